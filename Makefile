@@ -1,0 +1,44 @@
+# `make run` and `make test` set everything up on first use: Debian's packages, a Python, the pinned libraries.
+BIN := .venv/bin
+UV := .venv-uv/bin/uv
+UV_VERSION := 0.13.15
+DEBIAN_PACKAGES := python3-venv libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
+	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
+
+.PHONY: run test lint setup system lock
+
+run: setup
+	@$(BIN)/wolfdesk $(ARGS)
+
+test: lint
+	$(BIN)/pytest -n 2
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: system .venv/installed
+
+system:
+	@if command -v apt-get >/dev/null && [ "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(DEBIAN_PACKAGES) \
+		2>/dev/null | grep -cx installed)" -lt $(words $(DEBIAN_PACKAGES)) ]; then \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update && $$sudo apt-get install -y --no-install-recommends $(DEBIAN_PACKAGES); \
+	fi
+
+# uv runs on the old Python that macOS ships, and fetches a newer one when the machine has none.
+$(UV): | system
+	python3 -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet uv==$(UV_VERSION)
+
+.venv/installed: requirements.txt pyproject.toml | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.15' .venv
+	$(UV) pip sync --quiet --python .venv requirements.txt
+	$(UV) pip install --quiet --python .venv --no-deps --editable .
+	@touch $@
+
+lock: | $(UV)
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
+		--group dev pyproject.toml -o requirements.txt

@@ -1,0 +1,1 @@
+"""The rulebook: roles, villages, events, statements and views. No I/O and no wording."""

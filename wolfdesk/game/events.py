@@ -1,0 +1,193 @@
+"""Everything that can happen in a game, and who sees it.
+
+A night belongs to the day before it: night 0 comes before day 1, and night 1 follows day 1's vote.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Final, Literal, TypeAlias
+
+from wolfdesk.game.roles import Role, Seat, Species, Winner
+from wolfdesk.game.statements import Statement
+
+ALL: Final = "all"
+PUBLIC: Final = "public"
+Viewer: TypeAlias = Seat | Literal["all", "public"]
+Audience: TypeAlias = tuple[Seat, ...] | Literal["public"]
+
+
+def sees(viewer: Viewer, audience: Audience) -> bool:
+    """The one rule of secrecy."""
+    return viewer == ALL or audience == PUBLIC or viewer in audience
+
+
+class Phase(StrEnum):
+    TALK = "talk"
+    VOTE = "vote"
+    DEFENCE = "defence"
+    RUNOFF = "runoff"
+    LAST_WORDS = "last_words"
+    NIGHT = "night"
+
+
+@dataclass(frozen=True)
+class _Public:
+    day: int
+
+    @property
+    def audience(self) -> Audience:
+        return PUBLIC
+
+
+@dataclass(frozen=True)
+class _Private:
+    day: int
+    seat: Seat
+
+    @property
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+@dataclass(frozen=True)
+class _AmongWerewolves:
+    day: int
+    pack: tuple[Seat, ...]
+    """The werewolves alive at the time."""
+
+    @property
+    def audience(self) -> Audience:
+        return self.pack
+
+
+@dataclass(frozen=True)
+class GameBegan(_Public):
+    pass
+
+
+@dataclass(frozen=True)
+class RoleDealt(_Private):
+    role: Role
+
+
+@dataclass(frozen=True)
+class PackMet(_AmongWerewolves):
+    pass
+
+
+@dataclass(frozen=True)
+class PhaseBegan(_Public):
+    phase: Phase
+    round: int = 1
+    """Above 1 only in the later rounds of talk."""
+
+
+@dataclass(frozen=True)
+class Speech(_Public):
+    speaker: Seat
+    text: str
+    """Empty for a pass."""
+    statements: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
+class Vote(_Public):
+    voter: Seat
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Tied(_Public):
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Executed(_Public):
+    seat: Seat
+    by_lot: bool = False
+
+
+@dataclass(frozen=True)
+class NobodyExecuted(_Public):
+    pass
+
+
+@dataclass(frozen=True)
+class RoleRevealed(_Public):
+    seat: Seat
+    role: Role
+
+
+@dataclass(frozen=True)
+class MediumReading(_Private):
+    target: Seat
+    species: Species
+
+
+@dataclass(frozen=True)
+class Divination(_Private):
+    target: Seat
+    species: Species
+    granted: bool = False
+    """Given to the seer (お告げ), not chosen."""
+
+
+@dataclass(frozen=True)
+class Guarding(_Private):
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Whisper(_AmongWerewolves):
+    speaker: Seat
+    text: str
+    statements: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
+class AttackVote(_AmongWerewolves):
+    voter: Seat
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Attack(_AmongWerewolves):
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Killed(_Public):
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class NobodyDied(_Public):
+    pass
+
+
+@dataclass(frozen=True)
+class GameEnded(_Public):
+    winner: Winner
+
+
+Event: TypeAlias = (
+    GameBegan
+    | RoleDealt
+    | PackMet
+    | PhaseBegan
+    | Speech
+    | Vote
+    | Tied
+    | Executed
+    | NobodyExecuted
+    | RoleRevealed
+    | MediumReading
+    | Divination
+    | Guarding
+    | Whisper
+    | AttackVote
+    | Attack
+    | Killed
+    | NobodyDied
+    | GameEnded
+)

@@ -1,0 +1,81 @@
+"""Steps the rules: says which requests are open, and turns their answers into events."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.chance import draw
+from wolfdesk.game.events import Event
+from wolfdesk.game.multi_day import MultiDay
+from wolfdesk.game.requests import Answer, Choose, Request, Words
+from wolfdesk.game.roles import Role
+from wolfdesk.game.village import Village
+
+
+class IllegalAnswerError(ValueError):
+    pass
+
+
+class DivergenceError(ValueError):
+    """Recorded events that these rules and this seed do not produce."""
+
+
+class Machine:
+    def __init__(self, village: Village, seed: int, deal: Sequence[Role] | None = None) -> None:
+        if deal is None:
+            deal = draw(seed, "deal").sample(village.cards, village.size)
+        elif sorted(deal) != sorted(village.cards):
+            raise DivergenceError("the deal does not hold the village's cards")
+        self.events: list[Event] = []
+        self.requests: tuple[Request, ...] = ()
+        """Open together, and answered together. Empty once the game is over."""
+        self._rules = MultiDay(village, seed, deal).play()
+        self._run(None)
+
+    @classmethod
+    def replay(cls, village: Village, seed: int, events: Sequence[Event]) -> Self:
+        """The machine as it stood after these events."""
+        machine = cls(village, seed, [event.role for event in events if isinstance(event, ev.RoleDealt)])
+        while machine.requests and len(machine.events) < len(events):
+            start = len(machine.events)
+            try:
+                machine.answer([_answer_in(event) for event in events[start : start + len(machine.requests)]])
+            except IllegalAnswerError as error:
+                raise DivergenceError(f"event {start + 1} breaks the rules") from error
+        if machine.events != list(events):
+            raise DivergenceError("the events do not follow from the rules and the seed")
+        return machine
+
+    def answer(self, answers: Sequence[Answer]) -> tuple[Event, ...]:
+        """Takes one answer for each open request, in order, and returns what then happened."""
+        if not self.requests or len(answers) != len(self.requests):
+            raise IllegalAnswerError(f"{len(answers)} answers to {len(self.requests)} requests")
+        for request, answer in zip(self.requests, answers, strict=True):
+            check(request, answer)
+        start = len(self.events)
+        self._run(answers)
+        return tuple(self.events[start:])
+
+    def _run(self, answers: Sequence[Answer] | None) -> None:
+        try:
+            step = self._rules.send(answers)
+            while not isinstance(step, tuple):
+                self.events.append(step)
+                step = next(self._rules)
+            self.requests = step
+        except StopIteration:
+            self.requests = ()
+
+
+def check(request: Request, answer: Answer) -> None:
+    if not (answer in request.options if isinstance(request, Choose) else isinstance(answer, Words)):
+        raise IllegalAnswerError(f"{answer!r} does not answer {request}")
+
+
+def _answer_in(event: Event) -> Answer:
+    match event:
+        case ev.Speech() | ev.Whisper():
+            return Words(event.text, event.statements)
+        case ev.Vote() | ev.Divination() | ev.Guarding() | ev.AttackVote():
+            return event.target
+    raise IllegalAnswerError(f"{event} is not an answer")

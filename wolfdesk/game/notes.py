@@ -1,0 +1,85 @@
+"""What is kept beside the events. The rules ignore it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeAlias
+
+from wolfdesk.game.events import Audience
+from wolfdesk.game.holder import Holder
+from wolfdesk.game.roles import Seat
+
+
+class Fault(StrEnum):
+    """What can be wrong with a model's draft."""
+
+    ECHO = "echo"
+    COMMENTARY = "commentary"
+    REASONING = "reasoning"
+    OTHER_VOICE = "other_voice"
+    SCRIPT = "script"
+    REPETITION = "repetition"
+    UNFINISHED = "unfinished"
+    EMPTY = "empty"
+    IDENTITY = "identity"
+    CONFESSION = "confession"
+    BETRAYAL = "betrayal"
+    OFF_PLAN = "off_plan"
+    OMISSION = "omission"
+
+
+class Mend(StrEnum):
+    REPAIRED = "repaired"
+    """The words are the model's, less some sentences or from a second draft."""
+    PHRASEBOOK = "phrasebook"
+    """Some or all of the words are canned."""
+
+
+@dataclass(frozen=True)
+class _Note:
+    seat: Seat
+    anchor: int = field(default=0, kw_only=True)
+    """The index of the event that this belongs to. The table sets it on a player's notes."""
+
+    @property
+    def audience(self) -> Audience:
+        """Only the all-seeing view: even a token count tells who was busy at night."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Seated(_Note):
+    holder: Holder
+
+
+@dataclass(frozen=True)
+class Thought(_Note):
+    text: str
+
+    @property
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+@dataclass(frozen=True)
+class Draft(_Note):
+    """A model's raw reply, kept when it had faults."""
+
+    text: str
+    faults: tuple[Fault, ...]
+    attempt: int = 1
+
+
+@dataclass(frozen=True)
+class Mended(_Note):
+    how: Mend
+
+
+@dataclass(frozen=True)
+class Cost(_Note):
+    prompt: int
+    evaluated: int
+    generated: int
+    seconds: float
+
+
+Note: TypeAlias = Seated | Thought | Draft | Mended | Cost

@@ -1,0 +1,48 @@
+"""What the rules ask of a seat, and what a seat answers."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from wolfdesk.game.events import Audience, Phase
+from wolfdesk.game.roles import Action, Seat
+from wolfdesk.game.statements import Statement
+
+
+@dataclass(frozen=True)
+class _Asked:
+    seat: Seat
+    day: int
+    phase: Phase
+    round: int
+    audience: Audience
+    """Who may know that this seat is being asked."""
+
+
+@dataclass(frozen=True)
+class Speak(_Asked):
+    """At night, this is a whisper among the werewolves."""
+
+    @property
+    def purpose(self) -> tuple[str | int, ...]:
+        """Sets this request's draws apart from those of every other."""
+        return ("speak", self.day, self.phase, self.round, self.seat)
+
+
+@dataclass(frozen=True)
+class Choose(_Asked):
+    action: Action
+    options: tuple[Seat, ...]
+
+    @property
+    def purpose(self) -> tuple[str | int, ...]:
+        return (self.action, self.day, self.phase, self.round, self.seat)
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str
+    statements: tuple[Statement, ...] = ()
+
+
+Request: TypeAlias = Speak | Choose
+Answer: TypeAlias = Words | Seat

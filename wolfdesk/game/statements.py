@@ -1,0 +1,147 @@
+"""What a speech asserts: the AIWolf protocol's vocabulary, with a word added for retracting."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Final, Literal, TypeAlias
+
+from wolfdesk.game.roles import Action, Role, Seat, Species
+
+ANY: Final = "ANY"
+Agent: TypeAlias = Seat | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    subject: Agent | None = field(default=None, kw_only=True)
+    """None when left unsaid: the speaker at the top, the target of an enclosing `Ask` or `Inquire`,
+    and otherwise the enclosing sentence's subject."""
+
+
+@dataclass(frozen=True)
+class Estimate(_Sentence):
+    target: Agent
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class ComingOut(_Sentence):
+    target: Agent
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Retract(_Sentence):
+    """Takes back the subject's claim to this role, and the results given under it (CO撤回)."""
+
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Will(_Sentence):
+    """VOTE, DIVINATION, GUARD or ATTACK."""
+
+    action: Action
+    target: Agent
+
+
+@dataclass(frozen=True)
+class Did(_Sentence):
+    """VOTED, GUARDED or ATTACKED. A divination has a result, and so is `Divined`."""
+
+    action: Literal[Action.VOTE, Action.GUARD, Action.ATTACK]
+    target: Agent
+
+
+@dataclass(frozen=True)
+class Divined(_Sentence):
+    target: Agent
+    species: Species | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Identified(_Sentence):
+    """A medium's result."""
+
+    target: Agent
+    species: Species | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Stance(_Sentence):
+    """AGREE or DISAGREE with a line, counted from 0 within its day."""
+
+    agrees: bool
+    day: int
+    line: int
+    whisper: bool = False
+
+
+@dataclass(frozen=True)
+class Ask(_Sentence):
+    """REQUEST."""
+
+    target: Agent
+    content: Sentence
+
+
+@dataclass(frozen=True)
+class Inquire(_Sentence):
+    target: Agent
+    content: Sentence
+
+
+@dataclass(frozen=True)
+class Because(_Sentence):
+    reason: Sentence
+    conclusion: Sentence
+
+
+@dataclass(frozen=True)
+class OnDay(_Sentence):
+    day: int
+    content: Sentence
+
+
+@dataclass(frozen=True)
+class Not(_Sentence):
+    content: Sentence
+
+
+class Connective(StrEnum):
+    AND = "AND"
+    OR = "OR"
+    XOR = "XOR"
+
+
+@dataclass(frozen=True)
+class Joined(_Sentence):
+    connective: Connective
+    parts: tuple[Sentence, ...]
+
+
+class Control(StrEnum):
+    """Whole utterances that say nothing, and are never nested."""
+
+    OVER = "Over"
+    SKIP = "Skip"
+
+
+Sentence: TypeAlias = (
+    Estimate
+    | ComingOut
+    | Retract
+    | Will
+    | Did
+    | Divined
+    | Identified
+    | Stance
+    | Ask
+    | Inquire
+    | Because
+    | OnDay
+    | Not
+    | Joined
+)
+Statement: TypeAlias = Sentence | Control

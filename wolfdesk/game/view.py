@@ -1,0 +1,100 @@
+"""A game as one viewer knows it. The whole record of a game is its all-seeing view."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from wolfdesk.game.board import Board, fold
+from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
+from wolfdesk.game.holder import Holder
+from wolfdesk.game.notes import Note, Seated
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.village import Village
+
+Language: TypeAlias = Literal["ja", "en"]
+
+
+@dataclass(frozen=True)
+class Character:
+    name: str
+    portrait: str
+    """The stem of a file among the shipped portraits."""
+    persona: str = ""
+
+
+@dataclass(frozen=True)
+class Header:
+    village: Village
+    language: Language
+    characters: tuple[Character, ...]
+    seed: int | None
+    """It fixes the deal, so only the all-seeing view has it."""
+    setting: str = ""
+    """Where the story takes place."""
+
+    @property
+    def seats(self) -> range:
+        return range(1, len(self.characters) + 1)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(character.name for character in self.characters)
+
+    def name(self, seat: Seat) -> str:
+        return self.names[seat - 1]
+
+
+class UnseenError(ValueError):
+    """A view was asked for that the one at hand does not contain."""
+
+
+@dataclass(frozen=True)
+class View:
+    header: Header
+    events: tuple[Event, ...]
+    notes: tuple[Note, ...] = ()
+    viewer: Viewer = ALL
+
+    @cached_property
+    def board(self) -> Board:
+        return fold(len(self.header.characters), self.events)
+
+    @cached_property
+    def holders(self) -> dict[Seat, Holder]:
+        """Who holds each seat now, as far as this view tells."""
+        return {note.seat: note.holder for note in self.notes if isinstance(note, Seated)}
+
+    def notes_on(self, index: int) -> tuple[Note, ...]:
+        return tuple(self._notes_by_anchor.get(index, ()))
+
+    @cached_property
+    def _notes_by_anchor(self) -> dict[int, list[Note]]:
+        by_anchor: dict[int, list[Note]] = {}
+        for note in self.notes:
+            by_anchor.setdefault(note.anchor, []).append(note)
+        return by_anchor
+
+    def seen_by(self, viewer: Viewer) -> "View":
+        """Events are numbered afresh, since a gap would show that something happened in secret."""
+        if viewer == self.viewer:
+            return self
+        if self.viewer != ALL and viewer != PUBLIC:
+            raise UnseenError(f"view {self.viewer} does not contain view {viewer}")
+        kept = [index for index, event in enumerate(self.events) if sees(viewer, event.audience)]
+        renumbered = {old: new for new, old in enumerate(kept)}
+        notes = (
+            replace(note, anchor=renumbered[note.anchor])
+            for note in self.notes
+            if note.anchor in renumbered and (sees(viewer, note.audience) or self._is_plain(note, viewer))
+        )
+        events = tuple(self.events[index] for index in kept)
+        return View(replace(self.header, seed=None), events, tuple(notes), viewer)
+
+    def _is_plain(self, note: Note, viewer: Viewer) -> bool:
+        """Who holds a seat can follow its side, so it shows only for one's own seat, or when all are alike."""
+        return isinstance(note, Seated) and (note.seat == viewer or self._all_alike)
+
+    @cached_property
+    def _all_alike(self) -> bool:
+        seatings = [note for note in self.notes if isinstance(note, Seated)]
+        return len(self.holders) == len(self.header.characters) and len({n.holder for n in seatings}) == 1

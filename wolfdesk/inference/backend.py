@@ -1,0 +1,100 @@
+"""What every backend does: generate text, and score options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from wolfdesk.errors import WolfdeskError
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """One user message, `shared + history + cue`, cut where state is worth keeping."""
+
+    shared: str
+    """The same for every owner, so evaluated once."""
+    history: str
+    """The owner's own text. It normally only grows, and the state at its end is kept."""
+    cue: str
+    """What is asked now. Never kept."""
+    owner: str
+    """Whose kept state this replaces, and `release` frees. Hits are decided by token ids alone."""
+
+    @property
+    def text(self) -> str:
+        return self.shared + self.history + self.cue
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 0.7
+    top_p: float = 0.95
+    repetition_penalty: float = 1.0
+    thinking: bool = False
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt: int = 0
+    """Prompt tokens sent."""
+    evaluated: int = 0
+    """Those of them that no cache held."""
+    generated: int = 0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Generation:
+    prompt: Prompt
+    sampling: Sampling
+    seed: int
+    max_tokens: int
+    schema: Mapping[str, Any] | None = None
+    """A JSON schema. The reply then always parses and fits it, however small `max_tokens` is."""
+    opening: str = ""
+    """Words put in the model's mouth, for it to continue. They are not part of the reply."""
+    enough: Callable[[str], bool] | None = None
+    """Asked about the reply so far after each token, on any thread. True ends the reply."""
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    cut_short: bool
+    """`max_tokens` ended the reply, rather than the model or `enough`."""
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class Scores:
+    logprobs: tuple[float, ...]
+    """For each option, the log-probability of all its tokens."""
+    usage: Usage
+
+
+class ContextOverflowError(WolfdeskError):
+    """The prompt and its reply do not fit in the model's usable context."""
+
+
+class Backend(Protocol):
+    """A loaded model. Cancelling the awaiting task stops the work between tokens or prefill chunks."""
+
+    @property
+    def context(self) -> int:
+        """The usable context, in tokens."""
+
+    async def generate(
+        self, generation: Generation, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        """`on_text` gets the whole reply so far, in whole characters, on the caller's event loop."""
+
+    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores: ...
+
+    def count(self, prompt: Prompt) -> int:
+        """The tokens that this prompt takes, chat template included."""
+
+    def defuse(self, text: str) -> str:
+        """Untrusted text, changed as little as will stop it from spelling a special token."""
+
+    def release(self, owner: str) -> None:
+        """Free the state kept for this owner."""

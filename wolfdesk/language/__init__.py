@@ -1,0 +1,1 @@
+"""Japanese and English: events and statements into words, and speech into statements."""

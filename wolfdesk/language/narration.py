@@ -1,0 +1,92 @@
+"""Events in the game master's words, for prompts, the window, the terminal and exports alike."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Event
+from wolfdesk.game.notes import Fault, Mend
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.view import Header, Language
+from wolfdesk.language.phrases import phrases
+
+
+class Narrator:
+    def __init__(self, header: Header, language: Language | None = None) -> None:
+        self.name = header.name
+        self._words = phrases(language or header.language, "game")
+
+    def names(self, seats: Iterable[Seat]) -> str:
+        return self.listed(map(self.name, seats))
+
+    def listed(self, items: Iterable[str]) -> str:
+        return str(self._words["separator"]).join(items)
+
+    def role(self, role: Role) -> str:
+        return self._say("role", role)
+
+    def a_role(self, role: Role) -> str:
+        """With its article, in a language that has them."""
+        return self._say("a_role", role)
+
+    def species(self, species: Species) -> str:
+        return self._say("species", species)
+
+    def mend(self, how: Mend) -> str:
+        return self._say("mend", how)
+
+    def faults(self, faults: Iterable[Fault]) -> str:
+        return self.listed(self._say("fault", fault) for fault in faults)
+
+    def tell(self, event: Event) -> str:
+        """A phase gives its heading, and a speech or a whisper its own text."""
+        match event:
+            case ev.GameBegan():
+                return self._event("began")
+            case ev.PhaseBegan():
+                return self._say("heading", event.phase, day=event.day, round=event.round)
+            case ev.RoleDealt():
+                return self._event("dealt", event.seat, role=self.a_role(event.role))
+            case ev.PackMet():
+                return self._event(
+                    "pack" if len(event.pack) > 1 else "lone_wolf", pack=self.names(event.pack)
+                )
+            case ev.Speech() | ev.Whisper():
+                return event.text or self._event("passed", event.speaker)
+            case ev.Vote():
+                return self._event("vote", event.voter, event.target)
+            case ev.Tied():
+                return self._event("tied", seats=self.names(event.seats))
+            case ev.Executed():
+                return self._event("executed_by_lot" if event.by_lot else "executed", event.seat)
+            case ev.NobodyExecuted():
+                return self._event("nobody_executed")
+            case ev.RoleRevealed():
+                return self._event("revealed", event.seat, role=self.a_role(event.role))
+            case ev.MediumReading():
+                return self._event("reading", event.seat, event.target, species=self.species(event.species))
+            case ev.Divination():
+                key = "oracle" if event.granted else "divination"
+                return self._event(key, event.seat, event.target, species=self.species(event.species))
+            case ev.Guarding():
+                return self._event("guarding", event.seat, event.target)
+            case ev.AttackVote():
+                return self._event("attack_vote", event.voter, event.target)
+            case ev.Attack():
+                return self._event("attack", target=event.target)
+            case ev.Killed():
+                return self._event("killed", event.seat)
+            case ev.NobodyDied():
+                return self._event("nobody_died")
+            case ev.GameEnded():
+                return self._say("winner", event.winner)
+            case _:
+                assert_never(event)
+
+    def _event(self, key: str, seat: Seat | None = None, target: Seat | None = None, **fields: str) -> str:
+        return self._say(
+            "event", key, seat=seat and self.name(seat), target=target and self.name(target), **fields
+        )
+
+    def _say(self, table: str, key: str, **fields: object) -> str:
+        return str(self._words[table][key]).format(**fields)

@@ -1,0 +1,1 @@
+"""The SQLite store, and each file format in and out."""

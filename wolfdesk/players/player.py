@@ -1,0 +1,25 @@
+"""What the table expects of whoever sits in a seat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from wolfdesk.game.notes import Note
+from wolfdesk.game.requests import Answer, Request
+from wolfdesk.game.view import View
+
+
+@dataclass(frozen=True)
+class Reply:
+    answer: Answer
+    notes: tuple[Note, ...] = ()
+
+
+class Player(Protocol):
+    """A player keeps no state that its view cannot rebuild, so any game can resume."""
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        """`say` shows a speech so far. Whatever it is given is seen, and cannot be taken back."""
+
+    def leave(self) -> None:
+        """The seat is dead or the game has stopped: free what is held for it."""

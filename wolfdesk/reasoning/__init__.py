@@ -1,0 +1,1 @@
+"""Who claimed what, which claims clash, and which deals are still possible."""
