@@ -91,7 +91,7 @@ class View:
         return View(replace(self.header, seed=None), events, tuple(notes), viewer)
 
     def _is_plain(self, note: Note, viewer: Viewer) -> bool:
-        """Who holds a seat can follow its side, so it shows only for one's own seat, or when all are alike."""
+        """A holder can follow the side, so it shows only for one's own seat, or when all are alike."""
         return isinstance(note, Seated) and (note.seat == viewer or self._all_alike)
 
     @cached_property

@@ -1,0 +1,21 @@
+"""What a seat has decided in private, before it finds the words."""
+
+from dataclasses import dataclass
+
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import Sentence
+
+
+@dataclass(frozen=True)
+class Plan:
+    thought: str
+    statements: tuple[Sentence, ...]
+    """What the speech is to assert or ask, each flat and in the speaker's own voice."""
+    lines: tuple[str, ...]
+    """The whole speech in canned sentences, from which the reader gets exactly `statements` back."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    thought: str
+    target: Seat

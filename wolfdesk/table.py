@@ -1,0 +1,159 @@
+"""Runs one game: asks the players, applies their answers, saves, and only then shows."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import Executed, Killed, Viewer, sees
+from wolfdesk.game.machine import DivergenceError, Machine, check
+from wolfdesk.game.requests import Request
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.library.store import GameId, Library
+from wolfdesk.players.player import Player, Reply
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that the viewer now knows. It ends any speech that was streaming."""
+
+    view: View
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """The seats that the viewer may know to be deciding something. Replaces the last such signal."""
+
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class Speaking:
+    """A speech so far. It is provisional until it is `Shown`."""
+
+    seat: Seat
+    text: str
+
+
+Signal: TypeAlias = Shown | Thinking | Speaking
+
+
+class Watcher:
+    """Passes on what one viewer may see, and only when it changes: a repeat would mark a secret step."""
+
+    def __init__(self, viewer: Viewer, listener: Callable[[Signal], None]) -> None:
+        self._viewer = viewer
+        self._listener = listener
+        self._shown = 0
+        self._thinking: tuple[Seat, ...] = ()
+
+    def show(self, record: View) -> None:
+        view = record.seen_by(self._viewer)
+        if len(view.events) > self._shown:
+            self._shown = len(view.events)
+            self._listener(Shown(view))
+
+    def wait_for(self, requests: list[Request]) -> None:
+        seats = tuple(request.seat for request in requests if sees(self._viewer, request.audience))
+        if seats != self._thinking:
+            self._thinking = seats
+            self._listener(Thinking(seats))
+
+    def hear(self, request: Request, text: str) -> None:
+        if sees(self._viewer, request.audience):
+            self._listener(Speaking(request.seat, text))
+
+
+class Table:
+    """Use it from one event loop. Cancel `run` to stop: nothing is saved after that."""
+
+    def __init__(self, library: Library, game: GameId, players: Mapping[Seat, Player]) -> None:
+        self.game = game
+        self.record = library.load(game)
+        self._library = library
+        self._players = players
+        self._machine = machine_for(game, self.record)
+        self._watchers: list[Watcher] = []
+        self._waiting: list[Request] = []
+
+    def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
+        """Sends the game so far at once, then each change. Returns the call that stops it."""
+        watcher = Watcher(viewer, listener)
+        self._watchers.append(watcher)
+        watcher.show(self.record)
+        watcher.wait_for(self._waiting)
+        return lambda: self._watchers.remove(watcher)
+
+    async def run(self, pace: Callable[[], Awaitable[None]] | None = None) -> View:
+        """Plays to the end. `pace` is awaited before each step, and may pause or slow the game."""
+        try:
+            while self._machine.requests:
+                if pace:
+                    await pace()
+                self._advance(await self._ask_all())
+        finally:
+            self._wait_for([])
+            for player in self._players.values():
+                player.leave()
+        return self.record
+
+    async def _ask_all(self) -> list[Reply]:
+        requests = self._machine.requests
+        replies = {seat: Reply(*held) for seat, held in self._library.held(self.game).items()}
+
+        async def ask(request: Request) -> None:
+            reply = await self._players[request.seat].reply(
+                self.record.seen_by(request.seat), request, lambda text: self._hear(request, text)
+            )
+            check(request, reply.answer)
+            if len(requests) > 1:
+                self._library.hold(self.game, request.seat, reply.answer, reply.notes)
+            replies[request.seat] = reply
+            self._wait_for([other for other in self._waiting if other is not request])
+
+        self._wait_for([request for request in requests if request.seat not in replies])
+        try:
+            async with asyncio.TaskGroup() as group:
+                for request in self._waiting:
+                    group.create_task(ask(request))
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+        return [replies[request.seat] for request in requests]
+
+    def _advance(self, replies: list[Reply]) -> None:
+        start = len(self.record.events)
+        events = self._machine.answer([reply.answer for reply in replies])
+        notes = tuple(
+            replace(note, anchor=index) for index, reply in enumerate(replies, start) for note in reply.notes
+        )
+        self._library.append(self.game, start, events, notes)
+        self.record = replace(
+            self.record, events=self.record.events + events, notes=self.record.notes + notes
+        )
+        for event in events:
+            if isinstance(event, Executed | Killed):
+                self._players[event.seat].leave()
+        for watcher in self._watchers:
+            watcher.show(self.record)
+
+    def _wait_for(self, requests: list[Request]) -> None:
+        self._waiting = requests
+        for watcher in self._watchers:
+            watcher.wait_for(requests)
+
+    def _hear(self, request: Request, text: str) -> None:
+        for watcher in self._watchers:
+            watcher.hear(request, text)
+
+
+def machine_for(game: GameId, record: View) -> Machine:
+    if record.header.seed is None:
+        raise WolfdeskError(
+            f"Game {game} was imported without its secrets, so it can be read but not resumed."
+        )
+    try:
+        return Machine.replay(record.header.village, record.header.seed, record.events)
+    except DivergenceError as error:
+        raise WolfdeskError(f"Game {game} can be read but not resumed: {error}.") from error
