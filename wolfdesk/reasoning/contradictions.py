@@ -1,0 +1,207 @@
+"""Where the ledger disagrees with itself or with the rules. All of it is public."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.village import FirstNight
+from wolfdesk.reasoning.ledger import CastVote, Claim, Intention, Ledger, Line, Result, Retraction
+
+
+class Kind(StrEnum):
+    """The gravest first."""
+
+    BLACK_VICTIM = "black_victim"
+    """A black result on someone killed at night."""
+    REVEALED_OTHERWISE = "revealed_otherwise"
+    TOO_EARLY = "too_early"
+    BLACK_ORACLE = "black_oracle"
+    """A black result on day 1, where the first night only names a human."""
+    IMPOSSIBLE_TARGET = "impossible_target"
+    TOO_MANY_RESULTS = "too_many_results"
+    TOO_MANY_WEREWOLVES = "too_many_werewolves"
+    ABSENT_ROLE = "absent_role"
+    CHANGED_RESULT = "changed_result"
+    CHANGED_ROLE = "changed_role"
+    RIVALS = "rivals"
+    SEER_AGAINST_MEDIUM = "seer_against_medium"
+    BROKEN_WORD = "broken_word"
+    COVER = "cover"
+    """A power role that first posed as a villager."""
+
+
+_NO_PROOF = (Kind.RIVALS, Kind.SEER_AGAINST_MEDIUM, Kind.BROKEN_WORD, Kind.COVER)
+_POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
+
+
+@dataclass(frozen=True)
+class Contradiction:
+    kind: Kind
+    entries: tuple[Claim | Result | Intention | CastVote, ...]
+    """What clashes, with the entry that made it a clash last."""
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        return tuple(entry.line for entry in self.entries)
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(dict.fromkeys(entry.seat for entry in self.entries))
+
+    @property
+    def liar(self) -> Seat | None:
+        """The one seat that this shows to have said something false, if it shows that."""
+        return None if self.kind in _NO_PROOF else self.entries[-1].seat
+
+
+def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
+    """The gravest kinds first. A retraction clears what it takes back, but not a change made before it."""
+    found = [*_changes(ledger), *_rivalries(ledger), *_broken_words(ledger)]
+    for claim in ledger.claims:
+        if not ledger.village.count(claim.role):
+            found.append(Contradiction(Kind.ABSENT_ROLE, (claim,)))
+        found += _faults_in(ledger, ledger.results_of(claim.seat))
+    return tuple(sorted(found, key=lambda contradiction: list(Kind).index(contradiction.kind)))
+
+
+def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -> tuple[Contradiction, ...]:
+    """How saying these next would break the seat's own story or the rules.
+
+    Disputing another's claim and dropping a villager's cover are fair play, so they are not among them.
+    """
+    before = contradictions(ledger)
+    after = contradictions(ledger.after(seat, statements))
+    return tuple(found for found in after if found.liar == seat and found not in before)
+
+
+def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Species], ...]:
+    """The new results that this seat could give now as this role, with no objection."""
+    if role not in (Role.SEER, Role.MEDIUM) or not ledger.village.count(role):
+        return ()
+    given = [result for result in ledger.results_of(seat) if result.role is role]
+    known = list(_faults_in(ledger, given))
+    return tuple(
+        (target, species)
+        for target in ledger.seats
+        if all(result.target != target for result in given)
+        for species in Species
+        if list(_faults_in(ledger, [*given, Result(seat, ledger.now, role, target, species)])) == known
+    )
+
+
+def _changes(ledger: Ledger) -> Iterator[Contradiction]:
+    retracted = {(e.seat, e.line, e.role) for e in ledger.history if isinstance(e, Retraction)}
+    for entry in ledger.history:
+        if isinstance(entry, Result) and entry.replaces:
+            yield Contradiction(Kind.CHANGED_RESULT, (entry.replaces, entry))
+        elif isinstance(entry, Claim) and (old := entry.replaces):
+            if (entry.seat, entry.line, old.role) not in retracted:
+                cover = old.role is Role.VILLAGER and entry.role.side is Winner.VILLAGE
+                yield Contradiction(Kind.COVER if cover else Kind.CHANGED_ROLE, (old, entry))
+
+
+def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
+    for role in _POWERS:
+        claims = tuple(claim for claim in ledger.claims if claim.role is role)
+        if len(claims) > ledger.village.count(role) > 0:
+            yield Contradiction(Kind.RIVALS, claims)
+    for reading in ledger.results:
+        if reading.role is Role.MEDIUM:
+            for seen in ledger.results:
+                if (
+                    seen.role is Role.SEER
+                    and seen.target == reading.target
+                    and seen.species != reading.species
+                ):
+                    yield Contradiction(Kind.SEER_AGAINST_MEDIUM, (seen, reading))
+
+
+def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
+    words: dict[tuple[Seat, int], list[Intention]] = {}
+    for said in ledger.intentions:
+        if said.action is Action.VOTE and said.target != said.seat:
+            words.setdefault((said.seat, said.line.day), []).append(said)
+    for vote in ledger.votes:
+        key = (vote.seat, vote.line.day)
+        if broken := _broken(ledger, vote, [said for said in words.get(key, ()) if said.line < vote.line]):
+            del words[key]
+            yield Contradiction(Kind.BROKEN_WORD, (broken, vote))
+
+
+def _broken(ledger: Ledger, vote: CastVote, words: Sequence[Intention]) -> Intention | None:
+    last_on = {said.target: said for said in words}
+    refusal = last_on.get(vote.target)
+    if refusal and not refusal.affirmed:
+        return None if vote.runoff else refusal
+    promises = [said for said in words if said.affirmed]
+    # A speech that names two leaves its speaker free to choose between them.
+    standing = [said for said in promises if said.line == promises[-1].line and last_on[said.target].affirmed]
+    if any(said.target == vote.target for said in standing):
+        return None
+    for said in standing:
+        death = ledger.deaths.get(said.target)
+        if (death is None or death.day >= vote.line.day) and said.target in (vote.runoff or ledger.seats):
+            return said
+    return None
+
+
+def _faults_in(ledger: Ledger, results: Sequence[Result]) -> Iterator[Contradiction]:
+    """In one seat's results. A result that could never have been had is not counted against the others."""
+    sound: list[Result] = []
+    for result in results:
+        blacks = [other for other in (*sound, result) if other.species is Species.WEREWOLF]
+        if kind := _impossibility(ledger, result):
+            yield Contradiction(kind, (result,))
+        elif result.role is Role.SEER and len(sound) >= result.line.day - _first_night(ledger):
+            yield Contradiction(Kind.TOO_MANY_RESULTS, (*sound, result))
+        elif result.role is Role.SEER and not _has_a_night_each(ledger, [*sound, result]):
+            yield Contradiction(Kind.IMPOSSIBLE_TARGET, (*sound, result))
+        elif len(blacks) > ledger.village.count(Role.WEREWOLF):
+            yield Contradiction(Kind.TOO_MANY_WEREWOLVES, tuple(blacks))
+        else:
+            sound.append(result)
+            revealed = ledger.revealed.get(result.target)
+            if result.species is Species.WEREWOLF and isinstance(ledger.deaths.get(result.target), ev.Killed):
+                yield Contradiction(Kind.BLACK_VICTIM, (result,))
+            elif revealed and revealed.species is not result.species:
+                yield Contradiction(Kind.REVEALED_OTHERWISE, (result,))
+
+
+def _impossibility(ledger: Ledger, result: Result) -> Kind | None:
+    day = result.line.day
+    if day <= (_first_night(ledger) if result.role is Role.SEER else 1):
+        return Kind.TOO_EARLY
+    if result.role is Role.MEDIUM:
+        death = ledger.deaths.get(result.target)
+        return None if isinstance(death, ev.Executed) and death.day < day else Kind.IMPOSSIBLE_TARGET
+    if result.target != result.seat and _nights(ledger, result):
+        return None
+    return Kind.BLACK_ORACLE if day == 1 and result.target != result.seat else Kind.IMPOSSIBLE_TARGET
+
+
+def _first_night(ledger: Ledger) -> int:
+    return 1 if ledger.village.first_night is FirstNight.NOTHING else 0
+
+
+def _nights(ledger: Ledger, result: Result) -> range:
+    """Those on which a seer could have learned this."""
+    oracle = ledger.village.first_night is FirstNight.RANDOM_HUMAN
+    first = 1 if oracle and result.species is Species.WEREWOLF else _first_night(ledger)
+    end = result.line.day
+    if death := ledger.deaths.get(result.target):
+        end = min(end, death.day + isinstance(death, ev.Killed))
+    return range(first, end)
+
+
+def _has_a_night_each(ledger: Ledger, results: Iterable[Result]) -> bool:
+    """Giving the earliest free night to the earliest deadline finds a way whenever there is one."""
+    taken: set[int] = set()
+    for nights in sorted((_nights(ledger, result) for result in results), key=lambda nights: nights.stop):
+        free = next((night for night in nights if night not in taken), None)
+        if free is None:
+            return False
+        taken.add(free)
+    return True

@@ -1,0 +1,278 @@
+"""Who has claimed, promised, suspected and voted what. It records and does not judge."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.view import View
+
+
+class Line(NamedTuple):
+    """Where something was said or done."""
+
+    event: int
+    """The index in the view's events."""
+    day: int
+
+
+@dataclass(frozen=True)
+class _Entry:
+    seat: Seat
+    line: Line
+
+
+@dataclass(frozen=True)
+class Claim(_Entry):
+    role: Role
+    replaces: "Claim | None" = None
+    """The claim that stood until this one."""
+
+
+@dataclass(frozen=True)
+class Retraction(_Entry):
+    role: Role
+
+
+@dataclass(frozen=True)
+class Result(_Entry):
+    role: Role
+    """Seer or medium."""
+    target: Seat
+    species: Species
+    replaces: "Result | None" = None
+    """The opposite result, which stood until this one."""
+
+
+@dataclass(frozen=True)
+class Intention(_Entry):
+    action: Action
+    target: Seat
+    affirmed: bool = True
+    """False for "I will not"."""
+
+
+@dataclass(frozen=True)
+class Opinion(_Entry):
+    """That the target has this role or, when not affirmed, has not."""
+
+    target: Seat
+    role: Role
+    affirmed: bool = True
+
+    @property
+    def hostile(self) -> bool:
+        return self.affirmed and self.role.side is Winner.WEREWOLVES
+
+
+@dataclass(frozen=True)
+class Appeal(_Entry):
+    """A request or a question, to one seat or to all."""
+
+    asked: st.Agent
+    content: st.Sentence
+    question: bool
+
+
+@dataclass(frozen=True)
+class CastVote(_Entry):
+    target: Seat
+    runoff: tuple[Seat, ...]
+    """The candidates; empty in a day's first ballot."""
+
+
+class Ledger:
+    """Every collection is a tuple in the order of its lines. Saying a thing again adds no claim or result."""
+
+    def __init__(self, view: View) -> None:
+        self.village = view.header.village
+        self.seats = view.header.seats
+        self.deaths = view.board.deaths
+        self.alive = view.board.alive
+        self.now = Line(len(view.events), view.board.day)
+        """Where the next line will stand."""
+        self.history: tuple[Claim | Result | Retraction, ...] = ()
+        self.claims: tuple[Claim, ...] = ()
+        """Those that stand, the dead's included, as with `results`."""
+        self.results: tuple[Result, ...] = ()
+        self.intentions: tuple[Intention, ...] = ()
+        self.opinions: tuple[Opinion, ...] = ()
+        self.appeals: tuple[Appeal, ...] = ()
+        self.votes: tuple[CastVote, ...] = ()
+        self.revealed: dict[Seat, Role] = {}
+        self._fold(view.events)
+
+    def claim_of(self, seat: Seat) -> Claim | None:
+        return next((claim for claim in self.claims if claim.seat == seat), None)
+
+    def role_of(self, seat: Seat) -> Role | None:
+        claim = self.claim_of(seat)
+        return claim.role if claim else None
+
+    def claimants(self, role: Role) -> tuple[Seat, ...]:
+        return tuple(claim.seat for claim in self.claims if claim.role is role)
+
+    def results_of(self, seat: Seat) -> tuple[Result, ...]:
+        return tuple(result for result in self.results if result.seat == seat)
+
+    def intention(self, seat: Seat, action: Action) -> Seat | None:
+        """Whom the seat last said, today or tonight, that it would vote for, divine, guard or attack."""
+        target = None
+        for said in self.intentions:
+            if said.seat == seat and said.action is action and said.line.day == self.now.day:
+                if said.affirmed:
+                    target = said.target
+                elif said.target == target:
+                    target = None
+        return target
+
+    def stated_vote(self, seat: Seat) -> Seat | None:
+        return self.intention(seat, Action.VOTE)
+
+    def accusations(self) -> Iterator[tuple[Seat, Seat, Line]]:
+        """Accuser, accused and line, on any day: a suspicion, a black result, a vote promised or urged."""
+        for opinion in self.opinions:
+            if opinion.hostile:
+                yield opinion.seat, opinion.target, opinion.line
+        for result in self.results:
+            if result.species is Species.WEREWOLF:
+                yield result.seat, result.target, result.line
+        for said in self.intentions:
+            if said.action is Action.VOTE and said.affirmed:
+                yield said.seat, said.target, said.line
+        for appeal in self.appeals:
+            match appeal:
+                case Appeal(question=False, content=st.Will(Action.VOTE, int(target))) if (
+                    target in self.seats
+                ):
+                    yield appeal.seat, target, appeal.line
+
+    def accusers(self, seat: Seat) -> tuple[Seat, ...]:
+        """Who has accused this seat today, in order."""
+        today = sorted(
+            (line, accuser)
+            for accuser, accused, line in self.accusations()
+            if accused == seat != accuser and line.day == self.now.day
+        )
+        return tuple(dict.fromkeys(accuser for _, accuser in today))
+
+    def after(self, seat: Seat, statements: Iterable[st.Statement]) -> Self:
+        """The ledger as it would stand if this seat said these next."""
+        later = copy(self)
+        for sentence, affirmed in asserted(statements, seat, self.now.day):
+            later._hear(seat, self.now, sentence, affirmed)
+        later.now = Line(self.now.event + 1, self.now.day)
+        return later
+
+    def _fold(self, events: Iterable[ev.Event]) -> None:
+        tied: tuple[Seat, ...] = ()
+        runoff = False
+        for index, event in enumerate(events):
+            if isinstance(event, ev.Speech):
+                line = Line(index, event.day)
+                for sentence, affirmed in asserted(event.statements, event.speaker, event.day):
+                    self._hear(event.speaker, line, sentence, affirmed)
+            elif isinstance(event, ev.Vote):
+                vote = CastVote(event.voter, Line(index, event.day), event.target, tied if runoff else ())
+                self.votes += (vote,)
+            elif isinstance(event, ev.PhaseBegan):
+                runoff = event.phase is ev.Phase.RUNOFF
+            elif isinstance(event, ev.Tied):
+                tied = event.seats
+            elif isinstance(event, ev.RoleRevealed):
+                self.revealed[event.seat] = event.role
+            elif isinstance(event, ev.Whisper):
+                # All else that is whispered stays out, so that the public story is the same in every view.
+                for sentence, affirmed in asserted(event.statements, event.speaker, event.day):
+                    if isinstance(sentence, st.Will) and sentence.action is Action.ATTACK:
+                        self._hear(event.speaker, Line(index, event.day), sentence, affirmed)
+
+    def _hear(self, seat: Seat, line: Line, sentence: st.Sentence, affirmed: bool) -> None:
+        match sentence:
+            case st.Will(action, int(target)) if target in self.seats:
+                self.intentions += (Intention(seat, line, action, target, affirmed),)
+            case st.ComingOut(target, Role() as role) if target == seat:
+                (self._claim if affirmed else self._deny)(seat, line, role)
+            case st.Estimate(int(target), Role() as role) | st.ComingOut(int(target), Role() as role):
+                if target in self.seats and target != seat:
+                    self.opinions += (Opinion(seat, line, target, role, affirmed),)
+            case st.Divined() | st.Identified() if affirmed:
+                self._report(seat, line, sentence)
+            case st.Did(Action.GUARD) if affirmed:
+                self._claim(seat, line, Role.BODYGUARD)
+            case st.Retract(named) if affirmed:
+                if withdrawn := named if isinstance(named, Role) else self.role_of(seat):
+                    self._retract(seat, line, withdrawn)
+            case st.Ask(asked, content) | st.Inquire(asked, content) if affirmed:
+                self.appeals += (Appeal(seat, line, asked, content, isinstance(sentence, st.Inquire)),)
+
+    def _claim(self, seat: Seat, line: Line, role: Role) -> None:
+        standing = self.claim_of(seat)
+        if standing is None or standing.role is not role:
+            self._drop_story(seat)
+            claim = Claim(seat, line, role, standing)
+            self.claims += (claim,)
+            self.history += (claim,)
+
+    def _deny(self, seat: Seat, line: Line, role: Role) -> None:
+        if self.role_of(seat) is role:
+            self._retract(seat, line, role)
+
+    def _retract(self, seat: Seat, line: Line, role: Role) -> None:
+        self.history += (Retraction(seat, line, role),)
+        if self.role_of(seat) is role:
+            self._drop_story(seat)
+
+    def _drop_story(self, seat: Seat) -> None:
+        self.claims = tuple(claim for claim in self.claims if claim.seat != seat)
+        self.results = tuple(result for result in self.results if result.seat != seat)
+
+    def _report(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
+        role = Role.SEER if isinstance(said, st.Divined) else Role.MEDIUM
+        self._claim(seat, line, role)
+        if not (isinstance(said.target, int) and said.target in self.seats) or said.species == st.ANY:
+            return
+        earlier = next((result for result in self.results_of(seat) if result.target == said.target), None)
+        if earlier is None or earlier.species is not said.species:
+            result = Result(seat, line, role, said.target, Species(said.species), earlier)
+            self.results = (*(other for other in self.results if other is not earlier), result)
+            self.history += (result,)
+
+
+def ledger(view: View) -> Ledger:
+    return Ledger(view)
+
+
+def asserted(
+    statements: Iterable[st.Statement], speaker: Seat, day: int
+) -> Iterator[tuple[st.Sentence, bool]]:
+    """The flat sentences that a speech commits its speaker to, each affirmed or denied."""
+    for statement in statements:
+        if not isinstance(statement, st.Control):
+            yield from _flatten(statement, speaker, day, own=True, affirmed=True)
+
+
+def _flatten(
+    sentence: st.Sentence, speaker: Seat, day: int, own: bool, affirmed: bool
+) -> Iterator[tuple[st.Sentence, bool]]:
+    if sentence.subject is not None:
+        own = sentence.subject == speaker
+    match sentence:
+        case st.Not(content):
+            yield from _flatten(content, speaker, day, own, not affirmed)
+        case st.Because(reason, conclusion):
+            for part in (reason, conclusion) if affirmed else ():
+                yield from _flatten(part, speaker, day, own, affirmed)
+        case st.Joined(connective, parts):
+            # "A and B" commits to each, and so does "neither A nor B". "A or B" commits to neither.
+            for part in parts if connective is (st.Connective.AND if affirmed else st.Connective.OR) else ():
+                yield from _flatten(part, speaker, day, own, affirmed)
+        case st.OnDay(when, content):
+            for flat in _flatten(content, speaker, day, own, affirmed):
+                if when == day or not isinstance(flat[0], st.Will):
+                    yield flat
+        case _ if own:
+            yield sentence, affirmed
