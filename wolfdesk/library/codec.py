@@ -1,0 +1,229 @@
+"""Events, notes and the header as JSON, for the library and for JSON Lines alike.
+
+The names in the tables below, and the names of those classes' fields, are in users' files: never change
+one. A new kind takes a line in its table. A new field needs a default, so that older data still opens.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import explain
+from wolfdesk.game import events as ev
+from wolfdesk.game import notes as nt
+from wolfdesk.game.events import Event
+from wolfdesk.game.holder import Bot, Holder, Model
+from wolfdesk.game.notes import Note
+from wolfdesk.game.requests import Answer, Words
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import Statement
+from wolfdesk.game.view import Header
+from wolfdesk.language import protocol
+
+T = TypeVar("T")
+Json: TypeAlias = dict[str, Any]
+
+EVENTS: Mapping[str, type[Event]] = {
+    "game_began": ev.GameBegan,
+    "role_dealt": ev.RoleDealt,
+    "pack_met": ev.PackMet,
+    "phase_began": ev.PhaseBegan,
+    "speech": ev.Speech,
+    "vote": ev.Vote,
+    "tied": ev.Tied,
+    "executed": ev.Executed,
+    "nobody_executed": ev.NobodyExecuted,
+    "role_revealed": ev.RoleRevealed,
+    "medium_reading": ev.MediumReading,
+    "divination": ev.Divination,
+    "guarding": ev.Guarding,
+    "whisper": ev.Whisper,
+    "attack_vote": ev.AttackVote,
+    "attack": ev.Attack,
+    "killed": ev.Killed,
+    "nobody_died": ev.NobodyDied,
+    "game_ended": ev.GameEnded,
+}
+NOTES: Mapping[str, type[Note]] = {
+    "seated": nt.Seated,
+    "thought": nt.Thought,
+    "draft": nt.Draft,
+    "mended": nt.Mended,
+    "cost": nt.Cost,
+}
+HOLDERS: Mapping[str, type[Holder]] = {"bot": Bot, "model": Model}
+_ANSWERS: Mapping[str, type[Words]] = {"words": Words}
+TYPE_NAMES: Mapping[type, str] = {
+    kind: name for table in (EVENTS, NOTES, HOLDERS, _ANSWERS) for name, kind in table.items()
+}
+SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack"})
+"""The fields of events and notes that hold seats. A `Seat` is a plain int, so its type cannot tell."""
+
+
+class MalformedError(ValueError):
+    """Data that is not what this codec writes. The caller knows where it came from, and says so."""
+
+
+class Codec:
+    """Writes seat N as `labels[N - 1]`: the players' names in a file, and plain numbers in the library."""
+
+    def __init__(self, labels: Sequence[str] | Sequence[Seat]) -> None:
+        self._labels = labels
+        self._seats = {label: seat for seat, label in enumerate(labels, 1)}
+
+    def write(self, item: Event | Note | Words) -> Json:
+        """A note's anchor is left out: where the note is kept says what it belongs to."""
+        data = _tagged(item)
+        data.pop("anchor", None)
+        for key in data:
+            value = getattr(item, key, None)
+            if key in SEAT_FIELDS:
+                data[key] = self._label(value)
+            elif key == "statements":
+                data[key] = [protocol.write(statement) for statement in value or ()]
+            elif key == "holder":
+                data[key] = _tagged(value)
+        return data
+
+    def write_answer(self, answer: Answer) -> object:
+        return self.write(answer) if isinstance(answer, Words) else self._label(answer)
+
+    def event(self, data: object) -> Event:
+        return self._read(EVENTS, data)
+
+    def note(self, data: object, anchor: int) -> Note:
+        return self._read(NOTES, as_object(data) | {"anchor": anchor})
+
+    def answer(self, data: object) -> Answer:
+        return self._read(_ANSWERS, data) if isinstance(data, dict) else self._seat(data)
+
+    def _read(self, kinds: Mapping[str, type[T]], data: object) -> T:
+        kind, values = _untagged(kinds, data)
+        for key, value in values.items():
+            if key in SEAT_FIELDS and value is not None:
+                values[key] = list(map(self._seat, value)) if isinstance(value, list) else self._seat(value)
+            elif key == "statements":
+                values[key] = [self._statement(text) for text in as_list(value, key)]
+            elif key == "holder":
+                values[key] = _checked(*_untagged(HOLDERS, value))
+        return _checked(kind, values)
+
+    def _label(self, seats: Any) -> object:
+        if isinstance(seats, tuple):
+            return [self._label(seat) for seat in seats]
+        return None if seats is None else self._labels[seats - 1]
+
+    def _seat(self, label: object) -> Seat:
+        if not isinstance(label, str | int) or label not in self._seats:
+            raise MalformedError(f"{quoted(label)} is not one of the players.")
+        return self._seats[label]
+
+    def _statement(self, text: object) -> Statement:
+        if not isinstance(text, str):
+            raise MalformedError("statements: each must be a protocol sentence in quotes.")
+        try:
+            statement = protocol.parse(text)
+        except WolfdeskError as error:
+            raise MalformedError(f"statements: {error}") from error
+        for number in re.findall(r"Agent\[(\d+)\]", protocol.write(statement)):
+            if not 1 <= int(number) <= len(self._labels):
+                raise MalformedError(f"statements: there is no seat {int(number)}.")
+        return statement
+
+
+def write_header(header: Header) -> Json:
+    data = _plain(header)
+    return {"seats": data.pop("characters"), **data}
+
+
+def read_header(data: object) -> Header:
+    values = as_object(data)
+    return _checked(Header, {"seed": None, "characters": values.pop("seats", None)} | values)
+
+
+def dumps(data: object) -> str:
+    """One line of JSON, whichever characters a reader takes to end a line, and always valid UTF-8."""
+    text = json.dumps(data, ensure_ascii=False)
+    return re.sub(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def loads(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise MalformedError(f"not valid JSON at column {error.colno} ({error.msg}).") from error
+    except RecursionError as error:
+        raise MalformedError("the JSON is nested too deeply.") from error
+    except MalformedError:
+        raise
+    except ValueError as error:
+        raise MalformedError("a number is too long.") from error
+
+
+def as_object(data: object) -> Json:
+    """A copy, which the caller may change."""
+    if not isinstance(data, dict):
+        raise MalformedError("expected a JSON object, in { }.")
+    return dict(data)
+
+
+def as_list(data: object, key: str) -> list[Any]:
+    if not isinstance(data, list):
+        raise MalformedError(f"{key}: expected a list, in [ ].")
+    return data
+
+
+def quoted(value: object) -> str:
+    """A value from a file, short enough for a message."""
+    if isinstance(value, dict | list):
+        return "{…}" if isinstance(value, dict) else "[…]"
+    text = dumps(value)
+    return text if len(text) <= 40 else f"{text[:39]}…"
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    data: Json = {}
+    for key, value in pairs:
+        if key in data:
+            raise MalformedError(f"the key {quoted(key)} is given twice.")
+        data[key] = value
+    return data
+
+
+def _tagged(item: Any) -> Json:
+    return {"type": TYPE_NAMES[type(item)], **_plain(item)}
+
+
+def _untagged(kinds: Mapping[str, type[T]], data: object) -> tuple[type[T], Json]:
+    values = as_object(data)
+    name = values.pop("type", None)
+    if not isinstance(name, str) or name not in kinds:
+        raise MalformedError(f"the type is {quoted(name)}, which is not one of {', '.join(kinds)}.")
+    return kinds[name], values
+
+
+def _plain(item: Any) -> Json:
+    """Validated on the way out too: what is written can be read, and a float is never spelt as an int."""
+    adapter = _adapter(type(item))
+    data: Json = adapter.dump_python(adapter.validate_python(item))
+    return data
+
+
+def _checked(kind: type[T], values: Json) -> T:
+    try:
+        checked: T = _adapter(kind).validate_python(values)
+    except ValidationError as error:
+        raise MalformedError(explain(error).replace("Unexpected keyword argument", "unknown key")) from error
+    return checked
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    """Pydantic takes settings for a plain dataclass only through a type that holds it, hence the None."""
+    config = ConfigDict(extra="forbid", allow_inf_nan=False, revalidate_instances="always")
+    return TypeAdapter(kind | None, config=config)
