@@ -55,6 +55,8 @@ class Generation:
     """Words put in the model's mouth, for it to continue. They are not part of the reply."""
     enough: Callable[[str], bool] | None = None
     """Asked about the reply so far after each token, on any thread. True ends the reply."""
+    grammar: str | None = None
+    """In place of `schema`, a grammar in llguidance's Lark syntax. `max_tokens` can cut its reply short."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,153 @@
+"""A model's tokenizer and chat template: prompts into token ids. Safe to use from any thread."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+from datetime import date
+from itertools import count
+from typing import Any
+
+from wolfdesk.inference.backend import Prompt
+
+_CONTENT = "WOLFDESK-CONTENT"
+_TODAY = date(2025, 1, 1)
+"""Some templates write the date, which would make a seed play differently tomorrow."""
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_TO_FULL_WIDTH = 0xFEE0
+
+
+@dataclass(frozen=True)
+class Encoded:
+    ids: list[int]
+    shared: int
+    """How many of the ids every prompt with this shared text starts with."""
+    history: int
+    """How many every prompt that continues this history starts with."""
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """What the template puts around one user message."""
+
+    head: str
+    tail: str
+    trims: bool
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    """How a model marks the block in which it thinks."""
+
+    start: str
+    end: str
+    after: str
+    """What comes between the block's end and the reply."""
+
+
+class Chat:
+    def __init__(self, tokenizer: Any) -> None:
+        """From mlx-lm's tokenizer. The template is rendered here, once, and never sees a player's text."""
+        if not tokenizer.has_chat_template:
+            raise ValueError("it has no chat template, so it is not an instruction-tuned model")
+        self._tokenizer = tokenizer.backend_tokenizer
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        added = self._tokenizer.get_added_tokens_decoder()
+        self.markers = frozenset(
+            number
+            for number, token in added.items()
+            if token.special or (len(token.content) > 1 and _PUNCTUATION.search(token.content))
+        )
+        """The added tokens, but for those that are only words or runs of white space."""
+        self.reasoning: Reasoning | None = None
+        plain, thinking = _frame(tokenizer, thinking=False), _frame(tokenizer, thinking=True)
+        tail = plain.tail
+        if {"<|channel|>", "<|message|>", "<|end|>"} <= {token.content for token in added.values()}:
+            # gpt-oss names a channel before every message, and its template has no switch.
+            final = "<|channel|>final<|message|>"
+            self.reasoning = Reasoning(
+                "<|channel|>analysis<|message|>", "<|end|>", f"<|start|>assistant{final}"
+            )
+            tail += final
+        elif tokenizer.has_thinking:
+            start, end = tokenizer.think_start, tokenizer.think_end
+            if tail.rfind(start) > tail.rfind(end):  # A template that opens the block whatever it is told.
+                tail += f"{end}\n\n"
+            self.reasoning = Reasoning(start, end, tail.rpartition(end)[2] if end in tail else "")
+        self._frames = {False: _Frame(plain.head, tail, plain.trims)}
+        self._frames[True] = self._frames[False]
+        if reasoning := self.reasoning:
+            is_open = thinking.tail.rfind(reasoning.start) > thinking.tail.rfind(reasoning.end)
+            opened = thinking.tail if is_open else thinking.tail + reasoning.start
+            self._frames[True] = _Frame(thinking.head, opened, thinking.trims)
+        # Some conversions list only the end of text as a stop, and not the token that ends a turn.
+        ending = [number for number in self.ids(plain.tail)[:1] if number in self.markers]
+        self.stops = frozenset({*tokenizer.eos_token_ids, *(ending if _ends_turn(tokenizer, ending) else ())})
+
+    def ids(self, text: str) -> list[int]:
+        return list(self._encoding(text).ids)
+
+    def encode(self, prompt: Prompt, thinking: bool = False, opening: str = "") -> Encoded:
+        """With `thinking`, a model that can think is left inside its reasoning block."""
+        frame = self._frames[thinking]
+        content = prompt.text.strip() if frame.trims else prompt.text
+        # The whole text at once: pieces tokenised apart differ at the joins.
+        encoding = self._encoding(frame.head + content + frame.tail + opening)
+        ends = [end for _, end in encoding.offsets]
+
+        def settled(text: str) -> int:
+            # The last token and the white space after it can merge with whatever follows, so they stay out.
+            text = text.strip() if frame.trims else text.rstrip()
+            return bisect_left(ends, len(frame.head) + len(text))
+
+        return Encoded(encoding.ids, settled(prompt.shared), settled(prompt.shared + prompt.history))
+
+    def defuse(self, text: str) -> str:
+        # The tokenizer itself is asked, since it may normalise a look-alike into the real thing.
+        for attempt in count():
+            encoding = self._encoding(text)
+            spans = {
+                span for id_, span in zip(encoding.ids, encoding.offsets, strict=True) if id_ in self.markers
+            }
+            if not spans:
+                break
+            for start, end in sorted(spans, reverse=True):
+                text = text[:start] + _broken(text[start:end], attempt) + text[end:]
+        return text
+
+    def _encoding(self, text: str) -> Any:
+        # The template has already written any BOS.
+        return self._tokenizer.encode(text, add_special_tokens=False)
+
+
+def _frame(tokenizer: Any, thinking: bool) -> _Frame:
+    text = _render(
+        tokenizer, [("user", f"\t{_CONTENT}\t")], add_generation_prompt=True, enable_thinking=thinking
+    )
+    if text.count(_CONTENT) != 1:
+        raise ValueError("its chat template does not write the user's message once")
+    trims = f"\t{_CONTENT}\t" not in text
+    head, tail = text.split(_CONTENT if trims else f"\t{_CONTENT}\t")
+    return _Frame(head, tail, trims)
+
+
+def _ends_turn(tokenizer: Any, ids: list[int]) -> bool:
+    """Whether the token that ends the user's turn ends the model's too."""
+    text = _render(tokenizer, [("user", "?"), ("assistant", _CONTENT)], enable_thinking=False)
+    return bool(tokenizer.encode(text.partition(_CONTENT)[2], add_special_tokens=False)[:1] == ids)
+
+
+def _render(tokenizer: Any, turns: list[tuple[str, str]], **options: bool) -> str:
+    messages = [{"role": role, "content": content} for role, content in turns]
+    return str(
+        tokenizer.apply_chat_template(messages, tokenize=False, strftime_now=_TODAY.strftime, **options)
+    )
+
+
+def _broken(spelling: str, attempt: int) -> str:
+    """A special token's spelling, changed a little more at each attempt."""
+    if attempt == 0:
+        return _PUNCTUATION.sub(lambda mark: chr(ord(mark[0]) + _TO_FULL_WIDTH), spelling, count=1)
+    if attempt == 1:
+        return re.sub(r"(\S)", r"\1 ", spelling, count=1)
+    return ""

@@ -1,0 +1,85 @@
+"""Which tokens may come next: in free text, under a JSON schema, or under a grammar."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import llguidance.hf
+import numpy as np
+from llguidance import LLMatcher
+
+from wolfdesk.inference.chat import Chat
+from wolfdesk.inference.sampling import Mask
+
+# JSON as models write it, with no free white space to get lost in and no \u escapes.
+_JSON_STYLE = {
+    "whitespace_flexible": False,
+    "item_separator": ", ",
+    "key_separator": ": ",
+    "json_allowed_escapes": '"\\n',
+}
+
+
+class Vocabulary:
+    """Built once, while the model loads, since it holds the GIL for a second or two."""
+
+    def __init__(self, tokenizer: Any, chat: Chat, width: int) -> None:
+        self.stops = chat.stops
+        self.width = width
+        size = len(tokenizer)
+        self.tokens = llguidance.hf.from_tokenizer(
+            tokenizer._tokenizer, n_vocab=max(width, size), eos_token=sorted(chat.stops)
+        )
+        self.speakable: Mask = np.arange(width) < size
+        """Text, or a stop. No marker, such as the start of a reasoning block, and no padding."""
+        self.speakable[[number for number in chat.markers - chat.stops if number < width]] = False
+
+    def spelling(self, token: int) -> bytes:
+        return bytes(self.tokens.decode_bytes([token]))
+
+    def token(self, character: str) -> int:
+        return int(self.tokens.greedy_tokenize(character)[0])
+
+
+class Constraint:
+    def __init__(self, vocabulary: Vocabulary, schema: Mapping[str, Any] | None, lark: str | None) -> None:
+        self._vocabulary = vocabulary
+        if schema is not None:
+            grammar = LLMatcher.grammar_from_json_schema(dict(schema), overrides=_JSON_STYLE)
+        else:
+            grammar = LLMatcher.grammar_from_lark(lark)
+        self._matcher = LLMatcher(vocabulary.tokens, grammar, log_level=0)
+        self._check()
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._matcher.is_stopped())
+
+    def allowed(self) -> Mask:
+        bits = np.frombuffer(self._matcher.compute_bitmask(), np.uint8)
+        self._check()
+        allowed = np.unpackbits(bits, count=self._vocabulary.width, bitorder="little").view(np.bool_)
+        return allowed & self._vocabulary.speakable
+
+    def forced(self) -> list[int]:
+        """The next tokens, where there is no choice."""
+        return list(self._matcher.compute_ff_tokens())
+
+    def closing(self, everything: bool) -> list[int]:
+        """The token that ends a JSON string of free text, if one is open and may end.
+
+        Choices are left to the model, unless `everything` is to end: then arrays and numbers do too.
+        """
+        in_free_text = self._accepts("~") and self._accepts("^")
+        marks = '"' if in_free_text else "]}," if everything else ""
+        return [self._vocabulary.token(mark) for mark in marks if self._accepts(mark)][:1]
+
+    def take(self, token: int) -> None:
+        self._matcher.consume_token(token)
+        self._check()
+
+    def _accepts(self, character: str) -> bool:
+        return bool(self._matcher.validate_tokens([self._vocabulary.token(character)]))
+
+    def _check(self) -> None:
+        if self._matcher.is_error():
+            raise ValueError(f"The schema or grammar cannot be followed: {self._matcher.get_error()}")

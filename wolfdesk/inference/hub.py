@@ -1,0 +1,257 @@
+"""Models from Hugging Face, kept in its standard cache so that other programs share them.
+
+huggingface_hub starts a broken download again from nothing and cannot be cancelled, so the files come
+through its HTTP session instead, into partial files that outlive the process.
+"""
+
+import asyncio
+import errno
+import fcntl
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import quote
+
+import httpx2
+import huggingface_hub
+from huggingface_hub import constants, errors
+from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference import folder
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.machine import amount
+
+# No *.py: code that comes with a model is never run.
+_WANTED = ["*.json", "model*.safetensors", "tokenizer.model", "merges.txt", "*.jinja"]
+_PATIENCE = 30
+_ATTEMPTS = 3
+_SPARE_DISK = 200_000_000
+
+
+class _Commit(BaseModel):
+    sha: str = Field(pattern="^[0-9a-f]{40}$")
+
+
+class _File(BaseModel):
+    path: str
+    size: int = 0
+    digest: str = Field(
+        validation_alias=AliasChoices(AliasPath("lfs", "oid"), "oid"), pattern="^([0-9a-f]{40}|[0-9a-f]{64})$"
+    )
+    """The SHA-256 of a large file, or Git's name for a small one."""
+
+
+@dataclass(frozen=True)
+class Download:
+    entry: Entry
+    commit: str
+    files: tuple[_File, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def done(self) -> int:
+        """The bytes of it that are on disk already."""
+        paths = [(_blob(self.entry, file), _partial(self.entry, file)) for file in self.files]
+        return sum(next((path.stat().st_size for path in pair if path.exists()), 0) for pair in paths)
+
+
+def on_disk(entry: Entry) -> Path | None:
+    """The folder of a whole download, named for its commit. Never uses the network."""
+    try:
+        snapshot = huggingface_hub.snapshot_download(
+            entry.model,
+            revision=entry.revision,
+            local_files_only=True,
+            allow_patterns=_WANTED,
+            ignore_patterns="*/*",
+        )
+        return None if folder.lacks(folder.files_in(Path(snapshot))) else Path(snapshot)
+    except OSError:
+        return None
+    except errors.HFValidationError as error:
+        raise WolfdeskError(f"{entry.model} is not a Hugging Face id. Write it as owner/name.") from error
+
+
+async def look_up(entry: Entry) -> Download:
+    api = f"{constants.ENDPOINT}/api/models/{entry.model}"
+    with _explained(entry):
+        async with huggingface_hub.get_async_session() as session:
+
+            async def get(url: str) -> bytes:
+                response = await session.get(url, headers=build_hf_headers(), timeout=_PATIENCE)
+                hf_raise_for_status(response)
+                return response.content
+
+            revision = quote(entry.revision or "main", safe="")
+            commit = _Commit.model_validate_json(await get(f"{api}/revision/{revision}")).sha
+            listing = TypeAdapter(list[_File]).validate_json(await get(f"{api}/tree/{commit}"))
+    if fault := folder.lacks([file.path for file in listing]):
+        raise WolfdeskError(f"{entry.model} {fault}")
+    files = [f for f in listing if "/" not in f.path and any(fnmatch(f.path, wanted) for wanted in _WANTED)]
+    # A snapshot with no config.json is never taken for a whole one, so that file comes last.
+    return Download(entry, commit, tuple(sorted(files, key=lambda file: file.path == "config.json")))
+
+
+async def fetch(download: Download, progress: Callable[[int, int], None]) -> None:
+    entry = download.entry
+    storage = _storage(entry)
+    snapshot = storage / "snapshots" / download.commit
+    with _explained(entry):
+        (storage / "blobs").mkdir(parents=True, exist_ok=True)
+        done, free = download.done(), shutil.disk_usage(storage).free
+        if done < download.size and download.size - done + _SPARE_DISK > free:
+            raise WolfdeskError(
+                f"{entry.name} needs {amount(download.size - done + _SPARE_DISK)} of disk space in "
+                f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
+            )
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            progress(done, download.size)
+
+        advance(0)
+        async with huggingface_hub.get_async_session() as session:
+            for file in download.files:
+                if not _blob(entry, file).exists():
+                    await _fetch_file(session, download, file, advance)
+        snapshot.mkdir(parents=True, exist_ok=True)
+        for file in download.files:
+            (snapshot / file.path).unlink(missing_ok=True)
+            (snapshot / file.path).symlink_to(Path("../../blobs", file.digest))
+        if entry.revision != download.commit:
+            reference = storage / "refs" / (entry.revision or "main")
+            reference.parent.mkdir(parents=True, exist_ok=True)
+            reference.write_text(download.commit)
+        progress(download.size, download.size)
+
+
+def delete(entry: Entry) -> int:
+    """Delete every downloaded revision of a model, whole or partial. Returns the bytes freed."""
+    storage = _storage(entry)
+    if not storage.is_dir():
+        return 0
+    try:
+        size = sum(blob.stat().st_size for blob in storage.glob("blobs/*") if blob.exists())
+        # The library's own deletion also frees the blobs that it keeps outside the model's folder.
+        cache = huggingface_hub.scan_cache_dir()
+        repos = [repo for repo in cache.repos if repo.repo_path == storage.resolve()]
+        cache.delete_revisions(*(each.commit_hash for repo in repos for each in repo.revisions)).execute()
+        if storage.exists():
+            shutil.rmtree(storage)
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot delete {storage}: {error.strerror or error}. Delete it by hand."
+        ) from error
+    return size
+
+
+async def _fetch_file(
+    session: httpx2.AsyncClient, download: Download, file: _File, advance: Callable[[int], None]
+) -> None:
+    entry = download.entry
+    url = huggingface_hub.hf_hub_url(entry.model, file.path, revision=download.commit)
+    with _partial(entry, file).open("a+b") as partial:
+        try:
+            fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise WolfdeskError(f"Another Wolfdesk is downloading {entry.name}. Let it finish.") from error
+        failures = 0
+        while (before := partial.tell()) < file.size:
+            try:
+                await _append(session, url, partial, advance)
+                break
+            except httpx2.TransportError:
+                failures = 0 if partial.tell() > before else failures + 1
+                if failures == _ATTEMPTS:
+                    raise
+                await asyncio.sleep(failures / 2)
+        if await _digest(partial, file) != file.digest:
+            _partial(entry, file).unlink()
+            raise WolfdeskError(f"{file.path} of {entry.name} arrived damaged and was discarded. Try again.")
+        os.fsync(partial.fileno())
+        _partial(entry, file).replace(_blob(entry, file))
+
+
+async def _append(
+    session: httpx2.AsyncClient, url: str, partial: BinaryIO, advance: Callable[[int], None]
+) -> None:
+    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
+    if partial.tell():
+        headers["Range"] = f"bytes={partial.tell()}-"
+    async with session.stream("GET", url, headers=headers, timeout=_PATIENCE) as response:
+        hf_raise_for_status(response)
+        if response.status_code != httpx2.codes.PARTIAL_CONTENT and partial.tell():
+            advance(-partial.tell())
+            partial.seek(0)
+            partial.truncate()
+        async for chunk in response.aiter_bytes():
+            partial.write(chunk)
+            advance(len(chunk))
+
+
+async def _digest(partial: BinaryIO, file: _File) -> str:
+    digest = hashlib.sha256() if len(file.digest) == 64 else hashlib.sha1(b"blob %d\0" % file.size)
+    partial.seek(0)
+    while block := partial.read(1 << 23):
+        digest.update(block)
+        await asyncio.sleep(0)
+    return digest.hexdigest()
+
+
+def _storage(entry: Entry) -> Path:
+    return Path(constants.HF_HUB_CACHE) / repo_folder_name(repo_id=entry.model, repo_type="model")
+
+
+def _blob(entry: Entry, file: _File) -> Path:
+    return _storage(entry) / "blobs" / file.digest
+
+
+def _partial(entry: Entry, file: _File) -> Path:
+    return _blob(entry, file).with_suffix(".wolfdesk.incomplete")
+
+
+@contextmanager
+def _explained(entry: Entry) -> Iterator[None]:
+    model, kept = entry.model, "What has arrived is kept."
+    try:
+        yield
+    except errors.GatedRepoError as error:
+        raise WolfdeskError(
+            f"{model} is gated. Accept its licence on its Hugging Face page, and set HF_TOKEN to your token."
+        ) from error
+    except errors.RevisionNotFoundError as error:
+        raise WolfdeskError(f"{model} has no revision {entry.revision}. Check the revision.") from error
+    except errors.OfflineModeIsEnabled as error:
+        raise WolfdeskError(f"{model} is not downloaded, and HF_HUB_OFFLINE is set. Unset it.") from error
+    except errors.HfHubHTTPError as error:
+        status = error.response.status_code
+        if status in (401, 403, 404):
+            raise WolfdeskError(
+                f"Hugging Face offers no model {model} (HTTP {status}), and there is no such folder. "
+                "Check the spelling; for a private model, set HF_TOKEN."
+            ) from error
+        raise WolfdeskError(f"Hugging Face answered HTTP {status} for {model}. Try later. {kept}") from error
+    except (httpx2.HTTPError, ValueError) as error:
+        # A ValueError is an answer that is not the hub's, such as a hotel's sign-in page.
+        raise WolfdeskError(
+            f"Cannot reach Hugging Face to download {model}. Check the network and try again, or choose "
+            f"a model that `wolfdesk models` shows as downloaded. {kept}"
+        ) from error
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        fix = "Make room and try again" if full else "Check the folder, or set HF_HOME to another"
+        raise WolfdeskError(
+            f"Cannot save {model} in {constants.HF_HUB_CACHE}: {error.strerror}. {fix}. {kept}"
+        ) from error

@@ -1,0 +1,135 @@
+"""A model's weights, and the forward passes over them."""
+
+import copy
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wolfdesk.inference.runtime import ON_GPU, load_model, make_prompt_cache, mx, tree_flatten
+
+Logits = NDArray[np.float32]
+
+_CHUNK_SECONDS = 1.0
+_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 4, 512
+_ONE_PASS = 12
+"""Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
+_LOADING_STEP = 200_000_000
+_UNSTATED_CONTEXT = 4096
+
+
+@dataclass
+class State:
+    """The model's caches after `ids`.
+
+    Sliding-window and recurrent caches cannot be trimmed, so a state only ever grows, and is copied first.
+    """
+
+    ids: list[int]
+    caches: list[Any]
+
+    def copy(self) -> "State":
+        """Cheap: the arrays share their memory until one is written to."""
+        return State(list(self.ids), copy.deepcopy(self.caches))
+
+    @property
+    def size(self) -> int:
+        return sum(cache.nbytes for cache in self.caches)
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        """Reads only the files' headers, which give every size. `load` reads the weights."""
+        self._model, config = load_model(folder, lazy=True)
+        config = config.get("text_config", {}) | config
+        self.stop_ids = config.get("eos_token_id")
+        self.context: int = config.get("max_position_embeddings") or _UNSTATED_CONTEXT
+        if config["model_type"] == "gemma2":
+            # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
+            self.context = min(self.context, config.get("sliding_window", 4096))
+        if not ON_GPU:
+            self._model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
+        if quantized := config.get("quantization"):
+            mode = quantized.get("mode", "affine")
+            self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode
+        else:
+            self.quantization = str(max(self._weights(), key=lambda array: array.size).dtype).split(".")[-1]
+        self.size = sum(array.nbytes for array in self._weights())
+        self._chunk = _FIRST_CHUNK
+
+        # MLX is lazy, so this pass yields shapes and computes nothing.
+        trial = self.start()
+        self.width: int = self._model(mx.array([[0]]), cache=trial.caches).shape[-1]
+        self._growth = list(_growth(trial.caches))
+
+    def load(self, check: Callable[[], None]) -> None:
+        step: list[mx.array] = []
+        for array in self._weights():
+            step.append(array)
+            if sum(each.nbytes for each in step) >= _LOADING_STEP:
+                check()
+                mx.eval(step)
+                step = []
+        mx.eval(step)
+
+    def state_size(self, tokens: int) -> int:
+        """About the bytes that a state of this length takes."""
+        return sum(each * min(tokens, most or tokens) for each, most in self._growth)
+
+    def start(self) -> State:
+        return State([], make_prompt_cache(self._model))
+
+    def prefill(self, state: State, ids: Sequence[int], check: Callable[[], None]) -> None:
+        """Extend the state, in chunks short enough for a prompt Stop."""
+        while ids:
+            check()
+            chunk, ids = ids[: self._chunk], ids[self._chunk :]
+            began = time.perf_counter()
+            self._forward(state, chunk)
+            # Asking for the caches alone skips the projection to the vocabulary.
+            mx.eval([cache.state for cache in state.caches])
+            fitting = int(len(chunk) * _CHUNK_SECONDS / (time.perf_counter() - began))
+            if len(chunk) == self._chunk or fitting < len(chunk):
+                self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(chunk), _LARGEST_CHUNK))
+
+    def next_logits(self, state: State, ids: Sequence[int], check: Callable[[], None]) -> Logits:
+        """Extend the state, and return the logits of the token after."""
+        if len(ids) > _ONE_PASS:
+            self.prefill(state, ids[:-1], check)
+            ids = ids[-1:]
+        check()
+        return self._computed(state, self._forward(state, ids)[-1])
+
+    def all_logits(self, state: State, ids: Sequence[int], check: Callable[[], None]) -> Iterator[Logits]:
+        """Extend the state, and yield the logits after each token."""
+        for start in range(0, len(ids), _ONE_PASS):
+            check()
+            yield from self._computed(state, self._forward(state, ids[start : start + _ONE_PASS]))
+
+    def _forward(self, state: State, ids: Sequence[int]) -> mx.array:
+        state.ids += ids
+        logits: mx.array = self._model(mx.array([list(ids)]), cache=state.caches)
+        return logits[0]
+
+    def _computed(self, state: State, logits: mx.array) -> Logits:
+        logits = logits.astype(mx.float32)
+        mx.eval(logits, [cache.state for cache in state.caches])
+        return np.array(logits)
+
+    def _weights(self) -> list[mx.array]:
+        return list(dict(tree_flatten(self._model.parameters())).values())
+
+
+def _growth(caches: Sequence[Any]) -> Iterator[tuple[int, int | None]]:
+    """For each cache, the bytes that a token adds, and the tokens at which it stops growing."""
+    for cache in caches:
+        if hasattr(cache, "caches"):
+            yield from _growth(cache.caches)
+        elif isinstance(keys := getattr(cache, "keys", None), mx.array):
+            yield cache.nbytes // keys.shape[-2], getattr(cache, "max_size", None)
+        else:
+            yield cache.nbytes, 1

@@ -1,0 +1,126 @@
+"""Downloading and loading models, one shared copy of each. Importing this imports no MLX."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference import folder, hub
+from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Scores
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.chat import Chat
+from wolfdesk.inference.hub import Download
+from wolfdesk.inference.thread import InferenceThread, Job
+
+if TYPE_CHECKING:
+    from wolfdesk.inference.residents import Residents
+
+__all__ = ["Download", "Loaded", "ModelPool"]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    backend: Backend
+    revision: str | None
+    """The commit of a model from Hugging Face."""
+    quantization: str
+
+
+@dataclass(frozen=True)
+class _LocalBackend:
+    """A way to a resident model from other threads. It holds no arrays, so it keeps no model alive."""
+
+    thread: InferenceThread
+    residents: "Residents"
+    folder: Path
+    chat: Chat
+    context: int
+
+    async def generate(
+        self, generation: Generation, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        return await self.thread.run(
+            lambda job: self.residents.engine(self.folder).generate(generation, self.context, job), on_text
+        )
+
+    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
+        return await self.thread.run(
+            lambda job: self.residents.engine(self.folder).score(prompt, options, self.context, job)
+        )
+
+    def count(self, prompt: Prompt) -> int:
+        return len(self.chat.encode(prompt).ids)
+
+    def defuse(self, text: str) -> str:
+        return self.chat.defuse(text)
+
+    def release(self, owner: str) -> None:
+        def free() -> None:
+            if engine := self.residents.engines.get(self.folder):
+                engine.snapshots.release(owner)
+
+        self.thread.post(free)
+
+
+class ModelPool:
+    def __init__(self, memory: int | None = None) -> None:
+        """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
+        self._memory = memory
+        self._thread = InferenceThread(last=self._unload)
+        self._residents: Residents | None = None
+
+    async def missing(self, entry: Entry) -> Download | None:
+        """What has to be downloaded first. A model on disk is found without the network."""
+        return None if _on_disk(entry) else await hub.look_up(entry)
+
+    async def download(self, download: Download, progress: Callable[[int, int], None]) -> None:
+        """`progress` gets the bytes done and the total. A cancelled or broken download resumes next time."""
+        await hub.fetch(download, progress)
+
+    async def load(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
+        """One `Loaded` for each entry, in order. Models loaded earlier and not named here are freed."""
+        wanted = []
+        for entry in entries:
+            if (place := _on_disk(entry)) is None:
+                raise WolfdeskError(
+                    f"{entry.name} is not downloaded. Run `wolfdesk models pull {entry.model}`."
+                )
+            wanted.append((place, entry))
+        if not wanted and self._residents is None:
+            return []
+        return await self._thread.run(lambda job: self._load(wanted, seats, job))
+
+    def close(self) -> None:
+        """Stop all work and free every model. Returns within a second, from any thread."""
+        self._thread.close()
+
+    def _load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> list[Loaded]:
+        if self._residents is None:
+            try:
+                from wolfdesk.inference.residents import Residents
+            except ImportError as error:
+                raise WolfdeskError(
+                    f"MLX does not run here ({error}). It needs Linux, or macOS 14 on Apple silicon. "
+                    "The bots play anywhere: use --model logic."
+                ) from error
+            self._residents = Residents(self._memory)
+        self._residents.load(wanted, seats, job)
+        loaded = []
+        for place, entry in wanted:
+            engine = self._residents.engine(place)
+            context = min(entry.context or engine.network.context, engine.network.context)
+            backend = _LocalBackend(self._thread, self._residents, place, engine.chat, context)
+            loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
+        return loaded
+
+    def _unload(self) -> None:
+        if self._residents:
+            self._residents.keep_only([])
+
+
+def _on_disk(entry: Entry) -> Path | None:
+    if entry.folder is None:
+        return hub.on_disk(entry)
+    folder.check(entry.folder)
+    return entry.folder.resolve()

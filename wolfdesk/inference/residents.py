@@ -1,0 +1,79 @@
+"""The models that are in memory, and whether more will fit. All of it runs on the inference thread."""
+
+import gc
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference import runtime
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.engine import Engine, loading
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.network import Network
+from wolfdesk.inference.thread import ClosedError, Job
+
+# What must fit. Seats that outgrow the memory later take turns to lose their caches.
+_SEAT_TOKENS = 1024
+_WORKING_TOKENS = 8192
+
+
+class Residents:
+    def __init__(self, memory: int | None) -> None:
+        self._memory = memory
+        self.engines: dict[Path, Engine] = {}
+
+    def engine(self, folder: Path) -> Engine:
+        if folder not in self.engines:
+            raise ClosedError
+        return self.engines[folder]
+
+    def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> None:
+        entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
+        networks = {}
+        for folder, entry in entries.items():
+            job.check()
+            with loading(entry.name, folder):
+                networks[folder] = self.engines[folder].network if folder in self.engines else Network(folder)
+        budgets = self._budgets(entries, networks, seats)
+        self.keep_only(list(entries))
+        for folder, entry in entries.items():
+            if folder not in self.engines:
+                with loading(entry.name, folder):
+                    self.engines[folder] = Engine(folder, networks[folder], job)
+            self.engines[folder].snapshots.budget = budgets[folder]
+
+    def keep_only(self, folders: Sequence[Path]) -> None:
+        """Free every other model, and all that the last game left behind."""
+        dropping = any(folder not in folders for folder in self.engines)
+        self.engines = {folder: engine for folder, engine in self.engines.items() if folder in folders}
+        for engine in self.engines.values():
+            engine.snapshots.clear()
+        if dropping:
+            gc.collect()
+        runtime.mx.clear_cache()
+
+    def _budgets(
+        self, entries: Mapping[Path, Entry], networks: Mapping[Path, Network], seats: int
+    ) -> dict[Path, int]:
+        """Each model's share of the memory that the weights leave."""
+        memory = runtime.prepare()
+        if self._memory is not None:
+            memory = self._memory
+
+        def cache(folder: Path, tokens: int) -> int:
+            network = networks[folder]
+            return network.state_size(min(tokens, network.context, entries[folder].context or tokens))
+
+        weights = sum(network.size for network in networks.values())
+        working = {folder: cache(folder, _WORKING_TOKENS) for folder in networks}
+        seat = {folder: cache(folder, _SEAT_TOKENS) for folder in networks}
+        caches = sum(working.values()) + seats * max(seat.values(), default=0)
+        if weights + caches > memory:
+            names = " and ".join(entry.name for entry in entries.values())
+            raise WolfdeskError(
+                f"Not enough memory for {names}: {amount(weights)} of weights and {amount(caches)} of caches "
+                f"for {seats} seats make {amount(weights + caches)}, and this machine can give "
+                f"{amount(memory)}. Choose smaller or fewer models; `wolfdesk models` lists their sizes."
+            )
+        spare = memory - weights - sum(working.values())
+        return {folder: working[folder] + spare * seat[folder] // sum(seat.values()) for folder in networks}
