@@ -8,7 +8,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
 from wolfdesk.game.village import FirstNight
-from wolfdesk.reasoning.ledger import CastVote, Claim, Intention, Ledger, Line, Result, Retraction
+from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Ledger, Line, Result, Retraction
 
 
 class Kind(StrEnum):
@@ -34,14 +34,17 @@ class Kind(StrEnum):
 
 
 _NO_PROOF = (Kind.RIVALS, Kind.SEER_AGAINST_MEDIUM, Kind.BROKEN_WORD, Kind.COVER)
-_POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
 
 
 @dataclass(frozen=True)
 class Contradiction:
     kind: Kind
     entries: tuple[Claim | Result | Intention | CastVote, ...]
-    """What clashes, with the entry that made it a clash last."""
+    """What clashes, in order, except that a seer's result comes before a medium's."""
+
+    @property
+    def line(self) -> Line:
+        return self.entries[-1].line
 
     @property
     def lines(self) -> tuple[Line, ...]:
@@ -93,18 +96,19 @@ def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Speci
 
 
 def _changes(ledger: Ledger) -> Iterator[Contradiction]:
+    # A retraction counts anywhere in the speech that makes the change.
     retracted = {(e.seat, e.line, e.role) for e in ledger.history if isinstance(e, Retraction)}
     for entry in ledger.history:
-        if isinstance(entry, Result) and entry.replaces:
-            yield Contradiction(Kind.CHANGED_RESULT, (entry.replaces, entry))
-        elif isinstance(entry, Claim) and (old := entry.replaces):
-            if (entry.seat, entry.line, old.role) not in retracted:
-                cover = old.role is Role.VILLAGER and entry.role.side is Winner.VILLAGE
+        match entry:
+            case Result(replaces=Result() as earlier):
+                yield Contradiction(Kind.CHANGED_RESULT, (earlier, entry))
+            case Claim(seat, line, role, Claim() as old) if (seat, line, old.role) not in retracted:
+                cover = old.role is Role.VILLAGER and role.side is Winner.VILLAGE
                 yield Contradiction(Kind.COVER if cover else Kind.CHANGED_ROLE, (old, entry))
 
 
 def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
-    for role in _POWERS:
+    for role in POWERS:
         claims = tuple(claim for claim in ledger.claims if claim.role is role)
         if len(claims) > ledger.village.count(role) > 0:
             yield Contradiction(Kind.RIVALS, claims)

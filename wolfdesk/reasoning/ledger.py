@@ -10,6 +10,8 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
 from wolfdesk.game.view import View
 
+POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
+
 
 class Line(NamedTuple):
     """Where something was said or done."""

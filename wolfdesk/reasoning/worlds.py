@@ -1,0 +1,241 @@
+"""The deals that fit some grounds, held exactly at every size.
+
+A row says who the werewolves and the madmen are, as two bit masks. Fifteen seats have at most 756,756 rows.
+The ways of dealing the village side's cards within a row are counted, never listed.
+"""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from enum import Flag, auto
+from functools import lru_cache
+from math import comb, factorial
+from typing import Self, TypeAlias, assert_never
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wolfdesk.game.roles import Role, Seat, Species, Winner
+from wolfdesk.game.village import MOST_SEATS, Village
+from wolfdesk.reasoning.contradictions import Contradiction
+from wolfdesk.reasoning.facts import Fact, Holds, Pack, Peace, Saved, Seen, Standing, Victim
+from wolfdesk.reasoning.ledger import POWERS, Claim, Result
+
+Word: TypeAlias = Claim | Result | Contradiction
+"""As a ground, a word means: whoever said this is on the werewolves' side, or it is true."""
+Ground: TypeAlias = Fact | Word
+Rows: TypeAlias = NDArray[np.bool_]
+Masks: TypeAlias = NDArray[np.uint16]
+
+_SIZES = range(MOST_SEATS + 1)
+_FACTORIAL = np.array([factorial(n) for n in _SIZES])
+_CHOOSE = np.array([[comb(n, k) for k in _SIZES] for n in _SIZES])
+
+
+class Camp(Flag):
+    WEREWOLF = auto()
+    MADMAN = auto()
+    VILLAGE = auto()
+    HUMAN = MADMAN | VILLAGE
+    HOSTILE = WEREWOLF | MADMAN
+
+
+_CAMPS = {Role.WEREWOLF: Camp.WEREWOLF, Role.MADMAN: Camp.MADMAN}
+
+
+def mask(seats: Iterable[Seat]) -> int:
+    return sum(1 << seat for seat in seats)
+
+
+class Sides:
+    """Every way of seating the werewolves and the madmen."""
+
+    def __init__(self, size: int, werewolves: int, madmen: int) -> None:
+        subsets = np.arange(1 << size, dtype=np.uint16) << 1
+        self.packs = subsets[np.bitwise_count(subsets) == werewolves]
+        cults = subsets[np.bitwise_count(subsets) == madmen]
+        pack, cult = np.nonzero(self.packs[:, None] & cults == 0)
+        self.werewolves: Masks = self.packs[pack]
+        self.madmen: Masks = cults[cult]
+        self.village: Masks = subsets[-1] ^ self.werewolves ^ self.madmen
+        # Each is indexed by seat, then by row.
+        self.is_werewolf, self.is_madman, self.is_village = (
+            np.array([masks & 1 << seat != 0 for seat in range(size + 1)])
+            for masks in (self.werewolves, self.madmen, self.village)
+        )
+
+    def within(self, seat: Seat, camp: Camp) -> Rows:
+        tables = {Camp.WEREWOLF: self.is_werewolf, Camp.MADMAN: self.is_madman, Camp.VILLAGE: self.is_village}
+        rows: Rows = tables[camp][seat] if camp in tables else ~tables[~camp][seat]
+        return rows
+
+    def of_species(self, seat: Seat, species: Species) -> Rows:
+        rows: Rows = self.is_werewolf[seat]
+        return rows if species is Species.WEREWOLF else ~rows
+
+
+_sides = lru_cache(maxsize=2)(Sides)
+
+
+@dataclass(frozen=True)
+class _Demand:
+    """What one ground asks of a deal."""
+
+    rows: Rows | bool = True
+    pin: tuple[Seat, Role] | None = None
+    """This seat has this role, if it is on the village side."""
+    guards: int | None = None
+    """One of these seats is a bodyguard."""
+    if_werewolf: Seat | None = None
+    """`guards` holds only where this seat is a werewolf."""
+
+
+class Worlds:
+    """An immutable set of deals. It is false when empty."""
+
+    def __init__(self, village: Village) -> None:
+        self.village = village
+        self.sides = _sides(village.size, village.count(Role.WEREWOLF), village.count(Role.MADMAN))
+        self._rows: Rows = np.ones(len(self.sides.village), dtype=bool)
+        self._pinned = dict.fromkeys((*POWERS, Role.VILLAGER), 0)
+        self._guarded: tuple[_Demand, ...] = ()
+        self._demands: dict[Ground, _Demand] = {}
+        """Shared by all that is derived from this set, since finding grounds applies each many times."""
+
+    def given(self, *grounds: Ground) -> Self:
+        for ground in grounds:
+            if ground not in self._demands:
+                self._demands[ground] = self._demand(ground)
+        return self._meeting(self._demands[ground] for ground in grounds)
+
+    def where(self, rows: Rows) -> Self:
+        return self._meeting([_Demand(rows)])
+
+    def outside(self, seat: Seat, camp: Camp) -> Self:
+        return self.where(self.sides.within(seat, ~camp))
+
+    def supposing(self, seat: Seat, role: Role) -> Self:
+        return self._meeting([self._holding(seat, role)])
+
+    def allows(self, deal: Sequence[Role]) -> bool:
+        return bool(self._meeting(self._holding(seat, role) for seat, role in enumerate(deal, 1)))
+
+    def __bool__(self) -> bool:
+        if not self._guarded or not self._rows.any():
+            return bool(self._rows.any())
+        rows = np.flatnonzero(self._rows)
+        return bool(self._ways(rows[:: len(rows) // 64 + 1]).any() or self._ways(rows).any())
+
+    @property
+    def count(self) -> int:
+        return int(self.ways().sum())
+
+    def ways(self) -> NDArray[np.int64]:
+        """How many deals each row of `sides` stands for."""
+        ways = np.zeros(len(self._rows), dtype=np.int64)
+        rows = np.flatnonzero(self._rows)
+        ways[rows] = self._ways(rows)
+        return ways
+
+    def possible(self) -> Rows:
+        return self.ways() > 0 if self._guarded else self._rows
+
+    def camps(self) -> dict[Seat, Camp]:
+        """Where each seat may be."""
+        rows, sides = self.possible(), self.sides
+        held = [int(np.bitwise_or.reduce(m * rows)) for m in (sides.werewolves, sides.madmen, sides.village)]
+        return {
+            seat: Camp(sum(camp.value for camp, seats in zip(Camp, held, strict=True) if seats >> seat & 1))
+            for seat in range(1, self.village.size + 1)
+        }
+
+    def _demand(self, ground: Ground) -> _Demand:
+        sides = self.sides
+        match ground:
+            case Holds():
+                return self._holding(ground.seat, ground.role)
+            case Pack():
+                return _Demand(sides.werewolves == mask(ground.seats))
+            case Seen():
+                return _Demand(sides.of_species(ground.seat, ground.species))
+            case Victim():
+                return _Demand(~sides.is_werewolf[ground.seat])
+            case Peace():
+                return _Demand(guards=mask(ground.guards))
+            case Saved():
+                return _Demand(guards=mask(ground.others), if_werewolf=ground.seat)
+            case Standing():
+                werewolves = np.bitwise_count(sides.werewolves & mask(ground.alive))
+                won = {
+                    Winner.VILLAGE: werewolves == 0,
+                    Winner.WEREWOLVES: 2 * werewolves >= len(ground.alive),
+                }
+                neither = ~(won[Winner.VILLAGE] | won[Winner.WEREWOLVES])
+                return _Demand(won[ground.winner] if ground.winner else neither)
+            case Claim() if ground.role.side is Winner.VILLAGE:
+                # Any power role may pose as a villager, so that claim rules nothing out.
+                return _Demand(pin=(ground.seat, ground.role) if ground.role in POWERS else None)
+            case Claim() | Contradiction():
+                seat = ground.seat if isinstance(ground, Claim) else ground.liar
+                return _Demand(~sides.is_village[seat] if seat else True)
+            case Result():
+                rows = ~sides.is_village[ground.seat] | sides.of_species(ground.target, ground.species)
+                return _Demand(rows, (ground.seat, ground.role))
+            case _:
+                assert_never(ground)
+
+    def _holding(self, seat: Seat, role: Role) -> _Demand:
+        rows = self.sides.within(seat, _CAMPS.get(role, Camp.VILLAGE))
+        return _Demand(rows, None if role in _CAMPS else (seat, role))
+
+    def _meeting(self, demands: Iterable[_Demand]) -> Self:
+        fewer = copy(self)
+        fewer._rows, fewer._pinned = self._rows.copy(), self._pinned.copy()
+        for demand in demands:
+            if demand.rows is not True:
+                fewer._rows &= demand.rows
+            if demand.pin:
+                fewer._pin(*demand.pin)
+            if demand.guards is not None:
+                fewer._guarded += (demand,)
+        return fewer
+
+    def _pin(self, seat: Seat, role: Role) -> None:
+        if self._pinned[role] >> seat & 1:
+            return
+        if any(seats >> seat & 1 for seats in self._pinned.values()):
+            self._rows &= ~self.sides.is_village[seat]
+            return
+        self._pinned[role] |= 1 << seat
+        if self._pinned[role].bit_count() > self.village.count(role):
+            self._rows &= np.bitwise_count(self.sides.village & self._pinned[role]) <= self.village.count(
+                role
+            )
+
+    def _ways(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
+        """The unpinned seats share the cards that are left."""
+        village = self.sides.village[rows]
+        free = village & ~np.uint16(sum(self._pinned.values()))
+        left = {
+            role: self.village.count(role) - np.bitwise_count(village & seats)
+            for role, seats in self._pinned.items()
+        }
+        guards = left.pop(Role.BODYGUARD)
+        ways: NDArray[np.int64] = _FACTORIAL[np.bitwise_count(free) - guards]
+        for cards in left.values():
+            ways //= _FACTORIAL[cards]
+        pinned = village & self._pinned[Role.BODYGUARD]
+        return ways * sum(
+            sign * (pinned & barred == 0) * _CHOOSE[np.bitwise_count(free & ~np.uint16(barred)), guards]
+            for barred, sign in self._unguarded(rows).items()
+        )
+
+    def _unguarded(self, rows: NDArray[np.intp]) -> dict[int, int | NDArray[np.int64]]:
+        """Inclusion and exclusion: the weight to give to the deals with no bodyguard in each set of seats."""
+        terms: dict[int, int | NDArray[np.int64]] = {0: 1}
+        for demand in self._guarded:
+            applies = self.sides.is_werewolf[demand.if_werewolf][rows] if demand.if_werewolf else 1
+            for barred, sign in list(terms.items()):
+                wider = barred | (demand.guards or 0)
+                terms[wider] = terms.get(wider, 0) - sign * applies
+        return terms
