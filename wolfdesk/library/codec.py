@@ -8,7 +8,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -24,6 +24,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header
 from wolfdesk.language import protocol
+from wolfdesk.library.plain import UNSHOWABLE
 
 T = TypeVar("T")
 Json: TypeAlias = dict[str, Any]
@@ -75,6 +76,8 @@ class Codec:
     def __init__(self, labels: Sequence[str] | Sequence[Seat]) -> None:
         self._labels = labels
         self._seats = {label: seat for seat, label in enumerate(labels, 1)}
+        if len(self._seats) < len(labels):
+            raise WolfdeskError("Two players have the same name, so a file could not tell them apart.")
 
     def write(self, item: Event | Note | Words) -> Json:
         """A note's anchor is left out: where the note is kept says what it belongs to."""
@@ -148,8 +151,7 @@ def read_header(data: object) -> Header:
 
 def dumps(data: object) -> str:
     """One line of JSON, whichever characters a reader takes to end a line, and always valid UTF-8."""
-    text = json.dumps(data, ensure_ascii=False)
-    return re.sub(r"[\x7f-\x9f\u2028\u2029\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return UNSHOWABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(data, ensure_ascii=False))
 
 
 def loads(text: str) -> Any:
@@ -209,14 +211,15 @@ def _untagged(kinds: Mapping[str, type[T]], data: object) -> tuple[type[T], Json
 
 def _plain(item: Any) -> Json:
     """Validated on the way out too: what is written can be read, and a float is never spelt as an int."""
-    adapter = _adapter(type(item))
+    kind: type = type(item)
+    adapter = _adapter(kind)
     data: Json = adapter.dump_python(adapter.validate_python(item))
     return data
 
 
 def _checked(kind: type[T], values: Json) -> T:
     try:
-        checked: T = _adapter(kind).validate_python(values)
+        checked: T = _adapter(cast(type, kind)).validate_python(values)
     except ValidationError as error:
         raise MalformedError(explain(error).replace("Unexpected keyword argument", "unknown key")) from error
     return checked

@@ -56,7 +56,7 @@ _ELSEWHERE = "set WOLFDESK_HOME to another folder"
 _FOREIGN = f"is not a Wolfdesk library, and was left as it is. Move it away, or {_ELSEWHERE}."
 DAMAGED = "is damaged, and was left as it is. Restore it from a backup, or move it away to start a new one."
 _TROUBLES = {
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. All saved so far is safe. Free some space and retry.",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. What is saved is safe. Free some space and retry.",
     sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and retry.",
     sqlite3.SQLITE_READONLY: f"is read-only. Make it and its folder writable, or {_ELSEWHERE}.",
     sqlite3.SQLITE_CANTOPEN: f"cannot be opened. Check its permissions and its folder's, or {_ELSEWHERE}.",

@@ -1,0 +1,58 @@
+"""A view as a file. Each format draws on the view alone, so `View.seen_by` is all the secrecy there is."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.view import View
+from wolfdesk.library import jsonl
+from wolfdesk.library.exports import markdown, page, spreadsheet
+
+FORMATS: Mapping[str, Callable[[View], str]] = {
+    "md": markdown.write,
+    "html": page.write,
+    "jsonl": jsonl.write,
+    "csv": spreadsheet.write,
+}
+"""By name, which is also the file's extension."""
+
+
+def export(view: View, format: str) -> bytes:
+    if fold(format) not in FORMATS:
+        raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(FORMATS)}.")
+    return FORMATS[fold(format)](view).encode()
+
+
+def save(view: View, format: str, path: Path) -> None:
+    """The file ends up whole, or as it was."""
+    data = export(view, format)
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device must be written to, not replaced.
+            path.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists, "
+            "that you may write to and that has free space."
+        ) from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".wolfdesk-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,164 @@
+"""A view arranged for reading, in the game's language: days, their phases, and the lines of each.
+
+Its strings are raw. Each format escapes them in its own way.
+"""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.board import Ballot
+from wolfdesk.game.events import ALL, PUBLIC, Event, Phase
+from wolfdesk.game.notes import Draft, Mended, Note, Thought
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.codec import TYPE_NAMES
+
+
+@dataclass(frozen=True)
+class Player:
+    """One seat, as far as the view told at some moment."""
+
+    seat: Seat
+    name: str
+    role: Role | None
+    role_name: str
+    model: str
+    fate: str
+    """How and when they died. Empty for the living."""
+
+
+@dataclass(frozen=True)
+class Aside:
+    """A thought, or a raw draft with its faults."""
+
+    kind: str
+    player: Player
+    label: str
+    text: str
+    faults: str = ""
+
+
+@dataclass(frozen=True)
+class Line:
+    event: Event
+    player: Player | None
+    """Who does it, or to whom it happens."""
+    text: str
+    mend: str
+    """Empty unless the words were repaired or came from the phrasebook."""
+    asides: tuple[Aside, ...]
+
+    @property
+    def kind(self) -> str:
+        return TYPE_NAMES[type(self.event)]
+
+    @property
+    def spoken(self) -> bool:
+        """A pass is narrated, not spoken."""
+        return isinstance(self.event, ev.Speech | ev.Whisper) and bool(self.event.text)
+
+    @property
+    def secret(self) -> bool:
+        return self.event.audience != PUBLIC
+
+
+@dataclass(frozen=True)
+class Section:
+    """One phase. What comes before a day's first phase has neither a phase nor a heading."""
+
+    phase: Phase | None
+    heading: str
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def tally(self) -> list[tuple[Seat, list[Seat]]]:
+        votes = tuple(line.event for line in self.lines if isinstance(line.event, ev.Vote))
+        return Ballot(votes[0].day, self.phase is Phase.RUNOFF, votes).tally if votes else []
+
+    @property
+    def beyond_tally(self) -> list[Line]:
+        """The lines less those votes of which the tally says all that there is to say."""
+        return [line for line in self.lines if line.kind != "vote" or line.asides or line.mend]
+
+
+@dataclass(frozen=True)
+class Day:
+    number: int
+    title: str
+    players: dict[Seat, Player]
+    """At dawn; for day 0, once the cards are dealt."""
+    sections: list[Section]
+
+
+class Chronicle:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.words = phrases(view.header.language, "export")
+        self.narrator = Narrator(view.header)
+        self.title: str = self.words["title"].format(village=view.header.village.name)
+        self.players = self._players_after(len(view.events))
+        """As the record ends."""
+        by_day = groupby(range(len(view.events)), key=lambda index: view.events[index].day)
+        self.days = [self._day(number, list(indices)) for number, indices in by_day]
+
+    @property
+    def outcome(self) -> str:
+        endings = (self.narrator.tell(event) for event in self.view.events if isinstance(event, ev.GameEnded))
+        return next(endings, str(self.words["unfinished"]))
+
+    @property
+    def viewpoint(self) -> str:
+        viewer, words = self.view.viewer, self.words["view"]
+        if isinstance(viewer, int):
+            return str(words["seat"].format(name=self.narrator.name(viewer)))
+        return str(words[viewer])
+
+    @property
+    def caveat(self) -> str:
+        """The same for every game, since whether the guard stepped in is itself a secret."""
+        return str(self.words["marks"]["shown" if self.view.viewer == ALL else "hidden"])
+
+    def _day(self, number: int, indices: list[int]) -> Day:
+        events = self.view.events
+        dawn = next((index for index in indices if isinstance(events[index], ev.PhaseBegan)), indices[-1])
+        players = self._players_after(dawn + 1)
+        sections = [Section(None, "")]
+        for index in indices:
+            event = events[index]
+            if isinstance(event, ev.PhaseBegan):
+                sections.append(Section(event.phase, self.narrator.tell(event)))
+            elif not isinstance(event, ev.GameEnded):
+                sections[-1].lines.append(self._line(event, self.view.notes_on(index), players))
+        title = self.words["day" if number else "prologue"].format(day=number)
+        return Day(number, title, players, sections if sections[0].lines else sections[1:])
+
+    def _line(self, event: Event, notes: tuple[Note, ...], players: dict[Seat, Player]) -> Line:
+        seat = next((getattr(event, key) for key in ("speaker", "voter", "seat") if hasattr(event, key)), 0)
+        mends = self.narrator.listed(self.narrator.mend(n.how) for n in notes if isinstance(n, Mended))
+        asides = (self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Draft))
+        return Line(event, players.get(seat), self.narrator.tell(event), mends, tuple(asides))
+
+    def _aside(self, note: Thought | Draft, player: Player) -> Aside:
+        if isinstance(note, Thought):
+            return Aside("thought", player, self.words["thought"], note.text)
+        label = self.words["draft"].format(attempt=note.attempt)
+        return Aside("draft", player, label, note.text, self.narrator.faults(note.faults))
+
+    def _players_after(self, count: int) -> dict[Seat, Player]:
+        notes = tuple(note for note in self.view.notes if note.anchor < count)
+        then = View(self.view.header, self.view.events[:count], notes)
+        players = {}
+        for seat, name in enumerate(then.header.names, 1):
+            role, death = then.board.roles.get(seat), then.board.deaths.get(seat)
+            players[seat] = Player(
+                seat,
+                name,
+                role,
+                self.narrator.role(role) if role else "",
+                then.holders[seat].name if seat in then.holders else "",
+                self.words["fate"][TYPE_NAMES[type(death)]].format(day=death.day) if death else "",
+            )
+        return players

@@ -1,0 +1,78 @@
+"""How a game was set up: the seed, the village's options, and each model with its settings.
+
+Every field is listed, so one that is added later is never left out. Without a label it goes by its own name.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from enum import Enum
+from typing import Any
+
+from wolfdesk.game.holder import Holder, Model
+from wolfdesk.game.notes import Seated
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import View
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    facts: list[tuple[str, str]]
+
+
+def colophon(view: View) -> list[Panel]:
+    writer = _Colophon(view)
+    return [writer.game(), *writer.holders()]
+
+
+class _Colophon:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._narrator = Narrator(view.header)
+        self._words = phrases(view.header.language, "export")
+
+    def game(self) -> Panel:
+        header, narrator = self._view.header, self._narrator
+        cards = (f"{narrator.role(role)} ×{count}" for role in Role if (count := header.village.count(role)))
+        values = dict(header.village) | {"roles": narrator.listed(cards)}
+        facts = self._facts(values | {"seed": header.seed, "setting": header.setting})
+        personas = [
+            (self._words["persona"].format(name=character.name), character.persona)
+            for character in header.characters
+            if character.persona
+        ]
+        return Panel(self._words["village"], facts + personas)
+
+    def holders(self) -> Iterator[Panel]:
+        seats: dict[Holder, list[str]] = {}
+        for note in sorted(self._view.notes, key=lambda note: note.anchor):
+            if isinstance(note, Seated):
+                name, day = self._narrator.name(note.seat), self._view.events[note.anchor].day
+                since = self._words["since"].format(name=name, day=day) if day else name
+                seats.setdefault(note.holder, []).append(since)
+        for holder, names in seats.items():
+            facts = self._facts({"seats": self._narrator.listed(names)})
+            if isinstance(holder, Model):
+                facts += self._settings(holder.speaker) + self._settings(holder)
+            if isinstance(holder, Model) and holder.planner:
+                planner = self._settings(holder.planner)
+                facts += [(self._words["planner"].format(label=label), value) for label, value in planner]
+            yield Panel(holder.name, facts)
+
+    def _settings(self, settings: Any) -> list[tuple[str, str]]:
+        values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+        return self._facts({key: value for key, value in values.items() if not is_dataclass(value)})
+
+    def _facts(self, values: dict[str, Any]) -> list[tuple[str, str]]:
+        return [
+            (self._words["label"].get(key, key), self._worded(value))
+            for key, value in values.items()
+            if value not in (None, "")
+        ]
+
+    def _worded(self, value: object) -> str:
+        if isinstance(value, bool | Enum):
+            return str(self._words["value"].get(str(value).lower(), value))
+        return str(value)
