@@ -88,7 +88,8 @@ def import_(
 def _seen(record: View, typed: str, game: GameId) -> View:
     seats = record.header.seats
     viewers: dict[str, Viewer] = {fold(record.header.name(seat)): seat for seat in seats}
-    viewers |= {str(seat): seat for seat in seats} | {ALL: ALL, PUBLIC: PUBLIC}
+    viewers |= {number: seat for seat in seats for number in (str(seat), f"{seat:02}")}
+    viewers |= {ALL: ALL, PUBLIC: PUBLIC}
     if fold(typed) not in viewers:
         raise WolfdeskError(
             f"Game {game} has no view called {typed!r}. Use all, public, a seat from 1 to {len(seats)}, "

@@ -146,7 +146,11 @@ def write_header(header: Header) -> Json:
 
 def read_header(data: object) -> Header:
     values = as_object(data)
-    return _checked(Header, {"seed": None, "characters": values.pop("seats", None)} | values)
+    characters = values.pop("seats", None)
+    try:
+        return _checked(Header, {"seed": None, "characters": characters} | values)
+    except MalformedError as error:
+        raise MalformedError(str(error).replace("characters.", "seats.")) from error
 
 
 def dumps(data: object) -> str:

@@ -107,6 +107,8 @@ class Database:
         connection = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
         try:
             connection.execute("PRAGMA foreign_keys = ON")
+            # Bad bytes then raise a ValueError, like any other damage to a single game.
+            connection.text_factory = bytes.decode
             if self._is_blank(connection):
                 with connection:
                     connection.execute("BEGIN IMMEDIATE")

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Literal, Self, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import PUBLIC, Event, GameEnded, Speech, Viewer, Vote
+from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Speech, Viewer, Vote
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Seat, Winner
@@ -78,13 +78,21 @@ class Library:
                 (_fingerprint(record.events), record.board.day),
             )
             for (game,) in alike.fetchall():
-                if _contains(_load(db, game), record):
-                    return game, False
+                # A damaged game must not keep its own backup out.
+                with suppress(ValueError):
+                    if _contains(_load(db, game), record):
+                        return game, False
             return _insert(db, record), True
 
     def load(self, game: GameId) -> View:
         with self._transaction() as db:
-            record = _load(db, game)
+            try:
+                record = _load(db, game)
+            except ValueError as error:
+                raise WolfdeskError(
+                    f"Game {game} in {self.path} is damaged, or was saved by a newer Wolfdesk. "
+                    "Update Wolfdesk, or import the game again from an export."
+                ) from error
         self._lengths[game] = len(record.events)
         return record
 
@@ -151,10 +159,12 @@ class Library:
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        # In a write, any other ValueError is about the caller's values, not the file's.
+        damage = MalformedError if write else ValueError
         try:
             with self._database.transaction(write=write) as db:
                 yield db
-        except MalformedError as error:
+        except damage as error:
             raise self._database.trouble(DAMAGED) from error
 
 
@@ -231,7 +241,7 @@ def _missing(game: object) -> WolfdeskError:
 
 
 def _viewer(stored: str) -> Viewer:
-    return "all" if stored == "all" else "public" if stored == "public" else int(stored)
+    return ALL if stored == ALL else PUBLIC if stored == PUBLIC else int(stored)
 
 
 def _fingerprint(events: Iterable[Event], so_far: int = 0) -> int:
@@ -248,5 +258,5 @@ def _contains(whole: View, part: View) -> bool:
     def in_file_order(view: View) -> View:
         return replace(view, notes=tuple(sorted(view.notes, key=lambda note: note.anchor)))
 
-    within = whole.viewer in ("all", part.viewer) or part.viewer == PUBLIC
+    within = whole.viewer in (ALL, part.viewer) or part.viewer == PUBLIC
     return within and in_file_order(whole.seen_by(part.viewer)) == in_file_order(part)

@@ -62,8 +62,10 @@ def _keyword(typed: str) -> str:
 
 
 def _value(typed: object) -> object:
-    # A sign is no hyphen: "-1" must be refused for being negative.
-    return re.sub(r"^_", "-", _keyword(typed)) if isinstance(typed, str) else typed
+    if not isinstance(typed, str):
+        return typed
+    # As a keyword, "1-2" would become "1_2", which reads as twelve.
+    return _keyword(typed) if fold(typed)[:1].isalpha() else fold(typed)
 
 
 def _role(typed: str, path: Path) -> Role:

@@ -32,8 +32,8 @@ def save(view: View, format: str, path: Path) -> None:
     """The file ends up whole, or as it was."""
     data = export(view, format)
     try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device must be written to, not replaced.
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            # Replacing would destroy a pipe or a device, and would get round a file's write protection.
             path.write_bytes(data)
         else:
             _replace(Path(os.path.realpath(path)), data)

@@ -133,7 +133,7 @@ class Chronicle:
             elif not isinstance(event, ev.GameEnded):
                 sections[-1].lines.append(self._line(event, self.view.notes_on(index), players))
         title = self.words["day" if number else "prologue"].format(day=number)
-        return Day(number, title, players, sections if sections[0].lines else sections[1:])
+        return Day(number, title, players, [section for section in sections if section.lines])
 
     def _line(self, event: Event, notes: tuple[Note, ...], players: dict[Seat, Player]) -> Line:
         seat = next((getattr(event, key) for key in ("speaker", "voter", "seat") if hasattr(event, key)), 0)

@@ -47,11 +47,12 @@ class _Colophon:
 
     def holders(self) -> Iterator[Panel]:
         seats: dict[Holder, list[str]] = {}
-        for note in sorted(self._view.notes, key=lambda note: note.anchor):
-            if isinstance(note, Seated):
-                name, day = self._narrator.name(note.seat), self._view.events[note.anchor].day
-                since = self._words["since"].format(name=name, day=day) if day else name
-                seats.setdefault(note.holder, []).append(since)
+        for index, event in enumerate(self._view.events):
+            for note in self._view.notes_on(index):
+                if isinstance(note, Seated):
+                    name = self._narrator.name(note.seat)
+                    since = self._words["since"].format(name=name, day=event.day)
+                    seats.setdefault(note.holder, []).append(since if event.day else name)
         for holder, names in seats.items():
             facts = self._facts({"seats": self._narrator.listed(names)})
             if isinstance(holder, Model):
@@ -75,4 +76,4 @@ class _Colophon:
     def _worded(self, value: object) -> str:
         if isinstance(value, bool | Enum):
             return str(self._words["value"].get(str(value).lower(), value))
-        return str(value)
+        return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

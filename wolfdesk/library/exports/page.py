@@ -36,7 +36,7 @@ def write(view: View) -> str:
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
-    return plain(page) + "\n"
+    return plain(page).lstrip() + "\n"
 
 
 def _inlined(portrait: Path, prefix: str) -> Markup:

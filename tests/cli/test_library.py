@@ -1,0 +1,126 @@
+import json
+
+import pytest
+import typer
+from rich.cells import cell_len
+from typer.testing import CliRunner
+
+from tests.games import played
+from tests.library.specimens import cut, saturated, specimen
+from wolfdesk.cli import library as commands
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.library.exports import FORMATS, export
+from wolfdesk.library.store import Library
+
+app = typer.Typer()
+app.command()(commands.games)
+app.command()(commands.export)
+app.command("import")(commands.import_)
+
+
+def run(*arguments):
+    """In a locale that has no Japanese, since results are UTF-8 in any."""
+    return CliRunner(charset="latin-1").invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def stock(*records):
+    with Library() as library:
+        for record in records:
+            library.create(record)
+
+
+def test_an_empty_library_lists_nothing():
+    assert json.loads(run("games", "--json").stdout_bytes) == []
+    assert run("games").stdout_bytes == b""
+    assert "wolfdesk play" in run("games").stderr
+
+
+def test_games_as_json_gives_each_games_id_status_and_winner():
+    stock(specimen(), cut(specimen(), 12))
+    listed = json.loads(run("games", "--json").stdout_bytes)
+    assert [(game["game"], game["status"], game["winner"], game["village"]) for game in listed] == [
+        ("1", "finished", "werewolves", "見本"),
+        ("2", "unfinished", None, "見本"),
+    ]
+
+
+def test_the_listing_lines_up_in_japanese():
+    stock(specimen(), played())
+    head, first, second = run("games").stdout_bytes.decode().splitlines()
+    starts = {cell_len(row.split(word)[0]) for row, word in ((head, "Lang"), (first, "ja"), (second, "en"))}
+    assert len(starts) == 1
+
+
+@pytest.mark.parametrize("flags", [(), ("--json",)])
+def test_no_name_in_the_listing_can_drive_the_terminal(flags):
+    stock(saturated("\x1b]0;x\x07\x9b2J\r\n\u202e[red]\ud800"))
+    listing = run("games", *flags).stdout_bytes.decode()
+    assert not set(listing) & set("\x1b\x07\x9b\r\u202e")
+    assert "[red]" in listing
+    assert listing.count("\n") == 2 - len(flags)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_export_is_the_same_on_standard_output_and_in_a_file_named_for_its_format(format, tmp_path):
+    stock(played(), specimen())
+    assert run("export", "last", "--format", format.upper()).stdout_bytes == export(specimen(), format)
+    assert run("export", 2, "-o", tmp_path / f"game.{format}").stdout_bytes == b""
+    assert (tmp_path / f"game.{format}").read_bytes() == export(specimen(), format)
+
+
+@pytest.mark.parametrize(
+    ("typed", "viewer"), [("ALL", "all"), ("public", "public"), ("２", 2), ("02", 2), ("ﾎﾞﾌﾞ", 2)]
+)
+def test_a_view_is_a_keyword_a_seat_or_a_name(typed, viewer):
+    stock(specimen())
+    assert run("export", 1, "--view", typed).stdout_bytes == export(specimen().seen_by(viewer), "md")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["3"], "no game 3"),
+        (["1", "--format", "pdf"], "md, html, jsonl, csv"),
+        (["1", "--view", "8"], "a seat from 1 to 7, or one of アリス"),
+        (["1", "--view", "0"], "a seat from 1 to 7"),
+        (["2", "--view", "all"], "imported as view 2, which does not contain"),
+        (["2", "--view", "1"], "imported as view 2, which does not contain"),
+    ],
+)
+def test_a_wrong_export_is_refused_and_writes_nothing(arguments, message, tmp_path):
+    stock(specimen(), specimen().seen_by(2))
+    with pytest.raises(WolfdeskError, match=message):
+        run("export", *arguments, "-o", tmp_path / "game.md")
+    assert not (tmp_path / "game.md").exists()
+
+
+def test_an_export_never_replaces_the_library(home):
+    stock(specimen())
+    with pytest.raises(WolfdeskError, match="the library itself"):
+        run("export", 1, "--format", "md", "-o", home / "library.sqlite3")
+    assert Library().load(1) == specimen()
+
+
+@pytest.mark.parametrize("viewer", ["all", "public", 2])
+def test_an_import_exports_as_the_view_that_it_holds_and_is_not_added_twice(viewer, tmp_path):
+    path = tmp_path / "game.jsonl"
+    path.write_bytes(export(specimen().seen_by(viewer), "jsonl"))
+    assert run("import", path, path).stdout.splitlines() == [
+        f"{path}: imported as game 1",
+        f"{path}: already in the library as game 1",
+    ]
+    assert run("export", "last", "--format", "jsonl").stdout_bytes == path.read_bytes()
+
+
+def test_a_broken_file_is_named_and_does_not_stop_the_others(tmp_path):
+    (tmp_path / "broken.jsonl").write_bytes(export(played(), "jsonl").replace(b'"speech"', b"speech"))
+    (tmp_path / "good.jsonl").write_bytes(export(specimen(), "jsonl"))
+    result = run(
+        "import", *(tmp_path / name for name in ("broken.jsonl", "missing.jsonl", ".", "good.jsonl"))
+    )
+    assert result.exit_code == 2
+    broken, missing, folder = result.stderr.splitlines()
+    assert "broken.jsonl, line 16: not valid JSON" in broken
+    assert "missing.jsonl: No such file" in missing
+    assert "Is a directory" in folder
+    assert [summary.village for summary in Library().games()] == ["見本"]

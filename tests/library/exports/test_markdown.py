@@ -1,0 +1,100 @@
+"""The Markdown is judged by what a real parser makes of it."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from tests.games import played
+from tests.library.specimens import saturated, specimen
+from wolfdesk.library.exports import export
+
+PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+MARKUP = [
+    *("<script>alert(1)</script>", "<!--", "![x](http://a.example/x.png)", "[x]: y", "<http://a.example>"),
+    *("www.a.example", "me@a.example", "**", "*", "_", "__x__", "~~x~~", "`", "```", "|", "\\", "&amp;", "&"),
+    *("#", "# x", "---", "===", "- x", "+ x", "1. x", "1)", "> x", "    ", "\n", "\n\n", "\r", " ", "　"),
+    *("x", "狼", "(", "）", "!", ":::", "$x$", "{{x}}", "1.5"),
+]
+
+
+def markdown(view):
+    return export(view, "md").decode()
+
+
+def shape(text):
+    """Every element, less plain text and the breaks that a speech may have."""
+    tokens = (token for block in PARSER.parse(text) for token in block.children or [block])
+    tags = " ".join(token.type for token in tokens if token.type not in ("text", "code_inline", "hardbreak"))
+    return re.sub(r"(paragraph_open paragraph_close )+(?=blockquote_close)", "", tags)
+
+
+def words_of(text):
+    inlines = (block.children for block in PARSER.parse(text) if block.children)
+    return "".join("".join(token.content for tokens in inlines for token in tokens).split())
+
+
+def test_each_day_has_its_table_its_talk_its_vote_and_its_night():
+    day = markdown(specimen()).split("\n## ")[2]
+    expected = [
+        "| 名前 | 役職 | 生存状態 | モデル名 |\n",
+        "| アリス | 占い師 | ❤️ 生存 | big-27b |\n",
+        "### 1日目 議論 2巡目\n\n**アリス**（占い師、修正あり）\n\n> 私が占い師です。  \n> チャーリーさんは",
+        "*元の出力 1回目*（解説、方針の言い漏らし）\n",
+        "**ボブ**（人狼、定型文）\n",
+        "### 1日目 投票\n",
+        "| フランツ | 3 | アリス、チャーリー、イブ |\n",
+        "### 1日目 決選投票\n",
+        "| グレース | 2 | ボブ、デイヴィッド |\n",
+        "### 1日目の夜\n",
+        "狩人のイブはアリスを護衛しました。",
+    ]
+    assert re.search(".*".join(map(re.escape, expected)), day, re.DOTALL)
+
+
+def test_a_days_table_shows_what_was_so_at_dawn():
+    _, _, first, second, result, _ = markdown(specimen()).split("\n## ")
+    assert "| イブ | 狩人 | ❤️ 生存 | logic |" in first
+    assert "| イブ | 狩人 | ❤️ 生存 | random |" in second
+    assert [day.count("⚰️") for day in (first, second, result)] == [0, 1, 2]
+    _, _, first, second, *_ = markdown(specimen().seen_by("public")).split("\n## ")
+    assert "| グレース | ？ | ❤️ 生存 | ？ |" in first
+    assert "| グレース | 村人 | ⚰️ 1日目 処刑 | ？ |" in second
+
+
+def test_an_english_game_is_in_english():
+    text = markdown(played(language="en"))
+    assert "| Name | Role | Alive | Model |" in text
+    assert not re.search("[ぁ-ヶ一-龠（）]", text)
+
+
+def stays_text(text):
+    exported = markdown(saturated(text))
+    assert shape(exported) == shape(markdown(saturated("x")))
+    assert f"修正あり）{''.join(text.split())}心の声" in words_of(exported)
+
+
+@pytest.mark.parametrize("text", [text for text in MARKUP if text.strip()])
+def test_markup_stays_text(text):
+    stays_text(text)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(MARKUP), min_size=2, max_size=8).map("".join).filter(str.strip))
+def test_any_mix_of_markup_stays_text(text):
+    stays_text(text)
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["https://a.example/x_y?z=1", "WWW.a.example", "a.example", "me@a.example", "@octocat", ":wolf:"],
+)
+def test_what_a_renderer_would_link_goes_in_a_code_span(address):
+    assert f"> See `{address}`.\n" in markdown(saturated(f"See {address}."))
+
+
+def test_ordinary_speech_is_left_alone():
+    speech = "Well - I'm 99.5% sure (really!): Bob... he's lying, isn't he? 「ボブさん、黒です！」"
+    assert f"> {speech}\n" in markdown(saturated(speech))

@@ -1,0 +1,241 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.games import SHIPPED, played
+from tests.library.specimens import cut, saturated, specimen, with_notes
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.library import jsonl
+from wolfdesk.library.exports import FORMATS, export
+from wolfdesk.library.store import Library
+
+SPEECH = 13
+"""The index of the specimen's first speech among the file's lines."""
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("files") / "game.jsonl"
+
+    def read(content):
+        text = content if isinstance(content, str) else "\n".join(map(json.dumps, content))
+        path.write_bytes(text.encode())
+        return jsonl.read(path)
+
+    return read
+
+
+def rows(viewer="all"):
+    return [json.loads(line) for line in jsonl.write(specimen().seen_by(viewer)).splitlines()]
+
+
+def test_a_header_is_followed_by_one_event_a_line_with_players_by_name():
+    header, *events = rows()
+    assert (header["format"], header["version"], header["view"]) == ("wolfdesk", 1, "all")
+    assert (
+        header["seats"][2] | {"name": "チャーリー", "role": "medium", "model": "logic"} == header["seats"][2]
+    )
+    assert [event["day"] for event in events] == [event.day for event in specimen().events]
+    assert events[SPEECH] == {
+        "type": "speech",
+        "day": 1,
+        "speaker": "ボブ",
+        "text": "アリスさんには投票しません。",
+        "statements": ["NOT (VOTE Agent[01])"],
+        "notes": [
+            {
+                "type": "draft",
+                "seat": "ボブ",
+                "text": "僕は人狼です。",
+                "faults": ["confession"],
+                "attempt": 2,
+            },
+            {"type": "mended", "seat": "ボブ", "how": "phrasebook"},
+        ],
+    }
+
+
+def test_a_header_gives_only_the_roles_that_the_view_knows():
+    roles = [seat.get("role") for seat in rows(2)[0]["seats"]]
+    assert roles == [None, "werewolf", None, "werewolf", None, None, "villager"]
+
+
+@pytest.mark.parametrize(
+    "record", [specimen(), cut(specimen(), 1), *(with_notes(played(v)) for v in SHIPPED)]
+)
+@pytest.mark.parametrize("viewer", ["all", "public", 2])
+def test_export_import_export_gives_the_same_bytes(read, record, viewer):
+    view = record.seen_by(viewer)
+    with Library() as library:
+        game, _ = library.add(read(jsonl.write(view)))
+        assert library.load(game) == view
+        assert jsonl.write(library.load(game)) == jsonl.write(view)
+
+
+def test_an_event_is_one_line_for_any_reader_and_every_string_survives(read):
+    view = saturated('\0\n\r\x0b\x1b\x1c\x85\x9b\u2028\u2029\ud800\\"🐺')
+    text = export(view, "jsonl").decode()
+    assert len(text.splitlines()) == len(view.events) + 1
+    assert read(text) == view
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: "\n \n" + text.replace("\n", "\n\n"),
+        lambda text: [dict(sorted(json.loads(line).items())) for line in text.splitlines()],
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_saved(read, resave):
+    assert read(resave(jsonl.write(specimen()))) == specimen()
+
+
+def test_players_of_one_name_are_not_written_as_one():
+    view = specimen()
+    with pytest.raises(WolfdeskError, match="same name"):
+        jsonl.write(replace(view, header=replace(view.header, characters=view.header.characters[:1] * 7)))
+
+
+def seats_with(**changes):
+    first, *rest = rows()[0]["seats"]
+    return {"seats": [first | changes, *rest]}
+
+
+@pytest.mark.parametrize(
+    ("index", "changes", "message"),
+    [
+        (0, {"format": "other"}, "not the header"),
+        (0, {"version": 2}, "Update Wolfdesk"),
+        (0, {"view": 8}, "the view is 8"),
+        (0, {"view": "public"}, "cannot see the seed"),
+        (0, {"language": "fr"}, "language: "),
+        (0, {"seats": rows()[0]["seats"][:6]}, "6 seats in a village of 7"),
+        (0, seats_with(name="ﾎﾞﾌﾞ"), 'two players are called "ボブ"'),
+        (0, seats_with(name=" "), "1 to 100 characters"),
+        (0, seats_with(name=7), r"seats\.0\.name: "),
+        (0, seats_with(role="werewolf"), 'is "werewolf" here, but "seer" in the lines below'),
+        (0, seats_with(model="other"), 'is "other" here, but "big-27b"'),
+        (SPEECH, {"speaker": "ゾーイ"}, '"ゾーイ" is not one of the players'),
+        (SPEECH, {"speaker": 1}, "1 is not one of the players"),
+        (SPEECH, {"speaker": ["アリス"]}, "speaker: "),
+        (SPEECH, {"type": "song"}, 'the type is "song"'),
+        (SPEECH, {"text": None}, "text: "),
+        (SPEECH, {"\x1b[2Jmood": "calm"}, "^[^\x1b]*mood: unknown key"),
+        (SPEECH, {"day": 0}, "day 0 comes after day 1"),
+        (SPEECH, {"day": 10**30}, "from 0 to 100"),
+        (SPEECH, {"statements": ["HOWL"]}, "not AIWolf protocol"),
+        (SPEECH, {"statements": ["VOTE Agent[08]"]}, "no seat 8"),
+        (SPEECH, {"statements": ["NOT (" * 5000]}, "levels deep"),
+        (SPEECH, {"notes": [{"type": "thought", "seat": "アリス"}]}, "text: Field required"),
+        (SPEECH, {"notes": {}}, "notes: expected a list"),
+    ],
+)
+def test_wrong_content_is_refused_with_its_line(read, index, changes, message):
+    lines = rows()
+    lines[index] |= changes
+    with pytest.raises(WolfdeskError, match=message) as refusal:
+        read(lines)
+    assert f"game.jsonl, line {index + 1}: " in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("viewer", "line", "message"),
+    [
+        ("all", '{"type": "speech", "day"', "not valid JSON at column 25"),
+        ("all", "[1]", "expected a JSON object"),
+        ("all", "[" * 100_000, "nested too deeply"),
+        ("all", '{"day": ' + "9" * 5000 + "}", "number is too long"),
+        ("all", '{"day": 0, "day": 1}', 'the key "day" is given twice'),
+        ("all", json.dumps(rows()[0]), "a second game"),
+        ("all", json.dumps(dict.fromkeys(map(str, range(999)), 0) | {"type": "killed"}), "^.{,700}$"),
+        ("public", json.dumps(rows()[2]), "view public cannot see this role_dealt event"),
+        (3, json.dumps(rows()[9]), "view 3 cannot see this pack_met event"),
+        (2, json.dumps(rows()[SPEECH] | {"day": 0}), "view 2 cannot see this thought note"),
+        ("public", json.dumps(rows()[1]), "view public cannot see this seated note"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_wrong_line_is_refused_by_the_number_that_an_editor_shows(read, viewer, line, message):
+    header, first, *rest = map(json.dumps, rows(viewer))
+    with pytest.raises(WolfdeskError, match=message) as refusal:
+        read("\n".join([header, "", first, line, *rest]))
+    assert "game.jsonl, line 4: " in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n", "is empty"),
+        ("# Werewolf: standard", "line 1: this is not the header"),
+        (rows()[:1], "no events follow"),
+        ([*rows(), {"type": "nobody_died", "day": 2}], "already ended"),
+    ],
+)
+def test_a_file_that_is_not_one_game_is_refused(read, content, message):
+    with pytest.raises(WolfdeskError, match=message):
+        read(content)
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.jsonl").open("wb") as file:
+        file.truncate(50_000_001)
+    with pytest.raises(WolfdeskError, match="limit of 50 MB"):
+        jsonl.read(tmp_path / "huge.jsonl")
+
+
+def places(value):
+    """Each container within a JSON value, with each of its keys."""
+    keys = value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+ODD = [
+    None,
+    True,
+    0,
+    -1,
+    2,
+    10**30,
+    0.5,
+    float("nan"),
+    "",
+    "\ud800",
+    "ボブ",
+    "night",
+    "vote",
+    [],
+    ["ボブ"],
+    {},
+]
+
+
+@settings(max_examples=250)
+@given(st.sampled_from(["all", "public", 2]), st.randoms(use_true_random=True))
+def test_whatever_is_accepted_can_be_stored_listed_and_exported(read, viewer, chance):
+    lines = rows(viewer)
+    container, key = chance.choice(list(places(lines)))
+    if (odds := chance.random()) < 0.3:
+        del container[key]
+    elif odds < 0.35 and isinstance(container, dict):
+        container["\ud800"] = 1
+    else:
+        container[key] = chance.choice(ODD)
+    try:
+        view = read(lines)
+    except WolfdeskError as refusal:
+        message = str(refusal)
+    else:
+        with Library(Path(":memory:")) as library:
+            game, _ = library.add(view)
+            assert library.games()[0].winner == view.board.winner
+            exports = {name: export(library.load(game), name) for name in FORMATS}
+        assert read(exports["jsonl"].decode()) == view
+        return
+    assert "game.jsonl, line " in message

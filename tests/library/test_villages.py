@@ -1,0 +1,97 @@
+import pytest
+
+from tests.games import SHIPPED
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.roles import Role
+from wolfdesk.game.village import Village
+from wolfdesk.library.villages import load_village, village_names
+
+CLEAN = """rounds = 3
+first_night = "seer_choice"
+last_words = true
+[roles]
+werewolf = 1
+seer = 1
+villager = 3
+"""
+INN = Village(
+    name="inn",
+    roles={Role.WEREWOLF: 1, Role.SEER: 1, Role.VILLAGER: 3},
+    rounds=3,
+    first_night="seer_choice",
+    last_words=True,
+)
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text):
+        (tmp_path / "inn.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return load_village(str(tmp_path / "inn.toml"))
+
+    return load
+
+
+def test_each_shipped_village_loads_by_its_name():
+    assert {name: load_village(name) for name in village_names()} == SHIPPED
+    assert village_names().index("aiwolf9") < village_names().index("aiwolf13")
+    assert load_village(" ＡＩＷｏｌｆ５") == SHIPPED["aiwolf5"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.upper().replace("TRUE", "true"),
+        CLEAN.replace("_", "-"),
+        CLEAN.replace("seer_choice", "Seer Choice").replace("true", '"ＴＲＵＥ"'),
+        CLEAN.replace("rounds = 3", '"ｒｏｕｎｄｓ" = "３"').replace("seer_choice", "ｓｅｅｒ－ｃｈｏｉｃｅ"),
+        CLEAN.replace("werewolf", '"人狼"').replace("seer =", '"占い師" =').replace("villager", '"村人"'),
+    ],
+)
+def test_a_village_reads_the_same_however_it_is_typed(load, text):
+    assert load(text) == INN
+
+
+@pytest.mark.parametrize(
+    ("alias", "role"),
+    [("騎士", "bodyguard"), ("狩人", "bodyguard"), ("霊能者", "medium"), ("POSSESSED", "madman")],
+)
+def test_a_role_goes_by_its_common_names(load, alias, role):
+    assert load(f'{CLEAN}"{alias}" = 2').count(Role(role)) == 2
+
+
+def test_a_given_name_is_kept_as_typed(load):
+    assert load(f'Name = "Snowed-in Ｉｎｎ"\n{CLEAN}').name == "Snowed-in Ｉｎｎ"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"ROUNDS = 1\n{CLEAN}", "'ROUNDS' and 'rounds' mean the same"),
+        (f'{CLEAN}"人狼" = 1', "'werewolf' and '人狼' mean the same"),
+        (f"{CLEAN}fox = 1", r"no role called 'fox'.*seer \(占い師\)"),
+        (f'{CLEAN}tie = "lot"', r"Move its line above \[roles\]"),
+        (f"round = 1\n{CLEAN}", "round: unknown key; the keys are name, roles, rounds"),
+        (f'tie = "coin"\n{CLEAN}', "tie: .*'nobody', 'runoff' or 'lot'"),
+        (f'{CLEAN}medium = "-1"', "roles.medium: .*greater than or equal to 0"),
+        (f'{CLEAN}medium = "1-2"', "roles.medium: .*integer"),
+        (f"{CLEAN}medium = 1.5", "roles.medium: .*integer"),
+        (f"{CLEAN}medium = 11", "16 seats; use 3 to 15"),
+        (CLEAN.replace("werewolf", "medium"), "no werewolf"),
+        ('roles = ["seer"]', "roles: "),
+        ("", "roles: Field required"),
+        (CLEAN.replace("=", "＝"), "half-width"),
+        (f"# 村\n{CLEAN}".encode("shift_jis"), "not UTF-8"),
+    ],
+)
+def test_a_wrong_village_file_names_the_cause(load, text, message):
+    with pytest.raises(WolfdeskError, match=rf"inn\.toml.*{message}"):
+        load(text)
+
+
+@pytest.mark.parametrize("name", ["standrad", "", ".", "~nobody-at-all/v.toml", "x" * 5000, "a\0b"])
+def test_a_wrong_name_lists_the_villages(name):
+    with pytest.raises(WolfdeskError, match=r"aiwolf13, classic, .*standard"):
+        load_village(name)
