@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wolfdesk.inference import cpu
 from wolfdesk.inference.runtime import ON_GPU, load_model, make_prompt_cache, mx, tree_flatten
 
 Logits = NDArray[np.float32]
@@ -52,7 +53,7 @@ class Network:
             # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
             self.context = min(self.context, config.get("sliding_window", 4096))
         if not ON_GPU:
-            self._model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
+            cpu.adapt(self._model)
         if quantized := config.get("quantization"):
             mode = quantized.get("mode", "affine")
             self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode

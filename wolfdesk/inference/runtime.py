@@ -4,12 +4,18 @@ import ctypes
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 if sys.platform == "linux":
-    # MLX's wheel links a reference BLAS, some twenty times slower. The first library loaded wins.
     with suppress(OSError):
+        # Its threads spin while they wait, so they are left half of the cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, len(os.sched_getaffinity(0)) // 2)))
+        if {"avx512vl", "avx512bw", "avx512dq"} <= set(Path("/proc/cpuinfo").read_text().split()):
+            # It takes a processor newer than itself for one with no AVX-512.
+            os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
+        # MLX's wheel links a reference BLAS, some twenty times slower. The first library loaded wins.
         ctypes.CDLL("libopenblas.so.0", ctypes.RTLD_GLOBAL)
 os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
