@@ -1,12 +1,16 @@
 """Seeded games for tests, played straight on the rules."""
 
 import tomllib
+from collections import Counter
+
+from hypothesis import strategies as st
 
 from wolfdesk.game.chance import draw
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Words
+from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
-from wolfdesk.game.village import Village
+from wolfdesk.game.village import FirstNight, TieRule, Village
 from wolfdesk.language.cast import cast
 from wolfdesk.paths import ASSETS
 
@@ -34,3 +38,24 @@ def played(village="standard", seed=1, language="en", deal=None, answer=random_a
     while machine.requests:
         machine.answer([answer(seed, request) for request in machine.requests])
     return View(header, tuple(machine.events))
+
+
+@st.composite
+def _invented(draw_):
+    size = draw_(st.integers(3, 15))
+    werewolves = draw_(st.integers(1, (size - 1) // 2))
+    humans = st.sampled_from([role for role in Role if role is not Role.WEREWOLF])
+    roles = Counter(draw_(st.lists(humans, min_size=size - werewolves, max_size=size - werewolves)))
+    switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words")
+    return Village(
+        name="invented",
+        roles={Role.WEREWOLF: werewolves, **roles},
+        rounds=draw_(st.integers(1, 2)),
+        tie=draw_(st.sampled_from(TieRule)),
+        first_night=draw_(st.sampled_from(FirstNight)),
+        **{switch: draw_(st.booleans()) for switch in switches},
+    )
+
+
+invented_villages = _invented()
+seeds = st.integers(0, 2**32)
