@@ -1,0 +1,110 @@
+"""Builds a seat's prompts for one request: the rules, its brief, its history, then a cue."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.holder import Memory
+from wolfdesk.game.requests import Request
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Backend, Prompt
+from wolfdesk.players.model.history import History
+from wolfdesk.players.model.memory import omissions, recall
+from wolfdesk.players.model.story import promises
+from wolfdesk.players.model.templates import Templates
+from wolfdesk.players.model.wording import Wording
+from wolfdesk.reasoning.ledger import ledger
+
+CUE_ROOM = 1024
+"""Tokens kept free for any cue and reply, so that a turn's requests all fold the history at one place."""
+
+
+class Fitted(NamedTuple):
+    prompt: Prompt
+    instructions: str
+    """Those of its words, the cue apart, that are not for reading out."""
+
+
+class Briefing:
+    def __init__(
+        self,
+        view: View,
+        request: Request,
+        templates: Templates,
+        memory: Memory,
+        asides: Callable[[View], Sequence[str]],
+        owner: str,
+    ) -> None:
+        self.view = view
+        self.wording = Wording(view.header)
+        self.claims = ledger(view)
+        self._request = request
+        self._templates = templates
+        self._memory = memory
+        self._history = History(view, request.seat, asides)
+        self._owner = owner
+
+    def cue(self, template: str, /, **variables: object) -> str:
+        return self._templates.render(template, **self._turn() | variables)
+
+    def fit(self, cue: str, reply_tokens: int, backend: Backend) -> Fitted:
+        """With as much of the talk as the memory and the context allow.
+
+        If even none is too much, the shortest prompt is returned, for the backend to refuse with the figures.
+        """
+        rules = self._templates.render("rules", **self._game())
+        brief = self._templates.render("brief", **self._seat())
+        talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
+        room = min(CUE_ROOM, backend.context // 4)
+        for omitted in omissions(self._memory, talk, self.view.board.day):
+            lines = list(self._history.lines(omitted, digest=self._memory is not Memory.WINDOW))
+            history = brief + "".join(f"{line.text}\n" for line in lines)
+            parts = (rules, history, self._recalled(talk, omitted) + cue)
+            shared, history, asked = map(backend.defuse, parts)
+            prompt = Prompt(shared, history, asked, self._owner)
+            needed = max(backend.count(replace(prompt, cue="")) + room, backend.count(prompt) + reply_tokens)
+            if needed <= backend.context:
+                break
+        return Fitted(prompt, rules + brief + "".join(f"{line.text}\n" for line in lines if line.private))
+
+    def _recalled(self, talk: Sequence[ev.Speech | ev.Whisper], omitted: int) -> str:
+        lines = recall(self.view, talk, omitted) if self._memory is Memory.DIGEST else ()
+        say = self.wording.say
+        return "".join(say("line", "recalled", day=e.day, line=self._history.spoken(e)) + "\n" for e in lines)
+
+    def _game(self) -> dict[str, object]:
+        header = self.view.header
+        return {
+            "players": self.wording.narrator.names(header.seats),
+            "village": header.village.model_dump(mode="json"),
+            "count": {str(role): header.village.count(role) for role in Role},
+            "setting": header.setting,
+        }
+
+    def _seat(self) -> dict[str, object]:
+        me, narrator = self._request.seat, self.wording.narrator
+        role = self.view.board.roles[me]
+        return self._game() | {
+            "me": narrator.name(me),
+            "role": str(role),
+            "role_name": narrator.role(role),
+            "a_role": narrator.a_role(role),
+            "side": self.wording.say("side", role.side),
+            "persona": self.view.header.characters[me - 1].persona,
+        }
+
+    def _turn(self) -> dict[str, object]:
+        request, narrator = self._request, self.wording.narrator
+        story = self.claims.role_of(request.seat)
+        return self._seat() | {
+            "day": request.day,
+            "phase": str(request.phase),
+            "night": request.phase is ev.Phase.NIGHT,
+            "moment": narrator.tell(ev.PhaseBegan(request.day, request.phase, request.round)),
+            "alive": narrator.names(self.view.board.alive),
+            "story": narrator.a_role(story) if story else "",
+            "promises": self.wording.points(promises(self.claims, request.seat)),
+            "nobody": self.wording.nobody,
+        }

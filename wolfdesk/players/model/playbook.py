@@ -1,0 +1,62 @@
+"""Markdown notes on how to play. A heading lists situations, and its items are alternative advice."""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, read_text
+from wolfdesk.game.chance import draw
+from wolfdesk.game.roles import Role
+from wolfdesk.players.model.situation import Condition, conditions_by_name
+
+_HEADING = re.compile(r"([#＃]+)(.*)")
+_ITEM = re.compile(r"(?:[-*+－＊]\s|[・－]|\d+[.．]\s)\s*(.*)")
+
+
+@dataclass(frozen=True)
+class Advice:
+    when: tuple[Condition, ...]
+    alternatives: list[str] = field(default_factory=list)
+
+
+class Playbook:
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        self._notes = {stem: _read(path) for stem, path in files.items()}
+
+    def advice(self, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
+        """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
+        for stem in (role, "everyone"):
+            for number, note in enumerate(self._notes[stem]):
+                if all((condition.fact in situation) == condition.holds for condition in note.when):
+                    yield draw(seed, "playbook", stem, number).choice(note.alternatives)
+
+
+def _read(path: Path) -> list[Advice]:
+    notes: list[Advice] = []
+    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
+        if heading := _HEADING.fullmatch(line):
+            if len(heading[1]) > 1:
+                notes.append(Advice(_conditions(heading[2], f"{path}, line {number}")))
+        elif line:
+            if not notes:
+                raise WolfdeskError(f'{path}, line {number}: put a heading such as "## always" above this.')
+            alternatives, item = notes[-1].alternatives, _ITEM.fullmatch(line)
+            if item or not alternatives:
+                alternatives.append(item[1] if item else line)
+            else:
+                alternatives[-1] += f" {line}"
+    return [note for note in notes if note.alternatives]
+
+
+def _conditions(heading: str, place: str) -> tuple[Condition, ...]:
+    known = conditions_by_name()
+    names = [" ".join(name.split()) for name in re.split("[,、]", fold(heading).rstrip("#"))]
+    for name in names:
+        if name not in known:
+            raise WolfdeskError(
+                f'{place}: "{name}" is not a situation. Use ones such as always, first day, night, accused, '
+                "not claimed or seer contested, with commas between them."
+            )
+    return tuple(known[name] for name in names)

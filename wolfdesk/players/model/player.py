@@ -1,0 +1,127 @@
+"""A model plans, then speaks, with as much help as its assist level gives."""
+
+from collections.abc import Callable, Mapping
+from itertools import zip_longest
+
+from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.events import Event
+from wolfdesk.game.holder import Assist, Model, ModelUsed
+from wolfdesk.game.notes import Fault, Note, Thought
+from wolfdesk.game.requests import Answer, Choose, Request, Speak, Words
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Backend, Completion
+from wolfdesk.language.deductions import findings
+from wolfdesk.players.guard import Turn, deliver
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.model.briefing import Briefing
+from wolfdesk.players.model.consultation import Consultation, Mind, Prose
+from wolfdesk.players.model.planner import Planner
+from wolfdesk.players.model.readings import Readings
+from wolfdesk.players.model.situation import situation
+from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.plan import Choice, Plan
+from wolfdesk.players.player import Reply
+
+
+class ModelPlayer:
+    def __init__(
+        self, seat: Seat, seed: int, holder: Model, backends: Mapping[ModelUsed, Backend], readings: Readings
+    ) -> None:
+        self._seat = seat
+        self._seed = seed
+        self._holder = holder
+        self._readings = readings
+        self._speaker = Mind(holder.speaker, backends[holder.speaker])
+        self._planner = Mind(holder.planner, backends[holder.planner]) if holder.planner else self._speaker
+        self._bot = LogicBot(seed) if holder.assist is Assist.SCRIPT else None
+        self._owner = f"{seed}/{seat}"
+        # Every prompt repeats the asides of every earlier turn, and solving for them again would be slow.
+        self._asides_after: dict[tuple[Event, ...], list[str]] = {}
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        templates, memory = self._readings.templates, self._holder.memory
+        briefing = Briefing(view, request, templates, memory, self._asides, self._owner)
+        consultation = Consultation(briefing, derive(self._seed, *request.purpose))
+        answer: Answer
+        notes: tuple[Note, ...] = ()
+        if isinstance(request, Choose):
+            choice = await self._choose(consultation, request)
+            thought, answer = choice.thought, choice.target
+        else:
+            plan = await self._plan(consultation, request)
+            text, notes = await self._speak(consultation, request, plan, say)
+            thought, answer = plan.thought, Words(text)
+        thoughts = (Thought(self._seat, thought),) if thought else ()
+        return Reply(answer, (*thoughts, *notes, consultation.cost(self._seat)))
+
+    def leave(self) -> None:
+        self._asides_after.clear()
+        for mind in (self._speaker, self._planner):
+            mind.backend.release(self._owner)
+
+    async def _choose(self, consultation: Consultation, request: Choose) -> Choice:
+        if not self._bot:
+            return await Planner(consultation, self._planner, self._seat).choose(request)
+        briefing = consultation.briefing
+        choice = self._bot.choose(briefing.view, request)
+        name = briefing.view.header.name(choice.target)
+        form = {"reason": Prose(briefing.wording.reason_length), "target": {name: choice.target}}
+        reply = await consultation.fill(
+            self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
+        )
+        return Choice(reply["reason"], reply["target"])
+
+    async def _plan(self, consultation: Consultation, request: Speak) -> Plan:
+        if self._bot:
+            return self._bot.plan(consultation.briefing.view, request)
+        chance = draw(self._seed, "lines", *request.purpose)
+        return await Planner(consultation, self._planner, self._seat).plan(request, chance)
+
+    async def _speak(
+        self, consultation: Consultation, request: Speak, plan: Plan, say: Callable[[str], None]
+    ) -> tuple[str, tuple[Note, ...]]:
+        briefing, mind = consultation.briefing, self._speaker
+        wording = briefing.wording
+
+        def cue(faults: tuple[Fault, ...], lines: tuple[str, ...]) -> str:
+            if self._bot:
+                return briefing.cue("reword", lines=wording.quote(" ".join(lines)))
+            story = briefing.claims.after(self._seat, plan.statements).role_of(self._seat)
+            return briefing.cue(
+                "speak",
+                story=wording.narrator.a_role(story) if story else "",
+                thought=wording.quote(plan.thought),
+                points=wording.points(plan.statements),
+                faults=wording.narrator.faults(faults),
+            )
+
+        async def draft(
+            attempt: int,
+            faults: tuple[Fault, ...],
+            on_text: Callable[[str], None],
+            enough: Callable[[str], bool],
+            max_tokens: int,
+        ) -> Completion:
+            prompt = briefing.fit(cue(faults, plan.lines), max_tokens, mind.backend).prompt
+            return await consultation.generate(mind, prompt, max_tokens, on_text, enough=enough)
+
+        bare = cue((), ())
+        instructions = briefing.fit(bare, mind.model.speech_tokens, mind.backend).instructions + bare
+        chance = draw(self._seed, "guard", *request.purpose)
+        turn = Turn(briefing.view, request, plan, instructions, mind.model.speech_tokens, chance)
+        return await deliver(turn, draft, say, self._holder.guard)
+
+    def _asides(self, view: View) -> list[str]:
+        if view.events not in self._asides_after:
+            assist, wording = self._holder.assist, Wording(view.header)
+            advice, found = [], []
+            if assist in (Assist.MEMO, Assist.COACH):
+                role, facts = view.board.roles[self._seat], situation(view, self._seat)
+                notes = self._readings.playbook.advice(role, facts, self._seed)
+                advice = [wording.say("line", "advice", text=note) for note in notes]
+            if assist is Assist.COACH:
+                found = [wording.say("line", "finding", text=finding) for finding in findings(view)]
+            by_turns = (aside for pair in zip_longest(advice, found) for aside in pair)
+            self._asides_after[view.events] = list(filter(None, by_turns))
+        return self._asides_after[view.events]

@@ -1,0 +1,75 @@
+"""The facts by which playbook notes are retrieved. All come from the seat's own view."""
+
+from functools import cache
+from typing import NamedTuple
+
+from wolfdesk.files import fold
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.view import View
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.reasoning.ledger import ledger
+
+
+class Condition(NamedTuple):
+    fact: str
+    holds: bool
+
+
+def situation(view: View, me: Seat) -> set[str]:
+    board, claims, village = view.board, ledger(view), view.header.village
+    role, story = board.roles[me], claims.role_of(me)
+    partners = [seat for seat in board.alive if seat != me and board.roles.get(seat) is Role.WEREWOLF]
+    found = [e.target for e in view.events if isinstance(e, ev.Divination) and e.species is Species.WEREWOLF]
+    contested = [r for r in Role if r is not Role.VILLAGER and len(claims.claimants(r)) > village.count(r)]
+    power = story if story not in (None, Role.VILLAGER) else None
+    mine = power or role
+    rivals = [seat for seat in claims.claimants(mine) if seat != me]
+    facts = {
+        "always": True,
+        "first_day": board.day <= 1,
+        "talk": board.phase is Phase.TALK,
+        "vote": board.phase in (Phase.VOTE, Phase.RUNOFF),
+        "night": board.phase is Phase.NIGHT,
+        "defence": board.phase is Phase.DEFENCE,
+        "last_words": board.phase is Phase.LAST_WORDS,
+        "endgame": board.day > 1 and len(board.alive) - 2 <= 2 * most_werewolves(view),
+        "accused": bool(claims.accusers(me)),
+        "claimed": power is not None,
+        "posing": power not in (None, role),
+        "rival": mine is not Role.VILLAGER and len(rivals) >= village.count(mine),
+        "found_werewolf": any(seat in board.alive for seat in found),
+        "partner_accused": role is Role.WEREWOLF and any(claims.accusers(seat) for seat in partners),
+        "last_werewolf": role is Role.WEREWOLF and not partners,
+        "peaceful_night": ev.NobodyDied(board.day - 1) in view.events,
+        **{f"in_play {r}": bool(village.count(r)) for r in Role},
+        **{f"role_claimed {r}": bool(claims.claimants(r)) for r in Role},
+        **{f"contested {r}": True for r in contested},
+    }
+    return {fact for fact, holds in facts.items() if holds}
+
+
+def most_werewolves(view: View) -> int:
+    """How many may still be alive, as far as this view tells."""
+    board = view.board
+    dead = {seat for seat in board.deaths if board.roles.get(seat) is Role.WEREWOLF}
+    dead |= {
+        e.target for e in view.events if isinstance(e, ev.MediumReading) and e.species is Species.WEREWOLF
+    }
+    return min(view.header.village.count(Role.WEREWOLF) - len(dead), (len(board.alive) - 1) // 2)
+
+
+@cache
+def conditions_by_name() -> dict[str, Condition]:
+    """Every way to write a condition, in either language."""
+    known = {}
+    for language in LANGUAGES:
+        wordings = dict(phrases(language, "prompt")["situation"])
+        negation = wordings.pop("not")
+        for key, wording in wordings.items():
+            for role, role_name in phrases(language, "game")["role"].items():
+                fact, name = f"{key} {role}" if "{role}" in wording else key, wording.format(role=role_name)
+                known[fold(name)] = Condition(fact, True)
+                known[fold(negation.format(situation=name))] = Condition(fact, False)
+    return known
