@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Executed, Killed, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
-from wolfdesk.game.requests import Request
+from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
+from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.players.player import Player, Reply
 
@@ -104,10 +106,12 @@ class Table:
         replies = {seat: Reply(*held) for seat, held in self._library.held(self.game).items()}
 
         async def ask(request: Request) -> None:
-            reply = await self._players[request.seat].reply(
-                self.record.seen_by(request.seat), request, lambda text: self._hear(request, text)
-            )
+            view = self.record.seen_by(request.seat)
+            reply = await self._players[request.seat].reply(view, request, partial(self._hear, request))
             check(request, reply.answer)
+            if isinstance(words := reply.answer, Words):
+                # What a seat has claimed is what the others heard, whatever it meant to say.
+                reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
             if len(requests) > 1:
                 self._library.hold(self.game, request.seat, reply.answer, reply.notes)
             replies[request.seat] = reply

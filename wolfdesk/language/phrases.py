@@ -1,5 +1,6 @@
 """The shipped words: `assets/phrases/LANGUAGE/TOPIC.toml`."""
 
+import locale
 from functools import cache
 from typing import Any, get_args
 
@@ -13,3 +14,8 @@ LANGUAGES: tuple[Language, ...] = get_args(Language)
 @cache
 def phrases(language: Language, topic: str) -> dict[str, Any]:
     return read_toml(ASSETS / "phrases" / language / f"{topic}.toml")
+
+
+def system_language() -> Language:
+    """The terminal's. An app opened from the Finder has no locale, so the window asks Qt instead."""
+    return "ja" if (locale.getlocale()[0] or "").startswith("ja") else "en"

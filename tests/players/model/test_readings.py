@@ -1,0 +1,98 @@
+import pytest
+
+from tests.games import header_for
+from tests.tables import FakeBackend, Puppet, model_player, play
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.events import Phase
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.roles import Action, Role
+from wolfdesk.game.view import View
+from wolfdesk.players.model import Readings
+from wolfdesk.players.model.situation import conditions_by_name, situation
+
+
+def folder(tmp_path, **files):
+    for name, text in files.items():
+        (tmp_path / name.replace("_", ".")).write_bytes(text.encode())
+    return tmp_path
+
+
+def advice(readings, facts, seed=0, role=Role.SEER):
+    return list(readings.playbook.advice(role, facts, seed))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Mine\n## night, not seer contested\n- Sleep\n  on it.\n",
+        "\ufeff\r\n# Mine\r\n\r\n##  Night ,  NOT  Seer Contested \r\n\r\n* Sleep on it.\r\n\r\n",
+        "＃＃　夜、占い師ＣＯ複数以外\n・Sleep on it.\n",
+        "### night, not seer contested ###\nSleep on it.\n",
+    ],
+)
+def test_a_users_playbook_reads_the_same_however_it_was_typed(tmp_path, text):
+    readings = Readings.load("en", folder(tmp_path, Seer_MD=text))
+    assert advice(readings, {"night"}) == ["Sleep on it."]
+    assert "Sleep on it." not in advice(readings, {"night", "contested seer"})
+    assert advice(readings, {"night"}, role=Role.BODYGUARD)
+
+
+def test_a_seed_picks_one_alternative_and_seeds_differ(tmp_path):
+    readings = Readings.load("en", folder(tmp_path, seer_md="## always\n- Hide.\n- Come out.\n"))
+    assert {tuple(advice(readings, {"always"}, seed)) for seed in range(20)} == {("Hide.",), ("Come out.",)}
+
+
+@pytest.mark.parametrize(
+    ("kind", "files", "message"),
+    [
+        ("playbooks", {"seer_md": "## always\n- A\n## nite\n- B"}, 'line 3: "nite" is not a situation'),
+        ("playbooks", {"seer_md": "- A"}, "line 1: put a heading"),
+        ("playbooks", {"sear_md": "## always\n- A"}, "sear.md would be ignored"),
+        ("playbooks", {}, "holds no playbooks"),
+        ("prompts", {"rules_txt": "You are {{ me }}."}, "uses me. It may use count, players"),
+        ("prompts", {"speak_txt": "a\n{% if night %}"}, "line 2, is not valid Jinja"),
+    ],
+)
+def test_a_wrong_file_is_refused_before_the_game_with_its_cause(tmp_path, kind, files, message):
+    with pytest.raises(WolfdeskError, match=message):
+        Readings.load("en", **{kind: folder(tmp_path, **files)})
+
+
+async def test_a_users_template_replaces_the_shipped_one(tmp_path):
+    (tmp_path / "ja").mkdir()
+    folder(tmp_path / "ja", brief_txt="\ufeff名前は{{ me }}。\r\n\r\n")
+    header, backend = header_for("aiwolf5", 1, "ja"), FakeBackend()
+    player = model_player(1, backend, readings=Readings.load("ja", prompts=tmp_path))
+    await play(header, dict.fromkeys(header.seats, Puppet()) | {1: player})
+    assert backend.generations[0].prompt.history.startswith("名前はアリス。\n")
+
+
+def test_both_languages_give_advice_in_the_same_situations():
+    en, ja = Readings.load("en"), Readings.load("ja")
+    facts = sorted({condition.fact for condition in conditions_by_name().values()})
+    for role in Role:
+        for left_out in facts:
+            present = set(facts) - {left_out}
+            assert len(advice(en, present, role=role)) == len(advice(ja, present, role=role))
+
+
+def test_the_situation_is_what_the_seat_knows():
+    header = header_for("classic", 1)
+    seat = {role: number for number, role in enumerate(header.village.cards, 1)}
+    wolf, seer = seat[Role.WEREWOLF], seat[Role.SEER]
+    talk = (
+        ev.Speech(1, wolf, "", (st.ComingOut(wolf, Role.SEER),)),
+        ev.Speech(1, seer, "", (st.ComingOut(seer, Role.SEER), st.Will(Action.VOTE, wolf))),
+    )
+    record = View(header, (*Machine(header.village, 1, header.village.cards).events, *talk))
+    common = {"always", "first_day", Phase.TALK, "role_claimed seer", "contested seer"}
+    common |= {f"in_play {role}" for role in Role}
+    facts = {
+        number: situation(record.seen_by(number), number) - common for number in (1, wolf - 1, wolf, seer)
+    }
+    assert situation(record.seen_by(1), 1) == common
+    assert facts[wolf - 1] == {"partner_accused"}
+    assert facts[wolf] == {"accused", "claimed", "posing", "rival"}
+    assert facts[seer] == {"claimed", "rival"}

@@ -1,0 +1,126 @@
+"""Two games that differ only in what a viewer cannot know must look the same to that viewer."""
+
+import random
+from itertools import takewhile
+
+import pytest
+
+from tests.games import SHIPPED, header_for
+from tests.tables import FakeBackend, Puppet, model_player, table_for
+from wolfdesk.game import events as ev
+from wolfdesk.game.chance import draw
+from wolfdesk.game.events import ALL, PUBLIC, Phase
+from wolfdesk.game.holder import Assist, Bot
+from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
+from wolfdesk.game.requests import Speak, Words
+from wolfdesk.game.roles import Action, Role
+from wolfdesk.library.exports import export
+from wolfdesk.library.store import Library
+from wolfdesk.table import Shown
+
+ANNOUNCED = ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
+ANNOUNCED |= ev.Killed | ev.NobodyDied | ev.RoleRevealed | ev.GameEnded
+CLAIMS = [
+    "I am the seer.",
+    "I am the medium.",
+    "I suspect {}.",
+    "I will vote for {}.",
+    "I divined {}: human.",
+]
+
+
+def knowable(record, viewer):
+    """What the rules of Werewolf let a viewer know, written without the events' own audiences."""
+    werewolf = record.board.roles.get(viewer) is Role.WEREWOLF
+    for event in record.events:
+        if isinstance(event, ev.PackMet | ev.Whisper | ev.AttackVote | ev.Attack):
+            if werewolf and viewer in event.pack:
+                yield event
+        elif isinstance(event, ANNOUNCED) or event.seat == viewer:
+            yield event
+
+
+def twin_deals(village, role, chance, humans_only):
+    deal = chance.sample(village.cards, village.size)
+    viewer = deal.index(role) + 1 if role else PUBLIC
+    humans_only = humans_only or role is Role.WEREWOLF
+    free = [
+        i for i, card in enumerate(deal) if i + 1 != viewer and not (humans_only and card is Role.WEREWOLF)
+    ]
+    twin = list(deal)
+    while twin == deal:
+        for here, there in zip(free, chance.sample(free, len(free)), strict=True):
+            twin[here] = deal[there]
+    return viewer, deal, twin
+
+
+async def experience(header, viewer, deal, safe, secret):
+    """`secret` colours every hidden choice. `safe` seats are human in both games, so both can lose them."""
+
+    def answer(view, request):
+        if isinstance(request, Speak):
+            if request.phase is Phase.NIGHT:
+                return Words("Hush." if viewer in request.audience else f"Hush, {secret}.")
+            chance = draw(0, *request.purpose)
+            return Words(chance.choice(CLAIMS).format(chance.choice(header.names)))
+        if request.action is Action.VOTE:
+            return draw(0, *request.purpose).choice(request.options)
+        victim = next((seat for seat in safe if seat in view.board.alive), None)
+        if request.action is Action.ATTACK:
+            return victim or request.options[0]
+        spared = [seat for seat in request.options if seat != victim]
+        return draw(secret, *request.purpose).choice(spared or request.options)
+
+    def notes(request):
+        seat, hint = request.seat, f"{secret} {deal[request.seat - 1]}"
+        mended = (Mended(seat, Mend.REPAIRED),) if deal[seat - 1] is Role.SEER else ()
+        return (
+            Thought(seat, hint),
+            Draft(seat, hint, (Fault.CONFESSION,)),
+            Cost(seat, secret, 1, 1, 1),
+            *mended,
+        )
+
+    backend, signals = FakeBackend(), []
+    players = dict.fromkeys(header.seats, Puppet(answer, notes))
+    if viewer != PUBLIC:
+        players[viewer] = model_player(viewer, backend, assist=Assist.COACH)
+    holders = {seat: Bot(f"plays-{role}") for seat, role in enumerate(deal, 1)}
+    with Library() as library:
+        table = table_for(library, header, players, deal, holders)
+        table.watch(viewer, lambda signal: signals.append((signal, len(backend.generations))))
+        return await table.run(), signals, backend.generations
+
+
+def before(signals, known):
+    return list(takewhile(lambda s: not isinstance(s[0], Shown) or len(s[0].view.events) <= known, signals))
+
+
+CASES = [(name, role) for name, village in SHIPPED.items() for role in (None, *village.roles)]
+
+
+@pytest.mark.parametrize("humans_only", [True, False])
+@pytest.mark.parametrize(("name", "role"), CASES)
+async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(name, role, humans_only):
+    chance = random.Random(f"{name}{role}{humans_only}")
+    header = header_for(SHIPPED[name].model_copy(update={"rounds": 1}), chance.getrandbits(32))
+    viewer, *deals = twin_deals(header.village, role, chance, humans_only)
+    safe = [s for s in header.seats if s != viewer and all(d[s - 1] is not Role.WEREWOLF for d in deals)]
+    games = [await experience(header, viewer, deal, safe, secret) for secret, deal in enumerate(deals)]
+    (record, signals, prompts), (twin, twin_signals, twin_prompts) = games
+
+    pairs = zip(knowable(record, viewer), knowable(twin, viewer), strict=False)
+    known = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    assert list(record.seen_by(viewer).events) == list(knowable(record, viewer))
+    assert record.seen_by(ALL) != twin.seen_by(ALL)
+    seen, twin_seen = before(signals, known), before(twin_signals, known)
+    assert seen == twin_seen
+    if humans_only and role in (None, Role.VILLAGER, Role.MADMAN, Role.SEER, Role.MEDIUM):
+        assert seen == signals, "these viewers should be unable to tell the games apart to the very end"
+    if shown := [(signal.view, asked) for signal, asked in seen if isinstance(signal, Shown)]:
+        view, asked = shown[-1]
+        twin_view = [signal.view for signal, _ in twin_seen if isinstance(signal, Shown)][-1]
+        assert view.header.seed is None
+        assert prompts[:asked] == twin_prompts[:asked]
+        for form in ("md", "html", "jsonl", "csv"):
+            assert export(view, form) == export(twin_view, form)

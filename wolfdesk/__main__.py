@@ -1,0 +1,3 @@
+from wolfdesk.cli.main import main
+
+main()

@@ -1,0 +1,61 @@
+"""The `wolfdesk` command."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from wolfdesk.cli import library, models, play, translate
+from wolfdesk.cli.printable import printable
+from wolfdesk.errors import WolfdeskError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(play.play)
+app.command()(play.resume)
+app.command()(library.games)
+app.command()(library.export)
+app.command("import")(library.import_)
+app.add_typer(models.app, name="models")
+app.command()(translate.translate)
+
+
+@app.callback(invoke_without_command=True)
+def wolfdesk(
+    context: typer.Context,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Local language models play Werewolf.
+
+    With no command, opens the window or, with no display, plays a game in the terminal.
+    """
+    if show_version:
+        print(version("wolfdesk"))
+        raise typer.Exit
+    if context.invoked_subcommand:
+        return
+    if not has_display():
+        play.play()
+        return
+    from wolfdesk.ui.app import run
+
+    raise typer.Exit(run())
+
+
+def has_display() -> bool:
+    if any(os.environ.get(name) for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")):
+        return True
+    return sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="wolfdesk")
+    except WolfdeskError as error:
+        print(*map(printable, str(error).split("\n")), sep="\n", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,157 @@
+"""`wolfdesk play` and `wolfdesk resume`."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.roles import Seat
+
+if TYPE_CHECKING:
+    from wolfdesk.lobby import Setup
+
+
+class Lang(StrEnum):
+    JA = "ja"
+    EN = "en"
+
+
+class Switch(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
+class Sight(StrEnum):
+    ALL = "all"
+    PUBLIC = "public"
+
+
+def _option(help_: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help_, case_sensitive=False, **more)
+
+
+AsJson = Annotated[bool, _option("Print the result as JSON. The talk goes to standard error.", "--json")]
+Watching = Annotated[Sight, _option("Watch with every secret shown, or as a bystander.")]
+
+
+def play(
+    village: Annotated[str, _option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
+    model: Annotated[
+        str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
+    ] = None,
+    seat: Annotated[list[str] | None, _option("Another model for one seat.", metavar="N=M")] = None,
+    planner: Annotated[
+        list[str] | None, _option("A model that plans for every seat, or for one.", metavar="[N=]M")
+    ] = None,
+    lang: Annotated[Lang | None, _option("The default is yours, if the models speak it.")] = None,
+    rounds: Annotated[int | None, _option("Rounds of talk a day.")] = None,
+    assist: Annotated[Assist | None, _option("How much help the models get.")] = None,
+    memory: Annotated[Memory, _option("How much of the talk a model keeps.")] = Memory.FULL,
+    guard: Annotated[Switch, _option("With off, faults are counted but not repaired.")] = Switch.ON,
+    personas: Annotated[str, _option("The characters' personalities.", metavar="on|off|FILE")] = "on",
+    setting: Annotated[str, _option("inn, spaceship, village, school, or your own words.")] = "",
+    playbooks: Annotated[Path | None, _option("Your own playbooks.", metavar="FOLDER")] = None,
+    prompts: Annotated[Path | None, _option("Your own prompt templates.", metavar="FOLDER")] = None,
+    temperature: Annotated[
+        float | None, _option("In place of the catalogue's, as are the next four.")
+    ] = None,
+    top_p: float | None = None,
+    repetition_penalty: float | None = None,
+    speech_tokens: int | None = None,
+    thinking: Annotated[Switch | None, _option("Let a reasoning model think first.")] = None,
+    seed: Annotated[int | None, _option("Fixes the deal and every draw.")] = None,
+    view: Watching = Sight.ALL,
+    as_json: AsJson = False,
+) -> None:
+    """Play a game in the terminal."""
+    from wolfdesk.lobby import Setup
+
+    sampling = {
+        "temperature": temperature,
+        "top_p": top_p,
+        "repetition_penalty": repetition_penalty,
+        "speech_tokens": speech_tokens,
+        "thinking": thinking and thinking is Switch.ON,
+    }
+    for_all = [text for text in planner or () if _split(text) is None]
+    if len(for_all) > 1:
+        raise WolfdeskError("--planner names two models for every seat. Give one, or use N=MODEL.")
+    setup = Setup(
+        village=village,
+        model=model,
+        seats=_by_seat("--seat", seat or ()),
+        planner=for_all[0] if for_all else None,
+        planners=_by_seat("--planner", [text for text in planner or () if text not in for_all]),
+        language=None if lang is None else "ja" if lang is Lang.JA else "en",
+        rounds=rounds,
+        seed=seed,
+        assist=assist,
+        memory=memory,
+        guard=guard is Switch.ON,
+        sampling={key: value for key, value in sampling.items() if value is not None},
+        personas={"on": True, "off": False}.get(fold(personas), Path(personas)),
+        setting=setting,
+        playbooks=playbooks,
+        prompts=prompts,
+    )
+    asyncio.run(_run(setup, view, as_json))
+
+
+def resume(
+    game: Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")],
+    view: Watching = Sight.ALL,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with an unfinished game."""
+    asyncio.run(_run(game, view, as_json))
+
+
+async def _run(wanted: "Setup | str", view: Sight, as_json: bool) -> None:
+    from wolfdesk.cli.downloads import fetch
+    from wolfdesk.cli.summary import in_words, summary
+    from wolfdesk.cli.terminal import Terminal
+    from wolfdesk.lobby import Lobby, Setup
+
+    with closing(Lobby()) as lobby:
+        target = wanted if isinstance(wanted, Setup) else lobby.library.find(wanted)
+        await fetch(lobby.pool, await lobby.downloads(target))
+        table = await (lobby.start(target) if isinstance(target, Setup) else lobby.resume(target))
+        terminal = Terminal(sys.stderr if as_json else sys.stdout)
+        table.watch(ALL if view is Sight.ALL else PUBLIC, terminal.receive)
+        saved = f"Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
+        began = time.monotonic()
+        try:
+            record = await table.run()
+        except WolfdeskError as error:
+            raise WolfdeskError(f"{error} {saved}") from error
+        except asyncio.CancelledError:
+            print(f"\n{saved}", file=sys.stderr)
+            raise
+    result = summary(table.game, record, time.monotonic() - began)
+    print(json.dumps(result, ensure_ascii=False) if as_json else in_words(result))
+
+
+def _split(text: str) -> tuple[Seat, str] | None:
+    number, equals, model = text.replace("＝", "=", 1).partition("=")
+    return (int(number), model.strip()) if equals and number.strip().isdecimal() and len(number) < 9 else None
+
+
+def _by_seat(option: str, texts: Sequence[str]) -> dict[Seat, str]:
+    models: dict[Seat, str] = {}
+    for text in texts:
+        if (pair := _split(text)) is None:
+            raise WolfdeskError(f"{option} {text}: write a seat's number, =, then a model, as in 3=logic.")
+        if models.setdefault(*pair) != pair[1]:
+            raise WolfdeskError(f"{option} gives seat {pair[0]} two models. Keep one.")
+    return models

@@ -1,0 +1,56 @@
+"""What `play` and `resume` print when the game is over."""
+
+from collections import Counter
+from typing import Any
+
+from wolfdesk.game.events import Speech, Whisper
+from wolfdesk.game.holder import Model
+from wolfdesk.game.notes import Cost, Draft, Mend, Mended
+from wolfdesk.game.view import View
+from wolfdesk.library.store import GameId
+
+
+def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
+    header, board = record.header, record.board
+    costs = [note for note in record.notes if isinstance(note, Cost)]
+    mends = Counter(note.how for note in record.notes if isinstance(note, Mended))
+    speakers = (event.speaker for event in record.events if isinstance(event, Speech | Whisper))
+    return {
+        "game": str(game),
+        "winner": board.winner,
+        "days": board.day,
+        "seats": [
+            {"name": header.name(seat), "role": board.roles[seat], "model": record.holders[seat].name}
+            for seat in header.seats
+        ],
+        "tokens": {
+            "prompt": sum(cost.prompt for cost in costs),
+            "evaluated": sum(cost.evaluated for cost in costs),
+            "generated": sum(cost.generated for cost in costs),
+        },
+        "speeches": {
+            "by_models": sum(isinstance(record.holders[seat], Model) for seat in speakers),
+            "repaired": mends[Mend.REPAIRED],
+            "phrasebook": mends[Mend.PHRASEBOOK],
+        },
+        "faults": Counter(fault for note in record.notes if isinstance(note, Draft) for fault in note.faults),
+        "seconds": round(seconds, 2),
+    }
+
+
+def in_words(result: dict[str, Any]) -> str:
+    tokens, speeches = result["tokens"], result["speeches"]
+    lines = [f"\nGame {result['game']} ended on day {result['days']}, after {result['seconds']:.0f} s."]
+    if tokens["evaluated"]:
+        lines.append(
+            f"Prompt tokens: {tokens['prompt']:,} sent, {tokens['evaluated']:,} evaluated "
+            f"({tokens['prompt'] / tokens['evaluated']:.1f} times fewer). Generated: {tokens['generated']:,}."
+        )
+    if speeches["by_models"]:
+        lines.append(
+            f"Speeches by models: {speeches['by_models']}, of which {speeches['repaired']} repaired and "
+            f"{speeches['phrasebook']} partly or wholly from the phrasebook. "
+            f"Faults in drafts: {sum(result['faults'].values())}."
+        )
+    lines.append(f"Keep it with `wolfdesk export {result['game']} --format html -o game.html`.")
+    return "\n".join(lines)

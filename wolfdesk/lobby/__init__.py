@@ -1,0 +1,6 @@
+"""Gets a game to the table, for the window and the command line alike."""
+
+from wolfdesk.lobby.lobby import Lobby
+from wolfdesk.lobby.setup import BOTS, Setup
+
+__all__ = ["BOTS", "Lobby", "Setup"]

@@ -1,0 +1,138 @@
+"""Loads the models, seats the players, and hands over a table."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import assert_never
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.chance import derive
+from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.notes import Seated
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, View
+from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.pool import Download, Loaded, ModelPool
+from wolfdesk.library.store import GameId, Library
+from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
+from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.player import Player
+from wolfdesk.table import Table, machine_for
+
+
+class Lobby:
+    """Use it from one thread. Nothing is downloaded here: ask `downloads`, and show the sizes first."""
+
+    def __init__(self, library: Library | None = None, pool: ModelPool | None = None) -> None:
+        self.library = library or Library()
+        self.pool = pool or ModelPool()
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue.load()
+
+    async def downloads(self, wanted: Setup | GameId) -> list[Download]:
+        if isinstance(wanted, Setup):
+            lineup = line_up(wanted, self.catalogue)
+            Readings.load(lineup.header.language, wanted.playbooks, wanted.prompts)
+            entries = lineup.entries
+        else:
+            entries = [_entry(used) for used in _models(self._resumable(wanted).holders)]
+        distinct = {(entry.model, entry.revision): entry for entry in entries}.values()
+        return [download for entry in distinct if (download := await self.pool.missing(entry))]
+
+    async def start(self, setup: Setup) -> Table:
+        lineup = line_up(setup, self.catalogue)
+        header, entries = lineup.header, lineup.entries
+        assert header.seed is not None
+        teams = sum(isinstance(occupant, Team) for occupant in lineup.seats.values())
+        loaded = dict(zip(entries, await self.pool.load(entries, teams), strict=True))
+        used = {entry: _used(entry, model) for entry, model in loaded.items()}
+        holders = {seat: _holder(occupant, setup, used) for seat, occupant in lineup.seats.items()}
+        players = _players(header, holders, {used[entry]: model for entry, model in loaded.items()})
+        opening = tuple(Machine(header.village, header.seed).events)
+        seated = tuple(Seated(seat, holder) for seat, holder in holders.items())
+        return Table(self.library, self.library.create(View(header, opening, seated)), players)
+
+    async def resume(self, game: GameId) -> Table:
+        """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
+        record = self._resumable(game)
+        models = _models(record.holders)
+        seats = sum(isinstance(holder, Model) for holder in record.holders.values())
+        loaded = await self.pool.load([_entry(used) for used in models], seats)
+        players = _players(record.header, record.holders, dict(zip(models, loaded, strict=True)))
+        return Table(self.library, game, players)
+
+    def close(self) -> None:
+        self.pool.close()
+        self.library.close()
+
+    def _resumable(self, game: GameId) -> View:
+        record = self.library.load(game)
+        if record.board.winner:
+            raise WolfdeskError(f"Game {game} is over. Export it to read it, or play a new one.")
+        machine_for(game, record)
+        for seat in record.header.seats:
+            holder = record.holders.get(seat)
+            if holder is None or (isinstance(holder, Bot) and holder.name not in BOTS):
+                raise WolfdeskError(f"Game {game} can be read but not resumed: nobody can take seat {seat}.")
+        return record
+
+
+def _holder(occupant: Bot | Team, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
+    if isinstance(occupant, Bot):
+        return occupant
+    assist = setup.assist or Assist((occupant.planner or occupant.speaker).assist)
+    return Model(
+        speaker=used[occupant.speaker],
+        planner=used[occupant.planner] if occupant.planner else None,
+        assist=assist,
+        memory=setup.memory,
+        guard=setup.guard,
+        playbooks=str(setup.playbooks.resolve()) if setup.playbooks else None,
+        prompts=str(setup.prompts.resolve()) if setup.prompts else None,
+    )
+
+
+def _players(
+    header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded]
+) -> dict[Seat, Player]:
+    def player(seat: Seat, holder: Holder) -> Player:
+        assert header.seed is not None
+        seed = derive(header.seed, "player", seat)
+        match holder:
+            case Bot():
+                return BOTS[holder.name](seed)
+            case Model():
+                folders = (Path(folder) if folder else None for folder in (holder.playbooks, holder.prompts))
+                backends = {used: model.backend for used, model in loaded.items()}
+                return ModelPlayer(seat, seed, holder, backends, Readings.load(header.language, *folders))
+            case _:
+                assert_never(holder)
+
+    return {seat: player(seat, holder) for seat, holder in holders.items()}
+
+
+def _models(holders: Mapping[Seat, Holder]) -> list[ModelUsed]:
+    models = [holder for holder in holders.values() if isinstance(holder, Model)]
+    return list(dict.fromkeys(used for model in models for used in (model.speaker, model.planner) if used))
+
+
+def _used(entry: Entry, loaded: Loaded) -> ModelUsed:
+    return ModelUsed(
+        name=entry.name,
+        source=entry.model,
+        revision=loaded.revision,
+        quantization=loaded.quantization,
+        context=loaded.backend.context,
+        temperature=entry.temperature,
+        top_p=entry.top_p,
+        repetition_penalty=entry.repetition_penalty,
+        thinking=entry.thinking,
+        speech_tokens=entry.speech_tokens,
+    )
+
+
+def _entry(used: ModelUsed) -> Entry:
+    return Entry(name=used.name, model=used.source, revision=used.revision, context=used.context)

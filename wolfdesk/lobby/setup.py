@@ -1,0 +1,125 @@
+"""What a user asks of a new game, and the game that this comes to once the defaults are filled in."""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, validated
+from wolfdesk.game.holder import Assist, Bot, Memory
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, Language
+from wolfdesk.game.village import Village
+from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.language.cast import cast
+from wolfdesk.language.phrases import system_language
+from wolfdesk.library.villages import load_village
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.personas import setting_for, with_personas
+from wolfdesk.players.player import Player
+from wolfdesk.players.random_bot import RandomBot
+
+BOTS: Mapping[str, Callable[[int], Player]] = {"logic": LogicBot, "random": RandomBot}
+# A seed fixes the deal, so it must be too large to search, and small enough for any JSON reader.
+SEED_BITS = 53
+
+
+@dataclass(frozen=True)
+class Setup:
+    """None leaves a choice to the catalogue, the village or the machine."""
+
+    village: str = "standard"
+    model: str | None = None
+    seats: Mapping[Seat, str] = field(default_factory=dict)
+    planner: str | None = None
+    planners: Mapping[Seat, str] = field(default_factory=dict)
+    language: Language | None = None
+    rounds: int | None = None
+    seed: int | None = None
+    assist: Assist | None = None
+    memory: Memory = Memory.FULL
+    guard: bool = True
+    sampling: Mapping[str, Any] = field(default_factory=dict)
+    """Catalogue keys, such as `temperature`, to override for every model."""
+    personas: Path | bool = True
+    setting: str = ""
+    playbooks: Path | None = None
+    prompts: Path | None = None
+
+
+@dataclass(frozen=True)
+class Team:
+    """The models behind one seat."""
+
+    speaker: Entry
+    planner: Entry | None = None
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return (self.speaker, self.planner) if self.planner else (self.speaker,)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    header: Header
+    seats: Mapping[Seat, Bot | Team]
+
+    @property
+    def entries(self) -> list[Entry]:
+        teams = [team for team in self.seats.values() if isinstance(team, Team)]
+        return list(dict.fromkeys(entry for team in teams for entry in team.entries))
+
+
+def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
+    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+    village = load_village(setup.village)
+    for seat in (*setup.seats, *setup.planners):
+        if not 1 <= seat <= village.size:
+            raise WolfdeskError(f"There is no seat {seat}: {village.name} has seats 1 to {village.size}.")
+    if setup.seed is not None and not 0 <= setup.seed < 2**SEED_BITS:
+        raise WolfdeskError(f"A seed is a whole number from 0 to {2**SEED_BITS - 1}.")
+    seats = {seat: _occupant(setup, seat, catalogue) for seat in range(1, village.size + 1)}
+    speakers = [team.speaker for team in seats.values() if isinstance(team, Team)]
+    language = setup.language or _common_language(speakers)
+    header = Header(
+        village=_with_rounds(village, setup.rounds, speakers),
+        language=language,
+        characters=with_personas(cast(village.size, language), language, setup.personas),
+        seed=secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed,
+        setting=setting_for(setup.setting, language),
+    )
+    return Lineup(header, seats)
+
+
+def _occupant(setup: Setup, seat: Seat, catalogue: Catalogue) -> Bot | Team:
+    def entry(name: str | None) -> Entry:
+        found = catalogue.default() if name is None else catalogue.find(name)
+        return validated(Entry, {**found.model_dump(), **setup.sampling}, "Model settings")
+
+    name, planner = setup.seats.get(seat, setup.model), setup.planners.get(seat, setup.planner)
+    if name is not None and fold(name) in BOTS:
+        if seat in setup.planners:
+            raise WolfdeskError(f"Seat {seat} is a bot, which takes no planner. Give that seat a model.")
+        return Bot(fold(name))
+    if planner is not None and fold(planner) in BOTS:
+        raise WolfdeskError("A planner is a model. To have the logic bot plan, use the assist level script.")
+    return Team(entry(name), None if planner is None else entry(planner))
+
+
+def _common_language(speakers: list[Entry]) -> Language:
+    """The user's own, unless a model does not speak it and all of them speak the other."""
+    own = system_language()
+    other: Language = "en" if own == "ja" else "ja"
+    spoken = [language for language in (own, other) if all(language in e.languages for e in speakers)]
+    return spoken[0] if spoken else own
+
+
+def _with_rounds(village: Village, rounds: int | None, speakers: list[Entry]) -> Village:
+    """A slow model's entry may shorten the talk, but not against the user's word or the village file's."""
+    if rounds is None and "rounds" not in village.model_fields_set:
+        rounds = min((entry.rounds for entry in speakers if entry.rounds), default=None)
+    if rounds is None:
+        return village
+    return validated(Village, {**village.model_dump(), "rounds": rounds}, village.name)
