@@ -1,0 +1,127 @@
+"""Gets a speech from a model: one draft, a second if need be, and then the phrasebook."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
+from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note
+from wolfdesk.inference.backend import Completion
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter, first_sentence, tokens
+from wolfdesk.players.guard.screening import Screening
+from wolfdesk.players.guard.speech import Judge, Speech
+from wolfdesk.players.guard.turn import Turn
+
+Say: TypeAlias = Callable[[str], None]
+Drafter: TypeAlias = Callable[
+    [int, tuple[Fault, ...], Say, Callable[[str], bool], int], Awaitable[Completion]
+]
+"""Takes the attempt, the last draft's faults, `on_text`, `enough` and `max_tokens`."""
+
+# Room to finish the sentence that crosses the speech's length, with a tokenizer worse than the estimate.
+_HEADROOM = 40
+
+
+async def deliver(turn: Turn, draft: Drafter, say: Say, enabled: bool = True) -> tuple[str, tuple[Note, ...]]:
+    """The speech and its notes. `say` is given the whole speech so far, each time that it grows."""
+    delivery = _Delivery(turn, draft, say)
+    text = await (delivery.guarded() if enabled else delivery.unguarded())
+    return text, tuple(delivery.notes)
+
+
+class _Delivery:
+    def __init__(self, turn: Turn, draft: Drafter, say: Say) -> None:
+        self._turn = turn
+        self._draft = draft
+        self._say = say
+        self._seat = turn.request.seat
+        self._judge = Judge(turn)
+        self._budget = max(turn.speech_tokens, tokens(" ".join(turn.plan.lines)))
+        self._max_tokens = round(1.5 * self._budget) + _HEADROOM
+        self.notes: list[Note] = []
+
+    async def guarded(self) -> str:
+        speech, faults = await self._attempt(1, Speech(), ())
+        if self._is_wanting(speech):
+            speech, _ = await self._attempt(2, speech, faults)
+        if self._is_wanting(speech):
+            speech = self._fall_back(speech)
+            self._say(speech.text)
+            self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
+        elif any(map(self._judge.is_canned, speech.sentences)):
+            self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
+        elif faults:
+            self.notes.append(Mended(self._seat, Mend.REPAIRED))
+        return speech.text
+
+    async def unguarded(self) -> str:
+        shown = ""
+
+        def show(text: str) -> None:
+            nonlocal shown
+            if text != shown and text.startswith(shown):
+                shown = text
+                self._say(text)
+
+        reply = await self._draft(
+            1,
+            (),
+            lambda text: show(self._as_it_came(text, final=False)[0]),
+            lambda text: self._as_it_came(text, final=False)[1],
+            self._max_tokens,
+        )
+        text, full = self._as_it_came(reply.text, final=True)
+        cut_short = reply.cut_short and not full
+        show(text if full or (cut_short and text) else reply.text[:LONGEST_DRAFT].strip())
+        count = Screening(self._judge, self._cutter(float("inf")), Speech(), lambda _: None)
+        count.finish(reply.text if cut_short else shown, cut_short)
+        self._keep(reply, count, 1)
+        if any(map(self._judge.is_canned, count.speech.sentences)):
+            self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
+        return shown
+
+    async def _attempt(
+        self, attempt: int, speech: Speech, faults: tuple[Fault, ...]
+    ) -> tuple[Speech, tuple[Fault, ...]]:
+        screening = Screening(self._judge, self._cutter(self._budget), speech, self._say)
+
+        def enough(text: str) -> bool:
+            # This runs on another thread, so it cuts the text afresh and only reads the flag.
+            cutter = self._cutter(self._budget)
+            cutter.feed(text)
+            return cutter.over or screening.complete
+
+        reply = await self._draft(attempt, faults, screening.feed, enough, self._max_tokens)
+        screening.finish(reply.text, reply.cut_short)
+        self._keep(reply, screening, attempt)
+        return screening.speech, tuple(screening.faults)
+
+    def _fall_back(self, speech: Speech) -> Speech:
+        turn, header = self._turn, self._turn.view.header
+        if speech.text:
+            book = Phrasebook(header.language, header.names)
+            missing = self._judge.story.missing(speech.statements)
+            lines = tuple(book.say(statement, turn.chance, speaker=self._seat) for statement in missing)
+        else:
+            small_talk = phrases(header.language, "small_talk")["night" if turn.whispered else "day"]
+            lines = turn.plan.lines or (turn.chance.choice(small_talk),)
+        for line in lines:
+            speech = self._judge.extend(speech, line)
+        return speech
+
+    def _as_it_came(self, text: str, final: bool) -> tuple[str, bool]:
+        """The finished sentences up to the speech's length, and whether they reach it."""
+        text, taken = text[:LONGEST_DRAFT], ""
+        while tokens(taken) < self._budget and (sentence := first_sentence(text[len(taken) :], final)):
+            taken += sentence
+        return taken.strip(), tokens(taken) >= self._budget
+
+    def _is_wanting(self, speech: Speech) -> bool:
+        return not speech.text or bool(self._judge.story.missing(speech.statements))
+
+    def _cutter(self, budget: float) -> Cutter:
+        return Cutter(self._turn.view.header.names, self._seat, budget)
+
+    def _keep(self, reply: Completion, screening: Screening, attempt: int) -> None:
+        if screening.faults:
+            self.notes.append(Draft(self._seat, reply.text[:LONGEST_DRAFT], tuple(screening.faults), attempt))

@@ -1,0 +1,72 @@
+"""Checks on one sentence's form: that it is this player speaking, in this language, to this table."""
+
+import re
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.notes import Fault
+from wolfdesk.players.guard.patterns import ME, OTHER, Masked, label, pattern, plain
+from wolfdesk.players.guard.turn import Turn
+
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_KANJI = re.compile("[㐀-鿿]")
+_DANGLING = (",", "、", ":", ";")
+
+
+class Form:
+    def __init__(self, turn: Turn) -> None:
+        header = turn.view.header
+        self._language = header.language
+        self._first_meeting = turn.request.day == 0
+        self._scenery = plain(" ".join((header.setting, *(each.persona for each in header.characters))))
+        said = (event.text for event in turn.view.events if isinstance(event, ev.Speech))
+        self._mentioned = plain(" ".join((self._scenery, *said)))
+
+    def fault(self, sentence: Masked) -> Fault | None:
+        text = sentence.text
+        if self._has("echo", text):
+            return Fault.ECHO
+        if self._has("commentary", text) or self._has("narration", text) or _has_heading(text):
+            return Fault.COMMENTARY
+        if self._has("master", text):
+            return Fault.OTHER_VOICE
+        if self._is_foreign(text):
+            return Fault.SCRIPT
+        if self._has("wrong_name", text) or ME in self._pattern("introduction").sub("", text):
+            return Fault.IDENTITY
+        if self._names_a_stranger(text):
+            return Fault.STRANGER
+        return Fault.UNFINISHED if text.endswith(_DANGLING) else None
+
+    def is_idle(self, sentence: Masked) -> bool:
+        """It could be said by anyone in any game."""
+        if OTHER in sentence.text or "?" in sentence.text:
+            return False
+        greeting = self._has("pleasantry", sentence.text) and not self._first_meeting
+        return greeting or self._has("platitude", sentence.text)
+
+    def _is_foreign(self, text: str) -> bool:
+        def keep_strange(word: re.Match[str]) -> str:
+            known = self._pattern("borrowed").fullmatch(word[0]) or word[0] in self._scenery
+            return "・" if known and self._language == "ja" else word[0]
+
+        # Simplified characters are those that no Japanese character set has.
+        simplified = any(not kanji.encode("cp932", "ignore") for kanji in _KANJI.findall(text))
+        return simplified or self._has("foreign", _LATIN_WORD.sub(keep_strange, text))
+
+    def _names_a_stranger(self, text: str) -> bool:
+        words = (match[match.lastindex or 0] for match in self._pattern("person").finditer(text))
+        return any(
+            word not in self._mentioned and not self._pattern("not_a_name").fullmatch(word) for word in words
+        )
+
+    def _has(self, key: str, text: str) -> bool:
+        return bool(self._pattern(key).search(text))
+
+    def _pattern(self, key: str) -> re.Pattern[str]:
+        return pattern(self._language, "form", key)
+
+
+def _has_heading(text: str) -> bool:
+    """Commentary can begin with no full stop before it."""
+    starts = (space.end() for space in re.finditer(r"[ 」\"”]", text))
+    return any(label(key).match(text, start) for start in starts for key in ("commentary", "reasoning"))

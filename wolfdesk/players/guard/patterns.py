@@ -1,0 +1,77 @@
+"""The patterns of `assets/phrases/LANGUAGE/guard.toml`, and the form in which they see a sentence."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import LANGUAGES, phrases
+
+# Normalising turns these two into plain letters, so no draft can forge them.
+ME, OTHER = "Ⓜ", "Ⓝ"
+_WORD = re.compile(r"\{([a-z_]+)\}")
+_NEVER = "(?!)"
+
+
+@cache
+def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
+    """Matches wherever any pattern under this key does."""
+    book = phrases(language, "guard")
+    source = "|".join(f"(?:{option})" for option in book[table][key]) or _NEVER
+    while _WORD.search(source):
+        source = _WORD.sub(lambda word: f"(?:{book['words'][word[1]]})", source)
+    return re.compile(source, re.IGNORECASE)
+
+
+@cache
+def label(key: str) -> re.Pattern[str]:
+    """A model labels its text in whichever language it likes."""
+    return re.compile("|".join(pattern(each, "labels", key).pattern for each in LANGUAGES), re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split())
+
+
+def letters(text: str) -> str:
+    """What two texts must share to count as the same words."""
+    return re.sub(r"[\W_]+", "", plain(text).casefold())
+
+
+@dataclass(frozen=True)
+class Masked:
+    """A plain sentence with `ME` for the speaker's name and `OTHER` for each other player's."""
+
+    text: str
+    others: tuple[Seat, ...]
+
+    def named_in(self, match: re.Match[str]) -> set[Seat]:
+        return set(self.others[self.text.count(OTHER, 0, match.start()) :][: match[0].count(OTHER)])
+
+
+class Names:
+    def __init__(self, names: tuple[str, ...], me: Seat) -> None:
+        self._me = me
+        self._seats = sorted(range(1, len(names) + 1), key=lambda seat: -len(names[seat - 1]))
+        options = (f"({_whole(plain(names[seat - 1]))})" for seat in self._seats)
+        self._any = re.compile("|".join(options), re.IGNORECASE)
+
+    def mask(self, sentence: str) -> Masked:
+        others = []
+
+        def sign(match: re.Match[str]) -> str:
+            seat = self._seats[(match.lastindex or 0) - 1]
+            if seat == self._me:
+                return ME
+            others.append(seat)
+            return OTHER
+
+        return Masked(self._any.sub(sign, plain(sentence)), tuple(others))
+
+
+def _whole(name: str) -> str:
+    """Eve is not in "even", nor イブ in ライブ."""
+    script = "a-z" if name.isascii() else "ァ-ヶ"
+    return f"(?<![{script}]){re.escape(name)}(?![{script}])"

@@ -1,0 +1,84 @@
+"""The sentences kept so far, and the judging of each next one against them."""
+
+from dataclasses import dataclass
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.notes import Fault
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader import heard
+from wolfdesk.language.sentences import split
+from wolfdesk.players.guard.copying import Copying, sentences_of
+from wolfdesk.players.guard.form import Form
+from wolfdesk.players.guard.patterns import Names, letters
+from wolfdesk.players.guard.secrets import Secrets
+from wolfdesk.players.guard.story import Story
+from wolfdesk.players.guard.turn import Turn
+
+
+@dataclass(frozen=True)
+class Speech:
+    sentences: tuple[str, ...] = ()
+    text: str = ""
+    statements: tuple[st.Sentence, ...] = ()
+    """What the table will read from the whole text."""
+    idle: bool = True
+    """It says nothing yet."""
+
+
+class Judge:
+    def __init__(self, turn: Turn) -> None:
+        header = turn.view.header
+        self.story = Story(turn)
+        self._turn = turn
+        self._words = phrases(header.language, "guard")
+        self._names = Names(header.names, turn.request.seat)
+        self._form = Form(turn)
+        self._copying = Copying(turn)
+        self._secrets = Secrets(turn, self.story)
+        self._canned = set(sentences_of(turn.plan.lines))
+
+    def is_canned(self, sentence: str) -> bool:
+        return letters(sentence) in self._canned
+
+    def extend(self, speech: Speech, sentence: str) -> Speech:
+        text = speech.text
+        if text:
+            # A line may end with no full stop, and must not run into the next.
+            text += self._words["full_stop"] if split(text)[1] and text[-1] != "…" else ""
+            text += self._words["space"]
+        text += sentence
+        statements = tuple(heard(self._turn.view, self._turn.request.seat, text))
+        idle = (
+            speech.idle
+            and not self.is_canned(sentence)
+            and not any(map(self.story.is_planned, statements))
+            and self._form.is_idle(self._names.mask(sentence))
+        )
+        return Speech((*speech.sentences, sentence), text, statements, idle)
+
+    def fault(self, speech: Speech, longer: Speech, after: Fault | None) -> Fault | None:
+        """What is wrong with the last sentence of `longer`. `after` is why the one before it was dropped."""
+        sentence = longer.sentences[-1]
+        masked = self._names.mask(sentence)
+        new = [each for each in longer.statements if each not in speech.statements]
+        planned = any(map(self.story.is_planned, new))
+        if not planned and self._copying.repeats(sentence, speech.sentences):
+            return Fault.REPETITION
+        if not self.is_canned(sentence):
+            fault = self._form.fault(masked)
+            if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.STRANGER):
+                fault = self._secrets.fault(masked) or fault
+            if fault := fault or self._copying.echo(
+                sentence, planned or any(map(self.story.is_restated, new))
+            ):
+                return fault
+            if not planned and after and self._secrets.leans_on_the_last(masked):
+                return after
+            restated = planned or any(map(self.story.is_restated, new))
+            if not restated and self._copying.repeats_the_talk(sentence):
+                return Fault.REPETITION
+        for statement in new:
+            if not self.story.allows(statement, speech.statements):
+                return Fault.OFF_PLAN if self._turn.whispered else self._secrets.name_for(statement)
+        undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
+        return Fault.OFF_PLAN if undone else None

@@ -1,0 +1,27 @@
+"""All that the guard knows about one speech."""
+
+import random
+from dataclasses import dataclass
+
+from wolfdesk.game.events import Phase
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.view import View
+from wolfdesk.players.plan import Plan
+
+
+@dataclass(frozen=True)
+class Turn:
+    view: View
+    """The speaker's own."""
+    request: Speak
+    plan: Plan
+    instructions: str
+    """The prompt's own words, without anyone's speech and without `plan.lines`."""
+    speech_tokens: int
+    """About how long the speech should be."""
+    chance: random.Random
+
+    @property
+    def whispered(self) -> bool:
+        """Among the werewolves, nothing about the pack is secret."""
+        return self.request.phase is Phase.NIGHT
