@@ -1,0 +1,206 @@
+"""Turns cues into statements, remembering what the speech has set up: who "he" is, and whose result is due."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.statements import ANY, Sentence
+from wolfdesk.language.reader.lexicon import Cue, Lexicon
+from wolfdesk.language.reader.roster import seats_in
+
+_ROLES = {role.value: role for role in Role}
+_SPECIES = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
+    ("werewolf", "black"), Species.WEREWOLF
+)
+_INFORMED = (Role.SEER, Role.MEDIUM)
+
+
+@dataclass(frozen=True)
+class _Report:
+    """A result has been announced, so the next plain verdict is that result and no mere opinion."""
+
+    source: Role | None
+    """None if the results are somebody else's."""
+    sentence: int
+    target: Seat | None = None
+
+
+class Discourse:
+    def __init__(self, speaker: Seat, claimed: Role | None, standing: Mapping[Seat, Role] | None) -> None:
+        """`standing` is everybody's claim, or None outside a game."""
+        self.statements: list[Sentence] = []
+        self._speaker, self._claimed, self._standing = speaker, claimed, standing
+        self._sentence = 0
+        self._report: _Report | None = None
+        self._addressee: Seat | None = None
+        self._accused: Seat | None = None
+        self._discussed: set[Seat] = set()
+        """The other players in the latest sentence that named any, as far as it has been read."""
+
+    def hear(self, sentence: str, words: Lexicon) -> None:
+        self._sentence += 1
+        if self._report and self._report.sentence < self._sentence - 1:
+            self._report = None
+        if not words.relevant.search(sentence):
+            return
+        if address := words.address.search(sentence):
+            self._addressee = seats_in(address[0], self._speaker)[0]
+        sentence = words.tidy(sentence)
+        for cue in words.cues(sentence):
+            self._discuss(sentence[: cue.start])
+            if not (cue.rule.tacit and self._discussed):
+                self.statements += self._meaning(cue)
+        self._discuss(sentence)
+
+    def _discuss(self, text: str) -> None:
+        self._discussed = set(seats_in(text, self._speaker)) - {self._speaker} or self._discussed
+
+    def _meaning(self, cue: Cue) -> Iterator[Sentence]:
+        match cue.rule.means:
+            case "claim" | "counter" | "slide" | "retract":
+                yield from self._about_own_role(cue)
+            case "check" | "source" | "hearsay":
+                self._announce(cue)
+            case "result" | "was" | "is" | "terse" | "think":
+                for target in self._targets(cue):
+                    yield from self._verdict(cue, target)
+            case "will" | "did" | "call":
+                for target in self._targets(cue) if cue.who else filter(None, [self._accused]):
+                    yield from self._act(cue, target)
+            case "ask":
+                yield from self._question(cue)
+
+    def _targets(self, cue: Cue) -> list[Seat]:
+        checked = self._report and self._report.target
+        match cue.who:
+            case "me":
+                target: Seat | None = self._speaker
+            case "you":
+                target = self._addressee
+            case "he":
+                target = checked or (min(self._discussed) if len(self._discussed) == 1 else None)
+            case "":
+                target = checked
+            case names:
+                return seats_in(names, self._speaker)
+        return [target] if target else []
+
+    def _about_own_role(self, cue: Cue) -> Iterator[Sentence]:
+        role = _ROLES.get(cue.kind)
+        if cue.rule.means == "retract":
+            yield st.Retract(role or self._claimed or ANY)
+            self._claimed = None if role in (None, self._claimed) else self._claimed
+            self._report = None
+            return
+        if cue.rule.means == "counter":
+            role = next((self._role_claimed_by(rival) for rival in self._targets(cue)), None)
+        if role is None:
+            return
+        if cue.negated:
+            yield st.Not(st.ComingOut(self._speaker, role))
+            return
+        if cue.rule.means == "slide" and self._claimed not in (None, role):
+            yield st.Retract(self._claimed or ANY)
+        yield st.ComingOut(self._speaker, role)
+        self._claimed = role
+        if role in _INFORMED and not (self._report and self._report.target):
+            self._report = _Report(role, self._sentence)
+
+    def _announce(self, cue: Cue) -> None:
+        if cue.rule.means == "hearsay":
+            self._report = _Report(None, self._sentence)
+            return
+        targets = self._targets(cue)
+        if cue.rule.means == "source" and self._report and self._report.target and not cue.rule.about:
+            source = self._report.source
+        else:
+            source = self._source(cue)
+        self._report = _Report(source, self._sentence, targets[0] if len(targets) == 1 else None)
+
+    def _source(self, cue: Cue) -> Role | None:
+        """The ability that a result comes from, or None if the speaker can only be repeating it."""
+        own = cue.rule.about.startswith("own")
+        named = _ROLES.get(cue.rule.about.removeprefix("own").strip())
+        if named:
+            return named if own or self._claimed in (None, named) else None
+        if self._report and (self._report.source or not own):
+            return self._report.source
+        if self._claimed in _INFORMED:
+            return self._claimed
+        return Role.SEER if own or self._claimed is None else None
+
+    def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
+        species = _SPECIES.get(cue.kind)
+        if cue.negated:
+            species = Species.HUMAN if species is Species.WEREWOLF else None
+        source = self._source_of_verdict(cue, target) if species and target != self._speaker else None
+        if species and source:
+            yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
+            self._report = _Report(source, self._sentence)
+            self._accused = target if species is Species.WEREWOLF else None
+        elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
+            yield from self._opinion(cue, target)
+
+    def _is_hearsay(self) -> bool:
+        return self._report is not None and self._report == _Report(None, self._sentence)
+
+    def _source_of_verdict(self, cue: Cue, target: Seat) -> Role | None:
+        report = self._report
+        match cue.rule.means:
+            case "result" | "was":
+                return self._source(cue)
+            case "is" | "terse" if report and report.target in (None, target):
+                # "Bob is no werewolf" is an opinion, unless Bob has just been checked.
+                return report.source if report.target or not cue.negated else None
+            case "is" | "terse" if cue.kind in ("white", "black") and self._claimed in _INFORMED:
+                return None if cue.negated or cue.rule.means == "terse" else self._claimed
+        return None
+
+    def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
+        role, holds = _ROLES.get(cue.kind), not cue.negated
+        match cue.kind:
+            case "black" | "suspect":
+                role = Role.WEREWOLF
+            case "white" | "human":
+                role, holds = Role.WEREWOLF, not holds
+            case "genuine" | "fake":
+                role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
+        if role is None or (target == self._speaker and cue.kind not in _ROLES):
+            return
+        self._accused = target if holds and role in (Role.WEREWOLF, Role.MADMAN) else None
+        yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
+
+    def _role_claimed_by(self, seat: Seat) -> Role | None:
+        """Outside a game, talk of the real one and the fake is about seers, unless a medium speaks."""
+        if self._standing is not None:
+            return self._standing.get(seat)
+        return Role.MEDIUM if self._claimed is Role.MEDIUM else Role.SEER
+
+    def _act(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
+        action = Action(cue.rule.about)
+        if cue.rule.means == "will":
+            yield st.Will(action, target)
+        elif cue.rule.means == "call":
+            yield st.Ask(ANY, st.Will(action, target))
+        elif action is not Action.DIVINE:
+            yield st.Did(action, target)
+
+    def _question(self, cue: Cue) -> Iterator[Sentence]:
+        asked = self._addressee
+        if asked is None or asked == self._speaker:
+            return
+        role = _ROLES.get(cue.kind)
+        match cue.rule.about:
+            case "vote":
+                yield st.Inquire(asked, st.Will(Action.VOTE, ANY))
+            case "suspect":
+                yield st.Inquire(asked, st.Estimate(ANY, role or Role.WEREWOLF))
+            case "opinion":
+                yield from (st.Inquire(asked, st.Estimate(seat, ANY)) for seat in self._targets(cue))
+            case "role":
+                yield st.Inquire(asked, st.ComingOut(asked, role or ANY))
+            case "seer":
+                yield st.Inquire(asked, st.Divined(ANY, ANY))
+            case "medium":
+                yield st.Inquire(asked, st.Identified(ANY, ANY))

@@ -1,0 +1,124 @@
+"""One language's words and patterns, compiled, and the cues that they find in a sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader.roster import NAME, OTHER, SELF
+
+_PART = re.compile(r"\{([a-z_]+)\}")
+_HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
+_LATIN_WORD = re.compile("[a-z]+")
+_VEIL, _BOUNDARY = "_", ";"
+_VEILS = ("nothing", "hearsay")
+
+
+@dataclass(frozen=True)
+class Rule:
+    means: str
+    """What the words do. docs/statements.md lists the meanings."""
+    about: str
+    """The action, the kind of question, or the role that a result comes from."""
+    tacit: bool
+    """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
+    needs: re.Pattern[str]
+    """A quick test that spares trying the patterns."""
+    patterns: tuple[re.Pattern[str], ...]
+
+
+@dataclass(frozen=True)
+class Cue:
+    rule: Rule
+    start: int
+    who: str
+    """Marked names, a key of the lexicon's `pronouns`, or nothing."""
+    kind: str
+    """A key of the lexicon's `kinds`, or nothing."""
+    negated: bool
+
+
+class Lexicon:
+    def __init__(self, language: Language) -> None:
+        words = phrases(language, "reading")
+        self._parts: dict[str, str] = {"self": SELF, "other": OTHER, "name": NAME}
+        self._parts |= words["kinds"] | words["pronouns"] | words["parts"]
+        self._parts["any_kind"] = "|".join(words["kinds"].values())
+        self._kinds, self._pronouns = (
+            self._compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in words[table].items()))
+            for table in ("kinds", "pronouns")
+        )
+        self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
+        self.address = self._compile(words["address"])
+        self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
+        self._rules = [
+            Rule(
+                rule["means"],
+                rule.get("about", ""),
+                rule.get("tacit", False),
+                self._compile(rule.get("needs", "")),
+                tuple(map(self._compile, rule["patterns"])),
+            )
+            for rule in words["rules"]
+        ]
+
+    def tidy(self, sentence: str) -> str:
+        """One spelling for many, and `;` between clauses that stand on their own."""
+        for old, new in self._tidying:
+            if old.search(sentence):
+                sentence = old.sub(new, sentence)
+        return sentence.strip()
+
+    def cues(self, sentence: str) -> list[Cue]:
+        """In the order spoken. Each rule blots out what it matches, so an earlier rule overrides a later."""
+        return sorted(self._find(sentence), key=lambda cue: cue.start)
+
+    def kind(self, word: str) -> str:
+        return _key(self._kinds, word)
+
+    def _find(self, sentence: str) -> Iterator[Cue]:
+        needed = cache(lambda needs, text=sentence: needs.search(text))
+        for rule in self._rules:
+            if not needed(rule.needs):
+                continue
+            blot = _VEIL if rule.means in _VEILS else _BOUNDARY
+            for pattern in rule.patterns:
+                if not pattern.search(sentence):
+                    continue
+                yield from (self._cue(rule, found) for found in pattern.finditer(sentence))
+                sentence = _blotted(pattern, sentence, blot)
+
+    def _cue(self, rule: Rule, found: re.Match[str]) -> Cue:
+        groups = {name: text for name, text in found.groupdict().items() if text}
+        who = groups.get("who", "")
+        negations = sum(name.startswith("no") for name in groups)
+        kind = self.kind(groups.get("kind", ""))
+        return Cue(rule, found.start(), _key(self._pronouns, who) or who, kind, negations % 2 == 1)
+
+    def _compile(self, pattern: str) -> re.Pattern[str]:
+        while _PART.search(pattern):
+            pattern = _PART.sub(lambda part: f"(?:{self._parts[part[1]]})", pattern)
+        return re.compile(pattern)
+
+
+def _blotted(pattern: re.Pattern[str], sentence: str, blot: str) -> str:
+    return pattern.sub(lambda found: blot * len(found[0]), sentence)
+
+
+def _key(table: re.Pattern[str], word: str) -> str:
+    found = table.fullmatch(word)
+    return (found and found.lastgroup) or ""
+
+
+def language_of(marked: str) -> Language:
+    """Names are no evidence, and nor is a Japanese term in an English sentence."""
+    if _HIRAGANA.search(marked) or (_JAPANESE.search(marked) and len(_LATIN_WORD.findall(marked)) < 3):
+        return "ja"
+    return "en"
+
+
+@cache
+def lexicon(language: Language) -> Lexicon:
+    return Lexicon(language)

@@ -1,0 +1,69 @@
+"""Finds the players in a text, and puts one letter in the place of each, so that patterns need know no names."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wolfdesk.files import fold
+from wolfdesk.game.roles import Seat
+from wolfdesk.language.phrases import LANGUAGES, phrases
+
+# Yi syllables count as word characters, and neither language uses them. The first stands for the speaker.
+_FIRST = 0xA000
+SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
+_LETTER = re.compile(NAME)
+_SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
+
+
+def seats_in(marked: str, speaker: Seat) -> list[Seat]:
+    return [ord(letter) - _FIRST or speaker for letter in _LETTER.findall(marked)]
+
+
+class Roster:
+    """A player answers to their name, to its spelling in the other language, and to `Agent[NN]`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        casts = [phrases(language, "game")["names"] for language in LANGUAGES]
+        spellings = [{fold(cast[key]) for cast in casts} for key in casts[0]]
+        given = {fold(name): seat for seat, name in enumerate(names, 1) if fold(name)}
+        self._seats = {
+            form.format(seat): seat
+            for seat in range(1, len(names) + 1)
+            for form in ("agent[{:02}]", "agent[{}]", "agent{:02}", "agent{}")
+        }
+        for name, seat in given.items():
+            self._seats |= {alias: seat for aliases in spellings if name in aliases for alias in aliases}
+        self._seats |= given
+        self._name = re.compile(
+            "|".join(map(re.escape, sorted(self._seats, key=len, reverse=True))) or "(?!)"
+        )
+        honorifics = "|".join(phrases(language, "reading")["honorific"] for language in LANGUAGES)
+        self._honorific = re.compile(f"({NAME})(?:{honorifics})")
+
+    def seat(self, name: str) -> Seat | None:
+        return self._seats.get(fold(name))
+
+    def mark(self, text: str, speaker: Seat) -> str:
+        """The text in one case and width, with a letter for each name and its honorific."""
+        text = _LETTER.sub("_", fold(text))
+
+        def letter(found: re.Match[str]) -> str:
+            start, end = found.span()
+            if _joins(text, start) and not text.endswith(found[0], 0, start):
+                return found[0]
+            if _joins(text, end) and not text.startswith(found[0], end):
+                return found[0]
+            seat = self._seats[found[0]]
+            return SELF if seat == speaker else chr(_FIRST + seat)
+
+        return self._honorific.sub(r"\1", self._name.sub(letter, text))
+
+
+def _joins(text: str, place: int) -> bool:
+    """Whether this place is inside a word, as the start of Eve is in "never" and of イブ in ライブ."""
+    return place > 0 and _SAME_WORD.match(text, place - 1) is not None
+
+
+@lru_cache(maxsize=32)
+def roster(names: tuple[str, ...]) -> Roster:
+    return Roster(names)

@@ -1,0 +1,60 @@
+"""What a whole speech asserts, in the speaker's own voice."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.statements import Sentence
+from wolfdesk.game.view import View
+from wolfdesk.language.reader.discourse import Discourse
+from wolfdesk.language.reader.lexicon import language_of, lexicon
+from wolfdesk.language.reader.roster import roster
+from wolfdesk.language.sentences import split
+from wolfdesk.reasoning.ledger import ledger
+
+LONGEST_SENTENCE = 600
+"""Characters. Nobody speaks a longer one, and skipping it keeps the time in proportion to the text."""
+_QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"')
+_TERM = re.compile(r"[^\sはがをにだで]{1,8}")
+_QUOTE_MARKS = re.compile('[「」『』“”"]')
+
+
+def read(text: str, speaker: Seat, names: Sequence[str], claimed: Role | None = None) -> tuple[Sentence, ...]:
+    """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker stands as."""
+    return read_marked(roster(tuple(names)).mark(text, speaker), speaker, claimed)
+
+
+def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
+    """As `read`, knowing what everybody has claimed so far."""
+    book = ledger(view)
+    standing = {seat: role for seat in view.header.seats if (role := book.role_of(seat))}
+    claimed = standing.get(speaker)
+    if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
+        # There are results about, so a bystander's "Bob was human" only repeats one.
+        claimed = Role.VILLAGER
+    return read_marked(roster(view.header.names).mark(text, speaker), speaker, claimed, standing)
+
+
+def read_marked(
+    marked: str, speaker: Seat, claimed: Role | None, standing: Mapping[Seat, Role] | None = None
+) -> tuple[Sentence, ...]:
+    discourse = Discourse(speaker, claimed, standing)
+    finished, rest = split(_unquoted(marked))
+    for sentence in (*finished, rest):
+        if 0 < len(sentence) <= LONGEST_SENTENCE:
+            discourse.hear(sentence, lexicon(language_of(sentence)))
+    return tuple(dict.fromkeys(discourse.statements))
+
+
+def _unquoted(text: str) -> str:
+    """Quoted words are somebody else's, unless they are a whole line or a single term."""
+
+    def kept(quotation: re.Match[str]) -> str:
+        start, end = quotation.span()
+        whole_line = text[start - 1 : start] in ("", "\n") and text[end : end + 1] in "\r\n。."
+        inside = quotation[0][1:-1]
+        if whole_line:
+            return _unquoted(inside)
+        return inside if _TERM.fullmatch(inside) else "_." if inside.endswith(".") else "_"
+
+    return _QUOTE_MARKS.sub("", _QUOTATION.sub(kept, text))
