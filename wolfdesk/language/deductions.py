@@ -5,7 +5,7 @@ from typing import assert_never
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.view import Header, View
+from wolfdesk.game.view import Language, View
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
@@ -65,8 +65,8 @@ class Wording:
         victims = [ground for ground in grounds if isinstance(ground, Victim)]
         clauses = [self._ground(ground) for ground in grounds if ground not in victims[1:]]
         if victims[1:]:
-            together = self._say("ground", "victims", seats=self._names(victim.seat for victim in victims))
-            clauses[clauses.index(self._ground(victims[0]))] = together
+            all_at_once = self._say("ground", "victims", seats=self._names(victim.seat for victim in victims))
+            clauses[clauses.index(self._ground(victims[0]))] = all_at_once
         return str(self._words["between_grounds"]).join(clauses)
 
     def _ground(self, ground: Ground) -> str:
@@ -141,14 +141,14 @@ class Wording:
         return self._say("entry", key, **fields)
 
     def _names(self, seats: Iterable[Seat]) -> str:
-        return together(self._view.header, seats)
+        return together([self._name(seat) for seat in seats], self._view.header.language)
 
     def _say(self, table: str, key: str, **fields: object) -> str:
         return str(self._words[table][key]).format(**fields)
 
 
-def together(header: Header, seats: Iterable[Seat]) -> str:
-    """Names as in a sentence: "Alice, Bob and Eve"."""
-    names = [header.name(seat) for seat in seats]
-    conjunction: str = phrases(header.language, "deductions")["and"]
-    return conjunction.join(filter(None, (Narrator(header).listed(names[:-1]), *names[-1:])))
+def together(names: Sequence[str], language: Language) -> str:
+    """As in a sentence: "Alice, Bob and Eve"."""
+    separator: str = phrases(language, "game")["separator"]
+    conjunction: str = phrases(language, "deductions")["and"]
+    return conjunction.join(filter(None, (separator.join(names[:-1]), *names[-1:])))

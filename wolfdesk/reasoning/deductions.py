@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from wolfdesk.game.events import Viewer
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
@@ -59,9 +60,11 @@ class Knowledge:
         return sorted((*self.facts, *self.words), key=lambda ground: ground.line)
 
 
-def words(book: Ledger, clashes: Sequence[Contradiction]) -> tuple[Word, ...]:
+def words(book: Ledger, clashes: Sequence[Contradiction], viewer: Viewer) -> tuple[Word, ...]:
+    """A viewer knows the truth of its own words, so they are no evidence to it."""
     lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
-    return (*book.claims, *book.results, *lies)
+    said: tuple[Word, ...] = (*book.claims, *book.results, *lies)
+    return tuple(word for word in said if speaker(word) != viewer)
 
 
 def speaker(word: Word) -> Seat:
@@ -69,9 +72,8 @@ def speaker(word: Word) -> Seat:
 
 
 def knowledge(view: View) -> Knowledge:
-    """A viewer knows the truth of its own words, so they are no evidence to it."""
     book = ledger(view)
-    said = [word for word in words(book, contradictions(book)) if speaker(word) != view.viewer]
+    said = words(book, contradictions(book), view.viewer)
     return Knowledge(Worlds(view.header.village), facts(view), said)
 
 

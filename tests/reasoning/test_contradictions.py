@@ -1,0 +1,137 @@
+import pytest
+
+from tests.games import SHIPPED
+from tests.reasoning.scenes import Scene, any_village, moments, said, talkative
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Role, Species, Winner
+from wolfdesk.reasoning.contradictions import Kind, claimable, contradictions, objections
+from wolfdesk.reasoning.ledger import ledger
+
+TWO_SEERS = SHIPPED["standard"].model_copy(
+    update={"roles": {Role.WEREWOLF: 2, Role.SEER: 2, Role.VILLAGER: 5}}
+)
+
+
+def day_two(village="standard", language="en"):
+    """Seat 8 was executed and seat 9 killed."""
+    return Scene(village, language).night(8, 9)
+
+
+CLASHES = {
+    Kind.BLACK_VICTIM: lambda **k: day_two(**k).say(1, "DIVINED #2 WEREWOLF").night(7, 2),
+    Kind.REVEALED_OTHERWISE: lambda **k: (
+        Scene(**k).say(1, "DIVINED #2 HUMAN").add(ev.Executed(1, 2), ev.RoleRevealed(1, 2, Role.WEREWOLF))
+    ),
+    Kind.TOO_EARLY: lambda **k: Scene("classic", **k).say(1, "DIVINED #2 HUMAN"),
+    Kind.BLACK_ORACLE: lambda **k: Scene(**k).say(1, "DIVINED #2 WEREWOLF"),
+    Kind.IMPOSSIBLE_TARGET: lambda **k: day_two("classic", **k).say(1, "DIVINED #8 HUMAN"),
+    Kind.TOO_MANY_RESULTS: lambda **k: Scene(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #3 HUMAN"),
+    Kind.TOO_MANY_WEREWOLVES: lambda **k: (
+        Scene("aiwolf5", **k).say(1, "DIVINED #2 WEREWOLF").night(2, 5).say(1, "DIVINED #3 WEREWOLF")
+    ),
+    Kind.ABSENT_ROLE: lambda **k: Scene("aiwolf5", **k).say(1, "COMINGOUT #1 MEDIUM"),
+    Kind.CHANGED_RESULT: lambda **k: day_two(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 WEREWOLF"),
+    Kind.CHANGED_ROLE: lambda **k: Scene(**k).say(1, "COMINGOUT #1 SEER").say(1, "COMINGOUT #1 MEDIUM"),
+    Kind.RIVALS: lambda **k: Scene(**k).say(1, "COMINGOUT #1 SEER").say(2, "DIVINED #3 HUMAN"),
+    Kind.SEER_AGAINST_MEDIUM: lambda **k: (
+        Scene(**k).say(1, "DIVINED #8 HUMAN").night(8, 9).say(2, "IDENTIFIED #8 WEREWOLF")
+    ),
+    Kind.BROKEN_WORD: lambda **k: Scene(**k).say(1, "VOTE #2").ballot({1: 3}),
+    Kind.COVER: lambda **k: Scene(**k).say(1, "COMINGOUT #1 VILLAGER").say(1, "COMINGOUT #1 BODYGUARD"),
+}
+
+
+def kinds(scene):
+    return [clash.kind for clash in contradictions(ledger(scene.view()))]
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_each_kind_is_found_alone_and_cites_what_its_seats_said_or_did(kind):
+    view = CLASHES[kind]().view()
+    (clash,) = contradictions(ledger(view))
+    assert clash.kind is kind
+    cited = [view.events[line.event] for line in clash.lines]
+    assert {event.speaker if isinstance(event, ev.Speech) else event.voter for event in cited} == set(
+        clash.seats
+    )
+
+
+@pytest.mark.parametrize(
+    ("scene", "expected"),
+    [
+        (Scene("aiwolf9").say(1, "DIVINED #2 WEREWOLF"), []),
+        (Scene().say(1, "IDENTIFIED #2 HUMAN"), [Kind.TOO_EARLY]),
+        (Scene().say(1, "DIVINED #1 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
+        (day_two().say(1, "IDENTIFIED #9 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
+        (day_two("classic").say(1, "DIVINED #9 HUMAN"), []),
+        (day_two().say(1, "DIVINED #2 WEREWOLF", "DIVINED #8 HUMAN"), []),
+        (day_two().say(1, "DIVINED #2 WEREWOLF", "DIVINED #3 WEREWOLF"), [Kind.IMPOSSIBLE_TARGET]),
+        (Scene().say(1, "DIVINED #2 HUMAN").night(8, 9).say(1, "DIVINED #8 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
+    ],
+)
+def test_each_result_needs_a_night_of_its_own_on_which_it_could_be_learned(scene, expected):
+    assert kinds(scene) == expected
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_retraction_in_the_same_speech_excuses_a_change(order):
+    assert not kinds(
+        Scene().say(1, "COMINGOUT #1 SEER").say(1, *["RETRACT SEER", "COMINGOUT #1 MEDIUM"][::order])
+    )
+
+
+def test_a_village_with_two_seers_has_room_for_two_claims():
+    scene = Scene(TWO_SEERS).say(1, "COMINGOUT #1 SEER").say(2, "COMINGOUT #2 SEER")
+    assert kinds(scene) == []
+    assert kinds(scene.say(3, "COMINGOUT #3 SEER")) == [Kind.RIVALS]
+
+
+@pytest.mark.parametrize(
+    ("scene", "broken"),
+    [
+        (Scene().say(1, "VOTE #2").ballot({1: 2}).ballot({1: 3}, among=(3, 4)), 0),
+        (Scene().say(1, "VOTE #2").ballot({1: 2}).ballot({1: 3}, among=(2, 3)), 1),
+        (Scene().say(1, "VOTE #2").ballot({1: 3}).ballot({1: 3}, among=(2, 3)), 1),
+        (Scene().say(1, "VOTE #2").say(1, "VOTE #3").ballot({1: 3}), 0),
+        (Scene().say(1, "VOTE #2", "VOTE #3").ballot({1: 2}), 0),
+        (Scene().say(1, "VOTE #2").say(1, "NOT (VOTE #2)").ballot({1: 3}), 0),
+        (Scene().say(1, "NOT (VOTE #2)").ballot({1: 2}), 1),
+        (Scene().say(1, "VOTE #2").night(8, 9).ballot({1: 3}), 0),
+        (day_two().say(1, "VOTE #9").ballot({1: 3}), 0),
+    ],
+)
+def test_a_word_is_broken_once_and_only_where_it_could_be_kept(scene, broken):
+    assert kinds(scene) == [Kind.BROKEN_WORD] * broken
+
+
+def test_objections_are_to_ones_own_new_falsehoods_only():
+    scene = Scene().say(1, "DIVINED #1 HUMAN").say(2, "COMINGOUT #2 VILLAGER")
+    book = ledger(scene.view())
+    assert objections(book, 1, said("VOTE #2")) == ()
+    assert objections(book, 2, said("DIVINED #3 HUMAN")) == ()
+    assert [clash.kind for clash in objections(book, 1, said("COMINGOUT #1 MEDIUM"))] == [Kind.CHANGED_ROLE]
+
+
+def test_what_is_claimable_follows_the_nights_that_have_passed():
+    assert claimable(ledger(Scene("classic").view()), 1, Role.SEER) == ()
+    assert claimable(ledger(Scene().view()), 1, Role.SEER) == tuple((s, Species.HUMAN) for s in range(2, 10))
+    assert claimable(ledger(day_two().view()), 1, Role.MEDIUM) == ((8, Species.HUMAN), (8, Species.WEREWOLF))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_new_result_is_claimable_exactly_when_nothing_objects(seed):
+    for moment in moments(talkative("standard", seed)):
+        book = ledger(moment)
+        for seat in book.claimants(Role.SEER):
+            given = {result.target for result in book.results_of(seat)}
+            new = [(target, species) for target in book.seats if target not in given for species in Species]
+            fine = tuple(result for result in new if not objections(book, seat, [st.Divined(*result)]))
+            assert claimable(book, seat, Role.SEER) == fine
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_one_who_tells_the_truth_is_never_shown_to_lie(seed):
+    record = talkative(any_village(seed), seed)
+    liars = {clash.liar for clash in contradictions(ledger(record))} - {None}
+    assert all(record.board.roles[seat].side is Winner.WEREWOLVES for seat in liars)

@@ -1,0 +1,109 @@
+import pytest
+
+from tests.reasoning.scenes import Scene, said
+from wolfdesk.game import events as ev
+from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.reasoning.ledger import Claim, Retraction, ledger
+
+
+def results(book, seat):
+    return [(result.target, result.species) for result in book.results_of(seat)]
+
+
+def test_a_claim_cites_the_line_that_first_made_it():
+    view = Scene().say(2).say(1, "COMINGOUT #1 SEER").night(5, 6).say(1, "COMINGOUT #1 SEER").view()
+    (claim,) = ledger(view).claims
+    assert (claim.seat, claim.role, claim.line) == (1, Role.SEER, (3, 1))
+    assert view.events[claim.line.event].speaker == 1
+
+
+@pytest.mark.parametrize(
+    ("statement", "role"),
+    [
+        ("DIVINED #2 HUMAN", Role.SEER),
+        ("DIVINED #2 ANY", Role.SEER),
+        ("IDENTIFIED #2 HUMAN", Role.MEDIUM),
+        ("GUARDED #2", Role.BODYGUARD),
+    ],
+)
+def test_a_result_claims_its_role(statement, role):
+    assert ledger(Scene().say(1, statement).view()).role_of(1) is role
+
+
+def test_restating_a_result_adds_none():
+    book = ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 HUMAN").view())
+    assert results(book, 1) == [(2, Species.HUMAN)]
+    assert book.results[0].line.event == 2
+
+
+@pytest.mark.parametrize("statement", ["RETRACT SEER", "RETRACT ANY", "NOT (COMINGOUT #1 SEER)"])
+def test_a_retraction_takes_back_the_role_and_its_results_but_stays_in_the_history(statement):
+    book = ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, statement).view())
+    assert (book.role_of(1), book.results) == (None, ())
+    assert isinstance(book.history[0], Claim)
+    assert isinstance(book.history[-1], Retraction)
+
+
+def test_retracting_another_role_leaves_the_claim():
+    assert ledger(Scene().say(1, "COMINGOUT #1 SEER", "RETRACT MEDIUM").view()).role_of(1) is Role.SEER
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "AND (COMINGOUT #1 SEER) (DIVINED #2 HUMAN)",
+        "BECAUSE (DIVINED #2 HUMAN) (VOTE #3)",
+        "DAY 0 (DIVINED #2 HUMAN)",
+        "#1 DIVINED #2 HUMAN",
+        "NOT (NOT (DIVINED #2 HUMAN))",
+    ],
+)
+def test_a_nested_statement_in_the_speakers_own_voice_counts(statement):
+    assert results(ledger(Scene().say(1, statement).view()), 1) == [(2, Species.HUMAN)]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "#3 DIVINED #2 HUMAN",
+        "#3 AND (DIVINED #2 HUMAN) (COMINGOUT #3 SEER)",
+        "OR (DIVINED #2 HUMAN) (DIVINED #3 HUMAN)",
+        "NOT (DIVINED #2 HUMAN)",
+        "REQUEST #3 (DIVINED #2 HUMAN)",
+        "INQUIRE #3 (COMINGOUT #3 SEER)",
+        "COMINGOUT #3 SEER",
+        "Over",
+    ],
+)
+def test_reports_choices_denials_and_questions_claim_nothing(statement):
+    assert ledger(Scene().say(1, statement).view()).history == ()
+
+
+def test_the_stated_vote_is_todays_last_that_was_not_withdrawn():
+    scene = Scene().say(1, "VOTE #2").say(1, "VOTE #3", "NOT (VOTE #4)", "DAY 2 (VOTE #5)")
+    scene.say(2, "VOTE #3").say(2, "NOT (VOTE #3)")
+    book = ledger(scene.view())
+    assert (book.stated_vote(1), book.stated_vote(2)) == (3, None)
+    assert ledger(scene.night(8, 9).view()).stated_vote(1) is None
+
+
+def test_only_the_victim_is_taken_from_a_whisper():
+    whisper = ev.Whisper(1, (1, 2), 1, "…", said("ATTACK #5", "COMINGOUT #1 SEER", "VOTE #4"))
+    scene = Scene().add(whisper)
+    book = ledger(scene.view(2))
+    assert (book.intention(1, Action.ATTACK), book.role_of(1), book.stated_vote(1)) == (5, None, None)
+    assert ledger(scene.view(3)).intentions == ()
+
+
+def test_suspicions_black_results_and_votes_promised_or_urged_accuse_for_a_day():
+    scene = (
+        Scene().say(5, "VOTE #9").night(8, 7).say(4, "REQUEST ANY (VOTE #9)").say(1, "DIVINED #9 WEREWOLF")
+    )
+    scene.say(2, "ESTIMATE #9 POSSESSED", "VOTE #9").say(3, "ESTIMATE #9 SEER", "NOT (ESTIMATE #9 WEREWOLF)")
+    assert ledger(scene.view()).accusers(9) == (4, 1, 2)
+
+
+def test_trying_a_statement_leaves_the_ledger_as_it_was():
+    book = ledger(Scene().view())
+    assert book.after(1, said("COMINGOUT #1 SEER")).claimants(Role.SEER) == (1,)
+    assert book.claimants(Role.SEER) == ()
