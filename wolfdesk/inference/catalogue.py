@@ -70,10 +70,13 @@ class Catalogue:
     """The name that the user's file makes the default."""
 
     @classmethod
+    def shipped(cls) -> Self:
+        return cls(()).overlaid(read_toml(CATALOGUE), CATALOGUE)
+
+    @classmethod
     def load(cls) -> Self:
-        shipped = cls(()).overlaid(read_toml(CATALOGUE), CATALOGUE)
         path = own_file()
-        return shipped.overlaid(read_toml(path) if os.path.lexists(path) else {}, path)
+        return cls.shipped().overlaid(read_toml(path) if os.path.lexists(path) else {}, path)
 
     def overlaid(self, document: Mapping[str, Any], path: Path) -> Self:
         """With a file's entries added. One that keeps a known name and model changes only the keys it has."""

@@ -116,8 +116,8 @@ class Chat:
         return text
 
     def _encoding(self, text: str) -> Any:
-        # The template has already written any BOS.
-        return self._tokenizer.encode(text, add_special_tokens=False)
+        # The template has already written any BOS. Only the call for batches lets go of the GIL.
+        return self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
 
 
 def _frame(tokenizer: Any, thinking: bool) -> _Frame:

@@ -18,17 +18,19 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
-import httpx2
 import huggingface_hub
 from huggingface_hub import constants, errors
 from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, httpx  # type: ignore[attr-defined]
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import folder
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.machine import amount
+
+# Its telemetry makes a request of its own, which would block the loop and which nobody asked for.
+constants.HF_HUB_DISABLE_TELEMETRY = True
 
 # No *.py: code that comes with a model is never run.
 _WANTED = ["*.json", "model*.safetensors", "tokenizer.model", "merges.txt", "*.jinja"]
@@ -158,7 +160,7 @@ def delete(entry: Entry) -> int:
 
 
 async def _fetch_file(
-    session: httpx2.AsyncClient, download: Download, file: _File, advance: Callable[[int], None]
+    session: httpx.AsyncClient, download: Download, file: _File, advance: Callable[[int], None]
 ) -> None:
     entry = download.entry
     url = huggingface_hub.hf_hub_url(entry.model, file.path, revision=download.commit)
@@ -172,7 +174,7 @@ async def _fetch_file(
             try:
                 await _append(session, url, partial, advance)
                 break
-            except httpx2.TransportError:
+            except httpx.TransportError:
                 failures = 0 if partial.tell() > before else failures + 1
                 if failures == _ATTEMPTS:
                     raise
@@ -185,14 +187,16 @@ async def _fetch_file(
 
 
 async def _append(
-    session: httpx2.AsyncClient, url: str, partial: BinaryIO, advance: Callable[[int], None]
+    session: httpx.AsyncClient, url: str, partial: BinaryIO, advance: Callable[[int], None]
 ) -> None:
     headers = build_hf_headers() | {"Accept-Encoding": "identity"}
     if partial.tell():
         headers["Range"] = f"bytes={partial.tell()}-"
     async with session.stream("GET", url, headers=headers, timeout=_PATIENCE) as response:
+        if response.is_error:
+            await response.aread()
         hf_raise_for_status(response)
-        if response.status_code != httpx2.codes.PARTIAL_CONTENT and partial.tell():
+        if response.status_code != httpx.codes.PARTIAL_CONTENT and partial.tell():
             advance(-partial.tell())
             partial.seek(0)
             partial.truncate()
@@ -243,7 +247,7 @@ def _explained(entry: Entry) -> Iterator[None]:
                 "Check the spelling; for a private model, set HF_TOKEN."
             ) from error
         raise WolfdeskError(f"Hugging Face answered HTTP {status} for {model}. Try later. {kept}") from error
-    except (httpx2.HTTPError, ValueError) as error:
+    except (httpx.HTTPError, ValueError) as error:
         # A ValueError is an answer that is not the hub's, such as a hotel's sign-in page.
         raise WolfdeskError(
             f"Cannot reach Hugging Face to download {model}. Check the network and try again, or choose "

@@ -116,7 +116,7 @@ class ModelPool:
 
     def _unload(self) -> None:
         if self._residents:
-            self._residents.keep_only([])
+            self._residents.close()
 
 
 def _on_disk(entry: Entry) -> Path | None:

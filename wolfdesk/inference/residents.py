@@ -52,6 +52,11 @@ class Residents:
             gc.collect()
         runtime.mx.clear_cache()
 
+    def close(self) -> None:
+        self.keep_only([])
+        # Left to the thread's own end, MLX's state is freed while Python exits, which aborts the process.
+        runtime.mx.clear_streams()
+
     def _budgets(
         self, entries: Mapping[Path, Entry], networks: Mapping[Path, Network], seats: int
     ) -> dict[Path, int]:
