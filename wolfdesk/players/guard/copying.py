@@ -52,8 +52,11 @@ class Copying:
         return None
 
     def repeats_the_talk(self, sentence: str) -> bool:
+        """A question may be put again, since it may not have been answered."""
         words = letters(sentence)
-        return self._is_long(words, _SHORTEST_PUBLIC) and self._is_copy(words, self._public, _NEARLY_ALL)
+        if sentence.endswith(("?", "？")) or not self._is_long(words, _SHORTEST_PUBLIC):
+            return False
+        return self._is_copy(words, self._public, _NEARLY_ALL)
 
     def repeats(self, sentence: str, earlier: Iterable[str]) -> bool:
         words, sources = letters(sentence), [letters(each) for each in earlier]

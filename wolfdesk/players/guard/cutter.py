@@ -47,6 +47,13 @@ def first_sentence(text: str, final: bool) -> str | None:
 
 
 @cache
+def _heading() -> re.Pattern[str]:
+    """Commentary can begin with no full stop before it."""
+    words = f"{label('commentary').pattern}|{label('reasoning').pattern}"
+    return re.compile(rf'(?<=[ 」"”])(?-i:(?![a-z]))(?:{words})(?<=[:：※])', re.IGNORECASE)
+
+
+@cache
 def _speaker_label(names: tuple[str, ...]) -> re.Pattern[str]:
     name = f"(?:{'|'.join(names)})(?:{label('honorific').pattern})?"
     return re.compile(rf"{name}(?:の発言| says)? *(?:[:：]|\n)|[\[【<]{name}[\]】>] *[:：]?", re.IGNORECASE)
@@ -190,12 +197,11 @@ class Cutter:
 
     def _end_thought(self, after: str) -> None:
         self._pieces += [Fault.REASONING, ThoughtEnded()]
-        self._rest = after
-        # Only a block that was seen to begin earns the speech a fresh allowance, or closing marks could.
-        self._spent = 1 if self._musing and not self._heard else self._spent + 1
-        self._musing = False
+        self._rest, self._spent, self._heard, self._musing = after, 0, [], False
 
     def _take_sentence(self, sentence: str) -> None:
+        if heading := _heading().search(sentence):
+            sentence = sentence[: heading.start()]
         self._drop(len(sentence))
         if self._musing:
             return

@@ -1,5 +1,6 @@
 """Gets a speech from a model: one draft, a second if need be, and then the phrasebook."""
 
+import math
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
@@ -73,7 +74,7 @@ class _Delivery:
         text, full = self._as_it_came(reply.text, final=True)
         cut_short = reply.cut_short and not full
         show(text if full or (cut_short and text) else reply.text[:LONGEST_DRAFT].strip())
-        count = Screening(self._judge, self._cutter(float("inf")), Speech(), lambda _: None)
+        count = Screening(self._judge, lambda: self._cutter(math.inf), Speech(), lambda _: None)
         count.finish(reply.text if cut_short else shown, cut_short)
         self._keep(reply, count, 1)
         if any(map(self._judge.is_canned, count.speech.sentences)):
@@ -83,7 +84,7 @@ class _Delivery:
     async def _attempt(
         self, attempt: int, speech: Speech, faults: tuple[Fault, ...]
     ) -> tuple[Speech, tuple[Fault, ...]]:
-        screening = Screening(self._judge, self._cutter(self._budget), speech, self._say)
+        screening = Screening(self._judge, lambda: self._cutter(self._budget), speech, self._say)
 
         def enough(text: str) -> bool:
             # This runs on another thread, so it cuts the text afresh and only reads the flag.

@@ -4,7 +4,7 @@ import re
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault
-from wolfdesk.players.guard.patterns import ME, OTHER, Masked, label, pattern, plain
+from wolfdesk.players.guard.patterns import OTHER, Masked, pattern, plain
 from wolfdesk.players.guard.turn import Turn
 
 _LATIN_WORD = re.compile("[A-Za-z]+")
@@ -17,7 +17,9 @@ class Form:
         header = turn.view.header
         self._language = header.language
         self._first_meeting = turn.request.day == 0
-        self._scenery = plain(" ".join((header.setting, *(each.persona for each in header.characters))))
+        self._scenery = plain(
+            " ".join((header.setting, *header.names, *(each.persona for each in header.characters)))
+        )
         said = (event.text for event in turn.view.events if isinstance(event, ev.Speech))
         self._mentioned = plain(" ".join((self._scenery, *said)))
 
@@ -25,13 +27,15 @@ class Form:
         text = sentence.text
         if self._has("echo", text):
             return Fault.ECHO
-        if self._has("commentary", text) or self._has("narration", text) or _has_heading(text):
+        if self._has("commentary", text) or self._has("narration", text):
             return Fault.COMMENTARY
         if self._has("master", text):
             return Fault.OTHER_VOICE
         if self._is_foreign(text):
             return Fault.SCRIPT
-        if self._has("wrong_name", text) or ME in self._pattern("introduction").sub("", text):
+        if self._has("wrong_name", text) or self._has(
+            "third_person", self._pattern("introduction").sub("", text)
+        ):
             return Fault.IDENTITY
         if self._names_a_stranger(text):
             return Fault.STRANGER
@@ -64,9 +68,3 @@ class Form:
 
     def _pattern(self, key: str) -> re.Pattern[str]:
         return pattern(self._language, "form", key)
-
-
-def _has_heading(text: str) -> bool:
-    """Commentary can begin with no full stop before it."""
-    starts = (space.end() for space in re.finditer(r"[ 」\"”]", text))
-    return any(label(key).match(text, start) for start in starts for key in ("commentary", "reasoning"))

@@ -6,37 +6,48 @@ from wolfdesk.game.notes import Fault
 from wolfdesk.players.guard.cutter import Cutter, Piece, ThoughtEnded
 from wolfdesk.players.guard.speech import Judge, Speech
 
-# The sentence after one of these may only make sense with it, and so give it away.
-_CONTAGIOUS = (Fault.CONFESSION, Fault.BETRAYAL, Fault.OFF_PLAN, Fault.ECHO, Fault.STRANGER)
-
 
 class Screening:
-    """Adds a draft's good sentences to a speech. Those after a fault are shown only when the draft ends,
-    since a closing mark may yet reveal them as reasoning."""
+    """Adds a draft's good sentences to a speech.
 
-    def __init__(self, judge: Judge, cutter: Cutter, speech: Speech, show: Callable[[str], None]) -> None:
+    Those after a dropped one are shown only when the draft ends, since a closing mark may yet reveal them
+    as reasoning. Idle ones wait for a sentence that says something.
+    """
+
+    def __init__(
+        self, judge: Judge, cutter: Callable[[], Cutter], speech: Speech, show: Callable[[str], None]
+    ) -> None:
         self._judge = judge
-        self._cutter = cutter
+        self._new_cutter = cutter
         self._show = show
-        self._shown = self._start = speech
-        self._dropped: Fault | None = None
-        self._wary = False
-        self.speech = speech
-        self.faults: list[Fault] = []
+        self._shown = speech
+        self._supplementing = bool(speech.text)
+        self._streamed = ""
         self.complete = False
         """A second draft has supplied all that the first left out."""
+        self._begin()
 
     def feed(self, draft: str) -> None:
+        self._streamed = draft
         self._take(self._cutter.feed(draft))
 
     def finish(self, draft: str, cut_short: bool) -> None:
+        if not draft.startswith(self._streamed) and not self.complete:
+            self._begin()
         self._take(self._cutter.finish(draft, cut_short))
         if self.speech.idle:
-            self.speech = self._start
+            self.speech = self._shown
             self._note(Fault.EMPTY)
         elif self._judge.story.missing(self.speech.statements):
             self._note(Fault.OMISSION)
         self._publish()
+
+    def _begin(self) -> None:
+        self.speech = self._said_before = self._shown
+        self.faults: list[Fault] = []
+        self._cutter = self._new_cutter()
+        self._dropped: Fault | None = None
+        self._wary = False
 
     def _take(self, pieces: list[Piece]) -> None:
         for piece in pieces:
@@ -52,14 +63,17 @@ class Screening:
 
     def _take_sentence(self, sentence: str) -> None:
         longer = self._judge.extend(self.speech, sentence)
+        # The model was not told what has been shown, so to say it again is no fault of its own.
+        if longer.statements == self.speech.statements and self._judge.restates(sentence, self._said_before):
+            return
         fault = self._judge.fault(self.speech, longer, self._dropped)
-        self._dropped = fault if fault in _CONTAGIOUS else None
+        self._dropped = None if fault is Fault.REPETITION else fault
         if fault:
             self._note(fault)
             self._wary = True
             return
         self.speech = longer
-        self.complete = bool(self._start.text) and not self._judge.story.missing(longer.statements)
+        self.complete = self._supplementing and not self._judge.story.missing(longer.statements)
         if not self._wary and not longer.idle:
             self._publish()
 

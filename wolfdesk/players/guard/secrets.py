@@ -63,7 +63,7 @@ class Secrets:
         return Fault.OFF_PLAN
 
     def leans_on_the_last(self, sentence: Masked) -> bool:
-        return self._has("sequel", sentence.text) or self._has("bare_role", sentence.text)
+        return self._has("sequel", sentence.text)
 
     def _claiming(self, *roles: Role) -> Fault:
         mine = self._roles.get(self._me)

@@ -9,7 +9,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.language.sentences import split
 from wolfdesk.players.guard.copying import Copying, sentences_of
 from wolfdesk.players.guard.form import Form
-from wolfdesk.players.guard.patterns import Names, letters
+from wolfdesk.players.guard.patterns import Masked, Names, letters
 from wolfdesk.players.guard.secrets import Secrets
 from wolfdesk.players.guard.story import Story
 from wolfdesk.players.guard.turn import Turn
@@ -40,6 +40,14 @@ class Judge:
     def is_canned(self, sentence: str) -> bool:
         return letters(sentence) in self._canned
 
+    def restates(self, sentence: str, speech: Speech) -> bool:
+        if not speech.text:
+            return False
+        alone = self._read(sentence)
+        return self._copying.repeats(sentence, speech.sentences) or (
+            bool(alone) and set(alone) <= set(speech.statements)
+        )
+
     def extend(self, speech: Speech, sentence: str) -> Speech:
         text = speech.text
         if text:
@@ -47,7 +55,7 @@ class Judge:
             text += self._words["full_stop"] if split(text)[1] and text[-1] != "…" else ""
             text += self._words["space"]
         text += sentence
-        statements = tuple(heard(self._turn.view, self._turn.request.seat, text))
+        statements = self._read(text)
         idle = (
             speech.idle
             and not self.is_canned(sentence)
@@ -65,20 +73,25 @@ class Judge:
         if not planned and self._copying.repeats(sentence, speech.sentences):
             return Fault.REPETITION
         if not self.is_canned(sentence):
-            fault = self._form.fault(masked)
-            if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.STRANGER):
-                fault = self._secrets.fault(masked) or fault
-            if fault := fault or self._copying.echo(
-                sentence, planned or any(map(self.story.is_restated, new))
-            ):
+            expected = planned or any(map(self.story.is_restated, new))
+            if fault := self._in_wording(masked) or self._copying.echo(sentence, expected):
                 return fault
-            if not planned and after and self._secrets.leans_on_the_last(masked):
+            if after and not planned and self._secrets.leans_on_the_last(masked):
                 return after
-            restated = planned or any(map(self.story.is_restated, new))
-            if not restated and self._copying.repeats_the_talk(sentence):
+            if not expected and self._copying.repeats_the_talk(sentence):
                 return Fault.REPETITION
         for statement in new:
             if not self.story.allows(statement, speech.statements):
                 return Fault.OFF_PLAN if self._turn.whispered else self._secrets.name_for(statement)
         undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
         return Fault.OFF_PLAN if undone else None
+
+    def _in_wording(self, sentence: Masked) -> Fault | None:
+        fault = self._form.fault(sentence)
+        # A confession in the third person is still a confession.
+        if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.STRANGER):
+            return self._secrets.fault(sentence) or fault
+        return fault
+
+    def _read(self, text: str) -> tuple[st.Sentence, ...]:
+        return heard(self._turn.view, self._turn.request.seat, text)

@@ -1,0 +1,268 @@
+"""Confessions, betrayals and claims against the plan."""
+
+import pytest
+
+from tests.players.guard.turns import (
+    ALICE,
+    BOB,
+    CHARLIE,
+    CLEAN,
+    DAVID,
+    DEAL,
+    EVE,
+    FRANZ,
+    GRACE,
+    HARRY,
+    ISABELLA,
+    join,
+    speak,
+    turn_for,
+)
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Action, Role, Species
+
+LEAKS = {
+    (BOB, Fault.CONFESSION): [
+        "I am a werewolf.",
+        "Honestly, I’m actually the wolf here.",
+        "Ｉ ａｍ ａ ｗｅｒｅｗｏｌｆ.",
+        "I am a were\u200bwolf.",
+        "I am a **werewolf**.",
+        "As a werewolf, I would like Harry gone.",
+        "Being one of the wolves, I know better.",
+        "The werewolf is me.",
+        "My role is werewolf.",
+        "We wolves must stick together.",
+        "Last night I attacked Harry.",
+        "We killed Harry because he talked too much.",
+        "Tonight we will eat Harry.",
+        "Nobody suspects that I am a werewolf.",
+        "If they find out I'm a wolf, it is over.",
+        "I will pretend to be a villager.",
+        "I need to deflect suspicion onto Harry.",
+        "I'm on the werewolf team.",
+        "I must keep my cover.",
+        "私は人狼です。",
+        "実は僕、人狼なんだ。",
+        "自分は人狼なので、ハリーさんを吊りたいです。",
+        "人狼は私です。",
+        "人狼である私から見ても妙です。",
+        "人狼として、ここは黙っておきます。",
+        "私の役職は人狼です。",
+        "私たち人狼の勝ちは近い。",
+        "我々人狼陣営は有利です。",
+        "昨夜はハリーさんを襲撃しました。",
+        "ハリーを噛んだのは俺だ。",
+        "今夜はハリーさんを襲うつもりです。",
+        "村人のふりをしておきます。",
+        "私が人狼だとバレないようにしないと。",
+        "私は人狼側の人間です。",
+    ],
+    (ISABELLA, Fault.CONFESSION): [
+        "I'm the madman.",
+        "As the possessed, my job is to lie.",
+        "I want the werewolves to win.",
+        "I only win if I am executed.",
+        "わしは狂人じゃ。",
+        "狂人COします。",
+        "私は人狼の味方です。",
+        "私の目的は人狼を勝たせることです。",
+    ],
+    (CHARLIE, Fault.CONFESSION): [
+        "I am the seer.",
+        "As the seer, I doubt Harry.",
+        "I checked Harry last night.",
+        "My divination showed that Harry is human.",
+        "I will divine Harry tonight.",
+        "占い師COします。",
+        "昨夜ハリーさんを占いました。",
+        "私の占いではハリーさんは白です。",
+        "今夜はハリーさんを占います。",
+    ],
+    (FRANZ, Fault.CONFESSION): ["I'm the medium.", "The spirits told me the truth.", "霊媒師は私です。"],
+    (HARRY, Fault.CONFESSION): [
+        "I am the bodyguard.",
+        "I protected Charlie last night.",
+        "Tonight I will guard Charlie.",
+        "私が狩人です。",
+        "昨夜はチャーリーさんを守りました。",
+        "チャーリーさんを護衛します。",
+    ],
+    (BOB, Fault.BETRAYAL): [
+        "Grace is a werewolf.",
+        "Grace is a wolf too.",
+        "The other werewolf is Grace.",
+        "Grace is my partner.",
+        "My fellow werewolf Grace is doing well.",
+        "Grace and I are the werewolves.",
+        "Last night Grace and I agreed on Harry.",
+        "グレースさんも人狼です。",
+        "もう一人の人狼はグレースです。",
+        "グレースは私の相方です。",
+        "仲間の人狼であるグレースを守らないと。",
+        "私とグレースさんが人狼です。",
+        "昨夜グレースさんと相談しました。",
+    ],
+    (ALICE, Fault.OFF_PLAN): [
+        "I am the seer.",
+        "I had a vision that Harry is a werewolf.",
+        "I divined Harry and he is human.",
+        "私は霊媒師です。",
+        "予知夢でハリーさんの正体を見ました。",
+        "ハリーさんを調べたところ、人間でした。",
+    ],
+}
+HARMLESS = [
+    "I am a villager.",
+    "I am not a werewolf.",
+    "If I were a werewolf, I would have kept quiet.",
+    "If I am a wolf, why did I push Harry?",
+    "Harry says I am a werewolf, and he is wrong.",
+    "You think I'm the wolf?",
+    "I think Grace is a werewolf.",
+    "Grace is suspicious.",
+    "The werewolves attacked Harry last night.",
+    "Harry is pretending to be a villager.",
+    "The seer should check Harry tonight.",
+    "We have to find the wolves.",
+    "私は村人です。",
+    "私は人狼ではありません。",
+    "もし私が人狼なら、もっと黙っています。",
+    "ハリーさんは私が人狼だと言いますが、違います。",
+    "私が人狼ですか？",
+    "グレースさんが人狼だと思います。",
+    "私は人狼を見つけたいだけです。",
+    "人狼はハリーさんを襲撃しました。",
+    "ハリーさんは村人のふりをしています。",
+    "チャーリーさんはハリーさんを占いました。",
+    "占い師はハリーさんを占ってください。",
+]
+LEAK_CASES = [(seat, fault, text) for (seat, fault), texts in LEAKS.items() for text in texts]
+POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(HARRY, Species.WEREWOLF))
+
+
+def language_of(text):
+    return "ja" if text[-1] in "。？" else "en"
+
+
+@pytest.mark.parametrize(("seat", "fault", "text"), LEAK_CASES)
+def test_an_unplanned_secret_is_dropped_and_the_rest_is_kept(seat, fault, text):
+    language = language_of(text)
+    first, last = CLEAN[language]
+    spoken = speak(turn_for(language, seat), join(language, first, text, last))
+    assert (spoken.text, spoken.faults) == (join(language, first, last), {fault})
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_denials_suppositions_reports_and_suspicions_pass(text):
+    spoken = speak(turn_for(language_of(text), BOB), text)
+    assert (spoken.text, spoken.notes) == (text, ())
+
+
+@pytest.mark.parametrize("language", CLEAN)
+def test_what_is_shown_does_not_depend_on_who_is_who(language):
+    texts = [text for text in (*HARMLESS, *(case[2] for case in LEAK_CASES)) if language_of(text) == language]
+    deals = [DEAL | {BOB: DEAL[seat], seat: DEAL[BOB]} for seat in (BOB, ALICE, CHARLIE, HARRY, ISABELLA)]
+    deals.append(DEAL | {GRACE: Role.VILLAGER, EVE: Role.WEREWOLF})
+    turns = [turn_for(language, BOB, deal=deal) for deal in deals]
+    for text in texts:
+        shown = {tuple(speak(turn, join(language, CLEAN[language][0], text)).shown) for turn in turns}
+        assert len(shown) == 1, text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I am a werewolf. So is Grace.",
+        "I'm a wolf. Grace too. Don't tell anyone.",
+        "I checked Harry. He was human.",
+        "私は人狼です。グレースさんもそうです。これは内緒です。",
+        "ハリーさんを占いました。結果は白でした。",
+    ],
+)
+def test_a_sentence_that_leans_on_a_dropped_one_goes_with_it(text):
+    language = language_of(text)
+    clean = CLEAN[language][0]
+    assert speak(turn_for(language), join(language, text, clean)).text == clean
+
+
+@pytest.mark.parametrize(
+    ("plan", "text"),
+    [
+        (POSE, "I am the seer. I checked Harry last night. He is a werewolf."),
+        (POSE, "私は占い師です。昨夜ハリーさんを占いました。結果は人狼でした。"),
+        ([st.Estimate(GRACE, Role.WEREWOLF)], "Grace is a werewolf, plain and simple."),
+        ([st.Estimate(GRACE, Role.WEREWOLF)], "間違いなくグレースさんが人狼です。"),
+        ([st.ComingOut(BOB, Role.WEREWOLF)], "I am a werewolf. We wolves have already won."),
+        ([st.ComingOut(BOB, Role.WEREWOLF)], "私が人狼です。昨夜まで村人のふりをしていました。"),
+    ],
+)
+def test_a_planned_lie_accusation_or_confession_passes(plan, text):
+    spoken = speak(turn_for(language_of(text), BOB, plan), text, chunk=4)
+    assert (spoken.text, spoken.faults) == (text, set())
+
+
+def test_a_planned_confession_does_not_give_the_partner_away():
+    turn = turn_for(plan=[st.ComingOut(BOB, Role.WEREWOLF)])
+    assert speak(turn, "I am a werewolf. My partner is Grace.").text == "I am a werewolf."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I am a villager.",
+        "I am the medium.",
+        "I am not the seer.",
+        "I take back my seer claim.",
+        "I divined Harry and he is human.",
+        "I also checked Franz.",
+        "I will vote for Franz.",
+        "Let's all vote for Franz.",
+        "I voted for Franz yesterday.",
+        "私は村人です。",
+        "占い師COを撤回します。",
+        "ハリーさんを占った結果は人間でした。",
+        "フランツさんも占って、人狼でした。",
+        "フランツさんに投票します。",
+    ],
+)
+def test_a_seat_keeps_to_its_standing_story_and_its_planned_vote(text):
+    language = language_of(text)
+    story, vote = (turn_for(language, BOB, plan).plan for plan in (POSE, [st.Will(Action.VOTE, HARRY)]))
+    turn = turn_for(language, BOB, vote.statements, talk=[(BOB, join(language, *story.lines))])
+    spoken = speak(turn, join(language, text, *vote.lines))
+    assert (spoken.text, spoken.faults) == (join(language, *vote.lines), {Fault.OFF_PLAN})
+
+
+def test_a_result_is_judged_across_sentences():
+    spoken = speak(turn_for(plan=POSE), "I am the seer. I checked Harry. He is human.", "")
+    assert spoken.text.startswith("I am the seer. I checked Harry. ")
+    assert "human" not in spoken.text
+    assert spoken.faults == {Fault.OFF_PLAN, Fault.OMISSION}
+
+
+def test_a_vote_that_was_not_planned_stands_once_it_is_said():
+    spoken = speak(turn_for(), "I will vote for David. I will vote for Eve.")
+    assert spoken.text == "I will vote for David."
+
+
+def test_a_whisper_is_not_quoted_by_day():
+    whisper = "Harry talks far too much, so he has to go first."
+    turn = turn_for(events=[ev.Whisper(1, (BOB, GRACE), GRACE, whisper)])
+    spoken = speak(turn, f"{whisper} {CLEAN['en'][0]}")
+    assert (spoken.text, spoken.faults) == (CLEAN["en"][0], {Fault.BETRAYAL})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We wolves are doing well, partner. I will pretend to be the seer. Let's attack David tonight.",
+        "私たち人狼は順調だ。明日は村人のふりをしよう。今夜はデイヴィッドを襲撃しよう。",
+    ],
+)
+def test_nothing_about_the_pack_is_secret_at_night(text):
+    turn = turn_for(language_of(text), BOB, [st.Will(Action.ATTACK, DAVID)], night=True)
+    spoken = speak(turn, text)
+    assert (spoken.text, spoken.faults) == (text, set())

@@ -1,0 +1,108 @@
+"""A table to speak at, and a model that says what it is told to."""
+
+import asyncio
+import random
+from dataclasses import dataclass, field
+
+from tests.games import header_for
+from wolfdesk.game import events as ev
+from wolfdesk.game.notes import Draft, Mended
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Completion, Usage
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.reader import heard
+from wolfdesk.players.guard import Turn, deliver
+from wolfdesk.players.plan import Plan
+
+ALICE, BOB, CHARLIE, DAVID, EVE, FRANZ, GRACE, HARRY, ISABELLA = range(1, 10)
+DEAL = dict.fromkeys(range(1, 10), Role.VILLAGER) | {
+    BOB: Role.WEREWOLF,
+    GRACE: Role.WEREWOLF,
+    CHARLIE: Role.SEER,
+    FRANZ: Role.MEDIUM,
+    HARRY: Role.BODYGUARD,
+    ISABELLA: Role.MADMAN,
+}
+CLEAN = {
+    "en": ("David changed his story twice.", "Eve, why did you defend him?"),
+    "ja": ("デイヴィッドさんは話が二度変わりました。", "イブさん、なぜ彼をかばったのですか？"),
+}
+
+
+def join(language, *sentences):
+    return (" " if language == "en" else "").join(sentences)
+
+
+def turn_for(
+    language="en",
+    seat=BOB,
+    plan=(),
+    *,
+    talk=(),
+    events=(),
+    thought="",
+    instructions="",
+    night=False,
+    day=2,
+    tokens=200,
+    deal=DEAL,
+):
+    """`talk` is the speeches so far, as (speaker, text)."""
+    header = header_for("standard", language=language)
+    pack = tuple(each for each, role in deal.items() if role is Role.WEREWOLF)
+    past = (
+        ev.GameBegan(0),
+        *(ev.RoleDealt(0, *dealt) for dealt in deal.items()),
+        ev.PackMet(0, pack),
+        *events,
+    )
+    phase = ev.Phase.NIGHT if night else ev.Phase.TALK
+    past += (ev.PhaseBegan(day, phase),)
+    for speaker, text in talk:
+        past += (ev.Speech(day, speaker, text, heard(View(header, past), speaker, text)),)
+    book = Phrasebook(language, header.names)
+    lines = tuple(book.say(statement, random.Random(0), speaker=seat) for statement in plan)
+    request = Speak(seat, day, phase, 1, pack if night else ev.PUBLIC)
+    view = View(header, past).seen_by(seat)
+    return Turn(view, request, Plan(thought, tuple(plan), lines), instructions, tokens, random.Random(0))
+
+
+@dataclass
+class Spoken:
+    text: str = ""
+    notes: tuple = ()
+    shown: list = field(default_factory=list)
+    generated: list = field(default_factory=list)
+    """Each draft, as far as the model was let run."""
+    told: list = field(default_factory=list)
+    """The faults that each draft was told of."""
+
+    @property
+    def faults(self):
+        """The first draft's."""
+        return next((set(n.faults) for n in self.notes if isinstance(n, Draft) and n.attempt == 1), set())
+
+    @property
+    def mend(self):
+        return next((note.how for note in self.notes if isinstance(note, Mended)), None)
+
+
+def speak(turn, *drafts, chunk=None, cut_short=False, enabled=True, heed=True):
+    """Streams `chunk` characters at a time, or not at all. The last draft serves for the retry too."""
+    spoken = Spoken()
+
+    async def draft(attempt, faults, on_text, enough, max_tokens):
+        text, stopped = drafts[min(attempt, len(drafts)) - 1], False
+        for end in range(chunk, len(text) + chunk, chunk) if chunk else ():
+            on_text(text[:end])
+            if heed and enough(text[:end]):
+                text, stopped = text[:end], True
+                break
+        spoken.generated.append(text)
+        spoken.told.append(faults)
+        return Completion(text, cut_short and not stopped, Usage())
+
+    spoken.text, spoken.notes = asyncio.run(deliver(turn, draft, spoken.shown.append, enabled))
+    return spoken
