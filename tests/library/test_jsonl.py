@@ -132,6 +132,11 @@ def seats_with(**changes):
         (SPEECH, {"statements": ["VOTE Agent[08]"]}, "no seat 8"),
         (SPEECH, {"statements": ["NOT (" * 5000]}, "levels deep"),
         (SPEECH, {"notes": [{"type": "thought", "seat": "アリス"}]}, "text: Field required"),
+        (
+            1,
+            {"notes": [{"type": "seated", "seat": "ボブ", "holder": {"type": "bot", "name": "x" * 1001}}]},
+            "1000",
+        ),
         (SPEECH, {"notes": {}}, "notes: expected a list"),
     ],
 )

@@ -2,10 +2,10 @@
 
 The names in the tables below, and the names of those classes' fields, are in users' files: never change
 one. A new kind takes a line in its table. A new field needs a default, so that older data still opens.
+A release that adds either raises `database.VERSION` and `jsonl.VERSION`, so older ones ask for an update.
 """
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
@@ -111,7 +111,7 @@ class Codec:
             if key in SEAT_FIELDS and value is not None:
                 values[key] = list(map(self._seat, value)) if isinstance(value, list) else self._seat(value)
             elif key == "statements":
-                values[key] = [self._statement(text) for text in as_list(value, key)]
+                values[key] = [_statement(text) for text in as_list(value, key)]
             elif key == "holder":
                 values[key] = _checked(*_untagged(HOLDERS, value))
         return _checked(kind, values)
@@ -125,18 +125,6 @@ class Codec:
         if not isinstance(label, str | int) or label not in self._seats:
             raise MalformedError(f"{quoted(label)} is not one of the players.")
         return self._seats[label]
-
-    def _statement(self, text: object) -> Statement:
-        if not isinstance(text, str):
-            raise MalformedError("statements: each must be a protocol sentence in quotes.")
-        try:
-            statement = protocol.parse(text)
-        except WolfdeskError as error:
-            raise MalformedError(f"statements: {error}") from error
-        for number in re.findall(r"Agent\[(\d+)\]", protocol.write(statement)):
-            if not 1 <= int(number) <= len(self._labels):
-                raise MalformedError(f"statements: there is no seat {int(number)}.")
-        return statement
 
 
 def write_header(header: Header) -> Json:
@@ -199,6 +187,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
             raise MalformedError(f"the key {quoted(key)} is given twice.")
         data[key] = value
     return data
+
+
+def _statement(text: object) -> Statement:
+    if not isinstance(text, str):
+        raise MalformedError("statements: each must be a protocol sentence in quotes.")
+    try:
+        return protocol.parse(text)
+    except WolfdeskError as error:
+        raise MalformedError(f"statements: {error}") from error
 
 
 def _tagged(item: Any) -> Json:

@@ -1,5 +1,6 @@
 """A view of a game as JSON Lines, out and back in. `docs/formats.md` describes the format."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,9 +9,10 @@ from pathlib import Path
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text
 from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Viewer, sees
-from wolfdesk.game.notes import Note
+from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, View
+from wolfdesk.language import protocol
 from wolfdesk.library.codec import (
     TYPE_NAMES,
     Codec,
@@ -31,6 +33,7 @@ VERSION = 1
 LARGEST_FILE = 50 * MEGABYTE
 MOST_DAYS = 100
 LONGEST_NAME = 100
+LONGEST_MODEL_NAME = 1000
 _LONGEST_MESSAGE = 400
 
 
@@ -67,14 +70,14 @@ def read(path: Path) -> View:
                 raise MalformedError("a second game begins here, and a file holds only one.")
             notes += [codec.note(note, anchor) for note in as_list(data.pop("notes", []), "notes")]
             event = codec.event(data)
-            _check_event(event, events[-1] if events else None, opening.viewer)
+            _check_event(event, events[-1] if events else None, opening)
             events.append(event)
 
     view = replace(opening, events=tuple(events), notes=tuple(notes))
     visible = set(replace(view, viewer=ALL).seen_by(view.viewer).notes)
-    if unseen := next((note for note in notes if note not in visible), None):
-        with _blaming(path, lines[unseen.anchor][0]):
-            raise MalformedError(f"view {view.viewer} cannot see this {TYPE_NAMES[type(unseen)]} note.")
+    for note in notes:
+        with _blaming(path, lines[note.anchor][0]):
+            _check_note(note, visible, view.viewer)
     with _blaming(path, first):
         _check_seats(seats, view)
     return view
@@ -103,7 +106,7 @@ def _opening(text: str) -> tuple[View, list[Json]]:
     if data.pop("format", None) != FORMAT:
         raise MalformedError("this is not the header that `wolfdesk export --format jsonl` writes.")
     version = data.pop("version", None)
-    if version != VERSION:
+    if version not in range(1, VERSION + 1):
         fix = "Update Wolfdesk." if isinstance(version, int) and version > VERSION else "Export it again."
         raise MalformedError(f"the version is {quoted(version)}, and this Wolfdesk reads {VERSION}. {fix}")
     viewer = data.pop("view", ALL)
@@ -130,15 +133,26 @@ def _check_header(header: Header) -> None:
         taken.add(fold(name))
 
 
-def _check_event(event: Event, previous: Event | None, viewer: Viewer) -> None:
+def _check_event(event: Event, previous: Event | None, opening: View) -> None:
     if isinstance(previous, GameEnded):
         raise MalformedError("the game has already ended.")
     if not 0 <= event.day <= MOST_DAYS:
         raise MalformedError(f"the day is {quoted(event.day)}, and must be from 0 to {MOST_DAYS}.")
     if previous and event.day < previous.day:
         raise MalformedError(f"day {event.day} comes after day {previous.day}.")
-    if not sees(viewer, event.audience):
-        raise MalformedError(f"view {viewer} cannot see this {TYPE_NAMES[type(event)]} event.")
+    if not sees(opening.viewer, event.audience):
+        raise MalformedError(f"view {opening.viewer} cannot see this {TYPE_NAMES[type(event)]} event.")
+    for statement in getattr(event, "statements", ()):
+        for seat in map(int, re.findall(r"Agent\[(\d+)\]", protocol.write(statement))):
+            if seat not in opening.header.seats:
+                raise MalformedError(f"statements: there is no seat {seat}.")
+
+
+def _check_note(note: Note, visible: set[Note], viewer: Viewer) -> None:
+    if note not in visible:
+        raise MalformedError(f"view {viewer} cannot see this {TYPE_NAMES[type(note)]} note.")
+    if isinstance(note, Seated) and len(note.holder.name) > LONGEST_MODEL_NAME:
+        raise MalformedError(f"a model's name is longer than {LONGEST_MODEL_NAME} characters.")
 
 
 def _check_seats(seats: list[Json], view: View) -> None:

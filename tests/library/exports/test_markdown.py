@@ -95,6 +95,10 @@ def test_what_a_renderer_would_link_goes_in_a_code_span(address):
     assert f"> See `{address}`.\n" in markdown(saturated(f"See {address}."))
 
 
+def test_an_address_in_japanese_is_not_linked_either():
+    assert "> `www.`例え.jp `https://`例え.jp\n" in markdown(saturated("www.例え.jp https://例え.jp"))
+
+
 def test_ordinary_speech_is_left_alone():
-    speech = "Well - I'm 99.5% sure (really!): Bob... he's lying, isn't he? 「ボブさん、黒です！」"
+    speech = "Well - I'm 99.5% sure (really!): Bob... he's lying, isn't he?Yes.Really. 「ボブさん、黒です！」"
     assert f"> {speech}\n" in markdown(saturated(speech))

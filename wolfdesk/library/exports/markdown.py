@@ -14,8 +14,8 @@ _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "\\*_[]{}#~$"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"}
 )
-_WORD = re.compile(r"([A-Za-z0-9:@/][\w%+:/@?=#~.-]*(?<![.?]))", re.ASCII)
-_LINKABLE = re.compile(r"//|www\.|@\w|\w\.[a-z]{2}|:\w[\w+-]{0,40}:", re.IGNORECASE)
+_WORD = re.compile(r"([a-z0-9:@/][\w%+:/@?=#~.-]*(?:(?<![.?])|(?<=www\.)))", re.ASCII | re.IGNORECASE)
+_LINKABLE = re.compile(r"//|(?i:www\.)|@\w|\w\.([a-z]{2}|[A-Z]{2})|:[\w+-]{1,40}:")
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 
 
