@@ -1,0 +1,55 @@
+"""Seeded games of bots, played straight on the rules, with every speech passed through the real reader."""
+
+from dataclasses import dataclass
+
+from tests.games import header_for, random_answer
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.requests import Choose, Request, Words
+from wolfdesk.game.roles import Winner
+from wolfdesk.game.view import View
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader import heard
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.plan import Plan
+
+BOTH = (Winner.VILLAGE, Winner.WEREWOLVES)
+
+
+@dataclass(frozen=True)
+class Turn:
+    view: View
+    request: Request
+    plan: Plan
+    words: Words
+
+
+def silent(view, request, seed):
+    """Plays as the `random` bot does, whose small talk claims nothing."""
+    return random_answer(seed, request) if isinstance(request, Choose) else Words("")
+
+
+def match(village="standard", seed=1, language="en", sides=BOTH, other=silent, takes_over=None):
+    """The record of a game and the logic bots' speeches in it.
+
+    They play the seats of `sides`, except for the requests that `takes_over` picks; `other` plays the rest.
+    """
+    header = header_for(village, seed, language)
+    machine = Machine(header.village, seed)
+    roles = View(header, tuple(machine.events)).board.roles
+    bot, turns = LogicBot(seed), []
+
+    def answer(record, request):
+        view = record.seen_by(request.seat)
+        if roles[request.seat].side not in sides or (takes_over and takes_over(request)):
+            return other(view, request, seed)
+        if isinstance(request, Choose):
+            return bot.choose(view, request).target
+        plan = bot.plan(view, request)
+        text = phrases(language, "logic")["space"].join(plan.lines)
+        turns.append(Turn(view, request, plan, Words(text, heard(view, request.seat, text))))
+        return turns[-1].words
+
+    while machine.requests:
+        record = View(header, tuple(machine.events))
+        machine.answer([answer(record, request) for request in machine.requests])
+    return View(header, tuple(machine.events)), turns

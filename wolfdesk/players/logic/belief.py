@@ -1,0 +1,80 @@
+"""How likely each seat is to be a werewolf: the possible worlds, weighed by what was said and done.
+
+Each weight is how much likelier an act is from one camp than from another. Only acts are weighed,
+so staying silent, or not contesting a claim, counts for nothing.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.reasoning.contradictions import Contradiction, Kind
+from wolfdesk.reasoning.deductions import Knowledge
+from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.worlds import Rows
+
+# From a werewolf and from a madman, against 1 from the role's true holder.
+_CLAIM = {
+    Role.SEER: (0.08, 0.3),
+    Role.MEDIUM: (0.05, 0.1),
+    Role.BODYGUARD: (0.2, 0.1),
+    Role.WEREWOLF: (1.0, 0.3),
+    Role.MADMAN: (0.3, 1.0),
+}
+_FAKE_BLACK = 0.3
+_FAKE_BLACK_ON_PACK = 0.05
+_VOTE_FOR_PACK = 0.45
+_ACCUSE_PACK = 0.7
+_BROKEN_WORD = 1.5
+
+
+class Belief:
+    def __init__(self, known: Knowledge, book: Ledger, clashes: Sequence[Contradiction]) -> None:
+        self.known = known
+        sides = known.blank.sides
+        ways = (known.honest or known.blank).ways()
+        self._rows = np.flatnonzero(ways)
+        werewolf, madman = sides.is_werewolf[:, self._rows], sides.is_madman[:, self._rows]
+        weights = ways[self._rows] * _likelihood(werewolf, madman, book, clashes)
+        self._weights = weights / weights.sum()
+        # Rounded, so that a last bit that differs between machines does not change a game.
+        self.werewolf: list[float] = (werewolf @ self._weights).round(6).tolist()
+        """Indexed by seat, as is `madman`."""
+        self.madman: list[float] = (madman @ self._weights).round(6).tolist()
+
+    def trust(self, seat: Seat) -> float:
+        """That the seat is on the village side."""
+        return 1 - self.werewolf[seat] - self.madman[seat]
+
+    def chance(self, rows: Rows) -> float:
+        return round(float(self._weights[rows[self._rows]].sum()), 6)
+
+
+def _likelihood(
+    werewolf: Rows, madman: Rows, book: Ledger, clashes: Sequence[Contradiction]
+) -> NDArray[np.float64]:
+    seats = len(werewolf)
+    as_werewolf, as_madman = np.ones(seats), np.ones(seats)
+    # [a, b] is the weight of a and b both being werewolves.
+    as_pack = np.ones((seats, seats))
+    for claim in book.claims:
+        as_werewolf[claim.seat], as_madman[claim.seat] = _CLAIM.get(claim.role, (1, 1))
+    for result in book.results:
+        black = result.species is Species.WEREWOLF
+        usual, on_pack = (p if black else 1 - p for p in (_FAKE_BLACK, _FAKE_BLACK_ON_PACK))
+        as_werewolf[result.seat] *= usual
+        as_madman[result.seat] *= usual
+        as_pack[result.seat, result.target] *= on_pack / usual
+    for clash in clashes:
+        if clash.kind is Kind.BROKEN_WORD:
+            as_werewolf[clash.seats[0]] *= _BROKEN_WORD
+    for _, seat, target in sorted({(vote.line.day, vote.seat, vote.target) for vote in book.votes}):
+        as_pack[seat, target] *= _VOTE_FOR_PACK
+    for seat, target in {(opinion.seat, opinion.target) for opinion in book.opinions if opinion.hostile}:
+        as_pack[seat, target] *= _ACCUSE_PACK
+    np.fill_diagonal(as_pack, as_werewolf)
+    pairs = np.einsum("ar,ar->r", np.log(as_pack) @ werewolf, werewolf)
+    likelihood: NDArray[np.float64] = np.exp(pairs + np.log(as_madman) @ madman)
+    return likelihood

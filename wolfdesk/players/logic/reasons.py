@@ -1,0 +1,187 @@
+"""What can be said against a seat, for oneself and about the day, from the public record alone.
+
+Each function yields every remark that is true, the most telling first.
+"""
+
+from collections.abc import Iterator
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.players.logic.outlook import Outlook
+from wolfdesk.players.logic.voice import Remark
+from wolfdesk.reasoning.contradictions import Kind
+from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Result
+
+_SURE = 0.999
+_CREDIBLE = 0.3
+_LIES = {
+    Kind.BLACK_VICTIM: "black_victim",
+    Kind.REVEALED_OTHERWISE: "revealed_otherwise",
+    Kind.CHANGED_RESULT: "changed_result",
+    Kind.CHANGED_ROLE: "changed_role",
+    Kind.ABSENT_ROLE: "absent_role",
+}
+
+
+def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
+    book, belief = outlook.book, outlook.belief
+    role = book.role_of(target)
+    blacks = [result.seat for result in outlook.results_on(target, Species.WEREWOLF)]
+    if role in (Role.WEREWOLF, Role.MADMAN):
+        yield Remark("against.confessed", target=target)
+    if outlook.seat in blacks:
+        yield Remark("against.own_result", target=target)
+    yield from _lies(outlook, target)
+    if any(result.seat == target for result in outlook.results_on(outlook.seat, Species.WEREWOLF)):
+        yield Remark("against.framed_me", target=target)
+    if role in POWERS and role is outlook.role and book.village.count(role) == 1:
+        yield Remark("against.my_role", target=target, role=role)
+    for seer in blacks:
+        if seer != outlook.seat and belief.trust(seer) > _CREDIBLE:
+            yield Remark("against.black", target=target, seer=seer)
+    if belief.werewolf[target] > _SURE and not blacks:
+        yield Remark("against.elimination", target=target)
+    if role in POWERS and role is not outlook.role and outlook.is_contested(role):
+        yield from _as_rival(outlook, target, role)
+    yield from _by_votes(outlook, target)
+    for white in outlook.results_on(target, Species.HUMAN):
+        if belief.trust(white.seat) < 1 - _SURE:
+            yield Remark("against.false_white", target=target, seer=white.seat)
+    greys = _greys(outlook)
+    if target in greys and len(greys) < len(outlook.others):
+        if 1 < len(greys) <= 3:
+            yield Remark("against.few_greys", target=target, greys=greys)
+        elif book.results:
+            yield Remark("against.grey", target=target)
+
+
+def _lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
+    for clash in outlook.clashes:
+        if clash.liar == seat:
+            last = clash.entries[-1]
+            other = seat if isinstance(last, Claim) else last.target
+            yield Remark(f"lie.{_LIES.get(clash.kind, 'impossible')}", target=seat, other=other)
+
+
+def _as_rival(outlook: Outlook, target: Seat, role: Role) -> Iterator[Remark]:
+    for clash in outlook.clashes:
+        match clash.entries:
+            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading) if seen.seat == target:
+                if outlook.belief.trust(reading.seat) > _CREDIBLE and reading.seat != outlook.seat:
+                    yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
+    for rival in outlook.rivals(role):
+        if isinstance(outlook.book.deaths.get(rival), ev.Killed):
+            yield Remark("against.rival_killed", target=target, rival=rival, role=role)
+    yield Remark("against.contested", target=target, role=role)
+
+
+def _by_votes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
+    book, belief = outlook.book, outlook.belief
+    for clash in reversed(outlook.clashes):
+        match clash.entries:
+            case (Intention(affirmed=True) as said, CastVote() as cast) if cast.seat == target:
+                yield Remark("against.broken_word", target=target, said=said.target, voted=cast.target)
+    for cast in reversed(book.votes):
+        if cast.seat != target or cast.runoff:
+            continue
+        day = str(cast.line.day)
+        executed = _executed_on(outlook, cast.line.day)
+        if executed and executed not in (target, cast.target) and _was_werewolf(outlook, executed):
+            yield Remark("against.spared_werewolf", werewolf=executed, target=target, day=day)
+        elif isinstance(book.deaths.get(cast.target), ev.Killed):
+            yield Remark("against.voted_victim", victim=cast.target, target=target, day=day)
+        elif cast.target == outlook.seat:
+            yield Remark("against.voted_me", target=target, day=day)
+        elif belief.trust(cast.target) > 0.8 and book.role_of(cast.target) in POWERS:
+            yield Remark("against.voted_power", other=cast.target, target=target, day=day)
+    victim = outlook.victim()
+    if victim and any(
+        (v.seat, v.target, v.line.day) == (victim, target, outlook.day - 1) for v in book.votes
+    ):
+        yield Remark("against.victim_voted", target=target, victim=victim)
+
+
+def _executed_on(outlook: Outlook, day: int) -> Seat | None:
+    deaths = outlook.book.deaths.values()
+    return next((death.seat for death in deaths if isinstance(death, ev.Executed) and death.day == day), None)
+
+
+def _was_werewolf(outlook: Outlook, seat: Seat) -> bool:
+    return outlook.belief.werewolf[seat] > 0.75
+
+
+def _greys(outlook: Outlook) -> list[Seat]:
+    """The others who claim no power and on whom no credible result stands."""
+    read = {r.target for r in outlook.book.results if outlook.belief.trust(r.seat) > 1 - _SURE}
+    return [seat for seat in outlook.others if seat not in read and outlook.book.role_of(seat) not in POWERS]
+
+
+def for_oneself(outlook: Outlook) -> Iterator[Remark]:
+    """For a seat that is under accusation."""
+    seat, accusers = outlook.seat, outlook.accusers[outlook.seat]
+    for black in outlook.results_on(seat, Species.WEREWOLF):
+        if black.line.event > outlook.last_spoke:
+            yield Remark("defence.false_black", seer=black.seat)
+    if outlook.role in POWERS:
+        yield Remark("defence.power", role=outlook.role)
+    for white in outlook.results_on(seat, Species.HUMAN):
+        if outlook.belief.trust(white.seat) > _CREDIBLE:
+            yield Remark("defence.cleared", seer=white.seat)
+    for cast in outlook.book.votes:
+        decisive = cast.seat == seat and cast.target == _executed_on(outlook, cast.line.day)
+        if decisive and _was_werewolf(outlook, cast.target):
+            yield Remark("defence.voted_werewolf", werewolf=cast.target, day=str(cast.line.day))
+    if outlook.last_chance and outlook.day:
+        yield Remark("defence.last_chance")
+    if len(accusers) > 2:
+        yield Remark("defence.crowd")
+    if accusers:
+        yield Remark("defence.plain", accuser=accusers[-1])
+
+
+def news(outlook: Outlook) -> Iterator[Remark]:
+    """Worth saying once in a game."""
+    book = outlook.book
+    victim = outlook.victim()
+    if victim:
+        role = book.role_of(victim)
+        if role in POWERS and outlook.belief.trust(victim) > 0.5:
+            yield Remark("news.power_killed", victim=victim, role=role)
+        elif role not in POWERS:
+            yield Remark("news.killed", victim=victim)
+    for seat in outlook.others:
+        yield from _lies(outlook, seat)
+    for clash in outlook.clashes:
+        first, last = clash.entries[0], clash.entries[-1]
+        if outlook.seat in clash.seats or last.line.day < outlook.day:
+            continue
+        if clash.kind is Kind.RIVALS and isinstance(last, Claim):
+            yield Remark("news.rivals", seats=clash.seats, role=last.role)
+        elif clash.kind is Kind.SEER_AGAINST_MEDIUM and isinstance(first, Result):
+            yield Remark("news.seer_against_medium", seer=first.seat, medium=last.seat, other=first.target)
+    seers = outlook.rivals(Role.SEER)
+    for seat in outlook.others if outlook.role is not Role.SEER else ():
+        whites, blacks = ([r.seat for r in outlook.results_on(seat, species)] for species in Species)
+        if whites and blacks:
+            yield Remark("news.split", target=seat, seers=sorted((whites[0], blacks[0])))
+        elif len(whites) == len(seers) > 1:
+            yield Remark("news.all_white", target=seat)
+    for white in outlook.results_on(outlook.seat, Species.HUMAN):
+        if white.line.event > outlook.last_spoke and outlook.role is not Role.SEER:
+            yield Remark("news.cleared_me", seer=white.seat)
+    alone = len(book.claimants(Role.SEER)) == len(seers) == 1
+    if alone and seers[0] in book.alive and outlook.belief.trust(seers[0]) > 0.5:
+        yield Remark("news.one_seer", seer=seers[0])
+
+
+def todays_news(outlook: Outlook) -> Iterator[Remark]:
+    """Worth saying once in a day."""
+    for event in outlook.view.events:
+        if event.day == outlook.day - 1 and isinstance(event, ev.NobodyDied):
+            yield Remark("news.peace")
+        elif event.day == outlook.day - 1 and isinstance(event, ev.NobodyExecuted):
+            yield Remark("news.tie")
+    if outlook.day and outlook.last_chance:
+        yield Remark("news.last_chance")
+    elif outlook.day:
+        yield Remark("news.count", alive=str(len(outlook.book.alive)), left=str(outlook.executions_left))

@@ -1,0 +1,45 @@
+"""How one seat likes to play, drawn once from the seed so that it holds all game."""
+
+from dataclasses import dataclass
+
+from wolfdesk.game.chance import draw
+from wolfdesk.game.roles import Role, Seat
+
+_DISGUISES = {
+    Role.MADMAN: {Role.SEER: 70, Role.MEDIUM: 20, None: 10},
+    Role.WEREWOLF: {Role.SEER: 18, Role.MEDIUM: 12, None: 70},
+}
+
+
+@dataclass(frozen=True)
+class Style:
+    disguise: Role | None
+    """What it claims unprovoked, on the werewolves' side."""
+    seer_day: int
+    medium_day: int
+    """When it comes out unprovoked. True and false claimants draw alike, so timing tells nothing."""
+    daring: float
+    """How readily it fakes a black result."""
+    desperate: bool
+    """Fakes a role to escape execution."""
+    ruthless: bool
+    """Votes for a fellow werewolf who is lost anyway."""
+    eager: bool
+    """Names a suspect on a hunch."""
+    conformity: float
+    """What one other player's vote adds to a candidate, on the scale of a probability."""
+
+
+def style_of(seed: int, seat: Seat, role: Role) -> Style:
+    chance = draw(seed, "style", seat)
+    disguises = _DISGUISES.get(role, {None: 1})
+    return Style(
+        disguise=chance.choices(list(disguises), list(disguises.values()))[0],
+        seer_day=chance.choices((1, 2), (85, 15))[0],
+        medium_day=chance.choices((1, 2, 3), (50, 40, 10))[0],
+        daring=chance.uniform(0.1, 0.5),
+        desperate=chance.random() < 0.7,
+        ruthless=chance.random() < 0.7,
+        eager=chance.random() < 0.35,
+        conformity=chance.uniform(0.04, 0.09),
+    )

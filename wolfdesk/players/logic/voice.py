@@ -1,0 +1,100 @@
+"""Turns what a seat has decided to say into sentences that it, and the table, have not just heard."""
+
+import random
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.requests import Request
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.statements import Sentence
+from wolfdesk.game.view import View
+from wolfdesk.language.deductions import together
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.plan import Plan
+
+
+class Remark:
+    """A line from `logic.toml`, which asserts nothing. A number is given as text, since an int is a seat."""
+
+    def __init__(self, key: str, **fields: Seat | Iterable[Seat] | Role | str) -> None:
+        self.key = key
+        self.fields = fields
+
+
+Point: TypeAlias = Sentence | Remark
+
+
+class Voice:
+    def __init__(self, view: View, request: Request, chance: random.Random) -> None:
+        self._header = view.header
+        self._seat = request.seat
+        self._chance = chance
+        self._words = phrases(view.header.language, "logic")
+        self._narrator = Narrator(view.header)
+        # By day it shuts out the whispers: even its choice of words must not depend on them.
+        heard = ev.Whisper if request.phase is ev.Phase.NIGHT else ev.Speech
+        talk = [event for event in view.events if isinstance(event, heard)]
+        own = [said.text for said in talk if said.speaker == request.seat]
+        previous = [said.text for said in talk[-1:]]
+        self._own = "\n".join(own)
+        self._just_heard = "\n".join((*own[-1:], *previous))
+        self._parroted = "\n".join((*own, *previous))
+        self._today = "\n".join(said.text for said in talk if said.day == request.day)
+        self._ever = "\n".join(said.text for said in talk)
+
+    def is_news(self, remark: Remark) -> bool:
+        """Nobody has made this point, in any words."""
+        return not any(line in self._ever for line in self._variants(remark))
+
+    def is_new_today(self, remark: Remark) -> bool:
+        """Nobody has made this point today, and it can be made without repeating oneself."""
+        return self.can_say(remark) and not any(line in self._today for line in self._variants(remark))
+
+    def has_said(self, remark: Remark) -> bool:
+        return any(line in self._own for line in self._variants(remark))
+
+    def can_say(self, remark: Remark) -> bool:
+        return any(line not in self._parroted for line in self._variants(remark))
+
+    def think(self, thoughts: Iterable[Remark]) -> str:
+        lines = (self._words["thought"][thought.key].format(**self._fields(thought)) for thought in thoughts)
+        return str(self._words["space"]).join(lines)
+
+    def plan(self, thoughts: Iterable[Remark], points: Iterable[Point]) -> Plan:
+        """A remark that could only be a repeat is left out."""
+        phrasebook = Phrasebook(self._header.language, self._header.names)
+        statements, lines = [], []
+        for point in points:
+            if not isinstance(point, Remark):
+                statements.append(point)
+                lines.append(self._freshest(phrasebook.wordings(point, speaker=self._seat)))
+            elif self.can_say(point):
+                lines.append(self._freshest(self._variants(point)))
+        return Plan(self.think(thoughts), tuple(statements), tuple(lines))
+
+    def _freshest(self, lines: list[str]) -> str:
+        heard = (self._just_heard, self._parroted, self._today, self._ever)
+        return min(self._chance.sample(lines, len(lines)), key=lambda line: [line in talk for talk in heard])
+
+    def _variants(self, remark: Remark) -> list[str]:
+        table, key = remark.key.split(".")
+        fields = self._fields(remark)
+        return [line.format(**fields) for line in self._words[table][key]]
+
+    def _fields(self, remark: Remark) -> dict[str, str]:
+        fields = {}
+        for key, value in remark.fields.items():
+            if isinstance(value, str):
+                fields[key] = self._narrator.role(value) if isinstance(value, Role) else value
+            else:
+                seats = [value] if isinstance(value, int) else value
+                names = [self._words["name"].format(name=self._header.name(seat)) for seat in seats]
+                fields[key] = together(names, self._header.language)
+        return fields
+
+
+def percent(chance: float) -> str:
+    return f"{chance:.0%}"
