@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from functools import cache
 
 from tests.games import random_answer
 from wolfdesk.game.holder import Bot, Model, ModelUsed
@@ -16,6 +17,7 @@ from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
 
 FAKE = ModelUsed("fake", "test/fake", "abc123", "4-bit", 32_000, 0.7, 0.95, 1.0, False, 120)
+shipped_readings = cache(Readings.load)
 
 
 def table_for(library, header, players, deal=None, holders=None):
@@ -85,7 +87,7 @@ class FakeBackend:
 def model_player(seat, backend, language="en", seed=0, readings=None, planner=None, **settings):
     holder = Model(FAKE, replace(FAKE, name="planner") if planner else None, **settings)
     backends = {FAKE: backend, holder.planner: planner}
-    return ModelPlayer(seat, seed * 100 + seat, holder, backends, readings or Readings.load(language))
+    return ModelPlayer(seat, seed * 100 + seat, holder, backends, readings or shipped_readings(language))
 
 
 async def play(header, players, deal=None):

@@ -89,7 +89,8 @@ async def experience(header, viewer, deal, safe, secret):
     with Library() as library:
         table = table_for(library, header, players, deal, holders)
         table.watch(viewer, lambda signal: signals.append((signal, len(backend.generations))))
-        return await table.run(), signals, backend.generations
+        record = await table.run()
+    return record, signals, [(asked.prompt, asked.schema, asked.seed) for asked in backend.generations]
 
 
 def before(signals, known):

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli import library, models, play, translate
-from wolfdesk.cli.printable import printable
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.library.plain import plain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(play.play)
@@ -57,5 +57,5 @@ def main() -> None:
     try:
         app(prog_name="wolfdesk")
     except WolfdeskError as error:
-        print(*map(printable, str(error).split("\n")), sep="\n", file=sys.stderr)
+        print(plain(str(error)), file=sys.stderr)
         sys.exit(2)

@@ -6,13 +6,13 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from wolfdesk.cli.printable import printable
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.notes import Mended, Thought
 from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.narration import Narrator
+from wolfdesk.library.plain import one_line, plain
 from wolfdesk.table import Shown, Signal, Speaking
 
 
@@ -55,25 +55,26 @@ class Terminal:
                 self._write(text, "" if event.audience == PUBLIC else "magenta")
         for note in view.notes_on(index):
             if isinstance(note, Thought):
-                self._write(f"    ({printable(note.text)})", "dim italic")
+                self._write(f"    ({one_line(note.text)})", "dim italic")
 
     def _stream(self, view: View, seat: Seat, text: str) -> None:
         if self._streamed is None:
             role = view.board.roles.get(seat)
             label = f" ({Narrator(view.header).role(role)})" if role else ""
             colour = "red" if role and role.side is Winner.WEREWOLVES else "cyan"
-            self._write(f"{printable(view.header.name(seat))}{label}: ", f"bold {colour}", end="")
-        self._write(printable(text.removeprefix(self._streamed or "")), end="")
-        self._streamed = text
+            self._write(f"{one_line(view.header.name(seat))}{label}: ", f"bold {colour}", end="")
+        # On one line, so that a speech cannot pose as the next one.
+        line = one_line(text)
+        self._write(line.removeprefix(self._streamed or ""), end="")
+        self._streamed = line
 
     def _roster(self, view: View) -> None:
         narrator, grid = Narrator(view.header), Grid.grid(padding=(0, 2))
         for seat in view.header.seats:
             role, holder = view.board.roles.get(seat), view.holders.get(seat)
             cells = (str(seat), narrator.name(seat), role and narrator.role(role), holder and holder.name)
-            grid.add_row(*(Text(printable(cell or "")) for cell in cells))
+            grid.add_row(*(Text(one_line(cell or "")) for cell in cells))
         self._console.print(grid)
 
     def _write(self, text: str, style: str = "", end: str = "\n") -> None:
-        lines = map(printable, text.split("\n"))
-        self._console.print(Text("\n".join(lines), style), end=end, soft_wrap=True)
+        self._console.print(Text(plain(text), style), end=end, soft_wrap=True)

@@ -1,7 +1,7 @@
 """Loads the models, seats the players, and hands over a table."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import assert_never
 
@@ -98,6 +98,12 @@ def _holder(occupant: Bot | Team, setup: Setup, used: Mapping[Entry, ModelUsed])
 def _players(
     header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded]
 ) -> dict[Seat, Player]:
+    backends = {used: model.backend for used, model in loaded.items()}
+
+    @cache
+    def readings(*folders: str | None) -> Readings:
+        return Readings.load(header.language, *(Path(folder) if folder else None for folder in folders))
+
     def player(seat: Seat, holder: Holder) -> Player:
         assert header.seed is not None
         seed = derive(header.seed, "player", seat)
@@ -105,9 +111,7 @@ def _players(
             case Bot():
                 return BOTS[holder.name](seed)
             case Model():
-                folders = (Path(folder) if folder else None for folder in (holder.playbooks, holder.prompts))
-                backends = {used: model.backend for used, model in loaded.items()}
-                return ModelPlayer(seat, seed, holder, backends, Readings.load(header.language, *folders))
+                return ModelPlayer(seat, seed, holder, backends, readings(holder.playbooks, holder.prompts))
             case _:
                 assert_never(holder)
 

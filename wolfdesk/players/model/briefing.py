@@ -97,14 +97,14 @@ class Briefing:
 
     def _turn(self) -> dict[str, object]:
         request, narrator = self._request, self.wording.narrator
-        story = self.claims.role_of(request.seat)
+        story, night = self.claims.role_of(request.seat), request.phase is ev.Phase.NIGHT
         return self._seat() | {
             "day": request.day,
             "phase": str(request.phase),
-            "night": request.phase is ev.Phase.NIGHT,
+            "night": night,
             "moment": narrator.tell(ev.PhaseBegan(request.day, request.phase, request.round)),
             "alive": narrator.names(self.view.board.alive),
             "story": narrator.a_role(story) if story else "",
-            "promises": self.wording.points(promises(self.claims, request.seat)),
+            "promises": self.wording.points(promises(self.claims, request.seat, night)),
             "nobody": self.wording.nobody,
         }

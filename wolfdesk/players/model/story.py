@@ -22,9 +22,10 @@ def suspicions(claims: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
     return [st.Estimate(target, Role.WEREWOLF) for target in dict.fromkeys(suspects)]
 
 
-def promises(claims: Ledger, seat: Seat) -> list[st.Sentence]:
+def promises(claims: Ledger, seat: Seat, night: bool) -> list[st.Sentence]:
     """What it has said today that its next plan, vote or night action should be held to."""
-    intentions = ((action, claims.intention(seat, action)) for action in Action)
+    actions = (action for action in Action if not (night and action is Action.VOTE))
+    intentions = ((action, claims.intention(seat, action)) for action in actions)
     results = told(claims, seat)[1:]
     wills = (st.Will(action, target) for action, target in intentions if target in claims.alive and target)
     return [*results, *suspicions(claims, seat, claims.now.day), *wills]
