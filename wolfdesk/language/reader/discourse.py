@@ -1,4 +1,4 @@
-"""Turns cues into statements, remembering what the speech has set up: who "he" is, and whose result is due."""
+"""Turns cues into statements, remembering what the speech has set up: who "he" is, whose result is due."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,10 +10,12 @@ from wolfdesk.language.reader.lexicon import Cue, Lexicon
 from wolfdesk.language.reader.roster import seats_in
 
 _ROLES = {role.value: role for role in Role}
-_SPECIES = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
+SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
+_PATIENCE = 3
+"""For how many sentences an announced result is awaited, as long as the talk turns to no other player."""
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,20 @@ class Discourse:
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
-        if self._report and self._report.sentence < self._sentence - 1:
+        if self._report and self._sentence - self._report.sentence > _PATIENCE:
             self._report = None
         if not words.relevant.search(sentence):
             return
-        if address := words.address.search(sentence):
-            self._addressee = seats_in(address[0], self._speaker)[0]
+        if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
+            self._addressee = _only(addressed)
         sentence = words.tidy(sentence)
         for cue in words.cues(sentence):
             self._discuss(sentence[: cue.start])
             if not (cue.rule.tacit and self._discussed):
                 self.statements += self._meaning(cue)
         self._discuss(sentence)
+        if self._report and self._report.sentence < self._sentence and seats_in(sentence, self._speaker):
+            self._report = None
 
     def _discuss(self, text: str) -> None:
         self._discussed = set(seats_in(text, self._speaker)) - {self._speaker} or self._discussed
@@ -79,7 +83,7 @@ class Discourse:
             case "you":
                 target = self._addressee
             case "he":
-                target = checked or (min(self._discussed) if len(self._discussed) == 1 else None)
+                target = checked or _only(self._discussed - {self._addressee})
             case "":
                 target = checked
             case names:
@@ -95,6 +99,8 @@ class Discourse:
             return
         if cue.rule.means == "counter":
             role = next((self._role_claimed_by(rival) for rival in self._targets(cue)), None)
+        if cue.kind in ("human", "white"):
+            yield st.Not(st.ComingOut(self._speaker, Role.WEREWOLF))
         if role is None:
             return
         if cue.negated:
@@ -131,7 +137,7 @@ class Discourse:
         return Role.SEER if own or self._claimed is None else None
 
     def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
-        species = _SPECIES.get(cue.kind)
+        species = SPECIES_OF_KIND.get(cue.kind)
         if cue.negated:
             species = Species.HUMAN if species is Species.WEREWOLF else None
         source = self._source_of_verdict(cue, target) if species and target != self._speaker else None
@@ -162,6 +168,8 @@ class Discourse:
         match cue.kind:
             case "black" | "suspect":
                 role = Role.WEREWOLF
+            case "white" if cue.rule.means == "is":
+                return  # A flat 白 repeats somebody's result.
             case "white" | "human":
                 role, holds = Role.WEREWOLF, not holds
             case "genuine" | "fake":
@@ -204,3 +212,7 @@ class Discourse:
                 yield st.Inquire(asked, st.Divined(ANY, ANY))
             case "medium":
                 yield st.Inquire(asked, st.Identified(ANY, ANY))
+
+
+def _only(seats: set[Seat]) -> Seat | None:
+    return min(seats) if len(seats) == 1 else None

@@ -52,6 +52,7 @@ class Lexicon:
         )
         self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
         self.address = self._compile(words["address"])
+        self.role = self._compile("(?<![a-z])(?:{werewolf}|{seer}|{medium}|{bodyguard}|{madman}|{villager})")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
         self._rules = [
             Rule(

@@ -1,4 +1,4 @@
-"""Finds the players in a text, and puts one letter in the place of each, so that patterns need know no names."""
+"""Finds the players in a text and puts one letter in the place of each, so that patterns need no names."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from wolfdesk.language.phrases import LANGUAGES, phrases
 # Yi syllables count as word characters, and neither language uses them. The first stands for the speaker.
 _FIRST = 0xA000
 SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
+MOST_PLAYERS = 999
 _LETTER = re.compile(NAME)
 _SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
 
@@ -42,6 +43,9 @@ class Roster:
 
     def seat(self, name: str) -> Seat | None:
         return self._seats.get(fold(name))
+
+    def named(self, text: str) -> set[Seat]:
+        return set(seats_in(self.mark(text, 0), 0))
 
     def mark(self, text: str, speaker: Seat) -> str:
         """The text in one case and width, with a letter for each name and its honorific."""

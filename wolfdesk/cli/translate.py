@@ -1,0 +1,200 @@
+"""`wolfdesk translate`: speech into AIWolf protocol, and protocol into speech."""
+
+import asyncio
+import json
+import random
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+from pydantic import BaseModel, Field
+
+from wolfdesk.cli.printable import printable
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import MEGABYTE, fold, read_text, validated
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import Statement
+from wolfdesk.game.view import Language
+from wolfdesk.language import protocol, reader
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader.roster import MOST_PLAYERS, roster
+from wolfdesk.players.interpreter import Interpreter, Line
+
+LARGEST_FILE = 50 * MEGABYTE
+
+
+class Form(StrEnum):
+    PROTOCOL = "protocol"
+    JA = "ja"
+    EN = "en"
+
+
+class _Row(BaseModel):
+    players: list[str] = Field(min_length=1)
+    speaker: str | int
+
+
+class _SpeechRow(_Row):
+    text: str
+
+
+class _ClaimsRow(_Row):
+    claims: list[str]
+
+
+Row = TypeVar("Row", bound=_Row)
+
+
+def translate(
+    to: Annotated[Form, typer.Option(case_sensitive=False, help="What to translate into.")],
+    text: Annotated[str | None, typer.Argument(help="Speech, or protocol with one statement a line.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="JSON Lines: players, speaker, and text or claims, in each row.")
+    ] = None,
+    players: Annotated[
+        str | None, typer.Option(help="Names in seat order, with commas between. Default: Alice, Bob...")
+    ] = None,
+    speaker: Annotated[str | None, typer.Option(help="Who is speaking: a name or a seat.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="A model to read the lines that the rules cannot.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Picks among the wordings.")] = 0,
+) -> None:
+    """Turn speech into AIWolf protocol, or protocol into Japanese or English."""
+    if (text is None) == (file is None):
+        raise WolfdeskError("Give either the TEXT to translate, in quotes, or --file FILE.jsonl.")
+    if file and (players or speaker):
+        raise WolfdeskError("Each row of --file names its own players and speaker. Leave those options out.")
+    if model and to is not Form.PROTOCOL:
+        raise WolfdeskError("--model only reads speech. Use it with --to protocol.")
+    language: Language = "ja" if to is Form.JA else "en"
+    if file:
+        chance = random.Random(seed)
+        rows = _read_file(file, model) if to is Form.PROTOCOL else _say_file(file, language, chance)
+        for row in rows:
+            print(printable(json.dumps(row, ensure_ascii=False)))
+        return
+    names = _names(re.split("[,，、]", players) if players else phrases(language, "game")["names"].values())
+    seat = _seat(speaker, names) if speaker else None
+    if to is Form.PROTOCOL:
+        lines = _read_text(text or "", seat, names, model)
+    else:
+        statements = [line for line in (text or "").splitlines() if line.strip()]
+        lines = _say(statements or [""], seat, names, language, random.Random(seed))
+    for line in lines:
+        print(printable(line))
+
+
+def _read_text(text: str, seat: Seat | None, names: tuple[str, ...], model: str | None) -> list[str]:
+    named = roster(names).named(text)
+    speaker = seat or next((other for other in range(1, len(names) + 1) if other not in named), 1)
+    line = Line(text, speaker, names)
+    (statements,) = _helped([line], [reader.translate(text, speaker, names)], model)
+    written = [protocol.write(statement) for statement in statements]
+    if not written:
+        typer.echo("No statement was found in that text.", err=True)
+    elif seat is None and any(protocol.agent(speaker) in sentence for sentence in written):
+        typer.echo(f"The speaker is taken to be {protocol.agent(speaker)}; --speaker changes that.", err=True)
+    return written
+
+
+def _read_file(path: Path, model: str | None) -> list[dict[str, object]]:
+    lines = [Line(row.text, speaker, names) for _, row, speaker, names in _rows(path, _SpeechRow)]
+    readings = _helped(lines, [reader.read(line.text, line.speaker, line.names) for line in lines], model)
+    return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
+
+
+def _say_file(path: Path, language: Language, chance: random.Random) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
+    for place, row, speaker, names in _rows(path, _ClaimsRow):
+        try:
+            lines = _say(row.claims, speaker, names, language, chance)
+        except WolfdeskError as error:
+            raise WolfdeskError(f"{place}: {error}") from error
+        text = ("" if language == "ja" else " ").join(lines)
+        rows.append({"players": names, "speaker": names[speaker - 1], "text": text})
+    return rows
+
+
+def _say(
+    sentences: Sequence[str],
+    speaker: Seat | None,
+    names: tuple[str, ...],
+    language: Language,
+    chance: random.Random,
+) -> list[str]:
+    book = Phrasebook(language, names)
+    return [book.say(protocol.parse(sentence, speaker), chance, speaker=speaker) for sentence in sentences]
+
+
+def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple[str, ...]]]:
+    for number, line in enumerate(read_text(path, LARGEST_FILE).split("\n"), 1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            keys = ", ".join(schema.model_fields)
+            raise WolfdeskError(f"{place} is not a JSON object. Write one object a line, with {keys}.")
+        row = validated(schema, {fold(key): value for key, value in fields.items()}, place)
+        try:
+            names = _names(row.players)
+            speaker = _seat(str(row.speaker), names)
+        except WolfdeskError as error:
+            raise WolfdeskError(f"{place}: {error}") from error
+        yield place, row, speaker, names
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(name.strip() for name in given)
+    if len(names) > MOST_PLAYERS:
+        raise WolfdeskError(f"There are {len(names)} players, and the limit is {MOST_PLAYERS}.")
+    if len({fold(name) for name in names if name}) < len(names):
+        raise WolfdeskError(
+            f"Each player needs a name of their own, but the players are: {', '.join(names)}."
+        )
+    return names
+
+
+def _seat(speaker: str, names: tuple[str, ...]) -> Seat:
+    if seat := roster(names).seat(speaker) or roster(names).seat(f"agent{fold(speaker)}"):
+        return seat
+    raise WolfdeskError(f'The speaker "{speaker}" is not playing. Give a seat or one of: {", ".join(names)}.')
+
+
+def _helped(
+    lines: Sequence[Line], readings: Sequence[Sequence[Statement]], model: str | None
+) -> Sequence[Sequence[Statement]]:
+    return asyncio.run(_read_hard_lines(lines, readings, model)) if model else readings
+
+
+async def _read_hard_lines(
+    lines: Sequence[Line], readings: Sequence[Sequence[Statement]], model: str
+) -> Sequence[Sequence[Statement]]:
+    from wolfdesk.cli.downloads import fetch
+    from wolfdesk.inference.catalogue import Catalogue
+    from wolfdesk.inference.pool import ModelPool
+
+    entry = Catalogue.load().find(model)
+    hard = [index for index, line in enumerate(lines) if not readings[index] and line.is_about_the_game]
+    if not hard:
+        return readings
+    pool, helped = ModelPool(), list(readings)
+    try:
+        if download := await pool.missing(entry):
+            await fetch(pool, [download])
+        (loaded,) = await pool.load([entry], seats=1)
+        typer.echo(printable(f"{entry.name} reads {len(hard)} of {len(lines)} lines."), err=True)
+        interpreter = Interpreter(loaded.backend)
+        for index in hard:
+            helped[index] = await interpreter.read(lines[index])
+    finally:
+        pool.close()
+    return helped
