@@ -1,0 +1,51 @@
+"""Opens the window, and runs until it closes."""
+
+import asyncio
+import signal
+import sys
+
+import qasync
+from PySide6.QtCore import QLibraryInfo, QLocale, QSize, QTimer, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from wolfdesk.game.view import Language
+from wolfdesk.ui import theme
+from wolfdesk.ui.window import Window
+
+_SIZE = QSize(1440, 900)
+
+
+def run() -> int:
+    """Returns the exit status."""
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("Wolfdesk")
+    # The loop below ends the program, once the window has joined its workers.
+    app.setQuitOnLastWindowClosed(False)
+    theme.dress(app)
+    language: Language = "ja" if QLocale.system().uiLanguages()[0].startswith("ja") else "en"
+    qt_words = QTranslator(app)
+    if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        app.installTranslator(qt_words)
+    window = Window(language)
+    window.resize(_SIZE.boundedTo(window.screen().availableSize() * 0.95))
+    window.show()
+    status = 0
+
+    def interrupted(number: signal.Signals) -> None:
+        nonlocal status
+        status = 128 + number
+        # A second one ends the program even if a worker will not end.
+        signal.signal(number, signal.SIG_DFL)
+        # Closing handles Qt's events, which must not happen inside one of asyncio's callbacks.
+        QTimer.singleShot(0, window.close)
+
+    with qasync.QEventLoop(app) as loop:
+        asyncio.set_event_loop(loop)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, interrupted, number)
+        window.closed.connect(loop.stop)
+        try:
+            loop.run_forever()
+        finally:
+            window.games.join()
+    return status

@@ -1,0 +1,62 @@
+"""The layered portraits, as round pictures in each pose."""
+
+from enum import Enum
+from functools import lru_cache
+from xml.etree import ElementTree
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from wolfdesk.paths import ASSETS
+from wolfdesk.ui import theme
+from wolfdesk.ui.drawing import painting
+
+PORTRAITS = {path.stem: path for path in sorted((ASSETS / "portraits").glob("*.svg"))}
+_BUST = QRectF(8, 8, 184, 184)
+_HEAD = QRectF(32, 26, 136, 136)
+_SMALL = 44
+"""Below this width only the head is drawn."""
+
+
+class Pose(Enum):
+    """The one layer of eyes and the one of mouths that show."""
+
+    CALM = ("eyes-open", "mouth-calm")
+    BLINKING = ("eyes-shut", "mouth-calm")
+    THINKING = ("eyes-aside", "mouth-flat")
+    SPEAKING = ("eyes-open", "mouth-open")
+    DEAD = ("eyes-shut", "mouth-flat")
+
+
+def draw_face(painter: QPainter, box: QRectF, stem: str, pose: Pose = Pose.CALM) -> None:
+    pixels = max(1, round(box.width() * painter.device().devicePixelRatioF()))
+    picture = _face(stem, pose, pixels, box.width() < _SMALL)
+    painter.drawPixmap(box.toRect(), picture)
+
+
+@lru_cache(maxsize=256)
+def _face(stem: str, pose: Pose, pixels: int, head_only: bool) -> QPixmap:
+    # An imported game may name a portrait that is not shipped.
+    drawing = ElementTree.parse(PORTRAITS.get(stem, PORTRAITS["noah"])).getroot()
+    for layer in drawing:
+        if (name := layer.get("id", "")).startswith(("eyes-", "mouth-")):
+            layer.set("display", "inline" if name in pose.value else "none")
+    for element in drawing.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    renderer = QSvgRenderer(ElementTree.tostring(drawing))
+    renderer.setViewBox(_HEAD if head_only else _BUST)
+    square = QImage(pixels, pixels, QImage.Format.Format_RGB32)
+    with painting(square) as painter:
+        renderer.render(painter)
+    if pose is Pose.DEAD:
+        square = square.convertToFormat(QImage.Format.Format_Grayscale8)
+    disc = QPixmap(pixels, pixels)
+    disc.fill(Qt.GlobalColor.transparent)
+    with painting(disc) as painter:
+        painter.setBrush(QBrush(square))
+        painter.drawEllipse(disc.rect())
+        if pose is Pose.DEAD:
+            painter.setBrush(theme.faded(theme.PANEL, 0.5))
+            painter.drawEllipse(disc.rect())
+    return disc

@@ -1,0 +1,139 @@
+"""One seat on the stage: a face that blinks, thinks, speaks and dies."""
+
+import random
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from wolfdesk.game.board import Board
+from wolfdesk.game.events import Executed, Killed
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import Header
+from wolfdesk.language.narration import Narrator
+from wolfdesk.ui import theme
+from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
+from wolfdesk.ui.faces import Pose, draw_face
+from wolfdesk.ui.seating import CAPTION, HALO
+from wolfdesk.ui.wording import Wording, tooltip
+
+BEAT = 140
+"""Milliseconds: a blink, a syllable, or one step of the thinking dots."""
+
+
+class Portrait(QWidget):
+    def __init__(self, header: Header, seat: Seat, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._seat = seat
+        self._character = header.characters[seat - 1]
+        self._narrator = Narrator(header)
+        self._say = Wording(header.language)
+        self._role: Role | None = None
+        self._death: Executed | Killed | None = None
+        self._has_floor = self._thinking = self._speaking = self._blinking = False
+        self._beats = 0
+        self._dying = Transition(self, 1400)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._beat)
+        self._schedule()
+        self.setAccessibleName(self._character.name)
+
+    @property
+    def face(self) -> QRectF:
+        size = self.height() - HALO - CAPTION
+        return QRectF((self.width() - size) // 2, HALO, size, size)
+
+    @property
+    def pose(self) -> Pose:
+        if self._death:
+            return Pose.DEAD
+        if self._speaking:
+            return Pose.CALM if self._beats % 2 else Pose.SPEAKING
+        if self._thinking:
+            return Pose.THINKING
+        return Pose.BLINKING if self._blinking else Pose.CALM
+
+    def show_board(self, board: Board, *, animate: bool) -> None:
+        death = board.deaths.get(self._seat)
+        if animate and death and not self._death:
+            self._dying.start()
+        self._role, self._death = board.roles.get(self._seat), death
+        facts = [self._narrator.role(self._role)] if self._role else []
+        self.setAccessibleDescription(self._narrator.listed([*facts, self._say.fate(death)]))
+        self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
+        self.update()
+
+    def act(self, *, has_floor: bool, thinking: bool, speaking: bool) -> None:
+        if (has_floor, thinking, speaking) != (self._has_floor, self._thinking, self._speaking):
+            self._has_floor, self._thinking, self._speaking = has_floor, thinking, speaking
+            self._beats, self._blinking = 0, False
+            self._schedule()
+            self.update()
+
+    def _beat(self) -> None:
+        self._beats += 1
+        self._blinking = not self._blinking
+        if not self._death:
+            self._schedule()
+            self.update()
+
+    def _schedule(self) -> None:
+        busy = self._thinking or self._speaking or self._blinking
+        self._timer.start(BEAT if busy else random.randint(2500, 7000))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            self._draw_face(painter)
+            self._draw_caption(painter)
+            if self._role:
+                self._draw_role(painter, self._role)
+            if self._thinking and not self._speaking:
+                self._draw_dots(painter)
+
+    def _draw_face(self, painter: QPainter) -> None:
+        face, stem = self.face, self._character.portrait
+        if self._has_floor:
+            rings = [(7, theme.faded(theme.GOLD, 0.3)), (3.5, theme.GOLD)]
+        else:
+            rings = [(4, theme.faded(theme.DESK, 0.25)), (2, theme.SLATE if self._death else theme.PAPER)]
+        for reach, colour in rings:
+            painter.setBrush(colour)
+            painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
+        draw_face(painter, face, stem, self.pose)
+        if life := 1 - self._dying.progress:
+            painter.setOpacity(life)
+            draw_face(painter, face, stem, Pose.BLINKING)
+            reach = HALO * (1 - life)
+            painter.setPen(QPen(theme.RED, 4))
+            painter.setBrush(theme.faded(theme.RED, 0.35))
+            painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setOpacity(1)
+
+    def _draw_caption(self, painter: QPainter) -> None:
+        name, top = self._character.name, self.face.bottom() + 3
+        sizes = range(min(15, max(12, round(self.face.width() / 6.5))), 9, -1)
+        fonts = [theme.font(size, bold=True) for size in sizes]
+        font = next((font for font in fonts if width_of(name, font) <= self.width() - 12), fonts[-1])
+        fate, small = self._say.fate(self._death) if self._death else "", theme.font(10)
+        width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
+        box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
+        plate(painter, box, theme.GOLD if self._has_floor else theme.faded(theme.DESK, 0.66), 10)
+        colour = theme.INK if self._has_floor else theme.MUTED if fate else theme.TEXT
+        write(painter, QRectF(box.left() + 4, top, width - 8, 20), name, font, colour, CENTRE)
+        write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.MUTED, CENTRE)
+
+    def _draw_role(self, painter: QPainter, role: Role) -> None:
+        text, font = self._narrator.role(role), theme.font(11 if self.face.width() > 70 else 10, bold=True)
+        box = QRectF(0, 1, width_of(text, font) + 12, font.pixelSize() + 7)
+        box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
+        plate(painter, box, theme.role_colour(role).darker(135 if self._death else 100), box.height() / 2)
+        write(painter, box, text, font, theme.INK, CENTRE)
+
+    def _draw_dots(self, painter: QPainter) -> None:
+        box = QRectF(self.face.left() - 16, self.face.top() + self.face.height() * 0.2, 32, 17)
+        plate(painter, box, theme.PAPER, 8.5)
+        for dot in range(3):
+            lit = self._beats // 2 % 3 == dot
+            painter.setBrush(theme.faded(theme.INK, 0.9 if lit else 0.35))
+            painter.drawEllipse(box.center() + QPointF(8 * (dot - 1), -1 if lit else 0), 2.3, 2.3)

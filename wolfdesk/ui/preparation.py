@@ -1,0 +1,54 @@
+"""Between Start and the first word: the question before a download, its progress, and the loading."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QProgressBar, QVBoxLayout
+
+from wolfdesk.inference.machine import amount
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.host import State, Status
+from wolfdesk.ui.wording import Wording
+
+_STEPS = 1000
+
+
+class Preparation(Panel):
+    def __init__(self, say: Wording, agree: Callable[[], None], cancel: Callable[[], None]) -> None:
+        super().__init__()
+        self._say = say
+        self.title = Label("", 20, bold=True)
+        self.sizes = Label("", 14, theme.GOLD)
+        self.progress = QProgressBar(textVisible=False)
+        self.agree = Button(say("prepare.agree"), agree, "primary")
+        self.cancel = Button(say("prepare.cancel"), cancel)
+        self._advice = Label("", 13, theme.MUTED)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(24, 24, 24, 24)
+        column.setSpacing(theme.GAP)
+        column.addStretch(2)
+        for widget in (self.title, self.sizes, self.progress, self._advice, self.agree, self.cancel):
+            column.addWidget(widget)
+        column.addStretch(3)
+
+    def show_status(self, status: Status) -> None:
+        step, asking = status.state.name.lower(), status.state is State.ASKING
+        self.title.setText(self._say(f"prepare.{step}"))
+        self._advice.setText(self._say(f"advice.{step}"))
+        self.sizes.setText(
+            "\n".join(
+                self._say(
+                    "prepare.size" if asking else "prepare.progress",
+                    name=download.entry.name,
+                    done=amount(download.size * status.done),
+                    size=amount(download.size),
+                )
+                for download in status.downloads
+            )
+        )
+        self.sizes.setVisible(bool(status.downloads))
+        self.progress.setAccessibleName(self.title.text())
+        self.progress.setVisible(not asking)
+        self.progress.setMaximum(_STEPS if status.downloads else 0)
+        self.progress.setValue(round(status.done * _STEPS))
+        self.agree.setVisible(asking)

@@ -1,0 +1,165 @@
+"""The seats in their ring, and what is happening between them."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.notes import Thought
+from wolfdesk.game.roles import Seat, Winner
+from wolfdesk.game.view import View
+from wolfdesk.language.narration import Narrator
+from wolfdesk.table import Speaking
+from wolfdesk.ui import theme
+from wolfdesk.ui.bubble import Bubble, Caption
+from wolfdesk.ui.drawing import Transition, painting, write
+from wolfdesk.ui.portrait import Portrait
+from wolfdesk.ui.seating import HEADING, arrange
+from wolfdesk.ui.sky import Sky, hour_of
+from wolfdesk.ui.wording import Wording
+
+
+class Stage(Sky):
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self._view = view
+        self._narrator = Narrator(view.header)
+        self._say = Wording(view.header.language)
+        self._speech: Speaking | None = None
+        self._thinking: tuple[Seat, ...] = ()
+        self._voice = QTimer(self, singleShot=True, interval=400)
+        """Runs while letters keep coming."""
+        self._voice.timeout.connect(self._direct)
+        self._flight = Transition(self, 450)
+        self.portraits = {seat: Portrait(view.header, seat, self) for seat in view.header.seats}
+        self.bubble = Bubble(self)
+        self.setMinimumSize(640, 380)
+        self.setAccessibleName(self._say("stage.name"))
+        self.show_view(view, animate=False)
+
+    def show_view(self, view: View, *, animate: bool = True) -> None:
+        self._view, self._speech = view, None
+        self.turn_to(hour_of(view.board), animate=animate)
+        for portrait in self.portraits.values():
+            portrait.show_board(view.board, animate=animate)
+        if animate and view.events and _arrow(view.events[-1]):
+            self._flight.start()
+        self.setAccessibleDescription(" ".join(self._heading()))
+        self._direct()
+        self.update()
+
+    def show_thinking(self, seats: tuple[Seat, ...]) -> None:
+        self._thinking = seats
+        self._direct()
+
+    def show_speech(self, speech: Speaking) -> None:
+        self._speech = speech
+        self._voice.start()
+        self._direct()
+
+    def _direct(self) -> None:
+        last = self._view.events[-1] if self._view.events else None
+        floor = last.speaker if isinstance(last, ev.Speech | ev.Whisper) else None
+        floor = self._speech.seat if self._speech else floor
+        for seat, portrait in self.portraits.items():
+            speaking = self._speech is not None and seat == floor and self._voice.isActive()
+            portrait.act(has_floor=seat == floor, thinking=seat in self._thinking, speaking=speaking)
+        if self._speech:
+            self.bubble.show_caption(self._spoken(self._speech.seat, self._speech.text))
+        elif last:
+            self.bubble.show_caption(self._with_thought(self._told(last)))
+        else:
+            self.bubble.show_caption(
+                Caption(self._say("stage.title"), large=True, aside=self._say("stage.intro"))
+            )
+
+    def _spoken(self, seat: Seat, text: str) -> Caption:
+        colour = theme.WHISPER if self._view.board.phase is Phase.NIGHT else theme.PAPER
+        return Caption(text, colour, self._face(seat).center())
+
+    def _told(self, event: ev.Event) -> Caption:
+        text = self._narrator.tell(event)
+        match event:
+            case ev.Speech() | ev.Whisper() if event.text:
+                return self._spoken(event.speaker, text)
+            case ev.GameEnded():
+                colour = theme.RED if event.winner is Winner.WEREWOLVES else theme.GOLD
+                roles = self._view.board.roles
+                if len(roles) < len(self.portraits):
+                    return Caption(text, colour, large=True, aside=self._say("stage.see_roles"))
+                winners = self._narrator.names(seat for seat in roles if roles[seat].side is event.winner)
+                return Caption(text, colour, large=True, aside=winners)
+        return Caption(text, theme.event_colour(event), large=isinstance(event, ev.PhaseBegan))
+
+    def _with_thought(self, caption: Caption) -> Caption:
+        for note in self._view.notes_on(len(self._view.events) - 1):
+            if isinstance(note, Thought):
+                return replace(caption, aside=note.text, aside_title=self._say("talk.thought"))
+        return caption
+
+    def _heading(self) -> tuple[str, str]:
+        board = self._view.board
+        if board.phase is None:
+            return "", ""
+        day = self._say("stage.night" if board.phase is Phase.NIGHT else "stage.day", day=board.day)
+        rounds = max(board.round, self._view.header.village.rounds)
+        return day, self._say(
+            f"phase.{'over' if board.winner else board.phase}", round=board.round, of=rounds
+        )
+
+    def _face(self, seat: Seat) -> QRectF:
+        portrait = self.portraits[seat]
+        return portrait.face.translated(portrait.pos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        seating = arrange(len(self.portraits), self.size().expandedTo(self.minimumSize()))
+        for portrait, box in zip(self.portraits.values(), seating.seats, strict=True):
+            portrait.setGeometry(box)
+        self.bubble.setGeometry(seating.middle)
+        self._direct()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        day, phase = self._heading()
+        with painting(self) as painter:
+            corner = QRectF(20, 12, HEADING.width() - 20, 32)
+            write(painter, corner, day, theme.font(24, bold=True), theme.TEXT)
+            write(painter, corner.translated(0, 27), phase, theme.font(13), theme.TEXT)
+            self._draw_arrows(painter)
+
+    def _draw_arrows(self, painter: QPainter) -> None:
+        """Those of the ballot or the night that is being told. The newest is still in flight."""
+        for age, event in enumerate(reversed(self._view.events)):
+            if isinstance(event, ev.PhaseBegan | ev.GameEnded):
+                return
+            if arrow := _arrow(event):
+                source, target, colour = arrow
+                reach = self._face(source).width() / 2 + 6
+                line = QLineF(self._face(source).center(), self._face(target).center())
+                line = QLineF(line.pointAt(reach / line.length()), line.pointAt(1 - reach / line.length()))
+                line.setLength(max(1, line.length() * (1 if age else self._flight.progress)))
+                _draw_arrow(painter, line, theme.faded(colour, 0.45 if age else 1))
+
+
+def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
+    match event:
+        case ev.Vote() if event.voter != event.target:
+            return event.voter, event.target, theme.GOLD
+        case ev.AttackVote() if event.voter != event.target:
+            return event.voter, event.target, theme.RED
+        case ev.Divination() | ev.MediumReading() | ev.Guarding() if event.seat != event.target:
+            return event.seat, event.target, theme.TEAL if isinstance(event, ev.Guarding) else theme.VIOLET
+    return None
+
+
+def _draw_arrow(painter: QPainter, line: QLineF, colour: QColor) -> None:
+    aim = line.unitVector()
+    along, across = QPointF(aim.dx(), aim.dy()), QPointF(-aim.dy(), aim.dx())
+    neck = line.p2() - along * 12
+    painter.setPen(QPen(colour, 2.2, c=Qt.PenCapStyle.FlatCap))
+    painter.drawLine(line.p1(), neck)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawPolygon([neck + across * 6, line.p2(), neck - across * 6])

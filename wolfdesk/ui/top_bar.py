@@ -1,0 +1,93 @@
+"""The commands, each as a button, a menu item and a shortcut."""
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout, QMenuBar, QWidget
+
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Choice, Label
+from wolfdesk.ui.host import PREPARING, UNDER_WAY, State
+from wolfdesk.ui.wording import Wording
+
+SPEEDS = (0.5, 1, 2, 4)
+
+
+class TopBar(QWidget):
+    def __init__(self, say: Wording, menus: QMenuBar) -> None:
+        super().__init__()
+        self._say = say
+        self.new = self._command("new", "Ctrl+N")
+        self.export = self._command("export", "Ctrl+E")
+        self.quit = self._command("quit", "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+        self.play = self._command("start", "Ctrl+R")
+        """Start, pause or resume, as the case may be."""
+        self.stop = self._command("stop", "Ctrl+.")
+        self.public = self._command("public", "Ctrl+1")
+        self.all_seeing = self._command("all_seeing", "Ctrl+2")
+        views = QActionGroup(self)
+        for view in (self.public, self.all_seeing):
+            view.setCheckable(True)
+            views.addAction(view)
+        self.public.setChecked(True)
+        self.speed = Choice(say("command.speed"))
+        for speed in SPEEDS:
+            self.speed.addItem(f"{speed}×", speed)
+        self.speed.choose(1)
+        self.speed.setFixedWidth(70)
+        self.speed.setToolTip(say("command.speed"))
+        slower, faster = self._command("slower", "Ctrl+["), self._command("faster", "Ctrl+]")
+        slower.triggered.connect(lambda: self._shift_speed(-1))
+        faster.triggered.connect(lambda: self._shift_speed(1))
+        menus.addMenu(say("menu.file")).addActions([self.new, self.export, self.quit])
+        menus.addMenu(say("menu.game")).addActions([self.play, self.stop, slower, faster])
+        menus.addMenu(say("menu.view")).addActions(views.actions())
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        row = QHBoxLayout(self)
+        row.setContentsMargins(8, 0, 0, 0)
+        row.setSpacing(6)
+        row.addWidget(Label("Wolfdesk", 20, bold=True), 1)
+        groups = (
+            [_button(self.public), _button(self.all_seeing)],
+            [_button(self.play), _button(self.stop), self.speed],
+            [_button(self.export), _button(self.new)],
+        )
+        for group in groups:
+            row.addSpacing(theme.GAP)
+            for widget in group:
+                row.addWidget(widget)
+
+    def show_state(self, state: State) -> None:
+        play = {State.PLAYING: "pause", State.PAUSED: "resume", State.STOPPED: "resume"}.get(state, "start")
+        self.play.setText(self._say(f"command.{play}"))
+        self.play.setEnabled(state not in (*PREPARING, State.OVER))
+        self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY))
+        self.export.setEnabled(state not in (*PREPARING, State.IDLE))
+        self.new.setEnabled(state is not State.IDLE)
+
+    def _command(self, key: str, shortcut: str) -> QAction:
+        action = QAction(self._say(f"command.{key}"), self)
+        action.setShortcut(QKeySequence(shortcut))
+        self.addAction(action)
+        return action
+
+    def _shift_speed(self, steps: int) -> None:
+        self.speed.setCurrentIndex(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
+
+
+def _button(action: QAction) -> Button:
+    def mirror() -> None:
+        button.setText(action.text())
+        button.setEnabled(action.isEnabled())
+        button.setChecked(action.isChecked())
+
+    button = Button("", action.trigger)
+    button.setCheckable(action.isCheckable())
+    button.setMinimumWidth(88)
+    button.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+    action.changed.connect(mirror)
+    # A click on the view that is chosen already would leave its button raised.
+    button.clicked.connect(mirror)
+    mirror()
+    return button

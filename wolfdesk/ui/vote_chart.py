@@ -1,0 +1,126 @@
+"""One ballot as bars, each made of its voters' faces. Earlier ballots can be turned back to."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolTip
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.board import Ballot
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.language.narration import Narrator
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Panel
+from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
+from wolfdesk.ui.faces import draw_face
+from wolfdesk.ui.wording import Wording, tooltip
+
+
+class VoteChart(Panel):
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self._view = view
+        self._narrator = Narrator(view.header)
+        self._say = Wording(view.header.language)
+        self._growth = Transition(self, 400)
+        self.earlier = Button("‹", lambda: self._turn_to(self._page - 1), "small")
+        self.later = Button("›", lambda: self._turn_to(self._page + 1), "small")
+        corner = QHBoxLayout(self)
+        corner.setContentsMargins(12, 9, 12, 0)
+        corner.setSpacing(4)
+        corner.addStretch()
+        for button, key in ((self.earlier, "votes.earlier"), (self.later, "votes.later")):
+            button.setAccessibleName(self._say(key))
+            button.setToolTip(self._say(key))
+            corner.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
+        self.setAccessibleName(self._say("votes.name"))
+        self._turn_to(len(view.board.ballots) - 1)
+
+    @property
+    def ballot(self) -> Ballot | None:
+        return self._view.board.ballots[self._page] if self._page >= 0 else None
+
+    def show_view(self, view: View) -> None:
+        landed = view.board.ballots != self._view.board.ballots
+        self._view = view
+        self._turn_to(len(view.board.ballots) - 1 if landed else self._page)
+        if landed:
+            self._growth.start()
+
+    def _turn_to(self, page: int) -> None:
+        self._page = page
+        self.earlier.setEnabled(page > 0)
+        self.later.setEnabled(page < len(self._view.board.ballots) - 1)
+        tally = self.ballot.tally if self.ballot else []
+        self.setAccessibleDescription("\n".join(self._describe(*row) for row in tally))
+        self.update()
+
+    def _describe(self, target: Seat, voters: list[Seat]) -> str:
+        names = self._narrator
+        return self._say("votes.row", name=names.name(target), count=len(voters), voters=names.names(voters))
+
+    def _rows(self) -> list[tuple[Seat, list[Seat], QRectF]]:
+        if not self.ballot:
+            return []
+        tally = self.ballot.tally
+        boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -32), len(tally), 17, 44)
+        return [(target, voters, box) for (target, voters), box in zip(tally, boxes, strict=True)]
+
+    def _outcome(self, ballot: Ballot) -> ev.Event | None:
+        """The last word on this ballot, before another begins."""
+        events = self._view.events
+        end = next(index for index, event in enumerate(events) if event is ballot.votes[-1])
+        outcome = None
+        for event in events[end + 1 :]:
+            if isinstance(event, ev.Vote):
+                break
+            if isinstance(event, ev.Tied | ev.Executed | ev.NobodyExecuted):
+                outcome = event
+        return outcome
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            under = [
+                self._describe(t, voters) for t, voters, row in self._rows() if row.contains(event.pos())
+            ]
+            QToolTip.showText(event.globalPos(), tooltip(under[0]) if under else "", self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        ballot, small = self.ballot, theme.font(12)
+        title = QRectF(16, 8, self.width() - 92, 24)
+        with painting(self) as painter:
+            write(painter, title, self._say("votes.name"), theme.font(13, bold=True), theme.MUTED)
+            if not ballot:
+                write(painter, QRectF(self.rect()), self._say("votes.none"), small, theme.MUTED, CENTRE)
+                return
+            day = self._say("votes.runoff" if ballot.runoff else "stage.day", day=ballot.day)
+            write(painter, title, day, small, theme.MUTED, RIGHT)
+            self._draw_bars(painter, ballot)
+            if outcome := self._outcome(ballot):
+                foot = QRectF(16, self.height() - 31, self.width() - 32, 22)
+                write(painter, foot, self._narrator.tell(outcome), theme.font(12, bold=True), theme.GOLD)
+
+    def _draw_bars(self, painter: QPainter, ballot: Ballot) -> None:
+        rows, font = self._rows(), theme.font(12, bold=True)
+        most, first = len(rows[0][1]), rows[0][2]
+        label = min(first.width() * 0.42, max(width_of(name, font) for name in self._view.header.names) + 8)
+        height = first.height() * 0.86
+        step = min(height * 1.25, (first.width() - label - 26) / most)
+        size = int(min(height - 3, step * 1.3))
+        for target, voters, row in rows:
+            growing = self._growth.progress if target == ballot.votes[-1].target else 1
+            name = QRectF(row.left(), row.top(), label - 4, height)
+            write(painter, name, self._narrator.name(target), font, theme.TEXT)
+            bar = QRectF(row.left() + label, row.top(), step * (len(voters) - 1 + growing) + 4, height)
+            plate(painter, bar, theme.GOLD if len(voters) == most else theme.SLATE, height / 4)
+            for place, voter in enumerate(voters, 1):
+                painter.setOpacity(growing if place == len(voters) else 1)
+                left = bar.left() + 2 + step * (place - 0.5) - size / 2
+                face = QRectF(round(left), round(bar.center().y() - size / 2), size, size)
+                draw_face(painter, face, self._view.header.characters[voter - 1].portrait)
+            painter.setOpacity(1)
+            count = QRectF(bar.right() + 6, bar.top(), 22, height)
+            write(painter, count, str(len(voters)), theme.font(14, bold=True), theme.TEXT)

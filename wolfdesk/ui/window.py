@@ -1,0 +1,194 @@
+"""The main window: sends the user's commands to the game thread, and draws what it reports."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, Signal, Slot
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QGridLayout,
+    QMainWindow,
+    QMessageBox,
+    QStackedWidget,
+    QWidget,
+)
+
+from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.view import Language, View
+from wolfdesk.library.exports import FORMATS
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Label
+from wolfdesk.ui.game_thread import GameThread
+from wolfdesk.ui.host import PREPARING, Exported, Failed, Host, Offer, Report, State, Status
+from wolfdesk.ui.new_game import NewGame
+from wolfdesk.ui.playback import Opened
+from wolfdesk.ui.preparation import Preparation
+from wolfdesk.ui.table_screen import TableScreen
+from wolfdesk.ui.top_bar import TopBar
+from wolfdesk.ui.wording import Wording
+
+
+class Window(QMainWindow):
+    """Its controls speak `language`. The table speaks the game's."""
+
+    closed = Signal()
+
+    def __init__(self, language: Language, open_lobby: Callable[[], Lobby] = Lobby) -> None:
+        super().__init__()
+        self._say = say = Wording(language)
+        self.status = Status(State.IDLE)
+        self.commands = TopBar(say, self.menuBar())
+        self.form = NewGame(say)
+        self.preparation = Preparation(say, lambda: self.games.order(Host.agree), self.commands.stop.trigger)
+        self.table = TableScreen(self.form.preview)
+        self.about = Label("", 12, theme.MUTED)
+        self.news = Label("", 12, theme.MUTED)
+        self._lay_out()
+        self.games = GameThread(open_lobby)
+        self._connect()
+        self._show_status(self.status)
+        self.games.order(Host.clear)
+
+    def _lay_out(self) -> None:
+        self.setWindowTitle("Wolfdesk")
+        self.setStyleSheet(theme.STYLE_SHEET)
+        # Inside the window it would only repeat the buttons.
+        self.menuBar().setVisible(self.menuBar().isNativeMenuBar())
+        self._side = QStackedWidget()
+        self._side.setMinimumWidth(320)
+        for page in (self.form, self.preparation, self.table.conversation):
+            self._side.addWidget(page)
+        for label in (self.about, self.news):
+            label.setWordWrap(False)
+            label.setIndent(8)
+        self.news.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setCentralWidget(desk := QWidget())
+        self._grid = grid = QGridLayout(desk)
+        grid.setContentsMargins(14, 10, 14, 6)
+        grid.setHorizontalSpacing(theme.GAP)
+        grid.setVerticalSpacing(8)
+        grid.addWidget(self.commands, 0, 0, 1, 2)
+        grid.addWidget(self.table, 1, 0)
+        grid.addWidget(self._side, 1, 1)
+        grid.addWidget(self.about, 2, 0)
+        grid.addWidget(self.news, 2, 1)
+        grid.setRowStretch(1, 1)
+        grid.setColumnStretch(0, 69)
+        grid.setColumnStretch(1, 31)
+
+    def _connect(self) -> None:
+        commands, order = self.commands, self.games.order
+        self.games.reported.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+        self.form.wanted.connect(lambda wanted: order(Host.begin, wanted))
+        self.form.recast.connect(self._preview)
+        self.form.refused.connect(self._complain)
+        commands.new.triggered.connect(lambda: order(Host.clear))
+        commands.export.triggered.connect(self._ask_where_to_export)
+        commands.quit.triggered.connect(self.close)
+        commands.play.triggered.connect(self._play)
+        commands.stop.triggered.connect(lambda: order(Host.stop))
+        commands.all_seeing.toggled.connect(lambda on: order(Host.watch, ALL if on else PUBLIC))
+        commands.speed.currentIndexChanged.connect(
+            lambda: order(Host.set_speed, commands.speed.currentData())
+        )
+
+    @Slot(object)
+    def _receive(self, report: Report) -> None:
+        match report:
+            case Status():
+                self._show_status(report)
+            case Offer():
+                self.form.show_offer(report)
+            case Opened():
+                self._open(report.view)
+            case Exported():
+                self.news.setText(self._say("status.exported", name=report.path.name))
+            case Failed():
+                message = report.message
+                self._complain(message if report.expected else self._say("error.unexpected", error=message))
+            case _:
+                self.table.receive(report)
+
+    def _show_status(self, status: Status) -> None:
+        before, self.status = self.status, status
+        self.commands.show_state(status.state)
+        if status.state in PREPARING:
+            self.preparation.show_status(status)
+        if status.game is None and before.game is not None:
+            self._preview()
+        self._show_sides()
+        if status.state is State.IDLE:
+            self.form.start.setFocus()
+
+    def _show_sides(self) -> None:
+        state, view = self.status.state, self.table.view
+        pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
+        self._side.setCurrentWidget(pages.get(state, self.table.conversation))
+        self.news.setText("" if state in pages else self._say(f"status.{state.name.lower()}"))
+        if self.status.game is None:
+            self.about.setText(self._say("status.no_game"))
+            return
+        facts = [self._say("status.game", game=self.status.game), view.header.village.name]
+        facts += sorted({holder.name for holder in view.holders.values()})
+        if view.header.seed is not None:
+            facts.append(self._say("status.seed", seed=view.header.seed))
+        self.about.setText(" · ".join(facts))
+
+    def _preview(self) -> None:
+        if self.status.game is None:
+            self._open(self.form.preview)
+
+    def _open(self, view: View) -> None:
+        old, self.table = self.table, TableScreen(view)
+        self._grid.replaceWidget(old, self.table)
+        self.table.show()
+        self._side.addWidget(self.table.conversation)
+        self._show_sides()
+        for widget in (old.conversation, old):
+            widget.setParent(None)
+            widget.deleteLater()
+
+    def _play(self) -> None:
+        if self.status.state is State.IDLE:
+            self.form.submit()
+        elif self.status.state is State.STOPPED and self.status.game:
+            self.games.order(Host.begin, self.status.game)
+        else:
+            self.games.order(Host.toggle_pause)
+
+    def _ask_where_to_export(self) -> None:
+        formats = {f"{self._say(f'format.{format}')} (*.{format})": format for format in FORMATS}
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        title = self._say(f"export.{self.table.view.viewer}")
+        dialog = QFileDialog(self, title, folder, ";;".join(formats))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(FORMATS)))
+        dialog.selectFile(f"wolfdesk-{self.status.game}-{self.table.view.viewer}")
+
+        def export(name: str) -> None:
+            typed = Path(name).suffix[1:].lower()
+            self.games.order(Host.export, typed if typed in FORMATS else dialog.defaultSuffix(), Path(name))
+
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(formats[chosen]))
+        dialog.fileSelected.connect(export)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _complain(self, message: str) -> None:
+        if self.isVisible():
+            box = QMessageBox(QMessageBox.Icon.Warning, "Wolfdesk", "", parent=self)
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setText(message)
+            box.finished.connect(box.deleteLater)
+            box.open()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # Out of sight at once, however long a model takes to let go.
+        self.games.order(Host.stop)
+        self.hide()
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self.games.join()
+        self.closed.emit()
