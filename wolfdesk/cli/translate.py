@@ -12,7 +12,6 @@ from typing import Annotated, TypeVar
 import typer
 from pydantic import BaseModel, Field
 
-from wolfdesk.cli.printable import printable
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text, validated
 from wolfdesk.game.roles import Seat
@@ -22,6 +21,7 @@ from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.roster import MOST_PLAYERS, roster
+from wolfdesk.library.plain import one_line
 from wolfdesk.players.interpreter import Interpreter, Line
 
 LARGEST_FILE = 50 * MEGABYTE
@@ -76,7 +76,7 @@ def translate(
         chance = random.Random(seed)
         rows = _read_file(file, model) if to is Form.PROTOCOL else _say_file(file, language, chance)
         for row in rows:
-            print(printable(json.dumps(row, ensure_ascii=False)))
+            print(one_line(json.dumps(row, ensure_ascii=False)))
         return
     names = _names(re.split("[,，、]", players) if players else phrases(language, "game")["names"].values())
     seat = _seat(speaker, names) if speaker else None
@@ -86,7 +86,7 @@ def translate(
         statements = [line for line in (text or "").splitlines() if line.strip()]
         lines = _say(statements or [""], seat, names, language, random.Random(seed))
     for line in lines:
-        print(printable(line))
+        print(one_line(line))
 
 
 def _read_text(text: str, seat: Seat | None, names: tuple[str, ...], model: str | None) -> list[str]:
@@ -191,7 +191,7 @@ async def _read_hard_lines(
         if download := await pool.missing(entry):
             await fetch(pool, [download])
         (loaded,) = await pool.load([entry], seats=1)
-        typer.echo(printable(f"{entry.name} reads {len(hard)} of {len(lines)} lines."), err=True)
+        typer.echo(one_line(f"{entry.name} reads {len(hard)} of {len(lines)} lines."), err=True)
         interpreter = Interpreter(loaded.backend)
         for index in hard:
             helped[index] = await interpreter.read(lines[index])

@@ -76,7 +76,7 @@ class Discourse:
                 yield from self._question(cue)
 
     def _targets(self, cue: Cue) -> list[Seat]:
-        checked = self._report and self._report.target
+        checked = self._report.target if self._report else None
         match cue.who:
             case "me":
                 target: Seat | None = self._speaker
