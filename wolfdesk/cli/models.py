@@ -10,11 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from wolfdesk.cli.downloads import fetch
-from wolfdesk.cli.printable import printable
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference import folder, machine, own_entries
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.library.plain import plain
+from wolfdesk.library.plain import one_line
 
 app = typer.Typer(help="List, add, download and remove models.", rich_markup_mode=None)
 _UNWRAPPED = 1000
@@ -37,7 +38,7 @@ def list_() -> None:
         name = entry.name + (" (default)" if entry == default else "")
         size = machine.amount(entry.gigabytes * machine.GIGABYTE) if entry.gigabytes else ""
         cells = (name, size, " ".join(entry.languages), entry.assist, _status(entry), entry.model)
-        table.add_row(*(Text(printable(cell)) for cell in cells))
+        table.add_row(*(Text(one_line(cell)) for cell in cells))
     Console(width=_UNWRAPPED).print(table)
 
 
@@ -119,4 +120,4 @@ def _status(entry: Entry) -> str:
 
 
 def _say(message: str) -> None:
-    typer.echo(printable(message), err=True)
+    typer.echo(one_line(message), err=True)

@@ -28,7 +28,7 @@ class Entry(BaseModel):
     name: str = Field(min_length=1)
     model: str
     """A Hugging Face id or an absolute folder."""
-    revision: str | None = Field(default=None, pattern=r"^\w[\w-]*([./]\w[\w-]*)*$")
+    revision: str | None = None
     backend: Literal["mlx"] = "mlx"
     gigabytes: float | None = Field(default=None, gt=0)
     default_from: int | None = Field(default=None, ge=0)
@@ -49,6 +49,22 @@ class Entry(BaseModel):
     def _in_any_case(cls, value: object) -> object:
         if isinstance(value, list | tuple):
             return [cls._in_any_case(item) for item in value]
+        return fold(value) if isinstance(value, str) else value
+
+    @field_validator("revision")
+    @classmethod
+    def _names_no_path(cls, revision: str | None) -> str | None:
+        if revision is not None and not re.fullmatch(
+            r"\w[\w-]*([./]\w[\w-]*)*", revision := revision.strip()
+        ):
+            raise ValueError("give a branch, a tag or a commit")
+        return revision
+
+    @field_validator("context", "rounds", "speech_tokens", "temperature", "top_p", mode="before")
+    @classmethod
+    def _is_a_number(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("give a number")
         return fold(value) if isinstance(value, str) else value
 
     @property
@@ -166,6 +182,8 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
             )
     if known and fold(str(table.get("model", known.model))) == fold(known.model):
         table = known.model_dump() | table | {"model": known.model}
+    elif known:
+        table.setdefault("default_from", known.default_from)
     if "model" not in table:
         raise WolfdeskError(f'{place} names no model. Add model = "owner/name", or a folder.')
     return validated(Entry, table | {"name": name}, place)

@@ -12,7 +12,10 @@ from wolfdesk.inference.backend import Prompt
 _CONTENT = "WOLFDESK-CONTENT"
 _TODAY = date(2025, 1, 1)
 """Some templates write the date, which would make a seed play differently tomorrow."""
+_CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_UNSETTLED = re.compile(r"\w*\W*")
+"""Matched from a text's end, backwards."""
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -49,6 +52,8 @@ class Chat:
         """From mlx-lm's tokenizer. The template is rendered here, once, and never sees a player's text."""
         if not tokenizer.has_chat_template:
             raise ValueError("it has no chat template, so it is not an instruction-tuned model")
+        if isinstance(template := tokenizer.chat_template, str):
+            tokenizer.chat_template = _CLOCK.sub(lambda call: repr(_TODAY.strftime(call[2])), template)
         self._tokenizer = tokenizer.backend_tokenizer
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
@@ -96,9 +101,9 @@ class Chat:
         ends = [end for _, end in encoding.offsets]
 
         def settled(text: str) -> int:
-            # The last token and the white space after it can merge with whatever follows, so they stay out.
-            text = text.strip() if frame.trims else text.rstrip()
-            return bisect_left(ends, len(frame.head) + len(text))
+            # What follows can change the tokens of an unfinished word and of trailing marks and spaces.
+            text = text.lstrip() if frame.trims else text
+            return bisect_left(ends, len(frame.head) + len(_UNSETTLED.sub("", text[::-1], count=1)))
 
         return Encoded(encoding.ids, settled(prompt.shared), settled(prompt.shared + prompt.history))
 
@@ -139,9 +144,7 @@ def _ends_turn(tokenizer: Any, ids: list[int]) -> bool:
 
 def _render(tokenizer: Any, turns: list[tuple[str, str]], **options: bool) -> str:
     messages = [{"role": role, "content": content} for role, content in turns]
-    return str(
-        tokenizer.apply_chat_template(messages, tokenize=False, strftime_now=_TODAY.strftime, **options)
-    )
+    return str(tokenizer.apply_chat_template(messages, tokenize=False, **options))
 
 
 def _broken(spelling: str, attempt: int) -> str:

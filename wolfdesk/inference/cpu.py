@@ -5,7 +5,7 @@ from typing import Any
 
 from wolfdesk.inference.runtime import mx
 
-_stock_attention = mx.fast.scaled_dot_product_attention
+stock_attention = mx.fast.scaled_dot_product_attention
 _NEGLIGIBLE = -60.0
 """Two to this power adds nothing to a float32 sum, and lower powers reach denormals, which are slow."""
 
@@ -32,7 +32,7 @@ def attention(
 ) -> mx.array:
     """MLX's attention, whose time on a CPU goes to an `exp` four times slower than its `power`."""
     if isinstance(mask, mx.array) or sinks is not None or options or q.shape[2] > k.shape[2]:
-        return _stock_attention(q, k, v, scale=scale, mask=mask, sinks=sinks, **options)
+        return stock_attention(q, k, v, scale=scale, mask=mask, sinks=sinks, **options)
     batch, heads, length, _ = q.shape
     groups, seen = k.shape[1:3]
     # The heads that share keys make one matrix, so the keys are read once.

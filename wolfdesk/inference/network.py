@@ -1,15 +1,16 @@
 """A model's weights, and the forward passes over them."""
 
 import copy
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import cpu
 from wolfdesk.inference.runtime import ON_GPU, load_model, make_prompt_cache, mx, tree_flatten
 
@@ -46,12 +47,12 @@ class Network:
     def __init__(self, folder: Path) -> None:
         """Reads only the files' headers, which give every size. `load` reads the weights."""
         self._model, config = load_model(folder, lazy=True)
-        config = config.get("text_config", {}) | config
+        config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
         self.stop_ids = config.get("eos_token_id")
-        self.context: int = config.get("max_position_embeddings") or _UNSTATED_CONTEXT
+        self._context: int | None = config.get("max_position_embeddings")
         if config["model_type"] == "gemma2":
             # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
-            self.context = min(self.context, config.get("sliding_window", 4096))
+            self._context = config.get("sliding_window", 4096)
         if not ON_GPU:
             cpu.adapt(self._model)
         if quantized := config.get("quantization"):
@@ -77,6 +78,10 @@ class Network:
                 step = []
         mx.eval(step)
 
+    def context(self, wanted: int | None) -> int:
+        """The usable context: the model's own, or less if less is wanted."""
+        return min(filter(None, (self._context, wanted)), default=_UNSTATED_CONTEXT)
+
     def state_size(self, tokens: int) -> int:
         """About the bytes that a state of this length takes."""
         return sum(each * min(tokens, most or tokens) for each, most in self._growth)
@@ -89,11 +94,11 @@ class Network:
         while ids:
             check()
             chunk, ids = ids[: self._chunk], ids[self._chunk :]
-            began = time.perf_counter()
+            began = perf_counter()
             self._forward(state, chunk)
             # Asking for the caches alone skips the projection to the vocabulary.
-            mx.eval([cache.state for cache in state.caches])
-            fitting = int(len(chunk) * _CHUNK_SECONDS / (time.perf_counter() - began))
+            _compute(state)
+            fitting = int(len(chunk) * _CHUNK_SECONDS / (perf_counter() - began))
             if len(chunk) == self._chunk or fitting < len(chunk):
                 self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(chunk), _LARGEST_CHUNK))
 
@@ -118,11 +123,20 @@ class Network:
 
     def _computed(self, state: State, logits: mx.array) -> Logits:
         logits = logits.astype(mx.float32)
-        mx.eval(logits, [cache.state for cache in state.caches])
+        _compute(state, logits)
         return np.array(logits)
 
     def _weights(self) -> list[mx.array]:
         return list(dict(tree_flatten(self._model.parameters())).values())
+
+
+def _compute(state: State, *arrays: mx.array) -> None:
+    try:
+        mx.eval(*arrays, [cache.state for cache in state.caches])
+    except (RuntimeError, MemoryError) as error:
+        raise WolfdeskError(
+            f"MLX stopped: {error}. If memory ran out, quit other programs or use a smaller model."
+        ) from error
 
 
 def _growth(caches: Sequence[Any]) -> Iterator[tuple[int, int | None]]:

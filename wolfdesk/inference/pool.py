@@ -109,7 +109,7 @@ class ModelPool:
         loaded = []
         for place, entry in wanted:
             engine = self._residents.engine(place)
-            context = min(entry.context or engine.network.context, engine.network.context)
+            context = engine.network.context(entry.context)
             backend = _LocalBackend(self._thread, self._residents, place, engine.chat, context)
             loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
         return loaded

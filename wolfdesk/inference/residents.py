@@ -28,6 +28,7 @@ class Residents:
         return self.engines[folder]
 
     def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> None:
+        # Entries that share a folder share one copy, sized for the longest of their contexts.
         entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
         networks = {}
         for folder, entry in entries.items():
@@ -67,7 +68,7 @@ class Residents:
 
         def cache(folder: Path, tokens: int) -> int:
             network = networks[folder]
-            return network.state_size(min(tokens, network.context, entries[folder].context or tokens))
+            return network.state_size(min(tokens, network.context(entries[folder].context)))
 
         weights = sum(network.size for network in networks.values())
         working = {folder: cache(folder, _WORKING_TOKENS) for folder in networks}

@@ -36,7 +36,7 @@ class Sampler:
         weights = np.exp((scores - best) / sampling.temperature)
         total = weights.sum()
         # Tokens this unlikely cannot add up to what top-p leaves out, so they need no sorting.
-        likely = np.flatnonzero(weights > (1 - sampling.top_p) * total / len(weights))
+        likely = np.flatnonzero(weights > (1 - sampling.top_p) * total / (2 * len(weights)))
         if sampling.top_p < 1:
             likely = likely[np.argsort(-weights[likely], kind="stable")]
             likely = likely[: np.searchsorted(np.cumsum(weights[likely]), sampling.top_p * total) + 1]

@@ -1,0 +1,166 @@
+import errno
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from typer.testing import CliRunner
+
+from tests.inference.fake_hub import MODEL, serving
+from wolfdesk.cli import downloads
+from wolfdesk.cli.models import app
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.catalogue import Catalogue
+
+NOTES = """# My models
+[models.first]
+model = "a/b"  # the best
+
+# About the last
+[models.last]
+model = "c/d"
+"""
+
+
+@pytest.fixture(autouse=True)
+def hub(tmp_path, monkeypatch):
+    with serving(tmp_path / "cache", monkeypatch) as hub:
+        yield hub
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / '私の "model"'
+    folder.mkdir()
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (folder / name).touch()
+    return folder
+
+
+@pytest.fixture
+def file(home):
+    home.mkdir()
+    (home / "models.toml").write_text(NOTES)
+    return home / "models.toml"
+
+
+def run(*arguments, typed=None):
+    return CliRunner().invoke(app, list(map(str, arguments)), input=typed, catch_exceptions=False)
+
+
+def row(name):
+    return next(line for line in run().stdout.splitlines() if line.split()[0] == name)
+
+
+def test_the_list_shows_every_model_and_the_default_without_the_network(hub):
+    catalogue = Catalogue.load()
+    assert all(entry.model in row(entry.name) for entry in catalogue.entries)
+    assert "(default)" in row(catalogue.default().name)
+    assert "5.2 GB" in row("gemma-4-e4b")
+    assert run("list").stdout == run().stdout
+    assert hub.requests == []
+
+
+def test_a_model_is_added_pulled_and_removed(hub):
+    run("add", MODEL, "--name", "Mine", "--context", 999, "--lang", "JA", "--assist", "coach")
+    entry = Catalogue.load().find("mine")
+    assert (entry.model, entry.context, entry.languages, entry.assist) == (MODEL, 999, ("ja",), "coach")
+    assert "downloaded" not in row("mine")
+    pulled = run("pull", "mine")
+    assert pulled.stdout == ""
+    assert pulled.stderr.startswith("mine is a download of 400 kB")
+    assert "downloaded" in row("mine")
+    hub.go_down()
+    assert "on disk" in run("pull", "mine").stderr
+    assert "freeing 400 kB" in run("remove", "mine").stderr
+    assert Catalogue.load().own == frozenset()
+    assert list(hub.cache.glob("models--*")) == []
+
+
+@pytest.mark.parametrize(
+    ("terminal", "limit", "typed", "fetched"),
+    [
+        (True, 1000, "y\n", True),
+        (True, 1000, "\n", False),
+        (True, 1000, "", False),
+        (False, 1000, "", True),
+        (True, 10**9, "", True),
+    ],
+)
+def test_a_large_download_waits_for_a_yes_at_a_terminal(hub, monkeypatch, terminal, limit, typed, fetched):
+    monkeypatch.setattr(downloads, "GIGABYTE", limit)
+    monkeypatch.setattr(downloads, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: terminal)))
+    if fetched:
+        run("pull", MODEL, typed=typed)
+    else:
+        with pytest.raises(WolfdeskError, match="Nothing was downloaded"):
+            run("pull", MODEL, typed=typed)
+    assert bool(hub.served) == fetched
+
+
+def test_remove_never_deletes_a_users_own_folder(folder):
+    run("add", folder, "--name", "mine")
+    assert Catalogue.load().find("mine").folder == folder
+    assert "untouched" in run("remove", "mine").stderr
+    with pytest.raises(WolfdeskError, match="never deletes"):
+        run("remove", folder)
+    assert len(list(folder.iterdir())) == 3
+
+
+def test_an_entry_whose_folder_has_gone_is_shown_so_and_can_be_removed(folder):
+    run("add", folder, "--name", "mine")
+    folder.rename(folder.with_name("elsewhere"))
+    assert "not found" in row("mine")
+    run("remove", "mine")
+    assert Catalogue.load().own == frozenset()
+
+
+def test_a_download_that_another_entry_uses_stays():
+    run("add", MODEL, "--name", "one")
+    run("add", MODEL, "--name", "other")
+    run("pull", "one")
+    assert "stays, for other" in run("remove", "one").stderr
+    assert "downloaded" in row("other")
+
+
+def test_adding_and_removing_keep_the_rest_of_the_users_file(file):
+    run("add", "e/F-3.5B")
+    assert file.read_text().startswith(NOTES)
+    run("remove", "f-3.5b")
+    run("remove", "first")
+    assert file.read_text().strip() == '# My models\n# About the last\n[models.last]\nmodel = "c/d"'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["e/f", "--name", "FIRST"], "already a model named first"),
+        (["e/f", "--name", "logic"], "name of a bot"),
+        (["e/f", "--name", 'a"]\n[b'], "cannot name a model"),
+        (["e/f", "--assist", "lots"], "assist"),
+        (["e/f", "--context", "-1"], "context"),
+        (["model.gguf"], "GGUF"),
+    ],
+)
+def test_a_wrong_addition_changes_nothing(file, arguments, message):
+    with pytest.raises(WolfdeskError, match=message):
+        run("add", *arguments)
+    assert file.read_text() == NOTES
+
+
+def test_a_full_disk_leaves_the_users_file_whole(file, monkeypatch):
+    def write_half(path, text, encoding):
+        path.write_bytes(text[:9].encode(encoding))
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Path, "write_text", write_half)
+    with pytest.raises(WolfdeskError, match=r"No space left on device\. It is unchanged"):
+        run("add", "e/f")
+    assert [path.read_text() for path in file.parent.iterdir()] == [NOTES]
+
+
+def test_the_users_default_is_not_removed_from_under_its_line(file):
+    file.write_text(f'default = "first"\n{NOTES}')
+    with pytest.raises(WolfdeskError, match="is the default"):
+        run("remove", "first")
+    assert Catalogue.load().default().name == "first"
