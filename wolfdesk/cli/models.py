@@ -14,7 +14,6 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference import folder, machine, own_entries
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
-from wolfdesk.library.plain import plain
 from wolfdesk.library.plain import one_line
 
 app = typer.Typer(help="List, add, download and remove models.", rich_markup_mode=None)
