@@ -26,9 +26,6 @@ def run() -> int:
     qt_words = QTranslator(app)
     if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(qt_words)
-    window = Window(language)
-    window.resize(_SIZE.boundedTo(window.screen().availableSize() * 0.95))
-    window.show()
     status = 0
 
     def interrupted(number: signal.Signals) -> None:
@@ -43,6 +40,9 @@ def run() -> int:
         asyncio.set_event_loop(loop)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
+        window = Window(language)
+        window.resize(_SIZE.boundedTo(window.screen().availableSize() * 0.95))
+        window.show()
         window.closed.connect(loop.stop)
         try:
             loop.run_forever()

@@ -1,18 +1,19 @@
-"""The middle of the stage: a player's speech or the game master's word, and a card below it."""
+"""The middle of the stage: a player's speech or the game master's word, and an aside below it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import CENTRE, LEFT, painting, plate, width_of, wrap, write
 
-TAIL = 12
+_TAIL = 12
 _PADDING = 18
 _SMALLEST = 13
-_ASIDE_LINE = 19
+_INSET = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,42 @@ class Caption:
     """Where the speaker's face is, on the stage."""
     large: bool = False
     aside: str = ""
-    aside_title: str = ""
+
+
+@dataclass(frozen=True)
+class _Paragraph:
+    lines: list[str]
+    font: QFont
+
+    @classmethod
+    def of(cls, text: str, font: QFont, width: float) -> Self:
+        return cls(wrap(text, font, width) if text else [], font)
+
+    @property
+    def leading(self) -> float:
+        return self.font.pixelSize() * 1.55
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * self.leading
+
+    @property
+    def width(self) -> float:
+        return max((width_of(line, self.font) for line in self.lines), default=0)
+
+    def first(self, height: float) -> Self:
+        kept = self.lines[: max(0, int(height // self.leading))]
+        return replace(self, lines=[*kept[:-1], kept[-1] + "…"] if kept and kept != self.lines else kept)
+
+    def last(self, height: float) -> Self:
+        return replace(self, lines=self.lines[-max(1, int(height // self.leading)) :])
+
+    def draw(self, painter: QPainter, card: QRectF, colour: QColor, align: Qt.AlignmentFlag) -> None:
+        row = QRectF(
+            card.left() + _PADDING, card.top() + _INSET - 1, card.width() - 2 * _PADDING, self.leading
+        )
+        for index, line in enumerate(self.lines):
+            write(painter, row.translated(0, index * self.leading), line, self.font, colour, align)
 
 
 class Bubble(QWidget):
@@ -40,58 +76,51 @@ class Bubble(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         caption = self.caption
-        if not caption.text:
+        if not caption.text.strip():
             return
-        room = QRectF(self.rect()).adjusted(TAIL, TAIL, -TAIL, -TAIL)
-        inner = room.width() - 2 * _PADDING
-        aside = wrap(caption.aside, theme.font(13), inner) if caption.aside else []
-        most = max(1, int((room.height() * 0.5 - 36) // _ASIDE_LINE))
-        aside = aside if len(aside) <= most else [*aside[: most - 1], aside[most - 1] + "…"]
-        aside_height = len(aside) * _ASIDE_LINE + (40 if caption.aside_title else 26) if aside else 0
-        size, lines = self._fitted(inner, room.height() - aside_height - 24)
-        font, leading = theme.font(size, bold=caption.speaker is None), size * 1.55
-        width = (
-            room.width() if caption.speaker else max(width_of(line, font) for line in lines) + 2 * _PADDING
+        room = QRectF(self.rect()).adjusted(_TAIL, _TAIL, -_TAIL, -_TAIL)
+        main, aside = self._fitted(room.width() - 2 * _PADDING, room.height())
+        width = room.width() if caption.speaker else max(main.width, aside.width) + 2 * _PADDING
+        whole = QRectF(
+            0, 0, width, main.height + 2 * _INSET + (aside.height + self._gap if aside.lines else 0)
         )
-        box = QRectF(0, 0, width, len(lines) * leading + 24)
-        box.moveCenter(room.center() - QPointF(0, aside_height / 2))
+        whole.moveCenter(room.center())
+        upper = QRectF(whole.left(), whole.top(), width, main.height + 2 * _INSET)
+        lower = whole.adjusted(0, upper.height() + _INSET, 0, 0)
+        card = theme.faded(theme.DESK, 0.9)
         with painting(self) as painter:
             if caption.speaker:
-                plate(painter, box.translated(0, 3), theme.faded(theme.DESK, 0.25), 16)
-                plate(painter, box, caption.colour, 16)
-                _draw_tail(painter, box, caption.speaker - QPointF(self.pos()))
+                if aside.lines:
+                    plate(painter, lower, card, 12)
+                plate(painter, upper.translated(0, 3), theme.faded(theme.DESK, 0.25), 16)
+                plate(painter, upper, caption.colour, 16)
+                _draw_tail(painter, upper, caption.speaker - QPointF(self.pos()))
+                main.draw(painter, upper, theme.INK, LEFT)
+                aside.draw(painter, lower, theme.VIOLET, LEFT)
             else:
-                plate(painter, box, theme.faded(theme.DESK, 0.84), 14)
-            colour, align = (theme.INK, LEFT) if caption.speaker else (caption.colour, CENTRE)
-            for index, line in enumerate(lines):
-                row = QRectF(box.left(), box.top() + 11 + index * leading, width, leading)
-                write(painter, row.adjusted(_PADDING, 0, -_PADDING, 0), line, font, colour, align)
-            if aside:
-                self._draw_aside(painter, QRectF(room.left(), box.bottom() + 8, room.width(), 0), aside)
+                plate(painter, whole, card, 14)
+                main.draw(painter, upper, caption.colour, CENTRE)
+                aside.draw(
+                    painter, lower.translated(0, self._gap - 3 * _INSET), theme.TEXT.darker(125), CENTRE
+                )
 
-    def _fitted(self, width: float, height: float) -> tuple[int, list[str]]:
-        """The largest type that fits. A speech too long even for the smallest shows its latest lines."""
-        largest = round(min(21, max(15, width / 28)) * (1.5 if self.caption.large else 1))
+    @property
+    def _gap(self) -> int:
+        """Above the aside, which has a card of its own only below a speech."""
+        return 3 * _INSET if self.caption.speaker else 4
+
+    def _fitted(self, width: float, height: float) -> tuple[_Paragraph, _Paragraph]:
+        """The largest type that fits. The aside gives way, and then a long speech's first lines."""
+        caption, height = self.caption, height - 2 * _INSET
+        aside = _Paragraph.of(caption.aside, theme.font(_SMALLEST), width)
+        wanted = min(2, len(aside.lines)) * aside.leading + self._gap if aside.lines else 0
+        largest = round(min(21, max(15, width / 28)) * (1.5 if caption.large else 1))
         for size in (*range(largest, _SMALLEST, -2), _SMALLEST):
-            lines = wrap(self.caption.text, theme.font(size, bold=self.caption.speaker is None), width)
-            most = max(1, int(height // (size * 1.55)))
-            if len(lines) <= most:
-                return size, lines
-        return size, ["…" + lines[-most], *lines[len(lines) - most + 1 :]]
-
-    def _draw_aside(self, painter: QPainter, box: QRectF, lines: list[str]) -> None:
-        title, font = self.caption.aside_title, theme.font(13)
-        top = 24 if title else 9
-        if not title:
-            spare = (box.width() - max(width_of(line, font) for line in lines)) / 2 - _PADDING
-            box.adjust(spare, 0, -spare, 0)
-        box.setHeight(top + len(lines) * _ASIDE_LINE + 9)
-        plate(painter, box, theme.faded(theme.DESK, 0.8), 12)
-        row = QRectF(box.left() + _PADDING, box.top(), box.width() - 2 * _PADDING, _ASIDE_LINE)
-        write(painter, row.translated(0, 5), title, theme.font(11, bold=True), theme.GOLD)
-        for index, line in enumerate(lines):
-            place = row.translated(0, top + index * _ASIDE_LINE)
-            write(painter, place, line, font, theme.TEXT.darker(112), LEFT if title else CENTRE)
+            main = _Paragraph.of(caption.text, theme.font(size, bold=caption.speaker is None), width)
+            if main.height + wanted <= height:
+                break
+        main = main.last(height)
+        return main, aside.first(height - main.height - self._gap)
 
 
 def _draw_tail(painter: QPainter, box: QRectF, speaker: QPointF) -> None:
@@ -101,4 +130,4 @@ def _draw_tail(painter: QPainter, box: QRectF, speaker: QPointF) -> None:
     )
     aim = QLineF(root, speaker).unitVector()
     along, across = QPointF(aim.dx(), aim.dy()), QPointF(-aim.dy(), aim.dx())
-    painter.drawPolygon([root + across * 15, root + along * (16 + TAIL), root - across * 15])
+    painter.drawPolygon([root + across * 15, root + along * (16 + _TAIL), root - across * 15])

@@ -31,6 +31,7 @@ _INDENT = _FACE + 10
 # What is drawn beside a paragraph: the face of the seat with this number, or one of the two below.
 _ORNAMENT = QTextFormat.Property.UserProperty
 _RULE, _BAR = -1, -2
+_FACE_SIZE = _ORNAMENT + 1
 
 
 class Conversation(QTextEdit):
@@ -89,10 +90,10 @@ class Conversation(QTextEdit):
                 _begin(cursor, 16, _RULE)
                 _add(cursor, text, 12, theme.MUTED, bold=True)
             case ev.Vote():
-                _begin(cursor, 2)
-                _add(cursor, text, 13, theme.MUTED)
+                _begin(cursor, 5, event.voter, face=20)
+                _add(cursor, text, 13, theme.TEXT)
             case _ if event.audience != ev.PUBLIC:
-                _begin(cursor, 3)
+                _begin(cursor, 6)
                 self._add_tag(cursor, self._say("talk.secret"), theme.VIOLET, after="  ")
                 _add(cursor, text, 13, theme.VIOLET)
             case _:
@@ -100,7 +101,7 @@ class Conversation(QTextEdit):
                 _add(cursor, text, 14, theme.event_colour(event), bold=True)
         for note in notes:
             if isinstance(note, Thought):
-                self._add_aside(cursor, self._say("talk.thought"), note.text, theme.GOLD)
+                self._add_aside(cursor, self._say("talk.thought"), note.text, theme.VIOLET)
             elif isinstance(note, Draft):
                 title = self._say(
                     "talk.draft", attempt=note.attempt, faults=self._narrator.faults(note.faults)
@@ -123,7 +124,7 @@ class Conversation(QTextEdit):
         _add(cursor, text, 14, theme.WHISPER if whisper else theme.TEXT)
 
     def _add_aside(self, cursor: QTextCursor, title: str, text: str, colour: QColor) -> None:
-        _begin(cursor, 5, _BAR)
+        _begin(cursor, 3, _BAR)
         _add(cursor, f"{title}  ", 11, colour, bold=True)
         _add(cursor, text, 12, theme.MUTED)
 
@@ -173,7 +174,8 @@ class Conversation(QTextEdit):
         ornament = block.blockFormat().intProperty(_ORNAMENT)
         if ornament > 0:
             stem = self._view.header.characters[ornament - 1].portrait
-            draw_face(painter, QRectF(4, round(box.top()) + 2, _FACE, _FACE), stem)
+            size = block.blockFormat().intProperty(_FACE_SIZE)
+            draw_face(painter, QRectF(4 + _FACE - size, round(box.top()), size, size), stem)
         elif ornament == _BAR:
             painter.fillRect(QRectF(_INDENT + 5, box.top() + 2, 2, box.height() - 3), theme.LINE)
         elif ornament == _RULE:
@@ -183,10 +185,11 @@ class Conversation(QTextEdit):
                 painter.fillRect(QRectF(left, round(box.center().y()), length, 1), theme.LINE)
 
 
-def _begin(cursor: QTextCursor, space: int, ornament: int = 0) -> None:
+def _begin(cursor: QTextCursor, space: int, ornament: int = 0, face: int = _FACE) -> None:
     paragraph = QTextBlockFormat()
     paragraph.setTopMargin(space)
     paragraph.setProperty(_ORNAMENT, ornament)
+    paragraph.setProperty(_FACE_SIZE, face)
     if ornament == _RULE:
         paragraph.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         paragraph.setBottomMargin(6)

@@ -11,6 +11,7 @@ from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.language.cast import cast
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES
@@ -93,7 +94,7 @@ class NewGame(Panel):
         if not self._entries:
             self._entries = {entry.name: entry for entry in offer.models}
             for entry in offer.models:
-                size = f" · {entry.gigabytes:g} GB" if entry.gigabytes else ""
+                size = f" · {amount(entry.gigabytes * GIGABYTE)}" if entry.gigabytes else ""
                 self.model.addItem(entry.name + size, entry.name)
             self.model.choose(offer.default)
         last = offer.unfinished

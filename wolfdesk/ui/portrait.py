@@ -118,14 +118,15 @@ class Portrait(QWidget):
         fate, small = self._say.fate(self._death) if self._death else "", theme.font(10)
         width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
         box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
-        plate(painter, box, theme.GOLD if self._has_floor else theme.faded(theme.DESK, 0.66), 10)
+        plate(painter, box, theme.GOLD if self._has_floor else theme.faded(theme.DESK, 0.82), 10)
         colour = theme.INK if self._has_floor else theme.MUTED if fate else theme.TEXT
         write(painter, QRectF(box.left() + 4, top, width - 8, 20), name, font, colour, CENTRE)
         write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.MUTED, CENTRE)
 
     def _draw_role(self, painter: QPainter, role: Role) -> None:
         text, font = self._narrator.role(role), theme.font(11 if self.face.width() > 70 else 10, bold=True)
-        box = QRectF(0, 1, width_of(text, font) + 12, font.pixelSize() + 7)
+        box = QRectF(0, 0, width_of(text, font) + 12, font.pixelSize() + 6)
+        box.moveTop(max(0, self.face.width() / 12 - 5))
         box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
         plate(painter, box, theme.role_colour(role).darker(135 if self._death else 100), box.height() / 2)
         write(painter, box, text, font, theme.INK, CENTRE)

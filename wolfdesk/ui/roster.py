@@ -71,7 +71,8 @@ class Roster(Panel):
         seats, font = self._view.header.seats, theme.font(12, bold=True)
         name = min(150, max(width_of(self._narrator.name(seat), font) for seat in seats)) + 8
         role = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
-        fate = 22 + max(width_of(self._say(f"seat.{how}", day=10), font) for how in ("executed", "killed"))
+        fates = (self._say(f"seat.{how}", day=self._view.board.day) for how in ("executed", "killed"))
+        fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
         if name + role + fate > room:
             return [room - role - 12, role, 12, 0]
         spare = room - name - role - fate

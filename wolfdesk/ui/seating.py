@@ -2,18 +2,38 @@
 
 import math
 from dataclasses import dataclass
-from itertools import accumulate, combinations, pairwise
+from itertools import combinations, product
+from typing import TypeAlias
 
 from PySide6.QtCore import QPoint, QRect, QSize
 
-HEADING = QRect(0, 0, 168, 66)
+SMALLEST_STAGE = QSize(680, 380)
+HEADING = QRect(0, 0, 146, 62)
 """The corner that is kept for the day and the phase."""
-HALO = 8
-"""Above a face, for its ring."""
-CAPTION = 38
+HALO = 11
+"""Above a face, for its ring and its role."""
+CAPTION = 37
 """Below a face, for the name and the fate."""
-_EDGE = 8
-_SAMPLES = 360
+_EDGE = 4
+
+Point: TypeAlias = tuple[float, float]
+
+
+def _shape(upper: float, lower: float) -> tuple[Point, ...]:
+    """The right half of a superellipse, from the top down. A power of 2 is round, and more is squarer."""
+    points = []
+    for step in range(161):
+        x, y = math.sin(math.pi * step / 160), -math.cos(math.pi * step / 160)
+        power = upper if y < 0 else lower
+        reach = (abs(x) ** power + abs(y) ** power) ** (1 / power)
+        points.append((x / reach, y / reach))
+    return tuple(points)
+
+
+# A crowded ring grows squarer, and more so below, where no heading is in its way.
+_SHAPES = (_shape(2.3, 2.3), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
+# How far it may move down. The last clears the heading whatever the shape.
+_DROPS = (0, 28, HEADING.height() - _EDGE + 1)
 
 
 @dataclass(frozen=True)
@@ -24,48 +44,56 @@ class Seating:
 
 
 def arrange(count: int, stage: QSize) -> Seating:
-    """The largest faces that leave room to speak, on a ring that grows squarer as it grows crowded."""
-    largest = min(170, round(min(stage.height() * 0.19, stage.width() * 0.115)))
-    for face in range(largest, 20, -3):
-        size = QSize(max(round(face * 1.5), face + 44), HALO + face + CAPTION)
-        for squareness, drop in ((2.3, 0), (3, 0), (2.3, 24), (3, 24), (4, 48)):
-            seats = _ring(count, stage, size, squareness, drop)
+    """The largest faces that leave room to speak. A stage is never smaller than `SMALLEST_STAGE`."""
+    for face in range(min(170, round(min(stage.height() * 0.19, stage.width() * 0.115))), 24, -4):
+        size = QSize(max(round(face * 1.45), face + 40), HALO + face + CAPTION)
+        for drop, shape in product(_DROPS, _SHAPES):
+            area = QRect(0, drop, stage.width(), stage.height() - drop)
+            seats = _ring(count, area, size, shape)
             if not any(a.intersects(b) for a, b in combinations((HEADING, *seats), 2)):
-                middle = _middle(seats, stage, drop)
-                if middle.width() >= stage.width() * 0.42 and middle.height() >= stage.height() * 0.3:
+                middle = _middle(seats, area)
+                if middle.height() >= stage.height() * 0.32:
                     return Seating(seats, middle)
     raise ValueError(f"{count} seats do not fit on a stage of {stage.width()} by {stage.height()}")
 
 
-def _ring(count: int, stage: QSize, size: QSize, squareness: float, drop: int) -> tuple[QRect, ...]:
-    across = min((stage.width() - size.width()) / 2 - _EDGE, stage.height() * 0.9)
-    down = (stage.height() - drop - size.height()) / 2 - _EDGE
-
-    def bent(value: float) -> float:
-        return math.copysign(abs(value) ** (2 / squareness), value)
-
-    angles = (math.tau * step / _SAMPLES for step in range(_SAMPLES + 1))
-    curve = [(across * bent(math.sin(angle)), -down * bent(math.cos(angle))) for angle in angles]
-    # Measured in seats, not pixels, so that neighbours are as clear of each other on a side as at the top.
-    steps = (
-        max(abs(x - last_x) / size.width(), abs(y - last_y) / size.height())
-        for (last_x, last_y), (x, y) in pairwise(curve)
+def _ring(count: int, area: QRect, size: QSize, shape: tuple[Point, ...]) -> tuple[QRect, ...]:
+    """Measured in seats, not pixels, so that neighbours are as far apart at a side as at the top."""
+    across = (
+        min((area.width() - size.width()) / 2 - _EDGE, max(area.height() * 0.9, count * 28)) / size.width()
     )
-    walked = [0.0, *accumulate(steps)]
-    seats = []
-    for seat in range(count):
-        goal = walked[-1] * seat / count
-        index = next(index for index, distance in enumerate(walked) if distance > goal)
-        share = (goal - walked[index - 1]) / (walked[index] - walked[index - 1])
-        x, y = (a + (b - a) * share for a, b in zip(curve[index - 1], curve[index], strict=True))
-        box = QRect(QPoint(), size)
-        box.moveCenter(QPoint(round(stage.width() / 2 + x), round((stage.height() + drop) / 2 + y)))
-        seats.append(box)
-    return tuple(seats)
+    down = ((area.height() - size.height()) / 2 - _EDGE) / size.height()
+    curve = [(x * across, y * down) for x, y in shape]
+    narrow, wide = 0.0, 2 * (across + down)
+    for _ in range(12):
+        gap = (narrow + wide) / 2
+        half = _walk(curve, gap)[: count // 2 + 1]
+        if len(half) > count // 2 and (count % 2 == 0 or 2 * half[-1][0] >= gap):
+            narrow = gap
+        else:
+            wide = gap
+    half = _walk(curve, narrow)[: (count + 1) // 2]
+    places = [*half, *([] if count % 2 else curve[-1:]), *((-x, y) for x, y in reversed(half[1:]))]
+    corner = QPoint(area.width() - size.width(), area.height() - size.height()) / 2 + area.topLeft()
+    return tuple(
+        QRect(corner + QPoint(round(x * size.width()), round(y * size.height())), size) for x, y in places
+    )
 
 
-def _middle(seats: tuple[QRect, ...], stage: QSize, drop: int) -> QRect:
-    x, y = stage.width() // 2, (stage.height() + drop) // 2
+def _walk(curve: list[Point], gap: float) -> list[Point]:
+    stops = [curve[0]]
+    last_x, last_y = curve[0]
+    for x, y in curve:
+        # Seats are boxes, so the distance is nearer to the greater of the two than to a straight line.
+        if (x - last_x) ** 4 + (y - last_y) ** 4 >= gap**4:
+            stops.append((x, y))
+            last_x, last_y = x, y
+    return stops
+
+
+def _middle(seats: tuple[QRect, ...], area: QRect) -> QRect:
+    x, y = area.center().x(), area.center().y()
+    span = min(area.width(), 2 * area.height())
 
     def tallest(reach: int) -> QRect:
         near = [seat for seat in seats if seat.right() >= x - reach and seat.left() <= x + reach]
@@ -73,5 +101,5 @@ def _middle(seats: tuple[QRect, ...], stage: QSize, drop: int) -> QRect:
         bottom = min((seat.top() for seat in near if seat.center().y() >= y), default=y * 2 - top)
         return QRect(x - reach, top, 2 * reach, max(0, bottom - top))
 
-    rooms = (tallest(round(stage.width() * percent / 100)) for percent in range(21, 30))
-    return max(rooms, key=lambda room: room.width() * room.height())
+    rooms = (tallest(round(span * percent / 100)) for percent in range(18, 31))
+    return max(rooms, key=lambda room: room.width() * room.height() ** 1.5)

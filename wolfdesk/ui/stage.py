@@ -16,7 +16,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.bubble import Bubble, Caption
 from wolfdesk.ui.drawing import Transition, painting, write
 from wolfdesk.ui.portrait import Portrait
-from wolfdesk.ui.seating import HEADING, arrange
+from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.sky import Sky, hour_of
 from wolfdesk.ui.wording import Wording
 
@@ -35,7 +35,7 @@ class Stage(Sky):
         self._flight = Transition(self, 450)
         self.portraits = {seat: Portrait(view.header, seat, self) for seat in view.header.seats}
         self.bubble = Bubble(self)
-        self.setMinimumSize(640, 380)
+        self.setMinimumSize(SMALLEST_STAGE)
         self.setAccessibleName(self._say("stage.name"))
         self.show_view(view, animate=False)
 
@@ -96,7 +96,7 @@ class Stage(Sky):
     def _with_thought(self, caption: Caption) -> Caption:
         for note in self._view.notes_on(len(self._view.events) - 1):
             if isinstance(note, Thought):
-                return replace(caption, aside=note.text, aside_title=self._say("talk.thought"))
+                return replace(caption, aside=self._say("stage.thought", text=note.text))
         return caption
 
     def _heading(self) -> tuple[str, str]:
@@ -124,7 +124,7 @@ class Stage(Sky):
         super().paintEvent(event)
         day, phase = self._heading()
         with painting(self) as painter:
-            corner = QRectF(20, 12, HEADING.width() - 20, 32)
+            corner = QRectF(18, 9, HEADING.width() - 18, 32)
             write(painter, corner, day, theme.font(24, bold=True), theme.TEXT)
             write(painter, corner.translated(0, 27), phase, theme.font(13), theme.TEXT)
             self._draw_arrows(painter)

@@ -60,6 +60,7 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
     result = QFont([system, "Hiragino Sans"] if sys.platform == "darwin" else ["Noto Sans CJK JP", system])
     result.setPixelSize(pixels)
     result.setBold(bold)
+    result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return result
 

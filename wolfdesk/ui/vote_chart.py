@@ -106,7 +106,7 @@ class VoteChart(Panel):
     def _draw_bars(self, painter: QPainter, ballot: Ballot) -> None:
         rows, font = self._rows(), theme.font(12, bold=True)
         most, first = len(rows[0][1]), rows[0][2]
-        label = min(first.width() * 0.42, max(width_of(name, font) for name in self._view.header.names) + 8)
+        label = min(first.width() * 0.36, max(width_of(name, font) for name in self._view.header.names) + 8)
         height = first.height() * 0.86
         step = min(height * 1.25, (first.width() - label - 26) / most)
         size = int(min(height - 3, step * 1.3))

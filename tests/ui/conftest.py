@@ -1,0 +1,44 @@
+import pytest
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QMessageBox
+
+from tests.ui.desk import Desk
+from wolfdesk.lobby import BOTS, Lobby
+from wolfdesk.ui.host import Host
+from wolfdesk.ui.window import Window
+
+
+@pytest.fixture
+def open_desk(qtbot):
+    def opened(lobby=Lobby, language="en", speed=10_000):
+        window = Window(language, lobby)
+        qtbot.addWidget(window)
+        window.games.order(Host.set_speed, speed)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        desk = Desk(qtbot, window)
+        desk.until(
+            lambda: desk.window.form.model.count() > len(BOTS) or desk.window.findChildren(QMessageBox)
+        )
+        return desk
+
+    return opened
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """Gives the lines that a widget draws by hand."""
+    lines, draw = [], QPainter.drawText
+
+    def record(painter, *args):
+        lines.append(args[-1])
+        draw(painter, *args)
+
+    def of(widget):
+        lines.clear()
+        widget.grab()
+        return list(lines)
+
+    monkeypatch.setattr(QPainter, "drawText", record)
+    return of

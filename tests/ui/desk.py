@@ -1,0 +1,122 @@
+"""The real window as a user sees it, and players and lobbies that a test can hold up."""
+
+import asyncio
+import threading
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox, QPushButton, QTextEdit, QWidget
+
+from wolfdesk.game.events import Phase
+from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Thought
+from wolfdesk.game.requests import Choose, Words
+from wolfdesk.library.store import Library
+from wolfdesk.lobby import Lobby
+from wolfdesk.players.player import Reply
+from wolfdesk.table import Table
+
+PATIENCE = 60_000
+
+
+class Gate:
+    """Holds work up on the game thread, as a model's own thread would, until a test opens it."""
+
+    def __init__(self):
+        self.reached, self.opened, self.abandoned = (threading.Event() for _ in range(3))
+
+    async def wait(self):
+        self.reached.set()
+        try:
+            while not self.opened.is_set():  # noqa: ASYNC110 - another thread opens it
+                await asyncio.sleep(0.005)
+        except asyncio.CancelledError:
+            self.abandoned.set()
+            raise
+
+
+class Actor:
+    """Says `line` by day, keeps a secret in all else, and waits at the gate when `holds(request)`."""
+
+    def __init__(self, holds=lambda request: False, line="Good morning."):
+        self.gate, self._holds, self._line = Gate(), holds, line
+
+    async def reply(self, view, request, say):
+        notes = (Thought(request.seat, "HIDDEN-thought"),)
+        if isinstance(request, Choose):
+            answer = request.options[0]
+        else:
+            answer = Words("HIDDEN-whisper" if request.phase is Phase.NIGHT else self._line)
+            notes += (
+                Draft(request.seat, "HIDDEN-draft", (Fault.ECHO,)),
+                Mended(request.seat, Mend.PHRASEBOOK),
+            )
+            say(answer.text[:4])
+        if self._holds(request):
+            await self.gate.wait()
+        return Reply(answer, notes)
+
+    def leave(self):
+        pass
+
+
+def seating(actor):
+    class Staged(Lobby):
+        async def start(self, setup):
+            table = await super().start(setup)
+            return Table(self.library, table.game, dict.fromkeys(table.record.header.seats, actor))
+
+    return Staged
+
+
+class Desk:
+    def __init__(self, qtbot, window):
+        self._qtbot, self.window = qtbot, window
+
+    def until(self, condition, timeout=PATIENCE):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=timeout)
+
+    def until_state(self, state, timeout=PATIENCE):
+        self.until(lambda: self.window.status.state is state, timeout)
+
+    def click(self, text):
+        buttons = self.window.findChildren(QPushButton)
+        (button,) = (button for button in buttons if button.text() == text and button.isVisible())
+        assert button.isEnabled()
+        self._qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+    def start(self, village="aiwolf5", model="random", seed="3"):
+        form = self.window.form
+        form.village.choose(village)
+        form.model.choose(model)
+        form.seed.setText(seed)
+        self.click(form.start.text())
+
+    def look_through(self, button, viewer):
+        self.click(button)
+        self.until(lambda: self.window.table.view.viewer == viewer)
+
+    def complaint(self):
+        self.until(lambda: self.window.findChildren(QMessageBox))
+        (box,) = self.window.findChildren(QMessageBox)
+        assert box.textFormat() == Qt.TextFormat.PlainText
+        return box.text()
+
+    @property
+    def talk(self):
+        return self.window.table.conversation.toPlainText()
+
+    def text_in_widgets(self):
+        """Hidden ones too, but for the form, which lists the village's cards."""
+        texts = []
+        for widget in (self.window, *self.window.findChildren(QWidget)):
+            if not self.window.form.isAncestorOf(widget):
+                texts += [widget.toolTip(), widget.statusTip(), widget.windowTitle()]
+                texts += [widget.accessibleName(), widget.accessibleDescription()]
+                texts += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
+                texts += [widget.toPlainText()] if isinstance(widget, QTextEdit) else []
+        return "\n".join(texts)
+
+
+def saved():
+    """All that the library holds."""
+    with Library() as library:
+        return [(library.load(game.game), library.held(game.game)) for game in library.games()]

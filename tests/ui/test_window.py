@@ -1,0 +1,333 @@
+import asyncio
+import threading
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
+
+from tests.ui.desk import Actor, Gate, saved, seating
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, PUBLIC, Phase
+from wolfdesk.game.requests import Choose
+from wolfdesk.language.narration import Narrator
+from wolfdesk.library.exports import export
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui.faces import Pose
+from wolfdesk.ui.host import State
+from wolfdesk.ui.sky import Hour
+
+TWO_SECONDS = 2000
+MARKUP = "<b>Hi</b> &amp; <img src=x>"
+
+
+def game_threads():
+    return [thread for thread in threading.enumerate() if thread.name == "game"]
+
+
+def on_day_two(request):
+    return request.day == 2
+
+
+@pytest.mark.parametrize(("language", "village"), [("en", "standard"), ("ja", "aiwolf5")])
+def test_a_whole_game_plays_through_the_window(open_desk, language, village):
+    desk = open_desk(language=language)
+    desk.window.form.language.choose(language)
+    desk.start(village, "logic")
+    desk.until_state(State.OVER)
+    ((record, _),) = saved()
+    table, board = desk.window.table, record.board
+    assert (record.header.language, record.header.seed) == (language, 3)
+    assert table.view == record.seen_by(PUBLIC)
+    rest = desk.talk
+    for event in table.view.events:
+        _, found, rest = rest.partition(Narrator(record.header).tell(event))
+        assert found
+    assert not rest
+    assert {seat for seat, face in table.stage.portraits.items() if face.pose is Pose.DEAD} == set(
+        board.deaths
+    )
+    assert table.votes.ballot == board.ballots[-1]
+    assert table.stage.hour is (Hour.DAWN if board.winner == "village" else Hour.BLOOD_MOON)
+
+
+def test_the_first_screen_seats_the_chosen_village_in_the_chosen_language(open_desk, painted):
+    desk = open_desk()
+    desk.window.form.village.choose("aiwolf13")
+    desk.window.form.language.choose("ja")
+    assert len(desk.window.table.stage.portraits) == 13
+    assert {"ミア", "人狼は誰だ？"} <= set(painted(desk.window.table.stage))
+
+
+def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted):
+    actor = Actor(lambda request: isinstance(request, Choose) and request.phase is Phase.NIGHT)
+    desk = open_desk(seating(actor))
+    desk.click("All-seeing")
+    desk.start("standard", seed="8675309")
+    secrets = ["werewolf", "seer", "medium", "bodyguard", "madman", "villager", "HIDDEN-whisper"]
+    secrets += ["HIDDEN-thought", "HIDDEN-draft", "prompt echo", "phrasebook", "8675309"]
+
+    def told():
+        text = "\n".join([desk.text_in_widgets(), *painted(desk.window)])
+        return [secret for secret in secrets if secret in text]
+
+    def busy():
+        return [
+            seat for seat, face in desk.window.table.stage.portraits.items() if face.pose is Pose.THINKING
+        ]
+
+    desk.until(lambda: actor.gate.reached.is_set() and len(busy()) > 1)
+    assert told() == secrets
+    desk.look_through("Public view", PUBLIC)
+    assert told() == []
+    desk.click("Pause")
+    desk.until_state(State.PAUSED)
+    assert desk.window.table.stage.hour is Hour.NIGHT
+    assert (told(), busy()) == ([], [])
+    desk.look_through("All-seeing", ALL)
+    assert told() == secrets
+
+
+def test_a_game_opens_in_the_public_view(open_desk):
+    desk = open_desk(seating(Actor()))
+    desk.start("standard")
+    desk.until_state(State.OVER)
+    assert "Good morning." in desk.talk
+    assert "HIDDEN" not in desk.text_in_widgets()
+
+
+def test_a_pause_holds_the_screen_and_the_game_after_the_step_in_hand(open_desk):
+    actor = Actor(on_day_two)
+    desk = open_desk(seating(actor))
+    desk.start("standard")
+    desk.until(lambda: actor.gate.reached.is_set() and desk.talk.endswith("Good"))
+    desk.click("Pause")
+    desk.until_state(State.PAUSED)
+    talk, events = desk.talk, len(saved()[0][0].events)
+    actor.gate.opened.set()
+    desk.until(lambda: len(saved()[0][0].events) > events)
+    assert desk.talk == talk
+    desk.look_through("All-seeing", ALL)
+    assert len(saved()[0][0].events) == events + 1
+    desk.click("Resume")
+    desk.until_state(State.OVER)
+
+
+def test_stop_during_a_generation_saves_nothing_more_and_the_game_resumes(open_desk):
+    actor = Actor(on_day_two)
+    desk = open_desk(seating(actor))
+    desk.start("standard")
+    desk.until(lambda: actor.gate.reached.is_set() and desk.talk.endswith("Good"))
+    before = saved()
+    desk.click("Stop")
+    desk.until_state(State.STOPPED, TWO_SECONDS)
+    assert actor.gate.abandoned.is_set()
+    assert not desk.talk.endswith("Good")
+    assert saved() == before
+    desk.click("Resume")
+    desk.until_state(State.OVER)
+    ((record, _),) = saved()
+    assert record.events[: len(before[0][0].events)] == before[0][0].events
+
+
+def test_quit_during_a_generation_saves_nothing_more_and_the_next_window_resumes(open_desk):
+    actor = Actor(on_day_two)
+    desk = open_desk(seating(actor))
+    desk.start("standard")
+    desk.until(actor.gate.reached.is_set)
+    before = saved()
+    desk.window.commands.quit.trigger()
+    assert actor.gate.abandoned.is_set()
+    assert (game_threads(), saved()) == ([], before)
+    desk = open_desk()
+    desk.click("Resume game 1")
+    desk.until_state(State.OVER)
+    assert "Good morning." in desk.talk
+    desk.click("New game")
+    desk.until(lambda: desk.window.form.isVisible() and not desk.window.form.resume.isVisible())
+    assert desk.talk == ""
+
+
+@pytest.mark.parametrize("way", ["Stop", "Cancel", "quit"])
+def test_a_slow_load_can_be_given_up_with_nothing_saved(open_desk, way):
+    gate = Gate()
+
+    class Slow(Lobby):
+        async def start(self, setup):
+            await gate.wait()
+            return await super().start(setup)
+
+    desk = open_desk(Slow)
+    desk.start()
+    desk.until_state(State.LOADING)
+    assert desk.window.preparation.progress.isVisible()
+    if way == "quit":
+        desk.window.close()
+        assert game_threads() == []
+    else:
+        desk.click(way)
+        desk.until(desk.window.form.isVisible, TWO_SECONDS)
+    assert gate.abandoned.is_set()
+    assert saved() == []
+
+
+def test_the_window_is_gone_before_a_stubborn_model_lets_go(open_desk):
+    hidden, waited = threading.Event(), []
+
+    class Stubborn(Lobby):
+        def close(self):
+            waited.append(hidden.wait(2))
+            super().close()
+
+    desk = open_desk(Stubborn)
+    desk.window.windowHandle().visibleChanged.connect(lambda visible: visible or hidden.set())
+    desk.window.close()
+    assert waited == [True]
+
+
+def test_a_download_shows_its_size_waits_for_a_yes_and_can_be_cancelled(open_desk):
+    gate = Gate()
+
+    class Remote(Lobby):
+        async def downloads(self, wanted):
+            self.pool.download = download
+            return [SimpleNamespace(entry=SimpleNamespace(name="big"), size=5_200_000_000)]
+
+    async def download(wanted, progress):
+        progress(wanted.size // 4, wanted.size)
+        await gate.wait()
+
+    desk = open_desk(Remote)
+    panel = desk.window.preparation
+    desk.start()
+    desk.until_state(State.ASKING)
+    assert panel.sizes.text() == "big: 5.2 GB"
+    desk.click("Cancel")
+    desk.until_state(State.IDLE)
+    assert not gate.reached.is_set()
+    for finishes in (False, True):
+        desk.start()
+        desk.until_state(State.ASKING)
+        desk.click("Download")
+        desk.until(lambda: panel.sizes.text() == "big: 1.3 GB of 5.2 GB")
+        assert panel.progress.value() == panel.progress.maximum() / 4
+        assert saved() == []
+        gate.opened.set() if finishes else desk.click("Cancel")
+        desk.until_state(State.OVER if finishes else State.IDLE)
+
+
+def test_a_library_that_will_not_open_is_one_plain_message(open_desk):
+    def broken():
+        raise WolfdeskError(MARKUP)
+
+    assert open_desk(broken).complaint() == MARKUP
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(WolfdeskError("The disk is full."), "The disk is full."), (KeyError("seer"), "KeyError")],
+)
+def test_an_error_in_play_is_one_message_and_leaves_the_game_to_resume(open_desk, error, message):
+    class Failing(Actor):
+        async def reply(self, view, request, say):
+            await asyncio.sleep(0)
+            raise error
+
+    desk = open_desk(seating(Failing()))
+    desk.start()
+    assert message in desk.complaint()
+    assert "seer" not in desk.complaint()
+    desk.until_state(State.STOPPED)
+    assert desk.window.commands.play.text() == "Resume"
+
+
+@pytest.mark.parametrize("seed", ["soon", "-1", "1.5", "9" * 30])
+def test_a_bad_seed_is_refused_and_kept(open_desk, seed):
+    desk = open_desk()
+    desk.start(seed=seed)
+    assert "whole number" in desk.complaint()
+    assert (desk.window.form.seed.text(), saved()) == (seed, [])
+
+
+def test_a_seed_may_be_typed_in_full_width(open_desk):
+    desk = open_desk()
+    desk.start(seed="　４２ ")
+    desk.until_state(State.OVER)
+    assert saved()[0][0].header.seed == 42
+
+
+def pick(desk, path, kind=None):
+    dialog = desk.window.findChildren(QFileDialog)[-1]
+    if kind:
+        dialog.selectNameFilter(kind)
+        dialog.filterSelected.emit(kind)
+    dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
+    dialog.accept()
+
+
+def test_a_wrong_village_file_is_refused_and_the_choice_stays(open_desk, tmp_path):
+    (tmp_path / "tame.toml").write_text("[roles]\nvillager = 5\n")
+    desk = open_desk()
+    village = desk.window.form.village
+    village.setCurrentIndex(village.count() - 1)
+    pick(desk, tmp_path / "tame.toml")
+    assert "no werewolf" in desk.complaint()
+    assert village.currentData() == "standard"
+
+
+def test_markup_in_a_village_file_or_a_speech_stays_text(open_desk, painted, tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text(f'name = "{MARKUP}"\n[roles]\nwerewolf = 1\nvillager = 2\n')
+    actor = Actor(lambda request: request.round == 2, line=MARKUP)
+    desk = open_desk(seating(actor))
+    village = desk.window.form.village
+    village.setCurrentIndex(village.count() - 1)
+    pick(desk, path)
+    desk.start(str(path))
+    desk.until(lambda: actor.gate.reached.is_set() and desk.window.table.view.board.round == 2)
+    assert desk.talk.count(MARKUP) == 3
+    assert MARKUP in desk.window.about.text()
+    assert {label.textFormat() for label in desk.window.findChildren(QLabel) if MARKUP in label.text()} == {
+        Qt.TextFormat.PlainText
+    }
+    desk.until(lambda: MARKUP[:4] in painted(desk.window.table.stage))
+
+
+@pytest.mark.parametrize(
+    ("button", "viewer", "typed", "kind", "written"),
+    [
+        ("Public view", PUBLIC, "game", None, "game.md"),
+        ("Public view", PUBLIC, "game", "Spreadsheet (*.csv)", "game.csv"),
+        ("All-seeing", ALL, "game.JSONL", None, "game.JSONL"),
+    ],
+)
+def test_an_export_is_of_the_view_on_screen(open_desk, tmp_path, button, viewer, typed, kind, written):
+    desk = open_desk()
+    desk.start()
+    desk.until_state(State.OVER)
+    desk.look_through(button, viewer)
+    desk.click("Export…")
+    pick(desk, tmp_path / typed, kind)
+    desk.until(lambda: written in desk.window.news.text())
+    assert (tmp_path / written).read_bytes() == export(saved()[0][0].seen_by(viewer), written.split(".")[1])
+
+
+def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot):
+    desk = open_desk(speed=1)
+    desk.window.form.model.choose("random")
+
+    def press(key):
+        qtbot.keyClick(desk.window, key, Qt.KeyboardModifier.ControlModifier)
+
+    for state in (State.PLAYING, State.PAUSED):
+        press(Qt.Key.Key_R)
+        desk.until_state(state)
+    press(Qt.Key.Key_2)
+    desk.until(lambda: any(isinstance(event, ev.RoleDealt) for event in desk.window.table.view.events))
+    press(Qt.Key.Key_BracketRight)
+    assert desk.window.commands.speed.currentData() == 2
+    press(Qt.Key.Key_Period)
+    desk.until_state(State.STOPPED)
+    press(Qt.Key.Key_N)
+    desk.until(desk.window.form.resume.isVisible)

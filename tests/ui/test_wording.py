@@ -1,0 +1,23 @@
+from string import Formatter
+
+from wolfdesk.game.events import Phase
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.exports import FORMATS
+from wolfdesk.lobby import BOTS
+
+
+def fields(language):
+    return {
+        (table, key): {field for _, field, _, _ in Formatter().parse(text) if field}
+        for table, lines in phrases(language, "window").items()
+        for key, text in lines.items()
+    }
+
+
+def test_both_languages_have_the_same_phrases_with_the_same_fields():
+    assert fields("ja") == fields("en")
+
+
+def test_every_phase_bot_and_format_has_a_name():
+    named = {"phase": Phase, "bot": BOTS, "format": FORMATS}
+    assert {(table, key) for table, keys in named.items() for key in keys} <= fields("en").keys()
