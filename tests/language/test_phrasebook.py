@@ -101,7 +101,14 @@ def test_a_common_statement_has_at_least_eight_wordings(language, text):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
-    "text", ["VOTE Agent1", "GUARD Agent1", "ESTIMATE Agent1 SEER", "NOT (ESTIMATE Agent1 WEREWOLF)"]
+    "text",
+    [
+        "VOTE Agent1",
+        "GUARD Agent1",
+        "DIVINED Agent1 HUMAN",
+        "ESTIMATE Agent1 SEER",
+        "NOT (ESTIMATE Agent1 WEREWOLF)",
+    ],
 )
 def test_speakers_do_not_call_themselves_by_name(language, text):
     names = names_in(language)

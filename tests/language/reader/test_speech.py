@@ -49,7 +49,10 @@ def test_a_name_is_found_whole_and_literally(names, text, target):
 
 
 def after(*claims):
-    speeches = (ev.Speech(day=1, speaker=seat, text="…", statements=(st.ComingOut(seat, role),)) for seat, role in claims)
+    speeches = (
+        ev.Speech(day=1, speaker=seat, text="…", statements=(st.ComingOut(seat, role),))
+        for seat, role in claims
+    )
     return View(header_for(), tuple(speeches))
 
 
@@ -69,7 +72,10 @@ def test_what_is_heard_depends_on_what_has_been_claimed(claims, text, statements
     assert heard(after(*claims), 1, text) == statements
 
 
-PIECES = "Bob,Alice,ボブ,I ,you ,he , is , am ,not ,a ,wolf,seer,vote ,私,は,を,に,人狼,占い師,占った,だ,CO,撤回,、,。,?,「,」,(,),@, so ,\n"
+PIECES = (
+    "Bob,Alice,I ,you ,he , is , am ,not ,a ,wolf,seer,vote , so ,?,(,),@,\n,"
+    "ボブ,私,は,を,に,人狼,占い師,占った,だ,CO,撤回,、,。,「,」"
+)
 
 
 @settings(max_examples=300)

@@ -25,7 +25,7 @@ class _Report:
     source: Role | None
     """None if the results are somebody else's."""
     sentence: int
-    target: Seat | None = None
+    targets: tuple[Seat, ...] = ()
 
 
 class Discourse:
@@ -47,7 +47,7 @@ class Discourse:
         if not words.relevant.search(sentence):
             return
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
-            self._addressee = _only(addressed)
+            self._addressee = addressed.pop() if len(addressed) == 1 else None
         sentence = words.tidy(sentence)
         for cue in words.cues(sentence):
             self._discuss(sentence[: cue.start])
@@ -72,23 +72,27 @@ class Discourse:
             case "will" | "did" | "call":
                 for target in self._targets(cue) if cue.who else filter(None, [self._accused]):
                     yield from self._act(cue, target)
+            case "blame":
+                self._accused = min(self._discussed) if len(self._discussed) == 1 else None
             case "ask":
                 yield from self._question(cue)
 
     def _targets(self, cue: Cue) -> list[Seat]:
-        checked = self._report.target if self._report else None
+        checked = list(self._report.targets) if self._report else []
         match cue.who:
             case "me":
-                target: Seat | None = self._speaker
+                return [self._speaker]
             case "you":
-                target = self._addressee
+                candidates = [self._addressee] if self._addressee else []
             case "he":
-                target = checked or _only(self._discussed - {self._addressee})
+                candidates = checked or [seat for seat in self._discussed if seat != self._addressee]
+            case "both":
+                return checked
             case "":
-                target = checked
+                candidates = checked
             case names:
                 return seats_in(names, self._speaker)
-        return [target] if target else []
+        return candidates if len(candidates) == 1 else []
 
     def _about_own_role(self, cue: Cue) -> Iterator[Sentence]:
         role = _ROLES.get(cue.kind)
@@ -110,19 +114,18 @@ class Discourse:
             yield st.Retract(self._claimed or ANY)
         yield st.ComingOut(self._speaker, role)
         self._claimed = role
-        if role in _INFORMED and not (self._report and self._report.target):
+        if role in _INFORMED and not (self._report and self._report.targets):
             self._report = _Report(role, self._sentence)
 
     def _announce(self, cue: Cue) -> None:
         if cue.rule.means == "hearsay":
             self._report = _Report(None, self._sentence)
             return
-        targets = self._targets(cue)
-        if cue.rule.means == "source" and self._report and self._report.target and not cue.rule.about:
+        if cue.rule.means == "source" and self._report and self._report.targets and not cue.rule.about:
             source = self._report.source
         else:
             source = self._source(cue)
-        self._report = _Report(source, self._sentence, targets[0] if len(targets) == 1 else None)
+        self._report = _Report(source, self._sentence, tuple(self._targets(cue)))
 
     def _source(self, cue: Cue) -> Role | None:
         """The ability that a result comes from, or None if the speaker can only be repeating it."""
@@ -140,7 +143,7 @@ class Discourse:
         species = SPECIES_OF_KIND.get(cue.kind)
         if cue.negated:
             species = Species.HUMAN if species is Species.WEREWOLF else None
-        source = self._source_of_verdict(cue, target) if species and target != self._speaker else None
+        source = self._source_of_verdict(cue, target) if species else None
         if species and source:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
             self._report = _Report(source, self._sentence)
@@ -153,14 +156,17 @@ class Discourse:
 
     def _source_of_verdict(self, cue: Cue, target: Seat) -> Role | None:
         report = self._report
+        if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
+            return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
         match cue.rule.means:
             case "result" | "was":
                 return self._source(cue)
-            case "is" | "terse" if report and report.target in (None, target):
+            case "is" | "terse" if report and target in (report.targets or [target]):
                 # "Bob is no werewolf" is an opinion, unless Bob has just been checked.
-                return report.source if report.target or not cue.negated else None
-            case "is" | "terse" if cue.kind in ("white", "black") and self._claimed in _INFORMED:
-                return None if cue.negated or cue.rule.means == "terse" else self._claimed
+                return report.source if report.targets or not cue.negated else None
+            case "is" if cue.kind in ("white", "black", "human") and self._claimed in _INFORMED:
+                # These are the words of results. "Bob is a werewolf" may only be a deduction.
+                return None if cue.negated else self._claimed
         return None
 
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
@@ -212,7 +218,3 @@ class Discourse:
                 yield st.Inquire(asked, st.Divined(ANY, ANY))
             case "medium":
                 yield st.Inquire(asked, st.Identified(ANY, ANY))
-
-
-def _only(seats: set[Seat]) -> Seat | None:
-    return min(seats) if len(seats) == 1 else None

@@ -59,7 +59,9 @@ def translate(text: str, speaker: Seat, names: Sequence[str]) -> tuple[Statement
 def _read(sentence: str, speaker: Seat) -> str | None:
     if not sentence.strip() or len(sentence) > _LONGEST_SENTENCE:
         return None
-    return _Reading(language_of(sentence), speaker).sentence(sentence.strip())
+    # The flat reader finds something in almost any piece of a long sentence, so it is tried last.
+    readings = (_Reading(language_of(sentence), speaker, lenient) for lenient in (False, True))
+    return next(filter(None, (reading.sentence(sentence.strip()) for reading in readings)), None)
 
 
 class _Templates:
@@ -121,13 +123,16 @@ def _templates(language: Language) -> _Templates:
 class _Reading:
     """Each method gives protocol text with every subject spelt out, or None if the words don't fit."""
 
-    def __init__(self, language: Language, speaker: Seat) -> None:
+    def __init__(self, language: Language, speaker: Seat, lenient: bool) -> None:
+        self._lenient = lenient
         self._templates = _templates(language)
         self._words = self._templates.words
         self._lexicon = lexicon(language)
         self._speaker = speaker
         self._me = protocol.agent(speaker)
         self._groups: list[str] = []
+        # Several operators may try the same bracket, at every level.
+        self._bracketed = cache(lambda inside: self._clause(inside) or self._plain(inside))
 
     def sentence(self, text: str) -> str | None:
         for control, lines in self._words["control"].items():
@@ -169,7 +174,7 @@ class _Reading:
         return None
 
     def _clause(self, text: str) -> str | None:
-        return self._simple(text) or self._series(text) or self._compound(text) or self._choice(text)
+        return self._simple(text) or self._compound(text) or self._series(text) or self._choice(text)
 
     def _simple(self, text: str) -> str | None:
         """A clause that needs no brackets inside another."""
@@ -223,8 +228,7 @@ class _Reading:
 
     def _operand(self, text: str, plain: bool = True) -> str | None:
         if _GROUPS.fullmatch(text):
-            inside = self._groups[ord(text) - _GROUP]
-            return self._clause(inside) or self._plain(inside)
+            return self._bracketed(self._groups[ord(text) - _GROUP])
         return self._simple(text) or (self._plain(text) if plain else None)
 
     def _plain(self, text: str, skip: int = 0) -> str | None:
@@ -232,7 +236,7 @@ class _Reading:
         return _joined("AND", said) if len(said) > 1 else next(iter(said), None)
 
     def _flat(self, text: str) -> tuple[st.Sentence, ...]:
-        return () if _GROUPS.search(text) else read_marked(text, self._speaker, None)
+        return read_marked(text, self._speaker, None) if self._lenient and not _GROUPS.search(text) else ()
 
     def _matches(self, key: str, text: str) -> Iterator[re.Match[str]]:
         return filter(None, (pattern.fullmatch(text) for pattern in self._templates.operators[key]))
