@@ -22,7 +22,7 @@ class Fault(StrEnum):
     UNFINISHED = "unfinished"
     EMPTY = "empty"
     IDENTITY = "identity"
-    STRANGER = "stranger"
+    INVENTION = "invention"
     CONFESSION = "confession"
     BETRAYAL = "betrayal"
     OFF_PLAN = "off_plan"

@@ -67,9 +67,20 @@ ONE_SENTENCE = {
         "en": ["I agree with Alice.", "Alice thinks that Harry lied.", "I'm Harry, by the way."],
         "ja": ["アリスさんの意見に賛成です。", "アリスはハリーを疑っている。", "私はハリーです。"],
     },
-    Fault.STRANGER: {
-        "en": ["I will vote for Thomas.", "Sarah has been very quiet.", "Thank you, Margaret."],
-        "ja": ["トーマスさんが怪しいです。", "田中さんはどう思いますか？", "マイケルに投票します。"],
+    Fault.INVENTION: {
+        "en": [
+            "I will vote for Thomas.",
+            "Sarah has been very quiet.",
+            "Thank you, Margaret.",
+            "I come from Oakwood.",
+            "Harry claims to be the seer.",
+        ],
+        "ja": [
+            "トーマスさんが怪しいです。",
+            "田中さんはどう思いますか？",
+            "マイケルに投票します。",
+            "ハリーさんは占い師を名乗りました。",
+        ],
     },
 }
 THE_REST = {

@@ -49,7 +49,7 @@ class _Delivery:
             speech = self._fall_back(speech)
             self._say(speech.text)
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
-        elif any(map(self._judge.is_canned, speech.sentences)):
+        elif self._judge.is_copied(speech):
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
         elif faults:
             self.notes.append(Mended(self._seat, Mend.REPAIRED))
@@ -77,7 +77,7 @@ class _Delivery:
         count = Screening(self._judge, lambda: self._cutter(math.inf), Speech(), lambda _: None)
         count.finish(reply.text if cut_short else shown, cut_short)
         self._keep(reply, count, 1)
-        if any(map(self._judge.is_canned, count.speech.sentences)):
+        if self._judge.is_copied(count.speech):
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
         return shown
 

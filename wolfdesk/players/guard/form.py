@@ -4,6 +4,7 @@ import re
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Role
 from wolfdesk.players.guard.patterns import OTHER, Masked, pattern, plain
 from wolfdesk.players.guard.turn import Turn
 
@@ -20,8 +21,8 @@ class Form:
         self._scenery = plain(
             " ".join((header.setting, *header.names, *(each.persona for each in header.characters)))
         )
-        said = (event.text for event in turn.view.events if isinstance(event, ev.Speech))
-        self._mentioned = plain(" ".join((self._scenery, *said)))
+        self._talk = [event for event in turn.view.events if isinstance(event, ev.Speech)]
+        self._mentioned = plain(" ".join((self._scenery, *(event.text for event in self._talk))))
 
     def fault(self, sentence: Masked) -> Fault | None:
         text = sentence.text
@@ -37,13 +38,13 @@ class Form:
             "third_person", self._pattern("introduction").sub("", text)
         ):
             return Fault.IDENTITY
-        if self._names_a_stranger(text):
-            return Fault.STRANGER
+        if self._names_a_stranger(text) or self._misreports(sentence):
+            return Fault.INVENTION
         return Fault.UNFINISHED if text.endswith(_DANGLING) else None
 
     def is_idle(self, sentence: Masked) -> bool:
         """It could be said by anyone in any game."""
-        if OTHER in sentence.text or "?" in sentence.text:
+        if OTHER in self._pattern("assent").sub("", sentence.text) or "?" in sentence.text:
             return False
         greeting = self._has("pleasantry", sentence.text) and not self._first_meeting
         return greeting or self._has("platitude", sentence.text)
@@ -62,6 +63,16 @@ class Form:
         return any(
             word not in self._mentioned and not self._pattern("not_a_name").fullmatch(word) for word in words
         )
+
+    def _misreports(self, sentence: Masked) -> bool:
+        """It has someone claim a role that they have never so much as mentioned."""
+        for match in self._pattern("report").finditer(sentence.text):
+            seats = sentence.named_in(match)
+            said = plain(" ".join(event.text for event in self._talk if event.speaker in seats))
+            roles = (pattern(self._language, "mentions", role) for role in Role)
+            if any(role.search(match[0]) and not role.search(said) for role in roles):
+                return True
+        return False
 
     def _has(self, key: str, text: str) -> bool:
         return bool(self._pattern(key).search(text))

@@ -35,15 +35,17 @@ class Screening:
         if not draft.startswith(self._streamed) and not self.complete:
             self._begin()
         self._take(self._cutter.finish(draft, cut_short))
+        if self._supplementing:
+            self.speech = self._supplied
         if self.speech.idle:
             self.speech = self._shown
-            self._note(Fault.EMPTY)
+            self.faults = self.faults or [Fault.EMPTY]
         elif self._judge.story.missing(self.speech.statements):
             self._note(Fault.OMISSION)
         self._publish()
 
     def _begin(self) -> None:
-        self.speech = self._said_before = self._shown
+        self.speech = self._supplied = self._said_before = self._shown
         self.faults: list[Fault] = []
         self._cutter = self._new_cutter()
         self._dropped: Fault | None = None
@@ -55,7 +57,8 @@ class Screening:
                 return
             match piece:
                 case ThoughtEnded():
-                    self.speech, self._dropped, self._wary = self._shown, None, False
+                    self.speech = self._supplied = self._shown
+                    self._dropped, self._wary = None, False
                 case Fault():
                     self._note(piece)
                 case _:
@@ -73,9 +76,24 @@ class Screening:
             self._wary = True
             return
         self.speech = longer
-        self.complete = self._supplementing and not self._judge.story.missing(longer.statements)
-        if not self._wary and not longer.idle:
+        wanted = self._supply(sentence) if self._supplementing else not longer.idle
+        if wanted and not self._wary:
             self._publish()
+
+    def _supply(self, sentence: str) -> bool:
+        """A second draft adds only what is missing, with the sentences before it if it needs them."""
+        missing = self._judge.story.missing(self.speech.statements)
+        if missing == self._judge.story.missing(self._supplied.statements):
+            return False
+        alone = self._judge.extend(self._supplied, sentence)
+        if (
+            set(alone.statements) <= set(self.speech.statements)
+            and self._judge.story.missing(alone.statements) == missing
+        ):
+            self.speech = alone
+        self._supplied = self.speech
+        self.complete = not missing
+        return True
 
     def _publish(self) -> None:
         if self.speech.text != self._shown.text:

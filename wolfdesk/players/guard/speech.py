@@ -7,7 +7,7 @@ from wolfdesk.game.notes import Fault
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.language.sentences import split
-from wolfdesk.players.guard.copying import Copying, sentences_of
+from wolfdesk.players.guard.copying import Copying
 from wolfdesk.players.guard.form import Form
 from wolfdesk.players.guard.patterns import Masked, Names, letters
 from wolfdesk.players.guard.secrets import Secrets
@@ -35,10 +35,10 @@ class Judge:
         self._form = Form(turn)
         self._copying = Copying(turn)
         self._secrets = Secrets(turn, self.story)
-        self._canned = set(sentences_of(turn.plan.lines))
 
-    def is_canned(self, sentence: str) -> bool:
-        return letters(sentence) in self._canned
+    def is_copied(self, speech: Speech) -> bool:
+        """Some of its words are the canned lines that the model was shown."""
+        return self._turn.lines_shown and any(map(self._copying.quotes_the_lines, speech.sentences))
 
     def restates(self, sentence: str, speech: Speech) -> bool:
         if not speech.text:
@@ -58,7 +58,7 @@ class Judge:
         statements = self._read(text)
         idle = (
             speech.idle
-            and not self.is_canned(sentence)
+            and not self._is_canned(sentence)
             and not any(map(self.story.is_planned, statements))
             and self._form.is_idle(self._names.mask(sentence))
         )
@@ -72,7 +72,7 @@ class Judge:
         planned = any(map(self.story.is_planned, new))
         if not planned and self._copying.repeats(sentence, speech.sentences):
             return Fault.REPETITION
-        if not self.is_canned(sentence):
+        if not self._is_canned(sentence):
             expected = planned or any(map(self.story.is_restated, new))
             if fault := self._in_wording(masked) or self._copying.echo(sentence, expected):
                 return fault
@@ -86,10 +86,13 @@ class Judge:
         undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
         return Fault.OFF_PLAN if undone else None
 
+    def _is_canned(self, sentence: str) -> bool:
+        return letters(sentence) in self._copying.canned
+
     def _in_wording(self, sentence: Masked) -> Fault | None:
         fault = self._form.fault(sentence)
         # A confession in the third person is still a confession.
-        if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.STRANGER):
+        if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.INVENTION):
             return self._secrets.fault(sentence) or fault
         return fault
 

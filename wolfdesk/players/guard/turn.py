@@ -20,6 +20,8 @@ class Turn:
     speech_tokens: int
     """About how long the speech should be."""
     chance: random.Random
+    lines_shown: bool = True
+    """The prompt holds `plan.lines`, so words that match them are copied, and not the model's own."""
 
     @property
     def whispered(self) -> bool:
