@@ -149,6 +149,6 @@ class Wording:
 
 def together(names: Sequence[str], language: Language) -> str:
     """As in a sentence: "Alice, Bob and Eve"."""
-    separator: str = phrases(language, "game")["separator"]
-    conjunction: str = phrases(language, "deductions")["and"]
-    return conjunction.join(filter(None, (separator.join(names[:-1]), *names[-1:])))
+    words: dict[str, str] = phrases(language, "deductions")["list"]
+    last = words["pair" if len(names) == 2 else "last"]
+    return last.join(filter(None, (words["comma"].join(names[:-1]), *names[-1:])))

@@ -135,9 +135,10 @@ class Ledger:
         return self.intention(seat, Action.VOTE)
 
     def accusations(self) -> Iterator[tuple[Seat, Seat, Line]]:
-        """Accuser, accused and line, on any day: a suspicion, a black result, a vote promised or urged."""
+        """Accuser, accused and line, of each suspicion, disputed claim, black result and vote named."""
         for opinion in self.opinions:
-            if opinion.hostile:
+            disbelief = not opinion.affirmed and opinion.role is self.role_of(opinion.target)
+            if opinion.hostile or (disbelief and opinion.role in POWERS):
                 yield opinion.seat, opinion.target, opinion.line
         for result in self.results:
             if result.species is Species.WEREWOLF:

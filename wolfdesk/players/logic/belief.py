@@ -9,10 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from wolfdesk.game.events import Killed
 from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.reasoning.contradictions import Contradiction, Kind
 from wolfdesk.reasoning.deductions import Knowledge
-from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.ledger import POWERS, Ledger
 from wolfdesk.reasoning.worlds import Rows
 
 # From a werewolf and from a madman, against 1 from the role's true holder.
@@ -23,11 +24,12 @@ _CLAIM = {
     Role.WEREWOLF: (1.0, 0.3),
     Role.MADMAN: (0.3, 1.0),
 }
-_FAKE_BLACK = 0.3
+_FAKE_BLACK = {Role.SEER: 0.3, Role.MEDIUM: 0.5}
 _FAKE_BLACK_ON_PACK = 0.05
 _VOTE_FOR_PACK = 0.45
 _ACCUSE_PACK = 0.7
 _BROKEN_WORD = 1.5
+_MADMAN_KILLED = 0.4
 
 
 class Belief:
@@ -46,7 +48,7 @@ class Belief:
 
     def trust(self, seat: Seat) -> float:
         """That the seat is on the village side."""
-        return 1 - self.werewolf[seat] - self.madman[seat]
+        return round(1 - self.werewolf[seat] - self.madman[seat], 5)
 
     def chance(self, rows: Rows) -> float:
         return round(float(self._weights[rows[self._rows]].sum()), 6)
@@ -61,9 +63,11 @@ def _likelihood(
     as_pack = np.ones((seats, seats))
     for claim in book.claims:
         as_werewolf[claim.seat], as_madman[claim.seat] = _CLAIM.get(claim.role, (1, 1))
+        if claim.role in POWERS and isinstance(book.deaths.get(claim.seat), Killed):
+            as_madman[claim.seat] *= _MADMAN_KILLED
     for result in book.results:
         black = result.species is Species.WEREWOLF
-        usual, on_pack = (p if black else 1 - p for p in (_FAKE_BLACK, _FAKE_BLACK_ON_PACK))
+        usual, on_pack = (p if black else 1 - p for p in (_FAKE_BLACK[result.role], _FAKE_BLACK_ON_PACK))
         as_werewolf[result.seat] *= usual
         as_madman[result.seat] *= usual
         as_pack[result.seat, result.target] *= on_pack / usual

@@ -56,12 +56,17 @@ class Mind:
         return list(dict.fromkeys(found))
 
     @property
+    def must_decide(self) -> bool:
+        """It will not speak again before it votes."""
+        return self.request.phase is not Phase.TALK or self.request.round >= self.book.village.rounds
+
+    @cached_property
     def is_cornered(self) -> bool:
         """It looks like being executed today."""
         if self.request.phase in (Phase.DEFENCE, Phase.LAST_WORDS):
             return True
         against = {seat: len(accusers) for seat, accusers in self.outlook.accusers.items()}
-        return against[self.seat] >= max(2, len(against) // 3, *against.values())
+        return against[self.seat] >= max(2 if self.must_decide else 3, len(against) // 3, *against.values())
 
     @property
     def is_called_black(self) -> bool:

@@ -81,6 +81,17 @@ class Outlook:
     def results_on(self, seat: Seat, species: Species, role: Role = Role.SEER) -> list[Result]:
         return [r for r in self.book.results if r.target == seat and r.species is species and r.role is role]
 
+    @property
+    def confessed(self) -> list[Seat]:
+        """The living who stand as a werewolf or a madman."""
+        return [seat for seat in self.book.alive if self.book.role_of(seat) in (Role.WEREWOLF, Role.MADMAN)]
+
+    @property
+    def greys(self) -> list[Seat]:
+        """The others who claim no power, and on whom no result stands that could be true."""
+        read = {result.target for result in self.book.results if self.belief.trust(result.seat) > 0}
+        return [seat for seat in self.others if seat not in read and self.book.role_of(seat) not in POWERS]
+
     def rivals(self, role: Role) -> list[Seat]:
         return [seat for seat in self.book.claimants(role) if seat != self.seat]
 

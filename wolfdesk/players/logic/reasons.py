@@ -11,6 +11,7 @@ from wolfdesk.players.logic.outlook import Outlook
 from wolfdesk.players.logic.voice import Remark
 from wolfdesk.reasoning.contradictions import Kind
 from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Result
+from wolfdesk.reasoning.worlds import mask
 
 _SURE = 0.999
 _CREDIBLE = 0.3
@@ -27,7 +28,7 @@ def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
     book, belief = outlook.book, outlook.belief
     role = book.role_of(target)
     blacks = [result.seat for result in outlook.results_on(target, Species.WEREWOLF)]
-    if role in (Role.WEREWOLF, Role.MADMAN):
+    if target in outlook.confessed:
         yield Remark("against.confessed", target=target)
     if outlook.seat in blacks:
         yield Remark("against.own_result", target=target)
@@ -41,18 +42,50 @@ def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
             yield Remark("against.black", target=target, seer=seer)
     if belief.werewolf[target] > _SURE and not blacks:
         yield Remark("against.elimination", target=target)
+    claim = book.claim_of(target)
+    if claim and role in POWERS and _was_pressed(outlook, claim):
+        yield Remark("against.late_claim", target=target)
     if role in POWERS and role is not outlook.role and outlook.is_contested(role):
         yield from _as_rival(outlook, target, role)
     yield from _by_votes(outlook, target)
     for white in outlook.results_on(target, Species.HUMAN):
         if belief.trust(white.seat) < 1 - _SURE:
             yield Remark("against.false_white", target=target, seer=white.seat)
-    greys = _greys(outlook)
-    if target in greys and len(greys) < len(outlook.others):
-        if 1 < len(greys) <= 3:
-            yield Remark("against.few_greys", target=target, greys=greys)
-        elif book.results:
-            yield Remark("against.grey", target=target)
+    greys = outlook.greys
+    if target in greys and 1 < len(greys) <= 3 and len(greys) < len(outlook.others):
+        yield Remark("against.few_greys", target=target, greys=greys)
+    yield from _by_talk(outlook, target)
+    if target in greys and len(greys) > 3 and book.results:
+        yield Remark("against.grey", target=target)
+
+
+def _was_pressed(outlook: Outlook, claim: Claim) -> bool:
+    accusers = {
+        accuser
+        for accuser, accused, line in outlook.book.accusations()
+        if accused == claim.seat and line.day == claim.line.day and line < claim.line
+    }
+    earlier = outlook.view.events[: claim.line.event]
+    had_a_turn = any(isinstance(e, ev.Speech) and e.speaker == claim.seat and e.day > 0 for e in earlier)
+    return had_a_turn and len(accusers) > 1
+
+
+def _by_talk(outlook: Outlook, target: Seat) -> Iterator[Remark]:
+    for accused, accusers in outlook.accusers.items():
+        if (
+            target not in accusers
+            or outlook.belief.werewolf[accused] > 0.4
+            or outlook.book.role_of(target) in POWERS
+        ):
+            continue
+        if accused == outlook.seat:
+            yield Remark("against.accused_me", target=target)
+        elif outlook.seat in accusers:
+            continue
+        elif accusers[0] != target:
+            yield Remark("against.followed", target=target, other=accused, leader=accusers[0])
+        elif outlook.day == 1 and outlook.book.role_of(accused) not in POWERS:
+            yield Remark("against.hasty", target=target, other=accused)
 
 
 def _lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
@@ -69,10 +102,17 @@ def _as_rival(outlook: Outlook, target: Seat, role: Role) -> Iterator[Remark]:
             case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading) if seen.seat == target:
                 if outlook.belief.trust(reading.seat) > _CREDIBLE and reading.seat != outlook.seat:
                     yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
+    deaths, belief = outlook.book.deaths, outlook.belief
+    suspects = [seat for seat in outlook.rivals(role) if belief.werewolf[seat]]
+    clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
+    if len(outlook.book.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
+        yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
     for rival in outlook.rivals(role):
-        if isinstance(outlook.book.deaths.get(rival), ev.Killed):
-            yield Remark("against.rival_killed", target=target, rival=rival, role=role)
-    yield Remark("against.contested", target=target, role=role)
+        if rival in deaths:
+            fate = "killed" if isinstance(deaths[rival], ev.Killed) else "executed"
+            yield Remark(f"against.rival_{fate}", target=target, rival=rival, role=role)
+    if deaths.keys().isdisjoint(outlook.rivals(role)):
+        yield Remark("against.contested", target=target, role=role)
 
 
 def _by_votes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
@@ -81,8 +121,15 @@ def _by_votes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
         match clash.entries:
             case (Intention(affirmed=True) as said, CastVote() as cast) if cast.seat == target:
                 yield Remark("against.broken_word", target=target, said=said.target, voted=cast.target)
+    own = {(cast.line.day, cast.target) for cast in book.votes if cast.seat == outlook.seat}
     for cast in reversed(book.votes):
-        if cast.seat != target or cast.runoff:
+        # It blames nobody for a vote that it cast too.
+        if (
+            cast.seat != target
+            or cast.runoff
+            or cast.line.day == outlook.day
+            or (cast.line.day, cast.target) in own
+        ):
             continue
         day = str(cast.line.day)
         executed = _executed_on(outlook, cast.line.day)
@@ -110,19 +157,17 @@ def _was_werewolf(outlook: Outlook, seat: Seat) -> bool:
     return outlook.belief.werewolf[seat] > 0.75
 
 
-def _greys(outlook: Outlook) -> list[Seat]:
-    """The others who claim no power and on whom no credible result stands."""
-    read = {r.target for r in outlook.book.results if outlook.belief.trust(r.seat) > 1 - _SURE}
-    return [seat for seat in outlook.others if seat not in read and outlook.book.role_of(seat) not in POWERS]
+def denials(outlook: Outlook) -> Iterator[Remark]:
+    for black in outlook.results_on(outlook.seat, Species.WEREWOLF):
+        if black.line.event > outlook.last_spoke:
+            yield Remark("defence.false_black", seer=black.seat)
 
 
 def for_oneself(outlook: Outlook) -> Iterator[Remark]:
     """For a seat that is under accusation."""
     seat, accusers = outlook.seat, outlook.accusers[outlook.seat]
-    for black in outlook.results_on(seat, Species.WEREWOLF):
-        if black.line.event > outlook.last_spoke:
-            yield Remark("defence.false_black", seer=black.seat)
-    if outlook.role in POWERS:
+    yield from denials(outlook)
+    if outlook.role in POWERS and len(accusers) > 1:
         yield Remark("defence.power", role=outlook.role)
     for white in outlook.results_on(seat, Species.HUMAN):
         if outlook.belief.trust(white.seat) > _CREDIBLE:
@@ -143,6 +188,8 @@ def news(outlook: Outlook) -> Iterator[Remark]:
     """Worth saying once in a game."""
     book = outlook.book
     victim = outlook.victim()
+    if outlook.confessed:
+        return
     if victim:
         role = book.role_of(victim)
         if role in POWERS and outlook.belief.trust(victim) > 0.5:
@@ -157,7 +204,9 @@ def news(outlook: Outlook) -> Iterator[Remark]:
             continue
         if clash.kind is Kind.RIVALS and isinstance(last, Claim):
             yield Remark("news.rivals", seats=clash.seats, role=last.role)
-        elif clash.kind is Kind.SEER_AGAINST_MEDIUM and isinstance(first, Result):
+        elif (
+            isinstance(first, Result) and clash.kind is Kind.SEER_AGAINST_MEDIUM and first.seat in book.alive
+        ):
             yield Remark("news.seer_against_medium", seer=first.seat, medium=last.seat, other=first.target)
     seers = outlook.rivals(Role.SEER)
     for seat in outlook.others if outlook.role is not Role.SEER else ():
@@ -167,15 +216,27 @@ def news(outlook: Outlook) -> Iterator[Remark]:
         elif len(whites) == len(seers) > 1:
             yield Remark("news.all_white", target=seat)
     for white in outlook.results_on(outlook.seat, Species.HUMAN):
-        if white.line.event > outlook.last_spoke and outlook.role is not Role.SEER:
+        if (
+            white.line.event > outlook.last_spoke
+            and outlook.belief.trust(white.seat) > _CREDIBLE
+            and not book.stated_vote(outlook.seat)
+        ):
             yield Remark("news.cleared_me", seer=white.seat)
     alone = len(book.claimants(Role.SEER)) == len(seers) == 1
-    if alone and seers[0] in book.alive and outlook.belief.trust(seers[0]) > 0.5:
+    if (
+        alone
+        and seers[0] in book.alive
+        and book.results_of(seers[0])
+        and outlook.belief.trust(seers[0]) > 0.5
+    ):
         yield Remark("news.one_seer", seer=seers[0])
 
 
 def todays_news(outlook: Outlook) -> Iterator[Remark]:
     """Worth saying once in a day."""
+    if outlook.confessed:
+        yield Remark("news.confession")
+        return
     for event in outlook.view.events:
         if event.day == outlook.day - 1 and isinstance(event, ev.NobodyDied):
             yield Remark("news.peace")
@@ -183,5 +244,5 @@ def todays_news(outlook: Outlook) -> Iterator[Remark]:
             yield Remark("news.tie")
     if outlook.day and outlook.last_chance:
         yield Remark("news.last_chance")
-    elif outlook.day:
+    elif outlook.day > 1 and outlook.executions_left <= 3:
         yield Remark("news.count", alive=str(len(outlook.book.alive)), left=str(outlook.executions_left))

@@ -1,24 +1,25 @@
 """What goes into one public speech: the story and any answers, then what there is room for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
+from itertools import islice
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import Phase
+from wolfdesk.game.events import Phase, Tied
 from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.players.logic import reasons, targets
-from wolfdesk.players.logic.answers import (
+from wolfdesk.players.logic.conversation import (
     answers,
     is_asked_for_suspect,
     is_asked_for_vote,
+    starters,
     verdict_on,
 )
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.story import story
-from wolfdesk.players.logic.voice import Point, Remark, Voice
+from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
 from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import POWERS
 
-_SENTENCES = 3
 _CONVINCED = 0.6
 
 
@@ -28,11 +29,15 @@ class Speech:
         self._voice = voice
         self._story = story(mind)
         self._outlook = mind.outlook.after(self._story.statements)
+        self._confessed = mind.seat in self._outlook.confessed
         self._thoughts = self._story.thoughts
         self._points: list[Point] = [*self._story.statements]
         self._points += [point for point in answers(self._outlook) if point not in self._points]
 
     def plan(self) -> Plan:
+        owes_pledge = self._mind.must_decide and not self._outlook.book.stated_vote(self._mind.seat)
+        if self._room > owes_pledge:
+            self._points[:0] = self._opening()
         match self._mind.request.phase:
             case Phase.DEFENCE:
                 self._plead()
@@ -42,23 +47,25 @@ class Speech:
                 self._greet()
             case _:
                 self._talk()
-        return self._voice.plan(self._thoughts or [Remark("listen")], [*self._opening(), *self._points])
+        return self._voice.plan(self._thoughts or [Remark("listen")], self._points)
 
     @property
     def _room(self) -> int:
-        return _SENTENCES - len(self._points)
+        return SENTENCES - len(self._points)
 
     def _opening(self) -> list[Remark]:
-        """It depends on what all can see, never on whether the claim is true."""
-        role, before = self._outlook.role, self._mind.outlook.role
-        if role is before or role in (None, Role.VILLAGER):
+        """To a new claim. It depends on what all can see, never on whether the claim is true."""
+        outlook, role = self._outlook, self._outlook.role
+        if role is self._mind.outlook.role:
             return []
-        if role not in POWERS:
+        if outlook.confessed == [outlook.seat]:
             return [Remark("opening.power_play")]
-        if self._room < 1:
+        if role not in POWERS:
             return []
-        if self._outlook.is_contested(role):
-            return [Remark("opening.counter", rival=self._outlook.rivals(role)[-1])]
+        if denial := next(reasons.denials(outlook), None):
+            return [denial]
+        if outlook.is_contested(role):
+            return [Remark("opening.counter", rival=outlook.rivals(role)[-1])]
         return [Remark("opening.cornered")] if self._mind.is_cornered else []
 
     def _greet(self) -> None:
@@ -67,89 +74,122 @@ class Speech:
             self._points.append(Remark("idle.greeting" if self._outlook.last_spoke < 0 else "idle.eve"))
 
     def _talk(self) -> None:
-        mind, outlook = self._mind, self._outlook
-        target, thought = targets.vote(mind, outlook, outlook.others)
+        outlook = self._outlook
+        target, thought = targets.vote(self._mind, outlook, outlook.others)
         self._thoughts.append(thought)
-        if outlook.role in (Role.WEREWOLF, Role.MADMAN):
+        if self._confessed:
             self._command(target)
             return
         case = self._case(target)
+        if not self._story.why:
+            self._react(case)
+        if len(case) <= self._room or st.Will(Action.VOTE, target) in case or is_asked_for_suspect(outlook):
+            # A promise or an answer is owed even where its reasons do not fit.
+            self._points += case[-max(1, self._room) :]
+        if not self._story.statements and all(isinstance(point, Remark) for point in self._points):
+            self._fill(target)
+
+    def _react(self, case: list[Point]) -> None:
+        """To an accusation, or else to the news."""
+        outlook, voice = self._outlook, self._voice
         if self._is_under_fire():
             self._add(reasons.for_oneself(outlook), self._is_unsaid, leaving=min(1, len(case)))
-        elif not self._story.why and (mind.request.round == 1 or not case):
-            told = self._add(reasons.news(outlook), self._voice.is_news, leaving=len(case))
-            if not told and len(self._points) + len(case) < 2:
-                self._add(reasons.todays_news(outlook), self._voice.is_new_today)
-        # The reasons give way before the suspicion or the promise does.
-        self._points += case[-max(1, self._room) :]
-        if not self._points:
-            self._points += self._idle(target)
+        elif self._mind.request.round == 1 or not case:
+            told = self._add(reasons.news(outlook), voice.is_news, leaving=len(case))
+            if not told and not self._points and self._mind.request.round == 1:
+                self._add(reasons.todays_news(outlook), voice.is_new_today, leaving=len(case))
 
     def _case(self, target: Seat) -> list[Point]:
         """A reason, then a suspicion or a promise. Nothing, if it has said as much already."""
         mind, outlook = self._mind, self._outlook
         pledged = outlook.book.stated_vote(mind.seat)
         pledge = st.Will(Action.VOTE, target)
-        if pledged == target:
-            return [pledge] if is_asked_for_vote(outlook) else []
+        convinced = outlook.belief.werewolf[target] > _CONVINCED
         reason = self._reason(target)
+        if pledged == target:
+            if is_asked_for_vote(outlook):
+                return [pledge]
+            return (
+                [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not self._urged(pledge) else []
+            )
         if pledged:
             return [*reason, Remark("vote.change"), pledge]
-        last_round = mind.request.round >= outlook.book.village.rounds
-        if last_round or is_asked_for_vote(outlook) or outlook.belief.werewolf[target] > _CONVINCED:
-            return [*(reason or self._excuse(target)), pledge]
-        if mind.seat in outlook.accusers[target] and not is_asked_for_suspect(outlook):
+        if mind.must_decide or convinced or is_asked_for_vote(outlook):
+            return [*self._put_off(target), *(reason or self._excuse(target)), pledge]
+        suspicion = [*(reason or self._excuse(target)), verdict_on(outlook, target)]
+        if is_asked_for_suspect(outlook):
+            return suspicion
+        if mind.seat in outlook.accusers[target] or self._story.why:
             return []
-        if reason or is_asked_for_suspect(outlook) or (mind.style.eager and not self._points):
-            return [*(reason or self._excuse(target)), verdict_on(outlook, target)]
-        return []
+        leads = mind.style.eager and not self._points and sum(map(bool, outlook.accusers.values())) < 2
+        return suspicion if reason or leads else []
 
     def _reason(self, target: Seat) -> list[Point]:
         """The best that the table has not heard today."""
-        fresh = (
-            reason for reason in reasons.against(self._outlook, target) if self._voice.is_new_today(reason)
-        )
-        return [reason for reason in (next(fresh, None),) if reason and not self._just_reported(target)]
+        if self._just_reported(target):
+            return []
+        fresh = filter(self._voice.is_new_today, reasons.against(self._outlook, target))
+        return [*islice(fresh, 1)]
 
     def _just_reported(self, target: Seat) -> bool:
         return st.Divined(target, Species.WEREWOLF) in self._points
+
+    def _put_off(self, target: Seat) -> list[Point]:
+        """Its earlier suspect, when it now votes for another."""
+        outlook = self._outlook
+        earlier = [seat for seat in outlook.others if outlook.seat in outlook.accusers[seat]]
+        return [Remark("vote.put_off", other=earlier[0])] if earlier and target not in earlier else []
 
     def _excuse(self, target: Seat) -> list[Point]:
         """For want of a new reason."""
         outlook = self._outlook
         accusers = outlook.accusers[target]
-        allies = [seat for seat in accusers if seat != outlook.seat and outlook.belief.trust(seat) > 0.2]
         if self._just_reported(target) or outlook.seat in accusers:
             return []
-        if len(allies) > 1 and self._mind.chance.random() < 0.5:
-            return [Remark("vote.gather")]
-        if allies:
-            return [Remark("vote.agree", ally=allies[0])]
-        return [Remark("vote.hunch" if outlook.belief.werewolf[target] < _CONVINCED else "vote.weighed")]
+        top = next(reasons.against(outlook, target), None)
+        if top and outlook.belief.werewolf[target] > _CONVINCED and self._voice.can_rephrase(top):
+            return [top]
+        allies = [
+            s for s in accusers if outlook.belief.trust(s) > 0.5 and outlook.seat not in outlook.accusers[s]
+        ]
+        excuses = [Remark("vote.agree", ally=ally) for ally in allies[:1]]
+        if len(accusers) > 1 and self._mind.must_decide:
+            excuses.insert(self._mind.chance.randrange(2), Remark("vote.gather"))
+        if not excuses:
+            excuses.append(Remark("vote.hunch" if outlook.belief.werewolf[target] < 0.45 else "vote.weighed"))
+        return [*islice(filter(self._voice.can_rephrase, excuses), 1)]
 
     def _is_under_fire(self) -> bool:
+        """A rival claimant's accusation goes without saying, and a confessed enemy's is past arguing with."""
         outlook = self._outlook
+        ignored = [
+            outlook.seat,
+            *outlook.confessed,
+            *(outlook.rivals(outlook.role) if outlook.role in POWERS else ()),
+        ]
         return any(
-            accused == outlook.seat != accuser and line.event > outlook.last_spoke and line.day == outlook.day
+            accused == outlook.seat and line.event > outlook.last_spoke and line.day == outlook.day
             for accuser, accused, line in outlook.book.accusations()
+            if accuser not in ignored
         )
 
-    def _idle(self, target: Seat) -> Iterator[Point]:
-        outlook, chance = self._outlook, self._mind.chance
-        book = outlook.book
-        if book.stated_vote(outlook.seat):
-            yield Remark("vote.stands")
+    def _urged(self, content: st.Sentence) -> bool:
+        return any(
+            a.content == content and a.line.day == self._outlook.day for a in self._outlook.book.appeals
+        )
+
+    def _fill(self, target: Seat) -> None:
+        """When it has nothing to assert."""
+        outlook = self._outlook
+        if outlook.book.stated_vote(outlook.seat):
+            self._points = self._points or [Remark("vote.stands")]
             return
-        asked = {appeal.asked for appeal in book.appeals if appeal.line.day == outlook.day}
-        heard = {accuser for accusers in outlook.accusers.values() for accuser in accusers}
-        quiet = [seat for seat in outlook.others if seat not in asked | heard]
-        if outlook.last_spoke < 0:
-            yield Remark("idle.opening")
-        if quiet and len(asked) < 2 and chance.random() < 0.6:
-            question = chance.choice((st.Estimate(st.ANY, Role.WEREWOLF), st.Will(Action.VOTE, st.ANY)))
-            yield st.Inquire(target if target in quiet else chance.choice(quiet), question)
-        elif outlook.last_spoke >= 0:
-            yield Remark("idle.waiting")
+        if not self._points and outlook.last_spoke < 0:
+            self._points.append(Remark("idle.opening"))
+        openers = list(starters(outlook, target, self._mind.chance))
+        if openers and self._room > 0:
+            self._points.append(self._mind.chance.choice(openers))
+        self._points = self._points or [Remark("idle.waiting")]
 
     def _command(self, target: Seat) -> None:
         """The power play. A madman waits for a werewolf's word, lest it lead the vote onto one."""
@@ -157,42 +197,39 @@ class Speech:
         led = any(book.stated_vote(seat) == target for seat in book.claimants(Role.WEREWOLF))
         pledged = book.stated_vote(self._mind.seat)
         if pledged == target:
-            self._points.append(Remark("vote.gloat"))
+            self._points = self._points or [Remark("vote.gloat")]
         elif self._outlook.role is Role.WEREWOLF or led or pledged:
             self._points += [*([Remark("vote.change")] if pledged else []), st.Will(Action.VOTE, target)]
         else:
             self._points.append(Remark("vote.await_master"))
 
     def _plead(self) -> None:
+        if self._confessed:
+            self._points = self._points or [Remark("vote.gloat")]
+            return
         outlook = self._outlook
         if not self._add(reasons.for_oneself(outlook), self._is_unsaid):
-            self._points.append(Remark("defence.runoff"))
-        tied = outlook.view.board.ballots[-1].tally
-        self._point_at(
-            [seat for seat, voters in tied if len(voters) == len(tied[0][1]) and seat != outlook.seat]
-        )
+            self._add([Remark("defence.runoff")], self._voice.can_say)
+        tied = next((e.seats for e in reversed(outlook.view.events) if isinstance(e, Tied)), ())
+        self._point_at([seat for seat in outlook.others if seat in tied])
 
     def _take_leave(self) -> None:
-        confessed = self._outlook.role in (Role.WEREWOLF, Role.MADMAN)
-        if not confessed:
-            self._points.append(Remark("parting.cover"))
-            self._point_at(self._outlook.others)
-        else:
-            self._points.append(Remark("parting.confessed"))
+        self._points.append(Remark("parting.confessed" if self._confessed else "parting.cover"))
+        self._point_at([] if self._confessed else self._outlook.others)
 
     def _point_at(self, seats: list[Seat]) -> None:
         outlook = self._outlook
-        seats = [seat for seat in seats if seat not in self._mind.pack and outlook.belief.trust(seat) < 0.9]
-        if seats and self._room > 0 and outlook.role not in (Role.WEREWOLF, Role.MADMAN):
+        seats = [seat for seat in seats if outlook.belief.trust(seat) < 0.9]
+        if seats and self._room > 0:
             target, thought = targets.vote(self._mind, outlook, seats)
             self._thoughts.append(thought)
-            self._points += [*(self._reason(target) if self._room > 1 else []), verdict_on(outlook, target)]
+            self._points += [*self._reason(target), verdict_on(outlook, target)][-self._room :]
 
     def _is_unsaid(self, remark: Remark) -> bool:
-        return not self._voice.has_said(remark) and self._voice.can_say(remark)
+        return not self._voice.has_said(remark) and self._voice.is_new_today(remark)
 
-    def _add(self, remarks: Iterator[Remark], wanted: Callable[[Remark], bool], leaving: int = 0) -> bool:
+    def _add(self, remarks: Iterable[Remark], wanted: Callable[[Remark], bool], leaving: int = 0) -> bool:
         """The first that is wanted, if it leaves room for this many more sentences."""
-        remark = next(filter(wanted, remarks), None) if self._room > leaving else None
-        self._points += [remark] if remark else []
-        return remark is not None
+        added = list(islice(filter(wanted, remarks), self._room > leaving))
+        self._points += added
+        return bool(added)

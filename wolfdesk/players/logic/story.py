@@ -23,7 +23,7 @@ class Story:
 
     statements: tuple[st.Sentence, ...] = ()
     why: str | None = None
-    """Set when it takes up a role: the key of its thought, and of its opening words if it has any."""
+    """The key of its thought, when it takes up a role."""
 
     @property
     def thoughts(self) -> list[Remark]:
@@ -77,7 +77,7 @@ def _false_stand(mind: Mind) -> tuple[Role | None, str | None]:
         return mind.role, "power_play" if standing is not mind.role else None
     if standing in POWERS:
         return standing, None
-    if standing not in (None, Role.VILLAGER):
+    if mind.seat in mind.outlook.confessed:
         return (standing, None) if mind.request.phase is Phase.LAST_WORDS else (Role.VILLAGER, "unsay")
     disguise = mind.style.disguise
     if disguise and not standing and _is_open(mind, disguise) and _is_time(mind, disguise):
@@ -91,7 +91,9 @@ def _false_stand(mind: Mind) -> tuple[Role | None, str | None]:
 
 def _plain_stand(mind: Mind) -> tuple[Role | None, str | None]:
     asked = any(seat == mind.seat for seat, _ in _calls_to_come_out(mind))
-    if mind.outlook.role is None and (asked or mind.is_cornered or mind.is_called_black):
+    hopeful = mind.request.phase is not Phase.LAST_WORDS and not mind.outlook.confessed
+    pressed = hopeful and (mind.is_cornered or mind.is_called_black)
+    if mind.outlook.role is None and (asked or pressed):
         return Role.VILLAGER, None
     return mind.outlook.role, None
 
@@ -109,8 +111,11 @@ def _is_time(mind: Mind, role: Role) -> bool:
 def _is_open(mind: Mind, role: Role) -> bool:
     """A false claim to it could be believed, and would not put two werewolves in one line-up."""
     rivals, cards = mind.outlook.rivals(role), mind.book.village.count(role)
-    shown = sum(shown is role for shown in mind.book.revealed.values())
-    if cards <= shown or len(rivals) > cards or any(rival in mind.pack for rival in rivals):
+    if (
+        cards <= list(mind.book.revealed.values()).count(role)
+        or len(rivals) > cards
+        or any(rival in mind.pack or rival not in mind.book.alive for rival in rivals)
+    ):
         return False
     if role is Role.BODYGUARD:
         return not rivals

@@ -41,5 +41,5 @@ def style_of(seed: int, seat: Seat, role: Role) -> Style:
         desperate=chance.random() < 0.7,
         ruthless=chance.random() < 0.7,
         eager=chance.random() < 0.35,
-        conformity=chance.uniform(0.04, 0.09),
+        conformity=chance.uniform(0.05, 0.1),
     )

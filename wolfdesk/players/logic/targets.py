@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.players.logic.belief import Belief
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.outlook import Outlook
 from wolfdesk.players.logic.voice import Remark, percent
-from wolfdesk.reasoning.ledger import POWERS
 
 # What the village loses with a true one.
 _WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
+_PREY = _WORTH | {Role.BODYGUARD: 0.75}
 
 
 def vote(mind: Mind, outlook: Outlook, options: Sequence[Seat]) -> tuple[Seat, Remark]:
@@ -37,18 +38,20 @@ def _honestly(mind: Mind, outlook: Outlook, seat: Seat) -> float:
 def _slyly(mind: Mind, outlook: Outlook, seat: Seat) -> float:
     """As its cover would vote, bent as far as it dares."""
     score = _suspicion(outlook.belief, outlook, seat) + _following(mind, outlook, outlook.belief, seat)
-    if mind.role is Role.MADMAN:
-        return (
-            score
-            + 0.15 * len(_backers(outlook, seat)) * (1 - mind.belief.werewolf[seat])
-            - 0.6 * mind.belief.werewolf[seat]
-        )
-    winning = outlook.executions_left <= sum(werewolf in outlook.book.alive for werewolf in mind.pack)
+    backers = _backers(outlook, seat)
+    winning = outlook.executions_left <= sum(mind.belief.werewolf[other] for other in outlook.book.alive)
     if seat in mind.pack:
-        lost = 2 * len(_backers(outlook, seat)) >= len(outlook.others) or outlook.belief.werewolf[seat] > 0.75
+        lost = 2 * len(backers) >= len(outlook.others) or outlook.belief.werewolf[seat] > 0.75
         return score if lost and mind.style.ruthless and not winning else score - 2
-    allies = sum(backer in mind.pack for backer in _backers(outlook, seat))
-    return score + (0.6 if winning else 0.12) * allies - 0.2 * mind.belief.madman[seat] * (not winning)
+    allies = sum(
+        1 - mind.belief.trust(backer)
+        for backer in backers
+        if mind.must_decide or outlook.book.stated_vote(backer)
+    )
+    if mind.role is Role.MADMAN:
+        werewolf = mind.belief.werewolf[seat]
+        return score + 0.8 * allies * (1 - werewolf) ** 2 - 0.9 * werewolf
+    return score + allies if winning else score + 0.2 * allies - 0.2 * mind.belief.madman[seat]
 
 
 def _openly(mind: Mind, outlook: Outlook, seat: Seat) -> float:
@@ -63,15 +66,23 @@ def _openly(mind: Mind, outlook: Outlook, seat: Seat) -> float:
 def _suspicion(belief: Belief, outlook: Outlook, seat: Seat) -> float:
     if outlook.last_chance:
         return belief.werewolf[seat]
-    loss = _WORTH.get(outlook.book.role_of(seat), 0) * belief.trust(seat)
-    return belief.werewolf[seat] + 0.25 * belief.madman[seat] - 0.3 * loss - (belief.trust(seat) > 0.999)
+    role = outlook.book.role_of(seat)
+    # Rival seers are worth a night's results before either is executed.
+    madman = 0 if role is Role.SEER and outlook.day == 1 else belief.madman[seat]
+    return belief.werewolf[seat] + 0.25 * madman - 0.3 * _WORTH.get(role, 0) * belief.trust(seat)
 
 
 def _following(mind: Mind, outlook: Outlook, belief: Belief, seat: Seat) -> float:
-    """A split village loses, so it leans to where trusted votes are going, and to what it has said."""
-    support = sum(belief.trust(backer) for backer in _backers(outlook, seat))
-    pull = mind.style.conformity * support * (belief.werewolf[seat] > 0)
-    return pull + 0.04 * (mind.seat in outlook.accusers[seat]) + 0.03 * mind.whims[seat]
+    """It thinks for itself at first. But a split village loses, so in the end it leans to trusted votes."""
+    if not belief.werewolf[seat]:
+        return -0.1
+    support = sum(
+        belief.trust(backer) * (1 if outlook.book.stated_vote(backer) else 0.5)
+        for backer in _backers(outlook, seat)
+    )
+    urgency = (2 if mind.is_cornered else 1) if mind.must_decide else 0.25
+    pull = mind.style.conformity * support * urgency
+    return pull + 0.03 * (mind.seat in outlook.accusers[seat]) + 0.04 * mind.whims[seat]
 
 
 def _backers(outlook: Outlook, seat: Seat) -> list[Seat]:
@@ -82,8 +93,11 @@ def divine(mind: Mind, options: Sequence[Seat]) -> tuple[Seat, Remark]:
     def score(seat: Seat) -> tuple[bool, float]:
         werewolf = mind.belief.werewolf[seat]
         rival = mind.book.role_of(seat) is Role.SEER
+        urged = st.Will(Action.DIVINE, seat) in (
+            a.content for a in mind.book.appeals if a.line.day == mind.request.day
+        )
         unread = all(result.target != seat for result in mind.results)
-        return unread, werewolf * (1 - werewolf**3) - 0.2 * rival + 0.05 * mind.whims[seat]
+        return unread, werewolf * (1 - werewolf**3) - 0.2 * rival + 0.05 * urged + 0.05 * mind.whims[seat]
 
     target = max(options, key=score)
     return target, Remark("divine", target=target, chance=percent(mind.belief.werewolf[target]))
@@ -106,40 +120,32 @@ def attack(mind: Mind, options: Sequence[Seat]) -> tuple[Seat, str]:
 
 
 def _motives(mind: Mind, seat: Seat) -> dict[str, float]:
-    book, trust = mind.book, mind.belief.trust(seat)
-    role = book.role_of(seat)
-    guards = [s for s in book.claimants(Role.BODYGUARD) if s not in mind.pack]
-    guard_is_gone = len([s for s in guards if s not in book.alive]) >= book.village.count(Role.BODYGUARD)
-    blocked = _blocked_last_night(mind)
-    if guard_is_gone or (seat == blocked and not book.village.repeat_guard):
-        risk = 0.0
-    else:
-        risk = 1.0 if seat == blocked else 0.55 if role is Role.SEER else 0.2 * (role is Role.MEDIUM)
+    book, outlook = mind.book, mind.outlook
+    role, risk = book.role_of(seat), _risk_of_guard(mind, seat)
+    cleared = any(white.seat not in mind.pack for white in outlook.results_on(seat, Species.HUMAN))
+    hunting = any(v.seat == seat and v.target in mind.pack and v.line.day == outlook.day for v in book.votes)
     # A black result on a victim unmasks the ally who gave it.
-    framed = bool(mind.outlook.results_on(seat, Species.WEREWOLF))
-    hunting = any(
-        vote.seat == seat and vote.target in mind.pack and vote.line.day == book.now.day
-        for vote in book.votes
-    )
+    framed = bool(outlook.results_on(seat, Species.WEREWOLF))
     return {
         "anyone": 0.1,
-        "power": _WORTH.get(role, 0)
-        * trust
-        * (1 - risk)
-        * (1.5 if role is Role.BODYGUARD else 1)
-        * (role in POWERS),
-        "trusted": 0.5
-        * (1 - mind.outlook.belief.werewolf[seat])
-        * bool(mind.outlook.results_on(seat, Species.HUMAN))
-        * 0.6,
+        "power": _PREY.get(role, 0) * mind.belief.trust(seat) * (1 - risk),
+        "trusted": 0.3 * cleared * (1 - outlook.belief.werewolf[seat]),
         "hunter": 0.15 * hunting,
-        "spare": -mind.belief.madman[seat]
-        - 2 * framed
-        - 0.5 * mind.outlook.belief.werewolf[seat]
-        - 0.3 * risk,
+        "spare": -mind.belief.madman[seat] - 2 * framed - 0.5 * outlook.belief.werewolf[seat] - 0.3 * risk,
     }
 
 
-def _blocked_last_night(mind: Mind) -> Seat | None:
+def _risk_of_guard(mind: Mind, seat: Seat) -> float:
+    book = mind.book
+    gone = sum(guard not in (*book.alive, *mind.pack) for guard in book.claimants(Role.BODYGUARD))
+    if gone >= book.village.count(Role.BODYGUARD):
+        return 0
     attacks = [event.target for event in mind.view.events if isinstance(event, ev.Attack)]
-    return attacks[-1] if attacks and attacks[-1] in mind.book.alive else None
+    if attacks[-1:] == [seat]:
+        return 1 if book.village.repeat_guard else 0
+    claim = book.claim_of(seat)
+    if claim is None or claim.role is Role.BODYGUARD:
+        return 0
+    # A bodyguard who may not repeat has probably covered a claimant on its first night, and every other one.
+    resting = not book.village.repeat_guard and (mind.request.day - claim.line.day) % 2
+    return 0 if resting else 0.55 * _WORTH.get(claim.role, 0)

@@ -1,19 +1,25 @@
 """Turns what a seat has decided to say into sentences that it, and the table, have not just heard."""
 
 import random
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Sentence
-from wolfdesk.game.view import View
+from wolfdesk.game.view import Language, View
 from wolfdesk.language.deductions import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.sentences import split
 from wolfdesk.players.plan import Plan
+
+SENTENCES = 3
+"""To a speech, unless it owes more results or answers than that."""
 
 
 class Remark:
@@ -44,14 +50,29 @@ class Voice:
         self._parroted = "\n".join((*own, *previous))
         self._today = "\n".join(said.text for said in talk if said.day == request.day)
         self._ever = "\n".join(said.text for said in talk)
+        self._names = _lists_of(view.header.names, view.header.language)
+
+    @cached_property
+    def _turns_of_phrase(self) -> tuple[str, str]:
+        """Today's talk and all talk, without the names."""
+        return self._nameless(self._today), self._nameless(self._ever)
+
+    def _nameless(self, text: str) -> str:
+        return self._names.sub("", text)
 
     def is_news(self, remark: Remark) -> bool:
         """Nobody has made this point, in any words."""
         return not any(line in self._ever for line in self._variants(remark))
 
     def is_new_today(self, remark: Remark) -> bool:
-        """Nobody has made this point today, and it can be made without repeating oneself."""
-        return self.can_say(remark) and not any(line in self._today for line in self._variants(remark))
+        return self.can_rephrase(remark) and not any(line in self._today for line in self._variants(remark))
+
+    def can_rephrase(self, remark: Remark) -> bool:
+        """There is a way to say it that the day has not worn out."""
+        worn = self._turns_of_phrase[0]
+        return any(
+            line not in self._parroted and self._nameless(line) not in worn for line in self._variants(remark)
+        )
 
     def has_said(self, remark: Remark) -> bool:
         return any(line in self._own for line in self._variants(remark))
@@ -63,21 +84,29 @@ class Voice:
         lines = (self._words["thought"][thought.key].format(**self._fields(thought)) for thought in thoughts)
         return str(self._words["space"]).join(lines)
 
-    def plan(self, thoughts: Iterable[Remark], points: Iterable[Point]) -> Plan:
+    def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
         """A remark that could only be a repeat is left out."""
         phrasebook = Phrasebook(self._header.language, self._header.names)
-        statements, lines = [], []
-        for point in points:
-            if not isinstance(point, Remark):
-                statements.append(point)
-                lines.append(self._freshest(phrasebook.wordings(point, speaker=self._seat)))
-            elif self.can_say(point):
-                lines.append(self._freshest(self._variants(point)))
-        return Plan(self.think(thoughts), tuple(statements), tuple(lines))
+        kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
+        wordings = (
+            self._variants(point)
+            if isinstance(point, Remark)
+            else phrasebook.wordings(point, speaker=self._seat)
+            for point in kept
+        )
+        lines = tuple(self._freshest(choices, tersely=len(kept) >= SENTENCES) for choices in wordings)
+        return Plan(
+            self.think(thoughts), tuple(point for point in kept if not isinstance(point, Remark)), lines
+        )
 
-    def _freshest(self, lines: list[str]) -> str:
-        heard = (self._just_heard, self._parroted, self._today, self._ever)
-        return min(self._chance.sample(lines, len(lines)), key=lambda line: [line in talk for talk in heard])
+    def _freshest(self, lines: list[str], tersely: bool) -> str:
+        def staleness(line: str) -> list[bool]:
+            sentences = [sentence.strip() for sentence in split(line + "\n")[0]]
+            repeats = (any(s in talk for s in sentences) for talk in (self._just_heard, self._parroted))
+            worn = (self._nameless(line) in talk for talk in self._turns_of_phrase)
+            return [*repeats, tersely and len(sentences) > 1, *worn, line in self._ever]
+
+        return min(self._chance.sample(lines, len(lines)), key=staleness)
 
     def _variants(self, remark: Remark) -> list[str]:
         table, key = remark.key.split(".")
@@ -94,6 +123,13 @@ class Voice:
                 names = [self._words["name"].format(name=self._header.name(seat)) for seat in seats]
                 fields[key] = together(names, self._header.language)
         return fields
+
+
+@lru_cache(maxsize=4)
+def _lists_of(names: tuple[str, ...], language: Language) -> re.Pattern[str]:
+    name = "|".join(re.escape(phrases(language, "logic")["name"].format(name=name)) for name in names)
+    joiner = "|".join(map(re.escape, phrases(language, "deductions")["list"].values()))
+    return re.compile(f"(?:{name})(?:(?:{joiner})(?:{name}))*")
 
 
 def percent(chance: float) -> str:

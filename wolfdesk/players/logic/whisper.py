@@ -32,7 +32,7 @@ def whisper(mind: Mind, voice: Voice) -> Plan:
 
 
 def proposal(mind: Mind, prey: Sequence[Seat]) -> Intention | None:
-    """The last victim that anyone in the pack has named tonight."""
+    """The victim that the pack has named last tonight, as it was first proposed."""
     book = ledger(mind.view)
     named = [
         said
@@ -42,7 +42,7 @@ def proposal(mind: Mind, prey: Sequence[Seat]) -> Intention | None:
         and said.target in prey
         and said.target == book.intention(said.seat, Action.ATTACK)
     ]
-    return named[-1] if named else None
+    return next((said for said in named if said.target == named[-1].target), None)
 
 
 def _intent(mind: Mind) -> Remark:
@@ -60,6 +60,7 @@ def _advice(mind: Mind, victim: Seat) -> list[Remark]:
     ]
     if mind.is_called_black and mind.outlook.role is not Role.SEER:
         advice.append(Remark("whisper.abandon_me"))
-    if len(mind.book.alive) - 3 <= 2 * sum(seat in mind.book.alive for seat in mind.pack) - 1:
+    spare_humans = len(mind.book.alive) - 2 * sum(seat in mind.book.alive for seat in mind.pack)
+    if spare_humans in (2, 3):
         advice.append(Remark("whisper.nearly"))
     return advice

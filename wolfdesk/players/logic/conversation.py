@@ -1,5 +1,6 @@
-"""Answers to what a seat has been asked since it last spoke. Its role is the story's to tell."""
+"""Answers to what a seat has been asked since it last spoke, and questions and views of its own."""
 
+import random
 from collections.abc import Iterator
 
 from wolfdesk.game import statements as st
@@ -10,6 +11,7 @@ from wolfdesk.players.logic.voice import Point, Remark
 from wolfdesk.reasoning.ledger import POWERS, Appeal
 
 _MOST_ANSWERS = 2
+_MOST_QUESTIONS_A_DAY = 2
 
 
 def asked_of(outlook: Outlook) -> list[Appeal]:
@@ -33,10 +35,40 @@ def answers(outlook: Outlook) -> list[Point]:
     return list(dict.fromkeys(found))
 
 
-def verdict_on(outlook: Outlook, seat: Seat) -> st.Estimate:
-    """For a seat that it means to accuse."""
-    belief = outlook.belief
-    return st.Estimate(seat, Role.MADMAN if belief.madman[seat] > belief.werewolf[seat] else Role.WEREWOLF)
+def starters(outlook: Outlook, suspect: Seat, chance: random.Random) -> Iterator[st.Sentence]:
+    """What moves the talk on, for a seat with no case to make."""
+    book = outlook.book
+    today = [appeal for appeal in book.appeals if appeal.line.day == outlook.day]
+    asked = {appeal.asked for appeal in today if appeal.question}
+    seers = [seat for seat in outlook.rivals(Role.SEER) if seat in book.alive]
+    on_record = {accuser for accusers in outlook.accusers.values() for accuser in accusers}
+    undecided = [seat for seat in outlook.others if seat not in asked | on_record]
+    if undecided and len(asked) < _MOST_QUESTIONS_A_DAY:
+        seat = suspect if suspect in undecided else chance.choice(undecided)
+        questions: list[st.Sentence] = [st.Estimate(st.ANY, Role.WEREWOLF), st.Will(Action.VOTE, st.ANY)]
+        questions += [st.Estimate(seer, st.ANY) for seer in seers if seer != seat and len(seers) > 1]
+        yield st.Inquire(seat, chance.choice(questions))
+    greys = [seat for seat in outlook.greys if not outlook.accusers[seat]]
+    if (
+        seers
+        and greys
+        and outlook.role is not Role.SEER
+        and not outlook.last_chance
+        and len(asked) == len(today)
+    ):
+        yield st.Ask(st.ANY, st.Will(Action.DIVINE, chance.choice(greys)))
+    backed = {opinion.target for opinion in book.opinions if opinion.seat == outlook.seat}
+    for seer in seers if outlook.is_contested(Role.SEER) else ():
+        if outlook.belief.trust(seer) > 0.65 and seer not in backed:
+            yield st.Estimate(seer, Role.SEER)
+
+
+def verdict_on(outlook: Outlook, seat: Seat) -> st.Sentence:
+    """For a seat that it means to accuse. A false claimant may be only the madman."""
+    role = outlook.book.role_of(seat)
+    if role in POWERS and outlook.belief.werewolf[seat] < 0.6:
+        return st.Not(st.Estimate(seat, role))
+    return st.Estimate(seat, Role.WEREWOLF)
 
 
 def _answer(outlook: Outlook, appeal: Appeal) -> Iterator[Point]:
@@ -54,7 +86,7 @@ def _answer(outlook: Outlook, appeal: Appeal) -> Iterator[Point]:
             elif claimants := outlook.rivals(role):
                 yield _opinion(outlook, max(claimants, key=outlook.belief.trust), appeal.seat)
         case st.Divined(target) | st.Identified(target):
-            results = book.results_of(outlook.seat)
+            results = [result for result in book.results_of(outlook.seat) if result.target != outlook.seat]
             wanted = [result for result in results if result.target == target] or results
             yield restated(wanted[-1]) if wanted else Remark("answer.no_result", asker=appeal.seat)
         case st.Will(Action.DIVINE, target) if outlook.role is Role.SEER:

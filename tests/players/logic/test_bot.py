@@ -1,0 +1,166 @@
+"""Whole games. The figures in docs/reasoning.md come from the same games, a thousand at a time."""
+
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from tests.games import SHIPPED
+from tests.players.logic.matches import match
+from tests.reasoning.scenes import any_village, nonsense
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.chance import draw
+from wolfdesk.game.notes import Thought
+from wolfdesk.game.roles import Action, Winner
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.language.sentences import split
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.reasoning.contradictions import Kind, contradictions, objections
+from wolfdesk.reasoning.deductions import knowledge
+from wolfdesk.reasoning.facts import Seen
+from wolfdesk.reasoning.ledger import POWERS, ledger
+
+
+@cache
+def games():
+    """Each shipped village four times, and villages of every shape, in both languages."""
+    villages = [*SHIPPED.values()] * 4 + [any_village(seed) for seed in range(20)]
+    return [match(village, seed, LANGUAGES[seed % 2]) for seed, village in enumerate(villages)]
+
+
+def turns():
+    return [turn for _, spoken in games() for turn in spoken]
+
+
+def sentences(text):
+    return {sentence.strip() for sentence in split(text + "\n")[0]} - {""}
+
+
+def village_wins(sides, count):
+    return sum(match("classic", seed, sides=sides)[0].board.winner is Winner.VILLAGE for seed in range(count))
+
+
+def test_the_village_beats_random_werewolves():
+    assert village_wins([Winner.VILLAGE], 40) >= 32
+
+
+def test_the_werewolves_beat_a_random_village():
+    assert village_wins([Winner.WEREWOLVES], 60) <= 5
+
+
+def test_either_side_can_win_in_self_play():
+    assert 12 <= village_wins(list(Winner), 40) <= 28
+
+
+def test_the_reader_gets_exactly_what_was_planned():
+    assert [turn.words.text for turn in turns() if turn.words.statements != turn.plan.statements] == []
+
+
+def test_it_never_breaks_its_story_the_rules_or_its_word():
+    for turn in turns():
+        assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
+    for record, _ in games():
+        assert Kind.BROKEN_WORD not in {clash.kind for clash in contradictions(ledger(record))}
+
+
+def test_the_village_side_gives_only_true_powers_and_results():
+    for record, _ in games():
+        roles, book = record.board.roles, ledger(record)
+        true = {
+            (e.seat, e.target, e.species)
+            for e in record.events
+            if isinstance(e, ev.Divination | ev.MediumReading)
+        }
+        honest = [seat for seat, role in roles.items() if role.side is Winner.VILLAGE]
+        assert all(roles[seat] is role for role in POWERS for seat in book.claimants(role) if seat in honest)
+        assert {(r.seat, r.target, r.species) for r in book.results if r.seat in honest} <= true
+
+
+def test_a_false_result_leaves_a_possible_story_possible():
+    faked = 0
+    for turn in turns():
+        seat, said = turn.request.seat, turn.plan.statements
+        if turn.view.board.roles[seat].side is Winner.WEREWOLVES and turn.request.audience == "public":
+            public = turn.view.seen_by("public")
+            before = ledger(public)
+            after = before.after(seat, said)
+            if after.results_of(seat) not in ((), before.results_of(seat)):
+                worlds = knowledge(public).certain.supposing(seat, after.role_of(seat))
+                old, new = (
+                    [Seen(r.line, r.target, r.species) for r in b.results_of(seat)] for b in (before, after)
+                )
+                assert worlds.given(*new) or not worlds.given(*old)
+                faked += 1
+    assert faked > 40
+
+
+def test_it_confesses_only_late_and_seldom_without_the_votes():
+    right = Counter()
+    for record, spoken in games():
+        for turn in spoken:
+            roles, alive = record.board.roles, turn.view.board.alive
+            if any(
+                isinstance(s, st.ComingOut) and s.role.side is Winner.WEREWOLVES for s in turn.plan.statements
+            ):
+                right[2 * sum(roles[seat].side is Winner.WEREWOLVES for seat in alive) > len(alive)] += 1
+    assert right[True] > 5 * right[False]
+
+
+def test_it_promises_a_vote_before_each_ballot():
+    for record, _ in games():
+        book = ledger(record)
+        promised = {(said.seat, said.line.day) for said in book.intentions if said.action is Action.VOTE}
+        silent = {vote.seat for vote in book.votes if (vote.seat, vote.line.day) not in promised}
+        assert all(record.board.roles[seat] == "madman" for seat in silent)
+
+
+def test_the_pack_attacks_as_one():
+    for record, _ in games():
+        votes = {(event.day, event.target) for event in record.events if isinstance(event, ev.AttackVote)}
+        assert len(votes) == len({day for day, _ in votes})
+
+
+def test_it_repeats_neither_the_previous_speaker_nor_its_own_last_speech():
+    for turn in turns():
+        kind = ev.Speech if turn.request.audience == "public" else ev.Whisper
+        talk = [event for event in turn.view.events if isinstance(event, kind)]
+        own = [said for said in talk if said.speaker == turn.request.seat]
+        assert all(
+            sentences(said.text).isdisjoint(sentences(turn.words.text)) for said in talk[-1:] + own[-1:]
+        )
+
+
+def test_a_speech_is_short_and_has_a_private_reason():
+    lengths = Counter(len(sentences(turn.words.text)) for turn in turns())
+    assert sum(lengths[length] for length in (1, 2, 3)) > 0.95 * lengths.total()
+    assert all(turn.plan.thought for turn in turns())
+
+
+def test_it_keeps_no_state():
+    record, spoken = games()[0]
+    assert all(
+        LogicBot(record.header.seed).plan(turn.view, turn.request) == turn.plan for turn in spoken[::-1]
+    )
+
+
+async def test_a_reply_is_the_plan_in_words_with_its_thought():
+    record, spoken = games()[0]
+    turn = spoken[-1]
+    reply = await LogicBot(record.header.seed).reply(turn.view, turn.request, lambda text: None)
+    assert reply.answer.text == turn.words.text
+    assert reply.notes == (Thought(turn.request.seat, turn.plan.thought),)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
+    def takes_over(request):
+        return draw(seed, "slip", *request.purpose).random() < 0.35
+
+    village = any_village(seed, 4 + seed % 7) if seed % 3 else "standard"
+    record, spoken = match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=takes_over)
+    assert record.board.winner
+    for turn in spoken:
+        assert turn.words.statements == turn.plan.statements
+        if turn.request.audience == "public":
+            assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)

@@ -1,0 +1,39 @@
+from string import Formatter
+
+import pytest
+
+from tests.games import header_for
+from wolfdesk.game.roles import Role
+from wolfdesk.language.deductions import together
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.reader import read
+from wolfdesk.reasoning.ledger import POWERS
+
+
+def remarks(language):
+    tables = {name: table for name, table in phrases(language, "logic").items() if isinstance(table, dict)}
+    return {f"{name}.{key}": lines for name, table in tables.items() for key, lines in table.items()}
+
+
+def fields(lines):
+    return {field for line in lines for _, field, _, _ in Formatter().parse(line) if field}
+
+
+def test_both_languages_have_the_same_remarks():
+    assert remarks("ja").keys() == remarks("en").keys()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("claimed", [None, Role.SEER, Role.MEDIUM])
+def test_no_remark_asserts_anything(language, claimed):
+    header = header_for(language=language)
+    names = [phrases(language, "logic")["name"].format(name=name) for name in header.names[1:]]
+    asserting = set()
+    for key, lines in remarks(language).items():
+        for role in () if key.startswith("thought.") else POWERS:
+            values = dict(zip(sorted(fields(lines)), names, strict=False))
+            values |= dict.fromkeys(("seats", "seers", "greys"), together(names[-2:], language))
+            values |= {"role": Narrator(header).role(role), "day": "2", "alive": "7", "left": "3"}
+            asserting |= {line for line in lines if read(line.format(**values), 1, header.names, claimed)}
+    assert not asserting
