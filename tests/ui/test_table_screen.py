@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.games import header_for, played
 from wolfdesk.game import events as ev
@@ -122,4 +124,8 @@ def test_a_strange_name_stays_text_and_an_unknown_portrait_still_draws(screen_of
     screen = screen_of(View(header, (TALK, ev.Speech(1, 1, "Hello."))))
     assert name in painted(screen.roster)
     assert name in screen.conversation.toPlainText()
-    assert name in QTextDocumentFragment.fromHtml(screen.stage.portraits[1].toolTip()).toPlainText()
+    for widget in (screen.stage.portraits[1], screen.roster):
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, QPoint(30, 44), QPoint()))
+        assert name in QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
+        QToolTip.showText(QPoint(), "another")
+    QToolTip.hideText()

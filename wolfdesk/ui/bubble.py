@@ -1,4 +1,4 @@
-"""The middle of the stage: a player's speech or the game master's word, and an aside below it."""
+"""The middle of the stage: a player's speech or the game master's word, and an aside to it."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -90,11 +90,16 @@ class Bubble(QWidget):
         card = theme.faded(theme.DESK, 0.9)
         with painting(self) as painter:
             if caption.speaker:
+                speaker = caption.speaker - QPointF(self.pos())
+                if speaker.y() > whole.bottom():
+                    # The tail must not point at the aside.
+                    upper.moveBottom(whole.bottom())
+                    lower.moveTop(whole.top())
                 if aside.lines:
                     plate(painter, lower, card, 12)
                 plate(painter, upper.translated(0, 3), theme.faded(theme.DESK, 0.25), 16)
                 plate(painter, upper, caption.colour, 16)
-                _draw_tail(painter, upper, caption.speaker - QPointF(self.pos()))
+                _draw_tail(painter, upper, speaker)
                 main.draw(painter, upper, theme.INK, LEFT)
                 aside.draw(painter, lower, theme.VIOLET, LEFT)
             else:
@@ -106,7 +111,7 @@ class Bubble(QWidget):
 
     @property
     def _gap(self) -> int:
-        """Above the aside, which has a card of its own only below a speech."""
+        """Beside the aside, which has a card of its own only with a speech."""
         return 3 * _INSET if self.caption.speaker else 4
 
     def _fitted(self, width: float, height: float) -> tuple[_Paragraph, _Paragraph]:

@@ -2,15 +2,27 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QToolTip
 
 from wolfdesk.ui import theme
+from wolfdesk.ui.wording import tooltip
 
 
 class Panel(QFrame):
     """A rounded card."""
+
+    def tips(self) -> list[tuple[QRectF, str]]:
+        """Parts of it that have a tooltip, each with its plain text."""
+        return []
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            under = (tooltip(text) for part, text in self.tips() if part.contains(event.pos()))
+            QToolTip.showText(event.globalPos(), next(under, ""), self)
+            return True
+        return super().event(event)
 
 
 class Label(QLabel):
@@ -48,6 +60,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setIconSize(self.iconSize() * 0)
         self.setMinimumContentsLength(2)
+        self.setMaxVisibleItems(24)
 
     def choose(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))

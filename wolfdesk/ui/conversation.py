@@ -56,6 +56,7 @@ class Conversation(QTextEdit):
         self.latest.hide()
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().rangeChanged.connect(self._grew)
+        self._grew()
         self.show_view(view)
 
     def show_view(self, view: View) -> None:
@@ -142,6 +143,7 @@ class Conversation(QTextEdit):
         self.latest.setVisible(not self._following)
 
     def _grew(self) -> None:
+        self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
         if self._following:
             self._go_to_end()
 

@@ -151,13 +151,12 @@ class Host:
             with self._reporting():
                 await self._download_for(wanted)
                 self._enter(State.LOADING)
-                is_new = isinstance(wanted, Setup)
                 lobby = self._lobby
                 self._table = await (
                     lobby.start(wanted) if isinstance(wanted, Setup) else lobby.resume(wanted)
                 )
                 self._tempo.running.set()
-                self._open_playback(1 if is_new else None)
+                self._open_playback(1 if isinstance(wanted, Setup) else None)
                 self._enter(State.PLAYING)
                 await self._table.run(self._pace)
                 await self._pace()

@@ -2,9 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QPointF, QRectF
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
 
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
@@ -13,7 +12,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Panel
 from wolfdesk.ui.drawing import RIGHT, cells, painting, width_of, write
 from wolfdesk.ui.faces import Pose, draw_face
-from wolfdesk.ui.wording import Wording, tooltip
+from wolfdesk.ui.wording import Wording
 
 
 class Roster(Panel):
@@ -45,14 +44,10 @@ class Roster(Panel):
     def _rows(self) -> dict[Seat, QRectF]:
         seats = self._view.header.seats
         body = QRectF(self.rect()).adjusted(16, 34, -16, -8)
-        return dict(zip(seats, cells(body, len(seats), 19, 32), strict=True))
+        return dict(zip(seats, cells(body, len(seats), 19, min(32, self.width() / 16)), strict=True))
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            under = [seat for seat, row in self._rows().items() if row.contains(event.pos())]
-            QToolTip.showText(event.globalPos(), tooltip(self._describe(under[0])) if under else "", self)
-            return True
-        return super().event(event)
+    def tips(self) -> list[tuple[QRectF, str]]:
+        return [(row, self._describe(seat)) for seat, row in self._rows().items()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -74,7 +69,8 @@ class Roster(Panel):
         fates = (self._say(f"seat.{how}", day=self._view.board.day) for how in ("executed", "killed"))
         fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
         if name + role + fate > room:
-            return [room - role - 12, role, 12, 0]
+            name = min(name, room - role - 12)
+            return [name, role, room - name - role, 0]
         spare = room - name - role - fate
         ease = min(24, spare / 6)
         return [name + ease, role + ease, fate, spare - 2 * ease if spare > 48 else 0]
@@ -108,7 +104,8 @@ class Roster(Panel):
         else:
             painter.setBrush(life)
             painter.drawEllipse(mark, 4, 4)
-        if fate.width() > 22:
-            write(painter, fate.adjusted(16, 0, 0, 0), self._say.fate(death), font, life)
+        fate.adjust(16, 0, 0, 0)
+        wordings = (self._say.fate(death), self._say("seat.dead" if death else "seat.alive"))
+        write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, life)
         if holder.width():
             write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)

@@ -30,8 +30,8 @@ def _shape(upper: float, lower: float) -> tuple[Point, ...]:
     return tuple(points)
 
 
-# A crowded ring grows squarer, and more so below, where no heading is in its way.
-_SHAPES = (_shape(2.3, 2.3), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
+# In order of preference: round, then peaked to miss the heading, then ever squarer to hold a crowd.
+_SHAPES = (_shape(2.3, 2.3), _shape(1.5, 2.6), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
 # How far it may move down. The last clears the heading whatever the shape.
 _DROPS = (0, 28, HEADING.height() - _EDGE + 1)
 

@@ -109,6 +109,7 @@ QProgressBar {{ background: {DESK.name()}; border: none; border-radius: 4px; max
 QProgressBar::chunk {{ background: {GOLD.name()}; border-radius: 4px; }}
 QScrollBar:vertical {{ background: transparent; width: 12px; margin: 3px; }}
 QScrollBar::handle:vertical {{ background: {SLATE.name()}; border-radius: 3px; min-height: 32px; }}
+QScrollBar::handle:disabled {{ background: transparent; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {RAISED.name()}; color: {TEXT.name()}; border: none; padding: 4px; }}

@@ -1,8 +1,8 @@
 """One ballot as bars, each made of its voters' faces. Earlier ballots can be turned back to."""
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QToolTip
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot
@@ -13,7 +13,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Panel
 from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
 from wolfdesk.ui.faces import draw_face
-from wolfdesk.ui.wording import Wording, tooltip
+from wolfdesk.ui.wording import Wording
 
 
 class VoteChart(Panel):
@@ -78,14 +78,8 @@ class VoteChart(Panel):
                 outcome = event
         return outcome
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            under = [
-                self._describe(t, voters) for t, voters, row in self._rows() if row.contains(event.pos())
-            ]
-            QToolTip.showText(event.globalPos(), tooltip(under[0]) if under else "", self)
-            return True
-        return super().event(event)
+    def tips(self) -> list[tuple[QRectF, str]]:
+        return [(row, self._describe(target, voters)) for target, voters, row in self._rows()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
