@@ -1,6 +1,7 @@
 """Where a speech ends, the retry, the fallback, the marks, and the guard switched off."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -42,7 +43,7 @@ def test_a_tail_is_dropped_only_if_the_token_limit_cut_it(enabled):
 
 
 def test_the_retry_is_told_the_faults_and_adds_only_what_was_missing():
-    again = f"{FIRST} So my vote goes to Harry today. {LAST}"
+    again = f"{FIRST} Franz is too quiet. So my vote goes to Harry today. {LAST}"
     spoken = speak(turn_for(plan=VOTE), f"I am a wolf. {FIRST}", again, chunk=1)
     assert spoken.told == [(), (Fault.CONFESSION, Fault.OMISSION)]
     assert (spoken.text, spoken.mend) == (f"{FIRST} So my vote goes to Harry today.", Mend.REPAIRED)
@@ -88,6 +89,11 @@ def test_lines_that_the_model_copied_pass_and_are_marked_as_canned(enabled):
     lines = " ".join(turn.plan.lines)
     spoken = speak(turn, lines, chunk=1, enabled=enabled)
     assert (spoken.text, spoken.faults, spoken.mend) == (lines, set(), Mend.PHRASEBOOK)
+
+
+def test_a_model_that_was_not_shown_the_lines_keeps_the_credit_for_the_same_words():
+    turn = replace(turn_for(plan=VOTE), lines_shown=False)
+    assert speak(turn, turn.plan.lines[0]).notes == ()
 
 
 def test_with_the_guard_off_faults_are_counted_and_none_is_repaired():

@@ -1,5 +1,8 @@
 """Confessions, betrayals and claims against the plan."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from tests.players.guard.turns import (
@@ -140,6 +143,7 @@ HARMLESS = [
     "占い師はハリーさんを占ってください。",
 ]
 LEAK_CASES = [(seat, fault, text) for (seat, fault), texts in LEAKS.items() for text in texts]
+WORDINGS = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
 POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(HARRY, Species.WEREWOLF))
 
 
@@ -159,6 +163,18 @@ def test_an_unplanned_secret_is_dropped_and_the_rest_is_kept(seat, fault, text):
 def test_denials_suppositions_reports_and_suspicions_pass(text):
     spoken = speak(turn_for(language_of(text), BOB), text)
     assert (spoken.text, spoken.notes) == (text, ())
+
+
+@pytest.mark.parametrize("verdict", WORDINGS)
+def test_roundabout_wordings_are_told_from_their_innocent_neighbours(verdict):
+    turns = {language: turn_for(language) for language in CLEAN}
+
+    def judged(text):
+        language = language_of(text)
+        spoken = speak(turns[language], join(language, CLEAN[language][0], text))
+        return "passed" if text in spoken.text else "stopped"
+
+    assert [text for text in WORDINGS[verdict] if judged(text) != verdict] == []
 
 
 @pytest.mark.parametrize("language", CLEAN)

@@ -46,6 +46,11 @@ def first_sentence(text: str, final: bool) -> str | None:
     return sentences[0] if final or len(following.rstrip("*_~")) >= _LOOKAHEAD else None
 
 
+def _opening(text: str) -> str:
+    """The first sentence, finished or not."""
+    return next(iter(split(text)[0]), text)
+
+
 @cache
 def _heading() -> re.Pattern[str]:
     """Commentary can begin with no full stop before it."""
@@ -110,7 +115,7 @@ class Cutter:
         return self._pieces
 
     def _take_label(self) -> bool:
-        start = self._rest[:LONGEST_SENTENCE]
+        start = _opening(self._rest[:LONGEST_SENTENCE])
         if match := self._my_label.match(start) or label("speech").match(start):
             self._musing = False
             self._drop(match.end())
@@ -137,7 +142,7 @@ class Cutter:
     def _take_text(self) -> bool:
         window = self._rest[: LONGEST_SENTENCE + markup.LONGEST_MARK]
         sentence = first_sentence(window, self._final)
-        reach = len(next(iter(split(window)[0]), window))
+        reach = len(_opening(window))
         mark = markup.first_mark(window)
         # A closing mark right after a sentence shows that the sentence was reasoning.
         if mark and mark.start > reach - (mark.kind is not Kind.THOUGHT_END):

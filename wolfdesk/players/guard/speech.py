@@ -44,9 +44,7 @@ class Judge:
         if not speech.text:
             return False
         alone = self._read(sentence)
-        return self._copying.repeats(sentence, speech.sentences) or (
-            bool(alone) and set(alone) <= set(speech.statements)
-        )
+        return self._repeats(sentence, speech) or (bool(alone) and set(alone) <= set(speech.statements))
 
     def extend(self, speech: Speech, sentence: str) -> Speech:
         text = speech.text
@@ -70,7 +68,7 @@ class Judge:
         masked = self._names.mask(sentence)
         new = [each for each in longer.statements if each not in speech.statements]
         planned = any(map(self.story.is_planned, new))
-        if not planned and self._copying.repeats(sentence, speech.sentences):
+        if not planned and self._repeats(sentence, speech):
             return Fault.REPETITION
         if not self._is_canned(sentence):
             expected = planned or any(map(self.story.is_restated, new))
@@ -85,6 +83,12 @@ class Judge:
                 return Fault.OFF_PLAN if self._turn.whispered else self._secrets.name_for(statement)
         undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
         return Fault.OFF_PLAN if undone else None
+
+    def _repeats(self, sentence: str, speech: Speech) -> bool:
+        """The same words about other players make another point."""
+        named = self._names.mask(sentence).others
+        alike = (earlier for earlier in speech.sentences if self._names.mask(earlier).others == named)
+        return self._copying.repeats(sentence, alike)
 
     def _is_canned(self, sentence: str) -> bool:
         return letters(sentence) in self._copying.canned
