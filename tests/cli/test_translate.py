@@ -110,6 +110,11 @@ def test_a_mistaken_command_says_what_to_do(arguments, complaint):
         run(*arguments)
 
 
+def test_an_empty_file_is_not_taken_for_an_empty_result(saved):
+    with pytest.raises(WolfdeskError, match="is empty"):
+        run("--to", "protocol", "--file", saved("\r\n"))
+
+
 def test_real_talk_is_read_with_high_precision_and_recall(shared, saved):
     labelled = shared / "claims" / "labelled.jsonl"
     predicted = saved(run("--to", "protocol", "--file", labelled).stdout)

@@ -132,7 +132,10 @@ def _say(
 
 
 def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple[str, ...]]]:
-    for number, line in enumerate(read_text(path, LARGEST_FILE).split("\n"), 1):
+    text, keys = read_text(path, LARGEST_FILE), ", ".join(schema.model_fields)
+    if not text.strip():
+        raise WolfdeskError(f"{path} is empty. Write one JSON object a line, with {keys}.")
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         place = f"{path}, line {number}"
@@ -141,7 +144,6 @@ def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
-            keys = ", ".join(schema.model_fields)
             raise WolfdeskError(f"{place} is not a JSON object. Write one object a line, with {keys}.")
         row = validated(schema, {fold(key): value for key, value in fields.items()}, place)
         try:

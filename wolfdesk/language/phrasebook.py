@@ -56,6 +56,8 @@ class _Voice:
         line = self._addressed(statement) or self._words["sentence"].format(
             self._clause(statement, self._me).text
         )
+        for old, new in self._words["polish"]:
+            line = re.sub(old, new, line)
         return [line if line.startswith(tuple(self._names)) else line[0].upper() + line[1:]]
 
     def _flat(self, statement: Sentence) -> list[str]:

@@ -50,15 +50,18 @@ class Discourse:
             self._addressee = addressed.pop() if len(addressed) == 1 else None
         sentence = words.tidy(sentence)
         for cue in words.cues(sentence):
-            self._discuss(sentence[: cue.start])
+            self._discuss(sentence[: cue.start], words)
             if not (cue.rule.tacit and self._discussed):
                 self.statements += self._meaning(cue)
-        self._discuss(sentence)
+        self._discuss(sentence, words)
         if self._report and self._report.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._report = None
 
-    def _discuss(self, text: str) -> None:
-        self._discussed = set(seats_in(text, self._speaker)) - {self._speaker} or self._discussed
+    def _discuss(self, text: str, words: Lexicon) -> None:
+        """A mention of Bob's word brings Bob in, but does not push the earlier topic out."""
+        if set(seats_in(words.possessor.sub("", text), self._speaker)) - {self._speaker}:
+            self._discussed = set()
+        self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
         match cue.rule.means:
@@ -129,10 +132,10 @@ class Discourse:
 
     def _source(self, cue: Cue) -> Role | None:
         """The ability that a result comes from, or None if the speaker can only be repeating it."""
-        own = cue.rule.about.startswith("own")
-        named = _ROLES.get(cue.rule.about.removeprefix("own").strip())
-        if named:
-            return named if own or self._claimed in (None, named) else None
+        own = cue.rule.whose == "own"
+        if named := _ROLES.get(cue.rule.about):
+            presumed = self._claimed is None and cue.rule.whose != "claimed"
+            return named if own or presumed or self._claimed is named else None
         if self._report and (self._report.source or not own):
             return self._report.source
         if self._claimed in _INFORMED:

@@ -22,6 +22,11 @@ class Rule:
     """What the words do. docs/statements.md lists the meanings."""
     about: str
     """The action, the kind of question, or the role that a result comes from."""
+    whose: str
+    """A result is the speaker's `own` by its very words, or theirs only if they have `claimed` its role.
+
+    Otherwise it is theirs unless they stand as something else.
+    """
     tacit: bool
     """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
     needs: re.Pattern[str]
@@ -52,12 +57,14 @@ class Lexicon:
         )
         self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
         self.address = self._compile(words["address"])
+        self.possessor = self._compile(words["possessor"])
         self.role = self._compile("(?<![a-z])(?:{werewolf}|{seer}|{medium}|{bodyguard}|{madman}|{villager})")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
         self._rules = [
             Rule(
                 rule["means"],
                 rule.get("about", ""),
+                rule.get("whose", ""),
                 rule.get("tacit", False),
                 self._compile(rule.get("needs", "")),
                 tuple(map(self._compile, rule["patterns"])),

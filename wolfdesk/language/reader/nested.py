@@ -218,7 +218,7 @@ class _Reading:
         return None
 
     def _choice(self, text: str) -> str | None:
-        """ "Bob or Eve is a werewolf" says one thing of each in turn."""
+        """One thing said of each in turn: Bob or Eve is a werewolf."""
         found = re.search(self._words["also"]["choice"].replace("{name}", NAME), text)
         names = re.findall(NAME, found["names"]) if found else []
         if not found or len(names) > _MOST_CHOICES:
