@@ -43,6 +43,15 @@ def test_each_contradiction_is_told_first_and_names_its_seat(kind, language):
     assert view.header.name(1) in findings(view)[0]
 
 
+def test_a_save_is_tied_to_the_claim_that_it_disproves():
+    scene = Scene().say(2, "COMINGOUT #2 BODYGUARD").night(2)
+    assert findings(scene.view()) == (
+        "If the village side tells the truth, Bob is on the werewolves' side: "
+        "Bob claimed to be the bodyguard on day 1; "
+        "nobody died on night 1, and Bob, being dead or the target, did not make the save.",
+    )
+
+
 def test_a_lie_is_not_told_again_as_a_deduction():
     assert len(findings(CLASHES[Kind.BLACK_VICTIM]().view())) == 1
 

@@ -87,8 +87,9 @@ def test_the_stated_vote_is_todays_last_that_was_not_withdrawn():
     assert ledger(scene.night(8, 9).view()).stated_vote(1) is None
 
 
-def test_only_the_victim_is_taken_from_a_whisper():
-    whisper = ev.Whisper(1, (1, 2), 1, "…", said("ATTACK #5", "COMINGOUT #1 SEER", "VOTE #4"))
+@pytest.mark.parametrize("wish", ["ATTACK #5", "REQUEST ANY (ATTACK #5)"])
+def test_only_the_victim_is_taken_from_a_whisper(wish):
+    whisper = ev.Whisper(1, (1, 2), 1, "…", said(wish, "COMINGOUT #1 SEER", "VOTE #4"))
     scene = Scene().add(whisper)
     book = ledger(scene.view(2))
     assert (book.intention(1, Action.ATTACK), book.role_of(1), book.stated_vote(1)) == (5, None, None)

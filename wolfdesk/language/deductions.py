@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import assert_never
 
-from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Language, View
 from wolfdesk.language.narration import Narrator
@@ -15,6 +14,7 @@ from wolfdesk.reasoning.ledger import CastVote, Claim, Intention, Result, ledger
 from wolfdesk.reasoning.worlds import Camp, Ground
 
 _SLIGHT = (Kind.BROKEN_WORD, Kind.COVER)
+_MOST_STEPS = 4
 
 
 def findings(view: View) -> tuple[str, ...]:
@@ -22,9 +22,7 @@ def findings(view: View) -> tuple[str, ...]:
     clashes = contradictions(ledger(view))
     known = knowledge(view)
     wording = Wording(view)
-    liars = {clash.liar for clash in clashes}
-    # A contradiction already says that its liar is not to be trusted.
-    deductions = [d for d in deduce(view, known) if not (d.camp is Camp.HOSTILE and set(d.seats) <= liars)]
+    deductions = [found for found in deduce(view, known) if _is_useful(view, found, clashes)]
     telling = [clash for clash in clashes if _is_telling(view, clash)]
     sentences = (
         *(wording.deduction(d) for d in deductions if d.camp is Camp.WEREWOLF and d.each),
@@ -36,8 +34,24 @@ def findings(view: View) -> tuple[str, ...]:
     return tuple(dict.fromkeys(sentences))
 
 
+def _is_useful(view: View, found: Deduction, clashes: Sequence[Contradiction]) -> bool:
+    """A werewolf found is worth any length of proof; anything less has to be easy to follow."""
+    if found.camp is Camp.WEREWOLF and found.each:
+        return True
+    if found.camp is Camp.HOSTILE and set(found.seats) <= {clash.liar for clash in clashes}:
+        return False
+    if found.camp is Camp.VILLAGE and any(isinstance(ground, Pack) for ground in found.grounds):
+        # To a werewolf, this only lists who is not the madman.
+        return False
+    steps = [ground for ground in found.grounds if not isinstance(ground, Holds | Pack)]
+    matters = found.camp in Camp.HOSTILE or not set(found.seats).isdisjoint(view.board.alive)
+    return matters and len(steps) <= (_MOST_STEPS if found.each else _MOST_STEPS - 1)
+
+
 def _is_telling(view: View, clash: Contradiction) -> bool:
-    """A small slip is worth telling only of another who is still alive."""
+    """A viewer knows who disputes its role, and a small slip matters only in another who is alive."""
+    if clash.kind is Kind.RIVALS:
+        return view.viewer not in clash.seats
     seat = clash.seats[0]
     return clash.kind not in _SLIGHT or (seat != view.viewer and seat in view.board.alive)
 
@@ -62,14 +76,10 @@ class Wording:
         return self._say("sentence", "mistake", grounds=self._grounds(grounds))
 
     def _grounds(self, grounds: Sequence[Ground]) -> str:
-        victims = [ground for ground in grounds if isinstance(ground, Victim)]
-        clauses = [self._ground(ground) for ground in grounds if ground not in victims[1:]]
-        if victims[1:]:
-            all_at_once = self._say("ground", "victims", seats=self._names(victim.seat for victim in victims))
-            clauses[clauses.index(self._ground(victims[0]))] = all_at_once
+        clauses = dict.fromkeys(self._ground(ground, grounds) for ground in grounds)
         return str(self._words["between_grounds"]).join(clauses)
 
-    def _ground(self, ground: Ground) -> str:
+    def _ground(self, ground: Ground, beside: Sequence[Ground]) -> str:
         match ground:
             case Contradiction():
                 return self._clash(ground)
@@ -86,20 +96,25 @@ class Wording:
             case Seen():
                 species = self._narrator.species(ground.species)
                 key, fields = "seen", {"seat": self._name(ground.seat), "species": species}
-            case Victim() | Saved():
-                key = "victim" if isinstance(ground, Victim) else "saved"
-                fields = {"seat": self._name(ground.seat)}
+            case Victim():
+                victims = [other.seat for other in beside if isinstance(other, Victim)]
+                key, fields = "victims" if victims[1:] else "victim", {"seats": self._names(victims)}
+            case Saved():
+                key, fields = "saved", {"seat": self._name(ground.seat)}
             case Peace():
-                event = self._attack(ground.line.day)
-                key, fields = ("blocked", {"seat": self._name(event.target)}) if event else ("peace", {})
+                # Naming those who cannot have made the save shows how this bears on their claims.
+                claimants = (
+                    other.seat
+                    for other in beside
+                    if isinstance(other, Claim) and other.role is Role.BODYGUARD
+                )
+                barred = [seat for seat in claimants if seat not in ground.guards]
+                key, fields = "peace_without" if barred else "peace", {"seats": self._names(barred)}
             case Standing():
                 key, fields = ground.winner or "went_on", {"seats": self._names(ground.alive)}
             case _:
                 assert_never(ground)
         return self._say("ground", key, day=ground.line.day, **fields)
-
-    def _attack(self, night: int) -> ev.Attack | None:
-        return next((e for e in self._view.events if isinstance(e, ev.Attack) and e.day == night), None)
 
     def _clash(self, clash: Contradiction) -> str:
         first, last = clash.entries[0], clash.entries[-1]

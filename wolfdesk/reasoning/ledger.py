@@ -50,6 +50,11 @@ class Result(_Entry):
 
 
 @dataclass(frozen=True)
+class GuardReport(_Entry):
+    target: Seat
+
+
+@dataclass(frozen=True)
 class Intention(_Entry):
     action: Action
     target: Seat
@@ -98,8 +103,9 @@ class Ledger:
         """Where the next line will stand."""
         self.history: tuple[Claim | Result | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
-        """Those that stand, the dead's included, as with `results`."""
+        """Those that stand, the dead's included, as with `results` and `guard_reports`."""
         self.results: tuple[Result, ...] = ()
+        self.guard_reports: tuple[GuardReport, ...] = ()
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
         self.appeals: tuple[Appeal, ...] = ()
@@ -119,6 +125,11 @@ class Ledger:
 
     def results_of(self, seat: Seat) -> tuple[Result, ...]:
         return tuple(result for result in self.results if result.seat == seat)
+
+    def saves(self) -> tuple[GuardReport, ...]:
+        """The guards reported on the morning after a night without a death."""
+        grim = {death.day for death in self.deaths.values() if isinstance(death, ev.Killed)}
+        return tuple(r for r in self.guard_reports if r.line.day > 1 and r.line.day - 1 not in grim)
 
     def intention(self, seat: Seat, action: Action) -> Seat | None:
         """Whom the seat last said, today or tonight, that it would vote for, divine, guard or attack."""
@@ -188,10 +199,14 @@ class Ledger:
             elif isinstance(event, ev.RoleRevealed):
                 self.revealed[event.seat] = event.role
             elif isinstance(event, ev.Whisper):
-                # All else that is whispered stays out, so that the public story is the same in every view.
-                for sentence, affirmed in asserted(event.statements, event.speaker, event.day):
-                    if isinstance(sentence, st.Will) and sentence.action is Action.ATTACK:
-                        self._hear(event.speaker, Line(index, event.day), sentence, affirmed)
+                self._overhear(event, Line(index, event.day))
+
+    def _overhear(self, whisper: ev.Whisper, line: Line) -> None:
+        """Only the victim that it names or urges, so that the public story is the same in every view."""
+        for sentence, affirmed in asserted(whisper.statements, whisper.speaker, whisper.day):
+            wish = sentence.content if isinstance(sentence, st.Ask) else sentence
+            if isinstance(wish, st.Will) and wish.action is Action.ATTACK:
+                self._hear(whisper.speaker, line, wish, affirmed)
 
     def _hear(self, seat: Seat, line: Line, sentence: st.Sentence, affirmed: bool) -> None:
         match sentence:
@@ -204,8 +219,10 @@ class Ledger:
                     self.opinions += (Opinion(seat, line, target, role, affirmed),)
             case st.Divined() | st.Identified() if affirmed:
                 self._report(seat, line, sentence)
-            case st.Did(Action.GUARD) if affirmed:
+            case st.Did(Action.GUARD, target) if affirmed:
                 self._claim(seat, line, Role.BODYGUARD)
+                if isinstance(target, int) and target in self.seats:
+                    self.guard_reports += (GuardReport(seat, line, target),)
             case st.Retract(named) if affirmed:
                 if withdrawn := named if isinstance(named, Role) else self.role_of(seat):
                     self._retract(seat, line, withdrawn)
@@ -232,6 +249,7 @@ class Ledger:
     def _drop_story(self, seat: Seat) -> None:
         self.claims = tuple(claim for claim in self.claims if claim.seat != seat)
         self.results = tuple(result for result in self.results if result.seat != seat)
+        self.guard_reports = tuple(report for report in self.guard_reports if report.seat != seat)
 
     def _report(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
         role = Role.SEER if isinstance(said, st.Divined) else Role.MEDIUM

@@ -9,6 +9,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.village import Village
 from wolfdesk.players.logic import LogicBot, targets
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.speech import Speech
@@ -56,6 +57,12 @@ def test_a_bodyguard_hides_until_it_must_defend_itself():
     assert always(scene, "RETRACT VILLAGER", "COMINGOUT #1 BODYGUARD", phase=Phase.DEFENCE)
 
 
+@pytest.mark.parametrize("role", [Role.WEREWOLF, Role.BODYGUARD])
+def test_nobody_poses_as_a_villager_where_there_is_none(role):
+    scene = Scene(Village(name="guards", roles={Role.WEREWOLF: 1, Role.BODYGUARD: 4})).dealt(1, role)
+    assert always(scene.say(2, "INQUIRE #1 (COMINGOUT #1 ANY)"), "COMINGOUT #1 BODYGUARD")
+
+
 def test_the_madman_varies_its_disguise_by_seed():
     claims = {
         next((s.role for s in plan.statements if isinstance(s, st.ComingOut)), None)
@@ -91,6 +98,14 @@ def test_it_says_so_when_it_changes_its_vote():
     assert LogicBot(1).choose(scene.view(1), vote).target == 2
 
 
+def test_a_werewolf_attacks_whom_its_partner_urged_last():
+    scene = Scene().dealt(1, Role.WEREWOLF, (1, 2)).add(ev.PhaseBegan(1, Phase.NIGHT))
+    scene.add(ev.Whisper(1, (1, 2), 1, "…", said("ATTACK #4")))
+    scene.add(ev.Whisper(1, (1, 2), 2, "…", said("REQUEST ANY (ATTACK #5)")))
+    attack = Choose(1, 1, Phase.NIGHT, 1, (1,), Action.ATTACK, tuple(range(3, 10)))
+    assert {LogicBot(seed).choose(scene.view(1), attack).target for seed in SEEDS} == {5}
+
+
 def test_a_reason_cites_the_real_ballot():
     scene = Scene().dealt(1, Role.VILLAGER).say(2, "VOTE #5").ballot({2: 7}).night(8, 9)
     reasons = [line for plan in plans(scene, round_=2) for line in plan.lines if "Grace" in line]
@@ -98,10 +113,19 @@ def test_a_reason_cites_the_real_ballot():
     assert all(line.index("Bob") < line.index("Eve") < line.index("Grace") for line in reasons)
 
 
-def test_silence_is_no_evidence():
-    def belief(scene):
-        return Mind(1, scene.view(1), Speak(1, 1, Phase.TALK, 2, PUBLIC)).belief.werewolf
+def belief(scene):
+    return Mind(1, scene.view(1), Speak(1, scene.day, Phase.TALK, 2, PUBLIC)).belief.werewolf
 
+
+def test_a_reported_guard_speaks_for_its_target_only_after_a_night_without_a_death():
+    saved, unsaved = (
+        belief(Scene().dealt(1, Role.VILLAGER).night(8, victim).say(2, "GUARDED #3")) for victim in (None, 9)
+    )
+    assert saved[3] < saved[4] / 2
+    assert unsaved[3] == unsaved[4]
+
+
+def test_silence_is_no_evidence():
     scene = Scene().dealt(1, Role.VILLAGER).say(2, "DIVINED #3 HUMAN")
     before = belief(scene)
     assert belief(scene.say(4).say(5).say(4)) == before

@@ -30,6 +30,8 @@ _VOTE_FOR_PACK = 0.45
 _ACCUSE_PACK = 0.7
 _BROKEN_WORD = 1.5
 _MADMAN_KILLED = 0.4
+# Not 0, since the report may be of another night, or the save another bodyguard's.
+_SAVED_WEREWOLF = 0.05
 
 
 class Belief:
@@ -81,4 +83,6 @@ def _likelihood(
     np.fill_diagonal(as_pack, as_werewolf)
     pairs = np.einsum("ar,ar->r", np.log(as_pack) @ werewolf, werewolf)
     likelihood: NDArray[np.float64] = np.exp(pairs + np.log(as_madman) @ madman)
+    for save in book.saves():
+        likelihood[werewolf[save.target] & ~(werewolf | madman)[save.seat]] *= _SAVED_WEREWOLF
     return likelihood

@@ -80,11 +80,11 @@ def _by_talk(outlook: Outlook, target: Seat) -> Iterator[Remark]:
             continue
         if accused == outlook.seat:
             yield Remark("against.accused_me", target=target)
-        elif outlook.seat in accusers:
+        elif outlook.seat in accusers or accused in outlook.accusers[target]:
             continue
         elif accusers[0] != target:
             yield Remark("against.followed", target=target, other=accused, leader=accusers[0])
-        elif outlook.day == 1 and outlook.book.role_of(accused) not in POWERS:
+        elif outlook.day == 1 and min(outlook.book.accusations(), key=lambda said: said[2])[0] == target:
             yield Remark("against.hasty", target=target, other=accused)
 
 
@@ -103,7 +103,7 @@ def _as_rival(outlook: Outlook, target: Seat, role: Role) -> Iterator[Remark]:
                 if outlook.belief.trust(reading.seat) > _CREDIBLE and reading.seat != outlook.seat:
                     yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
     deaths, belief = outlook.book.deaths, outlook.belief
-    suspects = [seat for seat in outlook.rivals(role) if belief.werewolf[seat]]
+    suspects = [seat for seat in outlook.rivals(role) if belief.werewolf[seat] and seat not in deaths]
     clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
     if len(outlook.book.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
         yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
@@ -208,6 +208,9 @@ def news(outlook: Outlook) -> Iterator[Remark]:
             isinstance(first, Result) and clash.kind is Kind.SEER_AGAINST_MEDIUM and first.seat in book.alive
         ):
             yield Remark("news.seer_against_medium", seer=first.seat, medium=last.seat, other=first.target)
+    for save in book.saves():
+        if save.line.day == outlook.day and outlook.seat not in (save.seat, save.target):
+            yield Remark("news.save", guard=save.seat, target=save.target)
     seers = outlook.rivals(Role.SEER)
     for seat in outlook.others if outlook.role is not Role.SEER else ():
         whites, blacks = ([r.seat for r in outlook.results_on(seat, species)] for species in Species)

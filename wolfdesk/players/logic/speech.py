@@ -138,7 +138,11 @@ class Speech:
         """Its earlier suspect, when it now votes for another."""
         outlook = self._outlook
         earlier = [seat for seat in outlook.others if outlook.seat in outlook.accusers[seat]]
-        return [Remark("vote.put_off", other=earlier[0])] if earlier and target not in earlier else []
+        return (
+            [Remark("vote.put_off", other=earlier[0])]
+            if earlier and target not in earlier and not outlook.last_chance
+            else []
+        )
 
     def _excuse(self, target: Seat) -> list[Point]:
         """For want of a new reason."""

@@ -78,7 +78,8 @@ def _false_stand(mind: Mind) -> tuple[Role | None, str | None]:
     if standing in POWERS:
         return standing, None
     if mind.seat in mind.outlook.confessed:
-        return (standing, None) if mind.request.phase is Phase.LAST_WORDS else (Role.VILLAGER, "unsay")
+        plain = _plainest(mind)
+        return (plain, "unsay") if plain and mind.request.phase is not Phase.LAST_WORDS else (standing, None)
     disguise = mind.style.disguise
     if disguise and not standing and _is_open(mind, disguise) and _is_time(mind, disguise):
         return disguise, "disguise"
@@ -94,12 +95,19 @@ def _plain_stand(mind: Mind) -> tuple[Role | None, str | None]:
     hopeful = mind.request.phase is not Phase.LAST_WORDS and not mind.outlook.confessed
     pressed = hopeful and (mind.is_cornered or mind.is_called_black)
     if mind.outlook.role is None and (asked or pressed):
-        return Role.VILLAGER, None
+        return _plainest(mind), None
     return mind.outlook.role, None
 
 
+def _plainest(mind: Mind) -> Role | None:
+    """What it says that it is, when it would rather say nothing. Not every village has villagers."""
+    village = mind.book.village
+    roles = (Role.VILLAGER, *(reversed(POWERS) if mind.hostile else [mind.role]))
+    return next((role for role in roles if village.count(role)), None)
+
+
 def _is_time(mind: Mind, role: Role) -> bool:
-    """The same for true and false claimants."""
+    """To come out unprovoked; the same for true and false claimants."""
     if role is Role.BODYGUARD:
         return mind.request.day > 1 and mind.outlook.executions_left <= 2 and len(mind.outlook.others) > 2
     called = any(seat == mind.seat or wanted is role for seat, wanted in _calls_to_come_out(mind))
@@ -111,11 +119,9 @@ def _is_time(mind: Mind, role: Role) -> bool:
 def _is_open(mind: Mind, role: Role) -> bool:
     """A false claim to it could be believed, and would not put two werewolves in one line-up."""
     rivals, cards = mind.outlook.rivals(role), mind.book.village.count(role)
-    if (
-        cards <= list(mind.book.revealed.values()).count(role)
-        or len(rivals) > cards
-        or any(rival in mind.pack or rival not in mind.book.alive for rival in rivals)
-    ):
+    all_shown = list(mind.book.revealed.values()).count(role) >= cards
+    awkward = any(rival in mind.pack or rival not in mind.book.alive for rival in rivals)
+    if all_shown or awkward or len(rivals) > cards:
         return False
     if role is Role.BODYGUARD:
         return not rivals
@@ -138,11 +144,7 @@ def _guard_report(mind: Mind) -> list[st.Sentence]:
     """Last night's, once."""
     day = mind.request.day
     reported = {
-        event.day: said.target
-        for event in mind.view.events
-        if isinstance(event, ev.Speech) and event.speaker == mind.seat
-        for said in event.statements
-        if isinstance(said, st.Did) and said.action is Action.GUARD
+        report.line.day: report.target for report in mind.book.guard_reports if report.seat == mind.seat
     }
     if day < 2 or day in reported:
         return []

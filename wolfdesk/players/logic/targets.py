@@ -42,7 +42,8 @@ def _slyly(mind: Mind, outlook: Outlook, seat: Seat) -> float:
     winning = outlook.executions_left <= sum(mind.belief.werewolf[other] for other in outlook.book.alive)
     if seat in mind.pack:
         lost = 2 * len(backers) >= len(outlook.others) or outlook.belief.werewolf[seat] > 0.75
-        return score if lost and mind.style.ruthless and not winning else score - 2
+        abandons = lost and mind.style.ruthless and mind.request.phase is not ev.Phase.LAST_WORDS
+        return score if abandons and not winning else score - 2
     allies = sum(
         1 - mind.belief.trust(backer)
         for backer in backers
