@@ -60,6 +60,7 @@ def after(*claims):
     ("claims", "text", "statements"),
     [
         ([(1, Role.MEDIUM)], "ボブは黒でした。", (st.Identified(2, Species.WEREWOLF),)),
+        ([(1, Role.MEDIUM)], "ボブは黒です。", (st.Estimate(2, Role.WEREWOLF),)),
         ([(1, Role.SEER)], "ボブは黒でした。", (st.Divined(2, Species.WEREWOLF),)),
         ([(3, Role.SEER)], "ボブは黒でした。", ()),
         ([(3, Role.SEER)], "I divined Bob as a wolf.", (st.Divined(2, Species.WEREWOLF),)),

@@ -1,4 +1,4 @@
-"""Free speech into statements, by rule. `assets/phrases/*/reading.toml` holds the words and patterns."""
+"""Free speech into statements, by rule. The words and patterns are in `assets/phrases/`."""
 
 from wolfdesk.language.reader.nested import translate
 from wolfdesk.language.reader.speech import heard, read

@@ -1,6 +1,6 @@
 """Turns cues into statements, remembering what the speech has set up: who "he" is, whose result is due."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from wolfdesk.game import statements as st
@@ -26,13 +26,22 @@ class _Report:
     """None if the results are somebody else's."""
     sentence: int
     targets: tuple[Seat, ...] = ()
+    given: bool = False
+    """One verdict has been given already, and more may follow."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """What everybody at the table knows."""
+
+    standing: Mapping[Seat, Role]
+    alive: Collection[Seat]
 
 
 class Discourse:
-    def __init__(self, speaker: Seat, claimed: Role | None, standing: Mapping[Seat, Role] | None) -> None:
-        """`standing` is everybody's claim, or None outside a game."""
+    def __init__(self, speaker: Seat, claimed: Role | None, game: Game | None) -> None:
         self.statements: list[Sentence] = []
-        self._speaker, self._claimed, self._standing = speaker, claimed, standing
+        self._speaker, self._claimed, self._game = speaker, claimed, game
         self._sentence = 0
         self._report: _Report | None = None
         self._addressee: Seat | None = None
@@ -149,7 +158,7 @@ class Discourse:
         source = self._source_of_verdict(cue, target) if species else None
         if species and source:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
-            self._report = _Report(source, self._sentence)
+            self._report = _Report(source, self._sentence, given=True)
             self._accused = target if species is Species.WEREWOLF else None
         elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
             yield from self._opinion(cue, target)
@@ -161,6 +170,8 @@ class Discourse:
         report = self._report
         if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
             return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
+        if cue.rule.means == "is" and self._is_deduced(cue, target):
+            return None
         match cue.rule.means:
             case "result" | "was":
                 return self._source(cue)
@@ -171,6 +182,15 @@ class Discourse:
                 # These are the words of results. "Bob is a werewolf" may only be a deduction.
                 return None if cue.negated else self._claimed
         return None
+
+    def _is_deduced(self, cue: Cue, target: Seat) -> bool:
+        """A verdict in a sentence of its own that is more likely drawn from results than one of them."""
+        report = self._report
+        if report and (report.targets or report.sentence == self._sentence):
+            return False
+        if self._claimed is Role.MEDIUM and self._game and target in self._game.alive:
+            return True
+        return report is not None and report.given and cue.kind in _ROLES
 
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         role, holds = _ROLES.get(cue.kind), not cue.negated
@@ -190,8 +210,8 @@ class Discourse:
 
     def _role_claimed_by(self, seat: Seat) -> Role | None:
         """Outside a game, talk of the real one and the fake is about seers, unless a medium speaks."""
-        if self._standing is not None:
-            return self._standing.get(seat)
+        if self._game:
+            return self._game.standing.get(seat)
         return Role.MEDIUM if self._claimed is Role.MEDIUM else Role.SEER
 
     def _act(self, cue: Cue, target: Seat) -> Iterator[Sentence]:

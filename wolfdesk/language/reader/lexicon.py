@@ -47,7 +47,7 @@ class Cue:
 
 class Lexicon:
     def __init__(self, language: Language) -> None:
-        words = phrases(language, "reading")
+        words = phrases(language, "lexicon")
         self._parts: dict[str, str] = {"self": SELF, "other": OTHER, "name": NAME}
         self._parts |= words["kinds"] | words["pronouns"] | words["parts"]
         self._parts["any_kind"] = "|".join(words["kinds"].values())
@@ -69,7 +69,7 @@ class Lexicon:
                 self._compile(rule.get("needs", "")),
                 tuple(map(self._compile, rule["patterns"])),
             )
-            for rule in words["rules"]
+            for rule in phrases(language, "reading")["rules"]
         ]
 
     def tidy(self, sentence: str) -> str:

@@ -38,7 +38,7 @@ class Roster:
         self._name = re.compile(
             "|".join(map(re.escape, sorted(self._seats, key=len, reverse=True))) or "(?!)"
         )
-        honorifics = "|".join(phrases(language, "reading")["honorific"] for language in LANGUAGES)
+        honorifics = "|".join(phrases(language, "lexicon")["honorific"] for language in LANGUAGES)
         self._honorific = re.compile(f"({NAME})(?:{honorifics})")
 
     def seat(self, name: str) -> Seat | None:

@@ -1,12 +1,12 @@
 """What a whole speech asserts, in the speaker's own voice."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
-from wolfdesk.language.reader.discourse import Discourse
+from wolfdesk.language.reader.discourse import Discourse, Game
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.roster import roster
 from wolfdesk.language.sentences import split
@@ -32,13 +32,15 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
     if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
         # There are results about, so a bystander's "Bob was human" only repeats one.
         claimed = Role.VILLAGER
-    return read_marked(roster(view.header.names).mark(text, speaker), speaker, claimed, standing)
+    return read_marked(
+        roster(view.header.names).mark(text, speaker), speaker, claimed, Game(standing, view.board.alive)
+    )
 
 
 def read_marked(
-    marked: str, speaker: Seat, claimed: Role | None, standing: Mapping[Seat, Role] | None = None
+    marked: str, speaker: Seat, claimed: Role | None, game: Game | None = None
 ) -> tuple[Sentence, ...]:
-    discourse = Discourse(speaker, claimed, standing)
+    discourse = Discourse(speaker, claimed, game)
     finished, rest = split(_unquoted(marked))
     for sentence in (*finished, rest):
         if 0 < len(sentence) <= LONGEST_SENTENCE:
