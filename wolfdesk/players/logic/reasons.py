@@ -1,4 +1,4 @@
-"""What can be said against a seat, for oneself and about the day, from the public record alone.
+"""What can be said against a seat and for oneself, from the public record alone.
 
 Each function yields every remark that is true, the most telling first.
 """
@@ -14,7 +14,7 @@ from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Result
 from wolfdesk.reasoning.worlds import mask
 
 _SURE = 0.999
-_CREDIBLE = 0.3
+CREDIBLE = 0.3
 _LIES = {
     Kind.BLACK_VICTIM: "black_victim",
     Kind.REVEALED_OTHERWISE: "revealed_otherwise",
@@ -32,14 +32,15 @@ def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
         yield Remark("against.confessed", target=target)
     if outlook.seat in blacks:
         yield Remark("against.own_result", target=target)
-    yield from _lies(outlook, target)
+    yield from lies(outlook, target)
     if any(result.seat == target for result in outlook.results_on(outlook.seat, Species.WEREWOLF)):
         yield Remark("against.framed_me", target=target)
     if role in POWERS and role is outlook.role and book.village.count(role) == 1:
         yield Remark("against.my_role", target=target, role=role)
     for seer in blacks:
-        if seer != outlook.seat and belief.trust(seer) > _CREDIBLE:
+        if seer != outlook.seat and belief.trust(seer) > CREDIBLE:
             yield Remark("against.black", target=target, seer=seer)
+    yield from _by_readings(outlook, target)
     if belief.werewolf[target] > _SURE and not blacks:
         yield Remark("against.elimination", target=target)
     claim = book.claim_of(target)
@@ -57,6 +58,19 @@ def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
     yield from _by_talk(outlook, target)
     if target in greys and len(greys) > 3 and book.results:
         yield Remark("against.grey", target=target)
+
+
+def _by_readings(outlook: Outlook, target: Seat) -> Iterator[Remark]:
+    for clash in outlook.clashes:
+        match clash.entries:
+            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading) if seen.seat == target:
+                if reading.seat == outlook.seat:
+                    yield Remark("against.my_result", target=target, other=seen.target)
+                elif outlook.belief.trust(reading.seat) > outlook.belief.trust(target):
+                    yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
+            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading):
+                if (seen.seat, reading.seat) == (outlook.seat, target):
+                    yield Remark("against.my_result", target=target, other=seen.target)
 
 
 def _was_pressed(outlook: Outlook, claim: Claim) -> bool:
@@ -88,7 +102,7 @@ def _by_talk(outlook: Outlook, target: Seat) -> Iterator[Remark]:
             yield Remark("against.hasty", target=target, other=accused)
 
 
-def _lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
+def lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
     for clash in outlook.clashes:
         if clash.liar == seat:
             last = clash.entries[-1]
@@ -97,11 +111,6 @@ def _lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
 
 
 def _as_rival(outlook: Outlook, target: Seat, role: Role) -> Iterator[Remark]:
-    for clash in outlook.clashes:
-        match clash.entries:
-            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading) if seen.seat == target:
-                if outlook.belief.trust(reading.seat) > _CREDIBLE and reading.seat != outlook.seat:
-                    yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
     deaths, belief = outlook.book.deaths, outlook.belief
     suspects = [seat for seat in outlook.rivals(role) if belief.werewolf[seat] and seat not in deaths]
     clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
@@ -170,7 +179,7 @@ def for_oneself(outlook: Outlook) -> Iterator[Remark]:
     if outlook.role in POWERS and len(accusers) > 1:
         yield Remark("defence.power", role=outlook.role)
     for white in outlook.results_on(seat, Species.HUMAN):
-        if outlook.belief.trust(white.seat) > _CREDIBLE:
+        if outlook.belief.trust(white.seat) > CREDIBLE:
             yield Remark("defence.cleared", seer=white.seat)
     for cast in outlook.book.votes:
         decisive = cast.seat == seat and cast.target == _executed_on(outlook, cast.line.day)
@@ -182,70 +191,3 @@ def for_oneself(outlook: Outlook) -> Iterator[Remark]:
         yield Remark("defence.crowd")
     if accusers:
         yield Remark("defence.plain", accuser=accusers[-1])
-
-
-def news(outlook: Outlook) -> Iterator[Remark]:
-    """Worth saying once in a game."""
-    book = outlook.book
-    victim = outlook.victim()
-    if outlook.confessed:
-        return
-    if victim:
-        role = book.role_of(victim)
-        if role in POWERS and outlook.belief.trust(victim) > 0.5:
-            yield Remark("news.power_killed", victim=victim, role=role)
-        elif role not in POWERS:
-            yield Remark("news.killed", victim=victim)
-    for seat in outlook.others:
-        yield from _lies(outlook, seat)
-    for clash in outlook.clashes:
-        first, last = clash.entries[0], clash.entries[-1]
-        if outlook.seat in clash.seats or last.line.day < outlook.day:
-            continue
-        if clash.kind is Kind.RIVALS and isinstance(last, Claim):
-            yield Remark("news.rivals", seats=clash.seats, role=last.role)
-        elif (
-            isinstance(first, Result) and clash.kind is Kind.SEER_AGAINST_MEDIUM and first.seat in book.alive
-        ):
-            yield Remark("news.seer_against_medium", seer=first.seat, medium=last.seat, other=first.target)
-    for save in book.saves():
-        if save.line.day == outlook.day and outlook.seat not in (save.seat, save.target):
-            yield Remark("news.save", guard=save.seat, target=save.target)
-    seers = outlook.rivals(Role.SEER)
-    for seat in outlook.others if outlook.role is not Role.SEER else ():
-        whites, blacks = ([r.seat for r in outlook.results_on(seat, species)] for species in Species)
-        if whites and blacks:
-            yield Remark("news.split", target=seat, seers=sorted((whites[0], blacks[0])))
-        elif len(whites) == len(seers) > 1:
-            yield Remark("news.all_white", target=seat)
-    for white in outlook.results_on(outlook.seat, Species.HUMAN):
-        if (
-            white.line.event > outlook.last_spoke
-            and outlook.belief.trust(white.seat) > _CREDIBLE
-            and not book.stated_vote(outlook.seat)
-        ):
-            yield Remark("news.cleared_me", seer=white.seat)
-    alone = len(book.claimants(Role.SEER)) == len(seers) == 1
-    if (
-        alone
-        and seers[0] in book.alive
-        and book.results_of(seers[0])
-        and outlook.belief.trust(seers[0]) > 0.5
-    ):
-        yield Remark("news.one_seer", seer=seers[0])
-
-
-def todays_news(outlook: Outlook) -> Iterator[Remark]:
-    """Worth saying once in a day."""
-    if outlook.confessed:
-        yield Remark("news.confession")
-        return
-    for event in outlook.view.events:
-        if event.day == outlook.day - 1 and isinstance(event, ev.NobodyDied):
-            yield Remark("news.peace")
-        elif event.day == outlook.day - 1 and isinstance(event, ev.NobodyExecuted):
-            yield Remark("news.tie")
-    if outlook.day and outlook.last_chance:
-        yield Remark("news.last_chance")
-    elif outlook.day > 1 and outlook.executions_left <= 3:
-        yield Remark("news.count", alive=str(len(outlook.book.alive)), left=str(outlook.executions_left))

@@ -15,6 +15,7 @@ from wolfdesk.players.logic.conversation import (
     verdict_on,
 )
 from wolfdesk.players.logic.mind import Mind
+from wolfdesk.players.logic.news import news, todays_news
 from wolfdesk.players.logic.story import story
 from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
 from wolfdesk.players.plan import Plan
@@ -69,7 +70,7 @@ class Speech:
         return [Remark("opening.cornered")] if self._mind.is_cornered else []
 
     def _greet(self) -> None:
-        self._add(reasons.news(self._outlook), self._voice.is_news)
+        self._add(news(self._outlook), self._voice.is_news)
         if not self._points:
             self._points.append(Remark("idle.greeting" if self._outlook.last_spoke < 0 else "idle.eve"))
 
@@ -95,9 +96,9 @@ class Speech:
         if self._is_under_fire():
             self._add(reasons.for_oneself(outlook), self._is_unsaid, leaving=min(1, len(case)))
         elif self._mind.request.round == 1 or not case:
-            told = self._add(reasons.news(outlook), voice.is_news, leaving=len(case))
+            told = self._add(news(outlook), voice.is_news, leaving=len(case))
             if not told and not self._points and self._mind.request.round == 1:
-                self._add(reasons.todays_news(outlook), voice.is_new_today, leaving=len(case))
+                self._add(todays_news(outlook), voice.is_new_today, leaving=len(case))
 
     def _case(self, target: Seat) -> list[Point]:
         """A reason, then a suspicion or a promise. Nothing, if it has said as much already."""
@@ -109,9 +110,8 @@ class Speech:
         if pledged == target:
             if is_asked_for_vote(outlook):
                 return [pledge]
-            return (
-                [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not self._urged(pledge) else []
-            )
+            urged = any(a.content == pledge and a.line.day == outlook.day for a in outlook.book.appeals)
+            return [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not urged else []
         if pledged:
             return [*reason, Remark("vote.change"), pledge]
         if mind.must_decide or convinced or is_asked_for_vote(outlook):
@@ -138,11 +138,9 @@ class Speech:
         """Its earlier suspect, when it now votes for another."""
         outlook = self._outlook
         earlier = [seat for seat in outlook.others if outlook.seat in outlook.accusers[seat]]
-        return (
-            [Remark("vote.put_off", other=earlier[0])]
-            if earlier and target not in earlier and not outlook.last_chance
-            else []
-        )
+        if target in earlier or outlook.last_chance:
+            return []
+        return [Remark("vote.put_off", other=other) for other in earlier[:1]]
 
     def _excuse(self, target: Seat) -> list[Point]:
         """For want of a new reason."""
@@ -175,11 +173,6 @@ class Speech:
             accused == outlook.seat and line.event > outlook.last_spoke and line.day == outlook.day
             for accuser, accused, line in outlook.book.accusations()
             if accuser not in ignored
-        )
-
-    def _urged(self, content: st.Sentence) -> bool:
-        return any(
-            a.content == content and a.line.day == self._outlook.day for a in self._outlook.book.appeals
         )
 
     def _fill(self, target: Seat) -> None:
