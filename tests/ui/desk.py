@@ -119,4 +119,6 @@ class Desk:
 def saved():
     """All that the library holds."""
     with Library() as library:
-        return [(library.load(game.game), library.held(game.game)) for game in library.games()]
+        # Once a game is loaded, `held` refuses if it has moved on, as one in play may.
+        held = {game.game: library.held(game.game) for game in library.games()}
+        return [(library.load(game), answers) for game, answers in held.items()]
