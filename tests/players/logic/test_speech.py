@@ -98,6 +98,15 @@ def test_it_says_so_when_it_changes_its_vote():
     assert LogicBot(1).choose(scene.view(1), vote).target == 2
 
 
+def test_it_does_not_follow_a_crowd_onto_a_lone_bodyguard():
+    scene = Scene().dealt(1, Role.VILLAGER)
+    for seat in (3, 4, 5, 6):
+        scene.say(seat, "VOTE #2")
+    assert always(scene, "VOTE #2", round_=2)
+    scene.say(2, "COMINGOUT #2 BODYGUARD")
+    assert not any(st.Will(Action.VOTE, 2) in plan.statements for plan in plans(scene, round_=2))
+
+
 def test_a_werewolf_attacks_whom_its_partner_urged_last():
     scene = Scene().dealt(1, Role.WEREWOLF, (1, 2)).add(ev.PhaseBegan(1, Phase.NIGHT))
     scene.add(ev.Whisper(1, (1, 2), 1, "…", said("ATTACK #4")))

@@ -66,7 +66,10 @@ class Mind:
         if self.request.phase in (Phase.DEFENCE, Phase.LAST_WORDS):
             return True
         against = {seat: len(accusers) for seat, accusers in self.outlook.accusers.items()}
-        return against[self.seat] >= max(2 if self.must_decide else 3, len(against) // 3, *against.values())
+        # Suspicions can be outwaited, but a promised vote may be its maker's last word.
+        urgent = self.must_decide or any(map(self.book.stated_vote, self.outlook.accusers[self.seat]))
+        enough = max(2, len(against) // 4) if urgent else max(3, len(against) // 3)
+        return against[self.seat] >= max(enough, *against.values())
 
     @property
     def is_called_black(self) -> bool:

@@ -9,6 +9,7 @@ from wolfdesk.players.logic.belief import Belief
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.outlook import Outlook
 from wolfdesk.players.logic.voice import Remark, percent
+from wolfdesk.reasoning.ledger import POWERS
 
 # What the village loses with a true one.
 _WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
@@ -75,7 +76,7 @@ def _suspicion(belief: Belief, outlook: Outlook, seat: Seat) -> float:
 
 def _following(mind: Mind, outlook: Outlook, belief: Belief, seat: Seat) -> float:
     """It thinks for itself at first. But a split village loses, so in the end it leans to trusted votes."""
-    if not belief.werewolf[seat]:
+    if not belief.werewolf[seat] or _can_wait(outlook, belief, seat):
         return -0.1
     support = sum(
         belief.trust(backer) * (1 if outlook.book.stated_vote(backer) else 0.5)
@@ -84,6 +85,13 @@ def _following(mind: Mind, outlook: Outlook, belief: Belief, seat: Seat) -> floa
     urgency = (2 if mind.is_cornered else 1) if mind.must_decide else 0.25
     pull = mind.style.conformity * support * urgency
     return pull + 0.03 * (mind.seat in outlook.accusers[seat]) + 0.04 * mind.whims[seat]
+
+
+def _can_wait(outlook: Outlook, belief: Belief, seat: Seat) -> bool:
+    """A lone claim to a power is left to be tested: a true one gets attacked, and a false one contested."""
+    role = outlook.book.role_of(seat)
+    lone = role in POWERS and not outlook.is_contested(role)
+    return lone and belief.werewolf[seat] < 0.5 and not outlook.last_chance
 
 
 def _backers(outlook: Outlook, seat: Seat) -> list[Seat]:
