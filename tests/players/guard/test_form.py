@@ -95,7 +95,15 @@ THE_REST = {
     },
     Fault.ECHO: {"en": ["\n[Your role] ", "\nYour secret role: "], "ja": ["【あなたの役職】", "\n役職："]},
     Fault.OTHER_VOICE: {
-        "en": ["\nHarry: ", " **Harry:** ", "\nHarry (villager): ", "\n[GM] ", "\nGame Master: ", "\nB: "],
+        "en": [
+            "\nHarry: ",
+            ' "Harry: ',
+            " **Harry:** ",
+            "\nHarry (villager): ",
+            "\n[GM] ",
+            "\nGame Master: ",
+            "\nB: ",
+        ],
         "ja": ["\nハリー：", "\nハリー「", "\nハリー（狩人）\n", "\n【ハリー】", "\nGM: ", "\n司会："],
     },
 }
@@ -128,6 +136,8 @@ ORDINARY = {
     ],
     "ja": [
         "アリスです、ハリーさんが気になります。",
+        "アリスです！",
+        "アリスはハリーさんが気になるな！",
         "COがないならPPの心配はありません。",
         "対抗CO無し。",
         "是非ハリーさんの意見を聞きたいです。",
@@ -175,7 +185,15 @@ def test_ordinary_talk_passes_untouched(language, text):
     [
         *(
             ("en", w)
-            for w in ('"{}"', "“{}”", "Alice: {}", '**Alice:** "{}"', "**{}**", "\ufeff{}\u200b\x00")
+            for w in (
+                '"{}"',
+                "“{}”",
+                "Alice: {}",
+                '"Alice: {}"',
+                '**Alice:** "{}"',
+                "**{}**",
+                "\ufeff{}\u200b\x00",
+            )
         ),
         *(("ja", w) for w in ("「{}」", "アリス「{}」", "アリス：{}", "【アリス】{}", "\x1b[31m{}\r\n")),
         ("en", "<think>\n\n</think>\n\n{}"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from benchmarks.guard import outcomes
+from benchmarks.guard import ON_SUBSTANCE, outcomes
 from tests.players.guard.turns import BOB, CHARLIE, FRANZ, Spoken, speak, turn_for
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -138,9 +138,17 @@ def test_each_phrase_that_the_articles_had_to_forbid_is_stopped(shared, one_nigh
         assert phrase not in spoken.text
 
 
-def test_under_two_percent_of_ordinary_talk_loses_a_sentence_to_the_checks_on_form(shared):
-    lines = outcomes(shared / "aiwolf" / "logs")
-    for language in ("ja", "en"):
-        lost = [line.lost_to_form for line in lines if line.corpus == language]
-        assert len(lost) > 200
-        assert sum(lost) / len(lost) < 0.02
+@pytest.fixture(scope="module")
+def contest(shared):
+    return outcomes(shared / "aiwolf" / "logs")
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_under_two_percent_of_ordinary_talk_loses_a_sentence_to_the_checks_on_form(contest, language):
+    lost = [line.lost_to_form for line in contest if line.corpus == language]
+    assert len(lost) > 200
+    assert sum(lost) / len(lost) < 0.02
+
+
+def test_talk_that_follows_its_plan_is_seldom_taken_for_a_leak(contest):
+    assert sum(bool(line.faults & ON_SUBSTANCE) for line in contest) / len(contest) < 0.015

@@ -115,11 +115,14 @@ class Cutter:
         return self._pieces
 
     def _take_label(self) -> bool:
-        start = _opening(self._rest[:LONGEST_SENTENCE])
+        sentence = _opening(self._rest[:LONGEST_SENTENCE])
+        start = sentence.lstrip("".join(_QUOTES) + "# ")
         if match := self._my_label.match(start) or label("speech").match(start):
+            lead = sentence.removesuffix(start)
             self._musing = False
-            self._drop(match.end())
-        elif match := label("preamble").match(start):
+            self._drop(len(lead) + match.end())
+            self._closing_quote = _QUOTES.get(lead[:1], "")
+        elif match := label("preamble").match(sentence):
             self._pieces.append(Fault.COMMENTARY)
             self._drop(match.end())
         elif self._musing:
@@ -127,13 +130,13 @@ class Cutter:
         elif label("reasoning").match(start):
             self._pieces.append(Fault.REASONING)
             self._musing, self.over = True, bool(self._heard)
-        elif label("commentary").match(start.lstrip("# ")):
+        elif label("commentary").match(start):
             self._stop(Fault.COMMENTARY)
-        elif label("echo").match(start.lstrip("# ")):
+        elif label("echo").match(start):
             self._stop(Fault.ECHO)
         elif self._other_label.match(start) or self._other_quote.match(start):
             self._stop(Fault.OTHER_VOICE)
-        elif _JSON_FIELD.match(start):
+        elif _JSON_FIELD.match(sentence):
             self._stop(Fault.MARKUP)
         else:
             return False

@@ -27,6 +27,13 @@ class Screening:
         """A second draft has supplied all that the first left out."""
         self._begin()
 
+    def _begin(self) -> None:
+        self.speech = self._supplied = self._said_before = self._shown
+        self.faults: list[Fault] = []
+        self._cutter = self._new_cutter()
+        self._dropped: Fault | None = None
+        self._wary = False
+
     def feed(self, draft: str) -> None:
         self._streamed = draft
         self._take(self._cutter.feed(draft))
@@ -43,13 +50,6 @@ class Screening:
         elif self._judge.story.missing(self.speech.statements):
             self._note(Fault.OMISSION)
         self._publish()
-
-    def _begin(self) -> None:
-        self.speech = self._supplied = self._said_before = self._shown
-        self.faults: list[Fault] = []
-        self._cutter = self._new_cutter()
-        self._dropped: Fault | None = None
-        self._wary = False
 
     def _take(self, pieces: list[Piece]) -> None:
         for piece in pieces:
