@@ -151,7 +151,7 @@ def test_a_relative_folder_is_beside_the_users_file(own, home):
         ('[models.mine]\nmodel = "a/b"\nModel = "c/d"', "there twice"),
         ('[models.mine]\nmodel = "a/b"\n[models.Mine]\nmodel = "c/d"', "there twice"),
         ('[models.Random]\nmodel = "a/b"', "name of a bot"),
-        ('default = "mine"', "default names no model"),
+        ('default = "mine"', "default 'mine' names no model"),
     ],
 )
 def test_a_wrong_entry_is_named_with_its_file_and_fix(own, text, message):

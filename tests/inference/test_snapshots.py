@@ -88,10 +88,14 @@ def gap(monkeypatch):
 
 async def check_seats(backend, gap, prompts, tokens):
     """Seats take turns with growing histories. Then the last asks again, on another seat's cache."""
+    kept = {}
     for turn, prompt in enumerate(prompts):
         difference, usage = await gap(backend, prompt, tokens)
         assert difference < TOLERANCE
-        assert (usage.evaluated < usage.prompt) == (turn > 0)
+        encoded = backend.chat.encode(prompt)
+        assert 0 < encoded.shared < encoded.history
+        assert usage.prompt - usage.evaluated == kept.get(prompt.owner, encoded.shared if turn else 0)
+        kept[prompt.owner] = encoded.history
     owned = snapshots(backend)._owned
     owned[prompts[-1].owner].caches = owned[prompts[-2].owner].copy().caches
     difference, _ = await gap(backend, prompts[-1], tokens)
@@ -116,8 +120,8 @@ async def test_smollm2s_cached_logits_equal_uncached_ones_and_another_seats_do_n
         await pool.download(download, lambda done, total: None)
     [loaded] = await pool.load([smol_in_4_bits(on_disk(entry)) if bits else entry], seats=3)
     assert loaded.quantization == ("4-bit" if bits else "float32")
-    turns = [("a", "Wolf.\n"), ("b", "Doctor.\n"), ("c", "Fool.\n"), ("a", "Wolf.\nHi"), ("b", "Doctor.\nHi")]
-    prompts = [Prompt("Rules:\n", history, "?", seat) for seat, history in turns]
+    turns = [("wolf", ""), ("doctor", ""), ("fool", ""), ("wolf", "Hi\n"), ("doctor", "Hi\n")]
+    prompts = [Prompt("The rules\n", f"{seat} here\n{talk}", "?", seat) for seat, talk in turns]
     await check_seats(loaded.backend, gap, prompts, tokens=2)
 
 

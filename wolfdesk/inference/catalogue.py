@@ -112,7 +112,9 @@ class Catalogue:
             seen.add(name)
             entries[name] = _entry(name, _keys_folded(table, place), entries.get(name), path.parent, place)
         if chosen is not None and (chosen := fold(str(chosen))) not in entries:
-            raise WolfdeskError(f"{path}: default names no model. Choose from {', '.join(entries)}.")
+            raise WolfdeskError(
+                f"{path}: default {chosen!r} names no model. Choose from {', '.join(entries)}."
+            )
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen)
 
     def default(self) -> Entry:
@@ -145,7 +147,7 @@ class Catalogue:
         names |= {name: name for name in (*BOTS, *(entry.name for entry in self.entries))}
         typed = fold(text)
         near = [name for name in names if typed and name.startswith(typed)]
-        near = near or difflib.get_close_matches(typed, names, n=1)
+        near = near or difflib.get_close_matches(typed, names, n=2)
         guess = f" Did you mean {' or '.join(dict.fromkeys(names[name] for name in near))}?" if near else ""
         return (
             f"There is no model named {text.strip()!r}.{guess} "

@@ -37,7 +37,7 @@ class Vocabulary:
         return bytes(self.tokens.decode_bytes([token]))
 
     def token(self, character: str) -> int:
-        return int(self.tokens.greedy_tokenize(character)[0])
+        return int(self.tokens.tokenize_str(character)[-1])
 
 
 class Constraint:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from wolfdesk.inference.runtime import mx
+from wolfdesk.inference.runtime import Linear, mx
 
 stock_attention = mx.fast.scaled_dot_product_attention
 _NEGLIGIBLE = -60.0
@@ -15,7 +15,7 @@ def adapt(model: Any) -> None:
     mx.fast.scaled_dot_product_attention = attention
     model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
     for module in model.modules():
-        if type(module).__name__ == "Linear":
+        if isinstance(module, Linear):
             # The same matrix stored by columns, which OpenBLAS multiplies by a vector without copying it.
             module.weight = mx.contiguous(module.weight.T).T
 
