@@ -10,24 +10,26 @@ from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
-from wolfdesk.game.village import FirstNight, TieRule, Village
+from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
 from wolfdesk.language.cast import cast
 from wolfdesk.paths import ASSETS
 
-SHIPPED = {
+_VILLAGES = {
     path.stem: Village(name=path.stem, **tomllib.loads(path.read_text(encoding="utf-8")))
     for path in sorted((ASSETS / "villages").glob("*.toml"))
 }
+SHIPPED = {name: village for name, village in _VILLAGES.items() if not village.one_night}
+ONE_NIGHT = {name: village for name, village in _VILLAGES.items() if village.one_night}
 
 
 def header_for(village="standard", seed=1, language="en"):
-    village = SHIPPED[village] if isinstance(village, str) else village
+    village = _VILLAGES[village] if isinstance(village, str) else village
     return Header(village, language, cast(village.size, language), seed)
 
 
 def random_answer(seed, request):
     if isinstance(request, Choose):
-        return draw(seed, *request.purpose).choice(request.options)
+        return draw(seed, *request.purpose).choice(request.targets)
     return Words(f"Line {request.day}.{request.round} of seat {request.seat}.")
 
 
@@ -44,7 +46,7 @@ def played(village="standard", seed=1, language="en", deal=None, answer=random_a
 def _invented(draw_):
     size = draw_(st.integers(3, 15))
     werewolves = draw_(st.integers(1, (size - 1) // 2))
-    humans = st.sampled_from([role for role in Role if role is not Role.WEREWOLF])
+    humans = st.sampled_from([role for role in Role if role in ROLES[Rules.MULTI_DAY] - {Role.WEREWOLF}])
     roles = Counter(draw_(st.lists(humans, min_size=size - werewolves, max_size=size - werewolves)))
     switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words")
     return Village(

@@ -4,16 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import Executed, Killed, Viewer, sees
+from wolfdesk.game.events import Death, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
-from wolfdesk.game.requests import Request, Words
+from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId, Library
+from wolfdesk.players.decoys import decoys
 from wolfdesk.players.player import Player, Reply
 
 
@@ -52,7 +54,7 @@ class Watcher:
         self._thinking: tuple[Seat, ...] = ()
 
     def show(self, record: View) -> None:
-        view = record.seen_by(self._viewer)
+        view = record.shown_to(self._viewer)
         if len(view.events) > self._shown:
             self._shown = len(view.events)
             self._listener(Shown(view))
@@ -79,18 +81,32 @@ class Table:
         self._machine = machine_for(game, self.record)
         self._watchers: list[Watcher] = []
         self._waiting: list[Request] = []
+        night = replace(self.record, events=self.record.events[:-1])
+        self._shown = (
+            night
+            if not self._machine.answered and self.record.board.day and any(decoys(night, 0))
+            else self.record
+        )
+        """Behind the record only while a first night in which nobody acts is made to last."""
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
-        """Sends the game so far at once, then each change. Returns the call that stops it."""
+        """Sends the game so far at once, then each change. Returns the call that stops it.
+
+        While a person plays, only their view and the public one can be watched.
+        """
         watcher = Watcher(viewer, listener)
-        self._watchers.append(watcher)
-        watcher.show(self.record)
+        watcher.show(self._shown)
         watcher.wait_for(self._waiting)
+        self._watchers.append(watcher)
         return lambda: self._watchers.remove(watcher)
 
     async def run(self, pace: Callable[[], Awaitable[None]] | None = None) -> View:
         """Plays to the end. `pace` is awaited before each step, and may pause or slow the game."""
         try:
+            if self._shown is not self.record:
+                for decoy in chain(*decoys(self._shown, 0)):
+                    await self._ask_idly(decoy)
+                self._show()
             while self._machine.requests:
                 if pace:
                     await pace()
@@ -109,7 +125,7 @@ class Table:
             view = self.record.seen_by(request.seat)
             reply = await self._players[request.seat].reply(view, request, partial(self._hear, request))
             check(request, reply.answer)
-            if isinstance(words := reply.answer, Words):
+            if isinstance(words := reply.answer, Words) and not reply.corrected:
                 # What a seat has claimed is what the others heard, whatever it meant to say.
                 reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
             if len(requests) > 1:
@@ -117,14 +133,22 @@ class Table:
             replies[request.seat] = reply
             self._wait_for([other for other in self._waiting if other is not request])
 
+        before, beside = decoys(self.record, len(requests)) if isinstance(requests[0], Choose) else ([], [])
+        for decoy in before:
+            await self._ask_idly(decoy)
         self._wait_for([request for request in requests if request.seat not in replies])
         try:
             async with asyncio.TaskGroup() as group:
                 for request in self._waiting:
                     group.create_task(ask(request))
+                for decoy in beside:
+                    group.create_task(self._ask_idly(decoy))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from failures.exceptions[0].__cause__
         return [replies[request.seat] for request in requests]
+
+    async def _ask_idly(self, decoy: Choose) -> None:
+        await self._players[decoy.seat].reply(self._shown.seen_by(decoy.seat), decoy, lambda _: None)
 
     def _advance(self, replies: list[Reply]) -> None:
         start = len(self.record.events)
@@ -137,8 +161,12 @@ class Table:
             self.record, events=self.record.events + events, notes=self.record.notes + notes
         )
         for event in events:
-            if isinstance(event, Executed | Killed):
+            if isinstance(event, Death):
                 self._players[event.seat].leave()
+        self._show()
+
+    def _show(self) -> None:
+        self._shown = self.record
         for watcher in self._watchers:
             watcher.show(self.record)
 

@@ -1,7 +1,7 @@
 """The state of the table, folded from events. It runs no rules, so it also takes games that break ours."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 
@@ -15,6 +15,8 @@ class Ballot:
     day: int
     runoff: bool
     votes: tuple[ev.Vote, ...]
+    peace: tuple[Seat, ...] = ()
+    """Who voted for peace."""
 
     @property
     def tally(self) -> list[tuple[Seat, list[Seat]]]:
@@ -31,31 +33,56 @@ class Board:
     phase: Phase | None
     round: int
     alive: tuple[Seat, ...]
-    deaths: Mapping[Seat, ev.Executed | ev.Killed]
+    deaths: Mapping[Seat, ev.Death]
     roles: Mapping[Seat, Role]
-    """Only those that the events show."""
+    """As dealt, and only those that the events show."""
+    centre: tuple[Role, ...]
+    """Those of the centre cards that the events show."""
+    swap: ev.Swapped | None
     ballots: tuple[Ballot, ...]
     winner: Winner | None
+
+    @property
+    def cards(self) -> Mapping[Seat, Role]:
+        """The roles after any swap that the events show. The final card decides the side."""
+        if self.swap is None:
+            return self.roles
+        return {**self.roles, self.swap.seat: self.swap.role, self.swap.target: Role.THIEF}
+
+    def has_won(self, seat: Seat) -> bool:
+        """It takes the all-seeing view to tell."""
+        side = self.cards[seat].side
+        if self.winner is Winner.VILLAGE and Role.WEREWOLF not in self.cards.values():
+            return side is not Winner.TANNER
+        return side is self.winner
 
 
 def fold(size: int, events: Iterable[Event]) -> Board:
     day, phase, round_, winner = 0, None, 1, None
-    deaths: dict[Seat, ev.Executed | ev.Killed] = {}
+    deaths: dict[Seat, ev.Death] = {}
+    centre: tuple[Role, ...] = ()
+    swap = None
     roles: dict[Seat, Role] = {}
-    ballots: dict[tuple[int, int, bool], list[ev.Vote]] = {}
+    ballots: dict[tuple[int, int, bool], list[ev.Vote | ev.PeaceVote]] = {}
     phases = 0
     for event in events:
         day = event.day
         match event:
             case ev.PhaseBegan():
                 phase, round_, phases = event.phase, event.round, phases + 1
-            case ev.Vote():
+            case ev.Vote() | ev.PeaceVote():
                 ballots.setdefault((phases, day, phase is Phase.RUNOFF), []).append(event)
             case ev.RoleDealt() | ev.RoleRevealed():
                 roles[event.seat] = event.role
             case ev.PackMet():
                 roles.update(dict.fromkeys(event.pack, Role.WEREWOLF))
-            case ev.Executed() | ev.Killed():
+            case ev.CardSeen():
+                roles[event.target] = event.role
+            case ev.Swapped():
+                roles[event.target], swap = event.role, event
+            case ev.CentreLaid() | ev.CentreSeen():
+                centre = max(centre, event.cards, key=len)
+            case ev.Executed() | ev.Killed() | ev.Shot():
                 deaths.setdefault(event.seat, event)
             case ev.GameEnded():
                 winner = event.winner
@@ -66,6 +93,13 @@ def fold(size: int, events: Iterable[Event]) -> Board:
         alive=tuple(seat for seat in range(1, size + 1) if seat not in deaths),
         deaths=MappingProxyType(deaths),
         roles=MappingProxyType(roles),
-        ballots=tuple(Ballot(when, runoff, tuple(votes)) for (_, when, runoff), votes in ballots.items()),
+        centre=centre,
+        swap=swap,
+        ballots=tuple(ballot_of(votes, runoff) for (_, _, runoff), votes in ballots.items()),
         winner=winner,
     )
+
+
+def ballot_of(votes: Sequence[ev.Vote | ev.PeaceVote], runoff: bool) -> Ballot:
+    against = tuple(vote for vote in votes if isinstance(vote, ev.Vote))
+    return Ballot(votes[0].day, runoff, against, tuple(v.voter for v in votes if isinstance(v, ev.PeaceVote)))

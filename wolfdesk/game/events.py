@@ -166,6 +166,58 @@ class NobodyDied(_Public):
 
 
 @dataclass(frozen=True)
+class CentreLaid:
+    day: int
+    cards: tuple[Role, ...]
+
+    @property
+    def audience(self) -> Audience:
+        return ()
+
+
+@dataclass(frozen=True)
+class CombinationAnnounced(_Public):
+    cards: tuple[Role, ...]
+    """Those dealt to the players, in an order that tells nothing."""
+
+
+@dataclass(frozen=True)
+class CardSeen(_Private):
+    """By the seer, before any swap."""
+
+    target: Seat
+    role: Role
+
+
+@dataclass(frozen=True)
+class CentreSeen(_Private):
+    cards: tuple[Role, ...]
+
+
+@dataclass(frozen=True)
+class Swapped(_Private):
+    target: Seat
+    role: Role
+    """The card that the thief now holds."""
+
+
+@dataclass(frozen=True)
+class CardKept(_Private):
+    pass
+
+
+@dataclass(frozen=True)
+class PeaceVote(_Public):
+    voter: Seat
+
+
+@dataclass(frozen=True)
+class Shot(_Public):
+    seat: Seat
+    hunter: Seat
+
+
+@dataclass(frozen=True)
 class GameEnded(_Public):
     winner: Winner
 
@@ -189,5 +241,14 @@ Event: TypeAlias = (
     | Attack
     | Killed
     | NobodyDied
+    | CentreLaid
+    | CombinationAnnounced
+    | CardSeen
+    | CentreSeen
+    | Swapped
+    | CardKept
+    | PeaceVote
+    | Shot
     | GameEnded
 )
+Death: TypeAlias = Executed | Killed | Shot

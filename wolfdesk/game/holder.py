@@ -1,6 +1,6 @@
 """Who holds a seat, with all that it takes to seat them again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -54,5 +54,27 @@ class Model:
     def name(self) -> str:
         return f"{self.planner.name}+{self.speaker.name}" if self.planner else self.speaker.name
 
+    def without_paths(self) -> "Model":
+        """Folders go by their own names, since the path to one can name its owner."""
+        speaker, planner = self.speaker, self.planner
+        return replace(
+            self,
+            speaker=replace(speaker, source=_last_part(speaker.source)),
+            planner=planner and replace(planner, source=_last_part(planner.source)),
+            playbooks=self.playbooks and _last_part(self.playbooks),
+            prompts=self.prompts and _last_part(self.prompts),
+        )
 
-Holder = Bot | Model
+
+@dataclass(frozen=True)
+class Person:
+    @property
+    def name(self) -> str:
+        return "human"
+
+
+Holder = Bot | Model | Person
+
+
+def _last_part(source: str) -> str:
+    return source.rpartition("/")[2] if source.startswith("/") else source

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Self
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import draw
+from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
 from wolfdesk.game.multi_day import MultiDay
+from wolfdesk.game.one_night import OneNight
 from wolfdesk.game.requests import Answer, Choose, Request, Words
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.village import Village
 
 
@@ -23,19 +24,23 @@ class DivergenceError(ValueError):
 class Machine:
     def __init__(self, village: Village, seed: int, deal: Sequence[Role] | None = None) -> None:
         if deal is None:
-            deal = draw(seed, "deal").sample(village.cards, village.size)
+            deal = deal_cards(village, seed)
         elif sorted(deal) != sorted(village.cards):
             raise DivergenceError("the deal does not hold the village's cards")
         self.events: list[Event] = []
         self.requests: tuple[Request, ...] = ()
         """Open together, and answered together. Empty once the game is over."""
-        self._rules = MultiDay(village, seed, deal).play()
+        self.answered = False
+        """Whether any request has been."""
+        self._rules = (OneNight if village.one_night else MultiDay)(village, seed, deal).play()
         self._run(None)
 
     @classmethod
     def replay(cls, village: Village, seed: int, events: Sequence[Event]) -> Self:
         """The machine as it stood after these events."""
-        machine = cls(village, seed, [event.role for event in events if isinstance(event, ev.RoleDealt)])
+        deal = [event.role for event in events if isinstance(event, ev.RoleDealt)]
+        deal += [card for event in events if isinstance(event, ev.CentreLaid) for card in event.cards]
+        machine = cls(village, seed, deal)
         while machine.requests and len(machine.events) < len(events):
             start = len(machine.events)
             try:
@@ -52,7 +57,7 @@ class Machine:
             raise IllegalAnswerError(f"{len(answers)} answers to {len(self.requests)} requests")
         for request, answer in zip(self.requests, answers, strict=True):
             check(request, answer)
-        start = len(self.events)
+        start, self.answered = len(self.events), True
         self._run(answers)
         return tuple(self.events[start:])
 
@@ -68,7 +73,7 @@ class Machine:
 
 
 def check(request: Request, answer: Answer) -> None:
-    if not (answer in request.options if isinstance(request, Choose) else isinstance(answer, Words)):
+    if not (answer in request.targets if isinstance(request, Choose) else isinstance(answer, Words)):
         raise IllegalAnswerError(f"{answer!r} does not answer {request}")
 
 
@@ -76,6 +81,12 @@ def _answer_in(event: Event) -> Answer:
     match event:
         case ev.Speech() | ev.Whisper():
             return Words(event.text, event.statements)
-        case ev.Vote() | ev.Divination() | ev.Guarding() | ev.AttackVote():
+        case ev.Vote() | ev.Divination() | ev.Guarding() | ev.AttackVote() | ev.CardSeen() | ev.Swapped():
             return event.target
+        case ev.CentreSeen():
+            return Instead.CENTRE
+        case ev.CardKept():
+            return Instead.KEEP
+        case ev.PeaceVote():
+            return Instead.PEACE
     raise IllegalAnswerError(f"{event} is not an answer")

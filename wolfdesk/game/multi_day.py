@@ -1,37 +1,23 @@
-"""The rules of multi-day Werewolf, top to bottom.
+"""The rules of multi-day Werewolf, top to bottom."""
 
-Each rule is a generator. It yields an event to make it happen, or a tuple of requests to get their answers.
-The events that record those answers always come next, one each and in order, which is how a game resumes.
-"""
-
-from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Iterable, Sequence
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.chance import draw
-from wolfdesk.game.events import PUBLIC, Event, Phase
-from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.rulebook import Rule, Rulebook, most_named
 from wolfdesk.game.village import LAST_DAY, FirstNight, TieRule, Village
 
-T = TypeVar("T")
-Rule: TypeAlias = Generator[Event | tuple[Request, ...], Any, T]
 
-
-class MultiDay:
+class MultiDay(Rulebook):
     def __init__(self, village: Village, seed: int, deal: Sequence[Role]) -> None:
-        self.village = village
-        self.seed = seed
-        self.roles = dict(enumerate(deal, 1))
-        self.alive = list(self.roles)
+        super().__init__(village, seed, deal)
         self.guarded_last: dict[Seat, Seat] = {}
-        self.day = 0
 
     def play(self) -> Rule[None]:
-        yield ev.GameBegan(0)
-        for seat, role in self.roles.items():
-            yield ev.RoleDealt(0, seat, role)
+        yield from self.begin()
         yield ev.PackMet(0, self.living(Role.WEREWOLF))
         yield from self.day_zero()
         while not self.winner() and self.day < LAST_DAY:
@@ -64,16 +50,6 @@ class MultiDay:
                 humans = [seat for seat in self.others(seer) if self.roles[seat] is not Role.WEREWOLF]
                 target = draw(self.seed, "oracle", seer).choice(humans)
                 yield ev.Divination(0, seer, target, Species.HUMAN, granted=True)
-
-    def talk(self) -> Rule[None]:
-        for round_ in range(1, self.village.rounds + 1):
-            yield from self.speeches(Phase.TALK, self.alive, round_)
-
-    def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
-        yield ev.PhaseBegan(self.day, phase, round_)
-        for seat in self.shuffled(speakers, phase, round_):
-            (words,) = yield (Speak(seat, self.day, phase, round_, PUBLIC),)
-            yield ev.Speech(self.day, seat, words.text, words.statements)
 
     def trial(self) -> Rule[Seat | None]:
         leaders = yield from self.ballot(Phase.VOTE, self.alive, self.alive)
@@ -159,21 +135,3 @@ class MultiDay:
         yield death
         if self.village.reveal_on_death:
             yield ev.RoleRevealed(self.day, death.seat, self.roles[death.seat])
-
-    def living(self, role: Role) -> tuple[Seat, ...]:
-        return tuple(seat for seat in self.alive if self.roles[seat] is role)
-
-    def others(self, seat: Seat) -> list[Seat]:
-        return [other for other in self.alive if other != seat]
-
-    def shuffled(self, seats: Sequence[Seat], phase: Phase, round_: int) -> list[Seat]:
-        return draw(self.seed, "order", self.day, phase, round_).sample(seats, len(seats))
-
-    def in_secret(self, seat: Seat, action: Action, options: Sequence[Seat]) -> Choose:
-        return Choose(seat, self.day, Phase.NIGHT, 1, (seat,), action, tuple(options))
-
-
-def most_named(targets: Iterable[Seat]) -> list[Seat]:
-    counts = Counter(targets)
-    most = max(counts.values())
-    return sorted(seat for seat, count in counts.items() if count == most)

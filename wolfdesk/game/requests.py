@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from wolfdesk.game.events import Audience, Phase
-from wolfdesk.game.roles import Action, Seat
+from wolfdesk.game.roles import Action, Instead, Seat, Target
 from wolfdesk.game.statements import Statement
 
 
@@ -32,6 +32,12 @@ class Speak(_Asked):
 class Choose(_Asked):
     action: Action
     options: tuple[Seat, ...]
+    instead: Instead | None = None
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        """Every legal answer."""
+        return (*self.options, self.instead) if self.instead else self.options
 
     @property
     def purpose(self) -> tuple[str | int, ...]:
@@ -45,4 +51,4 @@ class Words:
 
 
 Request: TypeAlias = Speak | Choose
-Answer: TypeAlias = Words | Seat
+Answer: TypeAlias = Words | Target

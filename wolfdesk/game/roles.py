@@ -10,6 +10,8 @@ Seat: TypeAlias = int
 class Winner(StrEnum):
     VILLAGE = "village"
     WEREWOLVES = "werewolves"
+    TANNER = "tanner"
+    NOBODY = "nobody"
     DRAW = "draw"
 
 
@@ -27,6 +29,9 @@ class Role(StrEnum):
     MEDIUM = "medium"
     BODYGUARD = "bodyguard"
     MADMAN = "madman"
+    HUNTER = "hunter"
+    THIEF = "thief"
+    TANNER = "tanner"
 
     @property
     def species(self) -> Species:
@@ -34,6 +39,8 @@ class Role(StrEnum):
 
     @property
     def side(self) -> Winner:
+        if self is Role.TANNER:
+            return Winner.TANNER
         return Winner.WEREWOLVES if self in (Role.WEREWOLF, Role.MADMAN) else Winner.VILLAGE
 
 
@@ -44,3 +51,18 @@ class Action(StrEnum):
     DIVINE = "divine"
     GUARD = "guard"
     ATTACK = "attack"
+    SWAP = "swap"
+
+
+class Instead(StrEnum):
+    """What may be chosen in place of a player, in a one-night game."""
+
+    CENTRE = "centre"
+    """The seer looks at two centre cards."""
+    KEEP = "keep"
+    """The thief swaps with nobody."""
+    PEACE = "peace"
+    """A vote to execute nobody (平和村)."""
+
+
+Target: TypeAlias = Seat | Instead

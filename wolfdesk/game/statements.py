@@ -1,4 +1,4 @@
-"""What a speech asserts: the AIWolf protocol's vocabulary, with a word added for retracting."""
+"""What a speech asserts: the AIWolf protocol's vocabulary, with words added for retracting and one-night."""
 
 from __future__ import annotations
 
@@ -36,6 +36,34 @@ class Retract(_Sentence):
     """Takes back the subject's claim to this role, and the results given under it (CO撤回)."""
 
     role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Saw(_Sentence):
+    """A one-night seer's result, which is a card. `Divined` says only whether it was a werewolf."""
+
+    target: Agent
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class SawInCentre(_Sentence):
+    """One of the two centre cards that a one-night seer looked at."""
+
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Stole(_Sentence):
+    """A thief's swap, and the card that it got. Under `Not`, with ANY for both: it kept its card."""
+
+    target: Agent
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class Peace(_Sentence):
+    """Will vote for peace."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +160,10 @@ Sentence: TypeAlias = (
     Estimate
     | ComingOut
     | Retract
+    | Saw
+    | SawInCentre
+    | Stole
+    | Peace
     | Will
     | Did
     | Divined

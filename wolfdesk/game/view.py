@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from wolfdesk.game.board import Board, fold
 from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
-from wolfdesk.game.holder import Holder
+from wolfdesk.game.holder import Holder, Model, Person
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.village import Village
@@ -48,6 +48,10 @@ class UnseenError(ValueError):
     """A view was asked for that the one at hand does not contain."""
 
 
+class ConfinedError(UnseenError):
+    """A view was asked for that would spoil a person's game."""
+
+
 @dataclass(frozen=True)
 class View:
     header: Header
@@ -63,6 +67,21 @@ class View:
     def holders(self) -> dict[Seat, Holder]:
         """Who holds each seat now, as far as this view tells."""
         return {note.seat: note.holder for note in self.notes if isinstance(note, Seated)}
+
+    @property
+    def person(self) -> Seat | None:
+        return next((seat for seat, holder in self.holders.items() if isinstance(holder, Person)), None)
+
+    @property
+    def confined_to(self) -> Seat | None:
+        """A person who is still playing. While there is one, no front may show more than that seat knows."""
+        return self.person if self.person in self.board.alive and not self.board.winner else None
+
+    def shown_to(self, viewer: Viewer) -> "View":
+        """`seen_by`, for what leaves the program."""
+        if self.confined_to and viewer not in (self.confined_to, PUBLIC):
+            raise ConfinedError(self.confined_to)
+        return self.seen_by(viewer)
 
     def notes_on(self, index: int) -> tuple[Note, ...]:
         return tuple(self._notes_by_anchor.get(index, ()))
@@ -83,7 +102,7 @@ class View:
         kept = [index for index, event in enumerate(self.events) if sees(viewer, event.audience)]
         renumbered = {old: new for new, old in enumerate(kept)}
         notes = (
-            replace(note, anchor=renumbered[note.anchor])
+            replace(_without_paths(note), anchor=renumbered[note.anchor])
             for note in self.notes
             if note.anchor in renumbered and (sees(viewer, note.audience) or self._is_plain(note, viewer))
         )
@@ -97,4 +116,11 @@ class View:
     @cached_property
     def _all_alike(self) -> bool:
         seatings = [note for note in self.notes if isinstance(note, Seated)]
-        return len(self.holders) == len(self.header.characters) and len({n.holder for n in seatings}) == 1
+        kinds = {note.holder for note in seatings} - {Person()}
+        return len(self.holders) == len(self.header.characters) and len(kinds) == 1
+
+
+def _without_paths(note: Note) -> Note:
+    if isinstance(note, Seated) and isinstance(note.holder, Model):
+        return replace(note, holder=note.holder.without_paths())
+    return note

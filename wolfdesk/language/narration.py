@@ -6,7 +6,7 @@ from typing import assert_never
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Event
 from wolfdesk.game.notes import Fault, Mend
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import Instead, Role, Seat, Species, Target
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
 
@@ -18,6 +18,12 @@ class Narrator:
 
     def names(self, seats: Iterable[Seat]) -> str:
         return self.listed(map(self.name, seats))
+
+    def target(self, target: Target) -> str:
+        return self._say("instead", target) if isinstance(target, Instead) else self.name(target)
+
+    def cards(self, cards: Iterable[Role]) -> str:
+        return self.listed(map(self.role, cards))
 
     def listed(self, items: Iterable[str]) -> str:
         return str(self._words["separator"]).join(items)
@@ -78,6 +84,22 @@ class Narrator:
                 return self._event("killed", event.seat)
             case ev.NobodyDied():
                 return self._event("nobody_died")
+            case ev.CentreLaid():
+                return self._event("centre_laid", cards=self.cards(event.cards))
+            case ev.CombinationAnnounced():
+                return self._event("combination", cards=self.cards(event.cards))
+            case ev.CardSeen():
+                return self._event("card_seen", event.seat, event.target, role=self.role(event.role))
+            case ev.CentreSeen():
+                return self._event("centre_seen", event.seat, cards=self.cards(event.cards))
+            case ev.Swapped():
+                return self._event("swapped", event.seat, event.target, role=self.a_role(event.role))
+            case ev.CardKept():
+                return self._event("card_kept", event.seat)
+            case ev.PeaceVote():
+                return self._event("peace_vote", event.voter)
+            case ev.Shot():
+                return self._event("shot", event.hunter, event.seat)
             case ev.GameEnded():
                 return self._say("winner", event.winner)
             case _:

@@ -1,4 +1,4 @@
-"""Statements as AIWolf Protocol 3.6 text, with `RETRACT role` added."""
+"""Statements as AIWolf Protocol 3.6 text, with words added for retracting and for one-night games."""
 
 import re
 import unicodedata
@@ -18,7 +18,12 @@ ROLES: Final[Mapping[str, Role | Literal["ANY"]]] = {
     ANY: ANY,
 }
 SPECIES: Final[Mapping[str, Species | Literal["ANY"]]] = {**{kind.name: kind for kind in Species}, ANY: ANY}
-WILL: Final = {"DIVINATION" if action is Action.DIVINE else action.name: action for action in Action}
+WILL: Final = {
+    "VOTE": Action.VOTE,
+    "DIVINATION": Action.DIVINE,
+    "GUARD": Action.GUARD,
+    "ATTACK": Action.ATTACK,
+}
 DID: Final[Mapping[str, Literal[Action.VOTE, Action.GUARD, Action.ATTACK]]] = {
     "VOTED": Action.VOTE,
     "GUARDED": Action.GUARD,
@@ -65,6 +70,14 @@ def _body(sentence: Sentence, subject: Agent | None) -> str:
             return f"COMINGOUT {agent(target)} {_word(ROLES, role)}"
         case st.Retract(role):
             return f"RETRACT {_word(ROLES, role)}"
+        case st.Saw(target, role):
+            return f"SAW {agent(target)} {_word(ROLES, role)}"
+        case st.SawInCentre(role):
+            return f"CENTRE {_word(ROLES, role)}"
+        case st.Stole(target, role):
+            return f"STOLE {agent(target)} {_word(ROLES, role)}"
+        case st.Peace():
+            return "PEACE"
         case st.Will(action, target):
             return f"{_word(WILL, action)} {agent(target)}"
         case st.Did(action, target):
@@ -126,6 +139,14 @@ class _Parser:
                 return st.ComingOut(self._agent(), self._one_of(ROLES), subject=said)
             case "RETRACT":
                 return st.Retract(self._one_of(ROLES), subject=said)
+            case "SAW" | "STOLE":
+                return (st.Saw if verb == "SAW" else st.Stole)(
+                    self._agent(), self._one_of(ROLES), subject=said
+                )
+            case "CENTRE":
+                return st.SawInCentre(self._one_of(ROLES), subject=said)
+            case "PEACE":
+                return st.Peace(subject=said)
             case "DIVINED":
                 return st.Divined(self._agent(), self._one_of(SPECIES), subject=said)
             case "IDENTIFIED":

@@ -17,10 +17,10 @@ from wolfdesk.files import explain
 from wolfdesk.game import events as ev
 from wolfdesk.game import notes as nt
 from wolfdesk.game.events import Event
-from wolfdesk.game.holder import Bot, Holder, Model
+from wolfdesk.game.holder import Bot, Holder, Model, Person
 from wolfdesk.game.notes import Note
 from wolfdesk.game.requests import Answer, Words
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Instead, Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header
 from wolfdesk.language import protocol
@@ -48,6 +48,14 @@ EVENTS: Mapping[str, type[Event]] = {
     "attack": ev.Attack,
     "killed": ev.Killed,
     "nobody_died": ev.NobodyDied,
+    "centre_laid": ev.CentreLaid,
+    "combination_announced": ev.CombinationAnnounced,
+    "card_seen": ev.CardSeen,
+    "centre_seen": ev.CentreSeen,
+    "swapped": ev.Swapped,
+    "card_kept": ev.CardKept,
+    "peace_vote": ev.PeaceVote,
+    "shot": ev.Shot,
     "game_ended": ev.GameEnded,
 }
 NOTES: Mapping[str, type[Note]] = {
@@ -57,12 +65,12 @@ NOTES: Mapping[str, type[Note]] = {
     "mended": nt.Mended,
     "cost": nt.Cost,
 }
-HOLDERS: Mapping[str, type[Holder]] = {"bot": Bot, "model": Model}
+HOLDERS: Mapping[str, type[Holder]] = {"bot": Bot, "model": Model, "person": Person}
 _ANSWERS: Mapping[str, type[Words]] = {"words": Words}
 TYPE_NAMES: Mapping[type, str] = {
     kind: name for table in (EVENTS, NOTES, HOLDERS, _ANSWERS) for name, kind in table.items()
 }
-SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack"})
+SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack", "hunter"})
 """The fields of events and notes that hold seats. A `Seat` is a plain int, so its type cannot tell."""
 
 
@@ -94,6 +102,8 @@ class Codec:
         return data
 
     def write_answer(self, answer: Answer) -> object:
+        if isinstance(answer, Instead):
+            return [answer.value]
         return self.write(answer) if isinstance(answer, Words) else self._label(answer)
 
     def event(self, data: object) -> Event:
@@ -103,6 +113,9 @@ class Codec:
         return self._read(NOTES, as_object(data) | {"anchor": anchor})
 
     def answer(self, data: object) -> Answer:
+        for instead in Instead:
+            if data == [instead.value]:
+                return instead
         return self._read(_ANSWERS, data) if isinstance(data, dict) else self._seat(data)
 
     def _read(self, kinds: Mapping[str, type[T]], data: object) -> T:

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Callable
-from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.game.roles import Role
-from wolfdesk.game.village import Village
+from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.paths import ASSETS
 
@@ -26,9 +26,12 @@ def village_names() -> tuple[str, ...]:
 def load_village(name_or_path: str) -> Village:
     path = _locate(name_or_path)
     data = _respelled(read_toml(path), _keyword, path)
+    rules = Rules.ONE_NIGHT if _value(data.get("rules")) == Rules.ONE_NIGHT else Rules.MULTI_DAY
     for key, value in data.items():
-        if key == "roles" and isinstance(value, dict):
-            counts = _respelled(value, lambda role: _role(role, path), path)
+        if key == "always_dealt" and isinstance(value, list):
+            data[key] = [_role(str(role), rules, path) for role in value]
+        elif key == "roles" and isinstance(value, dict):
+            counts = _respelled(value, lambda role: _role(role, rules, path), path)
             data[key] = {role: _value(count) for role, count in counts.items()}
         elif key != "name":
             data[key] = _value(value)
@@ -68,24 +71,21 @@ def _value(typed: object) -> object:
     return _keyword(typed) if fold(typed)[:1].isalpha() else fold(typed)
 
 
-def _role(typed: str, path: Path) -> Role:
-    word = _keyword(typed)
-    if word in Village.model_fields:
+def _role(typed: str, rules: Rules, path: Path) -> Role:
+    if _keyword(typed) in Village.model_fields:
         raise WolfdeskError(f"{path}: {typed} is an option, not a role. Move its line above [roles].")
-    if word not in _role_names():
-        known = ", ".join(f"{role} ({phrases('ja', 'game')['role'][role]})" for role in Role)
-        raise WolfdeskError(f"{path}: there is no role called {typed!r}. The roles are {known}.")
-    return _role_names()[word]
+    try:
+        return role_named(typed, rules)
+    except WolfdeskError as error:
+        raise WolfdeskError(f"{path}: {error}") from error
 
 
-@cache
-def _role_names() -> dict[str, Role]:
-    return {
-        _keyword(name): role
-        for language in LANGUAGES
-        for role in Role
-        for name in (
-            phrases(language, "game")["role"][role],
-            *phrases(language, "export")["role_aliases"].get(role, ()),
-        )
-    }
+def role_named(typed: str, rules: Rules) -> Role:
+    """The rules matter, since 狩人 is the bodyguard in one and the hunter in the other."""
+    roles = [role for role in Role if role in ROLES[rules]]
+    for language, role in product(LANGUAGES, roles):
+        aliases = phrases(language, "export")["role_aliases"].get(role, ())
+        if _keyword(typed) in map(_keyword, (phrases(language, "game")["role"][role], *aliases)):
+            return role
+    known = ", ".join(f"{role} ({phrases('ja', 'game')['role'][role]})" for role in roles)
+    raise WolfdeskError(f"The {rules} rules have no role called {typed!r}. Their roles are {known}.")

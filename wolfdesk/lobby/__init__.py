@@ -2,5 +2,6 @@
 
 from wolfdesk.lobby.lobby import Lobby
 from wolfdesk.lobby.setup import BOTS, Setup
+from wolfdesk.lobby.sitting import Sitting
 
-__all__ = ["BOTS", "Lobby", "Setup"]
+__all__ = ["BOTS", "Lobby", "Setup", "Sitting"]

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive
-from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed
+from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.roles import Seat
@@ -42,7 +42,8 @@ class Lobby:
         distinct = {(entry.model, entry.revision): entry for entry in entries}.values()
         return [download for entry in distinct if (download := await self.pool.missing(entry))]
 
-    async def start(self, setup: Setup) -> Table:
+    async def start(self, setup: Setup, person: Player | None = None) -> Table:
+        """`person` is the front's own player, for the seat that a person takes."""
         lineup = line_up(setup, self.catalogue)
         header, entries = lineup.header, lineup.entries
         assert header.seed is not None
@@ -50,18 +51,18 @@ class Lobby:
         loaded = dict(zip(entries, await self.pool.load(entries, teams), strict=True))
         used = {entry: _used(entry, model) for entry, model in loaded.items()}
         holders = {seat: _holder(occupant, setup, used) for seat, occupant in lineup.seats.items()}
-        players = _players(header, holders, {used[entry]: model for entry, model in loaded.items()})
-        opening = tuple(Machine(header.village, header.seed).events)
+        players = _players(header, holders, {used[entry]: model for entry, model in loaded.items()}, person)
+        opening = tuple(Machine(header.village, header.seed, lineup.deal).events)
         seated = tuple(Seated(seat, holder) for seat, holder in holders.items())
         return Table(self.library, self.library.create(View(header, opening, seated)), players)
 
-    async def resume(self, game: GameId) -> Table:
+    async def resume(self, game: GameId, person: Player | None = None) -> Table:
         """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
         record = self._resumable(game)
         models = _models(record.holders)
         seats = sum(isinstance(holder, Model) for holder in record.holders.values())
         loaded = await self.pool.load([_entry(used) for used in models], seats)
-        players = _players(record.header, record.holders, dict(zip(models, loaded, strict=True)))
+        players = _players(record.header, record.holders, dict(zip(models, loaded, strict=True)), person)
         return Table(self.library, game, players)
 
     def close(self) -> None:
@@ -80,8 +81,8 @@ class Lobby:
         return record
 
 
-def _holder(occupant: Bot | Team, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
-    if isinstance(occupant, Bot):
+def _holder(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
+    if not isinstance(occupant, Team):
         return occupant
     assist = setup.assist or Assist((occupant.planner or occupant.speaker).assist)
     return Model(
@@ -96,7 +97,7 @@ def _holder(occupant: Bot | Team, setup: Setup, used: Mapping[Entry, ModelUsed])
 
 
 def _players(
-    header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded]
+    header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded], person: Player | None
 ) -> dict[Seat, Player]:
     backends = {used: model.backend for used, model in loaded.items()}
 
@@ -112,6 +113,9 @@ def _players(
                 return BOTS[holder.name](seed)
             case Model():
                 return ModelPlayer(seat, seed, holder, backends, readings(holder.playbooks, holder.prompts))
+            case Person():
+                assert person, "a front that seats a person gives their player"
+                return person
             case _:
                 assert_never(holder)
 

@@ -1,21 +1,23 @@
 """What a user asks of a new game, and the game that this comes to once the defaults are filled in."""
 
 import secrets
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, validated
-from wolfdesk.game.holder import Assist, Bot, Memory
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.deal import ImpossibleDealError, deal_cards
+from wolfdesk.game.holder import Assist, Bot, Memory, Person
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import Village
 from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.language.cast import cast
 from wolfdesk.language.phrases import system_language
-from wolfdesk.library.villages import load_village
+from wolfdesk.library.villages import load_village, role_named
+from wolfdesk.lobby.sitting import Sitting, seat_person
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.personas import setting_for, with_personas
 from wolfdesk.players.player import Player
@@ -31,6 +33,12 @@ class Setup:
     """None leaves a choice to the catalogue, the village or the machine."""
 
     village: str = "standard"
+    players: int | None = None
+    """Villagers are added or removed to make this many seats."""
+    combination: Sequence[str] = ()
+    """The cards that the players of a one-night game hold, but for those that are always dealt."""
+    announce: bool | None = None
+    person: Sitting | None = None
     model: str | None = None
     seats: Mapping[Seat, str] = field(default_factory=dict)
     planner: str | None = None
@@ -64,7 +72,8 @@ class Team:
 @dataclass(frozen=True)
 class Lineup:
     header: Header
-    seats: Mapping[Seat, Bot | Team]
+    seats: Mapping[Seat, Bot | Team | Person]
+    deal: tuple[Role, ...]
 
     @property
     def entries(self) -> list[Entry]:
@@ -74,8 +83,8 @@ class Lineup:
 
 def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
-    village = load_village(setup.village)
-    for seat in (*setup.seats, *setup.planners):
+    village, person = _adjusted(load_village(setup.village), setup), setup.person
+    for seat in (*setup.seats, *setup.planners, *([person.seat] if person else [])):
         if not 1 <= seat <= village.size:
             raise WolfdeskError(f"There is no seat {seat}: {village.name} has seats 1 to {village.size}.")
     if setup.seed is not None and not 0 <= setup.seed < 2**SEED_BITS:
@@ -83,21 +92,56 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     seats = {seat: _occupant(setup, seat, catalogue) for seat in range(1, village.size + 1)}
     speakers = [team.speaker for team in seats.values() if isinstance(team, Team)]
     language = setup.language or _common_language(speakers)
+    characters = seat_person(person, village.size, language) if person else cast(village.size, language)
+    characters = with_personas(characters, language, setup.personas)
+    seed = secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed
     header = Header(
         village=_with_rounds(village, setup.rounds, speakers),
         language=language,
-        characters=with_personas(cast(village.size, language), language, setup.personas),
-        seed=secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed,
+        characters=tuple(
+            replace(each, persona="") if seats[seat] == Person() else each
+            for seat, each in enumerate(characters, 1)
+        ),
+        seed=seed,
         setting=setting_for(setup.setting, language),
     )
-    return Lineup(header, seats)
+    return Lineup(header, seats, _deal(village, seed, setup))
 
 
-def _occupant(setup: Setup, seat: Seat, catalogue: Catalogue) -> Bot | Team:
+def _adjusted(village: Village, setup: Setup) -> Village:
+    changes: dict[str, object] = {} if setup.announce is None else {"announce": setup.announce}
+    if setup.players is not None:
+        villagers = village.count(Role.VILLAGER) + setup.players - village.size
+        if villagers < 0:
+            raise WolfdeskError(f"{village.name} needs at least {setup.players - villagers} players.")
+        changes["roles"] = village.roles | {Role.VILLAGER: villagers}
+    return validated(Village, village.model_dump(exclude_unset=True) | changes, village.name)
+
+
+def _deal(village: Village, seed: int, setup: Setup) -> tuple[Role, ...]:
+    if setup.combination and not village.one_night:
+        raise WolfdeskError(f"{village.name} deals all its cards. A combination is for one-night villages.")
+    person = setup.person
+    wish = (person.seat, role_named(person.role, village.rules)) if person and person.role else None
+    try:
+        return deal_cards(
+            village, seed, [role_named(role, village.rules) for role in setup.combination], wish
+        )
+    except ImpossibleDealError as error:
+        raise WolfdeskError(f"In this game of {village.name}, {error}.") from error
+
+
+def _occupant(setup: Setup, seat: Seat, catalogue: Catalogue) -> Bot | Team | Person:
     def entry(name: str | None) -> Entry:
         found = catalogue.default() if name is None else catalogue.find(name)
         return validated(Entry, {**found.model_dump(), **setup.sampling}, "Model settings")
 
+    if setup.person and setup.person.seat == seat:
+        if seat in (*setup.seats, *setup.planners):
+            raise WolfdeskError(
+                f"Seat {seat} is yours, so it takes no model. Choose another seat for one of you."
+            )
+        return Person()
     name, planner = setup.seats.get(seat, setup.model), setup.planners.get(seat, setup.planner)
     if name is not None and fold(name) in BOTS:
         if seat in setup.planners:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Target
 from wolfdesk.game.statements import Sentence
 
 
@@ -18,4 +18,4 @@ class Plan:
 @dataclass(frozen=True)
 class Choice:
     thought: str
-    target: Seat
+    target: Target

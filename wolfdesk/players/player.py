@@ -13,6 +13,8 @@ from wolfdesk.game.view import View
 class Reply:
     answer: Answer
     notes: tuple[Note, ...] = ()
+    corrected: bool = False
+    """A person has said what their words claim. Otherwise the table reads that from the text."""
 
 
 class Player(Protocol):

@@ -19,7 +19,7 @@ class RandomBot:
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         chance = draw(self._seed, *request.purpose)
         if isinstance(request, Choose):
-            return Reply(chance.choice(request.options))
+            return Reply(chance.choice(request.targets))
         lines = phrases(view.header.language, "small_talk")
         return Reply(Words(chance.choice(lines["night" if request.phase is Phase.NIGHT else "day"])))
 

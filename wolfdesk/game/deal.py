@@ -1,0 +1,57 @@
+"""Dealing the cards."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from wolfdesk.game.chance import draw
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.village import Village
+
+_TRIES = 10_000
+
+
+class ImpossibleDealError(ValueError):
+    pass
+
+
+def deal_cards(
+    village: Village, seed: int, combination: Sequence[Role] = (), wish: tuple[Seat, Role] | None = None
+) -> tuple[Role, ...]:
+    """A card for each seat, then the centre's.
+
+    `combination` chooses the players' cards, but for those always dealt. `wish` is a card for one seat, and
+    is met by dealing again, so that the other cards fall as they would have, given that one.
+    """
+    chance = draw(seed, "deal")
+    for _ in range(_TRIES):
+        held = _chosen(village, combination) if combination else _drawn(village, chance)
+        centre = _less(village.cards, held)
+        deal = (*chance.sample(held, len(held)), *chance.sample(centre, len(centre)))
+        if wish is None or deal[wish[0] - 1] is wish[1]:
+            return deal
+        if wish[1] not in (held if combination else village.cards):
+            break
+    raise ImpossibleDealError("no player can be dealt the role that was asked for")
+
+
+def _drawn(village: Village, chance: random.Random) -> Sequence[Role]:
+    if not village.one_night:
+        return village.cards
+    free = _less(village.cards, village.always_dealt)
+    wanted = None if village.werewolf_chance is None else chance.random() < village.werewolf_chance
+    while True:
+        drawn = chance.sample(free, village.size - len(village.always_dealt))
+        if wanted in (None, Role.WEREWOLF in drawn):
+            return (*village.always_dealt, *drawn)
+
+
+def _chosen(village: Village, combination: Sequence[Role]) -> Sequence[Role]:
+    free, count = _less(village.cards, village.always_dealt), village.size - len(village.always_dealt)
+    if len(combination) != count or Counter(combination) - Counter(free):
+        raise ImpossibleDealError(f"a combination is {count} of these cards: {', '.join(free)}")
+    return (*village.always_dealt, *sorted(combination))
+
+
+def _less(cards: Iterable[Role], taken: Iterable[Role]) -> list[Role]:
+    return list((Counter(cards) - Counter(taken)).elements())

@@ -1,0 +1,69 @@
+"""What the multi-day and one-night rules have in common.
+
+Each rule is a generator. It yields an event to make it happen, or a tuple of requests to get their answers.
+The events that record those answers always come next, one each and in order, which is how a game resumes.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.chance import draw
+from wolfdesk.game.events import PUBLIC, Event, Phase
+from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.roles import Action, Instead, Role, Seat
+from wolfdesk.game.village import Village
+
+T = TypeVar("T")
+Rule: TypeAlias = Generator[Event | tuple[Request, ...], Any, T]
+
+
+class Rulebook(ABC):
+    def __init__(self, village: Village, seed: int, deal: Sequence[Role]) -> None:
+        """`deal` is a card for each seat in order, then the centre's."""
+        self.village = village
+        self.seed = seed
+        self.roles = dict(enumerate(deal[: village.size], 1))
+        self.centre = tuple(deal[village.size :])
+        self.alive = list(self.roles)
+        self.day = 0
+
+    @abstractmethod
+    def play(self) -> Rule[None]: ...
+
+    def begin(self) -> Rule[None]:
+        yield ev.GameBegan(0)
+        for seat, role in self.roles.items():
+            yield ev.RoleDealt(0, seat, role)
+
+    def talk(self) -> Rule[None]:
+        for round_ in range(1, self.village.rounds + 1):
+            yield from self.speeches(Phase.TALK, self.alive, round_)
+
+    def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
+        yield ev.PhaseBegan(self.day, phase, round_)
+        for seat in self.shuffled(speakers, phase, round_):
+            (words,) = yield (Speak(seat, self.day, phase, round_, PUBLIC),)
+            yield ev.Speech(self.day, seat, words.text, words.statements)
+
+    def living(self, role: Role) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.alive if self.roles[seat] is role)
+
+    def others(self, seat: Seat) -> list[Seat]:
+        return [other for other in self.alive if other != seat]
+
+    def shuffled(self, seats: Sequence[Seat], phase: Phase, round_: int) -> list[Seat]:
+        return draw(self.seed, "order", self.day, phase, round_).sample(seats, len(seats))
+
+    def in_secret(
+        self, seat: Seat, action: Action, options: Sequence[Seat], instead: Instead | None = None
+    ) -> Choose:
+        return Choose(seat, self.day, Phase.NIGHT, 1, (seat,), action, tuple(options), instead)
+
+
+def most_named(targets: Iterable[Seat]) -> list[Seat]:
+    counts = Counter(targets)
+    most = max(counts.values(), default=0)
+    return sorted(seat for seat, count in counts.items() if count == most)

@@ -1,0 +1,39 @@
+"""Idle questions that keep a night's length from telling a person which roles are awake in it."""
+
+from itertools import cycle, islice
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.holder import Model
+from wolfdesk.game.requests import Choose
+from wolfdesk.game.roles import Action, Role
+from wolfdesk.game.view import View
+from wolfdesk.game.village import FirstNight
+
+_CALLS_IN_A_WHISPER = 2
+"""A plan and a speech."""
+
+
+def decoys(night: View, actions: int) -> tuple[list[Choose], list[Choose]]:
+    """Those that stand in for missing whispers, and those that stand in for missing night actions.
+
+    `night` is the record at the moment when the night's actions, of which there are so many, are asked.
+    """
+    board, village = night.board, night.header.village
+    models = [seat for seat in board.alive if isinstance(night.holders.get(seat), Model)]
+    if not night.confined_to or board.phase is not Phase.NIGHT or not models:
+        return [], []
+    pack = village.count(Role.WEREWOLF)
+    if village.one_night:
+        whispers, most = 0, village.count(Role.SEER) + village.count(Role.THIEF)
+    elif board.day:
+        whispers, most = pack * (pack > 1), pack + village.count(Role.SEER) + village.count(Role.BODYGUARD)
+    else:
+        whispers, most = 0, village.count(Role.SEER) * (village.first_night is FirstNight.SEER_CHOICE)
+    heard = sum(isinstance(event, ev.Whisper) and event.day == board.day for event in night.events)
+    asked = (
+        Choose(seat, board.day, Phase.VOTE, 0, (), Action.VOTE, tuple(s for s in board.alive if s != seat))
+        for seat in cycle(models)
+    )
+    before = list(islice(asked, _CALLS_IN_A_WHISPER * max(0, whispers - heard)))
+    return before, list(islice(asked, most - actions))

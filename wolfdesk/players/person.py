@@ -1,0 +1,74 @@
+"""What every front offers a person in a seat. A front's own `Player` does the asking."""
+
+from collections.abc import Sequence
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.requests import Choose, Request, Speak, Words
+from wolfdesk.game.roles import Instead, Seat, Target
+from wolfdesk.game.statements import Statement
+from wolfdesk.game.view import View
+from wolfdesk.language.cast import spellings
+from wolfdesk.language.deductions import findings
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.players.player import Reply
+
+LONGEST_SPEECH = 500
+
+
+class Desk:
+    """All of it is drawn from the person's own view, and worded in the game's language."""
+
+    def __init__(self, view: View, seat: Seat) -> None:
+        self._view = view
+        self._seat = seat
+        self._narrator = Narrator(view.header)
+        self._words = phrases(view.header.language, "person")
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return str(self._words["say"][key]).format(**fields)
+
+    def role_card(self) -> tuple[str, str]:
+        """A title, and the role's power and goal."""
+        role = self._view.board.roles[self._seat]
+        title = self.say("you_are", name=self._narrator.name(self._seat), role=self._narrator.a_role(role))
+        cards = self._words[self._view.header.village.rules]
+        return title, self._words["space"].join(filter(None, (cards[role], cards.get("everyone"))))
+
+    def question(self, request: Request) -> str:
+        return str(self._words["ask"][request.phase if isinstance(request, Speak) else request.action])
+
+    def hint(self) -> tuple[str, ...]:
+        return findings(self._view) or (self.say("no_hint"),)
+
+    def speech(self, text: str, correction: Sequence[Statement] | None = None) -> Reply:
+        """The words exactly as given. `correction` replaces what would be read from them."""
+        if len(text) > LONGEST_SPEECH:
+            raise WolfdeskError(self.say("too_long", length=len(text), limit=LONGEST_SPEECH))
+        if not text.strip():
+            return Reply(Words(""))
+        return Reply(Words(text, tuple(correction or ())), corrected=correction is not None)
+
+    def target(self, request: Choose, typed: str) -> Target:
+        """From a seat's number or a name, in any case or width and either language."""
+        wanted = fold(typed).removeprefix("@")
+        for target in request.targets:
+            if wanted in map(fold, self._spellings(target)):
+                return target
+        raise WolfdeskError(self.say("no_such_target", options=self.options(request)))
+
+    def options(self, request: Choose) -> str:
+        numbered = (f"{_number(target)} {self._narrator.target(target)}" for target in request.targets)
+        return self._narrator.listed(numbered)
+
+    def _spellings(self, target: Target) -> list[str]:
+        if isinstance(target, Instead):
+            names = {target, *(phrases(language, "game")["instead"][target] for language in LANGUAGES)}
+        else:
+            names = spellings(self._view.header.characters[target - 1])
+        return [*names, *(f"{name}さん" for name in names), str(_number(target)), f"{_number(target):02}"]
+
+
+def _number(target: Target) -> int:
+    return 0 if isinstance(target, Instead) else target
