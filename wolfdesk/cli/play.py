@@ -1,12 +1,10 @@
 """`wolfdesk play` and `wolfdesk resume`."""
 
 import asyncio
-import json
-import sys
-import time
+import re
 from collections.abc import Sequence
-from contextlib import closing
 from enum import StrEnum
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +13,7 @@ import typer
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC
-from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.holder import Assist, Memory, Person
 from wolfdesk.game.roles import Seat
 
 if TYPE_CHECKING:
@@ -47,6 +45,15 @@ Watching = Annotated[Sight, _option("Watch with every secret shown, or as a byst
 
 def play(
     village: Annotated[str, _option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
+    players: Annotated[int | None, _option("Add or remove villagers to make this many seats.")] = None,
+    combination: Annotated[str, _option("The cards of a one-night game.", metavar="ROLE,…")] = "",
+    announce: Annotated[bool, _option("Tell everyone which cards are in play.", "--announce")] = False,
+    human: Annotated[
+        bool, _option("Take a seat: the first free one, or N with --seat N=human.", "--human")
+    ] = False,
+    name: Annotated[str, _option("Your name.")] = "",
+    portrait: Annotated[str, _option("Your face: alice, bob, … olivia.")] = "",
+    role: Annotated[str, _option("Your role. The default is random.")] = "",
     model: Annotated[
         str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
     ] = None,
@@ -75,7 +82,7 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Play a game in the terminal."""
-    from wolfdesk.lobby import Setup
+    from wolfdesk.lobby import Setup, Sitting
 
     sampling = {
         "temperature": temperature,
@@ -87,10 +94,20 @@ def play(
     for_all = [text for text in planner or () if _split(text) is None]
     if len(for_all) > 1:
         raise WolfdeskError("--planner names two models for every seat. Give one, or use N=MODEL.")
+    seats = _by_seat("--seat", seat or ())
+    taken = [number for number, holder in seats.items() if fold(holder) == Person().name]
+    if len(taken) > 1:
+        raise WolfdeskError("One screen keeps one person's secrets. Give `human` to only one seat.")
+    mine = next(chain(taken, (number for number in count(1) if number not in seats)))
+    wish = "" if fold(role) == "random" else role
     setup = Setup(
         village=village,
+        players=players,
+        combination=re.findall(r"[^,、，+\s]+", combination),
+        announce=announce or None,
+        person=Sitting(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
         model=model,
-        seats=_by_seat("--seat", seat or ()),
+        seats={number: holder for number, holder in seats.items() if number != mine},
         planner=for_all[0] if for_all else None,
         planners=_by_seat("--planner", [text for text in planner or () if text not in for_all]),
         language=None if lang is None else "ja" if lang is Lang.JA else "en",
@@ -105,7 +122,7 @@ def play(
         playbooks=playbooks,
         prompts=prompts,
     )
-    asyncio.run(_run(setup, view, as_json))
+    _run(setup, view, as_json)
 
 
 def resume(
@@ -114,32 +131,13 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Go on with an unfinished game."""
-    asyncio.run(_run(game, view, as_json))
+    _run(game, view, as_json)
 
 
-async def _run(wanted: "Setup | str", view: Sight, as_json: bool) -> None:
-    from wolfdesk.cli.downloads import fetch
-    from wolfdesk.cli.summary import in_words, summary
-    from wolfdesk.cli.terminal import Terminal
-    from wolfdesk.lobby import Lobby, Setup
+def _run(wanted: "Setup | str", view: Sight, as_json: bool) -> None:
+    from wolfdesk.cli import session
 
-    with closing(Lobby()) as lobby:
-        target = wanted if isinstance(wanted, Setup) else lobby.library.find(wanted)
-        await fetch(lobby.pool, await lobby.downloads(target))
-        table = await (lobby.start(target) if isinstance(target, Setup) else lobby.resume(target))
-        terminal = Terminal(sys.stderr if as_json else sys.stdout)
-        table.watch(ALL if view is Sight.ALL else PUBLIC, terminal.receive)
-        saved = f"Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
-        began = time.monotonic()
-        try:
-            record = await table.run()
-        except WolfdeskError as error:
-            raise WolfdeskError(f"{error} {saved}") from error
-        except asyncio.CancelledError:
-            print(f"\n{saved}", file=sys.stderr)
-            raise
-    result = summary(table.game, record, time.monotonic() - began)
-    print(json.dumps(result, ensure_ascii=False) if as_json else in_words(result))
+    asyncio.run(session.run(wanted, ALL if view is Sight.ALL else PUBLIC, as_json))
 
 
 def _split(text: str) -> tuple[Seat, str] | None:

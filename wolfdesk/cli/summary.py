@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from wolfdesk.game.events import Speech, Whisper
+from wolfdesk.game.events import ALL, Speech, Whisper
 from wolfdesk.game.holder import Model
 from wolfdesk.game.notes import Cost, Draft, Mend, Mended
 from wolfdesk.game.view import View
@@ -11,7 +11,10 @@ from wolfdesk.library.store import GameId
 
 
 def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
+    """While a person is still playing, it holds only what their seat knows."""
+    record = record.seen_by(record.confined_to or ALL)
     header, board = record.header, record.board
+    models = {seat: holder.name for seat, holder in record.holders.items()}
     costs = [note for note in record.notes if isinstance(note, Cost)]
     mends = Counter(note.how for note in record.notes if isinstance(note, Mended))
     speakers = (event.speaker for event in record.events if isinstance(event, Speech | Whisper))
@@ -20,7 +23,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
         "winner": board.winner,
         "days": board.day,
         "seats": [
-            {"name": header.name(seat), "role": board.roles[seat], "model": record.holders[seat].name}
+            {"name": header.name(seat), "role": board.roles.get(seat), "model": models.get(seat)}
             for seat in header.seats
         ],
         "tokens": {
@@ -29,7 +32,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
             "generated": sum(cost.generated for cost in costs),
         },
         "speeches": {
-            "by_models": sum(isinstance(record.holders[seat], Model) for seat in speakers),
+            "by_models": sum(isinstance(record.holders.get(seat), Model) for seat in speakers),
             "repaired": mends[Mend.REPAIRED],
             "phrasebook": mends[Mend.PHRASEBOOK],
         },

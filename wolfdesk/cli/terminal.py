@@ -49,7 +49,7 @@ class Terminal:
                 self._streamed = None
             case ev.GameEnded():
                 self._write(f"\n{text}", "bold")
-            case ev.Executed() | ev.Killed():
+            case ev.Executed() | ev.Killed() | ev.Shot():
                 self._write(text, "bold red")
             case _:
                 self._write(text, "" if event.audience == PUBLIC else "magenta")
@@ -59,7 +59,7 @@ class Terminal:
 
     def _stream(self, view: View, seat: Seat, text: str) -> None:
         if self._streamed is None:
-            role = view.board.roles.get(seat)
+            role = view.board.cards.get(seat)
             label = f" ({Narrator(view.header).role(role)})" if role else ""
             colour = "red" if role and role.side is Winner.WEREWOLVES else "cyan"
             self._write(f"{one_line(view.header.name(seat))}{label}: ", f"bold {colour}", end="")
@@ -70,8 +70,9 @@ class Terminal:
 
     def _roster(self, view: View) -> None:
         narrator, grid = Narrator(view.header), Grid.grid(padding=(0, 2))
+        dealt = {event.seat: event.role for event in view.events if isinstance(event, ev.RoleDealt)}
         for seat in view.header.seats:
-            role, holder = view.board.roles.get(seat), view.holders.get(seat)
+            role, holder = dealt.get(seat), view.holders.get(seat)
             cells = (str(seat), narrator.name(seat), role and narrator.role(role), holder and holder.name)
             grid.add_row(*(Text(one_line(cell or "")) for cell in cells))
         self._console.print(grid)

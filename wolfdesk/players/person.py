@@ -1,17 +1,22 @@
 """What every front offers a person in a seat. A front's own `Player` does the asking."""
 
 from collections.abc import Sequence
+from itertools import product, starmap
+from random import Random
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
+from wolfdesk.game import statements as st
+from wolfdesk.game.events import Executed
 from wolfdesk.game.requests import Choose, Request, Speak, Words
-from wolfdesk.game.roles import Instead, Seat, Target
-from wolfdesk.game.statements import Statement
+from wolfdesk.game.roles import Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.cast import spellings
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.reader import heard
 from wolfdesk.players.player import Reply
 
 LONGEST_SPEECH = 500
@@ -42,7 +47,42 @@ class Desk:
     def hint(self) -> tuple[str, ...]:
         return findings(self._view) or (self.say("no_hint"),)
 
-    def speech(self, text: str, correction: Sequence[Statement] | None = None) -> Reply:
+    def outcome(self) -> str:
+        """It takes the all-seeing view, since a thief may have changed the person's side."""
+        board = self._view.board
+        return self.say(
+            "drawn" if board.winner is Winner.DRAW else "won" if board.has_won(self._seat) else "lost"
+        )
+
+    def reading(self, text: str) -> tuple[st.Sentence, ...]:
+        """What the table would take these words to claim."""
+        return heard(self._view, self._seat, text)
+
+    def wording(self, statement: st.Sentence) -> str:
+        header = self._view.header
+        return Phrasebook(header.language, header.names).say(statement, Random(0), speaker=self._seat)
+
+    def quick_claims(self) -> list[st.Sentence]:
+        """Every role and result that could be claimed in this village, true or false."""
+        board, village = self._view.board, self._view.header.village
+        roles = [role for role in Role if village.count(role)]
+        others = [seat for seat in self._view.header.seats if seat != self._seat]
+        claims: list[st.Sentence] = [st.ComingOut(self._seat, role) for role in roles]
+        if village.one_night:
+            if Role.SEER in roles:
+                cards = [role for role in roles if role is not Role.SEER]
+                claims += [*starmap(st.Saw, product(others, cards)), *map(st.SawInCentre, cards)]
+            if Role.THIEF in roles:
+                claims += starmap(st.Stole, product(others, (r for r in roles if r is not Role.THIEF)))
+            return [*claims, st.Peace()]
+        if Role.SEER in roles:
+            claims += starmap(st.Divined, product(others, Species))
+        if Role.MEDIUM in roles:
+            executed = (seat for seat in others if isinstance(board.deaths.get(seat), Executed))
+            claims += starmap(st.Identified, product(executed, Species))
+        return claims
+
+    def speech(self, text: str, correction: Sequence[st.Sentence] | None = None) -> Reply:
         """The words exactly as given. `correction` replaces what would be read from them."""
         if len(text) > LONGEST_SPEECH:
             raise WolfdeskError(self.say("too_long", length=len(text), limit=LONGEST_SPEECH))

@@ -19,8 +19,8 @@ def folder(tmp_path, **files):
     return tmp_path
 
 
-def advice(readings, facts, seed=0, role=Role.SEER):
-    return list(readings.playbook.advice(role, facts, seed))
+def advice(readings, facts, seed=0, role=Role.SEER, village="standard"):
+    return list(readings.playbook.advice(header_for(village).village, role, facts, seed))
 
 
 @pytest.mark.parametrize(
@@ -69,13 +69,14 @@ async def test_a_users_template_replaces_the_shipped_one(tmp_path):
     assert backend.generations[0].prompt.history.startswith("名前はアリス。\n")
 
 
-def test_both_languages_give_advice_in_the_same_situations():
+@pytest.mark.parametrize("village", ["standard", "one-night"])
+def test_both_languages_give_advice_in_the_same_situations(village):
     en, ja = Readings.load("en"), Readings.load("ja")
     facts = sorted({condition.fact for condition in conditions_by_name().values()})
-    for role in Role:
+    for role in header_for(village).village.roles:
         for left_out in facts:
             present = set(facts) - {left_out}
-            assert len(advice(en, present, role=role)) == len(advice(ja, present, role=role))
+            assert len(advice(en, present, 0, role, village)) == len(advice(ja, present, 0, role, village))
 
 
 def test_the_situation_is_what_the_seat_knows():
@@ -88,11 +89,11 @@ def test_the_situation_is_what_the_seat_knows():
     )
     record = View(header, (*Machine(header.village, 1, header.village.cards).events, *talk))
     common = {"always", "first_day", Phase.TALK, "role_claimed seer", "contested seer"}
-    common |= {f"in_play {role}" for role in Role}
+    common |= {f"in_play {role}" for role in header.village.roles}
     facts = {
         number: situation(record.seen_by(number), number) - common for number in (1, wolf - 1, wolf, seer)
     }
-    assert situation(record.seen_by(1), 1) == common
-    assert facts[wolf - 1] == {"partner_accused"}
-    assert facts[wolf] == {"accused", "claimed", "posing", "rival"}
-    assert facts[seer] == {"claimed", "rival"}
+    assert situation(record.seen_by(1), 1) == common | {"holding villager"}
+    assert facts[wolf - 1] == {"partner_accused", "holding werewolf"}
+    assert facts[wolf] == {"accused", "claimed", "posing", "rival", "holding werewolf"}
+    assert facts[seer] == {"claimed", "rival", "holding seer"}

@@ -1,17 +1,18 @@
 """Builds a seat's prompts for one request: the rules, its brief, its history, then a cue."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Memory
 from wolfdesk.game.requests import Request
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Prompt
 from wolfdesk.players.model.history import History
 from wolfdesk.players.model.memory import omissions, recall
+from wolfdesk.players.model.playbook import for_rules
 from wolfdesk.players.model.story import promises
 from wolfdesk.players.model.templates import Templates
 from wolfdesk.players.model.wording import Wording
@@ -54,8 +55,8 @@ class Briefing:
 
         If even none is too much, the shortest prompt is returned, for the backend to refuse with the figures.
         """
-        rules = self._templates.render("rules", **self._game())
-        brief = self._templates.render("brief", **self._seat())
+        rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game())
+        brief = self._templates.render("brief", **self._seat(self.view.board.roles))
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
         room = min(CUE_ROOM, backend.context // 4)
         for omitted in omissions(self._memory, talk, self.view.board.day):
@@ -83,9 +84,9 @@ class Briefing:
             "setting": header.setting,
         }
 
-    def _seat(self) -> dict[str, object]:
+    def _seat(self, roles: Mapping[Seat, Role]) -> dict[str, object]:
         me, narrator = self._request.seat, self.wording.narrator
-        role = self.view.board.roles[me]
+        role = roles[me]
         return self._game() | {
             "me": narrator.name(me),
             "role": str(role),
@@ -98,7 +99,7 @@ class Briefing:
     def _turn(self) -> dict[str, object]:
         request, narrator = self._request, self.wording.narrator
         story, night = self.claims.role_of(request.seat), request.phase is ev.Phase.NIGHT
-        return self._seat() | {
+        return self._seat(self.view.board.cards) | {
             "day": request.day,
             "phase": str(request.phase),
             "night": night,

@@ -8,12 +8,13 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot
 from wolfdesk.game.events import PUBLIC, Event, Phase
 from wolfdesk.game.notes import Thought
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.players.model.story import suspicions, told
 from wolfdesk.players.model.wording import Wording
 from wolfdesk.reasoning.ledger import ledger
 
+_VOTE = ev.Vote | ev.PeaceVote
 MOST_ASIDES = 8
 """New pieces of advice and deduction at one turn. The rest wait for the next."""
 
@@ -49,11 +50,11 @@ class History:
             if index < len(events):
                 event = events[index]
                 thoughts += self._thoughts(index) if index >= cut else ()
-                if isinstance(event, ev.Vote) and not self._is_followed_by(index, ev.Vote):
+                if isinstance(event, _VOTE) and not self._is_followed_by_a_vote(index):
                     yield from thoughts
                     yield self._ballot(self._until(index + 1).board.ballots[-1])
                     thoughts = []
-                elif not isinstance(event, ev.Vote) and (index >= cut or _outlasts_talk(event)):
+                elif not isinstance(event, _VOTE) and (index >= cut or _outlasts_talk(event)):
                     yield from thoughts
                     yield from self._tell(event)
                     thoughts = []
@@ -64,7 +65,7 @@ class History:
         return self._wording.say("line", kind, name=name, text=self._wording.quote(event.text))
 
     def _is_turn(self, index: int) -> bool:
-        """Whether the seat was, or is now, asked something when its view had just this many events."""
+        """Whether the seat may have been asked something when its view had just this many events."""
         events = self._view.events
         if index == len(events):
             return True
@@ -73,8 +74,15 @@ class History:
                 return seat == self._me
             case ev.Divination(granted=granted):
                 return not granted
-            case ev.Vote() | ev.AttackVote() as first:
-                return not isinstance(events[index - 1], type(first))
+            case ev.Vote() | ev.PeaceVote() | ev.AttackVote():
+                return not isinstance(events[index - 1], _VOTE | ev.AttackVote)
+            case ev.CardSeen() | ev.CentreSeen() | ev.Swapped() | ev.CardKept():
+                return True
+            # Any seat may have been asked a decoy, late in the night.
+            case ev.Killed() | ev.NobodyDied():
+                return True
+            case ev.PhaseBegan(day=1, phase=Phase.TALK, round=1):
+                return self._until(index).board.phase is Phase.NIGHT
         return False
 
     def _tell(self, event: Event) -> Iterator[Line]:
@@ -100,11 +108,17 @@ class History:
 
     def _ballot(self, ballot: Ballot) -> Line:
         narrator = self._wording.narrator
+        rows: list[tuple[Target, Sequence[Seat]]] = [*ballot.tally, (Instead.PEACE, ballot.peace)]
         tally = narrator.listed(
             self._wording.say(
-                "line", "tally", name=narrator.name(target), count=len(voters), voters=narrator.names(voters)
+                "line",
+                "tally",
+                name=narrator.target(target),
+                count=len(voters),
+                voters=narrator.names(voters),
             )
-            for target, voters in ballot.tally
+            for target, voters in rows
+            if voters
         )
         return Line(self._wording.say("line", "ballot", tally=tally), False)
 
@@ -118,8 +132,8 @@ class History:
                 name = view.header.name(seat)
                 yield Line(self._wording.say("line", "claims", name=name, points=" ".join(points)), False)
 
-    def _is_followed_by(self, index: int, kind: type[Event]) -> bool:
-        return any(isinstance(event, kind) for event in self._view.events[index + 1 : index + 2])
+    def _is_followed_by_a_vote(self, index: int) -> bool:
+        return any(isinstance(event, _VOTE) for event in self._view.events[index + 1 : index + 2])
 
     def _until(self, index: int) -> View:
         return replace(self._view, events=self._view.events[:index], notes=())

@@ -1,18 +1,18 @@
 """A model's private decisions, each asked as a form whose fields hold only legal values."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Choose, Speak
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.players.model import story
 from wolfdesk.players.model.consultation import Consultation, Mind, Prose
+from wolfdesk.players.model.invention import Options, invent
 from wolfdesk.players.plan import Choice, Plan
-from wolfdesk.reasoning.contradictions import claimable
 
 
 class Planner:
@@ -26,7 +26,7 @@ class Planner:
         self._narrator = self._wording.narrator
 
     async def choose(self, request: Choose) -> Choice:
-        form = {"reason": Prose(self._wording.reason_length), "target": self._named(request.options)}
+        form = {"reason": Prose(self._wording.reason_length), "target": self._named(request.targets)}
         reply = await self._fill("choose", form, action=str(request.action))
         return Choice(reply["reason"], reply["target"])
 
@@ -53,7 +53,7 @@ class Planner:
         if request.phase is Phase.TALK:
             form["ask"] = others
             if request.day:
-                form["vote"] = others
+                form["vote"] = others | self._named([Instead.PEACE] * self._claims.village.one_night)
         reply = await self._fill("plan", form)
         statements: list[st.Sentence] = list(reply.get("claim", ()))
         statements += await self._results(reply["thought"], statements)
@@ -62,8 +62,8 @@ class Planner:
             statements.append(st.Estimate(reply["suspect"], Role.WEREWOLF))
         if reply.get("ask"):
             statements.append(st.Inquire(reply["ask"], st.Estimate(st.ANY, Role.WEREWOLF)))
-        if reply.get("vote"):
-            statements.append(st.Will(Action.VOTE, reply["vote"]))
+        if vote := reply.get("vote"):
+            statements.append(st.Peace() if vote is Instead.PEACE else st.Will(Action.VOTE, vote))
         return reply["thought"], statements
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
@@ -79,30 +79,28 @@ class Planner:
         return options
 
     async def _results(self, thought: str, said: list[st.Sentence]) -> list[st.Sentence]:
-        """Real results are facts, so they are never asked of the model. Made-up ones are, one by one."""
+        """Real results are facts, so they are never asked of the model."""
         claims = self._claims.after(self._me, said)
         role = claims.role_of(self._me)
-        if role is self._view.board.roles[self._me]:
+        if role is None:
+            return []
+        if story.is_honest(self._view, self._me, role):
             return story.untold(self._view, claims, self._me)
-        results: list[st.Sentence] = []
-        while role and (possible := claimable(claims.after(self._me, results), self._me, role)):
-            options = {self._label(*option): story.result(role, *option) for option in possible}
+
+        async def pick(options: Options, so_far: Sequence[st.Sentence]) -> Sequence[st.Sentence]:
             reply = await self._fill(
                 "invent",
                 {"result": options},
                 story=self._narrator.a_role(role),
                 thought=self._wording.quote(thought),
-                points=self._wording.points(results),
+                points=self._wording.points(so_far),
             )
-            results.append(reply["result"])
-        return results
+            return list(reply["result"])
 
-    def _label(self, target: Seat, species: Species) -> str:
-        name = self._narrator.name(target)
-        return self._wording.say("claim", "result", name=name, species=self._narrator.species(species))
+        return await invent(claims, self._me, role, self._wording, pick)
 
-    def _named(self, seats: Iterable[Seat]) -> dict[str, Seat]:
-        return {self._narrator.name(seat): seat for seat in seats}
+    def _named(self, targets: Iterable[Target]) -> dict[str, Target]:
+        return {self._narrator.target(target): target for target in targets}
 
     async def _fill(self, template: str, form: dict[str, Any], /, **variables: object) -> dict[str, Any]:
         return await self._consultation.fill(self._mind, template, form, **variables)

@@ -9,6 +9,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.chance import draw
 from wolfdesk.game.roles import Role
+from wolfdesk.game.village import Village
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 _HEADING = re.compile(r"([#＃]+)(.*)")
@@ -25,12 +26,17 @@ class Playbook:
     def __init__(self, files: Mapping[str, Path]) -> None:
         self._notes = {stem: _read(path) for stem, path in files.items()}
 
-    def advice(self, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
+    def advice(self, village: Village, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
         """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
-        for stem in (role, "everyone"):
+        for stem in (for_rules(role, village), for_rules("everyone", village)):
             for number, note in enumerate(self._notes[stem]):
                 if all((condition.fact in situation) == condition.holds for condition in note.when):
                     yield draw(seed, "playbook", stem, number).choice(note.alternatives)
+
+
+def for_rules(stem: str, village: Village) -> str:
+    """The name of a file that each family of rules has its own of."""
+    return f"one-night-{stem}" if village.one_night else stem
 
 
 def _read(path: Path) -> list[Advice]:

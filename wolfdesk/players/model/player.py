@@ -15,7 +15,7 @@ from wolfdesk.language.deductions import findings
 from wolfdesk.players.guard import Turn, deliver
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model.briefing import Briefing
-from wolfdesk.players.model.consultation import Consultation, Mind, Prose
+from wolfdesk.players.model.consultation import Consultation, Form, Mind, Prose
 from wolfdesk.players.model.planner import Planner
 from wolfdesk.players.model.readings import Readings
 from wolfdesk.players.model.situation import situation
@@ -65,8 +65,8 @@ class ModelPlayer:
             return await Planner(consultation, self._planner, self._seat).choose(request)
         briefing = consultation.briefing
         choice = self._bot.choose(briefing.view, request)
-        name = briefing.view.header.name(choice.target)
-        form = {"reason": Prose(briefing.wording.reason_length), "target": {name: choice.target}}
+        name = briefing.wording.narrator.target(choice.target)
+        form: Form = {"reason": Prose(briefing.wording.reason_length), "target": {name: choice.target}}
         reply = await consultation.fill(
             self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
         )
@@ -118,7 +118,7 @@ class ModelPlayer:
             advice, found = [], []
             if assist in (Assist.MEMO, Assist.COACH):
                 role, facts = view.board.roles[self._seat], situation(view, self._seat)
-                notes = self._readings.playbook.advice(role, facts, self._seed)
+                notes = self._readings.playbook.advice(view.header.village, role, facts, self._seed)
                 advice = [wording.say("line", "advice", text=note) for note in notes]
             if assist is Assist.COACH:
                 found = [wording.say("line", "finding", text=finding) for finding in findings(view)]

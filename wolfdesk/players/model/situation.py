@@ -22,6 +22,7 @@ def situation(view: View, me: Seat) -> set[str]:
     role, story = board.roles[me], claims.role_of(me)
     partners = [seat for seat in board.alive if seat != me and board.roles.get(seat) is Role.WEREWOLF]
     found = [e.target for e in view.events if isinstance(e, ev.Divination) and e.species is Species.WEREWOLF]
+    found += [e.target for e in view.events if isinstance(e, ev.CardSeen) and e.role is Role.WEREWOLF]
     contested = [r for r in Role if r is not Role.VILLAGER and len(claims.claimants(r)) > village.count(r)]
     power = story if story not in (None, Role.VILLAGER) else None
     mine = power or role
@@ -45,6 +46,8 @@ def situation(view: View, me: Seat) -> set[str]:
         "peaceful_night": ev.NobodyDied(board.day - 1) in view.events,
         **{f"in_play {r}": bool(village.count(r)) for r in Role},
         **{f"role_claimed {r}": bool(claims.claimants(r)) for r in Role},
+        f"holding {board.cards[me]}": True,
+        **{f"in_centre {r}": True for r in board.centre},
         **{f"contested {r}": True for r in contested},
     }
     return {fact for fact, holds in facts.items() if holds}

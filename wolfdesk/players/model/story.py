@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
 from wolfdesk.reasoning.ledger import Ledger, Retraction
+
+KEPT = st.Not(st.Stole(st.ANY, st.ANY))
 
 
 def told(claims: Ledger, seat: Seat) -> list[st.Sentence]:
     """The seat's standing claim, and its results."""
     role = claims.role_of(seat)
     results = (result(given.role, given.target, given.species) for given in claims.results_of(seat))
-    return [st.ComingOut(seat, role), *results] if role else []
+    return [st.ComingOut(seat, role), *results, *claims.reports_of(seat)] if role else []
 
 
 def suspicions(claims: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
@@ -28,7 +30,8 @@ def promises(claims: Ledger, seat: Seat, night: bool) -> list[st.Sentence]:
     intentions = ((action, claims.intention(seat, action)) for action in actions)
     results = told(claims, seat)[1:]
     wills = (st.Will(action, target) for action, target in intentions if target in claims.alive and target)
-    return [*results, *suspicions(claims, seat, claims.now.day), *wills]
+    peace = [st.Peace()] if claims.stated_vote(seat) is Instead.PEACE else []
+    return [*results, *suspicions(claims, seat, claims.now.day), *wills, *peace]
 
 
 def result(role: Role, target: Seat, species: Species) -> st.Sentence:
@@ -37,10 +40,29 @@ def result(role: Role, target: Seat, species: Species) -> st.Sentence:
 
 def untold(view: View, claims: Ledger, me: Seat) -> list[st.Sentence]:
     """The seat's real results that it has not given yet."""
-    role = view.board.roles[me]
-    learned = (e for e in view.events if isinstance(e, ev.Divination | ev.MediumReading))
-    real = dict.fromkeys(result(role, event.target, event.species) for event in learned)
+    real = dict.fromkeys(statement for event in view.events for statement in _learned(event))
     return [statement for statement in real if statement not in told(claims, me)]
+
+
+def _learned(event: ev.Event) -> list[st.Sentence]:
+    match event:
+        case ev.Divination():
+            return [st.Divined(event.target, event.species)]
+        case ev.MediumReading():
+            return [st.Identified(event.target, event.species)]
+        case ev.CardSeen():
+            return [st.Saw(event.target, event.role)]
+        case ev.CentreSeen():
+            return [st.SawInCentre(card) for card in event.cards]
+        case ev.Swapped():
+            return [st.Stole(event.target, event.role)]
+    return [KEPT] if isinstance(event, ev.CardKept) else []
+
+
+def is_honest(view: View, me: Seat, story: Role | None) -> bool:
+    """Whether its results are the real ones. A thief who took an enemy's card has reason to lie."""
+    role = view.board.roles[me]
+    return story is role and (role is not Role.THIEF or view.board.cards[me].side is Winner.VILLAGE)
 
 
 def next_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
@@ -49,18 +71,23 @@ def next_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
     The village side may hide but not pose. A pose may be given up once, and a confession needs a motive.
     """
     role, story, village = view.board.roles[me], claims.role_of(me), view.header.village
-    if story is role:
+    if is_honest(view, me, story):
         return
     changed = any(isinstance(entry, Retraction) and entry.seat == me for entry in claims.history)
-    if role.side is Winner.VILLAGE:
+    if view.board.cards[me].side is Winner.VILLAGE:
         roles = [role] if story or changed else [role, Role.VILLAGER]
     else:
         roles = [] if changed else [other for other in Role if other.side is Winner.VILLAGE]
-        if _may_hold_a_majority(view):
+        if _was_robbed(claims, me) if village.one_night else _may_hold_a_majority(view):
             roles.append(role)
     yield from (other for other in dict.fromkeys(roles) if other is not story and village.count(other))
     if story not in (None, Role.VILLAGER) and not changed:
         yield None
+
+
+def _was_robbed(claims: Ledger, me: Seat) -> bool:
+    reports = (report for seat in claims.seats for report in claims.reports_of(seat))
+    return any(isinstance(report, st.Stole) and report.target == me for report in reports)
 
 
 def _may_hold_a_majority(view: View) -> bool:

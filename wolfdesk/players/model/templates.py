@@ -16,6 +16,7 @@ _TURN = _SEAT | {"day", "phase", "night", "moment", "alive", "story", "promises"
 # The rules may not depend on the seat, nor the brief on the turn, or the cache would be lost.
 VARIABLES: Mapping[str, set[str]] = {
     "rules": _GAME,
+    "one-night-rules": _GAME,
     "brief": _SEAT,
     "plan": _TURN | {"fields"},
     "invent": _TURN | {"fields", "thought", "points"},

@@ -43,6 +43,16 @@ class Wording:
                 return self._about("divined", target, species=self.narrator.species(species))
             case st.Identified(int(target), Species() as species):
                 return self._about("identified", target, species=self.narrator.species(species))
+            case st.Saw(int(target), Role() as role):
+                return self._about("saw", target, role=self.narrator.role(role))
+            case st.SawInCentre(Role() as role):
+                return self.say("point", "centre", role=self.narrator.role(role))
+            case st.Stole(int(target), Role() as role):
+                return self._about("stole", target, role=self.narrator.role(role))
+            case st.Not(st.Stole(st.ANY)):
+                return self.say("point", "kept")
+            case st.Peace():
+                return self.say("point", "peace")
             case st.Estimate(int(target), Role.WEREWOLF):
                 return self._about("suspect", target)
             case st.Inquire(int(target)):

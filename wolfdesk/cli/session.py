@@ -1,0 +1,82 @@
+"""One game in the terminal, from its downloads to its result."""
+
+import asyncio
+import json
+import sys
+import time
+from contextlib import closing
+from typing import TextIO
+
+import typer
+
+from wolfdesk.cli.downloads import fetch
+from wolfdesk.cli.keyboard import Keyboard, LeftError
+from wolfdesk.cli.summary import in_words, summary
+from wolfdesk.cli.terminal import Terminal
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.events import ALL, Viewer
+from wolfdesk.game.view import View
+from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.players.person import Desk
+from wolfdesk.table import Shown, Table
+
+
+async def run(wanted: Setup | str, viewer: Viewer, as_json: bool) -> None:
+    """A new game, or the one with this id. A person sees their own seat's view, whatever `viewer` is."""
+    stream = sys.stderr if as_json else sys.stdout
+    keyboard = Keyboard(stream)
+    with closing(Lobby()) as lobby:
+        target = wanted if isinstance(wanted, Setup) else lobby.library.find(wanted)
+        await fetch(lobby.pool, await lobby.downloads(target))
+        starting = (
+            lobby.start(target, keyboard) if isinstance(target, Setup) else lobby.resume(target, keyboard)
+        )
+        table = await starting
+        saved = f"Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
+        began = time.monotonic()
+        try:
+            record = await (
+                _sit(table, keyboard, stream) if table.record.person else _watch(table, viewer, stream)
+            )
+        except WolfdeskError as error:
+            raise WolfdeskError(f"{error} {saved}") from error
+        except LeftError:
+            print(saved, file=sys.stderr)
+            if as_json:
+                print(json.dumps(summary(table.game, table.record, 0), ensure_ascii=False))
+            raise typer.Exit from None
+        except asyncio.CancelledError:
+            print(f"\n{saved}", file=sys.stderr)
+            raise
+    result = summary(table.game, record, time.monotonic() - began)
+    print(json.dumps(result, ensure_ascii=False) if as_json else in_words(result))
+
+
+async def _watch(table: Table, viewer: Viewer, stream: TextIO) -> View:
+    table.watch(viewer, Terminal(stream).receive)
+    return await table.run()
+
+
+async def _sit(table: Table, keyboard: Keyboard, stream: TextIO) -> View:
+    seat = table.record.person
+    assert seat
+    desk = Desk(table.record.seen_by(seat), seat)
+    keyboard.tell(*desk.role_card(), desk.say("help"), " ")
+    unwatch = table.watch(seat, Terminal(stream).receive)
+    all_seeing: bool | None = None
+
+    async def once_dead() -> None:
+        nonlocal all_seeing
+        if all_seeing is None and not table.record.confined_to:
+            answer = await keyboard.ask(desk.say("dead")) if sys.stdin.isatty() else ""
+            if all_seeing := fold(answer) in ("y", "yes", "はい"):
+                unwatch()
+                table.watch(ALL, Terminal(stream).receive)
+
+    record = await table.run(once_dead)
+    if not all_seeing:
+        keyboard.tell(" ", f"══ {desk.say('reveal')} ══")
+        Terminal(stream).receive(Shown(record))
+    keyboard.tell(Desk(record, seat).outcome())
+    return record
