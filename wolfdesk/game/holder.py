@@ -27,7 +27,7 @@ class ModelUsed:
     name: str
     """Short, for showing."""
     source: str
-    """A Hugging Face id or a folder."""
+    """A Hugging Face id, a folder, or a server's name for the model."""
     revision: str | None
     quantization: str
     context: int
@@ -36,6 +36,8 @@ class ModelUsed:
     repetition_penalty: float
     thinking: bool
     speech_tokens: int
+    backend: str = "mlx"
+    """Or `ollama` or `openai`. A server's address is never recorded: `name` finds it in the catalogue."""
 
 
 @dataclass(frozen=True)
