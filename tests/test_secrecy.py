@@ -5,10 +5,11 @@ from itertools import takewhile
 
 import pytest
 
-from tests.games import SHIPPED, header_for
+from tests.games import ONE_NIGHT, SHIPPED, header_for
 from tests.tables import FakeBackend, Puppet, model_player, table_for
 from wolfdesk.game import events as ev
 from wolfdesk.game.chance import draw
+from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.holder import Assist, Bot
 from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
@@ -19,7 +20,7 @@ from wolfdesk.library.store import Library
 from wolfdesk.table import Shown
 
 ANNOUNCED = ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
-ANNOUNCED |= ev.Killed | ev.NobodyDied | ev.RoleRevealed | ev.GameEnded
+ANNOUNCED |= ev.Killed | ev.NobodyDied | ev.RoleRevealed | ev.GameEnded | ev.PeaceVote | ev.Shot
 CLAIMS = [
     "I am the seer.",
     "I am the medium.",
@@ -36,13 +37,13 @@ def knowable(record, viewer):
         if isinstance(event, ev.PackMet | ev.Whisper | ev.AttackVote | ev.Attack):
             if werewolf and viewer in event.pack:
                 yield event
-        elif isinstance(event, ANNOUNCED) or event.seat == viewer:
+        elif isinstance(event, ANNOUNCED) or getattr(event, "seat", None) == viewer:
             yield event
 
 
 def twin_deals(village, role, chance, humans_only):
-    deal = chance.sample(village.cards, village.size)
-    viewer = deal.index(role) + 1 if role else PUBLIC
+    deal = list(deal_cards(village, chance.getrandbits(32), wish=role and (2, role)))
+    viewer = 2 if role else PUBLIC
     humans_only = humans_only or role is Role.WEREWOLF
     free = [
         i for i, card in enumerate(deal) if i + 1 != viewer and not (humans_only and card is Role.WEREWOLF)
@@ -97,14 +98,15 @@ def before(signals, known):
     return list(takewhile(lambda s: not isinstance(s[0], Shown) or len(s[0].view.events) <= known, signals))
 
 
-CASES = [(name, role) for name, village in SHIPPED.items() for role in (None, *village.roles)]
+VILLAGES = SHIPPED | ONE_NIGHT
+CASES = [(name, role) for name, village in VILLAGES.items() for role in (None, *village.roles)]
 
 
 @pytest.mark.parametrize("humans_only", [True, False])
 @pytest.mark.parametrize(("name", "role"), CASES)
 async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(name, role, humans_only):
     chance = random.Random(f"{name}{role}{humans_only}")
-    header = header_for(SHIPPED[name].model_copy(update={"rounds": 1}), chance.getrandbits(32))
+    header = header_for(VILLAGES[name].model_copy(update={"rounds": 1}), chance.getrandbits(32))
     viewer, *deals = twin_deals(header.village, role, chance, humans_only)
     safe = [s for s in header.seats if s != viewer and all(d[s - 1] is not Role.WEREWOLF for d in deals)]
     games = [await experience(header, viewer, deal, safe, secret) for secret, deal in enumerate(deals)]
@@ -116,7 +118,7 @@ async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(nam
     assert record.seen_by(ALL) != twin.seen_by(ALL)
     seen, twin_seen = before(signals, known), before(twin_signals, known)
     assert seen == twin_seen
-    if humans_only and role in (None, Role.VILLAGER, Role.MADMAN, Role.SEER, Role.MEDIUM):
+    if humans_only and name in SHIPPED and role in (None, Role.VILLAGER, Role.MADMAN, Role.SEER, Role.MEDIUM):
         assert seen == signals, "these viewers should be unable to tell the games apart to the very end"
     if shown := [(signal.view, asked) for signal, asked in seen if isinstance(signal, Shown)]:
         view, asked = shown[-1]

@@ -2,32 +2,18 @@ import json
 import signal
 import subprocess
 import sys
+from unittest.mock import AsyncMock
 
 import pytest
 
+from tests.cli.conftest import last
+from tests.tables import FakeBackend
 from tests.tiny_models import write_model
-from wolfdesk.cli import main as entry
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory
-from wolfdesk.library.store import Library
+from wolfdesk.inference.pool import Loaded, ModelPool
 
 SMALL = ("--village", "aiwolf5", "--rounds", "1")
-
-
-@pytest.fixture
-def wolfdesk(monkeypatch, capsys):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["wolfdesk", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit_:
-            entry.main()
-        return exit_.value.code, *capsys.readouterr()
-
-    return run
-
-
-def last():
-    with Library() as library:
-        return library.load(library.find("last"))
 
 
 def test_json_is_one_object_on_standard_output(wolfdesk):
@@ -60,20 +46,21 @@ def test_the_terminal_shows_every_speech_and_the_public_view_no_secret(wolfdesk)
         assert secret not in public
 
 
-def test_with_no_display_the_bare_command_plays_in_the_terminal(wolfdesk, monkeypatch, home, tmp_path):
+def test_with_no_display_the_bare_command_plays_the_default_model_in_the_terminal(wolfdesk, monkeypatch):
+    async def load(pool, entries, seats):
+        return [Loaded(FakeBackend(), "abc", "float32") for _ in entries]
+
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("SSH_CONNECTION", "somewhere")
-    home.mkdir()
-    (home / "models.toml").write_text(
-        f'default = "mine"\n[models.mine]\nmodel = "{write_model(tmp_path / "tiny")}"\n'
-        'assist = "script"\nrounds = 1\nspeech_tokens = 1\nlanguages = ["en"]\n'
-    )
+    monkeypatch.setattr("wolfdesk.inference.machine.has_apple_gpu", lambda: False)
+    monkeypatch.setattr(ModelPool, "missing", AsyncMock(return_value=None))
+    monkeypatch.setattr(ModelPool, "load", load)
     code, out, _ = wolfdesk()
-    assert code == 0
+    header, holder = last().header, last().holders[9]
+    assert (code, header.language, header.village.rounds) == (0, "en", 1)
+    assert (holder.name, holder.assist, holder.speaker.revision) == ("smollm2-135m", Assist.SCRIPT, "abc")
     assert "times fewer" in out
-    assert (last().header.village.rounds, last().holders[9].assist) == (1, Assist.SCRIPT)
-    assert last().board.winner
 
 
 @pytest.mark.parametrize(
@@ -85,6 +72,16 @@ def test_with_no_display_the_bare_command_plays_in_the_terminal(wolfdesk, monkey
         (("--seat", "1=lojic"), "Did you mean logic?"),
         (("--planner", "1=smollm2-135m"), "takes no planner"),
         (("--village", "nowhere"), "standard"),
+        (("--human", "--name", "Seer"), "means something else"),
+        (("--human", "--name", "Bob: hi"), "A name starts with a letter"),
+        (("--human", "--portrait", "zed"), "no portrait called"),
+        (("--role", "tanner"), "no role called 'tanner'"),
+        (("--village", "aiwolf5", "--role", "medium"), "no player can be dealt"),
+        (("--seat", "1=human", "--seat", "2=human"), "only one seat"),
+        (("--combination", "seer"), "for one-night villages"),
+        (("--village", "one-night", "--combination", "seer,thief"), "a combination is 4 of these cards"),
+        (("--village", "one-night-box", "--players", "1"), "needs at least"),
+        (("--announce",), "no option announce"),
         (("--rounds", "0"), "rounds"),
         (("--seed", "-1"), "A seed is"),
         (("--personas", "nothing.toml"), "Cannot read nothing.toml"),
@@ -99,6 +96,16 @@ def test_a_mistake_exits_2_with_one_message_and_saves_nothing(wolfdesk, argument
     assert json.loads(wolfdesk("games", "--json")[1]) == []
 
 
+def test_a_one_night_game_takes_a_combination_and_a_number_of_players(wolfdesk):
+    wolfdesk(
+        "play", "--model", "random", "--village", "one-night", "--combination", "狩人、Tanner,seer ｔｈｉｅｆ"
+    )
+    assert set(last().board.roles.values()) == {"hunter", "tanner", "seer", "thief", "villager"}
+    wolfdesk("play", "--model", "random", "--village", "one-night-box", "--players", 3, "--announce")
+    assert (len(last().board.roles), len(last().board.centre)) == (3, 2)
+    assert any(isinstance(event, ev.CombinationAnnounced) for event in last().events)
+
+
 def test_a_finished_or_unknown_game_is_not_resumed(wolfdesk):
     wolfdesk("play", "--model", "random", *SMALL)
     assert wolfdesk("resume", "last")[::2] == (
@@ -111,7 +118,8 @@ def test_a_finished_or_unknown_game_is_not_resumed(wolfdesk):
 def test_a_model_game_killed_midway_ends_as_it_would_have_and_records_its_settings(wolfdesk, tmp_path):
     model = write_model(tmp_path / "tiny")
     arguments = ["play", *SMALL, "--seed", "1", "--lang", "en", "--model", str(model), "--seat", "5=logic"]
-    arguments += ["--speech-tokens", "1", "--temperature", "0", "--memory", "digest", "--assist", "coach"]
+    arguments += ["--seat", "4=logic", "--seat", "3=logic", "--personas", "off"]
+    arguments += ["--speech-tokens", "1", "--temperature", "0", "--memory", "digest", "--assist", "none"]
     with subprocess.Popen([sys.executable, "-m", "wolfdesk", *arguments], stdout=subprocess.PIPE) as child:
         next(line for line in child.stdout if b"Day 1: vote" in line)
         child.send_signal(signal.SIGKILL)
@@ -123,5 +131,5 @@ def test_a_model_game_killed_midway_ends_as_it_would_have_and_records_its_settin
     wolfdesk(*arguments)
     assert resumed.events == last().events
     holder = resumed.holders[1]
-    assert (holder.assist, holder.memory, resumed.holders[5]) == (Assist.COACH, Memory.DIGEST, Bot("logic"))
+    assert (holder.assist, holder.memory, resumed.holders[5]) == (Assist.NONE, Memory.DIGEST, Bot("logic"))
     assert (holder.speaker.source, holder.speaker.temperature) == (str(model), 0)

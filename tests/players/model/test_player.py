@@ -3,14 +3,14 @@ from itertools import pairwise
 
 import pytest
 
-from tests.games import SHIPPED, header_for
+from tests.games import ONE_NIGHT, SHIPPED, header_for
 from tests.tables import FakeBackend, Puppet, model_player, play
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.notes import Cost, Mend, Mended, Thought
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Role, Winner
-from wolfdesk.game.statements import Retract
+from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import Kind, contradictions
@@ -40,6 +40,8 @@ def longest_lived(backends):
         ("classic", "en", Assist.MEMO),
         ("aiwolf5", "ja", Assist.SCRIPT),
         ("aiwolf9", "en", Assist.NONE),
+        ("one-night", "ja", Assist.COACH),
+        ("one-night-box", "en", Assist.SCRIPT),
     ],
 )
 async def test_the_rules_are_shared_and_each_seats_history_only_grows(village, language, assist):
@@ -101,6 +103,25 @@ async def test_no_plan_can_break_a_story_or_make_the_village_side_lie(seed):
     for entry in honest:
         assert entry.role in (roles[entry.seat], Role.VILLAGER)
         assert not isinstance(entry, Result) or entry.species is roles[entry.target].species
+
+
+@pytest.mark.parametrize("village", ONE_NIGHT)
+async def test_in_one_night_no_plan_breaks_a_story_and_the_village_side_reports_what_it_saw(village):
+    reported, peace = set(), False
+    for seed in range(8):
+        record, _ = await models_play(village, seed, "ja" if seed % 2 else "en", assist=Assist.NONE)
+        claims, board = ledger(record), record.board
+        assert [found for found in contradictions(claims) if found.liar] == []
+        for seat in record.header.seats:
+            if record.seen_by(seat).board.cards[seat].side is Winner.VILLAGE:
+                assert claims.role_of(seat) in (None, board.roles[seat], Role.VILLAGER)
+                for report in claims.reports_of(seat):
+                    assert not isinstance(report, Saw | Stole) or board.roles[report.target] is report.role
+                    assert not isinstance(report, SawInCentre) or report.role in board.centre
+            reported |= {type(report) for report in claims.reports_of(seat)}
+        peace |= bool(board.ballots[0].peace)
+    assert {Saw, Stole} <= reported
+    assert peace
 
 
 async def test_a_hidden_bodyguard_comes_out_by_retracting():

@@ -1,0 +1,84 @@
+from itertools import pairwise
+
+import pytest
+
+from tests.games import header_for
+from tests.tables import FAKE, FakeBackend, Puppet, model_player, table_for
+from wolfdesk.game.deal import deal_cards
+from wolfdesk.game.events import ALL, PUBLIC, Phase
+from wolfdesk.game.holder import Assist, Model, Person
+from wolfdesk.game.notes import Seated
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import ConfinedError
+from wolfdesk.library.store import Library
+from wolfdesk.table import Shown
+
+
+def seated(library, village, seed, players, person=True):
+    header = header_for(village, seed)
+    holders = dict.fromkeys(header.seats, Model(FAKE)) | ({1: Person()} if person else {})
+    deal = deal_cards(header.village, seed, wish=(1, Role.VILLAGER))
+    return table_for(library, header, {seat: players(seat) for seat in header.seats}, deal, holders)
+
+
+async def calls_a_night(village, seed, person):
+    """The model calls between seat 1 seeing each night fall and seeing it end, for as long as it lives."""
+    calls, dusk, nights = [], [], []
+
+    class Counted(Puppet):
+        async def reply(self, view, request, say):
+            calls.append(2 if isinstance(request, Speak) else 1)
+            return await super().reply(view, request, say)
+
+    def clock(signal):
+        if isinstance(signal, Shown) and 1 in (board := signal.view.board).alive and not board.winner:
+            if board.phase is Phase.NIGHT:
+                dusk.append(sum(calls))
+            elif dusk:
+                nights.append(sum(calls) - dusk.pop())
+            elif not calls and signal.view.header.village.one_night:
+                nights.append(0)
+
+    with Library() as library:
+        table = seated(library, village, seed, lambda seat: Counted(), person)
+        table.watch(1, clock)
+        await table.run()
+    return nights
+
+
+@pytest.mark.parametrize(("village", "seeds", "full"), [("classic", 4, 8), ("one-night", 12, 2)])
+async def test_while_a_person_plays_every_night_takes_as_many_calls_whoever_is_awake(village, seeds, full):
+    assert {n for seed in range(seeds) for n in await calls_a_night(village, seed, person=True)} == {full}
+    assert len({n for seed in range(seeds) for n in await calls_a_night(village, seed, person=False)}) > 1
+
+
+@pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
+@pytest.mark.parametrize("seed", range(3))
+async def test_a_decoy_leaves_no_trace_and_costs_no_seat_its_cache(village, seed):
+    records = []
+    for person in (False, True):
+        backends = {seat: FakeBackend() for seat in range(2, 6)}
+        players = {
+            seat: model_player(seat, backend, assist=Assist.MEMO) for seat, backend in backends.items()
+        }
+        with Library() as library:
+            records.append(await seated(library, village, seed, (players | {1: Puppet()}).get, person).run())
+    for backend in backends.values():
+        histories = [generation.prompt.history for generation in backend.generations]
+        assert all(later.startswith(earlier) for earlier, later in pairwise(histories))
+    assert records[0].events == records[1].events
+    assert len({tuple(n for n in record.notes if not isinstance(n, Seated)) for record in records}) == 1
+
+
+async def test_only_the_persons_view_and_the_public_one_open_until_they_are_out():
+    with Library() as library:
+        table = seated(library, "standard", 1, lambda seat: Puppet())
+        for viewer in (ALL, 2):
+            with pytest.raises(ConfinedError):
+                table.watch(viewer, print)
+        for viewer in (1, PUBLIC):
+            table.watch(viewer, lambda signal: None)
+        record, seen = await table.run(), []
+        table.watch(ALL, seen.append)
+    assert seen == [Shown(record)]
