@@ -9,8 +9,11 @@ from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Action, Role, Species, Winner
 from wolfdesk.game.view import View
-from wolfdesk.game.village import FirstNight, TieRule, Village
+from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
 from wolfdesk.language.protocol import parse
+
+MULTI_DAY_ROLES = [role for role in Role if role in ROLES[Rules.MULTI_DAY]]
+MULTI_DAY_ACTIONS = [action for action in Action if action is not Action.SWAP]
 
 
 class Scene:
@@ -63,7 +66,7 @@ def any_village(seed, size=None):
     size = size or chance.randint(3, 15)
     werewolves = chance.randint(1, min(4, (size - 1) // 2))
     others = chance.choices(
-        [role for role in Role if role is not Role.WEREWOLF], (4, 2, 1, 2, 1), k=size - werewolves
+        [role for role in MULTI_DAY_ROLES if role is not Role.WEREWOLF], (4, 2, 1, 2, 1), k=size - werewolves
     )
     return Village(
         name="any",
@@ -86,13 +89,13 @@ def nonsense(view, request, seed):
 
     def sentence(depth=0):
         target = chance.choice([*view.header.seats, request.seat, st.ANY, 99])
-        role, species = chance.choice([*Role, st.ANY]), chance.choice([*Species, *Species, st.ANY])
+        role, species = chance.choice([*MULTI_DAY_ROLES, st.ANY]), chance.choice([*Species, *Species, st.ANY])
         flat = [
             st.ComingOut(request.seat, role),
             st.Estimate(target, role),
             st.Divined(target, species),
             st.Identified(target, species),
-            st.Will(chance.choice(list(Action)), target),
+            st.Will(chance.choice(MULTI_DAY_ACTIONS), target),
             st.Did(chance.choice((Action.VOTE, Action.GUARD)), target),
             st.Retract(role),
         ]

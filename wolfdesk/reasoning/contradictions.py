@@ -1,72 +1,38 @@
 """Where the ledger disagrees with itself or with the rules. All of it is public."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Winner
 from wolfdesk.game.village import FirstNight
-from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Ledger, Line, Result, Retraction
+from wolfdesk.reasoning.clash import Contradiction, Kind
+from wolfdesk.reasoning.ledger import (
+    POWERS,
+    CastPeace,
+    CastVote,
+    Claim,
+    Intention,
+    Ledger,
+    Report,
+    Result,
+    Retraction,
+)
+from wolfdesk.reasoning.one_night.reports import faults_in_reports
 
 
-class Kind(StrEnum):
-    """The gravest first."""
-
-    BLACK_VICTIM = "black_victim"
-    """A black result on someone killed at night."""
-    REVEALED_OTHERWISE = "revealed_otherwise"
-    TOO_EARLY = "too_early"
-    BLACK_ORACLE = "black_oracle"
-    """A black result on day 1, where the first night only names a human."""
-    IMPOSSIBLE_TARGET = "impossible_target"
-    TOO_MANY_RESULTS = "too_many_results"
-    TOO_MANY_WEREWOLVES = "too_many_werewolves"
-    ABSENT_ROLE = "absent_role"
-    CHANGED_RESULT = "changed_result"
-    CHANGED_ROLE = "changed_role"
-    RIVALS = "rivals"
-    SEER_AGAINST_MEDIUM = "seer_against_medium"
-    BROKEN_WORD = "broken_word"
-    COVER = "cover"
-    """A power role that first posed as a villager."""
-
-
-_NO_PROOF = (Kind.RIVALS, Kind.SEER_AGAINST_MEDIUM, Kind.BROKEN_WORD, Kind.COVER)
-
-
-@dataclass(frozen=True)
-class Contradiction:
-    kind: Kind
-    entries: tuple[Claim | Result | Intention | CastVote, ...]
-    """What clashes, in order, except that a seer's result comes before a medium's."""
-
-    @property
-    def line(self) -> Line:
-        return self.entries[-1].line
-
-    @property
-    def lines(self) -> tuple[Line, ...]:
-        return tuple(entry.line for entry in self.entries)
-
-    @property
-    def seats(self) -> tuple[Seat, ...]:
-        return tuple(dict.fromkeys(entry.seat for entry in self.entries))
-
-    @property
-    def liar(self) -> Seat | None:
-        """The one seat that this shows to have said something false, if it shows that."""
-        return None if self.kind in _NO_PROOF else self.entries[-1].seat
+__all__ = ["Contradiction", "Kind", "claimable", "contradictions", "objections"]
 
 
 def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
     """The gravest kinds first. A retraction clears what it takes back, but not a change made before it."""
     found = [*_changes(ledger), *_rivalries(ledger), *_broken_words(ledger)]
     for claim in ledger.claims:
-        if not ledger.village.count(claim.role):
+        if not ledger.most_dealt(claim.role):
             found.append(Contradiction(Kind.ABSENT_ROLE, (claim,)))
-        found += _faults_in(ledger, ledger.results_of(claim.seat))
+        if not ledger.village.one_night:
+            found += _faults_in(ledger, ledger.results_of(claim.seat))
+    found += faults_in_reports(ledger) if ledger.village.one_night else _against_mediums(ledger)
     return tuple(sorted(found, key=lambda contradiction: list(Kind).index(contradiction.kind)))
 
 
@@ -81,8 +47,8 @@ def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -
 
 
 def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Species], ...]:
-    """The new results that this seat could give now as this role, with no objection."""
-    if role not in (Role.SEER, Role.MEDIUM) or not ledger.village.count(role):
+    """The new results that this seat could give now as this role, with no objection, in a multi-day game."""
+    if role not in (Role.SEER, Role.MEDIUM) or not ledger.village.count(role) or ledger.village.one_night:
         return ()
     given = [result for result in ledger.results_of(seat) if result.role is role]
     known = list(_faults_in(ledger, given))
@@ -98,20 +64,28 @@ def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Speci
 def _changes(ledger: Ledger) -> Iterator[Contradiction]:
     # A retraction counts anywhere in the speech that makes the change.
     retracted = {(e.seat, e.line, e.role) for e in ledger.history if isinstance(e, Retraction)}
+    # A thief may have named its new card first.
+    loot = {(e.seat, e.card) for e in ledger.history if isinstance(e, Report) and e.role is Role.THIEF}
     for entry in ledger.history:
         match entry:
-            case Result(replaces=Result() as earlier):
+            case Result(replaces=Result() as earlier) if not ledger.village.one_night:
                 yield Contradiction(Kind.CHANGED_RESULT, (earlier, entry))
+            case Report(replaces=Report() as first):
+                yield Contradiction(Kind.CHANGED_REPORT, (first, entry))
             case Claim(seat, line, role, Claim() as old) if (seat, line, old.role) not in retracted:
                 cover = old.role is Role.VILLAGER and role.side is Winner.VILLAGE
-                yield Contradiction(Kind.COVER if cover else Kind.CHANGED_ROLE, (old, entry))
+                if not (role is Role.THIEF and (seat, old.role) in loot):
+                    yield Contradiction(Kind.COVER if cover else Kind.CHANGED_ROLE, (old, entry))
 
 
 def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
-    for role in POWERS:
+    for role in Role if ledger.village.one_night else POWERS:
         claims = tuple(claim for claim in ledger.claims if claim.role is role)
-        if len(claims) > ledger.village.count(role) > 0:
+        if len(claims) > ledger.most_dealt(role) > 0:
             yield Contradiction(Kind.RIVALS, claims)
+
+
+def _against_mediums(ledger: Ledger) -> Iterator[Contradiction]:
     for reading in ledger.results:
         if reading.role is Role.MEDIUM:
             for seen in ledger.results:
@@ -128,26 +102,30 @@ def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
     for said in ledger.intentions:
         if said.action is Action.VOTE and said.target != said.seat:
             words.setdefault((said.seat, said.line.day), []).append(said)
-    for vote in ledger.votes:
+    votes: tuple[CastVote | CastPeace, ...] = (*ledger.votes, *ledger.peace_votes)
+    for vote in votes:
         key = (vote.seat, vote.line.day)
         if broken := _broken(ledger, vote, [said for said in words.get(key, ()) if said.line < vote.line]):
             del words[key]
             yield Contradiction(Kind.BROKEN_WORD, (broken, vote))
 
 
-def _broken(ledger: Ledger, vote: CastVote, words: Sequence[Intention]) -> Intention | None:
+def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intention]) -> Intention | None:
+    runoff = vote.runoff if isinstance(vote, CastVote) else ()
     last_on = {said.target: said for said in words}
     refusal = last_on.get(vote.target)
     if refusal and not refusal.affirmed:
-        return None if vote.runoff else refusal
+        return None if runoff else refusal
     promises = [said for said in words if said.affirmed]
     # A speech that names two leaves its speaker free to choose between them.
     standing = [said for said in promises if said.line == promises[-1].line and last_on[said.target].affirmed]
     if any(said.target == vote.target for said in standing):
         return None
     for said in standing:
+        if isinstance(said.target, Instead):
+            return said
         death = ledger.deaths.get(said.target)
-        if (death is None or death.day >= vote.line.day) and said.target in (vote.runoff or ledger.seats):
+        if (death is None or death.day >= vote.line.day) and said.target in (runoff or ledger.seats):
             return said
     return None
 

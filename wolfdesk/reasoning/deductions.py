@@ -18,7 +18,7 @@ _VERDICTS = (Camp.WEREWOLF, Camp.MADMAN, Camp.HOSTILE, Camp.VILLAGE, Camp.HUMAN)
 _LARGEST_GROUP = 3
 _MOST_GROUPS = 2
 # The worlds find these from the results themselves.
-_DERIVED = (Kind.BLACK_VICTIM, Kind.REVEALED_OTHERWISE, Kind.TOO_MANY_WEREWOLVES, Kind.ABSENT_ROLE)
+_DERIVED = (Kind.BLACK_VICTIM, Kind.REVEALED_OTHERWISE, Kind.TOO_MANY_WEREWOLVES)
 
 
 @dataclass(frozen=True)

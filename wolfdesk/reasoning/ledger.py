@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
+from wolfdesk.reasoning.one_night.account import Account, account_in
 
 POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
 
@@ -50,6 +51,28 @@ class Result(_Entry):
 
 
 @dataclass(frozen=True)
+class Report(_Entry):
+    """What a seat says that it did in the night of a one-night game."""
+
+    said: st.Sentence
+    account: Account
+    replaces: "Report | None" = None
+    """Another card for the same target, which stood until this one."""
+
+    @property
+    def role(self) -> Role:
+        return self.account.role
+
+    @property
+    def target(self) -> Target | None:
+        return self.account.target
+
+    @property
+    def card(self) -> Role | None:
+        return self.account.card
+
+
+@dataclass(frozen=True)
 class GuardReport(_Entry):
     target: Seat
 
@@ -57,7 +80,7 @@ class GuardReport(_Entry):
 @dataclass(frozen=True)
 class Intention(_Entry):
     action: Action
-    target: Seat
+    target: Target
     affirmed: bool = True
     """False for "I will not"."""
 
@@ -91,6 +114,11 @@ class CastVote(_Entry):
     """The candidates; empty in a day's first ballot."""
 
 
+@dataclass(frozen=True)
+class CastPeace(_Entry):
+    target: Target = Instead.PEACE
+
+
 class Ledger:
     """Every collection is a tuple in the order of its lines. Saying a thing again adds no claim or result."""
 
@@ -101,16 +129,20 @@ class Ledger:
         self.alive = view.board.alive
         self.now = Line(len(view.events), view.board.day)
         """Where the next line will stand."""
-        self.history: tuple[Claim | Result | Retraction, ...] = ()
+        self.history: tuple[Claim | Result | Report | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
-        """Those that stand, the dead's included, as with `results` and `guard_reports`."""
+        """Those that stand, the dead's included, as with `results`, `reports` and `guard_reports`."""
         self.results: tuple[Result, ...] = ()
+        self.reports: tuple[Report, ...] = ()
         self.guard_reports: tuple[GuardReport, ...] = ()
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
         self.appeals: tuple[Appeal, ...] = ()
         self.votes: tuple[CastVote, ...] = ()
+        self.peace_votes: tuple[CastPeace, ...] = ()
         self.revealed: dict[Seat, Role] = {}
+        self.combination: tuple[Role, ...] = ()
+        """The players' cards, if they were announced."""
         self._fold(view.events)
 
     def claim_of(self, seat: Seat) -> Claim | None:
@@ -126,12 +158,29 @@ class Ledger:
     def results_of(self, seat: Seat) -> tuple[Result, ...]:
         return tuple(result for result in self.results if result.seat == seat)
 
+    def reports_by(self, seat: Seat) -> tuple[Report, ...]:
+        return tuple(report for report in self.reports if report.seat == seat)
+
+    def reports_of(self, seat: Seat) -> tuple[st.Sentence, ...]:
+        """As they were said. One that names a species and no card is among `results_of` instead."""
+        return tuple(r.said for r in self.reports_by(seat) if not isinstance(r.said, st.Divined))
+
+    def thefts_from(self, seat: Seat) -> tuple[Report, ...]:
+        return tuple(r for r in self.reports if r.role is Role.THIEF and r.target == seat != r.seat)
+
+    def most_dealt(self, role: Role) -> int:
+        """How many players may have been dealt this card, as far as all can know."""
+        return self.combination.count(role) if self.combination else self.village.count(role)
+
+    def most_in_centre(self, role: Role) -> int:
+        return self.village.count(role) - (self.combination or self.village.always_dealt).count(role)
+
     def saves(self) -> tuple[GuardReport, ...]:
         """The guards reported on the morning after a night without a death."""
         grim = {death.day for death in self.deaths.values() if isinstance(death, ev.Killed)}
         return tuple(r for r in self.guard_reports if r.line.day > 1 and r.line.day - 1 not in grim)
 
-    def intention(self, seat: Seat, action: Action) -> Seat | None:
+    def intention(self, seat: Seat, action: Action) -> Target | None:
         """Whom the seat last said, today or tonight, that it would vote for, divine, guard or attack."""
         target = None
         for said in self.intentions:
@@ -142,7 +191,7 @@ class Ledger:
                     target = None
         return target
 
-    def stated_vote(self, seat: Seat) -> Seat | None:
+    def stated_vote(self, seat: Seat) -> Target | None:
         return self.intention(seat, Action.VOTE)
 
     def accusations(self) -> Iterator[tuple[Seat, Seat, Line]]:
@@ -154,8 +203,12 @@ class Ledger:
         for result in self.results:
             if result.species is Species.WEREWOLF:
                 yield result.seat, result.target, result.line
+        for report in self.reports:
+            match report.said:
+                case st.Saw(int(target), Role.WEREWOLF):
+                    yield report.seat, target, report.line
         for said in self.intentions:
-            if said.action is Action.VOTE and said.affirmed:
+            if said.action is Action.VOTE and said.affirmed and isinstance(said.target, int):
                 yield said.seat, said.target, said.line
         for appeal in self.appeals:
             match appeal:
@@ -176,8 +229,7 @@ class Ledger:
     def after(self, seat: Seat, statements: Iterable[st.Statement]) -> Self:
         """The ledger as it would stand if this seat said these next."""
         later = copy(self)
-        for sentence, affirmed in asserted(statements, seat, self.now.day):
-            later._hear(seat, self.now, sentence, affirmed)
+        later._listen(seat, self.now, statements)
         later.now = Line(self.now.event + 1, self.now.day)
         return later
 
@@ -186,12 +238,14 @@ class Ledger:
         runoff = False
         for index, event in enumerate(events):
             if isinstance(event, ev.Speech):
-                line = Line(index, event.day)
-                for sentence, affirmed in asserted(event.statements, event.speaker, event.day):
-                    self._hear(event.speaker, line, sentence, affirmed)
+                self._listen(event.speaker, Line(index, event.day), event.statements)
             elif isinstance(event, ev.Vote):
                 vote = CastVote(event.voter, Line(index, event.day), event.target, tied if runoff else ())
                 self.votes += (vote,)
+            elif isinstance(event, ev.PeaceVote):
+                self.peace_votes += (CastPeace(event.voter, Line(index, event.day)),)
+            elif isinstance(event, ev.CombinationAnnounced):
+                self.combination = event.cards
             elif isinstance(event, ev.PhaseBegan):
                 runoff = event.phase is ev.Phase.RUNOFF
             elif isinstance(event, ev.Tied):
@@ -200,6 +254,34 @@ class Ledger:
                 self.revealed[event.seat] = event.role
             elif isinstance(event, ev.Whisper):
                 self._overhear(event, Line(index, event.day))
+
+    def _listen(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
+        told: list[Account] = []
+        for sentence, affirmed in asserted(statements, seat, line.day):
+            self._hear(seat, line, sentence, affirmed)
+            if self.village.one_night and (account := account_in(sentence, affirmed, self.seats)):
+                # Only within one speech does naming a centre card twice mean two cards.
+                twin = account.target is Instead.CENTRE and account.card and account in told
+                told.append(account)
+                said = sentence if affirmed else st.Not(sentence)
+                self._file(Report(seat, line, said, replace(account, copies=2) if twin else account))
+
+    def _file(self, report: Report) -> None:
+        self._claim(report.seat, report.line, report.role)
+        new, standing = report.account, self.reports_by(report.seat)
+        if any(old.account.implies(new) for old in standing):
+            return
+        changed = next((old for old in standing if old.account.denies(new)), None)
+        vaguer = [old for old in standing if new.implies(old.account)]
+        report = replace(report, replaces=changed)
+        self.reports = (*(old for old in self.reports if old not in (changed, *vaguer)), report)
+        self.history += (report,)
+
+    def _speaks_of_a_swap(self, seat: Seat, role: Role, affirmed: bool) -> bool:
+        """After a swap, "I am the thief now" or "I am not the seer" leaves the dealt card's claim alone."""
+        loot = [r.card for r in self.reports_by(seat) if r.role is Role.THIEF and r.card]
+        robbed = bool(self.thefts_from(seat) and self.claim_of(seat))
+        return (role in loot or (robbed and role is Role.THIEF)) if affirmed else bool(loot or robbed)
 
     def _overhear(self, whisper: ev.Whisper, line: Line) -> None:
         """Only the victim that it names or urges, so that the public story is the same in every view."""
@@ -212,8 +294,11 @@ class Ledger:
         match sentence:
             case st.Will(action, int(target)) if target in self.seats:
                 self.intentions += (Intention(seat, line, action, target, affirmed),)
+            case st.Peace() if self.village.one_night:
+                self.intentions += (Intention(seat, line, Action.VOTE, Instead.PEACE, affirmed),)
             case st.ComingOut(target, Role() as role) if target == seat:
-                (self._claim if affirmed else self._deny)(seat, line, role)
+                if not self._speaks_of_a_swap(seat, role, affirmed):
+                    (self._claim if affirmed else self._deny)(seat, line, role)
             case st.Estimate(int(target), Role() as role) | st.ComingOut(int(target), Role() as role):
                 if target in self.seats and target != seat:
                     self.opinions += (Opinion(seat, line, target, role, affirmed),)
@@ -249,6 +334,7 @@ class Ledger:
     def _drop_story(self, seat: Seat) -> None:
         self.claims = tuple(claim for claim in self.claims if claim.seat != seat)
         self.results = tuple(result for result in self.results if result.seat != seat)
+        self.reports = tuple(report for report in self.reports if report.seat != seat)
         self.guard_reports = tuple(report for report in self.guard_reports if report.seat != seat)
 
     def _report(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
@@ -293,7 +379,7 @@ def _flatten(
                 yield from _flatten(part, speaker, day, own, affirmed)
         case st.OnDay(when, content):
             for flat in _flatten(content, speaker, day, own, affirmed):
-                if when == day or not isinstance(flat[0], st.Will):
+                if when == day or not isinstance(flat[0], st.Will | st.Peace):
                     yield flat
         case _ if own:
             yield sentence, affirmed
