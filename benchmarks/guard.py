@@ -60,7 +60,7 @@ def turns(log: Path) -> Iterator[tuple[Turn, str]]:
             view = View(header, events, viewer=seat)
             said = heard(view, seat, text)
             request = Speak(seat, day, Phase.TALK, 1, PUBLIC)
-            yield Turn(view, request, Plan("", said, ()), "", 1000, random.Random(0)), text
+            yield Turn(view, request, Plan("", said, ()), "", 1000, random.Random(0), False), text
             events += (Speech(day, seat, text, said),)
 
 

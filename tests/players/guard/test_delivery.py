@@ -1,7 +1,6 @@
 """Where a speech ends, the retry, the fallback, the marks, and the guard switched off."""
 
 import asyncio
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -85,14 +84,14 @@ def test_a_seat_with_nothing_planned_still_speaks():
 
 @pytest.mark.parametrize("enabled", [True, False])
 def test_lines_that_the_model_copied_pass_and_are_marked_as_canned(enabled):
-    turn = turn_for(plan=POSE, tokens=1)
+    turn = turn_for(plan=POSE, tokens=1, scripted=True)
     lines = " ".join(turn.plan.lines)
     spoken = speak(turn, lines, chunk=1, enabled=enabled)
     assert (spoken.text, spoken.faults, spoken.mend) == (lines, set(), Mend.PHRASEBOOK)
 
 
 def test_a_model_that_was_not_shown_the_lines_keeps_the_credit_for_the_same_words():
-    turn = replace(turn_for(plan=VOTE), lines_shown=False)
+    turn = turn_for(plan=VOTE)
     assert speak(turn, turn.plan.lines[0]).notes == ()
 
 

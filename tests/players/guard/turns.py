@@ -48,6 +48,7 @@ def turn_for(
     day=2,
     tokens=200,
     deal=DEAL,
+    scripted=False,
 ):
     """`talk` is the speeches so far, as (speaker, text)."""
     header = header_for("standard", language=language)
@@ -66,7 +67,8 @@ def turn_for(
     lines = tuple(book.say(statement, random.Random(0), speaker=seat) for statement in plan)
     request = Speak(seat, day, phase, 1, pack if night else ev.PUBLIC)
     view = View(header, past).seen_by(seat)
-    return Turn(view, request, Plan(thought, tuple(plan), lines), instructions, tokens, random.Random(0))
+    planned = Plan(thought, tuple(plan), lines)
+    return Turn(view, request, planned, instructions, tokens, random.Random(0), lines_shown=scripted)
 
 
 @dataclass

@@ -4,7 +4,6 @@ import re
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault
-from wolfdesk.game.roles import Role
 from wolfdesk.players.guard.patterns import OTHER, Masked, pattern, plain
 from wolfdesk.players.guard.turn import Turn
 
@@ -17,6 +16,7 @@ class Form:
     def __init__(self, turn: Turn) -> None:
         header = turn.view.header
         self._language = header.language
+        self._roles = turn.roles
         self._first_meeting = turn.request.day == 0
         self._scenery = plain(
             " ".join((header.setting, *header.names, *(each.persona for each in header.characters)))
@@ -69,7 +69,7 @@ class Form:
         for match in self._pattern("report").finditer(sentence.text):
             seats = sentence.named_in(match)
             said = plain(" ".join(event.text for event in self._talk if event.speaker in seats))
-            roles = (pattern(self._language, "mentions", role) for role in Role)
+            roles = (pattern(self._language, "mentions", role) for role in self._roles)
             if any(role.search(match[0]) and not role.search(said) for role in roles):
                 return True
         return False

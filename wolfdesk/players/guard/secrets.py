@@ -21,6 +21,7 @@ class Secrets:
     def __init__(self, turn: Turn, story: Story) -> None:
         self._language = turn.view.header.language
         self._story = story
+        self._in_the_rules = turn.roles
         self._me = turn.request.seat
         self._roles = turn.view.board.roles
 
@@ -29,7 +30,7 @@ class Secrets:
         confessed = story.role is not None and story.role.side is Winner.WEREWOLVES
         if any(self._said("partner", sentence)) and not (confessed and {*sentence.others} <= story.accused):
             return self._naming({*sentence.others}, unnamed=Fault.CONFESSION)
-        for role in Role:
+        for role in self._in_the_rules:
             if role not in (story.role, _NO_SECRET) and any(self._said(role, sentence)):
                 return self._claiming(role)
         if not confessed and (any(self._said("side", sentence)) or any(self._done("scheme", sentence))):

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Speak
+from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
+from wolfdesk.game.village import ROLES
 from wolfdesk.players.plan import Plan
 
 
@@ -20,8 +22,13 @@ class Turn:
     speech_tokens: int
     """About how long the speech should be."""
     chance: random.Random
-    lines_shown: bool = True
+    lines_shown: bool
     """The prompt holds `plan.lines`, so words that match them are copied, and not the model's own."""
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """Those that a word can mean under these rules: 狩人 is the bodyguard or the hunter, never both."""
+        return tuple(role for role in Role if role in ROLES[self.view.header.village.rules])
 
     @property
     def whispered(self) -> bool:

@@ -109,7 +109,8 @@ class ModelPlayer:
         bare = cue((), ())
         instructions = briefing.fit(bare, mind.model.speech_tokens, mind.backend).instructions + bare
         chance = draw(self._seed, "guard", *request.purpose)
-        turn = Turn(briefing.view, request, plan, instructions, mind.model.speech_tokens, chance)
+        length = mind.model.speech_tokens
+        turn = Turn(briefing.view, request, plan, instructions, length, chance, lines_shown=bool(self._bot))
         return await deliver(turn, draft, say, self._holder.guard)
 
     def _asides(self, view: View) -> list[str]:
