@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from typer.testing import CliRunner
 
 from tests.games import played
-from tests.library.specimens import cut, saturated, specimen
+from tests.library.specimens import cut, saturated, specimen, theft
 from wolfdesk.cli import library as commands
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library.exports import FORMATS, export
@@ -92,6 +92,21 @@ def test_a_wrong_export_is_refused_and_writes_nothing(arguments, message, tmp_pa
     with pytest.raises(WolfdeskError, match=message):
         run("export", *arguments, "-o", tmp_path / "game.md")
     assert not (tmp_path / "game.md").exists()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_person_who_is_still_playing_exports_their_own_view_and_no_other(format):
+    playing = cut(theft(), 15)
+    stock(playing)
+    assert run("export", 1, "--format", format).stdout_bytes == export(playing.seen_by(1), format)
+    with pytest.raises(WolfdeskError, match="Ann is still playing"):
+        run("export", 1, "--format", format, "--view", "Bob")
+
+
+def test_a_game_in_which_a_person_is_still_playing_is_listed_as_their_view():
+    stock(cut(theft(), 15), theft())
+    assert [game["view"] for game in json.loads(run("games", "--json").stdout_bytes)] == [1, "all"]
+    assert [b"served" in row for row in run("games").stdout_bytes.splitlines()[1:]] == [False, True]
 
 
 def test_an_export_never_replaces_the_library(home):

@@ -9,27 +9,29 @@ from pathlib import Path
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
-from wolfdesk.game.holder import Assist, Bot, Memory, Model, ModelUsed
+from wolfdesk.game.holder import Assist, Bot, Memory, Model, ModelUsed, Person
 from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Seated, Thought
 from wolfdesk.game.requests import Words
-from wolfdesk.game.roles import Action, Role, Species, Winner
-from wolfdesk.game.statements import ComingOut, Divined, Not, Will
+from wolfdesk.game.roles import Action, Instead, Role, Species, Winner
+from wolfdesk.game.statements import ANY, Ask, ComingOut, Divined, Not, Peace, Saw, SawInCentre, Stole, Will
 from wolfdesk.game.view import Character, Header, View
-from wolfdesk.game.village import Village
+from wolfdesk.game.village import Rules, Village
 from wolfdesk.library import database, jsonl
 from wolfdesk.library.store import Library
 
 GOLDEN = Path(__file__).parent / "golden"
 LARGE = ModelUsed("big-27b", "acme/big-27b-4bit", "0a1b2c3", "4-bit", 8192, 0.7, 0.95, 1.05, False, 160)
 SMALL = ModelUsed("small-1b", "acme/small-1b", None, "float16", 2048, 1, 0.9, 1.1, True, 48)
+SERVED = replace(LARGE, name="served", source="big:27b", revision=None, backend="ollama")
 HELD = {
+    1: (Instead.PEACE, ()),
     2: (3, (Thought(2, "怪しい。"),)),
     4: (Words("私が占い師です。", (ComingOut(4, Role.SEER),)), ()),
 }
 
 
 def specimen():
-    """Every kind of event, note and holder. It is written out, so that no change of rules can alter it."""
+    """Every kind of multi-day event, and of note. Written out, so that no change of rules can alter it."""
     roles = (Role.SEER, Role.WEREWOLF, Role.MEDIUM, Role.WEREWOLF, Role.BODYGUARD, Role.MADMAN, Role.VILLAGER)
     village = Village(name="見本", roles={role: roles.count(role) for role in roles}, reveal_on_death=True)
     characters = (
@@ -84,8 +86,79 @@ def specimen():
         (ev.Killed(2, 1),),
         (ev.GameEnded(2, Winner.WEREWOLVES),),
     ]
+    return _staged(Header(village, "ja", characters, 12345678901234567890123, "雪に閉ざされた宿"), script)
+
+
+def _one_night(deal, announce, script):
+    """Ann is a person. The last three cards of the deal lie in the centre."""
+    village = Village(
+        name="attic",
+        rules=Rules.ONE_NIGHT,
+        roles={role: deal.count(role) for role in deal},
+        centre=3,
+        always_dealt=(Role.VILLAGER,),
+        werewolf_chance=0.85,
+        announce=announce,
+    )
+    characters = map(Character, ("Ann", "Bob", "Cy", "Dee", "Eve"), ("mia", "bob", "leo", "grace", "eve"))
+    holders = (Person(), Model(SERVED), *[Bot("logic")] * 3)
+    opening = [
+        (ev.GameBegan(0), *(Seated(seat, holder) for seat, holder in enumerate(holders, 1))),
+        *((ev.RoleDealt(0, seat, role),) for seat, role in enumerate(deal[:5], 1)),
+        (ev.CentreLaid(0, deal[5:]),),
+    ]
+    return _staged(Header(village, "en", tuple(characters), 7), opening + script)
+
+
+def theft():
+    """Bob steals Cy's werewolf card, and the hunter takes him along."""
+    held = (Role.SEER, Role.THIEF, Role.WEREWOLF, Role.HUNTER, Role.VILLAGER)
+    script = [
+        (ev.CombinationAnnounced(0, (Role.VILLAGER, Role.WEREWOLF, Role.SEER, Role.HUNTER, Role.THIEF)),),
+        (ev.PhaseBegan(0, Phase.NIGHT),),
+        (ev.PackMet(0, (3,)),),
+        (ev.CardSeen(0, 1, 3, Role.WEREWOLF),),
+        (ev.Swapped(0, 2, 3, Role.WEREWOLF), Thought(2, "Cy looks lucky.")),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        (ev.Speech(1, 1, "I saw Cy's card: a werewolf.", (Saw(3, Role.WEREWOLF),)),),
+        (ev.Speech(1, 2, "I took Eve's card: a villager.", (Stole(5, Role.VILLAGER),)),),
+        (ev.PhaseBegan(1, Phase.VOTE),),
+        (ev.PeaceVote(1, 1),),
+        *((ev.Vote(1, voter, target),) for voter, target in {2: 4, 3: 4, 4: 2}.items()),
+        (ev.PeaceVote(1, 5),),
+        (ev.Executed(1, 4),),
+        (ev.Shot(1, 2, 4),),
+        (ev.GameEnded(1, Winner.VILLAGE),),
+    ]
+    return _one_night((*held, Role.TANNER, Role.MADMAN, Role.VILLAGER), True, script)
+
+
+def truce():
+    """The werewolf lies in the centre, and all but the tanner win by voting for peace."""
+    held = (Role.SEER, Role.THIEF, Role.TANNER, Role.MADMAN, Role.VILLAGER)
+    script = [
+        (ev.PhaseBegan(0, Phase.NIGHT),),
+        (ev.CentreSeen(0, 1, (Role.WEREWOLF, Role.HUNTER)),),
+        (ev.CardKept(0, 2),),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        (ev.Speech(1, 1, "The werewolf is in the centre.", (SawInCentre(Role.WEREWOLF),)),),
+        (ev.Speech(1, 2, "I kept my card. Vote for peace.", (Not(Stole(ANY, ANY)), Ask(ANY, Peace()))),),
+        (ev.PhaseBegan(1, Phase.VOTE),),
+        (ev.Vote(1, 3, 1),),
+        *((ev.PeaceVote(1, voter),) for voter in (1, 2, 4, 5)),
+        (ev.NobodyExecuted(1),),
+        (ev.GameEnded(1, Winner.VILLAGE),),
+    ]
+    return _one_night((*held, Role.HUNTER, Role.VILLAGER, Role.WEREWOLF), False, script)
+
+
+SPECIMENS = {"game": specimen, "theft": theft, "truce": truce}
+
+
+def _staged(header, script):
+    """Each row of the script is an event, then its notes."""
     return View(
-        Header(village, "ja", characters, 12345678901234567890123, "雪に閉ざされた宿"),
+        header,
         tuple(event for event, *_ in script),
         tuple(replace(note, anchor=index) for index, (_, *notes) in enumerate(script) for note in notes),
     )
@@ -113,9 +186,9 @@ def with_notes(view, holder=lambda seat: Model(LARGE)):
     return replace(view, notes=tuple(notes))
 
 
-def saturated(text):
-    """The specimen, with this text wherever a user or a model can put any."""
-    view = specimen()
+def saturated(text, view=None):
+    """A specimen, with this text wherever a user or a model can put any."""
+    view = view or specimen()
     model = Model(replace(LARGE, name=text, source=text, revision=text), prompts=text)
     characters = (Character(f"{text[:90]}.", text, text), *view.header.characters[1:])
     village = view.header.village.model_copy(
@@ -135,7 +208,8 @@ def saturated(text):
 
 
 if __name__ == "__main__":
-    (GOLDEN / f"game-{jsonl.VERSION}.jsonl").write_bytes(jsonl.write(specimen()).encode())
+    for name, record in SPECIMENS.items():
+        (GOLDEN / f"{name}-{jsonl.VERSION}.jsonl").write_bytes(jsonl.write(record()).encode())
     path = GOLDEN / f"library-{database.VERSION}.sqlite3"
     path.unlink(missing_ok=True)
     with Library(path) as library:
@@ -144,3 +218,5 @@ if __name__ == "__main__":
         for seat, (answer, notes) in HELD.items():
             library.hold(unfinished, seat, answer, notes)
         library.create(specimen().seen_by(2))
+        library.create(theft())
+        library.create(truce())

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from tests.library.specimens import GOLDEN, HELD, cut, specimen
+from tests.library.specimens import GOLDEN, HELD, SPECIMENS, cut, specimen, theft, truce
 from wolfdesk.game import events, notes
 from wolfdesk.game.holder import Holder
 from wolfdesk.library import codec, database, jsonl
@@ -26,15 +26,16 @@ def test_every_field_that_holds_seats_is_written_with_names():
     assert not {name for name, annotation in declared if "Seat" not in annotation} & codec.SEAT_FIELDS
 
 
-def test_the_specimen_holds_every_kind():
-    view = specimen()
-    kinds = {type(item) for item in (*view.events, *view.notes, *view.holders.values())}
+def test_the_specimens_hold_every_kind():
+    views = [record() for record in SPECIMENS.values()]
+    kinds = {type(item) for view in views for item in (*view.events, *view.notes, *view.holders.values())}
     assert kinds == {*codec.EVENTS.values(), *codec.NOTES.values(), *codec.HOLDERS.values()}
 
 
 @pytest.mark.parametrize("version", range(1, jsonl.VERSION + 1))
-def test_a_file_of_any_version_opens_whole(version):
-    assert jsonl.read(GOLDEN / f"game-{version}.jsonl") == specimen()
+@pytest.mark.parametrize("name", SPECIMENS)
+def test_a_file_of_any_version_opens_whole(name, version):
+    assert jsonl.read(GOLDEN / f"{name}-{version}.jsonl") == SPECIMENS[name]()
 
 
 @pytest.mark.parametrize("version", range(1, database.VERSION + 1))
@@ -43,7 +44,8 @@ def test_a_library_of_any_version_opens_whole_and_can_be_played_on(version, tmp_
     shutil.copy(GOLDEN / f"library-{version}.sqlite3", tmp_path / "copy")
     with Library(tmp_path / "copy") as library:
         assert [library.load(game) for game in (1, 2, 3)] == [record, cut(record, 16), record.seen_by(2)]
-        assert [summary.winner for summary in library.games()] == ["werewolves", None, "werewolves"]
+        assert [library.load(game) for game in (4, 5)] == [theft(), truce()]
+        assert [summary.winner for summary in library.games()[1:4]] == [None, "werewolves", "village"]
         assert library.held(2) == HELD
         assert library.add(record) == (1, False)
         library.append(2, 16, record.events[16:], [note for note in record.notes if note.anchor >= 16])

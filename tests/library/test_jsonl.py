@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.games import SHIPPED, played
-from tests.library.specimens import cut, saturated, specimen, with_notes
+from tests.games import ONE_NIGHT, SHIPPED, played
+from tests.library.specimens import cut, saturated, specimen, theft, truce, with_notes
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library import jsonl
 from wolfdesk.library.exports import FORMATS, export
@@ -29,8 +29,8 @@ def read(tmp_path_factory):
     return read
 
 
-def rows(viewer="all"):
-    return [json.loads(line) for line in jsonl.write(specimen().seen_by(viewer)).splitlines()]
+def rows(viewer="all", record=specimen):
+    return [json.loads(line) for line in jsonl.write(record().seen_by(viewer)).splitlines()]
 
 
 def test_a_header_is_followed_by_one_event_a_line_with_players_by_name():
@@ -64,8 +64,26 @@ def test_a_header_gives_only_the_roles_that_the_view_knows():
     assert roles == [None, "werewolf", None, "werewolf", None, None, "villager"]
 
 
+def test_a_header_gives_the_final_cards_and_who_won_as_far_as_the_view_knows():
+    def column(key, viewer):
+        return [seat.get(key) for seat in rows(viewer, theft)[0]["seats"]]
+
+    assert column("role", "all") == ["seer", "thief", "werewolf", "hunter", "villager"]
+    assert column("card", "all") == ["seer", "werewolf", "thief", "hunter", "villager"]
+    assert column("won", "all") == [True, False, True, True, True]
+    assert column("card", 2) == [None, "werewolf", "thief", None, None]
+    assert column("card", 3) == column("won", 3) == [None] * 5
+
+
+def test_a_header_has_only_the_options_of_its_own_rules():
+    multi_day, one_night = (set(rows("all", record)[0]["village"]) for record in (specimen, theft))
+    assert multi_day & one_night == {"name", "rules", "roles", "rounds"}
+    assert one_night - multi_day == {"centre", "always_dealt", "werewolf_chance", "announce"}
+
+
 @pytest.mark.parametrize(
-    "record", [specimen(), cut(specimen(), 1), *(with_notes(played(v)) for v in SHIPPED)]
+    "record",
+    [specimen(), cut(specimen(), 1), theft(), truce(), *(with_notes(played(v)) for v in SHIPPED | ONE_NIGHT)],
 )
 @pytest.mark.parametrize("viewer", ["all", "public", 2])
 def test_export_import_export_gives_the_same_bytes(read, record, viewer):
@@ -119,6 +137,7 @@ def seats_with(**changes):
         (0, seats_with(name=" "), "1 to 100 characters"),
         (0, seats_with(name=7), r"seats\.0\.name: "),
         (0, seats_with(role="werewolf"), 'is "werewolf" here, but "seer" in the lines below'),
+        (0, seats_with(won=True), '"won" of "アリス" is true here, but false'),
         (0, seats_with(model="other"), 'is "other" here, but "big-27b"'),
         (SPEECH, {"speaker": "ゾーイ"}, '"ゾーイ" is not one of the players'),
         (SPEECH, {"speaker": 1}, "1 is not one of the players"),
@@ -157,7 +176,7 @@ def test_wrong_content_is_refused_with_its_line(read, index, changes, message):
         ("all", '{"day": ' + "9" * 5000 + "}", "number is too long"),
         ("all", '{"day": 0, "day": 1}', 'the key "day" is given twice'),
         ("all", json.dumps(rows()[0]), "a second game"),
-        ("all", json.dumps(dict.fromkeys(map(str, range(999)), 0) | {"type": "killed"}), "^.{,700}$"),
+        ("all", json.dumps(dict.fromkeys(map(str, range(999)), 0) | {"type": "killed"}), "^.{,900}$"),
         ("public", json.dumps(rows()[2]), "view public cannot see this role_dealt event"),
         (3, json.dumps(rows()[9]), "view 3 cannot see this pack_met event"),
         (2, json.dumps(rows()[SPEECH] | {"day": 0}), "view 2 cannot see this thought note"),
@@ -215,6 +234,7 @@ ODD = [
     "ボブ",
     "night",
     "vote",
+    "thief",
     [],
     ["ボブ"],
     {},
@@ -222,9 +242,13 @@ ODD = [
 
 
 @settings(max_examples=250)
-@given(st.sampled_from(["all", "public", 2]), st.randoms(use_true_random=True))
-def test_whatever_is_accepted_can_be_stored_listed_and_exported(read, viewer, chance):
-    lines = rows(viewer)
+@given(
+    st.sampled_from([specimen, theft, truce]),
+    st.sampled_from(["all", "public", 2]),
+    st.randoms(use_true_random=True),
+)
+def test_whatever_is_accepted_can_be_stored_listed_and_exported(read, record, viewer, chance):
+    lines = rows(viewer, record)
     container, key = chance.choice(list(places(lines)))
     if (odds := chance.random()) < 0.3:
         del container[key]

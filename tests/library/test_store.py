@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.games import SHIPPED, played
-from tests.library.specimens import HELD, cut, saturated, specimen, with_notes
+from tests.games import ONE_NIGHT, SHIPPED, played
+from tests.library.specimens import HELD, cut, saturated, specimen, theft, with_notes
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Speech
 from wolfdesk.game.notes import Thought
@@ -33,7 +33,7 @@ def sql(library, statement):
         other.execute(statement)
 
 
-@pytest.mark.parametrize("village", SHIPPED)
+@pytest.mark.parametrize("village", SHIPPED | ONE_NIGHT)
 def test_a_game_comes_back_as_it_was_saved(library, village):
     record = with_notes(played(village))
     assert library.load(library.create(record)) == record
@@ -83,6 +83,8 @@ def test_a_summary_tells_how_a_game_stands(library):
 
 def test_a_listing_reads_no_events(library):
     library.create(specimen())
+    library.create(theft())
+    library.create(OPENING)
     sql(library, "DROP TABLE events")
     assert library.games()[0].winner == "werewolves"
 

@@ -1,10 +1,11 @@
 import pytest
 
-from tests.games import SHIPPED
+from tests.games import ONE_NIGHT, SHIPPED
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role
-from wolfdesk.game.village import Village
-from wolfdesk.library.villages import load_village, village_names
+from wolfdesk.game.village import ROLES, Rules, Village
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.library.villages import load_village, role_named, village_names
 
 CLEAN = """rounds = 3
 first_night = "seer_choice"
@@ -21,6 +22,25 @@ INN = Village(
     first_night="seer_choice",
     last_words=True,
 )
+NIGHT = """rules = "one_night"
+centre = 3
+always_dealt = ["villager"]
+werewolf_chance = 0.5
+[roles]
+werewolf = 1
+hunter = 1
+thief = 1
+tanner = 1
+villager = 3
+"""
+ATTIC = Village(
+    name="inn",
+    rules=Rules.ONE_NIGHT,
+    roles={Role.WEREWOLF: 1, Role.HUNTER: 1, Role.THIEF: 1, Role.TANNER: 1, Role.VILLAGER: 3},
+    centre=3,
+    always_dealt=(Role.VILLAGER,),
+    werewolf_chance=0.5,
+)
 
 
 @pytest.fixture
@@ -33,7 +53,7 @@ def load(tmp_path):
 
 
 def test_each_shipped_village_loads_by_its_name():
-    assert {name: load_village(name) for name in village_names()} == SHIPPED
+    assert {name: load_village(name) for name in village_names()} == SHIPPED | ONE_NIGHT
     assert village_names().index("aiwolf9") < village_names().index("aiwolf13")
     assert load_village(" ＡＩＷｏｌｆ５") == SHIPPED["aiwolf5"]
 
@@ -62,6 +82,30 @@ def test_a_role_goes_by_its_common_names(load, alias, role):
     assert load(f'{CLEAN}"{alias}" = 2').count(Role(role)) == 2
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        NIGHT,
+        NIGHT.upper().replace("_", "-"),
+        NIGHT.replace("centre", "center").replace("0.5", '"０．５"'),
+        NIGHT.replace("one_night", "ワンナイト").replace('["villager"]', '"村人"'),
+        NIGHT.replace("hunter", '"狩人"').replace("thief", '"怪盗"').replace("tanner", '"吊人"'),
+        NIGHT.replace("hunter", '"ﾊﾝﾀｰ"').replace("thief", "Robber").replace("tanner", '"てるてる"'),
+    ],
+)
+def test_a_one_night_village_reads_the_same_however_it_is_typed(load, text):
+    assert load(text) == ATTIC
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("rules", Rules)
+def test_no_alias_is_taken_by_another_role_under_the_same_rules(rules, language):
+    for role in ROLES[rules]:
+        assert {role_named(alias, rules) for alias in phrases(language, "export")["role_aliases"][role]} == {
+            role
+        }
+
+
 def test_a_given_name_is_kept_as_typed(load):
     assert load(f'Name = "Snowed-in Ｉｎｎ"\n{CLEAN}').name == "Snowed-in Ｉｎｎ"
 
@@ -73,7 +117,16 @@ def test_a_given_name_is_kept_as_typed(load):
         (f'{CLEAN}"人狼" = 1', "'werewolf' and '人狼' mean the same"),
         (f"{CLEAN}fox = 1", r"no role called 'fox'.*seer \(占い師\)"),
         (f'{CLEAN}tie = "lot"', r"Move its line above \[roles\]"),
-        (f"round = 1\n{CLEAN}", "round: unknown key; the keys are name, roles, rounds"),
+        (f"round = 1\n{CLEAN}", "round: unknown key; the keys are name, rules, roles, rounds"),
+        (f"{CLEAN}thief = 1", 'no role called .thief., which needs rules = "one_night"'),
+        (f'{NIGHT}"騎士" = 1', 'no role called .騎士., which needs rules = "multi_day"'),
+        (NIGHT.replace("one_night", "1night"), 'rules: write "multi_day" or "one_night"'),
+        (NIGHT.replace('"one_night"', "true"), "rules: write"),
+        (f"centre = 2\n{CLEAN}", "multi_day rules have no option centre"),
+        (f'tie = "runoff"\n{NIGHT}', "one_night rules have no option tie"),
+        (f"center = 3\n{NIGHT}", "'center' and 'centre' mean the same"),
+        (NIGHT.replace("0.5", "85"), "werewolf_chance: .*less than or equal to 1"),
+        (NIGHT.replace('["villager"]', "[1]"), "no role called '1'"),
         (f'tie = "coin"\n{CLEAN}', "tie: .*'nobody', 'runoff' or 'lot'"),
         (f'{CLEAN}medium = "-1"', "roles.medium: .*greater than or equal to 0"),
         (f'{CLEAN}medium = "1-2"', "roles.medium: .*integer"),

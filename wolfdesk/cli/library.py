@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
-from wolfdesk.game.view import UnseenError, View
+from wolfdesk.game.view import Header
 from wolfdesk.library import jsonl
 from wolfdesk.library.codec import dumps
 from wolfdesk.library.plain import one_line
@@ -41,7 +41,9 @@ def export(
     ] = None,
     view: Annotated[
         str | None,
-        typer.Option(help="all, public, or a seat's number or name.", show_default="all that is recorded"),
+        typer.Option(
+            help="all, public, or a seat's number or name.", show_default="all, or yours while you play"
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write this file instead of standard output.")
@@ -54,15 +56,15 @@ def export(
     with Library() as library:
         found = library.find(game)
         record = library.load(found)
-    seen = record if view is None else _seen(record, view, found)
+    viewer = None if view is None else _viewer(record.header, view, found)
     if format is None:
         format = (output.suffix[1:] if output else "") or "md"
     if output is None or output == Path("-"):
-        _write(exports.export(seen, format))
+        _write(exports.export(record, format, viewer))
     elif os.path.exists(output) and output.samefile(library.path):  # noqa: PTH110 (never raises)
         raise WolfdeskError(f"{output} is the library itself. Choose another file.")
     else:
-        exports.save(seen, format, output)
+        exports.save(record, format, output, viewer)
         typer.echo(f"Saved game {found} as {one_line(str(output))}.", err=True)
 
 
@@ -85,23 +87,17 @@ def import_(
         raise typer.Exit(2)
 
 
-def _seen(record: View, typed: str, game: GameId) -> View:
-    seats = record.header.seats
-    viewers: dict[str, Viewer] = {fold(record.header.name(seat)): seat for seat in seats}
+def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
+    seats = header.seats
+    viewers: dict[str, Viewer] = {fold(header.name(seat)): seat for seat in seats}
     viewers |= {number: seat for seat in seats for number in (str(seat), f"{seat:02}")}
     viewers |= {ALL: ALL, PUBLIC: PUBLIC}
     if fold(typed) not in viewers:
         raise WolfdeskError(
             f"Game {game} has no view called {typed!r}. Use all, public, a seat from 1 to {len(seats)}, "
-            f"or one of {one_line(', '.join(record.header.names))}."
+            f"or one of {one_line(', '.join(header.names))}."
         )
-    try:
-        return record.seen_by(viewers[fold(typed)])
-    except UnseenError as error:
-        raise WolfdeskError(
-            f"Game {game} was imported as view {record.viewer}, which does not contain view {typed!r}. "
-            "Leave out --view, or import the game's all-seeing export."
-        ) from error
+    return viewers[fold(typed)]
 
 
 def _as_json(summary: Summary) -> dict[str, object]:
@@ -114,7 +110,7 @@ def _as_json(summary: Summary) -> dict[str, object]:
         "seats": summary.seats,
         "language": summary.language,
         "models": summary.models,
-        "view": summary.viewer,
+        "view": summary.confined_to or summary.viewer,
         "created": summary.created.isoformat(),
     }
 
@@ -124,7 +120,8 @@ def _listing(summaries: list[Summary]) -> str:
     rows = [["Game", "Added", "Village", "Lang", "View", "Days", "Winner", "Models"]]
     for summary in summaries:
         added = f"{summary.created.astimezone():%Y-%m-%d %H:%M}"
-        cells = (summary.game, added, summary.village, summary.language, summary.viewer, summary.days)
+        view = summary.confined_to or summary.viewer
+        cells = (summary.game, added, summary.village, summary.language, view, summary.days)
         rest = (summary.winner or summary.status, ", ".join(summary.models))
         rows.append([_clipped(one_line(str(cell))) for cell in cells + rest])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]

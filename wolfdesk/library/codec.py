@@ -25,6 +25,7 @@ from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header
 from wolfdesk.language import protocol
 from wolfdesk.library.plain import UNSHOWABLE
+from wolfdesk.library.villages import village_keys
 
 T = TypeVar("T")
 Json: TypeAlias = dict[str, Any]
@@ -102,9 +103,8 @@ class Codec:
         return data
 
     def write_answer(self, answer: Answer) -> object:
-        if isinstance(answer, Instead):
-            return [answer.value]
-        return self.write(answer) if isinstance(answer, Words) else self._label(answer)
+        """Only for the library, where a seat is a number, and so cannot be taken for an `Instead`."""
+        return self.write(answer) if isinstance(answer, Words) else answer
 
     def event(self, data: object) -> Event:
         return self._read(EVENTS, data)
@@ -113,10 +113,9 @@ class Codec:
         return self._read(NOTES, as_object(data) | {"anchor": anchor})
 
     def answer(self, data: object) -> Answer:
-        for instead in Instead:
-            if data == [instead.value]:
-                return instead
-        return self._read(_ANSWERS, data) if isinstance(data, dict) else self._seat(data)
+        if isinstance(data, dict):
+            return self._read(_ANSWERS, data)
+        return _checked(Instead, data) if isinstance(data, str) else self._seat(data)
 
     def _read(self, kinds: Mapping[str, type[T]], data: object) -> T:
         kind, values = _untagged(kinds, data)
@@ -142,6 +141,7 @@ class Codec:
 
 def write_header(header: Header) -> Json:
     data = _plain(header)
+    data["village"] = {key: data["village"][key] for key in village_keys(header.village)}
     return {"seats": data.pop("characters"), **data}
 
 
@@ -231,7 +231,7 @@ def _plain(item: Any) -> Json:
     return data
 
 
-def _checked(kind: type[T], values: Json) -> T:
+def _checked(kind: type[T], values: object) -> T:
     try:
         checked: T = _adapter(cast(type, kind)).validate_python(values)
     except ValidationError as error:

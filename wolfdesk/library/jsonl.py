@@ -27,6 +27,7 @@ from wolfdesk.library.codec import (
     write_header,
 )
 from wolfdesk.library.plain import one_line
+from wolfdesk.library.standing import final_cards, winners
 
 FORMAT = "wolfdesk"
 VERSION = 1
@@ -34,7 +35,8 @@ LARGEST_FILE = 50 * MEGABYTE
 MOST_DAYS = 100
 LONGEST_NAME = 100
 LONGEST_MODEL_NAME = 1000
-_LONGEST_MESSAGE = 400
+_LONGEST_MESSAGE = 600
+_REPEATED = ("role", "card", "won", "model")
 
 
 def write(view: View) -> str:
@@ -95,9 +97,14 @@ def _blaming(path: Path, line: int) -> Iterator[None]:
 
 def _known(view: View, seat: Seat) -> Json:
     """What the header repeats from the events and notes, for readers that want no more than the cast."""
-    holder = view.holders.get(seat)
-    facts = {"role": view.board.roles.get(seat), "model": holder and holder.name}
-    return {key: fact for key, fact in facts.items() if fact is not None}
+    holder, won = view.holders.get(seat), winners(view)
+    facts = (
+        view.board.roles.get(seat),
+        final_cards(view).get(seat),
+        None if won is None else seat in won,
+        holder and holder.name,
+    )
+    return {key: fact for key, fact in zip(_REPEATED, facts, strict=True) if fact is not None}
 
 
 def _opening(text: str) -> tuple[View, list[Json]]:
@@ -111,7 +118,7 @@ def _opening(text: str) -> tuple[View, list[Json]]:
         raise MalformedError(f"the version is {quoted(version)}, and this Wolfdesk reads {VERSION}. {fix}")
     viewer = data.pop("view", ALL)
     seats = [as_object(seat) for seat in as_list(data.pop("seats", None), "seats")]
-    characters = [{key: seat[key] for key in seat if key not in ("role", "model")} for seat in seats]
+    characters = [{key: seat[key] for key in seat if key not in _REPEATED} for seat in seats]
     header = read_header(data | {"seats": characters})
     _check_header(header)
     if viewer not in (ALL, PUBLIC) and not (type(viewer) is int and viewer in header.seats):
@@ -158,9 +165,9 @@ def _check_note(note: Note, visible: set[Note], viewer: Viewer) -> None:
 def _check_seats(seats: list[Json], view: View) -> None:
     for seat, entry in enumerate(seats, 1):
         known = _known(view, seat)
-        for key in ("role", "model"):
+        for key in _REPEATED:
             if entry.get(key) not in (None, known.get(key)):
                 raise MalformedError(
-                    f"the {key} of {quoted(entry['name'])} is {quoted(entry[key])} here, "
+                    f"{quoted(key)} of {quoted(entry['name'])} is {quoted(entry[key])} here, "
                     f"but {quoted(known[key]) if key in known else 'unknown'} in the lines below."
                 )

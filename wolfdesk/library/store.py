@@ -12,6 +12,7 @@ from typing import Literal, Self, TypeAlias
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Speech, Viewer, Vote
+from wolfdesk.game.holder import Person
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Seat, Winner
@@ -19,6 +20,7 @@ from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import MOST_SEATS
 from wolfdesk.library.codec import Codec, MalformedError, dumps, loads, quoted, read_header, write_header
 from wolfdesk.library.database import DAMAGED, Database
+from wolfdesk.library.disclosure import disclosed
 from wolfdesk.paths import home
 
 GameId: TypeAlias = int
@@ -40,6 +42,8 @@ class Summary:
     viewer: Viewer
     days: int
     winner: Winner | None
+    confined_to: Seat | None = None
+    """A person who is still playing. `models` and `days` are then as that seat knows them."""
 
     @property
     def status(self) -> Literal["finished", "unfinished"]:
@@ -73,10 +77,7 @@ class Library:
     def add(self, record: View) -> tuple[GameId, bool]:
         """Like `create`, unless a game here already holds this record. Says whether it was new."""
         with self._transaction(write=True) as db:
-            alike = db.execute(
-                "SELECT id FROM games WHERE fingerprint = ? AND day = ?",
-                (_fingerprint(record.events), record.board.day),
-            )
+            alike = db.execute("SELECT id FROM games WHERE fingerprint = ?", (_fingerprint(record.events),))
             for (game,) in alike.fetchall():
                 # A damaged game must not keep its own backup out.
                 with suppress(ValueError):
@@ -142,7 +143,7 @@ class Library:
                 "SELECT id, created, village, language, seats, models, viewer, day, winner"
                 " FROM games ORDER BY id"
             )
-            return [
+            summaries = [
                 Summary(
                     game,
                     datetime.fromisoformat(created),
@@ -156,6 +157,7 @@ class Library:
                 )
                 for game, created, village, language, seats, models, viewer, day, winner in rows.fetchall()
             ]
+            return [_discreet(db, summary) for summary in summaries]
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -193,14 +195,13 @@ def _extend(db: sqlite3.Connection, game: GameId, events: Sequence[Event], notes
         "INSERT INTO notes (game, anchor, note) VALUES (?, ?, ?)",
         [(game, note.anchor, dumps(_CODEC.write(note))) for note in notes],
     )
-    seated = {note.holder.name for note in notes if isinstance(note, Seated)}
     db.execute(
         "UPDATE games SET length = ?, day = ?, winner = ?, models = ?, fingerprint = ? WHERE id = ?",
         (
             start + len(events),
             events[-1].day if events else day,
             next((event.winner.value for event in events if isinstance(event, GameEnded)), winner),
-            dumps(sorted(seated.union(loads(models)))),
+            dumps(sorted(_holder_names(notes).union(loads(models)))),
             _fingerprint(events, fingerprint),
             game,
         ),
@@ -222,6 +223,23 @@ def _load(db: sqlite3.Connection, game: GameId) -> View:
         tuple(codec.note(loads(note), anchor) for note, anchor in notes),
         _viewer(row[1]),
     )
+
+
+def _discreet(db: sqlite3.Connection, summary: Summary) -> Summary:
+    """Only a game that a person may still be playing is read."""
+    if summary.winner or Person().name not in summary.models:
+        return summary
+    try:
+        record = _load(db, summary.game)
+        view = disclosed(record)
+    except (ValueError, WolfdeskError):
+        return summary
+    models = tuple(sorted(_holder_names(view.notes)))
+    return replace(summary, models=models, days=view.board.day, confined_to=record.confined_to)
+
+
+def _holder_names(notes: Iterable[Note]) -> set[str]:
+    return {note.holder.name for note in notes if isinstance(note, Seated)}
 
 
 def _expect(db: sqlite3.Connection, game: GameId, length: int | None) -> None:
@@ -258,5 +276,9 @@ def _contains(whole: View, part: View) -> bool:
     def in_file_order(view: View) -> View:
         return replace(view, notes=tuple(sorted(view.notes, key=lambda note: note.anchor)))
 
-    within = whole.viewer in (ALL, part.viewer) or part.viewer == PUBLIC
-    return within and in_file_order(whole.seen_by(part.viewer)) == in_file_order(part)
+    if in_file_order(whole) == in_file_order(part):
+        return True
+    try:
+        return in_file_order(disclosed(whole, part.viewer)) == in_file_order(part)
+    except WolfdeskError:
+        return False

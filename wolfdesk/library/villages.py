@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,17 +25,58 @@ def village_names() -> tuple[str, ...]:
 
 def load_village(name_or_path: str) -> Village:
     path = _locate(name_or_path)
-    data = _respelled(read_toml(path), _keyword, path)
-    rules = Rules.ONE_NIGHT if _value(data.get("rules")) == Rules.ONE_NIGHT else Rules.MULTI_DAY
+    data = _respelled(read_toml(path), _key, path)
+    rules = _rules(data.get("rules", Rules.MULTI_DAY), path)
+    role = partial(_role, rules=rules, path=path)
     for key, value in data.items():
-        if key == "always_dealt" and isinstance(value, list):
-            data[key] = [_role(str(role), rules, path) for role in value]
-        elif key == "roles" and isinstance(value, dict):
-            counts = _respelled(value, lambda role: _role(role, rules, path), path)
-            data[key] = {role: _value(count) for role, count in counts.items()}
-        elif key != "name":
-            data[key] = _value(value)
-    return validated(Village, {"name": path.stem} | data, path)
+        match key, value:
+            case "rules", _:
+                data[key] = rules
+            case "roles", dict():
+                data[key] = {card: _value(count) for card, count in _respelled(value, role, path).items()}
+            case "always_dealt", list() | str():
+                data[key] = [role(str(card)) for card in ([value] if isinstance(value, str) else value)]
+            case _ if key != "name":
+                data[key] = _value(value)
+    village = validated(Village, {"name": path.stem} | data, path)
+    # `Village` cannot tell an option at its default from one left out, and `centre = 2` is such a one.
+    if strays := [key for key in data if key not in village_keys(village)]:
+        raise WolfdeskError(
+            f"{path}: {rules} rules have no option {strays[0]}; remove it, or change the rules."
+        )
+    return village
+
+
+def village_keys(village: Village) -> tuple[str, ...]:
+    """Those that a village under its rules may have."""
+    return ("name", "rules", "roles", *village.options)
+
+
+def role_named(typed: str, rules: Rules) -> Role:
+    """The rules matter, since 狩人 is the bodyguard in one and the hunter in the other."""
+    meant = [role for role in Role if _keyword(typed) in _spellings(role)]
+    for role in meant:
+        if role in ROLES[rules]:
+            return role
+    own = (f"{role} ({phrases('ja', 'game')['role'][role]})" for role in Role if role in ROLES[rules])
+    elsewhere = (f', which needs rules = "{other}"' for other in Rules if ROLES[other].intersection(meant))
+    raise WolfdeskError(
+        f"The {rules} rules have no role called {typed!r}{next(elsewhere, '')}. "
+        f"Their roles are {', '.join(own)}."
+    )
+
+
+def _spellings(role: Role) -> Iterator[str]:
+    for language in LANGUAGES:
+        aliases = phrases(language, "export")["role_aliases"][role]
+        yield from map(_keyword, (phrases(language, "game")["role"][role], *aliases))
+
+
+def _rules(typed: object, path: Path) -> Rules:
+    for rules in Rules:
+        if _value(typed) in [_keyword(phrases(language, "export")["value"][rules]) for language in LANGUAGES]:
+            return rules
+    raise WolfdeskError(f'{path}: rules: write "{Rules.MULTI_DAY}" or "{Rules.ONE_NIGHT}".')
 
 
 def _locate(name_or_path: str) -> Path:
@@ -64,6 +105,10 @@ def _keyword(typed: str) -> str:
     return re.sub(r"[-‐−\s]", "_", fold(typed))
 
 
+def _key(typed: str) -> str:
+    return _keyword(typed).replace("center", "centre")
+
+
 def _value(typed: object) -> object:
     if not isinstance(typed, str):
         return typed
@@ -72,20 +117,9 @@ def _value(typed: object) -> object:
 
 
 def _role(typed: str, rules: Rules, path: Path) -> Role:
-    if _keyword(typed) in Village.model_fields:
+    if _key(typed) in Village.model_fields:
         raise WolfdeskError(f"{path}: {typed} is an option, not a role. Move its line above [roles].")
     try:
         return role_named(typed, rules)
     except WolfdeskError as error:
         raise WolfdeskError(f"{path}: {error}") from error
-
-
-def role_named(typed: str, rules: Rules) -> Role:
-    """The rules matter, since 狩人 is the bodyguard in one and the hunter in the other."""
-    roles = [role for role in Role if role in ROLES[rules]]
-    for language, role in product(LANGUAGES, roles):
-        aliases = phrases(language, "export")["role_aliases"].get(role, ())
-        if _keyword(typed) in map(_keyword, (phrases(language, "game")["role"][role], *aliases)):
-            return role
-    known = ", ".join(f"{role} ({phrases('ja', 'game')['role'][role]})" for role in roles)
-    raise WolfdeskError(f"The {rules} rules have no role called {typed!r}. Their roles are {known}.")

@@ -3,28 +3,32 @@
 import errno
 import os
 import stat
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.games import SHIPPED, played
-from tests.library.specimens import LARGE, SMALL, cut, saturated, specimen, with_notes
+from tests.games import ONE_NIGHT, SHIPPED, played
+from tests.library.specimens import LARGE, SMALL, cut, saturated, specimen, theft, truce, with_notes
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
-from wolfdesk.game.holder import Bot, Model
+from wolfdesk.game.holder import Bot, Model, ModelUsed
 from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
+from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.game.view import View
+from wolfdesk.game.village import Village
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.codec import EVENTS
 from wolfdesk.library.exports import FORMATS, export, save
 
+ANNOUNCED = ONE_NIGHT["one-night"].model_copy(update={"announce": True})
 READABLE = ["md", "html", "csv"]
 IN_THE_OPEN = (
     ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
 ) | (ev.RoleRevealed | ev.Killed | ev.NobodyDied | ev.GameEnded)
+IN_THE_OPEN |= ev.CombinationAnnounced | ev.PeaceVote | ev.Shot
 
 
 def known_to(viewer, event):
@@ -47,6 +51,7 @@ def dressed(record, viewer, chance):
             "species": chance.choice(list(Species)),
             "pack": tuple(chance.sample(others, 2)),
             "text": str(chance.random()),
+            "cards": tuple(chance.choices(list(Role), k=chance.randint(2, 3))),
         }
         altered = replace(event, **{key: secret for key, secret in secrets.items() if hasattr(event, key)})
         events += [altered] * chance.randint(0, 2)
@@ -70,15 +75,68 @@ def dressed(record, viewer, chance):
     return View(header, tuple(events), notes)
 
 
-@given(st.sampled_from(sorted(SHIPPED)), st.sampled_from(["ja", "en"]), st.randoms(use_true_random=True))
-def test_a_fact_that_a_viewer_cannot_know_never_changes_their_bytes(village, language, chance):
-    record = played(village, chance.getrandbits(32), language)
+@pytest.mark.parametrize("villages", [list(SHIPPED.values()), [*ONE_NIGHT.values(), ANNOUNCED]])
+@given(st.sampled_from(["ja", "en"]), st.randoms(use_true_random=True))
+def test_a_fact_that_a_viewer_cannot_know_never_changes_their_bytes(villages, language, chance):
+    record = played(chance.choice(villages), chance.getrandbits(32), language)
     record = cut(record, chance.choice([len(record.events), chance.randint(1, len(record.events))]))
     viewer = chance.choice(["public", chance.choice(record.header.seats)])
     one, another = dressed(record, viewer, chance), dressed(record, viewer, chance)
     for format in FORMATS:
-        assert export(one.seen_by(viewer), format) == export(another.seen_by(viewer), format)
+        assert export(one, format, viewer) == export(another, format, viewer)
     assert export(one, "md") != export(another, "md")
+
+
+@pytest.mark.parametrize("role", sorted(ONE_NIGHT["one-night"].roles))
+def test_a_seat_cannot_tell_the_combination_the_centre_or_a_swap_of_its_own_card(role):
+    """Whole games by the rules, stopped before the verdict. Only seat 1's card, and seat 2's, stay put."""
+    spare = list(ONE_NIGHT["one-night"].cards)
+    spare.remove(role)
+    spare.remove(Role.VILLAGER)
+
+    def answer(seed, request):
+        if isinstance(request, Speak):
+            return Words("Hello.")
+        return 1 if request.seat > 2 else 3 - request.seat
+
+    games = []
+    for turn in range(len(spare)):
+        record = played("one-night", deal=[role, Role.VILLAGER, *spare[turn:], *spare[:turn]], answer=answer)
+        games.append(cut(record, record.events.index(ev.Executed(1, 1))))
+    assert role is Role.THIEF or {game.board.cards[1] for game in games} == {role, Role.THIEF}
+    for format in FORMATS:
+        assert len({export(game, format, 1) for game in games}) == 1
+    assert len({export(game, "md") for game in games}) == len(games)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_only_the_all_seeing_view_has_the_paths_of_folders(format):
+    own = replace(LARGE, source="/Users/kim/models/big")
+    record = with_notes(
+        played(), lambda _: Model(own, own, playbooks="/Users/kim/notes", prompts="/Users/kim/cues")
+    )
+    assert export(record, format).count(b"/Users/kim/") >= 4
+    for viewer in ("public", 1):
+        text = export(record, format, viewer)
+        assert b"kim" not in text.split(b"</symbol>")[-1]
+        assert b"cues" in text
+
+
+@pytest.mark.parametrize("format", READABLE)
+@pytest.mark.parametrize(
+    ("record", "viewer", "shown", "hidden"),
+    [
+        (theft, "all", ["Won by Ann, Cy, Dee, Eve.", "Dealt to the players", "a person"], ["No player held"]),
+        (theft, "public", ["takes Bob along", "Dealt to the players"], ["Won by", "swaps"]),
+        (truce, "all", ["No player held a werewolf card.", "Won by Ann, Bob, Dee, Eve."], ["Dealt to the"]),
+        (truce, 4, ["In the box", "In the centre"], ["No player held", "Won by"]),
+        (truce, "all", ["Always dealt", "85%", "ollama"], ["On a tie", "Last words"]),
+        (specimen, "all", ["同票のとき", "勝者はボブ、デイヴィッド、フランツです。"], ["中央", "最終の役職"]),
+    ],
+)
+def test_a_game_tells_its_cards_winners_and_own_options(format, record, viewer, shown, hidden):
+    text = export(record(), format, viewer).decode()
+    assert [words for words in (*shown, *hidden) if words in text] == shown
 
 
 SECRETS = [
@@ -123,6 +181,8 @@ def test_both_languages_have_the_same_words_and_one_for_each_kind_of_line():
 
     assert keys("ja") == keys("en")
     assert keys("en")["kind"] >= set(EVENTS) - {"phase_began", "game_ended"}
+    settings = {field.name for kind in (Model, ModelUsed) for field in fields(kind)} - {"speaker", "planner"}
+    assert keys("en")["label"] >= settings | set(Village.model_fields)
 
 
 def test_an_unknown_format_lists_the_formats():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.games import played
-from tests.library.specimens import saturated, specimen
+from tests.library.specimens import saturated, specimen, theft, truce
 from wolfdesk.library.exports import export
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -64,15 +64,40 @@ def test_a_days_table_shows_what_was_so_at_dawn():
     assert "| グレース | 村人 | ⚰️ 1日目 処刑 | ？ |" in second
 
 
+def test_a_one_night_game_has_dealt_and_final_cards_and_peace_among_the_votes():
+    expected = [
+        "| In the centre | tanner, madman, villager |\n",
+        "| Name | Dealt | Final card | Alive | Model |\n",
+        "| Bob | thief | werewolf | ❤️ alive | served |\n",
+        "**Bob** (thief → werewolf)\n",
+        "| Dee | 2 | Bob, Cy |\n| peace | 2 | Ann, Eve |\n| Bob | 1 | Dee |\n",
+        "| Bob | thief | werewolf | ⚰️ taken by the hunter | served |\n",
+    ]
+    assert re.search(".*".join(map(re.escape, expected)), markdown(theft()), re.DOTALL)
+
+
+def test_the_centre_shows_only_the_cards_that_the_view_has_seen():
+    assert "| In the centre | werewolf, hunter, ? |" in markdown(truce().seen_by(1))
+    assert "| In the centre | ?, ?, ? |" in markdown(truce().seen_by(2))
+
+
+def test_a_robbed_seat_is_not_told_that_its_card_is_final():
+    assert "| Cy | werewolf | ? |" in markdown(theft().seen_by(3))
+
+
 def test_an_english_game_is_in_english():
     text = markdown(played(language="en"))
     assert "| Name | Role | Alive | Model |" in text
     assert not re.search("[ぁ-ヶ一-龠（）]", text)
 
 
+ONE_NIGHT_SHAPE = shape(markdown(saturated("x", theft())))
+
+
 def stays_text(text):
     exported = markdown(saturated(text))
     assert shape(exported) == shape(markdown(saturated("x")))
+    assert shape(markdown(saturated(text, theft()))) == ONE_NIGHT_SHAPE
     assert f"修正あり）{''.join(text.split())}心の声" in words_of(exported)
 
 

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from tests.games import played
-from tests.library.specimens import saturated, specimen
+from tests.library.specimens import saturated, specimen, theft, truce
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
 from wolfdesk.library.exports import export
@@ -55,9 +55,10 @@ def test_the_policy_allows_the_pages_own_style_and_nothing_else():
 @pytest.mark.parametrize(
     "text", ["<script>alert(1)</script>", '"><img src=x onerror=alert(1)>', "</title><!--", "{{ 7 * 7 }}&lt;"]
 )
-def test_markup_stays_text(text):
-    page = Page(saturated(text))
-    assert page.elements == Page(saturated("x")).elements
+@pytest.mark.parametrize("record", [specimen, theft])
+def test_markup_stays_text(record, text):
+    page = Page(saturated(text, record()))
+    assert page.elements == Page(saturated("x", record())).elements
     assert text in page.texts
 
 
@@ -75,6 +76,21 @@ def test_a_vote_chart_has_a_bar_of_voters_for_each_target():
     rows = Page(specimen()).between('<table class="chart">', "</table>").split("<tr class=")[1:]
     bars = [(row.split('"')[1], [seat for seat in range(1, 8) if f'"#seat{seat}"' in row]) for row in rows]
     assert bars == [("most", [1, 3, 5]), ("most", [2, 4, 6]), ("fewer", [7])]
+
+
+def test_peace_has_its_own_bar():
+    rows = Page(truce()).between('<table class="chart">', "</table>").split("<tr class=")[1:]
+    assert [(row.split('"')[1], row.count("#seat")) for row in rows] == [("most peace", 4), ("fewer", 1)]
+
+
+def test_a_centre_card_lies_face_down_unless_the_view_has_seen_it():
+    def centre(viewer):
+        return [name for name in Page(truce().seen_by(viewer)).values("class") if name.startswith("card ")][
+            8:
+        ]
+
+    assert centre(1) == ["card werewolves", "card village", "card down"]
+    assert centre("public") == ["card down"] * 3
 
 
 def test_a_mark_stands_between_the_speaker_and_the_words():

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from tests.library.specimens import saturated, specimen
+from tests.library.specimens import saturated, specimen, theft
 from wolfdesk.library.exports import export
 
 
@@ -25,6 +25,14 @@ def test_a_row_says_who_did_what_and_whether_the_words_are_the_models():
     assert ["1", "1日目 議論 2巡目", "発言", *bob, "", "アリスさんには投票しません。", "定型文", ""] in rows
     assert ["1", "1日目 議論 2巡目", "元の出力", *bob, "", "僕は人狼です。", "", "予定外の自白"] in rows
     assert ["1", "1日目 投票", "投票", *bob, "グレース", "ボブはグレースに投票しました。", "", ""] in rows
+
+
+def test_a_one_night_row_has_the_dealt_and_the_final_card():
+    head, *rows = table(theft())
+    assert head[3:8] == ["Name", "Dealt", "Final card", "Model", "Target"]
+    votes = [row[3:8] for row in rows if row[2] == "vote"]
+    assert votes[1] == ["Bob", "thief", "werewolf", "served", "Dee"]
+    assert [vote[-1] for vote in votes] == ["peace", "Dee", "Dee", "Bob", "peace"]
 
 
 def test_a_long_seed_is_not_a_number_for_excel_to_round():

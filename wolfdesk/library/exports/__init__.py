@@ -1,36 +1,34 @@
-"""A view as a file. Each format draws on the view alone, so `View.seen_by` is all the secrecy there is."""
+"""A view as a file. Each format draws on the view alone, so `disclosed` is all the secrecy there is."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
+from wolfdesk.game.events import Viewer
 from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
+from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports import markdown, page, spreadsheet
 
-FORMATS: Mapping[str, Callable[[View], str]] = {
-    "md": markdown.write,
-    "html": page.write,
-    "jsonl": jsonl.write,
-    "csv": spreadsheet.write,
-}
+_WRITERS = {"md": markdown.write, "html": page.write, "jsonl": jsonl.write, "csv": spreadsheet.write}
+FORMATS = tuple(_WRITERS)
 """By name, which is also the file's extension."""
 
 
-def export(view: View, format: str) -> bytes:
+def export(record: View, format: str, viewer: Viewer | None = None) -> bytes:
+    """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
     if fold(format) not in FORMATS:
         raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(FORMATS)}.")
-    return FORMATS[fold(format)](view).encode()
+    return _WRITERS[fold(format)](disclosed(record, viewer)).encode()
 
 
-def save(view: View, format: str, path: Path) -> None:
+def save(record: View, format: str, path: Path, viewer: Viewer | None = None) -> None:
     """The file ends up whole, or as it was."""
-    data = export(view, format)
+    data = export(record, format, viewer)
     try:
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             # Replacing would destroy a pipe or a device, and would get round a file's write protection.

@@ -3,18 +3,24 @@
 Its strings are raw. Each format escapes them in its own way.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.board import Ballot
+from wolfdesk.game.board import ballot_of
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase
+from wolfdesk.game.holder import Holder, Person
 from wolfdesk.game.notes import Draft, Mended, Note, Thought
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.codec import TYPE_NAMES
+from wolfdesk.library.standing import final_cards, winners
+
+_INSTEAD = {ev.CentreSeen: Instead.CENTRE, ev.CardKept: Instead.KEEP, ev.PeaceVote: Instead.PEACE}
+_Vote = ev.Vote | ev.PeaceVote
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,29 @@ class Player:
     seat: Seat
     name: str
     role: Role | None
+    """As dealt."""
     role_name: str
+    card: Role | None
+    """After the night, in a one-night game."""
+    card_name: str
     model: str
     fate: str
     """How and when they died. Empty for the living."""
+    won: bool
+
+    @property
+    def swapped(self) -> bool:
+        return self.card not in (None, self.role)
+
+    @property
+    def roles(self) -> str:
+        return f"{self.role_name} → {self.card_name}" if self.swapped else self.role_name
+
+    @property
+    def cells(self) -> dict[str, str]:
+        """By the column of a table."""
+        roles = {"role": self.role_name, "dealt": self.role_name, "card": self.card_name}
+        return {"name": self.name, "model": self.model, **roles}
 
 
 @dataclass(frozen=True)
@@ -61,6 +86,10 @@ class Line:
         return isinstance(self.event, ev.Speech | ev.Whisper) and bool(self.event.text)
 
     @property
+    def target(self) -> Target | None:
+        return _INSTEAD.get(type(self.event)) or getattr(self.event, "target", None)
+
+    @property
     def secret(self) -> bool:
         return self.event.audience != PUBLIC
 
@@ -74,14 +103,19 @@ class Section:
     lines: list[Line] = field(default_factory=list)
 
     @property
-    def tally(self) -> list[tuple[Seat, list[Seat]]]:
-        votes = tuple(line.event for line in self.lines if isinstance(line.event, ev.Vote))
-        return Ballot(votes[0].day, self.phase is Phase.RUNOFF, votes).tally if votes else []
+    def tally(self) -> list[tuple[Target, list[Seat]]]:
+        """Most votes first. Peace comes after the players that it ties with, since it loses to them."""
+        votes = [line.event for line in self.lines if isinstance(line.event, _Vote)]
+        if not votes:
+            return []
+        ballot = ballot_of(votes, self.phase is Phase.RUNOFF)
+        rows: list[tuple[Target, list[Seat]]] = [*ballot.tally, (Instead.PEACE, list(ballot.peace))]
+        return sorted((row for row in rows if row[1]), key=lambda row: -len(row[1]))
 
     @property
     def beyond_tally(self) -> list[Line]:
         """The lines less those votes of which the tally says all that there is to say."""
-        return [line for line in self.lines if line.kind != "vote" or line.asides or line.mend]
+        return [line for line in self.lines if not isinstance(line.event, _Vote) or line.asides or line.mend]
 
 
 @dataclass(frozen=True)
@@ -98,7 +132,9 @@ class Chronicle:
         self.view = view
         self.words = phrases(view.header.language, "export")
         self.narrator = Narrator(view.header)
-        self.title: str = self.words["title"].format(village=view.header.village.name)
+        village = view.header.village
+        self.title: str = self.words["title"][village.rules].format(village=village.name)
+        self.role_columns = ("dealt", "card") if village.one_night else ("role",)
         self.players = self._players_after(len(view.events))
         """As the record ends."""
         by_day = groupby(range(len(view.events)), key=lambda index: view.events[index].day)
@@ -108,6 +144,32 @@ class Chronicle:
     def outcome(self) -> str:
         endings = (self.narrator.tell(event) for event in self.view.events if isinstance(event, ev.GameEnded))
         return next(endings, str(self.words["unfinished"]))
+
+    @property
+    def verdict(self) -> list[str]:
+        """Who won, which the outcome leaves to be worked out."""
+        won, words = winners(self.view), self.words["verdict"]
+        if won is None:
+            return []
+        lines = [] if Role.WEREWOLF in self.view.board.cards.values() else [words["no_werewolf"]]
+        return [*lines, words["winners"].format(names=self.narrator.names(won))] if won else lines
+
+    @property
+    def piles(self) -> list[tuple[str, list[Role | None]]]:
+        """A one-night game's cards, each lot under its label. None is a card that lies face down."""
+        village, centre, words = self.view.header.village, self.view.board.centre, self.words["pile"]
+        if not village.one_night:
+            return []
+        announced = (event for event in self.view.events if isinstance(event, ev.CombinationAnnounced))
+        piles: list[tuple[str, list[Role | None]]] = [(words["box"], list(village.cards))]
+        piles += [(words["dealt"], list(event.cards)) for event in announced]
+        return [*piles, (words["centre"], [*centre, *[None] * (village.centre - len(centre))])]
+
+    def pile(self, cards: Iterable[Role | None]) -> str:
+        return self.narrator.listed(self.narrator.role(c) if c else self.words["unknown"] for c in cards)
+
+    def holder(self, holder: Holder) -> str:
+        return str(self.words["person"]) if isinstance(holder, Person) else holder.name
 
     @property
     def viewpoint(self) -> str:
@@ -149,16 +211,20 @@ class Chronicle:
 
     def _players_after(self, count: int) -> dict[Seat, Player]:
         notes = tuple(note for note in self.view.notes if note.anchor < count)
-        then = View(self.view.header, self.view.events[:count], notes)
+        then = View(self.view.header, self.view.events[:count], notes, self.view.viewer)
+        cards, won = final_cards(then), winners(then) or ()
         players = {}
         for seat, name in enumerate(then.header.names, 1):
-            role, death = then.board.roles.get(seat), then.board.deaths.get(seat)
+            role, card, death = then.board.roles.get(seat), cards.get(seat), then.board.deaths.get(seat)
             players[seat] = Player(
                 seat,
                 name,
                 role,
                 self.narrator.role(role) if role else "",
-                then.holders[seat].name if seat in then.holders else "",
+                card,
+                self.narrator.role(card) if card else "",
+                self.holder(then.holders[seat]) if seat in then.holders else "",
                 self.words["fate"][TYPE_NAMES[type(death)]].format(day=death.day) if death else "",
+                seat in won,
             )
         return players

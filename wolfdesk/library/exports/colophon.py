@@ -11,9 +11,8 @@ from typing import Any
 from wolfdesk.game.holder import Holder, Model
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.roles import Role
-from wolfdesk.game.view import View
-from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import phrases
+from wolfdesk.library.exports.chronicle import Chronicle
+from wolfdesk.library.villages import village_keys
 
 
 @dataclass(frozen=True)
@@ -22,21 +21,28 @@ class Panel:
     facts: list[tuple[str, str]]
 
 
-def colophon(view: View) -> list[Panel]:
-    writer = _Colophon(view)
+def colophon(chronicle: Chronicle) -> list[Panel]:
+    writer = _Colophon(chronicle)
     return [writer.game(), *writer.holders()]
 
 
 class _Colophon:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._narrator = Narrator(view.header)
-        self._words = phrases(view.header.language, "export")
+    def __init__(self, chronicle: Chronicle) -> None:
+        self._chronicle = chronicle
+        self._view = chronicle.view
+        self._narrator = chronicle.narrator
+        self._words = chronicle.words
 
     def game(self) -> Panel:
         header, narrator = self._view.header, self._narrator
-        cards = (f"{narrator.role(role)} ×{count}" for role in Role if (count := header.village.count(role)))
-        values = dict(header.village) | {"roles": narrator.listed(cards)}
+        village = header.village
+        cards = (f"{narrator.role(role)} ×{count}" for role in Role if (count := village.count(role)))
+        values = {key: getattr(village, key) for key in village_keys(village)}
+        values["roles"] = narrator.listed(cards)
+        if village.always_dealt:
+            values["always_dealt"] = narrator.cards(village.always_dealt)
+        if village.werewolf_chance:
+            values["werewolf_chance"] = f"{village.werewolf_chance * 100:g}%"
         facts = self._facts(values | {"seed": header.seed, "setting": header.setting})
         personas = [
             (self._words["persona"].format(name=character.name), character.persona)
@@ -60,7 +66,7 @@ class _Colophon:
             if isinstance(holder, Model) and holder.planner:
                 planner = self._settings(holder.planner)
                 facts += [(self._words["planner"].format(label=label), value) for label, value in planner]
-            yield Panel(holder.name, facts)
+            yield Panel(self._chronicle.holder(holder), facts)
 
     def _settings(self, settings: Any) -> list[tuple[str, str]]:
         values = {field.name: getattr(settings, field.name) for field in fields(settings)}
@@ -70,7 +76,7 @@ class _Colophon:
         return [
             (self._words["label"].get(key, key), self._worded(value))
             for key, value in values.items()
-            if value not in (None, "")
+            if value not in (None, "", ())
         ]
 
     def _worded(self, value: object) -> str:

@@ -32,6 +32,8 @@ class _Markdown:
         chronicle = self._chronicle
         yield f"# {_inline(chronicle.title)}"
         yield _inline(chronicle.viewpoint)
+        if piles := chronicle.piles:
+            yield self._table(["place", "cards"], ([label, chronicle.pile(cards)] for label, cards in piles))
         for day in chronicle.days:
             yield f"## {day.title}"
             if day.number:
@@ -40,34 +42,37 @@ class _Markdown:
                 yield from self._section(section)
         yield f"## {self._words['result']}"
         yield f"**{chronicle.outcome}**"
+        yield from map(_inline, chronicle.verdict)
         yield self._roster(chronicle.players)
         yield f"## {self._words['settings']}"
-        for panel in colophon(chronicle.view):
+        for panel in colophon(chronicle):
             yield f"### {_inline(panel.title)}"
             yield self._table(["item", "value"], panel.facts)
         yield chronicle.caveat
 
     def _roster(self, players: dict[Seat, Player]) -> str:
-        unknown, alive = self._words["unknown"], self._words["fate"]["alive"]
-        rows = (
-            [p.name, p.role_name or unknown, f"⚰️ {p.fate}" if p.fate else f"❤️ {alive}", p.model or unknown]
-            for p in players.values()
-        )
-        return self._table(["name", "role", "alive", "model"], rows)
+        columns = ["name", *self._chronicle.role_columns, "alive", "model"]
+
+        def row(player: Player) -> list[str]:
+            alive = f"⚰️ {player.fate}" if player.fate else f"❤️ {self._words['fate']['alive']}"
+            cells = player.cells | {"alive": alive}
+            return [cells[column] or self._words["unknown"] for column in columns]
+
+        return self._table(columns, map(row, players.values()))
 
     def _section(self, section: Section) -> Iterator[str]:
         narrator = self._chronicle.narrator
         if section.heading:
             yield f"### {section.heading}"
         if tally := section.tally:
-            rows = ([narrator.name(seat), str(len(voters)), narrator.names(voters)] for seat, voters in tally)
+            rows = ([narrator.target(to), str(len(voters)), narrator.names(voters)] for to, voters in tally)
             yield self._table(["name", "votes", "voters"], rows)
         for line in section.beyond_tally:
             yield from self._line(line)
 
     def _line(self, line: Line) -> Iterator[str]:
         if line.spoken and line.player:
-            yield self._tagged(f"**{_inline(line.player.name)}**", line.player.role_name, *self._tags(line))
+            yield self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
             yield _quote(line.text)
         else:
             yield self._tagged(_inline(line.text), *self._tags(line))

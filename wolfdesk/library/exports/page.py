@@ -31,7 +31,7 @@ def write(view: View) -> str:
     page = _template().render(
         chronicle=chronicle,
         words=chronicle.words,
-        colophon=colophon(view),
+        colophon=colophon(chronicle),
         portraits=portraits,
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

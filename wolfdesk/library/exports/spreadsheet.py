@@ -8,36 +8,50 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from wolfdesk.game.view import View
-from wolfdesk.library.exports.chronicle import Chronicle, Line, Player
+from wolfdesk.library.exports.chronicle import Chronicle, Line
 from wolfdesk.library.exports.colophon import colophon
 from wolfdesk.library.plain import plain
 
-_COLUMNS = ("day", "phase", "kind", "name", "role", "model", "target", "text", "mend", "faults")
 _LONGEST_CELL = 16_000
 """Excel's limit is 32,767 UTF-16 units, and a character may take two. The rest goes in the rows below."""
 
 
 def write(view: View) -> str:
     chronicle = Chronicle(view)
+    columns = (
+        "day",
+        "phase",
+        "kind",
+        "name",
+        *chronicle.role_columns,
+        "model",
+        "target",
+        "text",
+        "mend",
+        "faults",
+    )
     out = io.StringIO()
     # Without a byte order mark, Excel reads the file in the system's legacy encoding.
     out.write("\ufeff")
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     for row in (chronicle.words["column"], *_rows(chronicle)):
-        writer.writerows(zip_longest(*(_cells(row.get(column, "")) for column in _COLUMNS), fillvalue=""))
+        writer.writerows(zip_longest(*(_cells(row.get(column, "")) for column in columns), fillvalue=""))
     return out.getvalue()
 
 
 def _rows(chronicle: Chronicle) -> Iterator[dict[str, str]]:
+    for label, cards in chronicle.piles:
+        yield {"kind": chronicle.words["column"]["cards"], "text": f"{label}: {chronicle.pile(cards)}"}
     for day in chronicle.days:
         for section in day.sections:
             when = {"day": str(day.number), "phase": section.heading}
             for line in section.lines:
                 yield from (when | row for row in _line(line, chronicle))
-    yield {"day": str(chronicle.view.board.day), "kind": chronicle.words["result"], "text": chronicle.outcome}
+    result = {"day": str(chronicle.view.board.day), "kind": chronicle.words["result"]}
+    yield from (result | {"text": text} for text in (chronicle.outcome, *chronicle.verdict))
     settings = {"kind": chronicle.words["settings"]}
     yield settings | {"text": f"{chronicle.viewpoint}: {chronicle.caveat}"}
-    for panel in colophon(chronicle.view):
+    for panel in colophon(chronicle):
         for label, value in panel.facts:
             # With its label, or Excel would round a long seed and take a revision for a number.
             yield settings | {"name": panel.title, "text": f"{label}: {value}"}
@@ -45,19 +59,14 @@ def _rows(chronicle: Chronicle) -> Iterator[dict[str, str]]:
 
 def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
     kinds = chronicle.words["kind"]
-    target = getattr(line.event, "target", None)
-    yield _who(line.player) | {
+    yield (line.player.cells if line.player else {}) | {
         "kind": kinds[line.kind],
-        "target": chronicle.narrator.name(target) if target else "",
+        "target": chronicle.narrator.target(line.target) if line.target else "",
         "text": getattr(line.event, "text", line.text),
         "mend": line.mend,
     }
     for aside in line.asides:
-        yield _who(aside.player) | {"kind": kinds[aside.kind], "text": aside.text, "faults": aside.faults}
-
-
-def _who(player: Player | None) -> dict[str, str]:
-    return {"name": player.name, "role": player.role_name, "model": player.model} if player else {}
+        yield aside.player.cells | {"kind": kinds[aside.kind], "text": aside.text, "faults": aside.faults}
 
 
 def _cells(text: str) -> list[str]:

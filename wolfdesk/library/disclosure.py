@@ -1,0 +1,34 @@
+"""How much of a record may leave the library, in an export, a listing or the answer to an import."""
+
+from dataclasses import replace
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import ALL, Phase, PhaseBegan, Viewer
+from wolfdesk.game.view import ConfinedError, UnseenError, View
+from wolfdesk.library.plain import one_line
+
+_FIRST_DAWN = PhaseBegan(1, Phase.TALK)
+
+
+def disclosed(record: View, viewer: Viewer | None = None) -> View:
+    """With no viewer, the most that may be shown."""
+    person = record.confined_to
+    if viewer is None:
+        viewer = person if person and record.viewer == ALL else record.viewer
+    try:
+        view = record.shown_to(viewer)
+    except UnseenError as error:
+        if person and isinstance(error, ConfinedError) and record.viewer == ALL:
+            raise WolfdeskError(
+                f"{one_line(record.header.name(person))} is still playing this game, so it opens only in "
+                f"view {person} or the public view. Choose one of those, or finish the game first."
+            ) from error
+        raise WolfdeskError(
+            f"This game was imported as view {record.viewer}, which does not contain view {viewer}. "
+            "Choose the public view, or import the game's all-seeing export."
+        ) from error
+    if person and view.events[-1:] == (_FIRST_DAWN,):
+        # A night in which nobody acts is saved with its dawn, which would tell that no such card was dealt.
+        last = len(view.events) - 1
+        return replace(view, events=view.events[:last], notes=tuple(n for n in view.notes if n.anchor < last))
+    return view
