@@ -1,18 +1,21 @@
 import random
+import re
+from itertools import permutations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as some
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.game.statements import ANY
+from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.cast import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.language.protocol import parse
-from wolfdesk.language.reader import read
+from wolfdesk.language.protocol import WILL, parse, write
+from wolfdesk.language.reader import read, translate
 
 ME = 1
 NUMBERED = [f"Agent[{seat:02}]" for seat in range(1, 6)]
@@ -23,18 +26,31 @@ def names_in(language):
     return [character.name for character in cast(5, language)]
 
 
-def flat(target, other):
+def roles_in(rules):
+    return [role for role in Role if role in ROLES[rules]]
+
+
+def flat(target, other, rules):
     """Everything that `read` gives."""
-    for role in Role:
+    for role in roles_in(rules):
         yield from (st.ComingOut(ME, role), st.Not(st.ComingOut(ME, role)), st.Retract(role))
         yield from (st.Estimate(target, role), st.Not(st.Estimate(target, role)))
         yield from (
             st.Inquire(target, st.Estimate(ANY, role)),
             st.Inquire(target, st.ComingOut(target, role)),
         )
-    for species in Species:
-        yield from (st.Divined(target, species), st.Identified(target, species))
-    for action in Action:
+    if rules is Rules.ONE_NIGHT:
+        for role in roles_in(rules):
+            yield from (st.Saw(target, role), st.SawInCentre(role))
+            if role is not Role.THIEF:
+                yield st.Stole(target, role)
+        yield from (st.Divined(target, Species.HUMAN), st.Not(st.Stole(ANY, ANY)))
+        yield from (st.Peace(), st.Ask(ANY, st.Peace()))
+    else:
+        for species in Species:
+            yield from (st.Divined(target, species), st.Identified(target, species))
+        yield st.Inquire(target, st.Identified(ANY, ANY))
+    for action in [Action.VOTE] if rules is Rules.ONE_NIGHT else WILL.values():
         yield from (st.Will(action, target), st.Ask(ANY, st.Will(action, target)))
         if action is not Action.DIVINE:
             yield st.Did(action, target)
@@ -43,37 +59,83 @@ def flat(target, other):
         st.Estimate(other, ANY),
         st.ComingOut(target, ANY),
         st.Divined(ANY, ANY),
-        st.Identified(ANY, ANY),
     ):
         yield st.Inquire(target, question)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("names", [None, NUMBERED, AWKWARD])
-@pytest.mark.parametrize("claimed", [None, Role.VILLAGER, Role.SEER, Role.MEDIUM])
-def test_every_wording_of_a_flat_statement_reads_back_exactly(language, names, claimed):
-    names = names or names_in(language)
+@pytest.mark.parametrize("rules", Rules)
+def test_every_wording_of_a_flat_statement_reads_back_exactly(language, rules):
+    for claimed in (None, *ROLES[rules] & {Role.VILLAGER, Role.SEER, Role.MEDIUM, Role.THIEF}):
+        assert misread(language, names_in(language), rules, claimed) == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("rules", Rules)
+@pytest.mark.parametrize("names", [NUMBERED, AWKWARD])
+def test_no_name_derails_a_wording(language, rules, names):
+    assert misread(language, names, rules) == []
+
+
+def misread(language, names, rules, claimed=None):
     book = Phrasebook(language, names)
-    misread = [
+    return [
         (line, got)
-        for statement in flat(2, 3)
+        for statement in flat(2, 3, rules)
         for line in book.wordings(statement, speaker=ME)
-        if (got := read(line, ME, names, claimed)) != (statement,)
+        if (got := read(line, ME, names, claimed, rules)) != (statement,)
     ]
-    assert misread == []
 
 
-@settings(max_examples=400)
-@given(
-    some.sampled_from(LANGUAGES),
-    some.lists(some.sampled_from([*flat(2, 3), *flat(3, 4)]), min_size=2, max_size=6, unique=True),
-    some.sampled_from([None, *Role]),
-    some.integers(),
-)
-def test_lines_said_in_any_order_do_not_colour_one_another(language, statements, claimed, seed):
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_two_centre_cards_read_back_as_two_even_if_alike(language):
+    book, chance = Phrasebook(language, NUMBERED), random.Random(0)
+    for one, other in product(roles_in(Rules.ONE_NIGHT), repeat=2):
+        if one is other and one not in (Role.VILLAGER, Role.WEREWOLF, Role.MADMAN):
+            continue
+        cards = (st.SawInCentre(one), st.SawInCentre(other))
+        (together,) = book.say_all(cards, chance)
+        apart = " ".join(book.say(card, chance) for card in cards)
+        for line in (together, apart, *book.pair_wordings(one, other)):
+            assert read(line, ME, NUMBERED, rules=Rules.ONE_NIGHT) == cards, line
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_wording_is_heard_as_a_statement_that_the_rules_lack(language):
+    book = Phrasebook(language, NUMBERED)
+    foreign = {
+        Rules.MULTI_DAY: "SAW|CENTRE|STOLE|PEACE|HUNTER|THIEF|TANNER",
+        Rules.ONE_NIGHT: "MEDIUM|IDENTIFIED|GUARD|ATTACK",
+    }
+    for rules, other in permutations(Rules):
+        for statement in set(flat(2, 3, other)) - set(flat(2, 3, rules)):
+            for line in book.wordings(statement, speaker=ME):
+                got = (*read(line, ME, NUMBERED, rules=rules), *translate(line, ME, NUMBERED, rules))
+                assert not re.search(foreign[rules], " ".join(map(write, got))), line
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_one_night_wording_speaks_of_no_other_day_or_night(language):
+    book = Phrasebook(language, NUMBERED)
+    lines = [line for said in flat(2, 3, Rules.ONE_NIGHT) for line in book.wordings(said, speaker=ME)]
+    assert [line for line in lines if re.search("(?i)day|tonight|今日|今夜|明日|縄", line)] == []
+
+
+def runs(rules):
+    statements = some.sampled_from([*flat(2, 3, rules), *flat(3, 4, rules)])
+    claims = some.sampled_from([None, *roles_in(rules)])
+    return some.tuples(some.just(rules), some.lists(statements, min_size=2, max_size=6, unique=True), claims)
+
+
+@settings(max_examples=700)
+@given(some.sampled_from(LANGUAGES), some.one_of(*map(runs, Rules)), some.integers())
+def test_lines_said_in_any_order_do_not_colour_one_another(language, run, seed):
+    rules, statements, claimed = run
+    # After "I stole a villager", "I am a villager" rightly claims nothing new.
+    assume(not any(isinstance(s, st.Stole) and st.ComingOut(ME, s.role) in statements for s in statements))
     names, chance = names_in(language), random.Random(seed)
     lines = [Phrasebook(language, names).say(statement, chance, speaker=ME) for statement in statements]
-    assert read((" " if language == "en" else "").join(lines), ME, names, claimed) == tuple(statements)
+    assert read((" " if language == "en" else "").join(lines), ME, names, claimed, rules) == tuple(statements)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -89,6 +151,14 @@ def test_lines_said_in_any_order_do_not_colour_one_another(language, statements,
         "ESTIMATE Agent2 WEREWOLF",
         "NOT (ESTIMATE Agent2 WEREWOLF)",
         "VOTE Agent2",
+        "COMINGOUT Agent1 THIEF",
+        "COMINGOUT Agent1 HUNTER",
+        "SAW Agent2 VILLAGER",
+        "CENTRE WEREWOLF",
+        "STOLE Agent2 VILLAGER",
+        "NOT (STOLE ANY ANY)",
+        "PEACE",
+        "REQUEST ANY (PEACE)",
         "ATTACK Agent2",
         "REQUEST ANY (VOTE Agent2)",
         "INQUIRE Agent2 (VOTE ANY)",

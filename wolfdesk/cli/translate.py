@@ -17,6 +17,7 @@ from wolfdesk.files import MEGABYTE, fold, read_text, validated
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Language
+from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
@@ -62,6 +63,9 @@ def translate(
     model: Annotated[
         str | None, typer.Option(help="A model to read the lines that the rules cannot.")
     ] = None,
+    one_night: Annotated[
+        bool, typer.Option("--one-night", help="Read speech as a one-night game's: cards, swaps and peace.")
+    ] = False,
     seed: Annotated[int, typer.Option(help="Picks among the wordings.")] = 0,
 ) -> None:
     """Turn speech into AIWolf protocol, or protocol into Japanese or English."""
@@ -72,16 +76,17 @@ def translate(
     if model and to is not Form.PROTOCOL:
         raise WolfdeskError("--model only reads speech. Use it with --to protocol.")
     language: Language = "ja" if to is Form.JA else "en"
+    rules = Rules.ONE_NIGHT if one_night else Rules.MULTI_DAY
     if file:
         chance = random.Random(seed)
-        rows = _read_file(file, model) if to is Form.PROTOCOL else _say_file(file, language, chance)
+        rows = _read_file(file, rules, model) if to is Form.PROTOCOL else _say_file(file, language, chance)
         for row in rows:
             print(one_line(json.dumps(row, ensure_ascii=False)))
         return
     names = _names(re.split("[,，、]", players) if players else phrases(language, "game")["names"].values())
     seat = _seat(speaker, names) if speaker else None
     if to is Form.PROTOCOL:
-        lines = _read_text(text or "", seat, names, model)
+        lines = _read_text(text or "", seat, names, rules, model)
     else:
         statements = [line for line in (text or "").splitlines() if line.strip()]
         lines = _say(statements or [""], seat, names, language, random.Random(seed))
@@ -89,11 +94,13 @@ def translate(
         print(one_line(line))
 
 
-def _read_text(text: str, seat: Seat | None, names: tuple[str, ...], model: str | None) -> list[str]:
+def _read_text(
+    text: str, seat: Seat | None, names: tuple[str, ...], rules: Rules, model: str | None
+) -> list[str]:
     named = roster(names).named(text)
     speaker = seat or next((other for other in range(1, len(names) + 1) if other not in named), 1)
-    line = Line(text, speaker, names)
-    (statements,) = _helped([line], [reader.translate(text, speaker, names)], model)
+    line = Line(text, speaker, names, rules)
+    (statements,) = _helped([line], [reader.translate(text, speaker, names, rules)], model)
     written = [protocol.write(statement) for statement in statements]
     if not written:
         typer.echo("No statement was found in that text.", err=True)
@@ -102,9 +109,10 @@ def _read_text(text: str, seat: Seat | None, names: tuple[str, ...], model: str 
     return written
 
 
-def _read_file(path: Path, model: str | None) -> list[dict[str, object]]:
-    lines = [Line(row.text, speaker, names) for _, row, speaker, names in _rows(path, _SpeechRow)]
-    readings = _helped(lines, [reader.read(line.text, line.speaker, line.names) for line in lines], model)
+def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, object]]:
+    lines = [Line(row.text, speaker, names, rules) for _, row, speaker, names in _rows(path, _SpeechRow)]
+    by_rule = [reader.read(line.text, line.speaker, line.names, rules=rules) for line in lines]
+    readings = _helped(lines, by_rule, model)
     return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
 
 
@@ -127,8 +135,8 @@ def _say(
     language: Language,
     chance: random.Random,
 ) -> list[str]:
-    book = Phrasebook(language, names)
-    return [book.say(protocol.parse(sentence, speaker), chance, speaker=speaker) for sentence in sentences]
+    statements = [protocol.parse(sentence, speaker) for sentence in sentences]
+    return Phrasebook(language, names).say_all(statements, chance, speaker=speaker)
 
 
 def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple[str, ...]]]:

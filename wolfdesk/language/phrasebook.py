@@ -26,6 +26,27 @@ class Phrasebook:
         """With no `speaker`, whoever a bare `ComingOut` names is taken to be speaking."""
         return chance.choice(self.wordings(statement, speaker=speaker))
 
+    def say_all(
+        self, statements: Sequence[Statement], chance: random.Random, *, speaker: Seat | None = None
+    ) -> list[str]:
+        """A line for each, but one line for two centre cards in a row."""
+        lines, rest = [], list(statements)
+        while rest:
+            match rest:
+                case [
+                    st.SawInCentre(Role() as one, subject=None),
+                    st.SawInCentre(Role() as other, subject=None),
+                    *rest,
+                ]:
+                    lines.append(chance.choice(self.pair_wordings(one, other)))
+                case [statement, *rest]:
+                    lines.append(self.say(statement, chance, speaker=speaker))
+        return lines
+
+    def pair_wordings(self, one: Role, other: Role) -> list[str]:
+        """Every way to report both centre cards at once."""
+        return _Voice(self._language, self._names, 0).pair(one, other)
+
     def wordings(self, statement: Statement, *, speaker: Seat | None = None) -> list[str]:
         """Every way to say it. A flat statement has several, and a nested one is built from its parts."""
         match statement:
@@ -60,6 +81,13 @@ class _Voice:
             line = re.sub(old, new, line)
         return [line if line.startswith(tuple(self._names)) else line[0].upper() + line[1:]]
 
+    def pair(self, one: Role, other: Role) -> list[str]:
+        if one is other:
+            return self._lines(
+                "centre_alike", role=one, roles=self._words["plural"].get(one, self._nouns["role"][one])
+            )
+        return self._lines("centre_pair", role=one, other=self._nouns["a_role"][other])
+
     def _flat(self, statement: Sentence) -> list[str]:
         """The ready-made lines, if this is one of the things that players say all the time."""
         match statement:
@@ -77,6 +105,20 @@ class _Voice:
                 return self._lines("divined", target, species=species)
             case st.Identified(int(target), Species() as species):
                 return self._lines("identified", target, species=species)
+            case st.Saw(int(target), Role() as role):
+                return self._lines("saw", target, role)
+            case st.SawInCentre(Role() as role):
+                return self._lines("centre", role=role)
+            case st.Stole(int(target), Role() as role) if role is not Role.THIEF:
+                return self._lines("stole", target, role)
+            case st.Stole(int(target), "ANY"):
+                return self._lines("swapped", target)
+            case st.Not(st.Stole("ANY", "ANY", subject=None)):
+                return self._lines("kept")
+            case st.Peace():
+                return self._lines("peace")
+            case st.Ask("ANY", st.Peace(subject=None)):
+                return self._lines("call_peace")
             case st.Will(action, int(target)):
                 return self._lines(f"will_{action}", target)
             case st.Did(action, int(target)):

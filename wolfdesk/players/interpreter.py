@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import ANY, Statement
+from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.reader.discourse import once_each
 from wolfdesk.language.reader.lexicon import lexicon
 from wolfdesk.language.reader.roster import roster
 
@@ -23,6 +25,7 @@ class Line:
     text: str
     speaker: Seat
     names: tuple[str, ...]
+    rules: Rules = Rules.MULTI_DAY
 
     @property
     def others(self) -> list[Seat]:
@@ -32,7 +35,9 @@ class Line:
     @property
     def is_about_the_game(self) -> bool:
         marked = roster(self.names).mark(self.text, self.speaker)
-        return bool(self.others) or any(lexicon(language).role.search(marked) for language in LANGUAGES)
+        return bool(self.others) or any(
+            lexicon(language, self.rules).role.search(marked) for language in LANGUAGES
+        )
 
 
 class Interpreter:
@@ -49,14 +54,15 @@ class Interpreter:
             others=", ".join(map(player, line.others)) or "-",
             text=self._quoted(line.text),
         )
-        prompt = Prompt(self._words["instructions"], "", cue, owner="interpreter")
+        instructions = self._words["instructions"].format(**self._words[line.rules])
+        prompt = Prompt(instructions, "", cue, owner="interpreter")
         reply = await self._backend.generate(
             Generation(
                 prompt, Sampling(temperature=0), seed=0, max_tokens=_MOST_TOKENS, grammar=grammar(line)
             )
         )
-        sentences = dict.fromkeys(reply.text.strip().splitlines())
-        return tuple(protocol.parse(sentence) for sentence in sentences if sentence != _NOTHING)
+        sentences = reply.text.strip().splitlines()
+        return once_each(protocol.parse(sentence) for sentence in sentences if sentence != _NOTHING)
 
     def _quoted(self, text: str) -> str:
         return json.dumps(self._backend.defuse(text), ensure_ascii=False)
@@ -67,16 +73,22 @@ def grammar(line: Line) -> str:
     rules = {
         "start": rf'"{_NOTHING}" | claim ("\n" claim){{0,{_MOST_STATEMENTS - 1}}}',
         "claim": f'"COMINGOUT {protocol.agent(line.speaker)} " ROLE | "RETRACT " ROLE',
-        "ROLE": _one_of(protocol.ROLES),
+        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in ROLES[line.rules]),
     }
+    one_night = line.rules is Rules.ONE_NIGHT
+    if one_night:
+        rules["claim"] += ' | "CENTRE " ROLE | "NOT (STOLE ANY ANY)" | "PEACE" | "REQUEST ANY (PEACE)"'
     if line.others:
         rules["claim"] += (
             ' | "ESTIMATE " WHO " " ROLE | "NOT (ESTIMATE " WHO " " ROLE ")"'
-            ' | ("DIVINED " | "IDENTIFIED ") WHO " " SPECIES | ACT " " WHO | "REQUEST ANY (VOTE " WHO ")"'
+            ' | RESULT " " WHO " " SPECIES | ACT " " WHO | "REQUEST ANY (VOTE " WHO ")"'
         )
         rules["WHO"] = _one_of(map(protocol.agent, line.others))
         rules["SPECIES"] = _one_of(protocol.SPECIES)
-        rules["ACT"] = _one_of([*protocol.WILL, *protocol.DID])
+        rules["RESULT"] = _one_of(["DIVINED"] if one_night else ["DIVINED", "IDENTIFIED"])
+        rules["ACT"] = _one_of(["VOTE"] if one_night else [*protocol.WILL, *protocol.DID])
+        if one_night:
+            rules["claim"] += ' | ("SAW " | "STOLE ") WHO " " ROLE'
     return "\n".join(f"{name}: {rule}" for name, rule in rules.items())
 
 

@@ -4,31 +4,40 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from tests.language.test_phrasebook import ME, NUMBERED, flat, names_in
+from tests.language.test_phrasebook import ME, NUMBERED, flat, names_in, roles_in
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.game.roles import Action, Species
 from wolfdesk.game.statements import ANY
+from wolfdesk.game.village import Rules
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.language.protocol import MAX_DEPTH, parse, write
+from wolfdesk.language.protocol import DID, MAX_DEPTH, WILL, parse, write
 from wolfdesk.language.reader import translate
 
 AGENTS = some.sampled_from([1, 2, 3, ANY])
 SUBJECTS = some.sampled_from([None, None, None, 1, 2, ANY])
-ROLES, SPECIES = some.sampled_from([*Role, ANY]), some.sampled_from([*Species, ANY])
+SPECIES = some.sampled_from([*Species, ANY])
 NUMBERS = some.integers(0, 12)
-LEAVES = some.one_of(
-    some.builds(st.Estimate, AGENTS, ROLES, subject=SUBJECTS),
-    some.builds(st.ComingOut, AGENTS, ROLES, subject=SUBJECTS),
-    some.builds(st.Retract, ROLES, subject=SUBJECTS),
-    some.builds(st.Will, some.sampled_from(Action), AGENTS, subject=SUBJECTS),
-    some.builds(
-        st.Did, some.sampled_from([Action.VOTE, Action.GUARD, Action.ATTACK]), AGENTS, subject=SUBJECTS
-    ),
-    some.builds(st.Divined, AGENTS, SPECIES, subject=SUBJECTS),
-    some.builds(st.Identified, AGENTS, SPECIES, subject=SUBJECTS),
-    some.builds(st.Stance, some.booleans(), NUMBERS, NUMBERS, some.booleans(), subject=SUBJECTS),
-)
+
+
+def leaves(rules):
+    roles = some.sampled_from([*roles_in(rules), ANY])
+    shapes = [
+        (st.Estimate, AGENTS, roles),
+        (st.ComingOut, AGENTS, roles),
+        (st.Retract, roles),
+        (st.Stance, some.booleans(), NUMBERS, NUMBERS, some.booleans()),
+    ]
+    if rules is Rules.ONE_NIGHT:
+        vote = some.just(Action.VOTE)
+        shapes += [(st.Will, vote, AGENTS), (st.Did, vote, AGENTS), (st.Peace,)]
+        shapes += [(st.Saw, AGENTS, roles), (st.SawInCentre, roles), (st.Stole, AGENTS, roles)]
+        shapes += [(st.Divined, AGENTS, some.sampled_from([Species.HUMAN, ANY]))]
+    else:
+        shapes += [(st.Will, some.sampled_from([*WILL.values()]), AGENTS)]
+        shapes += [(st.Did, some.sampled_from([*DID.values()]), AGENTS)]
+        shapes += [(st.Divined, AGENTS, SPECIES), (st.Identified, AGENTS, SPECIES)]
+    return some.one_of(*(some.builds(*shape, subject=SUBJECTS) for shape in shapes))
 
 
 def operators(inner):
@@ -46,26 +55,32 @@ def operators(inner):
     )
 
 
-STATEMENTS = some.sampled_from(st.Control) | some.recursive(LEAVES, operators, max_leaves=5)
+def statements(rules):
+    nested = some.recursive(leaves(rules), operators, max_leaves=5)
+    return some.tuples(some.just(rules), some.sampled_from(st.Control) | nested)
 
 
-@settings(max_examples=500)
-@given(STATEMENTS, some.sampled_from(LANGUAGES))
-def test_the_whole_grammar_survives_both_text_and_speech(statement, language):
+@settings(max_examples=800)
+@given(some.one_of(*map(statements, Rules)), some.sampled_from(LANGUAGES))
+def test_the_whole_grammar_survives_both_text_and_speech(case, language):
+    rules, statement = case
     canonical = parse(write(statement), ME)
     assert parse(write(canonical)) == canonical
     speech = Phrasebook(language, names_in(language)).say(canonical, random.Random(0), speaker=ME)
-    assert [write(got) for got in translate(speech, ME, names_in(language))] == [write(canonical)], speech
+    assert [write(got) for got in translate(speech, ME, names_in(language), rules)] == [write(canonical)], (
+        speech
+    )
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_fuller_reading_agrees_on_every_flat_wording(language):
+@pytest.mark.parametrize("rules", Rules)
+def test_the_fuller_reading_agrees_on_every_flat_wording(language, rules):
     book = Phrasebook(language, NUMBERED)
     misread = [
         (line, got)
-        for statement in flat(2, 3)
+        for statement in flat(2, 3, rules)
         for line in book.wordings(statement, speaker=ME)
-        if (got := translate(line, ME, NUMBERED)) != (statement,)
+        if (got := translate(line, ME, NUMBERED, rules)) != (statement,)
     ]
     assert misread == []
 

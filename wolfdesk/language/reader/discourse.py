@@ -1,7 +1,8 @@
 """Turns cues into statements, remembering what the speech has set up: who "he" is, whose result is due."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species
@@ -9,17 +10,33 @@ from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.language.reader.lexicon import Cue, Lexicon
 from wolfdesk.language.reader.roster import seats_in
 
-_ROLES = {role.value: role for role in Role}
+ROLE_OF_KIND = {role.value: role for role in Role}
 SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
-_PATIENCE = 3
+PATIENCE = 3
 """For how many sentences an announced result is awaited, as long as the talk turns to no other player."""
+CENTRE_CARDS_SEEN = 2
+Said = TypeVar("Said", bound=st.Statement)
+
+
+def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
+    """Without repetitions. The two centre cards that a seer saw can be alike, and that is none."""
+    kept: list[Said] = []
+    known: set[Said] = set()
+    cards = 0
+    for statement in statements:
+        is_card = isinstance(statement, st.SawInCentre)
+        if statement not in known or (is_card and cards < CENTRE_CARDS_SEEN):
+            kept.append(statement)
+            known.add(statement)
+            cards += is_card
+    return tuple(kept)
 
 
 @dataclass(frozen=True)
-class _Report:
+class Report:
     """A result has been announced, so the next plain verdict is that result and no mere opinion."""
 
     source: Role | None
@@ -36,6 +53,8 @@ class Game:
 
     standing: Mapping[Seat, Role]
     alive: Collection[Seat]
+    reports: tuple[Sentence, ...] = ()
+    """What the speaker has already told of a one-night game's night."""
 
 
 class Discourse:
@@ -43,7 +62,7 @@ class Discourse:
         self.statements: list[Sentence] = []
         self._speaker, self._claimed, self._game = speaker, claimed, game
         self._sentence = 0
-        self._report: _Report | None = None
+        self._report: Report | None = None
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
         self._discussed: set[Seat] = set()
@@ -51,7 +70,7 @@ class Discourse:
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
-        if self._report and self._sentence - self._report.sentence > _PATIENCE:
+        if self._report and self._sentence - self._report.sentence > PATIENCE:
             self._report = None
         if not words.relevant.search(sentence):
             return
@@ -60,11 +79,17 @@ class Discourse:
         sentence = words.tidy(sentence)
         for cue in words.cues(sentence):
             self._discuss(sentence[: cue.start], words)
-            if not (cue.rule.tacit and self._discussed):
-                self.statements += self._meaning(cue)
+            if self._is_meant(cue):
+                self.statements += list(self._meaning(cue))
         self._discuss(sentence, words)
         if self._report and self._report.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._report = None
+
+    def said(self) -> tuple[Sentence, ...]:
+        return once_each(self.statements)
+
+    def _is_meant(self, cue: Cue) -> bool:
+        return not (cue.tacit and self._discussed)
 
     def _discuss(self, text: str, words: Lexicon) -> None:
         """A mention of Bob's word brings Bob in, but does not push the earlier topic out."""
@@ -107,7 +132,7 @@ class Discourse:
         return candidates if len(candidates) == 1 else []
 
     def _about_own_role(self, cue: Cue) -> Iterator[Sentence]:
-        role = _ROLES.get(cue.kind)
+        role = ROLE_OF_KIND.get(cue.kind)
         if cue.rule.means == "retract":
             yield st.Retract(role or self._claimed or ANY)
             self._claimed = None if role in (None, self._claimed) else self._claimed
@@ -127,22 +152,22 @@ class Discourse:
         yield st.ComingOut(self._speaker, role)
         self._claimed = role
         if role in _INFORMED and not (self._report and self._report.targets):
-            self._report = _Report(role, self._sentence)
+            self._report = Report(role, self._sentence)
 
     def _announce(self, cue: Cue) -> None:
         if cue.rule.means == "hearsay":
-            self._report = _Report(None, self._sentence)
+            self._report = Report(None, self._sentence)
             return
         if cue.rule.means == "source" and self._report and self._report.targets and not cue.rule.about:
             source = self._report.source
         else:
             source = self._source(cue)
-        self._report = _Report(source, self._sentence, tuple(self._targets(cue)))
+        self._report = Report(source, self._sentence, tuple(self._targets(cue)))
 
     def _source(self, cue: Cue) -> Role | None:
         """The ability that a result comes from, or None if the speaker can only be repeating it."""
         own = cue.rule.whose == "own"
-        if named := _ROLES.get(cue.rule.about):
+        if named := ROLE_OF_KIND.get(cue.rule.about):
             presumed = self._claimed is None and cue.rule.whose != "claimed"
             return named if own or presumed or self._claimed is named else None
         if self._report and (self._report.source or not own):
@@ -158,13 +183,13 @@ class Discourse:
         source = self._source_of_verdict(cue, target) if species else None
         if species and source:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
-            self._report = _Report(source, self._sentence, given=True)
+            self._report = Report(source, self._sentence, given=True)
             self._accused = target if species is Species.WEREWOLF else None
         elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
             yield from self._opinion(cue, target)
 
     def _is_hearsay(self) -> bool:
-        return self._report is not None and self._report == _Report(None, self._sentence)
+        return self._report is not None and self._report == Report(None, self._sentence)
 
     def _source_of_verdict(self, cue: Cue, target: Seat) -> Role | None:
         report = self._report
@@ -190,10 +215,10 @@ class Discourse:
             return False
         if self._claimed is Role.MEDIUM and self._game and target in self._game.alive:
             return True
-        return report is not None and report.given and cue.kind in _ROLES
+        return report is not None and report.given and cue.kind in ROLE_OF_KIND
 
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
-        role, holds = _ROLES.get(cue.kind), not cue.negated
+        role, holds = ROLE_OF_KIND.get(cue.kind), not cue.negated
         match cue.kind:
             case "black" | "suspect":
                 role = Role.WEREWOLF
@@ -203,7 +228,7 @@ class Discourse:
                 role, holds = Role.WEREWOLF, not holds
             case "genuine" | "fake":
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
-        if role is None or (target == self._speaker and cue.kind not in _ROLES):
+        if role is None or (target == self._speaker and cue.kind not in ROLE_OF_KIND):
             return
         self._accused = target if holds and role in (Role.WEREWOLF, Role.MADMAN) else None
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
@@ -227,7 +252,7 @@ class Discourse:
         asked = self._addressee
         if asked is None or asked == self._speaker:
             return
-        role = _ROLES.get(cue.kind)
+        role = ROLE_OF_KIND.get(cue.kind)
         match cue.rule.about:
             case "vote":
                 yield st.Inquire(asked, st.Will(Action.VOTE, ANY))

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
+from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Language
+from wolfdesk.game.village import Rules
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.roster import NAME, OTHER, SELF
 
@@ -28,7 +31,6 @@ class Rule:
     Otherwise it is theirs unless they stand as something else.
     """
     tacit: bool
-    """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
     needs: re.Pattern[str]
     """A quick test that spares trying the patterns."""
     patterns: tuple[re.Pattern[str], ...]
@@ -43,14 +45,21 @@ class Cue:
     kind: str
     """A key of the lexicon's `kinds`, or nothing."""
     negated: bool
+    tacit: bool
+    """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
+    cards: tuple[str, ...]
+    """The roles in a list of cards. `kind` is then the first."""
 
 
 class Lexicon:
-    def __init__(self, language: Language) -> None:
-        words = phrases(language, "lexicon")
+    def __init__(self, language: Language, rules: Rules) -> None:
+        words = _words(language, rules)
         self._parts: dict[str, str] = {"self": SELF, "other": OTHER, "name": NAME}
         self._parts |= words["kinds"] | words["pronouns"] | words["parts"]
         self._parts["any_kind"] = "|".join(words["kinds"].values())
+        self._parts["any_role"] = "|".join(words["kinds"][role] for role in Role if role in words["kinds"])
+        self._card = self._compile("{any_role}")
+        self._two = self._compile(words["parts"].get("two", "(?!)"))
         self._kinds, self._pronouns = (
             self._compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in words[table].items()))
             for table in ("kinds", "pronouns")
@@ -58,7 +67,7 @@ class Lexicon:
         self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
         self.address = self._compile(words["address"])
         self.possessor = self._compile(words["possessor"])
-        self.role = self._compile("(?<![a-z])(?:{werewolf}|{seer}|{medium}|{bodyguard}|{madman}|{villager})")
+        self.role = self._compile("(?<![a-z]){any_role}")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
         self._rules = [
             Rule(
@@ -69,7 +78,7 @@ class Lexicon:
                 self._compile(rule.get("needs", "")),
                 tuple(map(self._compile, rule["patterns"])),
             )
-            for rule in phrases(language, "reading")["rules"]
+            for rule in words["rules"]
         ]
 
     def tidy(self, sentence: str) -> str:
@@ -102,13 +111,39 @@ class Lexicon:
         groups = {name: text for name, text in found.groupdict().items() if text}
         who = groups.get("who", "")
         negations = sum(name.startswith("no") for name in groups)
-        kind = self.kind(groups.get("kind", ""))
-        return Cue(rule, found.start(), _key(self._pronouns, who) or who, kind, negations % 2 == 1)
+        cards = self._cards(groups)
+        kind = cards[0] if cards else self.kind(groups.get("kind", ""))
+        tacit = rule.tacit or found.groupdict().get("tacit") is not None
+        who = _key(self._pronouns, who) or who
+        return Cue(rule, found.start(), who, kind, negations % 2 == 1, tacit, cards)
+
+    def _cards(self, groups: dict[str, str]) -> tuple[str, ...]:
+        listed = "".join(text for name, text in groups.items() if name.startswith("cards"))
+        cards = tuple(map(self.kind, self._card.findall(listed)))
+        return cards * 2 if len(cards) == 1 and ("twice" in groups or self._two.search(listed)) else cards
 
     def _compile(self, pattern: str) -> re.Pattern[str]:
         while _PART.search(pattern):
             pattern = _PART.sub(lambda part: f"(?:{self._parts[part[1]]})", pattern)
         return re.compile(pattern)
+
+
+def _words(language: Language, rules: Rules) -> dict[str, Any]:
+    words = phrases(language, "lexicon") | phrases(language, "reading")
+    if rules is Rules.MULTI_DAY:
+        return words
+    added = phrases(language, "one_night")
+    merged = list(words["rules"])
+    for rule in added["rules"]:
+        anchor = next(other for other in words["rules"] if other["means"] == rule["before"])
+        merged.insert(merged.index(anchor), rule)
+    return words | {
+        "kinds": words["kinds"] | added["kinds"],
+        "parts": words["parts"] | added["parts"],
+        "relevant": f"{words['relevant']}|{added['relevant']}",
+        "tidy": [*added["tidy_first"], *words["tidy"], *added["tidy_last"]],
+        "rules": merged,
+    }
 
 
 def _blotted(pattern: re.Pattern[str], sentence: str, blot: str) -> str:
@@ -128,5 +163,5 @@ def language_of(marked: str) -> Language:
 
 
 @cache
-def lexicon(language: Language) -> Lexicon:
-    return Lexicon(language)
+def lexicon(language: Language, rules: Rules) -> Lexicon:
+    return Lexicon(language, rules)

@@ -14,9 +14,10 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import ANY, Statement
 from wolfdesk.game.view import Language
+from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader.discourse import SPECIES_OF_KIND
+from wolfdesk.language.reader.discourse import SPECIES_OF_KIND, once_each
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.roster import NAME, roster, seats_in
 from wolfdesk.language.reader.speech import read_marked
@@ -28,6 +29,11 @@ _GROUP = 0xE000
 """A bracketed clause is set aside, and one character from here on holds its place."""
 _GROUPS = re.compile("[\ue000-\uf8ff]")
 _ROLES: dict[str, str] = {role: word for word, role in protocol.ROLES.items()}
+_NO_TARGET = ("RETRACT", "CENTRE", "PEACE")
+_FOREIGN = {
+    Rules.MULTI_DAY: {"SAW", "CENTRE", "STOLE", "PEACE"},
+    Rules.ONE_NIGHT: {"IDENTIFIED", "GUARD", "GUARDED", "ATTACK", "ATTACKED"},
+}
 _OPERATORS = {
     "according": "{by} {0}",
     "request": "{by} REQUEST {of} ({0})",
@@ -39,10 +45,12 @@ _OPERATORS = {
 }
 
 
-def translate(text: str, speaker: Seat, names: Sequence[str]) -> tuple[Statement, ...]:
+def translate(
+    text: str, speaker: Seat, names: Sequence[str], rules: Rules = Rules.MULTI_DAY
+) -> tuple[Statement, ...]:
     """Every statement in the text, as deeply nested as it is said."""
     finished, rest = split(_GROUPS.sub("_", roster(tuple(names)).mark(text, speaker)))
-    readings = [(sentence, _read(sentence, speaker)) for sentence in (*finished, rest)]
+    readings = [(sentence, _read(sentence, speaker, rules)) for sentence in (*finished, rest)]
     statements: list[Statement] = []
     # The flat reader takes a run of sentences whole, since a result can span them.
     for understood, run in groupby(readings, key=lambda reading: reading[1] is not None):
@@ -52,15 +60,15 @@ def translate(text: str, speaker: Seat, names: Sequence[str]) -> tuple[Statement
         else:
             claims = (s.role for s in reversed(statements) if isinstance(s, st.ComingOut) and not s.subject)
             claimed = next(claims, None)
-            statements += read_marked("".join(sentences), speaker, None if claimed == ANY else claimed)
-    return tuple(dict.fromkeys(statements))
+            statements += read_marked("".join(sentences), speaker, None if claimed == ANY else claimed, rules)
+    return once_each(statements)
 
 
-def _read(sentence: str, speaker: Seat) -> str | None:
+def _read(sentence: str, speaker: Seat, rules: Rules) -> str | None:
     if not sentence.strip() or len(sentence) > _LONGEST_SENTENCE:
         return None
     # The flat reader finds something in almost any piece of a long sentence, so it is tried last.
-    readings = (_Reading(language_of(sentence), speaker, lenient) for lenient in (False, True))
+    readings = (_Reading(language_of(sentence), speaker, rules, lenient) for lenient in (False, True))
     return next(filter(None, (reading.sentence(sentence.strip()) for reading in readings)), None)
 
 
@@ -123,11 +131,12 @@ def _templates(language: Language) -> _Templates:
 class _Reading:
     """Each method gives protocol text with every subject spelt out, or None if the words don't fit."""
 
-    def __init__(self, language: Language, speaker: Seat, lenient: bool) -> None:
+    def __init__(self, language: Language, speaker: Seat, rules: Rules, lenient: bool) -> None:
+        self._rules = rules
         self._lenient = lenient
         self._templates = _templates(language)
         self._words = self._templates.words
-        self._lexicon = lexicon(language)
+        self._lexicon = lexicon(language, rules)
         self._speaker = speaker
         self._me = protocol.agent(speaker)
         self._groups: list[str] = []
@@ -236,13 +245,17 @@ class _Reading:
         return _joined("AND", said) if len(said) > 1 else next(iter(said), None)
 
     def _flat(self, text: str) -> tuple[st.Sentence, ...]:
-        return read_marked(text, self._speaker, None) if self._lenient and not _GROUPS.search(text) else ()
+        if not self._lenient or _GROUPS.search(text):
+            return ()
+        return read_marked(text, self._speaker, None, self._rules)
 
     def _matches(self, key: str, text: str) -> Iterator[re.Match[str]]:
         return filter(None, (pattern.fullmatch(text) for pattern in self._templates.operators[key]))
 
     def _leaf(self, table: str, text: str, asked: str = "") -> str | None:
         for verb, pattern in self._templates.tables[table]:
+            if verb in _FOREIGN[self._rules]:
+                continue
             if (found := pattern.fullmatch(text)) and (leaf := self._write(verb, found.groupdict(), asked)):
                 return leaf
         return None
@@ -253,8 +266,8 @@ class _Reading:
             channel = next(key for key, word in self._words["channel"].items() if word == slots["channel"])
             return by and f"{by} {verb} {channel} day{slots['day']} ID:{slots['line']}"
         target = by if verb == "CLAIM" else self._agent(slots["of"], asked, by) if "of" in slots else ANY
-        words = [by, "COMINGOUT" if verb == "CLAIM" else verb, *([] if verb == "RETRACT" else [target])]
-        if verb in ("ESTIMATE", "CLAIM", "COMINGOUT", "RETRACT"):
+        words = [by, "COMINGOUT" if verb == "CLAIM" else verb, *([] if verb in _NO_TARGET else [target])]
+        if verb in ("ESTIMATE", "CLAIM", "COMINGOUT", "RETRACT", "SAW", "CENTRE", "STOLE"):
             words.append(self._noun("role", slots))
         elif verb in ("DIVINED", "IDENTIFIED"):
             words.append(self._noun("species", slots))
@@ -265,7 +278,7 @@ class _Reading:
             return ANY
         kind = self._lexicon.kind(re.sub(self._words["also"]["article"], "", slots[slot]))
         if slot == "role":
-            return _ROLES.get(kind, "")
+            return _ROLES[kind] if kind in ROLES[self._rules] else ""
         species = SPECIES_OF_KIND.get(kind)
         return species.name if species else ""
 

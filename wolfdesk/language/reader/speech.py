@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
+from wolfdesk.game.village import Rules
+from wolfdesk.language.reader.cards import CardTalk
 from wolfdesk.language.reader.discourse import Discourse, Game
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.roster import roster
@@ -19,9 +21,15 @@ _TERM = re.compile(r"[^\sはがをにだで]{1,8}")
 _QUOTE_MARKS = re.compile('[「」『』“”"]')
 
 
-def read(text: str, speaker: Seat, names: Sequence[str], claimed: Role | None = None) -> tuple[Sentence, ...]:
+def read(
+    text: str,
+    speaker: Seat,
+    names: Sequence[str],
+    claimed: Role | None = None,
+    rules: Rules = Rules.MULTI_DAY,
+) -> tuple[Sentence, ...]:
     """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker stands as."""
-    return read_marked(roster(tuple(names)).mark(text, speaker), speaker, claimed)
+    return read_marked(roster(tuple(names)).mark(text, speaker), speaker, claimed, rules)
 
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
@@ -32,20 +40,20 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
     if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
         # There are results about, so a bystander's "Bob was human" only repeats one.
         claimed = Role.VILLAGER
-    return read_marked(
-        roster(view.header.names).mark(text, speaker), speaker, claimed, Game(standing, view.board.alive)
-    )
+    marked = roster(view.header.names).mark(text, speaker)
+    game = Game(standing, view.board.alive, book.reports_of(speaker))
+    return read_marked(marked, speaker, claimed, view.header.village.rules, game)
 
 
 def read_marked(
-    marked: str, speaker: Seat, claimed: Role | None, game: Game | None = None
+    marked: str, speaker: Seat, claimed: Role | None, rules: Rules, game: Game | None = None
 ) -> tuple[Sentence, ...]:
-    discourse = Discourse(speaker, claimed, game)
+    discourse = (CardTalk if rules is Rules.ONE_NIGHT else Discourse)(speaker, claimed, game)
     finished, rest = split(_unquoted(marked))
     for sentence in (*finished, rest):
         if 0 < len(sentence) <= LONGEST_SENTENCE:
-            discourse.hear(sentence, lexicon(language_of(sentence)))
-    return tuple(dict.fromkeys(discourse.statements))
+            discourse.hear(sentence, lexicon(language_of(sentence), rules))
+    return discourse.said()
 
 
 def _unquoted(text: str) -> str:
