@@ -1,13 +1,36 @@
 """The standard controls, as this window dresses them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QPushButton, QSizePolicy, QToolTip
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QPushButton,
+    QSizePolicy,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
 
 from wolfdesk.ui import theme
 from wolfdesk.ui.wording import tooltip
+
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Panel(QFrame):
@@ -65,6 +88,20 @@ class Choice(QComboBox):
     def choose(self, value: object) -> None:
         self.setCurrentIndex(self.findData(value))
 
+    def refill(self, items: Sequence[tuple[str, object]] | None, value: object = None) -> None:
+        """Emits nothing. It settles on `value`, or what was chosen if that is still offered, or the first."""
+        value = self.currentData() if value is None else value
+        with QSignalBlocker(self):
+            if items is not None:
+                self.clear()
+                for text, data in items:
+                    self.addItem(text, data)
+            self.setCurrentIndex(max(0, self.findData(value)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # Scrolling the form must not change what passes under the pointer.
+        event.ignore()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         # A style sheet takes the arrow away, and can give it back only as an image file.
         super().paintEvent(event)
@@ -73,3 +110,78 @@ class Choice(QComboBox):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.MUTED, 1.6))
             painter.drawPolyline([tip + QPointF(-4, -4), tip, tip + QPointF(4, -4)])
+
+
+class Lines(QListWidget):
+    """A short list that scrolls past so many lines."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._most = most
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(most * theme.LIST_LINE + 2)
+
+    def fit(self) -> None:
+        self.setFixedHeight(min(self._most, self.count()) * theme.LIST_LINE + 2)
+        self.setVisible(self.count() > 0)
+
+
+class Pickable(QWidget):
+    """Something on the stage that a person can click, while it is offered."""
+
+    clicked = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.offered = self.picked = self.barred = False
+
+    def offer(self, *, offered: bool, picked: bool, barred: bool) -> None:
+        self.offered, self.picked, self.barred = offered, picked, barred
+        self.setCursor(Qt.CursorShape.PointingHandCursor if offered else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    @property
+    def ring(self) -> QColor | None:
+        return theme.GOLD if self.picked else theme.faded(theme.PAPER, 0.4) if self.offered else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.offered and event.button() is Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+
+def row(*widgets: QWidget | None) -> QHBoxLayout:
+    """Spare room goes to the labels, and to each None."""
+    layout = QHBoxLayout()
+    layout.setSpacing(5)
+    for widget in widgets:
+        if widget is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(widget, int(isinstance(widget, Label)))
+    return layout
+
+
+def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
+    """Lays out a form. The fields of a list stand side by side, each under its accessible name."""
+    column = QVBoxLayout(page)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(4)
+    for each in rows:
+        if isinstance(each, QWidget):
+            column.addWidget(each)
+            continue
+        column.addLayout(grid := QGridLayout())
+        grid.setContentsMargins(0, 5, 0, 0)
+        grid.setHorizontalSpacing(8)
+        for place, field in enumerate(each):
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(Label(field.accessibleName(), 12, theme.MUTED, bold=True), 0, place)
+            grid.addWidget(field, 1, place)
+            grid.setColumnStretch(place, 1)
+    return column
+
+
+def discard(widget: QWidget | None) -> None:
+    if widget:
+        widget.setParent(None)
+        widget.deleteLater()

@@ -18,13 +18,12 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Draft, Mended, Note, Thought
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.language.narration import Narrator
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
 from wolfdesk.ui.drawing import painting
 from wolfdesk.ui.faces import draw_face
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.wording import Teller
 
 _FACE = 36
 _INDENT = _FACE + 10
@@ -38,8 +37,8 @@ class Conversation(QTextEdit):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view = view
-        self._narrator = Narrator(view.header)
-        self._say = Wording(view.header.language)
+        self._narrator = Teller(view.header)
+        self._say = self._narrator.say
         self._told = 0
         self._settled = 0
         """Where the saved text ends, and a speech that is still streaming begins."""
@@ -90,7 +89,7 @@ class Conversation(QTextEdit):
             case ev.PhaseBegan():
                 _begin(cursor, 16, _RULE)
                 _add(cursor, text, 12, theme.MUTED, bold=True)
-            case ev.Vote():
+            case ev.Vote() | ev.PeaceVote():
                 _begin(cursor, 5, event.voter, face=20)
                 _add(cursor, text, 13, theme.TEXT)
             case _ if event.audience != ev.PUBLIC:
@@ -114,8 +113,8 @@ class Conversation(QTextEdit):
     ) -> None:
         _begin(cursor, 14, seat)
         _add(cursor, self._narrator.name(seat), 13, theme.TEXT, bold=True)
-        if role := self._view.board.roles.get(seat):
-            _add(cursor, f"  {self._narrator.role(role)}", 11, theme.role_colour(role))
+        if role := self._view.board.cards.get(seat):
+            _add(cursor, f"  {self._narrator.card(self._view.board, seat)}", 11, theme.role_colour(role))
         if whisper:
             self._add_tag(cursor, self._say("talk.whisper"), theme.RED, before="  ")
         for note in notes:

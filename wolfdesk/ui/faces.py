@@ -5,7 +5,7 @@ from functools import lru_cache
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap
+from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from wolfdesk.paths import ASSETS
@@ -33,6 +33,10 @@ def draw_face(painter: QPainter, box: QRectF, stem: str, pose: Pose = Pose.CALM)
     pixels = max(1, round(box.width() * painter.device().devicePixelRatioF()))
     picture = _face(stem, pose, pixels, box.width() < _SMALL)
     painter.drawPixmap(box.toRect(), picture)
+
+
+def icon(stem: str) -> QIcon:
+    return QIcon(_face(stem, Pose.CALM, 48, True))
 
 
 @lru_cache(maxsize=256)

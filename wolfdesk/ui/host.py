@@ -8,17 +8,23 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.game.events import ALL, PUBLIC, Phase, Speech, Viewer
+from wolfdesk.game.requests import Request
+from wolfdesk.game.roles import Target
+from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import Download
 from wolfdesk.library import exports
 from wolfdesk.library.store import GameId, Summary
 from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.players.person import Desk
 from wolfdesk.table import Signal, Table
+from wolfdesk.ui.chair import Asked, Chair, Hinted, Read, Typed
 from wolfdesk.ui.playback import Opened, Playback, Tempo
+from wolfdesk.ui.wording import Wording
 
 
 class State(Enum):
@@ -38,6 +44,16 @@ UNDER_WAY = (State.PLAYING, State.PAUSED)
 
 
 @dataclass(frozen=True)
+class Failed:
+    kind: Literal["expected", "unexpected", "withheld"]
+    message: str = ""
+    """An expected one names the cause and the fix."""
+
+    def worded(self, say: Wording) -> str:
+        return say(f"error.{self.kind}", message=self.message)
+
+
+@dataclass(frozen=True)
 class Status:
     state: State
     game: GameId | None = None
@@ -46,6 +62,8 @@ class Status:
     """Those that wait for a yes, or the one under way."""
     done: float = 0
     """The share of it that has arrived."""
+    failure: Failed | None = None
+    """What stopped the game."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +80,7 @@ class Exported:
     path: Path
 
 
-@dataclass(frozen=True)
-class Failed:
-    message: str
-    expected: bool
-    """Whether the message already names the cause and the fix."""
-
-
-Report: TypeAlias = Status | Offer | Exported | Failed | Opened | Signal
+Report: TypeAlias = Status | Offer | Exported | Failed | Opened | Asked | Read | Hinted | Signal
 
 
 class Host:
@@ -79,7 +90,8 @@ class Host:
         self._open_lobby = open_lobby
         self._report = report
         self._opened: Lobby | None = None
-        self._viewer: Viewer = PUBLIC
+        self._all_seeing = False
+        self._chair = Chair(report)
         self._tempo = Tempo(1, asyncio.Event())
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
@@ -93,7 +105,7 @@ class Host:
         self._close_playback()
         self._table = None
         self._enter(State.IDLE)
-        with self._reporting():
+        with _caught(self._report):
             games = reversed(self._lobby.library.games())
             unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
             catalogue = self._lobby.catalogue
@@ -119,14 +131,31 @@ class Host:
         self._tempo.speed = speed
 
     async def watch(self, viewer: Viewer) -> None:
-        self._viewer = viewer
-        if self._playback:
+        """For a person, any view but the all-seeing one is their own, and while they play so is that."""
+        self._all_seeing = viewer == ALL and not (self._table and self._table.record.confined_to)
+        if self._playback and self._playback.latest.viewer != self._viewer:
             self._open_playback(self._playback.told)
+
+    async def answer(self, request: Request, answer: Typed | Target) -> None:
+        self._chair.answer(request, answer)
+        if self._state is State.PAUSED:
+            await self.toggle_pause()
+
+    async def read(self, asked: Asked, text: str) -> None:
+        with _caught(self._report):
+            self._report(Read(text, asked.desk.reading(text)))
+
+    async def hint(self, view: View) -> None:
+        """Takes the view on screen, since the table may be a step ahead of it."""
+        assert view.person
+        with _caught(self._report):
+            self._report(Hinted(Desk(view, view.person).hint()))
 
     async def export(self, format: str, path: Path) -> None:
         if self._playback:
-            with self._reporting():
-                exports.save(self._playback.latest, format, path)
+            with _caught(self._report):
+                view = self._playback.so_far()
+                exports.save(view if view.confined_to else self._playback.latest, format, path)
                 self._report(Exported(path))
 
     async def stop(self) -> None:
@@ -146,22 +175,35 @@ class Host:
         self._opened = self._opened or self._open_lobby()
         return self._opened
 
+    @property
+    def _viewer(self) -> Viewer:
+        assert self._table
+        record = self._table.record
+        return record.confined_to or (ALL if self._all_seeing else record.person or PUBLIC)
+
     async def _hold_game(self, wanted: Setup | GameId) -> None:
+        failures: list[Failed] = []
         try:
-            with self._reporting():
+            with _caught(failures.append):
                 await self._download_for(wanted)
                 self._enter(State.LOADING)
-                lobby = self._lobby
-                self._table = await (
-                    lobby.start(wanted) if isinstance(wanted, Setup) else lobby.resume(wanted)
+                lobby, chair = self._lobby, self._chair
+                table = await (
+                    lobby.start(wanted, chair) if isinstance(wanted, Setup) else lobby.resume(wanted, chair)
                 )
+                if table.record.person and not self._table:
+                    self._all_seeing = False
+                self._table = table
                 self._tempo.running.set()
-                self._open_playback(1 if isinstance(wanted, Setup) else None)
+                self._open_playback(1 if isinstance(wanted, Setup) else self._left_off())
                 self._enter(State.PLAYING)
-                await self._table.run(self._pace)
-                await self._pace()
+                with _caught(lambda failure: failures.append(self._discreet(failure))):
+                    # Or an idle first night would pass behind the opening, and be shorter than a busy one.
+                    await self._pace()
+                    await table.run(self._pace)
+                    await self._pace()
         finally:
-            self._settle()
+            self._settle(*failures)
 
     async def _download_for(self, wanted: Setup | GameId) -> None:
         self._enter(State.CHECKING)
@@ -184,15 +226,39 @@ class Host:
             await self._playback.level()
             await self._tempo.running.wait()
 
-    def _settle(self) -> None:
-        """After a stop, the window shows just what is saved: no less, and no half-spoken line."""
+    def _settle(self, failure: Failed | None = None) -> None:
+        """After a stop, a watcher is shown just what is saved: no less, and no half-spoken line."""
         if self._table is None or self._playback is None:
+            if failure:
+                self._report(failure)
             self._enter(State.IDLE)
             return
-        over = self._table.record.board.winner is not None
-        if not (over and self._playback.is_level):
-            self._open_playback(None)
-        self._enter(State.OVER if over else State.STOPPED)
+        record = self._table.record
+        over = record.board.winner is not None
+        if over and record.person:
+            self._all_seeing = True
+        if not (over and self._playback.is_level and self._playback.latest.viewer == self._viewer):
+            self._tempo.running.clear()
+            self._open_playback(self._left_off())
+        self._enter(State.OVER if over else State.STOPPED, failure=failure)
+
+    def _left_off(self) -> int | None:
+        """A person never skips ahead: a game that is saved past its first night shows that nobody woke."""
+        assert self._table
+        record = self._table.record
+        if not record.confined_to:
+            return None
+        if self._playback:
+            return self._playback.told
+        return None if any(isinstance(event, Speech) for event in record.events) else 1
+
+    def _discreet(self, failure: Failed) -> Failed:
+        """Where the seats differ, to name the model that failed at night is to say who is awake."""
+        assert self._playback
+        view = self._playback.latest
+        mixed = len(view.holders) < len(view.header.seats)
+        telling = view.confined_to and view.board.phase is Phase.NIGHT and mixed
+        return Failed("withheld") if telling and failure.kind == "expected" else failure
 
     def _open_playback(self, told: int | None) -> None:
         assert self._table
@@ -204,16 +270,23 @@ class Host:
             self._playback.close()
         self._playback = None
 
-    def _enter(self, state: State, downloads: tuple[Download, ...] = (), done: float = 0) -> None:
+    def _enter(
+        self,
+        state: State,
+        downloads: tuple[Download, ...] = (),
+        done: float = 0,
+        failure: Failed | None = None,
+    ) -> None:
         self._state = state
-        self._report(Status(state, self._table.game if self._table else None, downloads, done))
+        self._report(Status(state, self._table.game if self._table else None, downloads, done, failure))
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except WolfdeskError as error:
-            self._report(Failed(str(error), expected=True))
-        except Exception as error:
-            traceback.print_exception(error)
-            self._report(Failed(type(error).__name__, expected=False))
+
+@contextmanager
+def _caught(report: Callable[[Failed], None]) -> Iterator[None]:
+    try:
+        yield
+    except WolfdeskError as error:
+        report(Failed("expected", str(error)))
+    except Exception as error:
+        traceback.print_exception(error)
+        report(Failed("unexpected", type(error).__name__))

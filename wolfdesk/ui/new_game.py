@@ -1,25 +1,30 @@
 """The form that starts a game, or resumes the last unfinished one."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.machine import GIGABYTE, amount
-from wolfdesk.language.cast import cast
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library.villages import load_village, village_names
 from wolfdesk.lobby import BOTS, Setup
+from wolfdesk.lobby.setup import line_up
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, Label, Panel
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields
+from wolfdesk.ui.deal_fields import DealFields, counted
 from wolfdesk.ui.host import Offer
+from wolfdesk.ui.seat_models import SeatModels
+from wolfdesk.ui.sitting_fields import SittingFields
 from wolfdesk.ui.wording import Wording
 
 
@@ -34,7 +39,7 @@ class NewGame(Panel):
         super().__init__()
         self._say = say
         self._entries: dict[str, Entry] = {}
-        self._unfinished: int | None = None
+        self._last_game: int | None = None
         self._village_name = Setup().village
         self._village = load_village(self._village_name)
         self.village = Choice(say("form.village"))
@@ -52,43 +57,53 @@ class NewGame(Panel):
         self.seed = QLineEdit(placeholderText=say("form.any_seed"), maxLength=40)
         self.seed.setAccessibleName(say("form.seed"))
         self.start = Button(say("form.start"), self.submit, "primary")
-        self.resume = Button("", lambda: self.wanted.emit(self._unfinished))
-        self._cards, self._about, self._last = (Label("", 12, theme.MUTED) for _ in range(3))
+        self.resume = Button("", lambda: self.wanted.emit(self._last_game))
+        self.cards, self.about, self.unfinished = (Label("", 12, theme.MUTED) for _ in range(3))
+        self.problem = Label("", 12, theme.RED)
+        self.deal, self.you, self.seats = DealFields(say), SittingFields(say), SeatModels(say)
+        self.preview: View
+        """The cast, seated and not yet dealt."""
         self._lay_out()
-        self._describe()
+        self.deal.take_village(self._village)
+        self._changed()
         self.village.currentIndexChanged.connect(self._village_chosen)
         self.model.currentIndexChanged.connect(self._model_chosen)
         self.language.currentIndexChanged.connect(self._changed)
+        for part in (self.deal, self.you, self.seats):
+            part.changed.connect(self._changed)
         self.seed.returnPressed.connect(self.submit)
 
     def _lay_out(self) -> None:
+        page = QWidget()
+        inner = fields(
+            page,
+            [self.village],
+            self.cards,
+            self.deal,
+            self.you,
+            [self.model],
+            self.about,
+            self.seats,
+            [self.language, self.seed],
+        )
+        inner.setContentsMargins(0, 0, 6, 0)
+        inner.addStretch()
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(page)
+        page.setAutoFillBackground(False)
         column = QVBoxLayout(self)
-        column.setContentsMargins(20, 16, 20, 18)
+        column.setContentsMargins(18, 12, 12, 14)
         column.setSpacing(5)
         column.addWidget(Label(self._say("form.title"), 20, bold=True))
-        fields: list[tuple[QWidget, ...]] = [
-            (self.village, self._cards),
-            (self.model, self._about),
-            (self.language,),
-            (self.seed,),
-        ]
-        for widgets in fields:
-            column.addSpacing(8)
-            column.addWidget(Label(widgets[0].accessibleName(), 12, theme.MUTED, bold=True))
-            for widget in widgets:
-                column.addWidget(widget)
-        column.addSpacing(14)
-        column.addWidget(self.start)
-        column.addStretch()
-        column.addWidget(self._last)
-        column.addWidget(self.resume)
+        column.addWidget(self.scroller, 1)
+        foot = QVBoxLayout()
+        foot.setContentsMargins(0, 4, 6, 0)
+        for widget in (self.problem, self.start, self.unfinished, self.resume):
+            foot.addWidget(widget)
+        column.addLayout(foot)
         self.resume.hide()
-
-    @property
-    def preview(self) -> View:
-        """The cast, seated and not yet dealt."""
-        language = self.language.currentData()
-        return View(Header(self._village, language, cast(self._village.size, language), None), (), (), PUBLIC)
 
     def show_offer(self, offer: Offer) -> None:
         if not self._entries:
@@ -96,28 +111,41 @@ class NewGame(Panel):
             for entry in offer.models:
                 size = f" · {amount(entry.gigabytes * GIGABYTE)}" if entry.gigabytes else ""
                 self.model.addItem(entry.name + size, entry.name)
+            self.seats.offer([(name, name) for name in (*BOTS, *self._entries)])
             self.model.choose(offer.default)
         last = offer.unfinished
-        self._unfinished = last.game if last else None
+        self._last_game = last.game if last else None
         self.resume.setVisible(last is not None)
-        self._last.setVisible(last is not None)
+        self.unfinished.setVisible(last is not None)
         if last:
             self.resume.setText(self._say("form.resume", game=last.game))
-            self._last.setText(self._say("form.unfinished", village=last.village, day=last.days))
+            # A saved game is at day 1 already if nobody wakes in its first night.
+            key = "form.yours" if Person().name in last.models else "form.unfinished"
+            self.unfinished.setText(self._say(key, village=last.village, day=last.days))
 
     def submit(self) -> None:
         seed = fold(self.seed.text())
         if seed and not seed.isdecimal():
             self.refused.emit(self._say("form.bad_seed"))
             return
-        model, language = self.model.currentData(), self.language.currentData()
-        self.wanted.emit(
-            Setup(self._village_name, model, language=language, seed=int(seed) if seed else None)
+        setup = replace(self._setup(), person=self.you.sitting, seats=self.seats.seats)
+        self.wanted.emit(replace(setup, model=self.model.currentData(), seed=int(seed) if seed else None))
+
+    def _setup(self) -> Setup:
+        """The village as chosen, with bots in every seat."""
+        return Setup(
+            village=self._village_name,
+            players=self.deal.players.currentData(),
+            combination=self.deal.cards,
+            announce=self.deal.announce.currentData(),
+            model="random",
+            language=self.language.currentData(),
         )
 
     def use_village(self, name_or_path: str) -> None:
         try:
             self._village, self._village_name = load_village(name_or_path), name_or_path
+            self.deal.take_village(self._village)
         except WolfdeskError as error:
             self.refused.emit(str(error))
         self.village.blockSignals(True)
@@ -146,17 +174,41 @@ class NewGame(Panel):
         self._describe()
 
     def _changed(self) -> None:
-        self._describe()
-        self.recast.emit()
+        self.problem.clear()
+        try:
+            header = line_up(self._setup(), Catalogue(())).header
+            self._offer_choices(header)
+            header = line_up(replace(self._setup(), person=self.you.sitting), Catalogue(())).header
+        except WolfdeskError as error:
+            self.problem.setText(str(error))
+        else:
+            self.preview = View(replace(header, seed=None), (), (), PUBLIC)
+            self.you.name.setPlaceholderText(header.name(self.you.seat.currentData()))
+            self.seats.show_cast(header, self.you.sitting.seat if self.you.sitting else None)
+            self._describe()
+            self.recast.emit()
+        self.problem.setVisible(bool(self.problem.text()))
+
+    def _offer_choices(self, header: Header) -> None:
+        village = header.village
+        self.deal.show_village(village, Narrator(header, self._say.language))
+        chosen = [*village.always_dealt, *map(Role, self.deal.cards)]
+        self.you.offer(header, chosen if self.deal.cards else village.cards)
 
     def _describe(self) -> None:
-        narrator, count = Narrator(self.preview.header, self._say.language), self._village.count
-        cards = (f"{narrator.role(role)}\N{NO-BREAK SPACE}×{count(role)}" for role in Role if count(role))
-        self._cards.setText(narrator.listed(cards))
+        say, village = self._say, self.preview.header.village
+        narrator = Narrator(self.preview.header, say.language)
+        cards = counted(village.cards, narrator)
+        if village.one_night:
+            key = "form.box_always" if village.always_dealt else "form.box"
+            always = counted(village.always_dealt, narrator)
+            cards = say(key, cards=cards, centre=village.centre, always=always)
+        self.cards.setText(cards)
         name = self.model.currentData()
         if entry := self._entries.get(name):
-            spoken = narrator.listed(self._say(f"language.{language}") for language in entry.languages)
+            spoken = narrator.listed(say(f"language.{language}") for language in entry.languages)
+            key = "speaks" if entry.backend == "mlx" else "served"
             fluent = self.language.currentData() in entry.languages
-            self._about.setText(self._say("form.speaks" if fluent else "form.only", languages=spoken))
+            self.about.setText(say(f"form.{key}" if fluent else "form.only", languages=spoken))
         else:
-            self._about.setText(self._say(f"bot.{name}"))
+            self.about.setText(say(f"bot.{name}"))

@@ -45,25 +45,29 @@ class Playback:
         emit: Callable[[Opened | Signal], None],
     ) -> None:
         """It opens after the first `told` public events, or after them all."""
-        self.latest = table.record.seen_by(viewer)
+        self.latest: View
         self._tempo = tempo
         self._emit = emit
-        untold = [] if told is None else _public_places(self.latest)[told:]
-        self._shown = untold[0] if untold else len(self.latest.events)
+        self._shown = 0
         self._typed = 0.0
         self._speaking: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._shown_thinking: tuple[Seat, ...] = ()
         self._news = asyncio.Event()
         self._level = asyncio.Event()
-        emit(Opened(self._so_far()))
+        # Not the table's record, which can be ahead of what may be shown.
         self._unwatch = table.watch(viewer, self._receive)
+        untold = [] if told is None else _public_places(self.latest)[told:]
+        self._shown = untold[0] if untold else len(self.latest.events)
+        if self.is_level:
+            self._level.set()
+        emit(Opened(self.so_far()))
         self._telling = asyncio.create_task(self._tell())
 
     @property
     def told(self) -> int:
         """The public events shown so far, which is the same moment in every view."""
-        return len(_public_places(self._so_far()))
+        return len(_public_places(self.so_far()))
 
     @property
     def is_level(self) -> bool:
@@ -105,7 +109,7 @@ class Playback:
                 await self._news.wait()
 
     async def _show(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Speech | ev.Whisper):
+        if isinstance(event, ev.Speech | ev.Whisper) and event.speaker != self.latest.viewer:
             if not self._typed:
                 self._think((event.speaker,))
                 await self._wait(0.6)
@@ -113,7 +117,7 @@ class Playback:
                 await self._type(Speaking(event.speaker, event.text))
         self._think(())
         self._shown, self._typed = self._shown + 1, 0
-        view = self._so_far()
+        view = self.so_far()
         self._emit(Shown(view))
         if self.is_level:
             self._level.set()
@@ -138,7 +142,7 @@ class Playback:
     def _rate(self) -> int:
         return _LETTERS_A_SECOND[self.latest.header.language]
 
-    def _so_far(self) -> View:
+    def so_far(self) -> View:
         notes = tuple(note for note in self.latest.notes if note.anchor < self._shown)
         return replace(self.latest, events=self.latest.events[: self._shown], notes=notes)
 
@@ -149,7 +153,7 @@ def _public_places(view: View) -> list[int]:
 
 def _seconds_on(event: ev.Event) -> float:
     match event:
-        case ev.Vote():
+        case ev.Vote() | ev.PeaceVote():
             return 0.8
         case ev.PhaseBegan(phase=ev.Phase.NIGHT):
             # The bots' secret steps run behind this.

@@ -3,33 +3,34 @@
 import random
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.board import Board
-from wolfdesk.game.events import Executed, Killed
+from wolfdesk.game.events import Death
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Header
-from wolfdesk.language.narration import Narrator
 from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
 from wolfdesk.ui.faces import Pose, draw_face
 from wolfdesk.ui.seating import CAPTION, HALO
-from wolfdesk.ui.wording import Wording, tooltip
+from wolfdesk.ui.wording import Teller, tooltip
 
 BEAT = 140
 """Milliseconds: a blink, a syllable, or one step of the thinking dots."""
 
 
-class Portrait(QWidget):
-    def __init__(self, header: Header, seat: Seat, parent: QWidget) -> None:
+class Portrait(Pickable):
+    def __init__(self, header: Header, seat: Seat, parent: QWidget, *, own: bool) -> None:
         super().__init__(parent)
         self._seat = seat
         self._character = header.characters[seat - 1]
-        self._narrator = Narrator(header)
-        self._say = Wording(header.language)
+        self._narrator = Teller(header)
+        self._own = own
+        self._swapped = False
         self._role: Role | None = None
-        self._death: Executed | Killed | None = None
+        self._death: Death | None = None
         self._has_floor = self._thinking = self._speaking = self._blinking = False
         self._beats = 0
         self._dying = Transition(self, 1400)
@@ -57,9 +58,11 @@ class Portrait(QWidget):
         death = board.deaths.get(self._seat)
         if animate and death and not self._death:
             self._dying.start()
-        self._role, self._death = board.roles.get(self._seat), death
-        facts = [self._narrator.role(self._role)] if self._role else []
-        self.setAccessibleDescription(self._narrator.listed([*facts, self._say.fate(death)]))
+        self._role, self._death = board.cards.get(self._seat), death
+        self._swapped = self._role is not board.roles.get(self._seat)
+        you = self._narrator.say("seat.you") * self._own
+        facts = (you, self._narrator.card(board, self._seat), self._narrator.fate(death))
+        self.setAccessibleDescription(self._narrator.listed(filter(None, facts)))
         self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
         self.update()
 
@@ -87,12 +90,17 @@ class Portrait(QWidget):
             self._draw_caption(painter)
             if self._role:
                 self._draw_role(painter, self._role)
-            if self._thinking and not self._speaking:
+            if self._own:
+                self._draw_own_mark(painter)
+            elif self._thinking and not self._speaking:
                 self._draw_dots(painter)
 
     def _draw_face(self, painter: QPainter) -> None:
         face, stem = self.face, self._character.portrait
-        if self._has_floor:
+        rings: list[tuple[float, QColor]]
+        if self.ring:
+            rings = [(8, self.ring), (2, theme.PAPER)]
+        elif self._has_floor:
             rings = [(7, theme.faded(theme.GOLD, 0.3)), (3.5, theme.GOLD)]
         else:
             rings = [(4, theme.faded(theme.DESK, 0.25)), (2, theme.SLATE if self._death else theme.PAPER)]
@@ -100,6 +108,9 @@ class Portrait(QWidget):
             painter.setBrush(colour)
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
         draw_face(painter, face, stem, self.pose)
+        if self.barred and not self._death:
+            painter.setBrush(theme.faded(theme.DESK, 0.35))
+            painter.drawEllipse(face.adjusted(-2, -2, 2, 2))
         if life := 1 - self._dying.progress:
             painter.setOpacity(life)
             draw_face(painter, face, stem, Pose.BLINKING)
@@ -115,20 +126,29 @@ class Portrait(QWidget):
         sizes = range(min(15, max(12, round(self.face.width() / 6.5))), 9, -1)
         fonts = [theme.font(size, bold=True) for size in sizes]
         font = next((font for font in fonts if width_of(name, font) <= self.width() - 12), fonts[-1])
-        fate, small = self._say.fate(self._death) if self._death else "", theme.font(10)
+        fate, small = self._narrator.fate(self._death) if self._death else "", theme.font(10)
         width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
         box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
-        plate(painter, box, theme.GOLD if self._has_floor else theme.faded(theme.DESK, 0.82), 10)
-        colour = theme.INK if self._has_floor else theme.MUTED if fate else theme.TEXT
+        lit = self._has_floor or self.picked
+        plate(painter, box, theme.GOLD if lit else theme.faded(theme.DESK, 0.82), 10)
+        colour = theme.INK if lit else theme.MUTED if fate else theme.TEXT
         write(painter, QRectF(box.left() + 4, top, width - 8, 20), name, font, colour, CENTRE)
         write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.MUTED, CENTRE)
 
     def _draw_role(self, painter: QPainter, role: Role) -> None:
-        text, font = self._narrator.role(role), theme.font(11 if self.face.width() > 70 else 10, bold=True)
+        text = "⇄ " * self._swapped + self._narrator.role(role)
+        font = theme.font(11 if self.face.width() > 70 else 10, bold=True)
         box = QRectF(0, 0, width_of(text, font) + 12, font.pixelSize() + 6)
         box.moveTop(max(0, self.face.width() / 12 - 5))
         box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
         plate(painter, box, theme.role_colour(role).darker(135 if self._death else 100), box.height() / 2)
+        write(painter, box, text, font, theme.INK, CENTRE)
+
+    def _draw_own_mark(self, painter: QPainter) -> None:
+        text, font = self._narrator.say("seat.you"), theme.font(10, bold=True)
+        box = QRectF(0, self.face.bottom() - 20, width_of(text, font) + 12, 16)
+        box.moveLeft(max(0, self.face.left() + self.face.width() * 0.2 - box.width()))
+        plate(painter, box, theme.PAPER, 8)
         write(painter, box, text, font, theme.INK, CENTRE)
 
     def _draw_dots(self, painter: QPainter) -> None:

@@ -7,19 +7,18 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
-from wolfdesk.language.narration import Narrator
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Panel
 from wolfdesk.ui.drawing import RIGHT, cells, painting, width_of, write
 from wolfdesk.ui.faces import Pose, draw_face
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.wording import Teller
 
 
 class Roster(Panel):
     def __init__(self, view: View) -> None:
         super().__init__()
-        self._narrator = Narrator(view.header)
-        self._say = Wording(view.header.language)
+        self._narrator = Teller(view.header)
+        self._say = self._narrator.say
         self.setAccessibleName(self._say("roster.name"))
         self.show_view(view)
 
@@ -29,15 +28,16 @@ class Roster(Panel):
         self.update()
 
     def _describe(self, seat: Seat) -> str:
-        fate = self._say.fate(self._view.board.deaths.get(seat))
+        fate = self._narrator.fate(self._view.board.deaths.get(seat))
         facts = (self._narrator.name(seat), self._role(seat), fate, self._holder(seat))
         return self._narrator.listed(filter(None, facts))
 
     def _role(self, seat: Seat) -> str:
-        role = self._view.board.roles.get(seat)
-        return self._narrator.role(role) if role else ""
+        return self._narrator.card(self._view.board, seat)
 
     def _holder(self, seat: Seat) -> str:
+        if seat == self._view.person:
+            return self._say("seat.you")
         holder = self._view.holders.get(seat)
         return holder.name if holder else ""
 
@@ -66,7 +66,8 @@ class Roster(Panel):
         seats, font = self._view.header.seats, theme.font(12, bold=True)
         name = min(150, max(width_of(self._narrator.name(seat), font) for seat in seats)) + 8
         role = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
-        fates = (self._say(f"seat.{how}", day=self._view.board.day) for how in ("executed", "killed"))
+        deaths = self._view.board.deaths.values()
+        fates = (self._narrator.dated("executed", self._view.board.day), *map(self._narrator.fate, deaths))
         fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
         if name + role + fate > room:
             name = min(name, room - role - 12)
@@ -76,7 +77,7 @@ class Roster(Panel):
         return [name + ease, role + ease, fate, spare - 2 * ease if spare > 48 else 0]
 
     def _draw_row(self, painter: QPainter, seat: Seat, row: QRectF, widths: list[float]) -> None:
-        death, role = self._view.board.deaths.get(seat), self._view.board.roles.get(seat, Role.VILLAGER)
+        death, role = self._view.board.deaths.get(seat), self._view.board.cards.get(seat, Role.VILLAGER)
         size = math.floor(row.height()) - 2
         face = QRectF(row.left(), row.top() + 1, size, size)
         draw_face(
@@ -105,7 +106,7 @@ class Roster(Panel):
             painter.setBrush(life)
             painter.drawEllipse(mark, 4, 4)
         fate.adjust(16, 0, 0, 0)
-        wordings = (self._say.fate(death), self._say("seat.dead" if death else "seat.alive"))
+        wordings = (self._narrator.fate(death), self._say("seat.dead" if death else "seat.alive"))
         write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, life)
         if holder.width():
             write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)

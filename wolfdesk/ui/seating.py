@@ -43,8 +43,10 @@ class Seating:
     middle: QRect
 
 
-def arrange(count: int, stage: QSize) -> Seating:
+def arrange(count: int, stage: QSize, *, centre: bool = False) -> Seating:
     """The largest faces that leave room to speak. A stage is never smaller than `SMALLEST_STAGE`."""
+    # Centre cards need room too, which a crowd cannot spare.
+    share = 0.42 if centre and count <= 7 else 0.32
     for face in range(min(170, round(min(stage.height() * 0.19, stage.width() * 0.115))), 24, -4):
         size = QSize(max(round(face * 1.45), face + 40), HALO + face + CAPTION)
         for drop, shape in product(_DROPS, _SHAPES):
@@ -52,7 +54,7 @@ def arrange(count: int, stage: QSize) -> Seating:
             seats = _ring(count, area, size, shape)
             if not any(a.intersects(b) for a, b in combinations((HEADING, *seats), 2)):
                 middle = _middle(seats, area)
-                if middle.height() >= stage.height() * 0.32:
+                if middle.height() >= stage.height() * share:
                     return Seating(seats, middle)
     raise ValueError(f"{count} seats do not fit on a stage of {stage.width()} by {stage.height()}")
 

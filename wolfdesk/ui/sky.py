@@ -41,11 +41,22 @@ class Hour(Enum):
     NIGHT = _Light(("#070a1e", "#131c44", "#2c3c70"), ("#1e2a55", "#101733", "#0c1126"), "#eef0dc", 1)
     DAWN = _Light(("#4468b0", "#d79fa0", "#ffdf9a"), ("#c09a98", "#65705e", "#465a40"), "#fff6d0", 0)
     BLOOD_MOON = _Light(("#12060f", "#3d0e22", "#8e2430"), ("#4c1426", "#220a18", "#170712"), "#f2705c", 1)
+    AFTERGLOW = _Light(("#1c1040", "#53308a", "#d58ac0"), ("#5e3f86", "#2c1c50", "#1d1338"), "#e6d2ff", 1)
+    MIST = _Light(("#3d4450", "#6f7884", "#b4b8b8"), ("#868e94", "#4c555c", "#363d44"), "#d4d6d2", 0.2)
+
+
+_ENDINGS = {
+    Winner.VILLAGE: Hour.DAWN,
+    Winner.WEREWOLVES: Hour.BLOOD_MOON,
+    Winner.TANNER: Hour.AFTERGLOW,
+    Winner.NOBODY: Hour.MIST,
+    Winner.DRAW: Hour.DUSK,
+}
 
 
 def hour_of(board: Board) -> Hour:
     if board.winner:
-        return {Winner.VILLAGE: Hour.DAWN, Winner.WEREWOLVES: Hour.BLOOD_MOON}.get(board.winner, Hour.DUSK)
+        return _ENDINGS[board.winner]
     return {Phase.TALK: Hour.DAY, Phase.NIGHT: Hour.NIGHT, None: Hour.DUSK}.get(board.phase, Hour.DUSK)
 
 

@@ -1,39 +1,51 @@
 """The seats in their ring, and what is happening between them."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Thought
-from wolfdesk.game.roles import Seat, Winner
+from wolfdesk.game.roles import Instead, Seat, Target, Winner
 from wolfdesk.game.view import View
-from wolfdesk.language.narration import Narrator
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.bubble import Bubble, Caption
+from wolfdesk.ui.centre import Centre
+from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import Transition, painting, write
 from wolfdesk.ui.portrait import Portrait
 from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.sky import Sky, hour_of
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.wording import Teller
 
 
 class Stage(Sky):
+    clicked = Signal(object)
+    """A target that is on offer."""
+
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view = view
-        self._narrator = Narrator(view.header)
-        self._say = Wording(view.header.language)
+        self._narrator = Teller(view.header)
+        self._say = self._narrator.say
         self._speech: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._voice = QTimer(self, singleShot=True, interval=400)
         """Runs while letters keep coming."""
         self._voice.timeout.connect(self._direct)
         self._flight = Transition(self, 450)
-        self.portraits = {seat: Portrait(view.header, seat, self) for seat in view.header.seats}
+        self.portraits = {
+            seat: Portrait(view.header, seat, self, own=seat == view.person) for seat in view.header.seats
+        }
+        self.centre = Centre(view.header, self) if view.header.village.one_night else None
+        self._targets: dict[Target, Pickable] = {Instead.CENTRE: self.centre} if self.centre else {}
+        self._targets.update(self.portraits.items())
+        for target, widget in self._targets.items():
+            widget.clicked.connect(partial(self.clicked.emit, target))
         self.bubble = Bubble(self)
         self.setMinimumSize(SMALLEST_STAGE)
         self.setAccessibleName(self._say("stage.name"))
@@ -44,11 +56,18 @@ class Stage(Sky):
         self.turn_to(hour_of(view.board), animate=animate)
         for portrait in self.portraits.values():
             portrait.show_board(view.board, animate=animate)
+        if self.centre:
+            self.centre.show_board(view.board)
         if animate and view.events and _arrow(view.events[-1]):
             self._flight.start()
         self.setAccessibleDescription(" ".join(self._heading()))
         self._direct()
         self.update()
+
+    def offer(self, targets: tuple[Target, ...], picked: Target | None) -> None:
+        for target, widget in self._targets.items():
+            offered = target in targets
+            widget.offer(offered=offered, picked=target == picked, barred=bool(targets) and not offered)
 
     def show_thinking(self, seats: tuple[Seat, ...]) -> None:
         self._thinking = seats
@@ -71,9 +90,8 @@ class Stage(Sky):
         elif last:
             self.bubble.show_caption(self._with_thought(self._told(last)))
         else:
-            self.bubble.show_caption(
-                Caption(self._say("stage.title"), large=True, aside=self._say("stage.intro"))
-            )
+            intro = self._say("one_night.intro" if self.centre else "stage.intro")
+            self.bubble.show_caption(Caption(self._say("stage.title"), large=True, aside=intro))
 
     def _spoken(self, seat: Seat, text: str) -> Caption:
         colour = theme.WHISPER if self._view.board.phase is Phase.NIGHT else theme.PAPER
@@ -86,10 +104,10 @@ class Stage(Sky):
                 return self._spoken(event.speaker, text)
             case ev.GameEnded():
                 colour = theme.RED if event.winner is Winner.WEREWOLVES else theme.GOLD
-                roles = self._view.board.roles
-                if len(roles) < len(self.portraits):
+                board = self._view.board
+                if len(board.roles) < len(self.portraits):
                     return Caption(text, colour, large=True, aside=self._say("stage.see_roles"))
-                winners = self._narrator.names(seat for seat in roles if roles[seat].side is event.winner)
+                winners = self._narrator.names(filter(board.has_won, self.portraits))
                 return Caption(text, colour, large=True, aside=winners)
         return Caption(text, theme.event_colour(event), large=isinstance(event, ev.PhaseBegan))
 
@@ -103,7 +121,7 @@ class Stage(Sky):
         board = self._view.board
         if board.phase is None:
             return "", ""
-        day = self._say("stage.night" if board.phase is Phase.NIGHT else "stage.day", day=board.day)
+        day = self._narrator.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
         rounds = max(board.round, self._view.header.village.rounds)
         return day, self._say(
             f"phase.{'over' if board.winner else board.phase}", round=board.round, of=rounds
@@ -114,10 +132,19 @@ class Stage(Sky):
         return portrait.face.translated(portrait.pos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        seating = arrange(len(self.portraits), self.size().expandedTo(self.minimumSize()))
+        size = self.size().expandedTo(self.minimumSize())
+        seating = arrange(len(self.portraits), size, centre=self.centre is not None)
         for portrait, box in zip(self.portraits.values(), seating.seats, strict=True):
             portrait.setGeometry(box)
-        self.bubble.setGeometry(seating.middle)
+        middle = QRect(seating.middle)
+        if self.centre:
+            height = min(124, max(52, round(middle.height() * 0.36)))
+            cards = QRect(0, 0, min(middle.width(), self.centre.width_at(height)), height)
+            cards.moveCenter(middle.center())
+            cards.moveBottom(middle.bottom())
+            self.centre.setGeometry(cards)
+            middle.setBottom(cards.top() + 6)
+        self.bubble.setGeometry(middle)
         self._direct()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -140,7 +167,9 @@ class Stage(Sky):
                 line = QLineF(self._face(source).center(), self._face(target).center())
                 line = QLineF(line.pointAt(reach / line.length()), line.pointAt(1 - reach / line.length()))
                 line.setLength(max(1, line.length() * (1 if age else self._flight.progress)))
-                _draw_arrow(painter, line, theme.faded(colour, 0.45 if age else 1))
+                both_ways = [QLineF(line.center(), line.p1())] * isinstance(event, ev.Swapped)
+                for each in (line, *both_ways):
+                    _draw_arrow(painter, each, theme.faded(colour, 0.45 if age else 1))
 
 
 def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
@@ -149,7 +178,13 @@ def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
             return event.voter, event.target, theme.GOLD
         case ev.AttackVote() if event.voter != event.target:
             return event.voter, event.target, theme.RED
-        case ev.Divination() | ev.MediumReading() | ev.Guarding() if event.seat != event.target:
+        case ev.Shot():
+            return event.hunter, event.seat, theme.RED
+        case ev.Swapped():
+            return event.seat, event.target, theme.TEAL
+        case ev.Divination() | ev.CardSeen() | ev.MediumReading() | ev.Guarding() if (
+            event.seat != event.target
+        ):
             return event.seat, event.target, theme.TEAL if isinstance(event, ev.Guarding) else theme.VIOLET
     return None
 

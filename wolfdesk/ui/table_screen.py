@@ -23,7 +23,7 @@ class TableScreen(QWidget):
         self.conversation = Conversation(view)
         """The window places it, since its column also holds the new-game form."""
         figures = QWidget()
-        figures.setMinimumHeight(196)
+        figures.setMinimumHeight(160 if len(view.header.seats) <= 6 else 196)
         figures.setMaximumHeight(330)
         row = QHBoxLayout(figures)
         row.addWidget(self.roster, 6)

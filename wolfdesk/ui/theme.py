@@ -27,8 +27,14 @@ SLATE = QColor("#566190")
 
 GAP = 12
 RADIUS = 12
+LIST_LINE = 22
 
-_ROLE_COLOURS = {Role.WEREWOLF: RED, Role.MADMAN: QColor("#f0a070"), Role.VILLAGER: QColor("#c5cde0")}
+_ROLE_COLOURS = {
+    Role.WEREWOLF: RED,
+    Role.MADMAN: QColor("#f0a070"),
+    Role.VILLAGER: QColor("#c5cde0"),
+    Role.TANNER: VIOLET,
+}
 
 
 def role_colour(role: Role) -> QColor:
@@ -38,7 +44,7 @@ def role_colour(role: Role) -> QColor:
 def event_colour(event: ev.Event) -> QColor:
     """For the game master's line."""
     match event:
-        case ev.Executed() | ev.Killed():
+        case ev.Executed() | ev.Killed() | ev.Shot():
             return RED
         case ev.GameEnded() | ev.Tied() | ev.NobodyExecuted():
             return GOLD
@@ -102,6 +108,29 @@ QPushButton#primary {{ background: {GOLD.name()}; border-color: {GOLD.name()}; c
 QPushButton#primary:hover {{ background: {GOLD.lighter(110).name()}; }}
 QPushButton#primary:focus {{ border-color: {TEXT.name()}; }}
 QPushButton#small {{ padding: 0; min-height: 20px; min-width: 22px; border-radius: 6px; }}
+QPushButton#chip {{ padding: 0 8px; min-height: 22px; border-radius: 6px; border-color: {LINE.name()}; }}
+QPushButton#link {{ padding: 0 2px; min-height: 22px; text-align: left; background: transparent; }}
+QPushButton#link:!focus {{ border-color: transparent; }}
+QPushButton#target {{
+    padding: 0 0 0 7px; min-height: 26px; text-align: left; color: {TEXT.name()}; border-color: {LINE.name()};
+}}
+QPushButton#target:checked {{ color: {GOLD.name()}; border-color: {GOLD.name()}; }}
+QPushButton#chip:focus, QPushButton#target:focus {{ border-color: {TEXT.name()}; }}
+QComboBox#small {{ min-height: 24px; }}
+QComboBox:disabled {{ color: {MUTED.name()}; background: transparent; }}
+Panel#turn {{ border: 1px solid {GOLD.name()}; }}
+Panel#night {{ border: 1px solid {VIOLET.name()}; }}
+Panel#whisper {{ border: 2px dashed {RED.name()}; background: #3a1622; }}
+Panel#whisper QPushButton#primary:enabled {{ background: {RED.name()}; border-color: {RED.name()}; }}
+SpeechBox {{ background: {DESK.name()}; border: 1px solid {LINE.name()}; border-radius: 8px; padding: 2px; }}
+Lines, QScrollArea, QTextEdit#bare {{ background: transparent; border: none; outline: none; }}
+Lines::item {{ height: {LIST_LINE}px; padding: 0 4px; border-radius: 5px; }}
+Lines::item:selected {{ background: {SLATE.name()}; }}
+Lines::indicator {{ width: 10px; height: 10px; border: 2px solid {MUTED.name()}; border-radius: 4px; }}
+Lines::indicator:checked {{ background: {TEAL.name()}; border-color: {TEAL.name()}; }}
+QMenu {{ background: {RAISED.name()}; border: 1px solid {SLATE.name()}; padding: 4px; }}
+QMenu::item {{ padding: 4px 24px 4px 12px; }}
+QMenu::item:selected {{ background: {SLATE.name()}; }}
 QPushButton:disabled, QPushButton#primary:disabled {{
     background: transparent; border-color: {RAISED.name()}; color: {SLATE.name()};
 }}

@@ -3,6 +3,8 @@
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMenuBar, QWidget
 
+from wolfdesk.game.events import ALL
+from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label
 from wolfdesk.ui.host import PREPARING, UNDER_WAY, State
@@ -65,6 +67,13 @@ class TopBar(QWidget):
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY))
         self.export.setEnabled(state not in (*PREPARING, State.IDLE))
         self.new.setEnabled(state is not State.IDLE)
+
+    def show_view(self, view: View) -> None:
+        """It goes by what is on screen: a switch that woke early would foretell the person's death."""
+        self.public.setText(self._say("command.own" if view.person else "command.public"))
+        self.all_seeing.setEnabled(view.confined_to is None)
+        if view.person:
+            (self.all_seeing if view.viewer == ALL else self.public).setChecked(True)
 
     def _command(self, key: str, shortcut: str) -> QAction:
         action = QAction(self._say(f"command.{key}"), self)

@@ -6,22 +6,21 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
-from wolfdesk.language.narration import Narrator
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Panel
 from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
 from wolfdesk.ui.faces import draw_face
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.wording import Teller
 
 
 class VoteChart(Panel):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view = view
-        self._narrator = Narrator(view.header)
-        self._say = Wording(view.header.language)
+        self._narrator = Teller(view.header)
+        self._say = self._narrator.say
         self._growth = Transition(self, 400)
         self.earlier = Button("‹", lambda: self._turn_to(self._page - 1), "small")
         self.later = Button("›", lambda: self._turn_to(self._page + 1), "small")
@@ -33,6 +32,7 @@ class VoteChart(Panel):
             button.setAccessibleName(self._say(key))
             button.setToolTip(self._say(key))
             corner.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
+            button.setVisible(not view.header.village.one_night)
         self.setAccessibleName(self._say("votes.name"))
         self._turn_to(len(view.board.ballots) - 1)
 
@@ -51,32 +51,48 @@ class VoteChart(Panel):
         self._page = page
         self.earlier.setEnabled(page > 0)
         self.later.setEnabled(page < len(self._view.board.ballots) - 1)
-        tally = self.ballot.tally if self.ballot else []
-        self.setAccessibleDescription("\n".join(self._describe(*row) for row in tally))
+        self.setAccessibleDescription("\n".join(self._describe(*row) for row in self._tally()))
         self.update()
 
-    def _describe(self, target: Seat, voters: list[Seat]) -> str:
-        names = self._narrator
-        return self._say("votes.row", name=names.name(target), count=len(voters), voters=names.names(voters))
-
-    def _rows(self) -> list[tuple[Seat, list[Seat], QRectF]]:
+    def _tally(self) -> list[tuple[Target, list[Seat]]]:
+        """Peace comes after a player with as many votes, since it needs more to prevail."""
         if not self.ballot:
             return []
-        tally = self.ballot.tally
+        peace = [(Instead.PEACE, list(self.ballot.peace))] if self.ballot.peace else []
+        return sorted([*self.ballot.tally, *peace], key=lambda row: -len(row[1]))
+
+    def _describe(self, target: Target, voters: list[Seat]) -> str:
+        name, names = self._narrator.target(target), self._narrator.names(voters)
+        return self._say("votes.row", name=name, count=len(voters), voters=names)
+
+    def _rows(self) -> list[tuple[Target, list[Seat], QRectF]]:
+        if not (tally := self._tally()):
+            return []
         boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -32), len(tally), 17, 44)
         return [(target, voters, box) for (target, voters), box in zip(tally, boxes, strict=True)]
 
-    def _outcome(self, ballot: Ballot) -> ev.Event | None:
-        """The last word on this ballot, before another begins."""
-        events = self._view.events
-        end = next(index for index, event in enumerate(events) if event is ballot.votes[-1])
-        outcome = None
-        for event in events[end + 1 :]:
-            if isinstance(event, ev.Vote):
-                break
-            if isinstance(event, ev.Tied | ev.Executed | ev.NobodyExecuted):
-                outcome = event
-        return outcome
+    def _outcome(self) -> tuple[Seat, str]:
+        """Who voted last in this ballot, and the last word on it before another begins."""
+        ballots = self._view.board.ballots[: self._page + 1]
+        left = sum(len(ballot.votes) + len(ballot.peace) for ballot in ballots)
+        last, told, executed, shot = 0, "", [], []
+        for event in self._view.events:
+            match event:
+                case ev.Vote() | ev.PeaceVote():
+                    if not left:
+                        break
+                    left, last = left - 1, event.voter
+                case ev.Tied() | ev.Executed() | ev.NobodyExecuted() if not left:
+                    told = self._narrator.tell(event)
+                    executed += [event.seat] if isinstance(event, ev.Executed) else []
+                case ev.Shot():
+                    shot.append(event.seat)
+        if len(executed) > 1 or shot:
+            names = self._narrator.names
+            told = self._say(
+                "votes.shot" if shot else "votes.several", names=names(executed), shot=names(shot)
+            )
+        return last, told
 
     def tips(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(target, voters)) for target, voters, row in self._rows()]
@@ -90,26 +106,31 @@ class VoteChart(Panel):
             if not ballot:
                 write(painter, QRectF(self.rect()), self._say("votes.none"), small, theme.MUTED, CENTRE)
                 return
-            day = self._say("votes.runoff" if ballot.runoff else "stage.day", day=ballot.day)
-            write(painter, title, day, small, theme.MUTED, RIGHT)
-            self._draw_bars(painter, ballot)
-            if outcome := self._outcome(ballot):
+            if not self._view.header.village.one_night:
+                day = self._say("votes.runoff" if ballot.runoff else "dated.day", day=ballot.day)
+                write(painter, title, day, small, theme.MUTED, RIGHT)
+            last, outcome = self._outcome()
+            self._draw_bars(painter, last)
+            if outcome:
                 foot = QRectF(16, self.height() - 31, self.width() - 32, 22)
-                write(painter, foot, self._narrator.tell(outcome), theme.font(12, bold=True), theme.GOLD)
+                write(painter, foot, outcome, theme.font(12, bold=True), theme.GOLD)
 
-    def _draw_bars(self, painter: QPainter, ballot: Ballot) -> None:
+    def _draw_bars(self, painter: QPainter, last_voter: Seat) -> None:
         rows, font = self._rows(), theme.font(12, bold=True)
         most, first = len(rows[0][1]), rows[0][2]
-        label = min(first.width() * 0.36, max(width_of(name, font) for name in self._view.header.names) + 8)
+        names = (*self._view.header.names, *(self._narrator.target(target) for target, _, _ in rows))
+        label = min(first.width() * 0.36, max(width_of(name, font) for name in names) + 8)
+        fewest_to_die = 2 if self._view.header.village.one_night else 1
         height = first.height() * 0.86
         step = min(height * 1.25, (first.width() - label - 26) / most)
         size = int(min(height - 3, step * 1.3))
         for target, voters, row in rows:
-            growing = self._growth.progress if target == ballot.votes[-1].target else 1
+            growing = self._growth.progress if last_voter in voters else 1
             name = QRectF(row.left(), row.top(), label - 4, height)
-            write(painter, name, self._narrator.name(target), font, theme.TEXT)
+            write(painter, name, self._narrator.target(target), font, theme.TEXT)
             bar = QRectF(row.left() + label, row.top(), step * (len(voters) - 1 + growing) + 4, height)
-            plate(painter, bar, theme.GOLD if len(voters) == most else theme.SLATE, height / 4)
+            colour = theme.GOLD if len(voters) == max(most, fewest_to_die) else theme.SLATE
+            plate(painter, bar, theme.TEAL if target is Instead.PEACE else colour, height / 4)
             for place, voter in enumerate(voters, 1):
                 painter.setOpacity(growing if place == len(voters) else 1)
                 left = bar.left() + 2 + step * (place - 0.5) - size / 2

@@ -19,13 +19,16 @@ from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.view import Language, View
 from wolfdesk.library.exports import FORMATS
 from wolfdesk.lobby import Lobby
+from wolfdesk.table import Shown
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Label
+from wolfdesk.ui.chair import Asked, Hinted, Read
+from wolfdesk.ui.controls import Label, discard
 from wolfdesk.ui.game_thread import GameThread
 from wolfdesk.ui.host import PREPARING, Exported, Failed, Host, Offer, Report, State, Status
 from wolfdesk.ui.new_game import NewGame
 from wolfdesk.ui.playback import Opened
 from wolfdesk.ui.preparation import Preparation
+from wolfdesk.ui.side_column import SideColumn
 from wolfdesk.ui.table_screen import TableScreen
 from wolfdesk.ui.top_bar import TopBar
 from wolfdesk.ui.wording import Wording
@@ -46,8 +49,9 @@ class Window(QMainWindow):
         self.table = TableScreen(self.form.preview)
         self.about = Label("", 12, theme.MUTED)
         self.news = Label("", 12, theme.MUTED)
-        self._lay_out()
         self.games = GameThread(open_lobby)
+        self.column = SideColumn(say, self.commands, self.games, self.table)
+        self._lay_out()
         self._connect()
         self._show_status(self.status)
         self.games.order(Host.clear)
@@ -59,7 +63,7 @@ class Window(QMainWindow):
         self.menuBar().setVisible(self.menuBar().isNativeMenuBar())
         self._side = QStackedWidget()
         self._side.setMinimumWidth(320)
-        for page in (self.form, self.preparation, self.table.conversation):
+        for page in (self.form, self.preparation, self.column):
             self._side.addWidget(page)
         for label in (self.about, self.news):
             label.setWordWrap(False)
@@ -90,7 +94,8 @@ class Window(QMainWindow):
         commands.quit.triggered.connect(self.close)
         commands.play.triggered.connect(self._play)
         commands.stop.triggered.connect(lambda: order(Host.stop))
-        commands.all_seeing.toggled.connect(lambda on: order(Host.watch, ALL if on else PUBLIC))
+        commands.public.triggered.connect(lambda: order(Host.watch, PUBLIC))
+        commands.all_seeing.triggered.connect(lambda: order(Host.watch, ALL))
         commands.speed.currentIndexChanged.connect(
             lambda: order(Host.set_speed, commands.speed.currentData())
         )
@@ -107,17 +112,26 @@ class Window(QMainWindow):
             case Exported():
                 self.news.setText(self._say("status.exported", name=report.path.name))
             case Failed():
-                message = report.message
-                self._complain(message if report.expected else self._say("error.unexpected", error=message))
+                self._complain(report.worded(self._say))
+            case Asked() | Read() | Hinted():
+                self.column.receive(report)
+            case Shown():
+                self.table.receive(report)
+                self.commands.show_view(report.view)
+                self.column.show_view()
             case _:
                 self.table.receive(report)
 
     def _show_status(self, status: Status) -> None:
         before, self.status = self.status, status
         self.commands.show_state(status.state)
+        self.column.show_status(status)
         if status.state in PREPARING:
             self.preparation.show_status(status)
         if status.game is None and before.game is not None:
+            if self.table.view.person:
+                # The reveal at the end of their game was not a choice for the next.
+                self.commands.public.trigger()
             self._preview()
         self._show_sides()
         if status.state is State.IDLE:
@@ -126,13 +140,13 @@ class Window(QMainWindow):
     def _show_sides(self) -> None:
         state, view = self.status.state, self.table.view
         pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
-        self._side.setCurrentWidget(pages.get(state, self.table.conversation))
+        self._side.setCurrentWidget(pages.get(state, self.column))
         self.news.setText("" if state in pages else self._say(f"status.{state.name.lower()}"))
         if self.status.game is None:
             self.about.setText(self._say("status.no_game"))
             return
         facts = [self._say("status.game", game=self.status.game), view.header.village.name]
-        facts += sorted({holder.name for holder in view.holders.values()})
+        facts += sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
         if view.header.seed is not None:
             facts.append(self._say("status.seed", seed=view.header.seed))
         self.about.setText(" · ".join(facts))
@@ -145,11 +159,11 @@ class Window(QMainWindow):
         old, self.table = self.table, TableScreen(view)
         self._grid.replaceWidget(old, self.table)
         self.table.show()
-        self._side.addWidget(self.table.conversation)
+        self.column.open(self.table)
+        self.commands.show_view(view)
         self._show_sides()
-        for widget in (old.conversation, old):
-            widget.setParent(None)
-            widget.deleteLater()
+        discard(old.conversation)
+        discard(old)
 
     def _play(self) -> None:
         if self.status.state is State.IDLE:
@@ -162,11 +176,12 @@ class Window(QMainWindow):
     def _ask_where_to_export(self) -> None:
         formats = {f"{self._say(f'format.{format}')} (*.{format})": format for format in FORMATS}
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        title = self._say(f"export.{self.table.view.viewer}")
+        viewer = self.table.view.viewer
+        title = self._say(f"export.{viewer if viewer in (ALL, PUBLIC) else 'own'}")
         dialog = QFileDialog(self, title, folder, ";;".join(formats))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(FORMATS)))
-        dialog.selectFile(f"wolfdesk-{self.status.game}-{self.table.view.viewer}")
+        dialog.selectFile(f"wolfdesk-{self.status.game}-{viewer}")
 
         def export(name: str) -> None:
             typed = Path(name).suffix[1:].lower()

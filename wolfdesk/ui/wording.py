@@ -2,8 +2,11 @@
 
 import html
 
-from wolfdesk.game.events import Executed, Killed
-from wolfdesk.game.view import Language
+from wolfdesk.game import events as ev
+from wolfdesk.game.board import Board
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, Language
+from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 
 
@@ -17,10 +20,35 @@ class Wording:
         table, name = key.split(".")
         return str(self._words[table][name]).format(**fields)
 
-    def fate(self, death: Executed | Killed | None) -> str:
-        if death is None:
-            return self("seat.alive")
-        return self("seat.executed" if isinstance(death, Executed) else "seat.killed", day=death.day)
+
+class Teller(Narrator):
+    """The game master's words and the window's, in a game's language. A one-night game counts no days."""
+
+    def __init__(self, header: Header) -> None:
+        super().__init__(header)
+        self.say = Wording(header.language)
+        self._one_night = header.village.one_night
+
+    def tell(self, event: ev.Event) -> str:
+        if self._one_night and isinstance(event, ev.PhaseBegan):
+            return self.say(f"one_night.heading_{event.phase}", round=event.round)
+        return super().tell(event)
+
+    def dated(self, key: str, day: int) -> str:
+        return self.say(f"one_night.{key}" if self._one_night else f"dated.{key}", day=day)
+
+    def fate(self, death: ev.Death | None) -> str:
+        match death:
+            case ev.Executed():
+                return self.dated("executed", death.day)
+            case ev.Killed():
+                return self.say("dated.killed", day=death.day)
+        return self.say("seat.shot" if death else "seat.alive")
+
+    def card(self, board: Board, seat: Seat) -> str:
+        """As dealt and then as held, if the board shows a swap. Empty if it shows no card."""
+        cards = dict.fromkeys(filter(None, (board.roles.get(seat), board.cards.get(seat))))
+        return " → ".join(map(self.role, cards))
 
 
 def tooltip(text: str) -> str:

@@ -1,0 +1,144 @@
+"""Beside the stage: the person's role card, the conversation, and whatever is asked of the user now."""
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from wolfdesk.game.events import ALL
+from wolfdesk.game.requests import Choose
+from wolfdesk.game.roles import Target
+from wolfdesk.players.person import Desk
+from wolfdesk.ui import theme
+from wolfdesk.ui.chair import Asked, Hinted, Read, Typed
+from wolfdesk.ui.chooser import Chooser
+from wolfdesk.ui.composer import Composer
+from wolfdesk.ui.controls import discard
+from wolfdesk.ui.game_thread import GameThread
+from wolfdesk.ui.host import UNDER_WAY, Host, State, Status
+from wolfdesk.ui.notice import Notice
+from wolfdesk.ui.role_card import RoleCard
+from wolfdesk.ui.table_screen import TableScreen
+from wolfdesk.ui.top_bar import TopBar
+from wolfdesk.ui.wording import Teller, Wording
+
+
+class SideColumn(QWidget):
+    def __init__(self, say: Wording, commands: TopBar, games: GameThread, table: TableScreen) -> None:
+        super().__init__()
+        self._say = say
+        self._commands = commands
+        self._order = games.order
+        self._status = Status(State.IDLE)
+        self.card: RoleCard | None = None
+        self.turn: Composer | Chooser | None = None
+        """Hidden, not dropped, by a stop: half-written words are still there on resume."""
+        self.notice: Notice | None = None
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(8)
+        self.open(table)
+
+    def open(self, table: TableScreen) -> None:
+        self._table, view = table, table.view
+        discard(self.card)
+        self.card = RoleCard(view, view.person) if view.person else None
+        self._playing = view.confined_to is not None
+        table.conversation.setMinimumHeight(40)
+        self._column.insertWidget(0, table.conversation, 1)
+        if self.card:
+            self._column.insertWidget(0, self.card)
+            self.card.hint_wanted.connect(lambda: self._order(Host.hint, self._table.view))
+        if not view.confined_to:
+            discard(self.turn)
+            self.turn = None
+        table.stage.clicked.connect(self._pick)
+        self._renew_notice()
+
+    def show_view(self) -> None:
+        view = self._table.view
+        if self.card:
+            self.card.show_view(view)
+            if (self._playing and not view.confined_to) or view.board.winner:
+                self._playing = False
+                self.card.fold()
+                self._renew_notice()
+
+    def show_status(self, status: Status) -> None:
+        self._status = status
+        if status.state not in UNDER_WAY:
+            self._withdraw()
+        self._renew_notice()
+
+    def receive(self, report: Asked | Read | Hinted) -> None:
+        match report:
+            case Asked():
+                self._ask(report)
+            case Read() if isinstance(self.turn, Composer):
+                self.turn.show_reading(report)
+            case Hinted() if self.card:
+                self.card.show_hint(report)
+
+    def _ask(self, asked: Asked) -> None:
+        if not self.turn or self.turn.asked != asked:
+            discard(self.turn)
+            if isinstance(asked.request, Choose):
+                self.turn = Chooser(asked, asked.request)
+                self.turn.moved.connect(self._offer)
+            else:
+                self.turn = Composer(asked)
+                self.turn.edited.connect(lambda text: self._order(Host.read, asked, text))
+            self.turn.answered.connect(self._answer)
+            self._column.addWidget(self.turn)
+        self.turn.show()
+        self.turn.setFocus()
+        self._offer()
+        if self.card and self.card.hint.isChecked():
+            self.card.hint_wanted.emit()
+
+    def _answer(self, answer: Typed | Target) -> None:
+        assert self.turn
+        self._order(Host.answer, self.turn.asked.request, answer)
+        self._withdraw()
+        if self.card:
+            self.card.fold()
+
+    def _withdraw(self) -> None:
+        if self.turn and not self.turn.isHidden():
+            # Left to Qt, the focus would move to a button, which a second Enter would press.
+            self._table.conversation.setFocus()
+            self.turn.hide()
+            self._table.stage.offer((), None)
+
+    def _offer(self) -> None:
+        if isinstance(self.turn, Chooser):
+            self._table.stage.offer(self.turn.targets, self.turn.picked)
+
+    def _pick(self, target: Target) -> None:
+        if isinstance(self.turn, Chooser):
+            self.turn.pick(target)
+
+    def _renew_notice(self) -> None:
+        discard(self.notice)
+        self.notice = self._stopped() if self._status.state is State.STOPPED else self._fate()
+        if self.notice:
+            self._column.addWidget(self.notice)
+            self.notice.show()
+
+    def _stopped(self) -> Notice:
+        say, failure = self._say, self._status.failure
+        text, colour = (failure.worded(say), theme.RED) if failure else (say("notice.saved"), theme.TEXT)
+        return Notice(say("notice.stopped"), colour, text, say("notice.go_on"), self._commands.play.trigger)
+
+    def _fate(self) -> Notice | None:
+        view, commands = self._table.view, self._commands
+        if not view.person or view.confined_to:
+            return None
+        teller = Teller(view.header)
+        say, board = teller.say, view.board
+        if board.winner and view.viewer == ALL:
+            text = say("notice.revealed", role=teller.card(board, view.person))
+            colour = theme.GOLD if board.has_won(view.person) else theme.TEXT
+            outcome = Desk(view, view.person).outcome()
+            return Notice(outcome, colour, text, say("notice.again"), commands.new.trigger)
+        if board.winner or view.viewer == ALL or view.header.village.one_night:
+            return None
+        text, step = say("notice.watch_on"), say("notice.see_all")
+        return Notice(say("notice.dead"), theme.RED, text, step, commands.all_seeing.trigger)
