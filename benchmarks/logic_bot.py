@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from math import sqrt
 
-from tests.players.logic.matches import BOTH, match
+from tests.players.logic.matches import EVERY_SIDE, match
 from wolfdesk.game.roles import Winner
 from wolfdesk.language.phrases import LANGUAGES
 
@@ -18,8 +18,8 @@ PAIRINGS = (
     ("classic", "logic village, random werewolves", (Winner.VILLAGE,)),
     ("classic", "random village, logic werewolves", (Winner.WEREWOLVES,)),
     ("classic", "random against random", ()),
-    ("classic", "logic against logic", BOTH),
-    ("standard", "logic against logic", BOTH),
+    ("classic", "logic against logic", EVERY_SIDE),
+    ("standard", "logic against logic", EVERY_SIDE),
 )
 
 

@@ -1,5 +1,6 @@
 """The possible worlds, checked and timed: python -m benchmarks.worlds [soundness|brute-force|speed]..."""
 
+import gc
 import resource
 import statistics
 import sys
@@ -46,6 +47,8 @@ def speed() -> None:
         seeds = range(FIRST_SEED, FIRST_SEED + games)
         records = [match(village, seed)[0] if seed % 2 else talkative(village, seed, 2) for seed in seeds]
         views = [m.seen_by(seat) for record in records for m in moments(record) for seat in m.board.alive[:4]]
+        # Or one view would be charged for the collector's walk through all these games.
+        gc.freeze()
         for work in (knowledge, findings):
             times = [milliseconds(work, view) for view in views]
             print(

@@ -2,7 +2,7 @@ import pytest
 
 from tests.games import SHIPPED
 from tests.reasoning.audit import agreement, soundness
-from tests.reasoning.scenes import Scene
+from tests.reasoning.scenes import MULTI_DAY_ROLES, Scene
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
@@ -20,7 +20,7 @@ def test_the_deals_number_as_known(village, deals):
 
 
 def test_the_most_varied_village_is_counted_exactly():
-    roles = dict(zip(Role, (3, 3, 3, 2, 2, 2), strict=True))
+    roles = dict(zip(MULTI_DAY_ROLES, (3, 3, 3, 2, 2, 2), strict=True))
     assert Worlds(Village(name="big", roles=roles)).count == 756_756_000
 
 
@@ -58,6 +58,12 @@ def test_an_uncontested_seer_is_not_proved_by_the_silence_of_others():
     for seat in range(2, 10):
         scene.say(seat)
     assert set(knowledge(scene.view()).honest.camps().values()) == {ANYTHING}
+
+
+def test_claiming_to_be_a_villager_where_there_is_none_is_not_honest():
+    village = Village(name="seers", roles={Role.WEREWOLF: 1, Role.SEER: 4})
+    scene = Scene(village).say(2, "COMINGOUT #2 VILLAGER")
+    assert knowledge(scene.view()).honest.camps()[2] is Camp.WEREWOLF
 
 
 def test_a_villager_who_is_shown_to_have_lied_spoils_only_its_own_word():

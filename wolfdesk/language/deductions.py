@@ -4,13 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.view import Language, View
+from wolfdesk.game.view import View
+from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
+from wolfdesk.language.one_night_deductions import one_night_findings
+from wolfdesk.reasoning.clash import Entry
 from wolfdesk.language.phrases import phrases
 from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
 from wolfdesk.reasoning.deductions import Deduction, deduce, knowledge
 from wolfdesk.reasoning.facts import Holds, Pack, Peace, Saved, Seen, Standing, Victim
-from wolfdesk.reasoning.ledger import CastVote, Claim, Intention, Result, ledger
+from wolfdesk.reasoning.ledger import CastPeace, CastVote, Claim, Report, Result, ledger
 from wolfdesk.reasoning.worlds import Camp, Ground
 
 _SLIGHT = (Kind.BROKEN_WORD, Kind.COVER)
@@ -19,6 +22,8 @@ _MOST_STEPS = 4
 
 def findings(view: View) -> tuple[str, ...]:
     """What the viewer can conclude, the most useful first, each worded the same for as long as it holds."""
+    if view.header.village.one_night:
+        return one_night_findings(view)
     clashes = contradictions(ledger(view))
     known = knowledge(view)
     wording = Wording(view)
@@ -131,7 +136,7 @@ class Wording:
                 clash.kind is Kind.IMPOSSIBLE_TARGET and isinstance(last, Result) and last.target == last.seat
             ):
                 key = "own_target"
-        targets = [entry.target for entry in clash.entries if not isinstance(entry, Claim)]
+        targets = [entry.target for entry in clash.entries if isinstance(entry, Result | CastVote)]
         return self._say(
             "clash",
             key,
@@ -145,11 +150,12 @@ class Wording:
             **fields,
         )
 
-    def _entry(self, entry: Claim | Result | Intention | CastVote) -> str:
+    def _entry(self, entry: Entry) -> str:
         fields = {"seat": self._name(entry.seat), "day": entry.line.day}
         if isinstance(entry, Claim):
             return self._say("entry", "claim", role=self._narrator.a_role(entry.role), **fields)
-        fields["target"] = self._name(entry.target)
+        assert not isinstance(entry, Report | CastPeace)
+        fields["target"] = self._narrator.target(entry.target)
         if isinstance(entry, Result):
             return self._say("entry", entry.role, species=self._narrator.species(entry.species), **fields)
         key = "vote" if isinstance(entry, CastVote) else "promise" if entry.affirmed else "refusal"
@@ -162,8 +168,3 @@ class Wording:
         return str(self._words[table][key]).format(**fields)
 
 
-def together(names: Sequence[str], language: Language) -> str:
-    """As in a sentence: "Alice, Bob and Eve"."""
-    words: dict[str, str] = phrases(language, "deductions")["list"]
-    last = words["pair" if len(names) == 2 else "last"]
-    return last.join(filter(None, (words["comma"].join(names[:-1]), *names[-1:])))

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.reasoning.ledger import CastPeace, CastVote, Claim, Intention, Line, Report, Result
+
+Entry: TypeAlias = Claim | Result | Report | Intention | CastVote | CastPeace
 
 
 class Kind(StrEnum):
@@ -46,7 +49,7 @@ _NO_PROOF = list(Kind)[list(Kind).index(Kind.RIVALS) :]
 @dataclass(frozen=True)
 class Contradiction:
     kind: Kind
-    entries: tuple[Claim | Result | Report | Intention | CastVote | CastPeace, ...]
+    entries: tuple[Entry, ...]
     """What clashes, in order, except that a seer's result comes before a medium's."""
 
     @property

@@ -11,8 +11,11 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
 from wolfdesk.reasoning.facts import Fact, Holds, Pack, Seen, Victim, facts
+from wolfdesk.reasoning.knowledge import Knowledge, fewest
 from wolfdesk.reasoning.ledger import Ledger, ledger
 from wolfdesk.reasoning.worlds import Camp, Ground, Word, Worlds, mask
+
+Known = Knowledge[Worlds, Fact, Word]
 
 _VERDICTS = (Camp.WEREWOLF, Camp.MADMAN, Camp.HOSTILE, Camp.VILLAGE, Camp.HUMAN)
 _LARGEST_GROUP = 3
@@ -36,30 +39,6 @@ class Deduction:
         return all(isinstance(ground, Fact) for ground in self.grounds)
 
 
-class Knowledge:
-    """The deals that the rules allow, and those of them in which the village side has told the truth."""
-
-    def __init__(self, blank: Worlds, known: Sequence[Fact], said: Sequence[Word]) -> None:
-        self.blank = blank
-        self.facts = tuple(known)
-        self.words = tuple(said)
-        self.certain = blank.given(*known)
-        """Empty only for a recorded game that breaks the rules."""
-        self.honest = self.certain.given(*said)
-        """Never emptier than `certain` by a word: those that cannot all be true are set aside."""
-        self.mistakes: tuple[tuple[Ground, ...], ...] = ()
-        """Each shows that someone on the village side has said something false."""
-        while not self.honest and self.certain:
-            mistake = fewest(blank, self.grounds)
-            self.mistakes += (mistake,)
-            self.words = tuple(word for word in self.words if word not in mistake)
-            self.honest = self.certain.given(*self.words)
-
-    @property
-    def grounds(self) -> list[Ground]:
-        return sorted((*self.facts, *self.words), key=lambda ground: ground.line)
-
-
 def words(book: Ledger, clashes: Sequence[Contradiction], viewer: Viewer) -> tuple[Word, ...]:
     """A viewer knows the truth of its own words, so they are no evidence to it."""
     lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
@@ -71,28 +50,13 @@ def speaker(word: Word) -> Seat:
     return word.seats[-1] if isinstance(word, Contradiction) else word.seat
 
 
-def knowledge(view: View) -> Knowledge:
+def knowledge(view: View) -> Known:
     book = ledger(view)
     said = words(book, contradictions(book), view.viewer)
-    return Knowledge(Worlds(view.header.village), facts(view), said)
+    return Known(Worlds(view.header.village), facts(view), said)
 
 
-def fewest(worlds: Worlds, grounds: Sequence[Ground]) -> tuple[Ground, ...]:
-    """Grounds that together leave none of these worlds, with none to spare.
-
-    They are those that did so earliest, so what is learned later does not change them.
-    """
-    needed: list[Ground] = []
-    while worlds:
-        left, count = worlds, 0
-        while left:
-            left, count = left.given(grounds[count]), count + 1
-        needed.append(grounds[count - 1])
-        worlds = worlds.given(needed[-1])
-    return tuple(reversed(needed))
-
-
-def deduce(view: View, known: Knowledge) -> tuple[Deduction, ...]:
+def deduce(view: View, known: Known) -> tuple[Deduction, ...]:
     """What matters to the game and the viewer was not simply told, the most useful first."""
     if not known.certain:
         return ()
@@ -110,7 +74,7 @@ def deduce(view: View, known: Knowledge) -> tuple[Deduction, ...]:
     )
 
 
-def _verdicts(view: View, known: Knowledge) -> Iterator[Deduction]:
+def _verdicts(view: View, known: Known) -> Iterator[Deduction]:
     blank = known.blank
     claimants = {speaker(word) for word in known.words}
     settled: set[tuple[Seat, Camp]] = set()
@@ -138,7 +102,7 @@ def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -
     return bool(otherwise) and all(otherwise.given(fact) for fact in told)
 
 
-def _groups(view: View, known: Knowledge) -> Iterator[Deduction]:
+def _groups(view: View, known: Known) -> Iterator[Deduction]:
     """The smallest groups of the living that hold a werewolf, where no one member is known to be one."""
     sides = known.blank.sides
     packs = np.flatnonzero(np.bincount(sides.werewolves[known.honest.possible()]))

@@ -12,7 +12,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.plan import Plan
 
-BOTH = (Winner.VILLAGE, Winner.WEREWOLVES)
+EVERY_SIDE = (Winner.VILLAGE, Winner.WEREWOLVES, Winner.TANNER)
 
 
 @dataclass(frozen=True)
@@ -28,19 +28,18 @@ def silent(view, request, seed):
     return random_answer(seed, request) if isinstance(request, Choose) else Words("")
 
 
-def match(village="standard", seed=1, language="en", sides=BOTH, other=silent, takes_over=None):
+def match(village="standard", seed=1, language="en", sides=EVERY_SIDE, other=silent, takes_over=None, deal=None):
     """The record of a game and the logic bots' speeches in it.
 
     They play the seats of `sides`, except for the requests that `takes_over` picks; `other` plays the rest.
     """
     header = header_for(village, seed, language)
-    machine = Machine(header.village, seed)
-    roles = View(header, tuple(machine.events)).board.roles
+    machine = Machine(header.village, seed, deal)
     bot, turns = LogicBot(seed), []
 
     def answer(record, request):
         view = record.seen_by(request.seat)
-        if roles[request.seat].side not in sides or (takes_over and takes_over(request)):
+        if record.board.cards[request.seat].side not in sides or (takes_over and takes_over(request)):
             return other(view, request, seed)
         if isinstance(request, Choose):
             return bot.choose(view, request).target

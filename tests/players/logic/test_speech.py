@@ -86,6 +86,13 @@ def test_it_answers_what_it_is_asked(question, answer):
     assert all(any(isinstance(s, answer) for s in plan.statements) for plan in plans(scene))
 
 
+def test_an_answer_that_is_also_its_own_point_is_given_once():
+    scene = Scene().dealt(1, Role.VILLAGER).say(2, "COMINGOUT #2 SEER").say(3, "COMINGOUT #3 SEER")
+    scene.say(4, "INQUIRE #1 (ESTIMATE #2 ANY)", "INQUIRE #1 (ESTIMATE #2 ANY)")
+    scene.say(2, "DIVINED #2 HUMAN")
+    assert all(len(set(plan.statements)) == len(plan.statements) > 0 for plan in plans(scene))
+
+
 def test_it_answers_its_accuser_by_name():
     scene = Scene().dealt(1, Role.VILLAGER).say(2, "ESTIMATE #1 WEREWOLF")
     assert all("Bob" in plan.lines[0] for plan in plans(scene))

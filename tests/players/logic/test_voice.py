@@ -4,7 +4,7 @@ import pytest
 
 from tests.games import header_for
 from wolfdesk.game.roles import Role
-from wolfdesk.language.deductions import together
+from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import read

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wolfdesk.game.events import Killed
 from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.reasoning.contradictions import Contradiction, Kind
-from wolfdesk.reasoning.deductions import Knowledge
+from wolfdesk.reasoning.deductions import Known
 from wolfdesk.reasoning.ledger import POWERS, Ledger
 from wolfdesk.reasoning.worlds import Rows
 
@@ -35,7 +35,7 @@ _SAVED_WEREWOLF = 0.05
 
 
 class Belief:
-    def __init__(self, known: Knowledge, book: Ledger, clashes: Sequence[Contradiction]) -> None:
+    def __init__(self, known: Known, book: Ledger, clashes: Sequence[Contradiction]) -> None:
         self.known = known
         sides = known.blank.sides
         ways = (known.honest or known.blank).ways()

@@ -8,7 +8,7 @@ from wolfdesk.game.requests import Choose, Request, Speak, Words
 from wolfdesk.game.roles import Action, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
-from wolfdesk.players.logic import targets
+from wolfdesk.players.logic import one_night, targets
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.speech import Speech
 from wolfdesk.players.logic.voice import Remark, Voice
@@ -33,11 +33,15 @@ class LogicBot:
         pass
 
     def plan(self, view: View, request: Speak) -> Plan:
+        if view.header.village.one_night:
+            return one_night.plan(self._seed, view, request)
         mind = Mind(self._seed, view, request)
         voice = Voice(mind.view, request, mind.chance)
         return whisper(mind, voice) if request.phase is Phase.NIGHT else Speech(mind, voice).plan()
 
     def choose(self, view: View, request: Choose) -> Choice:
+        if view.header.village.one_night:
+            return one_night.choose(self._seed, view, request)
         mind = Mind(self._seed, view, request)
         target, thought = _choice(mind, request)
         return Choice(Voice(mind.view, request, mind.chance).think([thought]), target)
@@ -50,8 +54,7 @@ def _choice(mind: Mind, request: Choose) -> tuple[Seat, Remark]:
         target, motive = targets.attack(mind, request.options)
         return target, Remark(f"attack_{motive}", target=target)
     promised = mind.book.intention(mind.seat, request.action)
-    if promised in request.options:
-        return promised, Remark("keep_word", target=promised)
+    options = [seat for seat in request.options if seat == promised] or request.options
     if request.action is Action.VOTE:
-        return targets.vote(mind, mind.outlook, request.options)
-    return (targets.divine if request.action is Action.DIVINE else targets.guard)(mind, request.options)
+        return targets.vote(mind, mind.outlook, options)
+    return (targets.divine if request.action is Action.DIVINE else targets.guard)(mind, options)

@@ -31,8 +31,7 @@ def is_asked_for_suspect(outlook: Outlook) -> bool:
 
 
 def answers(outlook: Outlook) -> list[Point]:
-    found = (point for appeal in asked_of(outlook)[-_MOST_ANSWERS:] for point in _answer(outlook, appeal))
-    return list(dict.fromkeys(found))
+    return [point for appeal in asked_of(outlook)[-_MOST_ANSWERS:] for point in _answer(outlook, appeal)]
 
 
 def starters(outlook: Outlook, suspect: Seat, chance: random.Random) -> Iterator[st.Sentence]:

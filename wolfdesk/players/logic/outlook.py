@@ -10,7 +10,7 @@ from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.players.logic.belief import Belief
 from wolfdesk.reasoning.contradictions import Contradiction, contradictions
-from wolfdesk.reasoning.deductions import Knowledge, words
+from wolfdesk.reasoning.deductions import Known, words
 from wolfdesk.reasoning.facts import Fact, Holds, Seen, facts
 from wolfdesk.reasoning.ledger import POWERS, Ledger, Result, ledger
 from wolfdesk.reasoning.worlds import Worlds
@@ -45,7 +45,7 @@ class Outlook:
 
     def believing(self, known: Iterable[Fact]) -> Belief:
         said = words(self.book, self.clashes, self.seat)
-        return Belief(Knowledge(Worlds(self.book.village), tuple(known), said), self.book, self.clashes)
+        return Belief(Known(Worlds(self.book.village), tuple(known), said), self.book, self.clashes)
 
     @cached_property
     def last_spoke(self) -> int:

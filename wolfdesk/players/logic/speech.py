@@ -33,7 +33,7 @@ class Speech:
         self._confessed = mind.seat in self._outlook.confessed
         self._thoughts = self._story.thoughts
         self._points: list[Point] = [*self._story.statements]
-        self._points += [point for point in answers(self._outlook) if point not in self._points]
+        self._points += answers(self._outlook)
 
     def plan(self) -> Plan:
         owes_pledge = self._mind.must_decide and not self._outlook.book.stated_vote(self._mind.seat)
@@ -48,7 +48,8 @@ class Speech:
                 self._greet()
             case _:
                 self._talk()
-        return self._voice.plan(self._thoughts or [Remark("listen")], self._points)
+        # An answer may be the very thing that it had to say anyway.
+        return self._voice.plan(self._thoughts or [Remark("listen")], list(dict.fromkeys(self._points)))
 
     @property
     def _room(self) -> int:

@@ -26,10 +26,30 @@ def vote(mind: Mind, outlook: Outlook, options: Sequence[Seat]) -> tuple[Seat, R
     }
     score = _openly if mind.holds_majority else _slyly if mind.hostile else _honestly
     target = max(options, key=lambda seat: (seat not in ruled_out, score(mind, outlook, seat)))
-    if not mind.hostile:
-        return target, Remark("suspect", target=target, chance=percent(mind.belief.werewolf[target]))
-    key = "outvote" if mind.holds_majority else "abandon" if target in mind.pack else "frame"
-    return target, Remark(key, target=target)
+    return target, _motive(mind, outlook, target)
+
+
+def _motive(mind: Mind, outlook: Outlook, target: Seat) -> Remark:
+    """The private reason for a vote."""
+    claimed = outlook.book.role_of(target)
+    rival = claimed in POWERS and claimed is outlook.role
+    followed = len(_backers(outlook, target)) > 1
+    if mind.hostile:
+        causes = {"outvote": mind.holds_majority, "abandon": target in mind.pack, "oust": rival, "pile_on": followed}
+        return Remark(next((key for key, holds in causes.items() if holds), "frame"), target=target)
+    chances = mind.belief.werewolf
+    outdone = chances[target] < max(chances[seat] for seat in outlook.others) - 0.1
+    causes = {
+        "seen": st.Divined(target, Species.WEREWOLF) in mind.results,
+        "caught": any(clash.liar == target for clash in outlook.clashes),
+        "impostor": rival,
+        "go_along": outdone and followed,
+        "keep_word": outdone and outlook.book.stated_vote(mind.seat) == target,
+        "reported": bool(outlook.results_on(target, Species.WEREWOLF)),
+        "contested": claimed in POWERS and outlook.is_contested(claimed),
+    }
+    key = next((key for key, holds in causes.items() if holds), "suspect")
+    return Remark(key, target=target, chance=percent(chances[target]))
 
 
 def _honestly(mind: Mind, outlook: Outlook, seat: Seat) -> float:

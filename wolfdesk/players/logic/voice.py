@@ -3,15 +3,15 @@
 import random
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import TypeAlias
+from functools import cache, cached_property, lru_cache
+from typing import Any, TypeAlias
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.statements import Sentence
+from wolfdesk.game.statements import SawInCentre, Sentence
 from wolfdesk.game.view import Language, View
-from wolfdesk.language.deductions import together
+from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
@@ -30,7 +30,8 @@ class Remark:
         self.fields = fields
 
 
-Point: TypeAlias = Sentence | Remark
+Point: TypeAlias = Sentence | tuple[SawInCentre, SawInCentre] | Remark
+"""What takes one line of a speech."""
 
 
 class Voice:
@@ -38,7 +39,7 @@ class Voice:
         self._header = view.header
         self._seat = request.seat
         self._chance = chance
-        self._words = phrases(view.header.language, "logic")
+        self._words = remarks(view.header.language, view.header.village.one_night)
         self._narrator = Narrator(view.header)
         # By day it shuts out the whispers: even its choice of words must not depend on them.
         heard = ev.Whisper if request.phase is ev.Phase.NIGHT else ev.Speech
@@ -81,23 +82,27 @@ class Voice:
         return any(line not in self._parroted for line in self._variants(remark))
 
     def think(self, thoughts: Iterable[Remark]) -> str:
-        lines = (self._words["thought"][thought.key].format(**self._fields(thought)) for thought in thoughts)
+        lines = []
+        for thought in thoughts:
+            wording = self._words["thought"][thought.key]
+            line = wording if isinstance(wording, str) else self._chance.choice(wording)
+            lines.append(line.format(**self._fields(thought)))
         return str(self._words["space"]).join(lines)
 
     def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
         """A remark that could only be a repeat is left out."""
-        phrasebook = Phrasebook(self._header.language, self._header.names)
         kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
-        wordings = (
-            self._variants(point)
-            if isinstance(point, Remark)
-            else phrasebook.wordings(point, speaker=self._seat)
-            for point in kept
-        )
-        lines = tuple(self._freshest(choices, tersely=len(kept) >= SENTENCES) for choices in wordings)
-        return Plan(
-            self.think(thoughts), tuple(point for point in kept if not isinstance(point, Remark)), lines
-        )
+        lines = tuple(self._freshest(self._wordings(point), tersely=len(kept) >= SENTENCES) for point in kept)
+        asserted = (p if isinstance(p, tuple) else (p,) for p in kept if not isinstance(p, Remark))
+        return Plan(self.think(thoughts), tuple(said for some in asserted for said in some), lines)
+
+    def _wordings(self, point: Point) -> list[str]:
+        if isinstance(point, Remark):
+            return self._variants(point)
+        phrasebook = Phrasebook(self._header.language, self._header.names)
+        if isinstance(point, tuple):
+            return phrasebook.pair_wordings(Role(point[0].role), Role(point[1].role))
+        return phrasebook.wordings(point, speaker=self._seat)
 
     def _freshest(self, lines: list[str], tersely: bool) -> str:
         def staleness(line: str) -> list[bool]:
@@ -123,6 +128,13 @@ class Voice:
                 names = [self._words["name"].format(name=self._header.name(seat)) for seat in seats]
                 fields[key] = together(names, self._header.language)
         return fields
+
+
+@cache
+def remarks(language: Language, one_night: bool) -> dict[str, Any]:
+    shared = phrases(language, "logic")
+    own = phrases(language, "logic_one_night") if one_night else {}
+    return shared | {name: shared.get(name, {}) | table for name, table in own.items()}
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,112 @@
+"""How likely each world is, given how each card tends to talk. Only what is said has a weight: silence has none."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from wolfdesk.game.roles import Instead, Role, Seat
+from wolfdesk.reasoning.clash import Contradiction
+from wolfdesk.reasoning.ledger import Claim, Ledger, Report, Retraction
+from wolfdesk.reasoning.one_night.box import CARDS, KEEPS, Weights
+from wolfdesk.reasoning.one_night.facts import Fact
+from wolfdesk.reasoning.one_night.worlds import HOSTILE, Worlds, among
+
+BLUFFS = {
+    Role.WEREWOLF: {Role.VILLAGER: 0.4, Role.SEER: 0.22, Role.THIEF: 0.23, Role.HUNTER: 0.15},
+    Role.MADMAN: {Role.VILLAGER: 0.15, Role.SEER: 0.5, Role.THIEF: 0.25, Role.HUNTER: 0.1},
+    Role.TANNER: {Role.VILLAGER: 0.2, Role.SEER: 0.4, Role.THIEF: 0.2, Role.HUNTER: 0.2},
+    Role.THIEF: {Role.VILLAGER: 0.2, Role.SEER: 0.02, Role.THIEF: 0.75, Role.HUNTER: 0.03},
+}
+"""What each dealt card claims when it lies. The thief lies only after taking an enemy's card."""
+_SLIP = 0.01
+"""How often a player says something that its side has no reason to say."""
+_WAVERS = {Role.WEREWOLF: 0.06, Role.MADMAN: 0.06, Role.TANNER: 0.4}
+_CALLS_FOR_PEACE = {Role.TANNER: 0.3}
+_LOOKS_AT_CENTRE = 0.5
+
+
+def weighed(book: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]) -> Worlds:
+    """No word rules a world out here, so this is empty only if `known` is impossible."""
+    reports = [report for report in book.reports if report.seat != viewer]
+    worlds = Worlds(book.village, reports).given(*known)
+    for claim in book.claims:
+        if claim.seat != viewer:
+            worlds = worlds.weighing(claim.seat, _of_claim(worlds, book, claim))
+    for report in reports:
+        worlds = _with_report(worlds, book, report)
+    wavering = {e.seat for e in book.history if isinstance(e, Retraction)} | {c.liar for c in clashes}
+    for seat in set(book.seats) - {viewer}:
+        if seat in wavering and not has_turned(book, seat):
+            worlds = worlds.weighing(seat, _by_card(_WAVERS, 2 * _SLIP)[worlds.believed])
+        if book.stated_vote(seat) is Instead.PEACE:
+            worlds = worlds.weighing(seat, _by_card(_CALLS_FOR_PEACE, 1)[worlds.believed])
+    return worlds
+
+
+def has_turned(book: Ledger, seat: Seat) -> bool:
+    """It says that it was dealt a werewolf, and another says that they robbed it."""
+    return book.role_of(seat) is Role.WEREWOLF and bool(book.thefts_from(seat))
+
+
+def is_echo(book: Ledger, report: Report) -> bool:
+    """It only repeats what its target had already claimed."""
+    claim = book.claim_of(report.target) if isinstance(report.target, int) else None
+    return claim is not None and claim.line < report.line and claim.role in report.account.cards
+
+
+def _by_card(weights: Mapping[Role, float], otherwise: float) -> Weights:
+    return np.array([weights.get(card, otherwise) for card in CARDS])
+
+
+def _of_claim(worlds: Worlds, book: Ledger, claim: Claim) -> Weights:
+    if has_turned(book, claim.seat):
+        return _by_card({Role.WEREWOLF: 0.7, Role.MADMAN: 0.05, Role.TANNER: 0.05}, _SLIP)[worlds.believed]
+    if claim.role in HOSTILE:
+        return _by_card({claim.role: 0.05, Role.MADMAN: 0.05, Role.TANNER: 0.1}, _SLIP / 2)[worlds.believed]
+    # A liar is glad to go along with a card that someone has named for it.
+    offered = any(r.target == claim.seat and r.card is claim.role and r.line < claim.line for r in book.reports)
+    bluffs = {
+        card: max(0.6 * offered, claims.get(claim.role, _SLIP) / _open_to(book, claims))
+        for card, claims in BLUFFS.items()
+    }
+    truthful = np.where(among(worlds.dealt, {claim.role}), 1, _SLIP)
+    return np.where(worlds.may_lie, _by_card(bluffs, 0)[worlds.dealt], truthful)
+
+
+def _open_to(book: Ledger, claims: Mapping[Role, float]) -> float:
+    return sum(share for role, share in claims.items() if book.most_dealt(role)) or 1
+
+
+def _with_report(worlds: Worlds, book: Ledger, report: Report) -> Worlds:
+    real = worlds.is_real(report.seat, report.role)
+    earlier = book.reports_by(report.seat).index(report)
+    invented = _if_invented(book, report, earlier)
+    if report.role is Role.THIEF:
+        hiding = real & among(worlds.loot, HOSTILE)
+        worlds = worlds.bearing_out(report, real & ~hiding, _SLIP * invented)
+        return worlds.weighing_all(np.where(real & ~hiding, 1, invented))
+    worlds = worlds.bearing_out(report, real, _SLIP)
+    chosen: float | Weights = (1 - _LOOKS_AT_CENTRE) / (len(book.seats) - 1)
+    if report.target is Instead.CENTRE:
+        left = worlds.in_centre(report.card) - report.account.copies + 1 if report.card else 1
+        chosen = np.maximum(left, 1) / max(1, book.village.centre - earlier) * (1 if earlier else _LOOKS_AT_CENTRE)
+    return worlds.weighing_all(np.where(real, chosen, invented))
+
+
+def _if_invented(book: Ledger, report: Report, earlier: int) -> float:
+    """The chance that a liar in this role makes up just this."""
+    if report.target is Instead.KEEP:
+        return 1.5 * KEEPS
+    if report.target is Instead.CENTRE:
+        card = 0.25 if report.card is Role.WEREWOLF else 0.75 / max(1, len(set(book.village.cards)) - 2)
+        return card * (1 if earlier else 0.3)
+    claim = book.claim_of(report.target) if report.target else None
+    if is_echo(book, report):
+        card = 0.7
+    elif report.card is Role.WEREWOLF:
+        card = 0.35 if report.role is Role.SEER else 0.05
+    elif claim and claim.line < report.line:
+        card = 0.03
+    else:
+        card = 0.4 if report.card in (Role.VILLAGER, None) else 0.07
+    return card * (0.7 if report.role is Role.SEER else 0.85) / (len(book.seats) - 1)

@@ -1,0 +1,198 @@
+"""What goes into one speech: the story and any answers, a promise if it is time, then what there is room for."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Target
+from wolfdesk.players.logic.one_night import reasons
+from wolfdesk.players.logic.one_night.choices import motive, trust, vote
+from wolfdesk.players.logic.one_night.mind import Mind
+from wolfdesk.players.logic.one_night.outlook import pledge
+from wolfdesk.players.logic.one_night.story import story
+from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
+from wolfdesk.players.plan import Plan
+from wolfdesk.reasoning.ledger import Appeal
+
+_MOST_ANSWERS = 2
+_WORTH_SAYING = 0.4
+"""The chance from which it names a suspect, or proposes peace, before it has to."""
+
+
+class Speech:
+    def __init__(self, mind: Mind, voice: Voice) -> None:
+        self._mind = mind
+        self._voice = voice
+        self._story = story(mind)
+        self._outlook = outlook = mind.outlook.after(self._story.statements)
+        self._choice = vote(mind, outlook, (*outlook.others, Instead.PEACE))
+        self._asked = [
+            appeal
+            for appeal in outlook.book.appeals
+            if appeal.seat != mind.seat
+            and appeal.line.event > outlook.last_spoke
+            and (appeal.asked == mind.seat or (appeal.asked == st.ANY and appeal.question))
+        ][-_MOST_ANSWERS:]
+        self._points = _paired(self._story.statements)
+        self._closing: list[Point] = []
+
+    def plan(self) -> Plan:
+        self._answer()
+        self._close()
+        self._open()
+        self._defend()
+        self._argue()
+        if not self._points and not self._closing:
+            self._fill()
+        thoughts = [Remark(self._story.why)] if self._story.why else []
+        if self._closing or not thoughts:
+            thoughts.append(motive(self._mind, self._choice))
+        return self._voice.plan(thoughts, [*self._points, *self._closing])
+
+    @property
+    def _room(self) -> int:
+        return SENTENCES - len(self._points) - len(self._closing)
+
+    def _answer(self) -> None:
+        for appeal in self._asked:
+            self._points += [point for point in self._answers(appeal) if point not in self._points]
+
+    def _answers(self, appeal: Appeal) -> Iterator[Point]:
+        """A question about its vote or its suspect is answered by its closing words."""
+        outlook, direct = self._outlook, appeal.asked != st.ANY
+        match appeal.content:
+            case st.ComingOut(int(target)) | st.Estimate(int(target)) if target in outlook.others:
+                yield self._opinion(target, appeal.seat)
+            case st.ComingOut() | st.Estimate(int()) if outlook.role and direct:
+                yield st.ComingOut(outlook.seat, outlook.role)
+            case st.Estimate("ANY", Role() as role) if role is not Role.WEREWOLF:
+                likeliest = max(outlook.book.seats, key=lambda seat: outlook.odds.dealt[seat][role])
+                if role is outlook.role:
+                    yield st.ComingOut(outlook.seat, role)
+                elif likeliest != outlook.seat and outlook.odds.dealt[likeliest][role] > _WORTH_SAYING:
+                    yield st.Estimate(likeliest, role)
+                else:
+                    yield Remark("answer.no_idea", asker=appeal.seat)
+            case st.Saw() | st.SawInCentre() | st.Stole() | st.Divined() | st.Identified() if direct:
+                reports = [r.said for r in outlook.book.reports_by(outlook.seat) if r.card or r.target is Instead.KEEP]
+                liar = any(clash.liar == outlook.seat for clash in outlook.clashes)
+                yield from _paired(reports) if reports and not liar else [Remark("answer.no_result", asker=appeal.seat)]
+
+    def _opinion(self, target: Seat, asker: Seat) -> Point:
+        odds, role = self._outlook.odds, self._outlook.book.role_of(target)
+        if odds.final[target][Role.WEREWOLF] > _WORTH_SAYING:
+            return st.Estimate(target, Role.WEREWOLF)
+        if odds.final[target][Role.TANNER] > _WORTH_SAYING:
+            return st.Estimate(target, Role.TANNER)
+        if role and not 0.35 < odds.dealt[target][role] < 0.65:
+            belief = st.Estimate(target, role)
+            return belief if odds.dealt[target][role] > 0.5 else st.Not(belief)
+        return Remark("answer.unsure", asker=asker, target=target)
+
+    def _close(self) -> None:
+        """A promise when it is due or asked for, or else a suspicion or a proposal that is worth making."""
+        mind, outlook, choice = self._mind, self._outlook, self._choice
+        promised = outlook.book.stated_vote(mind.seat)
+        wanted = [appeal.content for appeal in self._asked]
+        if any(isinstance(asked, st.Will | st.Peace) for asked in wanted) or (
+            promised != choice and (mind.must_decide or promised)
+        ):
+            self._closing = [pledge(choice)]
+            if promised not in (None, choice):
+                self._add([Remark("vote.change")])
+            return
+        asked = st.Estimate(st.ANY, Role.WEREWOLF) in wanted
+        odds = outlook.odds
+        if isinstance(choice, Instead):
+            opinion: st.Sentence = st.Ask(st.ANY, st.Peace())
+            chance, said = odds.no_werewolf, mind.seat in outlook.has_urged(choice)
+        else:
+            opinion = st.Estimate(choice, Role.WEREWOLF)
+            chance = odds.final[choice][Role.WEREWOLF]
+            said = any((by, of) == (mind.seat, choice) for by, of, _ in outlook.book.accusations())
+        # Beside a new story there is no room for a reason, and a bare suspicion persuades nobody.
+        room = self._room > (choice is not Instead.PEACE)
+        if (asked or (room and not said and chance > _WORTH_SAYING)) and opinion not in self._points:
+            self._closing = [opinion]
+
+    def _open(self) -> None:
+        """To a new story. It depends on what all can see, never on whether the story is true."""
+        outlook, role = self._outlook, self._outlook.role
+        if not role or role is self._mind.outlook.role or self._room < 1:
+            return
+        rivals = [seat for seat in outlook.book.claimants(role) if seat != outlook.seat]
+        if role is Role.WEREWOLF:
+            self._add(reasons.for_choice(outlook, self._choice))
+        elif outlook.is_contested(role) and outlook.book.most_dealt(role) == 1 and not self._mind.outlook.role:
+            self._points.insert(0, Remark("opening.counter", rival=rivals[-1]))
+
+    def _defend(self) -> None:
+        outlook = self._outlook
+        if self._add(reasons.reactions(outlook)):
+            return
+        accusers = [
+            by
+            for by, accused, line in sorted(outlook.book.accusations(), key=lambda said: said[2])
+            if accused == outlook.seat != by and line.event > outlook.last_spoke
+        ]
+        if accusers:
+            self._add(reasons.for_oneself(outlook, accusers[-1]))
+
+    def _argue(self) -> None:
+        outlook, choice = self._outlook, self._choice
+        if not self._closing:
+            if self._room > 1:
+                self._add(reasons.news(outlook))
+            return
+        warning = [*islice(filter(self._voice.is_new_today, reasons.warnings(outlook, choice)), 1)]
+        if self._room > 1:
+            self._add(warning)
+        if not self._add(reasons.for_choice(outlook, choice)):
+            self._add(self._excuses(choice))
+        urged = outlook.has_urged(choice)
+        leads = choice is Instead.PEACE and not urged and not outlook.backers(choice)
+        if leads and self._room > 0 and pledge(choice) in self._closing:
+            self._closing.append(st.Ask(st.ANY, st.Peace()))
+
+    def _excuses(self, choice: Target) -> Iterator[Remark]:
+        """For want of a new reason."""
+        outlook = self._outlook
+        backers = outlook.backers(choice)
+        yield from (Remark("vote.agree", ally=seat) for seat in backers if trust(outlook.odds, seat) > 0.5)
+        if len(backers) > 1:
+            yield Remark("vote.gather")
+        if not any(reasons.for_choice(outlook, choice)):
+            yield Remark("vote.hunch")
+
+    def _fill(self) -> None:
+        """When it has nothing to assert."""
+        outlook = self._outlook
+        asked = {appeal.asked for appeal in outlook.book.appeals}
+        for seat in sorted(set(outlook.others) - asked, key=self._mind.whims.__getitem__):
+            if not outlook.book.role_of(seat):
+                self._points.append(st.Inquire(seat, st.ComingOut(seat, st.ANY)))
+            elif seat not in outlook.leanings:
+                self._points.append(st.Inquire(seat, st.Will(Action.VOTE, st.ANY)))
+            if self._points and not self._mind.must_decide:
+                return
+            self._points.clear()
+        self._points.append(Remark("vote.stands" if outlook.book.stated_vote(outlook.seat) else "idle.waiting"))
+
+    def _add(self, remarks: Iterable[Remark]) -> bool:
+        """The first that the table has not heard, if there is room."""
+        said = {point.key for point in self._points if isinstance(point, Remark)}
+        fresh = (remark for remark in remarks if remark.key not in said and self._voice.is_new_today(remark))
+        added = list(islice(fresh, self._room > 0))
+        self._points += added
+        return bool(added)
+
+
+def _paired(statements: Iterable[st.Sentence]) -> list[Point]:
+    """Both centre cards make one sentence."""
+    points: list[Point] = []
+    for statement in statements:
+        if points and isinstance(last := points[-1], st.SawInCentre) and isinstance(statement, st.SawInCentre):
+            points[-1] = (last, statement)
+        else:
+            points.append(statement)
+    return points

@@ -1,0 +1,126 @@
+"""What a viewer of a one-night game can conclude, and on which grounds."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import combinations, islice
+
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.reasoning.contradictions import contradictions
+from wolfdesk.reasoning.knowledge import Knowledge, fewest
+from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.one_night.facts import Fact, facts
+from wolfdesk.reasoning.one_night.worlds import HOSTILE, Ground, Odds, Word, Worlds, among
+
+Known = Knowledge[Worlds, Fact, Word]
+
+_MOST_OF_A_KIND = 3
+"""Each needs a proof, so this bounds the time that a large village takes."""
+
+
+class Verdict(StrEnum):
+    """The most useful first. All but `HOSTILE` speak of the cards after the swap."""
+
+    WEREWOLF = "werewolf"
+    NONE_IN_PLAY = "none_in_play"
+    ONE_OF = "one_of"
+    """At least one of the seats holds a werewolf card."""
+    TANNER = "tanner"
+    ROBBED = "robbed"
+    HOSTILE = "hostile"
+    """The card that it last saw as its own is not on the village side."""
+    SOME_IN_PLAY = "some_in_play"
+    NOT_ROBBED = "not_robbed"
+    CLEAR = "clear"
+    """It holds no werewolf card."""
+
+
+@dataclass(frozen=True)
+class Deduction:
+    verdict: Verdict
+    seats: tuple[Seat, ...]
+    grounds: tuple[Ground, ...]
+    """In order. With any one left out, the rest do not prove it."""
+
+    @property
+    def certain(self) -> bool:
+        """Otherwise it holds if the village side tells the truth."""
+        return all(isinstance(ground, Fact) for ground in self.grounds)
+
+
+def knowledge(view: View) -> Known:
+    """A viewer knows the truth of its own words, so they are no evidence to it."""
+    book = ledger(view)
+    reports = [report for report in book.reports if report.seat != view.viewer]
+    claims = [claim for claim in book.claims if claim.seat != view.viewer]
+    lies = [clash for clash in contradictions(book) if clash.liar not in (None, view.viewer)]
+    return Known(Worlds(view.header.village, reports), tuple(facts(view)), (*claims, *reports, *lies))
+
+
+def deduce(view: View, known: Known) -> tuple[Deduction, ...]:
+    """The most useful first, without what the viewer was simply shown."""
+    if not known.certain:
+        return ()
+    odds = known.honest.odds()
+    found: list[Deduction] = []
+    for verdict in Verdict:
+        proved = (_proved(known, verdict, seats) for seats in _subjects(view, known, odds, verdict))
+        found += islice(filter(None, proved), _MOST_OF_A_KIND)
+    return tuple(found)
+
+
+def otherwise(worlds: Worlds, verdict: Verdict, seats: tuple[Seat, ...]) -> Worlds:
+    """Those in which the verdict is wrong."""
+    werewolf = among(worlds.final, {Role.WEREWOLF})
+    robbed = among(worlds.final, {Role.THIEF}) & ~among(worlds.dealt, {Role.THIEF})
+    if not seats:
+        return worlds.weighing_all((worlds.held(Role.WEREWOLF) > 0) == (verdict is Verdict.NONE_IN_PLAY))
+    wrong = {
+        Verdict.TANNER: ~among(worlds.final, {Role.TANNER}),
+        Verdict.ROBBED: ~robbed,
+        Verdict.NOT_ROBBED: robbed,
+        Verdict.HOSTILE: ~worlds.may_lie,
+        Verdict.CLEAR: werewolf,
+    }.get(verdict, ~werewolf)
+    for seat in seats:
+        worlds = worlds.weighing(seat, wrong)
+    return worlds
+
+
+def _subjects(view: View, known: Known, odds: Odds, verdict: Verdict) -> Iterator[tuple[Seat, ...]]:
+    """Those of whom the verdict holds, unless a stronger one covers it."""
+    others = [seat for seat in view.header.seats if seat != view.viewer]
+    final = {seat: {card for card, chance in odds.final[seat].items() if chance} for seat in odds.final}
+    found = any(cards == {Role.WEREWOLF} for cards in final.values())
+    match verdict:
+        case Verdict.WEREWOLF | Verdict.TANNER:
+            yield from ((seat,) for seat in others if final[seat] == {Role(verdict)})
+        case Verdict.NONE_IN_PLAY if not odds.some_werewolf:
+            yield ()
+        case Verdict.SOME_IN_PLAY if not odds.no_werewolf and not found:
+            yield ()
+        case Verdict.ONE_OF if not odds.no_werewolf and len(others) > 2:
+            chance = {seat: odds.final[seat][Role.WEREWOLF] for seat in others if len(final[seat]) > 1}
+            pairs = (pair for pair in combinations(chance, 2) if sum(map(chance.__getitem__, pair)) > 0.999)
+            yield from (pair for pair in pairs if not otherwise(known.honest, verdict, pair))
+        case Verdict.ROBBED | Verdict.NOT_ROBBED if isinstance(view.viewer, int):
+            if not otherwise(known.honest, verdict, (view.viewer,)):
+                yield (view.viewer,)
+        case Verdict.HOSTILE:
+            for seat in others:
+                believed = {card for card, chance in odds.believed[seat].items() if chance}
+                if believed <= HOSTILE and final[seat] not in ({Role.WEREWOLF}, {Role.TANNER}):
+                    yield (seat,)
+        case Verdict.CLEAR if odds.some_werewolf:
+            yield from ((seat,) for seat in others if Role.WEREWOLF not in final[seat])
+
+
+def _proved(known: Known, verdict: Verdict, seats: tuple[Seat, ...]) -> Deduction | None:
+    wrong = otherwise(known.blank, verdict, seats)
+    if not wrong:
+        return None
+    # That no werewolf is in play decides the vote, so it is said however plain it is.
+    if verdict is not Verdict.NONE_IN_PLAY and not all(wrong.given(fact) for fact in known.facts):
+        return None
+    return Deduction(verdict, seats, fewest(wrong, known.grounds if wrong.given(*known.facts) else known.facts))

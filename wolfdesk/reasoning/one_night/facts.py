@@ -1,0 +1,66 @@
+"""What a viewer of a one-night game saw for itself, or was told by the rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.reasoning.facts import Holds, Pack
+from wolfdesk.reasoning.ledger import Line
+
+
+@dataclass(frozen=True)
+class Looked:
+    line: Line
+    seat: Seat
+    role: Role
+
+
+@dataclass(frozen=True)
+class InCentre:
+    line: Line
+    cards: tuple[Role, ...]
+
+
+@dataclass(frozen=True)
+class Took:
+    line: Line
+    seat: Seat
+    """Who was robbed."""
+    role: Role
+
+
+@dataclass(frozen=True)
+class Kept:
+    line: Line
+
+
+@dataclass(frozen=True)
+class Announced:
+    line: Line
+    cards: tuple[Role, ...]
+
+
+Fact: TypeAlias = Holds | Pack | Looked | InCentre | Took | Kept | Announced
+
+
+def facts(view: View) -> Iterator[Fact]:
+    for index, event in enumerate(view.events):
+        line = Line(index, event.day)
+        match event:
+            case ev.RoleDealt():
+                yield Holds(line, event.seat, event.role)
+            case ev.PackMet():
+                yield Pack(line, event.pack)
+            case ev.CardSeen():
+                yield Looked(line, event.target, event.role)
+            case ev.CentreSeen() | ev.CentreLaid():
+                yield InCentre(line, event.cards)
+            case ev.Swapped():
+                yield Took(line, event.target, event.role)
+            case ev.CardKept():
+                yield Kept(line)
+            case ev.CombinationAnnounced():
+                yield Announced(line, event.cards)

@@ -1,0 +1,179 @@
+"""The deals and swaps of a one-night game that fit some grounds, each with a weight. Exact at every size.
+
+A report ties two seats together only if its maker really holds the role. So the worlds are split into cases, by
+which reporter is the seer, which is the thief, and what the thief took. Within a case, seats are weighed one by one.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from itertools import product
+from typing import Self, TypeAlias, assert_never
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wolfdesk.game.roles import Instead, Role, Seat, Winner
+from wolfdesk.game.village import Village
+from wolfdesk.reasoning.clash import Contradiction
+from wolfdesk.reasoning.facts import Holds, Pack
+from wolfdesk.reasoning.ledger import Claim, Report
+from wolfdesk.reasoning.one_night.box import CARDS, ROBBED, box_of
+from wolfdesk.reasoning.one_night.facts import Announced, Fact, InCentre, Kept, Looked, Took
+
+Word: TypeAlias = Claim | Report | Contradiction
+"""As a ground, a word means: it is true, or its speaker does not believe itself on the village side."""
+Ground: TypeAlias = Fact | Word
+Mask: TypeAlias = NDArray[np.bool_]
+
+HOSTILE = frozenset(card for card in CARDS if card.side is not Winner.VILLAGE)
+_SLOTS = np.arange(ROBBED + 1)
+_THIEF = CARDS.index(Role.THIEF)
+
+
+def among(table: NDArray[np.int64], cards: Collection[Role]) -> Mask:
+    found: Mask = np.array([card in cards for card in CARDS])[table]
+    return found
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Chances by seat and card. One is exactly 0 only where no world is left."""
+
+    dealt: dict[Seat, dict[Role, float]]
+    believed: dict[Seat, dict[Role, float]]
+    final: dict[Seat, dict[Role, float]]
+    no_werewolf: float
+    some_werewolf: float
+    weight: float
+    """Of all these worlds together."""
+
+
+class Worlds:
+    """An immutable set. It is false when empty."""
+
+    def __init__(self, village: Village, reports: Iterable[Report] = ()) -> None:
+        """Only these reports, and others by the same seats in the same roles, can be given to it."""
+        self._box = box = box_of(village)
+        self.seats = range(1, village.size + 1)
+        made = {(report.role, report.seat) for report in reports if village.count(report.role)}
+        seers, thieves = (sorted(s for r, s in made if r is role) for role in (Role.SEER, Role.THIEF))
+        cases = np.array(list(product([0, *seers], [0, *thieves], box.loots)))
+        seer, thief, loot = cases.T[:, :, None]
+        self._real = {Role.SEER: seer, Role.THIEF: thief}
+        self.loot = loot
+        """By case. It is the thief's own card where nothing was taken."""
+        # These are by case and slot.
+        self.dealt = np.where(_SLOTS == ROBBED, loot, _SLOTS)
+        self.believed = np.where(_SLOTS == _THIEF, loot, self.dealt)
+        """The card that a seat last saw as its own: a robbed player is not told."""
+        self.final = np.where(_SLOTS == ROBBED, _THIEF, self.believed)
+        self.may_lie = among(self.believed, HOSTILE)
+        self._seats = np.ones((len(cases), village.size, len(_SLOTS)))
+        self._ends = box.prior[loot[:, 0]]
+        for role, seat in made:
+            self._seats[:, seat - 1] *= among(self.dealt, {role}) == self.is_real(seat, role)
+
+    def is_real(self, seat: Seat, role: Role) -> Mask:
+        """By case: this reporter was dealt the role."""
+        real: Mask = self._real[role] == seat
+        return real
+
+    def held(self, card: Role) -> NDArray[np.int64]:
+        """By case and last tally: how many players were dealt it."""
+        count: NDArray[np.int64] = self._box.held[self.loot[:, 0], :, CARDS.index(card)]
+        return count
+
+    def in_centre(self, card: Role) -> NDArray[np.int64]:
+        count: NDArray[np.int64] = self._box.cards[CARDS.index(card)] - self.held(card)
+        return count
+
+    def weighing(self, seat: Seat, by_slot: ArrayLike) -> Self:
+        weighed = copy(self)
+        weighed._seats = self._seats.copy()
+        weighed._seats[:, seat - 1] *= by_slot
+        return weighed
+
+    def weighing_all(self, by_tally: ArrayLike) -> Self:
+        weighed = copy(self)
+        weighed._ends = self._ends * by_tally
+        return weighed
+
+    def given(self, *grounds: Ground) -> Self:
+        worlds = self
+        for ground in grounds:
+            worlds = worlds._given(ground)
+        return worlds
+
+    def allows(self, deal: Sequence[Role], robbed: Seat | None) -> bool:
+        """`deal` is the players' cards."""
+        worlds = self.weighing_all(self.loot == (CARDS.index(deal[robbed - 1]) if robbed else _THIEF))
+        for seat, card in enumerate(deal, 1):
+            worlds = worlds.weighing(seat, _SLOTS == (ROBBED if seat == robbed else CARDS.index(card)))
+        return bool(worlds)
+
+    def __bool__(self) -> bool:
+        return self._box.has_any(self._seats, self._ends)
+
+    def odds(self) -> Odds:
+        by_slot, by_end = self._box.sums(self._seats, self._ends)
+        weight = float(by_end.sum())
+        total = weight or 1
+
+        def chances(table: NDArray[np.int64]) -> dict[Seat, dict[Role, float]]:
+            rows = (by_slot @ np.eye(len(CARDS))[table]).sum(axis=0) / total
+            return {seat: dict(zip(CARDS, row, strict=True)) for seat, row in enumerate(rows.tolist(), 1)}
+
+        some = self.held(Role.WEREWOLF) > 0
+        shares = (float(by_end[ends].sum() / total) for ends in (~some, some))
+        return Odds(
+            chances(self.dealt), chances(self.believed), chances(self.final), next(shares), next(shares), weight
+        )
+
+    def bearing_out(self, report: Report, binding: Mask, doubt: float = 0) -> Self:
+        """In the `binding` cases, a world where its account of the night is false keeps only this weight."""
+
+        def unless(true: Mask) -> NDArray[np.float64]:
+            return np.where(~binding | true, 1, doubt)
+
+        cards, target = report.account.cards, report.target
+        if report.role is Role.THIEF:
+            took = {Role.THIEF} if target is Instead.KEEP else cards - {Role.THIEF}
+            if isinstance(target, int):
+                return self.weighing(target, unless((_SLOTS == ROBBED) & among(self.loot, took)))
+            return self.weighing_all(unless(among(self.loot, took)))
+        if isinstance(target, int):
+            return self.weighing(target, unless(among(self.dealt, cards)))
+        if target is Instead.CENTRE:
+            spare = np.sum([self.in_centre(card) for card in CARDS if card in cards], axis=0)
+            return self.weighing_all(unless(spare >= report.account.copies))
+        others = np.sum([self.held(card) for card in CARDS if card in cards - {Role.SEER}], axis=0)
+        return self.weighing_all(unless(others > 0))
+
+    def _given(self, ground: Ground) -> Self:
+        match ground:
+            case Holds() | Looked():
+                return self.weighing(ground.seat, among(self.dealt, {ground.role}))
+            case Pack():
+                worlds = self.weighing_all(self.held(Role.WEREWOLF) == len(ground.seats))
+                return worlds.given(*(Holds(ground.line, seat, Role.WEREWOLF) for seat in ground.seats))
+            case InCentre():
+                enough = [self.in_centre(card) >= ground.cards.count(card) for card in ground.cards]
+                return self.weighing_all(np.all(enough, axis=0))
+            case Announced():
+                exact = [self.held(card) == ground.cards.count(card) for card in CARDS]
+                return self.weighing_all(np.all(exact, axis=0))
+            case Took():
+                return self.weighing(ground.seat, (_SLOTS == ROBBED) & among(self.loot, {ground.role}))
+            case Kept():
+                return self.weighing_all(self.loot == _THIEF)
+            case Claim():
+                return self.weighing(ground.seat, self.may_lie | among(self.dealt, {ground.role}))
+            case Contradiction():
+                return self.weighing(ground.seats[-1], self.may_lie)
+            case Report():
+                real = self.is_real(ground.seat, ground.role)
+                binding = real & ~among(self.loot, HOSTILE) if ground.role is Role.THIEF else real
+                return self.weighing(ground.seat, self.may_lie | real).bearing_out(ground, binding)
+            case _:
+                assert_never(ground)
