@@ -9,15 +9,20 @@ import random
 import statistics
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
+from wolfdesk.game.village import Rules
 from wolfdesk.language.cast import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.protocol import parse
 from wolfdesk.language.reader import read
 
-SPEECH = ["COMINGOUT Agent1 SEER", "DIVINED Agent2 WEREWOLF", "REQUEST ANY (VOTE Agent2)"]
+SPEECH = {
+    Rules.MULTI_DAY: ["COMINGOUT Agent1 SEER", "DIVINED Agent2 WEREWOLF", "REQUEST ANY (VOTE Agent2)"],
+    Rules.ONE_NIGHT: ["COMINGOUT Agent1 THIEF", "STOLE Agent2 VILLAGER", "REQUEST ANY (PEACE)"],
+}
 PIECES = [
     "Bob ",
     "Bob and ",
@@ -34,16 +39,19 @@ PIECES = [
     "「",
     "今日は",
     "ボブを占った",
+    "中央は人狼と",
+    "ボブと交換したら",
+    "two of the centre ",
 ]
 NAMES = [character.name for character in cast(9, "en")]
 
 
-def milliseconds(text, speaker=1, names=NAMES):
+def milliseconds(text, speaker=1, names=NAMES, rules=Rules.MULTI_DAY):
     """CPU time, at the best of three."""
     times = []
     for _ in range(3):
         start = time.process_time()
-        read(text, speaker, names)
+        read(text, speaker, names, rules=rules)
         times.append(time.process_time() - start)
     return 1000 * min(times)
 
@@ -54,14 +62,18 @@ def report(label, times):
 
 
 def main(files):
-    start = time.process_time()
-    read("Hello. こんにちは。", 1, NAMES)
-    print(f"first use of both languages: {time.process_time() - start:.2f} s")
+    for rules in Rules:
+        start = time.process_time()
+        read("Hello. こんにちは。", 1, NAMES, rules=rules)
+        print(f"first use of both languages, {rules}: {time.process_time() - start:.2f} s")
     chance = random.Random(1)
-    for language in LANGUAGES:
+    for rules, language in product(Rules, LANGUAGES):
         book = Phrasebook(language, NAMES)
-        speeches = (" ".join(book.say(parse(text), chance, speaker=1) for text in SPEECH) for _ in range(200))
-        report(f"three claims, {language}", [milliseconds(speech) for speech in speeches])
+        claims = [parse(text) for text in SPEECH[rules]]
+        speeches = (" ".join(book.say_all(claims, chance, speaker=1)) for _ in range(200))
+        report(
+            f"three claims, {rules}, {language}", [milliseconds(speech, rules=rules) for speech in speeches]
+        )
     for file in files:
         rows = map(json.loads, Path(file).read_text(encoding="utf-8").splitlines())
         report(
@@ -71,7 +83,7 @@ def main(files):
         # As one endless sentence, and cut into the longest sentences that are read.
         texts = [(piece * length)[:length] for piece in PIECES]
         texts += [((piece * 590)[:590] + "\n") * (length // 590) for piece in PIECES]
-        slowest, text = max((milliseconds(text), text) for text in texts)
+        slowest, text = max((milliseconds(text, rules=rules), text) for text in texts for rules in Rules)
         print(f"odd input, {length} characters: at most {slowest:.0f} ms, for {text[:12]!r}...")
 
 

@@ -42,6 +42,9 @@ def saved(tmp_path):
         (["Alice attacked Bob."], "Agent[01] ATTACKED Agent[02]\n"),
         (["I am the medium.", "--speaker", "４"], "COMINGOUT Agent[04] MEDIUM\n"),
         (["I'm the seer", "--players", "Ann，Ben、 Cy", "--speaker", "CY"], "COMINGOUT Agent[03] SEER\n"),
+        (["--one-night", "中央は二枚とも人狼でした。"], "CENTRE WEREWOLF\nCENTRE WEREWOLF\n"),
+        (["--one-night", "Bob stole the seer from Eve."], "Agent[02] STOLE Agent[05] SEER\n"),
+        (["Bob stole the seer from Eve."], ""),
         (["Good morning."], ""),
     ],
 )
@@ -123,3 +126,10 @@ def test_real_talk_is_read_with_high_precision_and_recall(shared, saved):
     _, precision, _, recall, *_ = summary.splitlines()[-1].split()
     assert float(precision) >= 0.95, summary
     assert float(recall) >= 0.85, summary
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_a_one_night_file_comes_back_from_speech(saved, language):
+    claims = ["COMINGOUT Agent[02] HUNTER", "CENTRE VILLAGER", "CENTRE VILLAGER", "PEACE"]
+    spoken = run("--to", language, "--file", saved(json.dumps({**ROW, "claims": claims}))).stdout
+    assert rows(run("--to", "protocol", "--one-night", "--file", saved(spoken))) == [{"claims": claims}]

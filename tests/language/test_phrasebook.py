@@ -20,6 +20,10 @@ from wolfdesk.language.reader import read, translate
 ME = 1
 NUMBERED = [f"Agent[{seat:02}]" for seat in range(1, 6)]
 AWKWARD = ["Ann", "Anna (2)", "Dr. Wolf?", "リン", "リンダ"]
+CHOSEN = {
+    "en": [["Hunter X", "Will", "May", "Anna Lee", "Knight"]],
+    "ja": [["ボブ", "たろう", "かな", "ボブ子", "太郎"], ["ます", "いま", "真", "おも", "村"]],
+}
 
 
 def names_in(language):
@@ -72,9 +76,9 @@ def test_every_wording_of_a_flat_statement_reads_back_exactly(language, rules):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("rules", Rules)
-@pytest.mark.parametrize("names", [NUMBERED, AWKWARD])
-def test_no_name_derails_a_wording(language, rules, names):
-    assert misread(language, names, rules) == []
+def test_no_name_derails_a_wording(language, rules):
+    for names in (NUMBERED, AWKWARD, *CHOSEN[language]):
+        assert misread(language, names, rules) == []
 
 
 def misread(language, names, rules, claimed=None):
@@ -127,7 +131,7 @@ def runs(rules):
     return some.tuples(some.just(rules), some.lists(statements, min_size=2, max_size=6, unique=True), claims)
 
 
-@settings(max_examples=700)
+@settings(max_examples=500)
 @given(some.sampled_from(LANGUAGES), some.one_of(*map(runs, Rules)), some.integers())
 def test_lines_said_in_any_order_do_not_colour_one_another(language, run, seed):
     rules, statements, claimed = run

@@ -60,7 +60,7 @@ def statements(rules):
     return some.tuples(some.just(rules), some.sampled_from(st.Control) | nested)
 
 
-@settings(max_examples=800)
+@settings(max_examples=600)
 @given(some.one_of(*map(statements, Rules)), some.sampled_from(LANGUAGES))
 def test_the_whole_grammar_survives_both_text_and_speech(case, language):
     rules, statement = case

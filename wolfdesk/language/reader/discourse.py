@@ -125,6 +125,8 @@ class Discourse:
                 candidates = checked or [seat for seat in self._discussed if seat != self._addressee]
             case "both":
                 return checked
+            case "" if cue.rule.about == "topic":
+                candidates = list(self._discussed)
             case "":
                 candidates = checked
             case names:
@@ -195,7 +197,9 @@ class Discourse:
         report = self._report
         if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
             return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
-        if cue.rule.means == "is" and self._is_deduced(cue, target):
+        if (cue.rule.means == "is" or (cue.rule.means == "terse" and not report)) and self._is_deduced(
+            cue, target
+        ):
             return None
         match cue.rule.means:
             case "result" | "was":
@@ -203,7 +207,7 @@ class Discourse:
             case "is" | "terse" if report and target in (report.targets or [target]):
                 # "Bob is no werewolf" is an opinion, unless Bob has just been checked.
                 return report.source if report.targets or not cue.negated else None
-            case "is" if cue.kind in ("white", "black", "human") and self._claimed in _INFORMED:
+            case "is" | "terse" if cue.kind in ("white", "black", "human") and self._claimed in _INFORMED:
                 # These are the words of results. "Bob is a werewolf" may only be a deduction.
                 return None if cue.negated else self._claimed
         return None

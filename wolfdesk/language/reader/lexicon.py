@@ -138,8 +138,7 @@ def _words(language: Language, rules: Rules) -> dict[str, Any]:
         anchor = next(other for other in words["rules"] if other["means"] == rule["before"])
         merged.insert(merged.index(anchor), rule)
     return words | {
-        "kinds": words["kinds"] | added["kinds"],
-        "parts": words["parts"] | added["parts"],
+        **{table: words[table] | added.get(table, {}) for table in ("kinds", "pronouns", "parts")},
         "relevant": f"{words['relevant']}|{added['relevant']}",
         "tidy": [*added["tidy_first"], *words["tidy"], *added["tidy_last"]],
         "rules": merged,
