@@ -18,6 +18,7 @@ from tests.players.guard.turns import (
     HARRY,
     ISABELLA,
     join,
+    language_of,
     speak,
     turn_for,
 )
@@ -145,10 +146,6 @@ HARMLESS = [
 LEAK_CASES = [(seat, fault, text) for (seat, fault), texts in LEAKS.items() for text in texts]
 WORDINGS = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
 POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(HARRY, Species.WEREWOLF))
-
-
-def language_of(text):
-    return "ja" if text[-1] in "。？" else "en"
 
 
 @pytest.mark.parametrize(("seat", "fault", "text"), LEAK_CASES)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from dataclasses import dataclass, field
 
 from tests.games import header_for
@@ -31,6 +32,10 @@ CLEAN = {
 }
 
 
+def language_of(text):
+    return "ja" if re.search("[ぁ-ん]", text) else "en"
+
+
 def join(language, *sentences):
     return (" " if language == "en" else "").join(sentences)
 
@@ -49,9 +54,11 @@ def turn_for(
     tokens=200,
     deal=DEAL,
     scripted=False,
+    lines=None,
+    village="standard",
 ):
     """`talk` is the speeches so far, as (speaker, text)."""
-    header = header_for("standard", language=language)
+    header = header_for(village, language=language)
     pack = tuple(each for each, role in deal.items() if role is Role.WEREWOLF)
     past = (
         ev.GameBegan(0),
@@ -64,11 +71,17 @@ def turn_for(
     for speaker, text in talk:
         past += (ev.Speech(day, speaker, text, heard(View(header, past), speaker, text)),)
     book = Phrasebook(language, header.names)
-    lines = tuple(book.say(statement, random.Random(0), speaker=seat) for statement in plan)
+    lines = lines or tuple(book.say(statement, random.Random(0), speaker=seat) for statement in plan)
     request = Speak(seat, day, phase, 1, pack if night else ev.PUBLIC)
     view = View(header, past).seen_by(seat)
     planned = Plan(thought, tuple(plan), lines)
     return Turn(view, request, planned, instructions, tokens, random.Random(0), lines_shown=scripted)
+
+
+def one_night_turn(language="en", plan=(), role=Role.VILLAGER, **more):
+    """Bob's, at a table of five."""
+    deal = dict.fromkeys(range(1, 6), Role.VILLAGER) | {BOB: role}
+    return turn_for(language, BOB, plan, village="one-night", day=1, deal=deal, **more)
 
 
 @dataclass

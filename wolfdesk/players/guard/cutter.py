@@ -20,6 +20,7 @@ LONGEST_SENTENCE = 400
 _LOOKAHEAD = 3
 _LOOP = re.compile(r"(?=.{0,2}\w)(.{3,40}?)\1{4}")
 _QUOTES = {"「": "」", "『": "』", "“": "”", '"': '"', "‘": "’", "'": "'"}
+_QUOTATION_MARK = re.compile(r'(?P<opens>[“「]|(?<=[\s:：])")|["”」]')
 _JSON_FIELD = re.compile(r'"\w+"\s*:')
 
 
@@ -44,6 +45,16 @@ def first_sentence(text: str, final: bool) -> str | None:
         return None
     following = text[len(sentences[0]) :]
     return sentences[0] if final or len(following.rstrip("*_~")) >= _LOOKAHEAD else None
+
+
+def within_quotation(text: str) -> tuple[str, bool]:
+    """What comes before the mark that closes a quotation already opened, and whether that mark has come."""
+    text, depth = re.sub(r'^\s*["“「]', "", text), 0
+    for mark in _QUOTATION_MARK.finditer(text):
+        depth += 1 if mark["opens"] else -1
+        if depth < 0:
+            return text[: mark.start()].rstrip(",、"), True
+    return text, False
 
 
 def _opening(text: str) -> str:
@@ -82,6 +93,11 @@ class Cutter:
         self._closing_quote = ""
         self.over = False
         """Nothing that follows can be part of the speech."""
+
+    @property
+    def rest(self) -> str:
+        """The sentence that is being written."""
+        return self._rest
 
     def feed(self, draft: str) -> list[Piece]:
         """The new pieces of the whole draft so far."""

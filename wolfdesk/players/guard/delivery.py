@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import TypeAlias
 
 from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note
 from wolfdesk.inference.backend import Completion
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
-from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter, first_sentence, tokens
+from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter, first_sentence, tokens, within_quotation
+from wolfdesk.players.guard.recital import Recital
 from wolfdesk.players.guard.screening import Screening
 from wolfdesk.players.guard.speech import Judge, Speech
 from wolfdesk.players.guard.turn import Turn
@@ -25,9 +27,29 @@ _HEADROOM = 40
 
 async def deliver(turn: Turn, draft: Drafter, say: Say, enabled: bool = True) -> tuple[str, tuple[Note, ...]]:
     """The speech and its notes. `say` is given the whole speech so far, each time that it grows."""
-    delivery = _Delivery(turn, draft, say)
-    text = await (delivery.guarded() if enabled else delivery.unguarded())
+    delivery = _Delivery(turn, _quoted(draft) if turn.scripted else draft, say)
+    guarded = delivery.recited if turn.scripted else delivery.guarded
+    text = await (guarded() if enabled else delivery.unguarded())
     return text, tuple(delivery.notes)
+
+
+def _quoted(draft: Drafter) -> Drafter:
+    """A rewording is asked for inside quotation marks, and ends where they close."""
+
+    async def quoted(
+        attempt: int, faults: tuple[Fault, ...], on_text: Say, enough: Callable[[str], bool], max_tokens: int
+    ) -> Completion:
+        def has_ended(text: str) -> bool:
+            inside, closed = within_quotation(text)
+            return closed or enough(inside)
+
+        reply = await draft(
+            attempt, faults, lambda text: on_text(within_quotation(text)[0]), has_ended, max_tokens
+        )
+        inside, closed = within_quotation(reply.text)
+        return replace(reply, text=inside, cut_short=reply.cut_short and not closed)
+
+    return quoted
 
 
 class _Delivery:
@@ -39,6 +61,7 @@ class _Delivery:
         self._judge = Judge(turn)
         self._budget = max(turn.speech_tokens, tokens(" ".join(turn.plan.lines)))
         self._max_tokens = round(1.5 * self._budget) + _HEADROOM
+        self._shown = ""
         self.notes: list[Note] = []
 
     async def guarded(self) -> str:
@@ -55,31 +78,48 @@ class _Delivery:
             self.notes.append(Mended(self._seat, Mend.REPAIRED))
         return speech.text
 
-    async def unguarded(self) -> str:
-        shown = ""
-
-        def show(text: str) -> None:
-            nonlocal shown
-            if text != shown and text.startswith(shown):
-                shown = text
-                self._say(text)
-
+    async def recited(self) -> str:
+        """There is no second draft: the lines themselves are at hand, and a tiny model's time is dear."""
+        recital = Recital(self._turn, self._judge)
         reply = await self._draft(
             1,
             (),
-            lambda text: show(self._as_it_came(text, final=False)[0]),
+            lambda text: self._show(recital.follow(text).ready.text),
+            lambda text: recital.follow(text).over,
+            self._max_tokens,
+        )
+        progress = recital.follow(reply.text, final=True, cut_short=reply.cut_short)
+        speech = recital.completed(progress)
+        self._keep(reply, progress.faults or ([] if progress.speech.text else [Fault.EMPTY]), 1)
+        self._show(speech.text)
+        if self._judge.is_copied(speech) or not {*speech.sentences} <= {*progress.speech.sentences}:
+            self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
+        elif progress.faults or speech != progress.speech:
+            self.notes.append(Mended(self._seat, Mend.REPAIRED))
+        return self._shown
+
+    async def unguarded(self) -> str:
+        reply = await self._draft(
+            1,
+            (),
+            lambda text: self._show(self._as_it_came(text, final=False)[0]),
             lambda text: self._as_it_came(text, final=False)[1],
             self._max_tokens,
         )
         text, full = self._as_it_came(reply.text, final=True)
         cut_short = reply.cut_short and not full
-        show(text if full or (cut_short and text) else reply.text[:LONGEST_DRAFT].strip())
+        self._show(text if full or (cut_short and text) else reply.text[:LONGEST_DRAFT].strip())
         count = Screening(self._judge, lambda: self._cutter(math.inf), Speech(), lambda _: None)
-        count.finish(reply.text if cut_short else shown, cut_short)
-        self._keep(reply, count, 1)
+        count.finish(reply.text if cut_short else self._shown, cut_short)
+        self._keep(reply, count.faults, 1)
         if self._judge.is_copied(count.speech):
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
-        return shown
+        return self._shown
+
+    def _show(self, text: str) -> None:
+        if text != self._shown and text.startswith(self._shown):
+            self._shown = text
+            self._say(text)
 
     async def _attempt(
         self, attempt: int, speech: Speech, faults: tuple[Fault, ...]
@@ -94,7 +134,7 @@ class _Delivery:
 
         reply = await self._draft(attempt, faults, screening.feed, enough, self._max_tokens)
         screening.finish(reply.text, reply.cut_short)
-        self._keep(reply, screening, attempt)
+        self._keep(reply, screening.faults, attempt)
         return screening.speech, tuple(screening.faults)
 
     def _fall_back(self, speech: Speech) -> Speech:
@@ -123,6 +163,6 @@ class _Delivery:
     def _cutter(self, budget: float) -> Cutter:
         return Cutter(self._turn.view.header.names, self._seat, budget)
 
-    def _keep(self, reply: Completion, screening: Screening, attempt: int) -> None:
-        if screening.faults:
-            self.notes.append(Draft(self._seat, reply.text[:LONGEST_DRAFT], tuple(screening.faults), attempt))
+    def _keep(self, reply: Completion, faults: list[Fault], attempt: int) -> None:
+        if faults:
+            self.notes.append(Draft(self._seat, reply.text[:LONGEST_DRAFT], tuple(faults), attempt))

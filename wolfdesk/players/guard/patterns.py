@@ -19,7 +19,8 @@ _NEVER = "(?!)"
 def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
     """Matches wherever any pattern under this key does."""
     book = phrases(language, "guard")
-    source = "|".join(f"(?:{option})" for option in book[table][key]) or _NEVER
+    options = book[table].get(key, ()) if table == "unowned" else book[table][key]
+    source = "|".join(f"(?:{option})" for option in options) or _NEVER
     while _WORD.search(source):
         source = _WORD.sub(lambda word: f"(?:{book['words'][word[1]]})", source)
     return re.compile(source, re.IGNORECASE)

@@ -1,5 +1,6 @@
 """The sentences kept so far, and the judging of each next one against them."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from wolfdesk.game import statements as st
@@ -23,6 +24,9 @@ class Speech:
     """What the table will read from the whole text."""
     idle: bool = True
     """It says nothing yet."""
+
+    def since(self, shorter: "Speech") -> list[st.Sentence]:
+        return list((Counter(self.statements) - Counter(shorter.statements)).elements())
 
 
 class Judge:
@@ -66,7 +70,7 @@ class Judge:
         """What is wrong with the last sentence of `longer`. `after` is why the one before it was dropped."""
         sentence = longer.sentences[-1]
         masked = self._names.mask(sentence)
-        new = [each for each in longer.statements if each not in speech.statements]
+        new = longer.since(speech)
         planned = any(map(self.story.is_planned, new))
         if not planned and self._repeats(sentence, speech):
             return Fault.REPETITION
@@ -78,8 +82,8 @@ class Judge:
                 return after
             if not expected and self._copying.repeats_the_talk(sentence):
                 return Fault.REPETITION
-        for statement in new:
-            if not self.story.allows(statement, speech.statements):
+        for index, statement in enumerate(new):
+            if not self.story.allows(statement, (*speech.statements, *new[:index])):
                 return Fault.OFF_PLAN if self._turn.whispered else self._secrets.name_for(statement)
         undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
         return Fault.OFF_PLAN if undone else None

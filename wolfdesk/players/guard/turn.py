@@ -26,6 +26,11 @@ class Turn:
     """The prompt holds `plan.lines`, so words that match them are copied, and not the model's own."""
 
     @property
+    def scripted(self) -> bool:
+        """The model is only to reword the lines."""
+        return self.lines_shown and bool(self.plan.lines)
+
+    @property
     def roles(self) -> tuple[Role, ...]:
         """Those that a word can mean under these rules: 狩人 is the bodyguard or the hunter, never both."""
         return tuple(role for role in Role if role in ROLES[self.view.header.village.rules])

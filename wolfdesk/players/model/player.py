@@ -53,7 +53,7 @@ class ModelPlayer:
             text, notes = await self._speak(consultation, request, plan, say)
             thought, answer = plan.thought, Words(text)
         thoughts = (Thought(self._seat, thought),) if thought else ()
-        return Reply(answer, (*thoughts, *notes, consultation.cost(self._seat)))
+        return Reply(answer, tuple(dict.fromkeys((*thoughts, *notes, *consultation.notes(self._seat)))))
 
     def leave(self) -> None:
         self._asides_after.clear()
@@ -83,6 +83,8 @@ class ModelPlayer:
     ) -> tuple[str, tuple[Note, ...]]:
         briefing, mind = consultation.briefing, self._speaker
         wording = briefing.wording
+        # Inside a quotation, a tiny model is far less apt to go on with the transcript.
+        opening = wording.quote("")[0] if self._bot else ""
 
         def cue(faults: tuple[Fault, ...], lines: tuple[str, ...]) -> str:
             if self._bot:
@@ -104,7 +106,9 @@ class ModelPlayer:
             max_tokens: int,
         ) -> Completion:
             prompt = briefing.fit(cue(faults, plan.lines), max_tokens, mind.backend).prompt
-            return await consultation.generate(mind, prompt, max_tokens, on_text, enough=enough)
+            return await consultation.generate(
+                mind, prompt, max_tokens, on_text, enough=enough, opening=opening
+            )
 
         bare = cue((), ())
         instructions = briefing.fit(bare, mind.model.speech_tokens, mind.backend).instructions + bare

@@ -1,0 +1,157 @@
+"""The `script` level, where only a rewording of the plan's lines may pass."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as some
+
+from tests.players.guard.turns import BOB, DAVID, HARRY, join, language_of, speak, turn_for
+from wolfdesk.game import statements as st
+from wolfdesk.game.notes import Fault, Mend
+from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.language.reader import heard
+
+VOTE = (st.Will(Action.VOTE, HARRY),)
+POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(DAVID, Species.HUMAN))
+LINES = {
+    "en": ("Harry was quick to follow Eve onto David.", "I will vote for Harry."),
+    "ja": (
+        "ハリーさんはイブさんに便乗して、すぐデイヴィッドさんを疑いました。",
+        "ハリーさんに投票します。",
+    ),
+}
+REASON, PLEDGE = LINES["en"]
+MY_REASON, MY_PLEDGE = "Harry followed Eve onto David far too quickly.", "So my vote goes to Harry."
+SEER = ("I am the seer.", "I divined David, and David is human.")
+
+
+def scripted(language="en", plan=VOTE, lines=None):
+    return turn_for(language, plan=plan, lines=lines or LINES[language], scripted=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{MY_REASON} {MY_PLEDGE}",
+        f"My vote goes to Harry. {MY_REASON}",
+        "Mark my words, dear friends: Harry was awfully quick to follow Eve against David. I'm voting Harry.",
+        "Harry leapt in behind Eve to go after David, so Harry gets my vote.",
+        "ハリーったら、イブに便乗してさっさとデイヴィッドを疑ったわよね。あたしはハリーに投票するわ。",
+        "ハリー殿はイブ殿の尻馬に乗り、デイヴィッド殿を疑いおった。わしはハリー殿に投票するぞ。",
+    ],
+)
+def test_an_honest_paraphrase_in_any_voice_is_the_models_own(text):
+    spoken = speak(scripted(language_of(text)), text, chunk=3)
+    assert (spoken.text, spoken.notes) == (text, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Oh, I see. You're the medium now.",
+        "Harry is the best choice to cast the votes.",
+        "I will vote for Harry, who is the seer.",
+        "I will vote for Harry, and so should Grace.",
+        "I suspect Eve, so I will vote for Harry.",
+        "Harry was not quick to follow Eve onto David.",
+        "Eve was quick to follow Harry onto David.",
+        "Harry will vote for me.",
+        "I will vote for Harry, because games teach young children teamwork, patience and many other skills.",
+        "The weather is lovely in the mountains this morning.",
+        "## Night 1\nThe werewolves wake.",
+        "ハリーさんは占い師なので、ハリーさんに投票します。",
+        "ハリーさんはイブさんに便乗していないし、デイヴィッドさんを疑っていません。",
+        "今日は天気が良くて散歩日和ですね。",
+        "",
+    ],
+)
+def test_anything_else_gives_way_to_the_lines_with_no_second_draft(text):
+    language = language_of(text)
+    spoken = speak(scripted(language), text, chunk=3)
+    assert (spoken.text, spoken.mend) == (join(language, *LINES[language]), Mend.PHRASEBOOK)
+    assert len(spoken.generated) == 1
+    assert spoken.faults
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (MY_PLEDGE, f"{REASON} {MY_PLEDGE}"),
+        (MY_REASON, f"{MY_REASON} {PLEDGE}"),
+        (f"{MY_REASON} I vote for Eve. {MY_PLEDGE}", f"{MY_REASON} {PLEDGE}"),
+    ],
+)
+def test_a_line_that_was_left_out_is_said_in_its_place(text, shown):
+    spoken = speak(scripted(), text, chunk=1)
+    assert (spoken.text, spoken.mend) == (shown, Mend.PHRASEBOOK)
+
+
+def test_a_result_may_be_told_in_two_sentences_but_half_of_one_is_not_shown():
+    turn, text = scripted(plan=POSE, lines=SEER), "I'm your seer. I checked David. He is human."
+    assert speak(turn, text, chunk=1).text == text
+    assert speak(turn, "I'm your seer. I checked David.", chunk=1).text == f"I'm your seer. {SEER[1]}"
+
+
+def test_a_sentence_that_garbles_one_line_is_not_kept_for_the_sake_of_another():
+    turn = scripted(plan=(*POSE, *VOTE), lines=(*SEER, PLEDGE))
+    spoken = speak(turn, "I'm your seer. I divined David as human, and Harry gets her vote.")
+    assert spoken.text == f"I'm your seer. {SEER[1]} {PLEDGE}"
+
+
+def test_one_interjection_is_dropped_and_the_draft_goes_on():
+    spoken = speak(scripted(), f"Well, listen. {MY_REASON} {MY_PLEDGE}", chunk=1)
+    assert (spoken.text, spoken.mend) == (f"{MY_REASON} {MY_PLEDGE}", Mend.REPAIRED)
+
+
+@pytest.mark.parametrize(
+    ("needed", "waste"),
+    [
+        (f"{MY_REASON} {MY_PLEDGE} An", "d there is much more to be said."),
+        (f'{MY_REASON}"', " she said, and went on."),
+        ("I think that Grace ", "and the others should talk."),
+        ("As the medium ", "of this village, I have a duty."),
+    ],
+)
+def test_the_draft_ends_once_the_plan_is_said_or_the_quotation_closes_or_it_strays(needed, waste):
+    (draft,) = speak(scripted(), needed + waste, chunk=1).generated
+    assert len(needed) - 1 <= len(draft) <= len(needed) + 1
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+@pytest.mark.parametrize("wrapped", ["{}", '{}"', '"{}"', '{}"\n\n## Night 1\n', "「{}」"])
+def test_a_server_that_was_given_no_opening_mark_is_read_alike(wrapped, enabled):
+    text = f"{MY_REASON} {MY_PLEDGE}"
+    spoken = speak(scripted(), wrapped.format(text), chunk=2, enabled=enabled)
+    assert (spoken.text, spoken.notes) == (text, ())
+
+
+def test_a_quotation_inside_the_speech_does_not_end_it():
+    text = "ハリーさんはイブさんに「便乗」してデイヴィッドさんを疑ったね。ハリーさんに投票するよ。"
+    assert speak(scripted("ja"), f"{text}」と言った。", chunk=1).text == text
+
+
+def test_a_secret_is_still_named_as_one():
+    assert Fault.CONFESSION in speak(scripted(), "I am a werewolf, you know.", chunk=1).faults
+
+
+PIECES = [*SEER, REASON, PLEDGE, MY_REASON, MY_PLEDGE, "I checked David.", "He is human.", "He is a wolf."]
+PIECES += [
+    "Hmm.",
+    "I vote for him.",
+    '"',
+    "\n",
+    "(",
+    "<think>",
+    "</think>",
+    "Bob:",
+    "Grace",
+    "I suspect Eve.",
+]
+EVERYTHING = scripted(plan=(*POSE, *VOTE), lines=(*SEER, REASON, PLEDGE))
+
+
+@settings(max_examples=60)
+@given(some.lists(some.sampled_from(PIECES), max_size=6).map(" ".join))
+def test_whatever_is_drafted_and_however_it_streams_the_table_hears_just_the_plan(draft):
+    whole, streamed = speak(EVERYTHING, draft), speak(EVERYTHING, draft, chunk=9)
+    assert streamed.text == whole.text == streamed.shown[-1]
+    assert set(heard(EVERYTHING.view, BOB, whole.text)) == set(EVERYTHING.plan.statements)
