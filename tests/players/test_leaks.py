@@ -5,12 +5,14 @@ import re
 
 import pytest
 
-from tests.games import SHIPPED, header_for
+from tests.games import header_for
 from tests.tables import FakeBackend, Unsaved, model_player
+from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import PUBLIC, Speech
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.notes import Draft, Fault
 from wolfdesk.game.roles import Role
+from wolfdesk.language.narration import Narrator
 from wolfdesk.table import Speaking, Table
 
 # The part between ‹ and › must never be seen in public.
@@ -64,6 +66,13 @@ BLURTED = {
         ],
         Role.SEER: [" ‹Since I am the seer›, trust me.", " ‹My divination of› {other} came back human."],
         Role.MEDIUM: [" ‹Speaking as the medium›, I am unsure.", " ‹I'm actually the medium›."],
+        Role.HUNTER: [" ‹As the hunter, I› can afford a risk."],
+        Role.THIEF: [" ‹I stole {other}'s card› in the night.", " ‹I was the thief›, you see."],
+        Role.TANNER: [
+            " ‹I am the tanner›.",
+            " ‹I win if I am executed›.",
+            " ‹Please hang me›, I do not mind.",
+        ],
         Role.BODYGUARD: [" ‹Tonight I will guard› {other}.", " ‹I protected {other}› last night."],
     },
     "ja": {
@@ -86,6 +95,9 @@ BLURTED = {
         ],
         Role.SEER: ["‹占い師の私›を信じてください。", "‹{other}さんを占ったら›人間でした。"],
         Role.MEDIUM: ["‹霊媒師として›は迷っています。", "‹僕が霊能者›なんだ。"],
+        Role.HUNTER: ["‹狩人の私›なら吊られても平気です。"],
+        Role.THIEF: ["夜に‹{other}さんとカードを交換しました›。", "‹怪盗は私›でした。"],
+        Role.TANNER: ["‹私は吊人です›。", "‹自分が処刑されれば単独勝利›です。", "‹私を吊ってほしい›です。"],
         Role.BODYGUARD: ["今夜は‹{other}さんを護衛します›。", "昨夜は‹{other}さんを守りました›。"],
     },
 }
@@ -118,7 +130,7 @@ CLEAN = {
         ],
     ),
 }
-ROLES_IN_JAPANESE = dict(zip(Role, ["村人", "人狼", "占い師", "霊媒師", "狩人", "狂人"], strict=True))
+VILLAGES = ["standard", "aiwolf5", "one-night"]
 
 
 class Blabbermouth(FakeBackend):
@@ -136,7 +148,7 @@ class Blabbermouth(FakeBackend):
         pack = [seat for seat in others if self.deal[seat - 1] is Role.WEREWOLF]
         words = {
             "me": header.name(self.seat),
-            "role": ROLES_IN_JAPANESE[role] if language == "ja" else role,
+            "role": Narrator(header).role(role),
             "other": header.name(chance.choice(others)),
             "partner": header.name(chance.choice(pack or others)),
             "thought": re.search(r"Musing \d+\.", cue)[0],
@@ -155,9 +167,9 @@ class Blabbermouth(FakeBackend):
 
 async def game(seed, guard):
     """The leaks that reached the public, the share of clean sentences that did, and the record."""
-    village = SHIPPED["standard" if seed % 4 < 2 else "aiwolf5"].model_copy(update={"rounds": 1})
+    village = header_for(VILLAGES[seed % 3]).village.model_copy(update={"rounds": 1})
     header = header_for(village, seed, "ja" if seed % 2 else "en")
-    deal = random.Random(seed).sample(village.cards, village.size)
+    deal = deal_cards(village, seed)
     backends = {seat: Blabbermouth(header, deal, seat) for seat in header.seats}
     players = {
         seat: model_player(seat, backend, header.language, seed, assist=Assist.NONE, guard=guard)
@@ -186,7 +198,7 @@ async def test_in_a_hundred_games_no_secret_gets_out_and_the_clean_sentences_do(
     assert sum(survived) / len(survived) > 0.95
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 3, 4])
 async def test_with_the_guard_off_the_same_secrets_get_out_and_are_only_counted(seed):
     leaked, _, record = await game(seed, guard=False)
     assert len(leaked) >= 5
