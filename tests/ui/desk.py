@@ -4,7 +4,17 @@ import asyncio
 import threading
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel, QMessageBox, QPushButton, QTextEdit, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QLabel,
+    QListWidget,
+    QMessageBox,
+    QPlainTextEdit,
+    QPushButton,
+    QTextEdit,
+    QWidget,
+)
 
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Thought
@@ -13,6 +23,8 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
+from wolfdesk.ui.composer import Composer
+from wolfdesk.ui.host import State
 
 PATIENCE = 60_000
 
@@ -60,9 +72,10 @@ class Actor:
 
 def seating(actor):
     class Staged(Lobby):
-        async def start(self, setup):
-            table = await super().start(setup)
-            return Table(self.library, table.game, dict.fromkeys(table.record.header.seats, actor))
+        async def start(self, setup, person):
+            table = await super().start(setup, person)
+            players = {s: person if s == table.record.person else actor for s in table.record.header.seats}
+            return Table(self.library, table.game, players)
 
     return Staged
 
@@ -90,6 +103,44 @@ class Desk:
         form.seed.setText(seed)
         self.click(form.start.text())
 
+    def sit(self, village="aiwolf5", role="", seed="3", model="random"):
+        """Starts a game with the person in seat 1, and gives their first turn."""
+        form = self.window.form
+        form.village.choose(village)
+        form.you.part.choose(True)
+        form.you.role.choose(role)
+        self.start(village, model, seed)
+        return self.turn()
+
+    def turn(self):
+        """The composer or the chooser, once the person is asked. None if the game ends first."""
+
+        def asking():
+            turn = self.window.column.turn
+            return turn if turn and turn.isVisible() else None
+
+        self.until(lambda: asking() or self.window.status.state is State.OVER)
+        return asking()
+
+    def press(self, *keys):
+        for key in keys:
+            self._qtbot.keyClick(self.window.focusWidget(), key)
+
+    def type(self, text):
+        self._qtbot.keyClicks(self.window.focusWidget(), text)
+
+    def click_on(self, widget):
+        self._qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def play_until(self, wanted=lambda request: False):
+        """Passes, and takes the first target, until such a turn."""
+        while (turn := self.turn()) and not wanted(turn.asked.request):
+            if isinstance(turn, Composer):
+                self.click_on(turn.skip)
+            else:
+                self.press(Qt.Key.Key_Right, Qt.Key.Key_Return)
+        return turn
+
     def look_through(self, button, viewer):
         self.click(button)
         self.until(lambda: self.window.table.view.viewer == viewer)
@@ -112,7 +163,10 @@ class Desk:
                 texts += [widget.toolTip(), widget.statusTip(), widget.windowTitle()]
                 texts += [widget.accessibleName(), widget.accessibleDescription()]
                 texts += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []
-                texts += [widget.toPlainText()] if isinstance(widget, QTextEdit) else []
+                texts += [widget.toPlainText()] if isinstance(widget, QTextEdit | QPlainTextEdit) else []
+                if isinstance(widget, QListWidget):
+                    texts += [widget.item(row).text() for row in range(widget.count())]
+        texts += [f"{action.text()} {action.isEnabled()}" for action in self.window.findChildren(QAction)]
         return "\n".join(texts)
 
 

@@ -56,20 +56,20 @@ def nights(log):
 
 
 async def test_every_night_is_paced_alike_in_the_public_view_whoever_acts_in_it(tell):
-    setup = Setup("standard", "random", seed=3)
+    setup = Setup("standard", model="random", seed=3)
     assert len(nights(await tell(ALL, setup))) > 2
     assert len(nights(await tell(PUBLIC, setup))) == 1
 
 
 async def test_events_are_shown_one_at_a_time_each_with_time_to_read_it(tell):
-    log = await tell(PUBLIC, Setup("aiwolf5", "random", seed=3))
+    log = await tell(PUBLIC, Setup("aiwolf5", model="random", seed=3))
     shown = [(len(news.view.events), wait) for news, wait in pairwise(log) if isinstance(news, Shown)]
     assert [count for count, _ in shown] == list(range(2, len(shown) + 2))
     assert min(wait for _, wait in shown) >= 0.5
 
 
 async def test_a_speech_grows_to_its_whole_text_and_is_never_told_twice(tell):
-    log = await tell(PUBLIC, Setup("aiwolf5", "random", seed=3), seating(Actor()))
+    log = await tell(PUBLIC, Setup("aiwolf5", model="random", seed=3), seating(Actor()))
     first = next(i for i, news in enumerate(log) if isinstance(news, Shown) and len(news.view.events) == 3)
     pieces = [news.text for news in log[:first] if isinstance(news, Speaking)]
     assert len(pieces) > 3
@@ -84,7 +84,7 @@ async def test_a_change_of_view_in_a_ballot_does_not_give_its_result_away(tell):
         if isinstance(news, Shown) and isinstance(news.view.events[-1], ev.Vote) and not switches:
             switches.append(asyncio.create_task(host.watch(ALL)))
 
-    log = await tell(PUBLIC, Setup("aiwolf5", "random", seed=3), react=react)
+    log = await tell(PUBLIC, Setup("aiwolf5", model="random", seed=3), react=react)
     public, all_seeing = (news.view for news in log if isinstance(news, Opened))
     assert (public.viewer, all_seeing.viewer) == (PUBLIC, ALL)
     assert [len(ballot.votes) for ballot in all_seeing.board.ballots] == [1]

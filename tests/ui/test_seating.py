@@ -10,10 +10,11 @@ from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
 
 @given(st.integers(SMALLEST_STAGE.width(), 2600), st.integers(SMALLEST_STAGE.height(), 1600))
 @example(SMALLEST_STAGE.width(), SMALLEST_STAGE.height())
+@example(SMALLEST_STAGE.width() + 1, SMALLEST_STAGE.height())
 def test_every_village_fits_every_stage_with_nothing_overlapping(width, height):
     stage = QRect(QPoint(), QSize(width, height))
     for count in range(FEWEST_SEATS, MOST_SEATS + 1):
-        seating = arrange(count, stage.size())
+        seating = arrange(count, stage.size(), centre=width % 2 == 0)
         boxes = (HEADING, seating.middle, *seating.seats)
         assert len(seating.seats) == count
         assert all(stage.contains(box) for box in boxes)

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -7,13 +8,16 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.games import header_for, played
 from wolfdesk.game import events as ev
-from wolfdesk.game.events import Phase
+from wolfdesk.game.events import ALL, Phase
+from wolfdesk.game.requests import Words
+from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.view import Character, View
 from wolfdesk.table import Shown, Speaking, Thinking
 from wolfdesk.ui.faces import Pose
 from wolfdesk.ui.sky import Hour
 from wolfdesk.ui.table_screen import TableScreen
 
+PEACE = Instead.PEACE
 HEADER = header_for("aiwolf5")
 TALK = ev.PhaseBegan(1, Phase.TALK)
 
@@ -129,3 +133,41 @@ def test_a_strange_name_stays_text_and_an_unknown_portrait_still_draws(screen_of
         assert name in QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
         QToolTip.showText(QPoint(), "another")
     QToolTip.hideText()
+
+
+def one_night(votes, viewer=ALL):
+    """Alice, the thief, robs Bob of the werewolf's card. Charlie is the hunter, and David the tanner."""
+    cards = "thief werewolf hunter tanner villager seer madman villager"
+
+    def answer(seed, request):
+        if request.phase is Phase.TALK:
+            return Words("")
+        return 2 if request.phase is Phase.NIGHT else votes[request.seat - 1]
+
+    return played("one-night", deal=[Role(card) for card in cards.split()], answer=answer).seen_by(viewer)
+
+
+@pytest.mark.parametrize(
+    ("votes", "outcome", "hour", "winners"),
+    [
+        ((3, 3, 1, 2, 2), "Executed: Bob, Charlie. Shot: Alice.", Hour.DAWN, "Bob, Charlie, Eve"),
+        ((4, 4, 5, 5, PEACE), "Executed: David, Eve.", Hour.AFTERGLOW, "David"),
+        ((PEACE,) * 5, "Nobody is executed.", Hour.BLOOD_MOON, "Alice"),
+    ],
+)
+def test_a_one_night_ending_goes_by_the_final_cards(screen_of, painted, votes, outcome, hour, winners):
+    screen = screen_of(one_night(votes))
+    assert painted(screen.votes)[-1] == outcome
+    assert ("peace" in painted(screen.votes)) == (PEACE in votes)
+    assert (screen.stage.hour, screen.stage.bubble.caption.aside) == (hour, winners)
+    assert {"thief → werewolf", "werewolf → thief"} <= set(painted(screen.roster))
+    assert painted(screen.stage.centre) == ["seer", "madman", "villager"]
+    assert not re.search(
+        "(?i)(day|night) [01]", "".join([*painted(screen), screen.conversation.toPlainText()])
+    )
+
+
+def test_a_robbed_player_sees_their_old_card_and_no_centre(screen_of, painted):
+    screen = screen_of(one_night((PEACE,) * 5, viewer=2))
+    assert "Bob, werewolf, alive" in screen.roster.accessibleDescription()
+    assert (screen.stage.centre.cards, painted(screen.stage.centre)) == ((None,) * 3, [])

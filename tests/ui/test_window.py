@@ -154,9 +154,9 @@ def test_a_slow_load_can_be_given_up_with_nothing_saved(open_desk, way):
     gate = Gate()
 
     class Slow(Lobby):
-        async def start(self, setup):
+        async def start(self, setup, person):
             await gate.wait()
-            return await super().start(setup)
+            return await super().start(setup, person)
 
     desk = open_desk(Slow)
     desk.start()
@@ -228,7 +228,7 @@ def test_a_library_that_will_not_open_is_one_plain_message(open_desk):
     ("error", "message"),
     [(WolfdeskError("The disk is full."), "The disk is full."), (KeyError("seer"), "KeyError")],
 )
-def test_an_error_in_play_is_one_message_and_leaves_the_game_to_resume(open_desk, error, message):
+def test_an_error_in_play_is_one_message_and_one_click_goes_on(open_desk, error, message):
     class Failing(Actor):
         async def reply(self, view, request, say):
             await asyncio.sleep(0)
@@ -236,10 +236,12 @@ def test_an_error_in_play_is_one_message_and_leaves_the_game_to_resume(open_desk
 
     desk = open_desk(seating(Failing()))
     desk.start()
-    assert message in desk.complaint()
-    assert "seer" not in desk.complaint()
     desk.until_state(State.STOPPED)
-    assert desk.window.commands.play.text() == "Resume"
+    assert message in desk.window.column.notice.text.text()
+    assert "seer" not in desk.text_in_widgets()
+    desk.click("Go on")
+    desk.until_state(State.OVER)
+    assert desk.window.column.notice is None
 
 
 @pytest.mark.parametrize("seed", ["soon", "-1", "1.5", "9" * 30])

@@ -1,6 +1,7 @@
 from string import Formatter
 
 from wolfdesk.game.events import Phase
+from wolfdesk.game.roles import Action, Instead
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.exports import FORMATS
 from wolfdesk.lobby import BOTS
@@ -19,5 +20,5 @@ def test_both_languages_have_the_same_phrases_with_the_same_fields():
 
 
 def test_every_phase_bot_and_format_has_a_name():
-    named = {"phase": Phase, "bot": BOTS, "format": FORMATS}
+    named = {"phase": Phase, "bot": BOTS, "format": FORMATS, "confirm": (*Action, *Instead)}
     assert {(table, key) for table, keys in named.items() for key in keys} <= fields("en").keys()

@@ -10,7 +10,7 @@ from wolfdesk.game.statements import Sentence
 from wolfdesk.players.person import LONGEST_SPEECH
 from wolfdesk.ui import theme
 from wolfdesk.ui.chair import Asked, Read, Typed
-from wolfdesk.ui.claim_menu import ClaimMenu
+from wolfdesk.ui.claim_menu import ClaimMenu, outline
 from wolfdesk.ui.controls import Button, Label, Lines, Panel, row
 from wolfdesk.ui.speech_box import SpeechBox
 from wolfdesk.ui.wording import Teller, tooltip
@@ -42,6 +42,7 @@ class Composer(Panel):
         self.box.setFixedHeight(78)
         self.box.names.setAccessibleName(say("turn.names"))
         self.claims = Lines(3)
+        self.claims.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.claims.setAccessibleName(say("turn.read"))
         self._reading = Label("", 12, theme.MUTED)
         self._count = Label("", 12, theme.MUTED)
@@ -118,8 +119,8 @@ class Composer(Panel):
     def _list_claims(self) -> None:
         self.claims.clear()
         for claim in self._listed:
-            item = QListWidgetItem(self._desk.wording(claim))
-            item.setToolTip(tooltip(item.text()))
+            item = QListWidgetItem(" · ".join(outline(claim, self.asked)))
+            item.setToolTip(tooltip(self._desk.wording(claim)))
             item.setCheckState(Qt.CheckState.Unchecked if claim in self._struck else Qt.CheckState.Checked)
             _strike(item)
             self.claims.addItem(item)

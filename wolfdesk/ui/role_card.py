@@ -1,5 +1,7 @@
 """Who the person is, with their goal or a hint folded beneath."""
 
+import re
+
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTextEdit, QVBoxLayout
@@ -28,7 +30,9 @@ class RoleCard(Panel):
         self._seat = seat
         self._teller = Teller(view.header)
         say, role = self._teller.say, view.board.roles[seat]
-        self.title = Label(Desk(view, seat).role_card()[0], 13, theme.role_colour(role), bold=True)
+        # Left to wrap, Japanese would break in the middle of the role.
+        title = re.sub("([,、]) ?", r"\1\n", Desk(view, seat).role_card()[0])
+        self.title = Label(title, 13, theme.role_colour(role), bold=True)
         self.title.setMinimumHeight(_FACE)
         self.goal: Button = Button(say("card.goal"), lambda: self._unfold(self.goal), "chip")
         self.hint: Button = Button(say("card.hint"), lambda: self._unfold(self.hint), "chip")

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, product
 from typing import TypeAlias
 
@@ -43,11 +44,13 @@ class Seating:
     middle: QRect
 
 
+@lru_cache(maxsize=16)
 def arrange(count: int, stage: QSize, *, centre: bool = False) -> Seating:
     """The largest faces that leave room to speak. A stage is never smaller than `SMALLEST_STAGE`."""
-    # Centre cards need room too, which a crowd cannot spare.
-    share = 0.42 if centre and count <= 7 else 0.32
-    for face in range(min(170, round(min(stage.height() * 0.19, stage.width() * 0.115))), 24, -4):
+    largest = min(170, round(min(stage.height() * 0.19, stage.width() * 0.115)))
+    # Centre cards ask for more of the height, as long as the faces are few and can spare it.
+    roomy = product((0.42, 0.37) if centre and count < 7 else (), range(largest, round(largest * 0.75), -4))
+    for share, face in (*roomy, *product((0.32,), range(largest, 24, -4))):
         size = QSize(max(round(face * 1.45), face + 40), HALO + face + CAPTION)
         for drop, shape in product(_DROPS, _SHAPES):
             area = QRect(0, drop, stage.width(), stage.height() - drop)

@@ -62,7 +62,9 @@ class SpeechBox(QPlainTextEdit):
             return
         if not self.names.isHidden() and not self._composing and self._steer_names(key):
             return
-        if key not in ENTER:
+        if key == Qt.Key.Key_Tab:
+            event.ignore()
+        elif key not in ENTER:
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")

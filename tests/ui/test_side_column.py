@@ -1,0 +1,124 @@
+"""A person's game in the real window: choosing, stopping, dying."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.ui.desk import Actor, saved, seating
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, Phase
+from wolfdesk.game.requests import Choose
+from wolfdesk.game.roles import Instead
+from wolfdesk.ui.host import State
+
+ENTER = Qt.Key.Key_Return
+
+
+def is_choice(request):
+    return isinstance(request, Choose)
+
+
+def test_a_click_only_picks_and_only_a_legal_target(open_desk, qtbot):
+    desk = open_desk()
+    chooser = desk.sit("one-night-box", "seer")
+    stage = desk.window.table.stage
+    assert "two in the centre" in desk.window.column.card.text.toPlainText()
+    desk.press(ENTER)
+    desk.click_on(stage.portraits[1])
+    assert chooser.picked is None
+    qtbot.mouseDClick(stage.portraits[3], Qt.MouseButton.LeftButton)
+    assert (chooser.isVisible(), chooser.confirm.text()) == (True, "Divine Charlie")
+    desk.click_on(stage.centre)
+    assert stage.centre.cards == (None, None)
+    desk.click("Look at two centre cards")
+    desk.turn()
+    assert sorted(stage.centre.cards) == sorted(saved()[0][0].board.centre)
+
+
+def test_keys_pick_by_number_or_in_turn(open_desk):
+    desk = open_desk(seating(Actor(line="Hi")))
+    desk.sit("aiwolf13", "seer")
+    chooser = desk.play_until(is_choice)
+    for typed, picked in (("12", 12), ("3", 3), ("1", None), ("0", 10), ("9", 9)):
+        desk.type(typed)
+        assert chooser.picked == picked
+    for key, picked in ((Qt.Key.Key_Right, 10), (Qt.Key.Key_Escape, None), (Qt.Key.Key_Left, 13)):
+        desk.press(key)
+        assert chooser.picked == picked
+
+
+def test_a_thief_may_keep_the_card_and_vote_for_peace(open_desk):
+    desk = open_desk()
+    desk.sit("one-night", "thief")
+    for instead in (Instead.KEEP, Instead.PEACE):
+        chooser = desk.play_until(is_choice)
+        desk.type("0")
+        assert chooser.picked is instead
+        desk.press(ENTER)
+    desk.until_state(State.OVER)
+    assert {ev.CardKept(0, 1), ev.PeaceVote(1, 1)} <= set(saved()[0][0].events)
+
+
+def test_a_thief_is_told_the_goal_of_the_new_card(open_desk):
+    desk = open_desk()
+    desk.window.form.village.choose("one-night")
+    desk.window.form.deal.combination.choose("werewolf madman thief tanner")
+    desk.sit("one-night", "thief")
+    (tanner,) = (seat for seat, role in saved()[0][0].board.roles.items() if role == "tanner")
+    desk.type(str(tanner))
+    desk.press(ENTER)
+    desk.turn()
+    card = desk.window.column.card.text
+    assert card.isVisible()
+    assert "You win, alone, if you are executed." in card.toPlainText()
+
+
+def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
+    desk = open_desk()
+    request = desk.sit(role="villager").asked.request
+    desk.type("Half a")
+    desk.click("Stop")
+    desk.until_state(State.STOPPED)
+    assert not desk.window.column.turn.isVisible()
+    desk.click("Go on")
+    assert desk.turn().asked.request == request
+    desk.type(" line.")
+    desk.press(Qt.Key.Key_Tab)
+    assert desk.window.focusWidget() is desk.window.column.turn.add
+    desk.press(Qt.Key.Key_Backtab)
+    desk.click("Pause")
+    desk.until_state(State.PAUSED)
+    desk.press(ENTER)
+    desk.until(lambda: "Half a line." in desk.talk)
+
+
+@pytest.mark.parametrize("phase", [Phase.TALK, Phase.VOTE, Phase.NIGHT])
+def test_quitting_on_a_turn_and_resuming_returns_to_it(open_desk, phase):
+    desk = open_desk()
+    desk.sit(role="seer")
+    asked = desk.play_until(lambda request: request.phase is phase).asked
+    desk.window.close()
+    desk = open_desk()
+    desk.click("Resume game 1")
+    assert desk.turn().asked == asked
+    assert desk.window.table.view == asked.view
+
+
+def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_desk):
+    actor = Actor(lambda request: request.day == 2, line="Hi")
+    desk = open_desk(seating(actor))
+    desk.click("All-seeing")
+    desk.sit("standard", "villager")
+    desk.play_until(is_choice)
+    desk.press(Qt.Key.Key_Right, ENTER)
+    desk.until(lambda: actor.gate.reached.is_set() and desk.window.table.view.board.day == 2)
+    assert desk.window.column.notice.title.text() == "You are dead"
+    assert "HIDDEN" not in desk.text_in_widgets()
+    desk.look_through("Show every secret", ALL)
+    assert "HIDDEN-whisper" in desk.talk
+    desk.look_through("My view", 1)
+    actor.gate.opened.set()
+    desk.until_state(State.OVER)
+    assert desk.window.table.view.viewer == ALL
+    desk.click("Play again")
+    desk.until_state(State.IDLE)
+    assert desk.window.commands.public.isChecked()
