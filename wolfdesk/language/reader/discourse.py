@@ -67,6 +67,8 @@ class Discourse:
         self._accused: Seat | None = None
         self._discussed: set[Seat] = set()
         """The other players in the latest sentence that named any, as far as it has been read."""
+        self._subjects: set[Seat] = set()
+        """Those of them that the sentence is about."""
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
@@ -75,7 +77,7 @@ class Discourse:
         if not words.relevant.search(sentence):
             return
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
-            self._addressee = addressed.pop() if len(addressed) == 1 else None
+            self._addressee = min(addressed) if len(addressed) == 1 else None
         sentence = words.tidy(sentence)
         for cue in words.cues(sentence):
             self._discuss(sentence[: cue.start], words)
@@ -95,7 +97,11 @@ class Discourse:
         """A mention of Bob's word brings Bob in, but does not push the earlier topic out."""
         if set(seats_in(words.possessor.sub("", text), self._speaker)) - {self._speaker}:
             self._discussed = set()
+            self._subjects = set(seats_in("".join(words.subject.findall(text)), self._speaker))
         self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
+
+    def _topic(self) -> list[Seat]:
+        return list(self._discussed & self._subjects or self._discussed)
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
         match cue.rule.means:
@@ -110,7 +116,8 @@ class Discourse:
                 for target in self._targets(cue) if cue.who else filter(None, [self._accused]):
                     yield from self._act(cue, target)
             case "blame":
-                self._accused = min(self._discussed) if len(self._discussed) == 1 else None
+                topic = self._topic()
+                self._accused = topic[0] if len(topic) == 1 else None
             case "ask":
                 yield from self._question(cue)
 
@@ -126,7 +133,7 @@ class Discourse:
             case "both":
                 return checked
             case "" if cue.rule.about == "topic":
-                candidates = list(self._discussed)
+                candidates = self._topic()
             case "":
                 candidates = checked
             case names:
@@ -249,7 +256,7 @@ class Discourse:
             yield st.Will(action, target)
         elif cue.rule.means == "call":
             yield st.Ask(ANY, st.Will(action, target))
-        elif action is not Action.DIVINE:
+        elif action is not Action.DIVINE and action is not Action.SWAP:
             yield st.Did(action, target)
 
     def _question(self, cue: Cue) -> Iterator[Sentence]:

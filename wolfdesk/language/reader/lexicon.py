@@ -67,6 +67,7 @@ class Lexicon:
         self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
         self.address = self._compile(words["address"])
         self.possessor = self._compile(words["possessor"])
+        self.subject = self._compile(words["subject"])
         self.role = self._compile("(?<![a-z]){any_role}")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
         self._rules = [
