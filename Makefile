@@ -5,13 +5,22 @@ UV_VERSION := 0.13.15
 DEBIAN_PACKAGES := python3-venv libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
 	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
 
-.PHONY: run test lint setup system lock
+.PHONY: run test test-servers lint setup system lock
 
 run: setup
 	@$(BIN)/wolfdesk $(ARGS)
 
 test: lint
 	$(BIN)/pytest -n 2
+
+# Whole games against a real Ollama and llama-server. It needs micromamba; see docs/servers.md.
+SERVERS ?= build/servers
+test-servers: setup $(SERVERS)/ollama $(SERVERS)/llama.cpp
+	WOLFDESK_SERVERS=$(SERVERS) $(BIN)/pytest -s -v tests/real_servers.py $(ARGS)
+
+# A folder each: in one, Ollama loads llama.cpp's copy of ggml and crashes.
+$(SERVERS)/ollama $(SERVERS)/llama.cpp:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge '$(@F)=*=cpu*'
 
 lint: setup
 	$(BIN)/ruff check .

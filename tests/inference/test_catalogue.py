@@ -147,7 +147,7 @@ def test_a_relative_folder_is_beside_the_users_file(own, home):
         ('[models.mine]\nmodel = "a/b"\ncontext = true', "context"),
         ('[models.mine]\nmodel = "a/b"\nrevision = "../x"', "revision: .*branch"),
         ('[models.mine]\nmodel = "a/b"\nlanguages = ["fr"]', "languages.*'ja' or 'en'"),
-        ('[models.mine]\nmodel = "a:b"\nbackend = "ollama"', "no model on a server"),
+        ('[models.mine]\nmodel = "a:b"\nbackend = "olama"', "backend: .*'ollama' or 'openai'"),
         ('[models.mine]\nmodel = "a/b"\nModel = "c/d"', "there twice"),
         ('[models.mine]\nmodel = "a/b"\n[models.Mine]\nmodel = "c/d"', "there twice"),
         ('[models.Random]\nmodel = "a/b"', "name of a bot"),

@@ -27,11 +27,16 @@ class Fault(StrEnum):
     BETRAYAL = "betrayal"
     OFF_PLAN = "off_plan"
     OMISSION = "omission"
+    FORM = "form"
+    NO_CHOICE = "no_choice"
 
 
 class Mend(StrEnum):
     REPAIRED = "repaired"
-    """The words are the model's, less some sentences or from a second draft."""
+    """The words are the model's, less some sentences or from a second draft.
+
+    Or its plan or choice is the model's, read from a reply that was not in the form asked for.
+    """
     PHRASEBOOK = "phrasebook"
     """Some or all of the words are canned."""
 

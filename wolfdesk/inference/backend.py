@@ -1,7 +1,7 @@
 """What every backend does: generate text, and score options."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any, Protocol
 
 from wolfdesk.errors import WolfdeskError
@@ -42,6 +42,9 @@ class Usage:
     generated: int = 0
     seconds: float = 0.0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
 
 @dataclass(frozen=True)
 class Generation:
@@ -50,32 +53,45 @@ class Generation:
     seed: int
     max_tokens: int
     schema: Mapping[str, Any] | None = None
-    """A JSON schema. The reply then always parses and fits it, however small `max_tokens` is."""
+    """A JSON schema. MLX's reply always fits it, however small `max_tokens` is. A server may ignore it."""
     opening: str = ""
-    """Words put in the model's mouth, for it to continue. They are not part of the reply."""
+    """Words put in the model's mouth, for it to continue. They are not part of the reply.
+
+    A server ignores them, since few can continue a reply that has been begun.
+    """
     enough: Callable[[str], bool] | None = None
     """Asked about the reply so far after each token, on any thread. True ends the reply."""
     grammar: str | None = None
-    """In place of `schema`, a grammar in llguidance's Lark syntax. `max_tokens` can cut its reply short."""
+    """In place of `schema`, a grammar in llguidance's Lark syntax. `max_tokens` can cut its reply short.
+
+    A server refuses it.
+    """
 
 
 @dataclass(frozen=True)
 class Completion:
     text: str
     cut_short: bool
-    """`max_tokens` ended the reply, rather than the model or `enough`."""
+    """`max_tokens` ended the reply, rather than the model or `enough`. Or a server's stream broke."""
     usage: Usage
 
 
 @dataclass(frozen=True)
 class Scores:
     logprobs: tuple[float, ...]
-    """For each option, the log-probability of all its tokens."""
+    """For each option, the log-probability of all its tokens.
+
+    From a server it is that of the first token, or the lowest reported if that is not among the likeliest.
+    """
     usage: Usage
 
 
 class ContextOverflowError(WolfdeskError):
     """The prompt and its reply do not fit in the model's usable context."""
+
+
+class ScoresUnavailableError(WolfdeskError):
+    """A server gives no log-probabilities that tell the options apart."""
 
 
 class Backend(Protocol):
@@ -93,7 +109,7 @@ class Backend(Protocol):
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores: ...
 
     def count(self, prompt: Prompt) -> int:
-        """The tokens that this prompt takes, chat template included."""
+        """The tokens that this prompt takes, chat template included. For a server, a high estimate."""
 
     def defuse(self, text: str) -> str:
         """Untrusted text, changed as little as will stop it from spelling a special token."""

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.inference import folder, machine
+from wolfdesk.inference.servers import address
 from wolfdesk.paths import CATALOGUE, home
 
 BOTS = ("random", "logic")
@@ -23,13 +24,17 @@ _HUB_ID = re.compile(r"(?:https?://(?:huggingface|hf)\.co/)?(\w[\w.-]*/\w[\w.-]*
 class Entry(BaseModel):
     """A model, and how it plays unless the user says otherwise."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
     name: str = Field(min_length=1)
-    model: str
-    """A Hugging Face id or an absolute folder."""
+    model: str = Field(pattern=r"^[^\x00-\x1f]+$")
+    """A Hugging Face id, an absolute folder, or a server's name for the model."""
     revision: str | None = None
-    backend: Literal["mlx"] = "mlx"
+    backend: Literal["mlx", "ollama", "openai"] = "mlx"
+    base_url: str = Field(default="", validate_default=True, repr=False)
+    api_key_env: str | None = Field(default=None, repr=False)
+    timeout: float = Field(default=300, gt=0, le=86_400)
+    """The seconds for which a server may say nothing."""
     gigabytes: float | None = Field(default=None, gt=0)
     default_from: int | None = Field(default=None, ge=0)
     """The memory, in GiB, from which this is a Mac's default. 0 is the default with no Apple GPU."""
@@ -60,7 +65,27 @@ class Entry(BaseModel):
             raise ValueError("give a branch, a tag or a commit")
         return revision
 
-    @field_validator("context", "rounds", "speech_tokens", "temperature", "top_p", mode="before")
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, typed: str, info: ValidationInfo) -> str:
+        backend = info.data.get("backend")
+        if backend == "mlx" and typed:
+            raise ValueError('it is for a server. Add backend = "openai" or "ollama"')
+        if backend in ("mlx", None):
+            return ""
+        return address.checked(typed or (address.OLLAMA if backend == "ollama" else ""), backend)
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, typed: str | None) -> str | None:
+        if typed is None:
+            return None
+        variable = unicodedata.normalize("NFKC", typed).strip().removeprefix("$")
+        if not re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII):
+            raise ValueError("give the name of an environment variable, such as MY_KEY, and not the key")
+        return variable
+
+    @field_validator("context", "rounds", "speech_tokens", "temperature", "top_p", "timeout", mode="before")
     @classmethod
     def _is_a_number(cls, value: object) -> object:
         if isinstance(value, bool):
@@ -68,9 +93,13 @@ class Entry(BaseModel):
         return fold(value) if isinstance(value, str) else value
 
     @property
+    def on_server(self) -> bool:
+        return self.backend != "mlx"
+
+    @property
     def folder(self) -> Path | None:
-        """The user's own folder. None for a model from Hugging Face."""
-        return Path(self.model) if Path(self.model).is_absolute() else None
+        """The user's own folder. None for a model from Hugging Face or on a server."""
+        return Path(self.model) if Path(self.model).is_absolute() and not self.on_server else None
 
 
 def own_file() -> Path:
@@ -125,7 +154,7 @@ class Catalogue:
         return tiers[max((tier for tier in tiers if tier is not None and tier <= gibibytes), default=0)]
 
     def find(self, text: str) -> Entry:
-        """By catalogue name, Hugging Face id or folder."""
+        """By catalogue name, Hugging Face id or folder. A server is found only by its name."""
         typed = fold(text)
         if typed in BOTS:
             raise WolfdeskError(f"{typed} is a bot, not a model. `wolfdesk models` lists the models.")
@@ -137,7 +166,7 @@ class Catalogue:
             raise WolfdeskError(self._unknown(text))
         if Path(model).is_absolute():
             folder.check(Path(model))
-        for entry in self.entries:
+        for entry in (entry for entry in self.entries if not entry.on_server):
             if entry.model == model or (not entry.folder and fold(entry.model) == fold(model)):
                 return entry
         return Entry(name=Path(model).name, model=model)
@@ -172,22 +201,27 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
         raise WolfdeskError(f"{place}: {name} is the name of a bot. Choose another name.")
     if "name" in table:
         raise WolfdeskError(f"{place}: the heading gives the name. Delete the line with the key name.")
-    if fold(str(table.get("backend", "mlx"))) != "mlx":
-        raise WolfdeskError(f'{place}: backend must be "mlx". This version runs no model on a server.')
+    if table.keys() & {"api_key", "apikey", "key", "token"}:
+        raise WolfdeskError(
+            f"{place}: a key does not belong in this file. Delete that line, then either name an environment "
+            f"variable in api_key_env or run `wolfdesk models key {name}`."
+        )
+    on_server = fold(str(table.get("backend", "mlx"))) != "mlx" or "base_url" in table
     if isinstance(table.get("languages"), str):
         table["languages"] = [table["languages"]]
     if isinstance(typed := table.get("model"), str):
-        table["model"] = source(typed, base)
+        table["model"] = typed.strip() if on_server else source(typed, base)
         if table["model"] is None:
             raise WolfdeskError(
                 f"{place}: model {typed!r} is neither a Hugging Face id (owner/name) nor a folder."
             )
-    if known and fold(str(table.get("model", known.model))) == fold(known.model):
+    if known and not on_server and fold(str(table.get("model", known.model))) == fold(known.model):
         table = known.model_dump() | table | {"model": known.model}
     elif known:
         table.setdefault("default_from", known.default_from)
     if "model" not in table:
-        raise WolfdeskError(f'{place} names no model. Add model = "owner/name", or a folder.')
+        what = "the server's name for it" if on_server else '"owner/name", or a folder'
+        raise WolfdeskError(f"{place} names no model. Add model = {what}.")
     return validated(Entry, table | {"name": name}, place)
 
 

@@ -8,7 +8,8 @@ from wolfdesk.errors import WolfdeskError
 
 GGUF = (
     "GGUF is llama.cpp's format, which MLX does not load. "
-    "Use the same model in safetensors; mlx-community on Hugging Face has most."
+    "Use the same model in safetensors; mlx-community on Hugging Face has most. "
+    "Or serve it with llama-server or Ollama, and add that with `wolfdesk models add --backend`."
 )
 
 

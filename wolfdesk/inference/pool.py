@@ -1,4 +1,4 @@
-"""Downloading and loading models, one shared copy of each. Importing this imports no MLX."""
+"""Downloading and loading models, one shared copy of each, or reaching their servers. Imports no MLX."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, 
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.chat import Chat
 from wolfdesk.inference.hub import Download
+from wolfdesk.inference.servers.server import connect
 from wolfdesk.inference.thread import InferenceThread, Job
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ __all__ = ["Download", "Loaded", "ModelPool"]
 class Loaded:
     backend: Backend
     revision: str | None
-    """The commit of a model from Hugging Face."""
+    """The commit of a model from Hugging Face, or what a server tells of its own."""
     quantization: str
 
 
@@ -72,7 +73,7 @@ class ModelPool:
 
     async def missing(self, entry: Entry) -> Download | None:
         """What has to be downloaded first. A model on disk is found without the network."""
-        return None if _on_disk(entry) else await hub.look_up(entry)
+        return None if entry.on_server or _on_disk(entry) else await hub.look_up(entry)
 
     async def download(self, download: Download, progress: Callable[[int, int], None]) -> None:
         """`progress` gets the bytes done and the total. A cancelled or broken download resumes next time."""
@@ -80,6 +81,17 @@ class ModelPool:
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
         """One `Loaded` for each entry, in order. Models loaded earlier and not named here are freed."""
+        # Servers first: one that is down is found out in a moment, and weights take long to load.
+        loaded = {entry: await _reached(entry) for entry in entries if entry.on_server}
+        local = [entry for entry in entries if not entry.on_server]
+        loaded.update(zip(local, await self._load_local(local, seats), strict=True))
+        return [loaded[entry] for entry in entries]
+
+    def close(self) -> None:
+        """Stop all work and free every model. Returns within a second, from any thread."""
+        self._thread.close()
+
+    async def _load_local(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
         wanted = []
         for entry in entries:
             if (place := _on_disk(entry)) is None:
@@ -90,10 +102,6 @@ class ModelPool:
         if not wanted and self._residents is None:
             return []
         return await self._thread.run(lambda job: self._load(wanted, seats, job))
-
-    def close(self) -> None:
-        """Stop all work and free every model. Returns within a second, from any thread."""
-        self._thread.close()
 
     def _load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> list[Loaded]:
         if self._residents is None:
@@ -117,6 +125,11 @@ class ModelPool:
     def _unload(self) -> None:
         if self._residents:
             self._residents.close()
+
+
+async def _reached(entry: Entry) -> Loaded:
+    server, offer = await connect(entry)
+    return Loaded(server, offer.revision, offer.quantization)
 
 
 def _on_disk(entry: Entry) -> Path | None:

@@ -1,18 +1,20 @@
 """Loads the models, seats the players, and hands over a table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
 from typing import assert_never
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import validated
 from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, View
-from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
 from wolfdesk.inference.pool import Download, Loaded, ModelPool
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
@@ -38,8 +40,8 @@ class Lobby:
             Readings.load(lineup.header.language, wanted.playbooks, wanted.prompts)
             entries = lineup.entries
         else:
-            entries = [_entry(used) for used in _models(self._resumable(wanted).holders)]
-        distinct = {(entry.model, entry.revision): entry for entry in entries}.values()
+            entries = [self._entry(wanted, used) for used in _models(self._resumable(wanted).holders)]
+        distinct = {(entry.model, entry.revision): entry for entry in entries if not entry.on_server}.values()
         return [download for entry in distinct if (download := await self.pool.missing(entry))]
 
     async def start(self, setup: Setup, person: Player | None = None) -> Table:
@@ -47,8 +49,8 @@ class Lobby:
         lineup = line_up(setup, self.catalogue)
         header, entries = lineup.header, lineup.entries
         assert header.seed is not None
-        teams = sum(isinstance(occupant, Team) for occupant in lineup.seats.values())
-        loaded = dict(zip(entries, await self.pool.load(entries, teams), strict=True))
+        seats = _local_seats(team for team in lineup.seats.values() if isinstance(team, Team))
+        loaded = dict(zip(entries, await self.pool.load(entries, seats), strict=True))
         used = {entry: _used(entry, model) for entry, model in loaded.items()}
         holders = {seat: _holder(occupant, setup, used) for seat, occupant in lineup.seats.items()}
         players = _players(header, holders, {used[entry]: model for entry, model in loaded.items()}, person)
@@ -60,8 +62,8 @@ class Lobby:
         """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
         record = self._resumable(game)
         models = _models(record.holders)
-        seats = sum(isinstance(holder, Model) for holder in record.holders.values())
-        loaded = await self.pool.load([_entry(used) for used in models], seats)
+        seats = _local_seats(holder for holder in record.holders.values() if isinstance(holder, Model))
+        loaded = await self.pool.load([self._entry(game, used) for used in models], seats)
         players = _players(record.header, record.holders, dict(zip(models, loaded, strict=True)), person)
         return Table(self.library, game, players)
 
@@ -79,6 +81,29 @@ class Lobby:
             if holder is None or (isinstance(holder, Bot) and holder.name not in BOTS):
                 raise WolfdeskError(f"Game {game} can be read but not resumed: nobody can take seat {seat}.")
         return record
+
+    def _entry(self, game: GameId, used: ModelUsed) -> Entry:
+        """A record may be a stranger's, so all of it is checked, and it never says where a server is."""
+        keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
+        keys["model"] = used.source
+        if used.backend != "mlx":
+            own = next((entry for entry in self.catalogue.entries if entry.name == used.name), None)
+            # An export keeps only the last part of a path.
+            if not (own and own.backend == used.backend and used.source in (own.model, Path(own.model).name)):
+                raise WolfdeskError(
+                    f"Game {game} was played with {used.source!r} on a server. To go on, give {own_file()} "
+                    f"an entry named {used.name!r} with that model and the backend {used.backend!r}."
+                )
+            # The context is the server's as it is now, so that changing it mends a game that overflowed.
+            keys |= own.model_dump(
+                include={"model", "revision", "base_url", "api_key_env", "timeout", "context"}
+            )
+        return validated(Entry, keys, f"Game {game} can be read but not resumed. Its model {used.name!r}")
+
+
+def _local_seats(teams: Iterable[Team | Model]) -> int:
+    """The seats whose caches take this machine's memory."""
+    return sum(any(each and each.backend == "mlx" for each in (t.speaker, t.planner)) for t in teams)
 
 
 def _holder(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
@@ -139,8 +164,5 @@ def _used(entry: Entry, loaded: Loaded) -> ModelUsed:
         repetition_penalty=entry.repetition_penalty,
         thinking=entry.thinking,
         speech_tokens=entry.speech_tokens,
+        backend=entry.backend,
     )
-
-
-def _entry(used: ModelUsed) -> Entry:
-    return Entry(name=used.name, model=used.source, revision=used.revision, context=used.context)

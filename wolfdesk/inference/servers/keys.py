@@ -1,0 +1,95 @@
+"""A server's key: where it is kept, and keeping it out of everything else."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.catalogue import Entry
+
+_SERVICE = "Wolfdesk"
+_HIDDEN = "[key]"
+_TELLING = 8
+"""This many characters of a key count as the key. A shorter one is a placeholder, such as `none`."""
+
+
+@dataclass(frozen=True)
+class Key:
+    secret: str = field(default="", repr=False)
+
+    def out_of_message(self, text: str) -> str:
+        """Without any word that holds part of the key, since a server may cut or escape what it echoes."""
+        size = min(_TELLING, len(self.secret))
+        parts = {self.secret[start : start + size] for start in range(len(self.secret) - size + 1)} - {""}
+        return " ".join(_HIDDEN if any(part in word for part in parts) else word for word in text.split())
+
+    def out_of_reply(self, text: str, whole: bool) -> str:
+        """Until the reply is whole, an ending that could grow into the key is held back."""
+        if len(self.secret) < _TELLING:
+            return text
+        text = text.replace(self.secret, _HIDDEN)
+        begun = next((n for n in range(len(self.secret), 0, -1) if text.endswith(self.secret[:n])), 0)
+        return text if whole and begun < _TELLING else text[: len(text) - begun]
+
+
+def find(entry: Entry) -> Key:
+    """From the variable that the entry names, or else the keychain. It may wait for the user's permission."""
+    variable = entry.api_key_env
+    if variable and (typed := os.environ.get(variable, "").strip()):
+        return Key(_checked(typed))
+    # A machine with no keychain can still use a server that wants no key.
+    with suppress(WolfdeskError), _keychain():
+        import keyring
+
+        if stored := keyring.get_password(_SERVICE, entry.base_url):
+            return Key(_checked(stored))
+    if variable:
+        # Anything but plain capitals could be the key itself, written in the wrong place.
+        named = variable if re.fullmatch("[A-Z_]+", variable) else "the variable that its api_key_env names"
+        raise WolfdeskError(
+            f"{entry.name} needs a key, and {named} is not set. "
+            f"Set it, or keep the key in the keychain with `wolfdesk models key {entry.name}`."
+        )
+    return Key()
+
+
+def store(entry: Entry, typed: str) -> None:
+    """Under the server's address, so that an entry pointed elsewhere does not take the key with it."""
+    secret = _checked(typed.strip())
+    with _keychain():
+        import keyring
+
+        keyring.set_password(_SERVICE, entry.base_url, secret)
+        # A keychain that is switched off takes the key and keeps nothing.
+        if keyring.get_password(_SERVICE, entry.base_url) != secret:
+            raise LookupError
+
+
+def forget(entry: Entry) -> bool:
+    """Whether there was a key."""
+    with _keychain():
+        import keyring
+
+        if keyring.get_password(_SERVICE, entry.base_url) is None:
+            return False
+        keyring.delete_password(_SERVICE, entry.base_url)
+        return True
+
+
+def _checked(secret: str) -> str:
+    if not re.fullmatch("[!-~]+", secret):
+        raise WolfdeskError("A key is one word of half-width letters, digits and marks. Copy it again.")
+    return secret
+
+
+@contextmanager
+def _keychain() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # Each system's keychain raises its own kinds.
+        raise WolfdeskError(
+            f"The system keychain is missing or locked ({type(error).__name__}). "
+            "Unlock it, or put the key in an environment variable and name that in api_key_env."
+        ) from None

@@ -1,0 +1,103 @@
+"""Ollama's native API. Its OpenAI one cannot set the context, and drops old text without a word."""
+
+import os
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, cast
+
+import httpx
+
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.servers import api
+from wolfdesk.inference.servers.api import Offer, Piece, Position, Question
+from wolfdesk.inference.servers.keys import Key
+
+# The library builds a client as it is imported, and fails on a SOCKS proxy or an odd OLLAMA_HOST.
+_ambient = [name for name in os.environ if name.upper().endswith(("_PROXY", "OLLAMA_HOST"))]
+_hidden = {name: os.environ.pop(name) for name in _ambient}
+try:
+    import ollama
+finally:
+    os.environ.update(_hidden)
+
+CONTEXT = 16_384
+"""Ollama sets memory aside for all of it, so a model's whole context is not the default."""
+
+
+class _Chunk(ollama.ChatResponse):
+    message: ollama.Message = ollama.Message(role="assistant")
+
+
+class OllamaApi:
+    def __init__(self, entry: Entry, key: Key) -> None:
+        self._entry = entry
+        self._settings = api.http_settings(entry.base_url, key, httpx.create_ssl_context)
+        self.optional = {"logprobs": "logprobs", "think": "think", "schema": r"\bformat\b|schema|grammar"}
+
+    async def offer(self) -> Offer:
+        context, digests, quantization = self._entry.context or CONTEXT, {}, None
+        with api.if_offered():
+            async with self._client() as client:
+                digests = {each.model: each.digest for each in (await client.list()).models if each.model}
+        with api.if_offered():
+            async with self._client() as client:
+                shown = await client.show(self._entry.model)
+                facts = shown.modelinfo or {}
+                own = facts.get(f"{facts.get('general.architecture')}.context_length")
+                context = min(context, int(own or context))
+                quantization = shown.details.quantization_level if shown.details else None
+        digest = digests.get(self._entry.model) or digests.get(f"{self._entry.model}:latest")
+        return Offer(context, tuple(digests), digest, quantization or "")
+
+    async def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]:
+        sampling = question.sampling
+        body: dict[str, Any] = {
+            "model": self._entry.model,
+            "messages": [{"role": "user", "content": question.text}],
+            "stream": True,
+            "truncate": False,
+            "shift": False,
+            "options": {
+                "num_ctx": question.context,
+                "num_predict": question.max_tokens,
+                "seed": question.seed,
+                "temperature": sampling.temperature,
+                "top_p": sampling.top_p,
+                "repeat_penalty": sampling.repetition_penalty,
+            },
+        }
+        if "think" not in without:
+            body["think"] = sampling.thinking
+        if question.schema and "schema" not in without:
+            body["format"] = question.schema
+        if question.logprobs and "logprobs" not in without:
+            body |= {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS}
+        async with self._client() as client:
+            # The client's `chat` has no way to pass `truncate`.
+            chunks = await client._request(_Chunk, "POST", "/api/chat", json=body, stream=True)
+            async with aclosing(cast(AsyncGenerator[_Chunk], chunks)) as stream:
+                async for chunk in stream:
+                    yield Piece(
+                        text=chunk.message.content or "",
+                        reasoning=chunk.message.thinking or "",
+                        finish=(chunk.done_reason or "stop") if chunk.done else None,
+                        prompt=chunk.prompt_eval_count,
+                        generated=chunk.eval_count,
+                        positions=[Position(**each.model_dump()) for each in chunk.logprobs or ()],
+                    )
+
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator[ollama.AsyncClient]:
+        try:
+            async with ollama.AsyncClient(self._entry.base_url, **self._settings) as client:
+                yield client
+        except ollama.ResponseError as error:
+            raise api.ServerError(None, str(error.error)) from None
+        except (httpx.ConnectError, httpx.ProxyError, httpx.InvalidURL, ImportError) as error:
+            raise api.UnreachableError(None, str(error)) from None
+        except ConnectionError:
+            raise api.UnreachableError(None, "") from None
+        except (httpx.HTTPError, OSError) as error:
+            raise api.ServerError(None, str(error)) from None
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            raise api.NonsenseError(None, "") from None

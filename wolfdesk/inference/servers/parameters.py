@@ -1,0 +1,52 @@
+"""Finding out which of a request's optional parameters a server rejects."""
+
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+
+from wolfdesk.inference.servers.api import Question, ServerError
+from wolfdesk.inference.servers.failures import is_about_parameters
+
+_UNCOMPILED = re.compile("schema|grammar|response_format", re.IGNORECASE)
+
+
+class Bargain:
+    """What one request goes without. It is worth remembering only once the request has succeeded."""
+
+    def __init__(self, optional: Mapping[str, str], refused: frozenset[str], question: Question) -> None:
+        sent = {"schema": bool(question.schema), "logprobs": question.logprobs}
+        self._optional = {name: pattern for name, pattern in optional.items() if sent.get(name, True)}
+        self._named = refused
+        self._guess: frozenset[str] = frozenset()
+        # For a server that does not say what it dislikes: each alone, then more and more together.
+        alone = [frozenset([name]) for name in self._optional if name not in refused]
+        together = list(accumulate(alone, lambda some, more: some | more))
+        self._guesses = iter(alone + together[1:])
+
+    @property
+    def without(self) -> frozenset[str]:
+        return self._named | self._guess
+
+    def concede(self, error: ServerError) -> bool:
+        """Whether something more was given up, so that the request is worth sending again."""
+        if (
+            error.status == 500
+            and "schema" in self._optional.keys() - self.without
+            and _UNCOMPILED.search(error.said)
+        ):
+            # llama.cpp takes a schema that it cannot compile for a fault of its own.
+            self._named |= {"schema"}
+            return True
+        if not is_about_parameters(error):
+            return False
+        # Only the first that it names, since some go on to quote the whole request.
+        places = {
+            name: found.start()
+            for name, pattern in self._optional.items()
+            if name not in self.without and (found := re.search(pattern, error.said, re.IGNORECASE))
+        }
+        if places:
+            self._named |= {min(places, key=places.__getitem__)}
+            return True
+        self._guess = next(self._guesses, frozenset())
+        return bool(self._guess)

@@ -1,0 +1,144 @@
+"""A form for a model to fill in, and reading one from a reply that no schema held to it."""
+
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from wolfdesk.files import fold
+from wolfdesk.language.phrases import LANGUAGES, phrases
+
+LONGEST_REPLY = 8000
+"""The characters that are searched for an answer, and kept."""
+_THOUGHT = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
+_PADDING = " \t\r\n\"'`*_.,!。、「」『』“”‘’[]()"
+_SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
+_DOUBT = re.compile("|".join(phrases(language, "form")["doubt"] for language in LANGUAGES))
+_SCRIPTS = ("a-z0-9", "ァ-ヺー")
+
+
+@dataclass(frozen=True)
+class Prose:
+    length: int
+
+
+Form: TypeAlias = Mapping[str, Prose | Mapping[str, Any]]
+"""A reply's fields, in order: free text, or the only legal wordings with what each stands for."""
+
+
+def schema(form: Form) -> dict[str, Any]:
+    properties = {
+        key: {"type": "string"} | ({"maxLength": f.length} if isinstance(f, Prose) else {"enum": list(f)})
+        for key, f in form.items()
+    }
+    return {"type": "object", "properties": properties, "required": list(form), "additionalProperties": False}
+
+
+def as_asked(reply: str, form: Form) -> dict[str, str] | None:
+    """The fields of a reply that is nothing but the form, filled in legally."""
+    with suppress(ValueError, RecursionError):
+        pairs = json.loads(reply, object_pairs_hook=tuple)
+        if isinstance(pairs, tuple) and len(found := dict(pairs)) == len(pairs):
+            fields = {key: found[key] for key in form if isinstance(found.get(key), str)}
+            if all(key in fields and (isinstance(f, Prose) or fields[key] in f) for key, f in form.items()):
+                return fields
+    return None
+
+
+def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, str]:
+    """The fields that a reply settles beyond doubt. To name one of the `bystanders` is to leave doubt."""
+    text = _THOUGHT.sub("", reply[:LONGEST_REPLY]).strip()
+    given = _in_json(text, form) or _labelled(text, form, cut_short)
+    choices = [key for key, field in form.items() if not isinstance(field, Prose)]
+    fields: dict[str, str] = {}
+    for key, field in form.items():
+        if isinstance(field, Prose):
+            said = [value for value in given.get(key, ()) if isinstance(value, str)]
+            fields[key] = said[0] if said else "" if given or "{" in text else text
+            continue
+        values: list[object] = given.get(key, [])
+        if not given and choices == [key]:
+            # The rest of a reply that was cut off might have taken it back, unless it began with the answer.
+            first = text.partition("\n")[0]
+            values = [first] if _spelled(first, field) and first != text else [] if cut_short else [text]
+        meant = {_option(value, field, bystanders) for value in values}
+        if len(meant) == 1 and (option := meant.pop()):
+            fields[key] = option
+    return fields
+
+
+def abstention(options: Mapping[str, Any]) -> str | None:
+    """The option that stands for saying nothing, if there is one."""
+    return next((words for words, meaning in options.items() if meaning is None or meaning == ()), None)
+
+
+def _in_json(text: str, form: Form) -> dict[str, list[object]]:
+    """Every value that any object in the text gives each field."""
+    given: dict[str, list[object]] = defaultdict(list)
+
+    def note(pairs: list[tuple[str, object]]) -> None:
+        for key, value in pairs:
+            if fold(key) in form:
+                given[fold(key)].append(value)
+
+    decoder, start = json.JSONDecoder(object_pairs_hook=note, strict=False), text.find("{")
+    while start >= 0:
+        end = start + 1
+        with suppress(ValueError, RecursionError):
+            end = decoder.raw_decode(text, start)[1]
+        start = text.find("{", end)
+    return given
+
+
+def _labelled(text: str, form: Form, cut_short: bool) -> dict[str, list[object]]:
+    """From lines such as `- Target: Bob`, and from JSON that does not parse."""
+    keys = "|".join(map(re.escape, form))
+    label = rf"""(?:^|[{{,])[-*#\d. \t]{{0,12}}["'`]?({keys})["'`*]{{0,3}} ?[:=][* \t]*"""
+    quoted = r"""(?:"((?:[^"\\\n]|\\.)*)"|'([^\n]*?)')(?=\s*(?:[,}]|$))"""
+    value = rf"""(?:{quoted}|((?:(?!, ?["']?(?:{keys})["']? ?:).)*))"""
+    text = unicodedata.normalize("NFKC", text)
+    given: dict[str, list[object]] = defaultdict(list)
+    for found in re.finditer(label + value, text, re.IGNORECASE | re.MULTILINE):
+        is_cut = cut_short and found[4] is not None and found.end() == len(text)
+        given[found[1].lower()].append("" if is_cut else found[2] or found[3] or found[4] or "")
+    return given
+
+
+def _option(value: object, options: Mapping[str, Any], bystanders: Collection[str]) -> str | None:
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if not isinstance(value, str):
+        return abstention(options) if value is None else None
+    if spelled := _spelled(value, options):
+        return spelled
+    named = list(_named(fold(value), {*options, *bystanders}))
+    if len({words for words, _ in named}) != 1 or named[0][0] not in options:
+        return None
+    return None if any(_DOUBT.search(rest) for _, rest in named) else named[0][0]
+
+
+def _spelled(value: str, options: Collection[str]) -> str | None:
+    bare = fold(value).strip(_PADDING)
+    return next((option for option in options if fold(option).strip(_PADDING) == bare), None)
+
+
+def _named(text: str, wordings: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each wording that stands whole in the text, with the rest of its sentence. The longest wins."""
+    by_spelling = {fold(words): words for words in sorted(wordings, key=lambda words: (-len(words), words))}
+    pattern = re.compile("|".join(map(_whole, by_spelling)))
+    # A wording may hold a full stop of its own.
+    ends = [sentence.span() for sentence in _SENTENCE.finditer(pattern.sub(lambda m: "_" * len(m[0]), text))]
+    for found in pattern.finditer(text):
+        start, end = next(span for span in ends if span[0] <= found.start() < span[1])
+        yield by_spelling[found[0]], f"{text[start : found.start()]} {text[found.end() : end]}"
+
+
+def _whole(spelling: str) -> str:
+    """So that Ann is not found in Anna, nor イブ in ドライブ."""
+    before = "".join(f"(?<![{letters}])" for letters in _SCRIPTS if re.match(f"[{letters}]", spelling[0]))
+    after = "".join(f"(?![{letters}])" for letters in _SCRIPTS if re.match(f"[{letters}]", spelling[-1]))
+    return before + re.escape(spelling) + after
