@@ -37,7 +37,7 @@ def test_a_deduction_is_one_sentence_with_its_grounds(language, sentence):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", CLASHES)
 def test_each_contradiction_is_told_first_and_names_its_seat(kind, language):
     view = CLASHES[kind](language=language).view()
     assert view.header.name(1) in findings(view)[0]

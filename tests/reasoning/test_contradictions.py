@@ -46,7 +46,7 @@ def kinds(scene):
     return [clash.kind for clash in contradictions(ledger(scene.view()))]
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", CLASHES)
 def test_each_kind_is_found_alone_and_cites_what_its_seats_said_or_did(kind):
     view = CLASHES[kind]().view()
     (clash,) = contradictions(ledger(view))

@@ -8,8 +8,8 @@ from wolfdesk.game.view import View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.one_night_deductions import one_night_findings
-from wolfdesk.reasoning.clash import Entry
 from wolfdesk.language.phrases import phrases
+from wolfdesk.reasoning.clash import Entry
 from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
 from wolfdesk.reasoning.deductions import Deduction, deduce, knowledge
 from wolfdesk.reasoning.facts import Holds, Pack, Peace, Saved, Seen, Standing, Victim
@@ -166,5 +166,3 @@ class Wording:
 
     def _say(self, table: str, key: str, **fields: object) -> str:
         return str(self._words[table][key]).format(**fields)
-
-

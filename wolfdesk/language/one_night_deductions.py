@@ -23,13 +23,8 @@ _MOST_STEPS = 4
 def one_night_findings(view: View) -> tuple[str, ...]:
     wording, known = Wording(view), knowledge(view)
     clashes = contradictions(ledger(view))
-    liars = {(clash.liar,) for clash in clashes}
-    deductions = [
-        found
-        for found in deduce(view, known)
-        if found.verdict in _DECISIVE
-        or (len(found.grounds) <= _MOST_STEPS and not (found.verdict is Verdict.HOSTILE and found.seats in liars))
-    ]
+    liars = {clash.liar for clash in clashes}
+    deductions = [found for found in deduce(view, known) if _is_useful(found, liars)]
     sentences = (
         *(wording.deduction(found) for found in deductions if found.verdict in _DECISIVE),
         # A viewer knows whether its own words are true, and so what to make of those who contradict them.
@@ -38,6 +33,15 @@ def one_night_findings(view: View) -> tuple[str, ...]:
         *map(wording.mistake, known.mistakes),
     )
     return tuple(dict.fromkeys(sentences))
+
+
+def _is_useful(found: Deduction, liars: set[Seat | None]) -> bool:
+    """What decides the vote is worth any length of proof; anything less has to be easy to follow."""
+    if found.verdict is Verdict.HOSTILE and liars.issuperset(found.seats):
+        return False
+    if found.verdict is Verdict.CLEAR and any(isinstance(ground, Pack) for ground in found.grounds):
+        return False
+    return found.verdict in _DECISIVE or len(found.grounds) <= _MOST_STEPS
 
 
 class Wording:
@@ -73,10 +77,14 @@ class Wording:
                 key = "looked" if isinstance(ground, Looked) else "took" if isinstance(ground, Took) else own
                 return self._say("ground", key, seat=self._names([ground.seat]), **self._card(ground.role))
             case Pack():
-                return self._say("ground", "pack" if ground.seats[1:] else "lone_wolf", seats=self._names(ground.seats))
+                return self._say(
+                    "ground", "pack" if ground.seats[1:] else "lone_wolf", seats=self._names(ground.seats)
+                )
             case InCentre() | Announced():
                 cards = together(list(map(self._narrator.a_role, ground.cards)), self._view.header.language)
-                return self._say("ground", "centre" if isinstance(ground, InCentre) else "announced", cards=cards)
+                return self._say(
+                    "ground", "centre" if isinstance(ground, InCentre) else "announced", cards=cards
+                )
             case Kept():
                 return self._say("ground", "kept")
             case _:

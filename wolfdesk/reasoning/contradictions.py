@@ -20,7 +20,6 @@ from wolfdesk.reasoning.ledger import (
 )
 from wolfdesk.reasoning.one_night.reports import faults_in_reports
 
-
 __all__ = ["Contradiction", "Kind", "claimable", "contradictions", "objections"]
 
 

@@ -28,7 +28,9 @@ def silent(view, request, seed):
     return random_answer(seed, request) if isinstance(request, Choose) else Words("")
 
 
-def match(village="standard", seed=1, language="en", sides=EVERY_SIDE, other=silent, takes_over=None, deal=None):
+def match(
+    village="standard", seed=1, language="en", sides=EVERY_SIDE, other=silent, takes_over=None, deal=None
+):
     """The record of a game and the logic bots' speeches in it.
 
     They play the seats of `sides`, except for the requests that `takes_over` picks; `other` plays the rest.

@@ -1,5 +1,6 @@
 """Whole games. The figures in docs/reasoning.md come from the same games, a thousand at a time."""
 
+import re
 from collections import Counter
 from functools import cache
 
@@ -12,7 +13,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.chance import draw
 from wolfdesk.game.notes import Thought
+from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action, Winner
+from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.sentences import split
 from wolfdesk.players.logic import LogicBot
@@ -164,3 +167,30 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
         assert turn.words.statements == turn.plan.statements
         if turn.request.audience == "public":
             assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
+
+
+def test_the_private_reason_for_a_vote_varies():
+    record, _ = games()[-21]
+    assert record.header.village.name == "standard"
+    reasons = set()
+    for index, event in enumerate(record.events):
+        if event == ev.PhaseBegan(event.day, ev.Phase.VOTE):
+            view = View(record.header, record.events[: index + 1])
+            for seat in view.board.alive:
+                others = tuple(other for other in view.board.alive if other != seat)
+                request = Choose(seat, event.day, ev.Phase.VOTE, 1, "public", Action.VOTE, others)
+                choice = LogicBot(record.header.seed).choose(view, request)
+                reasons.add(re.sub(r"\d", "", choice.thought.replace(record.header.name(choice.target), "")))
+    assert len(reasons) > 4
+
+
+@pytest.mark.parametrize("village", ["standard", "aiwolf5", "one-night", "one-night-box"])
+def test_it_answers_a_throwaway_vote_in_the_middle_of_any_night(village):
+    record, _ = match(village)
+    for index, event in enumerate(record.events):
+        if event == ev.PhaseBegan(event.day, ev.Phase.NIGHT):
+            view = View(record.header, record.events[: index + 1])
+            for seat in view.board.alive:
+                others = tuple(other for other in view.board.alive if other != seat)
+                request = Choose(seat, event.day, ev.Phase.VOTE, 0, (), Action.VOTE, others)
+                assert LogicBot(1).choose(view.seen_by(seat), request).target in others

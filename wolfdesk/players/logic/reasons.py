@@ -106,7 +106,7 @@ def lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
     for clash in outlook.clashes:
         if clash.liar == seat:
             last = clash.entries[-1]
-            other = seat if isinstance(last, Claim) else last.target
+            other = last.target if isinstance(last, Result) else seat
             yield Remark(f"lie.{_LIES.get(clash.kind, 'impossible')}", target=seat, other=other)
 
 

@@ -35,7 +35,12 @@ def _motive(mind: Mind, outlook: Outlook, target: Seat) -> Remark:
     rival = claimed in POWERS and claimed is outlook.role
     followed = len(_backers(outlook, target)) > 1
     if mind.hostile:
-        causes = {"outvote": mind.holds_majority, "abandon": target in mind.pack, "oust": rival, "pile_on": followed}
+        causes = {
+            "outvote": mind.holds_majority,
+            "abandon": target in mind.pack,
+            "oust": rival,
+            "pile_on": followed,
+        }
         return Remark(next((key for key, holds in causes.items() if holds), "frame"), target=target)
     chances = mind.belief.werewolf
     outdone = chances[target] < max(chances[seat] for seat in outlook.others) - 0.1

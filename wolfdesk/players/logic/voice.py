@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.statements import SawInCentre, Sentence
+from wolfdesk.game.statements import ComingOut, SawInCentre, Sentence
 from wolfdesk.game.view import Language, View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
@@ -99,6 +99,9 @@ class Voice:
     def _wordings(self, point: Point) -> list[str]:
         if isinstance(point, Remark):
             return self._variants(point)
+        if self._header.village.one_night and point == ComingOut(self._seat, Role.WEREWOLF):
+            # The phrasebook's lines gloat, and here only a werewolf that has been robbed confesses.
+            return list(self._words["turned"]["confession"])
         phrasebook = Phrasebook(self._header.language, self._header.names)
         if isinstance(point, tuple):
             return phrasebook.pair_wordings(Role(point[0].role), Role(point[1].role))

@@ -1,6 +1,7 @@
 """What a werewolf tells the pack at night."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -9,9 +10,14 @@ from wolfdesk.players.logic import targets
 from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.voice import Point, Remark, Voice
 from wolfdesk.players.plan import Plan
-from wolfdesk.reasoning.ledger import Intention, ledger
+from wolfdesk.reasoning.ledger import ledger
 
 _LIKELY = 0.6
+
+
+class Proposal(NamedTuple):
+    seat: Seat
+    target: Seat
 
 
 def whisper(mind: Mind, voice: Voice) -> Plan:
@@ -31,13 +37,14 @@ def whisper(mind: Mind, voice: Voice) -> Plan:
     return voice.plan([thought], [*points, *([advice] if advice else [])])
 
 
-def proposal(mind: Mind, prey: Sequence[Seat]) -> Intention | None:
+def proposal(mind: Mind, prey: Sequence[Seat]) -> Proposal | None:
     """The victim that the pack has named last tonight, as it was first proposed."""
     book = ledger(mind.view)
     named = [
-        said
+        Proposal(said.seat, said.target)
         for said in book.intentions
-        if isinstance(mind.view.events[said.line.event], ev.Whisper)
+        if isinstance(said.target, int)
+        and isinstance(mind.view.events[said.line.event], ev.Whisper)
         and said.line.day == mind.request.day
         and said.target in prey
         and said.target == book.intention(said.seat, Action.ATTACK)

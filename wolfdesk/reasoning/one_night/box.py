@@ -1,8 +1,8 @@
 """Sums over every deal and swap of a one-night village, without listing any.
 
-Once it is fixed which card the thief took, a swap only marks one card of the box as robbed. So a world gives each
-seat a slot: one of the seven cards, or the robbed card. Passing along the seats, all that matters of those behind is
-the tally of slots that they have used.
+Once it is fixed which card the thief took, a swap only marks one card of the box as robbed. So a world gives
+each seat a slot: one of the seven cards, or the robbed card. Passing along the seats, all that matters of
+those behind is the tally of slots that they have used.
 """
 
 from collections import Counter
@@ -93,7 +93,9 @@ class Box:
             some = min(village.werewolf_chance, _SUREST)
         for key in chances:
             chances[key] *= some / ways[True] if key[_WEREWOLF] else (1 - some) / ways[False]
-        deals = np.array([[chances.get(tuple(held), 0) for held in by_loot] for by_loot in self.held.tolist()])
+        deals = np.array(
+            [[chances.get(tuple(held), 0) for held in by_loot] for by_loot in self.held.tolist()]
+        )
         thief, robbed = tallies[:, _THIEF], tallies[:, ROBBED]
         swaps = np.tile(thief * robbed * (1 - KEEPS) / (self.size - 1), (ROBBED, 1))
         swaps[_THIEF] = (1 - robbed) * np.where(thief, KEEPS, 1)
@@ -111,13 +113,13 @@ def _box(village: str) -> Box:
 
 
 def _index(tallies: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.intp]:
-    inside = ((tallies >= 0) & (tallies < shape)).all(axis=-1)
+    inside = np.all((tallies >= 0) & (tallies < shape), axis=-1)
     return np.where(inside, np.ravel_multi_index(tuple(np.moveaxis(tallies, -1, 0)), shape, mode="clip"), -1)
 
 
 def _in_parts(seats: Weights, ends: Weights) -> Iterator[tuple[NDArray[np.intp], Weights, Weights]]:
     """The cases that are not plainly empty, a few at a time so that memory stays small."""
-    cases = np.flatnonzero(seats.any(axis=2).all(axis=1) & ends.any(axis=1))
+    cases = np.flatnonzero(np.all(np.any(seats, axis=2), axis=1) & ends.any(axis=1))
     for start in range(0, len(cases), _CASES_AT_ONCE):
         part = cases[start : start + _CASES_AT_ONCE]
         yield part, seats[part], ends[part]

@@ -123,4 +123,6 @@ def _proved(known: Known, verdict: Verdict, seats: tuple[Seat, ...]) -> Deductio
     # That no werewolf is in play decides the vote, so it is said however plain it is.
     if verdict is not Verdict.NONE_IN_PLAY and not all(wrong.given(fact) for fact in known.facts):
         return None
-    return Deduction(verdict, seats, fewest(wrong, known.grounds if wrong.given(*known.facts) else known.facts))
+    return Deduction(
+        verdict, seats, fewest(wrong, known.grounds if wrong.given(*known.facts) else known.facts)
+    )

@@ -1,7 +1,8 @@
 """The deals and swaps of a one-night game that fit some grounds, each with a weight. Exact at every size.
 
-A report ties two seats together only if its maker really holds the role. So the worlds are split into cases, by
-which reporter is the seer, which is the thief, and what the thief took. Within a case, seats are weighed one by one.
+A report ties two seats together only if its maker really holds the role. So the worlds are split into cases,
+by which reporter is the seer, which is the thief, and what the thief took. Within a case, each seat is
+weighed by itself.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -11,14 +12,14 @@ from itertools import product
 from typing import Self, TypeAlias, assert_never
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from wolfdesk.game.roles import Instead, Role, Seat, Winner
 from wolfdesk.game.village import Village
 from wolfdesk.reasoning.clash import Contradiction
 from wolfdesk.reasoning.facts import Holds, Pack
 from wolfdesk.reasoning.ledger import Claim, Report
-from wolfdesk.reasoning.one_night.box import CARDS, ROBBED, box_of
+from wolfdesk.reasoning.one_night.box import CARDS, ROBBED, Weights, box_of
 from wolfdesk.reasoning.one_night.facts import Announced, Fact, InCentre, Kept, Looked, Took
 
 Word: TypeAlias = Claim | Report | Contradiction
@@ -88,13 +89,13 @@ class Worlds:
         count: NDArray[np.int64] = self._box.cards[CARDS.index(card)] - self.held(card)
         return count
 
-    def weighing(self, seat: Seat, by_slot: ArrayLike) -> Self:
+    def weighing(self, seat: Seat, by_slot: Mask | Weights) -> Self:
         weighed = copy(self)
         weighed._seats = self._seats.copy()
         weighed._seats[:, seat - 1] *= by_slot
         return weighed
 
-    def weighing_all(self, by_tally: ArrayLike) -> Self:
+    def weighing_all(self, by_tally: Mask | Weights) -> Self:
         weighed = copy(self)
         weighed._ends = self._ends * by_tally
         return weighed
@@ -109,7 +110,7 @@ class Worlds:
         """`deal` is the players' cards."""
         worlds = self.weighing_all(self.loot == (CARDS.index(deal[robbed - 1]) if robbed else _THIEF))
         for seat, card in enumerate(deal, 1):
-            worlds = worlds.weighing(seat, _SLOTS == (ROBBED if seat == robbed else CARDS.index(card)))
+            worlds = worlds.weighing(seat, (ROBBED if seat == robbed else CARDS.index(card)) == _SLOTS)
         return bool(worlds)
 
     def __bool__(self) -> bool:
@@ -127,13 +128,18 @@ class Worlds:
         some = self.held(Role.WEREWOLF) > 0
         shares = (float(by_end[ends].sum() / total) for ends in (~some, some))
         return Odds(
-            chances(self.dealt), chances(self.believed), chances(self.final), next(shares), next(shares), weight
+            chances(self.dealt),
+            chances(self.believed),
+            chances(self.final),
+            next(shares),
+            next(shares),
+            weight,
         )
 
     def bearing_out(self, report: Report, binding: Mask, doubt: float = 0) -> Self:
         """In the `binding` cases, a world where its account of the night is false keeps only this weight."""
 
-        def unless(true: Mask) -> NDArray[np.float64]:
+        def unless(true: Mask) -> Weights:
             return np.where(~binding | true, 1, doubt)
 
         cards, target = report.account.cards, report.target

@@ -1,4 +1,4 @@
-"""How likely each world is, given how each card tends to talk. Only what is said has a weight: silence has none."""
+"""How likely each world is, given how each card tends to talk. Silence has no weight."""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,7 +21,7 @@ BLUFFS = {
 _SLIP = 0.01
 """How often a player says something that its side has no reason to say."""
 _WAVERS = {Role.WEREWOLF: 0.06, Role.MADMAN: 0.06, Role.TANNER: 0.4}
-_CALLS_FOR_PEACE = {Role.TANNER: 0.3}
+_CALLS_FOR_PEACE = {Role.WEREWOLF: 1.3, Role.MADMAN: 1.3, Role.TANNER: 0.3}
 _LOOKS_AT_CENTRE = 0.5
 
 
@@ -64,7 +64,9 @@ def _of_claim(worlds: Worlds, book: Ledger, claim: Claim) -> Weights:
     if claim.role in HOSTILE:
         return _by_card({claim.role: 0.05, Role.MADMAN: 0.05, Role.TANNER: 0.1}, _SLIP / 2)[worlds.believed]
     # A liar is glad to go along with a card that someone has named for it.
-    offered = any(r.target == claim.seat and r.card is claim.role and r.line < claim.line for r in book.reports)
+    offered = any(
+        r.target == claim.seat and r.card is claim.role and r.line < claim.line for r in book.reports
+    )
     bluffs = {
         card: max(0.6 * offered, claims.get(claim.role, _SLIP) / _open_to(book, claims))
         for card, claims in BLUFFS.items()
@@ -89,7 +91,9 @@ def _with_report(worlds: Worlds, book: Ledger, report: Report) -> Worlds:
     chosen: float | Weights = (1 - _LOOKS_AT_CENTRE) / (len(book.seats) - 1)
     if report.target is Instead.CENTRE:
         left = worlds.in_centre(report.card) - report.account.copies + 1 if report.card else 1
-        chosen = np.maximum(left, 1) / max(1, book.village.centre - earlier) * (1 if earlier else _LOOKS_AT_CENTRE)
+        chosen = (
+            np.maximum(left, 1) / max(1, book.village.centre - earlier) * (1 if earlier else _LOOKS_AT_CENTRE)
+        )
     return worlds.weighing_all(np.where(real, chosen, invented))
 
 
@@ -100,7 +104,7 @@ def _if_invented(book: Ledger, report: Report, earlier: int) -> float:
     if report.target is Instead.CENTRE:
         card = 0.25 if report.card is Role.WEREWOLF else 0.75 / max(1, len(set(book.village.cards)) - 2)
         return card * (1 if earlier else 0.3)
-    claim = book.claim_of(report.target) if report.target else None
+    claim = book.claim_of(report.target) if isinstance(report.target, int) else None
     if is_echo(book, report):
         card = 0.7
     elif report.card is Role.WEREWOLF:

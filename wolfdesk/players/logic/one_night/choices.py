@@ -1,4 +1,4 @@
-"""The night's choice and the vote. Each option is scored by the chance that it wins, and by who else wants it."""
+"""The night's choice, and the vote: by its chance of winning, and by who else wants it."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,9 @@ def choice(mind: Mind, request: Choose) -> tuple[Target, Remark]:
     if request.action is not Action.VOTE:
         return _at_night(mind, request)
     promised = mind.book.stated_vote(mind.seat)
-    target = promised if promised and promised in request.targets else vote(mind, mind.outlook, request.targets)
+    target = (
+        promised if promised and promised in request.targets else vote(mind, mind.outlook, request.targets)
+    )
     return target, motive(mind, target)
 
 
@@ -33,13 +35,17 @@ def _at_night(mind: Mind, request: Choose) -> tuple[Target, Remark]:
 
 def vote(mind: Mind, outlook: Outlook, options: Sequence[Target]) -> Target:
     """`outlook` includes whatever the seat is about to claim."""
-    refused = {said.target for said in outlook.book.intentions if said.seat == mind.seat and not said.affirmed}
+    refused = {
+        said.target for said in outlook.book.intentions if said.seat == mind.seat and not said.affirmed
+    }
     score = {Winner.VILLAGE: _honestly, Winner.WEREWOLVES: _slyly, Winner.TANNER: _perversely}[mind.side]
 
     def whim(target: Target) -> float:
         return 0.03 * mind.whims[target if isinstance(target, int) else mind.seat]
 
-    return max(options, key=lambda target: (target not in refused, score(mind, outlook, target) + whim(target)))
+    return max(
+        options, key=lambda target: (target not in refused, score(mind, outlook, target) + whim(target))
+    )
 
 
 def trust(odds: Odds, seat: Seat) -> float:
@@ -55,13 +61,13 @@ def catches(outlook: Outlook, odds: Odds, seat: Seat) -> float:
 
 
 def _merit(mind: Mind, outlook: Outlook, odds: Odds, target: Target) -> float:
-    """For the village. It thinks for itself at first, but a split vote loses, so it leans to trusted votes."""
+    """For the village. A split vote loses, so in the end it leans to trusted votes."""
     wins = odds.no_werewolf if isinstance(target, Instead) else catches(outlook, odds, target)
     if not wins:
         return -1
     fear = _FEAR_OF_TANNER * odds.final[target][Role.TANNER] if isinstance(target, int) else 0
     support = sum(
-        trust(odds, backer) * (1 if outlook.book.stated_vote(backer) else 0.4)
+        trust(odds, backer) ** 2 * (1 if outlook.book.stated_vote(backer) else 0.4)
         for backer in outlook.backers(target)
     )
     return wins - fear + mind.conformity * support * (1 if mind.must_decide else 0.3)

@@ -6,12 +6,12 @@ from functools import cached_property
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Target
+from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.players.logic.one_night.belief import weighed
 from wolfdesk.reasoning.contradictions import Contradiction, contradictions
 from wolfdesk.reasoning.facts import Holds
-from wolfdesk.reasoning.ledger import Ledger, Report, ledger
+from wolfdesk.reasoning.ledger import Appeal, Ledger, Line, Report, ledger
 from wolfdesk.reasoning.one_night.facts import Fact, InCentre, Kept, Looked, Took, facts
 from wolfdesk.reasoning.one_night.worlds import Odds, Worlds
 
@@ -34,10 +34,12 @@ class Outlook:
     def clashes(self) -> tuple[Contradiction, ...]:
         return contradictions(self.book)
 
-    @property
-    def is_possible(self) -> bool:
-        """Its story, by the rules and whatever the others say."""
-        return bool(Worlds(self.book.village).given(*facts(self.view), *self._story()))
+    def is_possible(self, trusting: bool = False) -> bool:
+        """Its story fits the rules and, if `trusting`, a village side that has told the truth."""
+        reports = [report for report in self.book.reports if trusting and report.seat != self.seat]
+        claims = [claim for claim in self.book.claims if trusting and claim.seat != self.seat]
+        worlds = Worlds(self.book.village, reports)
+        return bool(worlds.given(*facts(self.view), *self._story(), *claims, *reports))
 
     @cached_property
     def odds(self) -> Odds:
@@ -59,15 +61,27 @@ class Outlook:
         if centre := tuple(r.card for r in reports if r.target is Instead.CENTRE and r.card):
             yield InCentre(now, centre)
 
+    def leaning_of(self, seat: Seat) -> Target | None:
+        """What it has promised or, short of that, last urged or suspected."""
+        said: list[tuple[Line, Target]] = [
+            (line, of) for by, of, line in self.book.accusations() if by == seat
+        ]
+        said += [(call.line, Instead.PEACE) for call in self.calls_for_peace if call.seat == seat]
+        latest = max(said, key=lambda entry: entry[0])[1] if said else None
+        return self.book.stated_vote(seat) or latest
+
     @cached_property
     def leanings(self) -> dict[Seat, Target]:
-        """What each other seat has promised or, short of that, last urged or suspected."""
-        book = self.book
-        said: list[tuple[Seat, Target, tuple[int, int]]] = [*book.accusations()]
-        said += [(a.seat, Instead.PEACE, a.line) for a in book.appeals if a.content == st.Peace() and not a.question]
-        latest = {seat: target for seat, target, _ in sorted(said, key=lambda entry: entry[2])}
-        found = {seat: book.stated_vote(seat) or latest.get(seat) for seat in self.others}
+        found = {seat: self.leaning_of(seat) for seat in self.others}
         return {seat: target for seat, target in found.items() if target and target != seat}
+
+    @cached_property
+    def calls_for_peace(self) -> list[Appeal]:
+        return [
+            appeal
+            for appeal in self.book.appeals
+            if isinstance(appeal.content, st.Peace) and not appeal.question
+        ]
 
     def backers(self, target: Target) -> list[Seat]:
         return [seat for seat, leaning in self.leanings.items() if leaning == target]
@@ -77,10 +91,3 @@ class Outlook:
 
     def is_contested(self, role: Role) -> bool:
         return len(self.book.claimants(role)) > self.book.most_dealt(role)
-
-    def has_urged(self, target: Target) -> list[Seat]:
-        return [a.seat for a in self.book.appeals if a.content == pledge(target) and not a.question]
-
-
-def pledge(target: Target) -> st.Sentence:
-    return st.Peace() if isinstance(target, Instead) else st.Will(Action.VOTE, target)

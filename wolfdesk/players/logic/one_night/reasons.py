@@ -106,13 +106,12 @@ def _by_clashes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
 
 def _for_peace(outlook: Outlook) -> Iterator[Remark]:
     book = outlook.book
-    for report in book.reports:
-        if report.target is Instead.CENTRE and report.card is Role.WEREWOLF:
-            if report.seat == outlook.seat:
-                everyone = report.account.copies == book.village.count(Role.WEREWOLF)
-                yield Remark("peace.seen" if everyone else "peace.half_seen")
-            elif trust(outlook.odds, report.seat) > _CREDIBLE:
-                yield Remark("peace.reported", seer=report.seat)
+    sightings = [r.seat for r in book.reports if r.target is Instead.CENTRE and r.card is Role.WEREWOLF]
+    if own := sightings.count(outlook.seat):
+        yield Remark("peace.seen" if own == book.village.count(Role.WEREWOLF) else "peace.half_seen")
+    for seer in dict.fromkeys(sightings) if outlook.role is not Role.SEER else ():
+        if trust(outlook.odds, seer) > _CREDIBLE:
+            yield Remark("peace.reported", seer=seer)
     if book.combination and Role.WEREWOLF not in book.combination:
         yield Remark("peace.announced")
     if len(book.claims) == len(book.seats) and not outlook.clashes:
@@ -140,13 +139,13 @@ def _false_reports_on_me(outlook: Outlook) -> list[Report]:
     return [r for r in outlook.reports_on(outlook.seat) if mine and mine not in r.account.cards]
 
 
-def reactions(outlook: Outlook) -> Iterator[Remark]:
-    """To what has been reported of it since it last spoke."""
+def reactions(outlook: Outlook, chosen: Target) -> Iterator[Remark]:
+    """To what has been reported of it since it last spoke. An echo of its own claim needs no confirming."""
     for report in outlook.reports_on(outlook.seat):
         if report.line.event > outlook.last_spoke and outlook.role not in (None, *HOSTILE):
             if report in _false_reports_on_me(outlook):
                 yield Remark("defence.false_report", other=report.seat)
-            elif report.card:
+            elif report.card and report.seat != chosen and not is_echo(outlook.book, report):
                 yield Remark(f"news.confirm_{report.role}", other=report.seat)
 
 
@@ -154,7 +153,12 @@ def for_oneself(outlook: Outlook, accuser: Seat) -> Iterator[Remark]:
     if has_turned(outlook.book, outlook.seat):
         yield Remark("defence.robbed")
     for report in outlook.reports_on(outlook.seat):
-        if report.card and report.card is outlook.role and report.seat != accuser and report.card not in HOSTILE:
+        if (
+            report.card
+            and report.card is outlook.role
+            and report.seat != accuser
+            and report.card not in HOSTILE
+        ):
             yield Remark("defence.backed", other=report.seat)
     for report in outlook.book.reports_by(outlook.seat):
         claim = outlook.book.claim_of(report.target) if isinstance(report.target, int) else None

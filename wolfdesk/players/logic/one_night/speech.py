@@ -1,4 +1,4 @@
-"""What goes into one speech: the story and any answers, a promise if it is time, then what there is room for."""
+"""What goes into one speech: the story, any answers and any promise, then what there is room for."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,11 +8,11 @@ from wolfdesk.game.roles import Action, Instead, Role, Seat, Target
 from wolfdesk.players.logic.one_night import reasons
 from wolfdesk.players.logic.one_night.choices import motive, trust, vote
 from wolfdesk.players.logic.one_night.mind import Mind
-from wolfdesk.players.logic.one_night.outlook import pledge
 from wolfdesk.players.logic.one_night.story import story
 from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
 from wolfdesk.players.plan import Plan
-from wolfdesk.reasoning.ledger import Appeal
+from wolfdesk.reasoning.ledger import Appeal, Report
+from wolfdesk.reasoning.one_night.account import KEPT
 
 _MOST_ANSWERS = 2
 _WORTH_SAYING = 0.4
@@ -34,6 +34,9 @@ class Speech:
             and (appeal.asked == mind.seat or (appeal.asked == st.ANY and appeal.question))
         ][-_MOST_ANSWERS:]
         self._points = _paired(self._story.statements)
+        if mind.must_decide and len(self._points) >= SENTENCES:
+            # A retraction, a report and a promise fill a speech, and the report says what the claim would.
+            self._points = [point for point in self._points if not isinstance(point, st.ComingOut)]
         self._closing: list[Point] = []
 
     def plan(self) -> Plan:
@@ -63,20 +66,22 @@ class Speech:
         match appeal.content:
             case st.ComingOut(int(target)) | st.Estimate(int(target)) if target in outlook.others:
                 yield self._opinion(target, appeal.seat)
-            case st.ComingOut() | st.Estimate(int()) if outlook.role and direct:
+            case st.ComingOut() | st.Estimate(int()) if (
+                direct and outlook.role and outlook.role is not Role.TANNER
+            ):
                 yield st.ComingOut(outlook.seat, outlook.role)
             case st.Estimate("ANY", Role() as role) if role is not Role.WEREWOLF:
                 likeliest = max(outlook.book.seats, key=lambda seat: outlook.odds.dealt[seat][role])
-                if role is outlook.role:
+                if role is outlook.role and role is not Role.TANNER:
                     yield st.ComingOut(outlook.seat, role)
                 elif likeliest != outlook.seat and outlook.odds.dealt[likeliest][role] > _WORTH_SAYING:
                     yield st.Estimate(likeliest, role)
                 else:
                     yield Remark("answer.no_idea", asker=appeal.seat)
             case st.Saw() | st.SawInCentre() | st.Stole() | st.Divined() | st.Identified() if direct:
-                reports = [r.said for r in outlook.book.reports_by(outlook.seat) if r.card or r.target is Instead.KEEP]
                 liar = any(clash.liar == outlook.seat for clash in outlook.clashes)
-                yield from _paired(reports) if reports and not liar else [Remark("answer.no_result", asker=appeal.seat)]
+                reports = () if liar else outlook.book.reports_by(outlook.seat)
+                yield from _paired(_restated(reports)) or [Remark("answer.no_result", asker=appeal.seat)]
 
     def _opinion(self, target: Seat, asker: Seat) -> Point:
         odds, role = self._outlook.odds, self._outlook.book.role_of(target)
@@ -94,10 +99,8 @@ class Speech:
         mind, outlook, choice = self._mind, self._outlook, self._choice
         promised = outlook.book.stated_vote(mind.seat)
         wanted = [appeal.content for appeal in self._asked]
-        if any(isinstance(asked, st.Will | st.Peace) for asked in wanted) or (
-            promised != choice and (mind.must_decide or promised)
-        ):
-            self._closing = [pledge(choice)]
+        if any(map(_is_about_the_vote, wanted)) or (promised != choice and (mind.must_decide or promised)):
+            self._closing = [_pledge(choice)]
             if promised not in (None, choice):
                 self._add([Remark("vote.change")])
             return
@@ -105,14 +108,14 @@ class Speech:
         odds = outlook.odds
         if isinstance(choice, Instead):
             opinion: st.Sentence = st.Ask(st.ANY, st.Peace())
-            chance, said = odds.no_werewolf, mind.seat in outlook.has_urged(choice)
+            chance = odds.no_werewolf
         else:
             opinion = st.Estimate(choice, Role.WEREWOLF)
             chance = odds.final[choice][Role.WEREWOLF]
-            said = any((by, of) == (mind.seat, choice) for by, of, _ in outlook.book.accusations())
-        # Beside a new story there is no room for a reason, and a bare suspicion persuades nobody.
-        room = self._room > (choice is not Instead.PEACE)
-        if (asked or (room and not said and chance > _WORTH_SAYING)) and opinion not in self._points:
+        said = outlook.leaning_of(mind.seat) == choice
+        # A bare suspicion persuades nobody, whereas a call for peace may follow straight from a report.
+        reasoned = any(reasons.for_choice(outlook, choice)) and self._room > (choice is not Instead.PEACE)
+        if (asked or (reasoned and not said and chance > _WORTH_SAYING)) and opinion not in self._points:
             self._closing = [opinion]
 
     def _open(self) -> None:
@@ -121,14 +124,12 @@ class Speech:
         if not role or role is self._mind.outlook.role or self._room < 1:
             return
         rivals = [seat for seat in outlook.book.claimants(role) if seat != outlook.seat]
-        if role is Role.WEREWOLF:
-            self._add(reasons.for_choice(outlook, self._choice))
-        elif outlook.is_contested(role) and outlook.book.most_dealt(role) == 1 and not self._mind.outlook.role:
+        if outlook.is_contested(role) and outlook.book.most_dealt(role) == 1 and not self._mind.outlook.role:
             self._points.insert(0, Remark("opening.counter", rival=rivals[-1]))
 
     def _defend(self) -> None:
         outlook = self._outlook
-        if self._add(reasons.reactions(outlook)):
+        if self._add(reasons.reactions(outlook, self._choice)):
             return
         accusers = [
             by
@@ -136,7 +137,7 @@ class Speech:
             if accused == outlook.seat != by and line.event > outlook.last_spoke
         ]
         if accusers:
-            self._add(reasons.for_oneself(outlook, accusers[-1]))
+            self._add(reasons.for_oneself(outlook, accusers[0]))
 
     def _argue(self) -> None:
         outlook, choice = self._outlook, self._choice
@@ -149,9 +150,8 @@ class Speech:
             self._add(warning)
         if not self._add(reasons.for_choice(outlook, choice)):
             self._add(self._excuses(choice))
-        urged = outlook.has_urged(choice)
-        leads = choice is Instead.PEACE and not urged and not outlook.backers(choice)
-        if leads and self._room > 0 and pledge(choice) in self._closing:
+        leads = not outlook.calls_for_peace and not outlook.backers(choice)
+        if leads and self._room > 0 and st.Peace() in self._closing:
             self._closing.append(st.Ask(st.ANY, st.Peace()))
 
     def _excuses(self, choice: Target) -> Iterator[Remark]:
@@ -161,8 +161,9 @@ class Speech:
         yield from (Remark("vote.agree", ally=seat) for seat in backers if trust(outlook.odds, seat) > 0.5)
         if len(backers) > 1:
             yield Remark("vote.gather")
-        if not any(reasons.for_choice(outlook, choice)):
-            yield Remark("vote.hunch")
+        if outlook.leaning_of(outlook.seat) == choice:
+            yield Remark("vote.as_before")
+        yield Remark("vote.weighed" if any(reasons.for_choice(outlook, choice)) else "vote.hunch")
 
     def _fill(self) -> None:
         """When it has nothing to assert."""
@@ -176,7 +177,9 @@ class Speech:
             if self._points and not self._mind.must_decide:
                 return
             self._points.clear()
-        self._points.append(Remark("vote.stands" if outlook.book.stated_vote(outlook.seat) else "idle.waiting"))
+        self._points.append(
+            Remark("vote.stands" if outlook.book.stated_vote(outlook.seat) else "idle.waiting")
+        )
 
     def _add(self, remarks: Iterable[Remark]) -> bool:
         """The first that the table has not heard, if there is room."""
@@ -187,11 +190,33 @@ class Speech:
         return bool(added)
 
 
+def _pledge(target: Target) -> st.Sentence:
+    return st.Peace() if isinstance(target, Instead) else st.Will(Action.VOTE, target)
+
+
+def _is_about_the_vote(asked: st.Sentence) -> bool:
+    return isinstance(asked, st.Peace) or (isinstance(asked, st.Will) and asked.action is Action.VOTE)
+
+
+def _restated(reports: Iterable[Report]) -> Iterator[st.Sentence]:
+    for report in reports:
+        if report.target is Instead.KEEP:
+            yield KEPT
+        elif report.card and report.target is Instead.CENTRE:
+            yield st.SawInCentre(report.card)
+        elif report.card and isinstance(report.target, int):
+            yield (st.Saw if report.role is Role.SEER else st.Stole)(report.target, report.card)
+
+
 def _paired(statements: Iterable[st.Sentence]) -> list[Point]:
     """Both centre cards make one sentence."""
     points: list[Point] = []
     for statement in statements:
-        if points and isinstance(last := points[-1], st.SawInCentre) and isinstance(statement, st.SawInCentre):
+        if (
+            points
+            and isinstance(last := points[-1], st.SawInCentre)
+            and isinstance(statement, st.SawInCentre)
+        ):
             points[-1] = (last, statement)
         else:
             points.append(statement)

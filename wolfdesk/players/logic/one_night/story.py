@@ -1,4 +1,4 @@
-"""Which card a seat claims and what it reports: the truth on the village side, and otherwise a possible lie."""
+"""What a seat claims and reports: the truth on the village side, and otherwise a possible lie."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from wolfdesk.reasoning.one_night.worlds import HOSTILE
 Reports = tuple[st.Sentence, ...]
 
 _REPORTERS = (Role.SEER, Role.THIEF)
+_MOST_DRAFTS = 6
 
 
 @dataclass(frozen=True)
@@ -96,18 +97,24 @@ def _disguises(mind: Mind) -> dict[Role, float]:
 
 
 def _invented(mind: Mind, roles: dict[Role, float]) -> Reports:
-    """Nothing, if no story is possible."""
+    """One that also explains the others' words, if it finds one. Nothing, if none is possible."""
     tales: dict[Reports, float] = {}
     for role, share in roles.items():
-        reports = dict(_looks(mind) if role is Role.SEER else _swaps(mind)) if role in _REPORTERS else {(): 1.0}
+        reports = (
+            dict(_looks(mind) if role is Role.SEER else _swaps(mind)) if role in _REPORTERS else {(): 1.0}
+        )
         total = sum(reports.values())
         tales |= {(*_told_afresh(mind, role), *r): share * w / total for r, w in reports.items() if w}
-    while tales:
+    possible: list[Reports] = []
+    while tales and len(possible) < _MOST_DRAFTS:
         (tale,) = mind.chance.choices(list(tales), list(tales.values()))
-        if not objections(mind.book, mind.seat, tale) and mind.outlook.after(tale).is_possible:
-            return tale
         del tales[tale]
-    return ()
+        told = mind.outlook.after(tale)
+        if not objections(mind.book, mind.seat, tale) and told.is_possible():
+            if told.is_possible(trusting=True):
+                return tale
+            possible.append(tale)
+    return next(iter(possible), ())
 
 
 def _looks(mind: Mind) -> Iterator[tuple[Reports, float]]:
@@ -118,7 +125,7 @@ def _looks(mind: Mind) -> Iterator[tuple[Reports, float]]:
         yield (st.Saw(seat, Role.WEREWOLF),), blame * innocent**3 / len(others)
         for card, fit in _guesses(mind, seat):
             yield (st.Saw(seat, card),), fit / len(others)
-    # A werewolf in the centre argues for peace, which only the tanner dreads. A tanner there calms fears of one.
+    # A werewolf in the centre argues for peace, and a tanner there makes it safe to execute a liar.
     useful = {Role.WEREWOLF: 0.05, Role.TANNER: 1.5} if mind.card is Role.TANNER else {Role.WEREWOLF: 1.0}
     book = mind.book
     spare = {
@@ -143,7 +150,7 @@ def _swaps(mind: Mind) -> Iterator[tuple[Reports, float]]:
 
 
 def _guesses(mind: Mind, seat: Seat) -> Iterator[tuple[Role, float]]:
-    """Harmless cards to name for a seat. It is safest to repeat a claim, and a tanner does not want safety."""
+    """Harmless cards to name. It is safest to repeat a claim, and a tanner does not want safety."""
     claimed = mind.book.role_of(seat)
     reckless = mind.card is Role.TANNER
     ally = 1 + (not reckless) * mind.odds.final[seat][Role.WEREWOLF]

@@ -1,0 +1,62 @@
+"""The one-night worlds, checked and timed: python -m benchmarks.one_night_worlds [PART]..."""
+
+import resource
+import statistics
+import sys
+
+from benchmarks.worlds import FIRST_SEED, audit, milliseconds
+from tests.games import ONE_NIGHT
+from tests.players.logic.matches import match
+from tests.reasoning.one_night.audit import agreement, soundness
+from tests.reasoning.one_night.scenes import SINGLES, talkative
+from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import View
+from wolfdesk.game.village import Rules, Village
+from wolfdesk.language.deductions import findings
+from wolfdesk.players.logic import LogicBot
+
+
+def fifteen(name: str, centre: int, werewolves: int, madmen: int, villagers: int) -> Village:
+    roles = {Role.WEREWOLF: werewolves, Role.MADMAN: madmen, Role.VILLAGER: villagers}
+    return Village(name=name, rules=Rules.ONE_NIGHT, centre=centre, roles=roles | dict.fromkeys(SINGLES, 1))
+
+
+TIMED = (
+    (ONE_NIGHT["one-night"], 20),
+    (fifteen("fifteen", 2, 3, 1, 9), 4),
+    # No village has more tallies, or more liars to split the worlds into cases.
+    (fifteen("worst", 5, 8, 8, 0), 2),
+)
+
+
+def speech(view: View) -> object:
+    return LogicBot(FIRST_SEED).plan(view, Speak(view.viewer, 1, Phase.TALK, 2, PUBLIC))
+
+
+def speed() -> None:
+    """At the end of games of bots and games of nonsense, when the most has been said."""
+    for village, games in TIMED:
+        seeds = range(FIRST_SEED, FIRST_SEED + games)
+        records = [match(village, seed)[0] if seed % 2 else talkative(village, seed, 2) for seed in seeds]
+        views = [record.seen_by(seat) for record in records for seat in (1, 2, 3)]
+        for work in (findings, speech):
+            times = [milliseconds(work, view) for view in views]
+            print(
+                f"{village.name}, {work.__name__}, {len(views)} views: "
+                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+            )
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+        print(f"peak memory of the process so far: {peak} MB", flush=True)
+
+
+PARTS = {
+    "soundness": lambda: audit(soundness, 300),
+    "brute-force": lambda: audit(agreement, 150),
+    "speed": speed,
+}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -1,0 +1,103 @@
+import pytest
+
+from tests.reasoning.scenes import Scene, said
+from tests.reasoning.test_contradictions import CLASHES as MULTI_DAY_CLASHES
+from wolfdesk.game import events as ev
+from wolfdesk.game.roles import Instead, Role
+from wolfdesk.reasoning.contradictions import Kind, contradictions, objections
+from wolfdesk.reasoning.ledger import ledger
+
+NO_SEER = (Role.VILLAGER, Role.VILLAGER, Role.WEREWOLF, Role.HUNTER, Role.THIEF)
+
+
+def table(*speeches, language="en"):
+    """Each speech is a seat and its statements."""
+    scene = Scene("one-night", language)
+    for speech in speeches:
+        scene.say(*speech)
+    return scene
+
+
+# Each with its kind, and the seat that it proves a liar.
+CLASHES = [
+    (Kind.CHANGED_REPORT, 1, [(1, "SAW #2 HUNTER"), (1, "SAW #2 TANNER")]),
+    (Kind.CHANGED_REPORT, 1, [(1, "DIVINED #2 HUMAN"), (1, "SAW #2 WEREWOLF")]),
+    (Kind.CHANGED_ROLE, 1, [(1, "SAW #2 HUNTER"), (1, "STOLE #2 HUNTER")]),
+    (Kind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER", "SAW #3 TANNER")]),
+    (Kind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER"), (1, "CENTRE TANNER")]),
+    (Kind.SECOND_ACT, 1, [(1, "STOLE #2 HUNTER"), (1, "STOLE #3 TANNER")]),
+    (Kind.SECOND_ACT, 1, [(1, "NOT (STOLE ANY ANY)"), (1, "STOLE ANY ANY")]),
+    (Kind.IMPOSSIBLE_TARGET, 1, [(1, "STOLE #1 HUNTER")]),
+    (Kind.THIRD_CARD, 1, [(1, "CENTRE HUNTER", "CENTRE TANNER"), (1, "CENTRE POSSESSED")]),
+    (Kind.ABSENT_ROLE, 1, [(1, "COMINGOUT #1 MEDIUM")]),
+    (Kind.MISSING_CARD, 1, [(1, "SAW #2 MEDIUM")]),
+    (Kind.MISSING_CARD, 1, [(1, "CENTRE SEER")]),
+    (Kind.MISSING_CARD, 1, [(1, "STOLE #2 THIEF")]),
+    (Kind.MISSING_CARD, 1, [(1, "CENTRE VILLAGER", "CENTRE VILLAGER")]),
+    (Kind.RIVALS, None, [(seat, f"COMINGOUT #{seat} VILLAGER") for seat in (1, 2, 3)]),
+    (Kind.RIVALS, None, [(1, "COMINGOUT #1 THIEF"), (2, "NOT (STOLE ANY ANY)")]),
+    (Kind.DISPUTED, None, [(1, "SAW #2 WEREWOLF"), (2, "COMINGOUT #2 HUNTER")]),
+    (Kind.REPORTS_DIFFER, None, [(1, "SAW #3 WEREWOLF"), (2, "STOLE #3 HUNTER")]),
+    (Kind.OVERDRAWN, None, [(1, "CENTRE HUNTER"), (2, "COMINGOUT #2 HUNTER")]),
+    (Kind.OVERDRAWN, None, [(1, "SAW #3 HUNTER"), (2, "STOLE #4 HUNTER")]),
+    (Kind.COVER, None, [(1, "COMINGOUT #1 VILLAGER"), (1, "SAW #2 HUNTER")]),
+]
+
+
+@pytest.mark.parametrize(("kind", "liar", "speeches"), CLASHES)
+def test_each_clash_is_found_alone_and_only_a_lie_is_objected_to(kind, liar, speeches):
+    (clash,) = contradictions(ledger(table(*speeches).view()))
+    assert (clash.kind, clash.liar) == (kind, liar)
+    seat, *last = speeches[-1]
+    assert bool(objections(ledger(table(*speeches[:-1]).view()), seat, said(*last))) == bool(liar)
+
+
+def test_every_kind_has_a_case_in_one_family():
+    assert {kind for kind, _, _ in CLASHES} | set(MULTI_DAY_CLASHES) == set(Kind)
+
+
+@pytest.mark.parametrize(
+    ("speeches", "role", "reports"),
+    [
+        ([(1, "SAW #2 HUNTER")] * 2, Role.SEER, ["SAW #2 HUNTER"]),
+        ([(1, "CENTRE TANNER", "CENTRE POSSESSED")] * 2, Role.SEER, ["CENTRE TANNER", "CENTRE POSSESSED"]),
+        ([(1, "CENTRE TANNER")] * 2, Role.SEER, ["CENTRE TANNER"]),
+        ([(1, "STOLE #2 ANY"), (1, "STOLE #2 SEER"), (1, "STOLE ANY ANY")], Role.THIEF, ["STOLE #2 SEER"]),
+        ([(1, "SAW #2 HUNTER", "DIVINED #2 HUMAN")], Role.SEER, ["SAW #2 HUNTER"]),
+        ([(1, "SAW #2 HUNTER"), (1, "RETRACT SEER", "STOLE #3 SEER")], Role.THIEF, ["STOLE #3 SEER"]),
+        ([(1, "STOLE #2 SEER", "COMINGOUT #1 SEER")], Role.THIEF, ["STOLE #2 SEER"]),
+        ([(1, "COMINGOUT #1 SEER", "STOLE #2 SEER")], Role.THIEF, ["STOLE #2 SEER"]),
+        ([(1, "COMINGOUT #1 HUNTER"), (2, "STOLE #1 HUNTER"), (1, "COMINGOUT #1 THIEF")], Role.HUNTER, []),
+    ],
+)
+def test_repeating_refining_retracting_or_naming_a_new_card_is_no_clash(speeches, role, reports):
+    book = ledger(table(*speeches).view())
+    assert (book.role_of(1), book.reports_of(1), contradictions(book)) == (role, said(*reports), ())
+
+
+def test_one_speech_can_report_two_like_centre_cards():
+    twice = ("CENTRE WEREWOLF", "CENTRE WEREWOLF")
+    book = ledger(Scene("one-night-box").say(1, *twice).say(1, *twice).view())
+    assert (book.reports_of(1), contradictions(book)) == (said(*twice), ())
+
+
+def test_an_announced_combination_says_which_cards_are_where():
+    book = ledger(table().add(ev.CombinationAnnounced(0, NO_SEER)).view())
+    assert objections(book, 1, said("COMINGOUT #1 SEER"))
+    assert objections(book, 1, said("STOLE #2 TANNER"))
+    assert not objections(book, 1, said("STOLE #2 HUNTER"))
+
+
+@pytest.mark.parametrize(
+    ("words", "vote", "broken"),
+    [
+        (["PEACE"], ev.Vote(1, 1, 2), True),
+        (["VOTE #2"], ev.PeaceVote(1, 1), True),
+        (["NOT (PEACE)"], ev.PeaceVote(1, 1), True),
+        (["VOTE #2", "PEACE"], ev.PeaceVote(1, 1), False),
+    ],
+)
+def test_peace_is_a_vote_like_any_other(words, vote, broken):
+    book = ledger(table(*((1, word) for word in words)).add(vote).view())
+    assert (book.stated_vote(1) is Instead.PEACE) == (words[-1] == "PEACE")
+    assert [clash.kind for clash in contradictions(book)] == [Kind.BROKEN_WORD] * broken
