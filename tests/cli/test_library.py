@@ -69,7 +69,7 @@ def test_an_export_is_the_same_on_standard_output_and_in_a_file_named_for_its_fo
 
 
 @pytest.mark.parametrize(
-    ("typed", "viewer"), [("ALL", "all"), ("public", "public"), ("２", 2), ("02", 2), ("ﾎﾞﾌﾞ", 2)]
+    ("typed", "viewer"), [("ALL", "all"), ("public", "public"), ("２", 2), ("02", 2), ("ﾎﾞﾌﾞ", 2), ("bob", 2)]
 )
 def test_a_view_is_a_keyword_a_seat_or_a_name(typed, viewer):
     stock(specimen())

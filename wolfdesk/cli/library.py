@@ -11,6 +11,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.view import Header
+from wolfdesk.language.cast import spellings
 from wolfdesk.library import jsonl
 from wolfdesk.library.codec import dumps
 from wolfdesk.library.plain import one_line
@@ -89,7 +90,10 @@ def import_(
 
 def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
     seats = header.seats
-    viewers: dict[str, Viewer] = {fold(header.name(seat)): seat for seat in seats}
+    viewers: dict[str, Viewer] = {
+        name: seat for seat, character in enumerate(header.characters, 1) for name in spellings(character)
+    }
+    viewers |= {fold(header.name(seat)): seat for seat in seats}
     viewers |= {number: seat for seat in seats for number in (str(seat), f"{seat:02}")}
     viewers |= {ALL: ALL, PUBLIC: PUBLIC}
     if fold(typed) not in viewers:

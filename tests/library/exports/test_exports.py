@@ -185,6 +185,11 @@ def test_both_languages_have_the_same_words_and_one_for_each_kind_of_line():
     assert keys("en")["label"] >= settings | set(Village.model_fields)
 
 
+@pytest.mark.parametrize(("alias", "format"), [("Markdown", "md"), ("HTM", "html")])
+def test_a_format_goes_by_its_other_name(alias, format):
+    assert export(specimen(), alias) == export(specimen(), format)
+
+
 def test_an_unknown_format_lists_the_formats():
     with pytest.raises(WolfdeskError, match="md, html, jsonl, csv"):
         export(specimen(), "pdf")

@@ -17,13 +17,15 @@ from wolfdesk.library.exports import markdown, page, spreadsheet
 _WRITERS = {"md": markdown.write, "html": page.write, "jsonl": jsonl.write, "csv": spreadsheet.write}
 FORMATS = tuple(_WRITERS)
 """By name, which is also the file's extension."""
+_ALIASES = {"markdown": "md", "htm": "html"}
 
 
 def export(record: View, format: str, viewer: Viewer | None = None) -> bytes:
     """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
-    if fold(format) not in FORMATS:
+    name = _ALIASES.get(fold(format), fold(format))
+    if name not in FORMATS:
         raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(FORMATS)}.")
-    return _WRITERS[fold(format)](disclosed(record, viewer)).encode()
+    return _WRITERS[name](disclosed(record, viewer)).encode()
 
 
 def save(record: View, format: str, path: Path, viewer: Viewer | None = None) -> None:
