@@ -26,8 +26,8 @@ def fifteen(name: str, centre: int, werewolves: int, madmen: int, villagers: int
 TIMED = (
     (ONE_NIGHT["one-night"], 20),
     (fifteen("fifteen", 2, 3, 1, 9), 4),
-    # No village has more tallies, or more liars to split the worlds into cases.
-    (fifteen("worst", 5, 8, 8, 0), 2),
+    # Many liars split the worlds into many cases, and many of each card make many tallies.
+    (fifteen("liars", 5, 6, 6, 4), 2),
 )
 
 

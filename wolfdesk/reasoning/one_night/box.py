@@ -42,16 +42,25 @@ class Box:
         # Villagers are not tallied, since they fill whichever seats are left.
         shape = (1, *(self.cards[1:] + 1), self.cards[_THIEF] + 1)
         tallies = np.indices(shape).reshape(len(shape), -1).T
+        order = np.argsort(tallies.sum(axis=1), kind="stable")
+        tallies, places = tallies[order], np.append(np.argsort(order), -1)
         self._tallies = len(tallies)
         steps = np.diag([0] + [1] * ROBBED)[:, None]
-        self._before, self._after = (_index(tallies + sign * steps, shape) for sign in (-1, 1))
+        self._before, self._after = (places[_index(tallies + sign * steps, shape)] for sign in (-1, 1))
+        self._reached = [
+            slice(*np.searchsorted(tallies.sum(axis=1), (seats - self.cards[0], seats + 1)))
+            for seats in range(self.size + 1)
+        ]
+        """The tallies that so many seats can have made."""
+        tallies = tallies[self._reached[-1]].copy()
         tallies[:, 0] = self.size - tallies.sum(axis=1)
         self.held = tallies[:, :ROBBED] + tallies[:, ROBBED:] * np.eye(ROBBED, dtype=int)[:, None]
         """By loot, last tally and card: how many were dealt to players."""
         self.prior = self._prior(village, tallies)
 
     def has_any(self, seats: Weights, ends: Weights) -> bool:
-        return any((self._forward(s)[-1][:, :-1] * e).any() for _, s, e in _in_parts(seats, ends))
+        last = self._reached[-1]
+        return any((self._forward(s)[-1][:, last] * e).any() for _, s, e in _in_parts(seats, ends))
 
     def sums(self, seats: Weights, ends: Weights) -> tuple[Weights, Weights]:
         """`seats` weighs by case, seat and slot, and `ends` by case and last tally.
@@ -61,21 +70,23 @@ class Box:
         by_slot, by_end = np.zeros_like(seats), np.zeros_like(ends)
         for cases, weights, last in _in_parts(seats, ends):
             behind = self._forward(weights)
-            by_end[cases] = behind[-1][:, :-1] * last
-            ahead = np.zeros_like(behind[0])
-            ahead[:, :-1] = last
+            by_end[cases] = behind[-1][:, self._reached[-1]] * last
+            ahead = np.zeros_like(behind)
+            ahead[-1][:, self._reached[-1]] = last
             for seat in reversed(range(self.size)):
-                onward = ahead[:, self._after]
-                by_slot[cases, seat] = weights[:, seat] * (onward @ behind[seat][:, :-1, None])[..., 0]
-                ahead[:, :-1] = (weights[:, seat, None] @ onward)[:, 0]
+                here = self._reached[seat]
+                onward = ahead[seat + 1][:, self._after[:, here]]
+                by_slot[cases, seat] = weights[:, seat] * (onward @ behind[seat][:, here, None])[..., 0]
+                ahead[seat, :, here] = (weights[:, seat, None] @ onward)[:, 0]
         return by_slot, by_end
 
     def _forward(self, seats: Weights) -> Weights:
         """The last column stays 0, and stands for any tally that the box cannot supply."""
         tables = np.zeros((self.size + 1, len(seats), self._tallies + 1))
         tables[0, :, 0] = 1
-        for seat in range(self.size):
-            tables[seat + 1, :, :-1] = (seats[:, seat, None] @ tables[seat][:, self._before])[:, 0]
+        for seat, there in enumerate(self._reached[1:]):
+            sources = tables[seat][:, self._before[:, there]]
+            tables[seat + 1, :, there] = (seats[:, seat, None] @ sources)[:, 0]
         return tables
 
     def _prior(self, village: Village, tallies: NDArray[np.int64]) -> Weights:
@@ -99,7 +110,7 @@ class Box:
         thief, robbed = tallies[:, _THIEF], tallies[:, ROBBED]
         swaps = np.tile(thief * robbed * (1 - KEEPS) / (self.size - 1), (ROBBED, 1))
         swaps[_THIEF] = (1 - robbed) * np.where(thief, KEEPS, 1)
-        prior: Weights = deals * swaps * (tallies[:, 0] >= 0)
+        prior: Weights = deals * swaps
         return prior
 
 

@@ -110,7 +110,7 @@ class Worlds:
         """`deal` is the players' cards."""
         worlds = self.weighing_all(self.loot == (CARDS.index(deal[robbed - 1]) if robbed else _THIEF))
         for seat, card in enumerate(deal, 1):
-            worlds = worlds.weighing(seat, (ROBBED if seat == robbed else CARDS.index(card)) == _SLOTS)
+            worlds = worlds.weighing(seat, np.equal(_SLOTS, ROBBED if seat == robbed else CARDS.index(card)))
         return bool(worlds)
 
     def __bool__(self) -> bool:

@@ -102,5 +102,8 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
     record, spoken = match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=takes_over)
     assert record.board.winner
     for turn in spoken:
-        assert turn.words.statements == turn.plan.statements
-        assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
+        book, seat = ledger(turn.view), turn.request.seat
+        assert not objections(book, seat, turn.plan.statements)
+        # The reader has no word for these in a one-night game, so no speech could have claimed them.
+        if book.role_of(seat) not in (Role.MEDIUM, Role.BODYGUARD):
+            assert turn.words.statements == turn.plan.statements

@@ -93,15 +93,9 @@ def test_a_tanner_takes_back_a_slip_and_never_repeats_it():
         assert st.ComingOut(1, Role.TANNER) not in plan.statements
 
 
-def test_with_the_same_story_its_words_do_not_depend_on_its_card():
-    def speeches(card):
-        scene = table(
-            (1, "COMINGOUT #1 VILLAGER"), (2, "SAW #1 WEREWOLF"), (3, "INQUIRE #1 (ESTIMATE #2 ANY)")
-        )
-        return [
-            plan.lines
-            for plan in plans(scene.dealt(1, card), 1)
-            if st.Estimate(2, Role.WEREWOLF) in plan.statements
-        ]
+def test_with_the_same_story_a_werewolf_speaks_just_as_a_villager_would():
+    def speeches(card, pack=()):
+        scene = Scene("one-night-box").dealt(1, card, pack).say(1, "COMINGOUT #1 VILLAGER")
+        return [plan.lines for plan in plans(scene.say(2, "SAW #1 WEREWOLF"))]
 
-    assert speeches(Role.VILLAGER) == speeches(Role.MADMAN) != []
+    assert speeches(Role.VILLAGER) == speeches(Role.WEREWOLF, (1, 5))

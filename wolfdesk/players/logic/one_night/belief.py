@@ -90,7 +90,8 @@ def _with_report(worlds: Worlds, book: Ledger, report: Report) -> Worlds:
     worlds = worlds.bearing_out(report, real, _SLIP)
     chosen: float | Weights = (1 - _LOOKS_AT_CENTRE) / (len(book.seats) - 1)
     if report.target is Instead.CENTRE:
-        left = worlds.in_centre(report.card) - report.account.copies + 1 if report.card else 1
+        card = report.card
+        left = worlds.in_centre(card) - report.account.copies + 1 if card and card in CARDS else 1
         chosen = (
             np.maximum(left, 1) / max(1, book.village.centre - earlier) * (1 if earlier else _LOOKS_AT_CENTRE)
         )

@@ -25,7 +25,9 @@ class Speech:
         self._voice = voice
         self._story = story(mind)
         self._outlook = outlook = mind.outlook.after(self._story.statements)
-        self._choice = vote(mind, outlook, (*outlook.others, Instead.PEACE))
+        # While little is known, peace beats every single suspect, and calling for it would end the search.
+        ripe = mind.must_decide or outlook.odds.no_werewolf > _WORTH_SAYING
+        self._choice = vote(mind, outlook, (*outlook.others, Instead.PEACE) if ripe else outlook.others)
         self._asked = [
             appeal
             for appeal in outlook.book.appeals
@@ -113,8 +115,10 @@ class Speech:
             opinion = st.Estimate(choice, Role.WEREWOLF)
             chance = odds.final[choice][Role.WEREWOLF]
         said = outlook.leaning_of(mind.seat) == choice
-        # A bare suspicion persuades nobody, whereas a call for peace may follow straight from a report.
-        reasoned = any(reasons.for_choice(outlook, choice)) and self._room > (choice is not Instead.PEACE)
+        # A bare suspicion persuades nobody, whereas the first call for peace may follow from a report.
+        leads = choice is Instead.PEACE and not outlook.calls_for_peace
+        fresh = any(map(self._voice.is_new_today, reasons.for_choice(outlook, choice)))
+        reasoned = fresh and self._room > (not leads)
         if (asked or (reasoned and not said and chance > _WORTH_SAYING)) and opinion not in self._points:
             self._closing = [opinion]
 
