@@ -21,11 +21,11 @@ SETUP = Setup(
 )
 
 
-def obliging(body):
+def obliging(body, speech="Good morning, all."):
     """Takes the last option of each field."""
     schema = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
     if not schema:
-        return Says("Good morning, all.")
+        return Says(speech)
     return Says(json.dumps({key: f.get("enum", ["Hm."])[-1] for key, f in schema["properties"].items()}))
 
 
@@ -67,14 +67,17 @@ def voting(fake, answer):
     fake.answer = lambda body: Says(answer(body)) if "Cast your vote" in cue(body) else obliging(body)
 
 
-def test_servers_play_with_no_mlx_whatever_the_environment_says_and_leave_no_key(fake, home):
+def test_a_game_on_servers_reaches_only_them_imports_no_mlx_and_saves_no_key(fake, home):
     (home / "models.toml").write_text(
         "".join(f'{fake.table(api, api)}api_key_env = "MY_KEY"\n' for api in APIS)
     )
-    fake.script = [Says(), Says(), Says(f"Your key is {KEY}.")]
-    arguments = "play --village one-night --rounds 1 --lang ja --model logic --seat 1=ollama --seat 2=openai"
+    fake.answer = lambda body: obliging(body, f"Your key is {KEY}.")
+    arguments = "play --village one-night --rounds 1 --lang en --model logic --seat 1=ollama --seat 2=openai"
     script = (
-        "import sys; from wolfdesk.cli.main import app; app(sys.argv[1:], standalone_mode=False);"
+        "import sys; reached = set();"
+        "sys.addaudithook(lambda event, given: event == 'socket.connect' and reached.add(given[1]));"
+        "from wolfdesk.cli.main import app; app(sys.argv[1:], standalone_mode=False);"
+        f"assert reached == {{{fake.server_address}}}, reached;"
         "assert not {'mlx', 'mlx_lm', 'transformers'} & sys.modules.keys()"
     )
     ambient = {"MY_KEY": KEY, "OPENAI_LOG": "debug", "OLLAMA_HOST": "127.0.0.1:99999999"}

@@ -23,6 +23,7 @@ def read(reply, form=VOTE, cut_short=False):
         ("- **Reason:** Ann is fine\n- **Target:** Bob.", "Bob"),
         ("reason：アンは白\ntarget：イブさん", "イブ"),
         ('<think>{"target": "Ann"}</think>{"target": "Bob"}', "Bob"),
+        ("<|channel>thought\ntarget: Ann<channel|>Bob", "Bob"),
         ("I vote for Anna. It is not an easy choice.", "Anna"),
         ("ｲﾌﾞに投票します。", "イブ"),
         ("I choose no swap tonight.", "no swap"),

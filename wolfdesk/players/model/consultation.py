@@ -20,6 +20,7 @@ __all__ = ["Consultation", "Form", "Mind", "Prose"]
 
 FIELD_TOKENS = 16
 """Enough for a key and a name."""
+_LAST = 3
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ class Consultation:
             if key not in fields:
                 # With a seed of its own, or a resumed game would fail in the same way for ever.
                 plainly = cue + words["plainly"].format(key=key, options=shown[key])
-                last = await self._ask(mind, plainly, {key: options}, 3, seed=secrets.randbits(63))
+                last = await self._ask(mind, plainly, {key: options}, _LAST, seed=secrets.randbits(63))
                 if (answer := last.get(key) or abstention(options)) is None:
                     # Neither the seat nor the question is named: a person at the table may not know them.
                     raise WolfdeskError(
-                        f"{mind.model.name} was asked three times and gave no legal answer, and no move is "
-                        "made for it. Try again, or use a server that follows JSON schemas."
+                        f"The model {mind.model.name} was asked three times and gave no legal answer. No "
+                        "move is made for it. Try again, or use a server that follows JSON schemas."
                     )
                 fields[key] = answer
         return {k: _tidy(fields[k], f) if isinstance(f, Prose) else f[fields[k]] for k, f in form.items()}
@@ -96,10 +97,10 @@ class Consultation:
         fields = recovered(reply.text, form, others, reply.cut_short)
         # A field with one legal value leaves the model nothing to choose.
         fields |= {key: next(iter(f)) for key, f in form.items() if not isinstance(f, Prose) and len(f) == 1}
-        if fields.keys() != form.keys():
-            self._faulty.append((reply.text[:LONGEST_REPLY], Fault.NO_CHOICE, attempt))
-        elif list(fields.values()) != [reply.text.strip()] or attempt < 3:
-            self._faulty.append((reply.text[:LONGEST_REPLY], Fault.FORM, attempt))
+        # The last attempt asks for the bare words of an option.
+        if attempt < _LAST or list(fields.values()) != [reply.text.strip()]:
+            fault = Fault.FORM if fields.keys() == form.keys() else Fault.NO_CHOICE
+            self._faulty.append((reply.text[:LONGEST_REPLY], fault, attempt))
         return fields
 
 

@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 
 from wolfdesk.files import fold
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 
 LONGEST_REPLY = 8000
 """The characters that are searched for an answer, and kept."""
-_THOUGHT = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*", re.DOTALL | re.IGNORECASE)
+_STILL_THINKING = re.compile(r"<(?:think|\|?channel).*", re.DOTALL | re.IGNORECASE)
 _PADDING = " \t\r\n\"'`*_.,!。、「」『』“”‘’[]()"
 _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
 _DOUBT = re.compile("|".join(phrases(language, "form")["doubt"] for language in LANGUAGES))
@@ -51,7 +52,7 @@ def as_asked(reply: str, form: Form) -> dict[str, str] | None:
 
 def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, str]:
     """The fields that a reply settles beyond doubt. To name one of the `bystanders` is to leave doubt."""
-    text = _THOUGHT.sub("", reply[:LONGEST_REPLY]).strip()
+    text = _STILL_THINKING.sub("", THOUGHT_CLOSES.split(reply)[-1])[:LONGEST_REPLY].strip()
     given = _in_json(text, form) or _labelled(text, form, cut_short)
     choices = [key for key, field in form.items() if not isinstance(field, Prose)]
     fields: dict[str, str] = {}
