@@ -1,13 +1,15 @@
 """A person's game in the real window: choosing, stopping, dying."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QVBoxLayout, QWidget
 
 from tests.ui.desk import Actor, saved, seating
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead
+from wolfdesk.ui.controls import discard
 from wolfdesk.ui.host import State
 
 ENTER = Qt.Key.Key_Return
@@ -32,6 +34,16 @@ def test_a_click_only_picks_and_only_a_legal_target(open_desk, qtbot):
     desk.click("Look at two centre cards")
     desk.turn()
     assert sorted(stage.centre.cards) == sorted(saved()[0][0].board.centre)
+
+
+def test_a_widget_that_is_discarded_before_it_was_shown_never_opens_as_a_window(qtbot):
+    qtbot.addWidget(page := QWidget())
+    layout, label = QVBoxLayout(page), QLabel()
+    page.show()
+    layout.addWidget(label)
+    discard(label)
+    QApplication.sendPostedEvents(label, QEvent.Type.MetaCall)
+    assert not label.isVisible()
 
 
 def test_keys_pick_by_number_or_in_turn(open_desk):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 from types import SimpleNamespace
 
@@ -6,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
+from tests.inference.fake_server import Refuses, Says, listening, serving
 from tests.ui.desk import Actor, Gate, saved, seating
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
@@ -242,6 +244,26 @@ def test_an_error_in_play_is_one_message_and_one_click_goes_on(open_desk, error,
     desk.click("Go on")
     desk.until_state(State.OVER)
     assert desk.window.column.notice is None
+
+
+def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_mended(open_desk, monkeypatch, home):
+    with serving(monkeypatch) as down, listening() as spare:
+        home.mkdir()
+        (home / "models.toml").write_text(down.table("ollama"))
+        down.script, down.answer = [Says()], lambda body: Refuses(503)
+        spare.answer = lambda body: Says("Alice")
+        desk = open_desk()
+        desk.window.form.seats.choices[2].choose("mine")
+        desk.window.form.village.choose("one-night")
+        desk.window.form.deal.combination.choose("werewolf madman hunter tanner")
+        desk.start("one-night")
+        desk.until_state(State.STOPPED)
+        assert "mine" in desk.window.column.notice.text.text()
+        (home / "models.toml").write_text(spare.table("ollama"))
+        desk.click("Go on")
+        desk.until_state(State.OVER)
+    desk.look_through("All-seeing", ALL)
+    assert re.search(r"Bob votes for Alice\.\s+repaired", desk.talk)
 
 
 @pytest.mark.parametrize("seed", ["soon", "-1", "1.5", "9" * 30])

@@ -183,5 +183,7 @@ def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
 
 def discard(widget: QWidget | None) -> None:
     if widget:
+        # Or a show that its layout has queued would open it as a window of its own.
+        widget.hide()
         widget.setParent(None)
         widget.deleteLater()

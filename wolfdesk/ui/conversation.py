@@ -99,6 +99,8 @@ class Conversation(QTextEdit):
             case _:
                 _begin(cursor, 8)
                 _add(cursor, text, 14, theme.event_colour(event), bold=True)
+        if not isinstance(event, ev.Speech | ev.Whisper):
+            self._add_mends(cursor, notes)
         for note in notes:
             if isinstance(note, Thought):
                 self._add_aside(cursor, self._say("talk.thought"), note.text, theme.VIOLET)
@@ -117,11 +119,13 @@ class Conversation(QTextEdit):
             _add(cursor, f"  {self._narrator.card(self._view.board, seat)}", 11, theme.role_colour(role))
         if whisper:
             self._add_tag(cursor, self._say("talk.whisper"), theme.RED, before="  ")
-        for note in notes:
-            if isinstance(note, Mended):
-                self._add_tag(cursor, self._narrator.mend(note.how), theme.GOLD, before="  ")
+        self._add_mends(cursor, notes)
         _begin(cursor, 1)
         _add(cursor, text, 14, theme.WHISPER if whisper else theme.TEXT)
+
+    def _add_mends(self, cursor: QTextCursor, notes: tuple[Note, ...]) -> None:
+        for how in dict.fromkeys(note.how for note in notes if isinstance(note, Mended)):
+            self._add_tag(cursor, self._narrator.mend(how), theme.GOLD, before="  ")
 
     def _add_aside(self, cursor: QTextCursor, title: str, text: str, colour: QColor) -> None:
         _begin(cursor, 3, _BAR)

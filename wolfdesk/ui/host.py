@@ -3,7 +3,7 @@
 import asyncio
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -207,6 +207,9 @@ class Host:
 
     async def _download_for(self, wanted: Setup | GameId) -> None:
         self._enter(State.CHECKING)
+        with suppress(AttributeError):
+            # Read it again: the user may have mended a server's entry, as an error told them to.
+            del self._lobby.catalogue
         downloads = tuple(await self._lobby.downloads(wanted))
         if downloads:
             self._agreed.clear()

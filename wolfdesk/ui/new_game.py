@@ -207,7 +207,7 @@ class NewGame(Panel):
         name = self.model.currentData()
         if entry := self._entries.get(name):
             spoken = narrator.listed(say(f"language.{language}") for language in entry.languages)
-            key = "speaks" if entry.backend == "mlx" else "served"
+            key = "served" if entry.on_server else "speaks"
             fluent = self.language.currentData() in entry.languages
             self.about.setText(say(f"form.{key}" if fluent else "form.only", languages=spoken))
         else:
