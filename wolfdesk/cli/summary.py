@@ -16,8 +16,10 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
     header, board = record.header, record.board
     models = {seat: holder.name for seat, holder in record.holders.items()}
     costs = [note for note in record.notes if isinstance(note, Cost)]
-    mends = Counter(note.how for note in record.notes if isinstance(note, Mended))
-    speakers = (event.speaker for event in record.events if isinstance(event, Speech | Whisper))
+    mends = [note for note in record.notes if isinstance(note, Mended)]
+    speakers = {index: e.speaker for index, e in enumerate(record.events) if isinstance(e, Speech | Whisper)}
+    canned = {note.anchor for note in mends if note.how is Mend.PHRASEBOOK}
+    repaired = {note.anchor for note in mends} - canned
     return {
         "game": str(game),
         "winner": board.winner,
@@ -32,10 +34,11 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
             "generated": sum(cost.generated for cost in costs),
         },
         "speeches": {
-            "by_models": sum(isinstance(record.holders.get(seat), Model) for seat in speakers),
-            "repaired": mends[Mend.REPAIRED],
-            "phrasebook": mends[Mend.PHRASEBOOK],
+            "by_models": sum(isinstance(record.holders.get(seat), Model) for seat in speakers.values()),
+            "repaired": len(repaired & speakers.keys()),
+            "phrasebook": len(canned),
         },
+        "repaired_actions": len(repaired - speakers.keys()),
         "faults": Counter(fault for note in record.notes if isinstance(note, Draft) for fault in note.faults),
         "seconds": round(seconds, 2),
     }
@@ -55,5 +58,7 @@ def in_words(result: dict[str, Any]) -> str:
             f"{speeches['phrasebook']} partly or wholly from the phrasebook. "
             f"Faults in drafts: {sum(result['faults'].values())}."
         )
+    if result["repaired_actions"]:
+        lines.append(f"Votes and night actions recovered from a faulty reply: {result['repaired_actions']}.")
     lines.append(f"Keep it with `wolfdesk export {result['game']} --format html -o game.html`.")
     return "\n".join(lines)

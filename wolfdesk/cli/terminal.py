@@ -34,7 +34,8 @@ class Terminal:
 
     def _show(self, view: View, index: int) -> None:
         event, narrator = view.events[index], Narrator(view.header)
-        text = narrator.tell(event)
+        marks = "".join(f" [{narrator.mend(n.how)}]" for n in view.notes_on(index) if isinstance(n, Mended))
+        text = narrator.tell(event) + marks
         match event:
             case ev.GameBegan():
                 self._roster(view)
@@ -44,8 +45,7 @@ class Terminal:
                 self._write(f"\n── {text} ──", "bold blue" if event.phase is Phase.NIGHT else "bold yellow")
             case ev.Speech() | ev.Whisper() if event.text:
                 self._stream(view, event.speaker, event.text)
-                mends = (narrator.mend(n.how) for n in view.notes_on(index) if isinstance(n, Mended))
-                self._write("".join(f" [{mend}]" for mend in mends), "dim")
+                self._write(marks, "dim")
                 self._streamed = None
             case ev.GameEnded():
                 self._write(f"\n{text}", "bold")

@@ -34,8 +34,7 @@ class Planner:
         night = request.phase is Phase.NIGHT
         thought, statements = await (self._whisper(request) if night else self._speech(request))
         book = Phrasebook(self._view.header.language, self._view.header.names)
-        lines = (book.say(statement, chance, speaker=self._me) for statement in statements)
-        return Plan(thought, tuple(statements), tuple(lines))
+        return Plan(thought, tuple(statements), tuple(book.say_all(statements, chance, speaker=self._me)))
 
     async def _whisper(self, request: Speak) -> tuple[str, list[st.Sentence]]:
         form: dict[str, Any] = {"thought": Prose(self._wording.thought_length)}
