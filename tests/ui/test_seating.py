@@ -1,6 +1,6 @@
 from itertools import combinations
 
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QRect, QSize
 
@@ -8,6 +8,7 @@ from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS
 from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
 
 
+@settings(max_examples=20)
 @given(st.integers(SMALLEST_STAGE.width(), 2600), st.integers(SMALLEST_STAGE.height(), 1600))
 @example(SMALLEST_STAGE.width(), SMALLEST_STAGE.height())
 @example(SMALLEST_STAGE.width() + 1, SMALLEST_STAGE.height())

@@ -21,6 +21,7 @@ from wolfdesk.lobby import Lobby
 from wolfdesk.ui.composer import Composer
 from wolfdesk.ui.host import Host, State
 from wolfdesk.ui.roster import Roster
+from wolfdesk.ui.sky import Sky
 from wolfdesk.ui.stage import Stage
 
 SEED = 8675309
@@ -83,6 +84,8 @@ class Twins:
             self.awake.update(seats if self.at_night else ())
 
         monkeypatch.setattr(Stage, "show_thinking", thinking)
+        # The scenery has no words, and is much of the cost of a look.
+        monkeypatch.setattr(Sky, "paintEvent", lambda sky, event: None)
         column.show_view = lambda: (show_view(), self.at_night and self.look())
 
     @property
