@@ -36,7 +36,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
         "speeches": {
             "by_models": sum(isinstance(record.holders.get(seat), Model) for seat in speakers.values()),
             "repaired": len(repaired & speakers.keys()),
-            "phrasebook": len(canned),
+            "phrasebook": len(canned & speakers.keys()),
         },
         "repaired_actions": len(repaired - speakers.keys()),
         "faults": Counter(fault for note in record.notes if isinstance(note, Draft) for fault in note.faults),

@@ -7,10 +7,12 @@ from tests.games import ONE_NIGHT, SHIPPED, header_for
 from tests.tables import FakeBackend, Puppet, model_player, play
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Memory
-from wolfdesk.game.notes import Cost, Mend, Mended, Thought
-from wolfdesk.game.requests import Speak, Words
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.notes import Cost, Draft, Mend, Mended, Thought
+from wolfdesk.game.requests import Choose, Speak, Words
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole
+from wolfdesk.game.view import View
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import Kind, contradictions
@@ -88,6 +90,29 @@ async def test_at_the_script_level_a_mute_model_plays_the_logic_bots_game():
     assert all(
         Mend.PHRASEBOOK in [n.how for n in record.notes_on(i) if isinstance(n, Mended)] for i in spoken
     )
+
+
+@pytest.mark.parametrize(
+    ("reword", "kept", "marks"),
+    [
+        (lambda reason: f"Well. {reason}", True, []),
+        (lambda reason: reason, True, [Mended]),
+        (lambda reason: "I am a medium, and that is that.", False, [Draft, Mended]),
+        (lambda reason: f"Alice! {reason}", False, [Draft, Mended]),
+    ],
+)
+async def test_a_scripted_reason_is_the_models_only_if_it_rewords_the_bots(reword, kept, marks):
+    header = header_for("classic", 1)
+    machine = Machine(header.village, 1)
+    while not isinstance(request := machine.requests[0], Choose):
+        machine.answer([Words("")])
+    view = View(header, tuple(machine.events)).seen_by(1)
+    choice = LogicBot(1).choose(view, request)
+    backend = FakeBackend(prefer=lambda key, options: key == "reason" and reword(choice.thought))
+    reply = await model_player(1, backend, assist=Assist.SCRIPT).reply(view, request, print)
+    assert reply.answer == choice.target
+    assert reply.notes[0] == Thought(1, reword(choice.thought) if kept else choice.thought)
+    assert [type(note) for note in reply.notes[1:-1]] == marks
 
 
 @pytest.mark.parametrize("seed", range(10))

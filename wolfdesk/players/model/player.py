@@ -1,12 +1,15 @@
 """A model plans, then speaks, with as much help as its assist level gives."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from wolfdesk.game.chance import derive, draw
 from wolfdesk.game.events import Event
 from wolfdesk.game.holder import Assist, Model, ModelUsed
-from wolfdesk.game.notes import Fault, Note, Thought
+from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Thought
 from wolfdesk.game.requests import Answer, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
@@ -41,12 +44,13 @@ class ModelPlayer:
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         templates, memory = self._readings.templates, self._holder.memory
+        # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
+        view = replace(view, notes=()) if self._bot else view
         briefing = Briefing(view, request, templates, memory, self._asides, self._owner)
         consultation = Consultation(briefing, derive(self._seed, *request.purpose))
         answer: Answer
-        notes: tuple[Note, ...] = ()
         if isinstance(request, Choose):
-            choice = await self._choose(consultation, request)
+            choice, notes = await self._choose(consultation, request)
             thought, answer = choice.thought, choice.target
         else:
             plan = await self._plan(consultation, request)
@@ -60,9 +64,9 @@ class ModelPlayer:
         for mind in (self._speaker, self._planner):
             mind.backend.release(self._owner)
 
-    async def _choose(self, consultation: Consultation, request: Choose) -> Choice:
+    async def _choose(self, consultation: Consultation, request: Choose) -> tuple[Choice, tuple[Note, ...]]:
         if not self._bot:
-            return await Planner(consultation, self._planner, self._seat).choose(request)
+            return await Planner(consultation, self._planner, self._seat).choose(request), ()
         briefing = consultation.briefing
         choice = self._bot.choose(briefing.view, request)
         name = briefing.wording.narrator.target(choice.target)
@@ -70,7 +74,10 @@ class ModelPlayer:
         reply = await consultation.fill(
             self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
         )
-        return Choice(reply["reason"], reply["target"])
+        reason, canned = reply["reason"], Mended(self._seat, Mend.PHRASEBOOK)
+        if not _rewords(reason, choice.thought, briefing.view.header.names):
+            return choice, (Draft(self._seat, reason, (Fault.OFF_PLAN,)), canned)
+        return Choice(reason, choice.target), (canned,) if reason in choice.thought else ()
 
     async def _plan(self, consultation: Consultation, request: Speak) -> Plan:
         if self._bot:
@@ -130,3 +137,10 @@ class ModelPlayer:
             by_turns = (aside for pair in zip_longest(advice, found) for aside in pair)
             self._asides_after[view.events] = list(filter(None, by_turns))
         return self._asides_after[view.events]
+
+
+def _rewords(reason: str, original: str, names: Iterable[str]) -> bool:
+    """About the same players and figures, and alike enough that it cannot be another reason."""
+    same_players = all((name in reason) == (name in original) for name in names)
+    same_figures = re.findall(r"\d+", reason) == re.findall(r"\d+", original)
+    return same_players and same_figures and SequenceMatcher(None, reason, original).ratio() >= 0.6
