@@ -1,10 +1,8 @@
 """The one-night worlds, checked and timed: python -m benchmarks.one_night_worlds [PART]..."""
 
-import resource
-import statistics
 import sys
 
-from benchmarks.worlds import FIRST_SEED, audit, milliseconds
+from benchmarks.worlds import FIRST_SEED, audit, timed
 from tests.games import ONE_NIGHT
 from tests.players.logic.matches import match
 from tests.reasoning.one_night.audit import agreement, soundness
@@ -41,14 +39,7 @@ def speed() -> None:
         seeds = range(FIRST_SEED, FIRST_SEED + games)
         records = [match(village, seed)[0] if seed % 2 else talkative(village, seed, 2) for seed in seeds]
         views = [record.seen_by(seat) for record in records for seat in (1, 2, 3)]
-        for work in (findings, speech):
-            times = [milliseconds(work, view) for view in views]
-            print(
-                f"{village.name}, {work.__name__}, {len(views)} views: "
-                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
-            )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        print(f"peak memory of the process so far: {peak} MB", flush=True)
+        timed(village, views, (findings, speech))
 
 
 PARTS = {

@@ -6,7 +6,7 @@ import statistics
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tests.games import SHIPPED
 from tests.players.logic.matches import match
@@ -41,22 +41,26 @@ def milliseconds(work: Callable[[View], object], view: View) -> float:
     return 1000 * (time.process_time() - began)
 
 
+def timed(village: Village, views: Sequence[View], works: Sequence[Callable[[View], object]]) -> None:
+    # Or one view would be charged for the collector's walk through all these games.
+    gc.freeze()
+    for work in works:
+        times = [milliseconds(work, view) for view in views]
+        print(
+            f"{village.name}, {work.__name__}, {len(views)} views: "
+            f"median {statistics.median(times):.1f} ms, slowest {max(times):.1f} ms"
+        )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    print(f"peak memory of the process so far: {peak} MB", flush=True)
+
+
 def speed() -> None:
     """On games of bots and games of nonsense, from scratch, at each dawn and ballot."""
     for village, games in TIMED:
         seeds = range(FIRST_SEED, FIRST_SEED + games)
         records = [match(village, seed)[0] if seed % 2 else talkative(village, seed, 2) for seed in seeds]
         views = [m.seen_by(seat) for record in records for m in moments(record) for seat in m.board.alive[:4]]
-        # Or one view would be charged for the collector's walk through all these games.
-        gc.freeze()
-        for work in (knowledge, findings):
-            times = [milliseconds(work, view) for view in views]
-            print(
-                f"{village.name}, {work.__name__}, {len(views)} views: "
-                f"median {statistics.median(times):.1f} ms, slowest {max(times):.1f} ms"
-            )
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        print(f"peak memory of the process so far: {peak} MB", flush=True)
+        timed(village, views, (knowledge, findings))
 
 
 PARTS = {

@@ -48,7 +48,7 @@ class Speech:
         self._defend()
         self._argue()
         if not self._points and not self._closing:
-            self._fill()
+            self._points.append(self._filler())
         thoughts = [Remark(self._story.why)] if self._story.why else []
         if self._closing or not thoughts:
             thoughts.append(motive(self._mind, self._choice))
@@ -149,9 +149,8 @@ class Speech:
             if self._room > 1:
                 self._add(reasons.news(outlook))
             return
-        warning = [*islice(filter(self._voice.is_new_today, reasons.warnings(outlook, choice)), 1)]
         if self._room > 1:
-            self._add(warning)
+            self._add(reasons.warnings(outlook, choice))
         if not self._add(reasons.for_choice(outlook, choice)):
             self._add(self._excuses(choice))
         leads = not outlook.calls_for_peace and not outlook.backers(choice)
@@ -169,21 +168,18 @@ class Speech:
             yield Remark("vote.as_before")
         yield Remark("vote.weighed" if any(reasons.for_choice(outlook, choice)) else "vote.hunch")
 
-    def _fill(self) -> None:
+    def _filler(self) -> Point:
         """When it has nothing to assert."""
         outlook = self._outlook
         asked = {appeal.asked for appeal in outlook.book.appeals}
-        for seat in sorted(set(outlook.others) - asked, key=self._mind.whims.__getitem__):
-            if not outlook.book.role_of(seat):
-                self._points.append(st.Inquire(seat, st.ComingOut(seat, st.ANY)))
-            elif seat not in outlook.leanings:
-                self._points.append(st.Inquire(seat, st.Will(Action.VOTE, st.ANY)))
-            if self._points and not self._mind.must_decide:
-                return
-            self._points.clear()
-        self._points.append(
-            Remark("vote.stands" if outlook.book.stated_vote(outlook.seat) else "idle.waiting")
-        )
+        unasked = set() if self._mind.must_decide else set(outlook.others) - asked
+        for seat in sorted(unasked, key=self._mind.whims.__getitem__):
+            claimed = outlook.book.role_of(seat)
+            if not claimed or seat not in outlook.leanings:
+                return st.Inquire(
+                    seat, st.Will(Action.VOTE, st.ANY) if claimed else st.ComingOut(seat, st.ANY)
+                )
+        return Remark("vote.stands" if outlook.book.stated_vote(outlook.seat) else "idle.waiting")
 
     def _add(self, remarks: Iterable[Remark]) -> bool:
         """The first that the table has not heard, if there is room."""
