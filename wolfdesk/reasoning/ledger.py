@@ -198,7 +198,7 @@ class Ledger:
         """Accuser, accused and line, of each suspicion, disputed claim, black result and vote named."""
         for opinion in self.opinions:
             disbelief = not opinion.affirmed and opinion.role is self.role_of(opinion.target)
-            if opinion.hostile or (disbelief and opinion.role in POWERS):
+            if opinion.hostile or (disbelief and (opinion.role in POWERS or self.village.one_night)):
                 yield opinion.seat, opinion.target, opinion.line
         for result in self.results:
             if result.species is Species.WEREWOLF:

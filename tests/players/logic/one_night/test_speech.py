@@ -81,8 +81,9 @@ def test_it_answers_what_it_is_asked(question, answer):
         assert any(isinstance(statement, answer) for statement in plan.statements)
 
 
-def test_it_answers_its_accuser():
-    scene = table((1, "COMINGOUT #1 VILLAGER"), (4, "ESTIMATE #1 WEREWOLF")).dealt(1, Role.VILLAGER)
+@pytest.mark.parametrize("charge", ["ESTIMATE #1 WEREWOLF", "NOT (ESTIMATE #1 VILLAGER)", "VOTE #1"])
+def test_it_answers_its_accuser(charge):
+    scene = table((1, "COMINGOUT #1 VILLAGER"), (4, charge)).dealt(1, Role.VILLAGER)
     assert all("David" in plan.lines[0] for plan in plans(scene, 1))
 
 
