@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import Death, Viewer, sees
+from wolfdesk.game.events import Death, Phase, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.roles import Seat
@@ -42,6 +42,10 @@ class Speaking:
 
 
 Signal: TypeAlias = Shown | Thinking | Speaking
+
+
+class WithheldError(WolfdeskError):
+    """A failure at night whose details would tell a person who is awake."""
 
 
 class Watcher:
@@ -81,12 +85,8 @@ class Table:
         self._machine = machine_for(game, self.record)
         self._watchers: list[Watcher] = []
         self._waiting: list[Request] = []
-        night = replace(self.record, events=self.record.events[:-1])
-        self._shown = (
-            night
-            if not self._machine.answered and self.record.board.day and any(decoys(night, 0))
-            else self.record
-        )
+        idle = self.record.header.village.one_night and not self._machine.answered
+        self._shown = self.record.short_of_first_dawn() if idle else self.record
         """Behind the record only while a first night in which nobody acts is made to last."""
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
@@ -104,6 +104,8 @@ class Table:
         """Plays to the end. `pace` is awaited before each step, and may pause or slow the game."""
         try:
             if self._shown is not self.record:
+                if pace:
+                    await pace()
                 for decoy in chain(*decoys(self._shown, 0)):
                     await self._ask_idly(decoy)
                 self._show()
@@ -123,7 +125,7 @@ class Table:
 
         async def ask(request: Request) -> None:
             view = self.record.seen_by(request.seat)
-            reply = await self._players[request.seat].reply(view, request, partial(self._hear, request))
+            reply = await self._reply(view, request)
             check(request, reply.answer)
             if isinstance(words := reply.answer, Words) and not reply.corrected:
                 # What a seat has claimed is what the others heard, whatever it meant to say.
@@ -148,7 +150,20 @@ class Table:
         return [replies[request.seat] for request in requests]
 
     async def _ask_idly(self, decoy: Choose) -> None:
-        await self._players[decoy.seat].reply(self._shown.seen_by(decoy.seat), decoy, lambda _: None)
+        await self._reply(self._shown.seen_by(decoy.seat), decoy)
+
+    async def _reply(self, view: View, request: Request) -> Reply:
+        try:
+            return await self._players[request.seat].reply(view, request, partial(self._hear, request))
+        except WolfdeskError as error:
+            person = self._shown.confined_to
+            mixed = person and len(self._shown.seen_by(person).holders) < len(view.header.seats)
+            if mixed and view.board.phase is Phase.NIGHT:
+                raise WithheldError(
+                    "A model failed during the night, and the details could tell you who is awake. "
+                    "Check that each of this game's model servers is running."
+                ) from error
+            raise
 
     def _advance(self, replies: list[Reply]) -> None:
         start = len(self.record.events)

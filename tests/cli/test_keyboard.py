@@ -97,3 +97,10 @@ async def test_a_speech_past_500_characters_is_refused_and_stays_in_the_editor(m
         )
     assert reply.answer.text == "あ" * 500
     assert "501 characters" in shown.getvalue()
+
+
+def test_input_that_is_not_utf_8_is_refused_and_nothing_of_it_is_saved(wolfdesk, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("占い師です\n".encode("cp932"))))
+    code, _, err = wolfdesk(*SIT, "--human")
+    assert (code, mine(ev.Speech)) == (2, [])
+    assert "not UTF-8" in err

@@ -80,8 +80,8 @@ def test_with_no_display_the_bare_command_plays_the_default_model_in_the_termina
         (("--seat", "1=human", "--seat", "2=human"), "only one seat"),
         (("--combination", "seer"), "for one-night villages"),
         (("--village", "one-night", "--combination", "seer,thief"), "a combination is 4 of these cards"),
-        (("--village", "one-night-box", "--players", "1"), "needs at least"),
-        (("--announce",), "no option announce"),
+        (("--village", "one-night-box", "--players", "1"), "takes 3 to 15 players"),
+        (("--announce",), "for one-night villages"),
         (("--rounds", "0"), "rounds"),
         (("--seed", "-1"), "A seed is"),
         (("--personas", "nothing.toml"), "Cannot read nothing.toml"),
@@ -98,10 +98,16 @@ def test_a_mistake_exits_2_with_one_message_and_saves_nothing(wolfdesk, argument
 
 def test_a_one_night_game_takes_a_combination_and_a_number_of_players(wolfdesk):
     wolfdesk(
-        "play", "--model", "random", "--village", "one-night", "--combination", "狩人、Tanner,seer ｔｈｉｅｆ"
+        "play",
+        "--model",
+        "random",
+        "--village",
+        "one-night",
+        "--combination",
+        "狩人、Tanner,fortune teller, ｔｈｉｅｆ",
     )
     assert set(last().board.roles.values()) == {"hunter", "tanner", "seer", "thief", "villager"}
-    wolfdesk("play", "--model", "random", "--village", "one-night-box", "--players", 3, "--announce")
+    wolfdesk("play", "--model", "random", "--village", "one-night-box", "--players", "３", "--announce")
     assert (len(last().board.roles), len(last().board.centre)) == (3, 2)
     assert any(isinstance(event, ev.CombinationAnnounced) for event in last().events)
 

@@ -2,11 +2,12 @@ from itertools import pairwise
 
 import pytest
 
-from tests.games import header_for
+from tests.games import header_for, random_answer
 from tests.tables import FAKE, FakeBackend, Puppet, model_player, table_for
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
-from wolfdesk.game.holder import Assist, Model, Person
+from wolfdesk.game.holder import Assist, Bot, Model, Person
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
@@ -82,3 +83,17 @@ async def test_only_the_persons_view_and_the_public_one_open_until_they_are_out(
         record, seen = await table.run(), []
         table.watch(ALL, seen.append)
     assert seen == [Shown(record)]
+
+
+@pytest.mark.parametrize(("other", "named"), [(Model(FAKE), True), (Bot("logic"), False)])
+async def test_a_failure_at_night_names_its_model_only_if_that_tells_the_person_nothing(other, named):
+    def answer(view, request):
+        if view.board.phase is Phase.NIGHT:
+            raise WolfdeskError("The server fake is down.")
+        return random_answer(0, request)
+
+    header = header_for("aiwolf9", 1)
+    holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person(), 2: other}
+    with Library() as library, pytest.raises(WolfdeskError) as failure:
+        await table_for(library, header, dict.fromkeys(header.seats, Puppet(answer)), None, holders).run()
+    assert ("fake" in str(failure.value)) is named

@@ -131,7 +131,7 @@ def test_every_quick_claim_inserts_words_that_are_read_as_it(qtbot, village, lan
         for action in each.actions():
             if action.data():
                 action.trigger()
-    assert set(asked.desk.quick_claims()) < set(chosen)
+    assert set(asked.desk.quick_claims(asked.request)) == set(chosen)
     assert [claim for claim in chosen if claim not in asked.desk.reading(asked.desk.wording(claim))] == []
 
 

@@ -41,7 +41,9 @@ class Keyboard:
             if isinstance(request, Choose):
                 typed = await self.ask("> ")
             else:
-                offers = _Offers(desk, [view.header.name(s) for s in view.board.alive if s != request.seat])
+                offers = _Offers(
+                    desk, request, [view.header.name(s) for s in view.board.alive if s != request.seat]
+                )
                 typed = await self.ask("> ", kept, offers, lambda text: _preview(desk, text))
             try:
                 if _COMMAND.fullmatch(command := fold(typed)) and command != "/as":
@@ -72,9 +74,7 @@ class Keyboard:
     ) -> str:
         if not sys.stdin.isatty():
             await asyncio.sleep(0)  # The other voters start before this blocks.
-            if line := sys.stdin.readline():
-                return line.removeprefix("\ufeff").rstrip("\r\n")
-            raise LeftError
+            return _piped_line()
         session = self._session
         session.completer = offers
         session.bottom_toolbar = preview and (lambda: plain(preview(session.default_buffer.text)))
@@ -100,8 +100,9 @@ class Keyboard:
 
 
 class _Offers(Completer):
-    def __init__(self, desk: Desk, names: Sequence[str]) -> None:
+    def __init__(self, desk: Desk, request: Request, names: Sequence[str]) -> None:
         self._desk = desk
+        self._request = request
         self._names = names
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
@@ -109,7 +110,19 @@ class _Offers(Completer):
             names = (name for name in self._names if fold(name).startswith(fold(address[1])))
             yield from (Completion(f"{name} ", -len(address[1])) for name in names)
         else:
-            yield from (Completion(self._desk.wording(claim)) for claim in self._desk.quick_claims())
+            yield from (
+                Completion(self._desk.wording(claim)) for claim in self._desk.quick_claims(self._request)
+            )
+
+
+def _piped_line() -> str:
+    try:
+        line = sys.stdin.readline()
+    except UnicodeDecodeError as error:
+        raise WolfdeskError("The input is not UTF-8 text. Save it again as UTF-8.") from error
+    if not line:
+        raise LeftError
+    return line.rstrip("\r\n")
 
 
 def _parted(desk: Desk, typed: str) -> tuple[str, tuple[Sentence, ...] | None]:

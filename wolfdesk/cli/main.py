@@ -51,11 +51,21 @@ def has_display() -> bool:
 
 
 def main() -> None:
+    sys.stdin = sys.stdin or io.StringIO()
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="wolfdesk")
+        try:
+            app(prog_name="wolfdesk")
+        finally:
+            sys.stdout.flush()
     except WolfdeskError as error:
         print(plain(str(error)), file=sys.stderr)
         sys.exit(2)
+    except OSError as error:
+        # Files have messages of their own, so this is standard input or output: a full disk, say.
+        print(f"Wolfdesk stopped: {error}. Games are saved up to their last step.", file=sys.stderr)
+        os._exit(2)  # An ordinary exit would try to flush the output again.

@@ -39,13 +39,18 @@ def _option(help_: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help_, case_sensitive=False, **more)
 
 
+def _number(help_: str, kind: type[float] = int) -> Any:
+    """Python's own parsing takes full-width digits."""
+    return typer.Option(help=help_, parser=kind, metavar="N")
+
+
 AsJson = Annotated[bool, _option("Print the result as JSON. The talk goes to standard error.", "--json")]
 Watching = Annotated[Sight, _option("Watch with every secret shown, or as a bystander.")]
 
 
 def play(
     village: Annotated[str, _option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
-    players: Annotated[int | None, _option("Add or remove villagers to make this many seats.")] = None,
+    players: Annotated[int | None, _number("Add or remove villagers to make this many seats.")] = None,
     combination: Annotated[str, _option("The cards of a one-night game.", metavar="ROLE,…")] = "",
     announce: Annotated[bool, _option("Tell everyone which cards are in play.", "--announce")] = False,
     human: Annotated[
@@ -62,7 +67,7 @@ def play(
         list[str] | None, _option("A model that plans for every seat, or for one.", metavar="[N=]M")
     ] = None,
     lang: Annotated[Lang | None, _option("The default is yours, if the models speak it.")] = None,
-    rounds: Annotated[int | None, _option("Rounds of talk a day.")] = None,
+    rounds: Annotated[int | None, _number("Rounds of talk a day.")] = None,
     assist: Annotated[Assist | None, _option("How much help the models get.")] = None,
     memory: Annotated[Memory, _option("How much of the talk a model keeps.")] = Memory.FULL,
     guard: Annotated[Switch, _option("With off, faults are counted but not repaired.")] = Switch.ON,
@@ -71,13 +76,13 @@ def play(
     playbooks: Annotated[Path | None, _option("Your own playbooks.", metavar="FOLDER")] = None,
     prompts: Annotated[Path | None, _option("Your own prompt templates.", metavar="FOLDER")] = None,
     temperature: Annotated[
-        float | None, _option("In place of the catalogue's, as are the next four.")
+        float | None, _number("In place of the catalogue's, as are the next four.", float)
     ] = None,
-    top_p: float | None = None,
-    repetition_penalty: float | None = None,
-    speech_tokens: int | None = None,
+    top_p: Annotated[float | None, _number("", float)] = None,
+    repetition_penalty: Annotated[float | None, _number("", float)] = None,
+    speech_tokens: Annotated[int | None, _number("")] = None,
     thinking: Annotated[Switch | None, _option("Let a reasoning model think first.")] = None,
-    seed: Annotated[int | None, _option("Fixes the deal and every draw.")] = None,
+    seed: Annotated[int | None, _number("Fixes the deal and every draw.")] = None,
     view: Watching = Sight.ALL,
     as_json: AsJson = False,
 ) -> None:
@@ -103,7 +108,7 @@ def play(
     setup = Setup(
         village=village,
         players=players,
-        combination=re.findall(r"[^,、，+\s]+", combination),
+        combination=_cards(combination),
         announce=announce or None,
         person=Sitting(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
         model=model,
@@ -138,6 +143,12 @@ def _run(wanted: "Setup | str", view: Sight, as_json: bool) -> None:
     from wolfdesk.cli import session
 
     asyncio.run(session.run(wanted, ALL if view is Sight.ALL else PUBLIC, as_json))
+
+
+def _cards(text: str) -> list[str]:
+    """Spaces separate roles only where nothing else does, since a role's name may hold one."""
+    parts = [part.strip() for part in re.split("[,、，+]", text) if part.strip()]
+    return parts if len(parts) > 1 else text.split()
 
 
 def _split(text: str) -> tuple[Seat, str] | None:

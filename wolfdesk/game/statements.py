@@ -55,7 +55,7 @@ class SawInCentre(_Sentence):
 
 @dataclass(frozen=True)
 class Stole(_Sentence):
-    """A thief's swap, and the card that it got. Under `Not`, with ANY for both: it kept its card."""
+    """A thief's swap, and the card that it got."""
 
     target: Agent
     role: Role | Literal["ANY"]
@@ -177,3 +177,6 @@ Sentence: TypeAlias = (
     | Joined
 )
 Statement: TypeAlias = Sentence | Control
+
+KEPT: Final = Not(Stole(ANY, ANY))
+"""A thief's report that it swapped with nobody."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from wolfdesk.game.board import Board, fold
-from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
+from wolfdesk.game.events import ALL, PUBLIC, Event, Phase, PhaseBegan, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.roles import Seat
@@ -83,6 +83,13 @@ class View:
             raise ConfinedError(self.confined_to)
         return self.seen_by(viewer)
 
+    def short_of_first_dawn(self) -> "View":
+        """A night in which nobody acts is saved with its dawn, which would tell which cards were dealt."""
+        if self.events[-1:] != (PhaseBegan(1, Phase.TALK),):
+            return self
+        last = len(self.events) - 1
+        return replace(self, events=self.events[:last], notes=tuple(n for n in self.notes if n.anchor < last))
+
     def notes_on(self, index: int) -> tuple[Note, ...]:
         return tuple(self._notes_by_anchor.get(index, ()))
 
@@ -110,8 +117,10 @@ class View:
         return View(replace(self.header, seed=None), events, tuple(notes), viewer)
 
     def _is_plain(self, note: Note, viewer: Viewer) -> bool:
-        """A holder can follow the side, so it shows only for one's own seat, or when all are alike."""
-        return isinstance(note, Seated) and (note.seat == viewer or self._all_alike)
+        """A model can follow the side, so it shows only for one's own seat, or when all are alike."""
+        return isinstance(note, Seated) and (
+            note.seat == viewer or note.holder == Person() or self._all_alike
+        )
 
     @cached_property
     def _all_alike(self) -> bool:

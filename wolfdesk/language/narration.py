@@ -14,6 +14,7 @@ from wolfdesk.language.phrases import phrases
 class Narrator:
     def __init__(self, header: Header, language: Language | None = None) -> None:
         self.name = header.name
+        self._one_night = header.village.one_night
         self._words = phrases(language or header.language, "game")
 
     def names(self, seats: Iterable[Seat]) -> str:
@@ -50,7 +51,9 @@ class Narrator:
             case ev.GameBegan():
                 return self._event("began")
             case ev.PhaseBegan():
-                return self._say("heading", event.phase, day=event.day, round=event.round)
+                brief = self._one_night and event.phase in self._words["one_night_heading"]
+                table = "one_night_heading" if brief else "heading"
+                return self._say(table, event.phase, day=event.day, round=event.round)
             case ev.RoleDealt():
                 return self._event("dealt", event.seat, role=self.a_role(event.role))
             case ev.PackMet():

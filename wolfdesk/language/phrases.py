@@ -1,6 +1,6 @@
 """The shipped words: `assets/phrases/LANGUAGE/TOPIC.toml`."""
 
-import locale
+import os
 from functools import cache
 from typing import Any, get_args
 
@@ -18,4 +18,5 @@ def phrases(language: Language, topic: str) -> dict[str, Any]:
 
 def system_language() -> Language:
     """The terminal's. An app opened from the Finder has no locale, so the window asks Qt instead."""
-    return "ja" if (locale.getlocale()[0] or "").startswith("ja") else "en"
+    chosen = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "ja" if chosen.startswith("ja") else "en"

@@ -1,13 +1,9 @@
 """How much of a record may leave the library, in an export, a listing or the answer to an import."""
 
-from dataclasses import replace
-
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, Phase, PhaseBegan, Viewer
+from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import ConfinedError, UnseenError, View
 from wolfdesk.library.plain import one_line
-
-_FIRST_DAWN = PhaseBegan(1, Phase.TALK)
 
 
 def disclosed(record: View, viewer: Viewer | None = None) -> View:
@@ -27,8 +23,4 @@ def disclosed(record: View, viewer: Viewer | None = None) -> View:
             f"This game was imported as view {record.viewer}, which does not contain view {viewer}. "
             "Choose the public view, or import the game's all-seeing export."
         ) from error
-    if person and view.events[-1:] == (_FIRST_DAWN,):
-        # A night in which nobody acts is saved with its dawn, which would tell that no such card was dealt.
-        last = len(view.events) - 1
-        return replace(view, events=view.events[:last], notes=tuple(n for n in view.notes if n.anchor < last))
-    return view
+    return view.short_of_first_dawn() if person else view

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import assert_never
 
@@ -30,8 +30,9 @@ class Lobby:
         self.library = library or Library()
         self.pool = pool or ModelPool()
 
-    @cached_property
+    @property
     def catalogue(self) -> Catalogue:
+        """Read afresh, since the user may have mended an entry as an error told them to."""
         return Catalogue.load()
 
     async def downloads(self, wanted: Setup | GameId) -> list[Download]:

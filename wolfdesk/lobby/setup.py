@@ -12,7 +12,7 @@ from wolfdesk.game.deal import ImpossibleDealError, deal_cards
 from wolfdesk.game.holder import Assist, Bot, Memory, Person
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Header, Language
-from wolfdesk.game.village import Village
+from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
 from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.language.cast import cast
 from wolfdesk.language.phrases import system_language
@@ -109,18 +109,19 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
 
 
 def _adjusted(village: Village, setup: Setup) -> Village:
+    if (setup.combination or setup.announce) and not village.one_night:
+        raise WolfdeskError(f"{village.name} deals all its cards. A combination is for one-night villages.")
     changes: dict[str, object] = {} if setup.announce is None else {"announce": setup.announce}
     if setup.players is not None:
         villagers = village.count(Role.VILLAGER) + setup.players - village.size
-        if villagers < 0:
-            raise WolfdeskError(f"{village.name} needs at least {setup.players - villagers} players.")
+        fewest = max(FEWEST_SEATS, setup.players - villagers + village.always_dealt.count(Role.VILLAGER))
+        if not fewest <= setup.players <= MOST_SEATS:
+            raise WolfdeskError(f"{village.name} takes {fewest} to {MOST_SEATS} players.")
         changes["roles"] = village.roles | {Role.VILLAGER: villagers}
     return validated(Village, village.model_dump(exclude_unset=True) | changes, village.name)
 
 
 def _deal(village: Village, seed: int, setup: Setup) -> tuple[Role, ...]:
-    if setup.combination and not village.one_night:
-        raise WolfdeskError(f"{village.name} deals all its cards. A combination is for one-night villages.")
     person = setup.person
     wish = (person.seat, role_named(person.role, village.rules)) if person and person.role else None
     try:

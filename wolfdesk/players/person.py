@@ -7,9 +7,9 @@ from random import Random
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import Executed
+from wolfdesk.game.events import PUBLIC, Executed
 from wolfdesk.game.requests import Choose, Request, Speak, Words
-from wolfdesk.game.roles import Instead, Role, Seat, Species, Target, Winner
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.cast import spellings
 from wolfdesk.language.deductions import findings
@@ -39,6 +39,8 @@ class Desk:
         role = self._view.board.roles[self._seat]
         title = self.say("you_are", name=self._narrator.name(self._seat), role=self._narrator.a_role(role))
         cards = self._words[self._view.header.village.rules]
+        if (swap := self._view.board.swap) and swap.seat == self._seat:
+            return title, f"{self._narrator.tell(swap)}\n{cards[swap.role]}"
         return title, self._words["space"].join(filter(None, (cards[role], cards.get("everyone"))))
 
     def question(self, request: Request) -> str:
@@ -62,8 +64,15 @@ class Desk:
         header = self._view.header
         return Phrasebook(header.language, header.names).say(statement, Random(0), speaker=self._seat)
 
-    def quick_claims(self) -> list[st.Sentence]:
-        """Every role and result that could be claimed in this village, true or false."""
+    def quick_claims(self, request: Request) -> list[st.Sentence]:
+        """Every role and result that could be claimed in this village, true or false, then intentions."""
+        living = [seat for seat in self._view.board.alive if seat != self._seat]
+        wills = [st.Will(Action.VOTE, seat) for seat in living]
+        if (pack := request.audience) != PUBLIC:
+            wills += [st.Will(Action.ATTACK, seat) for seat in living if seat not in pack]
+        return [*self._stories(), *wills]
+
+    def _stories(self) -> list[st.Sentence]:
         board, village = self._view.board, self._view.header.village
         roles = [role for role in Role if village.count(role)]
         others = [seat for seat in self._view.header.seats if seat != self._seat]
@@ -74,6 +83,7 @@ class Desk:
                 claims += [*starmap(st.Saw, product(others, cards)), *map(st.SawInCentre, cards)]
             if Role.THIEF in roles:
                 claims += starmap(st.Stole, product(others, (r for r in roles if r is not Role.THIEF)))
+                claims.append(st.KEPT)
             return [*claims, st.Peace()]
         if Role.SEER in roles:
             claims += starmap(st.Divined, product(others, Species))
@@ -92,7 +102,7 @@ class Desk:
 
     def target(self, request: Choose, typed: str) -> Target:
         """From a seat's number or a name, in any case or width and either language."""
-        wanted = fold(typed).removeprefix("@")
+        wanted = fold(typed).removeprefix("@").rstrip(".。")
         for target in request.targets:
             if wanted in map(fold, self._spellings(target)):
                 return target
@@ -105,6 +115,7 @@ class Desk:
     def _spellings(self, target: Target) -> list[str]:
         if isinstance(target, Instead):
             names = {target, *(phrases(language, "game")["instead"][target] for language in LANGUAGES)}
+            names.update(*(phrases(language, "person")["short"][target] for language in LANGUAGES))
         else:
             names = spellings(self._view.header.characters[target - 1])
         return [*names, *(f"{name}さん" for name in names), str(_number(target)), f"{_number(target):02}"]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QMenu, QWidget
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Action, Instead, Role, Species
 from wolfdesk.ui.chair import Asked
 from wolfdesk.ui.wording import Teller
@@ -21,14 +20,8 @@ class ClaimMenu(QMenu):
     def _fill(self) -> None:
         if not self.isEmpty():
             return
-        view, seat = self._asked.view, self._asked.request.seat
-        claims = self._asked.desk.quick_claims()
-        claims += [st.Not(st.Stole(st.ANY, st.ANY))] * bool(view.header.village.count(Role.THIEF))
-        claims += [st.Will(Action.VOTE, other) for other in view.board.alive if other != seat]
-        if (pack := self._asked.request.audience) != PUBLIC:
-            claims += [st.Will(Action.ATTACK, other) for other in view.board.alive if other not in pack]
         menus: dict[tuple[str, ...], QMenu] = {(): self}
-        for claim in dict.fromkeys(claims):
+        for claim in self._asked.desk.quick_claims(self._asked.request):
             path = outline(claim, self._asked)
             for depth in range(1, len(path)):
                 if path[:depth] not in menus:

@@ -3,7 +3,7 @@
 import asyncio
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, PUBLIC, Phase, Speech, Viewer
+from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Target
 from wolfdesk.game.view import View
@@ -21,7 +21,7 @@ from wolfdesk.library import exports
 from wolfdesk.library.store import GameId, Summary
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.players.person import Desk
-from wolfdesk.table import Signal, Table
+from wolfdesk.table import Signal, Table, WithheldError
 from wolfdesk.ui.chair import Asked, Chair, Hinted, Read, Typed
 from wolfdesk.ui.playback import Opened, Playback, Tempo
 from wolfdesk.ui.wording import Wording
@@ -197,19 +197,13 @@ class Host:
                 self._tempo.running.set()
                 self._open_playback(1 if isinstance(wanted, Setup) else self._left_off())
                 self._enter(State.PLAYING)
-                with _caught(lambda failure: failures.append(self._discreet(failure))):
-                    # Or an idle first night would pass behind the opening, and be shorter than a busy one.
-                    await self._pace()
-                    await table.run(self._pace)
-                    await self._pace()
+                await table.run(self._pace)
+                await self._pace()
         finally:
             self._settle(*failures)
 
     async def _download_for(self, wanted: Setup | GameId) -> None:
         self._enter(State.CHECKING)
-        with suppress(AttributeError):
-            # Read it again: the user may have mended a server's entry, as an error told them to.
-            del self._lobby.catalogue
         downloads = tuple(await self._lobby.downloads(wanted))
         if downloads:
             self._agreed.clear()
@@ -255,14 +249,6 @@ class Host:
             return self._playback.told
         return None if any(isinstance(event, Speech) for event in record.events) else 1
 
-    def _discreet(self, failure: Failed) -> Failed:
-        """Where the seats differ, to name the model that failed at night is to say who is awake."""
-        assert self._playback
-        view = self._playback.latest
-        mixed = len(view.holders) < len(view.header.seats)
-        telling = view.confined_to and view.board.phase is Phase.NIGHT and mixed
-        return Failed("withheld") if telling and failure.kind == "expected" else failure
-
     def _open_playback(self, told: int | None) -> None:
         assert self._table
         self._close_playback()
@@ -288,6 +274,8 @@ class Host:
 def _caught(report: Callable[[Failed], None]) -> Iterator[None]:
     try:
         yield
+    except WithheldError:
+        report(Failed("withheld"))
     except WolfdeskError as error:
         report(Failed("expected", str(error)))
     except Exception as error:

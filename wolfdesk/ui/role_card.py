@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QTextEdit, QVBoxLayout
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import phrases
 from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
 from wolfdesk.ui.chair import Hinted
@@ -78,10 +77,6 @@ class RoleCard(Panel):
             self.hint_wanted.emit()
 
     def _goal(self) -> str:
-        swap = self._view.board.swap
-        if swap and swap.seat == self._seat:
-            goal = phrases(self._view.header.language, "person")["one_night"][swap.role]
-            return f"{self._teller.tell(swap)}\n{goal}"
         return Desk(self._view, self._seat).role_card()[1]
 
     def _fit(self) -> None:

@@ -27,12 +27,6 @@ class Teller(Narrator):
     def __init__(self, header: Header) -> None:
         super().__init__(header)
         self.say = Wording(header.language)
-        self._one_night = header.village.one_night
-
-    def tell(self, event: ev.Event) -> str:
-        if self._one_night and isinstance(event, ev.PhaseBegan):
-            return self.say(f"one_night.heading_{event.phase}", round=event.round)
-        return super().tell(event)
 
     def dated(self, key: str, day: int) -> str:
         return self.say(f"one_night.{key}" if self._one_night else f"dated.{key}", day=day)

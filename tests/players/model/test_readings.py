@@ -29,6 +29,7 @@ def advice(readings, facts, seed=0, role=Role.SEER, village="standard"):
         "# Mine\n## night, not seer contested\n- Sleep\n  on it.\n",
         "\ufeff\r\n# Mine\r\n\r\n##  Night ,  NOT  Seer Contested \r\n\r\n* Sleep on it.\r\n\r\n",
         "＃＃　夜、占い師ＣＯ複数以外\n・Sleep on it.\n",
+        "<!-- mine,\nall mine -->\n## talk\n- Speak.\n\n---\n# night, not seer contested\n-Sleep on it.\n***\n",
         "### night, not seer contested ###\nSleep on it.\n",
     ],
 )
@@ -39,8 +40,9 @@ def test_a_users_playbook_reads_the_same_however_it_was_typed(tmp_path, text):
     assert advice(readings, {"night"}, role=Role.BODYGUARD)
 
 
-def test_a_seed_picks_one_alternative_and_seeds_differ(tmp_path):
-    readings = Readings.load("en", folder(tmp_path, seer_md="## always\n- Hide.\n- Come out.\n"))
+@pytest.mark.parametrize("mark", ["- ", "* ", "1) ", "•", "１．"])
+def test_a_seed_picks_one_alternative_and_seeds_differ(tmp_path, mark):
+    readings = Readings.load("en", folder(tmp_path, seer_md=f"## always\n{mark}Hide.\n{mark}Come out.\n"))
     assert {tuple(advice(readings, {"always"}, seed)) for seed in range(20)} == {("Hide.",), ("Come out.",)}
 
 

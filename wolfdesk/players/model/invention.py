@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Instead, Role, Seat
-from wolfdesk.players.model.story import KEPT, result
+from wolfdesk.players.model.story import result
 from wolfdesk.players.model.wording import Wording
 from wolfdesk.reasoning.contradictions import claimable, objections
 from wolfdesk.reasoning.ledger import Ledger
@@ -48,7 +48,7 @@ def _one_night(claims: Ledger, me: Seat, role: Role, wording: Wording) -> Option
             label(seat, card): kind(seat, card) for seat in claims.seats if seat != me for card in cards
         }
     if role is Role.THIEF and not reports:
-        options[narrator.target(Instead.KEEP)] = KEPT
+        options[narrator.target(Instead.KEEP)] = st.KEPT
     if role is Role.SEER and len(reports) < 2 and all(isinstance(r, st.SawInCentre) for r in reports):
         options |= {label(Instead.CENTRE, card): st.SawInCentre(card) for card in cards}
     return {

@@ -13,7 +13,9 @@ from wolfdesk.game.village import Village
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 _HEADING = re.compile(r"([#＃]+)(.*)")
-_ITEM = re.compile(r"(?:[-*+－＊]\s|[・－]|\d+[.．]\s)\s*(.*)")
+_ITEM = re.compile(r"(?:[-+－＊・•●]|\*\s|\d+[.)．）](?!\d))\s*(.*)")
+_UNSPOKEN = re.compile(r"<!--.*?-->|^[^\S\n]*[-*_=]{3,}[^\S\n]*$", re.DOTALL | re.MULTILINE)
+"""Comments and horizontal rules."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,11 @@ def for_rules(stem: str, village: Village) -> str:
 
 def _read(path: Path) -> list[Advice]:
     notes: list[Advice] = []
-    for number, line in enumerate(map(str.strip, read_text(path).splitlines()), 1):
+    text = _UNSPOKEN.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if heading := _HEADING.fullmatch(line):
-            if len(heading[1]) > 1:
+            is_title = len(heading[1]) == 1 and not notes
+            if not is_title:
                 notes.append(Advice(_conditions(heading[2], f"{path}, line {number}")))
         elif line:
             if not notes:

@@ -9,8 +9,6 @@ from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
 from wolfdesk.reasoning.ledger import Ledger, Retraction
 
-KEPT = st.Not(st.Stole(st.ANY, st.ANY))
-
 
 def told(claims: Ledger, seat: Seat) -> list[st.Sentence]:
     """The seat's standing claim, and its results."""
@@ -56,7 +54,7 @@ def _learned(event: ev.Event) -> list[st.Sentence]:
             return [st.SawInCentre(card) for card in event.cards]
         case ev.Swapped():
             return [st.Stole(event.target, event.role)]
-    return [KEPT] if isinstance(event, ev.CardKept) else []
+    return [st.KEPT] if isinstance(event, ev.CardKept) else []
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:
