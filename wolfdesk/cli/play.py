@@ -41,7 +41,14 @@ def _option(help_: str, *names: str, **more: Any) -> Any:
 
 def _number(help_: str, kind: type[float] = int) -> Any:
     """Python's own parsing takes full-width digits."""
-    return typer.Option(help=help_, parser=kind, metavar="N")
+
+    def parse(text: str) -> float:
+        try:
+            return kind(text)
+        except ValueError:
+            raise typer.BadParameter(f"{text!r} is not a {'whole ' * (kind is int)}number.") from None
+
+    return typer.Option(help=help_, parser=parse, metavar="N")
 
 
 AsJson = Annotated[bool, _option("Print the result as JSON. The talk goes to standard error.", "--json")]

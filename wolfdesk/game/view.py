@@ -79,12 +79,12 @@ class View:
 
     def shown_to(self, viewer: Viewer) -> "View":
         """`seen_by`, for what leaves the program."""
-        if self.confined_to and viewer not in (self.confined_to, PUBLIC):
+        if self.viewer == ALL and self.confined_to and viewer not in (self.confined_to, PUBLIC):
             raise ConfinedError(self.confined_to)
         return self.seen_by(viewer)
 
     def short_of_first_dawn(self) -> "View":
-        """A night in which nobody acts is saved with its dawn, which would tell which cards were dealt."""
+        """A night in which nobody acts is saved with its dawn, which would tell what was dealt."""
         if self.events[-1:] != (PhaseBegan(1, Phase.TALK),):
             return self
         last = len(self.events) - 1

@@ -14,7 +14,7 @@ def disclosed(record: View, viewer: Viewer | None = None) -> View:
     try:
         view = record.shown_to(viewer)
     except UnseenError as error:
-        if person and isinstance(error, ConfinedError) and record.viewer == ALL:
+        if person and isinstance(error, ConfinedError):
             raise WolfdeskError(
                 f"{one_line(record.header.name(person))} is still playing this game, so it opens only in "
                 f"view {person} or the public view. Choose one of those, or finish the game first."

@@ -29,7 +29,7 @@ def advice(readings, facts, seed=0, role=Role.SEER, village="standard"):
         "# Mine\n## night, not seer contested\n- Sleep\n  on it.\n",
         "\ufeff\r\n# Mine\r\n\r\n##  Night ,  NOT  Seer Contested \r\n\r\n* Sleep on it.\r\n\r\n",
         "＃＃　夜、占い師ＣＯ複数以外\n・Sleep on it.\n",
-        "<!-- mine,\nall mine -->\n## talk\n- Speak.\n\n---\n# night, not seer contested\n-Sleep on it.\n***\n",
+        "<!-- a\nb -->\n## talk\n- Speak.\n\n---\n# night, not seer contested\n-Sleep on it.\n***\n",
         "### night, not seer contested ###\nSleep on it.\n",
     ],
 )
