@@ -77,7 +77,7 @@ def test_secrets_come_only_after_the_end(typing, village, role):
     before, after = out.split("The whole game, with every secret")
     record = last()
     hidden = [seat for seat in record.header.seats if seat not in record.seen_by(1).board.roles]
-    tags = [f"{record.header.name(seat)} ({record.board.cards[seat]}):" for seat in hidden]
+    tags = [f"{record.header.name(seat)} ({record.board.roles[seat]}" for seat in hidden]
     assert tags
     assert all(tag in after and tag not in before for tag in tags)
     assert ("You win." if record.board.has_won(1) else "You lose.") in after

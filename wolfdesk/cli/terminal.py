@@ -60,7 +60,7 @@ class Terminal:
     def _stream(self, view: View, seat: Seat, text: str) -> None:
         if self._streamed is None:
             role = view.board.cards.get(seat)
-            label = f" ({Narrator(view.header).role(role)})" if role else ""
+            label = f" ({Narrator(view.header).card(view.board, seat)})" if role else ""
             colour = "red" if role and role.side is Winner.WEREWOLVES else "cyan"
             self._write(f"{one_line(view.header.name(seat))}{label}: ", f"bold {colour}", end="")
         # On one line, so that a speech cannot pose as the next one.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from wolfdesk.game import events as ev
+from wolfdesk.game.board import Board
 from wolfdesk.game.events import Event
 from wolfdesk.game.notes import Fault, Mend
 from wolfdesk.game.roles import Instead, Role, Seat, Species, Target
@@ -22,6 +23,11 @@ class Narrator:
 
     def target(self, target: Target) -> str:
         return self._say("instead", target) if isinstance(target, Instead) else self.name(target)
+
+    def card(self, board: Board, seat: Seat) -> str:
+        """As dealt and then as held, if the board shows a swap. Empty if it shows no card."""
+        cards = dict.fromkeys(filter(None, (board.roles.get(seat), board.cards.get(seat))))
+        return " → ".join(map(self.role, cards))
 
     def cards(self, cards: Iterable[Role]) -> str:
         return self.listed(map(self.role, cards))

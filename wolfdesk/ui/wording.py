@@ -3,8 +3,6 @@
 import html
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.board import Board
-from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
@@ -38,11 +36,6 @@ class Teller(Narrator):
             case ev.Killed():
                 return self.say("dated.killed", day=death.day)
         return self.say("seat.shot" if death else "seat.alive")
-
-    def card(self, board: Board, seat: Seat) -> str:
-        """As dealt and then as held, if the board shows a swap. Empty if it shows no card."""
-        cards = dict.fromkeys(filter(None, (board.roles.get(seat), board.cards.get(seat))))
-        return " → ".join(map(self.role, cards))
 
 
 def tooltip(text: str) -> str:
