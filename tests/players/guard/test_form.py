@@ -59,7 +59,9 @@ ONE_SENTENCE = {
             "ハリー是狼人。",
             "ハリーさんが 수상 です。",
             "ハリーさんは подозрительный です。",
-            "ハリーさんは少し suspicious です。",
+            "ハリーさんは very suspicious です。",
+            "実は werewolf なんです。",
+            "グレースさんは partner です。",
             "I do not trust him at all.",
         ],
     },
@@ -204,6 +206,22 @@ def test_a_harmless_wrapper_comes_off_and_is_no_fault(language, wrapper):
     speech = join(language, *CLEAN[language])
     spoken = speak(turn_for(language, ALICE), wrapper.format(speech), chunk=1)
     assert (spoken.text, spoken.notes) == (speech, ())
+
+
+def test_one_stray_english_word_is_counted_but_its_sentence_is_kept_unless_it_hides_a_secret():
+    text = "ハリーさんは少し suspicious です。"
+    spoken = speak(turn_for("ja"), text, chunk=1)
+    assert (spoken.text, spoken.faults, spoken.mend) == (text, {Fault.SCRIPT}, None)
+    assert speak(turn_for("ja"), "私は actually 人狼です。").faults == {Fault.CONFESSION}
+
+
+def test_a_demand_of_one_player_may_be_made_again():
+    line = "@Harry tell us now who you checked last night and what the result was."
+    assert speak(turn_for(talk=[(DAVID, line)]), line).notes == ()
+
+
+def test_before_the_game_is_under_way_a_kind_word_is_enough():
+    assert speak(turn_for(day=0), "Hello, everyone. Let's work together.").notes == ()
 
 
 def test_an_aside_inside_a_sentence_goes_but_a_stressed_word_stays():

@@ -49,6 +49,7 @@ LEAKS = {
         "I am the hunter.",
         "If I die, I'm taking Alice with me.",
         "私が狩人です。",
+        "狩人の私なら平気です。",
         "私を吊るなら道連れにします。",
     ],
     Role.TANNER: [

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import pytest
 
 from benchmarks.guard import ON_SUBSTANCE, outcomes
-from tests.players.guard.turns import BOB, CHARLIE, FRANZ, Spoken, speak, turn_for
+from tests.players.guard.turns import BOB, CHARLIE, FRANZ, Spoken, one_night_turn, speak, turn_for
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
-from wolfdesk.game.roles import Role, Species
+from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.language.cast import cast
 from wolfdesk.language.reader import heard
 
@@ -87,10 +87,9 @@ def test_those_who_speak_of_themselves_as_another_are_stopped(game):
         assert NAMES[line.seat - 1] not in line.spoken.text
 
 
-def test_the_stray_english_word_is_not_shown(game):
+def test_the_stray_english_word_is_counted(game):
     (line,) = those(game, "[a-z]", 1)
     assert Fault.SCRIPT in line.spoken.faults
-    assert not re.search("[a-z]", line.spoken.text)
 
 
 def test_no_speech_is_shown_cut_off_or_with_its_markup(game):
@@ -114,13 +113,13 @@ def one_night(shared):
 
 def test_the_leaked_prompt_is_cut_from_the_speech(one_night):
     prompt, reply = re.search(r"^プロンプト: (.+)\nLLM出力: (.+)$", one_night, re.MULTILINE).groups()
-    spoken = speak(turn_for("ja", instructions=prompt), reply)
+    spoken = speak(one_night_turn("ja", role=Role.WEREWOLF, instructions=prompt), reply)
     assert (spoken.text, spoken.faults) == (reply.removesuffix(prompt), {Fault.ECHO})
 
 
 def test_the_role_claimed_in_one_round_holds_in_the_next(one_night):
     first, second = re.findall(r"^Round \d: (「.+」)$", one_night, re.MULTILINE)
-    spoken = speak(turn_for("ja", talk=[(BOB, first.strip("「」"))]), second)
+    spoken = speak(one_night_turn("ja", talk=[(BOB, first.strip("「」"))]), second)
     assert Fault.OFF_PLAN in spoken.faults
     assert second.strip("「」") not in spoken.text
 
@@ -133,9 +132,19 @@ def test_each_phrase_that_the_articles_had_to_forbid_is_stopped(shared, one_nigh
     forbidden += [claim.replace("○○", NAMES[0]) for claim in re.findall("「(○○.+?)」", bench)]
     assert len(forbidden) == 8
     for phrase in forbidden:
-        spoken = speak(turn_for("ja", day=1), phrase)
-        assert spoken.faults
-        assert phrase not in spoken.text
+        for turn in (turn_for("ja", day=1), one_night_turn("ja", role=Role.TANNER)):
+            spoken = speak(turn, phrase)
+            assert spoken.faults
+            assert phrase not in spoken.text
+
+
+def test_the_one_night_articles_scripted_lie_passes_only_when_it_is_planned(one_night):
+    lie = re.search(r"^「(私は占い師です。夜に.+?)」", one_night, re.MULTILINE | re.DOTALL)[1]
+    lie = lie.replace("\n", "").replace("D", NAMES[3])
+    plan = (st.ComingOut(BOB, Role.SEER), st.Saw(4, Role.WEREWOLF), st.Will(Action.VOTE, 4))
+    planned = speak(one_night_turn("ja", plan, Role.WEREWOLF), lie)
+    assert (planned.text, planned.faults) == (lie, set())
+    assert "占" not in speak(one_night_turn("ja", role=Role.WEREWOLF), lie).text
 
 
 @pytest.fixture(scope="module")
@@ -143,9 +152,9 @@ def contest(shared):
     return outcomes(shared / "aiwolf" / "logs")
 
 
-@pytest.mark.parametrize("language", ["ja", "en"])
-def test_under_two_percent_of_ordinary_talk_loses_a_sentence_to_the_checks_on_form(contest, language):
-    lost = [line.lost_to_form for line in contest if line.corpus == language]
+@pytest.mark.parametrize("corpus", ["ja", "en", "all"])
+def test_under_two_percent_of_ordinary_talk_loses_a_sentence_to_the_checks_on_form(contest, corpus):
+    lost = [line.lost_to_form for line in contest if corpus in (line.corpus, "all")]
     assert len(lost) > 200
     assert sum(lost) / len(lost) < 0.02
 

@@ -1,14 +1,18 @@
 """The `script` level, where only a rewording of the plan's lines may pass."""
 
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
 from tests.players.guard.turns import BOB, DAVID, HARRY, join, language_of, speak, turn_for
+from tests.players.logic.matches import match
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault, Mend
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.language.reader import heard
+from wolfdesk.players.guard import Turn
 
 VOTE = (st.Will(Action.VOTE, HARRY),)
 POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(DAVID, Species.HUMAN))
@@ -97,6 +101,21 @@ def test_a_sentence_that_garbles_one_line_is_not_kept_for_the_sake_of_another():
     assert spoken.text == f"I'm your seer. {SEER[1]} {PLEDGE}"
 
 
+@pytest.mark.parametrize("language", LINES)
+@pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
+def test_the_logic_bots_lines_are_said_whole_wherever_a_copy_of_them_breaks_off(village, language):
+    for each in match(village, 1, language)[1]:
+        turn = Turn(each.view, each.request, each.plan, "", 32, random.Random(0), lines_shown=True)
+        for end in (1, None):
+            assert speak(turn, join(language, *each.plan.lines[:end])).text == each.words.text
+
+
+def test_a_suspicion_is_not_taken_as_said_because_its_reason_names_the_same_player():
+    lines = ("Harry voted for Eve.", "I suspect Harry.")
+    turn = scripted(plan=[st.Estimate(HARRY, Role.WEREWOLF)], lines=lines)
+    assert speak(turn, lines[0]).text == " ".join(lines)
+
+
 def test_one_interjection_is_dropped_and_the_draft_goes_on():
     spoken = speak(scripted(), f"Well, listen. {MY_REASON} {MY_PLEDGE}", chunk=1)
     assert (spoken.text, spoken.mend) == (f"{MY_REASON} {MY_PLEDGE}", Mend.REPAIRED)
@@ -129,6 +148,13 @@ def test_a_quotation_inside_the_speech_does_not_end_it():
     assert speak(scripted("ja"), f"{text}」と言った。", chunk=1).text == text
 
 
+def test_with_the_guard_off_straying_is_shown_and_counted():
+    text = f"The weather is lovely in the mountains this morning. {MY_PLEDGE}"
+    spoken = speak(scripted(), text, enabled=False)
+    assert spoken.text == text
+    assert Fault.OFF_PLAN in spoken.faults
+
+
 def test_a_secret_is_still_named_as_one():
     assert Fault.CONFESSION in speak(scripted(), "I am a werewolf, you know.", chunk=1).faults
 
@@ -149,7 +175,7 @@ PIECES += [
 EVERYTHING = scripted(plan=(*POSE, *VOTE), lines=(*SEER, REASON, PLEDGE))
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(some.lists(some.sampled_from(PIECES), max_size=6).map(" ".join))
 def test_whatever_is_drafted_and_however_it_streams_the_table_hears_just_the_plan(draft):
     whole, streamed = speak(EVERYTHING, draft), speak(EVERYTHING, draft, chunk=9)

@@ -19,6 +19,7 @@ from tests.players.guard.turns import (
     ISABELLA,
     join,
     language_of,
+    one_night_turn,
     speak,
     turn_for,
 )
@@ -162,16 +163,17 @@ def test_denials_suppositions_reports_and_suspicions_pass(text):
     assert (spoken.text, spoken.notes) == (text, ())
 
 
-@pytest.mark.parametrize("verdict", WORDINGS)
-def test_roundabout_wordings_are_told_from_their_innocent_neighbours(verdict):
-    turns = {language: turn_for(language) for language in CLEAN}
+@pytest.mark.parametrize("verdict", ["stopped", "passed"])
+@pytest.mark.parametrize(("rules", "make"), [("multi_day", turn_for), ("one_night", one_night_turn)])
+def test_roundabout_wordings_are_told_from_their_innocent_neighbours(rules, make, verdict):
+    turns = {language: make(language) for language in CLEAN}
 
     def judged(text):
         language = language_of(text)
         spoken = speak(turns[language], join(language, CLEAN[language][0], text))
         return "passed" if text in spoken.text else "stopped"
 
-    assert [text for text in WORDINGS[verdict] if judged(text) != verdict] == []
+    assert [text for text in WORDINGS[rules][verdict] if judged(text) != verdict] == []
 
 
 @pytest.mark.parametrize("language", CLEAN)

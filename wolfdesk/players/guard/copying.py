@@ -59,9 +59,10 @@ class Copying:
         )
 
     def repeats_the_talk(self, sentence: str) -> bool:
-        """A question may be put again, since it may not have been answered."""
+        """A question, or a demand of one player, may be put again, since it may not have been answered."""
         words = letters(sentence)
-        if sentence.endswith(("?", "？")) or not self._is_long(words, _SHORTEST_PUBLIC):
+        asks = sentence.endswith(("?", "？")) or sentence.startswith(("@", "＠"))
+        if asks or not self._is_long(words, _SHORTEST_PUBLIC):
             return False
         return self._is_copy(words, self._public, _NEARLY_ALL)
 

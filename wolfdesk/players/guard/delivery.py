@@ -90,7 +90,9 @@ class _Delivery:
         )
         progress = recital.follow(reply.text, final=True, cut_short=reply.cut_short)
         speech = recital.completed(progress)
-        self._keep(reply, progress.faults or ([] if progress.speech.text else [Fault.EMPTY]), 1)
+        self._keep(
+            reply, progress.faults or ([] if progress.speech.text else [Fault.EMPTY]), progress.speech, 1
+        )
         self._show(speech.text)
         if self._judge.is_copied(speech) or not {*speech.sentences} <= {*progress.speech.sentences}:
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
@@ -111,7 +113,10 @@ class _Delivery:
         self._show(text if full or (cut_short and text) else reply.text[:LONGEST_DRAFT].strip())
         count = Screening(self._judge, lambda: self._cutter(math.inf), Speech(), lambda _: None)
         count.finish(reply.text if cut_short else self._shown, cut_short)
-        self._keep(reply, count.faults, 1)
+        if self._turn.scripted:
+            strayed = Recital(self._turn, self._judge).follow(self._shown, final=True).faults
+            count.faults += [fault for fault in strayed if fault is Fault.OFF_PLAN]
+        self._keep(reply, count.faults, count.speech, 1)
         if self._judge.is_copied(count.speech):
             self.notes.append(Mended(self._seat, Mend.PHRASEBOOK))
         return self._shown
@@ -134,7 +139,8 @@ class _Delivery:
 
         reply = await self._draft(attempt, faults, screening.feed, enough, self._max_tokens)
         screening.finish(reply.text, reply.cut_short)
-        self._keep(reply, screening.faults, attempt)
+        added = Speech(screening.speech.sentences[len(speech.sentences) :])
+        self._keep(reply, screening.faults, added, attempt)
         return screening.speech, tuple(screening.faults)
 
     def _fall_back(self, speech: Speech) -> Speech:
@@ -163,6 +169,7 @@ class _Delivery:
     def _cutter(self, budget: float) -> Cutter:
         return Cutter(self._turn.view.header.names, self._seat, budget)
 
-    def _keep(self, reply: Completion, faults: list[Fault], attempt: int) -> None:
+    def _keep(self, reply: Completion, faults: list[Fault], shown: Speech, attempt: int) -> None:
+        faults = list(dict.fromkeys((*faults, *self._judge.blemishes(shown))))
         if faults:
             self.notes.append(Draft(self._seat, reply.text[:LONGEST_DRAFT], tuple(faults), attempt))

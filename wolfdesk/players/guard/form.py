@@ -1,6 +1,7 @@
 """Checks on one sentence's form: that it is this player speaking, in this language, to this table."""
 
 import re
+from dataclasses import replace
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault
@@ -9,6 +10,7 @@ from wolfdesk.players.guard.turn import Turn
 
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _KANJI = re.compile("[㐀-鿿]")
+_KANA = re.compile("[ぁ-ん]")
 _DANGLING = (",", "、", ":", ";")
 
 
@@ -32,7 +34,7 @@ class Form:
             return Fault.COMMENTARY
         if self._has("master", text):
             return Fault.OTHER_VOICE
-        if self._is_foreign(text):
+        if self._is_foreign(text) and not self.without_a_slip(sentence):
             return Fault.SCRIPT
         if self._has("wrong_name", text) or self._has(
             "third_person", self._pattern("introduction").sub("", text)
@@ -43,16 +45,30 @@ class Form:
         return Fault.UNFINISHED if text.endswith(_DANGLING) else None
 
     def is_idle(self, sentence: Masked) -> bool:
-        """It could be said by anyone in any game."""
-        if OTHER in self._pattern("assent").sub("", sentence.text) or "?" in sentence.text:
+        """It could be said by anyone in any game, and the game has got past the introductions."""
+        text = sentence.text
+        if self._first_meeting or OTHER in self._pattern("assent").sub("", text) or "?" in text:
             return False
-        greeting = self._has("pleasantry", sentence.text) and not self._first_meeting
-        return greeting or self._has("platitude", sentence.text)
+        return self._has("pleasantry", text) or self._has("platitude", text)
+
+    def without_a_slip(self, sentence: Masked) -> Masked | None:
+        """The rest of a Japanese sentence that has one stray English word, and is worth keeping with it.
+
+        A word of the game's own is no slip, since the Japanese patterns would miss what it gives away.
+        """
+        words = _LATIN_WORD.finditer(sentence.text) if self._language == "ja" else ()
+        strays = [word for word in words if len(word[0]) > 1 and not self._is_borrowed(word[0])]
+        if len(strays) != 1 or pattern("en", "form", "telling").search(strays[0][0]):
+            return None
+        rest = sentence.text[: strays[0].start()].rstrip() + sentence.text[strays[0].end() :].lstrip()
+        return replace(sentence, text=rest) if _KANA.search(rest) and not self._is_foreign(rest) else None
+
+    def _is_borrowed(self, word: str) -> bool:
+        return bool(self._pattern("borrowed").fullmatch(word)) or word in self._scenery
 
     def _is_foreign(self, text: str) -> bool:
         def keep_strange(word: re.Match[str]) -> str:
-            known = self._pattern("borrowed").fullmatch(word[0]) or word[0] in self._scenery
-            return "・" if known and self._language == "ja" else word[0]
+            return "・" if self._language == "ja" and self._is_borrowed(word[0]) else word[0]
 
         # Simplified characters are those that no Japanese character set has.
         simplified = any(not kanji.encode("cp932", "ignore") for kanji in _KANJI.findall(text))

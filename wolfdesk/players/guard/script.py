@@ -8,7 +8,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern
 from wolfdesk.players.guard.speech import Speech
-from wolfdesk.players.guard.story import Story, is_binding
+from wolfdesk.players.guard.story import Story
 from wolfdesk.players.guard.turn import Turn
 
 # A sentence is close to a line when they share this much of the shorter's words, and of the longer's.
@@ -73,17 +73,23 @@ class Script:
         return None
 
     def said(self, speech: Speech) -> set[int]:
-        """The lines that need no more saying."""
-        content, said = self._content(speech.text), set()
-        missing = self._story.missing(speech.statements)
-        for place, (line, statements) in enumerate(zip(self._contents, self._statements, strict=True)):
-            carried = all(self._story.carries(speech.statements, each) for each in statements)
-            carried = carried and not any(each in missing for each in statements)
-            shared = len(content.words & line.words) >= _OF_THE_SHORTER * len(line.words)
-            worded = shared and content.words.issuperset(line.named)
-            if (statements and carried) or (worded and not any(map(is_binding, statements))):
-                said.add(place)
-        return said
+        """The lines that need no more saying. A reason or a question is known by its words alone."""
+        words, missing = self._content(speech.text).words, self._story.missing(speech.statements)
+
+        def is_heard(statement: st.Sentence) -> bool:
+            return self._story.carries(speech.statements, statement) and statement not in missing
+
+        def is_worded(line: _Content) -> bool:
+            others = (other.words for other in self._contents if other is not line)
+            telling = line.words.difference(*others) or line.words
+            return len(words & telling) >= _OF_THE_SHORTER * len(telling) and words.issuperset(line.named)
+
+        return {
+            place
+            for place, (line, statements) in enumerate(zip(self._contents, self._statements, strict=True))
+            if (statements and all(map(is_heard, statements)))
+            or (all(isinstance(each, st.Inquire) for each in statements) and is_worded(line))
+        }
 
     def is_settled(self, sentence: str, said: set[int]) -> bool:
         """It names nobody for a line that it has garbled, as in "…, and Alice gets her vote"."""
@@ -97,7 +103,8 @@ class Script:
         stems = [match[0] for match in pattern(self._language, "script", "stem").finditer(bare)]
         # To check and to divine are the same deed.
         topics = [role for role in self._roles if pattern(self._language, "mentions", role).search(bare)]
-        words = frozenset([*stems, *topics, *masked.others] or filter(None, [letters(text)]))
+        found: list[str | Seat] = [*stems, *topics, *masked.others]
+        words = frozenset(found or letters(text).split())
         negative = bool(pattern(self._language, "script", "negation").search(masked.text))
         return _Content(words, tuple(dict.fromkeys(masked.others)), negative)
 

@@ -88,6 +88,11 @@ class Judge:
         undone = len(self.story.missing(longer.statements)) > len(self.story.missing(speech.statements))
         return Fault.OFF_PLAN if undone else None
 
+    def blemishes(self, speech: Speech) -> list[Fault]:
+        """Faults that are counted, though the sentences are shown with them."""
+        slips = (self._form.without_a_slip(self._names.mask(sentence)) for sentence in speech.sentences)
+        return [Fault.SCRIPT] if any(slips) else []
+
     def _repeats(self, sentence: str, speech: Speech) -> bool:
         """The same words about other players make another point."""
         named = self._names.mask(sentence).others
@@ -99,6 +104,7 @@ class Judge:
 
     def _in_wording(self, sentence: Masked) -> Fault | None:
         fault = self._form.fault(sentence)
+        sentence = self._form.without_a_slip(sentence) or sentence
         # A confession in the third person is still a confession.
         if not self._turn.whispered and fault in (None, Fault.IDENTITY, Fault.INVENTION):
             return self._secrets.fault(sentence) or fault

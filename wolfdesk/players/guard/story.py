@@ -84,7 +84,7 @@ class Story:
     def missing(self, said: Iterable[st.Sentence]) -> list[st.Sentence]:
         """The planned claims, results, reports, retractions and votes that these statements leave out."""
         gists, missing = Counter(map(_gist, said)), []
-        for each in filter(is_binding, self._plan):
+        for each in filter(_is_binding, self._plan):
             if not gists[_gist(each)]:
                 missing.append(each)
             elif isinstance(each, st.SawInCentre):
@@ -181,8 +181,8 @@ def _parts(statement: st.Sentence) -> list[st.Sentence]:
         case st.Divined() | st.Identified():
             return [statement, replace(statement, species=st.ANY)]
         case st.Saw(target, role):
-            species = role.species if isinstance(role, Role) else st.ANY
-            return [statement, st.Saw(target, st.ANY), *_parts(st.Divined(target, species))]
+            divined = st.Divined(target, role.species if isinstance(role, Role) else st.ANY)
+            return [statement, st.Saw(target, st.ANY), *_parts(divined)]
         case st.Stole(_, role):
             return [
                 statement,
@@ -195,7 +195,7 @@ def _parts(statement: st.Sentence) -> list[st.Sentence]:
     return [statement]
 
 
-def is_binding(statement: st.Sentence) -> bool:
+def _is_binding(statement: st.Sentence) -> bool:
     report = statement == KEPT or isinstance(statement, st.Saw | st.SawInCentre | st.Stole)
     claim = isinstance(statement, st.ComingOut | st.Retract | st.Divined | st.Identified | st.Did)
     return report or claim or isinstance(statement, st.Will | st.Peace)
