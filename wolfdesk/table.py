@@ -85,9 +85,9 @@ class Table:
         self._machine = machine_for(game, self.record)
         self._watchers: list[Watcher] = []
         self._waiting: list[Request] = []
-        idle = self.record.header.village.one_night and not self._machine.answered
-        self._shown = self.record.short_of_first_dawn() if idle else self.record
-        """Behind the record only while a first night in which nobody acts is made to last."""
+        one_night = self.record.header.village.one_night
+        self._shown = self.record.short_of_first_dawn() if one_night else self.record
+        """A game that stands at its dawn shows its night first, so as not to tell whether anybody acted."""
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
         """Sends the game so far at once, then each change. Returns the call that stops it.

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 import sys
@@ -83,7 +84,7 @@ def test_secrets_come_only_after_the_end(typing, village, role):
     assert ("You win." if record.board.has_won(1) else "You lose.") in after
 
 
-async def test_a_speech_past_500_characters_is_refused_and_stays_in_the_editor(monkeypatch):
+async def test_early_keys_are_dropped_and_a_speech_past_500_characters_stays_in_the_editor(monkeypatch):
     header, shown = header_for("classic", 2), io.StringIO()
     machine = Machine(header.village, 2)
     (request,) = machine.requests
@@ -91,7 +92,8 @@ async def test_a_speech_past_500_characters_is_refused_and_stays_in_the_editor(m
     with create_pipe_input() as keys:
         keyboard = Keyboard(shown)
         keyboard._session = PromptSession(input=keys, output=DummyOutput())
-        keys.send_text("あ" * 501 + "\r\x7f\r")
+        keys.send_text("stray\r")
+        asyncio.get_running_loop().call_soon(keys.send_text, "あ" * 501 + "\r\x7f\r")
         reply = await keyboard.reply(
             View(header, tuple(machine.events)).seen_by(request.seat), request, print
         )

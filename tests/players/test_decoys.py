@@ -13,7 +13,7 @@ from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import ConfinedError
 from wolfdesk.library.store import Library
-from wolfdesk.table import Shown
+from wolfdesk.table import Shown, Table
 
 
 def seated(library, village, seed, players, person=True):
@@ -97,3 +97,31 @@ async def test_a_failure_at_night_names_its_model_only_if_that_tells_the_person_
     with Library() as library, pytest.raises(WolfdeskError) as failure:
         await table_for(library, header, dict.fromkeys(header.seats, Puppet(answer)), None, holders).run()
     assert ("fake" in str(failure.value)) is named
+
+
+async def test_resuming_at_dawn_looks_the_same_whether_or_not_anybody_woke():
+    def answer(view, request):
+        if isinstance(request, Speak):
+            raise WolfdeskError("Stopped.")
+        calls.append(request)
+        return request.options[0]
+
+    looks = []
+    for second in (Role.SEER, Role.MADMAN):
+        header, calls, shown = header_for("one-night", 1), [], []
+        deal = deal_cards(
+            header.village, 1, [second, Role.WEREWOLF, Role.HUNTER, Role.TANNER], (1, Role.VILLAGER)
+        )
+        holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person()}
+        players = dict.fromkeys(header.seats, Puppet(answer))
+        with Library() as library:
+            first = table_for(library, header, players, deal, holders)
+            with pytest.raises(WolfdeskError):
+                await first.run()
+            calls.clear()
+            again = Table(library, first.game, players)
+            again.watch(1, shown.append)
+            with pytest.raises(WolfdeskError):
+                await again.run()
+        looks.append((len(calls), shown))
+    assert looks[0] == looks[1]

@@ -10,6 +10,7 @@ from typing import TextIO
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.output import create_output
 
 from wolfdesk.errors import WolfdeskError
@@ -36,6 +37,8 @@ class Keyboard:
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         desk, kept = Desk(view, request.seat), ""
         options = desk.options(request) if isinstance(request, Choose) else ""
+        if sys.stdin.isatty():
+            self._forget_stray_keys()
         self.tell(desk.question(request), options)
         while True:
             if isinstance(request, Choose):
@@ -86,6 +89,14 @@ class Keyboard:
     @cached_property
     def _session(self) -> PromptSession[str]:
         return PromptSession(output=create_output(self._stream), complete_while_typing=False)
+
+    def _forget_stray_keys(self) -> None:
+        """An Enter that was pressed while the others spoke would pass this turn."""
+        keys = self._session.input
+        with keys.raw_mode():
+            while keys.read_keys():
+                pass
+        clear_typeahead(keys)
 
     def _obey(self, desk: Desk, command: str) -> None:
         match command:

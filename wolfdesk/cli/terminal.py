@@ -8,7 +8,7 @@ from rich.text import Text
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
-from wolfdesk.game.notes import Mended, Thought
+from wolfdesk.game.notes import Draft, Mended, Thought
 from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.narration import Narrator
@@ -56,6 +56,8 @@ class Terminal:
         for note in view.notes_on(index):
             if isinstance(note, Thought):
                 self._write(f"    ({one_line(note.text)})", "dim italic")
+            elif isinstance(note, Draft):
+                self._write(f"    ✗ {narrator.faults(note.faults)}: {one_line(note.text)}", "dim")
 
     def _stream(self, view: View, seat: Seat, text: str) -> None:
         if self._streamed is None:

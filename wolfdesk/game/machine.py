@@ -30,8 +30,6 @@ class Machine:
         self.events: list[Event] = []
         self.requests: tuple[Request, ...] = ()
         """Open together, and answered together. Empty once the game is over."""
-        self.answered = False
-        """Whether any request has been."""
         self._rules = (OneNight if village.one_night else MultiDay)(village, seed, deal).play()
         self._run(None)
 
@@ -57,7 +55,7 @@ class Machine:
             raise IllegalAnswerError(f"{len(answers)} answers to {len(self.requests)} requests")
         for request, answer in zip(self.requests, answers, strict=True):
             check(request, answer)
-        start, self.answered = len(self.events), True
+        start = len(self.events)
         self._run(answers)
         return tuple(self.events[start:])
 

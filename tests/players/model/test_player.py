@@ -10,8 +10,8 @@ from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Cost, Draft, Mend, Mended, Thought
 from wolfdesk.game.requests import Choose, Speak, Words
-from wolfdesk.game.roles import Role, Winner
-from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole
+from wolfdesk.game.roles import Action, Role, Winner
+from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole, Will
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.players.logic import LogicBot
@@ -158,6 +158,28 @@ async def test_a_hidden_bodyguard_comes_out_by_retracting():
     second = [event for event in record.events if isinstance(event, ev.Speech) and event.speaker == guard][1]
     assert Retract(Role.VILLAGER) in second.statements
     assert ledger(record).role_of(guard) is Role.BODYGUARD
+
+
+async def spoken(seat, events, phase, speech, **plan):
+    """What is left of a speech by this seat of a classic village, dealt in the order of its cards."""
+    header = header_for("classic", 1)
+    view = View(header, (*Machine(header.village, 1, header.village.cards).events, *events)).seen_by(seat)
+    backend = FakeBackend(lambda _: speech, prefer=lambda key, options: plan.get(key, options and options[0]))
+    request = Speak(seat, view.board.day, phase, 1, ev.PUBLIC)
+    return (await model_player(seat, backend).reply(view, request, print)).answer.text
+
+
+@pytest.mark.parametrize("seat", [8, 4])
+async def test_a_bodyguard_who_comes_out_says_whom_it_guarded_and_so_does_a_false_one(seat):
+    night = (ev.Guarding(1, 8, 1), ev.PhaseBegan(2, ev.Phase.TALK))
+    speech = "I am the bodyguard. Last night I guarded Alice."
+    assert await spoken(seat, night, ev.Phase.TALK, speech, claim="claim bodyguard") == speech
+
+
+async def test_a_runoff_candidate_may_urge_another_vote_than_it_promised():
+    day = (ev.Speech(1, 1, "", (Will(Action.VOTE, 9),)), ev.Vote(1, 1, 9), ev.PhaseBegan(1, ev.Phase.DEFENCE))
+    speech = "Please vote for Bob."
+    assert await spoken(1, day, ev.Phase.DEFENCE, speech) == speech
 
 
 async def test_a_werewolf_is_not_offered_a_confession_on_the_first_day():

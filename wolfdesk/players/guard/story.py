@@ -12,13 +12,14 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.players.guard.turn import Turn
 from wolfdesk.reasoning.ledger import ledger
-from wolfdesk.reasoning.one_night.account import KEPT
 
 
 class Story:
     def __init__(self, turn: Turn) -> None:
         self._me = me = turn.request.seat
         self._whispered = turn.whispered
+        self._pleading = turn.request.phase in (ev.Phase.DEFENCE, ev.Phase.LAST_WORDS)
+        """Its own vote is cast, so it may urge another than the one that it promised."""
         self._plan = turn.plan.statements
         self._before = ledger(turn.view)
         self._after = self._before.after(me, self._plan)
@@ -151,7 +152,7 @@ class Story:
     def _may_intend(self, action: Action, target: Target, earlier: Iterable[st.Sentence]) -> bool:
         """With no such intention planned or declared, the first that it names stands."""
         named = filter(None, (_intended(action, said) for said in (*self._plan, *earlier)))
-        chosen = next(named, self._before.intention(self._me, action))
+        chosen = next(named, None if self._pleading else self._before.intention(self._me, action))
         legal = target is Instead.PEACE or (target in self._before.alive and target != self._me)
         return legal and chosen in (None, st.ANY, target)
 
@@ -196,6 +197,6 @@ def _parts(statement: st.Sentence) -> list[st.Sentence]:
 
 
 def _is_binding(statement: st.Sentence) -> bool:
-    report = statement == KEPT or isinstance(statement, st.Saw | st.SawInCentre | st.Stole)
+    report = statement == st.KEPT or isinstance(statement, st.Saw | st.SawInCentre | st.Stole)
     claim = isinstance(statement, st.ComingOut | st.Retract | st.Divined | st.Identified | st.Did)
     return report or claim or isinstance(statement, st.Will | st.Peace)

@@ -98,14 +98,14 @@ class Briefing:
 
     def _turn(self) -> dict[str, object]:
         request, narrator = self._request, self.wording.narrator
-        story, night = self.claims.role_of(request.seat), request.phase is ev.Phase.NIGHT
+        story = self.claims.role_of(request.seat)
         return self._seat(self.view.board.cards) | {
             "day": request.day,
             "phase": str(request.phase),
-            "night": night,
+            "night": request.phase is ev.Phase.NIGHT,
             "moment": narrator.tell(ev.PhaseBegan(request.day, request.phase, request.round)),
             "alive": narrator.names(self.view.board.alive),
             "story": narrator.a_role(story) if story else "",
-            "promises": self.wording.points(promises(self.claims, request.seat, night)),
+            "promises": self.wording.points(promises(self.claims, request.seat)),
             "nobody": self.wording.nobody,
         }

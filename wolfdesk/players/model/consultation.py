@@ -117,4 +117,5 @@ def _listed(options: Iterable[str]) -> str:
 
 def _tidy(text: str, field: Prose) -> str:
     """JSON can spell half of a character, which nothing could then save."""
-    return text.encode(errors="ignore").decode().strip()[: field.length]
+    whole = text.encode(errors="ignore").decode()
+    return whole.strip() if len(whole) < field.length else whole[: field.length - 1].strip() + "…"

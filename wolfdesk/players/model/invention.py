@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Instead, Role, Seat
+from wolfdesk.game.roles import Action, Instead, Role, Seat
 from wolfdesk.players.model.story import result
 from wolfdesk.players.model.wording import Wording
 from wolfdesk.reasoning.contradictions import claimable, objections
@@ -26,6 +26,12 @@ async def invent(claims: Ledger, me: Seat, role: Role, wording: Wording, pick: P
 
 def _multi_day(claims: Ledger, me: Seat, role: Role, wording: Wording) -> Options:
     narrator = wording.narrator
+    if role is Role.BODYGUARD:
+        today = claims.now.day
+        due = today > 1 and not any(r.seat == me and r.line.day == today for r in claims.guard_reports)
+        others = (seat for seat in claims.alive if seat != me and due)
+        guards = (st.Did(Action.GUARD, seat) for seat in others)
+        return {" ".join(wording.points([guard])): [guard] for guard in guards}
     return {
         wording.say("claim", "result", name=narrator.name(target), result=narrator.species(species)): [
             result(role, target, species)

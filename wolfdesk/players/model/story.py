@@ -14,7 +14,9 @@ def told(claims: Ledger, seat: Seat) -> list[st.Sentence]:
     """The seat's standing claim, and its results."""
     role = claims.role_of(seat)
     results = (result(given.role, given.target, given.species) for given in claims.results_of(seat))
-    return [st.ComingOut(seat, role), *results, *claims.reports_of(seat)] if role else []
+    guards = (st.Did(Action.GUARD, report.target) for report in claims.guard_reports if report.seat == seat)
+    nights = (*results, *claims.reports_of(seat), *(guards if role is Role.BODYGUARD else ()))
+    return [st.ComingOut(seat, role), *nights] if role else []
 
 
 def suspicions(claims: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
@@ -22,9 +24,10 @@ def suspicions(claims: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
     return [st.Estimate(target, Role.WEREWOLF) for target in dict.fromkeys(suspects)]
 
 
-def promises(claims: Ledger, seat: Seat, night: bool) -> list[st.Sentence]:
+def promises(claims: Ledger, seat: Seat) -> list[st.Sentence]:
     """What it has said today that its next plan, vote or night action should be held to."""
-    actions = (action for action in Action if not (night and action is Action.VOTE))
+    voted = any(vote.line.day == claims.now.day for vote in claims.votes)
+    actions = (action for action in Action if not (voted and action is Action.VOTE))
     intentions = ((action, claims.intention(seat, action)) for action in actions)
     results = told(claims, seat)[1:]
     wills = (st.Will(action, target) for action, target in intentions if target in claims.alive and target)
@@ -48,6 +51,8 @@ def _learned(event: ev.Event) -> list[st.Sentence]:
             return [st.Divined(event.target, event.species)]
         case ev.MediumReading():
             return [st.Identified(event.target, event.species)]
+        case ev.Guarding():
+            return [st.Did(Action.GUARD, event.target)]
         case ev.CardSeen():
             return [st.Saw(event.target, event.role)]
         case ev.CentreSeen():

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.view import Header
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
@@ -51,6 +51,8 @@ class Wording:
                 return self._about("stole", target, role=self.narrator.role(role))
             case st.Not(st.Stole(st.ANY)):
                 return self.say("point", "kept")
+            case st.Did(Action.GUARD, int(target)):
+                return self._about("guarded", target)
             case st.Peace():
                 return self.say("point", "peace")
             case st.Estimate(int(target), Role.WEREWOLF):

@@ -7,7 +7,6 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Instead, Role, Species, Target
 
 ANY_CARD: Final = frozenset(Role)
-KEPT: Final = st.Not(st.Stole(st.ANY, st.ANY))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.logic.one_night.belief import has_turned
 from wolfdesk.players.logic.one_night.outlook import Outlook
-from wolfdesk.reasoning.one_night.account import KEPT
 from wolfdesk.reasoning.one_night.facts import facts
 from wolfdesk.reasoning.one_night.worlds import Odds
 
@@ -63,7 +62,7 @@ class Mind:
                 case ev.Swapped():
                     return [st.Stole(event.target, event.role)]
                 case ev.CardKept():
-                    return [KEPT]
+                    return [st.KEPT]
         return []
 
     @property

@@ -12,7 +12,6 @@ from wolfdesk.players.logic.one_night.story import story
 from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
 from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import Appeal, Report
-from wolfdesk.reasoning.one_night.account import KEPT
 
 _MOST_ANSWERS = 2
 _WORTH_SAYING = 0.4
@@ -201,7 +200,7 @@ def _is_about_the_vote(asked: st.Sentence) -> bool:
 def _restated(reports: Iterable[Report]) -> Iterator[st.Sentence]:
     for report in reports:
         if report.target is Instead.KEEP:
-            yield KEPT
+            yield st.KEPT
         elif report.card and report.target is Instead.CENTRE:
             yield st.SawInCentre(report.card)
         elif report.card and isinstance(report.target, int):

@@ -10,7 +10,6 @@ from wolfdesk.players.logic.one_night.belief import BLUFFS
 from wolfdesk.players.logic.one_night.mind import Mind
 from wolfdesk.reasoning.contradictions import objections
 from wolfdesk.reasoning.ledger import Retraction
-from wolfdesk.reasoning.one_night.account import KEPT
 from wolfdesk.reasoning.one_night.box import CARDS
 from wolfdesk.reasoning.one_night.worlds import HOSTILE
 
@@ -141,7 +140,7 @@ def _looks(mind: Mind) -> Iterator[tuple[Reports, float]]:
 
 def _swaps(mind: Mind) -> Iterator[tuple[Reports, float]]:
     others, swap = mind.outlook.others, mind.view.board.swap
-    yield (KEPT,), 0.1
+    yield (st.KEPT,), 0.1
     for seat in others:
         # Its real victim would know the report for a lie, and might guess why.
         risk = 0.4 if swap and swap.target == seat else 1
