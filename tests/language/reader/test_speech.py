@@ -27,7 +27,11 @@ def cases(file, rules):
 
 @pytest.mark.parametrize(
     ("rules", "claimed", "text", "asserted"),
-    [*cases("speech.txt", Rules.MULTI_DAY), *cases("one_night.txt", Rules.ONE_NIGHT)],
+    [
+        *cases("speech.txt", Rules.MULTI_DAY),
+        *cases("loose_talk.txt", Rules.MULTI_DAY),
+        *cases("one_night.txt", Rules.ONE_NIGHT),
+    ],
 )
 def test_speech_is_read(rules, claimed, text, asserted):
     expected = [write(parse(re.sub(r"(\d)", r"Agent\1", one))) for one in asserted.split(";") if one]
@@ -100,6 +104,17 @@ def after(*claims):
         ([(2, Role.MEDIUM)], "Bob is a fake.", (st.Not(st.Estimate(2, Role.MEDIUM)),)),
         ([(2, Role.MEDIUM)], "ボブに対抗します。", (st.ComingOut(1, Role.MEDIUM),)),
         ([], "Bob is a fake.", ()),
+        ([(2, Role.MEDIUM)], "Bob is lying.", (st.Not(st.Estimate(2, Role.MEDIUM)),)),
+        ([(2, Role.SEER)], "I think Bob is a liar.", (st.Not(st.Estimate(2, Role.SEER)),)),
+        ([(2, Role.SEER)], "ボブは嘘をついている。", (st.Not(st.Estimate(2, Role.SEER)),)),
+        ([(3, Role.SEER)], "Bob is lying. ボブは嘘をついている。", ()),
+        ([(2, Role.SEER)], "Bob is lying low. Bob is not lying. I doubt Bob is lying. Is Bob lying?", ()),
+        ([(2, Role.SEER), (3, Role.SEER)], "Bob or Charlie is lying. Charlie says Bob is lying.", ()),
+        ([(2, Role.SEER), (3, Role.SEER)], "ボブかチャーリーが嘘をついている。", ()),
+        ([(2, Role.SEER)], "ボブは嘘をついていない。ボブが嘘をついているなら困る。", ()),
+        ([(2, Role.SEER)], "チャーリーはボブが嘘をついていると思っている。", ()),
+        ([(1, Role.MEDIUM)], "本物は私です。", (st.ComingOut(1, Role.MEDIUM),)),
+        ([], "本物は私です。", ()),
     ],
 )
 def test_what_is_heard_depends_on_what_has_been_claimed(claims, text, statements):

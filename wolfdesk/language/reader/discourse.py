@@ -65,6 +65,8 @@ class Discourse:
         self._report: Report | None = None
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
+        self._cleared: set[Seat] = set()
+        """Those just reported human, whom no complaint is meant for."""
         self._discussed: set[Seat] = set()
         """The other players in the latest sentence that named any, as far as it has been read."""
         self._subjects: set[Seat] = set()
@@ -100,8 +102,14 @@ class Discourse:
             self._subjects = set(seats_in("".join(words.subject.findall(text)), self._speaker))
         self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
 
-    def _topic(self) -> list[Seat]:
-        return list(self._discussed & self._subjects or self._discussed)
+    def _topic(self, besides: Collection[Seat] = ()) -> list[Seat]:
+        discussed = self._discussed.difference(besides)
+        return list(discussed & self._subjects or discussed)
+
+    def _third_persons(self) -> list[Seat]:
+        """Whom "he" can mean: of several, the one just accused, or else those whom the talk is about."""
+        others = self._discussed - {self._addressee}
+        return list(others & {self._accused} or others & self._subjects or others)
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
         match cue.rule.means:
@@ -115,8 +123,13 @@ class Discourse:
             case "will" | "did" | "call":
                 for target in self._targets(cue) if cue.who else filter(None, [self._accused]):
                     yield from self._act(cue, target)
+            case "liar":
+                for target in set(self._targets(cue)) - {self._speaker}:
+                    self._accused = target
+                    if self._game and (role := self._game.standing.get(target)):
+                        yield st.Not(st.Estimate(target, role))
             case "blame":
-                topic = self._topic()
+                topic = self._topic(besides=self._cleared)
                 self._accused = topic[0] if len(topic) == 1 else None
             case "ask":
                 yield from self._question(cue)
@@ -129,7 +142,7 @@ class Discourse:
             case "you":
                 candidates = [self._addressee] if self._addressee else []
             case "he":
-                candidates = checked or [seat for seat in self._discussed if seat != self._addressee]
+                candidates = checked or self._third_persons()
             case "both":
                 return checked
             case "" if cue.rule.about == "topic":
@@ -149,6 +162,8 @@ class Discourse:
             return
         if cue.rule.means == "counter":
             role = next((self._role_claimed_by(rival) for rival in self._targets(cue)), None)
+        if cue.kind == "genuine":
+            role = self._role_claimed_by(self._speaker) if self._game else self._claimed or Role.SEER
         if cue.kind in ("human", "white"):
             yield st.Not(st.ComingOut(self._speaker, Role.WEREWOLF))
         if role is None:
@@ -194,6 +209,8 @@ class Discourse:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
             self._report = Report(source, self._sentence, given=True)
             self._accused = target if species is Species.WEREWOLF else None
+            if species is Species.HUMAN:
+                self._cleared.add(target)
         elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
             yield from self._opinion(cue, target)
 
@@ -241,7 +258,8 @@ class Discourse:
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
         if role is None or (target == self._speaker and cue.kind not in ROLE_OF_KIND):
             return
-        self._accused = target if holds and role in (Role.WEREWOLF, Role.MADMAN) else None
+        is_hostile = role in (Role.WEREWOLF, Role.MADMAN) if holds else cue.kind == "fake"
+        self._accused = target if is_hostile else None
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 
     def _role_claimed_by(self, seat: Seat) -> Role | None:
@@ -252,6 +270,8 @@ class Discourse:
 
     def _act(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         action = Action(cue.rule.about)
+        if action is Action.VOTE and cue.rule.means != "did":
+            self._accused = target
         if cue.rule.means == "will":
             yield st.Will(action, target)
         elif cue.rule.means == "call":

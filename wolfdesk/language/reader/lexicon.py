@@ -31,8 +31,8 @@ class Rule:
     Otherwise it is theirs unless they stand as something else.
     """
     tacit: bool
-    needs: re.Pattern[str]
-    """A quick test that spares trying the patterns."""
+    needs: tuple[re.Pattern[str], ...]
+    """Quick tests that spare trying the patterns."""
     patterns: tuple[re.Pattern[str], ...]
 
 
@@ -76,7 +76,7 @@ class Lexicon:
                 rule.get("about", ""),
                 rule.get("whose", ""),
                 rule.get("tacit", False),
-                self._compile(rule.get("needs", "")),
+                tuple(self._compile(rule[key]) for key in ("needs", "also_needs") if key in rule),
                 tuple(map(self._compile, rule["patterns"])),
             )
             for rule in words["rules"]
@@ -99,7 +99,7 @@ class Lexicon:
     def _find(self, sentence: str) -> Iterator[Cue]:
         needed = cache(lambda needs, text=sentence: needs.search(text))
         for rule in self._rules:
-            if not needed(rule.needs):
+            if not all(map(needed, rule.needs)):
                 continue
             blot = _VEIL if rule.means in _VEILS else _BOUNDARY
             for pattern in rule.patterns:
@@ -130,7 +130,9 @@ class Lexicon:
 
 
 def _words(language: Language, rules: Rules) -> dict[str, Any]:
-    words = phrases(language, "lexicon") | phrases(language, "reading")
+    words = phrases(language, "lexicon") | {
+        "rules": [rule for topic in ("reading", "acts") for rule in phrases(language, topic)["rules"]]
+    }
     if rules is Rules.MULTI_DAY:
         return words
     added = phrases(language, "one_night")
