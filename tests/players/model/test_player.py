@@ -165,7 +165,7 @@ async def spoken(seat, events, phase, speech, **plan):
     header = header_for("classic", 1)
     view = View(header, (*Machine(header.village, 1, header.village.cards).events, *events)).seen_by(seat)
     backend = FakeBackend(lambda _: speech, prefer=lambda key, options: plan.get(key, options and options[0]))
-    request = Speak(seat, view.board.day, phase, 1, ev.PUBLIC)
+    request = Speak(seat, view.board.day, phase, 1, (4, 5) if phase is ev.Phase.NIGHT else ev.PUBLIC)
     return (await model_player(seat, backend).reply(view, request, print)).answer.text
 
 
@@ -180,6 +180,12 @@ async def test_a_runoff_candidate_may_urge_another_vote_than_it_promised():
     day = (ev.Speech(1, 1, "", (Will(Action.VOTE, 9),)), ev.Vote(1, 1, 9), ev.PhaseBegan(1, ev.Phase.DEFENCE))
     speech = "Please vote for Bob."
     assert await spoken(1, day, ev.Phase.DEFENCE, speech) == speech
+
+
+async def test_a_whisper_that_names_the_planned_victim_needs_no_canned_line():
+    night, speech = (ev.PhaseBegan(1, ev.Phase.NIGHT),), "How about Grace, then?"
+    assert await spoken(4, night, ev.Phase.NIGHT, speech, attack="Grace") == speech
+    assert await spoken(4, night, ev.Phase.NIGHT, speech, attack="Harry") != speech
 
 
 async def test_a_werewolf_is_not_offered_a_confession_on_the_first_day():

@@ -111,4 +111,10 @@ class Judge:
         return fault
 
     def _read(self, text: str) -> tuple[st.Sentence, ...]:
-        return heard(self._turn.view, self._turn.request.seat, text)
+        said = heard(self._turn.view, self._turn.request.seat, text)
+        if self._turn.whispered and not self._turn.scripted:
+            # Among werewolves, to name the planned victim is to propose it, however that is put.
+            named = self._names.mask(text).others
+            victims = (each for each in self.story.missing(said) if isinstance(each, st.Will))
+            said += tuple(victim for victim in victims if victim.target in named)
+        return said
