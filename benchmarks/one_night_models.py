@@ -20,6 +20,7 @@ from wolfdesk.game.holder import Model
 from wolfdesk.game.notes import Draft, Mended
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
+from wolfdesk.game.statements import Ask
 from wolfdesk.game.view import View
 from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.narration import Narrator
@@ -44,15 +45,20 @@ async def play(model: str, first: int, last: int) -> None:
             print(number, *cards, "→", record.board.winner, flush=True)
 
 
-def unplanned(record: View, index: int) -> set[object]:
-    """What a scripted speech asserted beyond the plan, which the bot makes again from the same view."""
+def unplanned(record: View, index: int) -> int:
+    """How much a scripted speech asserted beyond the plan, which the bot makes again from the same view."""
     speech = record.events[index]
     assert isinstance(speech, ev.Speech)
     assert record.header.seed is not None
     before = View(record.header, record.events[:index]).seen_by(speech.speaker)
     request = Speak(speech.speaker, 1, ev.Phase.TALK, before.board.round, ev.PUBLIC)
     plan = LogicBot(derive(record.header.seed, "player", speech.speaker)).plan(before, request)
-    return set(speech.statements) - set(plan.statements)
+    # To urge a vote and to promise it are one stand.
+    said, meant = (
+        Counter(each.content if isinstance(each, Ask) else each for each in statements)
+        for statements in (speech.statements, plan.statements)
+    )
+    return (said - meant).total()
 
 
 def report() -> None:
@@ -75,7 +81,7 @@ def report() -> None:
                         counts.update(f"fault: {fault}" for draft in drafts for fault in draft.faults)
                         counts["faulty drafts"] += len(drafts)
                         counts["speeches with no faulty draft"] += not drafts
-                        counts["unplanned statements"] += len(unplanned(record, index))
+                        counts["unplanned statements"] += unplanned(record, index)
                 elif isinstance(event, ev.CardSeen | ev.CentreSeen | ev.Swapped | ev.GameEnded):
                     print(f"({narrator.tell(event)})")
     print(*(f"\n{count:5} {what}" for what, count in sorted(counts.items())))

@@ -1,11 +1,13 @@
 """The `script` level, where only a rewording of the plan's lines may pass."""
 
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
+from tests.games import header_for
 from tests.players.guard.turns import BOB, DAVID, HARRY, join, language_of, speak, turn_for
 from tests.players.logic.matches import match
 from wolfdesk.game import statements as st
@@ -181,3 +183,18 @@ def test_whatever_is_drafted_and_however_it_streams_the_table_hears_just_the_pla
     whole, streamed = speak(EVERYTHING, draft), speak(EVERYTHING, draft, chunk=9)
     assert streamed.text == whole.text == streamed.shown[-1]
     assert set(heard(EVERYTHING.view, BOB, whole.text)) == set(EVERYTHING.plan.statements)
+
+
+@pytest.mark.parametrize("text", ["Harry gets my vote, and the game is paused.", f'One sentence: "{REASON}"'])
+def test_a_rewording_may_not_carry_the_cue_along(text):
+    turn = replace(scripted(), instructions="The game is paused. Here is a sentence:")
+    assert speak(turn, text).text == f"{REASON} {PLEDGE}"
+
+
+def test_half_of_the_centre_is_not_said_beside_the_whole():
+    plan = (st.ComingOut(BOB, Role.SEER), st.SawInCentre(Role.WEREWOLF), st.SawInCentre(Role.VILLAGER))
+    lines = ("I am the seer.", "The two centre cards I saw were a werewolf and a villager.")
+    turn = turn_for("en", plan=plan, lines=lines, scripted=True)
+    view = replace(turn.view, header=header_for("one-night"), events=())
+    spoken = speak(replace(turn, view=view), "I am the seer, and the two centre cards I saw were a werewolf.")
+    assert heard(view, BOB, spoken.text) == plan

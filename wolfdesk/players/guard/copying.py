@@ -18,7 +18,7 @@ _MOST = 0.8
 _NEARLY_ALL = 0.95
 
 
-def _sentences_of(texts: Iterable[str]) -> list[str]:
+def sentences_of(texts: Iterable[str]) -> list[str]:
     """The letters of each sentence."""
     return [words for text in texts for sentence in split(text + "\n")[0] if (words := letters(sentence))]
 
@@ -30,13 +30,13 @@ class Copying:
         aloud = [e for e in speeches if isinstance(e, ev.Whisper) == turn.whispered]
         whispers = [] if turn.whispered else [e.text for e in speeches if isinstance(e, ev.Whisper)]
         thought = [] if turn.whispered else [turn.plan.thought]
-        self._instructions = _sentences_of([turn.instructions])
+        self._instructions = sentences_of([turn.instructions])
         self._private = {
-            Fault.BETRAYAL: _sentences_of(whispers),
-            Fault.ECHO: self._instructions + _sentences_of(thought),
+            Fault.BETRAYAL: sentences_of(whispers),
+            Fault.ECHO: self._instructions + sentences_of(thought),
         }
-        self.canned = set(_sentences_of(turn.plan.lines))
-        self._public = _sentences_of(e.text for e in aloud)
+        self.canned = set(sentences_of(turn.plan.lines))
+        self._public = sentences_of(e.text for e in aloud)
 
     def echo(self, sentence: str, planned: bool) -> Fault | None:
         """A planned claim is bound to resemble its plan, so it may be a copy for as long as it is short."""

@@ -1,11 +1,14 @@
 """The lines that a model is to reword, and whether a sentence is a rewording of them."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard
+from wolfdesk.players.guard.copying import sentences_of
 from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern
 from wolfdesk.players.guard.speech import Speech
 from wolfdesk.players.guard.story import Story
@@ -14,6 +17,10 @@ from wolfdesk.players.guard.turn import Turn
 # A sentence is close to a line when they share this much of the shorter's words, and of the longer's.
 _OF_THE_SHORTER = 0.5
 _OF_THE_LONGER = 0.4
+_SHORTEST_ORDER = 10
+"""Letters. A sentence of the prompt that is this long does not turn up in speech by chance."""
+_RECITED = re.compile('[:：]\\s*["“「]')
+"""A line that is introduced and quoted, rather than said."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,8 @@ class Script:
         self._contents = [self._content(line) for line in self.lines]
         self._statements = [heard(turn.view, me, line) for line in self.lines]
         self._words = frozenset().union(*(content.words for content in self._contents))
+        orders = (order for order in sentences_of([turn.instructions]) if len(order) >= _SHORTEST_ORDER)
+        self._orders = [order for order in orders if order not in letters("".join(self.lines))]
         self._other_roles = [
             role
             for role in turn.roles
@@ -51,6 +60,8 @@ class Script:
             not self._words.issuperset(content.named)
             or any(pattern(self._language, "roles", role).search(masked) for role in self._other_roles)
             or len(content.words - self._words) > self._most_added
+            or any(order in letters(text) for order in self._orders)
+            or bool(_RECITED.search(text))
         )
 
     def is_interjection(self, sentence: str) -> bool:
@@ -62,6 +73,9 @@ class Script:
         sentence = longer.sentences[-1]
         new = longer.since(speech)
         if self.strays(sentence) or not all(map(self._story.is_part_of_the_plan, new)):
+            return None
+        if _has_centre_card(new) and _has_centre_card(self._story.missing(longer.statements)):
+            # The line that supplied the other card would name this one again, and so make three.
             return None
         content, used = self._content(sentence), self._content(speech.text).words
         for place, statements in enumerate(self._statements):
@@ -107,6 +121,10 @@ class Script:
         words = frozenset(found or letters(text).split())
         negative = bool(pattern(self._language, "script", "negation").search(masked.text))
         return _Content(words, tuple(dict.fromkeys(masked.others)), negative)
+
+
+def _has_centre_card(statements: Iterable[st.Sentence]) -> bool:
+    return any(isinstance(statement, st.SawInCentre) for statement in statements)
 
 
 def _is_close(sentence: _Content, line: _Content, elsewhere: frozenset[str | Seat]) -> bool:
