@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
 from wolfdesk.reasoning.ledger import Ledger, Retraction
+from wolfdesk.reasoning.truth import true_reports
 
 
 def told(claims: Ledger, seat: Seat) -> list[st.Sentence]:
@@ -41,25 +41,7 @@ def result(role: Role, target: Seat, species: Species) -> st.Sentence:
 
 def untold(view: View, claims: Ledger, me: Seat) -> list[st.Sentence]:
     """The seat's real results that it has not given yet."""
-    real = dict.fromkeys(statement for event in view.events for statement in _learned(event))
-    return [statement for statement in real if statement not in told(claims, me)]
-
-
-def _learned(event: ev.Event) -> list[st.Sentence]:
-    match event:
-        case ev.Divination():
-            return [st.Divined(event.target, event.species)]
-        case ev.MediumReading():
-            return [st.Identified(event.target, event.species)]
-        case ev.Guarding():
-            return [st.Did(Action.GUARD, event.target)]
-        case ev.CardSeen():
-            return [st.Saw(event.target, event.role)]
-        case ev.CentreSeen():
-            return [st.SawInCentre(card) for card in event.cards]
-        case ev.Swapped():
-            return [st.Stole(event.target, event.role)]
-    return [st.KEPT] if isinstance(event, ev.CardKept) else []
+    return [statement for statement in true_reports(view) if statement not in told(claims, me)]
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:

@@ -12,6 +12,7 @@ from wolfdesk.players.logic.one_night.belief import has_turned
 from wolfdesk.players.logic.one_night.outlook import Outlook
 from wolfdesk.reasoning.one_night.facts import facts
 from wolfdesk.reasoning.one_night.worlds import Odds
+from wolfdesk.reasoning.truth import true_reports
 
 
 class Mind:
@@ -53,17 +54,7 @@ class Mind:
     @property
     def night(self) -> list[st.Sentence]:
         """Its true reports."""
-        for event in self.view.events:
-            match event:
-                case ev.CardSeen():
-                    return [st.Saw(event.target, event.role)]
-                case ev.CentreSeen():
-                    return [st.SawInCentre(card) for card in event.cards]
-                case ev.Swapped():
-                    return [st.Stole(event.target, event.role)]
-                case ev.CardKept():
-                    return [st.KEPT]
-        return []
+        return true_reports(self.view)
 
     @property
     def must_decide(self) -> bool:

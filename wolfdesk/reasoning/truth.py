@@ -1,0 +1,29 @@
+"""What a seat would say of its nights if it told the truth."""
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action
+from wolfdesk.game.view import View
+
+
+def true_reports(view: View) -> list[st.Sentence]:
+    """From the seat's own view. A repeated result counts once, but two like centre cards are two."""
+    nights = dict.fromkeys(tuple(_learned(event)) for event in view.events)
+    return [statement for night in nights for statement in night]
+
+
+def _learned(event: ev.Event) -> list[st.Sentence]:
+    match event:
+        case ev.Divination():
+            return [st.Divined(event.target, event.species)]
+        case ev.MediumReading():
+            return [st.Identified(event.target, event.species)]
+        case ev.Guarding():
+            return [st.Did(Action.GUARD, event.target)]
+        case ev.CardSeen():
+            return [st.Saw(event.target, event.role)]
+        case ev.CentreSeen():
+            return [st.SawInCentre(card) for card in event.cards]
+        case ev.Swapped():
+            return [st.Stole(event.target, event.role)]
+    return [st.KEPT] if isinstance(event, ev.CardKept) else []
