@@ -50,4 +50,4 @@ $(UV): | system
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make lock' \
-		--group dev pyproject.toml -o requirements.txt
+		--group dev --all-extras pyproject.toml -o requirements.txt

@@ -16,7 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.game.village import Village
 from wolfdesk.table import Shown, Speaking
 from wolfdesk.ui import theme
-from wolfdesk.ui.table_screen import TableScreen
+from wolfdesk.ui.table.table_screen import TableScreen
 
 LINE = (
     "I divined Bob last night, and he is a werewolf. Grace called him human, so she is the false seer. " * 2

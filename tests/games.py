@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from wolfdesk.game.chance import draw
 from wolfdesk.game.machine import Machine
-from wolfdesk.game.requests import Choose, Words
+from wolfdesk.game.requests import Bid, Choose, Words
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
 from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
@@ -28,6 +28,8 @@ def header_for(village="standard", seed=1, language="en"):
 
 
 def random_answer(seed, request):
+    if isinstance(request, Bid):
+        return draw(seed, "bid", request.day, request.round, request.seat).randrange(4)
     if isinstance(request, Choose):
         return draw(seed, *request.purpose).choice(request.targets)
     return Words(f"Line {request.day}.{request.round} of seat {request.seat}.")

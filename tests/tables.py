@@ -11,7 +11,7 @@ from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Words
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Completion, ContextOverflowError, Usage
+from wolfdesk.inference.backend import Completion, ContextOverflowError, Scores, Usage
 from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
@@ -47,7 +47,7 @@ class FakeBackend:
 
     def __init__(self, speak=lambda generation: "", context=32_000, prefer=lambda key, options: None):
         self.speak, self.context, self.prefer = speak, context, prefer
-        self.generations, self.released = [], []
+        self.generations, self.scored, self.released = [], [], []
 
     async def generate(self, generation, on_text=None):
         if self.count(generation.prompt) + generation.max_tokens > self.context:
@@ -55,6 +55,11 @@ class FakeBackend:
         self.generations.append(generation)
         text = self.fill(generation) if generation.schema else self.stream(generation, on_text)
         return Completion(text, False, Usage(self.count(generation.prompt), 1, len(text) // 4, 0.5))
+
+    async def score(self, prompt, options):
+        self.scored.append(prompt)
+        chance = random.Random(prompt.text)
+        return Scores(tuple(-5 * chance.random() for _ in options), Usage(self.count(prompt), 1))
 
     def fill(self, generation):
         chance = random.Random(generation.seed)

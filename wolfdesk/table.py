@@ -1,22 +1,28 @@
 """Runs one game: asks the players, applies their answers, saves, and only then shows."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
+from wolfdesk.awake import awake
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import Death, Phase, Viewer, sees
+from wolfdesk.game.events import PUBLIC, Death, Event, Phase, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
-from wolfdesk.game.requests import Choose, Request, Words
+from wolfdesk.game.notes import Note, Suspicion
+from wolfdesk.game.prompts import Abridger
+from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.reader import heard
-from wolfdesk.library.store import GameId, Library
+from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
-from wolfdesk.players.player import Player, Reply
+from wolfdesk.players.player import Bidder, Player, Reply, Suspecter
+from wolfdesk.players.urge import urge
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,18 @@ class WithheldError(WolfdeskError):
     """A failure at night whose details would tell a person who is awake."""
 
 
+class Keeper(Protocol):
+    """Where a table saves its game: the library, whose methods these are."""
+
+    def load(self, game: GameId) -> View: ...
+
+    def append(self, game: GameId, start: int, events: Sequence[Event], notes: Sequence[Note]) -> None: ...
+
+    def hold(self, game: GameId, seat: Seat, answer: Answer, notes: Sequence[Note]) -> None: ...
+
+    def held(self, game: GameId) -> dict[Seat, tuple[Answer, tuple[Note, ...]]]: ...
+
+
 class Watcher:
     """Passes on what one viewer may see, and only when it changes: a repeat would mark a secret step."""
 
@@ -77,10 +95,13 @@ class Watcher:
 class Table:
     """Use it from one event loop. Cancel `run` to stop: nothing is saved after that."""
 
-    def __init__(self, library: Library, game: GameId, players: Mapping[Seat, Player]) -> None:
+    def __init__(self, library: Keeper, game: GameId, players: Mapping[Seat, Player]) -> None:
         self.game = game
         self.record = library.load(game)
+        self.readouts = False
+        """Whether to note whom each player suspects as it speaks by day and votes. It may change in play."""
         self._library = library
+        self._abridged = Abridger(self.record)
         self._players = players
         self._machine = machine_for(game, self.record)
         self._watchers: list[Watcher] = []
@@ -103,33 +124,46 @@ class Table:
     async def run(self, pace: Callable[[], Awaitable[None]] | None = None) -> View:
         """Plays to the end. `pace` is awaited before each step, and may pause or slow the game."""
         try:
-            if self._shown is not self.record:
-                if pace:
-                    await pace()
-                for decoy in chain(*decoys(self._shown, 0)):
-                    await self._ask_idly(decoy)
-                self._show()
-            while self._machine.requests:
-                if pace:
-                    await pace()
-                self._advance(await self._ask_all())
+            with awake():
+                await self._play(pace)
         finally:
             self._wait_for([])
             for player in self._players.values():
                 player.leave()
         return self.record
 
-    async def _ask_all(self) -> list[Reply]:
-        requests = self._machine.requests
+    async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
+        if self._shown is not self.record:
+            if pace:
+                await pace()
+            for decoy in chain(*decoys(self._shown, 0)):
+                await self._ask_idly(decoy)
+            self._show()
+        while opened := self._machine.requests:
+            if pace:
+                await pace()
+            if bids := [request for request in opened if isinstance(request, Bid)]:
+                self._advance(await _together(map(self._bid, bids)))
+            else:
+                self._advance(await self._ask_all([each for each in opened if not isinstance(each, Bid)]))
+
+    async def _bid(self, request: Bid) -> Reply:
+        player, view = self._players[request.seat], self._view(request.seat)
+        return Reply(await player.bid(view, request) if isinstance(player, Bidder) else urge(view, request))
+
+    async def _ask_all(self, requests: list[Request]) -> list[Reply]:
         replies = {seat: Reply(*held) for seat, held in self._library.held(self.game).items()}
 
         async def ask(request: Request) -> None:
-            view = self.record.seen_by(request.seat)
+            view = self._view(request.seat)
             reply = await self._reply(view, request)
             check(request, reply.answer)
             if isinstance(words := reply.answer, Words) and not reply.corrected:
                 # What a seat has claimed is what the others heard, whatever it meant to say.
                 reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
+            player = self._players[request.seat]
+            if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter):
+                reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
             if len(requests) > 1:
                 self._library.hold(self.game, request.seat, reply.answer, reply.notes)
             replies[request.seat] = reply
@@ -139,18 +173,16 @@ class Table:
         for decoy in before:
             await self._ask_idly(decoy)
         self._wait_for([request for request in requests if request.seat not in replies])
-        try:
-            async with asyncio.TaskGroup() as group:
-                for request in self._waiting:
-                    group.create_task(ask(request))
-                for decoy in beside:
-                    group.create_task(self._ask_idly(decoy))
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+        await _together([*map(ask, self._waiting), *map(self._ask_idly, beside)])
         return [replies[request.seat] for request in requests]
 
     async def _ask_idly(self, decoy: Choose) -> None:
-        await self._reply(self._shown.seen_by(decoy.seat), decoy)
+        await self._reply(self._view(decoy.seat), decoy)
+
+    def _view(self, seat: Seat) -> View:
+        """Less the readouts, which must never enter the game."""
+        view = self._shown.seen_by(seat)
+        return replace(view, notes=tuple(note for note in view.notes if not isinstance(note, Suspicion)))
 
     async def _reply(self, view: View, request: Request) -> Reply:
         try:
@@ -169,7 +201,9 @@ class Table:
         start = len(self.record.events)
         events = self._machine.answer([reply.answer for reply in replies])
         notes = tuple(
-            replace(note, anchor=index) for index, reply in enumerate(replies, start) for note in reply.notes
+            replace(self._abridged(note), anchor=index)
+            for index, reply in enumerate(replies, start)
+            for note in reply.notes
         )
         self._library.append(self.game, start, events, notes)
         self.record = replace(
@@ -193,6 +227,16 @@ class Table:
     def _hear(self, request: Request, text: str) -> None:
         for watcher in self._watchers:
             watcher.hear(request, text)
+
+
+async def _together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """The first to fail cancels the rest."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(step) for step in steps]
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from failures.exceptions[0].__cause__
+    return [task.result() for task in tasks]
 
 
 def machine_for(game: GameId, record: View) -> Machine:

@@ -4,14 +4,18 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.ui.desk import Desk
 from wolfdesk.lobby import BOTS, Lobby
-from wolfdesk.ui.host import Host
+from wolfdesk.ui.hall import preferences
+from wolfdesk.ui.table.host import Host
 from wolfdesk.ui.window import Window
 
 
 @pytest.fixture
 def open_desk(qtbot):
-    def opened(lobby=Lobby, language="en", speed=10_000):
+    def opened(lobby=Lobby, language="en", speed=10_000, appearance="dark", size=(1100, 700), welcomed=True):
+        preferences().setValue("window/welcomed", welcomed)
+        preferences().setValue("window/appearance", appearance)
         window = Window(language, lobby)
+        window.resize(*size)
         qtbot.addWidget(window)
         window.games.order(Host.set_speed, speed)
         with qtbot.waitActive(window):
@@ -19,7 +23,7 @@ def open_desk(qtbot):
             window.activateWindow()
         desk = Desk(qtbot, window)
         desk.until(
-            lambda: desk.window.form.model.count() > len(BOTS) or desk.window.findChildren(QMessageBox)
+            lambda: desk.window.play.form.model.count() > len(BOTS) or desk.window.findChildren(QMessageBox)
         )
         return desk
 

@@ -23,8 +23,8 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
-from wolfdesk.ui.composer import Composer
-from wolfdesk.ui.host import State
+from wolfdesk.ui.table.composer import Composer
+from wolfdesk.ui.table.host import State
 
 PATIENCE = 60_000
 
@@ -88,7 +88,7 @@ class Desk:
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=timeout)
 
     def until_state(self, state, timeout=PATIENCE):
-        self.until(lambda: self.window.status.state is state, timeout)
+        self.until(lambda: self.window.play.status.state is state, timeout)
 
     def click(self, text):
         buttons = self.window.findChildren(QPushButton)
@@ -97,7 +97,7 @@ class Desk:
         self._qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
 
     def start(self, village="aiwolf5", model="random", seed="3"):
-        form = self.window.form
+        form = self.window.play.form
         form.village.choose(village)
         form.model.choose(model)
         form.seed.setText(seed)
@@ -105,7 +105,7 @@ class Desk:
 
     def sit(self, village="aiwolf5", role="", seed="3", model="random"):
         """Starts a game with the person in seat 1, and gives their first turn."""
-        form = self.window.form
+        form = self.window.play.form
         form.village.choose(village)
         form.you.part.choose(True)
         form.you.role.choose(role)
@@ -116,10 +116,10 @@ class Desk:
         """The composer or the chooser, once the person is asked. None if the game ends first."""
 
         def asking():
-            turn = self.window.column.turn
+            turn = self.window.play.column.turn
             return turn if turn and turn.isVisible() else None
 
-        self.until(lambda: asking() or self.window.status.state is State.OVER)
+        self.until(lambda: asking() or self.window.play.status.state is State.OVER)
         return asking()
 
     def press(self, *keys):
@@ -143,7 +143,7 @@ class Desk:
 
     def look_through(self, button, viewer):
         self.click(button)
-        self.until(lambda: self.window.table.view.viewer == viewer)
+        self.until(lambda: self.window.play.table.view.viewer == viewer)
 
     def complaint(self):
         self.until(lambda: self.window.findChildren(QMessageBox))
@@ -153,13 +153,13 @@ class Desk:
 
     @property
     def talk(self):
-        return self.window.table.conversation.toPlainText()
+        return self.window.play.table.conversation.toPlainText()
 
     def text_in_widgets(self):
         """Hidden ones too, but for the form, which lists the village's cards."""
         texts = []
         for widget in (self.window, *self.window.findChildren(QWidget)):
-            if not self.window.form.isAncestorOf(widget):
+            if not self.window.play.form.isAncestorOf(widget):
                 texts += [widget.toolTip(), widget.statusTip(), widget.windowTitle()]
                 texts += [widget.accessibleName(), widget.accessibleDescription()]
                 texts += [widget.text()] if isinstance(widget, QLabel | QAbstractButton) else []

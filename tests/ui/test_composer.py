@@ -13,9 +13,9 @@ from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.game.view import View
-from wolfdesk.ui.chair import Asked, Typed
-from wolfdesk.ui.claim_menu import ClaimMenu, outline
-from wolfdesk.ui.composer import Composer
+from wolfdesk.ui.table.chair import Asked, Typed
+from wolfdesk.ui.table.claim_menu import ClaimMenu, outline
+from wolfdesk.ui.table.composer import Composer
 
 ENTER = Qt.Key.Key_Return
 TALK = Speak(1, 1, Phase.TALK, 1, PUBLIC)

@@ -2,8 +2,8 @@ import pytest
 
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.lobby import Setup, Sitting
-from wolfdesk.ui.host import Offer
-from wolfdesk.ui.new_game import NewGame
+from wolfdesk.ui.new_game.form import NewGame
+from wolfdesk.ui.table.host import Offer
 from wolfdesk.ui.wording import Wording
 
 

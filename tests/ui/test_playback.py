@@ -8,8 +8,8 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.table import Shown, Speaking
-from wolfdesk.ui.host import Host, State, Status
-from wolfdesk.ui.playback import Opened, Playback
+from wolfdesk.ui.table.host import Host, State, Status
+from wolfdesk.ui.table.playback import Opened, Playback
 
 
 @pytest.fixture

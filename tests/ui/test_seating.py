@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, QRect, QSize
 
 from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS
-from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
+from wolfdesk.ui.table.seating import HEADING, SMALLEST_STAGE, arrange
 
 
 @settings(max_examples=20)

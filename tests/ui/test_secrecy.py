@@ -18,11 +18,11 @@ from wolfdesk.game.roles import Action, Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.library.exports import export
 from wolfdesk.lobby import Lobby
-from wolfdesk.ui.composer import Composer
-from wolfdesk.ui.host import Host, State
-from wolfdesk.ui.roster import Roster
-from wolfdesk.ui.sky import Sky
-from wolfdesk.ui.stage import Stage
+from wolfdesk.ui.table.composer import Composer
+from wolfdesk.ui.table.host import Host, State
+from wolfdesk.ui.table.roster import Roster
+from wolfdesk.ui.table.sky import Sky
+from wolfdesk.ui.table.stage import Stage
 
 SEED = 8675309
 VILLAGES = {
@@ -75,7 +75,7 @@ class Twins:
                 return table_for(self.library, header, players, twins.cards, holders | {1: Person()})
 
         self.desk = open_desk(Dealt)
-        column = self.desk.window.column
+        column = self.desk.window.play.column
         show_view = column.show_view
         show_thinking = Stage.show_thinking
 
@@ -94,7 +94,7 @@ class Twins:
 
     @property
     def at_night(self):
-        return self.desk.window.table.view.board.phase is Phase.NIGHT
+        return self.desk.window.play.table.view.board.phase is Phase.NIGHT
 
     def answer(self, view, request):
         if self.failing and request.phase is Phase.NIGHT:
@@ -111,8 +111,8 @@ class Twins:
 
     def look(self):
         window = self.desk.window
-        assert not window.commands.all_seeing.isEnabled()
-        text = "\n".join([self.desk.text_in_widgets(), *self._painted(window.table)])
+        assert not window.play.commands.all_seeing.isEnabled()
+        text = "\n".join([self.desk.text_in_widgets(), *self._painted(window.play.table)])
         assert str(SEED) not in text
         self.seen.append(re.sub(r"Game \d+", "Game", text))
 
@@ -122,15 +122,15 @@ class Twins:
         desk.start()
         while turn := desk.turn():
             view, request = turn.asked.view, turn.asked.request
-            assert desk.window.table.view == view
+            assert desk.window.play.table.view == view
             desk.click("Hint")
-            desk.until(lambda: desk.window.column.card.text.toPlainText().startswith("•"))
+            desk.until(lambda: desk.window.play.column.card.text.toPlainText().startswith("•"))
             self.look()
             if isinstance(turn, Composer):
                 turn.setFocus()
                 desk.type("Hi.")
             else:
-                desk.click_on(desk.window.table.stage.portraits[target(view, request)])
+                desk.click_on(desk.window.play.table.stage.portraits[target(view, request)])
             desk.press(Qt.Key.Key_Return)
         return self.seen
 
@@ -157,9 +157,9 @@ def test_a_person_plays_each_role_to_the_end_and_no_widget_holds_a_secret(twins_
     assert one.board.roles != record.board.roles
     assert any(isinstance(e, ev.Speech) and (e.speaker, e.text) == (1, "Hi.") for e in record.events)
     window = twins.desk.window
-    assert window.table.view == record
+    assert window.play.table.view == record
     assert "Musing 1." in twins.desk.talk
-    assert window.column.notice.title.text() == ("You win." if record.board.has_won(1) else "You lose.")
+    assert window.play.column.notice.title.text() == ("You win." if record.board.has_won(1) else "You lose.")
 
 
 @pytest.mark.parametrize("place", ["tooltip", "paint"])
@@ -185,17 +185,19 @@ def test_stopping_exporting_and_resuming_never_show_whether_anybody_woke(twins_o
         desk.until_state(State.STOPPED)
         window.games.order(Host.watch, ALL)
         window.games.order(Host.export, "jsonl", path := tmp_path / f"{twins.twin}.jsonl")
-        desk.until(lambda path=path: path.name in window.news.text())
-        assert path.read_bytes() == export(window.table.view, "jsonl")
-        stopped = window.table.view
+        desk.until(lambda path=path: path.name in window.play.news.text())
+        assert path.read_bytes() == export(window.play.table.view, "jsonl")
+        stopped = window.play.table.view
         desk.click("New game")
         desk.until(
-            lambda: window.form.resume.isVisible() and str(twins.twin + 1) in window.form.resume.text()
+            lambda: (
+                window.play.form.resume.isVisible() and str(twins.twin + 1) in window.play.form.resume.text()
+            )
         )
-        entry = window.form.unfinished.text()
-        desk.click_on(window.form.resume)
+        entry = window.play.form.unfinished.text()
+        desk.click_on(window.play.form.resume)
         desk.until_state(State.PLAYING)
-        seen.append((stopped, entry, window.table.view))
+        seen.append((stopped, entry, window.play.table.view))
         desk.click("New game")
         desk.until_state(State.IDLE)
     assert seen[0] == seen[1]
@@ -208,7 +210,7 @@ def test_a_failure_at_night_does_not_say_who_was_awake(twins_of):
     twins.twin, twins.failing = 1, True
     twins.desk.start()
     twins.desk.until_state(State.STOPPED)
-    assert "during the night" in twins.desk.window.column.notice.text.text()
+    assert "during the night" in twins.desk.window.play.column.notice.text.text()
     assert "server of seat" not in twins.desk.text_in_widgets()
     twins.desk.click("Go on")
     assert isinstance(twins.desk.turn(), Composer)

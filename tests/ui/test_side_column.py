@@ -10,7 +10,7 @@ from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead
 from wolfdesk.ui.controls import discard
-from wolfdesk.ui.host import State
+from wolfdesk.ui.table.host import State
 
 ENTER = Qt.Key.Key_Return
 
@@ -22,8 +22,8 @@ def is_choice(request):
 def test_a_click_only_picks_and_only_a_legal_target(open_desk, qtbot):
     desk = open_desk()
     chooser = desk.sit("one-night-box", "seer")
-    stage = desk.window.table.stage
-    assert "two in the centre" in desk.window.column.card.text.toPlainText()
+    stage = desk.window.play.table.stage
+    assert "two in the centre" in desk.window.play.column.card.text.toPlainText()
     desk.press(ENTER)
     desk.click_on(stage.portraits[1])
     assert chooser.picked is None
@@ -72,14 +72,14 @@ def test_a_thief_may_keep_the_card_and_vote_for_peace(open_desk):
 
 def test_a_thief_is_told_the_goal_of_the_new_card(open_desk):
     desk = open_desk()
-    desk.window.form.village.choose("one-night")
-    desk.window.form.deal.combination.choose("werewolf madman thief tanner")
+    desk.window.play.form.village.choose("one-night")
+    desk.window.play.form.deal.combination.choose("werewolf madman thief tanner")
     desk.sit("one-night", "thief")
     (tanner,) = (seat for seat, role in saved()[0][0].board.roles.items() if role == "tanner")
     desk.type(str(tanner))
     desk.press(ENTER)
     desk.turn()
-    card = desk.window.column.card.text
+    card = desk.window.play.column.card.text
     assert card.isVisible()
     assert "You win, alone, if you are executed." in card.toPlainText()
 
@@ -90,12 +90,12 @@ def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
     desk.type("Half a")
     desk.click("Stop")
     desk.until_state(State.STOPPED)
-    assert not desk.window.column.turn.isVisible()
+    assert not desk.window.play.column.turn.isVisible()
     desk.click("Go on")
     assert desk.turn().asked.request == request
     desk.type(" line.")
     desk.press(Qt.Key.Key_Tab)
-    assert desk.window.focusWidget() is desk.window.column.turn.add
+    assert desk.window.focusWidget() is desk.window.play.column.turn.add
     desk.press(Qt.Key.Key_Backtab)
     desk.click("Pause")
     desk.until_state(State.PAUSED)
@@ -112,7 +112,7 @@ def test_quitting_on_a_turn_and_resuming_returns_to_it(open_desk, phase):
     desk = open_desk()
     desk.click("Resume game 1")
     assert desk.turn().asked == asked
-    assert desk.window.table.view == asked.view
+    assert desk.window.play.table.view == asked.view
 
 
 def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_desk):
@@ -122,15 +122,15 @@ def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_d
     desk.sit("standard", "villager")
     desk.play_until(is_choice)
     desk.press(Qt.Key.Key_Right, ENTER)
-    desk.until(lambda: actor.gate.reached.is_set() and desk.window.table.view.board.day == 2)
-    assert desk.window.column.notice.title.text() == "You are dead"
+    desk.until(lambda: actor.gate.reached.is_set() and desk.window.play.table.view.board.day == 2)
+    assert desk.window.play.column.notice.title.text() == "You are dead"
     assert "HIDDEN" not in desk.text_in_widgets()
     desk.look_through("Show every secret", ALL)
     assert "HIDDEN-whisper" in desk.talk
     desk.look_through("My view", 1)
     actor.gate.opened.set()
     desk.until_state(State.OVER)
-    assert desk.window.table.view.viewer == ALL
+    assert desk.window.play.table.view.viewer == ALL
     desk.click("Play again")
     desk.until_state(State.IDLE)
-    assert desk.window.commands.public.isChecked()
+    assert desk.window.play.commands.public.isChecked()

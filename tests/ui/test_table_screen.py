@@ -14,8 +14,8 @@ from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.view import Character, View
 from wolfdesk.table import Shown, Speaking, Thinking
 from wolfdesk.ui.faces import Pose
-from wolfdesk.ui.sky import Hour
-from wolfdesk.ui.table_screen import TableScreen
+from wolfdesk.ui.table.sky import Hour
+from wolfdesk.ui.table.table_screen import TableScreen
 
 PEACE = Instead.PEACE
 HEADER = header_for("aiwolf5")

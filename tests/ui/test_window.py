@@ -17,8 +17,8 @@ from wolfdesk.language.narration import Narrator
 from wolfdesk.library.exports import export
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.faces import Pose
-from wolfdesk.ui.host import State
-from wolfdesk.ui.sky import Hour
+from wolfdesk.ui.table.host import State
+from wolfdesk.ui.table.sky import Hour
 
 TWO_SECONDS = 2000
 MARKUP = "<b>Hi</b> &amp; <img src=x>"
@@ -35,11 +35,11 @@ def on_day_two(request):
 @pytest.mark.parametrize(("language", "village"), [("en", "standard"), ("ja", "aiwolf5")])
 def test_a_whole_game_plays_through_the_window(open_desk, language, village):
     desk = open_desk(language=language)
-    desk.window.form.language.choose(language)
+    desk.window.play.form.language.choose(language)
     desk.start(village, "logic")
     desk.until_state(State.OVER)
     ((record, _),) = saved()
-    table, board = desk.window.table, record.board
+    table, board = desk.window.play.table, record.board
     assert (record.header.language, record.header.seed) == (language, 3)
     assert table.view == record.seen_by(PUBLIC)
     rest = desk.talk
@@ -56,10 +56,10 @@ def test_a_whole_game_plays_through_the_window(open_desk, language, village):
 
 def test_the_first_screen_seats_the_chosen_village_in_the_chosen_language(open_desk, painted):
     desk = open_desk()
-    desk.window.form.village.choose("aiwolf13")
-    desk.window.form.language.choose("ja")
-    assert len(desk.window.table.stage.portraits) == 13
-    assert {"ミア", "人狼は誰だ？"} <= set(painted(desk.window.table.stage))
+    desk.window.play.form.village.choose("aiwolf13")
+    desk.window.play.form.language.choose("ja")
+    assert len(desk.window.play.table.stage.portraits) == 13
+    assert {"ミア", "人狼は誰だ？"} <= set(painted(desk.window.play.table.stage))
 
 
 def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted):
@@ -76,7 +76,9 @@ def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted)
 
     def busy():
         return [
-            seat for seat, face in desk.window.table.stage.portraits.items() if face.pose is Pose.THINKING
+            seat
+            for seat, face in desk.window.play.table.stage.portraits.items()
+            if face.pose is Pose.THINKING
         ]
 
     desk.until(lambda: actor.gate.reached.is_set() and len(busy()) > 1)
@@ -85,7 +87,7 @@ def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted)
     assert told() == []
     desk.click("Pause")
     desk.until_state(State.PAUSED)
-    assert desk.window.table.stage.hour is Hour.NIGHT
+    assert desk.window.play.table.stage.hour is Hour.NIGHT
     assert (told(), busy()) == ([], [])
     desk.look_through("All-seeing", ALL)
     assert told() == secrets
@@ -139,7 +141,7 @@ def test_quit_during_a_generation_saves_nothing_more_and_the_next_window_resumes
     desk.start("standard")
     desk.until(actor.gate.reached.is_set)
     before = saved()
-    desk.window.commands.quit.trigger()
+    desk.window.play.commands.quit.trigger()
     assert actor.gate.abandoned.is_set()
     assert (game_threads(), saved()) == ([], before)
     desk = open_desk()
@@ -147,7 +149,7 @@ def test_quit_during_a_generation_saves_nothing_more_and_the_next_window_resumes
     desk.until_state(State.OVER)
     assert "Good morning." in desk.talk
     desk.click("New game")
-    desk.until(lambda: desk.window.form.isVisible() and not desk.window.form.resume.isVisible())
+    desk.until(lambda: desk.window.play.form.isVisible() and not desk.window.play.form.resume.isVisible())
     assert desk.talk == ""
 
 
@@ -163,13 +165,13 @@ def test_a_slow_load_can_be_given_up_with_nothing_saved(open_desk, way):
     desk = open_desk(Slow)
     desk.start()
     desk.until_state(State.LOADING)
-    assert desk.window.preparation.progress.isVisible()
+    assert desk.window.play.preparation.progress.isVisible()
     if way == "quit":
         desk.window.close()
         assert game_threads() == []
     else:
         desk.click(way)
-        desk.until(desk.window.form.isVisible, TWO_SECONDS)
+        desk.until(desk.window.play.form.isVisible, TWO_SECONDS)
     assert gate.abandoned.is_set()
     assert saved() == []
 
@@ -201,7 +203,7 @@ def test_a_download_shows_its_size_waits_for_a_yes_and_can_be_cancelled(open_des
         await gate.wait()
 
     desk = open_desk(Remote)
-    panel = desk.window.preparation
+    panel = desk.window.play.preparation
     desk.start()
     desk.until_state(State.ASKING)
     assert panel.sizes.text() == "big: 5.2 GB"
@@ -239,11 +241,11 @@ def test_an_error_in_play_is_one_message_and_one_click_goes_on(open_desk, error,
     desk = open_desk(seating(Failing()))
     desk.start()
     desk.until_state(State.STOPPED)
-    assert message in desk.window.column.notice.text.text()
+    assert message in desk.window.play.column.notice.text.text()
     assert "seer" not in desk.text_in_widgets()
     desk.click("Go on")
     desk.until_state(State.OVER)
-    assert desk.window.column.notice is None
+    assert desk.window.play.column.notice is None
 
 
 def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_mended(open_desk, monkeypatch, home):
@@ -253,12 +255,12 @@ def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_mended(open_de
         down.script, down.answer = [Says()], lambda body: Refuses(503)
         spare.answer = lambda body: Says("Alice")
         desk = open_desk()
-        desk.window.form.seats.choices[2].choose("mine")
-        desk.window.form.village.choose("one-night")
-        desk.window.form.deal.combination.choose("werewolf madman hunter tanner")
+        desk.window.play.form.seats.choices[2].choose("mine")
+        desk.window.play.form.village.choose("one-night")
+        desk.window.play.form.deal.combination.choose("werewolf madman hunter tanner")
         desk.start("one-night")
         desk.until_state(State.STOPPED)
-        assert "mine" in desk.window.column.notice.text.text()
+        assert "mine" in desk.window.play.column.notice.text.text()
         (home / "models.toml").write_text(spare.table("ollama"))
         desk.click("Go on")
         desk.until_state(State.OVER)
@@ -271,7 +273,7 @@ def test_a_bad_seed_is_refused_and_kept(open_desk, seed):
     desk = open_desk()
     desk.start(seed=seed)
     assert "whole number" in desk.complaint()
-    assert (desk.window.form.seed.text(), saved()) == (seed, [])
+    assert (desk.window.play.form.seed.text(), saved()) == (seed, [])
 
 
 def test_a_seed_may_be_typed_in_full_width(open_desk):
@@ -293,7 +295,7 @@ def pick(desk, path, kind=None):
 def test_a_wrong_village_file_is_refused_and_the_choice_stays(open_desk, tmp_path):
     (tmp_path / "tame.toml").write_text("[roles]\nvillager = 5\n")
     desk = open_desk()
-    village = desk.window.form.village
+    village = desk.window.play.form.village
     village.setCurrentIndex(village.count() - 1)
     pick(desk, tmp_path / "tame.toml")
     assert "no werewolf" in desk.complaint()
@@ -305,17 +307,17 @@ def test_markup_in_a_village_file_or_a_speech_stays_text(open_desk, painted, tmp
     path.write_text(f'name = "{MARKUP}"\n[roles]\nwerewolf = 1\nvillager = 2\n')
     actor = Actor(lambda request: request.round == 2, line=MARKUP)
     desk = open_desk(seating(actor))
-    village = desk.window.form.village
+    village = desk.window.play.form.village
     village.setCurrentIndex(village.count() - 1)
     pick(desk, path)
     desk.start(str(path))
-    desk.until(lambda: actor.gate.reached.is_set() and desk.window.table.view.board.round == 2)
+    desk.until(lambda: actor.gate.reached.is_set() and desk.window.play.table.view.board.round == 2)
     assert desk.talk.count(MARKUP) == 3
-    assert MARKUP in desk.window.about.text()
+    assert MARKUP in desk.window.play.about.text()
     assert {label.textFormat() for label in desk.window.findChildren(QLabel) if MARKUP in label.text()} == {
         Qt.TextFormat.PlainText
     }
-    desk.until(lambda: MARKUP[:4] in painted(desk.window.table.stage))
+    desk.until(lambda: MARKUP[:4] in painted(desk.window.play.table.stage))
 
 
 @pytest.mark.parametrize(
@@ -333,13 +335,13 @@ def test_an_export_is_of_the_view_on_screen(open_desk, tmp_path, button, viewer,
     desk.look_through(button, viewer)
     desk.click("Export…")
     pick(desk, tmp_path / typed, kind)
-    desk.until(lambda: written in desk.window.news.text())
+    desk.until(lambda: written in desk.window.play.news.text())
     assert (tmp_path / written).read_bytes() == export(saved()[0][0].seen_by(viewer), written.split(".")[1])
 
 
 def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot):
     desk = open_desk(speed=1)
-    desk.window.form.model.choose("random")
+    desk.window.play.form.model.choose("random")
 
     def press(key):
         qtbot.keyClick(desk.window, key, Qt.KeyboardModifier.ControlModifier)
@@ -348,10 +350,10 @@ def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot)
         press(Qt.Key.Key_R)
         desk.until_state(state)
     press(Qt.Key.Key_2)
-    desk.until(lambda: any(isinstance(event, ev.RoleDealt) for event in desk.window.table.view.events))
+    desk.until(lambda: any(isinstance(event, ev.RoleDealt) for event in desk.window.play.table.view.events))
     press(Qt.Key.Key_BracketRight)
-    assert desk.window.commands.speed.currentData() == 2
+    assert desk.window.play.commands.speed.currentData() == 2
     press(Qt.Key.Key_Period)
     desk.until_state(State.STOPPED)
     press(Qt.Key.Key_N)
-    desk.until(desk.window.form.resume.isVisible)
+    desk.until(desk.window.play.form.resume.isVisible)

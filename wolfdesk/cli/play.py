@@ -15,6 +15,7 @@ from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Assist, Memory, Person
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.village import SpeakingOrder
 
 if TYPE_CHECKING:
     from wolfdesk.lobby import Setup
@@ -52,6 +53,7 @@ def _number(help_: str, kind: type[float] = int) -> Any:
 
 
 AsJson = Annotated[bool, _option("Print the result as JSON. The talk goes to standard error.", "--json")]
+Readouts = Annotated[bool, _option("Record whom each player suspects, for the replay.", "--suspicions")]
 Watching = Annotated[Sight, _option("Watch with every secret shown, or as a bystander.")]
 
 
@@ -69,12 +71,14 @@ def play(
     model: Annotated[
         str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
     ] = None,
+    werewolves: Annotated[str | None, _option("Another model for the werewolves' side.", metavar="M")] = None,
     seat: Annotated[list[str] | None, _option("Another model for one seat.", metavar="N=M")] = None,
     planner: Annotated[
         list[str] | None, _option("A model that plans for every seat, or for one.", metavar="[N=]M")
     ] = None,
     lang: Annotated[Lang | None, _option("The default is yours, if the models speak it.")] = None,
     rounds: Annotated[int | None, _number("Rounds of talk a day.")] = None,
+    order: Annotated[SpeakingOrder | None, _option("Who speaks next.")] = None,
     assist: Annotated[Assist | None, _option("How much help the models get.")] = None,
     memory: Annotated[Memory, _option("How much of the talk a model keeps.")] = Memory.FULL,
     guard: Annotated[Switch, _option("With off, faults are counted but not repaired.")] = Switch.ON,
@@ -91,6 +95,7 @@ def play(
     thinking: Annotated[Switch | None, _option("Let a reasoning model think first.")] = None,
     seed: Annotated[int | None, _number("Fixes the deal and every draw.")] = None,
     view: Watching = Sight.ALL,
+    suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a game in the terminal."""
@@ -114,11 +119,13 @@ def play(
     wish = "" if fold(role) == "random" else role
     setup = Setup(
         village=village,
+        options={"order": order} if order else {},
         players=players,
         combination=_cards(combination),
         announce=announce or None,
         person=Sitting(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
         model=model,
+        werewolves=werewolves,
         seats={number: holder for number, holder in seats.items() if number != mine},
         planner=for_all[0] if for_all else None,
         planners=_by_seat("--planner", [text for text in planner or () if text not in for_all]),
@@ -134,22 +141,23 @@ def play(
         playbooks=playbooks,
         prompts=prompts,
     )
-    _run(setup, view, as_json)
+    _run(setup, view, as_json, suspicions)
 
 
 def resume(
     game: Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")],
     view: Watching = Sight.ALL,
+    suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
     """Go on with an unfinished game."""
-    _run(game, view, as_json)
+    _run(game, view, as_json, suspicions)
 
 
-def _run(wanted: "Setup | str", view: Sight, as_json: bool) -> None:
+def _run(wanted: "Setup | str", view: Sight, as_json: bool, readouts: bool) -> None:
     from wolfdesk.cli import session
 
-    asyncio.run(session.run(wanted, ALL if view is Sight.ALL else PUBLIC, as_json))
+    asyncio.run(session.run(wanted, ALL if view is Sight.ALL else PUBLIC, as_json, readouts))
 
 
 def _cards(text: str) -> list[str]:

@@ -22,17 +22,15 @@ from wolfdesk.players.person import Desk
 from wolfdesk.table import Shown, Table
 
 
-async def run(wanted: Setup | str, viewer: Viewer, as_json: bool) -> None:
+async def run(wanted: Setup | str, viewer: Viewer, as_json: bool, readouts: bool) -> None:
     """A new game, or the one with this id. A person sees their own seat's view, whatever `viewer` is."""
     stream = sys.stderr if as_json else sys.stdout
     keyboard = Keyboard(stream)
     with closing(Lobby()) as lobby:
         target = wanted if isinstance(wanted, Setup) else lobby.library.find(wanted)
         await fetch(lobby.pool, await lobby.downloads(target))
-        starting = (
-            lobby.start(target, keyboard) if isinstance(target, Setup) else lobby.resume(target, keyboard)
-        )
-        table = await starting
+        table = await lobby.open(target, keyboard)
+        table.readouts = readouts
         saved = f"Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
         began = time.monotonic()
         try:

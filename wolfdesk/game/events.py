@@ -12,6 +12,7 @@ from wolfdesk.game.statements import Statement
 
 ALL: Final = "all"
 PUBLIC: Final = "public"
+MOST_URGE: Final = 3
 Viewer: TypeAlias = Seat | Literal["all", "public"]
 Audience: TypeAlias = tuple[Seat, ...] | Literal["public"]
 
@@ -80,6 +81,12 @@ class PhaseBegan(_Public):
     phase: Phase
     round: int = 1
     """Above 1 only in the later rounds of talk."""
+
+
+@dataclass(frozen=True)
+class BidMade(_Private):
+    urge: int
+    """How much the seat wants to speak next, from 0 to `MOST_URGE`."""
 
 
 @dataclass(frozen=True)
@@ -227,6 +234,7 @@ Event: TypeAlias = (
     | RoleDealt
     | PackMet
     | PhaseBegan
+    | BidMade
     | Speech
     | Vote
     | Tied

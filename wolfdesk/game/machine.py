@@ -8,7 +8,7 @@ from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
 from wolfdesk.game.multi_day import MultiDay
 from wolfdesk.game.one_night import OneNight
-from wolfdesk.game.requests import Answer, Choose, Request, Words
+from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
 from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.village import Village
 
@@ -28,7 +28,7 @@ class Machine:
         elif sorted(deal) != sorted(village.cards):
             raise DivergenceError("the deal does not hold the village's cards")
         self.events: list[Event] = []
-        self.requests: tuple[Request, ...] = ()
+        self.requests: tuple[Request | Bid, ...] = ()
         """Open together, and answered together. Empty once the game is over."""
         self._rules = (OneNight if village.one_night else MultiDay)(village, seed, deal).play()
         self._run(None)
@@ -70,8 +70,15 @@ class Machine:
             self.requests = ()
 
 
-def check(request: Request, answer: Answer) -> None:
-    if not (answer in request.targets if isinstance(request, Choose) else isinstance(answer, Words)):
+def check(request: Request | Bid, answer: Answer) -> None:
+    match request:
+        case Choose():
+            legal = answer in request.targets
+        case Bid():
+            legal = answer in range(ev.MOST_URGE + 1)
+        case _:
+            legal = isinstance(answer, Words)
+    if not legal:
         raise IllegalAnswerError(f"{answer!r} does not answer {request}")
 
 
@@ -81,6 +88,8 @@ def _answer_in(event: Event) -> Answer:
             return Words(event.text, event.statements)
         case ev.Vote() | ev.Divination() | ev.Guarding() | ev.AttackVote() | ev.CardSeen() | ev.Swapped():
             return event.target
+        case ev.BidMade():
+            return event.urge
         case ev.CentreSeen():
             return Instead.CENTRE
         case ev.CardKept():

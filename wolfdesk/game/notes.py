@@ -87,6 +87,34 @@ class Cost(_Note):
     evaluated: int
     generated: int
     seconds: float
+    writing: float = 0.0
+    """Those of the seconds that came after the prompt was evaluated. 0 where it is not known."""
 
 
-Note: TypeAlias = Seated | Thought | Draft | Mended | Cost
+@dataclass(frozen=True)
+class Suspicion(_Note):
+    """What a player believed just before the event. No player is ever shown it, its own included."""
+
+    chances: tuple[float | None, ...]
+    """For each seat in order, that it is a werewolf: None for its own and the dead.
+
+    Empty if the model gives no probabilities.
+    """
+
+    @property
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+@dataclass(frozen=True)
+class Prompted(_Note):
+    """One call of a model. `game/prompts.py` gives its whole prompt."""
+
+    text: str
+    """The prompt, from where it parts from the seat's last one."""
+    reply: str
+    kept: int = 0
+    """How many characters of the seat's last prompt come before `text`."""
+
+
+Note: TypeAlias = Seated | Thought | Draft | Mended | Cost | Suspicion | Prompted

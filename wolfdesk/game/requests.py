@@ -45,6 +45,11 @@ class Choose(_Asked):
 
 
 @dataclass(frozen=True)
+class Bid(_Asked):
+    """How much does the seat want to speak next? The table asks it, apart from a player's other replies."""
+
+
+@dataclass(frozen=True)
 class Words:
     text: str
     statements: tuple[Statement, ...] = ()

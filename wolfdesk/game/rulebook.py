@@ -12,12 +12,13 @@ from typing import Any, TypeAlias, TypeVar
 from wolfdesk.game import events as ev
 from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC, Event, Phase
-from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.requests import Bid, Choose, Request, Speak
 from wolfdesk.game.roles import Action, Instead, Role, Seat
-from wolfdesk.game.village import Village
+from wolfdesk.game.statements import Ask, Inquire
+from wolfdesk.game.village import SpeakingOrder, Village
 
 T = TypeVar("T")
-Rule: TypeAlias = Generator[Event | tuple[Request, ...], Any, T]
+Rule: TypeAlias = Generator[Event | tuple[Request | Bid, ...], Any, T]
 
 
 class Rulebook(ABC):
@@ -29,6 +30,7 @@ class Rulebook(ABC):
         self.centre = tuple(deal[village.size :])
         self.alive = list(self.roles)
         self.day = 0
+        self.last_speech: ev.Speech | None = None
 
     @abstractmethod
     def play(self) -> Rule[None]: ...
@@ -44,9 +46,30 @@ class Rulebook(ABC):
 
     def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
         yield ev.PhaseBegan(self.day, phase, round_)
-        for seat in self.shuffled(speakers, phase, round_):
+        waiting = self.shuffled(speakers, phase, round_)
+        while waiting:
+            by_bid = phase is Phase.TALK and self.village.order is SpeakingOrder.BID
+            seat = (yield from self.floor(waiting, round_)) if by_bid else waiting[0]
+            waiting.remove(seat)
             (words,) = yield (Speak(seat, self.day, phase, round_, PUBLIC),)
-            yield ev.Speech(self.day, seat, words.text, words.statements)
+            self.last_speech = ev.Speech(self.day, seat, words.text, words.statements)
+            yield self.last_speech
+
+    def floor(self, waiting: Sequence[Seat], round_: int) -> Rule[Seat]:
+        """Whoever was just asked something speaks next, or else the highest bidder.
+
+        Only those who have yet to speak in this round may, so nobody is starved. A tie keeps the shuffle.
+        """
+        if (last := self.last_speech) and last.day == self.day:
+            waiting = [seat for seat in waiting if seat != last.speaker] or waiting
+            asked = {said.target for said in last.statements if isinstance(said, Ask | Inquire)}
+            waiting = [seat for seat in waiting if seat in asked] or waiting
+        if len(waiting) == 1:
+            return waiting[0]
+        urges = yield tuple(Bid(seat, self.day, Phase.TALK, round_, (seat,)) for seat in waiting)
+        for seat, urge in zip(waiting, urges, strict=True):
+            yield ev.BidMade(self.day, seat, urge)
+        return waiting[list(urges).index(max(urges))]
 
     def living(self, role: Role) -> tuple[Seat, ...]:
         return tuple(seat for seat in self.alive if self.roles[seat] is role)

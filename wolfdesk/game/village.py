@@ -36,6 +36,11 @@ class TieRule(StrEnum):
     LOT = "lot"
 
 
+class SpeakingOrder(StrEnum):
+    SHUFFLED = "shuffled"
+    BID = "bid"
+
+
 class FirstNight(StrEnum):
     """What the seer learns before day 1."""
 
@@ -52,6 +57,7 @@ class Village(BaseModel):
     roles: dict[Role, Annotated[int, Field(ge=0, le=MOST_SEATS)]]
     """Every card, the centre's included."""
     rounds: int = Field(default=2, ge=1, le=MOST_ROUNDS)
+    order: SpeakingOrder = SpeakingOrder.SHUFFLED
     tie: TieRule = TieRule.RUNOFF
     first_night: FirstNight = FirstNight.RANDOM_HUMAN
     day_zero_talk: bool = False
@@ -73,7 +79,7 @@ class Village(BaseModel):
     @property
     def options(self) -> dict[str, object]:
         """Those that its rules have."""
-        return {key: getattr(self, key) for key in ("rounds", *_OPTIONS[self.rules])}
+        return {key: getattr(self, key) for key in ("rounds", "order", *_OPTIONS[self.rules])}
 
     @property
     def cards(self) -> tuple[Role, ...]:

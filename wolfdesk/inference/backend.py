@@ -41,6 +41,8 @@ class Usage:
     """Those of them that no cache held."""
     generated: int = 0
     seconds: float = 0.0
+    writing: float = 0.0
+    """Those of the seconds that came after the prompt was evaluated."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))

@@ -68,6 +68,8 @@ class Narrator:
                 )
             case ev.Speech() | ev.Whisper():
                 return event.text or self._event("passed", event.speaker)
+            case ev.BidMade():
+                return self._event("bid", event.seat, urge=str(event.urge), most=str(ev.MOST_URGE))
             case ev.Vote():
                 return self._event("vote", event.voter, event.target)
             case ev.Tied():

@@ -35,6 +35,7 @@ EVENTS: Mapping[str, type[Event]] = {
     "role_dealt": ev.RoleDealt,
     "pack_met": ev.PackMet,
     "phase_began": ev.PhaseBegan,
+    "bid_made": ev.BidMade,
     "speech": ev.Speech,
     "vote": ev.Vote,
     "tied": ev.Tied,
@@ -65,6 +66,8 @@ NOTES: Mapping[str, type[Note]] = {
     "draft": nt.Draft,
     "mended": nt.Mended,
     "cost": nt.Cost,
+    "suspicion": nt.Suspicion,
+    "prompted": nt.Prompted,
 }
 HOLDERS: Mapping[str, type[Holder]] = {"bot": Bot, "model": Model, "person": Person}
 _ANSWERS: Mapping[str, type[Words]] = {"words": Words}

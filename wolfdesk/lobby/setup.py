@@ -10,7 +10,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, validated
 from wolfdesk.game.deal import ImpossibleDealError, deal_cards
 from wolfdesk.game.holder import Assist, Bot, Memory, Person
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
 from wolfdesk.inference.catalogue import Catalogue, Entry
@@ -33,6 +33,8 @@ class Setup:
     """None leaves a choice to the catalogue, the village or the machine."""
 
     village: str = "standard"
+    options: Mapping[str, object] = field(default_factory=dict)
+    """A village file's keys, such as `order` or `tie`, in place of the village's own."""
     players: int | None = None
     """Villagers are added or removed to make this many seats."""
     combination: Sequence[str] = ()
@@ -40,6 +42,8 @@ class Setup:
     announce: bool | None = None
     person: Sitting | None = None
     model: str | None = None
+    werewolves: str | None = None
+    """In place of `model`, for those who are dealt a card of the werewolves' side."""
     seats: Mapping[Seat, str] = field(default_factory=dict)
     planner: str | None = None
     planners: Mapping[Seat, str] = field(default_factory=dict)
@@ -74,11 +78,8 @@ class Lineup:
     header: Header
     seats: Mapping[Seat, Bot | Team | Person]
     deal: tuple[Role, ...]
-
-    @property
-    def entries(self) -> list[Entry]:
-        teams = [team for team in self.seats.values() if isinstance(team, Team)]
-        return list(dict.fromkeys(entry for team in teams for entry in team.entries))
+    entries: list[Entry]
+    """Every model that some deal would seat: to download or load just this deal's could give it away."""
 
 
 def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
@@ -89,12 +90,22 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
             raise WolfdeskError(f"There is no seat {seat}: {village.name} has seats 1 to {village.size}.")
     if setup.seed is not None and not 0 <= setup.seed < 2**SEED_BITS:
         raise WolfdeskError(f"A seed is a whole number from 0 to {2**SEED_BITS - 1}.")
-    seats = {seat: _occupant(setup, seat, catalogue) for seat in range(1, village.size + 1)}
-    speakers = [team.speaker for team in seats.values() if isinstance(team, Team)]
+    occupants = {
+        (seat, hostile): _occupant(setup, seat, hostile, catalogue)
+        for hostile in (False, True)
+        for seat in range(1, village.size + 1)
+    }
+    teams = [team for team in occupants.values() if isinstance(team, Team)]
+    speakers = [team.speaker for team in teams]
     language = setup.language or _common_language(speakers)
     characters = seat_person(person, village.size, language) if person else cast(village.size, language)
     characters = with_personas(characters, language, setup.personas)
     seed = secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed
+    deal = _deal(village, seed, setup)
+    seats = {
+        seat: occupants[seat, role.side is Winner.WEREWOLVES]
+        for seat, role in enumerate(deal[: village.size], 1)
+    }
     header = Header(
         village=_with_rounds(village, setup.rounds, speakers),
         language=language,
@@ -105,13 +116,13 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
         seed=seed,
         setting=setting_for(setup.setting, language),
     )
-    return Lineup(header, seats, _deal(village, seed, setup))
+    return Lineup(header, seats, deal, list(dict.fromkeys(entry for team in teams for entry in team.entries)))
 
 
 def _adjusted(village: Village, setup: Setup) -> Village:
     if (setup.combination or setup.announce) and not village.one_night:
         raise WolfdeskError(f"{village.name} deals all its cards. A combination is for one-night villages.")
-    changes: dict[str, object] = {} if setup.announce is None else {"announce": setup.announce}
+    changes = dict(setup.options) | ({} if setup.announce is None else {"announce": setup.announce})
     if setup.players is not None:
         villagers = village.count(Role.VILLAGER) + setup.players - village.size
         fewest = max(FEWEST_SEATS, setup.players - villagers + village.always_dealt.count(Role.VILLAGER))
@@ -132,7 +143,7 @@ def _deal(village: Village, seed: int, setup: Setup) -> tuple[Role, ...]:
         raise WolfdeskError(f"In this game of {village.name}, {error}.") from error
 
 
-def _occupant(setup: Setup, seat: Seat, catalogue: Catalogue) -> Bot | Team | Person:
+def _occupant(setup: Setup, seat: Seat, hostile: bool, catalogue: Catalogue) -> Bot | Team | Person:
     def entry(name: str | None) -> Entry:
         found = catalogue.default() if name is None else catalogue.find(name)
         return validated(Entry, {**found.model_dump(), **setup.sampling}, "Model settings")
@@ -143,7 +154,8 @@ def _occupant(setup: Setup, seat: Seat, catalogue: Catalogue) -> Bot | Team | Pe
                 f"Seat {seat} is yours, so it takes no model. Choose another seat for one of you."
             )
         return Person()
-    name, planner = setup.seats.get(seat, setup.model), setup.planners.get(seat, setup.planner)
+    by_side = setup.werewolves if hostile and setup.werewolves else setup.model
+    name, planner = setup.seats.get(seat, by_side), setup.planners.get(seat, setup.planner)
     if name is not None and fold(name) in BOTS:
         if seat in setup.planners:
             raise WolfdeskError(f"Seat {seat} is a bot, which takes no planner. Give that seat a model.")

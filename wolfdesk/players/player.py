@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from wolfdesk.game.notes import Note
-from wolfdesk.game.requests import Answer, Request
+from wolfdesk.game.notes import Note, Suspicion
+from wolfdesk.game.requests import Answer, Bid, Request
 from wolfdesk.game.view import View
 
 
@@ -25,3 +25,16 @@ class Player(Protocol):
 
     def leave(self) -> None:
         """The seat is dead or the game has stopped: free what is held for it."""
+
+
+@runtime_checkable
+class Bidder(Protocol):
+    """For any other player, the table bids by `players/urge.py`."""
+
+    async def bid(self, view: View, request: Bid) -> int: ...
+
+
+@runtime_checkable
+class Suspecter(Protocol):
+    async def suspect(self, view: View, request: Request) -> Suspicion:
+        """What it believes as it is asked this. Asking changes nothing that it later says or does."""

@@ -5,14 +5,12 @@ import signal
 import sys
 
 import qasync
-from PySide6.QtCore import QLibraryInfo, QLocale, QSize, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game.view import Language
-from wolfdesk.ui import theme
+from wolfdesk.ui.complaint import keep_log
 from wolfdesk.ui.window import Window
-
-_SIZE = QSize(1440, 900)
 
 
 def run() -> int:
@@ -21,7 +19,8 @@ def run() -> int:
     app.setApplicationName("Wolfdesk")
     # The loop below ends the program, once the window has joined its workers.
     app.setQuitOnLastWindowClosed(False)
-    theme.dress(app)
+    app.setStyle("Fusion")
+    keep_log()
     language: Language = "ja" if QLocale.system().uiLanguages()[0].startswith("ja") else "en"
     qt_words = QTranslator(app)
     if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
@@ -41,7 +40,6 @@ def run() -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
         window = Window(language)
-        window.resize(_SIZE.boundedTo(window.screen().availableSize() * 0.95))
         window.show()
         window.closed.connect(loop.stop)
         try:

@@ -60,9 +60,18 @@ class Label(QLabel):
         self.setFont(theme.font(pixels, bold=bold))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWordWrap(True)
-        palette = self.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, colour)
-        self.setPalette(palette)
+        self.set_colour(colour)
+
+    def set_colour(self, colour: QColor) -> None:
+        self._colour = colour
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # The theme may have changed the colour since.
+        if (palette := self.palette()).color(QPalette.ColorRole.WindowText) != self._colour:
+            palette.setColor(QPalette.ColorRole.WindowText, self._colour)
+            self.setPalette(palette)
+        super().paintEvent(event)
 
 
 class Button(QPushButton):
@@ -142,7 +151,7 @@ class Pickable(QWidget):
 
     @property
     def ring(self) -> QColor | None:
-        return theme.GOLD if self.picked else theme.faded(theme.PAPER, 0.4) if self.offered else None
+        return theme.LAMP if self.picked else theme.faded(theme.PAPER, 0.4) if self.offered else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.offered and event.button() is Qt.MouseButton.LeftButton:

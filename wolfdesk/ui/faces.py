@@ -61,6 +61,6 @@ def _face(stem: str, pose: Pose, pixels: int, head_only: bool) -> QPixmap:
         painter.setBrush(QBrush(square))
         painter.drawEllipse(disc.rect())
         if pose is Pose.DEAD:
-            painter.setBrush(theme.faded(theme.PANEL, 0.5))
+            painter.setBrush(theme.faded(theme.DARK.panel, 0.5))
             painter.drawEllipse(disc.rect())
     return disc

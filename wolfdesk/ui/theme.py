@@ -2,6 +2,8 @@
 
 import sys
 from functools import cache
+from string import Template
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
@@ -9,48 +11,72 @@ from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role
+from wolfdesk.paths import ASSETS
 
-DESK = QColor("#11131c")
-PANEL = QColor("#1b1f2e")
-RAISED = QColor("#2b3149")
-LINE = QColor("#323950")
-TEXT = QColor("#f1ede2")
-MUTED = QColor("#9ba3bb")
+
+class Colours(NamedTuple):
+    desk: QColor
+    panel: QColor
+    raised: QColor
+    line: QColor
+    text: QColor
+    muted: QColor
+    gold: QColor
+    teal: QColor
+    red: QColor
+    violet: QColor
+    amber: QColor
+    silver: QColor
+    slate: QColor
+    """A fill that `text` can be read on."""
+    wine: QColor
+
+
+def _colours(names: str) -> Colours:
+    return Colours(*(QColor(f"#{name}") for name in names.split()))
+
+
+DARK = _colours(
+    "11131c 1b1f2e 2b3149 323950 f1ede2 9ba3bb f2c564 62cdb4 f47c72 bda6f5 f0a070 c5cde0 566190 3a1622"
+)
+"""The stage keeps these in either theme, since it has a sky of its own."""
+LIGHT = _colours(
+    "ecebf2 ffffff e2e2ee cbccdb 1d1b26 555c73 835600 0a6e58 b3281e 6238bd 9c4510 47506b b9c1e6 fdecea"
+)
+
+CURRENT = Colours(*map(QColor, DARK))
+"""`dress` changes these in place: keep the object, not its name, and read it when painting."""
+DESK, PANEL, RAISED, LINE, TEXT, MUTED, GOLD, TEAL, RED, VIOLET, AMBER, SILVER, SLATE, WINE = CURRENT
 PAPER = QColor("#f8f2e4")
 WHISPER = QColor("#f6cfc8")
 INK = QColor("#1d1b26")
-GOLD = QColor("#f2c564")
-TEAL = QColor("#62cdb4")
-RED = QColor("#f47c72")
-VIOLET = QColor("#bda6f5")
-SLATE = QColor("#566190")
+LAMP = DARK.gold
+"""A fill that `INK` can be read on."""
 
 GAP = 12
 RADIUS = 12
 LIST_LINE = 22
 
-_ROLE_COLOURS = {
-    Role.WEREWOLF: RED,
-    Role.MADMAN: QColor("#f0a070"),
-    Role.VILLAGER: QColor("#c5cde0"),
-    Role.TANNER: VIOLET,
-}
+
+def role_colour(role: Role, colours: Colours = CURRENT) -> QColor:
+    return {
+        Role.WEREWOLF: colours.red,
+        Role.MADMAN: colours.amber,
+        Role.VILLAGER: colours.silver,
+        Role.TANNER: colours.violet,
+    }.get(role, colours.teal)
 
 
-def role_colour(role: Role) -> QColor:
-    return _ROLE_COLOURS.get(role, TEAL)
-
-
-def event_colour(event: ev.Event) -> QColor:
+def event_colour(event: ev.Event, colours: Colours = CURRENT) -> QColor:
     """For the game master's line."""
     match event:
         case ev.Executed() | ev.Killed() | ev.Shot():
-            return RED
+            return colours.red
         case ev.GameEnded() | ev.Tied() | ev.NobodyExecuted():
-            return GOLD
+            return colours.gold
         case ev.NobodyDied():
-            return TEAL
-    return TEXT if event.audience == ev.PUBLIC else VIOLET
+            return colours.teal
+    return colours.text if event.audience == ev.PUBLIC else colours.violet
 
 
 def faded(colour: QColor, alpha: float) -> QColor:
@@ -71,75 +97,36 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
     return result
 
 
-def dress(app: QApplication) -> None:
-    app.setStyle("Fusion")
-    app.styleHints().setColorScheme(Qt.ColorScheme.Dark)
-    app.setFont(font(13))
+def dress(*, dark: bool) -> None:
+    """The application's own font and palette. A window then sets `style_sheet()` again."""
+    for colour, wanted in zip(CURRENT, DARK if dark else LIGHT, strict=True):
+        colour.setRgba(wanted.rgba())
+    QApplication.setFont(font(13))
     palette = QPalette(RAISED, DESK)
     for role, colour in {
         QPalette.ColorRole.Base: PANEL,
+        QPalette.ColorRole.AlternateBase: DESK,
         QPalette.ColorRole.Text: TEXT,
         QPalette.ColorRole.WindowText: TEXT,
         QPalette.ColorRole.ButtonText: TEXT,
         QPalette.ColorRole.PlaceholderText: MUTED,
         QPalette.ColorRole.Highlight: SLATE,
         QPalette.ColorRole.HighlightedText: TEXT,
+        QPalette.ColorRole.Link: GOLD,
     }.items():
         palette.setColor(role, colour)
-    app.setPalette(palette)
+    QApplication.setPalette(palette)
 
 
-STYLE_SHEET = f"""
-Panel, Conversation {{ background: {PANEL.name()}; border: none; border-radius: {RADIUS}px; }}
-QPushButton, QComboBox, QLineEdit {{
-    background: {PANEL.name()}; border: 1px solid {LINE.name()}; border-radius: 8px;
-    padding: 0 14px; min-height: 32px; outline: none;
-}}
-QComboBox, QLineEdit {{ padding: 0 10px; }}
-Panel QComboBox, Panel QLineEdit {{ background: {DESK.name()}; }}
-QComboBox {{ combobox-popup: 0; }}
-QComboBox::drop-down {{ border: none; width: 20px; }}
-QComboBox QAbstractItemView {{ border: 1px solid {LINE.name()}; outline: none; }}
-QPushButton:hover, QPushButton:checked {{ background: {RAISED.name()}; }}
-QPushButton:checkable {{ border-color: transparent; color: {MUTED.name()}; }}
-QPushButton:checked {{ color: {GOLD.name()}; }}
-QPushButton:focus, QComboBox:focus, QLineEdit:focus {{ border-color: {GOLD.name()}; }}
-QPushButton#primary {{ background: {GOLD.name()}; border-color: {GOLD.name()}; color: {INK.name()}; }}
-QPushButton#primary:hover {{ background: {GOLD.lighter(110).name()}; }}
-QPushButton#primary:focus {{ border-color: {TEXT.name()}; }}
-QPushButton#small {{ padding: 0; min-height: 20px; min-width: 22px; border-radius: 6px; }}
-QPushButton#chip {{ padding: 0 8px; min-height: 22px; border-radius: 6px; border-color: {LINE.name()}; }}
-QPushButton#link {{ padding: 0 2px; min-height: 22px; text-align: left; background: transparent; }}
-QPushButton#link:!focus {{ border-color: transparent; }}
-QPushButton#target {{
-    padding: 0 0 0 7px; min-height: 26px; text-align: left; color: {TEXT.name()}; border-color: {LINE.name()};
-}}
-QPushButton#target:checked {{ color: {GOLD.name()}; border-color: {GOLD.name()}; }}
-QPushButton#chip:focus, QPushButton#target:focus {{ border-color: {TEXT.name()}; }}
-QComboBox#small {{ min-height: 24px; }}
-QComboBox:disabled {{ color: {MUTED.name()}; background: transparent; }}
-Panel#turn {{ border: 1px solid {GOLD.name()}; }}
-Panel#night {{ border: 1px solid {VIOLET.name()}; }}
-Panel#whisper {{ border: 2px dashed {RED.name()}; background: #3a1622; }}
-Panel#whisper QPushButton#primary:enabled {{ background: {RED.name()}; border-color: {RED.name()}; }}
-SpeechBox {{ background: {DESK.name()}; border: 1px solid {LINE.name()}; border-radius: 8px; padding: 2px; }}
-Lines, QScrollArea, QTextEdit#bare {{ background: transparent; border: none; outline: none; }}
-Lines::item {{ height: {LIST_LINE}px; padding: 0 4px; border-radius: 5px; }}
-Lines::item:selected {{ background: {SLATE.name()}; }}
-Lines::indicator {{ width: 10px; height: 10px; border: 2px solid {MUTED.name()}; border-radius: 4px; }}
-Lines::indicator:checked {{ background: {TEAL.name()}; border-color: {TEAL.name()}; }}
-QMenu {{ background: {RAISED.name()}; border: 1px solid {SLATE.name()}; padding: 4px; }}
-QMenu::item {{ padding: 4px 24px 4px 12px; }}
-QMenu::item:selected {{ background: {SLATE.name()}; }}
-QPushButton:disabled, QPushButton#primary:disabled {{
-    background: transparent; border-color: {RAISED.name()}; color: {SLATE.name()};
-}}
-QProgressBar {{ background: {DESK.name()}; border: none; border-radius: 4px; max-height: 8px; }}
-QProgressBar::chunk {{ background: {GOLD.name()}; border-radius: 4px; }}
-QScrollBar:vertical {{ background: transparent; width: 12px; margin: 3px; }}
-QScrollBar::handle:vertical {{ background: {SLATE.name()}; border-radius: 3px; min-height: 32px; }}
-QScrollBar::handle:disabled {{ background: transparent; }}
-QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
-QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-QToolTip {{ background: {RAISED.name()}; color: {TEXT.name()}; border: none; padding: 4px; }}
-"""
+def style_sheet() -> str:
+    """Every file in `assets/styles`, with `$name` for a colour of the theme."""
+    colours = CURRENT._asdict() | {"ink": INK, "lamp": LAMP, "glow": LAMP.lighter(110), "coral": DARK.red}
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted((ASSETS / "styles").glob("*.qss")))
+    names = {name: colour.name() for name, colour in colours.items()}
+    return Template(text).substitute(names, radius=RADIUS, list_line=LIST_LINE)
+
+
+def still() -> bool:
+    """Whether the system asks for reduced motion."""
+    hints = QApplication.styleHints().accessibility()
+    return hints.motionPreference() is Qt.MotionPreference.ReducedMotion

@@ -1,206 +1,145 @@
-"""The main window: sends the user's commands to the game thread, and draws what it reports."""
+"""The main window: the tabs, the screen in front, and the dialogs that any screen may ask for."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, Signal, Slot
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QGridLayout,
-    QMainWindow,
-    QMessageBox,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from wolfdesk.game.events import ALL, PUBLIC
-from wolfdesk.game.view import Language, View
-from wolfdesk.library.exports import FORMATS
+from wolfdesk.game.view import Language
 from wolfdesk.lobby import Lobby
-from wolfdesk.table import Shown
-from wolfdesk.ui import theme
-from wolfdesk.ui.chair import Asked, Hinted, Read
-from wolfdesk.ui.controls import Label, discard
+from wolfdesk.ui import screens, theme
+from wolfdesk.ui.complaint import complain
+from wolfdesk.ui.controls import Button, Label
 from wolfdesk.ui.game_thread import GameThread
-from wolfdesk.ui.host import PREPARING, Exported, Failed, Host, Offer, Report, State, Status
-from wolfdesk.ui.new_game import NewGame
-from wolfdesk.ui.playback import Opened
-from wolfdesk.ui.preparation import Preparation
-from wolfdesk.ui.side_column import SideColumn
-from wolfdesk.ui.table_screen import TableScreen
-from wolfdesk.ui.top_bar import TopBar
+from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.menus import Menus
+from wolfdesk.ui.table.host import Host
+from wolfdesk.ui.table.play_screen import PlayScreen
 from wolfdesk.ui.wording import Wording
+
+_SIZE = QSize(1440, 900)
+_SMALLEST = QSize(1100, 700)
+_NEWS_MILLISECONDS = 6000
 
 
 class Window(QMainWindow):
-    """Its controls speak `language`. The table speaks the game's."""
-
     closed = Signal()
 
     def __init__(self, language: Language, open_lobby: Callable[[], Lobby] = Lobby) -> None:
         super().__init__()
-        self._say = say = Wording(language)
-        self.status = Status(State.IDLE)
-        self.commands = TopBar(say, self.menuBar())
-        self.form = NewGame(say)
-        self.preparation = Preparation(say, lambda: self.games.order(Host.agree), self.commands.stop.trigger)
-        self.table = TableScreen(self.form.preview)
-        self.about = Label("", 12, theme.MUTED)
-        self.news = Label("", 12, theme.MUTED)
         self.games = GameThread(open_lobby)
-        self.column = SideColumn(say, self.commands, self.games, self.table)
+        self.hall = hall = Hall(self, Wording(language), self.games)
+        self.restyle()
+        self.tabs = {
+            name: Button(hall.say(f"tab.{name}"), partial(self.go_to, name), "tab") for name in screens.TABS
+        }
+        self.news = Label("", 12, theme.GOLD)
+        self._pages, self._toolbars, self._footers = (QStackedWidget() for _ in range(3))
+        self._screens: dict[str, Screen] = {}
+        self._forget_news = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._lay_out()
+        self.play = PlayScreen(hall)
+        self._add("table", self.play)
+        self.menus = Menus(hall, lambda: self.front)
         self._connect()
-        self._show_status(self.status)
-        self.games.order(Host.clear)
+        self.go_to("table" if hall.preferences.value("window/welcomed", False, bool) else "welcome")
+
+    @property
+    def front(self) -> Screen:
+        screen = self._pages.currentWidget()
+        assert isinstance(screen, Screen)
+        return screen
+
+    def go_to(self, name: str) -> Screen:
+        if name not in self._screens:
+            self._add(name, screens.build(name, self.hall))
+        screen = self._screens[name]
+        self._pages.setCurrentWidget(screen)
+        self._toolbars.setCurrentWidget(screen.toolbar)
+        self._footers.setCurrentWidget(screen.footer)
+        for key, tab in self.tabs.items():
+            tab.setChecked(key == name)
+        screen.enter()
+        return screen
+
+    def restyle(self) -> None:
+        chosen = self.hall.preferences.value("window/appearance", "system")
+        scheme = QApplication.styleHints().colorScheme()
+        theme.dress(dark=chosen == "dark" or (chosen != "light" and scheme is not Qt.ColorScheme.Light))
+        self.setStyleSheet(theme.style_sheet())
+        self.hall.restyled.emit()
+
+    def _add(self, name: str, screen: Screen) -> None:
+        self._screens[name] = screen
+        self._pages.addWidget(screen)
+        self._toolbars.addWidget(screen.toolbar)
+        self._footers.addWidget(screen.footer)
 
     def _lay_out(self) -> None:
         self.setWindowTitle("Wolfdesk")
-        self.setStyleSheet(theme.STYLE_SHEET)
-        # Inside the window it would only repeat the buttons.
-        self.menuBar().setVisible(self.menuBar().isNativeMenuBar())
-        self._side = QStackedWidget()
-        self._side.setMinimumWidth(320)
-        for page in (self.form, self.preparation, self.column):
-            self._side.addWidget(page)
-        for label in (self.about, self.news):
-            label.setWordWrap(False)
-            label.setIndent(8)
-        self.news.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setAcceptDrops(True)
+        room = self.screen().availableSize()
+        self.setMinimumSize(_SMALLEST.boundedTo(room))
+        self.resize(_SIZE.boundedTo(room * 0.95))
+        if isinstance(geometry := self.hall.preferences.value("window/geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        head = QHBoxLayout()
+        head.setContentsMargins(8, 0, 0, 0)
+        head.setSpacing(2)
+        head.addWidget(name := Label("Wolfdesk", 20, bold=True))
+        name.setFixedWidth(name.fontMetrics().horizontalAdvance(name.text()) + theme.GAP)
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+            head.addWidget(tab)
+        head.addWidget(self._toolbars, 1)
+        self.news.setWordWrap(False)
+        self.news.setIndent(8)
+        self.news.hide()
+        self._toolbars.setFixedHeight(36)
+        for widget in (self._footers, self.news):
+            widget.setFixedHeight(20)
         self.setCentralWidget(desk := QWidget())
-        self._grid = grid = QGridLayout(desk)
-        grid.setContentsMargins(14, 10, 14, 6)
-        grid.setHorizontalSpacing(theme.GAP)
-        grid.setVerticalSpacing(8)
-        grid.addWidget(self.commands, 0, 0, 1, 2)
-        grid.addWidget(self.table, 1, 0)
-        grid.addWidget(self._side, 1, 1)
-        grid.addWidget(self.about, 2, 0)
-        grid.addWidget(self.news, 2, 1)
-        grid.setRowStretch(1, 1)
-        grid.setColumnStretch(0, 69)
-        grid.setColumnStretch(1, 31)
+        column = QVBoxLayout(desk)
+        column.setContentsMargins(14, 8, 14, 4)
+        column.setSpacing(7)
+        column.addLayout(head)
+        column.addWidget(self._pages, 1)
+        column.addWidget(self._footers)
+        column.addWidget(self.news)
 
     def _connect(self) -> None:
-        commands, order = self.commands, self.games.order
-        self.games.reported.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self.form.wanted.connect(lambda wanted: order(Host.begin, wanted))
-        self.form.recast.connect(self._preview)
-        self.form.refused.connect(self._complain)
-        commands.new.triggered.connect(lambda: order(Host.clear))
-        commands.export.triggered.connect(self._ask_where_to_export)
-        commands.quit.triggered.connect(self.close)
-        commands.play.triggered.connect(self._play)
-        commands.stop.triggered.connect(lambda: order(Host.stop))
-        commands.public.triggered.connect(lambda: order(Host.watch, PUBLIC))
-        commands.all_seeing.triggered.connect(lambda: order(Host.watch, ALL))
-        commands.speed.currentIndexChanged.connect(
-            lambda: order(Host.set_speed, commands.speed.currentData())
-        )
+        hall = self.hall
+        hall.screen_wanted.connect(self.go_to)
+        for wish in (hall.play_wanted, hall.replay_wanted):
+            wish.connect(lambda _: self.go_to("table"))
+        hall.export_wanted.connect(partial(screens.export, hall))
+        hall.branch_wanted.connect(partial(screens.branch, hall))
+        hall.failed.connect(partial(complain, hall))
+        hall.announced.connect(self._announce)
+        self._forget_news.timeout.connect(partial(self._announce, ""))
+        self.menus.appearance_chosen.connect(self.restyle)
+        QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
-    @Slot(object)
-    def _receive(self, report: Report) -> None:
-        match report:
-            case Status():
-                self._show_status(report)
-            case Offer():
-                self.form.show_offer(report)
-            case Opened():
-                self._open(report.view)
-            case Exported():
-                self.news.setText(self._say("status.exported", name=report.path.name))
-            case Failed():
-                self._complain(report.worded(self._say))
-            case Asked() | Read() | Hinted():
-                self.column.receive(report)
-            case Shown():
-                self.table.receive(report)
-                self.commands.show_view(report.view)
-                self.column.show_view()
-            case _:
-                self.table.receive(report)
+    def _announce(self, text: str) -> None:
+        self.news.setText(text)
+        self._footers.setVisible(not text)
+        self.news.setVisible(bool(text))
+        if text:
+            self._forget_news.start()
 
-    def _show_status(self, status: Status) -> None:
-        before, self.status = self.status, status
-        self.commands.show_state(status.state)
-        self.column.show_status(status)
-        if status.state in PREPARING:
-            self.preparation.show_status(status)
-        if status.game is None and before.game is not None:
-            if self.table.view.person:
-                # The reveal at the end of their game was not a choice for the next.
-                self.commands.public.trigger()
-            self._preview()
-        self._show_sides()
-        if status.state is State.IDLE:
-            self.form.start.setFocus()
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
 
-    def _show_sides(self) -> None:
-        state, view = self.status.state, self.table.view
-        pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
-        self._side.setCurrentWidget(pages.get(state, self.column))
-        self.news.setText("" if state in pages else self._say(f"status.{state.name.lower()}"))
-        if self.status.game is None:
-            self.about.setText(self._say("status.no_game"))
-            return
-        facts = [self._say("status.game", game=self.status.game), view.header.village.name]
-        facts += sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
-        if view.header.seed is not None:
-            facts.append(self._say("status.seed", seed=view.header.seed))
-        self.about.setText(" · ".join(facts))
-
-    def _preview(self) -> None:
-        if self.status.game is None:
-            self._open(self.form.preview)
-
-    def _open(self, view: View) -> None:
-        old, self.table = self.table, TableScreen(view)
-        self._grid.replaceWidget(old, self.table)
-        self.table.show()
-        self.column.open(self.table)
-        self.commands.show_view(view)
-        self._show_sides()
-        discard(old.conversation)
-        discard(old)
-
-    def _play(self) -> None:
-        if self.status.state is State.IDLE:
-            self.form.submit()
-        elif self.status.state is State.STOPPED and self.status.game:
-            self.games.order(Host.begin, self.status.game)
-        else:
-            self.games.order(Host.toggle_pause)
-
-    def _ask_where_to_export(self) -> None:
-        formats = {f"{self._say(f'format.{format}')} (*.{format})": format for format in FORMATS}
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        viewer = self.table.view.viewer
-        title = self._say(f"export.{viewer if viewer in (ALL, PUBLIC) else 'own'}")
-        dialog = QFileDialog(self, title, folder, ";;".join(formats))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(FORMATS)))
-        dialog.selectFile(f"wolfdesk-{self.status.game}-{viewer}")
-
-        def export(name: str) -> None:
-            typed = Path(name).suffix[1:].lower()
-            self.games.order(Host.export, typed if typed in FORMATS else dialog.defaultSuffix(), Path(name))
-
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(formats[chosen]))
-        dialog.fileSelected.connect(export)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
-    def _complain(self, message: str) -> None:
-        if self.isVisible():
-            box = QMessageBox(QMessageBox.Icon.Warning, "Wolfdesk", "", parent=self)
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(message)
-            box.finished.connect(box.deleteLater)
-            box.open()
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        screens.take_files(self.go_to("library"), files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.hall.preferences.setValue("window/geometry", self.saveGeometry())
+        self.hall.preferences.sync()
         # Out of sight at once, however long a model takes to let go.
         self.games.order(Host.stop)
         self.hide()

@@ -1,17 +1,26 @@
 """The window's own words."""
 
 import html
+from functools import cache
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
+from wolfdesk.paths import ASSETS
+
+
+@cache
+def window_words(language: Language) -> dict[str, dict[str, str]]:
+    """The tables of every screen's file."""
+    files = sorted((ASSETS / "phrases" / language / "window").glob("*.toml"))
+    return {name: table for path in files for name, table in phrases(language, f"window/{path.stem}").items()}
 
 
 class Wording:
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._words = phrases(language, "window")
+        self._words = window_words(language)
 
     def __call__(self, key: str, **fields: object) -> str:
         """Takes `table.key`."""

@@ -3,18 +3,20 @@
 from collections.abc import Callable
 
 from wolfdesk.game.events import Phase
-from wolfdesk.game.notes import Thought
+from wolfdesk.game.notes import Suspicion, Thought
 from wolfdesk.game.requests import Choose, Request, Speak, Words
-from wolfdesk.game.roles import Action, Seat
+from wolfdesk.game.roles import Action, Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.logic import one_night, targets
 from wolfdesk.players.logic.mind import Mind
+from wolfdesk.players.logic.one_night.mind import Mind as OneNightMind
 from wolfdesk.players.logic.speech import Speech
 from wolfdesk.players.logic.voice import Remark, Voice
 from wolfdesk.players.logic.whisper import proposal, whisper
 from wolfdesk.players.plan import Choice, Plan
 from wolfdesk.players.player import Reply
+from wolfdesk.players.suspicion import readout, suspects
 
 
 class LogicBot:
@@ -28,6 +30,14 @@ class LogicBot:
         plan = self.plan(view, request)
         text = phrases(view.header.language, "logic")["space"].join(plan.lines)
         return Reply(Words(text), (Thought(request.seat, plan.thought),))
+
+    async def suspect(self, view: View, request: Request) -> Suspicion:
+        others = suspects(view, request.seat)
+        if view.header.village.one_night:
+            final = OneNightMind(self._seed, view, request).odds.final
+            return readout(view, request.seat, {seat: final[seat][Role.WEREWOLF] for seat in others})
+        werewolf = Mind(self._seed, view, request).belief.werewolf
+        return readout(view, request.seat, {seat: werewolf[seat] for seat in others})
 
     def leave(self) -> None:
         pass

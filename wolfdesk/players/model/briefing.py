@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Memory
-from wolfdesk.game.requests import Request
+from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Prompt
@@ -32,7 +32,7 @@ class Briefing:
     def __init__(
         self,
         view: View,
-        request: Request,
+        request: Request | Bid,
         templates: Templates,
         memory: Memory,
         asides: Callable[[View], Sequence[str]],
@@ -44,7 +44,7 @@ class Briefing:
         self._request = request
         self._templates = templates
         self._memory = memory
-        self._history = History(view, request.seat, asides)
+        self._history = History(view, request.seat, asides, at_turn=not isinstance(request, Bid))
         self._owner = owner
 
     def cue(self, template: str, /, **variables: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Note
+from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Note, Prompted
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Sampling, Usage
 from wolfdesk.language.phrases import phrases
@@ -34,6 +34,7 @@ class Consultation:
         self.briefing = briefing
         self._seed = seed
         self._usages: list[Usage] = []
+        self._calls: list[tuple[str, str]] = []
         self._faulty: list[tuple[str, Fault, int]] = []
 
     async def fill(self, mind: Mind, template: str, form: Form, /, **variables: object) -> dict[str, Any]:
@@ -76,14 +77,16 @@ class Consultation:
             Generation(prompt, sampling, seed, max_tokens, **shaping), on_text
         )
         self._usages.append(completion.usage)
+        self._calls.append((prompt.text, shaping.get("opening", "") + completion.text[:LONGEST_REPLY]))
         return completion
 
     def notes(self, seat: Seat) -> tuple[Note, ...]:
-        """The repairs, then the cost."""
+        """The repairs, the prompts, then the cost."""
         drafts = [Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
         mended = [Mended(seat, Mend.REPAIRED)] if drafts else []
         usage = sum(self._usages, Usage())
-        return (*drafts, *mended, Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds))
+        cost = Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
+        return (*drafts, *mended, *(Prompted(seat, *call) for call in self._calls), cost)
 
     async def _ask(self, mind: Mind, cue: str, form: Form, attempt: int, **shaping: Any) -> dict[str, str]:
         """The words of each field that the reply settles."""

@@ -26,8 +26,11 @@ class Line(NamedTuple):
 
 
 class History:
-    def __init__(self, view: View, me: Seat, asides: Callable[[View], Sequence[str]]) -> None:
-        """`asides` gives the advice and deductions that hold in a view."""
+    def __init__(
+        self, view: View, me: Seat, asides: Callable[[View], Sequence[str]], at_turn: bool = True
+    ) -> None:
+        """`asides` gives the advice and deductions that hold in a view. They come only at a turn."""
+        self._at_turn = at_turn
         self._view = view
         self._me = me
         self._asides = asides
@@ -68,7 +71,7 @@ class History:
         """Whether the seat may have been asked something when its view had just this many events."""
         events = self._view.events
         if index == len(events):
-            return True
+            return self._at_turn
         match events[index]:
             case ev.Speech(speaker=seat) | ev.Whisper(speaker=seat) | ev.Guarding(seat=seat):
                 return seat == self._me
@@ -88,7 +91,7 @@ class History:
     def _tell(self, event: Event) -> Iterator[Line]:
         text = self._wording.narrator.tell(event)
         match event:
-            case ev.GameBegan() | ev.RoleDealt():
+            case ev.GameBegan() | ev.RoleDealt() | ev.BidMade():
                 return
             case ev.Speech() | ev.Whisper() if event.text:
                 yield Line(self.spoken(event), False)

@@ -9,14 +9,15 @@ from itertools import zip_longest
 from wolfdesk.game.chance import derive, draw
 from wolfdesk.game.events import Event
 from wolfdesk.game.holder import Assist, Model, ModelUsed
-from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Thought
-from wolfdesk.game.requests import Answer, Choose, Request, Speak, Words
+from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Suspicion, Thought
+from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Completion
 from wolfdesk.language.deductions import findings
 from wolfdesk.players.guard import Turn, deliver
 from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.model import leanings
 from wolfdesk.players.model.briefing import Briefing
 from wolfdesk.players.model.consultation import Consultation, Form, Mind, Prose
 from wolfdesk.players.model.planner import Planner
@@ -25,6 +26,7 @@ from wolfdesk.players.model.situation import situation
 from wolfdesk.players.model.wording import Wording
 from wolfdesk.players.plan import Choice, Plan
 from wolfdesk.players.player import Reply
+from wolfdesk.players.urge import urge
 
 
 class ModelPlayer:
@@ -43,11 +45,7 @@ class ModelPlayer:
         self._asides_after: dict[tuple[Event, ...], list[str]] = {}
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        templates, memory = self._readings.templates, self._holder.memory
-        # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
-        view = replace(view, notes=()) if self._bot else view
-        briefing = Briefing(view, request, templates, memory, self._asides, self._owner)
-        consultation = Consultation(briefing, derive(self._seed, *request.purpose))
+        consultation = Consultation(self.briefing(view, request), derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
             choice, notes = await self._choose(consultation, request)
@@ -58,6 +56,20 @@ class ModelPlayer:
             thought, answer = plan.thought, Words(text)
         thoughts = (Thought(self._seat, thought),) if thought else ()
         return Reply(answer, tuple(dict.fromkeys((*thoughts, *notes, *consultation.notes(self._seat)))))
+
+    async def bid(self, view: View, request: Bid) -> int:
+        if self._bot:
+            return urge(view, request)
+        return await leanings.bid(self.briefing(view, request), self._planner.backend, request)
+
+    async def suspect(self, view: View, request: Request) -> Suspicion:
+        return await leanings.suspicion(self.briefing(view, request), self._planner.backend, self._seat)
+
+    def briefing(self, view: View, request: Request | Bid) -> Briefing:
+        # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
+        view = replace(view, notes=()) if self._bot else view
+        templates, memory = self._readings.templates, self._holder.memory
+        return Briefing(view, request, templates, memory, self._asides, self._owner)
 
     def leave(self) -> None:
         self._asides_after.clear()

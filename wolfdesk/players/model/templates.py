@@ -22,6 +22,8 @@ VARIABLES: Mapping[str, set[str]] = {
     "invent": _TURN | {"fields", "thought", "points"},
     "speak": _TURN | {"thought", "points", "faults"},
     "choose": _TURN | {"fields", "action"},
+    "suspect": _TURN | {"target", "yes", "no"},
+    "bid": _TURN,
     "reword": _TURN | {"lines"},
     "explain": _TURN | {"action", "target", "thought"},
 }

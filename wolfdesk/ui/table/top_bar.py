@@ -1,31 +1,30 @@
 """The commands, each as a button, a menu item and a shortcut."""
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMenuBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from wolfdesk.game.events import ALL
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, Label
-from wolfdesk.ui.host import PREPARING, UNDER_WAY, State
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.controls import Button, Choice
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, State
 
 SPEEDS = (0.5, 1, 2, 4)
 
 
 class TopBar(QWidget):
-    def __init__(self, say: Wording, menus: QMenuBar) -> None:
+    def __init__(self, hall: Hall) -> None:
         super().__init__()
-        self._say = say
-        self.new = self._command("new", "Ctrl+N")
-        self.export = self._command("export", "Ctrl+E")
-        self.quit = self._command("quit", "Ctrl+Q")
-        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+        self._hall = hall
+        self._say = say = hall.say
+        self.new = self._command("new", "Ctrl+N", "file")
+        self.export = self._command("export", "Ctrl+E", "file")
         self.play = self._command("start", "Ctrl+R")
         """Start, pause or resume, as the case may be."""
         self.stop = self._command("stop", "Ctrl+.")
-        self.public = self._command("public", "Ctrl+1")
-        self.all_seeing = self._command("all_seeing", "Ctrl+2")
+        self.public = self._command("public", "Ctrl+Alt+1", "view")
+        self.all_seeing = self._command("all_seeing", "Ctrl+Alt+2", "view")
         views = QActionGroup(self)
         for view in (self.public, self.all_seeing):
             view.setCheckable(True)
@@ -40,16 +39,13 @@ class TopBar(QWidget):
         slower, faster = self._command("slower", "Ctrl+["), self._command("faster", "Ctrl+]")
         slower.triggered.connect(lambda: self._shift_speed(-1))
         faster.triggered.connect(lambda: self._shift_speed(1))
-        menus.addMenu(say("menu.file")).addActions([self.new, self.export, self.quit])
-        menus.addMenu(say("menu.game")).addActions([self.play, self.stop, slower, faster])
-        menus.addMenu(say("menu.view")).addActions(views.actions())
         self._lay_out()
 
     def _lay_out(self) -> None:
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 0, 0, 0)
         row.setSpacing(6)
-        row.addWidget(Label("Wolfdesk", 20, bold=True), 1)
+        row.addStretch()
         groups = (
             [_button(self.public), _button(self.all_seeing)],
             [_button(self.play), _button(self.stop), self.speed],
@@ -75,11 +71,8 @@ class TopBar(QWidget):
         if view.person:
             (self.all_seeing if view.viewer == ALL else self.public).setChecked(True)
 
-    def _command(self, key: str, shortcut: str) -> QAction:
-        action = QAction(self._say(f"command.{key}"), self)
-        action.setShortcut(QKeySequence(shortcut))
-        self.addAction(action)
-        return action
+    def _command(self, key: str, shortcut: str, menu: str = "game") -> QAction:
+        return self._hall.command(menu, self._say(f"command.{key}"), shortcut)
 
     def _shift_speed(self, steps: int) -> None:
         self.speed.setCurrentIndex(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Species
-from wolfdesk.ui.chair import Asked
+from wolfdesk.ui.table.chair import Asked
 from wolfdesk.ui.wording import Teller
 
 

@@ -40,7 +40,7 @@ class Centre(Pickable):
                 plate(painter, QRectF(self.rect()), self.ring, 10)
             for place, card in enumerate(self.cards):
                 box = QRectF(_MARGIN + place * step, _MARGIN, step - _MARGIN, self.height() - 2 * _MARGIN)
-                plate(painter, box.translated(0, 2), theme.faded(theme.DESK, 0.35), 6)
+                plate(painter, box.translated(0, 2), theme.faded(theme.DARK.desk, 0.35), 6)
                 plate(painter, box, theme.PAPER, 6)
                 box.adjust(2, 2, -2, -2)
                 if card:
@@ -49,7 +49,7 @@ class Centre(Pickable):
                     _draw_back(painter, box)
 
     def _draw_face(self, painter: QPainter, box: QRectF, card: Role) -> None:
-        plate(painter, box, theme.role_colour(card), 4)
+        plate(painter, box, theme.role_colour(card, theme.DARK), 4)
         text, fonts = self._teller.role(card), [theme.font(size, bold=True) for size in range(14, 8, -1)]
         names = [self._teller.role(each) for each in self.cards if each]
         fitting = (font for font in fonts if all(width_of(name, font) <= box.width() - 2 for name in names))
@@ -58,13 +58,13 @@ class Centre(Pickable):
 
 
 def _draw_back(painter: QPainter, box: QRectF) -> None:
-    plate(painter, box, theme.RAISED, 4)
+    plate(painter, box, theme.DARK.raised, 4)
     radius = min(box.width(), box.height()) * 0.24
-    painter.setBrush(theme.GOLD)
+    painter.setBrush(theme.DARK.gold)
     painter.drawEllipse(box.center(), radius, radius)
-    painter.setBrush(theme.RAISED)
+    painter.setBrush(theme.DARK.raised)
     painter.drawEllipse(box.center() + QPointF(radius * 0.45, -radius * 0.3), radius * 0.85, radius * 0.85)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(theme.faded(theme.GOLD, 0.45), 1))
+    painter.setPen(QPen(theme.faded(theme.DARK.gold, 0.45), 1))
     painter.drawRoundedRect(box.adjusted(3, 3, -3, -3), 2, 2)
     painter.setPen(Qt.PenStyle.NoPen)

@@ -10,8 +10,8 @@ from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead, Target
 from wolfdesk.ui import theme
-from wolfdesk.ui.chair import Asked
 from wolfdesk.ui.controls import ENTER, Button, Label, Panel
+from wolfdesk.ui.table.chair import Asked
 from wolfdesk.ui.wording import Teller
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}

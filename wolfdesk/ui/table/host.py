@@ -1,30 +1,27 @@
 """What the game thread does for the window. It knows nothing of Qt, and reports in immutable values."""
 
 import asyncio
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Target
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import Download
 from wolfdesk.library import exports
-from wolfdesk.library.store import GameId, Summary
-from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.library.store import GameId
+from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.players.person import Desk
-from wolfdesk.table import Signal, Table, WithheldError
-from wolfdesk.ui.chair import Asked, Chair, Hinted, Read, Typed
-from wolfdesk.ui.playback import Opened, Playback, Tempo
-from wolfdesk.ui.wording import Wording
+from wolfdesk.table import Signal, Table
+from wolfdesk.ui.backstage import Backstage
+from wolfdesk.ui.failure import Failed, caught
+from wolfdesk.ui.table.chair import Asked, Chair, Hinted, Read, Typed
+from wolfdesk.ui.table.playback import Opened, Playback, Tempo
 
 
 class State(Enum):
@@ -44,16 +41,6 @@ UNDER_WAY = (State.PLAYING, State.PAUSED)
 
 
 @dataclass(frozen=True)
-class Failed:
-    kind: Literal["expected", "unexpected", "withheld"]
-    message: str = ""
-    """An expected one names the cause and the fix."""
-
-    def worded(self, say: Wording) -> str:
-        return say(f"error.{self.kind}", message=self.message)
-
-
-@dataclass(frozen=True)
 class Status:
     state: State
     game: GameId | None = None
@@ -67,29 +54,19 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """What can be played."""
-
-    models: tuple[Entry, ...]
-    default: str
-    unfinished: Summary | None
-
-
-@dataclass(frozen=True)
 class Exported:
     path: Path
 
 
-Report: TypeAlias = Status | Offer | Exported | Failed | Opened | Asked | Read | Hinted | Signal
+Report: TypeAlias = Status | Exported | Failed | Opened | Asked | Read | Hinted | Signal
 
 
 class Host:
     """Use it from one event loop, which then owns the lobby and its library."""
 
-    def __init__(self, open_lobby: Callable[[], Lobby], report: Callable[[Report], None]) -> None:
-        self._open_lobby = open_lobby
+    def __init__(self, backstage: Backstage, report: Callable[[Report], None]) -> None:
+        self._backstage = backstage
         self._report = report
-        self._opened: Lobby | None = None
         self._all_seeing = False
         self._chair = Chair(report)
         self._tempo = Tempo(1, asyncio.Event())
@@ -100,18 +77,13 @@ class Host:
         self._state = State.IDLE
 
     async def clear(self) -> None:
-        """Takes the game off the table, and says what can be played instead."""
+        """Takes the game off the table."""
         await self.stop()
         self._close_playback()
         self._table = None
         self._enter(State.IDLE)
-        with _caught(self._report):
-            games = reversed(self._lobby.library.games())
-            unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
-            catalogue = self._lobby.catalogue
-            self._report(Offer(catalogue.entries, catalogue.default().name, unfinished))
 
-    async def begin(self, wanted: Setup | GameId) -> None:
+    async def begin(self, wanted: Wanted) -> None:
         if self._job is None or self._job.done():
             self._job = asyncio.create_task(self._hold_game(wanted))
 
@@ -142,18 +114,18 @@ class Host:
             await self.toggle_pause()
 
     async def read(self, asked: Asked, text: str) -> None:
-        with _caught(self._report):
+        with caught(self._report):
             self._report(Read(text, asked.desk.reading(text)))
 
     async def hint(self, view: View) -> None:
         """Takes the view on screen, since the table may be a step ahead of it."""
         assert view.person
-        with _caught(self._report):
+        with caught(self._report):
             self._report(Hinted(Desk(view, view.person).hint()))
 
     async def export(self, format: str, path: Path) -> None:
         if self._playback:
-            with _caught(self._report):
+            with caught(self._report):
                 view = self._playback.so_far()
                 exports.save(view if view.confined_to else self._playback.latest, format, path)
                 self._report(Exported(path))
@@ -166,14 +138,6 @@ class Host:
     async def close(self) -> None:
         await self.stop()
         self._close_playback()
-        if self._opened:
-            self._opened.close()
-
-    @property
-    def _lobby(self) -> Lobby:
-        """Opened at need, so that a library that has been mended since it failed is tried again."""
-        self._opened = self._opened or self._open_lobby()
-        return self._opened
 
     @property
     def _viewer(self) -> Viewer:
@@ -181,16 +145,13 @@ class Host:
         record = self._table.record
         return record.confined_to or (ALL if self._all_seeing else record.person or PUBLIC)
 
-    async def _hold_game(self, wanted: Setup | GameId) -> None:
+    async def _hold_game(self, wanted: Wanted) -> None:
         failures: list[Failed] = []
         try:
-            with _caught(failures.append):
+            with caught(failures.append), self._backstage.occupied():
                 await self._download_for(wanted)
                 self._enter(State.LOADING)
-                lobby, chair = self._lobby, self._chair
-                table = await (
-                    lobby.start(wanted, chair) if isinstance(wanted, Setup) else lobby.resume(wanted, chair)
-                )
+                table = await self._backstage.lobby.open(wanted, self._chair)
                 if table.record.person and not self._table:
                     self._all_seeing = False
                 self._table = table
@@ -202,16 +163,16 @@ class Host:
         finally:
             self._settle(*failures)
 
-    async def _download_for(self, wanted: Setup | GameId) -> None:
+    async def _download_for(self, wanted: Wanted) -> None:
         self._enter(State.CHECKING)
-        downloads = tuple(await self._lobby.downloads(wanted))
+        downloads = tuple(await self._backstage.lobby.downloads(wanted))
         if downloads:
             self._agreed.clear()
             self._enter(State.ASKING, downloads)
             await self._agreed.wait()
         for download in downloads:
             self._enter(State.DOWNLOADING, (download,))
-            await self._lobby.pool.download(download, partial(self._progress, download))
+            await self._backstage.lobby.pool.download(download, partial(self._progress, download))
 
     def _progress(self, download: Download, done: int, total: int) -> None:
         if self._state is State.DOWNLOADING:
@@ -268,16 +229,3 @@ class Host:
     ) -> None:
         self._state = state
         self._report(Status(state, self._table.game if self._table else None, downloads, done, failure))
-
-
-@contextmanager
-def _caught(report: Callable[[Failed], None]) -> Iterator[None]:
-    try:
-        yield
-    except WithheldError:
-        report(Failed("withheld"))
-    except WolfdeskError as error:
-        report(Failed("expected", str(error)))
-    except Exception as error:
-        traceback.print_exception(error)
-        report(Failed("unexpected", type(error).__name__))

@@ -7,16 +7,16 @@ from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Target
 from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
-from wolfdesk.ui.chair import Asked, Hinted, Read, Typed
-from wolfdesk.ui.chooser import Chooser
-from wolfdesk.ui.composer import Composer
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.game_thread import GameThread
-from wolfdesk.ui.host import UNDER_WAY, Host, State, Status
-from wolfdesk.ui.notice import Notice
-from wolfdesk.ui.role_card import RoleCard
-from wolfdesk.ui.table_screen import TableScreen
-from wolfdesk.ui.top_bar import TopBar
+from wolfdesk.ui.table.chair import Asked, Hinted, Read, Typed
+from wolfdesk.ui.table.chooser import Chooser
+from wolfdesk.ui.table.composer import Composer
+from wolfdesk.ui.table.host import UNDER_WAY, Host, State, Status
+from wolfdesk.ui.table.notice import Notice
+from wolfdesk.ui.table.role_card import RoleCard
+from wolfdesk.ui.table.table_screen import TableScreen
+from wolfdesk.ui.table.top_bar import TopBar
 from wolfdesk.ui.wording import Teller, Wording
 
 

@@ -10,10 +10,10 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
-from wolfdesk.ui.chair import Hinted
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.drawing import painting
 from wolfdesk.ui.faces import draw_face
+from wolfdesk.ui.table.chair import Hinted
 from wolfdesk.ui.wording import Teller
 
 _FACE = 34

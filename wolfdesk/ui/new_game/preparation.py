@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout
 from wolfdesk.inference.machine import amount
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Label, Panel
-from wolfdesk.ui.host import State, Status
+from wolfdesk.ui.table.host import State, Status
 from wolfdesk.ui.wording import Wording
 
 _STEPS = 1000

@@ -9,10 +9,10 @@ from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.statements import Sentence
 from wolfdesk.players.person import LONGEST_SPEECH
 from wolfdesk.ui import theme
-from wolfdesk.ui.chair import Asked, Read, Typed
-from wolfdesk.ui.claim_menu import ClaimMenu, outline
 from wolfdesk.ui.controls import Button, Label, Lines, Panel, row
-from wolfdesk.ui.speech_box import SpeechBox
+from wolfdesk.ui.table.chair import Asked, Read, Typed
+from wolfdesk.ui.table.claim_menu import ClaimMenu, outline
+from wolfdesk.ui.table.speech_box import SpeechBox
 from wolfdesk.ui.wording import Teller, tooltip
 
 

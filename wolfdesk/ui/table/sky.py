@@ -96,7 +96,7 @@ class Sky(QWidget):
 
 
 def _draw_scene(painter: QPainter, frame: QRectF, light: _Light) -> None:
-    plate(painter, frame, theme.DESK, theme.RADIUS)
+    plate(painter, frame, theme.DARK.desk, theme.RADIUS)
     # Unlike a clip, this keeps the corners smooth.
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
     # The scene is 100 high, and as wide as the frame makes it.
@@ -112,7 +112,7 @@ def _draw_scene(painter: QPainter, frame: QRectF, light: _Light) -> None:
     painter.fillRect(QRectF(0, 76, width, 24), ground)
     painter.translate(width / 2, 90)
     painter.scale(1, 0.22)
-    _draw_glow(painter, QPointF(), width * 0.45, theme.faded(theme.GOLD, 0.26))
+    _draw_glow(painter, QPointF(), width * 0.45, theme.faded(theme.DARK.gold, 0.26))
 
 
 def _draw_heavens(painter: QPainter, width: float, light: _Light) -> None:
@@ -122,7 +122,7 @@ def _draw_heavens(painter: QPainter, width: float, light: _Light) -> None:
     scatter = random.Random(7)
     for _ in range(130):
         x, y, size = scatter.uniform(0, width), scatter.uniform(0, 55), scatter.uniform(0.08, 0.26)
-        painter.setBrush(theme.faded(theme.TEXT, light.dark**2 * (1 - y / 60) * scatter.uniform(0.4, 1)))
+        painter.setBrush(theme.faded(theme.DARK.text, light.dark**2 * (1 - y / 60) * scatter.uniform(0.4, 1)))
         painter.drawEllipse(QPointF(x, y), size, size)
     orb, colour = QPointF(width - 11, 10.5), QColor(light.orb)
     _draw_glow(painter, orb, 24, theme.faded(colour, 0.36))
@@ -132,7 +132,7 @@ def _draw_heavens(painter: QPainter, width: float, light: _Light) -> None:
         painter.setBrush(colour.darker(114))
         for x, y, size in ((-1.6, -1.5, 1.2), (1.9, 0.8, 0.9), (-0.7, 2.4, 0.7)):
             painter.drawEllipse(orb + QPointF(x, y), size, size)
-    painter.setBrush(theme.faded(theme.TEXT, 0.24 - 0.21 * light.dark))
+    painter.setBrush(theme.faded(theme.DARK.text, 0.24 - 0.21 * light.dark))
     for x, y, size in ((0.1, 27, 1.0), (0.37, 31, 0.7), (0.63, 22, 1.15), (0.93, 33, 0.8)):
         cloud = QPainterPath()
         cloud.setFillRule(Qt.FillRule.WindingFill)

@@ -19,7 +19,7 @@ _INSET = 10
 @dataclass(frozen=True)
 class Caption:
     text: str = ""
-    colour: QColor = field(default_factory=lambda: theme.TEXT)
+    colour: QColor = field(default_factory=lambda: theme.DARK.text)
     """Of a speaker's bubble, or of the game master's letters."""
     speaker: QPointF | None = None
     """Where the speaker's face is, on the stage."""
@@ -87,7 +87,7 @@ class Bubble(QWidget):
         whole.moveCenter(room.center())
         upper = QRectF(whole.left(), whole.top(), width, main.height + 2 * _INSET)
         lower = whole.adjusted(0, upper.height() + _INSET, 0, 0)
-        card = theme.faded(theme.DESK, 0.9)
+        card = theme.faded(theme.DARK.desk, 0.9)
         with painting(self) as painter:
             if caption.speaker:
                 speaker = caption.speaker - QPointF(self.pos())
@@ -97,16 +97,16 @@ class Bubble(QWidget):
                     lower.moveTop(whole.top())
                 if aside.lines:
                     plate(painter, lower, card, 12)
-                plate(painter, upper.translated(0, 3), theme.faded(theme.DESK, 0.25), 16)
+                plate(painter, upper.translated(0, 3), theme.faded(theme.DARK.desk, 0.25), 16)
                 plate(painter, upper, caption.colour, 16)
                 _draw_tail(painter, upper, speaker)
                 main.draw(painter, upper, theme.INK, LEFT)
-                aside.draw(painter, lower, theme.VIOLET, LEFT)
+                aside.draw(painter, lower, theme.DARK.violet, LEFT)
             else:
                 plate(painter, whole, card, 14)
                 main.draw(painter, upper, caption.colour, CENTRE)
                 aside.draw(
-                    painter, lower.translated(0, self._gap - 3 * _INSET), theme.TEXT.darker(125), CENTRE
+                    painter, lower.translated(0, self._gap - 3 * _INSET), theme.DARK.text.darker(125), CENTRE
                 )
 
     @property

@@ -13,13 +13,13 @@ from wolfdesk.game.roles import Instead, Seat, Target, Winner
 from wolfdesk.game.view import View
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
-from wolfdesk.ui.bubble import Bubble, Caption
-from wolfdesk.ui.centre import Centre
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import Transition, painting, write
-from wolfdesk.ui.portrait import Portrait
-from wolfdesk.ui.seating import HEADING, SMALLEST_STAGE, arrange
-from wolfdesk.ui.sky import Sky, hour_of
+from wolfdesk.ui.table.bubble import Bubble, Caption
+from wolfdesk.ui.table.centre import Centre
+from wolfdesk.ui.table.portrait import Portrait
+from wolfdesk.ui.table.seating import HEADING, SMALLEST_STAGE, arrange
+from wolfdesk.ui.table.sky import Sky, hour_of
 from wolfdesk.ui.wording import Teller
 
 
@@ -103,13 +103,13 @@ class Stage(Sky):
             case ev.Speech() | ev.Whisper() if event.text:
                 return self._spoken(event.speaker, text)
             case ev.GameEnded():
-                colour = theme.RED if event.winner is Winner.WEREWOLVES else theme.GOLD
+                colour = theme.DARK.red if event.winner is Winner.WEREWOLVES else theme.DARK.gold
                 board = self._view.board
                 if len(board.roles) < len(self.portraits):
                     return Caption(text, colour, large=True, aside=self._say("stage.see_roles"))
                 winners = self._narrator.names(filter(board.has_won, self.portraits))
                 return Caption(text, colour, large=True, aside=winners)
-        return Caption(text, theme.event_colour(event), large=isinstance(event, ev.PhaseBegan))
+        return Caption(text, theme.event_colour(event, theme.DARK), large=isinstance(event, ev.PhaseBegan))
 
     def _with_thought(self, caption: Caption) -> Caption:
         for note in self._view.notes_on(len(self._view.events) - 1):
@@ -152,8 +152,8 @@ class Stage(Sky):
         day, phase = self._heading()
         with painting(self) as painter:
             corner = QRectF(18, 9, HEADING.width() - 18, 32)
-            write(painter, corner, day, theme.font(24, bold=True), theme.TEXT)
-            write(painter, corner.translated(0, 27), phase, theme.font(13), theme.TEXT)
+            write(painter, corner, day, theme.font(24, bold=True), theme.DARK.text)
+            write(painter, corner.translated(0, 27), phase, theme.font(13), theme.DARK.text)
             self._draw_arrows(painter)
 
     def _draw_arrows(self, painter: QPainter) -> None:
@@ -175,17 +175,21 @@ class Stage(Sky):
 def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
     match event:
         case ev.Vote() if event.voter != event.target:
-            return event.voter, event.target, theme.GOLD
+            return event.voter, event.target, theme.DARK.gold
         case ev.AttackVote() if event.voter != event.target:
-            return event.voter, event.target, theme.RED
+            return event.voter, event.target, theme.DARK.red
         case ev.Shot():
-            return event.hunter, event.seat, theme.RED
+            return event.hunter, event.seat, theme.DARK.red
         case ev.Swapped():
-            return event.seat, event.target, theme.TEAL
+            return event.seat, event.target, theme.DARK.teal
         case ev.Divination() | ev.CardSeen() | ev.MediumReading() | ev.Guarding() if (
             event.seat != event.target
         ):
-            return event.seat, event.target, theme.TEAL if isinstance(event, ev.Guarding) else theme.VIOLET
+            return (
+                event.seat,
+                event.target,
+                theme.DARK.teal if isinstance(event, ev.Guarding) else theme.DARK.violet,
+            )
     return None
 
 

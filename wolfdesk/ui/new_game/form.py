@@ -1,6 +1,6 @@
 """The form that starts a game, or resumes the last unfinished one."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QScrollArea, QVBoxLayout, 
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
@@ -16,28 +16,44 @@ from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.library.store import Summary
 from wolfdesk.library.villages import load_village, village_names
-from wolfdesk.lobby import BOTS, Setup
+from wolfdesk.lobby import BOTS, Lobby, Setup
 from wolfdesk.lobby.setup import line_up
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields
-from wolfdesk.ui.deal_fields import DealFields, counted
-from wolfdesk.ui.host import Offer
-from wolfdesk.ui.seat_models import SeatModels
-from wolfdesk.ui.sitting_fields import SittingFields
+from wolfdesk.ui.failure import Failed
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.new_game.deal_fields import DealFields, counted
+from wolfdesk.ui.new_game.seat_models import SeatModels
+from wolfdesk.ui.new_game.sitting_fields import SittingFields
 from wolfdesk.ui.wording import Wording
 
 
+@dataclass(frozen=True)
+class Offer:
+    """What can be played."""
+
+    models: tuple[Entry, ...]
+    default: str
+    unfinished: Summary | None
+
+
+async def _offer(lobby: Lobby, _: object) -> Offer:
+    games = reversed(lobby.library.games())
+    unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
+    catalogue = lobby.catalogue
+    return Offer(catalogue.entries, catalogue.default().name, unfinished)
+
+
 class NewGame(Panel):
-    wanted = Signal(object)
-    """A `Setup`, or the id of a game to resume."""
     recast = Signal()
     """The `preview` is another."""
-    refused = Signal(str)
 
-    def __init__(self, say: Wording) -> None:
+    def __init__(self, hall: Hall) -> None:
         super().__init__()
-        self._say = say
+        self._hall = hall
+        self._say = say = hall.say
         self._entries: dict[str, Entry] = {}
         self._last_game: int | None = None
         self._village_name = Setup().village
@@ -57,7 +73,7 @@ class NewGame(Panel):
         self.seed = QLineEdit(placeholderText=say("form.any_seed"), maxLength=40)
         self.seed.setAccessibleName(say("form.seed"))
         self.start = Button(say("form.start"), self.submit, "primary")
-        self.resume = Button("", lambda: self.wanted.emit(self._last_game))
+        self.resume = Button("", lambda: hall.play_wanted.emit(self._last_game))
         self.cards, self.about, self.unfinished = (Label("", 12, theme.MUTED) for _ in range(3))
         self.problem = Label("", 12, theme.RED)
         self.deal, self.you, self.seats = DealFields(say), SittingFields(say), SeatModels(say)
@@ -105,7 +121,12 @@ class NewGame(Panel):
         column.addLayout(foot)
         self.resume.hide()
 
-    def show_offer(self, offer: Offer) -> None:
+    def refresh(self) -> None:
+        """The table is clear, and the form is in view again."""
+        self.start.setFocus()
+        self._hall.errand(_offer).done.connect(self._show_offer)
+
+    def _show_offer(self, offer: Offer) -> None:
         if not self._entries:
             self._entries = {entry.name: entry for entry in offer.models}
             for entry in offer.models:
@@ -126,10 +147,11 @@ class NewGame(Panel):
     def submit(self) -> None:
         seed = fold(self.seed.text())
         if seed and not seed.isdecimal():
-            self.refused.emit(self._say("form.bad_seed"))
+            self._hall.failed.emit(Failed("expected", self._say("form.bad_seed")))
             return
         setup = replace(self._setup(), person=self.you.sitting, seats=self.seats.seats)
-        self.wanted.emit(replace(setup, model=self.model.currentData(), seed=int(seed) if seed else None))
+        setup = replace(setup, model=self.model.currentData(), seed=int(seed) if seed else None)
+        self._hall.play_wanted.emit(setup)
 
     def _setup(self) -> Setup:
         """The village as chosen, with bots in every seat."""
@@ -147,7 +169,7 @@ class NewGame(Panel):
             self._village, self._village_name = load_village(name_or_path), name_or_path
             self.deal.take_village(self._village)
         except WolfdeskError as error:
-            self.refused.emit(str(error))
+            self._hall.failed.emit(Failed("expected", str(error)))
         self.village.blockSignals(True)
         if self.village.findData(self._village_name) < 0:
             text = self._say("form.sized", name=Path(name_or_path).name, seats=self._village.size)

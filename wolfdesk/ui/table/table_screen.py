@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from wolfdesk.game.view import View
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
 from wolfdesk.ui import theme
-from wolfdesk.ui.conversation import Conversation
-from wolfdesk.ui.roster import Roster
-from wolfdesk.ui.stage import Stage
-from wolfdesk.ui.vote_chart import VoteChart
+from wolfdesk.ui.table.conversation import Conversation
+from wolfdesk.ui.table.roster import Roster
+from wolfdesk.ui.table.stage import Stage
+from wolfdesk.ui.table.vote_chart import VoteChart
 
 
 class TableScreen(QWidget):

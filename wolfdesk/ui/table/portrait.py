@@ -14,7 +14,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
 from wolfdesk.ui.faces import Pose, draw_face
-from wolfdesk.ui.seating import CAPTION, HALO
+from wolfdesk.ui.table.seating import CAPTION, HALO
 from wolfdesk.ui.wording import Teller, tooltip
 
 BEAT = 140
@@ -101,22 +101,25 @@ class Portrait(Pickable):
         if self.ring:
             rings = [(8, self.ring), (2, theme.PAPER)]
         elif self._has_floor:
-            rings = [(7, theme.faded(theme.GOLD, 0.3)), (3.5, theme.GOLD)]
+            rings = [(7, theme.faded(theme.DARK.gold, 0.3)), (3.5, theme.DARK.gold)]
         else:
-            rings = [(4, theme.faded(theme.DESK, 0.25)), (2, theme.SLATE if self._death else theme.PAPER)]
+            rings = [
+                (4, theme.faded(theme.DARK.desk, 0.25)),
+                (2, theme.DARK.slate if self._death else theme.PAPER),
+            ]
         for reach, colour in rings:
             painter.setBrush(colour)
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
         draw_face(painter, face, stem, self.pose)
         if self.barred and not self._death:
-            painter.setBrush(theme.faded(theme.DESK, 0.35))
+            painter.setBrush(theme.faded(theme.DARK.desk, 0.35))
             painter.drawEllipse(face.adjusted(-2, -2, 2, 2))
         if life := 1 - self._dying.progress:
             painter.setOpacity(life)
             draw_face(painter, face, stem, Pose.BLINKING)
             reach = HALO * (1 - life)
-            painter.setPen(QPen(theme.RED, 4))
-            painter.setBrush(theme.faded(theme.RED, 0.35))
+            painter.setPen(QPen(theme.DARK.red, 4))
+            painter.setBrush(theme.faded(theme.DARK.red, 0.35))
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setOpacity(1)
@@ -130,10 +133,10 @@ class Portrait(Pickable):
         width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
         box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
         lit = self._has_floor or self.picked
-        plate(painter, box, theme.GOLD if lit else theme.faded(theme.DESK, 0.82), 10)
-        colour = theme.INK if lit else theme.MUTED if fate else theme.TEXT
+        plate(painter, box, theme.DARK.gold if lit else theme.faded(theme.DARK.desk, 0.82), 10)
+        colour = theme.INK if lit else theme.DARK.muted if fate else theme.DARK.text
         write(painter, QRectF(box.left() + 4, top, width - 8, 20), name, font, colour, CENTRE)
-        write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.MUTED, CENTRE)
+        write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.DARK.muted, CENTRE)
 
     def _draw_role(self, painter: QPainter, role: Role) -> None:
         text = "⇄ " * self._swapped + self._narrator.role(role)
@@ -141,7 +144,12 @@ class Portrait(Pickable):
         box = QRectF(0, 0, width_of(text, font) + 12, font.pixelSize() + 6)
         box.moveTop(max(0, self.face.width() / 12 - 5))
         box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
-        plate(painter, box, theme.role_colour(role).darker(135 if self._death else 100), box.height() / 2)
+        plate(
+            painter,
+            box,
+            theme.role_colour(role, theme.DARK).darker(135 if self._death else 100),
+            box.height() / 2,
+        )
         write(painter, box, text, font, theme.INK, CENTRE)
 
     def _draw_own_mark(self, painter: QPainter) -> None:

@@ -1,0 +1,21 @@
+"""Keeps a Mac from idle sleep and App Nap, either of which stalls long work."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def awake() -> Iterator[None]:
+    """The display may still sleep."""
+    if sys.platform == "darwin":
+        from Foundation import NSActivityUserInitiated, NSProcessInfo
+
+        process = NSProcessInfo.processInfo()
+        activity = process.beginActivityWithOptions_reason_(NSActivityUserInitiated, "Playing Werewolf")
+        try:
+            yield
+        finally:
+            process.endActivity_(activity)
+    else:
+        yield

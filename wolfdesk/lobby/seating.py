@@ -1,0 +1,83 @@
+"""From models that are loaded to the players in the seats."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import assert_never
+
+from wolfdesk.game.chance import derive
+from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.pool import Loaded
+from wolfdesk.lobby.setup import BOTS, Setup, Team
+from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.player import Player
+
+
+def local_seats(teams: Iterable[Team | Model]) -> int:
+    """The seats whose caches take this machine's memory."""
+    return sum(any(each and each.backend == "mlx" for each in (t.speaker, t.planner)) for t in teams)
+
+
+def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
+    if not isinstance(occupant, Team):
+        return occupant
+    assist = setup.assist or Assist((occupant.planner or occupant.speaker).assist)
+    return Model(
+        speaker=used[occupant.speaker],
+        planner=used[occupant.planner] if occupant.planner else None,
+        assist=assist,
+        memory=setup.memory,
+        guard=setup.guard,
+        playbooks=str(setup.playbooks.resolve()) if setup.playbooks else None,
+        prompts=str(setup.prompts.resolve()) if setup.prompts else None,
+    )
+
+
+def players_for(
+    header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded], person: Player | None
+) -> dict[Seat, Player]:
+    backends = {used: model.backend for used, model in loaded.items()}
+
+    @cache
+    def readings(*folders: str | None) -> Readings:
+        return Readings.load(header.language, *(Path(folder) if folder else None for folder in folders))
+
+    def player(seat: Seat, holder: Holder) -> Player:
+        assert header.seed is not None
+        seed = derive(header.seed, "player", seat)
+        match holder:
+            case Bot():
+                return BOTS[holder.name](seed)
+            case Model():
+                return ModelPlayer(seat, seed, holder, backends, readings(holder.playbooks, holder.prompts))
+            case Person():
+                assert person, "a front that seats a person gives their player"
+                return person
+            case _:
+                assert_never(holder)
+
+    return {seat: player(seat, holder) for seat, holder in holders.items()}
+
+
+def models_of(holders: Mapping[Seat, Holder]) -> list[ModelUsed]:
+    models = [holder for holder in holders.values() if isinstance(holder, Model)]
+    return list(dict.fromkeys(used for model in models for used in (model.speaker, model.planner) if used))
+
+
+def model_used(entry: Entry, loaded: Loaded) -> ModelUsed:
+    return ModelUsed(
+        name=entry.name,
+        source=entry.model,
+        revision=loaded.revision,
+        quantization=loaded.quantization,
+        context=loaded.backend.context,
+        temperature=entry.temperature,
+        top_p=entry.top_p,
+        repetition_penalty=entry.repetition_penalty,
+        thinking=entry.thinking,
+        speech_tokens=entry.speech_tokens,
+        backend=entry.backend,
+    )

@@ -1,0 +1,17 @@
+"""A readout of whom a player suspects."""
+
+from collections.abc import Mapping
+
+from wolfdesk.game.notes import Suspicion
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+
+
+def suspects(view: View, me: Seat) -> list[Seat]:
+    """Every other living player. A werewolf is asked about its pack too, or it would be seen to be quick."""
+    return [seat for seat in view.board.alive if seat != me]
+
+
+def readout(view: View, me: Seat, chances: Mapping[Seat, float]) -> Suspicion:
+    seats = view.header.seats
+    return Suspicion(me, tuple(round(chances[seat], 4) if seat in chances else None for seat in seats))

@@ -1,0 +1,39 @@
+"""How much a seat has to say, judged by rule: the bid of a player that makes none of its own."""
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.events import MOST_URGE
+from wolfdesk.game.requests import Bid
+from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.view import View
+from wolfdesk.reasoning.ledger import POWERS, ledger
+
+
+def urge(view: View, request: Bid) -> int:
+    """It goes by what is public, or the order of speaking would tell the true seer from a false one."""
+    me = request.seat
+    talk = [event for event in view.events if isinstance(event, ev.Speech) and event.day == request.day]
+    mine = [index for index, speech in enumerate(talk) if speech.speaker == me]
+    since = [said for speech in talk[mine[-1] + 1 if mine else 0 :] for said in speech.statements]
+    owes_a_result = not mine and ledger(view).role_of(me) in POWERS
+    if owes_a_result or any(_exposes(said, me) for said in since):
+        return MOST_URGE
+    if any(_concerns(said, me) for said in since):
+        return 2
+    return 0 if mine else 1
+
+
+def _exposes(said: st.Statement, seat: Seat) -> bool:
+    match said:
+        case st.Divined(target, Species.WEREWOLF) | st.Saw(target, Role.WEREWOLF) | st.Stole(target):
+            return target == seat
+    return False
+
+
+def _concerns(said: st.Statement, seat: Seat) -> bool:
+    match said:
+        case st.Estimate(target, Role.WEREWOLF) | st.Will(Action.VOTE, target):
+            return target == seat
+        case st.Ask(target) | st.Inquire(target):
+            return target == seat
+    return False

@@ -1,0 +1,61 @@
+"""An error as a plain dialog, and the log file that goes with it."""
+
+import logging
+import platform
+from importlib.metadata import version
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from wolfdesk.paths import home
+from wolfdesk.ui.failure import Failed
+from wolfdesk.ui.hall import Hall
+
+_LOG_BYTES = 1_000_000
+
+
+def log_file() -> Path:
+    return home() / "logs" / "wolfdesk.log"
+
+
+def keep_log() -> None:
+    """Errors only: no speech, prompt or key. If the data folder cannot be written, they go to stderr."""
+    try:
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_file(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    except OSError:
+        return
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    log = logging.getLogger("wolfdesk")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.info("Wolfdesk %s on %s", version("wolfdesk"), platform.platform())
+
+
+def reveal(folder: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+
+
+def tell(hall: Hall, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> QMessageBox:
+    """A box for the caller to open, over whichever dialog is in front."""
+    box = QMessageBox(icon, "Wolfdesk", "", parent=QApplication.activeModalWidget() or hall.window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.setEscapeButton(box.addButton(hall.say("error.ok"), QMessageBox.ButtonRole.AcceptRole))
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def complain(hall: Hall, failure: Failed) -> None:
+    text = failure.worded(hall.say)
+    shown = (box.text() for box in hall.window.findChildren(QMessageBox) if box.isVisible())
+    if hall.window.isVisible() and text not in shown:
+        box = tell(hall, text, QMessageBox.Icon.Warning)
+        if failure.kind == "unexpected":
+            show_log = box.addButton(hall.say("menu.log"), QMessageBox.ButtonRole.HelpRole)
+            show_log.clicked.connect(lambda: reveal(log_file().parent))
+        box.open()

@@ -1,0 +1,43 @@
+"""What went wrong, in a form that can cross threads and be put into the window's words."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.table import WithheldError
+from wolfdesk.ui.wording import Wording
+
+_LOG = logging.getLogger(__name__)
+
+
+class BusyError(WolfdeskError):
+    """Another game or run has the models."""
+
+
+@dataclass(frozen=True)
+class Failed:
+    kind: Literal["expected", "unexpected", "withheld", "busy"]
+    message: str = ""
+    """An expected one names the cause and the fix."""
+
+    def worded(self, say: Wording) -> str:
+        return say(f"error.{self.kind}", message=self.message)
+
+
+@contextmanager
+def caught(report: Callable[[Failed], None]) -> Iterator[None]:
+    try:
+        yield
+    except WithheldError:
+        report(Failed("withheld"))
+    except BusyError:
+        report(Failed("busy"))
+    except WolfdeskError as error:
+        _LOG.warning("%s", error)
+        report(Failed("expected", str(error)))
+    except Exception as error:
+        _LOG.exception("Unexpected fault")
+        report(Failed("unexpected", type(error).__name__))

@@ -1,0 +1,86 @@
+"""The menu items that belong to no one screen."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from importlib.metadata import version
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
+
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.paths import home
+from wolfdesk.ui import screens
+from wolfdesk.ui.complaint import log_file, reveal, tell
+from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.wording import Wording
+
+_KEY = QKeySequence.StandardKey
+_EDITS = {
+    "undo": _KEY.Undo,
+    "redo": _KEY.Redo,
+    "cut": _KEY.Cut,
+    "copy": _KEY.Copy,
+    "paste": _KEY.Paste,
+    "select_all": _KEY.SelectAll,
+}
+
+
+class Menus(QObject):
+    appearance_chosen = Signal()
+
+    def __init__(self, hall: Hall, front: Callable[[], Screen]) -> None:
+        super().__init__(hall)
+        self._hall, self._front = hall, front
+        window, say = hall.window, hall.say
+        for name in ("file", "view"):
+            hall.menus[name].addSeparator()
+        self._item("file", "close", window.close, _KEY.Close)
+        self._item("file", "quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        for name, key in _EDITS.items():
+            self._item("edit", name, partial(self._edit, name), key)
+        hall.menus["edit"].addSeparator()
+        self._item("edit", "find", lambda: front().search(), _KEY.Find)
+        looks = {name: say(f"menu.{name}") for name in ("system", "light", "dark")}
+        self._choice("appearance", looks, self.appearance_chosen.emit)
+        tongues = {"system": say("menu.system")} | {
+            each: Wording(each)("menu.own_name") for each in LANGUAGES
+        }
+        self._choice("language", tongues, lambda: tell(hall, say("about.next_launch")).open())
+        self._item("window", "minimise", window.showMinimized, "Ctrl+M")
+        hall.menus["window"].addSeparator()
+        for number, name in enumerate(screens.TABS, 1):
+            tab = hall.command("window", say(f"tab.{name}"), f"Ctrl+{number}")
+            tab.triggered.connect(partial(self._go_to, name))
+        self._item("help", "how_to_play", partial(screens.how_to_play, hall), _KEY.HelpContents)
+        self._item("help", "log", lambda: reveal(log_file().parent))
+        self._item("help", "data", lambda: reveal(home()))
+        about = say("about.text", version=version("wolfdesk"))
+        self._item("help", "about", lambda: tell(hall, about).open()).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _item(self, menu: str, name: str, do: Callable[[], object], shortcut: str | _KEY = "") -> QAction:
+        action = self._hall.command(menu, self._hall.say(f"menu.{name}"), shortcut)
+        action.triggered.connect(lambda: do())
+        return action
+
+    def _choice(self, name: str, options: Mapping[str, str], chosen: Callable[[], None]) -> None:
+        preferences, key = self._hall.preferences, f"window/{name}"
+        menu, group = self._hall.menus["view"].addMenu(self._hall.say(f"menu.{name}")), QActionGroup(self)
+        for value, text in options.items():
+            action = group.addAction(menu.addAction(text))
+            action.setData(value)
+            action.setCheckable(True)
+            action.setChecked(value == preferences.value(key, "system"))
+        group.triggered.connect(lambda action: preferences.setValue(key, action.data()))
+        group.triggered.connect(lambda: chosen())
+
+    def _go_to(self, name: str) -> None:
+        self._hall.screen_wanted.emit(name)
+
+    def _edit(self, name: str) -> None:
+        field = QApplication.focusWidget()
+        if not isinstance(field, QLineEdit | QTextEdit | QPlainTextEdit):
+            if name == "undo":
+                self._front().undo()
+        elif name in ("copy", "select_all") or not field.isReadOnly():
+            getattr(field, name.replace("_all", "All"))()

@@ -1,0 +1,54 @@
+"""The screens and dialogs besides the table. Each is imported when it is wanted, so the window opens fast."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from wolfdesk.ui.hall import Hall, Moment, Screen
+
+TABS = ("table", "library", "bench", "models")
+
+
+def build(name: str, hall: Hall) -> Screen:
+    match name:
+        case "welcome":
+            from wolfdesk.ui.new_game.welcome import Welcome
+
+            return Welcome(hall)
+        case "library":
+            from wolfdesk.ui.library.screen import LibraryScreen
+
+            return LibraryScreen(hall)
+        case "bench":
+            from wolfdesk.ui.bench.screen import BenchScreen
+
+            return BenchScreen(hall)
+        case "models":
+            from wolfdesk.ui.models.screen import ModelsScreen
+
+            return ModelsScreen(hall)
+    raise KeyError(name)
+
+
+def export(hall: Hall, moment: Moment) -> None:
+    from wolfdesk.ui.library.export_dialog import ExportDialog
+
+    ExportDialog(hall, moment).open()
+
+
+def branch(hall: Hall, moment: Moment) -> None:
+    from wolfdesk.ui.library.branch_dialog import BranchDialog
+
+    BranchDialog(hall, moment).open()
+
+
+def how_to_play(hall: Hall) -> None:
+    from wolfdesk.ui.new_game.how_to_play import HowToPlay
+
+    HowToPlay(hall).open()
+
+
+def take_files(library: Screen, files: Sequence[str]) -> None:
+    from wolfdesk.ui.library.screen import LibraryScreen
+
+    assert isinstance(library, LibraryScreen)
+    library.import_files([Path(file) for file in files])

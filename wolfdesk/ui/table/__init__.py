@@ -1,0 +1,1 @@
+"""The table screen: a game as it is played or replayed."""
