@@ -1,0 +1,1 @@
+"""The AIWolf contest's files. `docs/aiwolf.md` describes them."""

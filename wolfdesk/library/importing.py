@@ -1,0 +1,89 @@
+"""Files and whole folders into the library, whatever their format."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.view import View
+from wolfdesk.library import jsonl
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import GameId, Library
+
+SUFFIXES = (".jsonl", ".log", ".json")
+"""What is taken from a folder. A file that is named outright is read whatever it is called."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    path: Path
+    game: GameId
+
+
+@dataclass(frozen=True)
+class AlreadyThere:
+    path: Path
+    game: GameId
+
+
+@dataclass(frozen=True)
+class Failed:
+    path: Path
+    reason: str
+    """One line, which names the file and the line at fault."""
+
+
+Outcome: TypeAlias = Imported | AlreadyThere | Failed
+
+
+@dataclass(frozen=True)
+class Progress:
+    outcome: Outcome
+    done: int
+    total: int
+
+
+def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[Progress]:
+    """Imports one file each time that it is advanced, so to stop, stop iterating: what is in stays in.
+
+    Only trouble with the library itself raises, since it would fail every later file too.
+    """
+    found = [each for path in paths for each in _files(path)]
+    for done, each in enumerate(found, 1):
+        yield Progress(each if isinstance(each, Failed) else _import(library, each), done, len(found))
+
+
+def read(path: Path) -> View:
+    return jsonl.read(path)
+
+
+def _import(library: Library, path: Path) -> Outcome:
+    try:
+        record = read(path)
+    except WolfdeskError as error:
+        return Failed(path, one_line(str(error)))
+    game, new = library.add(record)
+    return Imported(path, game) if new else AlreadyThere(path, game)
+
+
+def _files(path: Path) -> list[Path | Failed]:
+    if not os.path.isdir(path):  # noqa: PTH112 (pathlib's raises for a name that is too long)
+        return [path]
+    found: list[Path | Failed] = []
+
+    def unreadable(error: OSError) -> None:
+        reason = f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
+        found.append(Failed(Path(error.filename), one_line(reason)))
+
+    for folder, folders, names in os.walk(path, onerror=unreadable):
+        # Hidden files include the `._name.log` that macOS leaves beside each file on a foreign disk.
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += (
+            Path(folder, name)
+            for name in sorted(names)
+            if name.lower().endswith(SUFFIXES) and not name.startswith(".")
+        )
+    nothing = f"{path} has no file that ends in {', '.join(SUFFIXES)}. Choose a folder of games."
+    return found or [Failed(path, one_line(nothing))]
