@@ -2,16 +2,27 @@
 BIN := .venv/bin
 UV := .venv-uv/bin/uv
 UV_VERSION := 0.13.15
-DEBIAN_PACKAGES := python3-venv libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
+DEBIAN_PACKAGES := python3-venv binutils libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
 	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
 
-.PHONY: run test test-servers lint setup system lock
+.PHONY: run test app test-servers lint setup system lock
 
 run: setup
 	@$(BIN)/wolfdesk $(ARGS)
 
 test: lint
 	$(BIN)/pytest -n 2
+
+# dist/Wolfdesk.app and its DMG on a Mac, and dist/wolfdesk on Linux; see docs/packaging.md.
+# It has libraries of its own, for macOS 14: a newer Mac would pick builds that fail on older ones.
+MAC := $(filter Darwin,$(shell uname))
+app: system | $(UV)
+	$(UV) venv --quiet --clear --python '>=3.11,<3.15' $(if $(MAC),--managed-python) build/venv
+	MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip sync --quiet --python build/venv requirements.txt \
+		$(if $(MAC),--python-platform aarch64-apple-darwin)
+	$(UV) pip install --quiet --python build/venv --no-deps --editable .
+	build/venv/bin/pyinstaller --noconfirm --clean --log-level WARN packaging/wolfdesk.spec
+	$(if $(MAC),packaging/dmg.sh)
 
 # Whole games against a real Ollama and llama-server. It needs micromamba; see docs/servers.md.
 SERVERS ?= build/servers

@@ -11,6 +11,8 @@ _SHIPPED = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _SHIPPED / "assets"
 CATALOGUE = _SHIPPED / "models.toml"
+NOTICES = _SHIPPED / "NOTICES.txt"
+"""Only the app has this, since only it bundles others' software."""
 
 
 def home() -> Path:

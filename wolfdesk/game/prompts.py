@@ -1,8 +1,8 @@
 """The prompts behind a game. A seat's prompt mostly repeats its last, so a record keeps only what is new."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from os.path import commonprefix
 
 from wolfdesk.game.notes import Note, Prompted
 from wolfdesk.game.roles import Seat
@@ -32,6 +32,7 @@ class Abridger:
     def __call__(self, note: Note) -> Note:
         if not isinstance(note, Prompted):
             return note
-        kept = len(commonprefix([self._last.get(note.seat, ""), note.text]))  # noqa: RUF071 - not a path
-        self._last[note.seat] = note.text
-        return replace(note, text=note.text[kept:], kept=kept)
+        last, text = self._last.get(note.seat, ""), note.text
+        kept = bisect(range(1, len(last) + 1), False, key=lambda end: not text.startswith(last[:end]))
+        self._last[note.seat] = text
+        return replace(note, text=text[kept:], kept=kept)

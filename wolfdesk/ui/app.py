@@ -6,11 +6,20 @@ import sys
 
 import qasync
 from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game.view import Language
-from wolfdesk.ui.complaint import keep_log
+from wolfdesk.paths import ASSETS
+from wolfdesk.ui.complaint import keep_log, own_up
+from wolfdesk.ui.hall import preferences
 from wolfdesk.ui.window import Window
+
+
+def window_language() -> Language:
+    chosen = preferences().value("window/language", "system")
+    wanted = QLocale.system().uiLanguages()[0] if chosen == "system" else str(chosen)
+    return "ja" if wanted.startswith("ja") else "en"
 
 
 def run() -> int:
@@ -20,8 +29,9 @@ def run() -> int:
     # The loop below ends the program, once the window has joined its workers.
     app.setQuitOnLastWindowClosed(False)
     app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     keep_log()
-    language: Language = "ja" if QLocale.system().uiLanguages()[0].startswith("ja") else "en"
+    language = window_language()
     qt_words = QTranslator(app)
     if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(qt_words)
@@ -40,6 +50,7 @@ def run() -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
         window = Window(language)
+        sys.excepthook = lambda _kind, error, _trace: own_up(window.hall, error)
         window.show()
         window.closed.connect(loop.stop)
         try:

@@ -6,12 +6,12 @@ from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from wolfdesk.paths import home
-from wolfdesk.ui.failure import Failed
+from wolfdesk.ui.failure import Failed, caught
 from wolfdesk.ui.hall import Hall
 
 _LOG_BYTES = 1_000_000
@@ -35,8 +35,8 @@ def keep_log() -> None:
     log.info("Wolfdesk %s on %s", version("wolfdesk"), platform.platform())
 
 
-def reveal(folder: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+def reveal(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def tell(hall: Hall, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> QMessageBox:
@@ -59,3 +59,9 @@ def complain(hall: Hall, failure: Failed) -> None:
             show_log = box.addButton(hall.say("menu.log"), QMessageBox.ButtonRole.HelpRole)
             show_log.clicked.connect(lambda: reveal(log_file().parent))
         box.open()
+
+
+def own_up(hall: Hall, error: BaseException) -> None:
+    """For an exception in a slot, which Qt would only print, where an app has nobody to read it."""
+    with caught(lambda failure: QTimer.singleShot(0, hall, lambda: complain(hall, failure))):
+        raise error

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.paths import home
+from wolfdesk.paths import NOTICES, home
 from wolfdesk.ui import screens
 from wolfdesk.ui.complaint import log_file, reveal, tell
 from wolfdesk.ui.hall import Hall, Screen
@@ -55,6 +55,7 @@ class Menus(QObject):
         self._item("help", "how_to_play", partial(screens.how_to_play, hall), _KEY.HelpContents)
         self._item("help", "log", lambda: reveal(log_file().parent))
         self._item("help", "data", lambda: reveal(home()))
+        self._item("help", "licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
         about = say("about.text", version=version("wolfdesk"))
         self._item("help", "about", lambda: tell(hall, about).open()).setMenuRole(QAction.MenuRole.AboutRole)
 
