@@ -1,0 +1,37 @@
+"""One neutral `Report`, and the ways to write it out. The window draws the same value."""
+
+from wolfdesk.bench.report.formats import FORMATS, render, save
+from wolfdesk.bench.report.parts import (
+    Block,
+    Cell,
+    Curve,
+    Curves,
+    Evidence,
+    Exhibit,
+    Figure,
+    Intervals,
+    Note,
+    Report,
+    Section,
+    Style,
+    Table,
+)
+
+__all__ = [
+    "FORMATS",
+    "Block",
+    "Cell",
+    "Curve",
+    "Curves",
+    "Evidence",
+    "Exhibit",
+    "Figure",
+    "Intervals",
+    "Note",
+    "Report",
+    "Section",
+    "Style",
+    "Table",
+    "render",
+    "save",
+]

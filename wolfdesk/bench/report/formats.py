@@ -1,0 +1,76 @@
+"""A report as JSON, CSV, HTML or text."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Mapping
+from itertools import takewhile
+from pathlib import Path
+
+from wolfdesk.bench.report import page, terminal
+from wolfdesk.bench.report.parts import Cell, Figure, Report
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.library.exports.spreadsheet import _cells as inert
+
+
+def _json(report: Report) -> str:
+    def cell(each: Cell) -> object:
+        return each if isinstance(each, str) else {"value": each.value, "low": each.low, "high": each.high}
+
+    tables = {
+        table.key: {
+            "title": table.title,
+            "columns": table.columns,
+            "rows": [[cell(each) for each in row] for row in table.rows],
+        }
+        for table in report.tables
+    }
+    whole = {"format": "wolfdesk-report", "version": 1, **report.data, "tables": tables}
+    return json.dumps(whole, ensure_ascii=False, allow_nan=False) + "\n"
+
+
+def _csv(report: Report) -> str:
+    """A row for each cell, so that tables of any shape share one sheet."""
+    out = io.StringIO()
+    # Without a byte order mark, Excel reads the file in the system's legacy encoding.
+    out.write("\ufeff")
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(("table", "row", "column", "value", "low", "high", "text"))
+    for table in report.tables:
+        for row in table.rows:
+            names = [str(each) for each in takewhile(lambda each: isinstance(each, str), row[:-1])]
+            for column, cell in list(zip(table.columns, row, strict=True))[len(names) :]:
+                values = (
+                    (cell.value, cell.low, cell.high, "") if isinstance(cell, Figure) else ("", "", "", cell)
+                )
+                cells = (table.key, " / ".join(names), column, *values)
+                writer.writerow("".join(inert(each)[:1]) if isinstance(each, str) else each for each in cells)
+    return out.getvalue()
+
+
+FORMATS: Mapping[str, Callable[[Report], str]] = {
+    "txt": terminal.text,
+    "json": _json,
+    "csv": _csv,
+    "html": page.write,
+}
+
+
+def render(report: Report, format_: str) -> str:
+    return FORMATS[format_](report)
+
+
+def format_of(path: Path) -> str:
+    if (suffix := fold(path.suffix)[1:]) not in FORMATS:
+        raise WolfdeskError(f"Cannot tell what to write to {path}. End its name in .{', .'.join(FORMATS)}.")
+    return suffix
+
+
+def save(report: Report, path: Path, format_: str | None = None) -> None:
+    """In the format that the file's name ends in, unless one is given."""
+    text = render(report, format_ or format_of(path))
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise WolfdeskError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

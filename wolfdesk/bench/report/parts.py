@@ -1,0 +1,139 @@
+"""What a report is made of. Its words are already in its language, and all of them are plain text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from wolfdesk.game.view import Language
+
+
+class Style(StrEnum):
+    """Each value is a format of Python's."""
+
+    PERCENT = ".1%"
+    """Of a share from 0 to 1, as is `POINTS`, which is for the difference of two."""
+    POINTS = "+.1%"
+    WHOLE = ",.0f"
+    SIGNED = "+,.0f"
+    TENTHS = ",.1f"
+    FINE = ".3f"
+    SIGNED_FINE = "+.3f"
+
+    def show(self, value: float) -> str:
+        return format(value, self.value.replace("+", "+z") if "+" in self.value else f"z{self.value}")
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """One game or probe."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+    game: int | None = None
+    """Its id in the report's `library`, for a replay."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The games or probes behind a figure."""
+
+    title: str
+    items: Sequence[int]
+    """All of them, as numbers that the report's `exhibit` takes. A page shows only some."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float | None
+    """None where there was nothing to measure."""
+    low: float | None = None
+    high: float | None = None
+    """The 95% interval, where there is one."""
+    style: Style = Style.PERCENT
+    evidence: Evidence | None = None
+
+    @property
+    def text(self) -> str:
+        return "–" if self.value is None else self.style.show(self.value)
+
+    @property
+    def interval(self) -> str:
+        if self.low is None or self.high is None:
+            return ""
+        return f"[{self.style.show(self.low)}, {self.style.show(self.high)}]"
+
+
+Cell: TypeAlias = str | Figure
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    """Names it in JSON and CSV, in every language."""
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    """The text cells that begin a row name it."""
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """A chart with a dot and a whisker for each row. It repeats a table, so the terminal leaves it out."""
+
+    title: str
+    rows: tuple[tuple[str, Figure], ...]
+    reference: float | None = None
+    """Where to draw a line, such as chance."""
+    reference_label: str = ""
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    points: tuple[tuple[float, Figure], ...]
+
+
+@dataclass(frozen=True)
+class Curves:
+    """A chart of shares against shares, such as calibration. Both axes run from 0 to 1."""
+
+    title: str
+    x_label: str
+    y_label: str
+    curves: tuple[Curve, ...]
+    diagonal: bool = True
+
+
+Block: TypeAlias = Note | Table | Intervals | Curves
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+    detail: bool = False
+    """The terminal shows it only on request."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    language: Language
+    sections: tuple[Section, ...]
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """The top level of the JSON, which gains `format`, `version` and `tables`."""
+    exhibit: Callable[[int], Exhibit] | None = None
+    """Reads one item of evidence when it is wanted, so that a report stays small. Any thread may call it."""
+    library: Path | None = None
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for section in self.sections for block in section.blocks if isinstance(block, Table)]

@@ -1,0 +1,50 @@
+"""A report in the terminal: its notes and tables."""
+
+import io
+
+from rich import box
+from rich import table as rich
+from rich.console import Console
+from rich.text import Text
+
+from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, Table
+from wolfdesk.library.plain import one_line
+
+
+def show(report: Report, console: Console, *, detail: bool = False) -> None:
+    console.print(Text(one_line(report.title), "bold"))
+    for section in report.sections:
+        if section.detail and not detail:
+            continue
+        console.print(Text(f"\n══ {one_line(section.title)} ══", "bold"))
+        for block in section.blocks:
+            match block:
+                case Note(text, warning):
+                    console.print(Text("! " * warning + one_line(text), "bold" if warning else ""))
+                case Table():
+                    if block.title:
+                        console.print(Text(f"\n{one_line(block.title)}", "italic"))
+                    console.print(_table(block))
+
+
+def text(report: Report) -> str:
+    out = io.StringIO()
+    show(report, Console(file=out, width=130, color_system=None), detail=True)
+    return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
+
+
+def _table(table: Table) -> rich.Table:
+    drawn = rich.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, column in enumerate(table.columns):
+        figures = any(isinstance(row[index], Figure) for row in table.rows)
+        drawn.add_column(Text(one_line(column)), justify="right" if figures else "left", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*map(_cell, row))
+    return drawn
+
+
+def _cell(cell: Cell) -> Text:
+    if isinstance(cell, str):
+        return Text(one_line(cell))
+    # A narrow column breaks before the interval, not inside it.
+    return Text.assemble(cell.text, (cell.interval and " " + cell.interval.replace(" ", ""), "dim"))

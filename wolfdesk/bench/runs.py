@@ -1,0 +1,222 @@
+"""A run: a folder that says how to repeat a benchmark, and holds its results as they come.
+
+`runs/N/manifest.json` is written once. `results.jsonl` gains a line for each result, under a key that is
+never used twice. A line counts once its newline is written, so a process may die at any moment.
+"""
+
+import fcntl
+import json
+import os
+import platform
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any, Literal, Self
+
+from pydantic import BaseModel
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, read_text, validated
+from wolfdesk.paths import home
+
+FORMAT = "wolfdesk-run"
+VERSION = 1
+_PATIENCE = 0.5
+"""Seconds to wait for the lock, which a listing takes for an instant."""
+
+
+class Manifest(BaseModel, frozen=True):
+    format: Literal["wolfdesk-run"]
+    version: int
+    kind: str
+    title: str
+    """What is compared, for a list of runs."""
+    created: datetime
+    wolfdesk: str
+    machine: str
+    settings: dict[str, Any]
+    """The kind's own, with every default filled in."""
+
+
+class Ledger:
+    """The right to add results, which one process has at a time. `Run.writing` gives it."""
+
+    def __init__(self, file: IO[bytes], keys: set[str], run: "Run") -> None:
+        self._file, self._keys, self._run = file, keys, run
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def append(self, key: str, result: Mapping[str, Any]) -> None:
+        """It is on the disk when this returns. A key that is there already keeps its first result."""
+        if key in self._keys:
+            return
+        line = json.dumps({"key": key, "result": result}, separators=(",", ":"), allow_nan=False)
+        with _disk(self._run.folder):
+            unwritten = line.encode() + b"\n"
+            while unwritten:
+                unwritten = unwritten[self._file.write(unwritten) :]
+            os.fsync(self._file.fileno())
+        self._keys.add(key)
+
+    def finish(self) -> None:
+        """Marks the run as having nothing left to do."""
+        with _disk(self._run.folder):
+            (self._run.folder / "finished").touch()
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    folder: Path
+    """A kind may keep files of its own here."""
+    manifest: Manifest
+
+    @classmethod
+    def create(cls, kind: str, title: str, settings: Mapping[str, Any]) -> Self:
+        """`settings` is anything that JSON can hold."""
+        manifest = Manifest(
+            format="wolfdesk-run",
+            version=VERSION,
+            kind=kind,
+            title=title,
+            created=datetime.now(UTC).replace(microsecond=0),
+            wolfdesk=version("wolfdesk"),
+            machine=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
+            settings=dict(settings),
+        )
+        with _disk(_root()):
+            _root().mkdir(parents=True, exist_ok=True)
+            draft = Path(tempfile.mkdtemp(prefix=".", dir=_root()))
+            with (draft / "manifest.json").open("w", encoding="utf-8") as file:
+                file.write(manifest.model_dump_json(indent=2))
+                file.flush()
+                os.fsync(file.fileno())
+            while True:
+                folder = _root() / str(max(_ids(), default=0) + 1)
+                try:
+                    return cls(int(folder.name), draft.rename(folder), manifest)
+                except OSError:
+                    # Another process took that number first.
+                    if not folder.exists():
+                        raise
+
+    @classmethod
+    def open(cls, typed: str | int) -> Self:
+        """Takes an id, or `last` for the run that was begun most recently."""
+        word, ids = fold(str(typed)), _ids()
+        if not ids:
+            raise WolfdeskError("There are no runs yet. Start one with `wolfdesk bench tournament`.")
+        number = ids[-1] if word == "last" else next((each for each in ids if str(each) == word), None)
+        if number is None:
+            raise WolfdeskError(
+                f"There is no run {word[:40]!r}. Give a number from `wolfdesk bench runs`, or `last`."
+            )
+        path = _root() / str(number) / "manifest.json"
+        try:
+            data = json.loads(read_text(path))
+        except ValueError as error:
+            raise WolfdeskError(f"{path} is damaged. Restore it, or move the run's folder away.") from error
+        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
+            raise WolfdeskError(f"Run {number} is from a newer Wolfdesk. Update Wolfdesk to open it.")
+        return cls(number, path.parent, validated(Manifest, data, path))
+
+    @property
+    def kind(self) -> str:
+        return self.manifest.kind
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.manifest.settings
+
+    @property
+    def status(self) -> Literal["running", "finished", "unfinished"]:
+        with suppress(FileNotFoundError), self._results.open("rb") as file:
+            if not _lock(file, fcntl.LOCK_SH):
+                return "running"
+        return "finished" if (self.folder / "finished").exists() else "unfinished"
+
+    def results(self) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Keys and results in the order of arrival, a line at a time. The run may be going on."""
+        with _disk(self.folder), suppress(FileNotFoundError), self._results.open("rb") as file:
+            yield from self._read(file)
+
+    @contextmanager
+    def writing(self) -> Iterator[Ledger]:
+        """The system lets go of the lock when its process dies, however that happens."""
+        with _disk(self.folder):
+            file = self._results.open("a+b", buffering=0)
+        with file:
+            deadline = time.monotonic() + _PATIENCE
+            while not _lock(file, fcntl.LOCK_EX):
+                if time.monotonic() > deadline:
+                    raise WolfdeskError(
+                        f"Run {self.id} is going on in another window or terminal. Wait for it, or stop it."
+                    )
+                time.sleep(0.02)
+            with _disk(self.folder), self._results.open("rb") as lines:
+                keys = {key for key, _ in self._read(lines)}
+                lines.seek(0)
+                file.truncate(sum(len(line) for line in lines if line.endswith(b"\n")))
+            yield Ledger(file, keys, self)
+
+    @property
+    def _results(self) -> Path:
+        return self.folder / "results.jsonl"
+
+    def _read(self, file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
+        for number, line in enumerate(file, 1):
+            if not line.endswith(b"\n"):
+                return
+            try:
+                row = json.loads(line)
+                pair = row["key"], row["result"]
+            except (ValueError, KeyError, TypeError) as error:
+                raise WolfdeskError(
+                    f"Line {number} of {self._results} is damaged. Delete that line, and resume the run."
+                ) from error
+            yield pair
+
+
+def all_runs() -> list[Run]:
+    """Oldest first. One that cannot be read is left out, and says why when it is opened."""
+    runs = []
+    for number in _ids():
+        with suppress(WolfdeskError):
+            runs.append(Run.open(number))
+    return runs
+
+
+def _root() -> Path:
+    return home() / "runs"
+
+
+def _ids() -> list[int]:
+    names = (path.name for path in _root().glob("[1-9]*"))
+    return sorted(int(name) for name in names if name.isascii() and name.isdecimal())
+
+
+def _lock(file: IO[bytes], how: int) -> bool:
+    try:
+        fcntl.flock(file, how | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+@contextmanager
+def _disk(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot use {folder}: {error.strerror}. What is saved is safe. Mend that, and try again."
+        ) from error
