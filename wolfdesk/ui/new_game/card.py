@@ -1,0 +1,25 @@
+"""One of the welcome's ways in: a heading, a few lines, and its buttons."""
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel
+
+
+class Card(Panel):
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__()
+        self.setAccessibleName(title)
+        self.setMinimumHeight(200)
+        self.text = Label(text, 13, theme.MUTED)
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(20, 16, 20, 18)
+        self.column.setSpacing(7)
+        self.column.addWidget(Label(title, 18, bold=True))
+        self.column.addWidget(self.text)
+
+    def end_with(self, *buttons: Button) -> None:
+        self.column.addStretch()
+        self.column.addLayout(foot := QHBoxLayout())
+        for button in buttons:
+            foot.addWidget(button, 1)

@@ -1,0 +1,107 @@
+"""The short manual: each kind of game with its roles, and the screen with its keys."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QScrollArea,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wolfdesk.game.roles import Role
+from wolfdesk.game.village import ROLES, Rules
+from wolfdesk.language.phrases import phrases
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.hall import Hall
+
+Line = tuple[str, QColor, str]
+"""A term, its colour, and what is said of it."""
+
+
+class HowToPlay(QDialog):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall.window)
+        self._hall, self._say = hall, hall.say
+        self.setWindowTitle(self._say("manual.title"))
+        self.resize(820, 640)
+        self.pages = QStackedWidget()
+        pages = {rules.value: self._game(rules) for rules in Rules} | {"screen": self._screen()}
+        self.tabs = [
+            Button(self._say(f"manual.{name}"), partial(self.turn_to, place), "tab")
+            for place, name in enumerate(pages)
+        ]
+        for tab, sections in zip(self.tabs, pages.values(), strict=True):
+            tab.setCheckable(True)
+            self.pages.addWidget(_page(tab.text(), sections))
+        QVBoxLayout(panel := Panel()).addWidget(self.pages)
+        column = QVBoxLayout(self)
+        column.setSpacing(theme.GAP)
+        column.addLayout(row(*self.tabs, None))
+        column.addWidget(panel, 1)
+        column.addLayout(row(None, close := Button(self._say("manual.close"), self.accept, "primary")))
+        close.setFocus()
+        self.finished.connect(self.deleteLater)
+        self.turn_to(0)
+
+    def turn_to(self, page: int) -> None:
+        self.pages.setCurrentIndex(page)
+        for place, tab in enumerate(self.tabs):
+            tab.setChecked(place == page)
+
+    def _game(self, rules: Rules) -> dict[str, Iterable[Line]]:
+        names = phrases(self._say.language, "game")["role"]
+        cards = phrases(self._say.language, "person")[rules]
+        hours = ("night", "day") if rules is Rules.ONE_NIGHT else ("day", "night")
+        return {
+            self._say("manual.course"): self._lines(f"manual_{rules}", *hours, "end"),
+            self._say("manual.roles"): [
+                (names[role].capitalize(), theme.role_colour(role), cards[role])
+                for role in Role
+                if role in ROLES[rules]
+            ],
+        }
+
+    def _screen(self) -> dict[str, Iterable[Line]]:
+        return {
+            self._say("manual.parts"): self._lines("manual_screen", "table", "views", "claims", "library"),
+            self._say("manual.turn"): self._lines("manual_screen", "speak", "choose"),
+            self._say("manual.keys"): self._keys(),
+        }
+
+    def _lines(self, table: str, *keys: str) -> list[Line]:
+        return [(self._say(f"{table}.{key}"), theme.GOLD, self._say(f"{table}.{key}_is")) for key in keys]
+
+    def _keys(self) -> Iterator[Line]:
+        """Read from the menus, so that they are this system's and never out of date."""
+        for name in ("game", "view", "file", "window"):
+            for action in self._hall.menus[name].actions():
+                if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+                    yield keys, theme.GOLD, action.text()
+
+
+def _page(name: str, sections: dict[str, Iterable[Line]]) -> QScrollArea:
+    grid = QGridLayout(page := QWidget())
+    grid.setColumnMinimumWidth(0, 120)
+    grid.setColumnStretch(1, 1)
+    grid.setVerticalSpacing(8)
+    for heading, lines in sections.items():
+        grid.addWidget(Label(heading, 17, bold=True), grid.rowCount(), 0, 1, 2)
+        for term, colour, text in lines:
+            place = grid.rowCount()
+            for column, label in enumerate((Label(term, 13, colour, bold=True), Label(text))):
+                label.setAlignment(Qt.AlignmentFlag.AlignTop)
+                grid.addWidget(label, place, column)
+        grid.setRowMinimumHeight(grid.rowCount(), 6)
+    grid.setRowStretch(grid.rowCount(), 1)
+    scroller = QScrollArea(widgetResizable=True)
+    scroller.setAccessibleName(name)
+    scroller.setWidget(page)
+    page.setAutoFillBackground(False)
+    return scroller
