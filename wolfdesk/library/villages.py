@@ -2,25 +2,88 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+import tomli_w
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.paths import ASSETS
+from wolfdesk.paths import ASSETS, home
 
 _SHIPPED = ASSETS / "villages"
+LONGEST_NAME = 40
+NameFault = Literal["unnamed", "unfit", "taken"]
+_NAME_FAULTS: dict[NameFault, str] = {
+    "unnamed": "A village needs a name.",
+    "unfit": f"A village's name starts with a letter or a digit, has up to {LONGEST_NAME} characters, "
+    "and has no / \\ or colon. Choose another.",
+    "taken": "There is a village of that name already. Choose another.",
+}
 
 
 def village_names() -> tuple[str, ...]:
     """The shipped villages, with `aiwolf5` before `aiwolf13`."""
     names = (path.stem for path in _SHIPPED.glob("*.toml"))
     return tuple(sorted(names, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(3), name)))
+
+
+def own_folder() -> Path:
+    return home() / "villages"
+
+
+def own_villages() -> dict[str, Path]:
+    """The user's files, by what `load_village` takes: a name, or the path where the name means another."""
+    paths = _own_files()
+    meanings = Counter(map(_keyword, (*village_names(), *(path.stem for path in paths))))
+    return {path.stem if meanings[_keyword(path.stem)] == 1 else str(path): path for path in paths}
+
+
+def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
+    """Why a village cannot be saved under this name. It will be a file's, and typed in any case or width."""
+    if not name.strip():
+        return "unnamed"
+    if not (re.fullmatch(rf"\w[^/\\:]{{0,{LONGEST_NAME - 1}}}", name.strip()) and fold(name).isprintable()):
+        return "unfit"
+    others = (*village_names(), *(path.stem for path in _own_files() if path != replacing))
+    return "taken" if _keyword(name) in map(_keyword, others) else None
+
+
+def save_village(village: Village, replacing: Path | None = None) -> None:
+    """Into the user's own folder, under its name. No file but `replacing` is ever overwritten."""
+    if fault := name_fault(village.name, replacing):
+        raise WolfdeskError(_NAME_FAULTS[fault])
+    data = village.model_dump(mode="json", include={"rules", *village.options}, exclude_none=True)
+    if "rounds" not in village.model_fields_set:
+        # A file that gives the rounds overrules a slow model's entry.
+        del data["rounds"]
+    data["roles"] = {role.value: village.count(role) for role in Role if village.count(role)}
+    path = own_folder() / f"{village.name.strip()}.toml"
+    try:
+        own_folder().mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{path.name}.new")
+        draft.write_text(tomli_w.dumps(data), encoding="utf-8")
+        if replacing and replacing.exists():
+            replacing.rename(path)
+        draft.replace(path)
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot write {path}: {error.strerror}. Check the disk, then save again."
+        ) from error
+
+
+def delete_village(path: Path) -> None:
+    """Games that were played in it keep their own copy of its rules."""
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise WolfdeskError(f"Cannot delete {path}: {error.strerror}. Check its permissions.") from error
 
 
 def load_village(name_or_path: str) -> Village:
@@ -79,15 +142,26 @@ def _rules(typed: object, path: Path) -> Rules:
     raise WolfdeskError(f'{path}: rules: write "{Rules.MULTI_DAY}" or "{Rules.ONE_NIGHT}".')
 
 
+def _own_files() -> list[Path]:
+    # A Mac leaves a hidden twin beside each file on some disks.
+    paths = own_folder().glob("[!.]*.[tT][oO][mM][lL]")
+    return sorted(paths, key=lambda path: (fold(path.name), path.name))
+
+
 def _locate(name_or_path: str) -> Path:
     for name in village_names():
         if _keyword(name) == _keyword(name_or_path):
             return _SHIPPED / f"{name}.toml"
+    meant = [path for path in _own_files() if _keyword(path.stem) == _keyword(name_or_path)]
+    if len(meant) > 1:
+        raise WolfdeskError(f"{meant[0]} and {meant[1]} go by one name. Rename one, or give its path.")
+    if meant:
+        return meant[0]
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
         raise WolfdeskError(
             f"There is no village or file called {name_or_path!r}. "
-            f"Give one of {', '.join(village_names())}, or the path of a TOML file."
+            f"Give one of {', '.join((*village_names(), *own_villages()))}, or the path of a TOML file."
         )
     return path
 

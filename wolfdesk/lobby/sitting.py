@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
@@ -13,6 +14,14 @@ from wolfdesk.language.cast import cast, spellings
 from wolfdesk.language.phrases import LANGUAGES, phrases
 
 _NAME = re.compile(r"[^\W\d_][\w .'’・-]{0,19}")
+
+
+class NameRefusedError(WolfdeskError):
+    """The reason lets a front say it in the user's language."""
+
+    def __init__(self, reason: Literal["form", "meaning", "seated"], message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,9 @@ def seat_person(sitting: Sitting, size: int, language: Language) -> tuple[Charac
             elif spares:
                 yield spares.pop(0)
             else:
-                raise WolfdeskError(f"{name} is at this table already. Take that portrait, or another name.")
+                raise NameRefusedError(
+                    "seated", f"{name} is at this table already. Take that portrait, or another name."
+                )
 
     return tuple(seated())
 
@@ -54,12 +65,14 @@ def seat_person(sitting: Sitting, size: int, language: Language) -> tuple[Charac
 def _checked(name: str) -> str:
     """The others read the name in every prompt and find it in speech, so it must read as nothing else."""
     if name and not _NAME.fullmatch(name):
-        raise WolfdeskError(
-            "A name starts with a letter, and has up to 20 letters, digits, spaces or hyphens."
+        raise NameRefusedError(
+            "form", "A name starts with a letter, and has up to 20 letters, digits, spaces or hyphens."
         )
     for language in LANGUAGES:
         game = phrases(language, "game")
         taken = (*game["role"].values(), *game["instead"].values(), *game["not_names"])
         if fold(name) in map(fold, taken):
-            raise WolfdeskError(f"{name} means something else in this game. Choose another name.")
+            raise NameRefusedError(
+                "meaning", f"{name} means something else in this game. Choose another name."
+            )
     return name

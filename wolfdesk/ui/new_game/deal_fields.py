@@ -1,4 +1,4 @@
-"""The new-game form's choices for a one-night village: how many play, which cards, and who is told."""
+"""The new-game form's choices for the deal: how many play and, in one night, which cards and who is told."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.roles import Role
-from wolfdesk.game.village import FEWEST_SEATS, Village
-from wolfdesk.language.narration import Narrator
+from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
+from wolfdesk.language.phrases import phrases
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
@@ -23,31 +23,29 @@ class DealFields(QWidget):
         super().__init__()
         self._say = say
         self.players = Choice(say("form.players"))
+        """Any village has it, so the form lays it out."""
         self.combination = Choice(say("form.combination"))
         self.announce = Choice(say("form.announce"))
         self.announce.refill([(say("form.secret"), False), (say("form.announced"), True)])
-        fields(self, [self.players, self.announce], [self.combination])
+        fields(self, [self.combination], [self.announce])
         # Another number of players has other combinations.
         self.players.currentIndexChanged.connect(self._forget_combination)
         for choice in (self.players, self.combination, self.announce):
             choice.currentIndexChanged.connect(self.changed)
 
     def take_village(self, village: Village) -> None:
-        sizes = [village.size]
-        if village.one_night and not (village.always_dealt or village.werewolf_chance):
-            fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
-            sizes = list(range(fewest, max(_MOST_IN_THE_BOX, village.size) + 1))
+        sizes = _sizes(village)
         self.players.refill([(str(size), size) for size in sizes], village.size)
         self.players.setEnabled(len(sizes) > 1)
         self.announce.refill(None, village.announce)
         self._forget_combination()
         self.setVisible(village.one_night)
 
-    def show_village(self, village: Village, narrator: Narrator) -> None:
+    def show_village(self, village: Village) -> None:
         """Takes the village with its number of players applied."""
         free = (Counter(village.cards) - Counter(village.always_dealt)).elements()
         hands = dict.fromkeys(combinations(free, village.size - len(village.always_dealt)))
-        chosen = [(counted(hand, narrator), " ".join(hand)) for hand in hands if village.one_night]
+        chosen = [(counted(hand, self._say), " ".join(hand)) for hand in hands if hand and village.one_night]
         self.combination.refill([(self._say("form.drawn"), ""), *chosen])
 
     @property
@@ -59,8 +57,27 @@ class DealFields(QWidget):
         self.combination.refill([])
 
 
-def counted(cards: Iterable[Role], narrator: Narrator) -> str:
-    return narrator.listed(
-        narrator.role(role) + f"\N{NO-BREAK SPACE}×{count}" * (count > 1)
+def _sizes(village: Village) -> range:
+    """Those that more or fewer villagers make, and that can be played."""
+    fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
+    if not village.one_night:
+        return range(max(fewest, 2 * village.count(Role.WEREWOLF) + 1), MOST_SEATS + 1)
+    if village.always_dealt or village.werewolf_chance:
+        return range(village.size, village.size + 1)
+    return range(fewest, max(_MOST_IN_THE_BOX, village.size) + 1)
+
+
+def counted(cards: Iterable[Role], say: Wording) -> str:
+    words = phrases(say.language, "game")
+    return str(words["separator"]).join(
+        words["role"][role] + f"\N{NO-BREAK SPACE}×{count}" * (count > 1)
         for role, count in Counter(cards).items()
     )
+
+
+def described(village: Village, say: Wording) -> str:
+    cards = counted(village.cards, say)
+    if not village.one_night:
+        return cards
+    key = "form.box_always" if village.always_dealt else "form.box"
+    return say(key, cards=cards, centre=village.centre, always=counted(village.always_dealt, say))

@@ -1,33 +1,37 @@
 """The form that starts a game, or resumes the last unfinished one."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.catalogue import Catalogue, Entry
-from wolfdesk.inference.machine import GIGABYTE, amount
-from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library.store import Summary
-from wolfdesk.library.villages import load_village, village_names
 from wolfdesk.lobby import BOTS, Lobby, Setup
-from wolfdesk.lobby.setup import line_up
+from wolfdesk.lobby.setup import SEED_BITS, line_up
+from wolfdesk.lobby.sitting import NameRefusedError
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields
+from wolfdesk.ui.controls import Button, Label, Panel, fields, row
 from wolfdesk.ui.failure import Failed
 from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.new_game.deal_fields import DealFields, counted
+from wolfdesk.ui.new_game.conduct_fields import ConductFields
+from wolfdesk.ui.new_game.deal_fields import DealFields, described
+from wolfdesk.ui.new_game.folded import Folded
+from wolfdesk.ui.new_game.model_fields import ModelFields
+from wolfdesk.ui.new_game.numbers import NumberField
+from wolfdesk.ui.new_game.option_fields import OptionFields
+from wolfdesk.ui.new_game.remembered import recall, remember
 from wolfdesk.ui.new_game.seat_models import SeatModels
 from wolfdesk.ui.new_game.sitting_fields import SittingFields
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.new_game.story_fields import StoryFields
+from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 
 @dataclass(frozen=True)
@@ -54,55 +58,62 @@ class NewGame(Panel):
         super().__init__()
         self._hall = hall
         self._say = say = hall.say
-        self._entries: dict[str, Entry] = {}
+        self._default: str | None = None
+        """None until the catalogue has been read."""
+        self._waiting = recall(hall.preferences) or Setup()
+        """Its models are chosen once the catalogue has been read."""
         self._last_game: int | None = None
-        self._village_name = Setup().village
-        self._village = load_village(self._village_name)
-        self.village = Choice(say("form.village"))
-        for name in village_names():
-            self.village.addItem(say("form.sized", name=name, seats=load_village(name).size), name)
-        self.village.addItem(say("form.file"))
-        self.village.choose(self._village_name)
-        self.model = Choice(say("form.model"))
-        for bot in BOTS:
-            self.model.addItem(say("form.bot", name=bot), bot)
-        self.language = Choice(say("form.language"))
-        for language in LANGUAGES:
-            self.language.addItem(Wording(language)("form.own_name"), language)
-        self.language.choose(say.language)
-        self.seed = QLineEdit(placeholderText=say("form.any_seed"), maxLength=40)
-        self.seed.setAccessibleName(say("form.seed"))
+        self._last_seed: int | None = None
+        self._submitted: Setup | None = None
+        self._settling = False
+        self.village = VillageChoice(hall)
+        self.deal, self.you, self.options = DealFields(say), SittingFields(say), OptionFields(say)
+        self.players, self.seats = ModelFields(say), SeatModels(say)
+        self.rules = Folded(say, say("rule.title"), self.options)
+        self.conduct, self.story = ConductFields(say), StoryFields(say)
+        self.model, self.about, self.language = self.players.model, self.players.about, self.players.language
+        self.seed = NumberField(say("form.seed"), say("form.any_seed"))
+        self.same_seed = Button("", lambda: self.seed.take(self._last_seed), "action")
+        self.new_village = Button(say("form.new_village"), self._make_village, "action")
+        self.edit_village = Button(say("form.edit_village"), self._edit_village, "action")
+        self.reset = Button(say("form.reset"), self._reset, "action")
         self.start = Button(say("form.start"), self.submit, "primary")
         self.resume = Button("", lambda: hall.play_wanted.emit(self._last_game))
-        self.cards, self.about, self.unfinished = (Label("", 12, theme.MUTED) for _ in range(3))
-        self.problem = Label("", 12, theme.RED)
-        self.deal, self.you, self.seats = DealFields(say), SittingFields(say), SeatModels(say)
-        self.preview: View
+        self.cards, self.unfinished = Label("", 12, theme.MUTED), Label("", 12, theme.MUTED)
+        self.problem, self.gone = Label("", 12, theme.RED), Label("", 12, theme.AMBER)
+        self.preview = View(line_up(Setup(model="random"), Catalogue(())).header, (), (), PUBLIC)
         """The cast, seated and not yet dealt."""
         self._lay_out()
-        self.deal.take_village(self._village)
-        self._changed()
-        self.village.currentIndexChanged.connect(self._village_chosen)
-        self.model.currentIndexChanged.connect(self._model_chosen)
-        self.language.currentIndexChanged.connect(self._changed)
-        for part in (self.deal, self.you, self.seats):
+        self.seats.offer(self.players.offer(()))
+        self.village.taken.connect(self._village_taken)
+        self.adopt(self._waiting)
+        for part in (self.deal, self.you, self.options, self.players, self.seats, self.conduct, self.story):
             part.changed.connect(self._changed)
+        self.seed.textChanged.connect(self._changed)
         self.seed.returnPressed.connect(self.submit)
+        hall.catalogue_changed.connect(self._look)
+        hall.library_changed.connect(self._look)
+        hall.play_wanted.connect(self._remember)
 
     def _lay_out(self) -> None:
-        page = QWidget()
-        inner = fields(
-            page,
-            [self.village],
-            self.cards,
+        inner = fields(page := QWidget(), [self.village, self.deal.players], self.cards)
+        if isinstance(first := inner.findChild(QGridLayout), QGridLayout):
+            first.setColumnStretch(0, 3)
+        inner.addLayout(row(self.edit_village, self.new_village, None))
+        fields(last := QWidget(), [self.language, self.seed], self.same_seed).setContentsMargins(0, 0, 0, 6)
+        for part in (
             self.deal,
             self.you,
-            [self.model],
-            self.about,
+            self.players,
+            last,
+            self.rules,
             self.seats,
-            [self.language, self.seed],
-        )
+            self.conduct,
+            self.story,
+        ):
+            inner.addWidget(part)
         inner.setContentsMargins(0, 0, 6, 0)
+        inner.setSpacing(2)
         inner.addStretch()
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -111,29 +122,118 @@ class NewGame(Panel):
         page.setAutoFillBackground(False)
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 12, 12, 14)
-        column.setSpacing(5)
-        column.addWidget(Label(self._say("form.title"), 20, bold=True))
+        column.setSpacing(2)
+        column.addLayout(head := row(Label(self._say("form.title"), 20, bold=True), self.reset))
+        head.setContentsMargins(0, 0, 6, 0)
         column.addWidget(self.scroller, 1)
-        foot = QVBoxLayout()
+        column.addLayout(foot := QVBoxLayout())
         foot.setContentsMargins(0, 4, 6, 0)
-        for widget in (self.problem, self.start, self.unfinished, self.resume):
+        foot.setSpacing(5)
+        for widget in (self.gone, self.problem, self.start, self.unfinished, self.resume):
             foot.addWidget(widget)
-        column.addLayout(foot)
-        self.resume.hide()
+        for widget in (self.gone, self.unfinished, self.resume, self.same_seed):
+            widget.hide()
 
     def refresh(self) -> None:
         """The table is clear, and the form is in view again."""
         self.start.setFocus()
+        self.village.relist()
+        if self.village.is_stale():
+            self._take_village(self.village.name)
+        self._look()
+
+    def submit(self) -> None:
+        try:
+            setup = self._setup()
+            line_up(_among_bots(setup), Catalogue(()))
+        except WolfdeskError as error:
+            self._hall.failed.emit(Failed("expected", self._worded(error)))
+            return
+        # A seed serves one game. Left in its field, it would deal the next the roles that are now known.
+        self._submitted, self._last_seed = setup, setup.seed
+        self.seed.clear()
+        self.same_seed.setText(self._say("form.same_seed", seed=setup.seed))
+        self.same_seed.setVisible(setup.seed is not None)
+        self._hall.play_wanted.emit(setup)
+
+    def adopt(self, setup: Setup) -> None:
+        """Shows all of it that can still be played, but for its seed."""
+        self._settling = True
+        self._take_village(setup.village)
+        if self.village.name == setup.village:
+            village = self.village.village
+            self.options.take(village, setup.options)
+            sizes = self.deal.players
+            sizes.refill(None, setup.players if sizes.findData(setup.players) >= 0 else village.size)
+            self.deal.announce.refill(None, setup.announce if village.one_night else None)
+        header = self._offer_choices(
+            " ".join(setup.combination) if self.village.name == setup.village else ""
+        )
+        self.you.adopt(setup.person)
+        self.seats.show_cast(header, None)
+        kept = {key: self._if_there(getattr(setup, key)) for key in ("playbooks", "prompts")}
+        self.conduct.adopt(replace(setup, playbooks=kept["playbooks"], prompts=kept["prompts"]))
+        personas = (
+            (self._if_there(setup.personas) or True) if isinstance(setup.personas, Path) else setup.personas
+        )
+        self.story.adopt(replace(setup, personas=personas))
+        self._adopt_models(setup)
+        self._settling = False
+        self._changed()
+
+    def _adopt_models(self, setup: Setup) -> None:
+        self._waiting = setup
+        known = {*BOTS, *self.players.entries}
+        if self._default:
+            for name in dict.fromkeys((setup.model, setup.werewolves, setup.planner, *setup.seats.values())):
+                if name and name not in known:
+                    self._miss(name)
+        model = setup.model if setup.model in known else self._default
+        self.players.adopt(model or "", setup.language)
+        self.seats.adopt(setup)
+
+    def _take_village(self, name: str) -> None:
+        try:
+            self.village.take(name)
+        except WolfdeskError:
+            self._miss(Path(name).name)
+            self.village.take(Setup().village)
+
+    def _if_there(self, path: Path | None) -> Path | None:
+        if path and not os.path.exists(path):  # noqa: PTH110 (pathlib's raises where it may not look)
+            self._miss(path.name)
+            return None
+        return path
+
+    def _miss(self, name: str) -> None:
+        self.gone.setText(f"{self.gone.text()}\n{self._say('form.gone', name=name)}".strip())
+        self.gone.show()
+
+    def _remember(self, wanted: object) -> None:
+        self.gone.clear()
+        self.gone.hide()
+        if isinstance(wanted, Setup):
+            remember(self._hall.preferences, wanted)
+            self._waiting = wanted
+            if wanted != self._submitted:
+                self.adopt(wanted)
+
+    def _reset(self) -> None:
+        self.gone.clear()
+        self.gone.hide()
+        self.seed.clear()
+        self.adopt(Setup())
+
+    def _look(self) -> None:
         self._hall.errand(_offer).done.connect(self._show_offer)
 
     def _show_offer(self, offer: Offer) -> None:
-        if not self._entries:
-            self._entries = {entry.name: entry for entry in offer.models}
-            for entry in offer.models:
-                size = f" · {amount(entry.gigabytes * GIGABYTE)}" if entry.gigabytes else ""
-                self.model.addItem(entry.name + size, entry.name)
-            self.seats.offer([(name, name) for name in (*BOTS, *self._entries)])
-            self.model.choose(offer.default)
+        if offer.models != tuple(self.players.entries.values()) or offer.default != self._default:
+            chosen = self._with_models(Setup()) if self._default else self._waiting
+            self._default = offer.default
+            self.seats.offer(self.players.offer(offer.models))
+            self._adopt_models(chosen)
+            self._changed()
         last = offer.unfinished
         self._last_game = last.game if last else None
         self.resume.setVisible(last is not None)
@@ -144,19 +244,11 @@ class NewGame(Panel):
             key = "form.yours" if Person().name in last.models else "form.unfinished"
             self.unfinished.setText(self._say(key, village=last.village, day=last.days))
 
-    def submit(self) -> None:
-        seed = fold(self.seed.text())
-        if seed and not seed.isdecimal():
-            self._hall.failed.emit(Failed("expected", self._say("form.bad_seed")))
-            return
-        setup = replace(self._setup(), person=self.you.sitting, seats=self.seats.seats)
-        setup = replace(setup, model=self.model.currentData(), seed=int(seed) if seed else None)
-        self._hall.play_wanted.emit(setup)
-
-    def _setup(self) -> Setup:
+    def _dealt(self) -> Setup:
         """The village as chosen, with bots in every seat."""
         return Setup(
-            village=self._village_name,
+            village=self.village.name,
+            options=self.options.changes_to(self.village.village),
             players=self.deal.players.currentData(),
             combination=self.deal.cards,
             announce=self.deal.announce.currentData(),
@@ -164,73 +256,74 @@ class NewGame(Panel):
             language=self.language.currentData(),
         )
 
-    def use_village(self, name_or_path: str) -> None:
-        try:
-            self._village, self._village_name = load_village(name_or_path), name_or_path
-            self.deal.take_village(self._village)
-        except WolfdeskError as error:
-            self._hall.failed.emit(Failed("expected", str(error)))
-        self.village.blockSignals(True)
-        if self.village.findData(self._village_name) < 0:
-            text = self._say("form.sized", name=Path(name_or_path).name, seats=self._village.size)
-            self.village.insertItem(self.village.count() - 1, text, name_or_path)
-        self.village.choose(self._village_name)
-        self.village.blockSignals(False)
+    def _with_models(self, setup: Setup) -> Setup:
+        return self.seats.applied(
+            replace(setup, model=self.model.currentData(), language=self.language.currentData())
+        )
+
+    def _setup(self) -> Setup:
+        seed = self.seed.within(self._say, 0, 2**SEED_BITS - 1, whole=True)
+        setup = replace(self._dealt(), person=self.you.sitting, seed=None if seed is None else int(seed))
+        return self._with_models(self.story.applied(self.conduct.applied(setup)))
+
+    def _village_taken(self) -> None:
+        self.deal.take_village(self.village.village)
+        self.options.take(self.village.village, {})
+        self.edit_village.setVisible(self.village.own_file is not None)
         self._changed()
 
-    def _village_chosen(self) -> None:
-        if name := self.village.currentData():
-            self.use_village(name)
-            return
-        dialog = QFileDialog(self, self._say("form.village"), "", "TOML (*.toml)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(self.use_village)
-        dialog.rejected.connect(lambda: self.village.choose(self._village_name))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+    def _make_village(self) -> None:
+        """It starts from the village as the form has changed it."""
+        self.village.edit(self.preview.header.village)
 
-    def _model_chosen(self) -> None:
-        entry = self._entries.get(self.model.currentData())
-        if entry and self.language.currentData() not in entry.languages:
-            self.language.choose(entry.languages[0])
-        self._describe()
+    def _edit_village(self) -> None:
+        if self.village.is_stale():
+            self.village.use(self.village.name)
+        if not self.village.is_stale():
+            self.village.edit(self.village.village, self.village.own_file)
 
     def _changed(self) -> None:
+        if self._settling:
+            return
         self.problem.clear()
         try:
-            header = line_up(self._setup(), Catalogue(())).header
-            self._offer_choices(header)
-            header = line_up(replace(self._setup(), person=self.you.sitting), Catalogue(())).header
+            self._show_cast(self._offer_choices())
+            line_up(_among_bots(self._setup()), Catalogue(()))
         except WolfdeskError as error:
-            self.problem.setText(str(error))
-        else:
-            self.preview = View(replace(header, seed=None), (), (), PUBLIC)
-            self.you.name.setPlaceholderText(header.name(self.you.seat.currentData()))
-            self.seats.show_cast(header, self.you.sitting.seat if self.you.sitting else None)
-            self._describe()
-            self.recast.emit()
+            self.problem.setText(self._worded(error))
         self.problem.setVisible(bool(self.problem.text()))
+        self.rules.count(len(self.options.changes_to(self.village.village)))
+        self.players.describe(self._with_models(Setup()))
+        self.conduct.show_defaults(self.players.entries.get(self.model.currentData()))
 
-    def _offer_choices(self, header: Header) -> None:
+    def _offer_choices(self, combination: str | None = None) -> Header:
+        header = line_up(self._dealt(), Catalogue(())).header
         village = header.village
-        self.deal.show_village(village, Narrator(header, self._say.language))
+        self.deal.show_village(village)
+        self.deal.combination.refill(None, combination)
         chosen = [*village.always_dealt, *map(Role, self.deal.cards)]
-        self.you.offer(header, chosen if self.deal.cards else village.cards)
+        self.you.offer(header, chosen if len(chosen) == village.size else village.cards)
+        self.cards.setText(described(village, self._say))
+        return header
 
-    def _describe(self) -> None:
-        say, village = self._say, self.preview.header.village
-        narrator = Narrator(self.preview.header, say.language)
-        cards = counted(village.cards, narrator)
-        if village.one_night:
-            key = "form.box_always" if village.always_dealt else "form.box"
-            always = counted(village.always_dealt, narrator)
-            cards = say(key, cards=cards, centre=village.centre, always=always)
-        self.cards.setText(cards)
-        name = self.model.currentData()
-        if entry := self._entries.get(name):
-            spoken = narrator.listed(say(f"language.{language}") for language in entry.languages)
-            key = "served" if entry.on_server else "speaks"
-            fluent = self.language.currentData() in entry.languages
-            self.about.setText(say(f"form.{key}" if fluent else "form.only", languages=spoken))
-        else:
-            self.about.setText(say(f"bot.{name}"))
+    def _show_cast(self, header: Header) -> None:
+        """Takes the cast without the person, which stands while their name cannot be used."""
+        person = self.you.sitting
+        try:
+            header = line_up(replace(self._dealt(), person=person), Catalogue(())).header
+        finally:
+            self.you.name.setPlaceholderText(header.name(self.you.seat.currentData()))
+            self.seats.show_cast(header, person.seat if person else None)
+            before, self.preview = self.preview, View(replace(header, seed=None), (), (), PUBLIC)
+            if before.header != self.preview.header:
+                self.recast.emit()
+
+    def _worded(self, error: WolfdeskError) -> str:
+        if isinstance(error, NameRefusedError):
+            return self._say(f"bad_name.{error.reason}", name=self.you.name.text().strip())
+        return str(error)
+
+
+def _among_bots(setup: Setup) -> Setup:
+    """All of it that can be checked without the catalogue."""
+    return replace(setup, model="random", werewolves=None, planner=None, seats={})

@@ -1,7 +1,5 @@
 """The welcome's picture: the cast, met under the evening sky."""
 
-import math
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEvent
 
@@ -43,9 +41,7 @@ class Gathering(Sky):
             write(painter, below, self._say("welcome.lead"), lead, light, CENTRE)
             for place, character in enumerate(self._cast):
                 along = place / (_SEATS - 1) * 2 - 1
-                middle = QPointF(
-                    width / 2 + along * 106 * unit, height - (31 - 8 * math.pow(along, 2)) * unit
-                )
+                middle = QPointF(width / 2 + along * 106 * unit, height - (31 - 8 * along**2) * unit)
                 box = QRectF(middle.x() - 11 * unit, middle.y() - 11 * unit, 22 * unit, 22 * unit)
                 line = _LINES.get(place)
                 painter.setBrush(theme.LAMP if line else theme.faded(theme.PAPER, 0.35))

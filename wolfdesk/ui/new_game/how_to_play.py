@@ -30,7 +30,7 @@ class HowToPlay(QDialog):
         super().__init__(hall.window)
         self._hall, self._say = hall, hall.say
         self.setWindowTitle(self._say("manual.title"))
-        self.resize(820, 640)
+        self.resize(820, 580)
         self.pages = QStackedWidget()
         pages = {rules.value: self._game(rules) for rules in Rules} | {"screen": self._screen()}
         self.tabs = [

@@ -1,51 +1,59 @@
-"""The new-game form's model for each seat, folded away until it is wanted."""
+"""The new-game form's other models: for the werewolves' side, for planning, and for each seat."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header
 from wolfdesk.game.village import MOST_SEATS
+from wolfdesk.lobby import BOTS, Setup
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, Label
+from wolfdesk.ui.controls import Choice, Label, fields
+from wolfdesk.ui.new_game.folded import Folded
 from wolfdesk.ui.wording import Wording
 
 
-class SeatModels(QWidget):
-    changed = Signal()
-
+class SeatModels(Folded):
     def __init__(self, say: Wording) -> None:
-        super().__init__()
-        self._say = say
+        super().__init__(say, say("form.each_seat"))
         self._free: list[Seat] = []
-        self.unfold = Button("", self._refold, "link")
-        self.unfold.setCheckable(True)
+        self.werewolves, self.planner = Choice(say("form.werewolves")), Choice(say("form.planner"))
         self.choices = {seat: Choice("") for seat in range(1, MOST_SEATS + 1)}
         self._names = {seat: Label("", 12, theme.MUTED) for seat in self.choices}
-        self._rows = QWidget()
-        grid = QGridLayout(self._rows)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(1, 2)
+        grid = QGridLayout(rows := QWidget())
+        grid.setContentsMargins(0, 6, 0, 6)
+        grid.setSpacing(3)
+        grid.setColumnStretch(0, 2)
+        grid.setColumnStretch(1, 3)
         for seat, choice in self.choices.items():
             choice.setObjectName("small")
-            choice.currentIndexChanged.connect(self.changed)
             grid.addWidget(self._names[seat], seat, 0)
             grid.addWidget(choice, seat, 1)
-        column = QVBoxLayout(self)
-        column.addWidget(self.unfold)
-        column.addWidget(self._rows)
-        for layout in (grid, column):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(3)
-        self._refold()
+        fields(self.body, [self.werewolves], [self.planner], rows)
+        for choice in (self.werewolves, self.planner, *self.choices.values()):
+            choice.currentIndexChanged.connect(self.changed)
 
     @property
     def seats(self) -> dict[Seat, str]:
         return {seat: name for seat in self._free if (name := self.choices[seat].currentData())}
 
-    def offer(self, models: list[tuple[str, str]]) -> None:
-        for choice in self.choices.values():
-            choice.refill([(self._say("form.as_above"), ""), *models])
+    def applied(self, setup: Setup) -> Setup:
+        werewolves, planner = self.werewolves.currentData(), self.planner.currentData()
+        return replace(setup, werewolves=werewolves or None, planner=planner or None, seats=self.seats)
+
+    def adopt(self, setup: Setup) -> None:
+        self.werewolves.refill(None, setup.werewolves or "")
+        self.planner.refill(None, setup.planner or "")
+        for seat, choice in self.choices.items():
+            choice.refill(None, setup.seats.get(seat, ""))
+
+    def offer(self, players: Sequence[tuple[str, str]]) -> None:
+        for choice in (self.werewolves, *self.choices.values()):
+            choice.refill([(self._say("form.as_above"), ""), *players])
+        models = [(text, name) for text, name in players if name not in BOTS]
+        self.planner.refill([(self._say("form.no_planner"), ""), *models])
 
     def show_cast(self, header: Header, person: Seat | None) -> None:
         self._free = [seat for seat in header.seats if seat != person]
@@ -55,10 +63,4 @@ class SeatModels(QWidget):
             choice.setAccessibleName(name)
             for widget in (self._names[seat], choice):
                 widget.setVisible(bool(name))
-        self._refold()
-
-    def _refold(self) -> None:
-        """Folded choices still count, so the button says how many there are."""
-        words = self._say("form.seats_set" if self.seats else "form.each_seat", count=len(self.seats))
-        self.unfold.setText(f"{'▾' if self.unfold.isChecked() else '▸'} {words}")
-        self._rows.setVisible(self.unfold.isChecked())
+        self.count(len(self.seats) + bool(self.werewolves.currentData()) + bool(self.planner.currentData()))

@@ -49,6 +49,17 @@ class SittingFields(QWidget):
         portrait, role = self.portrait.currentData(), self.role.currentData()
         return Sitting(self.seat.currentData(), self.name.text(), portrait, role)
 
+    def adopt(self, sitting: Sitting | None) -> None:
+        self.part.choose(sitting is not None)
+        sitting = sitting or Sitting()
+        self.name.setText(sitting.name)
+        for choice, value in (
+            (self.portrait, sitting.portrait),
+            (self.seat, sitting.seat),
+            (self.role, sitting.role),
+        ):
+            choice.refill(None, value)
+
     def offer(self, header: Header, roles: Iterable[Role]) -> None:
         narrator = Narrator(header, self._say.language)
         self.seat.refill([(str(seat), seat) for seat in header.seats])

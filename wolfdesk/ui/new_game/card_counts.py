@@ -1,0 +1,69 @@
+"""The editor's cards: how many of each role, and how many of those never lie in the centre."""
+
+from collections import Counter
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from wolfdesk.game.roles import Role
+from wolfdesk.game.village import MOST_SEATS, ROLES, Rules, Village
+from wolfdesk.language.phrases import phrases
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Choice, Label
+from wolfdesk.ui.wording import Wording
+
+
+class CardCounts(QWidget):
+    changed = Signal()
+
+    def __init__(self, say: Wording, village: Village) -> None:
+        super().__init__()
+        self._rules = village.rules
+        names = {role: phrases(say.language, "game")["role"][role].capitalize() for role in Role}
+        self.counts = {role: Choice(names[role]) for role in Role}
+        self.always = {role: Choice(f"{names[role]}: {say('editor.always')}") for role in Role}
+        self._names = {role: Label(names[role], 14, theme.role_colour(role), bold=True) for role in Role}
+        headings = [
+            Label(say(f"editor.{key}"), 12, theme.MUTED, bold=True) for key in ("role", "cards", "always")
+        ]
+        self._always_heading = headings[-1]
+        self._grid = grid = QGridLayout(self)
+        grid.setContentsMargins(0, 5, 0, 0)
+        grid.setSpacing(5)
+        grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for column, heading in enumerate(headings):
+            grid.addWidget(heading, 0, column)
+            grid.setColumnStretch(column, 1)
+        for line, role in enumerate(Role, 1):
+            grid.addWidget(self._names[role], line, 0)
+            for column, choice, count in (
+                (1, self.counts[role], village.count(role)),
+                (2, self.always[role], village.always_dealt.count(role)),
+            ):
+                choice.refill([(str(number), number) for number in range(MOST_SEATS + 1)], count)
+                choice.currentIndexChanged.connect(self.changed)
+                grid.addWidget(choice, line, column)
+
+    @property
+    def roles(self) -> dict[Role, int]:
+        return self._read(self.counts)
+
+    @property
+    def always_dealt(self) -> tuple[Role, ...]:
+        return tuple(Counter(self._read(self.always)).elements())
+
+    def show_rules(self, rules: Rules) -> None:
+        """The other rules' cards are out of play, and keep their numbers for a change of mind."""
+        self._rules, one_night = rules, rules is Rules.ONE_NIGHT
+        self._always_heading.setVisible(one_night)
+        self._grid.setColumnStretch(2, int(one_night))
+        for role in Role:
+            self._names[role].setVisible(role in ROLES[rules])
+            self.counts[role].setVisible(role in ROLES[rules])
+            self.always[role].setVisible(role in ROLES[rules] and one_night)
+
+    def _read(self, choices: dict[Role, Choice]) -> dict[Role, int]:
+        counts = {
+            role: choice.currentData() for role, choice in choices.items() if role in ROLES[self._rules]
+        }
+        return {role: count for role, count in counts.items() if count}

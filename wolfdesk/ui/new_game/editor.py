@@ -1,0 +1,145 @@
+"""The village editor: it says at each change whether the village can be played, and why not."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QMessageBox, QVBoxLayout, QWidget
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.village import Rules, Village
+from wolfdesk.library.villages import LONGEST_NAME, delete_village, name_fault, save_village
+from wolfdesk.ui import theme
+from wolfdesk.ui.complaint import tell
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields, row
+from wolfdesk.ui.failure import caught
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.new_game.card_counts import CardCounts
+from wolfdesk.ui.new_game.deal_fields import described
+from wolfdesk.ui.new_game.numbers import NumberField
+from wolfdesk.ui.new_game.obstacles import obstacles
+from wolfdesk.ui.new_game.option_fields import OptionFields
+
+_CENTRES = range(2, 6)
+
+
+class VillageEditor(QDialog):
+    saved = Signal(str)
+    """The name that it now goes by."""
+    deleted = Signal()
+
+    def __init__(self, hall: Hall, village: Village, own: Path | None = None) -> None:
+        """With `own` it edits that file. Without, `village` is where a new one starts from."""
+        super().__init__(hall.window)
+        self._hall, self._own = hall, own
+        self._say = say = hall.say
+        self._village: Village | None = None
+        self.setWindowTitle(say("editor.edit" if own else "editor.new"))
+        self.name = QLineEdit(own.stem if own else "", placeholderText=say("editor.example"))
+        self.name.setAccessibleName(say("form.name"))
+        self.rules = Choice(say("editor.rules"))
+        self.rules.refill([(say(f"manual.{rules}"), rules.value) for rules in Rules], village.rules.value)
+        self.cards = CardCounts(say, village)
+        self.options = OptionFields(say)
+        self.options.take(village, {})
+        self.centre = Choice(say("editor.centre"))
+        self.centre.refill([(str(count), count) for count in _CENTRES], village.centre)
+        self.chance = NumberField(say("editor.chance"), say("editor.as_shuffled"))
+        self.chance.take(village.werewolf_chance and village.werewolf_chance * 100)
+        self.announce = QCheckBox(say("editor.announce"))
+        self.announce.setChecked(village.announce)
+        self.verdict = Label()
+        self.verdict.setAccessibleName(say("editor.verdict"))
+        self.save = Button(say("editor.save"), self._save, "primary")
+        self.delete = Button(say("editor.delete"), self._ask_to_delete, "danger")
+        self._lay_out()
+        for signal in (
+            *(
+                self.name.textChanged,
+                self.rules.currentIndexChanged,
+                self.cards.changed,
+                self.options.changed,
+            ),
+            *(self.centre.currentIndexChanged, self.chance.textChanged, self.announce.toggled),
+        ):
+            signal.connect(self._judge)
+        self.finished.connect(self.deleteLater)
+        self._judge()
+
+    def _lay_out(self) -> None:
+        self._box = QWidget()
+        fields(self._box, [self.centre], [self.chance], self.announce).setSpacing(8)
+        halves = QHBoxLayout()
+        left, right = Panel(), Panel()
+        for panel, column in (
+            (left, fields(left, [self.name], self.cards)),
+            (right, fields(right, [self.rules], self.options, self._box)),
+        ):
+            column.setContentsMargins(16, 8, 16, 12)
+            column.addStretch()
+            halves.addWidget(panel, 1)
+        page = QVBoxLayout(self)
+        page.setSpacing(10)
+        page.addWidget(Label(self.windowTitle(), 20, bold=True))
+        page.addLayout(halves, 1)
+        page.addWidget(self.verdict)
+        page.addLayout(row(self.delete, None, Button(self._say("prepare.cancel"), self.reject), self.save))
+        self.verdict.setMinimumHeight(60)
+        self.delete.setVisible(self._own is not None)
+        self.save.setDefault(True)
+        self.resize(760, 600)
+
+    def _judge(self) -> None:
+        say, rules = self._say, Rules(self.rules.currentData())
+        one_night = rules is Rules.ONE_NIGHT
+        self.cards.show_rules(rules)
+        self.options.show_rules(one_night=one_night)
+        self._box.setVisible(one_night)
+        keys: dict[str, Any] = {"name": self.name.text().strip(), "rules": rules, "roles": self.cards.roles}
+        keys |= self.options.options
+        problems = []
+        if one_night:
+            keys |= {"centre": self.centre.currentData(), "announce": self.announce.isChecked()}
+            keys["always_dealt"] = self.cards.always_dealt
+            try:
+                percent = self.chance.within(say, 0.1, 100)
+                keys["werewolf_chance"] = percent and round(percent / 100, 12)
+            except WolfdeskError as error:
+                problems.append(str(error))
+        draft = Village.model_construct(**keys)
+        problems += obstacles(draft, say)
+        fault = name_fault(draft.name, self._own)
+        if fault in ("unfit", "taken"):
+            problems.append(say(f"obstacle.{fault}", most=LONGEST_NAME))
+        lines = [f"× {problem}" for problem in problems]
+        lines = lines or [f"✓ {say('editor.playable', seats=draft.size, cards=described(draft, say))}"]
+        lines += [say("obstacle.unnamed")] * (fault == "unnamed")
+        self.verdict.setText("\n".join(lines))
+        self.verdict.setAccessibleDescription(self.verdict.text())
+        self.verdict.set_colour(theme.RED if problems else theme.TEAL)
+        self._village = None if problems or fault else Village.model_validate(keys)
+        self.save.setEnabled(self._village is not None)
+
+    def _save(self) -> None:
+        assert self._village
+        with caught(self._hall.failed.emit):
+            save_village(self._village, self._own)
+            self.saved.emit(self._village.name)
+            self.accept()
+
+    def _ask_to_delete(self) -> None:
+        assert self._own
+        box = tell(self._hall, self._say("editor.sure", name=self._own.stem), QMessageBox.Icon.Question)
+        keep = box.escapeButton()
+        keep.setText(self._say("prepare.cancel"))
+        keep.setFocus()
+        sure = box.addButton(self._say("editor.really"), QMessageBox.ButtonRole.DestructiveRole)
+        sure.clicked.connect(self._delete)
+        box.open()
+
+    def _delete(self) -> None:
+        assert self._own
+        with caught(self._hall.failed.emit):
+            delete_village(self._own)
+            self.deleted.emit()
+            self.reject()

@@ -1,0 +1,41 @@
+"""Numbers as people type them."""
+
+import re
+
+from PySide6.QtWidgets import QLineEdit
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.ui.wording import Wording
+
+
+class NumberField(QLineEdit):
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__(maxLength=40, placeholderText=hint)
+        self.setAccessibleName(name)
+
+    def number(self) -> float | None:
+        """None if it is empty. What is no number is NaN, which lies in no range."""
+        # With Japanese input on, the full stop's key types 。
+        typed = fold(self.text()).replace("。", ".")
+        if not typed:
+            return None
+        if typed.isdecimal():
+            return int(typed)
+        return float(typed) if re.fullmatch(r"\d+\.\d*|\.\d+", typed) else float("nan")
+
+    def within(self, say: Wording, low: float, high: float, *, whole: bool = False) -> float | None:
+        number = self.number()
+        if number is not None and not (low <= number <= high and (isinstance(number, int) or not whole)):
+            key = "form.bad_whole" if whole else "form.bad_number"
+            raise WolfdeskError(say(key, name=self.accessibleName(), low=low, high=high))
+        return number
+
+    def take(self, number: object) -> None:
+        self.setText(
+            ""
+            if number is None
+            else f"{number:.12f}".rstrip("0").removesuffix(".")
+            if isinstance(number, float)
+            else str(number)
+        )

@@ -1,0 +1,67 @@
+"""A village's options, for one game in the form and for good in the editor."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from wolfdesk.game.village import MOST_ROUNDS, FirstNight, SpeakingOrder, TieRule, Village
+from wolfdesk.ui.controls import Choice, fields
+from wolfdesk.ui.wording import Wording
+
+_KINDS: dict[str, type[StrEnum]] = {"order": SpeakingOrder, "tie": TieRule, "first_night": FirstNight}
+_SWITCHES = ("reveal_on_death", "repeat_guard", "last_words", "day_zero_talk")
+
+
+class OptionFields(QWidget):
+    changed = Signal()
+
+    def __init__(self, say: Wording) -> None:
+        super().__init__()
+        self.rounds = Choice(say("rule.rounds"))
+        self.rounds.refill([(say("form.automatic"), 0), *((str(n), n) for n in range(1, MOST_ROUNDS + 1))])
+        self.choices = {key: Choice(say(f"rule.{key}")) for key in _KINDS}
+        for key, choice in self.choices.items():
+            choice.refill([(say(f"rule.{value}"), value.value) for value in _KINDS[key]])
+        self.choices["order"].setToolTip(say("rule.order_is"))
+        self.switches = {key: QCheckBox(say(f"rule.{key}")) for key in _SWITCHES}
+        self._multi_day = QWidget()
+        column = fields(self._multi_day, [self.choices["tie"], self.choices["first_night"]])
+        column.addSpacing(4)
+        for switch in self.switches.values():
+            column.addWidget(switch)
+            switch.toggled.connect(self.changed)
+        fields(self, [self.rounds, self.choices["order"]], self._multi_day).setContentsMargins(0, 0, 0, 6)
+        for choice in (self.rounds, *self.choices.values()):
+            choice.currentIndexChanged.connect(self.changed)
+
+    @property
+    def options(self) -> dict[str, object]:
+        """Automatic rounds are left out, as a file leaves them out."""
+        chosen = {key: choice.currentData() for key, choice in self.choices.items()}
+        chosen |= {key: switch.isChecked() for key, switch in self.switches.items()}
+        if self._multi_day.isHidden():
+            chosen = {"order": chosen["order"]}
+        return chosen | ({"rounds": rounds} if (rounds := self.rounds.currentData()) else {})
+
+    def take(self, village: Village, changes: Mapping[str, object]) -> None:
+        """Emits nothing."""
+        values = village.model_dump(mode="json") | {"rounds": stated_rounds(village)} | dict(changes)
+        with QSignalBlocker(self):
+            for key, choice in {"rounds": self.rounds, **self.choices}.items():
+                choice.refill(None, values[key])
+            for key, switch in self.switches.items():
+                switch.setChecked(bool(values[key]))
+        self.show_rules(one_night=village.one_night)
+
+    def show_rules(self, *, one_night: bool) -> None:
+        self._multi_day.setHidden(one_night)
+
+    def changes_to(self, village: Village) -> dict[str, object]:
+        own = village.options | {"rounds": stated_rounds(village)}
+        return {key: value for key, value in self.options.items() if value != own[key]}
+
+
+def stated_rounds(village: Village) -> int:
+    return village.rounds if "rounds" in village.model_fields_set else 0

@@ -1,0 +1,42 @@
+"""A choice among fixed values, or a file or folder of the user's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog
+
+from wolfdesk.ui.controls import Choice
+
+
+class PathChoice(Choice):
+    chosen = Signal()
+
+    def __init__(self, name: str, fixed: Sequence[tuple[str, str]], browse: str, *, folder: bool) -> None:
+        super().__init__(name)
+        self._fixed, self._browse, self._folder = fixed, browse, folder
+        self.value: Path | str
+        self.take(fixed[0][1])
+        self.currentIndexChanged.connect(self._turned)
+
+    def take(self, value: Path | str) -> None:
+        """Emits nothing."""
+        self.value = value
+        own = [(value.name, str(value))] if isinstance(value, Path) else []
+        self.refill([*self._fixed, *own, (self._browse, None)], str(value))
+
+    def _settle(self, value: Path | str) -> None:
+        self.take(value)
+        self.chosen.emit()
+
+    def _turned(self, place: int) -> None:
+        if place < len(self._fixed):
+            self._settle(self.currentData())
+        elif place == self.count() - 1:
+            dialog = QFileDialog(self, self.accessibleName(), "", "" if self._folder else "TOML (*.toml)")
+            modes = QFileDialog.FileMode
+            dialog.setFileMode(modes.Directory if self._folder else modes.ExistingFile)
+            dialog.fileSelected.connect(lambda name: self._settle(Path(name)))
+            dialog.rejected.connect(lambda: self.take(self.value))
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()

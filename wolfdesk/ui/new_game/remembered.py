@@ -1,0 +1,33 @@
+"""The last game's set-up, kept in the preferences for the next."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+from PySide6.QtCore import QSettings
+
+from wolfdesk.lobby import Setup
+
+KEY = "new_game/last"
+
+
+@dataclass(frozen=True)
+class _Stored:
+    version: Literal[1]
+    setup: Setup
+
+
+def remember(preferences: QSettings, setup: Setup) -> None:
+    """Never the seed: it would deal the same roles again, to someone who has seen them."""
+    stored = _Stored(1, replace(setup, seed=None))
+    preferences.setValue(KEY, TypeAdapter(_Stored).dump_json(stored).decode())
+
+
+def recall(preferences: QSettings) -> Setup | None:
+    """None if there is none that this release can read."""
+    if not isinstance(text := preferences.value(KEY), str):
+        return None
+    try:
+        return TypeAdapter(_Stored).validate_json(text).setup
+    except ValidationError:
+        return None

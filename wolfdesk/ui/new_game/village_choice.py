@@ -1,0 +1,78 @@
+"""The list of villages: the shipped ones, the user's own, and any file."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.village import Village
+from wolfdesk.library.villages import load_village, own_villages, village_names
+from wolfdesk.lobby import Setup
+from wolfdesk.ui.controls import Choice
+from wolfdesk.ui.failure import caught
+from wolfdesk.ui.hall import Hall
+
+
+class VillageChoice(Choice):
+    taken = Signal()
+    """Another village has been read, or the same one afresh."""
+
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall.say("form.village"))
+        self._hall, self._say = hall, hall.say
+        self.name = Setup().village
+        """What `load_village` takes."""
+        self.village = load_village(self.name)
+        self._own: dict[str, Path] = {}
+        self.relist()
+        self.currentIndexChanged.connect(self._turned)
+
+    @property
+    def own_file(self) -> Path | None:
+        return self._own.get(self.name)
+
+    def take(self, name: str) -> None:
+        """Raises, and keeps its village, if that one cannot be read."""
+        try:
+            self.village, self.name = load_village(name), name
+        finally:
+            self.relist()
+        self.taken.emit()
+
+    def use(self, name: str) -> None:
+        with caught(self._hall.failed.emit):
+            self.take(name)
+
+    def is_stale(self) -> bool:
+        """Whether its file has changed or gone since it was read."""
+        try:
+            return load_village(self.name) != self.village
+        except WolfdeskError:
+            return True
+
+    def relist(self) -> None:
+        say, self._own = self._say, own_villages()
+        items = {name: say(f"shipped.{name}") for name in village_names()}
+        items |= {name: say("form.own", name=path.stem) for name, path in self._own.items()}
+        items.setdefault(self.name, Path(self.name).name)
+        self.refill([*((text, name) for name, text in items.items()), (say("form.file"), None)], self.name)
+
+    def edit(self, village: Village, own: Path | None = None) -> None:
+        from wolfdesk.ui.new_game.editor import VillageEditor
+
+        editor = VillageEditor(self._hall, village, own)
+        editor.saved.connect(self.use)
+        editor.deleted.connect(lambda: self.use(Setup().village))
+        editor.open()
+
+    def _turned(self) -> None:
+        if name := self.currentData():
+            self.use(name)
+            return
+        dialog = QFileDialog(self, self.accessibleName(), "", "TOML (*.toml)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(self.use)
+        dialog.rejected.connect(self.relist)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
