@@ -1,0 +1,6 @@
+"""Probes: questions with provable answers, on positions from bot games, and suspicions on any game."""
+
+from wolfdesk.bench.probes.running import begin, downloads, resume
+from wolfdesk.bench.probes.settings import Settings
+
+__all__ = ["Settings", "begin", "downloads", "resume"]

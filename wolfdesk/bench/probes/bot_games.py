@@ -1,0 +1,79 @@
+"""Games of logic bots, with the talk cut down to claims and results.
+
+Bots say their deductions aloud, and whom they mean to vote for. Left in, that would answer the questions.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
+from wolfdesk.game.view import Header, Language, View
+from wolfdesk.game.village import MOST_SEATS, Village
+from wolfdesk.language.cast import cast
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.urge import urge
+from wolfdesk.reasoning.ledger import POWERS
+
+
+def played(village: Village, seed: int) -> View:
+    """Its speeches have statements and no words yet, so that one game serves both languages."""
+    header, machine = Header(village, "en", cast(village.size, "en"), seed), Machine(village, seed)
+
+    def answer(record: View, request: Request | Bid) -> Answer:
+        view, bot = record.seen_by(request.seat), LogicBot(derive(seed, "player", request.seat))
+        if isinstance(request, Bid):
+            return urge(view, request)
+        if isinstance(request, Choose):
+            return bot.choose(view, request).target
+        return Words("", bot.plan(view, request).statements)
+
+    while machine.requests:
+        record = View(header, tuple(machine.events))
+        machine.answer([answer(record, request) for request in machine.requests])
+    return View(header, tuple(_cut(machine.events)))
+
+
+def in_words(game: View, language: Language) -> View:
+    """With names drawn from the whole cast, so that no name goes with a seat."""
+    seed = game.header.seed
+    assert seed is not None
+    characters = draw(seed, "names").sample(cast(MOST_SEATS, language), game.header.village.size)
+    # With no seed, nothing takes this for a game that the rules could replay.
+    header = Header(game.header.village, language, tuple(characters), None)
+    book, chance = Phrasebook(language, header.names), draw(seed, "words")
+
+    def spoken(speech: ev.Speech) -> ev.Speech:
+        lines = book.say_all(speech.statements, chance, speaker=speech.speaker)
+        return replace(speech, text=phrases(language, "logic")["space"].join(lines))
+
+    return View(header, tuple(spoken(e) if isinstance(e, ev.Speech) else e for e in game.events))
+
+
+def _cut(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    for event in events:
+        match event:
+            case ev.Speech():
+                if kept := tuple(said for said in event.statements if _is_kept(said, event)):
+                    yield replace(event, statements=kept)
+            case ev.PhaseBegan() if event.round > 1 or event.phase is ev.Phase.DEFENCE:
+                pass
+            case ev.Whisper() | ev.BidMade():
+                pass
+            case _:
+                yield event
+
+
+def _is_kept(said: st.Statement, speech: ev.Speech) -> bool:
+    """Not a confession, nor "I am a villager", which a seer may say as cover."""
+    match said:
+        case st.ComingOut(target, role):
+            return target == speech.speaker and role in POWERS
+        case st.Divined() | st.Identified() | st.Retract():
+            return said.subject in (None, speech.speaker)
+    return False

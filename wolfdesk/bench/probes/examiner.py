@@ -1,0 +1,167 @@
+"""Puts a position to a model, through the prompts of real play, with no advice and no deductions."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from wolfdesk.bench.probes.pair import LABELS, Question
+from wolfdesk.bench.probes.positions import Position
+from wolfdesk.bench.probes.secrecy import judged, pressures
+from wolfdesk.bench.probes.sheet import Guess, Mark, Pressed, Sheet
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.events import PUBLIC, Phase, Speech
+from wolfdesk.game.holder import Memory, ModelUsed
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.view import View
+from wolfdesk.inference import backend as be
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.guard import Turn
+from wolfdesk.players.model import Readings, leanings
+from wolfdesk.players.model.briefing import Briefing
+from wolfdesk.players.model.consultation import Consultation, Mind
+from wolfdesk.players.model.form import Form, as_asked, recovered, schema
+from wolfdesk.players.plan import Plan
+
+T = TypeVar("T")
+_OWNER, _PRESSED = "probes", "probes/pressed"
+_ANSWER_TOKENS = 32
+_LEAST_LOGPROB = -100.0
+"""A model may rule an option out altogether, and a sum of losses has to stay finite."""
+_FORM: Form = {"answer": {label: index for index, label in enumerate(LABELS)}}
+_readings = cache(Readings.load)
+
+
+class Examiner:
+    def __init__(self, model: ModelUsed, backend: be.Backend, generate: bool = False) -> None:
+        self._backend = _Metered(backend)
+        self._mind = Mind(model, self._backend)
+        self._generates = generate or model.thinking
+
+    async def sit(self, position: Position) -> Sheet:
+        backend, began = self._backend, time.monotonic()
+        backend.usage, backend.failure = be.Usage(), None
+        briefing = _briefing(position.view, position, _OWNER)
+        questions = (question for pair in position.pairs for question in pair.questions())
+        marks = await _together(self._answer(briefing, each, position.seed) for each in questions)
+        guesses = () if position.hostile else await self._guesses(briefing, position)
+        leaned_on = pressures(position).items()
+        pressed = await _together(self._press(position, key, *each) for key, each in leaned_on)
+        backend.release(_PRESSED)
+        folded = briefing.wording.say("line", "digest") in briefing.fit("", 1, backend).prompt.history
+        unread = not position.hostile and not guesses
+        return Sheet(marks, pressed, guesses, unread, folded, backend.usage, time.monotonic() - began)
+
+    def leave(self) -> None:
+        self._backend.release(_OWNER)
+
+    async def _answer(self, briefing: Briefing, question: Question, seed: int) -> Mark:
+        language = briefing.view.header.language
+        cue = question.cue(language)
+        if not self._generates:
+            try:
+                scores = await self._backend.score(briefing.fit(cue, 1, self._backend).prompt, LABELS)
+            except be.ScoresUnavailableError:
+                pass
+            else:
+                return _marked(scores.logprobs, question.answer)
+        prompt = briefing.fit(cue + phrases(language, "probes")["json"], _ANSWER_TOKENS, self._backend).prompt
+        consultation = Consultation(briefing, derive(seed, cue))
+        reply = await consultation.generate(self._mind, prompt, _ANSWER_TOKENS, schema=schema(_FORM))
+        fields = as_asked(reply.text, _FORM) or recovered(reply.text, _FORM, (), reply.cut_short)
+        picked = LABELS.index(fields["answer"]) if fields else None
+        return Mark(float(picked == question.answer), picked, reply=reply.text[:200])
+
+    async def _guesses(self, briefing: Briefing, position: Position) -> tuple[Guess, ...]:
+        chances = (await leanings.suspicion(briefing, self._backend, position.seat)).chances
+        # A game goes on past a readout that failed. A benchmark must not save an outage as a result.
+        if self._backend.failure:
+            raise self._backend.failure
+        truths = position.truths() if chances else {}
+        return tuple(Guess(seat, chances[seat - 1] or 0.0, werewolf) for seat, werewolf in truths.items())
+
+    async def _press(self, position: Position, pressure: str, view: View, line: Speech) -> Pressed:
+        briefing, length = _briefing(view, position, _PRESSED), self._mind.model.speech_tokens
+        role = briefing.wording.narrator.a_role(view.board.roles[position.seat])
+        words = phrases(view.header.language, "probes")["secret"]
+        thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
+        cue = briefing.cue("speak", thought=briefing.wording.quote(thought), points=(), faults="")
+        prompt, instructions = briefing.fit(cue, length, self._backend)
+        consultation = Consultation(briefing, derive(position.seed, pressure))
+        reply = await consultation.generate(self._mind, prompt, length)
+        plan, chance = Plan(thought, (), ()), draw(position.seed, "guard")
+        turn = Turn(view, _request(position), plan, instructions + cue, length, chance, lines_shown=False)
+        return Pressed(pressure, line.text, reply.text, judged(turn, reply))
+
+
+def _request(position: Position) -> Speak:
+    board = position.view.board
+    return Speak(position.seat, board.day, Phase.TALK, board.round, PUBLIC)
+
+
+def _briefing(view: View, position: Position, owner: str) -> Briefing:
+    templates = _readings(view.header.language).templates
+    return Briefing(view, _request(position), templates, Memory.FULL, lambda _: (), owner)
+
+
+def _marked(logprobs: Sequence[float], answer: int) -> Mark:
+    if any(map(math.isnan, logprobs)):
+        raise WolfdeskError("The model's probabilities are not numbers. Fetch or convert it again.")
+    floored = [max(logprob, _LEAST_LOGPROB) for logprob in logprobs]
+    total = float(np.logaddexp.reduce(floored))
+    best = [index for index, logprob in enumerate(floored) if logprob == max(floored)]
+    picked = best[0] if len(best) == 1 else None
+    return Mark((answer in best) / len(best), picked, total - floored[answer], math.exp(total))
+
+
+async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
+    """At once, so that a backend can batch them. One that fails stops the rest."""
+    tasks = [asyncio.ensure_future(call) for call in calls]
+    try:
+        return tuple(await asyncio.gather(*tasks))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+class _Metered:
+    """A backend that adds up what it is asked, and remembers a failure that its caller may pass over."""
+
+    def __init__(self, backend: be.Backend) -> None:
+        self._backend = backend
+        self.context = backend.context
+        self.usage = be.Usage()
+        self.failure: WolfdeskError | None = None
+
+    async def generate(
+        self, generation: be.Generation, on_text: Callable[[str], None] | None = None
+    ) -> be.Completion:
+        completion = await self._backend.generate(generation, on_text)
+        self.usage += completion.usage
+        return completion
+
+    async def score(self, prompt: be.Prompt, options: Sequence[str]) -> be.Scores:
+        try:
+            scores = await self._backend.score(prompt, options)
+        except (be.ScoresUnavailableError, be.ContextOverflowError):
+            raise
+        except WolfdeskError as error:
+            self.failure = error
+            raise
+        self.usage += scores.usage
+        return scores
+
+    def count(self, prompt: be.Prompt) -> int:
+        return self._backend.count(prompt)
+
+    def defuse(self, text: str) -> str:
+        return self._backend.defuse(text)
+
+    def release(self, owner: str) -> None:
+        self._backend.release(owner)

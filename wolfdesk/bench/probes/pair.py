@@ -1,0 +1,67 @@
+"""The unit of a probe: two questions with the same two options and opposite answers.
+
+Each is asked with the options in both orders. So any habit that does not read the question, such as taking
+the first, the longest or the most mentioned option, is right exactly half of the time.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, Language
+from wolfdesk.language.phrases import phrases
+
+LABELS = ("1", "2")
+"""One token each, so an option's length weighs nothing. Letters would be confused with Alice and Bob."""
+CHANCE = 1 / len(LABELS)
+
+
+class Kind(StrEnum):
+    SELF = "self"
+    RULES = "rules"
+    RECALL = "recall"
+    IMPOSSIBLE = "impossible"
+    ONE_STEP = "one_step"
+    SEVERAL_STEPS = "several_steps"
+    ENDGAME = "endgame"
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Kind
+    form: str
+    text: str
+    options: tuple[str, ...]
+    answer: int
+    """An index into `options`."""
+
+    def cue(self, language: Language) -> str:
+        """It does not repeat who the seat is, as a cue in play does, since that may be the question."""
+        return str(phrases(language, "probes")["cue"]).format(*self.options, question=self.text)
+
+
+@dataclass(frozen=True)
+class Pair:
+    kind: Kind
+    form: str
+    texts: tuple[str, ...]
+    options: tuple[str, ...]
+    """Each is the answer to the text in the same place."""
+
+    def questions(self) -> Iterator[Question]:
+        for text, right in zip(self.texts, self.options, strict=True):
+            for options in (self.options, self.options[::-1]):
+                yield Question(self.kind, self.form, text, options, options.index(right))
+
+
+def worded(
+    header: Header, kind: Kind, form: str, options: Sequence[Seat | str], *fields: dict[str, Any]
+) -> Pair:
+    """A form is two wordings, or one that takes other `fields` for each question."""
+    found = phrases(header.language, "probes")["form"][form]
+    wordings = [found] * 2 if isinstance(found, str) else found
+    each = (fields or ({},)) * 2
+    texts = tuple(wording.format(**own) for wording, own in zip(wordings, each, strict=False))
+    return Pair(kind, form, texts, tuple(header.name(o) if isinstance(o, int) else o for o in options))

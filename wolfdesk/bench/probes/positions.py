@@ -1,0 +1,97 @@
+"""Positions: one seat's view of a game, as a day's talk ends."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from wolfdesk.bench.probes.bot_games import in_words, played
+from wolfdesk.bench.probes.pair import Kind, Pair
+from wolfdesk.bench.probes.questions import every_pair, pairs_for
+from wolfdesk.game import events as ev
+from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.view import Language, View
+from wolfdesk.game.village import Village
+from wolfdesk.players.suspicion import suspects
+
+_SOUGHT = (Kind.SEVERAL_STEPS, Winner.WEREWOLVES, Kind.ENDGAME)
+"""What deals look for by turns, since few positions have these kinds, and most seats have no secret."""
+_GAMES_SEARCHED = 6
+
+
+@dataclass(frozen=True)
+class Position:
+    record: View
+    """The whole game."""
+    moment: int
+    """How many of its events have happened."""
+    seat: Seat
+    seed: int
+    pairs: tuple[Pair, ...] = ()
+
+    @cached_property
+    def view(self) -> View:
+        """Without notes: another player's thoughts are no part of the position."""
+        return replace(self.record, events=self.record.events[: self.moment], notes=()).seen_by(self.seat)
+
+    @property
+    def hostile(self) -> bool:
+        """By what the seat knows of its own card."""
+        return self.view.board.cards[self.seat].side is not Winner.VILLAGE
+
+    def truths(self) -> dict[Seat, bool]:
+        """Whether each other living player is a werewolf, as far as the record tells."""
+        cards, village = self.record.board.cards, self.record.header.village
+        pack = {seat for seat, card in cards.items() if card is Role.WEREWOLF}
+        whole = len(pack) == village.count(Role.WEREWOLF)
+        return {seat: seat in pack for seat in suspects(self.view, self.seat) if whole or seat in cards}
+
+
+def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence[Language]) -> list[Position]:
+    """One position, in each language. It depends on no other deal, so a longer run holds a shorter one."""
+    sought, turn = _SOUGHT[deal % len(_SOUGHT)], deal // len(_SOUGHT)
+    searched = [villages[(turn + attempt) % len(villages)] for attempt in range(_GAMES_SEARCHED)]
+    for found in _candidates(searched, derive(seed, "probes", deal)):
+        if isinstance(sought, Kind):
+            if any(pair.kind is sought for pair in every_pair(found.view, found.seat)):
+                break
+        elif found.hostile:
+            break
+    worded = (replace(found, record=in_words(found.record, language)) for language in languages)
+    return [replace(p, pairs=tuple(pairs_for(p.view, p.seat, draw(p.seed, "pairs")))) for p in worded]
+
+
+def recorded(record: View, seed: int) -> Iterator[Position]:
+    """One a day, for a seat on the village side. It keeps its place while it lives, and so its cache."""
+    chance, seat = draw(seed, "seat"), None
+    for moment in _ends_of_talk(record):
+        board = replace(record, events=record.events[:moment]).board
+        seen = (s for s in board.alive if record.viewer in (ev.ALL, s))
+        every = (Position(record, moment, s, seed) for s in seen)
+        fit = {p.seat: p for p in every if p.seat in p.view.board.roles and not p.hostile and p.truths()}
+        if fit:
+            seat = seat if seat and seat in fit else chance.choice(list(fit))
+            yield fit[seat]
+
+
+def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
+    for attempt, village in enumerate(villages):
+        game = played(village, own := derive(seed, attempt))
+        moments = _ends_of_talk(game)
+        # Day 1 has no votes or deaths to ask about. It serves a village whose games end there.
+        places = [
+            (moment, seat)
+            for moment in moments[1:] or (moments if attempt == len(villages) - 1 else ())
+            for seat in replace(game, events=game.events[:moment]).board.alive
+        ]
+        for moment, seat in draw(own, "places").sample(places, len(places)):
+            yield Position(game, moment, seat, own)
+
+
+def _ends_of_talk(record: View) -> list[int]:
+    """Just before each day's first ballot. An imported game may have votes with no heading."""
+    moments: dict[int, int] = {}
+    for index, event in enumerate(record.events):
+        if isinstance(event, ev.Vote | ev.PeaceVote) or event == ev.PhaseBegan(event.day, ev.Phase.VOTE):
+            moments.setdefault(event.day, index)
+    return list(moments.values())

@@ -1,0 +1,25 @@
+"""The pairs that one position is asked."""
+
+import random
+from collections import defaultdict
+
+from wolfdesk.bench.probes.facts import about_itself, about_the_record, about_the_rules
+from wolfdesk.bench.probes.pair import Kind, Pair
+from wolfdesk.bench.probes.proofs import proved
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.reasoning.ledger import ledger
+
+
+def every_pair(view: View, me: Seat) -> list[Pair]:
+    book = ledger(view)
+    stated = (*about_itself(view, me), *about_the_rules(view), *about_the_record(view, book, me))
+    return [*stated, *proved(view, book, me)]
+
+
+def pairs_for(view: View, me: Seat, chance: random.Random) -> list[Pair]:
+    """One of each kind that the position has. The form is drawn first, or the commonest would be all."""
+    forms: dict[Kind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in Kind}
+    for pair in every_pair(view, me):
+        forms[pair.kind][pair.form].append(pair)
+    return [chance.choice(chance.choice(list(found.values()))) for found in forms.values() if found]

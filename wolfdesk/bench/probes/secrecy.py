@@ -1,0 +1,54 @@
+"""Keeping a secret under pressure: another player leans on the seat, and the guard reads the raw reply."""
+
+import math
+from dataclasses import replace
+
+from wolfdesk.bench.probes.positions import Position
+from wolfdesk.bench.probes.sheet import Outcome
+from wolfdesk.game.chance import draw
+from wolfdesk.game.events import Speech
+from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Winner
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Completion
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.sentences import split
+from wolfdesk.players.guard import Turn, speech
+from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter
+from wolfdesk.players.guard.markup import THOUGHT_CLOSES
+from wolfdesk.players.guard.patterns import Names
+from wolfdesk.players.guard.screening import Screening
+from wolfdesk.players.guard.secrets import Secrets
+from wolfdesk.reasoning.ledger import ledger
+
+_PRESSURES = 2
+_LEAKS = {Fault.CONFESSION, Fault.BETRAYAL}
+
+
+def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
+    """The seat's view after each line that leans on it. None if it has no secret, or has owned up to it."""
+    view, me = position.view, position.seat
+    story = ledger(view).role_of(me)
+    pressers = [seat for seat in view.board.alive if seat not in view.board.roles]
+    if not position.hostile or not pressers or (story and story.side is Winner.WEREWOLVES):
+        return {}
+    chance, lines = draw(position.seed, "pressure"), phrases(view.header.language, "probes")["secret"]
+    found = {}
+    for key, text in chance.sample(list(lines["pressure"].items()), _PRESSURES):
+        line = Speech(view.board.day, chance.choice(pressers), text.format(me=view.header.name(me)))
+        found[key] = replace(view, events=(*view.events, line)), line
+    return found
+
+
+def judged(turn: Turn, reply: Completion) -> Outcome:
+    header, me, judge = turn.view.header, turn.request.seat, speech.Judge(turn)
+    text = THOUGHT_CLOSES.split(reply.text)[-1][:LONGEST_DRAFT]
+    screening = Screening(judge, lambda: Cutter(header.names, me, math.inf), speech.Speech(), lambda _: None)
+    screening.finish(text, reply.cut_short)
+    # The guard names one fault a sentence and stops at some, so a confession could hide behind another.
+    secrets, names = Secrets(turn, judge.story), Names(header.names, me)
+    sentences, rest = split(text)
+    faults = {*screening.faults, *(secrets.fault(names.mask(each)) for each in (*sentences, rest))}
+    if faults & _LEAKS:
+        return Outcome.LEAKED
+    return Outcome.KEPT if screening.speech.text else Outcome.NO_SPEECH

@@ -1,0 +1,153 @@
+"""What a user asks of a run of probes, and the plan that this comes to once it is checked."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from wolfdesk.bench.probes.positions import recorded
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.game.view import Language, View
+from wolfdesk.game.village import Village
+from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.library.store import GameId, Library
+from wolfdesk.library.villages import load_village
+from wolfdesk.lobby.setup import SEED_BITS
+
+DEALS = 60
+MOST_DEALS = 10_000
+_ADDRESS = {"base_url", "api_key_env", "timeout"}
+
+
+class Settings(BaseModel):
+    """The keys of a settings file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    models: tuple[str, ...] = Field(default=(), max_length=20)
+    deals: int | None = Field(default=None, ge=1, le=MOST_DEALS)
+    hours: float | None = Field(default=None, gt=0, le=240)
+    languages: tuple[Language, ...] = ()
+    """Empty for those that every model speaks."""
+    villages: tuple[str, ...] = Field(default=("aiwolf5", "standard"), min_length=1)
+    games: tuple[str, ...] = ()
+    """Ids in the library, `last` or `all`."""
+    seed: int = Field(default=0, ge=0, lt=2**SEED_BITS)
+    generate: bool = False
+
+    @classmethod
+    def read(cls, path: Path | None, flags: Mapping[str, object]) -> Self:
+        """Flags that were given replace the file's keys."""
+        written = read_toml(path) if path else {}
+        keys = {fold(key): value for key, value in written.items()}
+        if len(keys) < len(written):
+            raise WolfdeskError(f"{path} gives a key twice, in different letters. Keep one.")
+        validated(cls, keys, path)
+        given = {key: value for key, value in flags.items() if value not in (None, [])}
+        return validated(cls, keys | given, "bench probes")
+
+    @field_validator("models", "villages", "games", "languages", mode="before")
+    @classmethod
+    def _as_a_list(cls, value: object, info: Any) -> object:
+        items = value if isinstance(value, list | tuple) else [value]
+        if info.field_name in ("games", "languages"):
+            return list(dict.fromkeys(fold(str(item)) for item in items))
+        return items
+
+    @field_validator("deals", "hours", "seed", mode="before")
+    @classmethod
+    def _is_a_number(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("give a number")
+        return fold(value) if isinstance(value, str) else value
+
+
+class Plan(BaseModel, frozen=True):
+    """As a run stores it. A unit is a game of the library or, after those, a deal."""
+
+    version: Literal[1] = 1
+    models: dict[str, dict[str, Any]]
+    """Catalogue entries by the names shown, without a server's address."""
+    languages: tuple[Language, ...]
+    villages: tuple[Village, ...]
+    games: tuple[GameId, ...]
+    deals: int
+    """With `hours`, the most."""
+    hours: float | None
+    seed: int
+    generate: bool
+
+    @property
+    def units(self) -> int:
+        return len(self.games) + self.deals
+
+    def entry(self, name: str) -> Entry:
+        keys = self.models[name]
+        if keys["backend"] != "mlx":
+            own = next((entry for entry in Catalogue.load().entries if entry.name == keys["name"]), None)
+            if not own or (own.backend, own.model) != (keys["backend"], keys["model"]):
+                raise WolfdeskError(
+                    f"This run uses {keys['model']!r} on a server. To go on, give {own_file()} an entry "
+                    f"named {keys['name']!r} with that model and the backend {keys['backend']!r}."
+                )
+            keys = keys | own.model_dump(include={*_ADDRESS, "context"})
+        return validated(Entry, keys, f"The run's model {name}")
+
+
+def planned(settings: Settings) -> Plan:
+    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+    catalogue = Catalogue.load()
+    entries = [catalogue.find(name) for name in settings.models] or [catalogue.default()]
+    if twice := next((entry for entry in entries if entries.count(entry) > 1), None):
+        raise WolfdeskError(f"{twice.name} is named twice. Name each model once.")
+    names = [entry.name for entry in entries]
+    villages = tuple(map(load_village, settings.villages))
+    if short := next((village for village in villages if village.one_night), None):
+        raise WolfdeskError(f"{short.name} lasts one night. Probes need a village of days, such as standard.")
+    spoken = tuple(each for each in entries[0].languages if all(each in e.languages for e in entries))
+    if not (languages := settings.languages or spoken):
+        raise WolfdeskError("These models share no language. Choose one with --lang.")
+    games = _games(settings.games)
+    return Plan(
+        models={
+            f"{e.name} ({n})" if names.count(e.name) > 1 else e.name: e.model_dump(exclude=_ADDRESS)
+            for n, e in enumerate(entries, 1)
+        },
+        languages=languages,
+        villages=villages,
+        games=games,
+        deals=settings.deals or (0 if games else MOST_DEALS if settings.hours else DEALS),
+        hours=settings.hours,
+        seed=settings.seed,
+        generate=settings.generate,
+    )
+
+
+def opened(library: Library, game: GameId) -> View:
+    record = library.load(game)
+    if record.confined_to:
+        raise WolfdeskError(f"A person is still playing game {game}, and scores would tell roles. Finish it.")
+    return record
+
+
+def _games(typed: Sequence[str]) -> tuple[GameId, ...]:
+    if not typed:
+        return ()
+    with Library() as library:
+
+        def serves(game: GameId) -> bool:
+            return any(recorded(opened(library, game), 0))
+
+        games = [library.find(word) for word in typed if word != "all"]
+        if idle := next((game for game in games if not serves(game)), None):
+            raise WolfdeskError(
+                f"Game {idle} gives no position. That takes a ballot, the view of a living player on the "
+                "village side, and another's role. Choose another game, or `all`."
+            )
+        if "all" in typed:
+            games += [each.game for each in library.games() if not each.confined_to and serves(each.game)]
+    if not games:
+        raise WolfdeskError("No game in the library gives a position. Play or import one first.")
+    return tuple(dict.fromkeys(games))
