@@ -109,7 +109,7 @@ class View:
         kept = [index for index, event in enumerate(self.events) if sees(viewer, event.audience)]
         renumbered = {old: new for new, old in enumerate(kept)}
         notes = (
-            replace(_without_paths(note), anchor=renumbered[note.anchor])
+            _anchored(_without_paths(note), renumbered[note.anchor])
             for note in self.notes
             if note.anchor in renumbered and (sees(viewer, note.audience) or self._is_plain(note, viewer))
         )
@@ -127,6 +127,10 @@ class View:
         seatings = [note for note in self.notes if isinstance(note, Seated)]
         kinds = {note.holder for note in seatings} - {Person()}
         return len(self.holders) == len(self.header.characters) and len(kinds) == 1
+
+
+def _anchored(note: Note, anchor: int) -> Note:
+    return note if note.anchor == anchor else replace(note, anchor=anchor)
 
 
 def _without_paths(note: Note) -> Note:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from wolfdesk.game.roles import Role
@@ -17,6 +17,7 @@ _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○�
 _LATIN_WORD = re.compile("[a-z]+")
 _VEIL, _BOUNDARY = "_", ";"
 _VEILS = ("nothing", "hearsay")
+_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
@@ -81,17 +82,20 @@ class Lexicon:
             )
             for rule in words["rules"]
         ]
+        # Bots say the same sentences game after game, and the guard reads a growing speech many times.
+        self.tidy = lru_cache(_REMEMBERED)(self._tidy)
+        self.cues = lru_cache(_REMEMBERED)(self._cues)
 
-    def tidy(self, sentence: str) -> str:
+    def _tidy(self, sentence: str) -> str:
         """One spelling for many, and `;` between clauses that stand on their own."""
         for old, new in self._tidying:
             if old.search(sentence):
                 sentence = old.sub(new, sentence)
         return sentence.strip()
 
-    def cues(self, sentence: str) -> list[Cue]:
+    def _cues(self, sentence: str) -> tuple[Cue, ...]:
         """In the order spoken. Each rule blots out what it matches, so an earlier rule overrides a later."""
-        return sorted(self._find(sentence), key=lambda cue: cue.start)
+        return tuple(sorted(self._find(sentence), key=lambda cue: cue.start))
 
     def kind(self, word: str) -> str:
         return _key(self._kinds, word)

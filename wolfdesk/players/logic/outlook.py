@@ -1,6 +1,7 @@
 """The game as it looks from a seat's public story. Reasoning aloud starts here, so it cannot leak."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from wolfdesk.game import events as ev
@@ -18,7 +19,8 @@ from wolfdesk.reasoning.worlds import Worlds
 
 class Outlook:
     def __init__(self, view: View, seat: Seat, book: Ledger | None = None) -> None:
-        self.view = view.seen_by(PUBLIC)
+        # It reads no notes, and sifting them would take a twentieth of a game's time.
+        self.view = (replace(view, notes=()) if view.notes else view).seen_by(PUBLIC)
         self.seat = seat
         self.book = book or ledger(self.view)
         self.others = [other for other in self.book.alive if other != seat]

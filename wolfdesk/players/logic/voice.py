@@ -109,10 +109,16 @@ class Voice:
 
     def _freshest(self, lines: list[str], tersely: bool) -> str:
         def staleness(line: str) -> list[bool]:
-            sentences = [sentence.strip() for sentence in split(line + "\n")[0]]
-            repeats = (any(s in talk for s in sentences) for talk in (self._just_heard, self._parroted))
-            worn = (self._nameless(line) in talk for talk in self._turns_of_phrase)
-            return [*repeats, tersely and len(sentences) > 1, *worn, line in self._ever]
+            sentences, nameless = _taken_apart(line, self._names)
+            today, ever = self._turns_of_phrase
+            return [
+                any(map(self._just_heard.__contains__, sentences)),
+                any(map(self._parroted.__contains__, sentences)),
+                tersely and len(sentences) > 1,
+                nameless in today,
+                nameless in ever,
+                line in self._ever,
+            ]
 
         return min(self._chance.sample(lines, len(lines)), key=staleness)
 
@@ -138,6 +144,12 @@ def remarks(language: Language, one_night: bool) -> dict[str, Any]:
     shared = phrases(language, "logic")
     own = phrases(language, "logic_one_night") if one_night else {}
     return shared | {name: shared.get(name, {}) | table for name, table in own.items()}
+
+
+@lru_cache(maxsize=4096)
+def _taken_apart(line: str, names: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
+    """Its sentences, and the line without its names."""
+    return tuple(sentence.strip() for sentence in split(line + "\n")[0]), names.sub("", line)
 
 
 @lru_cache(maxsize=4)
