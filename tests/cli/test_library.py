@@ -8,14 +8,16 @@ from typer.testing import CliRunner
 from tests.games import played
 from tests.library.specimens import cut, saturated, specimen, theft
 from wolfdesk.cli import library as commands
+from wolfdesk.cli.importing import import_
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.library.exports import FORMATS, export
+from wolfdesk.library.exports import FORMATS, SUFFIXES, export
 from wolfdesk.library.store import Library
 
 app = typer.Typer()
 app.command()(commands.games)
 app.command()(commands.export)
-app.command("import")(commands.import_)
+app.command()(commands.delete)
+app.command("import")(import_)
 
 
 def run(*arguments):
@@ -64,8 +66,9 @@ def test_no_name_in_the_listing_can_drive_the_terminal(flags):
 def test_an_export_is_the_same_on_standard_output_and_in_a_file_named_for_its_format(format, tmp_path):
     stock(played(), specimen())
     assert run("export", "last", "--format", format.upper()).stdout_bytes == export(specimen(), format)
-    assert run("export", 2, "-o", tmp_path / f"game.{format}").stdout_bytes == b""
-    assert (tmp_path / f"game.{format}").read_bytes() == export(specimen(), format)
+    path = tmp_path / f"game.{SUFFIXES[format]}"
+    assert run("export", 2, "-o", path).stdout_bytes == b""
+    assert path.read_bytes() == export(specimen(), "md" if format == "zenn" else format)
 
 
 @pytest.mark.parametrize(
@@ -130,12 +133,51 @@ def test_an_import_exports_as_the_view_that_it_holds_and_is_not_added_twice(view
 def test_a_broken_file_is_named_and_does_not_stop_the_others(tmp_path):
     (tmp_path / "broken.jsonl").write_bytes(export(played(), "jsonl").replace(b'"speech"', b"speech"))
     (tmp_path / "good.jsonl").write_bytes(export(specimen(), "jsonl"))
-    result = run(
-        "import", *(tmp_path / name for name in ("broken.jsonl", "missing.jsonl", ".", "good.jsonl"))
-    )
+    result = run("import", *(tmp_path / name for name in ("broken.jsonl", "missing.jsonl", "good.jsonl")))
     assert result.exit_code == 2
-    broken, missing, folder = result.stderr.splitlines()
+    broken, missing = result.stderr.splitlines()
     assert "broken.jsonl, line 16: not valid JSON" in broken
     assert "missing.jsonl: No such file" in missing
-    assert "Is a directory" in folder
     assert [summary.village for summary in Library().games()] == ["見本"]
+
+
+def listed(*arguments):
+    return [game["game"] for game in json.loads(run("games", "--json", *arguments).stdout_bytes)]
+
+
+def test_a_search_prints_each_line_under_its_game():
+    stock(specimen(), theft(), cut(theft(), 15))
+    assert run("games", "襲お").stdout_bytes.decode().splitlines()[2:] == [
+        "    day 1, event 34, デイヴィッド (whisper): アリスを襲おう。"
+    ]
+    (game,) = json.loads(run("games", "LUCKY", "cy", "--json").stdout_bytes)
+    assert game["hits"] == [
+        {"at": 12, "day": 0, "speaker": "Bob", "type": "thought", "text": "Cy looks lucky."}
+    ]
+    assert "No game matches" in run("games", "dragon").stderr
+
+
+def test_filters_are_taken_as_people_type_them():
+    stock(specimen(), theft(), cut(theft(), 15))
+    assert listed("--lang", "ＪＡ") == listed("--winner", "Werewolves") == listed("--not-mine") == ["1"]
+    assert listed("--mine", "--local", "--village", "Attic") == listed("--limit", "２") == ["2", "3"]
+    assert listed("--model", "served") == ["2"]
+    with pytest.raises(WolfdeskError, match="one of finished, unfinished, village"):
+        run("games", "--status", "won")
+
+
+def test_an_export_takes_days():
+    stock(specimen())
+    text = run("export", 1, "--days", "２").stdout_bytes.decode()
+    assert ("## 1日目" in text, "## 2日目" in text) == (False, True)
+
+
+def test_deleting_takes_all_the_games_or_none_and_can_be_undone():
+    stock(specimen(), theft(), played())
+    with pytest.raises(WolfdeskError, match="no game 9"):
+        run("delete", 1, 9)
+    assert "`wolfdesk delete --undo 3 2`" in run("delete", "last", 2).stderr
+    assert (listed(), listed("--deleted")) == (["1"], ["2", "3"])
+    run("delete", "--undo", 2)
+    run("delete", "--forever", 1, 3)
+    assert (listed(), listed("--deleted")) == (["2"], [])

@@ -1,6 +1,6 @@
 """Games for the library's tests.
 
-`python -m tests.library.specimens` writes the golden files of the current versions afresh.
+`python -m tests.library.specimens` writes those golden files of the current versions that are missing.
 Once a version is released its files never change: they stand for what users have on their disks.
 """
 
@@ -10,12 +10,12 @@ from pathlib import Path
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Assist, Bot, Memory, Model, ModelUsed, Person
-from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Seated, Thought
+from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Prompted, Seated, Suspicion, Thought
 from wolfdesk.game.requests import Words
 from wolfdesk.game.roles import Action, Instead, Role, Species, Winner
 from wolfdesk.game.statements import ANY, Ask, ComingOut, Divined, Not, Peace, Saw, SawInCentre, Stole, Will
 from wolfdesk.game.view import Character, Header, View
-from wolfdesk.game.village import Rules, Village
+from wolfdesk.game.village import Rules, SpeakingOrder, Village
 from wolfdesk.library import database, jsonl
 from wolfdesk.library.store import Library
 
@@ -152,6 +152,31 @@ def truce():
     return _one_night((*held, Role.HUNTER, Role.VILLAGER, Role.WEREWOLF), False, script)
 
 
+def auction():
+    """What version 2 of the library added: bids for the floor, readouts of suspicion, and prompts."""
+    roles = (Role.SEER, Role.WEREWOLF, Role.VILLAGER, Role.VILLAGER)
+    village = Village(
+        name="market", roles={role: roles.count(role) for role in roles}, order=SpeakingOrder.BID
+    )
+    characters = map(Character, ("Ann", "Bob", "Cy", "Dee"), ("mia", "bob", "leo", "grace"))
+    script = [
+        (ev.GameBegan(0), *(Seated(seat, Model(LARGE)) for seat in range(1, 5))),
+        *((ev.RoleDealt(0, seat, role),) for seat, role in enumerate(roles, 1)),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        *((ev.BidMade(1, seat, urge),) for seat, urge in {1: 3, 2: 1, 3: 0, 4: 2}.items()),
+        (
+            ev.Speech(1, 1, "Bob is quiet."),
+            Prompted(1, "You are Ann. Plan.", "{}"),
+            Prompted(1, "Speak.", "Bob is quiet.", 13),
+            Suspicion(1, (None, 0.5, 0.125, 0.375)),
+        ),
+        (ev.Speech(1, 2, "So I am."), Suspicion(2, ())),
+        (ev.PhaseBegan(1, Phase.VOTE),),
+        (ev.Vote(1, 1, 2), Suspicion(1, (None, 0.9, 0.04, 0.06))),
+    ]
+    return _staged(Header(village, "en", tuple(characters), 7), script)
+
+
 SPECIMENS = {"game": specimen, "theft": theft, "truce": truce}
 
 
@@ -207,11 +232,7 @@ def saturated(text, view=None):
     )
 
 
-if __name__ == "__main__":
-    for name, record in SPECIMENS.items():
-        (GOLDEN / f"{name}-{jsonl.VERSION}.jsonl").write_bytes(jsonl.write(record()).encode())
-    path = GOLDEN / f"library-{database.VERSION}.sqlite3"
-    path.unlink(missing_ok=True)
+def _write_library(path):
     with Library(path) as library:
         library.create(specimen())
         unfinished = library.create(cut(specimen(), 16))
@@ -220,3 +241,13 @@ if __name__ == "__main__":
         library.create(specimen().seen_by(2))
         library.create(theft())
         library.create(truce())
+        library.add(auction())
+        library.delete([library.create(cut(truce(), 12), parent=5)])
+
+
+if __name__ == "__main__":
+    for name, record in SPECIMENS.items():
+        if not (path := GOLDEN / f"{name}-{jsonl.VERSION}.jsonl").exists():
+            path.write_bytes(jsonl.write(record()).encode())
+    if not (path := GOLDEN / f"library-{database.VERSION}.sqlite3").exists():
+        _write_library(path)

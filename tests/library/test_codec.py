@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from tests.library.specimens import GOLDEN, HELD, SPECIMENS, cut, specimen, theft, truce
+from tests.library.specimens import GOLDEN, HELD, SPECIMENS, auction, cut, specimen, theft, truce
 from wolfdesk.game import events, notes
 from wolfdesk.game.holder import Holder
 from wolfdesk.library import codec, database, jsonl
@@ -27,7 +27,7 @@ def test_every_field_that_holds_seats_is_written_with_names():
 
 
 def test_the_specimens_hold_every_kind():
-    views = [record() for record in SPECIMENS.values()]
+    views = [record() for record in (*SPECIMENS.values(), auction)]
     kinds = {type(item) for view in views for item in (*view.events, *view.notes, *view.holders.values())}
     assert kinds == {*codec.EVENTS.values(), *codec.NOTES.values(), *codec.HOLDERS.values()}
 

@@ -214,7 +214,7 @@ def test_a_read_only_library_can_still_be_read(library):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda library: sql(library, "PRAGMA user_version = 2"), "from a newer Wolfdesk"),
+        (lambda library: sql(library, "PRAGMA user_version = 99"), "from a newer Wolfdesk"),
         (lambda library: sql(library, "PRAGMA application_id = 0"), "not a Wolfdesk library"),
         (lambda library: library.path.write_text("Dear diary,\n" * 50), "not a Wolfdesk library"),
         (lambda library: library.path.write_bytes(library.path.read_bytes()[:9000]), "is damaged"),

@@ -1,44 +1,107 @@
-"""`wolfdesk games`, `export` and `import`."""
+"""`wolfdesk games`, `export` and `delete`."""
 
-import os
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 from rich.cells import cell_len
 
+from wolfdesk.cli.play import _number
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.game.roles import Winner
 from wolfdesk.game.view import Header
 from wolfdesk.language.cast import spellings
+from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library import jsonl
 from wolfdesk.library.codec import dumps
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.library.listing import Status
 from wolfdesk.library.plain import one_line
-from wolfdesk.library.store import GameId, Library, Summary
+from wolfdesk.library.search import Hit, hits, words_in
+from wolfdesk.library.store import KEPT, GameId, Library, Query, Summary
 
+T = TypeVar("T")
 _WIDEST_CELL = 60
+_OUTCOMES: dict[str, Status | Winner] = {"finished": "finished", "unfinished": "unfinished"}
+_OUTCOMES |= {winner.value: winner for winner in Winner}
 
 
 def games(
+    words: Annotated[
+        list[str] | None, typer.Argument(help="Words that one speech, whisper or thought must hold.")
+    ] = None,
+    village: Annotated[str | None, typer.Option(help="Only this village.", metavar="NAME")] = None,
+    model: Annotated[str | None, typer.Option(help="Only games with this model or bot.", metavar="M")] = None,
+    lang: Annotated[str | None, typer.Option(help="ja or en.")] = None,
+    status: Annotated[
+        str | None,
+        typer.Option("--status", "--winner", help=f"One of {', '.join(_OUTCOMES)}."),
+    ] = None,
+    mine: Annotated[bool | None, typer.Option("--mine/--not-mine", help="Whether you had a seat.")] = None,
+    imported: Annotated[
+        bool | None, typer.Option("--imported/--local", help="Whether it came from a file.")
+    ] = None,
+    deleted: Annotated[bool, typer.Option("--deleted", help="The deleted games instead.")] = False,
+    limit: Annotated[int | None, _number("Only the newest so many.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list, for programs.")] = False,
 ) -> None:
-    """List the games in the library, oldest first."""
+    """List or search the games in the library, oldest first."""
+    if limit is not None and limit < 1:
+        raise WolfdeskError("--limit takes a number from 1 up.")
+    language = _one_of("--lang", lang, {each: each for each in LANGUAGES})
+    outcome = _one_of("--status", status, _OUTCOMES)
+    query = Query(" ".join(words or ()), village, model, language, outcome, mine, imported, deleted)
     with Library() as library:
-        summaries = library.games()
+        summaries = library.summaries(library.matching(query)[:limit][::-1])
+        found = {
+            each.game: _hits(library, each.game, query.text) for each in summaries if words_in(query.text)
+        }
     if as_json:
-        _print(dumps([_as_json(summary) for summary in summaries]))
+        _print(dumps([_as_json(summary, found.get(summary.game)) for summary in summaries]))
     elif summaries:
-        _print(_listing(summaries))
-    else:
+        _print(_listing(summaries, found))
+    elif query == Query():
         typer.echo("The library has no games yet. Start one with `wolfdesk play`.", err=True)
+    else:
+        typer.echo("No game matches. Try fewer words or filters.", err=True)
+
+
+def delete(
+    games: Annotated[list[str], typer.Argument(help="Games' numbers, or `last`.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Bring deleted games back.")] = False,
+    forever: Annotated[bool, typer.Option("--forever", help="Erase them now, beyond undoing.")] = False,
+) -> None:
+    """Delete games. They can be brought back for 30 days."""
+    if undo and forever:
+        raise WolfdeskError("--undo and --forever are opposites. Give one.")
+    if undo and "last" in map(fold, games):
+        raise WolfdeskError("`last` is never a deleted game. Give a number from `wolfdesk games --deleted`.")
+    with Library() as library:
+        found = list(dict.fromkeys(library.find(game, deleted=undo or forever) for game in games))
+        (library.restore if undo else library.delete)(found)
+        if forever:
+            library.erase(found)
+    numbers = " ".join(map(str, found))
+    way_back = f"For {KEPT.days} days, `wolfdesk delete --undo {numbers}` undoes that."
+    done = "Restored" if undo else "Erased" if forever else "Deleted"
+    typer.echo(
+        f"{done} game{'s' * (len(found) > 1)} {numbers}. {'' if undo or forever else way_back}".strip(),
+        err=True,
+    )
 
 
 def export(
     game: Annotated[str, typer.Argument(help="A game's number, or `last`.")],
     format: Annotated[
         str | None,
-        typer.Option(help="md, html, jsonl or csv.", show_default="the output file's extension, or md"),
+        typer.Option(
+            help="md, html, jsonl, csv, zenn (folded Markdown) or aiwolf.",
+            show_default="the output file's extension, or md",
+        ),
     ] = None,
     view: Annotated[
         str | None,
@@ -46,26 +109,29 @@ def export(
             help="all, public, or a seat's number or name.", show_default="all, or yours while you play"
         ),
     ] = None,
+    days: Annotated[str | None, typer.Option(help="Such as 2, 1-3 or 2-.", show_default="all")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write this file instead of standard output.")
     ] = None,
 ) -> None:
-    """Write a game as Markdown, an HTML page, JSON Lines or CSV."""
+    """Write a game as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""
     # Late, so that the other commands do not wait for jinja2.
     from wolfdesk.library import exports
+    from wolfdesk.library.exports.days import Days
 
     with Library() as library:
         found = library.find(game)
         record = library.load(found)
+        if output:
+            library.keep_off(output)
+    part = Days() if days is None else Days.parse(days)
     viewer = None if view is None else _viewer(record.header, view, found)
     if format is None:
         format = (output.suffix[1:] if output else "") or "md"
     if output is None or output == Path("-"):
-        _write(exports.export(record, format, viewer))
-    elif os.path.exists(output) and output.samefile(library.path):  # noqa: PTH110 (never raises)
-        raise WolfdeskError(f"{output} is the library itself. Choose another file.")
+        _write(exports.export(record, format, viewer, part))
     else:
-        exports.save(record, format, output, viewer)
+        exports.save(record, format, output, viewer, part)
         typer.echo(f"Saved game {found} as {one_line(str(output))}.", err=True)
 
 
@@ -88,6 +154,19 @@ def import_(
         raise typer.Exit(2)
 
 
+def _one_of(option: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
+    if typed is not None and fold(typed) not in choices:
+        raise WolfdeskError(f"{option} takes one of {', '.join(choices)}.")
+    return None if typed is None else choices[fold(typed)]
+
+
+def _hits(library: Library, game: GameId, text: str) -> list[Hit]:
+    # A damaged game is still listed, and says what is wrong when it is opened.
+    with suppress(WolfdeskError):
+        return list(hits(disclosed(library.load(game)), text))
+    return []
+
+
 def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
     seats = header.seats
     viewers: dict[str, Viewer] = {
@@ -104,7 +183,11 @@ def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
     return viewers[fold(typed)]
 
 
-def _as_json(summary: Summary) -> dict[str, object]:
+def _as_json(summary: Summary, found: list[Hit] | None) -> dict[str, object]:
+    lines = [
+        {"at": hit.at, "day": hit.day, "speaker": hit.speaker, "type": hit.kind, "text": hit.snippet}
+        for hit in found or ()
+    ]
     return {
         "game": str(summary.game),
         "status": summary.status,
@@ -116,10 +199,12 @@ def _as_json(summary: Summary) -> dict[str, object]:
         "models": summary.models,
         "view": summary.confined_to or summary.viewer,
         "created": summary.created.isoformat(),
-    }
+        "imported": summary.imported,
+        "parent": summary.parent and str(summary.parent),
+    } | ({} if found is None else {"hits": lines})
 
 
-def _listing(summaries: list[Summary]) -> str:
+def _listing(summaries: list[Summary], found: Mapping[GameId, list[Hit]]) -> str:
     """Padded here, since a rich table takes many seconds over ten thousand rows."""
     rows = [["Game", "Added", "Village", "Lang", "View", "Days", "Winner", "Models"]]
     for summary in summaries:
@@ -129,12 +214,17 @@ def _listing(summaries: list[Summary]) -> str:
         rest = (summary.winner or summary.status, ", ".join(summary.models))
         rows.append([_clipped(one_line(str(cell))) for cell in cells + rest])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
+    lines = [
         "  ".join(
             cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
         ).rstrip()
         for row in rows
-    )
+    ]
+    for place, summary in enumerate(summaries, 1):
+        for hit in found.get(summary.game, ()):
+            kind = "" if hit.kind == "speech" else f" ({hit.kind})"
+            lines[place] += f"\n    day {hit.day}, event {hit.at}, {hit.speaker}{kind}: {hit.snippet}"
+    return "\n".join(lines)
 
 
 def _clipped(cell: str) -> str:

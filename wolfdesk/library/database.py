@@ -1,4 +1,4 @@
-"""The library's SQLite file: its tables, its transactions, and a message for each way it can fail."""
+"""The library's SQLite file: its versions, its transactions, and a message for each way it can fail."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -6,51 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.library import schema
 
-VERSION = 1
+VERSION = len(schema.STEPS)
 APPLICATION_ID = int.from_bytes(b"WOLF")
 PATIENCE = 5.0
 """Seconds to wait for another process to finish writing."""
-
-_SCHEMA = (
-    # The columns from `village` on repeat what the header and events say, so that a listing reads neither.
-    """CREATE TABLE games (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        created TEXT NOT NULL,
-        header TEXT NOT NULL,
-        viewer TEXT NOT NULL,
-        village TEXT NOT NULL,
-        language TEXT NOT NULL,
-        seats INTEGER NOT NULL,
-        models TEXT NOT NULL DEFAULT '[]',
-        length INTEGER NOT NULL DEFAULT 0,
-        day INTEGER NOT NULL DEFAULT 0,
-        winner TEXT,
-        fingerprint INTEGER NOT NULL DEFAULT 0
-    )""",
-    """CREATE TABLE events (
-        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-        number INTEGER NOT NULL,
-        event TEXT NOT NULL,
-        PRIMARY KEY (game, number)
-    )""",
-    """CREATE TABLE notes (
-        id INTEGER PRIMARY KEY,
-        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-        anchor INTEGER NOT NULL,
-        note TEXT NOT NULL
-    )""",
-    "CREATE INDEX notes_of_game ON notes (game)",
-    """CREATE TABLE held (
-        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-        seat INTEGER NOT NULL,
-        answer TEXT NOT NULL,
-        notes TEXT NOT NULL,
-        PRIMARY KEY (game, seat)
-    )""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {VERSION}",
-)
 
 _ELSEWHERE = "set WOLFDESK_HOME to another folder"
 _FOREIGN = f"is not a Wolfdesk library, and was left as it is. Move it away, or {_ELSEWHERE}."
@@ -63,6 +24,7 @@ _TROUBLES = {
     sqlite3.SQLITE_IOERR: "cannot be read or written. Check that its disk is connected and has free space.",
     sqlite3.SQLITE_NOTADB: _FOREIGN,
 }
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
 
 
 class Database:
@@ -75,21 +37,23 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: sqlite3.Connection | None = None
+        self._outdated = False
+        """The file is open as an older version, since it could not be written."""
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """All of it happens, and is on the disk when it ends, or none of it does."""
+        if write and self._outdated:
+            self.close()
         try:
-            connection = self._connection = self._connection or self._open()
+            connection = self._connection = self._connection or self._open(write)
             with connection:
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield connection
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:
-            # The low byte of an extended code is the primary one.
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            raise self.trouble(_TROUBLES.get(code, DAMAGED)) from error
+            raise self.trouble(_TROUBLES.get(_code(error), DAMAGED)) from error
 
     def trouble(self, what: str) -> WolfdeskError:
         return WolfdeskError(f"The library {self.path} {what}")
@@ -97,9 +61,9 @@ class Database:
     def close(self) -> None:
         if self._connection:
             self._connection.close()
-            self._connection = None
+        self._connection, self._outdated = None, False
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self, write: bool) -> sqlite3.Connection:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -109,26 +73,42 @@ class Database:
             connection.execute("PRAGMA foreign_keys = ON")
             # Bad bytes then raise a ValueError, like any other damage to a single game.
             connection.text_factory = bytes.decode
-            if self._is_blank(connection):
-                with connection:
-                    connection.execute("BEGIN IMMEDIATE")
-                    # Another process may have got there while this one waited for the lock.
-                    for statement in _SCHEMA if self._is_blank(connection) else ():
-                        connection.execute(statement)
+            if (version := self._version(connection)) < VERSION:
+                try:
+                    self._upgrade(connection)
+                except sqlite3.OperationalError as error:
+                    if write or not version or _code(error) not in _UNWRITABLE:
+                        raise
+                    schema.disguise(connection)
+                    self._outdated = True
         except BaseException:
             connection.close()
             raise
         return connection
 
-    def _is_blank(self, connection: sqlite3.Connection) -> bool:
-        """Refuses a file that is neither blank nor a library that this release can read."""
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            # Another process may have got there while this one waited for the lock.
+            for step in schema.STEPS[self._version(connection) :]:
+                step(connection)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {VERSION}")
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        """0 for a blank file. Refuses one that is not a library that this release can read."""
         owner, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
         if not (owner or version or tables):
-            return True
-        if owner != APPLICATION_ID:
+            return 0
+        if owner != APPLICATION_ID or version < 1:
             raise self.trouble(_FOREIGN)
         if version > VERSION:
             raise self.trouble(f"is from a newer Wolfdesk (version {version}). Update Wolfdesk to open it.")
-        return False
+        return int(version)
+
+
+def _code(error: sqlite3.Error) -> int:
+    """The low byte of an extended code is the primary one."""
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -1,26 +1,29 @@
 """Loads the models, seats the players, and hands over a table."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import validated
-from wolfdesk.game.holder import Bot, Model, ModelUsed
+from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
+from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
 from wolfdesk.inference.pool import Download, ModelPool
 from wolfdesk.library.store import GameId, Library
+from wolfdesk.lobby.branch import Branch, plan, reseated
 from wolfdesk.lobby.seating import holder_for, local_seats, model_used, models_of, players_for
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
 from wolfdesk.players.model import Readings
 from wolfdesk.players.player import Player
 from wolfdesk.table import Table, machine_for
 
-Wanted: TypeAlias = Setup | GameId
-"""A new game, or one to resume."""
+Wanted: TypeAlias = Setup | Branch | GameId
+"""A new game, one that goes on from a moment of another, or one to resume."""
 
 
 class Lobby:
@@ -40,15 +43,17 @@ class Lobby:
             lineup = line_up(wanted, self.catalogue)
             Readings.load(lineup.header.language, wanted.playbooks, wanted.prompts)
             entries = lineup.entries
+        elif isinstance(wanted, Branch):
+            entries = self._planned(wanted)[2]
         else:
-            entries = [self._entry(wanted, used) for used in models_of(self._resumable(wanted).holders)]
+            entries = self._entries(f"Game {wanted}", self._resumable(wanted).holders)
         distinct = {(entry.model, entry.revision): entry for entry in entries if not entry.on_server}.values()
         return [download for entry in distinct if (download := await self.pool.missing(entry))]
 
     async def open(self, wanted: Wanted, person: Player | None = None) -> Table:
-        return await (
-            self.start(wanted, person) if isinstance(wanted, Setup) else self.resume(wanted, person)
-        )
+        if isinstance(wanted, Setup):
+            return await self.start(wanted, person)
+        return await self.resume(await self.branch(wanted) if isinstance(wanted, Branch) else wanted, person)
 
     async def start(self, setup: Setup, person: Player | None = None) -> Table:
         """`person` is the front's own player, for the seat that a person takes."""
@@ -71,9 +76,28 @@ class Lobby:
         record = self._resumable(game)
         models = models_of(record.holders)
         seats = local_seats(holder for holder in record.holders.values() if isinstance(holder, Model))
-        loaded = await self.pool.load([self._entry(game, used) for used in models], seats)
+        loaded = await self.pool.load(self._entries(f"Game {game}", record.holders), seats)
         players = players_for(record.header, record.holders, dict(zip(models, loaded, strict=True)), person)
         return Table(self.library, game, players)
+
+    async def branch(self, branch: Branch) -> GameId:
+        """Saves it as a game of its own, to be resumed. Its models are loaded, to record what they are."""
+        then, joining, entries = self._planned(branch)
+        seats = local_seats(
+            each for each in {**then.holders, **joining}.values() if isinstance(each, Team | Model)
+        )
+        loaded = zip(entries, await self.pool.load(entries, seats), strict=True)
+        used = {entry: model_used(entry, model) for entry, model in loaded}
+
+        def holder(seat: Seat) -> Holder:
+            """A model is compared with the one that it follows, so it remembers and is guarded alike."""
+            setup = Setup(assist=branch.assist)
+            if isinstance(old := then.holders.get(seat), Model):
+                setup = Setup(assist=branch.assist, memory=old.memory, guard=old.guard)
+            return holder_for(joining[seat], setup, used)
+
+        parent = None if isinstance(branch.origin, View) else branch.origin
+        return self.library.create(reseated(then, {seat: holder(seat) for seat in joining}), parent)
 
     def close(self) -> None:
         self.pool.close()
@@ -85,12 +109,29 @@ class Lobby:
             raise WolfdeskError(f"Game {game} is over. Export it to read it, or play a new one.")
         machine_for(game, record)
         for seat in record.header.seats:
-            holder = record.holders.get(seat)
-            if holder is None or (isinstance(holder, Bot) and holder.name not in BOTS):
+            if not _can_play(record.holders.get(seat)):
                 raise WolfdeskError(f"Game {game} can be read but not resumed: nobody can take seat {seat}.")
         return record
 
-    def _entry(self, game: GameId, used: ModelUsed) -> Entry:
+    def _planned(self, branch: Branch) -> tuple[View, dict[Seat, Bot | Team | Person], list[Entry]]:
+        origin = branch.origin
+        then, joining = plan(
+            origin if isinstance(origin, View) else self.library.load(origin), branch, self.catalogue
+        )
+        for seat in then.header.seats:
+            if seat not in joining and not _can_play(then.holders.get(seat)):
+                raise WolfdeskError(
+                    f"Whoever held seat {seat} cannot play here. Give that seat a model or a bot."
+                )
+        staying = {seat: holder for seat, holder in then.holders.items() if seat not in joining}
+        entries = self._entries("This game" if isinstance(origin, View) else f"Game {origin}", staying)
+        entries += [team.speaker for team in joining.values() if isinstance(team, Team)]
+        return then, joining, list(dict.fromkeys(entries))
+
+    def _entries(self, game: str, holders: Mapping[Seat, Holder]) -> list[Entry]:
+        return [self._entry(game, used) for used in models_of(holders)]
+
+    def _entry(self, game: str, used: ModelUsed) -> Entry:
         """A record may be a stranger's, so all of it is checked, and it never says where a server is."""
         keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
         keys["model"] = used.source
@@ -99,11 +140,15 @@ class Lobby:
             # An export keeps only the last part of a path.
             if not (own and own.backend == used.backend and used.source in (own.model, Path(own.model).name)):
                 raise WolfdeskError(
-                    f"Game {game} was played with {used.source!r} on a server. To go on, give {own_file()} "
+                    f"{game} was played with {used.source!r} on a server. To go on, give {own_file()} "
                     f"an entry named {used.name!r} with that model and the backend {used.backend!r}."
                 )
             # The context is the server's as it is now, so that changing it mends a game that overflowed.
             keys |= own.model_dump(
                 include={"model", "revision", "base_url", "api_key_env", "timeout", "context"}
             )
-        return validated(Entry, keys, f"Game {game} can be read but not resumed. Its model {used.name!r}")
+        return validated(Entry, keys, f"{game} can be read but not resumed. Its model {used.name!r}")
+
+
+def _can_play(holder: Holder | None) -> bool:
+    return holder.name in BOTS if isinstance(holder, Bot) else holder is not None

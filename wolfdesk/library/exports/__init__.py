@@ -13,24 +13,43 @@ from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports import markdown, page, spreadsheet
+from wolfdesk.library.exports.chronicle import Chronicle
+from wolfdesk.library.exports.days import EVERY_DAY, Days
 
-_WRITERS = {"md": markdown.write, "html": page.write, "jsonl": jsonl.write, "csv": spreadsheet.write}
-FORMATS = tuple(_WRITERS)
-"""By name, which is also the file's extension."""
+_READABLE = {
+    "md": markdown.write,
+    "zenn": markdown.write_folded,
+    "html": page.write,
+    "csv": spreadsheet.write,
+}
+RECORDS = {"jsonl": jsonl.write}
+"""The formats that are read back in, and so begin with the deal."""
+FORMATS = ("md", "html", "jsonl", "csv", "zenn")
+SUFFIXES = {name: name for name in FORMATS} | {"zenn": "md"}
 _ALIASES = {"markdown": "md", "htm": "html"}
 
 
-def export(record: View, format: str, viewer: Viewer | None = None) -> bytes:
+def export(record: View, format: str, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> bytes:
     """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
     name = _ALIASES.get(fold(format), fold(format))
     if name not in FORMATS:
         raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(FORMATS)}.")
-    return _WRITERS[name](disclosed(record, viewer)).encode()
+    view = disclosed(record, viewer)
+    if days != EVERY_DAY and not any(event.day in days for event in view.events):
+        raise WolfdeskError(f"This game has no such day. Choose from its days, up to {view.board.day}.")
+    if name in _READABLE:
+        return _READABLE[name](Chronicle(view, days)).encode()
+    if days.first > 1:
+        raise WolfdeskError(
+            f"A file in the {name} format begins with the deal, so that it can be imported. "
+            f"Start from day 0, or use one of {', '.join(_READABLE)}."
+        )
+    return RECORDS[name](days.until_last(view)).encode()
 
 
-def save(record: View, format: str, path: Path, viewer: Viewer | None = None) -> None:
+def save(record: View, format: str, path: Path, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> None:
     """The file ends up whole, or as it was."""
-    data = export(record, format, viewer)
+    data = export(record, format, viewer, days)
     try:
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             # Replacing would destroy a pipe or a device, and would get round a file's write protection.

@@ -4,23 +4,25 @@ Its strings are raw. Each format escapes them in its own way.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import ballot_of
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase
 from wolfdesk.game.holder import Holder, Person
-from wolfdesk.game.notes import Draft, Mended, Note, Thought
+from wolfdesk.game.notes import Draft, Mended, Note, Suspicion, Thought
 from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.codec import TYPE_NAMES
+from wolfdesk.library.exports.days import EVERY_DAY, Days
 from wolfdesk.library.standing import final_cards, winners
 
 _INSTEAD = {ev.CentreSeen: Instead.CENTRE, ev.CardKept: Instead.KEEP, ev.PeaceVote: Instead.PEACE}
 _Vote = ev.Vote | ev.PeaceVote
+_CHIEF_SUSPECTS = 3
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,10 @@ class Line:
     mend: str
     """Empty unless the words were repaired or came from the phrasebook."""
     asides: tuple[Aside, ...]
+    readouts: tuple[tuple[Player, str], ...]
+    """Whom the player suspected just then, with every chance."""
+    bid: str = ""
+    """What a speaker bid for the floor. The bids that lost are left to JSON Lines."""
 
     @property
     def kind(self) -> str:
@@ -125,10 +131,14 @@ class Day:
     players: dict[Seat, Player]
     """At dawn; for day 0, once the cards are dealt."""
     sections: list[Section]
+    suspicions: list[tuple[Player, str]]
+    """Each player's chief suspects, at their last readout of the day."""
 
 
 class Chronicle:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, days: Days = EVERY_DAY) -> None:
+        whole, view = view, days.until_last(view)
+        self._goes_on = len(view.events) < len(whole.events)
         self.view = view
         self.words = phrases(view.header.language, "export")
         self.narrator = Narrator(view.header)
@@ -138,12 +148,12 @@ class Chronicle:
         self.players = self._players_after(len(view.events))
         """As the record ends."""
         by_day = groupby(range(len(view.events)), key=lambda index: view.events[index].day)
-        self.days = [self._day(number, list(indices)) for number, indices in by_day]
+        self.days = [self._day(number, list(indices)) for number, indices in by_day if number in days]
 
     @property
     def outcome(self) -> str:
         endings = (self.narrator.tell(event) for event in self.view.events if isinstance(event, ev.GameEnded))
-        return next(endings, str(self.words["unfinished"]))
+        return next(endings, str(self.words["continued" if self._goes_on else "unfinished"]))
 
     @property
     def verdict(self) -> list[str]:
@@ -188,20 +198,44 @@ class Chronicle:
         dawn = next((index for index in indices if isinstance(events[index], ev.PhaseBegan)), indices[-1])
         players = self._players_after(dawn + 1)
         sections = [Section(None, "")]
+        bids: dict[Seat, int] = {}
         for index in indices:
             event = events[index]
             if isinstance(event, ev.PhaseBegan):
                 sections.append(Section(event.phase, self.narrator.tell(event)))
+            elif isinstance(event, ev.BidMade):
+                bids[event.seat] = event.urge
             elif not isinstance(event, ev.GameEnded):
-                sections[-1].lines.append(self._line(event, self.view.notes_on(index), players))
+                line = self._line(event, self.view.notes_on(index), players)
+                if isinstance(event, ev.Speech) and event.speaker in bids:
+                    line = replace(
+                        line, bid=self.words["bid"].format(urge=bids[event.speaker], most=ev.MOST_URGE)
+                    )
+                sections[-1].lines.append(line)
+                bids = {}
+        notes = (note for index in indices for note in self.view.notes_on(index))
+        last = {n.seat: self._suspects(n, _CHIEF_SUSPECTS) for n in notes if isinstance(n, Suspicion)}
+        suspicions = [(players[seat], suspects) for seat, suspects in sorted(last.items()) if suspects]
         title = self.words["day" if number else "prologue"].format(day=number)
-        return Day(number, title, players, [section for section in sections if section.lines])
+        return Day(number, title, players, [section for section in sections if section.lines], suspicions)
 
     def _line(self, event: Event, notes: tuple[Note, ...], players: dict[Seat, Player]) -> Line:
         seat = next((getattr(event, key) for key in ("speaker", "voter", "seat") if hasattr(event, key)), 0)
         mends = self.narrator.listed(self.narrator.mend(n.how) for n in notes if isinstance(n, Mended))
         asides = (self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Draft))
-        return Line(event, players.get(seat), self.narrator.tell(event), mends, tuple(asides))
+        readouts = (
+            (players[n.seat], self._suspects(n)) for n in notes if isinstance(n, Suspicion) and n.chances
+        )
+        return Line(
+            event, players.get(seat), self.narrator.tell(event), mends, tuple(asides), tuple(readouts)
+        )
+
+    def _suspects(self, note: Suspicion, most: int | None = None) -> str:
+        named = zip(self.view.header.names, note.chances, strict=False)
+        chances = sorted(
+            ((name, chance) for name, chance in named if chance is not None), key=lambda row: -row[1]
+        )
+        return self.narrator.listed(f"{name} {chance:.0%}" for name, chance in chances[:most])
 
     def _aside(self, note: Thought | Draft, player: Player) -> Aside:
         if isinstance(note, Thought):

@@ -58,7 +58,7 @@ class _Colophon:
                 if isinstance(note, Seated):
                     name = self._narrator.name(note.seat)
                     since = self._words["since"].format(name=name, day=event.day)
-                    seats.setdefault(note.holder, []).append(since if event.day else name)
+                    seats.setdefault(note.holder, []).append(since if index else name)
         for holder, names in seats.items():
             facts = self._facts({"seats": self._narrator.listed(names)})
             if isinstance(holder, Model):

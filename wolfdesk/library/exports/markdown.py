@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import View
 from wolfdesk.library.exports.chronicle import Chronicle, Line, Player, Section
 from wolfdesk.library.exports.colophon import colophon
 from wolfdesk.library.plain import one_line, plain
@@ -19,12 +18,18 @@ _LINKABLE = re.compile(r"//|(?i:www\.)|@\w|\w\.([a-z]{2}|[A-Z]{2})|:[\w+-]{1,40}
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 
 
-def write(view: View) -> str:
-    return "\n\n".join(_Markdown(Chronicle(view)).blocks()) + "\n"
+def write(chronicle: Chronicle) -> str:
+    return "\n\n".join(_Markdown(chronicle, folded=False).blocks()) + "\n"
+
+
+def write_folded(chronicle: Chronicle) -> str:
+    """For Zenn: the talk and the settings open on a click, and the votes and deaths stay in sight."""
+    return "\n\n".join(_Markdown(chronicle, folded=True).blocks()) + "\n"
 
 
 class _Markdown:
-    def __init__(self, chronicle: Chronicle) -> None:
+    def __init__(self, chronicle: Chronicle, *, folded: bool) -> None:
+        self._folded = folded
         self._chronicle = chronicle
         self._words = chronicle.words
 
@@ -40,15 +45,23 @@ class _Markdown:
                 yield self._roster(day.players)
             for section in day.sections:
                 yield from self._section(section)
+            if day.suspicions:
+                table = self._table(["name", "suspects"], ([who.name, whom] for who, whom in day.suspicions))
+                yield from self._under("###", self._words["suspicions"], [table])
         yield f"## {self._words['result']}"
         yield f"**{chronicle.outcome}**"
         yield from map(_inline, chronicle.verdict)
         yield self._roster(chronicle.players)
-        yield f"## {self._words['settings']}"
-        for panel in colophon(chronicle):
+        yield from self._under("##", self._words["settings"], self._settings())
+        yield chronicle.caveat
+
+    def _under(self, level: str, heading: str, blocks: Iterable[str]) -> list[str]:
+        return [f":::details {heading}", *blocks, ":::"] if self._folded else [f"{level} {heading}", *blocks]
+
+    def _settings(self) -> Iterator[str]:
+        for panel in colophon(self._chronicle):
             yield f"### {_inline(panel.title)}"
             yield self._table(["item", "value"], panel.facts)
-        yield chronicle.caveat
 
     def _roster(self, players: dict[Seat, Player]) -> str:
         columns = ["name", *self._chronicle.role_columns, "alive", "model"]
@@ -62,12 +75,19 @@ class _Markdown:
 
     def _section(self, section: Section) -> Iterator[str]:
         narrator = self._chronicle.narrator
-        if section.heading:
+        lines = section.beyond_tally
+        talk = max((count for count, line in enumerate(lines, 1) if line.spoken), default=0)
+        if section.heading and talk and not section.tally:
+            yield from self._under(
+                "###", section.heading, (b for line in lines[:talk] for b in self._line(line))
+            )
+            lines = lines[talk:]
+        elif section.heading:
             yield f"### {section.heading}"
         if tally := section.tally:
             rows = ([narrator.target(to), str(len(voters)), narrator.names(voters)] for to, voters in tally)
             yield self._table(["name", "votes", "voters"], rows)
-        for line in section.beyond_tally:
+        for line in lines:
             yield from self._line(line)
 
     def _line(self, line: Line) -> Iterator[str]:
@@ -83,7 +103,7 @@ class _Markdown:
                 yield _quote(aside.text)
 
     def _tags(self, line: Line) -> list[str]:
-        return [self._words["kind"]["whisper"] if line.kind == "whisper" else "", line.mend]
+        return [self._words["kind"]["whisper"] if line.kind == "whisper" else "", line.bid, line.mend]
 
     def _tagged(self, markup: str, *tags: str) -> str:
         listed = self._chronicle.narrator.listed(_inline(tag) for tag in tags if tag)

@@ -9,7 +9,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from wolfdesk.game.view import View
 from wolfdesk.library.exports.chronicle import Chronicle
 from wolfdesk.library.exports.colophon import colophon
 from wolfdesk.library.plain import plain
@@ -18,14 +17,13 @@ from wolfdesk.paths import ASSETS
 _TEMPLATES = ASSETS / "templates"
 
 
-def write(view: View) -> str:
-    chronicle = Chronicle(view)
+def write(chronicle: Chronicle) -> str:
     style = (_TEMPLATES / "game.css").read_text(encoding="utf-8")
     # A portrait is looked up among the shipped ones and never joined to a path: it may come from an import.
     shipped = {path.stem: path for path in (ASSETS / "portraits").glob("*.svg")}
     portraits = {
         seat: _inlined(shipped[character.portrait], f"seat{seat}-")
-        for seat, character in enumerate(view.header.characters, 1)
+        for seat, character in enumerate(chronicle.view.header.characters, 1)
         if character.portrait in shipped
     }
     page = _template().render(

@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from wolfdesk.game.view import View
 from wolfdesk.library.exports.chronicle import Chronicle, Line
 from wolfdesk.library.exports.colophon import colophon
 from wolfdesk.library.plain import plain
@@ -16,8 +15,7 @@ _LONGEST_CELL = 16_000
 """Excel's limit is 32,767 UTF-16 units, and a character may take two. The rest goes in the rows below."""
 
 
-def write(view: View) -> str:
-    chronicle = Chronicle(view)
+def write(chronicle: Chronicle) -> str:
     columns = (
         "day",
         "phase",
@@ -67,6 +65,8 @@ def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
     }
     for aside in line.asides:
         yield aside.player.cells | {"kind": kinds[aside.kind], "text": aside.text, "faults": aside.faults}
+    for player, suspects in line.readouts:
+        yield player.cells | {"kind": kinds["suspicion"], "text": suspects}
 
 
 def _cells(text: str) -> list[str]:

@@ -1,0 +1,176 @@
+"""Which games there are, and how each stands.
+
+The tables know every secret. So a game that a person may still be playing is read, and is listed, filtered
+and searched as `disclosed` gives it.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import Viewer
+from wolfdesk.game.holder import Person
+from wolfdesk.game.roles import Seat, Winner
+from wolfdesk.game.view import Language
+from wolfdesk.library import rows
+from wolfdesk.library.codec import dumps, loads
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.library.rows import GameId
+from wolfdesk.library.search import hits, searchable, words_in
+
+Status: TypeAlias = Literal["finished", "unfinished"]
+
+_WITH_A_PERSON = f"instr(models, '{dumps(Person().name)}') > 0"
+_GUARDED = f"(winner IS NULL AND {_WITH_A_PERSON})"
+
+
+@dataclass(frozen=True)
+class Summary:
+    game: GameId
+    created: datetime
+    """When it entered this library."""
+    village: str
+    language: Language
+    seats: int
+    models: tuple[str, ...]
+    """Each model or bot that has held a seat, in alphabetical order, which tells nothing of the seats."""
+    viewer: Viewer
+    days: int
+    winner: Winner | None
+    confined_to: Seat | None = None
+    """A person who is still playing. `models` and `days` are then as that seat knows them."""
+    imported: bool = False
+    parent: GameId | None = None
+    """The game that it branched from, which may since have been deleted."""
+    deleted: datetime | None = None
+
+    @property
+    def status(self) -> Status:
+        return "finished" if self.winner else "unfinished"
+
+
+@dataclass(frozen=True)
+class Query:
+    """A game must meet all of it. None asks nothing."""
+
+    text: str = ""
+    """Words that one speech, whisper or thought holds."""
+    village: str | None = None
+    """Its whole name, in any width or case, as is `model`."""
+    model: str | None = None
+    language: Language | None = None
+    outcome: Status | Winner | None = None
+    mine: bool | None = None
+    """A person sat in it here."""
+    imported: bool | None = None
+    deleted: bool = False
+
+
+@dataclass(frozen=True)
+class Facets:
+    """What there is to filter by."""
+
+    villages: tuple[str, ...]
+    models: tuple[str, ...]
+
+
+def summaries(db: sqlite3.Connection, games: Sequence[GameId]) -> list[Summary]:
+    """In the order given, less any that are gone."""
+    found = db.execute(
+        "SELECT games.id, created, village, language, seats, models, viewer, day, winner, imported,"
+        " games.parent, deleted FROM json_each(?) AS wanted CROSS JOIN games ON games.id = wanted.value"
+        " ORDER BY wanted.key",
+        (dumps(list(games)),),
+    )
+    return [_discreet(db, _summary(row)) for row in found.fetchall()]
+
+
+def filtered(db: sqlite3.Connection, query: Query) -> list[GameId]:
+    """Newest first, by all of the query but its text."""
+    ended = query.outcome in ("finished", "unfinished")
+    tests = {
+        "(deleted IS NOT NULL) = ?": query.deleted,
+        "language = ?": query.language,
+        "(winner IS NOT NULL) = ?": query.outcome == "finished" if ended else None,
+        "winner = ?": None if ended else query.outcome,
+        f"({_WITH_A_PERSON} AND NOT imported) = ?": query.mine,
+        "imported = ?": query.imported,
+    }
+    asked = {test: value for test, value in tests.items() if value is not None}
+    found = db.execute(
+        f"SELECT id, village, models, {_GUARDED} FROM games WHERE {' AND '.join(asked)} ORDER BY id DESC",
+        list(asked.values()),
+    ).fetchall()
+    if query.village is not None:
+        villages = {name for name in {row[1] for row in found} if _among(query.village, [name])}
+        found = [row for row in found if row[1] in villages]
+    if (model := query.model) is not None:
+        casts = {cast for cast in {row[2] for row in found} if _among(model, loads(cast))}
+        found = [row for row in found if row[2] in casts]
+        found = [row for row in found if not row[3] or _among(model, summaries(db, row[:1])[0].models)]
+    return [row[0] for row in found]
+
+
+def saying(db: sqlite3.Connection, games: Sequence[GameId], text: str) -> list[GameId]:
+    """Those of the games with a line that holds every word, newest first."""
+    words = words_in(text)
+    found = db.execute(
+        f"SELECT id, {_GUARDED} FROM games WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS"
+        f" (SELECT 1 FROM lines WHERE game = games.id{' AND instr(text, ?)' * len(words)}) ORDER BY id DESC",
+        (dumps(list(games)), *words),
+    )
+    return [game for game, guarded in found.fetchall() if not guarded or _openly_says(db, game, text)]
+
+
+def facets(db: sqlite3.Connection) -> Facets:
+    found = db.execute(
+        f"SELECT DISTINCT village, models, CASE WHEN {_GUARDED} THEN id END FROM games WHERE deleted IS NULL"
+    ).fetchall()
+    casts = [loads(models) for _, models, guarded in found if not guarded]
+    casts += [summary.models for summary in summaries(db, [row[2] for row in found if row[2]])]
+    models = {name for cast in casts for name in cast} - {Person().name}
+    return Facets(tuple(sorted({row[0] for row in found})), tuple(sorted(models)))
+
+
+def _summary(row: sqlite3.Row) -> Summary:
+    game, created, village, language, seats, models, viewer, day, winner, imported, parent, deleted = row
+    return Summary(
+        game,
+        datetime.fromisoformat(created),
+        village,
+        language,
+        seats,
+        tuple(loads(models)),
+        rows.viewer_in(viewer),
+        day,
+        winner and Winner(winner),
+        imported=bool(imported),
+        parent=parent,
+        deleted=deleted and datetime.fromisoformat(deleted),
+    )
+
+
+def _discreet(db: sqlite3.Connection, summary: Summary) -> Summary:
+    if summary.winner or Person().name not in summary.models:
+        return summary
+    try:
+        record = rows.load(db, summary.game)
+        view = disclosed(record)
+    except (ValueError, WolfdeskError):
+        return replace(summary, models=(Person().name,))
+    models = tuple(sorted(rows.holder_names(view.notes)))
+    return replace(summary, models=models, days=view.board.day, confined_to=record.confined_to)
+
+
+def _openly_says(db: sqlite3.Connection, game: GameId, text: str) -> bool:
+    with suppress(ValueError, WolfdeskError):
+        return any(hits(disclosed(rows.load(db, game)), text))
+    return False
+
+
+def _among(typed: str, names: Sequence[str]) -> bool:
+    return searchable(typed) in map(searchable, names)

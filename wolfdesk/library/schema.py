@@ -1,0 +1,98 @@
+"""The library's tables, as the steps that make them. A new file takes every step, and an old one the rest."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+
+from wolfdesk.library.search import searchable
+
+_FIRST = (
+    # The columns from `village` on repeat what the header and events say, so that a listing reads neither.
+    """CREATE TABLE games (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        created TEXT NOT NULL,
+        header TEXT NOT NULL,
+        viewer TEXT NOT NULL,
+        village TEXT NOT NULL,
+        language TEXT NOT NULL,
+        seats INTEGER NOT NULL,
+        models TEXT NOT NULL DEFAULT '[]',
+        length INTEGER NOT NULL DEFAULT 0,
+        day INTEGER NOT NULL DEFAULT 0,
+        winner TEXT,
+        fingerprint INTEGER NOT NULL DEFAULT 0
+    )""",
+    """CREATE TABLE events (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        event TEXT NOT NULL,
+        PRIMARY KEY (game, number)
+    )""",
+    """CREATE TABLE notes (
+        id INTEGER PRIMARY KEY,
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        anchor INTEGER NOT NULL,
+        note TEXT NOT NULL
+    )""",
+    "CREATE INDEX notes_of_game ON notes (game)",
+    """CREATE TABLE held (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        seat INTEGER NOT NULL,
+        answer TEXT NOT NULL,
+        notes TEXT NOT NULL,
+        PRIMARY KEY (game, seat)
+    )""",
+)
+_LINES = """lines (
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    PRIMARY KEY (game, text)
+) WITHOUT ROWID"""
+"""Each speech, whisper and thought, folded for searching. A game's lines lie together on the disk."""
+_WAS_IMPORTED = "viewer != 'all'"
+"""All that version 1 tells of it."""
+
+
+def _first(db: sqlite3.Connection) -> None:
+    for statement in _FIRST:
+        db.execute(statement)
+
+
+def _second(db: sqlite3.Connection) -> None:
+    for column in ("imported INTEGER NOT NULL DEFAULT 0", "parent INTEGER", "deleted TEXT"):
+        db.execute(f"ALTER TABLE games ADD COLUMN {column}")
+    db.execute(f"UPDATE games SET imported = 1 WHERE {_WAS_IMPORTED}")
+    db.execute(f"CREATE TABLE {_LINES}")
+    db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
+
+
+STEPS = (_first, _second)
+
+
+def disguise(db: sqlite3.Connection) -> None:
+    """Makes a version 1 file read as version 2 without writing to it: temporary names hide the file's own."""
+    db.execute("PRAGMA temp_store = MEMORY")
+    db.execute("PRAGMA foreign_keys = OFF")
+    with db:
+        db.execute("BEGIN")
+        db.execute(
+            f"CREATE TEMP VIEW games AS SELECT *, {_WAS_IMPORTED} AS imported, NULL AS parent,"
+            " NULL AS deleted FROM main.games"
+        )
+        db.execute(f"CREATE TEMP TABLE {_LINES}")
+        db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
+
+
+def _said(db: sqlite3.Connection) -> Iterator[tuple[int, str]]:
+    for column in ("event", "note"):
+        rows = db.execute(
+            f"SELECT game, CAST({column} AS BLOB) FROM {column}s"
+            f" WHERE instr({column}, '\"text\"') AND game IN (SELECT id FROM games)"
+        )
+        for game, stored in rows:
+            # A damaged game must not hold the others back.
+            with suppress(ValueError, KeyError, TypeError, AttributeError):
+                item = json.loads(stored)
+                if item["type"] in ("speech", "whisper", "thought"):
+                    yield game, searchable(item["text"])

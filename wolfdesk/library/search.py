@@ -1,0 +1,96 @@
+"""Finding words in what was said and thought.
+
+A word is any run of characters, wherever it stands. Japanese has no spaces to cut words at, and an index of
+trigrams would miss 人狼 and 狼.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.events import Event, Speech, Whisper
+from wolfdesk.game.notes import Note, Thought
+from wolfdesk.game.view import View
+from wolfdesk.library.codec import TYPE_NAMES
+from wolfdesk.library.plain import one_line
+
+LONGEST_QUERY = 200
+_LEAD = 20
+_SNIPPET = 200
+_LETTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*")
+"""With its accents or voicing marks, which folding joins to it."""
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+@dataclass(frozen=True)
+class Hit:
+    at: int
+    """How many of the view's events have happened once the line is said."""
+    day: int
+    speaker: str
+    kind: str
+    """`speech`, `whisper` or `thought`."""
+    snippet: str
+    marks: tuple[tuple[int, int], ...]
+    """Where in the snippet the words stand, in order."""
+
+
+def searchable(text: str) -> str:
+    """Width, case and the curl of a quotation mark make no difference."""
+    return fold(one_line(text)).translate(_QUOTES)
+
+
+def words_in(query: str) -> list[str]:
+    if len(query) > LONGEST_QUERY:
+        raise WolfdeskError(f"A search has at most {LONGEST_QUERY} characters. Use fewer words.")
+    return list(dict.fromkeys(searchable(query).split()))
+
+
+def lines_in(items: Iterable[Event | Note]) -> set[str]:
+    return {searchable(item.text) for item in items if isinstance(item, Speech | Whisper | Thought)}
+
+
+def hits(view: View, query: str) -> Iterator[Hit]:
+    """Each line of the view that holds every word."""
+    words = words_in(query)
+    for index, event in enumerate(view.events if words else ()):
+        for item in (event, *view.notes_on(index)):
+            if isinstance(item, Speech | Whisper | Thought):
+                text = searchable(item.text)
+                if all(word in text for word in words):
+                    name = one_line(
+                        view.header.name(item.seat if isinstance(item, Thought) else item.speaker)
+                    )
+                    yield Hit(index + 1, event.day, name, TYPE_NAMES[type(item)], *_snippet(item.text, words))
+
+
+def _snippet(text: str, words: Sequence[str]) -> tuple[str, tuple[tuple[int, int], ...]]:
+    text = one_line(text)
+    spans = _spans(text, words)
+    if spans and spans[0][0] > _LEAD:
+        text = f"…{text[spans[0][0] - _LEAD :]}"
+    if len(text) > _SNIPPET:
+        text = f"{text[:_SNIPPET]}…"
+    return text, _spans(text, words)
+
+
+def _spans(text: str, words: Sequence[str]) -> tuple[tuple[int, int], ...]:
+    """Folding changes lengths, so each folded character remembers the letter that it came from."""
+    letters = [
+        (character, letter.span())
+        for letter in _LETTER.finditer(text)
+        for character in unicodedata.normalize("NFKC", letter[0]).casefold().translate(_QUOTES)
+    ]
+    folded = "".join(character for character, _ in letters)
+    spans: list[tuple[int, int]] = []
+    for first, last in sorted(
+        found.span() for word in words for found in re.finditer(re.escape(word), folded)
+    ):
+        start, end = letters[first][1][0], letters[last - 1][1][1]
+        if spans and start <= spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        spans.append((start, end))
+    return tuple(spans)

@@ -1,0 +1,154 @@
+"""A new game that shares another's past, with other players in any of its seats."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
+from wolfdesk.game.holder import Assist, Bot, Holder, Person
+from wolfdesk.game.machine import DivergenceError, Machine
+from wolfdesk.game.notes import Seated
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import GameId
+from wolfdesk.lobby.setup import BOTS, Team
+
+_VOTE = ev.Vote | ev.PeaceVote
+_NIGHT_ACTION = ev.Divination | ev.Guarding | ev.CardSeen | ev.CentreSeen | ev.Swapped | ev.CardKept
+
+
+@dataclass(frozen=True)
+class Branch:
+    origin: GameId | View
+    """A game in the library, or the whole record of one that is not."""
+    at: int | None = None
+    """How many of the whole record's events have happened. None is its end. `past` says what is kept."""
+    seats: Mapping[Seat, str] = field(default_factory=dict)
+    """A model, a bot or `human` for each seat that changes hands."""
+    assist: Assist | None = None
+    """For the models that join. None leaves it to the catalogue."""
+
+
+def forks(record: View) -> list[int]:
+    """The lengths at which a game can be taken up: before each speech, ballot, night and round of bids.
+
+    Never between two secret answers, since a change of seats must hang on an event that everyone sees.
+    """
+    events, lengths = record.events, []
+    open_ = True
+    for index, event in enumerate(events):
+        if open_ and _answered_by(event) and not isinstance(events[index - 1], _VOTE):
+            lengths.append(index)
+        open_ = event.audience == PUBLIC or (open_ and not _answered_by(event))
+    return [*lengths, len(events)] if open_ and not record.board.winner else lengths
+
+
+def place_in(record: View, viewer: Viewer, at: int) -> int:
+    """Counts a moment of one viewer's in the whole record: up to the next thing that they would see."""
+    seen = [index for index, event in enumerate(record.events) if sees(viewer, event.audience)]
+    return seen[at] if at < len(seen) else len(record.events)
+
+
+def past(record: View, at: int | None) -> View:
+    """The game as it stood before the next answer after that moment, or else at the fork before it."""
+    if person := record.confined_to:
+        raise WolfdeskError(
+            f"{one_line(record.header.name(person))} is still playing this game, and a branch would give its "
+            "roles away. Finish the game first."
+        )
+    if record.viewer != ALL or record.header.seed is None:
+        raise WolfdeskError(
+            "This game was imported without its seed or its secrets, so it cannot be branched. "
+            "Choose one that Wolfdesk played."
+        )
+    lengths = forks(record)
+    answers = (index for index, event in enumerate(record.events) if _answered_by(event))
+    at = next((index for index in answers if at is not None and index >= at), len(record.events))
+    length = max((each for each in lengths if each <= at), default=0)
+    then = record if length == len(record.events) else _cut(record, length)
+    try:
+        Machine.replay(record.header.village, record.header.seed, then.events)
+    except DivergenceError as error:
+        raise WolfdeskError(f"This game can be read but not branched: {error}.") from error
+    return then
+
+
+def plan(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict[Seat, Bot | Team | Person]]:
+    """The past that the branch shares, and who joins it. All is checked before anything is loaded."""
+    then = past(record, branch.at)
+    joining: dict[Seat, Bot | Team | Person] = {}
+    for seat, name in branch.seats.items():
+        if seat not in record.header.seats:
+            raise WolfdeskError(
+                f"There is no seat {seat}: this game has seats 1 to {len(record.header.seats)}."
+            )
+        word = fold(name)
+        joining[seat] = (
+            Person() if word == Person().name else Bot(word) if word in BOTS else Team(catalogue.find(name))
+        )
+    mine = [seat for seat, joiner in joining.items() if joiner == Person()]
+    if len(mine) > 1:
+        raise WolfdeskError("One screen keeps one person's secrets. Give `human` to only one seat.")
+    if mine and mine[0] not in then.board.alive:
+        name = one_line(record.header.name(mine[0]))
+        raise WolfdeskError(f"{name} is dead by then. Take another seat, or an earlier moment.")
+    if mine and then.person:
+        joining.setdefault(then.person, Bot("logic"))
+    joining = {seat: joiner for seat, joiner in joining.items() if joiner != then.holders.get(seat)}
+    night = _first_night(then)
+    if any(_answered_by(event) in _swapped_with_a_person(then, joining) for event in night):
+        then = past(record, forks(then)[-2])
+    return then, joining
+
+
+def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
+    """Each newcomer gives every answer after the event that their `Seated` note hangs on."""
+    public = [index for index, event in enumerate(then.events) if event.audience == PUBLIC]
+    early = _swapped_with_a_person(then, holders) if _first_night(then) else set()
+    anchors = {seat: public[-2 if seat in early else -1] for seat in holders}
+    if not any(map(_answered_by, then.events)):
+        anchors = dict.fromkeys(holders, 0)
+    kept = [
+        note
+        for note in then.notes
+        if not (isinstance(note, Seated) and note.seat in anchors and note.anchor >= anchors[note.seat])
+    ]
+    seated = [Seated(seat, holder, anchor=anchors[seat]) for seat, holder in holders.items()]
+    return replace(then, notes=tuple(sorted([*kept, *seated], key=lambda note: note.anchor)))
+
+
+def _first_night(then: View) -> tuple[Event, ...]:
+    """Its events, if the game stands at the first dawn.
+
+    That dawn is kept from a person until they have played up to it, and so would be a note that hung on it.
+    So a person comes or goes at nightfall, and the night is played again if their seat acted in it.
+    """
+    if then.short_of_first_dawn() is then:
+        return ()
+    return then.events[
+        max(index for index, event in enumerate(then.events[:-1]) if event.audience == PUBLIC) :
+    ]
+
+
+def _swapped_with_a_person(then: View, joining: Mapping[Seat, object]) -> set[Seat]:
+    return {seat for seat, joiner in joining.items() if Person() in (joiner, then.holders.get(seat))}
+
+
+def _answered_by(event: Event) -> Seat | None:
+    match event:
+        case ev.Speech() | ev.Whisper():
+            return event.speaker
+        case ev.Vote() | ev.PeaceVote() | ev.AttackVote():
+            return event.voter
+        case ev.Divination(granted=True):
+            return None
+    return event.seat if isinstance(event, _NIGHT_ACTION | ev.BidMade) else None
+
+
+def _cut(record: View, length: int) -> View:
+    notes = tuple(note for note in record.notes if note.anchor < length)
+    return replace(record, events=record.events[:length], notes=notes)
