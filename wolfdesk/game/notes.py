@@ -117,4 +117,31 @@ class Prompted(_Note):
     """How many characters of the seat's last prompt come before `text`."""
 
 
-Note: TypeAlias = Seated | Thought | Draft | Mended | Cost | Suspicion | Prompted
+@dataclass(frozen=True)
+class Numbered(_Note):
+    """How an AIWolf server counted a spoken line, which no rule of ours would restore."""
+
+    number: int
+    turn: int
+    time: int | None = None
+    """Unix seconds, in a speak-anytime game."""
+
+
+@dataclass(frozen=True)
+class Unnamed(_Note):
+    """The seat's AIWolf log gave it no name, as none did before 2025, so it goes by `Agent[NN]`."""
+
+
+@dataclass(frozen=True)
+class Logged(_Note):
+    """A line of an AIWolf log that no event tells, such as a night with no attack. It follows its event.
+
+    One that is about nobody is kept under seat 1.
+    """
+
+    text: str
+
+
+Note: TypeAlias = (
+    Seated | Thought | Draft | Mended | Cost | Suspicion | Prompted | Numbered | Unnamed | Logged
+)

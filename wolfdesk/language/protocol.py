@@ -38,6 +38,10 @@ class ProtocolError(WolfdeskError):
     """Text that the grammar does not allow."""
 
 
+class TooDeepError(ProtocolError):
+    """Refused wherever it stands, even where other text would pass as plain speech."""
+
+
 def agent(who: Agent) -> str:
     return ANY if who == ANY else f"Agent[{who:02}]"
 
@@ -51,6 +55,10 @@ def parse(text: str, speaker: Seat | None = None) -> Statement:
     """In any case or width. A subject that could have been left out, `speaker` included, becomes None."""
     clean = unicodedata.normalize("NFKC", text).strip().upper()
     return _CONTROLS.get(clean) or _Parser(clean).whole(speaker)
+
+
+def seats_named(statement: Statement) -> set[Seat]:
+    return {int(seat) for seat in re.findall(r"Agent\[(\d+)\]", write(statement))}
 
 
 def _write(sentence: Sentence, understood: Agent | None) -> str:
@@ -189,7 +197,7 @@ class _Parser:
         self._one_of({"(": None})
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise ProtocolError(f"The sentence nests more than {MAX_DEPTH} levels deep. Split it up.")
+            raise TooDeepError(f"The sentence nests more than {MAX_DEPTH} levels deep. Split it up.")
 
     def _close(self, sentence: Sentence) -> Sentence:
         self._one_of({")": None})

@@ -68,6 +68,9 @@ NOTES: Mapping[str, type[Note]] = {
     "cost": nt.Cost,
     "suspicion": nt.Suspicion,
     "prompted": nt.Prompted,
+    "numbered": nt.Numbered,
+    "unnamed": nt.Unnamed,
+    "logged": nt.Logged,
 }
 HOLDERS: Mapping[str, type[Holder]] = {"bot": Bot, "model": Model, "person": Person}
 _ANSWERS: Mapping[str, type[Words]] = {"words": Words}

@@ -1,19 +1,27 @@
 """Files and whole folders into the library, whatever their format."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import read_text
 from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
+from wolfdesk.library.aiwolf import log, server_log
+from wolfdesk.library.limits import LARGEST_FILE
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import GameId, Library
 
 SUFFIXES = (".jsonl", ".log", ".json")
 """What is taken from a folder. A file that is named outright is read whatever it is called."""
+_LOG = re.compile(r"\s*\d+,")
+# Inside a JSON string the quotes are escaped, so nobody's speech can match these.
+_SERVER_LOG = re.compile(r'"(?:agents|entries|win_side)"\s*:')
+_REALTIME = re.compile(r'"is_day"\s*:')
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,17 @@ def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[Progress]:
 
 
 def read(path: Path) -> View:
-    return jsonl.read(path)
+    """The contents decide the format. The name only decides whose complaint a stray file gets."""
+    text = read_text(path, LARGEST_FILE)
+    if not text.strip():
+        raise WolfdeskError(f"{path} is empty. Export or download the game again.")
+    if _LOG.match(text) or not (text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl")):
+        return log.parse(text, path)
+    if _REALTIME.search(text):
+        raise WolfdeskError(
+            f"{path} is the feed of the contest's live viewer. Import the same game's .log or .json instead."
+        )
+    return (server_log if _SERVER_LOG.search(text) else jsonl).parse(text, path)
 
 
 def _import(library: Library, path: Path) -> Outcome:

@@ -1,17 +1,14 @@
 """A view of a game as JSON Lines, out and back in. `docs/formats.md` describes the format."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import MEGABYTE, fold, read_text
-from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Viewer, sees
-from wolfdesk.game.notes import Note, Seated
+from wolfdesk.files import read_text
+from wolfdesk.game.events import ALL, MOST_URGE, PUBLIC, BidMade, Event, GameEnded, sees
+from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Seated, Suspicion
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import Header, View
+from wolfdesk.game.view import View
 from wolfdesk.language import protocol
 from wolfdesk.library.codec import (
     TYPE_NAMES,
@@ -26,16 +23,11 @@ from wolfdesk.library.codec import (
     read_header,
     write_header,
 )
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.limits import LARGEST_FILE, blaming, check_day, check_header, check_holder
 from wolfdesk.library.standing import final_cards, winners
 
 FORMAT = "wolfdesk"
-VERSION = 1
-LARGEST_FILE = 50 * MEGABYTE
-MOST_DAYS = 100
-LONGEST_NAME = 100
-LONGEST_MODEL_NAME = 1000
-_LONGEST_MESSAGE = 600
+VERSION = 2
 _REPEATED = ("role", "card", "won", "model")
 
 
@@ -51,13 +43,17 @@ def write(view: View) -> str:
 
 
 def read(path: Path) -> View:
+    return parse(read_text(path, LARGEST_FILE), path)
+
+
+def parse(whole: str, path: Path) -> View:
     # Only a newline ends a line: `splitlines` would also cut a speech at U+2028.
-    numbered = enumerate(read_text(path, LARGEST_FILE).split("\n"), 1)
+    numbered = enumerate(whole.split("\n"), 1)
     lines = [(number, text) for number, text in numbered if text.strip()]
     if not lines:
         raise WolfdeskError(f"{path} is empty. Export the game again with `--format jsonl`.")
     first, text = lines.pop(0)
-    with _blaming(path, first):
+    with blaming(path, f"line {first}"):
         opening, seats = _opening(text)
         if not lines:
             raise MalformedError("no events follow the header.")
@@ -66,7 +62,7 @@ def read(path: Path) -> View:
     events: list[Event] = []
     notes: list[Note] = []
     for anchor, (number, text) in enumerate(lines):
-        with _blaming(path, number):
+        with blaming(path, f"line {number}"):
             data = as_object(loads(text))
             if "format" in data:
                 raise MalformedError("a second game begins here, and a file holds only one.")
@@ -77,22 +73,15 @@ def read(path: Path) -> View:
 
     view = replace(opening, events=tuple(events), notes=tuple(notes))
     visible = set(replace(view, viewer=ALL).seen_by(view.viewer).notes)
+    prompts: dict[Seat, int] = {}
     for note in notes:
-        with _blaming(path, lines[note.anchor][0]):
-            _check_note(note, visible, view.viewer)
-    with _blaming(path, first):
+        with blaming(path, f"line {lines[note.anchor][0]}"):
+            if note not in visible:
+                raise MalformedError(f"view {view.viewer} cannot see this {TYPE_NAMES[type(note)]} note.")
+            _check_note(note, view, prompts)
+    with blaming(path, f"line {first}"):
         _check_seats(seats, view)
     return view
-
-
-@contextmanager
-def _blaming(path: Path, line: int) -> Iterator[None]:
-    try:
-        yield
-    except MalformedError as error:
-        cause = one_line(str(error))
-        cause = cause if len(cause) <= _LONGEST_MESSAGE else f"{cause[:_LONGEST_MESSAGE]}…"
-        raise WolfdeskError(f"{path}, line {line}: {cause} Nothing was imported from this file.") from error
 
 
 def _known(view: View, seat: Seat) -> Json:
@@ -115,12 +104,13 @@ def _opening(text: str) -> tuple[View, list[Json]]:
     version = data.pop("version", None)
     if version not in range(1, VERSION + 1):
         fix = "Update Wolfdesk." if isinstance(version, int) and version > VERSION else "Export it again."
-        raise MalformedError(f"the version is {quoted(version)}, and this Wolfdesk reads {VERSION}. {fix}")
+        known = f"this Wolfdesk reads 1 to {VERSION}"
+        raise MalformedError(f"the version is {quoted(version)}, and {known}. {fix}")
     viewer = data.pop("view", ALL)
     seats = [as_object(seat) for seat in as_list(data.pop("seats", None), "seats")]
     characters = [{key: seat[key] for key in seat if key not in _REPEATED} for seat in seats]
     header = read_header(data | {"seats": characters})
-    _check_header(header)
+    check_header(header)
     if viewer not in (ALL, PUBLIC) and not (type(viewer) is int and viewer in header.seats):
         raise MalformedError(f'the view is {quoted(viewer)}, which is not "all", "public" or a seat number.')
     if viewer != ALL and header.seed is not None:
@@ -128,38 +118,41 @@ def _opening(text: str) -> tuple[View, list[Json]]:
     return View(header, (), (), viewer), seats
 
 
-def _check_header(header: Header) -> None:
-    if len(header.seats) != header.village.size:
-        raise MalformedError(f"there are {len(header.seats)} seats in a village of {header.village.size}.")
-    taken = set()
-    for name in header.names:
-        if not name.strip() or len(name) > LONGEST_NAME:
-            raise MalformedError(f"the name {quoted(name)} must have 1 to {LONGEST_NAME} characters.")
-        if fold(name) in taken:
-            raise MalformedError(f"two players are called {quoted(name)}.")
-        taken.add(fold(name))
-
-
 def _check_event(event: Event, previous: Event | None, opening: View) -> None:
     if isinstance(previous, GameEnded):
         raise MalformedError("the game has already ended.")
-    if not 0 <= event.day <= MOST_DAYS:
-        raise MalformedError(f"the day is {quoted(event.day)}, and must be from 0 to {MOST_DAYS}.")
-    if previous and event.day < previous.day:
-        raise MalformedError(f"day {event.day} comes after day {previous.day}.")
+    check_day(event.day, previous.day if previous else 0)
     if not sees(opening.viewer, event.audience):
         raise MalformedError(f"view {opening.viewer} cannot see this {TYPE_NAMES[type(event)]} event.")
     for statement in getattr(event, "statements", ()):
-        for seat in map(int, re.findall(r"Agent\[(\d+)\]", protocol.write(statement))):
-            if seat not in opening.header.seats:
-                raise MalformedError(f"statements: there is no seat {seat}.")
+        if strangers := protocol.seats_named(statement).difference(opening.header.seats):
+            raise MalformedError(f"statements: there is no seat {min(strangers)}.")
+    if isinstance(event, BidMade) and not 0 <= event.urge <= MOST_URGE:
+        raise MalformedError(f"the urge is {quoted(event.urge)}, and must be from 0 to {MOST_URGE}.")
 
 
-def _check_note(note: Note, visible: set[Note], viewer: Viewer) -> None:
-    if note not in visible:
-        raise MalformedError(f"view {viewer} cannot see this {TYPE_NAMES[type(note)]} note.")
-    if isinstance(note, Seated) and len(note.holder.name) > LONGEST_MODEL_NAME:
-        raise MalformedError(f"a model's name is longer than {LONGEST_MODEL_NAME} characters.")
+def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
+    """`prompts` holds the length of each seat's last prompt, and is kept up to date."""
+    match note:
+        case Seated():
+            check_holder(note.holder)
+        case Suspicion():
+            if len(note.chances) not in (0, size := len(view.header.seats)):
+                raise MalformedError(f"chances: there are {len(note.chances)} for {size} seats.")
+            if not all(chance is None or 0 <= chance <= 1 for chance in note.chances):
+                raise MalformedError("chances: each must be from 0 to 1, or null.")
+        case Prompted():
+            if not 0 <= note.kept <= (last := prompts.get(note.seat, 0)):
+                raise MalformedError(
+                    f"kept is {quoted(note.kept)}, but the seat's last prompt has {last} characters."
+                )
+            prompts[note.seat] = note.kept + len(note.text)
+        case Cost() if note.writing < 0:
+            raise MalformedError("writing: seconds cannot be negative.")
+        case Numbered() if min(note.number, note.turn, note.time or 0) < 0:
+            raise MalformedError("a line's number, turn and time cannot be negative.")
+        case Logged() if "\n" in note.text or "\r" in note.text:
+            raise MalformedError("a logged note holds one line, with no line break.")
 
 
 def _check_seats(seats: list[Json], view: View) -> None:

@@ -1,0 +1,133 @@
+"""Reading the contest's `.log`, from the Java server's to the speak-anytime games."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from wolfdesk.game.holder import Bot
+from wolfdesk.game.notes import Unnamed
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.language import protocol
+from wolfdesk.library.aiwolf import records as rec
+from wolfdesk.library.aiwolf.contest import header_of, language_spoken, village_of
+from wolfdesk.library.aiwolf.scribe import Scribe
+from wolfdesk.library.aiwolf.writer import result
+from wolfdesk.library.codec import MalformedError
+from wolfdesk.library.limits import blaming, check_day
+
+_TIME = re.compile(r",([1-9][0-9]{9})\s*\Z")
+_REMARK = "Lost Connection"
+"""The Java server's only line that is not a record."""
+
+_Lines = list[tuple[int, rec.Line | str]]
+
+
+def parse(text: str, path: Path) -> View:
+    lines, cast = _read(text, path)
+    lines = _timed(_timed(lines, whisper=False), whisper=True)
+    roles = {seat: status.role for seat, status in cast.items()}
+    with blaming(path, f"line {lines[0][0] if lines else 1}"):
+        scribe = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
+    closing: list[rec.Line | str] = []
+    for number, line in lines:
+        with blaming(path, f"line {number}"):
+            if isinstance(line, rec.Status):
+                _check_status(line, cast, scribe)
+            if not isinstance(line, str):
+                scribe.take(line)
+        if isinstance(line, rec.Status | rec.Result):
+            closing += [line] if isinstance(line, rec.Result) or line.day > scribe.day else []
+        elif not isinstance(line, str):
+            closing = []
+        elif closing:
+            closing.append(line)
+        else:
+            scribe.keep(line)
+    if closing != list(_usual_closing(scribe, cast, roles)):
+        for line in closing:
+            scribe.keep(line if isinstance(line, str) else rec.write(line, roles))
+    return scribe.view
+
+
+def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.Status]]:
+    """Every line with its number, and the opening statuses."""
+    lines: _Lines = []
+    cast: dict[Seat, rec.Status] = {}
+    roles: dict[Seat, Role] = {}
+    day, opening, ended = 0, True, False
+    # Only a newline ends a line: `splitlines` would also cut a speech at U+2028.
+    for number, written in enumerate(text.split("\n"), 1):
+        if written.startswith(_REMARK):
+            lines.append((number, written))
+        elif written.strip():
+            with blaming(path, f"line {number}"):
+                if ended:
+                    raise MalformedError("this comes after the result, and a log holds only one game.")
+                line = rec.read(written, roles)
+                check_day(line.day, day)
+            day, ended = line.day, isinstance(line, rec.Result)
+            lines.append((number, line))
+            if opening and isinstance(line, rec.Status) and line.seat not in cast:
+                cast[line.seat], roles[line.seat] = line, line.role
+            else:
+                opening = False
+    return lines, dict(sorted(cast.items()))
+
+
+def _timed(lines: _Lines, whisper: bool) -> _Lines:
+    """A speak-anytime log ends each line with the time. In any other, such an ending is the speaker's."""
+    spoken = [line for _, line in lines if isinstance(line, rec.Said) and line.whisper == whisper]
+    timed = {
+        line: replace(line, text=line.text[: time.start()], time=int(time[1]))
+        for line in spoken
+        if (time := _TIME.search(line.text))
+    }
+    if sum(line in timed for line in spoken) < max(len(spoken) - 1, len(spoken) // 2 + 1):
+        return lines
+    return [(number, timed.get(line, line) if isinstance(line, rec.Said) else line) for number, line in lines]
+
+
+def _scribe(cast: dict[Seat, rec.Status], lines: list[rec.Line]) -> Scribe:
+    if not cast or list(cast) != list(range(1, len(cast) + 1)):
+        raise MalformedError("a log begins with one status line for each player, numbered from 1.")
+    talk = [line for line in lines if isinstance(line, rec.Said) and not line.whisper]
+    votes = [(line.day, line.seat) for line in lines if isinstance(line, rec.Voted) and not line.attack]
+    roles = {seat: status.role for seat, status in cast.items()}
+    village = village_of(
+        roles.values(),
+        rounds=max((line.turn for line in talk), default=0) + 1,
+        revote=len(set(votes)) < len(votes),
+        day_zero_talk=any(line.day == 0 for line in talk),
+    )
+    names = [protocol.agent(seat) if status.name is None else status.name for seat, status in cast.items()]
+    header = header_of(village, language_spoken(line.text for line in talk), names)
+    holders = {seat: Bot(status.connection) for seat, status in cast.items()}
+    scribe = Scribe(header, roles, holders, in_turns=all(line.time is None for line in talk))
+    for seat, status in cast.items():
+        if status.name is None:
+            scribe.note(Unnamed(seat))
+    return scribe
+
+
+def _check_status(status: rec.Status, cast: dict[Seat, rec.Status], scribe: Scribe) -> None:
+    seat = status.seat
+    if seat not in cast:
+        raise MalformedError(f"player {seat} is not among those at the top of the log.")
+    if replace(cast[seat], day=status.day, alive=status.alive) != status:
+        raise MalformedError(f"player {seat} has another role, team or name than at the top of the log.")
+    if status.alive and seat not in scribe.alive:
+        raise MalformedError(f"player {seat} is ALIVE here, but died above.")
+    if not status.alive and seat in scribe.alive:
+        raise MalformedError(f"player {seat} is DEAD here, but no execute or attack line above says how.")
+
+
+def _usual_closing(
+    scribe: Scribe, cast: dict[Seat, rec.Status], roles: dict[Seat, Role]
+) -> Iterator[rec.Line]:
+    """What an export writes by itself."""
+    if winner := scribe.view.board.winner:
+        day = scribe.day + 1
+        yield from (replace(status, day=day, alive=seat in scribe.alive) for seat, status in cast.items())
+        yield result(day, [roles[seat] for seat in scribe.alive], winner)

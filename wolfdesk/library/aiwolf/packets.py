@@ -1,0 +1,244 @@
+"""What a contest server sends, checked, and what it tells of the game.
+
+The contest's own `aiwolf_nlp_common` types check nothing, refuse a new request, and lack `duration`.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from wolfdesk.files import explain
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.rulebook import most_named
+from wolfdesk.game.village import MOST_SEATS, Village
+from wolfdesk.library.aiwolf import records as rec
+from wolfdesk.library.aiwolf.contest import LIVING, ROLES, SPECIES, meaning, village_of
+from wolfdesk.library.codec import MalformedError, as_object, quoted
+from wolfdesk.library.limits import check_day
+
+WireRole = Annotated[Role, BeforeValidator(lambda typed: meaning(ROLES, str(typed)))]
+_Count = Annotated[int, Field(ge=0, lt=10**9)]
+
+
+class Wire(BaseModel):
+    """Unknown keys are ignored, as the protocol asks."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+Shape = TypeVar("Shape", bound=Wire)
+
+
+class Talk(Wire):
+    idx: _Count
+    day: _Count
+    turn: _Count
+    agent: str
+    text: str
+
+
+class Vote(Wire):
+    day: _Count
+    agent: str
+    target: str
+
+
+class Judge(Wire):
+    day: _Count
+    target: str
+    result: Annotated[Species, BeforeValidator(lambda typed: meaning(SPECIES, str(typed)))]
+
+
+class Info(Wire):
+    day: _Count
+    agent: str
+    status_map: dict[str, Annotated[bool, BeforeValidator(lambda typed: meaning(LIVING, str(typed)))]]
+    """True for the living."""
+    role_map: dict[str, WireRole] = {}
+    profile: str | None = None
+    divine_result: Judge | None = None
+    medium_result: Judge | None = None
+    executed_agent: str | None = None
+    attacked_agent: str | None = None
+    vote_list: tuple[Vote, ...] | None = None
+    attack_vote_list: tuple[Vote, ...] | None = None
+
+
+class TalkCount(Wire):
+    per_agent: int = 4
+
+
+class TalkSetting(Wire):
+    max_count: TalkCount = TalkCount()
+    duration: int | None = None
+    """Milliseconds, in a speak-anytime game."""
+
+
+class VoteSetting(Wire):
+    max_count: int = 1
+    """Ballots in all, so 1 means no revote."""
+    allow_self_vote: bool = True
+
+
+class Setting(Wire):
+    role_num_map: dict[str, Annotated[int, Field(ge=0, le=MOST_SEATS)]]
+    talk: TalkSetting = TalkSetting()
+    vote: VoteSetting = VoteSetting()
+    attack_vote: VoteSetting = VoteSetting()
+
+    @property
+    def village(self) -> Village:
+        roles = [meaning(ROLES, role) for role, count in self.role_num_map.items() for _ in range(count)]
+        return village_of(roles, self.talk.max_count.per_agent, revote=self.vote.max_count > 1)
+
+
+class Packet(Wire):
+    request: str
+    info: Info | None = None
+    setting: Setting | None = None
+    talk_history: tuple[Talk, ...] | None = None
+    whisper_history: tuple[Talk, ...] | None = None
+    new_talk: Talk | None = None
+    new_whisper: Talk | None = None
+
+
+def checked(shape: type[Shape], data: object) -> Shape:
+    try:
+        return shape.model_validate(as_object(data))
+    except ValidationError as error:
+        raise MalformedError(explain(error)) from error
+
+
+class Follower:
+    """Follows a game through one seat's packets or everybody's, and lists each thing once in `records`.
+
+    `roles` are those known from the start. Unless `spoke` is used, `records` only grows.
+    """
+
+    def __init__(self, names: Sequence[str], roles: Mapping[Seat, Role], setting: Setting) -> None:
+        self.records: list[rec.Record] = []
+        self.day = 0
+        self._seats = {name: seat for seat, name in enumerate(names, 1)}
+        self._roles, self._setting = roles, setting
+        self._dead: set[Seat] = set()
+        self._heard: set[tuple[bool, Talk]] = set()
+        self._unheard: dict[tuple[bool, Seat], int] = {}
+        """Where in `records` each seat's last reply stands, until a packet tells how the others got it."""
+        self._dawn = 0
+        """Where in `records` the day began."""
+
+    def hear(self, packet: Packet) -> None:
+        if (info := packet.info) and info.day >= self.day:
+            check_day(info.day, self.day)
+            if info.day > self.day:
+                self._close_the_day(info, last=packet.request == "FINISH")
+            else:
+                self._bury(info, self._fallen(info))
+        # The pack's whispers at DAILY_FINISH are the morning's, so they come first.
+        for whisper, lines, latest in (
+            (True, packet.whisper_history, packet.new_whisper),
+            (False, packet.talk_history, packet.new_talk),
+        ):
+            for talk in (*(lines or ()), *([latest] if latest else ())):
+                self._listen(whisper, talk)
+
+    def chose(self, request: str, seat: Seat, reply: str) -> None:
+        """The server drops a target that is not exactly a living player's name, and so does this."""
+        target = self._seats.get(reply.replace("\n", ""))
+        if target is None or target in self._dead:
+            return
+        other = target != seat
+        match request:
+            case "VOTE" if other or self._setting.vote.allow_self_vote:
+                self.records.append(rec.Voted(self.day, seat, target))
+            case "ATTACK" if other or self._setting.attack_vote.allow_self_vote:
+                self.records.append(rec.Voted(self.day, seat, target, attack=True))
+            case "GUARD" if other:
+                self.records.append(rec.Guarded(self.day, seat, target))
+            case "DIVINE" if other and target in self._roles:
+                self.records.append(rec.Divined(self.day, seat, target, self._roles[target].species))
+
+    def spoke(self, whisper: bool, seat: Seat, reply: str) -> None:
+        """Some whispers reach nobody. The reply stands unless a later packet gives it as it was heard."""
+        last = next((r for r in self._backwards() if isinstance(r, rec.Said) and r.whisper == whisper), None)
+        number, turn = (last.number + 1, last.turn) if last else (0, 0)
+        self._unheard[whisper, seat] = len(self.records)
+        self.records.append(
+            rec.Said(self.day, whisper, number, turn, seat, reply.replace("\n", "") or "Over")
+        )
+
+    def seat(self, name: str) -> Seat:
+        if name not in self._seats:
+            raise MalformedError(f"{quoted(name)} is not one of the players.")
+        return self._seats[name]
+
+    def _listen(self, whisper: bool, talk: Talk) -> None:
+        if (whisper, talk) in self._heard:
+            return
+        self._heard.add((whisper, talk))
+        seat = self.seat(talk.agent)
+        said = rec.Said(self.day, whisper, talk.idx, talk.turn, seat, talk.text)
+        if (place := self._unheard.pop((whisper, seat), None)) is None:
+            self.records.append(said)
+        else:
+            self.records[place] = said
+
+    def _close_the_day(self, info: Info, last: bool) -> None:
+        """The first packet of a day tells how the one before it ended."""
+        fallen = self._fallen(info)
+        self._add_votes(info.vote_list, attack=False)
+        self._bury(info, [name for name in fallen if name != info.attacked_agent])
+        me = self.seat(info.agent)
+        if (seen := info.divine_result) and seen.day == self.day:
+            divined = rec.Divined(self.day, me, self.seat(seen.target), seen.result)
+            self.records += [] if divined in self._today else [divined]
+        if (
+            (seen := info.medium_result)
+            and seen.day == self.day
+            and self.seat(seen.target) not in self._roles
+        ):
+            self.records.append(rec.Identified(self.day, me, self.seat(seen.target), seen.result))
+        self._add_votes(info.attack_vote_list, attack=True)
+        self._bury(info, [name for name in fallen if name == info.attacked_agent])
+        if self.day and not last and not any(isinstance(record, rec.Attacked) for record in self._today):
+            self.records.append(self._failed_attack())
+        self.day, self._dawn, self._unheard = info.day, len(self.records), {}
+
+    def _add_votes(self, votes: Sequence[Vote] | None, attack: bool) -> None:
+        known = {r.seat for r in self._today if isinstance(r, rec.Voted) and r.attack == attack}
+        self.records += (
+            rec.Voted(self.day, self.seat(vote.agent), self.seat(vote.target), attack)
+            for vote in votes or ()
+            if vote.day == self.day and self.seat(vote.agent) not in known
+        )
+
+    def _fallen(self, info: Info) -> list[str]:
+        dead = (name for name, alive in info.status_map.items() if not alive)
+        fallen = (name for name in dead if self.seat(name) not in self._dead)
+        return sorted(fallen, key=lambda name: name != info.executed_agent)
+
+    def _bury(self, info: Info, names: Sequence[str]) -> None:
+        """At night `status_map` already shows the executed as dead, while `executed_agent` is yesterday's."""
+        for name in names:
+            seat = self.seat(name)
+            killed = name == info.attacked_agent or any(isinstance(r, rec.Executed) for r in self._today)
+            self.records.append(
+                rec.Attacked(self.day, seat, True) if killed else rec.Executed(self.day, seat)
+            )
+            self._dead.add(seat)
+
+    def _failed_attack(self) -> rec.Attacked:
+        """No packet names a victim who was saved, but the pack's votes and the guard may."""
+        votes = {r.seat: r.target for r in self._today if isinstance(r, rec.Voted) and r.attack}
+        leaders = most_named(seat for seat in votes.values() if self._roles.get(seat) is not Role.WEREWOLF)
+        guarded = (r.target for r in self._today if isinstance(r, rec.Guarded) and r.target in leaders)
+        saved = next(guarded, None)
+        return rec.Attacked(self.day, saved, killed=saved is None)
+
+    @property
+    def _today(self) -> list[rec.Record]:
+        return self.records[self._dawn :]
+
+    def _backwards(self) -> Iterator[rec.Record]:
+        return (self.records[place] for place in reversed(range(self._dawn, len(self.records))))

@@ -1,0 +1,185 @@
+"""What a contest server records, one thing to a line of its `.log`. Packets come down to the same things."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
+
+from wolfdesk.files import fold
+from wolfdesk.game.roles import Role, Seat, Species, Winner
+from wolfdesk.library.aiwolf.contest import LIVING, ROLES, SIDES, SPECIES, meaning, word
+from wolfdesk.library.codec import MalformedError, quoted
+
+
+@dataclass(frozen=True)
+class Status:
+    day: int
+    seat: Seat
+    role: Role
+    alive: bool
+    connection: str
+    """The team's name, usually with a number after it."""
+    name: str | None
+    """None before 2025, when everybody went by `Agent[NN]`."""
+
+
+@dataclass(frozen=True)
+class Said:
+    day: int
+    whisper: bool
+    number: int
+    turn: int
+    seat: Seat
+    text: str
+    time: int | None = None
+
+
+@dataclass(frozen=True)
+class Voted:
+    day: int
+    seat: Seat
+    target: Seat
+    attack: bool = False
+
+
+@dataclass(frozen=True)
+class Executed:
+    day: int
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Divined:
+    day: int
+    seat: Seat
+    target: Seat
+    species: Species
+
+
+@dataclass(frozen=True)
+class Guarded:
+    day: int
+    seat: Seat
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Attacked:
+    day: int
+    target: Seat | None
+    """None for no attack or, where only one seat's packets are known, for a night on which nobody died."""
+    killed: bool
+    """With no target it means nothing: the Go server writes true, and the Java one false."""
+
+
+@dataclass(frozen=True)
+class Result:
+    day: int
+    """The one after the last that was played."""
+    humans: int
+    werewolves: int
+    winner: Winner | None
+
+
+@dataclass(frozen=True)
+class Identified:
+    """A medium's result, which a packet tells and a log does not."""
+
+    day: int
+    seat: Seat
+    target: Seat
+    species: Species
+
+
+Line: TypeAlias = Status | Said | Voted | Executed | Divined | Guarded | Attacked | Result
+Record: TypeAlias = Line | Identified
+
+_SHAPES = {
+    "status": "seat,ROLE,ALIVE or DEAD,team[,name]",
+    "talk": "number,turn,speaker,text",
+    "whisper": "number,turn,speaker,text",
+    "vote": "voter,target",
+    "execute": "target,ROLE",
+    "divine": "seer,target,HUMAN or WEREWOLF",
+    "guard": "bodyguard,target,ROLE",
+    "attackVote": "werewolf,target",
+    "attack": "target,true or false",
+    "result": "humans,werewolves,side",
+}
+_KINDS = {kind: kind for kind in _SHAPES}
+_TRUTH = {"true": True, "false": False}
+_NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+def read(line: str, roles: Mapping[Seat, Role]) -> Line:
+    """Nothing is ever quoted, so a spoken line's text is all that follows the fifth comma."""
+    first, *rest = line.split(",", 5)
+    if not rest:
+        hint = " Its commas are full-width." if "，" in line else ""
+        raise MalformedError(f"{quoted(line)} is not a line of an AIWolf log, such as 1,vote,2,3.{hint}")
+    day, kind = _number(first), meaning(_KINDS, rest[0])
+    match kind, rest[1:] if kind in ("talk", "whisper") else line.split(",", 8)[2:]:
+        case "status", [seat, role, alive, connection, *name] if len(name) < 2:
+            state = (meaning(ROLES, role), meaning(LIVING, alive))
+            return Status(day, _number(seat), *state, connection.strip(), name[0].strip() if name else None)
+        case "talk" | "whisper", [number, turn, seat, text]:
+            return Said(day, kind == "whisper", _number(number), _number(turn), _seat(seat, roles), text)
+        case "vote" | "attackVote", [seat, target]:
+            return Voted(day, _seat(seat, roles), _seat(target, roles), attack=kind == "attackVote")
+        case "execute", [target, role]:
+            return Executed(day, _holding(target, role, roles))
+        case "divine", [seat, target, species]:
+            return Divined(day, _seat(seat, roles), _seat(target, roles), meaning(SPECIES, species))
+        case "guard", [seat, target, role]:
+            return Guarded(day, _seat(seat, roles), _holding(target, role, roles))
+        case "attack", [target, killed]:
+            victim = None if fold(target) == "-1" else _seat(target, roles)
+            return Attacked(day, victim, meaning(_TRUTH, killed))
+        case "result", [humans, werewolves, side]:
+            return Result(day, _number(humans), _number(werewolves), meaning(SIDES, side))
+    raise MalformedError(f"expected day,{kind},{_SHAPES[kind]}, but found {quoted(line)}.")
+
+
+def write(line: Line, roles: Mapping[Seat, Role]) -> str:
+    return ",".join(str(field) for field in (line.day, *_fields(line, roles)) if field is not None)
+
+
+def _fields(line: Line, roles: Mapping[Seat, Role]) -> tuple[object, ...]:
+    match line:
+        case Status(_, seat, role, alive, connection, name):
+            return "status", seat, word(ROLES, role), word(LIVING, alive), connection, name
+        case Said(_, whisper, number, turn, seat, text, time):
+            return "whisper" if whisper else "talk", number, turn, seat, text, time
+        case Voted(_, seat, target, attack):
+            return "attackVote" if attack else "vote", seat, target
+        case Executed(_, target):
+            return "execute", target, word(ROLES, roles[target])
+        case Divined(_, seat, target, species):
+            return "divine", seat, target, word(SPECIES, species)
+        case Guarded(_, seat, target):
+            return "guard", seat, target, word(ROLES, roles[target])
+        case Attacked(_, victim, killed):
+            return "attack", victim or -1, word(_TRUTH, killed)
+        case Result(_, humans, werewolves, winner):
+            return "result", humans, werewolves, word(SIDES, winner)
+        case _:
+            assert_never(line)
+
+
+def _number(typed: str) -> int:
+    if not _NUMBER.fullmatch(digits := fold(typed)):
+        raise MalformedError(f"expected a number, but found {quoted(typed)}.")
+    return int(digits)
+
+
+def _seat(typed: str, roles: Mapping[Seat, Role]) -> Seat:
+    if (seat := _number(typed)) not in roles:
+        raise MalformedError(f"no status line at the top of the log brings in player {seat}.")
+    return seat
+
+
+def _holding(typed: str, role: str, roles: Mapping[Seat, Role]) -> Seat:
+    seat = _seat(typed, roles)
+    if meaning(ROLES, role) is not roles[seat]:
+        raise MalformedError(f"player {seat} is {quoted(role)} here, but {word(ROLES, roles[seat])} above.")
+    return seat

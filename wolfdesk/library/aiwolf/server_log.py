@@ -1,0 +1,121 @@
+"""Reading the server's `.json`: every packet that it sent, and each reply."""
+
+from json import JSONDecodeError
+from pathlib import Path
+from typing import Any
+
+from wolfdesk.game.holder import Bot
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.library.aiwolf import records as rec
+from wolfdesk.library.aiwolf.contest import ROLES, SIDES, header_of, language_spoken, meaning, word
+from wolfdesk.library.aiwolf.packets import Follower, Info, Packet, Setting, Wire, WireRole, checked
+from wolfdesk.library.aiwolf.scribe import Scribe
+from wolfdesk.library.aiwolf.writer import result
+from wolfdesk.library.codec import MalformedError, loads, quoted
+from wolfdesk.library.limits import blaming
+
+
+class _Agent(Wire):
+    idx: Seat
+    name: str
+    """The connection's, which begins with the team's."""
+    role: WireRole
+
+
+class _Game(Wire):
+    agents: list[_Agent]
+    entries: list[Any]
+    win_side: str = "NONE"
+
+
+class _Entry(Wire):
+    agent: str
+    request: str
+    response: str | None = None
+    error: str | None = None
+
+
+def parse(text: str, path: Path) -> View:
+    game = _game(text, path)
+    exchanges = []
+    for number, data in enumerate(game.entries, 1):
+        with blaming(path, f"entry {number}"):
+            entry = checked(_Entry, data)
+            exchanges.append((entry, checked(Packet, loads(entry.request))))
+
+    agents = sorted(game.agents, key=lambda agent: agent.idx)
+    roles = {agent.idx: agent.role for agent in agents}
+    with blaming(path, "agents"):
+        cast, setting = _cast(agents, [packet for _, packet in exchanges])
+    follower = Follower([info.agent for info in cast], roles, setting)
+    origins: list[int] = []
+    for number, (entry, packet) in enumerate(exchanges, 1):
+        with blaming(path, f"entry {number}"):
+            _follow(follower, entry, packet)
+        origins += [number] * (len(follower.records) - len(origins))
+
+    with blaming(path, "agents"):
+        language = language_spoken(r.text for r in follower.records if isinstance(r, rec.Said))
+        names = [info.agent for info in cast]
+        header = header_of(setting.village, language, names, {i.agent: i.profile or "" for i in cast})
+        if sorted(header.village.cards) != sorted(roles.values()):
+            raise MalformedError("their roles are not those of the setting's role_num_map.")
+        holders = {agent.idx: Bot(agent.name) for agent in agents}
+        scribe = Scribe(header, roles, holders, in_turns=not setting.talk.duration)
+    for number, record in zip(origins, follower.records, strict=True):
+        with blaming(path, f"entry {number}"):
+            scribe.take(record)
+
+    with blaming(path, "win_side"):
+        winner = meaning(SIDES, game.win_side)
+    if winner:
+        scribe.end(winner)
+    elif any(packet.request == "FINISH" for _, packet in exchanges):
+        day = scribe.day + 1
+        closing: list[rec.Line] = [
+            rec.Status(day, agent.idx, agent.role, agent.idx in scribe.alive, agent.name, name)
+            for agent, name in zip(agents, names, strict=True)
+        ]
+        for line in (*closing, result(day, [roles[seat] for seat in scribe.alive], None)):
+            scribe.keep(" ".join(rec.write(line, roles).splitlines()))
+    return scribe.view
+
+
+def _game(text: str, path: Path) -> _Game:
+    try:
+        return checked(_Game, loads(text))
+    except MalformedError as error:
+        cause = error.__cause__
+        with blaming(path, f"line {cause.lineno if isinstance(cause, JSONDecodeError) else 1}"):
+            raise
+
+
+def _cast(agents: list[_Agent], packets: list[Packet]) -> tuple[list[Info], Setting]:
+    """Only the order in which INITIALIZE goes out links a connection to its name in the game."""
+    openings = [packet for packet in packets if packet.request == "INITIALIZE"]
+    cast = [packet.info for packet in openings if packet.info]
+    if not agents or [agent.idx for agent in agents] != list(range(1, len(cast) + 1)):
+        raise MalformedError(
+            f"there are {len(agents)} of them and {len(cast)} INITIALIZE packets, "
+            "but each needs one, and an idx counted from 1."
+        )
+    for agent, info in zip(agents, cast, strict=True):
+        if info.role_map.get(info.agent) is not agent.role:
+            raise MalformedError(
+                f"{quoted(agent.name)} is {word(ROLES, agent.role)}, but not in INITIALIZE {agent.idx}."
+            )
+    if openings[0].setting is None:
+        raise MalformedError("the first INITIALIZE packet has no setting.")
+    return cast, openings[0].setting
+
+
+def _follow(follower: Follower, entry: _Entry, packet: Packet) -> None:
+    follower.hear(packet)
+    if entry.response is None or entry.error or packet.request == "NAME":
+        return
+    seat = follower.seat(entry.agent)
+    if packet.request in ("TALK", "WHISPER"):
+        follower.spoke(packet.request == "WHISPER", seat, entry.response)
+    else:
+        follower.chose(packet.request, seat, entry.response)

@@ -1,0 +1,113 @@
+"""A game as the `.log` that the contest's tools read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, Event, Phase
+from wolfdesk.game.notes import Logged, Note, Numbered, Unnamed
+from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.statements import Control
+from wolfdesk.game.view import View
+from wolfdesk.library.aiwolf import records as rec
+from wolfdesk.library.aiwolf.contest import ROLES, SIDES
+from wolfdesk.library.plain import one_line, plain
+
+_SPEAKING = (Phase.TALK, Phase.DEFENCE, Phase.LAST_WORDS)
+_UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")
+
+
+def write(view: View) -> str:
+    others = "Export it as md, html, jsonl or csv."
+    if view.header.village.one_night or not set(view.board.roles.values()) <= set(ROLES.values()):
+        raise WolfdeskError(f"An AIWolf log has no words for a one-night game or its roles. {others}")
+    if view.viewer != ALL or len(view.board.roles) < len(view.header.seats):
+        raise WolfdeskError(
+            "An AIWolf log gives every player's role and night, so it needs the all-seeing view of a game "
+            f"that no person is still playing, and view {view.viewer} does not hold them. {others}"
+        )
+    return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _Writer(view).lines())
+
+
+class _Writer:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._roles = view.board.roles
+        self._alive = set(view.header.seats)
+        self._day = -1
+        self._turn = -1
+        self._numbers = Counter[bool]()
+        self._whispers = Counter[Seat]()
+        self._imported = view.header.seed is None
+        self._unnamed = {note.seat for note in view.notes if isinstance(note, Unnamed)}
+
+    def lines(self) -> Iterator[str]:
+        for index, event in enumerate(self._view.events):
+            notes = self._view.notes_on(index)
+            kept = [note.text for note in notes if isinstance(note, Logged)]
+            # Where a log's own last lines are kept, they are not what would be written here.
+            if not (kept and isinstance(event, ev.GameEnded)):
+                yield from (rec.write(line, self._roles) for line in self._records(event, index, notes))
+            yield from kept
+
+    def _records(self, event: Event, index: int, notes: tuple[Note, ...]) -> Iterator[rec.Line]:
+        day = event.day
+        while self._day < day:
+            yield from self._dawn()
+        match event:
+            case ev.PhaseBegan() if event.phase in _SPEAKING:
+                self._turn += 1
+            case ev.Speech() | ev.Whisper():
+                yield self._said(event, notes)
+            case ev.Vote() | ev.AttackVote():
+                yield rec.Voted(day, event.voter, event.target, attack=isinstance(event, ev.AttackVote))
+            case ev.Executed():
+                self._alive.discard(event.seat)
+                yield rec.Executed(day, event.seat)
+            case ev.Divination():
+                yield rec.Divined(day, event.seat, event.target, event.species)
+            case ev.Guarding():
+                yield rec.Guarded(day, event.seat, event.target)
+            case ev.Attack() if self._view.events[index + 1 : index + 2] != (ev.Killed(day, event.target),):
+                yield rec.Attacked(day, event.target, killed=False)
+            case ev.Killed():
+                self._alive.discard(event.seat)
+                yield rec.Attacked(day, event.seat, killed=True)
+            case ev.GameEnded():
+                yield from self._dawn()
+                yield result(self._day, [self._roles[seat] for seat in self._alive], event.winner)
+
+    def _dawn(self) -> Iterator[rec.Status]:
+        self._day, self._turn = self._day + 1, -1
+        self._numbers.clear()
+        self._whispers.clear()
+        for seat, name in enumerate(self._view.header.names, 1):
+            names = (self._connection(seat), None if seat in self._unnamed else self._field(name))
+            yield rec.Status(self._day, seat, self._roles[seat], seat in self._alive, *names)
+
+    def _connection(self, seat: Seat) -> str:
+        """The contest's tools take the digits off its end to find the team, and must not take a model's."""
+        holder = self._view.holders.get(seat)
+        name = self._field(holder.name) if holder else "wolfdesk"
+        return name if self._imported else f"{name}{'_' if name[-1:].isdigit() else ''}{seat}"
+
+    def _field(self, name: str) -> str:
+        return (name if self._imported else one_line(name)).replace(",", "、")
+
+    def _said(self, event: ev.Speech | ev.Whisper, notes: tuple[Note, ...]) -> rec.Said:
+        whisper, seat = isinstance(event, ev.Whisper), event.speaker
+        number, turn = self._numbers[whisper], self._whispers[seat] if whisper else max(self._turn, 0)
+        self._numbers[whisper] += 1
+        self._whispers[seat] += whisper
+        text = event.text or next((said.value for said in event.statements if isinstance(said, Control)), "")
+        for note in notes:
+            if isinstance(note, Numbered):
+                return rec.Said(event.day, whisper, note.number, note.turn, seat, text, note.time)
+        return rec.Said(event.day, whisper, number, turn, seat, plain(text) or Control.SKIP.value)
+
+
+def result(day: int, living: list[Role], winner: Winner | None) -> rec.Result:
+    werewolves = living.count(Role.WEREWOLF)
+    return rec.Result(day, len(living) - werewolves, werewolves, winner if winner in SIDES.values() else None)
