@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wolfdesk.game.requests import Request
+from wolfdesk.game.events import MOST_URGE, Phase
+from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Target
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
@@ -45,9 +46,15 @@ class Hinted:
 class Chair:
     def __init__(self, ask: Callable[[Asked], None]) -> None:
         self._ask = ask
+        self.hand_raised = False
         self._open: dict[Request, asyncio.Future[Typed | Target]] = {}
 
+    async def bid(self, view: View, request: Bid) -> int:
+        """It never waits for the person."""
+        return MOST_URGE if self.hand_raised else 0
+
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        self.hand_raised &= request.phase is not Phase.TALK
         asked = Asked(view, request)
         self._open[request] = waiting = asyncio.get_running_loop().create_future()
         self._ask(asked)

@@ -35,7 +35,7 @@ class Composer(Panel):
         others = [seat for seat in hearers if seat != request.seat]
         self.setObjectName("whisper" if secret else "turn")
         self._title = Label(self._desk.question(request), 14, theme.RED if secret else theme.GOLD, bold=True)
-        self.heard_by = Label(say("turn.only", names=teller.names(others)) * secret, 12, theme.WHISPER)
+        self.heard_by = Label(say("turn.only", names=teller.names(others)) * secret, 12, theme.RED)
         self.box = SpeechBox([view.header.characters[seat - 1] for seat in others])
         self.box.setAccessibleName(self._title.text())
         self.box.setPlaceholderText(say("turn.placeholder"))

@@ -1,217 +1,207 @@
 """Everything said and told so far. It is one text document, so it can be selected, copied and read aloud."""
 
-from PySide6.QtCore import QPoint, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTextBlock,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-    QTextFormat,
-)
+from bisect import bisect_left
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QContextMenuEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.notes import Draft, Mended, Note, Thought
+from wolfdesk.game.notes import Draft, Mended, Note, Prompted, Thought
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import View
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
-from wolfdesk.ui.drawing import painting
-from wolfdesk.ui.faces import draw_face
+from wolfdesk.ui.table.claims import Claims
+from wolfdesk.ui.table.page import BAR, CLAIM, CLASH, Page, Pen
 from wolfdesk.ui.wording import Teller
 
-_FACE = 36
-_INDENT = _FACE + 10
-# What is drawn beside a paragraph: the face of the seat with this number, or one of the two below.
-_ORNAMENT = QTextFormat.Property.UserProperty
-_RULE, _BAR = -1, -2
-_FACE_SIZE = _ORNAMENT + 1
+_AT_ONCE = 40
+"""Events. A long game is written in slices, between which the window stays alive."""
 
 
-class Conversation(QTextEdit):
-    def __init__(self, view: View) -> None:
-        super().__init__()
-        self._view = view
-        self._narrator = Teller(view.header)
+class Conversation(Page):
+    def __init__(self, claims: Claims) -> None:
+        super().__init__(claims.view.header)
+        self._narrator = Teller(claims.view.header)
         self._say = self._narrator.say
-        self._told = 0
-        self._settled = 0
-        """Where the saved text ends, and a speech that is still streaming begins."""
+        self._ends: list[int] = []
+        """Where each event's text ends. A speech that is still streaming follows the last."""
         self._following = True
-        self.setReadOnly(True)
-        self.setUndoRedoEnabled(False)
-        self.setViewportMargins(12, 8, 2, 8)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A bar that came and went would re-wrap every line.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self._sought: int | None = None
+        self._more = QTimer(self, singleShot=True, interval=0)
+        self._more.timeout.connect(self._write_on)
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(
+            flags.TextSelectableByMouse | flags.TextSelectableByKeyboard | flags.LinksAccessibleByMouse
+        )
         self.setAccessibleName(self._say("talk.name"))
-        self.latest = Button(self._say("talk.latest"), self._go_to_end, "primary")
+        self.setPlaceholderText(self._say("talk.none"))
+        self.latest = Button(self._say("talk.latest"), self.go_to_end, "primary")
         self.latest.setParent(self)
         self.latest.hide()
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self.verticalScrollBar().rangeChanged.connect(self._grew)
-        self._grew()
-        self.show_view(view)
+        self.show_claims(claims)
 
-    def show_view(self, view: View) -> None:
-        """Takes a view that goes on from the last one."""
-        self._view = view
-        cursor = self._reopen()
-        for index in range(self._told, len(view.events)):
-            self._add_event(cursor, view.events[index], view.notes_on(index))
-        cursor.endEditBlock()
-        self._told, self._settled = len(view.events), cursor.position()
+    @property
+    def is_level(self) -> bool:
+        return len(self._ends) == len(self._view.events)
+
+    @property
+    def line(self) -> int | None:
+        """The event that the reader has clicked or gone to, or else the last that a player made."""
+        cursor = self.textCursor()
+        if not (cursor.atEnd() or (cursor.atStart() and self._following)):
+            return self._line_at(cursor.selectionEnd())
+        spoken = (i for i, e in enumerate(self._view.events) if isinstance(e, ev.Speech | ev.Whisper))
+        return max(spoken, default=self._line_at(cursor.position()))
+
+    def show_claims(self, claims: Claims) -> None:
+        """Takes another moment, earlier or later, of the same view."""
+        self._claims, self._view = claims, claims.view
+        del self._ends[len(self._view.events) :]
+        self._write_on()
 
     def show_speech(self, speech: Speaking) -> None:
-        cursor = self._reopen()
-        whisper = self._view.board.phase is ev.Phase.NIGHT
-        self._add_speech(cursor, speech.seat, speech.text, (), whisper=whisper)
-        cursor.endEditBlock()
+        if self.is_level:
+            with self.rewriting(self._settled) as pen:
+                whisper = self._view.board.phase is ev.Phase.NIGHT
+                self._add_speaker(pen, speech.seat, whisper=whisper)
+                self._add_words(pen, speech.text, whisper=whisper)
 
-    def _reopen(self) -> QTextCursor:
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        cursor.setPosition(self._settled)
-        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
-        cursor.removeSelectedText()
-        return cursor
+    def restyle(self) -> None:
+        self._ends.clear()
+        self._write_on()
 
-    def _add_event(self, cursor: QTextCursor, event: ev.Event, notes: tuple[Note, ...]) -> None:
+    def go_to(self, index: int) -> None:
+        """Scrolls to an event and marks it."""
+        self._sought = None if index < len(self._ends) else index
+        if self._sought is None:
+            cursor = QTextCursor(self.document())
+            cursor.setPosition(self._ends[index])
+            start = self._ends[index - 1] + 1 if index else 0
+            cursor.setPosition(min(start, self._ends[index]), QTextCursor.MoveMode.KeepAnchor)
+            self.highlight([(cursor, 0.2)])
+            self.bring_into_view(cursor.position())
+
+    def bring_into_view(self, position: int) -> None:
+        cursor, bar = QTextCursor(self.document()), self.verticalScrollBar()
+        cursor.setPosition(position)
+        self._following = False
+        self.setTextCursor(cursor)
+        bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
+        self._scrolled(bar.value())
+
+    def highlight(self, spans: list[tuple[QTextCursor, float]]) -> None:
+        marks = []
+        for cursor, strength in spans:
+            cursor.setKeepPositionOnInsert(True)
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = cursor
+            mark.format.setBackground(theme.faded(theme.LAMP, strength))
+        self.setExtraSelections(marks)
+
+    def go_to_end(self) -> None:
+        self._following = True
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    @property
+    def _settled(self) -> int:
+        return self._ends[-1] if self._ends else 0
+
+    def _line_at(self, position: int) -> int | None:
+        return min(bisect_left(self._ends, position), len(self._ends) - 1) if self._ends else None
+
+    def _write_on(self) -> None:
+        with self.rewriting(self._settled) as pen:
+            for index in range(len(self._ends), len(self._view.events))[:_AT_ONCE]:
+                if not isinstance(self._view.events[index], ev.BidMade):
+                    self._add_event(pen, index)
+                self._ends.append(pen.cursor.position())
+        if not self.is_level:
+            self._more.start()
+        elif self._sought is not None:
+            self.go_to(self._sought)
+
+    def _add_event(self, pen: Pen, index: int) -> None:
+        event, notes = self._view.events[index], self._view.notes_on(index)
         text = self._narrator.tell(event)
         match event:
             case ev.Speech() | ev.Whisper():
-                self._add_speech(cursor, event.speaker, text, notes, whisper=isinstance(event, ev.Whisper))
+                self._add_speaker(pen, event.speaker, whisper=isinstance(event, ev.Whisper))
             case ev.PhaseBegan():
-                _begin(cursor, 16, _RULE)
-                _add(cursor, text, 12, theme.MUTED, bold=True)
+                pen.heading(text)
             case ev.Vote() | ev.PeaceVote():
-                _begin(cursor, 5, event.voter, face=20)
-                _add(cursor, text, 13, theme.TEXT)
+                pen.begin(5, event.voter, face=20)
+                pen.add(text, 13, theme.TEXT)
             case _ if event.audience != ev.PUBLIC:
-                _begin(cursor, 6)
-                self._add_tag(cursor, self._say("talk.secret"), theme.VIOLET, after="  ")
-                _add(cursor, text, 13, theme.VIOLET)
+                pen.begin(6)
+                pen.mark(self._say("talk.secret"), theme.VIOLET, after="  ")
+                pen.add(text, 13, theme.VIOLET)
             case _:
-                _begin(cursor, 8)
-                _add(cursor, text, 14, theme.event_colour(event), bold=True)
-        if not isinstance(event, ev.Speech | ev.Whisper):
-            self._add_mends(cursor, notes)
+                pen.begin(8)
+                pen.add(text, 14, theme.event_colour(event), bold=True)
+        self._add_marks(pen, index, notes)
+        if isinstance(event, ev.Speech | ev.Whisper):
+            self._add_words(pen, text, whisper=isinstance(event, ev.Whisper))
+        for tag in self._claims.tags_on(index):
+            pen.begin(7, CLASH if tag.clash else CLAIM)
+            pen.add(tag.text, 11, theme.RED if tag.clash else theme.GOLD, bold=True, link=f"board:{index}")
         for note in notes:
             if isinstance(note, Thought):
-                self._add_aside(cursor, self._say("talk.thought"), note.text, theme.VIOLET)
+                _add_aside(pen, self._say("talk.thought"), note.text, theme.VIOLET)
             elif isinstance(note, Draft):
-                title = self._say(
-                    "talk.draft", attempt=note.attempt, faults=self._narrator.faults(note.faults)
+                faults = self._narrator.faults(note.faults)
+                _add_aside(
+                    pen, self._say("talk.draft", attempt=note.attempt, faults=faults), note.text, theme.RED
                 )
-                self._add_aside(cursor, title, note.text, theme.RED)
 
-    def _add_speech(
-        self, cursor: QTextCursor, seat: Seat, text: str, notes: tuple[Note, ...], *, whisper: bool
-    ) -> None:
-        _begin(cursor, 14, seat)
-        _add(cursor, self._narrator.name(seat), 13, theme.TEXT, bold=True)
+    def _add_speaker(self, pen: Pen, seat: Seat, *, whisper: bool) -> None:
+        pen.begin(14, seat)
+        pen.add(self._narrator.name(seat), 13, theme.TEXT, bold=True)
         if role := self._view.board.cards.get(seat):
-            _add(cursor, f"  {self._narrator.card(self._view.board, seat)}", 11, theme.role_colour(role))
+            pen.add(f"  {self._narrator.card(self._view.board, seat)}", 11, theme.role_colour(role))
         if whisper:
-            self._add_tag(cursor, self._say("talk.whisper"), theme.RED, before="  ")
-        self._add_mends(cursor, notes)
-        _begin(cursor, 1)
-        _add(cursor, text, 14, theme.WHISPER if whisper else theme.TEXT)
+            pen.mark(self._say("talk.whisper"), theme.RED, before="  ")
 
-    def _add_mends(self, cursor: QTextCursor, notes: tuple[Note, ...]) -> None:
+    def _add_words(self, pen: Pen, text: str, *, whisper: bool) -> None:
+        pen.begin(1)
+        pen.add(text, 14, theme.RED if whisper else theme.TEXT)
+
+    def _add_marks(self, pen: Pen, index: int, notes: tuple[Note, ...]) -> None:
         for how in dict.fromkeys(note.how for note in notes if isinstance(note, Mended)):
-            self._add_tag(cursor, self._narrator.mend(how), theme.GOLD, before="  ")
-
-    def _add_aside(self, cursor: QTextCursor, title: str, text: str, colour: QColor) -> None:
-        _begin(cursor, 3, _BAR)
-        _add(cursor, f"{title}  ", 11, colour, bold=True)
-        _add(cursor, text, 12, theme.MUTED)
-
-    def _add_tag(
-        self, cursor: QTextCursor, text: str, colour: QColor, before: str = "", after: str = ""
-    ) -> None:
-        style = _style(11, colour, bold=True)
-        style.setBackground(theme.faded(colour, 0.16))
-        _add(cursor, before, 11, colour)
-        cursor.insertText(f"\N{NO-BREAK SPACE}{text}\N{NO-BREAK SPACE}", style)
-        _add(cursor, after, 11, colour)
+            pen.mark(self._narrator.mend(how), theme.GOLD, before="  ")
+        if any(isinstance(note, Prompted) for note in notes):
+            pen.add("  ", 11, theme.MUTED)
+            pen.add(self._say("talk.prompt"), 11, theme.MUTED, link=f"prompt:{index}")
 
     def _scrolled(self, value: int) -> None:
         self._following = value >= self.verticalScrollBar().maximum() - 4
         self.latest.setVisible(not self._following)
 
     def _grew(self) -> None:
-        self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
+        super()._grew()
         if self._following:
-            self._go_to_end()
+            self.go_to_end()
 
-    def _go_to_end(self) -> None:
-        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if (line := self._line_at(self.cursorForPosition(event.pos()).position())) is not None:
+            menu.addSeparator()
+            menu.addAction(self._say("command.prompt"), lambda: self.followed.emit("prompt", line))
+        menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         following = self._following
         super().resizeEvent(event)
         if following:
-            self._go_to_end()
+            self.go_to_end()
         self.latest.adjustSize()
         self.latest.move((self.width() - self.latest.width()) // 2, self.height() - self.latest.height() - 14)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        layout, scrolled = self.document().documentLayout(), self.verticalScrollBar().value()
-        block = self.cursorForPosition(QPoint(_INDENT, 0)).block()
-        # A face reaches below its own paragraph.
-        block = block.previous() if block.previous().isValid() else block
-        with painting(self.viewport()) as painter:
-            while block.isValid():
-                box = layout.blockBoundingRect(block).translated(0, -scrolled)
-                if box.top() > self.height():
-                    break
-                self._draw_ornament(painter, block, box)
-                block = block.next()
 
-    def _draw_ornament(self, painter: QPainter, block: QTextBlock, box: QRectF) -> None:
-        ornament = block.blockFormat().intProperty(_ORNAMENT)
-        if ornament > 0:
-            stem = self._view.header.characters[ornament - 1].portrait
-            size = block.blockFormat().intProperty(_FACE_SIZE)
-            draw_face(painter, QRectF(4 + _FACE - size, round(box.top()), size, size), stem)
-        elif ornament == _BAR:
-            painter.fillRect(QRectF(_INDENT + 5, box.top() + 2, 2, box.height() - 3), theme.LINE)
-        elif ornament == _RULE:
-            width = self.viewport().width()
-            length = (width - block.layout().lineAt(0).naturalTextWidth()) / 2 - 18
-            for left in (4, width - 4 - length):
-                painter.fillRect(QRectF(left, round(box.center().y()), length, 1), theme.LINE)
-
-
-def _begin(cursor: QTextCursor, space: int, ornament: int = 0, face: int = _FACE) -> None:
-    paragraph = QTextBlockFormat()
-    paragraph.setTopMargin(space)
-    paragraph.setProperty(_ORNAMENT, ornament)
-    paragraph.setProperty(_FACE_SIZE, face)
-    if ornament == _RULE:
-        paragraph.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        paragraph.setBottomMargin(6)
-    else:
-        paragraph.setLeftMargin(_INDENT + (10 if ornament == _BAR else 0))
-    if cursor.atStart():
-        cursor.setBlockFormat(paragraph)
-    else:
-        cursor.insertBlock(paragraph)
-
-
-def _add(cursor: QTextCursor, text: str, pixels: int, colour: QColor, *, bold: bool = False) -> None:
-    cursor.insertText("\N{LINE SEPARATOR}".join(text.splitlines()), _style(pixels, colour, bold=bold))
-
-
-def _style(pixels: int, colour: QColor, *, bold: bool) -> QTextCharFormat:
-    style = QTextCharFormat()
-    style.setFont(theme.font(pixels, bold=bold))
-    style.setForeground(colour)
-    return style
+def _add_aside(pen: Pen, title: str, text: str, colour: QColor) -> None:
+    pen.begin(3, BAR)
+    pen.add(f"{title}  ", 11, colour, bold=True)
+    pen.add(text, 12, theme.MUTED)

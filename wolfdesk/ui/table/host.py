@@ -1,11 +1,12 @@
 """What the game thread does for the window. It knows nothing of Qt, and reports in immutable values."""
 
 import asyncio
+import gc
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from typing import TypeAlias
 
 from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
@@ -13,15 +14,19 @@ from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
-from wolfdesk.library import exports
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.players.person import Desk
-from wolfdesk.table import Signal, Table
+from wolfdesk.table import Shown, Signal, Table
 from wolfdesk.ui.backstage import Backstage
 from wolfdesk.ui.failure import Failed, caught
 from wolfdesk.ui.table.chair import Asked, Chair, Hinted, Read, Typed
-from wolfdesk.ui.table.playback import Opened, Playback, Tempo
+from wolfdesk.ui.table.gauge import Gauge, gauge, memory_in_use
+from wolfdesk.ui.table.playback import Opened, Playback, Tempo, after_public
+from wolfdesk.ui.table.recording import Position, Recording
+
+_SWITCH_SECONDS = 0.0005
+"""Qt takes Python's lock anew for each of the dozens of calls in a frame, and waits this long for each."""
 
 
 class State(Enum):
@@ -51,14 +56,22 @@ class Status:
     """The share of it that has arrived."""
     failure: Failed | None = None
     """What stopped the game."""
+    viewer: Viewer = PUBLIC
+    """The view in which the next game will open."""
+    viewers: tuple[Viewer, ...] = ()
+    """Those that a replay offers. Empty for anything else."""
+
+    @property
+    def has_game(self) -> bool:
+        return self.game is not None or bool(self.viewers)
 
 
 @dataclass(frozen=True)
-class Exported:
-    path: Path
+class Exportable:
+    view: View
 
 
-Report: TypeAlias = Status | Exported | Failed | Opened | Asked | Read | Hinted | Signal
+Report: TypeAlias = Status | Exportable | Failed | Opened | Position | Gauge | Asked | Read | Hinted | Signal
 
 
 class Host:
@@ -67,46 +80,92 @@ class Host:
     def __init__(self, backstage: Backstage, report: Callable[[Report], None]) -> None:
         self._backstage = backstage
         self._report = report
-        self._all_seeing = False
-        self._chair = Chair(report)
-        self._tempo = Tempo(1, asyncio.Event())
+        self._chosen: Viewer = PUBLIC
+        self._readouts = True
+        self._loaded_memory = 0
+        self._chair = Chair(self._ask)
+        self._tempo = Tempo()
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
         self._table: Table | None = None
+        self._recording: Recording | None = None
+        self._replayed: GameId | None = None
         self._playback: Playback | None = None
         self._state = State.IDLE
+        sys.setswitchinterval(_SWITCH_SECONDS)
 
     async def clear(self) -> None:
         """Takes the game off the table."""
-        await self.stop()
-        self._close_playback()
-        self._table = None
+        await self._vacate()
         self._enter(State.IDLE)
 
     async def begin(self, wanted: Wanted) -> None:
+        if self._recording:
+            await self.clear()
         if self._job is None or self._job.done():
             self._job = asyncio.create_task(self._hold_game(wanted))
+
+    async def replay(self, record: View, game: GameId | None, at: int | None) -> None:
+        """A game in play is stopped, and all of it is saved already."""
+        with caught(self._report):
+            recording = Recording(record, at)
+            await self._vacate()
+            self._recording, self._replayed = recording, game
+            self._tempo.run(False)
+            self._enter(State.PAUSED)
+            self._open_replay()
 
     async def agree(self) -> None:
         """To the downloads that were asked about."""
         self._agreed.set()
 
-    async def toggle_pause(self) -> None:
+    async def pause(self) -> None:
         if self._state is State.PLAYING:
-            self._tempo.running.clear()
+            self._tempo.run(False)
             self._enter(State.PAUSED)
-        elif self._state is State.PAUSED:
-            self._tempo.running.set()
+
+    async def toggle_pause(self) -> None:
+        if self._state is not State.PAUSED:
+            await self.pause()
+            return
+        if self._recording and self._playback and self._playback.is_level:
+            await self.seek(1)
+        if not (self._recording and self._playback and self._playback.is_level):
+            self._tempo.run(True)
             self._enter(State.PLAYING)
+
+    async def step(self, beats: int) -> None:
+        """Only a replay can step back."""
+        if self._recording:
+            await self.seek(self._recording.position.beat + beats)
+        elif beats > 0 and self._state in UNDER_WAY:
+            await self.pause()
+            self._tempo.step()
+
+    async def seek(self, beat: int) -> None:
+        if self._recording and self._playback:
+            await self.pause()
+            self._recording.move_to(beat)
+            self._playback.seek(self._recording.shown)
 
     async def set_speed(self, speed: float) -> None:
         self._tempo.speed = speed
 
+    async def set_readouts(self, wanted: bool) -> None:
+        self._readouts = wanted
+        if self._table:
+            self._table.readouts = wanted
+
+    async def raise_hand(self, raised: bool) -> None:
+        self._chair.hand_raised = raised
+
     async def watch(self, viewer: Viewer) -> None:
-        """For a person, any view but the all-seeing one is their own, and while they play so is that."""
-        self._all_seeing = viewer == ALL and not (self._table and self._table.record.confined_to)
-        if self._playback and self._playback.latest.viewer != self._viewer:
-            self._open_playback(self._playback.told)
+        """While a person plays, any view but the public one is their own."""
+        if not self._recording:
+            self._look_through(viewer)
+        elif viewer in self._recording.viewers and viewer != self._recording.viewer:
+            self._recording.viewer = viewer
+            self._open_replay()
 
     async def answer(self, request: Request, answer: Typed | Target) -> None:
         self._chair.answer(request, answer)
@@ -123,12 +182,12 @@ class Host:
         with caught(self._report):
             self._report(Hinted(Desk(view, view.person).hint()))
 
-    async def export(self, format: str, path: Path) -> None:
+    async def export(self) -> None:
+        """The game as saved, in the view on screen. For a person in play, it ends where the screen does."""
         if self._playback:
-            with caught(self._report):
-                view = self._playback.so_far()
-                exports.save(view if view.confined_to else self._playback.latest, format, path)
-                self._report(Exported(path))
+            view = self._playback.so_far()
+            playing = view.confined_to and not self._recording
+            self._report(Exportable(view if playing else self._playback.latest))
 
     async def stop(self) -> None:
         if self._job:
@@ -139,11 +198,23 @@ class Host:
         await self.stop()
         self._close_playback()
 
-    @property
-    def _viewer(self) -> Viewer:
-        assert self._table
-        record = self._table.record
-        return record.confined_to or (ALL if self._all_seeing else record.person or PUBLIC)
+    async def _vacate(self) -> None:
+        await self.close()
+        if self._table and (self._table.record.person or self._chosen != ALL):
+            # A seat's view, or the reveal at the end of a person's game, was no choice for the next.
+            self._chosen = PUBLIC
+        self._table = self._recording = self._replayed = None
+
+    def _look_through(self, viewer: Viewer) -> None:
+        person = self._table.record.confined_to if self._table else None
+        self._chosen = person if person and viewer != PUBLIC else viewer
+        if self._playback and self._playback.latest.viewer != self._chosen:
+            self._open_playback(self._playback.told)
+
+    def _ask(self, asked: Asked) -> None:
+        # Nobody should answer without having seen what their seat knows.
+        self._look_through(asked.request.seat)
+        self._report(asked)
 
     async def _hold_game(self, wanted: Wanted) -> None:
         failures: list[Failed] = []
@@ -153,14 +224,21 @@ class Host:
                 self._enter(State.LOADING)
                 table = await self._backstage.lobby.open(wanted, self._chair)
                 if table.record.person and not self._table:
-                    self._all_seeing = False
-                self._table = table
-                self._tempo.running.set()
+                    self._chosen = table.record.person
+                if not self._table:
+                    self._loaded_memory = memory_in_use()
+                self._table, table.readouts = table, self._readouts
+                # A full collection would walk all that loading a model imports, and hold up Qt meanwhile.
+                gc.freeze()
+                self._tempo.run(True)
+                self._enter(State.LOADING)
                 self._open_playback(1 if isinstance(wanted, Setup) else self._left_off())
                 self._enter(State.PLAYING)
                 await table.run(self._pace)
-                await self._pace()
+                while self._playback and not self._playback.is_level:
+                    await self._playback.level()
         finally:
+            gc.unfreeze()
             self._settle(*failures)
 
     async def _download_for(self, wanted: Wanted) -> None:
@@ -194,9 +272,9 @@ class Host:
         record = self._table.record
         over = record.board.winner is not None
         if over and record.person:
-            self._all_seeing = True
-        if not (over and self._playback.is_level and self._playback.latest.viewer == self._viewer):
-            self._tempo.running.clear()
+            self._chosen = ALL
+        if not (over and self._playback.is_level and self._playback.latest.viewer == self._chosen):
+            self._tempo.run(False)
             self._open_playback(self._left_off())
         self._enter(State.OVER if over else State.STOPPED, failure=failure)
 
@@ -213,7 +291,31 @@ class Host:
     def _open_playback(self, told: int | None) -> None:
         assert self._table
         self._close_playback()
-        self._playback = Playback(self._table, self._viewer, told, self._tempo, self._report)
+        start = partial(after_public, told)
+        self._playback = Playback(self._table, self._chosen, start, self._tempo, self._tell)
+
+    def _open_replay(self) -> None:
+        recording = self._recording
+        assert recording
+        self._close_playback()
+        self._playback = Playback(
+            recording, recording.viewer, lambda _: recording.shown, self._tempo, self._tell
+        )
+
+    def _tell(self, news: Opened | Signal) -> None:
+        self._report(news)
+        if not isinstance(news, Opened | Shown):
+            return
+        if self._table:
+            self._report(gauge(self._table.record, news.view, self._loaded_memory))
+        elif self._recording:
+            if isinstance(news, Shown):
+                self._recording.follow(news.view)
+            self._report(gauge(self._recording.record, news.view, None))
+            self._report(position := self._recording.position)
+            if position.beat == position.beats and self._state is State.PLAYING:
+                self._tempo.run(False)
+                self._enter(State.PAUSED)
 
     def _close_playback(self) -> None:
         if self._playback:
@@ -228,4 +330,6 @@ class Host:
         failure: Failed | None = None,
     ) -> None:
         self._state = state
-        self._report(Status(state, self._table.game if self._table else None, downloads, done, failure))
+        game = self._table.game if self._table else self._replayed
+        viewers = self._recording.viewers if self._recording else ()
+        self._report(Status(state, game, downloads, done, failure, self._chosen, viewers))

@@ -1,30 +1,32 @@
 """The table's tab: sends the user's commands to the game thread, and draws what it reports."""
 
-from pathlib import Path
+import asyncio
+from functools import partial
 
-from PySide6.QtCore import QStandardPaths, Qt, Slot
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QGridLayout,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
-from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.view import View
-from wolfdesk.library.exports import FORMATS
 from wolfdesk.lobby import Wanted
 from wolfdesk.table import Shown
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Label, discard, row
 from wolfdesk.ui.failure import Failed
-from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.hall import Hall, Moment, Screen
 from wolfdesk.ui.new_game.form import NewGame
 from wolfdesk.ui.new_game.preparation import Preparation
 from wolfdesk.ui.table.chair import Asked, Hinted, Read
-from wolfdesk.ui.table.host import PREPARING, Exported, Host, Report, State, Status
+from wolfdesk.ui.table.claims_board import ClaimsBoard
+from wolfdesk.ui.table.gauge import Gauge
+from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, Exportable, Host, Report, State, Status
+from wolfdesk.ui.table.pictures import Pictures
 from wolfdesk.ui.table.playback import Opened
+from wolfdesk.ui.table.prompt_dialog import PromptDialog
+from wolfdesk.ui.table.recording import Position
+from wolfdesk.ui.table.scrubber import Scrubber
 from wolfdesk.ui.table.side_column import SideColumn
+from wolfdesk.ui.table.solver import Solved, solve
 from wolfdesk.ui.table.table_screen import TableScreen
 from wolfdesk.ui.table.top_bar import TopBar
 
@@ -36,34 +38,46 @@ class PlayScreen(Screen):
         super().__init__(hall)
         self._say = say = hall.say
         self.status = Status(State.IDLE)
+        self._replayed: Moment | None = None
         self.toolbar = self.commands = TopBar(hall)
+        self.pictures = Pictures(hall, lambda: self.table)
         self.form = NewGame(hall)
         self.preparation = Preparation(say, lambda: self.games.order(Host.agree), self.commands.stop.trigger)
         self.table = TableScreen(self.form.preview)
-        self.about = Label("", 12, theme.MUTED)
-        self.news = Label("", 12, theme.MUTED)
+        self.scrubber = Scrubber(say, self.commands)
+        self.about, self.gauge, self.news = (Label("", 12, theme.MUTED) for _ in range(3))
         self.games = hall.games
         self.column = SideColumn(say, self.commands, self.games, self.table)
         self._lay_out()
         self._connect()
         self._show_status(self.status)
+        self._adopt()
+
+    def search(self) -> None:
+        if self.column.isVisible():
+            self.table.journal.search()
 
     def _lay_out(self) -> None:
         self._side = QStackedWidget()
         self._side.setMinimumWidth(320)
         for page in (self.form, self.preparation, self.column):
             self._side.addWidget(page)
-        for label in (self.about, self.news):
+        for label in (self.about, self.gauge, self.news):
             label.setWordWrap(False)
             label.setIndent(8)
-        self.news.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.footer.setLayout(foot := row(self.about, self.news))
+        for label in (self.gauge, self.news):
+            label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.news.setFixedWidth(170)
+        self.footer.setLayout(foot := row(self.about, self.gauge, self.news))
         foot.setContentsMargins(0, 0, 0, 0)
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(theme.GAP)
+        grid.setVerticalSpacing(6)
         grid.addWidget(self.table, 0, 0)
         grid.addWidget(self._side, 0, 1)
+        grid.addWidget(self.scrubber, 1, 0, 1, 2)
+        grid.setRowStretch(0, 1)
         grid.setColumnStretch(0, 69)
         grid.setColumnStretch(1, 31)
 
@@ -71,21 +85,52 @@ class PlayScreen(Screen):
         commands, order = self.commands, self.games.order
         self.games.reported.connect(self._receive, Qt.ConnectionType.QueuedConnection)
         self.hall.play_wanted.connect(self._begin)
+        self.hall.replay_wanted.connect(self._replay)
+        self.hall.restyled.connect(lambda: self.table.journal.restyle())
         self.form.recast.connect(self._preview)
+        self.scrubber.moved.connect(lambda beat: order(Host.seek, beat))
         commands.new.triggered.connect(lambda: order(Host.clear))
-        commands.export.triggered.connect(self._ask_where_to_export)
+        commands.export.triggered.connect(lambda: order(Host.export))
         commands.play.triggered.connect(self._play)
+        commands.step.triggered.connect(lambda: order(Host.step, 1))
+        commands.back.triggered.connect(lambda: order(Host.step, -1))
         commands.stop.triggered.connect(lambda: order(Host.stop))
-        commands.public.triggered.connect(lambda: order(Host.watch, PUBLIC))
-        commands.all_seeing.triggered.connect(lambda: order(Host.watch, ALL))
+        commands.branch.triggered.connect(self._branch)
+        commands.prompt.triggered.connect(lambda: self._show_prompt(self.table.conversation.line))
+        commands.viewer_chosen.connect(lambda viewer: order(Host.watch, viewer))
+        commands.hand.toggled.connect(lambda raised: order(Host.raise_hand, raised))
+        commands.readouts.toggled.connect(lambda wanted: order(Host.set_readouts, wanted))
+        order(Host.set_readouts, commands.readouts.isChecked())
         commands.speed.currentIndexChanged.connect(
             lambda: order(Host.set_speed, commands.speed.currentData())
         )
+        for name, action in commands.tabs.items():
+            action.triggered.connect(partial(self._turn_to, name))
+        for action in (commands.new, commands.play, commands.step, commands.back, *commands.tabs.values()):
+            action.triggered.connect(self._come_forward)
+
+    def _come_forward(self) -> None:
+        if not self.isVisible():
+            self.hall.screen_wanted.emit("table")
+
+    def _turn_to(self, tab: str) -> None:
+        self.table.journal.turn_to(tab)
 
     def _begin(self, wanted: Wanted) -> None:
         if self.status.state is not State.IDLE:
             self.games.order(Host.clear)
         self.games.order(Host.begin, wanted)
+
+    def _replay(self, moment: Moment) -> None:
+        if self.status.state in UNDER_WAY and not self.status.viewers:
+            self.hall.announced.emit(self._say("table_replay.set_aside", game=self.status.game))
+        self._replayed = moment
+        self.games.order(Host.replay, moment.record, moment.game, moment.at)
+
+    def _branch(self) -> None:
+        if moment := self._replayed:
+            self.games.order(Host.pause)
+            self.hall.branch_wanted.emit(Moment(moment.record, moment.game, self.scrubber.position.at))
 
     @Slot(object)
     def _receive(self, report: Report) -> None:
@@ -94,8 +139,13 @@ class PlayScreen(Screen):
                 self._show_status(report)
             case Opened():
                 self._open(report.view)
-            case Exported():
-                self.news.setText(self._say("status.exported", name=report.path.name))
+            case Exportable():
+                self.hall.export_wanted.emit(Moment(report.view, self.status.game))
+            case Position():
+                self.scrubber.show_position(report, one_night=self.table.view.header.village.one_night)
+            case Gauge():
+                self.gauge.setText(report.worded(self._say))
+                self.gauge.setToolTip(self._say(f"table_gauge.{'limited' if report.limited else 'about'}"))
             case Failed():
                 self.hall.failed.emit(report)
             case Asked() | Read() | Hinted():
@@ -109,46 +159,83 @@ class PlayScreen(Screen):
 
     def _show_status(self, status: Status) -> None:
         before, self.status = self.status, status
-        self.commands.show_state(status.state)
+        self.commands.show_status(status)
         self.column.show_status(status)
+        self.scrubber.setVisible(bool(status.viewers))
         if status.state in PREPARING:
             self.preparation.show_status(status)
-        if status.game is None and before.game is not None:
-            if self.table.view.person:
-                # The reveal at the end of their game was not a choice for the next.
-                self.commands.public.trigger()
+        if before.has_game and not status.has_game:
+            self.commands.mark(status.viewer)
+            self.commands.hand.setChecked(False)
+            self.gauge.clear()
             self._preview()
         self._show_sides()
+        self._enliven()
         if status.state is State.IDLE:
             self.form.refresh()
+        elif status.state in (State.STOPPED, State.OVER):
+            self.hall.library_changed.emit()
 
     def _show_sides(self) -> None:
-        state, view = self.status.state, self.table.view
+        status, view = self.status, self.table.view
         pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
-        self._side.setCurrentWidget(pages.get(state, self.column))
-        self.news.setText("" if state in pages else self._say(f"status.{state.name.lower()}"))
-        if self.status.game is None:
+        self._side.setCurrentWidget(pages.get(status.state, self.column))
+        news = "replay" if status.viewers else status.state.name.lower()
+        self.news.setText("" if status.state in pages else self._say(f"status.{news}"))
+        if not status.has_game:
             self.about.setText(self._say("status.no_game"))
             return
-        facts = [self._say("status.game", game=self.status.game), view.header.village.name]
+        facts = [self._say("status.game", game=status.game)] if status.game else []
+        facts.append(view.header.village.name)
         facts += sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
         if view.header.seed is not None:
             facts.append(self._say("status.seed", seed=view.header.seed))
         self.about.setText(" · ".join(facts))
 
+    def _enliven(self) -> None:
+        self.table.stage.enliven(self.status.state is State.PLAYING and self.isVisible())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._enliven()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.table.stage.enliven(False)
+
     def _preview(self) -> None:
-        if self.status.game is None:
+        if not self.status.has_game:
             self._open(self.form.preview)
 
     def _open(self, view: View) -> None:
         old, self.table = self.table, TableScreen(view)
         self._grid.replaceWidget(old, self.table)
-        self.table.show()
+        self._adopt()
+        self.table.journal.turn_to(old.journal.tab if self.status.has_game else "talk")
         self.column.open(self.table)
-        self.commands.show_view(view)
-        self._show_sides()
-        discard(old.conversation)
+        discard(old.journal)
         discard(old)
+        self.table.show()
+        self._show_sides()
+        self._enliven()
+
+    def _adopt(self) -> None:
+        journal = self.table.journal
+        journal.prompt_wanted.connect(self._show_prompt)
+        journal.board.solution_wanted.connect(partial(self._solve, journal.board))
+        self.pictures.offer_on(self.table)
+        self.commands.show_view(self.table.view)
+
+    def _solve(self, board: ClaimsBoard, view: View) -> None:
+        def show(outcome: Solved | Failed) -> None:
+            if board is self.table.journal.board:
+                board.show_solved(outcome if isinstance(outcome, Solved) else Solved(view, {}))
+
+        solving = self.games.errand(lambda lobby, progress: asyncio.to_thread(solve, view))
+        solving.done.connect(show)
+        solving.failed.connect(show)
+
+    def _show_prompt(self, index: int | None) -> None:
+        if index is not None:
+            PromptDialog(self.table.view, index, self._say, self).open()
 
     def _play(self) -> None:
         if self.status.state is State.IDLE:
@@ -157,22 +244,3 @@ class PlayScreen(Screen):
             self.games.order(Host.begin, self.status.game)
         else:
             self.games.order(Host.toggle_pause)
-
-    def _ask_where_to_export(self) -> None:
-        formats = {f"{self._say(f'format.{format}')} (*.{format})": format for format in FORMATS}
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        viewer = self.table.view.viewer
-        title = self._say(f"export.{viewer if viewer in (ALL, PUBLIC) else 'own'}")
-        dialog = QFileDialog(self, title, folder, ";;".join(formats))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(FORMATS)))
-        dialog.selectFile(f"wolfdesk-{self.status.game}-{viewer}")
-
-        def export(name: str) -> None:
-            typed = Path(name).suffix[1:].lower()
-            self.games.order(Host.export, typed if typed in FORMATS else dialog.defaultSuffix(), Path(name))
-
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(formats[chosen]))
-        dialog.fileSelected.connect(export)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()

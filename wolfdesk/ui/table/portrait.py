@@ -30,13 +30,14 @@ class Portrait(Pickable):
         self._own = own
         self._swapped = False
         self._role: Role | None = None
+        self._claimed: Role | None = None
         self._death: Death | None = None
+        self._lively = False
         self._has_floor = self._thinking = self._speaking = self._blinking = False
         self._beats = 0
         self._dying = Transition(self, 1400)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._beat)
-        self._schedule()
         self.setAccessibleName(self._character.name)
 
     @property
@@ -54,14 +55,16 @@ class Portrait(Pickable):
             return Pose.THINKING
         return Pose.BLINKING if self._blinking else Pose.CALM
 
-    def show_board(self, board: Board, *, animate: bool) -> None:
+    def show_board(self, board: Board, claimed: Role | None, *, animate: bool) -> None:
         death = board.deaths.get(self._seat)
         if animate and death and not self._death:
             self._dying.start()
         self._role, self._death = board.cards.get(self._seat), death
         self._swapped = self._role is not board.roles.get(self._seat)
         you = self._narrator.say("seat.you") * self._own
-        facts = (you, self._narrator.card(board, self._seat), self._narrator.fate(death))
+        self._claimed = claimed
+        claim = self._narrator.say("table_tag.claim", role=self._narrator.role(claimed)) if claimed else ""
+        facts = (you, self._narrator.card(board, self._seat), claim, self._narrator.fate(death))
         self.setAccessibleDescription(self._narrator.listed(filter(None, facts)))
         self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
         self.update()
@@ -70,6 +73,12 @@ class Portrait(Pickable):
         if (has_floor, thinking, speaking) != (self._has_floor, self._thinking, self._speaking):
             self._has_floor, self._thinking, self._speaking = has_floor, thinking, speaking
             self._beats, self._blinking = 0, False
+            self._schedule()
+            self.update()
+
+    def enliven(self, lively: bool) -> None:
+        if lively != self._lively:
+            self._lively, self._blinking = lively, False
             self._schedule()
             self.update()
 
@@ -82,7 +91,10 @@ class Portrait(Pickable):
 
     def _schedule(self) -> None:
         busy = self._thinking or self._speaking or self._blinking
-        self._timer.start(BEAT if busy else random.randint(2500, 7000))
+        if self._lively:
+            self._timer.start(BEAT if busy else random.randint(2500, 7000))
+        else:
+            self._timer.stop()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
@@ -90,6 +102,8 @@ class Portrait(Pickable):
             self._draw_caption(painter)
             if self._role:
                 self._draw_role(painter, self._role)
+            if self._claimed:
+                self._draw_claim(painter, self._claimed)
             if self._own:
                 self._draw_own_mark(painter)
             elif self._thinking and not self._speaking:
@@ -152,10 +166,25 @@ class Portrait(Pickable):
         )
         write(painter, box, text, font, theme.INK, CENTRE)
 
+    def _draw_claim(self, painter: QPainter, role: Role) -> None:
+        font = theme.font(11 if self.face.width() > 70 else 9, bold=True)
+        texts = [
+            self._narrator.say(f"table_tag.{key}", role=self._narrator.role(role))
+            for key in ("worn", "worn_short")
+        ]
+        text = texts[width_of(texts[0], font) + 12 > self.width() * 0.8]
+        box = QRectF(0, 0, min(self.width() - 2, width_of(text, font) + 12), font.pixelSize() + 6)
+        box.moveBottom(self.face.bottom() + 1)
+        box.moveLeft(max(1, self.face.left() + self.face.width() * 0.3 - box.width()))
+        colour = theme.DARK.muted if self._death else theme.DARK.gold
+        painter.setPen(QPen(colour, 1))
+        plate(painter, box, theme.DARK.desk, box.height() / 2)
+        write(painter, box, text, font, colour, CENTRE)
+
     def _draw_own_mark(self, painter: QPainter) -> None:
         text, font = self._narrator.say("seat.you"), theme.font(10, bold=True)
-        box = QRectF(0, self.face.bottom() - 20, width_of(text, font) + 12, 16)
-        box.moveLeft(max(0, self.face.left() + self.face.width() * 0.2 - box.width()))
+        box = QRectF(0, self.face.top() + self.face.height() * 0.25, width_of(text, font) + 12, 16)
+        box.moveLeft(max(0, self.face.left() + self.face.width() * 0.12 - box.width()))
         plate(painter, box, theme.PAPER, 8)
         write(painter, box, text, font, theme.INK, CENTRE)
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Panel
 from wolfdesk.ui.drawing import RIGHT, cells, painting, width_of, write
 from wolfdesk.ui.faces import Pose, draw_face
+from wolfdesk.ui.table.figure import Figure
 from wolfdesk.ui.wording import Teller
 
 
-class Roster(Panel):
+class Roster(Figure):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._narrator = Teller(view.header)
@@ -24,8 +24,7 @@ class Roster(Panel):
 
     def show_view(self, view: View) -> None:
         self._view = view
-        self.setAccessibleDescription("\n".join(map(self._describe, view.header.seats)))
-        self.update()
+        self.renew()
 
     def _describe(self, seat: Seat) -> str:
         fate = self._narrator.fate(self._view.board.deaths.get(seat))
@@ -44,9 +43,9 @@ class Roster(Panel):
     def _rows(self) -> dict[Seat, QRectF]:
         seats = self._view.header.seats
         body = QRectF(self.rect()).adjusted(16, 34, -16, -8)
-        return dict(zip(seats, cells(body, len(seats), 19, min(32, self.width() / 16)), strict=True))
+        return dict(zip(seats, cells(body, len(seats), 16, min(30, self.width() / 11)), strict=True))
 
-    def tips(self) -> list[tuple[QRectF, str]]:
+    def described(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(seat)) for seat, row in self._rows().items()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -97,7 +96,9 @@ class Roster(Panel):
             theme.font(12, bold=not death),
             colour,
         )
-        write(painter, card, self._role(seat), font, theme.role_colour(role).darker(135 if death else 100))
+        write(
+            painter, card, self._role(seat), font, theme.faded(theme.role_colour(role), 0.75 if death else 1)
+        )
         mark = QPointF(fate.left() + 6, fate.center().y())
         if death:
             painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), life)

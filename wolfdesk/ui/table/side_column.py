@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from wolfdesk.game.events import ALL
+from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Target
+from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import discard
@@ -16,7 +17,7 @@ from wolfdesk.ui.table.host import UNDER_WAY, Host, State, Status
 from wolfdesk.ui.table.notice import Notice
 from wolfdesk.ui.table.role_card import RoleCard
 from wolfdesk.ui.table.table_screen import TableScreen
-from wolfdesk.ui.table.top_bar import TopBar
+from wolfdesk.ui.table.top_bar import TopBar, button_for
 from wolfdesk.ui.wording import Teller, Wording
 
 
@@ -34,32 +35,47 @@ class SideColumn(QWidget):
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(8)
+        self.hand = button_for(commands.hand, "hand")
+        self._column.addWidget(self.hand)
         self.open(table)
 
     def open(self, table: TableScreen) -> None:
         self._table, view = table, table.view
         discard(self.card)
-        self.card = RoleCard(view, view.person) if view.person else None
+        self.card = None
         self._playing = view.confined_to is not None
-        table.conversation.setMinimumHeight(40)
-        self._column.insertWidget(0, table.conversation, 1)
+        self._column.insertWidget(0, table.journal, 1)
+        if (
+            view.person
+            and view.person in view.board.roles
+            and view.viewer in (view.person, ALL)
+            and self._live
+        ):
+            self.card = RoleCard(view, view.person)
         if self.card:
             self._column.insertWidget(0, self.card)
             self.card.hint_wanted.connect(lambda: self._order(Host.hint, self._table.view))
-        if not view.confined_to:
+        if not (view.confined_to and self._live):
             discard(self.turn)
             self.turn = None
         table.stage.clicked.connect(self._pick)
+        if self.turn and not self.turn.isHidden():
+            self._offer()
         self._renew_notice()
+
+    @property
+    def _live(self) -> bool:
+        return not self._status.viewers
 
     def show_view(self) -> None:
         view = self._table.view
         if self.card:
             self.card.show_view(view)
-            if (self._playing and not view.confined_to) or view.board.winner:
-                self._playing = False
+        if (self._playing and not view.confined_to) or view.board.winner:
+            self._playing = False
+            if self.card:
                 self.card.fold()
-                self._renew_notice()
+            self._renew_notice()
 
     def show_status(self, status: Status) -> None:
         self._status = status
@@ -87,6 +103,9 @@ class SideColumn(QWidget):
                 self.turn.edited.connect(lambda text: self._order(Host.read, asked, text))
             self.turn.answered.connect(self._answer)
             self._column.addWidget(self.turn)
+        if asked.request.phase is Phase.TALK:
+            self._commands.hand.setChecked(False)
+        self.hand.hide()
         self.turn.show()
         self.turn.setFocus()
         self._offer()
@@ -103,9 +122,15 @@ class SideColumn(QWidget):
     def _withdraw(self) -> None:
         if self.turn and not self.turn.isHidden():
             # Left to Qt, the focus would move to a button, which a second Enter would press.
-            self._table.conversation.setFocus()
+            self._table.journal.setFocus()
             self.turn.hide()
             self._table.stage.offer((), None)
+            self._offer_hand()
+
+    def _offer_hand(self) -> None:
+        view = self._table.view
+        bids = view.header.village.order is SpeakingOrder.BID and view.confined_to is not None
+        self.hand.setVisible(bids and self._live and not (self.turn and not self.turn.isHidden()))
 
     def _offer(self) -> None:
         if isinstance(self.turn, Chooser):
@@ -116,6 +141,7 @@ class SideColumn(QWidget):
             self.turn.pick(target)
 
     def _renew_notice(self) -> None:
+        self._offer_hand()
         discard(self.notice)
         self.notice = self._stopped() if self._status.state is State.STOPPED else self._fate()
         if self.notice:
@@ -129,7 +155,7 @@ class SideColumn(QWidget):
 
     def _fate(self) -> Notice | None:
         view, commands = self._table.view, self._commands
-        if not view.person or view.confined_to:
+        if not (view.person and self._live) or view.confined_to:
             return None
         teller = Teller(view.header)
         say, board = teller.say, view.board

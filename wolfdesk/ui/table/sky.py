@@ -76,13 +76,14 @@ class Sky(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
+            # Not the widget's own, since a saved picture is finer than the screen.
+            ratio = painter.device().devicePixelRatioF()
             if self._change.progress < 1:
-                painter.drawPixmap(0, 0, self._picture(self._before))
+                painter.drawPixmap(0, 0, self._picture(self._before, ratio))
                 painter.setOpacity(self._change.progress)
-            painter.drawPixmap(0, 0, self._picture(self.hour))
+            painter.drawPixmap(0, 0, self._picture(self.hour, ratio))
 
-    def _picture(self, hour: Hour) -> QPixmap:
-        ratio = self.devicePixelRatioF()
+    def _picture(self, hour: Hour, ratio: float) -> QPixmap:
         picture = self._pictures.get(hour)
         if picture is None or picture.size() != self.size() * ratio:
             picture = QPixmap(self.size() * ratio)

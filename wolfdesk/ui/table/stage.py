@@ -10,13 +10,13 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Thought
 from wolfdesk.game.roles import Instead, Seat, Target, Winner
-from wolfdesk.game.view import View
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import Transition, painting, write
 from wolfdesk.ui.table.bubble import Bubble, Caption
 from wolfdesk.ui.table.centre import Centre
+from wolfdesk.ui.table.claims import Claims
 from wolfdesk.ui.table.portrait import Portrait
 from wolfdesk.ui.table.seating import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.table.sky import Sky, hour_of
@@ -27,9 +27,9 @@ class Stage(Sky):
     clicked = Signal(object)
     """A target that is on offer."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, claims: Claims) -> None:
         super().__init__()
-        self._view = view
+        self._view = view = claims.view
         self._narrator = Teller(view.header)
         self._say = self._narrator.say
         self._speech: Speaking | None = None
@@ -49,13 +49,14 @@ class Stage(Sky):
         self.bubble = Bubble(self)
         self.setMinimumSize(SMALLEST_STAGE)
         self.setAccessibleName(self._say("stage.name"))
-        self.show_view(view, animate=False)
+        self.show_claims(claims, animate=False)
 
-    def show_view(self, view: View, *, animate: bool = True) -> None:
+    def show_claims(self, claims: Claims, *, animate: bool) -> None:
+        view = claims.view
         self._view, self._speech = view, None
         self.turn_to(hour_of(view.board), animate=animate)
-        for portrait in self.portraits.values():
-            portrait.show_board(view.board, animate=animate)
+        for seat, portrait in self.portraits.items():
+            portrait.show_board(view.board, claims.book.role_of(seat), animate=animate)
         if self.centre:
             self.centre.show_board(view.board)
         if animate and view.events and _arrow(view.events[-1]):
@@ -63,6 +64,11 @@ class Stage(Sky):
         self.setAccessibleDescription(" ".join(self._heading()))
         self._direct()
         self.update()
+
+    def enliven(self, lively: bool) -> None:
+        """Faces move only while the game does."""
+        for portrait in self.portraits.values():
+            portrait.enliven(lively and not theme.still())
 
     def offer(self, targets: tuple[Target, ...], picked: Target | None) -> None:
         for target, widget in self._targets.items():
@@ -78,8 +84,14 @@ class Stage(Sky):
         self._voice.start()
         self._direct()
 
+    @property
+    def _last(self) -> int | None:
+        """The latest event that is told, which a bid is not."""
+        events = self._view.events
+        return next((i for i in reversed(range(len(events))) if not isinstance(events[i], ev.BidMade)), None)
+
     def _direct(self) -> None:
-        last = self._view.events[-1] if self._view.events else None
+        last = None if self._last is None else self._view.events[self._last]
         floor = last.speaker if isinstance(last, ev.Speech | ev.Whisper) else None
         floor = self._speech.seat if self._speech else floor
         for seat, portrait in self.portraits.items():
@@ -105,14 +117,16 @@ class Stage(Sky):
             case ev.GameEnded():
                 colour = theme.DARK.red if event.winner is Winner.WEREWOLVES else theme.DARK.gold
                 board = self._view.board
-                if len(board.roles) < len(self.portraits):
+                if self._view.viewer != ev.ALL:
                     return Caption(text, colour, large=True, aside=self._say("stage.see_roles"))
+                if len(board.roles) < len(self.portraits):
+                    return Caption(text, colour, large=True)
                 winners = self._narrator.names(filter(board.has_won, self.portraits))
                 return Caption(text, colour, large=True, aside=winners)
         return Caption(text, theme.event_colour(event, theme.DARK), large=isinstance(event, ev.PhaseBegan))
 
     def _with_thought(self, caption: Caption) -> Caption:
-        for note in self._view.notes_on(len(self._view.events) - 1):
+        for note in self._view.notes_on(self._last or 0):
             if isinstance(note, Thought):
                 return replace(caption, aside=self._say("stage.thought", text=note.text))
         return caption
@@ -165,6 +179,8 @@ class Stage(Sky):
                 source, target, colour = arrow
                 reach = self._face(source).width() / 2 + 6
                 line = QLineF(self._face(source).center(), self._face(target).center())
+                if line.length() <= 2 * reach:
+                    continue
                 line = QLineF(line.pointAt(reach / line.length()), line.pointAt(1 - reach / line.length()))
                 line.setLength(max(1, line.length() * (1 if age else self._flight.progress)))
                 both_ways = [QLineF(line.center(), line.p1())] * isinstance(event, ev.Swapped)

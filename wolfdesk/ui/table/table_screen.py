@@ -2,45 +2,62 @@
 
 from typing import assert_never
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from wolfdesk.game.view import View
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
 from wolfdesk.ui import theme
-from wolfdesk.ui.table.conversation import Conversation
+from wolfdesk.ui.table.claims import Claims
+from wolfdesk.ui.table.heat_map import HeatMap, size_for
+from wolfdesk.ui.table.journal import Journal
 from wolfdesk.ui.table.roster import Roster
 from wolfdesk.ui.table.stage import Stage
 from wolfdesk.ui.table.vote_chart import VoteChart
+
+_FIGURES = 0.28
+"""Of the height."""
 
 
 class TableScreen(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view = view
-        self.stage = Stage(view)
+        self.claims = Claims(view)
+        self.stage = Stage(self.claims)
         self.roster = Roster(view)
         self.votes = VoteChart(view)
-        self.conversation = Conversation(view)
+        self.heat = HeatMap(self.claims)
+        self.journal = Journal(self.claims)
         """The window places it, since its column also holds the new-game form."""
-        figures = QWidget()
-        figures.setMinimumHeight(160 if len(view.header.seats) <= 6 else 196)
+        self.conversation = self.journal.conversation
+        self._figures = figures = QWidget()
+        figures.setMinimumHeight(160 if len(view.header.seats) <= 6 else 190)
         figures.setMaximumHeight(330)
         row = QHBoxLayout(figures)
-        row.addWidget(self.roster, 6)
-        row.addWidget(self.votes, 5)
+        row.addWidget(self.roster, 11 if len(view.header.seats) <= 9 else 14)
+        row.addWidget(self.votes, 10)
+        row.addWidget(self.heat, 10)
         column = QVBoxLayout(self)
-        column.addWidget(self.stage, 72)
-        column.addWidget(figures, 28)
+        column.addWidget(self.stage, round(100 * (1 - _FIGURES)))
+        column.addWidget(figures, round(100 * _FIGURES))
         for layout in (row, column):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(theme.GAP)
+        self.heat.chosen.connect(self._enlarge)
 
     def receive(self, signal: Signal) -> None:
         match signal:
             case Shown():
-                self.view = signal.view
-                for part in (self.stage, self.roster, self.votes, self.conversation):
-                    part.show_view(signal.view)
+                # A step brings one event and the bids after it. Anything more is a jump in a replay.
+                stepped = 0 < len(signal.view.events) - len(self.view.events) <= len(self.view.header.seats)
+                animate = stepped and self.isVisible() and not theme.still()
+                self.view, self.claims = signal.view, Claims(signal.view)
+                self.stage.show_claims(self.claims, animate=animate)
+                self.votes.show_view(self.view, animate=animate)
+                self.roster.show_view(self.view)
+                self.heat.show_claims(self.claims)
+                self.journal.show_claims(self.claims)
             case Thinking():
                 self.stage.show_thinking(signal.seats)
             case Speaking():
@@ -48,3 +65,13 @@ class TableScreen(QWidget):
                 self.conversation.show_speech(signal)
             case _:
                 assert_never(signal)
+
+    def _enlarge(self, seat: int) -> None:
+        self.journal.suspicion.suspecter.choose(seat)
+        self.journal.turn_to("suspicion")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where its figures could not be read, the heat map is left to the journal."""
+        needed = size_for(len(self.view.header.seats))
+        height = max(self._figures.minimumHeight(), self.height() * _FIGURES)
+        self.heat.setVisible(needed.height() <= height and needed.width() <= self.width() / 3.2)

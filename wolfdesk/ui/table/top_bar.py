@@ -1,75 +1,156 @@
-"""The commands, each as a button, a menu item and a shortcut."""
+"""The commands, each as a menu item and a shortcut, and most as a button."""
 
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from wolfdesk.game.events import ALL
+from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.ui import theme
+from wolfdesk.game.village import MOST_SEATS, SpeakingOrder
 from wolfdesk.ui.controls import Button, Choice
 from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, State
+from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, State, Status
+from wolfdesk.ui.table.journal import TABS
 
 SPEEDS = (0.5, 1, 2, 4)
+_READOUTS = "table/readouts"
 
 
 class TopBar(QWidget):
+    viewer_chosen = Signal(object)
+
     def __init__(self, hall: Hall) -> None:
         super().__init__()
         self._hall = hall
         self._say = say = hall.say
+        self._status = Status(State.IDLE)
+        self._may_bid = False
         self.new = self._command("new", "Ctrl+N", "file")
         self.export = self._command("export", "Ctrl+E", "file")
         self.play = self._command("start", "Ctrl+R")
         """Start, pause or resume, as the case may be."""
+        self.step = self._command("step", "Ctrl+Alt+]")
+        self.back = self._command("back", "Ctrl+Alt+[")
         self.stop = self._command("stop", "Ctrl+.")
-        self.public = self._command("public", "Ctrl+Alt+1", "view")
-        self.all_seeing = self._command("all_seeing", "Ctrl+Alt+2", "view")
-        views = QActionGroup(self)
-        for view in (self.public, self.all_seeing):
-            view.setCheckable(True)
-            views.addAction(view)
-        self.public.setChecked(True)
+        self._command("slower", "Ctrl+[").triggered.connect(lambda: self._shift_speed(-1))
+        self._command("faster", "Ctrl+]").triggered.connect(lambda: self._shift_speed(1))
+        hall.menus["game"].addSeparator()
+        self.hand = self._command("hand", "Ctrl+J")
+        self.branch = self._command("branch", "Ctrl+B")
+        self.prompt = self._command("prompt", "Ctrl+Alt+P")
+        self.readouts = self._command("readouts", "")
+        for switch in (self.hand, self.readouts):
+            switch.setCheckable(True)
+        self.readouts.setChecked(bool(hall.preferences.value(_READOUTS, True, bool)))
+        self.readouts.toggled.connect(partial(hall.preferences.setValue, _READOUTS))
+        self._offer_views()
+        self.tabs = {
+            name: hall.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
+            for number, name in enumerate(TABS, 4)
+        }
         self.speed = Choice(say("command.speed"))
         for speed in SPEEDS:
             self.speed.addItem(f"{speed}×", speed)
         self.speed.choose(1)
-        self.speed.setFixedWidth(70)
+        self.speed.setFixedWidth(66)
         self.speed.setToolTip(say("command.speed"))
-        slower, faster = self._command("slower", "Ctrl+["), self._command("faster", "Ctrl+]")
-        slower.triggered.connect(lambda: self._shift_speed(-1))
-        faster.triggered.connect(lambda: self._shift_speed(1))
         self._lay_out()
+
+    def _offer_views(self) -> None:
+        menu, group = self._hall.menus["view"].addMenu(self._say("command.view")), QActionGroup(self)
+        self.views: dict[Viewer, QAction] = {}
+        viewers: tuple[Viewer, ...] = (PUBLIC, ALL, *range(1, MOST_SEATS + 1))
+        for viewer in viewers:
+            self.views[viewer] = action = group.addAction(menu.addAction(""))
+            action.setCheckable(True)
+            action.setMenuRole(QAction.MenuRole.NoRole)
+            action.triggered.connect(partial(self._choose, viewer))
+        menu.insertSeparator(self.views[1])
+        self.public, self.all_seeing = self.views[PUBLIC], self.views[ALL]
+        for number, (action, key) in enumerate(((self.public, "public"), (self.all_seeing, "all_seeing")), 1):
+            action.setText(self._say(f"command.{key}"))
+            action.setShortcut(f"Ctrl+Alt+{number}")
+            self._hall.window.addAction(action)
+        self._command("next_seat", "Ctrl+Alt+3", "view").triggered.connect(self._next_seat)
+        self._hall.menus["view"].addSeparator()
+        self.view = Button("", lambda: None, "viewer")
+        self.view.setMenu(menu)
+        self.view.setFixedWidth(136)
+        self.mark(PUBLIC)
 
     def _lay_out(self) -> None:
         row = QHBoxLayout(self)
-        row.setContentsMargins(8, 0, 0, 0)
-        row.setSpacing(6)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(5)
         row.addStretch()
+        play = button_for(self.play)
+        play.setMinimumWidth(76)
         groups = (
-            [_button(self.public), _button(self.all_seeing)],
-            [_button(self.play), _button(self.stop), self.speed],
-            [_button(self.export), _button(self.new)],
+            [self.view],
+            [play, button_for(self.step), button_for(self.stop), self.speed],
+            [button_for(self.export), button_for(self.new)],
         )
         for group in groups:
-            row.addSpacing(theme.GAP)
+            row.addSpacing(4)
             for widget in group:
                 row.addWidget(widget)
 
-    def show_state(self, state: State) -> None:
-        play = {State.PLAYING: "pause", State.PAUSED: "resume", State.STOPPED: "resume"}.get(state, "start")
+    def show_status(self, status: Status) -> None:
+        self._status, state, replay = status, status.state, bool(status.viewers)
+        paused = "play" if replay else "resume"
+        play = {State.PLAYING: "pause", State.PAUSED: paused, State.STOPPED: "resume"}.get(state, "start")
         self.play.setText(self._say(f"command.{play}"))
         self.play.setEnabled(state not in (*PREPARING, State.OVER))
-        self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY))
-        self.export.setEnabled(state not in (*PREPARING, State.IDLE))
+        self.step.setEnabled(state in UNDER_WAY)
+        self.back.setEnabled(replay)
+        self.branch.setEnabled(replay)
+        self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
+        for action in (self.export, self.prompt, *self.tabs.values()):
+            action.setEnabled(state not in (*PREPARING, State.IDLE))
         self.new.setEnabled(state is not State.IDLE)
+        self._offer_hand()
 
     def show_view(self, view: View) -> None:
         """It goes by what is on screen: a switch that woke early would foretell the person's death."""
-        self.public.setText(self._say("command.own" if view.person else "command.public"))
-        self.all_seeing.setEnabled(view.confined_to is None)
-        if view.person:
-            (self.all_seeing if view.viewer == ALL else self.public).setChecked(True)
+        seats = view.header.seats if self._status.has_game else range(0)
+        open_to = (PUBLIC, view.confined_to) if view.confined_to else (PUBLIC, ALL, *seats)
+        for viewer, action in self.views.items():
+            if isinstance(viewer, int):
+                action.setVisible(viewer in seats)
+                action.setText(self._seat_name(view, viewer) if viewer in seats else "")
+            action.setEnabled(viewer in (self._status.viewers or open_to))
+        if self._status.has_game:
+            self.mark(view.viewer)
+        self._may_bid = view.confined_to is not None and view.header.village.order is SpeakingOrder.BID
+        self._offer_hand()
+
+    def _offer_hand(self) -> None:
+        self.hand.setEnabled(self._may_bid and self._status.state in UNDER_WAY and not self._status.viewers)
+
+    def _seat_name(self, view: View, seat: Seat) -> str:
+        key = "command.own" if seat == view.person else "command.seat"
+        return self._say(key, name=view.header.name(seat).replace("&", "&&"))
+
+    def _choose(self, viewer: Viewer) -> None:
+        self.mark(viewer)
+        self.viewer_chosen.emit(viewer)
+
+    def mark(self, viewer: Viewer) -> None:
+        self.views[viewer].setChecked(True)
+        name = self.views[viewer].text()
+        self.view.setText(self.view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 108) + " ▾")
+        self.view.setAccessibleName(f"{self._say('command.view')}: {name}")
+
+    def _next_seat(self) -> None:
+        seats = [
+            action for seat, action in self.views.items() if isinstance(seat, int) and action.isEnabled()
+        ]
+        if seats:
+            place = next((place for place, action in enumerate(seats) if action.isChecked()), -1)
+            seats[(place + 1) % len(seats)].trigger()
 
     def _command(self, key: str, shortcut: str, menu: str = "game") -> QAction:
         return self._hall.command(menu, self._say(f"command.{key}"), shortcut)
@@ -78,18 +159,19 @@ class TopBar(QWidget):
         self.speed.setCurrentIndex(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
 
 
-def _button(action: QAction) -> Button:
+def button_for(action: QAction, kind: str = "command", sign: str = "") -> Button:
+    """It follows the action, for as long as the window lasts."""
+
     def mirror() -> None:
-        button.setText(action.text())
+        button.setText(sign or action.text())
+        button.setAccessibleName(action.text())
         button.setEnabled(action.isEnabled())
         button.setChecked(action.isChecked())
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        button.setToolTip(f"{action.text()}  {keys}")
 
-    button = Button("", action.trigger)
+    button = Button("", action.trigger, kind)
     button.setCheckable(action.isCheckable())
-    button.setMinimumWidth(88)
-    button.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
     action.changed.connect(mirror)
-    # A click on the view that is chosen already would leave its button raised.
-    button.clicked.connect(mirror)
     mirror()
     return button

@@ -9,21 +9,23 @@ from wolfdesk.game.board import Ballot
 from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Panel
+from wolfdesk.ui.controls import Button
 from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
 from wolfdesk.ui.faces import draw_face
+from wolfdesk.ui.table.figure import Figure
 from wolfdesk.ui.wording import Teller
 
 
-class VoteChart(Panel):
-    def __init__(self, view: View) -> None:
+class VoteChart(Figure):
+    def __init__(self, view: View, page: int | None = None) -> None:
+        """With a `page`, it shows that ballot and cannot be turned."""
         super().__init__()
         self._view = view
         self._narrator = Teller(view.header)
         self._say = self._narrator.say
         self._growth = Transition(self, 400)
-        self.earlier = Button("‹", lambda: self._turn_to(self._page - 1), "small")
-        self.later = Button("›", lambda: self._turn_to(self._page + 1), "small")
+        self.earlier = Button("‹", lambda: self._turn_to(self.page - 1), "small")
+        self.later = Button("›", lambda: self._turn_to(self.page + 1), "small")
         corner = QHBoxLayout(self)
         corner.setContentsMargins(12, 9, 12, 0)
         corner.setSpacing(4)
@@ -32,27 +34,26 @@ class VoteChart(Panel):
             button.setAccessibleName(self._say(key))
             button.setToolTip(self._say(key))
             corner.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
-            button.setVisible(not view.header.village.one_night)
+            button.setVisible(page is None and not view.header.village.one_night)
         self.setAccessibleName(self._say("votes.name"))
-        self._turn_to(len(view.board.ballots) - 1)
+        self._turn_to(len(view.board.ballots) - 1 if page is None else page)
 
     @property
     def ballot(self) -> Ballot | None:
-        return self._view.board.ballots[self._page] if self._page >= 0 else None
+        return self._view.board.ballots[self.page] if self.page >= 0 else None
 
-    def show_view(self, view: View) -> None:
+    def show_view(self, view: View, *, animate: bool) -> None:
         landed = view.board.ballots != self._view.board.ballots
         self._view = view
-        self._turn_to(len(view.board.ballots) - 1 if landed else self._page)
-        if landed:
+        self._turn_to(len(view.board.ballots) - 1 if landed else self.page)
+        if landed and animate:
             self._growth.start()
 
     def _turn_to(self, page: int) -> None:
-        self._page = page
+        self.page = page
         self.earlier.setEnabled(page > 0)
         self.later.setEnabled(page < len(self._view.board.ballots) - 1)
-        self.setAccessibleDescription("\n".join(self._describe(*row) for row in self._tally()))
-        self.update()
+        self.renew()
 
     def _tally(self) -> list[tuple[Target, list[Seat]]]:
         """Peace comes after a player with as many votes, since it needs more to prevail."""
@@ -73,7 +74,7 @@ class VoteChart(Panel):
 
     def _outcome(self) -> tuple[Seat, str]:
         """Who voted last in this ballot, and the last word on it before another begins."""
-        ballots = self._view.board.ballots[: self._page + 1]
+        ballots = self._view.board.ballots[: self.page + 1]
         left = sum(len(ballot.votes) + len(ballot.peace) for ballot in ballots)
         last, told, executed, shot = 0, "", [], []
         for event in self._view.events:
@@ -94,13 +95,13 @@ class VoteChart(Panel):
             )
         return last, told
 
-    def tips(self) -> list[tuple[QRectF, str]]:
+    def described(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(target, voters)) for target, voters, row in self._rows()]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         ballot, small = self.ballot, theme.font(12)
-        title = QRectF(16, 8, self.width() - 92, 24)
+        title = QRectF(16, 8, self.width() - (32 if self.later.isHidden() else 86), 24)
         with painting(self) as painter:
             write(painter, title, self._say("votes.name"), theme.font(13, bold=True), theme.MUTED)
             if not ballot:
@@ -119,7 +120,7 @@ class VoteChart(Panel):
         rows, font = self._rows(), theme.font(12, bold=True)
         most, first = len(rows[0][1]), rows[0][2]
         names = (*self._view.header.names, *(self._narrator.target(target) for target, _, _ in rows))
-        label = min(first.width() * 0.36, max(width_of(name, font) for name in names) + 8)
+        label = min(first.width() * 0.42, max(width_of(name, font) for name in names) + 8)
         fewest_to_die = 2 if self._view.header.village.one_night else 1
         height = first.height() * 0.86
         step = min(height * 1.25, (first.width() - label - 26) / most)
@@ -129,7 +130,7 @@ class VoteChart(Panel):
             name = QRectF(row.left(), row.top(), label - 4, height)
             write(painter, name, self._narrator.target(target), font, theme.TEXT)
             bar = QRectF(row.left() + label, row.top(), step * (len(voters) - 1 + growing) + 4, height)
-            colour = theme.GOLD if len(voters) == max(most, fewest_to_die) else theme.SLATE
+            colour = theme.LAMP if len(voters) == max(most, fewest_to_die) else theme.SLATE
             plate(painter, bar, theme.TEAL if target is Instead.PEACE else colour, height / 4)
             for place, voter in enumerate(voters, 1):
                 painter.setOpacity(growing if place == len(voters) else 1)

@@ -1,0 +1,84 @@
+"""What has been claimed and what clashes, as the short tags that stand on lines and portraits."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from wolfdesk.game.roles import Instead, Role
+from wolfdesk.game.view import View
+from wolfdesk.language import deductions, one_night_deductions
+from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
+from wolfdesk.reasoning.ledger import Claim, GuardReport, Report, Result, Retraction, ledger
+from wolfdesk.ui.wording import Teller
+
+Said = Claim | Result | Report | Retraction | GuardReport
+_CHANGES = (Kind.CHANGED_REPORT, Kind.CHANGED_RESULT, Kind.CHANGED_ROLE)
+_NAMED = (Kind.RIVALS, Kind.BROKEN_WORD, Kind.COVER)
+
+
+@dataclass(frozen=True)
+class Tag:
+    text: str
+    clash: bool = False
+
+
+class Claims:
+    """All of it was said aloud, so it is the same in every view."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.book = ledger(view)
+        self.clashes = contradictions(self.book)
+        self._teller = Teller(view.header)
+
+    @cached_property
+    def said(self) -> list[Said]:
+        return sorted([*self.book.history, *self.book.guard_reports], key=lambda entry: entry.line)
+
+    def tags_on(self, index: int) -> list[Tag]:
+        return list(dict.fromkeys(self._tags.get(index, ())))
+
+    def stands(self, entry: Said) -> bool:
+        book = self.book
+        return entry in (*book.claims, *book.results, *book.reports, *book.guard_reports)
+
+    def brief(self, entry: Said) -> str:
+        teller, say = self._teller, self._teller.say
+        if isinstance(entry, Claim | Retraction):
+            key = "claim" if isinstance(entry, Claim) else "retraction"
+            return say(f"table_tag.{key}", role=teller.role(entry.role))
+        target = teller.target(entry.target) if entry.target else "?"
+        if isinstance(entry, GuardReport):
+            return say("table_tag.guard", target=target)
+        if entry.target is Instead.KEEP:
+            return say("table_tag.kept")
+        if isinstance(entry, Result):
+            found = say(f"table_tag.{entry.species}")
+        elif entry.card:
+            found = teller.role(entry.card) + " ×2" * (entry.account.copies > 1)
+        else:
+            found = "?" if Role.WEREWOLF in entry.account.cards else say("table_tag.human")
+        return say(f"table_tag.{entry.role}", target=target, found=found)
+
+    def headline(self, clash: Contradiction) -> str:
+        key = "impossible" if clash.liar else "disagree"
+        key = "changed" if clash.kind in _CHANGES else clash.kind if clash.kind in _NAMED else key
+        return self._teller.say(f"table_clash.{key}", names=self._teller.names(clash.seats))
+
+    def sentence(self, clash: Contradiction) -> str:
+        return self._wording.contradiction(clash)
+
+    @cached_property
+    def _wording(self) -> deductions.Wording | one_night_deductions.Wording:
+        if self.view.header.village.one_night:
+            return one_night_deductions.Wording(self.view)
+        return deductions.Wording(self.view)
+
+    @cached_property
+    def _tags(self) -> dict[int, list[Tag]]:
+        tags = defaultdict(list)
+        for entry in self.said:
+            tags[entry.line.event].append(Tag(self.brief(entry)))
+        for clash in self.clashes:
+            tags[max(clash.lines).event].append(Tag(self.headline(clash), clash=True))
+        return tags

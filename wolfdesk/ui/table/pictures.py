@@ -1,0 +1,99 @@
+"""The table or one of its charts as a PNG, at twice the size on screen."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QPoint, QSaveFile, QSize, QStandardPaths, Qt
+from PySide6.QtGui import QImage, QImageWriter, QRegion
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.ui.controls import discard
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.table.heat_map import HeatMap, size_for
+from wolfdesk.ui.table.table_screen import TableScreen
+from wolfdesk.ui.table.trend_chart import TrendChart
+from wolfdesk.ui.table.vote_chart import VoteChart
+
+SUBJECTS = ("table", "votes", "heat", "trend")
+_SCALE = 2
+
+
+class Pictures(QObject):
+    def __init__(self, hall: Hall, table: Callable[[], TableScreen]) -> None:
+        super().__init__(hall)
+        self._hall, self._table = hall, table
+        self.menu = hall.menus["file"].addMenu(hall.say("table_picture.menu"))
+        for subject in SUBJECTS:
+            self.menu.addAction(hall.say(f"table_picture.{subject}"), partial(self._ask_where, subject))
+
+    def offer_on(self, table: TableScreen) -> None:
+        page = table.journal.suspicion
+        parts = (table.stage, table.votes, table.heat, page.heat, page.trend)
+        for part, subject in zip(parts, ("table", "votes", "heat", "heat", "trend"), strict=True):
+            part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            part.customContextMenuRequested.connect(partial(self._pop_up, part, subject))
+
+    def _pop_up(self, part: QWidget, subject: str, place: QPoint) -> None:
+        menu = QMenu(self._hall.window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(self._hall.say("table_picture.save"), partial(self._ask_where, subject))
+        menu.popup(part.mapToGlobal(place))
+
+    def _ask_where(self, subject: str) -> None:
+        # Now, since the game goes on while a name is chosen.
+        image = picture_of(self._table(), subject)
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
+        dialog = QFileDialog(self._hall.window, self._hall.say("table_picture.menu"), folder, "PNG (*.png)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("png")
+        dialog.selectFile(f"wolfdesk-{subject}.png")
+        dialog.fileSelected.connect(lambda name: self._save(image, Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _save(self, image: QImage, path: Path) -> None:
+        say = self._hall.say
+
+        def write() -> None:
+            file = QSaveFile(str(path))
+            opened = file.open(QSaveFile.OpenModeFlag.WriteOnly)
+            if not (opened and QImageWriter(file, b"png").write(image) and file.commit()):
+                raise WolfdeskError(say("table_picture.failed", path=path, why=file.errorString()))
+
+        saving = self._hall.errand(lambda lobby, progress: asyncio.to_thread(write))
+        saving.done.connect(lambda _: self._hall.announced.emit(say("table_picture.saved", name=path.name)))
+
+
+def picture_of(table: TableScreen, subject: str) -> QImage:
+    """A chart is drawn afresh, with room for its names and without its buttons."""
+    if subject == "table":
+        return _rendered(table.stage)
+    chart: QWidget
+    if subject == "votes":
+        chart = VoteChart(table.view, table.votes.page)
+        size = QSize(560, 90 + 44 * max(2, len(chart.rows)))
+    elif subject == "heat":
+        chart = HeatMap(table.claims)
+        seats = table.view.header.seats if table.view.header.village.one_night else table.view.board.alive
+        size = QSize(max(420, 84 + size_for(len(seats), QSize(44, 34)).width()), 0)
+        size.setHeight(size_for(len(chart.rows), QSize(44, 34)).height() + 8)
+    else:
+        chart = TrendChart(table.view, table.journal.suspicion.suspecter.currentData())
+        size = QSize(720, chart.height())
+    # For the window's style sheet.
+    chart.setParent(table)
+    chart.resize(size)
+    image = _rendered(chart)
+    discard(chart)
+    return image
+
+
+def _rendered(widget: QWidget) -> QImage:
+    image = QImage(widget.size() * _SCALE, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(_SCALE)
+    image.fill(Qt.GlobalColor.transparent)
+    widget.render(image, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    return image

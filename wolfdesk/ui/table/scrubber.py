@@ -1,0 +1,70 @@
+"""A replay's controls: a slider with a mark for each day, a step either way, and a branch."""
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QSlider, QStyle
+
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Label, Panel, row
+from wolfdesk.ui.drawing import painting, width_of, write
+from wolfdesk.ui.table.recording import Position
+from wolfdesk.ui.table.top_bar import TopBar, button_for
+from wolfdesk.ui.wording import Wording
+
+_HANDLE = 14
+
+
+class Timeline(QSlider):
+    def __init__(self, say: Wording) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._say = say
+        self.dawns: tuple[tuple[int, int], ...] = ()
+        self.setAccessibleName(say("table_replay.slider"))
+        self.setFixedHeight(42)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # Qt would move by a page, and not to the place that was clicked.
+        if event.button() is Qt.MouseButton.LeftButton:
+            x, span = round(event.position().x() - _HANDLE / 2), self.width() - _HANDLE
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
+        super().mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        limit, font, span = float(self.width()), theme.font(10), self.width() - _HANDLE
+        with painting(self) as painter:
+            for day, beat in reversed(self.dawns):
+                x = _HANDLE / 2 + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), beat, span)
+                painter.fillRect(QRectF(x, 3, 1, 15), theme.MUTED)
+                labels = (self._say("dated.day", day=day), str(day))
+                label = next((text for text in labels if width_of(text, font) <= limit - x - 4), "")
+                write(painter, QRectF(x + 4, 0, limit - x, 14), label, font, theme.MUTED)
+                limit = x
+        super().paintEvent(event)
+
+
+class Scrubber(Panel):
+    moved = Signal(int)
+    """To a beat."""
+
+    def __init__(self, say: Wording, commands: TopBar) -> None:
+        super().__init__()
+        self.position = Position(0, 0, (), 0)
+        self.timeline = Timeline(say)
+        self.count = Label("", 12, theme.MUTED)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.count.setFixedWidth(74)
+        steps = (button_for(commands.back, "small", "‹"), button_for(commands.step, "small", "›"))
+        self.setLayout(line := row(*steps, self.timeline, self.count, button_for(commands.branch, "chip")))
+        line.setContentsMargins(12, 2, 12, 0)
+        line.setStretch(2, 99)
+        self.timeline.valueChanged.connect(self.moved)
+
+    def show_position(self, position: Position, *, one_night: bool) -> None:
+        self.position = position
+        self.count.setText(f"{position.beat} / {position.beats}")
+        self.timeline.dawns = () if one_night else position.dawns
+        with QSignalBlocker(self.timeline):
+            self.timeline.setRange(min(1, position.beats), position.beats)
+            if not self.timeline.isSliderDown():
+                self.timeline.setValue(position.beat)
+        self.timeline.update()

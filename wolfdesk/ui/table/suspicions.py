@@ -1,0 +1,35 @@
+"""Who suspects whom, from the readouts that a view holds."""
+
+from statistics import fmean
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.notes import Suspicion
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+
+
+def readouts(view: View) -> list[Suspicion]:
+    return sorted((note for note in view.notes if isinstance(note, Suspicion)), key=lambda note: note.anchor)
+
+
+def chance(readout: Suspicion, seat: Seat) -> float | None:
+    return readout.chances[seat - 1] if seat <= len(readout.chances) else None
+
+
+def courses(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, float]]]:
+    """For each seat, the chance at each event that brought a readout of it.
+
+    With no suspecter, it is the mean of the living players' latest readouts.
+    """
+    deaths = {event.seat: index for index, event in enumerate(view.events) if isinstance(event, ev.Death)}
+    found: dict[Seat, list[tuple[int, float]]] = {seat: [] for seat in view.header.seats if seat != suspecter}
+    latest: dict[Seat, Suspicion] = {}
+    for note in readouts(view):
+        if suspecter in (None, note.seat):
+            latest[note.seat] = note
+            living = [each for seat, each in latest.items() if deaths.get(seat, note.anchor) >= note.anchor]
+            for seat, course in found.items():
+                chances = [p for each in living if (p := chance(each, seat)) is not None]
+                if chances and chance(note, seat) is not None:
+                    course.append((note.anchor, fmean(chances)))
+    return found
