@@ -1,5 +1,6 @@
 import asyncio
 import errno
+import fcntl
 import os
 import shutil
 from types import SimpleNamespace
@@ -70,7 +71,7 @@ async def test_a_downloaded_model_loads_with_no_network_and_knows_its_revision(p
 
 async def test_other_programs_find_the_download_in_the_standard_cache(pool, hub):
     await pull(pool)
-    [repo] = huggingface_hub.scan_cache_dir().repos
+    [repo] = huggingface_hub.scan_cache_dir(hub.cache).repos
     assert (repo.repo_id, repo.nb_files, list(repo.refs)) == (MODEL, 3, ["main"])
 
 
@@ -113,12 +114,24 @@ async def test_a_damaged_file_is_discarded_and_the_next_try_succeeds(pool, hub):
     assert weights() == WEIGHTS
 
 
-async def test_two_downloads_never_write_one_file(pool, hub):
-    first = await stalled(pool, hub, after=1000)
-    with pytest.raises(WolfdeskError, match="Another Wolfdesk is downloading tiny"):
-        await pull(pool)
+async def test_two_programs_never_write_one_file(pool, hub):
+    await interrupt(pool, hub, after=1000)
+    [partial] = hub.cache.glob("*/blobs/*.incomplete")
+    with partial.open("rb") as other:
+        fcntl.flock(other, fcntl.LOCK_EX)
+        with pytest.raises(WolfdeskError, match="Another Wolfdesk is downloading tiny"):
+            await pull(pool)
+
+
+async def test_a_second_download_in_one_program_follows_the_first_and_takes_over(pool, hub):
+    first = await stalled(pool, hub, after=100_000)
+    following = asyncio.Event()
+    second = asyncio.create_task(pool.download(await pool.missing(ENTRY), lambda *_: following.set()))
+    await following.wait()
+    assert hub.served == 100_000
     first.cancel()
-    await asyncio.wait([first])
+    await second
+    assert (weights(), hub.served) == (WEIGHTS, len(WEIGHTS))
 
 
 async def test_losing_the_network_is_explained_and_keeps_what_arrived(pool, hub):

@@ -1,7 +1,8 @@
 """Downloading models in the terminal: the size first, then a progress bar."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import typer
@@ -35,22 +36,25 @@ async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
             )
         typer.echo(line, err=True)
     left = sum(download.size - download.done() for download in downloads)
-    if left > GIGABYTE and sys.stdin.isatty() and not _agreed(f"Download {amount(left)}?"):
+    if not agreed_to(left, f"Download {amount(left)}?"):
         raise WolfdeskError("Nothing was downloaded. `wolfdesk models` lists smaller models.")
     for download in downloads:
-        await _draw(pool, download)
+        with progress_bar(download.entry.name, download.size, download.done()) as progress:
+            await pool.download(download, progress)
 
 
-def _agreed(question: str) -> bool:
+def agreed_to(size: int, question: str) -> bool:
+    """Asked only at a terminal, and of more than a gigabyte."""
     try:
-        return typer.confirm(question, err=True)
+        return size <= GIGABYTE or not sys.stdin.isatty() or typer.confirm(question, err=True)
     except typer.Abort:
         return False
 
 
-async def _draw(pool: "ModelPool", download: "Download") -> None:
-    name = TextColumn("{task.description}", markup=False)
-    columns = (name, BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn())
+@contextmanager
+def progress_bar(name: str, size: int, done: int = 0) -> Iterator[Callable[[int, int], None]]:
+    label = TextColumn("{task.description}", markup=False)
+    columns = (label, BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True)) as bar:
-        task = bar.add_task(download.entry.name, total=download.size, completed=download.done())
-        await pool.download(download, lambda done, total: bar.update(task, completed=done, total=total))
+        task = bar.add_task(name, total=size, completed=done)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,27 +1,34 @@
 """`wolfdesk models`. huggingface_hub is imported late, so that the other commands start fast."""
 
 import asyncio
-import re
 import sys
-from contextlib import closing, suppress
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wolfdesk.cli.downloads import fetch
+from wolfdesk.awake import awake
+from wolfdesk.cli.downloads import agreed_to, fetch, progress_bar
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, validated
-from wolfdesk.inference import folder, machine, own_entries
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.files import fold
+from wolfdesk.inference import folder, own_entries
+from wolfdesk.inference.catalogue import Catalogue, own_file
+from wolfdesk.inference.machine import amount
 from wolfdesk.inference.servers import address, keys
+from wolfdesk.language.phrases import system_language
 from wolfdesk.library.plain import one_line
 
+if TYPE_CHECKING:
+    from wolfdesk.inference.stock import Stock
+
 app = typer.Typer(
-    help="List, add, download and remove models, on this machine or on a server.", rich_markup_mode=None
+    help="List, find, add, download, test, convert and remove models, on this machine or on a server.",
+    rich_markup_mode=None,
 )
 _UNWRAPPED = 1000
 
@@ -34,18 +41,43 @@ def models(context: typer.Context) -> None:
 
 @app.command("list")
 def list_() -> None:
-    """List the models known by name."""
-    catalogue = Catalogue.load()
-    default = catalogue.default()
-    table = Table("Name", "Size", "Languages", "Assist", "Status", "Model", box=None, pad_edge=False)
-    table.columns[1].justify = "right"
-    for entry in catalogue.entries:
-        name = entry.name + (" (default)" if entry == default else "")
-        size = machine.amount(entry.gigabytes * machine.GIGABYTE) if entry.gigabytes else ""
+    """List the models known by name, whether each fits this machine, and what is on disk."""
+    from wolfdesk.inference.stock import survey
+
+    found, rows = survey(), []
+    for stock in found.stocks:
+        entry = stock.entry
+        name = entry.name + (" (default)" if entry.name == found.recommended else "")
+        size = amount(stock.size) if stock.size else ""
+        fit = stock.fit.value.replace("_", " ") if stock.fit else ""
         where = f"{entry.model} at {address.origin(entry.base_url)}" if entry.on_server else entry.model
-        cells = (name, size, " ".join(entry.languages), entry.assist, _status(entry), where)
-        table.add_row(*(Text(one_line(cell)) for cell in cells))
-    Console(width=_UNWRAPPED).print(table)
+        rows.append((name, size, fit, " ".join(entry.languages), entry.assist, _status(stock), where))
+    _tabulate(("Name", "Size", "Memory", "Languages", "Assist", "Status", "Model"), rows)
+
+
+@app.command()
+def find(
+    folders: Annotated[
+        list[Path] | None, typer.Argument(help="Where to look.", show_default="other programs' usual folders")
+    ] = None,
+    add_all: Annotated[bool, typer.Option("--add", help="Add all that are found.")] = False,
+) -> None:
+    """Find chat models that are on this machine and not yet in the list."""
+    from wolfdesk.inference import finding
+
+    found = finding.search([place.expanduser() for place in folders or ()])
+    if not found:
+        _say("No other models were found. Name a folder to look there.")
+        return
+    _tabulate(("Kind", "Size", "From", "Model"), [(f.kind, amount(f.size), f.keeper, f.model) for f in found])
+    usable = [each for each in found if each.kind != "gguf"]
+    if add_all:
+        for each in usable:
+            _say(f"Added {finding.add(each).name}.")
+    elif usable:
+        _say("Add one with `wolfdesk models add`, or all with --add. Nothing is copied.")
+    if gguf := next((each.model for each in found if each.kind == "gguf"), None):
+        _say(str(folder.GgufError("A GGUF file cannot be added as it is", gguf)))
 
 
 @app.command()
@@ -61,21 +93,15 @@ def add(
     api_key_env: Annotated[str | None, typer.Option(help="The variable that holds the server's key.")] = None,
 ) -> None:
     """Give a model a name in your own models.toml. Downloads nothing."""
-    catalogue = Catalogue.load()
     if fold(backend) == "mlx" and base_url is None and api_key_env is None:
-        found = catalogue.find(model)
+        found = Catalogue.load().find(model)
     elif fold(backend) == "mlx":
         raise WolfdeskError("An address or a key is for a server. Add --backend openai or --backend ollama.")
     else:
-        server = {"backend": backend, "base_url": base_url or "", "api_key_env": api_key_env}
-        usual = re.sub(r"[^\w.]+", "-", Path(model).name).strip("-.") or "server"
-        if any(entry.name == fold(usual) and not entry.on_server for entry in catalogue.entries):
-            usual += f"-{backend}"
-        found = validated(Entry, {"name": usual, "model": model.strip(), **server}, "The server")
+        found = own_entries.served(model, backend, base_url or "", api_key_env)
     given = {"revision": revision, "context": context, "assist": assist, "languages": languages}
-    table = found.model_dump(exclude_defaults=True, exclude={"name", "default_from"})
-    table |= {key: value for key, value in given.items() if value is not None}
-    entry = own_entries.add("-".join(found.name.split()) if name is None else name, table)
+    changes = {key: value for key, value in given.items() if value is not None}
+    entry = own_entries.adopt(found, own_entries.name_for(found.name) if name is None else name, **changes)
     _say(f"Added {entry.name} to {own_file()}. Play with `wolfdesk play --model {entry.name}`.")
 
 
@@ -119,57 +145,113 @@ def pull(
         if missing := await pool.missing(entry):
             await fetch(pool, [missing])
 
-    with closing(ModelPool()) as pool:
+    with awake(), closing(ModelPool()) as pool:
         asyncio.run(download(pool))
     _say(f"{entry.name} is on disk, and works offline.")
 
 
+@app.command("test")
+def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder.")]) -> None:
+    """Have a model write a few words, and show its speed and what it can do. Downloads nothing."""
+    from wolfdesk.inference.pool import ModelPool
+    from wolfdesk.inference.trial import try_out
+
+    entry = Catalogue.load().find(model)
+    with closing(ModelPool()) as pool:
+        trial = asyncio.run(try_out(pool, entry, system_language()))
+    for label, value in {
+        "Asked": trial.question,
+        "Reply": trial.reply,
+        "Speed": f"{trial.speed:.1f} tokens/s",
+        "Ready in": f"{trial.loading:.1f} s",
+        "Context": f"{trial.context:,} tokens",
+        "Logprobs": "yes" if trial.logprobs else "no, so its suspicions cannot be read",
+        "Schema": "followed" if trial.follows_schema else "ignored, so its forms may need repair",
+    }.items():
+        typer.echo(f"{label:10}{one_line(value)}")
+
+
 @app.command()
-def remove(model: Annotated[str, typer.Argument(help="A name from the list, or a Hugging Face id.")]) -> None:
-    """Delete a model's download, and its entry if you added it. A folder of your own is never deleted."""
-    from wolfdesk.inference import hub
+def convert(
+    model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder, not yet quantized.")],
+    bits: Annotated[int, typer.Option(help="For each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
+    name: Annotated[str | None, typer.Option(help="What to call it.", show_default="MODEL-4bit")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A new folder.", show_default="in the data folder")
+    ] = None,
+) -> None:
+    """Make a smaller, quantized MLX copy of a model, and add it to the list. Prints its folder."""
+    from wolfdesk.inference import conversion
+    from wolfdesk.inference.pool import ModelPool
+
+    source = Catalogue.load().find(model)
+
+    async def work(pool: ModelPool) -> None:
+        planned = await conversion.plan(source, bits, name, output)
+        if planned.download:
+            await fetch(pool, [planned.download])
+        with progress_bar(planned.name, planned.size) as progress:
+            entry = await conversion.convert(planned, progress)
+        typer.echo(entry.model)
+        size = amount(folder.size(planned.target))
+        _say(f"Added {entry.name}, {size}. Play with `wolfdesk play --model {entry.name}`.")
+        if not source.folder:
+            _say(f"The original stays on disk. To delete it, run `wolfdesk models remove {source.model}`.")
+
+    with awake(), closing(ModelPool()) as pool:
+        asyncio.run(work(pool))
+
+
+@app.command()
+def remove(
+    model: Annotated[str, typer.Argument(help="A name from the list, or a Hugging Face id.")],
+    keep_files: Annotated[bool, typer.Option("--keep-files", help="Only take it off the list.")] = False,
+) -> None:
+    """Delete a model's download or conversion, and its entry if you added it. Never a folder of your own."""
+    from wolfdesk.inference import removal
 
     catalogue = Catalogue.load()
     entry = catalogue.find(model)
-    is_own = entry.name in catalogue.own and entry in catalogue.entries
-    if is_own:
-        own_entries.remove(entry.name)
+    planned = removal.plan(catalogue, entry)
+    if keep_files and not planned.unlists:
+        raise WolfdeskError(f"You did not add {entry.name}, so only its files can be removed.")
+    if keep_files:
+        planned = planned.keeping_files()
+    if not agreed_to(planned.frees, one_line(f"Delete {planned.deletes}, freeing {amount(planned.frees)}?")):
+        raise WolfdeskError("Nothing was removed.")
+    had_key = removal.carry_out(planned)
+    if planned.unlists:
         _say(f"Removed {entry.name} from {own_file()}.")
-    others = [other for other in catalogue.entries if other != entry]
-    if entry.on_server:
-        if not is_own:
-            raise WolfdeskError(f"{entry.name} replaces a shipped entry. Delete its lines in {own_file()}.")
-        with suppress(WolfdeskError):  # No keychain, so no key.
-            if all(other.base_url != entry.base_url for other in others) and keys.forget(entry):
-                _say("Deleted its key from the keychain.")
-        return
-    sharing = [e.name for e in others if not e.on_server and fold(e.model) == fold(entry.model)]
-    if entry.folder and not is_own:
-        raise WolfdeskError(f"{entry.folder} is your own folder, which Wolfdesk never deletes.")
-    if entry.folder:
+    if had_key:
+        _say("Deleted its key from the keychain.")
+    what = "conversion" if entry.folder else "download"
+    if planned.deletes:
+        _say(f"Deleted the {what} in {planned.deletes}, freeing {amount(planned.frees)}.")
+    elif planned.stays_for:
+        _say(f"Its {what} stays, for {planned.stays_for}.")
+    elif entry.folder:
         _say(f"Its folder, {entry.folder}, is untouched.")
-    elif is_own and sharing:
-        _say(f"Its download stays, for {sharing[0]}.")
-    elif freed := hub.delete(entry):
-        _say(f"Deleted the download of {entry.model}, freeing {machine.amount(freed)}.")
-    elif not is_own:
+    elif not planned.unlists:
         _say(f"{entry.name} is not downloaded, so there is nothing to delete.")
 
 
-def _status(entry: Entry) -> str:
-    from wolfdesk.inference import hub
+def _status(stock: "Stock") -> str:
+    from wolfdesk.inference.stock import Held
 
-    if entry.on_server:
-        return f"{entry.backend} server"
-    if (entry.gigabytes or 0) * machine.GIGABYTE > machine.memory():
-        return "too large"
-    try:
-        if entry.folder is None:
-            return "downloaded" if hub.on_disk(entry) else ""
-        folder.check(entry.folder)
-    except WolfdeskError:
-        return "not found"
-    return "folder"
+    return {
+        Held.ABSENT: "",
+        Held.PARTIAL: f"{amount(stock.on_disk)} so far",
+        Held.LOST: "not found",
+        Held.SERVER: f"{stock.entry.backend} server",
+    }.get(stock.held, stock.held.value)
+
+
+def _tabulate(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
+    table = Table(*headings, box=None, pad_edge=False)
+    table.columns[headings.index("Size")].justify = "right"
+    for cells in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in cells))
+    Console(width=_UNWRAPPED).print(table)
 
 
 def _say(message: str) -> None:

@@ -19,6 +19,12 @@ from wolfdesk.paths import CATALOGUE, home
 
 BOTS = ("random", "logic")
 _HUB_ID = re.compile(r"(?:https?://(?:huggingface|hf)\.co/)?(\w[\w.-]*/\w[\w.-]*)(?:/tree/main)?/?", re.ASCII)
+# A link to one file of a repository, or llama.cpp's and Ollama's way to name one.
+_HUB_GGUF = re.compile(
+    r"(?:https?://)?(?:(?:huggingface|hf)\.co/)?(\w[\w.-]*/\w[\w.-]*)"
+    r"(?:/(?:blob|resolve)/\S+\.gguf(?:\?\S*)?|(?<=gguf):\w+)",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 class Entry(BaseModel):
@@ -161,6 +167,8 @@ class Catalogue:
         for entry in self.entries:
             if entry.name == typed:
                 return entry
+        if gguf := _HUB_GGUF.fullmatch(unicodedata.normalize("NFKC", text).strip()):
+            raise folder.GgufError(f"That is a GGUF file of {gguf[1]}", gguf[1])
         model = source(text, Path.cwd())
         if model is None:
             raise WolfdeskError(self._unknown(text))

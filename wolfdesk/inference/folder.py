@@ -1,23 +1,45 @@
-"""Whether a folder holds a whole model, told from its file names alone."""
+"""Whether a folder holds a whole model, and what can be told of it without reading a weight."""
 
+import json
 import re
+import shlex
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from wolfdesk.errors import WolfdeskError
 
-GGUF = (
-    "GGUF is llama.cpp's format, which MLX does not load. "
-    "Use the same model in safetensors; mlx-community on Hugging Face has most. "
-    "Or serve it with llama-server or Ollama, and add that with `wolfdesk models add --backend`."
-)
+LLAMA_SERVER = "http://127.0.0.1:8080/v1"
+
+
+class GgufError(WolfdeskError):
+    def __init__(self, finding: str, model: str) -> None:
+        """`model` is a file's path, or a repository's id."""
+        self.command = serving(model)
+        super().__init__(
+            f"{finding}. GGUF is llama.cpp's format, which MLX does not load. Serve it with "
+            f"`{self.command}`, then run `wolfdesk models add NAME --backend openai --base-url "
+            f"{LLAMA_SERVER}`. LM Studio and Ollama can serve it too. Or use the same model in safetensors; "
+            "mlx-community on Hugging Face has most."
+        )
+
+
+def serving(gguf: str) -> str:
+    """The command that serves a GGUF file or repository at `LLAMA_SERVER`."""
+    option = "-m" if gguf.lower().endswith(".gguf") or Path(gguf).is_absolute() else "-hf"
+    return f"llama-server {option} {shlex.quote(gguf)} --port 8080"
+
+
+def only_gguf(names: Collection[str]) -> str | None:
+    """The first GGUF model among files that hold no other weights. An `mmproj` only adds sight to one."""
+    ggufs = (name for name in names if name.lower().endswith(".gguf"))
+    return None if _weights(names) else min(ggufs, key=lambda name: ("mmproj" in name, name), default=None)
 
 
 def lacks(names: Collection[str]) -> str | None:
     """Why these files are no model, as the end of a sentence. None if they are one."""
-    weights = [name for name in names if re.fullmatch(r"model.*\.safetensors", name)]
-    if not weights and any(name.lower().endswith(".gguf") for name in names):
-        return f"holds only GGUF weights. {GGUF}"
+    weights = _weights(names)
     absent = [] if "config.json" in names else ["config.json"]
     if not weights:
         absent.append("model.safetensors")
@@ -37,10 +59,10 @@ def files_in(folder: Path) -> list[str]:
 
 
 def check(folder: Path) -> None:
-    if folder.suffix.lower() == ".gguf" and not folder.is_dir():
-        raise WolfdeskError(f"{folder} is a GGUF file. {GGUF}")
+    if _is_gguf(folder):
+        raise GgufError(f"{folder} is a GGUF file", str(folder))
     try:
-        fault = lacks(files_in(folder))
+        names = files_in(folder)
     except NotADirectoryError as error:
         raise WolfdeskError(
             f"{folder} is a file. Give the model's folder, which holds config.json."
@@ -49,5 +71,47 @@ def check(folder: Path) -> None:
         raise WolfdeskError(
             f"Cannot read the model folder {folder}: {error.strerror}. Check the path."
         ) from error
-    if fault:
+    if gguf := only_gguf(names):
+        raise GgufError(f"{folder} holds only GGUF weights", str(folder / gguf))
+    if fault := lacks(names):
         raise WolfdeskError(f"{folder} {fault}")
+
+
+def size(folder: Path) -> int:
+    """The bytes of its weights."""
+    return sum((folder / name).stat().st_size for name in _weights(files_in(folder)))
+
+
+def is_quantized(folder: Path) -> bool:
+    config = settings(folder / "config.json")
+    return bool(config.get("quantization") or config.get("quantization_config"))
+
+
+def can_chat(folder: Path) -> bool:
+    """Whether it has a chat template, as a model for speech, pictures or search has not."""
+    return any(folder.glob("chat_template.*")) or bool(
+        settings(folder / "tokenizer_config.json").get("chat_template")
+    )
+
+
+def settings(path: Path) -> dict[str, Any]:
+    """A JSON file's keys, or none if it is damaged. Whatever loads the model explains that."""
+    with suppress(OSError, ValueError, RecursionError):
+        if isinstance(found := json.loads(path.read_bytes()), dict):
+            return found
+    return {}
+
+
+def _weights(names: Collection[str]) -> list[str]:
+    return [name for name in names if re.fullmatch(r"model.*\.safetensors", name)]
+
+
+def _is_gguf(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_dir():
+            return False
+        if path.is_file() and path.suffix.lower() != ".gguf":
+            # Ollama names its files by their checksums.
+            with path.open("rb") as file:
+                return file.read(4) == b"GGUF"
+    return path.suffix.lower() == ".gguf"

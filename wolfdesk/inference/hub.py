@@ -11,7 +11,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -36,7 +36,10 @@ constants.HF_HUB_DISABLE_TELEMETRY = True
 _WANTED = ["*.json", "model*.safetensors", "tokenizer.model", "merges.txt", "*.jinja"]
 _PATIENCE = 30
 _ATTEMPTS = 3
-_SPARE_DISK = 200_000_000
+SPARE_DISK = 200_000_000
+_FOLLOWING_SECONDS = 0.1
+_under_way: set[Path] = set()
+"""The models that this process is downloading."""
 
 
 class _Commit(BaseModel):
@@ -98,7 +101,10 @@ async def look_up(entry: Entry) -> Download:
             revision = quote(entry.revision or "main", safe="")
             commit = _Commit.model_validate_json(await get(f"{api}/revision/{revision}")).sha
             listing = TypeAdapter(list[_File]).validate_json(await get(f"{api}/tree/{commit}"))
-    if fault := folder.lacks([file.path for file in listing]):
+    names = [file.path for file in listing]
+    if folder.only_gguf(names):
+        raise folder.GgufError(f"{entry.model} holds only GGUF weights", entry.model)
+    if fault := folder.lacks(names):
         raise WolfdeskError(f"{entry.model} {fault}")
     files = [f for f in listing if "/" not in f.path and any(fnmatch(f.path, wanted) for wanted in _WANTED)]
     # A snapshot with no config.json is never taken for a whole one, so that file comes last.
@@ -106,15 +112,28 @@ async def look_up(entry: Entry) -> Download:
 
 
 async def fetch(download: Download, progress: Callable[[int, int], None]) -> None:
+    """If this process is fetching the model already, that is followed, and taken over should it stop."""
+    storage = storage_of(download.entry)
+    while storage in _under_way:
+        progress(download.done(), download.size)
+        await asyncio.sleep(_FOLLOWING_SECONDS)
+    _under_way.add(storage)
+    try:
+        await _fetch(download, progress)
+    finally:
+        _under_way.remove(storage)
+
+
+async def _fetch(download: Download, progress: Callable[[int, int], None]) -> None:
     entry = download.entry
-    storage = _storage(entry)
+    storage = storage_of(entry)
     snapshot = storage / "snapshots" / download.commit
     with _explained(entry):
         (storage / "blobs").mkdir(parents=True, exist_ok=True)
         done, free = download.done(), shutil.disk_usage(storage).free
-        if done < download.size and download.size - done + _SPARE_DISK > free:
+        if done < download.size and download.size - done + SPARE_DISK > free:
             raise WolfdeskError(
-                f"{entry.name} needs {amount(download.size - done + _SPARE_DISK)} of disk space in "
+                f"{entry.name} needs {amount(download.size - done + SPARE_DISK)} of disk space in "
                 f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
             )
 
@@ -139,17 +158,32 @@ async def fetch(download: Download, progress: Callable[[int, int], None]) -> Non
         progress(download.size, download.size)
 
 
+def cache() -> Path:
+    return Path(constants.HF_HUB_CACHE)
+
+
+def held(entry: Entry) -> int:
+    """The bytes of every downloaded revision of a model, whole or partial."""
+    sizes = {}
+    with suppress(errors.HFValidationError):
+        for path in (*storage_of(entry).glob("blobs/*"), *storage_of(entry).glob("snapshots/*/*")):
+            with suppress(OSError):  # A download that is under way renames its files.
+                if path.is_file():
+                    sizes[path.resolve()] = path.stat().st_size
+    return sum(sizes.values())
+
+
 def delete(entry: Entry) -> int:
     """Delete every downloaded revision of a model, whole or partial. Returns the bytes freed."""
-    storage = _storage(entry)
+    storage = storage_of(entry)
     if not storage.is_dir():
         return 0
     try:
-        size = sum(blob.stat().st_size for blob in storage.glob("blobs/*") if blob.exists())
+        size = held(entry)
         # The library's own deletion also frees the blobs that it keeps outside the model's folder.
-        cache = huggingface_hub.scan_cache_dir()
-        repos = [repo for repo in cache.repos if repo.repo_path == storage.resolve()]
-        cache.delete_revisions(*(each.commit_hash for repo in repos for each in repo.revisions)).execute()
+        scan = huggingface_hub.scan_cache_dir(cache())
+        repos = [repo for repo in scan.repos if repo.repo_path == storage.resolve()]
+        scan.delete_revisions(*(each.commit_hash for repo in repos for each in repo.revisions)).execute()
         if storage.exists():
             shutil.rmtree(storage)
     except OSError as error:
@@ -182,7 +216,7 @@ async def _fetch_file(
         if await _digest(partial, file) != file.digest:
             _partial(entry, file).unlink()
             raise WolfdeskError(f"{file.path} of {entry.name} arrived damaged and was discarded. Try again.")
-        os.fsync(partial.fileno())
+        await asyncio.to_thread(os.fsync, partial.fileno())
         _partial(entry, file).replace(_blob(entry, file))
 
 
@@ -214,12 +248,12 @@ async def _digest(partial: BinaryIO, file: _File) -> str:
     return digest.hexdigest()
 
 
-def _storage(entry: Entry) -> Path:
-    return Path(constants.HF_HUB_CACHE) / repo_folder_name(repo_id=entry.model, repo_type="model")
+def storage_of(entry: Entry) -> Path:
+    return cache() / repo_folder_name(repo_id=entry.model, repo_type="model")
 
 
 def _blob(entry: Entry, file: _File) -> Path:
-    return _storage(entry) / "blobs" / file.digest
+    return storage_of(entry) / "blobs" / file.digest
 
 
 def _partial(entry: Entry, file: _File) -> Path:

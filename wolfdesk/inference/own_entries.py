@@ -5,18 +5,58 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_text
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.files import fold, read_text, validated
+from wolfdesk.inference.catalogue import BOTS, Catalogue, Entry, own_file
+
+
+def name_for(model: str) -> str:
+    """The last part of an id or a path, as a name."""
+    return re.sub(r"[^\w.]+", "-", fold(Path(model).name)).strip("-.") or "model"
+
+
+def unused(name: str, catalogue: Catalogue) -> str:
+    """The name, with a number if it is taken."""
+    taken = {*BOTS, *(entry.name for entry in catalogue.entries)}
+    return next(free for n in count(1) if (free := f"{name}-{n}" if n > 1 else name) not in taken)
+
+
+def checked(typed: str) -> str:
+    """A name that a new entry may have."""
+    name = fold(typed)
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise WolfdeskError(f"{name!r} cannot name a model. Use letters, digits, dots and hyphens.")
+    if name in BOTS:
+        raise WolfdeskError(f"{name} is the name of a bot. Choose another name.")
+    if any(entry.name == name for entry in Catalogue.load().entries):
+        raise WolfdeskError(f"There is already a model named {name}. Choose another name.")
+    return name
+
+
+def served(model: str, backend: str, base_url: str = "", api_key_env: str | None = None) -> Entry:
+    """The entry of a model on a server, not yet added."""
+    name = name_for(model)
+    if any(entry.name == name and not entry.on_server for entry in Catalogue.load().entries):
+        name += f"-{fold(backend)}"
+    server = {"backend": backend, "base_url": base_url, "api_key_env": api_key_env}
+    return validated(Entry, {"name": name, "model": model.strip(), **server}, "The server")
+
+
+def changed(entry: Entry, **changes: object) -> Entry:
+    return validated(Entry, entry.model_dump() | changes, entry.name)
+
+
+def adopt(entry: Entry, name: str, **changes: object) -> Entry:
+    """Adds a model with this entry's settings, but for `changes`. None takes a key away."""
+    keys = entry.model_dump(exclude_defaults=True, exclude={"name", "default_from"}) | changes
+    return add(name, {key: value for key, value in keys.items() if value is not None})
 
 
 def add(name: str, keys: Mapping[str, object]) -> Entry:
-    catalogue, name = Catalogue.load(), fold(name)
-    if not re.fullmatch(r"\w[\w.-]*", name):
-        raise WolfdeskError(f"{name!r} cannot name a model. Use letters, digits, dots and hyphens.")
-    if any(entry.name == name for entry in catalogue.entries):
-        raise WolfdeskError(f"There is already a model named {name}. Choose another name with --name.")
+    name = checked(name)
     lines = [f'[models."{name}"]', *(f"{key} = {_toml(value)}" for key, value in keys.items())]
     text = "\n\n".join(filter(None, [_text().rstrip(), "\n".join(lines)])) + "\n"
     added = _read(text)

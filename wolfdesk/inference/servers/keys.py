@@ -55,9 +55,13 @@ def find(entry: Entry) -> Key:
     return Key()
 
 
+def typed_in(typed: str) -> Key:
+    return Key(_checked(typed.strip()))
+
+
 def store(entry: Entry, typed: str) -> None:
     """Under the server's address, so that an entry pointed elsewhere does not take the key with it."""
-    secret = _checked(typed.strip())
+    secret = typed_in(typed).secret
     with _keychain():
         import keyring
 

@@ -1,6 +1,7 @@
 """A server's reply as it arrives. What has been shown of it is never taken back."""
 
 import re
+import time
 from collections.abc import Callable
 
 from wolfdesk.inference.servers.api import Candidate, Piece
@@ -32,6 +33,8 @@ class Reply:
         self.candidates: list[Candidate] = []
         """For the first token."""
         self.prompt = self.cached = self.generated = self.pieces = 0
+        self.first: float | None = None
+        """When the first token came, by `perf_counter`."""
 
     def take(self, piece: Piece) -> bool:
         """Whether more is wanted."""
@@ -39,7 +42,9 @@ class Reply:
         self._room -= len(piece.text) + len(piece.reasoning)
         self.finish = self.finish or piece.finish
         self.reasoned |= bool(piece.reasoning)
-        self.pieces += bool(piece.text or piece.reasoning)
+        if piece.text or piece.reasoning:
+            self.pieces += 1
+            self.first = self.first or time.perf_counter()
         self.prompt = piece.prompt or self.prompt
         self.cached = piece.cached or self.cached
         self.generated = piece.generated or self.generated

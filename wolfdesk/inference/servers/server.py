@@ -38,11 +38,14 @@ _REASONING_TOKENS = 4096
 _SEEDS = 2**31
 
 
-async def connect(entry: Entry) -> tuple["Server", Offer]:
-    """Checks the address, the key and the model, by asking for a few tokens."""
+async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["Server", Offer]:
+    """Checks the address, the key and the model, by asking for a few tokens.
+
+    A key that is `given` is tried in place of the one that is kept.
+    """
 
     def prepare() -> Server:
-        key = keys.find(entry)
+        key = given or keys.find(entry)
         if entry.backend == "ollama":
             from wolfdesk.inference.servers.ollama_api import OllamaApi
 
@@ -161,23 +164,26 @@ class Server:
         async with self._turn:
             bargain = Bargain(self._api.optional, self._refused, question)
 
-            async def attempt() -> float:
+            async def attempt() -> tuple[float, float]:
                 while True:
                     began = time.perf_counter()
                     try:
                         await self._read(question, bargain.without, reply)
-                        return time.perf_counter() - began
+                        return began, time.perf_counter()
                     except ServerError as error:
                         if not bargain.concede(error):
                             raise
 
-            seconds = await self._patiently(attempt)
+            began, ended = await self._patiently(attempt)
             self._refused |= bargain.without
         estimate = tokens.at_most(question.text)
         if reply.prompt and question.text != _TRIAL:
             self._tokens_per_estimate = reply.prompt / max(1, estimate)
         prompt = reply.prompt or round(estimate * self._tokens_per_estimate)
-        return Usage(prompt, max(0, prompt - reply.cached), reply.generated or reply.pieces, seconds)
+        generated = reply.generated or reply.pieces
+        # A reply that comes in one piece was written before it came, and does not tell when that began.
+        first = reply.first if reply.first and reply.pieces > 1 else began
+        return Usage(prompt, max(0, prompt - reply.cached), generated, ended - began, ended - first)
 
     async def _read(self, question: Question, without: frozenset[str], reply: Reply) -> None:
         reply.begin(question.max_tokens)

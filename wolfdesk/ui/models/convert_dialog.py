@@ -1,0 +1,63 @@
+"""Choosing how far to quantize a model, with what each choice will take."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from wolfdesk.inference import conversion, converted, machine
+from wolfdesk.inference.conversion import Conversion
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.stock import Stock
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Choice, Label, fields
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.models import words
+from wolfdesk.ui.models.details import Gauge
+from wolfdesk.ui.models.sheet import Sheet, line
+
+_USUAL_BITS = 4
+
+
+class ConvertDialog(Sheet):
+    planned = Signal(object)
+
+    def __init__(self, hall: Hall, stock: Stock) -> None:
+        super().__init__(hall, hall.say("models_convert.title", name=stock.entry.name))
+        say, self._stock = self.say, stock
+        self.bits, self.name = Choice(say("models_convert.bits")), line(say("models_add.name"))
+        self.bits.refill(
+            [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _USUAL_BITS
+        )
+        self.gauge, self.outcome = Gauge(), Label("", 12)
+        about = [say("models_convert.about", folder=words.short(converted.shelf()))]
+        if not stock.ready:
+            size = amount(stock.size) if stock.size else say("models_convert.unknown")
+            about.append(say("models_convert.download", size=size))
+        if not machine.has_apple_gpu():
+            about.append(say("models_convert.cpu"))
+        fields(form := QWidget(), [self.bits, self.name])
+        start = Button(say("models_convert.start"), self._plan, "primary")
+        self.lay_out(
+            Label("\n".join(about), 12, theme.MUTED), form, self.gauge, self.outcome, buttons=[start]
+        )
+        self.bits.currentIndexChanged.connect(self._foretell)
+        self._foretell()
+
+    def _foretell(self) -> None:
+        bits, size = self.bits.currentData(), self._stock.size
+        self.name.setPlaceholderText(conversion.usual_name(self._stock.entry, bits))
+        for widget in (self.gauge, self.outcome):
+            widget.setVisible(bool(size))
+        if size:
+            result = conversion.estimate(size, bits)
+            self.gauge.measure(result)
+            sizes = {"needs": amount(result), "room": amount(machine.room())}
+            self.outcome.setText(self.say(f"models_memory.{machine.fit(result).value}", **sizes))
+        self.fit()
+
+    def _plan(self) -> None:
+        bits, name = self.bits.currentData(), self.name.text().strip() or None
+        self.run(lambda *_: conversion.plan(self._stock.entry, bits, name), self._start)
+
+    def _start(self, planned: Conversion) -> None:
+        self.planned.emit(planned)
+        self.accept()

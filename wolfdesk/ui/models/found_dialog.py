@@ -1,0 +1,100 @@
+"""The models that other programs keep on this computer, each added in a click."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog
+
+from wolfdesk.inference import finding, folder
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.finding import Found
+from wolfdesk.inference.machine import amount
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.models import words
+from wolfdesk.ui.models.jobs import Tell
+from wolfdesk.ui.models.sheet import Sheet
+from wolfdesk.ui.models.shelf import Row, Shelf
+
+
+class FoundDialog(Sheet):
+    added = Signal(str)
+    serving_wanted = Signal(str)
+    """The command that serves a GGUF file."""
+
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall, hall.say("models_found.title"), 760)
+        say = self.say
+        self._found: dict[str, Found] = {}
+        headings = [say(f"models_column.{key}") for key in ("model", "size", "keeper", "use")]
+        self.shelf = Shelf(say("models_found.title"), headings, (76, 110, 150))
+        self.shelf.setFixedHeight(330)
+        self.shelf.hide()
+        self.add = Button(say("models_add.add"), self._add_chosen, "primary")
+        self.add_all = Button(say("models_found.all"), lambda: self._add(self._usable))
+        elsewhere = Button(say("models_found.elsewhere"), self._browse)
+        about = Label(say("models_found.about"), 12, theme.MUTED)
+        self.lay_out(about, self.shelf, buttons=[elsewhere, self.add_all, self.add], leave="models_do.close")
+        self.shelf.currentItemChanged.connect(self._offer)
+        self.shelf.itemDoubleClicked.connect(self._add_chosen)
+        self._offer()
+        self.search()
+
+    def search(self, *folders: str) -> None:
+        places = [Path(place) for place in folders]
+        self.run(lambda *_: asyncio.to_thread(finding.search, places), self._list, "models_found.looking")
+
+    @property
+    def _usable(self) -> list[Found]:
+        return [found for found in self._found.values() if found.kind != "gguf"]
+
+    def _list(self, found: Sequence[Found]) -> None:
+        self._found = {each.model: each for each in found}
+        self.shelf.fill([self._row(each) for each in found])
+        self.shelf.setVisible(bool(found))
+        self.shelf.setFocus()
+        self._offer()
+        self.tell("" if found else self.say("models_found.nothing"))
+
+    def _row(self, found: Found) -> Row:
+        use = self.say(f"models_found.{found.kind}"), theme.AMBER if found.kind == "gguf" else theme.TEAL
+        cells = (amount(found.size), theme.TEXT), (found.keeper, theme.TEXT), use
+        return Row(found.model, Path(found.model).name, words.short(found.model), cells)
+
+    def _offer(self) -> None:
+        chosen = self._found.get(self.shelf.chosen or "")
+        self.add.setText(
+            self.say("models_found.how" if chosen and chosen.kind == "gguf" else "models_add.add")
+        )
+        self.add.setVisible(chosen is not None)
+        self.add_all.setVisible(len(self._usable) > 1)
+
+    def _add_chosen(self) -> None:
+        chosen = self._found.get(self.shelf.chosen or "")
+        if chosen and chosen.kind == "gguf":
+            self.accept()
+            self.serving_wanted.emit(folder.serving(chosen.model))
+        elif chosen:
+            self._add([chosen])
+
+    def _add(self, wanted: list[Found]) -> None:
+        async def work(lobby: Lobby, tell: Tell) -> list[Entry]:
+            return [finding.add(each) for each in wanted]
+
+        def done(entries: list[Entry]) -> None:
+            self._list([each for each in self._found.values() if each not in wanted])
+            self.tell(self.say("models_news.added", name=", ".join(entry.name for entry in entries)))
+            self.added.emit(entries[-1].name)
+
+        self.run(work, done)
+
+    def _browse(self) -> None:
+        chooser = QFileDialog(self, self.say("models_found.elsewhere"))
+        chooser.setFileMode(QFileDialog.FileMode.Directory)
+        chooser.fileSelected.connect(self.search)
+        chooser.finished.connect(chooser.deleteLater)
+        chooser.open()

@@ -1,0 +1,61 @@
+"""Says what removing a model deletes and frees, and waits for a yes."""
+
+import asyncio
+
+from wolfdesk.inference import removal
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.removal import Removal
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.models import words
+from wolfdesk.ui.models.jobs import Tell
+from wolfdesk.ui.models.sheet import Sheet
+
+
+class RemoveDialog(Sheet):
+    def __init__(self, hall: Hall, planned: Removal) -> None:
+        super().__init__(hall, hall.say("models_remove.title", name=planned.entry.name))
+        say, entry, size = self.say, planned.entry, amount(planned.frees)
+        said = {
+            "unlists": planned.unlists,
+            "conversion": planned.deletes and entry.folder,
+            "download": planned.deletes and not entry.folder,
+            "stays": planned.stays_for,
+            "untouched": entry.folder and not (planned.deletes or planned.stays_for),
+            "key": planned.forgets_key,
+            "games": True,
+        }
+        lines = (say(f"models_remove.{key}", size=size, other=planned.stays_for) for key in said if said[key])
+        self.summary = Label("\n".join(lines))
+        parts = [self.summary]
+        if place := planned.deletes or entry.folder:
+            parts.append(Label(words.breakable(words.short(place)), 12, theme.MUTED))
+        text = say("models_remove.delete", size=size) if planned.deletes else say("models_remove.unlist")
+        buttons = [Button(text, lambda: self._remove(planned), "destroy")]
+        if planned.deletes and planned.unlists:
+            buttons.insert(
+                0, Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))
+            )
+        self.lay_out(*parts, buttons=buttons)
+        # Enter must not delete.
+        self.leave.setDefault(True)
+        self.leave.setFocus()
+
+    def _remove(self, planned: Removal) -> None:
+        hall = self.hall
+
+        async def work(lobby: Lobby, _: Tell) -> None:
+            if planned.deletes:
+                # Or a model made later in the same folder would be taken for the one in memory.
+                await lobby.pool.load([], 0)
+            await asyncio.to_thread(removal.carry_out, planned)
+
+        news = "models_news.freed" if planned.deletes else "models_news.removed"
+        text = self.say(news, name=planned.entry.name, size=amount(planned.frees))
+        # A game or a benchmark may be about to read the files.
+        errand = hall.errand(work, models=planned.deletes is not None)
+        errand.done.connect(lambda _: hall.announced.emit(text))
+        errand.ended.connect(hall.catalogue_changed)
+        self.accept()

@@ -1,0 +1,249 @@
+"""The catalogue beside the chosen model's details."""
+
+import asyncio
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+
+from wolfdesk.files import fold
+from wolfdesk.inference import machine, removal
+from wolfdesk.inference.catalogue import own_file
+from wolfdesk.inference.machine import Fit, amount
+from wolfdesk.inference.stock import Held, Stock, Survey, survey
+from wolfdesk.lobby import Setup
+from wolfdesk.ui import theme
+from wolfdesk.ui.complaint import reveal
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.failure import Failed
+from wolfdesk.ui.game_thread import Errand
+from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.models import words
+from wolfdesk.ui.models.add_dialog import AddDialog
+from wolfdesk.ui.models.convert_dialog import ConvertDialog
+from wolfdesk.ui.models.details import Details
+from wolfdesk.ui.models.found_dialog import FoundDialog
+from wolfdesk.ui.models.jobs import Jobs
+from wolfdesk.ui.models.key_dialog import KeyDialog
+from wolfdesk.ui.models.remove_dialog import RemoveDialog
+from wolfdesk.ui.models.sheet import line
+from wolfdesk.ui.models.shelf import Row, Shelf
+
+_COLUMNS = {"size": 74, "languages": 124, "memory": 104, "state": 148}
+
+
+class ModelsScreen(Screen):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        say = hall.say
+        self.survey: Survey | None = None
+        self.jobs = Jobs(hall)
+        headings = [say(f"models_column.{key}") for key in ("model", *_COLUMNS)]
+        self.shelf = Shelf(say("tab.models"), headings, list(_COLUMNS.values()))
+        self.details = Details(say)
+        self.filter = line(say("models.filter"), say("models.filter"))
+        self.notice = Label(say("models.reading"), 14, theme.MUTED)
+        self.mend = Button(say("models.mend"), lambda: reveal(own_file().parent))
+        self.again = Button(say("models.again"), self.refresh)
+        self.totals, self.activity = Label("", 12, theme.MUTED), Label("", 12, theme.GOLD)
+        self._surveying: Errand | None = None
+        self._wanted: str | None = None
+        self._lay_out()
+        self.filter.textChanged.connect(self._fill)
+        self.shelf.currentItemChanged.connect(self._show_chosen)
+        self.shelf.itemActivated.connect(self.details.focus_first)
+        self.details.asked.connect(self._do)
+        self.jobs.changed.connect(self._fill)
+        self.jobs.converted.connect(self._show_next)
+        hall.catalogue_changed.connect(self.refresh)
+        for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
+            shortcut = QShortcut(QKeySequence(keys), self.shelf, self.details.buttons["remove"].click)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    @property
+    def chosen(self) -> Stock | None:
+        stocks = self.survey.stocks if self.survey else ()
+        return next((stock for stock in stocks if stock.entry.name == self.shelf.chosen), None)
+
+    def enter(self) -> None:
+        self.refresh()
+        self.shelf.setFocus()
+
+    def search(self) -> None:
+        self.filter.setFocus()
+        self.filter.selectAll()
+
+    def refresh(self) -> None:
+        if self._surveying:
+            self._surveying.cancel()
+        self._surveying = self.hall.games.errand(lambda *_: asyncio.to_thread(survey))
+        self._surveying.done.connect(self._surveyed)
+        self._surveying.failed.connect(self._unreadable)
+
+    def add(self, kind: str = "hub", model: str = "") -> AddDialog:
+        dialog = AddDialog(self.hall, kind, model)
+        dialog.added.connect(self._added)
+        dialog.open()
+        return dialog
+
+    def find_on_disk(self) -> None:
+        dialog = FoundDialog(self.hall)
+        dialog.added.connect(self._added)
+        dialog.serving_wanted.connect(lambda command: self.add().serve(command))
+        dialog.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Any other file goes on to the window, which takes it for a game.
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".gguf"):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = Path(event.mimeData().urls()[0].toLocalFile())
+        dialog = self.add("folder", str(path))
+        if not path.is_dir():
+            dialog.submit()
+
+    def _added(self, name: str) -> None:
+        self._show_next(name)
+        self.hall.announced.emit(self.hall.say("models_news.added", name=name))
+        self.hall.catalogue_changed.emit()
+
+    def _show_next(self, name: str) -> None:
+        """Once the catalogue has been read again."""
+        self._wanted = name
+        self.filter.clear()
+
+    def _surveyed(self, found: Survey) -> None:
+        first, self.survey, self._surveying = self.survey is None, found, None
+        sizes = {"memory": f"{machine.memory() / 2**30:.0f} GB", "room": amount(machine.room())}
+        sizes |= {"used": amount(found.on_disk), "free": amount(found.free_disk)}
+        self.totals.setText(self.hall.say("models.totals", **sizes))
+        self._list(self._wanted or (found.recommended if first else None))
+        self._wanted = None
+        if first and self.isVisible() and not self.filter.hasFocus():
+            self.shelf.setFocus()
+
+    def _unreadable(self, failure: Failed) -> None:
+        self.survey = self._surveying = None
+        self._list()
+        self.notice.setText(failure.worded(self.hall.say))
+        self.mend.show()
+        self.again.show()
+
+    def _fill(self) -> None:
+        if self.survey:
+            self._list()
+
+    def _list(self, chosen: str | None = None) -> None:
+        say, typed = self.hall.say, fold(self.filter.text()).split()
+        rows = [
+            self._row(stock) for stock in sorted(self.survey.stocks if self.survey else (), key=self._rank)
+        ]
+        rows = [each for each in rows if all(word in _searched(each) for word in typed)]
+        self.shelf.fill(rows, chosen)
+        self.shelf.setVisible(bool(rows))
+        self.notice.setText(say("models.no_match"))
+        self.notice.setVisible(not rows)
+        self.mend.hide()
+        self.again.hide()
+        self.activity.setText("  ·  ".join(self._activity()))
+        self._show_chosen()
+
+    def _activity(self) -> list[str]:
+        return [f"{name}: {words.stage(self.hall.say, job)}" for name, job in self.jobs.progress.items()]
+
+    def _rank(self, stock: Stock) -> tuple[bool, bool, int]:
+        """The recommended one, then what the user has, and then the rest by how well they fit."""
+        assert self.survey
+        fit = list(Fit).index(stock.fit) if stock.fit else 0
+        return stock.entry.name != self.survey.recommended, stock.held is Held.ABSENT, fit
+
+    def _row(self, stock: Stock) -> Row:
+        assert self.survey
+        say, entry = self.hall.say, stock.entry
+        progress = self.jobs.progress.get(entry.name)
+        unknown = "–", theme.MUTED
+        cells = (
+            (amount(stock.size), theme.TEXT) if stock.size else unknown,
+            (words.languages(say, entry.languages), theme.TEXT),
+            (say(f"models_fit.{stock.fit.value}"), words.FIT_COLOURS[stock.fit]) if stock.fit else unknown,
+            words.state(say, stock, progress),
+        )
+        tag = say("models.recommended") if entry.name == self.survey.recommended else ""
+        share = progress.share if progress and progress.total else None
+        return Row(entry.name, entry.name, words.source(entry), cells, tag, share)
+
+    def _show_chosen(self) -> None:
+        stock = self.chosen
+        self.details.setVisible(stock is not None)
+        if stock and self.survey:
+            name = stock.entry.name
+            self.details.show_model(
+                stock,
+                self.jobs.progress.get(name),
+                self.jobs.trials.get(stock.entry),
+                own=name in self.survey.catalogue.own,
+                recommended=name == self.survey.recommended,
+            )
+
+    def _do(self, action: str) -> None:
+        stock, hall = self.chosen, self.hall
+        if stock is None or not self.details.buttons[action].isVisible():
+            return
+        entry = stock.entry
+        match action:
+            case "play":
+                hall.play_wanted.emit(Setup(model=entry.name))
+            case "download":
+                self.jobs.download(entry)
+            case "test":
+                self.jobs.test(entry)
+            case "cancel":
+                self.jobs.cancel(entry.name)
+            case "convert":
+                dialog = ConvertDialog(hall, stock)
+                dialog.planned.connect(self.jobs.convert)
+                dialog.open()
+            case "key":
+                KeyDialog(hall, entry).open()
+            case "reveal" if stock.place:
+                reveal(stock.place)
+            case "remove":
+                errand = hall.errand(lambda lobby, _: asyncio.to_thread(removal.plan, lobby.catalogue, entry))
+                errand.done.connect(lambda planned: RemoveDialog(hall, planned).open())
+
+    def _lay_out(self) -> None:
+        say = self.hall.say
+        self.setAcceptDrops(True)
+        self.filter.setClearButtonEnabled(True)
+        self.filter.setFixedWidth(200)
+        find, add = Button(say("models.find"), self.find_on_disk), Button(say("models.add"), self.add)
+        self.toolbar.setLayout(tools := row(None, self.filter, find, add))
+        self.footer.setLayout(foot := row(self.totals, self.activity))
+        foot.setStretch(0, 2)
+        for label in (self.totals, self.activity):
+            label.setWordWrap(False)
+        self.totals.setIndent(8)
+        self.activity.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        card = QVBoxLayout(panel := Panel())
+        card.setContentsMargins(10, 8, 8, 10)
+        card.addWidget(self.shelf, 1)
+        card.addWidget(self.notice, 1)
+        card.addLayout(row(None, self.mend, self.again, None))
+        for widget in (self.shelf, self.details, self.mend, self.again):
+            widget.hide()
+        self.details.setMinimumWidth(340)
+        self.details.setMaximumWidth(480)
+        body = QHBoxLayout(self)
+        body.setSpacing(theme.GAP)
+        body.addWidget(panel, 7)
+        body.addWidget(self.details, 3)
+        for layout in (tools, foot, body):
+            layout.setContentsMargins(0, 0, 0, 0)
+
+
+def _searched(row: Row) -> str:
+    return fold(" ".join((row.name, row.source, row.tag, *(text for text, _ in row.cells))))
