@@ -5,7 +5,16 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.library.villages import load_village, role_named, village_names
+from wolfdesk.library.villages import (
+    delete_village,
+    load_village,
+    name_fault,
+    own_folder,
+    own_villages,
+    role_named,
+    save_village,
+    village_names,
+)
 
 CLEAN = """rounds = 3
 first_night = "seer_choice"
@@ -148,3 +157,81 @@ def test_a_wrong_village_file_names_the_cause(load, text, message):
 def test_a_wrong_name_lists_the_villages(name):
     with pytest.raises(WolfdeskError, match=r"aiwolf13, classic, .*standard"):
         load_village(name)
+
+
+@pytest.mark.parametrize("line", ['order = "bid"', 'ORDER = " Bid "', '"ｏｒｄｅｒ" = "ＢＩＤ"'])
+@pytest.mark.parametrize("rest", [CLEAN, NIGHT])
+def test_the_speaking_order_is_read_however_it_is_typed(load, line, rest):
+    assert (load(rest).order, load(f"{line}\n{rest}").order) == ("shuffled", "bid")
+
+
+def test_a_wrong_speaking_order_lists_the_right_ones(load):
+    with pytest.raises(WolfdeskError, match=r"order: .*'shuffled' or 'bid'"):
+        load(f'order = "loudest"\n{CLEAN}')
+
+
+def named(name, village=INN):
+    return village.model_copy(update={"name": name})
+
+
+@pytest.mark.parametrize("village", [INN, ATTIC, *SHIPPED.values(), *ONE_NIGHT.values()])
+def test_a_saved_village_loads_whole_by_its_name_in_any_case_or_width(village):
+    save_village(named('Friday "村" 1.5', village))
+    loaded = load_village('ｆｒｉｄａｙ　"村" 1.5')
+    assert loaded == named('Friday "村" 1.5', village)
+    assert ("rounds" in loaded.model_fields_set) == ("rounds" in village.model_fields_set)
+    assert [path.name for path in own_folder().iterdir()] == ['Friday "村" 1.5.toml']
+
+
+@pytest.mark.parametrize("name", ["my inn", "MY-INN", "ｍｙ＿ｉｎｎ ", "Standard", "one_night"])
+def test_no_village_is_overwritten_or_hidden_by_a_new_one(name):
+    save_village(named("my inn"))
+    with pytest.raises(WolfdeskError, match="already"):
+        save_village(named(name, ATTIC))
+    assert (list(own_villages()), load_village("my inn")) == (["my inn"], named("my inn"))
+
+
+@pytest.mark.parametrize(
+    "name", ["../up", "a/b", "a\\b", "a:b", ".hid", "-x", "a\0", "a\nb", "x" * 41, "a.TOML"]
+)
+def test_a_name_that_cannot_be_a_files_is_refused(name):
+    assert name_fault(name) == "unfit"
+    with pytest.raises(WolfdeskError, match="Choose another"):
+        save_village(named(name))
+    assert not own_folder().exists()
+
+
+def test_a_village_is_renamed_but_never_onto_another():
+    save_village(named("a"))
+    save_village(named("b"))
+    with pytest.raises(WolfdeskError, match="already"):
+        save_village(named("B", ATTIC), own_villages()["a"])
+    save_village(named("A", ATTIC), own_villages()["a"])
+    assert {name: load_village(name) for name in own_villages()} == {"A": named("A", ATTIC), "b": named("b")}
+    delete_village(own_villages()["A"])
+    assert list(own_villages()) == ["b"]
+
+
+def test_an_edit_keeps_a_title_that_was_written_by_hand():
+    own_folder().mkdir(parents=True)
+    (own_folder() / "inn.toml").write_text(f'Name = "The Inn: winter"\n{CLEAN}')
+    save_village(ATTIC, own_villages()["inn"])
+    assert load_village("inn") == named("The Inn: winter", ATTIC)
+
+
+def test_files_whose_names_clash_go_by_their_paths():
+    own_folder().mkdir(parents=True)
+    for name in ("a b.toml", "a-b.toml", "standard.toml", "._twin.toml", "LOUD.TOML"):
+        (own_folder() / name).write_text(CLEAN)
+    paths = [str(own_folder() / f"{name}.toml") for name in ("a b", "a-b", "standard")]
+    assert set(own_villages()) == {*paths, "LOUD"}
+    assert load_village("standard") == SHIPPED["standard"]
+    with pytest.raises(WolfdeskError, match="go by one name"):
+        load_village("a b")
+
+
+def test_a_folder_that_cannot_be_written_is_explained(home):
+    home.mkdir()
+    own_folder().write_text("")
+    with pytest.raises(WolfdeskError, match="Cannot write"):
+        save_village(INN)

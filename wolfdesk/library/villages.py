@@ -19,11 +19,12 @@ from wolfdesk.paths import ASSETS, home
 
 _SHIPPED = ASSETS / "villages"
 LONGEST_NAME = 40
+_NAME = re.compile(rf"\w[^/\\:\n]{{0,{LONGEST_NAME - 1}}}")
 NameFault = Literal["unnamed", "unfit", "taken"]
 _NAME_FAULTS: dict[NameFault, str] = {
     "unnamed": "A village needs a name.",
     "unfit": f"A village's name starts with a letter or a digit, has up to {LONGEST_NAME} characters, "
-    "and has no / \\ or colon. Choose another.",
+    "and has no slash, colon or .toml. Choose another.",
     "taken": "There is a village of that name already. Choose another.",
 }
 
@@ -49,7 +50,9 @@ def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
     """Why a village cannot be saved under this name. It will be a file's, and typed in any case or width."""
     if not name.strip():
         return "unnamed"
-    if not (re.fullmatch(rf"\w[^/\\:]{{0,{LONGEST_NAME - 1}}}", name.strip()) and fold(name).isprintable()):
+    typed = fold(name)
+    # With that ending, it would stand in for a file of the same name.
+    if not (_NAME.fullmatch(name.strip()) and typed.isprintable()) or typed.endswith(".toml"):
         return "unfit"
     others = (*village_names(), *(path.stem for path in _own_files() if path != replacing))
     return "taken" if _keyword(name) in map(_keyword, others) else None
@@ -65,6 +68,9 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
         del data["rounds"]
     data["roles"] = {role.value: village.count(role) for role in Role if village.count(role)}
     path = own_folder() / f"{village.name.strip()}.toml"
+    if path == replacing and path.exists():
+        # A file that was written by hand may give a title other than its own name.
+        data = {key: title for key, title in read_toml(path).items() if _key(key) == "name"} | data
     try:
         own_folder().mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.new")

@@ -46,6 +46,6 @@ class Folded(QWidget):
         scroller = self.parentWidget()
         while scroller and not isinstance(scroller, QScrollArea):
             scroller = scroller.parentWidget()
-        if scroller:
+        if isinstance(scroller, QScrollArea):
             scroller.ensureVisible(0, self.geometry().bottom(), 0, 4)
             scroller.ensureVisible(0, self.geometry().top(), 0, 4)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError
@@ -64,8 +65,9 @@ class NewGame(Panel):
         """Its models are chosen once the catalogue has been read."""
         self._last_game: int | None = None
         self._last_seed: int | None = None
+        self._gone: list[str] = []
         self._submitted: Setup | None = None
-        self._settling = False
+        self._settling = self._outdated = False
         self.village = VillageChoice(hall)
         self.deal, self.you, self.options = DealFields(say), SittingFields(say), OptionFields(say)
         self.players, self.seats = ModelFields(say), SeatModels(say)
@@ -92,7 +94,7 @@ class NewGame(Panel):
         self.seed.textChanged.connect(self._changed)
         self.seed.returnPressed.connect(self.submit)
         hall.catalogue_changed.connect(self._look)
-        hall.library_changed.connect(self._look)
+        hall.library_changed.connect(self._library_changed)
         hall.play_wanted.connect(self._remember)
 
     def _lay_out(self) -> None:
@@ -166,11 +168,8 @@ class NewGame(Panel):
             sizes = self.deal.players
             sizes.refill(None, setup.players if sizes.findData(setup.players) >= 0 else village.size)
             self.deal.announce.refill(None, setup.announce if village.one_night else None)
-        header = self._offer_choices(
-            " ".join(setup.combination) if self.village.name == setup.village else ""
-        )
+        self._offer_choices(" ".join(setup.combination) if self.village.name == setup.village else "")
         self.you.adopt(setup.person)
-        self.seats.show_cast(header, None)
         kept = {key: self._if_there(getattr(setup, key)) for key in ("playbooks", "prompts")}
         self.conduct.adopt(replace(setup, playbooks=kept["playbooks"], prompts=kept["prompts"]))
         personas = (
@@ -206,12 +205,15 @@ class NewGame(Panel):
         return path
 
     def _miss(self, name: str) -> None:
-        self.gone.setText(f"{self.gone.text()}\n{self._say('form.gone', name=name)}".strip())
-        self.gone.show()
+        self._show_gone([*self._gone, name])
+
+    def _show_gone(self, names: list[str]) -> None:
+        self._gone = names
+        self.gone.setText(self._say("form.gone", names=", ".join(dict.fromkeys(names))))
+        self.gone.setVisible(bool(names))
 
     def _remember(self, wanted: object) -> None:
-        self.gone.clear()
-        self.gone.hide()
+        self._show_gone([])
         if isinstance(wanted, Setup):
             remember(self._hall.preferences, wanted)
             self._waiting = wanted
@@ -219,17 +221,28 @@ class NewGame(Panel):
                 self.adopt(wanted)
 
     def _reset(self) -> None:
-        self.gone.clear()
-        self.gone.hide()
+        self._show_gone([])
         self.seed.clear()
         self.adopt(Setup())
 
+    def _library_changed(self) -> None:
+        self._outdated = True
+        if self.isVisible():
+            self._look()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._look()
+
     def _look(self) -> None:
+        self._outdated = False
         self._hall.errand(_offer).done.connect(self._show_offer)
 
     def _show_offer(self, offer: Offer) -> None:
         if offer.models != tuple(self.players.entries.values()) or offer.default != self._default:
             chosen = self._with_models(Setup()) if self._default else self._waiting
+            if chosen.model == self._default:
+                chosen = replace(chosen, model=offer.default)
             self._default = offer.default
             self.seats.offer(self.players.offer(offer.models))
             self._adopt_models(chosen)

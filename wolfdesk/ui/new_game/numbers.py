@@ -32,10 +32,6 @@ class NumberField(QLineEdit):
         return number
 
     def take(self, number: object) -> None:
-        self.setText(
-            ""
-            if number is None
-            else f"{number:.12f}".rstrip("0").removesuffix(".")
-            if isinstance(number, float)
-            else str(number)
-        )
+        if isinstance(number, float):
+            number = f"{number:.10f}".rstrip("0").removesuffix(".")
+        self.setText("" if number is None else str(number))

@@ -47,12 +47,13 @@ class OptionFields(QWidget):
 
     def take(self, village: Village, changes: Mapping[str, object]) -> None:
         """Emits nothing."""
-        values = village.model_dump(mode="json") | {"rounds": stated_rounds(village)} | dict(changes)
+        values = village.model_dump(mode="json") | {"rounds": stated_rounds(village)}
         with QSignalBlocker(self):
             for key, choice in {"rounds": self.rounds, **self.choices}.items():
-                choice.refill(None, values[key])
+                offered = choice.findData(changes.get(key)) >= 0
+                choice.refill(None, changes[key] if offered else values[key])
             for key, switch in self.switches.items():
-                switch.setChecked(bool(values[key]))
+                switch.setChecked(bool(changes.get(key, values[key])))
         self.show_rules(one_night=village.one_night)
 
     def show_rules(self, *, one_night: bool) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from wolfdesk.lobby import Setup, Sitting
@@ -33,14 +34,12 @@ class Welcome(Screen):
         column.setSpacing(theme.GAP)
         column.addWidget(Gathering(say), 1)
         column.addLayout(cards)
-        self.skip = Button(say("welcome.skip"), self._skip)
+        self.skip = Button(say("welcome.skip"), lambda: hall.screen_wanted.emit("table"))
         self.toolbar.setLayout(tools := row(None, self.skip))
         self.footer.setLayout(foot := row(note := Label(say("welcome.private"), 12, theme.MUTED)))
         note.setIndent(8)
         for layout in (column, tools, foot):
             layout.setContentsMargins(0, 0, 0, 0)
-        # However a first game is begun, the menu included.
-        hall.play_wanted.connect(self._be_done)
 
     def enter(self) -> None:
         self.sit.setFocus()
@@ -48,9 +47,7 @@ class Welcome(Screen):
     def _with_bots(self, person: Sitting | None) -> None:
         self.hall.play_wanted.emit(Setup(model="logic", person=person, language=self.hall.say.language))
 
-    def _skip(self) -> None:
-        self._be_done()
-        self.hall.screen_wanted.emit("table")
-
-    def _be_done(self) -> None:
-        self.hall.preferences.setValue("window/welcomed", True)
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Going on to any other screen ends the welcome. Closing or minimising the window does not."""
+        if not event.spontaneous() and self.window().isVisible():
+            self.hall.preferences.setValue("window/welcomed", True)
