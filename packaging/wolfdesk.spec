@@ -8,6 +8,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import (
     collect_data_files,
     collect_dynamic_libs,
@@ -26,11 +27,13 @@ from notices import write_notices  # noqa: E402
 metal = collect_data_files("mlx", includes=["**/*.metallib"])
 if MAC and not metal:
     sys.exit("MLX's Metal library is missing. Build with an arm64 Python, after `make setup`.")
+# `inference/runtime.py` loads it by name.
+blas = [] if MAC else [(resolve_library_path("libopenblas.so.0"), ".")]
 
 analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(ROOT)],
-    binaries=collect_dynamic_libs("mlx", search_patterns=["*.dylib", "lib*.so*"]),
+    binaries=collect_dynamic_libs("mlx", search_patterns=["*.dylib", "lib*.so*"]) + blas,
     datas=[
         (str(ROOT / "assets"), "wolfdesk/assets"),
         (str(ROOT / "models.toml"), "wolfdesk"),
@@ -63,7 +66,6 @@ program = EXE(
     codesign_identity=os.environ.get("SIGN_IDENTITY") or None,
     entitlements_file=str(HERE / "entitlements.plist") if MAC else None,
 )
-# On Linux, `inference/runtime.py` loads OpenBLAS by name, and PyInstaller finds it and its own libraries.
 folder = COLLECT(program, analysis.binaries, analysis.datas, name="wolfdesk")
 if MAC:
     BUNDLE(

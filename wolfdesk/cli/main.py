@@ -8,16 +8,18 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli import library, models, play, translate
+from wolfdesk.cli import branch, importing, library, models, play, translate
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library.plain import plain
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(play.play)
 app.command()(play.resume)
+app.command()(branch.branch)
 app.command()(library.games)
 app.command()(library.export)
-app.command("import")(library.import_)
+app.command("import")(importing.import_)
+app.command()(library.delete)
 app.add_typer(models.app, name="models")
 app.command()(translate.translate)
 
