@@ -145,7 +145,7 @@ class Conversation(Page):
         if isinstance(event, ev.Speech | ev.Whisper):
             self._add_words(pen, text, whisper=isinstance(event, ev.Whisper))
         for tag in self._claims.tags_on(index):
-            pen.begin(7, CLASH if tag.clash else CLAIM)
+            pen.begin(8, CLASH if tag.clash else CLAIM)
             pen.add(tag.text, 11, theme.RED if tag.clash else theme.GOLD, bold=True, link=f"board:{index}")
         for note in notes:
             if isinstance(note, Thought):

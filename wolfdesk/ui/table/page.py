@@ -53,7 +53,7 @@ class Pen:
             paragraph.setLeftMargin(indent + (10 if ornament < 0 else 0))
         if ornament in (CLAIM, CLASH):
             paragraph.setRightMargin(10)
-            paragraph.setBottomMargin(space)
+            paragraph.setBottomMargin(6)
         if self.cursor.atStart():
             self.cursor.setBlockFormat(paragraph)
         else:

@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
 from wolfdesk.game.view import View
 from wolfdesk.lobby import Wanted
@@ -29,6 +29,9 @@ from wolfdesk.ui.table.side_column import SideColumn
 from wolfdesk.ui.table.solver import Solved, solve
 from wolfdesk.ui.table.table_screen import TableScreen
 from wolfdesk.ui.table.top_bar import TopBar
+
+_TALL = 660
+"""Below this height the table cannot spare a strip for the scrubber, which goes beneath the journal."""
 
 
 class PlayScreen(Screen):
@@ -67,13 +70,13 @@ class PlayScreen(Screen):
             label.setIndent(8)
         for label in (self.gauge, self.news):
             label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.news.setFixedWidth(170)
+        self.news.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.footer.setLayout(foot := row(self.about, self.gauge, self.news))
         foot.setContentsMargins(0, 0, 0, 0)
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(theme.GAP)
-        grid.setVerticalSpacing(6)
+        grid.setVerticalSpacing(0)
         grid.addWidget(self.table, 0, 0)
         grid.addWidget(self._side, 0, 1)
         grid.addWidget(self.scrubber, 1, 0, 1, 2)
@@ -161,7 +164,7 @@ class PlayScreen(Screen):
         before, self.status = self.status, status
         self.commands.show_status(status)
         self.column.show_status(status)
-        self.scrubber.setVisible(bool(status.viewers))
+        self._place_scrubber()
         if status.state in PREPARING:
             self.preparation.show_status(status)
         if before.has_game and not status.has_game:
@@ -191,6 +194,17 @@ class PlayScreen(Screen):
         if view.header.seed is not None:
             facts.append(self._say("status.seed", seed=view.header.seed))
         self.about.setText(" · ".join(facts))
+
+    def _place_scrubber(self) -> None:
+        replay, narrow = bool(self.status.viewers), self.height() < _TALL
+        self.scrubber.arrange(narrow=narrow)
+        self._grid.addWidget(self.table, 0, 0, 1 + narrow, 1)
+        self._grid.addWidget(self.scrubber, 1, int(narrow), 1, 2 - narrow)
+        self._grid.setVerticalSpacing(8 * replay)
+        self.scrubber.setVisible(replay)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_scrubber()
 
     def _enliven(self) -> None:
         self.table.stage.enliven(self.status.state is State.PLAYING and self.isVisible())

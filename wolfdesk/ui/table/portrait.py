@@ -167,7 +167,7 @@ class Portrait(Pickable):
         write(painter, box, text, font, theme.INK, CENTRE)
 
     def _draw_claim(self, painter: QPainter, role: Role) -> None:
-        font = theme.font(11 if self.face.width() > 70 else 9, bold=True)
+        font = theme.font(min(11, max(9, int(self.face.width() / 7.6))), bold=True)
         texts = [
             self._narrator.say(f"table_tag.{key}", role=self._narrator.role(role))
             for key in ("worn", "worn_short")

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QSlider, QStyle
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QStyle
 
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Label, Panel, row
+from wolfdesk.ui.controls import Label, Panel
 from wolfdesk.ui.drawing import painting, width_of, write
 from wolfdesk.ui.table.recording import Position
 from wolfdesk.ui.table.top_bar import TopBar, button_for
@@ -53,11 +53,25 @@ class Scrubber(Panel):
         self.count = Label("", 12, theme.MUTED)
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.count.setFixedWidth(74)
-        steps = (button_for(commands.back, "small", "‹"), button_for(commands.step, "small", "›"))
-        self.setLayout(line := row(*steps, self.timeline, self.count, button_for(commands.branch, "chip")))
-        line.setContentsMargins(12, 2, 12, 0)
-        line.setStretch(2, 99)
+        self.count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._back, self._forth = (
+            button_for(commands.back, "small", "‹"),
+            button_for(commands.step, "small", "›"),
+        )
+        self._branch = button_for(commands.branch, "chip")
+        self._grid = QGridLayout(self)
+        self._grid.setHorizontalSpacing(5)
+        self._grid.setVerticalSpacing(0)
+        self._grid.setColumnStretch(2, 1)
+        self.arrange(narrow=False)
         self.timeline.valueChanged.connect(self.moved)
+
+    def arrange(self, *, narrow: bool) -> None:
+        """In a narrow place the slider has a row to itself."""
+        self._grid.setContentsMargins(12, 4, 12, 10 if narrow else 0)
+        self._grid.addWidget(self.timeline, *((0, 0, 1, 5) if narrow else (1, 2, 1, 1)))
+        for column, widget in ((0, self._back), (1, self._forth), (3, self.count), (4, self._branch)):
+            self._grid.addWidget(widget, 1, column)
 
     def show_position(self, position: Position, *, one_night: bool) -> None:
         self.position = position

@@ -26,6 +26,7 @@ class SuspicionPage(QScrollArea):
         column = QVBoxLayout(page := QWidget())
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
+        column.setSizeConstraint(QVBoxLayout.SizeConstraint.SetMinimumSize)
         column.addWidget(self.heat)
         column.addLayout(line := row(self.suspecter))
         line.setContentsMargins(16, 4, 16, 0)

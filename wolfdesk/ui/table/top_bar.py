@@ -78,7 +78,7 @@ class TopBar(QWidget):
         self._hall.menus["view"].addSeparator()
         self.view = Button("", lambda: None, "viewer")
         self.view.setMenu(menu)
-        self.view.setFixedWidth(136)
+        self.view.setFixedWidth(128)
         self.mark(PUBLIC)
 
     def _lay_out(self) -> None:
@@ -141,7 +141,7 @@ class TopBar(QWidget):
     def mark(self, viewer: Viewer) -> None:
         self.views[viewer].setChecked(True)
         name = self.views[viewer].text()
-        self.view.setText(self.view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 108) + " ▾")
+        self.view.setText(self.view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 106) + " ▾")
         self.view.setAccessibleName(f"{self._say('command.view')}: {name}")
 
     def _next_seat(self) -> None:
