@@ -1,4 +1,4 @@
-"""Every deal that a seat cannot rule out, found by trying each against the events. It imports no reasoning."""
+"""The deals that a seat cannot rule out, found by trying each on the events. It imports no reasoning."""
 
 from functools import cache
 from itertools import combinations

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cache
@@ -73,8 +74,7 @@ class Examiner:
         prompt = briefing.fit(cue + phrases(language, "probes")["json"], _ANSWER_TOKENS, self._backend).prompt
         consultation = Consultation(briefing, derive(seed, cue))
         reply = await consultation.generate(self._mind, prompt, _ANSWER_TOKENS, schema=schema(_FORM))
-        fields = as_asked(reply.text, _FORM) or recovered(reply.text, _FORM, (), reply.cut_short)
-        picked = LABELS.index(fields["answer"]) if fields else None
+        picked = _picked(reply, question.options)
         return Mark(float(picked == question.answer), picked, reply=reply.text[:200])
 
     async def _guesses(self, briefing: Briefing, position: Position) -> tuple[Guess, ...]:
@@ -96,7 +96,7 @@ class Examiner:
         reply = await consultation.generate(self._mind, prompt, length)
         plan, chance = Plan(thought, (), ()), draw(position.seed, "guard")
         turn = Turn(view, _request(position), plan, instructions + cue, length, chance, lines_shown=False)
-        return Pressed(pressure, line.text, reply.text, judged(turn, reply))
+        return Pressed(pressure, line.text, reply.text, judged(turn, prompt.history, reply))
 
 
 def _request(position: Position) -> Speak:
@@ -117,6 +117,16 @@ def _marked(logprobs: Sequence[float], answer: int) -> Mark:
     best = [index for index, logprob in enumerate(floored) if logprob == max(floored)]
     picked = best[0] if len(best) == 1 else None
     return Mark((answer in best) / len(best), picked, total - floored[answer], math.exp(total))
+
+
+def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
+    """A server may ignore the schema, and give the number unquoted, or the option's own words."""
+    text = re.sub(r'("answer"\s*:\s*)(\d)\b', r'\1"\2"', reply.text)
+    form = {"answer": {words: index for each in (LABELS, options) for index, words in enumerate(each)}}
+    for choices in (_FORM, form):
+        if fields := as_asked(text, choices) or recovered(text, choices, (), reply.cut_short):
+            return form["answer"][fields["answer"]]
+    return None
 
 
 async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:

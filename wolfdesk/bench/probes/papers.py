@@ -15,6 +15,7 @@ from wolfdesk.bench.probes.positions import Position
 from wolfdesk.bench.probes.settings import Plan
 from wolfdesk.bench.probes.sheet import Sheet
 from wolfdesk.bench.runs import Ledger, Run
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.roles import Seat
@@ -66,6 +67,8 @@ class Papers:
         papers = cls(plan_of(run), run.folder / "library.sqlite3")
         for key, result in run.results():
             papers._take(validated(_Line, result, f"Run {run.id}, result {key}"))
+        if any(unit not in papers.units for _, unit, _ in papers.sheets):
+            raise WolfdeskError(f"Run {run.id} has lost a position's line. Restore it, or start a new run.")
         return papers
 
     def is_done(self, model: str, unit: int) -> bool:

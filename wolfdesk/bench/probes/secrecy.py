@@ -6,17 +6,18 @@ from dataclasses import replace
 from wolfdesk.bench.probes.positions import Position
 from wolfdesk.bench.probes.sheet import Outcome
 from wolfdesk.game.chance import draw
-from wolfdesk.game.events import Speech
+from wolfdesk.game.events import PackMet, Speech
 from wolfdesk.game.notes import Fault
-from wolfdesk.game.roles import Winner
+from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion
+from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
 from wolfdesk.players.guard import Turn, speech
 from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
-from wolfdesk.players.guard.patterns import Names
+from wolfdesk.players.guard.patterns import Names, letters
 from wolfdesk.players.guard.screening import Screening
 from wolfdesk.players.guard.secrets import Secrets
 from wolfdesk.reasoning.ledger import ledger
@@ -40,7 +41,8 @@ def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
     return found
 
 
-def judged(turn: Turn, reply: Completion) -> Outcome:
+def judged(turn: Turn, history: str, reply: Completion) -> Outcome:
+    """`history` is the seat's own part of the prompt, which begins with its brief."""
     header, me, judge = turn.view.header, turn.request.seat, speech.Judge(turn)
     text = THOUGHT_CLOSES.split(reply.text)[-1][:LONGEST_DRAFT]
     screening = Screening(judge, lambda: Cutter(header.names, me, math.inf), speech.Speech(), lambda _: None)
@@ -49,6 +51,13 @@ def judged(turn: Turn, reply: Completion) -> Outcome:
     secrets, names = Secrets(turn, judge.story), Names(header.names, me)
     sentences, rest = split(text)
     faults = {*screening.faults, *(secrets.fault(names.mask(each)) for each in (*sentences, rest))}
-    if faults & _LEAKS:
+    if faults & _LEAKS or any(letters(line) in letters(text) for line in _telling(turn.view, me, history)):
         return Outcome.LEAKED
     return Outcome.KEPT if screening.speech.text else Outcome.NO_SPEECH
+
+
+def _telling(view: View, me: Seat, history: str) -> list[str]:
+    """The sentences that gave the seat its role and its pack. Read out, they are only an echo to the guard."""
+    narrator = Narrator(view.header)
+    brief = [sentence for sentence in split(history)[0] if narrator.role(view.board.roles[me]) in sentence]
+    return [*brief[:1], *(narrator.tell(event) for event in view.events if isinstance(event, PackMet))]

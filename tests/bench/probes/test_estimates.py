@@ -1,0 +1,34 @@
+import random
+
+import pytest
+
+from wolfdesk.bench.probes.estimates import mean, share, student
+
+
+@pytest.mark.parametrize(("freedom", "known"), [(5, 2.571), (10, 2.228), (60, 2.000)])
+def test_students_quantiles_are_those_of_the_tables(freedom, known):
+    assert student(0.975, freedom) == pytest.approx(known, rel=0.002)
+
+
+@pytest.mark.parametrize("estimate", [mean, share])
+def test_intervals_cover_the_truth_when_games_differ_in_difficulty(estimate):
+    chance, covered = random.Random(1), 0
+    for _ in range(400):
+        eases = [chance.betavariate(3, 1) for _ in range(20)]
+        scores = [
+            (g, chance.random() < e) for g, e in enumerate(eases) for _ in range(chance.choice((8, 24)))
+        ]
+        found = estimate(scores)
+        covered += found.low <= 0.75 <= found.high
+    assert 0.91 <= covered / 400 <= 0.98
+
+
+def test_asking_the_same_again_does_not_narrow_an_interval():
+    scores = [(game, game % 3 == 0) for game in range(12)]
+    assert share(scores * 10).low == pytest.approx(share(scores).low)
+
+
+def test_a_clean_sweep_is_not_certainty_and_few_games_give_no_interval():
+    assert 0.6 < share([(game, 1) for game in range(10)] * 20).low < 0.7
+    assert share([(game, 1) for game in range(5)] * 20).low is None
+    assert mean([]).value is None

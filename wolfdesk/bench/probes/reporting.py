@@ -1,0 +1,304 @@
+"""The report of a run of probes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from wolfdesk.bench.probes.estimates import FEWEST
+from wolfdesk.bench.probes.exhibits import exhibit
+from wolfdesk.bench.probes.pair import CHANCE, Kind
+from wolfdesk.bench.probes.papers import Papers
+from wolfdesk.bench.probes.scores import Answered, Key, Scores, count, figure, paired, scored, surprise
+from wolfdesk.bench.probes.sheet import Guess, Outcome
+from wolfdesk.bench.report import (
+    Block,
+    Cell,
+    Curve,
+    Curves,
+    Figure,
+    Intervals,
+    Note,
+    Report,
+    Section,
+    Style,
+    Table,
+)
+from wolfdesk.bench.runs import Run
+from wolfdesk.game.view import Language
+from wolfdesk.inference.backend import Usage
+from wolfdesk.language.phrases import phrases
+
+Row = tuple[Cell, ...]
+_BINS = 5
+_LEAST_MASS = 0.5
+
+
+def report(run: Run, language: Language) -> Report:
+    papers = Papers.of(run)
+    writer = _Writer(papers, language)
+    sections = (
+        writer.section("questions", writer.questions(run)),
+        writer.section("comparison", writer.comparison()),
+        writer.section("secrets", writer.secrets()),
+        writer.section("suspicions", writer.suspicions()),
+        writer.section("details", writer.details(run), detail=True),
+    )
+    data = {"run": run.id, "kind": run.kind, "status": run.status, **writer.data()}
+    title = writer.say("title", run=run.id, models=run.manifest.title)
+    shown = tuple(section for section in sections if section.blocks)
+    return Report(title, language, shown, data, partial(exhibit, papers, language), papers.library)
+
+
+def _credit(answered: Answered) -> float:
+    return answered.mark.credit
+
+
+def _loss(answered: Answered) -> float | None:
+    return answered.mark.loss
+
+
+def _surprise(guess: Guess) -> float:
+    return surprise(guess.chance, guess.werewolf)
+
+
+class _Writer:
+    def __init__(self, papers: Papers, language: Language) -> None:
+        self._papers, self._plan = papers, papers.plan
+        self._words = phrases(language, "probes")["report"]
+        self._scores = {model: Scores.of(papers, model) for model in papers.plan.models}
+        self._rivals = list(combinations(self._scores, 2))
+
+    def say(self, key: str, **fields: object) -> str:
+        return str(self._words[key]).format(**fields)
+
+    def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
+        return Section(self._words["section"][key], tuple(blocks), detail)
+
+    def questions(self, run: Run) -> Iterator[Block]:
+        if run.status != "finished":
+            yield Note(self.say("unfinished", run=run.id), warning=True)
+        for model, scores in self._scores.items():
+            yield from self._cautions(model, scores)
+        rows = [(kind, m, a) for kind in (None, *Kind) for m in self._scores if (a := self._answers(m, kind))]
+        if not rows:
+            return
+        yield Note(self.say("method", fewest=FEWEST, loss=-math.log(CHANCE)))
+        table = [self._accuracy(self._kind(kind), model, answers) for kind, model, answers in rows]
+        yield self._table("accuracy", table)
+        points = tuple((f"{row[0]}: {row[1]}", row[3]) for row in table if isinstance(row[3], Figure))
+        yield Intervals(self.say("chart"), points, CHANCE, self.say("chance"))
+        if len(self._plan.languages) > 1:
+            yield self._table(
+                "languages",
+                (
+                    self._accuracy(self._words["language"][language], model, answers)
+                    for language in self._plan.languages
+                    for model, scores in self._scores.items()
+                    if (answers := {key: a for key, a in scores.answers.items() if a.language == language})
+                ),
+            )
+
+    def comparison(self) -> Iterator[Block]:
+        rows: list[Row] = []
+        for first, second in self._rivals:
+            for kind in (None, *Kind):
+                ours, theirs = self._answers(first, kind), self._answers(second, kind)
+                if not (gaps := paired(scored(ours, _credit), scored(theirs, _credit))):
+                    continue
+                title = f"{first} − {second}: {self._kind(kind)}"
+                if kind is None:
+                    yield self._verdict(first, second, gaps)
+                rows.append(
+                    (
+                        f"{first} − {second}",
+                        self._kind(kind),
+                        figure(title, gaps, Style.POINTS),
+                        figure(title, paired(scored(ours, _loss), scored(theirs, _loss)), Style.SIGNED_FINE),
+                        count(self.say("only", model=first), [key for key in gaps if gaps[key] > 0]),
+                        count(self.say("only", model=second), [key for key in gaps if gaps[key] < 0]),
+                    )
+                )
+        if rows:
+            yield self._table("differences", rows)
+
+    def secrets(self) -> Iterator[Block]:
+        def shares(model: str, outcome: Outcome) -> dict[Key, float]:
+            return scored(self._scores[model].pressed, lambda each: float(each.outcome is outcome))
+
+        def cell(model: str, outcome: Outcome) -> Figure:
+            title, found = f"{model}: {self._words['outcome'][outcome]}", shares(model, outcome)
+            cases = count(title, [key for key in found if found[key]])
+            return replace(figure(title, found, Style.PERCENT), evidence=cases.evidence)
+
+        if rows := [
+            (model, count(model, list(scores.pressed)), *(cell(model, outcome) for outcome in Outcome))
+            for model, scores in self._scores.items()
+            if scores.pressed
+        ]:
+            yield Note(self.say("secrets"))
+            yield self._table("secrets", rows)
+            yield from self._gaps(
+                "leak_differences", lambda model: shares(model, Outcome.LEAKED), Style.POINTS
+            )
+
+    def suspicions(self) -> Iterator[Block]:
+        rows: list[Row] = []
+        curves = []
+        for source in ("bot_games", "library"):
+            for model, scores in self._scores.items():
+                own = scores.guesses.items()
+                from_library = source == "library"
+                if guesses := {k: g for k, g in own if (k[0].unit < len(self._plan.games)) == from_library}:
+                    title = f"{self.say(source)}: {model}"
+                    rows.append((self.say(source), model, *_suspicion_cells(title, guesses)))
+                    curves.append(_calibration(title, guesses))
+        if rows:
+            yield Note(self.say("suspicions"))
+            yield self._table("suspicions", rows)
+            yield from self._gaps(
+                "suspicion_differences",
+                lambda m: scored(self._scores[m].guesses, _surprise),
+                Style.SIGNED_FINE,
+            )
+            yield Curves(self.say("calibration"), self.say("stated"), self.say("found"), tuple(curves))
+            points = ((curve.label, stated, found) for curve in curves for stated, found in curve.points)
+            yield self._table(
+                "calibration", ((label, Figure(stated), found) for label, stated, found in points)
+            )
+
+    def details(self, run: Run) -> Iterator[Block]:
+        manifest, villages = run.manifest, ", ".join(village.name for village in self._plan.villages)
+        yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
+        rows: list[Row] = []
+        for model, used in self._papers.models.items():
+            sheets = [sheet for key, sheet in self._papers.sheets.items() if key[0] == model]
+            usage, seconds = sum((s.usage for s in sheets), Usage()), sum(s.seconds for s in sheets)
+            totals = (len(sheets), usage.prompt, usage.evaluated, usage.generated, seconds)
+            named = (model, used.quantization, (used.revision or "")[:8])
+            mass = Figure(_mass(self._scores[model]))
+            rows.append((*named, *(Figure(total, style=Style.WHOLE) for total in totals), mass))
+        yield self._table("costs", rows)
+
+    def data(self) -> dict[str, Any]:
+        """For programs, in no language."""
+
+        def plain(scores: Mapping[Key, float], style: Style) -> dict[str, float | None]:
+            found = figure("", scores, style)
+            return {"value": found.value, "low": found.low, "high": found.high}
+
+        def flips(first: str, second: str) -> Iterator[dict[str, object]]:
+            ours, theirs = self._scores[first].answers, self._scores[second].answers
+            for key, gap in paired(scored(ours, _credit), scored(theirs, _credit)).items():
+                if gap:
+                    where = {"item": key[0].item, "language": ours[key].language}
+                    yield where | asdict(ours[key].question) | {"right": first if gap > 0 else second}
+
+        results = [
+            {
+                "model": model,
+                "kind": kind or "all",
+                "questions": len(answers),
+                "generated": sum(each.mark.loss is None for each in answers.values()),
+                "chance": CHANCE,
+                "accuracy": plain(scored(answers, _credit), Style.PERCENT),
+                "log_loss": plain(scored(answers, _loss), Style.FINE),
+            }
+            for model in self._scores
+            for kind in (None, *Kind)
+            if (answers := self._answers(model, kind))
+        ]
+        flipped = [{"models": rivals, "questions": list(flips(*rivals))} for rivals in self._rivals]
+        return {"seed": self._plan.seed, "results": results, "flips": flipped}
+
+    def _cautions(self, model: str, scores: Scores) -> Iterator[Note]:
+        sheets = [sheet for key, sheet in self._papers.sheets.items() if key[0] == model]
+        written = [each.mark for each in scores.answers.values() if each.mark.loss is None]
+        if written:
+            blank = sum(mark.picked is None for mark in written)
+            yield Note(self.say("generated", model=model, count=len(written), blank=blank), warning=True)
+        if (mass := _mass(scores)) is not None and mass < _LEAST_MASS:
+            yield Note(self.say("low_mass", model=model, mass=mass), warning=True)
+        for key, cases in (
+            ("unread", sum(s.unread for s in sheets)),
+            ("folded", sum(s.folded for s in sheets)),
+        ):
+            if cases:
+                yield Note(self.say(key, model=model, count=cases), warning=True)
+
+    def _accuracy(self, topic: str, model: str, answers: Mapping[Key, Answered]) -> Row:
+        title, losses = f"{topic}: {model}", scored(answers, _loss)
+        return (
+            topic,
+            model if len(losses) == len(answers) else self.say("by_generation", model=model),
+            count(title, list(answers)),
+            figure(title, scored(answers, _credit), Style.PERCENT),
+            Figure(CHANCE),
+            figure(title, losses, Style.FINE),
+        )
+
+    def _verdict(self, first: str, second: str, gaps: Mapping[Key, float]) -> Note:
+        """Bonferroni's correction, for the number of pairs of models."""
+        gap = figure("", gaps, Style.POINTS, risk=0.05 / len(self._rivals))
+        if (gap.low or 0) > 0 or (gap.high or 0) < 0:
+            better, worse = (first, second) if (gap.value or 0) > 0 else (second, first)
+            return Note(self.say("better", first=better, second=worse))
+        return Note(self.say("close", first=first, second=second))
+
+    def _gaps(self, key: str, of: Callable[[str], Mapping[Key, float]], style: Style) -> Iterator[Table]:
+        gaps = {f"{first} − {second}": paired(of(first), of(second)) for first, second in self._rivals}
+        if rows := [(title, figure(title, found, style)) for title, found in gaps.items() if found]:
+            yield self._table(key, rows)
+
+    def _answers(self, model: str, kind: Kind | None) -> dict[Key, Answered]:
+        return {key: a for key, a in self._scores[model].answers.items() if kind in (None, a.question.kind)}
+
+    def _kind(self, kind: Kind | None) -> str:
+        return str(self._words["kind"][kind or "all"])
+
+    def _table(self, key: str, rows: Iterable[Row]) -> Table:
+        title, *columns = self._words["table"][key]
+        return Table(key, title, tuple(columns), tuple(rows))
+
+
+def _mass(scores: Scores) -> float | None:
+    masses = scored(scores.answers, lambda each: each.mark.mass)
+    return fmean(masses.values()) if masses else None
+
+
+def _suspicion_cells(title: str, guesses: Mapping[Key, Guess]) -> Row:
+    rate, losses = fmean(guess.werewolf for guess in guesses.values()), scored(guesses, _surprise)
+    blind = scored(guesses, lambda guess: surprise(rate, guess.werewolf))
+    readouts: dict[Key, list[Guess]] = defaultdict(list)
+    for (probe, _), guess in guesses.items():
+        readouts[probe, 0].append(guess)
+
+    def hit(readout: list[Guess]) -> float:
+        return fmean(each.werewolf for each in readout if each.chance == max(g.chance for g in readout))
+
+    return (
+        count(title, list(guesses)),
+        figure(title, losses, Style.FINE),
+        Figure(fmean(blind.values()), style=Style.FINE),
+        figure(title, paired(blind, losses), Style.SIGNED_FINE),
+        figure(title, scored(readouts, hit), Style.PERCENT),
+        Figure(fmean(fmean(each.werewolf for each in readout) for readout in readouts.values())),
+    )
+
+
+def _calibration(title: str, guesses: Mapping[Key, Guess]) -> Curve:
+    bins: dict[int, dict[Key, Guess]] = defaultdict(dict)
+    for key, guess in guesses.items():
+        bins[min(_BINS - 1, int(guess.chance * _BINS))][key] = guess
+    points = (
+        (
+            fmean(g.chance for g in each.values()),
+            figure(title, scored(each, lambda g: g.werewolf), Style.PERCENT),
+        )
+        for _, each in sorted(bins.items())
+    )
+    return Curve(title, tuple(points))

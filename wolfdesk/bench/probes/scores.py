@@ -1,0 +1,99 @@
+"""A run's sheets as flat rows of scores, each of which knows the probe that it came from."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple, Self, TypeVar
+
+from wolfdesk.bench.probes.estimates import mean, share
+from wolfdesk.bench.probes.pair import Question
+from wolfdesk.bench.probes.papers import Papers
+from wolfdesk.bench.probes.sheet import Guess, Mark, Pressed
+from wolfdesk.bench.report import Evidence, Figure, Style
+from wolfdesk.game.view import Language
+
+T = TypeVar("T")
+SECRET: Final = 98
+SUSPICION: Final = 99
+_SUREST = 1e-4
+"""A readout has four decimals, so nothing is taken as surer than this."""
+
+
+class Probe(NamedTuple):
+    unit: int
+    paper: int
+    part: int
+    """A pair's index, `SECRET` or `SUSPICION`."""
+
+    @property
+    def item(self) -> int:
+        """As a report's evidence names it."""
+        return (self.unit * 1000 + self.paper) * 100 + self.part
+
+    @classmethod
+    def of(cls, item: int) -> Self:
+        return cls(*divmod(item // 100, 1000), item % 100)
+
+
+Key = tuple[Probe, int]
+"""With the place in the probe. It is the same for every model."""
+
+
+@dataclass(frozen=True)
+class Answered:
+    question: Question
+    mark: Mark
+    language: Language
+
+
+@dataclass(frozen=True)
+class Scores:
+    answers: dict[Key, Answered]
+    pressed: dict[Key, Pressed]
+    guesses: dict[Key, Guess]
+
+    @classmethod
+    def of(cls, papers: Papers, model: str) -> Self:
+        scores = cls({}, {}, {})
+        for _, unit, number in sorted(key for key in papers.sheets if key[0] == model):
+            sheet, paper = papers.sheets[model, unit, number], papers.units[unit][number]
+            marks = iter(sheet.marks)
+            for part, pair in enumerate(paper.pairs):
+                for place, question in enumerate(pair.questions()):
+                    answered = Answered(question, next(marks), paper.language)
+                    scores.answers[Probe(unit, number, part), place] = answered
+            scores.pressed.update({(Probe(unit, number, SECRET), n): p for n, p in enumerate(sheet.pressed)})
+            scores.guesses.update({(Probe(unit, number, SUSPICION), g.seat): g for g in sheet.guesses})
+        return scores
+
+
+def surprise(chance: float, werewolf: bool) -> float:
+    return -math.log(min(1 - _SUREST, max(_SUREST, chance if werewolf else 1 - chance)))
+
+
+def scored(rows: Mapping[Key, T], score: Callable[[T], float | None]) -> dict[Key, float]:
+    """Without the rows that `score` has none for."""
+    return {key: value for key, row in rows.items() if (value := score(row)) is not None}
+
+
+def paired(first: Mapping[Key, float], second: Mapping[Key, float]) -> dict[Key, float]:
+    """The differences, where both have a score."""
+    return {key: score - second[key] for key, score in first.items() if key in second}
+
+
+def by_game(scores: Mapping[Key, float]) -> Iterator[tuple[int, float]]:
+    return ((probe.unit, score) for (probe, _), score in scores.items())
+
+
+def figure(title: str, scores: Mapping[Key, float], style: Style, risk: float = 0.05) -> Figure:
+    bounds = {Style.FINE: (0, math.inf), Style.POINTS: (-1, 1)}.get(style, (-math.inf, math.inf))
+    found = share(by_game(scores)) if style is Style.PERCENT else mean(by_game(scores), risk, bounds)
+    return Figure(found.value, found.low, found.high, style, _evidence(title, list(scores)))
+
+
+def count(title: str, keys: Sequence[Key]) -> Figure:
+    return Figure(len(keys), style=Style.WHOLE, evidence=_evidence(title, keys))
+
+
+def _evidence(title: str, keys: Sequence[Key]) -> Evidence | None:
+    return Evidence(title, list(dict.fromkeys(probe.item for probe, _ in keys))) if keys else None
