@@ -16,7 +16,6 @@ from wolfdesk.game.roles import Winner
 from wolfdesk.game.view import Header
 from wolfdesk.language.cast import spellings
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.library import jsonl
 from wolfdesk.library.codec import dumps
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Status
@@ -133,25 +132,6 @@ def export(
     else:
         exports.save(record, format, output, viewer, part)
         typer.echo(f"Saved game {found} as {one_line(str(output))}.", err=True)
-
-
-def import_(
-    files: Annotated[list[Path], typer.Argument(help="Files from `export --format jsonl`.", readable=False)],
-) -> None:
-    """Add exported games to the library."""
-    failed = False
-    with Library() as library:
-        for path in files:
-            try:
-                record = jsonl.read(path)
-            except WolfdeskError as error:
-                typer.echo(one_line(str(error)), err=True)
-                failed = True
-                continue
-            game, new = library.add(record)
-            _print(f"{one_line(str(path))}: {'imported' if new else 'already in the library'} as game {game}")
-    if failed:
-        raise typer.Exit(2)
 
 
 def _one_of(option: str, typed: str | None, choices: Mapping[str, T]) -> T | None:

@@ -11,6 +11,7 @@ from wolfdesk.files import fold
 from wolfdesk.game.events import Viewer
 from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
+from wolfdesk.library.aiwolf import writer
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports import markdown, page, spreadsheet
 from wolfdesk.library.exports.chronicle import Chronicle
@@ -22,18 +23,20 @@ _READABLE = {
     "html": page.write,
     "csv": spreadsheet.write,
 }
-RECORDS = {"jsonl": jsonl.write}
+RECORDS = {"jsonl": jsonl.write, "aiwolf": writer.write}
 """The formats that are read back in, and so begin with the deal."""
 FORMATS = ("md", "html", "jsonl", "csv", "zenn")
-SUFFIXES = {name: name for name in FORMATS} | {"zenn": "md"}
-_ALIASES = {"markdown": "md", "htm": "html"}
+"""Those that can hold any view of any game."""
+SUFFIXES = {name: name for name in FORMATS} | {"zenn": "md", "aiwolf": "log"}
+"""Every format, with its files' extension."""
+_ALIASES = {"markdown": "md", "htm": "html", "log": "aiwolf"}
 
 
 def export(record: View, format: str, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> bytes:
     """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
     name = _ALIASES.get(fold(format), fold(format))
-    if name not in FORMATS:
-        raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(FORMATS)}.")
+    if name not in SUFFIXES:
+        raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(SUFFIXES)}.")
     view = disclosed(record, viewer)
     if days != EVERY_DAY and not any(event.day in days for event in view.events):
         raise WolfdeskError(f"This game has no such day. Choose from its days, up to {view.board.day}.")

@@ -1,0 +1,1 @@
+"""The library's screen, and the dialogs that export and branch a game."""

@@ -1,0 +1,209 @@
+"""Branching a game: the moment to go on from, and who takes each seat."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QScrollArea, QSlider, QVBoxLayout, QWidget
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
+from wolfdesk.game.holder import Person
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.language.narration import Narrator
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import Library
+from wolfdesk.lobby import BOTS
+from wolfdesk.lobby.branch import Branch, forks, past, place_in
+from wolfdesk.ui import faces, theme
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
+from wolfdesk.ui.hall import Hall, Moment
+from wolfdesk.ui.library import captions
+from wolfdesk.ui.library.clerk import Clerk
+
+_QUOTED = 110
+_ME = Person().name
+
+
+@dataclass(frozen=True)
+class _Prospect:
+    record: View
+    """Whole, since no person is still playing it."""
+    forks: list[int]
+    at: int
+    models: tuple[Entry, ...]
+
+
+def _prospect(library: Library, moment: Moment) -> _Prospect | None:
+    """None for a game that a person is still playing."""
+    record = library.load(moment.game) if moment.game else moment.record
+    if record.confined_to:
+        return None
+    then = past(record, None if moment.at is None else place_in(record, moment.record.viewer, moment.at))
+    return _Prospect(record, forks(record), len(then.events), Catalogue.load().entries)
+
+
+class BranchDialog(QDialog):
+    def __init__(self, hall: Hall, moment: Moment) -> None:
+        super().__init__(hall.window)
+        self._hall, self._moment = hall, moment
+        self._say = say = hall.say
+        self._prospect: _Prospect | None = None
+        self.when, self.line = Label("", 14, bold=True), Label("", 13, theme.MUTED)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(say("library_branch.moment"))
+        self.everyone = Choice(say("library_branch.everyone"))
+        self.seats: dict[Seat, Choice] = {}
+        self._names: dict[Seat, Label] = {}
+        self.note = Label("", 12, theme.MUTED)
+        self.start = Button(say("library_branch.start"), self._start, "primary")
+        self.start.setEnabled(False)
+        self._lay_out()
+        self.finished.connect(self.deleteLater)
+
+        def look(library: Library) -> _Prospect | str:
+            try:
+                return _prospect(library, moment) or say("library_branch.confined")
+            except WolfdeskError as error:
+                return str(error)
+
+        Clerk(hall, self).ask(look, self._show)
+
+    def _lay_out(self) -> None:
+        say, game = self._say, self._moment.game
+        title = say("library_branch.title_of", game=game) if game else say("library_branch.title")
+        self.setWindowTitle(title)
+        self.resize(760, 180)
+        self.line.setFixedHeight(42)
+        self.line.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._grid = QGridLayout(page := QWidget())
+        self._grid.setContentsMargins(0, 4, 4, 0)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(page)
+        page.setAutoFillBackground(False)
+        self._body = Panel()
+        body = QVBoxLayout(self._body)
+        body.setContentsMargins(16, 12, 16, 12)
+        for widget in (self.when, self.slider, self.line):
+            body.addWidget(widget)
+        self.everyone.setFixedWidth(260)
+        body.addLayout(row(Label(say("library_branch.seats"), 12, theme.MUTED, bold=True), self.everyone))
+        body.addWidget(scroller, 1)
+        self._body.hide()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 14, 18, 16)
+        column.setSpacing(10)
+        column.addWidget(Label(title, 20, bold=True))
+        column.addWidget(self._body, 1)
+        column.addWidget(self.note)
+        column.addLayout(row(None, Button(say("library_do.cancel"), self.reject), self.start))
+        self.start.setDefault(True)
+
+    def _show(self, prospect: _Prospect | str) -> None:
+        if isinstance(prospect, str):
+            self.note.setText(prospect)
+            return
+        self._prospect, say, header = prospect, self._say, prospect.record.header
+        others = [(say("library_branch.bot", name=name), name) for name in BOTS]
+        others += [(entry.name, entry.name) for entry in prospect.models]
+        self.everyone.refill([(say("library_branch.everyone"), ""), *others])
+        lines = (len(header.seats) + 1) // 2
+        for seat, character in enumerate(header.characters, 1):
+            self.seats[seat] = choice = Choice(one_line(character.name))
+            choice.refill([("", ""), (say("library.you"), _ME), *others])
+            choice.view().setMinimumWidth(260)
+            choice.currentIndexChanged.connect(lambda _, seat=seat: self._seated(seat))
+            self._names[seat] = Label(bold=True)
+            self._names[seat].setWordWrap(False)
+            (face := QLabel()).setPixmap(faces.icon(character.portrait).pixmap(24))
+            side, line = divmod(seat - 1, lines)
+            for place, widget in enumerate((face, self._names[seat], choice)):
+                self._grid.addWidget(widget, line, 3 * side + place)
+                self._grid.setColumnStretch(3 * side + place, (0, 3, 5)[place])
+        order = [self.slider, self.everyone, *self.seats.values(), self.start]
+        for before, after in pairwise(order):
+            self.setTabOrder(before, after)
+        self.slider.setRange(0, len(prospect.forks) - 1)
+        self.slider.setValue(prospect.forks.index(prospect.at))
+        self.slider.valueChanged.connect(self._describe)
+        self.everyone.currentIndexChanged.connect(self._seat_everyone)
+        self._body.show()
+        self.resize(self.width(), min(330 + 42 * lines, self._hall.window.height() - 30))
+        self.start.setEnabled(True)
+        self.slider.setFocus()
+        self._describe()
+
+    def _then(self) -> View:
+        assert self._prospect
+        record, length = self._prospect.record, self._prospect.forks[self.slider.value()]
+        notes = tuple(note for note in record.notes if note.anchor < length)
+        return replace(record, events=record.events[:length], notes=notes)
+
+    def _seated(self, seat: Seat) -> None:
+        if self.seats[seat].currentData() == _ME:
+            for other, choice in self.seats.items():
+                if other != seat and choice.currentData() == _ME:
+                    choice.refill(None, "")
+        self._describe()
+
+    def _seat_everyone(self) -> None:
+        person = self._then().person
+        for seat, choice in self.seats.items():
+            if choice.currentData() != _ME and seat != person:
+                choice.refill(None, self.everyone.currentData())
+        self._describe()
+
+    def _describe(self) -> None:
+        """In public events only, so that somebody who takes a seat learns no role here."""
+        assert self._prospect
+        say, then = self._say, self._then()
+        narrator = Narrator(then.header, say.language)
+        public = [event for event in then.events if event.audience == PUBLIC]
+        phase = next((event for event in reversed(public) if isinstance(event, PhaseBegan)), public[0])
+        self.when.setText(narrator.tell(phase))
+        if isinstance(last := public[-1], Speech):
+            said = one_line(narrator.tell(last))
+            said = said if len(said) <= _QUOTED else f"{said[:_QUOTED]}…"
+            self.line.setText(
+                say("library_branch.after", name=one_line(narrator.name(last.speaker)), text=said)
+            )
+        else:
+            self.line.setText(say("library_branch.beginning"))
+        self.slider.setAccessibleDescription(f"{self.when.text()} {self.line.text()}")
+        # A model that was given to a side names the side.
+        known = then.holders if self._moment.record.viewer == then.viewer else then.seen_by(PUBLIC).holders
+        for seat, choice in self.seats.items():
+            name = captions.holder(say, known[seat].name) if seat in known else "?"
+            choice.setItemText(0, say("library_branch.as_before", name=name))
+            self._names[seat].setText(choice.accessibleName() + ("" if seat in then.board.alive else " †"))
+            self._names[seat].set_colour(theme.TEXT if seat in then.board.alive else theme.MUTED)
+        chosen = {choice.currentData(): seat for seat, choice in self.seats.items()}
+        dead = _ME in chosen and chosen[_ME] not in then.board.alive
+        notes = [say("library_branch.dead" if dead else "library_branch.about")]
+        if (
+            then.person
+            and chosen.get(_ME, then.person) != then.person
+            and not self.seats[then.person].currentData()
+        ):
+            notes.append(say("library_branch.vacated"))
+        language = then.header.language
+        foreign = [
+            each.name
+            for each in self._prospect.models
+            if each.name in chosen and language not in each.languages
+        ]
+        if foreign:
+            notes.append(say("library_branch.foreign", names=narrator.listed(foreign)))
+        self.note.setText(" ".join(notes))
+        self.start.setEnabled(not dead)
+
+    def _start(self) -> None:
+        assert self._prospect
+        seats = {seat: name for seat, choice in self.seats.items() if (name := choice.currentData())}
+        wanted = Branch(self._moment.game or self._prospect.record, len(self._then().events), seats)
+        self.accept()
+        self._hall.play_wanted.emit(wanted)

@@ -1,0 +1,188 @@
+"""The chosen game: who played it, the lines that a search found, and what can be done with it."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wolfdesk.game.events import RoleDealt
+from wolfdesk.language.narration import Narrator
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import KEPT
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import ENTER, Button, Label, Panel
+from wolfdesk.ui.drawing import RIGHT, write
+from wolfdesk.ui.faces import Pose, draw_face
+from wolfdesk.ui.library import captions
+from wolfdesk.ui.library.clerk import MOST_HITS, Dossier
+from wolfdesk.ui.library.game_list import Index, draw_choice
+from wolfdesk.ui.wording import Wording
+
+_BUTTONS = (("replay", "resume"), ("export", "branch"), ("copy", "zenn"), ("restore", "erase", "delete"))
+
+
+class _Items(QListWidget):
+    """Each item is drawn by hand. Its text is what a screen reader says."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str, height: int, draw: Callable[[QPainter, QRectF, int], None]) -> None:
+        super().__init__()
+
+        class Delegate(QStyledItemDelegate):
+            def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+                painter.save()
+                draw(painter, draw_choice(painter, option), index.row())
+                painter.restore()
+
+        self._height = height
+        self.setObjectName("library_items")
+        self.setAccessibleName(name)
+        self.setItemDelegate(Delegate(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.clicked.connect(lambda index: self.picked.emit(index.row()))
+
+    def fill(self, texts: list[str]) -> None:
+        self.clear()
+        for text in texts:
+            QListWidgetItem(text, self).setSizeHint(QSize(0, self._height))
+        self.setVisible(bool(texts))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.currentRow() >= 0:
+            self.picked.emit(self.currentRow())
+        else:
+            super().keyPressEvent(event)
+
+
+class Details(Panel):
+    def __init__(self, say: Wording, commands: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._say = say
+        self.dossier: Dossier | None = None
+        self.title, self.outcome = Label("", 20, bold=True), Label("", 13, bold=True)
+        self.facts, self.heading, self.note = (Label("", 12, theme.MUTED) for _ in range(3))
+        self.cast = _Items(say("library.cast"), 38, self._draw_seat)
+        self.cast.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.hits = _Items(say("library.hits"), 74, self._draw_hit)
+        self.hits.setMouseTracking(True)
+        self.hits.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.buttons: dict[str, Button] = {}
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 12, 16, 14)
+        column.setSpacing(5)
+        for label in (self.title, self.outcome, self.facts, self.heading):
+            column.addWidget(label)
+        self.heading.setContentsMargins(0, 8, 0, 0)
+        column.addWidget(self.cast, 100)
+        column.addWidget(self.hits, 100)
+        column.addStretch(1)
+        column.addWidget(self.note)
+        self._commands = commands
+        for names in _BUTTONS:
+            column.addWidget(line := QWidget())
+            (grid := QGridLayout(line)).setContentsMargins(0, 0, 0, 0)
+            grid.setSpacing(5)
+            for place, name in enumerate(names):
+                kind = "primary" if name in ("replay", "restore") else ""
+                self.buttons[name] = Button(say(f"library_do.{name}"), commands[name].trigger, kind)
+                grid.addWidget(self.buttons[name], 0, place)
+        self.show_words("", "")
+
+    def mirror(self) -> None:
+        """The buttons follow the commands. Branch stays in sight, since the note says why it is off."""
+        for name, button in self.buttons.items():
+            usable = self._commands[name].isEnabled()
+            button.setEnabled(usable)
+            button.setVisible(usable or (name == "branch" and self.dossier is not None))
+
+    def show_words(self, title: str, text: str) -> None:
+        self.dossier = None
+        self._write(title, "", text, "", "")
+        self.cast.fill([])
+        self.hits.fill([])
+
+    def show_game(self, dossier: Dossier) -> None:
+        say, summary, found = self._say, dossier.summary, dossier.hits
+        if dossier == self.dossier:
+            return
+        self.dossier = dossier
+        self._narrator = Narrator(dossier.view.header, say.language)
+        count = f"{len(found)}{'+' * (len(found) == MOST_HITS)}"
+        self._write(
+            say("library.game", game=summary.game),
+            captions.outcome(say, summary),
+            f"{one_line(summary.village)} · {captions.facts(say, summary)}",
+            say("library.found", count=count) if found else say("library.cast"),
+            self._caveat(dossier),
+        )
+        self.outcome.set_colour(captions.outcome_colour(summary))
+        self.hits.fill([f"{captions.source(say, hit)}: {hit.snippet}" for hit in found])
+        seats = () if found else dossier.view.header.seats
+        self.cast.fill([", ".join(filter(None, self._seat(dossier, seat))) for seat in seats])
+
+    def _write(self, *texts: str) -> None:
+        for label, text in zip(
+            (self.title, self.outcome, self.facts, self.heading, self.note), texts, strict=True
+        ):
+            label.setText(text)
+            label.setVisible(bool(text))
+
+    def _caveat(self, dossier: Dossier) -> str:
+        if deleted := dossier.summary.deleted:
+            return self._say("library.kept", date=f"{(deleted + KEPT).astimezone():%Y-%m-%d}")
+        if not dossier.whole:
+            return self._say("library.partial")
+        return self._say("library.confined") if dossier.summary.confined_to else ""
+
+    def _seat(self, dossier: Dossier, seat: int) -> tuple[str, str, str]:
+        """Somebody who is watching a game may not want its roles yet, so they wait for its end."""
+        view, held = dossier.view, dossier.view.holders.get(seat)
+        own = any(isinstance(event, RoleDealt) and event.seat == seat == view.viewer for event in view.events)
+        name = one_line(view.header.name(seat)) + (" †" if seat in view.board.deaths else "")
+        card = self._narrator.card(view.board, seat) if own or view.board.winner else ""
+        return (
+            name,
+            card,
+            captions.holder(self._say, held.name, imported=dossier.summary.imported) if held else "",
+        )
+
+    def _draw_seat(self, painter: QPainter, box: QRectF, number: int) -> None:
+        if not self.dossier:
+            return
+        view, seat = self.dossier.view, number + 1
+        name, card, holder = self._seat(self.dossier, seat)
+        face = QRectF(box.left() - 8, box.center().y() - 15, 30, 30)
+        pose = Pose.DEAD if seat in view.board.deaths else Pose.CALM
+        draw_face(painter, face, view.header.characters[number].portrait, pose)
+        left, third = face.right() + 8, (box.right() - face.right()) / 3
+        cells = [QRectF(left + place * third, box.top(), third - 4, box.height()) for place in range(3)]
+        write(painter, cells[0], name, theme.font(13, bold=True), theme.TEXT)
+        if card:
+            write(painter, cells[1], card, theme.font(12), theme.role_colour(view.board.cards[seat]))
+        write(
+            painter,
+            cells[2] if card else cells[1].united(cells[2]),
+            holder,
+            theme.font(12),
+            theme.MUTED,
+            RIGHT,
+        )
+
+    def _draw_hit(self, painter: QPainter, box: QRectF, number: int) -> None:
+        if self.dossier:
+            hit = self.dossier.hits[number]
+            head = QRectF(box.left(), box.top(), box.width(), 18)
+            colour = theme.MUTED if hit.kind == "speech" else theme.VIOLET
+            write(painter, head, captions.source(self._say, hit), theme.font(12, bold=True), colour)
+            captions.draw_snippet(painter, box.adjusted(0, 19, 0, 0), hit)

@@ -1,0 +1,165 @@
+"""Exporting a game: a choice of format, view and days, and a preview of what they give."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextEdit, QVBoxLayout, QWidget
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.library import exports
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.library.exports.days import Days
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import Library
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Choice, Label, fields, row
+from wolfdesk.ui.hall import Hall, Moment
+from wolfdesk.ui.library.clerk import Clerk
+
+_PREVIEW = 8000
+"""Characters. Qt lays them out on the main thread."""
+_DRAWN = ("md", "html")
+"""These are previewed as they will read. Qt cannot draw the page, so its Markdown stands in for it."""
+
+
+class ExportDialog(QDialog):
+    def __init__(self, hall: Hall, moment: Moment) -> None:
+        super().__init__(hall.window)
+        self._hall, self._game = hall, moment.game
+        self._record = record = disclosed(moment.record)
+        self._previewer, self._writer = Clerk(hall, self), Clerk(hall, self)
+        self.text: str | None = None
+        """The whole export, once it is ready."""
+        say = hall.say
+        self.format, self.view, self.first, self.last = (
+            Choice(say(f"library_export.{name}")) for name in ("format", "view", "first", "last")
+        )
+        formats = [(say(f"format.{name}"), name) for name in exports.SUFFIXES]
+        self.format.refill(formats, hall.preferences.value("library/format", "md"))
+        own: list[Viewer] = (
+            [ALL, PUBLIC, *record.header.seats] if record.viewer == ALL else [record.viewer, PUBLIC]
+        )
+        self.view.refill([(self._named(viewer), viewer) for viewer in dict.fromkeys(own)])
+        numbers = sorted({0, *(event.day for event in record.events)})
+        days = [
+            (say("library_export.day" if day else "library_export.prologue", day=day), day) for day in numbers
+        ]
+        self.first.refill(days)
+        self.last.refill(days, numbers[-1])
+        self.preview = QTextEdit(readOnly=True, tabChangesFocus=True)
+        self.preview.setObjectName("library_text")
+        self.preview.setAccessibleName(say("library_export.preview"))
+        self.about = Label("", 12, theme.MUTED)
+        self.copy = Button(say("library_export.copy"), self._copy)
+        self.save = Button(say("library_export.save"), self._ask_where, "primary")
+        self._lay_out()
+        for choice in (self.format, self.view, self.first, self.last):
+            choice.currentIndexChanged.connect(partial(self._changed, choice))
+        self.finished.connect(self.deleteLater)
+        self._changed(self.format)
+
+    def save_as(self, path: Path) -> None:
+        record, format, viewer, days = (
+            self._record,
+            self.format.currentData(),
+            self.view.currentData(),
+            self._days,
+        )
+
+        def write(library: Library) -> None:
+            library.keep_off(path)
+            exports.save(record, format, path, viewer, days)
+
+        self._hall.preferences.setValue("library/folder", str(path.parent))
+        self._writer.ask(
+            write, lambda _: self._finish(self._hall.say("library_export.saved", name=path.name))
+        )
+
+    @property
+    def _days(self) -> Days:
+        return Days(self.first.currentData(), self.last.currentData())
+
+    def _named(self, viewer: Viewer) -> str:
+        if isinstance(viewer, int):
+            return self._hall.say("library_view.seat", name=one_line(self._record.header.name(viewer)))
+        return self._hall.say(f"library_view.{viewer}")
+
+    def _lay_out(self) -> None:
+        say = self._hall.say
+        title = say("library_export.title_of", game=self._game) if self._game else say("library_export.title")
+        self.setWindowTitle(title)
+        self.resize(min(940, self._hall.window.width() - 80), min(820, self._hall.window.height() - 60))
+        fields(choices := QWidget(), [self.format, self.view, self.first, self.last])
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 14, 18, 16)
+        column.setSpacing(10)
+        column.addWidget(Label(title, 20, bold=True))
+        column.addWidget(choices)
+        column.addWidget(self.preview, 1)
+        column.addLayout(row(self.about, Button(say("library_do.cancel"), self.reject), self.copy, self.save))
+        self.save.setDefault(True)
+
+    def _changed(self, choice: Choice, *_: object) -> None:
+        record, format, viewer = self._record, self.format.currentData(), self.view.currentData()
+        self.first.setEnabled(format not in exports.RECORDS)
+        if not self.first.isEnabled():
+            self.first.refill(None, 0)
+        if self.first.currentData() > self.last.currentData():
+            (self.last if choice is self.first else self.first).refill(None, choice.currentData())
+        export = partial(exports.export, record, viewer=viewer, days=self._days)
+
+        def prepare(_: Library) -> Callable[[], None]:
+            try:
+                text = export(format).decode("utf-8-sig")
+                return partial(self._show, text, export("md").decode() if format == "html" else text)
+            except WolfdeskError as error:
+                return partial(self._show, None, str(error))
+
+        self._offer(None)
+        self._previewer.ask(prepare, lambda show: show())
+
+    def _show(self, text: str | None, sample: str) -> None:
+        say, format = self._hall.say, self.format.currentData()
+        start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
+        if text and format in _DRAWN:
+            features = QTextDocument.MarkdownFeature
+            self.preview.document().setMarkdown(
+                start, features.MarkdownDialectGitHub | features.MarkdownNoHTML
+            )
+        else:
+            self.preview.setPlainText(start)
+        notes = [say("library_export.size", count=len(text))] if text else []
+        notes += [say("library_export.start")] * (len(sample) > _PREVIEW)
+        notes += [say("library_export.page")] * (format == "html")
+        self.about.setText(" · ".join(notes))
+        self._offer(text)
+
+    def _offer(self, text: str | None) -> None:
+        self.text = text
+        for button in (self.copy, self.save):
+            button.setEnabled(text is not None)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.text or "")
+        self._finish(self._hall.say("library_export.copied"))
+
+    def _ask_where(self) -> None:
+        suffix = exports.SUFFIXES[self.format.currentData()]
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folder = str(self._hall.preferences.value("library/folder", documents))
+        dialog = QFileDialog(self, self.windowTitle(), folder, f"{self.format.currentText()} (*.{suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(f"wolfdesk-{self._game or 'game'}-{self.view.currentData()}.{suffix}")
+        dialog.fileSelected.connect(lambda name: self.save_as(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _finish(self, news: str) -> None:
+        self._hall.preferences.setValue("library/format", self.format.currentData())
+        self._hall.announced.emit(news)
+        self.accept()

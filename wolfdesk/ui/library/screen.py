@@ -1,0 +1,319 @@
+"""The library's tab."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QHBoxLayout,
+    QLineEdit,
+    QMessageBox,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from wolfdesk.library import exports
+from wolfdesk.library.importing import SUFFIXES
+from wolfdesk.library.search import LONGEST_QUERY
+from wolfdesk.library.store import KEPT, GameId, Library, Query
+from wolfdesk.ui import theme
+from wolfdesk.ui.complaint import tell
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.library import clerk
+from wolfdesk.ui.library.clerk import Clerk, Dossier, Row, consult
+from wolfdesk.ui.library.details import Details
+from wolfdesk.ui.library.filters import Filters
+from wolfdesk.ui.library.game_list import PAGE, GameList
+from wolfdesk.ui.library.intake import Intake
+
+_TYPING_MILLISECONDS = 200
+
+
+class LibraryScreen(Screen):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        self._say = say = hall.say
+        self.shown: Query | None = None
+        """What the list answers, once it has come."""
+        self._deletions: list[list[GameId]] = []
+        self._wanted: Sequence[GameId] = ()
+        self._lister, self._reader, self._sorter = (Clerk(hall, self) for _ in range(3))
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self.words = QLineEdit(
+            placeholderText=say("library.search"), maxLength=LONGEST_QUERY, clearButtonEnabled=True
+        )
+        self.words.setAccessibleName(say("library.search"))
+        self.filters, self.list, self.intake = Filters(say), GameList(hall), Intake(hall)
+        self.commands = self._commands()
+        self.details = Details(say, self.commands)
+        self.count = Label("", 12, theme.MUTED)
+        self.undo_button = Button(say("library_do.undo"), self.undo, "chip")
+        self.nothing, self.advice = Label("", 17, bold=True), Label("", 13, theme.MUTED)
+        self.way_out = Button("", self._take_way_out, "primary")
+        self._lay_out()
+        self._connect()
+        self._offer_commands()
+
+    def enter(self) -> None:
+        self.list.setFocus()
+        self._refresh()
+
+    def search(self) -> None:
+        self.words.setFocus()
+        self.words.selectAll()
+
+    def undo(self) -> None:
+        if self._deletions:
+            self._restore(self._deletions.pop())
+
+    def import_files(self, paths: Sequence[Path]) -> None:
+        self.intake.take(paths)
+
+    def choose_files(self, *, folder: bool = False) -> None:
+        self.hall.screen_wanted.emit("library")
+        kinds = f"{self._say('library_import.kinds')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        dialog = QFileDialog(self, self._say("library_import.title"), "", "" if folder else kinds)
+        dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
+        dialog.filesSelected.connect(lambda names: self.import_files([Path(name) for name in names]))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _commands(self) -> dict[str, QAction]:
+        hall = self.hall
+
+        def with_game(do: Callable[[Dossier], object]) -> Callable[[], object]:
+            return partial(self._read, do)
+
+        deeds = {
+            "replay": with_game(lambda game: hall.replay_wanted.emit(game.moment())),
+            "resume": with_game(lambda game: hall.play_wanted.emit(game.summary.game)),
+            "branch": with_game(lambda game: hall.branch_wanted.emit(game.moment(0))),
+            "export": with_game(lambda game: hall.export_wanted.emit(game.moment())),
+            "copy": with_game(partial(self._copy, "md")),
+            "zenn": with_game(partial(self._copy, "zenn")),
+            "restore": lambda: self._restore(self.list.chosen),
+            "erase": self._ask_to_erase,
+            "delete": self._delete,
+        }
+        commands = {name: QAction(self._say(f"library_do.{name}"), self) for name in deeds}
+        for name, action in commands.items():
+            action.triggered.connect(lambda *_, deed=deeds[name]: deed())
+            self.list.addAction(action)
+        return commands
+
+    def _lay_out(self) -> None:
+        say = self._say
+        self.words.setFixedWidth(270)
+        self.import_button = Button(say("library_do.import"), self.choose_files)
+        folder = Button(say("library_do.folder"), partial(self.choose_files, folder=True))
+        self.toolbar.setLayout(head := row(None, self.words, self.import_button, folder))
+        self.count.setWordWrap(False)
+        self.count.setIndent(8)
+        self.footer.setLayout(foot := row(self.count))
+        for layout in (head, foot):
+            layout.setContentsMargins(0, 0, 0, 0)
+        self._empty = QWidget()
+        middle = QVBoxLayout(self._empty)
+        middle.setSpacing(10)
+        middle.addStretch(2)
+        for label in (self.nothing, self.advice):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            middle.addWidget(label)
+        middle.addLayout(row(None, self.way_out, None))
+        middle.addStretch(3)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.list)
+        self._pages.addWidget(self._empty)
+        self.undone, self._undo_bar = Label("", 12, theme.MUTED), QWidget()
+        self._undo_bar.setLayout(row(self.undone, self.undo_button))
+        self._undo_bar.hide()
+        shelf = QVBoxLayout(panel := Panel())
+        shelf.setContentsMargins(12, 6, 12, 8)
+        shelf.addWidget(self.filters)
+        shelf.addWidget(self._pages, 1)
+        shelf.addWidget(self._undo_bar)
+        left = QVBoxLayout()
+        left.addWidget(self.intake)
+        left.addWidget(panel, 1)
+        self.details.setMinimumWidth(380)
+        whole = QHBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(theme.GAP)
+        whole.addLayout(left, 66)
+        whole.addWidget(self.details, 34)
+
+    def _connect(self) -> None:
+        self.words.textChanged.connect(lambda: self._typing.start())
+        self.words.returnPressed.connect(self.list.setFocus)
+        self._typing.timeout.connect(self._refresh)
+        self.filters.changed.connect(self._refresh)
+        self.hall.library_changed.connect(self._refresh)
+        self.list.chose.connect(self._read)
+        self.list.opened.connect(self._open)
+        self.list.struck.connect(self.commands["delete"].trigger)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.details.hits.picked.connect(self._open)
+        self.intake.ended.connect(self._reveal)
+        item = self.hall.command("file", self._say("library_import.menu"), QKeySequence.StandardKey.Open)
+        item.triggered.connect(lambda: self.choose_files())
+        self.hall.menus["file"].insertAction(self.hall.menus["file"].actions()[0], item)
+
+    def _refresh(self) -> None:
+        if not self.isVisibleTo(self.hall.window):
+            return
+        query = self.filters.query(self.words.text())
+
+        def listed(library: Library) -> tuple[list[GameId], dict[GameId, Row]]:
+            games = library.matching(query)
+            return games, clerk.rows(library, games[:PAGE], query.text)
+
+        if query != self.shown:
+            self.count.setText(self._say("library.looking"))
+        errand = self._lister.ask(listed, lambda found: self._show(query, *found))
+        errand.failed.connect(lambda failure: self._show_trouble(failure.worded(self._say)))
+
+    def _show(self, query: Query, games: list[GameId], rows: dict[GameId, Row]) -> None:
+        same, self.shown = query == self.shown, query
+        chosen, number = (self.list.chosen, self.list.currentIndex().row()) if same else ([], 0)
+        bar = self.list.verticalScrollBar()
+        scrolled = bar.value() * same
+        with QSignalBlocker(self.list):
+            self.list.games.take(games, query.text, rows)
+            self.list.doItemsLayout()
+            bar.setValue(scrolled)
+            self.list.setAutoScroll(bool(self._wanted))
+            if games:
+                self.list.choose(self._wanted or chosen, number)
+            self.list.setAutoScroll(True)
+        self._wanted = ()
+        self.count.setText(self._say("library.one" if len(games) == 1 else "library.count", count=len(games)))
+        why = "none" if query == Query() else "bin" if query == Query(deleted=True) else "match"
+        self.nothing.setText(self._say(f"library_empty.{why}"))
+        self.advice.setText(self._say(f"library_empty.{why}_advice", days=KEPT.days))
+        self.way_out.setText(self._say("library_do.play" if why == "none" else "library_do.clear"))
+        self._pages.setCurrentWidget(self.list if games else self._empty)
+        self.details.setVisible(bool(games))
+        self._read()
+        self._sorter.ask(Library.facets, self.filters.offer)
+
+    def _show_trouble(self, message: str) -> None:
+        self.shown = None
+        self.count.clear()
+        self.nothing.setText(self._say("library_empty.trouble"))
+        self.advice.setText(message)
+        self.way_out.setText(self._say("library_do.retry"))
+        self._pages.setCurrentWidget(self._empty)
+        self.details.hide()
+
+    def _take_way_out(self) -> None:
+        if self.shown == Query():
+            self.hall.screen_wanted.emit("table")
+        else:
+            self._clear()
+            self._refresh()
+
+    def _clear(self) -> None:
+        self.filters.clear()
+        self.words.clear()
+        self._typing.stop()
+
+    def _reveal(self, games: Sequence[GameId]) -> None:
+        if games:
+            self._clear()
+            self._wanted = [max(games)]
+        self.hall.library_changed.emit()
+
+    def _read(self, then: Callable[[Dossier], object] = lambda _: None) -> None:
+        """Every command reads the game afresh: the details may be behind the list, or the table."""
+        chosen, text = self.list.chosen, self.shown.text if self.shown else ""
+
+        def show(found: Dossier | str) -> None:
+            if isinstance(found, Dossier):
+                self.details.show_game(found)
+                then(found)
+            else:
+                self.details.show_words(self._say("library.game", game=chosen[0]), found)
+            self._offer_commands()
+
+        if len(chosen) == 1:
+            self._reader.ask(lambda library: clerk.dossier(library, chosen[0], text), show)
+        else:
+            self._reader.forget()
+            self.details.show_words(
+                self._say("library.chosen", count=len(chosen)), self._say("library.choose")
+            )
+            self._offer_commands()
+
+    def _offer_commands(self) -> None:
+        game, chosen = self.details.dossier, bool(self.list.chosen)
+        deleted = bool(self.shown and self.shown.deleted)
+        usable = dict.fromkeys(self.commands, game is not None) | {
+            "resume": bool(game and game.resumable),
+            "branch": bool(game and game.branchable),
+            "delete": chosen and not deleted,
+            "restore": chosen and deleted,
+            "erase": chosen and deleted,
+        }
+        for name, action in self.commands.items():
+            action.setEnabled(usable[name])
+        self.details.mirror()
+
+    def _open(self, hit: int = 0) -> None:
+        def replay(game: Dossier) -> None:
+            self.hall.replay_wanted.emit(game.moment(game.hits[hit].at if game.hits[hit:] else None))
+
+        self._read(replay)
+
+    def _copy(self, format: str, game: Dossier) -> None:
+        def copied(data: bytes) -> None:
+            QApplication.clipboard().setText(data.decode())
+            viewer = game.view.viewer
+            view = self._say(f"library_view.{'own' if isinstance(viewer, int) else viewer}")
+            self.hall.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
+
+        consult(self.hall, lambda _: exports.export(game.view, format), copied)
+
+    def _delete(self) -> None:
+        games = self.list.chosen
+
+        def deleted(_: None) -> None:
+            if games not in self._deletions[-1:]:
+                self._deletions.append(games)
+            self._changed()
+
+        consult(self.hall, lambda library: library.delete(games), deleted)
+
+    def _restore(self, games: Sequence[GameId]) -> None:
+        self._wanted = games
+        consult(self.hall, lambda library: library.restore(games), lambda _: self._forget(games))
+
+    def _ask_to_erase(self) -> None:
+        games = self.list.chosen
+        box = tell(self.hall, self._say("library.erase", count=len(games)), QMessageBox.Icon.Warning)
+        keep = box.escapeButton()
+        keep.setText(self._say("library_do.cancel"))
+        erase = box.addButton(self._say("library_do.erase_now"), QMessageBox.ButtonRole.DestructiveRole)
+        erase.clicked.connect(
+            lambda: consult(self.hall, lambda library: library.erase(games), lambda _: self._forget(games))
+        )
+        box.open()
+
+    def _forget(self, games: Sequence[GameId]) -> None:
+        """They are no longer deleted, so there is nothing of them to undo."""
+        gone = set(games)
+        left = ([game for game in deletion if game not in gone] for deletion in self._deletions)
+        self._deletions = [deletion for deletion in left if deletion]
+        self._changed()
+
+    def _changed(self) -> None:
+        self._undo_bar.setVisible(bool(self._deletions))
+        for last in self._deletions[-1:]:
+            key = "library.deleted" if len(last) == 1 else "library.deleted_many"
+            self.undone.setText(self._say(key, game=last[0], count=len(last)))
+        self.hall.library_changed.emit()
