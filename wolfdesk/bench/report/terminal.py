@@ -10,6 +10,9 @@ from rich.text import Text
 from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, Table
 from wolfdesk.library.plain import one_line
 
+WIDTH = 130
+"""Where there is no terminal to measure."""
+
 
 def show(report: Report, console: Console, *, detail: bool = False) -> None:
     console.print(Text(one_line(report.title), "bold"))
@@ -24,27 +27,29 @@ def show(report: Report, console: Console, *, detail: bool = False) -> None:
                 case Table():
                     if block.title:
                         console.print(Text(f"\n{one_line(block.title)}", "italic"))
-                    console.print(_table(block))
+                    wide = _table(block, " ")
+                    needs = console.measure(wide, options=console.options.update_width(10_000)).maximum
+                    # Where room is short, each interval goes under its figure.
+                    console.print(wide if needs <= console.width else _table(block, "\n"))
 
 
 def text(report: Report) -> str:
     out = io.StringIO()
-    show(report, Console(file=out, width=130, color_system=None), detail=True)
+    show(report, Console(file=out, width=WIDTH, color_system=None), detail=True)
     return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
 
 
-def _table(table: Table) -> rich.Table:
+def _table(table: Table, gap: str) -> rich.Table:
     drawn = rich.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, column in enumerate(table.columns):
         figures = any(isinstance(row[index], Figure) for row in table.rows)
         drawn.add_column(Text(one_line(column)), justify="right" if figures else "left", overflow="fold")
     for row in table.rows:
-        drawn.add_row(*map(_cell, row))
+        drawn.add_row(*(_cell(cell, gap) for cell in row))
     return drawn
 
 
-def _cell(cell: Cell) -> Text:
+def _cell(cell: Cell, gap: str) -> Text:
     if isinstance(cell, str):
         return Text(one_line(cell))
-    # A narrow column breaks before the interval, not inside it.
-    return Text.assemble(cell.text, (cell.interval and " " + cell.interval.replace(" ", ""), "dim"))
+    return Text.assemble(cell.text, (cell.interval and gap + cell.interval, "dim"))

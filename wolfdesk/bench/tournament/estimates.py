@@ -1,0 +1,109 @@
+"""Figures with 95% intervals, in which a deal is the unit: decisions within one are not independent."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from wolfdesk.bench.tournament.results import Floats, Sample
+
+ALPHA = 0.05
+NORMAL = NormalDist()
+
+
+class Estimate(NamedTuple):
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+class Gap(NamedTuple):
+    """The difference of two ratios over the same deals."""
+
+    estimate: Estimate
+    p: float
+    deals: int
+    spread: float
+    """The standard deviation that one deal has."""
+
+
+def student_tail(t: float, freedom: int) -> float:
+    """The chance of a larger size than `t`, by the finite series for a whole number of degrees of freedom."""
+    if freedom > 1000:
+        return 2 * NORMAL.cdf(-abs(t))
+    angle, odd = math.atan(abs(t) / math.sqrt(freedom)), freedom % 2
+    steps = np.arange(odd + 2, freedom, 2)
+    terms = np.cumprod((steps - 1) / steps * math.cos(angle) ** 2)
+    series = math.sin(angle) * math.cos(angle) ** odd * (1 + float(terms.sum())) * (freedom > 1)
+    return max(0.0, 1 - ((angle + series) * 2 / math.pi if odd else series))
+
+
+def student(freedom: int) -> float:
+    """The standard errors on each side of a 95% interval."""
+    low, high = 1.9, 13.0
+    while high - low > 1e-5:
+        middle = (low + high) / 2
+        low, high = (middle, high) if student_tail(middle, freedom) > ALPHA else (low, middle)
+    return high
+
+
+def share(sample: Sample) -> Estimate:
+    """Wilson's interval on as many independent trials as the deals are worth, so 0 of 20 is not certain."""
+    deals, total = int(np.count_nonzero(sample.totals)), float(sample.totals.sum())
+    if not deals:
+        return Estimate(None)
+    rate = min(1.0, float(sample.counts.sum()) / total)
+    variance = _error(_influence(sample), deals) ** 2 if deals > 1 else 0.0
+    # Where the deals do not differ at all, nothing shows that trials within one are independent.
+    trials = min(total, rate * (1 - rate) / variance) if variance > 1e-12 else deals
+    z = student(deals - 1) if variance > 1e-12 else NORMAL.inv_cdf(1 - ALPHA / 2)
+    centre = rate + z * z / (2 * trials)
+    reach = z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2)
+    scale = 1 + z * z / trials
+    return Estimate(
+        rate, min(rate, max(0, (centre - reach) / scale)), max(rate, min(1, (centre + reach) / scale))
+    )
+
+
+def mean(sample: Sample) -> Estimate:
+    deals = int(np.count_nonzero(sample.totals))
+    if not deals:
+        return Estimate(None)
+    return _around(float(sample.counts.sum() / sample.totals.sum()), _influence(sample), deals)
+
+
+def less(sample: Sample, baseline: Sample) -> Sample:
+    """For two counts over the same decisions."""
+    return sample._replace(counts=sample.counts - baseline.counts)
+
+
+def gap(first: Sample, second: Sample) -> Gap | None:
+    """Only deals that both have count."""
+    both = (first.totals > 0) & (second.totals > 0)
+    if not (deals := int(both.sum())):
+        return None
+    first, second = (Sample(each.counts[both], each.totals[both], each.games) for each in (first, second))
+    value = float(first.counts.sum() / first.totals.sum() - second.counts.sum() / second.totals.sum())
+    influence = _influence(first) - _influence(second)
+    error = _error(influence, deals) if deals > 1 else 0.0
+    p = student_tail(value / error, deals - 1) if error > 1e-9 else 1.0
+    return Gap(_around(value, influence, deals), p, deals, error * math.sqrt(deals))
+
+
+def _influence(sample: Sample) -> Floats:
+    """What each deal adds to the error of the ratio."""
+    total = float(sample.totals.sum())
+    return (sample.counts - float(sample.counts.sum()) / total * sample.totals) / total
+
+
+def _error(influence: Floats, deals: int) -> float:
+    return math.sqrt(deals / (deals - 1) * float(influence @ influence))
+
+
+def _around(value: float, influence: Floats, deals: int) -> Estimate:
+    """With no interval where the deals show no spread to make one from."""
+    if deals < 2 or (error := _error(influence, deals)) < 1e-9:
+        return Estimate(value)
+    reach = student(deals - 1) * error
+    return Estimate(value, value - reach, value + reach)

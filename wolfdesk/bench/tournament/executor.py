@@ -1,0 +1,44 @@
+"""Where games are played. The runner needs no more of it than `Executor`."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from wolfdesk.bench.tournament.job import Job, Played, play
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.inference.backend import Backend
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.pool import ModelPool
+from wolfdesk.lobby.seating import model_used
+
+
+class Executor(Protocol):
+    @property
+    def width(self) -> int:
+        """How many games it takes at once."""
+
+    async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
+        """Holds these models and no others, for games of so many seats, or raises a `WolfdeskError`.
+
+        No game is in play meanwhile.
+        """
+
+    async def play(self, job: Job) -> Played:
+        """Its models are among those loaded last."""
+
+
+class LocalExecutor:
+    """Plays on the caller's event loop, so that the games' requests reach one engine together."""
+
+    def __init__(self, pool: ModelPool, width: int = 1) -> None:
+        self.width = width
+        self._pool = pool
+        self._backends: dict[ModelUsed, Backend] = {}
+
+    async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
+        loaded = await self._pool.load(entries, seats * self.width)
+        used = [model_used(entry, model) for entry, model in zip(entries, loaded, strict=True)]
+        self._backends = {each: model.backend for each, model in zip(used, loaded, strict=True)}
+        return used
+
+    async def play(self, job: Job) -> Played:
+        return await play(job, self._backends)

@@ -1,0 +1,158 @@
+"""One game as a value that any process can play, and what comes of it. Both can be pickled."""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from wolfdesk.bench.tournament.plan import Entrant, Pair
+from wolfdesk.bench.tournament.seats import Polled, Watched, bot_named
+from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.chance import derive
+from wolfdesk.game.deal import deal_cards
+from wolfdesk.game.events import Event
+from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.notes import Note, Seated
+from wolfdesk.game.requests import Answer
+from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.view import Header, Language, View
+from wolfdesk.inference.backend import Backend
+from wolfdesk.library.store import GameId
+from wolfdesk.lobby.setup import SEED_BITS
+from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.player import Player
+from wolfdesk.table import Table
+
+
+@dataclass(frozen=True)
+class Side:
+    entrant: Entrant
+    model: ModelUsed | None = None
+    """As it was weighed in, with the run's budget for its context. None for a bot."""
+
+    @property
+    def holder(self) -> Holder:
+        each = self.entrant
+        if self.model is None:
+            return Bot(str(each.bot))
+        own = {"playbooks": each.playbooks, "prompts": each.prompts}
+        playbooks, prompts = (f"{each.name} {kind}" if files else None for kind, files in own.items())
+        return Model(self.model, None, each.assist, each.memory, playbooks=playbooks, prompts=prompts)
+
+
+@dataclass(frozen=True)
+class Job:
+    header: Header
+    """Without a seed."""
+    seed: int
+    """The run's."""
+    deal: int
+    matchup: Pair
+    village: Side
+    werewolves: Side
+
+    @property
+    def key(self) -> str:
+        return key_of(self.deal, self.matchup)
+
+    @property
+    def table_seed(self) -> int:
+        """Every game of a deal shares it, and with it the cards, the speaking order and the lots."""
+        village = self.header.village
+        seeds = (derive(self.seed, "deal", self.deal, tries) % (1 << SEED_BITS) for tries in count())
+        # A one-night deal with no werewolf would leave a contestant nothing to play for.
+        return next(seed for seed in seeds if Role.WEREWOLF in deal_cards(village, seed)[: village.size])
+
+    def player_seed(self, seat: Seat) -> int:
+        """No two games share one, so twins do not mirror each other, and no two seats own the same cache."""
+        return derive(self.seed, "player", self.deal, *self.matchup, seat)
+
+
+@dataclass(frozen=True)
+class Played:
+    record: View | None
+    """As far as the game got."""
+    failure: str = ""
+    score: float = 0.0
+    """The village's."""
+    tallies: tuple[Tally, Tally] = ({}, {})
+    seconds: float = 0.0
+    memory: int = 0
+    """The most bytes that the process had held by the end."""
+
+
+def key_of(deal: int, matchup: Pair) -> str:
+    return f"game/{deal}/{matchup[0]}/{matchup[1]}"
+
+
+async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
+    """Whatever goes wrong in the game comes back as its `failure`. Nothing is saved."""
+    began, seed = time.monotonic(), job.table_seed
+    header = replace(job.header, seed=seed)
+    opening = View(header, tuple(Machine(header.village, seed).events))
+    hostile = {seat: role.side is Winner.WEREWOLVES for seat, role in opening.board.roles.items()}
+    sides = {seat: job.werewolves if hostile[seat] else job.village for seat in header.seats}
+    watched = {seat: Watched(backends[m], m.context) for seat, side in sides.items() if (m := side.model)}
+
+    def player(seat: Seat) -> Player:
+        entrant, holder, seed = sides[seat].entrant, sides[seat].holder, job.player_seed(seat)
+        seated: Player
+        if isinstance(holder, Model):
+            readings = _readings(header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),))
+            seated = ModelPlayer(seat, seed, holder, {holder.speaker: watched[seat]}, readings)
+        else:
+            seated = bot_named(holder.name, seed)
+        return seated if hostile[seat] else Polled(seated)
+
+    record = replace(opening, notes=tuple(Seated(seat, side.holder) for seat, side in sides.items()))
+    table = Table(_Unsaved(record), 0, {seat: player(seat) for seat in header.seats})
+    try:
+        record = await table.run()
+    except Exception as error:
+        # A night's games must not be lost to one bug, nor may the bug pass unseen.
+        failure = str(error) if isinstance(error, WolfdeskError) else f"{type(error).__name__}: {error}"
+        return Played(replace(table.record), failure, seconds=time.monotonic() - began)
+    forms, folds = {s: w.forms for s, w in watched.items()}, {s: w.folds for s, w in watched.items()}
+    counted = tallies(record, forms, folds)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    # A fresh view, since the board that the old one keeps cannot be pickled.
+    return Played(replace(record), "", village_score(record), counted, time.monotonic() - began, peak)
+
+
+class _Unsaved:
+    """A keeper that keeps nothing: the finished game is saved whole, in one commit."""
+
+    def __init__(self, record: View) -> None:
+        self._record = record
+
+    def load(self, game: GameId) -> View:
+        return self._record
+
+    def append(self, game: GameId, start: int, events: Sequence[Event], notes: Sequence[Note]) -> None:
+        pass
+
+    def hold(self, game: GameId, seat: Seat, answer: Answer, notes: Sequence[Note]) -> None:
+        pass
+
+    def held(self, game: GameId) -> dict[Seat, tuple[Answer, tuple[Note, ...]]]:
+        return {}
+
+
+@lru_cache(32)
+def _readings(language: Language, *kinds: tuple[tuple[str, str], ...]) -> Readings:
+    """Playbooks and prompts are read from folders, and a job carries their text."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
+        for folder, files in zip(folders, kinds, strict=True):
+            for name, text in files if folder else ():
+                assert folder
+                folder.mkdir(exist_ok=True)
+                (folder / Path(name).name).write_text(text, encoding="utf-8")
+        return Readings.load(language, *folders)

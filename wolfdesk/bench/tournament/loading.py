@@ -1,0 +1,78 @@
+"""Which models are in memory when, so that few are loaded twice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from wolfdesk.bench.tournament.plan import Pair, Plan
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import validated
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.inference import folder, hub
+from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+
+
+@dataclass(frozen=True)
+class Heat:
+    """The games that are played with one set of models in memory."""
+
+    matchups: tuple[Pair, ...]
+
+    @property
+    def entrants(self) -> list[int]:
+        return sorted({each for matchup in self.matchups for each in matchup})
+
+
+def entries_of(plan: Plan, weighed: Mapping[int, ModelUsed]) -> dict[int, Entry]:
+    """As the plan has them, whatever the catalogue says now, and held to the weigh-in if there was one."""
+    entries = {}
+    for place, entrant in enumerate(plan.entrants):
+        if entrant.model is None:
+            continue
+        keys = {key: value for key, value in entrant.model.items() if key not in ("base_url", "api_key_env")}
+        if keys.get("backend") != "mlx":
+            keys |= _address(keys)
+        elif place in weighed and weighed[place].revision:
+            keys["revision"] = weighed[place].revision
+        if place in weighed:
+            keys["context"] = weighed[place].context
+        entries[place] = validated(Entry, keys, f"The run's contestant {entrant.name}")
+    return entries
+
+
+def _address(keys: Mapping[str, object]) -> dict[str, object]:
+    """Only the user's own catalogue says where a server is, and which key it is sent."""
+    wanted = tuple(keys.get(key) for key in ("name", "backend", "model"))
+    for own in Catalogue.load().entries:
+        if (own.name, own.backend, own.model) == wanted:
+            return own.model_dump(include={"base_url", "api_key_env", "timeout"})
+    raise WolfdeskError(
+        f"This run has {wanted[2]!r} on a server. To go on, give {own_file()} an entry named {wanted[0]!r} "
+        f"with that model and the backend {wanted[1]!r}."
+    )
+
+
+def size_of(entry: Entry) -> int:
+    """The bytes of its weights, as far as this machine can tell."""
+    place = None if entry.on_server else entry.folder or hub.on_disk(entry)
+    return folder.size(place) if place and place.is_dir() else 0
+
+
+def heats(matchups: Sequence[Pair], weights: Mapping[int, str], sizes: Mapping[str, int]) -> list[Heat]:
+    """For models that do not all fit at once. `weights` names what each entrant needs in memory, if anything.
+
+    The heaviest two come first, so a run that cannot fit fails at once. Each later heat keeps a model of the
+    last, the heavier where it can, so it loads only one.
+    """
+
+    def bytes_of(models: frozenset[str]) -> tuple[int, list[str]]:
+        return sum(sizes[each] for each in models), sorted(models)
+
+    needs = {matchup: frozenset(weights[each] for each in matchup if each in weights) for matchup in matchups}
+    waiting = {need for need in needs.values() if not any(need < other for other in needs.values())}
+    ordered, held = [], frozenset[str]()
+    while waiting:
+        held = max(waiting, key=lambda need: (len(need & held), bytes_of(need & held), bytes_of(need)))
+        waiting.remove(held)
+        ordered.append(Heat(tuple(matchup for matchup, need in needs.items() if need <= held)))
+        needs = {matchup: need for matchup, need in needs.items() if not need <= held}
+    return ordered

@@ -1,0 +1,181 @@
+"""A tournament with every default filled in and every file read: all that is needed to repeat it."""
+
+import re
+import secrets
+from collections import Counter
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from pydantic import BaseModel
+
+from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings, home_folder
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, read_text
+from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.view import Header, Language
+from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.language.phrases import LANGUAGES, system_language
+from wolfdesk.library.codec import read_header, write_header
+from wolfdesk.library.plain import one_line
+from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
+from wolfdesk.players.model import Readings
+
+DEALS = 50
+"""Unless a run is given a size."""
+ANCHORS = ("logic", "random")
+_PRIVATE = {"base_url", "api_key_env"}
+"""A run's folder may be passed around, so it never says where a server is."""
+
+Pair: TypeAlias = tuple[int, int]
+"""Two places in `Plan.entrants`. In a game, the first has the village."""
+
+
+class Entrant(BaseModel, frozen=True):
+    name: str
+    bot: str | None = None
+    """`logic`, `random` or the like of `logic:30`. For a model it is None, and the rest applies."""
+    model: dict[str, Any] | None = None
+    """A catalogue entry."""
+    assist: Assist = Assist.MEMO
+    memory: Memory = Memory.FULL
+    playbooks: dict[str, str] = {}
+    """The text of each of the user's own files, as with `prompts`, so that editing them alters no run."""
+    prompts: dict[str, str] = {}
+
+
+class Plan(BaseModel, frozen=True):
+    entrants: tuple[Entrant, ...]
+    pairs: tuple[Pair, ...]
+    """Who meets whom on every deal. Two play it twice, with the sides swapped. One alone plays it once."""
+    table: dict[str, Any]
+    """The header that the games share: the village, the language and the characters."""
+    seed: int
+    deals: int | None
+    hours: float | None
+    context: int | None
+    draws: Draws
+    parallel: int
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.table)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.name for entrant in self.entrants)
+
+    @cached_property
+    def matchups(self) -> tuple[Pair, ...]:
+        """The games of one deal."""
+        return tuple(dict.fromkeys(each for a, b in self.pairs for each in ((a, b), (b, a))))
+
+    def anchor(self, bot: str) -> int | None:
+        return next((index for index, entrant in enumerate(self.entrants) if entrant.bot == bot), None)
+
+
+def plan_for(settings: Settings, catalogue: Catalogue) -> Plan:
+    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+    contestants = list(settings.contestants) or [Contestant(model=catalogue.default().name)]
+    schedules = settings.schedule or (Schedule.ROUND_ROBIN if len(contestants) > 1 else Schedule.ANCHORS,)
+    asked = len(contestants)
+    if Schedule.ANCHORS in schedules:
+        contestants += [Contestant(model=bot) for bot in ANCHORS if bot not in map(_bot, contestants)]
+    entries = [None if _bot(each) else catalogue.find(each.model) for each in contestants]
+    language = settings.lang or _language([entry for entry in entries if entry])
+    entrants = [
+        _entrant(each, entry, settings, language) for each, entry in zip(contestants, entries, strict=True)
+    ]
+    table = Setup(settings.village, model="logic", language=language, rounds=settings.rounds, personas=False)
+    return Plan(
+        entrants=_told_apart(entrants),
+        pairs=_pairs(schedules, entrants, asked),
+        table=write_header(line_up(table, catalogue).header) | {"seed": None},
+        seed=secrets.randbits(SEED_BITS) if settings.seed is None else settings.seed,
+        deals=settings.deals or (None if settings.hours else DEALS),
+        hours=settings.hours,
+        context=settings.context,
+        draws=settings.draws,
+        parallel=settings.parallel,
+    )
+
+
+def _bot(contestant: Contestant) -> str | None:
+    name, colon, share = fold(contestant.model).partition(":")
+    if name.strip() not in ANCHORS:
+        return None
+    if not colon:
+        return name
+    found = re.fullmatch(r"\s*([0-9]{1,3})\s*%?", share)
+    if name.strip() != "logic" or not found or int(found[1]) > 100:
+        raise WolfdeskError(
+            f"{contestant.model}: only logic takes a share of random moves, from 0 to 100, as in logic:30."
+        )
+    return f"logic:{int(found[1])}" if int(found[1]) else "logic"
+
+
+def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, language: Language) -> Entrant:
+    playbooks, prompts = (path and home_folder(path) for path in (contestant.playbooks, contestant.prompts))
+    own = [str(each) for each in (contestant.assist, contestant.memory) if each]
+    own += [folder.absolute().name for folder in (playbooks, prompts) if folder]
+    name = one_line(contestant.name)
+    if entry is None:
+        if own:
+            raise WolfdeskError(
+                f"{contestant.model} is a bot, so it takes no {own[0]}. Give that to a model."
+            )
+        return Entrant(name=name or str(_bot(contestant)), bot=_bot(contestant))
+    assist = contestant.assist or settings.assist
+    if playbooks and assist not in (Assist.MEMO, Assist.COACH):
+        raise WolfdeskError(f"With assist {assist}, {entry.name} would read no playbooks. Use memo or coach.")
+    Readings.load(language, playbooks, prompts)
+    return Entrant(
+        name=name or entry.name + (f" ({', '.join(own)})" if own else ""),
+        model=entry.model_dump(mode="json", exclude=_PRIVATE, exclude_none=True),
+        assist=assist,
+        memory=contestant.memory or settings.memory,
+        playbooks=_texts(playbooks, ".md", language),
+        prompts=_texts(prompts, ".txt", language),
+    )
+
+
+def _texts(folder: Path | None, suffix: str, language: Language) -> dict[str, str]:
+    if folder is None:
+        return {}
+    paths = sorted((folder / language if (folder / language).is_dir() else folder).glob("[!.]*"))
+    return {fold(path.name): read_text(path) for path in paths if fold(path.suffix) == suffix}
+
+
+def _language(entries: list[Entry]) -> Language:
+    """The user's own, unless a model does not speak it and all of them speak the other."""
+    spoken = [each for each in (system_language(), *LANGUAGES) if all(each in e.languages for e in entries)]
+    return spoken[0] if spoken else system_language()
+
+
+def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:
+    """A contestant may meet its own twin, which shows what luck alone can do."""
+    taken: Counter[str] = Counter()
+    named = []
+    for entrant in entrants:
+        name = entrant.name
+        while taken[name]:
+            taken[entrant.name] += 1
+            name = f"{entrant.name} #{taken[entrant.name]}"
+        taken[name] += 1
+        named.append(entrant.model_copy(update={"name": name}))
+    return tuple(named)
+
+
+def _pairs(schedules: tuple[Schedule, ...], entrants: list[Entrant], asked: int) -> tuple[Pair, ...]:
+    pairs: set[Pair] = set()
+    if Schedule.ROUND_ROBIN in schedules:
+        if len(entrants) < 2:
+            raise WolfdeskError("A round-robin takes two contestants or more. Add one with --model.")
+        pairs |= {*combinations(range(asked), 2)}
+    if Schedule.SELF_PLAY in schedules:
+        pairs |= {(each, each) for each in range(asked)}
+    if Schedule.ANCHORS in schedules:
+        anchors = {[entrant.bot for entrant in entrants].index(bot) for bot in ANCHORS}
+        pairs |= {pair for pair in combinations(range(len(entrants)), 2) if anchors & {*pair}}
+    return tuple(sorted(pairs))

@@ -1,0 +1,110 @@
+"""Bradley-Terry ratings on Elo's scale, with intervals from resampling whole deals."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from wolfdesk.bench.tournament.estimates import ALPHA, NORMAL, Estimate, student
+from wolfdesk.bench.tournament.plan import Pair
+from wolfdesk.bench.tournament.results import Floats, Standings
+
+ELO = 400 / math.log(10)
+SCALES = {"logic": 1000.0, "random": 0.0}
+"""The first of these bots that has played is put at this rating. With neither, the average is 0."""
+RESAMPLES = 2000
+_AT_ONCE = 50
+
+
+class Fit:
+    """A logistic regression of the village's score, as it came out and on each resample."""
+
+    def __init__(self, scores: Mapping[Pair, Floats], design: Floats, seed: int) -> None:
+        """`design` has a row for each matchup, and a column for each unknown."""
+        table = np.array(list(scores.values())).T
+        table = table[~np.isnan(table).all(axis=1)]
+        played, wins = (~np.isnan(table)).astype(float), np.nan_to_num(table)
+        self._known = np.linalg.pinv(design) @ design
+        # Jeffreys's prior, spread evenly: half a win and half a loss for each unknown. A sweep stays finite.
+        prior = np.trace(self._known).round() / len(design) / 2
+        self._best = _solve(design, wins.sum(0)[None] + prior, (played - wins).sum(0)[None] + prior)[0]
+        chance, draws = np.random.default_rng(seed), []
+        for _ in range(RESAMPLES // _AT_ONCE):
+            # The prior is resampled with the deals, or every resample of a sweep would be the same sweep.
+            weights = chance.exponential(size=(_AT_ONCE, len(table)))
+            won, lost = chance.gamma(prior, size=(2, _AT_ONCE, len(design)))
+            draws.append(_solve(design, weights @ wins + won, weights @ (played - wins) + lost))
+        self._draws = np.concatenate(draws)
+        # Few deals understate their own spread, as Student found. Below five, the prior makes up for it.
+        self._widening = student(max(len(table), 5) - 1) / NORMAL.inv_cdf(1 - ALPHA / 2)
+
+    def contrast(self, weights: Floats, origin: float = 0.0) -> Estimate:
+        """Nothing, where no chain of games links those who are compared."""
+        if not np.allclose(self._known @ weights, weights, atol=1e-6):
+            return Estimate(None)
+        value = float(self._best @ weights)
+        low, high = np.quantile(self._draws @ weights, (ALPHA / 2, 1 - ALPHA / 2)) - value
+        ends = (0.0, min(0.0, float(low)), max(0.0, float(high)))
+        return Estimate(*(round(origin + ELO * (value + self._widening * end), 1) for end in ends))
+
+
+@dataclass(frozen=True)
+class Ratings:
+    overall: dict[int, Estimate]
+    """For those who have met another in both games of a deal."""
+    village: dict[int, Estimate]
+    werewolves: dict[int, Estimate]
+    gaps: dict[Pair, Estimate]
+    anchor: int | None
+
+
+def ratings(standings: Standings) -> Ratings:
+    plan, size = standings.plan, len(standings.plan.entrants)
+    scores = {}
+    for one, other in plan.matchups:
+        # A game whose twin is missing would credit its contestant with the luck of the deal.
+        whole = np.where(np.isnan(standings.scores(other, one)), np.nan, standings.scores(one, other))
+        if not np.isnan(whole).all():
+            scores[one, other] = whole
+    rivals = {(one, other): each for (one, other), each in scores.items() if one != other}
+    rated = sorted({one for one, _ in rivals})
+    if not rated:
+        return Ratings({}, {}, {}, {}, None)
+    anchors = ((place, origin) for bot, origin in SCALES.items() if (place := plan.anchor(bot)) in rated)
+    anchor, origin = next(anchors, (None, 0.0))
+
+    # Overall, the last unknown is the village's advantage. By side, each has a rating for each side.
+    unit, sided = np.eye(size + 1), np.eye(2 * size)
+    overall = Fit(rivals, np.array([unit[v] - unit[w] + unit[size] for v, w in rivals]), plan.seed)
+    by_side = Fit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
+
+    def scale(fit: Fit, units: Floats) -> dict[int, Estimate]:
+        zero = units[rated].mean(axis=0) if anchor is None else units[anchor]
+        found = {place: fit.contrast(units[place] - zero, origin) for place in rated}
+        known = any(each.value is not None for place, each in found.items() if place != anchor)
+        return found if known else dict.fromkeys(rated, Estimate(None))
+
+    gaps = {(a, b): overall.contrast(unit[a] - unit[b]) for a, b in permutations(rated, 2)}
+    return Ratings(
+        scale(overall, unit), scale(by_side, sided[:size]), scale(by_side, sided[size:]), gaps, anchor
+    )
+
+
+def _solve(design: Floats, wins: Floats, losses: Floats) -> Floats:
+    """Newton's method, for each row of `wins` at once. A faint ridge settles what the games leave open."""
+    ridge, games = 1e-6, wins + losses
+    unknowns = np.zeros((len(wins), design.shape[1]))
+    for _ in range(200):
+        chance = 0.5 + 0.5 * np.tanh(unknowns @ design.T / 2)
+        slope = (wins - games * chance) @ design - ridge * unknowns
+        curve = (design.T * (games * chance * (1 - chance))[:, None]) @ design + ridge * np.eye(
+            design.shape[1]
+        )
+        step = np.linalg.solve(curve, slope[..., None])[..., 0]
+        longest = np.abs(step).max(axis=1, keepdims=True)
+        unknowns += step / np.maximum(1, longest)
+        if longest.max() < 1e-6:
+            break
+    return unknowns

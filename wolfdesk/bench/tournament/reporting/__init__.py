@@ -1,0 +1,129 @@
+"""A tournament's results so far, as a `Report`."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wolfdesk.bench.report import Exhibit, Note, Report, Section
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.ratings import Ratings, ratings
+from wolfdesk.bench.tournament.reporting.costs import faults_section, settings_section
+from wolfdesk.bench.tournament.reporting.decisions import calibration_section, decisions_section
+from wolfdesk.bench.tournament.reporting.strength import (
+    failures_section,
+    ranked,
+    ratings_section,
+    wins_section,
+)
+from wolfdesk.bench.tournament.reporting.writer import Writer
+from wolfdesk.bench.tournament.results import Standings, rows
+from wolfdesk.bench.tournament.running import library_of, plan_of
+from wolfdesk.bench.tournament.tallies import is_hostile
+from wolfdesk.bench.tournament.verdicts import Verdict, verdicts
+from wolfdesk.game import events as ev
+from wolfdesk.game.holder import Assist
+from wolfdesk.game.view import Language
+from wolfdesk.inference.machine import amount
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.store import Library
+
+
+def report(run: Run, language: Language) -> Report:
+    standings = Standings(plan_of(run), rows(run))
+    writer, rated, judged = Writer(standings, language), ratings(standings), verdicts(standings)
+    sections = [Section(writer.say("section", "run"), tuple(_summary(writer, run)))]
+    if standings.games:
+        sections += [ratings_section(writer, rated, judged), wins_section(writer), decisions_section(writer)]
+        sections += [calibration_section(writer), faults_section(writer)]
+    sections += [failures_section(writer)] if standings.failures else []
+    sections += [settings_section(writer, run)]
+    return Report(
+        writer.say("section", "title", run=run.id, title=run.manifest.title),
+        language,
+        tuple(section for section in sections if section.blocks),
+        _data(run, standings, rated, judged),
+        partial(_exhibit, library_of(run), language),
+        library_of(run),
+    )
+
+
+def _summary(writer: Writer, run: Run) -> Iterator[Note]:
+    standings, plan = writer.standings, writer.plan
+    yield writer.note(
+        "summary",
+        games=standings.games,
+        deals=standings.deals,
+        village=plan.header.village.name,
+        time=timedelta(seconds=round(standings.clock)),
+        memory=amount(standings.memory),
+    )
+    yield writer.note(f"draws_{plan.draws}", draws=standings.draws)
+    if standings.models:
+        yield writer.note("context", tokens=next(iter(standings.models.values())).context)
+    for entrant in (entrant for entrant in plan.entrants if entrant.model):
+        if entrant.assist is Assist.SCRIPT:
+            yield writer.note("scripted", warning=True, name=entrant.name)
+        if entrant.model and plan.header.language not in entrant.model.get("languages", ()):
+            yield writer.note("foreign", warning=True, name=entrant.name)
+    if unplayed := len(standings.unplayed):
+        yield writer.note("failed", warning=True, failed=unplayed, run=run.id)
+    elif run.status != "finished":
+        yield writer.note(run.status, warning=True, run=run.id)
+
+
+def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict]) -> dict[str, Any]:
+    names = standings.plan.names
+    keys = ("rating", "low", "high")
+    return {
+        "run": run.id,
+        "kind": run.kind,
+        "status": run.status,
+        "seed": standings.plan.seed,
+        "deals": standings.deals,
+        "games": standings.games,
+        "failed": len(standings.unplayed),
+        "draws": standings.draws,
+        "draws_score": standings.plan.draws,
+        "seconds": standings.clock,
+        "peak_memory": standings.memory,
+        "anchor": None if rated.anchor is None else names[rated.anchor],
+        "ratings": [
+            {
+                "contestant": names[place],
+                **dict(zip(keys, rated.overall[place], strict=True)),
+                "village": dict(zip(keys, rated.village[place], strict=True)),
+                "werewolves": dict(zip(keys, rated.werewolves[place], strict=True)),
+            }
+            for place in ranked(rated)
+        ],
+        "verdicts": [
+            {
+                "ahead": names[each.leader],
+                "behind": names[each.trailer],
+                "settled": each.settled,
+                "p": each.p,
+                "more_games": each.more_games,
+            }
+            for each in judged
+        ],
+    }
+
+
+def _exhibit(path: Path, language: Language, game: int) -> Exhibit:
+    with Library(path) as library:
+        record = library.load(game)
+    narrator, words = Narrator(record.header, language), phrases(language, "bench")["who"]
+    sides = {is_hostile(record, seat): holder.name for seat, holder in record.holders.items()}
+    outcome = narrator.tell(record.events[-1]) if record.board.winner else words["stopped"]
+    lines = []
+    for event in record.events[1:]:
+        text = narrator.tell(event)
+        if isinstance(event, ev.Speech | ev.Whisper) and event.text:
+            role = narrator.role(record.board.roles[event.speaker])
+            text = words["speech"].format(name=narrator.name(event.speaker), role=role, text=text)
+        lines.append(f"\n── {text} ──" if isinstance(event, ev.PhaseBegan) else text)
+    title = words["game"].format(game=game, village=sides[False], werewolves=sides[True], outcome=outcome)
+    return Exhibit(title, tuple(lines), game)

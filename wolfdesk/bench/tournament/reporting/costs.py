@@ -1,0 +1,95 @@
+"""The sections on the models' faults and costs, and on how the run was set up."""
+
+from collections.abc import Callable, Iterator
+
+from wolfdesk.bench.report import Cell, Figure, Section, Style, Table
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.estimates import Estimate, mean, share
+from wolfdesk.bench.tournament.reporting.writer import Writer
+from wolfdesk.bench.tournament.results import Sample, Seen
+from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
+from wolfdesk.game.notes import Fault
+
+_COSTS = (Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS)
+
+
+def _per_hundred(sample: Sample) -> Estimate:
+    return Estimate(*(each if each is None else 100 * each for each in share(sample)))
+
+
+def _amount(sample: Sample) -> Estimate:
+    value, low, high = mean(sample)
+    return Estimate(value, low and max(0.0, low), high)
+
+
+def faults_section(writer: Writer) -> Section:
+    """A column for each model, over all its games."""
+    models = sorted(writer.standings.models)
+
+    def row(label: str, key: str, how: Callable[[Sample], Estimate], style: Style) -> tuple[Cell, ...]:
+        samples = {place: writer.standings.sample(key, Seen(place), Seen(place, place)) for place in models}
+        return label, *(Figure(*how(s), style, writer.behind(writer.names[p], s)) for p, s in samples.items())
+
+    def table(key: str, rows: list[tuple[Cell, ...]]) -> Table:
+        columns = (writer.say("column", "measure"), *(writer.names[place] for place in models))
+        return Table(key, writer.say("table", key), columns, tuple(rows))
+
+    def rate(label: str, key: str) -> tuple[Cell, ...]:
+        return row(label, key, _per_hundred, Style.TENTHS)
+
+    kinds = writer.game_words["fault"]
+    spoken = [rate(kinds[fault], f"{Measure.FAULT}/{fault}") for fault in Fault if fault not in FORM_FAULTS]
+    found = [each for each in spoken if any(isinstance(cell, Figure) and cell.value for cell in each)]
+    forms = [rate(kinds[fault], f"{Measure.BAD_FORM}/{fault}") for fault in FORM_FAULTS]
+    fallbacks = [rate(writer.say("row", key), key) for key in (Measure.CANNED, Measure.FOLDS)]
+    costs = [
+        row(writer.say("row", key), key, _amount, Style.TENTHS if key is Measure.SECONDS else Style.WHOLE)
+        for key in _COSTS
+    ]
+    blocks = (
+        table("faults", [rate(writer.say("row", Measure.FAULTY), Measure.FAULTY), *found]),
+        writer.note("faults"),
+        table("forms", forms),
+        table("fallbacks", fallbacks),
+        table("costs", costs),
+        writer.note("costs"),
+    )
+    return Section(writer.say("section", "faults"), blocks if models else ())
+
+
+def settings_section(writer: Writer, run: Run) -> Section:
+    plan, manifest = writer.plan, run.manifest
+    village = plan.header.village
+    facts = {
+        "begun": manifest.created.isoformat(sep=" "),
+        "version": f"Wolfdesk {manifest.wolfdesk}, {manifest.machine}",
+        "village": ", ".join((village.name, *(f"{key} = {value}" for key, value in village.options.items()))),
+        "language": plan.header.language,
+        "seed": str(plan.seed),
+        "parallel": str(plan.parallel),
+    }
+    rows = (*((writer.say("row", key), text) for key, text in facts.items()), *_models(writer))
+    blocks = (writer.table("settings", ("setting", "value"), rows), writer.note("repeat", run=run.id))
+    return Section(writer.say("section", "settings"), blocks, detail=True)
+
+
+def _models(writer: Writer) -> Iterator[tuple[str, str]]:
+    for place, model in sorted(writer.standings.models.items()):
+        entrant = writer.plan.entrants[place]
+        facts = {
+            # A report is passed around, and a path can name its owner.
+            "model": model.source.rpartition("/")[2] if model.source.startswith("/") else model.source,
+            **{
+                key: getattr(model, key)
+                for key in ("revision", "quantization", "context", "temperature", "top_p")
+            },
+            **{key: getattr(model, key) for key in ("repetition_penalty", "speech_tokens", "thinking")},
+            "assist": entrant.assist,
+            "memory": entrant.memory,
+            "playbooks": " ".join(entrant.playbooks),
+            "prompts": " ".join(entrant.prompts),
+        }
+        yield (
+            entrant.name,
+            ", ".join(f"{key} = {value}" for key, value in facts.items() if value not in (None, "")),
+        )

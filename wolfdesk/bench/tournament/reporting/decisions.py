@@ -1,0 +1,169 @@
+"""The section on single decisions, which tell contestants apart in fewer games than wins do."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, Section, Style
+from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, Gap, gap, less, mean, share
+from wolfdesk.bench.tournament.plan import ANCHORS, Plan
+from wolfdesk.bench.tournament.reporting.writer import Writer
+from wolfdesk.bench.tournament.results import Sample, Seen, Standings
+from wolfdesk.bench.tournament.tallies import BINS, Measure
+from wolfdesk.bench.tournament.verdicts import deals_needed, holm
+
+_CHANCE = {Measure.HIT: Measure.HIT_CHANCE, Measure.LOSS: Measure.LOSS_CHANCE}
+_STYLES = {Measure.HIT: Style.POINTS, Measure.LOSS: Style.SIGNED_FINE}
+FEWEST_DEALS = 6
+"""With fewer, a spread is too ill known to give a verdict on."""
+
+
+def over_chance(standings: Standings, measure: Measure, seen: Seen) -> Sample:
+    """Chance grows as the table shrinks, so a raw rate would reward a village that lets games drag on."""
+    return less(standings.sample(measure, seen), standings.sample(_CHANCE[measure], seen))
+
+
+def decisions_section(writer: Writer) -> Section:
+    blocks = (*_votes(writer), writer.note("opponents"), *_comparisons(writer), *_conduct(writer))
+    return Section(writer.say("section", "decisions"), blocks)
+
+
+def _meetings(plan: Plan) -> list[Seen]:
+    """By opponent, so that the rows that can be compared stand together."""
+    return [Seen(one, other, False) for other, one in sorted((other, one) for one, other in plan.matchups)]
+
+
+def _names(writer: Writer, seen: Seen) -> tuple[str, str]:
+    assert seen.opponent is not None
+    return writer.names[seen.contestant], writer.names[seen.opponent]
+
+
+def _lift(writer: Writer, measure: Measure, seen: Seen) -> Figure:
+    sample = over_chance(writer.standings, measure, seen)
+    return Figure(*mean(sample), _STYLES[measure], writer.behind(writer.who(seen), sample))
+
+
+def _positive(sample: Sample) -> Estimate:
+    value, low, high = mean(sample)
+    return Estimate(value, low and max(0.0, low), high)
+
+
+def _bare(sample: Sample) -> Estimate:
+    return Estimate(mean(sample).value)
+
+
+def _votes(writer: Writer) -> Iterator[Block]:
+    meetings, columns = _meetings(writer.plan), ("village", "werewolves")
+    lifts = {seen: _lift(writer, Measure.HIT, seen) for seen in meetings}
+    votes = (
+        (
+            *_names(writer, seen),
+            writer.figure(Measure.HIT, seen),
+            writer.figure(Measure.HIT_CHANCE, seen, _bare),
+            lift,
+        )
+        for seen, lift in lifts.items()
+    )
+    yield writer.table("votes", (*columns, "hit", "chance", "over_chance"), votes)
+    bars = tuple((writer.who(Seen(seen.contestant, seen.opponent)), lift) for seen, lift in lifts.items())
+    yield Intervals(writer.say("table", "lift"), bars, 0, writer.say("column", "chance"))
+    losses = [
+        (
+            *_names(writer, seen),
+            loss,
+            writer.figure(Measure.LOSS_CHANCE, seen, _bare, Style.FINE),
+            _lift(writer, Measure.LOSS, seen),
+        )
+        for seen in meetings
+        if (loss := writer.figure(Measure.LOSS, seen, _positive, Style.FINE)).value is not None
+    ]
+    if losses:
+        yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference"), losses)
+
+
+def fixed_opponent(plan: Plan, one: int, other: int) -> int | None:
+    """One whose werewolves both villages meet. An anchor is preferred, since it is the same in every run."""
+    anchors = [place for bot in ANCHORS if (place := plan.anchor(bot)) is not None]
+    candidates = (*anchors, *range(len(plan.entrants)))
+    return next((each for each in candidates if {(one, each), (other, each)} <= {*plan.matchups}), None)
+
+
+def _comparisons(writer: Writer) -> Iterator[Block]:
+    plan, names = writer.plan, writer.names
+    gaps: dict[tuple[Measure, int, int, int], tuple[Gap, Sample]] = {}
+    for measure in _CHANCE:
+        for one, other in combinations(range(len(names)), 2):
+            if (fixed := fixed_opponent(plan, one, other)) is not None:
+                a, b = (over_chance(writer.standings, measure, Seen(p, fixed, False)) for p in (one, other))
+                if found := gap(a, b):
+                    gaps[measure, one, other, fixed] = found, a._replace(games=np.union1d(a.games, b.games))
+    corrected = holm({key: found.p if found.deals >= FEWEST_DEALS else 1 for key, (found, _) in gaps.items()})
+    rows: dict[Measure, list[tuple[Cell, ...]]] = {}
+    for (measure, one, other, fixed), (found, games) in gaps.items():
+        p, value = corrected[measure, one, other, fixed], found.estimate.value or 0
+        better = names[one if (value > 0) == (measure is Measure.HIT) else other]
+        needed = None if p < ALPHA else deals_needed(value, found.spread, len(gaps))
+        more = needed and max(max(needed, FEWEST_DEALS) - found.deals, 1) * len(plan.matchups)
+        title = writer.say("who", "against", who=f"{names[one]} / {names[other]}", opponent=names[fixed])
+        rows.setdefault(measure, []).append(
+            (
+                f"{names[one]} − {names[other]}",
+                names[fixed],
+                Figure(*found.estimate, _STYLES[measure], writer.behind(title, games)),
+                writer.say("verdict", "better" if p < ALPHA else "close", name=better),
+                Figure(p, style=Style.FINE),
+                Figure(more or None, style=Style.WHOLE),
+            )
+        )
+    for measure, table in rows.items():
+        columns = ("pair", "werewolves", "difference", "verdict", "p", "more_games")
+        yield writer.table(f"{measure}_gaps", columns, table)
+    if not rows:
+        yield writer.note("no_fixed_opponent")
+
+
+def _conduct(writer: Writer) -> Iterator[Block]:
+    rows = (
+        (
+            *_names(writer, seen),
+            writer.figure(Measure.MISLED, Seen(seen.contestant, seen.opponent, True)),
+            writer.figure(Measure.OWN_SEER, seen),
+            writer.figure(Measure.KEPT_WORD, Seen(seen.contestant, seen.opponent)),
+        )
+        for seen in _meetings(writer.plan)
+    )
+    yield writer.table("conduct", ("contestant", "opponent", "misled", "own_seer", "kept_word"), rows)
+
+
+def calibration_section(writer: Writer) -> Section:
+    """A chart for each opponent."""
+    curves: dict[str, list[Curve]] = {}
+    rows: list[tuple[Cell, ...]] = []
+    for seen in _meetings(writer.plan):
+        name, opponent = _names(writer, seen)
+        points = []
+        for bin_ in range(BINS):
+            said = writer.standings.sample(f"{Measure.SAID}/{bin_}", seen)
+            if (claimed := mean(said).value) is not None:
+                true = writer.figure(f"{Measure.TRUE}/{bin_}", seen, share)
+                count = Figure(float(said.totals.sum()), style=Style.WHOLE)
+                points.append((claimed, true))
+                rows.append(
+                    (
+                        name,
+                        opponent,
+                        f"{bin_ / BINS:.0%}–{(bin_ + 1) / BINS:.0%}",
+                        count,
+                        Figure(claimed),
+                        true,
+                    )
+                )
+        if points:
+            curves.setdefault(opponent, []).append(Curve(name, tuple(points)))
+    axes = writer.say("column", "said"), writer.say("column", "true")
+    charts = [
+        Curves(writer.say("table", "curves", opponent=k), *axes, tuple(each)) for k, each in curves.items()
+    ]
+    table = writer.table("calibration", ("village", "werewolves", "range", "count", "said", "true"), rows)
+    return Section(writer.say("section", "calibration"), (*charts, table) if rows else (), detail=True)

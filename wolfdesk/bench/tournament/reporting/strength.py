@@ -1,0 +1,121 @@
+"""The sections on who won: ratings, verdicts and win rates."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Section, Style, Table
+from wolfdesk.bench.tournament.estimates import Estimate
+from wolfdesk.bench.tournament.ratings import Ratings
+from wolfdesk.bench.tournament.reporting.writer import Rows, Writer
+from wolfdesk.bench.tournament.results import WON, Sample, Seen
+from wolfdesk.bench.tournament.tallies import Measure
+from wolfdesk.bench.tournament.verdicts import Verdict
+
+
+def ranked(rated: Ratings) -> list[int]:
+    return sorted(rated.overall, key=lambda place: -(rated.overall[place].value or 0))
+
+
+def ratings_section(writer: Writer, rated: Ratings, judged: list[Verdict]) -> Section:
+    blocks = (*_ratings(writer, rated), *_verdicts(writer, rated, judged)) if rated.overall else ()
+    return Section(writer.say("section", "ratings"), blocks or (writer.note("no_ratings"),))
+
+
+def _ratings(writer: Writer, rated: Ratings) -> Iterator[Block]:
+    def figure(estimate: Estimate, seen: Seen) -> Figure:
+        behind = writer.behind(writer.who(seen), writer.standings.sample(WON, seen))
+        fixed = seen.contestant == rated.anchor
+        return Figure(*(Estimate(estimate.value) if fixed else estimate), Style.RATING, behind)
+
+    sided = any(each.value is not None for each in chain(rated.village.values(), rated.werewolves.values()))
+    scales = {None: rated.overall} | ({False: rated.village, True: rated.werewolves} if sided else {})
+    figures = {
+        place: [figure(scale[place], Seen(place, hostile=hostile)) for hostile, scale in scales.items()]
+        for place in ranked(rated)
+    }
+    columns = ("contestant", "rating", *(("as_village", "as_werewolves") if sided else ()), "won")
+    rows: Rows = (
+        (writer.names[place], *row, writer.figure(WON, Seen(place))) for place, row in figures.items()
+    )
+    yield writer.table("ratings", columns, rows)
+    anchor = None if rated.anchor is None else figures[rated.anchor][0]
+    yield Intervals(
+        writer.say("table", "ratings"),
+        tuple((writer.names[place], row[0]) for place, row in figures.items()),
+        anchor.value if anchor else 0,
+        writer.say("who", "average") if rated.anchor is None else writer.names[rated.anchor],
+    )
+    if anchor and rated.anchor is not None:
+        yield writer.note("anchored", anchor=writer.names[rated.anchor], rating=anchor.text)
+    else:
+        yield writer.note("unanchored")
+    if not sided:
+        yield writer.note("no_sides")
+
+
+def _verdicts(writer: Writer, rated: Ratings, judged: list[Verdict]) -> Iterator[Block]:
+    def row(verdict: Verdict) -> tuple[Cell, ...]:
+        pair = (verdict.leader, verdict.trailer)
+        names = [writer.names[place] for place in pair]
+        games = writer.standings.sample(WON, *map(Seen, pair))
+        behind = writer.behind(" / ".join(names), games)
+        return (
+            *names,
+            Figure(*rated.gaps.get(pair, Estimate(None)), Style.SIGNED, behind),
+            writer.say("verdict", "better" if verdict.settled else "close", name=names[0]),
+            Figure(verdict.p, style=Style.FINE),
+            Figure(verdict.more_games, style=Style.WHOLE),
+        )
+
+    order = ranked(rated).index
+    ordered = sorted(judged, key=lambda each: (order(each.leader), order(each.trailer)))
+    yield writer.table(
+        "verdicts", ("ahead", "behind", "gap", "verdict", "p", "more_games"), map(row, ordered)
+    )
+    yield writer.note("verdicts")
+
+
+def wins_section(writer: Writer) -> Section:
+    plan, names = writer.plan, writer.names
+    blocks: list[Block] = []
+    if meetings := sorted((a, b) for a, b in plan.matchups if a != b):
+        rows: Rows = (
+            (names[a], names[b], *(writer.figure(WON, Seen(a, b, side)) for side in (None, False, True)))
+            for a, b in meetings
+        )
+        blocks += [
+            writer.table("wins", ("contestant", "opponent", "won", "as_village", "as_werewolves"), rows)
+        ]
+        blocks += [_roles(writer, "roles", [Seen(place) for place in sorted({a for a, _ in meetings})])]
+    if alone := [a for a, b in plan.pairs if a == b]:
+        rates = tuple((names[place], writer.figure(WON, Seen(place, place, False))) for place in alone)
+        blocks += [
+            writer.table("self_play", ("contestant", "village_won"), rates),
+            Intervals(writer.say("table", "self_play"), rates),
+            _roles(writer, "self_play_roles", [Seen(place, place) for place in alone]),
+        ]
+    return Section(writer.say("section", "wins"), tuple(blocks))
+
+
+def _roles(writer: Writer, key: str, whose: list[Seen]) -> Table:
+    roles = list(dict.fromkeys(writer.plan.header.village.cards))
+    rows: Rows = (
+        (writer.names[seen.contestant], *(writer.figure(f"{Measure.ROLE}/{role}", seen) for role in roles))
+        for seen in whose
+    )
+    columns = (writer.say("column", "contestant"), *(writer.game_words["role"][role] for role in roles))
+    return Table(key, writer.say("table", key), columns, tuple(rows))
+
+
+def failures_section(writer: Writer) -> Section:
+    unplayed = {(each.deal, each.matchup) for each in writer.standings.unplayed}
+    rows: list[tuple[Cell, ...]] = []
+    for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
+        games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
+        deal = Figure(each.deal + 1, style=Style.WHOLE, evidence=writer.behind(each.failure, games))
+        since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
+        rows.append((*(writer.names[place] for place in each.matchup), deal, each.failure, since))
+    table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)
+    return Section(writer.say("section", "failures"), (table,))

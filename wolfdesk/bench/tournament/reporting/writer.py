@@ -1,0 +1,49 @@
+"""What the sections of a tournament's report share: the words, the standings, and figures with evidence."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from wolfdesk.bench.report import Cell, Evidence, Figure, Note, Style, Table
+from wolfdesk.bench.tournament.estimates import Estimate, share
+from wolfdesk.bench.tournament.results import Sample, Seen, Standings
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import phrases
+
+Rows: TypeAlias = Iterable[tuple[Cell, ...]]
+
+
+class Writer:
+    def __init__(self, standings: Standings, language: Language) -> None:
+        self.standings, self.plan, self.language = standings, standings.plan, language
+        self.names = standings.plan.names
+        self.game_words = phrases(language, "game")
+        self._words: dict[str, Any] = phrases(language, "bench")
+        self._evidence: dict[tuple[str, int], Evidence] = {}
+
+    def say(self, table: str, key: str, /, **fields: object) -> str:
+        return str(self._words[table][key]).format(**fields)
+
+    def note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
+        return Note(self.say("note", key, **fields), warning)
+
+    def table(self, key: str, columns: Iterable[str], rows: Rows) -> Table:
+        return Table(key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows))
+
+    def who(self, seen: Seen) -> str:
+        who = self.names[seen.contestant]
+        if seen.opponent is not None:
+            who = self.say("who", "against", who=who, opponent=self.names[seen.opponent])
+        if seen.hostile is not None:
+            who = self.say("who", "werewolves" if seen.hostile else "village", who=who)
+        return who
+
+    def behind(self, title: str, sample: Sample) -> Evidence:
+        """Figures that rest on the same games share one list of them."""
+        games = sample.games.data
+        return self._evidence.setdefault((title, hash(games.tobytes())), Evidence(title, games))
+
+    def figure(
+        self, key: str, seen: Seen, how: Callable[[Sample], Estimate] = share, style: Style = Style.PERCENT
+    ) -> Figure:
+        sample = self.standings.sample(key, seen)
+        return Figure(*how(sample), style, self.behind(self.who(seen), sample))

@@ -1,0 +1,146 @@
+"""A tournament's results as they are stored, and gathered into columns of numbers."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field
+
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.plan import Pair, Plan
+from wolfdesk.bench.tournament.settings import Draws
+from wolfdesk.bench.tournament.tallies import Tally
+from wolfdesk.files import validated
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.library.store import GameId
+
+Floats: TypeAlias = NDArray[np.float64]
+WON = "won"
+"""A key beside those of a tally: the side's score, with draws settled."""
+
+
+class Result(BaseModel, frozen=True):
+    """One attempt at one game."""
+
+    deal: int = Field(ge=0)
+    matchup: Pair
+    game: GameId | None = None
+    """In the run's library. A failed game is kept too, as far as it got."""
+    failure: str = ""
+    score: float = 0.0
+    tallies: tuple[Tally, Tally] = ({}, {})
+    seconds: float = 0.0
+    memory: int = 0
+    clock: float = 0.0
+    """The seconds that the run had taken by then, over all its sittings."""
+
+
+class WeighIn(BaseModel, frozen=True):
+    """The models as they were first loaded, which every game of the run must match."""
+
+    models: dict[int, ModelUsed]
+    """By their places among the entrants."""
+
+
+class Stretch(BaseModel, frozen=True):
+    """The run has taken on the deals up to this many, and will finish them whatever the time."""
+
+    deals: int
+
+
+Row: TypeAlias = Result | WeighIn | Stretch
+_ROWS: dict[str, type[Row]] = {"game": Result, "failed": Result, "models": WeighIn, "stretch": Stretch}
+
+
+def rows(run: Run) -> Iterator[Row]:
+    for key, data in run.results():
+        schema: Any = _ROWS.get(key.partition("/")[0], Result)
+        yield validated(schema, data, f"Run {run.id} is damaged at {key}")
+
+
+class Sample(NamedTuple):
+    """So many out of so many in each deal, and the games in which there was anything to count."""
+
+    counts: Floats
+    totals: Floats
+    games: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Whose tallies: a contestant's, against one opponent or any other, on one side or both."""
+
+    contestant: int
+    opponent: int | None = None
+    hostile: bool | None = None
+
+
+class Standings:
+    """It holds four numbers for each tally of a game, and no game."""
+
+    def __init__(self, plan: Plan, stored: Iterable[Row]) -> None:
+        self.plan = plan
+        self.deals = self.games = self.draws = self.memory = self.planned = 0
+        self.clock = 0.0
+        self.models: dict[int, ModelUsed] = {}
+        self.failures: list[Result] = []
+        self._columns: dict[str, dict[tuple[int, int, bool], array[float]]] = defaultdict(dict)
+        for row in stored:
+            match row:
+                case WeighIn():
+                    self.models = row.models
+                case Stretch():
+                    self.planned = row.deals
+                case Result():
+                    self._add(row)
+
+    def sample(self, key: str, *seen: Seen) -> Sample:
+        """The sum over all that are given."""
+        parts = [
+            np.frombuffer(column, np.float32).reshape(-1, 4)
+            for (contestant, opponent, hostile), column in self._columns.get(key, {}).items()
+            if any(
+                contestant == each.contestant
+                and (opponent != contestant if each.opponent is None else opponent == each.opponent)
+                and each.hostile in (None, hostile)
+                for each in seen
+            )
+        ]
+        deal, game, count, total = np.concatenate(parts or [np.empty((0, 4), np.float32)]).T
+        by_deal = (np.bincount(deal.astype(int), each, self.deals).astype(float) for each in (count, total))
+        return Sample(next(by_deal), next(by_deal), np.unique(game[total > 0].astype(np.int32)))
+
+    def scores(self, village: int, werewolves: int) -> Floats:
+        """The village's in each deal, or NaN where the game is missing."""
+        won = self.sample(WON, Seen(village, werewolves, hostile=False))
+        return np.where(won.totals > 0, won.counts, np.nan)
+
+    def duplicates(self, one: int, other: int) -> Floats:
+        """The first's points from each deal's two games, from 0 to 2, or NaN unless both were played."""
+        return self.scores(one, other) + 1 - self.scores(other, one)
+
+    @property
+    def unplayed(self) -> list[Result]:
+        """The last failure of each game that has not been played since."""
+        last = {(each.deal, each.matchup): each for each in self.failures}
+        scores = {matchup: self.scores(*matchup) for _, matchup in last}
+        return [each for each in last.values() if np.isnan(scores[each.matchup][each.deal])]
+
+    def _add(self, result: Result) -> None:
+        self.deals = max(self.deals, result.deal + 1)
+        self.clock, self.memory = max(self.clock, result.clock), max(self.memory, result.memory)
+        if result.failure:
+            self.failures.append(result)
+            return
+        drawn = result.score == 0.5
+        self.games, self.draws = self.games + 1, self.draws + drawn
+        score = 0.0 if drawn and self.plan.draws is Draws.WEREWOLVES else result.score
+        for hostile, tally in zip((False, True), result.tallies, strict=True):
+            who = (result.matchup[hostile], result.matchup[not hostile], hostile)
+            for key, counted in (*tally.items(), (WON, (1 - score if hostile else score, 1))):
+                column = self._columns[key].setdefault(who, array("f"))
+                column.extend((result.deal, result.game or 0, *counted))

@@ -1,0 +1,158 @@
+"""What is counted in one finished game, for each of its two contestants."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import StrEnum
+from typing import TypeAlias
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.holder import Model
+from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Suspicion
+from wolfdesk.game.roles import Instead, Role, Seat, Winner
+from wolfdesk.game.view import View
+from wolfdesk.reasoning.ledger import ledger
+
+BINS = 5
+SUREST = 0.001
+"""No suspicion counts as nearer than this to 0 or 1, or one mistake would make a log loss infinite."""
+FORM_FAULTS = (Fault.FORM, Fault.NO_CHOICE)
+
+
+class Measure(StrEnum):
+    """A tally's key is one of these, alone or before `/` and a role, a bin or a fault. They are stored."""
+
+    ROLE = "role"
+    HIT = "hit"
+    """Village-side votes that hit a werewolf, beside `HIT_CHANCE`, what blind votes would have hit."""
+    HIT_CHANCE = "hit_chance"
+    LOSS = "loss"
+    LOSS_CHANCE = "loss_chance"
+    SAID = "said"
+    """The chances given within one bin, beside `TRUE`, how many of those players were werewolves."""
+    TRUE = "true"
+    MISLED = "misled"
+    """Days on which a human was executed."""
+    OWN_SEER = "own_seer"
+    KEPT_WORD = "kept_word"
+    FAULTY = "faulty"
+    """First drafts of a speech with any fault. `FAULT` has each kind, and `BAD_FORM` each of a form's."""
+    FAULT = "fault"
+    BAD_FORM = "bad_form"
+    CANNED = "canned"
+    FOLDS = "folds"
+    PROMPT = "prompt"
+    EVALUATED = "evaluated"
+    GENERATED = "generated"
+    SECONDS = "seconds"
+
+
+Tally: TypeAlias = dict[str, tuple[float, float]]
+"""So many, out of so many."""
+_Count: TypeAlias = tuple[Seat, str, float, float]
+
+
+def is_hostile(record: View, seat: Seat) -> bool:
+    """Whether the werewolves' contestant holds the seat: by the card dealt, whatever a thief does."""
+    return record.board.roles[seat].side is Winner.WEREWOLVES
+
+
+def village_score(record: View) -> float:
+    """1, 0, or a half for a draw.
+
+    In one night a thief can change sides and a tanner has none, so the winner is the contestant that won with
+    the larger share of its seats. Over several days that is simply the winning side.
+    """
+    sides = [
+        [s for s in record.header.seats if is_hostile(record, s) is hostile] for hostile in (False, True)
+    ]
+    village, werewolves = (sum(map(record.board.has_won, seats)) / len(seats) for seats in sides)
+    return 0.5 if village == werewolves else float(village > werewolves)
+
+
+def tallies(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> tuple[Tally, Tally]:
+    """The village's, then the werewolves'. `forms` and `folds` are what each model's seat was seen to do."""
+    sides: tuple[Tally, Tally] = ({}, {})
+    for seat, key, count, out_of in (*_outcomes(record), *_ballots(record), *_drafts(record, forms, folds)):
+        side = sides[is_hostile(record, seat)]
+        so_far = side.get(key, (0, 0))
+        side[key] = (round(so_far[0] + count, 5), so_far[1] + out_of)
+    for side in sides:
+        # Two villagers who win together have won one game.
+        side |= {key: (won / seats, 1) for key, (won, seats) in side.items() if key.startswith(Measure.ROLE)}
+        for key in side.keys() & {Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS}:
+            side[key] = (side[key][0], 1)
+    return sides
+
+
+def _outcomes(record: View) -> Iterator[_Count]:
+    board = record.board
+    executed = {seat: death.day for seat, death in board.deaths.items() if isinstance(death, ev.Executed)}
+    for seat, role in board.roles.items():
+        yield seat, f"{Measure.ROLE}/{role}", board.has_won(seat), 1
+        if role is Role.SEER:
+            yield seat, Measure.OWN_SEER, seat in executed, 1
+    misled = {day for seat, day in executed.items() if board.cards[seat] is not Role.WEREWOLF}
+    werewolf = next(seat for seat in board.roles if is_hostile(record, seat))
+    yield werewolf, Measure.MISLED, len(misled), len({ballot.day for ballot in board.ballots})
+
+
+def _ballots(record: View) -> Iterator[_Count]:
+    """Only a day's first ballot, in which everybody votes and anybody may be named."""
+    cards, alive, book = record.board.cards, list(record.header.seats), None
+    for index, event in enumerate(record.events):
+        if isinstance(event, ev.PhaseBegan):
+            first = event.phase is Phase.VOTE
+            book = ledger(replace(record, events=record.events[: index + 1])) if first else None
+        elif isinstance(event, ev.Death):
+            alive.remove(event.seat)
+        elif book and isinstance(event, ev.Vote | ev.PeaceVote):
+            voter = event.voter
+            target = event.target if isinstance(event, ev.Vote) else Instead.PEACE
+            if (promised := book.stated_vote(voter)) is not None:
+                yield voter, Measure.KEPT_WORD, promised == target, 1
+            truth = {seat: cards[seat] is Role.WEREWOLF for seat in alive if seat != voter}
+            if record.board.roles[voter].side is cards[voter].side is Winner.VILLAGE and any(truth.values()):
+                chance = sum(truth.values()) / len(truth)
+                yield voter, Measure.HIT, isinstance(target, int) and truth[target], 1
+                yield voter, Measure.HIT_CHANCE, chance, 1
+                for note in record.notes_on(index):
+                    if isinstance(note, Suspicion) and note.chances:
+                        yield from _suspicions(note, truth, chance)
+
+
+def _suspicions(note: Suspicion, truth: dict[Seat, bool], chance: float) -> Iterator[_Count]:
+    for seat, is_werewolf in truth.items():
+        if (said := note.chances[seat - 1]) is not None:
+            bin_ = min(int(said * BINS), BINS - 1)
+            yield note.seat, Measure.LOSS, _loss(said, is_werewolf), 1
+            yield note.seat, Measure.LOSS_CHANCE, _loss(chance, is_werewolf), 1
+            yield note.seat, f"{Measure.SAID}/{bin_}", said, 1
+            yield note.seat, f"{Measure.TRUE}/{bin_}", is_werewolf, 1
+
+
+def _loss(said: float, is_werewolf: bool) -> float:
+    return -math.log(min(max(said if is_werewolf else 1 - said, SUREST), 1 - SUREST))
+
+
+def _drafts(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> Iterator[_Count]:
+    for seat, count in forms.items():
+        yield from ((seat, f"{Measure.BAD_FORM}/{fault}", 0, count) for fault in FORM_FAULTS)
+        yield seat, Measure.FOLDS, folds[seat], 0
+    for index, event in enumerate(record.events if forms else ()):
+        notes = record.notes_on(index)
+        faults = [f for note in notes if isinstance(note, Draft) and note.attempt == 1 for f in note.faults]
+        for cost in (note for note in notes if isinstance(note, Cost)):
+            yield cost.seat, Measure.FOLDS, 0, 1
+            yield cost.seat, Measure.PROMPT, cost.prompt, 0
+            yield cost.seat, Measure.EVALUATED, cost.evaluated, 0
+            yield cost.seat, Measure.GENERATED, cost.generated, 0
+            yield cost.seat, Measure.SECONDS, cost.seconds, 0
+            yield from ((cost.seat, f"{Measure.BAD_FORM}/{f}", 1, 0) for f in faults if f in FORM_FAULTS)
+        if isinstance(event, ev.Speech | ev.Whisper) and isinstance(record.holders[event.speaker], Model):
+            seat, spoken = event.speaker, {*faults} - {*FORM_FAULTS}
+            canned = any(isinstance(note, Mended) and note.how is Mend.PHRASEBOOK for note in notes)
+            yield seat, Measure.FAULTY, bool(spoken), 1
+            yield seat, Measure.CANNED, canned, 1
+            yield from ((seat, f"{Measure.FAULT}/{f}", f in spoken, 1) for f in Fault if f not in FORM_FAULTS)

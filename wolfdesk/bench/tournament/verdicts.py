@@ -1,0 +1,89 @@
+"""Which of two contestants is the better, if the games show it, and how many more it would take if not."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TypeVar
+
+import numpy as np
+
+from wolfdesk.bench.tournament.estimates import ALPHA, NORMAL
+from wolfdesk.bench.tournament.plan import Pair
+from wolfdesk.bench.tournament.results import Floats, Standings
+
+POWER = 0.8
+_EXACT_UP_TO = 400
+K = TypeVar("K")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    leader: int
+    trailer: int
+    p: float
+    """Corrected for all the pairs that were judged."""
+    more_games: int | None
+    """For the whole run, if the lead is as large as it looks. None if it is settled, or there is no lead."""
+
+    @property
+    def settled(self) -> bool:
+        return self.p < ALPHA
+
+
+def verdicts(standings: Standings) -> list[Verdict]:
+    plan = standings.plan
+    points = {(a, b): standings.duplicates(a, b) for a, b in plan.matchups if a != b}
+    leads = {pair: lead(points, *pair) for pair in combinations(range(len(plan.entrants)), 2)}
+    leads = {pair: each for pair, each in leads.items() if len(each)}
+    found = []
+    for (a, b), p in holm({pair: sign_flip(each) for pair, each in leads.items()}).items():
+        each = leads[a, b]
+        ahead, spread = float(each.mean()), math.sqrt(float(each @ each) / len(each))
+        needed = None if p < ALPHA else deals_needed(ahead, spread, len(leads))
+
+        more = needed and max(needed - len(each), 1) * len(plan.matchups)
+        found.append(Verdict(*((a, b) if ahead >= 0 else (b, a)), p, more))
+    return found
+
+
+def lead(points: Mapping[Pair, Floats], one: int, other: int) -> Floats:
+    """How many more games the first won in each deal: between the two, and against the opponents they share.
+
+    If they are equally strong, each of these is as likely to have the other sign.
+    """
+    shared = [third for first, third in points if first == one and (other, third) in points]
+    parts = [points[one, third] - points[other, third] for third in shared]
+    parts += [2 * points[one, other] - 2] if (one, other) in points else []
+    table = np.array(parts).reshape(len(parts), -1) if parts and len(parts[0]) else np.empty((0, 0))
+    leads: Floats = np.nansum(table, axis=0)[~np.isnan(table).all(axis=0)]
+    return leads
+
+
+def sign_flip(leads: Floats) -> float:
+    """How often a coin for each deal's sign would give so large a total, a tie counting half (the mid-p)."""
+    halves = np.rint(2 * leads[leads != 0]).astype(int)
+    if len(halves) > _EXACT_UP_TO:
+        return 2 * NORMAL.cdf(-abs(int(halves.sum())) / math.sqrt(int(halves @ halves)))
+    chances = np.ones(1)
+    for size in np.abs(halves):
+        chances = (np.pad(chances, (0, size)) + np.pad(chances, (size, 0))) / 2
+    seen = int(max(halves[halves > 0].sum(), -halves[halves < 0].sum()))
+    return min(1.0, float(2 * chances[seen + 1 :].sum() + chances[seen]))
+
+
+def holm(ps: Mapping[K, float]) -> dict[K, float]:
+    """Holm's correction: the chance of even one false verdict among them all stays at 5%."""
+    corrected, worst = {}, 0.0
+    ordered: Sequence[K] = sorted(ps, key=ps.__getitem__)
+    for rank, key in enumerate(ordered):
+        corrected[key] = worst = min(1.0, max(worst, ps[key] * (len(ps) - rank)))
+    return {key: corrected[key] for key in ps}
+
+
+def deals_needed(ahead: float, spread: float, comparisons: int = 1) -> int | None:
+    """To show a mean lead of this size four times in five, where one deal has this standard deviation."""
+    if abs(ahead) < 1e-9:
+        return None
+    errors = NORMAL.inv_cdf(1 - ALPHA / 2 / comparisons) + NORMAL.inv_cdf(POWER)
+    return math.ceil((errors * spread / ahead) ** 2)
