@@ -128,5 +128,5 @@ def style_sheet() -> str:
 
 def still() -> bool:
     """Whether the system asks for reduced motion."""
-    hints = QApplication.styleHints().accessibility()
-    return hints.motionPreference() is Qt.MotionPreference.ReducedMotion
+    hints = QApplication.styleHints()  # Held, or PySide takes its child for deleted.
+    return hints.accessibility().motionPreference() is Qt.MotionPreference.ReducedMotion

@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QMainWindow,
+    QSizePolicy,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from wolfdesk.game.view import Language
 from wolfdesk.lobby import Lobby
@@ -89,7 +97,9 @@ class Window(QMainWindow):
         head.setContentsMargins(8, 0, 0, 0)
         head.setSpacing(2)
         head.addWidget(name := Label("Wolfdesk", 20, bold=True))
-        name.setFixedWidth(name.fontMetrics().horizontalAdvance(name.text()) + theme.GAP)
+        name.setWordWrap(False)
+        name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        head.addSpacing(theme.GAP)
         for tab in self.tabs.values():
             tab.setCheckable(True)
             head.addWidget(tab)
