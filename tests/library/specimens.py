@@ -10,10 +10,35 @@ from pathlib import Path
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Assist, Bot, Memory, Model, ModelUsed, Person
-from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Prompted, Seated, Suspicion, Thought
+from wolfdesk.game.notes import (
+    Cost,
+    Draft,
+    Fault,
+    Logged,
+    Mend,
+    Mended,
+    Numbered,
+    Prompted,
+    Seated,
+    Suspicion,
+    Thought,
+    Unnamed,
+)
 from wolfdesk.game.requests import Words
 from wolfdesk.game.roles import Action, Instead, Role, Species, Winner
-from wolfdesk.game.statements import ANY, Ask, ComingOut, Divined, Not, Peace, Saw, SawInCentre, Stole, Will
+from wolfdesk.game.statements import (
+    ANY,
+    Ask,
+    ComingOut,
+    Control,
+    Divined,
+    Not,
+    Peace,
+    Saw,
+    SawInCentre,
+    Stole,
+    Will,
+)
 from wolfdesk.game.view import Character, Header, View
 from wolfdesk.game.village import Rules, SpeakingOrder, Village
 from wolfdesk.library import database, jsonl
@@ -177,7 +202,25 @@ def auction():
     return _staged(Header(village, "en", tuple(characters), 7), script)
 
 
-SPECIMENS = {"game": specimen, "theft": theft, "truce": truce}
+def contest():
+    """Also new in version 2: an AIWolf log's own counting, and the time spent writing."""
+    roles = (Role.SEER, Role.WEREWOLF, Role.VILLAGER)
+    village = Village(name="aiwolf3", roles=dict.fromkeys(roles, 1))
+    characters = map(Character, ("Agent[01]", "Agent[02]", "Agent[03]"), ("alice", "bob", "charlie"))
+    script = [
+        (ev.GameBegan(0), *(Seated(seat, Bot(f"owls{seat}")) for seat in range(1, 4))),
+        *((ev.RoleDealt(0, seat, role), Unnamed(seat)) for seat, role in enumerate(roles, 1)),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        (ev.Speech(1, 1, "Hello."), Numbered(1, 0, 0, 1800000000), Cost(1, 900, 12, 3, 2.5, writing=0.5)),
+        (ev.Speech(1, 2, "", (Control.OVER,)), Numbered(2, 1, 0)),
+        (ev.PhaseBegan(1, Phase.NIGHT), Logged(1, "1,attack,-1,true")),
+    ]
+    return _staged(Header(village, "en", tuple(characters), None), script)
+
+
+SPECIMENS = {"game": specimen, "theft": theft, "truce": truce, "auction": auction, "contest": contest}
+FIRST_VERSION = {"auction": 2, "contest": 2}
+"""Of JSON Lines, for the specimens that version 1 could not hold."""
 
 
 def _staged(header, script):

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from tests.library.specimens import GOLDEN, HELD, SPECIMENS, auction, cut, specimen, theft, truce
+from tests.library.specimens import FIRST_VERSION, GOLDEN, HELD, SPECIMENS, cut, specimen, theft, truce
 from wolfdesk.game import events, notes
 from wolfdesk.game.holder import Holder
 from wolfdesk.library import codec, database, jsonl
@@ -27,13 +27,19 @@ def test_every_field_that_holds_seats_is_written_with_names():
 
 
 def test_the_specimens_hold_every_kind():
-    views = [record() for record in (*SPECIMENS.values(), auction)]
+    views = [record() for record in SPECIMENS.values()]
     kinds = {type(item) for view in views for item in (*view.events, *view.notes, *view.holders.values())}
     assert kinds == {*codec.EVENTS.values(), *codec.NOTES.values(), *codec.HOLDERS.values()}
 
 
-@pytest.mark.parametrize("version", range(1, jsonl.VERSION + 1))
-@pytest.mark.parametrize("name", SPECIMENS)
+@pytest.mark.parametrize(
+    ("name", "version"),
+    [
+        (name, version)
+        for name in SPECIMENS
+        for version in range(FIRST_VERSION.get(name, 1), jsonl.VERSION + 1)
+    ],
+)
 def test_a_file_of_any_version_opens_whole(name, version):
     assert jsonl.read(GOLDEN / f"{name}-{version}.jsonl") == SPECIMENS[name]()
 

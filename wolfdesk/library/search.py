@@ -71,7 +71,9 @@ def _snippet(text: str, words: Sequence[str]) -> tuple[str, tuple[tuple[int, int
     text = one_line(text)
     spans = _spans(text, words)
     if spans and spans[0][0] > _LEAD:
-        text = f"…{text[spans[0][0] - _LEAD :]}"
+        start = spans[0][0] - _LEAD
+        # From the start of a word, in a language that has spaces.
+        text = f"…{text[max(start, text.find(' ', start, start + _LEAD // 2) + 1) :]}"
     if len(text) > _SNIPPET:
         text = f"{text[:_SNIPPET]}…"
     return text, _spans(text, words)

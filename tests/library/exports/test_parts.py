@@ -52,6 +52,12 @@ def test_a_record_can_end_early_but_not_begin_late(tmp_path):
         export(specimen(), "md", days=Days(3))
 
 
+def test_an_aiwolf_log_is_a_format_that_goes_by_its_extension_too():
+    log = export(specimen(), "LOG", days=Days(0, 1)).decode()
+    assert log == export(specimen(), "aiwolf", days=Days(1, 1)).decode()
+    assert {line.split(",")[0] for line in log.splitlines()} == {"0", "1"}
+
+
 def test_zenn_folds_the_talk_and_leaves_the_votes_and_deaths_in_sight():
     folded = export(specimen(), "zenn").decode()
     in_sight = re.sub(r"(?ms)^:::details .*?^:::$", "", folded)

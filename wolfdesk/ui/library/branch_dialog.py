@@ -120,6 +120,7 @@ class BranchDialog(QDialog):
             self._names[seat] = Label(bold=True)
             self._names[seat].setWordWrap(False)
             (face := QLabel()).setPixmap(faces.icon(character.portrait).pixmap(24))
+            face.setContentsMargins(14 * (seat > lines), 0, 0, 0)
             side, line = divmod(seat - 1, lines)
             for place, widget in enumerate((face, self._names[seat], choice)):
                 self._grid.addWidget(widget, line, 3 * side + place)
@@ -132,7 +133,7 @@ class BranchDialog(QDialog):
         self.slider.valueChanged.connect(self._describe)
         self.everyone.currentIndexChanged.connect(self._seat_everyone)
         self._body.show()
-        self.resize(self.width(), min(330 + 42 * lines, self._hall.window.height() - 30))
+        self.resize(self.width(), min(310 + 41 * lines, self._hall.window.height() - 30))
         self.start.setEnabled(True)
         self.slider.setFocus()
         self._describe()

@@ -1,6 +1,7 @@
 """The chosen game: who played it, the lines that a search found, and what can be done with it."""
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter
@@ -14,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wolfdesk.game.events import RoleDealt
 from wolfdesk.language.narration import Narrator
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import KEPT
@@ -148,9 +148,8 @@ class Details(Panel):
     def _seat(self, dossier: Dossier, seat: int) -> tuple[str, str, str]:
         """Somebody who is watching a game may not want its roles yet, so they wait for its end."""
         view, held = dossier.view, dossier.view.holders.get(seat)
-        own = any(isinstance(event, RoleDealt) and event.seat == seat == view.viewer for event in view.events)
         name = one_line(view.header.name(seat)) + (" †" if seat in view.board.deaths else "")
-        card = self._narrator.card(view.board, seat) if own or view.board.winner else ""
+        card = self._narrator.card(view.board, seat) if seat == view.viewer or view.board.winner else ""
         return (
             name,
             card,
@@ -165,8 +164,12 @@ class Details(Panel):
         face = QRectF(box.left() - 8, box.center().y() - 15, 30, 30)
         pose = Pose.DEAD if seat in view.board.deaths else Pose.CALM
         draw_face(painter, face, view.header.characters[number].portrait, pose)
-        left, third = face.right() + 8, (box.right() - face.right()) / 3
-        cells = [QRectF(left + place * third, box.top(), third - 4, box.height()) for place in range(3)]
+        left, room = face.right() + 8, box.right() - face.right() - 4
+        shares = pairwise((0, 0.39, 0.7, 1))
+        cells = [
+            QRectF(left + start * room, box.top(), (end - start) * room - 4, box.height())
+            for start, end in shares
+        ]
         write(painter, cells[0], name, theme.font(13, bold=True), theme.TEXT)
         if card:
             write(painter, cells[1], card, theme.font(12), theme.role_colour(view.board.cards[seat]))

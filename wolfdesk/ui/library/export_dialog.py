@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextEdit, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError
@@ -125,11 +125,15 @@ class ExportDialog(QDialog):
     def _show(self, text: str | None, sample: str) -> None:
         say, format = self._hall.say, self.format.currentData()
         start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
+        self.preview.clear()
         if text and format in _DRAWN:
             features = QTextDocument.MarkdownFeature
             self.preview.document().setMarkdown(
                 start, features.MarkdownDialectGitHub | features.MarkdownNoHTML
             )
+            (cursor := QTextCursor(self.preview.document())).select(QTextCursor.SelectionType.Document)
+            (spaced := QTextBlockFormat()).setTopMargin(6)
+            cursor.mergeBlockFormat(spaced)
         else:
             self.preview.setPlainText(start)
         notes = [say("library_export.size", count=len(text))] if text else []
