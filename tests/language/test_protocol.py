@@ -1,9 +1,14 @@
+from dataclasses import replace
+from typing import get_args
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as draw
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.game.statements import ANY
-from wolfdesk.language.protocol import MAX_DEPTH, ProtocolError, parse, write
+from wolfdesk.language.protocol import MAX_DEPTH, ProtocolError, TooDeepError, parse, seats_named, write
 
 VOTE = st.Will(Action.VOTE, 5)
 
@@ -80,5 +85,81 @@ def test_an_error_says_what_was_expected(text, complaint):
 def test_nesting_is_limited():
     deepest = "NOT (" * MAX_DEPTH + "VOTE ANY" + ")" * MAX_DEPTH
     assert write(parse(deepest)) == deepest
-    with pytest.raises(ProtocolError, match="50 levels"):
+    with pytest.raises(TooDeepError, match="50 levels"):
         parse("NOT (" * 100_000)
+
+
+def test_the_seats_named_include_subjects_and_nested_ones():
+    assert seats_named(parse("Agent3 REQUEST ANY (DAY 4 (Agent1 VOTE Agent12))")) == {1, 3, 12}
+
+
+AGENTS = draw.sampled_from([ANY, 1, 2, 3, 15, 100])
+CARDS = draw.sampled_from([*Role, ANY])
+KINDS = draw.sampled_from([*Species, ANY])
+NUMBERS = draw.integers(0, 999_999)
+FLAT = {
+    st.Estimate: (AGENTS, CARDS),
+    st.ComingOut: (AGENTS, CARDS),
+    st.Retract: (CARDS,),
+    st.Saw: (AGENTS, CARDS),
+    st.SawInCentre: (CARDS,),
+    st.Stole: (AGENTS, CARDS),
+    st.Peace: (),
+    st.Will: (draw.sampled_from([Action.VOTE, Action.DIVINE, Action.GUARD, Action.ATTACK]), AGENTS),
+    st.Did: (draw.sampled_from([Action.VOTE, Action.GUARD, Action.ATTACK]), AGENTS),
+    st.Divined: (AGENTS, KINDS),
+    st.Identified: (AGENTS, KINDS),
+    st.Stance: (draw.booleans(), NUMBERS, NUMBERS, draw.booleans()),
+}
+OPERATORS = (st.Ask, st.Inquire, st.Because, st.OnDay, st.Not, st.Joined)
+
+
+@draw.composite
+def sentences(draw_, understood=None, depth=4):
+    """In canonical form: a subject is given only where the omission rules would not restore it."""
+    kind = draw_(draw.sampled_from([*FLAT, *OPERATORS * (3 if depth else 0)]))
+    subject = draw_(draw.just(understood) | AGENTS)
+    inner = sentences(subject, depth - 1)
+    if kind in FLAT:
+        sentence = kind(*map(draw_, FLAT[kind]))
+    elif kind in (st.Ask, st.Inquire):
+        target = draw_(AGENTS)
+        sentence = kind(target, draw_(sentences(target, depth - 1)))
+    elif kind is st.Joined:
+        connective = draw_(draw.sampled_from(st.Connective))
+        parts = draw.lists(inner, min_size=2, max_size=2 if connective is st.Connective.XOR else 3)
+        sentence = kind(connective, tuple(draw_(parts)))
+    else:
+        fields = {st.Because: (inner, inner), st.OnDay: (NUMBERS, inner), st.Not: (inner,)}
+        sentence = kind(*map(draw_, fields[kind]))
+    return replace(sentence, subject=None if subject == understood else subject)
+
+
+def test_every_kind_of_sentence_is_drawn():
+    assert {*FLAT, *OPERATORS} == set(get_args(st.Sentence))
+
+
+@settings(max_examples=250)
+@given(sentences() | draw.sampled_from(st.Control))
+def test_printing_and_parsing_undo_each_other(statement):
+    text = write(statement)
+    assert parse(text) == statement
+    assert write(parse(text)) == text
+
+
+@settings(max_examples=250)
+@given(sentences(depth=2), draw.randoms(), draw.text(max_size=6))
+def test_damaged_text_is_a_statement_or_a_short_clear_error(sentence, chance, noise):
+    tokens = write(sentence).replace("(", "( ").replace(")", " )").split()
+    place = chance.randrange(len(tokens))
+    strays = [noise, "", "(", ")", "ANY", "Agent[٣]", "Agent[²]", "day", "ID:-1", "9" * 5000, *tokens]
+    tokens[place : place + chance.randrange(2)] = [chance.choice(strays)]
+    try:
+        statement = parse(" ".join(tokens))
+    except ProtocolError as error:
+        message = str(error)
+    else:
+        assert parse(write(statement)) == statement
+        return
+    assert "expected" in message
+    assert len(message) < 400

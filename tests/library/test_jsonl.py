@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games import ONE_NIGHT, SHIPPED, played
-from tests.library.specimens import cut, saturated, specimen, theft, truce, with_notes
+from tests.library.specimens import auction, contest, cut, saturated, specimen, theft, truce, with_notes
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.prompts import whole_prompts
 from wolfdesk.library import jsonl
 from wolfdesk.library.exports import FORMATS, export
 from wolfdesk.library.store import Library
@@ -35,7 +37,7 @@ def rows(viewer="all", record=specimen):
 
 def test_a_header_is_followed_by_one_event_a_line_with_players_by_name():
     header, *events = rows()
-    assert (header["format"], header["version"], header["view"]) == ("wolfdesk", 1, "all")
+    assert (header["format"], header["version"], header["view"]) == ("wolfdesk", 2, "all")
     assert (
         header["seats"][2] | {"name": "チャーリー", "role": "medium", "model": "logic"} == header["seats"][2]
     )
@@ -77,13 +79,21 @@ def test_a_header_gives_the_final_cards_and_who_won_as_far_as_the_view_knows():
 
 def test_a_header_has_only_the_options_of_its_own_rules():
     multi_day, one_night = (set(rows("all", record)[0]["village"]) for record in (specimen, theft))
-    assert multi_day & one_night == {"name", "rules", "roles", "rounds"}
+    assert multi_day & one_night == {"name", "rules", "roles", "rounds", "order"}
     assert one_night - multi_day == {"centre", "always_dealt", "werewolf_chance", "announce"}
 
 
 @pytest.mark.parametrize(
     "record",
-    [specimen(), cut(specimen(), 1), theft(), truce(), *(with_notes(played(v)) for v in SHIPPED | ONE_NIGHT)],
+    [
+        specimen(),
+        cut(specimen(), 1),
+        theft(),
+        truce(),
+        auction(),
+        contest(),
+        *(with_notes(played(v)) for v in SHIPPED | ONE_NIGHT),
+    ],
 )
 @pytest.mark.parametrize("viewer", ["all", "public", 2])
 def test_export_import_export_gives_the_same_bytes(read, record, viewer):
@@ -119,6 +129,29 @@ def test_players_of_one_name_are_not_written_as_one():
         jsonl.write(replace(view, header=replace(view.header, characters=view.header.characters[:1] * 7)))
 
 
+def noted(kind, **fields):
+    return {"notes": [{"type": kind, "seat": "アリス", **fields}]}
+
+
+def test_a_prompt_keeps_no_more_than_the_whole_of_the_seats_last_one(read):
+    lines = rows(record=auction)
+    notes = next(line["notes"] for line in lines if line.get("text") == "Bob is quiet.")
+    whole = len("You are Ann. Speak.")
+    notes.append({"type": "prompted", "seat": "Ann", "text": "", "reply": "", "kept": whole})
+    assert list(whole_prompts(read(lines).notes))[-1].text == "You are Ann. Speak."
+    for change in ({"kept": whole + 1}, {"kept": 1, "seat": "Bob"}):
+        notes[-1] |= change
+        with pytest.raises(WolfdeskError, match="line 12: kept is"):
+            read(lines)
+
+
+def test_a_bid_is_within_the_range(read):
+    lines = rows(record=auction)
+    lines[7]["urge"] = 4
+    with pytest.raises(WolfdeskError, match="line 8: the urge is 4"):
+        read(lines)
+
+
 def seats_with(**changes):
     first, *rest = rows()[0]["seats"]
     return {"seats": [first | changes, *rest]}
@@ -128,7 +161,7 @@ def seats_with(**changes):
     ("index", "changes", "message"),
     [
         (0, {"format": "other"}, "not the header"),
-        (0, {"version": 2}, "Update Wolfdesk"),
+        (0, {"version": 3}, "Update Wolfdesk"),
         (0, {"view": 8}, "the view is 8"),
         (0, {"view": "public"}, "cannot see the seed"),
         (0, {"language": "fr"}, "language: "),
@@ -157,6 +190,14 @@ def seats_with(**changes):
             "1000",
         ),
         (SPEECH, {"notes": {}}, "notes: expected a list"),
+        (SPEECH, noted("suspicion", chances=[0.5] * 6), "there are 6 for 7 seats"),
+        (SPEECH, noted("suspicion", chances=[None, 1.5, *[0] * 5]), "from 0 to 1"),
+        (SPEECH, noted("suspicion", chances=[None, -0.1, *[0] * 5]), "from 0 to 1"),
+        (SPEECH, noted("prompted", text="", reply="", kept=1), "last prompt has 0 characters"),
+        (SPEECH, noted("prompted", text="", reply="", kept=-1), "kept is -1"),
+        (SPEECH, noted("cost", prompt=1, evaluated=1, generated=1, seconds=1, writing=-1), "negative"),
+        (SPEECH, noted("numbered", number=-1, turn=0), "negative"),
+        (SPEECH, noted("logged", text="1,attack,-1,true\n2,result,1,1,WEREWOLF"), "one line"),
     ],
 )
 def test_wrong_content_is_refused_with_its_line(read, index, changes, message):
@@ -243,7 +284,7 @@ ODD = [
 
 @settings(max_examples=250)
 @given(
-    st.sampled_from([specimen, theft, truce]),
+    st.sampled_from([specimen, theft, truce, auction, contest]),
     st.sampled_from(["all", "public", 2]),
     st.randoms(use_true_random=True),
 )
@@ -265,6 +306,8 @@ def test_whatever_is_accepted_can_be_stored_listed_and_exported(read, record, vi
             game, _ = library.add(view)
             assert library.games()[0].winner == view.board.winner
             exports = {name: export(library.load(game), name) for name in FORMATS}
+            with suppress(WolfdeskError):  # A log cannot hold every game, and says so.
+                export(library.load(game), "aiwolf")
         assert read(exports["jsonl"].decode()) == view
         return
     assert "game.jsonl, line " in message

@@ -47,7 +47,8 @@ def _report(outcome: Outcome) -> None:
         typer.echo(outcome.reason, err=True)
     else:
         what = "imported" if isinstance(outcome, Imported) else "already in the library"
-        typer.echo(f"{one_line(str(outcome.path))}: {what} as game {outcome.game}")
+        # As bytes, so that the result is UTF-8 whatever the locale.
+        typer.echo(f"{one_line(str(outcome.path))}: {what} as game {outcome.game}".encode())
 
 
 def _count(text: str) -> None:

@@ -142,7 +142,8 @@ def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
             if not all(chance is None or 0 <= chance <= 1 for chance in note.chances):
                 raise MalformedError("chances: each must be from 0 to 1, or null.")
         case Prompted():
-            if not 0 <= note.kept <= (last := prompts.get(note.seat, 0)):
+            last = prompts.get(note.seat, 0)
+            if not 0 <= note.kept <= last:
                 raise MalformedError(
                     f"kept is {quoted(note.kept)}, but the seat's last prompt has {last} characters."
                 )

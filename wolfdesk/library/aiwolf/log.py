@@ -30,6 +30,9 @@ def parse(text: str, path: Path) -> View:
     roles = {seat: status.role for seat, status in cast.items()}
     with blaming(path, f"line {lines[0][0] if lines else 1}"):
         scribe = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
+    last_deed = max(
+        (n for n, line in lines if not isinstance(line, rec.Status | rec.Result | str)), default=0
+    )
     closing: list[rec.Line | str] = []
     for number, line in lines:
         with blaming(path, f"line {number}"):
@@ -37,13 +40,10 @@ def parse(text: str, path: Path) -> View:
                 _check_status(line, cast, scribe)
             if not isinstance(line, str):
                 scribe.take(line)
-        if isinstance(line, rec.Status | rec.Result):
-            closing += [line] if isinstance(line, rec.Result) or line.day > scribe.day else []
-        elif not isinstance(line, str):
-            closing = []
-        elif closing:
+        dawns = isinstance(line, rec.Status) and line.day > scribe.day and number > last_deed
+        if closing or dawns or isinstance(line, rec.Result):
             closing.append(line)
-        else:
+        elif isinstance(line, str):
             scribe.keep(line)
     if closing != list(_usual_closing(scribe, cast, roles)):
         for line in closing:

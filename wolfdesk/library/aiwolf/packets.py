@@ -36,6 +36,8 @@ class Talk(Wire):
     turn: _Count
     agent: str
     text: str
+    time: int | None = None
+    """Unix milliseconds."""
 
 
 class Vote(Wire):
@@ -178,7 +180,9 @@ class Follower:
             return
         self._heard.add((whisper, talk))
         seat = self.seat(talk.agent)
-        said = rec.Said(self.day, whisper, talk.idx, talk.turn, seat, talk.text)
+        timed = self._setting.talk.duration and talk.time and 10**12 <= talk.time < 10**13
+        time = talk.time // 1000 if timed and talk.time else None
+        said = rec.Said(self.day, whisper, talk.idx, talk.turn, seat, talk.text, time)
         if (place := self._unheard.pop((whisper, seat), None)) is None:
             self.records.append(said)
         else:
@@ -201,7 +205,8 @@ class Follower:
             self.records.append(rec.Identified(self.day, me, self.seat(seen.target), seen.result))
         self._add_votes(info.attack_vote_list, attack=True)
         self._bury(info, [name for name in fallen if name == info.attacked_agent])
-        if self.day and not last and not any(isinstance(record, rec.Attacked) for record in self._today):
+        hunted = not last or any(isinstance(r, rec.Voted) and r.attack for r in self._today)
+        if self.day and hunted and not any(isinstance(r, rec.Attacked) for r in self._today):
             self.records.append(self._failed_attack())
         self.day, self._dawn, self._unheard = info.day, len(self.records), {}
 

@@ -12,6 +12,7 @@ from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.rulebook import most_named
 from wolfdesk.game.statements import Control, Statement
 from wolfdesk.game.view import Header, View
+from wolfdesk.game.village import TieRule
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.contest import winner_among
 from wolfdesk.library.aiwolf.hearing import Hearing
@@ -74,7 +75,7 @@ class Scribe:
             case rec.Voted(_, seat, target):
                 self._at_night(ev.AttackVote(day, self._pack, seat, target))
             case rec.Executed(_, target):
-                if self._phase not in (Phase.VOTE, Phase.RUNOFF, Phase.LAST_WORDS):
+                if self._phase not in (Phase.VOTE, Phase.DEFENCE, Phase.RUNOFF, Phase.LAST_WORDS):
                     self._open(Phase.VOTE)
                 self._count()
                 self._executed = target
@@ -145,7 +146,7 @@ class Scribe:
         if self._phase in (Phase.VOTE, Phase.RUNOFF) and self._executed is None:
             # No server lets anyone speak here, but the log of a game played in Wolfdesk does.
             self._count()
-            defends = self._tied and self._phase is Phase.VOTE
+            defends = self._tied and self._phase is Phase.VOTE and self._header.village.tie is TieRule.RUNOFF
             self._open(Phase.DEFENCE if defends else Phase.LAST_WORDS)
         elif self._phase is Phase.TALK:
             if self._in_turns and said.turn > self._turn >= 0:
@@ -191,7 +192,7 @@ class Scribe:
             if self._executed is None and self._phase in (Phase.VOTE, Phase.RUNOFF):
                 self._events.append(ev.NobodyExecuted(self.day))
             self._open(Phase.NIGHT)
-            if self._executed in self._roles and self._executed:
+            if self._executed and self._executed in self._roles:
                 species = self._roles[self._executed].species
                 self._events += (
                     ev.MediumReading(self.day, seat, self._executed, species)

@@ -62,7 +62,8 @@ def parse(text: str, path: Path) -> View:
         if sorted(header.village.cards) != sorted(roles.values()):
             raise MalformedError("their roles are not those of the setting's role_num_map.")
         holders = {agent.idx: Bot(agent.name) for agent in agents}
-        scribe = Scribe(header, roles, holders, in_turns=not setting.talk.duration)
+        in_turns = any(packet.request == "TALK" for _, packet in exchanges)
+        scribe = Scribe(header, roles, holders, in_turns=in_turns)
     for number, record in zip(origins, follower.records, strict=True):
         with blaming(path, f"entry {number}"):
             scribe.take(record)

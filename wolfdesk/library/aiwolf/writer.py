@@ -94,7 +94,7 @@ class _Writer:
         return name if self._imported else f"{name}{'_' if name[-1:].isdigit() else ''}{seat}"
 
     def _field(self, name: str) -> str:
-        return (name if self._imported else one_line(name)).replace(",", "、")
+        return _without_commas(name if self._imported else one_line(name))
 
     def _said(self, event: ev.Speech | ev.Whisper, notes: tuple[Note, ...]) -> rec.Said:
         whisper, seat = isinstance(event, ev.Whisper), event.speaker
@@ -105,7 +105,12 @@ class _Writer:
         for note in notes:
             if isinstance(note, Numbered):
                 return rec.Said(event.day, whisper, note.number, note.turn, seat, text, note.time)
-        return rec.Said(event.day, whisper, number, turn, seat, plain(text) or Control.SKIP.value)
+        return rec.Said(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
+
+
+def _without_commas(text: str) -> str:
+    """The contest's viewer cuts a line at its first comma. A full-width one reads the same to us."""
+    return text.replace(", ", "，").replace(",", "，")
 
 
 def result(day: int, living: list[Role], winner: Winner | None) -> rec.Result:
