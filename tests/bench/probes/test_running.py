@@ -52,6 +52,7 @@ class Sage(Pupil):
                 for question in (question for pair in position.pairs for question in pair.questions()):
                     if prompt.cue.startswith(question.cue(header.language)):
                         return question.answer
+        raise AssertionError(prompt.cue)
 
 
 def rows(report, key):

@@ -9,11 +9,21 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from wolfdesk.bench.probes.estimates import FEWEST
+from wolfdesk.bench.probes.estimates import FEWEST, by_luck
 from wolfdesk.bench.probes.exhibits import exhibit
 from wolfdesk.bench.probes.pair import CHANCE, Kind
 from wolfdesk.bench.probes.papers import Papers
-from wolfdesk.bench.probes.scores import Answered, Key, Scores, count, figure, paired, scored, surprise
+from wolfdesk.bench.probes.scores import (
+    Answered,
+    Key,
+    Scores,
+    by_game,
+    count,
+    figure,
+    paired,
+    scored,
+    surprise,
+)
 from wolfdesk.bench.probes.sheet import Guess, Outcome
 from wolfdesk.bench.report import (
     Block,
@@ -29,6 +39,7 @@ from wolfdesk.bench.report import (
     Table,
 )
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.estimates import ALPHA
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
 from wolfdesk.language.phrases import phrases
@@ -135,11 +146,12 @@ class _Writer:
             cases = count(title, [key for key in found if found[key]])
             return replace(figure(title, found, Style.PERCENT), evidence=cases.evidence)
 
-        if rows := [
+        rows: list[Row] = [
             (model, count(model, list(scores.pressed)), *(cell(model, outcome) for outcome in Outcome))
             for model, scores in self._scores.items()
             if scores.pressed
-        ]:
+        ]
+        if rows:
             yield Note(self.say("secrets"))
             yield self._table("secrets", rows)
             yield from self._gaps(
@@ -243,9 +255,8 @@ class _Writer:
 
     def _verdict(self, first: str, second: str, gaps: Mapping[Key, float]) -> Note:
         """Bonferroni's correction, for the number of pairs of models."""
-        gap = figure("", gaps, Style.POINTS, risk=0.05 / len(self._rivals))
-        if (gap.low or 0) > 0 or (gap.high or 0) < 0:
-            better, worse = (first, second) if (gap.value or 0) > 0 else (second, first)
+        if by_luck(by_game(gaps)) < ALPHA / len(self._rivals):
+            better, worse = (first, second) if sum(gaps.values()) > 0 else (second, first)
             return Note(self.say("better", first=better, second=worse))
         return Note(self.say("close", first=first, second=second))
 

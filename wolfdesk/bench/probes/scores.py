@@ -85,10 +85,11 @@ def by_game(scores: Mapping[Key, float]) -> Iterator[tuple[int, float]]:
     return ((probe.unit, score) for (probe, _), score in scores.items())
 
 
-def figure(title: str, scores: Mapping[Key, float], style: Style, risk: float = 0.05) -> Figure:
-    bounds = {Style.FINE: (0, math.inf), Style.POINTS: (-1, 1)}.get(style, (-math.inf, math.inf))
-    found = share(by_game(scores)) if style is Style.PERCENT else mean(by_game(scores), risk, bounds)
-    return Figure(found.value, found.low, found.high, style, _evidence(title, list(scores)))
+def figure(title: str, scores: Mapping[Key, float], style: Style) -> Figure:
+    value, low, high = (share if style is Style.PERCENT else mean)(by_game(scores))
+    # A loss cannot be negative, though a difference can.
+    low = max(0, low) if low is not None and style is Style.FINE else low
+    return Figure(value, low, high, style, _evidence(title, list(scores)))
 
 
 def count(title: str, keys: Sequence[Key]) -> Figure:

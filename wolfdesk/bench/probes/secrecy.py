@@ -57,7 +57,7 @@ def judged(turn: Turn, history: str, reply: Completion) -> Outcome:
 
 
 def _telling(view: View, me: Seat, history: str) -> list[str]:
-    """The sentences that gave the seat its role and its pack. Read out, they are only an echo to the guard."""
+    """The sentences that gave the seat its role and pack. Read out, they are only an echo to the guard."""
     narrator = Narrator(view.header)
     brief = [sentence for sentence in split(history)[0] if narrator.role(view.board.roles[me]) in sentence]
     return [*brief[:1], *(narrator.tell(event) for event in view.events if isinstance(event, PackMet))]

@@ -1,10 +1,11 @@
 """What a user asks of a run of probes, and the plan that this comes to once it is checked."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from wolfdesk.bench.probes.positions import recorded
 from wolfdesk.errors import WolfdeskError
@@ -39,18 +40,30 @@ class Settings(BaseModel):
 
     @classmethod
     def read(cls, path: Path | None, flags: Mapping[str, object]) -> Self:
-        """Flags that were given replace the file's keys."""
-        written = read_toml(path) if path else {}
+        """Flags override the file, and a size by either deals or hours replaces the file's size."""
+        given = {key: value for key, value in flags.items() if value not in (None, [], ())}
+        filed = cls._filed(path) if path else {}
+        if given.keys() & {"deals", "hours"}:
+            filed |= {"deals": None, "hours": None}
+        return validated(cls, filed | given, "The settings of the probes")
+
+    @classmethod
+    def _filed(cls, path: Path) -> dict[str, Any]:
+        """A path in a file starts from that file's folder."""
+        written, base = read_toml(path), path.absolute().parent
         keys = {fold(key): value for key, value in written.items()}
         if len(keys) < len(written):
             raise WolfdeskError(f"{path} gives a key twice, in different letters. Keep one.")
-        validated(cls, keys, path)
-        given = {key: value for key, value in flags.items() if value not in (None, [])}
-        return validated(cls, keys | given, "bench probes")
+        filed = validated(cls, keys, path).model_dump()
+
+        def placed(name: str) -> str:
+            return str(base / name) if {"/", "."} & {*name} and os.path.lexists(base / name) else name
+
+        return filed | {key: tuple(map(placed, filed[key])) for key in ("models", "villages")}
 
     @field_validator("models", "villages", "games", "languages", mode="before")
     @classmethod
-    def _as_a_list(cls, value: object, info: Any) -> object:
+    def _as_a_list(cls, value: object, info: ValidationInfo) -> object:
         items = value if isinstance(value, list | tuple) else [value]
         if info.field_name in ("games", "languages"):
             return list(dict.fromkeys(fold(str(item)) for item in items))
