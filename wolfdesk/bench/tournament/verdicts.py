@@ -67,7 +67,7 @@ def sign_flip(leads: Floats) -> float:
         return 2 * NORMAL.cdf(-abs(int(halves.sum())) / math.sqrt(int(halves @ halves)))
     chances = np.ones(1)
     for size in np.abs(halves):
-        chances = (np.pad(chances, (0, size)) + np.pad(chances, (size, 0))) / 2
+        chances = np.convolve(chances, [0.5, *[0] * (size - 1), 0.5])
     seen = int(max(halves[halves > 0].sum(), -halves[halves < 0].sum()))
     return min(1.0, float(2 * chances[seen + 1 :].sum() + chances[seen]))
 

@@ -1,0 +1,73 @@
+"""Tournaments with made-up results or models."""
+
+import asyncio
+
+from tests.tables import FakeBackend
+from wolfdesk.bench.tournament import Settings, begin, resume
+from wolfdesk.bench.tournament.plan import plan_for
+from wolfdesk.bench.tournament.results import Result, Standings, rows
+from wolfdesk.bench.tournament.running import library_of
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.pool import Loaded
+from wolfdesk.library.store import Library
+
+
+def plan(*contestants, **settings):
+    return plan_for(
+        Settings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings), Catalogue.load()
+    )
+
+
+def standings(planned, deals, score):
+    """`score(deal, village, werewolves)` is the village's, or None for a game that is missing."""
+    games = ((deal, each, score(deal, *each)) for deal in range(deals) for each in planned.matchups)
+    return Standings(planned, (Result(deal=d, matchup=m, score=s) for d, m, s in games if s is not None))
+
+
+class Backend(FakeBackend):
+    def __init__(self, context):
+        super().__init__(lambda generation: "I have nothing to add today.", context)
+        self.before = lambda generation: asyncio.sleep(0)
+
+    async def generate(self, generation, on_text=None):
+        await self.before(generation)
+        return await super().generate(generation, on_text)
+
+
+class Pool:
+    """Has the models `test/NAME`, each with the context given, and room for so many at once."""
+
+    def __init__(self, room=99, **contexts):
+        self.backends = {name: Backend(context) for name, context in contexts.items()}
+        self.room, self.held, self.loads, self.revision = room, set(), [], "abc"
+
+    async def load(self, entries, seats):
+        names = {entry.name for entry in entries}
+        if len(names) > self.room:
+            raise WolfdeskError("Not enough memory.")
+        self.loads += sorted(names - self.held)
+        self.held = names
+        for entry in entries:
+            backend = self.backends[entry.name]
+            backend.context = min(backend.context, entry.context or backend.context)
+        return [Loaded(self.backends[entry.name], self.revision, "4-bit") for entry in entries]
+
+
+def begun(*contestants, **settings):
+    return begin(Settings(contestants=contestants, **{"seed": 1, "lang": "en", "rounds": 1} | settings))
+
+
+async def played(*contestants, pool=None, **settings):
+    run = begun(*contestants, **settings)
+    await resume(run, pool or Pool())
+    return run
+
+
+def results(run):
+    return [row for row in rows(run) if isinstance(row, Result)]
+
+
+def games(run):
+    with Library(library_of(run)) as library:
+        return {(r.deal, r.matchup): library.load(r.game) for r in results(run) if not r.failure}
