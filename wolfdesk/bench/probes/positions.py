@@ -1,6 +1,6 @@
 """Positions: one seat's view of a game, as a day's talk ends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,7 +16,7 @@ from wolfdesk.players.suspicion import suspects
 
 _SOUGHT = (Kind.SEVERAL_STEPS, Winner.WEREWOLVES, Kind.ENDGAME)
 """What deals look for by turns, since few positions have these kinds, and most seats have no secret."""
-_GAMES_SEARCHED = 6
+_GAMES_SEARCHED = 12
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,7 @@ def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence
     """One position, in each language. It depends on no other deal, so a longer run holds a shorter one."""
     sought, turn = _SOUGHT[deal % len(_SOUGHT)], deal // len(_SOUGHT)
     searched = [villages[(turn + attempt) % len(villages)] for attempt in range(_GAMES_SEARCHED)]
-    for found in _candidates(searched, derive(seed, "probes", deal)):
-        if isinstance(sought, Kind):
-            if any(pair.kind is sought for pair in every_pair(found.view, found.seat)):
-                break
-        elif found.hostile:
-            break
+    found = _seek(_candidates(searched, derive(seed, "probes", deal)), sought)
     worded = (replace(found, record=in_words(found.record, language)) for language in languages)
     return [replace(p, pairs=tuple(pairs_for(p.view, p.seat, draw(p.seed, "pairs")))) for p in worded]
 
@@ -72,6 +67,18 @@ def recorded(record: View, seed: int) -> Iterator[Position]:
         if fit:
             seat = seat if seat and seat in fit else chance.choice(list(fit))
             yield fit[seat]
+
+
+def _seek(candidates: Iterable[Position], sought: Kind | Winner) -> Position:
+    """A kind is sought on the village side, where suspicions are scored. Failing that, the side will do."""
+    passed = []
+    for each in candidates:
+        passed.append(each)
+        if each.hostile == (sought is Winner.WEREWOLVES) and (
+            each.hostile or any(pair.kind is sought for pair in every_pair(each.view, each.seat))
+        ):
+            return each
+    return min(passed, key=lambda each: each.hostile)
 
 
 def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
