@@ -6,7 +6,9 @@ from types import SimpleNamespace
 import pytest
 from typer.testing import CliRunner
 
+from tests.inference import fake_server
 from tests.inference.fake_hub import MODEL, serving
+from tests.inference.on_disk import write_files, write_gguf
 from wolfdesk.cli import downloads
 from wolfdesk.cli.models import app
 from wolfdesk.errors import WolfdeskError
@@ -164,3 +166,46 @@ def test_the_users_default_is_not_removed_from_under_its_line(file):
     with pytest.raises(WolfdeskError, match="is the default"):
         run("remove", "first")
     assert Catalogue.load().default().name == "first"
+
+
+def test_a_large_deletion_waits_for_a_yes_at_a_terminal(monkeypatch):
+    run("add", MODEL, "--name", "mine")
+    run("pull", "mine")
+    monkeypatch.setattr(downloads, "GIGABYTE", 1000)
+    monkeypatch.setattr(downloads, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    with pytest.raises(WolfdeskError, match="Nothing was removed"):
+        run("remove", "mine", typed="\n")
+    assert "downloaded" in row("mine")
+    assert "freeing 400 kB?" in run("remove", "mine", typed="y\n").stderr
+
+
+def test_an_entry_can_be_removed_without_its_download(hub):
+    run("add", MODEL, "--name", "mine")
+    run("pull", "mine")
+    run("remove", "mine", "--keep-files")
+    hub.go_down()
+    assert Catalogue.load().own == frozenset()
+    assert "on disk" in run("pull", MODEL).stderr
+
+
+def test_find_lists_models_and_adds_them_only_when_told(tmp_path):
+    chat, gguf = write_files(tmp_path / "here/chat"), write_gguf(tmp_path / "here/other.gguf")
+    found = run("find", tmp_path / "here")
+    assert [line.split()[-1] for line in found.stdout.splitlines()[1:]] == [str(chat), str(gguf)]
+    assert f"llama-server -m {gguf}" in found.stderr
+    assert Catalogue.load().own == frozenset()
+    run("find", tmp_path / "here", "--add")
+    assert Catalogue.load().own == {"chat"}
+
+
+@pytest.mark.parametrize("command", ["add", "pull", "test", "convert", "remove"])
+def test_every_command_says_how_to_serve_a_gguf_file(tmp_path, command):
+    with pytest.raises(WolfdeskError, match="llama-server -m "):
+        run(command, write_gguf(tmp_path / "a.gguf"))
+
+
+def test_a_servers_test_shows_its_reply_and_what_it_lacks(monkeypatch):
+    with fake_server.serving(monkeypatch) as fake:
+        run("add", "wolf", "--backend", "ollama", "--base-url", fake.url)
+        shown = dict(line.split(maxsplit=1) for line in run("test", "wolf").stdout.splitlines())
+    assert (shown["Reply"], shown["Logprobs"][:3], shown["Schema"][:7]) == ("OK.", "no,", "ignored")

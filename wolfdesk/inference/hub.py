@@ -102,9 +102,11 @@ async def look_up(entry: Entry) -> Download:
             commit = _Commit.model_validate_json(await get(f"{api}/revision/{revision}")).sha
             listing = TypeAdapter(list[_File]).validate_json(await get(f"{api}/tree/{commit}"))
     names = [file.path for file in listing]
-    if folder.only_gguf(names):
+    fault = folder.lacks(names)
+    # A large one keeps each quantization in a folder, which the listing does not enter.
+    if folder.only_gguf(names) or (fault and entry.model.lower().endswith("gguf")):
         raise folder.GgufError(f"{entry.model} holds only GGUF weights", entry.model)
-    if fault := folder.lacks(names):
+    if fault:
         raise WolfdeskError(f"{entry.model} {fault}")
     files = [f for f in listing if "/" not in f.path and any(fnmatch(f.path, wanted) for wanted in _WANTED)]
     # A snapshot with no config.json is never taken for a whole one, so that file comes last.

@@ -1,6 +1,7 @@
 """All about the chosen model, and what can be done with it."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent
@@ -18,10 +19,11 @@ from wolfdesk.ui.models import words
 from wolfdesk.ui.models.jobs import Progress
 from wolfdesk.ui.wording import Wording
 
-_LEADING = ("play", "download")
-_OTHERS = ("test", "convert", "key", "reveal", "remove", "cancel")
+_ACTIONS = ("play", "download", "test", "convert", "key", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
 _STEPS = 1000
+_TALLEST_STORY = 540
+"""In a tall window, the buttons stay near what they are about."""
 
 
 class Gauge(QWidget):
@@ -38,7 +40,7 @@ class Gauge(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
-            plate(painter, QRectF(self.rect()), theme.DESK, 4)
+            plate(painter, QRectF(self.rect()), theme.LINE, 4)
             filled = QRectF(0, 0, max(8, self._share * self.width()), self.height())
             plate(painter, filled, words.FIT_COLOURS[self._fit], 4)
 
@@ -60,11 +62,11 @@ class Details(Panel):
         self.bar.setRange(0, _STEPS)
         self.bar.setAccessibleName(say("models.progress"))
         self.buttons = {
-            key: Button(say(f"models_do.{key}"), partial(self.asked.emit, key), "primary" * (key in _LEADING))
-            for key in (*_LEADING, *_OTHERS)
+            key: Button(say(f"models_do.{key}"), partial(self.asked.emit, key)) for key in _ACTIONS
         }
         self._trial, self._grid = QFrame(), QGridLayout()
         self._offered: list[str] = []
+        self._best: str | None = None
         self._lay_out()
 
     def show_model(
@@ -74,15 +76,17 @@ class Details(Panel):
         self.name.setText(words.breakable(entry.name))
         self.source.setText(words.breakable(words.source(entry)))
         self.advice.setText(self._advice(stock, recommended))
+        self.advice.setVisible(trial is None)
         for widget in (self.gauge, self.fit):
             widget.setVisible(bool(stock.memory))
         if stock.memory and stock.fit:
             self.gauge.measure(stock.memory)
             sizes = {"needs": amount(stock.memory), "room": amount(machine.room())}
             self.fit.setText(say(f"models_memory.{stock.fit.value}", **sizes))
+        context = trial.context if trial else entry.context
         for key, text in {
             "languages": words.languages(say, entry.languages),
-            "context": say("models.tokens", count=entry.context) if entry.context else "",
+            "context": say("models.tokens", count=context) if context else "",
             "assist": say(f"models_assist.{entry.assist}"),
             "disk": amount(stock.on_disk) if stock.on_disk else "",
         }.items():
@@ -101,7 +105,10 @@ class Details(Panel):
         sized = say("models_do.download_sized", size=amount(stock.size)) if stock.size else ""
         resume = say("models_do.resume") if stock.held is Held.PARTIAL else ""
         self.buttons["download"].setText(resume or sized or say("models_do.download"))
-        self._offer(["cancel"] if progress else _actions(stock, own))
+        if progress:
+            self._offer(["cancel"], None)
+        else:
+            self._offer(_actions(stock, own), _best(stock))
 
     def focus_first(self) -> None:
         if self._offered:
@@ -111,25 +118,31 @@ class Details(Panel):
         say = self._say
         lines = [say("models_advice.recommended")] * recommended
         lines.append(say(f"models_advice.{stock.held.value}", here=amount(stock.on_disk)))
-        if stock.convertible and stock.size and stock.fit is not Fit.FITS:
-            smaller = estimate(stock.size, 4)
-            if machine.fit(smaller) is Fit.FITS:
-                lines.append(say("models_advice.convert", size=amount(smaller)))
+        if smaller := _fitting_conversion(stock):
+            lines.append(say("models_advice.convert", size=amount(smaller)))
         return say("models.between_sentences").join(lines)
 
-    def _offer(self, keys: list[str]) -> None:
-        """The leading button has a line to itself, and the others stand in pairs."""
-        if keys == self._offered:
+    def _offer(self, keys: list[str], best: str | None) -> None:
+        """The best button leads, on a line of its own, and the others stand in pairs."""
+        others = [key for key in keys if key != best]
+        keys = [best, *others] if best else others
+        if (keys, best) == (self._offered, self._best):
             return
-        self._offered, had_focus = keys, any(button.hasFocus() for button in self.buttons.values())
+        had_focus = any(button.hasFocus() for button in self.buttons.values())
+        self._offered, self._best = keys, best
         for button in self.buttons.values():
             self._grid.removeWidget(button)
-        others = [key for key in keys if key not in _LEADING]
         for key in keys:
+            button = self.buttons[key]
             line, side = divmod(others.index(key), 2) if key in others else (-1, 0)
-            alone = key in _LEADING or (key == others[-1] and not side)
-            self._grid.addWidget(self.buttons[key], line + 1, side, 1, 1 + alone)
-            self.buttons[key].show()
+            alone = key == best or (key == others[-1] and not side)
+            self._grid.addWidget(button, line + 1, side, 1, 1 + alone)
+            button.setObjectName("primary" * (key == best))
+            button.setFont(theme.font(13, bold=key == best))
+            button.style().polish(button)
+            button.show()
+        for first, second in pairwise(keys):
+            self.setTabOrder(self.buttons[first], self.buttons[second])
         if had_focus:
             self.focus_first()
         for key, button in self.buttons.items():
@@ -169,12 +182,14 @@ class Details(Panel):
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(page)
+        scroll.setMaximumHeight(_TALLEST_STORY)
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 14, 18, 16)
         column.addWidget(scroll, 1)
         column.addWidget(self.pace)
         column.addWidget(self.bar)
         column.addLayout(self._grid)
+        column.addStretch()
         for side in (0, 1):
             self._grid.setColumnStretch(side, 1)
         for button in self.buttons.values():
@@ -193,3 +208,17 @@ def _actions(stock: Stock, own: bool) -> list[str]:
         "remove": own or stock.held in (Held.DOWNLOADED, Held.PARTIAL, Held.CONVERTED),
     }
     return [key for key, wanted in offered.items() if wanted]
+
+
+def _best(stock: Stock) -> str | None:
+    if stock.fit is Fit.TOO_LARGE:
+        return "convert" if _fitting_conversion(stock) else None
+    return "play" if stock.ready else None if stock.held is Held.LOST else "download"
+
+
+def _fitting_conversion(stock: Stock) -> int | None:
+    """The size at 4 bits, of a model that fits well only then."""
+    if stock.convertible and stock.size and stock.fit is not Fit.FITS:
+        smaller = estimate(stock.size, 4)
+        return smaller if machine.fit(smaller) is Fit.FITS else None
+    return None

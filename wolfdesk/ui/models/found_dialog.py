@@ -11,12 +11,10 @@ from wolfdesk.inference import finding, folder
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.finding import Found
 from wolfdesk.inference.machine import amount
-from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Label
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models import words
-from wolfdesk.ui.models.jobs import Tell
 from wolfdesk.ui.models.sheet import Sheet
 from wolfdesk.ui.models.shelf import Row, Shelf
 
@@ -82,15 +80,16 @@ class FoundDialog(Sheet):
             self._add([chosen])
 
     def _add(self, wanted: list[Found]) -> None:
-        async def work(lobby: Lobby, tell: Tell) -> list[Entry]:
-            return [finding.add(each) for each in wanted]
+        """One by one, so that a fault leaves the list true."""
 
-        def done(entries: list[Entry]) -> None:
-            self._list([each for each in self._found.values() if each not in wanted])
-            self.tell(self.say("models_news.added", name=", ".join(entry.name for entry in entries)))
-            self.added.emit(entries[-1].name)
+        def done(entry: Entry) -> None:
+            self._list([each for each in self._found.values() if each != wanted[0]])
+            self.tell(self.say("models_news.added", name=entry.name))
+            self.added.emit(entry.name)
+            if wanted[1:]:
+                self._add(wanted[1:])
 
-        self.run(work, done)
+        self.run(lambda *_: asyncio.to_thread(finding.add, wanted[0]), done)
 
     def _browse(self) -> None:
         chooser = QFileDialog(self, self.say("models_found.elsewhere"))

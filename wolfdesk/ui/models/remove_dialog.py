@@ -33,7 +33,8 @@ class RemoveDialog(Sheet):
         if place := planned.deletes or entry.folder:
             parts.append(Label(words.breakable(words.short(place)), 12, theme.MUTED))
         text = say("models_remove.delete", size=size) if planned.deletes else say("models_remove.unlist")
-        buttons = [Button(text, lambda: self._remove(planned), "destroy")]
+        self.remove = Button(text, lambda: self._remove(planned), "destroy")
+        buttons = [self.remove]
         if planned.deletes and planned.unlists:
             buttons.insert(
                 0, Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))

@@ -38,6 +38,10 @@ class Sheet(QDialog):
         self._column.addWidget(Label(title, 18, bold=True))
         self.finished.connect(self._end)
 
+    @property
+    def busy(self) -> bool:
+        return self._errand is not None
+
     def lay_out(self, *parts: QWidget, buttons: list[Button], leave: str = "models_do.cancel") -> None:
         """The last of the buttons is the one that Enter presses."""
         for part in (*parts, self.note):
@@ -62,18 +66,19 @@ class Sheet(QDialog):
 
     def run(self, work: Work, done: Callable[..., None], waiting: str = "models_stage.checking") -> None:
         def failed(failure: Failed) -> None:
+            self._rest()
             self.tell(failure.worded(self.say), fault=True)
 
         def answered(result: object) -> None:
+            self._rest()
             self.tell("")
             done(result)
 
-        if self._errand is None:
+        if not self.busy:
             self.tell(self.say(waiting) + "…")
             self._errand = self.hall.games.errand(work)
             self._errand.done.connect(answered)
             self._errand.failed.connect(failed)
-            self._errand.ended.connect(self._rest)
             self._enable(False)
 
     def _enable(self, enabled: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyledItemDelegate,
@@ -19,6 +19,7 @@ from wolfdesk.ui.wording import tooltip
 
 _HEIGHT = 52
 _MARGIN = 10
+_COLUMNS_SHARE = 0.52
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,10 @@ class _Height(QStyledItemDelegate):
 
 class Shelf(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str], widths: Sequence[int]) -> None:
-        """The first column takes the width that the others leave."""
+        """The first column takes the width that the others leave. They grow with a wide window."""
         super().__init__()
         self.rows: list[Row] = []
+        self._widths = widths
         self.setAccessibleName(name)
         self.setHeaderLabels(headings)
         self.setRootIsDecorated(False)
@@ -55,8 +57,12 @@ class Shelf(QTreeWidget):
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column, width in enumerate(widths, 1):
-            header.resizeSection(column, width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        scale = max(1, _COLUMNS_SHARE * self.width() / sum(self._widths))
+        for column, width in enumerate(self._widths, 1):
+            self.header().resizeSection(column, round(width * scale))
 
     @property
     def chosen(self) -> str | None:

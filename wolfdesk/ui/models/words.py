@@ -63,7 +63,7 @@ def pace(say: Wording, progress: Progress) -> str:
 
 def findings(say: Wording, trial: Trial) -> list[str]:
     return [
-        say("models_trial.speed", speed=trial.speed, seconds=trial.loading, context=trial.context),
+        say("models_trial.speed", speed=trial.speed, seconds=trial.loading),
         say("models_trial.logprobs" if trial.logprobs else "models_trial.no_logprobs"),
         say("models_trial.schema" if trial.follows_schema else "models_trial.no_schema"),
     ]

@@ -1,0 +1,31 @@
+"""Files that look like models, for tests that never load them."""
+
+import json
+
+
+def write_files(folder, size=1000, chats=True, quantized=False):
+    folder.mkdir(parents=True)
+    (folder / "config.json").write_text(json.dumps({"quantization": {"bits": 4}} if quantized else {}))
+    (folder / "tokenizer.json").write_text("{}")
+    (folder / "tokenizer_config.json").write_text(json.dumps({"chat_template": "x"} if chats else {}))
+    with (folder / "model.safetensors").open("wb") as weights:
+        weights.truncate(size)
+    return folder
+
+
+def write_gguf(path, size=1000):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"GGUF".ljust(size, b"\0"))
+    return path
+
+
+def write_manifest(user, name, layers):
+    path = user / ".ollama/models/manifests" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"layers": layers and [{"size": size} for size in layers]}))
+
+
+def as_user(folder, monkeypatch):
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.delenv("OLLAMA_MODELS", raising=False)
+    return folder

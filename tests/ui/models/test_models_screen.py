@@ -1,0 +1,264 @@
+import logging
+import shutil
+from types import SimpleNamespace
+
+import keyring
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.inference import fake_hub, fake_server
+from tests.inference.fake_hub import MODEL, WEIGHTS
+from tests.inference.fake_server import KEY
+from tests.inference.on_disk import as_user, write_files, write_gguf
+from tests.tiny_models import write_model
+from wolfdesk.inference import converted, machine, own_entries
+from wolfdesk.inference.catalogue import Catalogue, own_file
+from wolfdesk.inference.stock import Held
+from wolfdesk.lobby import Setup
+from wolfdesk.ui.models.sheet import Sheet
+from wolfdesk.ui.table.host import State
+
+
+@pytest.fixture(autouse=True)
+def hub(tmp_path, monkeypatch):
+    with fake_hub.serving(tmp_path / "cache", monkeypatch) as hub:
+        yield hub
+
+
+@pytest.fixture
+def fake(monkeypatch):
+    with fake_server.serving(monkeypatch) as fake:
+        yield fake
+
+
+class Models:
+    """The screen, in the real window."""
+
+    def __init__(self, desk):
+        self.desk, self.until, self.click = desk, desk.until, desk.click
+        self.screen = desk.window.go_to("models")
+        self.details = self.screen.details
+        self.changes = []
+        desk.window.hall.catalogue_changed.connect(lambda: self.changes.append(True))
+
+    @property
+    def names(self):
+        return [row.name for row in self.screen.shelf.rows]
+
+    def choose(self, name):
+        self.until(lambda: name in self.names)
+        self.screen.shelf.setCurrentItem(self.screen.shelf.topLevelItem(self.names.index(name)))
+
+    def until_chosen(self, name, held):
+        self.until(lambda: (s := self.screen.chosen) and (s.entry.name, s.held) == (name, held))
+
+    def sheet(self):
+        def showing():
+            return [each for each in self.desk.window.findChildren(Sheet) if each.isVisible()]
+
+        self.until(lambda: len(showing()) == 1)
+        return showing()[0]
+
+    def submit(self, text):
+        """The dialog's note, once it has answered and stayed open."""
+        sheet = self.sheet()
+        self.click(text)
+        self.until(lambda: not sheet.busy)
+        return sheet.note.text()
+
+
+@pytest.fixture
+def models(open_desk):
+    return lambda **options: Models(open_desk(**options))
+
+
+@pytest.mark.parametrize(("language", "tag"), [("en", "Recommended"), ("ja", "おすすめ")])
+def test_every_model_is_listed_with_the_recommended_first_and_no_network(models, hub, painted, language, tag):
+    page, catalogue = models(language=language), Catalogue.load()
+    page.until_chosen(catalogue.default().name, Held.ABSENT)
+    assert sorted(page.names) == sorted(entry.name for entry in catalogue.entries)
+    assert [row.tag for row in page.screen.shelf.rows] == [tag] + [""] * (len(page.names) - 1)
+    assert tag in painted(page.screen.shelf)
+    page.screen.filter.setText("ＥＺＯ")
+    assert (page.names, page.details.name.text()) == (["ezo-9b"], "ezo-9b")
+    page.screen.filter.setText("nothing such")
+    assert (page.screen.notice.isVisible(), page.details.isVisible(), hub.requests) == (True, False, [])
+
+
+def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub):
+    page = models()
+    page.click("Add a model…")
+    page.sheet().models["hub"].setText(MODEL)
+    page.click("Add")
+    page.until_chosen("tiny", Held.ABSENT)
+    assert hub.served == 0
+    hub.breaks_after, hub.stalls = 100_000, True
+    page.click("Download 1 MB")
+    page.until(
+        lambda: sum(f.stat().st_size for f in hub.cache.glob("*/blobs/*.incomplete") if f.exists()) > 9999
+    )
+    page.until(page.details.bar.isVisible)
+    page.click("Cancel")
+    page.until_chosen("tiny", Held.PARTIAL)
+    hub.breaks_after, hub.stalls = None, False
+    page.click("Resume the download")
+    page.desk.window.go_to("table")
+    page.until_chosen("tiny", Held.DOWNLOADED)
+    assert hub.served < 100_000 + len(WEIGHTS)
+    assert page.desk.window.news.text() == "tiny is downloaded, and ready to play."
+    page.desk.window.go_to("models")
+    page.click("Remove…")
+    assert "freeing 400 kB" in page.sheet().summary.text()
+    page.click("Delete 400 kB")
+    page.until(lambda: "tiny" not in page.names)
+    assert (list(hub.cache.glob("models--*")), len(page.changes)) == ([], 4)
+
+
+def test_a_download_outlasts_a_whole_game(models, hub):
+    own_entries.add("tiny", {"model": MODEL})
+    hub.breaks_after, hub.stalls = 100_000, True
+    page = models()
+    page.choose("tiny")
+    page.click("Download")
+    page.until(lambda: hub.served)
+    page.desk.window.hall.play_wanted.emit(Setup(village="aiwolf5", model="random", seed=1))
+    page.desk.until_state(State.OVER)
+    assert page.screen.jobs.progress["tiny"].stage == "downloading"
+    hub.breaks_after = None
+    hub.finished.set()
+    page.until_chosen("tiny", Held.DOWNLOADED)
+
+
+def test_a_full_disk_is_reported_before_any_byte(models, hub, monkeypatch):
+    own_entries.add("tiny", {"model": MODEL})
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
+    page = models()
+    page.choose("tiny")
+    page.click("Download")
+    assert "of disk space" in page.desk.complaint()
+    assert hub.served == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "context", "message"),
+    [(" ", "", "is empty"), ("nobody/none", "", "offers no model"), (MODEL, "lots", "context")],
+)
+def test_a_wrong_addition_is_explained_in_the_dialog_and_adds_nothing(models, typed, context, message):
+    page = models()
+    page.click("Add a model…")
+    page.sheet().models["hub"].setText(typed)
+    page.sheet().context.setText(context)
+    assert message in page.submit("Add")
+    assert (page.sheet().models["hub"].text(), own_file().exists()) == (typed, False)
+
+
+def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models, fake, home, caplog):
+    caplog.set_level(logging.INFO)
+    page, kept = models(), keyring.get_keyring().kept
+    page.click("Add a model…")
+    page.click("Server")
+    sheet = page.sheet()
+    for field, text in ((sheet.address, fake.url), (sheet.models["server"], "wolf"), (sheet.key, KEY)):
+        field.setText(text)
+    fake.script = [fake_server.Refuses(401, KEY)]
+    assert "refused the key" in page.submit("Test")
+    assert "× No logprobs" in page.submit("Test")
+    assert (fake.headers[-1]["authorization"], kept) == (f"Bearer {KEY}", {})
+    page.click("Add")
+    page.until_chosen("wolf", Held.SERVER)
+    assert kept == {("Wolfdesk", fake.url): KEY}
+    assert not any(KEY.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
+    assert KEY not in caplog.text + page.desk.text_in_widgets()
+    page.click("Key…")
+    page.sheet().key.setText("another")
+    page.click("Keep the key")
+    page.until(lambda: list(kept.values()) == ["another"] and not QApplication.activeModalWidget())
+    page.click("Remove…")
+    page.sheet()
+    page.click("Remove from the list")
+    page.until(lambda: "wolf" not in page.names)
+    assert kept == {}
+
+
+def test_a_dropped_gguf_file_gets_the_command_and_the_form_that_serve_it(models, tmp_path):
+    page, data = models(language="ja"), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(gguf := write_gguf(tmp_path / "a.gguf"))])
+    rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    for event in (QDragEnterEvent(QPointF(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
+        QApplication.sendEvent(page.screen, event)
+    sheet = page.sheet()
+    page.until(lambda: f"llama-server -m {gguf} --port 8080" in sheet.note.text())
+    assert (sheet.kind, sheet.address.text()) == ("server", "http://127.0.0.1:8080/v1")
+
+
+def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qtbot, tmp_path, monkeypatch):
+    chat = write_files(as_user(tmp_path / "user", monkeypatch) / ".lmstudio/models/me/chat")
+    page = models()
+    page.click("Find on this computer…")
+    page.until(lambda: page.sheet().shelf.rows and not page.sheet().busy)
+    assert page.submit("Add") == "Added chat."
+    page.click("Close")
+    page.until_chosen("chat", Held.FOLDER)
+    page.click("Remove…")
+    assert "not touched" in page.sheet().summary.text()
+    sheet = page.sheet()
+    qtbot.keyClick(sheet.focusWidget(), Qt.Key.Key_Return)
+    assert (sheet.isVisible(), sheet.result()) == (False, sheet.DialogCode.Rejected)
+    page.click("Remove…")
+    page.sheet()
+    page.click("Remove from the list")
+    page.until(lambda: "chat" not in page.names)
+    assert len(list(chat.iterdir())) == 4
+
+
+def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
+    own_entries.add("mine", {"model": str(write_model(tmp_path / "mine"))})
+    page = models()
+    page.choose("mine")
+    page.click("Convert…")
+    page.sheet().name.setText("mine")
+    assert "already a model" in page.submit("Convert")
+    page.sheet().name.clear()
+    page.click("Convert")
+    page.until_chosen("mine-4bit", Held.CONVERTED)
+    page.click("Test")
+    page.until(page.details.findings.isVisible)
+    assert "✓ Follows a JSON schema" in page.details.findings.text()
+    page.click("Remove…")
+    page.desk.click_on(page.sheet().remove)
+    page.until(lambda: "mine-4bit" not in page.names)
+    assert (list(converted.shelf().iterdir()), page.names.count("mine")) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "leading"), [("qwen3-4b", ["download"]), ("ezo-9b", ["convert"]), ("qwen2.5-72b", [])]
+)
+def test_the_leading_button_never_downloads_what_cannot_be_played(models, monkeypatch, name, leading):
+    monkeypatch.setattr(machine, "memory", lambda: 16 * 2**30)
+    page = models()
+    page.choose(name)
+    shown = {key: button for key, button in page.details.buttons.items() if button.isVisible()}
+    assert [key for key, button in shown.items() if button.objectName() == "primary"] == leading
+    assert "download" in shown
+
+
+def test_play_seats_the_chosen_model(models, fake):
+    own_entries.adopt(fake.entry("ollama"), "wolf")
+    page, wanted = models(), []
+    page.desk.window.hall.play_wanted.connect(wanted.append)
+    page.choose("wolf")
+    page.click("Play with this model")
+    assert (wanted[0].model, page.desk.window.front) == ("wolf", page.desk.window.play)
+
+
+def test_a_broken_catalogue_is_explained_and_read_again_once_mended(models):
+    page = models()
+    own_file().write_text("[models.mine")
+    page.screen.enter()
+    page.until(lambda: "not valid TOML" in page.screen.notice.text())
+    own_file().write_text('[models.mine]\nmodel = "a/b"')
+    page.click("Read it again")
+    page.until(lambda: "mine" in page.names)
+    assert not page.screen.notice.isVisible()
