@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -19,6 +20,7 @@ from wolfdesk.game.view import View
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
+from wolfdesk.players.foresight import Foresight
 from wolfdesk.players.player import Bidder, Player, Reply, Suspecter
 from wolfdesk.players.urge import urge
 
@@ -100,10 +102,13 @@ class Table:
         self.record = library.load(game)
         self.readouts = False
         """Whether to note whom each player suspects as it speaks by day and votes. It may change in play."""
+        self.prefetch = True
+        """Whether players prepare while the table waits on a person or on `pace`."""
         self._library = library
         self._abridged = Abridger(self.record)
         self._players = players
         self._machine = machine_for(game, self.record)
+        self._foresight = Foresight(players)
         self._watchers: list[Watcher] = []
         self._waiting: list[Request] = []
         one_night = self.record.header.village.one_night
@@ -134,18 +139,26 @@ class Table:
 
     async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if self._shown is not self.record:
-            if pace:
-                await pace()
+            self._foresight.look(self._shown, ())
+            await self._pause(pace)
             for decoy in chain(*decoys(self._shown, 0)):
                 await self._ask_idly(decoy)
             self._show()
         while opened := self._machine.requests:
-            if pace:
-                await pace()
+            self._foresight.look(self.record, opened)
+            await self._pause(pace)
             if bids := [request for request in opened if isinstance(request, Bid)]:
                 self._advance(await _together(map(self._bid, bids)))
             else:
                 self._advance(await self._ask_all([each for each in opened if not isinstance(each, Bid)]))
+
+    async def _pause(self, pace: Callable[[], Awaitable[None]] | None) -> None:
+        if pace:
+            async with self._idle_time(self.prefetch):
+                await pace()
+
+    def _idle_time(self, used: bool) -> AbstractAsyncContextManager[None]:
+        return self._foresight.preparing(self._view) if used else nullcontext()
 
     async def _bid(self, request: Bid) -> Reply:
         player, view = self._players[request.seat], self._view(request.seat)
@@ -173,7 +186,9 @@ class Table:
         for decoy in before:
             await self._ask_idly(decoy)
         self._wait_for([request for request in requests if request.seat not in replies])
-        await _together([*map(ask, self._waiting), *map(self._ask_idly, beside)])
+        asks_person = any(request.seat == self.record.person for request in self._waiting)
+        async with self._idle_time(self.prefetch and asks_person):
+            await _together([*map(ask, self._waiting), *map(self._ask_idly, beside)])
         return [replies[request.seat] for request in requests]
 
     async def _ask_idly(self, decoy: Choose) -> None:

@@ -186,7 +186,8 @@ async def test_kept_states_stay_within_their_budget_and_most_seats_still_hit(loa
     backend = await load()
     await ask(backend, prompt_of("alice"))
     kept = snapshots(backend)
-    kept.budget = kept.size * 2  # The shared state, two of the three seats, and the one in use.
+    # The shared state, two of the three seats, and the one in use.
+    kept.budget = kept.size + 2 * kept.room_for(backend.count(prompt_of("alice")))
     hits = 0
     for seat in [*BRIEFS] * 4:
         usage = (await ask(backend, prompt_of(seat))).usage

@@ -1,8 +1,8 @@
 """What every backend does: generate text, and score options."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol, runtime_checkable
 
 from wolfdesk.errors import WolfdeskError
 
@@ -17,7 +17,7 @@ class Prompt:
     """The owner's own text. It normally only grows, and the state at its end is kept."""
     cue: str
     """What is asked now. Never kept."""
-    owner: str
+    owner: str = field(compare=False)
     """Whose kept state this replaces, and `release` frees. Hits are decided by token ids alone."""
 
     @property
@@ -38,14 +38,18 @@ class Usage:
     prompt: int = 0
     """Prompt tokens sent."""
     evaluated: int = 0
-    """Those of them that no cache held."""
+    """Those of them that had to be evaluated, now or in idle time since the owner's last request."""
     generated: int = 0
     seconds: float = 0.0
+    """A local model's time spent on this request, without any wait for its turn.
+
+    A shared pass is divided among its requests by their tokens, so a sum never counts a moment twice.
+    """
     writing: float = 0.0
     """Those of the seconds that came after the prompt was evaluated."""
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+        return Usage(*(mine + getattr(other, name) for name, mine in vars(self).items()))
 
 
 @dataclass(frozen=True)
@@ -118,3 +122,21 @@ class Backend(Protocol):
 
     def release(self, owner: str) -> None:
         """Free the state kept for this owner."""
+
+
+@runtime_checkable
+class Anticipating(Protocol):
+    """A backend that can use word of what is coming. No reply depends on any of it."""
+
+    def expect(self, owner: str, turns: int) -> None:
+        """The owner is next needed in so many turns. Whoever is needed last loses its state first.
+
+        It holds until the next such call, or `release`.
+        """
+
+    async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
+        """Bring the owner's state to the end of the history, while no request is open and if there is room.
+
+        `thinking` is that of the request to come, since it can change how a prompt begins.
+        If it is cancelled, what was evaluated is kept.
+        """

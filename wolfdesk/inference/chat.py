@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import count
@@ -85,12 +86,14 @@ class Chat:
             is_open = thinking.tail.rfind(reasoning.start) > thinking.tail.rfind(reasoning.end)
             opened = thinking.tail if is_open else thinking.tail + reasoning.start
             self._frames[True] = _Frame(thinking.head, opened, thinking.trims)
+        self.thinks_apart = self._frames[True].head != self._frames[False].head
+        """Whether thinking changes how a prompt begins, so that it shares no state with a plain one."""
         # Some conversions list only the end of text as a stop, and not the token that ends a turn.
         ending = [number for number in self.ids(plain.tail)[:1] if number in self.markers]
         self.stops = frozenset({*tokenizer.eos_token_ids, *(ending if _ends_turn(tokenizer, ending) else ())})
 
     def ids(self, text: str) -> list[int]:
-        return list(self._encoding(text).ids)
+        return list(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0].ids)
 
     def encode(self, prompt: Prompt, thinking: bool = False, opening: str = "") -> Encoded:
         """With `thinking`, a model that can think is left inside its reasoning block."""
@@ -107,7 +110,21 @@ class Chat:
 
         return Encoded(encoding.ids, settled(prompt.shared), settled(prompt.shared + prompt.history))
 
+    def answered(self, prompt: Prompt, ids: list[int], openings: Sequence[str]) -> list[list[int]]:
+        """The prompt's `ids` with each opening after them, which may change the last of them."""
+        tail = self._frames[False].tail
+        encoding = self._encoding(tail)
+        marks = [at for at, number in enumerate(encoding.ids) if number in self.markers]
+        if not marks:
+            return [self.encode(prompt, opening=opening).ids for opening in openings]
+        # No token reaches across a marker, so only what follows the last is tokenised again.
+        ending = tail[encoding.offsets[marks[-1]][0] :]
+        before = ids[: len(ids) - len(encoding.ids) + marks[-1]]
+        return [before + self.ids(ending + opening) for opening in openings]
+
     def defuse(self, text: str) -> str:
+        if self.markers.isdisjoint(self.ids(text)):
+            return text
         # The tokenizer itself is asked, since it may normalise a look-alike into the real thing.
         for attempt in count():
             encoding = self._encoding(text)
@@ -123,6 +140,12 @@ class Chat:
     def _encoding(self, text: str) -> Any:
         # The template has already written any BOS. Only the call for batches lets go of the GIL.
         return self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
+
+
+def in_common(runs: Sequence[list[int]]) -> list[int]:
+    """The ids that all of them start with."""
+    first, last = min(runs), max(runs)
+    return first[: next((at for at, token in enumerate(first) if token != last[at]), len(first))]
 
 
 def _frame(tokenizer: Any, thinking: bool) -> _Frame:

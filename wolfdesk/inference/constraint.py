@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-import llguidance.hf
 import numpy as np
-from llguidance import LLMatcher
+from llguidance import LLMatcher, LLTokenizer
 
 from wolfdesk.inference.chat import Chat
 from wolfdesk.inference.sampling import Mask
@@ -20,15 +19,14 @@ _JSON_STYLE = {
 
 
 class Vocabulary:
-    """Built once, while the model loads, since it holds the GIL for a second or two."""
+    """Built once, while the model loads, since it holds the GIL while it is."""
 
     def __init__(self, tokenizer: Any, chat: Chat, width: int) -> None:
         self.stops = chat.stops
         self.width = width
         size = len(tokenizer)
-        self.tokens = llguidance.hf.from_tokenizer(
-            tokenizer._tokenizer, n_vocab=max(width, size), eos_token=sorted(chat.stops)
-        )
+        # llguidance's own adapter first copies the tokenizer, which holds the GIL longer than all the rest.
+        self.tokens = LLTokenizer(tokenizer.backend_tokenizer.to_str(), max(width, size), sorted(chat.stops))
         self.speakable: Mask = np.arange(width) < size
         """Text, or a stop. No marker, such as the start of a reasoning block, and no padding."""
         self.speakable[[number for number in chat.markers - chat.stops if number < width]] = False

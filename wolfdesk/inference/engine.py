@@ -1,49 +1,55 @@
-"""One loaded model: generating and scoring. All of it runs on the inference thread."""
+"""One loaded model: generating and scoring, as steps for its scheduler. All on the inference thread."""
 
 import codecs
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Completion, ContextOverflowError, Generation, Prompt, Scores, Usage
-from wolfdesk.inference.chat import Chat
+from wolfdesk.inference.chat import Chat, in_common
 from wolfdesk.inference.constraint import Constraint, Vocabulary
-from wolfdesk.inference.network import Logits, Network, State
+from wolfdesk.inference.network import Logits, State
+from wolfdesk.inference.passes import BatchingNetwork, Feed
 from wolfdesk.inference.runtime import load_tokenizer
 from wolfdesk.inference.sampling import Sampler
+from wolfdesk.inference.scheduler import Request, Scheduler, Steps
 from wolfdesk.inference.snapshots import Snapshots
 from wolfdesk.inference.thread import Job
+from wolfdesk.inference.tuning import Tuning
 
 THINKING_TOKENS = 1024
 """The longest reasoning block. It does not count towards `max_tokens`."""
 _CHOOSING_TOKENS = 96
 """How far past `max_tokens` a schema's remaining choices may run before arrays and numbers are closed."""
+_MOST_BRANCHES = 8
+"""The options that are scored side by side, each on its own copy of the state."""
 
 
 class _Sequence:
     """A state, and the tokens that wait for its next forward pass."""
 
-    def __init__(self, network: Network, state: State, ids: Sequence[int], context: int, job: Job) -> None:
-        self._network, self._state, self._context, self._job = network, state, context, job
+    def __init__(self, state: State, ids: Sequence[int], context: int) -> None:
+        self._state, self._context = state, context
         self.waiting = list(ids[len(state.ids) :])
 
     def __len__(self) -> int:
         return len(self._state.ids) + len(self.waiting)
 
-    def logits(self) -> Logits:
+    def logits(self) -> Steps[Logits]:
         _check_fit(len(self), 1, self._context)
-        waiting, self.waiting = self.waiting, []
-        return self._network.next_logits(self._state, waiting, self._job.check)
+        feed, self.waiting = Feed(self._state, self.waiting, wanted=1), []
+        yield [feed]
+        return feed.logits[0]
 
 
 class Engine:
-    def __init__(self, folder: Path, network: Network, job: Job) -> None:
+    """Its methods only open a request. The scheduler's steps finish the job."""
+
+    def __init__(self, folder: Path, network: BatchingNetwork, job: Job) -> None:
         tokenizer = load_tokenizer(folder, {"trust_remote_code": False}, eos_token_ids=network.stop_ids)
         job.check()
         self.chat = Chat(tokenizer)
@@ -51,9 +57,9 @@ class Engine:
         network.load(job.check)
         self.network = network
         self.snapshots = Snapshots(network)
+        self.scheduler = Scheduler(network, self.snapshots)
 
-    def generate(self, generation: Generation, context: int, job: Job) -> Completion:
-        began = time.perf_counter()
+    def generate(self, generation: Generation, context: int, tuning: Tuning, job: Job) -> None:
         constrained = generation.schema is not None or generation.grammar is not None
         constraint = (
             Constraint(self._vocabulary, generation.schema, generation.grammar) if constrained else None
@@ -70,39 +76,68 @@ class Engine:
         # Half of the room, since a schema's reply can run a little past `max_tokens`.
         thinking = min(THINKING_TOKENS, (context - sent - generation.max_tokens) // 2) if thinks else 0
         reply = len(ending) + thinking + generation.max_tokens
-        state, kept = self.snapshots.resume(prompt, generation.prompt.owner, reply, job.check)
-        sequence = _Sequence(self.network, state, prompt.ids, context, job)
-        sampler = Sampler(generation.sampling, generation.seed)
-        if thinks:
-            self._think(sequence, sampler, thinking, ending[0])
-            sequence.waiting += ending
-        text, cut_short = self._reply(sequence, sampler, constraint, generation, job)
-        usage = Usage(sent, sent - kept, len(sequence) - sent, time.perf_counter() - began)
-        return Completion(text, cut_short, usage)
 
-    def score(self, prompt: Prompt, options: Sequence[str], context: int, job: Job) -> Scores:
-        began = time.perf_counter()
+        def answer(state: State, _: int) -> Steps[Completion]:
+            sequence = _Sequence(state, prompt.ids, context)
+            sampler = Sampler(generation.sampling, generation.seed)
+            if thinks:
+                yield from self._think(sequence, sampler, thinking, ending[0])
+                sequence.waiting += ending
+            text, cut_short = yield from self._reply(sequence, sampler, constraint, generation, job)
+            return Completion(text, cut_short, Usage(sent, sent, len(sequence) - sent))
+
+        owner = self._owner(generation.prompt.owner, thinks)
+        self.scheduler.add(Request(job, tuning, prompt, owner, reply, answer))
+
+    def score(self, prompt: Prompt, options: Sequence[str], context: int, tuning: Tuning, job: Job) -> None:
         encoded = self.chat.encode(prompt)
-        wholes = [self.chat.encode(prompt, opening=option).ids for option in options]
+        wholes = self.chat.answered(prompt, encoded.ids, options)
         # An option can merge with the prompt's last token, which is then scored with every option.
-        columns = zip(encoded.ids, *wholes, strict=False)
-        stem = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
-        longest = max(map(len, wholes), default=len(stem)) - len(stem)
+        stem = in_common([encoded.ids, *wholes])
+        spellings = [tuple(whole[len(stem) :]) for whole in wholes]
+        longest = max(map(len, spellings), default=0)
         _check_fit(len(stem), longest, context)
-        state, kept = self.snapshots.resume(replace(encoded, ids=stem), prompt.owner, longest, job.check)
-        first = self.network.next_logits(state, stem[len(state.ids) :], job.check)
-        logprobs = []
-        for whole in wholes:
-            ids = whole[len(stem) :]
-            rows = [first, *self.network.all_logits(state.copy(), ids[:-1], job.check)]
-            logprobs.append(sum((_logprob(row, token) for row, token in zip(rows, ids, strict=False)), 0.0))
-        return Scores(tuple(logprobs), Usage(len(stem), len(stem) - kept, 0, time.perf_counter() - began))
+        # An option's last token is never fed, so one of a single token needs no second pass.
+        branches = list(dict.fromkeys(ids[:-1] for ids in spellings if len(ids) > 1))
 
-    def _think(self, sequence: _Sequence, sampler: Sampler, most: int, end: int) -> None:
+        def answer(state: State, copies: int) -> Steps[Scores]:
+            first = yield from _Sequence(state, stem, context + 1).logits()
+            logprobs = _logprobs(first, [ids[0] for ids in spellings if ids])
+            totals = [logprobs[ids[0]] if ids else 0.0 for ids in spellings]
+            for start in range(0, len(branches), copies or 1):
+                feeds = {b: Feed(state.copy(), list(b), len(b)) for b in branches[start : start + copies]}
+                yield list(feeds.values())
+                for at, ids in enumerate(spellings):
+                    if feed := feeds.get(ids[:-1]):
+                        pairs = zip(feed.logits, ids[1:], strict=True)
+                        totals[at] += sum(_logprobs(row, [token])[token] for row, token in pairs)
+            return Scores(tuple(totals), Usage(len(stem), len(stem)))
+
+        asked, copies = replace(encoded, ids=stem), min(len(branches), _MOST_BRANCHES)
+        self.scheduler.add(Request(job, tuning, asked, prompt.owner, longest, answer, copies))
+
+    def prefetch(self, prompt: Prompt, thinking: bool, context: int, job: Job) -> None:
+        encoded = self.chat.encode(prompt, thinking)
+        _check_fit(len(encoded.ids), 0, context)
+        self.scheduler.add_idle(job, encoded, self._owner(prompt.owner, thinking))
+
+    def expect(self, owner: str, turns: int) -> None:
+        for thinking in (False, True):
+            self.snapshots.expect(self._owner(owner, thinking), turns)
+
+    def release(self, owner: str) -> None:
+        for thinking in (False, True):
+            self.snapshots.release(self._owner(owner, thinking))
+
+    def _owner(self, owner: str, thinking: bool) -> str:
+        """Scoring never thinks, and would otherwise replace the state of an owner that does."""
+        return f"{owner}\0thinking" if thinking and self.chat.thinks_apart else owner
+
+    def _think(self, sequence: _Sequence, sampler: Sampler, most: int, end: int) -> Steps[None]:
         allowed = self._vocabulary.speakable.copy()
         allowed[end] = True
         for _ in range(most):
-            token = sampler.draw(sequence.logits(), allowed)
+            token = sampler.draw((yield from sequence.logits()), allowed)
             if token == end or token in self._vocabulary.stops:
                 return
             sequence.waiting.append(token)
@@ -114,7 +149,7 @@ class Engine:
         constraint: Constraint | None,
         generation: Generation,
         job: Job,
-    ) -> tuple[str, bool]:
+    ) -> Steps[tuple[str, bool]]:
         vocabulary, is_json = self._vocabulary, generation.schema is not None
         characters = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         spaced = not constraint and generation.opening[-1:] in ("", " ")
@@ -133,7 +168,7 @@ class Engine:
                 cut_short = cut_short or bool(tokens)
             if not tokens:
                 allowed = constraint.allowed() if constraint else vocabulary.speakable
-                tokens = [sampler.draw(sequence.logits(), allowed, said)]
+                tokens = [sampler.draw((yield from sequence.logits()), allowed, said)]
             before = text
             for token in tokens:
                 if token in vocabulary.stops:
@@ -168,9 +203,10 @@ def loading(name: str, folder: Path) -> Iterator[None]:
         ) from error
 
 
-def _logprob(logits: Logits, token: int) -> float:
+def _logprobs(logits: Logits, tokens: Sequence[int]) -> dict[int, float]:
     shifted = logits - logits.max()
-    return float(shifted[token] - np.log(np.exp(shifted).sum()))
+    total = np.log(np.exp(shifted).sum())
+    return {token: float(shifted[token] - total) for token in tokens}
 
 
 def _check_fit(prompt: int, reply: int, context: int) -> None:

@@ -13,11 +13,13 @@ from wolfdesk.inference.chat import Chat
 from wolfdesk.inference.hub import Download
 from wolfdesk.inference.servers.server import connect
 from wolfdesk.inference.thread import InferenceThread, Job
+from wolfdesk.inference.tuning import Tuning, Work
 
 if TYPE_CHECKING:
+    from wolfdesk.inference.engine import Engine
     from wolfdesk.inference.residents import Residents
 
-__all__ = ["Download", "Loaded", "ModelPool"]
+__all__ = ["Download", "Loaded", "ModelPool", "Tuning", "Work"]
 
 
 @dataclass(frozen=True)
@@ -37,18 +39,27 @@ class _LocalBackend:
     folder: Path
     chat: Chat
     context: int
+    tuning: Callable[[], Tuning]
 
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
-        return await self.thread.run(
-            lambda job: self.residents.engine(self.folder).generate(generation, self.context, job), on_text
+        tuning = self.tuning()
+        completion: Completion = await self.thread.begin(
+            lambda job: self._engine().generate(generation, self.context, tuning, job), on_text
         )
+        return completion
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
-        return await self.thread.run(
-            lambda job: self.residents.engine(self.folder).score(prompt, options, self.context, job)
+        tuning = self.tuning()
+        scores: Scores = await self.thread.begin(
+            lambda job: self._engine().score(prompt, options, self.context, tuning, job)
         )
+        return scores
+
+    async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
+        if self.tuning().caching:
+            await self.thread.begin(lambda job: self._engine().prefetch(prompt, thinking, self.context, job))
 
     def count(self, prompt: Prompt) -> int:
         return len(self.chat.encode(prompt).ids)
@@ -56,19 +67,26 @@ class _LocalBackend:
     def defuse(self, text: str) -> str:
         return self.chat.defuse(text)
 
-    def release(self, owner: str) -> None:
-        def free() -> None:
-            if engine := self.residents.engines.get(self.folder):
-                engine.snapshots.release(owner)
+    def expect(self, owner: str, turns: int) -> None:
+        self._tell(lambda engine: engine.expect(owner, turns))
 
-        self.thread.post(free)
+    def release(self, owner: str) -> None:
+        self._tell(lambda engine: engine.release(owner))
+
+    def _engine(self) -> "Engine":
+        return self.residents.engine(self.folder)
+
+    def _tell(self, news: Callable[["Engine"], None]) -> None:
+        self.thread.post(lambda: news(self._engine()) if self.folder in self.residents.engines else None)
 
 
 class ModelPool:
-    def __init__(self, memory: int | None = None) -> None:
+    def __init__(self, memory: int | None = None, tuning: Tuning | None = None) -> None:
         """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
         self._memory = memory
-        self._thread = InferenceThread(last=self._unload)
+        self.tuning = tuning or Tuning()
+        """For the local models' requests from now on."""
+        self._thread = InferenceThread(last=self._unload, step=self._step)
         self._residents: Residents | None = None
 
     async def missing(self, entry: Entry) -> Download | None:
@@ -86,6 +104,19 @@ class ModelPool:
         local = [entry for entry in entries if not entry.on_server]
         loaded.update(zip(local, await self._load_local(local, seats), strict=True))
         return [loaded[entry] for entry in entries]
+
+    async def work(self) -> Work:
+        """What the local models that are loaded have done since they were."""
+        return await self._thread.run(lambda _: sum((e.scheduler.work for e in self._engines()), Work()))
+
+    async def forget(self) -> None:
+        """Drop every kept state, the shared text's included, so that a measurement starts cold."""
+
+        def clear(_: Job) -> None:
+            for engine in self._engines():
+                engine.snapshots.clear()
+
+        await self._thread.run(clear)
 
     def close(self) -> None:
         """Stop all work and free every model. Returns within a second, from any thread."""
@@ -118,9 +149,17 @@ class ModelPool:
         for place, entry in wanted:
             engine = self._residents.engine(place)
             context = engine.network.context(entry.context)
-            backend = _LocalBackend(self._thread, self._residents, place, engine.chat, context)
+            backend = _LocalBackend(
+                self._thread, self._residents, place, engine.chat, context, lambda: self.tuning
+            )
             loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
         return loaded
+
+    def _engines(self) -> list["Engine"]:
+        return list(self._residents.engines.values()) if self._residents else []
+
+    def _step(self) -> bool:
+        return self._residents is not None and self._residents.step()
 
     def _unload(self) -> None:
         if self._residents:

@@ -10,6 +10,7 @@ from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.engine import Engine, loading
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.network import Network
+from wolfdesk.inference.passes import BatchingNetwork
 from wolfdesk.inference.thread import ClosedError, Job
 
 # What must fit. Seats that outgrow the memory later take turns to lose their caches.
@@ -34,7 +35,9 @@ class Residents:
         for folder, entry in entries.items():
             job.check()
             with loading(entry.name, folder):
-                networks[folder] = self.engines[folder].network if folder in self.engines else Network(folder)
+                networks[folder] = (
+                    self.engines[folder].network if folder in self.engines else BatchingNetwork(folder)
+                )
         budgets = self._budgets(entries, networks, seats)
         self.keep_only(list(entries))
         for folder, entry in entries.items():
@@ -43,13 +46,20 @@ class Residents:
                     self.engines[folder] = Engine(folder, networks[folder], job)
             self.engines[folder].snapshots.budget = budgets[folder]
 
+    def step(self) -> bool:
+        """A pass of each model that has a request open or, if none has, one pass of idle work."""
+        schedulers = [engine.scheduler for engine in self.engines.values()]
+        stepped = [scheduler.step() for scheduler in schedulers]
+        return any(stepped) or any(scheduler.step_idly() for scheduler in schedulers)
+
     def keep_only(self, folders: Sequence[Path]) -> None:
-        """Free every other model, and all that the last game left behind."""
-        dropping = any(folder not in folders for folder in self.engines)
-        self.engines = {folder: engine for folder, engine in self.engines.items() if folder in folders}
+        """Free every other model, and what ended games left behind but for their rules."""
+        unwanted = [folder for folder in self.engines if folder not in folders]
+        for folder in unwanted:
+            self.engines.pop(folder).scheduler.close()
         for engine in self.engines.values():
-            engine.snapshots.clear()
-        if dropping:
+            engine.snapshots.release_unexpected()
+        if unwanted:
             gc.collect()
         runtime.mx.clear_cache()
 

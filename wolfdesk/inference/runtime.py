@@ -23,10 +23,10 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 import mlx.core as mx
 from mlx.nn.layers.linear import Linear
 from mlx.utils import tree_flatten
-from mlx_lm.models.cache import make_prompt_cache
+from mlx_lm.models.cache import ArraysCache, make_prompt_cache
 from mlx_lm.utils import load_model, load_tokenizer
 
-__all__ = ["Linear", "load_model", "load_tokenizer", "make_prompt_cache", "mx", "tree_flatten"]
+__all__ = ["ArraysCache", "Linear", "load_model", "load_tokenizer", "make_prompt_cache", "mx", "tree_flatten"]
 
 ON_GPU = mx.default_device() == mx.gpu
 BUFFER_POOL = 256_000_000

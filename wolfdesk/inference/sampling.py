@@ -1,5 +1,6 @@
 """Drawing one token from logits."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
@@ -9,6 +10,8 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Sampling
 
 Mask = NDArray[np.bool_]
+_LEFT_OUT = 1e-5
+"""The most probability that the tokens too unlikely to be looked at can have between them."""
 
 
 class Sampler:
@@ -33,14 +36,26 @@ class Sampler:
             )
         if sampling.temperature == 0:
             return int(scores.argmax())
-        weights = np.exp((scores - best) / sampling.temperature)
-        total = weights.sum()
-        # Tokens this unlikely cannot add up to what top-p leaves out, so they need no sorting.
-        likely = np.flatnonzero(weights > (1 - sampling.top_p) * total / (2 * len(weights)))
+        # A vocabulary has up to 262,144 tokens, and all that follows is done for only the few that matter.
+        least = best + sampling.temperature * math.log(_LEFT_OUT / len(scores))
+        likely = np.flatnonzero(scores >= least)
+        weights = np.exp((scores[likely] - best) / sampling.temperature)
         if sampling.top_p < 1:
-            likely = likely[np.argsort(-weights[likely], kind="stable")]
-            likely = likely[: np.searchsorted(np.cumsum(weights[likely]), sampling.top_p * total) + 1]
-        # A race, with noise tied to each token: the rounding that a cache brings very seldom changes its
-        # winner, whereas it would shift every boundary of a cumulative draw.
-        noise = self._chance.random(len(weights))[likely]
-        return int(likely[np.argmax(weights[likely] / -np.log(noise))])
+            total = weights.sum()
+            # Tokens this unlikely cannot add up to what top-p leaves out, so they need no sorting.
+            kept = np.flatnonzero(weights > (1 - sampling.top_p) * total / (2 * len(weights)))
+            kept = kept[np.argsort(-weights[kept], kind="stable")]
+            kept = kept[: np.searchsorted(np.cumsum(weights[kept]), sampling.top_p * total) + 1]
+            likely, weights = likely[kept], weights[kept]
+        # A race, with noise tied to each token: the rounding that a cache or a batch brings very seldom
+        # changes its winner, whereas it would shift every boundary of a cumulative draw.
+        noise = _uniform(self._chance.bit_generator.random_raw(), likely)
+        return int(likely[np.argmax(weights / -np.log(noise))])
+
+
+def _uniform(key: int, tokens: NDArray[np.intp]) -> NDArray[np.float64]:
+    """SplitMix64's output at each of these places in the key's stream, strictly between 0 and 1."""
+    bits = tokens.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(key)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
+    return ((bits >> np.uint64(12)) + 0.5) / 2**52

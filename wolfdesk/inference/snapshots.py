@@ -1,13 +1,16 @@
 """The states kept between requests. Any of them may be dropped at any time, at the cost of time alone."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.backend import Usage
 from wolfdesk.inference.chat import Encoded
-from wolfdesk.inference.machine import amount
 from wolfdesk.inference.network import Network, State
+from wolfdesk.inference.passes import Feed
 
 _SHARED_KEPT = 4
+_GROWTH_STEP = 256
+"""A cache takes memory for this many tokens at a time."""
 
 
 class Snapshots:
@@ -15,58 +18,112 @@ class Snapshots:
         self._network = network
         self._owned: dict[str, State] = {}
         self._shared: list[State] = []
+        self._turns: dict[str, int] = {}
+        self.ahead: dict[str, Usage] = {}
+        """What idle time has spent on each owner since its last request."""
         self.budget = 0
-        """The bytes that kept states and the one in use may take together."""
+        """The bytes that kept states and those in use may take together."""
 
     @property
     def size(self) -> int:
         return sum(state.size for state in self._states())
 
-    def resume(self, prompt: Encoded, owner: str, reply: int, check: Callable[[], None]) -> tuple[State, int]:
-        """A state of the caller's own, short of the prompt's end, and how many of its tokens were kept.
+    def room_for(self, tokens: int) -> int:
+        """The most bytes that a state of this length takes."""
+        return self._network.state_size(tokens + _GROWTH_STEP)
 
-        It reaches the end of the history, and is kept there and at the end of the shared text.
+    def growth(self, prompt: Encoded, owner: str) -> int:
+        """The most that bringing the owner's state to the end of this history adds to `size`."""
+        own = self._owned.get(owner)
+        if own and own.ids == prompt.ids[: prompt.history]:
+            return 0
+        shared = self.room_for(prompt.shared) if self.held(prompt) < prompt.shared else 0
+        return shared + max(0, self.room_for(prompt.history) - (own.size if own else 0))
+
+    def held(self, prompt: Encoded) -> int:
+        """How many of the prompt's tokens need no evaluating."""
+        found = self._longest(prompt.ids[: prompt.history])
+        return len(found.ids) if found else 0
+
+    def is_past(self, prompt: Encoded, owner: str) -> bool:
+        """Whether the owner's state holds this history and more."""
+        ids = self._owned[owner].ids if owner in self._owned else []
+        return len(ids) > prompt.history and ids[: prompt.history] == prompt.ids[: prompt.history]
+
+    def advance(self, prompt: Encoded, owner: str) -> Feed | None:
+        """The next stretch towards the end of the history, or None once the owner's state is there.
+
+        That state grows in place, so whatever part of a stretch is evaluated is kept.
         """
-        working = self._network.state_size(len(prompt.ids) + reply)
-        if working > self.budget:
-            raise WolfdeskError(
-                f"A prompt of {len(prompt.ids):,} tokens needs {amount(working)} of cache, and "
-                f"{amount(self.budget)} of memory is left. Lower the model's context in models.toml."
-            )
-        found = self._longest(prompt.ids[:-1])
-        state = found.copy() if found else self._network.start()
-        kept = len(state.ids)
-        self._shrink(self.budget - working, owner)
-        if kept < prompt.shared:
-            self._network.prefill(state, prompt.ids[kept : prompt.shared], check)
-            self._shared = [*self._shared, state.copy()][-_SHARED_KEPT:]
-        if len(state.ids) <= prompt.history:
-            self._network.prefill(state, prompt.ids[len(state.ids) : prompt.history], check)
-            self.release(owner)
-            if prompt.history > prompt.shared:
-                self._owned[owner] = state.copy()
-        self._shrink(self.budget - working, owner)
-        return state, kept
+        state = self._longest(prompt.ids[: prompt.history], self._owned.get(owner))
+        if state is None:
+            state = self._network.start()
+        elif state is not self._owned.get(owner):
+            state = state.copy()
+        self._owned.pop(owner, None)
+        self._owned[owner] = state
+        done = len(state.ids)
+        if 0 < done == prompt.shared:
+            same = next((each for each in self._shared if each.ids == state.ids), None) or state.copy()
+            self._shared = [*(each for each in self._shared if each is not same), same][-_SHARED_KEPT:]
+        stop = prompt.shared if done < prompt.shared else prompt.history
+        return Feed(state, prompt.ids[done:stop]) if done < stop else None
+
+    def lend(self, prompt: Encoded, owner: str) -> State:
+        """Once `advance` is done, a state of the caller's own."""
+        return self._owned[owner].copy() if prompt.history > prompt.shared else self._owned.pop(owner)
+
+    def expect(self, owner: str, turns: int) -> None:
+        self._turns[owner] = turns
 
     def release(self, owner: str) -> None:
-        self._owned.pop(owner, None)
+        for table in (self._owned, self._turns, self.ahead):
+            table.pop(owner, None)
+
+    def release_unexpected(self) -> None:
+        """What no running game has spoken for. The shared text stays, for the next game."""
+        for owner in {*self._owned, *self.ahead} - self._turns.keys():
+            self.release(owner)
 
     def clear(self) -> None:
         self._owned.clear()
         self._shared.clear()
+        self.ahead.clear()
+
+    def evict(self, wanted: int, asking: str) -> None:
+        """Drop other owners' states until these bytes are free, or none is left."""
+        self._drop(self._needed_last(asking), wanted)
+
+    def make_room(self, wanted: int, asking: str) -> None:
+        """As `evict`, and then the asking owner's state and the shared text's."""
+        self._drop([*self._needed_last(asking), asking], wanted)
+        while self._shared and self.size + wanted > self.budget:
+            del self._shared[0]
+
+    def offer_room(self, wanted: int, asking: str) -> bool:
+        """Free these bytes only if that can be done at the cost of owners who are needed later."""
+        later = [owner for owner in self._needed_last(asking) if self._due(owner) > self._due(asking)]
+        possible = self.size - sum(self._owned[owner].size for owner in later) + wanted <= self.budget
+        if possible:
+            self._drop(later, wanted)
+        return possible
+
+    def _drop(self, owners: Sequence[str], wanted: int) -> None:
+        for owner in owners:
+            if self.size + wanted <= self.budget:
+                return
+            self._owned.pop(owner, None)
+
+    def _needed_last(self, but: str) -> list[str]:
+        # Owners take turns, so of equals the one served last is needed last. The oldest is needed next.
+        return sorted((owner for owner in self._owned if owner != but), key=self._due)[::-1]
+
+    def _due(self, owner: str) -> float:
+        return self._turns.get(owner, math.inf)
 
     def _states(self) -> list[State]:
         return [*self._shared, *self._owned.values()]
 
-    def _longest(self, ids: Sequence[int]) -> State | None:
-        fitting = (state for state in self._states() if state.ids == ids[: len(state.ids)])
-        return max(fitting, key=lambda state: len(state.ids), default=None)
-
-    def _shrink(self, room: int, asking: str) -> None:
-        # Owners take turns, so the one served last is needed latest. Dropping the oldest always misses.
-        for owner in [*(other for other in reversed(self._owned) if other != asking), asking]:
-            if self.size <= room:
-                return
-            self.release(owner)
-        while self._shared and self.size > room:
-            del self._shared[0]
+    def _longest(self, ids: Sequence[int], preferred: State | None = None) -> State | None:
+        states = sorted(self._states(), key=lambda state: (len(state.ids), state is preferred), reverse=True)
+        return next((state for state in states if state.ids == ids[: len(state.ids)]), None)

@@ -20,6 +20,12 @@ class ClosedError(WolfdeskError):
         super().__init__("The model was unloaded. Load it again.")
 
 
+def emptied(error: BaseException) -> BaseException:
+    """Frees its frames' arrays on this thread. Only for an error that no task has yet been given."""
+    traceback.clear_frames(error.__traceback__)
+    return error
+
+
 class Job:
     """What a piece of work sees of the task that awaits it."""
 
@@ -29,10 +35,20 @@ class Job:
         self.abandoned = threading.Event()
         self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
 
+    @property
+    def is_wanted(self) -> bool:
+        return not (self.abandoned.is_set() or self._closed.is_set())
+
     def check(self) -> None:
         """Called between steps. Ends the work once nobody wants it."""
-        if self.abandoned.is_set() or self._closed.is_set():
+        if not self.is_wanted:
             raise ClosedError
+
+    def finish(self, result: object) -> None:
+        self.send("result", result)
+
+    def fail(self, error: BaseException) -> None:
+        self.send("error", error)
 
     def report(self, text: str) -> None:
         self.send("text", text)
@@ -43,10 +59,11 @@ class Job:
 
 
 class InferenceThread:
-    """Serves a queue, in order. Requests that are open together wait in it side by side."""
+    """Serves a queue, in order, and whenever that is empty takes a step of the work that it has begun."""
 
-    def __init__(self, last: Callable[[], None]) -> None:
-        """`last` runs on the thread as it ends."""
+    def __init__(self, last: Callable[[], None], step: Callable[[], bool] = lambda: False) -> None:
+        """`step` is false if it had nothing to do. `last` runs on the thread as it ends."""
+        self._step = step
         self._queue: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._admission = threading.Lock()
@@ -56,15 +73,19 @@ class InferenceThread:
     async def run(
         self, work: Callable[[Job], Result], on_text: Callable[[str], None] | None = None
     ) -> Result:
+        result: Result = await self.begin(lambda job: job.finish(work(job)), on_text)
+        return result
+
+    async def begin(self, work: Callable[[Job], None], on_text: Callable[[str], None] | None = None) -> Any:
+        """For work that a later step finishes."""
         job = Job(self._closed)
 
         def perform() -> None:
             try:
                 job.check()
-                job.send("result", work(job))
+                work(job)
             except BaseException as error:  # A panic in a Rust library is no Exception.
-                traceback.clear_frames(error.__traceback__)  # Frees their arrays here.
-                job.send("error", error)
+                job.fail(emptied(error))
 
         if not self.post(perform):
             raise ClosedError
@@ -74,8 +95,7 @@ class InferenceThread:
                 if kind == "error":
                     raise value
                 if kind == "result":
-                    result: Result = value
-                    return result
+                    return value
                 if on_text:
                     on_text(value)
         finally:
@@ -101,7 +121,11 @@ class InferenceThread:
             self._thread.join(timeout)
 
     def _serve(self) -> None:
-        while work := self._queue.get():
+        while True:
+            while self._queue.empty() and self._step():
+                pass
+            if not (work := self._queue.get()):
+                break
             work()
             del work
         self._last()

@@ -38,3 +38,14 @@ class Bidder(Protocol):
 class Suspecter(Protocol):
     async def suspect(self, view: View, request: Request) -> Suspicion:
         """What it believes as it is asked this. Asking changes nothing that it later says or does."""
+
+
+@runtime_checkable
+class Preparer(Protocol):
+    """A player that is quicker for knowing what is coming. Neither call changes what it says or does."""
+
+    def expect(self, turns: int) -> None:
+        """It will probably next be asked something in so many turns."""
+
+    async def prepare(self, view: View, request: Request | None) -> None:
+        """Use idle time, until cancelled. `request` is given if the seat is about to be asked it."""

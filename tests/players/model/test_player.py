@@ -8,7 +8,7 @@ from tests.tables import FakeBackend, Puppet, model_player, play
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.machine import Machine
-from wolfdesk.game.notes import Cost, Draft, Mend, Mended, Thought
+from wolfdesk.game.notes import Cost, Draft, Mend, Mended, Prompted, Thought
 from wolfdesk.game.requests import Choose, Speak, Words
 from wolfdesk.game.roles import Action, Role, Winner
 from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole, Will
@@ -112,7 +112,7 @@ async def test_a_scripted_reason_is_the_models_only_if_it_rewords_the_bots(rewor
     reply = await model_player(1, backend, assist=Assist.SCRIPT).reply(view, request, print)
     assert reply.answer == choice.target
     assert reply.notes[0] == Thought(1, reword(choice.thought) if kept else choice.thought)
-    assert [type(note) for note in reply.notes[1:-1]] == marks
+    assert [type(note) for note in reply.notes[1:]] == [*marks, Prompted, Cost]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -209,7 +209,7 @@ async def test_a_vote_is_a_reason_then_a_legal_target_and_recalls_the_seats_word
     assert ballot.schema["properties"]["target"]["enum"] == list(header.names[1:])
     assert "You have said: Vote today: Eve." in ballot.prompt.cue
     index = next(i for i, event in enumerate(record.events) if isinstance(event, ev.Vote))
-    assert [type(note) for note in record.notes_on(index)] == [Thought, Cost]
+    assert [type(note) for note in record.notes_on(index)] == [Thought, Prompted, Cost]
 
 
 async def test_one_model_may_plan_and_another_speak():

@@ -2,5 +2,6 @@
 
 from wolfdesk.players.guard.delivery import deliver
 from wolfdesk.players.guard.turn import Turn
+from wolfdesk.players.guard.warming import warm_up
 
-__all__ = ["Turn", "deliver"]
+__all__ = ["Turn", "deliver", "warm_up"]

@@ -28,6 +28,14 @@ class Fitted(NamedTuple):
     """Those of its words, the cue apart, that are not for reading out."""
 
 
+class _Past(NamedTuple):
+    """A prompt with no cue yet. Every request of a turn has the same."""
+
+    fitted: Fitted
+    tokens: int
+    backend: Backend
+
+
 class Briefing:
     def __init__(
         self,
@@ -46,6 +54,7 @@ class Briefing:
         self._memory = memory
         self._history = History(view, request.seat, asides, at_turn=not isinstance(request, Bid))
         self._owner = owner
+        self._pasts: dict[tuple[int, int], _Past] = {}
 
     def cue(self, template: str, /, **variables: object) -> str:
         return self._templates.render(template, **self._turn() | variables)
@@ -55,20 +64,31 @@ class Briefing:
 
         If even none is too much, the shortest prompt is returned, for the backend to refuse with the figures.
         """
-        rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game())
-        brief = self._templates.render("brief", **self._seat(self.view.board.roles))
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
         room = min(CUE_ROOM, backend.context // 4)
         for omitted in omissions(self._memory, talk, self.view.board.day):
+            past = self._past(omitted, backend)
+            prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + cue))
+            left = backend.context - past.tokens
+            # A cue alone counts the chat template again, so only a close call needs the whole prompt counted.
+            if room <= left and (
+                backend.count(replace(prompt, shared="", history="")) + reply_tokens <= left
+                or backend.count(prompt) + reply_tokens <= backend.context
+            ):
+                break
+        return Fitted(prompt, past.fitted.instructions)
+
+    def _past(self, omitted: int, backend: Backend) -> _Past:
+        key = omitted, id(backend)  # The value holds the backend, so its id stays its own.
+        if key not in self._pasts:
+            rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game())
+            brief = self._templates.render("brief", **self._seat(self.view.board.roles))
             lines = list(self._history.lines(omitted, digest=self._memory is not Memory.WINDOW))
             history = brief + "".join(f"{line.text}\n" for line in lines)
-            parts = (rules, history, self._recalled(talk, omitted) + cue)
-            shared, history, asked = map(backend.defuse, parts)
-            prompt = Prompt(shared, history, asked, self._owner)
-            needed = max(backend.count(replace(prompt, cue="")) + room, backend.count(prompt) + reply_tokens)
-            if needed <= backend.context:
-                break
-        return Fitted(prompt, rules + brief + "".join(f"{line.text}\n" for line in lines if line.private))
+            prompt = Prompt(backend.defuse(rules), backend.defuse(history), "", self._owner)
+            private = "".join(f"{line.text}\n" for line in lines if line.private)
+            self._pasts[key] = _Past(Fitted(prompt, rules + brief + private), backend.count(prompt), backend)
+        return self._pasts[key]
 
     def _recalled(self, talk: Sequence[ev.Speech | ev.Whisper], omitted: int) -> str:
         lines = recall(self.view, talk, omitted) if self._memory is Memory.DIGEST else ()

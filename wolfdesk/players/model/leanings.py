@@ -10,7 +10,7 @@ from wolfdesk.game.events import MOST_URGE
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.requests import Bid
 from wolfdesk.game.roles import Seat
-from wolfdesk.inference.backend import Backend, ScoresUnavailableError
+from wolfdesk.inference.backend import Backend, Prompt, ScoresUnavailableError
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.model.briefing import Briefing
 from wolfdesk.players.suspicion import readout, suspects
@@ -25,9 +25,12 @@ async def suspicion(briefing: Briefing, backend: Backend, me: Seat) -> Suspicion
     words, others = phrases(view.header.language, "prompt"), suspects(view, me)
     yes, no = words["yes"], words["no"]
     cues = [briefing.cue("suspect", target=view.header.name(seat), yes=yes, no=no) for seat in others]
-    answers = await asyncio.gather(
-        *(_shares(briefing, backend, cue, (yes, no)) for cue in cues), return_exceptions=True
-    )
+    try:
+        # All are built before any is sent, so that they reach the model as one batch.
+        prompts = [briefing.fit(cue, _ANSWER_TOKENS, backend).prompt for cue in cues]
+    except WolfdeskError:
+        return Suspicion(me, ())
+    answers = await asyncio.gather(*(_shares(backend, p, (yes, no)) for p in prompts), return_exceptions=True)
     chances = {}
     for seat, answer in zip(others, answers, strict=True):
         # A readout is never worth stopping a game for.
@@ -41,15 +44,16 @@ async def suspicion(briefing: Briefing, backend: Backend, me: Seat) -> Suspicion
 
 async def bid(briefing: Briefing, backend: Backend, request: Bid) -> int:
     digits = [str(digit) for digit in range(MOST_URGE + 1)]
+    prompt = briefing.fit(briefing.cue("bid"), _ANSWER_TOKENS, backend).prompt
     try:
-        shares = await _shares(briefing, backend, briefing.cue("bid"), digits)
+        shares = await _shares(backend, prompt, digits)
     except ScoresUnavailableError:
         return urge(briefing.view, request)
     return round(sum(digit * share for digit, share in enumerate(shares)))
 
 
-async def _shares(briefing: Briefing, backend: Backend, cue: str, options: Sequence[str]) -> list[float]:
-    scores = await backend.score(briefing.fit(cue, _ANSWER_TOKENS, backend).prompt, options)
+async def _shares(backend: Backend, prompt: Prompt, options: Sequence[str]) -> list[float]:
+    scores = await backend.score(prompt, options)
     logprobs = np.array(scores.logprobs)
     shares: list[float] = np.exp(logprobs - np.logaddexp.reduce(logprobs)).tolist()
     return shares

@@ -1,21 +1,22 @@
 """A model plans, then speaks, with as much help as its assist level gives."""
 
 import re
+import uuid
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from wolfdesk.game.chance import derive, draw
-from wolfdesk.game.events import Event
-from wolfdesk.game.holder import Assist, Model, ModelUsed
+from wolfdesk.game.events import Event, Phase
+from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
 from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Suspicion, Thought
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Backend, Completion
+from wolfdesk.inference.backend import Anticipating, Backend, Completion
 from wolfdesk.language.deductions import findings
-from wolfdesk.players.guard import Turn, deliver
+from wolfdesk.players.guard import Turn, deliver, warm_up
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import leanings
 from wolfdesk.players.model.briefing import Briefing
@@ -40,11 +41,15 @@ class ModelPlayer:
         self._speaker = Mind(holder.speaker, backends[holder.speaker])
         self._planner = Mind(holder.planner, backends[holder.planner]) if holder.planner else self._speaker
         self._bot = LogicBot(seed) if holder.assist is Assist.SCRIPT else None
-        self._owner = f"{seed}/{seat}"
+        minds = [self._speaker] if self._bot or not holder.planner else [self._planner, self._speaker]
+        self._anticipating = [(m.backend, m) for m in minds if isinstance(m.backend, Anticipating)]
+        # Not from the seed, since a tournament plays one deal at several tables at once.
+        self._owner = f"{seat}/{uuid.uuid4()}"
         # Every prompt repeats the asides of every earlier turn, and solving for them again would be slow.
         self._asides_after: dict[tuple[Event, ...], list[str]] = {}
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        warm_up(view.header.language, view.header.village.rules)
         consultation = Consultation(self.briefing(view, request), derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
@@ -64,6 +69,19 @@ class ModelPlayer:
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
         return await leanings.suspicion(self.briefing(view, request), self._planner.backend, self._seat)
+
+    def expect(self, turns: int) -> None:
+        for backend, _ in self._anticipating:
+            backend.expect(self._owner, turns)
+
+    async def prepare(self, view: View, request: Request | None) -> None:
+        # A window that slides makes the next line of talk undo all that was read before it.
+        if self._anticipating and (request or self._holder.memory is not Memory.WINDOW):
+            # The history of a bid is that of any later turn, short of what is added at the turn itself.
+            asked = request or Bid(self._seat, view.board.day, Phase.TALK, 0, (self._seat,))
+            briefing = self.briefing(view, asked)
+            for backend, mind in self._anticipating:
+                await backend.prefetch(briefing.fit("", 0, mind.backend).prompt, mind.model.thinking)
 
     def briefing(self, view: View, request: Request | Bid) -> Briefing:
         # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.

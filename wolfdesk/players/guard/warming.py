@@ -1,0 +1,25 @@
+"""Compiles the guard's patterns while a model reads its first prompt, so that no speech waits for them."""
+
+import threading
+from functools import cache
+
+from wolfdesk.game.view import Language
+from wolfdesk.game.village import Rules
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader.lexicon import lexicon
+from wolfdesk.players.guard.patterns import pattern
+
+
+@cache
+def warm_up(language: Language, rules: Rules) -> threading.Thread:
+    """Returns at once. A pattern that is needed before the thread reaches it is compiled on the spot."""
+
+    def compile_all() -> None:
+        lexicon(language, rules)
+        for table, keys in phrases(language, "guard").items():
+            for key in keys if isinstance(keys, dict) and table != "words" else ():
+                pattern(language, table, key)
+
+    thread = threading.Thread(target=compile_all, name="patterns", daemon=True)
+    thread.start()
+    return thread
