@@ -1,11 +1,12 @@
 """Plays the repeats that `tournament_validation` judges: python -m benchmarks.tournament_repeats FOLDER
 
 Each repeat is a tournament of real games with a seed of its own, so no two share a deal or a draw.
-Each is saved as it ends, and the command goes on where it stopped.
+Each deal is saved as it ends, and the command goes on where it stopped.
 """
 
 import asyncio
 import sys
+from functools import cache
 from pathlib import Path
 
 from wolfdesk.bench.tournament.job import Job, Side, play
@@ -21,32 +22,38 @@ KINDS = {
 }
 
 
+@cache
 def plan_of(kind: str, repeat: int) -> Plan:
     contestants, deals, _, seed = KINDS[kind]
     settings = Settings(contestants=contestants, deals=deals, lang="en", seed=seed + repeat)
     return plan_for(settings, Catalogue.shipped())
 
 
-async def repeat(plan: Plan) -> str:
+async def played(plan: Plan, deal: int) -> str:
     lines = []
-    for deal in range(plan.deals):
-        for matchup in plan.matchups:
-            sides = (Side(plan.entrants[each]) for each in matchup)
-            played = await play(Job(plan.header, plan.seed, deal, matchup, *sides), {})
-            assert not played.failure, played.failure
-            result = Result(deal=deal, matchup=matchup, score=played.score, tallies=played.tallies)
-            lines.append(result.model_dump_json(exclude_defaults=True) + "\n")
+    for matchup in plan.matchups:
+        sides = (Side(plan.entrants[each]) for each in matchup)
+        game = await play(Job(plan.header, plan.seed, deal, matchup, *sides), {})
+        assert not game.failure, game.failure
+        result = Result(deal=deal, matchup=matchup, score=game.score, tallies=game.tallies)
+        lines.append(result.model_dump_json(exclude_defaults=True) + "\n")
     return "".join(lines)
 
 
 def main(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    wanted = [(n / size, kind, n) for kind, (_, _, size, _) in KINDS.items() for n in range(size)]
-    for _, kind, number in sorted(wanted):
-        if not (path := folder / f"{kind}-{number}.jsonl").exists():
-            draft = path.with_suffix(".draft")
-            draft.write_text(asyncio.run(repeat(plan_of(kind, number))))
-            draft.rename(path)
+    wanted = [
+        ((deal + 1) / deals, kind, number, deal)
+        for kind, (_, deals, repeats, _) in KINDS.items()
+        for number in range(repeats)
+        for deal in range(deals)
+    ]
+    for _, kind, number, deal in sorted(wanted):
+        plan = plan_of(kind, number)
+        with (folder / f"{kind}-{number}.jsonl").open("a+") as file:
+            file.seek(0)
+            if len(file.readlines()) == deal * len(plan.matchups):
+                file.write(asyncio.run(played(plan, deal)))
 
 
 if __name__ == "__main__":

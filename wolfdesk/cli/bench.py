@@ -182,6 +182,8 @@ def carry_out(run: "Run", as_json: bool, outputs: Sequence[Path] | None, lang: L
         typer.echo(f"\n{saved}", err=True)
         raise
     _publish(run, Format.JSON if as_json else None, (run.folder / "report.html", *(outputs or ())), lang)
+    if run.status != "finished":
+        typer.echo(f"Some of it failed, as the report says. {saved}", err=True)
 
 
 async def _work(run: "Run") -> None:
@@ -241,11 +243,13 @@ def _publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: 
 
     language: Language = system_language() if lang is None else "ja" if lang is Lang.JA else "en"
     made = kind_of(run).report(run, language)
+    # Files first, since a reader of the output, such as `head`, may stop the program.
+    for path in outputs:
+        save(made, path)
     if format_:
         sys.stdout.write(render(made, format_))
     else:
         terminal.show(made, Console(width=None if sys.stdout.isatty() else terminal.WIDTH))
     sys.stdout.flush()
     for path in outputs:
-        save(made, path)
         typer.echo(f"The report is in {one_line(str(path))}", err=True)

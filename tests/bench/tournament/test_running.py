@@ -213,6 +213,16 @@ async def test_a_figure_leads_to_the_very_games_that_make_it():
     assert all(cell.evidence for cell in cells if isinstance(cell, Figure) and cell.interval)
 
 
+async def test_a_fault_leads_to_the_games_that_show_its_draft():
+    pool, drafts = Pool(a=32_000), iter(["<think>Who?</think> I have nothing to add today."])
+    pool.backends["a"].speak = lambda generation: next(drafts, "I have nothing to add today.")
+    made = report(await played("test/a,name=one", "test/a,name=two", pool=pool, deals=1, assist="none"), "en")
+    faults = {row[0]: row[1:] for row in next(table for table in made.tables if table.key == "faults").rows}
+    (game,) = (game for cell in faults["reasoning block"] for game in cell.evidence.items)
+    assert "one (village) against two" in made.exhibit(game).title
+    assert any("reasoning block" in line and "<think>Who?" in line for line in made.exhibit(game).lines)
+
+
 def test_a_run_with_no_games_has_a_report_that_says_so():
     assert "unfinished" in render(report(begun("logic", "random"), "en"), "txt")
 

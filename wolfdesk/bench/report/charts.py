@@ -15,7 +15,7 @@ class Axis:
         return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
 
     def label(self, tick: float) -> str:
-        return f"{tick * 100:zg}%" if "%" in self.style.value else f"{tick:z,g}"
+        return f"{tick * 100:zg}%" if "%" in self.style.value else f"{tick:zg}"
 
 
 SHARES = Axis((0, 0.2, 0.4, 0.6, 0.8, 1), Style.PERCENT)

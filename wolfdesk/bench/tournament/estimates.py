@@ -1,6 +1,7 @@
 """Figures with 95% intervals, in which a deal is the unit: decisions within one are not independent."""
 
 import math
+from functools import cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ def student_tail(t: float, freedom: int) -> float:
     return max(0.0, 1 - ((angle + series) * 2 / math.pi if odd else series))
 
 
+@cache
 def student(freedom: int) -> float:
     """The standard errors on each side of a 95% interval."""
     low, high = 1.9, 13.0
@@ -71,6 +73,12 @@ def mean(sample: Sample) -> Estimate:
     if not deals:
         return Estimate(None)
     return _around(float(sample.counts.sum() / sample.totals.sum()), _influence(sample), deals)
+
+
+def amount(sample: Sample) -> Estimate:
+    """The mean of what cannot be negative."""
+    value, low, high = mean(sample)
+    return Estimate(value, low and max(0.0, low), high)
 
 
 def less(sample: Sample, baseline: Sample) -> Sample:

@@ -89,6 +89,7 @@ class Standings:
         self.models: dict[int, ModelUsed] = {}
         self.failures: list[Result] = []
         self._columns: dict[str, dict[tuple[int, int, bool], array[float]]] = defaultdict(dict)
+        self._fixtures = array("i")
         for row in stored:
             match row:
                 case WeighIn():
@@ -98,8 +99,8 @@ class Standings:
                 case Result():
                     self._add(row)
 
-    def sample(self, key: str, *seen: Seen) -> Sample:
-        """The sum over all that are given."""
+    def sample(self, key: str, *seen: Seen, culprits: bool = False) -> Sample:
+        """The sum over all that are given. With `culprits`, its games are only those in which it happened."""
         parts = [
             np.frombuffer(column, np.float32).reshape(-1, 4)
             for (contestant, opponent, hostile), column in self._columns.get(key, {}).items()
@@ -112,7 +113,9 @@ class Standings:
         ]
         deal, game, count, total = np.concatenate(parts or [np.empty((0, 4), np.float32)]).T
         by_deal = (np.bincount(deal.astype(int), each, self.deals).astype(float) for each in (count, total))
-        return Sample(next(by_deal), next(by_deal), np.unique(game[total > 0].astype(np.int32)))
+        return Sample(
+            next(by_deal), next(by_deal), np.unique(game[(count if culprits else total) > 0].astype(np.int32))
+        )
 
     def scores(self, village: int, werewolves: int) -> Floats:
         """The village's in each deal, or NaN where the game is missing."""
@@ -122,6 +125,12 @@ class Standings:
     def duplicates(self, one: int, other: int) -> Floats:
         """The first's points from each deal's two games, from 0 to 2, or NaN unless both were played."""
         return self.scores(one, other) + 1 - self.scores(other, one)
+
+    def fixture(self, game: GameId) -> tuple[int, Pair]:
+        """The deal and the matchup of a game in the run's library."""
+        fixtures = np.frombuffer(self._fixtures, np.intc).reshape(-1, 4)
+        _, deal, village, werewolves = fixtures[fixtures[:, 0] == game][-1].tolist()
+        return deal, (village, werewolves)
 
     @property
     def unplayed(self) -> list[Result]:
@@ -133,6 +142,7 @@ class Standings:
     def _add(self, result: Result) -> None:
         self.deals = max(self.deals, result.deal + 1)
         self.clock, self.memory = max(self.clock, result.clock), max(self.memory, result.memory)
+        self._fixtures.extend((result.game or 0, result.deal, *result.matchup))
         if result.failure:
             self.failures.append(result)
             return

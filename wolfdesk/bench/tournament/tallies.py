@@ -124,7 +124,7 @@ def _ballots(record: View) -> Iterator[_Count]:
 
 def _suspicions(note: Suspicion, truth: dict[Seat, bool], chance: float) -> Iterator[_Count]:
     for seat, is_werewolf in truth.items():
-        if (said := note.chances[seat - 1]) is not None:
+        if (said := note.chances[seat - 1]) is not None and math.isfinite(said):
             bin_ = min(int(said * BINS), BINS - 1)
             yield note.seat, Measure.LOSS, _loss(said, is_werewolf), 1
             yield note.seat, Measure.LOSS_CHANCE, _loss(chance, is_werewolf), 1

@@ -20,14 +20,14 @@ from wolfdesk.bench.tournament.reporting.strength import (
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Standings, rows
 from wolfdesk.bench.tournament.running import library_of, plan_of
-from wolfdesk.bench.tournament.tallies import is_hostile
 from wolfdesk.bench.tournament.verdicts import Verdict, verdicts
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
+from wolfdesk.game.notes import Draft
 from wolfdesk.game.view import Language
 from wolfdesk.inference.machine import amount
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import phrases
+from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 
 
@@ -45,7 +45,7 @@ def report(run: Run, language: Language) -> Report:
         language,
         tuple(section for section in sections if section.blocks),
         _data(run, standings, rated, judged),
-        partial(_exhibit, library_of(run), language),
+        partial(_exhibit, writer, library_of(run)),
         library_of(run),
     )
 
@@ -112,18 +112,24 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict])
     }
 
 
-def _exhibit(path: Path, language: Language, game: int) -> Exhibit:
+def _exhibit(writer: Writer, path: Path, game: int) -> Exhibit:
+    """With every secret, and each faulty draft before what became of it."""
     with Library(path) as library:
         record = library.load(game)
-    narrator, words = Narrator(record.header, language), phrases(language, "bench")["who"]
-    sides = {is_hostile(record, seat): holder.name for seat, holder in record.holders.items()}
-    outcome = narrator.tell(record.events[-1]) if record.board.winner else words["stopped"]
-    lines = []
-    for event in record.events[1:]:
-        text = narrator.tell(event)
+    narrator, lines = Narrator(record.header, writer.language), []
+    for index, event in enumerate(record.events[1:], 1):
+        drafts = (note for note in record.notes_on(index) if isinstance(note, Draft))
+        lines += [
+            writer.say("who", "draft", faults=narrator.faults(d.faults), text=one_line(d.text))
+            for d in drafts
+        ]
+        text = one_line(narrator.tell(event))
         if isinstance(event, ev.Speech | ev.Whisper) and event.text:
             role = narrator.role(record.board.roles[event.speaker])
-            text = words["speech"].format(name=narrator.name(event.speaker), role=role, text=text)
+            text = writer.say("who", "speech", name=narrator.name(event.speaker), role=role, text=text)
         lines.append(f"\n── {text} ──" if isinstance(event, ev.PhaseBegan) else text)
-    title = words["game"].format(game=game, village=sides[False], werewolves=sides[True], outcome=outcome)
-    return Exhibit(title, tuple(lines), game)
+    deal, matchup = writer.standings.fixture(game)
+    village, werewolves = (writer.names[place] for place in matchup)
+    outcome = narrator.tell(record.events[-1]) if record.board.winner else writer.say("who", "stopped")
+    facts = {"game": game, "deal": deal + 1, "village": village, "werewolves": werewolves, "outcome": outcome}
+    return Exhibit(writer.say("who", "game", **facts), tuple(lines), game)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from wolfdesk.bench.report import Cell, Figure, Section, Style, Table
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.estimates import Estimate, mean, share
+from wolfdesk.bench.tournament.estimates import Estimate, amount, share
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Sample, Seen
 from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
@@ -17,18 +17,18 @@ def _per_hundred(sample: Sample) -> Estimate:
     return Estimate(*(each if each is None else 100 * each for each in share(sample)))
 
 
-def _amount(sample: Sample) -> Estimate:
-    value, low, high = mean(sample)
-    return Estimate(value, low and max(0.0, low), high)
-
-
 def faults_section(writer: Writer) -> Section:
-    """A column for each model, over all its games."""
+    """A column for each model, over all its games. A fault leads to the games in which it was made."""
     models = sorted(writer.standings.models)
 
     def row(label: str, key: str, how: Callable[[Sample], Estimate], style: Style) -> tuple[Cell, ...]:
-        samples = {place: writer.standings.sample(key, Seen(place), Seen(place, place)) for place in models}
-        return label, *(Figure(*how(s), style, writer.behind(writer.names[p], s)) for p, s in samples.items())
+        cells: list[Cell] = [label]
+        for place in models:
+            sample = writer.standings.sample(key, Seen(place), Seen(place, place), culprits=True)
+            cells.append(
+                Figure(*how(sample), style, writer.behind(f"{writer.names[place]}: {label}", sample))
+            )
+        return tuple(cells)
 
     def table(key: str, rows: list[tuple[Cell, ...]]) -> Table:
         columns = (writer.say("column", "measure"), *(writer.names[place] for place in models))
@@ -43,7 +43,7 @@ def faults_section(writer: Writer) -> Section:
     forms = [rate(kinds[fault], f"{Measure.BAD_FORM}/{fault}") for fault in FORM_FAULTS]
     fallbacks = [rate(writer.say("row", key), key) for key in (Measure.CANNED, Measure.FOLDS)]
     costs = [
-        row(writer.say("row", key), key, _amount, Style.TENTHS if key is Measure.SECONDS else Style.WHOLE)
+        row(writer.say("row", key), key, amount, Style.TENTHS if key is Measure.SECONDS else Style.WHOLE)
         for key in _COSTS
     ]
     blocks = (

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, Section, Style
-from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, Gap, gap, less, mean, share
+from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, Gap, amount, gap, less, mean, share
 from wolfdesk.bench.tournament.plan import ANCHORS, Plan
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Sample, Seen, Standings
@@ -44,11 +44,6 @@ def _lift(writer: Writer, measure: Measure, seen: Seen) -> Figure:
     return Figure(*mean(sample), _STYLES[measure], writer.behind(writer.who(seen), sample))
 
 
-def _positive(sample: Sample) -> Estimate:
-    value, low, high = mean(sample)
-    return Estimate(value, low and max(0.0, low), high)
-
-
 def _bare(sample: Sample) -> Estimate:
     return Estimate(mean(sample).value)
 
@@ -76,7 +71,7 @@ def _votes(writer: Writer) -> Iterator[Block]:
             _lift(writer, Measure.LOSS, seen),
         )
         for seen in meetings
-        if (loss := writer.figure(Measure.LOSS, seen, _positive, Style.FINE)).value is not None
+        if (loss := writer.figure(Measure.LOSS, seen, amount, Style.FINE)).value is not None
     ]
     if losses:
         yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference"), losses)
