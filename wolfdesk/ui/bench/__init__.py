@@ -1,0 +1,1 @@
+"""The Benchmark screen: runs, their progress and their reports."""
