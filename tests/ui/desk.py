@@ -23,6 +23,7 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
+from wolfdesk.ui.hall import Moment
 from wolfdesk.ui.table.composer import Composer
 from wolfdesk.ui.table.host import State
 
@@ -141,9 +142,36 @@ class Desk:
                 self.press(Qt.Key.Key_Right, Qt.Key.Key_Return)
         return turn
 
-    def look_through(self, button, viewer):
-        self.click(button)
+    def choose(self, text):
+        """A menu item."""
+        (action,) = {action for action in self.window.findChildren(QAction) if action.text() == text}
+        assert action.isEnabled()
+        action.trigger()
+
+    def look_through(self, text, viewer):
+        self.choose(text)
         self.until(lambda: self.window.play.table.view.viewer == viewer)
+
+    def replay(self, record, game=None, at=None):
+        before = self.window.play.table
+        self.window.hall.replay_wanted.emit(Moment(record, game, at))
+        self.settle()
+        assert self.window.play.table is not before
+
+    def overhear(self, wish):
+        """Collects what one of the hall's signals carries, in place of the dialog that it opens."""
+        heard, signal = [], getattr(self.window.hall, wish)
+        signal.disconnect()
+        signal.connect(heard.append)
+        return heard
+
+    def settle(self):
+        """Until the game thread has carried out each order so far, and its reports are drawn."""
+        ended = []
+        self.window.games.errand(lambda lobby, progress: asyncio.sleep(0)).ended.connect(
+            lambda: ended.append(1)
+        )
+        self.until(lambda: ended)
 
     def complaint(self):
         self.until(lambda: self.window.findChildren(QMessageBox))
@@ -153,6 +181,8 @@ class Desk:
 
     @property
     def talk(self):
+        if not self.window.play.table.conversation.is_level:
+            self.until(lambda: self.window.play.table.conversation.is_level)
         return self.window.play.table.conversation.toPlainText()
 
     def text_in_widgets(self):

@@ -12,7 +12,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
-from wolfdesk.ui.table.claims import Claims
+from wolfdesk.ui.table.claims import Claims, Tag
 from wolfdesk.ui.table.page import BAR, CLAIM, CLASH, Page, Pen
 from wolfdesk.ui.wording import Teller
 
@@ -27,6 +27,7 @@ class Conversation(Page):
         self._say = self._narrator.say
         self._ends: list[int] = []
         """Where each event's text ends. A speech that is still streaming follows the last."""
+        self._tagged: dict[int, list[Tag]] = {}
         self._following = True
         self._sought: int | None = None
         self._more = QTimer(self, singleShot=True, interval=0)
@@ -41,7 +42,8 @@ class Conversation(Page):
         self.latest.setParent(self)
         self.latest.hide()
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self.show_claims(claims)
+        self._claims, self._view = claims, claims.view
+        self._write_on()
 
     @property
     def is_level(self) -> bool:
@@ -58,8 +60,14 @@ class Conversation(Page):
 
     def show_claims(self, claims: Claims) -> None:
         """Takes another moment, earlier or later, of the same view."""
+        kept = len(claims.view.events)
+        if kept < len(self._view.events):
+            # What was written with hindsight goes too: a role revealed since, or a clash.
+            kept = next((i for i in range(kept) if self._tagged.get(i, []) != claims.tags_on(i)), kept)
+            kept *= claims.view.board.cards == self._view.board.cards
+            self._sought = None
         self._claims, self._view = claims, claims.view
-        del self._ends[len(self._view.events) :]
+        del self._ends[kept:]
         self._write_on()
 
     def show_speech(self, speech: Speaking) -> None:
@@ -144,7 +152,8 @@ class Conversation(Page):
         self._add_marks(pen, index, notes)
         if isinstance(event, ev.Speech | ev.Whisper):
             self._add_words(pen, text, whisper=isinstance(event, ev.Whisper))
-        for tag in self._claims.tags_on(index):
+        self._tagged[index] = self._claims.tags_on(index)
+        for tag in self._tagged[index]:
             pen.begin(8, CLASH if tag.clash else CLAIM)
             pen.add(tag.text, 11, theme.RED if tag.clash else theme.GOLD, bold=True, link=f"board:{index}")
         for note in notes:

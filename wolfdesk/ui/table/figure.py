@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent, QPen, QResizeEven
 from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Panel
+from wolfdesk.ui.controls import Panel, discard
 from wolfdesk.ui.drawing import painting
 from wolfdesk.ui.wording import tooltip
 
@@ -48,10 +48,7 @@ class Figure(Panel):
     def renew(self) -> None:
         described = self.described()
         while len(self.rows) > len(described):
-            gone = self.rows.pop()
-            gone.setAccessibleName("")
-            gone.hide()
-            gone.deleteLater()
+            discard(self.rows.pop())
         self.rows += [Row(self) for _ in described[len(self.rows) :]]
         for row, (box, text) in zip(self.rows, described, strict=True):
             row.setGeometry(box.adjusted(-3, 0, 3, 0).toRect())

@@ -1,5 +1,6 @@
 """Generation speed, cache reuse and memory, as far as a view may know them."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,7 +41,9 @@ class Gauge:
 
 
 def memory_in_use() -> int:
-    return psutil.Process().memory_info().rss
+    """A resident size can leave out the GPU's buffers, so MLX is asked too, if it is loaded."""
+    mlx = getattr(sys.modules.get("wolfdesk.inference.runtime"), "mx", None)
+    return max(psutil.Process().memory_info().rss, int(mlx.get_active_memory()) if mlx else 0)
 
 
 def gauge(record: View, shown: View, loaded: int | None) -> Gauge:

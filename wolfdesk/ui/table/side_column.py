@@ -45,6 +45,7 @@ class SideColumn(QWidget):
         self.card = None
         self._playing = view.confined_to is not None
         self._column.insertWidget(0, table.journal, 1)
+        table.journal.show()
         if (
             view.person
             and view.person in view.board.roles

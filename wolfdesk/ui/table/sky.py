@@ -77,7 +77,7 @@ class Sky(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
             # Not the widget's own, since a saved picture is finer than the screen.
-            ratio = painter.device().devicePixelRatioF()
+            ratio = painter.deviceTransform().m11()
             if self._change.progress < 1:
                 painter.drawPixmap(0, 0, self._picture(self._before, ratio))
                 painter.setOpacity(self._change.progress)

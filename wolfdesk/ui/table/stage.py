@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
@@ -32,8 +32,6 @@ class Stage(Sky):
         self._view = view = claims.view
         self._narrator = Teller(view.header)
         self._say = self._narrator.say
-        self._hints = QGuiApplication.styleHints()
-        """Held, since PySide drops what `theme.still` reads along with the last reference to these."""
         self._speech: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._voice = QTimer(self, singleShot=True, interval=400)

@@ -16,7 +16,6 @@ from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Thought
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role
 from wolfdesk.game.village import ROLES, Rules, Village
-from wolfdesk.library.exports import export
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.table.composer import Composer
 from wolfdesk.ui.table.host import Host, State
@@ -174,19 +173,20 @@ def test_the_twins_catch_a_planted_leak(twins_of, monkeypatch, place):
     assert all(one != other for one, other in zip(first, second, strict=True))
 
 
-def test_stopping_exporting_and_resuming_never_show_whether_anybody_woke(twins_of, tmp_path):
+def test_stopping_exporting_and_resuming_never_show_whether_anybody_woke(twins_of):
     twins = twins_of(Rules.ONE_NIGHT, Role.HUNTER)
     desk, window, seen = twins.desk, twins.desk.window, []
     window.games.order(Host.set_speed, 0.001)
+    wishes = desk.overhear("export_wanted")
     for twins.twin in (0, 1):
         desk.start()
         desk.until_state(State.PLAYING)
         desk.click("Stop")
         desk.until_state(State.STOPPED)
         window.games.order(Host.watch, ALL)
-        window.games.order(Host.export, "jsonl", path := tmp_path / f"{twins.twin}.jsonl")
-        desk.until(lambda path=path: path.name in window.play.news.text())
-        assert path.read_bytes() == export(window.play.table.view, "jsonl")
+        desk.click("Export…")
+        desk.until(lambda: wishes)
+        assert wishes.pop().record == window.play.table.view
         stopped = window.play.table.view
         desk.click("New game")
         desk.until(

@@ -26,10 +26,12 @@ TALK = ev.PhaseBegan(1, Phase.TALK)
 def screen_of(qtbot):
     def shown(view):
         screen = TableScreen(view)
-        for widget, size in ((screen, (760, 620)), (screen.conversation, (340, 400))):
+        for widget, size in ((screen, (760, 620)), (screen.journal, (340, 440))):
             qtbot.addWidget(widget)
             widget.resize(*size)
             widget.show()
+        screen.stage.enliven(True)
+        qtbot.waitUntil(lambda: screen.conversation.is_level)
         return screen
 
     return shown
@@ -53,7 +55,7 @@ def test_a_face_thinks_speaks_falls_silent_and_dies(screen_of, qtbot):
     assert "Bob, executed day 1" in screen.roster.accessibleDescription()
 
 
-def test_an_idle_face_blinks(screen_of, qtbot, monkeypatch):
+def test_a_face_blinks_while_the_game_goes_on(screen_of, qtbot, monkeypatch):
     monkeypatch.setattr("random.randint", lambda low, high: 20)
     screen = screen_of(View(HEADER, ()))
     face = screen.stage.portraits[1]

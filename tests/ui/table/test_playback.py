@@ -8,6 +8,8 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.table import Shown, Speaking
+from wolfdesk.ui.backstage import Backstage
+from wolfdesk.ui.table.gauge import Gauge
 from wolfdesk.ui.table.host import Host, State, Status
 from wolfdesk.ui.table.playback import Opened, Playback
 
@@ -24,18 +26,19 @@ def tell(monkeypatch):
             await asyncio.sleep(0)
 
         def report(news):
-            log.append(news)
+            log.extend([] if isinstance(news, Gauge) else [news])
             if react:
                 react(host, news)
             if isinstance(news, Status) and news.state is State.OVER:
                 over.set()
 
         monkeypatch.setattr(Playback, "_wait", wait)
-        host = Host(lobby, report)
+        host = Host(backstage := Backstage(lobby), report)
         await host.watch(viewer)
         await host.begin(setup)
         await asyncio.wait_for(over.wait(), 60)
         await host.close()
+        backstage.close()
         return log
 
     return told
@@ -88,3 +91,11 @@ async def test_a_change_of_view_in_a_ballot_does_not_give_its_result_away(tell):
     public, all_seeing = (news.view for news in log if isinstance(news, Opened))
     assert (public.viewer, all_seeing.viewer) == (PUBLIC, ALL)
     assert [len(ballot.votes) for ballot in all_seeing.board.ballots] == [1]
+
+
+async def test_bids_cost_no_wait_and_no_showing(tell):
+    log = await tell(ALL, Setup("aiwolf5", {"order": "bid"}, model="random", seed=3))
+    views = [news.view for news in log if isinstance(news, Opened | Shown)]
+    told = [sum(not isinstance(event, ev.BidMade) for event in view.events) for view in views]
+    assert len(views[-1].events) > told[-1] + 20
+    assert told == list(range(told[0], told[-1] + 1))

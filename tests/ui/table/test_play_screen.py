@@ -14,9 +14,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.language.narration import Narrator
-from wolfdesk.library.exports import export
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.faces import Pose
+from wolfdesk.ui.hall import Moment
 from wolfdesk.ui.table.host import State
 from wolfdesk.ui.table.sky import Hour
 
@@ -65,7 +65,7 @@ def test_the_first_screen_seats_the_chosen_village_in_the_chosen_language(open_d
 def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted):
     actor = Actor(lambda request: isinstance(request, Choose) and request.phase is Phase.NIGHT)
     desk = open_desk(seating(actor))
-    desk.click("All-seeing")
+    desk.choose("All-seeing")
     desk.start("standard", seed="8675309")
     secrets = ["werewolf", "seer", "medium", "bodyguard", "madman", "villager", "HIDDEN-whisper"]
     secrets += ["HIDDEN-thought", "HIDDEN-draft", "prompt echo", "phrasebook", "8675309"]
@@ -90,6 +90,7 @@ def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted)
     assert desk.window.play.table.stage.hour is Hour.NIGHT
     assert (told(), busy()) == ([], [])
     desk.look_through("All-seeing", ALL)
+    assert "HIDDEN-whisper" in desk.talk
     assert told() == secrets
 
 
@@ -141,7 +142,7 @@ def test_quit_during_a_generation_saves_nothing_more_and_the_next_window_resumes
     desk.start("standard")
     desk.until(actor.gate.reached.is_set)
     before = saved()
-    desk.window.play.commands.quit.trigger()
+    desk.choose("Quit Wolfdesk")
     assert actor.gate.abandoned.is_set()
     assert (game_threads(), saved()) == ([], before)
     desk = open_desk()
@@ -320,23 +321,16 @@ def test_markup_in_a_village_file_or_a_speech_stays_text(open_desk, painted, tmp
     desk.until(lambda: MARKUP[:4] in painted(desk.window.play.table.stage))
 
 
-@pytest.mark.parametrize(
-    ("button", "viewer", "typed", "kind", "written"),
-    [
-        ("Public view", PUBLIC, "game", None, "game.md"),
-        ("Public view", PUBLIC, "game", "Spreadsheet (*.csv)", "game.csv"),
-        ("All-seeing", ALL, "game.JSONL", None, "game.JSONL"),
-    ],
-)
-def test_an_export_is_of_the_view_on_screen(open_desk, tmp_path, button, viewer, typed, kind, written):
+def test_an_export_is_of_the_view_on_screen(open_desk):
     desk = open_desk()
+    wishes = desk.overhear("export_wanted")
     desk.start()
     desk.until_state(State.OVER)
-    desk.look_through(button, viewer)
-    desk.click("Export…")
-    pick(desk, tmp_path / typed, kind)
-    desk.until(lambda: written in desk.window.play.news.text())
-    assert (tmp_path / written).read_bytes() == export(saved()[0][0].seen_by(viewer), written.split(".")[1])
+    for item, viewer in (("Public view", PUBLIC), ("All-seeing", ALL), ("Bob’s view", 2)):
+        desk.look_through(item, viewer)
+        desk.click("Export…")
+        desk.until(lambda: wishes)
+        assert wishes.pop() == Moment(saved()[0][0].seen_by(viewer), 1)
 
 
 def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot):
@@ -349,7 +343,9 @@ def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot)
     for state in (State.PLAYING, State.PAUSED):
         press(Qt.Key.Key_R)
         desk.until_state(state)
-    press(Qt.Key.Key_2)
+    qtbot.keyClick(
+        desk.window, Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+    )
     desk.until(lambda: any(isinstance(event, ev.RoleDealt) for event in desk.window.play.table.view.events))
     press(Qt.Key.Key_BracketRight)
     assert desk.window.play.commands.speed.currentData() == 2

@@ -118,14 +118,15 @@ def test_quitting_on_a_turn_and_resuming_returns_to_it(open_desk, phase):
 def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_desk):
     actor = Actor(lambda request: request.day == 2, line="Hi")
     desk = open_desk(seating(actor))
-    desk.click("All-seeing")
+    desk.choose("All-seeing")
     desk.sit("standard", "villager")
     desk.play_until(is_choice)
     desk.press(Qt.Key.Key_Right, ENTER)
     desk.until(lambda: actor.gate.reached.is_set() and desk.window.play.table.view.board.day == 2)
     assert desk.window.play.column.notice.title.text() == "You are dead"
     assert "HIDDEN" not in desk.text_in_widgets()
-    desk.look_through("Show every secret", ALL)
+    desk.click("Show every secret")
+    desk.until(lambda: desk.window.play.table.view.viewer == ALL)
     assert "HIDDEN-whisper" in desk.talk
     desk.look_through("My view", 1)
     actor.gate.opened.set()

@@ -1,0 +1,159 @@
+"""The heat map, suspicion over time, their rows, and pictures of them."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAccessible, QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from tests.games import header_for
+from tests.ui.desk import saved
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.notes import Suspicion
+from wolfdesk.game.roles import Role, Winner
+from wolfdesk.game.view import View
+from wolfdesk.ui import faces
+from wolfdesk.ui.table.host import State
+from wolfdesk.ui.table.pictures import picture_of
+from wolfdesk.ui.table.suspicions import courses
+
+EVENTS = (
+    ev.PhaseBegan(1, Phase.TALK),
+    ev.Speech(1, 1, "Bob is it.", (st.Estimate(2, Role.WEREWOLF),)),
+    ev.Speech(1, 5, "Hm."),
+    ev.Speech(1, 3, "Hm."),
+    ev.Vote(1, 1, 5),
+    ev.Executed(1, 5),
+    ev.Speech(2, 1, "Hm."),
+    ev.GameEnded(2, Winner.DRAW),
+)
+NOTES = (
+    Suspicion(1, (None, 0.8, 0.1, 0.1, 0.0), anchor=1),
+    Suspicion(5, (0.5, 0.2, 0.2, 0.1, None), anchor=2),
+    Suspicion(3, (), anchor=3),
+    Suspicion(1, (None, 0.93, 0.04, 0.03, None), anchor=6),
+)
+RECORD = View(header_for("aiwolf5"), EVENTS, NOTES)
+
+
+@pytest.fixture
+def desk(open_desk):
+    desk = open_desk()
+    desk.replay(RECORD, at=len(EVENTS))
+    return desk
+
+
+def spoken(figure):
+    """As a screen reader finds them."""
+    whole = QAccessible.queryAccessibleInterface(figure)
+    parts = (whole.child(place) for place in range(whole.childCount()))
+    return [part.text(QAccessible.Text.Name) for part in parts if part.role() is QAccessible.Role.StaticText]
+
+
+def test_the_heat_map_has_figures_and_says_which_rows_have_none(desk, painted):
+    heat = desk.window.play.table.heat
+    assert spoken(heat) == [
+        "Alice suspects Bob 93%, Charlie 4%, David 3% (Day 2)",
+        "Bob: no readout",
+        "Charlie: unavailable",
+        "David: no readout",
+    ]
+    assert painted(heat)[-6:] == ["93", "4", "3", "no readout", "unavailable", "no readout"]
+
+
+def test_a_seat_sees_its_own_suspicion_and_a_bystander_only_what_was_said(desk, painted):
+    desk.choose("Suspicion")
+    desk.look_through("Eve’s view", 5)
+    assert spoken(desk.window.play.table.heat) == [
+        "Eve suspects Alice 50%, Bob 20%, Charlie 20%, David 10% (Day 1)"
+    ]
+    assert "93" not in desk.text_in_widgets()
+    desk.look_through("Charlie’s view", 3)
+    assert spoken(desk.window.play.table.journal.suspicion.trend)[0].startswith("Unavailable")
+    desk.look_through("Public view", PUBLIC)
+    table = desk.window.play.table
+    assert spoken(table.heat)[:2] == ["Alice has accused Bob ×1", "Bob has accused nobody"]
+    assert spoken(table.journal.suspicion.trend)[0].startswith("Suspicion is private")
+    assert not any("%" in line for line in painted(table.journal))
+
+
+def test_the_mean_is_of_each_living_players_latest_readout():
+    assert courses(RECORD, None)[2] == [(1, 0.8), (2, pytest.approx(0.5)), (6, 0.93)]
+    assert courses(RECORD, 1) == {
+        2: [(1, 0.8), (6, 0.93)],
+        3: [(1, 0.1), (6, 0.04)],
+        4: [(1, 0.1), (6, 0.03)],
+        5: [(1, 0.0)],
+    }
+
+
+def test_a_click_on_a_row_opens_that_players_suspicion_over_time(desk, qtbot):
+    table = desk.window.play.table
+    qtbot.mouseClick(table.heat, Qt.MouseButton.LeftButton, pos=table.heat.rows[0].geometry().center())
+    assert spoken(table.journal.suspicion.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
+
+
+def test_the_arrow_keys_walk_a_figures_rows(desk):
+    table = desk.window.play.table
+    assert spoken(table.votes) == ["Eve: 1 (Alice)"]
+    table.roster.rows[0].setFocus()
+    desk.press(Qt.Key.Key_Up)
+    assert desk.window.focusWidget().accessibleName() == "Eve, executed day 1"
+
+
+def test_readouts_are_on_until_they_are_switched_off_and_change_no_game(open_desk):
+    for _ in range(2):
+        desk = open_desk()
+        desk.start(model="logic")
+        desk.until_state(State.OVER)
+        desk.choose("Read out suspicion")
+        desk.window.close()
+    (read, _), (unread, _) = saved()
+    assert [any(isinstance(note, Suspicion) for note in game.notes) for game in (read, unread)] == [
+        True,
+        False,
+    ]
+    assert read.events == unread.events
+
+
+def name_it(desk, path):
+    dialog = desk.window.findChildren(QFileDialog)[-1]
+    dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
+    dialog.accept()
+
+
+def test_each_picture_is_saved_from_the_menu(desk, tmp_path):
+    for number, action in enumerate(desk.window.play.pictures.menu.actions()):
+        action.trigger()
+        name_it(desk, tmp_path / str(number))
+        desk.until(lambda number=number: desk.window.news.text() == f"Saved {number}.png")
+    sizes = [QImage(str(tmp_path / f"{number}.png")).size() for number in range(4)]
+    assert sizes[0] == desk.window.play.table.stage.size() * 2
+    assert min(size.width() for size in sizes) >= 800
+
+
+def test_a_picture_that_cannot_be_written_says_so(desk, tmp_path):
+    desk.window.play.table.heat.customContextMenuRequested.emit(QPoint(5, 5))
+    (menu := QApplication.activePopupWidget()).actions()[0].trigger()
+    menu.close()
+    desk.window.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "gone" / "heat.png"))
+    assert "Choose another folder" in desk.complaint()
+
+
+def test_a_pictures_faces_and_sky_are_drawn_at_its_own_fineness(desk, monkeypatch):
+    table, drawn, face = desk.window.play.table, [], faces._face
+    monkeypatch.setattr(faces, "_face", lambda *how: drawn.append(how[2]) or face(*how))
+    picture_of(table, "table")
+    assert set(drawn) == {2 * table.stage.portraits[1].face.width()}
+    assert table.stage._pictures[table.stage.hour].size() == table.stage.size() * 2
+
+
+def test_a_crowd_keeps_its_heat_map_in_the_journal_until_there_is_room(open_desk):
+    desk = open_desk()
+    desk.replay(replace(RECORD, header=header_for("aiwolf13"), notes=()))
+    assert not desk.window.play.table.heat.isVisible()
+    desk.window.resize(1920, 1200)
+    desk.until(desk.window.play.table.heat.isVisible)
