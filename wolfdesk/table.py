@@ -154,7 +154,7 @@ class Table:
 
     async def _pause(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if pace:
-            async with self._idle_time(self.prefetch):
+            async with self._idle_time(self.prefetch and self._foresight.may_use_pause):
                 await pace()
 
     def _idle_time(self, used: bool) -> AbstractAsyncContextManager[None]:

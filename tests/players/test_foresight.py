@@ -101,21 +101,23 @@ async def test_while_a_person_types_the_others_prepare_in_the_order_in_which_the
 
 
 async def test_a_persons_night_is_prepared_for_in_the_same_way_whoever_is_awake(seat_person):
-    log, nights = [], 0
+    log, pauses = [], []
 
     async def pace():
-        nonlocal nights
         await a_while()
-        if table.record.board.phase is ev.Phase.NIGHT and table.record.confined_to:
-            nights += 1
-            alive = [seat for seat in table.record.board.alive if seat != 1]
+        board, done, log[:] = table.record.board, list(log), []
+        if board.phase is ev.Phase.NIGHT and table.record.confined_to:
+            alive = [seat for seat in board.alive if seat != 1]
             expected = [("expect", seat, turns) for turns, seat in enumerate(alive, 1)]
-            assert log[-2 * len(alive) :] == expected + [("prepare", seat, None) for seat in alive]
+            if (seed, board.day) not in pauses:
+                expected += [("prepare", seat, None) for seat in alive]
+            pauses.append((seed, board.day))
+            assert done[-len(expected) :] == expected
 
     for seed in range(3):
         table = seat_person("classic", seed, lambda seat: Ready(seat, log))
         await table.run(pace)
-    assert nights > 3
+    assert len(pauses) > len(set(pauses)) > 2
 
 
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night", BY_BID])

@@ -18,12 +18,20 @@ class Foresight:
         self._players = {seat: player for seat, player in players.items() if isinstance(player, Preparer)}
         self._order: list[Seat] = []
         self._opened: dict[Seat, Request] = {}
+        self._secret_steps = 0
+
+    @property
+    def may_use_pause(self) -> bool:
+        """Not between the steps of a person's night, since how many there are is a secret."""
+        return self._secret_steps <= 1
 
     def look(self, record: View, opened: Sequence[Request | Bid]) -> None:
         """Call it at each step, with the requests that are open."""
         if not self._players:
             return
-        if record.board.phase is Phase.NIGHT and record.confined_to:
+        is_secret = record.board.phase is Phase.NIGHT and record.confined_to
+        self._secret_steps = self._secret_steps + 1 if is_secret else 0
+        if is_secret:
             # Were those who are awake prepared before the decoys, a night's length would count them.
             opened = ()
         self._opened = {request.seat: request for request in opened if not isinstance(request, Bid)}
