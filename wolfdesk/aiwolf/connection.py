@@ -1,0 +1,207 @@
+"""One connection, which is one seat in one game.
+
+The server matches replies to requests by order alone. So one task reads the socket and answers liveness
+checks at once, while another works through the packets and replies only to those that want it.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from wolfdesk.aiwolf import wire
+from wolfdesk.aiwolf.account import ACTIONS, Account
+from wolfdesk.aiwolf.agent import Agent, Window
+from wolfdesk.aiwolf.floor import Floor
+from wolfdesk.aiwolf.opening import language_in
+from wolfdesk.aiwolf.outcome import Outcome
+from wolfdesk.aiwolf.server import TOKEN_ADVICE, Server
+from wolfdesk.aiwolf.team import Team
+from wolfdesk.aiwolf.wire import Kind, Packet
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.chance import draw
+from wolfdesk.game.view import View
+from wolfdesk.library.codec import MalformedError
+from wolfdesk.library.plain import one_line
+from wolfdesk.library.store import GameId, Library
+
+_LAST_CALLS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kind.FINISH)
+
+
+class Listener(Protocol):
+    def tell(self, connection: str, news: str) -> None: ...
+
+    def show(self, connection: str, record: View) -> None: ...
+
+    def close(self, outcome: Outcome) -> None:
+        """A seat has left a game, however it ended."""
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    packet: Packet
+    time: float
+    shut: asyncio.Event
+
+
+class Connection:
+    def __init__(
+        self, server: Server, name: str, team: Team, seed: int, library: Library, listener: Listener
+    ) -> None:
+        self._server, self._name, self._team, self._seed = server, name, team, seed
+        self._library, self._listener = library, listener
+        self._inbox: asyncio.Queue[_Arrival | MalformedError | None] = asyncio.Queue()
+        self._agent: Agent | None = None
+        self._floor: Floor | None = None
+        self._server_game = ""
+        self._game: GameId | None = None
+        self._saved = (0, 0)
+        self._warned: set[str] = set()
+
+    @property
+    def is_seated(self) -> bool:
+        return self._agent is not None
+
+    async def play(self) -> None:
+        """Raises only if no game began. Whatever goes wrong later costs at most that game."""
+        finished = False
+        async with await self._server.connect() as socket:
+            self._listener.tell(self._name, f"Connected to {self._server}. Waiting for a game.")
+            reading = asyncio.create_task(self._read(socket))
+            try:
+                finished = await self._work(socket)
+            finally:
+                reading.cancel()
+                self._leave(finished)
+        if not self._agent:
+            raise WolfdeskError(f"{self._server} closed the connection before a game began. {TOKEN_ADVICE}")
+        if not finished:
+            self._warn("The connection was lost in mid-game, and a seat cannot rejoin.")
+
+    async def _read(self, socket: ClientConnection) -> None:
+        shut = asyncio.Event()
+        try:
+            with suppress(ConnectionClosed):
+                async for frame in socket:
+                    try:
+                        packet = wire.read(frame)
+                    except MalformedError as error:
+                        self._inbox.put_nowait(error)
+                        continue
+                    if packet and packet.request in _LAST_CALLS:
+                        shut.set()
+                        shut = asyncio.Event()
+                    if packet and packet.request is Kind.NAME:
+                        await socket.send(self._name)
+                    elif packet:
+                        self._inbox.put_nowait(_Arrival(packet, time.monotonic(), shut))
+        finally:
+            shut.set()
+            self._inbox.put_nowait(None)
+
+    async def _work(self, socket: ClientConnection) -> bool:
+        """Whether the server ended the game."""
+
+        async def send(text: str) -> None:
+            # The reader finds the connection closed too, and the packets before that still count.
+            with suppress(ConnectionClosed):
+                await socket.send(text)
+
+        while arrival := await self._next():
+            try:
+                if isinstance(arrival, MalformedError):
+                    raise arrival
+                if self._agent:
+                    await self._handle(self._agent, arrival)
+                else:
+                    self._agent = self._sit(arrival.packet, send)
+            except MalformedError as error:
+                problem = f"{self._server} sent a malformed packet: {one_line(str(error))[:300]}"
+                if not self._agent:
+                    raise WolfdeskError(f"{problem} Check that it is an AIWolf contest server.") from error
+                # Silence costs at most a turn, while a reply that was not wanted aborts the game.
+                self._warn(f"{problem} It is passed over.")
+            if isinstance(arrival, _Arrival) and arrival.packet.request is Kind.FINISH:
+                return True
+            self._save()
+        return False
+
+    async def _next(self) -> _Arrival | MalformedError | None:
+        """In a speak-anytime phase, the seat speaks while it waits."""
+        while self._inbox.empty() and self._agent and (floor := self._floor) and floor.wants_to_speak:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(floor.wait):
+                    return await self._inbox.get()
+            if floor.wants_to_speak:
+                window = floor.window(self._agent.account.setting.timeout.action / 1000)
+                floor.spoke(await self._agent.speak(floor.whisper, floor.round, floor.info, window, False))
+        return await self._inbox.get()
+
+    def _sit(self, packet: Packet, send: Callable[[str], Awaitable[None]]) -> Agent:
+        if packet.request is not Kind.INITIALIZE or not packet.info or not packet.setting:
+            raise MalformedError("a game begins with INITIALIZE and its setting.")
+        team = self._team
+        language = team.language or language_in(packet.info) or team.usual_language
+        account = Account(packet.info, packet.setting, language, team.holder)
+        self._server_game = one_line(packet.info.game_id)
+        player = team.player(replace(account.view.header, seed=self._seed), account.seat)
+        return Agent(account, player, self._seed, send, self._warn)
+
+    async def _handle(self, agent: Agent, arrival: _Arrival) -> None:
+        packet, setting = arrival.packet, agent.account.setting
+        kind, info = packet.request, packet.info
+        assert info
+        whisper = kind.startswith("WHISPER")
+        floor, self._floor = self._floor, self._floor if kind.endswith("BROADCAST") else None
+        agent.account.hear(packet)
+        window = Window(arrival.time, setting.timeout.action / 1000, arrival.shut)
+        match kind:
+            case Kind.TALK | Kind.WHISPER:
+                round_ = setting.of(whisper).max_count.per_agent - (info.remain_count or 0)
+                await agent.speak(whisper, max(round_, 1), info, window, True)
+            case Kind.VOTE | Kind.DIVINE | Kind.GUARD | Kind.ATTACK:
+                await agent.choose(ACTIONS[kind], window)
+            case Kind.TALK_PHASE_START | Kind.WHISPER_PHASE_START:
+                chance = draw(self._seed, "floor", info.day, whisper)
+                self._floor = Floor(whisper, setting.of(whisper), info, window, self._team.pause, chance)
+            case Kind.TALK_BROADCAST | Kind.WHISPER_BROADCAST if floor:
+                floor.hear(info, packet.new_whisper if whisper else packet.new_talk)
+        if not info.status_map.get(info.agent):
+            agent.leave()
+
+    def _save(self) -> None:
+        if not self._agent:
+            return
+        record, (events, notes) = self._agent.account.record, self._saved
+        if len(record.events) == events:
+            return
+        self._listener.show(self._name, record)
+        try:
+            if self._game is None:
+                self._game = self._library.create(record)
+            else:
+                self._library.append(self._game, events, record.events[events:], record.notes[notes:])
+            self._saved = len(record.events), len(record.notes)
+        except WolfdeskError as error:
+            self._warn(f"Play goes on, but the game could not be saved. {error}")
+
+    def _leave(self, finished: bool) -> None:
+        if agent := self._agent:
+            agent.leave()
+            agent.account.close()
+            self._save()
+            figures = tuple(agent.timings), tuple(agent.costs)
+            self._listener.close(
+                Outcome(self._name, self._game, self._server_game, agent.account.record, finished, *figures)
+            )
+
+    def _warn(self, news: str) -> None:
+        """Once a game. The outcome has the counts."""
+        if news not in self._warned:
+            self._warned.add(news)
+            self._listener.tell(self._name, news)

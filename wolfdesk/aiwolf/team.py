@@ -1,0 +1,51 @@
+"""Who plays in our seats: one bot or one loaded model, from which each seat gets a player of its own."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.holder import Holder, ModelUsed
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, Language
+from wolfdesk.inference.pool import Loaded
+from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.lobby.seating import holder_for, model_used, players_for
+from wolfdesk.lobby.setup import line_up
+from wolfdesk.players.player import Player
+
+
+@dataclass(frozen=True)
+class Team:
+    name: str
+    holder: Holder
+    loaded: Mapping[ModelUsed, Loaded] = field(default_factory=dict)
+    language: Language | None = None
+    """None follows the server's profiles and names or, where it gives none, `usual_language`."""
+    usual_language: Language = "en"
+    pause: float = 8.0
+    """The most seconds that a seat waits for the others in a speak-anytime phase."""
+
+    @classmethod
+    async def load(cls, name: str, setup: Setup, seats: int, lobby: Lobby) -> Self:
+        lineup = line_up(setup, lobby.catalogue)
+        loaded = dict(zip(lineup.entries, await lobby.pool.load(lineup.entries, seats), strict=True))
+        used = {entry: model_used(entry, model) for entry, model in loaded.items()}
+        models = {used[entry]: model for entry, model in loaded.items()}
+        holder = holder_for(lineup.seats[1], setup, used)
+        return cls(name, holder, models, setup.language, lineup.header.language)
+
+    def player(self, header: Header, seat: Seat) -> Player:
+        return players_for(header, {seat: self.holder}, self.loaded, None)[seat]
+
+
+def team_name(typed: str) -> str:
+    name = typed.strip()
+    if not re.fullmatch(r"[\w.-]{1,60}", name):
+        raise WolfdeskError("A team's name has 1 to 60 letters, digits, dots, hyphens or underscores.")
+    if name[-1].isdigit():
+        raise WolfdeskError(
+            f"The server takes the digits at the end of {name} for a seat's number. End it with a letter."
+        )
+    return name

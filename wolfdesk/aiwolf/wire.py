@@ -1,0 +1,85 @@
+"""The packets of a live game: those that a log holds, with the limits and clocks that a player must heed."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from wolfdesk.library.aiwolf import packets
+from wolfdesk.library.codec import MalformedError, as_object, loads
+
+
+class Kind(StrEnum):
+    NAME = "NAME"
+    INITIALIZE = "INITIALIZE"
+    DAILY_INITIALIZE = "DAILY_INITIALIZE"
+    TALK = "TALK"
+    WHISPER = "WHISPER"
+    DAILY_FINISH = "DAILY_FINISH"
+    VOTE = "VOTE"
+    DIVINE = "DIVINE"
+    GUARD = "GUARD"
+    ATTACK = "ATTACK"
+    FINISH = "FINISH"
+    TALK_PHASE_START = "TALK_PHASE_START"
+    TALK_BROADCAST = "TALK_BROADCAST"
+    TALK_PHASE_END = "TALK_PHASE_END"
+    WHISPER_PHASE_START = "WHISPER_PHASE_START"
+    WHISPER_BROADCAST = "WHISPER_BROADCAST"
+    WHISPER_PHASE_END = "WHISPER_PHASE_END"
+
+
+class Lengths(packets.Wire):
+    count_in_word: bool | None = None
+    count_spaces: bool | None = None
+    per_talk: int | None = None
+    mention_length: int | None = None
+    per_agent: int | None = None
+    base_length: int | None = None
+
+
+class TalkSetting(packets.TalkSetting):
+    max_length: Lengths = Lengths()
+
+
+class Timeout(packets.Wire):
+    action: Annotated[int, Field(gt=0, lt=10**12)] = 60_000
+    """Milliseconds."""
+
+
+class Setting(packets.Setting):
+    talk: TalkSetting = TalkSetting()
+    whisper: TalkSetting = TalkSetting()
+    timeout: Timeout = Timeout()
+    vote_visibility: bool = False
+    max_day: int | None = None
+
+    def of(self, whisper: bool) -> TalkSetting:
+        return self.whisper if whisper else self.talk
+
+
+class Info(packets.Info):
+    game_id: str = ""
+    remain_count: int | None = None
+    """In a turn, this one is already taken off."""
+    remain_length: int | None = None
+    remain_skip: int | None = None
+
+
+class Packet(packets.Packet):
+    request: Kind
+    info: Info | None = None
+    setting: Setting | None = None
+
+
+def read(frame: str | bytes) -> Packet | None:
+    """None for a request that is unknown, which the protocol says to ignore."""
+    if not isinstance(frame, str):
+        raise MalformedError("it is binary, not text.")
+    data = as_object(loads(frame))
+    if isinstance(request := data.get("request"), str) and request not in Kind.__members__:
+        return None
+    packet = packets.checked(Packet, data)
+    if packet.info is None and packet.request is not Kind.NAME:
+        raise MalformedError(f"{packet.request} has no info.")
+    return packet

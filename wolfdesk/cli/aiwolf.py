@@ -1,0 +1,127 @@
+"""`wolfdesk aiwolf`."""
+
+import asyncio
+import json
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wolfdesk.aiwolf import report
+from wolfdesk.aiwolf.outcome import Outcome, Timing
+from wolfdesk.cli.play import Lang, Switch
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.view import View
+from wolfdesk.library.plain import one_line
+
+if TYPE_CHECKING:
+    from wolfdesk.aiwolf.server import Server
+    from wolfdesk.cli.terminal import Terminal
+    from wolfdesk.lobby import Setup
+
+MOST_SEATS = 60
+
+
+def _option(help_: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help_, case_sensitive=False, **more)
+
+
+def aiwolf(
+    url: Annotated[str, _option("The server, as in ws://127.0.0.1:8080/ws.", metavar="ws://…")],
+    team: Annotated[str, _option("The seats connect as NAME1, NAME2, …", metavar="NAME")] = "wolfdesk",
+    model: Annotated[
+        str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
+    ] = None,
+    lang: Annotated[Lang | None, _option("The default is that of the server's profiles and names.")] = None,
+    seats: Annotated[int, _option("Seats to fill at once. They share one loaded model.", metavar="N")] = 1,
+    games: Annotated[int, _option("Games for each seat to play.", metavar="N")] = 1,
+    token: Annotated[
+        str | None, _option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.")
+    ] = None,
+    assist: Annotated[Assist | None, _option("How much help the model gets.")] = None,
+    memory: Annotated[Memory, _option("How much of the talk the model keeps.")] = Memory.FULL,
+    guard: Annotated[Switch, _option("With off, faults are not repaired.")] = Switch.ON,
+    playbooks: Annotated[Path | None, _option("Your own playbooks.", metavar="FOLDER")] = None,
+    prompts: Annotated[Path | None, _option("Your own prompt templates.", metavar="FOLDER")] = None,
+    quiet: Annotated[bool, _option("Do not show the first seat's games.", "--quiet")] = False,
+    as_json: Annotated[bool, _option("Print the results as JSON.", "--json")] = False,
+) -> None:
+    """Play on an AIWolf contest server."""
+    from wolfdesk.aiwolf.server import TOKEN_VARIABLE, Server
+    from wolfdesk.aiwolf.team import team_name
+    from wolfdesk.lobby import Setup
+
+    if not 1 <= seats <= MOST_SEATS or games < 1:
+        raise WolfdeskError(f"Give --seats a number from 1 to {MOST_SEATS}, and --games one from 1 up.")
+    server = Server(url.strip(), (token or os.environ.get(TOKEN_VARIABLE, "")).strip())
+    setup = Setup(
+        model=model,
+        language=None if lang is None else "ja" if lang is Lang.JA else "en",
+        assist=assist,
+        memory=memory,
+        guard=guard is Switch.ON,
+        playbooks=playbooks,
+        prompts=prompts,
+    )
+    name = team_name(team)
+    console = _Console(None if quiet else f"{name}1", as_json)
+    try:
+        asyncio.run(_run(server, name, setup, seats, games, console))
+    except KeyboardInterrupt:
+        print("\nStopped. Any game in play is saved as far as it went.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    finally:
+        console.sum_up()
+    if any(result["status"] == "cut_off" for result in console.results):
+        raise typer.Exit(1)
+
+
+async def _run(
+    server: "Server", name: str, setup: "Setup", seats: int, games: int, console: "_Console"
+) -> None:
+    from wolfdesk.aiwolf.entry import enter
+    from wolfdesk.aiwolf.team import Team
+    from wolfdesk.cli.downloads import fetch
+    from wolfdesk.lobby import Lobby
+
+    with closing(Lobby()) as lobby:
+        await fetch(lobby.pool, await lobby.downloads(setup))
+        await enter(server, await Team.load(name, setup, seats, lobby), lobby.library, console, seats, games)
+
+
+class _Console:
+    def __init__(self, watched: str | None, as_json: bool) -> None:
+        self.results: list[dict[str, Any]] = []
+        self._timings: list[Timing] = []
+        self._watched, self._as_json = watched, as_json
+        self._terminal: Terminal | None = None
+
+    def tell(self, connection: str, news: str) -> None:
+        print(f"{connection}: {one_line(news)}", file=sys.stderr)
+
+    def show(self, connection: str, record: View) -> None:
+        from wolfdesk.cli.terminal import Terminal
+        from wolfdesk.table import Shown
+
+        if connection == self._watched:
+            self._terminal = self._terminal or Terminal(sys.stderr)
+            self._terminal.receive(Shown(record))
+
+    def close(self, outcome: Outcome) -> None:
+        if outcome.connection == self._watched:
+            self._terminal = None
+        self.results.append(report.summary(outcome))
+        self._timings += outcome.timings
+        print(report.in_words(self.results[-1]), file=sys.stderr if self._as_json else sys.stdout, flush=True)
+
+    def sum_up(self) -> None:
+        replies = report.replies(self._timings)
+        if self._as_json and self.results:
+            print(json.dumps({"games": self.results, "replies": replies}, ensure_ascii=False))
+        elif len(self.results) > 1:
+            won = sum(bool(result["won"]) for result in self.results)
+            print(f"Won {won} of {len(self.results)}. {report.replies_in_words(replies)}")
