@@ -1,7 +1,230 @@
-"""The Benchmark screen."""
+"""The runs, beside the chosen one's progress and report."""
 
-from wolfdesk.ui.hall import Screen
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QVBoxLayout, QWidget
+
+from wolfdesk.bench.report import Evidence
+from wolfdesk.bench.runs import Run, all_runs
+from wolfdesk.inference.stock import Survey, survey
+from wolfdesk.library.plain import one_line
+from wolfdesk.ui import theme
+from wolfdesk.ui.bench import saving, words
+from wolfdesk.ui.bench.charts import Chart
+from wolfdesk.ui.bench.evidence import EvidencePage
+from wolfdesk.ui.bench.heading import Heading
+from wolfdesk.ui.bench.results import Results
+from wolfdesk.ui.bench.runner import Runner
+from wolfdesk.ui.complaint import reveal
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.game_thread import Errand
+from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.models.shelf import Row, Shelf
+
+_FIRST_RUN = ("logic", "logic:30", "random")
 
 
 class BenchScreen(Screen):
-    pass
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        say = hall.say
+        self.runner = Runner(hall)
+        self.runs: dict[str, tuple[Run, str]] = {}
+        """Each with its status on the disk, by its key on the shelf."""
+        self.shelf = Shelf(say("bench.runs"), [say("bench.runs"), say("bench.state")], [112])
+        self.heading, self.results, self.evidence = Heading(say), Results(hall), EvidencePage(hall)
+        self.activity = Label("", 12, theme.GOLD)
+        self.new = Button(say("bench_do.new"), self.new_run)
+        self._pages = QStackedLayout(self)
+        self._blank, self._empty, self._main = Panel(), Panel(), QWidget()
+        self._listing: Errand | None = None
+        self._wanted: str | None = None
+        self._lay_out()
+        self.shelf.currentItemChanged.connect(self._show_chosen)
+        self.heading.asked.connect(self._do)
+        self.runner.changed.connect(self._progressed)
+        self.runner.ended.connect(self._ended)
+        self.results.view.evidence_wanted.connect(self._show_evidence)
+        self.results.view.picture_wanted.connect(self._save_picture)
+        self.evidence.left.connect(partial(self._pages.setCurrentWidget, self._main))
+        for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
+            shortcut = QShortcut(QKeySequence(keys), self.shelf, self.heading.buttons["bin"].click)
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    @property
+    def chosen(self) -> Run | None:
+        return self.runs[key][0] if (key := self.shelf.chosen) in self.runs and key else None
+
+    def enter(self) -> None:
+        self.refresh()
+        self.results.renew_soon()
+        (self.evidence if self.evidence.isVisible() else self.shelf).setFocus()
+
+    def refresh(self) -> None:
+        def listed() -> dict[str, tuple[Run, str]]:
+            return {str(run.id): (run, run.status) for run in reversed(all_runs())}
+
+        if self._listing:
+            self._listing.cancel()
+        self._listing = self._aside(listed, self._listed)
+
+    def new_run(self) -> None:
+        def prepare() -> Survey:
+            # The forms import every benchmark, which is too slow for Qt's thread.
+            import wolfdesk.ui.bench.new_run  # noqa: F401
+
+            return survey()
+
+        def ask(found: Survey) -> None:
+            from wolfdesk.ui.bench.new_run import NewRun
+
+            dialog = NewRun(self.hall, found)
+            dialog.begun.connect(self.start)
+            dialog.open()
+
+        self._once(prepare, ask)
+
+    def first_run(self) -> None:
+        def begin() -> Run:
+            from wolfdesk.bench.tournament import Settings, begin
+
+            return begin(Settings.gather(None, {"contestants": _FIRST_RUN, "lang": self.hall.say.language}))
+
+        self._once(begin, self.start)
+
+    def start(self, run: Run) -> None:
+        self._wanted = str(run.id)
+        self.runner.start(run)
+        self.refresh()
+
+    def _aside(self, work: Callable[[], object], done: Callable[..., None]) -> Errand:
+        errand = self.hall.errand(lambda *_: asyncio.to_thread(work))
+        errand.done.connect(done)
+        return errand
+
+    def _once(self, work: Callable[[], object], done: Callable[..., None]) -> None:
+        """A double click must not begin two runs."""
+        errand = self._aside(work, done)
+        for starter in (self.new, self._empty, self.heading.buttons["repeat"]):
+            starter.setEnabled(False)
+            errand.ended.connect(partial(starter.setEnabled, True))
+
+    def _listed(self, runs: dict[str, tuple[Run, str]]) -> None:
+        self.runs, self._listing = runs, None
+        self._fill(self._wanted)
+        page = self._main if runs else self._empty
+        if self._wanted or self._pages.currentWidget() not in (page, self.evidence):
+            self._pages.setCurrentWidget(page)
+            if self.isVisible():
+                (self.shelf if runs else self._empty).setFocus()
+        self._wanted = None
+
+    def _fill(self, chosen: str | None = None) -> None:
+        say, jobs, rows = self.hall.say, self.runner.jobs, []
+        for key, (run, status) in self.runs.items():
+            job = jobs.get(run.id)
+            state = words.state(say, status, job)
+            title, share = one_line(run.manifest.title), job.share if job else None
+            rows.append(Row(key, title, words.about(say, run), (state,), share=share))
+        self.shelf.fill(rows, chosen)
+        doing = (say("bench.activity", run=key, pace=words.pace(say, job)) for key, job in jobs.items())
+        self.activity.setText("  |  ".join(doing))
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        self.results.show_run(run := self.chosen)
+        if run:
+            self.heading.show_run(run, self.runs[str(run.id)][1], self.runner.jobs.get(run.id))
+
+    def _progressed(self) -> None:
+        self._fill()
+        job = self.runner.jobs.get(self.chosen.id) if self.chosen else None
+        if job and job.step == "running" and self.results.isVisible():
+            self.results.renew_soon()
+
+    def _ended(self, number: int) -> None:
+        # The list's status is from while this window held the run.
+        if known := self.runs.get(str(number)):
+            self.runs[str(number)] = known[0], known[0].status
+        self._fill()
+        self.refresh()
+        if self.chosen and self.chosen.id == number:
+            self.results.renew()
+
+    def _do(self, action: str) -> None:
+        if (run := self.chosen) is None:
+            return
+        match action:
+            case "agree":
+                self.runner.agree(run)
+            case "resume":
+                self.runner.start(run)
+            case "stop":
+                self.runner.stop(run)
+            case "repeat":
+                self._once(partial(Run.create, run.kind, run.manifest.title, run.settings), self.start)
+            case "save":
+                self._offer_formats(run)
+            case "reveal":
+                reveal(run.folder)
+            case "bin":
+                saving.offer_bin(self.hall, run, self.refresh)
+
+    def _offer_formats(self, run: Run) -> None:
+        menu, button = QMenu(self), self.heading.buttons["save"]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for each in saving.FORMATS:
+            menu.addAction(
+                self.hall.say(f"bench_format.{each}"), partial(saving.save_report, self.hall, run, each)
+            )
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    def _save_picture(self, chart: Chart) -> None:
+        if run := self.chosen:
+            saving.save_picture(self.hall, run, chart.picture())
+
+    def _show_evidence(self, evidence: Evidence) -> None:
+        if self.results.run and self.results.report:
+            self.evidence.open(self.results.run, self.results.report, evidence)
+            self._pages.setCurrentWidget(self.evidence)
+            self.evidence.setFocus()
+
+    def _lay_out(self) -> None:
+        self.toolbar.setLayout(tools := row(None, self.new))
+        self.footer.setLayout(foot := row(self.activity))
+        self.activity.setWordWrap(False)
+        self.activity.setIndent(8)
+        QVBoxLayout(listing := Panel()).addWidget(self.shelf)
+        listing.setMinimumWidth(330)
+        listing.setMaximumWidth(460)
+        body, right = QHBoxLayout(self._main), QVBoxLayout()
+        body.addWidget(listing, 3)
+        body.addLayout(right, 7)
+        right.addWidget(self.heading)
+        right.addWidget(self.results, 1)
+        for layout in (body, right):
+            layout.setSpacing(theme.GAP)
+        for layout in (tools, foot, body):
+            layout.setContentsMargins(0, 0, 0, 0)
+        self._invite()
+        for page in (self._blank, self._empty, self._main, self.evidence):
+            self._pages.addWidget(page)
+
+    def _invite(self) -> None:
+        say = self.hall.say
+        first = Button(say("bench_empty.first"), self.first_run, "primary")
+        self._empty.setFocusProxy(first)
+        column = QVBoxLayout(card := QWidget())
+        card.setFixedWidth(620)
+        column.setSpacing(14)
+        column.addStretch(2)
+        column.addWidget(Label(say("bench_empty.title"), 24, bold=True))
+        column.addWidget(Label(say("bench_empty.what"), 14))
+        column.addWidget(Label(say("bench_empty.bots"), 14, theme.MUTED))
+        column.addLayout(row(first, Button(say("bench_empty.own"), self.new_run), None))
+        column.addStretch(3)
+        self._empty.setLayout(row(None, card, None))

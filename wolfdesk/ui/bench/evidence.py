@@ -1,0 +1,120 @@
+"""The games or probes behind a figure: a list, the chosen one in full, and the way to its replay."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit, QVBoxLayout
+
+from wolfdesk.bench.report import Evidence, Exhibit, Report
+from wolfdesk.bench.runs import Run
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.library.plain import one_line, plain
+from wolfdesk.library.store import Library
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.game_thread import Errand
+from wolfdesk.ui.hall import Hall, Moment
+
+PAGE = 30
+"""So many are read at a time, as the list is scrolled."""
+
+
+class EvidencePage(Panel):
+    left = Signal()
+
+    def __init__(self, hall: Hall) -> None:
+        super().__init__()
+        self._hall, say = hall, hall.say
+        self._source: tuple[Run, Report] | None = None
+        self._items: Sequence[int] = ()
+        self._exhibits: list[Exhibit] = []
+        self._reading: Errand | None = None
+        self.title, self.count = Label("", 18, bold=True), Label("", 12, theme.MUTED)
+        self.list = QListWidget()
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.replay = Button(say("bench_do.replay"), self._replay, "primary")
+        self._lay_out()
+        self.list.currentRowChanged.connect(self._show_chosen)
+        self.list.itemActivated.connect(self.replay.click)
+        self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
+        leave = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.left.emit)
+        leave.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def open(self, run: Run, report: Report, evidence: Evidence) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self.list.clear()
+        self._source, self._items, self._exhibits, self._reading = (run, report), evidence.items, [], None
+        self.title.setText(one_line(evidence.title)[:300])
+        self.count.setText(self._hall.say("bench.behind", count=len(evidence.items)))
+        self._show_chosen(-1)
+        self._read_on()
+
+    def _scrolled(self, value: int) -> None:
+        if (bar := self.list.verticalScrollBar()).maximum() and value >= bar.maximum() - bar.pageStep() // 2:
+            self._read_on()
+
+    def _read_on(self) -> None:
+        items = self._items[len(self._exhibits) : len(self._exhibits) + PAGE]
+        if self._source and (exhibit := self._source[1].exhibit) and len(items) and not self._reading:
+            self._reading = self._ask(lambda: [exhibit(int(item)) for item in items])
+            self._reading.done.connect(self._add)
+
+    def _ask(self, work: Callable[[], object]) -> Errand:
+        return self._hall.errand(lambda *_: asyncio.to_thread(work))
+
+    def _add(self, exhibits: list[Exhibit]) -> None:
+        self._reading = None
+        self._exhibits += exhibits
+        self.list.addItems([one_line(each.title) for each in exhibits])
+        if self.list.currentRow() < 0:
+            self.list.setCurrentRow(0)
+        self.list.doItemsLayout()
+        if not self.list.verticalScrollBar().maximum():
+            self._read_on()
+
+    def _show_chosen(self, place: int) -> None:
+        chosen = self._exhibits[place] if 0 <= place < len(self._exhibits) else Exhibit("")
+        self.text.setPlainText(plain("\n".join(chosen.lines)).strip())
+        self.replay.setEnabled(chosen.game is not None)
+
+    def _replay(self) -> None:
+        assert self._source
+        place = self.list.currentRow()
+        found = self._ask(partial(_moment, *self._source, int(self._items[place]), self._exhibits[place]))
+        found.done.connect(self._hall.replay_wanted)
+
+    def _lay_out(self) -> None:
+        say = self._hall.say
+        self.list.setObjectName("bench_items")
+        self.list.setAccessibleName(say("bench.items"))
+        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.text.setObjectName("bench_text")
+        self.text.setAccessibleName(say("bench.item"))
+        self.setFocusProxy(self.list)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 14, 16, 16)
+        column.addLayout(head := row(Button(say("bench_do.back"), self.left.emit), self.title, self.replay))
+        head.setSpacing(theme.GAP)
+        column.addWidget(self.count)
+        column.addLayout(body := QHBoxLayout(), 1)
+        body.addWidget(self.list, 2)
+        body.addWidget(self.text, 3)
+
+
+def _moment(run: Run, report: Report, item: int, exhibit: Exhibit) -> Moment:
+    if run.kind == "probes":
+        from wolfdesk.bench.probes import position_of
+
+        position = position_of(run, item)
+        return Moment(disclosed(position.record), at=position.moment)
+    assert exhibit.game is not None
+    with Library(report.library) as library:
+        return Moment(disclosed(library.load(exhibit.game)))

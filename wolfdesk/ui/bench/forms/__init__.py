@@ -1,0 +1,1 @@
+"""One form for each kind of run, and the fields that they share."""

@@ -1,0 +1,139 @@
+"""Who takes part: a line for each, with as much as the kind of run lets one choose."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.stock import Held, Stock, Survey
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Choice, Label, discard, row
+from wolfdesk.ui.new_game.path_choice import PathChoice
+from wolfdesk.ui.wording import Wording
+
+BOTS = {"logic": "logic", "logic:30": "sloppy", "random": "random"}
+"""Each with the key of its words."""
+_STRETCHES = (7, 5, 4, 3)
+_REMOVE = 30
+
+
+def models(say: Wording, survey: Survey, *, local: bool = False) -> list[tuple[str, str]]:
+    """Words and names. What is ready comes first, and the recommended model first among its like."""
+
+    def described(stock: Stock) -> str:
+        if stock.ready:
+            return say("form.server" if stock.held is Held.SERVER else "bench_form.here")
+        return say("bench_form.absent", size=amount(stock.size) if stock.size else "").strip()
+
+    stocks = sorted(survey.stocks, key=lambda each: (not each.ready, each.entry.name != survey.recommended))
+    offered = (each for each in stocks if each.held is not Held.LOST and not (local and each.entry.on_server))
+    return [(f"{each.entry.name} · {described(each)}", each.entry.name) for each in offered]
+
+
+def assist_choice(say: Wording) -> Choice:
+    choice = Choice(say("conduct.assist"))
+    choice.refill([(say(f"conduct.{level}"), level.value) for level in Assist], Assist.MEMO.value)
+    return choice
+
+
+def playbook_choice(say: Wording) -> PathChoice:
+    return PathChoice(say("conduct.playbooks"), [(say("form.shipped"), "")], say("form.folder"), folder=True)
+
+
+class Entrant(QWidget):
+    def __init__(self, say: Wording, players: Sequence[tuple[str, str]], name: str, *, conduct: bool) -> None:
+        super().__init__()
+        self.model, self.memory = Choice(say("bench_form.model")), Choice(say("conduct.memory"))
+        self.model.refill(players, name)
+        self.memory.refill([(say(f"conduct.{kind}"), kind.value) for kind in Memory])
+        self.assist, self.playbooks = assist_choice(say), playbook_choice(say)
+        self.fields = [self.model, self.assist, self.memory, self.playbooks][: 4 if conduct else 1]
+        self.line = _line(self.fields)
+        self.setLayout(self.line)
+        self.model.currentIndexChanged.connect(self._suit_model)
+        self._suit_model()
+
+    @property
+    def name(self) -> str:
+        return str(self.model.currentData())
+
+    def conduct(self) -> dict[str, str | Path]:
+        """Only what differs from the default, since that goes into the contestant's name."""
+        chosen = {
+            "assist": self.assist.currentData(),
+            "memory": self.memory.currentData(),
+            "playbooks": self.playbooks.value,
+        }
+        usual = ("", Assist.MEMO, Memory.FULL)
+        return {} if self.name in BOTS else {key: each for key, each in chosen.items() if each not in usual}
+
+    def _suit_model(self) -> None:
+        for field in self.fields[1:]:
+            field.setEnabled(self.name not in BOTS)
+
+
+class Entrants(QWidget):
+    changed = Signal()
+
+    def __init__(
+        self, say: Wording, players: Sequence[tuple[str, str]], most: int, *, conduct: bool = False
+    ) -> None:
+        super().__init__()
+        self._say, self._players, self._most, self._conduct = say, players, most, conduct
+        self.lines: list[Entrant] = []
+        self._removers: dict[Entrant, Button] = {}
+        self.more = Button(say("bench_form.add"), self.add, "action")
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 5, 0, 0)
+        self._column.setSpacing(4)
+        self._column.addLayout(row(self.more, None))
+        headings = [Label(each.accessibleName(), 12, theme.MUTED, bold=True) for each in self.add().fields]
+        self._column.insertLayout(0, head := _line(headings))
+        head.addSpacing(_REMOVE + head.spacing())
+
+    @property
+    def names(self) -> list[str]:
+        return [line.name for line in self.lines]
+
+    def add(self) -> Entrant:
+        unused = next((name for _, name in self._players if name not in self.names), "")
+        line = Entrant(self._say, self._players, unused, conduct=self._conduct)
+        self._removers[line] = remove = Button("×", lambda: self._remove(line), "small")
+        remove.setAccessibleName(self._say("bench_form.remove"))
+        remove.setFixedWidth(_REMOVE)
+        line.line.addWidget(remove)
+        self._column.insertWidget(self._column.count() - 1, line)
+        before = self._removers[self.lines[-1]] if self.lines else None
+        for field in (*line.fields, remove, self.more):
+            if before:
+                QWidget.setTabOrder(before, field)
+            before = field
+        self.lines.append(line)
+        self._recount()
+        return line
+
+    def _remove(self, line: Entrant) -> None:
+        self.lines.remove(line)
+        del self._removers[line]
+        discard(line)
+        self._recount()
+        self.more.setFocus()
+
+    def _recount(self) -> None:
+        self.more.setEnabled(len(self.lines) < self._most)
+        for remove in self._removers.values():
+            remove.setEnabled(len(self.lines) > 1)
+        self.changed.emit()
+
+
+def _line(widgets: Sequence[QWidget]) -> QHBoxLayout:
+    line = QHBoxLayout()
+    line.setContentsMargins(0, 0, 0, 0)
+    line.setSpacing(6)
+    for widget, stretch in zip(widgets, _STRETCHES, strict=False):
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        line.addWidget(widget, stretch)
+    return line

@@ -1,0 +1,76 @@
+"""Above a run's report: what it is, how far it has got, and what can be done with it."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QVBoxLayout
+
+from wolfdesk.bench.runs import Run
+from wolfdesk.inference.machine import amount
+from wolfdesk.library.plain import one_line
+from wolfdesk.ui import theme
+from wolfdesk.ui.bench import words
+from wolfdesk.ui.bench.runner import Job
+from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.wording import Wording
+
+_STEPS = 1000
+_TITLE = 120
+_MAIN = ("agree", "resume", "stop", "repeat")
+_SIDE = ("save", "reveal", "bin")
+
+
+class Heading(Panel):
+    asked = Signal(str)
+    """The name of one of its buttons."""
+
+    def __init__(self, say: Wording) -> None:
+        super().__init__()
+        self._say = say
+        self.title, self.about = Label("", 18, bold=True), Label("", 12, theme.MUTED)
+        self.state = Label()
+        self.bar = QProgressBar(textVisible=False, maximum=_STEPS)
+        self.bar.setAccessibleName(say("bench.progress"))
+        self.buttons = {
+            name: Button(
+                say(f"bench_do.{name}"), partial(self.asked.emit, name), "primary" * (name in _MAIN[:2])
+            )
+            for name in (*_MAIN, *_SIDE)
+        }
+        column = QVBoxLayout(self)
+        column.setContentsMargins(20, 12, 20, 14)
+        column.setSpacing(6)
+        for widget in (self.title, self.about, self.state, self.bar):
+            column.addWidget(widget)
+        column.addSpacing(2)
+        column.addLayout(row(*map(self.buttons.get, _MAIN), None, *map(self.buttons.get, _SIDE)))
+
+    def show_run(self, run: Run, status: str, job: Job | None) -> None:
+        say, title = self._say, one_line(run.manifest.title)
+        asking = job is not None and job.step == "asking"
+        self.title.setText(title if len(title) <= _TITLE else title[:_TITLE] + "…")
+        self.about.setText(words.about(say, run))
+        if job and asking:
+            sizes = (
+                say("prepare.size", name=each.entry.name, size=amount(each.size)) for each in job.downloads
+            )
+            self.state.setText("\n".join((say("bench_advice.asking"), *sizes)))
+        else:
+            self.state.setText(words.pace(say, job) if job else say(f"bench_advice.{status}"))
+        # One line, so that the report does not jump as the words change.
+        self.state.setWordWrap(job is None or asking)
+        self.state.set_colour(words.state(say, status, job)[1])
+        self.state.setVisible(job is not None or status != "finished")
+        self.bar.setVisible(job is not None and job.step not in ("asking", "waiting"))
+        self.bar.setValue(round((job.share or 0) * _STEPS) if job else 0)
+        idle = job is None and status != "running"
+        offered = {
+            "agree": asking,
+            "resume": idle and status == "unfinished",
+            "stop": job is not None,
+            "repeat": idle,
+        }
+        for name, wanted in offered.items():
+            self.buttons[name].setVisible(wanted)
+        self.buttons["stop"].setText(say("prepare.cancel" if asking else "bench_do.stop"))
+        self.buttons["bin"].setEnabled(idle)

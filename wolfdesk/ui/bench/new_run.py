@@ -1,0 +1,82 @@
+"""The dialog that begins a run of any kind."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QScrollArea, QStackedWidget, QWidget
+
+from wolfdesk.inference.stock import Survey
+from wolfdesk.ui.bench.forms.form import Begin, Form
+from wolfdesk.ui.bench.forms.probes import ProbesForm
+from wolfdesk.ui.bench.forms.tournament import TournamentForm
+from wolfdesk.ui.controls import Button, row
+from wolfdesk.ui.failure import caught
+from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.models.sheet import Sheet
+
+FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm)
+
+
+class NewRun(Sheet):
+    begun = Signal(object)
+    """A `Run` with nothing done yet."""
+
+    def __init__(self, hall: Hall, survey: Survey) -> None:
+        super().__init__(hall, hall.say("bench_form.title"), 860)
+        say = self.say
+        self._survey = survey
+        self._kinds = {form.kind: form for form in FORMS}
+        self._built: dict[str, tuple[Form, QScrollArea]] = {}
+        self._pages = QStackedWidget()
+        self._pages.setFixedHeight(min(600, hall.window.height() - 240))
+        self.tabs = {
+            kind: Button(say(f"bench_{kind}.name"), partial(self.turn_to, kind), "leaf")
+            for kind in self._kinds
+        }
+        for tab in self.tabs.values():
+            tab.setCheckable(True)
+        (tabs := QWidget()).setLayout(layout := row(*self.tabs.values(), None))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.file = Button(say("bench_form.file"), self._ask_file)
+        start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
+        self.lay_out(tabs, self._pages, buttons=[self.file, start])
+        last = str(hall.preferences.value("bench/kind", ""))
+        self.turn_to(last if last in self._kinds else FORMS[0].kind)
+        start.setFocus()
+
+    def turn_to(self, kind: str) -> None:
+        if kind not in self._built:
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            scroller.setWidget(form := self._kinds[kind](self.hall, self._survey))
+            self._pages.addWidget(scroller)
+            self._built[kind] = form, scroller
+        self.form, page = self._built[kind]
+        self._pages.setCurrentWidget(page)
+        self.file.setVisible(self.form.takes_files)
+        for each, tab in self.tabs.items():
+            tab.setChecked(each == kind)
+        self.tell("")
+
+    def _ask_file(self) -> None:
+        dialog = QFileDialog(self, self.file.text(), "", "TOML (*.toml)")
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(
+            lambda name: self._begin(lambda: partial(self.form.from_file, Path(name)))
+        )
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _begin(self, read: Callable[[], Begin]) -> None:
+        with caught(lambda failure: self.tell(failure.worded(self.say), fault=True)):
+            begin = read()
+            self.run(lambda *_: asyncio.to_thread(begin), self._hand_over)
+
+    def _hand_over(self, run: object) -> None:
+        self.hall.preferences.setValue("bench/kind", self.form.kind)
+        self.begun.emit(run)
+        self.accept()

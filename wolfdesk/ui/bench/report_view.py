@@ -1,0 +1,134 @@
+"""A `Report`, from top to bottom. A newer one of the same run replaces it in place, where it is read."""
+
+import time
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from PySide6.QtCore import QRect, Qt, QTimer, Signal
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from wolfdesk.bench.report import Block, Curves, Intervals, Note, Report, Section, Table
+from wolfdesk.library.plain import one_line
+from wolfdesk.ui import theme
+from wolfdesk.ui.bench import words
+from wolfdesk.ui.bench.charts import Chart, CurveChart, IntervalChart
+from wolfdesk.ui.bench.grid import Grid
+from wolfdesk.ui.controls import Button, Label, discard, row
+from wolfdesk.ui.wording import Wording
+
+Piece: TypeAlias = Section | Block
+_SLICE_SECONDS = 0.02
+"""So long is spent on building before the window gets a turn."""
+
+
+class _Part(QWidget):
+    """A section's title or a block, under its own title."""
+
+    def __init__(self, view: "ReportView", piece: Piece) -> None:
+        super().__init__()
+        self.piece, self._say = piece, view.say
+        section = isinstance(piece, Section)
+        self.label = Label("", 17 if section else 13, bold=not isinstance(piece, Note))
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        bodies: dict[type, type[Grid | Chart]] = {Table: Grid, Intervals: IntervalChart, Curves: CurveChart}
+        self.body = body = bodies[type(piece)]() if type(piece) in bodies else None
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
+        column.setSpacing(2)
+        column.addLayout(head := row(self.label))
+        if body:
+            column.addWidget(body)
+            body.evidence_wanted.connect(view.evidence_wanted)
+        if isinstance(body, Grid):
+            body.moved.connect(lambda cell: view.bring(body.viewport(), cell))
+        elif body:
+            head.addWidget(
+                Button(view.say("bench_do.picture"), lambda: view.picture_wanted.emit(body), "chip")
+            )
+
+    def take(self, piece: Piece) -> None:
+        self.piece = piece
+        if isinstance(piece, Note):
+            self.label.setText("⚠ " * piece.warning + words.without_commands(self._say, one_line(piece.text)))
+            self.label.set_colour(theme.AMBER if piece.warning else theme.SILVER)
+            return
+        self.label.setText(one_line(piece.title))
+        self.label.setVisible(bool(piece.title))
+        match piece, self.body:
+            case Table() as table, Grid() as grid:
+                grid.take(table)
+            case Intervals() as intervals, IntervalChart() as chart:
+                chart.take(intervals)
+            case Curves() as curves, CurveChart() as chart:
+                chart.take(curves)
+
+
+class ReportView(QScrollArea):
+    evidence_wanted = Signal(object)
+    picture_wanted = Signal(object)
+    """A `Chart`."""
+
+    def __init__(self, say: Wording) -> None:
+        super().__init__(widgetResizable=True)
+        self.say = say
+        self._parts: list[_Part] = []
+        self._steps: Iterator[None] = iter(())
+        self._builder = QTimer(self, interval=0)
+        self._builder.timeout.connect(self._build)
+        self.setAccessibleName(say("bench.report"))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(page := QWidget())
+        page.setObjectName("bench_page")
+        self._column = QVBoxLayout(page)
+        self._column.setContentsMargins(0, 0, 10, 12)
+        self._column.setSpacing(6)
+        self._column.addStretch()
+
+    @property
+    def is_built(self) -> bool:
+        return not self._builder.isActive()
+
+    def clear(self) -> None:
+        self._builder.stop()
+        self._keep(0)
+
+    def take(self, report: Report) -> None:
+        self._steps = self._place([piece for each in report.sections for piece in (each, *each.blocks)])
+        self._builder.start()
+
+    def go_to(self, section: int) -> None:
+        for part in [part for part in self._parts if isinstance(part.piece, Section)][section : section + 1]:
+            self.verticalScrollBar().setValue(part.y())
+
+    def bring(self, widget: QWidget, box: QRect) -> None:
+        centre = widget.mapTo(self._column.parentWidget() or self, box.center())
+        self.ensureVisible(centre.x(), centre.y(), 0, box.height())
+
+    def _build(self) -> None:
+        deadline = time.monotonic() + _SLICE_SECONDS
+        for _ in self._steps:
+            if time.monotonic() > deadline:
+                return
+        self._builder.stop()
+
+    def _place(self, pieces: list[Piece]) -> Iterator[None]:
+        for place, piece in enumerate(pieces):
+            # As results come, blocks appear between those that are there, which keep the focus.
+            old = next((part for part in self._parts[place:] if _name(part.piece) == _name(piece)), None)
+            part = old or _Part(self, piece)
+            if old:
+                self._parts.remove(old)
+            self._parts.insert(place, part)
+            if self._column.indexOf(part) != place:
+                self._column.insertWidget(place, part)
+            part.take(piece)
+            yield
+        self._keep(len(pieces))
+
+    def _keep(self, count: int) -> None:
+        while len(self._parts) > count:
+            discard(self._parts.pop())
+
+
+def _name(piece: Piece) -> tuple[type, str]:
+    return type(piece), "" if isinstance(piece, Note) else piece.title

@@ -1,0 +1,155 @@
+"""The runs that this window is carrying out: one at a time, in turn, whichever screen is in front."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from wolfdesk.bench.kinds import kind_of
+from wolfdesk.bench.progress import Meter, Progress
+from wolfdesk.bench.runs import Run
+from wolfdesk.inference.pool import Download
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui.game_thread import Errand
+from wolfdesk.ui.hall import Hall
+
+Step = Literal["checking", "asking", "waiting", "downloading", "running", "stopping"]
+Tell = Callable[[object], None]
+_REPORT_SECONDS = 0.25
+_SWITCH_SECONDS = 0.0002
+
+
+@dataclass(frozen=True)
+class Job:
+    run: Run
+    step: Step
+    downloads: tuple[Download, ...] = ()
+    progress: Progress | None = None
+    """In bytes, while it is downloading."""
+
+    @property
+    def share(self) -> float | None:
+        return (
+            min(1, self.progress.done / self.progress.total)
+            if self.progress and self.progress.total
+            else None
+        )
+
+
+class Runner(QObject):
+    changed = Signal()
+    ended = Signal(int)
+
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        self._hall = hall
+        self.jobs: dict[int, Job] = {}
+        self._errands: dict[int, Errand] = {}
+        self._working: int | None = None
+
+    def start(self, run: Run) -> None:
+        """If anything has to be downloaded, it waits for `agree`."""
+
+        async def check(lobby: Lobby, _: Tell) -> list[Download]:
+            return await kind_of(run).downloads(run, lobby.pool)
+
+        def checked(downloads: list[Download]) -> None:
+            self._put(Job(run, "asking" if downloads else "waiting", tuple(downloads)))
+
+        if run.id not in self.jobs:
+            self._put(Job(run, "checking"))
+            self._watch(run, self._hall.errand(check)).done.connect(checked)
+
+    def agree(self, run: Run) -> None:
+        if (job := self.jobs.get(run.id)) and job.step == "asking":
+            self._put(replace(job, step="waiting"))
+            self._take_next()
+
+    def stop(self, run: Run) -> None:
+        if run.id in self._errands:
+            self._errands[run.id].cancel()
+            self._put(replace(self.jobs[run.id], step="stopping"))
+        elif run.id in self.jobs:
+            self._drop(run)
+
+    def _take_next(self) -> None:
+        ready = (
+            job for job in self.jobs.values() if job.step == "waiting" and job.run.id not in self._errands
+        )
+        if self._working is None and (job := next(ready, None)):
+            self._working = job.run.id
+            self._put(replace(job, step="downloading" if job.downloads else "running"))
+            errand = self._watch(job.run, self._hall.errand(partial(_carry_out, job), models=True))
+            errand.progressed.connect(self._put)
+            errand.done.connect(lambda status: self._announce(job.run, status))
+            if job.downloads:
+                errand.ended.connect(self._hall.catalogue_changed)
+
+    def _watch(self, run: Run, errand: Errand) -> Errand:
+        def end() -> None:
+            del self._errands[run.id]
+            if self._working == run.id:
+                self._working = None
+            if self.jobs[run.id].step not in ("asking", "waiting"):
+                self._drop(run)
+            self._take_next()
+
+        self._errands[run.id] = errand
+        errand.ended.connect(end)
+        return errand
+
+    def _announce(self, run: Run, status: str) -> None:
+        key = "bench_news.finished" if status == "finished" else "bench_news.incomplete"
+        self._hall.announced.emit(self._hall.say(key, run=run.id))
+
+    def _put(self, job: Job) -> None:
+        self.jobs[job.run.id] = job
+        self.changed.emit()
+
+    def _drop(self, run: Run) -> None:
+        del self.jobs[run.id]
+        self.ended.emit(run.id)
+
+
+async def _carry_out(job: Job, lobby: Lobby, tell: Tell) -> str:
+    for download in job.downloads:
+        await lobby.pool.download(download, _bytes(download, _teller(job, "downloading", tell)))
+    tell(replace(job, step="running"))
+    with _giving_way():
+        await kind_of(job.run).resume(job.run, lobby.pool, _teller(job, "running", tell))
+    return job.run.status
+
+
+def _teller(job: Job, step: Step, tell: Tell) -> Callable[[Progress], None]:
+    """Bots end games faster than anyone reads. A change of model is always told."""
+    due, doing = 0.0, ""
+
+    def told(progress: Progress) -> None:
+        nonlocal due, doing
+        if time.monotonic() >= due or progress.doing != doing:
+            due, doing = time.monotonic() + _REPORT_SECONDS, progress.doing
+            tell(replace(job, step=step, progress=progress))
+
+    return told
+
+
+def _bytes(download: Download, told: Callable[[Progress], None]) -> Callable[[int, int], None]:
+    meter = Meter(told, download.size, download.done())
+    meter.begin(download.entry.name)
+    return lambda done, _: meter.advance(done - meter.done)
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """Qt takes the GIL anew for each event, and would wait 5 ms every time while bots play."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
