@@ -61,6 +61,12 @@ def test_flags_override_a_file_and_replace_its_size(tmp_path):
     assert len(settings.contestants) == 2
 
 
+def test_an_empty_file_starts_nothing(tmp_path):
+    (tmp_path / "t.toml").touch()
+    with pytest.raises(WolfdeskError, match="holds no settings"):
+        Settings.gather(tmp_path / "t.toml", {})
+
+
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from wolfdesk.bench.tournament.plan import Entrant, Pair
-from wolfdesk.bench.tournament.seats import Polled, Watched, bot_named
+from wolfdesk.bench.tournament.seats import PolledBot, PolledModel, Watched, bot_named
 from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive
@@ -71,7 +71,7 @@ class Job:
         return next(seed for seed in seeds if Role.WEREWOLF in deal_cards(village, seed)[: village.size])
 
     def player_seed(self, seat: Seat) -> int:
-        """No two games share one, so twins do not mirror each other, and no two seats own the same cache."""
+        """No two games share one, so twins do not mirror each other."""
         return derive(self.seed, "player", self.deal, *self.matchup, seat)
 
 
@@ -103,13 +103,12 @@ async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
 
     def player(seat: Seat) -> Player:
         entrant, holder, seed = sides[seat].entrant, sides[seat].holder, job.player_seed(seat)
-        seated: Player
-        if isinstance(holder, Model):
-            readings = _readings(header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),))
-            seated = ModelPlayer(seat, seed, holder, {holder.speaker: watched[seat]}, readings)
-        else:
-            seated = bot_named(holder.name, seed)
-        return seated if hostile[seat] else Polled(seated)
+        if not isinstance(holder, Model):
+            bot = bot_named(holder.name, seed)
+            return bot if hostile[seat] else PolledBot(bot)
+        readings = _readings(header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),))
+        kind = ModelPlayer if hostile[seat] else PolledModel
+        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, readings)
 
     record = replace(opening, notes=tuple(Seated(seat, side.holder) for seat, side in sides.items()))
     table = Table(_Unsaved(record), 0, {seat: player(seat) for seat in header.seats})
@@ -151,8 +150,8 @@ def _readings(language: Language, *kinds: tuple[tuple[str, str], ...]) -> Readin
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
         for folder, files in zip(folders, kinds, strict=True):
-            for name, text in files if folder else ():
-                assert folder
-                folder.mkdir(exist_ok=True)
-                (folder / Path(name).name).write_text(text, encoding="utf-8")
+            if folder:
+                folder.mkdir()
+                for name, text in files:
+                    (folder / Path(name).name).write_text(text, encoding="utf-8")
         return Readings.load(language, *folders)

@@ -6,15 +6,15 @@ from dataclasses import replace
 from wolfdesk.game.chance import draw
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion
-from wolfdesk.game.requests import Bid, Request
+from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Scores
+from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt, Scores
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.player import Bidder, Player, Reply, Suspecter
+from wolfdesk.players.model import ModelPlayer
+from wolfdesk.players.player import Player, Reply, Suspecter
 from wolfdesk.players.random_bot import RandomBot
 from wolfdesk.players.suspicion import readout, suspects
-from wolfdesk.players.urge import urge
 
 
 def bot_named(name: str, seed: int) -> Player:
@@ -48,28 +48,34 @@ class NoisyBot:
         return draw(self._seed, "lapse", *request.purpose).random() < self._share
 
 
-class Polled:
-    """A village-side seat, which is asked whom it suspects at each day's first ballot.
+class PolledBot:
+    """A bot on the village's side."""
+
+    def __init__(self, bot: Player) -> None:
+        self._bot = bot
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        return await _polled(self._bot, view, request, await self._bot.reply(view, request, say))
+
+    def leave(self) -> None:
+        self._bot.leave()
+
+
+class PolledModel(ModelPlayer):
+    """A model on the village's side."""
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        return await _polled(self, view, request, await super().reply(view, request, say))
+
+
+async def _polled(player: Player, view: View, request: Request, reply: Reply) -> Reply:
+    """With whom the player suspects, at each day's first ballot.
 
     The table's own readouts would ask every seat at every speech too, at several times the cost.
     """
-
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._suspecter = player if isinstance(player, Suspecter) else None
-
-    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        reply = await self._player.reply(view, request, say)
-        if self._suspecter and request.phase is Phase.VOTE:
-            return replace(reply, notes=(*reply.notes, await self._suspecter.suspect(view, request)))
-        return reply
-
-    async def bid(self, view: View, request: Bid) -> int:
-        player = self._player
-        return await player.bid(view, request) if isinstance(player, Bidder) else urge(view, request)
-
-    def leave(self) -> None:
-        self._player.leave()
+    if request.phase is Phase.VOTE and isinstance(player, Suspecter):
+        return replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
+    return reply
 
 
 class Watched:
@@ -77,6 +83,7 @@ class Watched:
 
     def __init__(self, backend: Backend, context: int) -> None:
         self._backend = backend
+        self._anticipating = backend if isinstance(backend, Anticipating) else None
         self.context = context
         self.forms = 0
         """First attempts at a plan or a choice, which alone come with a schema."""
@@ -94,6 +101,14 @@ class Watched:
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         return await self._backend.score(prompt, options)
+
+    def expect(self, owner: str, turns: int) -> None:
+        if self._anticipating:
+            self._anticipating.expect(owner, turns)
+
+    async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
+        if self._anticipating:
+            await self._anticipating.prefetch(prompt, thinking)
 
     def count(self, prompt: Prompt) -> int:
         return self._backend.count(prompt)

@@ -130,6 +130,8 @@ class Settings(_Typed):
     def _read(cls, file: Path) -> Self:
         """A path in a file starts from that file's folder."""
         settings, base = validated(cls, read_toml(file), file), file.absolute().parent
+        if not settings.model_fields_set:
+            raise WolfdeskError(f'{file} holds no settings. Begin with contestants = ["MODEL", "logic"].')
 
         def found(name: str) -> str:
             """A name stays a name unless something by that name lies beside the file."""
