@@ -1,0 +1,8 @@
+"""Tuning: a model revises a playbook from lost games, and the revision is kept only if it wins more."""
+
+from wolfdesk.bench.tune.plan import begin
+from wolfdesk.bench.tune.reporting import report
+from wolfdesk.bench.tune.running import downloads, resume
+from wolfdesk.bench.tune.settings import Settings
+
+__all__ = ["Settings", "begin", "downloads", "report", "resume"]

@@ -1,0 +1,229 @@
+"""A tuning run's results so far, as a `Report`: the outcome, and each revision's changes and test."""
+
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wolfdesk.bench.report import (
+    Block,
+    Cell,
+    Evidence,
+    Exhibit,
+    Figure,
+    Intervals,
+    Note,
+    Report,
+    Section,
+    Style,
+    Table,
+)
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, gap, share
+from wolfdesk.bench.tournament.reporting import _exhibit
+from wolfdesk.bench.tournament.reporting.costs import settings_section
+from wolfdesk.bench.tournament.reporting.strength import failures_section
+from wolfdesk.bench.tournament.reporting.writer import Writer
+from wolfdesk.bench.tournament.results import WON, Sample, Seen
+from wolfdesk.bench.tournament.running import library_of
+from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, plan_of
+from wolfdesk.bench.tune.results import (
+    WORTH_FINDING,
+    Attempt,
+    Logbook,
+    Verdict,
+    fewest_deals,
+    judge,
+    leads_of,
+)
+from wolfdesk.game.roles import Role, Winner
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.plain import plain
+
+
+def report(run: Run, language: Language) -> Report:
+    return _Reporter(run, language).report()
+
+
+class _Reporter:
+    def __init__(self, run: Run, language: Language) -> None:
+        self._run, self._language, self._words = run, language, phrases(language, "tune")
+        self._plan = plan = plan_of(run)
+        self._saved = saved = Logbook(run, plan)
+        self._standings = saved.standings
+        self._standings.models = saved.models
+        # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
+        self._writer = Writer(self._standings, language)
+        revisions = (self._say("word", "revision", number=each.number) for each in saved.attempts)
+        self._writer.names = (self._say("word", "original"), *revisions)
+        # An attempt has no verdict until it is over, so that nobody is tempted to stop at a lucky moment.
+        self._verdicts = {
+            each.number: judge(leads_of(each, self._standings), plan.attempts)
+            for each in saved.attempts
+            if each.revision and each.number in saved.closed
+        }
+
+    def report(self) -> Report:
+        sections = [Section(self._say("section", "outcome"), tuple(self._outcome()))]
+        if tested := [each for each in self._saved.attempts if each.revision]:
+            sections.append(Section(self._say("section", "tests"), tuple(self._tests(tested))))
+        for attempt in self._saved.attempts:
+            title = self._say("section", "attempt", number=attempt.number, file=self._plan.file(attempt.role))
+            sections.append(Section(title, tuple(self._changes(attempt))))
+        sections += [failures_section(self._writer)] if self._standings.failures else []
+        sections.append(settings_section(self._writer, self._run))
+        title = self._say("section", "title", run=self._run.id, title=self._run.manifest.title)
+        return Report(
+            title, self._language, tuple(sections), self._data(), self._exhibit, library_of(self._run)
+        )
+
+    def _outcome(self) -> Iterator[Note]:
+        run, plan, saved = self._run, self._plan, self._saved
+        if folder := saved.folder:
+            # A report is passed around, and a path can name its owner.
+            shown = (
+                Path("~", folder.relative_to(Path.home())) if folder.is_relative_to(Path.home()) else folder
+            )
+            yield self._note("better", number=max(saved.closed), folder=shown)
+        elif run.status != "finished":
+            yield self._writer.note(run.status, warning=True, run=run.id)
+        else:
+            yield self._note(
+                "not_better" if self._verdicts else "no_revision" if saved.attempts else "no_losses"
+            )
+            if 0 < len(saved.attempts) < plan.attempts:
+                yield self._note("out_of_time", made=len(saved.attempts), attempts=plan.attempts)
+        yield self._note(
+            "summary",
+            player=plan.player.name,
+            reviser=plan.games.names[REVISER],
+            village=plan.games.header.village.name,
+            studied=len(saved.studied),
+            tested=self._standings.games - len(saved.studied),
+            time=timedelta(seconds=round(saved.clock)),
+        )
+        yield self._writer.note(f"draws_{plan.games.draws}", draws=self._standings.draws)
+        if any(0 < each.count < fewest_deals(plan.attempts) for each in saved.attempts):
+            yield self._note("too_few", warning=True, deals=fewest_deals(plan.attempts))
+        if plan.games.header.language not in (plan.player.model or {}).get("languages", ()):
+            yield self._writer.note("foreign", warning=True, name=plan.player.name)
+        if unplayed := len(self._standings.unplayed):
+            yield self._note("failed", warning=True, failed=unplayed)
+
+    def _tests(self, tested: list[Attempt]) -> Iterator[Block]:
+        rows: list[tuple[Cell, ...]] = []
+        gains = []
+        for attempt in tested:
+            name, verdict = self._writer.names[attempt.number], self._verdicts.get(attempt.number)
+            new, old = self._samples(attempt)
+            both = Evidence(name, np.union1d(new.games, old.games).tolist())
+            gains.append((name, Figure(*self._gain(attempt), Style.POINTS, both)))
+            rows.append(
+                (
+                    name,
+                    self._plan.file(attempt.role),
+                    Figure(2 * attempt.count, style=Style.WHOLE),
+                    Figure(*share(new), evidence=self._writer.behind(name, new)),
+                    Figure(*share(old), evidence=self._writer.behind(self._writer.names[PLAYER], old)),
+                    gains[-1][1],
+                    Figure(verdict and verdict.p, style=Style.FINE),
+                    self._say("verdict", _word(verdict)),
+                )
+            )
+        columns = ("revision", "playbook", "games", "new", "old", "gain", "p", "verdict")
+        yield self._table("tests", columns, rows)
+        yield Intervals(self._say("table", "gains"), tuple(gains), 0, self._writer.names[PLAYER])
+        yield self._note("method", attempts=self._plan.attempts, level=ALPHA)
+
+    def _changes(self, attempt: Attempt) -> Iterator[Block]:
+        for reason in attempt.refusals:
+            yield self._note("refused", warning=True, reason=self._say("refusal", reason))
+        if revision := attempt.revision:
+            if revision.lesson:
+                yield self._note("lesson", lesson=revision.lesson)
+            rows = (
+                (self._say("word", "added" if c.added else "removed"), c.when, c.advice)
+                for c in revision.changes
+            )
+            yield self._table("changes", ("change", "when", "advice"), rows, attempt)
+        # Games are numbered from 1, which leaves the negative numbers for prompts.
+        prompt = Evidence(self._say("word", "prompt", number=attempt.number), [-attempt.number])
+        read = Evidence(self._say("column", "read"), attempt.read)
+        row = (
+            Figure(len(attempt.read), style=Style.WHOLE, evidence=read),
+            Figure(len(attempt.prompt), style=Style.WHOLE, evidence=prompt),
+        )
+        yield self._table("reading", ("read", "prompt"), [row], attempt)
+        verdict = self._verdicts.get(attempt.number)
+        if verdict and _word(verdict) == "close":
+            key, gain = ("needed", verdict.gain) if verdict.gain > 0 else ("no_gain", WORTH_FINDING)
+            yield self._note(
+                key, points=100 * gain, games=verdict.games_needed, deals=verdict.games_needed // 2
+            )
+
+    def _samples(self, attempt: Attempt) -> tuple[Sample, Sample]:
+        """The wins of the side that reads the playbook, with the revision and with the original."""
+        hostile = None if attempt.role == EVERYONE else Role(attempt.role).side is Winner.WEREWOLVES
+        new, old = Seen(attempt.number, PLAYER, hostile), Seen(PLAYER, attempt.number, hostile)
+        return self._standings.sample(WON, new), self._standings.sample(WON, old)
+
+    def _gain(self, attempt: Attempt) -> Estimate:
+        found = gap(*self._samples(attempt))
+        value, low, high = found.estimate if found else Estimate(None)
+        return Estimate(value, low and max(-1.0, low), high and min(1.0, high))
+
+    def _exhibit(self, item: int) -> Exhibit:
+        if item > 0:
+            return _exhibit(self._writer, library_of(self._run), item)
+        lines = plain(self._saved.attempts[-item - 1].prompt).splitlines()
+        return Exhibit(self._say("word", "prompt", number=-item), tuple(lines))
+
+    def _data(self) -> dict[str, Any]:
+        def described(attempt: Attempt) -> dict[str, Any]:
+            verdict, revision = self._verdicts.get(attempt.number), attempt.revision
+            return {
+                "attempt": attempt.number,
+                "playbook": self._plan.file(attempt.role),
+                "verdict": _word(verdict) if revision else "refused",
+                "refusals": list(attempt.refusals),
+                "deals": attempt.count,
+                **dict(zip(("gain", "low", "high"), self._gain(attempt), strict=True)),
+                "p": verdict and verdict.p,
+                "games_needed": verdict.games_needed if verdict and _word(verdict) == "close" else None,
+                "revision": revision and revision.model_dump(mode="json"),
+            }
+
+        run, folder = self._run, self._saved.folder
+        return {
+            "run": run.id,
+            "kind": run.kind,
+            "status": run.status,
+            "seed": self._plan.games.seed,
+            "games": self._standings.games,
+            "failed": len(self._standings.unplayed),
+            "seconds": self._saved.clock,
+            "better": folder is not None,
+            "folder": folder and str(folder),
+            "attempts": [described(each) for each in self._saved.attempts],
+        }
+
+    def _table(
+        self, key: str, columns: Iterable[str], rows: Iterable[tuple[Cell, ...]], of: Attempt | None = None
+    ) -> Table:
+        titles = tuple(self._say("column", each) for each in columns)
+        return Table(f"{key}_{of.number}" if of else key, self._say("table", key), titles, tuple(rows))
+
+    def _note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
+        return Note(self._say("note", key, **fields), warning)
+
+    def _say(self, table: str, key: str, /, **fields: object) -> str:
+        return str(self._words[table][key]).format(**fields)
+
+
+def _word(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return "open"
+    return "better" if verdict.better else "worse" if verdict.p < ALPHA else "close"

@@ -1,0 +1,131 @@
+"""A tuning run's results as they are stored, and the test that a revision has to pass."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.estimates import ALPHA
+from wolfdesk.bench.tournament.results import Floats, Result, Standings, WeighIn
+from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip
+from wolfdesk.bench.tune.plan import PLAYER, TunePlan
+from wolfdesk.bench.tune.revision import Revision
+from wolfdesk.files import validated
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.library.store import GameId
+
+WORTH_FINDING = 0.1
+"""The gain in win rate for which games are estimated where a revision shows none."""
+
+
+class Attempt(BaseModel, frozen=True):
+    """Saved before its first game, so the size of its test never depends on how the test is going."""
+
+    number: int
+    """From 1. It is also the revision's place in a matchup, where the original's is 0."""
+    role: str
+    read: tuple[GameId, ...]
+    prompt: str
+    refusals: tuple[str, ...]
+    revision: Revision | None
+    first: int
+    count: int
+    """Its deals, which no other attempt and no game that the reviser read has."""
+    clock: float
+
+    @property
+    def deals(self) -> range:
+        return range(self.first, self.first + self.count)
+
+
+class Closed(BaseModel, frozen=True):
+    """An attempt is over."""
+
+    number: int
+    folder: Path | None = None
+    """Where its revision was written, if it was better."""
+
+
+class Logbook:
+    """All that a run has saved."""
+
+    def __init__(self, run: Run, plan: TunePlan) -> None:
+        self.models: dict[int, ModelUsed] = {}
+        self.attempts: list[Attempt] = []
+        self.closed: dict[int, Closed] = {}
+        self.studied: list[Result] = []
+        """The games that the original played against itself, by deal."""
+        self.standings = Standings(plan.games, self._results(run))
+        self.studied.sort(key=lambda result: result.deal)
+
+    @property
+    def folder(self) -> Path | None:
+        return next((each.folder for each in self.closed.values() if each.folder), None)
+
+    @property
+    def clock(self) -> float:
+        return max([self.standings.clock, *(attempt.clock for attempt in self.attempts)])
+
+    def _results(self, run: Run) -> Iterator[Result]:
+        for key, data in run.results():
+            source = f"Run {run.id} is damaged at {key}"
+            match key.partition("/")[0]:
+                case "models":
+                    self.models = validated(WeighIn, data, source).models
+                case "attempt":
+                    self.attempts.append(validated(Attempt, data, source))
+                case "closed":
+                    closed = validated(Closed, data, source)
+                    self.closed[closed.number] = closed
+                case _:
+                    result = validated(Result, data, source)
+                    if result.matchup == (PLAYER, PLAYER) and not result.failure:
+                        self.studied.append(result)
+                    yield result
+
+
+@dataclass(frozen=True)
+class Verdict:
+    gain: float
+    """The revision's win rate less the original's."""
+    p: float
+    """Corrected for every attempt that the run may make, made or not."""
+    games_needed: int
+    """For a new test to show the gain or, where there is none, one of `WORTH_FINDING`."""
+
+    @property
+    def better(self) -> bool:
+        return self.gain > 0 and self.p < ALPHA
+
+
+def leads_of(attempt: Attempt, standings: Standings) -> Floats:
+    """How many more games the revision won in each deal. A missing game is one that it lost."""
+
+    def village_scores(village: int, werewolves: int, missing: float) -> Floats:
+        scores = standings.scores(village, werewolves)[attempt.first : attempt.deals.stop]
+        return np.pad(
+            np.nan_to_num(scores, nan=missing), (0, attempt.count - len(scores)), constant_values=missing
+        )
+
+    return 2 * (village_scores(attempt.number, PLAYER, 0) - village_scores(PLAYER, attempt.number, 1))
+
+
+def judge(leads: Floats, attempts: int) -> Verdict:
+    """The two-sided mid-p is never below the exact one-sided p, so a no-op passes at most `ALPHA` of runs."""
+    ahead, spread = float(leads.mean()), math.sqrt(float(leads @ leads) / len(leads))
+    if ahead <= 0:
+        # A few deals say little of the spread, so it is that of two tossed coins, the widest there is.
+        needed = deals_needed(2 * WORTH_FINDING, math.sqrt(2), attempts)
+    else:
+        needed = deals_needed(ahead, spread, attempts)
+    deals = max(needed or 0, fewest_deals(attempts), len(leads) + 1 if ahead > 0 else 0)
+    return Verdict(ahead / 2, min(1.0, attempts * sign_flip(leads)), 2 * deals)
+
+
+def fewest_deals(attempts: int) -> int:
+    """In fewer, a revision that won every game would not pass."""
+    return math.floor(math.log2(attempts / ALPHA)) + 1

@@ -1,0 +1,202 @@
+"""A reviser's reply, made into a playbook or refused. The reply is untrusted, and gives only advice."""
+
+import json
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, StrictStr
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.view import Header
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.plain import one_line
+from wolfdesk.players.guard.markup import THOUGHT_CLOSES
+from wolfdesk.players.model.form import LONGEST_REPLY
+from wolfdesk.players.model.playbook import Advice, _read
+from wolfdesk.players.model.situation import Condition, conditions_by_name
+
+MOST_EDITS = 3
+LONGEST_PLAYBOOK = 4000
+"""Characters. Every prompt carries its advice, so run after run must not make it grow without end."""
+_WHOLE_SENTENCES = re.compile(r".*[.!?。！？]")
+
+
+class RefusedError(Exception):
+    """Its argument is a key of the table `refusal` in `tune.toml`."""
+
+
+class Change(BaseModel, frozen=True):
+    """One piece of advice that goes, or one that comes."""
+
+    added: bool
+    when: str
+    advice: str
+
+
+class Revision(BaseModel, frozen=True):
+    lesson: str
+    changes: tuple[Change, ...]
+    text: str
+
+
+class _Edit(BaseModel):
+    replace: int = Field(ge=0)
+    when: StrictStr
+    advice: StrictStr
+
+
+class _Reply(BaseModel):
+    lesson: StrictStr = ""
+    edits: list[_Edit] = Field(min_length=1, max_length=MOST_EDITS)
+
+
+@dataclass(frozen=True)
+class Item:
+    note: int
+    when: tuple[Condition, ...]
+    advice: str
+
+
+class Original:
+    """A playbook as numbered pieces of advice, which a reviser may replace, drop or add to."""
+
+    def __init__(self, text: str, header: Header) -> None:
+        self._header, self._text = header, text
+        self._words = phrases(header.language, "tune")
+        self.longest: int = self._words["limit"]["advice"]
+        """The characters in one piece of advice."""
+        notes = enumerate(_parsed(text))
+        self.items = [Item(number, note.when, each) for number, note in notes for each in note.alternatives]
+
+    @property
+    def situations(self) -> list[str]:
+        """Its own headings, and every situation that takes no role."""
+        plain = phrases(self._header.language, "prompt")["situation"].values()
+        own = (self.heading(item.when) for item in self.items)
+        return list(dict.fromkeys((*(each for each in plain if "{" not in each), *own)))
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        def record(**fields: object) -> dict[str, Any]:
+            return {
+                "type": "object",
+                "properties": fields,
+                "required": [*fields],
+                "additionalProperties": False,
+            }
+
+        prose = {"type": "string", "maxLength": self.longest}
+        edit = record(
+            replace={"type": "integer", "enum": list(range(len(self.items) + 1))},
+            when={"type": "string", "enum": self.situations},
+            advice=prose,
+        )
+        return record(
+            lesson=prose, edits={"type": "array", "items": edit, "minItems": 1, "maxItems": MOST_EDITS}
+        )
+
+    def heading(self, when: Sequence[Condition]) -> str:
+        words = phrases(self._header.language, "prompt")["situation"]
+        roles = phrases(self._header.language, "game")["role"]
+
+        def name(condition: Condition) -> str:
+            key, _, role = condition.fact.partition(" ")
+            plain = words[key].format(role=roles.get(role))
+            return str(plain if condition.holds else words["not"].format(situation=plain))
+
+        return str(self._words["word"]["and"]).join(map(name, when))
+
+    def revised(self, reply: str) -> Revision:
+        read = _understood(reply)
+        kept: dict[int, Item] = dict(enumerate(self.items, 1))
+        replaced = [edit.replace for edit in read.edits if edit.replace]
+        if len(set(replaced)) < len(replaced) or not set(replaced) <= kept.keys():
+            raise RefusedError("number")
+        for place, edit in enumerate(read.edits, len(self.items) + 1):
+            old, advice = kept.pop(edit.replace, None), self._advice(edit.advice)
+            if advice:
+                new = Item(place, _conditions(edit.when), advice)
+                # Under its old heading it stays one of that note's alternatives. Any other is always given.
+                if old and old.when == new.when:
+                    kept[edit.replace] = Item(old.note, old.when, advice)
+                elif _gist(new) not in map(_gist, kept.values()):
+                    kept[place] = new
+        items = [kept[number] for number in sorted(kept)]
+        changes = (*self._missing(self.items, items, False), *self._missing(items, self.items, True))
+        if not changes:
+            raise RefusedError("unchanged")
+        text = self._written(items)
+        if len(text) > max(LONGEST_PLAYBOOK, len(self._written(self.items))):
+            raise RefusedError("size")
+        # What a player will be told must be what the report shows, whatever marks the advice holds.
+        if [(note.when, each) for note in _parsed(text) for each in note.alternatives] != [
+            *map(_gist, items)
+        ]:
+            raise RefusedError("markup")
+        return Revision(lesson=one_line(read.lesson)[: self.longest], changes=changes, text=text)
+
+    def _advice(self, typed: str) -> str:
+        advice = " ".join(typed.split())
+        if len(typed) == self.longest:
+            # The schema cut it off.
+            advice = found[0] if (found := _WHOLE_SENTENCES.match(advice)) else typed + "…"
+        if len(advice) > self.longest:
+            raise RefusedError("long")
+        if re.search("<!--|-->", advice) or any(unicodedata.category(c)[0] == "C" for c in advice):
+            raise RefusedError("markup")
+        # Names recur from game to game while roles do not, so such advice can only mislead.
+        names = "|".join(map(re.escape, self._header.names))
+        if re.search(f"(?<![A-Za-zァ-ー])(?:{names})(?![A-Za-zァ-ー])", advice):
+            raise RefusedError("name")
+        return advice
+
+    def _missing(self, these: Sequence[Item], those: Sequence[Item], added: bool) -> Iterator[Change]:
+        there = set(map(_gist, those))
+        for item in (item for item in these if _gist(item) not in there):
+            yield Change(added=added, when=self.heading(item.when), advice=item.advice)
+
+    def _written(self, items: Sequence[Item]) -> str:
+        title = re.match(r"\s*([#＃](?![#＃])[^<\n]*)", self._text)
+        lines, last = [title[1].strip()] if title else [], None
+        for item in items:
+            if item.note != last:
+                lines += ["", f"## {self.heading(item.when)}"]
+            lines, last = [*lines, f"- {item.advice}"], item.note
+        return "\n".join(lines).lstrip() + "\n"
+
+
+def _gist(item: Item) -> tuple[tuple[Condition, ...], str]:
+    return item.when, item.advice
+
+
+def _understood(reply: str) -> _Reply:
+    """A server may ignore the schema, and put reasoning or a code fence around the JSON."""
+    text = THOUGHT_CLOSES.split(reply)[-1][:LONGEST_REPLY]
+    try:
+        return _Reply.model_validate(json.loads(text[text.index("{") : text.rindex("}") + 1]))
+    except (ValueError, RecursionError):
+        raise RefusedError("form") from None
+
+
+def _conditions(heading: str) -> tuple[Condition, ...]:
+    names = [" ".join(name.split()) for name in re.split("[,、]", fold(heading))]
+    if not set(names) <= conditions_by_name().keys():
+        raise RefusedError("situation")
+    return tuple(dict.fromkeys(conditions_by_name()[name] for name in names))
+
+
+def _parsed(text: str) -> list[Advice]:
+    """By the very reader that the players use, which takes a file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "playbook.md")
+        path.write_text(text, encoding="utf-8")
+        try:
+            return _read(path)
+        except WolfdeskError:
+            raise RefusedError("markup") from None

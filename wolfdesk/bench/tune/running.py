@@ -1,0 +1,266 @@
+"""Does what is left of a tuning run: the games to learn from, then each revision and its test."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, count, takewhile
+
+from wolfdesk.awake import awake
+from wolfdesk.bench.progress import Meter, OnProgress
+from wolfdesk.bench.runs import Ledger, Run
+from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
+from wolfdesk.bench.tournament.job import Job, Played, Side, key_of
+from wolfdesk.bench.tournament.loading import entries_of
+from wolfdesk.bench.tournament.plan import Pair
+from wolfdesk.bench.tournament.results import Result, WeighIn
+from wolfdesk.bench.tournament.running import STREAK, library_of
+from wolfdesk.bench.tournament.settings import MOST_DEALS
+from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_of
+from wolfdesk.bench.tune.results import Attempt, Closed, Logbook, fewest_deals, judge, leads_of
+from wolfdesk.bench.tune.reviser import Reviser, losers
+from wolfdesk.bench.tune.shelf import shelve
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.inference.backend import Backend
+from wolfdesk.inference.pool import Download, ModelPool
+from wolfdesk.library.store import GameId, Library
+from wolfdesk.lobby.seating import model_used
+from wolfdesk.paths import home
+
+STUDY_SHARE = 0.2
+"""Of a run that is sized by hours, the most that goes on games to learn from."""
+TRIES = 2
+"""Of a game that fails, in one sitting."""
+
+
+async def downloads(run: Run, pool: ModelPool) -> list[Download]:
+    if run.status == "finished":
+        return []
+    plan = plan_of(run)
+    entries = {entry.model: entry for entry in entries_of(plan.games, Logbook(run, plan).models).values()}
+    return [download for entry in entries.values() if (download := await pool.missing(entry))]
+
+
+async def resume(
+    run: Run, pool: ModelPool, on_progress: OnProgress | None = None, executor: Executor | None = None
+) -> None:
+    """A step of progress is a game. The total counts every attempt, though the first to pass ends the run."""
+    if run.status == "finished":
+        return
+    plan = plan_of(run)
+    with awake(), run.writing() as ledger, Library(library_of(run)) as library:
+        executor = executor or LocalExecutor(pool, plan.games.parallel)
+        await _Sitting(run, plan, ledger, library, pool, executor, on_progress).work()
+
+
+class _Sitting:
+    def __init__(
+        self,
+        run: Run,
+        plan: TunePlan,
+        ledger: Ledger,
+        library: Library,
+        pool: ModelPool,
+        executor: Executor,
+        listener: OnProgress | None,
+    ) -> None:
+        self._run, self._plan, self._ledger, self._library = run, plan, ledger, library
+        self._pool, self._executor = pool, executor
+        saved = self._saved()
+        self._models, self._earlier, self._streak = saved.models, saved.clock, 0
+        self._meter = Meter(listener, None, saved.standings.games)
+        # A process that died between saving a game and recording it left one that will be played again.
+        newest = max((result.get("game", 0) for _, result in run.results()), default=0)
+        if unrecorded := [game for game in library.matching() if game > newest]:
+            library.delete(unrecorded)
+            library.erase(unrecorded)
+
+    async def work(self) -> None:
+        plan, saved = self._plan, self._saved()
+        if not plan.games.hours:
+            self._meter.total = plan.study + 2 * plan.attempts * (plan.games.deals or 0)
+        self._meter.begin(plan.player.name)
+        if not self._models:
+            await self._weigh_in()
+        if not saved.attempts:
+            await self._study()
+        for number in range(1, plan.attempts + 1):
+            if (saved := self._saved()).folder:
+                break
+            if number not in saved.closed:
+                begun = saved.attempts[number - 1 :]
+                if not (attempt := begun[0] if begun else await self._revise(number, saved)):
+                    break
+                await self._test(attempt)
+        self._meter.total = self._meter.done
+        self._meter.begin("")
+        self._ledger.finish()
+
+    def _saved(self) -> Logbook:
+        return Logbook(self._run, self._plan)
+
+    @property
+    def _clock(self) -> float:
+        return self._earlier + self._meter.elapsed
+
+    async def _weigh_in(self) -> None:
+        """Loads both models before any game, so that a broken reviser is not found out hours later."""
+        games = self._plan.games
+        _, reviser = await self._reviser()
+        player = await self._player()
+        player = replace(player, context=min(player.context, games.context or player.context))
+        self._models = {PLAYER: player, REVISER: reviser}
+        self._ledger.append("models", WeighIn(models=self._models).model_dump(mode="json"))
+
+    async def _player(self) -> ModelUsed:
+        games = self._plan.games
+        (used,) = await self._executor.load(
+            [entries_of(games, self._models)[PLAYER]], games.header.village.size
+        )
+        return self._unchanged(PLAYER, used)
+
+    async def _reviser(self) -> tuple[Backend, ModelUsed]:
+        entry = entries_of(self._plan.games, self._models)[REVISER]
+        (loaded,) = await self._pool.load([entry], 1)
+        return loaded.backend, self._unchanged(REVISER, model_used(entry, loaded))
+
+    def _unchanged(self, place: int, used: ModelUsed) -> ModelUsed:
+        if used != self._models.get(place, used):
+            raise WolfdeskError(
+                f"{used.name} has changed since this run began. Put it back, or start a new run."
+            )
+        return used
+
+    async def _study(self) -> None:
+        plan, hours = self._plan, self._plan.games.hours
+
+        def in_time(deal: int) -> bool:
+            return not hours or deal < 2 or self._clock < STUDY_SHARE * hours * 3600
+
+        side = Side(plan.player, self._models[PLAYER])
+        for _ in range(TRIES):
+            await self._play(
+                self._jobs(takewhile(in_time, range(plan.study)), {(PLAYER, PLAYER): (side, side)})
+            )
+        if not (saved := self._saved()).studied:
+            raise WolfdeskError(f"Every game failed. The last: {saved.standings.failures[-1].failure}")
+
+    async def _revise(self, number: int, saved: Logbook) -> Attempt | None:
+        """None if time is up, or no game was lost by a role whose playbook may be revised."""
+        plan, games = self._plan, self._plan.games
+        lost = self._lost(saved)
+        late = games.hours and self._size(number, saved) < min(
+            fewest_deals(plan.attempts), games.deals or MOST_DEALS
+        )
+        if not lost or (number > 1 and late):
+            return None
+        role = list(lost)[(number - 1) % len(lost)]
+        self._meter.begin(games.names[REVISER])
+        reviser = Reviser(*await self._reviser(), games.header, role, plan.player.playbooks[plan.file(role)])
+        order = draw(games.seed, "lessons", number).sample(lost[role], len(lost[role]))
+        proposal = await reviser.propose(
+            ((game, self._library.load(game)) for game in order),
+            [each.revision for each in saved.attempts if each.role == role and each.revision],
+            derive(games.seed, "revision", number),
+        )
+        attempt = Attempt(
+            number=number,
+            role=role,
+            first=saved.attempts[-1].deals.stop if saved.attempts else plan.study,
+            count=self._size(number, saved) if proposal.revision else 0,
+            clock=round(self._clock, 3),
+            **vars(proposal),
+        )
+        self._ledger.append(f"attempt/{number}", attempt.model_dump(mode="json"))
+        return attempt
+
+    def _lost(self, saved: Logbook) -> dict[str, list[GameId]]:
+        """By role, in the user's order or with the most losses first."""
+        lost: dict[str, list[GameId]] = {role: [] for role in self._plan.roles}
+        for game in filter(None, (result.game for result in saved.studied)):
+            record = self._library.load(game)
+            for role in (role for role in lost if losers(record, role)):
+                lost[role].append(game)
+        order = lost if self._plan.chosen else sorted(lost, key=lambda role: -len(lost[role]))
+        return {role: lost[role] for role in order if lost[role]}
+
+    def _size(self, number: int, saved: Logbook) -> int:
+        """The deals for a test: an even share of the time left, unless that is too few to show anything."""
+        plan, games = self._plan, self._plan.games
+        if not games.hours:
+            return max(games.deals or 0, 1)
+        fitting = int((games.hours * 3600 - self._clock) * saved.standings.games / (2 * self._clock))
+        share = max(fitting // (plan.attempts - number + 1), min(fitting, fewest_deals(plan.attempts)), 1)
+        return min(share, games.deals or MOST_DEALS)
+
+    async def _test(self, attempt: Attempt) -> None:
+        plan, number, folder = self._plan, attempt.number, None
+        self._meter.total = (
+            self._meter.done
+            + sum(key_of(deal, each) not in self._ledger for deal in attempt.deals for each in _pair(number))
+            + 2 * (plan.attempts - number) * (attempt.count or plan.games.deals or 0)
+        )
+        if attempt.revision:
+            texts = plan.player.playbooks | {plan.file(attempt.role): attempt.revision.text}
+            revised = plan.player.model_copy(
+                update={"name": f"{plan.player.name} r{number}", "playbooks": texts}
+            )
+            new, old = (Side(each, self._models[PLAYER]) for each in (revised, plan.player))
+            sides = dict(zip(_pair(number), ((new, old), (old, new)), strict=True))
+            self._meter.begin(f"{plan.player.name}, {revised.name}")
+            for _ in range(TRIES):
+                await self._play(self._jobs(attempt.deals, sides))
+            if judge(leads_of(attempt, self._saved().standings), plan.attempts).better:
+                wanted = plan.into or home().absolute() / "playbooks" / f"tuned-{self._run.id}"
+                folder = shelve(wanted, plan.games.header.language, texts)
+        self._ledger.append(f"closed/{number}", Closed(number=number, folder=folder).model_dump(mode="json"))
+
+    def _jobs(self, deals: Iterable[int], sides: dict[Pair, tuple[Side, Side]]) -> Iterator[Job]:
+        games = self._plan.games
+        for deal in deals:
+            for matchup, both in sides.items():
+                if key_of(deal, matchup) not in self._ledger:
+                    yield Job(games.header, games.seed, deal, matchup, *both)
+
+    async def _play(self, jobs: Iterator[Job]) -> None:
+        if (first := next(jobs, None)) is None:
+            return
+        await self._player()
+        waiting = chain([first], jobs)
+
+        async def take_turns() -> None:
+            for job in waiting:
+                self._save(job, await self._executor.play(job))
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(self._executor.width):
+                    group.create_task(take_turns())
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+
+    def _save(self, job: Job, played: Played) -> None:
+        result = Result(
+            deal=job.deal,
+            matchup=job.matchup,
+            game=self._library.create(played.record) if played.record else None,
+            failure=played.failure,
+            score=played.score,
+            tallies=played.tallies,
+            seconds=round(played.seconds, 3),
+            memory=played.memory,
+            clock=round(self._clock, 3),
+        )
+        tried = next(n for n in count() if f"failed/{job.key}/{n}" not in self._ledger)
+        key = f"failed/{job.key}/{tried}" if played.failure else job.key
+        self._ledger.append(key, result.model_dump(mode="json", exclude_defaults=True))
+        self._meter.advance(int(not played.failure))
+        # A game that fails every time must not keep a resumed run from the games after it.
+        self._streak = self._streak + (not tried) if played.failure else 0
+        if self._streak >= STREAK:
+            raise WolfdeskError(f"{STREAK} games in a row failed. The last: {played.failure}")
+
+
+def _pair(number: int) -> tuple[Pair, Pair]:
+    return (number, PLAYER), (PLAYER, number)
