@@ -20,14 +20,16 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.games import played
-from wolfdesk.game.events import ALL, Speech
+from wolfdesk.game.events import Speech
 from wolfdesk.game.notes import Cost
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby import Setup
+from wolfdesk.lobby.sitting import Sitting
 from wolfdesk.table import Shown, Speaking
 from wolfdesk.ui.hall import Moment, preferences
+from wolfdesk.ui.table.composer import Composer
 from wolfdesk.ui.table.host import Host, State
 from wolfdesk.ui.window import Window
 
@@ -53,8 +55,10 @@ class Pulse(QTimer):
     def __init__(self, window: Window) -> None:
         super().__init__(interval=5, timerType=Qt.TimerType.PreciseTimer)
         self.longest: dict[State, Stall] = {}
+        self.busiest: dict[State, float] = {}
+        """The most processor time that all threads took in one gap, however busy the machine."""
         self._window, self._state = window, window.play.status.state
-        self._last = (time.perf_counter(), time.thread_time())
+        self._last = (time.perf_counter(), time.thread_time(), time.process_time())
         self._collecting = 0.0
         self.timeout.connect(self._beat)
         self.start()
@@ -69,8 +73,9 @@ class Pulse(QTimer):
         self._collecting -= collecting
         if self._state not in self.longest or seconds > self.longest[self._state].seconds:
             self.longest[self._state] = Stall(seconds, drawing, collecting, _others())
+        self.busiest[self._state] = max(self.busiest.get(self._state, 0), time.process_time() - self._last[2])
         self._state = self._window.play.status.state
-        self._last = (time.perf_counter(), time.thread_time())
+        self._last = (time.perf_counter(), time.thread_time(), time.process_time())
 
 
 def _others() -> str:
@@ -145,6 +150,7 @@ def stalls(model: str, language: Language, speeches: int) -> bool:
             f"longest stall, {state.name.lower()}: {1000 * stall.seconds:.0f} ms ({1000 * stall.drawing:.0f} "
             f"drawing, {1000 * stall.collecting:.0f} collecting garbage; {stall.others})"
         )
+        print(f"  most processor time in one gap: {1000 * pulse.busiest[state]:.0f} ms")
     play.commands.stop.trigger()
     run_until(lambda: play.status.state in (State.STOPPED, State.OVER))
     idle.append(idle_load("with a stopped game and its model"))
@@ -169,7 +175,7 @@ def updates() -> None:
     costs = []
     for length in (40, len(events) - 40):
         window.hall.replay_wanted.emit(Moment(game, at=length))
-        run_until(lambda n=length: len(window.play.table.view.events) == n)  # type: ignore[misc]
+        run_until(lambda n=length: len(window.play.table.view.events) == n)
         run_until(lambda: window.play.table.conversation.is_level)
         piece = milliseconds([Speaking(1, LINE[:end]) for end in range(2, len(LINE), 2)])
         event = milliseconds([Shown(replace(game, events=events[: length + n])) for n in range(1, 20)])
@@ -192,17 +198,32 @@ def screenshot(language: Language, folder: Path) -> None:
         spoken = sum(isinstance(event, Speech) and event.day == 2 for event in view.events)
         return spoken >= 3 and bool(play.table.claims.tags_on(len(view.events) - 1))
 
-    window.games.order(Host.watch, ALL)
     window.hall.play_wanted.emit(Setup("standard", model="logic", language=language, seed=5))
     run_until(lambda: play.status.state is State.PLAYING)
     while not is_telling():
         told = len(play.table.view.events)
         play.commands.step.trigger()
-        run_until(lambda n=told: len(play.table.view.events) > n)  # type: ignore[misc]
+        run_until(lambda n=told: len(play.table.view.events) > n)
+    save(window, folder / f"table-{language}.png")
+
+
+def seat_screenshot(folder: Path) -> None:
+    window = opened()
+    column = window.play.column
+    window.menuBar().hide()
+    window.games.order(Host.set_speed, 100)
+    window.hall.play_wanted.emit(Setup("one-night", person=Sitting(role="villager"), model="logic", seed=5))
+    run_until(lambda: column.turn)
+    assert isinstance(column.turn, Composer)
+    column.turn.box.insertPlainText("I am a villager. I will vote for Bob.")
+    save(window, folder / "table-seat.png")
+
+
+def save(window: Window, path: Path) -> None:
     if focused := window.focusWidget():
         focused.clearFocus()
     rest(2)
-    window.grab().save(str(path := folder / f"table-{language}.png"))
+    window.grab().save(str(path))
     print(path)
     window.close()
 
@@ -213,7 +234,9 @@ def main() -> int:
     parser.add_argument("--lang", choices=LANGUAGES, default="en")
     parser.add_argument("--speeches", type=int, default=6, help="how many the model makes")
     parser.add_argument("--updates", action="store_true", help="only time updates in a very long game")
-    parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="only save the README's pictures")
+    parser.add_argument(
+        "--screenshots", type=Path, metavar="FOLDER", help="only save the pictures of the docs"
+    )
     options = parser.parse_args()
     app = QApplication([])
     app.setStyle("Fusion")
@@ -224,6 +247,7 @@ def main() -> int:
         if options.screenshots:
             for language in LANGUAGES:
                 screenshot(language, options.screenshots)
+            seat_screenshot(options.screenshots)
         elif options.updates:
             updates()
         elif not stalls(options.model, options.lang, options.speeches):

@@ -84,7 +84,7 @@ def test_the_board_jumps_to_a_line_that_it_cites(desk, qtbot):
     click_text(qtbot, journal.conversation, "Rival claims")
     assert journal.tab == "claims"
     assert "Alice and Bob each claim to be the seer" in journal.board.toPlainText()
-    click_text(qtbot, journal.board, "Day 1: Alice")
+    click_text(qtbot, journal.board, "Day 1 Alice")
     talk = journal.conversation
     assert (journal.tab, talk.line) == ("talk", 7)
     assert marked(talk)[0].startswith("Alice")
@@ -110,11 +110,14 @@ def test_the_solver_reasons_from_the_view_on_screen(desk):
 
 
 def test_the_all_seeing_view_gets_a_bystanders_reasoning_with_its_own_line_numbers():
-    record = replace(RECORD, events=(*EVENTS[:-1], ev.PhaseBegan(1, Phase.NIGHT), ev.Killed(1, 1)))
+    record = replace(
+        RECORD,
+        events=(*EVENTS[:-1], ev.PhaseBegan(1, Phase.NIGHT), ev.Executed(1, 2), ev.PhaseBegan(2, Phase.TALK)),
+    )
     everything, public = solve(record), solve(record.seen_by(PUBLIC))
     assert everything.chances == public.chances
     assert sum(public.chances.values()) == pytest.approx(1)
-    assert public.chances[1] == 0 < public.chances[2]
+    assert public.chances[2] == 0 < public.chances[1]
     cited = [[[s.view.events[i] for i in found.lines] for found in s.findings] for s in (everything, public)]
     assert cited[0] == cited[1] != []
     assert len(solve(played("one-night")).chances) == 5

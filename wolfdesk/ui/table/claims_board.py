@@ -72,7 +72,7 @@ class ClaimsBoard(Page):
                 colour = theme.MUTED if gone else theme.GOLD if isinstance(entry, Claim) else theme.TEXT
                 pen.add(claims.brief(entry), 13, colour, struck=gone)
                 pen.add("  ", 11, theme.MUTED)
-                day = self._teller.dated("day", entry.line.day)
+                day = self._day(entry.line.day) or self._say("table_board.line")
                 pen.add(day, 11, theme.MUTED, link=f"line:{entry.line.event}")
 
     def _add_clashes(self, pen: Pen) -> None:
@@ -122,11 +122,15 @@ class ClaimsBoard(Page):
             pen.add(label, 11, theme.MUTED, link=f"line:{index}")
             pen.add("   ", 11, theme.MUTED)
 
+    def _day(self, day: int) -> str:
+        return "" if self._claims.view.header.village.one_night else self._teller.dated("day", day)
+
     def _cite(self, event: ev.Event) -> str:
-        day = self._teller.dated("day", event.day)
         match event:
             case ev.Speech(speaker=seat) | ev.Whisper(speaker=seat):
-                return self._say("table_board.speech", day=day, name=self._teller.name(seat))
+                return f"{self._day(event.day)} {self._teller.name(seat)}".strip()
             case ev.Vote(voter=seat) | ev.PeaceVote(voter=seat):
-                return self._say("table_board.vote", day=day, name=self._teller.name(seat))
+                return self._say(
+                    "table_board.vote", day=self._day(event.day), name=self._teller.name(seat)
+                ).strip()
         return self._teller.tell(event).rstrip(".。")

@@ -70,9 +70,10 @@ class PlayScreen(Screen):
             label.setIndent(8)
         for label in (self.gauge, self.news):
             label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.news.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+            label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.footer.setLayout(foot := row(self.about, self.gauge, self.news))
         foot.setContentsMargins(0, 0, 0, 0)
+        self.footer.setMinimumWidth(1)
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(theme.GAP)
@@ -190,7 +191,8 @@ class PlayScreen(Screen):
             return
         facts = [self._say("status.game", game=status.game)] if status.game else []
         facts.append(view.header.village.name)
-        facts += sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
+        names = sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
+        facts += names if len(names) <= 2 else [self._say("status.mixed", count=len(names))]
         if view.header.seed is not None:
             facts.append(self._say("status.seed", seed=view.header.seed))
         self.about.setText(" · ".join(facts))
@@ -222,6 +224,8 @@ class PlayScreen(Screen):
     def _open(self, view: View) -> None:
         old, self.table = self.table, TableScreen(view)
         self._grid.replaceWidget(old, self.table)
+        # Or the seats would first be arranged on the smallest stage, which is the slowest to fit.
+        self.table.setGeometry(old.geometry())
         self._adopt()
         self.table.journal.turn_to(old.journal.tab if self.status.has_game else "talk")
         self.column.open(self.table)

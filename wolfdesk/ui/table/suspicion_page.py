@@ -1,5 +1,7 @@
 """The heat map with room for every figure, and suspicion over time beneath it."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
@@ -17,7 +19,9 @@ class SuspicionPage(QScrollArea):
         super().__init__(widgetResizable=True)
         self._claims, view = claims, claims.view
         teller = Teller(view.header)
-        self.heat, self.trend = HeatMap(claims), TrendChart(view)
+        # They are filled when the page is shown.
+        blank = replace(view, events=(), notes=())
+        self.heat, self.trend = HeatMap(Claims(blank)), TrendChart(blank)
         self.suspecter = Choice(teller.say("table_trend.whose"))
         self.suspecter.setObjectName("small")
         self.suspecter.addItem(teller.say("table_trend.mean"))

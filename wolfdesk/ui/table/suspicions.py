@@ -1,7 +1,5 @@
 """Who suspects whom, from the readouts that a view holds."""
 
-from statistics import fmean
-
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.roles import Seat
@@ -23,13 +21,19 @@ def courses(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, fl
     """
     deaths = {event.seat: index for index, event in enumerate(view.events) if isinstance(event, ev.Death)}
     found: dict[Seat, list[tuple[int, float]]] = {seat: [] for seat in view.header.seats if seat != suspecter}
-    latest: dict[Seat, Suspicion] = {}
+    latest: dict[Seat, dict[Seat, float]] = {seat: {} for seat in view.header.seats}
     for note in readouts(view):
-        if suspecter in (None, note.seat):
-            latest[note.seat] = note
-            living = [each for seat, each in latest.items() if deaths.get(seat, note.anchor) >= note.anchor]
-            for seat, course in found.items():
-                chances = [p for each in living if (p := chance(each, seat)) is not None]
-                if chances and chance(note, seat) is not None:
-                    course.append((note.anchor, fmean(chances)))
+        if suspecter not in (None, note.seat):
+            continue
+        for dead in [seat for seat, index in deaths.items() if index < note.anchor]:
+            del deaths[dead]
+            for held in latest.values():
+                held.pop(dead, None)
+        for seat, course in found.items():
+            held = latest[seat]
+            if (share := chance(note, seat)) is None:
+                held.pop(note.seat, None)
+            else:
+                held[note.seat] = share
+                course.append((note.anchor, sum(held.values()) / len(held)))
     return found
