@@ -101,7 +101,7 @@ class Engine:
         branches = list(dict.fromkeys(ids[:-1] for ids in spellings if len(ids) > 1))
 
         def answer(state: State, copies: int) -> Steps[Scores]:
-            first = yield from _Sequence(state, stem, context + 1).logits()
+            first = yield from _Sequence(state, stem, context).logits()
             logprobs = _logprobs(first, [ids[0] for ids in spellings if ids])
             totals = [logprobs[ids[0]] if ids else 0.0 for ids in spellings]
             for start in range(0, len(branches), copies or 1):

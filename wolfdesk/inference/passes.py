@@ -17,7 +17,6 @@ PACKED_FAMILIES = frozenset(
 MOST_ROWS = 32
 _SHORT_RUN = 12
 """Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
-_IDLE_PARTS, _SHORTEST_IDLE = 4, 4
 
 
 @dataclass(eq=False)
@@ -58,7 +57,7 @@ class BatchingNetwork(Network):
                 self._forward(_Packed([], [], [(self.start(), [0]), (self.start(), [0])]), [])
                 self.packs = True
 
-    def choose(self, feeds: Sequence[Feed], idle: bool = False) -> dict[Feed, int]:
+    def choose(self, feeds: Sequence[Feed]) -> dict[Feed, int]:
         """How many tokens of which feeds make the next pass.
 
         Prompts come first, so that as many replies as possible are then written side by side.
@@ -66,7 +65,6 @@ class BatchingNetwork(Network):
         reading = {feed: feed.unread for feed in feeds if feed.unread}
         asked = reading or {feed: min(len(feed.ids), _SHORT_RUN) for feed in feeds}
         room = self._chunk if reading else max(self._chunk, MOST_ROWS)
-        room = max(room // _IDLE_PARTS, _SHORTEST_IDLE) if idle else room
         if not self.packs:
             return {feed: min(count, room) for feed, count in list(asked.items())[:1]}
         if self._is_recurrent:
@@ -80,7 +78,7 @@ class BatchingNetwork(Network):
         return chosen
 
     def run(self, chosen: dict[Feed, int]) -> None:
-        """One pass over what `choose` gave."""
+        """One pass, over so many tokens of each feed."""
         rows = [(feed.state, feed.ids[:count]) for feed, count in chosen.items()]
         ids = [token for _, run in rows for token in run]
         state = rows[0][0] if len(rows) == 1 else _Packed([], [], rows)

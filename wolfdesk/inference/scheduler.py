@@ -21,6 +21,9 @@ Steps: TypeAlias = Generator[Sequence[Feed], None, Result]
 """Yields feeds, and is resumed once all of their tokens are evaluated."""
 _WORTH_A_PASS = 6
 """The fewest tokens that cues must have in common to be evaluated once for all."""
+_IDLE_SECONDS = 0.25
+"""About the longest that a request waits for idle work."""
+_SHORTEST_IDLE, _LONGEST_IDLE = 8, 256
 
 
 @dataclass(eq=False)
@@ -49,6 +52,7 @@ class Scheduler:
         self._waiting: list[Request] = []
         self._running: dict[Request, Steps[Completion | Scores]] = {}
         self._idle: list[tuple[Job, Encoded, str]] = []
+        self._idle_chunk = _SHORTEST_IDLE
         self.work = Work()
 
     def add(self, request: Request) -> None:
@@ -58,6 +62,9 @@ class Scheduler:
                 f"A prompt of {tokens:,} tokens needs {amount(working)} of cache, and "
                 f"{amount(budget)} of memory is left. Lower the model's context in models.toml."
             )
+        # The last token is left to the request's own pass, which gives the logits.
+        prompt = request.prompt
+        request.prompt = Encoded(prompt.ids, min(prompt.shared, tokens - 1), min(prompt.history, tokens - 1))
         self._waiting.append(request)
 
     def add_idle(self, job: Job, prompt: Encoded, owner: str) -> None:
@@ -70,9 +77,14 @@ class Scheduler:
         for request in [*self._running, *self._waiting]:
             if not request.job.is_wanted:
                 self._end(request, ClosedError())
-        self._admit()
-        if self._running:
-            self._pass()
+        try:
+            self._admit()
+            if self._running:
+                self._pass()
+        except BaseException as error:  # Such as memory running out, which is no one request's fault.
+            emptied(error)
+            for request in list(self._running or self._waiting):
+                self._end(request, error)
         return True
 
     def step_idly(self) -> bool:
@@ -102,10 +114,13 @@ class Scheduler:
         if snapshots.is_past(prompt, owner) or not snapshots.offer_room(wanted, owner):
             return False
         if feed := snapshots.advance(prompt, owner):
-            chosen = self._network.choose([feed], idle=True)
-            usage = Usage(evaluated=chosen[feed], seconds=self._run(chosen))
+            count = min(len(feed.ids), self._idle_chunk)
+            usage = Usage(evaluated=count, seconds=self._run({feed: count}))
             snapshots.ahead[owner] = snapshots.ahead.get(owner, Usage()) + usage
-            self.work = replace(self.work, idle_tokens=self.work.idle_tokens + chosen[feed])
+            self.work += Work(idle_tokens=count)
+            if count == self._idle_chunk:
+                fitting = int(count * _IDLE_SECONDS / usage.seconds)
+                self._idle_chunk = max(_SHORTEST_IDLE, min(fitting, 2 * count, _LONGEST_IDLE))
         return bool(feed)
 
     def _admit(self) -> None:
@@ -159,13 +174,7 @@ class Scheduler:
         chosen = self._network.choose(twins[:1] or feeds)
         if twins:
             chosen[twins[0]] = min(chosen[twins[0]], common)
-        try:
-            seconds = self._run(chosen)
-        except BaseException as error:
-            emptied(error)
-            for request in {askers[feed] for feed in chosen}:
-                self._end(request, error)
-            return
+        seconds = self._run(chosen)
         for feed, count in chosen.items():
             _charge(askers[feed], seconds * count / sum(chosen.values()))
         for twin in twins[1:]:
@@ -184,13 +193,8 @@ class Scheduler:
         except BaseException:
             self._snapshots.clear()  # A kept state may have been in the pass.
             raise
-        seconds, work = perf_counter() - began, self.work
-        self.work = replace(
-            work,
-            passes=work.passes + 1,
-            tokens=work.tokens + sum(chosen.values()),
-            seconds=work.seconds + seconds,
-        )
+        seconds = perf_counter() - began
+        self.work += Work(passes=1, tokens=sum(chosen.values()), seconds=seconds)
         return seconds
 
     def _resume(self, request: Request) -> None:
