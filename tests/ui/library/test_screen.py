@@ -10,7 +10,7 @@ from wolfdesk.library.exports import export
 from wolfdesk.library.importing import import_paths
 from wolfdesk.library.store import Library, Query
 from wolfdesk.lobby.branch import past
-from wolfdesk.ui.library import game_list, intake
+from wolfdesk.ui.library import game_list
 from wolfdesk.ui.table.host import State
 
 PLAYING = cut(theft(), 15)
@@ -162,7 +162,7 @@ def test_an_import_from_the_button_can_be_stopped_and_keeps_what_is_in(open_libr
             gate.opened.wait(30)
             yield step
 
-    monkeypatch.setattr(intake, "import_paths", slowly)
+    monkeypatch.setattr("wolfdesk.library.importing.import_paths", slowly)
     desk.click("Import…")
     (dialog,) = screen.findChildren(QFileDialog)
     dialog.filesSelected.emit(list(map(str, paths)))

@@ -20,7 +20,7 @@ from wolfdesk.ui.controls import Button, Choice, Label, fields, row
 from wolfdesk.ui.hall import Hall, Moment
 from wolfdesk.ui.library.clerk import Clerk
 
-_PREVIEW = 8000
+_PREVIEW = 5000
 """Characters. Qt lays them out on the main thread."""
 _DRAWN = ("md", "html")
 """These are previewed as they will read. Qt cannot draw the page, so its Markdown stands in for it."""

@@ -5,21 +5,27 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
 
-from wolfdesk.library.importing import Failed, Imported, Progress, import_paths
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.hall import Hall
+
+if TYPE_CHECKING:
+    from wolfdesk.library.importing import Progress
 
 
 async def _import(
     paths: Sequence[Path], stop: threading.Event, lobby: Lobby, progress: Callable[[object], None]
 ) -> None:
     def alone() -> None:
+        # Late, so that the screen does not wait for the readers of every format.
+        from wolfdesk.library.importing import import_paths
+
         with Library(lobby.library.path) as library:
             for step in import_paths(library, paths):
                 progress(step)
@@ -77,7 +83,9 @@ class Intake(Panel):
         errand.progressed.connect(self._advance)
         errand.ended.connect(self._end)
 
-    def _advance(self, step: Progress) -> None:
+    def _advance(self, step: "Progress") -> None:
+        from wolfdesk.library.importing import Failed, Imported
+
         self.status.setText(self._hall.say("library_import.count", done=step.done, total=step.total))
         self.bar.setMaximum(step.total)
         self.bar.setValue(step.done)

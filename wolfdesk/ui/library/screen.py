@@ -17,8 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wolfdesk.library import exports
-from wolfdesk.library.importing import SUFFIXES
 from wolfdesk.library.search import LONGEST_QUERY
 from wolfdesk.library.store import KEPT, GameId, Library, Query
 from wolfdesk.ui import theme
@@ -76,6 +74,8 @@ class LibraryScreen(Screen):
         self.intake.take(paths)
 
     def choose_files(self, *, folder: bool = False) -> None:
+        from wolfdesk.library.importing import SUFFIXES
+
         self.hall.screen_wanted.emit("library")
         kinds = f"{self._say('library_import.kinds')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
         dialog = QFileDialog(self, self._say("library_import.title"), "", "" if folder else kinds)
@@ -277,7 +277,13 @@ class LibraryScreen(Screen):
             view = self._say(f"library_view.{'own' if isinstance(viewer, int) else viewer}")
             self.hall.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
 
-        consult(self.hall, lambda _: exports.export(game.view, format), copied)
+        def write(_: Library) -> bytes:
+            # Late, so that the screen does not wait for jinja2.
+            from wolfdesk.library.exports import export
+
+            return export(game.view, format)
+
+        consult(self.hall, write, copied)
 
     def _delete(self) -> None:
         games = self.list.chosen
