@@ -156,6 +156,19 @@ def test_a_record_is_added_unless_a_game_already_holds_all_of_it(library):
     assert library.add(replace(record, notes=record.notes[:-1])) == (4, True)
 
 
+def test_a_game_from_elsewhere_is_the_same_game_whatever_is_read_from_its_speech(library):
+    def unread(view):
+        return replace(
+            view,
+            events=tuple(replace(e, statements=()) if hasattr(e, "statements") else e for e in view.events),
+        )
+
+    ours = specimen()
+    theirs = replace(ours, header=replace(ours.header, seed=None))
+    added = [library.add(each) for each in (theirs, unread(theirs), ours, unread(ours))]
+    assert added == [(1, True), (1, False), (2, True), (3, True)]
+
+
 def test_a_full_disk_loses_nothing_and_play_goes_on_once_there_is_room(library):
     game = library.create(OPENING)
     library.hold(game, 2, 3, ())

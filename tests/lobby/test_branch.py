@@ -112,6 +112,7 @@ async def test_a_person_who_moves_leaves_their_seat_to_the_logic_bot(lobby):
     record = by_bots(person=1)
     table = await lobby.open(Branch(record, forks(record)[2], {4: "human"}), RandomBot(1))
     assert (table.record.confined_to, table.record.holders[1]) == (4, Bot("logic"))
+    assert [table.record.seen_by(viewer).person for viewer in (4, "public")] == [4, 4]
 
 
 @pytest.mark.parametrize("seats", [{}, {1: "logic"}, {2: "human"}])

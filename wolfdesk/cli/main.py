@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli import bench, branch, importing, library, models, play, translate
+from wolfdesk.cli import aiwolf, bench, branch, importing, library, models, play, translate
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library.plain import plain
 
@@ -23,6 +23,7 @@ app.command()(library.delete)
 app.add_typer(models.app, name="models")
 app.add_typer(bench.app, name="bench")
 app.command()(translate.translate)
+app.command()(aiwolf.aiwolf)
 
 
 @app.callback(invoke_without_command=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
@@ -18,7 +18,8 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.village import SpeakingOrder
 
 if TYPE_CHECKING:
-    from wolfdesk.lobby import Setup
+    from wolfdesk.library.store import Library
+    from wolfdesk.lobby import Wanted
 
 
 class Lang(StrEnum):
@@ -141,7 +142,7 @@ def play(
         playbooks=playbooks,
         prompts=prompts,
     )
-    _run(setup, view, as_json, suspicions)
+    run(lambda _: setup, view, as_json, suspicions)
 
 
 def resume(
@@ -151,13 +152,13 @@ def resume(
     as_json: AsJson = False,
 ) -> None:
     """Go on with an unfinished game."""
-    _run(game, view, as_json, suspicions)
+    run(lambda library: library.find(game), view, as_json, suspicions)
 
 
-def _run(wanted: "Setup | str", view: Sight, as_json: bool, readouts: bool) -> None:
+def run(wish: "Callable[[Library], Wanted]", view: Sight, as_json: bool, readouts: bool) -> None:
     from wolfdesk.cli import session
 
-    asyncio.run(session.run(wanted, ALL if view is Sight.ALL else PUBLIC, as_json, readouts))
+    asyncio.run(session.run(wish, ALL if view is Sight.ALL else PUBLIC, as_json, readouts))
 
 
 def _cards(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import TextIO
 
@@ -17,17 +18,18 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import View
-from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.library.store import Library
+from wolfdesk.lobby import Lobby, Wanted
 from wolfdesk.players.person import Desk
 from wolfdesk.table import Shown, Table
 
 
-async def run(wanted: Setup | str, viewer: Viewer, as_json: bool, readouts: bool) -> None:
-    """A new game, or the one with this id. A person sees their own seat's view, whatever `viewer` is."""
+async def run(wish: Callable[[Library], Wanted], viewer: Viewer, as_json: bool, readouts: bool) -> None:
+    """A person sees their own seat's view, whatever `viewer` is."""
     stream = sys.stderr if as_json else sys.stdout
     keyboard = Keyboard(stream)
     with closing(Lobby()) as lobby:
-        target = wanted if isinstance(wanted, Setup) else lobby.library.find(wanted)
+        target = wish(lobby.library)
         await fetch(lobby.pool, await lobby.downloads(target))
         table = await lobby.open(target, keyboard)
         table.readouts = readouts

@@ -117,10 +117,19 @@ class View:
         return View(replace(self.header, seed=None), events, tuple(notes), viewer)
 
     def _is_plain(self, note: Note, viewer: Viewer) -> bool:
-        """A model can follow the side, so it shows only for one's own seat, or when all are alike."""
-        return isinstance(note, Seated) and (
-            note.seat == viewer or note.holder == Person() or self._all_alike
-        )
+        """A model can follow the side, so it shows only for one's own seat, or when all are alike.
+
+        Whoever follows a person shows too, or the person would seem to be sitting there still.
+        """
+        if not isinstance(note, Seated):
+            return False
+        since_a_person = note.anchor >= self._persons_came.get(note.seat, len(self.events))
+        return note.seat == viewer or since_a_person or self._all_alike
+
+    @cached_property
+    def _persons_came(self) -> dict[Seat, int]:
+        seatings = (note for note in reversed(self.notes) if isinstance(note, Seated))
+        return {note.seat: note.anchor for note in seatings if note.holder == Person()}
 
     @cached_property
     def _all_alike(self) -> bool:

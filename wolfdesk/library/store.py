@@ -11,7 +11,7 @@ from typing import Self
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import Event
+from wolfdesk.game.events import Event, Speech, Whisper
 from wolfdesk.game.notes import Note
 from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Seat
@@ -219,12 +219,15 @@ def _restore(db: sqlite3.Connection, games: Sequence[GameId]) -> int:
 
 
 def _contains(whole: View, part: View) -> bool:
-    def in_file_order(view: View) -> View:
-        return replace(view, notes=tuple(sorted(view.notes, key=lambda note: note.anchor)))
+    def as_recorded(view: View) -> View:
+        # What is read from a contest's speech can change from one release to the next.
+        reread = (Speech, Whisper) if whole.header.seed is None else ()
+        events = (replace(e, statements=()) if isinstance(e, reread) else e for e in view.events)
+        return replace(view, events=tuple(events), notes=tuple(sorted(view.notes, key=lambda n: n.anchor)))
 
-    if in_file_order(whole) == in_file_order(part):
+    if as_recorded(whole) == as_recorded(part):
         return True
     try:
-        return in_file_order(disclosed(whole, part.viewer)) == in_file_order(part)
+        return as_recorded(disclosed(whole, part.viewer)) == as_recorded(part)
     except WolfdeskError:
         return False

@@ -33,6 +33,7 @@ class Menus(QObject):
         super().__init__(hall)
         self._hall, self._front = hall, front
         window, say = hall.window, hall.say
+        self._item("file", "import", self._import, _KEY.Open)
         for name in ("file", "view"):
             hall.menus[name].addSeparator()
         self._item("file", "close", window.close, _KEY.Close)
@@ -77,6 +78,10 @@ class Menus(QObject):
 
     def _go_to(self, name: str) -> None:
         self._hall.screen_wanted.emit(name)
+
+    def _import(self) -> None:
+        self._go_to("library")
+        screens.as_library(self._front()).choose_files()
 
     def _edit(self, name: str) -> None:
         field = QApplication.focusWidget()

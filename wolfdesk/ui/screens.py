@@ -1,9 +1,11 @@
 """The screens and dialogs besides the table. Each is imported when it is wanted, so the window opens fast."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wolfdesk.ui.hall import Hall, Moment, Screen
+
+if TYPE_CHECKING:
+    from wolfdesk.ui.library.screen import LibraryScreen
 
 TABS = ("table", "library", "bench", "models")
 
@@ -47,8 +49,8 @@ def how_to_play(hall: Hall) -> None:
     HowToPlay(hall).open()
 
 
-def take_files(library: Screen, files: Sequence[str]) -> None:
+def as_library(screen: Screen) -> "LibraryScreen":
     from wolfdesk.ui.library.screen import LibraryScreen
 
-    assert isinstance(library, LibraryScreen)
-    library.import_files([Path(file) for file in files])
+    assert isinstance(screen, LibraryScreen)
+    return screen

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
@@ -160,9 +160,6 @@ class LibraryScreen(Screen):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.details.hits.picked.connect(self._open)
         self.intake.ended.connect(self._reveal)
-        item = self.hall.command("file", self._say("library_import.menu"), QKeySequence.StandardKey.Open)
-        item.triggered.connect(lambda: self.choose_files())
-        self.hall.menus["file"].insertAction(self.hall.menus["file"].actions()[0], item)
 
     def _refresh(self) -> None:
         if not self.isVisibleTo(self.hall.window):
