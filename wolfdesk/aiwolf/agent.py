@@ -119,7 +119,7 @@ class Agent:
             self.costs += (note for note in reply.notes if isinstance(note, Cost))
             return reply, fallback, Source.PLAYER
         if not answered and window.is_open:
-            self._warn(f"The model was too slow for the limit of {window.limit:.3g} s. A fallback is sent.")
+            self._warn("The model was too slow for the server's time limit, so a fallback is sent.")
         # What has streamed has passed the guard.
         reply = Reply(Words(so_far[-1])) if so_far[-1] else replace(fallback, notes=())
         return reply, fallback, Source.FAILED if answered else Source.LATE

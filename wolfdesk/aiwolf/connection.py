@@ -138,7 +138,7 @@ class Connection:
                 async with asyncio.timeout(floor.wait):
                     return await self._inbox.get()
             if floor.wants_to_speak:
-                window = floor.window(self._agent.account.setting.timeout.action / 1000)
+                window = floor.window()
                 floor.spoke(await self._agent.speak(floor.whisper, floor.round, floor.info, window, False))
         return await self._inbox.get()
 

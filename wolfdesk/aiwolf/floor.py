@@ -49,10 +49,10 @@ class Floor:
     def wait(self) -> float:
         return max(self._due - time.monotonic(), 0) if self._unanswered & self._others else 0
 
-    def window(self, limit: float) -> Window:
-        """For one speech. It shuts well before the phase does, since a talk cannot be called back."""
+    def window(self) -> Window:
+        """A speech's share of the time left, which stops short of the phase's end: a talk is final."""
         now = time.monotonic()
-        return Window(now, min(limit, self._phase.deadline - now), self._phase.shut)
+        return Window(now, (self._phase.deadline - now) / (self._most - self.round + 1), self._phase.shut)
 
     def spoke(self, said: str) -> None:
         """A Skip here is a talk that never went out."""

@@ -56,7 +56,7 @@ def with_rules(header: Header, setting: Setting) -> Header:
     )
     # A revote is no runoff: nobody pleads, and anybody may be named.
     village = header.village.model_copy(update={"tie": TieRule.LOT})
-    return replace(header, village=village, setting="\n".join(filter(None, lines)))
+    return replace(header, village=village, setting="\n".join(str(line) for line in lines if line))
 
 
 def _harmless(names: Sequence[str]) -> list[str]:

@@ -1,0 +1,49 @@
+"""Teams for tests, and a game between them."""
+
+import asyncio
+
+from tests.aiwolf.referee import refereeing
+from tests.tables import FAKE
+from wolfdesk.aiwolf.entry import enter
+from wolfdesk.aiwolf.server import Server
+from wolfdesk.aiwolf.team import Team
+from wolfdesk.game.holder import Bot, Model
+from wolfdesk.inference.pool import Loaded
+from wolfdesk.library.store import Library
+
+
+class Heard:
+    def __init__(self):
+        self.news, self.outcomes = [], []
+
+    def tell(self, connection, news):
+        if not news.startswith("Connected"):
+            self.news.append(news)
+
+    def show(self, connection, record):
+        pass
+
+    def close(self, outcome):
+        self.outcomes.append(outcome)
+
+    def of(self, connection):
+        return next(outcome for outcome in self.outcomes if outcome.connection == connection)
+
+
+def bots(name="logic"):
+    return Team(name, Bot(name), pause=0.05)
+
+
+def models(backend, **settings):
+    return Team("model", Model(FAKE, **settings), {FAKE: Loaded(backend, None, "")}, pause=0.05)
+
+
+async def contest(teams, games=1, **config):
+    """`teams` are pairs of a team and its seats. Returns the server and what the client reported."""
+    heard = Heard()
+    with Library() as library:
+        async with asyncio.timeout(240), refereeing(size=sum(n for _, n in teams), **config) as referee:
+            server = Server(referee.url, config.get("token") or "")
+            await asyncio.gather(*(enter(server, team, library, heard, n, games, 1) for team, n in teams))
+    assert referee.faults == []
+    return referee, heard

@@ -1,0 +1,163 @@
+import asyncio
+import time
+
+import pytest
+
+from tests.aiwolf.entrants import Heard, bots, contest, models
+from tests.aiwolf.referee import refereeing
+from tests.tables import FakeBackend
+from wolfdesk.aiwolf import report
+from wolfdesk.aiwolf.entry import enter
+from wolfdesk.aiwolf.outcome import Source
+from wolfdesk.aiwolf.server import Server
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import events as ev
+from wolfdesk.library.store import Library
+
+
+class Troubled(FakeBackend):
+    """`trouble` is awaited in its first speech, after `streamed` has gone out."""
+
+    def __init__(self, trouble, streamed=""):
+        super().__init__(lambda generation: f"I counted {len(self.generations)} crows today.")
+        self.trouble, self.streamed, self.cancelled = trouble, streamed, False
+
+    async def generate(self, generation, on_text=None):
+        if on_text and (trouble := self.trouble):
+            self.trouble = None
+            on_text(self.streamed)
+            try:
+                await trouble()
+            except asyncio.CancelledError:
+                self.cancelled = True
+                raise
+        return await super().generate(generation, on_text)
+
+
+def stall():
+    return asyncio.Event().wait()
+
+
+async def play_with(backend, **config):
+    referee, heard = await contest([(models(backend), 1), (bots("random"), 4)], **{"talks": 2} | config)
+    (game,) = referee.games
+    assert game.winner
+    outcome = heard.of("model1")
+    name = outcome.record.header.name(outcome.record.viewer)
+    said = [talk["text"] for talk in game.days[0]["TALK"] if talk["agent"] == name]
+    return game, heard, said, [timing.source for timing in outcome.timings]
+
+
+@pytest.mark.parametrize("streamed", ["", "The bread is stale. And the"])
+async def test_a_stalled_model_is_answered_for_in_time_with_what_it_has_said_if_anything(streamed):
+    backend = Troubled(stall, streamed)
+    game, heard, said, sources = await play_with(backend, action=3)
+    assert (game.liveness_checks, backend.cancelled) == (0, True)
+    assert said[0] not in ("Over", "Skip")
+    assert (said[0] == "The bread is stale.") == bool(streamed)
+    assert sources[:2] == [Source.LATE, Source.PLAYER]
+    assert heard.news == ["The model was too slow for the server's time limit, so a fallback is sent."]
+    figures = report.summary(heard.of("model1"))["replies"]
+    assert figures["late"] == 1
+    assert 2.2 < figures["nearest"] < figures["limit"] == 3
+
+
+async def test_a_liveness_check_in_mid_generation_is_answered_and_costs_that_turn():
+    backend = Troubled(stall)
+    # This server gives up long before the time that it announces.
+    game, heard, said, sources = await play_with(backend, action=60, grace=-57)
+    assert (game.liveness_checks, backend.cancelled) == (1, True)
+    assert said[0] == "Skip"
+    assert sources[:2] == [Source.MISSED, Source.PLAYER]
+    assert heard.news == ["The server moved on before a reply was ready, so that turn is lost."]
+
+
+async def test_a_reply_that_is_ready_only_after_the_limit_is_never_sent():
+    async def freeze():
+        time.sleep(2.2)  # noqa: ASYNC251 (as when a laptop's lid is shut)
+
+    game, _, said, sources = await play_with(Troubled(freeze), action=2, grace=1)
+    assert (game.liveness_checks, said[0], sources[0]) == (1, "Skip", Source.MISSED)
+
+
+async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended():
+    async def end_early(game, guest, packet):
+        game.config.duration = 2 if packet["request"] == "TALK_PHASE_START" and not game.day else 60
+
+    backend = Troubled(stall)
+    _, _, said, sources = await play_with(backend, duration=60, meddle=end_early)
+    assert (said, backend.cancelled) == ([], True)
+    assert sources[0] == Source.MISSED
+    assert set(sources[1:]) == {Source.PLAYER}
+
+
+@pytest.mark.parametrize("error", [WolfdeskError("The model's server is down."), ZeroDivisionError("oops")])
+async def test_a_model_that_fails_costs_only_its_own_words(error):
+    async def fail():
+        raise error
+
+    _, heard, said, sources = await play_with(Troubled(fail))
+    assert said[0] not in ("Over", "Skip")
+    assert sources[:2] == [Source.FAILED, Source.PLAYER]
+    (news,) = heard.news
+    assert str(error) in news
+
+
+async def test_a_dropped_connection_costs_that_game_which_is_kept_as_far_as_it_went():
+    async def drop(game, guest, packet):
+        if (game.id, guest.connection, packet["request"]) == ("game-0", "random1", "VOTE"):
+            guest.socket.transport.abort()
+
+    referee, heard = await contest([(bots("random"), 5)], games=2, talks=1, meddle=drop)
+    assert [bool(game.winner) for game in referee.games] == [False, True]
+    assert heard.news == ["The connection was lost in mid-game, and a seat cannot rejoin."]
+    dropped = heard.of("random1")
+    assert report.summary(dropped)["status"] == "cut_off"
+    assert sum(report.summary(outcome)["status"] == "finished" for outcome in heard.outcomes) >= 5
+    with Library() as library:
+        assert {e.day for e in library.load(dropped.game).events if isinstance(e, ev.Speech)} == {0, 1}
+
+
+async def test_the_talk_is_in_the_library_while_the_game_goes_on():
+    speeches = []
+
+    async def look(game, guest, packet):
+        if packet["request"] == "VOTE" and not speeches:
+            with Library() as library:
+                speeches.extend(e for e in library.load(1).events if isinstance(e, ev.Speech) and not e.day)
+
+    await contest([(bots("random"), 5)], talks=1, meddle=look)
+    assert len(speeches) == 5
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        ('{"request": "TALK", "info": ', "JSON"),
+        ('{"request": "VOTE"}', "VOTE has no info"),
+        ('{"request": "VOTE", "info": {"day": "soon"}}', "info.day"),
+        (b"\x00", "binary"),
+        ('{"request": "DANCE", "info": 7}', None),
+    ],
+)
+async def test_a_malformed_packet_is_reported_once_and_an_unknown_request_ignored(frame, cause):
+    async def garble(game, guest, packet):
+        if guest.connection == "random1" and packet["request"] == "DAILY_FINISH":
+            await guest.socket.send(frame)
+
+    referee, heard = await contest([(bots("random"), 5)], talks=1, meddle=garble)
+    assert referee.games[0].winner
+    assert [cause in news and "malformed packet" in news for news in heard.news] == [True] * bool(cause)
+
+
+async def test_a_library_that_cannot_be_written_stops_no_game():
+    class Full:
+        def create(self, record):
+            raise WolfdeskError("The disk is full.")
+
+    heard = Heard()
+    async with refereeing(talks=1) as referee:
+        await enter(Server(referee.url), bots("random"), Full(), heard, seats=5)
+    assert referee.games[0].winner
+    assert heard.news == ["Play goes on, but the game could not be saved. The disk is full."] * 5
+    assert report.in_words(report.summary(heard.outcomes[0])).startswith("Not saved")
