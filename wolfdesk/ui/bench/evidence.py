@@ -14,6 +14,7 @@ from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.plain import one_line, plain
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
+from wolfdesk.ui.bench import words
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.game_thread import Errand
 from wolfdesk.ui.hall import Hall, Moment
@@ -48,7 +49,7 @@ class EvidencePage(Panel):
             self._reading.cancel()
         self.list.clear()
         self._source, self._items, self._exhibits, self._reading = (run, report), evidence.items, [], None
-        self.title.setText(one_line(evidence.title)[:300])
+        self.title.setText(words.cut(evidence.title, 200))
         self.count.setText(self._hall.say("bench.behind", count=len(evidence.items)))
         self._show_chosen(-1)
         self._read_on()

@@ -21,7 +21,7 @@ _LINE = 18
 _SCROLLER = 12
 _TEXT_WIDTHS = (440, 300, 200, 150, 120)
 """The widest that a column of words may be. The first that lets the table fit is taken."""
-_LEAST_HEADING = 84
+_HEADING_WIDTHS = (84, 150)
 
 
 class Grid(QTableWidget):
@@ -164,6 +164,7 @@ def _need(cell: Cell) -> float:
 
 
 def _heading_need(heading: str, font: QFont) -> float:
-    """A long one takes up to three lines."""
+    """A long one is wrapped, in about three lines."""
     whole = width_of(heading, font) + 2
-    return min(whole, max(_LEAST_HEADING, whole / 2.4))
+    least, most = _HEADING_WIDTHS
+    return min(whole, most, max(least, whole / 2.4))

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout
 
 from wolfdesk.bench.runs import Run
 from wolfdesk.inference.machine import amount
-from wolfdesk.library.plain import one_line
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import words
 from wolfdesk.ui.bench.runner import Job
@@ -46,9 +45,9 @@ class Heading(Panel):
         column.addLayout(row(*map(self.buttons.get, _MAIN), None, *map(self.buttons.get, _SIDE)))
 
     def show_run(self, run: Run, status: str, job: Job | None) -> None:
-        say, title = self._say, one_line(run.manifest.title)
+        say = self._say
         asking = job is not None and job.step == "asking"
-        self.title.setText(title if len(title) <= _TITLE else title[:_TITLE] + "…")
+        self.title.setText(words.cut(run.manifest.title, _TITLE))
         self.about.setText(words.about(say, run))
         if job and asking:
             sizes = (

@@ -12,12 +12,13 @@ from wolfdesk.inference.stock import Survey
 from wolfdesk.ui.bench.forms.form import Begin, Form
 from wolfdesk.ui.bench.forms.probes import ProbesForm
 from wolfdesk.ui.bench.forms.tournament import TournamentForm
+from wolfdesk.ui.bench.forms.tune import TuneForm
 from wolfdesk.ui.controls import Button, row
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models.sheet import Sheet
 
-FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm)
+FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm, TuneForm)
 
 
 class NewRun(Sheet):
@@ -25,13 +26,13 @@ class NewRun(Sheet):
     """A `Run` with nothing done yet."""
 
     def __init__(self, hall: Hall, survey: Survey) -> None:
-        super().__init__(hall, hall.say("bench_form.title"), 860)
+        super().__init__(hall, hall.say("bench_form.title"), 1000)
         say = self.say
         self._survey = survey
         self._kinds = {form.kind: form for form in FORMS}
         self._built: dict[str, tuple[Form, QScrollArea]] = {}
         self._pages = QStackedWidget()
-        self._pages.setFixedHeight(min(600, hall.window.height() - 240))
+        self._pages.setFixedHeight(min(520, hall.window.height() - 240))
         self.tabs = {
             kind: Button(say(f"bench_{kind}.name"), partial(self.turn_to, kind), "leaf")
             for kind in self._kinds
@@ -41,11 +42,11 @@ class NewRun(Sheet):
         (tabs := QWidget()).setLayout(layout := row(*self.tabs.values(), None))
         layout.setContentsMargins(0, 0, 0, 0)
         self.file = Button(say("bench_form.file"), self._ask_file)
-        start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
-        self.lay_out(tabs, self._pages, buttons=[self.file, start])
+        self.start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
+        self.lay_out(tabs, self._pages, buttons=[self.file, self.start])
         last = str(hall.preferences.value("bench/kind", ""))
         self.turn_to(last if last in self._kinds else FORMS[0].kind)
-        start.setFocus()
+        self.start.setFocus()
 
     def turn_to(self, kind: str) -> None:
         if kind not in self._built:
@@ -55,12 +56,22 @@ class NewRun(Sheet):
             scroller.setWidget(form := self._kinds[kind](self.hall, self._survey))
             self._pages.addWidget(scroller)
             self._built[kind] = form, scroller
+            self._keep_buttons_last()
         self.form, page = self._built[kind]
         self._pages.setCurrentWidget(page)
         self.file.setVisible(self.form.takes_files)
         for each, tab in self.tabs.items():
             tab.setChecked(each == kind)
         self.tell("")
+
+    def _keep_buttons_last(self) -> None:
+        """A form that is built later joins the end of the tab order."""
+        last: QWidget | None = self.previousInFocusChain()
+        while last and not last.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            last = last.previousInFocusChain()
+        for button in (self.file, self.leave, self.start):
+            QWidget.setTabOrder(last or self, button)
+            last = button
 
     def _ask_file(self) -> None:
         dialog = QFileDialog(self, self.file.text(), "", "TOML (*.toml)")

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QVBoxLayout
@@ -11,7 +12,8 @@ from wolfdesk.bench.report import Report
 from wolfdesk.bench.runs import Run
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench.report_view import ReportView
-from wolfdesk.ui.controls import Choice, Label, Panel, row
+from wolfdesk.ui.complaint import reveal
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
 from wolfdesk.ui.failure import Failed
 from wolfdesk.ui.game_thread import Errand
 from wolfdesk.ui.hall import Hall
@@ -36,16 +38,22 @@ class Results(Panel):
         self.sections.setFixedWidth(190)
         self.sections.setPlaceholderText(say("bench.go_to"))
         self.sections.activated.connect(self._go_to)
+        self.made = Button(say("bench_do.made"), lambda: reveal(Path(self._made)), "chip")
         self._making: Errand | None = None
         self._rested = 0.0
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.renew)
         column = QVBoxLayout(self)
         column.setContentsMargins(20, 10, 8, 10)
-        column.addLayout(head := row(self.hint, self.sections))
+        column.addLayout(head := row(self.hint, self.made, self.sections))
         head.setContentsMargins(0, 0, 12, 0)
         column.addWidget(self.view, 1)
         column.addWidget(self.notice, 1)
+
+    @property
+    def _made(self) -> str:
+        """The folder of playbooks that a tuning run has written."""
+        return str(self.report.data.get("folder") or "") if self.report else ""
 
     def show_run(self, run: Run | None) -> None:
         if run != self.run:
@@ -95,5 +103,6 @@ class Results(Panel):
 
     def _show_report(self, shown: bool) -> None:
         self.notice.setVisible(not shown)
+        self.made.setVisible(bool(self._made))
         for widget in (self.view, self.hint, self.sections):
             widget.setVisible(shown)

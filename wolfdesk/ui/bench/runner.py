@@ -1,9 +1,7 @@
 """The runs that this window is carrying out: one at a time, in turn, whichever screen is in front."""
 
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -21,7 +19,6 @@ from wolfdesk.ui.hall import Hall
 Step = Literal["checking", "asking", "waiting", "downloading", "running", "stopping"]
 Tell = Callable[[object], None]
 _REPORT_SECONDS = 0.25
-_SWITCH_SECONDS = 0.0002
 
 
 @dataclass(frozen=True)
@@ -120,8 +117,7 @@ async def _carry_out(job: Job, lobby: Lobby, tell: Tell) -> str:
     for download in job.downloads:
         await lobby.pool.download(download, _bytes(download, _teller(job, "downloading", tell)))
     tell(replace(job, step="running"))
-    with _giving_way():
-        await kind_of(job.run).resume(job.run, lobby.pool, _teller(job, "running", tell))
+    await kind_of(job.run).resume(job.run, lobby.pool, _teller(job, "running", tell))
     return job.run.status
 
 
@@ -142,14 +138,3 @@ def _bytes(download: Download, told: Callable[[Progress], None]) -> Callable[[in
     meter = Meter(told, download.size, download.done())
     meter.begin(download.entry.name)
     return lambda done, _: meter.advance(done - meter.done)
-
-
-@contextmanager
-def _giving_way() -> Iterator[None]:
-    """Qt takes the GIL anew for each event, and would wait 5 ms every time while bots play."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)

@@ -11,19 +11,18 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QVBoxLayout, Q
 from wolfdesk.bench.report import Evidence
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.inference.stock import Survey, survey
-from wolfdesk.library.plain import one_line
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import saving, words
 from wolfdesk.ui.bench.charts import Chart
 from wolfdesk.ui.bench.evidence import EvidencePage
 from wolfdesk.ui.bench.heading import Heading
 from wolfdesk.ui.bench.results import Results
+from wolfdesk.ui.bench.run_list import RunList
 from wolfdesk.ui.bench.runner import Runner
 from wolfdesk.ui.complaint import reveal
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.game_thread import Errand
 from wolfdesk.ui.hall import Hall, Screen
-from wolfdesk.ui.models.shelf import Row, Shelf
 
 _FIRST_RUN = ("logic", "logic:30", "random")
 
@@ -35,7 +34,7 @@ class BenchScreen(Screen):
         self.runner = Runner(hall)
         self.runs: dict[str, tuple[Run, str]] = {}
         """Each with its status on the disk, by its key on the shelf."""
-        self.shelf = Shelf(say("bench.runs"), [say("bench.runs"), say("bench.state")], [112])
+        self.shelf = RunList(say)
         self.heading, self.results, self.evidence = Heading(say), Results(hall), EvidencePage(hall)
         self.activity = Label("", 12, theme.GOLD)
         self.new = Button(say("bench_do.new"), self.new_run)
@@ -124,15 +123,12 @@ class BenchScreen(Screen):
         self._wanted = None
 
     def _fill(self, chosen: str | None = None) -> None:
-        say, jobs, rows = self.hall.say, self.runner.jobs, []
-        for key, (run, status) in self.runs.items():
-            job = jobs.get(run.id)
-            state = words.state(say, status, job)
-            title, share = one_line(run.manifest.title), job.share if job else None
-            rows.append(Row(key, title, words.about(say, run), (state,), share=share))
-        self.shelf.fill(rows, chosen)
-        doing = (say("bench.activity", run=key, pace=words.pace(say, job)) for key, job in jobs.items())
-        self.activity.setText("  |  ".join(doing))
+        say, jobs = self.hall.say, self.runner.jobs
+        self.shelf.fill(
+            [self.shelf.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()], chosen
+        )
+        job = min(jobs.values(), key=lambda each: each.step in ("asking", "waiting"), default=None)
+        self.activity.setText(say("bench.activity", run=job.run.id, pace=words.pace(say, job)) if job else "")
         self._show_chosen()
 
     def _show_chosen(self) -> None:
@@ -199,7 +195,7 @@ class BenchScreen(Screen):
         self.activity.setWordWrap(False)
         self.activity.setIndent(8)
         QVBoxLayout(listing := Panel()).addWidget(self.shelf)
-        listing.setMinimumWidth(330)
+        listing.setMinimumWidth(350)
         listing.setMaximumWidth(460)
         body, right = QHBoxLayout(self._main), QVBoxLayout()
         body.addWidget(listing, 3)

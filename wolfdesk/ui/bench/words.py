@@ -13,7 +13,13 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.bench.runner import Job
 from wolfdesk.ui.wording import Wording, window_words
 
-_COMMAND = re.compile(r"`wolfdesk bench (\w+) \d+`|--schedule ([a-z-]+)")
+_DOING = 48
+_COMMAND = re.compile(r"`wolfdesk bench (\w+) \d+`|(?<![A-Za-z0-9/-])--(?:schedule )?([a-z-]+)")
+
+
+def cut(text: str, most: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= most else text[:most] + "…"
 
 
 def about(say: Wording, run: Run) -> str:
@@ -35,7 +41,7 @@ def pace(say: Wording, job: Job) -> str:
         count = amount if job.step == "downloading" else "{:,}".format
         parts += [f"{count(now.done)} / {count(now.total)}" if now.total else count(now.done)]
         parts += [say("bench.failed", failed=now.failed)] if now.failed else []
-        parts += [_left(say, now.remaining), one_line(now.doing)]
+        parts += [_left(say, now.remaining), cut(now.doing, _DOING)]
     return " · ".join(filter(None, parts))
 
 

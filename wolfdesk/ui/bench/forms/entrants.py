@@ -16,8 +16,8 @@ from wolfdesk.ui.wording import Wording
 
 BOTS = {"logic": "logic", "logic:30": "sloppy", "random": "random"}
 """Each with the key of its words."""
-_STRETCHES = (7, 5, 4, 3)
-_REMOVE = 30
+_STRETCHES = (8, 5, 5, 3)
+_REMOVE = 24
 
 
 def models(say: Wording, survey: Survey, *, local: bool = False) -> list[tuple[str, str]]:
@@ -106,7 +106,7 @@ class Entrants(QWidget):
         remove.setFixedWidth(_REMOVE)
         line.line.addWidget(remove)
         self._column.insertWidget(self._column.count() - 1, line)
-        before = self._removers[self.lines[-1]] if self.lines else None
+        before: QWidget | None = self._removers[self.lines[-1]] if self.lines else None
         for field in (*line.fields, remove, self.more):
             if before:
                 QWidget.setTabOrder(before, field)

@@ -1,0 +1,103 @@
+from itertools import pairwise
+
+import pytest
+from PySide6.QtCore import Qt
+
+from wolfdesk.bench import probes, tournament, tune
+from wolfdesk.bench.runs import all_runs
+from wolfdesk.paths import ASSETS
+
+
+def test_untouched_forms_ask_for_what_the_commands_do(bench):
+    page = bench()
+    made = page.form("probes").read()()
+    assert made.settings == probes.begin(probes.Settings()).settings
+    for name, kind in {"tournament": tournament, "tune": tune}.items():
+        page.dialog.tabs[name].click()
+        page.dialog.form.seed.setText("7")
+        assert page.dialog.form.read()().settings == kind.begin(kind.Settings(seed=7)).settings
+
+
+def test_tuning_offers_the_villages_roles_and_runs_to_a_report(bench):
+    page = bench()
+    form = page.form("tune")
+    assert form.role.findData("medium") < 0
+    form.village.choose("standard")
+    assert form.role.findData("medium") > 0
+    form.village.choose("aiwolf5")
+    form.player.model.choose("tiny")
+    form.role.choose("seer")
+    for field in (form.extent.number, form.attempts, form.study, form.rounds):
+        field.setText("1")
+    page.click("Start")
+    page.until_states({1: "Needs a download"})
+    assert all_runs()[0].settings["roles"] == ["seer"]
+    page.click("Download and start")
+    page.until_states({1: "Finished"})
+    assert page.until_drawn().data["games"] > 0
+    assert "--" not in page.notes()
+    assert not page.screen.results.made.isVisible()
+
+
+def test_a_tournament_takes_each_contestants_assist_memory_and_playbooks(bench):
+    form = bench().form("tournament")
+    first, second, third, fourth = form.entrants.lines[0], *(form.entrants.add() for _ in range(3))
+    for line in (first, second):
+        line.model.choose("tiny")
+    for line in (second, third):
+        line.assist.choose("coach")
+    second.memory.choose("digest")
+    second.playbooks.take(ASSETS / "playbooks")
+    third.model.choose("logic:30")
+    form.entrants._removers[fourth].click()
+    form.extent.unit.choose("hours")
+    form.extent.number.setText("０．５")
+    form.seed.setText("0")
+    plan = form.read()().settings
+    names = [each["name"] for each in plan["entrants"]]
+    assert names == ["tiny", "tiny (coach, digest, playbooks)", "logic:30", "logic", "random"]
+    assert plan["entrants"][1]["playbooks"]
+    assert (plan["hours"], plan["deals"], plan["seed"]) == (0.5, None, 0)
+
+
+def test_a_mistake_is_named_in_the_form_and_begins_nothing(bench):
+    page = bench()
+    form = page.form("tournament")
+    for typed in ("", "0", "1.5", "many", "9" * 30):
+        form.extent.number.setText(typed)
+        page.click("Start")
+        assert page.refusal() == "Give a whole number of deals from 1 to 100,000."
+    form.extent.number.setText("1")
+    form.schedules["anchors"].setChecked(False)
+    page.click("Start")
+    assert "Nobody has an opponent" in page.refusal()
+    assert all_runs() == []
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_run_starts_from_a_file_once_it_is_right(bench, tmp_path, language):
+    page, path = bench(language=language), tmp_path / "run.toml"
+    page.form("tournament")
+    path.write_text("dealz = 1")
+    page.dialog.file.click()
+    page.pick(path)
+    assert "dealz: unknown key" in page.refusal()
+    path.write_text('contestants = ["random", "random"]\r\ndeals = 1', encoding="utf-8-sig")
+    page.dialog.file.click()
+    page.pick(path)
+    page.until_states({1: page.screen.hall.say("bench_status.finished")})
+    assert (page.until_drawn().data["games"], page.until_drawn().language) == (2, language)
+
+
+def test_the_tab_key_goes_through_a_form_from_top_to_bottom(bench):
+    page = bench()
+    form = page.form("tournament")
+    form.entrants.add()
+    page.desk.settle()
+    widget, heights = page.dialog.tabs["probes"], []
+    while widget is not page.dialog.start:
+        if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            heights.append(widget.mapTo(page.dialog, widget.rect().center()).y())
+        widget = widget.nextInFocusChain()
+    assert len(heights) > 20
+    assert all(below > above - 5 for above, below in pairwise(heights))

@@ -1,0 +1,29 @@
+"""The list of runs."""
+
+from PySide6.QtGui import QResizeEvent
+
+from wolfdesk.bench.runs import Run
+from wolfdesk.library.plain import one_line
+from wolfdesk.ui.bench import words
+from wolfdesk.ui.bench.runner import Job
+from wolfdesk.ui.models.shelf import Row, Shelf
+from wolfdesk.ui.wording import Wording
+
+_STATE = 122
+
+
+class RunList(Shelf):
+    def __init__(self, say: Wording) -> None:
+        super().__init__(say("bench.runs"), [say("bench.runs"), say("bench.state")], [_STATE])
+        self._say = say
+
+    def row_of(self, run: Run, status: str, job: Job | None) -> Row:
+        state, about = words.state(self._say, status, job), words.about(self._say, run)
+        return Row(
+            str(run.id), one_line(run.manifest.title), about, (state,), share=job.share if job else None
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        # Names are long and states short, so the names get all the spare room.
+        self.header().resizeSection(1, _STATE)
