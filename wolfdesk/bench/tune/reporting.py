@@ -57,6 +57,11 @@ class _Reporter:
         self._standings.models = saved.models
         # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
         self._writer = Writer(self._standings, language)
+        named = (
+            each.model_copy(update={"name": self._say("word", key, name=each.name), "playbooks": {}})
+            for key, each in zip(("player", "reviser"), plan.games.entrants, strict=True)
+        )
+        self._writer.plan = plan.games.model_copy(update={"entrants": tuple(named)})
         revisions = (self._say("word", "revision", number=each.number) for each in saved.attempts)
         self._writer.names = (self._say("word", "original"), *revisions)
         # An attempt has no verdict until it is over, so that nobody is tempted to stop at a lucky moment.

@@ -16,6 +16,7 @@ from wolfdesk.bench.tournament.settings import (
     _Typed,
     home_folder,
 )
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import Language
@@ -90,6 +91,8 @@ class Settings(_Typed):
     def _read(cls, file: Path) -> dict[str, Any]:
         """A path in a file starts from that file's folder."""
         filed, base = validated(cls, read_toml(file), file).model_dump(exclude_unset=True), file.parent
+        if not filed:
+            raise WolfdeskError(f'{file} holds no settings. Begin with model = "MODEL".')
         for key, value in filed.items():
             named = key in ("model", "reviser", "village") and re.fullmatch(r"[^\0]{1,200}", value)
             if key in ("playbooks", "into") or (

@@ -1,0 +1,7 @@
+"""Games on several machines, through Dask, which is optional and so is imported late."""
+
+from wolfdesk.bench.tournament.cluster.address import Address
+from wolfdesk.bench.tournament.cluster.executor import connected
+from wolfdesk.bench.tournament.cluster.nodes import serve_scheduler, serve_worker
+
+__all__ = ["Address", "connected", "serve_scheduler", "serve_worker"]
