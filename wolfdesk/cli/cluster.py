@@ -1,6 +1,8 @@
 """`wolfdesk bench scheduler` and `worker`, and the option that sends a run to them."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,22 +11,46 @@ from wolfdesk.cli.play import _number, _option
 from wolfdesk.errors import WolfdeskError
 
 if TYPE_CHECKING:
+    from wolfdesk.bench.progress import OnProgress
+    from wolfdesk.bench.runs import Run
     from wolfdesk.bench.tournament.cluster import Address
+    from wolfdesk.inference.pool import ModelPool
 
 Cluster = Annotated[
     str | None, _option("Play the games on the workers of this Dask scheduler.", metavar="ADDRESS")
 ]
 
 
-def cluster_at(typed: str | None) -> "Address | None":
+def cluster_at(typed: str | None, kind: str = "tournament") -> "Address | None":
     """Checked before a run is made."""
     if typed is None:
         return None
     from wolfdesk.bench.tournament.cluster import Address
 
+    if kind not in ("tournament", "tune"):
+        raise WolfdeskError("Only tournaments and tuning runs use a cluster. Leave out --cluster.")
     address = Address.parse(typed)
     address.security()
     return address
+
+
+async def work_on(
+    address: "Address",
+    run: "Run",
+    pool: "ModelPool",
+    shown: Callable[[], AbstractContextManager["OnProgress"]],
+) -> None:
+    from wolfdesk.bench import tournament, tune
+    from wolfdesk.bench.tournament.cluster import connected
+    from wolfdesk.bench.tune.plan import REVISER
+    from wolfdesk.cli.downloads import fetch
+
+    if run.kind == "tune":
+        await fetch(pool, await tune.downloads(run, pool, [REVISER]))
+    typer.echo(f"Waiting for a worker at {address}", err=True)
+    async with connected(address) as executor:
+        with shown() as on_progress:
+            await (tune if run.kind == "tune" else tournament).resume(run, pool, on_progress, executor)
 
 
 def scheduler(

@@ -9,6 +9,8 @@ import pytest
 
 from tests.bench.tune.coached import HARMFUL, HELPFUL, IDLE, begun, edit, pool_of, reply, tuned
 from wolfdesk.bench.report import render
+from wolfdesk.bench.tournament.executor import LocalExecutor
+from wolfdesk.bench.tournament.job import Played
 from wolfdesk.bench.tournament.running import library_of
 from wolfdesk.bench.tune import report, resume
 from wolfdesk.bench.tune.plan import plan_of
@@ -61,6 +63,23 @@ async def test_revisions_that_do_not_help_are_not_written_and_the_report_says_wh
     assert "No revision was measurably better" in text
     assert f"{idle['games_needed']:,} games" in text
     assert IDLE in pool.backends["a"].reviews[1].prompt.cue
+
+
+class Rigged(LocalExecutor):
+    """The games of a test are not played: the revision wins them all."""
+
+    async def play(self, job):
+        if job.matchup == (0, 0):
+            return await super().play(job)
+        return Played(None, score=float(job.matchup[0] > 0))
+
+
+@pytest.mark.parametrize(("allowed", "better"), [(3, True), (4, False)])
+async def test_even_the_first_attempt_pays_for_all_that_are_allowed(village, allowed, better):
+    pool, run = pool_of(reply(edit(IDLE))), begun(village, deals=6, attempts=allowed, study=2)
+    await resume(run, pool, None, Rigged(pool))
+    assert attempts(run)[0]["p"] == allowed / 2**6
+    assert report(run, "en").data["better"] is better
 
 
 async def test_the_reviser_reads_only_lost_games_and_no_test_shares_a_deal_with_them_or_another(village):

@@ -134,7 +134,7 @@ class _Reporter:
                     Figure(*share(new), evidence=self._writer.behind(name, new)),
                     Figure(*share(old), evidence=self._writer.behind(self._writer.names[PLAYER], old)),
                     gains[-1][1],
-                    Figure(verdict and verdict.p, style=Style.FINE),
+                    Figure(verdict.p if verdict else None, style=Style.FINE),
                     self._say("verdict", _word(verdict)),
                 )
             )

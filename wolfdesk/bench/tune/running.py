@@ -1,9 +1,8 @@
 """Does what is left of a tuning run: the games to learn from, then each revision and its test."""
 
-import asyncio
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, count, takewhile
+from itertools import chain, takewhile
 
 from wolfdesk.awake import awake
 from wolfdesk.bench.progress import Meter, OnProgress
@@ -12,9 +11,10 @@ from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
 from wolfdesk.bench.tournament.job import Job, Played, Side, key_of
 from wolfdesk.bench.tournament.loading import entries_of
 from wolfdesk.bench.tournament.plan import Pair
-from wolfdesk.bench.tournament.results import Result, WeighIn
+from wolfdesk.bench.tournament.results import WeighIn
 from wolfdesk.bench.tournament.running import STREAK, library_of
 from wolfdesk.bench.tournament.settings import MOST_DEALS
+from wolfdesk.bench.tournament.turns import discard_after, play_all, record
 from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_of
 from wolfdesk.bench.tune.results import Attempt, Closed, Logbook, fewest_deals, judge, leads_of
 from wolfdesk.bench.tune.reviser import Reviser, losers
@@ -34,12 +34,14 @@ TRIES = 2
 """Of a game that fails, in one sitting."""
 
 
-async def downloads(run: Run, pool: ModelPool) -> list[Download]:
+async def downloads(run: Run, pool: ModelPool, places: Iterable[int] = (PLAYER, REVISER)) -> list[Download]:
+    """With a cluster, only the reviser is needed here."""
     if run.status == "finished":
         return []
     plan = plan_of(run)
-    entries = {entry.model: entry for entry in entries_of(plan.games, Logbook(run, plan).models).values()}
-    return [download for entry in entries.values() if (download := await pool.missing(entry))]
+    entries = entries_of(plan.games, Logbook(run, plan).models)
+    distinct = {entries[place].model: entries[place] for place in places}
+    return [download for entry in distinct.values() if (download := await pool.missing(entry))]
 
 
 async def resume(
@@ -70,11 +72,7 @@ class _Sitting:
         saved = self._saved()
         self._models, self._earlier, self._streak = saved.models, saved.clock, 0
         self._meter = Meter(listener, None, saved.standings.games)
-        # A process that died between saving a game and recording it left one that will be played again.
-        newest = max((result.get("game", 0) for _, result in run.results()), default=0)
-        if unrecorded := [game for game in library.matching() if game > newest]:
-            library.delete(unrecorded)
-            library.erase(unrecorded)
+        discard_after(library, max((result.get("game", 0) for _, result in run.results()), default=0))
 
     async def work(self) -> None:
         plan, saved = self._plan, self._saved()
@@ -179,8 +177,8 @@ class _Sitting:
         """By role, in the user's order or with the most losses first."""
         lost: dict[str, list[GameId]] = {role: [] for role in self._plan.roles}
         for game in filter(None, (result.game for result in saved.studied)):
-            record = self._library.load(game)
-            for role in (role for role in lost if losers(record, role)):
+            played = self._library.load(game)
+            for role in (role for role in lost if losers(played, role)):
                 lost[role].append(game)
         order = lost if self._plan.chosen else sorted(lost, key=lambda role: -len(lost[role]))
         return {role: lost[role] for role in order if lost[role]}
@@ -227,34 +225,10 @@ class _Sitting:
         if (first := next(jobs, None)) is None:
             return
         await self._player()
-        waiting = chain([first], jobs)
-
-        async def take_turns() -> None:
-            for job in waiting:
-                self._save(job, await self._executor.play(job))
-
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(self._executor.width):
-                    group.create_task(take_turns())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+        await play_all(self._executor, chain([first], jobs), self._save)
 
     def _save(self, job: Job, played: Played) -> None:
-        result = Result(
-            deal=job.deal,
-            matchup=job.matchup,
-            game=self._library.create(played.record) if played.record else None,
-            failure=played.failure,
-            score=played.score,
-            tallies=played.tallies,
-            seconds=round(played.seconds, 3),
-            memory=played.memory,
-            clock=round(self._clock, 3),
-        )
-        tried = next(n for n in count() if f"failed/{job.key}/{n}" not in self._ledger)
-        key = f"failed/{job.key}/{tried}" if played.failure else job.key
-        self._ledger.append(key, result.model_dump(mode="json", exclude_defaults=True))
+        tried = record(self._ledger, self._library, job, played, self._clock)
         self._meter.advance(int(not played.failure))
         # A game that fails every time must not keep a resumed run from the games after it.
         self._streak = self._streak + (not tried) if played.failure else 0

@@ -69,7 +69,7 @@ class Settings(_Typed):
         each = value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(one, str) for one in each):
             return each
-        return [name.strip() for one in each for name in re.split("[,、]", fold(one)) if name.strip()]
+        return [name.strip() for one in each for name in re.split("[,、]", fold(str(one))) if name.strip()]
 
     @field_validator("playbooks", "into")
     @classmethod

@@ -78,7 +78,9 @@ class ClusterExecutor:
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
         terms = Terms(
             tuple(entry.model_dump(exclude={"base_url", "api_key_env", "timeout"}) for entry in entries),
-            tuple([e.folder and await asyncio.to_thread(likeness.weights, e.folder) for e in entries]),
+            tuple(
+                [await asyncio.to_thread(likeness.weights, e.folder) if e.folder else None for e in entries]
+            ),
             seats,
         )
         while not (loaded := await self._ask_all(terms)):
