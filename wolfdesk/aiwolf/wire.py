@@ -1,32 +1,15 @@
 """The packets of a live game: those that a log holds, with the limits and clocks that a player must heed."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
+from aiwolf_nlp_common.packet import Request
 from pydantic import Field
 
 from wolfdesk.library.aiwolf import packets
 from wolfdesk.library.codec import MalformedError, as_object, loads
 
-
-class Kind(StrEnum):
-    NAME = "NAME"
-    INITIALIZE = "INITIALIZE"
-    DAILY_INITIALIZE = "DAILY_INITIALIZE"
-    TALK = "TALK"
-    WHISPER = "WHISPER"
-    DAILY_FINISH = "DAILY_FINISH"
-    VOTE = "VOTE"
-    DIVINE = "DIVINE"
-    GUARD = "GUARD"
-    ATTACK = "ATTACK"
-    FINISH = "FINISH"
-    TALK_PHASE_START = "TALK_PHASE_START"
-    TALK_BROADCAST = "TALK_BROADCAST"
-    TALK_PHASE_END = "TALK_PHASE_END"
-    WHISPER_PHASE_START = "WHISPER_PHASE_START"
-    WHISPER_BROADCAST = "WHISPER_BROADCAST"
-    WHISPER_PHASE_END = "WHISPER_PHASE_END"
+Kind: TypeAlias = Request
+"""The contest's own list of requests."""
 
 
 class Lengths(packets.Wire):

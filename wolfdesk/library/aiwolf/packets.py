@@ -1,6 +1,6 @@
 """What a contest server sends, checked, and what it tells of the game.
 
-The contest's own `aiwolf_nlp_common` types check nothing, refuse a new request, and lack `duration`.
+The classes of the contest's own `aiwolf_nlp_common` check nothing and lack `duration`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
