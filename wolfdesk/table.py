@@ -257,7 +257,7 @@ async def _together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
 def machine_for(game: GameId, record: View) -> Machine:
     if record.header.seed is None:
         raise WolfdeskError(
-            f"Game {game} was imported without its secrets, so it can be read but not resumed."
+            f"Game {game} is from a contest or was imported without its secrets, so it cannot be resumed."
         )
     try:
         return Machine.replay(record.header.village, record.header.seed, record.events)

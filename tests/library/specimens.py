@@ -20,6 +20,7 @@ from wolfdesk.game.notes import (
     Numbered,
     Prompted,
     Seated,
+    Sided,
     Suspicion,
     Thought,
     Unnamed,
@@ -185,7 +186,7 @@ def auction():
     )
     characters = map(Character, ("Ann", "Bob", "Cy", "Dee"), ("mia", "bob", "leo", "grace"))
     script = [
-        (ev.GameBegan(0), *(Seated(seat, Model(LARGE)) for seat in range(1, 5))),
+        (ev.GameBegan(0), *(Seated(seat, Model(LARGE)) for seat in range(1, 5)), Sided(2)),
         *((ev.RoleDealt(0, seat, role),) for seat, role in enumerate(roles, 1)),
         (ev.PhaseBegan(1, Phase.TALK),),
         *((ev.BidMade(1, seat, urge),) for seat, urge in {1: 3, 2: 1, 3: 0, 4: 2}.items()),

@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
@@ -15,6 +16,14 @@ async def test_the_werewolves_model_takes_their_whole_side_and_no_view_says_wher
     assert {seat for seat, holder in record.holders.items() if holder.name == "random"} == hostile
     assert not record.seen_by(PUBLIC).holders
     assert set(record.seen_by(4).holders) == {4}
+
+
+async def test_a_table_with_nobody_on_the_werewolves_side_does_not_show_that_all_are_alike():
+    setup = Setup("one-night", combination=["seer", "hunter", "thief", "tanner"], model="logic")
+    with closing(Lobby()) as lobby:
+        alike, sided = [(await lobby.start(s)).record for s in (setup, replace(setup, werewolves="random"))]
+    assert alike.holders == sided.holders == alike.seen_by(PUBLIC).holders
+    assert not sided.seen_by(PUBLIC).holders
 
 
 def test_what_is_loaded_does_not_depend_on_the_deal():

@@ -59,6 +59,11 @@ class Seated(_Note):
 
 
 @dataclass(frozen=True)
+class Sided(_Note):
+    """The seat's holder depended on the side that it was dealt. So even that all are alike is a secret."""
+
+
+@dataclass(frozen=True)
 class Thought(_Note):
     text: str
 
@@ -143,5 +148,5 @@ class Logged(_Note):
 
 
 Note: TypeAlias = (
-    Seated | Thought | Draft | Mended | Cost | Suspicion | Prompted | Numbered | Unnamed | Logged
+    Seated | Sided | Thought | Draft | Mended | Cost | Suspicion | Prompted | Numbered | Unnamed | Logged
 )

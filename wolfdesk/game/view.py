@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from wolfdesk.game.board import Board, fold
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase, PhaseBegan, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
-from wolfdesk.game.notes import Note, Seated
+from wolfdesk.game.notes import Note, Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.village import Village
 
@@ -133,6 +133,8 @@ class View:
 
     @cached_property
     def _all_alike(self) -> bool:
+        if any(isinstance(note, Sided) for note in self.notes):
+            return False
         seatings = [note for note in self.notes if isinstance(note, Seated)]
         kinds = {note.holder for note in seatings} - {Person()}
         return len(self.holders) == len(self.header.characters) and len(kinds) == 1

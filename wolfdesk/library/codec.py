@@ -62,6 +62,7 @@ EVENTS: Mapping[str, type[Event]] = {
 }
 NOTES: Mapping[str, type[Note]] = {
     "seated": nt.Seated,
+    "sided": nt.Sided,
     "thought": nt.Thought,
     "draft": nt.Draft,
     "mended": nt.Mended,

@@ -9,7 +9,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.machine import Machine
-from wolfdesk.game.notes import Seated
+from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
@@ -68,7 +68,7 @@ class Lobby:
             header, holders, {used[entry]: model for entry, model in loaded.items()}, person
         )
         opening = tuple(Machine(header.village, header.seed, lineup.deal).events)
-        seated = tuple(Seated(seat, holder) for seat, holder in holders.items())
+        seated = (*(Seated(seat, holder) for seat, holder in holders.items()), *map(Sided, lineup.sided))
         return Table(self.library, self.library.create(View(header, opening, seated)), players)
 
     async def resume(self, game: GameId, person: Player | None = None) -> Table:

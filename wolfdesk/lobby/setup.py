@@ -80,6 +80,8 @@ class Lineup:
     deal: tuple[Role, ...]
     entries: list[Entry]
     """Every model that some deal would seat: to download or load just this deal's could give it away."""
+    sided: list[Seat]
+    """The seats whose occupant depends on the deal."""
 
 
 def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
@@ -116,7 +118,9 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
         seed=seed,
         setting=setting_for(setup.setting, language),
     )
-    return Lineup(header, seats, deal, list(dict.fromkeys(entry for team in teams for entry in team.entries)))
+    entries = list(dict.fromkeys(entry for team in teams for entry in team.entries))
+    sided = [seat for seat in seats if occupants[seat, True] != occupants[seat, False]]
+    return Lineup(header, seats, deal, entries, sided)
 
 
 def _adjusted(village: Village, setup: Setup) -> Village:

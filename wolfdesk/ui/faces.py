@@ -30,7 +30,7 @@ class Pose(Enum):
 
 
 def draw_face(painter: QPainter, box: QRectF, stem: str, pose: Pose = Pose.CALM) -> None:
-    pixels = max(1, round(box.width() * painter.device().devicePixelRatioF()))
+    pixels = max(1, round(box.width() * painter.deviceTransform().m11()))
     picture = _face(stem, pose, pixels, box.width() < _SMALL)
     painter.drawPixmap(box.toRect(), picture)
 

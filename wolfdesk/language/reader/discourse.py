@@ -1,7 +1,7 @@
 """Turns cues into statements, remembering what the speech has set up: who "he" is, whose result is due."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from wolfdesk.game import statements as st
@@ -85,6 +85,10 @@ class Discourse:
             self._discuss(sentence[: cue.start], words)
             if self._is_meant(cue):
                 self.statements += list(self._meaning(cue))
+            elif cue.rule.means == "claim" and self._report and self._report.targets:
+                # A bare role is then said of whoever was just checked.
+                verdict = replace(cue, who="", rule=replace(cue.rule, means="terse", about=""))
+                self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
         if self._report and self._report.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._report = None

@@ -11,9 +11,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from wolfdesk.game.roles import Seat
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, plate, width_of, write
+from wolfdesk.ui.faces import draw_face
 from wolfdesk.ui.table.claims import Claims
 from wolfdesk.ui.table.figure import Figure
-from wolfdesk.ui.table.likeness import draw_face
 from wolfdesk.ui.table.suspicions import chance, readouts
 from wolfdesk.ui.wording import Teller
 

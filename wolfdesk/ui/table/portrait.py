@@ -13,8 +13,7 @@ from wolfdesk.game.view import Header
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
-from wolfdesk.ui.faces import Pose
-from wolfdesk.ui.table.likeness import draw_face
+from wolfdesk.ui.faces import Pose, draw_face
 from wolfdesk.ui.table.seating import CAPTION, HALO
 from wolfdesk.ui.wording import Teller, tooltip
 

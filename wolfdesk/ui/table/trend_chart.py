@@ -8,9 +8,8 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import RIGHT, painting, plate, width_of, wrap, write
-from wolfdesk.ui.faces import Pose
+from wolfdesk.ui.faces import Pose, draw_face
 from wolfdesk.ui.table.figure import Figure
-from wolfdesk.ui.table.likeness import draw_face
 from wolfdesk.ui.table.suspicions import courses, readouts
 from wolfdesk.ui.wording import Teller
 

@@ -11,8 +11,8 @@ from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
 from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
+from wolfdesk.ui.faces import draw_face
 from wolfdesk.ui.table.figure import Figure
-from wolfdesk.ui.table.likeness import draw_face
 from wolfdesk.ui.wording import Teller
 
 
