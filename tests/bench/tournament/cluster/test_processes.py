@@ -61,8 +61,7 @@ async def test_two_workers_with_one_killed_midway_give_what_one_process_does(sta
             assert listening() == before
             # Frozen first, so that it is sure to die with a game in hand.
             workers[0].send_signal(signal.SIGSTOP)
-        if now.done == 9:
-            workers[0].kill()
+            asyncio.get_running_loop().call_later(1, workers[0].kill)
 
     async with connected(Address.parse(at)) as executor:
         assert executor.width == 2
