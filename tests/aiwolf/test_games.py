@@ -6,11 +6,11 @@ import pytest
 
 from tests.aiwolf.entrants import bots, contest, models
 from tests.tables import FakeBackend
-from tests.tiny_models import write_model
 from wolfdesk.aiwolf.team import Team
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.notes import Thought
+from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf.contest import ROLES
 from wolfdesk.library.store import Library

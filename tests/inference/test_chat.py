@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import AddedToken, normalizers
 
-from tests.tiny_models import CHATS
 from wolfdesk.inference.backend import Prompt
 from wolfdesk.inference.chat import Chat
 from wolfdesk.inference.runtime import load_tokenizer
+from wolfdesk.inference.tiny_models import CHATS
 
 PROMPT = Prompt("\n The rules.\n\n", "私は占い師です。\n", "Speak. \n", "alice")
 

@@ -5,11 +5,11 @@ import threading
 import numpy as np
 import pytest
 
-from tests.tiny_models import CONFIGS
 from wolfdesk.inference import engine
 from wolfdesk.inference.backend import ContextOverflowError, Generation, Prompt, Sampling
 from wolfdesk.inference.network import Network
 from wolfdesk.inference.runtime import load_model, mx
+from wolfdesk.inference.tiny_models import CONFIGS
 
 PROMPT = Prompt("We play Werewolf.\n", "You are the seer.\n", "Speak.", "alice")
 NAMES = ["イブ", "イザベラ", "Eve", "Evelyn", 'O"Neil']

@@ -6,9 +6,9 @@ from importlib import import_module
 import numpy as np
 import pytest
 
-from tests.tiny_models import CONFIGS, WINDOW
 from wolfdesk.inference.passes import PACKED_FAMILIES, BatchingNetwork, Feed
 from wolfdesk.inference.runtime import mx, tree_flatten
+from wolfdesk.inference.tiny_models import CONFIGS, WINDOW
 
 SIZES = CONFIGS["llama"] | {"vocab_size": 96, "rope_theta": 10_000.0, "tie_word_embeddings": True}
 EXPERTS = {"num_experts": 4, "num_experts_per_tok": 2, "moe_intermediate_size": 32, "norm_topk_prob": True}

@@ -7,7 +7,6 @@ import threading
 
 import pytest
 
-from tests.tiny_models import CONFIGS
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import network
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
@@ -15,6 +14,7 @@ from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.network import Network
 from wolfdesk.inference.pool import ModelPool
 from wolfdesk.inference.runtime import mx
+from wolfdesk.inference.tiny_models import CONFIGS
 
 PROMPT = Prompt("We play Werewolf.\n", "You are the seer.\n", "Speak.", "alice")
 SHORT = Generation(PROMPT, Sampling(), 0, 3)

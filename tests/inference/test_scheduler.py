@@ -12,7 +12,6 @@ import pytest
 from tests.inference.test_engine import NAMES, VOTE
 from tests.inference.test_pool import ENDLESS, Gate, cancel
 from tests.inference.test_snapshots import RULES, TALK, TOLERANCE, snapshots
-from tests.tiny_models import CONFIGS
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import engine
 from wolfdesk.inference.backend import Anticipating, Generation, Prompt, Sampling, Usage
@@ -20,6 +19,7 @@ from wolfdesk.inference.passes import BatchingNetwork
 from wolfdesk.inference.pool import Tuning
 from wolfdesk.inference.runtime import mx
 from wolfdesk.inference.sampling import Sampler
+from wolfdesk.inference.tiny_models import CONFIGS
 
 PLAIN = Tuning(batching=False, caching=False)
 KINDS = ["llama", "gemma4", "qwen3_5"]

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.tiny_models import CONFIGS, WINDOW
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import cpu
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
@@ -15,6 +14,7 @@ from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.hub import on_disk
 from wolfdesk.inference.runtime import load_model, mx, tree_flatten
 from wolfdesk.inference.sampling import Sampler
+from wolfdesk.inference.tiny_models import CONFIGS, WINDOW
 
 TOLERANCE = 1e-4
 RULES = "We play Werewolf. The village talks by day, and votes for one player.\n"

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli import aiwolf, bench, branch, importing, library, models, play, translate
+from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, translate
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library.plain import plain
+from wolfdesk.ui.display import has_display
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(play.play)
@@ -24,6 +25,7 @@ app.add_typer(models.app, name="models")
 app.add_typer(bench.app, name="bench")
 app.command()(translate.translate)
 app.command()(aiwolf.aiwolf)
+app.command()(doctor.doctor)
 
 
 @app.callback(invoke_without_command=True)
@@ -46,12 +48,6 @@ def wolfdesk(
     from wolfdesk.ui.app import run
 
     raise typer.Exit(run())
-
-
-def has_display() -> bool:
-    if any(os.environ.get(name) for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY")):
-        return True
-    return sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ
 
 
 def main() -> None:

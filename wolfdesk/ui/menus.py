@@ -54,6 +54,9 @@ class Menus(QObject):
             tab = hall.command("window", say(f"tab.{name}"), f"Ctrl+{number}")
             tab.triggered.connect(partial(self._go_to, name))
         self._item("help", "how_to_play", partial(screens.how_to_play, hall), _KEY.HelpContents)
+        for kind in ("self", "model"):
+            test = hall.command("help", say(f"doctor.{kind}_menu"))
+            test.triggered.connect(partial(self._doctor, kind))
         self._item("help", "log", lambda: reveal(log_file().parent))
         self._item("help", "data", lambda: reveal(home()))
         self._item("help", "licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
@@ -78,6 +81,9 @@ class Menus(QObject):
 
     def _go_to(self, name: str) -> None:
         self._hall.screen_wanted.emit(name)
+
+    def _doctor(self, kind: str) -> None:
+        screens.doctor(self._hall, of_model=kind == "model")
 
     def _import(self) -> None:
         self._go_to("library")

@@ -49,6 +49,12 @@ def how_to_play(hall: Hall) -> None:
     HowToPlay(hall).open()
 
 
+def doctor(hall: Hall, *, of_model: bool) -> None:
+    from wolfdesk.ui.doctor.dialog import DoctorDialog
+
+    DoctorDialog(hall, of_model=of_model).open()
+
+
 def as_library(screen: Screen) -> "LibraryScreen":
     from wolfdesk.ui.library.screen import LibraryScreen
 

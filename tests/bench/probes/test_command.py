@@ -7,13 +7,13 @@ import typer
 from typer.testing import CliRunner
 
 from tests.inference.fake_server import Refuses, Says, serving
-from tests.tiny_models import write_model
 from wolfdesk.bench.probes import Settings, begin
 from wolfdesk.bench.probes.papers import Papers
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.cli import bench
 from wolfdesk.cli.probes import probes
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.library.importing import read
 from wolfdesk.library.store import Library
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from tests.games import header_for
 from tests.tables import FAKE, Unsaved, shipped_readings
-from tests.tiny_models import write_model
 from wolfdesk.game.holder import Assist, Model
 from wolfdesk.game.notes import Cost, Prompted
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool, Tuning
+from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.players.model import ModelPlayer
 from wolfdesk.table import Table
 

@@ -12,10 +12,10 @@ from tests.inference import fake_hub, fake_server
 from tests.inference.fake_hub import MODEL, WEIGHTS
 from tests.inference.fake_server import KEY
 from tests.inference.on_disk import as_user, write_files, write_gguf
-from tests.tiny_models import write_model
 from wolfdesk.inference import converted, machine, own_entries
 from wolfdesk.inference.catalogue import Catalogue, own_file
 from wolfdesk.inference.stock import Held
+from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.lobby import Setup
 from wolfdesk.ui.models.sheet import Sheet
 from wolfdesk.ui.table.host import State

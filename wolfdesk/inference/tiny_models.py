@@ -1,18 +1,23 @@
-"""Tiny models with random weights, for tests that need the real backend and no download.
+"""Tiny models with random weights, for the self-test and the tests: the real backend, and no download.
 
-    folder = write_model(tmp_path / "tiny")      # then `wolfdesk play --model FOLDER`
+    folder = write_model(scratch / "tiny")      # then `wolfdesk play --model FOLDER`
 
 They babble, in any script, but have a real tokenizer, chat template and cache of their family's kind.
 """
 
 import json
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 from tokenizers import AddedToken, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
 WINDOW = 16
-_SIZES = {
+_SIZES: dict[str, Any] = {
     "hidden_size": 64,
     "intermediate_size": 64,
     "num_hidden_layers": 2,
@@ -22,7 +27,7 @@ _SIZES = {
     "rms_norm_eps": 1e-6,
     "max_position_embeddings": 32768,
 }
-CONFIGS = {
+CONFIGS: dict[str, dict[str, Any]] = {
     "llama": _SIZES,
     "gemma2": _SIZES | {"query_pre_attn_scalar": 16, "sliding_window": 4096},
     "gemma4": {
@@ -48,7 +53,9 @@ CONFIGS = {
 }
 
 
-def _template(start, end, assistant, content="m.content", before="", after=""):
+def _template(
+    start: str, end: str, assistant: str, content: str = "m.content", before: str = "", after: str = ""
+) -> str:
     role = f"(m.role if m.role != 'assistant' else '{assistant}')"
     turn = f"{{{{ '{start}' + {role} + '\\n' + {content} + '{end}\\n' }}}}"
     asking = f"{{% if add_generation_prompt %}}{{{{ '{start}{assistant}\\n' }}}}{after}{{% endif %}}"
@@ -88,7 +95,7 @@ You are the seer. I am a villager, and I suspect Bob. Alice said that Eve is a w
 
 
 @cache
-def _tokenizer(family):
+def _tokenizer(family: str) -> str:
     """Byte-level BPE or, for Gemma, SentencePiece's kind with a fallback to bytes."""
     if not family.startswith("gemma"):
         tokenizer = Tokenizer(models.BPE())
@@ -113,11 +120,19 @@ def _tokenizer(family):
         )
     markers = CHATS[family][0]
     tokenizer.add_tokens([AddedToken(m, special="think>" not in m, normalized=False) for m in markers])
-    return tokenizer.to_str()
+    return str(tokenizer.to_str())
 
 
-def write_model(folder, family="llama", bits=None, seed=0):
-    """Write a model of one of `CONFIGS`, in float32 or quantized to `bits`, and return its folder."""
+def write_model(
+    folder: Path,
+    family: str = "llama",
+    bits: int | None = None,
+    seed: int = 0,
+    *,
+    changes: Mapping[str, Any] | None = None,
+    dtype: str = "float32",
+) -> Path:
+    """Write a model of one of `CONFIGS`, with any `changes` to its sizes, and return its folder."""
     folder.mkdir(parents=True)
     markers, template = CHATS[family]
     (folder / "tokenizer.json").write_text(_tokenizer(family), encoding="utf-8")
@@ -125,28 +140,28 @@ def write_model(folder, family="llama", bits=None, seed=0):
     (folder / "tokenizer_config.json").write_text(json.dumps(settings))
     (folder / "chat_template.jinja").write_text(template, encoding="utf-8")
     # Wider than the tokenizer, as real models are.
-    config = {"model_type": family, "vocab_size": 576, **CONFIGS[family]}
+    config = {"model_type": family, "vocab_size": 576, **deepcopy(CONFIGS[family])}
+    config.get("text_config", config).update(changes or {})
     if bits:
         config["quantization"] = {"bits": bits, "group_size": 32}
     (folder / "config.json").write_text(json.dumps(config))
     # On a thread of its own, so that no array or stream is left on the caller's.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(_write_weights, folder, config, seed).result()
+        thread.submit(_write_weights, folder, config, seed, dtype).result()
     return folder
 
 
-def _write_weights(folder, config, seed):
+def _write_weights(folder: Path, config: dict[str, Any], seed: int, dtype: str) -> None:
     from wolfdesk.inference.runtime import mx, tree_flatten
 
     # isort: split
-    from importlib import import_module
-
-    from mlx import nn
+    from mlx.nn.layers.quantized import quantize
 
     mx.random.seed(seed)
     family = import_module(f"mlx_lm.models.{config['model_type']}")
-    model = family.Model(family.ModelArgs.from_dict(json.loads(json.dumps(config))))
+    model = family.Model(family.ModelArgs.from_dict(deepcopy(config)))
+    model.set_dtype(getattr(mx, dtype))
     if "quantization" in config:
-        nn.quantize(model, **config["quantization"])
+        quantize(model, **config["quantization"])
     mx.save_safetensors(str(folder / "model.safetensors"), dict(tree_flatten(model.parameters())))
     mx.clear_streams()

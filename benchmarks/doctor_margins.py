@@ -1,0 +1,78 @@
+"""How far rounding and real faults move the doctor's comparison, as shares of a mixed-up cache.
+
+python benchmarks/doctor_margins.py [MODEL]     # the tiny models, or a bfloat16 one that is on disk
+"""
+
+import asyncio
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+from wolfdesk.doctor.engine import KINDS
+from wolfdesk.inference import cpu, hub, packing
+from wolfdesk.inference.agreement import compare
+from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.network import State
+from wolfdesk.inference.pool import ModelPool
+from wolfdesk.inference.tiny_models import WINDOW, write_model
+
+forward = packing.forward
+FAULTS = {
+    "off by one": patch.object(
+        packing, "forward", lambda m, caches, starts, runs: forward(m, caches, [s + 1 for s in starts], runs)
+    ),
+    "rows swapped": patch.object(
+        packing, "forward", lambda m, caches, starts, runs: forward(m, caches[::-1], starts[::-1], runs)
+    ),
+    "not copied": patch.object(State, "copy", lambda state: State(list(state.ids), state.caches)),
+}
+
+
+class Mixed:
+    """Plain in float32 and the rest in bfloat16: the whole of bfloat16's rounding shows as drift.
+
+    A CPU adds in one order whatever the batch, so its bfloat16 against itself would show none.
+    """
+
+    def __init__(self, pool, full, half):
+        self._pool, self._full, self._half = pool, full, half
+
+    def __getattr__(self, name):
+        return getattr(self._half if self._pool.tuning.caching else self._full, name)
+
+
+async def measure(name, folder, twin):
+    async def show(case, backend):
+        found = await compare(pool, backend, 2 * WINDOW)
+        print(f"{name:14}{case:14}{found.share:10.4%} of {found.mix_up:.2f}", flush=True)
+
+    twin.mkdir()
+    for file in folder.iterdir():
+        (twin / file.name).symlink_to(file)
+    entries = [Entry(name=name, model=str(each)) for each in (folder, twin)]
+    with closing(ModelPool()) as pool:
+        [full] = await pool.load(entries[:1], 3)
+        await show("float32", full.backend)
+        for case, fault in FAULTS.items():
+            await pool.forget()
+            with fault:
+                await show(case, full.backend)
+        with patch.object(cpu, "adapt"):
+            _, half = await pool.load(entries, 3)
+        await show("bfloat16", Mixed(pool, full.backend, half.backend))
+
+
+async def main(scratch):
+    if sys.argv[1:]:
+        await measure(sys.argv[1], hub.on_disk(Catalogue.load().find(sys.argv[1])), scratch / "twin")
+        return
+    for kind, (family, changes) in KINDS.items():
+        folder = write_model(scratch / kind, family, 4, changes=changes, dtype="bfloat16")
+        await measure(kind, folder, scratch / f"{kind} twin")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))

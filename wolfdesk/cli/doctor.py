@@ -1,0 +1,61 @@
+"""`wolfdesk doctor`."""
+
+import asyncio
+import json
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from wolfdesk.language.phrases import system_language
+
+if TYPE_CHECKING:
+    from wolfdesk.doctor.findings import Report
+
+
+def doctor(
+    model: Annotated[
+        str | None,
+        typer.Option("--model", help="Test this model instead, with a short game in each of its languages."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as one JSON object.")] = False,
+) -> None:
+    """Test this computer and this copy of Wolfdesk. Exits 1 if a check fails.
+
+    The report holds no key, user name or home path, so it can be pasted into a bug report.
+    """
+    report = asyncio.run(_examined(model))
+    print(json.dumps(report.as_json(), ensure_ascii=False) if as_json else report.text())
+    raise typer.Exit(0 if report.passed else 1)
+
+
+async def _examined(model: str | None) -> "Report":
+    from wolfdesk.doctor import rounds
+    from wolfdesk.ui.doctor.checks import checks_for
+
+    checks = checks_for(model)
+    if model is not None:
+        await _download(model)
+    console = Console(stderr=True)
+    with console.status("") as status:
+
+        def show(progress: rounds.Progress) -> None:
+            line = Text(f"{len(progress.report.results) + 1}/{len(checks)} {progress.doing}")
+            if console.is_terminal:
+                status.update(line)
+            else:
+                console.print(line)
+
+        return await rounds.run(checks, system_language(), show)
+
+
+async def _download(model: str) -> None:
+    from wolfdesk.cli.downloads import fetch
+    from wolfdesk.inference.catalogue import Catalogue
+    from wolfdesk.inference.pool import ModelPool
+
+    with closing(ModelPool()) as pool:
+        if download := await pool.missing(Catalogue.load().find(model)):
+            await fetch(pool, [download])

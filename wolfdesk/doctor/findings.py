@@ -1,0 +1,96 @@
+"""What a check finds, and the report that the findings make."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from textwrap import indent
+from typing import Any
+
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import phrases
+
+FORMAT_VERSION = 1
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    """Wolfdesk works, but less well than it could."""
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    text: str
+    advice: str = ""
+    """What to do next."""
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    quotes: tuple[str, ...] = ()
+    """Lines that a model said."""
+
+
+@dataclass(frozen=True)
+class Result:
+    check: str
+    title: str
+    finding: Finding
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Words:
+    language: Language
+
+    def __call__(self, key: str, **fields: object) -> str:
+        """Takes `table.key`."""
+        table, name = key.split(".")
+        return str(phrases(self.language, "doctor")[table][name]).format(**fields)
+
+    def finding(self, verdict: Verdict, key: str, **fields: object) -> Finding:
+        """Whatever is amiss comes with the advice of the same key."""
+        advice = "" if verdict is Verdict.OK else self(f"advice.{key}", **fields)
+        return Finding(verdict, self(f"found.{key}", **fields), advice)
+
+
+@dataclass(frozen=True)
+class Report:
+    say: Words
+    results: tuple[Result, ...] = ()
+    planned: int = 0
+
+    @property
+    def passed(self) -> bool:
+        return len(self.results) == self.planned and not self.count(Verdict.FAILED)
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(result.finding.verdict is verdict for result in self.results)
+
+    def entry(self, result: Result) -> str:
+        finding = result.finding
+        first, *rest = finding.text.splitlines()
+        rest += [f"> {quote}" for quote in finding.quotes]
+        rest += [self.say("report.next", advice=finding.advice)] if finding.advice else []
+        head = f"[{self.say(f'verdict.{finding.verdict}')}] {result.title}: {first}"
+        return "\n".join([head, *(indent(line, "    ") for line in rest)])
+
+    def conclusion(self) -> str:
+        done = len(self.results)
+        return self.say(
+            f"report.{'stopped' if done < self.planned else 'passed' if self.passed else 'failed'}",
+            done=done,
+            planned=self.planned,
+            failed=self.count(Verdict.FAILED),
+            warnings=self.count(Verdict.WARNING),
+            seconds=sum(result.seconds for result in self.results),
+        )
+
+    def text(self) -> str:
+        return "\n".join([*map(self.entry, self.results), "", self.conclusion()])
+
+    def as_json(self) -> dict[str, Any]:
+        checks = [
+            {"check": each.check, "title": each.title, **asdict(each.finding), "seconds": each.seconds}
+            for each in self.results
+        ]
+        return {"version": FORMAT_VERSION, "passed": self.passed, "checks": checks}

@@ -1,0 +1,95 @@
+"""The checks that all of Wolfdesk was installed, and that a game goes from the deal to a file."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from wolfdesk.doctor.findings import Finding, Verdict
+from wolfdesk.doctor.visit import Visit
+from wolfdesk.game.view import Language, View
+from wolfdesk.game.village import MOST_SEATS
+from wolfdesk.language.cast import cast
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.library import exports, importing
+from wolfdesk.library.store import Library
+from wolfdesk.library.villages import load_village, village_names
+from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.paths import ASSETS
+from wolfdesk.players.model import Readings
+
+_SHIPPED = (
+    *("icon.svg", "personas/settings.toml", "villages/standard.toml", "styles/controls.qss"),
+    *(f"templates/{page}.{kind}" for page in ("game", "report") for kind in ("html", "css")),
+    *(f"personas/{language}.toml" for language in LANGUAGES),
+)
+_IN_EACH_LANGUAGE = {"phrases": "*.toml", "playbooks": "*.md", "prompts": "*.txt"}
+_ENGLISH_ONLY = {Path("interpreter.toml")}
+_LATE_IMPORTS = ("openai.resources.chat", "ollama", "keyring.backends.macOS", "websockets.asyncio.client")
+"""What only a server, a key or a contest needs, and so no other check would miss."""
+
+
+def assets(visit: Visit) -> Finding:
+    if missing := sorted(_missing_assets()):
+        return _lacking(visit, missing)
+    for language in LANGUAGES:
+        Readings.load(language)
+    for name in village_names():
+        load_village(name)
+    return visit.say.finding(Verdict.OK, "assets", files=sum(path.is_file() for path in ASSETS.rglob("*")))
+
+
+def architectures(visit: Visit) -> Finding:
+    from wolfdesk.inference import inspection
+
+    if missing := list(inspection.missing_parts()):
+        return _lacking(visit, missing)
+    return Finding(Verdict.OK, ", ".join(inspection.FAMILIES))
+
+
+def clients(visit: Visit) -> Finding:
+    import httpx
+
+    for name in _LATE_IMPORTS:
+        import_module(name)
+    httpx.create_ssl_context()  # It reads the certificates that every download needs.
+    return visit.say.finding(Verdict.OK, "clients")
+
+
+async def bot_game(visit: Visit) -> Finding:
+    for language, village in zip(LANGUAGES, ("aiwolf5", "one-night"), strict=True):
+        record = await played_by_bots(visit, language, village)
+        for name in exports.FORMATS:
+            file = visit.scratch / f"人狼 {name}.{exports.SUFFIXES[name]}"
+            exports.save(record, name, file)
+            if name in exports.RECORDS:
+                is_whole = importing.read(file).events == record.events
+            else:
+                is_whole = record.header.name(1) in file.read_text(encoding="utf-8")
+            if not (is_whole and record.board.winner):
+                return visit.say.finding(Verdict.FAILED, "lost_game", format=name)
+    return visit.say.finding(Verdict.OK, "game", formats=", ".join(exports.FORMATS))
+
+
+async def played_by_bots(visit: Visit, language: Language, village: str) -> View:
+    """As it is read back from the disk."""
+    with visit.away_from_home(), Library() as library:
+        setup = Setup(village, model="logic", language=language, rounds=1, seed=1)
+        table = await Lobby(library, visit.pool).start(setup)
+        await table.run()
+        return library.load(table.game)
+
+
+def _missing_assets() -> Iterator[str]:
+    portraits = (f"portraits/{character.portrait}.svg" for character in cast(MOST_SEATS, "en"))
+    yield from (name for name in (*_SHIPPED, *portraits) if not (ASSETS / name).is_file())
+    for kind, pattern in _IN_EACH_LANGUAGE.items():
+        folders = [ASSETS / kind / language for language in LANGUAGES]
+        held = {folder: {path.relative_to(folder) for path in folder.rglob(pattern)} for folder in folders}
+        wanted = {name for names in held.values() for name in names} - _ENGLISH_ONLY or {Path(pattern)}
+        for folder, names in held.items():
+            yield from (str(folder.relative_to(ASSETS) / name) for name in wanted - names)
+
+
+def _lacking(visit: Visit, missing: list[str]) -> Finding:
+    listed = ", ".join(missing[:8]) + ", …" * (len(missing) > 8)
+    return visit.say.finding(Verdict.FAILED, "missing", missing=listed)

@@ -1,0 +1,1 @@
+"""The self-test in the window, and the checks of the window itself."""

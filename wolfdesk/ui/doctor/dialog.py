@@ -1,0 +1,149 @@
+"""The Help menu's two tests, with a report to copy."""
+
+import asyncio
+from collections.abc import Callable
+
+from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QProgressBar, QVBoxLayout
+
+from wolfdesk.doctor import rounds
+from wolfdesk.doctor.findings import Report, Verdict
+from wolfdesk.doctor.rounds import Progress
+from wolfdesk.inference.stock import Survey, survey
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Choice, Label, row
+from wolfdesk.ui.doctor.checks import checks_for
+from wolfdesk.ui.failure import Failed
+from wolfdesk.ui.game_thread import Errand
+from wolfdesk.ui.hall import Hall
+
+_COLOURS = {Verdict.OK: theme.TEAL, Verdict.WARNING: theme.GOLD, Verdict.FAILED: theme.RED}
+
+
+class DoctorDialog(QDialog):
+    def __init__(self, hall: Hall, *, of_model: bool) -> None:
+        super().__init__(hall.window)
+        self._hall, self._of_model = hall, of_model
+        self._say = say = hall.say
+        self._errand: Errand | None = None
+        self._report: Report | None = None
+        kind = "model" if of_model else "self"
+        self.setWindowTitle(say(f"doctor.{kind}_title"))
+        self.model = Choice(say("doctor.model"))
+        self.page = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.page.setAccessibleName(say("doctor.report"))
+        self.page.setPlaceholderText(say("doctor.empty"))
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(say("doctor.progress"))
+        self.status = Label()
+        self.start = Button(say("doctor.start"), self._start, "primary")
+        self.stop = Button(say("doctor.stop"), self._stop)
+        self.copy = Button(say("doctor.copy"), self._copy)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(22, 18, 22, 18)
+        column.setSpacing(10)
+        column.addWidget(Label(self.windowTitle(), 18, bold=True))
+        column.addWidget(Label(say(f"doctor.{kind}_about"), 12, theme.MUTED))
+        column.addWidget(self.model)
+        column.addWidget(self.page, 1)
+        column.addWidget(self.bar)
+        column.addWidget(self.status)
+        column.addLayout(
+            row(self.copy, None, Button(say("doctor.close"), self.reject), self.stop, self.start)
+        )
+        self.start.setDefault(True)
+        self.model.setVisible(of_model)
+        self.resize(860, 620)
+        self.finished.connect(self._stop)
+        self.finished.connect(self.deleteLater)
+        hall.restyled.connect(self._write)
+        if of_model:
+            surveying = hall.games.errand(lambda *_: asyncio.to_thread(survey))
+            surveying.done.connect(self._offer)
+            surveying.failed.connect(self._failed)
+            self._enable()
+        else:
+            self._start()
+
+    def _offer(self, found: Survey) -> None:
+        self.model.refill([(s.entry.name, s.entry.name) for s in found.stocks if s.ready], found.recommended)
+        self._tell("" if self.model.count() else self._say("doctor.no_models"))
+        self._enable()
+
+    def _start(self) -> None:
+        model, language = self.model.currentData(), self._say.language
+
+        async def work(lobby: Lobby, progress: Callable[[object], None]) -> Report:
+            if model:
+                # The test loads its own copy, in its own process, and two may not fit.
+                await lobby.pool.load([], 0)
+            return await rounds.run(checks_for(model), language, progress)
+
+        self._report = None
+        self._write()
+        self._tell(self._say("doctor.starting"))
+        self.bar.reset()
+        self._errand = self._hall.games.errand(work, models=self._of_model)
+        self._errand.progressed.connect(self._progressed)
+        self._errand.done.connect(self._done)
+        self._errand.failed.connect(self._failed)
+        self._errand.ended.connect(self._ended)
+        self._enable()
+
+    def _stop(self) -> None:
+        if self._errand:
+            self._errand.cancel()
+            self._tell(self._report.conclusion() if self._report else "")
+
+    def _copy(self) -> None:
+        if self._report:
+            QApplication.clipboard().setText(self._report.text())
+            self._hall.announced.emit(self._say("doctor.copied"))
+
+    def _progressed(self, progress: Progress) -> None:
+        self._show(progress.report)
+        self._tell(progress.doing + "…")
+
+    def _done(self, report: Report) -> None:
+        self._show(report)
+        self._tell(report.conclusion(), fault=not report.passed)
+
+    def _failed(self, failure: Failed) -> None:
+        self._tell(failure.worded(self._say), fault=True)
+
+    def _ended(self) -> None:
+        self._errand = None
+        self._enable()
+
+    def _show(self, report: Report) -> None:
+        is_new, self._report = report != self._report, report
+        self.bar.setRange(0, report.planned)
+        self.bar.setValue(len(report.results))
+        if is_new:
+            self._write()
+            self._enable()
+
+    def _write(self) -> None:
+        self.page.clear()
+        if not (report := self._report):
+            return
+        cursor, marked = QTextCursor(self.page.document()), QTextCharFormat()
+        for result in report.results:
+            head, mark, rest = report.entry(result).partition(f"{result.title}:")
+            marked.setForeground(_COLOURS[result.finding.verdict])
+            cursor.insertText(head + mark, marked)
+            cursor.insertText(rest + "\n", QTextCharFormat())
+        self.page.moveCursor(QTextCursor.MoveOperation.End)
+
+    def _tell(self, text: str, *, fault: bool = False) -> None:
+        self.status.setText(text)
+        self.status.set_colour(theme.RED if fault else theme.TEXT)
+
+    def _enable(self) -> None:
+        idle = self._errand is None
+        self.start.setEnabled(idle and (self.model.count() > 0 or not self._of_model))
+        self.model.setEnabled(idle)
+        self.stop.setEnabled(not idle)
+        self.bar.setVisible(not idle)
+        self.copy.setEnabled(bool(self._report and self._report.results))

@@ -1,0 +1,119 @@
+"""The checks that need Qt: the fonts, and the real window with each of its screens."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGlyphRun, QIcon, QImage, QTextLayout
+from PySide6.QtWidgets import QApplication, QWidget
+
+from wolfdesk.doctor.findings import Finding, Verdict
+from wolfdesk.doctor.installation import played_by_bots
+from wolfdesk.doctor.visit import Visit
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.lobby import Lobby
+from wolfdesk.paths import ASSETS
+from wolfdesk.ui import screens, theme
+from wolfdesk.ui.display import has_display
+from wolfdesk.ui.hall import Moment
+from wolfdesk.ui.window import Window
+
+_JAPANESE = "人狼占霊騎あア、。"
+_FEWEST_COLOURS = 8
+"""Any line of smoothed text has more."""
+
+
+def fonts(visit: Visit) -> Finding:
+    _start_qt()
+    runs = {character: _glyphs(character) for character in _JAPANESE}
+    # Glyph 0 is every font's empty box.
+    if missing := [c for c, each in runs.items() if not each or any(0 in r.glyphIndexes() for r in each)]:
+        verdict = Verdict.WARNING if QApplication.platformName() == "offscreen" else Verdict.FAILED
+        return visit.say.finding(verdict, "no_japanese", missing="".join(missing))
+    families = {run.rawFont().familyName() for each in runs.values() for run in each}
+    return visit.say.finding(Verdict.OK, "fonts", families=", ".join(sorted(families)))
+
+
+async def window(visit: Visit) -> Finding:
+    _start_qt()
+    if QIcon(str(ASSETS / "icon.svg")).pixmap(32).isNull():
+        return visit.say.finding(Verdict.FAILED, "missing", missing="Qt SVG")
+    record = await played_by_bots(visit, "ja", "aiwolf5")
+    names = ("welcome", *screens.TABS, "replay")
+    with visit.away_from_home(), _slot_errors() as errors:
+        shown = Window(visit.say.language)
+        try:
+            shown.hall.failed.connect(
+                lambda failed: errors.append(WolfdeskError(failed.worded(shown.hall.say)))
+            )
+            shown.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            shown.show()
+            for name in names:
+                if name == "replay":
+                    shown.hall.replay_wanted.emit(Moment(record, at=len(record.events)))
+                    await _until(lambda: bool(errors or shown.play.table.view.board.winner))
+                else:
+                    shown.go_to(name)
+                await _caught_up(shown)
+                is_blank = _is_blank(shown.front)
+                if errors:
+                    raise errors[0]
+                if is_blank:
+                    return visit.say.finding(Verdict.FAILED, "blank", screen=name)
+        finally:
+            shown.close()
+            shown.deleteLater()
+    return visit.say.finding(
+        Verdict.OK, "window", platform=QApplication.platformName(), screens=", ".join(names)
+    )
+
+
+def _start_qt() -> None:
+    if not QApplication.instance():
+        if not has_display():
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication(["Wolfdesk"]).setStyle("Fusion")
+
+
+def _glyphs(text: str) -> list[QGlyphRun]:
+    layout = QTextLayout(text, theme.font(13))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return layout.glyphRuns()
+
+
+@contextmanager
+def _slot_errors() -> Iterator[list[BaseException]]:
+    """Qt only prints what a slot or a painter raises."""
+    errors: list[BaseException] = []
+    before, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: errors.append(error)
+    try:
+        yield errors
+    finally:
+        sys.excepthook = before
+
+
+async def _caught_up(shown: Window) -> None:
+    """Until the game thread has begun all that the screen asked of it, and its answers have been drawn."""
+
+    async def nothing(_: Lobby, __: object) -> None:
+        await asyncio.sleep(0.1)
+
+    ended: list[bool] = []
+    shown.games.errand(nothing).ended.connect(lambda: ended.append(True))
+    await _until(lambda: bool(ended))
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(0.01)
+        QApplication.processEvents()
+
+
+def _is_blank(widget: QWidget) -> bool:
+    picture = widget.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    return picture.isNull() or len(set(bytes(picture.constBits()))) < _FEWEST_COLOURS
