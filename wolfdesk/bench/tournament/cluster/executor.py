@@ -38,7 +38,8 @@ async def connected(address: Address, patience: float = PATIENCE) -> AsyncIterat
         timeout=min(CONNECTING, patience),
     )
     # Dask logs a traceback for each thing that is told here in a sentence.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         try:
             await asyncio.wait_for(client, 2 * min(CONNECTING, patience))
