@@ -40,6 +40,10 @@ class Header:
     def names(self) -> tuple[str, ...]:
         return tuple(character.name for character in self.characters)
 
+    @cached_property
+    def unseeded(self) -> "Header":
+        return replace(self, seed=None)
+
     def name(self, seat: Seat) -> str:
         return self.names[seat - 1]
 
@@ -114,7 +118,7 @@ class View:
             if note.anchor in renumbered and (sees(viewer, note.audience) or self._is_plain(note, viewer))
         )
         events = tuple(self.events[index] for index in kept)
-        return View(replace(self.header, seed=None), events, tuple(notes), viewer)
+        return View(self.header.unseeded, events, tuple(notes), viewer)
 
     def _is_plain(self, note: Note, viewer: Viewer) -> bool:
         """A model can follow the side, so it shows only for one's own seat, or when all are alike.

@@ -75,7 +75,7 @@ class Outlook:
     def executions_left(self) -> int:
         return (len(self.book.alive) - 1) // 2
 
-    @property
+    @cached_property
     def last_chance(self) -> bool:
         """Executing a human today is more likely than not to lose the game."""
         return sum(self.belief.werewolf[seat] for seat in self.book.alive) > self.executions_left - 0.5

@@ -1,6 +1,7 @@
 """How one seat likes to play, drawn once from the seed so that it holds all game."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wolfdesk.game.chance import draw
 from wolfdesk.game.roles import Role, Seat
@@ -30,6 +31,7 @@ class Style:
     """What one other player's vote adds to a candidate, on the scale of a probability."""
 
 
+@lru_cache(maxsize=64)
 def style_of(seed: int, seat: Seat, role: Role) -> Style:
     chance = draw(seed, "style", seat)
     disguises = _DISGUISES.get(role, {None: 1})
