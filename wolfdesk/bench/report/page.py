@@ -18,7 +18,8 @@ from wolfdesk.paths import ASSETS
 
 _TEMPLATES = ASSETS / "templates"
 LISTED = 20
-"""The items that are listed under one figure."""
+"""The items that are listed under one figure, or fewer if that would make more than `LINKS` in all."""
+LINKS = 6000
 BUDGET = 1_500_000
 """The characters of games and probes on one page. Past it, an item has only its title."""
 
@@ -34,8 +35,9 @@ class _Listing:
 def write(report: Report) -> str:
     style = (_TEMPLATES / "report.css").read_text(encoding="utf-8")
     behind = {id(each.evidence): each.evidence for each in _figures(report) if each.evidence}
+    listed = max(2, min(LISTED, LINKS // max(1, len(behind))))
     listings = {
-        key: _Listing(f"e{number}", evidence.title, len(evidence.items), _sample(evidence))
+        key: _Listing(f"e{number}", evidence.title, len(evidence.items), _sample(evidence, listed))
         for number, (key, evidence) in enumerate(behind.items(), 1)
         if report.exhibit and len(evidence.items)
     }
@@ -63,9 +65,9 @@ def _figures(report: Report) -> Iterator[Figure]:
                 yield from (figure for curve in block.curves for _, figure in curve.points)
 
 
-def _sample(evidence: Evidence) -> list[int]:
+def _sample(evidence: Evidence, size: int) -> list[int]:
     """The first ones, which nobody picked, and which many figures share."""
-    return [int(item) for item in evidence.items[:LISTED]]
+    return [int(item) for item in evidence.items[:size]]
 
 
 def _exhibits(report: Report, samples: list[Sequence[int]]) -> dict[int, Exhibit]:
