@@ -32,7 +32,8 @@ def standings(folder, kind, repeats):
         for place, number in enumerate(repeats):
             for line in (folder / f"{kind}-{number}.jsonl").read_text().splitlines():
                 result = Result.model_validate_json(line)
-                yield result.model_copy(update={"deal": result.deal + place * KINDS[kind][1]})
+                if result.deal < (deals := KINDS[kind][1]):
+                    yield result.model_copy(update={"deal": result.deal + place * deals})
 
     return Standings(plan_of(kind, repeats[0]), results())
 
