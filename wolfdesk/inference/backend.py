@@ -72,6 +72,8 @@ class Generation:
 
     A server refuses it.
     """
+    endless: bool = False
+    """For measuring: MLX's free text runs to `max_tokens`, and never draws a stop."""
 
 
 @dataclass(frozen=True)

@@ -158,6 +158,9 @@ class Engine:
         # The penalty falls only on the text being written. On the prompt, or on a JSON reply's reason,
         # it would turn the model away from the very names that it has just weighed.
         said: list[int] = []
+        speakable = vocabulary.speakable
+        if generation.endless:
+            speakable = speakable & ~np.isin(np.arange(len(speakable)), list(vocabulary.stops))
         while not (constraint and constraint.finished):
             overrun = len(sequence) - limit
             if overrun >= 0 and not is_json:
@@ -167,7 +170,7 @@ class Engine:
                 tokens = constraint.closing(everything=overrun >= _CHOOSING_TOKENS)
                 cut_short = cut_short or bool(tokens)
             if not tokens:
-                allowed = constraint.allowed() if constraint else vocabulary.speakable
+                allowed = constraint.allowed() if constraint else speakable
                 tokens = [sampler.draw((yield from sequence.logits()), allowed, said)]
             before = text
             for token in tokens:

@@ -68,6 +68,11 @@ class Network:
         self.width: int = self._model(mx.array([[0]]), cache=trial.caches).shape[-1]
         self._growth = list(_growth(trial.caches))
 
+    @property
+    def model(self) -> Any:
+        """As mlx-lm's own functions take it."""
+        return self._model
+
     def load(self, check: Callable[[], None]) -> None:
         step: list[mx.array] = []
         for array in self._weights():

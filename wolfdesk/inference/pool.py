@@ -1,6 +1,6 @@
 """Downloading and loading models, one shared copy of each, or reaching their servers. Imports no MLX."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import folder, hub
 from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Scores
 from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.chat import Chat
+from wolfdesk.inference.chat import Chat, Encoded
 from wolfdesk.inference.hub import Download
 from wolfdesk.inference.servers.server import connect
 from wolfdesk.inference.thread import InferenceThread, Job
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from wolfdesk.inference.engine import Engine
     from wolfdesk.inference.residents import Residents
 
-__all__ = ["Download", "Loaded", "ModelPool", "Tuning", "Work"]
+__all__ = ["Download", "Loaded", "LocalBackend", "ModelPool", "Tuning", "Work"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Loaded:
 
 
 @dataclass(frozen=True)
-class _LocalBackend:
+class LocalBackend:
     """A way to a resident model from other threads. It holds no arrays, so it keeps no model alive."""
 
     thread: InferenceThread
@@ -49,6 +49,22 @@ class _LocalBackend:
             lambda job: self._engine().generate(generation, self.context, tuning, job), on_text
         )
         return completion
+
+    async def generate_plainly(
+        self, generation: Generation, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        """For measuring: by mlx-lm alone, with nothing kept."""
+        from wolfdesk.inference import baseline
+
+        return await self.thread.run(
+            lambda job: baseline.generate(self._engine().network, self.chat, generation, job), on_text
+        )
+
+    def would_evaluate(self, prompts: Iterable[tuple[Encoded, str]]) -> int:
+        """The tokens of these owners' prompts that would be read, from cold and with memory for all."""
+        from wolfdesk.inference import baseline
+
+        return baseline.evaluated(prompts)
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         tuning = self.tuning()
@@ -109,6 +125,18 @@ class ModelPool:
         """What the local models that are loaded have done since they were."""
         return await self._thread.run(lambda _: sum((e.scheduler.work for e in self._engines()), Work()))
 
+    async def peak_memory(self) -> int:
+        """The most bytes that MLX has had in use since this was last asked."""
+
+        def read(_: Job) -> int:
+            from wolfdesk.inference.runtime import mx
+
+            peak = max(mx.get_peak_memory(), mx.get_active_memory())
+            mx.reset_peak_memory()
+            return peak
+
+        return await self._thread.run(read)
+
     async def forget(self) -> None:
         """Drop every kept state, the shared text's included, so that a measurement starts cold."""
 
@@ -149,7 +177,7 @@ class ModelPool:
         for place, entry in wanted:
             engine = self._residents.engine(place)
             context = engine.network.context(entry.context)
-            backend = _LocalBackend(
+            backend = LocalBackend(
                 self._thread, self._residents, place, engine.chat, context, lambda: self.tuning
             )
             loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))

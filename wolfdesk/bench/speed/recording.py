@@ -1,0 +1,147 @@
+"""A game's requests, recorded with no forward pass.
+
+The table, the players and their prompts are the real ones. The logic bot writes the replies.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+
+from wolfdesk.game.chance import derive
+from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
+from wolfdesk.game.machine import Machine
+from wolfdesk.game.notes import Seated
+from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Header, View
+from wolfdesk.inference.backend import Completion, Generation, Prompt, Scores, Usage
+from wolfdesk.inference.pool import LocalBackend
+from wolfdesk.library.store import Library
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.player import Reply
+from wolfdesk.table import Table
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What one seat asks of its model for one answer, in order. `max_tokens` is the recorded length."""
+
+    seat: Seat
+    calls: tuple[Generation, ...]
+    spoken: bool
+    """Whether its last call is a speech to the table."""
+
+
+Step: TypeAlias = tuple[Turn, ...]
+"""The turns that are open together."""
+
+
+def calls_of(steps: Sequence[Step]) -> list[Generation]:
+    return [call for step in steps for turn in step for call in turn.calls]
+
+
+async def record(header: Header, model: ModelUsed, assist: Assist, backend: LocalBackend) -> list[Step]:
+    """Only the backend's tokenizer is used."""
+    assert header.seed is not None
+    # A guard would refuse lines that were not written to the plan, and so add requests that no model needs.
+    holder = Model(speaker=model, planner=None, assist=assist, memory=Memory.FULL, guard=False)
+    readings = Readings.load(header.language, None, None)
+    steps: list[list[Turn]] = []
+    players = {
+        seat: _Understudy(seat, derive(header.seed, "player", seat), holder, backend, readings, steps)
+        for seat in header.seats
+    }
+
+    async def begin_step() -> None:
+        steps.append([])
+        await asyncio.sleep(0)
+
+    opening = tuple(Machine(header.village, header.seed).events)
+    seated = tuple(Seated(seat, holder) for seat in header.seats)
+    with TemporaryDirectory() as folder, Library(Path(folder) / "library.sqlite3") as library:
+        await Table(library, library.create(View(header, opening, seated)), players).run(begin_step)
+    return [tuple(step) for step in steps if step]
+
+
+class _Understudy:
+    """A model's player, and the backend that it calls."""
+
+    def __init__(
+        self,
+        seat: Seat,
+        seed: int,
+        holder: Model,
+        backend: LocalBackend,
+        readings: Readings,
+        steps: list[list[Turn]],
+    ) -> None:
+        self._seat, self._backend, self._steps = seat, backend, steps
+        self._bot = LogicBot(seed)
+        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, readings)
+        self._calls: list[Generation] = []
+        self._thought = self._words = self._closing = ""
+        self.context = backend.context
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        wording, unaided = Wording(view.header), replace(view, notes=())
+        if isinstance(request, Choose):
+            choice = self._bot.choose(unaided, request)
+            self._thought, self._words = choice.thought, wording.narrator.target(choice.target)
+        else:
+            plan = self._bot.plan(unaided, request)
+            self._thought, self._words = plan.thought, " ".join(plan.lines)
+        self._calls, self._closing = [], wording.quote("")[-1]
+        reply = await self._player.reply(view, request, say)
+        spoken = isinstance(request, Speak) and request.audience == PUBLIC
+        if self._calls:
+            self._steps[-1].append(Turn(self._seat, tuple(self._calls), spoken))
+        return reply
+
+    def leave(self) -> None:
+        self._player.leave()
+
+    async def generate(
+        self, generation: Generation, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        if generation.schema:
+            fields = {
+                key: max(field["enum"], key=self._words.__contains__)
+                if "enum" in field
+                else self._thought[: field["maxLength"]]
+                for key, field in generation.schema["properties"].items()
+            }
+            text = json.dumps(fields, ensure_ascii=False)
+        else:
+            text = self._words + self._closing * bool(generation.opening)
+        self._calls.append(
+            replace(
+                generation,
+                prompt=replace(generation.prompt, owner=f"speed/{self._seat}"),
+                sampling=replace(generation.sampling, thinking=False),
+                max_tokens=max(1, min(generation.max_tokens, len(self._backend.chat.ids(text)))),
+                enough=None,
+                endless=not generation.schema,
+            )
+        )
+        if on_text:
+            on_text(text)
+        return Completion(text, False, Usage())
+
+    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
+        raise NotImplementedError("Only bids and readouts are scored, and the table asks it for neither.")
+
+    def count(self, prompt: Prompt) -> int:
+        return self._backend.count(prompt)
+
+    def defuse(self, text: str) -> str:
+        return self._backend.defuse(text)
+
+    def release(self, owner: str) -> None:
+        """It keeps nothing."""

@@ -1,0 +1,74 @@
+"""Sends some seats' requests to one way of running a model, and times them."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from wolfdesk.bench.speed.recording import Step, Turn
+from wolfdesk.game.roles import Seat
+from wolfdesk.inference.backend import Completion, Generation, Prompt, Usage
+
+Generate: TypeAlias = Callable[[Generation, Callable[[str], None]], Awaitable[Completion]]
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    usage: Usage
+    waits: tuple[float, ...]
+    """For each speech, the seconds from the start of its turn, plan included, to its first word."""
+    lengths: Mapping[int, int]
+    """The tokens generated, by each request's seed."""
+
+
+async def replay(
+    steps: Sequence[Step],
+    seats: Collection[Seat],
+    generate: Generate,
+    on_turn: Callable[[], None],
+    *,
+    crowded: bool = False,
+    before: Callable[[int], None] = lambda _: None,
+) -> Timing:
+    """`before` is given the index of each step that is timed.
+
+    With `crowded`, the other seats send stubs, untimed, which take their places in a server's cache.
+    """
+    seconds, usage, waits, lengths = 0.0, Usage(), list[float](), dict[int, int]()
+
+    async def take(turn: Turn, began: float) -> None:
+        nonlocal usage
+        moments: list[float] = []
+        for call in turn.calls:
+            moments.clear()
+            reply = await generate(call, lambda _: moments.append(time.perf_counter()))
+            usage += reply.usage
+            lengths[call.seed] = reply.usage.generated
+        if turn.spoken:
+            waits.append(min(moments, default=time.perf_counter()) - began)
+        on_turn()
+
+    timed = [at for at, step in enumerate(steps) if any(turn.seat in seats for turn in step)]
+    for at in range(timed[0], timed[-1] + 1):
+        if turns := [turn for turn in steps[at] if turn.seat in seats]:
+            before(at)
+            began = time.perf_counter()
+            tasks = [asyncio.create_task(take(turn, began)) for turn in turns]
+            try:
+                await asyncio.gather(*tasks)
+            finally:
+                for task in tasks:
+                    task.cancel()
+            seconds += time.perf_counter() - began
+        for turn in steps[at] if crowded and at < timed[-1] else ():
+            for call in turn.calls if turn.seat not in seats else ():
+                await generate(_stub(call, turn.seat), lambda _: None)
+    return Timing(seconds, usage, tuple(waits), lengths)
+
+
+def _stub(call: Generation, seat: Seat) -> Generation:
+    """Like the request, it parts from other seats' after the rules, and from its seat's last at the cue."""
+    prompt = Prompt(call.prompt.shared, f"{seat}\n", str(call.seed % 1000), call.prompt.owner)
+    return replace(call, prompt=prompt, max_tokens=1)

@@ -1,0 +1,98 @@
+"""The report of a run of speed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from wolfdesk.bench.report import Block, Cell, Figure, Note, Report, Section, Style, Table
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.speed.counting import Count
+from wolfdesk.bench.speed.results import Game, Results, Timed
+from wolfdesk.bench.speed.settings import WOLFDESK, plan_of
+from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import phrases
+
+
+def report(run: Run, language: Language) -> Report:
+    writer, results = _Writer(run, language), Results.of(run)
+    game, timed = results.game, results.timed
+    waiting = () if run.status == "finished" else (Note(writer.say("unfinished", run=run.id), warning=True),)
+    sections = [Section(writer.say("times"), (*waiting, *(writer.times(game, timed) if game else ())))]
+    data: dict[str, Any] = {"run": run.id, "kind": run.kind, "status": run.status}
+    data["runs"] = {name: each.model_dump(exclude={"lengths"}) for name, each in timed.items()}
+    if game:
+        sections.append(Section(writer.say("tokens"), tuple(writer.tokens(game))))
+        data |= {"model": game.model.name, "game": asdict(game.whole)}
+        data["sample"] = {"seats": list(game.seats), **asdict(game.sample)}
+    return Report(writer.say("title", run=run.id, models=run.manifest.title), language, tuple(sections), data)
+
+
+def _whole(value: float | None) -> Figure:
+    return Figure(value, style=Style.WHOLE)
+
+
+def _tenths(value: float | None) -> Figure:
+    return Figure(value, style=Style.TENTHS)
+
+
+class _Writer:
+    def __init__(self, run: Run, language: Language) -> None:
+        self._plan, self._machine = plan_of(run), run.manifest.machine
+        self._words = phrases(language, "speed")
+
+    def say(self, key: str, **fields: object) -> str:
+        return str(self._words[key]).format(**fields)
+
+    def times(self, game: Game, timed: dict[str, Timed]) -> Iterator[Block]:
+        seats, whole = ", ".join(map(str, game.seats)), game.whole.requests
+        key = "all" if game.sample.requests == whole else "sample"
+        yield Note(self.say(key, seats=seats, timed=game.sample.requests, requests=whole))
+        if not (ours := timed.get(WOLFDESK)):
+            return
+        yield self._table(
+            "runs",
+            (
+                (
+                    name,
+                    each.quantization or "–",
+                    _tenths(each.seconds),
+                    Figure(each.seconds / ours.seconds, style=Style.FINE),
+                    _whole(each.evaluated),
+                    _whole(each.generated),
+                    _tenths(each.first_word),
+                    _whole(each.peak_memory and each.peak_memory / 1e6),
+                )
+                for name, each in timed.items()
+            ),
+        )
+        yield Note(self.say("ways", machine=self._machine))
+        for name, each in timed.items():
+            if each.generated != ours.generated:
+                yield Note(self.say("unequal", name=name, theirs=each.generated, ours=ours.generated), True)
+        yield self._table(
+            "profile",
+            (
+                (name, *map(_tenths, (t.reading, t.writing, max(0, t.seconds - t.reading - t.writing))))
+                for name, t in timed.items()
+                if t.reading is not None and t.writing is not None
+            ),
+        )
+
+    def tokens(self, game: Game) -> Iterator[Block]:
+        header = self._plan.header
+        settings = {"village": header.village.name, "rounds": header.village.rounds, "seed": header.seed}
+        yield Note(self.say("game", assist=self._plan.assist, language=header.language, **settings))
+        yield self._table("tokens", (self._counted("whole", game.whole), self._counted("part", game.sample)))
+        yield Note(self.say("floor"))
+
+    def _counted(self, key: str, count: Count) -> tuple[Cell, ...]:
+        return (
+            self.say(key),
+            *map(_whole, (count.requests, count.prompt, count.evaluated, count.floor)),
+            _tenths(count.prompt / count.evaluated),
+            Figure(count.evaluated / count.floor, style=Style.FINE),
+        )
+
+    def _table(self, key: str, rows: Iterable[tuple[Cell, ...]]) -> Table:
+        title, *columns = self._words["table"][key]
+        return Table(key, title, tuple(columns), tuple(rows))

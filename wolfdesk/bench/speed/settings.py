@@ -1,0 +1,106 @@
+"""What a user asks of a run of speed, and the plan that this comes to once it is checked."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from wolfdesk.bench.runs import Run
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, validated
+from wolfdesk.game.holder import Assist
+from wolfdesk.game.view import Header, Language
+from wolfdesk.game.village import MOST_ROUNDS, MOST_SEATS
+from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.library.codec import read_header, write_header
+from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
+
+HOURS = 0.25
+WOLFDESK, UNCACHED = "wolfdesk", "uncached"
+_ADDRESS = {"base_url", "api_key_env", "timeout"}
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    models: tuple[str, ...] = Field(default=(), max_length=20)
+    """At most one MLX model, which is the default if none is named, and any servers."""
+    hours: float | None = Field(default=None, gt=0, le=240)
+    seats: int | None = Field(default=None, ge=1, le=MOST_SEATS)
+    """How many seats' requests are timed, in place of as many as fit in the hours."""
+    village: str = "classic"
+    rounds: int = Field(default=2, ge=1, le=MOST_ROUNDS)
+    lang: Language | None = None
+    assist: Assist | None = None
+    seed: int = Field(default=0, ge=0, lt=2**SEED_BITS)
+
+    @classmethod
+    def given(cls, flags: Mapping[str, object]) -> Self:
+        """What is None or empty keeps its default."""
+        chosen = {key: value for key, value in flags.items() if value not in (None, [], ())}
+        return validated(cls, chosen, "The settings of the speed run")
+
+
+class Plan(BaseModel, frozen=True):
+    """As a run stores it."""
+
+    version: Literal[1] = 1
+    model: Entry
+    servers: dict[str, dict[str, Any]]
+    """Catalogue entries by name, without their addresses."""
+    table: dict[str, Any]
+    """The game's header."""
+    assist: Assist
+    hours: float
+    seats: int | None
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.table)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (WOLFDESK, UNCACHED, *self.servers)
+
+    def server(self, name: str) -> Entry:
+        keys = self.servers[name]
+        own = next((entry for entry in Catalogue.load().entries if entry.name == name), None)
+        if not own or (own.backend, own.model) != (keys["backend"], keys["model"]):
+            raise WolfdeskError(
+                f"This run uses {keys['model']!r} on a server. To go on, give {own_file()} an entry "
+                f"named {name!r} with that model and the backend {keys['backend']!r}."
+            )
+        return own
+
+
+def planned(settings: Settings) -> Plan:
+    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+    if settings.hours and settings.seats:
+        raise WolfdeskError("Hours and seats both size the timed part. Keep one.")
+    catalogue = Catalogue.load()
+    entries = list(dict.fromkeys(map(catalogue.find, settings.models)))
+    servers = [entry for entry in entries if entry.on_server]
+    model, *others = [entry for entry in entries if not entry.on_server] or [catalogue.default()]
+    if others or model.on_server:
+        raise WolfdeskError("A speed run takes one MLX model, and any servers that have the same weights.")
+    if taken := next((entry for entry in servers if fold(entry.name) in (WOLFDESK, UNCACHED)), None):
+        raise WolfdeskError(f"The report has its own {taken.name!r}. Rename that server in {own_file()}.")
+    setup = Setup(
+        settings.village, model=model.name, language=settings.lang, rounds=settings.rounds, seed=settings.seed
+    )
+    header = line_up(setup, Catalogue((model,))).header
+    if (settings.seats or 0) > header.village.size:
+        raise WolfdeskError(f"{header.village.name} has {header.village.size} seats. Time that many at most.")
+    return Plan(
+        model=model,
+        servers={entry.name: entry.model_dump(exclude=_ADDRESS) for entry in servers},
+        table=write_header(header),
+        assist=settings.assist or Assist(model.assist),
+        hours=settings.hours or HOURS,
+        seats=settings.seats,
+    )
+
+
+def plan_of(run: Run) -> Plan:
+    return validated(Plan, run.settings, f"Run {run.id} is damaged, or is from a newer Wolfdesk")
