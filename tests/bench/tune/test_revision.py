@@ -62,6 +62,7 @@ def test_every_shipped_playbook_keeps_all_that_an_edit_does_not_touch(path):
         (reply(edit("Run.", 0, "../../werewolf.md")), "situation"),
         (reply(edit("Run. " * 100)), "long"),
         (reply(edit("x" * 240)), "long"),
+        (reply(edit("…")), "wordless"),
         (reply(edit("Hide <!-- the rest")), "markup"),
         (reply(edit("Hide\u202e it")), "markup"),
         (reply(edit("Hide\ud800")), "markup"),

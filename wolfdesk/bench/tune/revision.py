@@ -148,6 +148,8 @@ class Original:
             advice = found[0] if (found := _WHOLE_SENTENCES.match(advice)) else typed + "…"
         if len(advice) > self.longest:
             raise RefusedError("long")
+        if advice and not any(map(str.isalpha, advice)):
+            raise RefusedError("wordless")
         if re.search("<!--|-->", advice) or any(unicodedata.category(c)[0] == "C" for c in advice):
             raise RefusedError("markup")
         # Names recur from game to game while roles do not, so such advice can only mislead.
