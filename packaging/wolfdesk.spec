@@ -45,6 +45,7 @@ analysis = Analysis(
     ],
     # Each of these is imported by a name that is worked out at run time.
     hiddenimports=[
+        *collect_submodules("wolfdesk"),
         *collect_submodules("mlx"),
         *collect_submodules("mlx_lm"),
         *collect_submodules("keyring.backends"),
