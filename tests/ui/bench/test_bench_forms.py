@@ -3,7 +3,8 @@ from itertools import pairwise
 import pytest
 from PySide6.QtCore import Qt
 
-from wolfdesk.bench import probes, tournament, tune
+from wolfdesk.bench import probes, speed, tournament, tune
+from wolfdesk.bench.kinds import KINDS
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.paths import ASSETS
 
@@ -12,12 +13,13 @@ def test_untouched_forms_ask_for_what_the_commands_do(bench):
     page = bench()
     made = page.form("probes").read()()
     assert made.settings == probes.begin(probes.Settings()).settings
-    for name, kind in {"tournament": tournament, "tune": tune}.items():
+    for name, kind in {"tournament": tournament, "tune": tune, "speed": speed}.items():
         page.dialog.tabs[name].click()
         page.dialog.form.seed.setText("7")
         assert page.dialog.form.read()().settings == kind.begin(kind.Settings(seed=7)).settings
 
 
+@pytest.mark.skipif("tune" not in KINDS, reason="tuning is not among the kinds of run")
 def test_tuning_offers_the_villages_roles_and_runs_to_a_report(bench):
     page = bench()
     form = page.form("tune")

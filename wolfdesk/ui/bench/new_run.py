@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QScrollArea, QStackedWidget, QWidget
 from wolfdesk.inference.stock import Survey
 from wolfdesk.ui.bench.forms.form import Begin, Form
 from wolfdesk.ui.bench.forms.probes import ProbesForm
+from wolfdesk.ui.bench.forms.speed import SpeedForm
 from wolfdesk.ui.bench.forms.tournament import TournamentForm
 from wolfdesk.ui.bench.forms.tune import TuneForm
 from wolfdesk.ui.controls import Button, row
@@ -18,7 +19,7 @@ from wolfdesk.ui.failure import caught
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models.sheet import Sheet
 
-FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm, TuneForm)
+FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm, TuneForm, SpeedForm)
 
 
 class NewRun(Sheet):

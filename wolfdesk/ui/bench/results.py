@@ -32,7 +32,7 @@ class Results(Panel):
         self.view = ReportView(say)
         self.notice = Label("", 14, theme.MUTED)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hint = Label(say("bench.how_to_read"), 12, theme.MUTED)
+        self.hint = Label("", 12, theme.MUTED)
         self.sections = Choice(say("bench.go_to"))
         self.sections.setObjectName("small")
         self.sections.setFixedWidth(190)
@@ -84,6 +84,7 @@ class Results(Panel):
         if titles != [self.sections.itemText(place) for place in range(self.sections.count())]:
             self.sections.clear()
             self.sections.addItems(titles)
+        self.hint.setText(self._hall.say("bench.how_to_read") if report.exhibit else "")
         self.view.take(report)
         self._show_report(True)
 
