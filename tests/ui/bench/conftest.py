@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from tests.bench.probes.pupils import Pupil
 from tests.inference import fake_hub
+from tests.tables import FakeBackend
 from wolfdesk.inference import own_entries
 from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.lobby import Lobby
@@ -16,11 +16,11 @@ def hub(tmp_path, monkeypatch):
         yield hub
 
 
-class Pupils(ModelPool):
+class Fakes(ModelPool):
     """It downloads in earnest, and loads a fake."""
 
     async def load(self, entries, seats):
-        return [Loaded(Pupil(), fake_hub.COMMIT, "4-bit") for _ in entries]
+        return [Loaded(FakeBackend(), fake_hub.COMMIT, "4-bit") for _ in entries]
 
 
 class Bench:
@@ -72,4 +72,4 @@ class Bench:
 @pytest.fixture
 def bench(open_desk):
     own_entries.add("tiny", {"model": fake_hub.MODEL, "languages": ["en"]})
-    return lambda **options: Bench(open_desk(lambda: Lobby(pool=Pupils()), **options))
+    return lambda **options: Bench(open_desk(lambda: Lobby(pool=Fakes()), **options))

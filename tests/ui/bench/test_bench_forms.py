@@ -83,7 +83,7 @@ def test_a_run_starts_from_a_file_once_it_is_right(bench, tmp_path, language):
     path.write_text("dealz = 1")
     page.dialog.file.click()
     page.pick(path)
-    assert "dealz: unknown key" in page.refusal()
+    assert "run.toml: dealz: " in page.refusal()
     path.write_text('contestants = ["random", "random"]\r\ndeals = 1', encoding="utf-8-sig")
     page.dialog.file.click()
     page.pick(path)
