@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from wolfdesk.cli.cluster import Cluster, cluster_at, scheduler, work_on, worker
 from wolfdesk.cli.play import Lang, _number, _option
+from wolfdesk.cli.tune import tune
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import Language
@@ -23,6 +25,7 @@ from wolfdesk.library.plain import one_line
 if TYPE_CHECKING:
     from wolfdesk.bench.progress import OnProgress, Progress
     from wolfdesk.bench.runs import Run
+    from wolfdesk.bench.tournament.cluster import Address
 
 app = typer.Typer(help="Benchmark models.", no_args_is_help=True, rich_markup_mode=None)
 _LOG_EVERY = 10.0
@@ -79,6 +82,7 @@ def tournament(
     draws: Annotated[str | None, _option("Who wins a draw.", metavar="half|werewolves")] = None,
     seed: Annotated[int | None, _number("Fixes every deal and draw.")] = None,
     parallel: Annotated[int | None, _number("Games to play at once.")] = None,
+    cluster: Cluster = None,
     output: Outputs = None,
     as_json: AsJson = False,
 ) -> None:
@@ -89,22 +93,40 @@ def tournament(
     table = {"village": village, "rounds": rounds, "lang": lang, "draws": draws, "seed": seed}
     players = {"contestants": model, "assist": assist, "memory": memory, "context": context}
     check_outputs(output)
-    carry_out(begin(Settings.gather(file, size | table | players)), as_json, output, lang)
+    address = cluster_at(cluster)
+    carry_out(begin(Settings.gather(file, size | table | players)), as_json, output, lang, address)
+
+
+app.command()(tune)
 
 
 @app.command()
-def resume(run: RunId, lang: ReportLang = None, output: Outputs = None, as_json: AsJson = False) -> None:
+def resume(
+    run: RunId,
+    cluster: Cluster = None,
+    lang: ReportLang = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+) -> None:
     """Go on with an unfinished run, and try its failed games again."""
     check_outputs(output)
-    carry_out(_open(run), as_json, output, lang)
+    opened = _open(run)
+    carry_out(opened, as_json, output, lang, cluster_at(cluster, opened.kind))
 
 
 @app.command()
-def repeat(run: RunId, lang: ReportLang = None, output: Outputs = None, as_json: AsJson = False) -> None:
+def repeat(
+    run: RunId,
+    cluster: Cluster = None,
+    lang: ReportLang = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+) -> None:
     """Start a new run with an earlier one's settings and seed."""
     check_outputs(output)
     old = _open(run)
-    carry_out(old.create(old.kind, old.manifest.title, old.settings), as_json, output, lang)
+    address = cluster_at(cluster, old.kind)
+    carry_out(old.create(old.kind, old.manifest.title, old.settings), as_json, output, lang, address)
 
 
 @app.command()
@@ -160,6 +182,10 @@ def keep(
         print(f"It is game {own.add(theirs.load(number))[0]} in your library.")
 
 
+app.command()(scheduler)
+app.command()(worker)
+
+
 def check_outputs(paths: Sequence[Path] | None) -> None:
     """Before a run begins, not after its night's work."""
     from wolfdesk.bench.report.formats import format_of
@@ -170,12 +196,18 @@ def check_outputs(paths: Sequence[Path] | None) -> None:
             raise WolfdeskError(f"Cannot write {path}: its folder does not exist. Choose another place.")
 
 
-def carry_out(run: "Run", as_json: bool, outputs: Sequence[Path] | None, lang: Lang | None) -> None:
+def carry_out(
+    run: "Run",
+    as_json: bool,
+    outputs: Sequence[Path] | None,
+    lang: Lang | None,
+    cluster: "Address | None" = None,
+) -> None:
     """Does what is left of a run of any kind, and prints its report."""
     saved = f"Run {run.id} is saved. Go on with `wolfdesk bench resume {run.id}`."
     typer.echo(one_line(f"Run {run.id}: {run.manifest.title}"), err=True)
     try:
-        asyncio.run(_work(run))
+        asyncio.run(_work(run, cluster))
     except WolfdeskError as error:
         raise WolfdeskError(f"{error} {saved}") from error
     except KeyboardInterrupt:
@@ -186,13 +218,16 @@ def carry_out(run: "Run", as_json: bool, outputs: Sequence[Path] | None, lang: L
         typer.echo(f"Some of it failed, as the report says. {saved}", err=True)
 
 
-async def _work(run: "Run") -> None:
+async def _work(run: "Run", cluster: "Address | None") -> None:
     from wolfdesk.bench.kinds import kind_of
     from wolfdesk.cli.downloads import fetch
     from wolfdesk.inference.pool import ModelPool
 
     kind = kind_of(run)
     with closing(ModelPool()) as pool:
+        if cluster and run.status != "finished":
+            await work_on(cluster, run, pool, shown_progress)
+            return
         await fetch(pool, await kind.downloads(run, pool))
         with shown_progress() as on_progress:
             await kind.resume(run, pool, on_progress)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
+from wolfdesk.cli.cluster import Cluster, cluster_at
 from wolfdesk.cli.play import Lang, _number, _option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
@@ -42,6 +43,7 @@ def tune(
     draws: Annotated[str | None, _option("Who wins a draw.", metavar="half|werewolves")] = None,
     seed: Annotated[int | None, _number("Fixes every deal and draw.")] = None,
     parallel: Annotated[int | None, _number("Games to play at once.")] = None,
+    cluster: Cluster = None,
     output: Annotated[
         list[Path] | None,
         _option(
@@ -61,4 +63,5 @@ def tune(
     size = {"attempts": attempts, "study": study, "deals": deals, "hours": hours, "parallel": parallel}
     table = {"village": village, "rounds": rounds, "lang": lang, "draws": draws, "seed": seed}
     check_outputs(output)
-    carry_out(begin(Settings.gather(file, players | revising | size | table)), as_json, output, lang)
+    address = cluster_at(cluster)
+    carry_out(begin(Settings.gather(file, players | revising | size | table)), as_json, output, lang, address)

@@ -1,12 +1,10 @@
 """Plays what is left of a tournament, and saves each game as it ends."""
 
-import asyncio
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from wolfdesk.awake import awake
@@ -18,6 +16,7 @@ from wolfdesk.bench.tournament.loading import Heat, entries_of, heats, size_of
 from wolfdesk.bench.tournament.plan import Plan, plan_for
 from wolfdesk.bench.tournament.results import Result, Stretch, WeighIn, rows
 from wolfdesk.bench.tournament.settings import MOST_DEALS, Settings
+from wolfdesk.bench.tournament.turns import discard_after, play_all, record
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
@@ -86,10 +85,7 @@ class _Sitting:
                     played += not row.failure
                     self._earlier, newest = max(self._earlier, row.clock), max(newest, row.game or 0)
         self._meter = Meter(listener, None, played)
-        # A process that died between saving a game and recording it left one that will be played again.
-        if unrecorded := [game for game in library.matching() if game > newest]:
-            library.delete(unrecorded)
-            library.erase(unrecorded)
+        discard_after(library, newest)
 
     async def work(self) -> None:
         games = len(self._plan.matchups)
@@ -166,18 +162,7 @@ class _Sitting:
             return
         self._meter.begin(", ".join(self._plan.names[place] for place in heat.entrants))
         await self._load(heat.entrants)
-        jobs = self._jobs(heat, deals)
-
-        async def take_turns() -> None:
-            for job in jobs:
-                self._save(job, await self._executor.play(job))
-
-        try:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(self._executor.width):
-                    group.create_task(take_turns())
-        except ExceptionGroup as failures:
-            raise failures.exceptions[0] from failures.exceptions[0].__cause__
+        await play_all(self._executor, self._jobs(heat, deals), self._save)
 
     def _jobs(self, heat: Heat, deals: range) -> Iterator[Job]:
         """A deal at a time, so that a run that is stopped early is still balanced."""
@@ -189,20 +174,7 @@ class _Sitting:
                     yield Job(plan.header, plan.seed, deal, matchup, sides[matchup[0]], sides[matchup[1]])
 
     def _save(self, job: Job, played: Played) -> None:
-        result = Result(
-            deal=job.deal,
-            matchup=job.matchup,
-            game=self._library.create(played.record) if played.record else None,
-            failure=played.failure,
-            score=played.score,
-            tallies=played.tallies,
-            seconds=round(played.seconds, 3),
-            memory=played.memory,
-            clock=round(self._clock, 3),
-        )
-        attempt = next(n for n in count() if f"failed/{job.key}/{n}" not in self._ledger)
-        key = f"failed/{job.key}/{attempt}" if played.failure else job.key
-        self._ledger.append(key, result.model_dump(mode="json", exclude_defaults=True))
+        attempt = record(self._ledger, self._library, job, played, self._clock)
         self._meter.advance(failed=bool(played.failure))
         for place in {*job.matchup}:
             # A game that fails every time must not keep a resumed run from the games after it.

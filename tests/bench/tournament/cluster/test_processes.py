@@ -14,12 +14,7 @@ from wolfdesk.bench.tournament.cluster import Address, connected
 from wolfdesk.errors import WolfdeskError
 
 pytest.importorskip("distributed")
-BENCH = [
-    sys.executable,
-    "-c",
-    "import typer; from wolfdesk.cli import cluster as c; "
-    "a=typer.Typer(); a.command()(c.scheduler); a.command()(c.worker); a()",
-]
+BENCH = [sys.executable, "-c", "from wolfdesk.cli.main import main; main()", "bench"]
 
 
 @pytest.fixture
