@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from wolfdesk.bench.tournament.tallies import Measure, tallies
-from wolfdesk.doctor.engine import HALF_PRECISION, judged
+from wolfdesk.doctor.engine import FULL_PRECISION, judged
 from wolfdesk.doctor.findings import Finding, Verdict, Words
 from wolfdesk.doctor.visit import Visit
-from wolfdesk.game.events import ALL, Speech
+from wolfdesk.game.events import ALL, Speech, Vote
 from wolfdesk.game.notes import Cost, Mend, Mended
 from wolfdesk.game.view import Language, View
 from wolfdesk.inference import machine
@@ -27,6 +27,8 @@ _PAST_ANY_WINDOW = 1100
 """Gemma's window is up to 1,024 tokens. A CPU would take minutes over them, so it gets a short text."""
 _SHORT = 32
 _MANY_FALLBACKS = 1 / 3
+_TRAINED = 0.25
+"""The drift allowed in half precision. A trained model heeds its prompt more than a random one does."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,8 @@ async def agrees(model: str, visit: Visit) -> Finding:
     agreement = await compare(
         visit.pool, loaded.backend, _PAST_ANY_WINDOW if machine.has_apple_gpu() else _SHORT
     )
-    return judged(visit.say, agreement, HALF_PRECISION, loaded.quantization)
+    tolerance = FULL_PRECISION if loaded.quantization == "float32" else _TRAINED
+    return judged(visit.say, agreement, tolerance, loaded.quantization)
 
 
 async def plays(model: str, language: Language, visit: Visit) -> Finding:
@@ -103,7 +106,7 @@ async def plays(model: str, language: Language, visit: Visit) -> Finding:
     setup = Setup("aiwolf5", {"day_zero_talk": False}, model=model, language=language, rounds=rounds, seed=1)
 
     def heard(signal: Signal) -> None:
-        if isinstance(signal, Shown):
+        if isinstance(signal, Shown) and isinstance(signal.view.events[-1], Speech | Vote):
             said = sum(isinstance(event, Speech) for event in signal.view.events)
             visit.progress(visit.say("report.playing", day=signal.view.board.day, speeches=said))
 
@@ -113,10 +116,10 @@ async def plays(model: str, language: Language, visit: Visit) -> Finding:
         began = time.monotonic()
         record = await table.run()
     showing = Showing.of(record, time.monotonic() - began, None if entry.on_server else _peak_memory())
-    return replace(reviewed(visit.say, showing), quotes=_quotes(visit.say, record))
+    return replace(reviewed(visit.say, showing, entry.assist), quotes=_quotes(visit.say, record))
 
 
-def reviewed(say: Words, showing: Showing) -> Finding:
+def reviewed(say: Words, showing: Showing, assist: str) -> Finding:
     figures, rate = asdict(showing), showing.fallbacks / max(1, showing.speeches)
     known = {name: "?" if value is None else value for name, value in figures.items()}
     faults = ", ".join(f"{fault} {count}" for fault, count in showing.faults.items()) or say("report.none")
@@ -129,7 +132,8 @@ def reviewed(say: Words, showing: Showing) -> Finding:
     ]
     if showing.peak_memory:
         lines.append(say("found.peak", peak=machine.amount(showing.peak_memory)))
-    if showing.fallbacks == showing.speeches:
+    # The script level is for models too weak to play, so its phrasebook standing in is no fault.
+    if showing.fallbacks == showing.speeches and assist != "script":
         verdict, advice = Verdict.FAILED, say("advice.mute")
     elif rate > _MANY_FALLBACKS:
         verdict, advice = Verdict.WARNING, say("advice.fallbacks")

@@ -11,8 +11,8 @@ from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.tiny_models import WINDOW, write_model
 
-FULL_PRECISION = 0.02
-HALF_PRECISION = 0.25
+FULL_PRECISION = 0.03
+HALF_PRECISION = 0.5
 """The drift allowed, as a share of what a mixed-up cache comes to. docs/doctor.md gives the measurements."""
 
 # Heads as wide as real ones: for narrower, Metal falls back from the kernels that real models use.

@@ -136,6 +136,8 @@ class _Examiner:
 
 def _serve(pipe: Connection, say: Words, scratch: Path, log: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears it too, and ends this process.
+    # Or the newest GPUs round float32 to 10 bits, which would hide the small faults that it is there to show.
+    os.environ["MLX_ENABLE_TF32"] = "0"
     with log.open("ab") as output:
         for stream in (1, 2):
             os.dup2(output.fileno(), stream)

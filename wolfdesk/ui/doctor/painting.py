@@ -58,7 +58,8 @@ async def window(visit: Visit) -> Finding:
                 else:
                     shown.go_to(name)
                 await _caught_up(shown)
-                is_blank = _is_blank(shown.front)
+                # Grabbing a widget whose painter raises would crash, and lose the error.
+                is_blank = not errors and _is_blank(shown.front)
                 if errors:
                     raise errors[0]
                 if is_blank:
