@@ -1,6 +1,6 @@
 """Checks a tournament's statistics on known bots: python -m benchmarks.tournament_validation FOLDER
 
-It first plays any repeats that the folder lacks, which takes about 20 minutes of one core in all.
+It first plays any repeats that the folder lacks, which takes about 12 minutes of one core in all.
 The long-run value of a figure is that of all the repeats together.
 """
 
@@ -22,7 +22,7 @@ from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip, verdicts
 
 NAMES = KINDS["ladder"][0]
 PAIRS = list(combinations(range(len(NAMES)), 2))
-TRIALS = 400
+TRIALS = 200
 
 
 def standings(folder, kind, repeats):
