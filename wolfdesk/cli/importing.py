@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import system_language
 from wolfdesk.library.importing import AlreadyThere, Failed, Imported, Outcome, import_paths
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
@@ -44,7 +46,7 @@ def import_(
 
 def _report(outcome: Outcome) -> None:
     if isinstance(outcome, Failed):
-        typer.echo(outcome.reason, err=True)
+        typer.echo(translated(outcome.reason, system_language()), err=True)
     else:
         what = "imported" if isinstance(outcome, Imported) else "already in the library"
         # As bytes, so that the result is UTF-8 whatever the locale.

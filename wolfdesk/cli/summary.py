@@ -7,6 +7,7 @@ from wolfdesk.game.events import ALL, Speech, Whisper
 from wolfdesk.game.holder import Model
 from wolfdesk.game.notes import Cost, Draft, Mend, Mended
 from wolfdesk.game.view import View
+from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import GameId
 
 
@@ -22,6 +23,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
     repaired = {note.anchor for note in mends} - canned
     return {
         "game": str(game),
+        "language": header.language,
         "winner": board.winner,
         "days": board.day,
         "seats": [
@@ -45,20 +47,15 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
 
 
 def in_words(result: dict[str, Any]) -> str:
+    """In the game's language."""
+    words = phrases(result["language"], "summary")["summary"]
     tokens, speeches = result["tokens"], result["speeches"]
-    lines = [f"\nGame {result['game']} ended on day {result['days']}, after {result['seconds']:.0f} s."]
+    lines = ["", words["ended"].format(**result)]
     if tokens["evaluated"]:
-        lines.append(
-            f"Prompt tokens: {tokens['prompt']:,} sent, {tokens['evaluated']:,} evaluated "
-            f"({tokens['prompt'] / tokens['evaluated']:.1f} times fewer). Generated: {tokens['generated']:,}."
-        )
+        lines.append(words["tokens"].format(**tokens, saving=tokens["prompt"] / tokens["evaluated"]))
     if speeches["by_models"]:
-        lines.append(
-            f"Speeches by models: {speeches['by_models']}, of which {speeches['repaired']} repaired and "
-            f"{speeches['phrasebook']} partly or wholly from the phrasebook. "
-            f"Faults in drafts: {sum(result['faults'].values())}."
-        )
+        lines.append(words["speeches"].format(**speeches, faults=sum(result["faults"].values())))
     if result["repaired_actions"]:
-        lines.append(f"Votes and night actions recovered from a faulty reply: {result['repaired_actions']}.")
-    lines.append(f"Keep it with `wolfdesk export {result['game']} --format html -o game.html`.")
+        lines.append(words["actions"].format(count=result["repaired_actions"]))
+    lines.append(words["keep"].format(**result))
     return "\n".join(lines)

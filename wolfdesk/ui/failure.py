@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.language.errors import translated
 from wolfdesk.table import WithheldError
 from wolfdesk.ui.wording import Wording
 
@@ -21,10 +22,10 @@ class BusyError(WolfdeskError):
 class Failed:
     kind: Literal["expected", "unexpected", "withheld", "busy"]
     message: str = ""
-    """An expected one names the cause and the fix."""
+    """An expected one names the cause and the fix, in English unless the window itself worded it."""
 
     def worded(self, say: Wording) -> str:
-        return say(f"error.{self.kind}", message=self.message)
+        return say(f"error.{self.kind}", message=translated(self.message, say.language))
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.language.errors import translated
 from wolfdesk.language.narration import Narrator
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
@@ -67,7 +68,7 @@ class BranchDialog(QDialog):
             try:
                 return _prospect(library, moment) or say("library_branch.confined")
             except WolfdeskError as error:
-                return str(error)
+                return translated(str(error), say.language)
 
         Clerk(hall, self).ask(look, self._show)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextEdit, QVB
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.language.errors import translated
 from wolfdesk.library import exports
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports.days import Days
@@ -117,7 +118,7 @@ class ExportDialog(QDialog):
                 text = export(format).decode("utf-8-sig")
                 return partial(self._show, text, export("md").decode() if format == "html" else text)
             except WolfdeskError as error:
-                return partial(self._show, None, str(error))
+                return partial(self._show, None, translated(str(error), self._hall.say.language))
 
         self._offer(None)
         self._previewer.ask(prepare, lambda show: show())

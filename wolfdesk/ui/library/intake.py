@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
 
+from wolfdesk.language.errors import translated
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.controls import Button, Label, Panel, row
@@ -92,7 +93,7 @@ class Intake(Panel):
         self._left = step.total - step.done
         if isinstance(step.outcome, Failed):
             self._failed += 1
-            self.failures.appendPlainText(step.outcome.reason)
+            self.failures.appendPlainText(translated(step.outcome.reason, self._hall.say.language))
             self.failures.show()
         else:
             self._games.append(step.outcome.game)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from wolfdesk.language.errors import translated
 from wolfdesk.library.search import LONGEST_QUERY
 from wolfdesk.library.store import KEPT, GameId, Library, Query
 from wolfdesk.ui import theme
@@ -235,7 +236,8 @@ class LibraryScreen(Screen):
                 self.details.show_game(found)
                 then(found)
             else:
-                self.details.show_words(self._say("library.game", game=chosen[0]), found)
+                title = self._say("library.game", game=chosen[0])
+                self.details.show_words(title, translated(found, self._say.language))
             self._offer_commands()
 
         if len(chosen) == 1:

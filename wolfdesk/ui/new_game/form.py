@@ -14,6 +14,7 @@ from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.language.errors import translated
 from wolfdesk.library.store import Summary
 from wolfdesk.lobby import BOTS, Lobby, Setup
 from wolfdesk.lobby.setup import SEED_BITS, line_up
@@ -334,7 +335,7 @@ class NewGame(Panel):
     def _worded(self, error: WolfdeskError) -> str:
         if isinstance(error, NameRefusedError):
             return self._say(f"bad_name.{error.reason}", name=self.you.name.text().strip())
-        return str(error)
+        return translated(str(error), self._say.language)
 
 
 def _among_bots(setup: Setup) -> Setup:
