@@ -10,7 +10,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.view import Language
 from wolfdesk.inference.pool import Download, ModelPool
 
-KINDS = ("tournament", "probes", "tune")
+KINDS = ("tournament", "probes", "tune", "speed")
 """Each is a package of `wolfdesk.bench` with the functions of `Kind`."""
 
 

@@ -15,6 +15,8 @@ import typer
 
 from wolfdesk.cli.cluster import Cluster, cluster_at, scheduler, work_on, worker
 from wolfdesk.cli.play import Lang, _number, _option
+from wolfdesk.cli.probes import probes
+from wolfdesk.cli.speed import speed
 from wolfdesk.cli.tune import tune
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
@@ -97,6 +99,8 @@ def tournament(
     carry_out(begin(Settings.gather(file, size | table | players)), as_json, output, lang, address)
 
 
+app.command()(probes)
+app.command()(speed)
 app.command()(tune)
 
 

@@ -10,6 +10,8 @@ import typer
 
 from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, translate
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import system_language
 from wolfdesk.library.plain import plain
 from wolfdesk.ui.display import has_display
 
@@ -50,6 +52,10 @@ def wolfdesk(
     raise typer.Exit(run())
 
 
+def _complain(message: str) -> None:
+    print(plain(translated(message, system_language())), file=sys.stderr)
+
+
 def main() -> None:
     sys.stdin = sys.stdin or io.StringIO()
     if isinstance(sys.stdin, io.TextIOWrapper):
@@ -63,9 +69,9 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except WolfdeskError as error:
-        print(plain(str(error)), file=sys.stderr)
+        _complain(str(error))
         sys.exit(2)
     except OSError as error:
         # Files have messages of their own, so this is standard input or output: a full disk, say.
-        print(f"Wolfdesk stopped: {error}. Games are saved up to their last step.", file=sys.stderr)
+        _complain(f"Wolfdesk stopped: {error}. Games are saved up to their last step.")
         os._exit(2)  # An ordinary exit would try to flush the output again.
