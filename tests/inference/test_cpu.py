@@ -1,6 +1,6 @@
 import pytest
 
-from wolfdesk.inference.cpu import attention, stock_attention
+from wolfdesk.inference.cpu import attention, sigmoid, stock_attention, stock_sigmoid
 from wolfdesk.inference.runtime import mx
 
 
@@ -12,3 +12,8 @@ def test_the_quick_attention_equals_mlxs_own(mask, groups, length, seen, scale):
     q, k, v = (mx.random.normal(shape, key=mx.random.key(n)) for n, shape in enumerate(shapes))
     quick, stock = (f(q, k, v, scale=scale, mask=mask) for f in (attention, stock_attention))
     assert mx.abs(quick - stock).max() < 1e-4
+
+
+def test_the_quick_sigmoid_equals_mlxs_own():
+    x = mx.concatenate([mx.linspace(-20, 20, 401), mx.array([-1e30, -200.0, 200.0, 1e30])])
+    assert mx.abs(sigmoid(x) - stock_sigmoid(x)).max() < 1e-6

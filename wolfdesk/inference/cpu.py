@@ -5,7 +5,7 @@ from typing import Any
 
 from wolfdesk.inference.runtime import Linear, mx
 
-stock_attention = mx.fast.scaled_dot_product_attention
+stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoid
 _NEGLIGIBLE = -60.0
 """Two to this power adds nothing to a float32 sum, and lower powers reach denormals, which are slow."""
 
@@ -13,11 +13,17 @@ _NEGLIGIBLE = -60.0
 def adapt(model: Any) -> None:
     mx.disable_compile()  # On a CPU it runs g++ in the middle of a game, and gains nothing.
     mx.fast.scaled_dot_product_attention = attention
+    vars(mx)["sigmoid"] = sigmoid
     model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
     for module in model.modules():
         if isinstance(module, Linear):
             # The same matrix stored by columns, which OpenBLAS multiplies by a vector without copying it.
             module.weight = mx.contiguous(module.weight.T).T
+
+
+def sigmoid(x: mx.array) -> mx.array:
+    """Without MLX's slow `exp`. It is paid for every token, so no batch makes it cheaper."""
+    return 1 / (1 + mx.power(math.exp(-1), x))
 
 
 def attention(

@@ -1,9 +1,9 @@
 """Sends some seats' requests to one way of running a model, and times them."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from time import perf_counter
 from typing import TypeAlias
 
 from wolfdesk.bench.speed.recording import Step, Turn
@@ -43,25 +43,25 @@ async def replay(
         moments: list[float] = []
         for call in turn.calls:
             moments.clear()
-            reply = await generate(call, lambda _: moments.append(time.perf_counter()))
+            reply = await generate(call, lambda _: moments.append(perf_counter()))
             usage += reply.usage
             lengths[call.seed] = reply.usage.generated
         if turn.spoken:
-            waits.append(min(moments, default=time.perf_counter()) - began)
+            waits.append(min(moments, default=perf_counter()) - began)
         on_turn()
 
     timed = [at for at, step in enumerate(steps) if any(turn.seat in seats for turn in step)]
     for at in range(timed[0], timed[-1] + 1):
         if turns := [turn for turn in steps[at] if turn.seat in seats]:
             before(at)
-            began = time.perf_counter()
+            began = perf_counter()
             tasks = [asyncio.create_task(take(turn, began)) for turn in turns]
             try:
                 await asyncio.gather(*tasks)
             finally:
                 for task in tasks:
                     task.cancel()
-            seconds += time.perf_counter() - began
+            seconds += perf_counter() - began
         for turn in steps[at] if crowded and at < timed[-1] else ():
             for call in turn.calls if turn.seat not in seats else ():
                 await generate(_stub(call, turn.seat), lambda _: None)

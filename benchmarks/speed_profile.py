@@ -1,0 +1,88 @@
+"""Where a stretch of work's time goes, for `speed_targets`."""
+
+import json
+import random
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from wolfdesk.inference.passes import BatchingNetwork, Feed
+from wolfdesk.inference.runtime import mx
+from wolfdesk.inference.sampling import Sampler
+
+_TIMED_SHAPES = 60
+
+
+@dataclass
+class Passes:
+    count: int = 0
+    seconds: float = 0.0
+    rows: list[tuple[int, int]] = field(default_factory=list)
+    """For each request in each pass, its new tokens and those before them."""
+
+    def attention(self, folder: Path) -> float:
+        """Seconds, by timing attention alone on a sample of the shapes, since MLX is lazy."""
+        config = json.loads((folder / "config.json").read_text())
+        heads, groups = config["num_attention_heads"], config["num_key_value_heads"]
+        size, spent = config["hidden_size"] // heads, 0.0
+        sample = random.Random(0).sample(self.rows, min(len(self.rows), _TIMED_SHAPES))
+        for new, old in sample:
+            q = mx.random.normal((1, heads, new, size))
+            k, v = (mx.random.normal((1, groups, old + new, size)) for _ in "kv")
+            mx.eval(q, k, v)
+            began = time.perf_counter()
+            mx.eval(mx.fast.scaled_dot_product_attention(q, k, v, scale=size**-0.5, mask="causal"))
+            spent += time.perf_counter() - began
+        return float(spent / max(1, len(sample)) * len(self.rows) * config["num_hidden_layers"])
+
+
+@dataclass
+class Profile:
+    seconds: float = 0.0
+    prefill: Passes = field(default_factory=Passes)
+    decode: Passes = field(default_factory=Passes)
+    sampling: float = 0.0
+
+    @property
+    def outside(self) -> float:
+        """Seconds in no forward pass, sampling included."""
+        return self.seconds - self.prefill.seconds - self.decode.seconds
+
+    def told(self, folder: Path) -> str:
+        parts = [
+            f"{name} {each.seconds:.1f} s ({sum(new for new, _ in each.rows):,} tokens in {each.count:,} "
+            f"passes, attention about {each.attention(folder):.1f} s)"
+            for name, each in (("prefill", self.prefill), ("decode", self.decode))
+        ]
+        rest = f"sampling {self.sampling:.2f} s, the rest {self.outside - self.sampling:.2f} s"
+        return f"{self.seconds:.1f} s: {', '.join(parts)}, {rest}"
+
+
+@contextmanager
+def profiled() -> Iterator[Profile]:
+    profile, run, draw = Profile(), BatchingNetwork.run, Sampler.draw
+
+    def timed_run(network: BatchingNetwork, chosen: dict[Feed, int]) -> None:
+        passes = profile.prefill if any(feed.unread for feed in chosen) else profile.decode
+        passes.rows += [(count, len(feed.state.ids)) for feed, count in chosen.items()]
+        began = time.perf_counter()
+        run(network, chosen)
+        passes.seconds += time.perf_counter() - began
+        passes.count += 1
+
+    def timed_draw(*arguments: Any) -> int:
+        began = time.perf_counter()
+        token = draw(*arguments)
+        profile.sampling += time.perf_counter() - began
+        return token
+
+    with patch.object(BatchingNetwork, "run", timed_run), patch.object(Sampler, "draw", timed_draw):
+        began = time.perf_counter()
+        try:
+            yield profile
+        finally:
+            profile.seconds = time.perf_counter() - began

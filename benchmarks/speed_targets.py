@@ -1,0 +1,204 @@
+"""The speed targets, each as a ratio within one run: python -m benchmarks.speed_targets [ROW...]
+
+Run it on a quiet machine. `make test-servers` installs Ollama and llama-server for it.
+"""
+
+import argparse
+import asyncio
+import gc
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from benchmarks import speed_servers, speed_table
+from benchmarks.speed_profile import Profile, profiled
+from wolfdesk.bench import speed, tournament
+from wolfdesk.bench.report import render
+from wolfdesk.bench.speed.counting import count
+from wolfdesk.bench.speed.recording import record
+from wolfdesk.bench.speed.results import Results
+from wolfdesk.bench.speed.settings import planned
+from wolfdesk.game.holder import Assist
+from wolfdesk.inference import hub
+from wolfdesk.inference.backend import Generation, Prompt, Sampling
+from wolfdesk.inference.catalogue import Catalogue, own_file
+from wolfdesk.inference.pool import LocalBackend
+from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.lobby.seating import model_used
+
+ENTRY = Catalogue.shipped().find("smollm2-135m")
+GAME = Setup("classic", model=ENTRY.name, language="en", rounds=2, seed=0)
+SHORT_GAME = replace(GAME, village="aiwolf5", rounds=1)
+TYPING = 20.0
+"""Seconds: a sentence of 13 words, at 40 a minute."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    lobby: Lobby
+    weights: Path
+    work: Path
+    options: argparse.Namespace
+
+    @property
+    def small(self) -> bool:
+        return bool(self.options.small)
+
+    async def warm(self) -> None:
+        (loaded,) = await self.lobby.pool.load([ENTRY], 9)
+        prompt = Prompt("", "", "The village talks by day. " * 20, "warm")
+        await loaded.backend.generate(Generation(prompt, Sampling(), 0, 4))
+
+    def explain(self, profiles: dict[str, Profile]) -> None:
+        for name, profile in profiles.items():
+            print(f"    {name}: {profile.told(self.weights)}")
+
+
+def judge(measure: str, value: float, *, least: float = 0.0, most: float = float("inf")) -> None:
+    target = f"at least {least:g}" if least else f"at most {most:g}"
+    print(f"{'met ' if least <= value <= most else 'MISS'} {measure}: {value:.3f} (target {target})")
+
+
+async def tokens(bench: Bench) -> None:
+    (loaded,) = await bench.lobby.pool.load([ENTRY], 9)
+    backend, used = loaded.backend, model_used(ENTRY, loaded)
+    assert isinstance(backend, LocalBackend)
+    for assist in (Assist.SCRIPT, Assist.MEMO):
+        counts = []
+        for seed in range(1 if bench.small else 10):
+            header = planned(speed.Settings(models=(ENTRY.name,), lang="en", seed=seed)).header
+            counts.append(count(await record(header, used, assist, backend), backend))
+        fewer, over = [c.prompt / c.evaluated for c in counts], [c.evaluated / c.floor for c in counts]
+        if assist == ENTRY.assist:
+            judge("evaluated / floor", over[0], most=1.1)
+            judge("sent / evaluated", fewer[0], least=6)
+        print(f"    {assist}, seed 0: {counts[0]}")
+        for name, ratios in (("sent / evaluated", fewer), ("evaluated / floor", over)):
+            spread = f"{min(ratios):.3f} to {max(ratios):.3f}, median {median(ratios):.3f}"
+            print(f"    {assist}, {len(counts)} seeds, {name}: {spread}")
+
+
+async def replay(bench: Bench) -> None:
+    names, game = bench.options.servers, SHORT_GAME if bench.small else GAME
+    with speed_servers.serving(names, bench.weights, bench.options.programs.resolve(), bench.work) as entries:
+        own_file().write_text(entries)
+        size = {"village": game.village, "rounds": game.rounds, "seats": bench.options.seats}
+        run = speed.begin(speed.Settings.given(size | {"models": (ENTRY.name, *names), "lang": "en"}))
+        try:
+            await speed.resume(run, bench.lobby.pool)
+        finally:
+            print(render(speed.report(run, "en"), "txt"))
+    timed = Results.of(run).timed
+    for name, least in (("uncached", 3), ("mlx-default", 1.5), ("mlx-sized", 1)):
+        if name in timed:
+            judge(f"{name} / Wolfdesk", timed[name].seconds / timed["wolfdesk"].seconds, least=least)
+
+
+async def ballot(bench: Bench) -> None:
+    await bench.warm()
+    behind, casts = await speed_table.ballot(bench.lobby, SHORT_GAME if bench.small else GAME, ENTRY)
+    for (lengths, (alone, batched)), least in zip(casts.items(), (1.5, 2), strict=True):
+        ratio = (behind.seconds + alone.seconds) / (behind.seconds + batched.seconds)
+        judge(f"ballot, one by one / batched, replies of {lengths} tokens", ratio, least=least)
+        print(f"    with the histories already read ahead: {alone.seconds / batched.seconds:.3f}")
+        bench.explain({"one by one": alone, "batched": batched})
+    bench.explain({"catching up, which counts on both sides": behind})
+
+
+async def games(bench: Bench) -> None:
+    await bench.warm()
+    width, profiles = 2 if bench.small else 8, {}
+    size = {"contestants": (ENTRY.name, "logic"), "deals": width // 2, "rounds": 1, "assist": ENTRY.assist}
+    for parallel in (1, width):
+        flags = size | {"lang": "en", "seed": 0, "parallel": parallel}
+        run = tournament.begin(tournament.Settings.gather(None, flags))
+        await bench.lobby.pool.forget()
+        with profiled() as profiles[f"{parallel} at once"]:
+            await tournament.resume(run, bench.lobby.pool)
+        assert run.status == "finished"
+    one, many = profiles.values()
+    judge(f"games an hour, {width} at once / one", one.seconds / many.seconds, least=1.8)
+    bench.explain(profiles)
+
+
+async def wait(bench: Bench) -> None:
+    await bench.warm()
+    game, places = (replace(SHORT_GAME, rounds=2), (1,)) if bench.small else (GAME, (1, 4, 7))
+    profiles = {
+        f"after speaker {place + 1}, {name}": await speed_table.wait(bench.lobby, game, ENTRY, place, typing)
+        for place in places
+        for name, typing in (("no idle work", 0), ("idle work", TYPING))
+    }
+    waits = [profile.seconds for profile in profiles.values()]
+    judge("wait for the first word, idle work / none", sum(waits[1::2]) / sum(waits[::2]), most=0.5)
+    bench.explain(profiles)
+
+
+async def outside(bench: Bench) -> None:
+    await bench.warm()
+    setup = replace(SHORT_GAME, model="logic", seats={1: ENTRY.name}) if bench.small else SHORT_GAME
+    with profiled() as profile:
+        await (await bench.lobby.start(setup)).run()
+    judge("share of a game outside the forward passes", profile.outside / profile.seconds, most=0.03)
+    bench.explain({"the game": profile})
+
+
+async def memory(bench: Bench) -> None:
+    """On a tiny model, which takes minutes where SmolLM2 takes an hour, and hides less behind its weights."""
+    tiny, (few, many) = str(write_model(bench.work / "tiny")), (1, 2) if bench.small else (5, 50)
+    setup = replace(SHORT_GAME, model="logic", seats={1: tiny, 2: tiny}, sampling={"speech_tokens": 8})
+    sizes = []
+    for seed in range(many):
+        await (await bench.lobby.start(replace(setup, seed=seed))).run()
+        gc.collect()
+        sizes.append(psutil.Process().memory_info().rss / 1e6)
+    judge(f"memory after {many} games / after {few}", sizes[-1] / sizes[few - 1], most=1.1)
+    print(f"    MB after every {few}: {', '.join(f'{size:.0f}' for size in sizes[few - 1 :: few])}")
+
+
+ROWS: dict[str, Callable[[Bench], Awaitable[None]]] = {
+    row.__name__: row for row in (tokens, replay, ballot, games, wait, outside, memory)
+}
+
+
+async def measure(row: str, options: argparse.Namespace) -> None:
+    if not (weights := hub.on_disk(ENTRY)):
+        sys.exit(f"First run `wolfdesk models pull {ENTRY.name}`.")
+    with tempfile.TemporaryDirectory() as work:
+        os.environ["WOLFDESK_HOME"], began = work, time.monotonic()
+        with closing(Lobby()) as lobby:
+            await ROWS[row](Bench(lobby, weights, Path(work), options))
+        print(f"    ({row} took {time.monotonic() - began:.0f} s)")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    parser.add_argument("--small", action="store_true", help="only to see that it works")
+    parser.add_argument("--seats", type=int, default=1, help="those that replay times")
+    parser.add_argument("--servers", nargs="*", choices=speed_servers.NAMES, default=speed_servers.NAMES)
+    parser.add_argument("--programs", type=Path, default=Path("build/servers"))
+    options = parser.parse_args()
+    if unknown := [row for row in options.rows if row not in ROWS]:
+        parser.error(f"there is no row {unknown[0]}")
+    if len(options.rows) == 1:
+        asyncio.run(measure(options.rows[0], options))
+        return
+    # A process for each, so that no row inherits another's memory, and one that fails stops no other.
+    flags = [word for word in sys.argv[1:] if word not in ROWS]
+    command = [sys.executable, "-u", "-m", "benchmarks.speed_targets"]
+    sys.exit(max(abs(subprocess.call([*command, row, *flags])) for row in options.rows or ROWS))
+
+
+if __name__ == "__main__":
+    main()
