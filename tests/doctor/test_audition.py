@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.inference.fake_server import serving
 from wolfdesk.doctor.audition import Showing, reviewed
 from wolfdesk.doctor.checks import model_test
 from wolfdesk.doctor.findings import Words
@@ -38,6 +39,17 @@ async def test_a_babbling_model_is_reported_with_the_counts_of_its_game(found, m
     assert 0 < figures["evaluated"] < figures["prompt"]
     assert finding.quotes[0].endswith(f"{speeches[0].text} (phrasebook)")
     assert not Library().path.exists()
+
+
+async def test_a_server_plays_and_has_no_memory_to_report(found, home, monkeypatch):
+    with serving(monkeypatch) as fake:
+        home.mkdir()
+        (home / "models.toml").write_text(
+            f'[models.near]\nmodel = "wolf"\nbackend = "openai"\nbase_url = "{fake.url}/v1"\n'
+            'assist = "script"\nrounds = 1'
+        )
+        figures = (await found("model_en", "warning", "near")).figures
+    assert (figures["peak_memory"], figures["speeches"] > 0) == (None, True)
 
 
 async def test_a_models_own_cache_is_checked(found, model, monkeypatch):

@@ -1,10 +1,12 @@
 """Each fault here is one that a change to MLX or mlx-lm could bring."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from wolfdesk.inference import packing
-from wolfdesk.inference.constraint import Constraint
+from wolfdesk.inference.engine import Engine
 from wolfdesk.inference.network import Network, State
 from wolfdesk.inference.scheduler import Scheduler
 from wolfdesk.inference.tuning import Tuning
@@ -50,6 +52,10 @@ async def test_a_cache_that_is_never_used_fails(found, monkeypatch):
 
 
 async def test_a_constraint_that_allows_anything_fails(found, monkeypatch):
-    monkeypatch.setattr(Constraint, "__bool__", lambda _: False, raising=False)
-    monkeypatch.setattr("wolfdesk.doctor.engine._VOTE", None)
+    generate = Engine.generate
+
+    def freely(engine, generation, *rest):
+        generate(engine, replace(generation, schema=None, grammar=None), *rest)
+
+    monkeypatch.setattr(Engine, "generate", freely)
     assert "broke its form" in (await found("constraints", "failed")).text

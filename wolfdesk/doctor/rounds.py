@@ -25,6 +25,7 @@ from wolfdesk.doctor.privacy import anonymous
 from wolfdesk.doctor.visit import Check, Visit
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.view import Language
+from wolfdesk.language.errors import translated
 
 _LAST_LINES = 6
 _LONGEST_LINE = 300
@@ -65,7 +66,7 @@ async def examine(check: Check, visit: Visit) -> Finding:
         found = check.examine(visit)
         return await found if inspect.isawaitable(found) else found
     except WolfdeskError as error:
-        text = str(error)
+        text = translated(str(error), visit.say.language)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         lines = f"{type(error).__name__}: {error}".splitlines()[:_LAST_LINES]
