@@ -18,7 +18,7 @@ import httpx
 
 NAMES = ("mlx-default", "mlx-sized", "llama-server", "ollama")
 _SIZED = 64
-"""Cache entries. The server makes two for each request, and a seat can wait through 16 turns of others."""
+"""Cache entries. The server makes one for each request, and a seat can wait through 16 turns of two each."""
 _CONTEXT = 8192
 
 
