@@ -50,6 +50,8 @@ DESK, PANEL, RAISED, LINE, TEXT, MUTED, GOLD, TEAL, RED, VIOLET, AMBER, SILVER, 
 PAPER = QColor("#f8f2e4")
 WHISPER = QColor("#f6cfc8")
 INK = QColor("#1d1b26")
+DIM = QColor("#767c92")
+"""For what is disabled. It can be read, and told from `text`, in either theme."""
 LAMP = DARK.gold
 """A fill that `INK` can be read on."""
 
@@ -120,7 +122,8 @@ def dress(*, dark: bool) -> None:
 
 def style_sheet() -> str:
     """Every file in `assets/styles`, with `$name` for a colour of the theme."""
-    colours = CURRENT._asdict() | {"ink": INK, "lamp": LAMP, "glow": LAMP.lighter(110), "coral": DARK.red}
+    fixed = {"ink": INK, "dim": DIM, "lamp": LAMP, "glow": LAMP.lighter(110), "coral": DARK.red}
+    colours = CURRENT._asdict() | fixed
     text = "".join(path.read_text(encoding="utf-8") for path in sorted((ASSETS / "styles").glob("*.qss")))
     names = {name: colour.name() for name, colour in colours.items()}
     return Template(text).substitute(names, radius=RADIUS, list_line=LIST_LINE)
