@@ -78,7 +78,7 @@ def test_a_branch_is_played_from_the_chosen_moment_with_the_chosen_players(open_
     dialog.slider.setValue(dialog.slider.maximum())
     dialog.everyone.choose("logic")
     dialog.seats[2].choose("")
-    desk.click("Start the Branch")
+    desk.click("Start the branch")
     desk.until_state(State.OVER)
     branch, kept = Library().load(2), forks(BY_BOTS)[-1]
     assert (branch.events[:kept], Library().load(1)) == (BY_BOTS.events[:kept], BY_BOTS)
@@ -97,7 +97,7 @@ def test_a_person_takes_one_living_seat_at_the_moment_that_a_public_replay_showe
     dialog.slider.setValue(dialog.slider.maximum())
     assert ("dead by then" in dialog.note.text(), dialog.start.isEnabled()) == (True, False)
     dialog.slider.setValue(1)
-    desk.click("Start the Branch")
+    desk.click("Start the branch")
     assert desk.turn().asked.request.seat == desk.window.play.table.view.viewer == dead
     assert list(Library().load(2).holders.values()).count(Person()) == 1
 

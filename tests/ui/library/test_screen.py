@@ -32,7 +32,7 @@ def all_text(screen):
 def test_an_empty_library_leads_to_the_table(open_library):
     desk, screen = open_library()
     assert screen.nothing.text() == "No games yet"
-    desk.click("Play a Game")
+    desk.click("Play a game")
     assert desk.window.front is desk.window.play
 
 
@@ -46,7 +46,7 @@ def test_filters_narrow_the_list_and_one_click_clears_them(open_library):
     listed(desk, screen, [1])
     screen.filters.shelf.choose("mine")
     listed(desk, screen, [])
-    desk.click("Show Every Game")
+    desk.click("Show every game")
     listed(desk, screen, [3, 2, 1])
 
 
@@ -75,7 +75,7 @@ def test_a_persons_unfinished_game_shows_copies_and_replays_only_their_view(open
     desk.until(lambda: QApplication.clipboard().text() == export(PLAYING.seen_by(1), "md").decode())
     screen.words.setText("lucky")
     listed(desk, screen, [])
-    desk.click("Show Every Game")
+    desk.click("Show every game")
     listed(desk, screen, [1])
     with qtbot.waitSignal(screen.hall.replay_wanted) as wanted:
         desk.click("Replay")
@@ -125,7 +125,7 @@ def test_a_deleted_game_is_brought_back_or_erased_after_a_question(open_library)
     Library().delete([1, 2])
     screen.filters.shelf.choose("deleted")
     desk.until(lambda: screen.details.dossier.summary.deleted)
-    desk.click("Bring Back")
+    desk.click("Bring back")
     listed(desk, screen, [1])
     for answer, left in (("Cancel", [1]), ("Erase", [])):
         desk.click("Erase…")
@@ -181,5 +181,5 @@ def test_a_library_that_cannot_be_read_says_why_and_is_tried_again(open_library,
     desk.until(lambda: "not a Wolfdesk library" in screen.advice.text())
     path.write_bytes(whole)
     desk.click("OK")
-    desk.click("Try Again")
+    desk.click("Try again")
     desk.until(screen.list.isVisible)

@@ -129,7 +129,7 @@ def test_each_picture_is_saved_from_the_menu(desk, tmp_path):
     for number, action in enumerate(desk.window.play.pictures.menu.actions()):
         action.trigger()
         name_it(desk, tmp_path / str(number))
-        desk.until(lambda number=number: desk.window.news.text() == f"Saved {number}.png")
+        desk.until(lambda number=number: desk.window.news.text() == f"Saved {number}.png.")
     sizes = [QImage(str(tmp_path / f"{number}.png")).size() for number in range(4)]
     assert sizes[0] == desk.window.play.table.stage.size() * 2
     assert min(size.width() for size in sizes) >= 800

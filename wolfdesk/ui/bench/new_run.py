@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
 from wolfdesk.inference.stock import Survey
 from wolfdesk.ui.bench.forms.form import Begin, Form
@@ -16,6 +16,7 @@ from wolfdesk.ui.bench.forms.tournament import TournamentForm
 from wolfdesk.ui.bench.forms.tune import TuneForm
 from wolfdesk.ui.controls import Button, row
 from wolfdesk.ui.failure import caught
+from wolfdesk.ui.file_dialogs import TOML, ask_which
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models.sheet import Sheet
 
@@ -75,13 +76,10 @@ class NewRun(Sheet):
             last = button
 
     def _ask_file(self) -> None:
-        dialog = QFileDialog(self, self.file.text(), "", "TOML (*.toml)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(
-            lambda name: self._begin(lambda: partial(self.form.from_file, Path(name)))
-        )
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        def chosen(name: str) -> None:
+            self._begin(lambda: partial(self.form.from_file, Path(name)))
+
+        ask_which(self, self.file.text(), TOML, chosen)
 
     def _begin(self, read: Callable[[], Begin]) -> None:
         with caught(lambda failure: self.tell(failure.worded(self.say), fault=True)):

@@ -21,6 +21,7 @@ from wolfdesk.ui.bench.run_list import RunList
 from wolfdesk.ui.bench.runner import Runner
 from wolfdesk.ui.complaint import reveal
 from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.file_dialogs import save_picture
 from wolfdesk.ui.game_thread import Errand
 from wolfdesk.ui.hall import Hall, Screen
 
@@ -181,7 +182,7 @@ class BenchScreen(Screen):
 
     def _save_picture(self, chart: Chart) -> None:
         if run := self.chosen:
-            saving.save_picture(self.hall, run, chart.picture())
+            save_picture(self.hall, f"wolfdesk-{run.kind}-{run.id}-chart", chart.picture())
 
     def _show_evidence(self, evidence: Evidence) -> None:
         if self.results.run and self.results.report:

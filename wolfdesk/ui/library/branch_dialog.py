@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QScrollArea, QSlider
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
-from wolfdesk.game.holder import Person
+from wolfdesk.game.holder import Bot, Holder, Person
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry
@@ -134,7 +134,8 @@ class BranchDialog(QDialog):
         self.slider.valueChanged.connect(self._describe)
         self.everyone.currentIndexChanged.connect(self._seat_everyone)
         self._body.show()
-        self.resize(self.width(), min(310 + 41 * lines, self._hall.window.height() - 30))
+        self.resize(self.width(), min(330 + 41 * lines, self._hall.window.height() - 30))
+        self.move(self._hall.window.geometry().center() - self.rect().center())
         self.start.setEnabled(True)
         self.slider.setFocus()
         self._describe()
@@ -177,10 +178,14 @@ class BranchDialog(QDialog):
             self.line.setText(say("library_branch.beginning"))
         self.slider.setAccessibleDescription(f"{self.when.text()} {self.line.text()}")
         # A model that was given to a side names the side.
-        known = then.holders if self._moment.record.viewer == then.viewer else then.seen_by(PUBLIC).holders
+        known = then.seen_by(PUBLIC).holders
+        stand_ins = self._stand_ins(then)
         for seat, choice in self.seats.items():
-            name = captions.holder(say, known[seat].name) if seat in known else "?"
-            choice.setItemText(0, say("library_branch.as_before", name=name))
+            if seat in known and seat not in stand_ins:
+                kept = say("library_branch.as_before", name=captions.holder(say, known[seat].name))
+            else:
+                kept = say("library_branch.unchanged")
+            choice.setItemText(0, kept)
             self._names[seat].setText(choice.accessibleName() + ("" if seat in then.board.alive else " †"))
             self._names[seat].set_colour(theme.TEXT if seat in then.board.alive else theme.MUTED)
         chosen = {choice.currentData(): seat for seat, choice in self.seats.items()}
@@ -192,6 +197,8 @@ class BranchDialog(QDialog):
             and not self.seats[then.person].currentData()
         ):
             notes.append(say("library_branch.vacated"))
+        if stand_ins:
+            notes.append(say("library_branch.stand_in"))
         language = then.header.language
         foreign = [
             each.name
@@ -203,9 +210,20 @@ class BranchDialog(QDialog):
         self.note.setText(" ".join(notes))
         self.start.setEnabled(not dead)
 
+    def _stand_ins(self, then: View) -> dict[Seat, str]:
+        """For the seats left to one who cannot play on, such as a bot that only a benchmark has."""
+
+        def is_gone(holder: Holder | None) -> bool:
+            return holder is None or (isinstance(holder, Bot) and holder.name not in BOTS)
+
+        left = (seat for seat, choice in self.seats.items() if not choice.currentData())
+        return {seat: "logic" for seat in left if is_gone(then.holders.get(seat))}
+
     def _start(self) -> None:
         assert self._prospect
         seats = {seat: name for seat, choice in self.seats.items() if (name := choice.currentData())}
-        wanted = Branch(self._moment.game or self._prospect.record, len(self._then().events), seats)
+        then = self._then()
+        origin = self._moment.game or self._prospect.record
+        wanted = Branch(origin, len(then.events), self._stand_ins(then) | seats)
         self.accept()
         self._hall.play_wanted.emit(wanted)

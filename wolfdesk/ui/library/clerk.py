@@ -1,7 +1,7 @@
 """Fetches from the library on a thread of its own, so that neither the window nor a game waits for it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +11,9 @@ from typing import TypeVar
 from PySide6.QtCore import QObject
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.holder import Holder
+from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.search import Hit, hits, words_in
@@ -71,6 +74,7 @@ class Dossier:
     summary: Summary
     view: View
     """Never more than `disclosed` gives."""
+    holders: Mapping[Seat, Holder]
     hits: tuple[Hit, ...]
     whole: bool
     """The library has the seed and the secrets, which it takes to play on."""
@@ -105,4 +109,9 @@ def dossier(library: Library, game: GameId, text: str) -> Dossier | str:
     except WolfdeskError as error:
         return str(error)
     found = tuple(islice(hits(view, text), MOST_HITS))
-    return Dossier(library.summaries([game])[0], view, found, record.header.seed is not None)
+    whole = record.header.seed is not None
+    # A model that was given to a side names the side, so it waits for the end as the roles do.
+    holders = (
+        view.seen_by(PUBLIC) if whole and view.viewer == ALL and not view.board.winner else view
+    ).holders
+    return Dossier(library.summaries([game])[0], view, holders, found, whole)

@@ -147,7 +147,7 @@ class Details(Panel):
 
     def _seat(self, dossier: Dossier, seat: int) -> tuple[str, str, str]:
         """Somebody who is watching a game may not want its roles yet, so they wait for its end."""
-        view, held = dossier.view, dossier.view.holders.get(seat)
+        view, held = dossier.view, dossier.holders.get(seat)
         name = one_line(view.header.name(seat)) + (" †" if seat in view.board.deaths else "")
         card = self._narrator.card(view.board, seat) if seat == view.viewer or view.board.winner else ""
         return (

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QTextEdit, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -18,6 +17,7 @@ from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label, fields, row
+from wolfdesk.ui.file_dialogs import ask_where
 from wolfdesk.ui.hall import Hall, Moment
 from wolfdesk.ui.library.clerk import Clerk
 
@@ -75,10 +75,7 @@ class ExportDialog(QDialog):
             library.keep_off(path)
             exports.save(record, format, path, viewer, days)
 
-        self._hall.preferences.setValue("library/folder", str(path.parent))
-        self._writer.ask(
-            write, lambda _: self._finish(self._hall.say("library_export.saved", name=path.name))
-        )
+        self._writer.ask(write, lambda _: self._finish(self._hall.say("saving.saved", name=path.name)))
 
     @property
     def _days(self) -> Days:
@@ -154,15 +151,8 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         suffix = exports.SUFFIXES[self.format.currentData()]
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folder = str(self._hall.preferences.value("library/folder", documents))
-        dialog = QFileDialog(self, self.windowTitle(), folder, f"{self.format.currentText()} (*.{suffix})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"wolfdesk-{self._game or 'game'}-{self.view.currentData()}.{suffix}")
-        dialog.fileSelected.connect(lambda name: self.save_as(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        name = f"wolfdesk-{self._game or 'game'}-{self.view.currentData()}.{suffix}"
+        ask_where(self._hall, self, self.windowTitle(), name, self.save_as)
 
     def _finish(self, news: str) -> None:
         self._hall.preferences.setValue("library/format", self.format.currentData())

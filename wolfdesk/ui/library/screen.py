@@ -106,6 +106,8 @@ class LibraryScreen(Screen):
         for name, action in commands.items():
             action.triggered.connect(lambda *_, deed=deeds[name]: deed())
             self.list.addAction(action)
+        commands["export"].setShortcut("Ctrl+E")
+        commands["branch"].setShortcut("Ctrl+B")
         return commands
 
     def _lay_out(self) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from wolfdesk.inference import own_entries
 from wolfdesk.inference.catalogue import Entry
@@ -15,6 +15,7 @@ from wolfdesk.inference.trial import Trial, try_out
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label, fields
+from wolfdesk.ui.file_dialogs import FOLDER, ask_which
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models import words
 from wolfdesk.ui.models.jobs import Tell
@@ -150,11 +151,7 @@ class AddDialog(Sheet):
         self.address.setText(_SERVERS[self.program.currentData()][1])
 
     def _browse(self) -> None:
-        chooser = QFileDialog(self, self.say("models_add.path"))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(self.models["folder"].setText)
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        ask_which(self, self.say("models_add.path"), FOLDER, self.models["folder"].setText)
 
     def _arrange(self) -> None:
         head, common = QWidget(), QWidget()

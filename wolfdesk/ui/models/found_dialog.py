@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog
 
 from wolfdesk.inference import finding, folder
 from wolfdesk.inference.catalogue import Entry
@@ -13,6 +12,7 @@ from wolfdesk.inference.finding import Found
 from wolfdesk.inference.machine import amount
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Label
+from wolfdesk.ui.file_dialogs import FOLDER, ask_which
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.models import words
 from wolfdesk.ui.models.sheet import Sheet
@@ -92,8 +92,4 @@ class FoundDialog(Sheet):
         self.run(lambda *_: asyncio.to_thread(finding.add, wanted[0]), done)
 
     def _browse(self) -> None:
-        chooser = QFileDialog(self, self.say("models_found.elsewhere"))
-        chooser.setFileMode(QFileDialog.FileMode.Directory)
-        chooser.fileSelected.connect(self.search)
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        ask_which(self, self.say("models_found.elsewhere"), FOLDER, self.search)

@@ -139,7 +139,8 @@ class NewGame(Panel):
 
     def refresh(self) -> None:
         """The table is clear, and the form is in view again."""
-        self.start.setFocus()
+        if self.isVisibleTo(self._hall.window):
+            self.start.setFocus()
         self.village.relist()
         if self.village.is_stale():
             self._take_village(self.village.name)

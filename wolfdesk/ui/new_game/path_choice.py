@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog
 
 from wolfdesk.ui.controls import Choice
+from wolfdesk.ui.file_dialogs import FOLDER, TOML, ask_which
 
 
 class PathChoice(Choice):
@@ -33,10 +33,6 @@ class PathChoice(Choice):
         if place < len(self._fixed):
             self._settle(self.currentData())
         elif place == self.count() - 1:
-            dialog = QFileDialog(self, self.accessibleName(), "", "" if self._folder else "TOML (*.toml)")
-            modes = QFileDialog.FileMode
-            dialog.setFileMode(modes.Directory if self._folder else modes.ExistingFile)
-            dialog.fileSelected.connect(lambda name: self._settle(Path(name)))
+            kinds = FOLDER if self._folder else TOML
+            dialog = ask_which(self, self.accessibleName(), kinds, lambda name: self._settle(Path(name)))
             dialog.rejected.connect(lambda: self.take(self.value))
-            dialog.finished.connect(dialog.deleteLater)
-            dialog.open()

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFileDialog
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.village import Village
@@ -11,6 +10,7 @@ from wolfdesk.library.villages import load_village, own_villages, village_names
 from wolfdesk.lobby import Setup
 from wolfdesk.ui.controls import Choice
 from wolfdesk.ui.failure import caught
+from wolfdesk.ui.file_dialogs import TOML, ask_which
 from wolfdesk.ui.hall import Hall
 
 
@@ -70,9 +70,4 @@ class VillageChoice(Choice):
         if name := self.currentData():
             self.use(name)
             return
-        dialog = QFileDialog(self, self.accessibleName(), "", "TOML (*.toml)")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(self.use)
-        dialog.rejected.connect(self.relist)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_which(self, self.accessibleName(), TOML, self.use).rejected.connect(self.relist)

@@ -66,7 +66,8 @@ class Chooser(Panel):
         self.confirm.setText(self._teller.say(f"confirm.{key}", name=target and self._teller.target(target)))
         self.confirm.setEnabled(target is not None)
         self.setAccessibleDescription(self.confirm.text())
-        self.setFocus()
+        if self.isVisible():
+            self.setFocus()
         self.moved.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,16 +1,14 @@
 """The table or one of its charts as a PNG, at twice the size on screen."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QPoint, QSaveFile, QSize, QStandardPaths, Qt
-from PySide6.QtGui import QImage, QImageWriter, QRegion
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QImage, QRegion
+from PySide6.QtWidgets import QMenu, QWidget
 
-from wolfdesk.errors import WolfdeskError
 from wolfdesk.ui.controls import discard
+from wolfdesk.ui.file_dialogs import save_picture
 from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.table.heat_map import HeatMap, size_for
 from wolfdesk.ui.table.table_screen import TableScreen
@@ -44,27 +42,7 @@ class Pictures(QObject):
 
     def _ask_where(self, subject: str) -> None:
         # Now, since the game goes on while a name is chosen.
-        image = picture_of(self._table(), subject)
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        dialog = QFileDialog(self._hall.window, self._hall.say("table_picture.menu"), folder, "PNG (*.png)")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("png")
-        dialog.selectFile(f"wolfdesk-{subject}.png")
-        dialog.fileSelected.connect(lambda name: self._save(image, Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
-    def _save(self, image: QImage, path: Path) -> None:
-        say = self._hall.say
-
-        def write() -> None:
-            file = QSaveFile(str(path))
-            opened = file.open(QSaveFile.OpenModeFlag.WriteOnly)
-            if not (opened and QImageWriter(file, b"png").write(image) and file.commit()):
-                raise WolfdeskError(say("table_picture.failed", path=path, why=file.errorString()))
-
-        saving = self._hall.errand(lambda lobby, progress: asyncio.to_thread(write))
-        saving.done.connect(lambda _: self._hall.announced.emit(say("table_picture.saved", name=path.name)))
+        save_picture(self._hall, f"wolfdesk-{subject}", picture_of(self._table(), subject))
 
 
 def picture_of(table: TableScreen, subject: str) -> QImage:

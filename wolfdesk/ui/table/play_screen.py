@@ -54,7 +54,15 @@ class PlayScreen(Screen):
         self._lay_out()
         self._connect()
         self._show_status(self.status)
+        self._offer_commands(in_front=False)
         self._adopt()
+
+    def enter(self) -> None:
+        if self.status.state is State.IDLE:
+            self.form.start.setFocus()
+        else:
+            self.table.journal.setFocus()
+            self.column.focus_turn()
 
     def search(self) -> None:
         if self.column.isVisible():
@@ -93,7 +101,7 @@ class PlayScreen(Screen):
         self.hall.restyled.connect(lambda: self.table.journal.restyle())
         self.form.recast.connect(self._preview)
         self.scrubber.moved.connect(lambda beat: order(Host.seek, beat))
-        commands.new.triggered.connect(lambda: order(Host.clear))
+        commands.new.triggered.connect(self._clear)
         commands.export.triggered.connect(lambda: order(Host.export))
         commands.play.triggered.connect(self._play)
         commands.step.triggered.connect(lambda: order(Host.step, 1))
@@ -110,7 +118,7 @@ class PlayScreen(Screen):
         )
         for name, action in commands.tabs.items():
             action.triggered.connect(partial(self._turn_to, name))
-        for action in (commands.new, commands.play, commands.step, commands.back, *commands.tabs.values()):
+        for action in commands.forward:
             action.triggered.connect(self._come_forward)
 
     def _come_forward(self) -> None:
@@ -121,13 +129,27 @@ class PlayScreen(Screen):
         self.table.journal.turn_to(tab)
 
     def _begin(self, wanted: Wanted) -> None:
-        if self.status.state is not State.IDLE:
-            self.games.order(Host.clear)
+        state = self.status.state
+        # The game on the table goes on where it stands, with any half-written words.
+        is_here = wanted == self.status.game and not self.status.viewers
+        if is_here and state is State.PAUSED:
+            self.games.order(Host.toggle_pause)
+        elif not is_here:
+            self._clear()
+        # The host ignores this while the game is under way.
         self.games.order(Host.begin, wanted)
 
-    def _replay(self, moment: Moment) -> None:
+    def _clear(self) -> None:
+        if self.status.state is not State.IDLE:
+            self._set_aside()
+            self.games.order(Host.clear)
+
+    def _set_aside(self) -> None:
         if self.status.state in UNDER_WAY and not self.status.viewers:
             self.hall.announced.emit(self._say("table_replay.set_aside", game=self.status.game))
+
+    def _replay(self, moment: Moment) -> None:
+        self._set_aside()
         self._replayed = moment
         self.games.order(Host.replay, moment.record, moment.game, moment.at)
 
@@ -154,6 +176,8 @@ class PlayScreen(Screen):
                 self.hall.failed.emit(report)
             case Asked() | Read() | Hinted():
                 self.column.receive(report)
+                if isinstance(report, Asked) and not self.isVisible():
+                    self.hall.announced.emit(self._say("status.your_turn"))
             case Shown():
                 self.table.receive(report)
                 self.commands.show_view(report.view)
@@ -183,7 +207,10 @@ class PlayScreen(Screen):
     def _show_sides(self) -> None:
         status, view = self.status, self.table.view
         pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
+        before = self._side.currentWidget()
         self._side.setCurrentWidget(pages.get(status.state, self.column))
+        if before is not self.column and self.column.isVisible():
+            self.enter()
         news = "replay" if status.viewers else status.state.name.lower()
         self.news.setText("" if status.state in pages else self._say(f"status.{news}"))
         if not status.has_game:
@@ -213,9 +240,16 @@ class PlayScreen(Screen):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._enliven()
+        self._offer_commands(in_front=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.table.stage.enliven(False)
+        self._offer_commands(in_front=False)
+
+    def _offer_commands(self, *, in_front: bool) -> None:
+        self.commands.in_front = in_front
+        self.commands.show_status(self.status)
+        self.pictures.menu.setEnabled(in_front)
 
     def _preview(self) -> None:
         if not self.status.has_game:
@@ -223,6 +257,7 @@ class PlayScreen(Screen):
 
     def _open(self, view: View) -> None:
         old, self.table = self.table, TableScreen(view)
+        focused = old.journal.isAncestorOf(self.window().focusWidget() or self)
         self._grid.replaceWidget(old, self.table)
         # Or the seats would first be arranged on the smallest stage, which is the slowest to fit.
         self.table.setGeometry(old.geometry())
@@ -232,6 +267,8 @@ class PlayScreen(Screen):
         discard(old.journal)
         discard(old)
         self.table.show()
+        if focused and self.column.isVisible():
+            self.table.journal.setFocus()
         self._show_sides()
         self._enliven()
 

@@ -40,7 +40,7 @@ class PromptDialog(QDialog):
         column.addWidget(self.about)
         column.addLayout(foot := row(None, close))
         if not self._calls:
-            self.setFixedWidth(480)
+            self.setFixedSize(480, column.totalHeightForWidth(480))
             return
         for number in range(1, len(self._calls) + 1):
             self.call.addItem(say("table_prompt.call", number=number, of=len(self._calls)))

@@ -108,10 +108,15 @@ class SideColumn(QWidget):
             self._commands.hand.setChecked(False)
         self.hand.hide()
         self.turn.show()
-        self.turn.setFocus()
+        self.focus_turn()
         self._offer()
         if self.card and self.card.hint.isChecked():
             self.card.hint_wanted.emit()
+
+    def focus_turn(self) -> None:
+        """Never from behind another tab, where what is typed there would be spoken or voted."""
+        if self.turn and self.turn.isVisible():
+            self.turn.setFocus()
 
     def _answer(self, answer: Typed | Target) -> None:
         assert self.turn
@@ -123,7 +128,8 @@ class SideColumn(QWidget):
     def _withdraw(self) -> None:
         if self.turn and not self.turn.isHidden():
             # Left to Qt, the focus would move to a button, which a second Enter would press.
-            self._table.journal.setFocus()
+            if self.isVisible():
+                self._table.journal.setFocus()
             self.turn.hide()
             self._table.stage.offer((), None)
             self._offer_hand()

@@ -28,6 +28,10 @@ class TopBar(QWidget):
         self._say = say = hall.say
         self._status = Status(State.IDLE)
         self._may_bid = False
+        self.in_front = False
+        """Behind another tab, Export and Branch leave their keys to it."""
+        self.forward: list[QAction] = []
+        """The commands that bring the table forward, so that none acts unseen."""
         self.new = self._command("new", "Ctrl+N", "file")
         self.export = self._command("export", "Ctrl+E", "file")
         self.play = self._command("start", "Ctrl+R")
@@ -51,6 +55,8 @@ class TopBar(QWidget):
             name: hall.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
             for number, name in enumerate(TABS, 4)
         }
+        self.forward += [*self.views.values(), *self.tabs.values()]
+        self.forward.remove(self.readouts)
         self.speed = Choice(say("command.speed"))
         for speed in SPEEDS:
             self.speed.addItem(f"{speed}×", speed)
@@ -106,11 +112,13 @@ class TopBar(QWidget):
         self.play.setEnabled(state not in (*PREPARING, State.OVER))
         self.step.setEnabled(state in UNDER_WAY)
         self.back.setEnabled(replay)
-        self.branch.setEnabled(replay)
+        self.branch.setEnabled(replay and self.in_front)
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
-        for action in (self.export, self.prompt, *self.tabs.values()):
-            action.setEnabled(state not in (*PREPARING, State.IDLE))
-        self.new.setEnabled(state is not State.IDLE)
+        seated = state not in (*PREPARING, State.IDLE)
+        for action in (self.prompt, *self.tabs.values()):
+            action.setEnabled(seated)
+        self.export.setEnabled(seated and self.in_front)
+        self.new.setEnabled(state is not State.IDLE or not self.in_front)
         self._offer_hand()
 
     def show_view(self, view: View) -> None:
@@ -153,7 +161,8 @@ class TopBar(QWidget):
             seats[(place + 1) % len(seats)].trigger()
 
     def _command(self, key: str, shortcut: str, menu: str = "game") -> QAction:
-        return self._hall.command(menu, self._say(f"command.{key}"), shortcut)
+        self.forward.append(action := self._hall.command(menu, self._say(f"command.{key}"), shortcut))
+        return action
 
     def _shift_speed(self, steps: int) -> None:
         self.speed.setCurrentIndex(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))

@@ -10,10 +10,12 @@ from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
-from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, write
+from wolfdesk.ui.drawing import CENTRE, RIGHT, Transition, cells, painting, plate, width_of, wrap, write
 from wolfdesk.ui.faces import draw_face
 from wolfdesk.ui.table.figure import Figure
 from wolfdesk.ui.wording import Teller
+
+_FOOT_LINE = 16
 
 
 class VoteChart(Figure):
@@ -69,7 +71,12 @@ class VoteChart(Figure):
     def _rows(self) -> list[tuple[Target, list[Seat], QRectF]]:
         if not (tally := self._tally()):
             return []
-        boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -32), len(tally), 17, 44)
+        boxes = cells(
+            QRectF(self.rect()).adjusted(16, 38, -16, -16 - _FOOT_LINE * max(1, len(self._foot()))),
+            len(tally),
+            17,
+            44,
+        )
         return [(target, voters, box) for (target, voters), box in zip(tally, boxes, strict=True)]
 
     def _outcome(self) -> tuple[Seat, str]:
@@ -95,6 +102,9 @@ class VoteChart(Figure):
             )
         return last, told
 
+    def _foot(self) -> list[str]:
+        return wrap(self._outcome()[1], theme.font(12, bold=True), self.width() - 32)
+
     def described(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(target, voters)) for target, voters, row in self._rows()]
 
@@ -110,11 +120,11 @@ class VoteChart(Figure):
             if not self._view.header.village.one_night:
                 day = self._say("votes.runoff" if ballot.runoff else "dated.day", day=ballot.day)
                 write(painter, title, day, small, theme.MUTED, RIGHT)
-            last, outcome = self._outcome()
-            self._draw_bars(painter, last)
-            if outcome:
-                foot = QRectF(16, self.height() - 31, self.width() - 32, 22)
-                write(painter, foot, outcome, theme.font(12, bold=True), theme.GOLD)
+            self._draw_bars(painter, self._outcome()[0])
+            lines = self._foot()
+            for place, line in enumerate(lines, -len(lines)):
+                foot = QRectF(16, self.height() - 12 + _FOOT_LINE * place, self.width() - 32, _FOOT_LINE)
+                write(painter, foot, line, theme.font(12, bold=True), theme.GOLD)
 
     def _draw_bars(self, painter: QPainter, last_voter: Seat) -> None:
         rows, font = self._rows(), theme.font(12, bold=True)

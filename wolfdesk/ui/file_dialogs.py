@@ -1,0 +1,69 @@
+"""Asking for a file to open or a place to save. Each dialog is open when it is returned."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSaveFile, QStandardPaths
+from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.ui.hall import Hall
+
+FOLDER = ""
+TOML = "TOML (*.toml)"
+_LAST_FOLDER = "library/folder"
+
+
+def ask_which(parent: QWidget, title: str, kinds: str, chosen: Callable[[str], object]) -> QFileDialog:
+    """`kinds` is a name filter, or `FOLDER`."""
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(chosen)
+    return _opened(dialog)
+
+
+def ask_where(
+    hall: Hall, parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]
+) -> QFileDialog:
+    """It offers `name`, in the folder where anything was last saved."""
+
+    def take(path: str) -> None:
+        hall.preferences.setValue(_LAST_FOLDER, str(Path(path).parent))
+        chosen(Path(path))
+
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder, suffix = str(hall.preferences.value(_LAST_FOLDER, documents)), name.rpartition(".")[2]
+    dialog = QFileDialog(parent, title, folder, f"{suffix.upper()} (*.{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    dialog.fileSelected.connect(take)
+    return _opened(dialog)
+
+
+def save_file(hall: Hall, name: str, write: Callable[[Path], None]) -> None:
+    """Asks where, and calls `write` on a thread of its own."""
+
+    def save(path: Path) -> None:
+        saving = hall.errand(lambda *_: asyncio.to_thread(write, path))
+        saving.done.connect(lambda _: hall.announced.emit(hall.say("saving.saved", name=path.name)))
+
+    ask_where(hall, hall.window, hall.say("saving.title"), name, save)
+
+
+def save_picture(hall: Hall, stem: str, image: QImage) -> None:
+    def write(path: Path) -> None:
+        file = QSaveFile(str(path))
+        opened = file.open(QSaveFile.OpenModeFlag.WriteOnly)
+        if not (opened and QImageWriter(file, b"png").write(image) and file.commit()):
+            raise WolfdeskError(hall.say("saving.failed", path=path, why=file.errorString()))
+
+    save_file(hall, f"{stem}.png", write)
+
+
+def _opened(dialog: QFileDialog) -> QFileDialog:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+    return dialog
