@@ -13,10 +13,10 @@ import numpy as np
 
 from benchmarks import tournament_repeats
 from benchmarks.tournament_repeats import KINDS, plan_of
-from wolfdesk.bench.tournament.estimates import ALPHA, gap, mean, share
+from wolfdesk.bench.estimates import ALPHA, Sample, gap, mean, share
 from wolfdesk.bench.tournament.ratings import ratings
 from wolfdesk.bench.tournament.reporting.decisions import fixed_opponent, over_chance
-from wolfdesk.bench.tournament.results import WON, Result, Sample, Seen, Standings
+from wolfdesk.bench.tournament.results import WON, Result, Seen, Standings
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip, verdicts
 

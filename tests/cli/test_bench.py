@@ -39,9 +39,11 @@ def test_a_runs_game_can_be_kept_in_the_library(wolfdesk):
 
 
 def test_a_mistake_is_found_before_a_run_is_begun(wolfdesk, home, tmp_path):
+    (tmp_path / "folder.html").mkdir()
     for mistake in (
         ("-o", "r.pdf"),
         ("-o", tmp_path / "no" / "r.html"),
+        ("-o", tmp_path / "folder.html"),
         ("--model", "lgic"),
         ("--village", "x"),
     ):
@@ -49,6 +51,19 @@ def test_a_mistake_is_found_before_a_run_is_begun(wolfdesk, home, tmp_path):
         assert (code, out, err.count("\n")) == (2, "", 1)
     assert not (home / "runs").exists()
     assert wolfdesk("bench", "report", "last")[0] == 2
+
+
+def test_a_one_night_report_says_how_a_game_is_won(wolfdesk):
+    assert "a tanner's too" in " ".join(wolfdesk(*SMALL, "--village", "one-night")[1].split())
+
+
+def test_speed_takes_deals_and_says_that_it_times_one(wolfdesk, monkeypatch):
+    begun = []
+    monkeypatch.setattr("wolfdesk.cli.bench.speed.carry_out", lambda run, *_: begun.append(run.kind))
+    speed = ("bench", "speed", "--model", "smollm2-135m", "--deals")
+    assert wolfdesk(*speed, 1) == (0, "", "")
+    assert "times one deal" in wolfdesk(*speed, 3)[2]
+    assert (wolfdesk(*speed, 0)[0], begun) == (2, ["speed", "speed"])
 
 
 def test_both_languages_have_the_same_words():

@@ -30,16 +30,26 @@ class Meter:
         listener: OnProgress | None,
         total: int | None,
         done: int = 0,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] | None = None,
+        earlier: float = 0.0,
     ) -> None:
         self.total, self.done, self.failed = total, done, 0
-        self._listener, self._clock = listener, clock
-        self._began, self._before = clock(), done
+        self._listener, self._clock = listener, clock or time.monotonic
+        self._began, self._before, self._earlier = self._clock(), done, earlier
         self._doing = ""
 
     @property
     def elapsed(self) -> float:
         return self._clock() - self._began
+
+    @property
+    def spent(self) -> float:
+        """With the `earlier` seconds of the run's other sittings."""
+        return self._earlier + self.elapsed
+
+    def fitting(self, done: int, hours: float) -> int:
+        """How many the whole run holds at its pace so far, of something that it has done so many of."""
+        return int(done * hours * 3600 / self.spent)
 
     @property
     def now(self) -> Progress:

@@ -21,7 +21,7 @@ from typing import IO, Any, Literal, Self
 from pydantic import BaseModel
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_text, validated
+from wolfdesk.files import Schema, fold, read_text, validated
 from wolfdesk.paths import home
 
 FORMAT = "wolfdesk-run"
@@ -136,6 +136,19 @@ class Run:
     @property
     def settings(self) -> dict[str, Any]:
         return self.manifest.settings
+
+    @property
+    def library(self) -> Path:
+        """Its own games, which stay out of the user's library."""
+        return self.folder / "library.sqlite3"
+
+    @property
+    def heading(self) -> dict[str, Any]:
+        """What the JSON of every report begins with."""
+        return {"run": self.id, "kind": self.kind, "status": self.status}
+
+    def plan(self, schema: type[Schema]) -> Schema:
+        return validated(schema, self.settings, f"Run {self.id} is damaged, or is from a newer Wolfdesk")
 
     @property
     def status(self) -> Literal["running", "finished", "unfinished"]:

@@ -12,7 +12,7 @@ import typer
 
 from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.outcome import Outcome, Timing
-from wolfdesk.cli.play import Lang, Switch
+from wolfdesk.cli.options import AsJson, Lang, Switch, number, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import View
@@ -26,29 +26,25 @@ if TYPE_CHECKING:
 MOST_SEATS = 60
 
 
-def _option(help_: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help_, case_sensitive=False, **more)
-
-
 def aiwolf(
-    url: Annotated[str, _option("The server, as in ws://127.0.0.1:8080/ws.", metavar="ws://…")],
-    team: Annotated[str, _option("The seats connect as NAME1, NAME2, …", metavar="NAME")] = "wolfdesk",
+    url: Annotated[str, option("The server, as in ws://127.0.0.1:8080/ws.", metavar="ws://…")],
+    team: Annotated[str, option("The seats connect as NAME1, NAME2, …", metavar="NAME")] = "wolfdesk",
     model: Annotated[
-        str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
+        str | None, option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
     ] = None,
-    lang: Annotated[Lang | None, _option("The default is that of the server's profiles and names.")] = None,
-    seats: Annotated[int, _option("Seats to fill at once. They share one loaded model.", metavar="N")] = 1,
-    games: Annotated[int, _option("Games for each seat to play.", metavar="N")] = 1,
+    lang: Annotated[Lang | None, option("The default is that of the server's profiles and names.")] = None,
+    seats: Annotated[int, number("Seats to fill at once. They share one loaded model.")] = 1,
+    games: Annotated[int, number("Games for each seat to play.")] = 1,
     token: Annotated[
-        str | None, _option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.")
+        str | None, option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.")
     ] = None,
-    assist: Annotated[Assist | None, _option("How much help the model gets.")] = None,
-    memory: Annotated[Memory, _option("How much of the talk the model keeps.")] = Memory.FULL,
-    guard: Annotated[Switch, _option("With off, faults are not repaired.")] = Switch.ON,
-    playbooks: Annotated[Path | None, _option("Your own playbooks.", metavar="FOLDER")] = None,
-    prompts: Annotated[Path | None, _option("Your own prompt templates.", metavar="FOLDER")] = None,
-    quiet: Annotated[bool, _option("Do not show the first seat's games.", "--quiet")] = False,
-    as_json: Annotated[bool, _option("Print the results as JSON.", "--json")] = False,
+    assist: Annotated[Assist | None, option("How much help the model gets.")] = None,
+    memory: Annotated[Memory, option("How much of the talk the model keeps.")] = Memory.FULL,
+    guard: Annotated[Switch, option("With off, faults are not repaired.")] = Switch.ON,
+    playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
+    prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
+    quiet: Annotated[bool, option("Do not show the first seat's games.", "--quiet")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play on an AIWolf contest server."""
     from wolfdesk.aiwolf.server import TOKEN_VARIABLE, Server
@@ -60,7 +56,7 @@ def aiwolf(
     server = Server(url.strip(), (token or os.environ.get(TOKEN_VARIABLE, "")).strip())
     setup = Setup(
         model=model,
-        language=None if lang is None else "ja" if lang is Lang.JA else "en",
+        language=lang.language if lang else None,
         assist=assist,
         memory=memory,
         guard=guard is Switch.ON,

@@ -4,16 +4,17 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli.play import AsJson, Readouts, Sight, Watching, _by_seat, _number, run
+from wolfdesk.cli.options import AsJson, Game, by_seat, number
+from wolfdesk.cli.play import Readouts, Sight, Watching, run
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist
 from wolfdesk.library.store import Library
 
 
 def branch(
-    game: Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")],
-    day: Annotated[int | None, _number("Play again from this day's start.")] = None,
-    at: Annotated[int | None, _number("Or from this event, as a search numbers it.")] = None,
+    game: Game,
+    day: Annotated[int | None, number("Play again from this day's start.")] = None,
+    at: Annotated[int | None, number("Or from this event, as a search numbers it.")] = None,
     seat: Annotated[
         list[str] | None, typer.Option(help="A model, a bot or `human` for one seat.", metavar="N=M")
     ] = None,
@@ -32,7 +33,7 @@ def branch(
         raise WolfdeskError("Say where to branch with one of --day N and --at N. --day 0 is the deal.")
     from wolfdesk.lobby.branch import Branch, forks, past
 
-    seats = _by_seat("--seat", seat or ())
+    seats = by_seat("--seat", seat or ())
 
     def wish(library: Library) -> Branch:
         origin = library.find(game)

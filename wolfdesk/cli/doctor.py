@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from wolfdesk.cli.options import AsJson
 from wolfdesk.language.phrases import system_language
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ def doctor(
         str | None,
         typer.Option("--model", help="Test this model instead, with a short game in each of its languages."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the report as one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Test this computer and this copy of Wolfdesk. Exits 1 if a check fails.
 

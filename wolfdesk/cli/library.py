@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 from rich.cells import cell_len
 
-from wolfdesk.cli.play import _number
+from wolfdesk.cli.options import AsJson, Game, number
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -45,8 +45,8 @@ def games(
         bool | None, typer.Option("--imported/--local", help="Whether it came from a file.")
     ] = None,
     deleted: Annotated[bool, typer.Option("--deleted", help="The deleted games instead.")] = False,
-    limit: Annotated[int | None, _number("Only the newest so many.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list, for programs.")] = False,
+    limit: Annotated[int | None, number("Only the newest so many.")] = None,
+    as_json: AsJson = False,
 ) -> None:
     """List or search the games in the library, oldest first."""
     if limit is not None and limit < 1:
@@ -94,7 +94,7 @@ def delete(
 
 
 def export(
-    game: Annotated[str, typer.Argument(help="A game's number, or `last`.")],
+    game: Game,
     format: Annotated[
         str | None,
         typer.Option(
@@ -134,9 +134,9 @@ def export(
         typer.echo(f"Saved game {found} as {one_line(str(output))}.", err=True)
 
 
-def _one_of(option: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
+def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
     if typed is not None and fold(typed) not in choices:
-        raise WolfdeskError(f"{option} takes one of {', '.join(choices)}.")
+        raise WolfdeskError(f"{flag} takes one of {', '.join(choices)}.")
     return None if typed is None else choices[fold(typed)]
 
 
@@ -153,7 +153,7 @@ def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
         name: seat for seat, character in enumerate(header.characters, 1) for name in spellings(character)
     }
     viewers |= {fold(header.name(seat)): seat for seat in seats}
-    viewers |= {number: seat for seat in seats for number in (str(seat), f"{seat:02}")}
+    viewers |= {digits: seat for seat in seats for digits in (str(seat), f"{seat:02}")}
     viewers |= {ALL: ALL, PUBLIC: PUBLIC}
     if fold(typed) not in viewers:
         raise WolfdeskError(

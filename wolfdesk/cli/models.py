@@ -14,6 +14,7 @@ from rich.text import Text
 
 from wolfdesk.awake import awake
 from wolfdesk.cli.downloads import agreed_to, fetch, progress_bar
+from wolfdesk.cli.options import number
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference import folder, own_entries
@@ -85,7 +86,7 @@ def add(
     model: Annotated[str, typer.Argument(help="A Hugging Face id, a folder, or a server's name for it.")],
     name: Annotated[str | None, typer.Option(help="What to call it.", show_default="its last part")] = None,
     revision: Annotated[str | None, typer.Option(help="A branch, tag or commit.")] = None,
-    context: Annotated[int | None, typer.Option(help="The usable context, in tokens.")] = None,
+    context: Annotated[int | None, number("The usable context, in tokens.")] = None,
     assist: Annotated[str | None, typer.Option(help="none, memo, coach or script.")] = None,
     languages: Annotated[list[str] | None, typer.Option("--lang", help="ja or en. Repeat for both.")] = None,
     backend: Annotated[str, typer.Option(help="mlx or, for a server, ollama or openai.")] = "mlx",
@@ -174,7 +175,7 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
 @app.command()
 def convert(
     model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder, not yet quantized.")],
-    bits: Annotated[int, typer.Option(help="For each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
+    bits: Annotated[int, number("For each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
     name: Annotated[str | None, typer.Option(help="What to call it.", show_default="MODEL-4bit")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A new folder.", show_default="in the data folder")

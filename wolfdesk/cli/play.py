@@ -2,19 +2,17 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-
+from wolfdesk.cli.options import AsJson, Game, Lang, Switch, by_seat, number, option, seat_and_model
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Assist, Memory, Person
-from wolfdesk.game.roles import Seat
 from wolfdesk.game.village import SpeakingOrder
 
 if TYPE_CHECKING:
@@ -22,79 +20,52 @@ if TYPE_CHECKING:
     from wolfdesk.lobby import Wanted
 
 
-class Lang(StrEnum):
-    JA = "ja"
-    EN = "en"
-
-
-class Switch(StrEnum):
-    ON = "on"
-    OFF = "off"
-
-
 class Sight(StrEnum):
     ALL = "all"
     PUBLIC = "public"
 
 
-def _option(help_: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, help=help_, case_sensitive=False, **more)
-
-
-def _number(help_: str, kind: type[float] = int) -> Any:
-    """Python's own parsing takes full-width digits."""
-
-    def parse(text: str) -> float:
-        try:
-            return kind(text)
-        except ValueError:
-            raise typer.BadParameter(f"{text!r} is not a {'whole ' * (kind is int)}number.") from None
-
-    return typer.Option(help=help_, parser=parse, metavar="N")
-
-
-AsJson = Annotated[bool, _option("Print the result as JSON. The talk goes to standard error.", "--json")]
-Readouts = Annotated[bool, _option("Record whom each player suspects, for the replay.", "--suspicions")]
-Watching = Annotated[Sight, _option("Watch with every secret shown, or as a bystander.")]
+Readouts = Annotated[bool, option("Record whom each player suspects, for the replay.", "--suspicions")]
+Watching = Annotated[Sight, option("Watch with every secret shown, or as a bystander.")]
 
 
 def play(
-    village: Annotated[str, _option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
-    players: Annotated[int | None, _number("Add or remove villagers to make this many seats.")] = None,
-    combination: Annotated[str, _option("The cards of a one-night game.", metavar="ROLE,…")] = "",
-    announce: Annotated[bool, _option("Tell everyone which cards are in play.", "--announce")] = False,
+    village: Annotated[str, option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
+    players: Annotated[int | None, number("Add or remove villagers to make this many seats.")] = None,
+    combination: Annotated[str, option("The cards of a one-night game.", metavar="ROLE,…")] = "",
+    announce: Annotated[bool, option("Tell everyone which cards are in play.", "--announce")] = False,
     human: Annotated[
-        bool, _option("Take a seat: the first free one, or N with --seat N=human.", "--human")
+        bool, option("Take a seat: the first free one, or N with --seat N=human.", "--human")
     ] = False,
-    name: Annotated[str, _option("Your name.")] = "",
-    portrait: Annotated[str, _option("Your face: alice, bob, … olivia.")] = "",
-    role: Annotated[str, _option("Your role. The default is random.")] = "",
+    name: Annotated[str, option("Your name.")] = "",
+    portrait: Annotated[str, option("Your face: alice, bob, … olivia.")] = "",
+    role: Annotated[str, option("Your role. The default is random.")] = "",
     model: Annotated[
-        str | None, _option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
+        str | None, option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
     ] = None,
-    werewolves: Annotated[str | None, _option("Another model for the werewolves' side.", metavar="M")] = None,
-    seat: Annotated[list[str] | None, _option("Another model for one seat.", metavar="N=M")] = None,
+    werewolves: Annotated[str | None, option("Another model for the werewolves' side.", metavar="M")] = None,
+    seat: Annotated[list[str] | None, option("Another model for one seat.", metavar="N=M")] = None,
     planner: Annotated[
-        list[str] | None, _option("A model that plans for every seat, or for one.", metavar="[N=]M")
+        list[str] | None, option("A model that plans for every seat, or for one.", metavar="[N=]M")
     ] = None,
-    lang: Annotated[Lang | None, _option("The default is yours, if the models speak it.")] = None,
-    rounds: Annotated[int | None, _number("Rounds of talk a day.")] = None,
-    order: Annotated[SpeakingOrder | None, _option("Who speaks next.")] = None,
-    assist: Annotated[Assist | None, _option("How much help the models get.")] = None,
-    memory: Annotated[Memory, _option("How much of the talk a model keeps.")] = Memory.FULL,
-    guard: Annotated[Switch, _option("With off, faults are counted but not repaired.")] = Switch.ON,
-    personas: Annotated[str, _option("The characters' personalities.", metavar="on|off|FILE")] = "on",
-    setting: Annotated[str, _option("inn, spaceship, village, school, or your own words.")] = "",
-    playbooks: Annotated[Path | None, _option("Your own playbooks.", metavar="FOLDER")] = None,
-    prompts: Annotated[Path | None, _option("Your own prompt templates.", metavar="FOLDER")] = None,
+    lang: Annotated[Lang | None, option("The default is yours, if the models speak it.")] = None,
+    rounds: Annotated[int | None, number("Rounds of talk a day.")] = None,
+    order: Annotated[SpeakingOrder | None, option("Who speaks next.")] = None,
+    assist: Annotated[Assist | None, option("How much help the models get.")] = None,
+    memory: Annotated[Memory, option("How much of the talk a model keeps.")] = Memory.FULL,
+    guard: Annotated[Switch, option("With off, faults are counted but not repaired.")] = Switch.ON,
+    personas: Annotated[str, option("The characters' personalities.", metavar="on|off|FILE")] = "on",
+    setting: Annotated[str, option("inn, spaceship, village, school, or your own words.")] = "",
+    playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
+    prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
     temperature: Annotated[
-        float | None, _number("In place of the catalogue's, as are the next four.", float)
+        float | None, number("In place of the catalogue's, as are the next four.", float)
     ] = None,
-    top_p: Annotated[float | None, _number("", float)] = None,
-    repetition_penalty: Annotated[float | None, _number("", float)] = None,
-    speech_tokens: Annotated[int | None, _number("")] = None,
-    thinking: Annotated[Switch | None, _option("Let a reasoning model think first.")] = None,
-    seed: Annotated[int | None, _number("Fixes the deal and every draw.")] = None,
+    top_p: Annotated[float | None, number("", float)] = None,
+    repetition_penalty: Annotated[float | None, number("", float)] = None,
+    speech_tokens: Annotated[int | None, number("")] = None,
+    thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
+    seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
     view: Watching = Sight.ALL,
     suspicions: Readouts = False,
     as_json: AsJson = False,
@@ -109,14 +80,14 @@ def play(
         "speech_tokens": speech_tokens,
         "thinking": thinking and thinking is Switch.ON,
     }
-    for_all = [text for text in planner or () if _split(text) is None]
+    for_all = [text for text in planner or () if seat_and_model(text) is None]
     if len(for_all) > 1:
         raise WolfdeskError("--planner names two models for every seat. Give one, or use N=MODEL.")
-    seats = _by_seat("--seat", seat or ())
-    taken = [number for number, holder in seats.items() if fold(holder) == Person().name]
+    seats = by_seat("--seat", seat or ())
+    taken = [place for place, holder in seats.items() if fold(holder) == Person().name]
     if len(taken) > 1:
         raise WolfdeskError("One screen keeps one person's secrets. Give `human` to only one seat.")
-    mine = next(chain(taken, (number for number in count(1) if number not in seats)))
+    mine = next(chain(taken, (place for place in count(1) if place not in seats)))
     wish = "" if fold(role) == "random" else role
     setup = Setup(
         village=village,
@@ -127,10 +98,10 @@ def play(
         person=Sitting(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
         model=model,
         werewolves=werewolves,
-        seats={number: holder for number, holder in seats.items() if number != mine},
+        seats={place: holder for place, holder in seats.items() if place != mine},
         planner=for_all[0] if for_all else None,
-        planners=_by_seat("--planner", [text for text in planner or () if text not in for_all]),
-        language=None if lang is None else "ja" if lang is Lang.JA else "en",
+        planners=by_seat("--planner", [text for text in planner or () if text not in for_all]),
+        language=lang.language if lang else None,
         rounds=rounds,
         seed=seed,
         assist=assist,
@@ -146,7 +117,7 @@ def play(
 
 
 def resume(
-    game: Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")],
+    game: Game,
     view: Watching = Sight.ALL,
     suspicions: Readouts = False,
     as_json: AsJson = False,
@@ -165,18 +136,3 @@ def _cards(text: str) -> list[str]:
     """Spaces separate roles only where nothing else does, since a role's name may hold one."""
     parts = [part.strip() for part in re.split("[,、，+]", text) if part.strip()]
     return parts if len(parts) > 1 else text.split()
-
-
-def _split(text: str) -> tuple[Seat, str] | None:
-    number, equals, model = text.replace("＝", "=", 1).partition("=")
-    return (int(number), model.strip()) if equals and number.strip().isdecimal() and len(number) < 9 else None
-
-
-def _by_seat(option: str, texts: Sequence[str]) -> dict[Seat, str]:
-    models: dict[Seat, str] = {}
-    for text in texts:
-        if (pair := _split(text)) is None:
-            raise WolfdeskError(f"{option} {text}: write a seat's number, =, then a model, as in 3=logic.")
-        if models.setdefault(*pair) != pair[1]:
-            raise WolfdeskError(f"{option} gives seat {pair[0]} two models. Keep one.")
-    return models

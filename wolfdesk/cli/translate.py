@@ -12,6 +12,7 @@ from typing import Annotated, TypeVar
 import typer
 from pydantic import BaseModel, Field
 
+from wolfdesk.cli.options import number
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text, validated
 from wolfdesk.game.roles import Seat
@@ -66,7 +67,7 @@ def translate(
     one_night: Annotated[
         bool, typer.Option("--one-night", help="Read speech as a one-night game's: cards, swaps and peace.")
     ] = False,
-    seed: Annotated[int, typer.Option(help="Picks among the wordings.")] = 0,
+    seed: Annotated[int, number("Picks among the wordings.")] = 0,
 ) -> None:
     """Turn speech into AIWolf protocol, or protocol into Japanese or English."""
     if (text is None) == (file is None):
@@ -143,10 +144,10 @@ def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple
     text, keys = read_text(path, LARGEST_FILE), ", ".join(schema.model_fields)
     if not text.strip():
         raise WolfdeskError(f"{path} is empty. Write one JSON object a line, with {keys}.")
-    for number, line in enumerate(text.split("\n"), 1):
+    for row_number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
-        place = f"{path}, line {number}"
+        place = f"{path}, line {row_number}"
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError):

@@ -10,8 +10,8 @@ from tests.inference.fake_server import Refuses, Says, serving
 from wolfdesk.bench.probes import Settings, begin
 from wolfdesk.bench.probes.papers import Papers
 from wolfdesk.bench.runs import Run, all_runs
-from wolfdesk.cli import bench
-from wolfdesk.cli.probes import probes
+from wolfdesk.cli.bench.probes import probes
+from wolfdesk.cli.bench.runs import resume
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.library.importing import read
@@ -39,7 +39,7 @@ def test_a_server_that_fails_stops_the_run_and_one_without_logprobs_finishes_it_
     with pytest.raises(WolfdeskError, match="bench resume 1"):
         command(probes, "--model", "mine", *SMALL)
     fake.answer = lambda body: Says('{"answer": "2"}')
-    whole = json.loads(command(bench.resume, "1", "--json"))["results"][0]
+    whole = json.loads(command(resume, "1", "--json"))["results"][0]
     assert (whole["accuracy"]["value"], whole["generated"]) == (0.5, whole["questions"])
     assert fake.url not in (home / "runs/1/manifest.json").read_text()
 
@@ -74,17 +74,18 @@ def test_a_file_is_read_as_people_type_it_and_flags_override_it(tmp_path):
     clean = Settings(
         models=["smollm2-135m"], languages=["ja"], deals=12, villages=[str(tmp_path / "mine.toml")]
     )
-    assert Settings.read(file, {"seed": None}) == clean
-    assert Settings.read(file, {"hours": 2}) == clean.model_copy(update={"hours": 2, "deals": None})
+    assert Settings.gather(file, {"seed": None}) == clean
+    assert Settings.gather(file, {"hours": 2}) == clean.model_copy(update={"hours": 2, "deals": None})
     file.write_text("deal = 3")
     with pytest.raises(WolfdeskError, match=r"probes\.toml: deal: unknown key"):
-        Settings.read(file, {})
+        Settings.gather(file, {})
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
         ({"models": ["logic"]}, "is a bot"),
+        ({"models": ["Logic:30"]}, "is a bot.*bench tournament"),
         ({"models": ["smollm2-135m", "SmolLM2-135M"]}, "named twice"),
         ({"villages": ["one-night"]}, "lasts one night"),
         ({"games": ["7"]}, "7"),
@@ -94,5 +95,5 @@ def test_a_file_is_read_as_people_type_it_and_flags_override_it(tmp_path):
 )
 def test_a_mistake_is_refused_before_a_run_is_made(flags, message):
     with pytest.raises(WolfdeskError, match=message):
-        begin(Settings.read(None, flags))
+        begin(Settings.gather(None, flags))
     assert not all_runs()

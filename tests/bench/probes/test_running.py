@@ -119,7 +119,7 @@ async def test_hours_give_every_model_the_same_deals_and_as_many_as_fit(monkeypa
             return self.now
 
     clock = Clock()
-    monkeypatch.setattr(running, "time", clock)
+    monkeypatch.setattr("wolfdesk.bench.progress.time", clock)
     run = begin(hours=1, languages=["en"])
 
     def tick(progress):
@@ -128,6 +128,16 @@ async def test_hours_give_every_model_the_same_deals_and_as_many_as_fit(monkeypa
     await probes.resume(run, pool := Pool(wise=Pupil(), dull=Pupil()), tick)
     assert set(Papers.of(run).sheets) == {(model, deal, 0) for model in ("wise", "dull") for deal in range(9)}
     assert pool.loads == ["wise", "dull", "dull", "wise"]
+
+
+async def test_a_finished_run_does_not_grow_when_it_is_resumed(monkeypatch):
+    with monkeypatch.context() as slow:
+        slow.setattr("wolfdesk.bench.progress.Meter.elapsed", 4000.0)
+        await probes.resume(
+            run := begin(hours=1, deals=4, languages=["en"]), Pool(wise=Pupil(), dull=Pupil())
+        )
+    await probes.resume(run, pool := Pool(wise=Pupil(), dull=Pupil()))
+    assert (run.status, len(Papers.of(run).units), pool.loads) == ("finished", 3, [])
 
 
 def saved(record):

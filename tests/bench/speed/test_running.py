@@ -9,7 +9,7 @@ from wolfdesk.bench.report import render
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.bench.speed import Settings, begin, report, resume
 from wolfdesk.bench.speed.results import Results
-from wolfdesk.cli.speed import speed
+from wolfdesk.cli.bench.speed import speed
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import phrases
 

@@ -6,7 +6,6 @@ from tests.tables import FakeBackend
 from wolfdesk.bench.tournament import Settings, begin, resume
 from wolfdesk.bench.tournament.plan import plan_for
 from wolfdesk.bench.tournament.results import Result, Standings, rows
-from wolfdesk.bench.tournament.running import library_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded
@@ -69,5 +68,5 @@ def results(run):
 
 
 def games(run):
-    with Library(library_of(run)) as library:
+    with Library(run.library) as library:
         return {(r.deal, r.matchup): library.load(r.game) for r in results(run) if not r.failure}

@@ -17,7 +17,7 @@ from wolfdesk.bench.tournament import report, resume
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Job, Side
 from wolfdesk.bench.tournament.loading import heats
-from wolfdesk.bench.tournament.running import STREAK, library_of
+from wolfdesk.bench.tournament.running import STREAK
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Winner
@@ -173,7 +173,7 @@ async def test_a_cancelled_run_goes_on_and_a_game_saved_but_not_recorded_is_not_
     path.write_bytes(path.read_bytes()[:-20])
     await resume(run, Pool())
     assert games(run) == games(await played("random", "random", deals=3))
-    with Library(library_of(run)) as library:
+    with Library(run.library) as library:
         assert len(library.games()) == len(results(run)) == 6
 
 

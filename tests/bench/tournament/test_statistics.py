@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.bench.tournament.made_up import plan, standings
-from wolfdesk.bench.tournament.estimates import gap, mean, share, student, student_tail
+from wolfdesk.bench.estimates import Sample, gap, mean, share, student, student_tail
 from wolfdesk.bench.tournament.ratings import ELO, ratings
-from wolfdesk.bench.tournament.results import WON, Sample, Seen
+from wolfdesk.bench.tournament.results import WON, Seen
 from wolfdesk.bench.tournament.verdicts import deals_needed, holm, sign_flip, verdicts
 
 

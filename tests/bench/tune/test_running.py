@@ -11,7 +11,6 @@ from tests.bench.tune.coached import HARMFUL, HELPFUL, IDLE, begun, edit, pool_o
 from wolfdesk.bench.report import render
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Played
-from wolfdesk.bench.tournament.running import library_of
 from wolfdesk.bench.tune import report, resume
 from wolfdesk.bench.tune.plan import plan_of
 from wolfdesk.bench.tune.results import Logbook
@@ -27,7 +26,7 @@ def attempts(run):
 
 
 def games(run):
-    with Library(library_of(run)) as library:
+    with Library(run.library) as library:
         assert len(library.matching()) == sum(key.startswith(("game", "failed")) for key, _ in run.results())
         return {key: library.load(row["game"]) for key, row in run.results() if key.startswith("game")}
 

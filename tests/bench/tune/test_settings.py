@@ -23,6 +23,14 @@ def test_a_files_paths_start_from_its_folder_and_flags_override_it(tmp_path, vil
     assert "Lie low" in plan.player.playbooks["werewolf.md"]
 
 
+def test_a_folder_after_the_model_starts_from_the_files_folder_too(tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "villager.md").write_text("## always\n- Trust the owl.\n")
+    (tmp_path / "tune.toml").write_text('model = "test/a,playbooks=mine,assist=coach"')
+    player = planned(tmp_path / "tune.toml", model=None).player
+    assert (player.assist, "Trust the owl." in player.playbooks["villager.md"]) == ("coach", True)
+
+
 def test_roles_are_named_in_either_language_and_by_the_villages_own_meaning():
     assert planned(roles=["ＳＥＥＲ, 狩人", "全員"], village="standard").roles == (
         "seer",

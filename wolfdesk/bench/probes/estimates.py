@@ -1,16 +1,12 @@
-"""The tournament's estimates, for scores that come with their game."""
+"""Estimates for scores that come with their game. Too few games give no interval."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
 
-from wolfdesk.bench.tournament import estimates
-from wolfdesk.bench.tournament.estimates import Estimate
-from wolfdesk.bench.tournament.results import Sample
-
-FEWEST = 6
-"""The games that an interval takes. Fewer could all fall one way by luck more than one time in twenty."""
+from wolfdesk.bench import estimates
+from wolfdesk.bench.estimates import FEWEST_DEALS, Estimate, Sample
 
 Scored: TypeAlias = Iterable[tuple[int, float]]
 
@@ -29,7 +25,7 @@ def by_luck(differences: Scored) -> float:
     """The chance of a mean this far from zero, were the two models equal."""
     sample = _sample(differences)
     gap = estimates.gap(sample, sample._replace(counts=np.zeros_like(sample.counts)))
-    if gap is None or gap.deals < FEWEST or not gap.estimate.value:
+    if gap is None or gap.deals < FEWEST_DEALS or not gap.estimate.value:
         return 1.0
     # The same gap in every game has no spread to test it by, so its signs are counted.
     return gap.p if gap.estimate.low is not None else 2.0 ** (1 - gap.deals)
@@ -44,4 +40,4 @@ def _sample(scored: Scored) -> Sample:
 
 
 def _if_enough(estimate: Estimate, sample: Sample) -> Estimate:
-    return estimate if np.count_nonzero(sample.totals) >= FEWEST else Estimate(estimate.value)
+    return estimate if np.count_nonzero(sample.totals) >= FEWEST_DEALS else Estimate(estimate.value)

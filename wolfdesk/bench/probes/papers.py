@@ -64,7 +64,7 @@ class Papers:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        papers = cls(plan_of(run), run.folder / "library.sqlite3")
+        papers = cls(run.plan(Plan), run.library)
         for key, result in run.results():
             papers._take(validated(_Line, result, f"Run {run.id}, result {key}"))
         if any(unit not in papers.units for _, unit, _ in papers.sheets):
@@ -101,7 +101,3 @@ class Papers:
             self.models[line.model] = line.used
         elif line.sheet:
             self.sheets[line.model, line.unit, line.paper] = line.sheet
-
-
-def plan_of(run: Run) -> Plan:
-    return validated(Plan, run.settings, f"Run {run.id} is damaged, or is from a newer Wolfdesk")

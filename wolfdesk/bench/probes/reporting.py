@@ -9,7 +9,8 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from wolfdesk.bench.probes.estimates import FEWEST, by_luck
+from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS
+from wolfdesk.bench.probes.estimates import by_luck
 from wolfdesk.bench.probes.exhibits import exhibit
 from wolfdesk.bench.probes.pair import CHANCE, Kind
 from wolfdesk.bench.probes.papers import Papers
@@ -39,7 +40,6 @@ from wolfdesk.bench.report import (
     Table,
 )
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.estimates import ALPHA
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
 from wolfdesk.language.phrases import phrases
@@ -59,7 +59,7 @@ def report(run: Run, language: Language) -> Report:
         writer.section("suspicions", writer.suspicions()),
         writer.section("details", writer.details(run), detail=True),
     )
-    data = {"run": run.id, "kind": run.kind, "status": run.status, **writer.data()}
+    data = run.heading | writer.data()
     title = writer.say("title", run=run.id, models=run.manifest.title)
     shown = tuple(section for section in sections if section.blocks)
     return Report(title, language, shown, data, partial(exhibit, papers, language), papers.library)
@@ -98,7 +98,7 @@ class _Writer:
         rows = [(kind, m, a) for kind in (None, *Kind) for m in self._scores if (a := self._answers(m, kind))]
         if not rows:
             return
-        yield Note(self.say("method", fewest=FEWEST, loss=-math.log(CHANCE)))
+        yield Note(self.say("method", fewest=FEWEST_DEALS, loss=-math.log(CHANCE)))
         table = [self._accuracy(self._kind(kind), model, answers) for kind, model, answers in rows]
         yield self._table("accuracy", table)
         points = tuple((f"{row[0]}: {row[1]}", row[3]) for row in table if isinstance(row[3], Figure))

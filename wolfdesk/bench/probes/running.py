@@ -1,14 +1,13 @@
 """Does a run of probes: one model in memory at a time, and each sheet saved as it is filled."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 
 from wolfdesk.awake import awake
 from wolfdesk.bench.probes.examiner import Examiner
-from wolfdesk.bench.probes.papers import Papers, plan_of
+from wolfdesk.bench.probes.papers import Papers
 from wolfdesk.bench.probes.positions import dealt, recorded
-from wolfdesk.bench.probes.settings import Settings, opened, planned
+from wolfdesk.bench.probes.settings import Plan, Settings, opened, planned
 from wolfdesk.bench.progress import Meter, OnProgress
 from wolfdesk.bench.runs import Ledger, Run
 from wolfdesk.errors import WolfdeskError
@@ -28,12 +27,16 @@ def begin(settings: Settings) -> Run:
 
 
 async def downloads(run: Run, pool: ModelPool) -> list[Download]:
-    plan = plan_of(run)
+    if run.status == "finished":
+        return []
+    plan = run.plan(Plan)
     return [download for name in plan.models if (download := await pool.missing(plan.entry(name)))]
 
 
 async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = None) -> None:
     """A step of progress is one model's work on one deal or game."""
+    if run.status == "finished":
+        return
     with awake(), run.writing() as ledger:
         papers = Papers.of(run)
         with Library(papers.library) as library:
@@ -48,9 +51,7 @@ class _Sitting:
         self._papers, self._plan = papers, papers.plan
         self._ledger, self._library, self._pool = ledger, library, pool
         done = sum(papers.is_done(model, unit) for model in papers.plan.models for unit in papers.units)
-        self._meter = Meter(listener, None, done)
-        self._spent = sum(sheet.seconds for sheet in papers.sheets.values())
-        self._began = time.monotonic()
+        self._meter = Meter(listener, None, done, earlier=sum(s.seconds for s in papers.sheets.values()))
 
     async def work(self) -> None:
         plan, models = self._plan, list(self._plan.models)
@@ -75,8 +76,7 @@ class _Sitting:
         """How many units every model can have done within the hours, at the pace so far."""
         if not self._plan.hours:
             return done
-        spent = self._spent + time.monotonic() - self._began
-        return min(self._plan.units, max(done, int(done * self._plan.hours * 3600 / spent)))
+        return min(self._plan.units, max(done, self._meter.fitting(done, self._plan.hours)))
 
     async def _copy_games(self) -> None:
         """All at the start, so that the user may delete them from the library while the run goes on."""

@@ -1,31 +1,30 @@
 """What a user asks of a run of probes, and the plan that this comes to once it is checked."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from wolfdesk.bench.probes.positions import recorded
+from wolfdesk.bench.servers import address_of, own_entry, without_address
+from wolfdesk.bench.settings import Asked, as_list, beside, keyword
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.files import fold, validated
 from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import Village
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.catalogue import BOTS, Catalogue, Entry
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.library.villages import load_village
 from wolfdesk.lobby.setup import SEED_BITS
 
 DEALS = 60
 MOST_DEALS = 10_000
-_ADDRESS = {"base_url", "api_key_env", "timeout"}
 
 
-class Settings(BaseModel):
-    """The keys of a settings file."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+class Settings(Asked):
+    called = "The settings of the probes"
+    example = 'models = ["MODEL"]'
 
     models: tuple[str, ...] = Field(default=(), max_length=20)
     deals: int | None = Field(default=None, ge=1, le=MOST_DEALS)
@@ -38,43 +37,23 @@ class Settings(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**SEED_BITS)
     generate: bool = False
 
+    _numbers = field_validator("deals", "hours", "seed", mode="before")(keyword)
+
     @classmethod
     def read(cls, path: Path | None, flags: Mapping[str, object]) -> Self:
-        """Flags override the file, and a size by either deals or hours replaces the file's size."""
-        given = {key: value for key, value in flags.items() if value not in (None, [], ())}
-        filed = cls._filed(path) if path else {}
-        if given.keys() & {"deals", "hours"}:
-            filed |= {"deals": None, "hours": None}
-        return validated(cls, filed | given, "The settings of the probes")
+        return cls.gather(path, flags)
 
-    @classmethod
-    def _filed(cls, path: Path) -> dict[str, Any]:
-        """A path in a file starts from that file's folder."""
-        written, base = read_toml(path), path.absolute().parent
-        keys = {fold(key): value for key, value in written.items()}
-        if len(keys) < len(written):
-            raise WolfdeskError(f"{path} gives a key twice, in different letters. Keep one.")
-        filed = validated(cls, keys, path).model_dump()
-
-        def placed(name: str) -> str:
-            return str(base / name) if {"/", "."} & {*name} and os.path.lexists(base / name) else name
-
-        return filed | {key: tuple(map(placed, filed[key])) for key in ("models", "villages")}
+    def placed(self, base: Path) -> dict[str, Any]:
+        named = {"models": self.models, "villages": self.villages}
+        return {key: [beside(base, name) for name in names] for key, names in named.items()}
 
     @field_validator("models", "villages", "games", "languages", mode="before")
     @classmethod
     def _as_a_list(cls, value: object, info: ValidationInfo) -> object:
-        items = value if isinstance(value, list | tuple) else [value]
+        items = as_list(value)
         if info.field_name in ("games", "languages"):
             return list(dict.fromkeys(fold(str(item)) for item in items))
         return items
-
-    @field_validator("deals", "hours", "seed", mode="before")
-    @classmethod
-    def _is_a_number(cls, value: object) -> object:
-        if isinstance(value, bool):
-            raise ValueError("give a number")
-        return fold(value) if isinstance(value, str) else value
 
 
 class Plan(BaseModel, frozen=True):
@@ -99,19 +78,18 @@ class Plan(BaseModel, frozen=True):
     def entry(self, name: str) -> Entry:
         keys = self.models[name]
         if keys["backend"] != "mlx":
-            own = next((entry for entry in Catalogue.load().entries if entry.name == keys["name"]), None)
-            if not own or (own.backend, own.model) != (keys["backend"], keys["model"]):
-                raise WolfdeskError(
-                    f"This run uses {keys['model']!r} on a server. To go on, give {own_file()} an entry "
-                    f"named {keys['name']!r} with that model and the backend {keys['backend']!r}."
-                )
-            keys = keys | own.model_dump(include={*_ADDRESS, "context"})
+            keys = keys | address_of(keys) | {"context": own_entry(keys).context}
         return validated(Entry, keys, f"The run's model {name}")
 
 
 def planned(settings: Settings) -> Plan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     catalogue = Catalogue.load()
+    if bot := next((name for name in settings.models if fold(name).partition(":")[0] in BOTS), None):
+        raise WolfdeskError(
+            f"{bot} is a bot, which reads no questions. Give a model from `wolfdesk models`, or rate the bot "
+            "with `wolfdesk bench tournament`."
+        )
     entries = [catalogue.find(name) for name in settings.models] or [catalogue.default()]
     if twice := next((entry for entry in entries if entries.count(entry) > 1), None):
         raise WolfdeskError(f"{twice.name} is named twice. Name each model once.")
@@ -125,7 +103,7 @@ def planned(settings: Settings) -> Plan:
     games = _games(settings.games)
     return Plan(
         models={
-            f"{e.name} ({n})" if names.count(e.name) > 1 else e.name: e.model_dump(exclude=_ADDRESS)
+            f"{e.name} ({n})" if names.count(e.name) > 1 else e.name: without_address(e)
             for n, e in enumerate(entries, 1)
         },
         languages=languages,

@@ -11,7 +11,7 @@ from wolfdesk.bench.report import page, terminal
 from wolfdesk.bench.report.parts import Cell, Figure, Report
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.library.exports.spreadsheet import _cells as inert
+from wolfdesk.library.exports.spreadsheet import inert_cells
 
 
 def _json(report: Report) -> str:
@@ -45,7 +45,9 @@ def _csv(report: Report) -> str:
                     (cell.value, cell.low, cell.high, "") if isinstance(cell, Figure) else ("", "", "", cell)
                 )
                 cells = (table.key, " / ".join(names), column, *values)
-                writer.writerow("".join(inert(each)[:1]) if isinstance(each, str) else each for each in cells)
+                writer.writerow(
+                    "".join(inert_cells(each)[:1]) if isinstance(each, str) else each for each in cells
+                )
     return out.getvalue()
 
 

@@ -1,13 +1,14 @@
 """Where games are played. The runner needs no more of it than `Executor`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from wolfdesk.bench.tournament.job import Job, Played, play
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference.backend import Backend
 from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.pool import ModelPool
+from wolfdesk.inference.pool import LocalBackend, ModelPool
 from wolfdesk.lobby.seating import model_used
 
 
@@ -41,4 +42,8 @@ class LocalExecutor:
         return used
 
     async def play(self, job: Job) -> Played:
-        return await play(job, self._backends)
+        played = await play(job, self._backends)
+        if not any(isinstance(backend, LocalBackend) for backend in self._backends.values()):
+            return played
+        # The process's resident size need not include what MLX holds on a GPU.
+        return replace(played, memory=max(played.memory, await self._pool.peak_memory()))

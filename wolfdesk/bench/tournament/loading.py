@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from wolfdesk.bench.servers import ADDRESS, address_of
 from wolfdesk.bench.tournament.plan import Pair, Plan
-from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference import folder, hub
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.catalogue import Entry
 
 
 @dataclass(frozen=True)
@@ -28,27 +28,15 @@ def entries_of(plan: Plan, weighed: Mapping[int, ModelUsed]) -> dict[int, Entry]
     for place, entrant in enumerate(plan.entrants):
         if entrant.model is None:
             continue
-        keys = {key: value for key, value in entrant.model.items() if key not in ("base_url", "api_key_env")}
+        keys = {key: value for key, value in entrant.model.items() if key not in ADDRESS}
         if keys.get("backend") != "mlx":
-            keys |= _address(keys)
+            keys |= address_of(keys)
         elif place in weighed and weighed[place].revision:
             keys["revision"] = weighed[place].revision
         if place in weighed:
             keys["context"] = weighed[place].context
         entries[place] = validated(Entry, keys, f"The run's contestant {entrant.name}")
     return entries
-
-
-def _address(keys: Mapping[str, object]) -> dict[str, object]:
-    """Only the user's own catalogue says where a server is, and which key it is sent."""
-    wanted = tuple(keys.get(key) for key in ("name", "backend", "model"))
-    for own in Catalogue.load().entries:
-        if (own.name, own.backend, own.model) == wanted:
-            return own.model_dump(include={"base_url", "api_key_env", "timeout"})
-    raise WolfdeskError(
-        f"This run has {wanted[2]!r} on a server. To go on, give {own_file()} an entry named {wanted[0]!r} "
-        f"with that model and the backend {wanted[1]!r}."
-    )
 
 
 def size_of(entry: Entry) -> int:

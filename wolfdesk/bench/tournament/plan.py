@@ -10,7 +10,9 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
-from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings, home_folder
+from wolfdesk.bench.servers import without_address
+from wolfdesk.bench.settings import home_folder
+from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist, Memory
@@ -25,8 +27,6 @@ from wolfdesk.players.model import Readings
 DEALS = 50
 """Unless a run is given a size."""
 ANCHORS = ("logic", "random")
-_PRIVATE = {"base_url", "api_key_env"}
-"""A run's folder may be passed around, so it never says where a server is."""
 
 Pair: TypeAlias = tuple[int, int]
 """Two places in `Plan.entrants`. In a game, the first has the village."""
@@ -132,7 +132,7 @@ def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, la
     Readings.load(language, playbooks, prompts)
     return Entrant(
         name=name or entry.name + (f" ({', '.join(own)})" if own else ""),
-        model=entry.model_dump(mode="json", exclude=_PRIVATE, exclude_none=True),
+        model=without_address(entry),
         assist=assist,
         memory=contestant.memory or settings.memory,
         playbooks=_texts(playbooks, ".md", language),

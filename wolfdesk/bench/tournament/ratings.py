@@ -7,9 +7,9 @@ from itertools import permutations
 
 import numpy as np
 
-from wolfdesk.bench.tournament.estimates import ALPHA, NORMAL, Estimate, student
+from wolfdesk.bench.estimates import ALPHA, NORMAL, Estimate, Floats, student
 from wolfdesk.bench.tournament.plan import Pair
-from wolfdesk.bench.tournament.results import Floats, Standings
+from wolfdesk.bench.tournament.results import Standings
 
 ELO = 400 / math.log(10)
 SCALES = {"logic": 1000.0, "random": 0.0}

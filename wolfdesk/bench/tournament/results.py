@@ -4,12 +4,12 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
+from wolfdesk.bench.estimates import Floats, Sample
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.plan import Pair, Plan
 from wolfdesk.bench.tournament.settings import Draws
@@ -18,7 +18,6 @@ from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.library.store import GameId
 
-Floats: TypeAlias = NDArray[np.float64]
 WON = "won"
 """A key beside those of a tally: the side's score, with draws settled."""
 
@@ -60,14 +59,6 @@ def rows(run: Run) -> Iterator[Row]:
     for key, data in run.results():
         schema: Any = _ROWS.get(key.partition("/")[0], Result)
         yield validated(schema, data, f"Run {run.id} is damaged at {key}")
-
-
-class Sample(NamedTuple):
-    """So many out of so many in each deal, and the games in which there was anything to count."""
-
-    counts: Floats
-    totals: Floats
-    games: NDArray[np.int32]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from wolfdesk.awake import awake
 from wolfdesk.bench.progress import Meter, OnProgress
@@ -18,7 +17,6 @@ from wolfdesk.bench.tournament.results import Result, Stretch, WeighIn, rows
 from wolfdesk.bench.tournament.settings import MOST_DEALS, Settings
 from wolfdesk.bench.tournament.turns import discard_after, play_all, record
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference.catalogue import Catalogue
 from wolfdesk.inference.pool import Download, ModelPool
@@ -34,17 +32,9 @@ def begin(settings: Settings) -> Run:
     return Run.create("tournament", ", ".join(plan.names), plan.model_dump(mode="json"))
 
 
-def plan_of(run: Run) -> Plan:
-    return validated(Plan, run.settings, f"Run {run.id} cannot be read")
-
-
-def library_of(run: Run) -> Path:
-    return run.folder / "library.sqlite3"
-
-
 async def downloads(run: Run, pool: ModelPool) -> list[Download]:
     weighed = next((row.models for row in rows(run) if isinstance(row, WeighIn)), {})
-    entries = () if run.status == "finished" else dict.fromkeys(entries_of(plan_of(run), weighed).values())
+    entries = () if run.status == "finished" else dict.fromkeys(entries_of(run.plan(Plan), weighed).values())
     return [download for entry in entries if (download := await pool.missing(entry))]
 
 
@@ -54,8 +44,8 @@ async def resume(
     """A step of progress is a game. Those that failed before are tried again."""
     if run.status == "finished":
         return
-    plan = plan_of(run)
-    with awake(), run.writing() as ledger, Library(library_of(run)) as library:
+    plan = run.plan(Plan)
+    with awake(), run.writing() as ledger, Library(run.library) as library:
         executor = executor or LocalExecutor(pool, plan.parallel)
         await _Sitting(run, plan, ledger, library, executor, on_progress).work()
 
@@ -74,7 +64,7 @@ class _Sitting:
         self._models: dict[int, ModelUsed] = {}
         self._streaks: Counter[int] = Counter()
         self._deals = played = newest = 0
-        self._earlier = 0.0
+        earlier = 0.0
         for row in rows(run):
             match row:
                 case WeighIn():
@@ -83,8 +73,8 @@ class _Sitting:
                     self._deals = row.deals
                 case Result():
                     played += not row.failure
-                    self._earlier, newest = max(self._earlier, row.clock), max(newest, row.game or 0)
-        self._meter = Meter(listener, None, played)
+                    earlier, newest = max(earlier, row.clock), max(newest, row.game or 0)
+        self._meter = Meter(listener, None, played, earlier=earlier)
         discard_after(library, newest)
 
     async def work(self) -> None:
@@ -106,10 +96,6 @@ class _Sitting:
         if not self._meter.failed:
             self._ledger.finish()
 
-    @property
-    def _clock(self) -> float:
-        return self._earlier + self._meter.elapsed
-
     def _next_stretch(self) -> int:
         """Time decides only how many deals there are. Each is played out, so slow games are not left out."""
         plan, done, games = self._plan, self._deals, len(self._plan.matchups)
@@ -118,7 +104,7 @@ class _Sitting:
             return most
         if not done:
             return min(most, math.ceil(self._executor.width / games))
-        fitting = max(0, min(most, int(done * plan.hours * 3600 / self._clock)) - done)
+        fitting = max(0, min(most, self._meter.fitting(done, plan.hours)) - done)
         self._meter.total = (done + fitting) * games
         # An estimate from few deals is rough, so it is made again before all the rest is promised.
         return done + min(4 * done, math.ceil(0.8 * fitting))
@@ -174,7 +160,7 @@ class _Sitting:
                     yield Job(plan.header, plan.seed, deal, matchup, sides[matchup[0]], sides[matchup[1]])
 
     def _save(self, job: Job, played: Played) -> None:
-        attempt = record(self._ledger, self._library, job, played, self._clock)
+        attempt = record(self._ledger, self._library, job, played, self._meter.spent)
         self._meter.advance(failed=bool(played.failure))
         for place in {*job.matchup}:
             # A game that fails every time must not keep a resumed run from the games after it.

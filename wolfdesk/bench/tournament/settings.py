@@ -1,16 +1,15 @@
 """What a user asks of a tournament, by flags or in a TOML file."""
 
 import re
-import unicodedata
-from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
+from wolfdesk.bench.settings import Asked, Typed, as_list, beside, home_folder, keyword
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.files import fold, validated
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import MOST_ROUNDS
@@ -36,29 +35,7 @@ class Draws(StrEnum):
     """The village had to find them, and did not."""
 
 
-class _Typed(BaseModel):
-    """Keys and keywords are read in any case and width."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _keys_folded(cls, data: object) -> object:
-        if not isinstance(data, dict):
-            return data
-        folded = {fold(key): value for key, value in data.items()}
-        if len(folded) < len(data):
-            raise ValueError("a key is there twice; keep one")
-        return folded
-
-
-def _keyword(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("true and false do not belong here")
-    return fold(value) if isinstance(value, str) else value
-
-
-class Contestant(_Typed):
+class Contestant(Typed):
     """A bot, or a model with all that shapes its prompts."""
 
     model: str = Field(min_length=1)
@@ -70,7 +47,7 @@ class Contestant(_Typed):
     playbooks: Path | None = None
     prompts: Path | None = None
 
-    _keywords = field_validator("assist", "memory", mode="before")(_keyword)
+    _keywords = field_validator("assist", "memory", mode="before")(keyword)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -81,12 +58,21 @@ class Contestant(_Typed):
         keys = {key: value.strip() for key, value in zip(rest[::2], rest[1::2], strict=True)}
         return validated(cls, {**keys, "model": model.strip()}, f"--model {text}")
 
+    @property
+    def spelt(self) -> str:
+        """As `parse` reads it."""
+        keys = self.model_dump(exclude={"model"}, exclude_defaults=True)
+        return ",".join((self.model, *(f"{key}={value}" for key, value in keys.items())))
 
-class Settings(_Typed):
-    """None leaves a choice to the contestants, the village or the machine."""
+    def placed(self, base: Path) -> Self:
+        folders = {"playbooks": self.playbooks, "prompts": self.prompts}
+        moved = {key: base / home_folder(path) for key, path in folders.items() if path}
+        return self.model_copy(update={"model": beside(base, self.model), **moved})
 
-    contestants: tuple[Contestant, ...] = Field(default=(), max_length=MOST_CONTESTANTS)
-    schedule: tuple[Schedule, ...] = ()
+
+class Games(Asked):
+    """How games are played, here and in tuning. None leaves it to the models, the village or the machine."""
+
     deals: int | None = Field(default=None, ge=1, le=MOST_DEALS)
     hours: float | None = Field(default=None, gt=0, le=24 * 30)
     village: str = "aiwolf5"
@@ -103,54 +89,29 @@ class Settings(_Typed):
     _keywords = field_validator(
         *("deals", "hours", "rounds", "lang", "assist", "memory", "context", "draws", "seed", "parallel"),
         mode="before",
-    )(_keyword)
+    )(keyword)
+
+    def placed(self, base: Path) -> dict[str, Any]:
+        return {"village": beside(base, self.village)}
+
+
+class Settings(Games):
+    called = "The tournament's settings"
+    example = 'contestants = ["MODEL", "logic"]'
+
+    contestants: tuple[Contestant, ...] = Field(default=(), max_length=MOST_CONTESTANTS)
+    schedule: tuple[Schedule, ...] = ()
 
     @field_validator("schedule", mode="before")
     @classmethod
     def _one_or_more(cls, value: object) -> object:
-        names = value if isinstance(value, list | tuple) else [value]
+        names = as_list(value)
         return [re.sub("[ _]", "-", fold(name)) if isinstance(name, str) else name for name in names]
 
     @field_validator("contestants", mode="before")
     @classmethod
     def _names_or_tables(cls, value: object) -> object:
-        each = value if isinstance(value, list | tuple) else [value]
-        return [Contestant.parse(one) if isinstance(one, str) else one for one in each]
+        return [Contestant.parse(one) if isinstance(one, str) else one for one in as_list(value)]
 
-    @classmethod
-    def gather(cls, file: Path | None, flags: Mapping[str, Any]) -> Self:
-        """Flags override the file, and a size by either deals or hours replaces the file's size."""
-        given = {key: value for key, value in flags.items() if value not in (None, [], ())}
-        filed = cls._read(file).model_dump(exclude_unset=True) if file else {}
-        if given.keys() & {"deals", "hours"}:
-            filed |= {"deals": None, "hours": None}
-        return validated(cls, filed | given, "The tournament's settings")
-
-    @classmethod
-    def _read(cls, file: Path) -> Self:
-        """A path in a file starts from that file's folder."""
-        settings, base = validated(cls, read_toml(file), file), file.absolute().parent
-        if not settings.model_fields_set:
-            raise WolfdeskError(f'{file} holds no settings. Begin with contestants = ["MODEL", "logic"].')
-
-        def found(name: str) -> str:
-            """A name stays a name unless something by that name lies beside the file."""
-            beside = "\0" not in name and len(name) < 200 and (base / name).exists()
-            return str(base / name) if beside and re.search(r"[/.]", name) else name
-
-        def placed(each: Contestant) -> Contestant:
-            folders = {key: getattr(each, key) for key in ("playbooks", "prompts")}
-            moved = {key: base / home_folder(path) for key, path in folders.items() if path}
-            return each.model_copy(update={"model": found(each.model), **moved})
-
-        changes = {
-            "contestants": tuple(map(placed, settings.contestants)),
-            "village": found(settings.village),
-        }
-        return settings.model_copy(update=changes)
-
-
-def home_folder(path: Path) -> Path:
-    """With `~` spelt out, which a shell does not do after a comma."""
-    parts = path.parts
-    return Path.home().joinpath(*parts[1:]) if unicodedata.normalize("NFKC", str(path))[:2] == "~/" else path
+    def placed(self, base: Path) -> dict[str, Any]:
+        return super().placed(base) | {"contestants": [each.placed(base) for each in self.contestants]}

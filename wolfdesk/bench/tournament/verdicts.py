@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from wolfdesk.bench.tournament.estimates import ALPHA, NORMAL
+from wolfdesk.bench.estimates import ALPHA, NORMAL, Floats
 from wolfdesk.bench.tournament.plan import Pair
-from wolfdesk.bench.tournament.results import Floats, Standings
+from wolfdesk.bench.tournament.results import Standings
 
 POWER = 0.8
 _EXACT_UP_TO = 400

@@ -11,7 +11,7 @@ from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.plan import Entrant, Plan, plan_for
 from wolfdesk.bench.tune.settings import Settings
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_text, validated
+from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
@@ -63,7 +63,7 @@ def begin(settings: Settings) -> Run:
 
 
 def plan_of(run: Run) -> TunePlan:
-    return validated(TunePlan, run.settings, f"Run {run.id} cannot be read")
+    return run.plan(TunePlan)
 
 
 def _games(settings: Settings, catalogue: Catalogue) -> Plan:

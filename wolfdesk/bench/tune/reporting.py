@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wolfdesk.bench.estimates import ALPHA, Estimate, Sample, gap, share
 from wolfdesk.bench.report import (
     Block,
     Cell,
@@ -21,13 +22,11 @@ from wolfdesk.bench.report import (
     Table,
 )
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, gap, share
-from wolfdesk.bench.tournament.reporting import _exhibit
+from wolfdesk.bench.tournament.reporting import exhibit
 from wolfdesk.bench.tournament.reporting.costs import settings_section
 from wolfdesk.bench.tournament.reporting.strength import failures_section
 from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import WON, Sample, Seen
-from wolfdesk.bench.tournament.running import library_of
+from wolfdesk.bench.tournament.results import WON, Seen
 from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, plan_of
 from wolfdesk.bench.tune.results import (
     WORTH_FINDING,
@@ -81,9 +80,7 @@ class _Reporter:
         sections += [failures_section(self._writer)] if self._standings.failures else []
         sections.append(settings_section(self._writer, self._run))
         title = self._say("section", "title", run=self._run.id, title=self._run.manifest.title)
-        return Report(
-            title, self._language, tuple(sections), self._data(), self._exhibit, library_of(self._run)
-        )
+        return Report(title, self._language, tuple(sections), self._data(), self._exhibit, self._run.library)
 
     def _outcome(self) -> Iterator[Note]:
         run, plan, saved = self._run, self._plan, self._saved
@@ -111,6 +108,8 @@ class _Reporter:
             time=timedelta(seconds=round(saved.clock)),
         )
         yield self._writer.note(f"draws_{plan.games.draws}", draws=self._standings.draws)
+        if plan.games.header.village.one_night:
+            yield self._writer.note("one_night")
         if any(0 < each.count < fewest_deals(plan.attempts) for each in saved.attempts):
             yield self._note("too_few", warning=True, deals=fewest_deals(plan.attempts))
         if plan.games.header.language not in (plan.player.model or {}).get("languages", ()):
@@ -182,7 +181,7 @@ class _Reporter:
 
     def _exhibit(self, item: int) -> Exhibit:
         if item > 0:
-            return _exhibit(self._writer, library_of(self._run), item)
+            return exhibit(self._writer, self._run.library, item)
         lines = plain(self._saved.attempts[-item - 1].prompt).splitlines()
         return Exhibit(self._say("word", "prompt", number=-item), tuple(lines))
 
@@ -203,9 +202,7 @@ class _Reporter:
 
         run, folder = self._run, self._saved.folder
         return {
-            "run": run.id,
-            "kind": run.kind,
-            "status": run.status,
+            **run.heading,
             "seed": self._plan.games.seed,
             "games": self._standings.games,
             "failed": len(self._standings.unplayed),

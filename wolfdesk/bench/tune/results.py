@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
+from wolfdesk.bench.estimates import ALPHA, Floats
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.estimates import ALPHA
-from wolfdesk.bench.tournament.results import Floats, Result, Standings, WeighIn
+from wolfdesk.bench.tournament.results import Result, Standings, WeighIn
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip
 from wolfdesk.bench.tune.plan import PLAYER, TunePlan
 from wolfdesk.bench.tune.revision import Revision

@@ -18,7 +18,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.library.plain import one_line
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 from wolfdesk.players.model.form import LONGEST_REPLY
-from wolfdesk.players.model.playbook import Advice, _read
+from wolfdesk.players.model.playbook import Advice, read_advice
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 MOST_EDITS = 3
@@ -199,6 +199,6 @@ def _parsed(text: str) -> list[Advice]:
         path = Path(scratch, "playbook.md")
         path.write_text(text, encoding="utf-8")
         try:
-            return _read(path)
+            return read_advice(path)
         except WolfdeskError:
             raise RefusedError("markup") from None

@@ -12,7 +12,7 @@ from wolfdesk.bench.tournament.job import Job, Played, Side, key_of
 from wolfdesk.bench.tournament.loading import entries_of
 from wolfdesk.bench.tournament.plan import Pair
 from wolfdesk.bench.tournament.results import WeighIn
-from wolfdesk.bench.tournament.running import STREAK, library_of
+from wolfdesk.bench.tournament.running import STREAK
 from wolfdesk.bench.tournament.settings import MOST_DEALS
 from wolfdesk.bench.tournament.turns import discard_after, play_all, record
 from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_of
@@ -51,7 +51,7 @@ async def resume(
     if run.status == "finished":
         return
     plan = plan_of(run)
-    with awake(), run.writing() as ledger, Library(library_of(run)) as library:
+    with awake(), run.writing() as ledger, Library(run.library) as library:
         executor = executor or LocalExecutor(pool, plan.games.parallel)
         await _Sitting(run, plan, ledger, library, pool, executor, on_progress).work()
 
@@ -70,8 +70,8 @@ class _Sitting:
         self._run, self._plan, self._ledger, self._library = run, plan, ledger, library
         self._pool, self._executor = pool, executor
         saved = self._saved()
-        self._models, self._earlier, self._streak = saved.models, saved.clock, 0
-        self._meter = Meter(listener, None, saved.standings.games)
+        self._models, self._streak = saved.models, 0
+        self._meter = Meter(listener, None, saved.standings.games, earlier=saved.clock)
         discard_after(library, max((result.get("game", 0) for _, result in run.results()), default=0))
 
     async def work(self) -> None:
@@ -97,10 +97,6 @@ class _Sitting:
 
     def _saved(self) -> Logbook:
         return Logbook(self._run, self._plan)
-
-    @property
-    def _clock(self) -> float:
-        return self._earlier + self._meter.elapsed
 
     async def _weigh_in(self) -> None:
         """Loads both models before any game, so that a broken reviser is not found out hours later."""
@@ -134,7 +130,7 @@ class _Sitting:
         plan, hours = self._plan, self._plan.games.hours
 
         def in_time(deal: int) -> bool:
-            return not hours or deal < 2 or self._clock < STUDY_SHARE * hours * 3600
+            return not hours or deal < 2 or self._meter.spent < STUDY_SHARE * hours * 3600
 
         side = Side(plan.player, self._models[PLAYER])
         for _ in range(TRIES):
@@ -167,7 +163,7 @@ class _Sitting:
             role=role,
             first=saved.attempts[-1].deals.stop if saved.attempts else plan.study,
             count=self._size(number, saved) if proposal.revision else 0,
-            clock=round(self._clock, 3),
+            clock=round(self._meter.spent, 3),
             **vars(proposal),
         )
         self._ledger.append(f"attempt/{number}", attempt.model_dump(mode="json"))
@@ -188,7 +184,8 @@ class _Sitting:
         plan, games = self._plan, self._plan.games
         if not games.hours:
             return max(games.deals or 0, 1)
-        fitting = int((games.hours * 3600 - self._clock) * saved.standings.games / (2 * self._clock))
+        played = saved.standings.games
+        fitting = max(0, self._meter.fitting(played, games.hours) - played) // 2
         share = max(fitting // (plan.attempts - number + 1), min(fitting, fewest_deals(plan.attempts)), 1)
         return min(share, games.deals or MOST_DEALS)
 
@@ -228,7 +225,7 @@ class _Sitting:
         await play_all(self._executor, chain([first], jobs), self._save)
 
     def _save(self, job: Job, played: Played) -> None:
-        tried = record(self._ledger, self._library, job, played, self._clock)
+        tried = record(self._ledger, self._library, job, played, self._meter.spent)
         self._meter.advance(int(not played.failure))
         # A game that fails every time must not keep a resumed run from the games after it.
         self._streak = self._streak + (not tried) if played.failure else 0

@@ -33,7 +33,7 @@ def write(chronicle: Chronicle) -> str:
     out.write("\ufeff")
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
     for row in (chronicle.words["column"], *_rows(chronicle)):
-        writer.writerows(zip_longest(*(_cells(row.get(column, "")) for column in columns), fillvalue=""))
+        writer.writerows(zip_longest(*(inert_cells(row.get(column, "")) for column in columns), fillvalue=""))
     return out.getvalue()
 
 
@@ -69,7 +69,7 @@ def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
         yield player.cells | {"kind": kinds["suspicion"], "text": suspects}
 
 
-def _cells(text: str) -> list[str]:
+def inert_cells(text: str) -> list[str]:
     text = plain(text)
     pieces = (text[start : start + _LONGEST_CELL] for start in range(0, len(text), _LONGEST_CELL))
     return [f"'{piece}" if _could_run(piece) else piece for piece in pieces]

@@ -26,7 +26,7 @@ class Advice:
 
 class Playbook:
     def __init__(self, files: Mapping[str, Path]) -> None:
-        self._notes = {stem: _read(path) for stem, path in files.items()}
+        self._notes = {stem: read_advice(path) for stem, path in files.items()}
 
     def advice(self, village: Village, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
         """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
@@ -41,7 +41,7 @@ def for_rules(stem: str, village: Village) -> str:
     return f"one-night-{stem}" if village.one_night else stem
 
 
-def _read(path: Path) -> list[Advice]:
+def read_advice(path: Path) -> list[Advice]:
     notes: list[Advice] = []
     text = _UNSPOKEN.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wolfdesk.awake import awake
+from wolfdesk.bench.servers import address_of
 from wolfdesk.bench.tournament.cluster import likeness
 from wolfdesk.bench.tournament.cluster.address import distributed
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Job, Played
-from wolfdesk.bench.tournament.loading import _address
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference.catalogue import Entry
@@ -92,7 +92,7 @@ class _Host:
 
     async def _load(self, terms: Terms) -> tuple[ModelUsed, ...]:
         entries = [
-            Entry(**keys | ({} if keys["backend"] == "mlx" else _address(keys))) for keys in terms.entries
+            Entry(**keys | ({} if keys["backend"] == "mlx" else address_of(keys))) for keys in terms.entries
         ]
         for entry, digest in zip(entries, terms.weights, strict=True):
             if entry.folder and await asyncio.to_thread(likeness.weights, entry.folder) != digest:

@@ -8,6 +8,7 @@ from typing import Any
 
 from wolfdesk.bench.report import Exhibit, Note, Report, Section
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.plan import Plan
 from wolfdesk.bench.tournament.ratings import Ratings, ratings
 from wolfdesk.bench.tournament.reporting.costs import faults_section, settings_section
 from wolfdesk.bench.tournament.reporting.decisions import calibration_section, decisions_section
@@ -19,7 +20,6 @@ from wolfdesk.bench.tournament.reporting.strength import (
 )
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Standings, rows
-from wolfdesk.bench.tournament.running import library_of, plan_of
 from wolfdesk.bench.tournament.verdicts import Verdict, verdicts
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
@@ -32,7 +32,7 @@ from wolfdesk.library.store import Library
 
 
 def report(run: Run, language: Language) -> Report:
-    standings = Standings(plan_of(run), rows(run))
+    standings = Standings(run.plan(Plan), rows(run))
     writer, rated, judged = Writer(standings, language), ratings(standings), verdicts(standings)
     sections = [Section(writer.say("section", "run"), tuple(_summary(writer, run)))]
     if standings.games:
@@ -45,8 +45,8 @@ def report(run: Run, language: Language) -> Report:
         language,
         tuple(section for section in sections if section.blocks),
         _data(run, standings, rated, judged),
-        partial(_exhibit, writer, library_of(run)),
-        library_of(run),
+        partial(exhibit, writer, run.library),
+        run.library,
     )
 
 
@@ -61,6 +61,8 @@ def _summary(writer: Writer, run: Run) -> Iterator[Note]:
         memory=amount(standings.memory),
     )
     yield writer.note(f"draws_{plan.draws}", draws=standings.draws)
+    if plan.header.village.one_night:
+        yield writer.note("one_night")
     if standings.models:
         yield writer.note("context", tokens=next(iter(standings.models.values())).context)
     for entrant in (entrant for entrant in plan.entrants if entrant.model):
@@ -78,9 +80,7 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict])
     names = standings.plan.names
     keys = ("rating", "low", "high")
     return {
-        "run": run.id,
-        "kind": run.kind,
-        "status": run.status,
+        **run.heading,
         "seed": standings.plan.seed,
         "deals": standings.deals,
         "games": standings.games,
@@ -112,7 +112,7 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict])
     }
 
 
-def _exhibit(writer: Writer, path: Path, game: int) -> Exhibit:
+def exhibit(writer: Writer, path: Path, game: int) -> Exhibit:
     """With every secret, and each faulty draft before what became of it."""
     with Library(path) as library:
         record = library.load(game)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from wolfdesk.bench.estimates import Estimate, Sample, amount, share
 from wolfdesk.bench.report import Cell, Figure, Section, Style, Table
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.estimates import Estimate, amount, share
 from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Sample, Seen
+from wolfdesk.bench.tournament.results import Seen
 from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
 from wolfdesk.game.notes import Fault
 

@@ -5,18 +5,27 @@ from itertools import combinations
 
 import numpy as np
 
+from wolfdesk.bench.estimates import (
+    ALPHA,
+    FEWEST_DEALS,
+    Estimate,
+    Gap,
+    Sample,
+    amount,
+    gap,
+    less,
+    mean,
+    share,
+)
 from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, Section, Style
-from wolfdesk.bench.tournament.estimates import ALPHA, Estimate, Gap, amount, gap, less, mean, share
 from wolfdesk.bench.tournament.plan import ANCHORS, Plan
 from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Sample, Seen, Standings
+from wolfdesk.bench.tournament.results import Seen, Standings
 from wolfdesk.bench.tournament.tallies import BINS, Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, holm
 
 _CHANCE = {Measure.HIT: Measure.HIT_CHANCE, Measure.LOSS: Measure.LOSS_CHANCE}
 _STYLES = {Measure.HIT: Style.POINTS, Measure.LOSS: Style.SIGNED_FINE}
-FEWEST_DEALS = 6
-"""With fewer, a spread is too ill known to give a verdict on."""
 
 
 def over_chance(standings: Standings, measure: Measure, seen: Seen) -> Sample:

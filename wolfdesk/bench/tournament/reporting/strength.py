@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
+from wolfdesk.bench.estimates import Estimate, Sample
 from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Section, Style, Table
-from wolfdesk.bench.tournament.estimates import Estimate
 from wolfdesk.bench.tournament.ratings import Ratings
 from wolfdesk.bench.tournament.reporting.writer import Rows, Writer
-from wolfdesk.bench.tournament.results import WON, Sample, Seen
+from wolfdesk.bench.tournament.results import WON, Seen
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Verdict
 

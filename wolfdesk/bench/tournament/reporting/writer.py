@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
+from wolfdesk.bench.estimates import Estimate, Sample, share
 from wolfdesk.bench.report import Cell, Evidence, Figure, Note, Style, Table
-from wolfdesk.bench.tournament.estimates import Estimate, share
-from wolfdesk.bench.tournament.results import Sample, Seen, Standings
+from wolfdesk.bench.tournament.results import Seen, Standings
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 

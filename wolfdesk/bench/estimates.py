@@ -3,14 +3,24 @@
 import math
 from functools import cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wolfdesk.bench.tournament.results import Floats, Sample
-
+Floats: TypeAlias = NDArray[np.float64]
 ALPHA = 0.05
 NORMAL = NormalDist()
+FEWEST_DEALS = 6
+"""For a verdict. Fewer could all fall one way by luck more than one time in twenty."""
+
+
+class Sample(NamedTuple):
+    """So many out of so many in each deal, and the games in which there was anything to count."""
+
+    counts: Floats
+    totals: Floats
+    games: NDArray[np.int32]
 
 
 class Estimate(NamedTuple):

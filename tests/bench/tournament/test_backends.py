@@ -1,0 +1,77 @@
+"""Tournaments through real backends: a fake server on loopback, and a tiny model on MLX."""
+
+import json
+from contextlib import closing
+
+import pytest
+
+from tests.inference.fake_server import APIS, Refuses, Says, serving
+from wolfdesk.bench.report import render
+from wolfdesk.bench.tournament import Settings, begin, report, resume
+from wolfdesk.bench.tournament.results import Result, rows
+from wolfdesk.inference.pool import ModelPool
+from wolfdesk.inference.tiny_models import write_model
+
+
+@pytest.fixture
+def fake(monkeypatch, home):
+    with serving(monkeypatch) as fake:
+        home.mkdir(exist_ok=True)
+        (home / "models.toml").write_text("".join(fake.table(api, api) for api in APIS))
+        yield fake
+
+
+def begun(*contestants, **settings):
+    return begin(Settings(contestants=contestants, deals=1, rounds=1, lang="en", seed=1, **settings))
+
+
+async def played(run):
+    with closing(ModelPool()) as pool:
+        await resume(run, pool)
+    return json.loads(render(report(run, "en"), "json"))
+
+
+def chatty(body):
+    """Makes every choice, but never in the bare form that was asked for."""
+    schema = body.get("format") or body.get("response_format", {}).get("json_schema", {}).get("schema")
+    if not schema:
+        return Says("Good morning to you all.")
+    fields = {key: field.get("enum", ["Hm."])[0] for key, field in schema["properties"].items()}
+    return Says(f"Here it is: {json.dumps(fields)}")
+
+
+@pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
+async def test_servers_share_a_budget_and_each_repaired_form_counts_once(fake, village):
+    fake.answer = chatty
+    run = begun(*APIS, village=village)
+    data = await played(run)
+    assert (data["status"], data["games"], len(data["ratings"])) == ("finished", 2, 2)
+    assert len({model["context"] for model in dict(run.results())["models"]["models"].values()}) == 1
+    for tally in (tally for row in rows(run) if isinstance(row, Result) for tally in row.tallies):
+        faults, forms = tally["bad_form/form"]
+        assert faults == forms > 0
+    assert "suspicions" not in data["tables"]
+    assert not [path for path in run.folder.iterdir() if fake.url.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize("failing", [Refuses(401), Says("No comment.")])
+async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_later(fake, failing):
+    fake.answer = lambda body: failing if "werewolf" in json.dumps(body) else Says()
+    run = begun("openai", "random")
+    data = await played(run)
+    assert (data["status"], data["games"], data["failed"], data["ratings"]) == ("unfinished", 0, 2, [])
+    fake.answer = chatty
+    data = await played(run)
+    assert (data["status"], data["games"], data["failed"]) == ("finished", 2, 0)
+
+
+async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(tmp_path, monkeypatch):
+    pytest.importorskip("mlx.core")
+    monkeypatch.setattr("mlx.core.get_peak_memory", lambda: 2**36)
+    village = tmp_path / "trio.toml"
+    village.write_text("[roles]\nwerewolf = 1\nvillager = 2\n")
+    data = await played(
+        begun(str(write_model(tmp_path / "tiny")), "logic", village=str(village), assist="none")
+    )
+    assert (data["games"], data["peak_memory"], data["anchor"]) == (2, 2**36, "logic")
+    assert data["tables"]["suspicions"]["rows"]

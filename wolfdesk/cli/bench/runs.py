@@ -1,0 +1,101 @@
+"""The commands for a run of any kind: `resume`, `repeat`, `report`, `runs` and `keep`."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wolfdesk.cli.bench.options import Cluster, Outputs
+from wolfdesk.cli.bench.session import Format, carry_out, check_outputs, cluster_at, publish
+from wolfdesk.cli.options import AsJson, Lang, option
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.library.plain import one_line
+
+if TYPE_CHECKING:
+    from wolfdesk.bench.runs import Run
+
+RunId = Annotated[str, typer.Argument(help="An id from `wolfdesk bench runs`, or `last`.", metavar="RUN")]
+ReportLang = Annotated[Lang | None, option("The report's language. The default is yours.")]
+
+
+def resume(
+    run: RunId,
+    cluster: Cluster = None,
+    lang: ReportLang = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with an unfinished run, and try its failed games again."""
+    check_outputs(output)
+    opened = _open(run)
+    carry_out(opened, as_json, output, lang, cluster_at(cluster, opened.kind))
+
+
+def repeat(
+    run: RunId,
+    cluster: Cluster = None,
+    lang: ReportLang = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a new run with an earlier one's settings and seed."""
+    check_outputs(output)
+    old = _open(run)
+    address = cluster_at(cluster, old.kind)
+    carry_out(old.create(old.kind, old.manifest.title, old.settings), as_json, output, lang, address)
+
+
+def report(
+    run: RunId,
+    format: Annotated[Format | None, option("Print this format. txt has every table.")] = None,
+    lang: ReportLang = None,
+    output: Outputs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a run's results so far."""
+    check_outputs(output)
+    if as_json and format not in (None, Format.JSON):
+        raise WolfdeskError(f"--json and --format {format} ask for two formats. Keep one.")
+    publish(_open(run), Format.JSON if as_json else format, output or (), lang)
+
+
+def runs(as_json: AsJson = False) -> None:
+    """List the runs."""
+    from wolfdesk.bench.runs import all_runs
+
+    found = all_runs()
+    if as_json:
+        rows = [
+            {"run": run.id, "status": run.status, "folder": str(run.folder)}
+            | run.manifest.model_dump(mode="json", include={"kind", "title", "created"})
+            for run in found
+        ]
+        print(json.dumps(rows, ensure_ascii=False))
+    elif not found:
+        typer.echo("There are no runs yet. Start one with `wolfdesk bench tournament`.", err=True)
+    for run in () if as_json else found:
+        begun = f"{run.manifest.created.astimezone():%Y-%m-%d %H:%M}"
+        print(f"{run.id:4}  {begun}  {run.kind:10}  {run.status:10}  {one_line(run.manifest.title)}")
+
+
+def keep(
+    run: RunId, game: Annotated[str, typer.Argument(help="A game's number in the run's report.")]
+) -> None:
+    """Copy one of a run's games to your library, to replay or export it."""
+    from wolfdesk.library.store import Library
+
+    opened = _open(run)
+    with Library(opened.library) as theirs, Library() as own:
+        try:
+            found = theirs.find(game)
+        except WolfdeskError as error:
+            raise WolfdeskError(
+                f"Run {opened.id} has no game {game[:40]!r}. Its report has the numbers."
+            ) from error
+        print(f"It is game {own.add(theirs.load(found))[0]} in your library.")
+
+
+def _open(typed: str) -> "Run":
+    from wolfdesk.bench.runs import Run
+
+    return Run.open(typed)

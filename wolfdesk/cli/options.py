@@ -1,0 +1,61 @@
+"""The kinds of option that several commands take."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Language
+
+
+class Lang(StrEnum):
+    JA = "ja"
+    EN = "en"
+
+    @property
+    def language(self) -> Language:
+        return "ja" if self is Lang.JA else "en"
+
+
+class Switch(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
+def option(help_: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help_, case_sensitive=False, **more)
+
+
+def number(help_: str, kind: type[float] = int) -> Any:
+    """In half or full width, as in `１．５`."""
+
+    def parse(typed: object) -> float:
+        try:
+            return kind(fold(str(typed)))
+        except ValueError:
+            raise typer.BadParameter(f"{typed!r} is not a {'whole ' * (kind is int)}number.") from None
+
+    return typer.Option(help=help_, parser=parse, metavar="N")
+
+
+AsJson = Annotated[bool, option("Print the result as JSON, and all else to standard error.", "--json")]
+Game = Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")]
+
+
+def seat_and_model(text: str) -> tuple[Seat, str] | None:
+    seat, equals, model = text.replace("＝", "=", 1).partition("=")
+    return (int(seat), model.strip()) if equals and seat.strip().isdecimal() and len(seat) < 9 else None
+
+
+def by_seat(flag: str, texts: Sequence[str]) -> dict[Seat, str]:
+    models: dict[Seat, str] = {}
+    for text in texts:
+        if (pair := seat_and_model(text)) is None:
+            raise WolfdeskError(f"{flag} {text}: write a seat's number, =, then a model, as in 3=logic.")
+        if models.setdefault(*pair) != pair[1]:
+            raise WolfdeskError(f"{flag} gives seat {pair[0]} two models. Keep one.")
+    return models
