@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import tomli_w
 
+from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.game.roles import Role
@@ -73,11 +74,10 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
         data = {key: title for key, title in read_toml(path).items() if _key(key) == "name"} | data
     try:
         own_folder().mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{path.name}.new")
-        draft.write_text(tomli_w.dumps(data), encoding="utf-8")
-        if replacing and replacing.exists():
-            replacing.rename(path)
-        draft.replace(path)
+        with draft_of(path) as draft:
+            draft.write_text(tomli_w.dumps(data), encoding="utf-8")
+            if replacing and replacing.exists():
+                replacing.rename(path)
     except OSError as error:
         raise WolfdeskError(
             f"Cannot write {path}: {error.strerror}. Check the disk, then save again."

@@ -1,11 +1,9 @@
 """A view as a file. Each format draws on the view alone, so `disclosed` is all the secrecy there is."""
 
 import os
-import secrets
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
+from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import Viewer
@@ -58,23 +56,10 @@ def save(record: View, format: str, path: Path, viewer: Viewer | None = None, da
             # Replacing would destroy a pipe or a device, and would get round a file's write protection.
             path.write_bytes(data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            with draft_of(Path(os.path.realpath(path))) as draft:
+                draft.write_bytes(data)
     except OSError as error:
         raise WolfdeskError(
             f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists, "
             "that you may write to and that has free space."
         ) from error
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".wolfdesk-{secrets.token_hex(8)}")
-    try:
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
