@@ -1,9 +1,11 @@
+import shutil
+
 import pytest
 
 from tests.inference.fake_hub import MODEL
 from tests.inference.on_disk import write_files
-from wolfdesk.inference import converted, hub, own_entries, removal
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference import converted, finding, hub, own_entries, removal
+from wolfdesk.inference.catalogue import Catalogue, Entry
 
 
 def made(place):
@@ -63,3 +65,30 @@ async def test_a_download_stays_for_an_entry_that_names_its_folder(pool):
     assert planned("mine").frees == 400_005
     own_entries.add("other", {"model": str(hub.on_disk(entry))})
     assert (planned("mine").deletes, planned("mine").stays_for) == (None, "other")
+
+
+@pytest.fixture
+async def downloaded(pool, request):
+    request.getfixturevalue("hub").files["chat_template.jinja"] = b"x"
+    entry = Entry(name="x", model=MODEL)
+    await pool.download(await pool.missing(entry), lambda *_: None)
+    return entry
+
+
+async def test_a_download_that_was_found_is_another_programs_and_stays(downloaded):
+    found = finding.add(next(each for each in finding.search() if each.model == MODEL))
+    own_entries.adopt(own_entries.changed(found, temperature=1), "again")
+    for name in (found.name, "again"):
+        removal.carry_out(planned(name))
+    assert not Catalogue.load().own
+    assert hub.on_disk(downloaded)
+
+
+async def test_other_repositories_with_the_same_commit_stay(downloaded):
+    copies = [Entry(name="copy", model=f"owner{n}/copy") for n in range(8)]
+    for copy in copies:
+        shutil.copytree(hub.storage_of(downloaded), hub.storage_of(copy), symlinks=True)
+    while copies:
+        hub.delete(gone := copies.pop())
+        assert not hub.on_disk(gone)
+        assert all(map(hub.on_disk, [downloaded, *copies]))

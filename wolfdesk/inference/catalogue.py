@@ -36,6 +36,8 @@ class Entry(BaseModel):
     model: str = Field(pattern=r"^[^\x00-\x1f]+$")
     """A Hugging Face id, an absolute folder, or a server's name for the model."""
     revision: str | None = None
+    borrowed: bool = Field(default=False, exclude=True)
+    """It was found in Hugging Face's cache, so its files are another program's, and outlive the entry."""
     backend: Literal["mlx", "ollama", "openai"] = "mlx"
     base_url: str = Field(default="", validate_default=True, repr=False)
     api_key_env: str | None = Field(default=None, repr=False)
@@ -163,7 +165,7 @@ class Catalogue:
         """By catalogue name, Hugging Face id or folder. A server is found only by its name."""
         typed = fold(text)
         if typed in BOTS:
-            raise WolfdeskError(f"{typed} is a bot, not a model. `wolfdesk models` lists the models.")
+            raise WolfdeskError(f"{typed} is a bot, not a model. Choose a model.")
         for entry in self.entries:
             if entry.name == typed:
                 return entry
@@ -188,7 +190,8 @@ class Catalogue:
         guess = f" Did you mean {' or '.join(dict.fromkeys(names[name] for name in near))}?" if near else ""
         return (
             f"There is no model named {text.strip()!r}.{guess} "
-            "Give a name from `wolfdesk models`, a Hugging Face id (owner/name) or a folder."
+            "Give a name from the Models tab or `wolfdesk models`, "
+            "a Hugging Face id (owner/name) or a folder."
         )
 
 
@@ -212,7 +215,8 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
     if table.keys() & {"api_key", "apikey", "key", "token"}:
         raise WolfdeskError(
             f"{place}: a key does not belong in this file. Delete that line, then either name an environment "
-            f"variable in api_key_env or run `wolfdesk models key {name}`."
+            f"variable in api_key_env, or give the key in the Models tab "
+            f"or with `wolfdesk models key {name}`."
         )
     on_server = fold(str(table.get("backend", "mlx"))) != "mlx" or "base_url" in table
     if isinstance(table.get("languages"), str):

@@ -79,7 +79,10 @@ async def convert(conversion: Conversion, progress: Callable[[int, int], None]) 
     """Once the source is on disk. Adds the result to the catalogue, with the source's settings."""
     source, target = conversion.source, conversion.target
     if (place := _place(source)) is None:
-        raise WolfdeskError(f"{source.name} is not downloaded. Run `wolfdesk models pull {source.model}`.")
+        raise WolfdeskError(
+            f"{source.name} is not downloaded. "
+            f"Download it in the Models tab, or with `wolfdesk models pull {source.model}`."
+        )
     with _writing(target), _draft_in(target.parent) as draft:
         await _in_child(source.name, place, draft, conversion.bits, progress)
         converted.label(draft, source.model, None if source.folder else place.name, conversion.bits)
@@ -87,7 +90,7 @@ async def convert(conversion: Conversion, progress: Callable[[int, int], None]) 
         draft.rename(target)
     try:
         return own_entries.adopt(
-            source, conversion.name, model=str(target), revision=None, gigabytes=gigabytes
+            source, conversion.name, model=str(target), revision=None, borrowed=None, gigabytes=gigabytes
         )
     except WolfdeskError as error:
         raise WolfdeskError(f"{error} The converted model is whole, in {target}: add that folder.") from error

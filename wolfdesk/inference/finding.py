@@ -65,7 +65,8 @@ def add(found: Found) -> Entry:
         entry = own_entries.served(found.model, "ollama")
         return own_entries.adopt(entry, own_entries.unused(entry.name, catalogue))
     name = own_entries.unused(own_entries.name_for(found.model), catalogue)
-    return own_entries.adopt(catalogue.find(found.model), name, revision=found.revision)
+    borrowed = found.kind == "hub" or None
+    return own_entries.adopt(catalogue.find(found.model), name, revision=found.revision, borrowed=borrowed)
 
 
 def _identity(model: str) -> str:

@@ -19,9 +19,9 @@ class GgufError(WolfdeskError):
         self.command = serving(model)
         super().__init__(
             f"{finding}. GGUF is llama.cpp's format, which MLX does not load. Serve it with "
-            f"`{self.command}`, then run `wolfdesk models add NAME --backend openai --base-url "
-            f"{LLAMA_SERVER}`. LM Studio and Ollama can serve it too. Or use the same model in safetensors; "
-            "mlx-community on Hugging Face has most."
+            f"`{self.command}`, then add that server in the Models tab, or with `wolfdesk models add NAME "
+            f"--backend openai --base-url {LLAMA_SERVER}`. LM Studio and Ollama can serve it too. "
+            "Or use the same model in safetensors; mlx-community on Hugging Face has most."
         )
 
 

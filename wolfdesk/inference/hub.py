@@ -2,6 +2,8 @@
 
 huggingface_hub starts a broken download again from nothing and cannot be cancelled, so the files come
 through its HTTP session instead, into partial files that outlive the process.
+
+Its HTTP client is a third of the window's start-up, so all that brings it in is imported late.
 """
 
 import asyncio
@@ -12,22 +14,24 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
+from http import HTTPStatus
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import quote
 
 import huggingface_hub
-from huggingface_hub import constants, errors
-from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils import build_hf_headers, hf_raise_for_status, httpx  # type: ignore[attr-defined]
+from huggingface_hub import constants
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import folder
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.machine import amount
+
+if TYPE_CHECKING:
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
 # Its telemetry makes a request of its own, which would block the loop and which nobody asked for.
 constants.HF_HUB_DISABLE_TELEMETRY = True
@@ -73,6 +77,8 @@ class Download:
 
 def on_disk(entry: Entry) -> Path | None:
     """The folder of a whole download, named for its commit. Never uses the network."""
+    from huggingface_hub import errors
+
     try:
         snapshot = huggingface_hub.snapshot_download(
             entry.model,
@@ -89,6 +95,8 @@ def on_disk(entry: Entry) -> Path | None:
 
 
 async def look_up(entry: Entry) -> Download:
+    from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+
     api = f"{constants.ENDPOINT}/api/models/{entry.model}"
     with _explained(entry):
         async with huggingface_hub.get_async_session() as session:
@@ -166,6 +174,8 @@ def cache() -> Path:
 
 def held(entry: Entry) -> int:
     """The bytes of every downloaded revision of a model, whole or partial."""
+    from huggingface_hub import errors
+
     sizes = {}
     with suppress(errors.HFValidationError):
         for path in (*storage_of(entry).glob("blobs/*"), *storage_of(entry).glob("snapshots/*/*")):
@@ -184,8 +194,10 @@ def delete(entry: Entry) -> int:
         size = held(entry)
         # The library's own deletion also frees the blobs that it keeps outside the model's folder.
         scan = huggingface_hub.scan_cache_dir(cache())
-        repos = [repo for repo in scan.repos if repo.repo_path == storage.resolve()]
-        scan.delete_revisions(*(each.commit_hash for repo in repos for each in repo.revisions)).execute()
+        repos = frozenset(repo for repo in scan.repos if repo.repo_path == storage.resolve())
+        commits = (each.commit_hash for repo in repos for each in repo.revisions)
+        # It deletes a commit from the first repository that has it, and a copied or renamed one has the same.
+        replace(scan, repos=repos).delete_revisions(*commits).execute()
         if storage.exists():
             shutil.rmtree(storage)
     except OSError as error:
@@ -196,8 +208,10 @@ def delete(entry: Entry) -> int:
 
 
 async def _fetch_file(
-    session: httpx.AsyncClient, download: Download, file: _File, advance: Callable[[int], None]
+    session: "httpx.AsyncClient", download: Download, file: _File, advance: Callable[[int], None]
 ) -> None:
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
     entry = download.entry
     url = huggingface_hub.hf_hub_url(entry.model, file.path, revision=download.commit)
     with _partial(entry, file).open("a+b") as partial:
@@ -223,8 +237,10 @@ async def _fetch_file(
 
 
 async def _append(
-    session: httpx.AsyncClient, url: str, partial: BinaryIO, advance: Callable[[int], None]
+    session: "httpx.AsyncClient", url: str, partial: BinaryIO, advance: Callable[[int], None]
 ) -> None:
+    from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+
     headers = build_hf_headers() | {"Accept-Encoding": "identity"}
     if partial.tell():
         headers["Range"] = f"bytes={partial.tell()}-"
@@ -232,7 +248,7 @@ async def _append(
         if response.is_error:
             await response.aread()
         hf_raise_for_status(response)
-        if response.status_code != httpx.codes.PARTIAL_CONTENT and partial.tell():
+        if response.status_code != HTTPStatus.PARTIAL_CONTENT and partial.tell():
             advance(-partial.tell())
             partial.seek(0)
             partial.truncate()
@@ -251,6 +267,8 @@ async def _digest(partial: BinaryIO, file: _File) -> str:
 
 
 def storage_of(entry: Entry) -> Path:
+    from huggingface_hub.file_download import repo_folder_name
+
     return cache() / repo_folder_name(repo_id=entry.model, repo_type="model")
 
 
@@ -264,6 +282,9 @@ def _partial(entry: Entry, file: _File) -> Path:
 
 @contextmanager
 def _explained(entry: Entry) -> Iterator[None]:
+    from huggingface_hub import errors
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
     model, kept = entry.model, "What has arrived is kept."
     try:
         yield
@@ -287,7 +308,7 @@ def _explained(entry: Entry) -> Iterator[None]:
         # A ValueError is an answer that is not the hub's, such as a hotel's sign-in page.
         raise WolfdeskError(
             f"Cannot reach Hugging Face to download {model}. Check the network and try again, or choose "
-            f"a model that `wolfdesk models` shows as downloaded. {kept}"
+            f"a model that is downloaded already. {kept}"
         ) from error
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)

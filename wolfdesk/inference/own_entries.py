@@ -1,13 +1,13 @@
 """Adding to and removing from the user's `models.toml`, with its comments and layout left alone."""
 
 import json
-import os
 import re
 import tomllib
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
+from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text, validated
 from wolfdesk.inference.catalogue import BOTS, Catalogue, Entry, own_file
@@ -46,12 +46,13 @@ def served(model: str, backend: str, base_url: str = "", api_key_env: str | None
 
 
 def changed(entry: Entry, **changes: object) -> Entry:
-    return validated(Entry, entry.model_dump() | changes, entry.name)
+    return validated(Entry, dict(entry) | changes, entry.name)
 
 
 def adopt(entry: Entry, name: str, **changes: object) -> Entry:
     """Adds a model with this entry's settings, but for `changes`. None takes a key away."""
-    keys = entry.model_dump(exclude_defaults=True, exclude={"name", "default_from"}) | changes
+    keys = entry.model_dump(exclude_defaults=True, exclude={"name", "default_from"})
+    keys |= {"borrowed": entry.borrowed or None} | changes
     return add(name, {key: value for key, value in keys.items() if value is not None})
 
 
@@ -103,14 +104,10 @@ def _read(text: str) -> Catalogue | None:
 
 def _save(text: str) -> None:
     path = own_file().resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with draft_of(path) as draft:
             draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise WolfdeskError(
             f"Cannot write {path}: {error.strerror}. It is unchanged. Check the disk's space and the folder."

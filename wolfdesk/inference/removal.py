@@ -36,6 +36,8 @@ def plan(catalogue: Catalogue, entry: Entry) -> Removal:
         if not unlists:
             raise WolfdeskError(f"{entry.name} replaces a shipped entry. Delete its lines in {own_file()}.")
         return Removal(entry, unlists, forgets_key=all(other.base_url != entry.base_url for other in others))
+    if entry.borrowed and unlists:
+        return Removal(entry, unlists)
     if entry.folder:
         made = converted.files(entry.folder)
         if not (unlists or made):

@@ -101,7 +101,9 @@ def expect(db: sqlite3.Connection, game: GameId, length: int | None) -> None:
 
 
 def missing(game: object) -> WolfdeskError:
-    return WolfdeskError(f"There is no game {game}. Give a number from `wolfdesk games`, or `last`.")
+    return WolfdeskError(
+        f"There is no game {game}. Choose one that the Library tab or `wolfdesk games` lists."
+    )
 
 
 def viewer_in(stored: str) -> Viewer:

@@ -143,7 +143,8 @@ class Library:
                 and db.execute("SELECT deleted FROM games WHERE id = ?", (int(word),)).fetchone()[0]
             ):
                 raise WolfdeskError(
-                    f"Game {word} was deleted. Bring it back with `wolfdesk delete --undo {word}`."
+                    f"Game {word} was deleted. Bring it back from the Library tab's deleted games, "
+                    f"or with `wolfdesk delete --undo {word}`."
                 )
             return int(word)
 

@@ -17,7 +17,8 @@ def checked(typed: str, backend: str) -> str:
     text = unicodedata.normalize("NFKC", typed).strip()
     if re.search("[@?#]", text):
         raise ValueError(
-            "it may hold no user, password or query. Give a key with api_key_env or `wolfdesk models key`"
+            "it may hold no user, password or query. "
+            "Give a key in the Models tab, with `wolfdesk models key` or by api_key_env"
         )
     try:
         url = urlsplit(text)

@@ -44,7 +44,8 @@ def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]
         # Its words are left out: they tend to quote the ends of the key.
         return WolfdeskError(
             f"{server} {'refused the key' if key.secret else 'wants a key'} (HTTP {status}). Give one that "
-            f"may use this model, by api_key_env in models.toml or with `wolfdesk models key {entry.name}`."
+            f"may use this model: in the Models tab, with `wolfdesk models key {entry.name}`, "
+            "or by api_key_env in models.toml."
         )
     if is_overflow(error):
         return ContextOverflowError(

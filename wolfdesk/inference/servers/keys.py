@@ -50,7 +50,7 @@ def find(entry: Entry) -> Key:
         named = variable if re.fullmatch("[A-Z_]+", variable) else "the variable that its api_key_env names"
         raise WolfdeskError(
             f"{entry.name} needs a key, and {named} is not set. "
-            f"Set it, or keep the key in the keychain with `wolfdesk models key {entry.name}`."
+            f"Set it, or give the key in the Models tab or with `wolfdesk models key {entry.name}`."
         )
     return Key()
 
