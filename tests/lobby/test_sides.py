@@ -1,10 +1,15 @@
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
 
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
 from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.lobby.branch import Branch
 from wolfdesk.lobby.setup import line_up
 from wolfdesk.lobby.sitting import Sitting
 
@@ -33,3 +38,45 @@ def test_what_is_loaded_does_not_depend_on_the_deal():
         return [entry.name for entry in line_up(setup, Catalogue.load()).entries]
 
     assert loaded("werewolf") == loaded("villager") == ["qwen3-4b"]
+
+
+class Pool:
+    """Notes what a person could watch being downloaded and loaded."""
+
+    def __init__(self):
+        self.asked = []
+
+    async def missing(self, entry):
+        self.asked.append(entry.name)
+
+    async def load(self, entries, seats):
+        self.asked.append(([entry.name for entry in entries], seats))
+        return [Loaded(SimpleNamespace(context=4096), None, "4-bit") for _ in entries]
+
+    def close(self):
+        pass
+
+
+@pytest.mark.parametrize("model", ["logic", "smollm2-135m"])
+async def test_starting_resuming_and_branching_fetch_and_load_alike_whatever_was_dealt(model):
+    async def asked(cards, seed):
+        setup = Setup("one-night", combination=cards.split(), model=model, werewolves="qwen3-4b", seed=seed)
+        with closing(Lobby(pool=Pool())) as lobby:
+            game = (await lobby.start(replace(setup, language="en"))).game
+            for wanted in (game, Branch(game, seats={2: "random"})):
+                await lobby.downloads(wanted)
+                await lobby.open(wanted)
+            return lobby.pool.asked
+
+    peaceful = await asked("seer hunter thief tanner", 0)
+    assert peaceful.count("qwen3-4b") == 2
+    for seed in range(4):
+        assert await asked("werewolf madman thief tanner", seed) == peaceful
+
+
+async def test_a_branch_that_reseats_everyone_needs_neither_sides_model():
+    with closing(Lobby(pool=Pool())) as lobby:
+        game = (await lobby.start(Setup("aiwolf5", model="logic", werewolves="qwen3-4b", language="en"))).game
+        lobby.pool.asked.clear()
+        await lobby.open(Branch(game, seats=dict.fromkeys(range(1, 6), "random")))
+        assert lobby.pool.asked == [([], 0), ([], 0)]

@@ -62,6 +62,9 @@ class Seated(_Note):
 class Sided(_Note):
     """The seat's holder depended on the side that it was dealt. So even that all are alike is a secret."""
 
+    holder: Holder | None = None
+    """Who would have held it on the other side. None once the seat has changed hands."""
+
 
 @dataclass(frozen=True)
 class Thought(_Note):

@@ -91,8 +91,12 @@ class View:
         """A night in which nobody acts is saved with its dawn, which would tell what was dealt."""
         if self.events[-1:] != (PhaseBegan(1, Phase.TALK),):
             return self
-        last = len(self.events) - 1
-        return replace(self, events=self.events[:last], notes=tuple(n for n in self.notes if n.anchor < last))
+        return self.after(len(self.events) - 1)
+
+    def after(self, count: int) -> "View":
+        """As it stood when that many events had happened."""
+        notes = tuple(note for note in self.notes if note.anchor < count)
+        return replace(self, events=self.events[:count], notes=notes)
 
     def notes_on(self, index: int) -> tuple[Note, ...]:
         return tuple(self._notes_by_anchor.get(index, ()))

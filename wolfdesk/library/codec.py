@@ -99,6 +99,8 @@ class Codec:
         """A note's anchor is left out: where the note is kept says what it belongs to."""
         data = _tagged(item)
         data.pop("anchor", None)
+        if isinstance(item, nt.Sided) and item.holder is None:
+            del data["holder"]
         for key in data:
             value = getattr(item, key, None)
             if key in SEAT_FIELDS:

@@ -74,7 +74,7 @@ def read(path: Path) -> View:
         raise WolfdeskError(
             f"{path} is the feed of the contest's live viewer. Import the same game's .log or .json instead."
         )
-    return (server_log if _SERVER_LOG.search(text) else jsonl).parse(text, path)
+    return (server_log.parse if _SERVER_LOG.search(text) else jsonl.parse)(text, path)
 
 
 def _import(library: Library, path: Path) -> Outcome:

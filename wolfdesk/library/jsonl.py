@@ -6,7 +6,7 @@ from pathlib import Path
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import read_text
 from wolfdesk.game.events import ALL, MOST_URGE, PUBLIC, BidMade, Event, GameEnded, sees
-from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Seated, Suspicion
+from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Seated, Sided, Suspicion
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language import protocol
@@ -134,7 +134,7 @@ def _check_event(event: Event, previous: Event | None, opening: View) -> None:
 def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
     """`prompts` holds the length of each seat's last prompt, and is kept up to date."""
     match note:
-        case Seated():
+        case Seated() | Sided() if note.holder:
             check_holder(note.holder)
         case Suspicion():
             if len(note.chances) not in (0, size := len(view.header.seats)):

@@ -9,7 +9,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
 from wolfdesk.game.holder import Assist, Bot, Holder, Person
 from wolfdesk.game.machine import DivergenceError, Machine
-from wolfdesk.game.notes import Seated
+from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue
@@ -69,7 +69,7 @@ def past(record: View, at: int | None) -> View:
     answers = (index for index, event in enumerate(record.events) if _answered_by(event))
     at = next((index for index in answers if at is not None and index >= at), len(record.events))
     length = max((each for each in lengths if each <= at), default=0)
-    then = record if length == len(record.events) else _cut(record, length)
+    then = record if length == len(record.events) else record.after(length)
     try:
         Machine.replay(record.header.village, record.header.seed, then.events)
     except DivergenceError as error:
@@ -113,7 +113,7 @@ def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
     if not any(map(_answered_by, then.events)):
         anchors = dict.fromkeys(holders, 0)
     kept = [
-        note
+        replace(note, holder=None) if isinstance(note, Sided) and note.seat in holders else note
         for note in then.notes
         if not (isinstance(note, Seated) and note.seat in anchors and note.anchor >= anchors[note.seat])
     ]
@@ -147,8 +147,3 @@ def _answered_by(event: Event) -> Seat | None:
         case ev.Divination(granted=True):
             return None
     return event.seat if isinstance(event, _NIGHT_ACTION | ev.BidMade) else None
-
-
-def _cut(record: View, length: int) -> View:
-    notes = tuple(note for note in record.notes if note.anchor < length)
-    return replace(record, events=record.events[:length], notes=notes)

@@ -1,6 +1,6 @@
 """Loads the models, seats the players, and hands over a table."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeAlias
@@ -16,7 +16,7 @@ from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
 from wolfdesk.inference.pool import Download, ModelPool
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.branch import Branch, plan, reseated
-from wolfdesk.lobby.seating import holder_for, local_seats, model_used, models_of, players_for
+from wolfdesk.lobby.seating import candidates, holder_for, local_seats, model_used, models_of, players_for
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
 from wolfdesk.players.model import Readings
 from wolfdesk.players.player import Player
@@ -46,7 +46,7 @@ class Lobby:
         elif isinstance(wanted, Branch):
             entries = self._planned(wanted)[2]
         else:
-            entries = self._entries(f"Game {wanted}", self._resumable(wanted).holders)
+            entries = self._entries(f"Game {wanted}", candidates(self._resumable(wanted)))
         distinct = {(entry.model, entry.revision): entry for entry in entries if not entry.on_server}.values()
         return [download for entry in distinct if (download := await self.pool.missing(entry))]
 
@@ -60,7 +60,7 @@ class Lobby:
         lineup = line_up(setup, self.catalogue)
         header, entries = lineup.header, lineup.entries
         assert header.seed is not None
-        seats = local_seats(team for team in lineup.seats.values() if isinstance(team, Team))
+        seats = local_seats([*lineup.seats.items(), *lineup.sided.items()])
         loaded = dict(zip(entries, await self.pool.load(entries, seats), strict=True))
         used = {entry: model_used(entry, model) for entry, model in loaded.items()}
         holders = {seat: holder_for(occupant, setup, used) for seat, occupant in lineup.seats.items()}
@@ -68,24 +68,22 @@ class Lobby:
             header, holders, {used[entry]: model for entry, model in loaded.items()}, person
         )
         opening = tuple(Machine(header.village, header.seed, lineup.deal).events)
-        seated = (*(Seated(seat, holder) for seat, holder in holders.items()), *map(Sided, lineup.sided))
-        return Table(self.library, self.library.create(View(header, opening, seated)), players)
+        seated = [Seated(seat, holder) for seat, holder in holders.items()]
+        sided = [Sided(seat, holder_for(other, setup, used)) for seat, other in lineup.sided.items()]
+        return Table(self.library, self.library.create(View(header, opening, (*seated, *sided))), players)
 
     async def resume(self, game: GameId, person: Player | None = None) -> Table:
         """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
         record = self._resumable(game)
-        models = models_of(record.holders)
-        seats = local_seats(holder for holder in record.holders.values() if isinstance(holder, Model))
-        loaded = await self.pool.load(self._entries(f"Game {game}", record.holders), seats)
-        players = players_for(record.header, record.holders, dict(zip(models, loaded, strict=True)), person)
-        return Table(self.library, game, players)
+        seated = candidates(record)
+        models = await self.pool.load(self._entries(f"Game {game}", seated), local_seats(seated))
+        loaded = dict(zip(models_of(seated), models, strict=True))
+        return Table(self.library, game, players_for(record.header, record.holders, loaded, person))
 
     async def branch(self, branch: Branch) -> GameId:
         """Saves it as a game of its own, to be resumed. Its models are loaded, to record what they are."""
         then, joining, entries = self._planned(branch)
-        seats = local_seats(
-            each for each in {**then.holders, **joining}.values() if isinstance(each, Team | Model)
-        )
+        seats = local_seats([*_staying(then, joining), *joining.items()])
         loaded = zip(entries, await self.pool.load(entries, seats), strict=True)
         used = {entry: model_used(entry, model) for entry, model in loaded}
 
@@ -123,13 +121,13 @@ class Lobby:
                 raise WolfdeskError(
                     f"Whoever held seat {seat} cannot play here. Give that seat a model or a bot."
                 )
-        staying = {seat: holder for seat, holder in then.holders.items() if seat not in joining}
+        staying = _staying(then, joining)
         entries = self._entries("This game" if isinstance(origin, View) else f"Game {origin}", staying)
         entries += [team.speaker for team in joining.values() if isinstance(team, Team)]
         return then, joining, list(dict.fromkeys(entries))
 
-    def _entries(self, game: str, holders: Mapping[Seat, Holder]) -> list[Entry]:
-        return [self._entry(game, used) for used in models_of(holders)]
+    def _entries(self, game: str, seated: Iterable[tuple[Seat, Holder]]) -> list[Entry]:
+        return [self._entry(game, used) for used in models_of(seated)]
 
     def _entry(self, game: str, used: ModelUsed) -> Entry:
         """A record may be a stranger's, so all of it is checked, and it never says where a server is."""
@@ -148,6 +146,10 @@ class Lobby:
                 include={"model", "revision", "base_url", "api_key_env", "timeout", "context"}
             )
         return validated(Entry, keys, f"{game} can be read but not resumed. Its model {used.name!r}")
+
+
+def _staying(then: View, joining: Container[Seat]) -> list[tuple[Seat, Holder]]:
+    return [(seat, holder) for seat, holder in candidates(then) if seat not in joining]
 
 
 def _can_play(holder: Holder | None) -> bool:

@@ -7,8 +7,9 @@ from typing import assert_never
 
 from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
+from wolfdesk.game.notes import Sided
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import Header
+from wolfdesk.game.view import Header, View
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby.setup import BOTS, Setup, Team
@@ -16,9 +17,18 @@ from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Player
 
 
-def local_seats(teams: Iterable[Team | Model]) -> int:
-    """The seats whose caches take this machine's memory."""
-    return sum(any(each and each.backend == "mlx" for each in (t.speaker, t.planner)) for t in teams)
+def candidates(record: View) -> list[tuple[Seat, Holder]]:
+    """Whoever some deal would have seated: to download or load just this deal's models could give it away."""
+    others = [(note.seat, note.holder) for note in record.notes if isinstance(note, Sided) and note.holder]
+    return [*record.holders.items(), *others]
+
+
+def local_seats(seated: Iterable[tuple[Seat, Holder | Team]]) -> int:
+    """The seats whose caches may take this machine's memory."""
+    teams = [(seat, team) for seat, team in seated if isinstance(team, Team | Model)]
+    return len(
+        {seat for seat, t in teams for each in (t.speaker, t.planner) if each and each.backend == "mlx"}
+    )
 
 
 def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
@@ -62,9 +72,10 @@ def players_for(
     return {seat: player(seat, holder) for seat, holder in holders.items()}
 
 
-def models_of(holders: Mapping[Seat, Holder]) -> list[ModelUsed]:
-    models = [holder for holder in holders.values() if isinstance(holder, Model)]
-    return list(dict.fromkeys(used for model in models for used in (model.speaker, model.planner) if used))
+def models_of(seated: Iterable[tuple[Seat, Holder]]) -> list[ModelUsed]:
+    """In an order that tells nothing of the seats."""
+    models = [holder for _, holder in seated if isinstance(holder, Model)]
+    return sorted({used for model in models for used in (model.speaker, model.planner) if used}, key=repr)
 
 
 def model_used(entry: Entry, loaded: Loaded) -> ModelUsed:

@@ -80,8 +80,8 @@ class Lineup:
     deal: tuple[Role, ...]
     entries: list[Entry]
     """Every model that some deal would seat: to download or load just this deal's could give it away."""
-    sided: list[Seat]
-    """The seats whose occupant depends on the deal."""
+    sided: Mapping[Seat, Bot | Team | Person]
+    """For each seat whose occupant depends on the deal, who would have sat there on the other side."""
 
 
 def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
@@ -119,8 +119,8 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
         setting=setting_for(setup.setting, language),
     )
     entries = list(dict.fromkeys(entry for team in teams for entry in team.entries))
-    sided = [seat for seat in seats if occupants[seat, True] != occupants[seat, False]]
-    return Lineup(header, seats, deal, entries, sided)
+    sided = {seat: occupant for (seat, _), occupant in occupants.items() if occupant != seats[seat]}
+    return Lineup(header, seats, deal, entries, dict(sorted(sided.items())))
 
 
 def _adjusted(village: Village, setup: Setup) -> Village:

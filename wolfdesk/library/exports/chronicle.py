@@ -244,8 +244,7 @@ class Chronicle:
         return Aside("draft", player, label, note.text, self.narrator.faults(note.faults))
 
     def _players_after(self, count: int) -> dict[Seat, Player]:
-        notes = tuple(note for note in self.view.notes if note.anchor < count)
-        then = View(self.view.header, self.view.events[:count], notes, self.view.viewer)
+        then = self.view.after(count)
         cards, won = final_cards(then), winners(then) or ()
         players = {}
         for seat, name in enumerate(then.header.names, 1):

@@ -1,7 +1,7 @@
 """The part of a game that an export covers."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from wolfdesk.errors import WolfdeskError
@@ -34,9 +34,7 @@ class Days:
 
     def until_last(self, view: View) -> View:
         """The game as it stood when the last of these days was over."""
-        length = sum(self.last is None or event.day <= self.last for event in view.events)
-        notes = tuple(note for note in view.notes if note.anchor < length)
-        return replace(view, events=view.events[:length], notes=notes)
+        return view.after(sum(self.last is None or event.day <= self.last for event in view.events))
 
 
 EVERY_DAY = Days()
