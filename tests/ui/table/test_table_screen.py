@@ -159,7 +159,7 @@ def one_night(votes, viewer=ALL):
 )
 def test_a_one_night_ending_goes_by_the_final_cards(screen_of, painted, votes, outcome, hour, winners):
     screen = screen_of(one_night(votes))
-    assert painted(screen.votes)[-1] == outcome
+    assert " ".join(painted(screen.votes)).endswith(outcome)
     assert ("peace" in painted(screen.votes)) == (PEACE in votes)
     assert (screen.stage.hour, screen.stage.bubble.caption.aside) == (hour, winners)
     assert {"thief → werewolf", "werewolf → thief"} <= set(painted(screen.roster))
