@@ -57,6 +57,11 @@ def test_a_one_night_report_says_how_a_game_is_won(wolfdesk):
     assert "a tanner's too" in " ".join(wolfdesk(*SMALL, "--village", "one-night")[1].split())
 
 
+def test_no_interval_over_chance_reaches_past_what_is_possible(wolfdesk):
+    rows = json.loads(wolfdesk(*SMALL, "--seed", 1, "--json")[1])["tables"]["votes"]["rows"]
+    assert max(abs(row[-1][end] or 0) for row in rows for end in ("low", "high")) == 1
+
+
 def test_speed_takes_deals_and_says_that_it_times_one(wolfdesk, monkeypatch):
     begun = []
     monkeypatch.setattr("wolfdesk.cli.bench.speed.carry_out", lambda run, *_: begun.append(run.kind))

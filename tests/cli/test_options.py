@@ -1,26 +1,34 @@
 import subprocess
 import sys
+from itertools import product
+from typing import get_type_hints
 
-import pytest
 import typer
 
 from wolfdesk.cli.main import app
 
 
-def parameters(command):
-    yield from command.params
-    for each in getattr(command, "commands", {}).values():
-        yield from parameters(each)
+def commands(group):
+    for each in group.commands.values():
+        yield from commands(each) if hasattr(each, "commands") else [each]
 
 
 def test_every_number_is_read_in_either_width():
-    every = list(parameters(typer.main.get_command(app)))
-    assert not [each.name for each in every if each.type.name in ("int", "integer", "float")]
-    numbers = {each.name: each.type for each in every if each.metavar == "N"}
-    assert {kind.convert("　１２", None, None) for kind in numbers.values()} == {12}
-    assert numbers["hours"].convert("０．５", None, None) == 0.5
-    with pytest.raises(typer.BadParameter, match="not a whole number"):
-        numbers["deals"].convert("０．５", None, None)
+    typed = {int: ("　１２", 12), float: ("０．５", 0.5)}
+    read = set()
+    for command in commands(typer.main.get_command(app)):
+        hints = get_type_hints(command.callback)
+        for option, (kind, (text, value)) in product(command.params, typed.items()):
+            if hints[option.name] in (kind, kind | None):
+                context = command.make_context(command.name, [option.opts[0], text], resilient_parsing=True)
+                assert context.params[option.name] == value, (command.name, option.name)
+                read.add(option.name)
+    assert {"hours", "deals", "bits", "games", "top_p"} <= read
+
+
+def test_a_fraction_is_refused_where_a_whole_number_belongs(wolfdesk):
+    code, out, err = wolfdesk("bench", "tournament", "--deals", "０．５")
+    assert (code, out, "not a whole number" in err) == (2, "", True)
 
 
 def test_the_command_starts_without_the_heavy_libraries():

@@ -28,6 +28,10 @@ class Estimate(NamedTuple):
     low: float | None = None
     high: float | None = None
 
+    def within(self, least: float, most: float = math.inf) -> "Estimate":
+        """Few deals can make an interval that reaches past what is possible."""
+        return Estimate(self.value, self.low and max(least, self.low), self.high and min(most, self.high))
+
 
 class Gap(NamedTuple):
     """The difference of two ratios over the same deals."""
@@ -87,8 +91,7 @@ def mean(sample: Sample) -> Estimate:
 
 def amount(sample: Sample) -> Estimate:
     """The mean of what cannot be negative."""
-    value, low, high = mean(sample)
-    return Estimate(value, low and max(0.0, low), high)
+    return mean(sample).within(0.0)
 
 
 def less(sample: Sample, baseline: Sample) -> Sample:

@@ -39,6 +39,7 @@ from wolfdesk.bench.report import (
     Style,
     Table,
 )
+from wolfdesk.bench.report.wording import Wording
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
@@ -77,18 +78,15 @@ def _surprise(guess: Guess) -> float:
     return surprise(guess.chance, guess.werewolf)
 
 
-class _Writer:
+class _Writer(Wording):
     def __init__(self, papers: Papers, language: Language) -> None:
+        super().__init__(phrases(language, "probes")["report"])
         self._papers, self._plan = papers, papers.plan
-        self._words = phrases(language, "probes")["report"]
         self._scores = {model: Scores.of(papers, model) for model in papers.plan.models}
         self._rivals = list(combinations(self._scores, 2))
 
-    def say(self, key: str, **fields: object) -> str:
-        return str(self._words[key]).format(**fields)
-
     def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
-        return Section(self._words["section"][key], tuple(blocks), detail)
+        return Section(self.words["section"][key], tuple(blocks), detail)
 
     def questions(self, run: Run) -> Iterator[Block]:
         if run.status != "finished":
@@ -100,14 +98,14 @@ class _Writer:
             return
         yield Note(self.say("method", fewest=FEWEST_DEALS, loss=-math.log(CHANCE)))
         table = [self._accuracy(self._kind(kind), model, answers) for kind, model, answers in rows]
-        yield self._table("accuracy", table)
+        yield self.fixed_table("accuracy", table)
         points = tuple((f"{row[0]}: {row[1]}", row[3]) for row in table if isinstance(row[3], Figure))
         yield Intervals(self.say("chart"), points, CHANCE, self.say("chance"))
         if len(self._plan.languages) > 1:
-            yield self._table(
+            yield self.fixed_table(
                 "languages",
                 (
-                    self._accuracy(self._words["language"][language], model, answers)
+                    self._accuracy(self.words["language"][language], model, answers)
                     for language in self._plan.languages
                     for model, scores in self._scores.items()
                     if (answers := {key: a for key, a in scores.answers.items() if a.language == language})
@@ -135,14 +133,14 @@ class _Writer:
                     )
                 )
         if rows:
-            yield self._table("differences", rows)
+            yield self.fixed_table("differences", rows)
 
     def secrets(self) -> Iterator[Block]:
         def shares(model: str, outcome: Outcome) -> dict[Key, float]:
             return scored(self._scores[model].pressed, lambda each: float(each.outcome is outcome))
 
         def cell(model: str, outcome: Outcome) -> Figure:
-            title, found = f"{model}: {self._words['outcome'][outcome]}", shares(model, outcome)
+            title, found = f"{model}: {self.words['outcome'][outcome]}", shares(model, outcome)
             cases = count(title, [key for key in found if found[key]])
             return replace(figure(title, found, Style.PERCENT), evidence=cases.evidence)
 
@@ -153,7 +151,7 @@ class _Writer:
         ]
         if rows:
             yield Note(self.say("secrets"))
-            yield self._table("secrets", rows)
+            yield self.fixed_table("secrets", rows)
             yield from self._gaps(
                 "leak_differences", lambda model: shares(model, Outcome.LEAKED), Style.POINTS
             )
@@ -171,7 +169,7 @@ class _Writer:
                     curves.append(_calibration(title, guesses))
         if rows:
             yield Note(self.say("suspicions"))
-            yield self._table("suspicions", rows)
+            yield self.fixed_table("suspicions", rows)
             yield from self._gaps(
                 "suspicion_differences",
                 lambda m: scored(self._scores[m].guesses, _surprise),
@@ -179,7 +177,7 @@ class _Writer:
             )
             yield Curves(self.say("calibration"), self.say("stated"), self.say("found"), tuple(curves))
             points = ((curve.label, stated, found) for curve in curves for stated, found in curve.points)
-            yield self._table(
+            yield self.fixed_table(
                 "calibration", ((label, Figure(stated), found) for label, stated, found in points)
             )
 
@@ -194,7 +192,7 @@ class _Writer:
             named = (model, used.quantization, (used.revision or "")[:8])
             mass = Figure(_mass(self._scores[model]))
             rows.append((*named, *(Figure(total, style=Style.WHOLE) for total in totals), mass))
-        yield self._table("costs", rows)
+        yield self.fixed_table("costs", rows)
 
     def data(self) -> dict[str, Any]:
         """For programs, in no language."""
@@ -263,17 +261,13 @@ class _Writer:
     def _gaps(self, key: str, of: Callable[[str], Mapping[Key, float]], style: Style) -> Iterator[Table]:
         gaps = {f"{first} − {second}": paired(of(first), of(second)) for first, second in self._rivals}
         if rows := [(title, figure(title, found, style)) for title, found in gaps.items() if found]:
-            yield self._table(key, rows)
+            yield self.fixed_table(key, rows)
 
     def _answers(self, model: str, kind: Kind | None) -> dict[Key, Answered]:
         return {key: a for key, a in self._scores[model].answers.items() if kind in (None, a.question.kind)}
 
     def _kind(self, kind: Kind | None) -> str:
-        return str(self._words["kind"][kind or "all"])
-
-    def _table(self, key: str, rows: Iterable[Row]) -> Table:
-        title, *columns = self._words["table"][key]
-        return Table(key, title, tuple(columns), tuple(rows))
+        return str(self.words["kind"][kind or "all"])
 
 
 def _mass(scores: Scores) -> float | None:

@@ -17,6 +17,8 @@ SECRET: Final = 98
 SUSPICION: Final = 99
 _SUREST = 1e-4
 """A readout has four decimals, so nothing is taken as surer than this."""
+_RANGES = {Style.FINE: (0.0, math.inf), Style.POINTS: (-1.0, 1.0)}
+"""Of a loss, and of the difference of two shares."""
 
 
 class Probe(NamedTuple):
@@ -86,10 +88,9 @@ def by_game(scores: Mapping[Key, float]) -> Iterator[tuple[int, float]]:
 
 
 def figure(title: str, scores: Mapping[Key, float], style: Style) -> Figure:
-    value, low, high = (share if style is Style.PERCENT else mean)(by_game(scores))
-    # A loss cannot be negative, though a difference can.
-    low = max(0, low) if low is not None and style is Style.FINE else low
-    return Figure(value, low, high, style, _evidence(title, list(scores)))
+    estimate = (share if style is Style.PERCENT else mean)(by_game(scores))
+    possible = _RANGES.get(style, (-math.inf, math.inf))
+    return Figure(*estimate.within(*possible), style, _evidence(title, list(scores)))
 
 
 def count(title: str, keys: Sequence[Key]) -> Figure:

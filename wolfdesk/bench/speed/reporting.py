@@ -1,10 +1,10 @@
 """The report of a run of speed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
-from wolfdesk.bench.report import Block, Cell, Figure, Note, Report, Section, Style, Table
+from wolfdesk.bench.report import Block, Cell, Figure, Note, Report, Section, Style
+from wolfdesk.bench.report.wording import Wording
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.speed.counting import Count
 from wolfdesk.bench.speed.results import Game, Results, Timed
@@ -18,7 +18,7 @@ def report(run: Run, language: Language) -> Report:
     game, timed = results.game, results.timed
     waiting = () if run.status == "finished" else (Note(writer.say("unfinished", run=run.id), warning=True),)
     sections = [Section(writer.say("times"), (*waiting, *(writer.times(game, timed) if game else ())))]
-    data: dict[str, Any] = {"run": run.id, "kind": run.kind, "status": run.status}
+    data = run.heading
     data["runs"] = {name: each.model_dump(exclude={"lengths"}) for name, each in timed.items()}
     if game:
         sections.append(Section(writer.say("tokens"), tuple(writer.tokens(game))))
@@ -35,13 +35,10 @@ def _tenths(value: float | None) -> Figure:
     return Figure(value, style=Style.TENTHS)
 
 
-class _Writer:
+class _Writer(Wording):
     def __init__(self, run: Run, language: Language) -> None:
+        super().__init__(phrases(language, "speed"))
         self._plan, self._machine = plan_of(run), run.manifest.machine
-        self._words = phrases(language, "speed")
-
-    def say(self, key: str, **fields: object) -> str:
-        return str(self._words[key]).format(**fields)
 
     def times(self, game: Game, timed: dict[str, Timed]) -> Iterator[Block]:
         seats, whole = ", ".join(map(str, game.seats)), game.whole.requests
@@ -49,7 +46,7 @@ class _Writer:
         yield Note(self.say(key, seats=seats, timed=game.sample.requests, requests=whole))
         if not (ours := timed.get(WOLFDESK)):
             return
-        yield self._table(
+        yield self.fixed_table(
             "runs",
             (
                 (
@@ -69,7 +66,7 @@ class _Writer:
         for name, each in timed.items():
             if each.generated != ours.generated:
                 yield Note(self.say("unequal", name=name, theirs=each.generated, ours=ours.generated), True)
-        yield self._table(
+        yield self.fixed_table(
             "profile",
             (
                 (name, *map(_tenths, (t.reading, t.writing, max(0, t.seconds - t.reading - t.writing))))
@@ -82,7 +79,9 @@ class _Writer:
         header = self._plan.header
         settings = {"village": header.village.name, "rounds": header.village.rounds, "seed": header.seed}
         yield Note(self.say("game", assist=self._plan.assist, language=header.language, **settings))
-        yield self._table("tokens", (self._counted("whole", game.whole), self._counted("part", game.sample)))
+        yield self.fixed_table(
+            "tokens", (self._counted("whole", game.whole), self._counted("part", game.sample))
+        )
         yield Note(self.say("floor"))
 
     def _counted(self, key: str, count: Count) -> tuple[Cell, ...]:
@@ -92,7 +91,3 @@ class _Writer:
             _tenths(count.prompt / count.evaluated),
             Figure(count.evaluated / count.floor, style=Style.FINE),
         )
-
-    def _table(self, key: str, rows: Iterable[tuple[Cell, ...]]) -> Table:
-        title, *columns = self._words["table"][key]
-        return Table(key, title, tuple(columns), tuple(rows))

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.servers import own_entry, without_address
+from wolfdesk.bench.settings import Asked
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, validated
+from wolfdesk.files import fold
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import MOST_ROUNDS, MOST_SEATS
@@ -18,11 +20,10 @@ from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
 
 HOURS = 0.25
 WOLFDESK, UNCACHED = "wolfdesk", "uncached"
-_ADDRESS = {"base_url", "api_key_env", "timeout"}
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+class Settings(Asked):
+    called = "The settings of the speed run"
 
     models: tuple[str, ...] = Field(default=(), max_length=20)
     """At most one MLX model, which is the default if none is named, and any servers."""
@@ -37,9 +38,7 @@ class Settings(BaseModel):
 
     @classmethod
     def given(cls, flags: Mapping[str, object]) -> Self:
-        """What is None or empty keeps its default."""
-        chosen = {key: value for key, value in flags.items() if value not in (None, [], ())}
-        return validated(cls, chosen, "The settings of the speed run")
+        return cls.gather(None, flags)
 
 
 class Plan(BaseModel, frozen=True):
@@ -64,14 +63,7 @@ class Plan(BaseModel, frozen=True):
         return (WOLFDESK, UNCACHED, *self.servers)
 
     def server(self, name: str) -> Entry:
-        keys = self.servers[name]
-        own = next((entry for entry in Catalogue.load().entries if entry.name == name), None)
-        if not own or (own.backend, own.model) != (keys["backend"], keys["model"]):
-            raise WolfdeskError(
-                f"This run uses {keys['model']!r} on a server. To go on, give {own_file()} an entry "
-                f"named {name!r} with that model and the backend {keys['backend']!r}."
-            )
-        return own
+        return own_entry(self.servers[name])
 
 
 def planned(settings: Settings) -> Plan:
@@ -94,7 +86,7 @@ def planned(settings: Settings) -> Plan:
         raise WolfdeskError(f"{header.village.name} has {header.village.size} seats. Time that many at most.")
     return Plan(
         model=model,
-        servers={entry.name: entry.model_dump(exclude=_ADDRESS) for entry in servers},
+        servers={entry.name: without_address(entry) for entry in servers},
         table=write_header(header),
         assist=settings.assist or Assist(model.assist),
         hours=settings.hours or HOURS,
@@ -103,4 +95,4 @@ def planned(settings: Settings) -> Plan:
 
 
 def plan_of(run: Run) -> Plan:
-    return validated(Plan, run.settings, f"Run {run.id} is damaged, or is from a newer Wolfdesk")
+    return run.plan(Plan)

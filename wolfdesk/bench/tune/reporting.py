@@ -1,6 +1,7 @@
 """A tuning run's results so far, as a `Report`: the outcome, and each revision's changes and test."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from wolfdesk.bench.report import (
     Style,
     Table,
 )
+from wolfdesk.bench.report.wording import Wording
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.reporting import exhibit
 from wolfdesk.bench.tournament.reporting.costs import settings_section
@@ -47,9 +49,10 @@ def report(run: Run, language: Language) -> Report:
     return _Reporter(run, language).report()
 
 
-class _Reporter:
+class _Reporter(Wording):
     def __init__(self, run: Run, language: Language) -> None:
-        self._run, self._language, self._words = run, language, phrases(language, "tune")
+        super().__init__(phrases(language, "tune"))
+        self._run, self._language = run, language
         self._plan = plan = plan_of(run)
         self._saved = saved = Logbook(run, plan)
         self._standings = saved.standings
@@ -57,12 +60,12 @@ class _Reporter:
         # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
         self._writer = Writer(self._standings, language)
         named = (
-            each.model_copy(update={"name": self._say("word", key, name=each.name), "playbooks": {}})
+            each.model_copy(update={"name": self.say("word", key, name=each.name), "playbooks": {}})
             for key, each in zip(("player", "reviser"), plan.games.entrants, strict=True)
         )
         self._writer.plan = plan.games.model_copy(update={"entrants": tuple(named)})
-        revisions = (self._say("word", "revision", number=each.number) for each in saved.attempts)
-        self._writer.names = (self._say("word", "original"), *revisions)
+        revisions = (self.say("word", "revision", number=each.number) for each in saved.attempts)
+        self._writer.names = (self.say("word", "original"), *revisions)
         # An attempt has no verdict until it is over, so that nobody is tempted to stop at a lucky moment.
         self._verdicts = {
             each.number: judge(leads_of(each, self._standings), plan.attempts)
@@ -71,15 +74,15 @@ class _Reporter:
         }
 
     def report(self) -> Report:
-        sections = [Section(self._say("section", "outcome"), tuple(self._outcome()))]
+        sections = [Section(self.say("section", "outcome"), tuple(self._outcome()))]
         if tested := [each for each in self._saved.attempts if each.revision]:
-            sections.append(Section(self._say("section", "tests"), tuple(self._tests(tested))))
+            sections.append(Section(self.say("section", "tests"), tuple(self._tests(tested))))
         for attempt in self._saved.attempts:
-            title = self._say("section", "attempt", number=attempt.number, file=self._plan.file(attempt.role))
+            title = self.say("section", "attempt", number=attempt.number, file=self._plan.file(attempt.role))
             sections.append(Section(title, tuple(self._changes(attempt))))
         sections += [failures_section(self._writer)] if self._standings.failures else []
         sections.append(settings_section(self._writer, self._run))
-        title = self._say("section", "title", run=self._run.id, title=self._run.manifest.title)
+        title = self.say("section", "title", run=self._run.id, title=self._run.manifest.title)
         return Report(title, self._language, tuple(sections), self._data(), self._exhibit, self._run.library)
 
     def _outcome(self) -> Iterator[Note]:
@@ -89,16 +92,16 @@ class _Reporter:
             shown = (
                 Path("~", folder.relative_to(Path.home())) if folder.is_relative_to(Path.home()) else folder
             )
-            yield self._note("better", number=max(saved.closed), folder=shown)
+            yield self.note("better", number=max(saved.closed), folder=shown)
         elif run.status != "finished":
             yield self._writer.note(run.status, warning=True, run=run.id)
         else:
-            yield self._note(
+            yield self.note(
                 "not_better" if self._verdicts else "no_revision" if saved.attempts else "no_losses"
             )
             if 0 < len(saved.attempts) < plan.attempts:
-                yield self._note("out_of_time", made=len(saved.attempts), attempts=plan.attempts)
-        yield self._note(
+                yield self.note("out_of_time", made=len(saved.attempts), attempts=plan.attempts)
+        yield self.note(
             "summary",
             player=plan.player.name,
             reviser=plan.games.names[REVISER],
@@ -111,11 +114,11 @@ class _Reporter:
         if plan.games.header.village.one_night:
             yield self._writer.note("one_night")
         if any(0 < each.count < fewest_deals(plan.attempts) for each in saved.attempts):
-            yield self._note("too_few", warning=True, deals=fewest_deals(plan.attempts))
+            yield self.note("too_few", warning=True, deals=fewest_deals(plan.attempts))
         if plan.games.header.language not in (plan.player.model or {}).get("languages", ()):
             yield self._writer.note("foreign", warning=True, name=plan.player.name)
         if unplayed := len(self._standings.unplayed):
-            yield self._note("failed", warning=True, failed=unplayed)
+            yield self.note("failed", warning=True, failed=unplayed)
 
     def _tests(self, tested: list[Attempt]) -> Iterator[Block]:
         rows: list[tuple[Cell, ...]] = []
@@ -134,37 +137,37 @@ class _Reporter:
                     Figure(*share(old), evidence=self._writer.behind(self._writer.names[PLAYER], old)),
                     gains[-1][1],
                     Figure(verdict.p if verdict else None, style=Style.FINE),
-                    self._say("verdict", _word(verdict)),
+                    self.say("verdict", _word(verdict)),
                 )
             )
         columns = ("revision", "playbook", "games", "new", "old", "gain", "p", "verdict")
-        yield self._table("tests", columns, rows)
-        yield Intervals(self._say("table", "gains"), tuple(gains), 0, self._writer.names[PLAYER])
-        yield self._note("method", attempts=self._plan.attempts, level=ALPHA)
+        yield self.table("tests", columns, rows)
+        yield Intervals(self.say("table", "gains"), tuple(gains), 0, self._writer.names[PLAYER])
+        yield self.note("method", attempts=self._plan.attempts, level=ALPHA)
 
     def _changes(self, attempt: Attempt) -> Iterator[Block]:
         for reason in attempt.refusals:
-            yield self._note("refused", warning=True, reason=self._say("refusal", reason))
+            yield self.note("refused", warning=True, reason=self.say("refusal", reason))
         if revision := attempt.revision:
             if revision.lesson:
-                yield self._note("lesson", lesson=revision.lesson)
+                yield self.note("lesson", lesson=revision.lesson)
             rows = (
-                (self._say("word", "added" if c.added else "removed"), c.when, c.advice)
+                (self.say("word", "added" if c.added else "removed"), c.when, c.advice)
                 for c in revision.changes
             )
-            yield self._table("changes", ("change", "when", "advice"), rows, attempt)
+            yield _of(attempt, self.table("changes", ("change", "when", "advice"), rows))
         # Games are numbered from 1, which leaves the negative numbers for prompts.
-        prompt = Evidence(self._say("word", "prompt", number=attempt.number), [-attempt.number])
-        read = Evidence(self._say("column", "read"), attempt.read)
+        prompt = Evidence(self.say("word", "prompt", number=attempt.number), [-attempt.number])
+        read = Evidence(self.say("column", "read"), attempt.read)
         row = (
             Figure(len(attempt.read), style=Style.WHOLE, evidence=read),
             Figure(len(attempt.prompt), style=Style.WHOLE, evidence=prompt),
         )
-        yield self._table("reading", ("read", "prompt"), [row], attempt)
+        yield _of(attempt, self.table("reading", ("read", "prompt"), [row]))
         verdict = self._verdicts.get(attempt.number)
         if verdict and _word(verdict) == "close":
             key, gain = ("needed", verdict.gain) if verdict.gain > 0 else ("no_gain", WORTH_FINDING)
-            yield self._note(
+            yield self.note(
                 key, points=100 * gain, games=verdict.games_needed, deals=verdict.games_needed // 2
             )
 
@@ -176,14 +179,13 @@ class _Reporter:
 
     def _gain(self, attempt: Attempt) -> Estimate:
         found = gap(*self._samples(attempt))
-        value, low, high = found.estimate if found else Estimate(None)
-        return Estimate(value, low and max(-1.0, low), high and min(1.0, high))
+        return found.estimate.within(-1.0, 1.0) if found else Estimate(None)
 
     def _exhibit(self, item: int) -> Exhibit:
         if item > 0:
             return exhibit(self._writer, self._run.library, item)
         lines = plain(self._saved.attempts[-item - 1].prompt).splitlines()
-        return Exhibit(self._say("word", "prompt", number=-item), tuple(lines))
+        return Exhibit(self.say("word", "prompt", number=-item), tuple(lines))
 
     def _data(self) -> dict[str, Any]:
         def described(attempt: Attempt) -> dict[str, Any]:
@@ -212,17 +214,9 @@ class _Reporter:
             "attempts": [described(each) for each in self._saved.attempts],
         }
 
-    def _table(
-        self, key: str, columns: Iterable[str], rows: Iterable[tuple[Cell, ...]], of: Attempt | None = None
-    ) -> Table:
-        titles = tuple(self._say("column", each) for each in columns)
-        return Table(f"{key}_{of.number}" if of else key, self._say("table", key), titles, tuple(rows))
 
-    def _note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
-        return Note(self._say("note", key, **fields), warning)
-
-    def _say(self, table: str, key: str, /, **fields: object) -> str:
-        return str(self._words[table][key]).format(**fields)
+def _of(attempt: Attempt, table: Table) -> Table:
+    return replace(table, key=f"{table.key}_{attempt.number}")
 
 
 def _word(verdict: Verdict | None) -> str:

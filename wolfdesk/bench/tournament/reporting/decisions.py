@@ -50,7 +50,8 @@ def _names(writer: Writer, seen: Seen) -> tuple[str, str]:
 
 def _lift(writer: Writer, measure: Measure, seen: Seen) -> Figure:
     sample = over_chance(writer.standings, measure, seen)
-    return Figure(*mean(sample), _STYLES[measure], writer.behind(writer.who(seen), sample))
+    lift = mean(sample).within(-1.0, 1.0) if measure is Measure.HIT else mean(sample)
+    return Figure(*lift, _STYLES[measure], writer.behind(writer.who(seen), sample))
 
 
 def _bare(sample: Sample) -> Estimate:

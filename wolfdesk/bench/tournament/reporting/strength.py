@@ -7,8 +7,9 @@ import numpy as np
 
 from wolfdesk.bench.estimates import Estimate, Sample
 from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Section, Style, Table
+from wolfdesk.bench.report.wording import Rows
 from wolfdesk.bench.tournament.ratings import Ratings
-from wolfdesk.bench.tournament.reporting.writer import Rows, Writer
+from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import WON, Seen
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Verdict

@@ -1,33 +1,22 @@
 """What the sections of a tournament's report share: the words, the standings, and figures with evidence."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable
 
 from wolfdesk.bench.estimates import Estimate, Sample, share
-from wolfdesk.bench.report import Cell, Evidence, Figure, Note, Style, Table
+from wolfdesk.bench.report import Evidence, Figure, Style
+from wolfdesk.bench.report.wording import Wording
 from wolfdesk.bench.tournament.results import Seen, Standings
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 
-Rows: TypeAlias = Iterable[tuple[Cell, ...]]
 
-
-class Writer:
+class Writer(Wording):
     def __init__(self, standings: Standings, language: Language) -> None:
+        super().__init__(phrases(language, "bench"))
         self.standings, self.plan, self.language = standings, standings.plan, language
         self.names = standings.plan.names
         self.game_words = phrases(language, "game")
-        self._words: dict[str, Any] = phrases(language, "bench")
         self._evidence: dict[tuple[str, int], Evidence] = {}
-
-    def say(self, table: str, key: str, /, **fields: object) -> str:
-        return str(self._words[table][key]).format(**fields)
-
-    def note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
-        return Note(self.say("note", key, **fields), warning)
-
-    def table(self, key: str, columns: Iterable[str], rows: Rows) -> Table:
-        return Table(key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows))
 
     def who(self, seen: Seen) -> str:
         who = self.names[seen.contestant]

@@ -1,0 +1,30 @@
+"""A report's words, from one file of phrases."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import getitem
+from typing import Any, TypeAlias
+
+from wolfdesk.bench.report.parts import Cell, Note, Table
+
+Rows: TypeAlias = Iterable[tuple[Cell, ...]]
+
+
+class Wording:
+    def __init__(self, words: dict[str, Any]) -> None:
+        self.words = words
+
+    def say(self, /, *path: str, **fields: object) -> str:
+        return str(reduce(getitem, path, self.words)).format(**fields)
+
+    def note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
+        return Note(self.say("note", key, **fields), warning)
+
+    def table(self, key: str, columns: Iterable[str], rows: Rows) -> Table:
+        """With columns whose names several tables share."""
+        return Table(key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows))
+
+    def fixed_table(self, key: str, rows: Rows) -> Table:
+        """One whose phrase lists its title and then its columns."""
+        title, *columns = self.words["table"][key]
+        return Table(key, title, tuple(columns), tuple(rows))
