@@ -17,7 +17,8 @@ from wolfdesk.inference.runtime import ON_GPU, load_model, make_prompt_cache, mx
 Logits = NDArray[np.float32]
 
 _CHUNK_SECONDS = 1.0
-_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 4, 512
+_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 512
+"""A pass reads every weight however few its tokens, so smaller chunks only slow a busy machine more."""
 _ONE_PASS = 12
 """Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
 _LOADING_STEP = 200_000_000
