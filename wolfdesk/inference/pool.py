@@ -155,7 +155,8 @@ class ModelPool:
         for entry in entries:
             if (place := _on_disk(entry)) is None:
                 raise WolfdeskError(
-                    f"{entry.name} is not downloaded. Run `wolfdesk models pull {entry.model}`."
+                    f"{entry.name} is not downloaded. Download it in the Models tab, "
+                    f"or with `wolfdesk models pull {entry.model}`."
                 )
             wanted.append((place, entry))
         if not wanted and self._residents is None:

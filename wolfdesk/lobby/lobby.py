@@ -107,7 +107,7 @@ class Lobby:
             raise WolfdeskError(f"Game {game} is over. Export it to read it, or play a new one.")
         machine_for(game, record)
         for seat in record.header.seats:
-            if not _can_play(record.holders.get(seat)):
+            if not can_play(record.holders.get(seat)):
                 raise WolfdeskError(f"Game {game} can be read but not resumed: nobody can take seat {seat}.")
         return record
 
@@ -117,7 +117,7 @@ class Lobby:
             origin if isinstance(origin, View) else self.library.load(origin), branch, self.catalogue
         )
         for seat in then.header.seats:
-            if seat not in joining and not _can_play(then.holders.get(seat)):
+            if seat not in joining and not can_play(then.holders.get(seat)):
                 raise WolfdeskError(
                     f"Whoever held seat {seat} cannot play here. Give that seat a model or a bot."
                 )
@@ -152,5 +152,5 @@ def _staying(then: View, joining: Container[Seat]) -> list[tuple[Seat, Holder]]:
     return [(seat, holder) for seat, holder in candidates(then) if seat not in joining]
 
 
-def _can_play(holder: Holder | None) -> bool:
+def can_play(holder: Holder | None) -> bool:
     return holder.name in BOTS if isinstance(holder, Bot) else holder is not None

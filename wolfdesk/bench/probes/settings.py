@@ -1,8 +1,8 @@
 """What a user asks of a run of probes, and the plan that this comes to once it is checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
@@ -38,10 +38,6 @@ class Settings(Asked):
     generate: bool = False
 
     _numbers = field_validator("deals", "hours", "seed", mode="before")(keyword)
-
-    @classmethod
-    def read(cls, path: Path | None, flags: Mapping[str, object]) -> Self:
-        return cls.gather(path, flags)
 
     def placed(self, base: Path) -> dict[str, Any]:
         named = {"models": self.models, "villages": self.villages}

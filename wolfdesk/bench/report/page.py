@@ -4,19 +4,16 @@ import base64
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import chain, zip_longest
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from wolfdesk.bench.report.charts import SHARES, axis_of
 from wolfdesk.bench.report.parts import Curves, Evidence, Exhibit, Figure, Intervals, Report, Table
 from wolfdesk.language.phrases import phrases
+from wolfdesk.library.exports.page import TEMPLATES, template
 from wolfdesk.library.plain import plain
-from wolfdesk.paths import ASSETS
 
-_TEMPLATES = ASSETS / "templates"
 LISTED = 20
 """The items that are listed under one figure, or fewer if that would make more than `LINKS` in all."""
 LINKS = 6000
@@ -33,7 +30,7 @@ class _Listing:
 
 
 def write(report: Report) -> str:
-    style = (_TEMPLATES / "report.css").read_text(encoding="utf-8")
+    style = (TEMPLATES / "report.css").read_text(encoding="utf-8")
     behind = {id(each.evidence): each.evidence for each in _figures(report) if each.evidence}
     listed = max(2, min(LISTED, LINKS // max(1, len(behind))))
     listings = {
@@ -41,7 +38,7 @@ def write(report: Report) -> str:
         for number, (key, evidence) in enumerate(behind.items(), 1)
         if report.exhibit and len(evidence.items)
     }
-    page = _template().render(
+    page = template("report.html").render(
         report=report,
         words=phrases(report.language, "bench")["page"],
         listings=listings.values(),
@@ -80,14 +77,3 @@ def _exhibits(report: Report, samples: list[Sequence[int]]) -> dict[int, Exhibit
             left -= sum(map(len, whole.lines))
             exhibits[item] = whole if left >= 0 else Exhibit(whole.title, (), whole.game)
     return exhibits
-
-
-@cache
-def _template() -> Template:
-    return Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    ).get_template("report.html")

@@ -14,11 +14,11 @@ from wolfdesk.library.exports.colophon import colophon
 from wolfdesk.library.plain import plain
 from wolfdesk.paths import ASSETS
 
-_TEMPLATES = ASSETS / "templates"
+TEMPLATES = ASSETS / "templates"
 
 
 def write(chronicle: Chronicle) -> str:
-    style = (_TEMPLATES / "game.css").read_text(encoding="utf-8")
+    style = (TEMPLATES / "game.css").read_text(encoding="utf-8")
     # A portrait is looked up among the shipped ones and never joined to a path: it may come from an import.
     shipped = {path.stem: path for path in (ASSETS / "portraits").glob("*.svg")}
     portraits = {
@@ -26,7 +26,7 @@ def write(chronicle: Chronicle) -> str:
         for seat, character in enumerate(chronicle.view.header.characters, 1)
         if character.portrait in shipped
     }
-    page = _template().render(
+    page = template("game.html").render(
         chronicle=chronicle,
         words=chronicle.words,
         colophon=colophon(chronicle),
@@ -44,11 +44,11 @@ def _inlined(portrait: Path, prefix: str) -> Markup:
 
 
 @cache
-def _template() -> Template:
+def template(name: str) -> Template:
     return Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-    ).get_template("game.html")
+    ).get_template(name)

@@ -1,6 +1,6 @@
 """Branching a game: the moment to go on from, and who takes each seat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QScrollArea, QSlider
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
-from wolfdesk.game.holder import Bot, Holder, Person
+from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry
@@ -18,6 +18,7 @@ from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import BOTS
 from wolfdesk.lobby.branch import Branch, forks, past, place_in
+from wolfdesk.lobby.lobby import can_play
 from wolfdesk.ui import faces, theme
 from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
 from wolfdesk.ui.hall import Hall, Moment
@@ -142,9 +143,7 @@ class BranchDialog(QDialog):
 
     def _then(self) -> View:
         assert self._prospect
-        record, length = self._prospect.record, self._prospect.forks[self.slider.value()]
-        notes = tuple(note for note in record.notes if note.anchor < length)
-        return replace(record, events=record.events[:length], notes=notes)
+        return self._prospect.record.after(self._prospect.forks[self.slider.value()])
 
     def _seated(self, seat: Seat) -> None:
         if self.seats[seat].currentData() == _ME:
@@ -212,12 +211,8 @@ class BranchDialog(QDialog):
 
     def _stand_ins(self, then: View) -> dict[Seat, str]:
         """For the seats left to one who cannot play on, such as a bot that only a benchmark has."""
-
-        def is_gone(holder: Holder | None) -> bool:
-            return holder is None or (isinstance(holder, Bot) and holder.name not in BOTS)
-
         left = (seat for seat, choice in self.seats.items() if not choice.currentData())
-        return {seat: "logic" for seat in left if is_gone(then.holders.get(seat))}
+        return {seat: "logic" for seat in left if not can_play(then.holders.get(seat))}
 
     def _start(self) -> None:
         assert self._prospect

@@ -7,7 +7,7 @@ import asyncio
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from wolfdesk.game import events as ev
@@ -184,8 +184,7 @@ class Playback:
         return _LETTERS_A_SECOND[self.latest.header.language]
 
     def so_far(self) -> View:
-        notes = tuple(note for note in self.latest.notes if note.anchor < self._shown)
-        return replace(self.latest, events=self.latest.events[: self._shown], notes=notes)
+        return self.latest.after(self._shown)
 
 
 def places(view: View, viewer: Viewer) -> list[int]:

@@ -50,9 +50,9 @@ class ProbesForm(Form):
             "seed": self.seed_in(self.seed),
             "generate": self.generate.isChecked(),
         }
-        settings = Settings.read(None, chosen | self.extent.read())
+        settings = Settings.gather(None, chosen | self.extent.read())
         return lambda: begin(settings)
 
     @staticmethod
     def from_file(path: Path) -> Run:
-        return begin(Settings.read(path, {}))
+        return begin(Settings.gather(path, {}))
