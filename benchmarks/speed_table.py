@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
+from unittest.mock import patch
 
 from benchmarks.speed_profile import Profile, profiled
 from wolfdesk.game import events as ev
@@ -13,6 +14,7 @@ from wolfdesk.game.holder import Assist, Memory, Model
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Request, Speak
 from wolfdesk.game.view import View
+from wolfdesk.inference import network, scheduler
 from wolfdesk.inference.backend import Completion, Generation, Prompt
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import LocalBackend, Tuning
@@ -96,7 +98,8 @@ async def ballot(
     spoke = {opened[0].seat: (then, opened[0]) for then, opened in steps if isinstance(opened[0], Speak)}
     for seat, (then, request) in spoke.items():
         await players[seat].prepare(then.seen_by(seat), request)
-    with profiled() as catching_up:
+    # In passes as long as a request's own, since idle work's short ones read more slowly.
+    with patch.object(scheduler, "_IDLE_SECONDS", network._CHUNK_SECONDS), profiled() as catching_up:
         for vote in votes:
             await players[vote.seat].prepare(record.seen_by(vote.seat), vote)
 
