@@ -72,6 +72,15 @@ def test_quitting_on_a_turn_tells_no_secret_and_resumes_at_that_turn(typing):
     assert last().events[len(stopped.events)] == ev.Speech(1, 1, "Back again.")
 
 
+@pytest.mark.parametrize(
+    ("language", "saved"), [("en", "Game 1 is saved."), ("ja", "ゲーム 1 は保存されています。")]
+)
+def test_the_way_back_is_told_in_the_games_language(typing, language, saved):
+    last_line = typing("/quit\n", *SIT, "--human", "--lang", language)[2].splitlines()[-1]
+    assert last_line.startswith(saved)
+    assert "`wolfdesk resume 1`" in last_line
+
+
 @pytest.mark.parametrize(("village", "role"), [("classic", "werewolf"), ("one-night", "thief")])
 def test_secrets_come_only_after_the_end(typing, village, role):
     out = typing(ANY_TARGET * 60, *SIT, "--village", village, "--role", role)[1]

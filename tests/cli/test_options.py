@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from itertools import product
@@ -41,3 +42,12 @@ def test_the_command_starts_without_the_heavy_libraries():
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     loaded = {*ran.stderr.split()}
     assert ("bench" in ran.stdout, "typer" in loaded, heavy & loaded) == (True, True, set())
+
+
+def test_help_says_what_each_option_does_and_takes():
+    for command in commands(typer.main.get_command(app)):
+        context = command.context_class(command)
+        for parameter in command.params:
+            usage, words = parameter.get_help_record(context)
+            assert words, (command.name, usage)
+            assert not (usage.startswith("-") and re.search("<(str|path|list)", usage)), (command.name, usage)

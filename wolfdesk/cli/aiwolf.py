@@ -36,7 +36,8 @@ def aiwolf(
     seats: Annotated[int, number("Seats to fill at once. They share one loaded model.")] = 1,
     games: Annotated[int, number("Games for each seat to play.")] = 1,
     token: Annotated[
-        str | None, option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.")
+        str | None,
+        option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.", metavar="TOKEN"),
     ] = None,
     assist: Annotated[Assist | None, option("How much help the model gets.")] = None,
     memory: Annotated[Memory, option("How much of the talk the model keeps.")] = Memory.FULL,

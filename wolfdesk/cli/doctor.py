@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 def doctor(
     model: Annotated[
         str | None,
-        typer.Option("--model", help="Test this model instead, with a short game in each of its languages."),
+        typer.Option(
+            "--model",
+            help="Test this model instead, with a short game in each of its languages.",
+            metavar="M",
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -35,10 +35,10 @@ def games(
     ] = None,
     village: Annotated[str | None, typer.Option(help="Only this village.", metavar="NAME")] = None,
     model: Annotated[str | None, typer.Option(help="Only games with this model or bot.", metavar="M")] = None,
-    lang: Annotated[str | None, typer.Option(help="ja or en.")] = None,
+    lang: Annotated[str | None, typer.Option(help="Only games in this language.", metavar="ja|en")] = None,
     status: Annotated[
         str | None,
-        typer.Option("--status", "--winner", help=f"One of {', '.join(_OUTCOMES)}."),
+        typer.Option("--status", "--winner", help=f"One of {', '.join(_OUTCOMES)}.", metavar="OUTCOME"),
     ] = None,
     mine: Annotated[bool | None, typer.Option("--mine/--not-mine", help="Whether you had a seat.")] = None,
     imported: Annotated[
@@ -99,18 +99,24 @@ def export(
         str | None,
         typer.Option(
             help="md, html, jsonl, csv, zenn (folded Markdown) or aiwolf.",
+            metavar="FORMAT",
             show_default="the output file's extension, or md",
         ),
     ] = None,
     view: Annotated[
         str | None,
         typer.Option(
-            help="all, public, or a seat's number or name.", show_default="all, or yours while you play"
+            help="all, public, or a seat's number or name.",
+            metavar="VIEW",
+            show_default="all, or yours while you play",
         ),
     ] = None,
-    days: Annotated[str | None, typer.Option(help="Such as 2, 1-3 or 2-.", show_default="all")] = None,
+    days: Annotated[
+        str | None, typer.Option(help="Such as 2, 1-3 or 2-.", metavar="DAYS", show_default="all")
+    ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write this file instead of standard output.")
+        Path | None,
+        typer.Option("--output", "-o", help="Write this file instead of standard output.", metavar="FILE"),
     ] = None,
 ) -> None:
     """Write a game as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""

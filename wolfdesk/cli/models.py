@@ -84,14 +84,22 @@ def find(
 @app.command()
 def add(
     model: Annotated[str, typer.Argument(help="A Hugging Face id, a folder, or a server's name for it.")],
-    name: Annotated[str | None, typer.Option(help="What to call it.", show_default="its last part")] = None,
-    revision: Annotated[str | None, typer.Option(help="A branch, tag or commit.")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="What to call it.", show_default="its last part", metavar="NAME")
+    ] = None,
+    revision: Annotated[str | None, typer.Option(help="A branch, tag or commit.", metavar="REVISION")] = None,
     context: Annotated[int | None, number("The usable context, in tokens.")] = None,
-    assist: Annotated[str | None, typer.Option(help="none, memo, coach or script.")] = None,
-    languages: Annotated[list[str] | None, typer.Option("--lang", help="ja or en. Repeat for both.")] = None,
-    backend: Annotated[str, typer.Option(help="mlx or, for a server, ollama or openai.")] = "mlx",
-    base_url: Annotated[str | None, typer.Option(help="The server's address.")] = None,
-    api_key_env: Annotated[str | None, typer.Option(help="The variable that holds the server's key.")] = None,
+    assist: Annotated[str | None, typer.Option(help="none, memo, coach or script.", metavar="LEVEL")] = None,
+    languages: Annotated[
+        list[str] | None, typer.Option("--lang", help="What it speaks. The default is both.", metavar="ja|en")
+    ] = None,
+    backend: Annotated[
+        str, typer.Option(help="mlx or, for a server, ollama or openai.", metavar="BACKEND")
+    ] = "mlx",
+    base_url: Annotated[str | None, typer.Option(help="The server's address.", metavar="URL")] = None,
+    api_key_env: Annotated[
+        str | None, typer.Option(help="The variable that holds the server's key.", metavar="VARIABLE")
+    ] = None,
 ) -> None:
     """Give a model a name in your own models.toml. Downloads nothing."""
     if fold(backend) == "mlx" and base_url is None and api_key_env is None:
@@ -176,9 +184,14 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
 def convert(
     model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder, not yet quantized.")],
     bits: Annotated[int, number("For each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
-    name: Annotated[str | None, typer.Option(help="What to call it.", show_default="MODEL-4bit")] = None,
+    name: Annotated[
+        str | None, typer.Option(help="What to call it.", show_default="MODEL-4bit", metavar="NAME")
+    ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A new folder.", show_default="in the data folder")
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A new folder.", show_default="in the data folder", metavar="FOLDER"
+        ),
     ] = None,
 ) -> None:
     """Make a smaller, quantized MLX copy of a model, and add it to the list. Prints its folder."""

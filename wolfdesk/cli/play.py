@@ -30,16 +30,16 @@ Watching = Annotated[Sight, option("Watch with every secret shown, or as a bysta
 
 
 def play(
-    village: Annotated[str, option("A shipped village or a file.", metavar="NAME|FILE")] = "standard",
+    village: Annotated[str, option("A village's name, or a file.", metavar="NAME|FILE")] = "standard",
     players: Annotated[int | None, number("Add or remove villagers to make this many seats.")] = None,
     combination: Annotated[str, option("The cards of a one-night game.", metavar="ROLE,…")] = "",
     announce: Annotated[bool, option("Tell everyone which cards are in play.", "--announce")] = False,
     human: Annotated[
         bool, option("Take a seat: the first free one, or N with --seat N=human.", "--human")
     ] = False,
-    name: Annotated[str, option("Your name.")] = "",
-    portrait: Annotated[str, option("Your face: alice, bob, … olivia.")] = "",
-    role: Annotated[str, option("Your role. The default is random.")] = "",
+    name: Annotated[str, option("Your name.", metavar="NAME")] = "",
+    portrait: Annotated[str, option("Your face: alice, bob, … olivia.", metavar="NAME")] = "",
+    role: Annotated[str, option("Your role. The default is random.", metavar="ROLE")] = "",
     model: Annotated[
         str | None, option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
     ] = None,
@@ -55,15 +55,17 @@ def play(
     memory: Annotated[Memory, option("How much of the talk a model keeps.")] = Memory.FULL,
     guard: Annotated[Switch, option("With off, faults are counted but not repaired.")] = Switch.ON,
     personas: Annotated[str, option("The characters' personalities.", metavar="on|off|FILE")] = "on",
-    setting: Annotated[str, option("inn, spaceship, village, school, or your own words.")] = "",
+    setting: Annotated[
+        str, option("inn, spaceship, village, school, or your own words.", metavar="TEXT")
+    ] = "",
     playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
     prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
     temperature: Annotated[
         float | None, number("In place of the catalogue's, as are the next four.", float)
     ] = None,
-    top_p: Annotated[float | None, number("", float)] = None,
-    repetition_penalty: Annotated[float | None, number("", float)] = None,
-    speech_tokens: Annotated[int | None, number("")] = None,
+    top_p: Annotated[float | None, number("Draw from the likeliest tokens that sum to this.", float)] = None,
+    repetition_penalty: Annotated[float | None, number("Above 1 discourages repeats.", float)] = None,
+    speech_tokens: Annotated[int | None, number("The length of a speech.")] = None,
     thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
     seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
     view: Watching = Sight.ALL,

@@ -18,6 +18,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import View
+from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Wanted
 from wolfdesk.players.person import Desk
@@ -33,14 +34,16 @@ async def run(wish: Callable[[Library], Wanted], viewer: Viewer, as_json: bool, 
         await fetch(lobby.pool, await lobby.downloads(target))
         table = await lobby.open(target, keyboard)
         table.readouts = readouts
-        saved = f"Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
+        saved = phrases(table.record.header.language, "summary")["summary"]["saved"].format(game=table.game)
         began = time.monotonic()
         try:
             record = await (
                 _sit(table, keyboard, stream) if table.record.person else _watch(table, viewer, stream)
             )
         except WolfdeskError as error:
-            raise WolfdeskError(f"{error} {saved}") from error
+            raise WolfdeskError(
+                f"{error} Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
+            ) from error
         except LeftError:
             print(saved, file=sys.stderr)
             if as_json:

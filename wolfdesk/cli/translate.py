@@ -55,14 +55,20 @@ def translate(
     to: Annotated[Form, typer.Option(case_sensitive=False, help="What to translate into.")],
     text: Annotated[str | None, typer.Argument(help="Speech, or protocol with one statement a line.")] = None,
     file: Annotated[
-        Path | None, typer.Option(help="JSON Lines: players, speaker, and text or claims, in each row.")
+        Path | None,
+        typer.Option(help="JSON Lines: players, speaker, and text or claims, in each row.", metavar="FILE"),
     ] = None,
     players: Annotated[
-        str | None, typer.Option(help="Names in seat order, with commas between. Default: Alice, Bob...")
+        str | None,
+        typer.Option(
+            help="Names in seat order, with commas between. Default: Alice, Bob...", metavar="A,B,…"
+        ),
     ] = None,
-    speaker: Annotated[str | None, typer.Option(help="Who is speaking: a name or a seat.")] = None,
+    speaker: Annotated[
+        str | None, typer.Option(help="Who is speaking: a name or a seat.", metavar="NAME|N")
+    ] = None,
     model: Annotated[
-        str | None, typer.Option(help="A model to read the lines that the rules cannot.")
+        str | None, typer.Option(help="A model to read the lines that the rules cannot.", metavar="M")
     ] = None,
     one_night: Annotated[
         bool, typer.Option("--one-night", help="Read speech as a one-night game's: cards, swaps and peace.")

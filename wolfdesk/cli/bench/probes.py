@@ -12,7 +12,9 @@ def probes(
     file: File = None,
     deals: Annotated[int | None, number("Each gives a position in each language. The default is 60.")] = None,
     hours: Hours = None,
-    lang: Annotated[list[Lang] | None, option("The default is each that all the models speak.")] = None,
+    lang: Annotated[
+        list[Lang] | None, option("The default is each that all the models speak.", metavar="ja|en")
+    ] = None,
     village: Annotated[
         list[str] | None, option("The default is aiwolf5 and standard.", metavar="NAME|FILE")
     ] = None,
