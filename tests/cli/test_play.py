@@ -85,7 +85,7 @@ def test_with_no_display_the_bare_command_plays_the_default_model_in_the_termina
         (("--rounds", "0"), "rounds"),
         (("--seed", "-1"), "A seed is"),
         (("--personas", "nothing.toml"), "Cannot read nothing.toml"),
-        (("--playbooks", "nowhere"), "holds no playbooks"),
+        (("--playbooks", "nowhere"), "nowhere is not a folder"),
         (("--seat", "1=smollm2-135m", "--temperature", "-1"), "temperature"),
     ],
 )

@@ -75,7 +75,7 @@ def test_an_empty_file_starts_nothing(tmp_path):
         ({"contestants": ["logic,assist=coach"]}, "is a bot"),
         ({"contestants": ["test/a,asist=coach"]}, "unknown key"),
         ({"contestants": ["test/a,assist=none,playbooks=."]}, "no playbooks"),
-        ({"contestants": ["test/a,playbooks=nowhere"]}, "holds no playbooks"),
+        ({"contestants": ["test/a,playbooks=nowhere"]}, "nowhere is not a folder"),
         ({"contestants": ["logic"], "schedule": ["round-robin"]}, "two contestants"),
         ({"contestants": ["logic"] * 17}, "at most 16"),
         ({"deals": 0}, "deals"),

@@ -29,6 +29,8 @@ def _files(kind: str, suffix: str, language: Language, own: Path | None) -> dict
     shipped = {path.stem: path for path in sorted((ASSETS / kind / language).glob(f"*{suffix}"))}
     if own is None:
         return shipped
+    if not own.is_dir():
+        raise WolfdeskError(f"{own} is not a folder. Check the path.")
     folder = own / language if (own / language).is_dir() else own
     names = ", ".join(stem + suffix for stem in shipped)
     found: dict[str, Path] = {}
