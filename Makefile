@@ -11,7 +11,7 @@ run: setup
 	@$(BIN)/wolfdesk $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # dist/Wolfdesk.app and its DMG on a Mac, and dist/wolfdesk on Linux; see docs/packaging.md.
 # It has libraries of its own, for macOS 14: a newer Mac would pick builds that fail on older ones.
