@@ -32,6 +32,7 @@ from wolfdesk.inference import hub
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.catalogue import Catalogue, own_file
 from wolfdesk.inference.pool import LocalBackend
+from wolfdesk.inference.runtime import mx
 from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.seating import model_used
@@ -157,13 +158,20 @@ async def memory(bench: Bench) -> None:
     """On a tiny model, which takes minutes where SmolLM2 takes an hour, and hides less behind its weights."""
     tiny, (few, many) = str(write_model(bench.work / "tiny")), (1, 2) if bench.small else (5, 50)
     setup = replace(SHORT_GAME, model="logic", seats={1: tiny, 2: tiny}, sampling={"speech_tokens": 8})
-    sizes = []
+    sizes, freed, held = [], [], []
     for seed in range(many):
         await (await bench.lobby.start(replace(setup, seed=seed))).run()
         gc.collect()
         sizes.append(psutil.Process().memory_info().rss / 1e6)
+        freed.append(mx.get_cache_memory() / 1e6)
+        held.append(mx.get_active_memory() / 1e6)
     judge(f"memory after {many} games / after {few}", sizes[-1] / sizes[few - 1], most=1.1)
-    print(f"    MB after every {few}: {', '.join(f'{size:.0f}' for size in sizes[few - 1 :: few])}")
+    for name, series in (
+        ("resident", sizes),
+        ("in MLX's pool of freed buffers", freed),
+        ("in use by MLX", held),
+    ):
+        print(f"    MB {name}, every {few}: {', '.join(f'{size:.0f}' for size in series[few - 1 :: few])}")
 
 
 ROWS: dict[str, Callable[[Bench], Awaitable[None]]] = {
