@@ -17,8 +17,8 @@ from wolfdesk.inference.catalogue import Catalogue
 
 KINDS = {
     # The contestants, the deals in a repeat, the repeats, and the first seed.
-    "ladder": (("logic", "logic:15", "logic:30", "logic:60"), 15, 200, 1_000_000),
-    "twins": (("logic:30", "logic:30"), 20, 200, 2_000_000),
+    "ladder": (("logic", "logic:15", "logic:30", "logic:60"), 12, 200, 1_000_000),
+    "twins": (("logic:30", "logic:30"), 16, 200, 2_000_000),
 }
 
 
