@@ -127,6 +127,16 @@ async def test_prefill_chunks_follow_the_models_speed(load, monkeypatch):
     assert 49 <= max(sizes) <= 50
 
 
+async def test_mlxs_freed_buffers_are_given_back_when_the_last_seat_leaves(load):
+    backend, pooled = await load(), []
+    for owner in "ab":
+        await backend.generate(Generation(Prompt("Rules. ", f"{owner} " * 40, "?", owner), Sampling(), 0, 2))
+    for owner in "ab":
+        backend.release(owner)
+        pooled.append(await backend.thread.run(lambda _: mx.get_cache_memory()))
+    assert pooled[0] > 0 == pooled[1]
+
+
 async def test_an_error_in_on_text_reaches_the_caller_and_stops_the_work(load):
     backend = await load()
     with pytest.raises(ZeroDivisionError):

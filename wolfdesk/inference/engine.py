@@ -14,7 +14,7 @@ from wolfdesk.inference.chat import Chat, in_common
 from wolfdesk.inference.constraint import Constraint, Vocabulary
 from wolfdesk.inference.network import Logits, State
 from wolfdesk.inference.passes import BatchingNetwork, Feed
-from wolfdesk.inference.runtime import load_tokenizer
+from wolfdesk.inference.runtime import load_tokenizer, mx
 from wolfdesk.inference.sampling import Sampler
 from wolfdesk.inference.scheduler import Request, Scheduler, Steps
 from wolfdesk.inference.snapshots import Snapshots
@@ -128,6 +128,9 @@ class Engine:
     def release(self, owner: str) -> None:
         for thinking in (False, True):
             self.snapshots.release(self._owner(owner, thinking))
+        if not self.snapshots.owners:
+            # The game is over, so the freed buffers that MLX keeps for reuse would only sit there.
+            mx.clear_cache()
 
     def _owner(self, owner: str, thinking: bool) -> str:
         """Scoring never thinks, and would otherwise replace the state of an owner that does."""

@@ -28,6 +28,10 @@ class Snapshots:
     def size(self) -> int:
         return sum(state.size for state in self._states())
 
+    @property
+    def owners(self) -> int:
+        return len(self._owned)
+
     def room_for(self, tokens: int) -> int:
         """The most bytes that a state of this length takes."""
         return self._network.state_size(tokens + _GROWTH_STEP)
