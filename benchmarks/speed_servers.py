@@ -26,13 +26,13 @@ _CONTEXT = 8192
 def serving(names: Sequence[str], weights: Path, programs: Path, work: Path) -> Iterator[str]:
     """Gives the models.toml that names them. `programs` is as `make test-servers` fills it."""
     environment = {"HOME": str(work), "PATH": os.defpath, "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    ports = dict(zip(NAMES, _free_ports(len(NAMES)), strict=True))
+    ports = dict(zip(NAMES, free_ports(len(NAMES)), strict=True))
     entries = {}
     with ExitStack() as stack:
 
         def start(name: str, command: Sequence[object], health: str, env: Mapping[str, str]) -> str:
             address = f"http://127.0.0.1:{ports[name]}"
-            stack.enter_context(_running(command, address + health, work / f"{name}.log", env))
+            stack.enter_context(running(command, address + health, work / f"{name}.log", env))
             return address
 
         def local(name: str) -> list[object]:
@@ -65,18 +65,18 @@ def serving(names: Sequence[str], weights: Path, programs: Path, work: Path) -> 
         )
 
 
-def _free_ports(count: int) -> list[int]:
+def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
         return [listener.getsockname()[1] for listener in listeners]
 
 
 @contextmanager
-def _running(command: Sequence[object], health: str, log: Path, env: Mapping[str, str]) -> Iterator[None]:
+def running(command: Sequence[object], health: str, log: Path, env: Mapping[str, str]) -> Iterator[None]:
     with log.open("w") as output:
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output, env=env)
     try:
-        deadline = time.monotonic() + 180
+        deadline = time.monotonic() + 120
         while True:
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"{log.stem} did not start:\n{log.read_text()}")

@@ -3,17 +3,15 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-import httpx
 import pytest
 
+from benchmarks.speed_servers import free_ports, running
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.notes import Fault, Thought
 from wolfdesk.inference import hub
@@ -42,31 +40,6 @@ def wolfdesk(*arguments):
     return done.stdout
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-@contextmanager
-def running(command, health, log, environment):
-    with log.open("w") as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
-    try:
-        deadline = time.monotonic() + 120
-        while True:
-            assert process.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
-            try:
-                httpx.get(health, trust_env=False).raise_for_status()
-                break
-            except httpx.HTTPError:
-                time.sleep(0.2)
-        yield
-    finally:
-        process.terminate()
-        process.wait()
-
-
 @pytest.fixture(scope="module")
 def entries(tmp_path_factory):
     """Both servers, on loopback with one thread each, and the models.toml that names them."""
@@ -77,7 +50,8 @@ def entries(tmp_path_factory):
     shutil.copytree(hub.on_disk(Catalogue.shipped().find("smollm2-135m")), work / "weights")
     (work / "Modelfile").write_text("FROM ./weights\nPARAMETER num_thread 1\n")
     ollama, llama = PROGRAMS / "ollama/bin/ollama", PROGRAMS / "llama.cpp/bin"
-    first = f"http://127.0.0.1:{free_port()}"
+    first_port, port = free_ports(2)
+    first = f"http://127.0.0.1:{first_port}"
     environment = {"HOME": str(work), "PATH": os.defpath, "OLLAMA_HOST": first, "OLLAMA_NO_CLOUD": "1"}
     environment |= {"MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     quietly = {"check": True, "capture_output": True, "cwd": work, "env": environment}
@@ -86,7 +60,6 @@ def entries(tmp_path_factory):
         # Ollama's largest blob is a GGUF file, in bfloat16, which llama.cpp runs very slowly on a CPU.
         blob = max((work / ".ollama/models/blobs").iterdir(), key=lambda path: path.stat().st_size)
         subprocess.run([llama / "llama-quantize", blob, "smollm2.gguf", "Q8_0", "1"], **quietly)
-        port = free_port()
         second = f"http://127.0.0.1:{port}"
         command = [llama / "llama-server", "--model", work / "smollm2.gguf", "--api-key", KEY]
         command += f"--host 127.0.0.1 --port {port} --threads 1 --parallel 1 --ctx-size 4096".split()
