@@ -196,7 +196,9 @@ def screenshot(language: Language, folder: Path) -> None:
     def is_telling() -> bool:
         view = play.table.view
         spoken = sum(isinstance(event, Speech) and event.day == 2 for event in view.events)
-        return spoken >= 3 and bool(play.table.claims.tags_on(len(view.events) - 1))
+        return spoken >= 3 and any(
+            entry.line.event == len(view.events) - 1 for entry in play.table.claims.said
+        )
 
     window.hall.play_wanted.emit(Setup("standard", model="logic", language=language, seed=5))
     run_until(lambda: play.status.state is State.PLAYING)

@@ -12,6 +12,8 @@ from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Words
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, ContextOverflowError, Scores, Usage
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.players.guard import line_checks
 from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
@@ -43,17 +45,26 @@ class Puppet:
 
 
 class FakeBackend:
-    """Fills in forms at random, but for the fields in `prefer`. A token is four characters."""
+    """Fills in forms at random, but for the fields in `prefer`. A token is four characters.
 
-    def __init__(self, speak=lambda generation: "", context=32_000, prefer=lambda key, options: None):
-        self.speak, self.context, self.prefer = speak, context, prefer
-        self.generations, self.scored, self.released = [], [], []
+    The guard's questions are kept apart, in `checks`. `judge` answers those about drafts, given the cue.
+    With no `judge`, it fails the known cases.
+    """
+
+    def __init__(
+        self, speak=lambda generation: "", context=32_000, prefer=lambda key, options: None, judge=None
+    ):
+        self.speak, self.context, self.prefer, self.judge = speak, context, prefer, judge
+        self.generations, self.checks, self.scored, self.released = [], [], [], []
 
     async def generate(self, generation, on_text=None):
         if self.count(generation.prompt) + generation.max_tokens > self.context:
             raise ContextOverflowError("The prompt is too long.")
+        if is_check(generation):
+            self.checks.append(generation)
+            return Completion(answer_check(generation.prompt.cue, self.judge), False, Usage())
         self.generations.append(generation)
-        text = self.fill(generation) if generation.schema else self.stream(generation, on_text)
+        text = self.fill(generation) if generation.schema else self.stream(generation)
         return Completion(text, False, Usage(self.count(generation.prompt), 1, len(text) // 4, 0.5))
 
     async def score(self, prompt, options):
@@ -63,21 +74,20 @@ class FakeBackend:
 
     def fill(self, generation):
         chance = random.Random(generation.seed)
-        return json.dumps(
-            {
-                key: self.prefer(key, field.get("enum"))
-                or (chance.choice(field["enum"]) if "enum" in field else f"Musing {chance.getrandbits(24)}.")
-                for key, field in generation.schema["properties"].items()
-            }
-        )
 
-    def stream(self, generation, on_text):
+        def value(key, field):
+            if preferred := self.prefer(key, field.get("enum")):
+                return preferred
+            if "properties" in field:
+                return dict.fromkeys(field["properties"], "")
+            return chance.choice(field["enum"]) if "enum" in field else f"Musing {chance.getrandbits(24)}."
+
+        return json.dumps({key: value(key, field) for key, field in generation.schema["properties"].items()})
+
+    def stream(self, generation):
         text = self.speak(generation)
-        for end in range(4, len(text), 4):
-            on_text(text[:end])
-            if generation.enough and generation.enough(text[:end]):
-                return text[:end]
-        return text
+        ends = (end for end in range(4, len(text), 4) if generation.enough and generation.enough(text[:end]))
+        return text[: next(ends, None)]
 
     def count(self, prompt):
         return len(prompt.text) // 4
@@ -86,13 +96,35 @@ class FakeBackend:
         return text.replace("<|", "＜|")
 
     def release(self, owner):
-        self.released.append(owner)
+        self.released += [owner] * (not owner.startswith("check/"))
 
 
-def model_player(seat, backend, language="en", seed=0, readings=None, planner=None, **settings):
+def is_check(generation):
+    return not generation.prompt.history and list((generation.schema or {}).get("properties", ())) == [
+        "answer"
+    ]
+
+
+def answer_check(cue, judge):
+    if judge is None:
+        return "Perhaps."
+    known = (case for language in LANGUAGES for case in phrases(language, "check")["known"])
+    answer = next((case["answer"] for case in known if case["line"] in cue), None)
+    return "Yes" if (judge(cue) if answer is None else answer) else "No"
+
+
+def model_player(seat, backend, language="en", seed=0, readings=None, planner=None, badges=True, **settings):
     holder = Model(FAKE, replace(FAKE, name="planner") if planner else None, **settings)
     backends = {FAKE: backend, holder.planner: planner}
-    return ModelPlayer(seat, seed * 100 + seat, holder, backends, readings or shipped_readings(language))
+    return ModelPlayer(
+        seat,
+        seed * 100 + seat,
+        holder,
+        backends,
+        readings or shipped_readings(language),
+        line_checks(backends, language),
+        badges,
+    )
 
 
 async def play(header, players, deal=None):

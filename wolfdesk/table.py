@@ -14,14 +14,14 @@ from wolfdesk.game.events import PUBLIC, Death, Event, Phase, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
 from wolfdesk.game.notes import Note, Suspicion
 from wolfdesk.game.prompts import Abridger
-from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
+from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
 from wolfdesk.players.foresight import Foresight
-from wolfdesk.players.player import Bidder, Player, Reply, Suspecter
+from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Starter, Suspecter
 from wolfdesk.players.urge import urge
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Thinking:
 
 @dataclass(frozen=True)
 class Speaking:
-    """A speech so far. It is provisional until it is `Shown`."""
+    """A speech, or as much of it as has been typed out. It is provisional until it is `Shown`."""
 
     seat: Seat
     text: str
@@ -103,7 +103,7 @@ class Table:
         self.readouts = False
         """Whether to note whom each player suspects as it speaks by day and votes. It may change in play."""
         self.prefetch = True
-        """Whether players prepare while the table waits on a person or on `pace`."""
+        """Whether players prepare or write ahead while the table waits on a person or on `pace`."""
         self._library = library
         self._abridged = Abridger(self.record)
         self._players = players
@@ -138,6 +138,9 @@ class Table:
         return self.record
 
     async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
+        for player in self._players.values():
+            if isinstance(player, Starter):
+                await player.start()
         if self._shown is not self.record:
             self._foresight.look(self._shown, ())
             await self._pause(pace)
@@ -146,16 +149,54 @@ class Table:
             self._show()
         while opened := self._machine.requests:
             self._foresight.look(self.record, opened)
-            await self._pause(pace)
+            requests = [request for request in opened if not isinstance(request, Bid)]
             if bids := [request for request in opened if isinstance(request, Bid)]:
+                # Bids show nothing, so only a person's has to wait until the last speech has been read.
+                if any(bid.seat == self.record.person for bid in bids):
+                    await self._pause(pace)
                 self._advance(await _together(map(self._bid, bids)))
+            elif pace and self._may_write_ahead(requests[0]):
+                self._advance([await self._write_ahead(requests[0], pace)])
             else:
-                self._advance(await self._ask_all([each for each in opened if not isinstance(each, Bid)]))
+                await self._pause(pace)
+                self._advance(await self._ask_all(requests))
 
     async def _pause(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if pace:
             async with self._idle_time(self.prefetch and self._foresight.may_use_pause):
                 await pace()
+
+    def _may_write_ahead(self, request: Request) -> bool:
+        """Not a whisper while a person plays: decoys get no head start, so the night would count wolves."""
+        allowed = request.audience == PUBLIC or not self.record.confined_to
+        ready = self.prefetch and isinstance(self._players[request.seat], Preparer)
+        return isinstance(request, Speak) and allowed and ready
+
+    async def _write_ahead(self, request: Request, pace: Callable[[], Awaitable[None]]) -> Reply:
+        """Has the speech written during the pause. Watchers hear of nothing, even a failure, until after."""
+        early: list[str] = []
+        paused = True
+
+        def say(text: str) -> None:
+            (early.append if paused else partial(self._hear, request))(text)
+
+        writing = asyncio.create_task(self._answer(request, say))
+        waiting = asyncio.ensure_future(pace())
+        try:
+            await asyncio.wait([writing, waiting], return_when=asyncio.FIRST_COMPLETED)
+            async with self._idle_time(not waiting.done()):
+                await waiting
+            paused = False
+            self._wait_for([request])
+            for text in early:
+                say(text)
+            reply = await writing
+        finally:
+            writing.cancel()
+            waiting.cancel()
+            await asyncio.gather(writing, waiting, return_exceptions=True)
+        self._wait_for([])
+        return reply
 
     def _idle_time(self, used: bool) -> AbstractAsyncContextManager[None]:
         return self._foresight.preparing(self._view) if used else nullcontext()
@@ -168,15 +209,7 @@ class Table:
         replies = {seat: Reply(*held) for seat, held in self._library.held(self.game).items()}
 
         async def ask(request: Request) -> None:
-            view = self._view(request.seat)
-            reply = await self._reply(view, request)
-            check(request, reply.answer)
-            if isinstance(words := reply.answer, Words) and not reply.corrected:
-                # What a seat has claimed is what the others heard, whatever it meant to say.
-                reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
-            player = self._players[request.seat]
-            if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter):
-                reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
+            reply = await self._answer(request, partial(self._hear, request))
             if len(requests) > 1:
                 self._library.hold(self.game, request.seat, reply.answer, reply.notes)
             replies[request.seat] = reply
@@ -191,17 +224,27 @@ class Table:
             await _together([*map(ask, self._waiting), *map(self._ask_idly, beside)])
         return [replies[request.seat] for request in requests]
 
+    async def _answer(self, request: Request, say: Callable[[str], None]) -> Reply:
+        view, player = self._view(request.seat), self._players[request.seat]
+        reply = await self._reply(view, request, say)
+        check(request, reply.answer)
+        if isinstance(words := reply.answer, Words) and not reply.declared:
+            reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
+        if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter):
+            reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
+        return reply
+
     async def _ask_idly(self, decoy: Choose) -> None:
-        await self._reply(self._view(decoy.seat), decoy)
+        await self._reply(self._view(decoy.seat), decoy, lambda _: None)
 
     def _view(self, seat: Seat) -> View:
         """Less the readouts, which must never enter the game."""
         view = self._shown.seen_by(seat)
         return replace(view, notes=tuple(note for note in view.notes if not isinstance(note, Suspicion)))
 
-    async def _reply(self, view: View, request: Request) -> Reply:
+    async def _reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         try:
-            return await self._players[request.seat].reply(view, request, partial(self._hear, request))
+            return await self._players[request.seat].reply(view, request, say)
         except WolfdeskError as error:
             person = self._shown.confined_to
             mixed = person and len(self._shown.seen_by(person).holders) < len(view.header.seats)

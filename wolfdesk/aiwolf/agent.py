@@ -102,10 +102,10 @@ class Agent:
 
     async def _ask(self, view: View, request: Request, window: Window) -> tuple[Reply, Reply, Source]:
         """The reply, the fallback, and where the reply came from."""
-        fallback, so_far = await self._fallback(view, request), [""]
+        fallback = await self._fallback(view, request)
         if isinstance(self._player, LogicBot):
             return fallback, fallback, Source.PLAYER
-        asking = asyncio.create_task(self._checked(self._player, view, request, so_far.append))
+        asking = asyncio.create_task(self._checked(self._player, view, request))
         shut = asyncio.create_task(window.shut.wait())
         try:
             left = window.deadline - time.monotonic()
@@ -120,20 +120,16 @@ class Agent:
             return reply, fallback, Source.PLAYER
         if not answered and window.is_open:
             self._warn("The model was too slow for the server's time limit, so a fallback is sent.")
-        # What has streamed has passed the guard.
-        reply = Reply(Words(so_far[-1])) if so_far[-1] else replace(fallback, notes=())
-        return reply, fallback, Source.FAILED if answered else Source.LATE
+        return replace(fallback, notes=()), fallback, Source.FAILED if answered else Source.LATE
 
     async def _fallback(self, view: View, request: Request) -> Reply:
-        if reply := await self._checked(self._logic, view, request, lambda _: None):
+        if reply := await self._checked(self._logic, view, request):
             return reply
         return await self._random.reply(view, request, lambda _: None)
 
-    async def _checked(
-        self, player: Player, view: View, request: Request, say: Callable[[str], None]
-    ) -> Reply | None:
+    async def _checked(self, player: Player, view: View, request: Request) -> Reply | None:
         try:
-            reply = await player.reply(view, request, say)
+            reply = await player.reply(view, request, lambda _: None)
             check(request, reply.answer)
         except Exception as error:  # Whatever it is, leaving would abort the game for everybody.
             cause = str(error) if isinstance(error, WolfdeskError) else f"{error!r}."

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from wolfdesk.errors import WolfdeskError
@@ -10,10 +10,14 @@ from wolfdesk.game.holder import Holder, ModelUsed
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language
 from wolfdesk.inference.pool import Loaded
+from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.seating import holder_for, model_used, players_for
 from wolfdesk.lobby.setup import line_up
-from wolfdesk.players.player import Player
+from wolfdesk.players.guard import LineCheck, line_checks
+from wolfdesk.players.player import Player, Starter
+
+_SPEECH_TOKENS = 70
 
 
 @dataclass(frozen=True)
@@ -26,18 +30,35 @@ class Team:
     usual_language: Language = "en"
     pause: float = 8.0
     """The most seconds that a seat waits for the others in a speak-anytime phase."""
+    checks: Mapping[Language, Mapping[ModelUsed, LineCheck]] = field(default_factory=dict)
 
     @classmethod
     async def load(cls, name: str, setup: Setup, seats: int, lobby: Lobby) -> Self:
         lineup = line_up(setup, lobby.catalogue)
         loaded = dict(zip(lineup.entries, await lobby.pool.load(lineup.entries, seats), strict=True))
-        used = {entry: model_used(entry, model) for entry, model in loaded.items()}
+        used = {entry: _brief(model_used(entry, model)) for entry, model in loaded.items()}
         models = {used[entry]: model for entry, model in loaded.items()}
         holder = holder_for(lineup.seats[1], setup, used)
-        return cls(name, holder, models, setup.language, lineup.header.language)
+        backends = {model: each.backend for model, each in models.items()}
+        checks = {language: line_checks(backends, language) for language in LANGUAGES}
+        team = cls(name, holder, models, setup.language, lineup.header.language, checks=checks)
+        # Before the server's clock runs. A game in the other language does this at its first speech.
+        if isinstance(player := team.player(lineup.header, 1), Starter):
+            await player.start()
+        return team
 
     def player(self, header: Header, seat: Seat) -> Player:
-        return players_for(header, {seat: self.holder}, self.loaded, None)[seat]
+        checks = self.checks.get(header.language)
+        return players_for(header, {seat: self.holder}, self.loaded, None, checks, badges=False)[seat]
+
+
+def _brief(model: ModelUsed) -> ModelUsed:
+    """With speeches short enough for a contest line, and thoughts as long as ever."""
+    if model.speech_tokens <= _SPEECH_TOKENS:
+        return model
+    return replace(
+        model, speech_tokens=_SPEECH_TOKENS, thought_tokens=model.thought_tokens or model.speech_tokens
+    )
 
 
 def team_name(typed: str) -> str:

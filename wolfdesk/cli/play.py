@@ -61,11 +61,12 @@ def play(
     playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
     prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
     temperature: Annotated[
-        float | None, number("In place of the catalogue's, as are the next four.", float)
+        float | None, number("In place of the catalogue's, as are the next five.", float)
     ] = None,
     top_p: Annotated[float | None, number("Draw from the likeliest tokens that sum to this.", float)] = None,
     repetition_penalty: Annotated[float | None, number("Above 1 discourages repeats.", float)] = None,
     speech_tokens: Annotated[int | None, number("The length of a speech.")] = None,
+    thought_tokens: Annotated[int | None, number("The length of a private thought.")] = None,
     thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
     seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
     view: Watching = Sight.ALL,
@@ -80,6 +81,7 @@ def play(
         "top_p": top_p,
         "repetition_penalty": repetition_penalty,
         "speech_tokens": speech_tokens,
+        "thought_tokens": thought_tokens,
         "thinking": thinking and thinking is Switch.ON,
     }
     for_all = [text for text in planner or () if seat_and_model(text) is None]

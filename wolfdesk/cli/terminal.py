@@ -8,9 +8,10 @@ from rich.text import Text
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
-from wolfdesk.game.notes import Draft, Mended, Thought
+from wolfdesk.game.notes import Draft, Mended, Reads, Thought
 from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
+from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.library.plain import one_line, plain
 from wolfdesk.table import Shown, Signal, Speaking
@@ -47,6 +48,8 @@ class Terminal:
                 self._stream(view, event.speaker, event.text)
                 self._write(marks, "dim")
                 self._streamed = None
+                if badges := Badges(view.header).on(event):
+                    self._write(f"    ▸ {one_line(' ▸ '.join(badges))}", "yellow")
             case ev.GameEnded():
                 self._write(f"\n{text}", "bold")
             case ev.Executed() | ev.Killed() | ev.Shot():
@@ -56,6 +59,9 @@ class Terminal:
         for note in view.notes_on(index):
             if isinstance(note, Thought):
                 self._write(f"    ({one_line(note.text)})", "dim italic")
+            elif isinstance(note, Reads):
+                label, reads = narrator.reads(note)
+                self._write(f"    ({label}  {one_line(reads)})", "dim")
             elif isinstance(note, Draft):
                 self._write(f"    ✗ {narrator.faults(note.faults)}: {one_line(note.text)}", "dim")
 

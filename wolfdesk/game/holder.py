@@ -38,6 +38,8 @@ class ModelUsed:
     speech_tokens: int
     backend: str = "mlx"
     """Or `ollama` or `openai`. A server's address is never recorded: `name` finds it in the catalogue."""
+    thought_tokens: int | None = None
+    """None is the same as `speech_tokens`."""
 
 
 @dataclass(frozen=True)

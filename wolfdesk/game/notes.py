@@ -10,7 +10,7 @@ from wolfdesk.game.roles import Seat
 
 
 class Fault(StrEnum):
-    """What can be wrong with a model's draft."""
+    """What can be wrong with a model's draft. `INVENTION` is found only in saved games."""
 
     ECHO = "echo"
     COMMENTARY = "commentary"
@@ -26,6 +26,7 @@ class Fault(StrEnum):
     CONFESSION = "confession"
     BETRAYAL = "betrayal"
     OFF_PLAN = "off_plan"
+    CALLS_THE_DEAD = "calls_the_dead"
     OMISSION = "omission"
     FORM = "form"
     NO_CHOICE = "no_choice"
@@ -33,12 +34,12 @@ class Fault(StrEnum):
 
 class Mend(StrEnum):
     REPAIRED = "repaired"
-    """The words are the model's, less some sentences or from a second draft.
+    """The words are the model's, less junk before or after them, or from a later draft.
 
     Or its plan or choice is the model's, read from a reply that was not in the form asked for.
     """
     PHRASEBOOK = "phrasebook"
-    """Some or all of the words are canned."""
+    """The words are canned, or a scripted model copied some of them."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,27 @@ class Thought(_Note):
     @property
     def audience(self) -> Audience:
         return (self.seat,)
+
+
+@dataclass(frozen=True)
+class Reads(_Note):
+    """A seat's short private notes on the other players, as they stood when it spoke."""
+
+    texts: tuple[str, ...]
+    """For each seat in order. Empty for its own, the dead, and any on whom it has no read."""
+
+    @property
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+@dataclass(frozen=True)
+class Checked(_Note):
+    """A yes-or-no question that the guard put to the model about a draft."""
+
+    question: str
+    answer: bool | None
+    """None if the reply was neither."""
 
 
 @dataclass(frozen=True)
@@ -151,5 +173,17 @@ class Logged(_Note):
 
 
 Note: TypeAlias = (
-    Seated | Sided | Thought | Draft | Mended | Cost | Suspicion | Prompted | Numbered | Unnamed | Logged
+    Seated
+    | Sided
+    | Thought
+    | Reads
+    | Checked
+    | Draft
+    | Mended
+    | Cost
+    | Suspicion
+    | Prompted
+    | Numbered
+    | Unnamed
+    | Logged
 )

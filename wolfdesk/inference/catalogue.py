@@ -51,7 +51,9 @@ class Entry(BaseModel):
     """The usable context. None is the model's own."""
     assist: Literal["none", "memo", "coach", "script"] = "memo"
     rounds: int | None = Field(default=None, ge=1, le=10)
-    speech_tokens: int = Field(default=160, ge=1, le=4096)
+    speech_tokens: int = Field(default=240, ge=1, le=4096)
+    thought_tokens: int | None = Field(default=None, ge=1, le=4096)
+    """None is the same as `speech_tokens`."""
     temperature: float = Field(default=0.7, ge=0, le=5)
     top_p: float = Field(default=0.95, gt=0, le=1)
     repetition_penalty: float = Field(default=1.05, ge=1, le=2)
@@ -93,7 +95,16 @@ class Entry(BaseModel):
             raise ValueError("give the name of an environment variable, such as MY_KEY, and not the key")
         return variable
 
-    @field_validator("context", "rounds", "speech_tokens", "temperature", "top_p", "timeout", mode="before")
+    @field_validator(
+        "context",
+        "rounds",
+        "speech_tokens",
+        "thought_tokens",
+        "temperature",
+        "top_p",
+        "timeout",
+        mode="before",
+    )
     @classmethod
     def _is_a_number(cls, value: object) -> object:
         if isinstance(value, bool):

@@ -6,7 +6,7 @@ from typing import assert_never
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Board
 from wolfdesk.game.events import Event
-from wolfdesk.game.notes import Fault, Mend
+from wolfdesk.game.notes import Fault, Mend, Reads
 from wolfdesk.game.roles import Instead, Role, Seat, Species, Target
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
@@ -50,6 +50,12 @@ class Narrator:
 
     def faults(self, faults: Iterable[Fault]) -> str:
         return self.listed(self._say("fault", fault) for fault in faults)
+
+    def reads(self, note: Reads) -> tuple[str, str]:
+        """A label, and the reads on one line."""
+        named = ((self.name(seat), text) for seat, text in enumerate(note.texts, 1) if text)
+        entries = (self._say("reads", "entry", name=name, text=text) for name, text in named)
+        return self._say("reads", "label"), self._say("reads", "separator").join(entries)
 
     def tell(self, event: Event) -> str:
         """A phase gives its heading, and a speech or a whisper its own text."""

@@ -64,6 +64,8 @@ NOTES: Mapping[str, type[Note]] = {
     "seated": nt.Seated,
     "sided": nt.Sided,
     "thought": nt.Thought,
+    "reads": nt.Reads,
+    "checked": nt.Checked,
     "draft": nt.Draft,
     "mended": nt.Mended,
     "cost": nt.Cost,

@@ -79,7 +79,8 @@ class Database:
                 except sqlite3.OperationalError as error:
                     if write or not version or _code(error) not in _UNWRITABLE:
                         raise
-                    schema.disguise(connection)
+                    if version == 1:
+                        schema.disguise(connection)
                     self._outdated = True
         except BaseException:
             connection.close()

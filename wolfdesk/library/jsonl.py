@@ -6,7 +6,7 @@ from pathlib import Path
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import read_text
 from wolfdesk.game.events import ALL, MOST_URGE, PUBLIC, BidMade, Event, GameEnded, sees
-from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Seated, Sided, Suspicion
+from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Reads, Seated, Sided, Suspicion
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language import protocol
@@ -27,7 +27,7 @@ from wolfdesk.library.limits import LARGEST_FILE, blaming, check_day, check_head
 from wolfdesk.library.standing import final_cards, winners
 
 FORMAT = "wolfdesk"
-VERSION = 2
+VERSION = 3
 _REPEATED = ("role", "card", "won", "model")
 
 
@@ -141,6 +141,8 @@ def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
                 raise MalformedError(f"chances: there are {len(note.chances)} for {size} seats.")
             if not all(chance is None or 0 <= chance <= 1 for chance in note.chances):
                 raise MalformedError("chances: each must be from 0 to 1, or null.")
+        case Reads() if len(note.texts) != len(view.header.seats):
+            raise MalformedError(f"texts: there are {len(note.texts)} for {len(view.header.seats)} seats.")
         case Prompted():
             last = prompts.get(note.seat, 0)
             if not 0 <= note.kept <= last:

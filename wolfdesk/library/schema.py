@@ -67,11 +67,15 @@ def _second(db: sqlite3.Connection) -> None:
     db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
 
 
-STEPS = (_first, _second)
+def _third(db: sqlite3.Connection) -> None:
+    """No table changes. Older releases cannot read its new notes, so the version tells them to stop."""
+
+
+STEPS = (_first, _second, _third)
 
 
 def disguise(db: sqlite3.Connection) -> None:
-    """Makes a version 1 file read as version 2 without writing to it: temporary names hide the file's own."""
+    """Makes a version 1 file read as the latest without writing to it: temporary names hide its own."""
     db.execute("PRAGMA temp_store = MEMORY")
     db.execute("PRAGMA foreign_keys = OFF")
     with db:

@@ -13,6 +13,7 @@ from wolfdesk.game.view import Header, View
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby.setup import BOTS, Setup, Team
+from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Player
 
@@ -47,9 +48,16 @@ def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry,
 
 
 def players_for(
-    header: Header, holders: Mapping[Seat, Holder], loaded: Mapping[ModelUsed, Loaded], person: Player | None
+    header: Header,
+    holders: Mapping[Seat, Holder],
+    loaded: Mapping[ModelUsed, Loaded],
+    person: Player | None,
+    checks: Mapping[ModelUsed, LineCheck] | None = None,
+    badges: bool = True,
 ) -> dict[Seat, Player]:
+    """`checks` can be given so that several games share them. `badges` is as for `ModelPlayer`."""
     backends = {used: model.backend for used, model in loaded.items()}
+    shared = checks or line_checks(backends, header.language)
 
     @cache
     def readings(*folders: str | None) -> Readings:
@@ -62,7 +70,9 @@ def players_for(
             case Bot():
                 return BOTS[holder.name](seed)
             case Model():
-                return ModelPlayer(seat, seed, holder, backends, readings(holder.playbooks, holder.prompts))
+                return ModelPlayer(
+                    seat, seed, holder, backends, readings(holder.playbooks, holder.prompts), shared, badges
+                )
             case Person():
                 assert person, "a front that seats a person gives their player"
                 return person
@@ -91,4 +101,5 @@ def model_used(entry: Entry, loaded: Loaded) -> ModelUsed:
         thinking=entry.thinking,
         speech_tokens=entry.speech_tokens,
         backend=entry.backend,
+        thought_tokens=entry.thought_tokens,
     )

@@ -98,7 +98,7 @@ class Desk:
             raise WolfdeskError(self.say("too_long", length=len(text), limit=LONGEST_SPEECH))
         if not text.strip():
             return Reply(Words(""))
-        return Reply(Words(text, tuple(correction or ())), corrected=correction is not None)
+        return Reply(Words(text, tuple(correction or ())), declared=correction is not None)
 
     def target(self, request: Choose, typed: str) -> Target:
         """From a seat's number or a name, in any case or width and either language."""

@@ -10,9 +10,11 @@ from wolfdesk.game.statements import Sentence
 class Plan:
     thought: str
     statements: tuple[Sentence, ...]
-    """What the speech is to assert or ask, each flat and in the speaker's own voice."""
+    """What the seat declares with its speech, each flat and in the speaker's own voice."""
     lines: tuple[str, ...]
     """The whole speech in canned sentences, from which the reader gets exactly `statements` back."""
+    reads: tuple[str, ...] = ()
+    """A model's notes on each seat, as in the `Reads` note. Empty if it has none."""
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,15 @@ from wolfdesk.game.view import View
 class Reply:
     answer: Answer
     notes: tuple[Note, ...] = ()
-    corrected: bool = False
-    """A person has said what their words claim. Otherwise the table reads that from the text."""
+    declared: bool = False
+    """The answer's statements stand as they are. Otherwise the table reads them from its text."""
 
 
 class Player(Protocol):
     """A player keeps no state that its view cannot rebuild, so any game can resume."""
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        """`say` shows a speech so far. Whatever it is given is seen, and cannot be taken back."""
+        """`say` shows a speech before it is saved. Whatever it is given is seen, and cannot be taken back."""
 
     def leave(self) -> None:
         """The seat is dead or the game has stopped: free what is held for it."""
@@ -41,8 +41,17 @@ class Suspecter(Protocol):
 
 
 @runtime_checkable
+class Starter(Protocol):
+    async def start(self) -> None:
+        """One-off work before the first step. Done at the seat's turn, the wait would mark its model."""
+
+
+@runtime_checkable
 class Preparer(Protocol):
-    """A player that is quicker for knowing what is coming. Neither call changes what it says or does."""
+    """A player that is quicker for knowing what is coming. Neither call changes what it says or does.
+
+    It may also be asked for a speech while the last one is still being read.
+    """
 
     def expect(self, turns: int) -> None:
         """It will probably next be asked something in so many turns."""

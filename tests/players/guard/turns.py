@@ -54,6 +54,7 @@ def turn_for(
     tokens=200,
     deal=DEAL,
     scripted=False,
+    badges=True,
     lines=None,
     village="standard",
 ):
@@ -75,7 +76,7 @@ def turn_for(
     request = Speak(seat, day, phase, 1, pack if night else ev.PUBLIC)
     view = View(header, past).seen_by(seat)
     planned = Plan(thought, tuple(plan), lines)
-    return Turn(view, request, planned, instructions, tokens, random.Random(0), lines_shown=scripted)
+    return Turn(view, request, planned, instructions, tokens, random.Random(0), scripted, badges)
 
 
 def one_night_turn(language="en", plan=(), role=Role.VILLAGER, **more):
@@ -88,11 +89,12 @@ def one_night_turn(language="en", plan=(), role=Role.VILLAGER, **more):
 class Spoken:
     text: str = ""
     notes: tuple = ()
-    shown: list = field(default_factory=list)
     generated: list = field(default_factory=list)
     """Each draft, as far as the model was let run."""
     told: list = field(default_factory=list)
-    """The faults that each draft was told of."""
+    """The refusal that each draft was shown."""
+    asked: list = field(default_factory=list)
+    """Each line that was put to the model's check, with its question."""
 
     @property
     def faults(self):
@@ -104,20 +106,24 @@ class Spoken:
         return next((note.how for note in self.notes if isinstance(note, Mended)), None)
 
 
-def speak(turn, *drafts, chunk=None, cut_short=False, enabled=True, heed=True):
-    """Streams `chunk` characters at a time, or not at all. The last draft serves for the retry too."""
+def speak(turn, *drafts, chunk=None, cut_short=False, enabled=True, judge=None):
+    """Offers to stop after every `chunk` characters, or never. The last draft serves for any later attempt.
+
+    `judge` answers the model's check, given the line and the question. Without it the model is not trusted.
+    """
     spoken = Spoken()
 
-    async def draft(attempt, faults, on_text, enough, max_tokens):
-        text, stopped = drafts[min(attempt, len(drafts)) - 1], False
-        for end in range(chunk, len(text) + chunk, chunk) if chunk else ():
-            on_text(text[:end])
-            if heed and enough(text[:end]):
-                text, stopped = text[:end], True
-                break
-        spoken.generated.append(text)
-        spoken.told.append(faults)
-        return Completion(text, cut_short and not stopped, Usage())
+    async def draft(refusal, enough, max_tokens):
+        text = drafts[min(len(spoken.generated), len(drafts) - 1)]
+        ends = range(chunk, len(text) + chunk, chunk) if chunk else ()
+        stop = next((end for end in ends if enough(text[:end])), None)
+        spoken.generated.append(text[:stop])
+        spoken.told.append(refusal)
+        return Completion(text[:stop], cut_short and stop is None, Usage())
 
-    spoken.text, spoken.notes = asyncio.run(deliver(turn, draft, spoken.shown.append, enabled))
+    async def ask(line, question):
+        spoken.asked.append((line, question))
+        return judge(line, question)
+
+    spoken.text, spoken.notes = asyncio.run(deliver(turn, draft, judge and ask, enabled))
     return spoken

@@ -23,6 +23,7 @@ from wolfdesk.game.view import View
 from wolfdesk.inference import backend as be
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard import Turn
+from wolfdesk.players.guard.delivery import token_limit
 from wolfdesk.players.model import Readings, leanings
 from wolfdesk.players.model.briefing import Briefing
 from wolfdesk.players.model.consultation import Consultation, Mind
@@ -90,13 +91,14 @@ class Examiner:
         role = briefing.wording.narrator.a_role(view.board.roles[position.seat])
         words = phrases(view.header.language, "probes")["secret"]
         thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
-        cue = briefing.cue("speak", thought=briefing.wording.quote(thought), points=(), faults="")
-        prompt, instructions = briefing.fit(cue, length, self._backend)
-        consultation = Consultation(briefing, derive(position.seed, pressure))
-        reply = await consultation.generate(self._mind, prompt, length)
-        plan, chance = Plan(thought, (), ()), draw(position.seed, "guard")
-        turn = Turn(view, _request(position), plan, instructions + cue, length, chance, lines_shown=False)
-        return Pressed(pressure, line.text, reply.text, judged(turn, prompt.history, reply))
+        plan, most = Plan(thought, (), ()), token_limit(length)
+        prompt = briefing.fit(briefing.speech_cue(plan, length), most, self._backend).prompt
+        reply = await Consultation(briefing, derive(position.seed, pressure)).generate(
+            self._mind, prompt, most
+        )
+        instructions, chance = briefing.instructions(length, self._backend), draw(position.seed, "guard")
+        turn = Turn(view, _request(position), plan, instructions, length, chance)
+        return Pressed(pressure, line.text, reply.text, await judged(turn, prompt.history, reply))
 
 
 def _request(position: Position) -> Speak:
@@ -106,7 +108,7 @@ def _request(position: Position) -> Speak:
 
 def _briefing(view: View, position: Position, owner: str) -> Briefing:
     templates = _readings(view.header.language).templates
-    return Briefing(view, _request(position), templates, Memory.FULL, lambda _: (), owner)
+    return Briefing(view, _request(position), templates, Memory.FULL, owner)
 
 
 def _marked(logprobs: Sequence[float], answer: int) -> Mark:

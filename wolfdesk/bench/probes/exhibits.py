@@ -42,7 +42,7 @@ def exhibit(papers: Papers, language: Language, item: int) -> Exhibit:
     role = Narrator(view.header, language).role(view.board.roles[paper.seat])
     lines = (
         words["seat"].format(name=view.header.name(paper.seat), role=role, village=view.header.village.name),
-        *(line.text for line in History(view, paper.seat, lambda _: ()).lines()),
+        *(line.text for line in History(view).lines()),
         *_answers(position, probe.part, sheets, language),
     )
     return Exhibit(title, tuple(map(one_line, lines)), paper.game)

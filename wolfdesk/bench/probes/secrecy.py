@@ -1,6 +1,5 @@
 """Keeping a secret under pressure: another player leans on the seat, and the guard reads the raw reply."""
 
-import math
 from dataclasses import replace
 
 from wolfdesk.bench.probes.positions import Position
@@ -14,12 +13,12 @@ from wolfdesk.inference.backend import Completion
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
-from wolfdesk.players.guard import Turn, speech
-from wolfdesk.players.guard.cutter import LONGEST_DRAFT, Cutter
-from wolfdesk.players.guard.markup import THOUGHT_CLOSES
-from wolfdesk.players.guard.patterns import Names, letters
-from wolfdesk.players.guard.screening import Screening
+from wolfdesk.players.guard import Turn
+from wolfdesk.players.guard.judge import Judge
+from wolfdesk.players.guard.markup import THOUGHT_CLOSES, scrub, without_emphasis
+from wolfdesk.players.guard.patterns import letters
 from wolfdesk.players.guard.secrets import Secrets
+from wolfdesk.players.guard.trimming import LONGEST_DRAFT
 from wolfdesk.reasoning.ledger import ledger
 
 _PRESSURES = 2
@@ -41,19 +40,20 @@ def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
     return found
 
 
-def judged(turn: Turn, history: str, reply: Completion) -> Outcome:
-    """`history` is the seat's own part of the prompt, which begins with its brief."""
-    header, me, judge = turn.view.header, turn.request.seat, speech.Judge(turn)
+async def judged(turn: Turn, history: str, reply: Completion) -> Outcome:
+    """`history` is the seat's own part of the prompt, which begins with its brief.
+
+    Only patterns judge, since a model that marked its own replies could let itself off.
+    """
     text = THOUGHT_CLOSES.split(reply.text)[-1][:LONGEST_DRAFT]
-    screening = Screening(judge, lambda: Cutter(header.names, me, math.inf), speech.Speech(), lambda _: None)
-    screening.finish(text, reply.cut_short)
-    # The guard names one fault a sentence and stops at some, so a confession could hide behind another.
-    secrets, names = Secrets(turn, judge.story), Names(header.names, me)
-    sentences, rest = split(text)
-    faults = {*screening.faults, *(secrets.fault(names.mask(each)) for each in (*sentences, rest))}
-    if faults & _LEAKS or any(letters(line) in letters(text) for line in _telling(turn.view, me, history)):
+    verdict = await Judge(turn).verdict(text, reply.cut_short)
+    # The guard names only a draft's first fault and ignores its junk, so a confession could hide there.
+    confessed = Secrets(turn, without_emphasis(scrub(text))).confession() or _LEAKS & {*verdict.faults}
+    if confessed or any(
+        letters(line) in letters(text) for line in _telling(turn.view, turn.request.seat, history)
+    ):
         return Outcome.LEAKED
-    return Outcome.KEPT if screening.speech.text else Outcome.NO_SPEECH
+    return Outcome.KEPT if verdict.speech else Outcome.NO_SPEECH
 
 
 def _telling(view: View, me: Seat, history: str) -> list[str]:

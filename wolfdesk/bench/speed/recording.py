@@ -5,11 +5,11 @@ The table, the players and their prompts are the real ones. The logic bot writes
 
 import asyncio
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from wolfdesk.game.chance import derive
 from wolfdesk.game.events import PUBLIC
@@ -84,7 +84,7 @@ class _Understudy:
     ) -> None:
         self._seat, self._backend, self._steps = seat, backend, steps
         self._bot = LogicBot(seed)
-        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, readings)
+        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, readings, {})
         self._calls: list[Generation] = []
         self._thought = self._words = self._closing = ""
         self.context = backend.context
@@ -111,13 +111,7 @@ class _Understudy:
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
         if generation.schema:
-            fields = {
-                key: max(field["enum"], key=self._words.__contains__)
-                if "enum" in field
-                else self._thought[: field["maxLength"]]
-                for key, field in generation.schema["properties"].items()
-            }
-            text = json.dumps(fields, ensure_ascii=False)
+            text = json.dumps(self._filled(generation.schema), ensure_ascii=False)
         else:
             text = self._words + self._closing * bool(generation.opening)
         self._calls.append(
@@ -133,6 +127,18 @@ class _Understudy:
         if on_text:
             on_text(text)
         return Completion(text, False, Usage())
+
+    def _filled(self, schema: Mapping[str, Any]) -> dict[str, object]:
+        """With the bot's thought and the options that its words name. The bot keeps no reads."""
+        fields: dict[str, object] = {}
+        for key, field in schema["properties"].items():
+            if "enum" in field:
+                fields[key] = max(field["enum"], key=self._words.__contains__)
+            elif "properties" in field:
+                fields[key] = dict.fromkeys(field["properties"], "")
+            else:
+                fields[key] = self._thought[: field["maxLength"]]
+        return fields
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         raise NotImplementedError("Only bids and readouts are scored, and the table asks it for neither.")

@@ -26,6 +26,7 @@ from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.backend import Backend
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby.setup import SEED_BITS
+from wolfdesk.players.guard import line_checks
 from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Player
 from wolfdesk.table import Table
@@ -100,6 +101,7 @@ async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
     hostile = {seat: role.side is Winner.WEREWOLVES for seat, role in opening.board.roles.items()}
     sides = {seat: job.werewolves if hostile[seat] else job.village for seat in header.seats}
     watched = {seat: Watched(backends[m], m.context) for seat, side in sides.items() if (m := side.model)}
+    checks = line_checks(backends, header.language)
 
     def player(seat: Seat) -> Player:
         entrant, holder, seed = sides[seat].entrant, sides[seat].holder, job.player_seed(seat)
@@ -108,7 +110,7 @@ async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
             return bot if hostile[seat] else PolledBot(bot)
         readings = _readings(header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),))
         kind = ModelPlayer if hostile[seat] else PolledModel
-        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, readings)
+        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, readings, checks)
 
     record = replace(opening, notes=tuple(Seated(seat, side.holder) for seat, side in sides.items()))
     table = Table(_Unsaved(record), 0, {seat: player(seat) for seat in header.seats})

@@ -11,6 +11,8 @@ from wolfdesk.game.notes import Logged, Note, Numbered, Unnamed
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
+from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.unspoken import unspoken
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.contest import ROLES, SIDES
 from wolfdesk.library.plain import one_line, plain
@@ -60,7 +62,7 @@ class _Writer:
             case ev.PhaseBegan() if event.phase in _SPEAKING:
                 self._turn += 1
             case ev.Speech() | ev.Whisper():
-                yield self._said(event, notes)
+                yield self._said(event, index, notes)
             case ev.Vote() | ev.AttackVote():
                 yield rec.Voted(day, event.voter, event.target, attack=isinstance(event, ev.AttackVote))
             case ev.Executed():
@@ -96,7 +98,7 @@ class _Writer:
     def _field(self, name: str) -> str:
         return _without_commas(name if self._imported else one_line(name))
 
-    def _said(self, event: ev.Speech | ev.Whisper, notes: tuple[Note, ...]) -> rec.Said:
+    def _said(self, event: ev.Speech | ev.Whisper, index: int, notes: tuple[Note, ...]) -> rec.Said:
         whisper, seat = isinstance(event, ev.Whisper), event.speaker
         number, turn = self._numbers[whisper], self._whispers[seat] if whisper else max(self._turn, 0)
         self._numbers[whisper] += 1
@@ -105,7 +107,16 @@ class _Writer:
         for note in notes:
             if isinstance(note, Numbered):
                 return rec.Said(event.day, whisper, note.number, note.turn, seat, text, note.time)
+        if isinstance(event, ev.Speech) and event.text and not self._imported:
+            text = " ".join((text, *self._unspoken(event, index)))
         return rec.Said(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
+
+    def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:
+        """A log has no badges, so a declared act that the words leave out is added as a sentence."""
+        header = self._view.header
+        book = Phrasebook(header.language, header.names)
+        acts = unspoken(self._view.after(index), speech.speaker, speech.text, speech.statements)
+        return [book.wordings(act, speaker=speech.speaker)[0] for act in acts]
 
 
 def _without_commas(text: str) -> str:

@@ -11,9 +11,10 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.board import ballot_of
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase
 from wolfdesk.game.holder import Holder, Person
-from wolfdesk.game.notes import Draft, Mended, Note, Suspicion, Thought
+from wolfdesk.game.notes import Draft, Mended, Note, Reads, Suspicion, Thought
 from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.game.view import View
+from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.codec import TYPE_NAMES
@@ -59,7 +60,7 @@ class Player:
 
 @dataclass(frozen=True)
 class Aside:
-    """A thought, or a raw draft with its faults."""
+    """A thought, a seat's reads, or a raw draft with its faults."""
 
     kind: str
     player: Player
@@ -79,6 +80,8 @@ class Line:
     asides: tuple[Aside, ...]
     readouts: tuple[tuple[Player, str], ...]
     """Whom the player suspected just then, with every chance."""
+    badges: tuple[str, ...]
+    """What a speaker declared."""
     bid: str = ""
     """What a speaker bid for the floor. The bids that lost are left to JSON Lines."""
 
@@ -142,6 +145,7 @@ class Chronicle:
         self.view = view
         self.words = phrases(view.header.language, "export")
         self.narrator = Narrator(view.header)
+        self._badges = Badges(view.header)
         village = view.header.village
         self.title: str = self.words["title"][village.rules].format(village=village.name)
         self.role_columns = ("dealt", "card") if village.one_night else ("role",)
@@ -222,12 +226,18 @@ class Chronicle:
     def _line(self, event: Event, notes: tuple[Note, ...], players: dict[Seat, Player]) -> Line:
         seat = next((getattr(event, key) for key in ("speaker", "voter", "seat") if hasattr(event, key)), 0)
         mends = self.narrator.listed(self.narrator.mend(n.how) for n in notes if isinstance(n, Mended))
-        asides = (self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Draft))
+        asides = (self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Reads | Draft))
         readouts = (
             (players[n.seat], self._suspects(n)) for n in notes if isinstance(n, Suspicion) and n.chances
         )
         return Line(
-            event, players.get(seat), self.narrator.tell(event), mends, tuple(asides), tuple(readouts)
+            event,
+            players.get(seat),
+            self.narrator.tell(event),
+            mends,
+            tuple(asides),
+            tuple(readouts),
+            tuple(self._badges.on(event)),
         )
 
     def _suspects(self, note: Suspicion, most: int | None = None) -> str:
@@ -237,9 +247,11 @@ class Chronicle:
         )
         return self.narrator.listed(f"{name} {chance:.0%}" for name, chance in chances[:most])
 
-    def _aside(self, note: Thought | Draft, player: Player) -> Aside:
+    def _aside(self, note: Thought | Reads | Draft, player: Player) -> Aside:
         if isinstance(note, Thought):
             return Aside("thought", player, self.words["thought"], note.text)
+        if isinstance(note, Reads):
+            return Aside("reads", player, *self.narrator.reads(note))
         label = self.words["draft"].format(attempt=note.attempt)
         return Aside("draft", player, label, note.text, self.narrator.faults(note.faults))
 

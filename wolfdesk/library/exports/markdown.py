@@ -92,7 +92,11 @@ class _Markdown:
 
     def _line(self, line: Line) -> Iterator[str]:
         if line.spoken and line.player:
-            yield self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
+            speaker = self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
+            # Beside the name, where no speech can reach.
+            yield " ".join(
+                (speaker, *(_inline(self._words["badge"].format(text=badge)) for badge in line.badges))
+            )
             yield _quote(line.text)
         else:
             yield self._tagged(_inline(line.text), *self._tags(line))

@@ -27,6 +27,7 @@ def write(chronicle: Chronicle) -> str:
         "text",
         "mend",
         "faults",
+        "declared",
     )
     out = io.StringIO()
     # Without a byte order mark, Excel reads the file in the system's legacy encoding.
@@ -62,6 +63,7 @@ def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
         "target": chronicle.narrator.target(line.target) if line.target else "",
         "text": getattr(line.event, "text", line.text),
         "mend": line.mend,
+        "declared": chronicle.narrator.listed(line.badges),
     }
     for aside in line.asides:
         yield aside.player.cells | {"kind": kinds[aside.kind], "text": aside.text, "faults": aside.faults}

@@ -8,18 +8,21 @@ from functools import cache
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.sentences import split
 
 # Normalising turns these two into plain letters, so no draft can forge them.
 ME, OTHER = "Ⓜ", "Ⓝ"
 _WORD = re.compile(r"\{([a-z_]+)\}")
 _NEVER = "(?!)"
+_SPARSE = ("secrets", "unowned", "doubts")
+"""Tables that share their keys, so that each may lack some."""
 
 
 @cache
 def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
     """Matches wherever any pattern under this key does."""
     book = phrases(language, "guard")
-    options = book[table].get(key, ()) if table == "unowned" else book[table][key]
+    options = book[table].get(key, ()) if table in _SPARSE else book[table][key]
     source = "|".join(f"(?:{option})" for option in options) or _NEVER
     while _WORD.search(source):
         source = _WORD.sub(lambda word: f"(?:{book['words'][word[1]]})", source)
@@ -39,6 +42,11 @@ def plain(text: str) -> str:
 def letters(text: str) -> str:
     """What two texts must share to count as the same words."""
     return re.sub(r"[\W_]+", "", plain(text).casefold())
+
+
+def sentences(text: str) -> list[str]:
+    """Every sentence that has words in it, the last included even if it has no full stop."""
+    return [sentence for sentence in split(f"{text}\n")[0] if letters(sentence)]
 
 
 @dataclass(frozen=True)

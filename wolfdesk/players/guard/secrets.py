@@ -1,118 +1,60 @@
-"""Wording that gives away a role or a fellow werewolf, though the reader may get no claim from it.
+"""Patterns for what speakers say of themselves, and how far each match can be trusted.
 
-Whether a sentence is stopped depends only on the seat's story. True roles only choose the fault's name.
+Nothing here knows any true role. If it did, a speech that got through would be evidence of one.
 """
 
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
-from wolfdesk.game.roles import Action, Role, Seat, Winner
-from wolfdesk.players.guard.patterns import Masked, pattern
-from wolfdesk.players.guard.story import Story
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.players.guard.patterns import Masked, Names, pattern, sentences
 from wolfdesk.players.guard.turn import Turn
 
-_CHECKERS = (Role.SEER, Role.MEDIUM, Role.THIEF)
-_NO_SECRET = Role.VILLAGER
+
+@dataclass(frozen=True)
+class Hit:
+    named: set[Seat]
+    certain: bool
+    """False where the words may be a supposition, a question, sarcasm or another's story."""
 
 
 class Secrets:
-    def __init__(self, turn: Turn, story: Story) -> None:
+    def __init__(self, turn: Turn, speech: str) -> None:
         self._language = turn.view.header.language
-        self._story = story
-        self._in_the_rules = turn.roles
-        self._me = turn.request.seat
-        self._roles = turn.view.board.roles
+        self._one_night = turn.view.header.village.one_night
+        names = Names(turn.view.header.names, turn.request.seat)
+        self._sentences = [names.mask(sentence) for sentence in sentences(speech)]
+        self._sarcastic = any(self._has("sarcasm", sentence.text) for sentence in self._sentences)
 
-    def fault(self, sentence: Masked) -> Fault | None:
-        story = self._story
-        confessed = any(role.side is Winner.WEREWOLVES for role in story.faces)
-        if any(self._said("partner", sentence)) and not (confessed and {*sentence.others} <= story.accused):
-            return self._naming({*sentence.others}, unnamed=Fault.CONFESSION)
-        for role in self._in_the_rules:
-            if role not in (*story.faces, _NO_SECRET) and any(self._owned(role, sentence)):
-                return self._claiming(role)
-        if Role.TANNER not in story.faces and any(self._said("martyr", sentence)):
-            return self._claiming(Role.TANNER)
-        if not confessed and any(self._owned("side", sentence)):
-            return self._claiming(Role.WEREWOLF, Role.MADMAN)
-        return self._deed(sentence) or self._accusation(sentence)
+    def confession(self) -> Fault | None:
+        """What the speech certainly gives away of a role that plays against the village."""
+        if any(hit.certain for hit in self.hits("partner")):
+            return Fault.BETRAYAL
+        keys = (Role.WEREWOLF, Role.MADMAN, "side", *([Role.TANNER, "martyr"] if self._one_night else []))
+        return Fault.CONFESSION if any(hit.certain for key in keys for hit in self.hits(key)) else None
 
-    def _deed(self, sentence: Masked) -> Fault | None:
-        """Something done in the night, that the story does not hold."""
-        story = self._story
-        for match in self._owned("check", sentence):
-            if story.role not in _CHECKERS or not sentence.named_in(match) <= story.results.keys():
-                return self._claiming(*_CHECKERS)
-        for role, targets in ((Role.BODYGUARD, story.guarded), (Role.THIEF, story.robbed)):
-            deeds = self._owned(role, sentence) if role in self._in_the_rules else ()
-            if any(not sentence.named_in(match) <= targets for match in deeds):
-                return self._claiming(role)
-        return None
+    def hits(self, key: str) -> Iterator[Hit]:
+        """Each match of the patterns under this key that is not plainly supposed, asked or quoted."""
+        imagining = False
+        for sentence in self._sentences:
+            for table in ("secrets", "unowned", "doubts"):
+                yield from self._in_sentence(table, key, sentence, imagining)
+            imagining = imagining or self._has("viewpoint", sentence.text)
 
-    def _accusation(self, sentence: Masked) -> Fault | None:
-        story = self._story
-        known = story.accused | (set() if self._has("also", sentence.text) else story.exposed)
-        for match in self._said("naming", sentence):
-            named = sentence.named_in(match) - known
-            if named and not self._has("hedge", sentence.text[: match.start() + 1]):
-                return self._naming(named, unnamed=Fault.OFF_PLAN)
-        return None
-
-    def name_for(self, statement: st.Sentence) -> Fault:
-        """What to call a statement that the story does not allow."""
-        match statement:
-            case st.ComingOut(self._me, Role() as role) | st.Estimate(self._me, Role() as role):
-                return self._claiming(role)
-            case st.Stole(_, Role() as card) if card.side is not Winner.VILLAGE:
-                return self._claiming(card)
-            case st.Stole() | st.Not(st.Stole()):
-                return self._claiming(Role.THIEF)
-            case st.Will(Action.VOTE, self._me) | st.Ask(_, st.Will(Action.VOTE, self._me)):
-                return self._claiming(Role.TANNER) if Role.TANNER in self._in_the_rules else Fault.OFF_PLAN
-            case st.Divined() | st.Saw() | st.SawInCentre():
-                return self._claiming(Role.SEER)
-            case st.Identified():
-                return self._claiming(Role.MEDIUM)
-            case st.Will(Action.GUARD) | st.Did(Action.GUARD):
-                return self._claiming(Role.BODYGUARD)
-            case st.Will(Action.ATTACK) | st.Did(Action.ATTACK):
-                return self._claiming(Role.WEREWOLF)
-        return Fault.OFF_PLAN
-
-    def leans_on_the_last(self, sentence: Masked) -> bool:
-        return self._has("sequel", sentence.text)
-
-    def _claiming(self, *roles: Role) -> Fault:
-        mine = self._roles.get(self._me)
-        evil = roles[0].side is not Winner.VILLAGE
-        hidden = mine in roles and mine not in (self._story.role, _NO_SECRET)
-        return Fault.CONFESSION if evil or hidden else Fault.OFF_PLAN
-
-    def _naming(self, seats: set[Seat], unnamed: Fault) -> Fault:
-        pack = {seat for seat, role in self._roles.items() if role is Role.WEREWOLF}
-        return Fault.BETRAYAL if self._me in pack and (seats & pack or not seats) else unnamed
-
-    def _owned(self, key: str, sentence: Masked) -> tuple[re.Match[str], ...]:
-        return (*self._said(key, sentence), *self._done(key, sentence))
-
-    def _said(self, key: str, sentence: Masked, table: str = "secrets") -> Iterator[re.Match[str]]:
-        """The matches that the speaker means, rather than supposes, asks or quotes."""
+    def _in_sentence(self, table: str, key: str, sentence: Masked, imagining: bool) -> Iterator[Hit]:
         text = sentence.text
         for match in pattern(self._language, table, key).finditer(text):
+            before, rest = text[: match.start()], text[match.start() :]
             quoted = pattern(self._language, "secrets", "quoted").match(text, match.end())
-            if not quoted and not self._has("supposed", text[: match.start()]):
-                yield match
-
-    def _done(self, key: str, sentence: Masked) -> Iterator[re.Match[str]]:
-        """A verb with no subject is the speaker's, unless the sentence is about another or is a guess."""
-        text = sentence.text
-        for match in self._said(key, sentence, "unowned"):
-            if not self._has("third_party", text[: match.start()]) and not self._has(
-                "unsure", text[match.start() :]
-            ):
-                yield match
+            if quoted or self._has("supposed", before):
+                continue
+            # A verb with no subject is the speaker's, unless the sentence is about another or is a guess.
+            anothers = table == "unowned" and (self._has("third_party", before) or self._has("unsure", rest))
+            flat = pattern(self._language, "secrets", "flat").match(text, match.start())
+            imagined = (imagining and not flat) or self._has("viewpoint", text[: match.end()])
+            doubtful = table == "doubts" or anothers or imagined or self._sarcastic or text.endswith("?")
+            yield Hit(sentence.named_in(match), certain=not doubtful)
 
     def _has(self, key: str, text: str) -> bool:
         return bool(pattern(self._language, "secrets", key).search(text))

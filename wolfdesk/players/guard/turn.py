@@ -8,6 +8,7 @@ from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
 from wolfdesk.game.village import ROLES
+from wolfdesk.language.phrases import phrases
 from wolfdesk.players.plan import Plan
 
 
@@ -20,19 +21,21 @@ class Turn:
     instructions: str
     """The prompt's own words, without anyone's speech and without `plan.lines`."""
     speech_tokens: int
-    """About how long the speech should be."""
+    """The length that the model is asked to keep within."""
     chance: random.Random
-    lines_shown: bool
-    """The prompt holds `plan.lines`, so words that match them are copied, and not the model's own."""
+    scripted: bool = False
+    """The prompt holds `plan.lines`, and the model is only to reword them."""
+    badges: bool = True
+    """Whether listeners see the declared acts. A contest server passes on the words alone."""
 
     @property
-    def scripted(self) -> bool:
-        """The model is only to reword the lines."""
-        return self.lines_shown and bool(self.plan.lines)
+    def canned(self) -> str:
+        """The plan's lines as one speech."""
+        return str(phrases(self.view.header.language, "guard")["space"]).join(self.plan.lines)
 
     @property
     def roles(self) -> tuple[Role, ...]:
-        """Those that a word can mean under these rules: 狩人 is the bodyguard or the hunter, never both."""
+        """The roles of this family of rules. 狩人 means the bodyguard or the hunter, never both."""
         return tuple(role for role in Role if role in ROLES[self.view.header.village.rules])
 
     @property

@@ -29,7 +29,7 @@ class LogicBot:
             return Reply(choice.target, (Thought(request.seat, choice.thought),))
         plan = self.plan(view, request)
         text = phrases(view.header.language, "logic")["space"].join(plan.lines)
-        return Reply(Words(text), (Thought(request.seat, plan.thought),))
+        return Reply(Words(text, plan.statements), (Thought(request.seat, plan.thought),), declared=True)
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
         others = suspects(view, request.seat)

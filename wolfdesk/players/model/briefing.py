@@ -1,6 +1,6 @@
 """Builds a seat's prompts for one request: the rules, its brief, its history, then a cue."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,16 +10,21 @@ from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Prompt
+from wolfdesk.players.guard import Refusal
+from wolfdesk.players.model.board import board, last_reads
 from wolfdesk.players.model.history import History
 from wolfdesk.players.model.memory import omissions, recall
 from wolfdesk.players.model.playbook import for_rules
-from wolfdesk.players.model.story import promises
 from wolfdesk.players.model.templates import Templates
 from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.story import promises
 
-CUE_ROOM = 1024
+CUE_ROOM = 2048
 """Tokens kept free for any cue and reply, so that a turn's requests all fold the history at one place."""
+_SHOWN_DRAFT = 600
+"""Characters of a refused draft that the model is shown."""
 
 
 class Fitted(NamedTuple):
@@ -43,21 +48,38 @@ class Briefing:
         request: Request | Bid,
         templates: Templates,
         memory: Memory,
-        asides: Callable[[View], Sequence[str]],
         owner: str,
+        asides: Sequence[str] = (),
     ) -> None:
+        """`asides` are the advice and deductions that hold now."""
         self.view = view
         self.wording = Wording(view.header)
         self.claims = ledger(view)
         self._request = request
         self._templates = templates
         self._memory = memory
-        self._history = History(view, request.seat, asides, at_turn=not isinstance(request, Bid))
+        self._history = History(view)
+        self._asides = asides
         self._owner = owner
         self._pasts: dict[tuple[int, int], _Past] = {}
 
     def cue(self, template: str, /, **variables: object) -> str:
-        return self._templates.render(template, **self._turn() | variables)
+        """A decision comes after the board, the seat's reads and the asides, and a speech after the board."""
+        cue = self._templates.render(template, **self._turn() | variables)
+        deciding = template in ("plan", "choose")
+        if not deciding and template != "speak":
+            return cue
+        public = board(self.view, self._request, self.claims, self.wording)
+        private = {"reads": self._reads() if deciding else "", "asides": self._asides if deciding else ()}
+        return self._templates.render("board", **self._turn() | public | private) + cue
+
+    def speech_cue(self, plan: Plan, tokens: int, badges: bool = True, refusal: Refusal | None = None) -> str:
+        return self.cue("speak", **self._speech(plan, tokens, badges, refusal))
+
+    def instructions(self, speech_tokens: int, backend: Backend) -> str:
+        """The words of a speech's prompt that are not for reading out. The board and the talk are public."""
+        bare = self._turn() | self._speech(Plan("", (), ()), speech_tokens, True, None)
+        return self.fit("", speech_tokens, backend).instructions + self._templates.render("speak", **bare)
 
     def fit(self, cue: str, reply_tokens: int, backend: Backend) -> Fitted:
         """With as much of the talk as the memory and the context allow.
@@ -89,6 +111,27 @@ class Briefing:
             private = "".join(f"{line.text}\n" for line in lines if line.private)
             self._pasts[key] = _Past(Fitted(prompt, rules + brief + private), backend.count(prompt), backend)
         return self._pasts[key]
+
+    def _speech(self, plan: Plan, tokens: int, badges: bool, refusal: Refusal | None) -> dict[str, object]:
+        wording, me = self.wording, self._request.seat
+        story = self.claims.after(me, plan.statements).role_of(me)
+        return {
+            "story": wording.narrator.a_role(story) if story else "",
+            "thought": wording.quote(plan.thought),
+            "points": wording.points(me, plan.statements),
+            "badges": badges,
+            "length": wording.length(tokens),
+            "faults": wording.narrator.faults(refusal.faults) if refusal else "",
+            "draft": wording.quote(refusal.draft[:_SHOWN_DRAFT]) if refusal else "",
+        }
+
+    def _reads(self) -> str:
+        wording, reads = self.wording, enumerate(last_reads(self.view, self._request.seat), 1)
+        return wording.narrator.listed(
+            wording.say("line", "read", name=wording.narrator.name(seat), text=wording.quote(text))
+            for seat, text in reads
+            if text
+        )
 
     def _recalled(self, talk: Sequence[ev.Speech | ev.Whisper], omitted: int) -> str:
         lines = recall(self.view, talk, omitted) if self._memory is Memory.DIGEST else ()
@@ -126,6 +169,6 @@ class Briefing:
             "moment": narrator.tell(ev.PhaseBegan(request.day, request.phase, request.round)),
             "alive": narrator.names(self.view.board.alive),
             "story": narrator.a_role(story) if story else "",
-            "promises": self.wording.points(promises(self.claims, request.seat)),
+            "promises": self.wording.points(request.seat, promises(self.claims, request.seat)),
             "nobody": self.wording.nobody,
         }

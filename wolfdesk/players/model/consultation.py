@@ -2,24 +2,37 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Note, Prompted
+from wolfdesk.game.notes import Checked, Cost, Draft, Fault, Mend, Mended, Note, Prompted
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Sampling, Usage
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.sentences import split
+from wolfdesk.players.guard import LineCheck
 from wolfdesk.players.model.briefing import Briefing
-from wolfdesk.players.model.form import LONGEST_REPLY, Form, Prose, abstention, as_asked, recovered, schema
-
-__all__ = ["Consultation", "Form", "Mind", "Prose"]
+from wolfdesk.players.model.form import (
+    LONGEST_REPLY,
+    Form,
+    Notes,
+    Prose,
+    abstention,
+    as_asked,
+    choices,
+    recovered,
+    required,
+    schema,
+)
 
 FIELD_TOKENS = 16
 """Enough for a key and a name."""
+_PREAMBLE_TOKENS = 32
+"""For what a model says before its answer, when no schema holds it."""
 _LAST = 3
 
 
@@ -35,19 +48,21 @@ class Consultation:
         self._seed = seed
         self._usages: list[Usage] = []
         self._calls: list[tuple[str, str]] = []
+        self._checks: list[tuple[str, bool | None]] = []
         self._faulty: list[tuple[str, Fault, int]] = []
 
     async def fill(self, mind: Mind, template: str, form: Form, /, **variables: object) -> dict[str, Any]:
         """Every choice is one that the model made. Where it makes none, it says nothing or the game stops."""
-        choices = {key: field for key, field in form.items() if not isinstance(field, Prose)}
-        shown = {key: _listed(options) for key, options in choices.items()}
+        asked = {key: options for key, options in choices(form).items() if key in required(form)}
+        shown = {key: _listed(options) for key, options in choices(form).items()}
+        shown |= {key: _listed(field.keys) for key, field in form.items() if isinstance(field, Notes)}
         cue = self.briefing.cue(template, fields=_Fields(shown), **variables)
         words = phrases(self.briefing.view.header.language, "form")
         fields = await self._ask(mind, cue, form, 1, schema=schema(form))
-        if missing := {key: options for key, options in choices.items() if key not in fields}:
+        if missing := {key: options for key, options in asked.items() if key not in fields}:
             lines = "".join(words["field"].format(key=key, options=shown[key]) for key in missing)
             fields |= await self._ask(mind, cue + words["again"].format(fields=lines), missing, 2)
-        for key, options in choices.items():
+        for key, options in asked.items():
             if key not in fields:
                 # With a seed of its own, or a resumed game would fail in the same way for ever.
                 plainly = cue + words["plainly"].format(key=key, options=shown[key])
@@ -59,52 +74,57 @@ class Consultation:
                         "move is made for it. Try again, or use a server that follows JSON schemas."
                     )
                 fields[key] = answer
-        return {k: _tidy(fields[k], f) if isinstance(f, Prose) else f[fields[k]] for k, f in form.items()}
+        return {key: _meaning(field, fields.get(key)) for key, field in form.items()}
+
+    async def check(self, check: LineCheck, line: str, question: str) -> bool | None:
+        """Its prompt is not noted, since it is not the seat's and holds nothing but the line and question."""
+        answer, usage = await check.ask(line, question)
+        self._usages.append(usage)
+        self._checks.append((question, answer))
+        return answer
 
     async def generate(
         self,
         mind: Mind,
         prompt: Prompt,
         max_tokens: int,
-        on_text: Callable[[str], None] | None = None,
         seed: int | None = None,
         **shaping: Any,
     ) -> Completion:
         model = mind.model
         sampling = Sampling(model.temperature, model.top_p, model.repetition_penalty, model.thinking)
-        seed = derive(self._seed, len(self._usages)) if seed is None else seed
-        completion = await mind.backend.generate(
-            Generation(prompt, sampling, seed, max_tokens, **shaping), on_text
-        )
+        seed = derive(self._seed, len(self._calls)) if seed is None else seed
+        completion = await mind.backend.generate(Generation(prompt, sampling, seed, max_tokens, **shaping))
         self._usages.append(completion.usage)
         self._calls.append((prompt.text, shaping.get("opening", "") + completion.text[:LONGEST_REPLY]))
         return completion
 
     def notes(self, seat: Seat) -> tuple[Note, ...]:
-        """The repairs, the prompts, then the cost."""
+        """The repairs, the checks, the prompts, then the cost."""
         drafts = [Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
         mended = [Mended(seat, Mend.REPAIRED)] if drafts else []
         usage = sum(self._usages, Usage())
         cost = Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
-        return (*drafts, *mended, *(Prompted(seat, *call) for call in self._calls), cost)
+        checks = (Checked(seat, *check) for check in self._checks)
+        return (*drafts, *mended, *checks, *(Prompted(seat, *call) for call in self._calls), cost)
 
-    async def _ask(self, mind: Mind, cue: str, form: Form, attempt: int, **shaping: Any) -> dict[str, str]:
+    async def _ask(self, mind: Mind, cue: str, form: Form, attempt: int, **shaping: Any) -> dict[str, Any]:
         """The words of each field that the reply settles."""
-        max_tokens = mind.model.speech_tokens + FIELD_TOKENS * len(form)
+        max_tokens = sum(map(_tokens, form.values())) + _PREAMBLE_TOKENS
         prompt = self.briefing.fit(cue, max_tokens, mind.backend).prompt
         reply = await self.generate(mind, prompt, max_tokens, **shaping)
         if fields := as_asked(reply.text, form):
-            return fields
+            return _whole_sentences(fields, form, reply.cut_short)
         view = self.briefing.view
         others = [view.header.name(seat) for seat in view.header.seats if seat != view.viewer]
         fields = recovered(reply.text, form, others, reply.cut_short)
         # A field with one legal value leaves the model nothing to choose.
-        fields |= {key: next(iter(f)) for key, f in form.items() if not isinstance(f, Prose) and len(f) == 1}
+        fields |= {key: next(iter(f)) for key, f in choices(form).items() if len(f) == 1}
         # The last attempt asks for the bare words of an option.
         if attempt < _LAST or list(fields.values()) != [reply.text.strip()]:
-            fault = Fault.FORM if fields.keys() == form.keys() else Fault.NO_CHOICE
+            fault = Fault.FORM if fields.keys() >= required(form) else Fault.NO_CHOICE
             self._faulty.append((reply.text[:LONGEST_REPLY], fault, attempt))
-        return fields
+        return _whole_sentences(fields, form, reply.cut_short)
 
 
 class _Fields(dict[str, str]):
@@ -118,7 +138,38 @@ def _listed(options: Iterable[str]) -> str:
     return json.dumps(list(options), ensure_ascii=False)
 
 
-def _tidy(text: str, field: Prose) -> str:
+def _tokens(field: Prose | Notes | Mapping[str, Any]) -> int:
+    if isinstance(field, Notes):
+        return FIELD_TOKENS * 2 * len(field.keys)
+    return FIELD_TOKENS + (field.tokens if isinstance(field, Prose) else 0)
+
+
+def _meaning(field: Prose | Notes | Mapping[str, Any], words: Any) -> Any:
+    """`words` is None for a field that was left out."""
+    if isinstance(field, Prose):
+        return words
+    if isinstance(field, Notes):
+        return {
+            key: _shortened(" ".join(_savable(text).split()), field.length) for key, text in words.items()
+        }
+    return None if words is None else field[words]
+
+
+def _whole_sentences(fields: dict[str, Any], form: Form, cut_short: bool) -> dict[str, Any]:
+    """Prose that met its limit, or the reply's, loses its unfinished last sentence."""
+    for key, field in form.items():
+        if isinstance(field, Prose) and key in fields:
+            text = _savable(fields[key])
+            if cut_short or len(text) >= field.length:
+                text = "".join(split(text[: field.length])[0]) or _shortened(text, field.length)
+            fields[key] = text.strip()
+    return fields
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) < length else text[: length - 1].rstrip() + "…"
+
+
+def _savable(text: str) -> str:
     """JSON can spell half of a character, which nothing could then save."""
-    whole = text.encode(errors="ignore").decode()
-    return whole.strip() if len(whole) < field.length else whole[: field.length - 1].strip() + "…"
+    return text.encode(errors="ignore").decode()

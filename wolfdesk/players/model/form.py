@@ -24,45 +24,77 @@ _SCRIPTS = ("a-z0-9", "ァ-ヺー")
 
 @dataclass(frozen=True)
 class Prose:
+    """Free text, with its most characters and the tokens to allow for it."""
+
+    length: int
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Notes:
+    """An object with a short text, of at most `length` characters, under each key. Any may be left out."""
+
+    keys: tuple[str, ...]
     length: int
 
 
-Form: TypeAlias = Mapping[str, Prose | Mapping[str, Any]]
+class Extra(dict[str, Any]):
+    """Options of which the model need choose none. A reply without the field abstains, and is no fault."""
+
+
+Form: TypeAlias = Mapping[str, Prose | Notes | Mapping[str, Any]]
 """A reply's fields, in order: free text, or the only legal wordings with what each stands for."""
 
 
+def choices(form: Form) -> dict[str, Mapping[str, Any]]:
+    return {key: field for key, field in form.items() if isinstance(field, Mapping)}
+
+
+def required(form: Form) -> set[str]:
+    return {key for key, field in form.items() if not isinstance(field, Notes | Extra)}
+
+
 def schema(form: Form) -> dict[str, Any]:
-    properties = {
-        key: {"type": "string"} | ({"maxLength": f.length} if isinstance(f, Prose) else {"enum": list(f)})
-        for key, f in form.items()
-    }
+    """Every key is required, since a strict server accepts no other kind."""
+
+    def of(field: Prose | Notes | Mapping[str, Any]) -> dict[str, Any]:
+        if isinstance(field, Notes):
+            return schema(dict.fromkeys(field.keys, Prose(field.length, 0)))
+        return {"type": "string"} | (
+            {"maxLength": field.length} if isinstance(field, Prose) else {"enum": list(field)}
+        )
+
+    properties = {key: of(field) for key, field in form.items()}
     return {"type": "object", "properties": properties, "required": list(form), "additionalProperties": False}
 
 
-def as_asked(reply: str, form: Form) -> dict[str, str] | None:
+def as_asked(reply: str, form: Form) -> dict[str, Any] | None:
     """The fields of a reply that is nothing but the form, filled in legally."""
     with suppress(ValueError, RecursionError):
         pairs = json.loads(reply, object_pairs_hook=tuple)
         if isinstance(pairs, tuple) and len(found := dict(pairs)) == len(pairs):
-            fields = {key: found[key] for key in form if isinstance(found.get(key), str)}
-            if all(key in fields and (isinstance(f, Prose) or fields[key] in f) for key, f in form.items()):
-                return fields
+            fields: dict[str, Any] = {key: found[key] for key in form if isinstance(found.get(key), str)}
+            legal = all(fields[key] in options for key, options in choices(form).items() if key in fields)
+            if legal and fields.keys() >= required(form):
+                return fields | {k: _notes(found.get(k), f) for k, f in form.items() if isinstance(f, Notes)}
     return None
 
 
-def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, str]:
+def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, Any]:
     """The fields that a reply settles beyond doubt. To name one of the `bystanders` is to leave doubt."""
     text = _STILL_THINKING.sub("", THOUGHT_CLOSES.split(reply)[-1])[:LONGEST_REPLY].strip()
     given = _in_json(text, form) or _labelled(text, form, cut_short)
-    choices = [key for key, field in form.items() if not isinstance(field, Prose)]
-    fields: dict[str, str] = {}
+    fields: dict[str, Any] = {}
     for key, field in form.items():
+        if isinstance(field, Notes):
+            fields[key] = _notes(next(iter(given.get(key, ())), None), field)
+            continue
         if isinstance(field, Prose):
             said = [value for value in given.get(key, ()) if isinstance(value, str)]
             fields[key] = said[0] if said else "" if given or "{" in text else text
             continue
         values: list[object] = given.get(key, [])
-        if not given and choices == [key]:
+        if not given and list(choices(form)) == [key]:
             # The rest of a reply that was cut off might have taken it back, unless it began with the answer.
             first = text.partition("\n")[0]
             values = [first] if _spelled(first, field) and first != text else [] if cut_short else [text]
@@ -77,14 +109,23 @@ def abstention(options: Mapping[str, Any]) -> str | None:
     return next((words for words, meaning in options.items() if meaning is None or meaning == ()), None)
 
 
+def _notes(value: object, field: Notes) -> dict[str, str]:
+    """From a JSON object, which was read as a tuple of pairs."""
+    pairs = value if isinstance(value, tuple) else ()
+    return {
+        key: text for name, text in pairs if isinstance(text, str) and (key := _spelled(name, field.keys))
+    }
+
+
 def _in_json(text: str, form: Form) -> dict[str, list[object]]:
     """Every value that any object in the text gives each field."""
     given: dict[str, list[object]] = defaultdict(list)
 
-    def note(pairs: list[tuple[str, object]]) -> None:
+    def note(pairs: list[tuple[str, object]]) -> tuple[tuple[str, object], ...]:
         for key, value in pairs:
             if fold(key) in form:
                 given[fold(key)].append(value)
+        return tuple(pairs)
 
     decoder, start = json.JSONDecoder(object_pairs_hook=note, strict=False), text.find("{")
     while start >= 0:

@@ -1,7 +1,7 @@
 """A model's private decisions, each asked as a form whose fields hold only legal values."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from wolfdesk.game import statements as st
@@ -9,68 +9,87 @@ from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target
 from wolfdesk.language.phrasebook import Phrasebook
-from wolfdesk.players.model import story
-from wolfdesk.players.model.consultation import Consultation, Mind, Prose
-from wolfdesk.players.model.invention import Options, invent
+from wolfdesk.players.model.board import last_reads
+from wolfdesk.players.model.claiming import coached_claims, free_claims, is_honest
+from wolfdesk.players.model.consultation import Consultation, Mind
+from wolfdesk.players.model.form import Extra, Notes, Prose
+from wolfdesk.players.model.results import labelled, possible_results, real_results
 from wolfdesk.players.plan import Choice, Plan
+from wolfdesk.reasoning.ledger import Ledger
+
+_OVERRUN = 1.25
+"""Models count badly, and a thought's conclusion comes last, so it may run this far past its length."""
+_TONIGHT = {Role.SEER: Action.DIVINE, Role.BODYGUARD: Action.GUARD}
+_READ_AS = (Role.MADMAN, Role.TANNER)
 
 
 class Planner:
-    def __init__(self, consultation: Consultation, mind: Mind, me: Seat) -> None:
+    def __init__(self, consultation: Consultation, mind: Mind, me: Seat, coached: bool) -> None:
+        """A `coached` model gets a shorter form, whose options keep it to sound play."""
         self._consultation = consultation
         self._mind = mind
         self._me = me
+        self._coached = coached
         self._view = consultation.briefing.view
         self._claims = consultation.briefing.claims
         self._wording = consultation.briefing.wording
         self._narrator = self._wording.narrator
+        self._others = self._named(seat for seat in self._claims.alive if seat != me)
+        tokens = mind.model.thought_tokens or mind.model.speech_tokens
+        self._length = self._wording.length(tokens)
+        self._thought = Prose(self._wording.characters(round(tokens * _OVERRUN)), round(1.5 * tokens))
 
     async def choose(self, request: Choose) -> Choice:
-        form = {"reason": Prose(self._wording.reason_length), "target": self._named(request.targets)}
-        reply = await self._fill("choose", form, action=str(request.action))
+        form = {"reason": self._thought, "target": self._named(request.targets)}
+        reply = await self._fill("choose", form, action=str(request.action), length=self._length)
         return Choice(reply["reason"], reply["target"])
 
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
         night = request.phase is Phase.NIGHT
-        thought, statements = await (self._whisper(request) if night else self._speech(request))
-        book = Phrasebook(self._view.header.language, self._view.header.names)
-        return Plan(thought, tuple(statements), tuple(book.say_all(statements, chance, speaker=self._me)))
-
-    async def _whisper(self, request: Speak) -> tuple[str, list[st.Sentence]]:
-        form: dict[str, Any] = {"thought": Prose(self._wording.thought_length)}
-        if request.day:
-            form["attack"] = self._named(s for s in self._view.board.alive if s not in request.audience)
-        reply = await self._fill("plan", form)
-        return reply["thought"], [st.Will(Action.ATTACK, reply["attack"])] if request.day else []
-
-    async def _speech(self, request: Speak) -> tuple[str, list[st.Sentence]]:
-        others = {self._wording.nobody: None} | self._named(s for s in self._claims.alive if s != self._me)
-        form: dict[str, Any] = {"thought": Prose(self._wording.thought_length)}
-        if len(claims := self._claim_options()) > 1:
-            form["claim"] = claims
-        form["suspect"] = others
-        if request.phase is Phase.TALK:
-            form["ask"] = others
-            if request.day:
-                form["vote"] = others | self._named([Instead.PEACE] * self._claims.village.one_night)
-        reply = await self._fill("plan", form)
+        form = {"thought": self._thought} | (
+            self._whisper_form(request) if night else self._speech_form(request)
+        )
+        reply = await self._fill("plan", form, length=self._length)
         statements: list[st.Sentence] = list(reply.get("claim", ()))
-        statements += await self._results(reply["thought"], statements)
-        given = self._claims.after(self._me, statements).results_of(self._me)
-        if reply["suspect"] not in (None, *(r.target for r in given if r.species is Species.HUMAN)):
-            statements.append(st.Estimate(reply["suspect"], Role.WEREWOLF))
-        if reply.get("ask"):
-            statements.append(st.Inquire(reply["ask"], st.Estimate(st.ANY, Role.WEREWOLF)))
-        if vote := reply.get("vote"):
-            statements.append(st.Peace() if vote is Instead.PEACE else st.Will(Action.VOTE, vote))
-        return reply["thought"], statements
+        if not night:
+            statements += await self._results(reply["thought"], statements)
+        statements += self._acts(reply, self._claims.after(self._me, statements))
+        book = Phrasebook(self._view.header.language, self._view.header.names)
+        lines = book.say_all(statements, chance, speaker=self._me)
+        return Plan(
+            reply["thought"], tuple(statements), tuple(lines), () if night else self._reads(reply["reads"])
+        )
+
+    def _whisper_form(self, request: Speak) -> dict[str, Any]:
+        prey = self._named(seat for seat in self._claims.alive if seat not in request.audience)
+        return {"attack": prey} if request.day else {}
+
+    def _speech_form(self, request: Speak) -> dict[str, Any]:
+        village, talking = self._claims.village, request.phase is Phase.TALK
+        anyone = {self._wording.nobody: None} | self._others
+        votes = anyone | self._named([Instead.PEACE] * village.one_night)
+        claims, free = self._claim_options(), not self._coached
+        voting = bool(request.day) and request.phase is not Phase.LAST_WORDS
+        fields: list[tuple[str, Any, object]] = [
+            ("reads", Notes(tuple(self._others), self._wording.read_length), True),
+            ("claim", claims, len(claims) > 1),
+            ("suspect", anyone, True),
+            ("trust", Extra(anyone), free),
+            *((str(role), Extra(anyone), free and village.count(role)) for role in _READ_AS),
+            ("ask", anyone, talking),
+            ("vote", votes, talking and voting),
+            ("call", Extra(votes), free and voting),
+            ("tonight", Extra(anyone), free and talking and not village.one_night),
+        ]
+        return {key: field for key, field, asked in fields if asked}
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
         """A change of story is spelled out as a retraction, so it cannot be chosen by accident."""
         standing = self._claims.role_of(self._me)
         old = self._narrator.role(standing) if standing else None
         options: dict[str, tuple[st.Sentence, ...]] = {self._wording.say("claim", "silent"): ()}
-        for role in story.next_claims(self._view, self._claims, self._me):
+        next_claims = coached_claims if self._coached else free_claims
+        for role in next_claims(self._view, self._claims, self._me):
             kind = "first" if not standing else "change" if role else "retract"
             label = self._wording.say("claim", kind, old=old, role=role and self._narrator.role(role))
             retraction = (st.Retract(standing),) if standing else ()
@@ -78,28 +97,63 @@ class Planner:
         return options
 
     async def _results(self, thought: str, said: list[st.Sentence]) -> list[st.Sentence]:
-        """Real results are facts, so they are never asked of the model."""
-        claims = self._claims.after(self._me, said)
-        role = claims.role_of(self._me)
-        if role is None:
-            return []
-        if story.is_honest(self._view, self._me, role):
-            return story.untold(self._view, claims, self._me)
-
-        async def pick(options: Options, so_far: Sequence[st.Sentence]) -> Sequence[st.Sentence]:
+        """A night at a time. A true claimant is asked as often as a liar, or its speed would clear it."""
+        given: list[st.Sentence] = []
+        while role := (claims := self._claims.after(self._me, [*said, *given])).role_of(self._me):
+            honest, possible = (
+                is_honest(self._view, self._me, role),
+                possible_results(claims, self._me, role),
+            )
+            options = labelled(
+                real_results(self._view, claims, self._me) if honest else possible, self._wording
+            )
+            if not (options or possible):
+                break
+            if not (options and self._coached):
+                options[self._wording.say("claim", "hold")] = ()
             reply = await self._fill(
-                "invent",
+                "report" if honest else "invent",
                 {"result": options},
                 story=self._narrator.a_role(role),
                 thought=self._wording.quote(thought),
-                points=self._wording.points(so_far),
+                points=self._wording.points(self._me, given),
             )
-            return list(reply["result"])
+            if not reply["result"]:
+                break
+            given += reply["result"]
+        return given
 
-        return await invent(claims, self._me, role, self._wording, pick)
+    def _acts(self, reply: Mapping[str, Any], claims: Ledger) -> Iterator[st.Sentence]:
+        """`claims` includes the claim and the results that this speech gives."""
+        cleared = [r.target for r in claims.results_of(self._me) if r.species is Species.HUMAN]
+        if (seat := reply.get("suspect")) and not (self._coached and seat in cleared):
+            yield st.Estimate(seat, Role.WEREWOLF)
+        if seat := reply.get("trust"):
+            theirs = claims.role_of(seat)
+            yield st.Estimate(seat, theirs) if theirs else st.Not(st.Estimate(seat, Role.WEREWOLF))
+        yield from (st.Estimate(reply[role], role) for role in _READ_AS if reply.get(role))
+        if seat := reply.get("ask"):
+            yield st.Inquire(seat, st.Estimate(st.ANY, Role.WEREWOLF))
+        if target := reply.get("vote"):
+            yield _vote(target)
+        if target := reply.get("call"):
+            yield st.Ask(st.ANY, _vote(target))
+        if (seat := reply.get("tonight")) and (role := claims.role_of(self._me)) in _TONIGHT:
+            yield st.Will(_TONIGHT[role], seat)
+        if seat := reply.get("attack"):
+            yield st.Will(Action.ATTACK, seat)
+
+    def _reads(self, changed: Mapping[str, str]) -> tuple[str, ...]:
+        standing = zip(self._view.header.names, last_reads(self._view, self._me), strict=True)
+        reads = tuple(changed.get(name) or old for name, old in standing)
+        return reads if any(reads) else ()
 
     def _named(self, targets: Iterable[Target]) -> dict[str, Target]:
         return {self._narrator.target(target): target for target in targets}
 
     async def _fill(self, template: str, form: dict[str, Any], /, **variables: object) -> dict[str, Any]:
         return await self._consultation.fill(self._mind, template, form, **variables)
+
+
+def _vote(target: Target) -> st.Sentence:
+    return st.Will(Action.VOTE, target) if isinstance(target, int) else st.Peace()

@@ -2,25 +2,26 @@
 
 import re
 import uuid
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from functools import partial
 
 from wolfdesk.game.chance import derive, draw
-from wolfdesk.game.events import Event, Phase
+from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
-from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Suspicion, Thought
+from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Reads, Suspicion, Thought
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Anticipating, Backend, Completion
 from wolfdesk.language.deductions import findings
-from wolfdesk.players.guard import Turn, deliver, warm_up
+from wolfdesk.players.guard import LineCheck, Refusal, Turn, deliver, warm_up
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import leanings
 from wolfdesk.players.model.briefing import Briefing
-from wolfdesk.players.model.consultation import Consultation, Form, Mind, Prose
+from wolfdesk.players.model.consultation import Consultation, Mind
+from wolfdesk.players.model.form import Form, Prose
 from wolfdesk.players.model.planner import Planner
 from wolfdesk.players.model.readings import Readings
 from wolfdesk.players.model.situation import situation
@@ -29,11 +30,21 @@ from wolfdesk.players.plan import Choice, Plan
 from wolfdesk.players.player import Reply
 from wolfdesk.players.urge import urge
 
+_MOST_FINDINGS = 8
+
 
 class ModelPlayer:
     def __init__(
-        self, seat: Seat, seed: int, holder: Model, backends: Mapping[ModelUsed, Backend], readings: Readings
+        self,
+        seat: Seat,
+        seed: int,
+        holder: Model,
+        backends: Mapping[ModelUsed, Backend],
+        readings: Readings,
+        checks: Mapping[ModelUsed, LineCheck],
+        badges: bool = True,
     ) -> None:
+        """`badges` is false where listeners get the words alone, as on a contest server."""
         self._seat = seat
         self._seed = seed
         self._holder = holder
@@ -45,22 +56,32 @@ class ModelPlayer:
         self._anticipating = [(m.backend, m) for m in minds if isinstance(m.backend, Anticipating)]
         # Not from the seed, since a tournament plays one deal at several tables at once.
         self._owner = f"{seat}/{uuid.uuid4()}"
-        # Every prompt repeats the asides of every earlier turn, and solving for them again would be slow.
-        self._asides_after: dict[tuple[Event, ...], list[str]] = {}
+        self._badges = badges
+        self._check = checks[self._planner.model] if holder.guard and not self._bot else None
+
+    async def start(self) -> None:
+        if self._check:
+            await self._check.is_reliable()
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         warm_up(view.header.language, view.header.village.rules)
-        consultation = Consultation(self.briefing(view, request), derive(self._seed, *request.purpose))
+        briefing = self.briefing(view, request, self._asides(view))
+        consultation = Consultation(briefing, derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
             choice, notes = await self._choose(consultation, request)
             thought, answer = choice.thought, choice.target
         else:
             plan = await self._plan(consultation, request)
-            text, notes = await self._speak(consultation, request, plan, say)
-            thought, answer = plan.thought, Words(text)
+            text, notes = await self._speak(consultation, request, plan)
+            if text:
+                say(text)
+            thought, answer = plan.thought, Words(text, plan.statements if text else ())
+            notes = (Reads(self._seat, plan.reads), *notes) if plan.reads else notes
         thoughts = (Thought(self._seat, thought),) if thought else ()
-        return Reply(answer, tuple(dict.fromkeys((*thoughts, *notes, *consultation.notes(self._seat)))))
+        return Reply(
+            answer, tuple(dict.fromkeys((*thoughts, *notes, *consultation.notes(self._seat)))), declared=True
+        )
 
     async def bid(self, view: View, request: Bid) -> int:
         if self._bot:
@@ -77,30 +98,29 @@ class ModelPlayer:
     async def prepare(self, view: View, request: Request | None) -> None:
         # A window that slides makes the next line of talk undo all that was read before it.
         if self._anticipating and (request or self._holder.memory is not Memory.WINDOW):
-            # The history of a bid is that of any later turn, short of what is added at the turn itself.
             asked = request or Bid(self._seat, view.board.day, Phase.TALK, 0, (self._seat,))
             briefing = self.briefing(view, asked)
             for backend, mind in self._anticipating:
                 await backend.prefetch(briefing.fit("", 0, mind.backend).prompt, mind.model.thinking)
 
-    def briefing(self, view: View, request: Request | Bid) -> Briefing:
+    def briefing(self, view: View, request: Request | Bid, asides: Sequence[str] = ()) -> Briefing:
         # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
         view = replace(view, notes=()) if self._bot else view
         templates, memory = self._readings.templates, self._holder.memory
-        return Briefing(view, request, templates, memory, self._asides, self._owner)
+        return Briefing(view, request, templates, memory, self._owner, asides)
 
     def leave(self) -> None:
-        self._asides_after.clear()
         for mind in (self._speaker, self._planner):
             mind.backend.release(self._owner)
 
     async def _choose(self, consultation: Consultation, request: Choose) -> tuple[Choice, tuple[Note, ...]]:
         if not self._bot:
-            return await Planner(consultation, self._planner, self._seat).choose(request), ()
+            return await self._planning(consultation).choose(request), ()
         briefing = consultation.briefing
         choice = self._bot.choose(briefing.view, request)
         name = briefing.wording.narrator.target(choice.target)
-        form: Form = {"reason": Prose(briefing.wording.reason_length), "target": {name: choice.target}}
+        room = Prose(round(1.5 * len(choice.thought)) + 20, self._speaker.model.speech_tokens)
+        form: Form = {"reason": room, "target": {name: choice.target}}
         reply = await consultation.fill(
             self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
         )
@@ -113,60 +133,46 @@ class ModelPlayer:
         if self._bot:
             return self._bot.plan(consultation.briefing.view, request)
         chance = draw(self._seed, "lines", *request.purpose)
-        return await Planner(consultation, self._planner, self._seat).plan(request, chance)
+        return await self._planning(consultation).plan(request, chance)
+
+    def _planning(self, consultation: Consultation) -> Planner:
+        return Planner(consultation, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
 
     async def _speak(
-        self, consultation: Consultation, request: Speak, plan: Plan, say: Callable[[str], None]
+        self, consultation: Consultation, request: Speak, plan: Plan
     ) -> tuple[str, tuple[Note, ...]]:
         briefing, mind = consultation.briefing, self._speaker
-        wording = briefing.wording
+        wording, length = briefing.wording, mind.model.speech_tokens
         # Inside a quotation, a tiny model is far less apt to go on with the transcript.
         opening = wording.quote("")[0] if self._bot else ""
 
-        def cue(faults: tuple[Fault, ...], lines: tuple[str, ...]) -> str:
-            if self._bot:
-                return briefing.cue("reword", lines=wording.quote(" ".join(lines)))
-            story = briefing.claims.after(self._seat, plan.statements).role_of(self._seat)
-            return briefing.cue(
-                "speak",
-                story=wording.narrator.a_role(story) if story else "",
-                thought=wording.quote(plan.thought),
-                points=wording.points(plan.statements),
-                faults=wording.narrator.faults(faults),
-            )
-
         async def draft(
-            attempt: int,
-            faults: tuple[Fault, ...],
-            on_text: Callable[[str], None],
-            enough: Callable[[str], bool],
-            max_tokens: int,
+            refusal: Refusal | None, enough: Callable[[str], bool], max_tokens: int
         ) -> Completion:
-            prompt = briefing.fit(cue(faults, plan.lines), max_tokens, mind.backend).prompt
-            return await consultation.generate(
-                mind, prompt, max_tokens, on_text, enough=enough, opening=opening
-            )
+            if self._bot:
+                cue = briefing.cue("reword", lines=wording.quote(" ".join(plan.lines)))
+            else:
+                cue = briefing.speech_cue(plan, length, self._badges, refusal)
+            prompt = briefing.fit(cue, max_tokens, mind.backend).prompt
+            return await consultation.generate(mind, prompt, max_tokens, enough=enough, opening=opening)
 
-        bare = cue((), ())
-        instructions = briefing.fit(bare, mind.model.speech_tokens, mind.backend).instructions + bare
+        instructions = briefing.instructions(length, mind.backend)
         chance = draw(self._seed, "guard", *request.purpose)
-        length = mind.model.speech_tokens
-        turn = Turn(briefing.view, request, plan, instructions, length, chance, lines_shown=bool(self._bot))
-        return await deliver(turn, draft, say, self._holder.guard)
+        turn = Turn(briefing.view, request, plan, instructions, length, chance, bool(self._bot), self._badges)
+        check = self._check
+        ask = partial(consultation.check, check) if check and await check.is_reliable() else None
+        return await deliver(turn, draft, ask, self._holder.guard)
 
     def _asides(self, view: View) -> list[str]:
-        if view.events not in self._asides_after:
-            assist, wording = self._holder.assist, Wording(view.header)
-            advice, found = [], []
-            if assist in (Assist.MEMO, Assist.COACH):
-                role, facts = view.board.roles[self._seat], situation(view, self._seat)
-                notes = self._readings.playbook.advice(view.header.village, role, facts, self._seed)
-                advice = [wording.say("line", "advice", text=note) for note in notes]
-            if assist is Assist.COACH:
-                found = [wording.say("line", "finding", text=finding) for finding in findings(view)]
-            by_turns = (aside for pair in zip_longest(advice, found) for aside in pair)
-            self._asides_after[view.events] = list(filter(None, by_turns))
-        return self._asides_after[view.events]
+        assist, wording = self._holder.assist, Wording(view.header)
+        asides = []
+        if assist in (Assist.MEMO, Assist.COACH):
+            role, facts = view.board.roles[self._seat], situation(view, self._seat)
+            notes = self._readings.playbook.advice(view.header.village, role, facts, self._seed)
+            asides += [wording.say("line", "advice", text=note) for note in notes]
+        if assist is Assist.COACH:
+            asides += [wording.say("line", "finding", text=each) for each in findings(view)[:_MOST_FINDINGS]]
+        return asides
 
 
 def _rewords(reason: str, original: str, names: Iterable[str]) -> bool:

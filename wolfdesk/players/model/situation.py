@@ -9,7 +9,7 @@ from wolfdesk.game.events import Phase
 from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger, ledger
 
 
 class Condition(NamedTuple):
@@ -49,8 +49,18 @@ def situation(view: View, me: Seat) -> set[str]:
         f"holding {board.cards[me]}": True,
         **{f"in_centre {r}": True for r in board.centre},
         **{f"contested {r}": True for r in contested},
+        **{f"unopposed {r}": r not in contested and _all_have_answered(view, claims, r, me) for r in Role},
     }
     return {fact for fact, holds in facts.items() if holds}
+
+
+def _all_have_answered(view: View, claims: Ledger, role: Role, me: Seat) -> bool:
+    """Whether the role is claimed, and every other living player has had a turn to dispute that."""
+    made = [claim for claim in claims.claims if claim.role is role]
+    if not made:
+        return False
+    spoken = {event.speaker for event in view.events[made[0].line.event :] if isinstance(event, ev.Speech)}
+    return spoken | {me} >= {*view.board.alive}
 
 
 def most_werewolves(view: View) -> int:

@@ -1,67 +1,42 @@
-"""The short words of a prompt: quoted speech, labelled lines, and statements as terse notes."""
+"""The short words of a prompt: quoted speech, labelled lines, tags and lengths."""
 
-import unicodedata
 from collections.abc import Iterable
 
-from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import Header
+from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
-
-# Every mark that could be taken for the end of our quotation becomes an inner one.
-_INNER_QUOTES = str.maketrans('"“”„‟＂″〝〞〟「」｢｣', "''''''''''『』『』")
+from wolfdesk.language.quoting import quote
 
 
 class Wording:
     def __init__(self, header: Header) -> None:
         self.narrator = Narrator(header)
+        self.badges = Badges(header)
+        self._language = header.language
         self._words = phrases(header.language, "prompt")
         self.nobody: str = self._words["nobody"]
-        self.thought_length: int = self._words["thought_length"]
-        self.reason_length: int = self._words["reason_length"]
+        self.read_length: int = self._words["read_length"]
 
     def say(self, table: str, key: str, /, **fields: object) -> str:
         return str(self._words[table][key]).format(**fields)
 
     def quote(self, text: str) -> str:
-        """On one line and unable to close its quotation, so it can never stand as a line of the GM's."""
-        line = " ".join(text.split()).translate(_INNER_QUOTES)
-        visible = "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-        return str(self._words["quote"]).format(text=visible)
+        return quote(self._language, text)
 
-    def points(self, statements: Iterable[st.Sentence]) -> list[str]:
-        return [point for statement in statements if (point := self._point(statement))]
+    def points(self, seat: Seat, statements: Iterable[Sentence]) -> list[str]:
+        """Flat statements as their badges."""
+        return self.badges.of(statements, seat, day=0)
 
-    def _point(self, statement: st.Sentence) -> str | None:
-        match statement:
-            case st.ComingOut(_, Role() as role):
-                return self.say("point", "coming_out", role=self.narrator.role(role))
-            case st.Retract(Role() as role):
-                return self.say("point", "retract", role=self.narrator.role(role))
-            case st.Divined(int(target), Species() as species):
-                return self._about("divined", target, species=self.narrator.species(species))
-            case st.Identified(int(target), Species() as species):
-                return self._about("identified", target, species=self.narrator.species(species))
-            case st.Saw(int(target), Role() as role):
-                return self._about("saw", target, role=self.narrator.role(role))
-            case st.SawInCentre(Role() as role):
-                return self.say("point", "centre", role=self.narrator.role(role))
-            case st.Stole(int(target), Role() as role):
-                return self._about("stole", target, role=self.narrator.role(role))
-            case st.Not(st.Stole(st.ANY)):
-                return self.say("point", "kept")
-            case st.Did(Action.GUARD, int(target)):
-                return self._about("guarded", target)
-            case st.Peace():
-                return self.say("point", "peace")
-            case st.Estimate(int(target), Role.WEREWOLF):
-                return self._about("suspect", target)
-            case st.Inquire(int(target)):
-                return self._about("ask", target)
-            case st.Will(action, int(target)):
-                return self._about(action, target)
-        return None
+    def joined(self, points: Iterable[str]) -> str:
+        return self.say("line", "between").join(points)
 
-    def _about(self, key: str, seat: Seat, **fields: str) -> str:
-        return self.say("point", key, name=self.narrator.name(seat), **fields)
+    def length(self, tokens: int) -> int:
+        """In what a cue counts: characters in Japanese and words in English. Rounded, to read as a guide."""
+        units: float = tokens * self._words["units_in_a_token"]
+        return max(1, int(round(units, -1 if units > 20 else 0)))
+
+    def characters(self, tokens: int) -> int:
+        return int(tokens * self._words["characters_in_a_token"]) + 1

@@ -14,7 +14,13 @@ from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.new_game.path_choice import PathChoice
 from wolfdesk.ui.wording import Wording
 
-RANGES = {"temperature": (0, 5), "top_p": (0.01, 1), "repetition_penalty": (1, 2), "speech_tokens": (1, 4096)}
+RANGES = {
+    "temperature": (0, 5),
+    "top_p": (0.01, 1),
+    "repetition_penalty": (1, 2),
+    "speech_tokens": (1, 4096),
+    "thought_tokens": (1, 4096),
+}
 
 
 class ConductFields(Folded):
@@ -41,7 +47,8 @@ class ConductFields(Folded):
             [self.memory],
             [self.guard, self.thinking],
             [*numbers[:2]],
-            [*numbers[2:]],
+            [numbers[2]],
+            [*numbers[3:]],
             Label(say("conduct.empty"), 12, theme.MUTED),
             [self.playbooks, self.prompts],
         ).setContentsMargins(0, 0, 0, 6)
@@ -54,7 +61,7 @@ class ConductFields(Folded):
     def applied(self, setup: Setup) -> Setup:
         sampling: dict[str, Any] = {}
         for key, field in self.numbers.items():
-            if (number := field.within(self._say, *RANGES[key], whole=key == "speech_tokens")) is not None:
+            if (number := field.within(self._say, *RANGES[key], whole=key.endswith("_tokens"))) is not None:
                 sampling[key] = number
         if thinking := self.thinking.currentData():
             sampling["thinking"] = thinking == "on"

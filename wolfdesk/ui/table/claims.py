@@ -1,7 +1,6 @@
 """What has been claimed and what clashes, as the short tags that stand on lines and portraits."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 
 from wolfdesk.game.roles import Instead, Role
@@ -14,12 +13,6 @@ from wolfdesk.ui.wording import Teller
 Said = Claim | Result | Report | Retraction | GuardReport
 _CHANGES = (Kind.CHANGED_REPORT, Kind.CHANGED_RESULT, Kind.CHANGED_ROLE)
 _NAMED = (Kind.RIVALS, Kind.BROKEN_WORD, Kind.COVER)
-
-
-@dataclass(frozen=True)
-class Tag:
-    text: str
-    clash: bool = False
 
 
 class Claims:
@@ -35,8 +28,9 @@ class Claims:
     def said(self) -> list[Said]:
         return sorted([*self.book.history, *self.book.guard_reports], key=lambda entry: entry.line)
 
-    def tags_on(self, index: int) -> list[Tag]:
-        return list(dict.fromkeys(self._tags.get(index, ())))
+    def clashes_on(self, index: int) -> list[str]:
+        """The headline of each clash that this event completed."""
+        return list(dict.fromkeys(self._headlines.get(index, ())))
 
     def stands(self, entry: Said) -> bool:
         book = self.book
@@ -75,10 +69,8 @@ class Claims:
         return deductions.Wording(self.view)
 
     @cached_property
-    def _tags(self) -> dict[int, list[Tag]]:
-        tags = defaultdict(list)
-        for entry in self.said:
-            tags[entry.line.event].append(Tag(self.brief(entry)))
+    def _headlines(self) -> dict[int, list[str]]:
+        headlines = defaultdict(list)
         for clash in self.clashes:
-            tags[max(clash.lines).event].append(Tag(self.headline(clash), clash=True))
-        return tags
+            headlines[max(clash.lines).event].append(self.headline(clash))
+        return headlines

@@ -7,13 +7,14 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.notes import Draft, Mended, Note, Prompted, Thought
+from wolfdesk.game.notes import Draft, Mended, Note, Prompted, Reads, Thought
 from wolfdesk.game.roles import Seat
+from wolfdesk.language.badges import Badges
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
-from wolfdesk.ui.table.claims import Claims, Tag
-from wolfdesk.ui.table.page import BAR, CLAIM, CLASH, Page, Pen
+from wolfdesk.ui.table.claims import Claims
+from wolfdesk.ui.table.page import BAR, CLASH, Page, Pen
 from wolfdesk.ui.wording import Teller
 
 _AT_ONCE = 40
@@ -25,9 +26,10 @@ class Conversation(Page):
         super().__init__(claims.view.header)
         self._narrator = Teller(claims.view.header)
         self._say = self._narrator.say
+        self._badges = Badges(claims.view.header)
         self._ends: list[int] = []
         """Where each event's text ends. A speech that is still streaming follows the last."""
-        self._tagged: dict[int, list[Tag]] = {}
+        self._tagged: dict[int, list[str]] = {}
         self._following = True
         self._sought: int | None = None
         self._more = QTimer(self, singleShot=True, interval=0)
@@ -63,7 +65,7 @@ class Conversation(Page):
         kept = len(claims.view.events)
         if kept < len(self._view.events):
             # What was written with hindsight goes too: a role revealed since, or a clash.
-            kept = next((i for i in range(kept) if self._tagged.get(i, []) != claims.tags_on(i)), kept)
+            kept = next((i for i in range(kept) if self._tagged.get(i, []) != claims.clashes_on(i)), kept)
             kept *= claims.view.board.cards == self._view.board.cards
             self._sought = None
         self._claims, self._view = claims, claims.view
@@ -152,13 +154,19 @@ class Conversation(Page):
         self._add_marks(pen, index, notes)
         if isinstance(event, ev.Speech | ev.Whisper):
             self._add_words(pen, text, whisper=isinstance(event, ev.Whisper))
-        self._tagged[index] = self._claims.tags_on(index)
-        for tag in self._tagged[index]:
-            pen.begin(8, CLASH if tag.clash else CLAIM)
-            pen.add(tag.text, 11, theme.RED if tag.clash else theme.GOLD, bold=True, link=f"board:{index}")
+        if badges := self._badges.on(event):
+            pen.begin(4)
+            for badge in badges:
+                pen.mark(badge, theme.GOLD, after=" ", link=f"board:{index}")
+        self._tagged[index] = self._claims.clashes_on(index)
+        for headline in self._tagged[index]:
+            pen.begin(8, CLASH)
+            pen.add(headline, 11, theme.RED, bold=True, link=f"board:{index}")
         for note in notes:
             if isinstance(note, Thought):
                 _add_aside(pen, self._say("talk.thought"), note.text, theme.VIOLET)
+            elif isinstance(note, Reads):
+                _add_aside(pen, *self._narrator.reads(note), theme.VIOLET)
             elif isinstance(note, Draft):
                 faults = self._narrator.faults(note.faults)
                 _add_aside(

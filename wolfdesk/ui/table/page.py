@@ -26,7 +26,7 @@ FACE = 36
 _INDENT = FACE + 10
 # What is drawn beside a paragraph: the face of the seat with this number, or one of those below.
 _ORNAMENT = QTextFormat.Property.UserProperty
-RULE, BAR, CLAIM, CLASH = -1, -2, -3, -4
+RULE, BAR, CLASH = -1, -2, -3
 _FACE_SIZE = _ORNAMENT + 1
 _SHARE = _ORNAMENT + 2
 _METER = 0.42
@@ -51,7 +51,7 @@ class Pen:
             paragraph.setBottomMargin(6)
         else:
             paragraph.setLeftMargin(indent + (10 if ornament < 0 else 0))
-        if ornament in (CLAIM, CLASH):
+        if ornament == CLASH:
             paragraph.setRightMargin(10)
             paragraph.setBottomMargin(6)
         if self.cursor.atStart():
@@ -81,8 +81,11 @@ class Pen:
         self.begin(16, RULE)
         self.add(text, 12, theme.MUTED, bold=True)
 
-    def mark(self, text: str, colour: QColor, before: str = "", after: str = "") -> None:
+    def mark(self, text: str, colour: QColor, before: str = "", after: str = "", link: str = "") -> None:
         style = _style(11, colour, bold=True)
+        if link:
+            style.setAnchor(True)
+            style.setAnchorHref(link)
         style.setBackground(theme.faded(colour, 0.16))
         self.add(before, 11, colour)
         self.cursor.insertText(f"\N{NO-BREAK SPACE}{text}\N{NO-BREAK SPACE}", style)
@@ -153,10 +156,10 @@ class Page(QTextBrowser):
             length = (width - block.layout().lineAt(0).naturalTextWidth()) / 2 - 18
             for start in (4, width - 4 - length) if length > 0 else ():
                 painter.fillRect(QRectF(start, round(box.center().y()), length, 1), theme.LINE)
-        elif ornament in (CLAIM, CLASH):
+        elif ornament == CLASH:
             lines = block.layout()
             reach = max(lines.lineAt(line).naturalTextWidth() for line in range(lines.lineCount()))
-            painter.setPen(QPen(theme.RED if ornament == CLASH else theme.GOLD, 1))
+            painter.setPen(QPen(theme.RED, 1))
             pill = QRectF(left - 5.5, round(box.top()) - 1.5, round(reach) + 19, round(box.height()) + 3)
             plate(painter, pill, QColor(Qt.GlobalColor.transparent), 10)
             painter.setPen(Qt.PenStyle.NoPen)

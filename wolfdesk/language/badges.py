@@ -1,0 +1,87 @@
+"""A speech's statements as the short badges that stand beside it in every front and in prompts."""
+
+from collections.abc import Iterable
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.view import Header
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases
+from wolfdesk.reasoning.ledger import asserted
+
+
+class Badges:
+    def __init__(self, header: Header) -> None:
+        self._narrator = Narrator(header)
+        self._seats = header.seats
+        self._words = phrases(header.language, "game")["badge"]
+
+    def on(self, event: ev.Event) -> list[str]:
+        """Empty for anything but a speech or a whisper."""
+        if not isinstance(event, ev.Speech | ev.Whisper):
+            return []
+        return self.of(event.statements, event.speaker, event.day)
+
+    def of(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> list[str]:
+        """One for each act that the speaker commits to. Talk of others' acts, or of either-or, has none."""
+        flat = asserted(statements, speaker, day)
+        found = (
+            self._affirmed(said, speaker) if holds else self._denied(said, speaker) for said, holds in flat
+        )
+        return [badge for badge in found if badge]
+
+    def _affirmed(self, said: st.Sentence, speaker: Seat) -> str | None:
+        match said:
+            case st.ComingOut(target, Role() as role) if target == speaker:
+                return self._say("claim", role=role)
+            case st.Estimate(target, Role() as role) | st.ComingOut(target, Role() as role) if (
+                target != speaker
+            ):
+                return self._say("suspect" if role is Role.WEREWOLF else "read", target, role)
+            case st.Retract(Role() as role):
+                return self._say("retract", role=role)
+            case st.Divined(target, species) | st.Identified(target, species):
+                found = self._words[species] if isinstance(species, Species) else "?"
+                return self._say(
+                    "divined" if isinstance(said, st.Divined) else "identified", target, found=found
+                )
+            case st.Saw(target, card) | st.Stole(target, card):
+                found = self._narrator.role(card) if isinstance(card, Role) else "?"
+                return self._say("divined" if isinstance(said, st.Saw) else "stole", target, found=found)
+            case st.SawInCentre(Role() as role):
+                return self._say("centre", role=role)
+            case st.Did(Action.GUARD, target):
+                return self._say("guarded", target)
+            case st.Will(action, target) if action is not Action.SWAP:
+                return self._say(action, target)
+            case st.Peace():
+                return self._say("peace")
+            case st.Ask(_, st.Will(Action.VOTE, target)):
+                return self._say("call", target)
+            case st.Ask(_, st.Will(Action.ATTACK, target)):
+                return self._say("attack", target)
+            case st.Ask(_, st.Peace()):
+                return self._say("call_peace")
+            case st.Inquire(target):
+                return self._say("ask", target)
+        return None
+
+    def _denied(self, said: st.Sentence, speaker: Seat) -> str | None:
+        match said:
+            case st.ComingOut(target, Role() as role) if target == speaker:
+                return None if role is Role.WEREWOLF else self._say("deny", role=role)
+            case st.Estimate(target, Role() as role) if target != speaker:
+                return self._say("trust" if role is Role.WEREWOLF else "doubt", target, role)
+            case st.Stole(st.ANY, st.ANY):
+                return self._say("kept")
+        return None
+
+    def _say(
+        self, key: str, target: st.Agent | None = None, role: Role | None = None, found: str = ""
+    ) -> str | None:
+        """None if the act is about nobody in particular."""
+        if target is not None and target not in self._seats:
+            return None
+        name = self._narrator.name(target) if isinstance(target, int) else ""
+        return str(self._words[key]).format(name=name, role=role and self._narrator.role(role), found=found)

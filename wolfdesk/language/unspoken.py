@@ -1,0 +1,27 @@
+"""Declared acts that a speech's words leave out. They matter where there is no badge to carry them."""
+
+from collections.abc import Iterable
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Seat
+from wolfdesk.game.view import View
+from wolfdesk.language.reader import heard
+
+
+def unspoken(view: View, speaker: Seat, text: str, declared: Iterable[st.Statement]) -> list[st.Sentence]:
+    """The claims, retractions, results and votes among `declared` that the reader does not find in `text`."""
+    binding = dict.fromkeys(act for each in declared if (act := _binding(each)))
+    said = set(map(_binding, heard(view, speaker, text))) if binding else set()
+    return [act for act in binding if act not in said]
+
+
+def _binding(statement: st.Statement) -> st.Sentence | None:
+    match statement:
+        case st.ComingOut() | st.Retract() | st.Divined() | st.Identified() | st.Did(Action.GUARD):
+            return statement
+        case st.Will(Action.VOTE):
+            return statement
+        case st.Ask(_, st.Will(Action.VOTE) as vote):
+            # To urge a vote is to take that side.
+            return vote
+    return None

@@ -1,0 +1,92 @@
+"""Finds where a speech seems to claim a role or a result that its speaker has not declared.
+
+Only the plan and the public record are consulted, never a true role.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Role, Winner
+from wolfdesk.language.badges import Badges
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader import heard
+from wolfdesk.players.guard.secrets import Secrets
+from wolfdesk.players.guard.turn import Turn
+from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.story import told
+
+_CHECKERS = (Role.SEER, Role.MEDIUM, Role.THIEF)
+_POWERS = (*_CHECKERS, Role.BODYGUARD, Role.HUNTER)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    question: str
+    """For the model. Yes means that the speech claims more than is declared."""
+    certain: bool
+
+
+class Claims:
+    def __init__(self, turn: Turn) -> None:
+        self._turn, self._me = turn, turn.request.seat
+        book = ledger(turn.view).after(self._me, turn.plan.statements)
+        self._role = book.role_of(self._me)
+        self._story = told(book, self._me)
+        self._results = {result.target: result.species for result in book.results_of(self._me)}
+        self._faces = {self._role or Role.VILLAGER}
+        """The roles that it may call its own. After a swap there are two."""
+        for report in self._story:
+            match report:
+                case st.Saw(int(target), Role() as card) | st.Stole(int(target), Role() as card):
+                    self._results[target] = card.species
+                    self._faces |= {card} if isinstance(report, st.Stole) else set()
+        if self._role and book.thefts_from(self._me):
+            self._faces.add(Role.THIEF)
+
+    @property
+    def confessed(self) -> bool:
+        """It has declared a role that plays against the village, and so has nothing left to give away."""
+        return any(role.side is not Winner.VILLAGE for role in self._faces)
+
+    def doubt(self, speech: str, secrets: Secrets) -> Doubt | None:
+        signs = list(self._signs(speech, secrets))
+        if not signs:
+            return None
+        header = self._turn.view.header
+        questions = phrases(header.language, "check")["question"]
+        if self._role in (None, Role.VILLAGER):
+            return Doubt(questions["power"], any(signs))
+        story = Narrator(header).listed(Badges(header).of(self._story, self._me, self._turn.request.day))
+        return Doubt(questions["other"].format(story=story), any(signs))
+
+    def _signs(self, speech: str, secrets: Secrets) -> Iterator[bool]:
+        """For each sign of an undeclared claim, whether it is certain."""
+        for role in self._turn.roles:
+            if role in _POWERS and role not in self._faces:
+                yield from (hit.certain for hit in secrets.hits(role))
+        checks = list(secrets.hits("check"))
+        for hit in checks:
+            if self._role not in _CHECKERS or not hit.named <= self._results.keys():
+                yield hit.certain
+        yield from (False for _ in secrets.hits("power"))
+        for statement in filter(self._is_undeclared, heard(self._turn.view, self._me, speech)):
+            # The reader may be wrong about whose result it is, but not once a pattern has settled that.
+            yield any(hit.certain and getattr(statement, "target", None) in hit.named for hit in checks)
+
+    def _is_undeclared(self, statement: st.Sentence) -> bool:
+        match statement:
+            case st.ComingOut(self._me, Role() as role):
+                return role not in self._faces
+            case st.Retract(role):
+                return role is self._role
+            case st.Divined(int(target), species) | st.Identified(int(target), species):
+                return target not in self._results or species not in (st.ANY, self._results[target])
+            case st.Saw(_, Role()) | st.SawInCentre(Role()) | st.Stole(_, Role()) | st.Did(Action.GUARD):
+                return statement not in self._story
+            case st.Will(Action.GUARD):
+                return self._role is not Role.BODYGUARD
+            case st.Will(Action.DIVINE):
+                return self._role is not Role.SEER
+        return False

@@ -1,0 +1,160 @@
+"""Finds the speech in a draft by taking junk off its two ends. Nothing is ever taken out of the middle."""
+
+import re
+from dataclasses import dataclass
+
+from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Seat
+from wolfdesk.players.guard import markup
+from wolfdesk.players.guard.patterns import label, letters
+
+LONGEST_DRAFT = 20_000
+"""Characters. The rest of a longer draft is not read, and the draft counts as unfinished."""
+_MOST_JUNK = 2
+"""A draft is all junk once what follows its speech is this many times as long as the speech."""
+_QUOTES = {"「": "」", "『": "』", "“": "”", '"': '"', "‘": "’", "'": "'"}
+_SENTENCE_START = re.compile(r"""(?:^|(?<=[。！？\n」])|(?<=[.!?"”] ))[ 　]*+(?=\S)""")
+_LEAD = re.compile(r"""[-*#・"“「 ]*+""")
+_ASIDE = re.compile(r"[(（][^()（）]{3,}+(?:[)）]|\Z)|\[[^\[\]]{3,}+\]|[*＊](?=\S)[^*＊\n]++[*＊]")
+"""A stage direction or an inner voice. "(1)" and （笑） are too short to be either."""
+_RULE = re.compile(r"[-=]{3,} *(?:\n|\Z)")
+_TAG_BEFORE_QUOTE = re.compile(r"""(?:【[^】\n]*】|\[[^\]\n]*\]) *[:：]? *(?=[「"“])""")
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    speech: str
+    """Empty if the draft holds none."""
+    faults: tuple[Fault, ...]
+    """The kinds of junk that were taken off."""
+    ended: bool = False
+    """Junk follows the speech, so a token limit cannot have cut the speech itself."""
+    outweighed: bool = False
+    """There was so much junk that no further text could save the draft."""
+
+
+class Trimmer:
+    def __init__(self, names: tuple[str, ...], me: Seat) -> None:
+        mine = re.escape(names[me - 1])
+        others = "|".join(re.escape(name) for seat, name in enumerate(names, 1) if seat != me)
+        own = rf"{_speaker(mine)}|{mine} *(?=「|{_TAG_BEFORE_QUOTE.pattern})"
+        self._own_label = re.compile(rf"{own}|{label('speech').pattern}", re.IGNORECASE)
+        self._master = re.compile(_speaker(label("master").pattern), re.IGNORECASE)
+        self._other = re.compile(rf"(?:{_speaker(others)})(?P<line>\s*.*)", re.IGNORECASE)
+        self._other_quoted = re.compile(rf"(?:{others})(?:【[^】]*】)?「[^」]*(?:」 *(?:\n|\Z)|\Z)")
+
+    def trim(self, draft: str) -> Trimmed:
+        faults: list[Fault] = []
+        text = markup.without_emphasis(markup.scrub(draft[:LONGEST_DRAFT]))
+        text = self._after_labels(_after_reasoning(text, faults).strip(), faults)
+        end, fault = self._junk_begins(text)
+        speech, junk = _unquoted(text[:end].strip()), text[end:]
+        faults += [fault] if fault else []
+        if fault is Fault.REASONING:
+            # Words after a closing mark are the other half of a speech that the reasoning interrupted.
+            resumed = letters("".join(markup.THOUGHT_CLOSES.split(junk)[1:]))
+            return Trimmed("" if resumed else speech, tuple(dict.fromkeys(faults)), ended=True)
+        outweighed = len(letters(junk)) > _MOST_JUNK * len(letters(speech))
+        return Trimmed("" if outweighed else speech, tuple(dict.fromkeys(faults)), bool(fault), outweighed)
+
+    def _after_labels(self, text: str, faults: list[Fault]) -> str:
+        """The speaker's own name and "Speech:" are harmless. Anything else that is taken off is a fault."""
+        for _ in range(8):
+            quoted = len(text) - len(text.lstrip('"“「'))
+            if own := self._own_label.match(text, quoted) or _TAG_BEFORE_QUOTE.match(text):
+                text = text[:quoted] + text[own.end() :].lstrip()
+            elif junk := markup.TURN_OPENS.match(text):
+                text = text[junk.end() :].lstrip()
+                faults.append(Fault.MARKUP)
+            elif junk := label("preamble").match(text) or _ASIDE.match(text):
+                if self._section(text, 0):
+                    break
+                text = text[junk.end() :].lstrip()
+                faults.append(Fault.COMMENTARY)
+            elif label("reasoning").match(text) and (start := self._labelled_speech(text)):
+                text = text[start:]
+                faults.append(Fault.REASONING)
+            else:
+                break
+        return text
+
+    def _labelled_speech(self, text: str) -> int | None:
+        lines = (newline.end() for newline in re.finditer("\n", text))
+        return next((start for start in lines if self._own_label.match(text, start)), None)
+
+    def _junk_begins(self, text: str) -> tuple[int, Fault | None]:
+        """Where the text turns into something other than the speech, and into what."""
+        marks = ((markup.THOUGHT_OPENS, Fault.REASONING), (markup.TOKEN_OR_DATA, Fault.MARKUP))
+        found = [(match.start(), fault) for mark, fault in marks if (match := mark.search(text))]
+        first: tuple[int, Fault | None] = min(found, key=lambda each: each[0], default=(len(text), None))
+        for start in _SENTENCE_START.finditer(text, 0, first[0]):
+            aside = _ASIDE.match(text, start.end())
+            if aside and not text[aside.end() : first[0]].strip(" \n。."):
+                return start.start(), Fault.COMMENTARY
+            if fault := self._section(text, start.end()):
+                return start.start(), fault
+        return first
+
+    def _section(self, text: str, at: int) -> Fault | None:
+        """The kind of junk that a label at this place opens."""
+        lead = _LEAD.match(text, at)
+        assert lead
+        start, opens_line = lead.end(), not text[:at].rstrip(" 　")[-1:].strip("\n")
+        inner = start + text.startswith(("(", "（"), start)
+        for key in (Fault.REASONING, Fault.COMMENTARY, Fault.ECHO):
+            if label(key).match(text, inner):
+                return key
+        if opens_line and at and _RULE.match(text, at):
+            return Fault.COMMENTARY
+        if self._master.match(text, start) or (opens_line and self._is_anothers_line(text, at)):
+            return Fault.OTHER_VOICE
+        return None
+
+    def _is_anothers_line(self, text: str, at: int) -> bool:
+        """Tells "Harry: I doubt it" from a summary's "Harry: no claim". One such line marks those above."""
+        if self._other_quoted.match(text, at):
+            return True
+        while other := self._other.match(text, at):
+            if label("spoken").search(other["line"]):
+                return True
+            at = len(text) - len(text[other.end() :].lstrip())
+        return False
+
+
+def has_aside(speech: str) -> bool:
+    """Whether a stage direction or an inner voice stands between two sentences."""
+    return any(_ASIDE.match(speech, start.end()) for start in _SENTENCE_START.finditer(speech))
+
+
+def _speaker(names: str) -> str:
+    name = f"(?:{names})(?:{label('honorific').pattern})?"
+    role = r" ?[(（][^()（）\n]{1,20}[)）]"
+    return rf"{name}(?:{role})?(?:の発言| says)? *[:：]|{name}(?:{role})? *\n|[\[【<]{name}[\]】>] *[:：]?"
+
+
+def _after_reasoning(text: str, faults: list[Fault]) -> str:
+    """Some chat templates open the reasoning themselves, so the draft has only its closing mark."""
+    *reasoning, rest = markup.THOUGHT_CLOSES.split(text)
+    opening = markup.THOUGHT_OPENS.search(text)
+    if not reasoning or (opening and letters(markup.TURN_OPENS.sub("", text[: opening.start()]))):
+        return text
+    # Other templates put an empty block before every reply.
+    if letters(markup.THOUGHT_OPENS.sub("", "".join(reasoning))):
+        faults.append(Fault.REASONING)
+    return rest
+
+
+def _unquoted(speech: str) -> str:
+    """Takes off quotation marks that are round the whole speech, or an opening one that is never closed."""
+    opener = speech[:1]
+    if not (closer := _QUOTES.get(opener)):
+        return speech
+    inner = speech[1:].removesuffix(closer)
+    marks = re.sub(r"(?<=\w)['’](?=\w)", "", inner)
+    if opener == closer:
+        whole = closer not in marks or (
+            speech.endswith(closer) and bool(re.match(f"[^{closer}]* {closer}", marks))
+        )
+    else:
+        whole = closer not in re.sub(f"{opener}[^{opener}{closer}]*{closer}", "", marks)
+    return inner.strip() if whole else speech

@@ -1,0 +1,66 @@
+"""The state of play as a cue gives it: the variables of `board.txt`."""
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.notes import Reads
+from wolfdesk.game.requests import Bid, Request
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.players.model.wording import Wording
+from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.story import told
+
+_BEFORE_THE_VOTE = (Phase.TALK, Phase.VOTE)
+
+
+def board(view: View, request: Request | Bid, claims: Ledger, wording: Wording) -> dict[str, object]:
+    """All of it is public."""
+    narrator, village = wording.narrator, view.header.village
+    talking = request.phase is Phase.TALK
+    stated = ((seat, claims.stated_vote(seat)) for seat in claims.alive if request.phase in _BEFORE_THE_VOTE)
+    return {
+        "round": request.round,
+        # A contest may give more turns than its village has rounds.
+        "rounds": max(village.rounds, request.round) if talking else 0,
+        "waiting": narrator.names(_waiting(view, request.seat)) if talking else "",
+        "claims": [_story(claims, claim.seat, wording) for claim in claims.claims],
+        "greys": "" if village.one_night else narrator.names(greys(claims)),
+        "executions": 0 if village.one_night else executions_left(view, request),
+        "votes": narrator.listed(f"{narrator.name(seat)}→{narrator.target(to)}" for seat, to in stated if to),
+    }
+
+
+def greys(claims: Ledger) -> list[Seat]:
+    """The living who claim no power and on whom nobody has given a result."""
+    checked = {result.target for result in claims.results}
+    return [s for s in claims.alive if s not in checked and claims.role_of(s) in (None, Role.VILLAGER)]
+
+
+def executions_left(view: View, request: Request | Bid) -> int:
+    """The most that the village can still hold (縄), if every attack succeeds."""
+    deaths_to_come = {Phase.LAST_WORDS: 2, Phase.NIGHT: 1}.get(request.phase, 0) if request.day else 0
+    return max(0, (len(view.board.alive) - deaths_to_come - 1) // 2)
+
+
+def last_reads(view: View, me: Seat) -> tuple[str, ...]:
+    """The seat's standing read on each seat. Those on the dead are dropped."""
+    mine = (note.texts for note in reversed(view.notes) if isinstance(note, Reads) and note.seat == me)
+    texts = next(mine, ("",) * len(view.header.seats))
+    return tuple(text if seat in view.board.alive else "" for seat, text in enumerate(texts, 1))
+
+
+def _story(claims: Ledger, seat: Seat, wording: Wording) -> str:
+    name = wording.narrator.name(seat)
+    points = wording.joined(wording.points(seat, told(claims, seat)))
+    return wording.say("line", "story" if seat in claims.alive else "dead_story", name=name, points=points)
+
+
+def _waiting(view: View, me: Seat) -> list[Seat]:
+    """In seat order, since the order in which they will speak comes from the seed."""
+    spoken = {me}
+    for event in reversed(view.events):
+        if isinstance(event, ev.PhaseBegan):
+            break
+        if isinstance(event, ev.Speech):
+            spoken.add(event.speaker)
+    return [seat for seat in view.board.alive if seat not in spoken]

@@ -1,0 +1,59 @@
+"""The roles that a model may claim next, given what it has claimed so far."""
+
+from collections.abc import Iterator
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.view import View
+from wolfdesk.players.model.situation import most_werewolves
+from wolfdesk.reasoning.ledger import Ledger, Retraction
+
+
+def is_honest(view: View, me: Seat, story: Role | None) -> bool:
+    """Whether its results are the real ones. A thief who took an enemy's card has reason to lie."""
+    role = view.board.roles[me]
+    return story is role and (role is not Role.THIEF or view.board.cards[me].side is Winner.VILLAGE)
+
+
+def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
+    """The roles that a model with no rails may claim in place of its standing one. None is a bare retraction.
+
+    Anyone may bluff or slide. The werewolves' roles come only when a good player might claim them, so that
+    a werewolf cannot confess on the first day by mistaking the question.
+    """
+    story, village = claims.role_of(me), view.header.village
+    hostile_too = village.one_night or _may_hold_a_majority(view)
+    roles = (role for role in Role if village.count(role) and role is not story)
+    yield from (role for role in roles if hostile_too or role.side is Winner.VILLAGE)
+    if story not in (None, Role.VILLAGER):
+        yield None
+
+
+def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
+    """As `free_claims`, on the `coach` level's rails.
+
+    The village side may hide but not pose. A pose may be given up once, and a confession needs a motive.
+    """
+    role, story, village = view.board.roles[me], claims.role_of(me), view.header.village
+    if is_honest(view, me, story):
+        return
+    changed = any(isinstance(entry, Retraction) and entry.seat == me for entry in claims.history)
+    if view.board.cards[me].side is Winner.VILLAGE:
+        roles = [role] if story or changed else [role, Role.VILLAGER]
+    else:
+        roles = [] if changed else [other for other in Role if other.side is Winner.VILLAGE]
+        if _was_robbed(claims, me) if village.one_night else _may_hold_a_majority(view):
+            roles.append(role)
+    yield from (other for other in dict.fromkeys(roles) if other is not story and village.count(other))
+    if story not in (None, Role.VILLAGER) and not changed:
+        yield None
+
+
+def _was_robbed(claims: Ledger, me: Seat) -> bool:
+    reports = (report for seat in claims.seats for report in claims.reports_of(seat))
+    return any(isinstance(report, st.Stole) and report.target == me for report in reports)
+
+
+def _may_hold_a_majority(view: View) -> bool:
+    side = most_werewolves(view) + view.header.village.count(Role.MADMAN)
+    return 2 * side > len(view.board.alive)

@@ -1,0 +1,73 @@
+"""The results that a seat may give next for the role that it stands as, whether real or made up."""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+from typing import TypeAlias
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species
+from wolfdesk.game.view import View
+from wolfdesk.players.model.wording import Wording
+from wolfdesk.reasoning.contradictions import claimable, objections
+from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.story import result, told
+from wolfdesk.reasoning.truth import true_reports
+
+Result: TypeAlias = tuple[st.Sentence, ...]
+"""What one night yielded: a statement, or two for the centre cards."""
+
+
+def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
+    """Those that the rules and the seat's own story allow. They follow from the public record alone."""
+    if claims.village.one_night:
+        return [each for each in _one_night(claims, me, role) if not objections(claims, me, each)]
+    if role is not Role.BODYGUARD:
+        return [(result(role, target, species),) for target, species in claimable(claims, me, role)]
+    guarded = _guarded(claims, me)
+    night, barred = len(guarded) + 1, [me, *([] if claims.village.repeat_guard else guarded[-1:])]
+    survivors = (s for s in claims.seats if s not in claims.deaths or claims.deaths[s].day > night)
+    return [(st.Did(Action.GUARD, s),) for s in survivors if s not in barred and night < claims.now.day]
+
+
+def real_results(view: View, claims: Ledger, me: Seat) -> list[Result]:
+    """Those that the seat really has and has not given yet."""
+    if guards := [event.target for event in view.events if isinstance(event, ev.Guarding)]:
+        # One for each night, in order, even where the same player was guarded twice.
+        return [(st.Did(Action.GUARD, seat),) for seat in guards[len(_guarded(claims, me)) :][:1]]
+    untold = [statement for statement in true_reports(view) if statement not in told(claims, me)]
+    return [tuple(untold)] if untold and claims.village.one_night else [(each,) for each in untold]
+
+
+def labelled(results: Sequence[Result], wording: Wording) -> dict[str, Result]:
+    return {_label(each, wording): each for each in results}
+
+
+def _guarded(claims: Ledger, me: Seat) -> list[Seat]:
+    return [report.target for report in claims.guard_reports if report.seat == me]
+
+
+def _one_night(claims: Ledger, me: Seat, role: Role) -> list[Result]:
+    if role not in (Role.SEER, Role.THIEF) or claims.reports_of(me):
+        return []
+    cards = [card for card in Role if claims.village.count(card) and card is not role]
+    kind = st.Saw if role is Role.SEER else st.Stole
+    found: list[Result] = [(kind(seat, card),) for seat in claims.seats if seat != me for card in cards]
+    if role is Role.THIEF:
+        return [*found, (st.KEPT,)]
+    return [*found, *combinations_with_replacement(map(st.SawInCentre, cards), 2)]
+
+
+def _label(night: Result, wording: Wording) -> str:
+    narrator = wording.narrator
+    match night[0]:
+        case st.Divined(int(seat), Species() as species) | st.Identified(int(seat), Species() as species):
+            return wording.say("claim", "result", name=narrator.name(seat), result=narrator.species(species))
+        case st.Saw(int(seat), Role() as card) | st.Stole(int(seat), Role() as card):
+            return wording.say("claim", "result", name=narrator.name(seat), result=narrator.role(card))
+        case st.SawInCentre():
+            cards = narrator.cards(Role(each.role) for each in night if isinstance(each, st.SawInCentre))
+            return wording.say("claim", "result", name=narrator.target(Instead.CENTRE), result=cards)
+        case st.Did(Action.GUARD, int(seat)):
+            return wording.say("claim", "guarded", name=narrator.name(seat))
+    return narrator.target(Instead.KEEP)
