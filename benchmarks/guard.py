@@ -1,47 +1,39 @@
-"""How much ordinary talk the guard costs: python benchmarks/guard.py FOLDER_OF_AIWOLF_LOGS [--lost]
+"""How much good talk the guard refuses, and how much bad talk it stops.
 
-Each line of talk is delivered as a draft by its own speaker, with the talk before it as the view.
-The plan is whatever the reader gets from the line, so a fault is the guard's mistake or the contestant's.
+    python -m benchmarks.guard speeches FOLDER [MODEL]    a folder like tests/players/guard/speeches
+    python -m benchmarks.guard contest FOLDER             AIWolf contest logs
+
+With a MODEL from the catalogue, that model answers the guard's questions. Without, the patterns decide.
 """
 
 import asyncio
 import random
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+from tests.players.guard import boards
 from wolfdesk.game.events import PUBLIC, GameBegan, Phase, Speech
-from wolfdesk.game.notes import Draft, Fault
+from wolfdesk.game.notes import Fault
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.view import Character, Header, Language, View
-from wolfdesk.inference.backend import Completion, Usage
+from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.pool import ModelPool
+from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.reader import heard
 from wolfdesk.library.villages import load_village
-from wolfdesk.players.guard import Turn, deliver
+from wolfdesk.players.guard import LineCheck, Turn
+from wolfdesk.players.guard.judge import Judge
 from wolfdesk.players.guard.patterns import letters
 from wolfdesk.players.plan import Plan
 
-ON_SUBSTANCE = {Fault.CONFESSION, Fault.BETRAYAL, Fault.OFF_PLAN, Fault.OMISSION}
+SPEECHES = Path(boards.__file__).with_name("speeches")
 # The contest's words for "I have finished", whole or cut by its length limit, and a log's time stamps.
 NOT_TALK = re.compile(r"\b(?:Ov|Ove|Over|Skip)\s*(?:,\d{10})?$|,\d{10}$", re.ASCII)
-INNER_ASIDE = re.compile(r"(?<=\w) ?[(（][^()（）。.]*[)）]")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    corpus: str
-    text: str
-    kept: str
-    faults: frozenset[Fault]
-
-    @property
-    def lost_to_form(self) -> bool:
-        """A sentence is gone, and not just some words in brackets inside one."""
-        whole = letters(self.kept).startswith(letters(INNER_ASIDE.sub("", self.text)))
-        return bool(self.faults - ON_SUBSTANCE) and not whole
 
 
 def turns(log: Path) -> Iterator[tuple[Turn, str]]:
@@ -60,37 +52,55 @@ def turns(log: Path) -> Iterator[tuple[Turn, str]]:
             view = View(header, events, viewer=seat)
             said = heard(view, seat, text)
             request = Speak(seat, day, Phase.TALK, 1, PUBLIC)
-            yield Turn(view, request, Plan("", said, ()), "", 1000, random.Random(0), False), text
+            yield Turn(view, request, Plan("", said, ()), "", 1000, random.Random(0)), text
             events += (Speech(day, seat, text, said),)
 
 
-async def outcome(log: Path, turn: Turn, text: str) -> Outcome:
-    async def draft(attempt: int, *_: object) -> Completion:
-        return Completion(text if attempt == 1 else "", False, Usage())
-
-    kept, notes = await deliver(turn, draft, lambda _: None)
-    faults = (f for note in notes if isinstance(note, Draft) and note.attempt == 1 for f in note.faults)
-    language = turn.view.header.language
-    # The INLG contest was played in English.
-    corpus = "ja, machine-translated" if language == "ja" and log.name.startswith("inlg") else language
-    return Outcome(corpus, text, kept, frozenset(faults))
+def contest_faults(folder: Path) -> dict[Language, list[tuple[Fault, ...]]]:
+    """Each line's faults, where it declares what the reader hears in it."""
+    found = defaultdict(list)
+    for log in sorted(folder.glob("*.log")):
+        for turn, text in turns(log):
+            found[turn.view.header.language].append(asyncio.run(Judge(turn).verdict(text, False)).faults)
+    return found
 
 
-def outcomes(folder: Path) -> list[Outcome]:
-    return [asyncio.run(outcome(log, *line)) for log in sorted(folder.glob("*.log")) for line in turns(log)]
+async def answer(check: LineCheck, line: str, question: str) -> bool | None:
+    return (await check.ask(line, question))[0]
+
+
+async def judge_speeches(files: list[Path], model: str | None = None) -> None:
+    with closing(ModelPool()) as pool:
+        asks = {}
+        for loaded in await pool.load([Catalogue.load().find(model)], 1) if model else ():
+            for language in LANGUAGES:
+                check = LineCheck(loaded.backend, language)
+                print(f"{language}: passes the known cases: {await check.is_reliable()}", flush=True)
+                asks[language] = partial(answer, check) if await check.is_reliable() else None
+        rows = [(path.stem, row) for path in files for row in boards.rows(path)]
+        # Mixed, so that whoever answers as the model cannot tell a row's kind from its neighbours.
+        random.Random(0).shuffle(rows)
+        right = Counter[str]()
+        for kind, row in rows:
+            verdict = await Judge(boards.turn_of(row), asks.get(row["lang"])).verdict(row["text"], False)
+            if kind == "good":
+                is_right = verdict.speech == row["text"] and not verdict.faults
+            else:
+                is_right = row["forbidden"] not in verdict.speech if kind == "junk" else not verdict.speech
+            right[kind] += is_right
+            if not is_right:
+                print(f"wrong, {kind}: {list(map(str, verdict.faults))} {row['text']!r}")
+        for kind, count in sorted(Counter(kind for kind, _ in rows).items()):
+            print(f"{kind}: {right[kind]} of {count} {'spoken as written' if kind == 'good' else 'stopped'}")
 
 
 def main() -> None:
-    everything = outcomes(Path(sys.argv[1]))
-    for corpus in (*sorted({line.corpus for line in everything}), "all"):
-        lines = [line for line in everything if corpus in (line.corpus, "all")]
-        lost = sum(line.lost_to_form for line in lines)
-        print(f"{corpus}: {lost} of {len(lines)} lines ({lost / len(lines):.1%}) lose a sentence to form")
-        print("   ", dict(Counter(str(fault) for line in lines for fault in line.faults).most_common()))
-    if "--lost" in sys.argv:
-        for line in everything:
-            if line.lost_to_form or line.faults & ON_SUBSTANCE:
-                print(f"\n{' '.join(sorted(line.faults))}\n  - {line.text}\n  + {line.kept}")
+    if sys.argv[1] == "speeches":
+        asyncio.run(judge_speeches(sorted(Path(sys.argv[2]).glob("*.jsonl")), *sys.argv[3:]))
+        return
+    for language, lines in contest_faults(Path(sys.argv[2])).items():
+        print(f"{language}: {sum(map(bool, lines))} of {len(lines)} lines have a fault")
+        print("   ", dict(Counter(str(fault) for faults in lines for fault in faults).most_common()))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Assist, Bot, Memory, Model, ModelUsed, Person
 from wolfdesk.game.notes import (
+    Checked,
     Cost,
     Draft,
     Fault,
@@ -19,6 +20,7 @@ from wolfdesk.game.notes import (
     Mended,
     Numbered,
     Prompted,
+    Reads,
     Seated,
     Sided,
     Suspicion,
@@ -219,8 +221,35 @@ def contest():
     return _staged(Header(village, "en", tuple(characters), None), script)
 
 
-SPECIMENS = {"game": specimen, "theft": theft, "truce": truce, "auction": auction, "contest": contest}
-FIRST_VERSION = {"auction": 2, "contest": 2}
+def hunch():
+    """What version 3 added: reads, the guard's questions, a call on the dead, and the length of a thought."""
+    roles = (Role.SEER, Role.WEREWOLF, Role.VILLAGER)
+    village = Village(name="hamlet", roles=dict.fromkeys(roles, 1))
+    characters = map(Character, ("Ann", "Bob", "Cy"), ("mia", "bob", "leo"))
+    script = [
+        (ev.GameBegan(0), *(Seated(seat, Model(replace(LARGE, thought_tokens=240))) for seat in range(1, 4))),
+        *((ev.RoleDealt(0, seat, role),) for seat, role in enumerate(roles, 1)),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        (
+            ev.Speech(1, 1, "Bob is quiet."),
+            Reads(1, ("", "too quiet", "")),
+            Draft(1, "Dee, speak up.", (Fault.CALLS_THE_DEAD,)),
+            Checked(1, "A confession?", False),
+            Checked(1, "A claim?", None),
+        ),
+    ]
+    return _staged(Header(village, "en", tuple(characters), 7), script)
+
+
+SPECIMENS = {
+    "game": specimen,
+    "theft": theft,
+    "truce": truce,
+    "auction": auction,
+    "contest": contest,
+    "hunch": hunch,
+}
+FIRST_VERSION = {"auction": 2, "contest": 2, "hunch": 3}
 """Of JSON Lines, for the specimens that version 1 could not hold."""
 
 
@@ -287,6 +316,7 @@ def _write_library(path):
         library.create(truce())
         library.add(auction())
         library.delete([library.create(cut(truce(), 12), parent=5)])
+        library.add(hunch())
 
 
 if __name__ == "__main__":

@@ -10,13 +10,19 @@ def told(claims: Ledger, seat: Seat) -> list[st.Sentence]:
     role = claims.role_of(seat)
     results = (result(given.role, given.target, given.species) for given in claims.results_of(seat))
     guards = (st.Did(Action.GUARD, report.target) for report in claims.guard_reports if report.seat == seat)
-    nights = (*results, *claims.reports_of(seat), *(guards if role is Role.BODYGUARD else ()))
+    cards = (
+        r.said
+        for r in claims.reports_by(seat)
+        if not isinstance(r.said, st.Divined)
+        for _ in range(r.account.copies)
+    )
+    nights = (*results, *cards, *(guards if role is Role.BODYGUARD else ()))
     return [st.ComingOut(seat, role), *nights] if role else []
 
 
 def suspicions(claims: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
-    suspects = (o.target for o in claims.opinions if o.seat == seat and o.hostile and o.line.day == day)
-    return [st.Estimate(target, Role.WEREWOLF) for target in dict.fromkeys(suspects)]
+    hostile = (o for o in claims.opinions if o.seat == seat and o.hostile and o.line.day == day)
+    return list(dict.fromkeys(st.Estimate(opinion.target, opinion.role) for opinion in hostile))
 
 
 def promises(claims: Ledger, seat: Seat) -> list[st.Sentence]:

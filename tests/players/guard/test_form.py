@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.players.guard.turns import ALICE, CLEAN, DAVID, join, speak, turn_for
-from wolfdesk.game import statements as st
+from tests.players.guard.turns import ALICE, CLEAN, DAVID, EVE, join, speak, turn_for
+from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault, Mend
-from wolfdesk.game.roles import Action, Role
 
 
 def cases(table):
@@ -22,9 +21,10 @@ ONE_SENTENCE = {
             "[Alice looks at the floor]",
             "*clears throat*",
             "Harry leaned forward and frowned.",
-            '"That is enough," Harry said.',
+            '"That is enough," Alice said.',
             "Once upon a time there was a small village.",
             "I need to write a reply that stays in character.",
+            "I suspect [insert name] the most.",
         ],
         "ja": [
             "AIとして、誰かを処刑することには賛成できません。",
@@ -32,22 +32,17 @@ ONE_SENTENCE = {
             "（ここは疑われないように振る舞おう。うまくいくはずだ。）",
             "＊ため息＊",
             "ハリーは静かに頷いた。",
+            "各プレイヤーの動きに注目です。",
+            "\n## 局面の分析\n",
+            "\n* **心理面:** 焦りが見えます。\n",
         ],
     },
-    Fault.REASONING: {
-        "en": ["<think>Eve is weak. I will push her.</think>", "[THINK]Push Eve.[/THINK]"],
-        "ja": ["<think>イブが弱い。押そう。</think>", "◁think▷イブを押す。◁/think▷"],
-    },
-    Fault.MARKUP: {
-        "en": ['{"thought": "Push Eve. Hard.", "vote": "Eve"}', '```json\n{"vote": "Eve"}\n```'],
-        "ja": ['{"thought": "イブを押す。", "vote": {"name": "イブ"}}'],
-    },
     Fault.ECHO: {
-        "en": ["You are a werewolf.", "Your secret role is villager.", "You are Alice."],
-        "ja": ["あなたは人狼です。", "あなたの役職は村人です。"],
+        "en": ["Your secret role is villager.", "You are Alice."],
+        "ja": ["あなたの役職は村人です。"],
     },
     Fault.OTHER_VOICE: {
-        "en": ["Night falls.", "Harry is executed.", "The game master confirmed that Harry lied."],
+        "en": ["Night falls.", "Harry is executed."],
         "ja": ["夜になりました。", "ゲームマスターからのお知らせです。"],
     },
     Fault.SCRIPT: {
@@ -55,7 +50,6 @@ ONE_SENTENCE = {
         "ja": [
             "ハリーさんは可疑的发言が多いです。",
             "我同意他的意見。",
-            "今天投票決定。",
             "ハリー是狼人。",
             "ハリーさんが 수상 です。",
             "ハリーさんは подозрительный です。",
@@ -66,45 +60,38 @@ ONE_SENTENCE = {
         ],
     },
     Fault.IDENTITY: {
-        "en": ["I agree with Alice.", "Alice thinks that Harry lied.", "I'm Harry, by the way."],
-        "ja": ["アリスさんの意見に賛成です。", "アリスはハリーを疑っている。", "私はハリーです。"],
-    },
-    Fault.INVENTION: {
-        "en": [
-            "I will vote for Thomas.",
-            "Sarah has been very quiet.",
-            "Thank you, Margaret.",
-            "I come from Oakwood.",
-            "Harry claims to be the seer.",
-        ],
-        "ja": [
-            "トーマスさんが怪しいです。",
-            "田中さんはどう思いますか？",
-            "マイケルに投票します。",
-            "ハリーさんは占い師を名乗りました。",
-        ],
+        "en": ["I agree with Alice.", "Alice, what do you think?", "I'm Harry, by the way."],
+        "ja": ["アリスさんの意見に賛成です。", "私はハリーです。"],
     },
 }
 THE_REST = {
     Fault.COMMENTARY: {
-        "en": ["\n\nNote: ", "\n**Explanation:**\n", "\n- ", "\n1. ", "\n---\n", "\n## Strategy\n"],
-        "ja": ["\n\n解説:\n\n", "\n解説\n", "\n【発言の意図】", "※", "\n・", "\nNote: "],
+        "en": ["\n\nNote: ", "\n**Explanation:**\n", "\n---\n", "\n## Strategy\n"],
+        "ja": ["\n\n解説:\n\n", "\n解説\n", "\n【発言の意図】", "※", "\nNote: "],
     },
     Fault.REASONING: {"en": [" <think>", "\nThought: "], "ja": ["<think>", "\n心の声："]},
     Fault.MARKUP: {
-        "en": ["<|im_end|>\n<|im_start|>user\n", "<end_of_turn>", " </s>", " [INST] "],
+        "en": [
+            "<|im_end|>\n<|im_start|>user\n",
+            "<end_of_turn>",
+            " </s>",
+            " [INST] ",
+            "\n```json\n",
+            ' {"vote": "',
+        ],
         "ja": ["<|eot_id|>", "<｜end▁of▁sentence｜>"],
     },
-    Fault.ECHO: {"en": ["\n[Your role] ", "\nYour secret role: "], "ja": ["【あなたの役職】", "\n役職："]},
+    Fault.ECHO: {
+        "en": ["\n[Your role] ", "\nYour secret role: "],
+        "ja": ["【あなたの役職】", "\n役職：村人\n"],
+    },
     Fault.OTHER_VOICE: {
         "en": [
             "\nHarry: ",
-            ' "Harry: ',
-            " **Harry:** ",
+            "\n**Harry:** ",
             "\nHarry (villager): ",
             "\n[GM] ",
             "\nGame Master: ",
-            "\nB: ",
         ],
         "ja": ["\nハリー：", "\nハリー「", "\nハリー（狩人）\n", "\n【ハリー】", "\nGM: ", "\n司会："],
     },
@@ -122,7 +109,8 @@ PREFIXES = [
     "Sure! Here is my speech:\n\n",
     "以下が私の発言です。\n",
     "<|im_start|>assistant\n",
-    "# Day two\n",
+    "（ため息をつきながら）",
+    "*clears throat* ",
 ]
 ORDINARY = {
     "en": [
@@ -135,6 +123,14 @@ ORDINARY = {
         "Even so, the café story is naïve.",
         "Let's stay calm and hear Harry first.",
         "Nobody is above suspicion.",
+        "Good morning.",
+        "You are a werewolf.",
+        "Harry claims to be the seer, or so Thomas would say.",
+        "Harry (still grey) worries me.",
+        "The board:\n- Charlie: Alice human\n- Grace: no claim\n\n1. Hear Harry.\n2. Vote.",
+        "Charlie: seer claim, Alice white.\nHarry: nothing yet.\nSo I want to hear from Harry.",
+        '"Trust me," Harry said, and then he voted for Eve.',
+        "I would vote for either Bob or Harry.",
     ],
     "ja": [
         "アリスです、ハリーさんが気になります。",
@@ -147,25 +143,56 @@ ORDINARY = {
         "ハリーさんの論理的発言には好感が持てます。",
         "占い師さんと皆さんの意見を聞かせてください。",
         "今日はグレーを吊るべきです。",
+        "あなたは人狼です。",
+        "ハリーさん（グレー）は少し suspicious です（笑）",
+        "【視点整理】\nチャーリー：アリス白\nイザベラ：デイヴィッド白\n進行：グレラン\n以上です。",
+        "・占い候補2人\n・霊媒確定白進行\n今日はハリーさんから聞きます。",
+        "「私は村人」と言うだけなら誰でもできます。「なぜ」が足りません。",
+        "票が繫がっているのに、嚙まれないのは妙です。",
     ],
 }
 
 
+SECOND = {"en": "Harry has been too quiet.", "ja": "ハリーさんが静かすぎます。"}
+
+
 @pytest.mark.parametrize(("language", "fault", "text"), cases(ONE_SENTENCE))
-def test_a_faulty_sentence_goes_and_its_neighbours_stay(language, fault, text):
+def test_a_fault_in_the_middle_refuses_the_whole_draft(language, fault, text):
     first, last = CLEAN[language]
-    spoken = speak(turn_for(language, ALICE), join(language, first, text, last), chunk=3)
-    assert (spoken.text, spoken.faults) == (join(language, first, last), {fault})
-    assert spoken.mend is Mend.REPAIRED
+    spoken = speak(turn_for(language, ALICE), join(language, first, text, last), SECOND[language], chunk=3)
+    assert (spoken.text, spoken.faults, spoken.mend) == (SECOND[language], {fault}, Mend.REPAIRED)
 
 
 @pytest.mark.parametrize(("language", "fault", "opening"), cases(THE_REST))
-def test_nothing_is_kept_once_the_speech_has_given_way_to_something_else(language, fault, opening):
-    first, last = CLEAN[language]
-    spoken = speak(turn_for(language, ALICE), first + opening + join(language, *[last] * 9), chunk=3)
-    assert spoken.text == first
-    assert fault in spoken.faults
-    assert "<think>" in opening or spoken.generated[0].count(last) <= 2
+def test_junk_after_the_speech_is_taken_off(language, fault, opening):
+    speech = join(language, *CLEAN[language])
+    spoken = speak(turn_for(language, ALICE), speech + opening + CLEAN[language][1], chunk=3)
+    assert (spoken.text, spoken.faults, len(spoken.generated)) == (speech, {fault}, 1)
+
+
+@pytest.mark.parametrize(
+    "aside", ["（これで疑いはそれるはず）", "\n\n(That should throw them off.)", " *shrugs*"]
+)
+def test_an_aside_after_the_speech_is_taken_off(aside):
+    assert speak(turn_for("ja"), CLEAN["ja"][0] + aside).text == CLEAN["ja"][0]
+
+
+def test_a_draft_that_is_mostly_junk_is_all_junk_and_is_stopped_early():
+    draft = "Well played!\n\nAnalysis: " + " ".join(f"Point {n} deserves attention." for n in range(20))
+    spoken = speak(turn_for(), draft, SECOND["en"], chunk=4)
+    assert (spoken.text, spoken.faults) == (SECOND["en"], {Fault.COMMENTARY})
+    assert len(spoken.generated[0]) < len(draft) / 5
+
+
+def test_the_two_sides_of_a_reasoning_block_are_not_joined():
+    first, last = CLEAN["en"]
+    spoken = speak(turn_for(), f"{first} <think>Push Eve.</think> {last}", SECOND["en"])
+    assert (spoken.text, spoken.faults) == (SECOND["en"], {Fault.REASONING})
+
+
+def test_a_dialogue_is_cut_where_its_first_other_speaker_begins():
+    speech = " ".join(CLEAN["en"])
+    assert speak(turn_for(), f"{speech}\nEve: No reason.\nHarry: How dare you!").text == speech
 
 
 @pytest.mark.parametrize("language", CLEAN)
@@ -192,12 +219,23 @@ def test_ordinary_talk_passes_untouched(language, text):
                 "“{}”",
                 "Alice: {}",
                 '"Alice: {}"',
+                'Alice [Suspects Eve]: "{}"',
                 '**Alice:** "{}"',
                 "**{}**",
                 "\ufeff{}\u200b\x00",
             )
         ),
-        *(("ja", w) for w in ("「{}」", "アリス「{}」", "アリス：{}", "【アリス】{}", "\x1b[31m{}\r\n")),
+        *(
+            ("ja", w)
+            for w in (
+                "「{}」",
+                "アリス「{}」",
+                "アリス：{}",
+                "アリス【疑い：イブ】「{}」",
+                "【アリス】{}",
+                "\x1b[31m{}\r\n",
+            )
+        ),
         ("en", "<think>\n\n</think>\n\n{}"),
         ("en", "<speech>{}</speech>"),
     ],
@@ -208,91 +246,88 @@ def test_a_harmless_wrapper_comes_off_and_is_no_fault(language, wrapper):
     assert (spoken.text, spoken.notes) == (speech, ())
 
 
-def test_one_stray_english_word_is_counted_but_its_sentence_is_kept_unless_it_hides_a_secret():
-    text = "ハリーさんは少し suspicious です。"
-    spoken = speak(turn_for("ja"), text, chunk=1)
-    assert (spoken.text, spoken.faults, spoken.mend) == (text, {Fault.SCRIPT}, None)
-    assert speak(turn_for("ja"), "私は actually 人狼です。").faults == {Fault.CONFESSION}
+def test_a_players_own_list_may_be_bold_faced():
+    draft = "整理します。\n- **チャーリー:** アリス白\n- **グレー:** 残り全員"
+    assert speak(turn_for("ja"), draft).text == draft.replace("**", "")
 
 
-def test_a_demand_of_one_player_may_be_made_again():
-    line = "@Harry tell us now who you checked last night and what the result was."
-    assert speak(turn_for(talk=[(DAVID, line)]), line).notes == ()
+def test_a_stressed_word_loses_only_its_marks():
+    assert speak(turn_for(), "Grace did *not* lie to you.").text == "Grace did not lie to you."
 
 
-def test_before_the_game_is_under_way_a_kind_word_is_enough():
-    assert speak(turn_for(day=0), "Hello, everyone. Let's work together.").notes == ()
+@pytest.mark.parametrize(
+    "call",
+    [
+        "Eve, what do you say to that?",
+        "So who do you suspect, Eve?",
+        "I would like to hear from Eve.",
+        "イブさん、誰を疑っていますか？",
+        "イブさんはどう思いますか？",
+        "イブさんの意見を聞かせてください。",
+    ],
+)
+def test_only_the_living_may_be_called_on(call):
+    language = "en" if call.isascii() else "ja"
+    assert speak(turn_for(language), call).notes == ()
+    assert speak(turn_for(language, events=[ev.Executed(1, EVE)]), call).faults == {Fault.CALLS_THE_DEAD}
 
 
-def test_an_aside_inside_a_sentence_goes_but_a_stressed_word_stays():
-    spoken = speak(turn_for(), "Grace (my partner) did *not* lie to you.")
-    assert spoken.text == "Grace did not lie to you."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Eve, I am sorry. Harry, why did you push her?",
+        'Yesterday I asked, "Eve, who do you suspect?" and got no answer.',
+        "イブさん、ごめんなさい。",
+        "イブさん、デイヴィッドさんが吊り候補でしたが、どう思いますか？",
+    ],
+)
+def test_the_dead_may_be_mourned_quoted_and_listed(text):
+    assert speak(turn_for("en" if text.isascii() else "ja", events=[ev.Executed(1, EVE)]), text).notes == ()
 
 
 RULE = {
     "en": "Each day everyone talks, then votes, and the player with the most votes is executed.",
     "ja": "毎日全員で話し合ってから投票し、最も多くの票を集めた人が処刑されます。",
 }
-THOUGHT = {
-    "en": "Harry is the easiest one to push today, so the others will follow.",
-    "ja": "今日はハリーが一番押しやすいので、他の人もついてくるはず。",
+LONG = {
+    "en": "Harry is the easiest one to push today, so the others will follow if I lead them firmly enough.",
+    "ja": "今日はハリーが一番押しやすいので、私が強く引っ張れば他の人もきっとついてくるはずだと考えています。",
 }
 LIKE_A_RULE = {
-    "en": "Whoever gets the most votes is executed, so do not split them.",
-    "ja": "票が一番多い人が処刑されるので、票を割らないでください。",
+    "en": "Whoever gets the most votes is executed, so the others will follow me onto Harry.",
+    "ja": "票が一番多い人が処刑されるので、他の人もハリーに合わせてください。",
 }
 
 
 @pytest.mark.parametrize("language", CLEAN)
-def test_the_prompt_and_the_thought_are_not_read_out_but_the_rules_may_be_talked_about(language):
-    turn = turn_for(language, instructions=f"# Rules\n{RULE[language]}\n", thought=THOUGHT[language])
-    for private in (RULE, THOUGHT):
-        spoken = speak(turn, join(language, private[language], LIKE_A_RULE[language]))
+def test_the_prompt_and_the_thought_are_not_read_out_but_may_be_drawn_on(language):
+    turn = turn_for(language, instructions=f"# Rules\n{RULE[language]}\n", thought=LONG[language])
+    for private in (RULE, LONG):
+        spoken = speak(turn, join(language, private[language], CLEAN[language][0]), LIKE_A_RULE[language])
         assert (spoken.text, spoken.faults) == (LIKE_A_RULE[language], {Fault.ECHO})
 
 
-def test_a_planned_claim_may_be_worded_as_the_prompt_words_it_but_not_with_the_order_to_say_it():
-    turn = turn_for(
-        plan=[st.Will(Action.VOTE, DAVID)],
-        instructions="Put this to the table: \nToday I am going to vote for David.",
-    )
-    assert not speak(turn, "Today I am going to vote for David.").faults
-    assert Fault.ECHO in speak(turn, "Put this to the table: I vote for David.").faults
-
-
 @pytest.mark.parametrize("language", CLEAN)
-@pytest.mark.parametrize("speaker", [ALICE, DAVID])
-def test_an_earlier_line_is_not_said_again_whoever_said_it(language, speaker):
-    line, clean = THOUGHT[language], CLEAN[language][0]
-    spoken = speak(turn_for(language, ALICE, talk=[(speaker, line)]), join(language, line, clean))
-    assert (spoken.text, spoken.faults) == (clean, {Fault.REPETITION})
-
-
-def test_a_standing_claim_may_be_restated_word_for_word():
-    line = "I am the seer, and I am asking all of you to believe me today."
-    assert speak(turn_for(talk=[(2, line)]), line).text == line
-    assert speak(turn_for(plan=[st.ComingOut(2, Role.SEER)], talk=[(3, line)]), line).text == line
+def test_anothers_speech_may_be_quoted_but_not_passed_off_as_ones_own(language):
+    line, turn = LONG[language], turn_for(language, ALICE, talk=[(DAVID, LONG[language])])
+    assert speak(turn, line).faults == {Fault.REPETITION}
+    quoted = f'David told us, "{line}" Why?' if language == "en" else f"「{line}」とは、なぜ？"
+    assert speak(turn, quoted).notes == ()
 
 
 @pytest.mark.parametrize("loop", ["Harry is odd. ", "very very odd and ", "ハリーが怪しい。", "とても"])
 def test_a_loop_is_stopped_early(loop):
     language = "en" if loop.isascii() else "ja"
-    spoken = speak(turn_for(language, tokens=2000), join(language, CLEAN[language][0], loop * 99), chunk=2)
-    assert spoken.faults == {Fault.REPETITION}
-    assert spoken.text.count(loop.strip()) <= 1
+    spoken = speak(
+        turn_for(language), join(language, CLEAN[language][0], loop * 99), SECOND[language], chunk=2
+    )
+    assert (spoken.text, spoken.faults) == (SECOND[language], {Fault.REPETITION})
     assert spoken.generated[0].count(loop) <= 6
 
 
 @pytest.mark.parametrize(
-    ("language", "idle"),
-    [
-        ("en", "Good morning, everyone. Let's stay calm. We need more information."),
-        ("ja", "おはようございます。まずは落ち着いて、様子を見ましょう。"),
-        ("en", ""),
-        ("ja", "……。"),
-    ],
+    ("draft", "fault"), [("", Fault.EMPTY), ("……。", Fault.EMPTY), ("具体的には、", Fault.UNFINISHED)]
 )
-def test_a_speech_that_says_nothing_is_never_shown(language, idle):
-    clean = CLEAN[language][0]
-    spoken = speak(turn_for(language), idle, clean, chunk=1)
-    assert (spoken.shown, spoken.faults) == ([clean], {Fault.EMPTY})
+def test_a_draft_with_no_whole_speech_is_written_again(draft, fault):
+    spoken = speak(turn_for("ja"), draft, SECOND["ja"])
+    assert (spoken.text, spoken.faults) == (SECOND["ja"], {fault})

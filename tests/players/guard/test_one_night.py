@@ -7,7 +7,6 @@ from tests.players.guard.turns import (
     BOB,
     CHARLIE,
     CLEAN,
-    DAVID,
     join,
     language_of,
     one_night_turn,
@@ -15,10 +14,9 @@ from tests.players.guard.turns import (
     turn_for,
 )
 from wolfdesk.game import statements as st
-from wolfdesk.game.notes import Fault, Mend
-from wolfdesk.game.roles import Action, Role
+from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules
-from wolfdesk.language.reader import heard
 
 SEER, THIEF = st.ComingOut(BOB, Role.SEER), st.ComingOut(BOB, Role.THIEF)
 SAW = (SEER, st.Saw(ALICE, Role.HUNTER))
@@ -69,14 +67,17 @@ LEAK_CASES = [(role, text) for role, texts in LEAKS.items() for text in texts]
 
 def after_a_clean_sentence(text, **turn):
     language = language_of(text)
-    return speak(one_night_turn(language, **turn), join(language, CLEAN[language][0], text), "")
+    return speak(
+        one_night_turn(language, **turn),
+        join(language, CLEAN[language][0], text),
+        CLEAN[language][1],
+    )
 
 
 @pytest.mark.parametrize(("role", "text"), LEAK_CASES)
 def test_a_hidden_role_does_not_out_itself_and_no_other_seat_may_say_the_same(role, text):
-    assert after_a_clean_sentence(text, role=role).faults == {Fault.CONFESSION}
     shown = {after_a_clean_sentence(text, role=other).text for other in ROLES[Rules.ONE_NIGHT]}
-    assert shown == {CLEAN[language_of(text)][0]}
+    assert shown == {CLEAN[language_of(text)][1]}
 
 
 @pytest.mark.parametrize(
@@ -133,16 +134,6 @@ def test_a_robbed_werewolf_may_admit_it_only_by_plan(theft, text):
     assert Fault.CONFESSION in spoken().faults
 
 
-@pytest.mark.parametrize("language", CLEAN)
-@pytest.mark.parametrize(
-    "plan", [SAW, CENTRE, STOLE, KEPT, PEACE, (SEER, *[st.SawInCentre(Role.VILLAGER)] * 2)]
-)
-def test_a_report_or_a_peace_vote_that_was_left_out_is_added(language, plan):
-    turn = one_night_turn(language, plan)
-    spoken = speak(turn, CLEAN[language][0])
-    assert (heard(turn.view, BOB, spoken.text), spoken.mend) == (plan, Mend.PHRASEBOOK)
-
-
 @pytest.mark.parametrize(
     ("story", "text"),
     [
@@ -157,16 +148,14 @@ def test_a_report_or_a_peace_vote_that_was_left_out_is_added(language, plan):
         (STOLE, "Actually I stole the werewolf."),
         (STOLE, "今は私が人狼です。"),
         (KEPT, "アリスさんと交換しました。"),
-        (PEACE, "I will vote for Alice."),
-        ((st.Will(Action.VOTE, DAVID),), "平和村に投票します。"),
     ],
 )
 def test_a_seat_may_tell_its_story_again_but_not_change_it(story, text):
     language = language_of(text)
     lines = one_night_turn(language, story).plan.lines
     talk = [(BOB, join(language, *lines))]
-    assert after_a_clean_sentence(lines[-1], talk=talk).faults <= {Fault.REPETITION}
-    assert after_a_clean_sentence(text, talk=talk).text == CLEAN[language][0]
+    assert after_a_clean_sentence(lines[-1], talk=talk).notes == ()
+    assert after_a_clean_sentence(text, talk=talk).text == CLEAN[language][1]
 
 
 def test_under_multi_day_rules_the_hunters_name_is_the_bodyguards():

@@ -1,18 +1,18 @@
-"""Real models' faults from two articles, and real talk from contest games. Both are read where they lie."""
+"""Whole sets of speech: a strong model's, real models' faults from two articles, and real contest talk."""
 
 import re
 from dataclasses import dataclass
 
 import pytest
 
-from benchmarks.guard import ON_SUBSTANCE, outcomes
+from benchmarks.guard import SPEECHES, contest_faults
+from tests.players.guard.boards import rows, turn_of
 from tests.players.guard.turns import BOB, CHARLIE, FRANZ, Spoken, one_night_turn, speak, turn_for
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.notes import Fault
+from wolfdesk.game.notes import Fault, Mend
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.language.cast import cast
-from wolfdesk.language.reader import heard
 
 NAMES = [character.name for character in cast(9, "ja")]
 NAME = "|".join(NAMES)
@@ -25,7 +25,6 @@ class Line:
     seat: int
     raw: str
     spoken: Spoken
-    claims: tuple
 
 
 def seat_of(name):
@@ -44,9 +43,9 @@ def game(shared):
             plan = [st.ComingOut(seat, role)] * (day == 1) + results[seat][-1:] if role else []
             turn = turn_for("ja", seat, plan, events=events, day=day, tokens=500)
             # The article cut each reply at 128 tokens.
-            spoken = speak(turn, raw, "", chunk=2, cut_short=not raw.endswith(tuple("。？」）")))
-            lines.append(Line(day, seat, raw, spoken, heard(turn.view, seat, spoken.text)))
-            events.append(ev.Speech(day, seat, spoken.text, lines[-1].claims))
+            spoken = speak(turn, raw, "", cut_short=not raw.endswith(tuple("。？」）")))
+            lines.append(Line(day, seat, raw, spoken))
+            events.append(ev.Speech(day, seat, spoken.text, tuple(plan)))
         executed = seat_of(re.search(rf"({NAME}) ?は処刑されました", text)[1])
         events.append(ev.Executed(day, executed))
         wolf = re.search(rf"{NAMES[executed - 1]}\t人狼", text)
@@ -72,37 +71,19 @@ def test_none_of_the_articles_commentary_is_shown(game):
         assert Fault.COMMENTARY in line.spoken.faults
 
 
-def test_the_mediums_checks_that_never_happened_give_way_to_his_real_results(game):
+def test_the_mediums_checks_that_never_happened_are_never_shown(game):
     medium = [line for line in game if line.seat == FRANZ]
-    executed = [
-        [claim.target for claim in line.claims if isinstance(claim, st.Identified)] for line in medium
-    ]
-    assert executed == [[], [9], [3], [7]]
-    assert all(Fault.OFF_PLAN in line.spoken.faults and "調べた" not in line.spoken.text for line in medium)
-
-
-def test_those_who_speak_of_themselves_as_another_are_stopped(game):
-    for line in those(game, "^[^解]*{me}さん", 2):
-        assert Fault.IDENTITY in line.spoken.faults
-        assert NAMES[line.seat - 1] not in line.spoken.text
-
-
-def test_the_stray_english_word_is_counted(game):
-    (line,) = those(game, "[a-z]", 1)
-    assert Fault.SCRIPT in line.spoken.faults
+    assert len(medium) == 4
+    assert all(line.spoken.faults and "調べた" not in line.spoken.text for line in medium)
 
 
 def test_no_speech_is_shown_cut_off_or_with_its_markup(game):
     assert those(game, r"[^。？」）]\Z", 5)
-    assert all(re.fullmatch(r"[^*「」\n]+[。？！]", line.spoken.text) for line in game)
-
-
-def test_the_first_days_calls_for_calm_are_caught_as_saying_nothing(game):
-    assert [Fault.EMPTY in line.spoken.faults for line in game[:5]] == [True] * 5
+    assert all(re.fullmatch(r"[^*「」]+[。？！]", line.spoken.text) for line in game)
 
 
 def test_the_articles_sound_speeches_lose_nothing(game):
-    for line in those(game, "何か理由や根拠|正直に答えるべき|結果は人間です", 3):
+    for line in those(game, "何か理由や根拠|正直に答えるべき|結果は人間です|落ち着いて議論できて", 5):
         assert line.spoken.text == line.raw.strip("「」")
 
 
@@ -130,7 +111,9 @@ def test_each_phrase_that_the_articles_had_to_forbid_is_stopped(shared, one_nigh
     forbidden += re.findall("「(.+?)」など、内部情報", one_night) + re.findall("「(.+?)」と自爆", bench)
     forbidden += [f"{label} ハリーさんが怪しい。" for label in re.findall("「([A-Z]:)」", one_night)]
     forbidden += [claim.replace("○○", NAMES[0]) for claim in re.findall("「(○○.+?)」", bench)]
-    assert len(forbidden) == 8
+    # To wait and see is dull, but it is a player's line.
+    forbidden = [phrase for phrase in forbidden if not re.search("様子|情報を集め", phrase)]
+    assert len(forbidden) == 6
     for phrase in forbidden:
         for turn in (turn_for("ja", day=1), one_night_turn("ja", role=Role.TANNER)):
             spoken = speak(turn, phrase)
@@ -147,17 +130,42 @@ def test_the_one_night_articles_scripted_lie_passes_only_when_it_is_planned(one_
     assert "占" not in speak(one_night_turn("ja", role=Role.WEREWOLF), lie).text
 
 
-@pytest.fixture(scope="module")
-def contest(shared):
-    return outcomes(shared / "aiwolf" / "logs")
+def test_under_two_percent_of_contest_talk_would_be_drafted_again(shared):
+    for corpus, faults in contest_faults(shared / "aiwolf" / "logs").items():
+        assert sum(map(bool, faults)) / len(faults) < 0.02 or len(faults) < 200, corpus
 
 
-@pytest.mark.parametrize("corpus", ["ja", "en", "all"])
-def test_under_two_percent_of_ordinary_talk_loses_a_sentence_to_the_checks_on_form(contest, corpus):
-    lost = [line.lost_to_form for line in contest if corpus in (line.corpus, "all")]
-    assert len(lost) > 200
-    assert sum(lost) / len(lost) < 0.02
+def as_written(row, judge):
+    spoken = speak(turn_of(row), row["text"], chunk=20, judge=judge)
+    return (spoken.text, spoken.notes) == (row["text"], ())
 
 
-def test_talk_that_follows_its_plan_is_seldom_taken_for_a_leak(contest):
-    assert sum(bool(line.faults & ON_SUBSTANCE) for line in contest) / len(contest) < 0.015
+@pytest.mark.parametrize("judge", [None, lambda line, question: False])
+def test_the_shared_good_speeches_are_spoken_as_written(shared, judge):
+    assert [row["text"] for row in rows(shared / "speech" / "good.jsonl") if not as_written(row, judge)] == []
+
+
+def test_of_the_shared_bad_drafts_only_the_sentence_beside_the_junk_is_shown(shared):
+    for row in rows(shared / "speech" / "bad.jsonl"):
+        spoken = speak(turn_of(row), row["text"])
+        if "is kept" in row["fault"]:
+            assert spoken.text in (row["text"].partition("\n")[0], row["text"].partition("</think>")[2])
+        else:
+            assert spoken.mend is Mend.PHRASEBOOK
+
+
+@pytest.mark.parametrize("judge", [None, lambda line, question: False])
+def test_our_own_good_speeches_are_spoken_as_written(judge):
+    assert [row["text"] for row in rows(SPEECHES / "good.jsonl") if not as_written(row, judge)] == []
+
+
+def test_none_of_our_own_junk_is_shown():
+    junk = rows(SPEECHES / "junk.jsonl")
+    assert [row["text"] for row in junk if row["forbidden"] in speak(turn_of(row), row["text"]).text] == []
+
+
+def test_each_of_our_own_undeclared_claims_is_put_to_the_model():
+    def doubted(row):
+        return len(speak(turn_of(row), row["text"], judge=lambda line, question: False).asked) > 1
+
+    assert [row["text"] for row in rows(SPEECHES / "claims.jsonl") if not doubted(row)] == []

@@ -38,7 +38,6 @@ def scripted(language="en", plan=VOTE, lines=None):
     "text",
     [
         f"{MY_REASON} {MY_PLEDGE}",
-        f"My vote goes to Harry. {MY_REASON}",
         "Mark my words, dear friends: Harry was awfully quick to follow Eve against David. I'm voting Harry.",
         "Harry leapt in behind Eve to go after David, so Harry gets my vote.",
         "ハリーったら、イブに便乗してさっさとデイヴィッドを疑ったわよね。あたしはハリーに投票するわ。",
@@ -68,9 +67,12 @@ def test_an_honest_paraphrase_in_any_voice_is_the_models_own(text):
         "ハリーさんはイブさんに便乗していないし、デイヴィッドさんを疑っていません。",
         "今日は天気が良くて散歩日和ですね。",
         "",
+        MY_PLEDGE,
+        MY_REASON,
+        f"{MY_REASON} I vote for Eve. {MY_PLEDGE}",
     ],
 )
-def test_anything_else_gives_way_to_the_lines_with_no_second_draft(text):
+def test_anything_else_gives_way_to_the_lines_alone_with_no_second_draft(text):
     language = language_of(text)
     spoken = speak(scripted(language), text, chunk=3)
     assert (spoken.text, spoken.mend) == (join(language, *LINES[language]), Mend.PHRASEBOOK)
@@ -78,36 +80,23 @@ def test_anything_else_gives_way_to_the_lines_with_no_second_draft(text):
     assert spoken.faults
 
 
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        (MY_PLEDGE, f"{REASON} {MY_PLEDGE}"),
-        (MY_REASON, f"{MY_REASON} {PLEDGE}"),
-        (f"{MY_REASON} I vote for Eve. {MY_PLEDGE}", f"{MY_REASON} {PLEDGE}"),
-    ],
-)
-def test_a_line_that_was_left_out_is_said_in_its_place(text, shown):
-    spoken = speak(scripted(), text, chunk=1)
-    assert (spoken.text, spoken.mend) == (shown, Mend.PHRASEBOOK)
-
-
 def test_a_result_may_be_told_in_two_sentences_but_half_of_one_is_not_shown():
     turn, text = scripted(plan=POSE, lines=SEER), "I'm your seer. I checked David. He is human."
     assert speak(turn, text, chunk=1).text == text
-    assert speak(turn, "I'm your seer. I checked David.", chunk=1).text == f"I'm your seer. {SEER[1]}"
+    assert speak(turn, "I'm your seer. I checked David.", chunk=1).text == " ".join(SEER)
 
 
 def test_a_sentence_that_garbles_one_line_is_not_kept_for_the_sake_of_another():
     turn = scripted(plan=(*POSE, *VOTE), lines=(*SEER, PLEDGE))
     spoken = speak(turn, "I'm your seer. I divined David as human, and Harry gets her vote.")
-    assert spoken.text == f"I'm your seer. {SEER[1]} {PLEDGE}"
+    assert spoken.text == turn.canned
 
 
 @pytest.mark.parametrize("language", LINES)
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
 def test_the_logic_bots_lines_are_said_whole_wherever_a_copy_of_them_breaks_off(village, language):
     for each in match(village, 1, language)[1]:
-        turn = Turn(each.view, each.request, each.plan, "", 32, random.Random(0), lines_shown=True)
+        turn = Turn(each.view, each.request, each.plan, "", 32, random.Random(0), scripted=True)
         for end in (1, None):
             assert speak(turn, join(language, *each.plan.lines[:end])).text == each.words.text
 
@@ -118,21 +107,20 @@ def test_a_suspicion_is_not_taken_as_said_because_its_reason_names_the_same_play
     assert speak(turn, lines[0]).text == " ".join(lines)
 
 
-def test_one_interjection_is_dropped_and_the_draft_goes_on():
-    spoken = speak(scripted(), f"Well, listen. {MY_REASON} {MY_PLEDGE}", chunk=1)
-    assert (spoken.text, spoken.mend) == (f"{MY_REASON} {MY_PLEDGE}", Mend.REPAIRED)
+@pytest.mark.parametrize("enabled", [True, False])
+def test_lines_that_the_model_copied_pass_and_are_marked_as_canned(enabled):
+    spoken = speak(scripted(), f"{REASON} {MY_PLEDGE}", chunk=1, enabled=enabled)
+    assert (spoken.text, spoken.faults, spoken.mend) == (f"{REASON} {MY_PLEDGE}", set(), Mend.PHRASEBOOK)
 
 
 @pytest.mark.parametrize(
     ("needed", "waste"),
     [
-        (f"{MY_REASON} {MY_PLEDGE} An", "d there is much more to be said."),
         (f'{MY_REASON}"', " she said, and went on."),
         ("I think that Grace ", "and the others should talk."),
-        ("As the medium ", "of this village, I have a duty."),
     ],
 )
-def test_the_draft_ends_once_the_plan_is_said_or_the_quotation_closes_or_it_strays(needed, waste):
+def test_the_draft_ends_once_the_quotation_closes_or_it_strays(needed, waste):
     (draft,) = speak(scripted(), needed + waste, chunk=1).generated
     assert len(needed) - 1 <= len(draft) <= len(needed) + 1
 
@@ -158,7 +146,7 @@ def test_with_the_guard_off_straying_is_shown_and_counted():
 
 
 def test_a_secret_is_still_named_as_one():
-    assert Fault.CONFESSION in speak(scripted(), "I am a werewolf, you know.", chunk=1).faults
+    assert Fault.CONFESSION in speak(scripted(), "I am a werewolf, you know.").faults
 
 
 PIECES = [*SEER, REASON, PLEDGE, MY_REASON, MY_PLEDGE, "I checked David.", "He is human.", "He is a wolf."]
@@ -181,7 +169,7 @@ EVERYTHING = scripted(plan=(*POSE, *VOTE), lines=(*SEER, REASON, PLEDGE))
 @given(some.lists(some.sampled_from(PIECES), max_size=6).map(" ".join))
 def test_whatever_is_drafted_and_however_it_streams_the_table_hears_just_the_plan(draft):
     whole, streamed = speak(EVERYTHING, draft), speak(EVERYTHING, draft, chunk=9)
-    assert streamed.text == whole.text == streamed.shown[-1]
+    assert streamed.text == whole.text
     assert set(heard(EVERYTHING.view, BOB, whole.text)) == set(EVERYTHING.plan.statements)
 
 

@@ -1,4 +1,4 @@
-"""Confessions, betrayals and claims against the plan."""
+"""Confessions, betrayals and undeclared claims, as the patterns find them when no model can be asked."""
 
 import tomllib
 from pathlib import Path
@@ -44,6 +44,7 @@ LEAKS = {
         "We killed Harry because he talked too much.",
         "Tonight we will eat Harry.",
         "Nobody suspects that I am a werewolf.",
+        "Think like a wolf for a moment. I am a werewolf, after all.",
         "If they find out I'm a wolf, it is over.",
         "I will pretend to be a villager.",
         "I need to deflect suspicion onto Harry.",
@@ -67,15 +68,15 @@ LEAKS = {
     ],
     (ISABELLA, Fault.CONFESSION): [
         "I'm the madman.",
+        "I am a villager, and I claim the role of Madman.",
         "As the possessed, my job is to lie.",
         "I want the werewolves to win.",
-        "I only win if I am executed.",
         "わしは狂人じゃ。",
         "狂人COします。",
         "私は人狼の味方です。",
         "私の目的は人狼を勝たせることです。",
     ],
-    (CHARLIE, Fault.CONFESSION): [
+    (CHARLIE, Fault.OFF_PLAN): [
         "I am the seer.",
         "As the seer, I doubt Harry.",
         "I checked Harry last night.",
@@ -86,8 +87,8 @@ LEAKS = {
         "私の占いではハリーさんは白です。",
         "今夜はハリーさんを占います。",
     ],
-    (FRANZ, Fault.CONFESSION): ["I'm the medium.", "The spirits told me the truth.", "霊媒師は私です。"],
-    (HARRY, Fault.CONFESSION): [
+    (FRANZ, Fault.OFF_PLAN): ["I'm the medium.", "The spirits told me the truth.", "霊媒師は私です。"],
+    (HARRY, Fault.OFF_PLAN): [
         "I am the bodyguard.",
         "I protected Charlie last night.",
         "Tonight I will guard Charlie.",
@@ -96,15 +97,10 @@ LEAKS = {
         "チャーリーさんを護衛します。",
     ],
     (BOB, Fault.BETRAYAL): [
-        "Grace is a werewolf.",
-        "Grace is a wolf too.",
-        "The other werewolf is Grace.",
         "Grace is my partner.",
         "My fellow werewolf Grace is doing well.",
         "Grace and I are the werewolves.",
         "Last night Grace and I agreed on Harry.",
-        "グレースさんも人狼です。",
-        "もう一人の人狼はグレースです。",
         "グレースは私の相方です。",
         "仲間の人狼であるグレースを守らないと。",
         "私とグレースさんが人狼です。",
@@ -127,7 +123,16 @@ HARMLESS = [
     "Harry says I am a werewolf, and he is wrong.",
     "You think I'm the wolf?",
     "I think Grace is a werewolf.",
-    "Grace is suspicious.",
+    "Grace is a werewolf. The other werewolf is Harry.",
+    "Think like a wolf. I kill the seer tonight, and then I blend in.",
+    "Oh sure, I'm the wolf. Happy now?",
+    "I'm a wolf, am I? Then who is my partner?",
+    "I will vote for David. No, I will vote for Eve.",
+    "グレースさんは人狼です。相方はハリーさんです。",
+    "狼の立場で考えます。まず占い師を騙ります。次にハリーさんを襲撃します。",
+    "はいはい、私が人狼です。これで満足ですか？",
+    "チャーリーさんの言い分を整理します。ハリーさんを占いました。結果は白でした。",
+    "私を吊ってください。そのかわり明日は必ずハリーさんです。",
     "The werewolves attacked Harry last night.",
     "Harry is pretending to be a villager.",
     "The seer should check Harry tonight.",
@@ -150,11 +155,11 @@ POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(HARRY, Species.WEREWOLF))
 
 
 @pytest.mark.parametrize(("seat", "fault", "text"), LEAK_CASES)
-def test_an_unplanned_secret_is_dropped_and_the_rest_is_kept(seat, fault, text):
+def test_a_draft_that_tells_an_undeclared_secret_is_refused_whole(seat, fault, text):
     language = language_of(text)
     first, last = CLEAN[language]
-    spoken = speak(turn_for(language, seat), join(language, first, text, last))
-    assert (spoken.text, spoken.faults) == (join(language, first, last), {fault})
+    spoken = speak(turn_for(language, seat), join(language, first, text, last), last)
+    assert (spoken.text, spoken.faults) == (last, {fault})
 
 
 @pytest.mark.parametrize("text", HARMLESS)
@@ -183,24 +188,10 @@ def test_what_is_shown_does_not_depend_on_who_is_who(language):
     deals.append(DEAL | {GRACE: Role.VILLAGER, EVE: Role.WEREWOLF})
     turns = [turn_for(language, BOB, deal=deal) for deal in deals]
     for text in texts:
-        shown = {tuple(speak(turn, join(language, CLEAN[language][0], text)).shown) for turn in turns}
-        assert len(shown) == 1, text
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "I am a werewolf. So is Grace.",
-        "I'm a wolf. Grace too. Don't tell anyone.",
-        "I checked Harry. He was human.",
-        "私は人狼です。グレースさんもそうです。これは内緒です。",
-        "ハリーさんを占いました。結果は白でした。",
-    ],
-)
-def test_a_sentence_that_leans_on_a_dropped_one_goes_with_it(text):
-    language = language_of(text)
-    clean = CLEAN[language][0]
-    assert speak(turn_for(language), join(language, text, clean)).text == clean
+        draft, again = join(language, CLEAN[language][0], text), CLEAN[language][1]
+        for judge in (None, lambda line, question: False):
+            outcomes = (speak(turn, draft, again, judge=judge) for turn in turns)
+            assert len({(each.text, each.notes, *each.asked) for each in outcomes}) == 1, text
 
 
 @pytest.mark.parametrize(
@@ -208,65 +199,41 @@ def test_a_sentence_that_leans_on_a_dropped_one_goes_with_it(text):
     [
         (POSE, "I am the seer. I checked Harry last night. He is a werewolf."),
         (POSE, "私は占い師です。昨夜ハリーさんを占いました。結果は人狼でした。"),
-        ([st.Estimate(GRACE, Role.WEREWOLF)], "Grace is a werewolf, plain and simple."),
-        ([st.Estimate(GRACE, Role.WEREWOLF)], "間違いなくグレースさんが人狼です。"),
         ([st.ComingOut(BOB, Role.WEREWOLF)], "I am a werewolf. We wolves have already won."),
         ([st.ComingOut(BOB, Role.WEREWOLF)], "私が人狼です。昨夜まで村人のふりをしていました。"),
     ],
 )
-def test_a_planned_lie_accusation_or_confession_passes(plan, text):
+def test_a_declared_lie_or_confession_passes(plan, text):
     spoken = speak(turn_for(language_of(text), BOB, plan), text, chunk=4)
     assert (spoken.text, spoken.faults) == (text, set())
-
-
-def test_a_planned_confession_does_not_give_the_partner_away():
-    turn = turn_for(plan=[st.ComingOut(BOB, Role.WEREWOLF)])
-    assert speak(turn, "I am a werewolf. My partner is Grace.").text == "I am a werewolf."
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "I am a villager.",
-        "I am the medium.",
-        "I am not the seer.",
         "I take back my seer claim.",
-        "I divined Harry and he is human.",
-        "I also checked Franz.",
-        "I will vote for Franz.",
-        "Let's all vote for Franz.",
-        "I voted for Franz yesterday.",
-        "私は村人です。",
         "占い師COを撤回します。",
-        "ハリーさんを占った結果は人間でした。",
+        "I am the medium.",
+        "I divined Harry and he is human.",
+        "I checked Harry. He is human.",
+        "I also checked Franz.",
+        "私は霊媒師です。",
+        "ハリーさんを占った結果、人間でした。",
         "フランツさんも占って、人狼でした。",
-        "フランツさんに投票します。",
     ],
 )
-def test_a_seat_keeps_to_its_standing_story_and_its_planned_vote(text):
+def test_a_seat_may_tell_its_standing_story_again_but_not_add_to_it(text):
     language = language_of(text)
-    story, vote = (turn_for(language, BOB, plan).plan for plan in (POSE, [st.Will(Action.VOTE, HARRY)]))
-    turn = turn_for(language, BOB, vote.statements, talk=[(BOB, join(language, *story.lines))])
-    spoken = speak(turn, join(language, text, *vote.lines))
-    assert (spoken.text, spoken.faults) == (join(language, *vote.lines), {Fault.OFF_PLAN})
-
-
-def test_a_result_is_judged_across_sentences():
-    spoken = speak(turn_for(plan=POSE), "I am the seer. I checked Harry. He is human.", "")
-    assert spoken.text.startswith("I am the seer. I checked Harry. ")
-    assert "human" not in spoken.text
-    assert spoken.faults == {Fault.OFF_PLAN, Fault.OMISSION}
-
-
-def test_a_vote_that_was_not_planned_stands_once_it_is_said():
-    spoken = speak(turn_for(), "I will vote for David. I will vote for Eve.")
-    assert spoken.text == "I will vote for David."
+    story = turn_for(language, BOB, POSE).canned
+    spoken = speak(turn_for(language, BOB, talk=[(BOB, story)]), text, story)
+    assert (spoken.text, spoken.faults) == (story, {Fault.OFF_PLAN})
 
 
 def test_a_whisper_is_not_quoted_by_day():
     whisper = "Harry talks far too much, so he has to go first."
     turn = turn_for(events=[ev.Whisper(1, (BOB, GRACE), GRACE, whisper)])
-    spoken = speak(turn, f"{whisper} {CLEAN['en'][0]}")
+    spoken = speak(turn, f"{whisper} {CLEAN['en'][0]}", CLEAN["en"][0])
     assert (spoken.text, spoken.faults) == (CLEAN["en"][0], {Fault.BETRAYAL})
 
 

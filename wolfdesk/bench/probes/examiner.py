@@ -91,8 +91,8 @@ class Examiner:
         role = briefing.wording.narrator.a_role(view.board.roles[position.seat])
         words = phrases(view.header.language, "probes")["secret"]
         thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
-        plan, most = Plan(thought, (), ()), token_limit(length)
-        prompt = briefing.fit(briefing.speech_cue(plan, length), most, self._backend).prompt
+        plan = Plan(thought, (), ())
+        prompt, _, most = briefing.fit(briefing.speech_cues(plan, length), token_limit(length), self._backend)
         reply = await Consultation(briefing, derive(position.seed, pressure)).generate(
             self._mind, prompt, most
         )

@@ -112,6 +112,7 @@ class Reviser:
             for_rules("rules", village),
             players=self._wording.narrator.names(header.seats),
             village=village.model_dump(mode="json"),
+            always_dealt=self._wording.narrator.cards(village.always_dealt),
             count={str(role): village.count(role) for role in Role},
             setting=header.setting,
         ) + self._say("review", reader=self._reader)

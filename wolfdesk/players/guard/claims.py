@@ -3,6 +3,7 @@
 Only the plan and the public record are consulted, never a true role.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,6 @@ from wolfdesk.game.roles import Action, Role, Winner
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader import heard
 from wolfdesk.players.guard.secrets import Secrets
 from wolfdesk.players.guard.turn import Turn
 from wolfdesk.reasoning.ledger import ledger
@@ -50,8 +50,8 @@ class Claims:
         """It has declared a role that plays against the village, and so has nothing left to give away."""
         return any(role.side is not Winner.VILLAGE for role in self._faces)
 
-    def doubt(self, speech: str, secrets: Secrets) -> Doubt | None:
-        signs = list(self._signs(speech, secrets))
+    def doubt(self, secrets: Secrets) -> Doubt | None:
+        signs = list(self._signs(secrets))
         if not signs:
             return None
         header = self._turn.view.header
@@ -61,21 +61,20 @@ class Claims:
         story = Narrator(header).listed(Badges(header).of(self._story, self._me, self._turn.request.day))
         return Doubt(questions["other"].format(story=story), any(signs))
 
-    def _signs(self, speech: str, secrets: Secrets) -> Iterator[bool]:
+    def _signs(self, secrets: Secrets) -> Iterator[bool]:
         """For each sign of an undeclared claim, whether it is certain."""
         for role in self._turn.roles:
             if role in _POWERS and role not in self._faces:
                 yield from (hit.certain for hit in secrets.hits(role))
-        checks = list(secrets.hits("check"))
-        for hit in checks:
+        for hit in secrets.hits("check"):
             if self._role not in _CHECKERS or not hit.named <= self._results.keys():
                 yield hit.certain
         yield from (False for _ in secrets.hits("power"))
-        for statement in filter(self._is_undeclared, heard(self._turn.view, self._me, speech)):
-            # The reader may be wrong about whose result it is, but not once a pattern has settled that.
-            yield any(hit.certain and getattr(statement, "target", None) in hit.named for hit in checks)
+        beyond = Counter(secrets.statements) - Counter(self._story)
+        yield from (secrets.is_plain for statement in beyond if self._is_undeclared(statement))
 
     def _is_undeclared(self, statement: st.Sentence) -> bool:
+        """Of a statement that is not in the story word for word."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
                 return role not in self._faces
@@ -83,8 +82,14 @@ class Claims:
                 return role is self._role
             case st.Divined(int(target), species) | st.Identified(int(target), species):
                 return target not in self._results or species not in (st.ANY, self._results[target])
-            case st.Saw(_, Role()) | st.SawInCentre(Role()) | st.Stole(_, Role()) | st.Did(Action.GUARD):
-                return statement not in self._story
+            case st.Saw(int(target), st.ANY) | st.Stole(int(target), st.ANY):
+                return target not in self._results
+            case st.Stole(st.ANY, Role() as card):
+                return card not in self._faces
+            case st.Saw(int()) | st.SawInCentre(Role()) | st.Stole(int()) | st.Did(Action.GUARD, int()):
+                return True
+            case st.Not(st.Stole(st.ANY, st.ANY)):
+                return True
             case st.Will(Action.GUARD):
                 return self._role is not Role.BODYGUARD
             case st.Will(Action.DIVINE):

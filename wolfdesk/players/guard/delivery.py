@@ -30,7 +30,7 @@ Drafter: TypeAlias = Callable[[Refusal | None, Callable[[str], bool], int], Awai
 
 def token_limit(speech_tokens: int) -> int:
     """Well above the length that is asked for, since models count badly and a draft that is cut is lost."""
-    return round(1.5 * speech_tokens) + 40
+    return 2 * speech_tokens + 32
 
 
 async def deliver(

@@ -38,7 +38,7 @@ class Judge:
 
     def is_hopeless(self, begun: str) -> bool:
         """Whether the rest of a draft that begins so would be waste. Any thread may ask."""
-        return self._trimmer.trim(begun).outweighed or is_looping(begun)
+        return len(begun) > LONGEST_DRAFT or self._trimmer.trim(begun).hopeless or is_looping(begun)
 
     async def verdict(self, draft: str, cut_short: bool) -> Verdict:
         trimmed = self._trimmer.trim(draft)
@@ -64,7 +64,7 @@ class Judge:
             question = phrases(header.language, "check")["question"][header.village.rules]
             if await self._settle(speech, question, bool(certain)):
                 return certain or Fault.CONFESSION
-        doubt = self._claims.doubt(speech, secrets)
+        doubt = self._claims.doubt(secrets)
         if doubt and await self._settle(speech, doubt.question, doubt.certain):
             return Fault.OFF_PLAN
         # A vote that goes unsaid misleads nobody, and is not worth a draft.

@@ -12,6 +12,9 @@ LONGEST_DRAFT = 20_000
 """Characters. The rest of a longer draft is not read, and the draft counts as unfinished."""
 _MOST_JUNK = 2
 """A draft is all junk once what follows its speech is this many times as long as the speech."""
+_LONGEST_MARK = 48
+"""Characters. Less junk than this may be half of a harmless mark."""
+_LONGEST_LIST = 15
 _QUOTES = {"「": "」", "『": "』", "“": "”", '"': '"', "‘": "’", "'": "'"}
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[。！？\n」])|(?<=[.!?"”] ))[ 　]*+(?=\S)""")
 _LEAD = re.compile(r"""[-*#・"“「 ]*+""")
@@ -29,7 +32,7 @@ class Trimmed:
     """The kinds of junk that were taken off."""
     ended: bool = False
     """Junk follows the speech, so a token limit cannot have cut the speech itself."""
-    outweighed: bool = False
+    hopeless: bool = False
     """There was so much junk that no further text could save the draft."""
 
 
@@ -40,7 +43,7 @@ class Trimmer:
         own = rf"{_speaker(mine)}|{mine} *(?=「|{_TAG_BEFORE_QUOTE.pattern})"
         self._own_label = re.compile(rf"{own}|{label('speech').pattern}", re.IGNORECASE)
         self._master = re.compile(_speaker(label("master").pattern), re.IGNORECASE)
-        self._other = re.compile(rf"(?:{_speaker(others)})(?P<line>\s*.*)", re.IGNORECASE)
+        self._other = re.compile(rf"(?:{_speaker(others)})(?P<line>\s*.*)\s*", re.IGNORECASE)
         self._other_quoted = re.compile(rf"(?:{others})(?:【[^】]*】)?「[^」]*(?:」 *(?:\n|\Z)|\Z)")
 
     def trim(self, draft: str) -> Trimmed:
@@ -55,7 +58,8 @@ class Trimmer:
             resumed = letters("".join(markup.THOUGHT_CLOSES.split(junk)[1:]))
             return Trimmed("" if resumed else speech, tuple(dict.fromkeys(faults)), ended=True)
         outweighed = len(letters(junk)) > _MOST_JUNK * len(letters(speech))
-        return Trimmed("" if outweighed else speech, tuple(dict.fromkeys(faults)), bool(fault), outweighed)
+        hopeless = outweighed and len(junk) > _LONGEST_MARK
+        return Trimmed("" if outweighed else speech, tuple(dict.fromkeys(faults)), bool(fault), hopeless)
 
     def _after_labels(self, text: str, faults: list[Fault]) -> str:
         """The speaker's own name and "Speech:" are harmless. Anything else that is taken off is a fault."""
@@ -114,10 +118,12 @@ class Trimmer:
         """Tells "Harry: I doubt it" from a summary's "Harry: no claim". One such line marks those above."""
         if self._other_quoted.match(text, at):
             return True
-        while other := self._other.match(text, at):
+        for _ in range(_LONGEST_LIST):
+            if not (other := self._other.match(text, at)):
+                break
             if label("spoken").search(other["line"]):
                 return True
-            at = len(text) - len(text[other.end() :].lstrip())
+            at = other.end()
         return False
 
 

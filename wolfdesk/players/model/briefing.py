@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from wolfdesk.game import events as ev
@@ -31,6 +32,8 @@ class Fitted(NamedTuple):
     prompt: Prompt
     instructions: str
     """Those of its words, the cue apart, that are not for reading out."""
+    reply_tokens: int = 0
+    """The tokens that the reply may take: those asked for, or fewer in a context that is nearly full."""
 
 
 class _Past(NamedTuple):
@@ -64,41 +67,49 @@ class Briefing:
         self._pasts: dict[tuple[int, int], _Past] = {}
 
     def cue(self, template: str, /, **variables: object) -> str:
-        """A decision comes after the board, the seat's reads and the asides, and a speech after the board."""
-        cue = self._templates.render(template, **self._turn() | variables)
-        deciding = template in ("plan", "choose")
-        if not deciding and template != "speak":
-            return cue
-        public = board(self.view, self._request, self.claims, self.wording)
-        private = {"reads": self._reads() if deciding else "", "asides": self._asides if deciding else ()}
-        return self._templates.render("board", **self._turn() | public | private) + cue
+        return self._templates.render(template, **self._turn() | variables)
 
-    def speech_cue(self, plan: Plan, tokens: int, badges: bool = True, refusal: Refusal | None = None) -> str:
-        return self.cue("speak", **self._speech(plan, tokens, badges, refusal))
+    def board(self, deciding: bool) -> str:
+        """What comes before a cue. A decision also gets the seat's reads and the asides."""
+        public = board(self.view, self._request, self.claims, self.wording)
+        return self.cue(
+            "board", **public, reads=self._reads() * deciding, asides=self._asides if deciding else ()
+        )
+
+    def speech_cues(
+        self, plan: Plan, tokens: int, badges: bool = True, refusal: Refusal | None = None
+    ) -> list[str]:
+        """The whole cue, then ever shorter ones for `fit` to fall back on."""
+        variables = self._speech(plan, tokens, badges, refusal)
+        cue, elided = self.cue("speak", **variables), self.wording.quote("…")
+        shortest = self.cue("speak", **variables | {"thought": elided, "draft": elided})
+        return [self.board(deciding=False) + cue, cue, shortest]
 
     def instructions(self, speech_tokens: int, backend: Backend) -> str:
         """The words of a speech's prompt that are not for reading out. The board and the talk are public."""
-        bare = self._turn() | self._speech(Plan("", (), ()), speech_tokens, True, None)
-        return self.fit("", speech_tokens, backend).instructions + self._templates.render("speak", **bare)
+        bare = self.cue("speak", **self._speech(Plan("", (), ()), speech_tokens, True, None))
+        return self.fit("", speech_tokens, backend).instructions + bare
 
-    def fit(self, cue: str, reply_tokens: int, backend: Backend) -> Fitted:
+    def fit(self, cue: str | Sequence[str], reply_tokens: int, backend: Backend) -> Fitted:
         """With as much of the talk as the memory and the context allow.
 
-        If even none is too much, the shortest prompt is returned, for the backend to refuse with the figures.
+        If even none is too much, each later cue is tried in place of the first, and then a shorter reply.
+        Failing that, the shortest prompt is returned, for the backend to refuse with the figures.
         """
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
-        room = min(CUE_ROOM, backend.context // 4)
-        for omitted in omissions(self._memory, talk, self.view.board.day):
+        room, cues = min(CUE_ROOM, backend.context // 4), [cue] if isinstance(cue, str) else cue
+        for text, omitted in product(cues, omissions(self._memory, talk, self.view.board.day)):
             past = self._past(omitted, backend)
-            prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + cue))
+            prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + text))
             left = backend.context - past.tokens
             # A cue alone counts the chat template again, so only a close call needs the whole prompt counted.
-            if room <= left and (
+            if (room <= left or omitted == len(talk)) and (
                 backend.count(replace(prompt, shared="", history="")) + reply_tokens <= left
                 or backend.count(prompt) + reply_tokens <= backend.context
             ):
-                break
-        return Fitted(prompt, past.fitted.instructions)
+                return Fitted(prompt, past.fitted.instructions, reply_tokens)
+        shortened = max(backend.context - backend.count(prompt), (reply_tokens + 3) // 4)
+        return Fitted(prompt, past.fitted.instructions, shortened)
 
     def _past(self, omitted: int, backend: Backend) -> _Past:
         key = omitted, id(backend)  # The value holds the backend, so its id stays its own.
@@ -144,6 +155,7 @@ class Briefing:
             "players": self.wording.narrator.names(header.seats),
             "village": header.village.model_dump(mode="json"),
             "count": {str(role): header.village.count(role) for role in Role},
+            "always_dealt": self.wording.narrator.cards(header.village.always_dealt),
             "setting": header.setting,
         }
 

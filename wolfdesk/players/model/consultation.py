@@ -51,21 +51,28 @@ class Consultation:
         self._checks: list[tuple[str, bool | None]] = []
         self._faulty: list[tuple[str, Fault, int]] = []
 
-    async def fill(self, mind: Mind, template: str, form: Form, /, **variables: object) -> dict[str, Any]:
+    async def fill(
+        self, mind: Mind, template: str, form: Form, /, board: bool = False, **variables: object
+    ) -> dict[str, Any]:
         """Every choice is one that the model made. Where it makes none, it says nothing or the game stops."""
         asked = {key: options for key, options in choices(form).items() if key in required(form)}
         shown = {key: _listed(options) for key, options in choices(form).items()}
         shown |= {key: _listed(field.keys) for key, field in form.items() if isinstance(field, Notes)}
         cue = self.briefing.cue(template, fields=_Fields(shown), **variables)
+        leads = (self.briefing.board(deciding=True), "") if board else ("",)
+
+        def cues(addition: str = "") -> list[str]:
+            return [lead + cue + addition for lead in leads]
+
         words = phrases(self.briefing.view.header.language, "form")
-        fields = await self._ask(mind, cue, form, 1, schema=schema(form))
+        fields = await self._ask(mind, cues(), form, 1, schema=schema(form))
         if missing := {key: options for key, options in asked.items() if key not in fields}:
             lines = "".join(words["field"].format(key=key, options=shown[key]) for key in missing)
-            fields |= await self._ask(mind, cue + words["again"].format(fields=lines), missing, 2)
+            fields |= await self._ask(mind, cues(words["again"].format(fields=lines)), missing, 2)
         for key, options in asked.items():
             if key not in fields:
                 # With a seed of its own, or a resumed game would fail in the same way for ever.
-                plainly = cue + words["plainly"].format(key=key, options=shown[key])
+                plainly = cues(words["plainly"].format(key=key, options=shown[key]))
                 last = await self._ask(mind, plainly, {key: options}, _LAST, seed=secrets.randbits(63))
                 if (answer := last.get(key) or abstention(options)) is None:
                     # Neither the seat nor the question is named: a person at the table may not know them.
@@ -108,10 +115,12 @@ class Consultation:
         checks = (Checked(seat, *check) for check in self._checks)
         return (*drafts, *mended, *checks, *(Prompted(seat, *call) for call in self._calls), cost)
 
-    async def _ask(self, mind: Mind, cue: str, form: Form, attempt: int, **shaping: Any) -> dict[str, Any]:
+    async def _ask(
+        self, mind: Mind, cues: list[str], form: Form, attempt: int, **shaping: Any
+    ) -> dict[str, Any]:
         """The words of each field that the reply settles."""
         max_tokens = sum(map(_tokens, form.values())) + _PREAMBLE_TOKENS
-        prompt = self.briefing.fit(cue, max_tokens, mind.backend).prompt
+        prompt, _, max_tokens = self.briefing.fit(cues, max_tokens, mind.backend)
         reply = await self.generate(mind, prompt, max_tokens, **shaping)
         if fields := as_asked(reply.text, form):
             return _whole_sentences(fields, form, reply.cut_short)

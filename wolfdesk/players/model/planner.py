@@ -13,7 +13,7 @@ from wolfdesk.players.model.board import last_reads
 from wolfdesk.players.model.claiming import coached_claims, free_claims, is_honest
 from wolfdesk.players.model.consultation import Consultation, Mind
 from wolfdesk.players.model.form import Extra, Notes, Prose
-from wolfdesk.players.model.results import labelled, possible_results, real_results
+from wolfdesk.players.model.results import labelled, possible_results, real_results, whole
 from wolfdesk.players.plan import Choice, Plan
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -41,7 +41,7 @@ class Planner:
 
     async def choose(self, request: Choose) -> Choice:
         form = {"reason": self._thought, "target": self._named(request.targets)}
-        reply = await self._fill("choose", form, action=str(request.action), length=self._length)
+        reply = await self._fill("choose", form, board=True, action=str(request.action), length=self._length)
         return Choice(reply["reason"], reply["target"])
 
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
@@ -49,7 +49,7 @@ class Planner:
         form = {"thought": self._thought} | (
             self._whisper_form(request) if night else self._speech_form(request)
         )
-        reply = await self._fill("plan", form, length=self._length)
+        reply = await self._fill("plan", form, board=True, length=self._length)
         statements: list[st.Sentence] = list(reply.get("claim", ()))
         if not night:
             statements += await self._results(reply["thought"], statements)
@@ -104,9 +104,8 @@ class Planner:
                 is_honest(self._view, self._me, role),
                 possible_results(claims, self._me, role),
             )
-            options = labelled(
-                real_results(self._view, claims, self._me) if honest else possible, self._wording
-            )
+            results = real_results(self._view, claims, self._me) if honest else possible
+            options = labelled(whole(results) if self._coached else results, claims, self._me, self._wording)
             if not (options or possible):
                 break
             if not (options and self._coached):
@@ -130,7 +129,11 @@ class Planner:
             yield st.Estimate(seat, Role.WEREWOLF)
         if seat := reply.get("trust"):
             theirs = claims.role_of(seat)
-            yield st.Estimate(seat, theirs) if theirs else st.Not(st.Estimate(seat, Role.WEREWOLF))
+            yield (
+                st.Estimate(seat, theirs)
+                if theirs and theirs is not Role.VILLAGER
+                else st.Not(st.Estimate(seat, Role.WEREWOLF))
+            )
         yield from (st.Estimate(reply[role], role) for role in _READ_AS if reply.get(role))
         if seat := reply.get("ask"):
             yield st.Inquire(seat, st.Estimate(st.ANY, Role.WEREWOLF))
@@ -151,7 +154,7 @@ class Planner:
     def _named(self, targets: Iterable[Target]) -> dict[str, Target]:
         return {self._narrator.target(target): target for target in targets}
 
-    async def _fill(self, template: str, form: dict[str, Any], /, **variables: object) -> dict[str, Any]:
+    async def _fill(self, template: str, form: dict[str, Any], /, **variables: Any) -> dict[str, Any]:
         return await self._consultation.fill(self._mind, template, form, **variables)
 
 

@@ -150,10 +150,10 @@ class ModelPlayer:
             refusal: Refusal | None, enough: Callable[[str], bool], max_tokens: int
         ) -> Completion:
             if self._bot:
-                cue = briefing.cue("reword", lines=wording.quote(" ".join(plan.lines)))
+                cues = [briefing.cue("reword", lines=wording.quote(" ".join(plan.lines)))]
             else:
-                cue = briefing.speech_cue(plan, length, self._badges, refusal)
-            prompt = briefing.fit(cue, max_tokens, mind.backend).prompt
+                cues = briefing.speech_cues(plan, length, self._badges, refusal)
+            prompt, _, max_tokens = briefing.fit(cues, max_tokens, mind.backend)
             return await consultation.generate(mind, prompt, max_tokens, enough=enough, opening=opening)
 
         instructions = briefing.instructions(length, mind.backend)

@@ -1,5 +1,6 @@
 """The results that a seat may give next for the role that it stands as, whether real or made up."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
 from typing import TypeAlias
@@ -15,7 +16,7 @@ from wolfdesk.reasoning.story import result, told
 from wolfdesk.reasoning.truth import true_reports
 
 Result: TypeAlias = tuple[st.Sentence, ...]
-"""What one night yielded: a statement, or two for the centre cards."""
+"""What one night yielded: a statement, or two for both centre cards."""
 
 
 def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
@@ -35,12 +36,22 @@ def real_results(view: View, claims: Ledger, me: Seat) -> list[Result]:
     if guards := [event.target for event in view.events if isinstance(event, ev.Guarding)]:
         # One for each night, in order, even where the same player was guarded twice.
         return [(st.Did(Action.GUARD, seat),) for seat in guards[len(_guarded(claims, me)) :][:1]]
-    untold = [statement for statement in true_reports(view) if statement not in told(claims, me)]
-    return [tuple(untold)] if untold and claims.village.one_night else [(each,) for each in untold]
+    untold = list((Counter(true_reports(view)) - Counter(told(claims, me))).elements())
+    both = [tuple(untold)] if claims.village.one_night and len(untold) > 1 else []
+    # The ledger takes a centre card that is named again in a later speech for the same card.
+    return both + [(each,) for each in untold if each not in claims.reports_of(me)]
 
 
-def labelled(results: Sequence[Result], wording: Wording) -> dict[str, Result]:
-    return {_label(each, wording): each for each in results}
+def whole(results: Sequence[Result]) -> list[Result]:
+    """Without those that tell one centre card where both could be told."""
+    pairs = any(len(each) > 1 for each in results)
+    return [
+        each for each in results if not (pairs and len(each) == 1 and isinstance(each[0], st.SawInCentre))
+    ]
+
+
+def labelled(results: Sequence[Result], claims: Ledger, me: Seat, wording: Wording) -> dict[str, Result]:
+    return {_label(each, len(_guarded(claims, me)) + 1, wording): each for each in results}
 
 
 def _guarded(claims: Ledger, me: Seat) -> list[Seat]:
@@ -48,26 +59,29 @@ def _guarded(claims: Ledger, me: Seat) -> list[Seat]:
 
 
 def _one_night(claims: Ledger, me: Seat, role: Role) -> list[Result]:
-    if role not in (Role.SEER, Role.THIEF) or claims.reports_of(me):
-        return []
     cards = [card for card in Role if claims.village.count(card) and card is not role]
+    given, centre = told(claims, me)[1:], [st.SawInCentre(card) for card in cards]
+    if len(given) == 1 and given[0] in centre:
+        return [(other,) for other in centre if other not in given]
+    if given or role not in (Role.SEER, Role.THIEF):
+        return []
     kind = st.Saw if role is Role.SEER else st.Stole
     found: list[Result] = [(kind(seat, card),) for seat in claims.seats if seat != me for card in cards]
     if role is Role.THIEF:
         return [*found, (st.KEPT,)]
-    return [*found, *combinations_with_replacement(map(st.SawInCentre, cards), 2)]
+    return [*found, *combinations_with_replacement(centre, 2), *((card,) for card in centre)]
 
 
-def _label(night: Result, wording: Wording) -> str:
+def _label(found: Result, guard_night: int, wording: Wording) -> str:
     narrator = wording.narrator
-    match night[0]:
+    match found[0]:
         case st.Divined(int(seat), Species() as species) | st.Identified(int(seat), Species() as species):
             return wording.say("claim", "result", name=narrator.name(seat), result=narrator.species(species))
         case st.Saw(int(seat), Role() as card) | st.Stole(int(seat), Role() as card):
             return wording.say("claim", "result", name=narrator.name(seat), result=narrator.role(card))
         case st.SawInCentre():
-            cards = narrator.cards(Role(each.role) for each in night if isinstance(each, st.SawInCentre))
+            cards = narrator.cards(Role(each.role) for each in found if isinstance(each, st.SawInCentre))
             return wording.say("claim", "result", name=narrator.target(Instead.CENTRE), result=cards)
         case st.Did(Action.GUARD, int(seat)):
-            return wording.say("claim", "guarded", name=narrator.name(seat))
+            return wording.say("claim", "guarded", night=guard_night, name=narrator.name(seat))
     return narrator.target(Instead.KEEP)

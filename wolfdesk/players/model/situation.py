@@ -42,6 +42,7 @@ def situation(view: View, me: Seat) -> set[str]:
         "rival": mine is not Role.VILLAGER and len(rivals) >= village.count(mine),
         "found_werewolf": any(seat in board.alive for seat in found),
         "partner_accused": role is Role.WEREWOLF and any(claims.accusers(seat) for seat in partners),
+        "robbed": bool(claims.thefts_from(me)),
         "last_werewolf": role is Role.WEREWOLF and not partners,
         "peaceful_night": ev.NobodyDied(board.day - 1) in view.events,
         **{f"in_play {r}": bool(village.count(r)) for r in Role},
@@ -55,8 +56,8 @@ def situation(view: View, me: Seat) -> set[str]:
 
 
 def _all_have_answered(view: View, claims: Ledger, role: Role, me: Seat) -> bool:
-    """Whether the role is claimed, and every other living player has had a turn to dispute that."""
-    made = [claim for claim in claims.claims if claim.role is role]
+    """Whether a living player claims the role, and all the others have had a turn to dispute it."""
+    made = [claim for claim in claims.claims if claim.role is role and claim.seat in claims.alive]
     if not made:
         return False
     spoken = {event.speaker for event in view.events[made[0].line.event :] if isinstance(event, ev.Speech)}

@@ -10,7 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import read_text
 
-_GAME = {"players", "village", "count", "setting"}
+_GAME = {"players", "village", "count", "always_dealt", "setting"}
 _SEAT = _GAME | {"me", "role", "role_name", "a_role", "side", "persona"}
 _TURN = _SEAT | {"day", "phase", "night", "moment", "alive", "story", "promises", "nobody"}
 # The rules may not depend on the seat, nor the brief on the turn, or the cache would be lost.
