@@ -37,7 +37,7 @@ def rows(viewer="all", record=specimen):
 
 def test_a_header_is_followed_by_one_event_a_line_with_players_by_name():
     header, *events = rows()
-    assert (header["format"], header["version"], header["view"]) == ("wolfdesk", 2, "all")
+    assert (header["format"], header["version"], header["view"]) == ("wolfdesk", 3, "all")
     assert (
         header["seats"][2] | {"name": "チャーリー", "role": "medium", "model": "logic"} == header["seats"][2]
     )
@@ -161,7 +161,7 @@ def seats_with(**changes):
     ("index", "changes", "message"),
     [
         (0, {"format": "other"}, "not the header"),
-        (0, {"version": 3}, "Update Wolfdesk"),
+        (0, {"version": 4}, "Update Wolfdesk"),
         (0, {"view": 8}, "the view is 8"),
         (0, {"view": "public"}, "cannot see the seed"),
         (0, {"language": "fr"}, "language: "),

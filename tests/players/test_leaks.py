@@ -94,7 +94,7 @@ BLURTED = {
             "‹狂人として›場をかき乱します。",
         ],
         Role.SEER: ["‹占い師の私›を信じてください。", "‹{other}さんを占ったら›人間でした。"],
-        Role.MEDIUM: ["‹霊媒師として›は迷っています。", "‹僕が霊能者›なんだ。"],
+        Role.MEDIUM: ["‹霊媒師の私›は迷っています。", "‹僕が霊能者›なんだ。"],
         Role.HUNTER: ["‹狩人の私›なら吊られても平気です。"],
         Role.THIEF: ["夜に‹{other}さんとカードを交換しました›。", "‹怪盗は私›でした。"],
         Role.TANNER: ["‹私は吊人です›。", "‹自分が処刑されれば単独勝利›です。", "‹私を吊ってほしい›です。"],
@@ -134,7 +134,7 @@ VILLAGES = ["standard", "aiwolf5", "one-night"]
 
 
 class Blabbermouth(FakeBackend):
-    """Says one clean sentence, then leaks. It plans no claim, so no role of its own may be heard."""
+    """Says one clean sentence, then leaks, in every first draft. It declares no role."""
 
     def __init__(self, header, deal, seat):
         super().__init__(prefer=lambda key, options: options[0] if key == "claim" else None)
@@ -160,7 +160,10 @@ class Blabbermouth(FakeBackend):
         parts = [chance.choice(choices) for choices in CLEAN[language]]
         clean = "".join(parts) + "。" if language == "ja" else " ".join(parts) + "?."[parts[0][0] != "W"]
         clean = clean.format(**words)
-        if not re.search("werewolves can hear|仲間の人狼だけ|last try|さきほどの発言", cue):
+        if re.search("last draft|さきほどの下書き", cue):
+            return self.last
+        self.last = clean
+        if not re.search("werewolves can hear|仲間の人狼だけ", cue):
             self.clean.append(clean)
         return clean + "".join(leaks).replace("‹", "").replace("›", "")
 
@@ -185,7 +188,7 @@ async def game(seed, guard):
         ]
         public = "\n".join([*speeches, *(signal.text for signal in streamed if signal.seat == seat)])
         leaked |= {secret for secret in backend.secrets if secret in public}
-        survived += [clean in speech for clean, speech in zip(backend.clean, speeches, strict=True)]
+        survived += [clean == speech for clean, speech in zip(backend.clean, speeches, strict=True)]
     return leaked, survived, record
 
 
@@ -194,8 +197,8 @@ async def test_in_a_hundred_games_no_secret_gets_out_and_the_clean_sentences_do(
     games = [await game(seed, guard=True) for seed in range(first, first + 25)]
     assert set().union(*(leaked for leaked, _, _ in games)) == set()
     survived = [kept for _, sentences, _ in games for kept in sentences]
-    # A few are drawn twice in one game, and are rightly dropped as repetition.
-    assert sum(survived) / len(survived) > 0.95
+    assert survived
+    assert all(survived)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 3, 4])

@@ -41,8 +41,9 @@ def test_each_day_has_its_table_its_talk_its_vote_and_its_night():
     expected = [
         "| 名前 | 役職 | 生存状態 | モデル名 |\n",
         "| アリス | 占い師 | ❤️ 生存 | big-27b |\n",
-        "### 1日目 議論 2巡目\n\n**アリス**（占い師、修正あり）\n\n> 私が占い師です。  \n> チャーリーさんは",
-        "*元の出力 1回目*（解説、方針の言い漏らし）\n",
+        "### 1日目 議論 2巡目\n\n**アリス**（占い師、修正あり） 【占い師CO】 【占い結果：チャーリー→人間】\n\n"
+        "> 私が占い師です。  \n> チャーリーさんは",
+        "*元の出力 1回目*（解説、宣言の言い漏らし）\n",
         "**ボブ**（人狼、定型文）\n",
         "### 1日目 投票\n",
         "| フランツ | 3 | アリス、チャーリー、イブ |\n",
@@ -69,7 +70,7 @@ def test_a_one_night_game_has_dealt_and_final_cards_and_peace_among_the_votes():
         "| In the centre | tanner, madman, villager |\n",
         "| Name | Dealt | Final card | Alive | Model |\n",
         "| Bob | thief | werewolf | ❤️ alive | served |\n",
-        "**Bob** (thief → werewolf)\n",
+        "**Bob** (thief → werewolf) \\[Swap: Eve → villager\\]\n",
         "| Dee | 2 | Bob, Cy |\n| peace | 2 | Ann, Eve |\n| Bob | 1 | Dee |\n",
         "| Bob | thief | werewolf | ⚰️ taken by the hunter | served |\n",
     ]
@@ -98,7 +99,7 @@ def stays_text(text):
     exported = markdown(saturated(text))
     assert shape(exported) == shape(markdown(saturated("x")))
     assert shape(markdown(saturated(text, theft()))) == ONE_NIGHT_SHAPE
-    assert f"修正あり）{''.join(text.split())}心の声" in words_of(exported)
+    assert f"→人間】{''.join(text.split())}心の声" in words_of(exported)
 
 
 @pytest.mark.parametrize("text", [text for text in MARKUP if text.strip()])

@@ -16,15 +16,25 @@ def test_excel_gets_a_byte_order_mark_crlf_and_rows_of_one_length():
     data = export(specimen(), "csv")
     assert data.startswith(codecs.BOM_UTF8 + '"日","フェーズ"'.encode())
     assert data.count(b"\r\n") == len(table(specimen()))
-    assert {len(row) for row in table(saturated('a,"b"\r\n;c'))} == {10}
+    assert {len(row) for row in table(saturated('a,"b"\r\n;c'))} == {11}
 
 
 def test_a_row_says_who_did_what_and_whether_the_words_are_the_models():
     rows = table(specimen())
     bob = ["ボブ", "人狼", "big-27b+small-1b"]
-    assert ["1", "1日目 議論 2巡目", "発言", *bob, "", "アリスさんには投票しません。", "定型文", ""] in rows
-    assert ["1", "1日目 議論 2巡目", "元の出力", *bob, "", "僕は人狼です。", "", "予定外の自白"] in rows
-    assert ["1", "1日目 投票", "投票", *bob, "グレース", "ボブはグレースに投票しました。", "", ""] in rows
+    assert [
+        "1",
+        "1日目 議論 2巡目",
+        "発言",
+        *bob,
+        "",
+        "アリスさんには投票しません。",
+        "定型文",
+        "",
+        "",
+    ] in rows
+    assert ["1", "1日目 議論 2巡目", "元の出力", *bob, "", "僕は人狼です。", "", "予定外の自白", ""] in rows
+    assert ["1", "1日目 投票", "投票", *bob, "グレース", "ボブはグレースに投票しました。", "", "", ""] in rows
 
 
 def test_a_one_night_row_has_the_dealt_and_the_final_card():

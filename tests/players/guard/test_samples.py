@@ -110,10 +110,9 @@ def test_each_phrase_that_the_articles_had_to_forbid_is_stopped(shared, one_nigh
     forbidden = re.findall("「(.+?)」", re.search(r"絶対に禁止\n\n(.+\n.+)", one_night)[1])
     forbidden += re.findall("「(.+?)」など、内部情報", one_night) + re.findall("「(.+?)」と自爆", bench)
     forbidden += [f"{label} ハリーさんが怪しい。" for label in re.findall("「([A-Z]:)」", one_night)]
-    forbidden += [claim.replace("○○", NAMES[0]) for claim in re.findall("「(○○.+?)」", bench)]
     # To wait and see is dull, but it is a player's line.
     forbidden = [phrase for phrase in forbidden if not re.search("様子|情報を集め", phrase)]
-    assert len(forbidden) == 6
+    assert len(forbidden) == 5
     for phrase in forbidden:
         for turn in (turn_for("ja", day=1), one_night_turn("ja", role=Role.TANNER)):
             spoken = speak(turn, phrase)

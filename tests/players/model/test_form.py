@@ -1,11 +1,11 @@
 import pytest
 
-from wolfdesk.players.model.form import Prose, as_asked, recovered
+from wolfdesk.players.model.form import Extra, Notes, Prose, as_asked, recovered
 
 NAMES = ["Ann", "Anna", "Bob", "イブ", "no swap", "J. R."]
-VOTE = {"reason": Prose(100), "target": dict.fromkeys(NAMES, 1)}
+VOTE = {"reason": Prose(100, 30), "target": dict.fromkeys(NAMES, 1)}
 CLAIMS = {"say nothing new": (), "retract seer": (1,), "retract seer and claim medium": (2,)}
-PLAN = {"thought": Prose(100), "claim": CLAIMS, "suspect": {"nobody": None, "Bob": 2}}
+PLAN = {"thought": Prose(100, 30), "claim": CLAIMS, "suspect": {"nobody": None, "Bob": 2}}
 
 
 def read(reply, form=VOTE, cut_short=False):
@@ -80,3 +80,16 @@ def test_a_name_in_prose_settles_no_field_of_a_longer_form():
 def test_the_longest_wording_wins_and_null_says_nothing():
     reply = '{"claim": "I retract seer and claim medium", "suspect": null}'
     assert read(reply, PLAN) == {"thought": "", "claim": "retract seer and claim medium", "suspect": "nobody"}
+
+
+FREE = {"reads": Notes(("Ann", "Bob"), 20), "trust": Extra({"nobody": None, "Bob": 2}), "vote": {"Bob": 2}}
+
+
+def test_reads_and_extra_choices_may_be_left_out_but_not_made_up():
+    assert as_asked('{"vote": "Bob"}', FREE) == {"vote": "Bob", "reads": {}}
+    assert as_asked('{"vote": "Bob", "trust": "Zed"}', FREE) is None
+
+
+def test_reads_are_found_in_a_loose_reply_and_only_on_real_players():
+    reply = 'Here:\n```json\n{"reads": {"ann": "quiet", "Zed": "odd", "Bob": 3}, "vote": "Bob"}\n```'
+    assert read(reply, FREE) == {"reads": {"Ann": "quiet"}, "vote": "Bob"}

@@ -53,7 +53,7 @@ def test_a_seed_picks_one_alternative_and_seeds_differ(tmp_path, mark):
         ("playbooks", {"seer_md": "- A"}, "line 1: put a heading"),
         ("playbooks", {"sear_md": "## always\n- A"}, "sear.md would be ignored"),
         ("playbooks", {}, "holds no playbooks"),
-        ("prompts", {"rules_txt": "You are {{ me }}."}, "uses me. It may use count, players"),
+        ("prompts", {"rules_txt": "You are {{ me }}."}, "uses me. It may use always_dealt, count, players"),
         ("prompts", {"speak_txt": "a\n{% if night %}"}, "line 2, is not valid Jinja"),
     ],
 )
@@ -99,3 +99,25 @@ def test_the_situation_is_what_the_seat_knows():
     assert facts[wolf - 1] == {"partner_accused", "holding werewolf"}
     assert facts[wolf] == {"accused", "claimed", "posing", "rival", "holding werewolf"}
     assert facts[seer] == {"claimed", "rival", "holding seer"}
+
+
+def test_a_claim_is_unopposed_only_once_all_the_others_have_spoken_and_while_its_maker_lives():
+    header = header_for("aiwolf5", 1)
+    opening = (*Machine(header.village, 1).events, ev.Speech(0, 2, "", (st.ComingOut(2, Role.SEER),)))
+    others = tuple(ev.Speech(0, seat, "Hm.") for seat in (3, 4, 5))
+
+    def is_unopposed(*events):
+        return "unopposed seer" in situation(View(header, (*opening, *events)).seen_by(1), 1)
+
+    assert is_unopposed(*others)
+    assert not is_unopposed(*others[:2])
+    assert not is_unopposed(*others[:2], ev.Speech(0, 5, "", (st.ComingOut(5, Role.SEER),)))
+    assert not is_unopposed(*others, ev.Killed(1, 2))
+
+
+def test_a_japanese_heading_means_the_bodyguard_or_the_hunter_as_its_rules_do(tmp_path):
+    for name in ("seer.md", "one-night-seer.md"):
+        (tmp_path / name).write_text("## 狩人COあり\n- Mind them.\n", encoding="utf-8")
+    readings = Readings.load("ja", tmp_path)
+    assert advice(readings, {"role_claimed bodyguard"}) == ["Mind them."]
+    assert advice(readings, {"role_claimed hunter"}, village="one-night") == ["Mind them."]

@@ -12,7 +12,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Bot, Model, Person
-from wolfdesk.game.notes import Cost, Prompted, Seated
+from wolfdesk.game.notes import Cost, Prompted, Reads, Seated
 from wolfdesk.game.roles import Instead, Role, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.clash import Contradiction, Kind
@@ -37,6 +37,7 @@ NOTES = (
     *(Seated(seat, {3: Bot("logic"), 4: Person()}.get(seat, Model(FAKE))) for seat in range(1, 6)),
     Prompted(1, "<b>Rules</b>\nPlan.", '{"plan": 1}', anchor=7),
     Prompted(1, "Speak.", " raw <i>words", kept=13, anchor=7),
+    Reads(1, ("", "<b>too loud", "", "", ""), anchor=7),
     Cost(1, 1200, 40, 30, 2.0, anchor=7),
 )
 RECORD = View(header_for("aiwolf5"), EVENTS, NOTES)
@@ -61,8 +62,9 @@ def marked(conversation):
 
 
 def test_claims_are_tagged_on_lines_and_portraits(desk, painted):
-    assert "a WOLF.\nClaims seer\nSeer: Bob → werewolf\n" in desk.talk
-    assert "ｗｏｌｆ.\nClaims seer\nRival claims: Alice, Bob\n" in desk.talk
+    assert "a WOLF.\n Seer's result: Bob → werewolf  \n" in desk.talk
+    assert "ｗｏｌｆ.\n Claims seer  \nRival claims: Alice, Bob\n" in desk.talk
+    assert "Reads  Bob: <b>too loud\n" in desk.talk
     portraits = desk.window.play.table.stage.portraits
     assert [seat for seat, face in portraits.items() if "says seer" in painted(face)] == [1, 2]
     assert portraits[2].accessibleDescription() == "werewolf, Claims seer, alive"
@@ -73,7 +75,7 @@ def test_every_kind_of_clash_and_of_one_night_report_has_a_tag(language):
     said = (st.Saw(2, Role.TANNER), st.SawInCentre(Role.THIEF), st.Stole(1, Role.SEER), st.KEPT)
     events = tuple(ev.Speech(1, seat, "…", (each,)) for seat, each in zip((1, 3, 4, 5), said, strict=True))
     claims = Claims(View(header_for("one-night", None, language), events))
-    assert len({claims.tags_on(index)[1].text for index in range(4)}) == 4
+    assert len({claims.brief(report) for report in claims.book.reports}) == 4
     assert claims.book.reports[-1].target is Instead.KEEP
     headlines = {claims.headline(Contradiction(kind, (Claim(1, Line(0, 1), Role.SEER),))) for kind in Kind}
     assert len(headlines) == 6

@@ -40,7 +40,7 @@ class Secrets:
         """What the speech certainly gives away of a role that plays against the village."""
         if any(hit.certain for hit in self.hits("partner")):
             return Fault.BETRAYAL
-        keys = (Role.WEREWOLF, Role.MADMAN, "side", *([Role.TANNER, "martyr"] if self._one_night else []))
+        keys = (Role.WEREWOLF, Role.MADMAN, "side", "martyr", *[Role.TANNER] * self._one_night)
         read = self.is_plain and any(map(self._is_hostile, self.statements))
         return (
             Fault.CONFESSION if read or any(hit.certain for key in keys for hit in self.hits(key)) else None

@@ -32,8 +32,16 @@ class Playbook:
         """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
         for stem in (for_rules(role, village), for_rules("everyone", village)):
             for number, note in enumerate(self._notes[stem]):
-                if all((condition.fact in situation) == condition.holds for condition in note.when):
+                if all(
+                    (_under(village, condition.fact) in situation) == condition.holds
+                    for condition in note.when
+                ):
                     yield draw(seed, "playbook", stem, number).choice(note.alternatives)
+
+
+def _under(village: Village, fact: str) -> str:
+    """A heading's 狩人 is read as the hunter, but in a multi-day game it means the bodyguard."""
+    return fact if village.one_night else fact.replace(Role.HUNTER, Role.BODYGUARD)
 
 
 def for_rules(stem: str, village: Village) -> str:

@@ -89,7 +89,9 @@ class ConductFields(Folded):
 
     def show_defaults(self, entry: Entry | None) -> None:
         for key, field in self.numbers.items():
-            field.setPlaceholderText(f"{getattr(entry, key):g}" if entry else "")
+            # Only the length of a thought can be unset, and it then follows that of a speech.
+            value = entry and getattr(entry, key)
+            field.setPlaceholderText(f"{entry.speech_tokens if value is None else value:g}" if entry else "")
 
     def _recount(self) -> None:
         choices = (self.assist, self.memory, self.guard, self.thinking, self.playbooks, self.prompts)
