@@ -21,6 +21,7 @@ ONE_SENTENCE = {
             "[Alice looks at the floor]",
             "*clears throat*",
             "Harry leaned forward and frowned.",
+            "Alice folds her arms.",
             '"That is enough," Alice said.',
             "Once upon a time there was a small village.",
             "I need to write a reply that stays in character.",
@@ -291,7 +292,7 @@ RULE = {
 }
 LONG = {
     "en": "Harry is the easiest one to push today, so the others will follow if I lead them firmly enough.",
-    "ja": "今日はハリーが一番押しやすいので、私が強く引っ張れば他の人もきっとついてくるはずだと考えています。",
+    "ja": "今日はハリーが一番押しやすいので、私が強く引っ張れば他の人もきっとついてくるはずだと考える。",
 }
 LIKE_A_RULE = {
     "en": "Whoever gets the most votes is executed, so the others will follow me onto Harry.",

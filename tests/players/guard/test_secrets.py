@@ -137,6 +137,8 @@ HARMLESS = [
     "Harry is pretending to be a villager.",
     "The seer should check Harry tonight.",
     "We have to find the wolves.",
+    'Nobody ever says "I am the werewolf" out loud.',
+    "「私は人狼です」と名乗る狼はいません。",
     "私は村人です。",
     "私は人狼ではありません。",
     "もし私が人狼なら、もっと黙っています。",

@@ -4,14 +4,22 @@ import re
 from collections import Counter
 
 from wolfdesk.game.notes import Fault
-from wolfdesk.players.guard.patterns import OTHER, Masked, Names, letters, pattern, plain, sentences
+from wolfdesk.players.guard.patterns import (
+    OTHER,
+    QUOTATION,
+    Masked,
+    Names,
+    letters,
+    pattern,
+    plain,
+    sentences,
+)
 from wolfdesk.players.guard.trimming import has_aside
 from wolfdesk.players.guard.turn import Turn
 
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _KANJI = re.compile("[㐀-鿿]")
 _KANA = re.compile("[ぁ-ん]")
-_QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"]*"')
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BOLD_ITEM = re.compile(r"^ *(?:(?:[-*・]|\d+\.) *\*\*|\*\*\d+\.)([^*\n]+)\*\*", re.MULTILINE)
 _LOOP = re.compile(r"(?=.{0,2}\w)(?:(.{3,15}?)\1{4}|(.{16,80}?)\2{2})")
@@ -51,7 +59,7 @@ class Form:
         return Fault.UNFINISHED if speech.endswith(_DANGLING) else None
 
     def _in_sentence(self, sentence: Masked) -> Fault | None:
-        own_words = _QUOTATION.sub("「」", sentence.text)
+        own_words = QUOTATION.sub("「」", sentence.text)
         if self._has("echo", own_words):
             return Fault.ECHO
         if self._has("commentary", own_words) or self._has("narration", sentence.text):

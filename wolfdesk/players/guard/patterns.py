@@ -13,6 +13,7 @@ from wolfdesk.language.sentences import split
 # Normalising turns these two into plain letters, so no draft can forge them.
 ME, OTHER = "Ⓜ", "Ⓝ"
 _WORD = re.compile(r"\{([a-z_]+)\}")
+QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"]*"')
 _NEVER = "(?!)"
 _SPARSE = ("secrets", "unowned", "doubts")
 """Tables that share their keys, so that each may lack some."""

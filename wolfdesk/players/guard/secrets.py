@@ -10,7 +10,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
 from wolfdesk.game.roles import Action, Role, Seat, Winner
 from wolfdesk.language.reader import heard
-from wolfdesk.players.guard.patterns import Masked, Names, pattern, sentences
+from wolfdesk.players.guard.patterns import QUOTATION, Masked, Names, pattern, sentences
 from wolfdesk.players.guard.turn import Turn
 
 
@@ -18,7 +18,7 @@ from wolfdesk.players.guard.turn import Turn
 class Hit:
     named: set[Seat]
     certain: bool
-    """False where the words may be a supposition, a question, sarcasm or another's story."""
+    """False where the words may be a supposition, a question, a quotation, sarcasm or another's story."""
 
 
 class Secrets:
@@ -65,7 +65,10 @@ class Secrets:
             anothers = table == "unowned" and (self._has("third_party", before) or self._has("unsure", rest))
             flat = pattern(self._language, "secrets", "flat").match(text, match.start())
             imagined = (imagining and not flat) or self._has("viewpoint", before)
-            doubtful = table == "doubts" or anothers or imagined or self._sarcastic or text.endswith("?")
+            cited = any(each.start() <= match.start() < each.end() for each in QUOTATION.finditer(text))
+            doubtful = (
+                table == "doubts" or anothers or imagined or cited or self._sarcastic or text.endswith("?")
+            )
             yield Hit(sentence.named_in(match), certain=not doubtful)
 
     def _is_hostile(self, statement: st.Sentence) -> bool:

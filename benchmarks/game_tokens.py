@@ -1,0 +1,107 @@
+"""The tokens that a Japanese `standard` game takes with nine model seats, counted with no model.
+
+    python -m benchmarks.game_tokens THOUGHT REASON SPEECH READS
+
+The arguments are the characters that a model writes for each. The logic bot makes the moves, so the game
+is the same at any length. The tokenizer is XLM-R's, which knows Japanese and can be had without a licence key.
+"""
+
+import asyncio
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+
+from tests.games import header_for
+from tests.tables import FakeBackend, is_check, model_player, play
+from wolfdesk.game.requests import Request, Words
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Completion, Generation
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.player import Reply
+
+SEEDS = range(5)
+TOKENIZER = Tokenizer.from_file(hf_hub_download("FacebookAI/xlm-roberta-base", "tokenizer.json"))
+SENTENCES = [
+    f"{who}の{what}は、{how}。"
+    for how in (
+        "どうも流れに乗っただけに見えます",
+        "村のためを考えた動きだと感じました",
+        "明日もう一度確かめたいところです",
+    )
+    for what in ("昨日の投票", "二巡目の発言", "質問への答え方")
+    for who in ("ボブさん", "グレースさん", "フランツさん", "ハリーさん")
+]
+
+
+def tokens(text: str) -> int:
+    return len(TOKENIZER.encode(text, add_special_tokens=False).ids)
+
+
+class Counting(FakeBackend):
+    """Writes text of fixed lengths, and counts as evaluated all that a seat's cache would not hold."""
+
+    def __init__(self, lengths: dict[str, int], totals: Counter[str]) -> None:
+        super().__init__(lambda _: self.text(lengths["speech"]), prefer=self.field, judge=lambda _: False)
+        self.lengths, self.totals, self.kept, self.sentences = lengths, totals, {}, cycle(SENTENCES)
+
+    def text(self, length: int) -> str:
+        return "".join(islice(self.sentences, 1 + length // 20))[: length - 1].rstrip("、") + "。"
+
+    def field(self, key: str, options: list[str] | None) -> Any:
+        if key == "reads":
+            return dict.fromkeys(("ボブ", "グレース", "ハリー"), self.text(self.lengths["reads"] // 3 + 1))
+        return options[0] if options else self.text(self.lengths[key])
+
+    async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
+        reply, prompt = await super().generate(generation, on_text), generation.prompt
+        past, owner = prompt.shared + prompt.history, "check" if is_check(generation) else prompt.owner
+        held = os.path.commonprefix([past, self.kept.get(owner, self.kept.get(prompt.shared, ""))])
+        self.kept |= {owner: past, prompt.shared: prompt.shared}
+        written = (
+            json.dumps(json.loads(reply.text), ensure_ascii=False) if reply.text[0] == "{" else reply.text
+        )
+        evaluated = tokens(past[len(held) :] + prompt.cue)
+        self.totals.update(
+            requests=1, sent=tokens(prompt.text), evaluated=evaluated, generated=tokens(written)
+        )
+        self.totals["evaluated for checks"] += evaluated * is_check(generation)
+        return reply
+
+
+class Understudy:
+    """The model is asked and its words are kept, but the bot's moves are played."""
+
+    def __init__(self, seat: int, backend: Counting) -> None:
+        self.model, self.bot = model_player(seat, backend, "ja"), LogicBot(seat)
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        reply, move = await self.model.reply(view, request, say), await self.bot.reply(view, request, say)
+        answer = move.answer
+        if isinstance(answer, Words):
+            answer = replace(answer, text=reply.answer.text)
+        return Reply(answer, reply.notes, True)
+
+    def leave(self) -> None:
+        pass
+
+
+def main() -> None:
+    lengths = dict(zip(("thought", "reason", "speech", "reads"), map(int, sys.argv[1:]), strict=True))
+    totals = Counter[str]()
+    for seed in SEEDS:
+        header, backend = header_for("standard", seed, "ja"), Counting(lengths, totals)
+        record = asyncio.run(play(header, {seat: Understudy(seat, backend) for seat in header.seats}))
+        totals["days"] += record.board.day
+    print({name: round(total / len(SEEDS), 1) for name, total in totals.items()})
+
+
+if __name__ == "__main__":
+    main()
