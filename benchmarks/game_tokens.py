@@ -3,12 +3,11 @@
     python -m benchmarks.game_tokens THOUGHT REASON SPEECH READS
 
 The arguments are the characters that a model writes for each. The logic bot makes the moves, so the game
-is the same at any length. The tokenizer is XLM-R's, which knows Japanese and can be had without a licence key.
+is the same at any length. The tokenizer is XLM-R's, which knows Japanese and is not gated.
 """
 
 import asyncio
 import json
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -63,7 +62,8 @@ class Counting(FakeBackend):
     async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
         reply, prompt = await super().generate(generation, on_text), generation.prompt
         past, owner = prompt.shared + prompt.history, "check" if is_check(generation) else prompt.owner
-        held = os.path.commonprefix([past, self.kept.get(owner, self.kept.get(prompt.shared, ""))])
+        held = self.kept.get(owner, self.kept.get(prompt.shared, ""))
+        assert past.startswith(held), "a seat's prompt only grows"
         self.kept |= {owner: past, prompt.shared: prompt.shared}
         written = (
             json.dumps(json.loads(reply.text), ensure_ascii=False) if reply.text[0] == "{" else reply.text

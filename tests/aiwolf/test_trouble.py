@@ -16,16 +16,15 @@ from wolfdesk.library.store import Library
 
 
 class Troubled(FakeBackend):
-    """`trouble` is awaited in its first speech, after `streamed` has gone out."""
+    """`trouble` is awaited in its first speech."""
 
-    def __init__(self, trouble, streamed=""):
+    def __init__(self, trouble):
         super().__init__(lambda generation: f"I counted {len(self.generations)} crows today.")
-        self.trouble, self.streamed, self.cancelled = trouble, streamed, False
+        self.trouble, self.cancelled = trouble, False
 
     async def generate(self, generation, on_text=None):
-        if on_text and (trouble := self.trouble):
+        if not generation.schema and (trouble := self.trouble):
             self.trouble = None
-            on_text(self.streamed)
             try:
                 await trouble()
             except asyncio.CancelledError:
@@ -48,13 +47,11 @@ async def play_with(backend, **config):
     return game, heard, said, [timing.source for timing in outcome.timings]
 
 
-@pytest.mark.parametrize("streamed", ["", "The bread is stale. And the"])
-async def test_a_stalled_model_is_answered_for_in_time_with_what_it_has_said_if_anything(streamed):
-    backend = Troubled(stall, streamed)
+async def test_a_stalled_model_is_answered_for_in_time():
+    backend = Troubled(stall)
     game, heard, said, sources = await play_with(backend, action=3)
     assert (game.liveness_checks, backend.cancelled) == (0, True)
     assert said[0] not in ("Over", "Skip")
-    assert (said[0] == "The bread is stale.") == bool(streamed)
     assert sources[:2] == [Source.LATE, Source.PLAYER]
     assert heard.news == ["The model was too slow for the server's time limit, so a fallback is sent."]
     figures = report.summary(heard.of("model1"))["replies"]

@@ -68,7 +68,7 @@ def test_any_hub_id_or_folder_is_a_model(tmp_path, monkeypatch):
     ("typed", "message"),
     [
         ("gema-4-e4b", "Did you mean gemma-4-e4b"),
-        ("smollm2", "Did you mean smollm2-135m or smollm2-360m"),
+        ("smollm2", "Did you mean smollm2-1.7b or smollm2-135m or smollm2-360m"),
         ("Qwen3.5-9B-4bit", r"Did you mean qwen3\.5-9b"),
         ("logik", "Did you mean logic"),
         ("Logic", "is a bot"),

@@ -43,7 +43,7 @@ def test_only_a_cpu_doubles_unquantized_weights(computer, tmp_path, mac, quantiz
 
 def test_the_articles_model_is_offered_for_conversion_and_mlx_builds_are_not(hub):
     offered = {stock.entry.name for stock in survey().stocks if stock.convertible}
-    assert offered == {"ezo-9b", "smollm2-135m", "smollm2-360m"}
+    assert offered == {"ezo-9b", "smollm2-1.7b", "smollm2-135m", "smollm2-360m"}
 
 
 @pytest.mark.parametrize(

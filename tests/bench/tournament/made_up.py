@@ -29,6 +29,11 @@ class Backend(FakeBackend):
         super().__init__(lambda generation: "I have nothing to add today.", context)
         self.before = lambda generation: asyncio.sleep(0)
 
+    @property
+    def turn_cues(self):
+        """Those of plans, speeches and choices, and not those that only pick a result."""
+        return [each.prompt.cue for each in self.generations if "# The board" in each.prompt.cue]
+
     async def generate(self, generation, on_text=None):
         await self.before(generation)
         return await super().generate(generation, on_text)

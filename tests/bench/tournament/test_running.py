@@ -93,7 +93,7 @@ async def test_a_history_that_fits_is_never_counted_as_folded_and_playbooks_outl
     pool, run = Pool(a=32_000), begun(f"test/a,playbooks={tmp_path}", "random", deals=1)
     (tmp_path / "everyone.md").unlink()
     await resume(run, pool)
-    assert all("Trust the owl." in each.prompt.text for each in pool.backends["a"].generations)
+    assert {"Trust the owl." in cue for cue in pool.backends["a"].turn_cues} == {True}
     assert {tally["folds"][0] for each in results(run) for tally in each.tallies if "folds" in tally} == {0}
     assert "見積もった確率" in render(report(run, "ja"), "html")
 

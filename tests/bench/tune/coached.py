@@ -34,7 +34,7 @@ class Coached(FakeBackend):
             assert self.count(generation.prompt) + generation.max_tokens <= self.context
             self.reviews.append(generation)
             return Completion(self.replies[(len(self.reviews) - 1) % len(self.replies)], False, Usage())
-        moonstruck = re.findall(r"^(\w+)\W+What a fine moon", text, re.MULTILINE)
+        moonstruck = re.findall(r'^(\w+)[^"\n]*"What a fine moon', text, re.MULTILINE)
 
         def prefer(key, options):
             if key == "target" and (HELPFUL in text or HARMFUL in text):

@@ -62,8 +62,8 @@ def marked(conversation):
 
 
 def test_claims_are_tagged_on_lines_and_portraits(desk, painted):
-    assert "a WOLF.\n Seer's result: Bob → werewolf  \n" in desk.talk
-    assert "ｗｏｌｆ.\n Claims seer  \nRival claims: Alice, Bob\n" in desk.talk
+    assert "a WOLF.\n Seer's result: Bob → werewolf    \n" in desk.talk
+    assert "ｗｏｌｆ.\n Claims seer    \nRival claims: Alice, Bob\n" in desk.talk
     assert "Reads  Bob: <b>too loud\n" in desk.talk
     portraits = desk.window.play.table.stage.portraits
     assert [seat for seat, face in portraits.items() if "says seer" in painted(face)] == [1, 2]

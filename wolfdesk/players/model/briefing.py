@@ -52,9 +52,9 @@ class Briefing:
         templates: Templates,
         memory: Memory,
         owner: str,
-        asides: Sequence[str] = (),
+        advice: Sequence[str] = (),
+        findings: Sequence[str] = (),
     ) -> None:
-        """`asides` are the advice and deductions that hold now."""
         self.view = view
         self.wording = Wording(view.header)
         self.claims = ledger(view)
@@ -62,7 +62,8 @@ class Briefing:
         self._templates = templates
         self._memory = memory
         self._history = History(view)
-        self._asides = asides
+        self._advice = advice
+        self._findings = findings
         self._owner = owner
         self._pasts: dict[tuple[int, int], _Past] = {}
 
@@ -70,11 +71,12 @@ class Briefing:
         return self._templates.render(template, **self._turn() | variables)
 
     def board(self, deciding: bool) -> str:
-        """What comes before a cue. A decision also gets the seat's reads and the asides."""
+        """What comes before a cue. Only a decision gets the seat's reads and the findings."""
+        say, findings = self.wording.say, self._findings if deciding else ()
+        asides = [say("line", "advice", text=text) for text in self._advice]
+        asides += [say("line", "finding", text=text) for text in findings]
         public = board(self.view, self._request, self.claims, self.wording)
-        return self.cue(
-            "board", **public, reads=self._reads() * deciding, asides=self._asides if deciding else ()
-        )
+        return self.cue("board", **public, reads=self._reads() if deciding else "", asides=asides)
 
     def speech_cues(
         self, plan: Plan, tokens: int, badges: bool = True, refusal: Refusal | None = None
@@ -88,7 +90,7 @@ class Briefing:
     def instructions(self, speech_tokens: int, backend: Backend) -> str:
         """The words of a speech's prompt that are not for reading out. The board and the talk are public."""
         bare = self.cue("speak", **self._speech(Plan("", (), ()), speech_tokens, True, None))
-        return self.fit("", speech_tokens, backend).instructions + bare
+        return "\n".join((self.fit("", speech_tokens, backend).instructions, bare, *self._advice))
 
     def fit(self, cue: str | Sequence[str], reply_tokens: int, backend: Backend) -> Fitted:
         """With as much of the talk as the memory and the context allow.

@@ -25,7 +25,6 @@ from wolfdesk.players.model.form import Form, Prose
 from wolfdesk.players.model.planner import Planner
 from wolfdesk.players.model.readings import Readings
 from wolfdesk.players.model.situation import situation
-from wolfdesk.players.model.wording import Wording
 from wolfdesk.players.plan import Choice, Plan
 from wolfdesk.players.player import Reply
 from wolfdesk.players.urge import urge
@@ -65,7 +64,7 @@ class ModelPlayer:
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         warm_up(view.header.language, view.header.village.rules)
-        briefing = self.briefing(view, request, self._asides(view))
+        briefing = self.briefing(view, request, *self._help(view))
         consultation = Consultation(briefing, derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
@@ -103,11 +102,13 @@ class ModelPlayer:
             for backend, mind in self._anticipating:
                 await backend.prefetch(briefing.fit("", 0, mind.backend).prompt, mind.model.thinking)
 
-    def briefing(self, view: View, request: Request | Bid, asides: Sequence[str] = ()) -> Briefing:
+    def briefing(
+        self, view: View, request: Request | Bid, advice: Sequence[str] = (), found: Sequence[str] = ()
+    ) -> Briefing:
         # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
         view = replace(view, notes=()) if self._bot else view
         templates, memory = self._readings.templates, self._holder.memory
-        return Briefing(view, request, templates, memory, self._owner, asides)
+        return Briefing(view, request, templates, memory, self._owner, advice, found)
 
     def leave(self) -> None:
         for mind in (self._speaker, self._planner):
@@ -163,16 +164,14 @@ class ModelPlayer:
         ask = partial(consultation.check, check) if check and await check.is_reliable() else None
         return await deliver(turn, draft, ask, self._holder.guard)
 
-    def _asides(self, view: View) -> list[str]:
-        assist, wording = self._holder.assist, Wording(view.header)
-        asides = []
-        if assist in (Assist.MEMO, Assist.COACH):
-            role, facts = view.board.roles[self._seat], situation(view, self._seat)
-            notes = self._readings.playbook.advice(view.header.village, role, facts, self._seed)
-            asides += [wording.say("line", "advice", text=note) for note in notes]
-        if assist is Assist.COACH:
-            asides += [wording.say("line", "finding", text=each) for each in findings(view)[:_MOST_FINDINGS]]
-        return asides
+    def _help(self, view: View) -> tuple[Sequence[str], Sequence[str]]:
+        """The playbook's advice and the solver's findings that hold now, as the assist level allows."""
+        assist = self._holder.assist
+        if assist not in (Assist.MEMO, Assist.COACH):
+            return (), ()
+        role, facts = view.board.roles[self._seat], situation(view, self._seat)
+        advice = list(self._readings.playbook.advice(view.header.village, role, facts, self._seed))
+        return advice, findings(view)[:_MOST_FINDINGS] if assist is Assist.COACH else ()
 
 
 def _rewords(reason: str, original: str, names: Iterable[str]) -> bool:

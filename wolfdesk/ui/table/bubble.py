@@ -53,7 +53,8 @@ class _Paragraph:
         return replace(self, lines=[*kept[:-1], kept[-1] + "…"] if kept and kept != self.lines else kept)
 
     def last(self, height: float) -> Self:
-        return replace(self, lines=self.lines[-max(1, int(height // self.leading)) :])
+        kept = self.lines[-max(1, int(height // self.leading)) :]
+        return replace(self, lines=["…" + kept[0][1:], *kept[1:]] if kept != self.lines else kept)
 
     def draw(self, painter: QPainter, card: QRectF, colour: QColor, align: Qt.AlignmentFlag) -> None:
         row = QRectF(

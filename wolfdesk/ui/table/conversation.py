@@ -157,7 +157,7 @@ class Conversation(Page):
         if badges := self._badges.on(event):
             pen.begin(4)
             for badge in badges:
-                pen.mark(badge, theme.GOLD, after=" ", link=f"board:{index}")
+                pen.mark(badge, theme.GOLD, after="   ", link=f"board:{index}")
         self._tagged[index] = self._claims.clashes_on(index)
         for headline in self._tagged[index]:
             pen.begin(8, CLASH)

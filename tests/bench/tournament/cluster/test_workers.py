@@ -85,7 +85,7 @@ async def test_workers_load_a_model_once_and_get_the_runs_own_village_and_playbo
     assert games(run) == games(alone)
     for pool in pools:
         assert pool.loads == ["a"]
-        assert {"Trust the owl." in each.prompt.text for each in pool.backends["a"].generations} == {True}
+        assert {"Trust the owl." in cue for cue in pool.backends["a"].turn_cues} == {True}
 
 
 async def test_workers_with_different_revisions_are_refused_before_any_game(cluster):
