@@ -52,7 +52,9 @@ class Counting(FakeBackend):
         self.lengths, self.totals, self.kept, self.sentences = lengths, totals, {}, cycle(SENTENCES)
 
     def text(self, length: int) -> str:
-        return "".join(islice(self.sentences, 1 + length // 20))[: length - 1].rstrip("、") + "。"
+        # Numbered, since the guard refuses a copy of an earlier speech.
+        text = f"{len(self.generations)}つ目、" + "".join(islice(self.sentences, 1 + length // 20))
+        return text[: length - 1].rstrip("、") + "。"
 
     def field(self, key: str, options: list[str] | None) -> Any:
         if key == "reads":

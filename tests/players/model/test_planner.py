@@ -81,6 +81,15 @@ async def test_a_villager_can_bluff_and_slide_but_not_under_coach():
     assert offered(coached, "trust") == []
 
 
+async def test_from_day_two_a_madman_may_pose_as_a_werewolf_and_the_board_remembers_what_it_took_back():
+    claim = "retract seer and claim werewolf (tell everyone that you are against the village)"
+    events = (DAY_TWO, ev.Speech(2, MADMAN, "", (st.ComingOut(MADMAN, Role.SEER),)))
+    pose = await declared(view_of(MADMAN, events), claim=claim)
+    assert pose == (st.Retract(Role.SEER), st.ComingOut(MADMAN, Role.WEREWOLF))
+    _, backend = await turn(view_of(ALICE, (*events, ev.Speech(2, MADMAN, "", pose))))
+    assert "- Isabella: Takes back seer; Claims werewolf\n" in backend.generations[0].prompt.cue
+
+
 async def test_a_seer_gives_only_real_results_and_may_hold_one_back_but_not_under_coach():
     view, claim = view_of(SEER, FOUND), st.ComingOut(SEER, Role.SEER)
     reply, backend = await turn(view, claim="claim seer", result="nothing for now")

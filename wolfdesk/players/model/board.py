@@ -5,9 +5,10 @@ from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Reads
 from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.statements import Retract
 from wolfdesk.game.view import View
 from wolfdesk.players.model.wording import Wording
-from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.ledger import Ledger, Retraction
 from wolfdesk.reasoning.story import told
 
 _BEFORE_THE_VOTE = (Phase.TALK, Phase.VOTE)
@@ -23,7 +24,7 @@ def board(view: View, request: Request | Bid, claims: Ledger, wording: Wording) 
         # A contest may give more turns than its village has rounds.
         "rounds": max(village.rounds, request.round) if talking else 0,
         "waiting": narrator.names(_waiting(view, request.seat)) if talking else "",
-        "claims": [_story(claims, claim.seat, wording) for claim in claims.claims],
+        "claims": [line for seat in claims.seats if (line := _story(claims, seat, wording))],
         "greys": "" if village.one_night else narrator.names(greys(claims)),
         "executions": 0 if village.one_night else executions_left(view, request),
         "votes": narrator.listed(f"{narrator.name(seat)}→{narrator.target(to)}" for seat, to in stated if to),
@@ -50,8 +51,15 @@ def last_reads(view: View, me: Seat) -> tuple[str, ...]:
 
 
 def _story(claims: Ledger, seat: Seat, wording: Wording) -> str:
-    name = wording.narrator.name(seat)
-    points = wording.joined(wording.points(seat, told(claims, seat)))
+    """The powers that the seat has taken back, then its claim and results. Empty if it has none."""
+    taken_back = (each.role for each in claims.history if isinstance(each, Retraction) and each.seat == seat)
+    story = [
+        *(Retract(role) for role in dict.fromkeys(taken_back) if role is not Role.VILLAGER),
+        *told(claims, seat),
+    ]
+    if not story:
+        return ""
+    name, points = wording.narrator.name(seat), wording.joined(wording.points(seat, story))
     return wording.say("line", "story" if seat in claims.alive else "dead_story", name=name, points=points)
 
 

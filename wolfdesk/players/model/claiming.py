@@ -18,11 +18,11 @@ def is_honest(view: View, me: Seat, story: Role | None) -> bool:
 def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
     """The roles that a model with no rails may claim in place of its standing one. None is a bare retraction.
 
-    Anyone may bluff or slide. The werewolves' roles come only when a good player might claim them, so that
-    a werewolf cannot confess on the first day by mistaking the question.
+    Anyone may bluff or slide. In a multi-day game the werewolves' roles come only from day 2: no good
+    player claims them sooner, and a werewolf could confess at its first turn by mistaking the question.
     """
     story, village = claims.role_of(me), view.header.village
-    hostile_too = village.one_night or _may_hold_a_majority(view)
+    hostile_too = village.one_night or view.board.day > 1
     roles = (role for role in Role if village.count(role) and role is not story)
     yield from (role for role in roles if hostile_too or role.side is Winner.VILLAGE)
     if story not in (None, Role.VILLAGER):

@@ -7,7 +7,7 @@ from typing import Any
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Choose, Speak
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target
+from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.players.model.board import last_reads
 from wolfdesk.players.model.claiming import coached_claims, free_claims, is_honest
@@ -84,7 +84,7 @@ class Planner:
         return {key: field for key, field, asked in fields if asked}
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
-        """A change of story is spelled out as a retraction, so it cannot be chosen by accident."""
+        """A change of story or a confession is spelled out, so that it cannot be chosen by accident."""
         standing = self._claims.role_of(self._me)
         old = self._narrator.role(standing) if standing else None
         options: dict[str, tuple[st.Sentence, ...]] = {self._wording.say("claim", "silent"): ()}
@@ -92,6 +92,8 @@ class Planner:
         for role in next_claims(self._view, self._claims, self._me):
             kind = "first" if not standing else "change" if role else "retract"
             label = self._wording.say("claim", kind, old=old, role=role and self._narrator.role(role))
+            if role and role.side is not Winner.VILLAGE:
+                label = self._wording.say("claim", "hostile", claim=label)
             retraction = (st.Retract(standing),) if standing else ()
             options[label] = (*retraction, st.ComingOut(self._me, role)) if role else retraction
         return options
