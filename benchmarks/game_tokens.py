@@ -10,7 +10,7 @@ import asyncio
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
@@ -19,11 +19,14 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from tests.games import header_for
-from tests.tables import FakeBackend, is_check, model_player, play
+from tests.tables import FAKE, FakeBackend, is_check, play, shipped_readings
+from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, Generation
+from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.model import ModelPlayer
 from wolfdesk.players.player import Reply
 
 SEEDS = range(5)
@@ -81,8 +84,9 @@ class Counting(FakeBackend):
 class Understudy:
     """The model is asked and its words are kept, but the bot's moves are played."""
 
-    def __init__(self, seat: int, backend: Counting) -> None:
-        self.model, self.bot = model_player(seat, backend, "ja"), LogicBot(seat)
+    def __init__(self, seat: int, backend: Counting, checks: Mapping[ModelUsed, LineCheck]) -> None:
+        self.model = ModelPlayer(seat, seat, Model(FAKE), {FAKE: backend}, shipped_readings("ja"), checks)
+        self.bot = LogicBot(seat)
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         reply, move = await self.model.reply(view, request, say), await self.bot.reply(view, request, say)
@@ -100,7 +104,8 @@ def main() -> None:
     totals = Counter[str]()
     for seed in SEEDS:
         header, backend = header_for("standard", seed, "ja"), Counting(lengths, totals)
-        record = asyncio.run(play(header, {seat: Understudy(seat, backend) for seat in header.seats}))
+        checks = line_checks({FAKE: backend}, "ja")
+        record = asyncio.run(play(header, {seat: Understudy(seat, backend, checks) for seat in header.seats}))
         totals["days"] += record.board.day
     print({name: round(total / len(SEEDS), 1) for name, total in totals.items()})
 
