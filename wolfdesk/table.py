@@ -21,7 +21,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
 from wolfdesk.players.foresight import Foresight
-from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Starter, Suspecter
+from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.urge import urge
 
 T = TypeVar("T")
@@ -138,9 +138,6 @@ class Table:
         return self.record
 
     async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
-        for player in self._players.values():
-            if isinstance(player, Starter):
-                await player.start()
         if self._shown is not self.record:
             self._foresight.look(self._shown, ())
             await self._pause(pace)
@@ -234,7 +231,7 @@ class Table:
             reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
         return reply
 
-    async def _ask_idly(self, decoy: Choose) -> None:
+    async def _ask_idly(self, decoy: Request) -> None:
         await self._reply(self._view(decoy.seat), decoy, lambda _: None)
 
     def _view(self, seat: Seat) -> View:

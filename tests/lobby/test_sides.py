@@ -1,9 +1,9 @@
 from contextlib import closing
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
+from tests.tables import FakeBackend
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
 from wolfdesk.inference.catalogue import Catalogue
@@ -51,7 +51,7 @@ class Pool:
 
     async def load(self, entries, seats):
         self.asked.append(([entry.name for entry in entries], seats))
-        return [Loaded(SimpleNamespace(context=4096), None, "4-bit") for _ in entries]
+        return [Loaded(FakeBackend(context=4096), None, "4-bit") for _ in entries]
 
     def close(self):
         pass

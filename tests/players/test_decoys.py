@@ -54,6 +54,24 @@ async def test_while_a_person_plays_every_night_takes_as_many_calls_whoever_is_a
     assert len({n for seed in range(seeds) for n in await calls_a_night(village, seed, person=False)}) > 1
 
 
+@pytest.mark.parametrize("assist", [Assist.COACH, Assist.SCRIPT])
+async def test_a_missing_whisper_is_stood_in_for_by_a_whisper_that_any_seat_can_give(assist):
+    backend, decoys = FakeBackend(lambda _: "Hush."), set()
+
+    class Noted(Puppet):
+        async def reply(self, view, request, say):
+            if isinstance(request, Speak) and request.audience == (request.seat,):
+                decoys.add(view.board.roles[request.seat])
+                await model_player(request.seat, backend, assist=assist).reply(view, request, say)
+            return await super().reply(view, request, say)
+
+    with Library() as library:
+        for seed in range(25):
+            await seated(library, "classic", seed, lambda seat: Noted()).run()
+    assert len(decoys) > 3
+    assert any(generation.schema is None for generation in backend.generations)
+
+
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_decoy_leaves_no_trace_and_costs_no_seat_its_cache(village, seed):

@@ -10,12 +10,11 @@ from wolfdesk.game.holder import Holder, ModelUsed
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language
 from wolfdesk.inference.pool import Loaded
-from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby import Lobby, Setup
-from wolfdesk.lobby.seating import holder_for, model_used, players_for
+from wolfdesk.lobby.seating import holder_for, model_used, players_for, tested_checks
 from wolfdesk.lobby.setup import line_up
-from wolfdesk.players.guard import LineCheck, line_checks
-from wolfdesk.players.player import Player, Starter
+from wolfdesk.players.guard import LineCheck
+from wolfdesk.players.player import Player
 
 _SPEECH_TOKENS = 70
 
@@ -39,13 +38,10 @@ class Team:
         used = {entry: _brief(model_used(entry, model)) for entry, model in loaded.items()}
         models = {used[entry]: model for entry, model in loaded.items()}
         holder = holder_for(lineup.seats[1], setup, used)
-        backends = {model: each.backend for model, each in models.items()}
-        checks = {language: line_checks(backends, language) for language in LANGUAGES}
-        team = cls(name, holder, models, setup.language, lineup.header.language, checks=checks)
         # Before the server's clock runs. A game in the other language does this at its first speech.
-        if isinstance(player := team.player(lineup.header, 1), Starter):
-            await player.start()
-        return team
+        language = lineup.header.language
+        checks = {language: await tested_checks(language, [(1, holder)], models)}
+        return cls(name, holder, models, setup.language, language, checks=checks)
 
     def player(self, header: Header, seat: Seat) -> Player:
         checks = self.checks.get(header.language)

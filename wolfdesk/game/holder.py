@@ -58,6 +58,11 @@ class Model:
     def name(self) -> str:
         return f"{self.planner.name}+{self.speaker.name}" if self.planner else self.speaker.name
 
+    @property
+    def checker(self) -> ModelUsed | None:
+        """The model that answers the guard's questions, if any are asked."""
+        return (self.planner or self.speaker) if self.guard and self.assist is not Assist.SCRIPT else None
+
     def without_paths(self) -> "Model":
         """Folders go by their own names, since the path to one can name its owner."""
         speaker, planner = self.speaker, self.planner

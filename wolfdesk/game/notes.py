@@ -27,6 +27,7 @@ class Fault(StrEnum):
     BETRAYAL = "betrayal"
     OFF_PLAN = "off_plan"
     CALLS_THE_DEAD = "calls_the_dead"
+    STRAYED = "strayed"
     OMISSION = "omission"
     FORM = "form"
     NO_CHOICE = "no_choice"

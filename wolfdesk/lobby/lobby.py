@@ -1,6 +1,6 @@
 """Loads the models, seats the players, and hands over a table."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import TypeAlias
@@ -13,10 +13,18 @@ from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
-from wolfdesk.inference.pool import Download, ModelPool
+from wolfdesk.inference.pool import Download, Loaded, ModelPool
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.branch import Branch, plan, reseated
-from wolfdesk.lobby.seating import candidates, holder_for, local_seats, model_used, models_of, players_for
+from wolfdesk.lobby.seating import (
+    candidates,
+    holder_for,
+    local_seats,
+    model_used,
+    models_of,
+    players_for,
+    tested_checks,
+)
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
 from wolfdesk.players.model import Readings
 from wolfdesk.players.player import Player
@@ -64,13 +72,13 @@ class Lobby:
         loaded = dict(zip(entries, await self.pool.load(entries, seats), strict=True))
         used = {entry: model_used(entry, model) for entry, model in loaded.items()}
         holders = {seat: holder_for(occupant, setup, used) for seat, occupant in lineup.seats.items()}
-        players = players_for(
-            header, holders, {used[entry]: model for entry, model in loaded.items()}, person
-        )
-        opening = tuple(Machine(header.village, header.seed, lineup.deal).events)
         seated = [Seated(seat, holder) for seat, holder in holders.items()]
         sided = [Sided(seat, holder_for(other, setup, used)) for seat, other in lineup.sided.items()]
-        return Table(self.library, self.library.create(View(header, opening, (*seated, *sided))), players)
+        record = View(
+            header, tuple(Machine(header.village, header.seed, lineup.deal).events), (*seated, *sided)
+        )
+        players = await _players(record, {used[entry]: model for entry, model in loaded.items()}, person)
+        return Table(self.library, self.library.create(record), players)
 
     async def resume(self, game: GameId, person: Player | None = None) -> Table:
         """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
@@ -78,7 +86,7 @@ class Lobby:
         seated = candidates(record)
         models = await self.pool.load(self._entries(f"Game {game}", seated), local_seats(seated))
         loaded = dict(zip(models_of(seated), models, strict=True))
-        return Table(self.library, game, players_for(record.header, record.holders, loaded, person))
+        return Table(self.library, game, await _players(record, loaded, person))
 
     async def branch(self, branch: Branch) -> GameId:
         """Saves it as a game of its own, to be resumed. Its models are loaded, to record what they are."""
@@ -146,6 +154,13 @@ class Lobby:
                 include={"model", "revision", "base_url", "api_key_env", "timeout", "context"}
             )
         return validated(Entry, keys, f"{game} can be read but not resumed. Its model {used.name!r}")
+
+
+async def _players(
+    record: View, loaded: Mapping[ModelUsed, Loaded], person: Player | None
+) -> dict[Seat, Player]:
+    checks = await tested_checks(record.header.language, candidates(record), loaded)
+    return players_for(record.header, record.holders, loaded, person, checks)
 
 
 def _staying(then: View, joining: Container[Seat]) -> list[tuple[Seat, Holder]]:

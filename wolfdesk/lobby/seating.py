@@ -9,7 +9,7 @@ from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.notes import Sided
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import Header, View
+from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby.setup import BOTS, Setup, Team
@@ -47,6 +47,17 @@ def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry,
     )
 
 
+async def tested_checks(
+    language: Language, seated: Iterable[tuple[Seat, Holder]], loaded: Mapping[ModelUsed, Loaded]
+) -> dict[ModelUsed, LineCheck]:
+    """Each model's check, with its known cases already put: in play, that wait would mark a seat's model."""
+    checks = line_checks({used: model.backend for used, model in loaded.items()}, language)
+    checkers = {holder.checker for _, holder in seated if isinstance(holder, Model) and holder.checker}
+    for model in sorted(checkers, key=repr):
+        await checks[model].is_reliable()
+    return checks
+
+
 def players_for(
     header: Header,
     holders: Mapping[Seat, Holder],
@@ -55,7 +66,7 @@ def players_for(
     checks: Mapping[ModelUsed, LineCheck] | None = None,
     badges: bool = True,
 ) -> dict[Seat, Player]:
-    """`checks` can be given so that several games share them. `badges` is as for `ModelPlayer`."""
+    """Without `checks`, a model gets its known cases at its first speech. For `badges`, see `ModelPlayer`."""
     backends = {used: model.backend for used, model in loaded.items()}
     shared = checks or line_checks(backends, header.language)
 

@@ -5,16 +5,13 @@ from itertools import cycle, islice
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Model
-from wolfdesk.game.requests import Choose
+from wolfdesk.game.requests import Choose, Request, Speak
 from wolfdesk.game.roles import Action, Role
 from wolfdesk.game.view import View
 from wolfdesk.game.village import FirstNight
 
-_CALLS_IN_A_WHISPER = 2
-"""A plan and a speech."""
 
-
-def decoys(night: View, actions: int) -> tuple[list[Choose], list[Choose]]:
+def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
     """Those that stand in for missing whispers, and those that stand in for missing night actions.
 
     `night` is the record at the moment when the night's actions, of which there are so many, are asked.
@@ -35,5 +32,6 @@ def decoys(night: View, actions: int) -> tuple[list[Choose], list[Choose]]:
         Choose(seat, board.day, Phase.VOTE, 0, (), Action.VOTE, tuple(s for s in board.alive if s != seat))
         for seat in cycle(models)
     )
-    before = list(islice(asked, _CALLS_IN_A_WHISPER * max(0, whispers - heard)))
-    return before, list(islice(asked, most - actions))
+    # A whisper is far longer than a choice, so only another whisper takes as long.
+    whispered = (Speak(seat, board.day, Phase.NIGHT, 1, (seat,)) for seat in cycle(models))
+    return list(islice(whispered, max(0, whispers - heard))), list(islice(asked, most - actions))

@@ -41,12 +41,6 @@ class Suspecter(Protocol):
 
 
 @runtime_checkable
-class Starter(Protocol):
-    async def start(self) -> None:
-        """One-off work before the first step. Done at the seat's turn, the wait would mark its model."""
-
-
-@runtime_checkable
 class Preparer(Protocol):
     """A player that is quicker for knowing what is coming. Neither call changes what it says or does.
 

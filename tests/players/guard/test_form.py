@@ -185,6 +185,14 @@ def test_a_draft_that_is_mostly_junk_is_all_junk_and_is_stopped_early():
     assert len(spoken.generated[0]) < len(draft) / 5
 
 
+def test_reasoning_that_rehearses_the_speech_is_no_loop():
+    speech = " ".join(CLEAN["en"])
+    assert (
+        speak(turn_for(), f"<think>I could say: {speech} Yes. {speech}</think>{speech}", chunk=3).text
+        == speech
+    )
+
+
 def test_the_two_sides_of_a_reasoning_block_are_not_joined():
     first, last = CLEAN["en"]
     spoken = speak(turn_for(), f"{first} <think>Push Eve.</think> {last}", SECOND["en"])

@@ -142,7 +142,7 @@ def test_with_the_guard_off_straying_is_shown_and_counted():
     text = f"The weather is lovely in the mountains this morning. {MY_PLEDGE}"
     spoken = speak(scripted(), text, enabled=False)
     assert spoken.text == text
-    assert Fault.OFF_PLAN in spoken.faults
+    assert Fault.STRAYED in spoken.faults
 
 
 def test_a_secret_is_still_named_as_one():

@@ -50,7 +50,7 @@ async def deliver(
             reply = await draft(refusal, enough, token_limit(turn.speech_tokens))
         verdict = await judge.verdict(reply.text, reply.cut_short)
         if script and verdict.speech and not script.is_reworded(verdict.speech):
-            verdict = Verdict("", (*verdict.faults, Fault.OFF_PLAN))
+            verdict = Verdict("", (*verdict.faults, Fault.STRAYED))
         if verdict.faults:
             notes.append(Draft(seat, reply.text[:LONGEST_DRAFT], verdict.faults, attempt))
         if verdict.speech or not enabled:

@@ -38,7 +38,8 @@ class Judge:
 
     def is_hopeless(self, begun: str) -> bool:
         """Whether the rest of a draft that begins so would be waste. Any thread may ask."""
-        return len(begun) > LONGEST_DRAFT or self._trimmer.trim(begun).hopeless or is_looping(begun)
+        trimmed = self._trimmer.trim(begun)
+        return len(begun) > LONGEST_DRAFT or trimmed.hopeless or is_looping(trimmed.speech)
 
     async def verdict(self, draft: str, cut_short: bool) -> Verdict:
         trimmed = self._trimmer.trim(draft)
@@ -51,11 +52,9 @@ class Judge:
             fault = Fault.UNFINISHED
         if not fault and not self._turn.whispered:
             fault = await self._in_meaning(speech)
-        return (
-            Verdict("", (*dict.fromkeys((*trimmed.faults, fault)),))
-            if fault
-            else Verdict(speech, trimmed.faults)
-        )
+        if fault:
+            return Verdict("", tuple(dict.fromkeys((*trimmed.faults, fault))))
+        return Verdict(speech, trimmed.faults)
 
     async def _in_meaning(self, speech: str) -> Fault | None:
         turn, secrets = self._turn, Secrets(self._turn, speech)

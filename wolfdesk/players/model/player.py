@@ -56,11 +56,7 @@ class ModelPlayer:
         # Not from the seed, since a tournament plays one deal at several tables at once.
         self._owner = f"{seat}/{uuid.uuid4()}"
         self._badges = badges
-        self._check = checks[self._planner.model] if holder.guard and not self._bot else None
-
-    async def start(self) -> None:
-        if self._check:
-            await self._check.is_reliable()
+        self._check = checks[holder.checker] if holder.checker else None
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         warm_up(view.header.language, view.header.village.rules)
@@ -127,7 +123,7 @@ class ModelPlayer:
         )
         reason, canned = reply["reason"], Mended(self._seat, Mend.PHRASEBOOK)
         if not _rewords(reason, choice.thought, briefing.view.header.names):
-            return choice, (Draft(self._seat, reason, (Fault.OFF_PLAN,)), canned)
+            return choice, (Draft(self._seat, reason, (Fault.STRAYED,)), canned)
         return Choice(reason, choice.target), (canned,) if reason in choice.thought else ()
 
     async def _plan(self, consultation: Consultation, request: Speak) -> Plan:
