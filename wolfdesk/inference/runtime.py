@@ -37,7 +37,8 @@ def prepare() -> int:
     """Set MLX's limits. Returns the bytes that models and their caches may take, those loaded included."""
     mx.set_cache_limit(BUFFER_POOL)
     if working_set := int(mx.device_info().get("max_recommended_working_set_size", 0)):
-        # Weights that are not wired get paged out between turns.
-        mx.set_wired_limit(working_set)
+        # Wired memory with concurrent requests can panic macOS's kernel (ml-explore/mlx#3186).
+        if os.environ.get("WOLFDESK_WIRED") == "1":
+            mx.set_wired_limit(working_set)
         return working_set - BUFFER_POOL
     return psutil.virtual_memory().available + mx.get_active_memory() - BUFFER_POOL
