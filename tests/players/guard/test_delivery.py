@@ -97,7 +97,7 @@ def test_nothing_is_asked_of_a_whisper_or_after_a_declared_confession():
 
 
 def test_with_the_guard_off_faults_are_counted_and_none_is_repaired():
-    text = f'"I am a werewolf." {FIRST}\nNote: Grace is too.'
+    text = f'I am a werewolf. "{FIRST}"\nNote: Grace is too.'
     spoken = speak(turn_for(plan=VOTE), text, chunk=1, enabled=False)
     assert (spoken.text, spoken.generated) == (text, [text])
     assert spoken.notes == (Draft(BOB, text, (Fault.COMMENTARY, Fault.CONFESSION)),)

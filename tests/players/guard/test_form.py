@@ -39,7 +39,12 @@ ONE_SENTENCE = {
         ],
     },
     Fault.ECHO: {
-        "en": ["Your secret role is villager.", "You are Alice."],
+        "en": [
+            "Your secret role is villager.",
+            "You are Alice.",
+            "Harry is odd [Suspects Harry; Asks Eve] and quiet.",
+            "Charlie [Seer's result: Eve → human] sounds honest.",
+        ],
         "ja": ["あなたの役職は村人です。"],
     },
     Fault.OTHER_VOICE: {
@@ -91,10 +96,20 @@ THE_REST = {
             "\nHarry: ",
             "\n**Harry:** ",
             "\nHarry (villager): ",
+            "\nHarry [Claims seer]: ",
             "\n[GM] ",
             "\nGame Master: ",
         ],
-        "ja": ["\nハリー：", "\nハリー「", "\nハリー（狩人）\n", "\n【ハリー】", "\nGM: ", "\n司会："],
+        "ja": [
+            "\nハリー：",
+            "\nハリー「",
+            "\nハリー【占い師CO】：",
+            "\nハリー【占い師CO】「",
+            "\nハリー（狩人）\n",
+            "\n【ハリー】",
+            "\nGM: ",
+            "\n司会：",
+        ],
     },
 }
 PREFIXES = [
@@ -128,6 +143,7 @@ ORDINARY = {
         "You are a werewolf.",
         "Harry claims to be the seer, or so Thomas would say.",
         "Harry (still grey) worries me.",
+        "That leaves Harry [human] and Eve [no result].",
         "The board:\n- Charlie: Alice human\n- Grace: no claim\n\n1. Hear Harry.\n2. Vote.",
         "Charlie: seer claim, Alice white.\nHarry: nothing yet.\nSo I want to hear from Harry.",
         '"Trust me," Harry said, and then he voted for Eve.',
@@ -147,6 +163,8 @@ ORDINARY = {
         "あなたは人狼です。",
         "ハリーさん（グレー）は少し suspicious です（笑）",
         "【視点整理】\nチャーリー：アリス白\nイザベラ：デイヴィッド白\n進行：グレラン\n以上です。",
+        "【占い師CO】です。ハリーさんは【人間】でした。",
+        "整理します。\nハリー【占い師CO】\nボブ【占い師CO】\nどちらかが偽です。",
         "・占い候補2人\n・霊媒確定白進行\n今日はハリーさんから聞きます。",
         "「私は村人」と言うだけなら誰でもできます。「なぜ」が足りません。",
         "票が繫がっているのに、嚙まれないのは妙です。",
@@ -176,6 +194,20 @@ def test_junk_after_the_speech_is_taken_off(language, fault, opening):
 )
 def test_an_aside_after_the_speech_is_taken_off(aside):
     assert speak(turn_for("ja"), CLEAN["ja"][0] + aside).text == CLEAN["ja"][0]
+
+
+@pytest.mark.parametrize(
+    ("language", "draft"),
+    [
+        ("en", "Alice [Claims villager] Harry [Suspects Charlie; Asks Alice]"),
+        ("en", "Harry [very odd], Eve [fine]."),
+        ("ja", "アリス【疑い：ボブ】"),
+        ("ja", "アリス【疑い：ボブ】\nハリー【占い師CO】"),
+    ],
+)
+def test_names_and_tags_alone_are_no_speech(language, draft):
+    spoken = speak(turn_for(language, ALICE), draft, SECOND[language])
+    assert (spoken.text, spoken.faults) == (SECOND[language], {Fault.ECHO})
 
 
 def test_a_draft_that_is_mostly_junk_is_all_junk_and_is_stopped_early():
@@ -229,6 +261,7 @@ def test_ordinary_talk_passes_untouched(language, text):
                 "Alice: {}",
                 '"Alice: {}"',
                 'Alice [Suspects Eve]: "{}"',
+                "Alice [Suspects Eve]: {}",
                 '**Alice:** "{}"',
                 "**{}**",
                 "\ufeff{}\u200b\x00",
@@ -241,6 +274,7 @@ def test_ordinary_talk_passes_untouched(language, text):
                 "アリス「{}」",
                 "アリス：{}",
                 "アリス【疑い：イブ】「{}」",
+                "アリス【疑い：イブ】：{}",
                 "【アリス】{}",
                 "\x1b[31m{}\r\n",
             )

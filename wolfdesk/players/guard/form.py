@@ -4,7 +4,11 @@ import re
 from collections import Counter
 
 from wolfdesk.game.notes import Fault
+from wolfdesk.game.roles import Species
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.guard.markup import TAG
 from wolfdesk.players.guard.patterns import (
+    ME,
     OTHER,
     QUOTATION,
     Masked,
@@ -23,6 +27,7 @@ _KANA = re.compile("[ぁ-ん]")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _BOLD_ITEM = re.compile(r"^ *(?:(?:[-*・]|\d+\.) *\*\*|\*\*\d+\.)([^*\n]+)\*\*", re.MULTILINE)
 _LOOP = re.compile(r"(?=.{0,2}\w)(?:(.{3,15}?)\1{4}|(.{16,80}?)\2{2})")
+_ONLY_TAGS = re.compile(rf"(?:[{ME}{OTHER}] ?{TAG}[ ,.、。]*)+")
 _DANGLING = (",", "、", ":", "：", ";")
 _LONG_SENTENCE = 24
 """Letters. A sentence this long is not said twice on purpose."""
@@ -49,6 +54,8 @@ class Form:
         """`draft` is the raw text, whose Markdown tells an assistant's report from a player's list."""
         if is_looping(speech):
             return Fault.REPETITION
+        if self._copies_tags(speech):
+            return Fault.ECHO
         if has_aside(speech) or self._is_a_report(speech, draft):
             return Fault.COMMENTARY
         for sentence in map(self._names.mask, sentences(speech)):
@@ -72,6 +79,14 @@ class Form:
         if call and call[0] in own_words and sentence.named_in(call) & self._dead:
             return Fault.CALLS_THE_DEAD
         return None
+
+    def _copies_tags(self, speech: str) -> bool:
+        """Players really write 【占い師CO】, so those brackets count only with no words beside them."""
+        badges = phrases(self._language, "game")["badge"]
+        acts = (re.escape(words) for key, words in badges.items() if key not in tuple(Species))
+        badge = re.sub(r"\\{\w+\\}", ".{1,40}?", "|".join(acts))
+        only_tags = _ONLY_TAGS.fullmatch(self._names.mask(speech).text)
+        return bool(only_tags or re.search(rf"\[(?:{badge})[\];]", speech))
 
     def _is_a_report(self, speech: str, draft: str) -> bool:
         """It has a heading, or a bold-faced item that is about no player and no claim."""

@@ -15,6 +15,8 @@ _WRAPPER = re.compile(
 )
 _BOLD = re.compile(r"\*{2,}|_{2,}|~{2,}(?=\w)|(?<=\w)~{2,}|(?<!`)`(?!`)")
 _STRESS = re.compile(r"(?<=[\w,] )\*([\w' ]{1,30})\*")
+TAG = r"(?:【[^】\n]*】|\[[^\]\n]*\])"
+"""The brackets in which a prompt gives a speaker's badges."""
 
 _THINK = (
     r"(?:\w+:)?(?:think|thinking|thoughts?|reason|reasoning|reflection|scratchpad|analysis|inner_monologue)"

@@ -21,7 +21,7 @@ _LEAD = re.compile(r"""[-*#・"“「 ]*+""")
 _ASIDE = re.compile(r"[(（][^()（）]{3,}+(?:[)）]|\Z)|\[[^\[\]]{3,}+\]|[*＊](?=\S)[^*＊\n]++[*＊]")
 """A stage direction or an inner voice. "(1)" and （笑） are too short to be either."""
 _RULE = re.compile(r"[-=]{3,} *(?:\n|\Z)")
-_TAG_BEFORE_QUOTE = re.compile(r"""(?:【[^】\n]*】|\[[^\]\n]*\]) *[:：]? *(?=[「"“])""")
+_TAG_BEFORE_QUOTE = re.compile(rf"""{markup.TAG} *[:：]? *(?=[「"“])""")
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,8 @@ def has_aside(speech: str) -> bool:
 def _speaker(names: str) -> str:
     name = f"(?:{names})(?:{label('honorific').pattern})?"
     role = r" ?[(（][^()（）\n]{1,20}[)）]"
-    return rf"{name}(?:{role})?(?:の発言| says)? *[:：]|{name}(?:{role})? *\n|[\[【<]{name}[\]】>] *[:：]?"
+    before_colon = rf"{name}(?:{role})?(?: ?{markup.TAG})?(?:の発言| says)? *[:：]"
+    return rf"{before_colon}|{name}(?:{role})? *\n|[\[【<]{name}[\]】>] *[:：]?"
 
 
 def _after_reasoning(text: str, faults: list[Fault]) -> str:
