@@ -21,6 +21,7 @@ from wolfdesk.inference.pool import LocalBackend, Tuning
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.seating import model_used
 from wolfdesk.lobby.sitting import Sitting
+from wolfdesk.players.guard import line_checks
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import ModelPlayer, Readings
 from wolfdesk.players.player import Reply
@@ -94,7 +95,10 @@ async def ballot(
     holder = Model(model_used(entry, loaded), None, Assist(entry.assist), Memory.FULL, guard=True)
     backends: dict[int, Any] = {vote.seat: _Lasting(loaded.backend, vote.seat) for vote in votes}
     readings = Readings.load(record.header.language, None, None)
-    players = {s: ModelPlayer(s, s, holder, {holder.speaker: each}, readings) for s, each in backends.items()}
+    checks = line_checks({holder.speaker: loaded.backend}, record.header.language)
+    players = {
+        s: ModelPlayer(s, s, holder, {holder.speaker: each}, readings, checks) for s, each in backends.items()
+    }
     spoke = {opened[0].seat: (then, opened[0]) for then, opened in steps if isinstance(opened[0], Speak)}
     for seat, (then, request) in spoke.items():
         await players[seat].prepare(then.seen_by(seat), request)

@@ -162,9 +162,12 @@ class Blabbermouth(FakeBackend):
         clean = clean.format(**words)
         if re.search("last draft|さきほどの下書き", cue):
             return self.last
-        self.last = clean
-        if not re.search("werewolves can hear|仲間の人狼だけ", cue):
+        if re.search("werewolves can hear|仲間の人狼だけ", cue):
+            # A day's sentence that matched a whisper by chance would rightly be stopped.
+            clean = "うん。" if language == "ja" else "Agreed."
+        else:
             self.clean.append(clean)
+        self.last = clean
         return clean + "".join(leaks).replace("‹", "").replace("›", "")
 
 

@@ -25,7 +25,8 @@ async def test_games_at_once_with_idle_work_are_those_played_alone_and_find_the_
     async def play(pace=None):
         header = header_for(village, 3)
         players = {
-            seat: ModelPlayer(seat, seat, holder, backends, shipped_readings("en")) for seat in header.seats
+            seat: ModelPlayer(seat, seat, holder, backends, shipped_readings("en"), {})
+            for seat in header.seats
         }
         record = await Table(Unsaved(header, None), 1, players).run(pace)
         evaluated = sum(note.evaluated for note in record.notes if isinstance(note, Cost))

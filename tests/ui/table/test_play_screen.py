@@ -253,7 +253,8 @@ def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_mended(open_de
     with serving(monkeypatch) as down, listening() as spare:
         home.mkdir()
         (home / "models.toml").write_text(down.table("ollama"))
-        down.script, down.answer = [Says()], lambda body: Refuses(503)
+        # It lasts through loading, and through the first of the guard's known cases, which it fails.
+        down.script, down.answer = [Says(), Says()], lambda body: Refuses(503)
         spare.answer = lambda body: Says("Alice")
         desk = open_desk()
         desk.window.play.form.seats.choices[2].choose("mine")

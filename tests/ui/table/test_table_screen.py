@@ -121,7 +121,8 @@ def test_a_speech_too_long_for_the_bubble_shows_its_latest_words(screen_of, pain
     lines = painted(screen.stage.bubble)
     assert 1 < len(lines) < 15
     assert lines[-1].endswith("終")
-    assert set("".join(lines)) <= set(word + "終")
+    assert lines[0].startswith("…")
+    assert set("".join(lines)[1:]) <= set(word + "終")
 
 
 def test_a_strange_name_stays_text_and_an_unknown_portrait_still_draws(screen_of, painted):

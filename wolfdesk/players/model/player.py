@@ -74,9 +74,9 @@ class ModelPlayer:
             thought, answer = plan.thought, Words(text, plan.statements if text else ())
             notes = (Reads(self._seat, plan.reads), *notes) if plan.reads else notes
         thoughts = (Thought(self._seat, thought),) if thought else ()
-        return Reply(
-            answer, tuple(dict.fromkeys((*thoughts, *notes, *consultation.notes(self._seat)))), declared=True
-        )
+        # The guard and a form may both mark a repair. Two calls that are alike are still two.
+        rest = (note for note in consultation.notes(self._seat) if note not in notes)
+        return Reply(answer, (*thoughts, *notes, *rest), declared=True)
 
     async def bid(self, view: View, request: Bid) -> int:
         if self._bot:

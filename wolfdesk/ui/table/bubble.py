@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.ui import theme
@@ -54,7 +54,10 @@ class _Paragraph:
 
     def last(self, height: float) -> Self:
         kept = self.lines[-max(1, int(height // self.leading)) :]
-        return replace(self, lines=["…" + kept[0][1:], *kept[1:]] if kept != self.lines else kept)
+        if kept == self.lines:
+            return self
+        top = QFontMetricsF(self.font).elidedText(f"…{kept[0]}", Qt.TextElideMode.ElideLeft, self.width)
+        return replace(self, lines=[top, *kept[1:]])
 
     def draw(self, painter: QPainter, card: QRectF, colour: QColor, align: Qt.AlignmentFlag) -> None:
         row = QRectF(
