@@ -112,7 +112,10 @@ class Handler(BaseHTTPRequestHandler):
             case Sends(text, kind):
                 return self.send(200, text, {"content-type": kind})
             case says:
-                return self.stream(says, native)
+                try:
+                    self.stream(says, native)
+                except ConnectionError:  # The client left before the last chunk was written.
+                    fake.hung_up.set()
 
     def send(self, status, text, headers=None):
         self.begin(status, {"content-length": len(text.encode())} | (headers or {}))
