@@ -52,9 +52,7 @@ def _brief(model: ModelUsed) -> ModelUsed:
     """With speeches short enough for a contest line, and thoughts as long as ever."""
     if model.speech_tokens <= _SPEECH_TOKENS:
         return model
-    return replace(
-        model, speech_tokens=_SPEECH_TOKENS, thought_tokens=model.thought_tokens or model.speech_tokens
-    )
+    return replace(model, speech_tokens=_SPEECH_TOKENS, thought_tokens=model.tokens_for_thought)
 
 
 def team_name(typed: str) -> str:

@@ -41,6 +41,10 @@ class ModelUsed:
     thought_tokens: int | None = None
     """None is the same as `speech_tokens`."""
 
+    @property
+    def tokens_for_thought(self) -> int:
+        return self.thought_tokens or self.speech_tokens
+
 
 @dataclass(frozen=True)
 class Model:

@@ -56,6 +56,15 @@ class _Note:
 
 
 @dataclass(frozen=True)
+class _OwnNote(_Note):
+    """A note that its own seat's view holds too."""
+
+    @property
+    def audience(self) -> Audience:
+        return (self.seat,)
+
+
+@dataclass(frozen=True)
 class Seated(_Note):
     holder: Holder
 
@@ -69,24 +78,16 @@ class Sided(_Note):
 
 
 @dataclass(frozen=True)
-class Thought(_Note):
+class Thought(_OwnNote):
     text: str
-
-    @property
-    def audience(self) -> Audience:
-        return (self.seat,)
 
 
 @dataclass(frozen=True)
-class Reads(_Note):
+class Reads(_OwnNote):
     """A seat's short private notes on the other players, as they stood when it spoke."""
 
     texts: tuple[str, ...]
     """For each seat in order. Empty for its own, the dead, and any on whom it has no read."""
-
-    @property
-    def audience(self) -> Audience:
-        return (self.seat,)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ class Cost(_Note):
 
 
 @dataclass(frozen=True)
-class Suspicion(_Note):
+class Suspicion(_OwnNote):
     """What a player believed just before the event. No player is ever shown it, its own included."""
 
     chances: tuple[float | None, ...]
@@ -131,10 +132,6 @@ class Suspicion(_Note):
 
     Empty if the model gives no probabilities.
     """
-
-    @property
-    def audience(self) -> Audience:
-        return (self.seat,)
 
 
 @dataclass(frozen=True)

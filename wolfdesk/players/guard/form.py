@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 from wolfdesk.game.notes import Fault
 from wolfdesk.game.roles import Species
+from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard.markup import TAG
 from wolfdesk.players.guard.patterns import (
@@ -38,6 +40,15 @@ def is_looping(text: str) -> bool:
     twice = any(count > 1 and len(words) >= _LONG_SENTENCE for words, count in counts.items())
     thrice = any(count > 2 and len(words) >= _LONG_SENTENCE / 3 for words, count in counts.items())
     return twice or thrice or bool(_LOOP.search(text))
+
+
+@cache
+def _square_tag(language: Language) -> re.Pattern[str]:
+    """Matches a square bracket that opens with a whole badge, about any player or role."""
+    badges = phrases(language, "game")["badge"]
+    acts = (re.escape(words) for key, words in badges.items() if key not in tuple(Species))
+    badge = re.sub(r"\\{\w+\\}", ".{1,40}?", "|".join(acts))
+    return re.compile(rf"\[(?:{badge})[\];]")
 
 
 class Form:
@@ -82,11 +93,8 @@ class Form:
 
     def _copies_tags(self, speech: str) -> bool:
         """Players really write 【占い師CO】, so those brackets count only with no words beside them."""
-        badges = phrases(self._language, "game")["badge"]
-        acts = (re.escape(words) for key, words in badges.items() if key not in tuple(Species))
-        badge = re.sub(r"\\{\w+\\}", ".{1,40}?", "|".join(acts))
         only_tags = _ONLY_TAGS.fullmatch(self._names.mask(speech).text)
-        return bool(only_tags or re.search(rf"\[(?:{badge})[\];]", speech))
+        return bool(only_tags or _square_tag(self._language).search(speech))
 
     def _is_a_report(self, speech: str, draft: str) -> bool:
         """It has a heading, or a bold-faced item that is about no player and no claim."""

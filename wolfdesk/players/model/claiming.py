@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
@@ -42,16 +41,11 @@ def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None
         roles = [role] if story or changed else [role, Role.VILLAGER]
     else:
         roles = [] if changed else [other for other in Role if other.side is Winner.VILLAGE]
-        if _was_robbed(claims, me) if village.one_night else _may_hold_a_majority(view):
+        if claims.thefts_from(me) if village.one_night else _may_hold_a_majority(view):
             roles.append(role)
     yield from (other for other in dict.fromkeys(roles) if other is not story and village.count(other))
     if story not in (None, Role.VILLAGER) and not changed:
         yield None
-
-
-def _was_robbed(claims: Ledger, me: Seat) -> bool:
-    reports = (report for seat in claims.seats for report in claims.reports_of(seat))
-    return any(isinstance(report, st.Stole) and report.target == me for report in reports)
 
 
 def _may_hold_a_majority(view: View) -> bool:

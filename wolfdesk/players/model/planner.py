@@ -35,7 +35,7 @@ class Planner:
         self._wording = consultation.briefing.wording
         self._narrator = self._wording.narrator
         self._others = self._named(seat for seat in self._claims.alive if seat != me)
-        tokens = mind.model.thought_tokens or mind.model.speech_tokens
+        tokens = mind.model.tokens_for_thought
         self._length = self._wording.length(tokens)
         self._thought = Prose(self._wording.characters(round(tokens * _OVERRUN)), round(1.5 * tokens))
 

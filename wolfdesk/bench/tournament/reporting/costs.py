@@ -84,7 +84,7 @@ def _models(writer: Writer) -> Iterator[tuple[str, str]]:
                 for key in ("revision", "quantization", "context", "temperature", "top_p")
             },
             **{key: getattr(model, key) for key in ("repetition_penalty", "speech_tokens", "thinking")},
-            "thought_tokens": model.thought_tokens or model.speech_tokens,
+            "thought_tokens": model.tokens_for_thought,
             "assist": entrant.assist,
             "memory": entrant.memory,
             "playbooks": " ".join(entrant.playbooks),
