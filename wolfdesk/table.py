@@ -10,19 +10,21 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 from wolfdesk.awake import awake
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import PUBLIC, Death, Event, Phase, Viewer, sees
+from wolfdesk.game.events import PUBLIC, Death, Event, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
 from wolfdesk.game.notes import Note, Suspicion
 from wolfdesk.game.prompts import Abridger
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Backend
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
 from wolfdesk.players.foresight import Foresight
 from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.urge import urge
+from wolfdesk.players.withholding import models_follow_sides, withholding
 
 T = TypeVar("T")
 
@@ -50,10 +52,6 @@ class Speaking:
 
 
 Signal: TypeAlias = Shown | Thinking | Speaking
-
-
-class WithheldError(WolfdeskError):
-    """A failure at night whose details would tell a person who is awake."""
 
 
 class Keeper(Protocol):
@@ -97,7 +95,10 @@ class Watcher:
 class Table:
     """Use it from one event loop. Cancel `run` to stop: nothing is saved after that."""
 
-    def __init__(self, library: Keeper, game: GameId, players: Mapping[Seat, Player]) -> None:
+    def __init__(
+        self, library: Keeper, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Backend] = ()
+    ) -> None:
+        """`servers` are the backends on servers that any deal would have seated: see `withholding`."""
         self.game = game
         self.record = library.load(game)
         self.readouts = False
@@ -107,6 +108,7 @@ class Table:
         self._library = library
         self._abridged = Abridger(self.record)
         self._players = players
+        self._servers = servers
         self._machine = machine_for(game, self.record)
         self._foresight = Foresight(players)
         self._watchers: list[Watcher] = []
@@ -151,7 +153,9 @@ class Table:
                 # Bids show nothing, so only a person's has to wait until the last speech has been read.
                 if any(bid.seat == self.record.person for bid in bids):
                     await self._pause(pace)
-                self._advance(await _together(map(self._bid, bids)))
+                async with withholding(self._shown, self._servers):
+                    replies = await _together(map(self._bid, bids))
+                self._advance(replies)
             elif pace and self._may_write_ahead(requests[0]):
                 self._advance([await self._write_ahead(requests[0], pace)])
             else:
@@ -204,26 +208,50 @@ class Table:
 
     async def _ask_all(self, requests: list[Request]) -> list[Reply]:
         replies = {seat: Reply(*held) for seat, held in self._library.held(self.game).items()}
+        person = self.record.person
+
+        def unanswered() -> list[Request]:
+            return [request for request in requests if request.seat not in replies]
+
+        def show_waiting() -> None:
+            """Who is slow to vote, or has failed to, would tell a person which seats share a model."""
+            waiting = unanswered()
+            if waiting and models_follow_sides(self._shown):
+                waiting = [request for request in requests if request in waiting or request.seat != person]
+            self._wait_for(waiting)
 
         async def ask(request: Request) -> None:
             reply = await self._answer(request, partial(self._hear, request))
             if len(requests) > 1:
                 self._library.hold(self.game, request.seat, reply.answer, reply.notes)
             replies[request.seat] = reply
-            self._wait_for([other for other in self._waiting if other is not request])
+            show_waiting()
 
         before, beside = decoys(self.record, len(requests)) if isinstance(requests[0], Choose) else ([], [])
         for decoy in before:
             await self._ask_idly(decoy)
-        self._wait_for([request for request in requests if request.seat not in replies])
-        asks_person = any(request.seat == self.record.person for request in self._waiting)
+        show_waiting()
+        asks_person = any(request.seat == person for request in unanswered())
         async with self._idle_time(self.prefetch and asks_person):
-            await _together([*map(ask, self._waiting), *map(self._ask_idly, beside)])
+            await _together([*map(ask, unanswered()), *map(self._ask_idly, beside)])
         return [replies[request.seat] for request in requests]
 
     async def _answer(self, request: Request, say: Callable[[str], None]) -> Reply:
+        # Everybody votes and the werewolves act every night, so only a speech by day singles a seat out.
+        singled_out = isinstance(request, Speak) and request.seat != self.record.person
+        pinged = self._servers if singled_out and request.audience == PUBLIC else ()
+        held: list[str] = []
+        async with withholding(self._shown, pinged):
+            reply = await self._reply(
+                request, held.append if pinged and models_follow_sides(self._shown) else say
+            )
+        for text in held:
+            say(text)
+        return reply
+
+    async def _reply(self, request: Request, say: Callable[[str], None]) -> Reply:
         view, player = self._view(request.seat), self._players[request.seat]
-        reply = await self._reply(view, request, say)
+        reply = await player.reply(view, request, say)
         check(request, reply.answer)
         if isinstance(words := reply.answer, Words) and not reply.declared:
             reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
@@ -232,25 +260,13 @@ class Table:
         return reply
 
     async def _ask_idly(self, decoy: Request) -> None:
-        await self._reply(self._view(decoy.seat), decoy, lambda _: None)
+        async with withholding(self._shown):
+            await self._players[decoy.seat].reply(self._view(decoy.seat), decoy, lambda _: None)
 
     def _view(self, seat: Seat) -> View:
         """Less the readouts, which must never enter the game."""
         view = self._shown.seen_by(seat)
         return replace(view, notes=tuple(note for note in view.notes if not isinstance(note, Suspicion)))
-
-    async def _reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        try:
-            return await self._players[request.seat].reply(view, request, say)
-        except WolfdeskError as error:
-            person = self._shown.confined_to
-            mixed = person and len(self._shown.seen_by(person).holders) < len(view.header.seats)
-            if mixed and view.board.phase is Phase.NIGHT:
-                raise WithheldError(
-                    "A model failed during the night, and the details could tell you who is awake. "
-                    "Check that each of this game's model servers is running."
-                ) from error
-            raise
 
     def _advance(self, replies: list[Reply]) -> None:
         start = len(self.record.events)

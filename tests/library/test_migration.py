@@ -48,6 +48,19 @@ def test_what_version_2_added_opens_whole(tmp_path):
         assert [(each.game, each.parent) for each in library.games(Query(deleted=True))] == [(7, 5)]
 
 
+def test_games_imported_before_version_3_and_their_branches_need_approval(tmp_path):
+    path = copied(2, tmp_path)
+    sql(path, "UPDATE games SET parent = id + 1 WHERE id IN (4, 5)")
+    with Library(path) as library:
+        assert [game for game in range(1, 8) if library.unapproved(game, ["a model"])] == [4, 5, 6, 7]
+
+
+def test_a_read_only_version_2_is_listed_and_searched(tmp_path):
+    mark_read_only(path := copied(2, tmp_path), True)
+    with Library(path) as library:
+        assert [each.game for each in library.games(Query("襲お"))] == [1, 3]
+
+
 DIE_WHILE_UPGRADING = """
 import os, signal, sys
 from pathlib import Path

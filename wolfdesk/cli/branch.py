@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli.options import AsJson, Game, by_seat, number
-from wolfdesk.cli.play import Readouts, Sight, Watching, run
+from wolfdesk.cli.play import Readouts, Trust, WatchingOn, run
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist
 from wolfdesk.library.store import Library
@@ -24,7 +24,8 @@ def branch(
     assist: Annotated[
         Assist | None, typer.Option(help="How much help the new models get.", case_sensitive=False)
     ] = None,
-    view: Watching = Sight.ALL,
+    view: WatchingOn = None,
+    trust: Trust = False,
     suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
@@ -51,4 +52,4 @@ def branch(
         others = dict.fromkeys(record.header.seats, model) if model else {}
         return Branch(origin, kept or 0, others | seats, assist)
 
-    run(wish, view, as_json, suspicions)
+    run(wish, view, as_json, suspicions, trust)

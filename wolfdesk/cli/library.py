@@ -56,9 +56,7 @@ def games(
     query = Query(" ".join(words or ()), village, model, language, outcome, mine, imported, deleted)
     with Library() as library:
         summaries = library.summaries(library.matching(query)[:limit][::-1])
-        found = {
-            each.game: _hits(library, each.game, query.text) for each in summaries if words_in(query.text)
-        }
+        found = {each.game: _hits(library, each, query.text) for each in summaries if words_in(query.text)}
     if as_json:
         _print(dumps([_as_json(summary, found.get(summary.game)) for summary in summaries]))
     elif summaries:
@@ -146,10 +144,10 @@ def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
     return None if typed is None else choices[fold(typed)]
 
 
-def _hits(library: Library, game: GameId, text: str) -> list[Hit]:
+def _hits(library: Library, summary: Summary, text: str) -> list[Hit]:
     # A damaged game is still listed, and says what is wrong when it is opened.
     with suppress(WolfdeskError):
-        return list(hits(disclosed(library.load(game)), text))
+        return list(hits(disclosed(library.load(summary.game)), text, summary.searched_as))
     return []
 
 

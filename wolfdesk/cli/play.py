@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from wolfdesk.cli.options import AsJson, Game, Lang, Switch, by_seat, number, option, seat_and_model
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.holder import Assist, Memory, Person
 from wolfdesk.game.village import SpeakingOrder
 
@@ -26,7 +26,8 @@ class Sight(StrEnum):
 
 
 Readouts = Annotated[bool, option("Record whom each player suspects, for the replay.", "--suspicions")]
-Watching = Annotated[Sight, option("Watch with every secret shown, or as a bystander.")]
+WatchingOn = Annotated[Sight | None, option("The default is the view that the game was last watched in.")]
+Trust = Annotated[bool, option("Use the models and folders that an imported game names.", "--trust")]
 
 
 def play(
@@ -69,7 +70,7 @@ def play(
     thought_tokens: Annotated[int | None, number("The length of a private thought.")] = None,
     thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
     seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
-    view: Watching = Sight.ALL,
+    view: Annotated[Sight, option("Watch with every secret shown, or as a bystander.")] = Sight.ALL,
     suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
@@ -122,18 +123,26 @@ def play(
 
 def resume(
     game: Game,
-    view: Watching = Sight.ALL,
+    view: WatchingOn = None,
+    trust: Trust = False,
     suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
     """Go on with an unfinished game."""
-    run(lambda library: library.find(game), view, as_json, suspicions)
+    run(lambda library: library.find(game), view, as_json, suspicions, trust)
 
 
-def run(wish: "Callable[[Library], Wanted]", view: Sight, as_json: bool, readouts: bool) -> None:
+def run(
+    wish: "Callable[[Library], Wanted]",
+    view: Sight | None,
+    as_json: bool,
+    readouts: bool,
+    trust: bool = False,
+) -> None:
     from wolfdesk.cli import session
 
-    asyncio.run(session.run(wish, ALL if view is Sight.ALL else PUBLIC, as_json, readouts))
+    viewers: dict[Sight | None, Viewer] = {Sight.ALL: ALL, Sight.PUBLIC: PUBLIC}
+    asyncio.run(session.run(wish, viewers.get(view), as_json, readouts, trust))
 
 
 def _cards(text: str) -> list[str]:

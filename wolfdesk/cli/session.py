@@ -18,22 +18,27 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Wanted
 from wolfdesk.players.person import Desk
 from wolfdesk.table import Shown, Table
 
 
-async def run(wish: Callable[[Library], Wanted], viewer: Viewer, as_json: bool, readouts: bool) -> None:
-    """A person sees their own seat's view, whatever `viewer` is."""
+async def run(
+    wish: Callable[[Library], Wanted], viewer: Viewer | None, as_json: bool, readouts: bool, trust: bool
+) -> None:
+    """No `viewer` is the one that last watched the game. A person always sees their own seat's view."""
     stream = sys.stderr if as_json else sys.stdout
     keyboard = Keyboard(stream)
     with closing(Lobby()) as lobby:
         target = wish(lobby.library)
+        _seek_approval(lobby, target, trust)
         await fetch(lobby.pool, await lobby.downloads(target))
         table = await lobby.open(target, keyboard)
         table.readouts = readouts
+        viewer = table.record.person or viewer or lobby.library.watched(table.game)
+        lobby.library.set_watched(table.game, viewer)
         saved = phrases(table.record.header.language, "summary")["summary"]["saved"].format(game=table.game)
         began = time.monotonic()
         try:
@@ -54,6 +59,17 @@ async def run(wish: Callable[[Library], Wanted], viewer: Viewer, as_json: bool, 
             raise
     result = summary(table.game, record, time.monotonic() - began)
     print(json.dumps(result, ensure_ascii=False) if as_json else in_words(result))
+
+
+def _seek_approval(lobby: Lobby, wanted: Wanted, trust: bool) -> None:
+    """Shows what an imported game would use. Without a yes, the lobby then refuses the game."""
+    if needed := lobby.unapproved(wanted):
+        language = system_language()
+        words = phrases(language, "imported")["approval"]
+        lines = (words["lead"], *(f"  {each.worded(language)}" for each in needed), words["advice"])
+        print(*lines, sep="\n", file=sys.stderr)
+        if trust or (sys.stdin.isatty() and typer.confirm(words["question"], err=True)):
+            lobby.approve(wanted, needed)
 
 
 async def _watch(table: Table, viewer: Viewer, stream: TextIO) -> View:

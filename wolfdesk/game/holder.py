@@ -1,5 +1,6 @@
 """Who holds a seat, with all that it takes to seat them again."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -72,10 +73,10 @@ class Model:
         speaker, planner = self.speaker, self.planner
         return replace(
             self,
-            speaker=replace(speaker, source=_last_part(speaker.source)),
-            planner=planner and replace(planner, source=_last_part(planner.source)),
-            playbooks=self.playbooks and _last_part(self.playbooks),
-            prompts=self.prompts and _last_part(self.prompts),
+            speaker=replace(speaker, source=last_part(speaker.source)),
+            planner=planner and replace(planner, source=last_part(planner.source)),
+            playbooks=self.playbooks and last_part(self.playbooks),
+            prompts=self.prompts and last_part(self.prompts),
         )
 
 
@@ -89,5 +90,7 @@ class Person:
 Holder = Bot | Model | Person
 
 
-def _last_part(source: str) -> str:
-    return source.rpartition("/")[2] if source.startswith("/") else source
+def last_part(source: str) -> str:
+    """A server's name for a model can be a path too, on any system. An id such as owner/name is kept."""
+    is_path = re.match(r"[/\\~.]|[A-Za-z]:[/\\]", source)
+    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] if is_path else source

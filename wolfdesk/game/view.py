@@ -98,6 +98,10 @@ class View:
         notes = tuple(note for note in self.notes if note.anchor < count)
         return replace(self, events=self.events[:count], notes=notes)
 
+    def without_paths(self) -> "View":
+        """With each folder's path cut to its name, for what may leave this machine."""
+        return replace(self, notes=tuple(map(_without_paths, self.notes)))
+
     def notes_on(self, index: int) -> tuple[Note, ...]:
         return tuple(self._notes_by_anchor.get(index, ()))
 
@@ -153,6 +157,6 @@ def _anchored(note: Note, anchor: int) -> Note:
 
 
 def _without_paths(note: Note) -> Note:
-    if isinstance(note, Seated) and isinstance(note.holder, Model):
+    if isinstance(note, Seated | Sided) and isinstance(note.holder, Model):
         return replace(note, holder=note.holder.without_paths())
     return note

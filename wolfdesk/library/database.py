@@ -79,8 +79,7 @@ class Database:
                 except sqlite3.OperationalError as error:
                     if write or not version or _code(error) not in _UNWRITABLE:
                         raise
-                    if version == 1:
-                        schema.disguise(connection)
+                    schema.disguise(connection, version)
                     self._outdated = True
         except BaseException:
             connection.close()

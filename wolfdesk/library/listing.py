@@ -1,7 +1,7 @@
 """Which games there are, and how each stands.
 
 The tables know every secret. So a game that a person may still be playing is read, and is listed, filtered
-and searched as `disclosed` gives it.
+and searched as `disclosed` gives it. Any other unfinished game is searched as it was watched.
 """
 
 import sqlite3
@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import Literal, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import Viewer
+from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import Language
@@ -26,6 +26,7 @@ Status: TypeAlias = Literal["finished", "unfinished"]
 
 _WITH_A_PERSON = f"instr(models, '{dumps(Person().name)}') > 0"
 _GUARDED = f"(winner IS NULL AND {_WITH_A_PERSON})"
+_SEARCHED_AS = f"CASE WHEN winner IS NULL AND NOT {_WITH_A_PERSON} THEN watched END"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Summary:
     parent: GameId | None = None
     """The game that it branched from, which may since have been deleted."""
     deleted: datetime | None = None
+    searched_as: Viewer = ALL
+    """The view that an unfinished game was watched in, beyond which a search would spoil it."""
 
     @property
     def status(self) -> Status:
@@ -82,8 +85,8 @@ def summaries(db: sqlite3.Connection, games: Sequence[GameId]) -> list[Summary]:
     """In the order given, less any that are gone."""
     found = db.execute(
         "SELECT games.id, created, village, language, seats, models, viewer, day, winner, imported,"
-        " games.parent, deleted FROM json_each(?) AS wanted CROSS JOIN games ON games.id = wanted.value"
-        " ORDER BY wanted.key",
+        f" games.parent, deleted, {_SEARCHED_AS} FROM json_each(?) AS wanted"
+        " CROSS JOIN games ON games.id = wanted.value ORDER BY wanted.key",
         (dumps(list(games)),),
     )
     return [_discreet(db, _summary(row)) for row in found.fetchall()]
@@ -119,11 +122,16 @@ def saying(db: sqlite3.Connection, games: Sequence[GameId], text: str) -> list[G
     """Those of the games with a line that holds every word, newest first."""
     words = words_in(text)
     found = db.execute(
-        f"SELECT id, {_GUARDED} FROM games WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS"
+        f"SELECT id, {_GUARDED}, ifnull({_SEARCHED_AS}, '{ALL}') FROM games"
+        " WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS"
         f" (SELECT 1 FROM lines WHERE game = games.id{' AND instr(text, ?)' * len(words)}) ORDER BY id DESC",
         (dumps(list(games)), *words),
     )
-    return [game for game, guarded in found.fetchall() if not guarded or _openly_says(db, game, text)]
+    return [
+        game
+        for game, guarded, viewer in found.fetchall()
+        if (not guarded and viewer == ALL) or _openly_says(db, game, text, rows.viewer_in(viewer))
+    ]
 
 
 def facets(db: sqlite3.Connection) -> Facets:
@@ -137,7 +145,8 @@ def facets(db: sqlite3.Connection) -> Facets:
 
 
 def _summary(row: sqlite3.Row) -> Summary:
-    game, created, village, language, seats, models, viewer, day, winner, imported, parent, deleted = row
+    game, created, village, language, seats, models, viewer, day, winner, *more = row
+    imported, parent, deleted, searched_as = more
     return Summary(
         game,
         datetime.fromisoformat(created),
@@ -151,6 +160,7 @@ def _summary(row: sqlite3.Row) -> Summary:
         imported=bool(imported),
         parent=parent,
         deleted=deleted and datetime.fromisoformat(deleted),
+        searched_as=rows.viewer_in(searched_as or ALL),
     )
 
 
@@ -166,9 +176,9 @@ def _discreet(db: sqlite3.Connection, summary: Summary) -> Summary:
     return replace(summary, models=models, days=view.board.day, confined_to=record.confined_to)
 
 
-def _openly_says(db: sqlite3.Connection, game: GameId, text: str) -> bool:
+def _openly_says(db: sqlite3.Connection, game: GameId, text: str, viewer: Viewer) -> bool:
     with suppress(ValueError, WolfdeskError):
-        return any(hits(disclosed(rows.load(db, game)), text))
+        return any(hits(disclosed(rows.load(db, game)), text, viewer))
     return False
 
 

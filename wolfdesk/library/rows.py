@@ -4,7 +4,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Speech, Viewer, Vote
@@ -27,11 +27,15 @@ def now() -> str:
 def insert(
     db: sqlite3.Connection, record: View, *, imported: bool = False, parent: GameId | None = None
 ) -> GameId:
+    """A branch keeps its parent's watched view and approvals. `approved` is null in a game begun here."""
     header = record.header
-    summary = (header.village.name, header.language, len(header.seats), imported, parent)
+    inherited = db.execute("SELECT watched, approved FROM games WHERE id = ?", (parent,)).fetchone()
+    watched, approved = inherited or (None, "[]" if imported else None)
+    summary = (header.village.name, header.language, len(header.seats), imported, parent, watched, approved)
     game = db.execute(
-        "INSERT INTO games (created, header, viewer, village, language, seats, imported, parent)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO games"
+        " (created, header, viewer, village, language, seats, imported, parent, watched, approved)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (now(), dumps(write_header(header)), str(record.viewer), *summary),
     ).lastrowid
     assert game is not None
@@ -82,6 +86,12 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
         tuple(codec.note(loads(note), anchor) for note, anchor in notes),
         viewer_in(row[1]),
     )
+
+
+def column(db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved"]) -> str | None:
+    expect(db, game, None)
+    value: str | None = db.execute(f"SELECT {name} FROM games WHERE id = ?", (game,)).fetchone()[0]
+    return value
 
 
 def holder_names(notes: Iterable[Note]) -> set[str]:

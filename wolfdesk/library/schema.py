@@ -68,24 +68,31 @@ def _second(db: sqlite3.Connection) -> None:
 
 
 def _third(db: sqlite3.Connection) -> None:
-    """No table changes. Older releases cannot read its new notes, so the version tells them to stop."""
+    for column in ("watched TEXT", "approved TEXT"):
+        db.execute(f"ALTER TABLE games ADD COLUMN {column}")
+    db.execute(
+        "WITH RECURSIVE outside (id) AS (SELECT id FROM games WHERE imported"
+        " UNION SELECT games.id FROM games JOIN outside ON games.parent = outside.id)"
+        " UPDATE games SET approved = '[]' WHERE id IN outside"
+    )
 
 
 STEPS = (_first, _second, _third)
 
 
-def disguise(db: sqlite3.Connection) -> None:
-    """Makes a version 1 file read as the latest without writing to it: temporary names hide its own."""
+def disguise(db: sqlite3.Connection, version: int) -> None:
+    """Makes an older file read as the latest without writing to it: temporary names hide its own."""
+    added = "NULL AS watched, NULL AS approved"
+    if version == 1:
+        added += f", {_WAS_IMPORTED} AS imported, NULL AS parent, NULL AS deleted"
     db.execute("PRAGMA temp_store = MEMORY")
     db.execute("PRAGMA foreign_keys = OFF")
     with db:
         db.execute("BEGIN")
-        db.execute(
-            f"CREATE TEMP VIEW games AS SELECT *, {_WAS_IMPORTED} AS imported, NULL AS parent,"
-            " NULL AS deleted FROM main.games"
-        )
-        db.execute(f"CREATE TEMP TABLE {_LINES}")
-        db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
+        db.execute(f"CREATE TEMP VIEW games AS SELECT *, {added} FROM main.games")
+        if version == 1:
+            db.execute(f"CREATE TEMP TABLE {_LINES}")
+            db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
 
 
 def _said(db: sqlite3.Connection) -> Iterator[tuple[int, str]]:

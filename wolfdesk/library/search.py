@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import Event, Speech, Whisper
+from wolfdesk.game.events import ALL, Event, Speech, Viewer, Whisper, sees
 from wolfdesk.game.notes import Note, Thought
 from wolfdesk.game.view import View
 from wolfdesk.library.codec import TYPE_NAMES
@@ -53,12 +53,12 @@ def lines_in(items: Iterable[Event | Note]) -> set[str]:
     return {searchable(item.text) for item in items if isinstance(item, Speech | Whisper | Thought)}
 
 
-def hits(view: View, query: str) -> Iterator[Hit]:
-    """Each line of the view that holds every word."""
+def hits(view: View, query: str, viewer: Viewer = ALL) -> Iterator[Hit]:
+    """Each line of the view that holds every word, and that `viewer` may see."""
     words = words_in(query)
     for index, event in enumerate(view.events if words else ()):
         for item in (event, *view.notes_on(index)):
-            if isinstance(item, Speech | Whisper | Thought):
+            if isinstance(item, Speech | Whisper | Thought) and sees(viewer, item.audience):
                 text = searchable(item.text)
                 if all(word in text for word in words):
                     name = one_line(

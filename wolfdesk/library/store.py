@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -11,7 +11,7 @@ from typing import Self
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.events import Event, Speech, Whisper
+from wolfdesk.game.events import PUBLIC, Event, Speech, Viewer, Whisper
 from wolfdesk.game.notes import Note
 from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Seat
@@ -120,6 +120,28 @@ class Library:
                 for seat, answer, notes in held.fetchall()
             }
 
+    def watched(self, game: GameId) -> Viewer:
+        """The view in which the game was last watched. The public one if that is not known."""
+        with self._transaction() as db:
+            return rows.viewer_in(rows.column(db, game, "watched") or PUBLIC)
+
+    def set_watched(self, game: GameId, viewer: Viewer) -> None:
+        with self._transaction(write=True) as db:
+            db.execute("UPDATE games SET watched = ? WHERE id = ?", (str(viewer), game))
+
+    def unapproved(self, game: GameId, names: Iterable[str]) -> set[str]:
+        """Those of the names that the user has yet to approve. A game begun here needs no approval."""
+        with self._transaction() as db:
+            approved = rows.column(db, game, "approved")
+            return set() if approved is None else set(names).difference(loads(approved))
+
+    def approve(self, game: GameId, names: Iterable[str]) -> None:
+        """Records that an imported game, and later branches of it, may use these models and folders."""
+        with self._transaction(write=True) as db:
+            if (approved := rows.column(db, game, "approved")) is not None:
+                merged = dumps(sorted({*loads(approved), *names}))
+                db.execute("UPDATE games SET approved = ? WHERE id = ?", (merged, game))
+
     def find(self, typed: str, *, deleted: bool = False) -> GameId:
         """Takes an id, or `last` for the game that entered the library most recently.
 
@@ -224,7 +246,8 @@ def _contains(whole: View, part: View) -> bool:
         # What is read from a contest's speech can change from one release to the next.
         reread = (Speech, Whisper) if whole.header.seed is None else ()
         events = (replace(e, statements=()) if isinstance(e, reread) else e for e in view.events)
-        return replace(view, events=tuple(events), notes=tuple(sorted(view.notes, key=lambda n: n.anchor)))
+        notes = sorted(view.without_paths().notes, key=lambda note: note.anchor)
+        return replace(view, events=tuple(events), notes=tuple(notes))
 
     if as_recorded(whole) == as_recorded(part):
         return True

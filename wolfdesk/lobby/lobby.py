@@ -1,21 +1,20 @@
 """Loads the models, seats the players, and hands over a table."""
 
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import asdict
-from pathlib import Path
 from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import validated
 from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.backend import Backend
+from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import Download, Loaded, ModelPool
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.branch import Branch, plan, reseated
+from wolfdesk.lobby.recorded import Resource, entry_for, located, resources
 from wolfdesk.lobby.seating import (
     candidates,
     holder_for,
@@ -35,7 +34,7 @@ Wanted: TypeAlias = Setup | Branch | GameId
 
 
 class Lobby:
-    """Use it from one thread. Nothing is downloaded here: ask `downloads`, and show the sizes first."""
+    """Use it from one thread. A front shows `unapproved`, then `downloads`, and then calls `open`."""
 
     def __init__(self, library: Library | None = None, pool: ModelPool | None = None) -> None:
         self.library = library or Library()
@@ -46,7 +45,25 @@ class Lobby:
         """Read afresh, since the user may have mended an entry as an error told them to."""
         return Catalogue.load()
 
+    def unapproved(self, wanted: Wanted) -> list[Resource]:
+        """What an imported game, or a branch of one, would use that the user has yet to approve."""
+        if isinstance(wanted, Setup) or isinstance(game := _origin(wanted), View):
+            return []
+        if isinstance(wanted, Branch):
+            seated = _staying(*self._planned(wanted)[:2])
+        else:
+            seated = candidates(self._resumable(wanted))
+        needed = resources(f"Game {game}", (holder for _, holder in seated), self.catalogue)
+        keys = self.library.unapproved(game, (each.key for each in needed))
+        return [each for each in needed if each.key in keys]
+
+    def approve(self, wanted: Wanted, shown: Iterable[Resource]) -> None:
+        if not isinstance(wanted, Setup) and not isinstance(game := _origin(wanted), View):
+            self.library.approve(game, (each.key for each in shown))
+
     async def downloads(self, wanted: Wanted) -> list[Download]:
+        """What has to be fetched first. Nothing is downloaded here, so that the sizes can be shown."""
+        self._require_approval(wanted)
         if isinstance(wanted, Setup):
             lineup = line_up(wanted, self.catalogue)
             Readings.load(lineup.header.language, wanted.playbooks, wanted.prompts)
@@ -77,19 +94,22 @@ class Lobby:
         record = View(
             header, tuple(Machine(header.village, header.seed, lineup.deal).events), (*seated, *sided)
         )
-        players = await _players(record, {used[entry]: model for entry, model in loaded.items()}, person)
-        return Table(self.library, self.library.create(record), players)
+        by_use = {used[entry]: model for entry, model in loaded.items()}
+        players = await _players(record, by_use, person)
+        return Table(self.library, self.library.create(record), players, _servers(by_use))
 
     async def resume(self, game: GameId, person: Player | None = None) -> Table:
         """With the models, revisions and settings that the game recorded, whatever the catalogue says now."""
+        self._require_approval(game)
         record = self._resumable(game)
         seated = candidates(record)
         models = await self.pool.load(self._entries(f"Game {game}", seated), local_seats(seated))
         loaded = dict(zip(models_of(seated), models, strict=True))
-        return Table(self.library, game, await _players(record, loaded, person))
+        return Table(self.library, game, await _players(record, loaded, person), _servers(loaded))
 
     async def branch(self, branch: Branch) -> GameId:
         """Saves it as a game of its own, to be resumed. Its models are loaded, to record what they are."""
+        self._require_approval(branch)
         then, joining, entries = self._planned(branch)
         seats = local_seats([*_staying(then, joining), *joining.items()])
         loaded = zip(entries, await self.pool.load(entries, seats), strict=True)
@@ -103,11 +123,21 @@ class Lobby:
             return holder_for(joining[seat], setup, used)
 
         parent = None if isinstance(branch.origin, View) else branch.origin
-        return self.library.create(reseated(then, {seat: holder(seat) for seat in joining}), parent)
+        chosen = {seat: holder(seat) for seat in joining}
+        game = self.library.create(reseated(then, chosen), parent)
+        self.approve(game, resources(f"Game {game}", chosen.values(), self.catalogue))
+        return game
 
     def close(self) -> None:
         self.pool.close()
         self.library.close()
+
+    def _require_approval(self, wanted: Wanted) -> None:
+        if self.unapproved(wanted):
+            raise WolfdeskError(
+                "This game came from a file, and what it names has not been approved, so nothing was "
+                "fetched, read or loaded. Answer yes at a terminal, or add --trust."
+            )
 
     def _resumable(self, game: GameId) -> View:
         record = self.library.load(game)
@@ -135,32 +165,24 @@ class Lobby:
         return then, joining, list(dict.fromkeys(entries))
 
     def _entries(self, game: str, seated: Iterable[tuple[Seat, Holder]]) -> list[Entry]:
-        return [self._entry(game, used) for used in models_of(seated)]
+        catalogue = self.catalogue
+        return [entry_for(game, used, catalogue) for used in models_of(seated)]
 
-    def _entry(self, game: str, used: ModelUsed) -> Entry:
-        """A record may be a stranger's, so all of it is checked, and it never says where a server is."""
-        keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
-        keys["model"] = used.source
-        if used.backend != "mlx":
-            own = next((entry for entry in self.catalogue.entries if entry.name == used.name), None)
-            # An export keeps only the last part of a path.
-            if not (own and own.backend == used.backend and used.source in (own.model, Path(own.model).name)):
-                raise WolfdeskError(
-                    f"{game} was played with {used.source!r} on a server. To go on, give {own_file()} "
-                    f"an entry named {used.name!r} with that model and the backend {used.backend!r}."
-                )
-            # The context is the server's as it is now, so that changing it mends a game that overflowed.
-            keys |= own.model_dump(
-                include={"model", "revision", "base_url", "api_key_env", "timeout", "context"}
-            )
-        return validated(Entry, keys, f"{game} can be read but not resumed. Its model {used.name!r}")
+
+def _origin(wanted: Branch | GameId) -> GameId | View:
+    return wanted.origin if isinstance(wanted, Branch) else wanted
+
+
+def _servers(loaded: Mapping[ModelUsed, Loaded]) -> list[Backend]:
+    return [model.backend for used, model in loaded.items() if used.backend != "mlx"]
 
 
 async def _players(
     record: View, loaded: Mapping[ModelUsed, Loaded], person: Player | None
 ) -> dict[Seat, Player]:
     checks = await tested_checks(record.header.language, candidates(record), loaded)
-    return players_for(record.header, record.holders, loaded, person, checks)
+    holders = {seat: located(holder) for seat, holder in record.holders.items()}
+    return players_for(record.header, holders, loaded, person, checks)
 
 
 def _staying(then: View, joining: Container[Seat]) -> list[tuple[Seat, Holder]]:

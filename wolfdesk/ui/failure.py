@@ -8,7 +8,6 @@ from typing import Literal
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.errors import translated
-from wolfdesk.table import WithheldError
 from wolfdesk.ui.wording import Wording
 
 _LOG = logging.getLogger(__name__)
@@ -20,7 +19,7 @@ class BusyError(WolfdeskError):
 
 @dataclass(frozen=True)
 class Failed:
-    kind: Literal["expected", "unexpected", "withheld", "busy"]
+    kind: Literal["expected", "unexpected", "busy"]
     message: str = ""
     """An expected one names the cause and the fix, in English unless the window itself worded it."""
 
@@ -32,8 +31,6 @@ class Failed:
 def caught(report: Callable[[Failed], None]) -> Iterator[None]:
     try:
         yield
-    except WithheldError:
-        report(Failed("withheld"))
     except BusyError:
         report(Failed("busy"))
     except WolfdeskError as error:

@@ -210,7 +210,7 @@ def test_a_failure_at_night_does_not_say_who_was_awake(twins_of):
     twins.twin, twins.failing = 1, True
     twins.desk.start()
     twins.desk.until_state(State.STOPPED)
-    assert "during the night" in twins.desk.window.play.column.notice.text.text()
+    assert "could tell you a role" in twins.desk.window.play.column.notice.text.text()
     assert "server of seat" not in twins.desk.text_in_widgets()
     twins.desk.click("Go on")
     assert isinstance(twins.desk.turn(), Composer)

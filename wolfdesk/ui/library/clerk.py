@@ -92,13 +92,14 @@ class Dossier:
 
 
 def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, Row]:
-    def first_hit(game: GameId) -> Hit | None:
+    def first_hit(summary: Summary) -> Hit | None:
         # A damaged game is still listed, and says what is wrong when it is chosen.
         with suppress(WolfdeskError):
-            return next(hits(disclosed(library.load(game)), text), None) if words_in(text) else None
+            if words_in(text):
+                return next(hits(disclosed(library.load(summary.game)), text, summary.searched_as), None)
         return None
 
-    return {summary.game: Row(summary, first_hit(summary.game)) for summary in library.summaries(games)}
+    return {summary.game: Row(summary, first_hit(summary)) for summary in library.summaries(games)}
 
 
 def dossier(library: Library, game: GameId, text: str) -> Dossier | str:
@@ -108,10 +109,11 @@ def dossier(library: Library, game: GameId, text: str) -> Dossier | str:
         view = disclosed(record)
     except WolfdeskError as error:
         return str(error)
-    found = tuple(islice(hits(view, text), MOST_HITS))
+    summary = library.summaries([game])[0]
+    found = tuple(islice(hits(view, text, summary.searched_as), MOST_HITS))
     whole = record.header.seed is not None
     # A model that was given to a side names the side, so it waits for the end as the roles do.
     holders = (
         view.seen_by(PUBLIC) if whole and view.viewer == ALL and not view.board.winner else view
     ).holders
-    return Dossier(library.summaries([game])[0], view, holders, found, whole)
+    return Dossier(summary, view, holders, found, whole)

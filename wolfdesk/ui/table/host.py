@@ -16,6 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
+from wolfdesk.lobby.recorded import Resource
 from wolfdesk.players.person import Desk
 from wolfdesk.table import Shown, Signal, Table
 from wolfdesk.ui.backstage import Backstage
@@ -32,6 +33,7 @@ _SWITCH_SECONDS = 0.0005
 class State(Enum):
     IDLE = auto()
     CHECKING = auto()
+    APPROVING = auto()
     ASKING = auto()
     DOWNLOADING = auto()
     LOADING = auto()
@@ -41,7 +43,7 @@ class State(Enum):
     OVER = auto()
 
 
-PREPARING = (State.CHECKING, State.ASKING, State.DOWNLOADING, State.LOADING)
+PREPARING = (State.CHECKING, State.APPROVING, State.ASKING, State.DOWNLOADING, State.LOADING)
 UNDER_WAY = (State.PLAYING, State.PAUSED)
 
 
@@ -60,6 +62,8 @@ class Status:
     """The view in which the next game will open."""
     viewers: tuple[Viewer, ...] = ()
     """Those that a replay offers. Empty for anything else."""
+    unapproved: tuple[Resource, ...] = ()
+    """What an imported game would use, while that waits for a yes."""
 
     @property
     def has_game(self) -> bool:
@@ -81,6 +85,8 @@ class Host:
         self._backstage = backstage
         self._report = report
         self._chosen: Viewer = PUBLIC
+        self._went_on = False
+        """The game on the table was resumed or branched, and so came with a view of its own."""
         self._readouts = True
         self._loaded_memory = 0
         self._chair = Chair(self._ask)
@@ -116,7 +122,7 @@ class Host:
             self._open_replay()
 
     async def agree(self) -> None:
-        """To the downloads that were asked about."""
+        """To the downloads, or an imported game's models and folders, that were asked about."""
         self._agreed.set()
 
     async def pause(self) -> None:
@@ -200,8 +206,8 @@ class Host:
 
     async def _vacate(self) -> None:
         await self.close()
-        if self._table and (self._table.record.person or self._chosen != ALL):
-            # A seat's view, or the reveal at the end of a person's game, was no choice for the next.
+        if self._table and (self._table.record.person or self._went_on or self._chosen != ALL):
+            # A seat's view, a saved one, or the reveal that ends a person's game is no choice for the next.
             self._chosen = PUBLIC
         self._table = self._recording = self._replayed = None
 
@@ -210,6 +216,12 @@ class Host:
         self._chosen = person if person and viewer != PUBLIC else viewer
         if self._playback and self._playback.latest.viewer != self._chosen:
             self._open_playback(self._playback.told)
+            with caught(self._report):
+                self._remember_view()
+
+    def _remember_view(self) -> None:
+        if self._table:
+            self._backstage.lobby.library.set_watched(self._table.game, self._chosen)
 
     def _ask(self, asked: Asked) -> None:
         # Nobody should answer without having seen what their seat knows.
@@ -220,14 +232,19 @@ class Host:
         failures: list[Failed] = []
         try:
             with caught(failures.append), self._backstage.occupied():
+                self._enter(State.CHECKING)
+                await self._seek_approval(wanted)
                 await self._download_for(wanted)
                 self._enter(State.LOADING)
                 table = await self._backstage.lobby.open(wanted, self._chair)
-                if table.record.person and not self._table:
-                    self._chosen = table.record.person
                 if not self._table:
+                    self._went_on = not isinstance(wanted, Setup)
+                    if self._went_on:
+                        self._chosen = self._backstage.lobby.library.watched(table.game)
+                    self._chosen = table.record.person or self._chosen
                     self._loaded_memory = memory_in_use()
                 self._table, table.readouts = table, self._readouts
+                self._remember_view()
                 # A full collection would walk all that loading a model imports, and hold up Qt meanwhile.
                 gc.freeze()
                 self._tempo.run(True)
@@ -241,8 +258,16 @@ class Host:
             gc.unfreeze()
             self._settle(*failures)
 
+    async def _seek_approval(self, wanted: Wanted) -> None:
+        lobby = self._backstage.lobby
+        if needed := tuple(lobby.unapproved(wanted)):
+            self._agreed.clear()
+            self._enter(State.APPROVING, unapproved=needed)
+            await self._agreed.wait()
+            lobby.approve(wanted, needed)
+            self._enter(State.CHECKING)
+
     async def _download_for(self, wanted: Wanted) -> None:
-        self._enter(State.CHECKING)
         downloads = tuple(await self._backstage.lobby.downloads(wanted))
         if downloads:
             self._agreed.clear()
@@ -328,8 +353,9 @@ class Host:
         downloads: tuple[Download, ...] = (),
         done: float = 0,
         failure: Failed | None = None,
+        unapproved: tuple[Resource, ...] = (),
     ) -> None:
         self._state = state
         game = self._table.game if self._table else self._replayed
         viewers = self._recording.viewers if self._recording else ()
-        self._report(Status(state, game, downloads, done, failure, self._chosen, viewers))
+        self._report(Status(state, game, downloads, done, failure, self._chosen, viewers, unapproved))

@@ -1,0 +1,72 @@
+"""Resuming and branching in the window: the view, and games that came from a file."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.games import played
+from tests.library.specimens import cut, with_notes
+from tests.lobby.test_sides import Pool
+from tests.tables import FAKE
+from tests.ui.desk import Actor, seating
+from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.holder import Bot, Model
+from wolfdesk.game.notes import Seated
+from wolfdesk.library.store import Library
+from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.lobby.branch import Branch
+from wolfdesk.ui.table.host import Host, State
+
+
+def unfinished(holder=lambda seat: Bot("logic")):
+    record = with_notes(played("aiwolf5"), holder)
+    return cut(replace(record, notes=tuple(n for n in record.notes if isinstance(n, Seated))), 8)
+
+
+@pytest.mark.parametrize("wanted", [1, Branch(1, 0)])
+@pytest.mark.parametrize(("watched", "chosen"), [(PUBLIC, ALL), (ALL, PUBLIC)])
+def test_a_game_goes_on_in_its_own_view_whatever_the_window_last_showed(open_desk, wanted, watched, chosen):
+    with Library() as library:
+        library.set_watched(library.create(unfinished()), watched)
+    desk = open_desk()
+    desk.window.games.order(Host.watch, chosen)
+    desk.window.hall.play_wanted.emit(wanted)
+    desk.until_state(State.OVER)
+    assert desk.window.play.table.view.viewer == watched
+    desk.window.games.order(Host.clear)
+    desk.until_state(State.IDLE)
+    assert desk.window.play.status.viewer == PUBLIC
+
+
+def test_the_library_keeps_the_view_that_was_last_chosen(open_desk):
+    actor = Actor(holds=lambda request: True)
+    desk = open_desk(seating(actor))
+    desk.window.hall.play_wanted.emit(Setup("aiwolf5", model="random"))
+    desk.until(actor.gate.reached.is_set)
+    for viewer in (ALL, 3, PUBLIC):
+        desk.window.games.order(Host.watch, viewer)
+        desk.settle()
+        with Library() as library:
+            assert library.watched(1) == viewer
+
+
+@pytest.mark.parametrize(("button", "state"), [("Cancel", State.IDLE), ("Use these", State.OVER)])
+def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, button, state):
+    disguised = Model(replace(FAKE, name="<b>qwen3-4b</b>", source="somebody/else"))
+    with Library() as library:
+        library.add(unfinished(lambda seat: disguised if seat == 2 else Bot("logic")))
+    pool = Pool()
+    desk = open_desk(lambda: Lobby(pool=pool))
+    pool.asked.clear()
+    desk.window.hall.play_wanted.emit(1)
+    desk.until_state(State.APPROVING)
+    shown = desk.window.play.preparation.resources
+    assert shown.isVisible()
+    assert (
+        "somebody/else@abc123 from Hugging Face, which the game calls “<b>qwen3-4b</b>”"
+        in shown.toPlainText()
+    )
+    assert not pool.asked
+    desk.click(button)
+    desk.until_state(state)
+    assert bool(pool.asked) == (state is State.OVER)

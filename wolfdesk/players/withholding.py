@@ -1,0 +1,60 @@
+"""Keeps a model's failure from telling a person at the table anything about a seat."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from wolfdesk.drafts import draft_of
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import Phase
+from wolfdesk.game.notes import Sided
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
+from wolfdesk.paths import home
+
+_PING = Generation(Prompt("", "", "Say OK.", owner="ping"), Sampling(), seed=0, max_tokens=8)
+
+
+class WithheldError(WolfdeskError):
+    """A failure whose details could tell a person a role. They are in `cause_file()`."""
+
+
+def cause_file() -> Path:
+    return home() / "logs" / "withheld.txt"
+
+
+def models_follow_sides(record: View) -> bool:
+    """Whether a person is playing, and to learn a seat's model would be to learn its side."""
+    return bool(record.confined_to) and any(isinstance(note, Sided) and note.holder for note in record.notes)
+
+
+@asynccontextmanager
+async def withholding(record: View, servers: Sequence[Backend] = ()) -> AsyncIterator[None]:
+    """Wraps a call of a player, and raises `WithheldError` in place of an error that could tell a role.
+
+    Where models follow sides, each of `servers` is pinged before and after the call. One that fails then
+    stops the game at whichever seat's turn it is, and not at the next seat that it plays.
+    """
+    by_side = models_follow_sides(record)
+    try:
+        await _ping(servers if by_side else ())
+        yield
+        await _ping(servers if by_side else ())
+    except WolfdeskError as error:
+        person = record.confined_to
+        mixed = person and len(record.seen_by(person).holders) < len(record.header.seats)
+        if not (by_side or (mixed and record.board.phase is Phase.NIGHT)):
+            raise
+        with suppress(OSError):
+            cause_file().parent.mkdir(parents=True, exist_ok=True)
+            with draft_of(cause_file()) as draft:
+                draft.write_text(f"{error}\n", encoding="utf-8")
+        raise WithheldError(
+            "A model failed, and the details could tell you a role. Check that each of this game's model "
+            f"servers is running. If you need the details, they are in {cause_file()}."
+        ) from error
+
+
+async def _ping(servers: Sequence[Backend]) -> None:
+    for server in servers:
+        await server.generate(_PING)
