@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from wolfdesk.cli.words import say
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.importing import AlreadyThere, Failed, Imported, Outcome, import_paths
@@ -31,15 +32,14 @@ def import_(
                 counts[type(step.outcome)] += 1
                 _count("")
                 _report(step.outcome)
-                _count(f"{step.done} of {step.total} files")
+                _count(say("import.progress", done=step.done, total=step.total))
         finally:
             _count("")
     if counts.total() > len(files):
-        typer.echo(
-            f"{counts[Imported]} imported, {counts[AlreadyThere]} already in the library, "
-            f"{counts[Failed]} failed.",
-            err=True,
+        total = say(
+            "import.total", imported=counts[Imported], known=counts[AlreadyThere], failed=counts[Failed]
         )
+        typer.echo(total, err=True)
     if counts[Failed]:
         raise typer.Exit(2)
 
@@ -48,9 +48,9 @@ def _report(outcome: Outcome) -> None:
     if isinstance(outcome, Failed):
         typer.echo(translated(outcome.reason, system_language()), err=True)
     else:
-        what = "imported" if isinstance(outcome, Imported) else "already in the library"
+        what = "import.imported" if isinstance(outcome, Imported) else "import.known"
         # As bytes, so that the result is UTF-8 whatever the locale.
-        typer.echo(f"{one_line(str(outcome.path))}: {what} as game {outcome.game}".encode())
+        typer.echo(say(what, path=one_line(str(outcome.path)), game=outcome.game).encode())
 
 
 def _count(text: str) -> None:

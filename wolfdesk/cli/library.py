@@ -9,6 +9,7 @@ import typer
 from rich.cells import cell_len
 
 from wolfdesk.cli.options import AsJson, Game, number
+from wolfdesk.cli.words import say
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -61,10 +62,8 @@ def games(
         _print(dumps([_as_json(summary, found.get(summary.game)) for summary in summaries]))
     elif summaries:
         _print(_listing(summaries, found))
-    elif query == Query():
-        typer.echo("The library has no games yet. Start one with `wolfdesk play`.", err=True)
     else:
-        typer.echo("No game matches. Try fewer words or filters.", err=True)
+        typer.echo(say("games.empty" if query == Query() else "games.no_match"), err=True)
 
 
 def delete(
@@ -83,12 +82,9 @@ def delete(
         if forever:
             library.erase(found)
     numbers = " ".join(map(str, found))
-    way_back = f"For {KEPT.days} days, `wolfdesk delete --undo {numbers}` undoes that."
-    done = "Restored" if undo else "Erased" if forever else "Deleted"
-    typer.echo(
-        f"{done} game{'s' * (len(found) > 1)} {numbers}. {'' if undo or forever else way_back}".strip(),
-        err=True,
-    )
+    named = say("delete.one" if len(found) == 1 else "delete.many", numbers=numbers)
+    done = "restored" if undo else "erased" if forever else "deleted"
+    typer.echo(say(f"delete.{done}", games=named, numbers=numbers, days=KEPT.days), err=True)
 
 
 def export(
@@ -135,7 +131,7 @@ def export(
         _write(exports.export(record, format, viewer, part))
     else:
         exports.save(record, format, output, viewer, part)
-        typer.echo(f"Saved game {found} as {one_line(str(output))}.", err=True)
+        typer.echo(say("export.saved", game=found, path=one_line(str(output))), err=True)
 
 
 def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
@@ -190,7 +186,7 @@ def _as_json(summary: Summary, found: list[Hit] | None) -> dict[str, object]:
 
 def _listing(summaries: list[Summary], found: Mapping[GameId, list[Hit]]) -> str:
     """Padded here, since a rich table takes many seconds over ten thousand rows."""
-    rows = [["Game", "Added", "Village", "Lang", "View", "Days", "Winner", "Models"]]
+    rows = [say("games.columns").split(",")]
     for summary in summaries:
         added = f"{summary.created.astimezone():%Y-%m-%d %H:%M}"
         view = summary.confined_to or summary.viewer
@@ -206,8 +202,8 @@ def _listing(summaries: list[Summary], found: Mapping[GameId, list[Hit]]) -> str
     ]
     for place, summary in enumerate(summaries, 1):
         for hit in found.get(summary.game, ()):
-            kind = "" if hit.kind == "speech" else f" ({hit.kind})"
-            lines[place] += f"\n    day {hit.day}, event {hit.at}, {hit.speaker}{kind}: {hit.snippet}"
+            line = say(f"games.{hit.kind}", day=hit.day, at=hit.at, speaker=hit.speaker, text=hit.snippet)
+            lines[place] += f"\n    {line}"
     return "\n".join(lines)
 
 
