@@ -5,11 +5,12 @@ import signal
 import sys
 
 import qasync
-from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
+from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game.view import Language
+from wolfdesk.language.phrases import LANGUAGES, choose_language, system_language
 from wolfdesk.paths import ASSETS
 from wolfdesk.ui.complaint import keep_log, own_up
 from wolfdesk.ui.hall import preferences
@@ -17,9 +18,8 @@ from wolfdesk.ui.window import Window
 
 
 def window_language() -> Language:
-    chosen = preferences().value("window/language", "system")
-    wanted = QLocale.system().uiLanguages()[0] if chosen == "system" else str(chosen)
-    return "ja" if wanted.startswith("ja") else "en"
+    chosen = preferences().value("window/language")
+    return next((language for language in LANGUAGES if language == chosen), system_language())
 
 
 def run() -> int:
@@ -32,6 +32,7 @@ def run() -> int:
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     keep_log()
     language = window_language()
+    choose_language(language)
     qt_words = QTranslator(app)
     if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         app.installTranslator(qt_words)

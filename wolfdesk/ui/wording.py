@@ -6,7 +6,8 @@ from functools import cache
 from wolfdesk.game import events as ev
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
+from wolfdesk.library.plain import one_line
 from wolfdesk.paths import ASSETS
 
 
@@ -26,6 +27,9 @@ class Wording:
         """Takes `table.key`."""
         table, name = key.split(".")
         return str(self._words[table][name]).format(**fields)
+
+    def village(self, name: str) -> str:
+        return one_line(village_title(name, self.language))
 
 
 class Teller(Narrator):

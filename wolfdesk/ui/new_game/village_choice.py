@@ -53,7 +53,7 @@ class VillageChoice(Choice):
 
     def relist(self) -> None:
         say, self._own = self._say, own_villages()
-        items = {name: say(f"shipped.{name}") for name in village_names()}
+        items = {name: say.village(name) for name in village_names()}
         items |= {name: say("form.own", name=path.stem) for name, path in self._own.items()}
         items.setdefault(self.name, Path(self.name).name)
         self.refill([*((text, name) for name, text in items.items()), (say("form.file"), None)], self.name)
