@@ -90,6 +90,12 @@ class Village(BaseModel):
     def size(self) -> int:
         return sum(self.roles.values()) - (self.centre if self.one_night else 0)
 
+    @property
+    def may_lack_werewolf(self) -> bool:
+        """Whether every werewolf card can lie in the centre."""
+        certain = Role.WEREWOLF in self.always_dealt or self.werewolf_chance == 1
+        return self.one_night and not certain and self.count(Role.WEREWOLF) <= self.centre
+
     def count(self, role: Role) -> int:
         return self.roles.get(role, 0)
 

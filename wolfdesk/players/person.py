@@ -1,16 +1,18 @@
 """What every front offers a person in a seat. A front's own `Player` does the asking."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import product, starmap
 from random import Random
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC, Executed
+from wolfdesk.game.events import PUBLIC, CombinationAnnounced, Executed
 from wolfdesk.game.requests import Choose, Request, Speak, Words
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
-from wolfdesk.game.view import View
+from wolfdesk.game.view import Language, View
+from wolfdesk.game.village import Rules
 from wolfdesk.language.cast import spellings
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.narration import Narrator
@@ -20,6 +22,13 @@ from wolfdesk.language.reader import heard
 from wolfdesk.players.player import Reply
 
 LONGEST_SPEECH = 500
+
+
+def role_description(role: Role, rules: Rules, language: Language) -> str:
+    """The power and the goal of a player who is dealt the role, in any village."""
+    words = phrases(language, "person")
+    power = words["night_power"].get(role) if rules is Rules.ONE_NIGHT else None
+    return str(words["space"]).join(filter(None, (power, words[rules][role])))
 
 
 class Desk:
@@ -38,10 +47,32 @@ class Desk:
         """A title, and the role's power and goal."""
         role = self._view.board.roles[self._seat]
         title = self.say("you_are", name=self._narrator.name(self._seat), role=self._narrator.a_role(role))
-        cards = self._words[self._view.header.village.rules]
-        if (swap := self._view.board.swap) and swap.seat == self._seat:
-            return title, f"{self._narrator.tell(swap)}\n{cards[swap.role]}"
-        return title, self._words["space"].join(filter(None, (cards[role], cards.get("everyone"))))
+        village, swap = self._view.header.village, self._view.board.swap
+        if swap and swap.seat == self._seat:
+            role, opening = swap.role, f"{self._narrator.tell(swap)}\n"
+            text = self._words[village.rules][role]
+        else:
+            opening, text = "", role_description(role, village.rules, self._view.header.language)
+        provisos = (self._words["proviso"][key] for key in self._provisos(role))
+        return title, opening + self._words["space"].join((text, *provisos))
+
+    def _provisos(self, held: Role) -> Iterator[str]:
+        """Those that can hold for this card, given the village and what the person has seen."""
+        board, village = self._view.board, self._view.header.village
+        if held is Role.BODYGUARD and not village.repeat_guard:
+            yield "no_repeat"
+        if not village.one_night:
+            return
+        announced = next((e.cards for e in self._view.events if isinstance(e, CombinationAnnounced)), ())
+        possible = Counter(announced) or Counter(village.cards) - Counter(board.centre)
+        seen = (*announced, *board.roles.values())
+        if held is not Role.TANNER and village.may_lack_werewolf and Role.WEREWOLF not in seen:
+            yield "no_werewolf"
+        if held is not Role.TANNER and Role.TANNER in possible:
+            yield "tanner"
+        yield "one_vote"
+        if board.roles[self._seat] is not Role.THIEF and Role.THIEF in possible:
+            yield "thief"
 
     def question(self, request: Request) -> str:
         return str(self._words["ask"][request.phase if isinstance(request, Speak) else request.action])

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.phrases import phrases
+from wolfdesk.players.person import role_description
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.hall import Hall
@@ -57,12 +58,15 @@ class HowToPlay(QDialog):
 
     def _game(self, rules: Rules) -> dict[str, Iterable[Line]]:
         names = phrases(self._say.language, "game")["role"]
-        cards = phrases(self._say.language, "person")[rules]
         hours = ("night", "day") if rules is Rules.ONE_NIGHT else ("day", "night")
         return {
             self._say("manual.course"): self._lines(f"manual_{rules}", *hours, "end"),
             self._say("manual.roles"): [
-                (names[role].capitalize(), theme.role_colour(role), cards[role])
+                (
+                    names[role].capitalize(),
+                    theme.role_colour(role),
+                    role_description(role, rules, self._say.language),
+                )
                 for role in Role
                 if role in ROLES[rules]
             ],

@@ -59,6 +59,7 @@ class RoleCard(Panel):
         self.hint.setEnabled(view.confined_to is not None)
         if swapped and view.confined_to:
             self.goal.setChecked(True)
+        if self.goal.isChecked() and self._goal() != self.text.toPlainText():
             self._unfold(self.goal)
 
     def show_hint(self, hinted: Hinted) -> None:
