@@ -122,7 +122,7 @@ class Details(Panel):
         self._write(
             say("library.game", game=summary.game),
             captions.outcome(say, summary),
-            f"{one_line(summary.village)} · {captions.facts(say, summary)}",
+            f"{say.village(summary.village)} · {captions.facts(say, summary)}",
             say("library.found", count=count) if found else say("library.cast"),
             self._caveat(dossier),
         )

@@ -1,6 +1,6 @@
 """The row of filters over the list."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
@@ -27,6 +27,7 @@ class Filters(QWidget):
 
     def __init__(self, say: Wording) -> None:
         super().__init__()
+        self._say = say
         self._any = (say("library_filter.any"), "")
         self._all = [
             Choice(say(f"library_filter.{name}"))
@@ -53,8 +54,8 @@ class Filters(QWidget):
     def offer(self, facets: Facets) -> None:
         if facets != self._facets:
             self._facets = facets
-            self._offer(self.village, facets.villages)
-            self._offer(self.model, facets.models)
+            self._offer(self.village, facets.villages, self._say.village)
+            self._offer(self.model, facets.models, str)
 
     def clear(self) -> None:
         """Emits nothing."""
@@ -62,8 +63,8 @@ class Filters(QWidget):
         for choice in self._all[1:]:
             choice.refill(None, "")
 
-    def _offer(self, choice: Choice, names: Sequence[str]) -> None:
+    def _offer(self, choice: Choice, names: Sequence[str], title: Callable[[str], str]) -> None:
         """What is chosen stays on offer, even when its last game is gone."""
         names = [name for name in dict.fromkeys([*map(one_line, names), choice.currentData()]) if name]
-        choice.refill([self._any, *((name, name) for name in names)])
+        choice.refill([self._any, *((title(name), name) for name in names)])
         choice.view().setMinimumWidth(min(480, choice.view().sizeHintForColumn(0) + 30))

@@ -16,7 +16,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import GameId
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import ENTER
@@ -69,7 +68,7 @@ class Games(QAbstractListModel):
         say, summary = self.say, row.summary
         parts = (
             say("library.game", game=summary.game),
-            one_line(summary.village),
+            say.village(summary.village),
             captions.outcome(say, summary),
         )
         detail = row.hit.snippet if row.hit else captions.holders(say, summary)
@@ -115,7 +114,7 @@ class _Card(QStyledItemDelegate):
         plate(painter, badge, theme.faded(colour, 0.14), 10.5)
         write(painter, badge, outcome, bold, colour, CENTRE)
         top = QRectF(box.left(), box.top(), box.width() - width - 12, 22)
-        village = one_line(summary.village)
+        village = say.village(summary.village)
         taken = min(width_of(village, large), top.width() / 2)
         write(painter, QRectF(top.left(), top.top(), taken, 22), village, large, theme.TEXT)
         write(painter, top.adjusted(taken + 10, 0, 0, 0), captions.facts(say, summary), small, theme.MUTED)

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -12,7 +13,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
-from wolfdesk.game.view import Header, View
+from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.language.errors import translated
 from wolfdesk.library.store import Summary
@@ -45,11 +46,14 @@ class Offer:
     unfinished: Summary | None
 
 
-async def _offer(lobby: Lobby, _: object) -> Offer:
+async def _offer(language: Language, lobby: Lobby, _: object) -> Offer:
     games = reversed(lobby.library.games())
     unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
     catalogue = lobby.catalogue
-    return Offer(catalogue.entries, catalogue.default().name, unfinished)
+    default = catalogue.default()
+    # A model that lacks the window's language would change the game's, so it waits for the user to choose it.
+    suits = catalogue.chosen or language in default.languages
+    return Offer(catalogue.entries, default.name if suits else "logic", unfinished)
 
 
 class NewGame(Panel):
@@ -238,7 +242,7 @@ class NewGame(Panel):
 
     def _look(self) -> None:
         self._outdated = False
-        self._hall.errand(_offer).done.connect(self._show_offer)
+        self._hall.errand(partial(_offer, self._say.language)).done.connect(self._show_offer)
 
     def _show_offer(self, offer: Offer) -> None:
         if offer.models != tuple(self.players.entries.values()) or offer.default != self._default:
@@ -257,7 +261,7 @@ class NewGame(Panel):
             self.resume.setText(self._say("form.resume", game=last.game))
             # A saved game is at day 1 already if nobody wakes in its first night.
             key = "form.yours" if Person().name in last.models else "form.unfinished"
-            self.unfinished.setText(self._say(key, village=last.village, day=last.days))
+            self.unfinished.setText(self._say(key, village=self._say.village(last.village), day=last.days))
 
     def _dealt(self) -> Setup:
         """The village as chosen, with bots in every seat."""

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from PySide6.QtCore import QPoint, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
+    QFontMetricsF,
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
     QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
@@ -29,6 +31,9 @@ _ORNAMENT = QTextFormat.Property.UserProperty
 RULE, BAR, CLASH = -1, -2, -3
 _FACE_SIZE = _ORNAMENT + 1
 _SHARE = _ORNAMENT + 2
+_MARK = _ORNAMENT + 3
+"""On a mark's text, and on a paragraph that has one."""
+_BREAK = "\N{LINE SEPARATOR}"
 _METER = 0.42
 """Of the page's width."""
 
@@ -75,14 +80,18 @@ class Pen:
             style.setAnchor(True)
             style.setAnchorHref(link)
             style.setFontUnderline(not bold)
-        self.cursor.insertText("\N{LINE SEPARATOR}".join(text.splitlines()), style)
+        self.cursor.insertText(_BREAK.join(text.splitlines()), style)
 
     def heading(self, text: str) -> None:
         self.begin(16, RULE)
         self.add(text, 12, theme.MUTED, bold=True)
 
     def mark(self, text: str, colour: QColor, before: str = "", after: str = "", link: str = "") -> None:
-        style = _style(11, colour, bold=True)
+        """A badge. Spaces part it from any text before it, and a line may break only there."""
+        paragraph, style = QTextBlockFormat(), _style(11, colour, bold=True)
+        for marked in (paragraph, style):
+            marked.setProperty(_MARK, True)
+        self.cursor.mergeBlockFormat(paragraph)
         if link:
             style.setAnchor(True)
             style.setAnchorHref(link)
@@ -120,7 +129,29 @@ class Page(QTextBrowser):
         try:
             yield Pen(cursor)
         finally:
+            self._keep_marks_whole(start)
             cursor.endEditBlock()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._keep_marks_whole(0)
+
+    def _keep_marks_whole(self, start: int) -> None:
+        """Qt would break a line inside a mark, so the space before one that does not fit becomes a break."""
+        document = self.document()
+        cursor, block = QTextCursor(document), document.findBlock(start)
+        width = self.viewport().width() - 2 * document.documentMargin()
+        cursor.beginEditBlock()
+        while block.isValid():
+            if block.blockFormat().boolProperty(_MARK):
+                for position, gap in list(_gaps(block, width - block.blockFormat().leftMargin())):
+                    if document.characterAt(position) != gap:
+                        cursor.setPosition(position)
+                        cursor.setPosition(position + 1, QTextCursor.MoveMode.KeepAnchor)
+                        cursor.insertText(gap, cursor.charFormat())
+            block = block.next()
+        cursor.endEditBlock()
 
     def _grew(self) -> None:
         self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
@@ -168,6 +199,20 @@ class Page(QTextBrowser):
             plate(painter, track, theme.RAISED, 3)
             track.setWidth(track.width() * share)
             plate(painter, track, theme.RED, 3)
+
+
+def _gaps(block: QTextBlock, room: float) -> Iterator[tuple[int, str]]:
+    """The position before each mark that does not open the paragraph, and the space or break for it."""
+    used = 0.0
+    for part in block.textFormats():
+        text = block.text().encode("utf-16-le")[2 * part.start :][: 2 * part.length].decode("utf-16-le")
+        metrics = QFontMetricsF(part.format.font())
+        width = metrics.horizontalAdvance(text.replace(_BREAK, " "))
+        if part.start and part.format.boolProperty(_MARK):
+            fits = used + width + metrics.horizontalAdvance("    ") <= room
+            yield block.position() + part.start - 1, " " if fits else _BREAK
+            used *= fits
+        used += width
 
 
 def _style(pixels: int, colour: QColor, *, bold: bool) -> QTextCharFormat:

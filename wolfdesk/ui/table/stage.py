@@ -102,7 +102,8 @@ class Stage(Sky):
         elif last:
             self.bubble.show_caption(self._with_thought(self._told(last)))
         else:
-            intro = self._say("one_night.intro" if self.centre else "stage.intro")
+            key = "intro" if self._view.header.village.may_lack_werewolf else "intro_certain"
+            intro = self._say(f"one_night.{key}" if self.centre else "stage.intro")
             self.bubble.show_caption(Caption(self._say("stage.title"), large=True, aside=intro))
 
     def _spoken(self, seat: Seat, text: str) -> Caption:
@@ -135,11 +136,12 @@ class Stage(Sky):
         board = self._view.board
         if board.phase is None:
             return "", ""
+        if board.winner:
+            # An ending's sky tells who won and not the hour, so the heading names no hour.
+            return self._say("phase.over"), "" if self.centre else self._narrator.dated("day", board.day)
         day = self._narrator.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
         rounds = max(board.round, self._view.header.village.rounds)
-        return day, self._say(
-            f"phase.{'over' if board.winner else board.phase}", round=board.round, of=rounds
-        )
+        return day, self._say(f"phase.{board.phase}", round=board.round, of=rounds)
 
     def _face(self, seat: Seat) -> QRectF:
         portrait = self.portraits[seat]
