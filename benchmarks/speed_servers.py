@@ -103,6 +103,8 @@ def _mlx_lm_server() -> None:
         return loaded
 
     vars(server)["load"] = load
+    # It would wire a Mac's memory, which Wolfdesk does not, and which can panic the kernel.
+    vars(runtime.mx)["set_wired_limit"] = lambda _: 0
     server.main()
 
 

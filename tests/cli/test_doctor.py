@@ -15,7 +15,7 @@ def test_the_self_test_passes_here_and_leaves_no_trace(wolfdesk, home):
 
 def test_a_qt_that_aborts_is_one_failure_in_a_whole_report(wolfdesk, monkeypatch):
     system, *_, window = checks.checks_for(None)
-    monkeypatch.setattr(checks, "checks_for", lambda _: [system, window])
+    monkeypatch.setattr(checks, "checks_for", lambda *_: [system, window])
     monkeypatch.setenv("QT_QPA_PLATFORM", "absent")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     status, out, _ = wolfdesk("doctor")
@@ -27,3 +27,9 @@ def test_an_unknown_model_is_refused_before_any_check(wolfdesk):
     status, out, err = wolfdesk("doctor", "--model", "smolm2-135m")
     assert (status, out) == (2, "")
     assert "Did you mean smollm2-135m" in err
+
+
+def test_timing_wired_memory_needs_a_model(wolfdesk):
+    status, out, err = wolfdesk("doctor", "--time-wired")
+    assert (status, out) == (2, "")
+    assert "Name one with --model" in err

@@ -13,7 +13,7 @@ def found(tmp_path):
     visit = Visit(Words("en"), scratch)
 
     async def finding(name, verdict, model=None):
-        (check,) = (check for check in checks_for(model) if check.name == name)
+        (check,) = (check for check in checks_for(model, name == "model_wired") if check.name == name)
         result = await examine(check, visit)
         assert result.verdict == verdict, result.text
         assert bool(result.advice) is (result.verdict is not Verdict.OK)

@@ -47,6 +47,21 @@ def test_a_block_that_a_template_always_opens_is_closed_when_thinking_is_off(tin
     assert written(tokenizer) == "Hi<think></think>\n\n"
 
 
+@pytest.mark.parametrize(
+    ("template", "ending"),
+    [
+        ("{{ messages[0].content }}:", "Hi:"),
+        ("{% for m in messages %}{{ m.content.split('</think>')[-1] }}{% endfor %}:", "Hi:"),
+        ("{{ messages[0].content }}:{{ '' if enable_thinking else '<think></think>' }}", "Hi:<think>"),
+        ("{{ '/think ' if enable_thinking }}{{ messages[0].content }}:", "/think Hi:<think>"),
+    ],
+)
+def test_the_template_decides_whether_a_model_thinks_and_not_its_vocabulary(tiny, template, ending):
+    tokenizer = load_tokenizer(tiny("qwen3_5").folder)
+    tokenizer.chat_template = template
+    assert written(tokenizer, thinking=True) == ending
+
+
 def test_a_model_with_channels_is_sent_to_its_final_one(tiny):
     markers = ["<|start|>", "<|channel|>", "<|message|>", "<|end|>"]
     tokenizer = templated(tiny, "{{ messages[0].content }}<|end|><|start|>assistant", markers)

@@ -230,6 +230,19 @@ async def test_a_broken_model_gets_one_line_that_names_the_cause(pool, tiny, tmp
     assert await pool.load([tiny()], seats=3)
 
 
+async def test_thinking_is_refused_without_a_thinking_template_unless_a_saved_game_goes_on(
+    pool, tiny, tmp_path
+):
+    folder = shutil.copytree(tiny("qwen3_5").folder, tmp_path / "instruct")
+    shutil.copy(tiny("llama").folder / "chat_template.jinja", folder)
+    entry = Entry(name="instruct", model=str(folder), thinking=True)
+    with pytest.raises(WolfdeskError, match="instruct cannot think first: its chat template"):
+        await pool.load([tiny("qwen3_5", thinking=True), entry], seats=3)
+    [loaded] = await pool.load([entry.model_copy(update={"resumed": True})], seats=3)
+    thinking = await loaded.backend.generate(Generation(PROMPT, Sampling(thinking=True), 0, 3))
+    assert thinking.usage.prompt == loaded.backend.count(PROMPT)
+
+
 async def test_a_folder_that_has_gone_is_named_when_a_game_resumes(pool, tmp_path):
     with pytest.raises(WolfdeskError, match=r"Cannot read the model folder .*gone"):
         await pool.missing(Entry(name="mine", model=str(tmp_path / "gone")))

@@ -47,6 +47,6 @@ def test_rounding_in_the_logits_does_not_change_the_draw():
     assert all(one.draw(logits, every) == other.draw(rounded, every) for _ in range(50))
 
 
-def test_logits_that_are_not_numbers_are_an_error_and_never_a_token():
-    with pytest.raises(WolfdeskError, match="not a number"):
-        Sampler(Sampling(), 0).draw(np.full(4, np.nan, np.float32), EVERY)
+def test_logits_that_rule_out_every_token_are_an_error_and_never_a_token():
+    with pytest.raises(WolfdeskError, match="rules out every token"):
+        Sampler(Sampling(), 0).draw(np.full(4, -np.inf, np.float32), EVERY)

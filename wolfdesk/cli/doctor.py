@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from wolfdesk.cli.options import AsJson
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import system_language
 
 if TYPE_CHECKING:
@@ -25,22 +26,31 @@ def doctor(
             metavar="M",
         ),
     ] = None,
+    time_wired: Annotated[
+        bool,
+        typer.Option(
+            "--time-wired",
+            help="With --model, also time it with wired memory. Save your work: wiring has restarted Macs.",
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Test this computer and this copy of Wolfdesk. Exits 1 if a check fails.
 
     The report holds no key, user name or home path, so it can be pasted into a bug report.
     """
-    report = asyncio.run(_examined(model))
+    if time_wired and model is None:
+        raise WolfdeskError("--time-wired times a model. Name one with --model.")
+    report = asyncio.run(_examined(model, time_wired))
     print(json.dumps(report.as_json(), ensure_ascii=False) if as_json else report.text())
     raise typer.Exit(0 if report.passed else 1)
 
 
-async def _examined(model: str | None) -> "Report":
+async def _examined(model: str | None, time_wired: bool) -> "Report":
     from wolfdesk.doctor import rounds
     from wolfdesk.ui.doctor.checks import checks_for
 
-    checks = checks_for(model)
+    checks = checks_for(model, time_wired)
     if model is not None:
         await _download(model)
     console = Console(stderr=True)

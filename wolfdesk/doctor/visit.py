@@ -17,7 +17,8 @@ class Visit:
     scratch: Path
     """The only place where a check may write."""
     progress: Callable[[str], None] = lambda _: None
-    pool: ModelPool = field(default_factory=ModelPool)
+    pool: ModelPool = field(default_factory=lambda: ModelPool(wired=False))
+    """Unwired whatever the user chose, since the checks make concurrent requests."""
 
     @contextmanager
     def away_from_home(self) -> Iterator[None]:

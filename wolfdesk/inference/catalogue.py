@@ -38,6 +38,8 @@ class Entry(BaseModel):
     revision: str | None = None
     borrowed: bool = Field(default=False, exclude=True)
     """It was found in Hugging Face's cache, so its files are another program's, and outlive the entry."""
+    resumed: bool = Field(default=False, exclude=True)
+    """A saved game or run goes on with it, so `thinking` is not refused if the model cannot think."""
     backend: Literal["mlx", "ollama", "openai"] = "mlx"
     base_url: str = Field(default="", validate_default=True, repr=False)
     api_key_env: str | None = Field(default=None, repr=False)
@@ -132,6 +134,8 @@ class Catalogue:
     """The names that only the user's file has."""
     chosen: str | None = None
     """The name that the user's file makes the default."""
+    wired: bool = False
+    """Whether the user's file asks for a Mac's memory to be wired."""
 
     @classmethod
     def shipped(cls) -> Self:
@@ -146,6 +150,8 @@ class Catalogue:
         """With a file's entries added. One that keeps a known name and model changes only the keys it has."""
         document = _keys_folded(document, path)
         tables, chosen = document.pop("models", {}), document.pop("default", None)
+        if not isinstance(wired := document.pop("wired", False), bool):
+            raise WolfdeskError(f"{path}: wired is true or false, with no quotation marks.")
         if document or not isinstance(tables, dict):
             raise WolfdeskError(
                 f"{path}: {next(iter(document), 'models')} does not belong here. "
@@ -163,7 +169,7 @@ class Catalogue:
             raise WolfdeskError(
                 f"{path}: default {chosen!r} names no model. Choose from {', '.join(entries)}."
             )
-        return type(self)(tuple(entries.values()), frozenset(seen - known), chosen)
+        return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
 
     def default(self) -> Entry:
         if self.chosen:
@@ -223,6 +229,8 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
         raise WolfdeskError(f"{place}: {name} is the name of a bot. Choose another name.")
     if "name" in table:
         raise WolfdeskError(f"{place}: the heading gives the name. Delete the line with the key name.")
+    if "wired" in table:
+        raise WolfdeskError(f"{place}: wired is for every model. Move that line to the top of the file.")
     if table.keys() & {"api_key", "apikey", "key", "token"}:
         raise WolfdeskError(
             f"{place}: a key does not belong in this file. Delete that line, then either name an environment "

@@ -75,7 +75,8 @@ class Chat:
                 "<|channel|>analysis<|message|>", "<|end|>", f"<|start|>assistant{final}"
             )
             tail += final
-        elif tokenizer.has_thinking:
+        # Qwen3's Instruct models have the tokens for thinking, and a template that never asks for it.
+        elif tokenizer.has_thinking and (thinking != plain or tokenizer.think_start in plain.head + tail):
             start, end = tokenizer.think_start, tokenizer.think_end
             if tail.rfind(start) > tail.rfind(end):  # A template that opens the block whatever it is told.
                 tail += f"{end}\n\n"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import cpu
-from wolfdesk.inference.runtime import ON_GPU, load_model, make_prompt_cache, mx, tree_flatten
+from wolfdesk.inference.runtime import ON_GPU, KVCache, load_model, make_prompt_cache, mx, tree_flatten
 
 Logits = NDArray[np.float32]
 
@@ -44,6 +44,22 @@ class State:
         return sum(cache.nbytes for cache in self.caches)
 
 
+class _AlignedCache(KVCache):  # type: ignore[misc]
+    """A KV cache whose capacity is always whole steps, so that another can reuse its freed buffers.
+
+    mlx-lm's grows to its length plus whole steps, a size that seldom comes again.
+    """
+
+    keys: mx.array | None
+    values: mx.array
+
+    def update_and_fetch(self, keys: mx.array, values: mx.array) -> Any:
+        if self.keys is not None and (short := self.offset + keys.shape[2] - self.keys.shape[2]) > 0:
+            room = [(0, 0), (0, 0), (0, short + -short % self.step), (0, 0)]
+            self.keys, self.values = mx.pad(self.keys, room), mx.pad(self.values, room)
+        return super().update_and_fetch(keys, values)
+
+
 class Network:
     def __init__(self, folder: Path) -> None:
         """Reads only the files' headers, which give every size. `load` reads the weights."""
@@ -56,6 +72,9 @@ class Network:
             self._context = config.get("sliding_window", 4096)
         if not ON_GPU:
             cpu.adapt(self._model)
+        if "gemma" in config["model_type"]:
+            # Its activations overflow float16, in which older conversions are stored.
+            self._model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
         if quantized := config.get("quantization"):
             mode = quantized.get("mode", "affine")
             self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode
@@ -93,7 +112,8 @@ class Network:
         return sum(each * min(tokens, most or tokens) for each, most in self._growth)
 
     def start(self) -> State:
-        return State([], make_prompt_cache(self._model))
+        caches = make_prompt_cache(self._model)
+        return State([], [_AlignedCache() if type(cache) is KVCache else cache for cache in caches])
 
     def prefill(self, state: State, ids: Sequence[int], check: Callable[[], None]) -> None:
         """Extend the state, in chunks short enough for a prompt Stop."""
@@ -130,7 +150,26 @@ class Network:
     def _computed(self, state: State, logits: mx.array) -> Logits:
         logits = logits.astype(mx.float32)
         _compute(state, logits)
-        return np.array(logits)
+        computed = np.array(logits)
+        if not np.isfinite(computed.max(axis=-1)).all():
+            raise self._why_not_finite()
+        return computed
+
+    def _why_not_finite(self) -> WolfdeskError:
+        weights = self._weights()
+        if not all(mx.isfinite(array).all() for array in weights):
+            return WolfdeskError(
+                "The model's output is not a number. Its weights are damaged: fetch it again."
+            )
+        if any(array.dtype == mx.float16 for array in weights):
+            return WolfdeskError(
+                "The model's output is not a number, because it overflows float16, in which it is stored. "
+                "Use a bfloat16 build of it, or convert the original with `wolfdesk models convert`."
+            )
+        return WolfdeskError(
+            "The model's output is not a number, though all of its weights are. "
+            "MLX cannot compute this build of it: choose another build or another model."
+        )
 
     def _weights(self) -> list[mx.array]:
         return list(dict(tree_flatten(self._model.parameters())).values())

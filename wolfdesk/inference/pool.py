@@ -1,5 +1,6 @@
 """Downloading and loading models, one shared copy of each, or reaching their servers. Imports no MLX."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import folder, hub
 from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Scores
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.chat import Chat, Encoded
 from wolfdesk.inference.hub import Download
 from wolfdesk.inference.servers.server import connect
@@ -97,11 +98,15 @@ class LocalBackend:
 
 
 class ModelPool:
-    def __init__(self, memory: int | None = None, tuning: Tuning | None = None) -> None:
+    def __init__(
+        self, memory: int | None = None, tuning: Tuning | None = None, wired: bool | None = None
+    ) -> None:
         """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
         self._memory = memory
         self.tuning = tuning or Tuning()
         """For the local models' requests from now on."""
+        self.wired = wired
+        """Whether a Mac's memory is wired from the next `load` on. None is as the user chose."""
         self._thread = InferenceThread(last=self._unload, step=self._step)
         self._residents: Residents | None = None
 
@@ -173,10 +178,16 @@ class ModelPool:
                     "The bots play anywhere: use --model logic."
                 ) from error
             self._residents = Residents(self._memory)
-        self._residents.load(wanted, seats, job)
+        wired = bool(wanted) and (_user_wires() if self.wired is None else self.wired)
+        self._residents.load(wanted, seats, wired, job)
         loaded = []
         for place, entry in wanted:
             engine = self._residents.engine(place)
+            if entry.thinking and not (engine.chat.reasoning or entry.resumed):
+                raise WolfdeskError(
+                    f"{entry.name} cannot think first: its chat template has no thinking mode. Turn thinking "
+                    "off. To let only some models think, give those thinking = true in models.toml."
+                )
             context = engine.network.context(entry.context)
             backend = LocalBackend(
                 self._thread, self._residents, place, engine.chat, context, lambda: self.tuning
@@ -193,6 +204,10 @@ class ModelPool:
     def _unload(self) -> None:
         if self._residents:
             self._residents.close()
+
+
+def _user_wires() -> bool:
+    return os.environ.get("WOLFDESK_WIRED") == "1" or Catalogue.load().wired
 
 
 async def _reached(entry: Entry) -> Loaded:

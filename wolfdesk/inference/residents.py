@@ -21,6 +21,8 @@ _WORKING_TOKENS = 8192
 class Residents:
     def __init__(self, memory: int | None) -> None:
         self._memory = memory
+        self._budget = 0
+        """The bytes that weights and caches may take together."""
         self.engines: dict[Path, Engine] = {}
 
     def engine(self, folder: Path) -> Engine:
@@ -28,7 +30,7 @@ class Residents:
             raise ClosedError
         return self.engines[folder]
 
-    def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> None:
+    def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, wired: bool, job: Job) -> None:
         # Entries that share a folder share one copy, sized for the longest of their contexts.
         entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
         networks = {}
@@ -40,15 +42,19 @@ class Residents:
                 )
         budgets = self._budgets(entries, networks, seats)
         self.keep_only(list(entries))
+        runtime.wire(wired)
         for folder, entry in entries.items():
             if folder not in self.engines:
                 with loading(entry.name, folder):
                     self.engines[folder] = Engine(folder, networks[folder], job)
             self.engines[folder].snapshots.budget = budgets[folder]
+        self._budget = sum(budgets[folder] + networks[folder].size for folder in entries)
 
     def step(self) -> bool:
         """A pass of each model that has a request open or, if none has, one pass of idle work."""
         schedulers = [engine.scheduler for engine in self.engines.values()]
+        if schedulers:
+            runtime.size_buffer_pool(sum(scheduler.most_in_use for scheduler in schedulers), self._budget)
         stepped = [scheduler.step() for scheduler in schedulers]
         return any(stepped) or any(scheduler.step_idly() for scheduler in schedulers)
 

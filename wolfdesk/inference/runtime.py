@@ -23,22 +23,57 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 import mlx.core as mx
 from mlx.nn.layers.linear import Linear
 from mlx.utils import tree_flatten
-from mlx_lm.models.cache import ArraysCache, make_prompt_cache
+from mlx_lm.models.cache import ArraysCache, KVCache, make_prompt_cache
 from mlx_lm.utils import load_model, load_tokenizer
 
-__all__ = ["ArraysCache", "Linear", "load_model", "load_tokenizer", "make_prompt_cache", "mx", "tree_flatten"]
+__all__ = [
+    "ArraysCache",
+    "KVCache",
+    "Linear",
+    "load_model",
+    "load_tokenizer",
+    "make_prompt_cache",
+    "mx",
+    "tree_flatten",
+]
 
 ON_GPU = mx.default_device() == mx.gpu
 BUFFER_POOL = 256_000_000
-"""The most that MLX may hold in freed buffers. Left alone, that can outgrow the machine's memory."""
+"""The bytes of freed buffers that MLX may always keep, for the small arrays of a forward pass."""
+_wired = False
+
+
+def working_set() -> int:
+    """The bytes that Metal recommends using at most. 0 without Metal."""
+    return int(mx.device_info().get("max_recommended_working_set_size", 0))
 
 
 def prepare() -> int:
     """Set MLX's limits. Returns the bytes that models and their caches may take, those loaded included."""
     mx.set_cache_limit(BUFFER_POOL)
-    if working_set := int(mx.device_info().get("max_recommended_working_set_size", 0)):
-        # Wired memory with concurrent requests can panic macOS's kernel (ml-explore/mlx#3186).
-        if os.environ.get("WOLFDESK_WIRED") == "1":
-            mx.set_wired_limit(working_set)
-        return working_set - BUFFER_POOL
-    return psutil.virtual_memory().available + mx.get_active_memory() - BUFFER_POOL
+    return (working_set() or psutil.virtual_memory().available + mx.get_active_memory()) - BUFFER_POOL
+
+
+def wire(wired: bool) -> None:
+    """Keep Metal's buffers from being paged out, or stop doing so.
+
+    Wiring can panic macOS's kernel. The configuration that did not in ml-explore/mlx#3186 never called
+    `set_wired_limit`, so it is called only for a change.
+    """
+    global _wired
+    if wired != _wired:
+        mx.set_wired_limit(working_set() if wired else 0)
+        _wired = wired
+
+
+def size_buffer_pool(copies: int, memory: int) -> None:
+    """Let MLX keep freed buffers for `copies` bytes of caches, as far as `memory` has room for them.
+
+    MLX reuses a buffer only for an array of about its size, so twice as many bytes are kept. A full pool
+    turns new buffers away and keeps its stale ones, so the oldest are dropped here to leave room.
+    """
+    kept = max(0, BUFFER_POOL + min(2 * copies, memory - mx.get_active_memory()))
+    if mx.get_cache_memory() > kept:
+        mx.set_cache_limit(kept)
+        mx.array(0)  # Metal applies a lower limit at its next allocation.
+    mx.set_cache_limit(kept + copies)

@@ -54,6 +54,8 @@ class Scheduler:
         self._idle: list[tuple[Job, Encoded, str]] = []
         self._idle_chunk = _SHORTEST_IDLE
         self.work = Work()
+        self.most_in_use = 0
+        """The most bytes that running requests have needed at once, beyond the kept states."""
 
     def add(self, request: Request) -> None:
         tokens, budget = len(request.prompt.ids), self._snapshots.budget
@@ -136,6 +138,7 @@ class Scheduler:
                     return
             self._waiting.remove(request)
             self._running[request] = self._serve(request)
+            self.most_in_use = max(self.most_in_use, sum(map(self._needs, self._running)))
             self._resume(request)
 
     def _serve(self, request: Request) -> Steps[Completion | Scores]:

@@ -34,7 +34,7 @@ def entries_of(plan: Plan, weighed: Mapping[int, ModelUsed]) -> dict[int, Entry]
         elif place in weighed and weighed[place].revision:
             keys["revision"] = weighed[place].revision
         if place in weighed:
-            keys["context"] = weighed[place].context
+            keys |= {"context": weighed[place].context, "resumed": True}
         entries[place] = validated(Entry, keys, f"The run's contestant {entrant.name}")
     return entries
 

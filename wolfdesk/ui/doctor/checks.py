@@ -5,9 +5,9 @@ from wolfdesk.doctor.findings import Finding
 from wolfdesk.doctor.visit import Check, Visit
 
 
-def checks_for(model: str | None) -> list[Check]:
+def checks_for(model: str | None, time_wired: bool = False) -> list[Check]:
     if model is not None:
-        return model_test(model)
+        return model_test(model, time_wired)
     return [*self_test(), Check("fonts", _fonts, "qt"), Check("window", _window, "qt")]
 
 

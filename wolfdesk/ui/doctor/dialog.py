@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import Callable
 
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QVBoxLayout
 
 from wolfdesk.doctor import rounds
 from wolfdesk.doctor.findings import Report, Verdict
 from wolfdesk.doctor.rounds import Progress
+from wolfdesk.inference import machine
 from wolfdesk.inference.stock import Survey, survey
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
@@ -31,6 +32,7 @@ class DoctorDialog(QDialog):
         kind = "model" if of_model else "self"
         self.setWindowTitle(say(f"doctor.{kind}_title"))
         self.model = Choice(say("doctor.model"))
+        self.time_wired = QCheckBox(say("doctor.time_wired"))
         self.page = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.page.setAccessibleName(say("doctor.report"))
         self.page.setPlaceholderText(say("doctor.empty"))
@@ -46,6 +48,7 @@ class DoctorDialog(QDialog):
         column.addWidget(Label(self.windowTitle(), 18, bold=True))
         column.addWidget(Label(say(f"doctor.{kind}_about"), 12, theme.MUTED))
         column.addWidget(self.model)
+        column.addWidget(self.time_wired)
         column.addWidget(self.page, 1)
         column.addWidget(self.bar)
         column.addWidget(self.status)
@@ -54,6 +57,7 @@ class DoctorDialog(QDialog):
         )
         self.start.setDefault(True)
         self.model.setVisible(of_model)
+        self.time_wired.setVisible(of_model and machine.has_apple_gpu())
         self.resize(860, 620)
         self.finished.connect(self._stop)
         self.finished.connect(self.deleteLater)
@@ -73,12 +77,13 @@ class DoctorDialog(QDialog):
 
     def _start(self) -> None:
         model, language = self.model.currentData(), self._say.language
+        time_wired = self.time_wired.isChecked()
 
         async def work(lobby: Lobby, progress: Callable[[object], None]) -> Report:
             if model:
                 # The test loads its own copy, in its own process, and two may not fit.
                 await lobby.pool.load([], 0)
-            return await rounds.run(checks_for(model), language, progress)
+            return await rounds.run(checks_for(model, time_wired), language, progress)
 
         self._report = None
         self._write()
@@ -144,6 +149,7 @@ class DoctorDialog(QDialog):
         idle = self._errand is None
         self.start.setEnabled(idle and (self.model.count() > 0 or not self._of_model))
         self.model.setEnabled(idle)
+        self.time_wired.setEnabled(idle)
         self.stop.setEnabled(not idle)
         self.bar.setVisible(not idle)
         self.copy.setEnabled(bool(self._report and self._report.results))
