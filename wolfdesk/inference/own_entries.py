@@ -1,11 +1,16 @@
 """Adding to and removing from the user's `models.toml`, with its comments and layout left alone."""
 
-import json
+import codecs
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+
+import tomlkit
+from tomlkit.container import Container
+from tomlkit.items import Comment, InlineTable, Table, Whitespace
 
 from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
@@ -57,58 +62,69 @@ def adopt(entry: Entry, name: str, **changes: object) -> Entry:
 
 
 def add(name: str, keys: Mapping[str, object]) -> Entry:
-    name = checked(name)
-    lines = [f'[models."{name}"]', *(f"{key} = {_toml(value)}" for key, value in keys.items())]
-    text = "\n\n".join(filter(None, [_text().rstrip(), "\n".join(lines)])) + "\n"
-    added = _read(text)
-    if added is None:
-        raise WolfdeskError(f"{own_file()} is laid out so that nothing can be appended. Add {name} by hand.")
-    _save(text)
-    return added.find(name)
+    name, text = checked(name), _text()
+    document = tomlkit.parse(text)
+    models = next((table for key, table in document.items() if fold(key) == "models"), None)
+    if isinstance(models, InlineTable):
+        models[name] = keys
+        text = document.as_string()
+    else:
+        # At the end, so that no comment is parted from the entry below it.
+        text = "\n\n".join(filter(None, [text.rstrip(), tomlkit.dumps({"models": {name: keys}})]))
+    return _save(text, name).find(name)
 
 
 def remove(name: str) -> None:
-    catalogue = Catalogue.load()
-    if catalogue.chosen == name:
+    """Comments on lines of their own all stay, since one may be about the next entry."""
+    if Catalogue.load().chosen == name:
         raise WolfdeskError(f"{name} is the default in {own_file()}. Change that line first.")
-    rest = tuple(entry for entry in catalogue.entries if entry.name != name)
-    # A table runs from its heading to the comments above the next. The cut is checked by reading the result.
-    for table in re.finditer(
-        r"^[ \t]*\[.*(?:(?:\n[ \t]*(?:#.*)?)*\n[ \t]*[^\s#\[].*)*\n*", _text(), re.MULTILINE
-    ):
-        text = table.string[: table.start()] + table.string[table.end() :]
-        try:
-            left = _read(text)
-        except WolfdeskError:
+    document = tomlkit.parse(_text())
+    _drop(document, f"models.{name}")
+    _save(document.as_string(), name)
+
+
+def _drop(container: Container, path: str) -> None:
+    """A name with dots may be spelt as nested tables, and one entry's table may hold another's."""
+    for index, (key, table) in enumerate(container.body):
+        if key is None or not isinstance(table, Table | InlineTable):
             continue
-        if left and left.entries == rest:
-            _save(text)
-            return
-    raise WolfdeskError(f"{name} has no heading of its own in {own_file()}. Delete its lines by hand.")
-
-
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+        if fold(key.key) != path:
+            if path.startswith(stem := f"{fold(key.key)}."):
+                _drop(table.value, path.removeprefix(stem))
+        elif isinstance(table, InlineTable):
+            container.remove(key)
+        else:
+            # Deleting the table would take its comments. With only blank text and tables it has no heading.
+            table.value.body[:] = [
+                (inner, Whitespace(item.as_string()) if isinstance(item, Comment) else item)
+                for inner, item in table.value.body
+                if isinstance(item, Comment | Whitespace | Table)
+            ]
+            container.body[index] = key, Table(table.value, table.trivia, False, is_super_table=True)
 
 
 def _text() -> str:
     return read_text(own_file()) if own_file().exists() else ""
 
 
-def _read(text: str) -> Catalogue | None:
-    try:
-        return Catalogue.shipped().overlaid(tomllib.loads(text), own_file())
-    except tomllib.TOMLDecodeError:
-        return None
-
-
-def _save(text: str) -> None:
-    path = own_file().resolve()
+def _save(text: str, name: str) -> Catalogue:
+    """Only if `name` is the one entry that it adds or removes. The file's BOM and line endings are kept."""
+    path, after = own_file().resolve(), None
+    with suppress(tomllib.TOMLDecodeError):
+        after = Catalogue.shipped().overlaid(tomllib.loads(text), own_file())
+    if not after or {entry.name for entry in set(Catalogue.load().entries) ^ set(after.entries)} != {name}:
+        raise WolfdeskError(
+            f"{path} is laid out so that {name} cannot be added or removed safely. It is unchanged. "
+            "Edit it by hand."
+        )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        before = path.read_bytes() if path.exists() else b""
+        encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
         with draft_of(path) as draft:
-            draft.write_text(text, encoding="utf-8")
+            draft.write_text(text.replace("\n", "\r\n") if b"\r\n" in before else text, encoding=encoding)
     except OSError as error:
         raise WolfdeskError(
             f"Cannot write {path}: {error.strerror}. It is unchanged. Check the disk's space and the folder."
         ) from error
+    return after
