@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,12 +8,13 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.inference import fake_server
-from tests.inference.fake_hub import MODEL, serving
-from tests.inference.on_disk import write_files, write_gguf
+from tests.inference.fake_hub import COMMIT, MODEL, TOKEN, serving
+from tests.inference.on_disk import cached_by_another, write_files, write_gguf
 from wolfdesk.cli import downloads
 from wolfdesk.cli.models import app
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.language.phrases import phrases
 
 NOTES = """# My models
 [models.first]
@@ -130,7 +132,7 @@ def test_adding_and_removing_keep_the_rest_of_the_users_file(file):
     assert file.read_text().startswith(NOTES)
     run("remove", "f-3.5b")
     run("remove", "first")
-    assert file.read_text().strip() == '# My models\n# About the last\n[models.last]\nmodel = "c/d"'
+    assert file.read_text().strip() == '# My models\n\n# About the last\n[models.last]\nmodel = "c/d"'
 
 
 @pytest.mark.parametrize(
@@ -209,3 +211,62 @@ def test_a_servers_test_shows_its_reply_and_what_it_lacks(monkeypatch):
         run("add", "wolf", "--backend", "ollama", "--base-url", fake.url)
         shown = dict(line.split(maxsplit=1) for line in run("test", "wolf").stdout.splitlines())
     assert (shown["Reply"], shown["Logprobs"][:3], shown["Schema"][:7]) == ("OK.", "no,", "ignored")
+
+
+def test_a_token_is_kept_used_and_deleted(hub):
+    hub.gated = True
+    assert TOKEN not in run("token", typed=f"{TOKEN}\r\n").output
+    assert "on disk" in run("pull", MODEL).stderr
+    run("remove", MODEL)
+    assert "Deleted the token" in run("token", "--delete").stderr
+    with pytest.raises(WolfdeskError, match=r"is gated\..*`wolfdesk models token`"):
+        run("pull", MODEL)
+
+
+@pytest.mark.parametrize(
+    ("terminal", "options", "typed", "deleted"),
+    [
+        (True, [], "ｙ\n", True),
+        (True, [], "\n", False),
+        (False, [], "y\n", False),
+        (False, ["--all"], "", True),
+    ],
+)
+def test_files_with_no_record_are_listed_and_wait_for_a_yes(
+    hub, monkeypatch, terminal, options, typed, deleted
+):
+    cached_by_another(storage := hub.cache / "models--someone--tiny", COMMIT, hub.files)
+    run("add", MODEL, "--name", "mine")
+    monkeypatch.setattr(downloads, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: terminal)))
+    said = run("remove", "mine", *options, typed=typed).stderr
+    assert "400 kB  model.safetensors" in said
+    assert (storage.exists(), f"remove {MODEL} --all" in said) == (not deleted, not deleted)
+
+
+def test_a_removal_that_removes_nothing_fails_and_says_how_to_agree(hub):
+    cached_by_another(hub.cache / "models--someone--tiny", COMMIT, hub.files)
+    with pytest.raises(WolfdeskError, match=r"Nothing was removed.*--all"):
+        run("remove", MODEL)
+
+
+def test_a_japanese_terminal_gets_every_line_in_japanese(monkeypatch, tmp_path):
+    monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
+    monkeypatch.setattr(downloads, "GIGABYTE", 1000)
+    monkeypatch.setattr(downloads, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    write_files(tmp_path / "here/chat"), write_gguf(tmp_path / "here/other.gguf")
+    with fake_server.serving(monkeypatch) as fake:
+        run("add", "wolf", "--backend", "ollama", "--base-url", fake.url)
+        lines = run("test", "wolf").stdout.splitlines()
+    for command in (["add", MODEL], ["pull", "tiny"], ["find", tmp_path / "here"], ["remove", "tiny"]):
+        lines += run(*command, typed="はい\n").stderr.splitlines()
+    english = [line for line in lines if not re.search("[ぁ-んァ-ン一-龥]|━", line)]
+    assert (len(lines) > 12, english) == (True, [])
+    assert "ollama server" in row("wolf")
+
+
+def test_both_languages_have_the_same_lines_and_fields():
+    def fields(language):
+        tables = phrases(language, "models").items()
+        return {(name, key): set(re.findall("{.*?}", text)) for name, t in tables for key, text in t.items()}
+
+    assert fields("ja") == fields("en")

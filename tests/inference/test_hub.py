@@ -3,15 +3,19 @@ import errno
 import fcntl
 import os
 import shutil
+import threading
 from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
+from huggingface_hub import constants
+from huggingface_hub.utils import _http
 
-from tests.inference.fake_hub import COMMIT, MODEL, WEIGHTS
+from tests.inference.fake_hub import COMMIT, MODEL, TOKEN, WEIGHTS
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.hub import delete, on_disk
+from wolfdesk.inference.hub import endpoint, on_disk
+from wolfdesk.inference.servers import keys
 
 ENTRY = Entry(name="tiny", model=MODEL)
 
@@ -56,7 +60,7 @@ async def test_progress_rises_from_nothing_to_the_size(pool, hub):
     seen, size = await pull(pool), sum(map(len, hub.files.values()))
     assert seen == sorted(seen)
     assert (seen[0], seen[-1]) == ((0, size), (size, size))
-    assert len(seen) > 4
+    assert len(set(seen)) > len(hub.files)
 
 
 async def test_a_downloaded_model_loads_with_no_network_and_knows_its_revision(pool, hub, tiny):
@@ -171,6 +175,8 @@ async def test_a_disk_that_fills_up_is_explained_and_the_download_resumes(pool, 
     [
         ((401, {}, b""), "offers no model someone/tiny.*spelling"),
         ((403, {"X-Error-Code": "GatedRepo"}, b""), "is gated.*HF_TOKEN"),
+        ((401, {"X-Error-Message": "Invalid credentials in Authorization header"}, b""), "accept your token"),
+        ((429, {}, b""), "HTTP 429.*Try later"),
         ((503, {}, b""), "HTTP 503.*Try later"),
         ((200, {}, b"<html>Sign in to use the Wi-Fi</html>"), "Check the network"),
     ],
@@ -207,7 +213,62 @@ async def test_a_snapshot_that_lacks_a_shard_is_still_missing(pool, hub):
     assert await pool.missing(ENTRY) is None
 
 
-async def test_deleting_frees_a_partial_download_too(pool, hub):
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize("request_", ["/revision/", "/tree/", "/tokenizer.json", "/storage/"])
+async def test_a_busy_hub_is_waited_for_and_the_download_goes_on(pool, hub, status, request_):
+    hub.refusals, hub.breaks_after = {request_: [(status, {})] * 2}, 250_000
+    await pull(pool)
+    assert (weights(), hub.served, hub.refusals[request_]) == (WEIGHTS, len(WEIGHTS), [])
+
+
+async def test_a_rate_limit_is_waited_out_for_as_long_as_the_hub_says(pool, hub):
+    hub.refusals = {"/storage/": [(429, {"RateLimit": '"resolvers";r=0;t=200'})]}
+    await pull(pool)
+    assert hub.waits == [201]
+
+
+async def test_stop_does_not_wait_for_a_rate_limit_and_nothing_is_written_after_it(pool, hub, monkeypatch):
     await interrupt(pool, hub, after=150_000)
-    assert delete(ENTRY) >= 150_000
-    assert list(hub.cache.glob("models--*")) == []
+    download, waiting, over, sleepers = await pool.missing(ENTRY), threading.Event(), threading.Event(), []
+
+    def sleep(_):
+        sleepers.append(threading.current_thread())
+        waiting.set()
+        over.wait()
+
+    monkeypatch.setattr(_http.time, "sleep", sleep)
+    hub.refusals, before = {"/storage/": [(429, {"Retry-After": 300})]}, download.done()
+    task = asyncio.create_task(pool.download(download, lambda *_: None))
+    await asyncio.to_thread(waiting.wait)
+    task.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    over.set()
+    sleepers[0].join()
+    assert (download.done(), sleepers[0].daemon) == (before, True)
+
+
+async def test_a_gated_model_is_called_gated_until_a_token_with_access_is_in_the_keychain(pool, hub):
+    hub.gated = True
+    with pytest.raises(WolfdeskError, match=r"is gated\. Accept its licence at http.*/someone/tiny, then"):
+        await pool.missing(ENTRY)
+    keys.store_for(endpoint(), "hf_another12345")
+    with pytest.raises(WolfdeskError, match="is gated, and your token has no access"):
+        await pool.missing(ENTRY)
+    keys.store_for(endpoint(), TOKEN)
+    await pull(pool)
+    assert weights() == WEIGHTS
+
+
+async def test_hf_token_comes_before_the_keychain(pool, hub, monkeypatch):
+    keys.store_for(endpoint(), "hf_another12345")
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    await pull(pool)
+    assert set(hub.tokens) == {TOKEN}
+
+
+async def test_a_mirror_is_not_sent_the_token_of_another_hub(pool, hub):
+    keys.store_for(f"{endpoint()}/another", TOKEN)
+    await pull(pool)
+    assert set(hub.tokens) == {""}

@@ -2,10 +2,12 @@ import shutil
 
 import pytest
 
-from tests.inference.fake_hub import MODEL
-from tests.inference.on_disk import write_files
-from wolfdesk.inference import converted, finding, hub, own_entries, removal
+from tests.inference.fake_hub import COMMIT, MODEL
+from tests.inference.on_disk import cached_by_another, write_files
+from tests.inference.test_hub import interrupt
+from wolfdesk.inference import converted, finding, hub, hub_cache, own_entries, removal
 from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.stock import Held, stock_of
 
 
 def made(place):
@@ -87,8 +89,67 @@ async def test_a_download_that_was_found_is_another_programs_and_stays(downloade
 async def test_other_repositories_with_the_same_commit_stay(downloaded):
     copies = [Entry(name="copy", model=f"owner{n}/copy") for n in range(8)]
     for copy in copies:
-        shutil.copytree(hub.storage_of(downloaded), hub.storage_of(copy), symlinks=True)
+        shutil.copytree(hub_cache.storage_of(downloaded), hub_cache.storage_of(copy), symlinks=True)
     while copies:
-        hub.delete(gone := copies.pop())
+        gone = copies.pop()
+        removal.carry_out(planned(gone.model).with_unrecorded())
         assert not hub.on_disk(gone)
         assert all(map(hub.on_disk, [downloaded, *copies]))
+
+
+def names(entry):
+    snapshots = hub_cache.storage_of(entry) / "snapshots"
+    return {str(path.relative_to(snapshots)) for path in snapshots.rglob("*") if path.is_file()}
+
+
+async def test_other_revisions_and_files_that_other_programs_fetched_stay(downloaded):
+    storage, old = hub_cache.storage_of(downloaded), "a" * 40
+    cached_by_another(storage, COMMIT, {"onnx/model.onnx": b"onnx" * 500})
+    cached_by_another(storage, old, {"model.safetensors": b"older"}, ref="v0")
+    (storage / "snapshots" / old / "config.json").symlink_to(
+        (storage / "snapshots" / COMMIT / "config.json").readlink()
+    )
+    (theirs := storage / "blobs" / "abc.1234.incomplete").touch()
+    plan = planned(MODEL)
+    assert (plan.frees, plan.unrecorded_list()) == (400_004, [])
+    removal.carry_out(plan.with_unrecorded())
+    assert names(downloaded) == {
+        f"{COMMIT}/onnx/model.onnx",
+        f"{old}/model.safetensors",
+        f"{old}/config.json",
+    }
+    assert (theirs.exists(), {ref.name for ref in storage.glob("refs/*")}) == (True, {"main", "v0"})
+    assert stock_of(downloaded).held is Held.ABSENT
+
+
+async def test_files_with_no_record_go_only_when_their_list_is_agreed_to(downloaded):
+    storage = hub_cache.storage_of(downloaded)
+    (storage / "wolfdesk-files.txt").unlink()
+    cached_by_another(storage, COMMIT, {"model.onnx": b"onnx"})
+    removal.carry_out(plan := planned(MODEL))
+    assert (hub.on_disk(downloaded).name, plan.frees) == (COMMIT, 0)
+    assert plan.unrecorded_list() == [
+        ("model.safetensors", 400_000),
+        ("tokenizer.json", 3),
+        ("config.json", 2),
+        ("chat_template.jinja", 1),
+    ]
+    assert plan.with_unrecorded().frees == 400_006
+    removal.carry_out(plan.with_unrecorded())
+    assert (names(downloaded), len(list(storage.glob("blobs/*")))) == ({f"{COMMIT}/model.onnx"}, 1)
+
+
+async def test_a_file_that_was_there_before_a_download_is_not_wolfdesks(pool, request):
+    request.getfixturevalue("hub")
+    storage = hub_cache.storage_of(entry := Entry(name="x", model=MODEL))
+    cached_by_another(storage, COMMIT, {"tokenizer.json": b"{ }"})
+    await pool.download(await pool.missing(entry), lambda *_: None)
+    removal.carry_out(planned(MODEL))
+    assert names(entry) == {f"{COMMIT}/tokenizer.json"}
+
+
+async def test_a_partial_download_is_deleted_with_its_folder(pool, request):
+    fake = request.getfixturevalue("hub")
+    await interrupt(pool, fake, after=150_000)
+    removal.carry_out(plan := planned(MODEL))
+    assert (plan.frees, list(fake.cache.glob("models--*"))) == (150_003, [])

@@ -15,6 +15,7 @@ def computer(monkeypatch, hub):
     def have(gibibytes, mac=True):
         monkeypatch.setattr(machine, "memory", lambda: gibibytes * 2**30)
         monkeypatch.setattr(machine, "has_apple_gpu", lambda: mac)
+        monkeypatch.setattr(machine, "working_set", lambda: 0)
 
     return have
 
@@ -30,6 +31,13 @@ def test_a_model_smaller_than_the_memory_may_still_be_too_large_for_metal(comput
     computer(16)
     fits = [stock_of(Entry(name="m", model="a/b-4bit", gigabytes=size)).fit for size in (9, 11, 15)]
     assert fits == [Fit.FITS, Fit.TIGHT, Fit.TOO_LARGE]
+
+
+def test_metals_own_figure_replaces_the_estimate(computer, monkeypatch):
+    computer(16)
+    monkeypatch.setattr(machine, "working_set", lambda: 15_000_000_000)
+    assert machine.memory_figures() == {"installed": "16 GB", "budget": "15.0 GB"}
+    assert stock_of(Entry(name="m", model="a/b-4bit", gigabytes=11)).fit is Fit.FITS
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from wolfdesk.game.events import Speech
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.village import Village
 from wolfdesk.inference import own_entries
-from wolfdesk.inference.catalogue import Entry
 from wolfdesk.library.store import Library
 from wolfdesk.ui import screens
 from wolfdesk.ui.bench.grid import Grid
@@ -139,7 +138,7 @@ def models(desk):
     stock = screen.chosen
     ConvertDialog(hall, stock).open()
     yield from _dialog(desk, "convert")
-    KeyDialog(hall, Entry(name="served", backend="openai", model="served", base_url=SERVER)).open()
+    KeyDialog(hall, "key", SERVER).open()
     yield from _dialog(desk, "key")
     screen.details.asked.emit("remove")
     yield from _dialog(desk, "remove")

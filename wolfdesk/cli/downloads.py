@@ -17,8 +17,11 @@ from rich.progress import (
 )
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import GIGABYTE, amount
+from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.library.plain import one_line
 
 if TYPE_CHECKING:
     from wolfdesk.inference.pool import Download, ModelPool
@@ -27,26 +30,37 @@ if TYPE_CHECKING:
 async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
     downloads = list({(each.entry.model, each.entry.revision): each for each in downloads}.values())
     for download in downloads:
-        line = f"{download.entry.name} is a download of {amount(download.size)} ({download.entry.model})."
+        entry = download.entry
+        parts = [worded("download", name=entry.name, size=amount(download.size), model=entry.model)]
         if done := download.done():
-            line += f" {amount(done)} is here already."
-        if download.size > machine.memory():
-            line += (
-                f" It is larger than this machine's memory, {amount(machine.memory())}, so it will not load."
-            )
-        typer.echo(line, err=True)
+            parts.append(worded("here_already", size=amount(done)))
+        if download.size > machine.room():
+            parts.append(worded("too_large", **machine.memory_figures()))
+        typer.echo(" ".join(parts), err=True)
     left = sum(download.size - download.done() for download in downloads)
-    if not agreed_to(left, f"Download {amount(left)}?"):
+    if not agreed_to(left, worded("download_question", size=amount(left))):
         raise WolfdeskError("Nothing was downloaded. `wolfdesk models` lists smaller models.")
     for download in downloads:
         with progress_bar(download.entry.name, download.size, download.done()) as progress:
             await pool.download(download, progress)
 
 
+def worded(key: str, **fields: object) -> str:
+    """A line of `models.toml` in the phrases, in the user's language."""
+    return one_line(phrases(system_language(), "models")["line"][key].format(**fields))
+
+
 def agreed_to(size: int, question: str) -> bool:
     """Asked only at a terminal, and of more than a gigabyte."""
+    return size <= GIGABYTE or not sys.stdin.isatty() or confirmed(question)
+
+
+def confirmed(question: str) -> bool:
+    """Whether the user, at a terminal, answers yes. A Japanese input method types it at full width."""
     try:
-        return size <= GIGABYTE or not sys.stdin.isatty() or typer.confirm(question, err=True)
+        return sys.stdin.isatty() and fold(
+            typer.prompt(f"{question} [y/N]", default="", show_default=False, err=True)
+        ) in ("y", "yes", "はい")
     except typer.Abort:
         return False
 

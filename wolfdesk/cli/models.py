@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from wolfdesk.awake import awake
-from wolfdesk.cli.downloads import agreed_to, fetch, progress_bar
+from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar, worded
 from wolfdesk.cli.options import number
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
@@ -21,10 +22,12 @@ from wolfdesk.inference import folder, own_entries
 from wolfdesk.inference.catalogue import Catalogue, own_file
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.servers import address, keys
-from wolfdesk.language.phrases import system_language
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.plain import one_line
 
 if TYPE_CHECKING:
+    from wolfdesk.inference.removal import Removal
     from wolfdesk.inference.stock import Stock
 
 app = typer.Typer(
@@ -53,7 +56,7 @@ def list_() -> None:
         fit = stock.fit.value.replace("_", " ") if stock.fit else ""
         where = f"{entry.model} at {address.origin(entry.base_url)}" if entry.on_server else entry.model
         rows.append((name, size, fit, " ".join(entry.languages), entry.assist, _status(stock), where))
-    _tabulate(("Name", "Size", "Memory", "Languages", "Assist", "Status", "Model"), rows)
+    _tabulate(("name", "size", "memory", "languages", "assist", "status", "model"), rows)
 
 
 @app.command()
@@ -68,17 +71,19 @@ def find(
 
     found = finding.search([place.expanduser() for place in folders or ()])
     if not found:
-        _say("No other models were found. Name a folder to look there.")
+        _say("none_found")
         return
-    _tabulate(("Kind", "Size", "From", "Model"), [(f.kind, amount(f.size), f.keeper, f.model) for f in found])
+    rows = [(each.kind, amount(each.size), each.keeper, each.model) for each in found]
+    _tabulate(("kind", "size", "keeper", "model"), rows)
     usable = [each for each in found if each.kind != "gguf"]
     if add_all:
         for each in usable:
-            _say(f"Added {finding.add(each).name}.")
+            _say("found_added", name=finding.add(each).name)
     elif usable:
-        _say("Add one with `wolfdesk models add`, or all with --add. Nothing is copied.")
+        _say("how_to_add")
     if gguf := next((each.model for each in found if each.kind == "gguf"), None):
-        _say(str(folder.GgufError("A GGUF file cannot be added as it is", gguf)))
+        advice = str(folder.GgufError("A GGUF file cannot be added as it is", gguf))
+        typer.echo(one_line(translated(advice, system_language())), err=True)
 
 
 @app.command()
@@ -111,7 +116,7 @@ def add(
     given = {"revision": revision, "context": context, "assist": assist, "languages": languages}
     changes = {key: value for key, value in given.items() if value is not None}
     entry = own_entries.adopt(found, own_entries.name_for(found.name) if name is None else name, **changes)
-    _say(f"Added {entry.name} to {own_file()}. Play with `wolfdesk play --model {entry.name}`.")
+    _say("added", name=entry.name, file=own_file())
 
 
 @app.command()
@@ -125,15 +130,31 @@ def key(
     if (entry := servers.get(fold(name))) is None:
         known = f"Choose from {', '.join(servers)}" if servers else "Add one with `wolfdesk models add`"
         raise WolfdeskError(f"No server has that name. {known}.")
-    server = address.origin(entry.base_url)
+    _keep_secret("key", entry.base_url, delete)
+
+
+@app.command()
+def token(
+    delete: Annotated[bool, typer.Option("--delete", help="Take the token out of the keychain.")] = False,
+) -> None:
+    """Keep your Hugging Face token in the system keychain, for gated and private models.
+
+    It is typed unseen, or read from a pipe.
+    """
+    from wolfdesk.inference import hub
+
+    _keep_secret("token", hub.endpoint(), delete)
+
+
+def _keep_secret(kind: str, url: str, delete: bool) -> None:
+    server = address.origin(url)
     if delete:
-        _say(f"Deleted the key for {server}." if keys.forget(entry) else f"No key is kept for {server}.")
+        _say(f"{kind}_deleted" if keys.forget(url) else f"{kind}_none", server=server)
         return
-    asked = f"Key for {server}"
-    keys.store(
-        entry, typer.prompt(asked, hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
-    )
-    _say(f"The key for {server} is in the keychain.")
+    asked = worded(f"{kind}_question", server=server)
+    typed = typer.prompt(asked, hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
+    keys.store_for(url, typed)
+    _say(f"{kind}_kept", server=server)
 
 
 @app.command()
@@ -156,7 +177,7 @@ def pull(
 
     with awake(), closing(ModelPool()) as pool:
         asyncio.run(download(pool))
-    _say(f"{entry.name} is on disk, and works offline.")
+    _say("on_disk", name=entry.name)
 
 
 @app.command("test")
@@ -168,16 +189,18 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
     entry = Catalogue.load().find(model)
     with closing(ModelPool()) as pool:
         trial = asyncio.run(try_out(pool, entry, system_language()))
-    for label, value in {
-        "Asked": trial.question,
-        "Reply": trial.reply,
-        "Speed": f"{trial.speed:.1f} tokens/s",
-        "Ready in": f"{trial.loading:.1f} s",
-        "Context": f"{trial.context:,} tokens",
-        "Logprobs": "yes" if trial.logprobs else "no, so its suspicions cannot be read",
-        "Schema": "followed" if trial.follows_schema else "ignored, so its forms may need repair",
-    }.items():
-        typer.echo(f"{label:10}{one_line(value)}")
+    findings = {
+        "asked": trial.question,
+        "reply": trial.reply,
+        "speed": worded("speed", speed=trial.speed),
+        "ready": worded("seconds", seconds=trial.loading),
+        "context": worded("tokens", count=trial.context),
+        "logprobs": worded("logprobs" if trial.logprobs else "no_logprobs"),
+        "schema": worded("schema" if trial.follows_schema else "no_schema"),
+    }
+    width = max(cell_len(_heading(key)) for key in findings) + 2
+    for key, value in findings.items():
+        typer.echo(_heading(key) + " " * (width - cell_len(_heading(key))) + one_line(value))
 
 
 @app.command()
@@ -207,10 +230,9 @@ def convert(
         with progress_bar(planned.name, planned.size) as progress:
             entry = await conversion.convert(planned, progress)
         typer.echo(entry.model)
-        size = amount(folder.size(planned.target))
-        _say(f"Added {entry.name}, {size}. Play with `wolfdesk play --model {entry.name}`.")
+        _say("converted", name=entry.name, size=amount(folder.size(planned.target)))
         if not source.folder:
-            _say(f"The original stays on disk. To delete it, run `wolfdesk models remove {source.model}`.")
+            _say("original_stays", model=source.model)
 
     with awake(), closing(ModelPool()) as pool:
         asyncio.run(work(pool))
@@ -220,33 +242,56 @@ def convert(
 def remove(
     model: Annotated[str, typer.Argument(help="A name from the list, or a Hugging Face id.")],
     keep_files: Annotated[bool, typer.Option("--keep-files", help="Only take it off the list.")] = False,
+    all_files: Annotated[
+        bool, typer.Option("--all", help="Also delete its files that Wolfdesk has no record of fetching.")
+    ] = False,
 ) -> None:
-    """Delete a model's download or conversion, and its entry if you added it. Never a folder of your own."""
+    """Delete what Wolfdesk fetched or converted for a model, and its entry if you added it."""
     from wolfdesk.inference import removal
 
+    if keep_files and all_files:
+        raise WolfdeskError("--keep-files deletes no file, and --all deletes more. Give only one.")
     catalogue = Catalogue.load()
     entry = catalogue.find(model)
     planned = removal.plan(catalogue, entry)
     if keep_files and not planned.unlists:
         raise WolfdeskError(f"You did not add {entry.name}, so only its files can be removed.")
-    if keep_files:
-        planned = planned.keeping_files()
-    if not agreed_to(planned.frees, one_line(f"Delete {planned.deletes}, freeing {amount(planned.frees)}?")):
-        raise WolfdeskError("Nothing was removed.")
+    planned = planned.keeping_files() if keep_files else _agreed(planned, all_files)
     had_key = removal.carry_out(planned)
     if planned.unlists:
-        _say(f"Removed {entry.name} from {own_file()}.")
+        _say("unlisted", name=entry.name, file=own_file())
     if had_key:
-        _say("Deleted its key from the keychain.")
+        _say("key_removed")
     what = "conversion" if entry.folder else "download"
     if planned.deletes:
-        _say(f"Deleted the {what} in {planned.deletes}, freeing {amount(planned.frees)}.")
+        _say(f"{what}_deleted", folder=planned.deletes, size=amount(planned.frees))
     elif planned.stays_for:
-        _say(f"Its {what} stays, for {planned.stays_for}.")
+        _say(f"{what}_stays", other=planned.stays_for)
     elif entry.folder:
-        _say(f"Its folder, {entry.folder}, is untouched.")
+        _say("untouched", folder=entry.folder)
     elif not planned.unlists:
-        _say(f"{entry.name} is not downloaded, so there is nothing to delete.")
+        _say("not_downloaded", name=entry.name)
+    if planned.unrecorded:
+        _say("unrecorded_stay", model=entry.model)
+
+
+def _agreed(planned: "Removal", all_files: bool) -> "Removal":
+    """The removal that the user agrees to. Without a terminal, only `--all` agrees to unrecorded files."""
+    from wolfdesk.inference.hub_cache import storage_of
+
+    question = worded("delete_question", folder=planned.deletes, size=amount(planned.frees))
+    if not agreed_to(planned.frees, question):
+        raise WolfdeskError("Nothing was removed.")
+    if not (files := planned.unrecorded_list()):
+        return planned
+    _say("unrecorded", folder=storage_of(planned.entry))
+    for name, size in files:
+        typer.echo(f"{amount(size):>10}  {one_line(name)}", err=True)
+    if all_files or confirmed(worded("unrecorded_question", size=amount(sum(size for _, size in files)))):
+        return planned.with_unrecorded()
+    if not (planned.deletes or planned.unlists):
+        raise WolfdeskError("Nothing was removed. To delete the files listed above, add --all.")
+    return planned
 
 
 def _status(stock: "Stock") -> str:
@@ -261,12 +306,16 @@ def _status(stock: "Stock") -> str:
 
 
 def _tabulate(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
-    table = Table(*headings, box=None, pad_edge=False)
-    table.columns[headings.index("Size")].justify = "right"
+    table = Table(*map(_heading, headings), box=None, pad_edge=False)
+    table.columns[headings.index("size")].justify = "right"
     for cells in rows:
         table.add_row(*(Text(one_line(cell)) for cell in cells))
     Console(width=_UNWRAPPED).print(table)
 
 
-def _say(message: str) -> None:
-    typer.echo(one_line(message), err=True)
+def _heading(key: str) -> str:
+    return str(phrases(system_language(), "models")["heading"][key])
+
+
+def _say(key: str, **fields: object) -> None:
+    typer.echo(worded(key, **fields), err=True)

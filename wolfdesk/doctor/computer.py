@@ -70,11 +70,12 @@ def memory(visit: Visit) -> Finding:
     sizes = {
         "installed": machine.memory(),
         "available": psutil.virtual_memory().available,
-        "budget": inspection.device().budget,
+        "budget": machine.room(),
     }
-    fits = (default.memory or 0) < sizes["budget"]
+    # Without a GPU, loading is also held to the memory that is available at that moment.
+    fits = (default.memory or 0) < min(sizes["budget"], inspection.device().budget)
     verdict, key = (Verdict.OK, "memory") if fits else (Verdict.WARNING, "little_memory")
-    amounts = {name: amount(size) for name, size in sizes.items()}
+    amounts = machine.memory_figures() | {"available": amount(sizes["available"])}
     return replace(visit.say.finding(verdict, key, model=default.entry.name, **amounts), figures=sizes)
 
 

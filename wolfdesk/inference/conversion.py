@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference import converted, folder, hub, machine, own_entries
+from wolfdesk.inference import converted, folder, hub, hub_cache, machine, own_entries
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.hub import Download
 from wolfdesk.inference.machine import GIGABYTE, amount
@@ -64,7 +64,7 @@ async def plan(source: Entry, bits: int, name: str | None = None, output: Path |
         size = estimate(download.size, bits)
     with _writing(target):
         needed, free = size + hub.SPARE_DISK, machine.free_disk(target)
-        disks = {machine.existing(path).stat().st_dev for path in (target, hub.cache())}
+        disks = {machine.existing(path).stat().st_dev for path in (target, hub_cache.root())}
     if download and len(disks) == 1:
         needed += download.size - download.done()
     if needed > free:

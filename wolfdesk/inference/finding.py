@@ -10,7 +10,7 @@ from typing import Literal
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.inference import converted, folder, hub, own_entries
+from wolfdesk.inference import converted, folder, hub, hub_cache, own_entries
 from wolfdesk.inference.catalogue import Catalogue, Entry
 
 _DEPTH = 4
@@ -82,7 +82,7 @@ def _usual_folders() -> dict[Path, str]:
 
 
 def _in_hub_cache() -> Iterator[Found]:
-    for snapshot in sorted(hub.cache().glob("models--*--*/snapshots/*")):
+    for snapshot in sorted(hub_cache.root().glob("models--*--*/snapshots/*")):
         model = snapshot.parents[1].name.removeprefix("models--").replace("--", "/", 1)
         with suppress(OSError, WolfdeskError):
             yield from _ggufs(snapshot, folder.files_in(snapshot), "Hugging Face")

@@ -1,7 +1,7 @@
-"""Models from Hugging Face, kept in its standard cache so that other programs share them.
+"""Downloading models from Hugging Face into its standard cache, so that other programs share them.
 
-huggingface_hub starts a broken download again from nothing and cannot be cancelled, so the files come
-through its HTTP session instead, into partial files that outlive the process.
+huggingface_hub lists and transfers the files. Its `hf_hub_download` discards a broken download and cannot be
+cancelled, so its `http_get` is given partial files that outlive the process.
 
 Its HTTP client is a third of the window's start-up, so all that brings it in is imported late.
 """
@@ -9,41 +9,46 @@ Its HTTP client is a third of the window's start-up, so all that brings it in is
 import asyncio
 import errno
 import fcntl
-import hashlib
+import logging
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from fnmatch import fnmatch
-from http import HTTPStatus
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO, TypeVar
 from urllib.parse import quote
 
 import huggingface_hub
 from huggingface_hub import constants
-from pydantic import AliasChoices, AliasPath, BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
+from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference import folder
+from wolfdesk.inference import folder, hub_cache
 from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.hub_cache import storage_of
 from wolfdesk.inference.machine import amount
+from wolfdesk.inference.servers import keys
 
-if TYPE_CHECKING:
-    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
-
-# Its telemetry makes a request of its own, which would block the loop and which nobody asked for.
+# Its telemetry makes a request of its own, which nobody asked for.
 constants.HF_HUB_DISABLE_TELEMETRY = True
+# Write bytes as they arrive. In its blocks of 10 MB, a slow line shows no progress and a break loses a block.
+constants.DOWNLOAD_CHUNK_SIZE = None  # type: ignore[assignment]
+# It logs each retry, in English, over the progress bar.
+for _module in ("file_download", "utils._http"):
+    logging.getLogger(f"huggingface_hub.{_module}").setLevel(logging.ERROR)
 
-# No *.py: code that comes with a model is never run.
-_WANTED = ["*.json", "model*.safetensors", "tokenizer.model", "merges.txt", "*.jinja"]
-_PATIENCE = 30
-_ATTEMPTS = 3
 SPARE_DISK = 200_000_000
-_FOLLOWING_SECONDS = 0.1
+PAUSES = (1, 2, 4, 8, 16, 30)
+"""Seconds between tries of a file that gets HTTP 5xx. `http_get` itself retries only 408 and 429."""
+_TIMEOUT = 30
+_PROGRESS_SECONDS = 0.1
 _under_way: set[Path] = set()
 """The models that this process is downloading."""
+_Result = TypeVar("_Result")
 
 
 class _Commit(BaseModel):
@@ -52,10 +57,8 @@ class _Commit(BaseModel):
 
 class _File(BaseModel):
     path: str
-    size: int = 0
-    digest: str = Field(
-        validation_alias=AliasChoices(AliasPath("lfs", "oid"), "oid"), pattern="^([0-9a-f]{40}|[0-9a-f]{64})$"
-    )
+    size: int
+    digest: str = Field(pattern="^([0-9a-f]{40}|[0-9a-f]{64})$")
     """The SHA-256 of a large file, or Git's name for a small one."""
 
 
@@ -84,7 +87,7 @@ def on_disk(entry: Entry) -> Path | None:
             entry.model,
             revision=entry.revision,
             local_files_only=True,
-            allow_patterns=_WANTED,
+            allow_patterns=hub_cache.WANTED,
             ignore_patterns="*/*",
         )
         return None if folder.lacks(folder.files_in(Path(snapshot))) else Path(snapshot)
@@ -94,21 +97,27 @@ def on_disk(entry: Entry) -> Path | None:
         raise WolfdeskError(f"{entry.model} is not a Hugging Face id. Write it as owner/name.") from error
 
 
+def endpoint() -> str:
+    """The hub's address, under which the keychain holds its token. A mirror does not get another's token."""
+    return constants.ENDPOINT
+
+
 async def look_up(entry: Entry) -> Download:
-    from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
-
-    api = f"{constants.ENDPOINT}/api/models/{entry.model}"
     with _explained(entry):
-        async with huggingface_hub.get_async_session() as session:
+        return await _in_thread(lambda: _look_up(entry))
 
-            async def get(url: str) -> bytes:
-                response = await session.get(url, headers=build_hf_headers(), timeout=_PATIENCE)
-                hf_raise_for_status(response)
-                return response.content
 
-            revision = quote(entry.revision or "main", safe="")
-            commit = _Commit.model_validate_json(await get(f"{api}/revision/{revision}")).sha
-            listing = TypeAdapter(list[_File]).validate_json(await get(f"{api}/tree/{commit}"))
+def _look_up(entry: Entry) -> Download:
+    from huggingface_hub import HfApi, RepoFile
+    from huggingface_hub.utils import hf_raise_for_status, http_backoff  # type: ignore[attr-defined]
+
+    api = HfApi(headers=(headers := _headers()))
+    # `model_info` would not wait after HTTP 429. A missing network is not waited for.
+    url = f"{api.endpoint}/api/models/{entry.model}/revision/{quote(entry.revision or 'main', safe='')}"
+    response = http_backoff("GET", url, headers=headers, timeout=_TIMEOUT, retry_on_exceptions=())
+    hf_raise_for_status(response)
+    commit = _Commit.model_validate_json(response.content).sha
+    listing = [f for f in api.list_repo_tree(entry.model, revision=commit) if isinstance(f, RepoFile)]
     names = [file.path for file in listing]
     fault = folder.lacks(names)
     # A large one keeps each quantization in a folder, which the listing does not enter.
@@ -116,104 +125,77 @@ async def look_up(entry: Entry) -> Download:
         raise folder.GgufError(f"{entry.model} holds only GGUF weights", entry.model)
     if fault:
         raise WolfdeskError(f"{entry.model} {fault}")
-    files = [f for f in listing if "/" not in f.path and any(fnmatch(f.path, wanted) for wanted in _WANTED)]
+    # Anyone may list a gated repository, but those without access see asterisks for its checksums.
+    if any(file.lfs and "*" in file.lfs.sha256 for file in listing):
+        raise _gated(entry, signed_in="authorization" in headers)
+    files = [
+        _File(path=file.path, size=file.size, digest=file.lfs.sha256 if file.lfs else file.blob_id)
+        for file in listing
+        if hub_cache.is_wanted(file.path)
+    ]
     # A snapshot with no config.json is never taken for a whole one, so that file comes last.
     return Download(entry, commit, tuple(sorted(files, key=lambda file: file.path == "config.json")))
 
 
 async def fetch(download: Download, progress: Callable[[int, int], None]) -> None:
     """If this process is fetching the model already, that is followed, and taken over should it stop."""
+
+    def report() -> None:
+        progress(download.done(), download.size)
+
     storage = storage_of(download.entry)
     while storage in _under_way:
-        progress(download.done(), download.size)
-        await asyncio.sleep(_FOLLOWING_SECONDS)
+        report()
+        await asyncio.sleep(_PROGRESS_SECONDS)
     _under_way.add(storage)
     try:
-        await _fetch(download, progress)
+        with _explained(download.entry):
+            _check_room(download)
+            report()
+            headers = await _in_thread(_headers)
+            for file in download.files:
+                if not _blob(download.entry, file).exists():
+                    await _fetch_file(download, file, headers, report)
+                    report()
+            _link(download)
     finally:
         _under_way.remove(storage)
 
 
-async def _fetch(download: Download, progress: Callable[[int, int], None]) -> None:
-    entry = download.entry
-    storage = storage_of(entry)
-    snapshot = storage / "snapshots" / download.commit
-    with _explained(entry):
-        (storage / "blobs").mkdir(parents=True, exist_ok=True)
-        done, free = download.done(), shutil.disk_usage(storage).free
-        if done < download.size and download.size - done + SPARE_DISK > free:
-            raise WolfdeskError(
-                f"{entry.name} needs {amount(download.size - done + SPARE_DISK)} of disk space in "
-                f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
-            )
-
-        def advance(count: int) -> None:
-            nonlocal done
-            done += count
-            progress(done, download.size)
-
-        advance(0)
-        async with huggingface_hub.get_async_session() as session:
-            for file in download.files:
-                if not _blob(entry, file).exists():
-                    await _fetch_file(session, download, file, advance)
-        snapshot.mkdir(parents=True, exist_ok=True)
-        for file in download.files:
-            (snapshot / file.path).unlink(missing_ok=True)
-            (snapshot / file.path).symlink_to(Path("../../blobs", file.digest))
-        if entry.revision != download.commit:
-            reference = storage / "refs" / (entry.revision or "main")
-            reference.parent.mkdir(parents=True, exist_ok=True)
-            reference.write_text(download.commit)
-        progress(download.size, download.size)
-
-
-def cache() -> Path:
-    return Path(constants.HF_HUB_CACHE)
-
-
-def held(entry: Entry) -> int:
-    """The bytes of every downloaded revision of a model, whole or partial."""
-    from huggingface_hub import errors
-
-    sizes = {}
-    with suppress(errors.HFValidationError):
-        for path in (*storage_of(entry).glob("blobs/*"), *storage_of(entry).glob("snapshots/*/*")):
-            with suppress(OSError):  # A download that is under way renames its files.
-                if path.is_file():
-                    sizes[path.resolve()] = path.stat().st_size
-    return sum(sizes.values())
-
-
-def delete(entry: Entry) -> int:
-    """Delete every downloaded revision of a model, whole or partial. Returns the bytes freed."""
-    storage = storage_of(entry)
-    if not storage.is_dir():
-        return 0
-    try:
-        size = held(entry)
-        # The library's own deletion also frees the blobs that it keeps outside the model's folder.
-        scan = huggingface_hub.scan_cache_dir(cache())
-        repos = frozenset(repo for repo in scan.repos if repo.repo_path == storage.resolve())
-        commits = (each.commit_hash for repo in repos for each in repo.revisions)
-        # It deletes a commit from the first repository that has it, and a copied or renamed one has the same.
-        replace(scan, repos=repos).delete_revisions(*commits).execute()
-        if storage.exists():
-            shutil.rmtree(storage)
-    except OSError as error:
+def _check_room(download: Download) -> None:
+    storage = storage_of(download.entry)
+    (storage / "blobs").mkdir(parents=True, exist_ok=True)
+    left, free = download.size - download.done(), shutil.disk_usage(storage).free
+    if left > 0 and left + SPARE_DISK > free:
         raise WolfdeskError(
-            f"Cannot delete {storage}: {error.strerror or error}. Delete it by hand."
-        ) from error
-    return size
+            f"{download.entry.name} needs {amount(left + SPARE_DISK)} of disk space in "
+            f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
+        )
 
 
 async def _fetch_file(
-    session: "httpx.AsyncClient", download: Download, file: _File, advance: Callable[[int], None]
+    download: Download, file: _File, headers: dict[str, str], report: Callable[[], None]
 ) -> None:
-    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+    from huggingface_hub import errors, file_download
+    from huggingface_hub.utils.tqdm import silent_tqdm
 
     entry = download.entry
     url = huggingface_hub.hf_hub_url(entry.model, file.path, revision=download.commit)
+
+    def append() -> None:
+        file_download.http_get(
+            url,
+            partial,
+            resume_size=partial.tell(),
+            headers=headers | {"Accept-Encoding": "identity"},
+            tqdm_class=silent_tqdm,
+        )
+
+    def flush_and_report() -> None:
+        partial.flush()
+        report()
+
+    # Cancelling closes the file, which ends the library's thread at its next write.
     with _partial(entry, file).open("a+b") as partial:
         try:
             fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -222,54 +204,71 @@ async def _fetch_file(
         failures = 0
         while (before := partial.tell()) < file.size:
             try:
-                await _append(session, url, partial, advance)
+                await _in_thread(append, flush_and_report)
                 break
-            except httpx.TransportError:
-                failures = 0 if partial.tell() > before else failures + 1
-                if failures == _ATTEMPTS:
+            except errors.HfHubHTTPError as error:
+                failures = 1 if partial.tell() > before else failures + 1
+                if not error.response.is_server_error or failures > len(PAUSES):
                     raise
-                await asyncio.sleep(failures / 2)
-        if await _digest(partial, file) != file.digest:
+                await asyncio.sleep(PAUSES[failures - 1])
+        if await _in_thread(lambda: _digest(partial, file)) != file.digest:
             _partial(entry, file).unlink()
             raise WolfdeskError(f"{file.path} of {entry.name} arrived damaged and was discarded. Try again.")
         await asyncio.to_thread(os.fsync, partial.fileno())
-        _partial(entry, file).replace(_blob(entry, file))
+        hub_cache.record(entry, _partial(entry, file).replace(_blob(entry, file)))
 
 
-async def _append(
-    session: "httpx.AsyncClient", url: str, partial: BinaryIO, advance: Callable[[int], None]
-) -> None:
-    from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+def _digest(partial: BinaryIO, file: _File) -> str:
+    from huggingface_hub.utils import sha
 
-    headers = build_hf_headers() | {"Accept-Encoding": "identity"}
-    if partial.tell():
-        headers["Range"] = f"bytes={partial.tell()}-"
-    async with session.stream("GET", url, headers=headers, timeout=_PATIENCE) as response:
-        if response.is_error:
-            await response.aread()
-        hf_raise_for_status(response)
-        if response.status_code != HTTPStatus.PARTIAL_CONTENT and partial.tell():
-            advance(-partial.tell())
-            partial.seek(0)
-            partial.truncate()
-        async for chunk in response.aiter_bytes():
-            partial.write(chunk)
-            advance(len(chunk))
-
-
-async def _digest(partial: BinaryIO, file: _File) -> str:
-    digest = hashlib.sha256() if len(file.digest) == 64 else hashlib.sha1(b"blob %d\0" % file.size)
     partial.seek(0)
-    while block := partial.read(1 << 23):
-        digest.update(block)
-        await asyncio.sleep(0)
-    return digest.hexdigest()
+    return sha.sha_fileobj(partial).hex() if len(file.digest) == 64 else sha.git_hash(partial.read())
 
 
-def storage_of(entry: Entry) -> Path:
-    from huggingface_hub.file_download import repo_folder_name
+def _link(download: Download) -> None:
+    """Makes the snapshot. A file that another program has put there stays that program's."""
+    entry, storage = download.entry, storage_of(download.entry)
+    snapshot = storage / "snapshots" / download.commit
+    snapshot.mkdir(parents=True, exist_ok=True)
+    for file in download.files:
+        if not (link := snapshot / file.path).exists():
+            link.unlink(missing_ok=True)
+            link.symlink_to(Path("../../blobs", file.digest))
+            hub_cache.record(entry, link)
+    if entry.revision != download.commit:
+        reference = storage / "refs" / (entry.revision or "main")
+        reference.parent.mkdir(parents=True, exist_ok=True)
+        with draft_of(reference) as draft:
+            draft.write_text(download.commit)
 
-    return cache() / repo_folder_name(repo_id=entry.model, repo_type="model")
+
+async def _in_thread(work: Callable[[], _Result], meanwhile: Callable[[], None] = lambda: None) -> _Result:
+    """Like `asyncio.to_thread`, but a cancelled call that is waiting on the network does not delay exit."""
+    outcome: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    outcome.set_running_or_notify_cancel()
+    threading.Thread(target=run, daemon=True).start()
+    waited = asyncio.wrap_future(outcome)
+    try:
+        while (await asyncio.wait([waited], timeout=_PROGRESS_SECONDS))[1]:
+            meanwhile()
+        return waited.result()
+    finally:
+        waited.cancel()
+
+
+def _headers() -> dict[str, str]:
+    """With the token in HF_TOKEN, or else the keychain's, or else that of `hf auth login`."""
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    kept = None if os.environ.get("HF_TOKEN", "").strip() else keys.stored_for(endpoint())
+    return build_hf_headers(token=kept)
 
 
 def _blob(entry: Entry, file: _File) -> Path:
@@ -277,7 +276,20 @@ def _blob(entry: Entry, file: _File) -> Path:
 
 
 def _partial(entry: Entry, file: _File) -> Path:
-    return _blob(entry, file).with_suffix(".wolfdesk.incomplete")
+    return _blob(entry, file).with_suffix(hub_cache.PARTIAL)
+
+
+def _gated(entry: Entry, signed_in: bool) -> WolfdeskError:
+    page = f"{endpoint()}/{entry.model}"
+    if signed_in:
+        return WolfdeskError(
+            f"{entry.model} is gated, and your token has no access to it. Accept its licence at {page} and "
+            "wait for any approval. A fine-grained token also needs permission to read gated repositories."
+        )
+    return WolfdeskError(
+        f"{entry.model} is gated. Accept its licence at {page}, then give your Hugging Face token "
+        "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN."
+    )
 
 
 @contextmanager
@@ -289,19 +301,23 @@ def _explained(entry: Entry) -> Iterator[None]:
     try:
         yield
     except errors.GatedRepoError as error:
-        raise WolfdeskError(
-            f"{model} is gated. Accept its licence on its Hugging Face page, and set HF_TOKEN to your token."
-        ) from error
+        raise _gated(entry, signed_in="authorization" in error.response.request.headers) from error
     except errors.RevisionNotFoundError as error:
         raise WolfdeskError(f"{model} has no revision {entry.revision}. Check the revision.") from error
     except errors.OfflineModeIsEnabled as error:
         raise WolfdeskError(f"{model} is not downloaded, and HF_HUB_OFFLINE is set. Unset it.") from error
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
+        if "Invalid credentials" in error.response.headers.get("X-Error-Message", ""):
+            raise WolfdeskError(
+                "Hugging Face does not accept your token, which may have expired. Replace or delete it "
+                "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN if that is set."
+            ) from error
         if status in (401, 403, 404):
             raise WolfdeskError(
                 f"Hugging Face offers no model {model} (HTTP {status}), and there is no such folder. "
-                "Check the spelling; for a private model, set HF_TOKEN."
+                "Check the spelling. For a private model, give your token in the Models tab "
+                "or with `wolfdesk models token`."
             ) from error
         raise WolfdeskError(f"Hugging Face answered HTTP {status} for {model}. Try later. {kept}") from error
     except (httpx.HTTPError, ValueError) as error:
@@ -314,5 +330,5 @@ def _explained(entry: Entry) -> Iterator[None]:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         fix = "Make room and try again" if full else "Check the folder, or set HF_HOME to another"
         raise WolfdeskError(
-            f"Cannot save {model} in {constants.HF_HUB_CACHE}: {error.strerror}. {fix}. {kept}"
+            f"Cannot save {model} in {constants.HF_HUB_CACHE}: {error.strerror or error}. {fix}. {kept}"
         ) from error

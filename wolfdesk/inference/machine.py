@@ -1,8 +1,11 @@
-"""What this computer has, found without importing MLX."""
+"""What this computer has: memory for models, and disk space."""
 
 import platform
 import shutil
+import sys
+from contextlib import suppress
 from enum import Enum
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -29,8 +32,24 @@ def memory() -> int:
 
 
 def room() -> int:
-    """About the bytes that models may take. Metal's own figure needs MLX, and decides when one is loaded."""
-    return int(memory() * (2 / 3 if has_apple_gpu() and memory() <= 32 * 2**30 else 3 / 4))
+    """The bytes that models and their caches may take: Metal's working set, or else a share of the memory."""
+    return working_set() or int(memory() * (2 / 3 if has_apple_gpu() and memory() <= 32 * 2**30 else 3 / 4))
+
+
+def memory_figures() -> dict[str, str]:
+    """The `installed` memory, counted as Apple sells it, and the `budget` for models, as users see them."""
+    return {"installed": f"{memory() / 2**30:.0f} GB", "budget": amount(room())}
+
+
+@cache
+def working_set() -> int:
+    """Metal's own figure, which follows `sysctl iogpu.wired_limit_mb`. 0 where Metal cannot be asked."""
+    if sys.platform == "darwin":
+        with suppress(ImportError, RuntimeError):
+            import mlx.core as mx
+
+            return int(mx.device_info().get("max_recommended_working_set_size", 0))
+    return 0
 
 
 def fit(weights: int) -> Fit:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.inference import converted, hub, own_entries
+from wolfdesk.inference import converted, hub_cache, own_entries
 from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
 from wolfdesk.inference.servers import keys
 
@@ -17,14 +17,28 @@ class Removal:
     unlists: bool
     """The user added the entry, so it leaves their `models.toml`."""
     deletes: Path | None = None
-    """The folder of a download or of a conversion."""
+    """The folder of a download or of a conversion, if files of Wolfdesk's own leave it."""
     frees: int = 0
     stays_for: str | None = None
     """Another entry, for which the files stay."""
     forgets_key: bool = False
+    files: frozenset[Path] = frozenset()
+    """What leaves Hugging Face's cache."""
+    unrecorded: frozenset[Path] = frozenset()
+    """The model's files there that Wolfdesk has no record of fetching. They stay unless the user agrees."""
 
     def keeping_files(self) -> "Removal":
-        return replace(self, deletes=None, frees=0)
+        return Removal(self.entry, self.unlists, stays_for=self.stays_for, forgets_key=self.forgets_key)
+
+    def unrecorded_list(self) -> list[tuple[str, int]]:
+        """Names and bytes, for the user to agree to."""
+        return hub_cache.listed(self.entry, self.unrecorded) if self.unrecorded else []
+
+    def with_unrecorded(self) -> "Removal":
+        if not self.unrecorded:
+            return self
+        files, place = self.files | self.unrecorded, hub_cache.storage_of(self.entry)
+        return replace(self, deletes=place, frees=hub_cache.size(files), files=files, unrecorded=frozenset())
 
 
 def plan(catalogue: Catalogue, entry: Entry) -> Removal:
@@ -42,14 +56,23 @@ def plan(catalogue: Catalogue, entry: Entry) -> Removal:
         made = converted.files(entry.folder)
         if not (unlists or made):
             raise WolfdeskError(f"{entry.folder} is your own folder, which Wolfdesk never deletes.")
-        place, size = entry.folder if made else None, sum(file.stat().st_size for file in made)
+        if not made:
+            return Removal(entry, unlists)
+        place = entry.folder
+        planned = Removal(entry, unlists, place, sum(file.stat().st_size for file in made))
     else:
-        place, size = hub.storage_of(entry), hub.held(entry)
-    if place is None or not place.is_dir():
-        return Removal(entry, unlists)
-    if unlists and (user := next((other for other in others if _uses(other, entry, place)), None)):
+        place, planned = hub_cache.storage_of(entry), _of_download(entry, unlists)
+    if unlists and place.is_dir() and (user := next((o for o in others if _uses(o, entry, place)), None)):
         return Removal(entry, unlists, stays_for=user.name)
-    return Removal(entry, unlists, place, size)
+    return planned
+
+
+def _of_download(entry: Entry, unlists: bool) -> Removal:
+    fetched = hub_cache.fetched(entry)
+    files = frozenset(hub_cache.deletable(entry, fetched))
+    unrecorded = frozenset(hub_cache.deletable(entry, fetched | hub_cache.used(entry))) - files
+    place = hub_cache.storage_of(entry) if files else None
+    return Removal(entry, unlists, place, hub_cache.size(files), files=files, unrecorded=unrecorded)
 
 
 def carry_out(removal: Removal) -> bool:
@@ -59,10 +82,10 @@ def carry_out(removal: Removal) -> bool:
         own_entries.remove(entry.name)
     if removal.deletes and entry.folder:
         _delete_conversion(entry.folder)
-    elif removal.deletes:
-        hub.delete(entry)
+    elif removal.files:
+        hub_cache.delete(entry, set(removal.files))
     with suppress(WolfdeskError):  # No keychain, so no key.
-        return removal.forgets_key and keys.forget(entry)
+        return removal.forgets_key and keys.forget(entry.base_url)
     return False
 
 

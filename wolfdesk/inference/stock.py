@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference import converted, folder, hub, machine
+from wolfdesk.inference import converted, folder, hub, hub_cache, machine
 from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.machine import GIGABYTE, Fit
 
@@ -70,7 +70,7 @@ class Survey:
 def survey() -> Survey:
     catalogue = Catalogue.load()
     stocks = tuple(map(stock_of, catalogue.entries))
-    return Survey(catalogue, stocks, catalogue.default().name, machine.free_disk(hub.cache()))
+    return Survey(catalogue, stocks, catalogue.default().name, machine.free_disk(hub_cache.root()))
 
 
 def stock_of(entry: Entry) -> Stock:
@@ -82,7 +82,10 @@ def stock_of(entry: Entry) -> Stock:
             folder.check(place)
             held, size = Held.CONVERTED if converted.files(place) else Held.FOLDER, folder.size(place)
             return Stock(entry, held, size, size, folder.is_quantized(place), place)
-        place, here = hub.on_disk(entry), hub.held(entry)
+        place = hub.on_disk(entry)
+        files = hub_cache.fetched(entry) | hub_cache.used(entry)
+        # What stays only for another program's revision is no partial download.
+        here = hub_cache.size(files if place else hub_cache.deletable(entry, files))
         if place:
             return Stock(entry, Held.DOWNLOADED, folder.size(place), here, folder.is_quantized(place), place)
     except (WolfdeskError, OSError):

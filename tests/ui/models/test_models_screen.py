@@ -9,9 +9,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.inference import fake_hub, fake_server
-from tests.inference.fake_hub import MODEL, WEIGHTS
+from tests.inference.fake_hub import COMMIT, MODEL, TOKEN, WEIGHTS
 from tests.inference.fake_server import KEY
-from tests.inference.on_disk import as_user, write_files, write_gguf
+from tests.inference.on_disk import as_user, cached_by_another, write_files, write_gguf
 from wolfdesk.inference import converted, machine, own_entries
 from wolfdesk.inference.catalogue import Catalogue, own_file
 from wolfdesk.inference.stock import Held
@@ -262,3 +262,44 @@ def test_a_broken_catalogue_is_explained_and_read_again_once_mended(models):
     page.click("Read it again")
     page.until(lambda: "mine" in page.names)
     assert not page.screen.notice.isVisible()
+
+
+def test_a_gated_model_is_added_with_a_token_that_goes_to_the_keychain_alone(models, hub, home):
+    hub.gated, page = True, models()
+    page.click("Add a model…")
+    page.sheet().models["hub"].setText(MODEL)
+    assert "is gated" in page.submit("Add")
+    page.sheet().token.setText(TOKEN)
+    page.click("Add")
+    page.until_chosen("tiny", Held.ABSENT)
+    assert list(keyring.get_keyring().kept.values()) == [TOKEN]
+    assert not any(TOKEN.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_a_gated_download_works_once_its_token_is_given(models, hub):
+    own_entries.add("tiny", {"model": MODEL})
+    hub.gated, page = True, models()
+    page.choose("tiny")
+    page.click("Download")
+    assert "is gated" in page.desk.complaint()
+    page.until(page.details.buttons["token"].isVisible)
+    page.click("Token…")
+    page.sheet().key.setText(TOKEN)
+    page.click("Keep the token")
+    page.until(lambda: page.desk.window.news.text() == "The token is in the keychain.")
+    page.click("Download")
+    page.until_chosen("tiny", Held.DOWNLOADED)
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_files_with_no_record_are_listed_and_deleted_only_if_the_box_is_ticked(models, hub, agrees):
+    cached_by_another(storage := hub.cache / "models--someone--tiny", COMMIT, hub.files)
+    own_entries.add("tiny", {"model": MODEL})
+    page = models()
+    page.choose("tiny")
+    page.click("Remove…")
+    assert "model.safetensors · 400 kB" in page.sheet().files.toPlainText()
+    page.sheet().agree.setChecked(agrees)
+    page.click("Delete 400 kB" if agrees else "Remove from the list")
+    page.until(lambda: "tiny" not in page.names)
+    assert storage.exists() != agrees

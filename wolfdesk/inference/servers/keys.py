@@ -1,4 +1,4 @@
-"""A server's key: where it is kept, and keeping it out of everything else."""
+"""A server's key or Hugging Face's token: where it is kept, and keeping it out of everything else."""
 
 import os
 import re
@@ -39,12 +39,8 @@ def find(entry: Entry) -> Key:
     variable = entry.api_key_env
     if variable and (typed := os.environ.get(variable, "").strip()):
         return Key(_checked(typed))
-    # A machine with no keychain can still use a server that wants no key.
-    with suppress(WolfdeskError), _keychain():
-        import keyring
-
-        if stored := keyring.get_password(_SERVICE, entry.base_url):
-            return Key(_checked(stored))
+    if secret := stored_for(entry.base_url):
+        return Key(secret)
     if variable:
         # Anything but plain capitals could be the key itself, written in the wrong place.
         named = variable if re.fullmatch("[A-Z_]+", variable) else "the variable that its api_key_env names"
@@ -60,25 +56,39 @@ def typed_in(typed: str) -> Key:
 
 
 def store(entry: Entry, typed: str) -> None:
-    """Under the server's address, so that an entry pointed elsewhere does not take the key with it."""
+    store_for(entry.base_url, typed)
+
+
+def stored_for(address: str) -> str | None:
+    """None also where there is no keychain, since most servers want no key."""
+    with suppress(WolfdeskError), _keychain():
+        import keyring
+
+        if stored := keyring.get_password(_SERVICE, address):
+            return _checked(stored)
+    return None
+
+
+def store_for(address: str, typed: str) -> None:
+    """Under the address, so that an entry pointed elsewhere does not take the key with it."""
     secret = typed_in(typed).secret
     with _keychain():
         import keyring
 
-        keyring.set_password(_SERVICE, entry.base_url, secret)
+        keyring.set_password(_SERVICE, address, secret)
         # A keychain that is switched off takes the key and keeps nothing.
-        if keyring.get_password(_SERVICE, entry.base_url) != secret:
+        if keyring.get_password(_SERVICE, address) != secret:
             raise LookupError
 
 
-def forget(entry: Entry) -> bool:
+def forget(address: str) -> bool:
     """Whether there was a key."""
     with _keychain():
         import keyring
 
-        if keyring.get_password(_SERVICE, entry.base_url) is None:
+        if keyring.get_password(_SERVICE, address) is None:
             return False
-        keyring.delete_password(_SERVICE, entry.base_url)
+        keyring.delete_password(_SERVICE, address)
         return True
 
 
@@ -95,5 +105,6 @@ def _keychain() -> Iterator[None]:
     except Exception as error:  # Each system's keychain raises its own kinds.
         raise WolfdeskError(
             f"The system keychain is missing or locked ({type(error).__name__}). "
-            "Unlock it, or put the key in an environment variable and name that in api_key_env."
+            "Unlock it, or put the key in an environment variable: HF_TOKEN for Hugging Face, "
+            "or for a server the one that its api_key_env names."
         ) from None

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from wolfdesk.inference import own_entries
+from wolfdesk.inference import hub, own_entries
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.folder import LLAMA_SERVER, GgufError
 from wolfdesk.inference.machine import GIGABYTE
@@ -52,6 +52,7 @@ class AddDialog(Sheet):
         self.program.refill([(say(f"models_server.{key}"), key) for key in _SERVERS])
         self.address.setPlaceholderText("https://…/v1")
         self.key = line(say("models_add.key"), say("models_add.optional"), secret=True)
+        self.token = line(say("models_token.title"), say("models_add.gated_only"), secret=True)
         self.context = line(say("models_add.context"), say("models_add.automatic"))
         self.name = line(say("models_add.name"), say("models_add.automatic"))
         self.languages, self.assist = Choice(say("models_fact.languages")), Choice(say("models_fact.assist"))
@@ -86,9 +87,11 @@ class AddDialog(Sheet):
     def submit(self) -> None:
         kind, typed, changes = self.kind, self.models[self.kind].text(), self._changes()
         name, secret = self.name.text().strip(), self.key.text().strip() if kind == "server" else ""
-        served = self._served()
+        served, token = self._served(), self.token.text().strip() if kind == "hub" else ""
 
         async def work(lobby: Lobby, _: Tell) -> Entry | GgufError:
+            if token:
+                await asyncio.to_thread(keys.store_for, hub.endpoint(), token)
             try:
                 entry = served() if kind == "server" else lobby.catalogue.find(typed)
                 missing = await lobby.pool.missing(entry)
@@ -161,7 +164,7 @@ class AddDialog(Sheet):
             tab.setCheckable(True)
             tabs.addWidget(tab, 1)
         browse = Button(self.say("models_add.browse"), self._browse)
-        fields(self._pages["hub"], [self.models["hub"]])
+        fields(self._pages["hub"], [self.models["hub"]], [self.token])
         fields(self._pages["folder"], [self.models["folder"]], browse)
         fields(self._pages["server"], [self.program, self.address], [self.models["server"], self.key])
         fields(common, [self.name, self.languages], [self.context, self.assist])

@@ -19,7 +19,7 @@ from wolfdesk.ui.models import words
 from wolfdesk.ui.models.jobs import Progress
 from wolfdesk.ui.wording import Wording
 
-_ACTIONS = ("play", "download", "test", "convert", "key", "reveal", "remove", "cancel")
+_ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
 _STEPS = 1000
 _TALLEST_STORY = 540
@@ -204,6 +204,7 @@ def _actions(stock: Stock, own: bool) -> list[str]:
         "test": stock.ready,
         "convert": stock.convertible,
         "key": stock.held is Held.SERVER,
+        "token": stock.held in (Held.ABSENT, Held.PARTIAL),
         "reveal": stock.place is not None,
         "remove": own or stock.held in (Held.DOWNLOADED, Held.PARTIAL, Held.CONVERTED),
     }

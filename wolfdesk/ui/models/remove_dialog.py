@@ -2,6 +2,8 @@
 
 import asyncio
 
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
 from wolfdesk.inference import removal
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.removal import Removal
@@ -18,6 +20,7 @@ class RemoveDialog(Sheet):
     def __init__(self, hall: Hall, planned: Removal) -> None:
         super().__init__(hall, hall.say("models_remove.title", name=planned.entry.name))
         say, entry, size = self.say, planned.entry, amount(planned.frees)
+        unrecorded = planned.unrecorded_list()
         said = {
             "unlists": planned.unlists,
             "conversion": planned.deletes and entry.folder,
@@ -26,23 +29,44 @@ class RemoveDialog(Sheet):
             "untouched": entry.folder and not (planned.deletes or planned.stays_for),
             "key": planned.forgets_key,
             "games": True,
+            "unrecorded": unrecorded,
         }
         lines = (say(f"models_remove.{key}", size=size, other=planned.stays_for) for key in said if said[key])
         self.summary = Label("\n".join(lines))
-        parts = [self.summary]
-        if place := planned.deletes or entry.folder:
+        self.files = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.files.setPlainText("\n".join(f"{name} · {amount(size)}" for name, size in unrecorded))
+        self.files.setAccessibleName(say("models_remove.files"))
+        self.files.setFixedHeight(110)
+        self.agree = QCheckBox(say("models_remove.agree"))
+        parts: list[QWidget] = [self.summary, *([self.files, self.agree] if unrecorded else [])]
+        if place := planned.with_unrecorded().deletes or entry.folder:
             parts.append(Label(words.breakable(words.short(place)), 12, theme.MUTED))
-        text = say("models_remove.delete", size=size) if planned.deletes else say("models_remove.unlist")
-        self.remove = Button(text, lambda: self._remove(planned), "destroy")
+        self._planned = planned
+        self.remove = Button("", lambda: self._remove(self._chosen()), "destroy")
         buttons = [self.remove]
         if planned.deletes and planned.unlists:
             buttons.insert(
                 0, Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))
             )
+        self.agree.toggled.connect(self._name_button)
+        self._name_button()
         self.lay_out(*parts, buttons=buttons)
         # Enter must not delete.
         self.leave.setDefault(True)
         self.leave.setFocus()
+
+    def _chosen(self) -> Removal:
+        return self._planned.with_unrecorded() if self.agree.isChecked() else self._planned
+
+    def _name_button(self) -> None:
+        chosen = self._chosen()
+        acts = bool(chosen.deletes or chosen.unlists)
+        key = "unlist" if chosen.unlists and not chosen.deletes else "delete"
+        size = amount((chosen if acts else chosen.with_unrecorded()).frees)
+        self.remove.setText(self.say(f"models_remove.{key}", size=size))
+        self.remove.setEnabled(acts)
+        self.remove.setObjectName("destroy" * acts)
+        self.remove.style().polish(self.remove)
 
     def _remove(self, planned: Removal) -> None:
         hall = self.hall

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from wolfdesk.files import fold
-from wolfdesk.inference import machine, removal
+from wolfdesk.inference import hub, machine, removal
 from wolfdesk.inference.catalogue import own_file
 from wolfdesk.inference.machine import Fit, amount
 from wolfdesk.inference.stock import Held, Stock, Survey, survey
@@ -117,8 +117,7 @@ class ModelsScreen(Screen):
 
     def _surveyed(self, found: Survey) -> None:
         first, self.survey, self._surveying = self.survey is None, found, None
-        sizes = {"memory": f"{machine.memory() / 2**30:.0f} GB", "room": amount(machine.room())}
-        sizes |= {"used": amount(found.on_disk), "free": amount(found.free_disk)}
+        sizes = machine.memory_figures() | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
         self.totals.setText(self.hall.say("models.totals", **sizes))
         self._list(self._wanted or (found.recommended if first else None))
         self._wanted = None
@@ -207,7 +206,9 @@ class ModelsScreen(Screen):
                 dialog.planned.connect(self.jobs.convert)
                 dialog.open()
             case "key":
-                KeyDialog(hall, entry).open()
+                KeyDialog(hall, "key", entry.base_url).open()
+            case "token":
+                KeyDialog(hall, "token", hub.endpoint()).open()
             case "reveal" if stock.place:
                 reveal(stock.place)
             case "remove":
