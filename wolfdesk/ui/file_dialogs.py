@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSaveFile, QStandardPaths
+from PySide6.QtCore import QBuffer, QStandardPaths
 from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.drafts import save_output
 from wolfdesk.ui.hall import Hall
 
 FOLDER = ""
@@ -55,10 +55,9 @@ def save_file(hall: Hall, name: str, write: Callable[[Path], None]) -> None:
 
 def save_picture(hall: Hall, stem: str, image: QImage) -> None:
     def write(path: Path) -> None:
-        file = QSaveFile(str(path))
-        opened = file.open(QSaveFile.OpenModeFlag.WriteOnly)
-        if not (opened and QImageWriter(file, b"png").write(image) and file.commit()):
-            raise WolfdeskError(hall.say("saving.failed", path=path, why=file.errorString()))
+        png = QBuffer()
+        QImageWriter(png, b"png").write(image)
+        save_output(path, bytes(png.data().data()))
 
     save_file(hall, f"{stem}.png", write)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wolfdesk.bench.report import page, terminal
 from wolfdesk.bench.report.parts import Cell, Figure, Report
+from wolfdesk.drafts import save_output
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.library.exports.spreadsheet import inert_cells
@@ -71,8 +72,4 @@ def format_of(path: Path) -> str:
 
 def save(report: Report, path: Path, format_: str | None = None) -> None:
     """In the format that the file's name ends in, unless one is given."""
-    text = render(report, format_ or format_of(path))
-    try:
-        path.write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise WolfdeskError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    save_output(path, render(report, format_ or format_of(path)).encode())

@@ -1,9 +1,8 @@
 """A view as a file. Each format draws on the view alone, so `disclosed` is all the secrecy there is."""
 
-import os
 from pathlib import Path
 
-from wolfdesk.drafts import draft_of
+from wolfdesk.drafts import save_output
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import Viewer
@@ -49,17 +48,4 @@ def export(record: View, format: str, viewer: Viewer | None = None, days: Days =
 
 
 def save(record: View, format: str, path: Path, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> None:
-    """The file ends up whole, or as it was."""
-    data = export(record, format, viewer, days)
-    try:
-        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-            # Replacing would destroy a pipe or a device, and would get round a file's write protection.
-            path.write_bytes(data)
-        else:
-            with draft_of(Path(os.path.realpath(path))) as draft:
-                draft.write_bytes(data)
-    except OSError as error:
-        raise WolfdeskError(
-            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists, "
-            "that you may write to and that has free space."
-        ) from error
+    save_output(path, export(record, format, viewer, days))

@@ -71,11 +71,10 @@ class ExportDialog(QDialog):
             self._days,
         )
 
-        def write(library: Library) -> None:
-            library.keep_off(path)
-            exports.save(record, format, path, viewer, days)
-
-        self._writer.ask(write, lambda _: self._finish(self._hall.say("saving.saved", name=path.name)))
+        self._writer.ask(
+            lambda _: exports.save(record, format, path, viewer, days),
+            lambda _: self._finish(self._hall.say("saving.saved", name=path.name)),
+        )
 
     @property
     def _days(self) -> Days:
