@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.games import ONE_NIGHT, SHIPPED
@@ -5,6 +7,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.library import villages
 from wolfdesk.library.villages import (
     delete_village,
     load_village,
@@ -225,7 +228,6 @@ def test_files_whose_names_clash_go_by_their_paths():
         (own_folder() / name).write_text(CLEAN)
     paths = [str(own_folder() / f"{name}.toml") for name in ("a b", "a-b", "standard")]
     assert set(own_villages()) == {*paths, "LOUD"}
-    assert load_village("standard") == SHIPPED["standard"]
     with pytest.raises(WolfdeskError, match="go by one name"):
         load_village("a b")
 
@@ -235,3 +237,71 @@ def test_a_folder_that_cannot_be_written_is_explained(home):
     own_folder().write_text("")
     with pytest.raises(WolfdeskError, match="Cannot write"):
         save_village(INN)
+
+
+def own(name, text):
+    own_folder().mkdir(parents=True, exist_ok=True)
+    (own_folder() / name).write_bytes(text.encode())
+    return own_folder() / name
+
+
+def test_a_users_village_with_a_shipped_name_is_named_and_each_still_loads_by_its_path():
+    path = own("Classic.toml", CLEAN)
+    with pytest.raises(WolfdeskError, match=r"Classic\.toml has the name of the shipped village classic"):
+        load_village("classic")
+    assert load_village(str(path)) == named("Classic")
+    assert load_village(villages.shipped_key("classic")) == SHIPPED["classic"]
+    assert villages.shipped_key("standard") == "standard"
+
+
+COMMENTED = """# Friday's village
+
+# Long talk.
+Rounds = 3  # not 2
+first-night = "Seer Choice"
+last_words = true # Aki asked
+
+# The cards.
+[Roles]
+"人狼" = 1  # only one
+seer = 1  # "#1"
+villager = 3
+"""
+
+
+@pytest.mark.parametrize("text", [COMMENTED, "\ufeff" + COMMENTED.replace("\n", "\r\n")])
+def test_saving_changes_only_what_was_edited_and_keeps_the_comments(text):
+    path = own("inn.toml", text)
+    save_village(INN, path)
+    assert path.read_text() == COMMENTED
+    edited = Village(**INN.model_dump() | {"rounds": 4, "tie": "lot", "roles": INN.roles | {Role.MEDIUM: 1}})
+    save_village(edited, path)
+    wanted = COMMENTED.replace("= 3  #", "= 4  #").replace("# Long", 'tie = "lot"\n# Long') + "medium = 1\n"
+    assert (path.read_text(), load_village("inn")) == (wanted, edited)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COMMENTED,
+        'name = "No. #1" # title\nroles = {werewolf = 1, "狩人" = 1, villager = 3} # inline',
+        "roles.werewolf = 1 # dotted\nrounds = 2\nroles.seer = 1 # gone\nroles.villager = 3\n# end",
+        NIGHT.replace('["villager"]', '[\n  "villager", # always\n  # "thief",\n]').replace(
+            "hunter", '"狩人"'
+        ),
+    ],
+)
+@pytest.mark.parametrize("village", [ATTIC, SHIPPED["standard"], load_village("one-night-box")])
+def test_comments_outlive_a_new_name_other_rules_and_the_lines_that_they_were_on(text, village):
+    save_village(named("new", village), own("inn.toml", text))
+    assert (list(own_villages()), load_village("new")) == (["new"], named("new", village))
+    saved = own_villages()["new"].read_text()
+    assert [saved.count(comment) for comment in re.findall("# .*", text)] == [1] * text.count("# ")
+
+
+def test_a_village_that_is_a_link_is_saved_where_the_link_leads(tmp_path):
+    (tmp_path / "real.toml").write_text(CLEAN)
+    own_folder().mkdir(parents=True)
+    (link := own_folder() / "inn.toml").symlink_to(tmp_path / "real.toml")
+    save_village(ATTIC, link)
+    assert (link.is_symlink(), load_village(str(tmp_path / "real.toml"))) == (True, named("real", ATTIC))

@@ -12,7 +12,7 @@ from wolfdesk.language.cast import cast
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library import exports, importing
 from wolfdesk.library.store import Library
-from wolfdesk.library.villages import load_village, village_names
+from wolfdesk.library.villages import load_village, shipped_key, village_names
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.paths import ASSETS
 from wolfdesk.players.model import Readings
@@ -34,7 +34,7 @@ def assets(visit: Visit) -> Finding:
     for language in LANGUAGES:
         Readings.load(language)
     for name in village_names():
-        load_village(name)
+        load_village(shipped_key(name))
     return visit.say.finding(Verdict.OK, "assets", files=sum(path.is_file() for path in ASSETS.rglob("*")))
 
 

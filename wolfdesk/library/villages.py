@@ -8,14 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-import tomli_w
-
 from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.files import fold, read_text, read_toml, validated
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.library.village_edits import edited
 from wolfdesk.paths import ASSETS, home
 
 _SHIPPED = ASSETS / "villages"
@@ -34,6 +33,14 @@ def village_names() -> tuple[str, ...]:
     """The shipped villages, with `aiwolf5` before `aiwolf13`."""
     names = (path.stem for path in _SHIPPED.glob("*.toml"))
     return tuple(sorted(names, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(3), name)))
+
+
+def shipped_key(name: str) -> str:
+    """What `load_village` takes for a shipped village: its path, if a user's file has its name too.
+
+    Any other text is returned as it is.
+    """
+    return str(_SHIPPED / f"{name}.toml") if name in village_names() and _own_named(name) else name
 
 
 def own_folder() -> Path:
@@ -60,28 +67,50 @@ def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
 
 
 def save_village(village: Village, replacing: Path | None = None) -> None:
-    """Into the user's own folder, under its name. No file but `replacing` is ever overwritten."""
+    """Into the user's own folder, under its name. Only `replacing` is overwritten, and keeps its comments."""
     if fault := name_fault(village.name, replacing):
         raise WolfdeskError(_NAME_FAULTS[fault])
-    data = village.model_dump(mode="json", include={"rules", *village.options}, exclude_none=True)
-    if "rounds" not in village.model_fields_set:
-        # A file that gives the rounds overrules a slow model's entry.
-        del data["rounds"]
-    data["roles"] = {role.value: village.count(role) for role in Role if village.count(role)}
     path = own_folder() / f"{village.name.strip()}.toml"
-    if path == replacing and path.exists():
-        # A file that was written by hand may give a title other than its own name.
-        data = {key: title for key, title in read_toml(path).items() if _key(key) == "name"} | data
+    old = replacing if replacing and replacing.exists() else None
+    text = _rewritten(old, village, renamed=old != path) if old else edited("", _document(village))
     try:
         own_folder().mkdir(parents=True, exist_ok=True)
-        with draft_of(path) as draft:
-            draft.write_text(tomli_w.dumps(data), encoding="utf-8")
-            if replacing and replacing.exists():
-                replacing.rename(path)
+        with draft_of(Path(os.path.realpath(old or path))) as draft:
+            draft.write_text(text, encoding="utf-8")
+        if old:
+            old.rename(path)
     except OSError as error:
         raise WolfdeskError(
             f"Cannot write {path}: {error.strerror}. Check the disk, then save again."
         ) from error
+
+
+def _document(village: Village) -> dict[str, Any]:
+    data = village.model_dump(mode="json", include={"rules", *village.options}, exclude_none=True)
+    if "rounds" not in village.model_fields_set:
+        # A file that gives the rounds overrules a slow model's entry.
+        del data["rounds"]
+    return data | {"roles": {role.value: village.count(role) for role in Role if village.count(role)}}
+
+
+def _rewritten(path: Path, village: Village, *, renamed: bool) -> str:
+    """The file's text with only what differs changed. Keys and values stay as the user spelt them."""
+    typed, wanted, before = read_toml(path), _document(village), load_village(str(path))
+    same = {key for key, value in _document(before).items() if wanted.get(key) == value}
+    spelt = {_key(key): key for key in typed}
+    cards = {role_named(card, before.rules).value: card for card in typed[spelt["roles"]]}
+    if before.rules is not village.rules:
+        # 狩人 is another role under the other rules.
+        cards = {role: card for role, card in cards.items() if role not in (Role.BODYGUARD, Role.HUNTER)}
+        same.discard("always_dealt")
+    counts = wanted.pop("roles")
+    # A file that was written by hand may give a title other than its own name.
+    data = {
+        key: typed[key] for word, key in spelt.items() if word in same or (word == "name" and not renamed)
+    }
+    data |= {spelt.get(key, key): value for key, value in wanted.items() if key not in same}
+    data[spelt["roles"]] = {cards.get(role, role): count for role, count in counts.items()}
+    return edited(read_text(path), data)
 
 
 def delete_village(path: Path) -> None:
@@ -154,15 +183,23 @@ def _own_files() -> list[Path]:
     return sorted(paths, key=lambda path: (fold(path.name), path.name))
 
 
+def _own_named(name: str) -> list[Path]:
+    return [path for path in _own_files() if _keyword(path.stem) == _keyword(name)]
+
+
 def _locate(name_or_path: str) -> Path:
-    for name in village_names():
-        if _keyword(name) == _keyword(name_or_path):
-            return _SHIPPED / f"{name}.toml"
-    meant = [path for path in _own_files() if _keyword(path.stem) == _keyword(name_or_path)]
+    shipped = [
+        _SHIPPED / f"{name}.toml" for name in village_names() if _keyword(name) == _keyword(name_or_path)
+    ]
+    meant = _own_named(name_or_path)
+    if shipped and meant:
+        raise WolfdeskError(
+            f"{meant[0]} has the name of the shipped village {shipped[0].stem}. Rename it, or give its path."
+        )
     if len(meant) > 1:
         raise WolfdeskError(f"{meant[0]} and {meant[1]} go by one name. Rename one, or give its path.")
-    if meant:
-        return meant[0]
+    if shipped or meant:
+        return (shipped or meant)[0]
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
         raise WolfdeskError(
