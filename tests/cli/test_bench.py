@@ -1,6 +1,11 @@
 import json
+import re
+
+import pytest
 
 from tests.cli.conftest import last
+from wolfdesk.bench.tournament import executor
+from wolfdesk.bench.tournament.job import Played
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import Library
 
@@ -76,3 +81,64 @@ def test_both_languages_have_the_same_words():
         {name: [*table] for name, table in phrases(each, "bench").items()} for each in ("en", "ja")
     )
     assert english == japanese
+
+
+@pytest.fixture
+def failing(monkeypatch, tmp_path):
+    """A switch that makes every other deal fail, with a path in the message."""
+    on, real = [True], executor.play
+
+    async def play(job, backends):
+        if on and job.deal % 2:
+            return Played(
+                None, f"Cannot read {tmp_path}/my notes/seer.md: Permission denied. Check the path."
+            )
+        return await real(job, backends)
+
+    monkeypatch.setattr(executor, "play", play)
+    return on
+
+
+def test_failed_games_give_a_failing_exit_status_until_they_are_played(wolfdesk, failing):
+    code, out, err = wolfdesk(*SMALL, "--json")
+    assert (code, json.loads(out)["failed"], "2 of its games failed" in err) == (1, 2, True)
+    assert wolfdesk("bench", "resume", 1)[0] == 1
+    failing.clear()
+    assert wolfdesk("bench", "resume", 1)[0] == 0
+
+
+def test_no_format_of_a_report_holds_the_path_in_a_failure(wolfdesk, failing, home, tmp_path):
+    wolfdesk(*SMALL)
+    texts = [wolfdesk("bench", "report", 1, "--format", each)[1] for each in ("txt", "json", "csv", "html")]
+    for text in (*texts, (home / "runs" / "1" / "report.html").read_text()):
+        assert ("seer.md" in text, tmp_path.name in text, "notes" in text) == (True, False, False)
+    assert "アクセス権がありません" in wolfdesk("bench", "report", 1, "--lang", "ja", "--format", "csv")[1]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "status"),
+    [
+        (b'{"format": "wolf', "damaged"),
+        (b"\xff", "damaged"),
+        (b"[]", "damaged"),
+        (b'{"version": 9}', "newer"),
+    ],
+)
+def test_a_run_that_cannot_be_opened_is_listed_with_the_cause(wolfdesk, home, manifest, status):
+    (folder := home / "runs" / "1").mkdir(parents=True)
+    (folder / "manifest.json").write_bytes(manifest)
+    (row,) = json.loads(wolfdesk("bench", "runs", "--json")[1])
+    assert (row["run"], row["status"], row["kind"]) == (1, status, None)
+    code, out, err = wolfdesk("bench", "runs")
+    assert (code, out.split()[:2], row["problem"] in out, err) == (0, ["1", status], True, "")
+    assert wolfdesk("bench", "resume", 1) == (2, "", row["problem"] + "\n")
+
+
+def test_a_japanese_terminal_is_told_of_progress_in_japanese(wolfdesk, monkeypatch, home, failing):
+    monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
+    monkeypatch.setattr("wolfdesk.cli.bench.session._LOG_EVERY", 0)
+    _, out, err = wolfdesk(*SMALL, "--json")
+    assert ("4件中4件 · 失敗 2件 · 残り約" in err, json.loads(out)["status"]) == (True, "unfinished")
+    words = re.findall("[A-Za-z]+", re.sub(r"`.*?`|/\S+", "", err))
+    assert set(words) == {"logic", "random"}
+    assert "途中" in wolfdesk("bench", "runs")[1]

@@ -37,6 +37,7 @@ def test_a_users_file_changes_only_the_traits_that_it_gives(tmp_path, text):
     ("text", "message"),
     [
         ('[bobby]\nvoice = "x"', "bobby is not a character"),
+        ("# Later.\n[bob]\n", "gives no trait"),
         ('[bob]\nvoise = "x"', "voise: unknown key"),
         ('[bob]\nvoice = "x"\n[Bob]\nmotive = "y"', "given twice"),
         (f'[bob]\nvoice = "{"x" * 501}"', "at most 500"),

@@ -8,9 +8,10 @@ import fcntl
 import json
 import os
 import platform
+import re
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,10 +19,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 
+from wolfdesk.bench.digests import weights
+from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import Schema, fold, read_text, validated
+from wolfdesk.files import Schema, fold, validated
+from wolfdesk.inference.catalogue import Entry
 from wolfdesk.paths import home
 
 FORMAT = "wolfdesk-run"
@@ -67,6 +71,23 @@ class Ledger:
             os.fsync(self._file.fileno())
         self._keys.add(key)
 
+    def check_folders(self, entries: Iterable[Entry]) -> None:
+        """Refuses a model whose folder has changed since the run's first result. It reads all the weights."""
+        path = self._run.folder / "folders.json"
+        models = {str(place): entry for place, entry in enumerate(entries)}
+        now = {key: weights(e.folder) for key, e in models.items() if e.folder and e.folder.is_dir()}
+        before = (
+            validated(RootModel[dict[str, str]], _parsed(path), path).root if self and path.exists() else {}
+        )
+        for key in now.keys() & before.keys():
+            if now[key] != before[key]:
+                raise WolfdeskError(
+                    f"{models[key].name} has changed since this run began. Put it back, or start a new run."
+                )
+        if now.keys() - before.keys():
+            with _disk(self._run.folder), draft_of(path) as draft:
+                draft.write_text(json.dumps(before | now), encoding="utf-8")
+
     def finish(self) -> None:
         """Marks the run as having nothing left to do."""
         with _disk(self._run.folder):
@@ -95,22 +116,20 @@ class Run:
         )
         with _disk(_root()):
             _root().mkdir(parents=True, exist_ok=True)
-            draft = Path(tempfile.mkdtemp(prefix=".", dir=_root()))
-            with (draft / "manifest.json").open("w", encoding="utf-8") as file:
-                file.write(manifest.model_dump_json(indent=2))
-                file.flush()
-                os.fsync(file.fileno())
-            while True:
-                folder = _root() / str(max(_ids(), default=0) + 1)
-                try:
-                    return cls(int(folder.name), draft.rename(folder), manifest)
-                except OSError:
-                    # Another process took that number first.
-                    if not folder.exists():
-                        raise
+            with tempfile.TemporaryDirectory(prefix=".", dir=_root()) as scratch:
+                with draft_of(Path(scratch, "manifest.json")) as draft:
+                    draft.write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
+                while True:
+                    folder = _root() / str(max(_ids(), default=0) + 1)
+                    try:
+                        return cls(int(folder.name), Path(scratch).rename(folder), manifest)
+                    except OSError:
+                        # Another process took that number first.
+                        if not folder.exists():
+                            raise
 
     @classmethod
-    def open(cls, typed: str | int) -> Self:
+    def open(cls, typed: str | int) -> "Run":
         """Takes an id, or `last` for the run that was begun most recently."""
         word, ids = fold(str(typed)), _ids()
         if not ids:
@@ -120,14 +139,9 @@ class Run:
             raise WolfdeskError(
                 f"There is no run {word[:40]!r}. Give a number from `wolfdesk bench runs`, or `last`."
             )
-        path = _root() / str(number) / "manifest.json"
-        try:
-            data = json.loads(read_text(path))
-        except ValueError as error:
-            raise WolfdeskError(f"{path} is damaged. Restore it, or move the run's folder away.") from error
-        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
-            raise WolfdeskError(f"Run {number} is from a newer Wolfdesk. Update Wolfdesk to open it.")
-        return cls(number, path.parent, validated(Manifest, data, path))
+        if isinstance(run := _opened(number), UnreadableRun):
+            raise WolfdeskError(run.problem)
+        return run
 
     @property
     def kind(self) -> str:
@@ -141,6 +155,10 @@ class Run:
     def library(self) -> Path:
         """Its own games, which stay out of the user's library."""
         return self.folder / "library.sqlite3"
+
+    @property
+    def report_file(self) -> Path:
+        return self.folder / "report.html"
 
     @property
     def heading(self) -> dict[str, Any]:
@@ -199,13 +217,40 @@ class Run:
             yield pair
 
 
-def all_runs() -> list[Run]:
-    """Oldest first. One that cannot be read is left out, and says why when it is opened."""
-    runs = []
-    for number in _ids():
-        with suppress(WolfdeskError):
-            runs.append(Run.open(number))
-    return runs
+@dataclass(frozen=True)
+class UnreadableRun:
+    """A run whose manifest cannot be used. It is listed, and can only be removed."""
+
+    id: int
+    folder: Path
+    status: Literal["damaged", "newer"]
+    problem: str
+    """An error message."""
+
+
+def all_runs() -> list[Run | UnreadableRun]:
+    """Oldest first."""
+    return [_opened(number) for number in _ids()]
+
+
+def _opened(number: int) -> Run | UnreadableRun:
+    path = _root() / str(number) / "manifest.json"
+    try:
+        data = _parsed(path)
+        if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
+            newer = WolfdeskError(f"Run {number} is from a newer Wolfdesk. Update Wolfdesk to open it.")
+            return UnreadableRun(number, path.parent, "newer", str(newer))
+        return Run(number, path.parent, validated(Manifest, data, f"Run {number} is damaged at {path}"))
+    except WolfdeskError as error:
+        return UnreadableRun(number, path.parent, "damaged", str(error))
+
+
+def _parsed(path: Path) -> object:
+    try:
+        with _disk(path.parent):
+            return json.loads(path.read_bytes() if path.is_file() else b"")
+    except (ValueError, RecursionError) as error:
+        raise WolfdeskError(f"{path} is damaged. Restore it, or move the run's folder away.") from error
 
 
 def _root() -> Path:
@@ -213,8 +258,9 @@ def _root() -> Path:
 
 
 def _ids() -> list[int]:
-    names = (path.name for path in _root().glob("[1-9]*"))
-    return sorted(int(name) for name in names if name.isascii() and name.isdecimal())
+    with _disk(_root()):
+        names = [path.name for path in _root().iterdir()] if _root().exists() else []
+    return sorted(int(name) for name in names if re.fullmatch("[1-9][0-9]*", name))
 
 
 def _lock(file: IO[bytes], how: int) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -10,6 +10,9 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.game.view import Language
+from wolfdesk.inference.catalogue import Entry
+from wolfdesk.language.phrases import LANGUAGES, system_language
 
 
 class Typed(BaseModel):
@@ -55,6 +58,12 @@ class Asked(Typed):
     def placed(self, base: Path) -> dict[str, Any]:
         """The keys that may hold a path, which in a file starts from that file's folder."""
         return {}
+
+
+def default_language(entries: Sequence[Entry], own: Language | None) -> Language:
+    """`own`, or the system's, unless a model does not speak it and all of them speak the other."""
+    own = own or system_language()
+    return next((each for each in (own, *LANGUAGES) if all(each in e.languages for e in entries)), own)
 
 
 def keyword(value: object) -> object:

@@ -63,4 +63,6 @@ def _read(path: Path) -> dict[str, Persona]:
         if who in personas or len(folded) < len(traits):
             raise WolfdeskError(f"{path}: {name}, or a trait of {name}, is given twice. Keep one.")
         personas[who] = validated(Persona, folded, f"{path}, [{name}]")
+    if not any(persona.model_fields_set for persona in personas.values()):
+        raise WolfdeskError(f'{path} gives no trait. Write a line such as [bob], and voice = "…" under it.')
     return personas

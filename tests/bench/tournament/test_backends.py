@@ -75,3 +75,21 @@ async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(tmp_p
     )
     assert (data["games"], data["peak_memory"], data["anchor"]) == (2, 2**36, "logic")
     assert data["tables"]["suspicions"]["rows"]
+
+
+async def test_a_report_does_not_give_the_address_of_a_server_that_failed(fake):
+    fake.answer = lambda body: Refuses(401) if "werewolf" in json.dumps(body) else Says()
+    (row, _) = (await played(begun("openai", "random")))["tables"]["failures"]["rows"]
+    assert ("The server of openai" in row[3], "127.0.0.1" in row[3]) == (True, False)
+
+
+async def test_a_tournament_plays_with_the_playbooks_of_a_folder_and_of_its_subfolder(fake, tmp_path):
+    (tmp_path / "notes" / "en").mkdir(parents=True)
+    (tmp_path / "notes" / "everyone.md").write_text("## always\n- Mind the moon.\n")
+    (tmp_path / "notes" / "en" / "seer.md").write_text("## always\n- Mind the stars.\n")
+    asked = []
+    fake.answer = lambda body: asked.append(json.dumps(body)) or chatty(body)
+    run = begun(f"openai,playbooks={tmp_path / 'notes'}", "random")
+    data = await played(run)
+    assert any("Mind the moon." in each and "Mind the stars." in each for each in asked)
+    assert tmp_path.name not in json.dumps(data) + render(report(run, "en"), "html")

@@ -6,6 +6,8 @@ from typer.testing import CliRunner
 
 from tests.bench.tune.coached import IDLE, edit, pool_of, reply
 from wolfdesk.bench.runs import all_runs
+from wolfdesk.bench.tournament import executor
+from wolfdesk.bench.tournament.job import Played
 from wolfdesk.cli.bench import app
 
 
@@ -35,3 +37,15 @@ def test_a_run_that_finds_no_scheduler_is_saved_and_goes_on_without_one(bench, v
     data = json.loads(bench("resume", 1, "--json").stdout)
     assert (data["kind"], data["status"], data["better"], data["games"]) == ("tune", "finished", False, 4)
     assert IDLE in bench("report", "last", "--format", "csv").stdout
+
+
+def test_a_run_that_ends_with_failed_games_has_a_failing_exit_status(bench, village, monkeypatch):
+    real = executor.play
+
+    async def play(job, backends):
+        return Played(None, "The server is down.") if job.matchup == (1, 0) else await real(job, backends)
+
+    monkeypatch.setattr(executor, "play", play)
+    ended = bench("tune", "--model", "test/a", "--village", village, "--deals", 1, "--attempts", 1, "--json")
+    assert (ended.exit_code, json.loads(ended.stdout)["status"]) == (1, "finished")
+    assert "1 of its games failed" in ended.stderr

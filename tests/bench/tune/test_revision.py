@@ -121,3 +121,11 @@ def test_both_languages_have_the_same_words_and_fields():
         }
 
     assert shape("en") == shape("ja")
+
+
+def test_a_revision_keeps_the_comments_above_the_advice_that_they_were_above():
+    text = "<!-- Mine. -->\n# Seer\n## night\n- Loud.\n<!-- Worked\nin May. -->\n- Quiet.\n<!-- - Old. -->\n"
+    made = Original(text, header()).revised(reply(edit("Leader.", 1, "night")))
+    assert made.text == (
+        "# Seer\n<!-- Mine. -->\n\n## night\n- Leader.\n<!-- Worked\nin May. -->\n- Quiet.\n<!-- - Old. -->\n"
+    )

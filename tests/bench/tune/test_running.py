@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.bench.tune.coached import HARMFUL, HELPFUL, IDLE, begun, edit, pool_of, reply, tuned
-from wolfdesk.bench.report import render
+from wolfdesk.bench.report import FORMATS, render
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Played
 from wolfdesk.bench.tune import report, resume
@@ -34,7 +34,9 @@ def games(run):
 async def test_a_revision_that_wins_more_is_written_to_a_new_folder_that_players_can_read(village, home):
     run = await tuned(village, pool_of(reply(edit(HELPFUL))), deals=20)
     made, folder = report(run, "en"), home / "playbooks" / "tuned-1"
-    assert (run.status, made.data["better"], made.data["folder"]) == ("finished", True, str(folder))
+    assert (run.status, made.data["better"], made.data["folder"]) == ("finished", True, "tuned-1")
+    assert made.playbooks == folder
+    assert not [each for each in FORMATS if str(home.parent) in render(made, each)]
     (only,) = made.data["attempts"]
     assert only["verdict"] == "better"
     assert 0 < only["low"] < only["gain"]

@@ -121,3 +121,69 @@ def test_a_japanese_heading_means_the_bodyguard_or_the_hunter_as_its_rules_do(tm
     readings = Readings.load("ja", tmp_path)
     assert advice(readings, {"role_claimed bodyguard"}) == ["Mind them."]
     assert advice(readings, {"role_claimed hunter"}, village="one-night") == ["Mind them."]
+
+
+def tree(root, *names):
+    """Each file's advice is its own name."""
+    for name in names:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(f"## always\n- {name}\n")
+    return root
+
+
+def test_a_folder_and_its_languages_subfolder_are_both_read_and_clutter_is_not(tmp_path):
+    clutter = (".DS_Store", "en/._seer.md", "Thumbs.db", "README.md", "Icon\r", "seer.md~", ".git/HEAD")
+    tree(tmp_path, "everyone.md", "EN/seer.md", "ja/seer.md", *clutter)
+    assert advice(Readings.load("en", tmp_path), {"always"}) == ["EN/seer.md", "everyone.md"]
+    assert advice(Readings.load("ja", tmp_path), {"always"}) == ["ja/seer.md", "everyone.md"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "used", "others"),
+    [
+        ("playbooks", ["seer.md"], ["werewolf.md.txt", "villager.txt", "medium", "speak.txt"]),
+        ("playbooks", ["en/seer.md"], ["ja/sear.md", "english/medium.md", "en/old/seer.md"]),
+        ("playbooks", [], ["seer.md", "en/seer.md"]),
+        ("playbooks", [], ["ja/seer.md", "ja/medium.md"]),
+        ("prompts", ["en/bid.txt"], ["speak.j2", "brief.txt.rtf"]),
+    ],
+)
+def test_every_file_that_would_not_be_read_is_named(tmp_path, kind, used, others):
+    with pytest.raises(WolfdeskError) as refusal:
+        Readings.load("en", **{kind: tree(tmp_path, *used, *others)})
+    named = [tmp_path / name.removesuffix("/medium.md").removesuffix("/old/seer.md") for name in others]
+    assert [path for path in named if str(path) not in str(refusal.value)] == []
+
+
+@pytest.mark.parametrize("prompts", [".", "prompts"])
+def test_one_folder_may_hold_playbooks_and_prompts(tmp_path, prompts):
+    tree(tmp_path, "seer.md", f"{prompts}/bid.txt")
+    readings = Readings.load("en", tmp_path, tmp_path / prompts)
+    assert "seer.md" in advice(readings, {"always"})
+    assert "bid.txt" in readings.templates.render("bid")
+
+
+@pytest.mark.parametrize(("kind", "name"), [("playbooks", "seer.md"), ("prompts", "rules.txt")])
+def test_a_folder_that_is_all_for_the_other_rules_is_refused(tmp_path, kind, name):
+    folders = {kind: tree(tmp_path, name)}
+    Readings.load("en", **folders, village=header_for("standard").village)
+    with pytest.raises(WolfdeskError, match=f"{name} would be ignored under this village's rules"):
+        Readings.load("en", **folders, village=header_for("one-night").village)
+
+
+@pytest.mark.parametrize(
+    ("template", "cause"),
+    [
+        ('{{ "x" * 10**15 }}', "too large"),
+        ("{{ 2**9000000 }}", "too large"),
+        ('{{ "x".center(10**15) }}', "too large"),
+        ('{% for a in range(2000) %}{{ "x" * 1000 }}{% endfor %}', "too large"),
+        ("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}", "calls itself"),
+        pytest.param("{{ " + "(" * 500 + "1" + ")" * 500 + " }}", "nested too deeply", id="brackets"),
+        ('{{ "%(a)s" % {} }}', "'a' is undefined"),
+        ('{{ "{1}".format(0) }}', "out of range"),
+    ],
+)
+def test_whatever_a_template_raises_is_one_message_with_its_file(tmp_path, template, cause):
+    with pytest.raises(WolfdeskError, match=rf"bid\.txt cannot be filled in: .*{cause}"):
+        Readings.load("en", prompts=folder(tmp_path, bid_txt=template)).templates.render("bid")

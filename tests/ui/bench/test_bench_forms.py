@@ -103,3 +103,20 @@ def test_the_tab_key_goes_through_a_form_from_top_to_bottom(bench):
         widget = widget.nextInFocusChain()
     assert len(heights) > 20
     assert all(below > above - 5 for above, below in pairwise(heights))
+
+
+def test_a_run_begun_in_a_japanese_window_is_in_japanese_whatever_the_locale(bench, tmp_path, home):
+    (home / "models.toml").write_text('default = "both"\n[models.both]\nmodel = "test/both"\n')
+    page = bench(language="ja")
+    page.form("probes")
+    for name, text in {
+        "tournament": 'contestants = ["logic"]',
+        "tune": 'model = "both"',
+        "speed": "",
+    }.items():
+        page.dialog.tabs[name].click()
+        runs = [page.dialog.form.read()()]
+        if text:
+            (tmp_path / "run.toml").write_text(text)
+            runs.append(page.dialog.form.from_file(tmp_path / "run.toml"))
+        assert {run.settings.get("games", run.settings)["table"]["language"] for run in runs} == {"ja"}

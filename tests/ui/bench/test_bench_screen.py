@@ -263,9 +263,37 @@ def test_every_kind_of_run_has_a_name():
 def test_playbooks_that_a_run_has_written_can_be_shown(bench, monkeypatch, tmp_path):
     shown = []
     monkeypatch.setattr("wolfdesk.ui.bench.results.reveal", shown.append)
-    monkeypatch.setattr(tournament, "report", lambda *_: Report("", "en", (), {"folder": str(tmp_path)}))
+    monkeypatch.setattr(tournament, "report", lambda *_: Report("", "en", (), playbooks=tmp_path))
     bots()
     page = bench()
     page.until_drawn()
     page.click("Show the new playbooks")
     assert shown == [tmp_path]
+
+
+def test_a_damaged_run_is_listed_with_its_cause_and_can_only_be_shown_or_binned(bench, monkeypatch, tmp_path):
+    class Binned(QFile):
+        def moveToTrash(self):
+            return self.rename(str(tmp_path / "bin"))
+
+    monkeypatch.setattr("wolfdesk.ui.bench.saving.QFile", Binned)
+    (bots().folder / "manifest.json").write_text("{")
+    page = bench()
+    assert page.states == {1: "Damaged"}
+    assert "manifest.json is damaged" in page.screen.results.notice.text()
+    assert [name for name, each in page.screen.heading.buttons.items() if each.isVisible()] == [
+        "reveal",
+        "bin",
+    ]
+    page.click("Move to Bin…")
+    page.click("Move to Bin")
+    page.until_states({})
+
+
+def test_a_finished_run_has_its_report_and_no_picture_replaces_the_data_folders_files(finished, home):
+    assert "<svg" in (home / "runs" / "1" / "report.html").read_text()
+    before = (home / "models.toml").read_bytes()
+    finished.screen.results.view.picture_wanted.emit(finished.screen.findChild(IntervalChart))
+    finished.pick(home / "models.toml")
+    assert "its own data" in finished.desk.complaint()
+    assert (home / "models.toml").read_bytes() == before

@@ -39,6 +39,7 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         return
     with awake(), run.writing() as ledger:
         papers = Papers.of(run)
+        await asyncio.to_thread(ledger.check_folders, map(papers.plan.entry, papers.plan.models))
         with Library(papers.library) as library:
             await _Sitting(papers, ledger, library, pool, on_progress).work()
         ledger.finish()

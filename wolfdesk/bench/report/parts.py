@@ -134,6 +134,13 @@ class Report:
     exhibit: Callable[[int], Exhibit] | None = None
     """Reads one item of evidence when it is wanted, so that a report stays small. Any thread may call it."""
     library: Path | None = None
+    playbooks: Path | None = None
+    """The folder that a tuning run has written. Like `library`, it is in no format of the report."""
+
+    @property
+    def has_failures(self) -> bool:
+        """Whether any game is missing because it failed."""
+        return bool(self.data.get("failed"))
 
     @property
     def tables(self) -> list[Table]:

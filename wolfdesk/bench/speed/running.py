@@ -16,6 +16,7 @@ from wolfdesk.bench.speed.results import GAME, TIMED, Game, Results, Timed
 from wolfdesk.bench.speed.settings import UNCACHED, WOLFDESK, Plan, Settings, plan_of, planned
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Generation, Prompt, Usage
 from wolfdesk.inference.pool import Download, LocalBackend, ModelPool
 from wolfdesk.lobby.seating import model_used
@@ -28,9 +29,9 @@ _DEPTH = 1.3
 """About how much slower a token is in mid-game than in the trial, which reads only the rules."""
 
 
-def begin(settings: Settings) -> Run:
+def begin(settings: Settings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`."""
-    plan = planned(settings)
+    plan = planned(settings, own_language)
     return Run.create("speed", ", ".join((plan.model.name, *plan.servers)), plan.model_dump(mode="json"))
 
 
@@ -48,6 +49,7 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         results, meter = Results.of(run), Meter(on_progress, None)
         game, timed = results.game, results.timed
         meter.begin(plan.model.name)
+        await asyncio.to_thread(ledger.check_folders, [plan.model])
         entry = plan.model.model_copy(update={"revision": game.model.revision} if game else {})
         (loaded,) = await pool.load([entry], plan.header.village.size)
         backend, used = loaded.backend, model_used(entry, loaded)

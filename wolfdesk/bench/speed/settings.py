@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.servers import own_entry, without_address
-from wolfdesk.bench.settings import Asked
+from wolfdesk.bench.settings import Asked, default_language
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.holder import Assist
@@ -66,7 +66,7 @@ class Plan(BaseModel, frozen=True):
         return own_entry(self.servers[name])
 
 
-def planned(settings: Settings) -> Plan:
+def planned(settings: Settings, own_language: Language | None = None) -> Plan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     if settings.hours and settings.seats:
         raise WolfdeskError("Hours and seats both size the timed part. Keep one.")
@@ -78,8 +78,9 @@ def planned(settings: Settings) -> Plan:
         raise WolfdeskError("A speed run takes one MLX model, and any servers that have the same weights.")
     if taken := next((entry for entry in servers if fold(entry.name) in (WOLFDESK, UNCACHED)), None):
         raise WolfdeskError(f"The report has its own {taken.name!r}. Rename that server in {own_file()}.")
+    language = settings.lang or default_language([model], own_language)
     setup = Setup(
-        settings.village, model=model.name, language=settings.lang, rounds=settings.rounds, seed=settings.seed
+        settings.village, model=model.name, language=language, rounds=settings.rounds, seed=settings.seed
     )
     header = line_up(setup, Catalogue((model,))).header
     if (settings.seats or 0) > header.village.size:

@@ -5,24 +5,22 @@ import secrets
 from collections import Counter
 from functools import cached_property
 from itertools import combinations
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
 from wolfdesk.bench.servers import without_address
-from wolfdesk.bench.settings import home_folder
+from wolfdesk.bench.settings import default_language, home_folder
 from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import Header, Language
 from wolfdesk.inference.catalogue import Catalogue, Entry
-from wolfdesk.language.phrases import LANGUAGES, system_language
 from wolfdesk.library.codec import read_header, write_header
 from wolfdesk.library.plain import one_line
 from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
-from wolfdesk.players.model import Readings
+from wolfdesk.players.model.readings import Readings, own_files
 
 DEALS = 50
 """Unless a run is given a size."""
@@ -75,7 +73,7 @@ class Plan(BaseModel, frozen=True):
         return next((index for index, entrant in enumerate(self.entrants) if entrant.bot == bot), None)
 
 
-def plan_for(settings: Settings, catalogue: Catalogue) -> Plan:
+def plan_for(settings: Settings, catalogue: Catalogue, own_language: Language | None = None) -> Plan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     contestants = list(settings.contestants) or [Contestant(model=catalogue.default().name)]
     schedules = settings.schedule or (Schedule.ROUND_ROBIN if len(contestants) > 1 else Schedule.ANCHORS,)
@@ -83,15 +81,16 @@ def plan_for(settings: Settings, catalogue: Catalogue) -> Plan:
     if Schedule.ANCHORS in schedules:
         contestants += [Contestant(model=bot) for bot in ANCHORS if bot not in map(_bot, contestants)]
     entries = [None if _bot(each) else catalogue.find(each.model) for each in contestants]
-    language = settings.lang or _language([entry for entry in entries if entry])
-    entrants = [
-        _entrant(each, entry, settings, language) for each, entry in zip(contestants, entries, strict=True)
-    ]
+    language = settings.lang or default_language([entry for entry in entries if entry], own_language)
     table = Setup(settings.village, model="logic", language=language, rounds=settings.rounds, personas=False)
+    header = line_up(table, catalogue).header
+    entrants = [
+        _entrant(each, entry, settings, header) for each, entry in zip(contestants, entries, strict=True)
+    ]
     return Plan(
         entrants=_told_apart(entrants),
         pairs=_pairs(schedules, entrants, asked),
-        table=write_header(line_up(table, catalogue).header) | {"seed": None},
+        table=write_header(header) | {"seed": None},
         seed=secrets.randbits(SEED_BITS) if settings.seed is None else settings.seed,
         deals=settings.deals or (None if settings.hours else DEALS),
         hours=settings.hours,
@@ -115,7 +114,7 @@ def _bot(contestant: Contestant) -> str | None:
     return f"logic:{int(found[1])}" if int(found[1]) else "logic"
 
 
-def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, language: Language) -> Entrant:
+def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, header: Header) -> Entrant:
     playbooks, prompts = (path and home_folder(path) for path in (contestant.playbooks, contestant.prompts))
     own = [str(each) for each in (contestant.assist, contestant.memory) if each]
     own += [folder.absolute().name for folder in (playbooks, prompts) if folder]
@@ -129,28 +128,19 @@ def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, la
     assist = contestant.assist or settings.assist
     if playbooks and assist not in (Assist.MEMO, Assist.COACH):
         raise WolfdeskError(f"With assist {assist}, {entry.name} would read no playbooks. Use memo or coach.")
-    Readings.load(language, playbooks, prompts)
+    Readings.load(header.language, playbooks, prompts, village=header.village)
+    texts = {
+        kind: {fold(path.name): read_text(path) for path in files.values()}
+        for kind, files in own_files(header.language, playbooks, prompts).items()
+    }
     return Entrant(
         name=name or entry.name + (f" ({', '.join(own)})" if own else ""),
         model=without_address(entry),
         assist=assist,
         memory=contestant.memory or settings.memory,
-        playbooks=_texts(playbooks, ".md", language),
-        prompts=_texts(prompts, ".txt", language),
+        playbooks=texts["playbooks"],
+        prompts=texts["prompts"],
     )
-
-
-def _texts(folder: Path | None, suffix: str, language: Language) -> dict[str, str]:
-    if folder is None:
-        return {}
-    paths = sorted((folder / language if (folder / language).is_dir() else folder).glob("[!.]*"))
-    return {fold(path.name): read_text(path) for path in paths if fold(path.suffix) == suffix}
-
-
-def _language(entries: list[Entry]) -> Language:
-    """The user's own, unless a model does not speak it and all of them speak the other."""
-    spoken = [each for each in (system_language(), *LANGUAGES) if all(each in e.languages for e in entries)]
-    return spoken[0] if spoken else system_language()
 
 
 def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:

@@ -1,5 +1,6 @@
 """Plays what is left of a tournament, and saves each game as it ends."""
 
+import asyncio
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from wolfdesk.bench.tournament.settings import MOST_DEALS, Settings
 from wolfdesk.bench.tournament.turns import discard_after, play_all, record
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
+from wolfdesk.game.view import Language
 from wolfdesk.inference.catalogue import Catalogue
 from wolfdesk.inference.pool import Download, ModelPool
 from wolfdesk.library.store import Library
@@ -26,9 +28,9 @@ STREAK = 6
 """So many of one contestant's games failing in a row stop the run: its server is down, say."""
 
 
-def begin(settings: Settings) -> Run:
+def begin(settings: Settings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`."""
-    plan = plan_for(settings, Catalogue.load())
+    plan = plan_for(settings, Catalogue.load(), own_language)
     return Run.create("tournament", ", ".join(plan.names), plan.model_dump(mode="json"))
 
 
@@ -46,6 +48,7 @@ async def resume(
         return
     plan = run.plan(Plan)
     with awake(), run.writing() as ledger, Library(run.library) as library:
+        await asyncio.to_thread(ledger.check_folders, entries_of(plan, {}).values())
         executor = executor or LocalExecutor(pool, plan.parallel)
         await _Sitting(run, plan, ledger, library, executor, on_progress).work()
 

@@ -14,6 +14,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.roles import Role
+from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
 from wolfdesk.inference.catalogue import BOTS, Catalogue
 from wolfdesk.inference.machine import existing
@@ -47,9 +48,9 @@ class TunePlan(BaseModel, frozen=True):
         return for_rules(role, self.games.header.village) + ".md"
 
 
-def begin(settings: Settings) -> Run:
+def begin(settings: Settings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`. All that can be checked without a model is checked."""
-    games = _games(settings, Catalogue.load())
+    games = _games(settings, Catalogue.load(), own_language)
     village = games.header.village
     plan = TunePlan(
         games=games,
@@ -66,7 +67,7 @@ def plan_of(run: Run) -> TunePlan:
     return run.plan(TunePlan)
 
 
-def _games(settings: Settings, catalogue: Catalogue) -> Plan:
+def _games(settings: Settings, catalogue: Catalogue, own_language: Language | None) -> Plan:
     player = tournament.Contestant.parse(settings.model or catalogue.default().name)
     reviser = tournament.Contestant(model=settings.reviser or player.model)
     for each in (player, reviser):
@@ -81,7 +82,7 @@ def _games(settings: Settings, catalogue: Catalogue) -> Plan:
         raise WolfdeskError(f"With assist {assist}, a model reads no playbooks. Use memo or coach.")
     player = player.model_copy(update={"playbooks": player.playbooks or settings.playbooks})
     shared = settings.model_dump(include=set(tournament.Settings.model_fields))
-    games = plan_for(tournament.Settings(contestants=(player, reviser), **shared), catalogue)
+    games = plan_for(tournament.Settings(contestants=(player, reviser), **shared), catalogue, own_language)
     first, second = games.entrants
     # The shipped ones too, so that the folder that is written is the very set that was tested.
     shipped = sorted((ASSETS / "playbooks" / games.header.language).glob("*.md"))

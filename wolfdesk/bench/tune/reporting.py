@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -83,16 +82,20 @@ class _Reporter(Wording):
         sections += [failures_section(self._writer)] if self._standings.failures else []
         sections.append(settings_section(self._writer, self._run))
         title = self.say("section", "title", run=self._run.id, title=self._run.manifest.title)
-        return Report(title, self._language, tuple(sections), self._data(), self._exhibit, self._run.library)
+        return Report(
+            title,
+            self._language,
+            tuple(sections),
+            self._data(),
+            self._exhibit,
+            self._run.library,
+            self._saved.folder,
+        )
 
     def _outcome(self) -> Iterator[Note]:
         run, plan, saved = self._run, self._plan, self._saved
         if folder := saved.folder:
-            # A report is passed around, and a path can name its owner.
-            shown = (
-                Path("~", folder.relative_to(Path.home())) if folder.is_relative_to(Path.home()) else folder
-            )
-            yield self.note("better", number=max(saved.closed), folder=shown)
+            yield self.note("better", number=max(saved.closed), folder=folder.name)
         elif run.status != "finished":
             yield self._writer.note(run.status, warning=True, run=run.id)
         else:
@@ -210,7 +213,7 @@ class _Reporter(Wording):
             "failed": len(self._standings.unplayed),
             "seconds": self._saved.clock,
             "better": folder is not None,
-            "folder": folder and str(folder),
+            "folder": folder and folder.name,
             "attempts": [described(each) for each in self._saved.attempts],
         }
 

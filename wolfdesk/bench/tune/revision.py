@@ -2,11 +2,9 @@
 
 import json
 import re
-import tempfile
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, StrictStr
@@ -18,12 +16,13 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.library.plain import one_line
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 from wolfdesk.players.model.form import LONGEST_REPLY
-from wolfdesk.players.model.playbook import Advice, read_advice
+from wolfdesk.players.model.playbook import Advice, parse_advice
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 MOST_EDITS = 3
 LONGEST_PLAYBOOK = 4000
 """Characters. Every prompt carries its advice, so run after run must not make it grow without end."""
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _WHOLE_SENTENCES = re.compile(r".*[.!?。！？]")
 
 
@@ -131,9 +130,10 @@ class Original:
         changes = (*self._missing(self.items, items, False), *self._missing(items, self.items, True))
         if not changes:
             raise RefusedError("unchanged")
-        text = self._written(items)
-        if len(text) > max(LONGEST_PLAYBOOK, len(self._written(self.items))):
+        before = self._written(dict(enumerate(self.items, 1)))
+        if len(self._written(kept)) > max(LONGEST_PLAYBOOK, len(before)):
             raise RefusedError("size")
+        text = self._written(kept, self._comments())
         # What a player will be told must be what the report shows, whatever marks the advice holds.
         if [(note.when, each) for note in _parsed(text) for each in note.alternatives] != [
             *map(_gist, items)
@@ -163,13 +163,23 @@ class Original:
         for item in (item for item in these if _gist(item) not in there):
             yield Change(added=added, when=self.heading(item.when), advice=item.advice)
 
-    def _written(self, items: Sequence[Item]) -> str:
-        title = re.match(r"\s*([#＃](?![#＃])[^<\n]*)", self._text)
-        lines, last = [title[1].strip()] if title else [], None
-        for item in items:
+    def _comments(self) -> list[tuple[int, str]]:
+        """The original's, each with the number of pieces of advice above it."""
+        return [
+            (sum(len(note.alternatives) for note in _parsed(self._text[: found.start()])), found[0])
+            for found in _COMMENT.finditer(self._text)
+        ]
+
+    def _written(self, items: Mapping[int, Item], comments: Sequence[tuple[int, str]] = ()) -> str:
+        """`items` go by their numbers, so that a comment stays above the advice that followed it."""
+        title = re.match(r"\s*([#＃](?![#＃]).*)", _COMMENT.sub("", self._text))
+        lines, last, passed = [title[1].strip()] if title else [], None, 0
+        for number, item in sorted(items.items()):
+            lines += [comment for above, comment in comments if passed <= above < number]
             if item.note != last:
                 lines += ["", f"## {self.heading(item.when)}"]
-            lines, last = [*lines, f"- {item.advice}"], item.note
+            lines, last, passed = [*lines, f"- {item.advice}"], item.note, number
+        lines += [comment for above, comment in comments if above >= passed]
         return "\n".join(lines).lstrip() + "\n"
 
 
@@ -194,11 +204,7 @@ def _conditions(heading: str) -> tuple[Condition, ...]:
 
 
 def _parsed(text: str) -> list[Advice]:
-    """By the very reader that the players use, which takes a file."""
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "playbook.md")
-        path.write_text(text, encoding="utf-8")
-        try:
-            return read_advice(path)
-        except WolfdeskError:
-            raise RefusedError("markup") from None
+    try:
+        return parse_advice(text, "playbook")
+    except WolfdeskError:
+        raise RefusedError("markup") from None

@@ -1,5 +1,6 @@
 """Does what is left of a tuning run: the games to learn from, then each revision and its test."""
 
+import asyncio
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
@@ -52,6 +53,7 @@ async def resume(
         return
     plan = plan_of(run)
     with awake(), run.writing() as ledger, Library(run.library) as library:
+        await asyncio.to_thread(ledger.check_folders, entries_of(plan.games, {}).values())
         executor = executor or LocalExecutor(pool, plan.games.parallel)
         await _Sitting(run, plan, ledger, library, pool, executor, on_progress).work()
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from wolfdesk.cli.bench.session import say
 from wolfdesk.cli.options import number, option
 from wolfdesk.errors import WolfdeskError
 
@@ -18,7 +19,9 @@ def scheduler(
     """Hand out games to workers. Whoever can reach it can run any code on them."""
     from wolfdesk.bench.tournament.cluster import Address, serve_scheduler
 
-    asyncio.run(serve_scheduler(Address.parse(listen), lambda at: print(f"Scheduler at {at}", flush=True)))
+    asyncio.run(
+        serve_scheduler(Address.parse(listen), lambda at: print(say("scheduler", address=at), flush=True))
+    )
 
 
 def worker(
@@ -39,5 +42,7 @@ def worker(
         raise WolfdeskError(f"--parallel takes a number from 1 to {MOST_PARALLEL}.")
     theirs = Address.parse(address)
     own = Address.parse(listen, 0, theirs.tls)
-    asyncio.run(serve_worker(theirs, own, parallel or 1, lambda at: print(f"Worker at {at}", flush=True)))
-    typer.echo("The scheduler has gone, so this worker has stopped.", err=True)
+    asyncio.run(
+        serve_worker(theirs, own, parallel or 1, lambda at: print(say("worker", address=at), flush=True))
+    )
+    typer.echo(say("scheduler_gone"), err=True)

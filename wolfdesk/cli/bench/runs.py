@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wolfdesk.cli.bench.options import Cluster, Outputs
-from wolfdesk.cli.bench.session import Format, carry_out, check_outputs, cluster_at, publish
+from wolfdesk.cli.bench.session import Format, carry_out, check_outputs, cluster_at, publish, say
 from wolfdesk.cli.options import AsJson, Lang, option
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import system_language
 from wolfdesk.library.plain import one_line
 
 if TYPE_CHECKING:
@@ -61,21 +63,34 @@ def report(
 
 def runs(as_json: AsJson = False) -> None:
     """List the runs."""
-    from wolfdesk.bench.runs import all_runs
+    from rich.cells import set_cell_size
+
+    from wolfdesk.bench.runs import Run, all_runs
 
     found = all_runs()
     if as_json:
+        keys = ("kind", "title", "created")
         rows = [
             {"run": run.id, "status": run.status, "folder": str(run.folder)}
-            | run.manifest.model_dump(mode="json", include={"kind", "title", "created"})
+            | (
+                run.manifest.model_dump(mode="json", include={*keys})
+                if isinstance(run, Run)
+                else dict.fromkeys(keys) | {"problem": run.problem}
+            )
             for run in found
         ]
         print(json.dumps(rows, ensure_ascii=False))
     elif not found:
-        typer.echo("There are no runs yet. Start one with `wolfdesk bench tournament`.", err=True)
+        typer.echo(say("no_runs"), err=True)
     for run in () if as_json else found:
-        begun = f"{run.manifest.created.astimezone():%Y-%m-%d %H:%M}"
-        print(f"{run.id:4}  {begun}  {run.kind:10}  {run.status:10}  {one_line(run.manifest.title)}")
+        if isinstance(run, Run):
+            about, title = (
+                f"{run.manifest.created.astimezone():%Y-%m-%d %H:%M}  {run.kind}",
+                run.manifest.title,
+            )
+        else:
+            about, title = "", translated(run.problem, system_language())
+        print(f"{run.id:4}  {one_line(about):28}  {set_cell_size(say(run.status), 10)}  {one_line(title)}")
 
 
 def keep(
@@ -92,7 +107,7 @@ def keep(
             raise WolfdeskError(
                 f"Run {opened.id} has no game {game[:40]!r}. Its report has the numbers."
             ) from error
-        print(f"It is game {own.add(theirs.load(found))[0]} in your library.")
+        print(say("kept", game=own.add(theirs.load(found))[0]))
 
 
 def _open(typed: str) -> "Run":

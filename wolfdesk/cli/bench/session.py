@@ -15,12 +15,14 @@ import typer
 
 from wolfdesk.cli.downloads import fetch
 from wolfdesk.cli.options import Lang
+from wolfdesk.drafts import refuse_own_file
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.language.phrases import system_language
+from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.plain import one_line
 
 if TYPE_CHECKING:
     from wolfdesk.bench.progress import OnProgress, Progress
+    from wolfdesk.bench.report import Report
     from wolfdesk.bench.runs import Run
     from wolfdesk.bench.tournament.cluster import Address
     from wolfdesk.inference.pool import ModelPool
@@ -34,6 +36,11 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     HTML = "html"
+
+
+def say(key: str, **fields: object) -> str:
+    """A line for the terminal, in the user's language."""
+    return one_line(phrases(system_language(), "bench")["terminal"][key].format(**fields))
 
 
 def cluster_at(typed: str | None, kind: str = "tournament") -> "Address | None":
@@ -55,9 +62,13 @@ def check_outputs(paths: Sequence[Path] | None) -> None:
 
     for path in paths or ():
         format_of(path)
+        refuse_own_file(path)
         if not path.absolute().parent.is_dir():
             raise WolfdeskError(f"Cannot write {path}: its folder does not exist. Choose another place.")
-        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        needed = (
+            (path, path.resolve().parent) if path.is_file() else (path if path.exists() else path.parent,)
+        )
+        if path.is_dir() or not all(os.access(each, os.W_OK) for each in needed):
             raise WolfdeskError(f"Cannot write {path}: it is a folder, or read-only. Choose another place.")
 
 
@@ -68,19 +79,22 @@ def carry_out(
     lang: Lang | None,
     cluster: "Address | None" = None,
 ) -> None:
-    """Does what is left of a run of any kind, and prints its report."""
-    saved = f"Run {run.id} is saved. Go on with `wolfdesk bench resume {run.id}`."
-    typer.echo(one_line(f"Run {run.id}: {run.manifest.title}"), err=True)
+    """Does what is left of a run of any kind, and prints its report. It exits with 1 if any game failed."""
+    typer.echo(say("run", run=run.id, title=run.manifest.title), err=True)
     try:
         asyncio.run(_work(run, cluster))
     except WolfdeskError as error:
-        raise WolfdeskError(f"{error} {saved}") from error
+        raise WolfdeskError(
+            f"{error} Run {run.id} is saved. Go on with `wolfdesk bench resume {run.id}`."
+        ) from error
     except KeyboardInterrupt:
-        typer.echo(f"\n{saved}", err=True)
+        typer.echo(f"\n{say('stopped', run=run.id)}", err=True)
         raise
-    publish(run, Format.JSON if as_json else None, (run.folder / "report.html", *(outputs or ())), lang)
-    if run.status != "finished":
-        typer.echo(f"Some of it failed, as the report says. {saved}", err=True)
+    report = publish(run, Format.JSON if as_json else None, (run.report_file, *(outputs or ())), lang)
+    if report.has_failures:
+        key = "finished_with_failures" if run.status == "finished" else "failures"
+        typer.echo(say(key, run=run.id, failed=report.data["failed"]), err=True)
+        raise typer.Exit(1)
 
 
 async def _work(run: "Run", cluster: "Address | None") -> None:
@@ -104,7 +118,7 @@ async def _work_on(address: "Address", run: "Run", pool: "ModelPool") -> None:
 
     if run.kind == "tune":
         await fetch(pool, await tune.downloads(run, pool, [REVISER]))
-    typer.echo(f"Waiting for a worker at {address}", err=True)
+    typer.echo(say("waiting", address=address), err=True)
     async with connected(address) as executor:
         with _shown_progress() as on_progress:
             await (tune if run.kind == "tune" else tournament).resume(run, pool, on_progress, executor)
@@ -133,15 +147,15 @@ def _shown_progress() -> Iterator["OnProgress"]:
 
 def _in_words(now: "Progress") -> str:
     parts = (
-        f"{now.done:,} done" if now.total is None else f"{now.done:,} of {now.total:,}",
-        now.failed and f"{now.failed:,} failed",
-        now.remaining is not None and f"about {timedelta(seconds=round(now.remaining))} left",
+        say("done" if now.total is None else "done_of", done=now.done, total=now.total),
+        now.failed and say("failed", failed=now.failed),
+        now.remaining is not None and say("left", time=timedelta(seconds=round(now.remaining))),
         one_line(now.doing),
     )
     return " · ".join(part for part in parts if isinstance(part, str) and part)
 
 
-def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: Lang | None) -> None:
+def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: Lang | None) -> "Report":
     from rich.console import Console
 
     from wolfdesk.bench.kinds import kind_of
@@ -157,4 +171,7 @@ def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: L
         terminal.show(made, Console(width=None if sys.stdout.isatty() else terminal.WIDTH))
     sys.stdout.flush()
     for path in outputs:
-        typer.echo(f"The report is in {one_line(str(path))}", err=True)
+        typer.echo(say("report", path=path), err=True)
+    if made.playbooks:
+        typer.echo(say("playbooks", path=made.playbooks), err=True)
+    return made

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli.bench.options import Outputs
-from wolfdesk.cli.bench.session import carry_out, check_outputs
+from wolfdesk.cli.bench.session import carry_out, check_outputs, say
 from wolfdesk.cli.options import AsJson, Lang, number, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist
@@ -39,7 +39,5 @@ def speed(
         raise WolfdeskError("--deals takes a number from 1 up.")
     run = begin(settings)
     if deals not in (None, 1):
-        typer.echo(
-            "A speed run times one deal. --hours or --seats sizes it, and --seed deals another.", err=True
-        )
+        typer.echo(say("one_deal"), err=True)
     carry_out(run, as_json, output, None)

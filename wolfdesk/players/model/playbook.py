@@ -26,7 +26,7 @@ class Advice:
 
 class Playbook:
     def __init__(self, files: Mapping[str, Path]) -> None:
-        self._notes = {stem: read_advice(path) for stem, path in files.items()}
+        self._notes = {stem: parse_advice(read_text(path), path) for stem, path in files.items()}
 
     def advice(self, village: Village, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
         """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
@@ -49,9 +49,10 @@ def for_rules(stem: str, village: Village) -> str:
     return f"one-night-{stem}" if village.one_night else stem
 
 
-def read_advice(path: Path) -> list[Advice]:
+def parse_advice(text: str, path: object) -> list[Advice]:
+    """`path` is what an error calls the playbook."""
     notes: list[Advice] = []
-    text = _UNSPOKEN.sub(lambda found: "\n" * found[0].count("\n"), read_text(path))
+    text = _UNSPOKEN.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if heading := _HEADING.fullmatch(line):
             is_title = len(heading[1]) == 1 and not notes

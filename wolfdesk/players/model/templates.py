@@ -1,14 +1,18 @@
 """Prompt templates, in Jinja. They are given only words drawn from a seat's view, so none can leak."""
 
-from collections.abc import Mapping
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from jinja2 import meta
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import read_text
+from wolfdesk.files import MEGABYTE, read_text
 
 _GAME = {"players", "village", "count", "always_dealt", "setting"}
 _SEAT = _GAME | {"me", "role", "role_name", "a_role", "side", "persona"}
@@ -30,7 +34,27 @@ VARIABLES: Mapping[str, set[str]] = {
     "reword": _TURN | {"lines"},
     "explain": _TURN | {"action", "target", "thought"},
 }
-_JINJA = ImmutableSandboxedEnvironment(trim_blocks=True, undefined=jinja2.StrictUndefined)
+_LONGEST = MEGABYTE
+"""Characters of a filled template: more than any context holds."""
+_TOO_LONG = "the result is too large"
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Refuses a huge product or power before it takes the memory or the time."""
+
+    intercepted_binops = frozenset({"*", "**"})
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        for repeated, times in ((left, right), (right, left)):
+            repeats = isinstance(repeated, str | list | tuple) and isinstance(times, int)
+            if repeats and len(repeated) * times > _LONGEST:
+                raise OverflowError(_TOO_LONG)
+        if operator == "**" and isinstance(left, int) and left.bit_length() * right > _LONGEST:
+            raise OverflowError(_TOO_LONG)
+        return super().call_binop(context, operator, left, right)
+
+
+_JINJA = _Sandbox(trim_blocks=True, undefined=jinja2.StrictUndefined)
 
 
 class Templates:
@@ -40,17 +64,37 @@ class Templates:
 
     def render(self, name: str, /, **variables: object) -> str:
         """Always ends in one newline, so that the parts of a prompt join at a line's end."""
-        try:
-            return self._templates[name].render(variables).rstrip() + "\n"
-        except (jinja2.TemplateError, ArithmeticError, TypeError, ValueError) as error:
-            raise WolfdeskError(f"{self._files[name]} cannot be filled in: {error}. Mend it.") from error
+        text = io.StringIO()
+        with _blamed_on(self._files[name]):
+            for piece in self._templates[name].generate(variables):
+                text.write(piece)
+                if text.tell() > _LONGEST:
+                    raise OverflowError(_TOO_LONG)
+        return text.getvalue().rstrip() + "\n"
 
 
 def _compile(path: Path, known: set[str]) -> jinja2.Template:
-    try:
+    with _blamed_on(path):
         tree = _JINJA.parse(read_text(path))
         if unknown := sorted(meta.find_undeclared_variables(tree) - known):
             raise WolfdeskError(f"{path} uses {', '.join(unknown)}. It may use {', '.join(sorted(known))}.")
         return _JINJA.from_string(tree)
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """A template is a program, so it can raise any exception."""
+    try:
+        yield
+    except WolfdeskError:
+        raise
     except jinja2.TemplateSyntaxError as error:
         raise WolfdeskError(f"{path}, line {error.lineno}, is not valid Jinja: {error.message}") from error
+    except Exception as error:
+        causes = {
+            MemoryError: _TOO_LONG,
+            RecursionError: "it calls itself without end, or is nested too deeply",
+            KeyError: f"{error} is undefined",
+        }
+        cause = causes.get(type(error), str(error))
+        raise WolfdeskError(f"{path} cannot be filled in: {cause}. Mend it.") from error

@@ -2,14 +2,13 @@
 
 import asyncio
 import time
-from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QVBoxLayout
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import Report
-from wolfdesk.bench.runs import Run
+from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench.report_view import ReportView
 from wolfdesk.ui.complaint import reveal
@@ -38,7 +37,7 @@ class Results(Panel):
         self.sections.setFixedWidth(190)
         self.sections.setPlaceholderText(say("bench.go_to"))
         self.sections.activated.connect(self._go_to)
-        self.made = Button(say("bench_do.made"), lambda: reveal(Path(self._made)), "chip")
+        self.made = Button(say("bench_do.made"), self._reveal_playbooks, "chip")
         self._making: Errand | None = None
         self._rested = 0.0
         self._later = QTimer(self, singleShot=True)
@@ -50,13 +49,11 @@ class Results(Panel):
         column.addWidget(self.view, 1)
         column.addWidget(self.notice, 1)
 
-    @property
-    def _made(self) -> str:
-        """The folder of playbooks that a tuning run has written."""
-        return str(self.report.data.get("folder") or "") if self.report else ""
-
-    def show_run(self, run: Run | None) -> None:
-        if run != self.run:
+    def show_run(self, run: Run | UnreadableRun | None) -> None:
+        if isinstance(run, UnreadableRun):
+            self.show_run(None)
+            self._say_instead(Failed("expected", run.problem).worded(self._hall.say))
+        elif run != self.run:
             self.run = run
             self._say_instead(self._hall.say("bench.reading"))
             self.renew()
@@ -88,6 +85,10 @@ class Results(Panel):
         self.view.take(report)
         self._show_report(True)
 
+    def _reveal_playbooks(self) -> None:
+        if self.report and self.report.playbooks:
+            reveal(self.report.playbooks)
+
     def _go_to(self, section: int) -> None:
         self.view.go_to(section)
         self.sections.setCurrentIndex(-1)
@@ -104,6 +105,6 @@ class Results(Panel):
 
     def _show_report(self, shown: bool) -> None:
         self.notice.setVisible(not shown)
-        self.made.setVisible(bool(self._made))
+        self.made.setVisible(bool(self.report and self.report.playbooks))
         for widget in (self.view, self.hint, self.sections):
             widget.setVisible(shown)

@@ -2,8 +2,7 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from wolfdesk.bench.runs import Run
-from wolfdesk.library.plain import one_line
+from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.ui.bench import words
 from wolfdesk.ui.bench.runner import Job
 from wolfdesk.ui.models.shelf import Row, Shelf
@@ -17,10 +16,10 @@ class RunList(Shelf):
         super().__init__(say("bench.runs"), [say("bench.runs"), say("bench.state")], [_STATE])
         self._say = say
 
-    def row_of(self, run: Run, status: str, job: Job | None) -> Row:
+    def row_of(self, run: Run | UnreadableRun, status: str, job: Job | None) -> Row:
         state, about = words.state(self._say, status, job), words.about(self._say, run)
         return Row(
-            str(run.id), one_line(run.manifest.title), about, (state,), share=job.share if job else None
+            str(run.id), words.title(self._say, run), about, (state,), share=job.share if job else None
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,5 +1,6 @@
 """The runs that this window is carrying out: one at a time, in turn, whichever screen is in front."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.progress import Meter, Progress
+from wolfdesk.bench.report import Report, save
 from wolfdesk.bench.runs import Run
+from wolfdesk.game.view import Language
 from wolfdesk.inference.pool import Download
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.game_thread import Errand
@@ -81,9 +84,10 @@ class Runner(QObject):
         if self._working is None and (job := next(ready, None)):
             self._working = job.run.id
             self._put(replace(job, step="downloading" if job.downloads else "running"))
-            errand = self._watch(job.run, self._hall.errand(partial(_carry_out, job), models=True))
+            work = partial(_carry_out, job, self._hall.say.language)
+            errand = self._watch(job.run, self._hall.errand(work, models=True))
             errand.progressed.connect(self._put)
-            errand.done.connect(lambda status: self._announce(job.run, status))
+            errand.done.connect(partial(self._announce, job.run))
             if job.downloads:
                 errand.ended.connect(self._hall.catalogue_changed)
 
@@ -100,8 +104,8 @@ class Runner(QObject):
         errand.ended.connect(end)
         return errand
 
-    def _announce(self, run: Run, status: str) -> None:
-        key = "bench_news.finished" if status == "finished" else "bench_news.incomplete"
+    def _announce(self, run: Run, report: Report) -> None:
+        key = "bench_news.incomplete" if report.has_failures else "bench_news.finished"
         self._hall.announced.emit(self._hall.say(key, run=run.id))
 
     def _put(self, job: Job) -> None:
@@ -113,12 +117,14 @@ class Runner(QObject):
         self.ended.emit(run.id)
 
 
-async def _carry_out(job: Job, lobby: Lobby, tell: Tell) -> str:
+async def _carry_out(job: Job, language: Language, lobby: Lobby, tell: Tell) -> Report:
     for download in job.downloads:
         await lobby.pool.download(download, _bytes(download, _teller(job, "downloading", tell)))
     tell(replace(job, step="running"))
     await kind_of(job.run).resume(job.run, lobby.pool, _teller(job, "running", tell))
-    return job.run.status
+    report = await asyncio.to_thread(kind_of(job.run).report, job.run, language)
+    await asyncio.to_thread(save, report, job.run.report_file)
+    return report
 
 
 def _teller(job: Job, step: Step, tell: Tell) -> Callable[[Progress], None]:

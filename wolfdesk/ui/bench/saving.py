@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QFile
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import save
-from wolfdesk.bench.runs import Run
+from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.ui.complaint import tell
 from wolfdesk.ui.file_dialogs import save_file
@@ -27,10 +28,10 @@ def save_report(hall: Hall, run: Run, format_: str) -> None:
     save_file(hall, f"wolfdesk-{run.kind}-{run.id}.{format_}", write)
 
 
-def offer_bin(hall: Hall, run: Run, gone: Callable[[], None]) -> None:
+def offer_bin(hall: Hall, run: Run | UnreadableRun, gone: Callable[[], None]) -> None:
     def move() -> None:
         # Holding the run keeps a terminal from resuming it meanwhile, and is refused if one has.
-        with run.writing():
+        with run.writing() if isinstance(run, Run) else nullcontext():
             if not QFile(str(run.folder)).moveToTrash():
                 raise WolfdeskError(hall.say("bench.no_bin", folder=run.folder))
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QVBoxLayout, QWidget
 
 from wolfdesk.bench.report import Evidence
-from wolfdesk.bench.runs import Run, all_runs
+from wolfdesk.bench.runs import Run, UnreadableRun, all_runs
 from wolfdesk.inference.stock import Survey, survey
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import saving, words
@@ -26,6 +26,7 @@ from wolfdesk.ui.game_thread import Errand
 from wolfdesk.ui.hall import Hall, Screen
 
 _FIRST_RUN = ("logic", "logic:30", "random")
+Listing = dict[str, tuple[Run | UnreadableRun, str]]
 
 
 class BenchScreen(Screen):
@@ -33,7 +34,7 @@ class BenchScreen(Screen):
         super().__init__(hall)
         say = hall.say
         self.runner = Runner(hall)
-        self.runs: dict[str, tuple[Run, str]] = {}
+        self.runs: Listing = {}
         """Each with its status on the disk, by its key on the shelf."""
         self.shelf = RunList(say)
         self.heading, self.results, self.evidence = Heading(say), Results(hall), EvidencePage(hall)
@@ -56,7 +57,7 @@ class BenchScreen(Screen):
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
-    def chosen(self) -> Run | None:
+    def chosen(self) -> Run | UnreadableRun | None:
         return self.runs[key][0] if (key := self.shelf.chosen) in self.runs and key else None
 
     def enter(self) -> None:
@@ -65,7 +66,7 @@ class BenchScreen(Screen):
         (self.evidence if self.evidence.isVisible() else self.shelf).setFocus()
 
     def refresh(self) -> None:
-        def listed() -> dict[str, tuple[Run, str]]:
+        def listed() -> Listing:
             return {str(run.id): (run, run.status) for run in reversed(all_runs())}
 
         if self._listing:
@@ -113,7 +114,7 @@ class BenchScreen(Screen):
             starter.setEnabled(False)
             errand.ended.connect(partial(starter.setEnabled, True))
 
-    def _listed(self, runs: dict[str, tuple[Run, str]]) -> None:
+    def _listed(self, runs: Listing) -> None:
         self.runs, self._listing = runs, None
         self._fill(self._wanted)
         page = self._main if runs else self._empty
@@ -153,23 +154,21 @@ class BenchScreen(Screen):
             self.results.renew()
 
     def _do(self, action: str) -> None:
-        if (run := self.chosen) is None:
-            return
-        match action:
-            case "agree":
+        match action, self.chosen:
+            case "agree", Run() as run:
                 self.runner.agree(run)
-            case "resume":
+            case "resume", Run() as run:
                 self.runner.start(run)
-            case "stop":
+            case "stop", Run() as run:
                 self.runner.stop(run)
-            case "repeat":
+            case "repeat", Run() as run:
                 self._once(partial(Run.create, run.kind, run.manifest.title, run.settings), self.start)
-            case "save":
+            case "save", Run() as run:
                 self._offer_formats(run)
-            case "reveal":
-                reveal(run.folder)
-            case "bin":
-                saving.offer_bin(self.hall, run, self.refresh)
+            case "reveal", Run() | UnreadableRun() as listed:
+                reveal(listed.folder)
+            case "bin", Run() | UnreadableRun() as listed:
+                saving.offer_bin(self.hall, listed, self.refresh)
 
     def _offer_formats(self, run: Run) -> None:
         menu, button = QMenu(self), self.heading.buttons["save"]
@@ -181,7 +180,7 @@ class BenchScreen(Screen):
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _save_picture(self, chart: Chart) -> None:
-        if run := self.chosen:
+        if run := self.results.run:
             save_picture(self.hall, f"wolfdesk-{run.kind}-{run.id}-chart", chart.picture())
 
     def _show_evidence(self, evidence: Evidence) -> None:

@@ -6,7 +6,7 @@ import re
 from PySide6.QtGui import QColor
 
 from wolfdesk.bench.kinds import KINDS
-from wolfdesk.bench.runs import Run
+from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.inference.machine import amount
 from wolfdesk.library.plain import one_line
 from wolfdesk.ui import theme
@@ -22,14 +22,20 @@ def cut(text: str, most: int) -> str:
     return text if len(text) <= most else text[:most] + "…"
 
 
-def about(say: Wording, run: Run) -> str:
+def title(say: Wording, run: Run | UnreadableRun) -> str:
+    return one_line(run.manifest.title) if isinstance(run, Run) else say("bench.unreadable", run=run.id)
+
+
+def about(say: Wording, run: Run | UnreadableRun) -> str:
+    if isinstance(run, UnreadableRun):
+        return f"{run.id} · {say(f'bench_status.{run.status}')}"
     kind = say(f"bench_{run.kind}.name") if run.kind in KINDS else one_line(run.kind)
     return f"{run.id} · {kind} · {run.manifest.created.astimezone():%Y-%m-%d %H:%M}"
 
 
 def state(say: Wording, status: str, job: Job | None) -> tuple[str, QColor]:
     if job is None:
-        colour = theme.TEAL if status == "finished" else theme.AMBER
+        colour = {"finished": theme.TEAL, "damaged": theme.RED}.get(status, theme.AMBER)
         return say(f"bench_status.{status}"), colour
     share = "" if job.share is None else f" {math.floor(job.share * 100)}%"
     return say(f"bench_step.{job.step}") + share, theme.GOLD

@@ -13,6 +13,7 @@ import pytest
 from tests.bench.tournament.made_up import Pool, begun, games, played, results
 from tests.bench.tune import coached
 from wolfdesk.bench import tune
+from wolfdesk.bench.digests import weights
 from wolfdesk.bench.tournament import resume
 from wolfdesk.bench.tournament.cluster import (
     Address,
@@ -137,9 +138,7 @@ def test_an_edited_shipped_playbook_makes_another_build(tmp_path, monkeypatch):
 
 async def test_a_model_in_a_folder_must_have_the_same_weights(tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"one")
-    terms = worker.Terms(
-        (Entry(name="a", model=str(tmp_path)).model_dump(),), (likeness.weights(tmp_path),), 5
-    )
+    terms = worker.Terms((Entry(name="a", model=str(tmp_path)).model_dump(),), (weights(tmp_path),), 5)
     (tmp_path / "model.safetensors").write_bytes(b"other")
     host = worker._Host(1)
     with pytest.raises(WolfdeskError, match="differs from this machine's"):

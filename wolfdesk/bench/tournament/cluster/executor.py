@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from wolfdesk.bench.digests import weights
 from wolfdesk.bench.tournament.cluster import likeness
 from wolfdesk.bench.tournament.cluster.address import Address, distributed
 from wolfdesk.bench.tournament.cluster.worker import Terms, check_alike, serve
@@ -79,9 +80,7 @@ class ClusterExecutor:
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
         terms = Terms(
             tuple(entry.model_dump(exclude={"base_url", "api_key_env", "timeout"}) for entry in entries),
-            tuple(
-                [await asyncio.to_thread(likeness.weights, e.folder) if e.folder else None for e in entries]
-            ),
+            tuple([await asyncio.to_thread(weights, e.folder) if e.folder else None for e in entries]),
             seats,
         )
         while not (loaded := await self._ask_all(terms)):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wolfdesk.awake import awake
+from wolfdesk.bench.digests import weights
 from wolfdesk.bench.servers import address_of
 from wolfdesk.bench.tournament.cluster import likeness
 from wolfdesk.bench.tournament.cluster.address import distributed
@@ -95,7 +96,7 @@ class _Host:
             Entry(**keys | ({} if keys["backend"] == "mlx" else address_of(keys))) for keys in terms.entries
         ]
         for entry, digest in zip(entries, terms.weights, strict=True):
-            if entry.folder and await asyncio.to_thread(likeness.weights, entry.folder) != digest:
+            if entry.folder and await asyncio.to_thread(weights, entry.folder) != digest:
                 raise WolfdeskError(
                     f"Its {entry.folder} differs from this machine's. Copy that folder to it."
                 )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from wolfdesk.bench.estimates import Estimate, Sample, amount, share
 from wolfdesk.bench.report import Cell, Figure, Section, Style, Table
+from wolfdesk.bench.report.privacy import without_places
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Seen
@@ -77,8 +78,7 @@ def _models(writer: Writer) -> Iterator[tuple[str, str]]:
     for place, model in sorted(writer.standings.models.items()):
         entrant = writer.plan.entrants[place]
         facts = {
-            # A report is passed around, and a path can name its owner.
-            "model": model.source.rpartition("/")[2] if model.source.startswith("/") else model.source,
+            "model": without_places(model.source),
             **{
                 key: getattr(model, key)
                 for key in ("revision", "quantization", "context", "temperature", "top_p")

@@ -7,12 +7,14 @@ import numpy as np
 
 from wolfdesk.bench.estimates import Estimate, Sample
 from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Section, Style, Table
+from wolfdesk.bench.report.privacy import without_places
 from wolfdesk.bench.report.wording import Rows
 from wolfdesk.bench.tournament.ratings import Ratings
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import WON, Seen
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Verdict
+from wolfdesk.language.errors import translated
 
 
 def ranked(rated: Ratings) -> list[int]:
@@ -115,8 +117,9 @@ def failures_section(writer: Writer) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
-        deal = Figure(each.deal + 1, style=Style.WHOLE, evidence=writer.behind(each.failure, games))
+        cause = translated(without_places(each.failure), writer.language)
+        deal = Figure(each.deal + 1, style=Style.WHOLE, evidence=writer.behind(cause, games))
         since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
-        rows.append((*(writer.names[place] for place in each.matchup), deal, each.failure, since))
+        rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
     table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)
     return Section(writer.say("section", "failures"), (table,))

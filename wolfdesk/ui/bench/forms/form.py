@@ -38,9 +38,8 @@ class Form(QWidget):
     def read(self) -> Begin:
         """Raises a `WolfdeskError` about a field that is wrong."""
 
-    @staticmethod
-    def from_file(path: Path) -> Run:
-        """The file has all the settings, and the form none."""
+    def from_file(self, path: Path) -> Run:
+        """The file has all the settings, and the form none. It touches no widget."""
         raise NotImplementedError
 
     def word(self, key: str) -> str:

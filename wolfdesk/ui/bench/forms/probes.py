@@ -8,7 +8,7 @@ from wolfdesk.bench.probes import Settings, begin
 from wolfdesk.bench.probes.settings import DEALS, MOST_DEALS
 from wolfdesk.bench.runs import Run
 from wolfdesk.inference.stock import Survey
-from wolfdesk.library.villages import load_village, village_names
+from wolfdesk.library.villages import load_village, shipped_key, village_names
 from wolfdesk.ui.bench.forms.entrants import Entrants, models
 from wolfdesk.ui.bench.forms.form import Begin, Form, Size
 from wolfdesk.ui.hall import Hall
@@ -25,9 +25,8 @@ class ProbesForm(Form):
         self.entrants = Entrants(say, models(say, survey), 20)
         self.extent = Size(say, DEALS, MOST_DEALS, 1, 240)
         self.language = self.language_choice(self.word("spoken"))
-        long = [
-            (say(f"shipped.{name}"), name) for name in village_names() if not load_village(name).one_night
-        ]
+        keys = {name: shipped_key(name) for name in village_names()}
+        long = [(say.village(name), key) for name, key in keys.items() if not load_village(key).one_night]
         self.village = PathChoice(
             say("form.village"), [(self.word("usual"), ""), *long], say("form.file"), folder=False
         )
@@ -53,6 +52,5 @@ class ProbesForm(Form):
         settings = Settings.gather(None, chosen | self.extent.read())
         return lambda: begin(settings)
 
-    @staticmethod
-    def from_file(path: Path) -> Run:
+    def from_file(self, path: Path) -> Run:
         return begin(Settings.gather(path, {}))

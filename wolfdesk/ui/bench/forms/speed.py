@@ -57,4 +57,4 @@ class SpeedForm(Form):
             "seed": self.seed_in(self.seed),
         }
         settings = Settings.given(chosen)
-        return lambda: begin(settings)
+        return lambda: begin(settings, self.say.language)

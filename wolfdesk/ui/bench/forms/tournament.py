@@ -34,8 +34,7 @@ class TournamentForm(GamesForm):
             raise WolfdeskError(self.word("nobody"))
         contestants = [{"model": line.name, **line.conduct()} for line in self.entrants.lines]
         settings = Settings.gather(None, {"contestants": contestants, "schedule": schedule, **self.games()})
-        return lambda: begin(settings)
+        return lambda: begin(settings, self.say.language)
 
-    @staticmethod
-    def from_file(path: Path) -> Run:
-        return begin(Settings.gather(path, {}))
+    def from_file(self, path: Path) -> Run:
+        return begin(Settings.gather(path, {}), self.say.language)

@@ -55,8 +55,7 @@ class TuneForm(GamesForm):
             "study": self.whole(self.study, 1, MOST_STUDY),
         }
         settings = Settings.gather(None, {**chosen, **self.player.conduct(), **self.games()})
-        return lambda: begin(settings)
+        return lambda: begin(settings, self.say.language)
 
-    @staticmethod
-    def from_file(path: Path) -> Run:
-        return begin(Settings.gather(path, {}))
+    def from_file(self, path: Path) -> Run:
+        return begin(Settings.gather(path, {}), self.say.language)

@@ -1,0 +1,33 @@
+"""Digests of files, to tell whether a model's folder or the code is still the same."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+
+
+def weights(folder: Path) -> str:
+    """A model in a folder has no revision to go by. Its files are read once, unless they change."""
+    try:
+        kinds = (".safetensors", ".json", ".jinja", ".model", ".txt")
+        paths = sorted(path for path in folder.glob("[!.]*") if path.suffix in kinds)
+        return _weights(folder, tuple((path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths))
+    except OSError as error:
+        raise WolfdeskError(f"Cannot read {folder}: {error.strerror}. Check the folder.") from error
+
+
+@cache
+def _weights(folder: Path, files: tuple[tuple[Path, int, int], ...]) -> str:
+    return digest(folder, (path for path, _, _ in files))
+
+
+def digest(root: Path, paths: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in sorted(paths):
+        with path.open("rb") as file:
+            whole.update(
+                f"{path.relative_to(root)}\0".encode() + hashlib.file_digest(file, "sha256").digest()
+            )
+    return whole.hexdigest()
