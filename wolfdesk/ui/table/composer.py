@@ -1,7 +1,7 @@
 """A person's turn to speak or whisper: their words, and what the table will take them to claim."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QListWidgetItem, QVBoxLayout
 
 from wolfdesk.errors import WolfdeskError
@@ -20,6 +20,8 @@ class Composer(Panel):
     answered = Signal(object)
     edited = Signal(str)
     """Asks for a `Read` of this text."""
+    put_away = Signal(str)
+    """It has been hidden, with these words in its box."""
 
     def __init__(self, asked: Asked) -> None:
         super().__init__()
@@ -105,6 +107,9 @@ class Composer(Panel):
         if self.send.isEnabled():
             added = (claim for claim in self._added if claim not in self._struck)
             self.answered.emit(Typed(self.box.text, tuple(self._struck), tuple(added)))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.put_away.emit(self.box.text)
 
     def _insert(self, claim: Sentence) -> None:
         self.box.insert_words(self._desk.wording(claim), self._say("turn.space"))

@@ -1,5 +1,7 @@
 """Beside the stage: the person's role card, the conversation, and whatever is asked of the user now."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from wolfdesk.game.events import ALL, Phase
@@ -10,6 +12,7 @@ from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.game_thread import GameThread
+from wolfdesk.ui.hall import preferences
 from wolfdesk.ui.table.chair import Asked, Hinted, Read, Typed
 from wolfdesk.ui.table.chooser import Chooser
 from wolfdesk.ui.table.composer import Composer
@@ -100,8 +103,10 @@ class SideColumn(QWidget):
                 self.turn = Chooser(asked, asked.request)
                 self.turn.moved.connect(self._offer)
             else:
-                self.turn = Composer(asked)
+                self.turn, key = Composer(asked), self._unsent_key(asked)
+                self.turn.put_away.connect(partial(_keep_unsent, key))
                 self.turn.edited.connect(lambda text: self._order(Host.read, asked, text))
+                self.turn.box.insertPlainText(str(preferences().value(key, "")))
             self.turn.answered.connect(self._answer)
             self._column.addWidget(self.turn)
         if asked.request.phase is Phase.TALK:
@@ -113,6 +118,10 @@ class SideColumn(QWidget):
         if self.card and self.card.hint.isChecked():
             self.card.hint_wanted.emit()
 
+    def _unsent_key(self, asked: Asked) -> str:
+        request = asked.request
+        return f"unsent/{self._status.game}-{request.day}-{request.phase}-{request.round}"
+
     def focus_turn(self) -> None:
         """Never from behind another tab, where what is typed there would be spoken or voted."""
         if self.turn and self.turn.isVisible():
@@ -122,6 +131,7 @@ class SideColumn(QWidget):
         assert self.turn
         self._order(Host.answer, self.turn.asked.request, answer)
         self._withdraw()
+        _keep_unsent(self._unsent_key(self.turn.asked), "")
         if self.card:
             self.card.fold()
 
@@ -175,3 +185,11 @@ class SideColumn(QWidget):
             return None
         text, step = say("notice.watch_on"), say("notice.see_all")
         return Notice(say("notice.dead"), theme.RED, text, step, commands.all_seeing.trigger)
+
+
+def _keep_unsent(key: str, text: str) -> None:
+    """Half-written words outlast a quit, or another game at the table."""
+    if text:
+        preferences().setValue(key, text)
+    else:
+        preferences().remove(key)
