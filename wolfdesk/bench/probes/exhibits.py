@@ -10,7 +10,7 @@ from wolfdesk.bench.report import Exhibit, Style
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.players.model.history import History
@@ -40,8 +40,9 @@ def exhibit(papers: Papers, language: Language, item: int) -> Exhibit:
         topic=words["kind"][topic],
     )
     role = Narrator(view.header, language).role(view.board.roles[paper.seat])
+    village = village_title(view.header.village.name, language)
     lines = (
-        words["seat"].format(name=view.header.name(paper.seat), role=role, village=view.header.village.name),
+        words["seat"].format(name=view.header.name(paper.seat), role=role, village=village),
         *(line.text for line in History(view).lines()),
         *_answers(position, probe.part, sheets, language),
     )

@@ -10,7 +10,7 @@ from wolfdesk.bench.speed.counting import Count
 from wolfdesk.bench.speed.results import Game, Results, Timed
 from wolfdesk.bench.speed.settings import WOLFDESK, plan_of
 from wolfdesk.game.view import Language
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
 
 
 def report(run: Run, language: Language) -> Report:
@@ -38,6 +38,7 @@ def _tenths(value: float | None) -> Figure:
 class _Writer(Wording):
     def __init__(self, run: Run, language: Language) -> None:
         super().__init__(phrases(language, "speed"))
+        self._language = language
         self._plan, self._machine = plan_of(run), run.manifest.machine
 
     def times(self, game: Game, timed: dict[str, Timed]) -> Iterator[Block]:
@@ -77,7 +78,8 @@ class _Writer(Wording):
 
     def tokens(self, game: Game) -> Iterator[Block]:
         header = self._plan.header
-        settings = {"village": header.village.name, "rounds": header.village.rounds, "seed": header.seed}
+        village = village_title(header.village.name, self._language)
+        settings = {"village": village, "rounds": header.village.rounds, "seed": header.seed}
         yield Note(self.say("game", assist=self._plan.assist, language=header.language, **settings))
         yield self.fixed_table(
             "tokens", (self._counted("whole", game.whole), self._counted("part", game.sample))
