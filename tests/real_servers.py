@@ -109,7 +109,7 @@ async def test_a_real_server_streams_repeats_a_seed_and_scores(catalogue, name):
 async def test_a_real_server_refuses_a_prompt_that_the_estimate_let_through(catalogue, name):
     server, _ = await connect(catalogue.find(name))
     # SmolLM2 knows no Japanese, and spells these out byte by byte.
-    prompt = Prompt("", "", "ゐゑヰヱ" * 900, "test")
+    prompt = Prompt("", "", "ゐゑヰヱ" * 650, "test")
     with pytest.raises(ContextOverflowError, match="found the prompt too long"):
         await server.generate(Generation(prompt, Sampling(), 0, 8))
 

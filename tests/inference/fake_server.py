@@ -25,6 +25,8 @@ class Says:
     then: str = "end"
     """Or, after the text: `drop` the connection, `close` it cleanly, `hang`, or send an `error`."""
     top: dict[str, float] | None = None
+    prompt: int = 100
+    generated: int = 7
 
 
 @dataclass
@@ -48,6 +50,8 @@ class FakeServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.answer = [], lambda body: Says()
         self.models = [{"id": "wolf"}]
+        self.pages = {}
+        """By path, what the server tells beside the two APIs."""
         self.bodies, self.headers = [], []
         self.hung_up = threading.Event()
 
@@ -84,6 +88,8 @@ class Handler(BaseHTTPRequestHandler):
         models = self.server.models
         if self.path == "/v1/models" and models:
             self.send(200, json.dumps({"data": models}))
+        elif self.path in self.server.pages:
+            self.send(200, json.dumps(self.server.pages[self.path]))
         elif self.path == "/api/tags":
             self.send(
                 200, json.dumps({"models": [{"model": f"{m['id']}:latest", "digest": "abc"} for m in models]})
@@ -151,12 +157,13 @@ class Handler(BaseHTTPRequestHandler):
         if says.then == "error":
             emit({"error": "the runner died"})
         if says.then == "end" and native:
-            emit({"done": True, "done_reason": says.finish, "prompt_eval_count": 100, "eval_count": 7})
+            counts = {"prompt_eval_count": says.prompt, "eval_count": says.generated}
+            emit({"done": True, "done_reason": says.finish} | counts)
         elif says.then == "end":
             emit({"choices": [{"delta": {}, "finish_reason": says.finish}]})
             usage = {
-                "prompt_tokens": 100,
-                "completion_tokens": 7,
+                "prompt_tokens": says.prompt,
+                "completion_tokens": says.generated,
                 "prompt_tokens_details": {"cached_tokens": 60},
             }
             emit({"choices": [], "usage": usage})

@@ -7,7 +7,9 @@ from wolfdesk.game.events import ALL, Speech, Whisper
 from wolfdesk.game.holder import Model
 from wolfdesk.game.notes import Cost, Draft, Mend, Mended
 from wolfdesk.game.view import View
+from wolfdesk.language.notices import notices_of_game
 from wolfdesk.language.phrases import phrases
+from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import GameId
 
 
@@ -42,6 +44,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
         },
         "repaired_actions": len(repaired - speakers.keys()),
         "faults": Counter(fault for note in record.notes if isinstance(note, Draft) for fault in note.faults),
+        "notices": notices_of_game(record),
         "seconds": round(seconds, 2),
     }
 
@@ -57,5 +60,6 @@ def in_words(result: dict[str, Any]) -> str:
         lines.append(words["speeches"].format(**speeches, faults=sum(result["faults"].values())))
     if result["repaired_actions"]:
         lines.append(words["actions"].format(count=result["repaired_actions"]))
+    lines += map(one_line, result["notices"])
     lines.append(words["keep"].format(**result))
     return "\n".join(lines)

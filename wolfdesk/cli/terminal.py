@@ -13,6 +13,7 @@ from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
+from wolfdesk.language.notices import notices_on
 from wolfdesk.library.plain import one_line, plain
 from wolfdesk.table import Shown, Signal, Speaking
 
@@ -64,6 +65,8 @@ class Terminal:
                 self._write(f"    ({label}  {one_line(reads)})", "dim")
             elif isinstance(note, Draft):
                 self._write(f"    ✗ {narrator.faults(note.faults)}: {one_line(note.text)}", "dim")
+        for notice in notices_on(view, index):
+            self._write(f"    ! {one_line(notice)}", "yellow")
 
     def _stream(self, view: View, seat: Seat, text: str) -> None:
         if self._streamed is None:

@@ -43,6 +43,16 @@ class Mend(StrEnum):
     """The words are canned, or a scripted model copied some of them."""
 
 
+class Setting(StrEnum):
+    """What a server may refuse or ignore. Each but `SEED` is a field of `ModelUsed`."""
+
+    TEMPERATURE = "temperature"
+    TOP_P = "top_p"
+    REPETITION_PENALTY = "repetition_penalty"
+    SEED = "seed"
+    THINKING = "thinking"
+
+
 @dataclass(frozen=True)
 class _Note:
     seat: Seat
@@ -114,6 +124,25 @@ class Mended(_Note):
 
 
 @dataclass(frozen=True)
+class Folded(_Note):
+    """The action's prompt held less than the seat's memory setting asks for, to fit the context."""
+
+    lines: int
+    """The oldest lines of talk that were left out. 0 if none was beyond the memory setting's own."""
+    without_board: bool = False
+    """Whether the board and the advice were left out too."""
+
+
+@dataclass(frozen=True)
+class Unapplied(_Note):
+    """A server refused or ignored some of a model's settings for this action, and used its own."""
+
+    model: str
+    """The `name` of the seat's speaker or planner."""
+    settings: tuple[Setting, ...]
+
+
+@dataclass(frozen=True)
 class Cost(_Note):
     prompt: int
     evaluated: int
@@ -178,6 +207,8 @@ Note: TypeAlias = (
     | Checked
     | Draft
     | Mended
+    | Folded
+    | Unapplied
     | Cost
     | Suspicion
     | Prompted

@@ -82,6 +82,8 @@ class Completion:
     cut_short: bool
     """`max_tokens` ended the reply, rather than the model or `enough`. Or a server's stream broke."""
     usage: Usage
+    unapplied: tuple[str, ...] = ()
+    """The settings that a server refused or ignored: fields of `Sampling`, or `seed`."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ class Backend(Protocol):
 
     @property
     def context(self) -> int:
-        """The usable context, in tokens."""
+        """The usable context, in tokens, or `UNKNOWN_CONTEXT`."""
 
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
@@ -117,7 +119,10 @@ class Backend(Protocol):
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores: ...
 
     def count(self, prompt: Prompt) -> int:
-        """The tokens that this prompt takes, chat template included. For a server, a high estimate."""
+        """The tokens that this prompt takes, chat template included.
+
+        For a server it is an estimate that errs high, and includes room for the model's reasoning.
+        """
 
     def defuse(self, text: str) -> str:
         """Untrusted text, changed as little as will stop it from spelling a special token."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.inference.fake_server import Refuses, Says, Sends
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import (
     ContextOverflowError,
@@ -59,9 +60,8 @@ async def test_an_openai_server_is_given_the_seed_the_sampling_and_the_schema(fa
         ("ollama", {}, 99_000, 12_000),
         ("openai", {"meta": {"n_ctx": 3000, "n_ctx_train": 8192}}, 9000, 3000),
         ("openai", {"max_model_len": 40_000}, None, 40_000),
-        ("openai", {"owned_by": "library"}, None, 4096),
         ("openai", {"owned_by": "organization_owner"}, 20_000, 20_000),
-        ("openai", {}, None, 8192),
+        ("openai", {}, None, UNKNOWN_CONTEXT),
     ],
 )
 async def test_the_context_is_never_more_than_the_server_has(fake, kind, listed, given, context):

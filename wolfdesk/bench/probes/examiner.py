@@ -18,6 +18,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive, draw
 from wolfdesk.game.events import PUBLIC, Phase, Speech
 from wolfdesk.game.holder import Memory, ModelUsed
+from wolfdesk.game.notes import Setting
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.view import View
 from wolfdesk.inference import backend as be
@@ -57,7 +58,8 @@ class Examiner:
         backend.release(_PRESSED)
         folded = briefing.wording.say("line", "digest") in briefing.fit("", 1, backend).prompt.history
         unread = not position.hostile and not guesses
-        return Sheet(marks, pressed, guesses, unread, folded, backend.usage, time.monotonic() - began)
+        unapplied, seconds = tuple(s for s in Setting if s in backend.unapplied), time.monotonic() - began
+        return Sheet(marks, pressed, guesses, unread, folded, backend.usage, seconds, unapplied)
 
     def leave(self) -> None:
         self._backend.release(_OWNER)
@@ -150,12 +152,14 @@ class _Metered:
         self.context = backend.context
         self.usage = be.Usage()
         self.failure: WolfdeskError | None = None
+        self.unapplied: set[str] = set()
 
     async def generate(
         self, generation: be.Generation, on_text: Callable[[str], None] | None = None
     ) -> be.Completion:
         completion = await self._backend.generate(generation, on_text)
         self.usage += completion.usage
+        self.unapplied.update(completion.unapplied)
         return completion
 
     async def score(self, prompt: be.Prompt, options: Sequence[str]) -> be.Scores:

@@ -43,6 +43,7 @@ from wolfdesk.bench.report.wording import Wording
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
+from wolfdesk.language.notices import unapplied
 from wolfdesk.language.phrases import phrases
 
 Row = tuple[Cell, ...]
@@ -81,7 +82,7 @@ def _surprise(guess: Guess) -> float:
 class _Writer(Wording):
     def __init__(self, papers: Papers, language: Language) -> None:
         super().__init__(phrases(language, "probes")["report"])
-        self._papers, self._plan = papers, papers.plan
+        self._papers, self._plan, self._language = papers, papers.plan, language
         self._scores = {model: Scores.of(papers, model) for model in papers.plan.models}
         self._rivals = list(combinations(self._scores, 2))
 
@@ -239,6 +240,8 @@ class _Writer(Wording):
         ):
             if cases:
                 yield Note(self.say(key, model=model, count=cases), warning=True)
+        for setting in dict.fromkeys(setting for sheet in sheets for setting in sheet.unapplied):
+            yield Note(unapplied(model, setting, self._language), warning=True)
 
     def _accuracy(self, topic: str, model: str, answers: Mapping[Key, Answered]) -> Row:
         title, losses = f"{topic}: {model}", scored(answers, _loss)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from wolfdesk.game.notes import Setting
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import Usage
 
@@ -55,3 +56,5 @@ class Sheet:
     """Some of the talk did not fit in its context."""
     usage: Usage
     seconds: float
+    unapplied: tuple[Setting, ...] = ()
+    """What its server refused or ignored."""

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Model
-from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Suspicion
+from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Suspicion, Unapplied
 from wolfdesk.game.roles import Instead, Role, Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.ledger import ledger
@@ -42,6 +42,8 @@ class Measure(StrEnum):
     BAD_FORM = "bad_form"
     CANNED = "canned"
     FOLDS = "folds"
+    UNAPPLIED = "unapplied"
+    """Actions for which a server refused or ignored a setting."""
     PROMPT = "prompt"
     EVALUATED = "evaluated"
     GENERATED = "generated"
@@ -143,6 +145,8 @@ def _drafts(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> Ite
     for index, event in enumerate(record.events if forms else ()):
         notes = record.notes_on(index)
         faults = [f for note in notes if isinstance(note, Draft) and note.attempt == 1 for f in note.faults]
+        for each in (note for note in notes if isinstance(note, Unapplied)):
+            yield from ((each.seat, f"{Measure.UNAPPLIED}/{setting}", 1, 1) for setting in each.settings)
         for cost in (note for note in notes if isinstance(note, Cost)):
             yield cost.seat, Measure.FOLDS, 0, 1
             yield cost.seat, Measure.PROMPT, cost.prompt, 0

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.inference.backend import Sampling
 from wolfdesk.inference.servers.address import is_hosted
 from wolfdesk.inference.servers.keys import Key
@@ -28,6 +29,15 @@ class Offer:
     """Its models."""
     revision: str | None = None
     quantization: str = ""
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """What a server says of the model once it is loaded."""
+
+    context: int = UNKNOWN_CONTEXT
+    slots: int = 1
+    """The requests that it works on at once."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +93,19 @@ class NonsenseError(ServerError):
     """An answer that is not the API's."""
 
 
+class EmptyReplyError(ServerError):
+    """Whole replies with no text. `said` is the last one's finish reason."""
+
+
 class Api(Protocol):
     @property
     def optional(self) -> Mapping[str, str]:
         """What a request can do without, least useful first, each with a pattern for a complaint about it."""
 
     async def offer(self) -> Offer: ...
+
+    async def capacity(self) -> Capacity:
+        """Call it after a first reply, since some servers load a model only when it is asked for."""
 
     def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]: ...
 

@@ -8,7 +8,13 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.servers.address import origin
-from wolfdesk.inference.servers.api import NonsenseError, ServerError, SilenceError, UnreachableError
+from wolfdesk.inference.servers.api import (
+    EmptyReplyError,
+    NonsenseError,
+    ServerError,
+    SilenceError,
+    UnreachableError,
+)
 from wolfdesk.inference.servers.keys import Key
 
 LONGEST_WAIT = 120
@@ -46,6 +52,11 @@ def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]
             f"{server} {'refused the key' if key.secret else 'wants a key'} (HTTP {status}). Give one that "
             f"may use this model: in the Models tab, with `wolfdesk models key {entry.name}`, "
             "or by api_key_env in models.toml."
+        )
+    if isinstance(error, EmptyReplyError):
+        return WolfdeskError(
+            f"{server} answered with nothing three times (finish reason: {said}). Look at its log. Some "
+            "servers do so when a prompt is longer than their context, or the model is not made for chat."
         )
     if is_overflow(error):
         return ContextOverflowError(

@@ -9,7 +9,7 @@ import httpx
 
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.servers import api
-from wolfdesk.inference.servers.api import Offer, Piece, Position, Question
+from wolfdesk.inference.servers.api import Capacity, Offer, Piece, Position, Question
 from wolfdesk.inference.servers.keys import Key
 
 # The library builds a client as it is imported, and fails on a SOCKS proxy or an odd OLLAMA_HOST.
@@ -32,7 +32,7 @@ class OllamaApi:
     def __init__(self, entry: Entry, key: Key) -> None:
         self._entry = entry
         self._settings = api.http_settings(entry.base_url, key, httpx.create_ssl_context)
-        self.optional = {"logprobs": "logprobs", "think": "think", "schema": r"\bformat\b|schema|grammar"}
+        self.optional = {"logprobs": "logprobs", "thinking": "think", "schema": r"\bformat\b|schema|grammar"}
 
     async def offer(self) -> Offer:
         context, digests, quantization = self._entry.context or CONTEXT, {}, None
@@ -48,6 +48,10 @@ class OllamaApi:
                 quantization = shown.details.quantization_level if shown.details else None
         digest = digests.get(self._entry.model) or digests.get(f"{self._entry.model}:latest")
         return Offer(context, tuple(digests), digest, quantization or "")
+
+    async def capacity(self) -> Capacity:
+        """Each request sets the context, and Ollama does not tell its slots."""
+        return Capacity()
 
     async def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]:
         sampling = question.sampling
@@ -66,7 +70,7 @@ class OllamaApi:
                 "repeat_penalty": sampling.repetition_penalty,
             },
         }
-        if "think" not in without:
+        if "thinking" not in without:
             body["think"] = sampling.thinking
         if question.schema and "schema" not in without:
             body["format"] = question.schema

@@ -3,28 +3,28 @@
 import json
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import PurePosixPath
-from typing import Any, cast
+from typing import Any, TypeVar
 
 import httpx2
 import openai
-from pydantic import AliasChoices, AliasPath, BaseModel, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, Field, field_validator
 
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.servers import api
 from wolfdesk.inference.servers.address import is_hosted
-from wolfdesk.inference.servers.api import Offer, Piece, Position, Question
+from wolfdesk.inference.servers.api import Capacity, Offer, Piece, Position, Question
 from wolfdesk.inference.servers.keys import Key
 
 # OPENAI_LOG would have it log what a server sends back, which may echo the key.
 logging.getLogger("openai").setLevel(logging.CRITICAL)
 
-# The context of a server that does not tell its own, when the entry gives none.
-HOSTED_CONTEXT, OWN_CONTEXT, CUTTING_CONTEXT = 32_768, 8_192, 4_096
-_CUTTERS = ("library", "organization_owner")
-"""How Ollama and LM Studio sign their models. Both cut a long prompt silently, by default at 4,096 tokens."""
+Told = TypeVar("Told", bound=BaseModel)
 _LLAMA_SERVER = "llamacpp"
+_LM_STUDIO, _OLLAMA = "organization_owner", "library"
+"""The `owned_by` of their models."""
 
 
 def _at(*paths: str) -> Any:
@@ -33,20 +33,59 @@ def _at(*paths: str) -> Any:
     return Field(None, validation_alias=AliasChoices(*(AliasPath(str(head), *rest) for head, *rest in steps)))
 
 
+def _size(context: int | None) -> int:
+    return context if context and context > 0 else UNKNOWN_CONTEXT
+
+
 class _Model(BaseModel):
     id: str
     owned_by: str | None = None
-    context: int | None = _at("meta.n_ctx", "max_model_len", "context_length", "context_window")
+    context: int | None = _at(
+        "meta.n_ctx", "max_model_len", "loaded_context_length", "context_length", "context_window"
+    )
+    status: Any = None
+    """Given by a llama-server that routes among several models."""
 
 
 class _Listing(BaseModel):
+    """`/v1/models`, and LM Studio's `/api/v0/models`."""
+
     data: list[_Model]
+
+
+class _Running(BaseModel):
+    model: str
+    context_length: int | None = None
+
+
+class _Processes(BaseModel):
+    """Ollama's `/api/ps`."""
+
+    models: list[_Running]
+
+
+class _Props(BaseModel):
+    """llama-server's `/props`."""
+
+    total_slots: int
+    context: int | None = _at("default_generation_settings.n_ctx")
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+    thinking: "str | list[_Part]" = ""
+
+    @property
+    def words(self) -> str:
+        inner = self.thinking
+        return self.text + (inner if isinstance(inner, str) else "".join(part.words for part in inner))
 
 
 class _Chunk(BaseModel):
     """Or a whole reply, from a server that does not stream."""
 
-    text: str | None = _at("choices.0.delta.content", "choices.0.message.content")
+    parts: list[_Part] | None = _at("choices.0.delta.content", "choices.0.message.content")
     reasoning: str | None = _at(
         "choices.0.delta.reasoning_content",
         "choices.0.delta.reasoning",
@@ -61,22 +100,62 @@ class _Chunk(BaseModel):
     generated: int | None = _at("usage.completion_tokens", "timings.predicted_n")
     error: Any = None
 
+    @field_validator("parts", mode="before")
+    @classmethod
+    def _as_parts(cls, content: object) -> object:
+        return [{"text": content}] if isinstance(content, str) else content
+
     def piece(self) -> Piece:
         if self.error or self.finish == "error":
-            raise api.ServerError(None, json.dumps({"error": self.error or "the reply failed"}))
+            raise _failure(self.error or "the reply failed")
         prompt = self.prompt or (self.evaluated or 0) + (self.cached or 0) or None
-        text, reasoning = self.text or "", self.reasoning or ""
+        text, reasoning = "", self.reasoning or ""
+        for part in self.parts or ():
+            if part.type in ("text", "output_text"):
+                text += part.text
+            else:
+                reasoning += part.words
         return Piece(text, reasoning, self.finish, prompt, self.cached, self.generated, self.positions or ())
+
+
+def _failure(error: object) -> api.ServerError:
+    """For an error that came with HTTP 200. Its `code` is often the status that it should have had."""
+    code = error.get("code") if isinstance(error, dict) else None
+    status = code if isinstance(code, int) and 400 <= code < 600 else None
+    return api.ServerError(status, json.dumps({"error": error}, ensure_ascii=False))
+
+
+async def _data(response: httpx2.Response) -> AsyncGenerator[str]:
+    """Each `data` line of an event stream. Raises on an error in any of its forms.
+
+    An SSE parser would drop the `error` field that llama-server sent until late 2025.
+    """
+    rest, event = b"", ""
+    async for block in response.aiter_bytes():
+        *lines, rest = (rest + block).split(b"\n")
+        for line in (each.decode("utf-8-sig", "replace").strip() for each in lines):
+            name, _, value = ("data", "", line) if line.startswith("{") else line.partition(":")
+            if name == "error" or (name == "data" and event == "error"):
+                error: Any = value.strip()
+                with suppress(ValueError):
+                    error = json.loads(value)
+                raise _failure(error.get("error", error) if isinstance(error, dict) else error)
+            if name == "event" or not line:
+                event = value.strip()
+            elif name == "data" and value.strip():
+                yield value.strip()
 
 
 class OpenAiApi:
     def __init__(self, entry: Entry, key: Key) -> None:
         self._entry = entry
         self._settings = api.http_settings(entry.base_url, key, httpx2.create_ssl_context)
-        self._is_llama_server = False
+        self._model = _Model(id=entry.model)
         self.optional = {
-            "extras": "repeat_penalty|repetition_penalty|chat_template_kwargs|enable_thinking|timings_per",
-            "stream_options": "stream_options|include_usage",
+            "repetition_penalty": "repeat_penalty|repetition_penalty",
+            "thinking": "chat_template_kwargs|enable_thinking",
+            "reasoning_effort": "reasoning.effort|does not support thinking",
+            "stream_options": "stream_options|include_usage|timings_per",
             "logprobs": "logprobs",
             "seed": r"\bseed\b",
             "schema": "response_format|schema|grammar",
@@ -98,13 +177,26 @@ class OpenAiApi:
             # LM Studio would answer with whichever model is loaded. A hosted service may have aliases.
             raise api.ServerError(404, f"its models are {', '.join(names)}")
         model = next(iter(named or (models if len(models) == 1 else ())), _Model(id=entry.model))
-        self._is_llama_server = model.owned_by == _LLAMA_SERVER
-        told = [size for size in (entry.context, model.context) if size and size > 0]
-        usual = HOSTED_CONTEXT if is_hosted(entry.base_url) else OWN_CONTEXT
-        context = min(told, default=CUTTING_CONTEXT if model.owned_by in _CUTTERS else usual)
+        self._model = model
         # A server with one model answers to any name, so the record says which model that was.
         served = None if named or model.id == entry.model else PurePosixPath(model.id).name
-        return Offer(context, names, revision=served)
+        return Offer(min(entry.context or UNKNOWN_CONTEXT, _size(model.context)), names, revision=served)
+
+    async def capacity(self) -> Capacity:
+        model, names = self._model, (self._model.id, f"{self._model.id}:latest")
+        listed = _size(model.context)
+        if is_hosted(self._entry.base_url) and model.owned_by not in (_LLAMA_SERVER, _LM_STUDIO, _OLLAMA):
+            return Capacity(listed)
+        if props := await self._told("/props", _Props, {"model": model.id} if model.status else {}):
+            return Capacity(min(listed, _size(props.context)), max(1, props.total_slots))
+        if studio := await self._told("/api/v0/models", _Listing):
+            self._model = model.model_copy(update={"owned_by": _LM_STUDIO})
+            return Capacity(min([listed, *(_size(each.context) for each in studio.data if each.id in names)]))
+        if running := await self._told("/api/ps", _Processes):
+            self._model = model.model_copy(update={"owned_by": _OLLAMA})
+            sizes = (_size(each.context_length) for each in running.models if each.model in names)
+            return Capacity(min([listed, *sizes]))
+        return Capacity(listed)
 
     async def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]:
         body = self._body(question, without)
@@ -121,35 +213,43 @@ class OpenAiApi:
             if "event-stream" not in response.headers.get("content-type", ""):
                 whole = _Chunk.model_validate(json.loads(await response.aread()))
                 yield whole.piece()
-                if whole.text is None and whole.finish is None:
+                if whole.parts is None and whole.finish is None:
                     raise api.NonsenseError(None, "")
                 yield Piece(finish="stop")
                 return
-            events = cast(AsyncGenerator[httpx2.ServerSentEvent], aiter(httpx2.EventSource(response)))
-            async with aclosing(events):
-                async for event in events:
-                    if event.data.strip() == "[DONE]":
+            async with aclosing(_data(response)) as lines:
+                async for data in lines:
+                    if data == "[DONE]":
                         yield Piece(finish="stop")
                         return
-                    if event.data:
-                        yield _Chunk.model_validate(json.loads(event.data)).piece()
+                    yield _Chunk.model_validate(json.loads(data)).piece()
+
+    async def _told(self, path: str, kind: type[Told], query: dict[str, str] | None = None) -> Told | None:
+        """What the server gives at one of its own paths beside `/v1`. None if it has no such page."""
+        url = self._entry.base_url.removesuffix("/v1") + path
+        with suppress(api.ServerError):
+            async with self._client() as client:
+                page = await client.get(url, cast_to=bytes, options={"params": query or {}})
+                return kind.model_validate_json(page)
+        return None
 
     def _body(self, question: Question, without: frozenset[str]) -> dict[str, Any]:
         sampling = question.sampling
-        extras: dict[str, Any] = {
-            "repeat_penalty": sampling.repetition_penalty,
-            "repetition_penalty": sampling.repetition_penalty,
-            "chat_template_kwargs": {"enable_thinking": sampling.thinking},
-        }
-        if self._is_llama_server:
-            extras["timings_per_token"] = True  # The counts of a reply that is not read to its end.
+        penalty, owner = sampling.repetition_penalty, self._model.owned_by
+        # LM Studio and Ollama ignore `chat_template_kwargs`.
+        effort = {"reasoning_effort": "medium" if sampling.thinking else "none"}
+        counts: dict[str, Any] = {"stream_options": {"include_usage": True}}
+        if owner == _LLAMA_SERVER:
+            counts["timings_per_token"] = True  # The counts of a reply that is not read to its end.
         form = {
             "type": "json_schema",
             "json_schema": {"name": "reply", "strict": True, "schema": question.schema},
         }
         parts: dict[str, dict[str, Any]] = {
-            "extras": extras,
-            "stream_options": {} if "stream" in without else {"stream_options": {"include_usage": True}},
+            "repetition_penalty": {"repeat_penalty": penalty, "repetition_penalty": penalty},
+            "thinking": {"chat_template_kwargs": {"enable_thinking": sampling.thinking}},
+            "reasoning_effort": effort if owner in (_LM_STUDIO, _OLLAMA) else {},
+            "stream_options": {} if "stream" in without else counts,
             "logprobs": {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS} if question.logprobs else {},
             "seed": {"seed": question.seed},
             "schema": {"response_format": form} if question.schema else {},

@@ -1,4 +1,4 @@
-"""A server's reply as it arrives. What has been shown of it is never taken back."""
+"""A server's reply as it arrives. Reasoning is no part of its text."""
 
 import re
 import time
@@ -7,8 +7,8 @@ from collections.abc import Callable
 from wolfdesk.inference.servers.api import Candidate, Piece
 from wolfdesk.inference.servers.keys import Key
 
-_THINKS = "<think>"
-_THOUGHT = re.compile(r"<think>.*?(</think>\s*|$)", re.DOTALL)
+_OPENERS = ("<think>", "<seed:think>", "[THINK]", "◁think▷", "<|channel>thought", "<|channel|>analysis")
+_CLOSER = re.compile(r"</(?:seed:)?think>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>final<\|message\|>")
 _LONGEST_TOKEN = 32
 """Characters. It bounds the reply of a server that ignores the limit on tokens."""
 
@@ -19,8 +19,14 @@ class Reply:
         key: Key,
         on_text: Callable[[str], None] | None = None,
         enough: Callable[[str], bool] | None = None,
+        may_reason: bool = False,
     ) -> None:
+        """With `may_reason`, text counts as reasoning until a tag, a reasoning field or its own end says not.
+
+        A chat template may open the reasoning itself, which leaves only the closing tag in the reply.
+        """
         self._key, self._on_text, self._enough = key, on_text, enough
+        self.may_reason = may_reason
         self._shown = ""
         self.begin(0)
 
@@ -30,6 +36,8 @@ class Reply:
         self._room = max_tokens * _LONGEST_TOKEN
         self.finish: str | None = None
         self.reasoned = False
+        self.had_enough = False
+        """Whether `enough` ended it."""
         self.candidates: list[Candidate] = []
         """For the first token."""
         self.prompt = self.cached = self.generated = self.pieces = 0
@@ -41,7 +49,7 @@ class Reply:
         self._raw += piece.text
         self._room -= len(piece.text) + len(piece.reasoning)
         self.finish = self.finish or piece.finish
-        self.reasoned |= bool(piece.reasoning)
+        self.reasoned |= bool(piece.reasoning.strip())
         if piece.text or piece.reasoning:
             self.pieces += 1
             self.first = self.first or time.perf_counter()
@@ -59,7 +67,7 @@ class Reply:
                 self._shown = text
                 self._on_text(text)
             if piece.text and self._enough and self._enough(text):
-                self.finish = "stop"
+                self.finish, self.had_enough = "stop", True
                 return False
         if self._room < 0:
             self.finish = self.finish or "length"
@@ -78,8 +86,18 @@ class Reply:
     def _said(self, whole: bool) -> str:
         # A character beyond the BMP can arrive as two escapes, in two pieces.
         text = self._raw.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").lstrip()
-        if thought := _THOUGHT.match(text):
-            text = text[thought.end() :]
-        elif not whole and _THINKS.startswith(text):
+        opener = next((each for each in _OPENERS if text.startswith(each)), "")
+        closer = _CLOSER.search(text)
+        before = text[len(opener) : closer.start() if closer else None]
+        is_unproven = self.may_reason and not self.reasoned and (not whole or self.finish == "length")
+        # A block that opens after some speech is left for the guard.
+        if closer and (opener or not any(each in before for each in _OPENERS)):
+            if before.strip() and not self.reasoned:
+                self.reasoned, self._shown = True, ""
+            text = text[closer.end() :].lstrip()
+        elif opener:
+            self.reasoned |= whole and bool(before.strip())
+            text = ""
+        elif is_unproven or (not whole and any(each.startswith(text) for each in _OPENERS)):
             text = ""
         return self._key.out_of_reply(text, whole)

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import (
     Completion,
@@ -20,16 +21,29 @@ from wolfdesk.inference.backend import (
 )
 from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.servers import failures, keys, tokens
-from wolfdesk.inference.servers.api import Api, Offer, Question, ServerError, SilenceError, UnreachableError
+from wolfdesk.inference.servers.api import (
+    Api,
+    Capacity,
+    EmptyReplyError,
+    Offer,
+    Question,
+    ServerError,
+    SilenceError,
+    UnreachableError,
+)
 from wolfdesk.inference.servers.parameters import Bargain
 from wolfdesk.inference.servers.reply import Reply
+from wolfdesk.inference.servers.slots import Slots
+from wolfdesk.paths import ASSETS
 
 Result = TypeVar("Result")
 PAUSES: tuple[float, ...] = (1, 2, 4, 8, 16)
 """Seconds before each further attempt, unless the server asks for longer."""
 MOST_SILENCES = 3
 _LISTING_SECONDS = 10
-_TRIAL = "Say OK."
+_EMPTY_REPLIES = 3
+_TRIAL = "{sample}\nIgnore the text above. Say OK."
+"""The sample is Japanese, whose tokens differ most among models. The server's count of it sets the ratio."""
 _TRIAL_TOKENS = 16
 _FORM_TOKENS = 512
 """More for a reply under a schema, which a server cannot close at the limit as MLX does."""
@@ -64,26 +78,30 @@ class Server:
         self._entry, self._key, self._api = entry, key, api
         self._offer = Offer(context=0)
         self._refused: frozenset[str] = frozenset()
+        self._capacity = Capacity()
+        self._slots = Slots()
+        self._tokens = tokens.Estimator()
         self._reasons_unasked = False
-        self._tokens_per_estimate = 1.0
-        # One request at a time, or a wait in the server's queue would pass for silence.
-        self._turn = asyncio.Lock()
+        self._longest_reasoning = 0
+        """The most tokens of any reply that reasoned."""
+        self._answered_at_once = False
+        """Whether the trial's reply ended by itself, with no reasoning."""
+        self._checked_for_reasoning = False
 
     @property
     def context(self) -> int:
         return self._offer.context
 
     async def check(self) -> Offer:
-        async def offer() -> Offer:
-            seconds = min(_LISTING_SECONDS, self._entry.timeout)
-            try:
-                async with asyncio.timeout(seconds):
-                    return await self._api.offer()
-            except TimeoutError:
-                raise SilenceError(None, f"{seconds:g}") from None
-
-        self._offer = await self._patiently(offer)
-        await self._ask(Question(_TRIAL, Sampling(), 0, _TRIAL_TOKENS, self.context), Reply(self._key))
+        self._offer = await self._look_up(self._api.offer)
+        sample = (ASSETS / "token_sample.txt").read_text(encoding="utf-8")
+        question = Question(_TRIAL.format(sample=sample), Sampling(), 0, _TRIAL_TOKENS, self.context)
+        reply = Reply(self._key)
+        await self._ask(question, reply)
+        self._answered_at_once = not reply.end()[1] and not reply.reasoned
+        self._capacity = await self._look_up(self._api.capacity)
+        self._slots = Slots(self._capacity.slots)
+        self._offer = replace(self._offer, context=min(self.context, self._capacity.context))
         revision, quantization = self._offer.revision or "", self._offer.quantization
         return replace(
             self._offer,
@@ -103,22 +121,47 @@ class Server:
             # A server's penalty falls on the prompt too, and so on the very names to choose from.
             sampling = replace(sampling, repetition_penalty=1.0)
         room = self._room(generation.prompt, generation.max_tokens)
+        seed, answer_tokens = generation.seed, generation.max_tokens + _FORM_TOKENS * bool(schema)
         reply, spent = Reply(self._key, on_text, None if schema else generation.enough), Usage()
-        while True:
-            reasons = sampling.thinking or self._reasons_unasked
-            most = generation.max_tokens + _FORM_TOKENS * bool(schema) + _REASONING_TOKENS * reasons
-            seed = generation.seed % _SEEDS
-            question = Question(generation.prompt.text, sampling, seed, min(most, room), self.context, schema)
+        empty = 0
+        while empty < _EMPTY_REPLIES:
+            reasons = reply.may_reason = sampling.thinking or self._reasons_unasked
+            most = min(answer_tokens + _REASONING_TOKENS * reasons, room)
+            question = Question(
+                generation.prompt.text, sampling, (seed + empty) % _SEEDS, most, self.context, schema
+            )
             spent += await self._ask(question, reply)
             text, cut_short = reply.end()
-            if not text and cut_short and not reasons:
-                self._reasons_unasked = True
-            elif not text and not cut_short and reply.reasoned and schema:
+            if reply.reasoned or (cut_short and not text):
+                self._reasons_unasked |= not sampling.thinking
+                self._longest_reasoning = max(self._longest_reasoning, reply.generated or reply.pieces)
+                if cut_short and not reasons:
+                    continue
+            elif not reasons and text and self._may_be_reasoning(reply):
+                longer = replace(question, max_tokens=min(answer_tokens + _REASONING_TOKENS, room))
+                text, cut_short, usage = await self._read_to_the_end(longer, text, cut_short)
+                spent += usage
+                if not (text or self._reasons_unasked):
+                    return Completion("", True, spent, self._unapplied(sampling))
+            if text.strip():
+                return Completion(text, cut_short, spent, self._unapplied(sampling))
+            if not cut_short and reply.reasoned and schema:
                 # LM Studio can file a reply under a schema as reasoning, which is never read.
                 self._refused |= {"schema"}
                 schema = None
+            elif cut_short and most == room:
+                raise ContextOverflowError(
+                    f"{self._entry.name} was still reasoning when its context of {self.context:,} tokens was "
+                    "full. Give the server a longer context, or turn the model's thinking off there."
+                )
             else:
-                return Completion(text, cut_short, spent)
+                empty += 1
+        if cut_short:
+            raise WolfdeskError(
+                f"{self._entry.name} reasoned for {most:,} tokens without answering, three times. "
+                "Turn the model's thinking off, on the server too, or choose another model."
+            )
+        raise failures.explained(EmptyReplyError(None, reply.finish or ""), self._entry, self._key, ())
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         self._room(prompt, 1)
@@ -142,7 +185,8 @@ class Server:
         )
 
     def count(self, prompt: Prompt) -> int:
-        return tokens.TEMPLATE + tokens.at_most(prompt.text)
+        reasoning = min(self._longest_reasoning * 3 // 2, _REASONING_TOKENS, self.context // 2)
+        return self._tokens.high(prompt.text) + reasoning
 
     def defuse(self, text: str) -> str:
         return tokens.defuse(text)
@@ -152,7 +196,7 @@ class Server:
 
     def _room(self, prompt: Prompt, reply: int) -> int:
         """The tokens left after the prompt. Checked here, because some servers would cut it in silence."""
-        count = self.count(prompt)
+        count = tokens.TEMPLATE + self._tokens.likely(prompt.text)
         if count + reply > self.context:
             raise ContextOverflowError(
                 f"A prompt of up to {count:,} tokens and a reply of {reply:,} may not fit in the context of "
@@ -160,26 +204,85 @@ class Server:
             )
         return self.context - count
 
+    def _may_be_reasoning(self, reply: Reply) -> bool:
+        """Whether a reply that did not reach its end could be reasoning whose closing tag was yet to come."""
+        is_unfinished = reply.finish == "length" or (reply.had_enough and not self._answered_at_once)
+        return is_unfinished and not self._checked_for_reasoning
+
+    async def _read_to_the_end(self, longer: Question, text: str, cut_short: bool) -> tuple[str, bool, Usage]:
+        """Asks again with room to reason. The unfinished `text` stands only if it was no reasoning."""
+        whole = Reply(self._key)
+        usage = await self._ask(longer, whole)
+        said, unfinished = whole.end()
+        if whole.reasoned:
+            self._reasons_unasked = True
+            self._longest_reasoning = max(self._longest_reasoning, usage.generated)
+            return said, unfinished, usage
+        if unfinished and len(said) > len(text):
+            return "", True, usage
+        self._checked_for_reasoning = True
+        return text, cut_short, usage
+
+    def _unapplied(self, sampling: Sampling) -> tuple[str, ...]:
+        refused = self._refused
+        unapplied = {
+            "temperature": "temperature" in refused,
+            "top_p": "top_p" in refused,
+            "repetition_penalty": "repetition_penalty" in refused and sampling.repetition_penalty != 1,
+            "seed": "seed" in refused,
+            "thinking": (
+                bool(refused & {"thinking", "reasoning_effort"}) and not self._longest_reasoning
+                if sampling.thinking
+                else self._reasons_unasked
+            ),
+        }
+        return tuple(name for name, holds in unapplied.items() if holds)
+
+    async def _look_up(self, ask: Callable[[], Awaitable[Result]]) -> Result:
+        async def attempt() -> Result:
+            seconds = min(_LISTING_SECONDS, self._entry.timeout)
+            try:
+                async with asyncio.timeout(seconds):
+                    return await ask()
+            except TimeoutError:
+                raise SilenceError(None, f"{seconds:g}") from None
+
+        return await self._patiently(attempt)
+
     async def _ask(self, question: Question, reply: Reply) -> Usage:
-        async with self._turn:
-            bargain = Bargain(self._api.optional, self._refused, question)
+        try:
+            async with self._slots.take(self._tokens.high(question.text) + question.max_tokens):
+                return await self._send(question, reply)
+        except ContextOverflowError:
+            if self._slots.count == 1:
+                raise
+        # By default llama-server's slots share one context, and it tells of that only by failing.
+        self._slots.shared_tokens = self._capacity.context
+        async with self._slots.take(self._capacity.context):
+            return await self._send(question, reply)
 
-            async def attempt() -> tuple[float, float]:
-                while True:
-                    began = time.perf_counter()
-                    try:
-                        await self._read(question, bargain.without, reply)
-                        return began, time.perf_counter()
-                    except ServerError as error:
-                        if not bargain.concede(error):
-                            raise
+    async def _send(self, question: Question, reply: Reply) -> Usage:
+        bargain = Bargain(self._api.optional, self._refused, question)
 
-            began, ended = await self._patiently(attempt)
-            self._refused |= bargain.without
-        estimate = tokens.at_most(question.text)
-        if reply.prompt and question.text != _TRIAL:
-            self._tokens_per_estimate = reply.prompt / max(1, estimate)
-        prompt = reply.prompt or round(estimate * self._tokens_per_estimate)
+        async def attempt() -> tuple[float, float]:
+            while True:
+                began = time.perf_counter()
+                try:
+                    await self._read(question, bargain.without, reply)
+                    return began, time.perf_counter()
+                except ServerError as error:
+                    if not bargain.concede(error):
+                        raise
+
+        began, ended = await self._patiently(attempt)
+        self._refused |= bargain.without
+        if self.context == UNKNOWN_CONTEXT and self._tokens.was_cut(question.text, reply.prompt):
+            raise ContextOverflowError(
+                f"The server of {self._entry.name} read only {reply.prompt:,} tokens of a longer prompt, and "
+                "does not tell its context. Raise it on the server, or set context in models.toml."
+            )
+        self._tokens.learn(question.text, reply.prompt)
+        prompt = reply.prompt or self._tokens.likely(question.text)
         generated = reply.generated or reply.pieces
         # A reply that comes in one piece was written before it came, and does not tell when that began.
         first = reply.first if reply.first and reply.pieces > 1 else began

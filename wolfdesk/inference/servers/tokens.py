@@ -1,9 +1,17 @@
 """What can be said of a text's tokens without the server's tokenizer."""
 
 import re
+from dataclasses import dataclass
 
 TEMPLATE = 96
 """Room for a chat template, with the system message that some add."""
+_MARGIN = 1.1
+_SHORTEST_SAMPLE = 400
+"""Estimated tokens. In a shorter prompt, the chat template is much of the count."""
+_LEAST_RATIO = 0.2
+"""No tokenizer is this far below `at_most`, so such a count is not that of the whole prompt."""
+_LEAST_CUT, _CUT_SHARE = 2000, 0.85
+"""No server's default context is smaller. A count below this share of the expected one means a cut."""
 _TO_FULL_WIDTH = 0xFEE0
 _SPECIAL = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][^\s<>]{0,40}>)"  # ChatML, Llama, Gemma, Phi, DeepSeek, gpt-oss
@@ -18,6 +26,44 @@ def at_most(text: str) -> int:
     rest, common = _ONE_TOKEN.subn("", text)
     rest, kanji = _KANJI.subn("", rest)
     return common + 2 * kanji + len(rest.encode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class _Sample:
+    counted: int = 0
+    ratio: float = 1.0
+
+
+class Estimator:
+    """Scales `at_most` by the server's own count of the longest prompt so far, for each kind of script."""
+
+    def __init__(self) -> None:
+        self._samples: dict[bool, _Sample] = {}
+
+    def likely(self, text: str) -> int:
+        return round(at_most(text) * self._sample(text).ratio)
+
+    def high(self, text: str) -> int:
+        return TEMPLATE + round(self.likely(text) * (_MARGIN if self._sample(text).counted else 1))
+
+    def learn(self, text: str, counted: int) -> None:
+        estimate = at_most(text)
+        is_sound = estimate >= _SHORTEST_SAMPLE and counted >= _LEAST_RATIO * estimate
+        if is_sound and counted > self._sample(text).counted:
+            self._samples[_is_latin(text)] = _Sample(counted, counted / estimate)
+
+    def was_cut(self, text: str, counted: int) -> bool:
+        """Whether the server's count is too low for it to have read all of the text."""
+        is_comparable = min(counted, self._sample(text).counted) >= _LEAST_CUT
+        return is_comparable and counted < _CUT_SHARE * self.likely(text)
+
+    def _sample(self, text: str) -> _Sample:
+        return self._samples.get(_is_latin(text), _Sample())
+
+
+def _is_latin(text: str) -> bool:
+    """A Japanese character takes three bytes."""
+    return len(text.encode(errors="replace")) <= 1.5 * len(text)
 
 
 def defuse(text: str) -> str:

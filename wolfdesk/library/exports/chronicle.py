@@ -11,9 +11,10 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.board import ballot_of
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase
 from wolfdesk.game.holder import Holder, Person
-from wolfdesk.game.notes import Draft, Mended, Note, Reads, Suspicion, Thought
+from wolfdesk.game.notes import Draft, Mended, Reads, Suspicion, Thought
 from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.game.view import View
+from wolfdesk.language import notices
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
@@ -60,7 +61,7 @@ class Player:
 
 @dataclass(frozen=True)
 class Aside:
-    """A thought, a seat's reads, or a raw draft with its faults."""
+    """A thought, a seat's reads, a raw draft with its faults, or a notice."""
 
     kind: str
     player: Player
@@ -210,7 +211,7 @@ class Chronicle:
             elif isinstance(event, ev.BidMade):
                 bids[event.seat] = event.urge
             elif not isinstance(event, ev.GameEnded):
-                line = self._line(event, self.view.notes_on(index), players)
+                line = self._line(index, players)
                 if isinstance(event, ev.Speech) and event.speaker in bids:
                     line = replace(
                         line, bid=self.words["bid"].format(urge=bids[event.speaker], most=ev.MOST_URGE)
@@ -223,10 +224,13 @@ class Chronicle:
         title = self.words["day" if number else "prologue"].format(day=number)
         return Day(number, title, players, [section for section in sections if section.lines], suspicions)
 
-    def _line(self, event: Event, notes: tuple[Note, ...], players: dict[Seat, Player]) -> Line:
+    def _line(self, index: int, players: dict[Seat, Player]) -> Line:
+        event, notes = self.view.events[index], self.view.notes_on(index)
         seat = next((getattr(event, key) for key in ("speaker", "voter", "seat") if hasattr(event, key)), 0)
         mends = self.narrator.listed(self.narrator.mend(n.how) for n in notes if isinstance(n, Mended))
-        asides = (self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Reads | Draft))
+        asides = [self._aside(n, players[n.seat]) for n in notes if isinstance(n, Thought | Reads | Draft)]
+        for text in notices.notices_on(self.view, index):
+            asides.append(Aside("notice", players[notes[0].seat], notices.label(self.view), text))
         readouts = (
             (players[n.seat], self._suspects(n)) for n in notes if isinstance(n, Suspicion) and n.chances
         )

@@ -8,9 +8,11 @@ from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from typing import Any
 
-from wolfdesk.game.holder import Holder, Model
-from wolfdesk.game.notes import Seated
-from wolfdesk.game.roles import Role
+from wolfdesk.context import UNKNOWN_CONTEXT
+from wolfdesk.game.holder import Holder, Model, ModelUsed
+from wolfdesk.game.notes import Folded, Seated, Setting, Unapplied
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.language.phrases import phrases
 from wolfdesk.library.exports.chronicle import Chronicle
 from wolfdesk.library.villages import village_keys
 
@@ -32,6 +34,7 @@ class _Colophon:
         self._view = chronicle.view
         self._narrator = chronicle.narrator
         self._words = chronicle.words
+        self._notices = phrases(chronicle.view.header.language, "notices")["value"]
 
     def game(self) -> Panel:
         header, narrator = self._view.header, self._narrator
@@ -53,23 +56,48 @@ class _Colophon:
 
     def holders(self) -> Iterator[Panel]:
         seats: dict[Holder, list[str]] = {}
+        holders: dict[Seat, Holder] = {}
+        changes: dict[Holder | None, list[Folded | Unapplied]] = {}
         for index, event in enumerate(self._view.events):
             for note in self._view.notes_on(index):
                 if isinstance(note, Seated):
                     name = self._narrator.name(note.seat)
                     since = self._words["since"].format(name=name, day=event.day)
                     seats.setdefault(note.holder, []).append(since if index else name)
+                    holders[note.seat] = note.holder
+                elif isinstance(note, Folded | Unapplied):
+                    changes.setdefault(holders.get(note.seat), []).append(note)
         for holder, names in seats.items():
             facts = self._facts({"seats": self._narrator.listed(names)})
+            notes = changes.get(holder, [])
             if isinstance(holder, Model):
-                facts += self._settings(holder.speaker) + self._settings(holder)
+                facts += self._model(holder.speaker, notes)
+                facts += self._settings(holder, self._memory(holder, notes))
             if isinstance(holder, Model) and holder.planner:
-                planner = self._settings(holder.planner)
+                planner = self._model(holder.planner, notes)
                 facts += [(self._words["planner"].format(label=label), value) for label, value in planner]
             yield Panel(self._chronicle.holder(holder), facts)
 
-    def _settings(self, settings: Any) -> list[tuple[str, str]]:
-        values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    def _model(self, model: ModelUsed, notes: list[Folded | Unapplied]) -> list[tuple[str, str]]:
+        """With what the server used in place of each setting that it did not apply."""
+        used = {"context": self._notices["unknown_context"]} if model.context == UNKNOWN_CONTEXT else {}
+        for note in (note for note in notes if isinstance(note, Unapplied) and note.model == model.name):
+            for setting in note.settings:
+                asked = self._worded(getattr(model, setting, self._words["label"]["seed"]))
+                words = self._notices["ignored" if setting is Setting.THINKING else "refused"]
+                day, opposite = self._view.events[note.anchor].day, self._worded(not model.thinking)
+                used.setdefault(setting.value, words.format(day=day, asked=asked, used=opposite))
+        return self._settings(model, used)
+
+    def _memory(self, holder: Model, notes: list[Folded | Unapplied]) -> dict[str, str]:
+        days = [self._view.events[note.anchor].day for note in notes if isinstance(note, Folded)]
+        if not days:
+            return {}
+        asked = self._worded(holder.memory)
+        return {"memory": self._notices["folded"].format(asked=asked, day=days[0], count=len(days))}
+
+    def _settings(self, settings: Any, used: dict[str, str]) -> list[tuple[str, str]]:
+        values = {field.name: getattr(settings, field.name) for field in fields(settings)} | used
         return self._facts({key: value for key, value in values.items() if not is_dataclass(value)})
 
     def _facts(self, values: dict[str, Any]) -> list[tuple[str, str]]:

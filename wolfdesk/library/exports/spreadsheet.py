@@ -66,7 +66,8 @@ def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
         "declared": chronicle.narrator.listed(line.badges),
     }
     for aside in line.asides:
-        yield aside.player.cells | {"kind": kinds[aside.kind], "text": aside.text, "faults": aside.faults}
+        kind = kinds.get(aside.kind, aside.label)
+        yield aside.player.cells | {"kind": kind, "text": aside.text, "faults": aside.faults}
     for player, suspects in line.readouts:
         yield player.cells | {"kind": kinds["suspicion"], "text": suspects}
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Memory
+from wolfdesk.game.notes import Folded
 from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
@@ -66,6 +67,8 @@ class Briefing:
         self._findings = findings
         self._owner = owner
         self._pasts: dict[tuple[int, int], _Past] = {}
+        self.folded: Folded | None = None
+        """The most that any prompt so far has lost to the context."""
 
     def cue(self, template: str, /, **variables: object) -> str:
         return self._templates.render(template, **self._turn() | variables)
@@ -100,7 +103,8 @@ class Briefing:
         """
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
         room, cues = min(CUE_ROOM, backend.context // 4), [cue] if isinstance(cue, str) else cue
-        for text, omitted in product(cues, omissions(self._memory, talk, self.view.board.day)):
+        steps = omissions(self._memory, talk, self.view.board.day)
+        for text, omitted in product(cues, steps):
             past = self._past(omitted, backend)
             prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + text))
             left = backend.context - past.tokens
@@ -109,9 +113,18 @@ class Briefing:
                 backend.count(replace(prompt, shared="", history="")) + reply_tokens <= left
                 or backend.count(prompt) + reply_tokens <= backend.context
             ):
-                return Fitted(prompt, past.fitted.instructions, reply_tokens)
-        shortened = max(backend.context - backend.count(prompt), (reply_tokens + 3) // 4)
-        return Fitted(prompt, past.fitted.instructions, shortened)
+                break
+        else:
+            reply_tokens = max(backend.context - backend.count(prompt), (reply_tokens + 3) // 4)
+        if omitted > steps[0] or text != cues[0]:
+            most = self.folded or Folded(self._request.seat, 0)
+            lines = max(most.lines, omitted if omitted > steps[0] else 0)
+            self.folded = replace(most, lines=lines, without_board=most.without_board or text != cues[0])
+        return Fitted(prompt, past.fitted.instructions, reply_tokens)
+
+    def recount(self) -> None:
+        """Forgets the token counts so far, which a server revises as it learns."""
+        self._pasts.clear()
 
     def _past(self, omitted: int, backend: Backend) -> _Past:
         key = omitted, id(backend)  # The value holds the backend, so its id stays its own.

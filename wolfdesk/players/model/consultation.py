@@ -9,9 +9,17 @@ from typing import Any
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.game.notes import Checked, Cost, Draft, Fault, Mend, Mended, Note, Prompted
+from wolfdesk.game.notes import Checked, Cost, Draft, Fault, Mend, Mended, Note, Prompted, Setting, Unapplied
 from wolfdesk.game.roles import Seat
-from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Sampling, Usage
+from wolfdesk.inference.backend import (
+    Backend,
+    Completion,
+    ContextOverflowError,
+    Generation,
+    Prompt,
+    Sampling,
+    Usage,
+)
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
 from wolfdesk.players.guard import LineCheck
@@ -50,6 +58,7 @@ class Consultation:
         self._calls: list[tuple[str, str]] = []
         self._checks: list[tuple[str, bool | None]] = []
         self._faulty: list[tuple[str, Fault, int]] = []
+        self._unapplied: dict[str, set[str]] = {}
 
     async def fill(
         self, mind: Mind, template: str, form: Form, /, board: bool = False, **variables: object
@@ -90,6 +99,18 @@ class Consultation:
         self._checks.append((question, answer))
         return answer
 
+    async def complete(self, mind: Mind, cues: list[str], max_tokens: int, **shaping: Any) -> Completion:
+        """Fits the prompt to the context, and again if an overflow has taught the backend to count higher."""
+        fitted = self.briefing.fit(cues, max_tokens, mind.backend)
+        while True:
+            try:
+                return await self.generate(mind, fitted.prompt, fitted.reply_tokens, **shaping)
+            except ContextOverflowError:
+                self.briefing.recount()
+                refused, fitted = fitted, self.briefing.fit(cues, max_tokens, mind.backend)
+                if len(fitted.prompt.text) >= len(refused.prompt.text):
+                    raise
+
     async def generate(
         self,
         mind: Mind,
@@ -103,25 +124,32 @@ class Consultation:
         seed = derive(self._seed, len(self._calls)) if seed is None else seed
         completion = await mind.backend.generate(Generation(prompt, sampling, seed, max_tokens, **shaping))
         self._usages.append(completion.usage)
+        self._unapplied.setdefault(model.name, set()).update(completion.unapplied)
         self._calls.append((prompt.text, shaping.get("opening", "") + completion.text[:LONGEST_REPLY]))
         return completion
 
     def notes(self, seat: Seat) -> tuple[Note, ...]:
-        """The repairs, the checks, the prompts, then the cost."""
+        """The repairs, what was not as set, the checks, the prompts, then the cost."""
         drafts = [Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
         mended = [Mended(seat, Mend.REPAIRED)] if drafts else []
         usage = sum(self._usages, Usage())
         cost = Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
         checks = (Checked(seat, *check) for check in self._checks)
-        return (*drafts, *mended, *checks, *(Prompted(seat, *call) for call in self._calls), cost)
+        folded = [self.briefing.folded] if self.briefing.folded else []
+        unapplied = (
+            Unapplied(seat, model, tuple(each for each in Setting if each in names))
+            for model, names in self._unapplied.items()
+            if names
+        )
+        prompts = (Prompted(seat, *call) for call in self._calls)
+        return (*drafts, *mended, *folded, *unapplied, *checks, *prompts, cost)
 
     async def _ask(
         self, mind: Mind, cues: list[str], form: Form, attempt: int, **shaping: Any
     ) -> dict[str, Any]:
         """The words of each field that the reply settles."""
         max_tokens = sum(map(_tokens, form.values())) + _PREAMBLE_TOKENS
-        prompt, _, max_tokens = self.briefing.fit(cues, max_tokens, mind.backend)
-        reply = await self.generate(mind, prompt, max_tokens, **shaping)
+        reply = await self.complete(mind, cues, max_tokens, **shaping)
         if fields := as_asked(reply.text, form):
             return _whole_sentences(fields, form, reply.cut_short)
         view = self.briefing.view

@@ -150,8 +150,7 @@ class ModelPlayer:
                 cues = [briefing.cue("reword", lines=wording.quote(" ".join(plan.lines)))]
             else:
                 cues = briefing.speech_cues(plan, length, self._badges, refusal)
-            prompt, _, max_tokens = briefing.fit(cues, max_tokens, mind.backend)
-            return await consultation.generate(mind, prompt, max_tokens, enough=enough, opening=opening)
+            return await consultation.complete(mind, cues, max_tokens, enough=enough, opening=opening)
 
         instructions = briefing.instructions(length, mind.backend)
         chance = draw(self._seed, "guard", *request.purpose)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTextEdit
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Draft, Mended, Note, Prompted, Reads, Thought
 from wolfdesk.game.roles import Seat
+from wolfdesk.language import notices
 from wolfdesk.language.badges import Badges
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
@@ -172,6 +173,8 @@ class Conversation(Page):
                 _add_aside(
                     pen, self._say("talk.draft", attempt=note.attempt, faults=faults), note.text, theme.RED
                 )
+        for notice in notices.notices_on(self._view, index):
+            _add_aside(pen, notices.label(self._view), notice, theme.GOLD)
 
     def _add_speaker(self, pen: Pen, seat: Seat, *, whisper: bool) -> None:
         pen.begin(14, seat)

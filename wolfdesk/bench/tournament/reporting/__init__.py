@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,14 +20,17 @@ from wolfdesk.bench.tournament.reporting.strength import (
     wins_section,
 )
 from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Standings, rows
+from wolfdesk.bench.tournament.results import Seen, Standings, rows
+from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Verdict, verdicts
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
-from wolfdesk.game.notes import Draft
+from wolfdesk.game.notes import Draft, Setting
 from wolfdesk.game.view import Language
 from wolfdesk.inference.machine import amount
 from wolfdesk.language.narration import Narrator
+from wolfdesk.language.notices import unapplied
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 
@@ -63,8 +67,11 @@ def _summary(writer: Writer, run: Run) -> Iterator[Note]:
     yield writer.note(f"draws_{plan.draws}", draws=standings.draws)
     if plan.header.village.one_night:
         yield writer.note("one_night")
-    if standings.models:
-        yield writer.note("context", tokens=next(iter(standings.models.values())).context)
+    for context in {model.context for model in standings.models.values()} - {UNKNOWN_CONTEXT}:
+        yield writer.note("context", tokens=context)
+    for place, setting in product(standings.models, Setting):
+        if standings.sample(f"{Measure.UNAPPLIED}/{setting}", Seen(place), Seen(place, place)).counts.any():
+            yield Note(unapplied(writer.names[place], setting, writer.language), warning=True)
     for entrant in (entrant for entrant in plan.entrants if entrant.model):
         if entrant.assist is Assist.SCRIPT:
             yield writer.note("scripted", warning=True, name=entrant.name)
