@@ -1,4 +1,8 @@
-"""A contest server for tests. Whatever the real one would cut, drop or misread goes into `faults`."""
+"""A contest server for tests. Whatever the real one would cut, drop or misread goes into `faults`.
+
+As on the real one, a guest whose connection broke stays ALIVE in packets and in the count of each side,
+but is asked nothing more, and whatever is aimed at it is discarded.
+"""
 
 import asyncio
 import json
@@ -36,6 +40,9 @@ class Config:
     open_votes: bool = True
     max_skip: int = 0
     talks: int = 4
+    max_day: int | None = None
+    error_ratio: float = 0.2
+    """The share of broken guests at which the game is aborted."""
     token: str | None = None
     names: list[str] | None = None
     meddle: object = None
@@ -64,7 +71,7 @@ class Config:
             "vote": vote,
             "attack_vote": vote | {"allow_no_target": False},
             "timeout": {"action": int(self.action * 1000), "response": 120_000},
-        }
+        } | ({} if self.max_day is None else {"max_day": self.max_day})
 
 
 @dataclass(eq=False)
@@ -91,9 +98,12 @@ class Game:
         self.day, self.winner, self.liveness_checks = 0, None, 0
         self.days = defaultdict(lambda: {"TALK": [], "WHISPER": []})
         self.cursors, self.asked = Counter(), Counter()
+        self.lost, self.discarded = [], []
+        """The guests that broke, and the day, request and sender of each reply that aimed at one."""
 
     def living(self, role=None):
-        return [guest for guest in self.guests if guest.alive and role in (None, guest.role)]
+        """Those who are asked."""
+        return [g for g in self.guests if g.alive and not g.broken and role in (None, g.role)]
 
     @property
     def today(self):
@@ -113,16 +123,20 @@ class Game:
                 if not self.is_over():
                     await getattr(self, step.lower())()
             self.day += 1
+            if self.day - 1 == self.config.max_day:
+                break
         await self.to_all("FINISH")
+        self.lost = [guest for guest in self.guests if guest.broken]
         for guest in self.guests:
             await guest.socket.close()
             self.expect_silence(guest, "FINISH")
 
     def is_over(self):
-        if sum(guest.broken for guest in self.guests) >= self.config.size // 5:
+        if sum(guest.broken for guest in self.guests) >= int(self.config.size * self.config.error_ratio):
             return True
-        wolves = len(self.living("WEREWOLF"))
-        self.winner = "village" if not wolves else "werewolves" if 2 * wolves >= len(self.living()) else None
+        roles = [guest.role for guest in self.guests if guest.alive]
+        wolves = roles.count("WEREWOLF")
+        self.winner = "village" if not wolves else "werewolves" if 2 * wolves >= len(roles) else None
         return bool(self.winner)
 
     async def daily_finish(self):
@@ -171,9 +185,12 @@ class Game:
     async def target(self, guest, request):
         if (reply := await self.ask(guest, request)) is None:
             return None
-        target = next((other for other in self.living() if other.name == reply), None)
+        target = next((other for other in self.guests if other.alive and other.name == reply), None)
         if target in (None, guest) or (request == "ATTACK" and target.role == "WEREWOLF"):
             self.faults.append(f"{guest.name} answered {request} with {reply!r}")
+            return None
+        if target.broken:
+            self.discarded.append((self.day, request, guest.name))
             return None
         return target
 
@@ -191,7 +208,7 @@ class Game:
                 if text == "Skip" and not skips[guest]:
                     self.faults.append(f"{guest.name} had no Skip left")
                 skips[guest] = skips[guest] - 1 if text == "Skip" else self.config.max_skip
-                left[guest] *= text != "Over"
+                left[guest] *= text != "Over" and not guest.broken
                 self.record(request, guest, turn, "Skip" if text is None else text)
 
     async def anytime(self, request, left):
@@ -300,7 +317,7 @@ class Game:
             "agent": guest.name,
             "status_map": {other.name: "ALIVE" if other.alive else "DEAD" for other in self.guests},
             "role_map": {other.name: other.role for other in known},
-            **{key: value for key, value in self.days[self.day - 1].items() if told.get(key)},
+            **{key: value for key, value in self.days[self.day - 1].items() if value and told.get(key)},
             **(
                 {"profile": PROFILES[self.config.language].format(guest.name)}
                 if request == "INITIALIZE"

@@ -42,8 +42,9 @@ def test_length_is_counted_as_the_server_counts_it(lengths, pool, fits, too_long
     assert not allowance.holds(too_long)
 
 
-def test_a_speech_that_fits_loses_only_its_commas_and_line_breaks():
-    assert fit("Well, good morning.\nI slept badly.", 125) == "Well good morning. I slept badly."
+def test_a_speech_that_fits_changes_only_in_its_commas_and_line_breaks():
+    assert fit("Well, good morning.\nI slept badly.", 125) == "Well，good morning. I slept badly."
+    assert fit("That leaves only Ben, Clara and Rin.", 125) == "That leaves only Ben，Clara and Rin."
     assert fit("ええ, おはよう。\nよく眠れました。", 50, "ja") == "ええ、おはよう。よく眠れました。"
 
 

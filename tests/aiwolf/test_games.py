@@ -129,7 +129,9 @@ async def test_a_seats_prompt_only_grows_and_holds_no_other_seats_secrets(config
             assert after.history.startswith(before.history)
 
     (game,) = referee.games
-    whispers = {talk["text"] for day in game.days.values() for talk in day["WHISPER"]} - {"Over"}
+    whispers = {t["text"].replace("，", ", ") for day in game.days.values() for t in day["WHISPER"]} - {
+        "Over"
+    }
     thoughts = {
         o.connection: [n.text for n in o.record.notes if isinstance(n, Thought)] for o in heard.outcomes
     }

@@ -107,7 +107,7 @@ async def test_a_dropped_connection_costs_that_game_which_is_kept_as_far_as_it_w
 
     referee, heard = await contest([(bots("random"), 5)], games=2, talks=1, meddle=drop)
     assert [bool(game.winner) for game in referee.games] == [False, True]
-    assert heard.news == ["The connection was lost in mid-game, and a seat cannot rejoin."]
+    assert heard.news.count("The connection was lost in mid-game, and a seat cannot rejoin.") == 1
     dropped = heard.of("random1")
     assert report.summary(dropped)["status"] == "cut_off"
     assert sum(report.summary(outcome)["status"] == "finished" for outcome in heard.outcomes) >= 5

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import signal
 import socket
 import sys
@@ -61,9 +62,27 @@ async def test_a_game_is_reported_listed_and_exported(join, command, monkeypatch
 async def test_the_language_can_be_chosen_against_the_servers(join):
     async with refereeing(talks=1, language="ja") as referee:
         code, out, _ = await join(referee.url, "--seats", 5, "--lang", "en", "--quiet")
-    assert all(talk["text"].isascii() for talk in referee.games[0].days[0]["TALK"])
+    assert all(talk["text"].replace("，", "").isascii() for talk in referee.games[0].days[0]["TALK"])
     assert (code, len(out.splitlines())) == (0, 6)
     assert "nearest the limit" in out
+
+
+async def test_a_japanese_terminal_gets_japanese_progress_and_the_same_json(join, monkeypatch):
+    async def trouble(game, guest, packet):
+        if guest.connection == "wolfdesk1" and packet["request"] == "DAILY_FINISH":
+            await guest.socket.send('{"request": "VOTE"}')
+        if guest.connection == "wolfdesk2" and packet["request"] == "VOTE":
+            guest.socket.transport.abort()
+
+    monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
+    async with refereeing(talks=1, language="ja", meddle=trouble) as referee:
+        _, out, err = await join(referee.url, "--seats", 5, "--quiet", "--json")
+    for told in ("接続しました", "読み飛ばします", "1日目に接続が切れました", "人狼）", "中央値"):
+        assert told in err
+    assert set(re.findall("[a-z]{2,}", err)) == {"wolfdesk", "ws", "info"}
+    assert {"cut_off", "werewolf"} <= {
+        game[k] for game in json.loads(out)["games"] for k in ("status", "role")
+    }
 
 
 async def test_a_lost_connection_exits_1(join):

@@ -54,9 +54,10 @@ def test_progress_counts_files_and_stopping_keeps_what_is_in(folder):
         (LOGS["turns"].encode("shift_jis"), "not UTF-8"),
         (CONTENTS["b.json"][:900].encode(), "line 1: not valid JSON"),
         (b'{"id": "1", "is_day": true, "agents": []}', "live viewer"),
-        (b'{"name": "package"}', "line 1: this is not"),
+        (b'{"name": "package"}', "not a game"),
+        (b"My notes\n" + LOGS["turns"].encode(), "line 1: "),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_broken_file_is_explained_and_does_not_stop_the_others(folder, content, message):
     (folder / "0.log").write_bytes(content)
@@ -64,6 +65,23 @@ def test_a_broken_file_is_explained_and_does_not_stop_the_others(folder, content
     assert "0.log" in failed.reason
     assert message in failed.reason
     assert [type(outcome) for outcome in rest] == [Imported] * 3
+
+
+@pytest.mark.parametrize("name", ["other.json", "other.jsonl", "other.log"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"log": {"entries": [{"request": {"method": "GET"}}]}}',
+        '{"agents": ["planner"], "entries": []}',
+        "[\n  1,\n  2\n]",
+        '{"format": "other", "version": 1}',
+        "12:00:01 INFO started",
+    ],
+)
+def test_another_programs_file_is_told_which_formats_are_read(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(WolfdeskError, match=r"its own JSON Lines.*AIWolf server's \.log and \.json"):
+        read(tmp_path / name)
 
 
 def test_a_folder_without_games_says_what_was_looked_for(tmp_path):

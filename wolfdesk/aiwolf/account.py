@@ -5,9 +5,12 @@ things in the order in which they were learned, or its prompt would change in th
 The library needs them in the order in which they happened.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
 
+from wolfdesk.aiwolf import dropouts
+from wolfdesk.aiwolf.fitting import with_commas
 from wolfdesk.aiwolf.opening import header_for, with_rules
 from wolfdesk.aiwolf.wire import Info, Kind, Packet, Setting
 from wolfdesk.game import events as ev
@@ -15,7 +18,7 @@ from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Holder
 from wolfdesk.game.notes import Note
 from wolfdesk.game.requests import Choose, Speak
-from wolfdesk.game.roles import Action, Role, Seat
+from wolfdesk.game.roles import Action, Role, Seat, Winner
 from wolfdesk.game.view import Language, View
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.contest import winner_among
@@ -35,7 +38,7 @@ _WIDE_BRACKETS = str.maketrans("()", "［］")
 class Account:
     def __init__(self, info: Info, setting: Setting, language: Language, holder: Holder) -> None:
         header = header_for(info, setting, language)
-        self.setting = setting
+        self.setting, self._language = setting, language
         self.names = sorted(info.status_map)
         """As the server spells them."""
         self.seat = self.names.index(info.agent) + 1
@@ -50,6 +53,8 @@ class Account:
         self._waiting: list[rec.Record] = []
         self._notes: dict[tuple[object, ...], tuple[Note, ...]] = {}
         self._asked: list[tuple[int, Action]] = []
+        self._chosen: dict[Action, tuple[Choose, Seat]] = {}
+        """Today's reply to the last request of each kind, if it went out in time."""
         self._revealed: tuple[ev.RoleRevealed, ...] = ()
 
     @property
@@ -65,8 +70,13 @@ class Account:
         return replace(view, events=(*view.events[:end], *self._revealed, *view.events[end:]))
 
     def hear(self, packet: Packet) -> None:
+        if packet.info and packet.info.day == self._follower.day + 1:
+            self._drop_by_results(packet.info)
         self._follower.hear(packet)
         self._catch_up()
+        if packet.request in (Kind.TALK, Kind.DAILY_FINISH) and not self.setting.talk.duration:
+            talk = [said for said in self._follower.today if isinstance(said, rec.Said) and not said.whisper]
+            self._drop(dropouts.passed_over(talk, self._learned.alive, packet.request is Kind.DAILY_FINISH))
         if packet.request is Kind.FINISH and packet.info:
             self._finish(packet.info)
 
@@ -86,7 +96,9 @@ class Account:
         barred = (self.seat, *(self._pack if action is Action.ATTACK else ()))
         if not (options := tuple(seat for seat in self._learned.alive if seat not in barred)):
             raise MalformedError("it leaves nobody to choose.")
+        options = tuple(seat for seat in options if seat not in self._learned.dropped) or options
         self._learned.begin(day, phase)
+        self._chosen.pop(action, None)
         self._asked.append((day, action))
         audience: ev.Audience = PUBLIC if action is Action.VOTE else (self.seat,)
         return Choose(self.seat, day, phase, self._asked.count((day, action)), audience, action, options)
@@ -100,6 +112,7 @@ class Account:
 
     def chose(self, request: Choose, target: Seat, notes: tuple[Note, ...]) -> None:
         self._notes[request.day, request.action, target] = notes
+        self._chosen[request.action] = request, target
         kind = next(kind for kind, action in ACTIONS.items() if action is request.action)
         self._follower.chose(kind, self.seat, self.names[target - 1])
         self._catch_up()
@@ -110,6 +123,21 @@ class Account:
             self._write(self._happened, record)
         self._waiting = []
 
+    def _drop_by_results(self, dawn: Info) -> None:
+        chosen, self._chosen = self._chosen, {}
+        for request, target in chosen.values():
+            if dropouts.was_discarded(request, dawn, self.setting):
+                deed = (request.day, request.action, target)
+                self._waiting = [record for record in self._waiting if _deed(record) != deed]
+                self._drop([target])
+        if self.setting.vote_visibility and Action.VOTE in chosen:
+            self._drop(dropouts.missing_from_ballot(self.view, self.names, dawn))
+
+    def _drop(self, seats: Iterable[Seat]) -> None:
+        for seat in sorted(set(seats) - {self.seat}):
+            self._follower.drop(seat)
+        self._catch_up()
+
     def _catch_up(self) -> None:
         fresh, self._taken = self._follower.records[self._taken :], len(self._follower.records)
         for record in fresh:
@@ -118,7 +146,7 @@ class Account:
                 self._write(self._learned, record)
             if not (mine and isinstance(record, rec.Said)) or self._is_echoed(record):
                 self._waiting.append(record)
-        for record in list(takewhile(lambda r: isinstance(r, rec.Said), self._waiting)):
+        for record in list(takewhile(lambda r: isinstance(r, rec.Said | rec.Dropped), self._waiting)):
             self._write(self._happened, record)
             del self._waiting[0]
         if self._waiting and self._waiting[0].day < self._follower.day:
@@ -129,6 +157,9 @@ class Account:
         return not said.whisper or bool(self.setting.whisper.duration)
 
     def _write(self, scribe: Scribe, record: rec.Record) -> None:
+        notes = self._notes.get(_deed(record), ()) if getattr(record, "seat", None) == self.seat else ()
+        if scribe is self._learned and isinstance(record, rec.Said):
+            record = replace(record, text=with_commas(record.text, self._language))
         try:
             scribe.take(record)
         except MalformedError:
@@ -136,9 +167,8 @@ class Account:
                 raise
             # A line that is nested past the parser's limit is still only something that a player said.
             scribe.take(replace(record, text=record.text.translate(_WIDE_BRACKETS)))
-        if getattr(record, "seat", None) == self.seat:
-            for note in self._notes.get(_deed(record), ()):
-                scribe.note(note)
+        for note in notes:
+            scribe.note(note)
 
     def _finish(self, info: Info) -> None:
         self.close()
@@ -146,6 +176,8 @@ class Account:
         alive = self._happened.alive
         if set(alive) <= set(roles) and (winner := winner_among(roles[seat] for seat in alive)):
             self._happened.end(winner)
+        elif self.setting.max_day == info.day - 1 and not self._happened.dropped:
+            self._happened.end(Winner.DRAW)
         self._revealed = tuple(ev.RoleRevealed(self._happened.day, *pair) for pair in sorted(roles.items()))
 
     @property

@@ -9,6 +9,7 @@ from wolfdesk.aiwolf.account import Account
 from wolfdesk.aiwolf.fitting import Allowance, Fitter
 from wolfdesk.aiwolf.outcome import Source, Timing
 from wolfdesk.aiwolf.passing import adds_nothing, has_last_word
+from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.wire import Info
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.machine import check
@@ -17,6 +18,8 @@ from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.roles import Action
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import system_language
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.player import Player, Reply
 from wolfdesk.players.random_bot import RandomBot
@@ -97,7 +100,7 @@ class Agent:
         seconds = time.monotonic() - window.opened
         self.timings.append(Timing(seconds, window.limit, source if sent else Source.MISSED))
         if not sent:
-            self._warn("The server moved on before a reply was ready, so that turn is lost.")
+            self._warn(progress("missed"))
         return sent
 
     async def _ask(self, view: View, request: Request, window: Window) -> tuple[Reply, Reply, Source]:
@@ -119,7 +122,7 @@ class Agent:
             self.costs += (note for note in reply.notes if isinstance(note, Cost))
             return reply, fallback, Source.PLAYER
         if not answered and window.is_open:
-            self._warn("The model was too slow for the server's time limit, so a fallback is sent.")
+            self._warn(progress("late"))
         return replace(fallback, notes=()), fallback, Source.FAILED if answered else Source.LATE
 
     async def _fallback(self, view: View, request: Request) -> Reply:
@@ -133,7 +136,7 @@ class Agent:
             check(request, reply.answer)
         except Exception as error:  # Whatever it is, leaving would abort the game for everybody.
             cause = str(error) if isinstance(error, WolfdeskError) else f"{error!r}."
-            self._warn(f"The player failed, so a fallback is sent. {cause}")
+            self._warn(progress("failed", error=translated(cause, system_language())))
             return None
         return reply
 

@@ -20,12 +20,15 @@ from wolfdesk.aiwolf.agent import Agent, Window
 from wolfdesk.aiwolf.floor import Floor
 from wolfdesk.aiwolf.opening import language_in
 from wolfdesk.aiwolf.outcome import Outcome
+from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.server import TOKEN_ADVICE, Server
 from wolfdesk.aiwolf.team import Team
 from wolfdesk.aiwolf.wire import Kind, Packet
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.chance import draw
 from wolfdesk.game.view import View
+from wolfdesk.language.errors import translated
+from wolfdesk.language.phrases import system_language
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import GameId, Library
@@ -71,7 +74,7 @@ class Connection:
         """Raises only if no game began. Whatever goes wrong later costs at most that game."""
         finished = False
         async with await self._server.connect() as socket:
-            self._listener.tell(self._name, f"Connected to {self._server}. Waiting for a game.")
+            self._listener.tell(self._name, progress("connected", server=self._server))
             reading = asyncio.create_task(self._read(socket))
             try:
                 finished = await self._work(socket)
@@ -81,7 +84,7 @@ class Connection:
         if not self._agent:
             raise WolfdeskError(f"{self._server} closed the connection before a game began. {TOKEN_ADVICE}")
         if not finished:
-            self._warn("The connection was lost in mid-game, and a seat cannot rejoin.")
+            self._warn(progress("lost"))
 
     async def _read(self, socket: ClientConnection) -> None:
         shut = asyncio.Event()
@@ -125,7 +128,7 @@ class Connection:
                 if not self._agent:
                     raise WolfdeskError(f"{problem} Check that it is an AIWolf contest server.") from error
                 # Silence costs at most a turn, while a reply that was not wanted aborts the game.
-                self._warn(f"{problem} It is passed over.")
+                self._warn(progress("malformed", problem=translated(problem, system_language(), "part")))
             if isinstance(arrival, _Arrival) and arrival.packet.request is Kind.FINISH:
                 return True
             self._save()
@@ -181,6 +184,8 @@ class Connection:
         if len(record.events) == events:
             return
         self._listener.show(self._name, record)
+        for seat in sorted(record.board.dropped):
+            self._warn(progress("dropped_out", name=record.header.name(seat)))
         try:
             if self._game is None:
                 self._game = self._library.create(record)
@@ -188,7 +193,7 @@ class Connection:
                 self._library.append(self._game, events, record.events[events:], record.notes[notes:])
             self._saved = len(record.events), len(record.notes)
         except WolfdeskError as error:
-            self._warn(f"Play goes on, but the game could not be saved. {error}")
+            self._warn(progress("unsaved", error=translated(str(error), system_language())))
 
     def _leave(self, finished: bool) -> None:
         if agent := self._agent:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wolfdesk.aiwolf.wire import Lengths
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import View
+from wolfdesk.game.view import Language, View
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard
@@ -102,6 +102,11 @@ class Fitter:
 
     def _joined(self, lines: Iterable[str]) -> str:
         return str(self._words["space"]).join(lines)
+
+
+def with_commas(text: str, language: Language) -> str:
+    """A line from the server with the language's own commas again, so that a player knows its own words."""
+    return re.sub(r"，(?!\d{3})\s*", phrases(language, "contest")["speech"]["restored_comma"], text)
 
 
 def _rank(statement: st.Sentence) -> int:

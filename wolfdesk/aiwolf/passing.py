@@ -1,5 +1,6 @@
 """When a seat has said enough. The contest gives more turns a day than a player always has use for."""
 
+from wolfdesk.aiwolf.fitting import with_commas
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Speak
@@ -17,7 +18,7 @@ def has_last_word(view: View, request: Speak) -> bool:
 def adds_nothing(view: View, request: Speak, text: str) -> bool:
     """By day one line that asserts nothing may be an argument, but a second in a row is padding."""
     own = [line for line in _lines(view, request) if line.speaker == request.seat]
-    if not text or any(line.text == text for line in own):
+    if not text or any(line.text == with_commas(text, view.header.language) for line in own):
         return True
     if not own or _owes_a_vote(view, request):
         return False
@@ -40,4 +41,7 @@ def _lines(view: View, request: Speak) -> list[ev.Speech | ev.Whisper]:
 
 
 def _owes_a_vote(view: View, request: Speak) -> bool:
-    return request.phase is Phase.TALK and request.day > 0 and not ledger(view).stated_vote(request.seat)
+    promised = ledger(view).stated_vote(request.seat)
+    return (
+        request.phase is Phase.TALK and request.day > 0 and (not promised or promised in view.board.dropped)
+    )

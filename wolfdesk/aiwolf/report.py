@@ -6,12 +6,15 @@ from statistics import median
 from typing import Any
 
 from wolfdesk.aiwolf.outcome import Outcome, Source, Timing
+from wolfdesk.game.roles import Winner
+from wolfdesk.language.phrases import phrases, system_language
 
 
 def summary(outcome: Outcome) -> dict[str, Any]:
     record = outcome.record
     board, seat = record.board, record.viewer
     assert isinstance(seat, int)
+    winner = None if board.winner is Winner.DRAW else board.winner
     kinds = ("prompt", "evaluated", "generated")
     return {
         "game": outcome.game,
@@ -19,9 +22,9 @@ def summary(outcome: Outcome) -> dict[str, Any]:
         "connection": outcome.connection,
         "name": record.header.name(seat),
         "role": board.roles[seat].value,
-        "status": "finished" if board.winner else "no_result" if outcome.finished else "cut_off",
-        "winner": board.winner and board.winner.value,
-        "won": board.winner and board.has_won(seat),
+        "status": "finished" if winner else "no_result" if outcome.finished else "cut_off",
+        "winner": winner and winner.value,
+        "won": winner and board.has_won(seat),
         "days": board.day,
         "replies": replies(outcome.timings),
         "tokens": {kind: sum(getattr(cost, kind) for cost in outcome.costs) for kind in kinds},
@@ -41,25 +44,22 @@ def replies(timings: Sequence[Timing]) -> dict[str, Any]:
     }
 
 
+def progress(key: str, **fields: object) -> str:
+    """A line for the terminal, in the user's language."""
+    return str(phrases(system_language(), "contest")["progress"][key]).format(**fields)
+
+
 def in_words(result: dict[str, Any]) -> str:
-    ending = {
-        "finished": f"{'won' if result['won'] else 'lost'} on day {result['days']}",
-        "no_result": "was in a game that the server ended with no winner",
-        "cut_off": f"was cut off on day {result['days']}",
-    }[result["status"]]
-    game = "Not saved" if result["game"] is None else f"Game {result['game']}"
-    who = f"{result['connection']}, as {result['name']} the {result['role']},"
-    line = f"{game}: {who} {ending}. {replies_in_words(result['replies'])}"
-    tokens = result["tokens"]
-    if tokens["prompt"]:
-        line += f" Evaluated {tokens['evaluated']:,} of {tokens['prompt']:,} prompt tokens."
-    return line
+    ending = result["status"] if result["winner"] is None else "won" if result["won"] else "beaten"
+    worded = {
+        "game": progress("not_saved" if result["game"] is None else "saved_as", **result),
+        "role": phrases(system_language(), "game")["role"][result["role"]],
+        "ending": progress(ending, **result),
+        "replies": replies_in_words(result["replies"]),
+    }
+    tokens = progress("tokens", **result["tokens"]) if result["tokens"]["prompt"] else ""
+    return progress("result", **result | worded) + tokens
 
 
 def replies_in_words(figures: dict[str, Any]) -> str:
-    if not figures["count"]:
-        return "No replies."
-    return (
-        "Replies: {count}, median {median:.1f} s, nearest the limit {nearest:.1f} s of {limit:.1f} s; "
-        "{late} late, {failed} failed, {missed} missed."
-    ).format(**figures)
+    return progress("replies" if figures["count"] else "no_replies", **figures)

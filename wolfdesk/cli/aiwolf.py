@@ -69,7 +69,7 @@ def aiwolf(
     try:
         asyncio.run(_run(server, name, setup, seats, games, console))
     except KeyboardInterrupt:
-        print("\nStopped. Any game in play is saved as far as it went.", file=sys.stderr)
+        print("\n" + report.progress("stopped"), file=sys.stderr)
         raise typer.Exit(130) from None
     finally:
         console.sum_up()
@@ -121,4 +121,5 @@ class _Console:
             print(json.dumps({"games": self.results, "replies": replies}, ensure_ascii=False))
         elif len(self.results) > 1:
             won = sum(bool(result["won"]) for result in self.results)
-            print(f"Won {won} of {len(self.results)}. {report.replies_in_words(replies)}")
+            figures = report.replies_in_words(replies)
+            print(report.progress("total", won=won, games=len(self.results), replies=figures))

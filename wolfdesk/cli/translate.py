@@ -21,7 +21,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.language.reader.roster import MOST_PLAYERS, roster
 from wolfdesk.library.plain import one_line
 from wolfdesk.players.interpreter import Interpreter, Line
@@ -110,10 +110,14 @@ def _read_text(
     (statements,) = _helped([line], [reader.translate(text, speaker, names, rules)], model)
     written = [protocol.write(statement) for statement in statements]
     if not written:
-        typer.echo("No statement was found in that text.", err=True)
+        _tell("nothing_found")
     elif seat is None and any(protocol.agent(speaker) in sentence for sentence in written):
-        typer.echo(f"The speaker is taken to be {protocol.agent(speaker)}; --speaker changes that.", err=True)
+        _tell("speaker", speaker=protocol.agent(speaker))
     return written
+
+
+def _tell(key: str, **fields: object) -> None:
+    typer.echo(one_line(phrases(system_language(), "translate")[key].format(**fields)), err=True)
 
 
 def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, object]]:
@@ -208,7 +212,7 @@ async def _read_hard_lines(
         if download := await pool.missing(entry):
             await fetch(pool, [download])
         (loaded,) = await pool.load([entry], seats=1)
-        typer.echo(one_line(f"{entry.name} reads {len(hard)} of {len(lines)} lines."), err=True)
+        _tell("model_reads", model=entry.name, hard=len(hard), lines=len(lines))
         interpreter = Interpreter(loaded.backend)
         for index in hard:
             helped[index] = await interpreter.read(lines[index])

@@ -34,6 +34,7 @@ class Board:
     round: int
     alive: tuple[Seat, ...]
     deaths: Mapping[Seat, ev.Death]
+    dropped: Mapping[Seat, ev.DroppedOut]
     roles: Mapping[Seat, Role]
     """As dealt, and only those that the events show."""
     centre: tuple[Role, ...]
@@ -41,6 +42,11 @@ class Board:
     swap: ev.Swapped | None
     ballots: tuple[Ballot, ...]
     winner: Winner | None
+
+    @property
+    def present(self) -> tuple[Seat, ...]:
+        """The living who have not dropped out."""
+        return tuple(seat for seat in self.alive if seat not in self.dropped)
 
     @property
     def cards(self) -> Mapping[Seat, Role]:
@@ -60,6 +66,7 @@ class Board:
 def fold(size: int, events: Iterable[Event]) -> Board:
     day, phase, round_, winner = 0, None, 1, None
     deaths: dict[Seat, ev.Death] = {}
+    dropped: dict[Seat, ev.DroppedOut] = {}
     centre: tuple[Role, ...] = ()
     swap = None
     roles: dict[Seat, Role] = {}
@@ -84,6 +91,8 @@ def fold(size: int, events: Iterable[Event]) -> Board:
                 centre = max(centre, event.cards, key=len)
             case ev.Executed() | ev.Killed() | ev.Shot():
                 deaths.setdefault(event.seat, event)
+            case ev.DroppedOut():
+                dropped.setdefault(event.seat, event)
             case ev.GameEnded():
                 winner = event.winner
     return Board(
@@ -92,6 +101,7 @@ def fold(size: int, events: Iterable[Event]) -> Board:
         round=round_,
         alive=tuple(seat for seat in range(1, size + 1) if seat not in deaths),
         deaths=MappingProxyType(deaths),
+        dropped=MappingProxyType(dropped),
         roles=MappingProxyType(roles),
         centre=centre,
         swap=swap,

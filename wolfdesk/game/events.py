@@ -173,6 +173,13 @@ class NobodyDied(_Public):
 
 
 @dataclass(frozen=True)
+class DroppedOut(_Public):
+    """An AIWolf server lost the player. If alive, it counts as alive to the end, but is no target."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True)
 class CentreLaid:
     day: int
     cards: tuple[Role, ...]
@@ -249,6 +256,7 @@ Event: TypeAlias = (
     | Attack
     | Killed
     | NobodyDied
+    | DroppedOut
     | CentreLaid
     | CombinationAnnounced
     | CardSeen

@@ -101,6 +101,8 @@ class Narrator:
                 return self._event("killed", event.seat)
             case ev.NobodyDied():
                 return self._event("nobody_died")
+            case ev.DroppedOut():
+                return self._event("dropped_out", event.seat)
             case ev.CentreLaid():
                 return self._event("centre_laid", cards=self.cards(event.cards))
             case ev.CombinationAnnounced():

@@ -18,9 +18,10 @@ from wolfdesk.library.store import GameId, Library
 
 SUFFIXES = (".jsonl", ".log", ".json")
 """What is taken from a folder. A file that is named outright is read whatever it is called."""
-_LOG = re.compile(r"\s*\d+,")
+_LOG = re.compile(r"\A\s*\d+,|^\W{0,9}\d+\W{1,9}status\W", re.IGNORECASE | re.MULTILINE)
 # Inside a JSON string the quotes are escaped, so nobody's speech can match these.
-_SERVER_LOG = re.compile(r'"(?:agents|entries|win_side)"\s*:')
+_OUR_EXPORT = re.compile(r'"format"\s*:\s*"wolfdesk"')
+_SERVER_LOG = re.compile(r'"win_side"\s*:|"request"\s*:\s*"\{\s*\\"request\\"')
 _REALTIME = re.compile(r'"is_day"\s*:')
 
 
@@ -64,17 +65,24 @@ def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[Progress]:
 
 
 def read(path: Path) -> View:
-    """The contents decide the format. The name only decides whose complaint a stray file gets."""
+    """The contents decide the format, whatever the file is called."""
     text = read_text(path, LARGEST_FILE)
     if not text.strip():
         raise WolfdeskError(f"{path} is empty. Export or download the game again.")
-    if _LOG.match(text) or not (text.lstrip().startswith("{") or path.suffix.lower() in (".json", ".jsonl")):
+    if _LOG.search(text):
         return log.parse(text, path)
+    if _OUR_EXPORT.search(text):
+        return jsonl.parse(text, path)
     if _REALTIME.search(text):
         raise WolfdeskError(
             f"{path} is the feed of the contest's live viewer. Import the same game's .log or .json instead."
         )
-    return (server_log.parse if _SERVER_LOG.search(text) else jsonl.parse)(text, path)
+    if _SERVER_LOG.search(text):
+        return server_log.parse(text, path)
+    raise WolfdeskError(
+        f"{path} is not a game that Wolfdesk reads. It reads its own JSON Lines, from "
+        "`wolfdesk export --format jsonl`, and an AIWolf server's .log and .json."
+    )
 
 
 def _import(library: Library, path: Path) -> Outcome:

@@ -123,6 +123,8 @@ def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intentio
     for said in standing:
         if isinstance(said.target, Instead):
             return said
+        if (dropped := ledger.dropped.get(said.target)) and dropped.day <= vote.line.day:
+            continue
         death = ledger.deaths.get(said.target)
         if (death is None or death.day >= vote.line.day) and said.target in (runoff or ledger.seats):
             return said

@@ -126,6 +126,7 @@ class Ledger:
         self.village = view.header.village
         self.seats = view.header.seats
         self.deaths = view.board.deaths
+        self.dropped = view.board.dropped
         self.alive = view.board.alive
         self.now = Line(len(view.events), view.board.day)
         """Where the next line will stand."""

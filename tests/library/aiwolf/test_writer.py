@@ -33,7 +33,7 @@ def test_a_local_game_is_the_same_game_when_its_log_is_read(village, seed):
     game = played(village, seed)
     again = from_log(write(game))
     assert (again.header.names, again.board.roles) == (game.header.names, game.board.roles)
-    assert again.board.winner == (None if game.board.winner == "draw" else game.board.winner)
+    assert again.board.winner == game.board.winner
     assert again.board.ballots == game.board.ballots
     for kind in (ev.Executed, ev.Killed, ev.Tied, ev.NobodyDied, ev.NobodyExecuted, ev.MediumReading):
         assert of_kind(again, kind) == of_kind(game, kind)

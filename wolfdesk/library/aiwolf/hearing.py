@@ -9,6 +9,7 @@ from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header, View
 from wolfdesk.language import protocol
 from wolfdesk.language.reader.speech import heard
+from wolfdesk.library.aiwolf.numbering import renumbered
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.reasoning.ledger import ledger
 
@@ -25,6 +26,7 @@ class Hearing:
         self._claims: tuple[Speech, ...] = ()
 
     def statements(self, speaker: Seat, text: str) -> tuple[Statement, ...]:
+        text = renumbered(text, self._header.names)
         if _PROTOCOL.match(text):
             with suppress(protocol.ProtocolError):
                 return self._formal(speaker, text)

@@ -119,7 +119,7 @@ def _check_status(status: rec.Status, cast: dict[Seat, rec.Status], scribe: Scri
         raise MalformedError(f"player {seat} has another role, team or name than at the top of the log.")
     if status.alive and seat not in scribe.alive:
         raise MalformedError(f"player {seat} is ALIVE here, but died above.")
-    if not status.alive and seat in scribe.alive:
+    if status.alive is False and seat in scribe.alive:
         raise MalformedError(f"player {seat} is DEAD here, but no execute or attack line above says how.")
 
 
@@ -129,5 +129,5 @@ def _usual_closing(
     """What an export writes by itself."""
     if winner := scribe.view.board.winner:
         day = scribe.day + 1
-        yield from (replace(status, day=day, alive=seat in scribe.alive) for seat, status in cast.items())
+        yield from (replace(status, day=day, alive=scribe.state(seat)) for seat, status in cast.items())
         yield result(day, [roles[seat] for seat in scribe.alive], winner)

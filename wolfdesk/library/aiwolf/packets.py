@@ -124,6 +124,7 @@ class Follower:
         self._seats = {name: seat for seat, name in enumerate(names, 1)}
         self._roles, self._setting = roles, setting
         self._dead: set[Seat] = set()
+        self._dropped: set[Seat] = set()
         self._heard: set[tuple[bool, Talk]] = set()
         self._unheard: dict[tuple[bool, Seat], int] = {}
         """Where in `records` each seat's last reply stands, until a packet tells how the others got it."""
@@ -146,9 +147,9 @@ class Follower:
                 self._listen(whisper, talk)
 
     def chose(self, request: str, seat: Seat, reply: str) -> None:
-        """The server drops a target that is not exactly a living player's name, and so does this."""
+        """Like the server, it discards a reply that is not exactly the name of a living, connected player."""
         target = self._seats.get(reply.replace("\n", ""))
-        if target is None or target in self._dead:
+        if target is None or target in self._dead | self._dropped:
             return
         other = target != seat
         match request:
@@ -169,6 +170,11 @@ class Follower:
         self.records.append(
             rec.Said(self.day, whisper, number, turn, seat, reply.replace("\n", "") or "Over")
         )
+
+    def drop(self, seat: Seat) -> None:
+        if seat not in self._dropped:
+            self._dropped.add(seat)
+            self.records.append(rec.Dropped(self.day, seat))
 
     def seat(self, name: str) -> Seat:
         if name not in self._seats:
@@ -196,7 +202,7 @@ class Follower:
         me = self.seat(info.agent)
         if (seen := info.divine_result) and seen.day == self.day:
             divined = rec.Divined(self.day, me, self.seat(seen.target), seen.result)
-            self.records += [] if divined in self._today else [divined]
+            self.records += [] if divined in self.today else [divined]
         if (
             (seen := info.medium_result)
             and seen.day == self.day
@@ -205,13 +211,13 @@ class Follower:
             self.records.append(rec.Identified(self.day, me, self.seat(seen.target), seen.result))
         self._add_votes(info.attack_vote_list, attack=True)
         self._bury(info, [name for name in fallen if name == info.attacked_agent])
-        hunted = not last or any(isinstance(r, rec.Voted) and r.attack for r in self._today)
-        if self.day and hunted and not any(isinstance(r, rec.Attacked) for r in self._today):
+        hunted = not last or any(isinstance(r, rec.Voted) and r.attack for r in self.today)
+        if self.day and hunted and not any(isinstance(r, rec.Attacked) for r in self.today):
             self.records.append(self._failed_attack())
         self.day, self._dawn, self._unheard = info.day, len(self.records), {}
 
     def _add_votes(self, votes: Sequence[Vote] | None, attack: bool) -> None:
-        known = {r.seat for r in self._today if isinstance(r, rec.Voted) and r.attack == attack}
+        known = {r.seat for r in self.today if isinstance(r, rec.Voted) and r.attack == attack}
         self.records += (
             rec.Voted(self.day, self.seat(vote.agent), self.seat(vote.target), attack)
             for vote in votes or ()
@@ -227,7 +233,7 @@ class Follower:
         """At night `status_map` already shows the executed as dead, while `executed_agent` is yesterday's."""
         for name in names:
             seat = self.seat(name)
-            killed = name == info.attacked_agent or any(isinstance(r, rec.Executed) for r in self._today)
+            killed = name == info.attacked_agent or any(isinstance(r, rec.Executed) for r in self.today)
             self.records.append(
                 rec.Attacked(self.day, seat, True) if killed else rec.Executed(self.day, seat)
             )
@@ -235,14 +241,14 @@ class Follower:
 
     def _failed_attack(self) -> rec.Attacked:
         """No packet names a victim who was saved, but the pack's votes and the guard may."""
-        votes = {r.seat: r.target for r in self._today if isinstance(r, rec.Voted) and r.attack}
+        votes = {r.seat: r.target for r in self.today if isinstance(r, rec.Voted) and r.attack}
         leaders = most_named(seat for seat in votes.values() if self._roles.get(seat) is not Role.WEREWOLF)
-        guarded = (r.target for r in self._today if isinstance(r, rec.Guarded) and r.target in leaders)
+        guarded = (r.target for r in self.today if isinstance(r, rec.Guarded) and r.target in leaders)
         saved = next(guarded, None)
         return rec.Attacked(self.day, saved, killed=saved is None)
 
     @property
-    def _today(self) -> list[rec.Record]:
+    def today(self) -> list[rec.Record]:
         return self.records[self._dawn :]
 
     def _backwards(self) -> Iterator[rec.Record]:

@@ -16,7 +16,8 @@ class Status:
     day: int
     seat: Seat
     role: Role
-    alive: bool
+    alive: bool | None
+    """None where the server leaves it blank, for a player whose connection it has lost."""
     connection: str
     """The team's name, usually with a number after it."""
     name: str | None
@@ -91,8 +92,16 @@ class Identified:
     species: Species
 
 
+@dataclass(frozen=True)
+class Dropped:
+    """A lost connection, which a log tells only by the player's next status."""
+
+    day: int
+    seat: Seat
+
+
 Line: TypeAlias = Status | Said | Voted | Executed | Divined | Guarded | Attacked | Result
-Record: TypeAlias = Line | Identified
+Record: TypeAlias = Line | Identified | Dropped
 
 _SHAPES = {
     "status": "seat,ROLE,ALIVE or DEAD,team[,name]",
@@ -120,7 +129,7 @@ def read(line: str, roles: Mapping[Seat, Role]) -> Line:
     day, kind = _number(first), meaning(_KINDS, rest[0])
     match kind, rest[1:] if kind in ("talk", "whisper") else line.split(",", 8)[2:]:
         case "status", [seat, role, alive, connection, *name] if len(name) < 2:
-            state = (meaning(ROLES, role), meaning(LIVING, alive))
+            state = (meaning(ROLES, role), meaning(LIVING, alive) if alive.strip() else None)
             return Status(day, _number(seat), *state, connection.strip(), name[0].strip() if name else None)
         case "talk" | "whisper", [number, turn, seat, text]:
             return Said(day, kind == "whisper", _number(number), _number(turn), _seat(seat, roles), text)
@@ -147,7 +156,8 @@ def write(line: Line, roles: Mapping[Seat, Role]) -> str:
 def _fields(line: Line, roles: Mapping[Seat, Role]) -> tuple[object, ...]:
     match line:
         case Status(_, seat, role, alive, connection, name):
-            return "status", seat, word(ROLES, role), word(LIVING, alive), connection, name
+            state = "" if alive is None else word(LIVING, alive)
+            return "status", seat, word(ROLES, role), state, connection, name
         case Said(_, whisper, number, turn, seat, text, time):
             return "whisper" if whisper else "talk", number, turn, seat, text, time
         case Voted(_, seat, target, attack):

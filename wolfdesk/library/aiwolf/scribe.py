@@ -38,6 +38,7 @@ class Scribe:
         in_turns: bool = True,
     ) -> None:
         self.alive = list(header.seats)
+        self.dropped: set[Seat] = set()
         self.day = 0
         self._header, self._roles, self._viewer, self._in_turns = header, roles, viewer, in_turns
         self._hearing = Hearing(header)
@@ -59,14 +60,17 @@ class Scribe:
         return View(self._header, tuple(self._events), tuple(self._notes)).seen_by(self._viewer)
 
     def take(self, record: rec.Record) -> None:
-        """A status says nothing new. A result with no winner is left to the caller, to `keep`."""
-        if isinstance(record, rec.Status | rec.Result):
+        """A result with no winner is a draw if the game ran out of days. Any other is for `keep`."""
+        if isinstance(record, rec.Status | rec.Dropped | rec.Result):
             check_day(record.day, self.day)
         else:
             self._reach(record.day)
         day = self.day
         match record:
-            case rec.Status():
+            case rec.Status(_, seat, alive=None) | rec.Dropped(_, seat) if seat not in self.dropped:
+                self.dropped.add(seat)
+                self._events.append(ev.DroppedOut(day, seat))
+            case rec.Status() | rec.Dropped():
                 pass
             case rec.Said():
                 self._say(record)
@@ -89,8 +93,8 @@ class Scribe:
             case rec.Attacked():
                 self._attack(record)
             case rec.Result(winner=winner):
-                if winner:
-                    self.end(winner)
+                if winner or (self._phase is Phase.NIGHT and not self.dropped and not self._decided):
+                    self.end(winner or Winner.DRAW)
             case _:
                 assert_never(record)
 
@@ -105,6 +109,10 @@ class Scribe:
     def end(self, winner: Winner) -> None:
         self._count()
         self._events.append(ev.GameEnded(self.day, winner))
+
+    def state(self, seat: Seat) -> bool | None:
+        """As a status line gives it."""
+        return None if seat in self.dropped else seat in self.alive
 
     def keep(self, line: str) -> None:
         """For the log to hold again when it is exported."""
@@ -178,10 +186,11 @@ class Scribe:
                 self._die(ev.Killed(self.day, attack.target))
             else:
                 self._events.append(ev.NobodyDied(self.day))
-        elif self._viewer != ALL and self._header.village.count(Role.BODYGUARD):
+        elif self._viewer != ALL and self._header.village.count(Role.BODYGUARD) and not self._has_absentee:
             self._at_night(ev.NobodyDied(self.day))
         else:
-            # The solver takes `NobodyDied` as proof of a bodyguard's save, and there was none.
+            # The solver takes `NobodyDied` as proof of a bodyguard's save, and there was none, or the
+            # attack may have failed because its victim or the last werewolf had dropped out.
             self._at_night()
             self.keep(rec.write(attack, self._roles))
 
@@ -216,6 +225,10 @@ class Scribe:
     @property
     def _pack(self) -> tuple[Seat, ...]:
         return self._living(Role.WEREWOLF)
+
+    @property
+    def _has_absentee(self) -> bool:
+        return not self.dropped.isdisjoint(self.alive)
 
     @property
     def _decided(self) -> bool:

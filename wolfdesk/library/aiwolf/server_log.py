@@ -15,6 +15,9 @@ from wolfdesk.library.aiwolf.writer import result
 from wolfdesk.library.codec import MalformedError, loads, quoted
 from wolfdesk.library.limits import blaming
 
+_TIMED_OUT = "リクエストのレスポンス受信がタイムアウトしました"
+"""The one error after which the server keeps the player."""
+
 
 class _Agent(Wire):
     idx: Seat
@@ -50,9 +53,12 @@ def parse(text: str, path: Path) -> View:
         cast, setting = _cast(agents, [packet for _, packet in exchanges])
     follower = Follower([info.agent for info in cast], roles, setting)
     origins: list[int] = []
+    last_served = {entry.agent: number for number, (entry, _) in enumerate(exchanges, 1) if not entry.error}
     for number, (entry, packet) in enumerate(exchanges, 1):
         with blaming(path, f"entry {number}"):
             _follow(follower, entry, packet)
+            if number > last_served.get(entry.agent, 0) and entry.error != _TIMED_OUT:
+                follower.drop(follower.seat(entry.agent))
         origins += [number] * (len(follower.records) - len(origins))
 
     with blaming(path, "agents"):
@@ -70,15 +76,15 @@ def parse(text: str, path: Path) -> View:
 
     with blaming(path, "win_side"):
         winner = meaning(SIDES, game.win_side)
-    if winner:
-        scribe.end(winner)
-    elif any(packet.request == "FINISH" for _, packet in exchanges):
-        day = scribe.day + 1
-        closing: list[rec.Line] = [
-            rec.Status(day, agent.idx, agent.role, agent.idx in scribe.alive, agent.name, name)
+    if winner or any(packet.request == "FINISH" for _, packet in exchanges):
+        ending = result(scribe.day + 1, [roles[seat] for seat in scribe.alive], winner)
+        with blaming(path, "win_side"):
+            scribe.take(ending)
+        statuses: list[rec.Line] = [
+            rec.Status(ending.day, agent.idx, agent.role, scribe.state(agent.idx), agent.name, name)
             for agent, name in zip(agents, names, strict=True)
         ]
-        for line in (*closing, result(day, [roles[seat] for seat in scribe.alive], None)):
+        for line in () if scribe.view.board.winner else [*statuses, ending]:
             scribe.keep(" ".join(rec.write(line, roles).splitlines()))
     return scribe.view
 

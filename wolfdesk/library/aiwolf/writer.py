@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import takewhile
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
@@ -15,9 +16,11 @@ from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.unspoken import unspoken
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.contest import ROLES, SIDES
+from wolfdesk.library.aiwolf.numbering import with_names
 from wolfdesk.library.plain import one_line, plain
 
 _SPEAKING = (Phase.TALK, Phase.DEFENCE, Phase.LAST_WORDS)
+_SETUP = (ev.GameBegan, ev.RoleDealt, ev.PackMet, ev.DroppedOut)
 _UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")
 
 
@@ -38,6 +41,8 @@ class _Writer:
         self._view = view
         self._roles = view.board.roles
         self._alive = set(view.header.seats)
+        setup = takewhile(lambda event: isinstance(event, _SETUP), view.events)
+        self._dropped = {event.seat for event in setup if isinstance(event, ev.DroppedOut)}
         self._day = -1
         self._turn = -1
         self._numbers = Counter[bool]()
@@ -77,6 +82,8 @@ class _Writer:
             case ev.Killed():
                 self._alive.discard(event.seat)
                 yield rec.Attacked(day, event.seat, killed=True)
+            case ev.DroppedOut():
+                self._dropped.add(event.seat)
             case ev.GameEnded():
                 yield from self._dawn()
                 yield result(self._day, [self._roles[seat] for seat in self._alive], event.winner)
@@ -87,7 +94,8 @@ class _Writer:
         self._whispers.clear()
         for seat, name in enumerate(self._view.header.names, 1):
             names = (self._connection(seat), None if seat in self._unnamed else self._field(name))
-            yield rec.Status(self._day, seat, self._roles[seat], seat in self._alive, *names)
+            alive = None if seat in self._dropped else seat in self._alive
+            yield rec.Status(self._day, seat, self._roles[seat], alive, *names)
 
     def _connection(self, seat: Seat) -> str:
         """The contest's tools take the digits off its end to find the team, and must not take a model's."""
@@ -109,6 +117,7 @@ class _Writer:
                 return rec.Said(event.day, whisper, note.number, note.turn, seat, text, note.time)
         if isinstance(event, ev.Speech) and event.text and not self._imported:
             text = " ".join((text, *self._unspoken(event, index)))
+        text = with_names(text, self._view.header.names)
         return rec.Said(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
 
     def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:

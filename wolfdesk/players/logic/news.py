@@ -31,8 +31,10 @@ def todays_news(outlook: Outlook) -> Iterator[Remark]:
         yield Remark("news.confession")
         return
     for event in outlook.view.events:
-        if event.day == outlook.day - 1 and isinstance(event, ev.NobodyDied | ev.NobodyExecuted):
-            yield Remark("news.peace" if isinstance(event, ev.NobodyDied) else "news.tie")
+        if event == ev.NobodyDied(outlook.day - 1):
+            yield Remark("news.peace")
+        elif event == ev.NobodyExecuted(outlook.day - 1) and not outlook.view.board.dropped:
+            yield Remark("news.tie")
     if outlook.last_chance:
         yield Remark("news.last_chance")
     elif outlook.day > 1 and outlook.executions_left <= _FEW_EXECUTIONS:

@@ -23,7 +23,7 @@ class Outlook:
         self.view = (replace(view, notes=()) if view.notes else view).seen_by(PUBLIC)
         self.seat = seat
         self.book = book or ledger(self.view)
-        self.others = [other for other in self.book.alive if other != seat]
+        self.others = [other for other in self.view.board.present if other != seat]
         self.day = self.book.now.day
         self.role = self.book.role_of(seat)
 

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -10,7 +11,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import ComingOut, SawInCentre, Sentence
-from wolfdesk.game.view import Language, View
+from wolfdesk.game.view import Header, Language, View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import Phrasebook
@@ -43,7 +44,7 @@ class Voice:
         self._narrator = Narrator(view.header)
         # By day it shuts out the whispers: even its choice of words must not depend on them.
         heard = ev.Whisper if request.phase is ev.Phase.NIGHT else ev.Speech
-        talk = [event for event in view.events if isinstance(event, heard)]
+        talk = [_without_mention(event, view.header) for event in view.events if isinstance(event, heard)]
         own = [said.text for said in talk if said.speaker == request.seat]
         previous = [said.text for said in talk[-1:]]
         self._own = "\n".join(own)
@@ -144,6 +145,16 @@ def remarks(language: Language, one_night: bool) -> dict[str, Any]:
     shared = phrases(language, "logic")
     own = phrases(language, "logic_one_night") if one_night else {}
     return shared | {name: shared.get(name, {}) | table for name, table in own.items()}
+
+
+def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech | ev.Whisper:
+    """On a contest server, "Bob, who…" goes out as "@Bob who…". It is the same wording."""
+    if "@" not in said.text:
+        return said
+    comma = phrases(header.language, "deductions")["list"]["comma"]
+    vocative = phrases(header.language, "logic")["name"] + comma
+    mention = "@({}) +".format("|".join(map(re.escape, header.names)))
+    return replace(said, text=re.sub(mention, lambda found: vocative.format(name=found[1]), said.text))
 
 
 @lru_cache(maxsize=4096)

@@ -24,7 +24,7 @@ def whisper(mind: Mind, voice: Voice) -> Plan:
     """The first to speak proposes a victim and the others agree, since a split attack is drawn by lot."""
     if mind.request.day == 0:
         return voice.plan([Remark("listen")], [_intent(mind)])
-    prey = [seat for seat in mind.book.alive if seat not in mind.pack]
+    prey = [seat for seat in mind.outlook.others if seat not in mind.pack]
     points: list[Point]
     if proposed := proposal(mind, prey):
         target, thought = proposed.target, Remark("follow_pack", target=proposed.target)

@@ -34,7 +34,7 @@ class Planner:
         self._claims = consultation.briefing.claims
         self._wording = consultation.briefing.wording
         self._narrator = self._wording.narrator
-        self._others = self._named(seat for seat in self._claims.alive if seat != me)
+        self._others = self._named(seat for seat in self._view.board.present if seat != me)
         tokens = mind.model.tokens_for_thought
         self._length = self._wording.length(tokens)
         self._thought = Prose(self._wording.characters(round(tokens * _OVERRUN)), round(1.5 * tokens))
@@ -61,7 +61,7 @@ class Planner:
         )
 
     def _whisper_form(self, request: Speak) -> dict[str, Any]:
-        prey = self._named(seat for seat in self._claims.alive if seat not in request.audience)
+        prey = self._named(seat for seat in self._view.board.present if seat not in request.audience)
         return {"attack": prey} if request.day else {}
 
     def _speech_form(self, request: Speak) -> dict[str, Any]:

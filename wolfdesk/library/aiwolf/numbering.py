@@ -1,0 +1,36 @@
+"""Who `Agent[NN]` is on a server whose players have names.
+
+The server's own numbers appear only in its logs. The one order that a player sees is that of `status_map`,
+which is sorted by name, so that is the order meant, in a live game and in an imported one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+from wolfdesk.language import protocol
+
+_AGENT = re.compile(r"(?<![a-z])agent(?:\[(\d{1,3})\]|(\d{1,3})(?![a-z\d]))", re.IGNORECASE)
+
+
+def renumbered(text: str, names: Sequence[str]) -> str:
+    """For the reader, which takes `Agent[NN]` for seat NN."""
+    return _replaced(text, names, lambda place: protocol.agent(names.index(sorted(names)[place]) + 1))
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    """For the log of a local game, where `Agent[NN]` was seat NN."""
+    return _replaced(text, names, names.__getitem__)
+
+
+def _replaced(text: str, names: Sequence[str], player: Callable[[int], str]) -> str:
+    """`player` is given the number less one. Where players go by numbers, the text stands."""
+
+    def replacement(found: re.Match[str]) -> str:
+        place = int(found[1] or found[2]) - 1
+        return player(place) if 0 <= place < len(names) else found[0]
+
+    narrow = unicodedata.normalize("NFKC", text)
+    if not _AGENT.search(narrow) or any(map(_AGENT.search, names)):
+        return text
+    return _AGENT.sub(replacement, narrow)
