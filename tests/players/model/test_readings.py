@@ -133,7 +133,7 @@ def tree(root, *names):
 
 def test_a_folder_and_its_languages_subfolder_are_both_read_and_clutter_is_not(tmp_path):
     clutter = (".DS_Store", "en/._seer.md", "Thumbs.db", "README.md", "Icon\r", "seer.md~", ".git/HEAD")
-    tree(tmp_path, "everyone.md", "EN/seer.md", "ja/seer.md", *clutter)
+    tree(tmp_path, "everyone.md", "EN/seer.md", "ja/seer.md", "personas.toml", *clutter)
     assert advice(Readings.load("en", tmp_path), {"always"}) == ["EN/seer.md", "everyone.md"]
     assert advice(Readings.load("ja", tmp_path), {"always"}) == ["ja/seer.md", "everyone.md"]
 
@@ -141,7 +141,7 @@ def test_a_folder_and_its_languages_subfolder_are_both_read_and_clutter_is_not(t
 @pytest.mark.parametrize(
     ("kind", "used", "others"),
     [
-        ("playbooks", ["seer.md"], ["werewolf.md.txt", "villager.txt", "medium", "speak.txt"]),
+        ("playbooks", ["seer.md"], ["werewolf.md.txt", "villager.txt", "madman.toml", "speak.txt"]),
         ("playbooks", ["en/seer.md"], ["ja/sear.md", "english/medium.md", "en/old/seer.md"]),
         ("playbooks", [], ["seer.md", "en/seer.md"]),
         ("playbooks", [], ["ja/seer.md", "ja/medium.md"]),

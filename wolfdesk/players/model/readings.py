@@ -102,9 +102,12 @@ def _is_usable(path: Path, kind: Kind) -> bool:
 
 
 def _listed(folder: Path) -> Iterator[Path]:
-    """What a folder holds, with its `ja` and `en` subfolders opened."""
+    """What a folder holds, with `ja` and `en` opened, less any village, personas or settings."""
     for path in _contents(folder):
-        yield from _contents(path) if fold(path.name) in LANGUAGES else [path]
+        if fold(path.name) in LANGUAGES:
+            yield from _contents(path)
+        elif fold(path.suffix) != ".toml" or any(fold(path.stem) in _shipped(k, "en") for k in _SUFFIXES):
+            yield path
 
 
 def _contents(folder: Path) -> list[Path]:

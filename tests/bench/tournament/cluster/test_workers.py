@@ -73,11 +73,12 @@ def village(tmp_path):
 async def test_workers_load_a_model_once_and_get_the_runs_own_village_and_playbooks(
     cluster, village, tmp_path
 ):
-    (tmp_path / "everyone.md").write_text("## always\n- Trust the owl.\n")
-    contestants, pools = (f"test/a,playbooks={tmp_path}", "random"), [Pool(a=32_000), Pool(a=32_000)]
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "everyone.md").write_text("## always\n- Trust the owl.\n")
+    contestants, pools = (f"test/a,playbooks={notes}", "random"), [Pool(a=32_000), Pool(a=32_000)]
     run = begun(*contestants, deals=3, village=village)
     alone = await played(*contestants, pool=Pool(a=32_000), deals=3, village=village)
-    (tmp_path / "everyone.md").unlink()
+    (notes / "everyone.md").unlink()
     Path(village).unlink()  # noqa: ASYNC240
     await cluster.scheduler()
     for pool in pools:
