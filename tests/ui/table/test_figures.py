@@ -140,7 +140,7 @@ def test_a_picture_that_cannot_be_written_says_so(desk, tmp_path):
     (menu := QApplication.activePopupWidget()).actions()[0].trigger()
     menu.close()
     desk.window.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "gone" / "heat.png"))
-    assert "Choose another folder" in desk.complaint()
+    assert "Choose a file in a folder that exists" in desk.complaint()
 
 
 def test_a_pictures_faces_and_sky_are_drawn_at_its_own_fineness(desk, monkeypatch):
