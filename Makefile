@@ -5,7 +5,7 @@ UV_VERSION := 0.13.15
 DEBIAN_PACKAGES := python3-venv binutils libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
 	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
 
-.PHONY: run test app test-servers lint setup system lock
+.PHONY: run test app check-mac-wheels test-servers lint setup system lock
 
 run: setup
 	@$(BIN)/wolfdesk $(ARGS)
@@ -14,15 +14,22 @@ test: lint
 	$(BIN)/pytest -n 2 --dist worksteal
 
 # dist/Wolfdesk.app and its DMG on a Mac, and dist/wolfdesk on Linux; see docs/packaging.md.
-# It has libraries of its own, for macOS 14: a newer Mac would pick builds that fail on older ones.
+# It has libraries of its own, for OLDEST_MACOS: a newer Mac would pick builds that fail on older ones.
+OLDEST_MACOS := 15.0
 MAC := $(filter Darwin,$(shell uname))
+app check-mac-wheels: export MACOSX_DEPLOYMENT_TARGET := $(OLDEST_MACOS)
 app: system | $(UV)
 	$(UV) venv --quiet --clear --python '>=3.11,<3.15' $(if $(MAC),--managed-python) build/venv
-	MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip sync --quiet --python build/venv requirements.txt \
+	$(UV) pip sync --quiet --python build/venv requirements.txt \
 		$(if $(MAC),--python-platform aarch64-apple-darwin)
 	$(UV) pip install --quiet --python build/venv --no-deps --editable .
 	build/venv/bin/pyinstaller --noconfirm --clean --log-level WARN packaging/wolfdesk.spec
 	$(if $(MAC),packaging/dmg.sh)
+
+# The app's check of its binaries, made on the pinned Mac wheels. It runs on Linux too.
+check-mac-wheels: setup
+	$(UV) pip sync --quiet --python .venv --target build/mac-wheels --python-platform aarch64-apple-darwin requirements.txt
+	$(BIN)/python packaging/bundle_checks.py build/mac-wheels $(OLDEST_MACOS)
 
 # Whole games against a real Ollama and llama-server. It needs micromamba; see docs/servers.md.
 SERVERS ?= build/servers

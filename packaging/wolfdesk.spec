@@ -21,6 +21,7 @@ ROOT, WORK = HERE.parent, Path(CONF["workpath"])
 MAC = sys.platform == "darwin"
 sys.path.insert(0, str(HERE))
 
+from bundle_checks import check  # noqa: E402
 from icon import write_icns  # noqa: E402
 from notices import write_notices  # noqa: E402
 
@@ -40,8 +41,6 @@ analysis = Analysis(
         (str(write_notices(WORK / "NOTICES.txt")), "wolfdesk"),
         *copy_metadata("wolfdesk", recursive=True),
         *metal,
-        # MLX looks for it beside whichever copy of its library was loaded, and one is linked at the top.
-        *[(source, ".") for source, _ in metal],
     ],
     # Each of these is imported by a name that is worked out at run time.
     hiddenimports=[
@@ -56,6 +55,8 @@ analysis = Analysis(
     ],
     excludes=["tkinter", "distributed", "dask", "mypy", "pytest", "hypothesis", "torch"],
 )
+# MLX looks for it beside the path by which its library was loaded, and that library is linked at the top.
+analysis.datas += [(Path(file).name, f"{place}/{Path(file).name}", "SYMLINK") for file, place in metal]
 program = EXE(
     PYZ(analysis.pure),
     analysis.scripts,
@@ -69,7 +70,8 @@ program = EXE(
 )
 folder = COLLECT(program, analysis.binaries, analysis.datas, name="wolfdesk")
 if MAC:
-    BUNDLE(
+    oldest_macos = os.environ["MACOSX_DEPLOYMENT_TARGET"]
+    app = BUNDLE(
         folder,
         name="Wolfdesk.app",
         icon=str(write_icns(ROOT / "assets" / "icon.svg", WORK / "Wolfdesk.icns")),
@@ -80,8 +82,9 @@ if MAC:
             "CFBundleDevelopmentRegion": "en",
             "CFBundleLocalizations": ["en", "ja"],
             "LSApplicationCategoryType": "public.app-category.board-games",
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": oldest_macos,
             "NSHighResolutionCapable": True,
             "NSLocalNetworkUsageDescription": "Wolfdesk connects only to the model servers that you add.",
         },
     )
+    check(Path(app.name), oldest_macos)

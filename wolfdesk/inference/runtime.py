@@ -8,6 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from wolfdesk.inference import machine
+
 if sys.platform == "linux":
     with suppress(OSError):
         # Its threads spin while they wait, so they are left half of the cores.
@@ -43,15 +45,10 @@ BUFFER_POOL = 256_000_000
 _wired = False
 
 
-def working_set() -> int:
-    """The bytes that Metal recommends using at most. 0 without Metal."""
-    return int(mx.device_info().get("max_recommended_working_set_size", 0))
-
-
 def prepare() -> int:
     """Set MLX's limits. Returns the bytes that models and their caches may take, those loaded included."""
     mx.set_cache_limit(BUFFER_POOL)
-    return (working_set() or psutil.virtual_memory().available + mx.get_active_memory()) - BUFFER_POOL
+    return (machine.working_set() or psutil.virtual_memory().available + mx.get_active_memory()) - BUFFER_POOL
 
 
 def wire(wired: bool) -> None:
@@ -62,7 +59,7 @@ def wire(wired: bool) -> None:
     """
     global _wired
     if wired != _wired:
-        mx.set_wired_limit(working_set() if wired else 0)
+        mx.set_wired_limit(machine.working_set() if wired else 0)
         _wired = wired
 
 

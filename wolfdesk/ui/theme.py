@@ -5,7 +5,6 @@ from functools import cache
 from string import Template
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -130,6 +129,9 @@ def style_sheet() -> str:
 
 
 def still() -> bool:
-    """Whether the system asks for reduced motion."""
-    hints = QApplication.styleHints()  # Held, or PySide takes its child for deleted.
-    return hints.accessibility().motionPreference() is Qt.MotionPreference.ReducedMotion
+    """Whether macOS asks for reduced motion. Qt tells that only from 6.12, which the app cannot use."""
+    if sys.platform == "darwin":
+        from AppKit import NSWorkspace
+
+        return bool(NSWorkspace.sharedWorkspace().accessibilityDisplayShouldReduceMotion())
+    return False
