@@ -10,21 +10,20 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 from wolfdesk.awake import awake
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import PUBLIC, Death, Event, Viewer, sees
+from wolfdesk.game.events import ALL, PUBLIC, Death, Event, Viewer, sees
 from wolfdesk.game.machine import DivergenceError, Machine, check
 from wolfdesk.game.notes import Note, Suspicion
 from wolfdesk.game.prompts import Abridger
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Backend
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.decoys import decoys
 from wolfdesk.players.foresight import Foresight
 from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.urge import urge
-from wolfdesk.players.withholding import models_follow_sides, withholding
+from wolfdesk.players.withholding import Ping, models_follow_sides, withholding
 
 T = TypeVar("T")
 
@@ -70,25 +69,25 @@ class Watcher:
     """Passes on what one viewer may see, and only when it changes: a repeat would mark a secret step."""
 
     def __init__(self, viewer: Viewer, listener: Callable[[Signal], None]) -> None:
-        self._viewer = viewer
+        self.viewer = viewer
         self._listener = listener
         self._shown = 0
         self._thinking: tuple[Seat, ...] = ()
 
     def show(self, record: View) -> None:
-        view = record.shown_to(self._viewer)
+        view = record.shown_to(self.viewer)
         if len(view.events) > self._shown:
             self._shown = len(view.events)
             self._listener(Shown(view))
 
     def wait_for(self, requests: list[Request]) -> None:
-        seats = tuple(request.seat for request in requests if sees(self._viewer, request.audience))
+        seats = tuple(request.seat for request in requests if sees(self.viewer, request.audience))
         if seats != self._thinking:
             self._thinking = seats
             self._listener(Thinking(seats))
 
     def hear(self, request: Request, text: str) -> None:
-        if sees(self._viewer, request.audience):
+        if sees(self.viewer, request.audience):
             self._listener(Speaking(request.seat, text))
 
 
@@ -96,9 +95,9 @@ class Table:
     """Use it from one event loop. Cancel `run` to stop: nothing is saved after that."""
 
     def __init__(
-        self, library: Keeper, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Backend] = ()
+        self, library: Keeper, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Ping] = ()
     ) -> None:
-        """`servers` are the backends on servers that any deal would have seated: see `withholding`."""
+        """`servers` ping each server that any deal would have seated: see `withholding`."""
         self.game = game
         self.record = library.load(game)
         self.readouts = False
@@ -139,15 +138,23 @@ class Table:
                 player.leave()
         return self.record
 
+    @property
+    def _hides_nights(self) -> bool:
+        """Whether anybody plays or watches who may not know who is awake at night."""
+        return bool(self.record.confined_to) or any(watcher.viewer != ALL for watcher in self._watchers)
+
+    def _decoys(self, night: View, actions: int) -> tuple[list[Request], list[Request]]:
+        return decoys(night, actions) if self._hides_nights else ([], [])
+
     async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if self._shown is not self.record:
-            self._foresight.look(self._shown, ())
+            self._foresight.look(self._shown, (), self._hides_nights)
             await self._pause(pace)
-            for decoy in chain(*decoys(self._shown, 0)):
+            for decoy in chain(*self._decoys(self._shown, 0)):
                 await self._ask_idly(decoy)
             self._show()
         while opened := self._machine.requests:
-            self._foresight.look(self.record, opened)
+            self._foresight.look(self.record, opened, self._hides_nights)
             requests = [request for request in opened if not isinstance(request, Bid)]
             if bids := [request for request in opened if isinstance(request, Bid)]:
                 # Bids show nothing, so only a person's has to wait until the last speech has been read.
@@ -168,8 +175,8 @@ class Table:
                 await pace()
 
     def _may_write_ahead(self, request: Request) -> bool:
-        """Not a whisper while a person plays: decoys get no head start, so the night would count wolves."""
-        allowed = request.audience == PUBLIC or not self.record.confined_to
+        """Not a whisper in a hidden night: decoys get no head start, so its length would count wolves."""
+        allowed = request.audience == PUBLIC or not self._hides_nights
         ready = self.prefetch and isinstance(self._players[request.seat], Preparer)
         return isinstance(request, Speak) and allowed and ready
 
@@ -227,7 +234,9 @@ class Table:
             replies[request.seat] = reply
             show_waiting()
 
-        before, beside = decoys(self.record, len(requests)) if isinstance(requests[0], Choose) else ([], [])
+        before, beside = (
+            self._decoys(self.record, len(requests)) if isinstance(requests[0], Choose) else ([], [])
+        )
         for decoy in before:
             await self._ask_idly(decoy)
         show_waiting()

@@ -12,7 +12,7 @@ from wolfdesk.inference import inspection, machine, runtime
         ("15.1", "arm64", "0", "ok", "macOS 15.1"),
         ("15.1", "x86_64", "1", "failed", "Rosetta"),
         ("15.1", "x86_64", "", "failed", "Apple silicon"),
-        ("13.6", "arm64", "0", "failed", "macOS 14"),
+        ("14.7", "arm64", "0", "failed", "macOS 15"),
     ],
 )
 async def test_a_mac_must_be_one_that_mlx_runs_on(

@@ -84,3 +84,10 @@ def test_models_whose_folders_share_a_name_get_names_of_their_own(tmp_path):
 def test_a_folder_that_is_not_there_is_named(tmp_path):
     with pytest.raises(WolfdeskError, match="absent is not a folder"):
         finding.search([tmp_path / "absent"])
+
+
+def test_a_folder_too_large_to_search_is_named_and_not_searched_in_part(tmp_path, monkeypatch):
+    monkeypatch.setattr(finding, "_MOST_FOLDERS", 2)
+    (tmp_path / "big" / "a" / "b").mkdir(parents=True)
+    with pytest.raises(WolfdeskError, match="big holds more than 2 folders"):
+        finding.search([tmp_path / "big"])

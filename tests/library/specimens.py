@@ -15,6 +15,7 @@ from wolfdesk.game.notes import (
     Cost,
     Draft,
     Fault,
+    Folded,
     Logged,
     Mend,
     Mended,
@@ -22,9 +23,11 @@ from wolfdesk.game.notes import (
     Prompted,
     Reads,
     Seated,
+    Setting,
     Sided,
     Suspicion,
     Thought,
+    Unapplied,
     Unnamed,
 )
 from wolfdesk.game.requests import Words
@@ -222,7 +225,7 @@ def contest():
 
 
 def hunch():
-    """What version 3 added: reads, the guard's questions, a call on the dead, and the length of a thought."""
+    """What version 3 added: reads, the guard's questions, a call on the dead, notices and a dropout."""
     roles = (Role.SEER, Role.WEREWOLF, Role.VILLAGER)
     village = Village(name="hamlet", roles=dict.fromkeys(roles, 1))
     characters = map(Character, ("Ann", "Bob", "Cy"), ("mia", "bob", "leo"))
@@ -236,7 +239,10 @@ def hunch():
             Draft(1, "Dee, speak up.", (Fault.CALLS_THE_DEAD,)),
             Checked(1, "A confession?", False),
             Checked(1, "A claim?", None),
+            Folded(1, 12, without_board=True),
+            Unapplied(1, LARGE.name, (Setting.TEMPERATURE,)),
         ),
+        (ev.DroppedOut(1, 3),),
     ]
     return _staged(Header(village, "en", tuple(characters), 7), script)
 

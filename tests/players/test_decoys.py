@@ -23,7 +23,7 @@ def seated(library, village, seed, players, person=True):
     return table_for(library, header, {seat: players(seat) for seat in header.seats}, deal, holders)
 
 
-async def calls_a_night(village, seed, person):
+async def calls_a_night(village, seed, person, viewer):
     """The model calls between seat 1 seeing each night fall and seeing it end, for as long as it lives."""
     calls, dusk, nights = [], [], []
 
@@ -43,15 +43,19 @@ async def calls_a_night(village, seed, person):
 
     with Library() as library:
         table = seated(library, village, seed, lambda seat: Counted(), person)
-        table.watch(1, clock)
+        table.watch(viewer, clock)
         await table.run()
     return nights
 
 
 @pytest.mark.parametrize(("village", "seeds", "full"), [("classic", 4, 8), ("one-night", 12, 2)])
-async def test_while_a_person_plays_every_night_takes_as_many_calls_whoever_is_awake(village, seeds, full):
-    assert {n for seed in range(seeds) for n in await calls_a_night(village, seed, person=True)} == {full}
-    assert len({n for seed in range(seeds) for n in await calls_a_night(village, seed, person=False)}) > 1
+@pytest.mark.parametrize(("person", "viewer"), [(True, 1), (False, PUBLIC), (False, 2)])
+async def test_a_hidden_night_takes_as_many_calls_whoever_is_awake(village, seeds, full, person, viewer):
+    assert {n for seed in range(seeds) for n in await calls_a_night(village, seed, person, viewer)} == {full}
+
+
+async def test_a_night_that_is_watched_with_its_secrets_has_no_decoys():
+    assert len({n for seed in range(4) for n in await calls_a_night("classic", seed, False, ALL)}) > 1
 
 
 @pytest.mark.parametrize("assist", [Assist.COACH, Assist.SCRIPT])

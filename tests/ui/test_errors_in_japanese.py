@@ -108,8 +108,8 @@ def test_bad_playbooks_and_prompts(desk, tmp_path):
     for number, (kind, name, contents, wanted) in enumerate([
         ("playbooks", "seer.md", "- 占う", "見出しを置いて"),
         ("playbooks", "seer.md", "## whenever\n- 占う", "1行目：「whenever」という状況"),
-        ("playbooks", "wizard.md", "## always", "戦略メモとして使えるのは"),
-        ("playbooks", ".keep", "", "戦略メモがありません"),
+        ("playbooks", "wizard.md", "## always", "戦術メモとして使えるのは"),
+        ("playbooks", ".keep", "", "戦術メモがありません"),
         ("prompts", "speak.txt", "{{ nonesuch }}", "nonesuch が使われています"),
         ("prompts", "speak.txt", "{% if true %}", "'if' が閉じられていません"),
         ("prompts", "speak.txt", "{{ 1", "}} がないまま"),

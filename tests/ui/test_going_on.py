@@ -15,6 +15,7 @@ from wolfdesk.game.notes import Seated
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
+from wolfdesk.ui.library.export_dialog import ExportDialog
 from wolfdesk.ui.table.host import Host, State
 
 
@@ -70,3 +71,14 @@ def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, but
     desk.click(button)
     desk.until_state(state)
     assert bool(pool.asked) == (state is State.OVER)
+
+
+def test_the_export_dialog_previews_an_unfinished_game_as_it_was_watched(open_desk):
+    with Library() as library:
+        library.set_watched(library.create(unfinished()), PUBLIC)
+    desk = open_desk()
+    screen = desk.window.go_to("library")
+    desk.until(lambda: screen.details.dossier)
+    screen.commands["export"].trigger()
+    desk.until(lambda: desk.window.findChild(ExportDialog))
+    assert desk.window.findChild(ExportDialog).view.currentData() == PUBLIC

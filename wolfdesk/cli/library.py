@@ -121,8 +121,6 @@ def export(
     with Library() as library:
         found = library.find(game)
         record = library.load(found)
-        if output:
-            library.keep_off(output)
     part = Days() if days is None else Days.parse(days)
     viewer = None if view is None else _viewer(record.header, view, found)
     if format is None:

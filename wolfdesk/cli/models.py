@@ -16,6 +16,7 @@ from rich.text import Text
 from wolfdesk.awake import awake
 from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar, worded
 from wolfdesk.cli.options import number
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference import folder, own_entries
@@ -198,6 +199,8 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
         "logprobs": worded("logprobs" if trial.logprobs else "no_logprobs"),
         "schema": worded("schema" if trial.follows_schema else "no_schema"),
     }
+    if trial.context == UNKNOWN_CONTEXT:
+        findings["context"] = phrases(system_language(), "notices")["value"]["unknown_context"]
     width = max(cell_len(_heading(key)) for key in findings) + 2
     for key, value in findings.items():
         typer.echo(_heading(key) + " " * (width - cell_len(_heading(key))) + one_line(value))

@@ -13,7 +13,7 @@ from wolfdesk.doctor.visit import Visit
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import amount
 
-_OLDEST_MACOS = 14
+_OLDEST_MACOS = 15
 _PACKAGES = ("wolfdesk", "mlx", "mlx-lm", "transformers", "llguidance", "pyside6-essentials")
 _KERNEL_TOLERANCE = 0.03
 """A GPU may multiply float32 with 10 bits of mantissa, and so err by 0.001. A wrong kernel errs by 1."""

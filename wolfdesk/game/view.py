@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from wolfdesk.game.board import Board, fold
 from wolfdesk.game.events import ALL, PUBLIC, Event, Phase, PhaseBegan, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
-from wolfdesk.game.notes import Note, Seated, Sided
+from wolfdesk.game.notes import Note, Seated, Sided, Unapplied
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.village import Village
 
@@ -133,7 +133,7 @@ class View:
 
         Whoever follows a person shows too, or the person would seem to be sitting there still.
         """
-        if not isinstance(note, Seated):
+        if not isinstance(note, Seated | Unapplied):
             return False
         since_a_person = note.anchor >= self._persons_came.get(note.seat, len(self.events))
         return note.seat == viewer or since_a_person or self._all_alike

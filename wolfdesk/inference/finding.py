@@ -108,7 +108,12 @@ def _in_ollama() -> Iterator[Found]:
 
 
 def _under(root: Path, keeper: str) -> Iterator[Found]:
-    for _, (path, inner, names) in zip(range(_MOST_FOLDERS), os.walk(root, followlinks=True), strict=False):
+    for seen, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
+        if seen == _MOST_FOLDERS:
+            raise WolfdeskError(
+                f"{root} holds more than {_MOST_FOLDERS:,} folders, too many to search. "
+                "Give the folder that has the models."
+            )
         place = Path(path)
         deeper = len(place.parts) - len(root.parts) < _DEPTH
         inner[:] = sorted(name for name in inner if deeper and not name.startswith("."))

@@ -72,14 +72,14 @@ class Network:
             self._context = config.get("sliding_window", 4096)
         if not ON_GPU:
             cpu.adapt(self._model)
-        if "gemma" in config["model_type"]:
-            # Its activations overflow float16, in which older conversions are stored.
-            self._model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
         if quantized := config.get("quantization"):
             mode = quantized.get("mode", "affine")
             self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode
         else:
             self.quantization = str(max(self._weights(), key=lambda array: array.size).dtype).split(".")[-1]
+        if "gemma" in config["model_type"]:
+            # Its activations overflow float16, in which older conversions are stored.
+            self._model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
         self.size = sum(array.nbytes for array in self._weights())
         self._chunk = _FIRST_CHUNK
 

@@ -174,7 +174,7 @@ class ModelPool:
                 from wolfdesk.inference.residents import Residents
             except ImportError as error:
                 raise WolfdeskError(
-                    f"MLX does not run here ({error}). It needs Linux, or macOS 14 on Apple silicon. "
+                    f"MLX does not run here ({error}). It needs Linux, or macOS 15 on Apple silicon. "
                     "The bots play anywhere: use --model logic."
                 ) from error
             self._residents = Residents(self._memory)

@@ -1,6 +1,5 @@
 """The library: every game, saved a step at a time."""
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -214,11 +213,6 @@ class Library:
             with self._transaction(write=True) as db:
                 db.execute("PRAGMA secure_delete = ON")
                 db.executemany("DELETE FROM games WHERE id = ? AND deleted IS NOT NULL", zip(batch))
-
-    def keep_off(self, path: Path) -> None:
-        """Refuses a file to be written if it is this library."""
-        if os.path.exists(path) and self.path.exists() and path.samefile(self.path):  # noqa: PTH110 (never raises)
-            raise WolfdeskError(f"{path} is the library itself. Choose another file.")
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:

@@ -9,9 +9,9 @@ from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Backend
 from wolfdesk.inference.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import Download, Loaded, ModelPool
+from wolfdesk.inference.servers.server import Server
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.branch import Branch, plan, reseated
 from wolfdesk.lobby.recorded import Resource, entry_for, located, resources
@@ -27,6 +27,7 @@ from wolfdesk.lobby.seating import (
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
 from wolfdesk.players.model import Readings
 from wolfdesk.players.player import Player
+from wolfdesk.players.withholding import Ping
 from wolfdesk.table import Table, machine_for
 
 Wanted: TypeAlias = Setup | Branch | GameId
@@ -66,7 +67,9 @@ class Lobby:
         self._require_approval(wanted)
         if isinstance(wanted, Setup):
             lineup = line_up(wanted, self.catalogue)
-            Readings.load(lineup.header.language, wanted.playbooks, wanted.prompts)
+            Readings.load(
+                lineup.header.language, wanted.playbooks, wanted.prompts, village=lineup.header.village
+            )
             entries = lineup.entries
         elif isinstance(wanted, Branch):
             entries = self._planned(wanted)[2]
@@ -173,8 +176,8 @@ def _origin(wanted: Branch | GameId) -> GameId | View:
     return wanted.origin if isinstance(wanted, Branch) else wanted
 
 
-def _servers(loaded: Mapping[ModelUsed, Loaded]) -> list[Backend]:
-    return [model.backend for used, model in loaded.items() if used.backend != "mlx"]
+def _servers(loaded: Mapping[ModelUsed, Loaded]) -> list[Ping]:
+    return [model.backend.ping for model in loaded.values() if isinstance(model.backend, Server)]
 
 
 async def _players(

@@ -81,7 +81,7 @@ def located(holder: Holder) -> Holder:
 def entry_for(title: str, used: ModelUsed, catalogue: Catalogue) -> Entry:
     """`title` names the game in errors. A server's address comes from the catalogue, never from the game."""
     keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
-    keys["model"] = used.source
+    keys |= {"model": used.source, "resumed": True}
     if used.backend != "mlx":
         own = next((entry for entry in catalogue.entries if entry.name == used.name), None)
         if not (own and own.backend == used.backend and used.source in (own.model, last_part(own.model))):

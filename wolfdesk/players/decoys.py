@@ -1,4 +1,4 @@
-"""Idle questions that keep a night's length from telling a person which roles are awake in it."""
+"""Idle questions that keep a night's length from telling a person or a bystander which roles are awake."""
 
 from itertools import cycle, islice
 
@@ -18,7 +18,7 @@ def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
     """
     board, village = night.board, night.header.village
     models = [seat for seat in board.alive if isinstance(night.holders.get(seat), Model)]
-    if not night.confined_to or board.phase is not Phase.NIGHT or not models:
+    if board.phase is not Phase.NIGHT or not models:
         return [], []
     pack = village.count(Role.WEREWOLF)
     if village.one_night:

@@ -22,14 +22,14 @@ class Foresight:
 
     @property
     def may_use_pause(self) -> bool:
-        """Not between the steps of a person's night, since how many there are is a secret."""
+        """Not between the steps of a hidden night, since how many there are is a secret."""
         return self._secret_steps <= 1
 
-    def look(self, record: View, opened: Sequence[Request | Bid]) -> None:
+    def look(self, record: View, opened: Sequence[Request | Bid], hides_nights: bool) -> None:
         """Call it at each step, with the requests that are open."""
         if not self._players:
             return
-        is_secret = record.board.phase is Phase.NIGHT and record.confined_to
+        is_secret = record.board.phase is Phase.NIGHT and hides_nights
         self._secret_steps = self._secret_steps + 1 if is_secret else 0
         if is_secret:
             # Were those who are awake prepared before the decoys, a night's length would count them.

@@ -1,18 +1,19 @@
 """Keeps a model's failure from telling a person at the table anything about a seat."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import TypeAlias
 
 from wolfdesk.drafts import draft_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Sided
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.paths import home
 
-_PING = Generation(Prompt("", "", "Say OK.", owner="ping"), Sampling(), seed=0, max_tokens=8)
+Ping: TypeAlias = Callable[[], Awaitable[None]]
+"""Sends a server a tiny request, and raises if that fails."""
 
 
 class WithheldError(WolfdeskError):
@@ -29,7 +30,7 @@ def models_follow_sides(record: View) -> bool:
 
 
 @asynccontextmanager
-async def withholding(record: View, servers: Sequence[Backend] = ()) -> AsyncIterator[None]:
+async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterator[None]:
     """Wraps a call of a player, and raises `WithheldError` in place of an error that could tell a role.
 
     Where models follow sides, each of `servers` is pinged before and after the call. One that fails then
@@ -55,6 +56,6 @@ async def withholding(record: View, servers: Sequence[Backend] = ()) -> AsyncIte
         ) from error
 
 
-async def _ping(servers: Sequence[Backend]) -> None:
-    for server in servers:
-        await server.generate(_PING)
+async def _ping(servers: Sequence[Ping]) -> None:
+    for ping in servers:
+        await ping()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import View
 from wolfdesk.library.store import GameId
 from wolfdesk.paths import home
@@ -23,6 +24,8 @@ class Moment:
     """None for one that is not in the library, such as a benchmark's."""
     at: int | None = None
     """How many of the record's events have happened. None is the start of a replay, and otherwise the end."""
+    viewer: Viewer = ALL
+    """The view to offer first, if the record holds it."""
 
 
 def preferences() -> QSettings:

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import keyring
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -186,7 +186,7 @@ def test_a_dropped_gguf_file_gets_the_command_and_the_form_that_serve_it(models,
     page, data = models(language="ja"), QMimeData()
     data.setUrls([QUrl.fromLocalFile(gguf := write_gguf(tmp_path / "a.gguf"))])
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent(QPointF(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
+    for event in (QDragEnterEvent(QPoint(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
         QApplication.sendEvent(page.screen, event)
     sheet = page.sheet()
     page.until(lambda: f"llama-server -m {gguf} --port 8080" in sheet.note.text())

@@ -3,10 +3,13 @@ from dataclasses import replace
 import pytest
 
 from tests.library.specimens import hunch
+from tests.tables import Puppet
+from tests.ui.desk import seating
 from wolfdesk.game.events import ALL, PUBLIC, Speech
-from wolfdesk.game.notes import Folded, Setting, Unapplied
+from wolfdesk.game.notes import Folded, Setting, Sided, Unapplied
 from wolfdesk.ui.table.claims import Claims
 from wolfdesk.ui.table.conversation import Conversation
+from wolfdesk.ui.table.host import State
 
 
 @pytest.mark.parametrize(("viewer", "times"), [(ALL, 1), (PUBLIC, 0)])
@@ -19,3 +22,18 @@ def test_the_talk_tells_once_of_talk_left_out_and_of_a_refused_setting(qtbot, vi
     qtbot.addWidget(talk)
     text = talk.toPlainText()
     assert (text.count("(lines: 12)"), text.count("server of <b>big refused top_p")) == (times, times)
+
+
+def test_a_bystander_is_told_of_talk_left_out_once_the_game_is_over(open_desk):
+    desk = open_desk(seating(Puppet(notes=lambda request: (Folded(request.seat, 3),))))
+    desk.start()
+    desk.until_state(State.OVER)
+    assert desk.window.play.table.view.viewer == PUBLIC
+    assert "left out to fit the context" in desk.window.play.column.notice.text.text()
+
+
+def test_a_refused_setting_is_public_only_where_the_model_is():
+    alike = hunch()
+    by_side = replace(alike, notes=(Sided(1), *alike.notes))
+    told = [any(isinstance(n, Unapplied) for n in each.seen_by(PUBLIC).notes) for each in (alike, by_side)]
+    assert told == [True, False]

@@ -44,7 +44,7 @@ from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
 from wolfdesk.language.notices import unapplied
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
 
 Row = tuple[Cell, ...]
 _BINS = 5
@@ -183,7 +183,8 @@ class _Writer(Wording):
             )
 
     def details(self, run: Run) -> Iterator[Block]:
-        manifest, villages = run.manifest, ", ".join(village.name for village in self._plan.villages)
+        manifest = run.manifest
+        villages = ", ".join(village_title(village.name, self._language) for village in self._plan.villages)
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
         for model, used in self._papers.models.items():

@@ -112,6 +112,7 @@ class _Sitting:
         entry, before = self._plan.entry(model), self._papers.models.get(model)
         if before and before.revision and not entry.on_server:
             entry = entry.model_copy(update={"revision": before.revision})
+        entry = entry.model_copy(update={"resumed": before is not None})
         (loaded,) = await self._pool.load([entry], seats=1)
         used = model_used(entry, loaded)
         if before is None:

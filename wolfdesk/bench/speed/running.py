@@ -50,7 +50,9 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         game, timed = results.game, results.timed
         meter.begin(plan.model.name)
         await asyncio.to_thread(ledger.check_folders, [plan.model])
-        entry = plan.model.model_copy(update={"revision": game.model.revision} if game else {})
+        entry = plan.model.model_copy(
+            update={"revision": game.model.revision, "resumed": True} if game else {}
+        )
         (loaded,) = await pool.load([entry], plan.header.village.size)
         backend, used = loaded.backend, model_used(entry, loaded)
         assert isinstance(backend, LocalBackend)

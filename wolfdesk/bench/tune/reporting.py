@@ -40,7 +40,7 @@ from wolfdesk.bench.tune.results import (
 )
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import Language
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
 from wolfdesk.library.plain import plain
 
 
@@ -108,7 +108,7 @@ class _Reporter(Wording):
             "summary",
             player=plan.player.name,
             reviser=plan.games.names[REVISER],
-            village=plan.games.header.village.name,
+            village=village_title(plan.games.header.village.name, self._language),
             studied=len(saved.studied),
             tested=self._standings.games - len(saved.studied),
             time=timedelta(seconds=round(saved.clock)),

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -166,7 +167,9 @@ def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: L
     for path in outputs:
         save(made, path)
     if format_:
-        sys.stdout.write(render(made, format_))
+        # A program that runs the command needs the whole path. A saved report may be passed around.
+        paths = {"folder": str(made.playbooks)} if made.playbooks else {}
+        sys.stdout.write(render(replace(made, data={**made.data, **paths}), format_))
     else:
         terminal.show(made, Console(width=None if sys.stdout.isatty() else terminal.WIDTH))
     sys.stdout.flush()

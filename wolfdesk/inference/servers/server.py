@@ -184,6 +184,10 @@ class Server:
             f"Scores from {self._entry.name} are unavailable: {why}. Use an MLX model."
         )
 
+    async def ping(self) -> None:
+        """Asks for one token, and raises if the server fails as it would for any request."""
+        await self._ask(Question("Say OK.", Sampling(), 0, 1, self.context), Reply(self._key))
+
     def count(self, prompt: Prompt) -> int:
         reasoning = min(self._longest_reasoning * 3 // 2, _REASONING_TOKENS, self.context // 2)
         return self._tokens.high(prompt.text) + reasoning

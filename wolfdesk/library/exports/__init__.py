@@ -34,7 +34,7 @@ def export(record: View, format: str, viewer: Viewer | None = None, days: Days =
     name = _ALIASES.get(fold(format), fold(format))
     if name not in SUFFIXES:
         raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(SUFFIXES)}.")
-    view = disclosed(record, viewer)
+    view = disclosed(record, viewer).without_paths()
     if days != EVERY_DAY and not any(event.day in days for event in view.events):
         raise WolfdeskError(f"This game has no such day. Choose from its days, up to {view.board.day}.")
     if name in _READABLE:

@@ -17,7 +17,7 @@ from wolfdesk.game.view import View
 from wolfdesk.language import notices
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import phrases, village_title
 from wolfdesk.library.codec import TYPE_NAMES
 from wolfdesk.library.exports.days import EVERY_DAY, Days
 from wolfdesk.library.standing import final_cards, winners
@@ -148,7 +148,9 @@ class Chronicle:
         self.narrator = Narrator(view.header)
         self._badges = Badges(view.header)
         village = view.header.village
-        self.title: str = self.words["title"][village.rules].format(village=village.name)
+        self.title: str = self.words["title"][village.rules].format(
+            village=village_title(village.name, view.header.language)
+        )
         self.role_columns = ("dealt", "card") if village.one_night else ("role",)
         self.players = self._players_after(len(view.events))
         """As the record ends."""

@@ -79,7 +79,11 @@ class Planner:
             ("ask", anyone, talking),
             ("vote", votes, talking and voting),
             ("call", Extra(votes), free and voting),
-            ("tonight", Extra(anyone), free and talking and not village.one_night),
+            (
+                "tonight",
+                Extra(anyone),
+                free and talking and not village.one_night and any(map(village.count, _TONIGHT)),
+            ),
         ]
         return {key: field for key, field, asked in fields if asked}
 

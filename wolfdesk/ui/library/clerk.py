@@ -88,7 +88,7 @@ class Dossier:
         return self.whole and not self.summary.confined_to
 
     def moment(self, at: int | None = None) -> Moment:
-        return Moment(self.view, self.summary.game, at)
+        return Moment(self.view, self.summary.game, at, self.summary.searched_as)
 
 
 def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, Row]:

@@ -44,7 +44,7 @@ class ExportDialog(QDialog):
         own: list[Viewer] = (
             [ALL, PUBLIC, *record.header.seats] if record.viewer == ALL else [record.viewer, PUBLIC]
         )
-        self.view.refill([(self._named(viewer), viewer) for viewer in dict.fromkeys(own)])
+        self.view.refill([(self._named(viewer), viewer) for viewer in dict.fromkeys(own)], moment.viewer)
         numbers = sorted({0, *(event.day for event in record.events)})
         days = [
             (say("library_export.day" if day else "library_export.prologue", day=day), day) for day in numbers

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
 
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.inference import machine
 from wolfdesk.inference.conversion import estimate
 from wolfdesk.inference.machine import Fit, amount
@@ -86,7 +87,7 @@ class Details(Panel):
         context = trial.context if trial else entry.context
         for key, text in {
             "languages": words.languages(say, entry.languages),
-            "context": say("models.tokens", count=context) if context else "",
+            "context": say("models.tokens", count=context) if context not in (None, UNKNOWN_CONTEXT) else "",
             "assist": say(f"models_assist.{entry.assist}"),
             "disk": amount(stock.on_disk) if stock.on_disk else "",
         }.items():

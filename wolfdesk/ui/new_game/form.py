@@ -88,7 +88,8 @@ class NewGame(Panel):
         self.resume = Button("", lambda: hall.play_wanted.emit(self._last_game))
         self.cards, self.unfinished = Label("", 12, theme.MUTED), Label("", 12, theme.MUTED)
         self.problem, self.gone = Label("", 12, theme.RED), Label("", 12, theme.AMBER)
-        self.preview = View(line_up(Setup(model="random"), Catalogue(())).header, (), (), PUBLIC)
+        bots = Setup(self.village.name, model="random")
+        self.preview = View(line_up(bots, Catalogue(())).header, (), (), PUBLIC)
         """The cast, seated and not yet dealt."""
         self._lay_out()
         self.seats.offer(self.players.offer(()))

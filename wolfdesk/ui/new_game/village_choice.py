@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.village import Village
-from wolfdesk.library.villages import load_village, own_villages, village_names
+from wolfdesk.library.villages import load_village, own_villages, shipped_key, village_names
 from wolfdesk.lobby import Setup
 from wolfdesk.ui.controls import Choice
 from wolfdesk.ui.failure import caught
@@ -21,7 +21,7 @@ class VillageChoice(Choice):
     def __init__(self, hall: Hall) -> None:
         super().__init__(hall.say("form.village"))
         self._hall, self._say = hall, hall.say
-        self.name = Setup().village
+        self.name = shipped_key(Setup().village)
         """What `load_village` takes."""
         self.village = load_village(self.name)
         self._own: dict[str, Path] = {}
@@ -34,6 +34,7 @@ class VillageChoice(Choice):
 
     def take(self, name: str) -> None:
         """Raises, and keeps its village, if that one cannot be read."""
+        name = shipped_key(name)
         try:
             self.village, self.name = load_village(name), name
         finally:
@@ -53,7 +54,7 @@ class VillageChoice(Choice):
 
     def relist(self) -> None:
         say, self._own = self._say, own_villages()
-        items = {name: say.village(name) for name in village_names()}
+        items = {shipped_key(name): say.village(name) for name in village_names()}
         items |= {name: say("form.own", name=path.stem) for name, path in self._own.items()}
         items.setdefault(self.name, Path(self.name).name)
         self.refill([*((text, name) for name, text in items.items()), (say("form.file"), None)], self.name)

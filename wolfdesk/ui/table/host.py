@@ -14,6 +14,7 @@ from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
+from wolfdesk.language.notices import notices_of_game
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.lobby.recorded import Resource
@@ -64,6 +65,8 @@ class Status:
     """Those that a replay offers. Empty for anything else."""
     unapproved: tuple[Resource, ...] = ()
     """What an imported game would use, while that waits for a yes."""
+    notices: tuple[str, ...] = ()
+    """Where a game that is over was not played as it was set up."""
 
     @property
     def has_game(self) -> bool:
@@ -358,4 +361,7 @@ class Host:
         self._state = state
         game = self._table.game if self._table else self._replayed
         viewers = self._recording.viewers if self._recording else ()
-        self._report(Status(state, game, downloads, done, failure, self._chosen, viewers, unapproved))
+        notices = tuple(notices_of_game(self._table.record)) if self._table and state is State.OVER else ()
+        self._report(
+            Status(state, game, downloads, done, failure, self._chosen, viewers, unapproved, notices)
+        )

@@ -217,7 +217,7 @@ class PlayScreen(Screen):
             self.about.setText(self._say("status.no_game"))
             return
         facts = [self._say("status.game", game=status.game)] if status.game else []
-        facts.append(view.header.village.name)
+        facts.append(self._say.village(view.header.village.name))
         names = sorted({holder.name for seat, holder in view.holders.items() if seat != view.person})
         facts += names if len(names) <= 2 else [self._say("status.mixed", count=len(names))]
         if view.header.seed is not None:

@@ -8,6 +8,7 @@ from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Target
 from wolfdesk.game.village import SpeakingOrder
+from wolfdesk.language.notices import label
 from wolfdesk.players.person import Desk
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import discard
@@ -161,6 +162,9 @@ class SideColumn(QWidget):
         self._offer_hand()
         discard(self.notice)
         self.notice = self._stopped() if self._status.state is State.STOPPED else self._fate()
+        if not self.notice and self._status.notices:
+            text, new = "\n".join(self._status.notices), self._commands.new
+            self.notice = Notice(label(self._table.view), theme.GOLD, text, new.text(), new.trigger)
         if self.notice:
             self._column.addWidget(self.notice)
             self.notice.show()

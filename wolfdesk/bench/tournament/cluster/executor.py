@@ -79,7 +79,10 @@ class ClusterExecutor:
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
         terms = Terms(
-            tuple(entry.model_dump(exclude={"base_url", "api_key_env", "timeout"}) for entry in entries),
+            tuple(
+                entry.model_dump(exclude={"base_url", "api_key_env", "timeout"}) | {"resumed": entry.resumed}
+                for entry in entries
+            ),
             tuple([await asyncio.to_thread(weights, e.folder) if e.folder else None for e in entries]),
             seats,
         )

@@ -31,6 +31,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.inference.machine import amount
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.notices import unapplied
+from wolfdesk.language.phrases import village_title
 from wolfdesk.library.plain import one_line
 from wolfdesk.library.store import Library
 
@@ -60,7 +61,7 @@ def _summary(writer: Writer, run: Run) -> Iterator[Note]:
         "summary",
         games=standings.games,
         deals=standings.deals,
-        village=plan.header.village.name,
+        village=village_title(plan.header.village.name, writer.language),
         time=timedelta(seconds=round(standings.clock)),
         memory=amount(standings.memory),
     )

@@ -9,6 +9,7 @@ from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.reporting.writer import Writer
 from wolfdesk.bench.tournament.results import Seen
 from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
+from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.game.notes import Fault
 
 _COSTS = (Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS)
@@ -90,6 +91,8 @@ def _models(writer: Writer) -> Iterator[tuple[str, str]]:
             "playbooks": " ".join(entrant.playbooks),
             "prompts": " ".join(entrant.prompts),
         }
+        if model.context == UNKNOWN_CONTEXT:
+            del facts["context"]
         yield (
             entrant.name,
             ", ".join(f"{key} = {value}" for key, value in facts.items() if value not in (None, "")),
