@@ -78,7 +78,7 @@ def test_a_message_inside_others_is_translated_with_them():
         "Run 4 is saved. Go on with `wolfdesk bench resume 4`."
     )
     assert translated(message, "ja") == (
-        "3局続けて失敗しました。最後の原因："
+        "3ゲーム続けて失敗しました。最後の原因："
         "q のサーバー（http://127.0.0.1:1）に qwen2.5:7b (HTTP 404) はありません。"
         "models.toml の model と base_url を確かめてください。base_url は通常 /v1 で終わります。"
         "測定 4 は保存されています。`wolfdesk bench resume 4` で再開できます。"

@@ -162,8 +162,8 @@ async def test_a_game_whose_server_stays_down_resumes_wherever_the_catalogue_now
         ({"source": "dearer-model"}, "played with 'dearer-model'"),
         ({"backend": "other"}, "the backend 'other'"),
         ({"speech_tokens": 10**9}, "not resumed.*speech_tokens"),
-        ({"backend": "mlx", "revision": "../../x"}, "not resumed.*revision"),
-        ({"backend": "mlx", "context": 0}, "not resumed.*context"),
+        ({"backend": "mlx", "source": "a/b", "revision": "../../x"}, "not resumed.*revision"),
+        ({"backend": "mlx", "source": "a/b", "context": 0}, "not resumed.*context"),
         ({"backend": "mlx", "source": "/a\0b"}, "not resumed.*model"),
     ],
 )

@@ -192,7 +192,7 @@ def test_files_that_cannot_be_imported(desk, tmp_path):
         "short.log": (status + "1,vote,2", "投票者,対象"),
         "wide.log": (status + "1，vote，2，3", "カンマが全角"),
         "stranger.log": (status + "1,vote,2,9", "プレイヤー9"),
-        "server.json": ('{"agents": 1, "entries": []}', "何も読み込んでいません"),
+        "server.json": ('{"agents": 1, "win_side": "NONE"}', "何も読み込んでいません"),
     }
     paths = [written(tmp_path / "in" / name, contents) for name, (contents, _) in files.items()]
     (tmp_path / "none").mkdir()

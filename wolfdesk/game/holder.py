@@ -93,4 +93,4 @@ Holder = Bot | Model | Person
 def last_part(source: str) -> str:
     """A server's name for a model can be a path too, on any system. An id such as owner/name is kept."""
     is_path = re.match(r"[/\\~.]|[A-Za-z]:[/\\]", source)
-    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] if is_path else source
+    return re.split(r"[/\\]", source.rstrip("/\\"))[-1] or source if is_path else source

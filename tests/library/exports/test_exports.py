@@ -110,13 +110,12 @@ def test_a_seat_cannot_tell_the_combination_the_centre_or_a_swap_of_its_own_card
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_only_the_all_seeing_view_has_the_paths_of_folders(format):
+def test_every_view_gives_folders_by_their_names_alone(format):
     own = replace(LARGE, source="/Users/kim/models/big")
     record = with_notes(
         played(), lambda _: Model(own, own, playbooks="/Users/kim/notes", prompts="/Users/kim/cues")
     )
-    assert export(record, format).count(b"/Users/kim/") >= 4
-    for viewer in ("public", 1):
+    for viewer in ("all", "public", 1):
         text = export(record, format, viewer)
         assert b"kim" not in text.split(b"</symbol>")[-1]
         assert b"cues" in text
