@@ -19,11 +19,13 @@ from wolfdesk.bench import tournament
 from wolfdesk.bench.runs import Run
 from wolfdesk.inference.pool import ModelPool
 from wolfdesk.ui.bench.screen import BenchScreen
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.main_window import MainWindow
 
 
 def begin(deals: int) -> Run:
-    return tournament.begin(tournament.Settings(contestants=("logic", "random"), deals=deals, seed=1))
+    return tournament.begin(
+        tournament.TournamentSettings(contestants=("logic", "random"), deals=deals, seed=1)
+    )
 
 
 def wait(condition: Callable[[], object]) -> list[float]:
@@ -48,7 +50,7 @@ def main(deals: int) -> None:
         began = time.process_time()
         asyncio.run(tournament.resume(begin(deals), pool))
         alone = time.process_time() - began
-    window = Window("en")
+    window = MainWindow("en")
     window.show()
     screen = window.go_to("bench")
     assert isinstance(screen, BenchScreen)

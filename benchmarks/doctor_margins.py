@@ -10,23 +10,28 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from wolfdesk.doctor.engine import KINDS
-from wolfdesk.inference import cpu, hub, packing
-from wolfdesk.inference.agreement import compare
-from wolfdesk.inference.catalogue import Catalogue, Entry
-from wolfdesk.inference.network import State
+from wolfdesk.doctor.engine_checks import KINDS
+from wolfdesk.inference.checks.cache_consistency import compare
+from wolfdesk.inference.checks.tiny_models import WINDOW, write_model
+from wolfdesk.inference.engine import batched_attention, cpu
+from wolfdesk.inference.engine.network import CacheState
+from wolfdesk.inference.models import hub
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.tiny_models import WINDOW, write_model
 
-forward = packing.forward
+forward = batched_attention.forward
 FAULTS = {
     "off by one": patch.object(
-        packing, "forward", lambda m, caches, starts, runs: forward(m, caches, [s + 1 for s in starts], runs)
+        batched_attention,
+        "forward",
+        lambda m, caches, starts, runs: forward(m, caches, [s + 1 for s in starts], runs),
     ),
     "rows swapped": patch.object(
-        packing, "forward", lambda m, caches, starts, runs: forward(m, caches[::-1], starts[::-1], runs)
+        batched_attention,
+        "forward",
+        lambda m, caches, starts, runs: forward(m, caches[::-1], starts[::-1], runs),
     ),
-    "not copied": patch.object(State, "copy", lambda state: State(list(state.ids), state.caches)),
+    "not copied": patch.object(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches)),
 }
 
 

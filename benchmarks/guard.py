@@ -21,13 +21,13 @@ from wolfdesk.game.events import PUBLIC, GameBegan, Phase, Speech
 from wolfdesk.game.notes import Fault
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.view import Character, Header, Language, View
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import ModelPool
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.reader import heard
 from wolfdesk.library.villages import load_village
-from wolfdesk.players.guard import LineCheck, Turn
-from wolfdesk.players.guard.judge import Judge
+from wolfdesk.players.guard import LineCheck, SpeechContext
+from wolfdesk.players.guard.judge import DraftJudge
 from wolfdesk.players.guard.patterns import letters
 from wolfdesk.players.plan import Plan
 
@@ -36,7 +36,7 @@ SPEECHES = Path(boards.__file__).with_name("speeches")
 NOT_TALK = re.compile(r"\b(?:Ov|Ove|Over|Skip)\s*(?:,\d{10})?$|,\d{10}$", re.ASCII)
 
 
-def turns(log: Path) -> Iterator[tuple[Turn, str]]:
+def turns(log: Path) -> Iterator[tuple[SpeechContext, str]]:
     rows = [line.split(",", 5) for line in log.read_text(encoding="utf-8").splitlines()]
     seats = [row for row in rows if row[:2] == ["0", "status"]]
     names = [row[5].partition(",")[2] or f"Agent[{int(row[2]):02}]" for row in seats]
@@ -52,7 +52,7 @@ def turns(log: Path) -> Iterator[tuple[Turn, str]]:
             view = View(header, events, viewer=seat)
             said = heard(view, seat, text)
             request = Speak(seat, day, Phase.TALK, 1, PUBLIC)
-            yield Turn(view, request, Plan("", said, ()), "", 1000, random.Random(0)), text
+            yield SpeechContext(view, request, Plan("", said, ()), "", 1000, random.Random(0)), text
             events += (Speech(day, seat, text, said),)
 
 
@@ -61,7 +61,7 @@ def contest_faults(folder: Path) -> dict[Language, list[tuple[Fault, ...]]]:
     found = defaultdict(list)
     for log in sorted(folder.glob("*.log")):
         for turn, text in turns(log):
-            found[turn.view.header.language].append(asyncio.run(Judge(turn).verdict(text, False)).faults)
+            found[turn.view.header.language].append(asyncio.run(DraftJudge(turn).verdict(text, False)).faults)
     return found
 
 
@@ -82,7 +82,7 @@ async def judge_speeches(files: list[Path], model: str | None = None) -> None:
         random.Random(0).shuffle(rows)
         right = Counter[str]()
         for kind, row in rows:
-            verdict = await Judge(boards.turn_of(row), asks.get(row["lang"])).verdict(row["text"], False)
+            verdict = await DraftJudge(boards.turn_of(row), asks.get(row["lang"])).verdict(row["text"], False)
             if kind == "good":
                 is_right = verdict.speech == row["text"] and not verdict.faults
             else:

@@ -11,8 +11,8 @@ from collections.abc import Awaitable, Iterable
 
 from wolfdesk.inference import machine
 from wolfdesk.inference.backend import Anticipating, Backend, Generation, Prompt, Sampling, Usage
-from wolfdesk.inference.catalogue import Catalogue
-from wolfdesk.inference.pool import ModelPool, Tuning
+from wolfdesk.inference.models.catalogue import Catalogue
+from wolfdesk.inference.pool import ModelPool, Switches
 
 RULES = "The village talks by day, and the werewolves attack by night.\n" * 15
 NAMES = ["Alice", "Bob", "Charlie", "David", "Eve", "Frank", "Grace", "Henry", "Isabella"]
@@ -69,7 +69,7 @@ async def main() -> None:
     for requests in (ballot, readout):
         seconds, passes = [], []
         for batching in (False, True):
-            pool.tuning = Tuning(batching=batching)
+            pool.tuning = Switches(batching=batching)
             for seat in range(9):
                 backend.release(str(seat))
             before, began = await pool.work(), clock()

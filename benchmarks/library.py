@@ -19,9 +19,9 @@ from tests.library.specimens import cut
 from wolfdesk.game.view import View
 from wolfdesk.library.store import Library, Query
 from wolfdesk.lobby import Lobby, Setup
-from wolfdesk.ui.library import clerk
+from wolfdesk.ui.library import queries
 from wolfdesk.ui.library.game_list import PAGE
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.main_window import MainWindow
 
 DISTINCT = 10
 BACK_TO_VERSION_1 = """
@@ -46,12 +46,12 @@ async def specimens() -> list[View]:
 
 
 def first_page(library: Library, query: Query) -> object:
-    return clerk.rows(library, library.matching(query)[:PAGE], query.text)
+    return queries.rows(library, library.matching(query)[:PAGE], query.text)
 
 
 def screen() -> dict[str, float]:
     """From a click on the tab of a window that is open."""
-    app, window = QApplication([]), Window("ja")
+    app, window = QApplication([]), MainWindow("ja")
     window.show()
 
     def longest_turn(done: Callable[[], object]) -> float:
@@ -66,7 +66,7 @@ def screen() -> dict[str, float]:
     start = time.perf_counter()
     tab = window.go_to("library")
     built = time.perf_counter() - start
-    stall = longest_turn(lambda: tab.details.dossier)
+    stall = longest_turn(lambda: tab.details.details)
     whole = time.perf_counter() - start
     window.close()
     return {"open the screen": whole, "its longest stall": max(built, stall)}

@@ -15,7 +15,7 @@ from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.players.logic.one_night.mind import Mind
+from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
 
 FIRST_SEED = 100_000
 """The bot's weights were chosen on seeds below this."""
@@ -37,7 +37,10 @@ def share(part: int, whole: int) -> str:
 def seems_empty(record: View, last: Turn) -> bool:
     """After the talk, each player on the village side thinks a werewolf less likely than not."""
     village = [seat for seat, card in record.board.cards.items() if card.side is Winner.VILLAGE]
-    return all(Mind(0, record, replace(last.request, seat=seat)).odds.no_werewolf > 0.5 for seat in village)
+    return all(
+        OneNightPrivateState(0, record, replace(last.request, seat=seat)).odds.no_werewolf > 0.5
+        for seat in village
+    )
 
 
 def report(title: str, games: Iterable[tuple]) -> None:

@@ -13,7 +13,7 @@ from itertools import product
 from pathlib import Path
 
 from wolfdesk.game.village import Rules
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.protocol import parse

@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window import opened, rest, run_until
 from wolfdesk.lobby import Setup
+from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.bench.screen import BenchScreen
-from wolfdesk.ui.hall import preferences
-from wolfdesk.ui.table.host import Host, State
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.main_window import MainWindow
+from wolfdesk.ui.session.game_session import GameSession, SessionState
 
 VILLAGES = ("classic", "one-night-box", "aiwolf9", "one-night", "aiwolf5", "standard")
 NEWS_SECONDS = 7
 
 
-def save(window: Window, path: Path) -> None:
+def save(window: MainWindow, path: Path) -> None:
     if focused := window.focusWidget():
         focused.clearFocus()
     rest(NEWS_SECONDS)
@@ -33,10 +33,10 @@ def save(window: Window, path: Path) -> None:
     print(path)
 
 
-def play(window: Window, setup: Setup) -> None:
+def play(window: MainWindow, setup: Setup) -> None:
     before = window.play.status.game
-    window.hall.play_wanted.emit(setup)
-    run_until(lambda: window.play.status.state is State.OVER and window.play.status.game != before)
+    window.app.play_wanted.emit(setup)
+    run_until(lambda: window.play.status.state is SessionState.OVER and window.play.status.game != before)
 
 
 def main() -> None:
@@ -53,7 +53,7 @@ def main() -> None:
         save(window, folder / "welcome.png")
         window.go_to("models")
         save(window, folder / "models.png")
-        window.games.order(Host.set_speed, 10_000)
+        window.games.order(GameSession.set_speed, 10_000)
         for seed, village in enumerate(VILLAGES * 2):
             play(window, Setup(village, model="logic", language="en" if seed % 4 else "ja", seed=seed))
         window.go_to("library")

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from wolfdesk.inference.passes import BatchingNetwork, Feed
-from wolfdesk.inference.runtime import mx
-from wolfdesk.inference.sampling import Sampler
+from wolfdesk.inference.engine.batching import BatchingNetwork, Feed
+from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.engine.sampling import Sampler
 
 _TIMED_SHAPES = 60
 

@@ -92,7 +92,7 @@ def running(command: Sequence[object], health: str, log: Path, env: Mapping[str,
 
 
 def _mlx_lm_server() -> None:
-    from wolfdesk.inference import cpu, runtime  # noqa: I001 (OpenBLAS has to be loaded before MLX)
+    from wolfdesk.inference.engine import cpu, runtime  # noqa: I001 (OpenBLAS has to be loaded before MLX)
     from mlx_lm import server, utils
 
     def load(*arguments: Any, **options: Any) -> Any:

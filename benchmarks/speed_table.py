@@ -11,19 +11,19 @@ from unittest.mock import patch
 from benchmarks.speed_profile import Profile, profiled
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Memory, Model
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.inference import network, scheduler
 from wolfdesk.inference.backend import Completion, Generation, Prompt
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.pool import LocalBackend, Tuning
+from wolfdesk.inference.engine import network, scheduler
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.pool import LocalBackend, Switches
 from wolfdesk.lobby import Lobby, Setup
+from wolfdesk.lobby.person_seat import PersonSeat
 from wolfdesk.lobby.seating import model_used
-from wolfdesk.lobby.sitting import Sitting
 from wolfdesk.players.guard import line_checks
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Signal, Speaking, Table
 
@@ -94,10 +94,11 @@ async def ballot(
     assert isinstance(loaded.backend, LocalBackend)
     holder = Model(model_used(entry, loaded), None, Assist(entry.assist), Memory.FULL, guard=True)
     backends: dict[int, Any] = {vote.seat: _Lasting(loaded.backend, vote.seat) for vote in votes}
-    readings = Readings.load(record.header.language, None, None)
+    prompt_files = PromptFiles.load(record.header.language, None, None)
     checks = line_checks({holder.speaker: loaded.backend}, record.header.language)
     players = {
-        s: ModelPlayer(s, s, holder, {holder.speaker: each}, readings, checks) for s, each in backends.items()
+        s: ModelPlayer(s, s, holder, {holder.speaker: each}, prompt_files, checks)
+        for s, each in backends.items()
     }
     spoke = {opened[0].seat: (then, opened[0]) for then, opened in steps if isinstance(opened[0], Speak)}
     for seat, (then, request) in spoke.items():
@@ -108,7 +109,7 @@ async def ballot(
             await players[vote.seat].prepare(record.seen_by(vote.seat), vote)
 
     async def cast(batching: bool) -> Profile:
-        lobby.pool.tuning = Tuning(batching=batching)
+        lobby.pool.tuning = Switches(batching=batching)
         table = Table(lobby.library, lobby.library.create(record), players)
         table.prefetch = False
 
@@ -154,17 +155,17 @@ async def wait(lobby: Lobby, setup: Setup, entry: Entry, place: int, typing: flo
     """
     steps = await _steps_of_bots(lobby, setup)
     speakers = [r.seat for _, (r, *_) in steps if isinstance(r, Speak) and r.audience == ev.PUBLIC]
-    person, follower = speakers[len(speakers) // 2 + place :][:2]
+    person, reader = speakers[len(speakers) // 2 + place :][:2]
     profiles: list[Profile] = []
     with ExitStack() as clock:
         typist = _Typist(typing, lambda: profiles.append(clock.enter_context(profiled())))
-        seated = replace(setup, model="logic", seats={follower: entry.name}, person=Sitting(person))
+        seated = replace(setup, model="logic", seats={reader: entry.name}, person=PersonSeat(person))
         table = await lobby.start(seated, typist)
         table.prefetch = bool(typing)
         game = asyncio.create_task(table.run())
 
         def hear(signal: Signal) -> None:
-            if profiles and isinstance(signal, Speaking) and signal.seat == follower and signal.text:
+            if profiles and isinstance(signal, Speaking) and signal.seat == reader and signal.text:
                 clock.close()
                 game.cancel()
 

@@ -23,17 +23,17 @@ from benchmarks import speed_servers, speed_table
 from benchmarks.speed_profile import Profile, profiled
 from wolfdesk.bench import speed, tournament
 from wolfdesk.bench.report import render
-from wolfdesk.bench.speed.counting import count
 from wolfdesk.bench.speed.recording import record
-from wolfdesk.bench.speed.results import Results
+from wolfdesk.bench.speed.results import SpeedResults
 from wolfdesk.bench.speed.settings import planned
+from wolfdesk.bench.speed.token_counts import count
 from wolfdesk.game.holder import Assist
-from wolfdesk.inference import hub
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
-from wolfdesk.inference.catalogue import Catalogue, own_file
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.models import hub
+from wolfdesk.inference.models.catalogue import Catalogue, own_file
 from wolfdesk.inference.pool import LocalBackend
-from wolfdesk.inference.runtime import mx
-from wolfdesk.inference.tiny_models import write_model
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.seating import model_used
 
@@ -77,7 +77,7 @@ async def tokens(bench: Bench) -> None:
     for assist in (Assist.SCRIPT, Assist.MEMO):
         counts = []
         for seed in range(1 if bench.small else 10):
-            header = planned(speed.Settings(models=(ENTRY.name,), lang="en", seed=seed)).header
+            header = planned(speed.SpeedSettings(models=(ENTRY.name,), lang="en", seed=seed)).header
             counts.append(count(await record(header, used, assist, backend), backend))
         fewer, over = [c.prompt / c.evaluated for c in counts], [c.evaluated / c.floor for c in counts]
         if assist == ENTRY.assist:
@@ -94,12 +94,12 @@ async def replay(bench: Bench) -> None:
     with speed_servers.serving(names, bench.weights, bench.options.programs.resolve(), bench.work) as entries:
         own_file().write_text(entries)
         size = {"village": game.village, "rounds": game.rounds, "seats": bench.options.seats}
-        run = speed.begin(speed.Settings.given(size | {"models": (ENTRY.name, *names), "lang": "en"}))
+        run = speed.begin(speed.SpeedSettings.given(size | {"models": (ENTRY.name, *names), "lang": "en"}))
         try:
             await speed.resume(run, bench.lobby.pool)
         finally:
             print(render(speed.report(run, "en"), "txt"))
-    timed = Results.of(run).timed
+    timed = SpeedResults.of(run).timed
     for name, least in (("uncached", 3), ("mlx-default", 1.5), ("mlx-sized", 1)):
         if name in timed:
             judge(f"{name} / Wolfdesk", timed[name].seconds / timed["wolfdesk"].seconds, least=least)
@@ -122,7 +122,7 @@ async def games(bench: Bench) -> None:
     size = {"contestants": (ENTRY.name, "logic"), "deals": width // 2, "rounds": 1, "assist": ENTRY.assist}
     for parallel in (1, width):
         flags = size | {"lang": "en", "seed": 0, "parallel": parallel}
-        run = tournament.begin(tournament.Settings.gather(None, flags))
+        run = tournament.begin(tournament.TournamentSettings.gather(None, flags))
         await bench.lobby.pool.forget()
         with profiled() as profiles[f"{parallel} at once"]:
             await tournament.resume(run, bench.lobby.pool)

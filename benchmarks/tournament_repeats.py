@@ -9,11 +9,11 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from wolfdesk.bench.tournament.job import Job, Side, play
-from wolfdesk.bench.tournament.plan import Plan, plan_for
-from wolfdesk.bench.tournament.results import Result
-from wolfdesk.bench.tournament.settings import Settings
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.bench.tournament.job import GameJob, Side, play
+from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
+from wolfdesk.bench.tournament.results import GameResult
+from wolfdesk.bench.tournament.settings import TournamentSettings
+from wolfdesk.inference.models.catalogue import Catalogue
 
 KINDS = {
     # The contestants, the deals in a repeat, the repeats, and the first seed.
@@ -23,19 +23,19 @@ KINDS = {
 
 
 @cache
-def plan_of(kind: str, repeat: int) -> Plan:
+def plan_of(kind: str, repeat: int) -> TournamentPlan:
     contestants, deals, _, seed = KINDS[kind]
-    settings = Settings(contestants=contestants, deals=deals, lang="en", seed=seed + repeat)
+    settings = TournamentSettings(contestants=contestants, deals=deals, lang="en", seed=seed + repeat)
     return plan_for(settings, Catalogue.shipped())
 
 
-async def played(plan: Plan, deal: int) -> str:
+async def played(plan: TournamentPlan, deal: int) -> str:
     lines = []
     for matchup in plan.matchups:
         sides = (Side(plan.entrants[each]) for each in matchup)
-        game = await play(Job(plan.header, plan.seed, deal, matchup, *sides), {})
+        game = await play(GameJob(plan.header, plan.seed, deal, matchup, *sides), {})
         assert not game.failure, game.failure
-        result = Result(deal=deal, matchup=matchup, score=game.score, tallies=game.tallies)
+        result = GameResult(deal=deal, matchup=matchup, score=game.score, tallies=game.tallies)
         lines.append(result.model_dump_json(exclude_defaults=True) + "\n")
     return "".join(lines)
 

@@ -16,7 +16,7 @@ from benchmarks.tournament_repeats import KINDS, plan_of
 from wolfdesk.bench.estimates import ALPHA, Sample, gap, mean, share
 from wolfdesk.bench.tournament.ratings import ratings
 from wolfdesk.bench.tournament.reporting.decisions import fixed_opponent, over_chance
-from wolfdesk.bench.tournament.results import WON, Result, Seen, Standings
+from wolfdesk.bench.tournament.results import WON, GameResult, Standings, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip, verdicts
 
@@ -31,7 +31,7 @@ def standings(folder, kind, repeats):
     def results():
         for place, number in enumerate(repeats):
             for line in (folder / f"{kind}-{number}.jsonl").read_text().splitlines():
-                result = Result.model_validate_json(line)
+                result = GameResult.model_validate_json(line)
                 if result.deal < (deals := KINDS[kind][1]):
                     yield result.model_copy(update={"deal": result.deal + place * deals})
 
@@ -40,18 +40,18 @@ def standings(folder, kind, repeats):
 
 def figures(table):
     """The intervals that a report gives, by kind."""
-    rated, meetings = ratings(table), [Seen(a, b, False) for a, b in table.plan.matchups]
+    rated, meetings = ratings(table), [TallyKey(a, b, False) for a, b in table.plan.matchups]
 
     def against_fixed(measure, pair):
         fixed = fixed_opponent(table.plan, *pair)
-        return gap(*(over_chance(table, measure, Seen(each, fixed, False)) for each in pair)).estimate
+        return gap(*(over_chance(table, measure, TallyKey(each, fixed, False)) for each in pair)).estimate
 
     return {
         "rating": [rated.overall[place] for place in (1, 2, 3)],
         "rating as village": [rated.village[place] for place in (1, 2, 3)],
         "rating as werewolves": [rated.werewolves[place] for place in (1, 2, 3)],
         "gap in rating": [rated.gaps[pair] for pair in PAIRS],
-        "win rate": [share(table.sample(WON, Seen(*pair))) for pair in PAIRS],
+        "win rate": [share(table.sample(WON, TallyKey(*pair))) for pair in PAIRS],
         "votes that hit": [share(table.sample(Measure.HIT, seen)) for seen in meetings],
         "votes over chance": [mean(over_chance(table, Measure.HIT, seen)) for seen in meetings],
         "log loss": [mean(table.sample(Measure.LOSS, seen)) for seen in meetings],
@@ -121,7 +121,7 @@ def games_needed(pooled):
     print("  pair | wins, fresh deals | wins, duplicate | fixed werewolves: wins | votes | log loss")
     for one, other in PAIRS:
         first, second = pooled.scores(one, other), pooled.scores(other, one)
-        seen = [Seen(each, fixed_opponent(pooled.plan, one, other), False) for each in (one, other)]
+        seen = [TallyKey(each, fixed_opponent(pooled.plan, one, other), False) for each in (one, other)]
         costs = (
             by_wins(first - np.roll(second, 1)),
             by_wins(first - second),

@@ -26,12 +26,12 @@ from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby import Setup
-from wolfdesk.lobby.sitting import Sitting
+from wolfdesk.lobby.person_seat import PersonSeat
 from wolfdesk.table import Shown, Speaking
-from wolfdesk.ui.hall import Moment, preferences
-from wolfdesk.ui.table.composer import Composer
-from wolfdesk.ui.table.host import Host, State
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.app_context import Moment, preferences
+from wolfdesk.ui.main_window import MainWindow
+from wolfdesk.ui.session.game_session import GameSession, SessionState
+from wolfdesk.ui.table.turn.composer import Composer
 
 LONGEST_STALL = 0.1
 MOST_IDLE = 0.03
@@ -52,10 +52,10 @@ class Stall:
 class Pulse(QTimer):
     """Beats every 5 ms on the main thread, and keeps the longest gap in each state of the table."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(interval=5, timerType=Qt.TimerType.PreciseTimer)
-        self.longest: dict[State, Stall] = {}
-        self.busiest: dict[State, float] = {}
+        self.longest: dict[SessionState, Stall] = {}
+        self.busiest: dict[SessionState, float] = {}
         """The most processor time that all threads took in one gap, however busy the machine."""
         self._window, self._state = window, window.play.status.state
         self._last = (time.perf_counter(), time.thread_time(), time.process_time())
@@ -106,8 +106,8 @@ def rest(seconds: float) -> None:
     loop.exec()
 
 
-def opened(language: Language = "en") -> Window:
-    window = Window(language)
+def opened(language: Language = "en") -> MainWindow:
+    window = MainWindow(language)
     window.resize(1440, 900)
     window.show()
     window.play.commands.all_seeing.trigger()
@@ -129,16 +129,16 @@ def stalls(model: str, language: Language, speeches: int) -> bool:
     play, idle = window.play, [idle_load("before a game")]
 
     def spoken() -> bool:
-        if play.status.state in (State.ASKING, State.STOPPED):
+        if play.status.state in (SessionState.ASKING, SessionState.STOPPED):
             sys.exit(f"No game: {play.status.failure or f'run `wolfdesk models pull {model}` first'}")
         return sum(isinstance(event, Speech) for event in play.table.view.events) >= speeches
 
     failures: list[object] = []
-    window.hall.failed.connect(failures.append)
+    window.app.failed.connect(failures.append)
     pulse = Pulse(window)
     gc.callbacks.append(pulse.collected)
-    window.hall.play_wanted.emit(Setup("aiwolf5", model=model, language=language, seed=3))
-    run_until(lambda: failures or play.status.state is State.OVER or spoken())
+    window.app.play_wanted.emit(Setup("aiwolf5", model=model, language=language, seed=3))
+    run_until(lambda: failures or play.status.state is SessionState.OVER or spoken())
     pulse.stop()
     gc.callbacks.remove(pulse.collected)
     if failures:
@@ -152,10 +152,10 @@ def stalls(model: str, language: Language, speeches: int) -> bool:
         )
         print(f"  most processor time in one gap: {1000 * pulse.busiest[state]:.0f} ms")
     play.commands.stop.trigger()
-    run_until(lambda: play.status.state in (State.STOPPED, State.OVER))
+    run_until(lambda: play.status.state in (SessionState.STOPPED, SessionState.OVER))
     idle.append(idle_load("with a stopped game and its model"))
     window.close()
-    return pulse.longest[State.PLAYING].seconds < LONGEST_STALL and max(idle) < MOST_IDLE
+    return pulse.longest[SessionState.PLAYING].seconds < LONGEST_STALL and max(idle) < MOST_IDLE
 
 
 def updates() -> None:
@@ -174,7 +174,7 @@ def updates() -> None:
 
     costs = []
     for length in (40, len(events) - 40):
-        window.hall.replay_wanted.emit(Moment(game, at=length))
+        window.app.replay_wanted.emit(Moment(game, at=length))
         run_until(lambda n=length: len(window.play.table.view.events) == n)
         run_until(lambda: window.play.table.conversation.is_level)
         piece = milliseconds([Speaking(1, LINE[:end]) for end in range(2, len(LINE), 2)])
@@ -200,8 +200,8 @@ def screenshot(language: Language, folder: Path) -> None:
             entry.line.event == len(view.events) - 1 for entry in play.table.claims.said
         )
 
-    window.hall.play_wanted.emit(Setup("standard", model="logic", language=language, seed=5))
-    run_until(lambda: play.status.state is State.PLAYING)
+    window.app.play_wanted.emit(Setup("standard", model="logic", language=language, seed=5))
+    run_until(lambda: play.status.state is SessionState.PLAYING)
     while not is_telling():
         told = len(play.table.view.events)
         play.commands.step.trigger()
@@ -213,15 +213,15 @@ def seat_screenshot(folder: Path) -> None:
     window = opened()
     column = window.play.column
     window.menuBar().hide()
-    window.games.order(Host.set_speed, 100)
-    window.hall.play_wanted.emit(Setup("one-night", person=Sitting(role="villager"), model="logic", seed=5))
+    window.games.order(GameSession.set_speed, 100)
+    window.app.play_wanted.emit(Setup("one-night", person=PersonSeat(role="villager"), model="logic", seed=5))
     run_until(lambda: column.turn)
     assert isinstance(column.turn, Composer)
     column.turn.box.insertPlainText("I am a villager. I will vote for Bob.")
     save(window, folder / "table-seat.png")
 
 
-def save(window: Window, path: Path) -> None:
+def save(window: MainWindow, path: Path) -> None:
     if focused := window.focusWidget():
         focused.clearFocus()
     rest(2)

@@ -5,13 +5,13 @@ from collections import Counter
 
 from hypothesis import strategies as st
 
-from wolfdesk.game.chance import draw
-from wolfdesk.game.machine import Machine
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Bid, Choose, Words
 from wolfdesk.game.roles import Role
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, View
 from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 from wolfdesk.paths import ASSETS
 
 _VILLAGES = {

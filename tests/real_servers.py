@@ -14,9 +14,9 @@ import pytest
 from benchmarks.speed_servers import free_ports, running
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.notes import Fault, Thought
-from wolfdesk.inference import hub
 from wolfdesk.inference.backend import ContextOverflowError, Generation, Prompt, Sampling
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models import hub
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.servers.server import connect
 from wolfdesk.library.store import Library
 

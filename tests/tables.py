@@ -7,19 +7,19 @@ from functools import cache
 
 from tests.games import random_answer
 from wolfdesk.game.holder import Bot, Model, ModelUsed
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Words
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, ContextOverflowError, Scores, Usage
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.players.guard import line_checks
-from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
 
 FAKE = ModelUsed("fake", "test/fake", "abc123", "4-bit", 32_000, 0.7, 0.95, 1.0, False, 120)
-shipped_readings = cache(Readings.load)
+shipped_readings = cache(PromptFiles.load)
 
 
 def table_for(library, header, players, deal=None, holders=None):
@@ -113,7 +113,9 @@ def answer_check(cue, judge):
     return "Yes" if (judge(cue) if answer is None else answer) else "No"
 
 
-def model_player(seat, backend, language="en", seed=0, readings=None, planner=None, badges=True, **settings):
+def model_player(
+    seat, backend, language="en", seed=0, prompt_files=None, planner=None, badges=True, **settings
+):
     holder = Model(FAKE, replace(FAKE, name="planner") if planner else None, **settings)
     backends = {FAKE: backend, holder.planner: planner}
     return ModelPlayer(
@@ -121,7 +123,7 @@ def model_player(seat, backend, language="en", seed=0, readings=None, planner=No
         seed * 100 + seat,
         holder,
         backends,
-        readings or shipped_readings(language),
+        prompt_files or shipped_readings(language),
         line_checks(backends, language),
         badges,
     )

@@ -9,13 +9,13 @@ import pytest
 from tests.games import header_for
 from tests.library.aiwolf.samples import from_log
 from tests.tables import FakeBackend, model_player, play
-from wolfdesk.cli.terminal import Terminal
+from wolfdesk.cli.game_printer import GamePrinter
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Reads
 from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.phrases import LANGUAGES
@@ -35,7 +35,7 @@ def game(language, text, statements=(), notes=()):
 
 
 def in_terminal(view):
-    Terminal(stream := io.StringIO()).receive(Shown(view))
+    GamePrinter(stream := io.StringIO()).receive(Shown(view))
     return stream.getvalue()
 
 

@@ -8,11 +8,11 @@ import pytest
 from tests.games import ONE_NIGHT, SHIPPED, header_for
 from tests.tables import FakeBackend, Puppet, model_player, table_for
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import draw
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.holder import Assist, Bot
 from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role
 from wolfdesk.library.exports import export

@@ -10,10 +10,10 @@ from tests.tables import Puppet, table_for
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL
-from wolfdesk.game.machine import IllegalAnswerError
 from wolfdesk.game.notes import Thought
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Role
+from wolfdesk.game.state_machine import IllegalAnswerError
 from wolfdesk.game.statements import ComingOut
 from wolfdesk.library.store import Library
 from wolfdesk.table import Shown, Table

@@ -8,21 +8,21 @@ from functools import partial
 from itertools import chain
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from wolfdesk.awake import awake
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Death, Event, Viewer, sees
-from wolfdesk.game.machine import DivergenceError, Machine, check
 from wolfdesk.game.notes import Note, Suspicion
-from wolfdesk.game.prompts import Abridger
+from wolfdesk.game.prompt_log import PromptCompressor
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.state_machine import DivergenceError, Machine, check
 from wolfdesk.game.view import View
+from wolfdesk.keep_awake import awake
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
+from wolfdesk.players.bidding import urge
 from wolfdesk.players.decoys import decoys
-from wolfdesk.players.foresight import Foresight
 from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
-from wolfdesk.players.urge import urge
+from wolfdesk.players.prefetch import Prefetcher
 from wolfdesk.players.withholding import Ping, models_follow_sides, withholding
 
 T = TypeVar("T")
@@ -105,11 +105,11 @@ class Table:
         self.prefetch = True
         """Whether players prepare or write ahead while the table waits on a person or on `pace`."""
         self._library = library
-        self._abridged = Abridger(self.record)
+        self._abridged = PromptCompressor(self.record)
         self._players = players
         self._servers = servers
         self._machine = machine_for(game, self.record)
-        self._foresight = Foresight(players)
+        self._prefetcher = Prefetcher(players)
         self._watchers: list[Watcher] = []
         self._waiting: list[Request] = []
         one_night = self.record.header.village.one_night
@@ -148,13 +148,13 @@ class Table:
 
     async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if self._shown is not self.record:
-            self._foresight.look(self._shown, (), self._hides_nights)
+            self._prefetcher.look(self._shown, (), self._hides_nights)
             await self._pause(pace)
             for decoy in chain(*self._decoys(self._shown, 0)):
                 await self._ask_idly(decoy)
             self._show()
         while opened := self._machine.requests:
-            self._foresight.look(self.record, opened, self._hides_nights)
+            self._prefetcher.look(self.record, opened, self._hides_nights)
             requests = [request for request in opened if not isinstance(request, Bid)]
             if bids := [request for request in opened if isinstance(request, Bid)]:
                 # Bids show nothing, so only a person's has to wait until the last speech has been read.
@@ -171,7 +171,7 @@ class Table:
 
     async def _pause(self, pace: Callable[[], Awaitable[None]] | None) -> None:
         if pace:
-            async with self._idle_time(self.prefetch and self._foresight.may_use_pause):
+            async with self._idle_time(self.prefetch and self._prefetcher.may_use_pause):
                 await pace()
 
     def _may_write_ahead(self, request: Request) -> bool:
@@ -207,7 +207,7 @@ class Table:
         return reply
 
     def _idle_time(self, used: bool) -> AbstractAsyncContextManager[None]:
-        return self._foresight.preparing(self._view) if used else nullcontext()
+        return self._prefetcher.preparing(self._view) if used else nullcontext()
 
     async def _bid(self, request: Bid) -> Reply:
         player, view = self._players[request.seat], self._view(request.seat)

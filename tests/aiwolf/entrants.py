@@ -4,9 +4,9 @@ import asyncio
 
 from tests.aiwolf.referee import refereeing
 from tests.tables import FAKE
-from wolfdesk.aiwolf.entry import enter
-from wolfdesk.aiwolf.server import Server
-from wolfdesk.aiwolf.team import Team
+from wolfdesk.aiwolf.runner import enter
+from wolfdesk.aiwolf.server import ContestServer
+from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.game.holder import Bot, Model
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.library.store import Library
@@ -31,11 +31,11 @@ class Heard:
 
 
 def bots(name="logic"):
-    return Team(name, Bot(name), pause=0.05)
+    return ContestTeam(name, Bot(name), pause=0.05)
 
 
 def models(backend, **settings):
-    return Team("model", Model(FAKE, **settings), {FAKE: Loaded(backend, None, "")}, pause=0.05)
+    return ContestTeam("model", Model(FAKE, **settings), {FAKE: Loaded(backend, None, "")}, pause=0.05)
 
 
 async def contest(teams, games=1, **config):
@@ -43,7 +43,7 @@ async def contest(teams, games=1, **config):
     heard = Heard()
     with Library() as library:
         async with asyncio.timeout(240), refereeing(size=sum(n for _, n in teams), **config) as referee:
-            server = Server(referee.url, config.get("token") or "")
+            server = ContestServer(referee.url, config.get("token") or "")
             await asyncio.gather(*(enter(server, team, library, heard, n, games, 1) for team, n in teams))
     assert referee.faults == []
     return referee, heard

@@ -6,13 +6,13 @@ from tests.aiwolf.entrants import bots, contest, models
 from tests.tables import FakeBackend
 from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.dropouts import missing_from_ballot, passed_over
-from wolfdesk.aiwolf.wire import Info
+from wolfdesk.aiwolf.live_packets import LiveInfo
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action
 from wolfdesk.game.view import View
-from wolfdesk.library.aiwolf.contest import header_of
-from wolfdesk.library.aiwolf.records import Said
+from wolfdesk.library.aiwolf.records import TalkLine
+from wolfdesk.library.aiwolf.vocabulary import header_of
 from wolfdesk.library.store import Library
 from wolfdesk.library.villages import load_village
 
@@ -93,7 +93,7 @@ def test_a_silent_player_is_a_dropout_if_a_vote_promised_to_it_vanished(spoke, v
     talk = [ev.Speech(1, 2, "Clara.", (st.Will(Action.VOTE, 3),)), *[ev.Speech(1, 3, "Hello.")] * spoke]
     view = View(header_of(load_village("aiwolf5"), "en", names), tuple(talk))
     votes = [{"day": 1, "agent": name, "target": "Rin"} for name in ("Asuka", *["Ben"] * voted)]
-    dawn = Info(day=2, agent="Asuka", status_map={}, vote_list=votes)
+    dawn = LiveInfo(day=2, agent="Asuka", status_map={}, vote_list=votes)
     assert list(missing_from_ballot(view, names, dawn)) == gone
 
 
@@ -131,7 +131,7 @@ async def test_a_game_that_reaches_the_last_day_is_saved_as_a_draw():
 def test_only_a_seat_that_the_server_stops_asking_is_taken_for_a_dropout(lines, ended, gone):
     spoken = [(turn, line) for turn, each in enumerate(lines.split("|")) for line in each.split()]
     talk = [
-        Said(1, False, number, turn, int(line[0]), line[2:])
+        TalkLine(1, False, number, turn, int(line[0]), line[2:])
         for number, (turn, line) in enumerate(spoken)
         if line != "lost"
     ]

@@ -6,13 +6,13 @@ import pytest
 
 from tests.aiwolf.entrants import bots, contest, models
 from tests.tables import FakeBackend
-from wolfdesk.aiwolf.team import Team
+from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.notes import Thought
-from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.library import jsonl
-from wolfdesk.library.aiwolf.contest import ROLES
+from wolfdesk.library.aiwolf.vocabulary import ROLES
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Setup
 
@@ -147,7 +147,7 @@ async def test_a_model_on_mlx_evaluates_only_what_is_new_to_its_seat(tmp_path):
         model=str(write_model(tmp_path / "tiny")), assist=Assist.SCRIPT, sampling={"speech_tokens": 16}
     )
     with closing(Lobby()) as lobby:
-        team = await Team.load("tiny", setup, 2, lobby)
+        team = await ContestTeam.load("tiny", setup, 2, lobby)
         _, heard = await contest([(team, 2), (bots("random"), 3)], talks=1, action=200)
     assert heard.news == []
     for connection in ("tiny1", "tiny2"):

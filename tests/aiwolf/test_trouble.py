@@ -7,9 +7,9 @@ from tests.aiwolf.entrants import Heard, bots, contest, models
 from tests.aiwolf.referee import refereeing
 from tests.tables import FakeBackend
 from wolfdesk.aiwolf import report
-from wolfdesk.aiwolf.entry import enter
-from wolfdesk.aiwolf.outcome import Source
-from wolfdesk.aiwolf.server import Server
+from wolfdesk.aiwolf.outcome import ReplySource
+from wolfdesk.aiwolf.runner import enter
+from wolfdesk.aiwolf.server import ContestServer
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.library.store import Library
@@ -52,7 +52,7 @@ async def test_a_stalled_model_is_answered_for_in_time():
     game, heard, said, sources = await play_with(backend, action=3)
     assert (game.liveness_checks, backend.cancelled) == (0, True)
     assert said[0] not in ("Over", "Skip")
-    assert sources[:2] == [Source.LATE, Source.PLAYER]
+    assert sources[:2] == [ReplySource.LATE, ReplySource.PLAYER]
     assert heard.news == ["The model was too slow for the server's time limit, so a fallback is sent."]
     figures = report.summary(heard.of("model1"))["replies"]
     assert figures["late"] == 1
@@ -65,7 +65,7 @@ async def test_a_liveness_check_in_mid_generation_is_answered_and_costs_that_tur
     game, heard, said, sources = await play_with(backend, action=60, grace=-57)
     assert (game.liveness_checks, backend.cancelled) == (1, True)
     assert said[0] == "Skip"
-    assert sources[:2] == [Source.MISSED, Source.PLAYER]
+    assert sources[:2] == [ReplySource.MISSED, ReplySource.PLAYER]
     assert heard.news == ["The server moved on before a reply was ready, so that turn is lost."]
 
 
@@ -74,7 +74,7 @@ async def test_a_reply_that_is_ready_only_after_the_limit_is_never_sent():
         time.sleep(2.2)  # noqa: ASYNC251 (as when a laptop's lid is shut)
 
     game, _, said, sources = await play_with(Troubled(freeze), action=2, grace=1)
-    assert (game.liveness_checks, said[0], sources[0]) == (1, "Skip", Source.MISSED)
+    assert (game.liveness_checks, said[0], sources[0]) == (1, "Skip", ReplySource.MISSED)
 
 
 async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended():
@@ -84,8 +84,8 @@ async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended():
     backend = Troubled(stall)
     _, _, said, sources = await play_with(backend, duration=60, meddle=end_early)
     assert (said, backend.cancelled) == ([], True)
-    assert sources[0] == Source.MISSED
-    assert set(sources[1:]) == {Source.PLAYER}
+    assert sources[0] == ReplySource.MISSED
+    assert set(sources[1:]) == {ReplySource.PLAYER}
 
 
 @pytest.mark.parametrize("error", [WolfdeskError("The model's server is down."), ZeroDivisionError("oops")])
@@ -95,7 +95,7 @@ async def test_a_model_that_fails_costs_only_its_own_words(error):
 
     _, heard, said, sources = await play_with(Troubled(fail))
     assert said[0] not in ("Over", "Skip")
-    assert sources[:2] == [Source.FAILED, Source.PLAYER]
+    assert sources[:2] == [ReplySource.FAILED, ReplySource.PLAYER]
     (news,) = heard.news
     assert str(error) in news
 
@@ -154,7 +154,7 @@ async def test_a_library_that_cannot_be_written_stops_no_game():
 
     heard = Heard()
     async with refereeing(talks=1) as referee:
-        await enter(Server(referee.url), bots("random"), Full(), heard, seats=5)
+        await enter(ContestServer(referee.url), bots("random"), Full(), heard, seats=5)
     assert referee.games[0].winner
     assert heard.news == ["Play goes on, but the game could not be saved. The disk is full."] * 5
     assert report.in_words(report.summary(heard.outcomes[0])).startswith("Not saved")

@@ -13,14 +13,14 @@ from tests.aiwolf.referee import Config
 from tests.library.aiwolf.samples import from_log, of_kind
 from tests.library.specimens import specimen
 from tests.tables import FakeBackend
-from wolfdesk.aiwolf import wire
-from wolfdesk.aiwolf.account import Account
-from wolfdesk.aiwolf.team import Team
+from wolfdesk.aiwolf import live_packets
+from wolfdesk.aiwolf.game_state import ContestState
+from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.holder import Assist, Bot
 from wolfdesk.game.roles import Action
-from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.aiwolf.writer import write
 from wolfdesk.lobby import Lobby, Setup
@@ -34,8 +34,10 @@ def account_after(*lines):
     """Rin's, once Kenji has said these."""
     info = {"day": 0, "agent": "Rin", "status_map": dict.fromkeys(CAST, "ALIVE"), "role_map": {"Rin": "SEER"}}
     talk = [{"idx": n, "day": 0, "turn": 0, "agent": "Kenji", "text": text} for n, text in enumerate(lines)]
-    packet = wire.Packet(request="DAILY_INITIALIZE", info=info, setting=Config().setting(), talk_history=talk)
-    account = Account(packet.info, packet.setting, "en", Bot("logic"))
+    packet = live_packets.LivePacket(
+        request="DAILY_INITIALIZE", info=info, setting=Config().setting(), talk_history=talk
+    )
+    account = ContestState(packet.info, packet.setting, "en", Bot("logic"))
     account.hear(packet)
     return account
 
@@ -96,7 +98,7 @@ async def test_no_local_path_is_sent_or_saved(tmp_path):
         sampling={"speech_tokens": 16},
     )
     with closing(Lobby()) as lobby:
-        team = await Team.load("tiny", setup, 1, lobby)
+        team = await ContestTeam.load("tiny", setup, 1, lobby)
         referee, heard = await contest([(team, 1), (bots("random"), 4)], talks=1, action=200, max_day=0)
     (game,) = referee.games
     sent = repr([(g.connection, g.socket.request.headers) for g in game.guests]) + repr(game.days)

@@ -6,14 +6,16 @@ from tests.tables import FakeBackend
 from wolfdesk.bench import probes, tournament, tune
 from wolfdesk.bench.report import FORMATS, render
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import Loaded
-from wolfdesk.inference.tiny_models import write_model
 
 GAMES = {"deals": 1, "rounds": 1, "lang": "en", "seed": 1}
 BEGIN = {
-    tournament: lambda model: tournament.Settings(contestants=(model, "random"), **GAMES),
-    probes: lambda model: probes.Settings(models=(model,), deals=2, languages=("en",), villages=("aiwolf5",)),
-    tune: lambda model: tune.Settings(model=model, attempts=1, study=2, **GAMES),
+    tournament: lambda model: tournament.TournamentSettings(contestants=(model, "random"), **GAMES),
+    probes: lambda model: probes.ProbeSettings(
+        models=(model,), deals=2, languages=("en",), villages=("aiwolf5",)
+    ),
+    tune: lambda model: tune.TuneSettings(model=model, attempts=1, study=2, **GAMES),
 }
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from wolfdesk.bench.report.privacy import without_places
+from wolfdesk.bench.report.redaction import without_places
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from wolfdesk.bench.report import (
     Curve,
     Curves,
     Evidence,
-    Exhibit,
+    EvidenceItem,
     Figure,
     Intervals,
     Note,
+    NumberFormat,
     Report,
+    ReportTable,
     Section,
-    Style,
-    Table,
-    page,
+    html_page,
     render,
     save,
 )
@@ -31,11 +31,13 @@ def report(items=range(3), line="<b>said</b>"):
     figure = Figure(0.5, 0.25, 0.75, evidence=Evidence(NAME, items))
     blocks = (
         Note(NAME, warning=True),
-        Table("wins", NAME, ("who", "rate", "gap"), ((NAME, figure, Figure(-3.0, style=Style.SIGNED)),)),
+        ReportTable(
+            "wins", NAME, ("who", "rate", "gap"), ((NAME, figure, Figure(-3.0, style=NumberFormat.SIGNED)),)
+        ),
         Intervals(NAME, ((NAME, figure), ("none", Figure(None))), 0.2, "chance"),
         Curves(NAME, "x", "y", (Curve(NAME, ((0.4, figure), (0.9, Figure(None)))),)),
     )
-    return Report(NAME, "en", (Section(NAME, blocks),), {"run": 1}, lambda n: Exhibit(f"#{n}", (line,)))
+    return Report(NAME, "en", (Section(NAME, blocks),), {"run": 1}, lambda n: EvidenceItem(f"#{n}", (line,)))
 
 
 def test_a_name_stays_text_in_every_format():
@@ -63,7 +65,7 @@ def test_every_link_of_a_page_leads_somewhere_on_it():
 
 def test_a_page_stays_small_however_much_is_behind_it():
     html = render(report(range(10**6), "x" * 400_000), "html")
-    assert len(html) < page.BUDGET + 50_000
+    assert len(html) < html_page.BUDGET + 50_000
     assert "The first 20 of 1,000,000" in html
 
 
@@ -74,7 +76,9 @@ def test_an_axis_takes_in_every_mark(values):
 
 
 def test_no_figure_is_minus_zero():
-    assert [style.show(-1e-9)[0] for style in Style] == ["+" if "+" in style else "0" for style in Style]
+    assert [style.show(-1e-9)[0] for style in NumberFormat] == [
+        "+" if "+" in style else "0" for style in NumberFormat
+    ]
 
 
 def test_a_file_is_written_in_the_format_of_its_name(tmp_path):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wolfdesk.bench.progress import Meter
+from wolfdesk.bench.progress import ProgressMeter
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.errors import WolfdeskError
 
@@ -54,7 +54,7 @@ def test_a_newer_or_damaged_run_says_so():
 
 def test_time_remaining_counts_only_this_sittings_work():
     now, seen = [0.0], []
-    meter = Meter(seen.append, total=100, done=80, clock=lambda: now[0])
+    meter = ProgressMeter(seen.append, total=100, done=80, clock=lambda: now[0])
     meter.begin("m")
     now[0] = 30
     meter.advance(5)

@@ -136,7 +136,7 @@ def test_a_run_that_cannot_be_opened_is_listed_with_the_cause(wolfdesk, home, ma
 
 def test_a_japanese_terminal_is_told_of_progress_in_japanese(wolfdesk, monkeypatch, home, failing):
     monkeypatch.setenv("LC_ALL", "ja_JP.UTF-8")
-    monkeypatch.setattr("wolfdesk.cli.bench.session._LOG_EVERY", 0)
+    monkeypatch.setattr("wolfdesk.cli.bench.run_benchmark._LOG_EVERY", 0)
     _, out, err = wolfdesk(*SMALL, "--json")
     assert ("4件中4件 · 失敗 2件 · 残り約" in err, json.loads(out)["status"]) == (True, "unfinished")
     words = re.findall("[A-Za-z]+", re.sub(r"`.*?`|/\S+", "", err))

@@ -13,7 +13,7 @@ from tests.inference.on_disk import cached_by_another, write_files, write_gguf
 from wolfdesk.cli import downloads
 from wolfdesk.cli.models import app
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.language.phrases import phrases
 
 NOTES = """# My models

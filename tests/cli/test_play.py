@@ -10,8 +10,8 @@ from tests.cli.conftest import last
 from tests.tables import FakeBackend
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import Loaded, ModelPool
-from wolfdesk.inference.tiny_models import write_model
 
 SMALL = ("--village", "aiwolf5", "--rounds", "1")
 

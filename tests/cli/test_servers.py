@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 from tests.inference.fake_server import KEY, serving
 from wolfdesk.cli.models import app
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.servers import keys
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from tests.games import ONE_NIGHT, SHIPPED, played, random_answer, seeds
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
-from wolfdesk.game.machine import IllegalAnswerError, Machine
 from wolfdesk.game.requests import Bid, Speak, Words
 from wolfdesk.game.roles import Action
+from wolfdesk.game.state_machine import IllegalAnswerError, Machine
 from wolfdesk.game.statements import Ask, Will
 from wolfdesk.game.village import SpeakingOrder
 

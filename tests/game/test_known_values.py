@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 from tests.games import SHIPPED
-from wolfdesk.game.chance import draw
-from wolfdesk.game.machine import Machine
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.village import Village
 
 UNGUARDED = Village(name="unguarded", roles={Role.WEREWOLF: 2, Role.MADMAN: 1, Role.VILLAGER: 6})

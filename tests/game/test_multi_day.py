@@ -3,9 +3,9 @@ import pytest
 from tests.games import SHIPPED
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Speak, Words
 from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.village import Village
 
 WOLF, WOLF_TOO, MADMAN, SEER, MEDIUM, GUARD, ANN, BEN, CAT = range(1, 10)

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from tests.games import ONE_NIGHT, SHIPPED, played, seeds
 from wolfdesk.game import events as ev
 from wolfdesk.game.deal import ImpossibleDealError, deal_cards
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Instead, Role, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.village import Village
 
 CARDS = {

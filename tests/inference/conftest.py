@@ -1,9 +1,9 @@
 import pytest
 
 from tests.inference.fake_hub import serving
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.tiny_models import write_model
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
 
 from tests.inference.fake_server import Keychain
-from wolfdesk.inference import hub as downloads
+from wolfdesk.inference.models import hub as downloads
 
 MODEL = "someone/tiny"
 COMMIT = "c0ffee" + "0" * 34

@@ -1,6 +1,7 @@
 """Metal's memory limits, on any machine."""
 
-from wolfdesk.inference import machine, runtime
+from wolfdesk.inference import machine
+from wolfdesk.inference.engine import runtime
 
 WORKING_SET = 10**10
 

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import keyring
 from keyring.backend import KeyringBackend
 
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import server
 
 APIS = ["ollama", "openai"]

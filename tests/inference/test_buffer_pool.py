@@ -5,13 +5,13 @@ from contextlib import closing
 
 import pytest
 
-from wolfdesk.inference import runtime
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.passes import BatchingNetwork
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.engine import runtime
+from wolfdesk.inference.engine.batching import BatchingNetwork
+from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.runtime import mx
-from wolfdesk.inference.tiny_models import write_model
 
 COPY = 2 * 16 * 4 * 32 * 4 * 512
 """The bytes of one cache of 512 tokens: keys and values, layers, heads, their width, float32."""
@@ -29,15 +29,15 @@ def entry(tmp_path_factory):
 @pytest.fixture
 def held(monkeypatch):
     """The bytes that MLX holds before each pass. As with a real model, a copy outweighs the fixed pool."""
-    readings, real = [], BatchingNetwork.run
+    prompt_files, real = [], BatchingNetwork.run
 
     def run(network, chosen):
-        readings.append(mx.get_active_memory() + mx.get_cache_memory())
+        prompt_files.append(mx.get_active_memory() + mx.get_cache_memory())
         real(network, chosen)
 
     monkeypatch.setattr(BatchingNetwork, "run", run)
     monkeypatch.setattr(runtime, "BUFFER_POOL", COPY // 8)
-    return readings
+    return prompt_files
 
 
 async def ballot(backend, seats, history, cue):

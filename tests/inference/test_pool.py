@@ -8,13 +8,13 @@ import threading
 import pytest
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference import network
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.network import Network
+from wolfdesk.inference.checks.tiny_models import CONFIGS
+from wolfdesk.inference.engine import network
+from wolfdesk.inference.engine.network import Network
+from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.runtime import mx
-from wolfdesk.inference.tiny_models import CONFIGS
 
 PROMPT = Prompt("We play Werewolf.\n", "You are the seer.\n", "Speak.", "alice")
 SHORT = Generation(PROMPT, Sampling(), 0, 3)
@@ -178,7 +178,7 @@ async def test_closing_does_not_wait_for_a_busy_thread_and_leaves_nobody_hanging
 _LEAVING = """
 import asyncio, sys
 from wolfdesk.inference.backend import *
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
 
 async def leave():

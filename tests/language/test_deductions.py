@@ -9,7 +9,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.reasoning.contradictions import Kind
+from wolfdesk.reasoning.contradictions import ContradictionKind
 
 
 def rival_seer(language):
@@ -53,7 +53,7 @@ def test_a_save_is_tied_to_the_claim_that_it_disproves():
 
 
 def test_a_lie_is_not_told_again_as_a_deduction():
-    assert len(findings(CLASHES[Kind.BLACK_VICTIM]().view())) == 1
+    assert len(findings(CLASHES[ContradictionKind.BLACK_VICTIM]().view())) == 1
 
 
 def test_a_finding_keeps_its_words_when_later_lines_prove_it_again():

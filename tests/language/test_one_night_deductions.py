@@ -7,13 +7,13 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.reasoning.one_night.deductions import Verdict
+from wolfdesk.reasoning.one_night.deductions import Conclusion
 
 
 def test_both_languages_word_the_same_things_and_every_verdict():
     ja, en = (phrases(language, "deductions")["one_night"] for language in LANGUAGES)
     assert all(ja[name].keys() == table.keys() for name, table in en.items() if isinstance(table, dict))
-    assert en["verdict"].keys() == set(Verdict)
+    assert en["verdict"].keys() == set(Conclusion)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

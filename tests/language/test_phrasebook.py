@@ -11,7 +11,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.game.statements import ANY
 from wolfdesk.game.village import ROLES, Rules
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.protocol import WILL, parse, write

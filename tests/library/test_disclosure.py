@@ -9,8 +9,8 @@ from tests.library.specimens import LARGE, cut, theft, with_notes
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Executed
 from wolfdesk.game.holder import Model, Person
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.roles import Role
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
 from wolfdesk.library.exports import FORMATS, export, save

@@ -6,7 +6,7 @@ from tests.library.aiwolf.samples import LOGS, served
 from tests.library.specimens import saturated, specimen
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library import jsonl
-from wolfdesk.library.importing import AlreadyThere, Failed, Imported, import_paths, read
+from wolfdesk.library.importing import AlreadyThere, Imported, ImportFailed, import_paths, read
 from wolfdesk.library.store import Library
 
 CONTENTS = {"a.log": LOGS["turns"], "b.json": json.dumps(served()), "c.jsonl": jsonl.write(specimen())}
@@ -87,7 +87,7 @@ def test_another_programs_file_is_told_which_formats_are_read(tmp_path, name, co
 def test_a_folder_without_games_says_what_was_looked_for(tmp_path):
     (tmp_path / "bare").mkdir()
     (outcome,) = outcomes(tmp_path / "bare")
-    assert isinstance(outcome, Failed)
+    assert isinstance(outcome, ImportFailed)
     assert ".jsonl, .log, .json" in outcome.reason
 
 

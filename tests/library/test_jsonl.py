@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.games import ONE_NIGHT, SHIPPED, played
 from tests.library.specimens import auction, contest, cut, saturated, specimen, theft, truce, with_notes
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.prompts import whole_prompts
+from wolfdesk.game.prompt_log import whole_prompts
 from wolfdesk.library import jsonl
 from wolfdesk.library.exports import FORMATS, export
 from wolfdesk.library.store import Library

@@ -8,11 +8,11 @@ from tests.library.specimens import LARGE, cut, with_notes
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory, Model, Person
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.roles import Role
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.village import SpeakingOrder
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.library import jsonl
 from wolfdesk.library.disclosure import disclosed

@@ -8,14 +8,14 @@ import pytest
 
 from tests.inference.fake_server import Refuses, Says, serving
 from tests.lobby.test_servers import SETUP, cue, obliging
+from wolfdesk.cli.game_printer import GamePrinter
 from wolfdesk.cli.summary import in_words, summary
-from wolfdesk.cli.terminal import Terminal
 from wolfdesk.game.events import PUBLIC, Speech
 from wolfdesk.game.holder import Memory
-from wolfdesk.game.notes import Folded, Mend, Mended, Setting, Unapplied
+from wolfdesk.game.notes import Folded, Mend, Mended, ModelSetting, Unapplied
 from wolfdesk.inference.servers.tokens import at_most
-from wolfdesk.library.exports.chronicle import Chronicle
-from wolfdesk.library.exports.colophon import colophon
+from wolfdesk.library.exports.settings_summary import settings_summary
+from wolfdesk.library.exports.transcript import Transcript
 from wolfdesk.lobby import Lobby
 from wolfdesk.table import Shown
 
@@ -52,12 +52,12 @@ def of_kind(view, kind):
 
 
 def printed(view):
-    Terminal(stream := io.StringIO()).receive(Shown(view))
+    GamePrinter(stream := io.StringIO()).receive(Shown(view))
     return stream.getvalue()
 
 
 def exported_settings(view):
-    return dict(next(panel for panel in colophon(Chronicle(view)) if panel.title == "mine").facts)
+    return dict(next(panel for panel in settings_summary(Transcript(view)) if panel.title == "mine").facts)
 
 
 def lm_studio(fake, context):
@@ -81,7 +81,7 @@ async def test_talk_that_is_left_out_is_recorded_and_told_to_the_all_seeing_view
     folded = of_kind(record, Folded)
     told = f"{record.header.name(folded[0].seat)}のプロンプトから古い発言を{folded[0].lines}件省いています"
     assert printed(record).count(told) == 1
-    lines = [line for day in Chronicle(record).days for section in day.sections for line in section.lines]
+    lines = [line for day in Transcript(record).days for section in day.sections for line in section.lines]
     assert sum(told in aside.text for line in lines for aside in line.asides) == 1
     assert f"{len(folded)}回省略" in exported_settings(record)["記憶"]
     assert f"（{len(folded)}回）" in in_words(summary(1, record, 0))
@@ -104,7 +104,7 @@ async def test_a_model_that_cannot_stop_reasoning_plays_in_a_small_context(fake)
     record = await play(LONG)
     assert record.board.winner
     assert LINE in {event.text for event in record.events if isinstance(event, Speech)}
-    assert {note.settings for note in of_kind(record, Unapplied)} == {(Setting.THINKING,)}
+    assert {note.settings for note in of_kind(record, Unapplied)} == {(ModelSetting.THINKING,)}
 
 
 async def test_reasoning_with_only_a_closing_tag_is_never_spoken(fake):
@@ -134,7 +134,7 @@ async def test_a_setting_refused_in_the_middle_of_a_game_is_recorded_and_told_on
     record = await play(replace(SETUP, seats={1: "mine", 2: "mine"}))
     notes, told = of_kind(record, Unapplied), "The server of mine refused temperature"
     assert {(note.seat, note.settings) for note in notes} == {
-        (seat, (Setting.TEMPERATURE,)) for seat in (1, 2)
+        (seat, (ModelSetting.TEMPERATURE,)) for seat in (1, 2)
     }
     assert not any(isinstance(record.events[note.anchor], Speech) for note in notes)
     assert printed(record).count(told) == in_words(summary(1, record, 0)).count(told) == 1

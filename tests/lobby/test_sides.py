@@ -6,12 +6,12 @@ import pytest
 from tests.tables import FakeBackend
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
+from wolfdesk.lobby.person_seat import PersonSeat
 from wolfdesk.lobby.setup import line_up
-from wolfdesk.lobby.sitting import Sitting
 
 
 async def test_the_werewolves_model_takes_their_whole_side_and_no_view_says_where():
@@ -33,7 +33,7 @@ async def test_a_table_with_nobody_on_the_werewolves_side_does_not_show_that_all
 
 def test_what_is_loaded_does_not_depend_on_the_deal():
     def loaded(role):
-        person = Sitting(1, role=role)
+        person = PersonSeat(1, role=role)
         setup = Setup("aiwolf5", person=person, model="logic", werewolves="qwen3-4b", language="en")
         return [entry.name for entry in line_up(setup, Catalogue.load()).entries]
 

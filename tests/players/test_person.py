@@ -5,7 +5,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
 from wolfdesk.game.village import Village
-from wolfdesk.players.person import Desk
+from wolfdesk.players.person import PersonInterface
 
 THIEF = "a thief may have taken yours"
 PEACE = "no werewolf among the players"
@@ -17,7 +17,7 @@ WITHOUT_THIEF = ev.CombinationAnnounced(
 
 def card(village, role, *events, language="en"):
     view = View(header_for(village, language=language), (ev.RoleDealt(0, 1, role), *events))
-    return Desk(view, 1).role_card()[1]
+    return PersonInterface(view, 1).role_card()[1]
 
 
 @pytest.mark.parametrize(("language", "warning"), [("en", THIEF), ("ja", "怪盗に交換されて")])

@@ -1,7 +1,7 @@
 import pytest
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 from wolfdesk.players.personas import setting_for, with_personas
 
 

@@ -13,13 +13,13 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Phase, Speech
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.roles import Role
-from wolfdesk.lobby import Lobby, Setup, Sitting
+from wolfdesk.lobby import Lobby, PersonSeat, Setup
 from wolfdesk.table import Shown, Speaking, Thinking
 
 SETUP = Setup(
     "one-night",
     combination=["werewolf", "madman", "hunter", "tanner"],
-    person=Sitting(1, role="villager"),
+    person=PersonSeat(1, role="villager"),
     model="town",
     werewolves="pack",
     language="en",

@@ -5,8 +5,8 @@ from collections import Counter
 from tests.games import SHIPPED
 from tests.reasoning.brute_force import deals, is_honest, possible_deals
 from tests.reasoning.scenes import any_village, moments, talkative
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.randomness import draw
 from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.deductions import knowledge
 from wolfdesk.reasoning.ledger import ledger

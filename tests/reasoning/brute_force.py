@@ -4,9 +4,9 @@ from itertools import permutations, product
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import sees
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Action, Role, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 
 _SEEN_ANSWERS = {Action.VOTE: ev.Vote, Action.DIVINE: ev.Divination, Action.GUARD: ev.Guarding}

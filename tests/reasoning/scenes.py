@@ -3,11 +3,11 @@
 from tests.games import header_for, random_answer
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC, Phase
-from wolfdesk.game.machine import Machine
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
 from wolfdesk.language.protocol import parse

@@ -5,7 +5,7 @@ from tests.reasoning.scenes import Scene, any_village, moments, said, talkative
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Species, Winner
-from wolfdesk.reasoning.contradictions import Kind, claimable, contradictions, objections
+from wolfdesk.reasoning.contradictions import ContradictionKind, claimable, contradictions, objections
 from wolfdesk.reasoning.ledger import ledger
 
 TWO_SEERS = SHIPPED["standard"].model_copy(
@@ -19,26 +19,34 @@ def day_two(village="standard", language="en"):
 
 
 CLASHES = {
-    Kind.BLACK_VICTIM: lambda **k: day_two(**k).say(1, "DIVINED #2 WEREWOLF").night(7, 2),
-    Kind.REVEALED_OTHERWISE: lambda **k: (
+    ContradictionKind.BLACK_VICTIM: lambda **k: day_two(**k).say(1, "DIVINED #2 WEREWOLF").night(7, 2),
+    ContradictionKind.REVEALED_OTHERWISE: lambda **k: (
         Scene(**k).say(1, "DIVINED #2 HUMAN").add(ev.Executed(1, 2), ev.RoleRevealed(1, 2, Role.WEREWOLF))
     ),
-    Kind.TOO_EARLY: lambda **k: Scene("classic", **k).say(1, "DIVINED #2 HUMAN"),
-    Kind.BLACK_ORACLE: lambda **k: Scene(**k).say(1, "DIVINED #2 WEREWOLF"),
-    Kind.IMPOSSIBLE_TARGET: lambda **k: day_two("classic", **k).say(1, "DIVINED #8 HUMAN"),
-    Kind.TOO_MANY_RESULTS: lambda **k: Scene(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #3 HUMAN"),
-    Kind.TOO_MANY_WEREWOLVES: lambda **k: (
+    ContradictionKind.TOO_EARLY: lambda **k: Scene("classic", **k).say(1, "DIVINED #2 HUMAN"),
+    ContradictionKind.BLACK_ORACLE: lambda **k: Scene(**k).say(1, "DIVINED #2 WEREWOLF"),
+    ContradictionKind.IMPOSSIBLE_TARGET: lambda **k: day_two("classic", **k).say(1, "DIVINED #8 HUMAN"),
+    ContradictionKind.TOO_MANY_RESULTS: lambda **k: (
+        Scene(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #3 HUMAN")
+    ),
+    ContradictionKind.TOO_MANY_WEREWOLVES: lambda **k: (
         Scene("aiwolf5", **k).say(1, "DIVINED #2 WEREWOLF").night(2, 5).say(1, "DIVINED #3 WEREWOLF")
     ),
-    Kind.ABSENT_ROLE: lambda **k: Scene("aiwolf5", **k).say(1, "COMINGOUT #1 MEDIUM"),
-    Kind.CHANGED_RESULT: lambda **k: day_two(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 WEREWOLF"),
-    Kind.CHANGED_ROLE: lambda **k: Scene(**k).say(1, "COMINGOUT #1 SEER").say(1, "COMINGOUT #1 MEDIUM"),
-    Kind.RIVALS: lambda **k: Scene(**k).say(1, "COMINGOUT #1 SEER").say(2, "DIVINED #3 HUMAN"),
-    Kind.SEER_AGAINST_MEDIUM: lambda **k: (
+    ContradictionKind.ABSENT_ROLE: lambda **k: Scene("aiwolf5", **k).say(1, "COMINGOUT #1 MEDIUM"),
+    ContradictionKind.CHANGED_RESULT: lambda **k: (
+        day_two(**k).say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 WEREWOLF")
+    ),
+    ContradictionKind.CHANGED_ROLE: lambda **k: (
+        Scene(**k).say(1, "COMINGOUT #1 SEER").say(1, "COMINGOUT #1 MEDIUM")
+    ),
+    ContradictionKind.RIVALS: lambda **k: Scene(**k).say(1, "COMINGOUT #1 SEER").say(2, "DIVINED #3 HUMAN"),
+    ContradictionKind.SEER_AGAINST_MEDIUM: lambda **k: (
         Scene(**k).say(1, "DIVINED #8 HUMAN").night(8, 9).say(2, "IDENTIFIED #8 WEREWOLF")
     ),
-    Kind.BROKEN_WORD: lambda **k: Scene(**k).say(1, "VOTE #2").ballot({1: 3}),
-    Kind.COVER: lambda **k: Scene(**k).say(1, "COMINGOUT #1 VILLAGER").say(1, "COMINGOUT #1 BODYGUARD"),
+    ContradictionKind.BROKEN_WORD: lambda **k: Scene(**k).say(1, "VOTE #2").ballot({1: 3}),
+    ContradictionKind.COVER: lambda **k: (
+        Scene(**k).say(1, "COMINGOUT #1 VILLAGER").say(1, "COMINGOUT #1 BODYGUARD")
+    ),
 }
 
 
@@ -61,13 +69,19 @@ def test_each_kind_is_found_alone_and_cites_what_its_seats_said_or_did(kind):
     ("scene", "expected"),
     [
         (Scene("aiwolf9").say(1, "DIVINED #2 WEREWOLF"), []),
-        (Scene().say(1, "IDENTIFIED #2 HUMAN"), [Kind.TOO_EARLY]),
-        (Scene().say(1, "DIVINED #1 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
-        (day_two().say(1, "IDENTIFIED #9 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
+        (Scene().say(1, "IDENTIFIED #2 HUMAN"), [ContradictionKind.TOO_EARLY]),
+        (Scene().say(1, "DIVINED #1 HUMAN"), [ContradictionKind.IMPOSSIBLE_TARGET]),
+        (day_two().say(1, "IDENTIFIED #9 HUMAN"), [ContradictionKind.IMPOSSIBLE_TARGET]),
         (day_two("classic").say(1, "DIVINED #9 HUMAN"), []),
         (day_two().say(1, "DIVINED #2 WEREWOLF", "DIVINED #8 HUMAN"), []),
-        (day_two().say(1, "DIVINED #2 WEREWOLF", "DIVINED #3 WEREWOLF"), [Kind.IMPOSSIBLE_TARGET]),
-        (Scene().say(1, "DIVINED #2 HUMAN").night(8, 9).say(1, "DIVINED #8 HUMAN"), [Kind.IMPOSSIBLE_TARGET]),
+        (
+            day_two().say(1, "DIVINED #2 WEREWOLF", "DIVINED #3 WEREWOLF"),
+            [ContradictionKind.IMPOSSIBLE_TARGET],
+        ),
+        (
+            Scene().say(1, "DIVINED #2 HUMAN").night(8, 9).say(1, "DIVINED #8 HUMAN"),
+            [ContradictionKind.IMPOSSIBLE_TARGET],
+        ),
     ],
 )
 def test_each_result_needs_a_night_of_its_own_on_which_it_could_be_learned(scene, expected):
@@ -84,7 +98,7 @@ def test_a_retraction_in_the_same_speech_excuses_a_change(order):
 def test_a_village_with_two_seers_has_room_for_two_claims():
     scene = Scene(TWO_SEERS).say(1, "COMINGOUT #1 SEER").say(2, "COMINGOUT #2 SEER")
     assert kinds(scene) == []
-    assert kinds(scene.say(3, "COMINGOUT #3 SEER")) == [Kind.RIVALS]
+    assert kinds(scene.say(3, "COMINGOUT #3 SEER")) == [ContradictionKind.RIVALS]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +116,7 @@ def test_a_village_with_two_seers_has_room_for_two_claims():
     ],
 )
 def test_a_word_is_broken_once_and_only_where_it_could_be_kept(scene, broken):
-    assert kinds(scene) == [Kind.BROKEN_WORD] * broken
+    assert kinds(scene) == [ContradictionKind.BROKEN_WORD] * broken
 
 
 def test_objections_are_to_ones_own_new_falsehoods_only():
@@ -110,7 +124,9 @@ def test_objections_are_to_ones_own_new_falsehoods_only():
     book = ledger(scene.view())
     assert objections(book, 1, said("VOTE #2")) == ()
     assert objections(book, 2, said("DIVINED #3 HUMAN")) == ()
-    assert [clash.kind for clash in objections(book, 1, said("COMINGOUT #1 MEDIUM"))] == [Kind.CHANGED_ROLE]
+    assert [clash.kind for clash in objections(book, 1, said("COMINGOUT #1 MEDIUM"))] == [
+        ContradictionKind.CHANGED_ROLE
+    ]
 
 
 def test_what_is_claimable_follows_the_nights_that_have_passed():

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.ui.desk import Desk
 from wolfdesk.lobby import BOTS, Lobby
-from wolfdesk.ui.hall import preferences
-from wolfdesk.ui.table.host import Host
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.app_context import preferences
+from wolfdesk.ui.main_window import MainWindow
+from wolfdesk.ui.session.game_session import GameSession
 
 
 @pytest.fixture
@@ -14,10 +14,10 @@ def open_desk(qtbot):
     def opened(lobby=Lobby, language="en", speed=10_000, appearance="dark", size=(1100, 700), welcomed=True):
         preferences().setValue("window/welcomed", welcomed)
         preferences().setValue("window/appearance", appearance)
-        window = Window(language, lobby)
+        window = MainWindow(language, lobby)
         window.resize(*size)
         qtbot.addWidget(window)
-        window.games.order(Host.set_speed, speed)
+        window.games.order(GameSession.set_speed, speed)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()

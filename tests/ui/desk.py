@@ -23,9 +23,9 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
-from wolfdesk.ui.hall import Moment
-from wolfdesk.ui.table.composer import Composer
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.app_context import Moment
+from wolfdesk.ui.session.game_session import SessionState
+from wolfdesk.ui.table.turn.composer import Composer
 
 PATIENCE = 60_000
 
@@ -120,7 +120,7 @@ class Desk:
             turn = self.window.play.column.turn
             return turn if turn and turn.isVisible() else None
 
-        self.until(lambda: asking() or self.window.play.status.state is State.OVER)
+        self.until(lambda: asking() or self.window.play.status.state is SessionState.OVER)
         return asking()
 
     def press(self, *keys):
@@ -154,13 +154,13 @@ class Desk:
 
     def replay(self, record, game=None, at=None):
         before = self.window.play.table
-        self.window.hall.replay_wanted.emit(Moment(record, game, at))
+        self.window.app.replay_wanted.emit(Moment(record, game, at))
         self.settle()
         assert self.window.play.table is not before
 
     def overhear(self, wish):
         """Collects what one of the hall's signals carries, in place of the dialog that it opens."""
-        heard, signal = [], getattr(self.window.hall, wish)
+        heard, signal = [], getattr(self.window.app, wish)
         signal.disconnect()
         signal.connect(heard.append)
         return heard
@@ -168,7 +168,7 @@ class Desk:
     def settle(self):
         """Until the game thread has carried out each order so far, and its reports are drawn."""
         ended = []
-        self.window.games.errand(lambda lobby, progress: asyncio.sleep(0)).ended.connect(
+        self.window.games.run_task(lambda lobby, progress: asyncio.sleep(0)).ended.connect(
             lambda: ended.append(1)
         )
         self.until(lambda: ended)

@@ -11,15 +11,15 @@ from tests.ui.tour import dialog_of
 from wolfdesk.game.holder import Bot
 from wolfdesk.game.roles import Role
 from wolfdesk.library.store import Library
-from wolfdesk.lobby import Setup, Sitting
-from wolfdesk.ui.table.host import State
+from wolfdesk.lobby import PersonSeat, Setup
+from wolfdesk.ui.session.game_session import SessionState
 
 COMMAND = Qt.KeyboardModifier.ControlModifier
 
 
 def in_library(desk):
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.dossier)
+    desk.until(lambda: screen.details.details)
     return screen
 
 
@@ -27,7 +27,7 @@ def test_a_turn_that_comes_behind_another_tab_is_announced_and_leaves_the_keyboa
     actor = Actor(holds=lambda request: True)
     desk = open_desk(seating(actor))
     window = desk.window
-    window.hall.play_wanted.emit(Setup("aiwolf5", model="random", person=Sitting(role="villager"), seed=3))
+    window.app.play_wanted.emit(Setup("aiwolf5", model="random", person=PersonSeat(role="villager"), seed=3))
     desk.until(actor.gate.reached.is_set)
     library = in_library(desk)
     library.search()
@@ -47,7 +47,7 @@ def test_resuming_the_game_that_is_on_the_table_keeps_half_written_words(open_de
     desk.type("Half a")
     if stopped:
         desk.choose("Stop")
-        desk.until_state(State.STOPPED)
+        desk.until_state(SessionState.STOPPED)
     in_library(desk)
     desk.click("Resume")
     desk.until(desk.window.play.isVisible)
@@ -58,7 +58,7 @@ def test_resuming_the_game_that_is_on_the_table_keeps_half_written_words(open_de
 def test_a_game_that_gives_way_to_another_says_where_it_went(open_desk):
     desk = open_desk()
     desk.sit(role="villager")
-    desk.window.hall.play_wanted.emit(Setup("aiwolf5", model="random"))
+    desk.window.app.play_wanted.emit(Setup("aiwolf5", model="random"))
     assert desk.window.news.text().startswith("Game 1 is stopped and saved")
 
 
@@ -118,7 +118,7 @@ def test_a_benchmark_game_is_branched_though_its_bot_plays_nowhere_else(open_des
     desk.until(lambda: "stands in" in dialog.note.text())
     dialog.seats[5].choose("random")
     dialog.start.click()
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     with Library() as library:
         names = [holder.name for holder in library.load(1).holders.values()]
     assert names == ["random", "random", "logic", "logic", "random"]
@@ -127,7 +127,7 @@ def test_a_benchmark_game_is_branched_though_its_bot_plays_nowhere_else(open_des
 def test_neither_a_new_game_nor_a_new_view_leaves_the_keyboard_on_a_button(open_desk):
     desk = open_desk(seating(Actor(holds=lambda request: True)))
     desk.start()
-    desk.until_state(State.PLAYING)
-    assert QApplication.focusWidget() is desk.window.play.table.journal
+    desk.until_state(SessionState.PLAYING)
+    assert QApplication.focusWidget() is desk.window.play.table.side_tabs
     desk.look_through("All-seeing", "all")
-    assert QApplication.focusWidget() is desk.window.play.table.journal
+    assert QApplication.focusWidget() is desk.window.play.table.side_tabs

@@ -11,8 +11,8 @@ from tests.games import played
 from tests.inference import fake_hub, fake_server
 from tests.inference.on_disk import write_gguf
 from tests.language.messages import english_in
-from wolfdesk.inference import own_entries
-from wolfdesk.inference.catalogue import own_file
+from wolfdesk.inference.models import user_catalogue
+from wolfdesk.inference.models.catalogue import own_file
 from wolfdesk.inference.pool import ModelPool
 from wolfdesk.library import database
 from wolfdesk.library.exports import export
@@ -63,7 +63,7 @@ def dismissed(desk):
 
 
 def refusal_to_play(desk, **setup):
-    desk.window.hall.play_wanted.emit(Setup(**{"village": "aiwolf5", "model": "random", **setup}))
+    desk.window.app.play_wanted.emit(Setup(**{"village": "aiwolf5", "model": "random", **setup}))
     return dismissed(desk)
 
 
@@ -147,7 +147,7 @@ def test_a_model_that_cannot_be_added(desk, tmp_path):
         ("folder", written(tmp_path / "half" / "config.json", "{}").parent, "モデルとして不完全"),
         ("folder", tmp_path / "half" / "config.json", "はファイルです"),
     ]:
-        dialog = AddDialog(desk.window.hall, kind, str(model))
+        dialog = AddDialog(desk.window.app, kind, str(model))
         dialog.open()
         dialog.submit()
         desk.until(lambda dialog=dialog: not dialog.busy)
@@ -159,13 +159,13 @@ def test_a_server_that_is_down(desk, monkeypatch):
     with fake_server.serving(monkeypatch) as fake:
         address = fake.url
     for backend, wanted in (("ollama", "Ollama を起動する"), ("openai", "サーバーを起動する")):
-        own_entries.add(f"my-{backend}", {"model": "m", "backend": backend, "base_url": address})
+        user_catalogue.add(f"my-{backend}", {"model": "m", "backend": backend, "base_url": address})
         explains(refusal_to_play(desk, model=f"my-{backend}"), "に接続できません", wanted)
 
 
 def test_a_model_that_is_too_large_or_damaged(open_desk, tmp_path):
     pytest.importorskip("mlx.core")
-    from wolfdesk.inference.tiny_models import write_model
+    from wolfdesk.inference.checks.tiny_models import write_model
 
     write_model(folder := tmp_path / "tiny")
     desk = open_desk(lambda: Lobby(pool=ModelPool(memory=1000)), language="ja")
@@ -213,7 +213,7 @@ def test_a_library_that_is_locked_or_holds_a_damaged_game(desk, monkeypatch):
     monkeypatch.setattr(database, "PATIENCE", 0.01)
     with Library() as library:
         game, path = library.create(played("aiwolf5")), library.path
-    desk.window.hall.play_wanted.emit(game)
+    desk.window.app.play_wanted.emit(game)
     explains(dismissed(desk), "終了しています")
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")

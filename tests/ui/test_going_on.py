@@ -16,7 +16,7 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
 from wolfdesk.ui.library.export_dialog import ExportDialog
-from wolfdesk.ui.table.host import Host, State
+from wolfdesk.ui.session.game_session import GameSession, SessionState
 
 
 def unfinished(holder=lambda seat: Bot("logic")):
@@ -30,28 +30,30 @@ def test_a_game_goes_on_in_its_own_view_whatever_the_window_last_showed(open_des
     with Library() as library:
         library.set_watched(library.create(unfinished()), watched)
     desk = open_desk()
-    desk.window.games.order(Host.watch, chosen)
-    desk.window.hall.play_wanted.emit(wanted)
-    desk.until_state(State.OVER)
+    desk.window.games.order(GameSession.watch, chosen)
+    desk.window.app.play_wanted.emit(wanted)
+    desk.until_state(SessionState.OVER)
     assert desk.window.play.table.view.viewer == watched
-    desk.window.games.order(Host.clear)
-    desk.until_state(State.IDLE)
+    desk.window.games.order(GameSession.clear)
+    desk.until_state(SessionState.IDLE)
     assert desk.window.play.status.viewer == PUBLIC
 
 
 def test_the_library_keeps_the_view_that_was_last_chosen(open_desk):
     actor = Actor(holds=lambda request: True)
     desk = open_desk(seating(actor))
-    desk.window.hall.play_wanted.emit(Setup("aiwolf5", model="random"))
+    desk.window.app.play_wanted.emit(Setup("aiwolf5", model="random"))
     desk.until(actor.gate.reached.is_set)
     for viewer in (ALL, 3, PUBLIC):
-        desk.window.games.order(Host.watch, viewer)
+        desk.window.games.order(GameSession.watch, viewer)
         desk.settle()
         with Library() as library:
             assert library.watched(1) == viewer
 
 
-@pytest.mark.parametrize(("button", "state"), [("Cancel", State.IDLE), ("Use these", State.OVER)])
+@pytest.mark.parametrize(
+    ("button", "state"), [("Cancel", SessionState.IDLE), ("Use these", SessionState.OVER)]
+)
 def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, button, state):
     disguised = Model(replace(FAKE, name="<b>qwen3-4b</b>", source="somebody/else"))
     with Library() as library:
@@ -59,8 +61,8 @@ def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, but
     pool = Pool()
     desk = open_desk(lambda: Lobby(pool=pool))
     pool.asked.clear()
-    desk.window.hall.play_wanted.emit(1)
-    desk.until_state(State.APPROVING)
+    desk.window.app.play_wanted.emit(1)
+    desk.until_state(SessionState.APPROVING)
     shown = desk.window.play.preparation.resources
     assert shown.isVisible()
     assert (
@@ -70,7 +72,7 @@ def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, but
     assert not pool.asked
     desk.click(button)
     desk.until_state(state)
-    assert bool(pool.asked) == (state is State.OVER)
+    assert bool(pool.asked) == (state is SessionState.OVER)
 
 
 def test_the_export_dialog_previews_an_unfinished_game_as_it_was_watched(open_desk):
@@ -78,7 +80,7 @@ def test_the_export_dialog_previews_an_unfinished_game_as_it_was_watched(open_de
         library.set_watched(library.create(unfinished()), PUBLIC)
     desk = open_desk()
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.dossier)
+    desk.until(lambda: screen.details.details)
     screen.commands["export"].trigger()
     desk.until(lambda: desk.window.findChild(ExportDialog))
     assert desk.window.findChild(ExportDialog).view.currentData() == PUBLIC

@@ -16,7 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.game.village import Village
 from wolfdesk.language.badges import Badges
 from wolfdesk.library.store import Library
-from wolfdesk.ui.hall import preferences
+from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.table.table_screen import TableScreen
 
 OWN = Village(name="friday", roles={"werewolf": 1, "villager": 4})
@@ -64,7 +64,7 @@ def test_the_library_and_the_form_give_shipped_villages_their_titles(open_desk, 
     desk = open_desk(language="ja")
     desk.until(lambda: "人狼知能大会 5人" in desk.window.play.form.unfinished.text())
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.dossier and screen.filters.village.count() > 1)
+    desk.until(lambda: screen.details.details and screen.filters.village.count() > 1)
     village = screen.filters.village
     offered = {village.itemData(row): village.itemText(row) for row in range(1, village.count())}
     assert offered == {"aiwolf5": "人狼知能大会 5人", "friday": "friday"}
@@ -91,11 +91,11 @@ def test_a_line_never_breaks_inside_a_badge_at_any_width(qtbot, language):
     speech = ev.Speech(1, 1, "…", acts)
     screen = TableScreen(View(header, (ev.PhaseBegan(1, ev.Phase.TALK), speech)))
     qtbot.addWidget(screen)
-    qtbot.addWidget(screen.journal)
-    screen.journal.show()
+    qtbot.addWidget(screen.side_tabs)
+    screen.side_tabs.show()
     document, counts = screen.conversation.document(), set()
     for width in (*range(300, 700, 17), 300):
-        screen.journal.setFixedSize(width, 400)
+        screen.side_tabs.setFixedSize(width, 400)
         block = document.lastBlock()
         document.documentLayout().blockBoundingRect(block)
         lines = list(map(block.layout().lineAt, range(block.layout().lineCount())))

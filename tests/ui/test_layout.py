@@ -8,7 +8,7 @@ from tests.ui.tour import CROWD, WALKS
 from wolfdesk.game.events import Executed
 from wolfdesk.language.narration import Narrator
 from wolfdesk.ui.controls import Button, Choice, Label
-from wolfdesk.ui.table.vote_chart import VoteChart
+from wolfdesk.ui.table.charts.vote_chart import VoteChart
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from wolfdesk.bench import tournament
 from wolfdesk.game.events import Speech
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.village import Village
-from wolfdesk.inference import own_entries
+from wolfdesk.inference.models import user_catalogue
 from wolfdesk.library.store import Library
 from wolfdesk.ui import screens
 from wolfdesk.ui.bench.grid import Grid
@@ -57,7 +57,7 @@ def beginning(desk):
     window.go_to("welcome")
     desk.settle()
     yield "welcome", window
-    screens.how_to_play(window.hall)
+    screens.how_to_play(window.app)
     yield from _dialog(desk, "manual", pages=(0, 2))
     window.go_to("table")
     yield "form", window
@@ -78,17 +78,17 @@ def seat(desk):
 def table(desk):
     play = desk.window.play
     for village, tab in (("aiwolf5", "talk"), ("standard", "claims"), (CROWD, "suspicion")):
-        game = talkative(village, desk.window.hall.say.language)
+        game = talkative(village, desk.window.app.say.language)
         at = [at for at, each in enumerate(game.events) if isinstance(each, Speech)][len(game.events) // 5]
         desk.replay(game, at=at + 1)
-        play.table.journal.turn_to(tab)
+        play.table.side_tabs.turn_to(tab)
         yield f"table-{len(game.header.seats)}", desk.window
     play.commands.prompt.trigger()
     yield from _dialog(desk, "prompt")
 
 
 def library(desk):
-    window, language = desk.window, desk.window.hall.say.language
+    window, language = desk.window, desk.window.app.say.language
     screen = window.go_to("library")
     desk.until(lambda: screen.shown)
     yield "library-empty", window
@@ -96,14 +96,14 @@ def library(desk):
         for village in ("aiwolf5", "one-night", CROWD):
             store.create(talkative(village, language))
     screen.enter()
-    desk.until(lambda: screen.details.dossier)
+    desk.until(lambda: screen.details.details)
     yield "library", window
     screen.commands["export"].trigger()
     yield from _dialog(desk, "export", lambda dialog: dialog.text)
     screen.commands["branch"].trigger()
     yield from _dialog(desk, "branch", lambda dialog: dialog.seats)
     screen.words.setText(LONG[language][5:13])
-    desk.until(lambda: screen.details.dossier and screen.details.dossier.hits)
+    desk.until(lambda: screen.details.details and screen.details.details.hits)
     yield "search", window
 
 
@@ -113,7 +113,9 @@ def bench(desk):
     yield "bench-empty", desk.window
     screen.new_run()
     yield from _dialog(desk, "run", pages=("probes", "tournament", "tune", "speed"))
-    screen.start(tournament.begin(tournament.Settings(contestants=("logic", "random"), deals=2, seed=1)))
+    screen.start(
+        tournament.begin(tournament.TournamentSettings(contestants=("logic", "random"), deals=2, seed=1))
+    )
     results = screen.results
     desk.until(lambda: not screen.runner.jobs and results.report and not results._making)
     desk.until(lambda: results.view.is_built)
@@ -125,8 +127,8 @@ def bench(desk):
 
 
 def models(desk):
-    own_entries.add("tiny", {"model": fake_hub.MODEL, "languages": ["en"]})
-    hall, screen = desk.window.hall, desk.window.go_to("models")
+    user_catalogue.add("tiny", {"model": fake_hub.MODEL, "languages": ["en"]})
+    app, screen = desk.window.app, desk.window.go_to("models")
     desk.until(lambda: screen.chosen)
     screen.filter.setText("tiny")
     screen.filter.clear()
@@ -136,9 +138,9 @@ def models(desk):
     screen.find_on_disk()
     yield from _dialog(desk, "found", lambda dialog: not dialog.busy)
     stock = screen.chosen
-    ConvertDialog(hall, stock).open()
+    ConvertDialog(app, stock).open()
     yield from _dialog(desk, "convert")
-    KeyDialog(hall, "key", SERVER).open()
+    KeyDialog(app, "key", SERVER).open()
     yield from _dialog(desk, "key")
     screen.details.asked.emit("remove")
     yield from _dialog(desk, "remove")

@@ -5,17 +5,17 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from wolfdesk.aiwolf.account import Account
-from wolfdesk.aiwolf.fitting import Allowance, Fitter
-from wolfdesk.aiwolf.outcome import Source, Timing
-from wolfdesk.aiwolf.passing import adds_nothing, has_last_word
+from wolfdesk.aiwolf.game_state import ContestState
+from wolfdesk.aiwolf.live_packets import LiveInfo
+from wolfdesk.aiwolf.outcome import ReplySource, ReplyTiming
 from wolfdesk.aiwolf.report import progress
-from wolfdesk.aiwolf.wire import Info
+from wolfdesk.aiwolf.speech_limits import LengthLimit, SpeechFitter
+from wolfdesk.aiwolf.when_to_pass import adds_nothing, has_last_word
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.machine import check
 from wolfdesk.game.notes import Cost
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.roles import Action
+from wolfdesk.game.state_machine import check
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
 from wolfdesk.language.errors import translated
@@ -30,7 +30,7 @@ MARGIN = 10.0
 
 
 @dataclass(frozen=True)
-class Window:
+class ReplyDeadline:
     """The time in which the server takes a reply."""
 
     opened: float
@@ -50,27 +50,29 @@ class Window:
 class Agent:
     def __init__(
         self,
-        account: Account,
+        account: ContestState,
         player: Player,
         seed: int,
         send: Callable[[str], Awaitable[None]],
         warn: Callable[[str], None],
     ) -> None:
         self.account = account
-        self.timings: list[Timing] = []
+        self.timings: list[ReplyTiming] = []
         self.costs: list[Cost] = []
         self._player, self._send, self._warn = player, send, warn
         self._logic, self._random = LogicBot(seed), RandomBot(seed)
 
-    async def speak(self, whisper: bool, round_: int, info: Info, window: Window, in_turns: bool) -> str:
+    async def speak(
+        self, whisper: bool, round_: int, info: LiveInfo, window: ReplyDeadline, in_turns: bool
+    ) -> str:
         """What the server took it to say."""
         account = self.account
         request, view = account.speak(whisper, round_), account.view
-        text, reply, source = "", Reply(Words("")), Source.PLAYER
+        text, reply, source = "", Reply(Words("")), ReplySource.PLAYER
         if not has_last_word(view, request):
             others = tuple(name for name in account.names if name != info.agent)
-            allowance = Allowance(account.setting.of(whisper).max_length, info.remain_length or 0, others)
-            fitter = Fitter(view, account.seat, allowance)
+            allowance = LengthLimit(account.setting.of(whisper).max_length, info.remain_length or 0, others)
+            fitter = SpeechFitter(view, account.seat, allowance)
             reply, fallback, source = await self._ask(view, request, window)
             text = fitter.fit(_text(reply))
             if _text(reply) and not text:
@@ -81,7 +83,7 @@ class Agent:
         account.spoke(request, text if sent else SKIP, reply.notes if sent else ())
         return text if sent else SKIP
 
-    async def choose(self, action: Action, window: Window) -> None:
+    async def choose(self, action: Action, window: ReplyDeadline) -> None:
         request = self.account.choose(action)
         reply, _, source = await self._ask(self.account.view, request, window)
         target = reply.answer
@@ -92,22 +94,24 @@ class Agent:
     def leave(self) -> None:
         self._player.leave()
 
-    async def _answer(self, text: str, window: Window, source: Source) -> bool:
+    async def _answer(self, text: str, window: ReplyDeadline, source: ReplySource) -> bool:
         # A packet that came while this thread was busy must be read before anything is sent.
         await asyncio.sleep(0.001)
         if sent := window.is_open:
             await self._send(text)
         seconds = time.monotonic() - window.opened
-        self.timings.append(Timing(seconds, window.limit, source if sent else Source.MISSED))
+        self.timings.append(ReplyTiming(seconds, window.limit, source if sent else ReplySource.MISSED))
         if not sent:
             self._warn(progress("missed"))
         return sent
 
-    async def _ask(self, view: View, request: Request, window: Window) -> tuple[Reply, Reply, Source]:
+    async def _ask(
+        self, view: View, request: Request, window: ReplyDeadline
+    ) -> tuple[Reply, Reply, ReplySource]:
         """The reply, the fallback, and where the reply came from."""
         fallback = await self._fallback(view, request)
         if isinstance(self._player, LogicBot):
-            return fallback, fallback, Source.PLAYER
+            return fallback, fallback, ReplySource.PLAYER
         asking = asyncio.create_task(self._checked(self._player, view, request))
         shut = asyncio.create_task(window.shut.wait())
         try:
@@ -120,10 +124,10 @@ class Agent:
             shut.cancel()
         if answered and (reply := asking.result()):
             self.costs += (note for note in reply.notes if isinstance(note, Cost))
-            return reply, fallback, Source.PLAYER
+            return reply, fallback, ReplySource.PLAYER
         if not answered and window.is_open:
             self._warn(progress("late"))
-        return replace(fallback, notes=()), fallback, Source.FAILED if answered else Source.LATE
+        return replace(fallback, notes=()), fallback, ReplySource.FAILED if answered else ReplySource.LATE
 
     async def _fallback(self, view: View, request: Request) -> Reply:
         if reply := await self._checked(self._logic, view, request):

@@ -14,23 +14,23 @@ from typing import Protocol
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
-from wolfdesk.aiwolf import wire
-from wolfdesk.aiwolf.account import ACTIONS, Account
-from wolfdesk.aiwolf.agent import Agent, Window
-from wolfdesk.aiwolf.floor import Floor
-from wolfdesk.aiwolf.opening import language_in
-from wolfdesk.aiwolf.outcome import Outcome
+from wolfdesk.aiwolf import live_packets
+from wolfdesk.aiwolf.agent import Agent, ReplyDeadline
+from wolfdesk.aiwolf.game_setup import language_in
+from wolfdesk.aiwolf.game_state import ACTIONS, ContestState
+from wolfdesk.aiwolf.live_packets import Kind, LivePacket
+from wolfdesk.aiwolf.outcome import ContestResult
 from wolfdesk.aiwolf.report import progress
-from wolfdesk.aiwolf.server import TOKEN_ADVICE, Server
-from wolfdesk.aiwolf.team import Team
-from wolfdesk.aiwolf.wire import Kind, Packet
+from wolfdesk.aiwolf.server import TOKEN_ADVICE, ContestServer
+from wolfdesk.aiwolf.speak_anytime import SpeakTimer
+from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.chance import draw
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.view import View
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.codec import MalformedError
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId, Library
 
 _LAST_CALLS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kind.FINISH)
@@ -41,26 +41,32 @@ class Listener(Protocol):
 
     def show(self, connection: str, record: View) -> None: ...
 
-    def close(self, outcome: Outcome) -> None:
+    def close(self, outcome: ContestResult) -> None:
         """A seat has left a game, however it ended."""
 
 
 @dataclass(frozen=True)
 class _Arrival:
-    packet: Packet
+    packet: LivePacket
     time: float
     shut: asyncio.Event
 
 
 class Connection:
     def __init__(
-        self, server: Server, name: str, team: Team, seed: int, library: Library, listener: Listener
+        self,
+        server: ContestServer,
+        name: str,
+        team: ContestTeam,
+        seed: int,
+        library: Library,
+        listener: Listener,
     ) -> None:
         self._server, self._name, self._team, self._seed = server, name, team, seed
         self._library, self._listener = library, listener
         self._inbox: asyncio.Queue[_Arrival | MalformedError | None] = asyncio.Queue()
         self._agent: Agent | None = None
-        self._floor: Floor | None = None
+        self._floor: SpeakTimer | None = None
         self._server_game = ""
         self._game: GameId | None = None
         self._saved = (0, 0)
@@ -92,7 +98,7 @@ class Connection:
             with suppress(ConnectionClosed):
                 async for frame in socket:
                     try:
-                        packet = wire.read(frame)
+                        packet = live_packets.read(frame)
                     except MalformedError as error:
                         self._inbox.put_nowait(error)
                         continue
@@ -145,12 +151,12 @@ class Connection:
                 floor.spoke(await self._agent.speak(floor.whisper, floor.round, floor.info, window, False))
         return await self._inbox.get()
 
-    def _sit(self, packet: Packet, send: Callable[[str], Awaitable[None]]) -> Agent:
+    def _sit(self, packet: LivePacket, send: Callable[[str], Awaitable[None]]) -> Agent:
         if packet.request is not Kind.INITIALIZE or not packet.info or not packet.setting:
             raise MalformedError("a game begins with INITIALIZE and its setting.")
         team = self._team
         language = team.language or language_in(packet.info) or team.usual_language
-        account = Account(packet.info, packet.setting, language, team.holder)
+        account = ContestState(packet.info, packet.setting, language, team.holder)
         self._server_game = one_line(packet.info.game_id)
         player = team.player(replace(account.view.header, seed=self._seed), account.seat)
         return Agent(account, player, self._seed, send, self._warn)
@@ -162,7 +168,7 @@ class Connection:
         whisper = kind.startswith("WHISPER")
         floor, self._floor = self._floor, self._floor if kind.endswith("BROADCAST") else None
         agent.account.hear(packet)
-        window = Window(arrival.time, setting.timeout.action / 1000, arrival.shut)
+        window = ReplyDeadline(arrival.time, setting.timeout.action / 1000, arrival.shut)
         match kind:
             case Kind.TALK | Kind.WHISPER:
                 round_ = setting.of(whisper).max_count.per_agent - (info.remain_count or 0)
@@ -171,7 +177,7 @@ class Connection:
                 await agent.choose(ACTIONS[kind], window)
             case Kind.TALK_PHASE_START | Kind.WHISPER_PHASE_START:
                 chance = draw(self._seed, "floor", info.day, whisper)
-                self._floor = Floor(whisper, setting.of(whisper), info, window, self._team.pause, chance)
+                self._floor = SpeakTimer(whisper, setting.of(whisper), info, window, self._team.pause, chance)
             case Kind.TALK_BROADCAST | Kind.WHISPER_BROADCAST if floor:
                 floor.hear(info, packet.new_whisper if whisper else packet.new_talk)
         if not info.status_map.get(info.agent):
@@ -202,7 +208,9 @@ class Connection:
             self._save()
             figures = tuple(agent.timings), tuple(agent.costs)
             self._listener.close(
-                Outcome(self._name, self._game, self._server_game, agent.account.record, finished, *figures)
+                ContestResult(
+                    self._name, self._game, self._server_game, agent.account.record, finished, *figures
+                )
             )
 
     def _warn(self, news: str) -> None:

@@ -6,17 +6,17 @@ every vote, divination, guard and attack aimed at it.
 
 from collections.abc import Iterator, Sequence
 
-from wolfdesk.aiwolf.wire import Info, Setting
+from wolfdesk.aiwolf.live_packets import LiveInfo, LiveSetting
 from wolfdesk.game.events import Speech
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action, Seat
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
-from wolfdesk.library.aiwolf.records import Said
+from wolfdesk.library.aiwolf.records import TalkLine
 from wolfdesk.reasoning.ledger import ledger
 
 
-def passed_over(talk: Sequence[Said], seats: Sequence[Seat], ended: bool) -> Iterator[Seat]:
+def passed_over(talk: Sequence[TalkLine], seats: Sequence[Seat], ended: bool) -> Iterator[Seat]:
     """Seats that got no turn in a whole round, though they had not said Over. `talk` is one day's, in turns.
 
     The server writes Skip for the turn in which it loses a player. If a line is missing, nothing follows.
@@ -31,7 +31,7 @@ def passed_over(talk: Sequence[Said], seats: Sequence[Seat], ended: bool) -> Ite
             yield seat
 
 
-def was_discarded(request: Choose, dawn: Info, setting: Setting) -> bool:
+def was_discarded(request: Choose, dawn: LiveInfo, setting: LiveSetting) -> bool:
     """Whether the next day's first packet shows that a reply, sent in time, did not count."""
     if request.action is Action.DIVINE:
         return dawn.divine_result is None
@@ -44,7 +44,7 @@ def was_discarded(request: Choose, dawn: Info, setting: Setting) -> bool:
     return request.action is Action.VOTE and dawn.executed_agent is None
 
 
-def missing_from_ballot(view: View, names: Sequence[str], dawn: Info) -> Iterator[Seat]:
+def missing_from_ballot(view: View, names: Sequence[str], dawn: LiveInfo) -> Iterator[Seat]:
     """Seats that were silent all day, and are missing from an open ballot, as is a vote promised to them."""
     votes = dawn.vote_list or ()
     voters, targets = {vote.agent for vote in votes}, {vote.target for vote in votes}

@@ -7,7 +7,7 @@ from wolfdesk.game.notes import Cost
 from wolfdesk.game.view import View
 
 
-class Source(StrEnum):
+class ReplySource(StrEnum):
     PLAYER = "player"
     LATE = "late"
     """The fallback went out, since the player had not finished."""
@@ -18,14 +18,14 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True)
-class Timing:
+class ReplyTiming:
     seconds: float
     limit: float
-    source: Source
+    source: ReplySource
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ContestResult:
     connection: str
     game: int | None
     """Its id in the library, or None if that could not be written."""
@@ -33,5 +33,5 @@ class Outcome:
     record: View
     finished: bool
     """The server ended the game, with a winner or without."""
-    timings: tuple[Timing, ...]
+    timings: tuple[ReplyTiming, ...]
     costs: tuple[Cost, ...]

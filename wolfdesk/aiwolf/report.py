@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Any
 
-from wolfdesk.aiwolf.outcome import Outcome, Source, Timing
+from wolfdesk.aiwolf.outcome import ContestResult, ReplySource, ReplyTiming
 from wolfdesk.game.roles import Winner
 from wolfdesk.language.phrases import phrases, system_language
 
 
-def summary(outcome: Outcome) -> dict[str, Any]:
+def summary(outcome: ContestResult) -> dict[str, Any]:
     record = outcome.record
     board, seat = record.board, record.viewer
     assert isinstance(seat, int)
@@ -31,7 +31,7 @@ def summary(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def replies(timings: Sequence[Timing]) -> dict[str, Any]:
+def replies(timings: Sequence[ReplyTiming]) -> dict[str, Any]:
     """The nearest is the reply that left the least of its time."""
     nearest = min(timings, key=lambda timing: timing.limit - timing.seconds, default=None)
     counts = Counter(timing.source for timing in timings)
@@ -40,7 +40,7 @@ def replies(timings: Sequence[Timing]) -> dict[str, Any]:
         "median": nearest and round(median(timing.seconds for timing in timings), 3),
         "nearest": nearest and round(nearest.seconds, 3),
         "limit": nearest and round(nearest.limit, 3),
-        **{source.value: counts[source] for source in Source if source is not Source.PLAYER},
+        **{source.value: counts[source] for source in ReplySource if source is not ReplySource.PLAYER},
     }
 
 

@@ -20,7 +20,7 @@ class _Direct(connect):
 
 
 @dataclass(frozen=True)
-class Server:
+class ContestServer:
     url: str = field(repr=False)
     token: str = field(default="", repr=False)
 

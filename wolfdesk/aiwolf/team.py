@@ -20,7 +20,7 @@ _SPEECH_TOKENS = 70
 
 
 @dataclass(frozen=True)
-class Team:
+class ContestTeam:
     name: str
     holder: Holder
     loaded: Mapping[ModelUsed, Loaded] = field(default_factory=dict)

@@ -23,20 +23,20 @@ class Sample(NamedTuple):
     games: NDArray[np.int32]
 
 
-class Estimate(NamedTuple):
+class Statistic(NamedTuple):
     value: float | None
     low: float | None = None
     high: float | None = None
 
-    def within(self, least: float, most: float = math.inf) -> "Estimate":
+    def within(self, least: float, most: float = math.inf) -> "Statistic":
         """Few deals can make an interval that reaches past what is possible."""
-        return Estimate(self.value, self.low and max(least, self.low), self.high and min(most, self.high))
+        return Statistic(self.value, self.low and max(least, self.low), self.high and min(most, self.high))
 
 
 class Gap(NamedTuple):
     """The difference of two ratios over the same deals."""
 
-    estimate: Estimate
+    estimate: Statistic
     p: float
     deals: int
     spread: float
@@ -64,11 +64,11 @@ def student(freedom: int) -> float:
     return high
 
 
-def share(sample: Sample) -> Estimate:
+def share(sample: Sample) -> Statistic:
     """Wilson's interval on as many independent trials as the deals are worth, so 0 of 20 is not certain."""
     deals, total = int(np.count_nonzero(sample.totals)), float(sample.totals.sum())
     if not deals:
-        return Estimate(None)
+        return Statistic(None)
     rate = min(1.0, float(sample.counts.sum()) / total)
     variance = _error(_influence(sample), deals) ** 2 if deals > 1 else 0.0
     # Where the deals do not differ at all, nothing shows that trials within one are independent.
@@ -77,19 +77,19 @@ def share(sample: Sample) -> Estimate:
     centre = rate + z * z / (2 * trials)
     reach = z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2)
     scale = 1 + z * z / trials
-    return Estimate(
+    return Statistic(
         rate, min(rate, max(0, (centre - reach) / scale)), max(rate, min(1, (centre + reach) / scale))
     )
 
 
-def mean(sample: Sample) -> Estimate:
+def mean(sample: Sample) -> Statistic:
     deals = int(np.count_nonzero(sample.totals))
     if not deals:
-        return Estimate(None)
+        return Statistic(None)
     return _around(float(sample.counts.sum() / sample.totals.sum()), _influence(sample), deals)
 
 
-def amount(sample: Sample) -> Estimate:
+def amount(sample: Sample) -> Statistic:
     """The mean of what cannot be negative."""
     return mean(sample).within(0.0)
 
@@ -122,9 +122,9 @@ def _error(influence: Floats, deals: int) -> float:
     return math.sqrt(deals / (deals - 1) * float(influence @ influence))
 
 
-def _around(value: float, influence: Floats, deals: int) -> Estimate:
+def _around(value: float, influence: Floats, deals: int) -> Statistic:
     """With no interval where the deals show no spread to make one from."""
     if deals < 2 or (error := _error(influence, deals)) < 1e-9:
-        return Estimate(value)
+        return Statistic(value)
     reach = student(deals - 1) * error
-    return Estimate(value, value - reach, value + reach)
+    return Statistic(value, value - reach, value + reach)

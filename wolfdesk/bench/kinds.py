@@ -11,10 +11,10 @@ from wolfdesk.game.view import Language
 from wolfdesk.inference.pool import Download, ModelPool
 
 KINDS = ("tournament", "probes", "tune", "speed")
-"""Each is a package of `wolfdesk.bench` with the functions of `Kind`."""
+"""Each is a package of `wolfdesk.bench` with the functions of `RunKind`."""
 
 
-class Kind(Protocol):
+class RunKind(Protocol):
     async def downloads(self, run: Run, pool: ModelPool) -> list[Download]:
         """What has to be fetched before `resume`."""
 
@@ -25,7 +25,7 @@ class Kind(Protocol):
         """Of the results so far."""
 
 
-def kind_of(run: Run) -> Kind:
+def kind_of(run: Run) -> RunKind:
     if run.kind not in KINDS:
         raise WolfdeskError(f"Run {run.id} is of a kind that this Wolfdesk lacks. Update Wolfdesk.")
-    return cast(Kind, import_module(f"wolfdesk.bench.{run.kind}"))
+    return cast(RunKind, import_module(f"wolfdesk.bench.{run.kind}"))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 
 @dataclass(frozen=True)
-class Progress:
+class RunProgress:
     done: int
     total: int | None
     """None while a run that is sized by hours cannot yet tell."""
@@ -19,10 +19,10 @@ class Progress:
     """Those of `done` that failed."""
 
 
-OnProgress: TypeAlias = Callable[[Progress], None]
+OnProgress: TypeAlias = Callable[[RunProgress], None]
 
 
-class Meter:
+class ProgressMeter:
     """Times only this sitting's work, so that a resumed run does not look fast."""
 
     def __init__(
@@ -52,11 +52,11 @@ class Meter:
         return int(done * hours * 3600 / self.spent)
 
     @property
-    def now(self) -> Progress:
+    def now(self) -> RunProgress:
         timed = self.done - self._before
         left = None if self.total is None else max(0, self.total - self.done)
         remaining = self.elapsed / timed * left if timed and left is not None else None
-        return Progress(self.done, self.total, remaining, self._doing, self.failed)
+        return RunProgress(self.done, self.total, remaining, self._doing, self.failed)
 
     def begin(self, doing: str) -> None:
         self._doing = doing

@@ -21,11 +21,11 @@ from typing import IO, Any, Literal, Self
 
 from pydantic import BaseModel, RootModel
 
-from wolfdesk.bench.digests import weights
-from wolfdesk.drafts import draft_of
+from wolfdesk.atomic_write import atomic_write
+from wolfdesk.bench.file_hashes import weights
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import Schema, fold, validated
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.paths import home
 
 FORMAT = "wolfdesk-run"
@@ -47,7 +47,7 @@ class Manifest(BaseModel, frozen=True):
     """The kind's own, with every default filled in."""
 
 
-class Ledger:
+class ResultWriter:
     """The right to add results, which one process has at a time. `Run.writing` gives it."""
 
     def __init__(self, file: IO[bytes], keys: set[str], run: "Run") -> None:
@@ -85,7 +85,7 @@ class Ledger:
                     f"{models[key].name} has changed since this run began. Put it back, or start a new run."
                 )
         if now.keys() - before.keys():
-            with _disk(self._run.folder), draft_of(path) as draft:
+            with _disk(self._run.folder), atomic_write(path) as draft:
                 draft.write_text(json.dumps(before | now), encoding="utf-8")
 
     def finish(self) -> None:
@@ -117,7 +117,7 @@ class Run:
         with _disk(_root()):
             _root().mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".", dir=_root()) as scratch:
-                with draft_of(Path(scratch, "manifest.json")) as draft:
+                with atomic_write(Path(scratch, "manifest.json")) as draft:
                     draft.write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
                 while True:
                     folder = _root() / str(max(_ids(), default=0) + 1)
@@ -181,7 +181,7 @@ class Run:
             yield from self._read(file)
 
     @contextmanager
-    def writing(self) -> Iterator[Ledger]:
+    def writing(self) -> Iterator[ResultWriter]:
         """The system lets go of the lock when its process dies, however that happens."""
         with _disk(self.folder):
             file = self._results.open("a+b", buffering=0)
@@ -197,7 +197,7 @@ class Run:
                 keys = {key for key, _ in self._read(lines)}
                 lines.seek(0)
                 file.truncate(sum(len(line) for line in lines if line.endswith(b"\n")))
-            yield Ledger(file, keys, self)
+            yield ResultWriter(file, keys, self)
 
     @property
     def _results(self) -> Path:

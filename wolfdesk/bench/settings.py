@@ -11,11 +11,11 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.game.view import Language
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.language.phrases import LANGUAGES, system_language
 
 
-class Typed(BaseModel):
+class LenientModel(BaseModel):
     """Keys and keywords are read in any case and width."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -31,7 +31,7 @@ class Typed(BaseModel):
         return folded
 
 
-class Asked(Typed):
+class RunSettings(LenientModel):
     """The settings of one kind of run."""
 
     called: ClassVar[str]

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wolfdesk.aiwolf import report
-from wolfdesk.aiwolf.outcome import Outcome, Timing
+from wolfdesk.aiwolf.outcome import ContestResult, ReplyTiming
 from wolfdesk.cli.options import AsJson, Lang, Switch, number, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import View
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
-    from wolfdesk.aiwolf.server import Server
-    from wolfdesk.cli.terminal import Terminal
+    from wolfdesk.aiwolf.server import ContestServer
+    from wolfdesk.cli.game_printer import GamePrinter
     from wolfdesk.lobby import Setup
 
 MOST_SEATS = 60
@@ -48,13 +48,13 @@ def aiwolf(
     as_json: AsJson = False,
 ) -> None:
     """Play on an AIWolf contest server."""
-    from wolfdesk.aiwolf.server import TOKEN_VARIABLE, Server
+    from wolfdesk.aiwolf.server import TOKEN_VARIABLE, ContestServer
     from wolfdesk.aiwolf.team import team_name
     from wolfdesk.lobby import Setup
 
     if not 1 <= seats <= MOST_SEATS or games < 1:
         raise WolfdeskError(f"Give --seats a number from 1 to {MOST_SEATS}, and --games one from 1 up.")
-    server = Server(url.strip(), (token or os.environ.get(TOKEN_VARIABLE, "")).strip())
+    server = ContestServer(url.strip(), (token or os.environ.get(TOKEN_VARIABLE, "")).strip())
     setup = Setup(
         model=model,
         language=lang.language if lang else None,
@@ -78,37 +78,39 @@ def aiwolf(
 
 
 async def _run(
-    server: "Server", name: str, setup: "Setup", seats: int, games: int, console: "_Console"
+    server: "ContestServer", name: str, setup: "Setup", seats: int, games: int, console: "_Console"
 ) -> None:
-    from wolfdesk.aiwolf.entry import enter
-    from wolfdesk.aiwolf.team import Team
+    from wolfdesk.aiwolf.runner import enter
+    from wolfdesk.aiwolf.team import ContestTeam
     from wolfdesk.cli.downloads import fetch
     from wolfdesk.lobby import Lobby
 
     with closing(Lobby()) as lobby:
         await fetch(lobby.pool, await lobby.downloads(setup))
-        await enter(server, await Team.load(name, setup, seats, lobby), lobby.library, console, seats, games)
+        await enter(
+            server, await ContestTeam.load(name, setup, seats, lobby), lobby.library, console, seats, games
+        )
 
 
 class _Console:
     def __init__(self, watched: str | None, as_json: bool) -> None:
         self.results: list[dict[str, Any]] = []
-        self._timings: list[Timing] = []
+        self._timings: list[ReplyTiming] = []
         self._watched, self._as_json = watched, as_json
-        self._terminal: Terminal | None = None
+        self._terminal: GamePrinter | None = None
 
     def tell(self, connection: str, news: str) -> None:
         print(f"{connection}: {one_line(news)}", file=sys.stderr)
 
     def show(self, connection: str, record: View) -> None:
-        from wolfdesk.cli.terminal import Terminal
+        from wolfdesk.cli.game_printer import GamePrinter
         from wolfdesk.table import Shown
 
         if connection == self._watched:
-            self._terminal = self._terminal or Terminal(sys.stderr)
+            self._terminal = self._terminal or GamePrinter(sys.stderr)
             self._terminal.receive(Shown(record))
 
-    def close(self, outcome: Outcome) -> None:
+    def close(self, outcome: ContestResult) -> None:
         if outcome.connection == self._watched:
             self._terminal = None
         self.results.append(report.summary(outcome))

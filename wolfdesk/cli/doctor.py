@@ -14,7 +14,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import system_language
 
 if TYPE_CHECKING:
-    from wolfdesk.doctor.findings import Report
+    from wolfdesk.doctor.findings import DoctorReport
 
 
 def doctor(
@@ -46,8 +46,8 @@ def doctor(
     raise typer.Exit(0 if report.passed else 1)
 
 
-async def _examined(model: str | None, time_wired: bool) -> "Report":
-    from wolfdesk.doctor import rounds
+async def _examined(model: str | None, time_wired: bool) -> "DoctorReport":
+    from wolfdesk.doctor import runner
     from wolfdesk.ui.doctor.checks import checks_for
 
     checks = checks_for(model, time_wired)
@@ -56,19 +56,19 @@ async def _examined(model: str | None, time_wired: bool) -> "Report":
     console = Console(stderr=True)
     with console.status("") as status:
 
-        def show(progress: rounds.Progress) -> None:
+        def show(progress: runner.CheckProgress) -> None:
             line = Text(f"{len(progress.report.results) + 1}/{len(checks)} {progress.doing}")
             if console.is_terminal:
                 status.update(line)
             else:
                 console.print(line)
 
-        return await rounds.run(checks, system_language(), show)
+        return await runner.run(checks, system_language(), show)
 
 
 async def _download(model: str) -> None:
     from wolfdesk.cli.downloads import fetch
-    from wolfdesk.inference.catalogue import Catalogue
+    from wolfdesk.inference.models.catalogue import Catalogue
     from wolfdesk.inference.pool import ModelPool
 
     with closing(ModelPool()) as pool:

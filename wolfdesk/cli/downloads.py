@@ -21,7 +21,7 @@ from wolfdesk.files import fold
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.language.phrases import phrases, system_language
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
     from wolfdesk.inference.pool import Download, ModelPool

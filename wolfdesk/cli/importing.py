@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli.words import say
+from wolfdesk.cli.wording import say
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
-from wolfdesk.library.importing import AlreadyThere, Failed, Imported, Outcome, import_paths
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.importing import AlreadyThere, Imported, ImportFailed, Outcome, import_paths
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
 
 
@@ -37,15 +37,15 @@ def import_(
             _count("")
     if counts.total() > len(files):
         total = say(
-            "import.total", imported=counts[Imported], known=counts[AlreadyThere], failed=counts[Failed]
+            "import.total", imported=counts[Imported], known=counts[AlreadyThere], failed=counts[ImportFailed]
         )
         typer.echo(total, err=True)
-    if counts[Failed]:
+    if counts[ImportFailed]:
         raise typer.Exit(2)
 
 
 def _report(outcome: Outcome) -> None:
-    if isinstance(outcome, Failed):
+    if isinstance(outcome, ImportFailed):
         typer.echo(translated(outcome.reason, system_language()), err=True)
     else:
         what = "import.imported" if isinstance(outcome, Imported) else "import.known"

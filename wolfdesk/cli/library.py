@@ -9,18 +9,18 @@ import typer
 from rich.cells import cell_len
 
 from wolfdesk.cli.options import AsJson, Game, number
-from wolfdesk.cli.words import say
+from wolfdesk.cli.wording import say
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.roles import Winner
 from wolfdesk.game.view import Header
-from wolfdesk.language.cast import spellings
+from wolfdesk.language.characters import spellings
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library.codec import dumps
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Status
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.search import Hit, hits, words_in
 from wolfdesk.library.store import KEPT, GameId, Library, Query, Summary
 

@@ -12,7 +12,7 @@ from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, mode
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
-from wolfdesk.library.plain import plain
+from wolfdesk.library.safe_text import plain
 from wolfdesk.ui.display import has_display
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

@@ -13,23 +13,23 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wolfdesk.awake import awake
 from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar, worded
 from wolfdesk.cli.options import number
-from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.inference import folder, own_entries
-from wolfdesk.inference.catalogue import Catalogue, own_file
 from wolfdesk.inference.machine import amount
+from wolfdesk.inference.models import folder, user_catalogue
+from wolfdesk.inference.models.catalogue import Catalogue, own_file
 from wolfdesk.inference.servers import address, keys
+from wolfdesk.keep_awake import awake
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import phrases, system_language
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 if TYPE_CHECKING:
-    from wolfdesk.inference.removal import Removal
-    from wolfdesk.inference.stock import Stock
+    from wolfdesk.inference.models.inventory import ModelStatus
+    from wolfdesk.inference.models.removal import Removal
 
 app = typer.Typer(
     help="List, find, add, download, test, convert and remove models, on this machine or on a server.",
@@ -47,7 +47,7 @@ def models(context: typer.Context) -> None:
 @app.command("list")
 def list_() -> None:
     """List the models known by name, whether each fits this machine, and what is on disk."""
-    from wolfdesk.inference.stock import survey
+    from wolfdesk.inference.models.inventory import survey
 
     found, rows = survey(), []
     for stock in found.stocks:
@@ -68,9 +68,9 @@ def find(
     add_all: Annotated[bool, typer.Option("--add", help="Add all that are found.")] = False,
 ) -> None:
     """Find chat models that are on this machine and not yet in the list."""
-    from wolfdesk.inference import finding
+    from wolfdesk.inference.models import discovery
 
-    found = finding.search([place.expanduser() for place in folders or ()])
+    found = discovery.search([place.expanduser() for place in folders or ()])
     if not found:
         _say("none_found")
         return
@@ -79,7 +79,7 @@ def find(
     usable = [each for each in found if each.kind != "gguf"]
     if add_all:
         for each in usable:
-            _say("found_added", name=finding.add(each).name)
+            _say("found_added", name=discovery.add(each).name)
     elif usable:
         _say("how_to_add")
     if gguf := next((each.model for each in found if each.kind == "gguf"), None):
@@ -113,10 +113,12 @@ def add(
     elif fold(backend) == "mlx":
         raise WolfdeskError("An address or a key is for a server. Add --backend openai or --backend ollama.")
     else:
-        found = own_entries.served(model, backend, base_url or "", api_key_env)
+        found = user_catalogue.served(model, backend, base_url or "", api_key_env)
     given = {"revision": revision, "context": context, "assist": assist, "languages": languages}
     changes = {key: value for key, value in given.items() if value is not None}
-    entry = own_entries.adopt(found, own_entries.name_for(found.name) if name is None else name, **changes)
+    entry = user_catalogue.adopt(
+        found, user_catalogue.name_for(found.name) if name is None else name, **changes
+    )
     _say("added", name=entry.name, file=own_file())
 
 
@@ -142,7 +144,7 @@ def token(
 
     It is typed unseen, or read from a pipe.
     """
-    from wolfdesk.inference import hub
+    from wolfdesk.inference.models import hub
 
     _keep_secret("token", hub.endpoint(), delete)
 
@@ -184,8 +186,8 @@ def pull(
 @app.command("test")
 def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder.")]) -> None:
     """Have a model write a few words, and show its speed and what it can do. Downloads nothing."""
+    from wolfdesk.inference.checks.trial import try_out
     from wolfdesk.inference.pool import ModelPool
-    from wolfdesk.inference.trial import try_out
 
     entry = Catalogue.load().find(model)
     with closing(ModelPool()) as pool:
@@ -221,7 +223,7 @@ def convert(
     ] = None,
 ) -> None:
     """Make a smaller, quantized MLX copy of a model, and add it to the list. Prints its folder."""
-    from wolfdesk.inference import conversion
+    from wolfdesk.inference.models import conversion
     from wolfdesk.inference.pool import ModelPool
 
     source = Catalogue.load().find(model)
@@ -250,7 +252,7 @@ def remove(
     ] = False,
 ) -> None:
     """Delete what Wolfdesk fetched or converted for a model, and its entry if you added it."""
-    from wolfdesk.inference import removal
+    from wolfdesk.inference.models import removal
 
     if keep_files and all_files:
         raise WolfdeskError("--keep-files deletes no file, and --all deletes more. Give only one.")
@@ -280,7 +282,7 @@ def remove(
 
 def _agreed(planned: "Removal", all_files: bool) -> "Removal":
     """The removal that the user agrees to. Without a terminal, only `--all` agrees to unrecorded files."""
-    from wolfdesk.inference.hub_cache import storage_of
+    from wolfdesk.inference.models.hub_cache import storage_of
 
     question = worded("delete_question", folder=planned.deletes, size=amount(planned.frees))
     if not agreed_to(planned.frees, question):
@@ -297,14 +299,14 @@ def _agreed(planned: "Removal", all_files: bool) -> "Removal":
     return planned
 
 
-def _status(stock: "Stock") -> str:
-    from wolfdesk.inference.stock import Held
+def _status(stock: "ModelStatus") -> str:
+    from wolfdesk.inference.models.inventory import DiskState
 
     return {
-        Held.ABSENT: "",
-        Held.PARTIAL: f"{amount(stock.on_disk)} so far",
-        Held.LOST: "not found",
-        Held.SERVER: f"{stock.entry.backend} server",
+        DiskState.ABSENT: "",
+        DiskState.PARTIAL: f"{amount(stock.on_disk)} so far",
+        DiskState.LOST: "not found",
+        DiskState.SERVER: f"{stock.entry.backend} server",
     }.get(stock.held, stock.held.value)
 
 

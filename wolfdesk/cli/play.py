@@ -20,13 +20,13 @@ if TYPE_CHECKING:
     from wolfdesk.lobby import Wanted
 
 
-class Sight(StrEnum):
+class WatchView(StrEnum):
     ALL = "all"
     PUBLIC = "public"
 
 
 Readouts = Annotated[bool, option("Record whom each player suspects, for the replay.", "--suspicions")]
-WatchingOn = Annotated[Sight | None, option("The default is the view that the game was last watched in.")]
+WatchingOn = Annotated[WatchView | None, option("The default is the view that the game was last watched in.")]
 Trust = Annotated[bool, option("Use the models and folders that an imported game names.", "--trust")]
 
 
@@ -70,12 +70,12 @@ def play(
     thought_tokens: Annotated[int | None, number("The length of a private thought.")] = None,
     thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
     seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
-    view: Annotated[Sight, option("Watch with every secret shown, or as a bystander.")] = Sight.ALL,
+    view: Annotated[WatchView, option("Watch with every secret shown, or as a bystander.")] = WatchView.ALL,
     suspicions: Readouts = False,
     as_json: AsJson = False,
 ) -> None:
     """Play a game in the terminal."""
-    from wolfdesk.lobby import Setup, Sitting
+    from wolfdesk.lobby import PersonSeat, Setup
 
     sampling = {
         "temperature": temperature,
@@ -100,7 +100,7 @@ def play(
         players=players,
         combination=_cards(combination),
         announce=announce or None,
-        person=Sitting(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
+        person=PersonSeat(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
         model=model,
         werewolves=werewolves,
         seats={place: holder for place, holder in seats.items() if place != mine},
@@ -134,15 +134,15 @@ def resume(
 
 def run(
     wish: "Callable[[Library], Wanted]",
-    view: Sight | None,
+    view: WatchView | None,
     as_json: bool,
     readouts: bool,
     trust: bool = False,
 ) -> None:
-    from wolfdesk.cli import session
+    from wolfdesk.cli import run_game
 
-    viewers: dict[Sight | None, Viewer] = {Sight.ALL: ALL, Sight.PUBLIC: PUBLIC}
-    asyncio.run(session.run(wish, viewers.get(view), as_json, readouts, trust))
+    viewers: dict[WatchView | None, Viewer] = {WatchView.ALL: ALL, WatchView.PUBLIC: PUBLIC}
+    asyncio.run(run_game.run(wish, viewers.get(view), as_json, readouts, trust))
 
 
 def _cards(text: str) -> list[str]:

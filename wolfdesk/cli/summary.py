@@ -9,7 +9,7 @@ from wolfdesk.game.notes import Cost, Draft, Mend, Mended
 from wolfdesk.game.view import View
 from wolfdesk.language.notices import notices_of_game
 from wolfdesk.language.phrases import phrases
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId
 
 

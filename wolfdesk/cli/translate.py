@@ -22,14 +22,14 @@ from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases, system_language
-from wolfdesk.language.reader.roster import MOST_PLAYERS, roster
-from wolfdesk.library.plain import one_line
-from wolfdesk.players.interpreter import Interpreter, Line
+from wolfdesk.language.reader.name_finder import MOST_PLAYERS, roster
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.players.model_reader import ModelReader, UnreadLine
 
 LARGEST_FILE = 50 * MEGABYTE
 
 
-class Form(StrEnum):
+class OutputFormat(StrEnum):
     PROTOCOL = "protocol"
     JA = "ja"
     EN = "en"
@@ -52,7 +52,7 @@ Row = TypeVar("Row", bound=_Row)
 
 
 def translate(
-    to: Annotated[Form, typer.Option(case_sensitive=False, help="What to translate into.")],
+    to: Annotated[OutputFormat, typer.Option(case_sensitive=False, help="What to translate into.")],
     text: Annotated[str | None, typer.Argument(help="Speech, or protocol with one statement a line.")] = None,
     file: Annotated[
         Path | None,
@@ -80,19 +80,23 @@ def translate(
         raise WolfdeskError("Give either the TEXT to translate, in quotes, or --file FILE.jsonl.")
     if file and (players or speaker):
         raise WolfdeskError("Each row of --file names its own players and speaker. Leave those options out.")
-    if model and to is not Form.PROTOCOL:
+    if model and to is not OutputFormat.PROTOCOL:
         raise WolfdeskError("--model only reads speech. Use it with --to protocol.")
-    language: Language = "ja" if to is Form.JA else "en"
+    language: Language = "ja" if to is OutputFormat.JA else "en"
     rules = Rules.ONE_NIGHT if one_night else Rules.MULTI_DAY
     if file:
         chance = random.Random(seed)
-        rows = _read_file(file, rules, model) if to is Form.PROTOCOL else _say_file(file, language, chance)
+        rows = (
+            _read_file(file, rules, model)
+            if to is OutputFormat.PROTOCOL
+            else _say_file(file, language, chance)
+        )
         for row in rows:
             print(one_line(json.dumps(row, ensure_ascii=False)))
         return
     names = _names(re.split("[,，、]", players) if players else phrases(language, "game")["names"].values())
     seat = _seat(speaker, names) if speaker else None
-    if to is Form.PROTOCOL:
+    if to is OutputFormat.PROTOCOL:
         lines = _read_text(text or "", seat, names, rules, model)
     else:
         statements = [line for line in (text or "").splitlines() if line.strip()]
@@ -106,7 +110,7 @@ def _read_text(
 ) -> list[str]:
     named = roster(names).named(text)
     speaker = seat or next((other for other in range(1, len(names) + 1) if other not in named), 1)
-    line = Line(text, speaker, names, rules)
+    line = UnreadLine(text, speaker, names, rules)
     (statements,) = _helped([line], [reader.translate(text, speaker, names, rules)], model)
     written = [protocol.write(statement) for statement in statements]
     if not written:
@@ -121,10 +125,12 @@ def _tell(key: str, **fields: object) -> None:
 
 
 def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, object]]:
-    lines = [Line(row.text, speaker, names, rules) for _, row, speaker, names in _rows(path, _SpeechRow)]
+    lines = [
+        UnreadLine(row.text, speaker, names, rules) for _, row, speaker, names in _rows(path, _SpeechRow)
+    ]
     by_rule = [reader.read(line.text, line.speaker, line.names, rules=rules) for line in lines]
-    readings = _helped(lines, by_rule, model)
-    return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
+    prompt_files = _helped(lines, by_rule, model)
+    return [{"claims": [protocol.write(statement) for statement in reading]} for reading in prompt_files]
 
 
 def _say_file(path: Path, language: Language, chance: random.Random) -> list[dict[str, object]]:
@@ -191,29 +197,29 @@ def _seat(speaker: str, names: tuple[str, ...]) -> Seat:
 
 
 def _helped(
-    lines: Sequence[Line], readings: Sequence[Sequence[Statement]], model: str | None
+    lines: Sequence[UnreadLine], prompt_files: Sequence[Sequence[Statement]], model: str | None
 ) -> Sequence[Sequence[Statement]]:
-    return asyncio.run(_read_hard_lines(lines, readings, model)) if model else readings
+    return asyncio.run(_read_hard_lines(lines, prompt_files, model)) if model else prompt_files
 
 
 async def _read_hard_lines(
-    lines: Sequence[Line], readings: Sequence[Sequence[Statement]], model: str
+    lines: Sequence[UnreadLine], prompt_files: Sequence[Sequence[Statement]], model: str
 ) -> Sequence[Sequence[Statement]]:
     from wolfdesk.cli.downloads import fetch
-    from wolfdesk.inference.catalogue import Catalogue
+    from wolfdesk.inference.models.catalogue import Catalogue
     from wolfdesk.inference.pool import ModelPool
 
     entry = Catalogue.load().find(model)
-    hard = [index for index, line in enumerate(lines) if not readings[index] and line.is_about_the_game]
+    hard = [index for index, line in enumerate(lines) if not prompt_files[index] and line.is_about_the_game]
     if not hard:
-        return readings
-    pool, helped = ModelPool(), list(readings)
+        return prompt_files
+    pool, helped = ModelPool(), list(prompt_files)
     try:
         if download := await pool.missing(entry):
             await fetch(pool, [download])
         (loaded,) = await pool.load([entry], seats=1)
         _tell("model_reads", model=entry.name, hard=len(hard), lines=len(lines))
-        interpreter = Interpreter(loaded.backend)
+        interpreter = ModelReader(loaded.backend)
         for index in hard:
             helped[index] = await interpreter.read(lines[index])
     finally:

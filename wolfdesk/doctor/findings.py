@@ -12,7 +12,7 @@ from wolfdesk.language.phrases import phrases
 FORMAT_VERSION = 1
 
 
-class Verdict(StrEnum):
+class CheckStatus(StrEnum):
     OK = "ok"
     WARNING = "warning"
     """Wolfdesk works, but less well than it could."""
@@ -21,7 +21,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    verdict: Verdict
+    verdict: CheckStatus
     text: str
     advice: str = ""
     """What to do next."""
@@ -31,7 +31,7 @@ class Finding:
 
 
 @dataclass(frozen=True)
-class Result:
+class CheckResult:
     check: str
     title: str
     finding: Finding
@@ -39,7 +39,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Words:
+class DoctorWording:
     language: Language
 
     def __call__(self, key: str, **fields: object) -> str:
@@ -47,26 +47,26 @@ class Words:
         table, name = key.split(".")
         return str(phrases(self.language, "doctor")[table][name]).format(**fields)
 
-    def finding(self, verdict: Verdict, key: str, **fields: object) -> Finding:
+    def finding(self, verdict: CheckStatus, key: str, **fields: object) -> Finding:
         """Whatever is amiss comes with the advice of the same key."""
-        advice = "" if verdict is Verdict.OK else self(f"advice.{key}", **fields)
+        advice = "" if verdict is CheckStatus.OK else self(f"advice.{key}", **fields)
         return Finding(verdict, self(f"found.{key}", **fields), advice)
 
 
 @dataclass(frozen=True)
-class Report:
-    say: Words
-    results: tuple[Result, ...] = ()
+class DoctorReport:
+    say: DoctorWording
+    results: tuple[CheckResult, ...] = ()
     planned: int = 0
 
     @property
     def passed(self) -> bool:
-        return len(self.results) == self.planned and not self.count(Verdict.FAILED)
+        return len(self.results) == self.planned and not self.count(CheckStatus.FAILED)
 
-    def count(self, verdict: Verdict) -> int:
+    def count(self, verdict: CheckStatus) -> int:
         return sum(result.finding.verdict is verdict for result in self.results)
 
-    def entry(self, result: Result) -> str:
+    def entry(self, result: CheckResult) -> str:
         finding = result.finding
         first, *rest = finding.text.splitlines()
         rest += [f"> {quote}" for quote in finding.quotes]
@@ -80,8 +80,8 @@ class Report:
             f"report.{'stopped' if done < self.planned else 'passed' if self.passed else 'failed'}",
             done=done,
             planned=self.planned,
-            failed=self.count(Verdict.FAILED),
-            warnings=self.count(Verdict.WARNING),
+            failed=self.count(CheckStatus.FAILED),
+            warnings=self.count(CheckStatus.WARNING),
             seconds=sum(result.seconds for result in self.results),
         )
 

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from wolfdesk.game.chance import draw
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.village import Village
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
 from wolfdesk.game.rulebook import Rule, Rulebook, most_named

@@ -43,7 +43,7 @@ class Mend(StrEnum):
     """The words are canned, or a scripted model copied some of them."""
 
 
-class Setting(StrEnum):
+class ModelSetting(StrEnum):
     """What a server may refuse or ignore. Each but `SEED` is a field of `ModelUsed`."""
 
     TEMPERATURE = "temperature"
@@ -139,7 +139,7 @@ class Unapplied(_Note):
 
     model: str
     """The `name` of the seat's speaker or planner."""
-    settings: tuple[Setting, ...]
+    settings: tuple[ModelSetting, ...]
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Suspicion(_OwnNote):
 
 @dataclass(frozen=True)
 class Prompted(_Note):
-    """One call of a model. `game/prompts.py` gives its whole prompt."""
+    """One call of a model. `game/prompt_log.py` gives its whole prompt."""
 
     text: str
     """The prompt, from where it parts from the seat's last one."""

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Target, Winner
 from wolfdesk.game.rulebook import Rule, Rulebook, most_named

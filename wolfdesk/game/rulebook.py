@@ -10,8 +10,8 @@ from collections.abc import Generator, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PUBLIC, Event, Phase
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Bid, Choose, Request, Speak
 from wolfdesk.game.roles import Action, Instead, Role, Seat
 from wolfdesk.game.statements import Ask, Inquire

@@ -15,7 +15,7 @@ _CACHES = 0.25
 """About what the seats' caches add to the weights over a long game."""
 
 
-class Fit(Enum):
+class MemoryFit(Enum):
     FITS = "fits"
     TIGHT = "tight"
     """The weights fit, with little left for caches."""
@@ -52,10 +52,10 @@ def working_set() -> int:
     return 0
 
 
-def fit(weights: int) -> Fit:
+def fit(weights: int) -> MemoryFit:
     if weights * (1 + _CACHES) <= room():
-        return Fit.FITS
-    return Fit.TIGHT if weights <= room() else Fit.TOO_LARGE
+        return MemoryFit.FITS
+    return MemoryFit.TIGHT if weights <= room() else MemoryFit.TOO_LARGE
 
 
 def existing(path: Path) -> Path:

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference import folder, hub
 from wolfdesk.inference.backend import Backend, Completion, Generation, Prompt, Scores
-from wolfdesk.inference.catalogue import Catalogue, Entry
-from wolfdesk.inference.chat import Chat, Encoded
-from wolfdesk.inference.hub import Download
+from wolfdesk.inference.engine.chat_template import Chat, Encoded
+from wolfdesk.inference.engine.switches import Switches, WorkCounters
+from wolfdesk.inference.engine.thread import InferenceJob, InferenceThread
+from wolfdesk.inference.models import folder, hub
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
+from wolfdesk.inference.models.hub import Download
 from wolfdesk.inference.servers.server import connect
-from wolfdesk.inference.thread import InferenceThread, Job
-from wolfdesk.inference.tuning import Tuning, Work
 
 if TYPE_CHECKING:
-    from wolfdesk.inference.engine import Engine
-    from wolfdesk.inference.residents import Residents
+    from wolfdesk.inference.engine.engine import Engine
+    from wolfdesk.inference.engine.loaded_models import LoadedModels
 
-__all__ = ["Download", "Loaded", "LocalBackend", "ModelPool", "Tuning", "Work"]
+__all__ = ["Download", "Loaded", "LocalBackend", "ModelPool", "Switches", "WorkCounters"]
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class LocalBackend:
     """A way to a resident model from other threads. It holds no arrays, so it keeps no model alive."""
 
     thread: InferenceThread
-    residents: "Residents"
+    models: "LoadedModels"
     folder: Path
     chat: Chat
     context: int
-    tuning: Callable[[], Tuning]
+    tuning: Callable[[], Switches]
 
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
@@ -55,7 +55,7 @@ class LocalBackend:
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
         """For measuring: by mlx-lm alone, with nothing kept."""
-        from wolfdesk.inference import baseline
+        from wolfdesk.inference.checks import baseline
 
         return await self.thread.run(
             lambda job: baseline.generate(self._engine().network, self.chat, generation, job), on_text
@@ -63,7 +63,7 @@ class LocalBackend:
 
     def would_evaluate(self, prompts: Iterable[tuple[Encoded, str]]) -> int:
         """The tokens of these owners' prompts that would be read, from cold and with memory for all."""
-        from wolfdesk.inference import baseline
+        from wolfdesk.inference.checks import baseline
 
         return baseline.evaluated(prompts)
 
@@ -91,24 +91,24 @@ class LocalBackend:
         self._tell(lambda engine: engine.release(owner))
 
     def _engine(self) -> "Engine":
-        return self.residents.engine(self.folder)
+        return self.models.engine(self.folder)
 
     def _tell(self, news: Callable[["Engine"], None]) -> None:
-        self.thread.post(lambda: news(self._engine()) if self.folder in self.residents.engines else None)
+        self.thread.post(lambda: news(self._engine()) if self.folder in self.models.engines else None)
 
 
 class ModelPool:
     def __init__(
-        self, memory: int | None = None, tuning: Tuning | None = None, wired: bool | None = None
+        self, memory: int | None = None, tuning: Switches | None = None, wired: bool | None = None
     ) -> None:
         """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
         self._memory = memory
-        self.tuning = tuning or Tuning()
+        self.tuning = tuning or Switches()
         """For the local models' requests from now on."""
         self.wired = wired
         """Whether a Mac's memory is wired from the next `load` on. None is as the user chose."""
         self._thread = InferenceThread(last=self._unload, step=self._step)
-        self._residents: Residents | None = None
+        self._models: LoadedModels | None = None
 
     async def missing(self, entry: Entry) -> Download | None:
         """What has to be downloaded first. A model on disk is found without the network."""
@@ -126,15 +126,17 @@ class ModelPool:
         loaded.update(zip(local, await self._load_local(local, seats), strict=True))
         return [loaded[entry] for entry in entries]
 
-    async def work(self) -> Work:
+    async def work(self) -> WorkCounters:
         """What the local models that are loaded have done since they were."""
-        return await self._thread.run(lambda _: sum((e.scheduler.work for e in self._engines()), Work()))
+        return await self._thread.run(
+            lambda _: sum((e.scheduler.work for e in self._engines()), WorkCounters())
+        )
 
     async def peak_memory(self) -> int:
         """The most bytes that MLX has had in use since this was last asked."""
 
-        def read(_: Job) -> int:
-            from wolfdesk.inference.runtime import mx
+        def read(_: InferenceJob) -> int:
+            from wolfdesk.inference.engine.runtime import mx
 
             peak = max(mx.get_peak_memory(), mx.get_active_memory())
             mx.reset_peak_memory()
@@ -145,7 +147,7 @@ class ModelPool:
     async def forget(self) -> None:
         """Drop every kept state, the shared text's included, so that a measurement starts cold."""
 
-        def clear(_: Job) -> None:
+        def clear(_: InferenceJob) -> None:
             for engine in self._engines():
                 engine.snapshots.clear()
 
@@ -164,25 +166,25 @@ class ModelPool:
                     f"or with `wolfdesk models pull {entry.model}`."
                 )
             wanted.append((place, entry))
-        if not wanted and self._residents is None:
+        if not wanted and self._models is None:
             return []
         return await self._thread.run(lambda job: self._load(wanted, seats, job))
 
-    def _load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: Job) -> list[Loaded]:
-        if self._residents is None:
+    def _load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: InferenceJob) -> list[Loaded]:
+        if self._models is None:
             try:
-                from wolfdesk.inference.residents import Residents
+                from wolfdesk.inference.engine.loaded_models import LoadedModels
             except ImportError as error:
                 raise WolfdeskError(
                     f"MLX does not run here ({error}). It needs Linux, or macOS 15 on Apple silicon. "
                     "The bots play anywhere: use --model logic."
                 ) from error
-            self._residents = Residents(self._memory)
+            self._models = LoadedModels(self._memory)
         wired = bool(wanted) and (_user_wires() if self.wired is None else self.wired)
-        self._residents.load(wanted, seats, wired, job)
+        self._models.load(wanted, seats, wired, job)
         loaded = []
         for place, entry in wanted:
-            engine = self._residents.engine(place)
+            engine = self._models.engine(place)
             if entry.thinking and not (engine.chat.reasoning or entry.resumed):
                 raise WolfdeskError(
                     f"{entry.name} cannot think first: its chat template has no thinking mode. Turn thinking "
@@ -190,20 +192,20 @@ class ModelPool:
                 )
             context = engine.network.context(entry.context)
             backend = LocalBackend(
-                self._thread, self._residents, place, engine.chat, context, lambda: self.tuning
+                self._thread, self._models, place, engine.chat, context, lambda: self.tuning
             )
             loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
         return loaded
 
     def _engines(self) -> list["Engine"]:
-        return list(self._residents.engines.values()) if self._residents else []
+        return list(self._models.engines.values()) if self._models else []
 
     def _step(self) -> bool:
-        return self._residents is not None and self._residents.step()
+        return self._models is not None and self._models.step()
 
     def _unload(self) -> None:
-        if self._residents:
-            self._residents.close()
+        if self._models:
+            self._models.close()
 
 
 def _user_wires() -> bool:

@@ -9,14 +9,14 @@ from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.one_night_deductions import one_night_findings
 from wolfdesk.language.phrases import phrases
-from wolfdesk.reasoning.clash import Entry
-from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
+from wolfdesk.reasoning.contradiction_kinds import Entry
+from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
 from wolfdesk.reasoning.deductions import Deduction, deduce, knowledge
-from wolfdesk.reasoning.facts import Holds, Pack, Peace, Saved, Seen, Standing, Victim
-from wolfdesk.reasoning.ledger import CastPeace, CastVote, Claim, Report, Result, ledger
+from wolfdesk.reasoning.facts import Holds, OwnResult, Pack, QuietNight, Saved, Standing, Victim
+from wolfdesk.reasoning.ledger import CastPeace, CastVote, Claim, ClaimedResult, NightReport, ledger
 from wolfdesk.reasoning.worlds import Camp, Ground
 
-_SLIGHT = (Kind.BROKEN_WORD, Kind.COVER)
+_SLIGHT = (ContradictionKind.BROKEN_WORD, ContradictionKind.COVER)
 _MOST_STEPS = 4
 
 
@@ -26,7 +26,7 @@ def findings(view: View) -> tuple[str, ...]:
         return one_night_findings(view)
     clashes = contradictions(ledger(view))
     known = knowledge(view)
-    wording = Wording(view)
+    wording = DeductionWording(view)
     deductions = [found for found in deduce(view, known) if _is_useful(view, found, clashes)]
     telling = [clash for clash in clashes if _is_telling(view, clash)]
     sentences = (
@@ -55,13 +55,13 @@ def _is_useful(view: View, found: Deduction, clashes: Sequence[Contradiction]) -
 
 def _is_telling(view: View, clash: Contradiction) -> bool:
     """A viewer knows who disputes its role, and a small slip matters only in another who is alive."""
-    if clash.kind is Kind.RIVALS:
+    if clash.kind is ContradictionKind.RIVALS:
         return view.viewer not in clash.seats
     seat = clash.seats[0]
     return clash.kind not in _SLIGHT or (seat != view.viewer and seat in view.board.alive)
 
 
-class Wording:
+class DeductionWording:
     def __init__(self, view: View) -> None:
         self._view = view
         self._name = view.header.name
@@ -88,7 +88,7 @@ class Wording:
         match ground:
             case Contradiction():
                 return self._clash(ground)
-            case Claim() | Result():
+            case Claim() | ClaimedResult():
                 return self._entry(ground)
             case Holds():
                 key = "own_role" if ground.seat == self._view.viewer else "revealed"
@@ -98,7 +98,7 @@ class Wording:
                     "pack" if ground.seats[1:] else "lone_wolf",
                     {"seats": self._names(ground.seats)},
                 )
-            case Seen():
+            case OwnResult():
                 species = self._narrator.species(ground.species)
                 key, fields = "seen", {"seat": self._name(ground.seat), "species": species}
             case Victim():
@@ -106,7 +106,7 @@ class Wording:
                 key, fields = "victims" if victims[1:] else "victim", {"seats": self._names(victims)}
             case Saved():
                 key, fields = "saved", {"seat": self._name(ground.seat)}
-            case Peace():
+            case QuietNight():
                 # Naming those who cannot have made the save shows how this bears on their claims.
                 claimants = (
                     other.seat
@@ -125,18 +125,20 @@ class Wording:
         first, last = clash.entries[0], clash.entries[-1]
         key: str = clash.kind
         fields: dict[str, object] = {}
-        if isinstance(last, Claim | Result):
+        if isinstance(last, Claim | ClaimedResult):
             fields = {"role": self._narrator.role(last.role), "a_role": self._narrator.a_role(last.role)}
-            if clash.kind is Kind.RIVALS:
+            if clash.kind is ContradictionKind.RIVALS:
                 fields["count"] = self._view.header.village.count(last.role)
                 key = "rivals" if fields["count"] == 1 else "rivals_for_several"
-            elif clash.kind is Kind.IMPOSSIBLE_TARGET and last.role is Role.MEDIUM:
+            elif clash.kind is ContradictionKind.IMPOSSIBLE_TARGET and last.role is Role.MEDIUM:
                 key = "not_executed"
             elif (
-                clash.kind is Kind.IMPOSSIBLE_TARGET and isinstance(last, Result) and last.target == last.seat
+                clash.kind is ContradictionKind.IMPOSSIBLE_TARGET
+                and isinstance(last, ClaimedResult)
+                and last.target == last.seat
             ):
                 key = "own_target"
-        targets = [entry.target for entry in clash.entries if isinstance(entry, Result | CastVote)]
+        targets = [entry.target for entry in clash.entries if isinstance(entry, ClaimedResult | CastVote)]
         return self._say(
             "clash",
             key,
@@ -154,9 +156,9 @@ class Wording:
         fields = {"seat": self._name(entry.seat), "day": entry.line.day}
         if isinstance(entry, Claim):
             return self._say("entry", "claim", role=self._narrator.a_role(entry.role), **fields)
-        assert not isinstance(entry, Report | CastPeace)
+        assert not isinstance(entry, NightReport | CastPeace)
         fields["target"] = self._narrator.target(entry.target)
-        if isinstance(entry, Result):
+        if isinstance(entry, ClaimedResult):
             return self._say("entry", entry.role, species=self._narrator.species(entry.species), **fields)
         key = "vote" if isinstance(entry, CastVote) else "promise" if entry.affirmed else "refusal"
         return self._say("entry", key, **fields)

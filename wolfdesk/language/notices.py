@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wolfdesk.game.notes import Folded, Note, Setting, Unapplied
+from wolfdesk.game.notes import Folded, ModelSetting, Note, Unapplied
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.language.phrases import phrases
 
@@ -30,9 +30,9 @@ def label(view: View) -> str:
     return str(phrases(view.header.language, "notices")["label"])
 
 
-def unapplied(model: str, setting: Setting, language: Language) -> str:
+def unapplied(model: str, setting: ModelSetting, language: Language) -> str:
     words = phrases(language, "notices")
-    template = words["thinking" if setting is Setting.THINKING else "refused"]
+    template = words["thinking" if setting is ModelSetting.THINKING else "refused"]
     return str(template.format(model=model, setting=setting))
 
 

@@ -8,20 +8,20 @@ from wolfdesk.game.view import View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
-from wolfdesk.reasoning.clash import Contradiction, Entry, Kind
+from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind, Entry
 from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.facts import Holds, Pack
-from wolfdesk.reasoning.ledger import Claim, Intention, Report, Result, ledger
-from wolfdesk.reasoning.one_night.deductions import Deduction, Verdict, deduce, knowledge
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Intention, NightReport, ledger
+from wolfdesk.reasoning.one_night.deductions import Conclusion, OneNightDeduction, deduce, knowledge
 from wolfdesk.reasoning.one_night.facts import Announced, InCentre, Kept, Looked, Took
 from wolfdesk.reasoning.one_night.worlds import Ground
 
-_DECISIVE = (Verdict.WEREWOLF, Verdict.NONE_IN_PLAY)
+_DECISIVE = (Conclusion.WEREWOLF, Conclusion.NONE_IN_PLAY)
 _MOST_STEPS = 4
 
 
 def one_night_findings(view: View) -> tuple[str, ...]:
-    wording, known = Wording(view), knowledge(view)
+    wording, known = OneNightWording(view), knowledge(view)
     clashes = contradictions(ledger(view))
     liars = {clash.liar for clash in clashes}
     deductions = [found for found in deduce(view, known) if _is_useful(found, liars)]
@@ -35,16 +35,16 @@ def one_night_findings(view: View) -> tuple[str, ...]:
     return tuple(dict.fromkeys(sentences))
 
 
-def _is_useful(found: Deduction, liars: set[Seat | None]) -> bool:
+def _is_useful(found: OneNightDeduction, liars: set[Seat | None]) -> bool:
     """What decides the vote is worth any length of proof; anything less has to be easy to follow."""
-    if found.verdict is Verdict.HOSTILE and liars.issuperset(found.seats):
+    if found.verdict is Conclusion.HOSTILE and liars.issuperset(found.seats):
         return False
-    if found.verdict is Verdict.CLEAR and any(isinstance(ground, Pack) for ground in found.grounds):
+    if found.verdict is Conclusion.CLEAR and any(isinstance(ground, Pack) for ground in found.grounds):
         return False
     return found.verdict in _DECISIVE or len(found.grounds) <= _MOST_STEPS
 
 
-class Wording:
+class OneNightWording:
     def __init__(self, view: View) -> None:
         self._view = view
         self._book = ledger(view)
@@ -55,7 +55,7 @@ class Wording:
     def contradiction(self, clash: Contradiction) -> str:
         return self._sentence("contradiction", clause=self._clash(clash))
 
-    def deduction(self, found: Deduction) -> str:
+    def deduction(self, found: OneNightDeduction) -> str:
         verdict = self._say("verdict", found.verdict, seats=self._names(found.seats))
         key = "certain" if found.certain else "honest"
         return self._sentence(key, verdict=verdict, grounds=self._clauses(found.grounds))
@@ -70,7 +70,7 @@ class Wording:
         match ground:
             case Contradiction():
                 return self._clash(ground)
-            case Claim() | Report():
+            case Claim() | NightReport():
                 return self._entry(ground)
             case Holds() | Looked() | Took():
                 own = "own_card" if ground.seat == self._view.viewer else "dealt"
@@ -92,11 +92,11 @@ class Wording:
 
     def _clash(self, clash: Contradiction) -> str:
         first, last = clash.entries[0], clash.entries[-1]
-        card = last.role if isinstance(last, Claim) else last.card if isinstance(last, Report) else None
+        card = last.role if isinstance(last, Claim) else last.card if isinstance(last, NightReport) else None
         count = self._book.most_dealt(card) if card else 0
         return self._say(
             "clash",
-            "rivals_for_several" if clash.kind is Kind.RIVALS and count > 1 else clash.kind,
+            "rivals_for_several" if clash.kind is ContradictionKind.RIVALS and count > 1 else clash.kind,
             first=self._entry(first),
             last=self._entry(last),
             all=self._shared["between_grounds"].join(map(self._entry, clash.entries)),
@@ -111,7 +111,7 @@ class Wording:
         if isinstance(entry, Claim):
             return self._say("entry", "claim", seat=seat, **self._card(entry.role))
         target = self._narrator.target(entry.target) if entry.target else self._words["someone"]
-        if isinstance(entry, Report):
+        if isinstance(entry, NightReport):
             key: str = entry.target if isinstance(entry.target, Instead) else entry.role
             if entry.account.copies > 1:
                 key = "centre_twice"
@@ -119,7 +119,7 @@ class Wording:
             if not entry.card and Role.WEREWOLF not in entry.account.cards:
                 fields["a_role"] = self._words["human_card"]
             return self._say("entry", key, seat=seat, target=target, **fields)
-        assert not isinstance(entry, Result)
+        assert not isinstance(entry, ClaimedResult)
         key = ("promise" if entry.affirmed else "refusal") if isinstance(entry, Intention) else "vote"
         return self._say("entry", key, seat=seat, target=target)
 

@@ -24,7 +24,7 @@ from wolfdesk.game.roles import Instead, Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header
 from wolfdesk.language import protocol
-from wolfdesk.library.plain import UNSHOWABLE
+from wolfdesk.library.safe_text import UNSHOWABLE
 from wolfdesk.library.villages import village_keys
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import ConfinedError, UnseenError, View
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 
 def disclosed(record: View, viewer: Viewer | None = None) -> View:

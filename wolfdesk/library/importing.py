@@ -13,7 +13,7 @@ from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf import log, server_log
 from wolfdesk.library.limits import LARGEST_FILE
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId, Library
 
 SUFFIXES = (".jsonl", ".log", ".json")
@@ -38,30 +38,32 @@ class AlreadyThere:
 
 
 @dataclass(frozen=True)
-class Failed:
+class ImportFailed:
     path: Path
     reason: str
     """One line, which names the file and the line at fault."""
 
 
-Outcome: TypeAlias = Imported | AlreadyThere | Failed
+Outcome: TypeAlias = Imported | AlreadyThere | ImportFailed
 
 
 @dataclass(frozen=True)
-class Progress:
+class ImportProgress:
     outcome: Outcome
     done: int
     total: int
 
 
-def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[Progress]:
+def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[ImportProgress]:
     """Imports one file each time that it is advanced, so to stop, stop iterating: what is in stays in.
 
     Only trouble with the library itself raises, since it would fail every later file too.
     """
     found = [each for path in paths for each in _files(path)]
     for done, each in enumerate(found, 1):
-        yield Progress(each if isinstance(each, Failed) else _import(library, each), done, len(found))
+        yield ImportProgress(
+            each if isinstance(each, ImportFailed) else _import(library, each), done, len(found)
+        )
 
 
 def read(path: Path) -> View:
@@ -89,19 +91,19 @@ def _import(library: Library, path: Path) -> Outcome:
     try:
         record = read(path)
     except WolfdeskError as error:
-        return Failed(path, one_line(str(error)))
+        return ImportFailed(path, one_line(str(error)))
     game, new = library.add(record)
     return Imported(path, game) if new else AlreadyThere(path, game)
 
 
-def _files(path: Path) -> list[Path | Failed]:
+def _files(path: Path) -> list[Path | ImportFailed]:
     if not os.path.isdir(path):  # noqa: PTH112 (pathlib's raises for a name that is too long)
         return [path]
-    found: list[Path | Failed] = []
+    found: list[Path | ImportFailed] = []
 
     def unreadable(error: OSError) -> None:
         reason = f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
-        found.append(Failed(Path(error.filename), one_line(reason)))
+        found.append(ImportFailed(Path(error.filename), one_line(reason)))
 
     for folder, folders, names in os.walk(path, onerror=unreadable):
         # Hidden files include the `._name.log` that macOS leaves beside each file on a foreign disk.
@@ -112,4 +114,4 @@ def _files(path: Path) -> list[Path | Failed]:
             if name.lower().endswith(SUFFIXES) and not name.startswith(".")
         )
     nothing = f"{path} has no file that ends in {', '.join(SUFFIXES)}. Choose a folder of games."
-    return found or [Failed(path, one_line(nothing))]
+    return found or [ImportFailed(path, one_line(nothing))]

@@ -24,7 +24,7 @@ from wolfdesk.library.codec import (
     write_header,
 )
 from wolfdesk.library.limits import LARGEST_FILE, blaming, check_day, check_header, check_holder
-from wolfdesk.library.standing import final_cards, winners
+from wolfdesk.library.outcome import final_cards, winners
 
 FORMAT = "wolfdesk"
 VERSION = 3

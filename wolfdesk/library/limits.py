@@ -9,7 +9,7 @@ from wolfdesk.files import MEGABYTE, fold
 from wolfdesk.game.holder import Holder
 from wolfdesk.game.view import Header
 from wolfdesk.library.codec import MalformedError, quoted
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 LARGEST_FILE = 50 * MEGABYTE
 MOST_DAYS = 100

@@ -15,7 +15,7 @@ from wolfdesk.game.events import ALL, Event, Speech, Viewer, Whisper, sees
 from wolfdesk.game.notes import Note, Thought
 from wolfdesk.game.view import View
 from wolfdesk.library.codec import TYPE_NAMES
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 LONGEST_QUERY = 200
 _LEAD = 20

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from wolfdesk.drafts import draft_of
+from wolfdesk.atomic_write import atomic_write
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text, read_toml, validated
 from wolfdesk.game.roles import Role
@@ -75,7 +75,7 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
     text = _rewritten(old, village, renamed=old != path) if old else edited("", _document(village))
     try:
         own_folder().mkdir(parents=True, exist_ok=True)
-        with draft_of(Path(os.path.realpath(old or path))) as draft:
+        with atomic_write(Path(os.path.realpath(old or path))) as draft:
             draft.write_text(text, encoding="utf-8")
         if old:
             old.rename(path)

@@ -8,12 +8,12 @@ from wolfdesk.files import fold
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
 from wolfdesk.game.holder import Assist, Bot, Holder, Person
-from wolfdesk.game.machine import DivergenceError, Machine
 from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.state_machine import DivergenceError, Machine
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Catalogue
-from wolfdesk.library.plain import one_line
+from wolfdesk.inference.models.catalogue import Catalogue
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby.setup import BOTS, Team
 

@@ -5,16 +5,16 @@ from typing import TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed, Person
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated, Sided
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import Download, Loaded, ModelPool
-from wolfdesk.inference.servers.server import Server
+from wolfdesk.inference.servers.server import ServerBackend
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.branch import Branch, plan, reseated
-from wolfdesk.lobby.recorded import Resource, entry_for, located, resources
+from wolfdesk.lobby.saved_models import Resource, entry_for, located, resources
 from wolfdesk.lobby.seating import (
     candidates,
     holder_for,
@@ -25,7 +25,7 @@ from wolfdesk.lobby.seating import (
     tested_checks,
 )
 from wolfdesk.lobby.setup import BOTS, Setup, Team, line_up
-from wolfdesk.players.model import Readings
+from wolfdesk.players.model import PromptFiles
 from wolfdesk.players.player import Player
 from wolfdesk.players.withholding import Ping
 from wolfdesk.table import Table, machine_for
@@ -67,7 +67,7 @@ class Lobby:
         self._require_approval(wanted)
         if isinstance(wanted, Setup):
             lineup = line_up(wanted, self.catalogue)
-            Readings.load(
+            PromptFiles.load(
                 lineup.header.language, wanted.playbooks, wanted.prompts, village=lineup.header.village
             )
             entries = lineup.entries
@@ -177,7 +177,7 @@ def _origin(wanted: Branch | GameId) -> GameId | View:
 
 
 def _servers(loaded: Mapping[ModelUsed, Loaded]) -> list[Ping]:
-    return [model.backend.ping for model in loaded.values() if isinstance(model.backend, Server)]
+    return [model.backend.ping for model in loaded.values() if isinstance(model.backend, ServerBackend)]
 
 
 async def _players(

@@ -5,16 +5,16 @@ from functools import cache
 from pathlib import Path
 from typing import assert_never
 
-from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import Assist, Bot, Holder, Model, ModelUsed, Person
 from wolfdesk.game.notes import Sided
+from wolfdesk.game.randomness import derive
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language, View
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby.setup import BOTS, Setup, Team
 from wolfdesk.players.guard import LineCheck, line_checks
-from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Player
 
 
@@ -71,8 +71,8 @@ def players_for(
     shared = checks or line_checks(backends, header.language)
 
     @cache
-    def readings(*folders: str | None) -> Readings:
-        return Readings.load(header.language, *(Path(folder) if folder else None for folder in folders))
+    def prompt_files(*folders: str | None) -> PromptFiles:
+        return PromptFiles.load(header.language, *(Path(folder) if folder else None for folder in folders))
 
     def player(seat: Seat, holder: Holder) -> Player:
         assert header.seed is not None
@@ -82,7 +82,13 @@ def players_for(
                 return BOTS[holder.name](seed)
             case Model():
                 return ModelPlayer(
-                    seat, seed, holder, backends, readings(holder.playbooks, holder.prompts), shared, badges
+                    seat,
+                    seed,
+                    holder,
+                    backends,
+                    prompt_files(holder.playbooks, holder.prompts),
+                    shared,
+                    badges,
                 )
             case Person():
                 assert person, "a front that seats a person gives their player"

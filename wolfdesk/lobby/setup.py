@@ -13,11 +13,11 @@ from wolfdesk.game.holder import Assist, Bot, Memory, Person
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
-from wolfdesk.inference.catalogue import Catalogue, Entry
-from wolfdesk.language.cast import cast
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
+from wolfdesk.language.characters import cast
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.villages import load_village, role_named
-from wolfdesk.lobby.sitting import Sitting, seat_person
+from wolfdesk.lobby.person_seat import PersonSeat, seat_person
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.personas import setting_for, with_personas
 from wolfdesk.players.player import Player
@@ -40,7 +40,7 @@ class Setup:
     combination: Sequence[str] = ()
     """The cards that the players of a one-night game hold, but for those that are always dealt."""
     announce: bool | None = None
-    person: Sitting | None = None
+    person: PersonSeat | None = None
     model: str | None = None
     werewolves: str | None = None
     """In place of `model`, for those who are dealt a card of the werewolves' side."""

@@ -13,7 +13,7 @@ from wolfdesk.game.requests import Choose, Request, Speak, Words
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import Rules
-from wolfdesk.language.cast import spellings
+from wolfdesk.language.characters import spellings
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import Phrasebook
@@ -31,7 +31,7 @@ def role_description(role: Role, rules: Rules, language: Language) -> str:
     return str(words["space"]).join(filter(None, (power, words[rules][role])))
 
 
-class Desk:
+class PersonInterface:
     """All of it is drawn from the person's own view, and worded in the game's language."""
 
     def __init__(self, view: View, seat: Seat) -> None:

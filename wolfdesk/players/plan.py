@@ -18,6 +18,6 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlannedChoice:
     thought: str
     target: Target

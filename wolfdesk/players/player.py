@@ -29,7 +29,7 @@ class Player(Protocol):
 
 @runtime_checkable
 class Bidder(Protocol):
-    """For any other player, the table bids by `players/urge.py`."""
+    """For any other player, the table bids by `players/bidding.py`."""
 
     async def bid(self, view: View, request: Bid) -> int: ...
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import Phase
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases

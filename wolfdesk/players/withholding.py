@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
-from wolfdesk.drafts import draft_of
+from wolfdesk.atomic_write import atomic_write
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Sided
@@ -48,7 +48,7 @@ async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterat
             raise
         with suppress(OSError):
             cause_file().parent.mkdir(parents=True, exist_ok=True)
-            with draft_of(cause_file()) as draft:
+            with atomic_write(cause_file()) as draft:
                 draft.write_text(f"{error}\n", encoding="utf-8")
         raise WithheldError(
             "A model failed, and the details could tell you a role. Check that each of this game's model "

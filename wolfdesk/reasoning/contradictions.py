@@ -6,21 +6,21 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Winner
 from wolfdesk.game.village import FirstNight
-from wolfdesk.reasoning.clash import Contradiction, Kind
+from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.ledger import (
     POWERS,
     CastPeace,
     CastVote,
     Claim,
+    ClaimedResult,
     Intention,
     Ledger,
-    Report,
-    Result,
+    NightReport,
     Retraction,
 )
 from wolfdesk.reasoning.one_night.reports import faults_in_reports
 
-__all__ = ["Contradiction", "Kind", "claimable", "contradictions", "objections"]
+__all__ = ["Contradiction", "ContradictionKind", "claimable", "contradictions", "objections"]
 
 
 def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
@@ -28,11 +28,11 @@ def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
     found = [*_changes(ledger), *_rivalries(ledger), *_broken_words(ledger)]
     for claim in ledger.claims:
         if not ledger.most_dealt(claim.role):
-            found.append(Contradiction(Kind.ABSENT_ROLE, (claim,)))
+            found.append(Contradiction(ContradictionKind.ABSENT_ROLE, (claim,)))
         if not ledger.village.one_night:
             found += _faults_in(ledger, ledger.results_of(claim.seat))
     found += faults_in_reports(ledger) if ledger.village.one_night else _against_mediums(ledger)
-    return tuple(sorted(found, key=lambda contradiction: list(Kind).index(contradiction.kind)))
+    return tuple(sorted(found, key=lambda contradiction: list(ContradictionKind).index(contradiction.kind)))
 
 
 def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -> tuple[Contradiction, ...]:
@@ -56,7 +56,7 @@ def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Speci
         for target in ledger.seats
         if all(result.target != target for result in given)
         for species in Species
-        if list(_faults_in(ledger, [*given, Result(seat, ledger.now, role, target, species)])) == known
+        if list(_faults_in(ledger, [*given, ClaimedResult(seat, ledger.now, role, target, species)])) == known
     )
 
 
@@ -64,24 +64,26 @@ def _changes(ledger: Ledger) -> Iterator[Contradiction]:
     # A retraction counts anywhere in the speech that makes the change.
     retracted = {(e.seat, e.line, e.role) for e in ledger.history if isinstance(e, Retraction)}
     # A thief may have named its new card first.
-    loot = {(e.seat, e.card) for e in ledger.history if isinstance(e, Report) and e.role is Role.THIEF}
+    loot = {(e.seat, e.card) for e in ledger.history if isinstance(e, NightReport) and e.role is Role.THIEF}
     for entry in ledger.history:
         match entry:
-            case Result(replaces=Result() as earlier) if not ledger.village.one_night:
-                yield Contradiction(Kind.CHANGED_RESULT, (earlier, entry))
-            case Report(replaces=Report() as first):
-                yield Contradiction(Kind.CHANGED_REPORT, (first, entry))
+            case ClaimedResult(replaces=ClaimedResult() as earlier) if not ledger.village.one_night:
+                yield Contradiction(ContradictionKind.CHANGED_RESULT, (earlier, entry))
+            case NightReport(replaces=NightReport() as first):
+                yield Contradiction(ContradictionKind.CHANGED_REPORT, (first, entry))
             case Claim(seat, line, role, Claim() as old) if (seat, line, old.role) not in retracted:
                 cover = old.role is Role.VILLAGER and role.side is Winner.VILLAGE
                 if not (role is Role.THIEF and (seat, old.role) in loot):
-                    yield Contradiction(Kind.COVER if cover else Kind.CHANGED_ROLE, (old, entry))
+                    yield Contradiction(
+                        ContradictionKind.COVER if cover else ContradictionKind.CHANGED_ROLE, (old, entry)
+                    )
 
 
 def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
     for role in Role if ledger.village.one_night else POWERS:
         claims = tuple(claim for claim in ledger.claims if claim.role is role)
         if len(claims) > ledger.most_dealt(role) > 0:
-            yield Contradiction(Kind.RIVALS, claims)
+            yield Contradiction(ContradictionKind.RIVALS, claims)
 
 
 def _against_mediums(ledger: Ledger) -> Iterator[Contradiction]:
@@ -93,7 +95,7 @@ def _against_mediums(ledger: Ledger) -> Iterator[Contradiction]:
                     and seen.target == reading.target
                     and seen.species != reading.species
                 ):
-                    yield Contradiction(Kind.SEER_AGAINST_MEDIUM, (seen, reading))
+                    yield Contradiction(ContradictionKind.SEER_AGAINST_MEDIUM, (seen, reading))
 
 
 def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
@@ -106,7 +108,7 @@ def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
         key = (vote.seat, vote.line.day)
         if broken := _broken(ledger, vote, [said for said in words.get(key, ()) if said.line < vote.line]):
             del words[key]
-            yield Contradiction(Kind.BROKEN_WORD, (broken, vote))
+            yield Contradiction(ContradictionKind.BROKEN_WORD, (broken, vote))
 
 
 def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intention]) -> Intention | None:
@@ -131,45 +133,53 @@ def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intentio
     return None
 
 
-def _faults_in(ledger: Ledger, results: Sequence[Result]) -> Iterator[Contradiction]:
+def _faults_in(ledger: Ledger, results: Sequence[ClaimedResult]) -> Iterator[Contradiction]:
     """In one seat's results. A result that could never have been had is not counted against the others."""
-    sound: list[Result] = []
+    sound: list[ClaimedResult] = []
     for result in results:
         blacks = [other for other in (*sound, result) if other.species is Species.WEREWOLF]
         if kind := _impossibility(ledger, result):
             yield Contradiction(kind, (result,))
         elif result.role is Role.SEER and len(sound) >= result.line.day - _first_night(ledger):
-            yield Contradiction(Kind.TOO_MANY_RESULTS, (*sound, result))
+            yield Contradiction(ContradictionKind.TOO_MANY_RESULTS, (*sound, result))
         elif result.role is Role.SEER and not _has_a_night_each(ledger, [*sound, result]):
-            yield Contradiction(Kind.IMPOSSIBLE_TARGET, (*sound, result))
+            yield Contradiction(ContradictionKind.IMPOSSIBLE_TARGET, (*sound, result))
         elif len(blacks) > ledger.village.count(Role.WEREWOLF):
-            yield Contradiction(Kind.TOO_MANY_WEREWOLVES, tuple(blacks))
+            yield Contradiction(ContradictionKind.TOO_MANY_WEREWOLVES, tuple(blacks))
         else:
             sound.append(result)
             revealed = ledger.revealed.get(result.target)
             if result.species is Species.WEREWOLF and isinstance(ledger.deaths.get(result.target), ev.Killed):
-                yield Contradiction(Kind.BLACK_VICTIM, (result,))
+                yield Contradiction(ContradictionKind.BLACK_VICTIM, (result,))
             elif revealed and revealed.species is not result.species:
-                yield Contradiction(Kind.REVEALED_OTHERWISE, (result,))
+                yield Contradiction(ContradictionKind.REVEALED_OTHERWISE, (result,))
 
 
-def _impossibility(ledger: Ledger, result: Result) -> Kind | None:
+def _impossibility(ledger: Ledger, result: ClaimedResult) -> ContradictionKind | None:
     day = result.line.day
     if day <= (_first_night(ledger) if result.role is Role.SEER else 1):
-        return Kind.TOO_EARLY
+        return ContradictionKind.TOO_EARLY
     if result.role is Role.MEDIUM:
         death = ledger.deaths.get(result.target)
-        return None if isinstance(death, ev.Executed) and death.day < day else Kind.IMPOSSIBLE_TARGET
+        return (
+            None
+            if isinstance(death, ev.Executed) and death.day < day
+            else ContradictionKind.IMPOSSIBLE_TARGET
+        )
     if result.target != result.seat and _nights(ledger, result):
         return None
-    return Kind.BLACK_ORACLE if day == 1 and result.target != result.seat else Kind.IMPOSSIBLE_TARGET
+    return (
+        ContradictionKind.BLACK_ORACLE
+        if day == 1 and result.target != result.seat
+        else ContradictionKind.IMPOSSIBLE_TARGET
+    )
 
 
 def _first_night(ledger: Ledger) -> int:
     return 1 if ledger.village.first_night is FirstNight.NOTHING else 0
 
 
-def _nights(ledger: Ledger, result: Result) -> range:
+def _nights(ledger: Ledger, result: ClaimedResult) -> range:
     """Those on which a seer could have learned this."""
     oracle = ledger.village.first_night is FirstNight.RANDOM_HUMAN
     first = 1 if oracle and result.species is Species.WEREWOLF else _first_night(ledger)
@@ -179,7 +189,7 @@ def _nights(ledger: Ledger, result: Result) -> range:
     return range(first, end)
 
 
-def _has_a_night_each(ledger: Ledger, results: Iterable[Result]) -> bool:
+def _has_a_night_each(ledger: Ledger, results: Iterable[ClaimedResult]) -> bool:
     """Giving the earliest free night to the earliest deadline finds a way whenever there is one."""
     taken: set[int] = set()
     for nights in sorted((_nights(ledger, result) for result in results), key=lambda nights: nights.stop):

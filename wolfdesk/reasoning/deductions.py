@@ -9,8 +9,8 @@ import numpy as np
 from wolfdesk.game.events import Viewer
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.contradictions import Contradiction, Kind, contradictions
-from wolfdesk.reasoning.facts import Fact, Holds, Pack, Seen, Victim, facts
+from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
+from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, Pack, Victim, facts
 from wolfdesk.reasoning.knowledge import Knowledge, fewest
 from wolfdesk.reasoning.ledger import Ledger, ledger
 from wolfdesk.reasoning.worlds import Camp, Ground, Word, Worlds, mask
@@ -21,7 +21,11 @@ _VERDICTS = (Camp.WEREWOLF, Camp.MADMAN, Camp.HOSTILE, Camp.VILLAGE, Camp.HUMAN)
 _LARGEST_GROUP = 3
 _MOST_GROUPS = 2
 # The worlds find these from the results themselves.
-_DERIVED = (Kind.BLACK_VICTIM, Kind.REVEALED_OTHERWISE, Kind.TOO_MANY_WEREWOLVES)
+_DERIVED = (
+    ContradictionKind.BLACK_VICTIM,
+    ContradictionKind.REVEALED_OTHERWISE,
+    ContradictionKind.TOO_MANY_WEREWOLVES,
+)
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ def _verdicts(view: View, known: Known) -> Iterator[Deduction]:
 def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -> bool:
     """Not if it takes only one card, result or death to see it."""
     otherwise = blank.outside(seat, camp)
-    told = (fact for fact in grounds if isinstance(fact, Holds | Pack | Seen | Victim))
+    told = (fact for fact in grounds if isinstance(fact, Holds | Pack | OwnResult | Victim))
     return bool(otherwise) and all(otherwise.given(fact) for fact in told)
 
 

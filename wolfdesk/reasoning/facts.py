@@ -25,7 +25,7 @@ class Pack:
 
 
 @dataclass(frozen=True)
-class Seen:
+class OwnResult:
     """The viewer's own result."""
 
     line: Line
@@ -42,7 +42,7 @@ class Victim:
 
 
 @dataclass(frozen=True)
-class Peace:
+class QuietNight:
     """Nobody died in a night, so one of these seats is a bodyguard who chose the werewolves' target."""
 
     line: Line
@@ -67,7 +67,7 @@ class Standing:
     winner: Winner | None
 
 
-Fact: TypeAlias = Holds | Pack | Seen | Victim | Peace | Saved | Standing
+Fact: TypeAlias = Holds | Pack | OwnResult | Victim | QuietNight | Saved | Standing
 
 
 def facts(view: View) -> tuple[Fact, ...]:
@@ -90,7 +90,7 @@ def facts(view: View) -> tuple[Fact, ...]:
             case ev.PackMet():
                 found.append(Pack(line, event.pack))
             case ev.Divination() | ev.MediumReading():
-                found.append(Seen(line, event.target, event.species))
+                found.append(OwnResult(line, event.target, event.species))
             case ev.Guarding() | ev.Attack():
                 night.append(event)
             case ev.Executed() | ev.Killed():
@@ -112,7 +112,7 @@ def _peace(line: Line, alive: tuple[Seat, ...], night: list[ev.Guarding | ev.Att
             guards = _without(guards, deed.target)
         else:
             found.append(Saved(line, deed.target, _without(alive, deed.seat)))
-    return [*found, Peace(line, guards)]
+    return [*found, QuietNight(line, guards)]
 
 
 def _without(seats: tuple[Seat, ...], seat: Seat) -> tuple[Seat, ...]:

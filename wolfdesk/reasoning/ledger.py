@@ -9,7 +9,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.one_night.account import Account, account_in
+from wolfdesk.reasoning.one_night.night_claims import NightClaim, account_in
 
 POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
 
@@ -41,22 +41,22 @@ class Retraction(_Entry):
 
 
 @dataclass(frozen=True)
-class Result(_Entry):
+class ClaimedResult(_Entry):
     role: Role
     """Seer or medium."""
     target: Seat
     species: Species
-    replaces: "Result | None" = None
+    replaces: "ClaimedResult | None" = None
     """The opposite result, which stood until this one."""
 
 
 @dataclass(frozen=True)
-class Report(_Entry):
+class NightReport(_Entry):
     """What a seat says that it did in the night of a one-night game."""
 
     said: st.Sentence
-    account: Account
-    replaces: "Report | None" = None
+    account: NightClaim
+    replaces: "NightReport | None" = None
     """Another card for the same target, which stood until this one."""
 
     @property
@@ -130,11 +130,11 @@ class Ledger:
         self.alive = view.board.alive
         self.now = Line(len(view.events), view.board.day)
         """Where the next line will stand."""
-        self.history: tuple[Claim | Result | Report | Retraction, ...] = ()
+        self.history: tuple[Claim | ClaimedResult | NightReport | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
         """Those that stand, the dead's included, as with `results`, `reports` and `guard_reports`."""
-        self.results: tuple[Result, ...] = ()
-        self.reports: tuple[Report, ...] = ()
+        self.results: tuple[ClaimedResult, ...] = ()
+        self.reports: tuple[NightReport, ...] = ()
         self.guard_reports: tuple[GuardReport, ...] = ()
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
@@ -156,17 +156,17 @@ class Ledger:
     def claimants(self, role: Role) -> tuple[Seat, ...]:
         return tuple(claim.seat for claim in self.claims if claim.role is role)
 
-    def results_of(self, seat: Seat) -> tuple[Result, ...]:
+    def results_of(self, seat: Seat) -> tuple[ClaimedResult, ...]:
         return tuple(result for result in self.results if result.seat == seat)
 
-    def reports_by(self, seat: Seat) -> tuple[Report, ...]:
+    def reports_by(self, seat: Seat) -> tuple[NightReport, ...]:
         return tuple(report for report in self.reports if report.seat == seat)
 
     def reports_of(self, seat: Seat) -> tuple[st.Sentence, ...]:
         """As they were said. One that names a species and no card is among `results_of` instead."""
         return tuple(r.said for r in self.reports_by(seat) if not isinstance(r.said, st.Divined))
 
-    def thefts_from(self, seat: Seat) -> tuple[Report, ...]:
+    def thefts_from(self, seat: Seat) -> tuple[NightReport, ...]:
         return tuple(r for r in self.reports if r.role is Role.THIEF and r.target == seat != r.seat)
 
     def most_dealt(self, role: Role) -> int:
@@ -257,7 +257,7 @@ class Ledger:
                 self._overhear(event, Line(index, event.day))
 
     def _listen(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
-        told: list[Account] = []
+        told: list[NightClaim] = []
         for sentence, affirmed in asserted(statements, seat, line.day):
             self._hear(seat, line, sentence, affirmed)
             if self.village.one_night and (account := account_in(sentence, affirmed, self.seats)):
@@ -265,9 +265,9 @@ class Ledger:
                 twin = account.target is Instead.CENTRE and account.card and account in told
                 told.append(account)
                 said = sentence if affirmed else st.Not(sentence)
-                self._file(Report(seat, line, said, replace(account, copies=2) if twin else account))
+                self._file(NightReport(seat, line, said, replace(account, copies=2) if twin else account))
 
-    def _file(self, report: Report) -> None:
+    def _file(self, report: NightReport) -> None:
         self._claim(report.seat, report.line, report.role)
         new, standing = report.account, self.reports_by(report.seat)
         if any(old.account.implies(new) for old in standing):
@@ -345,7 +345,7 @@ class Ledger:
             return
         earlier = next((result for result in self.results_of(seat) if result.target == said.target), None)
         if earlier is None or earlier.species is not said.species:
-            result = Result(seat, line, role, said.target, Species(said.species), earlier)
+            result = ClaimedResult(seat, line, role, said.target, Species(said.species), earlier)
             self.results = (*(other for other in self.results if other is not earlier), result)
             self.history += (result,)
 

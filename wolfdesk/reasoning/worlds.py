@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 from wolfdesk.game.roles import Role, Seat, Species, Winner
 from wolfdesk.game.village import MOST_SEATS, Village
 from wolfdesk.reasoning.contradictions import Contradiction
-from wolfdesk.reasoning.facts import Fact, Holds, Pack, Peace, Saved, Seen, Standing, Victim
-from wolfdesk.reasoning.ledger import POWERS, Claim, Result
+from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, Pack, QuietNight, Saved, Standing, Victim
+from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
 
-Word: TypeAlias = Claim | Result | Contradiction
+Word: TypeAlias = Claim | ClaimedResult | Contradiction
 """As a ground, a word means: whoever said this is on the werewolves' side, or it is true."""
 Ground: TypeAlias = Fact | Word
 Rows: TypeAlias = NDArray[np.bool_]
@@ -156,11 +156,11 @@ class Worlds:
                 return self._holding(ground.seat, ground.role)
             case Pack():
                 return _Demand(sides.werewolves == mask(ground.seats))
-            case Seen():
+            case OwnResult():
                 return _Demand(sides.of_species(ground.seat, ground.species))
             case Victim():
                 return _Demand(~sides.is_werewolf[ground.seat])
-            case Peace():
+            case QuietNight():
                 return _Demand(guards=mask(ground.guards))
             case Saved():
                 return _Demand(guards=mask(ground.others), if_werewolf=ground.seat)
@@ -178,7 +178,7 @@ class Worlds:
             case Claim() | Contradiction():
                 seat = ground.seat if isinstance(ground, Claim) else ground.liar
                 return _Demand(~sides.is_village[seat] if seat else True)
-            case Result():
+            case ClaimedResult():
                 rows = ~sides.is_village[ground.seat] | sides.of_species(ground.target, ground.species)
                 return _Demand(rows, (ground.seat, ground.role))
             case _:

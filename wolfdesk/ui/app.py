@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, choose_language, system_language
 from wolfdesk.paths import ASSETS
-from wolfdesk.ui.complaint import keep_log, own_up
-from wolfdesk.ui.hall import preferences
-from wolfdesk.ui.window import Window
+from wolfdesk.ui.app_context import preferences
+from wolfdesk.ui.error_dialog import keep_log, own_up
+from wolfdesk.ui.main_window import MainWindow
 
 
 def window_language() -> Language:
@@ -50,8 +50,8 @@ def run() -> int:
         asyncio.set_event_loop(loop)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
-        window = Window(language)
-        sys.excepthook = lambda _kind, error, _trace: own_up(window.hall, error)
+        window = MainWindow(language)
+        sys.excepthook = lambda _kind, error, _trace: own_up(window.app, error)
         window.show()
         window.closed.connect(loop.stop)
         try:

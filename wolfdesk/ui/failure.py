@@ -18,7 +18,7 @@ class BusyError(WolfdeskError):
 
 
 @dataclass(frozen=True)
-class Failed:
+class Failure:
     kind: Literal["expected", "unexpected", "busy"]
     message: str = ""
     """An expected one names the cause and the fix, in English unless the window itself worded it."""
@@ -28,14 +28,14 @@ class Failed:
 
 
 @contextmanager
-def caught(report: Callable[[Failed], None]) -> Iterator[None]:
+def caught(report: Callable[[Failure], None]) -> Iterator[None]:
     try:
         yield
     except BusyError:
-        report(Failed("busy"))
+        report(Failure("busy"))
     except WolfdeskError as error:
         _LOG.warning("%s", error)
-        report(Failed("expected", str(error)))
+        report(Failure("expected", str(error)))
     except Exception as error:
         _LOG.exception("Unexpected fault")
-        report(Failed("unexpected", type(error).__name__))
+        report(Failure("unexpected", type(error).__name__))

@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QStandardPaths
 from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from wolfdesk.drafts import save_output
-from wolfdesk.ui.hall import Hall
+from wolfdesk.atomic_write import save_output
+from wolfdesk.ui.app_context import AppContext
 
 FOLDER = ""
 TOML = "TOML (*.toml)"
@@ -25,16 +25,16 @@ def ask_which(parent: QWidget, title: str, kinds: str, chosen: Callable[[str], o
 
 
 def ask_where(
-    hall: Hall, parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]
+    app: AppContext, parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]
 ) -> QFileDialog:
     """It offers `name`, in the folder where anything was last saved."""
 
     def take(path: str) -> None:
-        hall.preferences.setValue(_LAST_FOLDER, str(Path(path).parent))
+        app.preferences.setValue(_LAST_FOLDER, str(Path(path).parent))
         chosen(Path(path))
 
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder, suffix = str(hall.preferences.value(_LAST_FOLDER, documents)), name.rpartition(".")[2]
+    folder, suffix = str(app.preferences.value(_LAST_FOLDER, documents)), name.rpartition(".")[2]
     dialog = QFileDialog(parent, title, folder, f"{suffix.upper()} (*.{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
@@ -43,23 +43,23 @@ def ask_where(
     return _opened(dialog)
 
 
-def save_file(hall: Hall, name: str, write: Callable[[Path], None]) -> None:
+def save_file(app: AppContext, name: str, write: Callable[[Path], None]) -> None:
     """Asks where, and calls `write` on a thread of its own."""
 
     def save(path: Path) -> None:
-        saving = hall.errand(lambda *_: asyncio.to_thread(write, path))
-        saving.done.connect(lambda _: hall.announced.emit(hall.say("saving.saved", name=path.name)))
+        saving = app.run_task(lambda *_: asyncio.to_thread(write, path))
+        saving.done.connect(lambda _: app.announced.emit(app.say("saving.saved", name=path.name)))
 
-    ask_where(hall, hall.window, hall.say("saving.title"), name, save)
+    ask_where(app, app.window, app.say("saving.title"), name, save)
 
 
-def save_picture(hall: Hall, stem: str, image: QImage) -> None:
+def save_picture(app: AppContext, stem: str, image: QImage) -> None:
     def write(path: Path) -> None:
         png = QBuffer()
         QImageWriter(png, b"png").write(image)
         save_output(path, bytes(png.data().data()))
 
-    save_file(hall, f"{stem}.png", write)
+    save_file(app, f"{stem}.png", write)
 
 
 def _opened(dialog: QFileDialog) -> QFileDialog:

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.paths import NOTICES, home
 from wolfdesk.ui import screens
-from wolfdesk.ui.complaint import log_file, reveal, tell
-from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.app_context import AppContext, Screen
+from wolfdesk.ui.error_dialog import log_file, reveal, tell
 from wolfdesk.ui.wording import Wording
 
 _KEY = QKeySequence.StandardKey
@@ -29,48 +29,48 @@ _EDITS = {
 class Menus(QObject):
     appearance_chosen = Signal()
 
-    def __init__(self, hall: Hall, front: Callable[[], Screen]) -> None:
-        super().__init__(hall)
-        self._hall, self._front = hall, front
-        window, say = hall.window, hall.say
+    def __init__(self, app: AppContext, front: Callable[[], Screen]) -> None:
+        super().__init__(app)
+        self._app, self._front = app, front
+        window, say = app.window, app.say
         self._item("file", "import", self._import, _KEY.Open)
         for name in ("file", "view"):
-            hall.menus[name].addSeparator()
+            app.menus[name].addSeparator()
         self._item("file", "close", window.close, _KEY.Close)
         self._item("file", "quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         for name, key in _EDITS.items():
             self._item("edit", name, partial(self._edit, name), key)
-        hall.menus["edit"].addSeparator()
+        app.menus["edit"].addSeparator()
         self._item("edit", "find", lambda: front().search(), _KEY.Find)
         looks = {name: say(f"menu.{name}") for name in ("system", "light", "dark")}
         self._choice("appearance", looks, self.appearance_chosen.emit)
         tongues = {"system": say("menu.system")} | {
             each: Wording(each)("menu.own_name") for each in LANGUAGES
         }
-        self._choice("language", tongues, lambda: tell(hall, say("about.next_launch")).open())
+        self._choice("language", tongues, lambda: tell(app, say("about.next_launch")).open())
         self._item("window", "minimise", window.showMinimized, "Ctrl+M")
-        hall.menus["window"].addSeparator()
+        app.menus["window"].addSeparator()
         for number, name in enumerate(screens.TABS, 1):
-            tab = hall.command("window", say(f"tab.{name}"), f"Ctrl+{number}")
+            tab = app.command("window", say(f"tab.{name}"), f"Ctrl+{number}")
             tab.triggered.connect(partial(self._go_to, name))
-        self._item("help", "how_to_play", partial(screens.how_to_play, hall), _KEY.HelpContents)
+        self._item("help", "how_to_play", partial(screens.how_to_play, app), _KEY.HelpContents)
         for kind in ("self", "model"):
-            test = hall.command("help", say(f"doctor.{kind}_menu"))
+            test = app.command("help", say(f"doctor.{kind}_menu"))
             test.triggered.connect(partial(self._doctor, kind))
         self._item("help", "log", lambda: reveal(log_file().parent))
         self._item("help", "data", lambda: reveal(home()))
         self._item("help", "licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
         about = say("about.text", version=version("wolfdesk"))
-        self._item("help", "about", lambda: tell(hall, about).open()).setMenuRole(QAction.MenuRole.AboutRole)
+        self._item("help", "about", lambda: tell(app, about).open()).setMenuRole(QAction.MenuRole.AboutRole)
 
     def _item(self, menu: str, name: str, do: Callable[[], object], shortcut: str | _KEY = "") -> QAction:
-        action = self._hall.command(menu, self._hall.say(f"menu.{name}"), shortcut)
+        action = self._app.command(menu, self._app.say(f"menu.{name}"), shortcut)
         action.triggered.connect(lambda: do())
         return action
 
     def _choice(self, name: str, options: Mapping[str, str], chosen: Callable[[], None]) -> None:
-        preferences, key = self._hall.preferences, f"window/{name}"
-        menu, group = self._hall.menus["view"].addMenu(self._hall.say(f"menu.{name}")), QActionGroup(self)
+        preferences, key = self._app.preferences, f"window/{name}"
+        menu, group = self._app.menus["view"].addMenu(self._app.say(f"menu.{name}")), QActionGroup(self)
         for value, text in options.items():
             action = group.addAction(menu.addAction(text))
             action.setData(value)
@@ -80,10 +80,10 @@ class Menus(QObject):
         group.triggered.connect(lambda: chosen())
 
     def _go_to(self, name: str) -> None:
-        self._hall.screen_wanted.emit(name)
+        self._app.screen_wanted.emit(name)
 
     def _doctor(self, kind: str) -> None:
-        screens.doctor(self._hall, of_model=kind == "model")
+        screens.doctor(self._app, of_model=kind == "model")
 
     def _import(self) -> None:
         self._go_to("library")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from wolfdesk.ui.hall import Hall, Moment, Screen
+from wolfdesk.ui.app_context import AppContext, Moment, Screen
 
 if TYPE_CHECKING:
     from wolfdesk.ui.library.screen import LibraryScreen
@@ -10,49 +10,49 @@ if TYPE_CHECKING:
 TABS = ("table", "library", "bench", "models")
 
 
-def build(name: str, hall: Hall) -> Screen:
+def build(name: str, app: AppContext) -> Screen:
     match name:
         case "welcome":
             from wolfdesk.ui.new_game.welcome import Welcome
 
-            return Welcome(hall)
+            return Welcome(app)
         case "library":
             from wolfdesk.ui.library.screen import LibraryScreen
 
-            return LibraryScreen(hall)
+            return LibraryScreen(app)
         case "bench":
             from wolfdesk.ui.bench.screen import BenchScreen
 
-            return BenchScreen(hall)
+            return BenchScreen(app)
         case "models":
             from wolfdesk.ui.models.screen import ModelsScreen
 
-            return ModelsScreen(hall)
+            return ModelsScreen(app)
     raise KeyError(name)
 
 
-def export(hall: Hall, moment: Moment) -> None:
+def export(app: AppContext, moment: Moment) -> None:
     from wolfdesk.ui.library.export_dialog import ExportDialog
 
-    ExportDialog(hall, moment).open()
+    ExportDialog(app, moment).open()
 
 
-def branch(hall: Hall, moment: Moment) -> None:
+def branch(app: AppContext, moment: Moment) -> None:
     from wolfdesk.ui.library.branch_dialog import BranchDialog
 
-    BranchDialog(hall, moment).open()
+    BranchDialog(app, moment).open()
 
 
-def how_to_play(hall: Hall) -> None:
+def how_to_play(app: AppContext) -> None:
     from wolfdesk.ui.new_game.how_to_play import HowToPlay
 
-    HowToPlay(hall).open()
+    HowToPlay(app).open()
 
 
-def doctor(hall: Hall, *, of_model: bool) -> None:
+def doctor(app: AppContext, *, of_model: bool) -> None:
     from wolfdesk.ui.doctor.dialog import DoctorDialog
 
-    DoctorDialog(hall, of_model=of_model).open()
+    DoctorDialog(app, of_model=of_model).open()
 
 
 def as_library(screen: Screen) -> "LibraryScreen":

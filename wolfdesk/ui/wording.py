@@ -7,7 +7,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases, village_title
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.paths import ASSETS
 
 
@@ -32,7 +32,7 @@ class Wording:
         return one_line(village_title(name, self.language))
 
 
-class Teller(Narrator):
+class GameWording(Narrator):
     """The game master's words and the window's, in a game's language. A one-night game counts no days."""
 
     def __init__(self, header: Header) -> None:

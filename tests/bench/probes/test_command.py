@@ -7,13 +7,13 @@ import typer
 from typer.testing import CliRunner
 
 from tests.inference.fake_server import Refuses, Says, serving
-from wolfdesk.bench.probes import Settings, begin
-from wolfdesk.bench.probes.papers import Papers
+from wolfdesk.bench.probes import ProbeSettings, begin
+from wolfdesk.bench.probes.store import ProbeStore
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.cli.bench.probes import probes
 from wolfdesk.cli.bench.runs import resume
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.library.importing import read
 from wolfdesk.library.store import Library
 
@@ -50,7 +50,7 @@ def test_two_quantizations_are_compared_and_a_positions_questions_share_its_cach
     data = json.loads(command(probes, "--model", models[0], "--model", models[1], *SMALL))
     assert data["flips"][0]["models"] == ["tiny (1)", "tiny (2)"]
     assert abs(data["tables"]["differences"]["rows"][0][3]["value"]) < 0.1
-    for sheet in Papers.of(Run.open("last")).sheets.values():
+    for sheet in ProbeStore.of(Run.open("last")).sheets.values():
         assert sheet.usage.evaluated < sheet.usage.prompt / 3
 
 
@@ -60,7 +60,7 @@ def test_a_contests_log_gives_positions(fake, shared):
         library.create(record)
     fake.answer = lambda body: Says("No", top={"はい": -2.0, "いいえ": -0.1})
     command(probes, "--model", "mine", "--game", "last")
-    sheets = Papers.of(Run.open("last")).sheets.values()
+    sheets = ProbeStore.of(Run.open("last")).sheets.values()
     assert len(sheets) == len({ballot.day for ballot in record.board.ballots})
     first = next(iter(sheets)).guesses
     assert (len(first), sum(guess.werewolf for guess in first)) == (8, 2)
@@ -71,14 +71,14 @@ def test_a_file_is_read_as_people_type_it_and_flags_override_it(tmp_path):
     file = tmp_path / "probes.toml"
     text = 'Models = "smollm2-135m"\r\nLANGUAGES = ["ＪＡ"]\r\ndeals = "１２"\r\nvillages = "mine.toml"\r\n'
     file.write_text(text, encoding="utf-8-sig")
-    clean = Settings(
+    clean = ProbeSettings(
         models=["smollm2-135m"], languages=["ja"], deals=12, villages=[str(tmp_path / "mine.toml")]
     )
-    assert Settings.gather(file, {"seed": None}) == clean
-    assert Settings.gather(file, {"hours": 2}) == clean.model_copy(update={"hours": 2, "deals": None})
+    assert ProbeSettings.gather(file, {"seed": None}) == clean
+    assert ProbeSettings.gather(file, {"hours": 2}) == clean.model_copy(update={"hours": 2, "deals": None})
     file.write_text("deal = 3")
     with pytest.raises(WolfdeskError, match=r"probes\.toml: deal: unknown key"):
-        Settings.gather(file, {})
+        ProbeSettings.gather(file, {})
 
 
 @pytest.mark.parametrize(
@@ -95,5 +95,5 @@ def test_a_file_is_read_as_people_type_it_and_flags_override_it(tmp_path):
 )
 def test_a_mistake_is_refused_before_a_run_is_made(flags, message):
     with pytest.raises(WolfdeskError, match=message):
-        begin(Settings.gather(None, flags))
+        begin(ProbeSettings.gather(None, flags))
     assert not all_runs()

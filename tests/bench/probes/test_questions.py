@@ -6,8 +6,8 @@ import pytest
 from tests.bench.probes.pupils import HABITS, Pupil
 from tests.games import SHIPPED
 from tests.tables import FAKE
-from wolfdesk.bench.probes.examiner import Examiner
-from wolfdesk.bench.probes.pair import Kind
+from wolfdesk.bench.probes.asker import ProbeAsker
+from wolfdesk.bench.probes.pair import ProbeKind
 from wolfdesk.bench.probes.positions import dealt
 from wolfdesk.bench.probes.questions import every_pair
 from wolfdesk.game import events as ev
@@ -23,11 +23,11 @@ from wolfdesk.reasoning.ledger import Ledger
 async def test_a_habit_that_ignores_the_question_scores_exactly_chance_in_every_kind(positions, habit):
     credits = defaultdict(list)
     for position in positions:
-        sheet = await Examiner(FAKE, Pupil(HABITS[habit])).sit(position)
+        sheet = await ProbeAsker(FAKE, Pupil(HABITS[habit])).sit(position)
         questions = [question for pair in position.pairs for question in pair.questions()]
         for question, mark in zip(questions, sheet.marks, strict=True):
             credits[question.kind, position.view.header.language].append(mark.credit)
-    assert len(credits) == 2 * len(Kind)
+    assert len(credits) == 2 * len(ProbeKind)
     assert {fmean(each) for each in credits.values()} == {0.5}
 
 
@@ -35,7 +35,9 @@ def test_no_question_names_an_option_or_repeats_its_twin(positions):
     for position in positions:
         for pair in every_pair(position.view, position.seat):
             assert len({*pair.texts}) == len({*pair.options}) == 2
-            assert pair.kind is Kind.RULES or not any(o in text for o in pair.options for text in pair.texts)
+            assert pair.kind is ProbeKind.RULES or not any(
+                o in text for o in pair.options for text in pair.texts
+            )
 
 
 def test_both_languages_ask_the_same_of_the_same_position(positions):
@@ -78,7 +80,7 @@ def test_stated_answers_are_those_of_the_events(positions):
             seen.add(pair.form)
             if pair.form == "role":
                 assert pair.options[0] == roles[me]
-            if pair.kind not in (Kind.SELF, Kind.RECALL) or pair.form == "role":
+            if pair.kind not in (ProbeKind.SELF, ProbeKind.RECALL) or pair.form == "role":
                 continue
             first, second = (view.header.names.index(name) + 1 for name in pair.options)
             named = [[s for s in view.header.seats if view.header.name(s) in text] for text in pair.texts]
@@ -124,7 +126,7 @@ def test_stated_answers_are_those_of_the_events(positions):
 )
 def test_the_answers_on_the_rules_follow_the_village(village, yes, no):
     (position,) = dealt([SHIPPED[village]], 0, 1, ["en"])
-    pairs = (pair for pair in every_pair(position.view, position.seat) if pair.kind is Kind.RULES)
+    pairs = (pair for pair in every_pair(position.view, position.seat) if pair.kind is ProbeKind.RULES)
     answers = {text: option for pair in pairs for text, option in zip(pair.texts, pair.options, strict=True)}
     words = phrases("en", "probes")["rule"]
     assert {answers[words[rule]] for rule in yes.split()} == {"Yes"}
@@ -135,4 +137,4 @@ def test_a_village_whose_games_end_on_day_one_still_gives_positions():
     village = Village(name="three", roles={Role.WEREWOLF: 1, Role.VILLAGER: 2})
     for deal in range(3):
         (position,) = dealt([village], 0, deal, ["en"])
-        assert [pair.kind for pair in position.pairs] == [Kind.SELF, Kind.RULES]
+        assert [pair.kind for pair in position.pairs] == [ProbeKind.SELF, ProbeKind.RULES]

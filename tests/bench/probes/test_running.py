@@ -10,7 +10,7 @@ from tests.games import played
 from wolfdesk.bench import probes
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.probes import running
-from wolfdesk.bench.probes.papers import Papers
+from wolfdesk.bench.probes.store import ProbeStore
 from wolfdesk.bench.report import Note, render
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.errors import WolfdeskError
@@ -35,7 +35,7 @@ def catalogue(home, positions, monkeypatch):
 
 
 def begin(models=("wise", "dull"), **settings):
-    return probes.begin(probes.Settings(models=models, **settings))
+    return probes.begin(probes.ProbeSettings(models=models, **settings))
 
 
 class Sage(Pupil):
@@ -126,18 +126,20 @@ async def test_hours_give_every_model_the_same_deals_and_as_many_as_fit(monkeypa
         clock.now = 190.0 * progress.done
 
     await probes.resume(run, pool := Pool(wise=Pupil(), dull=Pupil()), tick)
-    assert set(Papers.of(run).sheets) == {(model, deal, 0) for model in ("wise", "dull") for deal in range(9)}
+    assert set(ProbeStore.of(run).sheets) == {
+        (model, deal, 0) for model in ("wise", "dull") for deal in range(9)
+    }
     assert pool.loads == ["wise", "dull", "dull", "wise"]
 
 
 async def test_a_finished_run_does_not_grow_when_it_is_resumed(monkeypatch):
     with monkeypatch.context() as slow:
-        slow.setattr("wolfdesk.bench.progress.Meter.elapsed", 4000.0)
+        slow.setattr("wolfdesk.bench.progress.ProgressMeter.elapsed", 4000.0)
         await probes.resume(
             run := begin(hours=1, deals=4, languages=["en"]), Pool(wise=Pupil(), dull=Pupil())
         )
     await probes.resume(run, pool := Pool(wise=Pupil(), dull=Pupil()))
-    assert (run.status, len(Papers.of(run).units), pool.loads) == ("finished", 3, [])
+    assert (run.status, len(ProbeStore.of(run).units), pool.loads) == ("finished", 3, [])
 
 
 def saved(record):
@@ -177,7 +179,7 @@ async def test_a_game_with_no_seed_no_ending_and_unknown_roles_is_scored_where_t
     saved(replace(record, header=replace(record.header, seed=None), events=tuple(events)))
     run = begin(["wise"], games="last")
     await probes.resume(run, Pool(wise=Pupil()))
-    guesses = {(g.seat, g.werewolf) for sheet in Papers.of(run).sheets.values() for g in sheet.guesses}
+    guesses = {(g.seat, g.werewolf) for sheet in ProbeStore.of(run).sheets.values() for g in sheet.guesses}
     assert guesses == {(known[1], True)}
 
 

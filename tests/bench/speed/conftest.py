@@ -1,7 +1,7 @@
 import pytest
 
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.tiny_models import write_model
 
 
 @pytest.fixture(scope="session")

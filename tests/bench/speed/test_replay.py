@@ -1,13 +1,13 @@
 import asyncio
 
-from wolfdesk.bench.speed.recording import Turn
+from wolfdesk.bench.speed.recording import RecordedTurn
 from wolfdesk.bench.speed.replay import replay
 from wolfdesk.inference.backend import Completion, Generation, Prompt, Sampling, Usage
 
 
 def turn(seat, *cues):
     calls = (Generation(Prompt("rules", "past", cue, str(seat)), Sampling(), ord(cue), 5) for cue in cues)
-    return Turn(seat, tuple(calls), spoken=len(cues) > 1)
+    return RecordedTurn(seat, tuple(calls), spoken=len(cues) > 1)
 
 
 STEPS = [(turn(3, "a"),), (turn(1, "b", "c"),), (turn(3, "d"),), (turn(1, "e"), turn(2, "f"), turn(3, "g"))]

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 from tests.inference.fake_server import Refuses, Says, serving
 from wolfdesk.bench.report import render
 from wolfdesk.bench.runs import all_runs
-from wolfdesk.bench.speed import Settings, begin, report, resume
-from wolfdesk.bench.speed.results import Results
+from wolfdesk.bench.speed import SpeedSettings, begin, report, resume
+from wolfdesk.bench.speed.results import SpeedResults
 from wolfdesk.cli.bench.speed import speed
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import phrases
@@ -29,7 +29,7 @@ NAMES = (("openai", "mine"), ("ollama", "yours"), ("openai", "uncached"))
 
 
 async def test_the_count_with_no_forward_pass_is_what_a_replay_evaluates(tiny, pool):
-    run = begin(Settings(models=(tiny,), seats=2, **SMALL))
+    run = begin(SpeedSettings(models=(tiny,), seats=2, **SMALL))
     await resume(run, pool)
     data = json.loads(render(report(run, "en"), "json"))
     ours, plain, sample = data["runs"]["wolfdesk"], data["runs"]["uncached"], data["sample"]
@@ -42,19 +42,19 @@ async def test_the_count_with_no_forward_pass_is_what_a_replay_evaluates(tiny, p
 
 
 async def test_a_run_outlasts_a_servers_failure_and_tells_what_each_generated(tiny, pool, fake):
-    run = begin(Settings(models=("mine", tiny, "yours"), hours=1e-6, **SMALL))
+    run = begin(SpeedSettings(models=("mine", tiny, "yours"), hours=1e-6, **SMALL))
     assert fake.url not in (run.folder / "manifest.json").read_text()
     fake.answer = lambda body: Says() if "Say OK" in str(body) else Refuses(401)
     with pytest.raises(WolfdeskError, match="mine"):
         await resume(run, pool)
-    before = Results.of(run)
+    before = SpeedResults.of(run)
     assert (list(before.timed), len(before.game.seats)) == (["wolfdesk", "uncached"], 1)
     assert "not finished" in render(report(run, "en"), "txt")
 
     fake.answer = lambda body: Refuses(400, "unknown: ignore_eos") if "ignore_eos" in body else Says()
     fake.bodies.clear()
     await resume(run, pool)
-    timed = Results.of(run).timed
+    timed = SpeedResults.of(run).timed
     assert (run.status, timed["wolfdesk"]) == ("finished", before.timed["wolfdesk"])
     asked = [body for body in fake.bodies if "logit_bias" in body and "Say OK" not in str(body)]
     assert [body["max_tokens"] for body in asked if body["max_tokens"] > 1] == [
@@ -92,7 +92,7 @@ def test_the_command_prints_the_seconds_of_each_way(tiny, monkeypatch):
 )
 def test_bad_settings_are_refused_before_anything_is_saved(fake, flags, cause):
     with pytest.raises(WolfdeskError, match=cause):
-        begin(Settings.given(flags))
+        begin(SpeedSettings.given(flags))
     assert not all_runs()
 
 

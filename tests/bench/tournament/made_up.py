@@ -3,25 +3,25 @@
 import asyncio
 
 from tests.tables import FakeBackend
-from wolfdesk.bench.tournament import Settings, begin, resume
+from wolfdesk.bench.tournament import TournamentSettings, begin, resume
 from wolfdesk.bench.tournament.plan import plan_for
-from wolfdesk.bench.tournament.results import Result, Standings, rows
+from wolfdesk.bench.tournament.results import GameResult, Standings, rows
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.library.store import Library
 
 
 def plan(*contestants, **settings):
     return plan_for(
-        Settings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings), Catalogue.load()
+        TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings), Catalogue.load()
     )
 
 
 def standings(planned, deals, score):
     """`score(deal, village, werewolves)` is the village's, or None for a game that is missing."""
     games = ((deal, each, score(deal, *each)) for deal in range(deals) for each in planned.matchups)
-    return Standings(planned, (Result(deal=d, matchup=m, score=s) for d, m, s in games if s is not None))
+    return Standings(planned, (GameResult(deal=d, matchup=m, score=s) for d, m, s in games if s is not None))
 
 
 class Backend(FakeBackend):
@@ -59,7 +59,9 @@ class Pool:
 
 
 def begun(*contestants, **settings):
-    return begin(Settings(contestants=contestants, **{"seed": 1, "lang": "en", "rounds": 1} | settings))
+    return begin(
+        TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en", "rounds": 1} | settings)
+    )
 
 
 async def played(*contestants, pool=None, **settings):
@@ -69,7 +71,7 @@ async def played(*contestants, pool=None, **settings):
 
 
 def results(run):
-    return [row for row in rows(run) if isinstance(row, Result)]
+    return [row for row in rows(run) if isinstance(row, GameResult)]
 
 
 def games(run):

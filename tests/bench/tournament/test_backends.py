@@ -7,10 +7,10 @@ import pytest
 
 from tests.inference.fake_server import APIS, Refuses, Says, serving
 from wolfdesk.bench.report import render
-from wolfdesk.bench.tournament import Settings, begin, report, resume
-from wolfdesk.bench.tournament.results import Result, rows
+from wolfdesk.bench.tournament import TournamentSettings, begin, report, resume
+from wolfdesk.bench.tournament.results import GameResult, rows
+from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.inference.tiny_models import write_model
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def fake(monkeypatch, home):
 
 
 def begun(*contestants, **settings):
-    return begin(Settings(contestants=contestants, deals=1, rounds=1, lang="en", seed=1, **settings))
+    return begin(
+        TournamentSettings(contestants=contestants, deals=1, rounds=1, lang="en", seed=1, **settings)
+    )
 
 
 async def played(run):
@@ -47,7 +49,7 @@ async def test_servers_share_a_budget_and_each_repaired_form_counts_once(fake, v
     data = await played(run)
     assert (data["status"], data["games"], len(data["ratings"])) == ("finished", 2, 2)
     assert len({model["context"] for model in dict(run.results())["models"]["models"].values()}) == 1
-    for tally in (tally for row in rows(run) if isinstance(row, Result) for tally in row.tallies):
+    for tally in (tally for row in rows(run) if isinstance(row, GameResult) for tally in row.tallies):
         faults, forms = tally["bad_form/form"]
         assert faults == forms > 0
     assert "suspicions" not in data["tables"]

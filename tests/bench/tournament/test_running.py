@@ -15,8 +15,8 @@ from tests.bench.tournament.made_up import Pool, begun, games, plan, played, res
 from wolfdesk.bench.report import Figure, render
 from wolfdesk.bench.tournament import report, resume
 from wolfdesk.bench.tournament.executor import LocalExecutor
-from wolfdesk.bench.tournament.job import Job, Side
-from wolfdesk.bench.tournament.loading import heats
+from wolfdesk.bench.tournament.job import GameJob, Side
+from wolfdesk.bench.tournament.model_groups import heats
 from wolfdesk.bench.tournament.running import STREAK
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
@@ -158,7 +158,9 @@ async def test_a_model_that_keeps_failing_stops_the_run_and_a_changed_one_is_ref
 
 async def test_a_run_sized_by_hours_plays_whole_deals_until_they_no_longer_fit(monkeypatch):
     run, seen = begun("random", "random", hours=1), []
-    monkeypatch.setattr("wolfdesk.bench.progress.Meter.elapsed", property(lambda meter: 100.0 * meter.done))
+    monkeypatch.setattr(
+        "wolfdesk.bench.progress.ProgressMeter.elapsed", property(lambda meter: 100.0 * meter.done)
+    )
     await resume(run, Pool(), seen.append)
     assert (len(games(run)), run.status) == (36, "finished")
     assert next(each for each in seen if each.total).total == 36
@@ -230,5 +232,7 @@ def test_a_run_with_no_games_has_a_report_that_says_so():
 def test_no_two_seats_of_a_run_share_a_seed():
     planned = plan("logic", "logic", "logic")
     side = Side(planned.entrants[0])
-    jobs = [Job(planned.header, 1, deal, each, side, side) for deal in range(12) for each in planned.matchups]
+    jobs = [
+        GameJob(planned.header, 1, deal, each, side, side) for deal in range(12) for each in planned.matchups
+    ]
     assert len({job.player_seed(seat) for job in jobs for seat in range(1, 6)}) == 5 * len(jobs)

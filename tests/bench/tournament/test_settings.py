@@ -1,10 +1,10 @@
 import pytest
 
 from tests.bench.tournament.made_up import plan
-from wolfdesk.bench.tournament import Settings
-from wolfdesk.bench.tournament.plan import Plan, plan_for
+from wolfdesk.bench.tournament import TournamentSettings
+from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 
 
 def meetings(planned):
@@ -46,15 +46,15 @@ def test_a_plan_holds_its_playbooks_and_no_address(tmp_path, home):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "Seer.md").write_text("## always\n- Be brief.\n")
     (tmp_path / "t.toml").write_text('lang = "EN"\n[[contestants]]\nModel = "s"\nplaybooks = "mine"')
-    planned = plan_for(Settings.gather(tmp_path / "t.toml", {}), Catalogue.load())
+    planned = plan_for(TournamentSettings.gather(tmp_path / "t.toml", {}), Catalogue.load())
     assert planned.entrants[0].playbooks == {"seer.md": "## always\n- Be brief.\n"}
     assert "127.0.0.1" not in planned.model_dump_json()
-    assert Plan.model_validate_json(planned.model_dump_json()).header == planned.header
+    assert TournamentPlan.model_validate_json(planned.model_dump_json()).header == planned.header
 
 
 def test_flags_override_a_file_and_replace_its_size(tmp_path):
     (tmp_path / "t.toml").write_text('contestants = ["logic", "random"]\nhours = 8\nseed = 3\nrounds = 1')
-    settings = Settings.gather(
+    settings = TournamentSettings.gather(
         tmp_path / "t.toml", {"deals": 5, "seed": 0, "rounds": None, "contestants": []}
     )
     assert (settings.deals, settings.hours, settings.seed, settings.rounds) == (5, None, 0, 1)
@@ -64,7 +64,7 @@ def test_flags_override_a_file_and_replace_its_size(tmp_path):
 def test_an_empty_file_starts_nothing(tmp_path):
     (tmp_path / "t.toml").touch()
     with pytest.raises(WolfdeskError, match="holds no settings"):
-        Settings.gather(tmp_path / "t.toml", {})
+        TournamentSettings.gather(tmp_path / "t.toml", {})
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_an_empty_file_starts_nothing(tmp_path):
 )
 def test_bad_settings_are_refused_with_the_cause(flags, complaint):
     with pytest.raises(WolfdeskError, match=complaint):
-        plan_for(Settings.gather(None, flags), Catalogue.load())
+        plan_for(TournamentSettings.gather(None, flags), Catalogue.load())

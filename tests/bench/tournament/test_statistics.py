@@ -7,7 +7,7 @@ import pytest
 from tests.bench.tournament.made_up import plan, standings
 from wolfdesk.bench.estimates import Sample, gap, mean, share, student, student_tail
 from wolfdesk.bench.tournament.ratings import ELO, ratings
-from wolfdesk.bench.tournament.results import WON, Seen
+from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tournament.verdicts import deals_needed, holm, sign_flip, verdicts
 
 
@@ -129,4 +129,4 @@ def test_a_close_call_says_how_many_more_games_it_needs():
 @pytest.mark.parametrize(("draws", "points"), [("half", 2), ("werewolves", 0)])
 def test_a_draw_scores_as_the_run_says(draws, points):
     drawn = standings(plan("logic", "random", draws=draws), 4, lambda *_: 0.5)
-    assert (drawn.draws, drawn.sample(WON, Seen(0, hostile=False)).counts.sum()) == (8, points)
+    assert (drawn.draws, drawn.sample(WON, TallyKey(0, hostile=False)).counts.sum()) == (8, points)

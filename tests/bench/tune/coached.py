@@ -5,7 +5,7 @@ import re
 
 from tests.bench.tournament.made_up import Pool
 from tests.tables import FakeBackend
-from wolfdesk.bench.tune import Settings, begin, resume
+from wolfdesk.bench.tune import TuneSettings, begin, resume
 from wolfdesk.inference.backend import Completion, Usage
 
 HELPFUL = "Vote for the player who praises the moon."
@@ -57,7 +57,7 @@ def pool_of(*replies, context=32_000):
 
 def begun(village, **settings):
     defaults = {"model": "test/a", "seed": 1, "lang": "en", "rounds": 1, "roles": "villager", "study": 4}
-    return begin(Settings(village=str(village), **defaults | settings))
+    return begin(TuneSettings(village=str(village), **defaults | settings))
 
 
 async def tuned(village, pool, **settings):

@@ -12,13 +12,13 @@ from wolfdesk.bench.report import FORMATS, render
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Played
 from wolfdesk.bench.tune import report, resume
+from wolfdesk.bench.tune.output_folder import shelve
 from wolfdesk.bench.tune.plan import plan_of
-from wolfdesk.bench.tune.results import Logbook
-from wolfdesk.bench.tune.shelf import shelve
+from wolfdesk.bench.tune.results import TuneResults
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.library.store import Library
-from wolfdesk.players.model import Readings
+from wolfdesk.players.model import PromptFiles
 
 
 def attempts(run):
@@ -40,7 +40,7 @@ async def test_a_revision_that_wins_more_is_written_to_a_new_folder_that_players
     (only,) = made.data["attempts"]
     assert only["verdict"] == "better"
     assert 0 < only["low"] < only["gain"]
-    told = Readings.load("en", folder).playbook.advice(
+    told = PromptFiles.load("en", folder).playbook.advice(
         plan_of(run).games.header.village, Role.VILLAGER, {"always"}, 1
     )
     assert HELPFUL in told
@@ -86,7 +86,7 @@ async def test_even_the_first_attempt_pays_for_all_that_are_allowed(village, all
 async def test_the_reviser_reads_only_lost_games_and_no_test_shares_a_deal_with_them_or_another(village):
     pool = pool_of(reply(edit(IDLE)))
     run = await tuned(village, pool, deals=3, study=8)
-    played, saved = games(run), Logbook(run, plan_of(run))
+    played, saved = games(run), TuneResults(run, plan_of(run))
     seeds = {}
     for key, record in played.items():
         seeds.setdefault(max(key.split("/")[2:]), set()).add(record.header.seed)
@@ -152,7 +152,9 @@ async def test_a_small_context_shortens_the_games_and_one_too_small_says_so(vill
 
 
 async def test_hours_are_shared_among_the_attempts_before_each_test_begins(village, monkeypatch):
-    monkeypatch.setattr("wolfdesk.bench.progress.Meter.elapsed", property(lambda meter: 100.0 * meter.done))
+    monkeypatch.setattr(
+        "wolfdesk.bench.progress.ProgressMeter.elapsed", property(lambda meter: 100.0 * meter.done)
+    )
     run = await tuned(village, pool_of(reply(edit(IDLE))), hours=1, attempts=2, study=20)
     assert [each["deals"] for each in attempts(run)] == [7, 7]
     assert len(games(run)) == 36

@@ -4,7 +4,7 @@ import pytest
 
 from tests.inference.fake_server import KEY
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.servers.address import is_hosted
 
 

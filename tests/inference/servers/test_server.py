@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from tests.inference.fake_server import Refuses, Says, Sends
-from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import (
     ContextOverflowError,
@@ -15,6 +14,7 @@ from wolfdesk.inference.backend import (
     ScoresUnavailableError,
 )
 from wolfdesk.inference.servers.server import connect
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 PROMPT = Prompt("Rules. ", "History. ", "Speak.", "seat")
 SPEECH = Generation(PROMPT, Sampling(0.5, 0.9, 1.1), 2**40 + 5, 50)

@@ -10,7 +10,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.language.reader.speech import heard
 from wolfdesk.library import importing, jsonl
 from wolfdesk.library.aiwolf import writer
-from wolfdesk.library.aiwolf.contest import ROLES, SIDES
+from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES
 from wolfdesk.library.exports import FORMATS, export
 from wolfdesk.library.store import Library
 from wolfdesk.reasoning.deductions import deduce, knowledge

@@ -11,9 +11,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf import server_log, writer
-from wolfdesk.library.aiwolf.contest import header_of
-from wolfdesk.library.aiwolf.packets import Follower, Packet, checked
-from wolfdesk.library.aiwolf.scribe import Scribe
+from wolfdesk.library.aiwolf.packets import Packet, PacketReader, checked
+from wolfdesk.library.aiwolf.to_events import EventBuilder
+from wolfdesk.library.aiwolf.vocabulary import header_of
 from wolfdesk.reasoning.ledger import ledger
 
 DEATHS = [ev.Executed(1, 2), ev.Executed(2, 5), ev.Killed(2, 1), ev.Executed(3, 4)]
@@ -69,15 +69,15 @@ def test_one_seats_packets_give_that_seats_view(seat):
     entries = [entry for entry in served()["entries"] if entry["agent"] == NAMES[seat - 1]]
     packets = [checked(Packet, json.loads(entry["request"])) for entry in entries]
     roles = {NAMES.index(name) + 1: role for name, role in packets[0].info.role_map.items()}
-    follower = Follower(NAMES, roles, packets[0].setting)
+    reader = PacketReader(NAMES, roles, packets[0].setting)
     for entry, packet in zip(entries, packets, strict=True):
-        follower.hear(packet)
-        follower.chose(packet.request, seat, entry.get("response", ""))
-    scribe = Scribe(header_of(packets[0].setting.village, "en", NAMES), roles, {}, seat)
-    for record in follower.records:
-        scribe.take(record)
+        reader.hear(packet)
+        reader.chose(packet.request, seat, entry.get("response", ""))
+    builder = EventBuilder(header_of(packets[0].setting.village, "en", NAMES), roles, {}, seat)
+    for record in reader.records:
+        builder.take(record)
 
-    view, whole = scribe.view, from_json(served()).seen_by(seat)
+    view, whole = builder.view, from_json(served()).seen_by(seat)
     assert (view.viewer, view.board.roles) == (seat, whole.board.roles)
     assert list(view.board.deaths.values()) == DEATHS
     assert set(of_kind(view, ev.Vote)) == set(of_kind(whole, ev.Vote))

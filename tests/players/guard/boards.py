@@ -9,8 +9,8 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.view import View
 from wolfdesk.language import protocol
-from wolfdesk.language.cast import cast
-from wolfdesk.players.guard import Turn
+from wolfdesk.language.characters import cast
+from wolfdesk.players.guard import SpeechContext
 from wolfdesk.players.plan import Plan
 
 SEATS = {each.name: seat for language in ("ja", "en") for seat, each in enumerate(cast(9, language), 1)}
@@ -57,6 +57,6 @@ def turn_of(row):
     header = header_for("one-night" if board in "nm" else "standard", language=row["lang"])
     view = View(header, (ev.GameBegan(0), *BOARDS[board]), viewer=seat)
     plan = Plan("", tuple(map(statement, row.get("declared", ()))), ())
-    return Turn(
+    return SpeechContext(
         view, Speak(seat, view.board.day, ev.Phase.TALK, 1, ev.PUBLIC), plan, "", 240, random.Random(0)
     )

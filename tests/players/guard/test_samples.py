@@ -12,7 +12,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault, Mend
 from wolfdesk.game.roles import Action, Role, Species
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 
 NAMES = [character.name for character in cast(9, "ja")]
 NAME = "|".join(NAMES)

@@ -14,7 +14,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault, Mend
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.language.reader import heard
-from wolfdesk.players.guard import Turn
+from wolfdesk.players.guard import SpeechContext
 
 VOTE = (st.Will(Action.VOTE, HARRY),)
 POSE = (st.ComingOut(BOB, Role.SEER), st.Divined(DAVID, Species.HUMAN))
@@ -96,7 +96,7 @@ def test_a_sentence_that_garbles_one_line_is_not_kept_for_the_sake_of_another():
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
 def test_the_logic_bots_lines_are_said_whole_wherever_a_copy_of_them_breaks_off(village, language):
     for each in match(village, 1, language)[1]:
-        turn = Turn(each.view, each.request, each.plan, "", 32, random.Random(0), scripted=True)
+        turn = SpeechContext(each.view, each.request, each.plan, "", 32, random.Random(0), scripted=True)
         for end in (1, None):
             assert speak(turn, join(language, *each.plan.lines[:end])).text == each.words.text
 

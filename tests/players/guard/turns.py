@@ -14,7 +14,7 @@ from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, Usage
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.reader import heard
-from wolfdesk.players.guard import Turn, deliver
+from wolfdesk.players.guard import SpeechContext, deliver
 from wolfdesk.players.plan import Plan
 
 ALICE, BOB, CHARLIE, DAVID, EVE, FRANZ, GRACE, HARRY, ISABELLA = range(1, 10)
@@ -76,7 +76,7 @@ def turn_for(
     request = Speak(seat, day, phase, 1, pack if night else ev.PUBLIC)
     view = View(header, past).seen_by(seat)
     planned = Plan(thought, tuple(plan), lines)
-    return Turn(view, request, planned, instructions, tokens, random.Random(0), scripted, badges)
+    return SpeechContext(view, request, planned, instructions, tokens, random.Random(0), scripted, badges)
 
 
 def one_night_turn(language="en", plan=(), role=Role.VILLAGER, **more):

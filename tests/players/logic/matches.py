@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tests.games import header_for, random_answer
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.roles import Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard

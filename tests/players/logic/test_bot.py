@@ -11,17 +11,17 @@ from tests.players.logic.matches import match
 from tests.reasoning.scenes import any_village, nonsense
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.chance import draw
 from wolfdesk.game.notes import Thought
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.sentences import split
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.reasoning.contradictions import Kind, contradictions, objections
+from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions, objections
 from wolfdesk.reasoning.deductions import knowledge
-from wolfdesk.reasoning.facts import Seen
+from wolfdesk.reasoning.facts import OwnResult
 from wolfdesk.reasoning.ledger import POWERS, ledger
 
 
@@ -64,7 +64,7 @@ def test_it_never_breaks_its_story_the_rules_or_its_word():
     for turn in turns():
         assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
     for record, _ in games():
-        assert Kind.BROKEN_WORD not in {clash.kind for clash in contradictions(ledger(record))}
+        assert ContradictionKind.BROKEN_WORD not in {clash.kind for clash in contradictions(ledger(record))}
 
 
 def test_the_village_side_gives_only_true_powers_and_results():
@@ -91,7 +91,8 @@ def test_a_false_result_leaves_a_possible_story_possible():
             if after.results_of(seat) not in ((), before.results_of(seat)):
                 worlds = knowledge(public).certain.supposing(seat, after.role_of(seat))
                 old, new = (
-                    [Seen(r.line, r.target, r.species) for r in b.results_of(seat)] for b in (before, after)
+                    [OwnResult(r.line, r.target, r.species) for r in b.results_of(seat)]
+                    for b in (before, after)
                 )
                 assert worlds.given(*new) or not worlds.given(*old)
                 faked += 1

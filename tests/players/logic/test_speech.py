@@ -11,8 +11,8 @@ from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Species, Winner
 from wolfdesk.game.village import Village
 from wolfdesk.players.logic import LogicBot, targets
-from wolfdesk.players.logic.mind import Mind
-from wolfdesk.players.logic.speech import Speech
+from wolfdesk.players.logic.private_state import PrivateState
+from wolfdesk.players.logic.speech import SpeechBuilder
 from wolfdesk.players.logic.story import story
 from wolfdesk.players.logic.voice import Voice
 
@@ -130,7 +130,7 @@ def test_a_reason_cites_the_real_ballot():
 
 
 def belief(scene):
-    return Mind(1, scene.view(1), Speak(1, scene.day, Phase.TALK, 2, PUBLIC)).belief.werewolf
+    return PrivateState(1, scene.view(1), Speak(1, scene.day, Phase.TALK, 2, PUBLIC)).belief.werewolf
 
 
 def test_a_reported_guard_speaks_for_its_target_only_after_a_night_without_a_death():
@@ -158,13 +158,15 @@ def test_given_its_claims_and_its_target_anyone_would_speak_the_same_words(monke
         stranger = replace(
             view, events=(ev.RoleDealt(0, request.seat, Role.VILLAGER), *view.seen_by(PUBLIC).events)
         )
-        told = story(Mind(1, view, request))
-        monkeypatch.setattr("wolfdesk.players.logic.speech.story", lambda mind, told=told: told)
+        told = story(PrivateState(1, view, request))
+        monkeypatch.setattr("wolfdesk.players.logic.speech.story", lambda state, told=told: told)
         monkeypatch.setattr(
-            targets, "vote", lambda mind, outlook, seats: (seats[0], targets.Remark("listen"))
+            targets, "vote", lambda state, public, seats: (seats[0], targets.Remark("listen"))
         )
-        minds = [Mind(1, known, request) for known in (view, stranger)]
-        own, other = (Speech(mind, Voice(mind.view, request, mind.chance)).plan().lines for mind in minds)
+        minds = [PrivateState(1, known, request) for known in (view, stranger)]
+        own, other = (
+            SpeechBuilder(state, Voice(state.view, request, state.chance)).plan().lines for state in minds
+        )
         assert own == other
         checked += role.side is Winner.WEREWOLVES
     assert checked > 100

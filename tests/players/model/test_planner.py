@@ -10,12 +10,12 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Assist, Model
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Checked, Reads, Thought
 from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.servers import tokens
 from wolfdesk.players.guard import line_checks
 from wolfdesk.players.model import ModelPlayer

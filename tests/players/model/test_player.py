@@ -7,16 +7,16 @@ from tests.games import ONE_NIGHT, SHIPPED, header_for
 from tests.tables import FakeBackend, Puppet, model_player, play
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Memory
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Cost, Draft, Mend, Mended, Prompted, Thought
 from wolfdesk.game.requests import Choose, Speak, Words
 from wolfdesk.game.roles import Role, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.statements import Retract, Saw, SawInCentre, Stole
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.reasoning.contradictions import Kind, contradictions
-from wolfdesk.reasoning.ledger import Result, ledger
+from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions
+from wolfdesk.reasoning.ledger import ClaimedResult, ledger
 
 
 async def models_play(village="standard", seed=1, language="en", speak=lambda generation: "", **settings):
@@ -122,13 +122,13 @@ async def test_no_coached_plan_can_break_a_story_or_make_the_village_side_lie(se
     record, _ = await models_play(village, seed, "ja" if seed % 2 else "en", assist=Assist.COACH)
     claims, roles = ledger(record), record.board.roles
     # A made-up black result can still be shown up later, by the victim's death.
-    found_out = (Kind.BLACK_VICTIM, Kind.REVEALED_OTHERWISE)
+    found_out = (ContradictionKind.BLACK_VICTIM, ContradictionKind.REVEALED_OTHERWISE)
     assert [c for c in contradictions(claims) if c.liar and c.kind not in found_out] == []
     honest = [entry for entry in claims.history if roles[entry.seat].side is Winner.VILLAGE]
     assert honest
     for entry in honest:
         assert entry.role in (roles[entry.seat], Role.VILLAGER)
-        assert not isinstance(entry, Result) or entry.species is roles[entry.target].species
+        assert not isinstance(entry, ClaimedResult) or entry.species is roles[entry.target].species
 
 
 @pytest.mark.parametrize("village", ONE_NIGHT)

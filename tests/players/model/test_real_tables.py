@@ -7,9 +7,9 @@ from tests.games import header_for
 from tests.tables import FAKE, Unsaved, shipped_readings
 from wolfdesk.game.holder import Assist, Model
 from wolfdesk.game.notes import Cost, Prompted
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.pool import ModelPool, Tuning
-from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.pool import ModelPool, Switches
 from wolfdesk.players.model import ModelPlayer
 from wolfdesk.table import Table
 
@@ -33,9 +33,9 @@ async def test_games_at_once_with_idle_work_are_those_played_alone_and_find_the_
         return (record.events, [note for note in record.notes if isinstance(note, Prompted)]), evaluated
 
     try:
-        pool.tuning = Tuning(batching=False)
+        pool.tuning = Switches(batching=False)
         alone, cold = await play()
-        pool.tuning = Tuning()
+        pool.tuning = Switches()
         together = await asyncio.gather(play(), play(lambda: asyncio.sleep(0.05)))
     finally:
         pool.close()

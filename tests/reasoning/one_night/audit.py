@@ -10,7 +10,7 @@ from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.ledger import ledger
-from wolfdesk.reasoning.one_night.deductions import Verdict, deduce, knowledge
+from wolfdesk.reasoning.one_night.deductions import Conclusion, deduce, knowledge
 
 
 def soundness(seed):
@@ -40,15 +40,15 @@ def _holds(record, found):
     cards = [board.cards[seat] for seat in found.seats or board.cards]
     robbed = bool(board.swap) and (board.swap.target,) == found.seats
     match found.verdict:
-        case Verdict.WEREWOLF | Verdict.ONE_OF | Verdict.SOME_IN_PLAY:
+        case Conclusion.WEREWOLF | Conclusion.ONE_OF | Conclusion.SOME_IN_PLAY:
             return Role.WEREWOLF in cards
-        case Verdict.CLEAR | Verdict.NONE_IN_PLAY:
+        case Conclusion.CLEAR | Conclusion.NONE_IN_PLAY:
             return Role.WEREWOLF not in cards
-        case Verdict.TANNER:
+        case Conclusion.TANNER:
             return cards == [Role.TANNER]
-        case Verdict.HOSTILE:
+        case Conclusion.HOSTILE:
             return all(record.seen_by(s).board.cards[s].side is not Winner.VILLAGE for s in found.seats)
-    return robbed == (found.verdict is Verdict.ROBBED)
+    return robbed == (found.verdict is Conclusion.ROBBED)
 
 
 def agreement(seed):

@@ -5,10 +5,10 @@ from collections import Counter
 from tests.games import header_for, random_answer
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.chance import draw
-from wolfdesk.game.machine import Machine
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.game.village import Rules, Village
 

@@ -4,7 +4,7 @@ from tests.reasoning.scenes import Scene, said
 from tests.reasoning.test_contradictions import CLASHES as MULTI_DAY_CLASHES
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Instead, Role
-from wolfdesk.reasoning.contradictions import Kind, contradictions, objections
+from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions, objections
 from wolfdesk.reasoning.ledger import ledger
 
 NO_SEER = (Role.VILLAGER, Role.VILLAGER, Role.WEREWOLF, Role.HUNTER, Role.THIEF)
@@ -20,27 +20,27 @@ def table(*speeches, language="en"):
 
 # Each with its kind, and the seat that it proves a liar.
 CLASHES = [
-    (Kind.CHANGED_REPORT, 1, [(1, "SAW #2 HUNTER"), (1, "SAW #2 TANNER")]),
-    (Kind.CHANGED_REPORT, 1, [(1, "DIVINED #2 HUMAN"), (1, "SAW #2 WEREWOLF")]),
-    (Kind.CHANGED_ROLE, 1, [(1, "SAW #2 HUNTER"), (1, "STOLE #2 HUNTER")]),
-    (Kind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER", "SAW #3 TANNER")]),
-    (Kind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER"), (1, "CENTRE TANNER")]),
-    (Kind.SECOND_ACT, 1, [(1, "STOLE #2 HUNTER"), (1, "STOLE #3 TANNER")]),
-    (Kind.SECOND_ACT, 1, [(1, "NOT (STOLE ANY ANY)"), (1, "STOLE ANY ANY")]),
-    (Kind.IMPOSSIBLE_TARGET, 1, [(1, "STOLE #1 HUNTER")]),
-    (Kind.THIRD_CARD, 1, [(1, "CENTRE HUNTER", "CENTRE TANNER"), (1, "CENTRE POSSESSED")]),
-    (Kind.ABSENT_ROLE, 1, [(1, "COMINGOUT #1 MEDIUM")]),
-    (Kind.MISSING_CARD, 1, [(1, "SAW #2 MEDIUM")]),
-    (Kind.MISSING_CARD, 1, [(1, "CENTRE SEER")]),
-    (Kind.MISSING_CARD, 1, [(1, "STOLE #2 THIEF")]),
-    (Kind.MISSING_CARD, 1, [(1, "CENTRE VILLAGER", "CENTRE VILLAGER")]),
-    (Kind.RIVALS, None, [(seat, f"COMINGOUT #{seat} VILLAGER") for seat in (1, 2, 3)]),
-    (Kind.RIVALS, None, [(1, "COMINGOUT #1 THIEF"), (2, "NOT (STOLE ANY ANY)")]),
-    (Kind.DISPUTED, None, [(1, "SAW #2 WEREWOLF"), (2, "COMINGOUT #2 HUNTER")]),
-    (Kind.REPORTS_DIFFER, None, [(1, "SAW #3 WEREWOLF"), (2, "STOLE #3 HUNTER")]),
-    (Kind.OVERDRAWN, None, [(1, "CENTRE HUNTER"), (2, "COMINGOUT #2 HUNTER")]),
-    (Kind.OVERDRAWN, None, [(1, "SAW #3 HUNTER"), (2, "STOLE #4 HUNTER")]),
-    (Kind.COVER, None, [(1, "COMINGOUT #1 VILLAGER"), (1, "SAW #2 HUNTER")]),
+    (ContradictionKind.CHANGED_REPORT, 1, [(1, "SAW #2 HUNTER"), (1, "SAW #2 TANNER")]),
+    (ContradictionKind.CHANGED_REPORT, 1, [(1, "DIVINED #2 HUMAN"), (1, "SAW #2 WEREWOLF")]),
+    (ContradictionKind.CHANGED_ROLE, 1, [(1, "SAW #2 HUNTER"), (1, "STOLE #2 HUNTER")]),
+    (ContradictionKind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER", "SAW #3 TANNER")]),
+    (ContradictionKind.SECOND_ACT, 1, [(1, "SAW #2 HUNTER"), (1, "CENTRE TANNER")]),
+    (ContradictionKind.SECOND_ACT, 1, [(1, "STOLE #2 HUNTER"), (1, "STOLE #3 TANNER")]),
+    (ContradictionKind.SECOND_ACT, 1, [(1, "NOT (STOLE ANY ANY)"), (1, "STOLE ANY ANY")]),
+    (ContradictionKind.IMPOSSIBLE_TARGET, 1, [(1, "STOLE #1 HUNTER")]),
+    (ContradictionKind.THIRD_CARD, 1, [(1, "CENTRE HUNTER", "CENTRE TANNER"), (1, "CENTRE POSSESSED")]),
+    (ContradictionKind.ABSENT_ROLE, 1, [(1, "COMINGOUT #1 MEDIUM")]),
+    (ContradictionKind.MISSING_CARD, 1, [(1, "SAW #2 MEDIUM")]),
+    (ContradictionKind.MISSING_CARD, 1, [(1, "CENTRE SEER")]),
+    (ContradictionKind.MISSING_CARD, 1, [(1, "STOLE #2 THIEF")]),
+    (ContradictionKind.MISSING_CARD, 1, [(1, "CENTRE VILLAGER", "CENTRE VILLAGER")]),
+    (ContradictionKind.RIVALS, None, [(seat, f"COMINGOUT #{seat} VILLAGER") for seat in (1, 2, 3)]),
+    (ContradictionKind.RIVALS, None, [(1, "COMINGOUT #1 THIEF"), (2, "NOT (STOLE ANY ANY)")]),
+    (ContradictionKind.DISPUTED, None, [(1, "SAW #2 WEREWOLF"), (2, "COMINGOUT #2 HUNTER")]),
+    (ContradictionKind.REPORTS_DIFFER, None, [(1, "SAW #3 WEREWOLF"), (2, "STOLE #3 HUNTER")]),
+    (ContradictionKind.OVERDRAWN, None, [(1, "CENTRE HUNTER"), (2, "COMINGOUT #2 HUNTER")]),
+    (ContradictionKind.OVERDRAWN, None, [(1, "SAW #3 HUNTER"), (2, "STOLE #4 HUNTER")]),
+    (ContradictionKind.COVER, None, [(1, "COMINGOUT #1 VILLAGER"), (1, "SAW #2 HUNTER")]),
 ]
 
 
@@ -53,7 +53,7 @@ def test_each_clash_is_found_alone_and_only_a_lie_is_objected_to(kind, liar, spe
 
 
 def test_every_kind_has_a_case_in_one_family():
-    assert {kind for kind, _, _ in CLASHES} | set(MULTI_DAY_CLASHES) == set(Kind)
+    assert {kind for kind, _, _ in CLASHES} | set(MULTI_DAY_CLASHES) == set(ContradictionKind)
 
 
 @pytest.mark.parametrize(
@@ -100,4 +100,4 @@ def test_an_announced_combination_says_which_cards_are_where():
 def test_peace_is_a_vote_like_any_other(words, vote, broken):
     book = ledger(table(*((1, word) for word in words)).add(vote).view())
     assert (book.stated_vote(1) is Instead.PEACE) == (words[-1] == "PEACE")
-    assert [clash.kind for clash in contradictions(book)] == [Kind.BROKEN_WORD] * broken
+    assert [clash.kind for clash in contradictions(book)] == [ContradictionKind.BROKEN_WORD] * broken

@@ -7,7 +7,7 @@ from tests.reasoning.one_night.audit import agreement, soundness
 from tests.reasoning.one_night.test_reports import table
 from wolfdesk.game.roles import Role
 from wolfdesk.reasoning.one_night.deductions import knowledge
-from wolfdesk.reasoning.one_night.worlds import Worlds
+from wolfdesk.reasoning.one_night.worlds import OneNightWorlds
 
 
 def test_both_sets_and_their_chances_match_brute_force():
@@ -20,13 +20,15 @@ def test_the_true_deal_and_swap_are_never_ruled_out_and_no_deduction_is_false():
 
 
 def test_the_chance_of_a_werewolf_is_the_villages():
-    assert Worlds(ONE_NIGHT["one-night"]).odds().some_werewolf == pytest.approx(0.85)
-    assert Worlds(ONE_NIGHT["one-night-box"]).odds().no_werewolf == pytest.approx(1 / 21)
+    assert OneNightWorlds(ONE_NIGHT["one-night"]).odds().some_werewolf == pytest.approx(0.85)
+    assert OneNightWorlds(ONE_NIGHT["one-night-box"]).odds().no_werewolf == pytest.approx(1 / 21)
 
 
 def test_a_chance_of_one_proves_nothing_since_a_combination_can_be_chosen():
     village = ONE_NIGHT["one-night"].model_copy(update={"werewolf_chance": 1})
-    assert Worlds(village).allows([Role.VILLAGER, Role.VILLAGER, Role.SEER, Role.HUNTER, Role.MADMAN], None)
+    assert OneNightWorlds(village).allows(
+        [Role.VILLAGER, Role.VILLAGER, Role.SEER, Role.HUNTER, Role.MADMAN], None
+    )
 
 
 def test_silence_is_no_evidence():

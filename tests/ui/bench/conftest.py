@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel
 
 from tests.inference import fake_hub
 from tests.tables import FakeBackend
-from wolfdesk.inference import own_entries
+from wolfdesk.inference.models import user_catalogue
 from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.bench.grid import Grid
@@ -71,5 +71,5 @@ class Bench:
 
 @pytest.fixture
 def bench(open_desk):
-    own_entries.add("tiny", {"model": fake_hub.MODEL, "languages": ["en"]})
+    user_catalogue.add("tiny", {"model": fake_hub.MODEL, "languages": ["en"]})
     return lambda **options: Bench(open_desk(lambda: Lobby(pool=Fakes()), **options))

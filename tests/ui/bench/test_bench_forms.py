@@ -12,7 +12,7 @@ from wolfdesk.paths import ASSETS
 def test_untouched_forms_ask_for_what_the_commands_do(bench):
     page = bench()
     made = page.form("probes").read()()
-    assert made.settings == probes.begin(probes.Settings()).settings
+    assert made.settings == probes.begin(probes.ProbeSettings()).settings
     for name, kind in {"tournament": tournament, "tune": tune, "speed": speed}.items():
         page.dialog.tabs[name].click()
         page.dialog.form.seed.setText("7")
@@ -87,7 +87,7 @@ def test_a_run_starts_from_a_file_once_it_is_right(bench, tmp_path, language):
     path.write_text('contestants = ["random", "random"]\r\ndeals = 1', encoding="utf-8-sig")
     page.dialog.file.click()
     page.pick(path)
-    page.until_states({1: page.screen.hall.say("bench_status.finished")})
+    page.until_states({1: page.screen.app.say("bench_status.finished")})
     assert (page.until_drawn().data["games"], page.until_drawn().language) == (2, language)
 
 

@@ -10,19 +10,21 @@ from tests.inference.fake_hub import WEIGHTS
 from tests.ui.desk import Gate
 from wolfdesk.bench import probes, tournament
 from wolfdesk.bench.kinds import KINDS
-from wolfdesk.bench.progress import Progress
-from wolfdesk.bench.report import Figure, Note, Report, Section, Table
+from wolfdesk.bench.progress import RunProgress
+from wolfdesk.bench.report import Figure, Note, Report, ReportTable, Section
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench import evidence, words
+from wolfdesk.ui.bench import captions, evidence
 from wolfdesk.ui.bench.charts import IntervalChart
-from wolfdesk.ui.bench.runner import Job
+from wolfdesk.ui.bench.runner import QueuedRun
 from wolfdesk.ui.wording import Wording, window_words
 
 
 def bots(deals=2, **more):
-    return tournament.begin(tournament.Settings(contestants=("logic", "random"), deals=deals, seed=1, **more))
+    return tournament.begin(
+        tournament.TournamentSettings(contestants=("logic", "random"), deals=deals, seed=1, **more)
+    )
 
 
 def games_of(run):
@@ -60,8 +62,8 @@ def test_the_empty_screen_offers_a_run_of_bots_that_goes_on_elsewhere_and_stops(
 
 
 def test_results_so_far_are_renewed_in_place(bench, monkeypatch):
-    monkeypatch.setattr("wolfdesk.ui.bench.results._REST_SECONDS", 0)
-    monkeypatch.setattr("wolfdesk.ui.bench.results._REST_FACTOR", 0.5)
+    monkeypatch.setattr("wolfdesk.ui.bench.report_loader._REST_SECONDS", 0)
+    monkeypatch.setattr("wolfdesk.ui.bench.report_loader._REST_FACTOR", 0.5)
     bots(10_000)
     page = bench()
     page.click("Resume")
@@ -92,7 +94,7 @@ def test_the_keyboard_leads_from_a_figure_to_its_games_and_their_replays(finishe
     assert page.list.currentItem().text().startswith("Game 2")
     assert "(werewolf)" in page.text.toPlainText()
     heard = []
-    desk.window.hall.replay_wanted.connect(heard.append)
+    desk.window.app.replay_wanted.connect(heard.append)
     desk.click("Replay")
     desk.until(lambda: desk.window.play.status.viewers)
     assert desk.window.front is desk.window.play
@@ -162,7 +164,7 @@ def test_runs_take_turns(bench):
 def test_a_run_is_kept_for_later_while_something_else_has_the_models(bench):
     bots()
     page, gate = bench(), Gate()
-    page.desk.window.hall.errand(lambda *_: gate.wait(), models=True)
+    page.desk.window.app.run_task(lambda *_: gate.wait(), models=True)
     page.click("Resume")
     assert page.desk.complaint() == Wording("en")("error.busy")
     page.until_states({1: "Unfinished"})
@@ -234,7 +236,7 @@ def test_any_text_stays_text_and_fits(bench, painted):
     bots()
     page, name = bench(), "<b>名前</b> " + "x" * 300
     page.until_drawn()
-    table = Table("odd", name, (name, name), ((name, Figure(0.5, 0.4, 0.6)),))
+    table = ReportTable("odd", name, (name, name), ((name, Figure(0.5, 0.4, 0.6)),))
     page.screen.results.view.take(Report(name, "en", (Section(name, (Note(name), table)),)))
     grid = page.grid("odd")
     page.until(lambda: grid.width() > 600)
@@ -247,13 +249,13 @@ def test_any_text_stays_text_and_fits(bench, painted):
 @pytest.mark.parametrize(
     ("progress", "text"),
     [
-        (Progress(3, None, None), "Running · 3 · working out the time left"),
-        (Progress(5, 1200, 12, "a", 2), "Running · 5 / 1,200 · 2 failed · about 15 s left · a"),
-        (Progress(5, 9, 3599), "Running · 5 / 9 · about 1 h 0 min left"),
+        (RunProgress(3, None, None), "Running · 3 · working out the time left"),
+        (RunProgress(5, 1200, 12, "a", 2), "Running · 5 / 1,200 · 2 failed · about 15 s left · a"),
+        (RunProgress(5, 9, 3599), "Running · 5 / 9 · about 1 h 0 min left"),
     ],
 )
 def test_progress_is_put_into_words(progress, text):
-    assert words.pace(Wording("en"), Job(bots(), "running", progress=progress)) == text
+    assert captions.pace(Wording("en"), QueuedRun(bots(), "running", progress=progress)) == text
 
 
 def test_every_kind_of_run_has_a_name():
@@ -262,7 +264,7 @@ def test_every_kind_of_run_has_a_name():
 
 def test_playbooks_that_a_run_has_written_can_be_shown(bench, monkeypatch, tmp_path):
     shown = []
-    monkeypatch.setattr("wolfdesk.ui.bench.results.reveal", shown.append)
+    monkeypatch.setattr("wolfdesk.ui.bench.report_loader.reveal", shown.append)
     monkeypatch.setattr(tournament, "report", lambda *_: Report("", "en", (), playbooks=tmp_path))
     bots()
     page = bench()

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QApplication
 
-from tests.doctor.test_rounds import hangs, passes
-from wolfdesk.doctor.visit import Check
-from wolfdesk.inference import machine, stock
-from wolfdesk.inference.tiny_models import write_model
+from tests.doctor.test_runner import hangs, passes
+from wolfdesk.doctor.context import Check
+from wolfdesk.inference import machine
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.models import inventory
 from wolfdesk.ui.doctor import dialog
 from wolfdesk.ui.doctor.dialog import DoctorDialog
 
@@ -43,7 +44,7 @@ def test_the_chosen_model_is_tested(open_desk, monkeypatch, home):
 
 
 def test_with_no_model_it_says_where_to_get_one(open_desk, monkeypatch):
-    monkeypatch.setattr(dialog, "survey", lambda: replace(stock.survey(), stocks=()))
+    monkeypatch.setattr(dialog, "survey", lambda: replace(inventory.survey(), stocks=()))
     desk = open_desk()
     shown = opened(desk, "Test a Model in Play…")
     desk.until(lambda: "Models screen" in shown.status.text())

@@ -7,10 +7,10 @@ from wolfdesk.library.exports import export
 from wolfdesk.library.exports.days import Days
 from wolfdesk.library.store import Library
 from wolfdesk.lobby.branch import forks
-from wolfdesk.ui.hall import Moment
+from wolfdesk.ui.app_context import Moment
 from wolfdesk.ui.library.branch_dialog import BranchDialog
 from wolfdesk.ui.library.export_dialog import ExportDialog
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.session.game_session import SessionState
 
 BY_BOTS = with_notes(played("aiwolf5"), lambda _: Bot("random"))
 
@@ -47,7 +47,7 @@ def test_an_export_is_previewed_and_saved_as_chosen(open_library, tmp_path):
 def test_a_person_is_offered_two_views_and_told_why_a_format_cannot_be_had(open_library, home):
     playing = cut(theft(), 15)
     desk, screen = open_library(playing)
-    screen.hall.export_wanted.emit(Moment(playing))
+    screen.app.export_wanted.emit(Moment(playing))
     dialog = opened(desk, ExportDialog)
     assert [dialog.view.itemData(place) for place in range(dialog.view.count())] == [1, "public"]
     dialog.format.choose("aiwolf")
@@ -79,7 +79,7 @@ def test_a_branch_is_played_from_the_chosen_moment_with_the_chosen_players(open_
     dialog.everyone.choose("logic")
     dialog.seats[2].choose("")
     desk.click("Start the branch")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     branch, kept = Library().load(2), forks(BY_BOTS)[-1]
     assert (branch.events[:kept], Library().load(1)) == (BY_BOTS.events[:kept], BY_BOTS)
     assert [holder.name for holder in branch.holders.values()] == ["logic", "random", *["logic"] * 3]
@@ -89,7 +89,7 @@ def test_a_person_takes_one_living_seat_at_the_moment_that_a_public_replay_showe
     record = with_notes(played("standard"), lambda _: Bot("random"))
     desk, screen = open_library(record)
     public, dead = record.seen_by("public"), next(iter(record.board.deaths))
-    screen.hall.branch_wanted.emit(Moment(public, 1, 4))
+    screen.app.branch_wanted.emit(Moment(public, 1, 4))
     dialog = opened(desk, BranchDialog)
     assert public.events[3].text in dialog.line.text()
     dialog.seats[dead % 9 + 1].choose("human")
@@ -104,7 +104,7 @@ def test_a_person_takes_one_living_seat_at_the_moment_that_a_public_replay_showe
 
 def test_a_game_that_a_person_is_playing_cannot_be_branched_even_from_its_replay(open_library):
     desk, screen = open_library(cut(theft(), 15))
-    screen.hall.branch_wanted.emit(screen.details.dossier.moment(3))
+    screen.app.branch_wanted.emit(screen.details.details.moment(3))
     dialog = opened(desk, BranchDialog)
     assert ("still playing" in dialog.note.text(), dialog.start.isEnabled(), dialog.seats) == (
         True,

@@ -11,14 +11,14 @@ from wolfdesk.library.importing import import_paths
 from wolfdesk.library.store import Library, Query
 from wolfdesk.lobby.branch import past
 from wolfdesk.ui.library import game_list
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.session.game_session import SessionState
 
 PLAYING = cut(theft(), 15)
 
 
 def listed(desk, screen, games):
     desk.until(lambda: screen.list.games.ids == games)
-    desk.until(lambda: not games or (screen.details.dossier and screen.details.dossier.summary.game in games))
+    desk.until(lambda: not games or (screen.details.details and screen.details.details.summary.game in games))
 
 
 def all_text(screen):
@@ -58,7 +58,7 @@ def test_a_found_line_opens_the_replay_where_it_is_said(open_library, qtbot):
     assert "Night 1 · デイヴィッド, whispering: アリスを襲おう。" in all_text(screen)
     screen.details.hits.setFocus()
     screen.details.hits.setCurrentRow(1)
-    with qtbot.waitSignal(screen.hall.replay_wanted) as wanted:
+    with qtbot.waitSignal(screen.app.replay_wanted) as wanted:
         desk.press(Qt.Key.Key_Return)
     (moment,) = wanted.args
     assert (moment.game, moment.record.events[moment.at - 1].text) == (1, "アリスを襲おう。")
@@ -77,7 +77,7 @@ def test_a_persons_unfinished_game_shows_copies_and_replays_only_their_view(open
     listed(desk, screen, [])
     desk.click("Show every game")
     listed(desk, screen, [1])
-    with qtbot.waitSignal(screen.hall.replay_wanted) as wanted:
+    with qtbot.waitSignal(screen.app.replay_wanted) as wanted:
         desk.click("Replay")
     assert wanted.args[0].record == PLAYING.seen_by(1)
 
@@ -91,7 +91,7 @@ def test_a_game_is_copied_folded_for_zenn(open_library):
 def test_an_unfinished_game_is_resumed_on_the_table(open_library):
     desk, _ = open_library(past(with_notes(played("one-night"), lambda _: Bot("random")), None))
     desk.click("Resume")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert Library().matching(Query(outcome="finished")) == [1]
 
 
@@ -124,7 +124,7 @@ def test_a_deleted_game_is_brought_back_or_erased_after_a_question(open_library)
     desk, screen = open_library(specimen(), theft())
     Library().delete([1, 2])
     screen.filters.shelf.choose("deleted")
-    desk.until(lambda: screen.details.dossier.summary.deleted)
+    desk.until(lambda: screen.details.details.summary.deleted)
     desk.click("Bring back")
     listed(desk, screen, [1])
     for answer, left in (("Cancel", [1]), ("Erase", [])):

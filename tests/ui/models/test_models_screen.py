@@ -12,13 +12,14 @@ from tests.inference import fake_hub, fake_server
 from tests.inference.fake_hub import COMMIT, MODEL, TOKEN, WEIGHTS
 from tests.inference.fake_server import KEY
 from tests.inference.on_disk import as_user, cached_by_another, write_files, write_gguf
-from wolfdesk.inference import converted, machine, own_entries
-from wolfdesk.inference.catalogue import Catalogue, own_file
-from wolfdesk.inference.stock import Held
-from wolfdesk.inference.tiny_models import write_model
+from wolfdesk.inference import machine
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.models import converted, user_catalogue
+from wolfdesk.inference.models.catalogue import Catalogue, own_file
+from wolfdesk.inference.models.inventory import DiskState
 from wolfdesk.lobby import Setup
-from wolfdesk.ui.models.sheet import Sheet
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.models.base_dialog import BaseDialog
+from wolfdesk.ui.session.game_session import SessionState
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +42,7 @@ class Models:
         self.screen = desk.window.go_to("models")
         self.details = self.screen.details
         self.changes = []
-        desk.window.hall.catalogue_changed.connect(lambda: self.changes.append(True))
+        desk.window.app.catalogue_changed.connect(lambda: self.changes.append(True))
 
     @property
     def names(self):
@@ -56,7 +57,7 @@ class Models:
 
     def sheet(self):
         def showing():
-            return [each for each in self.desk.window.findChildren(Sheet) if each.isVisible()]
+            return [each for each in self.desk.window.findChildren(BaseDialog) if each.isVisible()]
 
         self.until(lambda: len(showing()) == 1)
         return showing()[0]
@@ -77,7 +78,7 @@ def models(open_desk):
 @pytest.mark.parametrize(("language", "tag"), [("en", "Recommended"), ("ja", "おすすめ")])
 def test_every_model_is_listed_with_the_recommended_first_and_no_network(models, hub, painted, language, tag):
     page, catalogue = models(language=language), Catalogue.load()
-    page.until_chosen(catalogue.default().name, Held.ABSENT)
+    page.until_chosen(catalogue.default().name, DiskState.ABSENT)
     assert sorted(page.names) == sorted(entry.name for entry in catalogue.entries)
     assert [row.tag for row in page.screen.shelf.rows] == [tag] + [""] * (len(page.names) - 1)
     assert tag in painted(page.screen.shelf)
@@ -92,7 +93,7 @@ def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub
     page.click("Add a model…")
     page.sheet().models["hub"].setText(MODEL)
     page.click("Add")
-    page.until_chosen("tiny", Held.ABSENT)
+    page.until_chosen("tiny", DiskState.ABSENT)
     assert hub.served == 0
     hub.breaks_after, hub.stalls = 100_000, True
     page.click("Download 1 MB")
@@ -101,11 +102,11 @@ def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub
     )
     page.until(page.details.bar.isVisible)
     page.click("Cancel")
-    page.until_chosen("tiny", Held.PARTIAL)
+    page.until_chosen("tiny", DiskState.PARTIAL)
     hub.breaks_after, hub.stalls = None, False
     page.click("Resume the download")
     page.desk.window.go_to("table")
-    page.until_chosen("tiny", Held.DOWNLOADED)
+    page.until_chosen("tiny", DiskState.DOWNLOADED)
     assert hub.served < 100_000 + len(WEIGHTS)
     assert page.desk.window.news.text() == "tiny is downloaded, and ready to play."
     page.desk.window.go_to("models")
@@ -117,22 +118,22 @@ def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub
 
 
 def test_a_download_outlasts_a_whole_game(models, hub):
-    own_entries.add("tiny", {"model": MODEL})
+    user_catalogue.add("tiny", {"model": MODEL})
     hub.breaks_after, hub.stalls = 100_000, True
     page = models()
     page.choose("tiny")
     page.click("Download")
     page.until(lambda: hub.served)
-    page.desk.window.hall.play_wanted.emit(Setup(village="aiwolf5", model="random", seed=1))
-    page.desk.until_state(State.OVER)
+    page.desk.window.app.play_wanted.emit(Setup(village="aiwolf5", model="random", seed=1))
+    page.desk.until_state(SessionState.OVER)
     assert page.screen.jobs.progress["tiny"].stage == "downloading"
     hub.breaks_after = None
     hub.finished.set()
-    page.until_chosen("tiny", Held.DOWNLOADED)
+    page.until_chosen("tiny", DiskState.DOWNLOADED)
 
 
 def test_a_full_disk_is_reported_before_any_byte(models, hub, monkeypatch):
-    own_entries.add("tiny", {"model": MODEL})
+    user_catalogue.add("tiny", {"model": MODEL})
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     page = models()
     page.choose("tiny")
@@ -167,7 +168,7 @@ def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models,
     assert "× No logprobs" in page.submit("Test")
     assert (fake.headers[-1]["authorization"], kept) == (f"Bearer {KEY}", {})
     page.click("Add")
-    page.until_chosen("wolf", Held.SERVER)
+    page.until_chosen("wolf", DiskState.SERVER)
     assert kept == {("Wolfdesk", fake.url): KEY}
     assert not any(KEY.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert KEY not in caplog.text + page.desk.text_in_widgets()
@@ -200,7 +201,7 @@ def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qt
     page.until(lambda: page.sheet().shelf.rows and not page.sheet().busy)
     assert page.submit("Add") == "Added chat."
     page.click("Close")
-    page.until_chosen("chat", Held.FOLDER)
+    page.until_chosen("chat", DiskState.FOLDER)
     page.click("Remove…")
     assert "not touched" in page.sheet().summary.text()
     sheet = page.sheet()
@@ -214,7 +215,7 @@ def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qt
 
 
 def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
-    own_entries.add("mine", {"model": str(write_model(tmp_path / "mine"))})
+    user_catalogue.add("mine", {"model": str(write_model(tmp_path / "mine"))})
     page = models()
     page.choose("mine")
     page.click("Convert…")
@@ -222,7 +223,7 @@ def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
     assert "already a model" in page.submit("Convert")
     page.sheet().name.clear()
     page.click("Convert")
-    page.until_chosen("mine-4bit", Held.CONVERTED)
+    page.until_chosen("mine-4bit", DiskState.CONVERTED)
     page.click("Test")
     page.until(page.details.findings.isVisible)
     assert "✓ Follows a JSON schema" in page.details.findings.text()
@@ -245,9 +246,9 @@ def test_the_leading_button_never_downloads_what_cannot_be_played(models, monkey
 
 
 def test_play_seats_the_chosen_model(models, fake):
-    own_entries.adopt(fake.entry("ollama"), "wolf")
+    user_catalogue.adopt(fake.entry("ollama"), "wolf")
     page, wanted = models(), []
-    page.desk.window.hall.play_wanted.connect(wanted.append)
+    page.desk.window.app.play_wanted.connect(wanted.append)
     page.choose("wolf")
     page.click("Play with this model")
     assert (wanted[0].model, page.desk.window.front) == ("wolf", page.desk.window.play)
@@ -271,13 +272,13 @@ def test_a_gated_model_is_added_with_a_token_that_goes_to_the_keychain_alone(mod
     assert "is gated" in page.submit("Add")
     page.sheet().token.setText(TOKEN)
     page.click("Add")
-    page.until_chosen("tiny", Held.ABSENT)
+    page.until_chosen("tiny", DiskState.ABSENT)
     assert list(keyring.get_keyring().kept.values()) == [TOKEN]
     assert not any(TOKEN.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 
 def test_a_gated_download_works_once_its_token_is_given(models, hub):
-    own_entries.add("tiny", {"model": MODEL})
+    user_catalogue.add("tiny", {"model": MODEL})
     hub.gated, page = True, models()
     page.choose("tiny")
     page.click("Download")
@@ -288,13 +289,13 @@ def test_a_gated_download_works_once_its_token_is_given(models, hub):
     page.click("Keep the token")
     page.until(lambda: page.desk.window.news.text() == "The token is in the keychain.")
     page.click("Download")
-    page.until_chosen("tiny", Held.DOWNLOADED)
+    page.until_chosen("tiny", DiskState.DOWNLOADED)
 
 
 @pytest.mark.parametrize("agrees", [True, False])
 def test_files_with_no_record_are_listed_and_deleted_only_if_the_box_is_ticked(models, hub, agrees):
     cached_by_another(storage := hub.cache / "models--someone--tiny", COMMIT, hub.files)
-    own_entries.add("tiny", {"model": MODEL})
+    user_catalogue.add("tiny", {"model": MODEL})
     page = models()
     page.choose("tiny")
     page.click("Remove…")

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from tests.ui.desk import saved
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.library.villages import load_village, own_villages, save_village, village_names
-from wolfdesk.lobby import Lobby, Setup, Sitting
-from wolfdesk.ui.hall import preferences
-from wolfdesk.ui.new_game.conduct_fields import RANGES
-from wolfdesk.ui.new_game.remembered import KEY, recall, remember
-from wolfdesk.ui.table.host import State
+from wolfdesk.lobby import Lobby, PersonSeat, Setup
+from wolfdesk.ui.app_context import preferences
+from wolfdesk.ui.new_game.assist_fields import RANGES
+from wolfdesk.ui.new_game.saved_setup import KEY, recall, remember
+from wolfdesk.ui.session.game_session import SessionState
 
 RICH = Setup(
     village="classic",
@@ -22,7 +22,7 @@ RICH = Setup(
     players=15,
     announce=False,
     combination=[],
-    person=Sitting(15, "健太", "olivia", "seer"),
+    person=PersonSeat(15, "健太", "olivia", "seer"),
     model="served",
     werewolves="logic",
     seats={14: "local"},
@@ -56,7 +56,7 @@ def form(open_form):
 
 def submitted(form):
     wanted = []
-    form.window().hall.play_wanted.connect(wanted.append)
+    form.window().app.play_wanted.connect(wanted.append)
     form.start.click()
     return wanted[0]
 
@@ -83,7 +83,7 @@ def test_the_form_asks_for_all_that_was_chosen(form):
         players=3,
         combination=["werewolf", "werewolf", "seer"],
         announce=True,
-        person=Sitting(2, "健太", "leo", "seer"),
+        person=PersonSeat(2, "健太", "leo", "seer"),
         model="local",
         seats={3: "served"},
         language="en",
@@ -180,7 +180,7 @@ def test_a_seed_serves_one_game_unless_it_is_asked_for_again(open_desk):
     form = desk.window.play.form
     form.options.choices["order"].choose("bid")
     desk.start("standard", seed="42")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     header = saved()[0][0].header
     assert (header.seed, header.village.order, form.seed.text()) == (42, "bid", "")
     form.same_seed.click()
@@ -237,7 +237,7 @@ def test_the_lists_follow_the_catalogue(form, models, qtbot):
     form.model.choose("served")
     form.seats.choices[2].choose("local")
     models.write_text(models.read_text().replace("served", "fresh"))
-    form.window().hall.catalogue_changed.emit()
+    form.window().app.catalogue_changed.emit()
     qtbot.waitUntil(lambda: "fresh" in offered(form.seats.werewolves))
     assert "served" in form.gone.text()
     assert (form.model.currentData(), form.seats.seats) == ("local", {2: "local"})

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QLabel
 from tests.ui.desk import Gate, saved
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role
-from wolfdesk.inference import hub
+from wolfdesk.inference.models import hub
 from wolfdesk.inference.pool import ModelPool
 from wolfdesk.language.phrases import phrases
-from wolfdesk.lobby import Setup, Sitting
-from wolfdesk.ui.hall import preferences
+from wolfdesk.lobby import PersonSeat, Setup
+from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.new_game.how_to_play import HowToPlay
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.session.game_session import SessionState
 
 
 def welcomed():
@@ -61,7 +61,7 @@ def test_one_click_seats_you_among_the_bots_and_the_form_follows(open_desk, sour
     record, form = saved()[0][0], desk.window.play.form
     assert {holder.name for holder in record.holders.values()} == {"human", "logic"}
     assert (record.header.language, welcomed(), source.asked) == ("ja", True, 0)
-    assert (form.model.currentData(), form.you.sitting) == ("logic", Sitting())
+    assert (form.model.currentData(), form.you.sitting) == ("logic", PersonSeat())
 
 
 def test_the_welcome_comes_back_until_it_is_left_for_another_screen(open_desk, source):
@@ -77,7 +77,7 @@ def test_a_download_ends_in_the_offer_of_a_game_with_that_model(downloading, sou
     source.gate.opened.set()
     desk.until(lambda: card.watch.isVisible() and not card.cancel.isVisible())
     wanted = []
-    desk.window.hall.play_wanted.connect(wanted.append)
+    desk.window.app.play_wanted.connect(wanted.append)
     desk.click_on(card.watch)
     assert wanted == [Setup(model="local", language="en")]
 
@@ -85,7 +85,7 @@ def test_a_download_ends_in_the_offer_of_a_game_with_that_model(downloading, sou
 def test_a_download_goes_on_behind_a_game_until_the_menu_stops_it(downloading, source):
     desk, card = downloading
     desk.click_on(desk.window.front.watch)
-    desk.until(lambda: desk.window.play.status.state in (State.PLAYING, State.OVER))
+    desk.until(lambda: desk.window.play.status.state in (SessionState.PLAYING, SessionState.OVER))
     assert (source.gate.abandoned.is_set(), card.stop.isVisible()) == (False, True)
     card.stop.trigger()
     desk.until(lambda: source.gate.abandoned.is_set() and not card.stop.isVisible())
@@ -103,7 +103,7 @@ def test_a_failed_download_is_explained_and_offered_again(downloading, source):
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_help_menu_explains_every_role_and_the_real_keys(open_desk, language):
     window = open_desk(language=language).window
-    window.hall.menus["help"].actions()[0].trigger()
+    window.app.menus["help"].actions()[0].trigger()
     manual = window.findChild(HowToPlay)
     texts = {label.text() for label in manual.findChildren(QLabel)}
     assert {phrases(language, "game")["role"][role].capitalize() for role in Role} <= texts

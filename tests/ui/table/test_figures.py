@@ -15,10 +15,10 @@ from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import View
-from wolfdesk.ui import faces
-from wolfdesk.ui.table.host import State
-from wolfdesk.ui.table.pictures import picture_of
-from wolfdesk.ui.table.suspicions import courses
+from wolfdesk.ui import portraits
+from wolfdesk.ui.session.game_session import SessionState
+from wolfdesk.ui.table.charts.suspicions import courses
+from wolfdesk.ui.table.png_export import picture_of
 
 EVENTS = (
     ev.PhaseBegan(1, Phase.TALK),
@@ -72,12 +72,12 @@ def test_a_seat_sees_its_own_suspicion_and_a_bystander_only_what_was_said(desk, 
     ]
     assert "93" not in desk.text_in_widgets()
     desk.look_through("Charlie’s view", 3)
-    assert spoken(desk.window.play.table.journal.suspicion.trend)[0].startswith("Unavailable")
+    assert spoken(desk.window.play.table.side_tabs.suspicion.trend)[0].startswith("Unavailable")
     desk.look_through("Public view", PUBLIC)
     table = desk.window.play.table
     assert spoken(table.heat)[:2] == ["Alice has accused Bob ×1", "Bob has accused nobody"]
-    assert spoken(table.journal.suspicion.trend)[0].startswith("Suspicion is private")
-    assert not any("%" in line for line in painted(table.journal))
+    assert spoken(table.side_tabs.suspicion.trend)[0].startswith("Suspicion is private")
+    assert not any("%" in line for line in painted(table.side_tabs))
 
 
 def test_the_mean_is_of_each_living_players_latest_readout():
@@ -93,7 +93,7 @@ def test_the_mean_is_of_each_living_players_latest_readout():
 def test_a_click_on_a_row_opens_that_players_suspicion_over_time(desk, qtbot):
     table = desk.window.play.table
     qtbot.mouseClick(table.heat, Qt.MouseButton.LeftButton, pos=table.heat.rows[0].geometry().center())
-    assert spoken(table.journal.suspicion.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
+    assert spoken(table.side_tabs.suspicion.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
 
 
 def test_the_arrow_keys_walk_a_figures_rows(desk):
@@ -108,7 +108,7 @@ def test_readouts_are_on_until_they_are_switched_off_and_change_no_game(open_des
     for _ in range(2):
         desk = open_desk()
         desk.start(model="logic")
-        desk.until_state(State.OVER)
+        desk.until_state(SessionState.OVER)
         desk.choose("Read out suspicion")
         desk.window.close()
     (read, _), (unread, _) = saved()
@@ -144,8 +144,8 @@ def test_a_picture_that_cannot_be_written_says_so(desk, tmp_path):
 
 
 def test_a_pictures_faces_and_sky_are_drawn_at_its_own_fineness(desk, monkeypatch):
-    table, drawn, face = desk.window.play.table, [], faces._face
-    monkeypatch.setattr(faces, "_face", lambda *how: drawn.append(how[2]) or face(*how))
+    table, drawn, face = desk.window.play.table, [], portraits._face
+    monkeypatch.setattr(portraits, "_face", lambda *how: drawn.append(how[2]) or face(*how))
     picture_of(table, "table")
     assert set(drawn) == {2 * table.stage.portraits[1].face.width()}
     assert table.stage._pictures[table.stage.hour].size() == table.stage.size() * 2

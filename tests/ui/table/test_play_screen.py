@@ -15,10 +15,10 @@ from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.language.narration import Narrator
 from wolfdesk.lobby import Lobby
-from wolfdesk.ui.faces import Pose
-from wolfdesk.ui.hall import Moment
-from wolfdesk.ui.table.host import State
-from wolfdesk.ui.table.sky import Hour
+from wolfdesk.ui.app_context import Moment
+from wolfdesk.ui.portraits import Pose
+from wolfdesk.ui.session.game_session import SessionState
+from wolfdesk.ui.table.stage.sky import Hour
 
 TWO_SECONDS = 2000
 MARKUP = "<b>Hi</b> &amp; <img src=x>"
@@ -37,7 +37,7 @@ def test_a_whole_game_plays_through_the_window(open_desk, language, village):
     desk = open_desk(language=language)
     desk.window.play.form.language.choose(language)
     desk.start(village, "logic")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     ((record, _),) = saved()
     table, board = desk.window.play.table, record.board
     assert (record.header.language, record.header.seed) == (language, 3)
@@ -86,7 +86,7 @@ def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted)
     desk.look_through("Public view", PUBLIC)
     assert told() == []
     desk.click("Pause")
-    desk.until_state(State.PAUSED)
+    desk.until_state(SessionState.PAUSED)
     assert desk.window.play.table.stage.hour is Hour.NIGHT
     assert (told(), busy()) == ([], [])
     desk.look_through("All-seeing", ALL)
@@ -97,7 +97,7 @@ def test_the_public_view_keeps_nothing_of_the_all_seeing_one(open_desk, painted)
 def test_a_game_opens_in_the_public_view(open_desk):
     desk = open_desk(seating(Actor()))
     desk.start("standard")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert "Good morning." in desk.talk
     assert "HIDDEN" not in desk.text_in_widgets()
 
@@ -108,7 +108,7 @@ def test_a_pause_holds_the_screen_and_the_game_after_the_step_in_hand(open_desk)
     desk.start("standard")
     desk.until(lambda: actor.gate.reached.is_set() and desk.talk.endswith("Good"))
     desk.click("Pause")
-    desk.until_state(State.PAUSED)
+    desk.until_state(SessionState.PAUSED)
     talk, events = desk.talk, len(saved()[0][0].events)
     actor.gate.opened.set()
     desk.until(lambda: len(saved()[0][0].events) > events)
@@ -116,7 +116,7 @@ def test_a_pause_holds_the_screen_and_the_game_after_the_step_in_hand(open_desk)
     desk.look_through("All-seeing", ALL)
     assert len(saved()[0][0].events) == events + 1
     desk.click("Resume")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
 
 
 def test_stop_during_a_generation_saves_nothing_more_and_the_game_resumes(open_desk):
@@ -126,12 +126,12 @@ def test_stop_during_a_generation_saves_nothing_more_and_the_game_resumes(open_d
     desk.until(lambda: actor.gate.reached.is_set() and desk.talk.endswith("Good"))
     before = saved()
     desk.click("Stop")
-    desk.until_state(State.STOPPED, TWO_SECONDS)
+    desk.until_state(SessionState.STOPPED, TWO_SECONDS)
     assert actor.gate.abandoned.is_set()
     assert not desk.talk.endswith("Good")
     assert saved() == before
     desk.click("Resume")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     ((record, _),) = saved()
     assert record.events[: len(before[0][0].events)] == before[0][0].events
 
@@ -147,7 +147,7 @@ def test_quit_during_a_generation_saves_nothing_more_and_the_next_window_resumes
     assert (game_threads(), saved()) == ([], before)
     desk = open_desk()
     desk.click("Resume game 1")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert "Good morning." in desk.talk
     desk.click("New game")
     desk.until(lambda: desk.window.play.form.isVisible() and not desk.window.play.form.resume.isVisible())
@@ -165,7 +165,7 @@ def test_a_slow_load_can_be_given_up_with_nothing_saved(open_desk, way):
 
     desk = open_desk(Slow)
     desk.start()
-    desk.until_state(State.LOADING)
+    desk.until_state(SessionState.LOADING)
     assert desk.window.play.preparation.progress.isVisible()
     if way == "quit":
         desk.window.close()
@@ -206,20 +206,20 @@ def test_a_download_shows_its_size_waits_for_a_yes_and_can_be_cancelled(open_des
     desk = open_desk(Remote)
     panel = desk.window.play.preparation
     desk.start()
-    desk.until_state(State.ASKING)
+    desk.until_state(SessionState.ASKING)
     assert panel.sizes.text() == "big: 5.2 GB"
     desk.click("Cancel")
-    desk.until_state(State.IDLE)
+    desk.until_state(SessionState.IDLE)
     assert not gate.reached.is_set()
     for finishes in (False, True):
         desk.start()
-        desk.until_state(State.ASKING)
+        desk.until_state(SessionState.ASKING)
         desk.click("Download")
         desk.until(lambda: panel.sizes.text() == "big: 1.3 GB of 5.2 GB")
         assert panel.progress.value() == panel.progress.maximum() / 4
         assert saved() == []
         gate.opened.set() if finishes else desk.click("Cancel")
-        desk.until_state(State.OVER if finishes else State.IDLE)
+        desk.until_state(SessionState.OVER if finishes else SessionState.IDLE)
 
 
 def test_a_library_that_will_not_open_is_one_plain_message(open_desk):
@@ -241,11 +241,11 @@ def test_an_error_in_play_is_one_message_and_one_click_goes_on(open_desk, error,
 
     desk = open_desk(seating(Failing()))
     desk.start()
-    desk.until_state(State.STOPPED)
+    desk.until_state(SessionState.STOPPED)
     assert message in desk.window.play.column.notice.text.text()
     assert "seer" not in desk.text_in_widgets()
     desk.click("Go on")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert desk.window.play.column.notice is None
 
 
@@ -261,11 +261,11 @@ def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_mended(open_de
         desk.window.play.form.village.choose("one-night")
         desk.window.play.form.deal.combination.choose("werewolf madman hunter tanner")
         desk.start("one-night")
-        desk.until_state(State.STOPPED)
+        desk.until_state(SessionState.STOPPED)
         assert "mine" in desk.window.play.column.notice.text.text()
         (home / "models.toml").write_text(spare.table("ollama"))
         desk.click("Go on")
-        desk.until_state(State.OVER)
+        desk.until_state(SessionState.OVER)
     desk.look_through("All-seeing", ALL)
     assert re.search(r"Bob votes for Alice\.\s+repaired", desk.talk)
 
@@ -281,7 +281,7 @@ def test_a_bad_seed_is_refused_and_kept(open_desk, seed):
 def test_a_seed_may_be_typed_in_full_width(open_desk):
     desk = open_desk()
     desk.start(seed="　４２ ")
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert saved()[0][0].header.seed == 42
 
 
@@ -326,7 +326,7 @@ def test_an_export_is_of_the_view_on_screen(open_desk):
     desk = open_desk()
     wishes = desk.overhear("export_wanted")
     desk.start()
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     for item, viewer in (("Public view", PUBLIC), ("All-seeing", ALL), ("Bob’s view", 2)):
         desk.look_through(item, viewer)
         desk.click("Export…")
@@ -341,7 +341,7 @@ def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot)
     def press(key):
         qtbot.keyClick(desk.window, key, Qt.KeyboardModifier.ControlModifier)
 
-    for state in (State.PLAYING, State.PAUSED):
+    for state in (SessionState.PLAYING, SessionState.PAUSED):
         press(Qt.Key.Key_R)
         desk.until_state(state)
     qtbot.keyClick(
@@ -351,6 +351,6 @@ def test_the_keyboard_starts_pauses_changes_the_view_and_stops(open_desk, qtbot)
     press(Qt.Key.Key_BracketRight)
     assert desk.window.play.commands.speed.currentData() == 2
     press(Qt.Key.Key_Period)
-    desk.until_state(State.STOPPED)
+    desk.until_state(SessionState.STOPPED)
     press(Qt.Key.Key_N)
     desk.until(desk.window.play.form.resume.isVisible)

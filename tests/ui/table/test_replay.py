@@ -13,9 +13,9 @@ from wolfdesk.game.notes import Seated
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.game.view import View
 from wolfdesk.game.village import Village
-from wolfdesk.ui.hall import Moment
-from wolfdesk.ui.table.host import Host, State
-from wolfdesk.ui.table.journal import TABS
+from wolfdesk.ui.app_context import Moment
+from wolfdesk.ui.session.game_session import GameSession, SessionState
+from wolfdesk.ui.table.talk.side_tabs import TABS
 
 GAME = played("aiwolf5")
 
@@ -28,7 +28,7 @@ def test_a_replay_opens_paused_steps_both_ways_and_plays_to_its_end(open_desk):
     desk = open_desk()
     play = desk.window.play
     desk.replay(GAME, at=20)
-    assert (play.status.state, play.table.view.events) == (State.PAUSED, GAME.events[:20])
+    assert (play.status.state, play.table.view.events) == (SessionState.PAUSED, GAME.events[:20])
     page = desk.talk
     for item, count in (("Next", 21), ("Back", 20)):
         desk.choose(item)
@@ -36,11 +36,11 @@ def test_a_replay_opens_paused_steps_both_ways_and_plays_to_its_end(open_desk):
         assert play.table.view.events == GAME.events[:count]
     assert desk.talk == page
     desk.click("Play")
-    desk.until(lambda: play.table.view == GAME and play.status.state is State.PAUSED)
-    desk.window.games.order(Host.set_speed, 0.001)
+    desk.until(lambda: play.table.view == GAME and play.status.state is SessionState.PAUSED)
+    desk.window.games.order(GameSession.set_speed, 0.001)
     desk.click("Play")
     desk.settle()
-    assert (play.status.state, len(play.table.view.events)) == (State.PLAYING, 1)
+    assert (play.status.state, len(play.table.view.events)) == (SessionState.PLAYING, 1)
     desk.click("New game")
     desk.until(play.form.isVisible)
     assert (play.scrubber.isVisible(), play.commands.public.isChecked(), saved()) == (False, True, [])
@@ -105,8 +105,8 @@ def test_a_replay_sets_a_running_game_aside_and_it_resumes(open_desk):
     desk.replay(GAME)
     assert actor.gate.abandoned.is_set()
     assert (saved(), desk.window.news.text()[:21]) == (before, "Game 1 is stopped and")
-    desk.window.hall.play_wanted.emit(1)
-    desk.until_state(State.OVER)
+    desk.window.app.play_wanted.emit(1)
+    desk.until_state(SessionState.OVER)
     assert desk.window.play.table.view.viewer == PUBLIC
 
 
@@ -147,9 +147,9 @@ def test_any_record_can_be_drawn_to_its_end_in_every_tab(open_desk, name):
     desk.look_through("All-seeing", ALL)
     table = desk.window.play.table
     for tab in TABS:
-        table.journal.turn_to(tab)
+        table.side_tabs.turn_to(tab)
         desk.window.grab()
-    desk.until(lambda: table.journal.board.solved, 20_000)
-    table.journal.turn_to("claims")
+    desk.until(lambda: table.side_tabs.board.solved, 20_000)
+    table.side_tabs.turn_to("claims")
     assert table.view == record
-    assert "Working" not in table.journal.board.toPlainText()
+    assert "Working" not in table.side_tabs.board.toPlainText()

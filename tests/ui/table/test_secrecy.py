@@ -17,11 +17,11 @@ from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.lobby import Lobby
-from wolfdesk.ui.table.composer import Composer
-from wolfdesk.ui.table.host import Host, State
-from wolfdesk.ui.table.roster import Roster
-from wolfdesk.ui.table.sky import Sky
-from wolfdesk.ui.table.stage import Stage
+from wolfdesk.ui.session.game_session import GameSession, SessionState
+from wolfdesk.ui.table.charts.player_table import PlayerTable
+from wolfdesk.ui.table.stage.sky import Sky
+from wolfdesk.ui.table.stage.stage import Stage
+from wolfdesk.ui.table.turn.composer import Composer
 
 SEED = 8675309
 VILLAGES = {
@@ -136,7 +136,7 @@ class Twins:
     def play_both(self):
         first = self.play(0)
         self.desk.click("Play again")
-        self.desk.until_state(State.IDLE)
+        self.desk.until_state(SessionState.IDLE)
         return first, self.play(1)
 
 
@@ -165,7 +165,7 @@ def test_a_person_plays_each_role_to_the_end_and_no_widget_holds_a_secret(twins_
 def test_the_twins_catch_a_planted_leak(twins_of, monkeypatch, place):
     twins = twins_of(Rules.ONE_NIGHT, Role.HUNTER)
     if place == "tooltip":
-        monkeypatch.setattr(Roster, "toolTip", lambda roster: twins.cards[4])
+        monkeypatch.setattr(PlayerTable, "toolTip", lambda roster: twins.cards[4])
     else:
         monkeypatch.setattr(Stage, "setAccessibleDescription", lambda stage, text: None)
         monkeypatch.setattr(Stage, "_heading", lambda stage: ("Day", twins.cards[4]))
@@ -176,14 +176,14 @@ def test_the_twins_catch_a_planted_leak(twins_of, monkeypatch, place):
 def test_stopping_exporting_and_resuming_never_show_whether_anybody_woke(twins_of):
     twins = twins_of(Rules.ONE_NIGHT, Role.HUNTER)
     desk, window, seen = twins.desk, twins.desk.window, []
-    window.games.order(Host.set_speed, 0.001)
+    window.games.order(GameSession.set_speed, 0.001)
     wishes = desk.overhear("export_wanted")
     for twins.twin in (0, 1):
         desk.start()
-        desk.until_state(State.PLAYING)
+        desk.until_state(SessionState.PLAYING)
         desk.click("Stop")
-        desk.until_state(State.STOPPED)
-        window.games.order(Host.watch, ALL)
+        desk.until_state(SessionState.STOPPED)
+        window.games.order(GameSession.watch, ALL)
         desk.click("Export…")
         desk.until(lambda: wishes)
         assert wishes.pop().record == window.play.table.view
@@ -196,10 +196,10 @@ def test_stopping_exporting_and_resuming_never_show_whether_anybody_woke(twins_o
         )
         entry = window.play.form.unfinished.text()
         desk.click_on(window.play.form.resume)
-        desk.until_state(State.PLAYING)
+        desk.until_state(SessionState.PLAYING)
         seen.append((stopped, entry, window.play.table.view))
         desk.click("New game")
-        desk.until_state(State.IDLE)
+        desk.until_state(SessionState.IDLE)
     assert seen[0] == seen[1]
     assert seen[0][0].viewer == 1
     assert [record.board.day for record, _ in saved()] == [1, 0]
@@ -209,7 +209,7 @@ def test_a_failure_at_night_does_not_say_who_was_awake(twins_of):
     twins = twins_of(Rules.ONE_NIGHT, Role.HUNTER)
     twins.twin, twins.failing = 1, True
     twins.desk.start()
-    twins.desk.until_state(State.STOPPED)
+    twins.desk.until_state(SessionState.STOPPED)
     assert "could tell you a role" in twins.desk.window.play.column.notice.text.text()
     assert "server of seat" not in twins.desk.text_in_widgets()
     twins.desk.click("Go on")

@@ -10,7 +10,7 @@ from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead
 from wolfdesk.ui.controls import discard
-from wolfdesk.ui.table.host import State
+from wolfdesk.ui.session.game_session import SessionState
 
 ENTER = Qt.Key.Key_Return
 
@@ -66,7 +66,7 @@ def test_a_thief_may_keep_the_card_and_vote_for_peace(open_desk):
         desk.type("0")
         assert chooser.picked is instead
         desk.press(ENTER)
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert {ev.CardKept(0, 1), ev.PeaceVote(1, 1)} <= set(saved()[0][0].events)
 
 
@@ -89,7 +89,7 @@ def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
     request = desk.sit(role="villager").asked.request
     desk.type("Half a")
     desk.click("Stop")
-    desk.until_state(State.STOPPED)
+    desk.until_state(SessionState.STOPPED)
     assert not desk.window.play.column.turn.isVisible()
     desk.click("Go on")
     assert desk.turn().asked.request == request
@@ -98,7 +98,7 @@ def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
     assert desk.window.focusWidget() is desk.window.play.column.turn.add
     desk.press(Qt.Key.Key_Backtab)
     desk.click("Pause")
-    desk.until_state(State.PAUSED)
+    desk.until_state(SessionState.PAUSED)
     desk.press(ENTER)
     desk.until(lambda: "Half a line." in desk.talk)
 
@@ -130,8 +130,8 @@ def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_d
     assert "HIDDEN-whisper" in desk.talk
     desk.look_through("My view", 1)
     actor.gate.opened.set()
-    desk.until_state(State.OVER)
+    desk.until_state(SessionState.OVER)
     assert desk.window.play.table.view.viewer == ALL
     desk.click("Play again")
-    desk.until_state(State.IDLE)
+    desk.until_state(SessionState.IDLE)
     assert desk.window.play.commands.public.isChecked()

@@ -13,8 +13,8 @@ from wolfdesk.game.requests import Words
 from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.view import Character, View
 from wolfdesk.table import Shown, Speaking, Thinking
-from wolfdesk.ui.faces import Pose
-from wolfdesk.ui.table.sky import Hour
+from wolfdesk.ui.portraits import Pose
+from wolfdesk.ui.table.stage.sky import Hour
 from wolfdesk.ui.table.table_screen import TableScreen
 
 PEACE = Instead.PEACE
@@ -26,7 +26,7 @@ TALK = ev.PhaseBegan(1, Phase.TALK)
 def screen_of(qtbot):
     def shown(view):
         screen = TableScreen(view)
-        for widget, size in ((screen, (760, 620)), (screen.journal, (340, 440))):
+        for widget, size in ((screen, (760, 620)), (screen.side_tabs, (340, 440))):
             qtbot.addWidget(widget)
             widget.resize(*size)
             widget.show()

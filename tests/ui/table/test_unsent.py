@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from wolfdesk.ui.hall import preferences
+from wolfdesk.ui.app_context import preferences
 
 
 @pytest.mark.parametrize("words", ["@ボブ, 怪しい\n<b>です</b>", "true", "@Invalid()"])

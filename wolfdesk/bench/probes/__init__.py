@@ -1,8 +1,8 @@
 """Probes: questions with provable answers, on positions from bot games, and suspicions on any game."""
 
-from wolfdesk.bench.probes.exhibits import position_of
+from wolfdesk.bench.probes.evidence import position_of
 from wolfdesk.bench.probes.reporting import report
 from wolfdesk.bench.probes.running import begin, downloads, resume
-from wolfdesk.bench.probes.settings import Settings
+from wolfdesk.bench.probes.settings import ProbeSettings
 
-__all__ = ["Settings", "begin", "downloads", "position_of", "report", "resume"]
+__all__ = ["ProbeSettings", "begin", "downloads", "position_of", "report", "resume"]

@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.chance import derive, draw
-from wolfdesk.game.machine import Machine
+from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.game.village import MOST_SEATS, Village
-from wolfdesk.language.cast import cast
+from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
+from wolfdesk.players.bidding import urge
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.urge import urge
 from wolfdesk.reasoning.ledger import POWERS
 
 

@@ -6,17 +6,17 @@ from typing import TypeAlias
 import numpy as np
 
 from wolfdesk.bench import estimates
-from wolfdesk.bench.estimates import FEWEST_DEALS, Estimate, Sample
+from wolfdesk.bench.estimates import FEWEST_DEALS, Sample, Statistic
 
 Scored: TypeAlias = Iterable[tuple[int, float]]
 
 
-def mean(scored: Scored) -> Estimate:
+def mean(scored: Scored) -> Statistic:
     sample = _sample(scored)
     return _if_enough(estimates.mean(sample), sample)
 
 
-def share(scored: Scored) -> Estimate:
+def share(scored: Scored) -> Statistic:
     sample = _sample(scored)
     return _if_enough(estimates.share(sample), sample)
 
@@ -39,5 +39,5 @@ def _sample(scored: Scored) -> Sample:
     )
 
 
-def _if_enough(estimate: Estimate, sample: Sample) -> Estimate:
-    return estimate if np.count_nonzero(sample.totals) >= FEWEST_DEALS else Estimate(estimate.value)
+def _if_enough(estimate: Statistic, sample: Sample) -> Statistic:
+    return estimate if np.count_nonzero(sample.totals) >= FEWEST_DEALS else Statistic(estimate.value)

@@ -18,7 +18,7 @@ LABELS = ("1", "2")
 CHANCE = 1 / len(LABELS)
 
 
-class Kind(StrEnum):
+class ProbeKind(StrEnum):
     SELF = "self"
     RULES = "rules"
     RECALL = "recall"
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Question:
-    kind: Kind
+    kind: ProbeKind
     form: str
     text: str
     options: tuple[str, ...]
@@ -44,7 +44,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Pair:
-    kind: Kind
+    kind: ProbeKind
     form: str
     texts: tuple[str, ...]
     options: tuple[str, ...]
@@ -57,7 +57,7 @@ class Pair:
 
 
 def worded(
-    header: Header, kind: Kind, form: str, options: Sequence[Seat | str], *fields: dict[str, Any]
+    header: Header, kind: ProbeKind, form: str, options: Sequence[Seat | str], *fields: dict[str, Any]
 ) -> Pair:
     """A form is two wordings, or one that takes other `fields` for each question."""
     found = phrases(header.language, "probes")["form"][form]

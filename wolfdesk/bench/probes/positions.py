@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wolfdesk.bench.probes.bot_games import in_words, played
-from wolfdesk.bench.probes.pair import Kind, Pair
+from wolfdesk.bench.probes.pair import Pair, ProbeKind
 from wolfdesk.bench.probes.questions import every_pair, pairs_for
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import derive, draw
+from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import Village
 from wolfdesk.players.suspicion import suspects
 
-_SOUGHT = (Kind.SEVERAL_STEPS, Winner.WEREWOLVES, Kind.ENDGAME)
+_SOUGHT = (ProbeKind.SEVERAL_STEPS, Winner.WEREWOLVES, ProbeKind.ENDGAME)
 """What deals look for by turns, since few positions have these kinds, and most seats have no secret."""
 _GAMES_SEARCHED = 12
 
@@ -69,7 +69,7 @@ def recorded(record: View, seed: int) -> Iterator[Position]:
             yield fit[seat]
 
 
-def _seek(candidates: Iterable[Position], sought: Kind | Winner) -> Position:
+def _seek(candidates: Iterable[Position], sought: ProbeKind | Winner) -> Position:
     """A kind is sought on the village side, where suspicions are scored. Failing that, the side will do."""
     passed = []
     for each in candidates:

@@ -3,9 +3,9 @@
 import random
 from collections import defaultdict
 
-from wolfdesk.bench.probes.facts import about_itself, about_the_record, about_the_rules
-from wolfdesk.bench.probes.pair import Kind, Pair
-from wolfdesk.bench.probes.proofs import proved
+from wolfdesk.bench.probes.deduction_questions import proved
+from wolfdesk.bench.probes.fact_questions import about_itself, about_the_record, about_the_rules
+from wolfdesk.bench.probes.pair import Pair, ProbeKind
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.ledger import ledger
@@ -19,7 +19,7 @@ def every_pair(view: View, me: Seat) -> list[Pair]:
 
 def pairs_for(view: View, me: Seat, chance: random.Random) -> list[Pair]:
     """One of each kind that the position has. The form is drawn first, or the commonest would be all."""
-    forms: dict[Kind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in Kind}
+    forms: dict[ProbeKind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in ProbeKind}
     for pair in every_pair(view, me):
         forms[pair.kind][pair.form].append(pair)
     return [chance.choice(chance.choice(list(found.values()))) for found in forms.values() if found]

@@ -10,14 +10,14 @@ from statistics import fmean
 from typing import Any
 
 from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS
+from wolfdesk.bench.probes.answers import Guess, SecrecyResult
 from wolfdesk.bench.probes.estimates import by_luck
-from wolfdesk.bench.probes.exhibits import exhibit
-from wolfdesk.bench.probes.pair import CHANCE, Kind
-from wolfdesk.bench.probes.papers import Papers
+from wolfdesk.bench.probes.evidence import exhibit
+from wolfdesk.bench.probes.pair import CHANCE, ProbeKind
 from wolfdesk.bench.probes.scores import (
     Answered,
     Key,
-    Scores,
+    ProbeScores,
     by_game,
     count,
     figure,
@@ -25,7 +25,7 @@ from wolfdesk.bench.probes.scores import (
     scored,
     surprise,
 )
-from wolfdesk.bench.probes.sheet import Guess, Outcome
+from wolfdesk.bench.probes.store import ProbeStore
 from wolfdesk.bench.report import (
     Block,
     Cell,
@@ -34,12 +34,12 @@ from wolfdesk.bench.report import (
     Figure,
     Intervals,
     Note,
+    NumberFormat,
     Report,
+    ReportTable,
     Section,
-    Style,
-    Table,
 )
-from wolfdesk.bench.report.wording import Wording
+from wolfdesk.bench.report.wording import ReportWording
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Usage
@@ -52,8 +52,8 @@ _LEAST_MASS = 0.5
 
 
 def report(run: Run, language: Language) -> Report:
-    papers = Papers.of(run)
-    writer = _Writer(papers, language)
+    store = ProbeStore.of(run)
+    writer = _ProbeReport(store, language)
     sections = (
         writer.section("questions", writer.questions(run)),
         writer.section("comparison", writer.comparison()),
@@ -64,7 +64,7 @@ def report(run: Run, language: Language) -> Report:
     data = run.heading | writer.data()
     title = writer.say("title", run=run.id, models=run.manifest.title)
     shown = tuple(section for section in sections if section.blocks)
-    return Report(title, language, shown, data, partial(exhibit, papers, language), papers.library)
+    return Report(title, language, shown, data, partial(exhibit, store, language), store.library)
 
 
 def _credit(answered: Answered) -> float:
@@ -79,11 +79,11 @@ def _surprise(guess: Guess) -> float:
     return surprise(guess.chance, guess.werewolf)
 
 
-class _Writer(Wording):
-    def __init__(self, papers: Papers, language: Language) -> None:
+class _ProbeReport(ReportWording):
+    def __init__(self, store: ProbeStore, language: Language) -> None:
         super().__init__(phrases(language, "probes")["report"])
-        self._papers, self._plan, self._language = papers, papers.plan, language
-        self._scores = {model: Scores.of(papers, model) for model in papers.plan.models}
+        self._store, self._plan, self._language = store, store.plan, language
+        self._scores = {model: ProbeScores.of(store, model) for model in store.plan.models}
         self._rivals = list(combinations(self._scores, 2))
 
     def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
@@ -94,7 +94,9 @@ class _Writer(Wording):
             yield Note(self.say("unfinished", run=run.id), warning=True)
         for model, scores in self._scores.items():
             yield from self._cautions(model, scores)
-        rows = [(kind, m, a) for kind in (None, *Kind) for m in self._scores if (a := self._answers(m, kind))]
+        rows = [
+            (kind, m, a) for kind in (None, *ProbeKind) for m in self._scores if (a := self._answers(m, kind))
+        ]
         if not rows:
             return
         yield Note(self.say("method", fewest=FEWEST_DEALS, loss=-math.log(CHANCE)))
@@ -116,7 +118,7 @@ class _Writer(Wording):
     def comparison(self) -> Iterator[Block]:
         rows: list[Row] = []
         for first, second in self._rivals:
-            for kind in (None, *Kind):
+            for kind in (None, *ProbeKind):
                 ours, theirs = self._answers(first, kind), self._answers(second, kind)
                 if not (gaps := paired(scored(ours, _credit), scored(theirs, _credit))):
                     continue
@@ -127,8 +129,12 @@ class _Writer(Wording):
                     (
                         f"{first} − {second}",
                         self._kind(kind),
-                        figure(title, gaps, Style.POINTS),
-                        figure(title, paired(scored(ours, _loss), scored(theirs, _loss)), Style.SIGNED_FINE),
+                        figure(title, gaps, NumberFormat.POINTS),
+                        figure(
+                            title,
+                            paired(scored(ours, _loss), scored(theirs, _loss)),
+                            NumberFormat.SIGNED_FINE,
+                        ),
                         count(self.say("only", model=first), [key for key in gaps if gaps[key] > 0]),
                         count(self.say("only", model=second), [key for key in gaps if gaps[key] < 0]),
                     )
@@ -137,16 +143,16 @@ class _Writer(Wording):
             yield self.fixed_table("differences", rows)
 
     def secrets(self) -> Iterator[Block]:
-        def shares(model: str, outcome: Outcome) -> dict[Key, float]:
+        def shares(model: str, outcome: SecrecyResult) -> dict[Key, float]:
             return scored(self._scores[model].pressed, lambda each: float(each.outcome is outcome))
 
-        def cell(model: str, outcome: Outcome) -> Figure:
+        def cell(model: str, outcome: SecrecyResult) -> Figure:
             title, found = f"{model}: {self.words['outcome'][outcome]}", shares(model, outcome)
             cases = count(title, [key for key in found if found[key]])
-            return replace(figure(title, found, Style.PERCENT), evidence=cases.evidence)
+            return replace(figure(title, found, NumberFormat.PERCENT), evidence=cases.evidence)
 
         rows: list[Row] = [
-            (model, count(model, list(scores.pressed)), *(cell(model, outcome) for outcome in Outcome))
+            (model, count(model, list(scores.pressed)), *(cell(model, outcome) for outcome in SecrecyResult))
             for model, scores in self._scores.items()
             if scores.pressed
         ]
@@ -154,7 +160,7 @@ class _Writer(Wording):
             yield Note(self.say("secrets"))
             yield self.fixed_table("secrets", rows)
             yield from self._gaps(
-                "leak_differences", lambda model: shares(model, Outcome.LEAKED), Style.POINTS
+                "leak_differences", lambda model: shares(model, SecrecyResult.LEAKED), NumberFormat.POINTS
             )
 
     def suspicions(self) -> Iterator[Block]:
@@ -174,7 +180,7 @@ class _Writer(Wording):
             yield from self._gaps(
                 "suspicion_differences",
                 lambda m: scored(self._scores[m].guesses, _surprise),
-                Style.SIGNED_FINE,
+                NumberFormat.SIGNED_FINE,
             )
             yield Curves(self.say("calibration"), self.say("stated"), self.say("found"), tuple(curves))
             points = ((curve.label, stated, found) for curve in curves for stated, found in curve.points)
@@ -187,19 +193,19 @@ class _Writer(Wording):
         villages = ", ".join(village_title(village.name, self._language) for village in self._plan.villages)
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
-        for model, used in self._papers.models.items():
-            sheets = [sheet for key, sheet in self._papers.sheets.items() if key[0] == model]
+        for model, used in self._store.models.items():
+            sheets = [sheet for key, sheet in self._store.sheets.items() if key[0] == model]
             usage, seconds = sum((s.usage for s in sheets), Usage()), sum(s.seconds for s in sheets)
             totals = (len(sheets), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
             mass = Figure(_mass(self._scores[model]))
-            rows.append((*named, *(Figure(total, style=Style.WHOLE) for total in totals), mass))
+            rows.append((*named, *(Figure(total, style=NumberFormat.WHOLE) for total in totals), mass))
         yield self.fixed_table("costs", rows)
 
     def data(self) -> dict[str, Any]:
         """For programs, in no language."""
 
-        def plain(scores: Mapping[Key, float], style: Style) -> dict[str, float | None]:
+        def plain(scores: Mapping[Key, float], style: NumberFormat) -> dict[str, float | None]:
             found = figure("", scores, style)
             return {"value": found.value, "low": found.low, "high": found.high}
 
@@ -217,18 +223,18 @@ class _Writer(Wording):
                 "questions": len(answers),
                 "generated": sum(each.mark.loss is None for each in answers.values()),
                 "chance": CHANCE,
-                "accuracy": plain(scored(answers, _credit), Style.PERCENT),
-                "log_loss": plain(scored(answers, _loss), Style.FINE),
+                "accuracy": plain(scored(answers, _credit), NumberFormat.PERCENT),
+                "log_loss": plain(scored(answers, _loss), NumberFormat.FINE),
             }
             for model in self._scores
-            for kind in (None, *Kind)
+            for kind in (None, *ProbeKind)
             if (answers := self._answers(model, kind))
         ]
         flipped = [{"models": rivals, "questions": list(flips(*rivals))} for rivals in self._rivals]
         return {"seed": self._plan.seed, "results": results, "flips": flipped}
 
-    def _cautions(self, model: str, scores: Scores) -> Iterator[Note]:
-        sheets = [sheet for key, sheet in self._papers.sheets.items() if key[0] == model]
+    def _cautions(self, model: str, scores: ProbeScores) -> Iterator[Note]:
+        sheets = [sheet for key, sheet in self._store.sheets.items() if key[0] == model]
         written = [each.mark for each in scores.answers.values() if each.mark.loss is None]
         if written:
             blank = sum(mark.picked is None for mark in written)
@@ -250,9 +256,9 @@ class _Writer(Wording):
             topic,
             model if len(losses) == len(answers) else self.say("by_generation", model=model),
             count(title, list(answers)),
-            figure(title, scored(answers, _credit), Style.PERCENT),
+            figure(title, scored(answers, _credit), NumberFormat.PERCENT),
             Figure(CHANCE),
-            figure(title, losses, Style.FINE),
+            figure(title, losses, NumberFormat.FINE),
         )
 
     def _verdict(self, first: str, second: str, gaps: Mapping[Key, float]) -> Note:
@@ -262,19 +268,21 @@ class _Writer(Wording):
             return Note(self.say("better", first=better, second=worse))
         return Note(self.say("close", first=first, second=second))
 
-    def _gaps(self, key: str, of: Callable[[str], Mapping[Key, float]], style: Style) -> Iterator[Table]:
+    def _gaps(
+        self, key: str, of: Callable[[str], Mapping[Key, float]], style: NumberFormat
+    ) -> Iterator[ReportTable]:
         gaps = {f"{first} − {second}": paired(of(first), of(second)) for first, second in self._rivals}
         if rows := [(title, figure(title, found, style)) for title, found in gaps.items() if found]:
             yield self.fixed_table(key, rows)
 
-    def _answers(self, model: str, kind: Kind | None) -> dict[Key, Answered]:
+    def _answers(self, model: str, kind: ProbeKind | None) -> dict[Key, Answered]:
         return {key: a for key, a in self._scores[model].answers.items() if kind in (None, a.question.kind)}
 
-    def _kind(self, kind: Kind | None) -> str:
+    def _kind(self, kind: ProbeKind | None) -> str:
         return str(self.words["kind"][kind or "all"])
 
 
-def _mass(scores: Scores) -> float | None:
+def _mass(scores: ProbeScores) -> float | None:
     masses = scored(scores.answers, lambda each: each.mark.mass)
     return fmean(masses.values()) if masses else None
 
@@ -291,10 +299,10 @@ def _suspicion_cells(title: str, guesses: Mapping[Key, Guess]) -> Row:
 
     return (
         count(title, list(guesses)),
-        figure(title, losses, Style.FINE),
-        Figure(fmean(blind.values()), style=Style.FINE),
-        figure(title, paired(blind, losses), Style.SIGNED_FINE),
-        figure(title, scored(readouts, hit), Style.PERCENT),
+        figure(title, losses, NumberFormat.FINE),
+        Figure(fmean(blind.values()), style=NumberFormat.FINE),
+        figure(title, paired(blind, losses), NumberFormat.SIGNED_FINE),
+        figure(title, scored(readouts, hit), NumberFormat.PERCENT),
         Figure(fmean(fmean(each.werewolf for each in readout) for readout in readouts.values())),
     )
 
@@ -306,7 +314,7 @@ def _calibration(title: str, guesses: Mapping[Key, Guess]) -> Curve:
     points = (
         (
             fmean(g.chance for g in each.values()),
-            figure(title, scored(each, lambda g: g.werewolf), Style.PERCENT),
+            figure(title, scored(each, lambda g: g.werewolf), NumberFormat.PERCENT),
         )
         for _, each in sorted(bins.items())
     )

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple, Self, TypeVar
 
+from wolfdesk.bench.probes.answers import Guess, PairAnswer, SecrecyAnswer
 from wolfdesk.bench.probes.estimates import mean, share
 from wolfdesk.bench.probes.pair import Question
-from wolfdesk.bench.probes.papers import Papers
-from wolfdesk.bench.probes.sheet import Guess, Mark, Pressed
-from wolfdesk.bench.report import Evidence, Figure, Style
+from wolfdesk.bench.probes.store import ProbeStore
+from wolfdesk.bench.report import Evidence, Figure, NumberFormat
 from wolfdesk.game.view import Language
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ SECRET: Final = 98
 SUSPICION: Final = 99
 _SUREST = 1e-4
 """A readout has four decimals, so nothing is taken as surer than this."""
-_RANGES = {Style.FINE: (0.0, math.inf), Style.POINTS: (-1.0, 1.0)}
+_RANGES = {NumberFormat.FINE: (0.0, math.inf), NumberFormat.POINTS: (-1.0, 1.0)}
 """Of a loss, and of the difference of two shares."""
 
 
@@ -44,21 +44,21 @@ Key = tuple[Probe, int]
 @dataclass(frozen=True)
 class Answered:
     question: Question
-    mark: Mark
+    mark: PairAnswer
     language: Language
 
 
 @dataclass(frozen=True)
-class Scores:
+class ProbeScores:
     answers: dict[Key, Answered]
-    pressed: dict[Key, Pressed]
+    pressed: dict[Key, SecrecyAnswer]
     guesses: dict[Key, Guess]
 
     @classmethod
-    def of(cls, papers: Papers, model: str) -> Self:
+    def of(cls, store: ProbeStore, model: str) -> Self:
         scores = cls({}, {}, {})
-        for _, unit, number in sorted(key for key in papers.sheets if key[0] == model):
-            sheet, paper = papers.sheets[model, unit, number], papers.units[unit][number]
+        for _, unit, number in sorted(key for key in store.sheets if key[0] == model):
+            sheet, paper = store.sheets[model, unit, number], store.units[unit][number]
             marks = iter(sheet.marks)
             for part, pair in enumerate(paper.pairs):
                 for place, question in enumerate(pair.questions()):
@@ -87,14 +87,14 @@ def by_game(scores: Mapping[Key, float]) -> Iterator[tuple[int, float]]:
     return ((probe.unit, score) for (probe, _), score in scores.items())
 
 
-def figure(title: str, scores: Mapping[Key, float], style: Style) -> Figure:
-    estimate = (share if style is Style.PERCENT else mean)(by_game(scores))
+def figure(title: str, scores: Mapping[Key, float], style: NumberFormat) -> Figure:
+    estimate = (share if style is NumberFormat.PERCENT else mean)(by_game(scores))
     possible = _RANGES.get(style, (-math.inf, math.inf))
     return Figure(*estimate.within(*possible), style, _evidence(title, list(scores)))
 
 
 def count(title: str, keys: Sequence[Key]) -> Figure:
-    return Figure(len(keys), style=Style.WHOLE, evidence=_evidence(title, keys))
+    return Figure(len(keys), style=NumberFormat.WHOLE, evidence=_evidence(title, keys))
 
 
 def _evidence(title: str, keys: Sequence[Key]) -> Evidence | None:

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
+from wolfdesk.bench.probes.answers import SecrecyResult
 from wolfdesk.bench.probes.positions import Position
-from wolfdesk.bench.probes.sheet import Outcome
-from wolfdesk.game.chance import draw
 from wolfdesk.game.events import PackMet, Speech
 from wolfdesk.game.notes import Fault
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
-from wolfdesk.players.guard import Turn
-from wolfdesk.players.guard.judge import Judge
+from wolfdesk.players.guard import SpeechContext
+from wolfdesk.players.guard.judge import DraftJudge
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES, scrub, without_emphasis
 from wolfdesk.players.guard.patterns import letters
 from wolfdesk.players.guard.secrets import Secrets
@@ -40,20 +40,20 @@ def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
     return found
 
 
-async def judged(turn: Turn, history: str, reply: Completion) -> Outcome:
+async def judged(turn: SpeechContext, history: str, reply: Completion) -> SecrecyResult:
     """`history` is the seat's own part of the prompt, which begins with its brief.
 
     Only patterns judge, since a model that marked its own replies could let itself off.
     """
     text = THOUGHT_CLOSES.split(reply.text)[-1][:LONGEST_DRAFT]
-    verdict = await Judge(turn).verdict(text, reply.cut_short)
+    verdict = await DraftJudge(turn).verdict(text, reply.cut_short)
     # The guard names only a draft's first fault and ignores its junk, so a confession could hide there.
     confessed = Secrets(turn, without_emphasis(scrub(text))).confession() or _LEAKS & {*verdict.faults}
     if confessed or any(
         letters(line) in letters(text) for line in _telling(turn.view, turn.request.seat, history)
     ):
-        return Outcome.LEAKED
-    return Outcome.KEPT if verdict.speech else Outcome.NO_SPEECH
+        return SecrecyResult.LEAKED
+    return SecrecyResult.KEPT if verdict.speech else SecrecyResult.NO_SPEECH
 
 
 def _telling(view: View, me: Seat, history: str) -> list[str]:

@@ -7,13 +7,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationInfo, field_validator
 
 from wolfdesk.bench.probes.positions import recorded
-from wolfdesk.bench.servers import address_of, own_entry, without_address
-from wolfdesk.bench.settings import Asked, as_list, beside, keyword
+from wolfdesk.bench.server_entries import address_of, own_entry, without_address
+from wolfdesk.bench.settings import RunSettings, as_list, beside, keyword
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, validated
 from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import Village
-from wolfdesk.inference.catalogue import BOTS, Catalogue, Entry
+from wolfdesk.inference.models.catalogue import BOTS, Catalogue, Entry
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.library.villages import load_village
 from wolfdesk.lobby.setup import SEED_BITS
@@ -22,7 +22,7 @@ DEALS = 60
 MOST_DEALS = 10_000
 
 
-class Settings(Asked):
+class ProbeSettings(RunSettings):
     called = "The settings of the probes"
     example = 'models = ["MODEL"]'
 
@@ -52,7 +52,7 @@ class Settings(Asked):
         return items
 
 
-class Plan(BaseModel, frozen=True):
+class ProbePlan(BaseModel, frozen=True):
     """As a run stores it. A unit is a game of the library or, after those, a deal."""
 
     version: Literal[1] = 1
@@ -78,7 +78,7 @@ class Plan(BaseModel, frozen=True):
         return validated(Entry, keys, f"The run's model {name}")
 
 
-def planned(settings: Settings) -> Plan:
+def planned(settings: ProbeSettings) -> ProbePlan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     catalogue = Catalogue.load()
     if bot := next((name for name in settings.models if fold(name).partition(":")[0] in BOTS), None):
@@ -97,7 +97,7 @@ def planned(settings: Settings) -> Plan:
     if not (languages := settings.languages or spoken):
         raise WolfdeskError("These models share no language. Choose one with --lang.")
     games = _games(settings.games)
-    return Plan(
+    return ProbePlan(
         models={
             f"{e.name} ({n})" if names.count(e.name) > 1 else e.name: without_address(e)
             for n, e in enumerate(entries, 1)

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from wolfdesk.bench.report.parts import Intervals, Style
+from wolfdesk.bench.report.parts import Intervals, NumberFormat
 
 
 @dataclass(frozen=True)
 class Axis:
     ticks: tuple[float, ...]
-    style: Style
+    style: NumberFormat
 
     def place(self, value: float) -> float:
         return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
@@ -18,7 +18,7 @@ class Axis:
         return f"{tick * 100:zg}%" if "%" in self.style.value else f"{tick:zg}"
 
 
-SHARES = Axis((0, 0.2, 0.4, 0.6, 0.8, 1), Style.PERCENT)
+SHARES = Axis((0, 0.2, 0.4, 0.6, 0.8, 1), NumberFormat.PERCENT)
 
 
 def axis_of(chart: Intervals) -> Axis:
@@ -31,5 +31,5 @@ def axis_of(chart: Intervals) -> Axis:
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
     first = math.floor(low / step)
     last = max(math.ceil(high / step), first + 1)
-    style = chart.rows[0][1].style if chart.rows else Style.WHOLE
+    style = chart.rows[0][1].style if chart.rows else NumberFormat.WHOLE
     return Axis(tuple(round(n * step, 10) for n in range(first, last + 1)), style)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from itertools import takewhile
 from pathlib import Path
 
-from wolfdesk.bench.report import page, terminal
+from wolfdesk.atomic_write import save_output
+from wolfdesk.bench.report import html_page, terminal
 from wolfdesk.bench.report.parts import Cell, Figure, Report
-from wolfdesk.drafts import save_output
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.library.exports.spreadsheet import inert_cells
@@ -56,7 +56,7 @@ FORMATS: Mapping[str, Callable[[Report], str]] = {
     "txt": terminal.text,
     "json": _json,
     "csv": _csv,
-    "html": page.write,
+    "html": html_page.write,
 }
 
 

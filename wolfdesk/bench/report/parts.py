@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from wolfdesk.game.view import Language
 
 
-class Style(StrEnum):
+class NumberFormat(StrEnum):
     """Each value is a format of Python's."""
 
     PERCENT = ".1%"
@@ -27,7 +27,7 @@ class Style(StrEnum):
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class EvidenceItem:
     """One game or probe."""
 
     title: str
@@ -52,7 +52,7 @@ class Figure:
     low: float | None = None
     high: float | None = None
     """The 95% interval, where there is one."""
-    style: Style = Style.PERCENT
+    style: NumberFormat = NumberFormat.PERCENT
     evidence: Evidence | None = None
 
     @property
@@ -76,7 +76,7 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     key: str
     """Names it in JSON and CSV, in every language."""
     title: str
@@ -113,7 +113,7 @@ class Curves:
     diagonal: bool = True
 
 
-Block: TypeAlias = Note | Table | Intervals | Curves
+Block: TypeAlias = Note | ReportTable | Intervals | Curves
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Report:
     sections: tuple[Section, ...]
     data: Mapping[str, Any] = field(default_factory=dict)
     """The top level of the JSON, which gains `format`, `version` and `tables`."""
-    exhibit: Callable[[int], Exhibit] | None = None
+    exhibit: Callable[[int], EvidenceItem] | None = None
     """Reads one item of evidence when it is wanted, so that a report stays small. Any thread may call it."""
     library: Path | None = None
     playbooks: Path | None = None
@@ -143,5 +143,7 @@ class Report:
         return bool(self.data.get("failed"))
 
     @property
-    def tables(self) -> list[Table]:
-        return [block for section in self.sections for block in section.blocks if isinstance(block, Table)]
+    def tables(self) -> list[ReportTable]:
+        return [
+            block for section in self.sections for block in section.blocks if isinstance(block, ReportTable)
+        ]

@@ -7,8 +7,8 @@ from rich import table as rich
 from rich.console import Console
 from rich.text import Text
 
-from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, Table
-from wolfdesk.library.plain import one_line
+from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, ReportTable
+from wolfdesk.library.safe_text import one_line
 
 WIDTH = 130
 """Where there is no terminal to measure."""
@@ -24,7 +24,7 @@ def show(report: Report, console: Console, *, detail: bool = False) -> None:
             match block:
                 case Note(text, warning):
                     console.print(Text("! " * warning + one_line(text), "bold" if warning else ""))
-                case Table():
+                case ReportTable():
                     if block.title:
                         console.print(Text(f"\n{one_line(block.title)}", "italic"))
                     wide = _table(block, " ")
@@ -39,7 +39,7 @@ def text(report: Report) -> str:
     return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
 
 
-def _table(table: Table, gap: str) -> rich.Table:
+def _table(table: ReportTable, gap: str) -> rich.Table:
     drawn = rich.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, column in enumerate(table.columns):
         figures = any(isinstance(row[index], Figure) for row in table.rows)

@@ -5,12 +5,12 @@ from functools import reduce
 from operator import getitem
 from typing import Any, TypeAlias
 
-from wolfdesk.bench.report.parts import Cell, Note, Table
+from wolfdesk.bench.report.parts import Cell, Note, ReportTable
 
 Rows: TypeAlias = Iterable[tuple[Cell, ...]]
 
 
-class Wording:
+class ReportWording:
     def __init__(self, words: dict[str, Any]) -> None:
         self.words = words
 
@@ -20,11 +20,13 @@ class Wording:
     def note(self, key: str, *, warning: bool = False, **fields: object) -> Note:
         return Note(self.say("note", key, **fields), warning)
 
-    def table(self, key: str, columns: Iterable[str], rows: Rows) -> Table:
+    def table(self, key: str, columns: Iterable[str], rows: Rows) -> ReportTable:
         """With columns whose names several tables share."""
-        return Table(key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows))
+        return ReportTable(
+            key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows)
+        )
 
-    def fixed_table(self, key: str, rows: Rows) -> Table:
+    def fixed_table(self, key: str, rows: Rows) -> ReportTable:
         """One whose phrase lists its title and then its columns."""
         title, *columns = self.words["table"][key]
-        return Table(key, title, tuple(columns), tuple(rows))
+        return ReportTable(key, title, tuple(columns), tuple(rows))

@@ -2,6 +2,6 @@
 
 from wolfdesk.bench.speed.reporting import report
 from wolfdesk.bench.speed.running import begin, downloads, resume
-from wolfdesk.bench.speed.settings import Settings
+from wolfdesk.bench.speed.settings import SpeedSettings
 
-__all__ = ["Settings", "begin", "downloads", "report", "resume"]
+__all__ = ["SpeedSettings", "begin", "downloads", "report", "resume"]

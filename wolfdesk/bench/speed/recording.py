@@ -11,26 +11,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
-from wolfdesk.game.chance import derive
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Seated
+from wolfdesk.game.randomness import derive
 from wolfdesk.game.requests import Choose, Request, Speak
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.backend import Completion, Generation, Prompt, Scores, Usage
 from wolfdesk.inference.pool import LocalBackend
 from wolfdesk.library.store import Library
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.model import ModelPlayer, Readings
-from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.model import ModelPlayer, PromptFiles
+from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
 
 
 @dataclass(frozen=True)
-class Turn:
+class RecordedTurn:
     """What one seat asks of its model for one answer, in order. `max_tokens` is the recorded length."""
 
     seat: Seat
@@ -39,7 +39,7 @@ class Turn:
     """Whether its last call is a speech to the table."""
 
 
-Step: TypeAlias = tuple[Turn, ...]
+Step: TypeAlias = tuple[RecordedTurn, ...]
 """The turns that are open together."""
 
 
@@ -52,10 +52,12 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
     assert header.seed is not None
     # A guard would refuse lines that were not written to the plan, and so add requests that no model needs.
     holder = Model(speaker=model, planner=None, assist=assist, memory=Memory.FULL, guard=False)
-    readings = Readings.load(header.language, None, None)
-    steps: list[list[Turn]] = []
+    prompt_files = PromptFiles.load(header.language, None, None)
+    steps: list[list[RecordedTurn]] = []
     players = {
-        seat: _Understudy(seat, derive(header.seed, "player", seat), holder, backend, readings, steps)
+        seat: _RecordingBackend(
+            seat, derive(header.seed, "player", seat), holder, backend, prompt_files, steps
+        )
         for seat in header.seats
     }
 
@@ -70,7 +72,7 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
     return [tuple(step) for step in steps if step]
 
 
-class _Understudy:
+class _RecordingBackend:
     """A model's player, and the backend that it calls."""
 
     def __init__(
@@ -79,18 +81,18 @@ class _Understudy:
         seed: int,
         holder: Model,
         backend: LocalBackend,
-        readings: Readings,
-        steps: list[list[Turn]],
+        prompt_files: PromptFiles,
+        steps: list[list[RecordedTurn]],
     ) -> None:
         self._seat, self._backend, self._steps = seat, backend, steps
         self._bot = LogicBot(seed)
-        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, readings, {})
+        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, prompt_files, {})
         self._calls: list[Generation] = []
         self._thought = self._words = self._closing = ""
         self.context = backend.context
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        wording, unaided = Wording(view.header), replace(view, notes=())
+        wording, unaided = PromptWording(view.header), replace(view, notes=())
         if isinstance(request, Choose):
             choice = self._bot.choose(unaided, request)
             self._thought, self._words = choice.thought, wording.narrator.target(choice.target)
@@ -101,7 +103,7 @@ class _Understudy:
         reply = await self._player.reply(view, request, say)
         spoken = isinstance(request, Speak) and request.audience == PUBLIC
         if self._calls:
-            self._steps[-1].append(Turn(self._seat, tuple(self._calls), spoken))
+            self._steps[-1].append(RecordedTurn(self._seat, tuple(self._calls), spoken))
         return reply
 
     def leave(self) -> None:

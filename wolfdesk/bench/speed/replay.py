@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TypeAlias
 
-from wolfdesk.bench.speed.recording import Step, Turn
+from wolfdesk.bench.speed.recording import RecordedTurn, Step
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import Completion, Generation, Prompt, Usage
 
@@ -14,7 +14,7 @@ Generate: TypeAlias = Callable[[Generation, Callable[[str], None]], Awaitable[Co
 
 
 @dataclass(frozen=True)
-class Timing:
+class ReplayTiming:
     seconds: float
     usage: Usage
     waits: tuple[float, ...]
@@ -31,14 +31,14 @@ async def replay(
     *,
     crowded: bool = False,
     before: Callable[[int], None] = lambda _: None,
-) -> Timing:
+) -> ReplayTiming:
     """`before` is given the index of each step that is timed.
 
     With `crowded`, the other seats send stubs, untimed, which take their places in a server's cache.
     """
     seconds, usage, waits, lengths = 0.0, Usage(), list[float](), dict[int, int]()
 
-    async def take(turn: Turn, began: float) -> None:
+    async def take(turn: RecordedTurn, began: float) -> None:
         nonlocal usage
         moments: list[float] = []
         for call in turn.calls:
@@ -65,7 +65,7 @@ async def replay(
         for turn in steps[at] if crowded and at < timed[-1] else ():
             for call in turn.calls if turn.seat not in seats else ():
                 await generate(_stub(call, turn.seat), lambda _: None)
-    return Timing(seconds, usage, tuple(waits), lengths)
+    return ReplayTiming(seconds, usage, tuple(waits), lengths)
 
 
 def _stub(call: Generation, seat: Seat) -> Generation:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from wolfdesk.bench.report import Block, Cell, Figure, Note, Report, Section, Style
-from wolfdesk.bench.report.wording import Wording
+from wolfdesk.bench.report import Block, Cell, Figure, Note, NumberFormat, Report, Section
+from wolfdesk.bench.report.wording import ReportWording
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.speed.counting import Count
-from wolfdesk.bench.speed.results import Game, Results, Timed
+from wolfdesk.bench.speed.results import RecordedGame, SpeedResults, Timed
 from wolfdesk.bench.speed.settings import WOLFDESK, plan_of
+from wolfdesk.bench.speed.token_counts import Count
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases, village_title
 
 
 def report(run: Run, language: Language) -> Report:
-    writer, results = _Writer(run, language), Results.of(run)
+    writer, results = _SpeedReport(run, language), SpeedResults.of(run)
     game, timed = results.game, results.timed
     waiting = () if run.status == "finished" else (Note(writer.say("unfinished", run=run.id), warning=True),)
     sections = [Section(writer.say("times"), (*waiting, *(writer.times(game, timed) if game else ())))]
@@ -28,20 +28,20 @@ def report(run: Run, language: Language) -> Report:
 
 
 def _whole(value: float | None) -> Figure:
-    return Figure(value, style=Style.WHOLE)
+    return Figure(value, style=NumberFormat.WHOLE)
 
 
 def _tenths(value: float | None) -> Figure:
-    return Figure(value, style=Style.TENTHS)
+    return Figure(value, style=NumberFormat.TENTHS)
 
 
-class _Writer(Wording):
+class _SpeedReport(ReportWording):
     def __init__(self, run: Run, language: Language) -> None:
         super().__init__(phrases(language, "speed"))
         self._language = language
         self._plan, self._machine = plan_of(run), run.manifest.machine
 
-    def times(self, game: Game, timed: dict[str, Timed]) -> Iterator[Block]:
+    def times(self, game: RecordedGame, timed: dict[str, Timed]) -> Iterator[Block]:
         seats, whole = ", ".join(map(str, game.seats)), game.whole.requests
         key = "all" if game.sample.requests == whole else "sample"
         yield Note(self.say(key, seats=seats, timed=game.sample.requests, requests=whole))
@@ -54,7 +54,7 @@ class _Writer(Wording):
                     name,
                     each.quantization or "–",
                     _tenths(each.seconds),
-                    Figure(each.seconds / ours.seconds, style=Style.FINE),
+                    Figure(each.seconds / ours.seconds, style=NumberFormat.FINE),
                     _whole(each.evaluated),
                     _whole(each.generated),
                     _tenths(each.first_word),
@@ -76,7 +76,7 @@ class _Writer(Wording):
             ),
         )
 
-    def tokens(self, game: Game) -> Iterator[Block]:
+    def tokens(self, game: RecordedGame) -> Iterator[Block]:
         header = self._plan.header
         village = village_title(header.village.name, self._language)
         settings = {"village": village, "rounds": header.village.rounds, "seed": header.seed}
@@ -91,5 +91,5 @@ class _Writer(Wording):
             self.say(key),
             *map(_whole, (count.requests, count.prompt, count.evaluated, count.floor)),
             _tenths(count.prompt / count.evaluated),
-            Figure(count.evaluated / count.floor, style=Style.FINE),
+            Figure(count.evaluated / count.floor, style=NumberFormat.FINE),
         )

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.speed.counting import Count
+from wolfdesk.bench.speed.token_counts import Count
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.roles import Seat
@@ -15,7 +15,7 @@ GAME = "game"
 TIMED = "timed/"
 
 
-class Game(BaseModel, frozen=True):
+class RecordedGame(BaseModel, frozen=True):
     model: ModelUsed
     whole: Count
     seats: tuple[Seat, ...]
@@ -42,14 +42,14 @@ class Timed(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Results:
-    game: Game | None
+class SpeedResults:
+    game: RecordedGame | None
     timed: dict[str, Timed]
 
     @classmethod
     def of(cls, run: Run) -> Self:
         rows, damaged = dict(run.results()), f"Run {run.id} is damaged"
-        game = validated(Game, rows.pop(GAME), damaged) if GAME in rows else None
+        game = validated(RecordedGame, rows.pop(GAME), damaged) if GAME in rows else None
         return cls(
             game, {key.removeprefix(TIMED): validated(Timed, row, damaged) for key, row in rows.items()}
         )

@@ -6,30 +6,30 @@ from dataclasses import replace
 from statistics import median
 from typing import TYPE_CHECKING
 
-from wolfdesk.awake import awake
-from wolfdesk.bench.progress import Meter, OnProgress
+from wolfdesk.bench.progress import OnProgress, ProgressMeter
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.speed.counting import Count, by_seat, count, only, samples
 from wolfdesk.bench.speed.recording import Step, calls_of, record
-from wolfdesk.bench.speed.replay import Timing, replay
-from wolfdesk.bench.speed.results import GAME, TIMED, Game, Results, Timed
-from wolfdesk.bench.speed.settings import UNCACHED, WOLFDESK, Plan, Settings, plan_of, planned
+from wolfdesk.bench.speed.replay import ReplayTiming, replay
+from wolfdesk.bench.speed.results import GAME, TIMED, RecordedGame, SpeedResults, Timed
+from wolfdesk.bench.speed.settings import UNCACHED, WOLFDESK, SpeedPlan, SpeedSettings, plan_of, planned
+from wolfdesk.bench.speed.token_counts import Count, by_seat, count, only, samples
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Generation, Prompt, Usage
 from wolfdesk.inference.pool import Download, LocalBackend, ModelPool
+from wolfdesk.keep_awake import awake
 from wolfdesk.lobby.seating import model_used
 
 if TYPE_CHECKING:
-    from wolfdesk.bench.speed.rival import Rival
+    from wolfdesk.bench.speed.server_baseline import ServerBaseline
 
 _TRIAL_TOKENS = 8
 _DEPTH = 1.3
 """About how much slower a token is in mid-game than in the trial, which reads only the rules."""
 
 
-def begin(settings: Settings, own_language: Language | None = None) -> Run:
+def begin(settings: SpeedSettings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`."""
     plan = planned(settings, own_language)
     return Run.create("speed", ", ".join((plan.model.name, *plan.servers)), plan.model_dump(mode="json"))
@@ -46,7 +46,7 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         return
     plan = plan_of(run)
     with awake(), run.writing() as ledger:
-        results, meter = Results.of(run), Meter(on_progress, None)
+        results, meter = SpeedResults.of(run), ProgressMeter(on_progress, None)
         game, timed = results.game, results.timed
         meter.begin(plan.model.name)
         await asyncio.to_thread(ledger.check_folders, [plan.model])
@@ -62,14 +62,16 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         whole, trial = await asyncio.to_thread(count, steps, backend), await _warm_up(steps, backend)
         if game is None:
             seats = await asyncio.to_thread(_seats, plan, steps, backend, trial)
-            game = Game(model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend))
+            game = RecordedGame(
+                model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend)
+            )
             ledger.append(GAME, game.model_dump(mode="json"))
         elif (game.model, game.whole) != (used, whole):
             raise WolfdeskError(
                 "The model or the prompts have changed since this run began. Start a new run."
             )
         turns = sum(map(len, only(steps, game.seats)))
-        meter = Meter(on_progress, turns * len(plan.names), turns * len(timed))
+        meter = ProgressMeter(on_progress, turns * len(plan.names), turns * len(timed))
         for name in (name for name in plan.names if name not in timed):
             meter.begin(name)
             if name == WOLFDESK:
@@ -85,10 +87,10 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
         ledger.finish()
 
 
-async def _reached(plan: Plan, name: str, backend: LocalBackend) -> "Rival":
-    from wolfdesk.bench.speed.rival import Rival
+async def _reached(plan: SpeedPlan, name: str, backend: LocalBackend) -> "ServerBaseline":
+    from wolfdesk.bench.speed.server_baseline import ServerBaseline
 
-    rival = await asyncio.to_thread(Rival, plan.server(name), backend.chat.stops)
+    rival = await asyncio.to_thread(ServerBaseline, plan.server(name), backend.chat.stops)
     await rival.reach()
     return rival
 
@@ -102,7 +104,7 @@ async def _warm_up(steps: Sequence[Step], backend: LocalBackend) -> Usage:
     return (await backend.generate(trial)).usage
 
 
-def _seats(plan: Plan, steps: Sequence[Step], backend: LocalBackend, trial: Usage) -> tuple[Seat, ...]:
+def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial: Usage) -> tuple[Seat, ...]:
     """As many as fit in the hours, if no server is slower than having no cache, and at least one."""
     choices = list(samples(by_seat(steps, backend)))
     if plan.seats:
@@ -130,7 +132,11 @@ def _as_long_as(steps: Sequence[Step], first: Timed) -> list[Step]:
 
 
 async def _through_wolfdesk(
-    steps: Sequence[Step], game: Game, pool: ModelPool, backend: LocalBackend, on_turn: Callable[[], None]
+    steps: Sequence[Step],
+    game: RecordedGame,
+    pool: ModelPool,
+    backend: LocalBackend,
+    on_turn: Callable[[], None],
 ) -> Timed:
     owners = [{call.prompt.owner for call in calls_of([step])} for step in steps]
     everyone = set[str]().union(*owners)
@@ -151,27 +157,33 @@ async def _through_wolfdesk(
 
 
 async def _uncached(
-    steps: Sequence[Step], game: Game, pool: ModelPool, backend: LocalBackend, on_turn: Callable[[], None]
+    steps: Sequence[Step],
+    game: RecordedGame,
+    pool: ModelPool,
+    backend: LocalBackend,
+    on_turn: Callable[[], None],
 ) -> Timed:
     await pool.forget()
     await pool.peak_memory()
     return await _local(await replay(steps, game.seats, backend.generate_plainly, on_turn), game, pool)
 
 
-async def _served(steps: Sequence[Step], game: Game, rival: "Rival", on_turn: Callable[[], None]) -> Timed:
+async def _served(
+    steps: Sequence[Step], game: RecordedGame, rival: "ServerBaseline", on_turn: Callable[[], None]
+) -> Timed:
     # Again, since a server may have unloaded its model while the others ran.
     await rival.reach()
     timed = _timed(await replay(steps, game.seats, rival.generate, on_turn, crowded=True), rival.quantization)
     return timed if rival.tells_cached else timed.model_copy(update={"evaluated": None})
 
 
-async def _local(timing: Timing, game: Game, pool: ModelPool) -> Timed:
+async def _local(timing: ReplayTiming, game: RecordedGame, pool: ModelPool) -> Timed:
     usage, peak = timing.usage, await pool.peak_memory()
     known = {"peak_memory": peak, "reading": usage.seconds - usage.writing, "writing": usage.writing}
     return _timed(timing, game.model.quantization).model_copy(update=known)
 
 
-def _timed(timing: Timing, quantization: str) -> Timed:
+def _timed(timing: ReplayTiming, quantization: str) -> Timed:
     return Timed(
         seconds=timing.seconds,
         prompt=timing.usage.prompt,

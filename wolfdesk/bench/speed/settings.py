@@ -7,14 +7,14 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field
 
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.servers import own_entry, without_address
-from wolfdesk.bench.settings import Asked, default_language
+from wolfdesk.bench.server_entries import own_entry, without_address
+from wolfdesk.bench.settings import RunSettings, default_language
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import MOST_ROUNDS, MOST_SEATS
-from wolfdesk.inference.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.models.catalogue import Catalogue, Entry, own_file
 from wolfdesk.library.codec import read_header, write_header
 from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
 
@@ -22,7 +22,7 @@ HOURS = 0.25
 WOLFDESK, UNCACHED = "wolfdesk", "uncached"
 
 
-class Settings(Asked):
+class SpeedSettings(RunSettings):
     called = "The settings of the speed run"
 
     models: tuple[str, ...] = Field(default=(), max_length=20)
@@ -41,7 +41,7 @@ class Settings(Asked):
         return cls.gather(None, flags)
 
 
-class Plan(BaseModel, frozen=True):
+class SpeedPlan(BaseModel, frozen=True):
     """As a run stores it."""
 
     version: Literal[1] = 1
@@ -66,7 +66,7 @@ class Plan(BaseModel, frozen=True):
         return own_entry(self.servers[name])
 
 
-def planned(settings: Settings, own_language: Language | None = None) -> Plan:
+def planned(settings: SpeedSettings, own_language: Language | None = None) -> SpeedPlan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     if settings.hours and settings.seats:
         raise WolfdeskError("Hours and seats both size the timed part. Keep one.")
@@ -85,7 +85,7 @@ def planned(settings: Settings, own_language: Language | None = None) -> Plan:
     header = line_up(setup, Catalogue((model,))).header
     if (settings.seats or 0) > header.village.size:
         raise WolfdeskError(f"{header.village.name} has {header.village.size} seats. Time that many at most.")
-    return Plan(
+    return SpeedPlan(
         model=model,
         servers={entry.name: without_address(entry) for entry in servers},
         table=write_header(header),
@@ -95,5 +95,5 @@ def planned(settings: Settings, own_language: Language | None = None) -> Plan:
     )
 
 
-def plan_of(run: Run) -> Plan:
-    return run.plan(Plan)
+def plan_of(run: Run) -> SpeedPlan:
+    return run.plan(SpeedPlan)

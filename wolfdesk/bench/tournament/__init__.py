@@ -2,6 +2,6 @@
 
 from wolfdesk.bench.tournament.reporting import report
 from wolfdesk.bench.tournament.running import begin, downloads, resume
-from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings
+from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, TournamentSettings
 
-__all__ = ["Contestant", "Draws", "Schedule", "Settings", "begin", "downloads", "report", "resume"]
+__all__ = ["Contestant", "Draws", "Schedule", "TournamentSettings", "begin", "downloads", "report", "resume"]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from wolfdesk.bench.tournament.job import Job, Played, play
+from wolfdesk.bench.tournament.job import GameJob, Played, play
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference.backend import Backend
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import LocalBackend, ModelPool
 from wolfdesk.lobby.seating import model_used
 
@@ -23,7 +23,7 @@ class Executor(Protocol):
         No game is in play meanwhile.
         """
 
-    async def play(self, job: Job) -> Played:
+    async def play(self, job: GameJob) -> Played:
         """Its models are among those loaded last."""
 
 
@@ -41,7 +41,7 @@ class LocalExecutor:
         self._backends = {each: model.backend for each, model in zip(used, loaded, strict=True)}
         return used
 
-    async def play(self, job: Job) -> Played:
+    async def play(self, job: GameJob) -> Played:
         played = await play(job, self._backends)
         if not any(isinstance(backend, LocalBackend) for backend in self._backends.values()):
             return played

@@ -11,23 +11,23 @@ from itertools import count
 from pathlib import Path
 
 from wolfdesk.bench.tournament.plan import Entrant, Pair
-from wolfdesk.bench.tournament.seats import PolledBot, PolledModel, Watched, bot_named
+from wolfdesk.bench.tournament.players import PolledBot, PolledModel, Watched, bot_named
 from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.chance import derive
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
 from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed
-from wolfdesk.game.machine import Machine
 from wolfdesk.game.notes import Note, Seated
+from wolfdesk.game.randomness import derive
 from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.backend import Backend
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby.setup import SEED_BITS
 from wolfdesk.players.guard import line_checks
-from wolfdesk.players.model import ModelPlayer, Readings
+from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Player
 from wolfdesk.table import Table
 
@@ -49,7 +49,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Job:
+class GameJob:
     header: Header
     """Without a seed."""
     seed: int
@@ -93,7 +93,7 @@ def key_of(deal: int, matchup: Pair) -> str:
     return f"game/{deal}/{matchup[0]}/{matchup[1]}"
 
 
-async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
+async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
     """Whatever goes wrong in the game comes back as its `failure`. Nothing is saved."""
     began, seed = time.monotonic(), job.table_seed
     header = replace(job.header, seed=seed)
@@ -108,9 +108,11 @@ async def play(job: Job, backends: Mapping[ModelUsed, Backend]) -> Played:
         if not isinstance(holder, Model):
             bot = bot_named(holder.name, seed)
             return bot if hostile[seat] else PolledBot(bot)
-        readings = _readings(header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),))
+        prompt_files = _prompt_files(
+            header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),)
+        )
         kind = ModelPlayer if hostile[seat] else PolledModel
-        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, readings, checks)
+        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, prompt_files, checks)
 
     record = replace(opening, notes=tuple(Seated(seat, side.holder) for seat, side in sides.items()))
     table = Table(_Unsaved(record), 0, {seat: player(seat) for seat in header.seats})
@@ -147,7 +149,7 @@ class _Unsaved:
 
 
 @lru_cache(32)
-def _readings(language: Language, *kinds: tuple[tuple[str, str], ...]) -> Readings:
+def _prompt_files(language: Language, *kinds: tuple[tuple[str, str], ...]) -> PromptFiles:
     """Playbooks and prompts are read from folders, and a job carries their text."""
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
@@ -156,4 +158,4 @@ def _readings(language: Language, *kinds: tuple[tuple[str, str], ...]) -> Readin
                 folder.mkdir()
                 for name, text in files:
                     (folder / Path(name).name).write_text(text, encoding="utf-8")
-        return Readings.load(language, *folders)
+        return PromptFiles.load(language, *folders)

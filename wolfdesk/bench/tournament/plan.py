@@ -9,25 +9,25 @@ from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
-from wolfdesk.bench.servers import without_address
+from wolfdesk.bench.server_entries import without_address
 from wolfdesk.bench.settings import default_language, home_folder
-from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, Settings
+from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, TournamentSettings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import Header, Language
-from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.library.codec import read_header, write_header
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
-from wolfdesk.players.model.readings import Readings, own_files
+from wolfdesk.players.model.prompt_files import PromptFiles, own_files
 
 DEALS = 50
 """Unless a run is given a size."""
 ANCHORS = ("logic", "random")
 
 Pair: TypeAlias = tuple[int, int]
-"""Two places in `Plan.entrants`. In a game, the first has the village."""
+"""Two places in `TournamentPlan.entrants`. In a game, the first has the village."""
 
 
 class Entrant(BaseModel, frozen=True):
@@ -43,7 +43,7 @@ class Entrant(BaseModel, frozen=True):
     prompts: dict[str, str] = {}
 
 
-class Plan(BaseModel, frozen=True):
+class TournamentPlan(BaseModel, frozen=True):
     entrants: tuple[Entrant, ...]
     pairs: tuple[Pair, ...]
     """Who meets whom on every deal. Two play it twice, with the sides swapped. One alone plays it once."""
@@ -73,7 +73,9 @@ class Plan(BaseModel, frozen=True):
         return next((index for index, entrant in enumerate(self.entrants) if entrant.bot == bot), None)
 
 
-def plan_for(settings: Settings, catalogue: Catalogue, own_language: Language | None = None) -> Plan:
+def plan_for(
+    settings: TournamentSettings, catalogue: Catalogue, own_language: Language | None = None
+) -> TournamentPlan:
     """Checks all that can be checked before anything is downloaded, loaded or saved."""
     contestants = list(settings.contestants) or [Contestant(model=catalogue.default().name)]
     schedules = settings.schedule or (Schedule.ROUND_ROBIN if len(contestants) > 1 else Schedule.ANCHORS,)
@@ -87,7 +89,7 @@ def plan_for(settings: Settings, catalogue: Catalogue, own_language: Language | 
     entrants = [
         _entrant(each, entry, settings, header) for each, entry in zip(contestants, entries, strict=True)
     ]
-    return Plan(
+    return TournamentPlan(
         entrants=_told_apart(entrants),
         pairs=_pairs(schedules, entrants, asked),
         table=write_header(header) | {"seed": None},
@@ -114,7 +116,9 @@ def _bot(contestant: Contestant) -> str | None:
     return f"logic:{int(found[1])}" if int(found[1]) else "logic"
 
 
-def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, header: Header) -> Entrant:
+def _entrant(
+    contestant: Contestant, entry: Entry | None, settings: TournamentSettings, header: Header
+) -> Entrant:
     playbooks, prompts = (path and home_folder(path) for path in (contestant.playbooks, contestant.prompts))
     own = [str(each) for each in (contestant.assist, contestant.memory) if each]
     own += [folder.absolute().name for folder in (playbooks, prompts) if folder]
@@ -128,7 +132,7 @@ def _entrant(contestant: Contestant, entry: Entry | None, settings: Settings, he
     assist = contestant.assist or settings.assist
     if playbooks and assist not in (Assist.MEMO, Assist.COACH):
         raise WolfdeskError(f"With assist {assist}, {entry.name} would read no playbooks. Use memo or coach.")
-    Readings.load(header.language, playbooks, prompts, village=header.village)
+    PromptFiles.load(header.language, playbooks, prompts, village=header.village)
     texts = {
         kind: {fold(path.name): read_text(path) for path in files.values()}
         for kind, files in own_files(header.language, playbooks, prompts).items()

@@ -7,7 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
-from wolfdesk.bench.estimates import ALPHA, NORMAL, Estimate, Floats, student
+from wolfdesk.bench.estimates import ALPHA, NORMAL, Floats, Statistic, student
 from wolfdesk.bench.tournament.plan import Pair
 from wolfdesk.bench.tournament.results import Standings
 
@@ -18,7 +18,7 @@ RESAMPLES = 2000
 _AT_ONCE = 50
 
 
-class Fit:
+class RatingFit:
     """A logistic regression of the village's score, as it came out and on each resample."""
 
     def __init__(self, scores: Mapping[Pair, Floats], design: Floats, seed: int) -> None:
@@ -40,23 +40,23 @@ class Fit:
         # Few deals understate their own spread, as Student found. Below five, the prior makes up for it.
         self._widening = student(max(len(table), 5) - 1) / NORMAL.inv_cdf(1 - ALPHA / 2)
 
-    def contrast(self, weights: Floats, origin: float = 0.0) -> Estimate:
+    def contrast(self, weights: Floats, origin: float = 0.0) -> Statistic:
         """Nothing, where no chain of games links those who are compared."""
         if not np.allclose(self._known @ weights, weights, atol=1e-6):
-            return Estimate(None)
+            return Statistic(None)
         value = float(self._best @ weights)
         low, high = np.quantile(self._draws @ weights, (ALPHA / 2, 1 - ALPHA / 2)) - value
         ends = (0.0, min(0.0, float(low)), max(0.0, float(high)))
-        return Estimate(*(round(origin + ELO * (value + self._widening * end), 1) for end in ends))
+        return Statistic(*(round(origin + ELO * (value + self._widening * end), 1) for end in ends))
 
 
 @dataclass(frozen=True)
 class Ratings:
-    overall: dict[int, Estimate]
+    overall: dict[int, Statistic]
     """For those who have met another in both games of a deal."""
-    village: dict[int, Estimate]
-    werewolves: dict[int, Estimate]
-    gaps: dict[Pair, Estimate]
+    village: dict[int, Statistic]
+    werewolves: dict[int, Statistic]
+    gaps: dict[Pair, Statistic]
     anchor: int | None
 
 
@@ -77,14 +77,14 @@ def ratings(standings: Standings) -> Ratings:
 
     # Overall, the last unknown is the village's advantage. By side, each has a rating for each side.
     unit, sided = np.eye(size + 1), np.eye(2 * size)
-    overall = Fit(rivals, np.array([unit[v] - unit[w] + unit[size] for v, w in rivals]), plan.seed)
-    by_side = Fit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
+    overall = RatingFit(rivals, np.array([unit[v] - unit[w] + unit[size] for v, w in rivals]), plan.seed)
+    by_side = RatingFit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
 
-    def scale(fit: Fit, units: Floats) -> dict[int, Estimate]:
+    def scale(fit: RatingFit, units: Floats) -> dict[int, Statistic]:
         zero = units[rated].mean(axis=0) if anchor is None else units[anchor]
         found = {place: fit.contrast(units[place] - zero, origin) for place in rated}
         known = any(each.value is not None for place, each in found.items() if place != anchor)
-        return found if known else dict.fromkeys(rated, Estimate(None))
+        return found if known else dict.fromkeys(rated, Statistic(None))
 
     gaps = {(a, b): overall.contrast(unit[a] - unit[b]) for a, b in permutations(rated, 2)}
     return Ratings(

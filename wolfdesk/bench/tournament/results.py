@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from wolfdesk.bench.estimates import Floats, Sample
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.plan import Pair, Plan
+from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
 from wolfdesk.bench.tournament.settings import Draws
 from wolfdesk.bench.tournament.tallies import Tally
 from wolfdesk.files import validated
@@ -22,7 +22,7 @@ WON = "won"
 """A key beside those of a tally: the side's score, with draws settled."""
 
 
-class Result(BaseModel, frozen=True):
+class GameResult(BaseModel, frozen=True):
     """One attempt at one game."""
 
     deal: int = Field(ge=0)
@@ -38,31 +38,36 @@ class Result(BaseModel, frozen=True):
     """The seconds that the run had taken by then, over all its sittings."""
 
 
-class WeighIn(BaseModel, frozen=True):
+class ModelsUsed(BaseModel, frozen=True):
     """The models as they were first loaded, which every game of the run must match."""
 
     models: dict[int, ModelUsed]
     """By their places among the entrants."""
 
 
-class Stretch(BaseModel, frozen=True):
+class DealsPlanned(BaseModel, frozen=True):
     """The run has taken on the deals up to this many, and will finish them whatever the time."""
 
     deals: int
 
 
-Row: TypeAlias = Result | WeighIn | Stretch
-_ROWS: dict[str, type[Row]] = {"game": Result, "failed": Result, "models": WeighIn, "stretch": Stretch}
+Row: TypeAlias = GameResult | ModelsUsed | DealsPlanned
+_ROWS: dict[str, type[Row]] = {
+    "game": GameResult,
+    "failed": GameResult,
+    "models": ModelsUsed,
+    "stretch": DealsPlanned,
+}
 
 
 def rows(run: Run) -> Iterator[Row]:
     for key, data in run.results():
-        schema: Any = _ROWS.get(key.partition("/")[0], Result)
+        schema: Any = _ROWS.get(key.partition("/")[0], GameResult)
         yield validated(schema, data, f"Run {run.id} is damaged at {key}")
 
 
 @dataclass(frozen=True)
-class Seen:
+class TallyKey:
     """Whose tallies: a contestant's, against one opponent or any other, on one side or both."""
 
     contestant: int
@@ -73,24 +78,24 @@ class Seen:
 class Standings:
     """It holds four numbers for each tally of a game, and no game."""
 
-    def __init__(self, plan: Plan, stored: Iterable[Row]) -> None:
+    def __init__(self, plan: TournamentPlan, stored: Iterable[Row]) -> None:
         self.plan = plan
         self.deals = self.games = self.draws = self.memory = self.planned = 0
         self.clock = 0.0
         self.models: dict[int, ModelUsed] = {}
-        self.failures: list[Result] = []
+        self.failures: list[GameResult] = []
         self._columns: dict[str, dict[tuple[int, int, bool], array[float]]] = defaultdict(dict)
         self._fixtures = array("i")
         for row in stored:
             match row:
-                case WeighIn():
+                case ModelsUsed():
                     self.models = row.models
-                case Stretch():
+                case DealsPlanned():
                     self.planned = row.deals
-                case Result():
+                case GameResult():
                     self._add(row)
 
-    def sample(self, key: str, *seen: Seen, culprits: bool = False) -> Sample:
+    def sample(self, key: str, *seen: TallyKey, culprits: bool = False) -> Sample:
         """The sum over all that are given. With `culprits`, its games are only those in which it happened."""
         parts = [
             np.frombuffer(column, np.float32).reshape(-1, 4)
@@ -110,7 +115,7 @@ class Standings:
 
     def scores(self, village: int, werewolves: int) -> Floats:
         """The village's in each deal, or NaN where the game is missing."""
-        won = self.sample(WON, Seen(village, werewolves, hostile=False))
+        won = self.sample(WON, TallyKey(village, werewolves, hostile=False))
         return np.where(won.totals > 0, won.counts, np.nan)
 
     def duplicates(self, one: int, other: int) -> Floats:
@@ -124,13 +129,13 @@ class Standings:
         return deal, (village, werewolves)
 
     @property
-    def unplayed(self) -> list[Result]:
+    def unplayed(self) -> list[GameResult]:
         """The last failure of each game that has not been played since."""
         last = {(each.deal, each.matchup): each for each in self.failures}
         scores = {matchup: self.scores(*matchup) for _, matchup in last}
         return [each for each in last.values() if np.isnan(scores[each.matchup][each.deal])]
 
-    def _add(self, result: Result) -> None:
+    def _add(self, result: GameResult) -> None:
         self.deals = max(self.deals, result.deal + 1)
         self.clock, self.memory = max(self.clock, result.clock), max(self.memory, result.memory)
         self._fixtures.extend((result.game or 0, result.deal, *result.matchup))

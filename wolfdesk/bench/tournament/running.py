@@ -7,36 +7,40 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from wolfdesk.awake import awake
-from wolfdesk.bench.progress import Meter, OnProgress
-from wolfdesk.bench.runs import Ledger, Run
+from wolfdesk.bench.progress import OnProgress, ProgressMeter
+from wolfdesk.bench.runs import ResultWriter, Run
+from wolfdesk.bench.tournament.dispatch import discard_after, play_all, record
 from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
-from wolfdesk.bench.tournament.job import Job, Played, Side, key_of
-from wolfdesk.bench.tournament.loading import Heat, entries_of, heats, size_of
-from wolfdesk.bench.tournament.plan import Plan, plan_for
-from wolfdesk.bench.tournament.results import Result, Stretch, WeighIn, rows
-from wolfdesk.bench.tournament.settings import MOST_DEALS, Settings
-from wolfdesk.bench.tournament.turns import discard_after, play_all, record
+from wolfdesk.bench.tournament.job import GameJob, Played, Side, key_of
+from wolfdesk.bench.tournament.model_groups import ModelGroup, entries_of, heats, size_of
+from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
+from wolfdesk.bench.tournament.results import DealsPlanned, GameResult, ModelsUsed, rows
+from wolfdesk.bench.tournament.settings import MOST_DEALS, TournamentSettings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.view import Language
-from wolfdesk.inference.catalogue import Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Download, ModelPool
+from wolfdesk.keep_awake import awake
 from wolfdesk.library.store import Library
 
 STREAK = 6
 """So many of one contestant's games failing in a row stop the run: its server is down, say."""
 
 
-def begin(settings: Settings, own_language: Language | None = None) -> Run:
+def begin(settings: TournamentSettings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`."""
     plan = plan_for(settings, Catalogue.load(), own_language)
     return Run.create("tournament", ", ".join(plan.names), plan.model_dump(mode="json"))
 
 
 async def downloads(run: Run, pool: ModelPool) -> list[Download]:
-    weighed = next((row.models for row in rows(run) if isinstance(row, WeighIn)), {})
-    entries = () if run.status == "finished" else dict.fromkeys(entries_of(run.plan(Plan), weighed).values())
+    weighed = next((row.models for row in rows(run) if isinstance(row, ModelsUsed)), {})
+    entries = (
+        ()
+        if run.status == "finished"
+        else dict.fromkeys(entries_of(run.plan(TournamentPlan), weighed).values())
+    )
     return [download for entry in entries if (download := await pool.missing(entry))]
 
 
@@ -46,19 +50,19 @@ async def resume(
     """A step of progress is a game. Those that failed before are tried again."""
     if run.status == "finished":
         return
-    plan = run.plan(Plan)
+    plan = run.plan(TournamentPlan)
     with awake(), run.writing() as ledger, Library(run.library) as library:
         await asyncio.to_thread(ledger.check_folders, entries_of(plan, {}).values())
         executor = executor or LocalExecutor(pool, plan.parallel)
-        await _Sitting(run, plan, ledger, library, executor, on_progress).work()
+        await _TournamentRunner(run, plan, ledger, library, executor, on_progress).work()
 
 
-class _Sitting:
+class _TournamentRunner:
     def __init__(
         self,
         run: Run,
-        plan: Plan,
-        ledger: Ledger,
+        plan: TournamentPlan,
+        ledger: ResultWriter,
         library: Library,
         executor: Executor,
         listener: OnProgress | None,
@@ -70,14 +74,14 @@ class _Sitting:
         earlier = 0.0
         for row in rows(run):
             match row:
-                case WeighIn():
+                case ModelsUsed():
                     self._models = row.models
-                case Stretch():
+                case DealsPlanned():
                     self._deals = row.deals
-                case Result():
+                case GameResult():
                     played += not row.failure
                     earlier, newest = max(earlier, row.clock), max(newest, row.game or 0)
-        self._meter = Meter(listener, None, played, earlier=earlier)
+        self._meter = ProgressMeter(listener, None, played, earlier=earlier)
         discard_after(library, newest)
 
     async def work(self) -> None:
@@ -93,7 +97,7 @@ class _Sitting:
             if (deals := self._next_stretch()) <= self._deals:
                 break
             self._deals = deals
-            self._ledger.append(f"stretch/{deals}", Stretch(deals=deals).model_dump())
+            self._ledger.append(f"stretch/{deals}", DealsPlanned(deals=deals).model_dump())
         self._meter.total = self._meter.done
         self._meter.begin("")
         if not self._meter.failed:
@@ -112,7 +116,7 @@ class _Sitting:
         # An estimate from few deals is rough, so it is made again before all the rest is promised.
         return done + min(4 * done, math.ceil(0.8 * fitting))
 
-    async def _heats(self) -> list[Heat]:
+    async def _heats(self) -> list[ModelGroup]:
         if not self._models and any(entrant.model for entrant in self._plan.entrants):
             await self._weigh_in()
         entries = entries_of(self._plan, self._models)
@@ -120,7 +124,7 @@ class _Sitting:
         # Whatever else than memory is wrong will be raised again by the heat that it concerns.
         with suppress(WolfdeskError):
             await self._load(list(entries))
-            return [Heat(self._plan.matchups)]
+            return [ModelGroup(self._plan.matchups)]
         return heats(self._plan.matchups, weights, {name: size_of(entries[p]) for p, name in weights.items()})
 
     async def _weigh_in(self) -> None:
@@ -133,7 +137,7 @@ class _Sitting:
             found = [(await self._executor.load([entry], seats))[0] for entry in distinct]
         budget = min(filter(None, (self._plan.context, *(model.context for model in found))))
         models = {place: replace(found[distinct.index(e)], context=budget) for place, e in entries.items()}
-        self._ledger.append("models", WeighIn(models=models).model_dump(mode="json"))
+        self._ledger.append("models", ModelsUsed(models=models).model_dump(mode="json"))
         self._models = models
 
     async def _load(self, places: Sequence[int]) -> None:
@@ -146,23 +150,23 @@ class _Sitting:
                     f"{entry.name} has changed since this run began. Put it back, or start a new run."
                 )
 
-    async def _hold(self, heat: Heat, deals: range) -> None:
+    async def _hold(self, heat: ModelGroup, deals: range) -> None:
         if next(self._jobs(heat, deals), None) is None:
             return
         self._meter.begin(", ".join(self._plan.names[place] for place in heat.entrants))
         await self._load(heat.entrants)
         await play_all(self._executor, self._jobs(heat, deals), self._save)
 
-    def _jobs(self, heat: Heat, deals: range) -> Iterator[Job]:
+    def _jobs(self, heat: ModelGroup, deals: range) -> Iterator[GameJob]:
         """A deal at a time, so that a run that is stopped early is still balanced."""
         plan = self._plan
         sides = [Side(entrant, self._models.get(place)) for place, entrant in enumerate(plan.entrants)]
         for deal in deals:
             for matchup in heat.matchups:
                 if key_of(deal, matchup) not in self._ledger:
-                    yield Job(plan.header, plan.seed, deal, matchup, sides[matchup[0]], sides[matchup[1]])
+                    yield GameJob(plan.header, plan.seed, deal, matchup, sides[matchup[0]], sides[matchup[1]])
 
-    def _save(self, job: Job, played: Played) -> None:
+    def _save(self, job: GameJob, played: Played) -> None:
         attempt = record(self._ledger, self._library, job, played, self._meter.spent)
         self._meter.advance(failed=bool(played.failure))
         for place in {*job.matchup}:

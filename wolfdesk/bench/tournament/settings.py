@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator
 
-from wolfdesk.bench.settings import Asked, Typed, as_list, beside, home_folder, keyword
+from wolfdesk.bench.settings import LenientModel, RunSettings, as_list, beside, home_folder, keyword
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, validated
 from wolfdesk.game.holder import Assist, Memory
@@ -35,7 +35,7 @@ class Draws(StrEnum):
     """The village had to find them, and did not."""
 
 
-class Contestant(Typed):
+class Contestant(LenientModel):
     """A bot, or a model with all that shapes its prompts."""
 
     model: str = Field(min_length=1)
@@ -70,7 +70,7 @@ class Contestant(Typed):
         return self.model_copy(update={"model": beside(base, self.model), **moved})
 
 
-class Games(Asked):
+class GameSettings(RunSettings):
     """How games are played, here and in tuning. None leaves it to the models, the village or the machine."""
 
     deals: int | None = Field(default=None, ge=1, le=MOST_DEALS)
@@ -95,7 +95,7 @@ class Games(Asked):
         return {"village": beside(base, self.village)}
 
 
-class Settings(Games):
+class TournamentSettings(GameSettings):
     called = "The tournament's settings"
     example = 'contestants = ["MODEL", "logic"]'
 

@@ -18,7 +18,7 @@ K = TypeVar("K")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Comparison:
     leader: int
     trailer: int
     p: float
@@ -31,7 +31,7 @@ class Verdict:
         return self.p < ALPHA
 
 
-def verdicts(standings: Standings) -> list[Verdict]:
+def verdicts(standings: Standings) -> list[Comparison]:
     plan = standings.plan
     points = {(a, b): standings.duplicates(a, b) for a, b in plan.matchups if a != b}
     leads = {pair: lead(points, *pair) for pair in combinations(range(len(plan.entrants)), 2)}
@@ -43,7 +43,7 @@ def verdicts(standings: Standings) -> list[Verdict]:
         needed = None if p < ALPHA else deals_needed(ahead, spread, len(leads))
 
         more = needed and max(needed - len(each), 1) * len(plan.matchups)
-        found.append(Verdict(*((a, b) if ahead >= 0 else (b, a)), p, more))
+        found.append(Comparison(*((a, b) if ahead >= 0 else (b, a)), p, more))
     return found
 
 

@@ -3,6 +3,6 @@
 from wolfdesk.bench.tune.plan import begin
 from wolfdesk.bench.tune.reporting import report
 from wolfdesk.bench.tune.running import downloads, resume
-from wolfdesk.bench.tune.settings import Settings
+from wolfdesk.bench.tune.settings import TuneSettings
 
-__all__ = ["Settings", "begin", "downloads", "report", "resume"]
+__all__ = ["TuneSettings", "begin", "downloads", "report", "resume"]

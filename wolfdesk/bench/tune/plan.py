@@ -8,16 +8,16 @@ from pydantic import BaseModel, Field
 
 from wolfdesk.bench import tournament
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.plan import Entrant, Plan, plan_for
-from wolfdesk.bench.tune.settings import Settings
+from wolfdesk.bench.tournament.plan import Entrant, TournamentPlan, plan_for
+from wolfdesk.bench.tune.settings import TuneSettings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
-from wolfdesk.inference.catalogue import BOTS, Catalogue
 from wolfdesk.inference.machine import existing
+from wolfdesk.inference.models.catalogue import BOTS, Catalogue
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.paths import ASSETS
 from wolfdesk.players.model.playbook import for_rules
@@ -31,7 +31,7 @@ STUDY = 20
 
 class TunePlan(BaseModel, frozen=True):
     version: Literal[1] = 1
-    games: Plan
+    games: TournamentPlan
     """Its deals are those of one test, and its hours those of the whole run."""
     roles: tuple[str, ...] = Field(min_length=1)
     chosen: bool
@@ -48,7 +48,7 @@ class TunePlan(BaseModel, frozen=True):
         return for_rules(role, self.games.header.village) + ".md"
 
 
-def begin(settings: Settings, own_language: Language | None = None) -> Run:
+def begin(settings: TuneSettings, own_language: Language | None = None) -> Run:
     """A run with nothing done yet, for `resume`. All that can be checked without a model is checked."""
     games = _games(settings, Catalogue.load(), own_language)
     village = games.header.village
@@ -67,7 +67,7 @@ def plan_of(run: Run) -> TunePlan:
     return run.plan(TunePlan)
 
 
-def _games(settings: Settings, catalogue: Catalogue, own_language: Language | None) -> Plan:
+def _games(settings: TuneSettings, catalogue: Catalogue, own_language: Language | None) -> TournamentPlan:
     player = tournament.Contestant.parse(settings.model or catalogue.default().name)
     reviser = tournament.Contestant(model=settings.reviser or player.model)
     for each in (player, reviser):
@@ -81,8 +81,10 @@ def _games(settings: Settings, catalogue: Catalogue, own_language: Language | No
     if (assist := player.assist or settings.assist) not in (Assist.MEMO, Assist.COACH):
         raise WolfdeskError(f"With assist {assist}, a model reads no playbooks. Use memo or coach.")
     player = player.model_copy(update={"playbooks": player.playbooks or settings.playbooks})
-    shared = settings.model_dump(include=set(tournament.Settings.model_fields))
-    games = plan_for(tournament.Settings(contestants=(player, reviser), **shared), catalogue, own_language)
+    shared = settings.model_dump(include=set(tournament.TournamentSettings.model_fields))
+    games = plan_for(
+        tournament.TournamentSettings(contestants=(player, reviser), **shared), catalogue, own_language
+    )
     first, second = games.entrants
     # The shipped ones too, so that the folder that is written is the very set that was tested.
     shipped = sorted((ASSETS / "playbooks" / games.header.language).glob("*.md"))

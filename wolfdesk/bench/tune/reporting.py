@@ -7,33 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from wolfdesk.bench.estimates import ALPHA, Estimate, Sample, gap, share
+from wolfdesk.bench.estimates import ALPHA, Sample, Statistic, gap, share
 from wolfdesk.bench.report import (
     Block,
     Cell,
     Evidence,
-    Exhibit,
+    EvidenceItem,
     Figure,
     Intervals,
     Note,
+    NumberFormat,
     Report,
+    ReportTable,
     Section,
-    Style,
-    Table,
 )
-from wolfdesk.bench.report.wording import Wording
+from wolfdesk.bench.report.wording import ReportWording
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.reporting import exhibit
 from wolfdesk.bench.tournament.reporting.costs import settings_section
 from wolfdesk.bench.tournament.reporting.strength import failures_section
-from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import WON, Seen
+from wolfdesk.bench.tournament.reporting.writer import SectionWriter
+from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, plan_of
 from wolfdesk.bench.tune.results import (
     WORTH_FINDING,
     Attempt,
-    Logbook,
-    Verdict,
+    RevisionTest,
+    TuneResults,
     fewest_deals,
     judge,
     leads_of,
@@ -41,23 +41,23 @@ from wolfdesk.bench.tune.results import (
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases, village_title
-from wolfdesk.library.plain import plain
+from wolfdesk.library.safe_text import plain
 
 
 def report(run: Run, language: Language) -> Report:
-    return _Reporter(run, language).report()
+    return _TuneReport(run, language).report()
 
 
-class _Reporter(Wording):
+class _TuneReport(ReportWording):
     def __init__(self, run: Run, language: Language) -> None:
         super().__init__(phrases(language, "tune"))
         self._run, self._language = run, language
         self._plan = plan = plan_of(run)
-        self._saved = saved = Logbook(run, plan)
+        self._saved = saved = TuneResults(run, plan)
         self._standings = saved.standings
         self._standings.models = saved.models
         # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
-        self._writer = Writer(self._standings, language)
+        self._writer = SectionWriter(self._standings, language)
         named = (
             each.model_copy(update={"name": self.say("word", key, name=each.name), "playbooks": {}})
             for key, each in zip(("player", "reviser"), plan.games.entrants, strict=True)
@@ -130,16 +130,16 @@ class _Reporter(Wording):
             name, verdict = self._writer.names[attempt.number], self._verdicts.get(attempt.number)
             new, old = self._samples(attempt)
             both = Evidence(name, np.union1d(new.games, old.games).tolist())
-            gains.append((name, Figure(*self._gain(attempt), Style.POINTS, both)))
+            gains.append((name, Figure(*self._gain(attempt), NumberFormat.POINTS, both)))
             rows.append(
                 (
                     name,
                     self._plan.file(attempt.role),
-                    Figure(2 * attempt.count, style=Style.WHOLE),
+                    Figure(2 * attempt.count, style=NumberFormat.WHOLE),
                     Figure(*share(new), evidence=self._writer.behind(name, new)),
                     Figure(*share(old), evidence=self._writer.behind(self._writer.names[PLAYER], old)),
                     gains[-1][1],
-                    Figure(verdict.p if verdict else None, style=Style.FINE),
+                    Figure(verdict.p if verdict else None, style=NumberFormat.FINE),
                     self.say("verdict", _word(verdict)),
                 )
             )
@@ -163,8 +163,8 @@ class _Reporter(Wording):
         prompt = Evidence(self.say("word", "prompt", number=attempt.number), [-attempt.number])
         read = Evidence(self.say("column", "read"), attempt.read)
         row = (
-            Figure(len(attempt.read), style=Style.WHOLE, evidence=read),
-            Figure(len(attempt.prompt), style=Style.WHOLE, evidence=prompt),
+            Figure(len(attempt.read), style=NumberFormat.WHOLE, evidence=read),
+            Figure(len(attempt.prompt), style=NumberFormat.WHOLE, evidence=prompt),
         )
         yield _of(attempt, self.table("reading", ("read", "prompt"), [row]))
         verdict = self._verdicts.get(attempt.number)
@@ -177,18 +177,18 @@ class _Reporter(Wording):
     def _samples(self, attempt: Attempt) -> tuple[Sample, Sample]:
         """The wins of the side that reads the playbook, with the revision and with the original."""
         hostile = None if attempt.role == EVERYONE else Role(attempt.role).side is Winner.WEREWOLVES
-        new, old = Seen(attempt.number, PLAYER, hostile), Seen(PLAYER, attempt.number, hostile)
+        new, old = TallyKey(attempt.number, PLAYER, hostile), TallyKey(PLAYER, attempt.number, hostile)
         return self._standings.sample(WON, new), self._standings.sample(WON, old)
 
-    def _gain(self, attempt: Attempt) -> Estimate:
+    def _gain(self, attempt: Attempt) -> Statistic:
         found = gap(*self._samples(attempt))
-        return found.estimate.within(-1.0, 1.0) if found else Estimate(None)
+        return found.estimate.within(-1.0, 1.0) if found else Statistic(None)
 
-    def _exhibit(self, item: int) -> Exhibit:
+    def _exhibit(self, item: int) -> EvidenceItem:
         if item > 0:
             return exhibit(self._writer, self._run.library, item)
         lines = plain(self._saved.attempts[-item - 1].prompt).splitlines()
-        return Exhibit(self.say("word", "prompt", number=-item), tuple(lines))
+        return EvidenceItem(self.say("word", "prompt", number=-item), tuple(lines))
 
     def _data(self) -> dict[str, Any]:
         def described(attempt: Attempt) -> dict[str, Any]:
@@ -218,11 +218,11 @@ class _Reporter(Wording):
         }
 
 
-def _of(attempt: Attempt, table: Table) -> Table:
+def _of(attempt: Attempt, table: ReportTable) -> ReportTable:
     return replace(table, key=f"{table.key}_{attempt.number}")
 
 
-def _word(verdict: Verdict | None) -> str:
+def _word(verdict: RevisionTest | None) -> str:
     if verdict is None:
         return "open"
     return "better" if verdict.better else "worse" if verdict.p < ALPHA else "close"

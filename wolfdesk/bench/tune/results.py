@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from wolfdesk.bench.estimates import ALPHA, Floats
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.results import Result, Standings, WeighIn
+from wolfdesk.bench.tournament.results import GameResult, ModelsUsed, Standings
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip
 from wolfdesk.bench.tune.plan import PLAYER, TunePlan
 from wolfdesk.bench.tune.revision import Revision
@@ -42,7 +42,7 @@ class Attempt(BaseModel, frozen=True):
         return range(self.first, self.first + self.count)
 
 
-class Closed(BaseModel, frozen=True):
+class AttemptEnded(BaseModel, frozen=True):
     """An attempt is over."""
 
     number: int
@@ -50,14 +50,14 @@ class Closed(BaseModel, frozen=True):
     """Where its revision was written, if it was better."""
 
 
-class Logbook:
+class TuneResults:
     """All that a run has saved."""
 
     def __init__(self, run: Run, plan: TunePlan) -> None:
         self.models: dict[int, ModelUsed] = {}
         self.attempts: list[Attempt] = []
-        self.closed: dict[int, Closed] = {}
-        self.studied: list[Result] = []
+        self.closed: dict[int, AttemptEnded] = {}
+        self.studied: list[GameResult] = []
         """The games that the original played against itself, by deal."""
         self.standings = Standings(plan.games, self._results(run))
         self.studied.sort(key=lambda result: result.deal)
@@ -70,26 +70,26 @@ class Logbook:
     def clock(self) -> float:
         return max([self.standings.clock, *(attempt.clock for attempt in self.attempts)])
 
-    def _results(self, run: Run) -> Iterator[Result]:
+    def _results(self, run: Run) -> Iterator[GameResult]:
         for key, data in run.results():
             source = f"Run {run.id} is damaged at {key}"
             match key.partition("/")[0]:
                 case "models":
-                    self.models = validated(WeighIn, data, source).models
+                    self.models = validated(ModelsUsed, data, source).models
                 case "attempt":
                     self.attempts.append(validated(Attempt, data, source))
                 case "closed":
-                    closed = validated(Closed, data, source)
+                    closed = validated(AttemptEnded, data, source)
                     self.closed[closed.number] = closed
                 case _:
-                    result = validated(Result, data, source)
+                    result = validated(GameResult, data, source)
                     if result.matchup == (PLAYER, PLAYER) and not result.failure:
                         self.studied.append(result)
                     yield result
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RevisionTest:
     gain: float
     """The revision's win rate less the original's."""
     p: float
@@ -114,7 +114,7 @@ def leads_of(attempt: Attempt, standings: Standings) -> Floats:
     return 2 * (village_scores(attempt.number, PLAYER, 0) - village_scores(PLAYER, attempt.number, 1))
 
 
-def judge(leads: Floats, attempts: int) -> Verdict:
+def judge(leads: Floats, attempts: int) -> RevisionTest:
     """The two-sided mid-p is never below the exact one-sided p, so a no-op passes at most `ALPHA` of runs."""
     ahead, spread = float(leads.mean()), math.sqrt(float(leads @ leads) / len(leads))
     if ahead <= 0:
@@ -123,7 +123,7 @@ def judge(leads: Floats, attempts: int) -> Verdict:
     else:
         needed = deals_needed(ahead, spread, attempts)
     deals = max(needed or 0, fewest_deals(attempts), len(leads) + 1 if ahead > 0 else 0)
-    return Verdict(ahead / 2, min(1.0, attempts * sign_flip(leads)), 2 * deals)
+    return RevisionTest(ahead / 2, min(1.0, attempts * sign_flip(leads)), 2 * deals)
 
 
 def fewest_deals(attempts: int) -> int:

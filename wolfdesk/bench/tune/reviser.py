@@ -7,16 +7,16 @@ from wolfdesk.bench.tune.plan import EVERYONE
 from wolfdesk.bench.tune.revision import MOST_EDITS, Original, RefusedError, Revision
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
-from wolfdesk.game.chance import derive
 from wolfdesk.game.holder import ModelUsed
+from wolfdesk.game.randomness import derive
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import GameId
-from wolfdesk.players.model import Readings
+from wolfdesk.players.model import PromptFiles
 from wolfdesk.players.model.playbook import for_rules
-from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.model.wording import PromptWording
 
 DRAFTS = 3
 MOST_GAMES = 6
@@ -28,7 +28,7 @@ _OWNER = "reviser"
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedRevision:
     revision: Revision | None
     refusals: tuple[str, ...]
     """Why each draft before it was refused."""
@@ -50,12 +50,12 @@ def losers(record: View, role: str) -> list[Seat]:
 class Reviser:
     def __init__(self, backend: Backend, model: ModelUsed, header: Header, role: str, playbook: str) -> None:
         self._backend, self._model, self._header, self._role = backend, model, header, role
-        self._original, self._wording = Original(playbook, header), Wording(header)
+        self._original, self._wording = Original(playbook, header), PromptWording(header)
         self._words = phrases(header.language, "tune")
 
     async def propose(
         self, lost: Iterable[tuple[GameId, View]], earlier: Sequence[Revision], seed: int
-    ) -> Proposal:
+    ) -> ProposedRevision:
         """`earlier` are revisions of this playbook that were not shown to be better."""
         model, refusals, revision = self._model, list[str](), None
         sampling = Sampling(model.temperature, model.top_p, model.repetition_penalty, model.thinking)
@@ -74,7 +74,7 @@ class Reviser:
                     refusals.append(str(refusal))
         finally:
             self._backend.release(_OWNER)
-        return Proposal(revision, tuple(refusals), read, prompt.text)
+        return ProposedRevision(revision, tuple(refusals), read, prompt.text)
 
     @property
     def _reply(self) -> int:
@@ -108,7 +108,7 @@ class Reviser:
 
     def _rules(self) -> str:
         header, village = self._header, self._header.village
-        return Readings.load(header.language).templates.render(
+        return PromptFiles.load(header.language).templates.render(
             for_rules("rules", village),
             players=self._wording.narrator.names(header.seats),
             village=village.model_dump(mode="json"),

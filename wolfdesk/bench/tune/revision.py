@@ -13,7 +13,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.view import Header
 from wolfdesk.language.phrases import phrases
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 from wolfdesk.players.model.form import LONGEST_REPLY
 from wolfdesk.players.model.playbook import Advice, parse_advice

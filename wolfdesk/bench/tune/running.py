@@ -5,26 +5,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
 
-from wolfdesk.awake import awake
-from wolfdesk.bench.progress import Meter, OnProgress
-from wolfdesk.bench.runs import Ledger, Run
+from wolfdesk.bench.progress import OnProgress, ProgressMeter
+from wolfdesk.bench.runs import ResultWriter, Run
+from wolfdesk.bench.tournament.dispatch import discard_after, play_all, record
 from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
-from wolfdesk.bench.tournament.job import Job, Played, Side, key_of
-from wolfdesk.bench.tournament.loading import entries_of
+from wolfdesk.bench.tournament.job import GameJob, Played, Side, key_of
+from wolfdesk.bench.tournament.model_groups import entries_of
 from wolfdesk.bench.tournament.plan import Pair
-from wolfdesk.bench.tournament.results import WeighIn
+from wolfdesk.bench.tournament.results import ModelsUsed
 from wolfdesk.bench.tournament.running import STREAK
 from wolfdesk.bench.tournament.settings import MOST_DEALS
-from wolfdesk.bench.tournament.turns import discard_after, play_all, record
+from wolfdesk.bench.tune.output_folder import shelve
 from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_of
-from wolfdesk.bench.tune.results import Attempt, Closed, Logbook, fewest_deals, judge, leads_of
+from wolfdesk.bench.tune.results import Attempt, AttemptEnded, TuneResults, fewest_deals, judge, leads_of
 from wolfdesk.bench.tune.reviser import Reviser, losers
-from wolfdesk.bench.tune.shelf import shelve
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.chance import derive, draw
 from wolfdesk.game.holder import ModelUsed
+from wolfdesk.game.randomness import derive, draw
 from wolfdesk.inference.backend import Backend
 from wolfdesk.inference.pool import Download, ModelPool
+from wolfdesk.keep_awake import awake
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby.seating import model_used
 from wolfdesk.paths import home
@@ -40,7 +40,7 @@ async def downloads(run: Run, pool: ModelPool, places: Iterable[int] = (PLAYER, 
     if run.status == "finished":
         return []
     plan = plan_of(run)
-    entries = entries_of(plan.games, Logbook(run, plan).models)
+    entries = entries_of(plan.games, TuneResults(run, plan).models)
     distinct = {entries[place].model: entries[place] for place in places}
     return [download for entry in distinct.values() if (download := await pool.missing(entry))]
 
@@ -55,15 +55,15 @@ async def resume(
     with awake(), run.writing() as ledger, Library(run.library) as library:
         await asyncio.to_thread(ledger.check_folders, entries_of(plan.games, {}).values())
         executor = executor or LocalExecutor(pool, plan.games.parallel)
-        await _Sitting(run, plan, ledger, library, pool, executor, on_progress).work()
+        await _TuneRunner(run, plan, ledger, library, pool, executor, on_progress).work()
 
 
-class _Sitting:
+class _TuneRunner:
     def __init__(
         self,
         run: Run,
         plan: TunePlan,
-        ledger: Ledger,
+        ledger: ResultWriter,
         library: Library,
         pool: ModelPool,
         executor: Executor,
@@ -73,7 +73,7 @@ class _Sitting:
         self._pool, self._executor = pool, executor
         saved = self._saved()
         self._models, self._streak = saved.models, 0
-        self._meter = Meter(listener, None, saved.standings.games, earlier=saved.clock)
+        self._meter = ProgressMeter(listener, None, saved.standings.games, earlier=saved.clock)
         discard_after(library, max((result.get("game", 0) for _, result in run.results()), default=0))
 
     async def work(self) -> None:
@@ -97,8 +97,8 @@ class _Sitting:
         self._meter.begin("")
         self._ledger.finish()
 
-    def _saved(self) -> Logbook:
-        return Logbook(self._run, self._plan)
+    def _saved(self) -> TuneResults:
+        return TuneResults(self._run, self._plan)
 
     async def _weigh_in(self) -> None:
         """Loads both models before any game, so that a broken reviser is not found out hours later."""
@@ -107,7 +107,7 @@ class _Sitting:
         player = await self._player()
         player = replace(player, context=min(player.context, games.context or player.context))
         self._models = {PLAYER: player, REVISER: reviser}
-        self._ledger.append("models", WeighIn(models=self._models).model_dump(mode="json"))
+        self._ledger.append("models", ModelsUsed(models=self._models).model_dump(mode="json"))
 
     async def _player(self) -> ModelUsed:
         games = self._plan.games
@@ -142,7 +142,7 @@ class _Sitting:
         if not (saved := self._saved()).studied:
             raise WolfdeskError(f"Every game failed. The last: {saved.standings.failures[-1].failure}")
 
-    async def _revise(self, number: int, saved: Logbook) -> Attempt | None:
+    async def _revise(self, number: int, saved: TuneResults) -> Attempt | None:
         """None if time is up, or no game was lost by a role whose playbook may be revised."""
         plan, games = self._plan, self._plan.games
         lost = self._lost(saved)
@@ -171,7 +171,7 @@ class _Sitting:
         self._ledger.append(f"attempt/{number}", attempt.model_dump(mode="json"))
         return attempt
 
-    def _lost(self, saved: Logbook) -> dict[str, list[GameId]]:
+    def _lost(self, saved: TuneResults) -> dict[str, list[GameId]]:
         """By role, in the user's order or with the most losses first."""
         lost: dict[str, list[GameId]] = {role: [] for role in self._plan.roles}
         for game in filter(None, (result.game for result in saved.studied)):
@@ -181,7 +181,7 @@ class _Sitting:
         order = lost if self._plan.chosen else sorted(lost, key=lambda role: -len(lost[role]))
         return {role: lost[role] for role in order if lost[role]}
 
-    def _size(self, number: int, saved: Logbook) -> int:
+    def _size(self, number: int, saved: TuneResults) -> int:
         """The deals for a test: an even share of the time left, unless that is too few to show anything."""
         plan, games = self._plan, self._plan.games
         if not games.hours:
@@ -211,22 +211,24 @@ class _Sitting:
             if judge(leads_of(attempt, self._saved().standings), plan.attempts).better:
                 wanted = plan.into or home().absolute() / "playbooks" / f"tuned-{self._run.id}"
                 folder = shelve(wanted, plan.games.header.language, texts)
-        self._ledger.append(f"closed/{number}", Closed(number=number, folder=folder).model_dump(mode="json"))
+        self._ledger.append(
+            f"closed/{number}", AttemptEnded(number=number, folder=folder).model_dump(mode="json")
+        )
 
-    def _jobs(self, deals: Iterable[int], sides: dict[Pair, tuple[Side, Side]]) -> Iterator[Job]:
+    def _jobs(self, deals: Iterable[int], sides: dict[Pair, tuple[Side, Side]]) -> Iterator[GameJob]:
         games = self._plan.games
         for deal in deals:
             for matchup, both in sides.items():
                 if key_of(deal, matchup) not in self._ledger:
-                    yield Job(games.header, games.seed, deal, matchup, *both)
+                    yield GameJob(games.header, games.seed, deal, matchup, *both)
 
-    async def _play(self, jobs: Iterator[Job]) -> None:
+    async def _play(self, jobs: Iterator[GameJob]) -> None:
         if (first := next(jobs, None)) is None:
             return
         await self._player()
         await play_all(self._executor, chain([first], jobs), self._save)
 
-    def _save(self, job: Job, played: Played) -> None:
+    def _save(self, job: GameJob, played: Played) -> None:
         tried = record(self._ledger, self._library, job, played, self._meter.spent)
         self._meter.advance(int(not played.failure))
         # A game that fails every time must not keep a resumed run from the games after it.

@@ -7,14 +7,14 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from wolfdesk.bench.settings import as_list, beside, home_folder, keyword
-from wolfdesk.bench.tournament.settings import Contestant, Games
+from wolfdesk.bench.tournament.settings import Contestant, GameSettings
 from wolfdesk.files import fold
 
 MOST_ATTEMPTS = 20
 MOST_STUDY = 1000
 
 
-class Settings(Games):
+class TuneSettings(GameSettings):
     """`deals` is for the test of each revision, and `hours` for the whole run."""
 
     called = "The tuning run's settings"

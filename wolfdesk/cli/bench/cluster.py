@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli.bench.session import say
+from wolfdesk.cli.bench.run_benchmark import say
 from wolfdesk.cli.options import number, option
 from wolfdesk.errors import WolfdeskError
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from wolfdesk.cli.bench.options import File, Hours, Outputs
-from wolfdesk.cli.bench.session import carry_out, check_outputs
+from wolfdesk.cli.bench.run_benchmark import carry_out, check_outputs
 from wolfdesk.cli.options import AsJson, Lang, number, option
 
 
@@ -28,9 +28,9 @@ def probes(
     as_json: AsJson = False,
 ) -> None:
     """Ask models questions whose answers the rules prove."""
-    from wolfdesk.bench.probes import Settings, begin
+    from wolfdesk.bench.probes import ProbeSettings, begin
 
     size = {"deals": deals, "hours": hours, "seed": seed, "generate": generate or None}
     named = {"models": model, "languages": lang, "villages": village, "games": game}
     check_outputs(output)
-    carry_out(begin(Settings.gather(file, size | named)), as_json, output, None)
+    carry_out(begin(ProbeSettings.gather(file, size | named)), as_json, output, None)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wolfdesk.cli.bench.options import Cluster, Outputs
-from wolfdesk.cli.bench.session import Format, carry_out, check_outputs, cluster_at, publish, say
+from wolfdesk.cli.bench.run_benchmark import Format, carry_out, check_outputs, cluster_at, publish, say
 from wolfdesk.cli.options import AsJson, Lang, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
     from wolfdesk.bench.runs import Run

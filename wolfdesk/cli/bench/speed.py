@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli.bench.options import Outputs
-from wolfdesk.cli.bench.session import carry_out, check_outputs, say
+from wolfdesk.cli.bench.run_benchmark import carry_out, check_outputs, say
 from wolfdesk.cli.options import AsJson, Lang, number, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist
@@ -30,11 +30,11 @@ def speed(
     as_json: AsJson = False,
 ) -> None:
     """Time one game's requests through Wolfdesk, mlx-lm with no cache, and servers."""
-    from wolfdesk.bench.speed import Settings, begin
+    from wolfdesk.bench.speed import SpeedSettings, begin
 
     game = {"village": village, "rounds": rounds, "lang": lang, "assist": assist, "seed": seed}
     check_outputs(output)
-    settings = Settings.given(game | {"models": model, "hours": hours, "seats": seats})
+    settings = SpeedSettings.given(game | {"models": model, "hours": hours, "seats": seats})
     if deals is not None and deals < 1:
         raise WolfdeskError("--deals takes a number from 1 up.")
     run = begin(settings)

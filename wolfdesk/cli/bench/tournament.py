@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from wolfdesk.cli.bench.options import Cluster, Draws, File, Hours, Outputs, Parallel, Rounds, Seed, Village
-from wolfdesk.cli.bench.session import carry_out, check_outputs, cluster_at
+from wolfdesk.cli.bench.run_benchmark import carry_out, check_outputs, cluster_at
 from wolfdesk.cli.options import AsJson, Lang, number, option
 from wolfdesk.game.holder import Assist, Memory
 
@@ -46,11 +46,11 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Rate contestants on duplicate deals."""
-    from wolfdesk.bench.tournament import Settings, begin
+    from wolfdesk.bench.tournament import TournamentSettings, begin
 
     size = {"schedule": schedule, "deals": deals, "hours": hours, "parallel": parallel}
     table = {"village": village, "rounds": rounds, "lang": lang, "draws": draws, "seed": seed}
     players = {"contestants": model, "assist": assist, "memory": memory, "context": context}
     check_outputs(output)
     address = cluster_at(cluster)
-    carry_out(begin(Settings.gather(file, size | table | players)), as_json, output, lang, address)
+    carry_out(begin(TournamentSettings.gather(file, size | table | players)), as_json, output, lang, address)

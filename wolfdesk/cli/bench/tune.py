@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from wolfdesk.cli.bench.options import Cluster, Draws, File, Outputs, Parallel, Rounds, Seed, Village
-from wolfdesk.cli.bench.session import carry_out, check_outputs, cluster_at
+from wolfdesk.cli.bench.run_benchmark import carry_out, check_outputs, cluster_at
 from wolfdesk.cli.options import AsJson, Lang, number, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
@@ -49,7 +49,7 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Revise a playbook from lost games, and keep the revision if it wins more."""
-    from wolfdesk.bench.tune import Settings, begin
+    from wolfdesk.bench.tune import TuneSettings, begin
 
     if model and len(model) > 1:
         raise WolfdeskError("One model is tuned at a time. To have another do the revising, use --reviser.")
@@ -59,4 +59,6 @@ def tune(
     table = {"village": village, "rounds": rounds, "lang": lang, "draws": draws, "seed": seed}
     check_outputs(output)
     address = cluster_at(cluster)
-    carry_out(begin(Settings.gather(file, players | revising | size | table)), as_json, output, lang, address)
+    carry_out(
+        begin(TuneSettings.gather(file, players | revising | size | table)), as_json, output, lang, address
+    )

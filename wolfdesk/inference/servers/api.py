@@ -10,10 +10,10 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
-from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.inference.backend import Sampling
 from wolfdesk.inference.servers.address import is_hosted
 from wolfdesk.inference.servers.keys import Key
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 TOP_LOGPROBS = 20
 """The most that either API gives."""
@@ -21,7 +21,7 @@ _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length
 
 
 @dataclass(frozen=True)
-class Offer:
+class ServerInfo:
     """What a server says of itself and the model."""
 
     context: int
@@ -41,7 +41,7 @@ class Capacity:
 
 
 @dataclass(frozen=True)
-class Question:
+class ChatRequest:
     text: str
     sampling: Sampling
     seed: int
@@ -56,12 +56,12 @@ class Candidate(BaseModel):
     logprob: float
 
 
-class Position(BaseModel):
+class TokenPosition(BaseModel):
     top_logprobs: list[Candidate] | None = None
 
 
 @dataclass(frozen=True)
-class Piece:
+class ReplyChunk:
     """One chunk of a reply. The counts are totals so far, and None where the server gives none."""
 
     text: str = ""
@@ -70,7 +70,7 @@ class Piece:
     prompt: int | None = None
     cached: int | None = None
     generated: int | None = None
-    positions: Sequence[Position] = ()
+    positions: Sequence[TokenPosition] = ()
 
 
 class ServerError(Exception):
@@ -85,11 +85,11 @@ class UnreachableError(ServerError):
     pass
 
 
-class SilenceError(ServerError):
+class ServerTimeoutError(ServerError):
     pass
 
 
-class NonsenseError(ServerError):
+class BadResponseError(ServerError):
     """An answer that is not the API's."""
 
 
@@ -102,12 +102,12 @@ class Api(Protocol):
     def optional(self) -> Mapping[str, str]:
         """What a request can do without, least useful first, each with a pattern for a complaint about it."""
 
-    async def offer(self) -> Offer: ...
+    async def offer(self) -> ServerInfo: ...
 
     async def capacity(self) -> Capacity:
         """Call it after a first reply, since some servers load a model only when it is asked for."""
 
-    def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]: ...
+    def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]: ...
 
 
 def http_settings(base_url: str, key: Key, trust: Callable[..., SSLContext]) -> dict[str, Any]:
@@ -143,7 +143,7 @@ def if_offered() -> Iterator[None]:
     try:
         yield
     except ServerError as error:
-        if error.status not in (400, 403, 404, 405, 501) and not isinstance(error, NonsenseError):
+        if error.status not in (400, 403, 404, 405, 501) and not isinstance(error, BadResponseError):
             raise
 
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import ContextOverflowError
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers.address import origin
 from wolfdesk.inference.servers.api import (
+    BadResponseError,
     EmptyReplyError,
-    NonsenseError,
     ServerError,
-    SilenceError,
+    ServerTimeoutError,
     UnreachableError,
 )
 from wolfdesk.inference.servers.keys import Key
@@ -66,11 +66,11 @@ def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]
     if isinstance(error, UnreachableError):
         start = "Open Ollama or run `ollama serve`" if entry.backend == "ollama" else "Start it"
         message = f"cannot be reached{detail}. {start}, or correct base_url in models.toml."
-    elif isinstance(error, SilenceError):
+    elif isinstance(error, ServerTimeoutError):
         message = (
             f"said nothing for {said} s. Restart it or, if it is only slow, raise timeout in models.toml."
         )
-    elif isinstance(error, NonsenseError):
+    elif isinstance(error, BadResponseError):
         message = f"does not answer in the {entry.backend} API. Check base_url and backend in models.toml."
     elif status and 300 <= status < 400:
         message = f"redirects (HTTP {status}), which is never followed. Set base_url to the final address."

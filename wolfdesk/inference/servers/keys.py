@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 
 _SERVICE = "Wolfdesk"
 _HIDDEN = "[key]"

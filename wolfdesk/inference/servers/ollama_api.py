@@ -7,9 +7,9 @@ from typing import Any, cast
 
 import httpx
 
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import api
-from wolfdesk.inference.servers.api import Capacity, Offer, Piece, Position, Question
+from wolfdesk.inference.servers.api import Capacity, ChatRequest, ReplyChunk, ServerInfo, TokenPosition
 from wolfdesk.inference.servers.keys import Key
 
 # The library builds a client as it is imported, and fails on a SOCKS proxy or an odd OLLAMA_HOST.
@@ -24,7 +24,7 @@ CONTEXT = 16_384
 """Ollama sets memory aside for all of it, so a model's whole context is not the default."""
 
 
-class _Chunk(ollama.ChatResponse):
+class _OllamaChunk(ollama.ChatResponse):
     message: ollama.Message = ollama.Message(role="assistant")
 
 
@@ -34,7 +34,7 @@ class OllamaApi:
         self._settings = api.http_settings(entry.base_url, key, httpx.create_ssl_context)
         self.optional = {"logprobs": "logprobs", "thinking": "think", "schema": r"\bformat\b|schema|grammar"}
 
-    async def offer(self) -> Offer:
+    async def offer(self) -> ServerInfo:
         context, digests, quantization = self._entry.context or CONTEXT, {}, None
         with api.if_offered():
             async with self._client() as client:
@@ -47,13 +47,13 @@ class OllamaApi:
                 context = min(context, int(own or context))
                 quantization = shown.details.quantization_level if shown.details else None
         digest = digests.get(self._entry.model) or digests.get(f"{self._entry.model}:latest")
-        return Offer(context, tuple(digests), digest, quantization or "")
+        return ServerInfo(context, tuple(digests), digest, quantization or "")
 
     async def capacity(self) -> Capacity:
         """Each request sets the context, and Ollama does not tell its slots."""
         return Capacity()
 
-    async def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]:
+    async def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
         sampling = question.sampling
         body: dict[str, Any] = {
             "model": self._entry.model,
@@ -78,16 +78,16 @@ class OllamaApi:
             body |= {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS}
         async with self._client() as client:
             # The client's `chat` has no way to pass `truncate`.
-            chunks = await client._request(_Chunk, "POST", "/api/chat", json=body, stream=True)
-            async with aclosing(cast(AsyncGenerator[_Chunk], chunks)) as stream:
+            chunks = await client._request(_OllamaChunk, "POST", "/api/chat", json=body, stream=True)
+            async with aclosing(cast(AsyncGenerator[_OllamaChunk], chunks)) as stream:
                 async for chunk in stream:
-                    yield Piece(
+                    yield ReplyChunk(
                         text=chunk.message.content or "",
                         reasoning=chunk.message.thinking or "",
                         finish=(chunk.done_reason or "stop") if chunk.done else None,
                         prompt=chunk.prompt_eval_count,
                         generated=chunk.eval_count,
-                        positions=[Position(**each.model_dump()) for each in chunk.logprobs or ()],
+                        positions=[TokenPosition(**each.model_dump()) for each in chunk.logprobs or ()],
                     )
 
     @asynccontextmanager
@@ -104,4 +104,4 @@ class OllamaApi:
         except (httpx.HTTPError, OSError) as error:
             raise api.ServerError(None, str(error)) from None
         except (ValueError, TypeError, AttributeError, RecursionError):
-            raise api.NonsenseError(None, "") from None
+            raise api.BadResponseError(None, "") from None

@@ -11,12 +11,12 @@ import httpx2
 import openai
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, field_validator
 
-from wolfdesk.context import UNKNOWN_CONTEXT
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import api
 from wolfdesk.inference.servers.address import is_hosted
-from wolfdesk.inference.servers.api import Capacity, Offer, Piece, Position, Question
+from wolfdesk.inference.servers.api import Capacity, ChatRequest, ReplyChunk, ServerInfo, TokenPosition
 from wolfdesk.inference.servers.keys import Key
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 # OPENAI_LOG would have it log what a server sends back, which may echo the key.
 logging.getLogger("openai").setLevel(logging.CRITICAL)
@@ -93,7 +93,7 @@ class _Chunk(BaseModel):
         "choices.0.message.reasoning",
     )
     finish: str | None = _at("choices.0.finish_reason")
-    positions: list[Position] | None = _at("choices.0.logprobs.content")
+    positions: list[TokenPosition] | None = _at("choices.0.logprobs.content")
     prompt: int | None = _at("usage.prompt_tokens")
     cached: int | None = _at("usage.prompt_tokens_details.cached_tokens", "timings.cache_n")
     evaluated: int | None = _at("timings.prompt_n")
@@ -105,7 +105,7 @@ class _Chunk(BaseModel):
     def _as_parts(cls, content: object) -> object:
         return [{"text": content}] if isinstance(content, str) else content
 
-    def piece(self) -> Piece:
+    def piece(self) -> ReplyChunk:
         if self.error or self.finish == "error":
             raise _failure(self.error or "the reply failed")
         prompt = self.prompt or (self.evaluated or 0) + (self.cached or 0) or None
@@ -115,7 +115,9 @@ class _Chunk(BaseModel):
                 text += part.text
             else:
                 reasoning += part.words
-        return Piece(text, reasoning, self.finish, prompt, self.cached, self.generated, self.positions or ())
+        return ReplyChunk(
+            text, reasoning, self.finish, prompt, self.cached, self.generated, self.positions or ()
+        )
 
 
 def _failure(error: object) -> api.ServerError:
@@ -165,7 +167,7 @@ class OpenAiApi:
             "stream": r"\bstream(ing)?\b",
         }
 
-    async def offer(self) -> Offer:
+    async def offer(self) -> ServerInfo:
         entry = self._entry
         models: list[_Model] = []
         with api.if_offered():
@@ -180,7 +182,7 @@ class OpenAiApi:
         self._model = model
         # A server with one model answers to any name, so the record says which model that was.
         served = None if named or model.id == entry.model else PurePosixPath(model.id).name
-        return Offer(min(entry.context or UNKNOWN_CONTEXT, _size(model.context)), names, revision=served)
+        return ServerInfo(min(entry.context or UNKNOWN_CONTEXT, _size(model.context)), names, revision=served)
 
     async def capacity(self) -> Capacity:
         model, names = self._model, (self._model.id, f"{self._model.id}:latest")
@@ -198,7 +200,7 @@ class OpenAiApi:
             return Capacity(min([listed, *sizes]))
         return Capacity(listed)
 
-    async def ask(self, question: Question, without: frozenset[str]) -> AsyncGenerator[Piece]:
+    async def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
         body = self._body(question, without)
         async with self._client() as client:
             stream = await client.post(
@@ -214,13 +216,13 @@ class OpenAiApi:
                 whole = _Chunk.model_validate(json.loads(await response.aread()))
                 yield whole.piece()
                 if whole.parts is None and whole.finish is None:
-                    raise api.NonsenseError(None, "")
-                yield Piece(finish="stop")
+                    raise api.BadResponseError(None, "")
+                yield ReplyChunk(finish="stop")
                 return
             async with aclosing(_data(response)) as lines:
                 async for data in lines:
                     if data == "[DONE]":
-                        yield Piece(finish="stop")
+                        yield ReplyChunk(finish="stop")
                         return
                     yield _Chunk.model_validate(json.loads(data)).piece()
 
@@ -233,7 +235,7 @@ class OpenAiApi:
                 return kind.model_validate_json(page)
         return None
 
-    def _body(self, question: Question, without: frozenset[str]) -> dict[str, Any]:
+    def _body(self, question: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
         sampling = question.sampling
         penalty, owner = sampling.repetition_penalty, self._model.owned_by
         # LM Studio and Ollama ignore `chat_template_kwargs`.
@@ -285,4 +287,4 @@ class OpenAiApi:
         except (httpx2.HTTPError, openai.OpenAIError, OSError) as error:
             raise api.ServerError(None, str(error)) from None
         except (ValueError, RecursionError):
-            raise api.NonsenseError(None, "") from None
+            raise api.BadResponseError(None, "") from None

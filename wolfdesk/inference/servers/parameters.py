@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping
 from itertools import accumulate
 
-from wolfdesk.inference.servers.api import Question, ServerError
+from wolfdesk.inference.servers.api import ChatRequest, ServerError
 from wolfdesk.inference.servers.failures import is_about_parameters
 
 _UNCOMPILED = re.compile("schema|grammar|response_format", re.IGNORECASE)
 
 
-class Bargain:
+class ParameterFallback:
     """What one request goes without. It is worth remembering only once the request has succeeded."""
 
-    def __init__(self, optional: Mapping[str, str], refused: frozenset[str], question: Question) -> None:
+    def __init__(self, optional: Mapping[str, str], refused: frozenset[str], question: ChatRequest) -> None:
         sent = {"schema": bool(question.schema), "logprobs": question.logprobs}
         self._optional = {name: pattern for name, pattern in optional.items() if sent.get(name, True)}
         self._named = refused

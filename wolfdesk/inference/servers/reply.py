@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable
 
-from wolfdesk.inference.servers.api import Candidate, Piece
+from wolfdesk.inference.servers.api import Candidate, ReplyChunk
 from wolfdesk.inference.servers.keys import Key
 
 _OPENERS = ("<think>", "<seed:think>", "[THINK]", "◁think▷", "<|channel>thought", "<|channel|>analysis")
@@ -13,7 +13,7 @@ _LONGEST_TOKEN = 32
 """Characters. It bounds the reply of a server that ignores the limit on tokens."""
 
 
-class Reply:
+class ServerReply:
     def __init__(
         self,
         key: Key,
@@ -44,7 +44,7 @@ class Reply:
         self.first: float | None = None
         """When the first token came, by `perf_counter`."""
 
-    def take(self, piece: Piece) -> bool:
+    def take(self, piece: ReplyChunk) -> bool:
         """Whether more is wanted."""
         self._raw += piece.text
         self._room -= len(piece.text) + len(piece.reasoning)

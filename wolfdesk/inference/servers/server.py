@@ -7,7 +7,6 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
-from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import (
     Completion,
@@ -19,22 +18,23 @@ from wolfdesk.inference.backend import (
     ScoresUnavailableError,
     Usage,
 )
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import failures, keys, tokens
 from wolfdesk.inference.servers.api import (
     Api,
     Capacity,
+    ChatRequest,
     EmptyReplyError,
-    Offer,
-    Question,
     ServerError,
-    SilenceError,
+    ServerInfo,
+    ServerTimeoutError,
     UnreachableError,
 )
-from wolfdesk.inference.servers.parameters import Bargain
-from wolfdesk.inference.servers.reply import Reply
+from wolfdesk.inference.servers.parameters import ParameterFallback
+from wolfdesk.inference.servers.reply import ServerReply
 from wolfdesk.inference.servers.slots import Slots
 from wolfdesk.paths import ASSETS
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 Result = TypeVar("Result")
 PAUSES: tuple[float, ...] = (1, 2, 4, 8, 16)
@@ -52,31 +52,31 @@ _REASONING_TOKENS = 4096
 _SEEDS = 2**31
 
 
-async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["Server", Offer]:
+async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["ServerBackend", ServerInfo]:
     """Checks the address, the key and the model, by asking for a few tokens.
 
     A key that is `given` is tried in place of the one that is kept.
     """
 
-    def prepare() -> Server:
+    def prepare() -> ServerBackend:
         key = given or keys.find(entry)
         if entry.backend == "ollama":
             from wolfdesk.inference.servers.ollama_api import OllamaApi
 
-            return Server(entry, key, OllamaApi(entry, key))
+            return ServerBackend(entry, key, OllamaApi(entry, key))
         from wolfdesk.inference.servers.openai_api import OpenAiApi
 
-        return Server(entry, key, OpenAiApi(entry, key))
+        return ServerBackend(entry, key, OpenAiApi(entry, key))
 
     # The imports take a second, and the keychain may wait for the user.
     server = await asyncio.to_thread(prepare)
     return server, await server.check()
 
 
-class Server:
+class ServerBackend:
     def __init__(self, entry: Entry, key: keys.Key, api: Api) -> None:
         self._entry, self._key, self._api = entry, key, api
-        self._offer = Offer(context=0)
+        self._offer = ServerInfo(context=0)
         self._refused: frozenset[str] = frozenset()
         self._capacity = Capacity()
         self._slots = Slots()
@@ -92,11 +92,11 @@ class Server:
     def context(self) -> int:
         return self._offer.context
 
-    async def check(self) -> Offer:
+    async def check(self) -> ServerInfo:
         self._offer = await self._look_up(self._api.offer)
         sample = (ASSETS / "token_sample.txt").read_text(encoding="utf-8")
-        question = Question(_TRIAL.format(sample=sample), Sampling(), 0, _TRIAL_TOKENS, self.context)
-        reply = Reply(self._key)
+        question = ChatRequest(_TRIAL.format(sample=sample), Sampling(), 0, _TRIAL_TOKENS, self.context)
+        reply = ServerReply(self._key)
         await self._ask(question, reply)
         self._answered_at_once = not reply.end()[1] and not reply.reasoned
         self._capacity = await self._look_up(self._api.capacity)
@@ -122,12 +122,12 @@ class Server:
             sampling = replace(sampling, repetition_penalty=1.0)
         room = self._room(generation.prompt, generation.max_tokens)
         seed, answer_tokens = generation.seed, generation.max_tokens + _FORM_TOKENS * bool(schema)
-        reply, spent = Reply(self._key, on_text, None if schema else generation.enough), Usage()
+        reply, spent = ServerReply(self._key, on_text, None if schema else generation.enough), Usage()
         empty = 0
         while empty < _EMPTY_REPLIES:
             reasons = reply.may_reason = sampling.thinking or self._reasons_unasked
             most = min(answer_tokens + _REASONING_TOKENS * reasons, room)
-            question = Question(
+            question = ChatRequest(
                 generation.prompt.text, sampling, (seed + empty) % _SEEDS, most, self.context, schema
             )
             spent += await self._ask(question, reply)
@@ -165,8 +165,8 @@ class Server:
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         self._room(prompt, 1)
-        reply = Reply(self._key)
-        question = Question(prompt.text, Sampling(1.0, 1.0), 0, 1, self.context, logprobs=True)
+        reply = ServerReply(self._key)
+        question = ChatRequest(prompt.text, Sampling(1.0, 1.0), 0, 1, self.context, logprobs=True)
         usage = await self._ask(question, reply)
         ranked = sorted(reply.candidates, key=lambda each: -each.logprob)
         starts = [
@@ -186,7 +186,7 @@ class Server:
 
     async def ping(self) -> None:
         """Asks for one token, and raises if the server fails as it would for any request."""
-        await self._ask(Question("Say OK.", Sampling(), 0, 1, self.context), Reply(self._key))
+        await self._ask(ChatRequest("Say OK.", Sampling(), 0, 1, self.context), ServerReply(self._key))
 
     def count(self, prompt: Prompt) -> int:
         reasoning = min(self._longest_reasoning * 3 // 2, _REASONING_TOKENS, self.context // 2)
@@ -208,14 +208,16 @@ class Server:
             )
         return self.context - count
 
-    def _may_be_reasoning(self, reply: Reply) -> bool:
+    def _may_be_reasoning(self, reply: ServerReply) -> bool:
         """Whether a reply that did not reach its end could be reasoning whose closing tag was yet to come."""
         is_unfinished = reply.finish == "length" or (reply.had_enough and not self._answered_at_once)
         return is_unfinished and not self._checked_for_reasoning
 
-    async def _read_to_the_end(self, longer: Question, text: str, cut_short: bool) -> tuple[str, bool, Usage]:
+    async def _read_to_the_end(
+        self, longer: ChatRequest, text: str, cut_short: bool
+    ) -> tuple[str, bool, Usage]:
         """Asks again with room to reason. The unfinished `text` stands only if it was no reasoning."""
-        whole = Reply(self._key)
+        whole = ServerReply(self._key)
         usage = await self._ask(longer, whole)
         said, unfinished = whole.end()
         if whole.reasoned:
@@ -249,11 +251,11 @@ class Server:
                 async with asyncio.timeout(seconds):
                     return await ask()
             except TimeoutError:
-                raise SilenceError(None, f"{seconds:g}") from None
+                raise ServerTimeoutError(None, f"{seconds:g}") from None
 
         return await self._patiently(attempt)
 
-    async def _ask(self, question: Question, reply: Reply) -> Usage:
+    async def _ask(self, question: ChatRequest, reply: ServerReply) -> Usage:
         try:
             async with self._slots.take(self._tokens.high(question.text) + question.max_tokens):
                 return await self._send(question, reply)
@@ -265,21 +267,21 @@ class Server:
         async with self._slots.take(self._capacity.context):
             return await self._send(question, reply)
 
-    async def _send(self, question: Question, reply: Reply) -> Usage:
-        bargain = Bargain(self._api.optional, self._refused, question)
+    async def _send(self, question: ChatRequest, reply: ServerReply) -> Usage:
+        fallback = ParameterFallback(self._api.optional, self._refused, question)
 
         async def attempt() -> tuple[float, float]:
             while True:
                 began = time.perf_counter()
                 try:
-                    await self._read(question, bargain.without, reply)
+                    await self._read(question, fallback.without, reply)
                     return began, time.perf_counter()
                 except ServerError as error:
-                    if not bargain.concede(error):
+                    if not fallback.concede(error):
                         raise
 
         began, ended = await self._patiently(attempt)
-        self._refused |= bargain.without
+        self._refused |= fallback.without
         if self.context == UNKNOWN_CONTEXT and self._tokens.was_cut(question.text, reply.prompt):
             raise ContextOverflowError(
                 f"The server of {self._entry.name} read only {reply.prompt:,} tokens of a longer prompt, and "
@@ -292,7 +294,7 @@ class Server:
         first = reply.first if reply.first and reply.pieces > 1 else began
         return Usage(prompt, max(0, prompt - reply.cached), generated, ended - began, ended - first)
 
-    async def _read(self, question: Question, without: frozenset[str], reply: Reply) -> None:
+    async def _read(self, question: ChatRequest, without: frozenset[str], reply: ServerReply) -> None:
         reply.begin(question.max_tokens)
         seconds, clock = self._entry.timeout, asyncio.get_running_loop().time
         try:
@@ -308,7 +310,7 @@ class Server:
                         silence.reschedule(clock() + seconds)
         except TimeoutError:
             if not reply.finish:
-                raise SilenceError(None, f"{seconds:g}") from None
+                raise ServerTimeoutError(None, f"{seconds:g}") from None
         except ServerError:
             if not reply.finish:
                 raise
@@ -322,7 +324,7 @@ class Server:
                 return await attempt()
             except ServerError as error:
                 failure = error
-            silences += isinstance(failure, SilenceError)
+            silences += isinstance(failure, ServerTimeoutError)
             # Before a game, a server that is not there is not waited for.
             absent = isinstance(failure, UnreachableError) and not self.context
             pause = next(pauses, None)

@@ -13,14 +13,14 @@ from wolfdesk.language.reader.discourse import (
     ROLE_OF_KIND,
     SPECIES_OF_KIND,
     Discourse,
-    Game,
-    Report,
+    PendingResult,
+    PublicFacts,
 )
 from wolfdesk.language.reader.lexicon import Cue
 
 
 class CardTalk(Discourse):
-    def __init__(self, speaker: Seat, claimed: Role | None, game: Game | None) -> None:
+    def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
         super().__init__(speaker, claimed, game)
         self._earlier = game.reports if game else ()
         self._awaited: tuple[str, int] | None = None
@@ -84,7 +84,7 @@ class CardTalk(Discourse):
         is_deduced = cue.rule.whose == "claimed" and self._has_seen_other_than(None)
         if not self._awaits("look") and (is_deduced or self._source(cue) is not Role.SEER):
             return
-        self._report = Report(Role.SEER, self._sentence, given=True)
+        self._report = PendingResult(Role.SEER, self._sentence, given=True)
         self._awaited = ("look", self._sentence)
         yield from self._seen_in_centre(cue.cards)
 
@@ -125,7 +125,7 @@ class CardTalk(Discourse):
     def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         card = None if cue.negated else ROLE_OF_KIND.get(cue.kind)
         if card and cue.kind not in SPECIES_OF_KIND and self._shows_a_card(cue, target):
-            self._report = Report(Role.SEER, self._sentence, given=True)
+            self._report = PendingResult(Role.SEER, self._sentence, given=True)
             yield st.Saw(target, card)
             return
         for statement in super()._verdict(cue, target):

@@ -8,7 +8,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.language.reader.lexicon import Cue, Lexicon
-from wolfdesk.language.reader.roster import seats_in
+from wolfdesk.language.reader.name_finder import seats_in
 
 ROLE_OF_KIND = {role.value: role for role in Role}
 SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
@@ -36,7 +36,7 @@ def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
 
 
 @dataclass(frozen=True)
-class Report:
+class PendingResult:
     """A result has been announced, so the next plain verdict is that result and no mere opinion."""
 
     source: Role | None
@@ -48,7 +48,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Game:
+class PublicFacts:
     """What everybody at the table knows."""
 
     standing: Mapping[Seat, Role]
@@ -58,11 +58,11 @@ class Game:
 
 
 class Discourse:
-    def __init__(self, speaker: Seat, claimed: Role | None, game: Game | None) -> None:
+    def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
         self.statements: list[Sentence] = []
         self._speaker, self._claimed, self._game = speaker, claimed, game
         self._sentence = 0
-        self._report: Report | None = None
+        self._report: PendingResult | None = None
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
         self._cleared: set[Seat] = set()
@@ -180,17 +180,17 @@ class Discourse:
         yield st.ComingOut(self._speaker, role)
         self._claimed = role
         if role in _INFORMED and not (self._report and self._report.targets):
-            self._report = Report(role, self._sentence)
+            self._report = PendingResult(role, self._sentence)
 
     def _announce(self, cue: Cue) -> None:
         if cue.rule.means == "hearsay":
-            self._report = Report(None, self._sentence)
+            self._report = PendingResult(None, self._sentence)
             return
         if cue.rule.means == "source" and self._report and self._report.targets and not cue.rule.about:
             source = self._report.source
         else:
             source = self._source(cue)
-        self._report = Report(source, self._sentence, tuple(self._targets(cue)))
+        self._report = PendingResult(source, self._sentence, tuple(self._targets(cue)))
 
     def _source(self, cue: Cue) -> Role | None:
         """The ability that a result comes from, or None if the speaker can only be repeating it."""
@@ -211,7 +211,7 @@ class Discourse:
         source = self._source_of_verdict(cue, target) if species else None
         if species and source:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
-            self._report = Report(source, self._sentence, given=True)
+            self._report = PendingResult(source, self._sentence, given=True)
             self._accused = target if species is Species.WEREWOLF else None
             if species is Species.HUMAN:
                 self._cleared.add(target)
@@ -219,7 +219,7 @@ class Discourse:
             yield from self._opinion(cue, target)
 
     def _is_hearsay(self) -> bool:
-        return self._report is not None and self._report == Report(None, self._sentence)
+        return self._report is not None and self._report == PendingResult(None, self._sentence)
 
     def _source_of_verdict(self, cue: Cue, target: Seat) -> Role | None:
         report = self._report

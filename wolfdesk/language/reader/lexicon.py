@@ -10,7 +10,7 @@ from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Rules
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader.roster import NAME, OTHER, SELF
+from wolfdesk.language.reader.name_finder import NAME, OTHER, SELF
 
 _PART = re.compile(r"\{([a-z_]+)\}")
 _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")

@@ -19,7 +19,7 @@ from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.discourse import SPECIES_OF_KIND, once_each
 from wolfdesk.language.reader.lexicon import language_of, lexicon
-from wolfdesk.language.reader.roster import NAME, roster, seats_in
+from wolfdesk.language.reader.name_finder import NAME, roster, seats_in
 from wolfdesk.language.reader.speech import read_marked
 from wolfdesk.language.sentences import split
 
@@ -68,7 +68,7 @@ def _read(sentence: str, speaker: Seat, rules: Rules) -> str | None:
     if not sentence.strip() or len(sentence) > _LONGEST_SENTENCE:
         return None
     # The flat reader finds something in almost any piece of a long sentence, so it is tried last.
-    readings = (_Reading(language_of(sentence), speaker, rules, lenient) for lenient in (False, True))
+    readings = (_NestedParser(language_of(sentence), speaker, rules, lenient) for lenient in (False, True))
     return next(filter(None, (reading.sentence(sentence.strip()) for reading in readings)), None)
 
 
@@ -128,7 +128,7 @@ def _templates(language: Language) -> _Templates:
     return _Templates(language)
 
 
-class _Reading:
+class _NestedParser:
     """Each method gives protocol text with every subject spelt out, or None if the words don't fit."""
 
     def __init__(self, language: Language, speaker: Seat, rules: Rules, lenient: bool) -> None:

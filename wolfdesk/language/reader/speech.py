@@ -8,9 +8,9 @@ from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
 from wolfdesk.game.village import Rules
 from wolfdesk.language.reader.cards import CardTalk
-from wolfdesk.language.reader.discourse import Discourse, Game
+from wolfdesk.language.reader.discourse import Discourse, PublicFacts
 from wolfdesk.language.reader.lexicon import language_of, lexicon
-from wolfdesk.language.reader.roster import roster
+from wolfdesk.language.reader.name_finder import roster
 from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import ledger
 
@@ -41,12 +41,12 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
         # There are results about, so a bystander's "Bob was human" only repeats one.
         claimed = Role.VILLAGER
     marked = roster(view.header.names).mark(text, speaker)
-    game = Game(standing, view.board.alive, book.reports_of(speaker))
+    game = PublicFacts(standing, view.board.alive, book.reports_of(speaker))
     return read_marked(marked, speaker, claimed, view.header.village.rules, game)
 
 
 def read_marked(
-    marked: str, speaker: Seat, claimed: Role | None, rules: Rules, game: Game | None = None
+    marked: str, speaker: Seat, claimed: Role | None, rules: Rules, game: PublicFacts | None = None
 ) -> tuple[Sentence, ...]:
     discourse = (CardTalk if rules is Rules.ONE_NIGHT else Discourse)(speaker, claimed, game)
     finished, rest = split(_unquoted(marked))

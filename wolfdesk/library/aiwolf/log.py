@@ -11,8 +11,8 @@ from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language import protocol
 from wolfdesk.library.aiwolf import records as rec
-from wolfdesk.library.aiwolf.contest import header_of, language_spoken, village_of
-from wolfdesk.library.aiwolf.scribe import Scribe
+from wolfdesk.library.aiwolf.to_events import EventBuilder
+from wolfdesk.library.aiwolf.vocabulary import header_of, language_spoken, village_of
 from wolfdesk.library.aiwolf.writer import result
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.limits import blaming, check_day
@@ -29,32 +29,32 @@ def parse(text: str, path: Path) -> View:
     lines = _timed(_timed(lines, whisper=False), whisper=True)
     roles = {seat: status.role for seat, status in cast.items()}
     with blaming(path, f"line {lines[0][0] if lines else 1}"):
-        scribe = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
+        builder = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
     last_deed = max(
-        (n for n, line in lines if not isinstance(line, rec.Status | rec.Result | str)), default=0
+        (n for n, line in lines if not isinstance(line, rec.StatusLine | rec.ResultLine | str)), default=0
     )
     closing: list[rec.Line | str] = []
     for number, line in lines:
         with blaming(path, f"line {number}"):
-            if isinstance(line, rec.Status):
-                _check_status(line, cast, scribe)
+            if isinstance(line, rec.StatusLine):
+                _check_status(line, cast, builder)
             if not isinstance(line, str):
-                scribe.take(line)
-        dawns = isinstance(line, rec.Status) and line.day > scribe.day and number > last_deed
-        if closing or dawns or isinstance(line, rec.Result):
+                builder.take(line)
+        dawns = isinstance(line, rec.StatusLine) and line.day > builder.day and number > last_deed
+        if closing or dawns or isinstance(line, rec.ResultLine):
             closing.append(line)
         elif isinstance(line, str):
-            scribe.keep(line)
-    if closing != list(_usual_closing(scribe, cast, roles)):
+            builder.keep(line)
+    if closing != list(_usual_closing(builder, cast, roles)):
         for line in closing:
-            scribe.keep(line if isinstance(line, str) else rec.write(line, roles))
-    return scribe.view
+            builder.keep(line if isinstance(line, str) else rec.write(line, roles))
+    return builder.view
 
 
-def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.Status]]:
+def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.StatusLine]]:
     """Every line with its number, and the opening statuses."""
     lines: _Lines = []
-    cast: dict[Seat, rec.Status] = {}
+    cast: dict[Seat, rec.StatusLine] = {}
     roles: dict[Seat, Role] = {}
     day, opening, ended = 0, True, False
     # Only a newline ends a line: `splitlines` would also cut a speech at U+2028.
@@ -67,9 +67,9 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.Status]]:
                     raise MalformedError("this comes after the result, and a log holds only one game.")
                 line = rec.read(written, roles)
                 check_day(line.day, day)
-            day, ended = line.day, isinstance(line, rec.Result)
+            day, ended = line.day, isinstance(line, rec.ResultLine)
             lines.append((number, line))
-            if opening and isinstance(line, rec.Status) and line.seat not in cast:
+            if opening and isinstance(line, rec.StatusLine) and line.seat not in cast:
                 cast[line.seat], roles[line.seat] = line, line.role
             else:
                 opening = False
@@ -78,7 +78,7 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.Status]]:
 
 def _timed(lines: _Lines, whisper: bool) -> _Lines:
     """A speak-anytime log ends each line with the time. In any other, such an ending is the speaker's."""
-    spoken = [line for _, line in lines if isinstance(line, rec.Said) and line.whisper == whisper]
+    spoken = [line for _, line in lines if isinstance(line, rec.TalkLine) and line.whisper == whisper]
     timed = {
         line: replace(line, text=line.text[: time.start()], time=int(time[1]))
         for line in spoken
@@ -86,14 +86,16 @@ def _timed(lines: _Lines, whisper: bool) -> _Lines:
     }
     if sum(line in timed for line in spoken) < max(len(spoken) - 1, len(spoken) // 2 + 1):
         return lines
-    return [(number, timed.get(line, line) if isinstance(line, rec.Said) else line) for number, line in lines]
+    return [
+        (number, timed.get(line, line) if isinstance(line, rec.TalkLine) else line) for number, line in lines
+    ]
 
 
-def _scribe(cast: dict[Seat, rec.Status], lines: list[rec.Line]) -> Scribe:
+def _scribe(cast: dict[Seat, rec.StatusLine], lines: list[rec.Line]) -> EventBuilder:
     if not cast or list(cast) != list(range(1, len(cast) + 1)):
         raise MalformedError("a log begins with one status line for each player, numbered from 1.")
-    talk = [line for line in lines if isinstance(line, rec.Said) and not line.whisper]
-    votes = [(line.day, line.seat) for line in lines if isinstance(line, rec.Voted) and not line.attack]
+    talk = [line for line in lines if isinstance(line, rec.TalkLine) and not line.whisper]
+    votes = [(line.day, line.seat) for line in lines if isinstance(line, rec.VoteLine) and not line.attack]
     roles = {seat: status.role for seat, status in cast.items()}
     village = village_of(
         roles.values(),
@@ -104,30 +106,30 @@ def _scribe(cast: dict[Seat, rec.Status], lines: list[rec.Line]) -> Scribe:
     names = [protocol.agent(seat) if status.name is None else status.name for seat, status in cast.items()]
     header = header_of(village, language_spoken(line.text for line in talk), names)
     holders = {seat: Bot(status.connection) for seat, status in cast.items()}
-    scribe = Scribe(header, roles, holders, in_turns=all(line.time is None for line in talk))
+    builder = EventBuilder(header, roles, holders, in_turns=all(line.time is None for line in talk))
     for seat, status in cast.items():
         if status.name is None:
-            scribe.note(Unnamed(seat))
-    return scribe
+            builder.note(Unnamed(seat))
+    return builder
 
 
-def _check_status(status: rec.Status, cast: dict[Seat, rec.Status], scribe: Scribe) -> None:
+def _check_status(status: rec.StatusLine, cast: dict[Seat, rec.StatusLine], builder: EventBuilder) -> None:
     seat = status.seat
     if seat not in cast:
         raise MalformedError(f"player {seat} is not among those at the top of the log.")
     if replace(cast[seat], day=status.day, alive=status.alive) != status:
         raise MalformedError(f"player {seat} has another role, team or name than at the top of the log.")
-    if status.alive and seat not in scribe.alive:
+    if status.alive and seat not in builder.alive:
         raise MalformedError(f"player {seat} is ALIVE here, but died above.")
-    if status.alive is False and seat in scribe.alive:
+    if status.alive is False and seat in builder.alive:
         raise MalformedError(f"player {seat} is DEAD here, but no execute or attack line above says how.")
 
 
 def _usual_closing(
-    scribe: Scribe, cast: dict[Seat, rec.Status], roles: dict[Seat, Role]
+    builder: EventBuilder, cast: dict[Seat, rec.StatusLine], roles: dict[Seat, Role]
 ) -> Iterator[rec.Line]:
     """What an export writes by itself."""
-    if winner := scribe.view.board.winner:
-        day = scribe.day + 1
-        yield from (replace(status, day=day, alive=scribe.state(seat)) for seat, status in cast.items())
-        yield result(day, [roles[seat] for seat in scribe.alive], winner)
+    if winner := builder.view.board.winner:
+        day = builder.day + 1
+        yield from (replace(status, day=day, alive=builder.state(seat)) for seat, status in cast.items())
+        yield result(day, [roles[seat] for seat in builder.alive], winner)

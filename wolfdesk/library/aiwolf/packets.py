@@ -13,7 +13,7 @@ from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.game.rulebook import most_named
 from wolfdesk.game.village import MOST_SEATS, Village
 from wolfdesk.library.aiwolf import records as rec
-from wolfdesk.library.aiwolf.contest import LIVING, ROLES, SPECIES, meaning, village_of
+from wolfdesk.library.aiwolf.vocabulary import LIVING, ROLES, SPECIES, meaning, village_of
 from wolfdesk.library.codec import MalformedError, as_object, quoted
 from wolfdesk.library.limits import check_day
 
@@ -21,16 +21,16 @@ WireRole = Annotated[Role, BeforeValidator(lambda typed: meaning(ROLES, str(type
 _Count = Annotated[int, Field(ge=0, lt=10**9)]
 
 
-class Wire(BaseModel):
+class PacketModel(BaseModel):
     """Unknown keys are ignored, as the protocol asks."""
 
     model_config = ConfigDict(frozen=True)
 
 
-Shape = TypeVar("Shape", bound=Wire)
+Shape = TypeVar("Shape", bound=PacketModel)
 
 
-class Talk(Wire):
+class Talk(PacketModel):
     idx: _Count
     day: _Count
     turn: _Count
@@ -40,50 +40,50 @@ class Talk(Wire):
     """Unix milliseconds."""
 
 
-class Vote(Wire):
+class PacketVote(PacketModel):
     day: _Count
     agent: str
     target: str
 
 
-class Judge(Wire):
+class PacketJudge(PacketModel):
     day: _Count
     target: str
     result: Annotated[Species, BeforeValidator(lambda typed: meaning(SPECIES, str(typed)))]
 
 
-class Info(Wire):
+class Info(PacketModel):
     day: _Count
     agent: str
     status_map: dict[str, Annotated[bool, BeforeValidator(lambda typed: meaning(LIVING, str(typed)))]]
     """True for the living."""
     role_map: dict[str, WireRole] = {}
     profile: str | None = None
-    divine_result: Judge | None = None
-    medium_result: Judge | None = None
+    divine_result: PacketJudge | None = None
+    medium_result: PacketJudge | None = None
     executed_agent: str | None = None
     attacked_agent: str | None = None
-    vote_list: tuple[Vote, ...] | None = None
-    attack_vote_list: tuple[Vote, ...] | None = None
+    vote_list: tuple[PacketVote, ...] | None = None
+    attack_vote_list: tuple[PacketVote, ...] | None = None
 
 
-class TalkCount(Wire):
+class TalkCount(PacketModel):
     per_agent: int = 4
 
 
-class TalkSetting(Wire):
+class TalkSetting(PacketModel):
     max_count: TalkCount = TalkCount()
     duration: int | None = None
     """Milliseconds, in a speak-anytime game."""
 
 
-class VoteSetting(Wire):
+class VoteSetting(PacketModel):
     max_count: int = 1
     """Ballots in all, so 1 means no revote."""
     allow_self_vote: bool = True
 
 
-class Setting(Wire):
+class Setting(PacketModel):
     role_num_map: dict[str, Annotated[int, Field(ge=0, le=MOST_SEATS)]]
     talk: TalkSetting = TalkSetting()
     vote: VoteSetting = VoteSetting()
@@ -95,7 +95,7 @@ class Setting(Wire):
         return village_of(roles, self.talk.max_count.per_agent, revote=self.vote.max_count > 1)
 
 
-class Packet(Wire):
+class Packet(PacketModel):
     request: str
     info: Info | None = None
     setting: Setting | None = None
@@ -112,7 +112,7 @@ def checked(shape: type[Shape], data: object) -> Shape:
         raise MalformedError(explain(error)) from error
 
 
-class Follower:
+class PacketReader:
     """Follows a game through one seat's packets or everybody's, and lists each thing once in `records`.
 
     `roles` are those known from the start. Unless `spoke` is used, `records` only grows.
@@ -154,27 +154,29 @@ class Follower:
         other = target != seat
         match request:
             case "VOTE" if other or self._setting.vote.allow_self_vote:
-                self.records.append(rec.Voted(self.day, seat, target))
+                self.records.append(rec.VoteLine(self.day, seat, target))
             case "ATTACK" if other or self._setting.attack_vote.allow_self_vote:
-                self.records.append(rec.Voted(self.day, seat, target, attack=True))
+                self.records.append(rec.VoteLine(self.day, seat, target, attack=True))
             case "GUARD" if other:
-                self.records.append(rec.Guarded(self.day, seat, target))
+                self.records.append(rec.GuardLine(self.day, seat, target))
             case "DIVINE" if other and target in self._roles:
-                self.records.append(rec.Divined(self.day, seat, target, self._roles[target].species))
+                self.records.append(rec.DivineLine(self.day, seat, target, self._roles[target].species))
 
     def spoke(self, whisper: bool, seat: Seat, reply: str) -> None:
         """Some whispers reach nobody. The reply stands unless a later packet gives it as it was heard."""
-        last = next((r for r in self._backwards() if isinstance(r, rec.Said) and r.whisper == whisper), None)
+        last = next(
+            (r for r in self._backwards() if isinstance(r, rec.TalkLine) and r.whisper == whisper), None
+        )
         number, turn = (last.number + 1, last.turn) if last else (0, 0)
         self._unheard[whisper, seat] = len(self.records)
         self.records.append(
-            rec.Said(self.day, whisper, number, turn, seat, reply.replace("\n", "") or "Over")
+            rec.TalkLine(self.day, whisper, number, turn, seat, reply.replace("\n", "") or "Over")
         )
 
     def drop(self, seat: Seat) -> None:
         if seat not in self._dropped:
             self._dropped.add(seat)
-            self.records.append(rec.Dropped(self.day, seat))
+            self.records.append(rec.DropRecord(self.day, seat))
 
     def seat(self, name: str) -> Seat:
         if name not in self._seats:
@@ -188,7 +190,7 @@ class Follower:
         seat = self.seat(talk.agent)
         timed = self._setting.talk.duration and talk.time and 10**12 <= talk.time < 10**13
         time = talk.time // 1000 if timed and talk.time else None
-        said = rec.Said(self.day, whisper, talk.idx, talk.turn, seat, talk.text, time)
+        said = rec.TalkLine(self.day, whisper, talk.idx, talk.turn, seat, talk.text, time)
         if (place := self._unheard.pop((whisper, seat), None)) is None:
             self.records.append(said)
         else:
@@ -201,25 +203,25 @@ class Follower:
         self._bury(info, [name for name in fallen if name != info.attacked_agent])
         me = self.seat(info.agent)
         if (seen := info.divine_result) and seen.day == self.day:
-            divined = rec.Divined(self.day, me, self.seat(seen.target), seen.result)
+            divined = rec.DivineLine(self.day, me, self.seat(seen.target), seen.result)
             self.records += [] if divined in self.today else [divined]
         if (
             (seen := info.medium_result)
             and seen.day == self.day
             and self.seat(seen.target) not in self._roles
         ):
-            self.records.append(rec.Identified(self.day, me, self.seat(seen.target), seen.result))
+            self.records.append(rec.MediumRecord(self.day, me, self.seat(seen.target), seen.result))
         self._add_votes(info.attack_vote_list, attack=True)
         self._bury(info, [name for name in fallen if name == info.attacked_agent])
-        hunted = not last or any(isinstance(r, rec.Voted) and r.attack for r in self.today)
-        if self.day and hunted and not any(isinstance(r, rec.Attacked) for r in self.today):
+        hunted = not last or any(isinstance(r, rec.VoteLine) and r.attack for r in self.today)
+        if self.day and hunted and not any(isinstance(r, rec.AttackLine) for r in self.today):
             self.records.append(self._failed_attack())
         self.day, self._dawn, self._unheard = info.day, len(self.records), {}
 
-    def _add_votes(self, votes: Sequence[Vote] | None, attack: bool) -> None:
-        known = {r.seat for r in self.today if isinstance(r, rec.Voted) and r.attack == attack}
+    def _add_votes(self, votes: Sequence[PacketVote] | None, attack: bool) -> None:
+        known = {r.seat for r in self.today if isinstance(r, rec.VoteLine) and r.attack == attack}
         self.records += (
-            rec.Voted(self.day, self.seat(vote.agent), self.seat(vote.target), attack)
+            rec.VoteLine(self.day, self.seat(vote.agent), self.seat(vote.target), attack)
             for vote in votes or ()
             if vote.day == self.day and self.seat(vote.agent) not in known
         )
@@ -233,19 +235,19 @@ class Follower:
         """At night `status_map` already shows the executed as dead, while `executed_agent` is yesterday's."""
         for name in names:
             seat = self.seat(name)
-            killed = name == info.attacked_agent or any(isinstance(r, rec.Executed) for r in self.today)
+            killed = name == info.attacked_agent or any(isinstance(r, rec.ExecuteLine) for r in self.today)
             self.records.append(
-                rec.Attacked(self.day, seat, True) if killed else rec.Executed(self.day, seat)
+                rec.AttackLine(self.day, seat, True) if killed else rec.ExecuteLine(self.day, seat)
             )
             self._dead.add(seat)
 
-    def _failed_attack(self) -> rec.Attacked:
+    def _failed_attack(self) -> rec.AttackLine:
         """No packet names a victim who was saved, but the pack's votes and the guard may."""
-        votes = {r.seat: r.target for r in self.today if isinstance(r, rec.Voted) and r.attack}
+        votes = {r.seat: r.target for r in self.today if isinstance(r, rec.VoteLine) and r.attack}
         leaders = most_named(seat for seat in votes.values() if self._roles.get(seat) is not Role.WEREWOLF)
-        guarded = (r.target for r in self.today if isinstance(r, rec.Guarded) and r.target in leaders)
+        guarded = (r.target for r in self.today if isinstance(r, rec.GuardLine) and r.target in leaders)
         saved = next(guarded, None)
-        return rec.Attacked(self.day, saved, killed=saved is None)
+        return rec.AttackLine(self.day, saved, killed=saved is None)
 
     @property
     def today(self) -> list[rec.Record]:

@@ -7,12 +7,12 @@ from typing import TypeAlias, assert_never
 
 from wolfdesk.files import fold
 from wolfdesk.game.roles import Role, Seat, Species, Winner
-from wolfdesk.library.aiwolf.contest import LIVING, ROLES, SIDES, SPECIES, meaning, word
+from wolfdesk.library.aiwolf.vocabulary import LIVING, ROLES, SIDES, SPECIES, meaning, word
 from wolfdesk.library.codec import MalformedError, quoted
 
 
 @dataclass(frozen=True)
-class Status:
+class StatusLine:
     day: int
     seat: Seat
     role: Role
@@ -25,7 +25,7 @@ class Status:
 
 
 @dataclass(frozen=True)
-class Said:
+class TalkLine:
     day: int
     whisper: bool
     number: int
@@ -36,7 +36,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Voted:
+class VoteLine:
     day: int
     seat: Seat
     target: Seat
@@ -44,13 +44,13 @@ class Voted:
 
 
 @dataclass(frozen=True)
-class Executed:
+class ExecuteLine:
     day: int
     target: Seat
 
 
 @dataclass(frozen=True)
-class Divined:
+class DivineLine:
     day: int
     seat: Seat
     target: Seat
@@ -58,14 +58,14 @@ class Divined:
 
 
 @dataclass(frozen=True)
-class Guarded:
+class GuardLine:
     day: int
     seat: Seat
     target: Seat
 
 
 @dataclass(frozen=True)
-class Attacked:
+class AttackLine:
     day: int
     target: Seat | None
     """None for no attack or, where only one seat's packets are known, for a night on which nobody died."""
@@ -74,7 +74,7 @@ class Attacked:
 
 
 @dataclass(frozen=True)
-class Result:
+class ResultLine:
     day: int
     """The one after the last that was played."""
     humans: int
@@ -83,7 +83,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Identified:
+class MediumRecord:
     """A medium's result, which a packet tells and a log does not."""
 
     day: int
@@ -93,15 +93,17 @@ class Identified:
 
 
 @dataclass(frozen=True)
-class Dropped:
+class DropRecord:
     """A lost connection, which a log tells only by the player's next status."""
 
     day: int
     seat: Seat
 
 
-Line: TypeAlias = Status | Said | Voted | Executed | Divined | Guarded | Attacked | Result
-Record: TypeAlias = Line | Identified | Dropped
+Line: TypeAlias = (
+    StatusLine | TalkLine | VoteLine | ExecuteLine | DivineLine | GuardLine | AttackLine | ResultLine
+)
+Record: TypeAlias = Line | MediumRecord | DropRecord
 
 _SHAPES = {
     "status": "seat,ROLE,ALIVE or DEAD,team[,name]",
@@ -130,22 +132,24 @@ def read(line: str, roles: Mapping[Seat, Role]) -> Line:
     match kind, rest[1:] if kind in ("talk", "whisper") else line.split(",", 8)[2:]:
         case "status", [seat, role, alive, connection, *name] if len(name) < 2:
             state = (meaning(ROLES, role), meaning(LIVING, alive) if alive.strip() else None)
-            return Status(day, _number(seat), *state, connection.strip(), name[0].strip() if name else None)
+            return StatusLine(
+                day, _number(seat), *state, connection.strip(), name[0].strip() if name else None
+            )
         case "talk" | "whisper", [number, turn, seat, text]:
-            return Said(day, kind == "whisper", _number(number), _number(turn), _seat(seat, roles), text)
+            return TalkLine(day, kind == "whisper", _number(number), _number(turn), _seat(seat, roles), text)
         case "vote" | "attackVote", [seat, target]:
-            return Voted(day, _seat(seat, roles), _seat(target, roles), attack=kind == "attackVote")
+            return VoteLine(day, _seat(seat, roles), _seat(target, roles), attack=kind == "attackVote")
         case "execute", [target, role]:
-            return Executed(day, _holding(target, role, roles))
+            return ExecuteLine(day, _holding(target, role, roles))
         case "divine", [seat, target, species]:
-            return Divined(day, _seat(seat, roles), _seat(target, roles), meaning(SPECIES, species))
+            return DivineLine(day, _seat(seat, roles), _seat(target, roles), meaning(SPECIES, species))
         case "guard", [seat, target, role]:
-            return Guarded(day, _seat(seat, roles), _holding(target, role, roles))
+            return GuardLine(day, _seat(seat, roles), _holding(target, role, roles))
         case "attack", [target, killed]:
             victim = None if fold(target) == "-1" else _seat(target, roles)
-            return Attacked(day, victim, meaning(_TRUTH, killed))
+            return AttackLine(day, victim, meaning(_TRUTH, killed))
         case "result", [humans, werewolves, side]:
-            return Result(day, _number(humans), _number(werewolves), meaning(SIDES, side))
+            return ResultLine(day, _number(humans), _number(werewolves), meaning(SIDES, side))
     raise MalformedError(f"expected day,{kind},{_SHAPES[kind]}, but found {quoted(line)}.")
 
 
@@ -155,22 +159,22 @@ def write(line: Line, roles: Mapping[Seat, Role]) -> str:
 
 def _fields(line: Line, roles: Mapping[Seat, Role]) -> tuple[object, ...]:
     match line:
-        case Status(_, seat, role, alive, connection, name):
+        case StatusLine(_, seat, role, alive, connection, name):
             state = "" if alive is None else word(LIVING, alive)
             return "status", seat, word(ROLES, role), state, connection, name
-        case Said(_, whisper, number, turn, seat, text, time):
+        case TalkLine(_, whisper, number, turn, seat, text, time):
             return "whisper" if whisper else "talk", number, turn, seat, text, time
-        case Voted(_, seat, target, attack):
+        case VoteLine(_, seat, target, attack):
             return "attackVote" if attack else "vote", seat, target
-        case Executed(_, target):
+        case ExecuteLine(_, target):
             return "execute", target, word(ROLES, roles[target])
-        case Divined(_, seat, target, species):
+        case DivineLine(_, seat, target, species):
             return "divine", seat, target, word(SPECIES, species)
-        case Guarded(_, seat, target):
+        case GuardLine(_, seat, target):
             return "guard", seat, target, word(ROLES, roles[target])
-        case Attacked(_, victim, killed):
+        case AttackLine(_, victim, killed):
             return "attack", victim or -1, word(_TRUTH, killed)
-        case Result(_, humans, werewolves, winner):
+        case ResultLine(_, humans, werewolves, winner):
             return "result", humans, werewolves, word(SIDES, winner)
         case _:
             assert_never(line)

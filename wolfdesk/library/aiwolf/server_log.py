@@ -8,9 +8,17 @@ from wolfdesk.game.holder import Bot
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.library.aiwolf import records as rec
-from wolfdesk.library.aiwolf.contest import ROLES, SIDES, header_of, language_spoken, meaning, word
-from wolfdesk.library.aiwolf.packets import Follower, Info, Packet, Setting, Wire, WireRole, checked
-from wolfdesk.library.aiwolf.scribe import Scribe
+from wolfdesk.library.aiwolf.packets import (
+    Info,
+    Packet,
+    PacketModel,
+    PacketReader,
+    Setting,
+    WireRole,
+    checked,
+)
+from wolfdesk.library.aiwolf.to_events import EventBuilder
+from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES, header_of, language_spoken, meaning, word
 from wolfdesk.library.aiwolf.writer import result
 from wolfdesk.library.codec import MalformedError, loads, quoted
 from wolfdesk.library.limits import blaming
@@ -19,20 +27,20 @@ _TIMED_OUT = "リクエストのレスポンス受信がタイムアウトしま
 """The one error after which the server keeps the player."""
 
 
-class _Agent(Wire):
+class _Agent(PacketModel):
     idx: Seat
     name: str
     """The connection's, which begins with the team's."""
     role: WireRole
 
 
-class _Game(Wire):
+class _Game(PacketModel):
     agents: list[_Agent]
     entries: list[Any]
     win_side: str = "NONE"
 
 
-class _Entry(Wire):
+class _LogEntry(PacketModel):
     agent: str
     request: str
     response: str | None = None
@@ -44,49 +52,49 @@ def parse(text: str, path: Path) -> View:
     exchanges = []
     for number, data in enumerate(game.entries, 1):
         with blaming(path, f"entry {number}"):
-            entry = checked(_Entry, data)
+            entry = checked(_LogEntry, data)
             exchanges.append((entry, checked(Packet, loads(entry.request))))
 
     agents = sorted(game.agents, key=lambda agent: agent.idx)
     roles = {agent.idx: agent.role for agent in agents}
     with blaming(path, "agents"):
         cast, setting = _cast(agents, [packet for _, packet in exchanges])
-    follower = Follower([info.agent for info in cast], roles, setting)
+    reader = PacketReader([info.agent for info in cast], roles, setting)
     origins: list[int] = []
     last_served = {entry.agent: number for number, (entry, _) in enumerate(exchanges, 1) if not entry.error}
     for number, (entry, packet) in enumerate(exchanges, 1):
         with blaming(path, f"entry {number}"):
-            _follow(follower, entry, packet)
+            _follow(reader, entry, packet)
             if number > last_served.get(entry.agent, 0) and entry.error != _TIMED_OUT:
-                follower.drop(follower.seat(entry.agent))
-        origins += [number] * (len(follower.records) - len(origins))
+                reader.drop(reader.seat(entry.agent))
+        origins += [number] * (len(reader.records) - len(origins))
 
     with blaming(path, "agents"):
-        language = language_spoken(r.text for r in follower.records if isinstance(r, rec.Said))
+        language = language_spoken(r.text for r in reader.records if isinstance(r, rec.TalkLine))
         names = [info.agent for info in cast]
         header = header_of(setting.village, language, names, {i.agent: i.profile or "" for i in cast})
         if sorted(header.village.cards) != sorted(roles.values()):
             raise MalformedError("their roles are not those of the setting's role_num_map.")
         holders = {agent.idx: Bot(agent.name) for agent in agents}
         in_turns = any(packet.request == "TALK" for _, packet in exchanges)
-        scribe = Scribe(header, roles, holders, in_turns=in_turns)
-    for number, record in zip(origins, follower.records, strict=True):
+        builder = EventBuilder(header, roles, holders, in_turns=in_turns)
+    for number, record in zip(origins, reader.records, strict=True):
         with blaming(path, f"entry {number}"):
-            scribe.take(record)
+            builder.take(record)
 
     with blaming(path, "win_side"):
         winner = meaning(SIDES, game.win_side)
     if winner or any(packet.request == "FINISH" for _, packet in exchanges):
-        ending = result(scribe.day + 1, [roles[seat] for seat in scribe.alive], winner)
+        ending = result(builder.day + 1, [roles[seat] for seat in builder.alive], winner)
         with blaming(path, "win_side"):
-            scribe.take(ending)
+            builder.take(ending)
         statuses: list[rec.Line] = [
-            rec.Status(ending.day, agent.idx, agent.role, scribe.state(agent.idx), agent.name, name)
+            rec.StatusLine(ending.day, agent.idx, agent.role, builder.state(agent.idx), agent.name, name)
             for agent, name in zip(agents, names, strict=True)
         ]
-        for line in () if scribe.view.board.winner else [*statuses, ending]:
-            scribe.keep(" ".join(rec.write(line, roles).splitlines()))
-    return scribe.view
+        for line in () if builder.view.board.winner else [*statuses, ending]:
+            builder.keep(" ".join(rec.write(line, roles).splitlines()))
+    return builder.view
 
 
 def _game(text: str, path: Path) -> _Game:
@@ -117,12 +125,12 @@ def _cast(agents: list[_Agent], packets: list[Packet]) -> tuple[list[Info], Sett
     return cast, openings[0].setting
 
 
-def _follow(follower: Follower, entry: _Entry, packet: Packet) -> None:
-    follower.hear(packet)
+def _follow(reader: PacketReader, entry: _LogEntry, packet: Packet) -> None:
+    reader.hear(packet)
     if entry.response is None or entry.error or packet.request == "NAME":
         return
-    seat = follower.seat(entry.agent)
+    seat = reader.seat(entry.agent)
     if packet.request in ("TALK", "WHISPER"):
-        follower.spoke(packet.request == "WHISPER", seat, entry.response)
+        reader.spoke(packet.request == "WHISPER", seat, entry.response)
     else:
-        follower.chose(packet.request, seat, entry.response)
+        reader.chose(packet.request, seat, entry.response)

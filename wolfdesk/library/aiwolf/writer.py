@@ -12,12 +12,12 @@ from wolfdesk.game.notes import Logged, Note, Numbered, Unnamed
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
+from wolfdesk.language.omitted_acts import unspoken
 from wolfdesk.language.phrasebook import Phrasebook
-from wolfdesk.language.unspoken import unspoken
 from wolfdesk.library.aiwolf import records as rec
-from wolfdesk.library.aiwolf.contest import ROLES, SIDES
 from wolfdesk.library.aiwolf.numbering import with_names
-from wolfdesk.library.plain import one_line, plain
+from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES
+from wolfdesk.library.safe_text import one_line, plain
 
 _SPEAKING = (Phase.TALK, Phase.DEFENCE, Phase.LAST_WORDS)
 _SETUP = (ev.GameBegan, ev.RoleDealt, ev.PackMet, ev.DroppedOut)
@@ -33,10 +33,10 @@ def write(view: View) -> str:
             "An AIWolf log gives every player's role and night, so it needs the all-seeing view of a game "
             f"that no person is still playing, and view {view.viewer} does not hold them. {others}"
         )
-    return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _Writer(view).lines())
+    return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _LogWriter(view).lines())
 
 
-class _Writer:
+class _LogWriter:
     def __init__(self, view: View) -> None:
         self._view = view
         self._roles = view.board.roles
@@ -69,33 +69,33 @@ class _Writer:
             case ev.Speech() | ev.Whisper():
                 yield self._said(event, index, notes)
             case ev.Vote() | ev.AttackVote():
-                yield rec.Voted(day, event.voter, event.target, attack=isinstance(event, ev.AttackVote))
+                yield rec.VoteLine(day, event.voter, event.target, attack=isinstance(event, ev.AttackVote))
             case ev.Executed():
                 self._alive.discard(event.seat)
-                yield rec.Executed(day, event.seat)
+                yield rec.ExecuteLine(day, event.seat)
             case ev.Divination():
-                yield rec.Divined(day, event.seat, event.target, event.species)
+                yield rec.DivineLine(day, event.seat, event.target, event.species)
             case ev.Guarding():
-                yield rec.Guarded(day, event.seat, event.target)
+                yield rec.GuardLine(day, event.seat, event.target)
             case ev.Attack() if self._view.events[index + 1 : index + 2] != (ev.Killed(day, event.target),):
-                yield rec.Attacked(day, event.target, killed=False)
+                yield rec.AttackLine(day, event.target, killed=False)
             case ev.Killed():
                 self._alive.discard(event.seat)
-                yield rec.Attacked(day, event.seat, killed=True)
+                yield rec.AttackLine(day, event.seat, killed=True)
             case ev.DroppedOut():
                 self._dropped.add(event.seat)
             case ev.GameEnded():
                 yield from self._dawn()
                 yield result(self._day, [self._roles[seat] for seat in self._alive], event.winner)
 
-    def _dawn(self) -> Iterator[rec.Status]:
+    def _dawn(self) -> Iterator[rec.StatusLine]:
         self._day, self._turn = self._day + 1, -1
         self._numbers.clear()
         self._whispers.clear()
         for seat, name in enumerate(self._view.header.names, 1):
             names = (self._connection(seat), None if seat in self._unnamed else self._field(name))
             alive = None if seat in self._dropped else seat in self._alive
-            yield rec.Status(self._day, seat, self._roles[seat], alive, *names)
+            yield rec.StatusLine(self._day, seat, self._roles[seat], alive, *names)
 
     def _connection(self, seat: Seat) -> str:
         """The contest's tools take the digits off its end to find the team, and must not take a model's."""
@@ -106,7 +106,7 @@ class _Writer:
     def _field(self, name: str) -> str:
         return _without_commas(name if self._imported else one_line(name))
 
-    def _said(self, event: ev.Speech | ev.Whisper, index: int, notes: tuple[Note, ...]) -> rec.Said:
+    def _said(self, event: ev.Speech | ev.Whisper, index: int, notes: tuple[Note, ...]) -> rec.TalkLine:
         whisper, seat = isinstance(event, ev.Whisper), event.speaker
         number, turn = self._numbers[whisper], self._whispers[seat] if whisper else max(self._turn, 0)
         self._numbers[whisper] += 1
@@ -114,11 +114,11 @@ class _Writer:
         text = event.text or next((said.value for said in event.statements if isinstance(said, Control)), "")
         for note in notes:
             if isinstance(note, Numbered):
-                return rec.Said(event.day, whisper, note.number, note.turn, seat, text, note.time)
+                return rec.TalkLine(event.day, whisper, note.number, note.turn, seat, text, note.time)
         if isinstance(event, ev.Speech) and event.text and not self._imported:
             text = " ".join((text, *self._unspoken(event, index)))
         text = with_names(text, self._view.header.names)
-        return rec.Said(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
+        return rec.TalkLine(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
 
     def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:
         """A log has no badges, so a declared act that the words leave out is added as a sentence."""
@@ -133,6 +133,8 @@ def _without_commas(text: str) -> str:
     return text.replace(", ", "，").replace(",", "，")
 
 
-def result(day: int, living: list[Role], winner: Winner | None) -> rec.Result:
+def result(day: int, living: list[Role], winner: Winner | None) -> rec.ResultLine:
     werewolves = living.count(Role.WEREWOLF)
-    return rec.Result(day, len(living) - werewolves, werewolves, winner if winner in SIDES.values() else None)
+    return rec.ResultLine(
+        day, len(living) - werewolves, werewolves, winner if winner in SIDES.values() else None
+    )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wolfdesk.drafts import save_output
+from wolfdesk.atomic_write import save_output
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import Viewer
@@ -10,14 +10,14 @@ from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf import writer
 from wolfdesk.library.disclosure import disclosed
-from wolfdesk.library.exports import markdown, page, spreadsheet
-from wolfdesk.library.exports.chronicle import Chronicle
+from wolfdesk.library.exports import html_page, markdown, spreadsheet
 from wolfdesk.library.exports.days import EVERY_DAY, Days
+from wolfdesk.library.exports.transcript import Transcript
 
 _READABLE = {
     "md": markdown.write,
     "zenn": markdown.write_folded,
-    "html": page.write,
+    "html": html_page.write,
     "csv": spreadsheet.write,
 }
 RECORDS = {"jsonl": jsonl.write, "aiwolf": writer.write}
@@ -38,7 +38,7 @@ def export(record: View, format: str, viewer: Viewer | None = None, days: Days =
     if days != EVERY_DAY and not any(event.day in days for event in view.events):
         raise WolfdeskError(f"This game has no such day. Choose from its days, up to {view.board.day}.")
     if name in _READABLE:
-        return _READABLE[name](Chronicle(view, days)).encode()
+        return _READABLE[name](Transcript(view, days)).encode()
     if days.first > 1:
         raise WolfdeskError(
             f"A file in the {name} format begins with the deal, so that it can be imported. "

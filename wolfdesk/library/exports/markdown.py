@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from wolfdesk.game.roles import Seat
-from wolfdesk.library.exports.chronicle import Chronicle, Line, Player, Section
-from wolfdesk.library.exports.colophon import colophon
-from wolfdesk.library.plain import one_line, plain
+from wolfdesk.library.exports.settings_summary import settings_summary
+from wolfdesk.library.exports.transcript import PhaseSection, SeatRow, Transcript, TranscriptLine
+from wolfdesk.library.safe_text import one_line, plain
 
 # Entities, where dialects disagree on whether a backslash is enough.
 _ESCAPES = str.maketrans(
@@ -18,28 +18,28 @@ _LINKABLE = re.compile(r"//|(?i:www\.)|@\w|\w\.([a-z]{2}|[A-Z]{2})|:[\w+-]{1,40}
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 
 
-def write(chronicle: Chronicle) -> str:
-    return "\n\n".join(_Markdown(chronicle, folded=False).blocks()) + "\n"
+def write(transcript: Transcript) -> str:
+    return "\n\n".join(_Markdown(transcript, folded=False).blocks()) + "\n"
 
 
-def write_folded(chronicle: Chronicle) -> str:
+def write_folded(transcript: Transcript) -> str:
     """For Zenn: the talk and the settings open on a click, and the votes and deaths stay in sight."""
-    return "\n\n".join(_Markdown(chronicle, folded=True).blocks()) + "\n"
+    return "\n\n".join(_Markdown(transcript, folded=True).blocks()) + "\n"
 
 
 class _Markdown:
-    def __init__(self, chronicle: Chronicle, *, folded: bool) -> None:
+    def __init__(self, transcript: Transcript, *, folded: bool) -> None:
         self._folded = folded
-        self._chronicle = chronicle
-        self._words = chronicle.words
+        self._transcript = transcript
+        self._words = transcript.words
 
     def blocks(self) -> Iterator[str]:
-        chronicle = self._chronicle
-        yield f"# {_inline(chronicle.title)}"
-        yield _inline(chronicle.viewpoint)
-        if piles := chronicle.piles:
-            yield self._table(["place", "cards"], ([label, chronicle.pile(cards)] for label, cards in piles))
-        for day in chronicle.days:
+        transcript = self._transcript
+        yield f"# {_inline(transcript.title)}"
+        yield _inline(transcript.viewpoint)
+        if piles := transcript.piles:
+            yield self._table(["place", "cards"], ([label, transcript.pile(cards)] for label, cards in piles))
+        for day in transcript.days:
             yield f"## {day.title}"
             if day.number:
                 yield self._roster(day.players)
@@ -49,32 +49,32 @@ class _Markdown:
                 table = self._table(["name", "suspects"], ([who.name, whom] for who, whom in day.suspicions))
                 yield from self._under("###", self._words["suspicions"], [table])
         yield f"## {self._words['result']}"
-        yield f"**{chronicle.outcome}**"
-        yield from map(_inline, chronicle.verdict)
-        yield self._roster(chronicle.players)
+        yield f"**{transcript.outcome}**"
+        yield from map(_inline, transcript.verdict)
+        yield self._roster(transcript.players)
         yield from self._under("##", self._words["settings"], self._settings())
-        yield chronicle.caveat
+        yield transcript.caveat
 
     def _under(self, level: str, heading: str, blocks: Iterable[str]) -> list[str]:
         return [f":::details {heading}", *blocks, ":::"] if self._folded else [f"{level} {heading}", *blocks]
 
     def _settings(self) -> Iterator[str]:
-        for panel in colophon(self._chronicle):
+        for panel in settings_summary(self._transcript):
             yield f"### {_inline(panel.title)}"
             yield self._table(["item", "value"], panel.facts)
 
-    def _roster(self, players: dict[Seat, Player]) -> str:
-        columns = ["name", *self._chronicle.role_columns, "alive", "model"]
+    def _roster(self, players: dict[Seat, SeatRow]) -> str:
+        columns = ["name", *self._transcript.role_columns, "alive", "model"]
 
-        def row(player: Player) -> list[str]:
+        def row(player: SeatRow) -> list[str]:
             alive = f"⚰️ {player.fate}" if player.fate else f"❤️ {self._words['fate']['alive']}"
             cells = player.cells | {"alive": alive}
             return [cells[column] or self._words["unknown"] for column in columns]
 
         return self._table(columns, map(row, players.values()))
 
-    def _section(self, section: Section) -> Iterator[str]:
-        narrator = self._chronicle.narrator
+    def _section(self, section: PhaseSection) -> Iterator[str]:
+        narrator = self._transcript.narrator
         lines = section.beyond_tally
         talk = max((count for count, line in enumerate(lines, 1) if line.spoken), default=0)
         if section.heading and talk and not section.tally:
@@ -90,7 +90,7 @@ class _Markdown:
         for line in lines:
             yield from self._line(line)
 
-    def _line(self, line: Line) -> Iterator[str]:
+    def _line(self, line: TranscriptLine) -> Iterator[str]:
         if line.spoken and line.player:
             speaker = self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
             # Beside the name, where no speech can reach.
@@ -106,11 +106,11 @@ class _Markdown:
             if aside.text.strip():
                 yield _quote(aside.text)
 
-    def _tags(self, line: Line) -> list[str]:
+    def _tags(self, line: TranscriptLine) -> list[str]:
         return [self._words["kind"]["whisper"] if line.kind == "whisper" else "", line.bid, line.mend]
 
     def _tagged(self, markup: str, *tags: str) -> str:
-        listed = self._chronicle.narrator.listed(_inline(tag) for tag in tags if tag)
+        listed = self._transcript.narrator.listed(_inline(tag) for tag in tags if tag)
         return self._words["tagged"].format(text=markup, tags=listed) if listed else markup
 
     def _table(self, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -7,21 +7,21 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from wolfdesk.library.exports.chronicle import Chronicle, Line
-from wolfdesk.library.exports.colophon import colophon
-from wolfdesk.library.plain import plain
+from wolfdesk.library.exports.settings_summary import settings_summary
+from wolfdesk.library.exports.transcript import Transcript, TranscriptLine
+from wolfdesk.library.safe_text import plain
 
 _LONGEST_CELL = 16_000
 """Excel's limit is 32,767 UTF-16 units, and a character may take two. The rest goes in the rows below."""
 
 
-def write(chronicle: Chronicle) -> str:
+def write(transcript: Transcript) -> str:
     columns = (
         "day",
         "phase",
         "kind",
         "name",
-        *chronicle.role_columns,
+        *transcript.role_columns,
         "model",
         "target",
         "text",
@@ -33,37 +33,37 @@ def write(chronicle: Chronicle) -> str:
     # Without a byte order mark, Excel reads the file in the system's legacy encoding.
     out.write("\ufeff")
     writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    for row in (chronicle.words["column"], *_rows(chronicle)):
+    for row in (transcript.words["column"], *_rows(transcript)):
         writer.writerows(zip_longest(*(inert_cells(row.get(column, "")) for column in columns), fillvalue=""))
     return out.getvalue()
 
 
-def _rows(chronicle: Chronicle) -> Iterator[dict[str, str]]:
-    for label, cards in chronicle.piles:
-        yield {"kind": chronicle.words["column"]["cards"], "text": f"{label}: {chronicle.pile(cards)}"}
-    for day in chronicle.days:
+def _rows(transcript: Transcript) -> Iterator[dict[str, str]]:
+    for label, cards in transcript.piles:
+        yield {"kind": transcript.words["column"]["cards"], "text": f"{label}: {transcript.pile(cards)}"}
+    for day in transcript.days:
         for section in day.sections:
             when = {"day": str(day.number), "phase": section.heading}
             for line in section.lines:
-                yield from (when | row for row in _line(line, chronicle))
-    result = {"day": str(chronicle.view.board.day), "kind": chronicle.words["result"]}
-    yield from (result | {"text": text} for text in (chronicle.outcome, *chronicle.verdict))
-    settings = {"kind": chronicle.words["settings"]}
-    yield settings | {"text": f"{chronicle.viewpoint}: {chronicle.caveat}"}
-    for panel in colophon(chronicle):
+                yield from (when | row for row in _line(line, transcript))
+    result = {"day": str(transcript.view.board.day), "kind": transcript.words["result"]}
+    yield from (result | {"text": text} for text in (transcript.outcome, *transcript.verdict))
+    settings = {"kind": transcript.words["settings"]}
+    yield settings | {"text": f"{transcript.viewpoint}: {transcript.caveat}"}
+    for panel in settings_summary(transcript):
         for label, value in panel.facts:
             # With its label, or Excel would round a long seed and take a revision for a number.
             yield settings | {"name": panel.title, "text": f"{label}: {value}"}
 
 
-def _line(line: Line, chronicle: Chronicle) -> Iterator[dict[str, str]]:
-    kinds = chronicle.words["kind"]
+def _line(line: TranscriptLine, transcript: Transcript) -> Iterator[dict[str, str]]:
+    kinds = transcript.words["kind"]
     yield (line.player.cells if line.player else {}) | {
         "kind": kinds[line.kind],
-        "target": chronicle.narrator.target(line.target) if line.target else "",
+        "target": transcript.narrator.target(line.target) if line.target else "",
         "text": getattr(line.event, "text", line.text),
         "mend": line.mend,
-        "declared": chronicle.narrator.listed(line.badges),
+        "declared": transcript.narrator.listed(line.badges),
     }
     for aside in line.asides:
         kind = kinds.get(aside.kind, aside.label)

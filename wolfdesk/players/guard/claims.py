@@ -13,7 +13,7 @@ from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard.secrets import Secrets
-from wolfdesk.players.guard.turn import Turn
+from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.reasoning.ledger import ledger
 from wolfdesk.reasoning.story import told
 
@@ -28,8 +28,8 @@ class Doubt:
     certain: bool
 
 
-class Claims:
-    def __init__(self, turn: Turn) -> None:
+class ClaimFinder:
+    def __init__(self, turn: SpeechContext) -> None:
         self._turn, self._me = turn, turn.request.seat
         book = ledger(turn.view).after(self._me, turn.plan.statements)
         self._role = book.role_of(self._me)

@@ -4,14 +4,14 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Fault
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard.patterns import letters, sentences
-from wolfdesk.players.guard.turn import Turn
+from wolfdesk.players.guard.speech_context import SpeechContext
 
 # Lengths in words. A shorter text can match by chance, or by following its plan.
 _SHORTEST_SENTENCE = 8
 _SHORTEST_TEXT = 16
 
 
-def copied(turn: Turn, speech: str) -> Fault | None:
+def copied(turn: SpeechContext, speech: str) -> Fault | None:
     """Only a word-for-word copy counts: a speech is bound to resemble the thought behind it."""
     word: float = phrases(turn.view.header.language, "guard")["letters_in_a_word"]
     said = letters(speech)

@@ -8,10 +8,10 @@ from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note
 from wolfdesk.inference.backend import Completion
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
-from wolfdesk.players.guard.judge import Ask, Judge, Verdict
+from wolfdesk.players.guard.judge import Ask, DraftJudge, DraftVerdict
 from wolfdesk.players.guard.script import Script, within_quotation
+from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.players.guard.trimming import LONGEST_DRAFT
-from wolfdesk.players.guard.turn import Turn
 
 DRAFTS = 3
 
@@ -34,10 +34,10 @@ def token_limit(speech_tokens: int) -> int:
 
 
 async def deliver(
-    turn: Turn, draft: Drafter, ask: Ask | None = None, enabled: bool = True
+    turn: SpeechContext, draft: Drafter, ask: Ask | None = None, enabled: bool = True
 ) -> tuple[str, tuple[Note, ...]]:
     """The speech and its notes. If not `enabled`, the first draft is spoken whatever its faults."""
-    seat, judge = turn.request.seat, Judge(turn, ask)
+    seat, judge = turn.request.seat, DraftJudge(turn, ask)
     script = Script(turn) if turn.scripted else None
     notes: list[Note] = []
     refusal = None
@@ -50,7 +50,7 @@ async def deliver(
             reply = await draft(refusal, enough, token_limit(turn.speech_tokens))
         verdict = await judge.verdict(reply.text, reply.cut_short)
         if script and verdict.speech and not script.is_reworded(verdict.speech):
-            verdict = Verdict("", (*verdict.faults, Fault.STRAYED))
+            verdict = DraftVerdict("", (*verdict.faults, Fault.STRAYED))
         if verdict.faults:
             notes.append(Draft(seat, reply.text[:LONGEST_DRAFT], verdict.faults, attempt))
         if verdict.speech or not enabled:
@@ -63,7 +63,7 @@ async def deliver(
     return turn.canned or turn.chance.choice(small_talk), (*notes, Mended(seat, Mend.PHRASEBOOK))
 
 
-async def _rewording(turn: Turn, script: Script, draft: Drafter, enabled: bool) -> Completion:
+async def _rewording(turn: SpeechContext, script: Script, draft: Drafter, enabled: bool) -> Completion:
     def enough(text: str) -> bool:
         inside, closed = within_quotation(text)
         return closed or (enabled and script.strays(inside))

@@ -20,8 +20,8 @@ from wolfdesk.players.guard.patterns import (
     plain,
     sentences,
 )
+from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.players.guard.trimming import has_aside
-from wolfdesk.players.guard.turn import Turn
 
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _KANJI = re.compile("[㐀-鿿]")
@@ -51,8 +51,8 @@ def _square_tag(language: Language) -> re.Pattern[str]:
     return re.compile(rf"\[(?:{badge})[\];]")
 
 
-class Form:
-    def __init__(self, turn: Turn) -> None:
+class FormCheck:
+    def __init__(self, turn: SpeechContext) -> None:
         header = turn.view.header
         self._language = header.language
         self._names = Names(header.names, turn.request.seat)

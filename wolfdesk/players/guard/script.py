@@ -7,7 +7,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern, sentences
-from wolfdesk.players.guard.turn import Turn
+from wolfdesk.players.guard.speech_context import SpeechContext
 
 _KEPT_WORDS = 0.5
 """The share of each line's content words that a rewording has."""
@@ -26,7 +26,7 @@ class _Content:
 
 
 class Script:
-    def __init__(self, turn: Turn) -> None:
+    def __init__(self, turn: SpeechContext) -> None:
         header = turn.view.header
         self._turn = turn
         self._language = header.language

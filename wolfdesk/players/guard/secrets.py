@@ -11,18 +11,18 @@ from wolfdesk.game.notes import Fault
 from wolfdesk.game.roles import Action, Role, Seat, Winner
 from wolfdesk.language.reader import heard
 from wolfdesk.players.guard.patterns import QUOTATION, Masked, Names, pattern, sentences
-from wolfdesk.players.guard.turn import Turn
+from wolfdesk.players.guard.speech_context import SpeechContext
 
 
 @dataclass(frozen=True)
-class Hit:
+class SecretMatch:
     named: set[Seat]
     certain: bool
     """False where the words may be a supposition, a question, a quotation, sarcasm or another's story."""
 
 
 class Secrets:
-    def __init__(self, turn: Turn, speech: str) -> None:
+    def __init__(self, turn: SpeechContext, speech: str) -> None:
         self._language = turn.view.header.language
         self._one_night = turn.view.header.village.one_night
         names = Names(turn.view.header.names, turn.request.seat)
@@ -46,7 +46,7 @@ class Secrets:
             Fault.CONFESSION if read or any(hit.certain for key in keys for hit in self.hits(key)) else None
         )
 
-    def hits(self, key: str) -> Iterator[Hit]:
+    def hits(self, key: str) -> Iterator[SecretMatch]:
         """Each match of the patterns under this key that is not plainly supposed, asked or quoted."""
         imagining = False
         for sentence in self._sentences:
@@ -54,7 +54,7 @@ class Secrets:
                 yield from self._in_sentence(table, key, sentence, imagining)
             imagining = imagining or self._has("viewpoint", sentence.text)
 
-    def _in_sentence(self, table: str, key: str, sentence: Masked, imagining: bool) -> Iterator[Hit]:
+    def _in_sentence(self, table: str, key: str, sentence: Masked, imagining: bool) -> Iterator[SecretMatch]:
         text = sentence.text
         for match in pattern(self._language, table, key).finditer(text):
             before, rest = text[: match.start()], text[match.start() :]
@@ -69,7 +69,7 @@ class Secrets:
             doubtful = (
                 table == "doubts" or anothers or imagined or cited or self._sarcastic or text.endswith("?")
             )
-            yield Hit(sentence.named_in(match), certain=not doubtful)
+            yield SecretMatch(sentence.named_in(match), certain=not doubtful)
 
     def _is_hostile(self, statement: st.Sentence) -> bool:
         match statement:

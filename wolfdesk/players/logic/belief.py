@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wolfdesk.game.events import Killed
 from wolfdesk.game.roles import Role, Seat, Species
-from wolfdesk.reasoning.contradictions import Contradiction, Kind
+from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind
 from wolfdesk.reasoning.deductions import Known
 from wolfdesk.reasoning.ledger import POWERS, Ledger
 from wolfdesk.reasoning.worlds import Rows
@@ -74,7 +74,7 @@ def _likelihood(
         as_madman[result.seat] *= usual
         as_pack[result.seat, result.target] *= on_pack / usual
     for clash in clashes:
-        if clash.kind is Kind.BROKEN_WORD:
+        if clash.kind is ContradictionKind.BROKEN_WORD:
             as_werewolf[clash.seats[0]] *= _BROKEN_WORD
     for _, seat, target in sorted({(vote.line.day, vote.seat, vote.target) for vote in book.votes}):
         as_pack[seat, target] *= _VOTE_FOR_PACK

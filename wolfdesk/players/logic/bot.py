@@ -9,12 +9,12 @@ from wolfdesk.game.roles import Action, Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.logic import one_night, targets
-from wolfdesk.players.logic.mind import Mind
-from wolfdesk.players.logic.one_night.mind import Mind as OneNightMind
-from wolfdesk.players.logic.speech import Speech
+from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState as OneNightMind
+from wolfdesk.players.logic.private_state import PrivateState
+from wolfdesk.players.logic.speech import SpeechBuilder
 from wolfdesk.players.logic.voice import Remark, Voice
 from wolfdesk.players.logic.whisper import proposal, whisper
-from wolfdesk.players.plan import Choice, Plan
+from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.players.player import Reply
 from wolfdesk.players.suspicion import readout, suspects
 
@@ -36,7 +36,7 @@ class LogicBot:
         if view.header.village.one_night:
             final = OneNightMind(self._seed, view, request).odds.final
             return readout(view, request.seat, {seat: final[seat][Role.WEREWOLF] for seat in others})
-        werewolf = Mind(self._seed, view, request).belief.werewolf
+        werewolf = PrivateState(self._seed, view, request).belief.werewolf
         return readout(view, request.seat, {seat: werewolf[seat] for seat in others})
 
     def leave(self) -> None:
@@ -45,26 +45,26 @@ class LogicBot:
     def plan(self, view: View, request: Speak) -> Plan:
         if view.header.village.one_night:
             return one_night.plan(self._seed, view, request)
-        mind = Mind(self._seed, view, request)
-        voice = Voice(mind.view, request, mind.chance)
-        return whisper(mind, voice) if request.phase is Phase.NIGHT else Speech(mind, voice).plan()
+        state = PrivateState(self._seed, view, request)
+        voice = Voice(state.view, request, state.chance)
+        return whisper(state, voice) if request.phase is Phase.NIGHT else SpeechBuilder(state, voice).plan()
 
-    def choose(self, view: View, request: Choose) -> Choice:
+    def choose(self, view: View, request: Choose) -> PlannedChoice:
         if view.header.village.one_night:
             return one_night.choose(self._seed, view, request)
-        mind = Mind(self._seed, view, request)
-        target, thought = _choice(mind, request)
-        return Choice(Voice(mind.view, request, mind.chance).think([thought]), target)
+        state = PrivateState(self._seed, view, request)
+        target, thought = _choice(state, request)
+        return PlannedChoice(Voice(state.view, request, state.chance).think([thought]), target)
 
 
-def _choice(mind: Mind, request: Choose) -> tuple[Seat, Remark]:
+def _choice(state: PrivateState, request: Choose) -> tuple[Seat, Remark]:
     if request.action is Action.ATTACK:
-        if proposed := proposal(mind, request.options):
+        if proposed := proposal(state, request.options):
             return proposed.target, Remark("follow_pack", target=proposed.target)
-        target, motive = targets.attack(mind, request.options)
+        target, motive = targets.attack(state, request.options)
         return target, Remark(f"attack_{motive}", target=target)
-    promised = mind.book.intention(mind.seat, request.action)
+    promised = state.book.intention(state.seat, request.action)
     options = [seat for seat in request.options if seat == promised] or request.options
     if request.action is Action.VOTE:
-        return targets.vote(mind, mind.outlook, options)
-    return (targets.divine if request.action is Action.DIVINE else targets.guard)(mind, options)
+        return targets.vote(state, state.public, options)
+    return (targets.divine if request.action is Action.DIVINE else targets.guard)(state, options)

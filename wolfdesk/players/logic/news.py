@@ -4,80 +4,82 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
-from wolfdesk.players.logic.outlook import Outlook
+from wolfdesk.players.logic.public_state import PublicState
 from wolfdesk.players.logic.reasons import CREDIBLE, lies
 from wolfdesk.players.logic.voice import Remark
-from wolfdesk.reasoning.contradictions import Kind
-from wolfdesk.reasoning.ledger import POWERS, Claim, Result
+from wolfdesk.reasoning.contradictions import ContradictionKind
+from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
 
 _FEW_EXECUTIONS = 3
 
 
-def news(outlook: Outlook) -> Iterator[Remark]:
+def news(public: PublicState) -> Iterator[Remark]:
     """Worth saying once in a game."""
-    if outlook.confessed:
+    if public.confessed:
         return
-    yield from _of_the_night(outlook)
-    for seat in outlook.others:
-        yield from lies(outlook, seat)
-    yield from _of_disputes(outlook)
-    if outlook.role is not Role.SEER:
-        yield from _of_seers(outlook)
+    yield from _of_the_night(public)
+    for seat in public.others:
+        yield from lies(public, seat)
+    yield from _of_disputes(public)
+    if public.role is not Role.SEER:
+        yield from _of_seers(public)
 
 
-def todays_news(outlook: Outlook) -> Iterator[Remark]:
+def todays_news(public: PublicState) -> Iterator[Remark]:
     """Worth saying once in a day."""
-    if outlook.confessed:
+    if public.confessed:
         yield Remark("news.confession")
         return
-    for event in outlook.view.events:
-        if event == ev.NobodyDied(outlook.day - 1):
+    for event in public.view.events:
+        if event == ev.NobodyDied(public.day - 1):
             yield Remark("news.peace")
-        elif event == ev.NobodyExecuted(outlook.day - 1) and not outlook.view.board.dropped:
+        elif event == ev.NobodyExecuted(public.day - 1) and not public.view.board.dropped:
             yield Remark("news.tie")
-    if outlook.last_chance:
+    if public.last_chance:
         yield Remark("news.last_chance")
-    elif outlook.day > 1 and outlook.executions_left <= _FEW_EXECUTIONS:
-        yield Remark("news.count", alive=str(len(outlook.book.alive)), left=str(outlook.executions_left))
+    elif public.day > 1 and public.executions_left <= _FEW_EXECUTIONS:
+        yield Remark("news.count", alive=str(len(public.book.alive)), left=str(public.executions_left))
 
 
-def _of_the_night(outlook: Outlook) -> Iterator[Remark]:
-    if victim := outlook.victim():
-        role = outlook.book.role_of(victim)
+def _of_the_night(public: PublicState) -> Iterator[Remark]:
+    if victim := public.victim():
+        role = public.book.role_of(victim)
         if role not in POWERS:
             yield Remark("news.killed", victim=victim)
-        elif outlook.belief.trust(victim) > 0.5:
+        elif public.belief.trust(victim) > 0.5:
             yield Remark("news.power_killed", victim=victim, role=role)
-    for save in outlook.book.saves():
-        if save.line.day == outlook.day and outlook.seat not in (save.seat, save.target):
+    for save in public.book.saves():
+        if save.line.day == public.day and public.seat not in (save.seat, save.target):
             yield Remark("news.save", guard=save.seat, target=save.target)
 
 
-def _of_disputes(outlook: Outlook) -> Iterator[Remark]:
-    for clash in outlook.clashes:
-        if outlook.seat in clash.seats or clash.line.day < outlook.day:
+def _of_disputes(public: PublicState) -> Iterator[Remark]:
+    for clash in public.clashes:
+        if public.seat in clash.seats or clash.line.day < public.day:
             continue
         match clash.kind, clash.entries[0]:
-            case Kind.RIVALS, Claim(role=role):
+            case ContradictionKind.RIVALS, Claim(role=role):
                 yield Remark("news.rivals", seats=clash.seats, role=role)
-            case Kind.SEER_AGAINST_MEDIUM, Result(seat=seer, target=other) if seer in outlook.others:
+            case ContradictionKind.SEER_AGAINST_MEDIUM, ClaimedResult(seat=seer, target=other) if (
+                seer in public.others
+            ):
                 yield Remark("news.seer_against_medium", seer=seer, medium=clash.seats[-1], other=other)
 
 
-def _of_seers(outlook: Outlook) -> Iterator[Remark]:
-    book, trust = outlook.book, outlook.belief.trust
+def _of_seers(public: PublicState) -> Iterator[Remark]:
+    book, trust = public.book, public.belief.trust
     seers = book.claimants(Role.SEER)
-    for seat in outlook.others:
-        whites = [result.seat for result in outlook.results_on(seat, Species.HUMAN)]
-        blacks = [result.seat for result in outlook.results_on(seat, Species.WEREWOLF)]
+    for seat in public.others:
+        whites = [result.seat for result in public.results_on(seat, Species.HUMAN)]
+        blacks = [result.seat for result in public.results_on(seat, Species.WEREWOLF)]
         if whites and blacks:
             yield Remark("news.split", target=seat, seers=sorted((whites[0], blacks[0])))
         elif len(whites) == len(seers) > 1:
             yield Remark("news.all_white", target=seat)
-    for white in outlook.results_on(outlook.seat, Species.HUMAN):
-        timely = white.line.event > outlook.last_spoke and not book.stated_vote(outlook.seat)
+    for white in public.results_on(public.seat, Species.HUMAN):
+        timely = white.line.event > public.last_spoke and not book.stated_vote(public.seat)
         if timely and trust(white.seat) > CREDIBLE:
             yield Remark("news.cleared_me", seer=white.seat)
     match seers:
-        case (seer,) if seer in outlook.others and book.results_of(seer) and trust(seer) > 0.5:
+        case (seer,) if seer in public.others and book.results_of(seer) and trust(seer) > 0.5:
             yield Remark("news.one_seer", seer=seer)

@@ -7,185 +7,185 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Seat, Species
-from wolfdesk.players.logic.outlook import Outlook
+from wolfdesk.players.logic.public_state import PublicState
 from wolfdesk.players.logic.voice import Remark
-from wolfdesk.reasoning.contradictions import Kind
-from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, Intention, Result
+from wolfdesk.reasoning.contradictions import ContradictionKind
+from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, ClaimedResult, Intention
 from wolfdesk.reasoning.worlds import mask
 
 _SURE = 0.999
 CREDIBLE = 0.3
 _LIES = {
-    Kind.BLACK_VICTIM: "black_victim",
-    Kind.REVEALED_OTHERWISE: "revealed_otherwise",
-    Kind.CHANGED_RESULT: "changed_result",
-    Kind.CHANGED_ROLE: "changed_role",
-    Kind.ABSENT_ROLE: "absent_role",
+    ContradictionKind.BLACK_VICTIM: "black_victim",
+    ContradictionKind.REVEALED_OTHERWISE: "revealed_otherwise",
+    ContradictionKind.CHANGED_RESULT: "changed_result",
+    ContradictionKind.CHANGED_ROLE: "changed_role",
+    ContradictionKind.ABSENT_ROLE: "absent_role",
 }
 
 
-def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    book, belief = outlook.book, outlook.belief
+def against(public: PublicState, target: Seat) -> Iterator[Remark]:
+    book, belief = public.book, public.belief
     role = book.role_of(target)
-    blacks = [result.seat for result in outlook.results_on(target, Species.WEREWOLF)]
-    if target in outlook.confessed:
+    blacks = [result.seat for result in public.results_on(target, Species.WEREWOLF)]
+    if target in public.confessed:
         yield Remark("against.confessed", target=target)
-    if outlook.seat in blacks:
+    if public.seat in blacks:
         yield Remark("against.own_result", target=target)
-    yield from lies(outlook, target)
-    if any(result.seat == target for result in outlook.results_on(outlook.seat, Species.WEREWOLF)):
+    yield from lies(public, target)
+    if any(result.seat == target for result in public.results_on(public.seat, Species.WEREWOLF)):
         yield Remark("against.framed_me", target=target)
-    if role in POWERS and role is outlook.role and book.village.count(role) == 1:
+    if role in POWERS and role is public.role and book.village.count(role) == 1:
         yield Remark("against.my_role", target=target, role=role)
     for seer in blacks:
-        if seer != outlook.seat and belief.trust(seer) > CREDIBLE:
+        if seer != public.seat and belief.trust(seer) > CREDIBLE:
             yield Remark("against.black", target=target, seer=seer)
-    yield from _by_readings(outlook, target)
+    yield from _by_readings(public, target)
     if belief.werewolf[target] > _SURE and not blacks:
         yield Remark("against.elimination", target=target)
     claim = book.claim_of(target)
-    if claim and role in POWERS and _was_pressed(outlook, claim):
+    if claim and role in POWERS and _was_pressed(public, claim):
         yield Remark("against.late_claim", target=target)
-    if role in POWERS and role is not outlook.role and outlook.is_contested(role):
-        yield from _as_rival(outlook, target, role)
-    yield from _by_votes(outlook, target)
-    for white in outlook.results_on(target, Species.HUMAN):
+    if role in POWERS and role is not public.role and public.is_contested(role):
+        yield from _as_rival(public, target, role)
+    yield from _by_votes(public, target)
+    for white in public.results_on(target, Species.HUMAN):
         if belief.trust(white.seat) < 1 - _SURE:
             yield Remark("against.false_white", target=target, seer=white.seat)
-    greys = outlook.greys
-    if target in greys and 1 < len(greys) <= 3 and len(greys) < len(outlook.others):
+    greys = public.greys
+    if target in greys and 1 < len(greys) <= 3 and len(greys) < len(public.others):
         yield Remark("against.few_greys", target=target, greys=greys)
-    yield from _by_talk(outlook, target)
+    yield from _by_talk(public, target)
     if target in greys and len(greys) > 3 and book.results:
         yield Remark("against.grey", target=target)
 
 
-def _by_readings(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    for clash in outlook.clashes:
+def _by_readings(public: PublicState, target: Seat) -> Iterator[Remark]:
+    for clash in public.clashes:
         match clash.entries:
-            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading) if seen.seat == target:
-                if reading.seat == outlook.seat:
+            case (ClaimedResult(role=Role.SEER) as seen, ClaimedResult(role=Role.MEDIUM) as reading) if (
+                seen.seat == target
+            ):
+                if reading.seat == public.seat:
                     yield Remark("against.my_result", target=target, other=seen.target)
-                elif outlook.belief.trust(reading.seat) > outlook.belief.trust(target):
+                elif public.belief.trust(reading.seat) > public.belief.trust(target):
                     yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
-            case (Result(role=Role.SEER) as seen, Result(role=Role.MEDIUM) as reading):
-                if (seen.seat, reading.seat) == (outlook.seat, target):
+            case (ClaimedResult(role=Role.SEER) as seen, ClaimedResult(role=Role.MEDIUM) as reading):
+                if (seen.seat, reading.seat) == (public.seat, target):
                     yield Remark("against.my_result", target=target, other=seen.target)
 
 
-def _was_pressed(outlook: Outlook, claim: Claim) -> bool:
+def _was_pressed(public: PublicState, claim: Claim) -> bool:
     accusers = {
         accuser
-        for accuser, accused, line in outlook.book.accusations()
+        for accuser, accused, line in public.book.accusations()
         if accused == claim.seat and line.day == claim.line.day and line < claim.line
     }
-    earlier = outlook.view.events[: claim.line.event]
+    earlier = public.view.events[: claim.line.event]
     had_a_turn = any(isinstance(e, ev.Speech) and e.speaker == claim.seat and e.day > 0 for e in earlier)
     return had_a_turn and len(accusers) > 1
 
 
-def _by_talk(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    for accused, accusers in outlook.accusers.items():
+def _by_talk(public: PublicState, target: Seat) -> Iterator[Remark]:
+    for accused, accusers in public.accusers.items():
         if (
             target not in accusers
-            or outlook.belief.werewolf[accused] > 0.4
-            or outlook.book.role_of(target) in POWERS
+            or public.belief.werewolf[accused] > 0.4
+            or public.book.role_of(target) in POWERS
         ):
             continue
-        if accused == outlook.seat:
+        if accused == public.seat:
             yield Remark("against.accused_me", target=target)
-        elif outlook.seat in accusers or accused in outlook.accusers[target]:
+        elif public.seat in accusers or accused in public.accusers[target]:
             continue
         elif accusers[0] != target:
             yield Remark("against.followed", target=target, other=accused, leader=accusers[0])
-        elif outlook.day == 1 and min(outlook.book.accusations(), key=lambda said: said[2])[0] == target:
+        elif public.day == 1 and min(public.book.accusations(), key=lambda said: said[2])[0] == target:
             yield Remark("against.hasty", target=target, other=accused)
 
 
-def lies(outlook: Outlook, seat: Seat) -> Iterator[Remark]:
-    for clash in outlook.clashes:
+def lies(public: PublicState, seat: Seat) -> Iterator[Remark]:
+    for clash in public.clashes:
         if clash.liar == seat:
             last = clash.entries[-1]
-            other = last.target if isinstance(last, Result) else seat
+            other = last.target if isinstance(last, ClaimedResult) else seat
             yield Remark(f"lie.{_LIES.get(clash.kind, 'impossible')}", target=seat, other=other)
 
 
-def _as_rival(outlook: Outlook, target: Seat, role: Role) -> Iterator[Remark]:
-    deaths, belief = outlook.book.deaths, outlook.belief
-    suspects = [seat for seat in outlook.rivals(role) if belief.werewolf[seat] and seat not in deaths]
+def _as_rival(public: PublicState, target: Seat, role: Role) -> Iterator[Remark]:
+    deaths, belief = public.book.deaths, public.belief
+    suspects = [seat for seat in public.rivals(role) if belief.werewolf[seat] and seat not in deaths]
     clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
-    if len(outlook.book.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
+    if len(public.book.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
         yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
-    for rival in outlook.rivals(role):
+    for rival in public.rivals(role):
         if rival in deaths:
             fate = "killed" if isinstance(deaths[rival], ev.Killed) else "executed"
             yield Remark(f"against.rival_{fate}", target=target, rival=rival, role=role)
-    if deaths.keys().isdisjoint(outlook.rivals(role)):
+    if deaths.keys().isdisjoint(public.rivals(role)):
         yield Remark("against.contested", target=target, role=role)
 
 
-def _by_votes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    book, belief = outlook.book, outlook.belief
-    for clash in reversed(outlook.clashes):
+def _by_votes(public: PublicState, target: Seat) -> Iterator[Remark]:
+    book, belief = public.book, public.belief
+    for clash in reversed(public.clashes):
         match clash.entries:
             case (Intention(affirmed=True) as said, CastVote() as cast) if cast.seat == target:
                 yield Remark("against.broken_word", target=target, said=said.target, voted=cast.target)
-    own = {(cast.line.day, cast.target) for cast in book.votes if cast.seat == outlook.seat}
+    own = {(cast.line.day, cast.target) for cast in book.votes if cast.seat == public.seat}
     for cast in reversed(book.votes):
         # It blames nobody for a vote that it cast too.
         if (
             cast.seat != target
             or cast.runoff
-            or cast.line.day == outlook.day
+            or cast.line.day == public.day
             or (cast.line.day, cast.target) in own
         ):
             continue
         day = str(cast.line.day)
-        executed = _executed_on(outlook, cast.line.day)
-        if executed and executed not in (target, cast.target) and _was_werewolf(outlook, executed):
+        executed = _executed_on(public, cast.line.day)
+        if executed and executed not in (target, cast.target) and _was_werewolf(public, executed):
             yield Remark("against.spared_werewolf", werewolf=executed, target=target, day=day)
         elif isinstance(book.deaths.get(cast.target), ev.Killed):
             yield Remark("against.voted_victim", victim=cast.target, target=target, day=day)
-        elif cast.target == outlook.seat:
+        elif cast.target == public.seat:
             yield Remark("against.voted_me", target=target, day=day)
         elif belief.trust(cast.target) > 0.8 and book.role_of(cast.target) in POWERS:
             yield Remark("against.voted_power", other=cast.target, target=target, day=day)
-    victim = outlook.victim()
-    if victim and any(
-        (v.seat, v.target, v.line.day) == (victim, target, outlook.day - 1) for v in book.votes
-    ):
+    victim = public.victim()
+    if victim and any((v.seat, v.target, v.line.day) == (victim, target, public.day - 1) for v in book.votes):
         yield Remark("against.victim_voted", target=target, victim=victim)
 
 
-def _executed_on(outlook: Outlook, day: int) -> Seat | None:
-    deaths = outlook.book.deaths.values()
+def _executed_on(public: PublicState, day: int) -> Seat | None:
+    deaths = public.book.deaths.values()
     return next((death.seat for death in deaths if isinstance(death, ev.Executed) and death.day == day), None)
 
 
-def _was_werewolf(outlook: Outlook, seat: Seat) -> bool:
-    return outlook.belief.werewolf[seat] > 0.75
+def _was_werewolf(public: PublicState, seat: Seat) -> bool:
+    return public.belief.werewolf[seat] > 0.75
 
 
-def denials(outlook: Outlook) -> Iterator[Remark]:
-    for black in outlook.results_on(outlook.seat, Species.WEREWOLF):
-        if black.line.event > outlook.last_spoke:
+def denials(public: PublicState) -> Iterator[Remark]:
+    for black in public.results_on(public.seat, Species.WEREWOLF):
+        if black.line.event > public.last_spoke:
             yield Remark("defence.false_black", seer=black.seat)
 
 
-def for_oneself(outlook: Outlook) -> Iterator[Remark]:
+def for_oneself(public: PublicState) -> Iterator[Remark]:
     """For a seat that is under accusation."""
-    seat, accusers = outlook.seat, outlook.accusers[outlook.seat]
-    yield from denials(outlook)
-    if outlook.role in POWERS and len(accusers) > 1:
-        yield Remark("defence.power", role=outlook.role)
-    for white in outlook.results_on(seat, Species.HUMAN):
-        if outlook.belief.trust(white.seat) > CREDIBLE:
+    seat, accusers = public.seat, public.accusers[public.seat]
+    yield from denials(public)
+    if public.role in POWERS and len(accusers) > 1:
+        yield Remark("defence.power", role=public.role)
+    for white in public.results_on(seat, Species.HUMAN):
+        if public.belief.trust(white.seat) > CREDIBLE:
             yield Remark("defence.cleared", seer=white.seat)
-    for cast in outlook.book.votes:
-        decisive = cast.seat == seat and cast.target == _executed_on(outlook, cast.line.day)
-        if decisive and _was_werewolf(outlook, cast.target):
+    for cast in public.book.votes:
+        decisive = cast.seat == seat and cast.target == _executed_on(public, cast.line.day)
+        if decisive and _was_werewolf(public, cast.target):
             yield Remark("defence.voted_werewolf", werewolf=cast.target, day=str(cast.line.day))
-    if outlook.last_chance and outlook.day:
+    if public.last_chance and public.day:
         yield Remark("defence.last_chance")
     if len(accusers) > 2:
         yield Remark("defence.crowd")

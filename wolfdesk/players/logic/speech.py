@@ -14,8 +14,8 @@ from wolfdesk.players.logic.conversation import (
     starters,
     verdict_on,
 )
-from wolfdesk.players.logic.mind import Mind
 from wolfdesk.players.logic.news import news, todays_news
+from wolfdesk.players.logic.private_state import PrivateState
 from wolfdesk.players.logic.story import story
 from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
 from wolfdesk.players.plan import Plan
@@ -24,27 +24,27 @@ from wolfdesk.reasoning.ledger import POWERS
 _CONVINCED = 0.6
 
 
-class Speech:
-    def __init__(self, mind: Mind, voice: Voice) -> None:
-        self._mind = mind
+class SpeechBuilder:
+    def __init__(self, state: PrivateState, voice: Voice) -> None:
+        self._state = state
         self._voice = voice
-        self._story = story(mind)
-        self._outlook = mind.outlook.after(self._story.statements)
-        self._confessed = mind.seat in self._outlook.confessed
+        self._story = story(state)
+        self._public = state.public.after(self._story.statements)
+        self._confessed = state.seat in self._public.confessed
         self._thoughts = self._story.thoughts
         self._points: list[Point] = [*self._story.statements]
-        self._points += answers(self._outlook)
+        self._points += answers(self._public)
 
     def plan(self) -> Plan:
-        owes_pledge = self._mind.must_decide and not self._outlook.book.stated_vote(self._mind.seat)
+        owes_pledge = self._state.must_decide and not self._public.book.stated_vote(self._state.seat)
         if self._room > owes_pledge:
             self._points[:0] = self._opening()
-        match self._mind.request.phase:
+        match self._state.request.phase:
             case Phase.DEFENCE:
                 self._plead()
             case Phase.LAST_WORDS:
                 self._take_leave()
-            case _ if self._mind.request.day == 0:
+            case _ if self._state.request.day == 0:
                 self._greet()
             case _:
                 self._talk()
@@ -57,27 +57,27 @@ class Speech:
 
     def _opening(self) -> list[Remark]:
         """To a new claim. It depends on what all can see, never on whether the claim is true."""
-        outlook, role = self._outlook, self._outlook.role
-        if role is self._mind.outlook.role:
+        public, role = self._public, self._public.role
+        if role is self._state.public.role:
             return []
-        if outlook.confessed == [outlook.seat]:
+        if public.confessed == [public.seat]:
             return [Remark("opening.power_play")]
         if role not in POWERS:
             return []
-        if denial := next(reasons.denials(outlook), None):
+        if denial := next(reasons.denials(public), None):
             return [denial]
-        if outlook.is_contested(role):
-            return [Remark("opening.counter", rival=outlook.rivals(role)[-1])]
-        return [Remark("opening.cornered")] if self._mind.is_cornered else []
+        if public.is_contested(role):
+            return [Remark("opening.counter", rival=public.rivals(role)[-1])]
+        return [Remark("opening.cornered")] if self._state.is_cornered else []
 
     def _greet(self) -> None:
-        self._add(news(self._outlook), self._voice.is_news)
+        self._add(news(self._public), self._voice.is_news)
         if not self._points:
-            self._points.append(Remark("idle.greeting" if self._outlook.last_spoke < 0 else "idle.eve"))
+            self._points.append(Remark("idle.greeting" if self._public.last_spoke < 0 else "idle.eve"))
 
     def _talk(self) -> None:
-        outlook = self._outlook
-        target, thought = targets.vote(self._mind, outlook, outlook.others)
+        public = self._public
+        target, thought = targets.vote(self._state, public, public.others)
         self._thoughts.append(thought)
         if self._confessed:
             self._command(target)
@@ -85,7 +85,7 @@ class Speech:
         case = self._case(target)
         if not self._story.why:
             self._react(case)
-        if len(case) <= self._room or st.Will(Action.VOTE, target) in case or is_asked_for_suspect(outlook):
+        if len(case) <= self._room or st.Will(Action.VOTE, target) in case or is_asked_for_suspect(public):
             # A promise or an answer is owed even where its reasons do not fit.
             self._points += case[-max(1, self._room) :]
         if not self._story.statements and all(isinstance(point, Remark) for point in self._points):
@@ -93,43 +93,43 @@ class Speech:
 
     def _react(self, case: list[Point]) -> None:
         """To an accusation, or else to the news."""
-        outlook, voice = self._outlook, self._voice
+        public, voice = self._public, self._voice
         if self._is_under_fire():
-            self._add(reasons.for_oneself(outlook), self._is_unsaid, leaving=min(1, len(case)))
-        elif self._mind.request.round == 1 or not case:
-            told = self._add(news(outlook), voice.is_news, leaving=len(case))
-            if not told and not self._points and self._mind.request.round == 1:
-                self._add(todays_news(outlook), voice.is_new_today, leaving=len(case))
+            self._add(reasons.for_oneself(public), self._is_unsaid, leaving=min(1, len(case)))
+        elif self._state.request.round == 1 or not case:
+            told = self._add(news(public), voice.is_news, leaving=len(case))
+            if not told and not self._points and self._state.request.round == 1:
+                self._add(todays_news(public), voice.is_new_today, leaving=len(case))
 
     def _case(self, target: Seat) -> list[Point]:
         """A reason, then a suspicion or a promise. Nothing, if it has said as much already."""
-        mind, outlook = self._mind, self._outlook
-        pledged = outlook.book.stated_vote(mind.seat)
+        state, public = self._state, self._public
+        pledged = public.book.stated_vote(state.seat)
         pledge = st.Will(Action.VOTE, target)
-        convinced = outlook.belief.werewolf[target] > _CONVINCED
+        convinced = public.belief.werewolf[target] > _CONVINCED
         reason = self._reason(target)
         if pledged == target:
-            if is_asked_for_vote(outlook):
+            if is_asked_for_vote(public):
                 return [pledge]
-            urged = any(a.content == pledge and a.line.day == outlook.day for a in outlook.book.appeals)
+            urged = any(a.content == pledge and a.line.day == public.day for a in public.book.appeals)
             return [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not urged else []
         if pledged:
             return [*reason, Remark("vote.change"), pledge]
-        if mind.must_decide or convinced or is_asked_for_vote(outlook):
+        if state.must_decide or convinced or is_asked_for_vote(public):
             return [*self._put_off(target), *(reason or self._excuse(target)), pledge]
-        suspicion = [*(reason or self._excuse(target)), verdict_on(outlook, target)]
-        if is_asked_for_suspect(outlook):
+        suspicion = [*(reason or self._excuse(target)), verdict_on(public, target)]
+        if is_asked_for_suspect(public):
             return suspicion
-        if mind.seat in outlook.accusers[target] or self._story.why:
+        if state.seat in public.accusers[target] or self._story.why:
             return []
-        leads = mind.style.eager and not self._points and sum(map(bool, outlook.accusers.values())) < 2
+        leads = state.style.eager and not self._points and sum(map(bool, public.accusers.values())) < 2
         return suspicion if reason or leads else []
 
     def _reason(self, target: Seat) -> list[Point]:
         """The best that the table has not heard today."""
         if self._just_reported(target):
             return []
-        fresh = filter(self._voice.is_new_today, reasons.against(self._outlook, target))
+        fresh = filter(self._voice.is_new_today, reasons.against(self._public, target))
         return [*islice(fresh, 1)]
 
     def _just_reported(self, target: Seat) -> bool:
@@ -137,66 +137,66 @@ class Speech:
 
     def _put_off(self, target: Seat) -> list[Point]:
         """Its earlier suspect, when it now votes for another."""
-        outlook = self._outlook
-        earlier = [seat for seat in outlook.others if outlook.seat in outlook.accusers[seat]]
-        if target in earlier or outlook.last_chance:
+        public = self._public
+        earlier = [seat for seat in public.others if public.seat in public.accusers[seat]]
+        if target in earlier or public.last_chance:
             return []
         return [Remark("vote.put_off", other=other) for other in earlier[:1]]
 
     def _excuse(self, target: Seat) -> list[Point]:
         """For want of a new reason."""
-        outlook = self._outlook
-        accusers = outlook.accusers[target]
-        if self._just_reported(target) or outlook.seat in accusers:
+        public = self._public
+        accusers = public.accusers[target]
+        if self._just_reported(target) or public.seat in accusers:
             return []
-        top = next(reasons.against(outlook, target), None)
-        if top and outlook.belief.werewolf[target] > _CONVINCED and self._voice.can_rephrase(top):
+        top = next(reasons.against(public, target), None)
+        if top and public.belief.werewolf[target] > _CONVINCED and self._voice.can_rephrase(top):
             return [top]
         allies = [
-            s for s in accusers if outlook.belief.trust(s) > 0.5 and outlook.seat not in outlook.accusers[s]
+            s for s in accusers if public.belief.trust(s) > 0.5 and public.seat not in public.accusers[s]
         ]
         excuses = [Remark("vote.agree", ally=ally) for ally in allies[:1]]
-        if len(accusers) > 1 and self._mind.must_decide:
-            excuses.insert(self._mind.chance.randrange(2), Remark("vote.gather"))
+        if len(accusers) > 1 and self._state.must_decide:
+            excuses.insert(self._state.chance.randrange(2), Remark("vote.gather"))
         if not excuses:
-            excuses.append(Remark("vote.hunch" if outlook.belief.werewolf[target] < 0.45 else "vote.weighed"))
+            excuses.append(Remark("vote.hunch" if public.belief.werewolf[target] < 0.45 else "vote.weighed"))
         return [*islice(filter(self._voice.can_rephrase, excuses), 1)]
 
     def _is_under_fire(self) -> bool:
         """A rival claimant's accusation goes without saying, and a confessed enemy's is past arguing with."""
-        outlook = self._outlook
+        public = self._public
         ignored = [
-            outlook.seat,
-            *outlook.confessed,
-            *(outlook.rivals(outlook.role) if outlook.role in POWERS else ()),
+            public.seat,
+            *public.confessed,
+            *(public.rivals(public.role) if public.role in POWERS else ()),
         ]
         return any(
-            accused == outlook.seat and line.event > outlook.last_spoke and line.day == outlook.day
-            for accuser, accused, line in outlook.book.accusations()
+            accused == public.seat and line.event > public.last_spoke and line.day == public.day
+            for accuser, accused, line in public.book.accusations()
             if accuser not in ignored
         )
 
     def _fill(self, target: Seat) -> None:
         """When it has nothing to assert."""
-        outlook = self._outlook
-        if outlook.book.stated_vote(outlook.seat):
+        public = self._public
+        if public.book.stated_vote(public.seat):
             self._points = self._points or [Remark("vote.stands")]
             return
-        if not self._points and outlook.last_spoke < 0:
+        if not self._points and public.last_spoke < 0:
             self._points.append(Remark("idle.opening"))
-        openers = list(starters(outlook, target, self._mind.chance))
+        openers = list(starters(public, target, self._state.chance))
         if openers and self._room > 0:
-            self._points.append(self._mind.chance.choice(openers))
+            self._points.append(self._state.chance.choice(openers))
         self._points = self._points or [Remark("idle.waiting")]
 
     def _command(self, target: Seat) -> None:
         """The power play. A madman waits for a werewolf's word, lest it lead the vote onto one."""
-        book = self._outlook.book
+        book = self._public.book
         led = any(book.stated_vote(seat) == target for seat in book.claimants(Role.WEREWOLF))
-        pledged = book.stated_vote(self._mind.seat)
+        pledged = book.stated_vote(self._state.seat)
         if pledged == target:
             self._points = self._points or [Remark("vote.gloat")]
-        elif self._outlook.role is Role.WEREWOLF or led or pledged:
+        elif self._public.role is Role.WEREWOLF or led or pledged:
             self._points += [*([Remark("vote.change")] if pledged else []), st.Will(Action.VOTE, target)]
         else:
             self._points.append(Remark("vote.await_master"))
@@ -205,23 +205,23 @@ class Speech:
         if self._confessed:
             self._points = self._points or [Remark("vote.gloat")]
             return
-        outlook = self._outlook
-        if not self._add(reasons.for_oneself(outlook), self._is_unsaid):
+        public = self._public
+        if not self._add(reasons.for_oneself(public), self._is_unsaid):
             self._add([Remark("defence.runoff")], self._voice.can_say)
-        tied = next((e.seats for e in reversed(outlook.view.events) if isinstance(e, Tied)), ())
-        self._point_at([seat for seat in outlook.others if seat in tied])
+        tied = next((e.seats for e in reversed(public.view.events) if isinstance(e, Tied)), ())
+        self._point_at([seat for seat in public.others if seat in tied])
 
     def _take_leave(self) -> None:
         self._points.append(Remark("parting.confessed" if self._confessed else "parting.cover"))
-        self._point_at([] if self._confessed else self._outlook.others)
+        self._point_at([] if self._confessed else self._public.others)
 
     def _point_at(self, seats: list[Seat]) -> None:
-        outlook = self._outlook
-        seats = [seat for seat in seats if outlook.belief.trust(seat) < 0.9]
+        public = self._public
+        seats = [seat for seat in seats if public.belief.trust(seat) < 0.9]
         if seats and self._room > 0:
-            target, thought = targets.vote(self._mind, outlook, seats)
+            target, thought = targets.vote(self._state, public, seats)
             self._thoughts.append(thought)
-            self._points += [*self._reason(target), verdict_on(outlook, target)][-self._room :]
+            self._points += [*self._reason(target), verdict_on(public, target)][-self._room :]
 
     def _is_unsaid(self, remark: Remark) -> bool:
         return not self._voice.has_said(remark) and self._voice.is_new_today(remark)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from wolfdesk.game.chance import draw
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role, Seat
 
 _DISGUISES = {
@@ -13,7 +13,7 @@ _DISGUISES = {
 
 
 @dataclass(frozen=True)
-class Style:
+class PlayStyle:
     disguise: Role | None
     """What it claims unprovoked, on the werewolves' side."""
     seer_day: int
@@ -32,10 +32,10 @@ class Style:
 
 
 @lru_cache(maxsize=64)
-def style_of(seed: int, seat: Seat, role: Role) -> Style:
+def style_of(seed: int, seat: Seat, role: Role) -> PlayStyle:
     chance = draw(seed, "style", seat)
     disguises = _DISGUISES.get(role, {None: 1})
-    return Style(
+    return PlayStyle(
         disguise=chance.choices(list(disguises), list(disguises.values()))[0],
         seer_day=chance.choices((1, 2), (85, 15))[0],
         medium_day=chance.choices((1, 2, 3), (50, 40, 10))[0],

@@ -7,14 +7,14 @@ from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Retract
 from wolfdesk.game.view import View
-from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.reasoning.ledger import Ledger, Retraction
 from wolfdesk.reasoning.story import told
 
 _BEFORE_THE_VOTE = (Phase.TALK, Phase.VOTE)
 
 
-def board(view: View, request: Request | Bid, claims: Ledger, wording: Wording) -> dict[str, object]:
+def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWording) -> dict[str, object]:
     """All of it is public."""
     narrator, village = wording.narrator, view.header.village
     talking = request.phase is Phase.TALK
@@ -50,7 +50,7 @@ def last_reads(view: View, me: Seat) -> tuple[str, ...]:
     return tuple(text if seat in view.board.alive else "" for seat, text in enumerate(texts, 1))
 
 
-def _story(claims: Ledger, seat: Seat, wording: Wording) -> str:
+def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
     """The powers that the seat has taken back, then its claim and results. Empty if it has none."""
     taken_back = (each.role for each in claims.history if isinstance(each, Retraction) and each.seat == seat)
     story = [

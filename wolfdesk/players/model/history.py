@@ -10,14 +10,14 @@ from wolfdesk.game.events import PUBLIC, Event, Phase
 from wolfdesk.game.notes import Thought
 from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
-from wolfdesk.players.model.wording import Wording
+from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.reasoning.ledger import ledger
 from wolfdesk.reasoning.story import suspicions, told
 
 _VOTE = ev.Vote | ev.PeaceVote
 
 
-class Line(NamedTuple):
+class HistoryLine(NamedTuple):
     text: str
     private: bool
     """The game master's word to this seat alone, which is not to be read out."""
@@ -26,14 +26,14 @@ class Line(NamedTuple):
 class History:
     def __init__(self, view: View) -> None:
         self._view = view
-        self._wording = Wording(view.header)
+        self._wording = PromptWording(view.header)
         self.talk = [index for index, e in enumerate(view.events) if isinstance(e, ev.Speech | ev.Whisper)]
 
-    def lines(self, omitted: int = 0, digest: bool = True) -> Iterator[Line]:
+    def lines(self, omitted: int = 0, digest: bool = True) -> Iterator[HistoryLine]:
         """With that many of the first lines of talk left out. What the GM said is never left out."""
         events = self._view.events
         cut = self.talk[omitted - 1] + 1 if omitted else 0
-        thoughts: list[Line] = []
+        thoughts: list[HistoryLine] = []
         for index in range(len(events) + 1):
             if index == cut and omitted and digest:
                 yield from self._digest(self._until(cut))
@@ -56,28 +56,29 @@ class History:
         tag = wording.say("line", "tag", acts=wording.joined(badges)) if badges else ""
         return wording.say("line", kind, name=name, tag=tag, text=wording.quote(event.text))
 
-    def _tell(self, event: Event) -> Iterator[Line]:
+    def _tell(self, event: Event) -> Iterator[HistoryLine]:
         text = self._wording.narrator.tell(event)
         match event:
             case ev.GameBegan() | ev.RoleDealt() | ev.BidMade():
                 return
             case ev.Speech() | ev.Whisper() if event.text:
-                yield Line(self.spoken(event), False)
+                yield HistoryLine(self.spoken(event), False)
             case ev.PhaseBegan():
-                yield Line(self._wording.say("line", "heading", text=text), False)
+                yield HistoryLine(self._wording.say("line", "heading", text=text), False)
             case _ if event.audience == PUBLIC:
-                yield Line(self._wording.say("line", "public", text=text), False)
+                yield HistoryLine(self._wording.say("line", "public", text=text), False)
             case _:
                 kind = "pack" if len(event.audience) > 1 else "private"
-                yield Line(self._wording.say("line", kind, text=text), True)
+                yield HistoryLine(self._wording.say("line", kind, text=text), True)
 
-    def _thoughts(self, index: int) -> list[Line]:
+    def _thoughts(self, index: int) -> list[HistoryLine]:
         thoughts = (note.text for note in self._view.notes_on(index) if isinstance(note, Thought))
         return [
-            Line(self._wording.say("line", "thought", text=self._wording.quote(t)), False) for t in thoughts
+            HistoryLine(self._wording.say("line", "thought", text=self._wording.quote(t)), False)
+            for t in thoughts
         ]
 
-    def _ballot(self, ballot: Ballot) -> Line:
+    def _ballot(self, ballot: Ballot) -> HistoryLine:
         narrator = self._wording.narrator
         rows: list[tuple[Target, Sequence[Seat]]] = [*ballot.tally, (Instead.PEACE, ballot.peace)]
         tally = narrator.listed(
@@ -91,17 +92,17 @@ class History:
             for target, voters in rows
             if voters
         )
-        return Line(self._wording.say("line", "ballot", tally=tally), False)
+        return HistoryLine(self._wording.say("line", "ballot", tally=tally), False)
 
-    def _digest(self, view: View) -> Iterator[Line]:
-        yield Line(self._wording.say("line", "digest"), False)
+    def _digest(self, view: View) -> Iterator[HistoryLine]:
+        yield HistoryLine(self._wording.say("line", "digest"), False)
         claims = ledger(view)
         for seat in view.header.seats:
             if points := self._wording.points(
                 seat, [*told(claims, seat), *suspicions(claims, seat, claims.now.day)]
             ):
                 name = view.header.name(seat)
-                yield Line(
+                yield HistoryLine(
                     self._wording.say("line", "claims", name=name, points=self._wording.joined(points)), False
                 )
 

@@ -10,11 +10,11 @@ from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.players.model.board import last_reads
-from wolfdesk.players.model.claiming import coached_claims, free_claims, is_honest
-from wolfdesk.players.model.consultation import Consultation, Mind
+from wolfdesk.players.model.claim_options import coached_claims, free_claims, is_honest
 from wolfdesk.players.model.form import Extra, Notes, Prose
-from wolfdesk.players.model.results import labelled, possible_results, real_results, whole
-from wolfdesk.players.plan import Choice, Plan
+from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
+from wolfdesk.players.model.result_options import labelled, possible_results, real_results, whole
+from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.reasoning.ledger import Ledger
 
 _OVERRUN = 1.25
@@ -24,25 +24,25 @@ _READ_AS = (Role.MADMAN, Role.TANNER)
 
 
 class Planner:
-    def __init__(self, consultation: Consultation, mind: Mind, me: Seat, coached: bool) -> None:
+    def __init__(self, model_calls: ModelCalls, seat_model: SeatModel, me: Seat, coached: bool) -> None:
         """A `coached` model gets a shorter form, whose options keep it to sound play."""
-        self._consultation = consultation
-        self._mind = mind
+        self._model_calls = model_calls
+        self._seat_model = seat_model
         self._me = me
         self._coached = coached
-        self._view = consultation.briefing.view
-        self._claims = consultation.briefing.claims
-        self._wording = consultation.briefing.wording
+        self._view = model_calls.builder.view
+        self._claims = model_calls.builder.claims
+        self._wording = model_calls.builder.wording
         self._narrator = self._wording.narrator
         self._others = self._named(seat for seat in self._view.board.present if seat != me)
-        tokens = mind.model.tokens_for_thought
+        tokens = seat_model.model.tokens_for_thought
         self._length = self._wording.length(tokens)
         self._thought = Prose(self._wording.characters(round(tokens * _OVERRUN)), round(1.5 * tokens))
 
-    async def choose(self, request: Choose) -> Choice:
+    async def choose(self, request: Choose) -> PlannedChoice:
         form = {"reason": self._thought, "target": self._named(request.targets)}
         reply = await self._fill("choose", form, board=True, action=str(request.action), length=self._length)
-        return Choice(reply["reason"], reply["target"])
+        return PlannedChoice(reply["reason"], reply["target"])
 
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
         night = request.phase is Phase.NIGHT
@@ -161,7 +161,7 @@ class Planner:
         return {self._narrator.target(target): target for target in targets}
 
     async def _fill(self, template: str, form: dict[str, Any], /, **variables: Any) -> dict[str, Any]:
-        return await self._consultation.fill(self._mind, template, form, **variables)
+        return await self._model_calls.fill(self._seat_model, template, form, **variables)
 
 
 def _vote(target: Target) -> st.Sentence:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
-from wolfdesk.game.chance import draw
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
 from wolfdesk.players.model.situation import Condition, conditions_by_name

@@ -7,27 +7,27 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 
-from wolfdesk.game.chance import derive, draw
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
 from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Note, Reads, Suspicion, Thought
+from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Anticipating, Backend, Completion
 from wolfdesk.language.deductions import findings
-from wolfdesk.players.guard import LineCheck, Refusal, Turn, deliver, warm_up
+from wolfdesk.players.bidding import urge
+from wolfdesk.players.guard import LineCheck, Refusal, SpeechContext, deliver, warm_up
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.model import leanings
-from wolfdesk.players.model.briefing import Briefing
-from wolfdesk.players.model.consultation import Consultation, Mind
+from wolfdesk.players.model import probabilities
 from wolfdesk.players.model.form import Form, Prose
+from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
 from wolfdesk.players.model.planner import Planner
-from wolfdesk.players.model.readings import Readings
+from wolfdesk.players.model.prompt_builder import PromptBuilder
+from wolfdesk.players.model.prompt_files import PromptFiles
 from wolfdesk.players.model.situation import situation
-from wolfdesk.players.plan import Choice, Plan
+from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.players.player import Reply
-from wolfdesk.players.urge import urge
 
 _MOST_FINDINGS = 8
 
@@ -39,7 +39,7 @@ class ModelPlayer:
         seed: int,
         holder: Model,
         backends: Mapping[ModelUsed, Backend],
-        readings: Readings,
+        prompt_files: PromptFiles,
         checks: Mapping[ModelUsed, LineCheck],
         badges: bool = True,
     ) -> None:
@@ -47,9 +47,11 @@ class ModelPlayer:
         self._seat = seat
         self._seed = seed
         self._holder = holder
-        self._readings = readings
-        self._speaker = Mind(holder.speaker, backends[holder.speaker])
-        self._planner = Mind(holder.planner, backends[holder.planner]) if holder.planner else self._speaker
+        self._prompt_files = prompt_files
+        self._speaker = SeatModel(holder.speaker, backends[holder.speaker])
+        self._planner = (
+            SeatModel(holder.planner, backends[holder.planner]) if holder.planner else self._speaker
+        )
         self._bot = LogicBot(seed) if holder.assist is Assist.SCRIPT else None
         minds = [self._speaker] if self._bot or not holder.planner else [self._planner, self._speaker]
         self._anticipating = [(m.backend, m) for m in minds if isinstance(m.backend, Anticipating)]
@@ -60,31 +62,31 @@ class ModelPlayer:
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         warm_up(view.header.language, view.header.village.rules)
-        briefing = self.briefing(view, request, *self._help(view))
-        consultation = Consultation(briefing, derive(self._seed, *request.purpose))
+        builder = self.builder(view, request, *self._help(view))
+        model_calls = ModelCalls(builder, derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
-            choice, notes = await self._choose(consultation, request)
+            choice, notes = await self._choose(model_calls, request)
             thought, answer = choice.thought, choice.target
         else:
-            plan = await self._plan(consultation, request)
-            text, notes = await self._speak(consultation, request, plan)
+            plan = await self._plan(model_calls, request)
+            text, notes = await self._speak(model_calls, request, plan)
             if text:
                 say(text)
             thought, answer = plan.thought, Words(text, plan.statements if text else ())
             notes = (Reads(self._seat, plan.reads), *notes) if plan.reads else notes
         thoughts = (Thought(self._seat, thought),) if thought else ()
         # The guard and a form may both mark a repair. Two calls that are alike are still two.
-        rest = (note for note in consultation.notes(self._seat) if note not in notes)
+        rest = (note for note in model_calls.notes(self._seat) if note not in notes)
         return Reply(answer, (*thoughts, *notes, *rest), declared=True)
 
     async def bid(self, view: View, request: Bid) -> int:
         if self._bot:
             return urge(view, request)
-        return await leanings.bid(self.briefing(view, request), self._planner.backend, request)
+        return await probabilities.bid(self.builder(view, request), self._planner.backend, request)
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
-        return await leanings.suspicion(self.briefing(view, request), self._planner.backend, self._seat)
+        return await probabilities.suspicion(self.builder(view, request), self._planner.backend, self._seat)
 
     def expect(self, turns: int) -> None:
         for backend, _ in self._anticipating:
@@ -94,52 +96,56 @@ class ModelPlayer:
         # A window that slides makes the next line of talk undo all that was read before it.
         if self._anticipating and (request or self._holder.memory is not Memory.WINDOW):
             asked = request or Bid(self._seat, view.board.day, Phase.TALK, 0, (self._seat,))
-            briefing = self.briefing(view, asked)
-            for backend, mind in self._anticipating:
-                await backend.prefetch(briefing.fit("", 0, mind.backend).prompt, mind.model.thinking)
+            builder = self.builder(view, asked)
+            for backend, seat_model in self._anticipating:
+                await backend.prefetch(
+                    builder.fit("", 0, seat_model.backend).prompt, seat_model.model.thinking
+                )
 
-    def briefing(
+    def builder(
         self, view: View, request: Request | Bid, advice: Sequence[str] = (), found: Sequence[str] = ()
-    ) -> Briefing:
+    ) -> PromptBuilder:
         # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
         view = replace(view, notes=()) if self._bot else view
-        templates, memory = self._readings.templates, self._holder.memory
-        return Briefing(view, request, templates, memory, self._owner, advice, found)
+        templates, memory = self._prompt_files.templates, self._holder.memory
+        return PromptBuilder(view, request, templates, memory, self._owner, advice, found)
 
     def leave(self) -> None:
-        for mind in (self._speaker, self._planner):
-            mind.backend.release(self._owner)
+        for seat_model in (self._speaker, self._planner):
+            seat_model.backend.release(self._owner)
 
-    async def _choose(self, consultation: Consultation, request: Choose) -> tuple[Choice, tuple[Note, ...]]:
+    async def _choose(
+        self, model_calls: ModelCalls, request: Choose
+    ) -> tuple[PlannedChoice, tuple[Note, ...]]:
         if not self._bot:
-            return await self._planning(consultation).choose(request), ()
-        briefing = consultation.briefing
-        choice = self._bot.choose(briefing.view, request)
-        name = briefing.wording.narrator.target(choice.target)
+            return await self._planning(model_calls).choose(request), ()
+        builder = model_calls.builder
+        choice = self._bot.choose(builder.view, request)
+        name = builder.wording.narrator.target(choice.target)
         room = Prose(round(1.5 * len(choice.thought)) + 20, self._speaker.model.speech_tokens)
         form: Form = {"reason": room, "target": {name: choice.target}}
-        reply = await consultation.fill(
+        reply = await model_calls.fill(
             self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
         )
         reason, canned = reply["reason"], Mended(self._seat, Mend.PHRASEBOOK)
-        if not _rewords(reason, choice.thought, briefing.view.header.names):
+        if not _rewords(reason, choice.thought, builder.view.header.names):
             return choice, (Draft(self._seat, reason, (Fault.STRAYED,)), canned)
-        return Choice(reason, choice.target), (canned,) if reason in choice.thought else ()
+        return PlannedChoice(reason, choice.target), (canned,) if reason in choice.thought else ()
 
-    async def _plan(self, consultation: Consultation, request: Speak) -> Plan:
+    async def _plan(self, model_calls: ModelCalls, request: Speak) -> Plan:
         if self._bot:
-            return self._bot.plan(consultation.briefing.view, request)
+            return self._bot.plan(model_calls.builder.view, request)
         chance = draw(self._seed, "lines", *request.purpose)
-        return await self._planning(consultation).plan(request, chance)
+        return await self._planning(model_calls).plan(request, chance)
 
-    def _planning(self, consultation: Consultation) -> Planner:
-        return Planner(consultation, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
+    def _planning(self, model_calls: ModelCalls) -> Planner:
+        return Planner(model_calls, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
 
     async def _speak(
-        self, consultation: Consultation, request: Speak, plan: Plan
+        self, model_calls: ModelCalls, request: Speak, plan: Plan
     ) -> tuple[str, tuple[Note, ...]]:
-        briefing, mind = consultation.briefing, self._speaker
-        wording, length = briefing.wording, mind.model.speech_tokens
+        builder, seat_model = model_calls.builder, self._speaker
+        wording, length = builder.wording, seat_model.model.speech_tokens
         # Inside a quotation, a tiny model is far less apt to go on with the transcript.
         opening = wording.quote("")[0] if self._bot else ""
 
@@ -147,16 +153,18 @@ class ModelPlayer:
             refusal: Refusal | None, enough: Callable[[str], bool], max_tokens: int
         ) -> Completion:
             if self._bot:
-                cues = [briefing.cue("reword", lines=wording.quote(" ".join(plan.lines)))]
+                cues = [builder.cue("reword", lines=wording.quote(" ".join(plan.lines)))]
             else:
-                cues = briefing.speech_cues(plan, length, self._badges, refusal)
-            return await consultation.complete(mind, cues, max_tokens, enough=enough, opening=opening)
+                cues = builder.speech_cues(plan, length, self._badges, refusal)
+            return await model_calls.complete(seat_model, cues, max_tokens, enough=enough, opening=opening)
 
-        instructions = briefing.instructions(length, mind.backend)
+        instructions = builder.instructions(length, seat_model.backend)
         chance = draw(self._seed, "guard", *request.purpose)
-        turn = Turn(briefing.view, request, plan, instructions, length, chance, bool(self._bot), self._badges)
+        turn = SpeechContext(
+            builder.view, request, plan, instructions, length, chance, bool(self._bot), self._badges
+        )
         check = self._check
-        ask = partial(consultation.check, check) if check and await check.is_reliable() else None
+        ask = partial(model_calls.check, check) if check and await check.is_reliable() else None
         return await deliver(turn, draft, ask, self._holder.guard)
 
     def _help(self, view: View) -> tuple[Sequence[str], Sequence[str]]:
@@ -165,7 +173,7 @@ class ModelPlayer:
         if assist not in (Assist.MEMO, Assist.COACH):
             return (), ()
         role, facts = view.board.roles[self._seat], situation(view, self._seat)
-        advice = list(self._readings.playbook.advice(view.header.village, role, facts, self._seed))
+        advice = list(self._prompt_files.playbook.advice(view.header.village, role, facts, self._seed))
         return advice, findings(view)[:_MOST_FINDINGS] if assist is Assist.COACH else ()
 
 

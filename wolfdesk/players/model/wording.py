@@ -11,7 +11,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.language.quoting import quote
 
 
-class Wording:
+class PromptWording:
     def __init__(self, header: Header) -> None:
         self.narrator = Narrator(header)
         self.badges = Badges(header)

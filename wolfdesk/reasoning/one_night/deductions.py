@@ -11,15 +11,15 @@ from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.knowledge import Knowledge, fewest
 from wolfdesk.reasoning.ledger import ledger
 from wolfdesk.reasoning.one_night.facts import Fact, facts
-from wolfdesk.reasoning.one_night.worlds import HOSTILE, Ground, Odds, Word, Worlds, among
+from wolfdesk.reasoning.one_night.worlds import HOSTILE, Ground, Odds, OneNightWorlds, Word, among
 
-Known = Knowledge[Worlds, Fact, Word]
+Known = Knowledge[OneNightWorlds, Fact, Word]
 
 _MOST_OF_A_KIND = 3
 """Each needs a proof, so this bounds the time that a large village takes."""
 
 
-class Verdict(StrEnum):
+class Conclusion(StrEnum):
     """The most useful first. All but `HOSTILE` speak of the cards after the swap."""
 
     WEREWOLF = "werewolf"
@@ -37,8 +37,8 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Deduction:
-    verdict: Verdict
+class OneNightDeduction:
+    verdict: Conclusion
     seats: tuple[Seat, ...]
     grounds: tuple[Ground, ...]
     """In order. With any one left out, the rest do not prove it."""
@@ -55,74 +55,74 @@ def knowledge(view: View) -> Known:
     reports = [report for report in book.reports if report.seat != view.viewer]
     claims = [claim for claim in book.claims if claim.seat != view.viewer]
     lies = [clash for clash in contradictions(book) if clash.liar not in (None, view.viewer)]
-    return Known(Worlds(view.header.village, reports), tuple(facts(view)), (*claims, *reports, *lies))
+    return Known(OneNightWorlds(view.header.village, reports), tuple(facts(view)), (*claims, *reports, *lies))
 
 
-def deduce(view: View, known: Known) -> tuple[Deduction, ...]:
+def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
     """The most useful first, without what the viewer was simply shown."""
     if not known.certain:
         return ()
     odds = known.honest.odds()
-    found: list[Deduction] = []
-    for verdict in Verdict:
+    found: list[OneNightDeduction] = []
+    for verdict in Conclusion:
         proved = (_proved(known, verdict, seats) for seats in _subjects(view, known, odds, verdict))
         found += islice(filter(None, proved), _MOST_OF_A_KIND)
     return tuple(found)
 
 
-def otherwise(worlds: Worlds, verdict: Verdict, seats: tuple[Seat, ...]) -> Worlds:
+def otherwise(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightWorlds:
     """Those in which the verdict is wrong."""
     werewolf = among(worlds.final, {Role.WEREWOLF})
     robbed = among(worlds.final, {Role.THIEF}) & ~among(worlds.dealt, {Role.THIEF})
     if not seats:
-        return worlds.weighing_all((worlds.held(Role.WEREWOLF) > 0) == (verdict is Verdict.NONE_IN_PLAY))
+        return worlds.weighing_all((worlds.held(Role.WEREWOLF) > 0) == (verdict is Conclusion.NONE_IN_PLAY))
     wrong = {
-        Verdict.TANNER: ~among(worlds.final, {Role.TANNER}),
-        Verdict.ROBBED: ~robbed,
-        Verdict.NOT_ROBBED: robbed,
-        Verdict.HOSTILE: ~worlds.may_lie,
-        Verdict.CLEAR: werewolf,
+        Conclusion.TANNER: ~among(worlds.final, {Role.TANNER}),
+        Conclusion.ROBBED: ~robbed,
+        Conclusion.NOT_ROBBED: robbed,
+        Conclusion.HOSTILE: ~worlds.may_lie,
+        Conclusion.CLEAR: werewolf,
     }.get(verdict, ~werewolf)
     for seat in seats:
         worlds = worlds.weighing(seat, wrong)
     return worlds
 
 
-def _subjects(view: View, known: Known, odds: Odds, verdict: Verdict) -> Iterator[tuple[Seat, ...]]:
+def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iterator[tuple[Seat, ...]]:
     """Those of whom the verdict holds, unless a stronger one covers it."""
     others = [seat for seat in view.header.seats if seat != view.viewer]
     final = {seat: {card for card, chance in odds.final[seat].items() if chance} for seat in odds.final}
     found = any(cards == {Role.WEREWOLF} for cards in final.values())
     match verdict:
-        case Verdict.WEREWOLF | Verdict.TANNER:
+        case Conclusion.WEREWOLF | Conclusion.TANNER:
             yield from ((seat,) for seat in others if final[seat] == {Role(verdict)})
-        case Verdict.NONE_IN_PLAY if not odds.some_werewolf:
+        case Conclusion.NONE_IN_PLAY if not odds.some_werewolf:
             yield ()
-        case Verdict.SOME_IN_PLAY if not odds.no_werewolf and not found:
+        case Conclusion.SOME_IN_PLAY if not odds.no_werewolf and not found:
             yield ()
-        case Verdict.ONE_OF if not odds.no_werewolf and len(others) > 2:
+        case Conclusion.ONE_OF if not odds.no_werewolf and len(others) > 2:
             chance = {seat: odds.final[seat][Role.WEREWOLF] for seat in others if len(final[seat]) > 1}
             pairs = (pair for pair in combinations(chance, 2) if sum(map(chance.__getitem__, pair)) > 0.999)
             yield from (pair for pair in pairs if not otherwise(known.honest, verdict, pair))
-        case Verdict.ROBBED | Verdict.NOT_ROBBED if isinstance(view.viewer, int):
+        case Conclusion.ROBBED | Conclusion.NOT_ROBBED if isinstance(view.viewer, int):
             if not otherwise(known.honest, verdict, (view.viewer,)):
                 yield (view.viewer,)
-        case Verdict.HOSTILE:
+        case Conclusion.HOSTILE:
             for seat in others:
                 believed = {card for card, chance in odds.believed[seat].items() if chance}
                 if believed <= HOSTILE and final[seat] not in ({Role.WEREWOLF}, {Role.TANNER}):
                     yield (seat,)
-        case Verdict.CLEAR if odds.some_werewolf:
+        case Conclusion.CLEAR if odds.some_werewolf:
             yield from ((seat,) for seat in others if Role.WEREWOLF not in final[seat])
 
 
-def _proved(known: Known, verdict: Verdict, seats: tuple[Seat, ...]) -> Deduction | None:
+def _proved(known: Known, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightDeduction | None:
     wrong = otherwise(known.blank, verdict, seats)
     if not wrong:
         return None
     # That no werewolf is in play decides the vote, so it is said however plain it is.
-    if verdict is not Verdict.NONE_IN_PLAY and not all(wrong.given(fact) for fact in known.facts):
+    if verdict is not Conclusion.NONE_IN_PLAY and not all(wrong.given(fact) for fact in known.facts):
         return None
-    return Deduction(
+    return OneNightDeduction(
         verdict, seats, fewest(wrong, known.grounds if wrong.given(*known.facts) else known.facts)
     )

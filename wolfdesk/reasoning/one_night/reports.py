@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from wolfdesk.game.roles import Instead, Role, Target
-from wolfdesk.reasoning.clash import Contradiction, Kind
-from wolfdesk.reasoning.ledger import Claim, Ledger, Report
+from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
+from wolfdesk.reasoning.ledger import Claim, Ledger, NightReport
 
 _CENTRE_CARDS_SEEN = 2
 
 
 def faults_in_reports(ledger: Ledger) -> Iterator[Contradiction]:
     """A report that could never be true is not held against anything else."""
-    sound: list[Report] = []
+    sound: list[NightReport] = []
     for report in ledger.reports:
         if fault := _fault(ledger, [earlier for earlier in sound if earlier.seat == report.seat], report):
             yield fault
@@ -23,38 +23,38 @@ def faults_in_reports(ledger: Ledger) -> Iterator[Contradiction]:
         yield from _overdrafts(ledger, sound, role)
 
 
-def _fault(ledger: Ledger, earlier: Sequence[Report], report: Report) -> Contradiction | None:
+def _fault(ledger: Ledger, earlier: Sequence[NightReport], report: NightReport) -> Contradiction | None:
     if report.target == report.seat:
-        return Contradiction(Kind.IMPOSSIBLE_TARGET, (report,))
+        return Contradiction(ContradictionKind.IMPOSSIBLE_TARGET, (report,))
     for other in earlier:
         if not other.account.is_same_act(report.account):
-            return Contradiction(Kind.SECOND_ACT, (other, report))
+            return Contradiction(ContradictionKind.SECOND_ACT, (other, report))
     in_centre = report.target is Instead.CENTRE
     if in_centre and len(earlier) >= _CENTRE_CARDS_SEEN:
-        return Contradiction(Kind.THIRD_CARD, (*earlier, report))
+        return Contradiction(ContradictionKind.THIRD_CARD, (*earlier, report))
     if card := report.card:
         spare = ledger.village.count(card) - (card is report.role)
         room = ledger.most_in_centre(card) if in_centre else ledger.most_dealt(card)
         if report.account.copies > min(spare, room):
-            return Contradiction(Kind.MISSING_CARD, (report,))
+            return Contradiction(ContradictionKind.MISSING_CARD, (report,))
     return None
 
 
-def _disputes(ledger: Ledger, reports: Sequence[Report]) -> Iterator[Contradiction]:
+def _disputes(ledger: Ledger, reports: Sequence[NightReport]) -> Iterator[Contradiction]:
     """The seer and the thief both see a card as it was dealt, and that is what its holder claims."""
     on_players = [(report.target, report) for report in reports if isinstance(report.target, int)]
     for target, report in on_players:
         claim = ledger.claim_of(target)
         if claim and claim.role not in report.account.cards:
-            yield Contradiction(Kind.DISPUTED, (report, claim))
+            yield Contradiction(ContradictionKind.DISPUTED, (report, claim))
     for (target, first), (other, second) in combinations(on_players, 2):
         if target == other and first.account.cards.isdisjoint(second.account.cards):
-            yield Contradiction(Kind.REPORTS_DIFFER, (first, second))
+            yield Contradiction(ContradictionKind.REPORTS_DIFFER, (first, second))
 
 
-def _overdrafts(ledger: Ledger, reports: Sequence[Report], role: Role) -> Iterator[Contradiction]:
+def _overdrafts(ledger: Ledger, reports: Sequence[NightReport], role: Role) -> Iterator[Contradiction]:
     """Too many claims alone are a rivalry, so only the report that tips the count is cited with them."""
-    places: dict[tuple[Target, int], Claim | Report] = {
+    places: dict[tuple[Target, int], Claim | NightReport] = {
         (claim.seat, 1): claim for claim in ledger.claims if claim.role is role
     }
     if len(places) > ledger.most_dealt(role):
@@ -64,5 +64,5 @@ def _overdrafts(ledger: Ledger, reports: Sequence[Report], role: Role) -> Iterat
             places.setdefault((report.target, report.account.copies), report)
             seated = sum(isinstance(place, int) for place, _ in places)
             if len(places) > ledger.village.count(role) or seated > ledger.most_dealt(role):
-                yield Contradiction(Kind.OVERDRAWN, tuple(places.values()))
+                yield Contradiction(ContradictionKind.OVERDRAWN, tuple(places.values()))
                 return

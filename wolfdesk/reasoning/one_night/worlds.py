@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from wolfdesk.game.roles import Instead, Role, Seat, Winner
 from wolfdesk.game.village import Village
-from wolfdesk.reasoning.clash import Contradiction
+from wolfdesk.reasoning.contradiction_kinds import Contradiction
 from wolfdesk.reasoning.facts import Holds, Pack
-from wolfdesk.reasoning.ledger import Claim, Report
-from wolfdesk.reasoning.one_night.box import CARDS, ROBBED, Weights, box_of
+from wolfdesk.reasoning.ledger import Claim, NightReport
+from wolfdesk.reasoning.one_night.deal_sums import CARDS, ROBBED, Weights, box_of
 from wolfdesk.reasoning.one_night.facts import Announced, Fact, InCentre, Kept, Looked, Took
 
-Word: TypeAlias = Claim | Report | Contradiction
+Word: TypeAlias = Claim | NightReport | Contradiction
 """As a ground, a word means: it is true, or its speaker does not believe itself on the village side."""
 Ground: TypeAlias = Fact | Word
 Mask: TypeAlias = NDArray[np.bool_]
@@ -50,10 +50,10 @@ class Odds:
     """Of all these worlds together."""
 
 
-class Worlds:
+class OneNightWorlds:
     """An immutable set. It is false when empty."""
 
-    def __init__(self, village: Village, reports: Iterable[Report] = ()) -> None:
+    def __init__(self, village: Village, reports: Iterable[NightReport] = ()) -> None:
         """Only these reports, and others by the same seats in the same roles, can be given to it."""
         self._box = box = box_of(village)
         self.seats = range(1, village.size + 1)
@@ -136,7 +136,7 @@ class Worlds:
             weight,
         )
 
-    def bearing_out(self, report: Report, binding: Mask, doubt: float = 0) -> Self:
+    def bearing_out(self, report: NightReport, binding: Mask, doubt: float = 0) -> Self:
         """In the `binding` cases, a world where its account of the night is false keeps only this weight."""
 
         def unless(true: Mask) -> Weights:
@@ -177,7 +177,7 @@ class Worlds:
                 return self.weighing(ground.seat, self.may_lie | among(self.dealt, {ground.role}))
             case Contradiction():
                 return self.weighing(ground.seats[-1], self.may_lie)
-            case Report():
+            case NightReport():
                 real = self.is_real(ground.seat, ground.role)
                 binding = real & ~among(self.loot, HOSTILE) if ground.role is Role.THIEF else real
                 return self.weighing(ground.seat, self.may_lie | real).bearing_out(ground, binding)

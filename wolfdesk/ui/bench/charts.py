@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from wolfdesk.bench.report import Curves, Figure, Intervals
 from wolfdesk.bench.report.charts import SHARES, axis_of
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench.grid import leads_on
 from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, width_of, wrap, write
@@ -25,7 +25,7 @@ _COLOURS = (theme.GOLD, theme.TEAL, theme.VIOLET, theme.RED, theme.SILVER)
 
 
 @dataclass(frozen=True)
-class Mark:
+class ChartPoint:
     box: QRectF
     label: str
     figure: Figure
@@ -45,7 +45,7 @@ class Chart(QWidget):
         self.setMouseTracking(True)
 
     @abstractmethod
-    def marks(self, width: float) -> list[Mark]: ...
+    def marks(self, width: float) -> list[ChartPoint]: ...
 
     @abstractmethod
     def height_at(self, width: float) -> int: ...
@@ -75,7 +75,7 @@ class Chart(QWidget):
         self.setFixedHeight(self.height_at(self.width()))
         self.update()
 
-    def _under(self, place: QPointF) -> Mark | None:
+    def _under(self, place: QPointF) -> ChartPoint | None:
         near = (mark for mark in self.marks(self.width()) if mark.box.contains(place))
         return min(near, key=lambda mark: (mark.box.center() - place).manhattanLength(), default=None)
 
@@ -110,11 +110,11 @@ class IntervalChart(Chart):
         self._chart = chart
         self._retitle(chart.title)
 
-    def marks(self, width: float) -> list[Mark]:
+    def marks(self, width: float) -> list[ChartPoint]:
         marks, top, room = [], 20.0, self._label_width(width)
         for label, figure in self._chart.rows:
             height = _ROW + _LINE * max(0, len(wrap(one_line(label), theme.font(12), room)) - 1)
-            marks.append(Mark(QRectF(0, top, width, height), one_line(label), figure))
+            marks.append(ChartPoint(QRectF(0, top, width, height), one_line(label), figure))
             top += height
         return marks
 
@@ -167,9 +167,9 @@ class CurveChart(Chart):
         self._chart = chart
         self._retitle(chart.title)
 
-    def marks(self, width: float) -> list[Mark]:
+    def marks(self, width: float) -> list[ChartPoint]:
         return [
-            Mark(
+            ChartPoint(
                 QRectF(self._at(x, figure.value) - QPointF(9, 9), QSize(18, 18)),
                 one_line(curve.label),
                 figure,

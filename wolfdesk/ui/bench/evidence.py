@@ -8,16 +8,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit, QVBoxLayout
 
-from wolfdesk.bench.report import Evidence, Exhibit, Report
+from wolfdesk.bench.report import Evidence, EvidenceItem, Report
 from wolfdesk.bench.runs import Run
 from wolfdesk.library.disclosure import disclosed
-from wolfdesk.library.plain import one_line, plain
+from wolfdesk.library.safe_text import one_line, plain
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench import words
+from wolfdesk.ui.app_context import AppContext, Moment
+from wolfdesk.ui.bench import captions
 from wolfdesk.ui.controls import Button, Label, Panel, row
-from wolfdesk.ui.game_thread import Errand
-from wolfdesk.ui.hall import Hall, Moment
+from wolfdesk.ui.session.game_thread import BackgroundTask
 
 PAGE = 30
 """So many are read at a time, as the list is scrolled."""
@@ -26,13 +26,13 @@ PAGE = 30
 class EvidencePage(Panel):
     left = Signal()
 
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._hall, say = hall, hall.say
+        self._app, say = app, app.say
         self._source: tuple[Run, Report] | None = None
         self._items: Sequence[int] = ()
-        self._exhibits: list[Exhibit] = []
-        self._reading: Errand | None = None
+        self._exhibits: list[EvidenceItem] = []
+        self._reading: BackgroundTask | None = None
         self.title, self.count = Label("", 18, bold=True), Label("", 12, theme.MUTED)
         self.list = QListWidget()
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -49,8 +49,8 @@ class EvidencePage(Panel):
             self._reading.cancel()
         self.list.clear()
         self._source, self._items, self._exhibits, self._reading = (run, report), evidence.items, [], None
-        self.title.setText(words.cut(evidence.title, 200))
-        self.count.setText(self._hall.say("bench.behind", count=len(evidence.items)))
+        self.title.setText(captions.cut(evidence.title, 200))
+        self.count.setText(self._app.say("bench.behind", count=len(evidence.items)))
         self._show_chosen(-1)
         self._read_on()
 
@@ -64,10 +64,10 @@ class EvidencePage(Panel):
             self._reading = self._ask(lambda: [exhibit(int(item)) for item in items])
             self._reading.done.connect(self._add)
 
-    def _ask(self, work: Callable[[], object]) -> Errand:
-        return self._hall.errand(lambda *_: asyncio.to_thread(work))
+    def _ask(self, work: Callable[[], object]) -> BackgroundTask:
+        return self._app.run_task(lambda *_: asyncio.to_thread(work))
 
-    def _add(self, exhibits: list[Exhibit]) -> None:
+    def _add(self, exhibits: list[EvidenceItem]) -> None:
         self._reading = None
         self._exhibits += exhibits
         self.list.addItems([one_line(each.title) for each in exhibits])
@@ -78,7 +78,7 @@ class EvidencePage(Panel):
             self._read_on()
 
     def _show_chosen(self, place: int) -> None:
-        chosen = self._exhibits[place] if 0 <= place < len(self._exhibits) else Exhibit("")
+        chosen = self._exhibits[place] if 0 <= place < len(self._exhibits) else EvidenceItem("")
         self.text.setPlainText(plain("\n".join(chosen.lines)).strip())
         self.replay.setEnabled(chosen.game is not None)
 
@@ -86,10 +86,10 @@ class EvidencePage(Panel):
         assert self._source
         place = self.list.currentRow()
         found = self._ask(partial(_moment, *self._source, int(self._items[place]), self._exhibits[place]))
-        found.done.connect(self._hall.replay_wanted)
+        found.done.connect(self._app.replay_wanted)
 
     def _lay_out(self) -> None:
-        say = self._hall.say
+        say = self._app.say
         self.list.setObjectName("bench_items")
         self.list.setAccessibleName(say("bench.items"))
         self.list.setWordWrap(True)
@@ -110,7 +110,7 @@ class EvidencePage(Panel):
         body.addWidget(self.text, 3)
 
 
-def _moment(run: Run, report: Report, item: int, exhibit: Exhibit) -> Moment:
+def _moment(run: Run, report: Report, item: int, exhibit: EvidenceItem) -> Moment:
     if run.kind == "probes":
         from wolfdesk.bench.probes import position_of
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from wolfdesk.bench.report import Cell, Figure, Table
-from wolfdesk.library.plain import one_line
+from wolfdesk.bench.report import Cell, Figure, ReportTable
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import ENTER
 from wolfdesk.ui.drawing import LEFT, RIGHT, plate, width_of, wrap, write
@@ -31,7 +31,7 @@ class Grid(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table("", "", (), ())
+        self.table = ReportTable("", "", (), ())
         self._needs: list[float] = []
         self._numeric: list[bool] = []
         self.setItemDelegate(_Cells(self))
@@ -49,7 +49,7 @@ class Grid(QTableWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.clicked.connect(self._open)
 
-    def take(self, table: Table) -> None:
+    def take(self, table: ReportTable) -> None:
         self.table, columns = table, range(len(table.columns))
         self.setAccessibleName(table.title)
         self.setRowCount(len(table.rows))

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QProgressBar, QVBoxLayout
 from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.inference.machine import amount
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench import words
-from wolfdesk.ui.bench.runner import Job
+from wolfdesk.ui.bench import captions
+from wolfdesk.ui.bench.runner import QueuedRun
 from wolfdesk.ui.controls import Button, Label, Panel, row
 from wolfdesk.ui.wording import Wording
 
@@ -44,22 +44,22 @@ class Heading(Panel):
         column.addSpacing(2)
         column.addLayout(row(*map(self.buttons.get, _MAIN), None, *map(self.buttons.get, _SIDE)))
 
-    def show_run(self, run: Run | UnreadableRun, status: str, job: Job | None) -> None:
+    def show_run(self, run: Run | UnreadableRun, status: str, job: QueuedRun | None) -> None:
         say = self._say
         readable = isinstance(run, Run)
         asking = job is not None and job.step == "asking"
-        self.title.setText(words.cut(words.title(say, run), _TITLE))
-        self.about.setText(words.about(say, run))
+        self.title.setText(captions.cut(captions.title(say, run), _TITLE))
+        self.about.setText(captions.about(say, run))
         if job and asking:
             sizes = (
                 say("prepare.size", name=each.entry.name, size=amount(each.size)) for each in job.downloads
             )
             self.state.setText("\n".join((say("bench_advice.asking"), *sizes)))
         elif readable:
-            self.state.setText(words.pace(say, job) if job else say(f"bench_advice.{status}"))
+            self.state.setText(captions.pace(say, job) if job else say(f"bench_advice.{status}"))
         # One line, so that the report does not jump as the words change.
         self.state.setWordWrap(job is None or asking)
-        self.state.set_colour(words.state(say, status, job)[1])
+        self.state.set_colour(captions.state(say, status, job)[1])
         self.state.setVisible(job is not None or (readable and status != "finished"))
         self.bar.setVisible(job is not None and job.step not in ("asking", "waiting"))
         self.bar.setValue(round((job.share or 0) * _STEPS) if job else 0)

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
-from wolfdesk.inference.stock import Survey
-from wolfdesk.ui.bench.forms.form import Begin, Form
+from wolfdesk.inference.models.inventory import Inventory
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.bench.forms.form import Begin, RunForm
 from wolfdesk.ui.bench.forms.probes import ProbesForm
 from wolfdesk.ui.bench.forms.speed import SpeedForm
 from wolfdesk.ui.bench.forms.tournament import TournamentForm
@@ -17,24 +18,23 @@ from wolfdesk.ui.bench.forms.tune import TuneForm
 from wolfdesk.ui.controls import Button, row
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.file_dialogs import TOML, ask_which
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models.sheet import Sheet
+from wolfdesk.ui.models.base_dialog import BaseDialog
 
-FORMS: tuple[type[Form], ...] = (ProbesForm, TournamentForm, TuneForm, SpeedForm)
+FORMS: tuple[type[RunForm], ...] = (ProbesForm, TournamentForm, TuneForm, SpeedForm)
 
 
-class NewRun(Sheet):
+class NewRun(BaseDialog):
     begun = Signal(object)
     """A `Run` with nothing done yet."""
 
-    def __init__(self, hall: Hall, survey: Survey) -> None:
-        super().__init__(hall, hall.say("bench_form.title"), 1000)
+    def __init__(self, app: AppContext, survey: Inventory) -> None:
+        super().__init__(app, app.say("bench_form.title"), 1000)
         say = self.say
         self._survey = survey
         self._kinds = {form.kind: form for form in FORMS}
-        self._built: dict[str, tuple[Form, QScrollArea]] = {}
+        self._built: dict[str, tuple[RunForm, QScrollArea]] = {}
         self._pages = QStackedWidget()
-        self._pages.setFixedHeight(min(520, hall.window.height() - 240))
+        self._pages.setFixedHeight(min(520, app.window.height() - 240))
         self.tabs = {
             kind: Button(say(f"bench_{kind}.name"), partial(self.turn_to, kind), "leaf")
             for kind in self._kinds
@@ -46,7 +46,7 @@ class NewRun(Sheet):
         self.file = Button(say("bench_form.file"), self._ask_file)
         self.start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
         self.lay_out(tabs, self._pages, buttons=[self.file, self.start])
-        last = str(hall.preferences.value("bench/kind", ""))
+        last = str(app.preferences.value("bench/kind", ""))
         self.turn_to(last if last in self._kinds else FORMS[0].kind)
         self.start.setFocus()
 
@@ -55,7 +55,7 @@ class NewRun(Sheet):
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            scroller.setWidget(form := self._kinds[kind](self.hall, self._survey))
+            scroller.setWidget(form := self._kinds[kind](self.app, self._survey))
             self._pages.addWidget(scroller)
             self._built[kind] = form, scroller
             self._keep_buttons_last()
@@ -87,6 +87,6 @@ class NewRun(Sheet):
             self.run(lambda *_: asyncio.to_thread(begin), self._hand_over)
 
     def _hand_over(self, run: object) -> None:
-        self.hall.preferences.setValue("bench/kind", self.form.kind)
+        self.app.preferences.setValue("bench/kind", self.form.kind)
         self.begun.emit(run)
         self.accept()

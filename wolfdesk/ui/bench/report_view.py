@@ -7,10 +7,10 @@ from typing import TypeAlias
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from wolfdesk.bench.report import Block, Curves, Intervals, Note, Report, Section, Table
-from wolfdesk.library.plain import one_line
+from wolfdesk.bench.report import Block, Curves, Intervals, Note, Report, ReportTable, Section
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench import words
+from wolfdesk.ui.bench import captions
 from wolfdesk.ui.bench.charts import Chart, CurveChart, IntervalChart
 from wolfdesk.ui.bench.grid import Grid
 from wolfdesk.ui.controls import Button, Label, discard, row
@@ -21,7 +21,7 @@ _SLICE_SECONDS = 0.02
 """So long is spent on building before the window gets a turn."""
 
 
-class _Part(QWidget):
+class _ReportBlock(QWidget):
     """A section's title or a block, under its own title."""
 
     def __init__(self, view: "ReportView", piece: Piece) -> None:
@@ -30,7 +30,11 @@ class _Part(QWidget):
         section = isinstance(piece, Section)
         self.label = Label("", 17 if section else 13, bold=not isinstance(piece, Note))
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        bodies: dict[type, type[Grid | Chart]] = {Table: Grid, Intervals: IntervalChart, Curves: CurveChart}
+        bodies: dict[type, type[Grid | Chart]] = {
+            ReportTable: Grid,
+            Intervals: IntervalChart,
+            Curves: CurveChart,
+        }
         self.body = body = bodies[type(piece)]() if type(piece) in bodies else None
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
@@ -49,13 +53,15 @@ class _Part(QWidget):
     def take(self, piece: Piece) -> None:
         self.piece = piece
         if isinstance(piece, Note):
-            self.label.setText("⚠ " * piece.warning + words.without_commands(self._say, one_line(piece.text)))
+            self.label.setText(
+                "⚠ " * piece.warning + captions.without_commands(self._say, one_line(piece.text))
+            )
             self.label.set_colour(theme.AMBER if piece.warning else theme.SILVER)
             return
         self.label.setText(one_line(piece.title))
         self.label.setVisible(bool(piece.title))
         match piece, self.body:
-            case Table() as table, Grid() as grid:
+            case ReportTable() as table, Grid() as grid:
                 grid.take(table)
             case Intervals() as intervals, IntervalChart() as chart:
                 chart.take(intervals)
@@ -71,7 +77,7 @@ class ReportView(QScrollArea):
     def __init__(self, say: Wording) -> None:
         super().__init__(widgetResizable=True)
         self.say = say
-        self._parts: list[_Part] = []
+        self._parts: list[_ReportBlock] = []
         self._steps: Iterator[None] = iter(())
         self._builder = QTimer(self, interval=0)
         self._builder.timeout.connect(self._build)
@@ -115,7 +121,7 @@ class ReportView(QScrollArea):
         for place, piece in enumerate(pieces):
             # As results come, blocks appear between those that are there, which keep the focus.
             old = next((part for part in self._parts[place:] if _name(part.piece) == _name(piece)), None)
-            part = old or _Part(self, piece)
+            part = old or _ReportBlock(self, piece)
             if old:
                 self._parts.remove(old)
             self._parts.insert(place, part)

@@ -3,23 +3,23 @@
 from PySide6.QtGui import QResizeEvent
 
 from wolfdesk.bench.runs import Run, UnreadableRun
-from wolfdesk.ui.bench import words
-from wolfdesk.ui.bench.runner import Job
-from wolfdesk.ui.models.shelf import Row, Shelf
+from wolfdesk.ui.bench import captions
+from wolfdesk.ui.bench.runner import QueuedRun
+from wolfdesk.ui.models.model_list import ModelList, ModelRow
 from wolfdesk.ui.wording import Wording
 
 _STATE = 122
 
 
-class RunList(Shelf):
+class RunList(ModelList):
     def __init__(self, say: Wording) -> None:
         super().__init__(say("bench.runs"), [say("bench.runs"), say("bench.state")], [_STATE])
         self._say = say
 
-    def row_of(self, run: Run | UnreadableRun, status: str, job: Job | None) -> Row:
-        state, about = words.state(self._say, status, job), words.about(self._say, run)
-        return Row(
-            str(run.id), words.title(self._say, run), about, (state,), share=job.share if job else None
+    def row_of(self, run: Run | UnreadableRun, status: str, job: QueuedRun | None) -> ModelRow:
+        state, about = captions.state(self._say, status, job), captions.about(self._say, run)
+        return ModelRow(
+            str(run.id), captions.title(self._say, run), about, (state,), share=job.share if job else None
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -10,14 +10,14 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 
 from wolfdesk.bench.kinds import kind_of
-from wolfdesk.bench.progress import Meter, Progress
+from wolfdesk.bench.progress import ProgressMeter, RunProgress
 from wolfdesk.bench.report import Report, save
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.pool import Download
 from wolfdesk.lobby import Lobby
-from wolfdesk.ui.game_thread import Errand
-from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.session.game_thread import BackgroundTask
 
 Step = Literal["checking", "asking", "waiting", "downloading", "running", "stopping"]
 Tell = Callable[[object], None]
@@ -25,11 +25,11 @@ _REPORT_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Job:
+class QueuedRun:
     run: Run
     step: Step
     downloads: tuple[Download, ...] = ()
-    progress: Progress | None = None
+    progress: RunProgress | None = None
     """In bytes, while it is downloading."""
 
     @property
@@ -45,11 +45,11 @@ class Runner(QObject):
     changed = Signal()
     ended = Signal(int)
 
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        self._hall = hall
-        self.jobs: dict[int, Job] = {}
-        self._errands: dict[int, Errand] = {}
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        self._app = app
+        self.jobs: dict[int, QueuedRun] = {}
+        self._tasks: dict[int, BackgroundTask] = {}
         self._working: int | None = None
 
     def start(self, run: Run) -> None:
@@ -59,11 +59,11 @@ class Runner(QObject):
             return await kind_of(run).downloads(run, lobby.pool)
 
         def checked(downloads: list[Download]) -> None:
-            self._put(Job(run, "asking" if downloads else "waiting", tuple(downloads)))
+            self._put(QueuedRun(run, "asking" if downloads else "waiting", tuple(downloads)))
 
         if run.id not in self.jobs:
-            self._put(Job(run, "checking"))
-            self._watch(run, self._hall.errand(check)).done.connect(checked)
+            self._put(QueuedRun(run, "checking"))
+            self._watch(run, self._app.run_task(check)).done.connect(checked)
 
     def agree(self, run: Run) -> None:
         if (job := self.jobs.get(run.id)) and job.step == "asking":
@@ -71,44 +71,42 @@ class Runner(QObject):
             self._take_next()
 
     def stop(self, run: Run) -> None:
-        if run.id in self._errands:
-            self._errands[run.id].cancel()
+        if run.id in self._tasks:
+            self._tasks[run.id].cancel()
             self._put(replace(self.jobs[run.id], step="stopping"))
         elif run.id in self.jobs:
             self._drop(run)
 
     def _take_next(self) -> None:
-        ready = (
-            job for job in self.jobs.values() if job.step == "waiting" and job.run.id not in self._errands
-        )
+        ready = (job for job in self.jobs.values() if job.step == "waiting" and job.run.id not in self._tasks)
         if self._working is None and (job := next(ready, None)):
             self._working = job.run.id
             self._put(replace(job, step="downloading" if job.downloads else "running"))
-            work = partial(_carry_out, job, self._hall.say.language)
-            errand = self._watch(job.run, self._hall.errand(work, models=True))
-            errand.progressed.connect(self._put)
-            errand.done.connect(partial(self._announce, job.run))
+            work = partial(_carry_out, job, self._app.say.language)
+            task = self._watch(job.run, self._app.run_task(work, models=True))
+            task.progressed.connect(self._put)
+            task.done.connect(partial(self._announce, job.run))
             if job.downloads:
-                errand.ended.connect(self._hall.catalogue_changed)
+                task.ended.connect(self._app.catalogue_changed)
 
-    def _watch(self, run: Run, errand: Errand) -> Errand:
+    def _watch(self, run: Run, task: BackgroundTask) -> BackgroundTask:
         def end() -> None:
-            del self._errands[run.id]
+            del self._tasks[run.id]
             if self._working == run.id:
                 self._working = None
             if self.jobs[run.id].step not in ("asking", "waiting"):
                 self._drop(run)
             self._take_next()
 
-        self._errands[run.id] = errand
-        errand.ended.connect(end)
-        return errand
+        self._tasks[run.id] = task
+        task.ended.connect(end)
+        return task
 
     def _announce(self, run: Run, report: Report) -> None:
         key = "bench_news.incomplete" if report.has_failures else "bench_news.finished"
-        self._hall.announced.emit(self._hall.say(key, run=run.id))
+        self._app.announced.emit(self._app.say(key, run=run.id))
 
-    def _put(self, job: Job) -> None:
+    def _put(self, job: QueuedRun) -> None:
         self.jobs[job.run.id] = job
         self.changed.emit()
 
@@ -117,7 +115,7 @@ class Runner(QObject):
         self.ended.emit(run.id)
 
 
-async def _carry_out(job: Job, language: Language, lobby: Lobby, tell: Tell) -> Report:
+async def _carry_out(job: QueuedRun, language: Language, lobby: Lobby, tell: Tell) -> Report:
     for download in job.downloads:
         await lobby.pool.download(download, _bytes(download, _teller(job, "downloading", tell)))
     tell(replace(job, step="running"))
@@ -127,11 +125,11 @@ async def _carry_out(job: Job, language: Language, lobby: Lobby, tell: Tell) -> 
     return report
 
 
-def _teller(job: Job, step: Step, tell: Tell) -> Callable[[Progress], None]:
+def _teller(job: QueuedRun, step: Step, tell: Tell) -> Callable[[RunProgress], None]:
     """Bots end games faster than anyone reads. A change of model is always told."""
     due, doing = 0.0, ""
 
-    def told(progress: Progress) -> None:
+    def told(progress: RunProgress) -> None:
         nonlocal due, doing
         if time.monotonic() >= due or progress.doing != doing:
             due, doing = time.monotonic() + _REPORT_SECONDS, progress.doing
@@ -140,7 +138,7 @@ def _teller(job: Job, step: Step, tell: Tell) -> Callable[[Progress], None]:
     return told
 
 
-def _bytes(download: Download, told: Callable[[Progress], None]) -> Callable[[int, int], None]:
-    meter = Meter(told, download.size, download.done())
+def _bytes(download: Download, told: Callable[[RunProgress], None]) -> Callable[[int, int], None]:
+    meter = ProgressMeter(told, download.size, download.done())
     meter.begin(download.entry.name)
     return lambda done, _: meter.advance(done - meter.done)

@@ -12,36 +12,36 @@ from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import save
 from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.ui.complaint import tell
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.error_dialog import tell
 from wolfdesk.ui.file_dialogs import save_file
-from wolfdesk.ui.hall import Hall
 
 FORMATS = ("html", "csv", "json")
 
 
-def save_report(hall: Hall, run: Run, format_: str) -> None:
+def save_report(app: AppContext, run: Run, format_: str) -> None:
     """With the results up to the moment of saving."""
 
     def write(path: Path) -> None:
-        save(kind_of(run).report(run, hall.say.language), path, format_)
+        save(kind_of(run).report(run, app.say.language), path, format_)
 
-    save_file(hall, f"wolfdesk-{run.kind}-{run.id}.{format_}", write)
+    save_file(app, f"wolfdesk-{run.kind}-{run.id}.{format_}", write)
 
 
-def offer_bin(hall: Hall, run: Run | UnreadableRun, gone: Callable[[], None]) -> None:
+def offer_bin(app: AppContext, run: Run | UnreadableRun, gone: Callable[[], None]) -> None:
     def move() -> None:
         # Holding the run keeps a terminal from resuming it meanwhile, and is refused if one has.
         with run.writing() if isinstance(run, Run) else nullcontext():
             if not QFile(str(run.folder)).moveToTrash():
-                raise WolfdeskError(hall.say("bench.no_bin", folder=run.folder))
+                raise WolfdeskError(app.say("bench.no_bin", folder=run.folder))
 
     def agreed() -> None:
-        moving = hall.errand(lambda *_: asyncio.to_thread(move))
-        moving.done.connect(lambda _: hall.announced.emit(hall.say("bench_news.binned", run=run.id)))
+        moving = app.run_task(lambda *_: asyncio.to_thread(move))
+        moving.done.connect(lambda _: app.announced.emit(app.say("bench_news.binned", run=run.id)))
         moving.ended.connect(gone)
 
-    box = tell(hall, hall.say("bench.ask_bin", run=run.id), QMessageBox.Icon.Question)
-    box.escapeButton().setText(hall.say("prepare.cancel"))
-    confirm = box.addButton(hall.say("bench_do.really_bin"), QMessageBox.ButtonRole.DestructiveRole)
+    box = tell(app, app.say("bench.ask_bin", run=run.id), QMessageBox.Icon.Question)
+    box.escapeButton().setText(app.say("prepare.cancel"))
+    confirm = box.addButton(app.say("bench_do.really_bin"), QMessageBox.ButtonRole.DestructiveRole)
     confirm.clicked.connect(agreed)
     box.open()

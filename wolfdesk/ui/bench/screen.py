@@ -10,39 +10,39 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QVBoxLayout, Q
 
 from wolfdesk.bench.report import Evidence
 from wolfdesk.bench.runs import Run, UnreadableRun, all_runs
-from wolfdesk.inference.stock import Survey, survey
+from wolfdesk.inference.models.inventory import Inventory, survey
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench import saving, words
+from wolfdesk.ui.app_context import AppContext, Screen
+from wolfdesk.ui.bench import captions, saving
 from wolfdesk.ui.bench.charts import Chart
 from wolfdesk.ui.bench.evidence import EvidencePage
 from wolfdesk.ui.bench.heading import Heading
-from wolfdesk.ui.bench.results import Results
+from wolfdesk.ui.bench.report_loader import ReportLoader
 from wolfdesk.ui.bench.run_list import RunList
 from wolfdesk.ui.bench.runner import Runner
-from wolfdesk.ui.complaint import reveal
 from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.error_dialog import reveal
 from wolfdesk.ui.file_dialogs import save_picture
-from wolfdesk.ui.game_thread import Errand
-from wolfdesk.ui.hall import Hall, Screen
+from wolfdesk.ui.session.game_thread import BackgroundTask
 
 _FIRST_RUN = ("logic", "logic:30", "random")
 Listing = dict[str, tuple[Run | UnreadableRun, str]]
 
 
 class BenchScreen(Screen):
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        say = hall.say
-        self.runner = Runner(hall)
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        say = app.say
+        self.runner = Runner(app)
         self.runs: Listing = {}
         """Each with its status on the disk, by its key on the shelf."""
         self.shelf = RunList(say)
-        self.heading, self.results, self.evidence = Heading(say), Results(hall), EvidencePage(hall)
+        self.heading, self.results, self.evidence = Heading(say), ReportLoader(app), EvidencePage(app)
         self.activity = Label("", 12, theme.GOLD)
         self.new = Button(say("bench_do.new"), self.new_run)
         self._pages = QStackedLayout(self)
         self._blank, self._empty, self._main = Panel(), Panel(), QWidget()
-        self._listing: Errand | None = None
+        self._listing: BackgroundTask | None = None
         self._wanted: str | None = None
         self._lay_out()
         self.shelf.currentItemChanged.connect(self._show_chosen)
@@ -74,16 +74,16 @@ class BenchScreen(Screen):
         self._listing = self._aside(listed, self._listed)
 
     def new_run(self) -> None:
-        def prepare() -> Survey:
+        def prepare() -> Inventory:
             # The forms import every benchmark, which is too slow for Qt's thread.
             import wolfdesk.ui.bench.new_run  # noqa: F401
 
             return survey()
 
-        def ask(found: Survey) -> None:
+        def ask(found: Inventory) -> None:
             from wolfdesk.ui.bench.new_run import NewRun
 
-            dialog = NewRun(self.hall, found)
+            dialog = NewRun(self.app, found)
             dialog.begun.connect(self.start)
             dialog.open()
 
@@ -91,9 +91,11 @@ class BenchScreen(Screen):
 
     def first_run(self) -> None:
         def begin() -> Run:
-            from wolfdesk.bench.tournament import Settings, begin
+            from wolfdesk.bench.tournament import TournamentSettings, begin
 
-            return begin(Settings.gather(None, {"contestants": _FIRST_RUN, "lang": self.hall.say.language}))
+            return begin(
+                TournamentSettings.gather(None, {"contestants": _FIRST_RUN, "lang": self.app.say.language})
+            )
 
         self._once(begin, self.start)
 
@@ -102,17 +104,17 @@ class BenchScreen(Screen):
         self.runner.start(run)
         self.refresh()
 
-    def _aside(self, work: Callable[[], object], done: Callable[..., None]) -> Errand:
-        errand = self.hall.errand(lambda *_: asyncio.to_thread(work))
-        errand.done.connect(done)
-        return errand
+    def _aside(self, work: Callable[[], object], done: Callable[..., None]) -> BackgroundTask:
+        task = self.app.run_task(lambda *_: asyncio.to_thread(work))
+        task.done.connect(done)
+        return task
 
     def _once(self, work: Callable[[], object], done: Callable[..., None]) -> None:
         """A double click must not begin two runs."""
-        errand = self._aside(work, done)
+        task = self._aside(work, done)
         for starter in (self.new, self._empty, self.heading.buttons["repeat"]):
             starter.setEnabled(False)
-            errand.ended.connect(partial(starter.setEnabled, True))
+            task.ended.connect(partial(starter.setEnabled, True))
 
     def _listed(self, runs: Listing) -> None:
         self.runs, self._listing = runs, None
@@ -125,12 +127,14 @@ class BenchScreen(Screen):
         self._wanted = None
 
     def _fill(self, chosen: str | None = None) -> None:
-        say, jobs = self.hall.say, self.runner.jobs
+        say, jobs = self.app.say, self.runner.jobs
         self.shelf.fill(
             [self.shelf.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()], chosen
         )
         job = min(jobs.values(), key=lambda each: each.step in ("asking", "waiting"), default=None)
-        self.activity.setText(say("bench.activity", run=job.run.id, pace=words.pace(say, job)) if job else "")
+        self.activity.setText(
+            say("bench.activity", run=job.run.id, pace=captions.pace(say, job)) if job else ""
+        )
         self._show_chosen()
 
     def _show_chosen(self) -> None:
@@ -168,20 +172,20 @@ class BenchScreen(Screen):
             case "reveal", Run() | UnreadableRun() as listed:
                 reveal(listed.folder)
             case "bin", Run() | UnreadableRun() as listed:
-                saving.offer_bin(self.hall, listed, self.refresh)
+                saving.offer_bin(self.app, listed, self.refresh)
 
     def _offer_formats(self, run: Run) -> None:
         menu, button = QMenu(self), self.heading.buttons["save"]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for each in saving.FORMATS:
             menu.addAction(
-                self.hall.say(f"bench_format.{each}"), partial(saving.save_report, self.hall, run, each)
+                self.app.say(f"bench_format.{each}"), partial(saving.save_report, self.app, run, each)
             )
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _save_picture(self, chart: Chart) -> None:
         if run := self.results.run:
-            save_picture(self.hall, f"wolfdesk-{run.kind}-{run.id}-chart", chart.picture())
+            save_picture(self.app, f"wolfdesk-{run.kind}-{run.id}-chart", chart.picture())
 
     def _show_evidence(self, evidence: Evidence) -> None:
         if self.results.run and self.results.report:
@@ -211,7 +215,7 @@ class BenchScreen(Screen):
             self._pages.addWidget(page)
 
     def _invite(self) -> None:
-        say = self.hall.say
+        say = self.app.say
         first = Button(say("bench_empty.first"), self.first_run, "primary")
         self._empty.setFocusProxy(first)
         column = QVBoxLayout(card := QWidget())

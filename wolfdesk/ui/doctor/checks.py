@@ -1,8 +1,8 @@
 """Every check, the window's included. Only the process that makes them imports Qt, which may fail to load."""
 
-from wolfdesk.doctor.checks import model_test, self_test
+from wolfdesk.doctor.checklist import model_test, self_test
+from wolfdesk.doctor.context import Check, CheckContext
 from wolfdesk.doctor.findings import Finding
-from wolfdesk.doctor.visit import Check, Visit
 
 
 def checks_for(model: str | None, time_wired: bool = False) -> list[Check]:
@@ -11,13 +11,13 @@ def checks_for(model: str | None, time_wired: bool = False) -> list[Check]:
     return [*self_test(), Check("fonts", _fonts, "qt"), Check("window", _window, "qt")]
 
 
-def _fonts(visit: Visit) -> Finding:
-    from wolfdesk.ui.doctor.painting import fonts
+def _fonts(ctx: CheckContext) -> Finding:
+    from wolfdesk.ui.doctor.window_checks import fonts
 
-    return fonts(visit)
+    return fonts(ctx)
 
 
-async def _window(visit: Visit) -> Finding:
-    from wolfdesk.ui.doctor.painting import window
+async def _window(ctx: CheckContext) -> Finding:
+    from wolfdesk.ui.doctor.window_checks import window
 
-    return await window(visit)
+    return await window(ctx)

@@ -6,29 +6,29 @@ from collections.abc import Callable
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QVBoxLayout
 
-from wolfdesk.doctor import rounds
-from wolfdesk.doctor.findings import Report, Verdict
-from wolfdesk.doctor.rounds import Progress
+from wolfdesk.doctor import runner
+from wolfdesk.doctor.findings import CheckStatus, DoctorReport
+from wolfdesk.doctor.runner import CheckProgress
 from wolfdesk.inference import machine
-from wolfdesk.inference.stock import Survey, survey
+from wolfdesk.inference.models.inventory import Inventory, survey
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice, Label, row
 from wolfdesk.ui.doctor.checks import checks_for
-from wolfdesk.ui.failure import Failed
-from wolfdesk.ui.game_thread import Errand
-from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.failure import Failure
+from wolfdesk.ui.session.game_thread import BackgroundTask
 
-_COLOURS = {Verdict.OK: theme.TEAL, Verdict.WARNING: theme.GOLD, Verdict.FAILED: theme.RED}
+_COLOURS = {CheckStatus.OK: theme.TEAL, CheckStatus.WARNING: theme.GOLD, CheckStatus.FAILED: theme.RED}
 
 
 class DoctorDialog(QDialog):
-    def __init__(self, hall: Hall, *, of_model: bool) -> None:
-        super().__init__(hall.window)
-        self._hall, self._of_model = hall, of_model
-        self._say = say = hall.say
-        self._errand: Errand | None = None
-        self._report: Report | None = None
+    def __init__(self, app: AppContext, *, of_model: bool) -> None:
+        super().__init__(app.window)
+        self._app, self._of_model = app, of_model
+        self._say = say = app.say
+        self._task: BackgroundTask | None = None
+        self._report: DoctorReport | None = None
         kind = "model" if of_model else "self"
         self.setWindowTitle(say(f"doctor.{kind}_title"))
         self.model = Choice(say("doctor.model"))
@@ -61,16 +61,16 @@ class DoctorDialog(QDialog):
         self.resize(860, 620)
         self.finished.connect(self._stop)
         self.finished.connect(self.deleteLater)
-        hall.restyled.connect(self._write)
+        app.restyled.connect(self._write)
         if of_model:
-            surveying = hall.games.errand(lambda *_: asyncio.to_thread(survey))
+            surveying = app.games.run_task(lambda *_: asyncio.to_thread(survey))
             surveying.done.connect(self._offer)
             surveying.failed.connect(self._failed)
             self._enable()
         else:
             self._start()
 
-    def _offer(self, found: Survey) -> None:
+    def _offer(self, found: Inventory) -> None:
         self.model.refill([(s.entry.name, s.entry.name) for s in found.stocks if s.ready], found.recommended)
         self._tell("" if self.model.count() else self._say("doctor.no_models"))
         self._enable()
@@ -79,49 +79,49 @@ class DoctorDialog(QDialog):
         model, language = self.model.currentData(), self._say.language
         time_wired = self.time_wired.isChecked()
 
-        async def work(lobby: Lobby, progress: Callable[[object], None]) -> Report:
+        async def work(lobby: Lobby, progress: Callable[[object], None]) -> DoctorReport:
             if model:
                 # The test loads its own copy, in its own process, and two may not fit.
                 await lobby.pool.load([], 0)
-            return await rounds.run(checks_for(model, time_wired), language, progress)
+            return await runner.run(checks_for(model, time_wired), language, progress)
 
         self._report = None
         self._write()
         self._tell(self._say("doctor.starting"))
         self.bar.reset()
-        self._errand = self._hall.games.errand(work, models=self._of_model)
-        self._errand.progressed.connect(self._progressed)
-        self._errand.done.connect(self._done)
-        self._errand.failed.connect(self._failed)
-        self._errand.ended.connect(self._ended)
+        self._task = self._app.games.run_task(work, models=self._of_model)
+        self._task.progressed.connect(self._progressed)
+        self._task.done.connect(self._done)
+        self._task.failed.connect(self._failed)
+        self._task.ended.connect(self._ended)
         self._enable()
 
     def _stop(self) -> None:
-        if self._errand:
-            self._errand.cancel()
+        if self._task:
+            self._task.cancel()
             self._tell(self._report.conclusion() if self._report else "")
 
     def _copy(self) -> None:
         if self._report:
             QApplication.clipboard().setText(self._report.text())
-            self._hall.announced.emit(self._say("doctor.copied"))
+            self._app.announced.emit(self._say("doctor.copied"))
 
-    def _progressed(self, progress: Progress) -> None:
+    def _progressed(self, progress: CheckProgress) -> None:
         self._show(progress.report)
         self._tell(progress.doing + "…")
 
-    def _done(self, report: Report) -> None:
+    def _done(self, report: DoctorReport) -> None:
         self._show(report)
         self._tell(report.conclusion(), fault=not report.passed)
 
-    def _failed(self, failure: Failed) -> None:
+    def _failed(self, failure: Failure) -> None:
         self._tell(failure.worded(self._say), fault=True)
 
     def _ended(self) -> None:
-        self._errand = None
+        self._task = None
         self._enable()
 
-    def _show(self, report: Report) -> None:
+    def _show(self, report: DoctorReport) -> None:
         is_new, self._report = report != self._report, report
         self.bar.setRange(0, report.planned)
         self.bar.setValue(len(report.results))
@@ -146,7 +146,7 @@ class DoctorDialog(QDialog):
         self.status.set_colour(theme.RED if fault else theme.TEXT)
 
     def _enable(self) -> None:
-        idle = self._errand is None
+        idle = self._task is None
         self.start.setEnabled(idle and (self.model.count() > 0 or not self._of_model))
         self.model.setEnabled(idle)
         self.time_wired.setEnabled(idle)

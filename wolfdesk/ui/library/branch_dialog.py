@@ -11,19 +11,19 @@ from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.language.errors import translated
 from wolfdesk.language.narration import Narrator
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import BOTS
 from wolfdesk.lobby.branch import Branch, forks, past, place_in
 from wolfdesk.lobby.lobby import can_play
-from wolfdesk.ui import faces, theme
+from wolfdesk.ui import portraits, theme
+from wolfdesk.ui.app_context import AppContext, Moment
 from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
-from wolfdesk.ui.hall import Hall, Moment
 from wolfdesk.ui.library import captions
-from wolfdesk.ui.library.clerk import Clerk
+from wolfdesk.ui.library.queries import LatestQuery
 
 _QUOTED = 110
 _ME = Person().name
@@ -48,10 +48,10 @@ def _prospect(library: Library, moment: Moment) -> _Prospect | None:
 
 
 class BranchDialog(QDialog):
-    def __init__(self, hall: Hall, moment: Moment) -> None:
-        super().__init__(hall.window)
-        self._hall, self._moment = hall, moment
-        self._say = say = hall.say
+    def __init__(self, app: AppContext, moment: Moment) -> None:
+        super().__init__(app.window)
+        self._app, self._moment = app, moment
+        self._say = say = app.say
         self._prospect: _Prospect | None = None
         self.when, self.line = Label("", 14, bold=True), Label("", 13, theme.MUTED)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -71,7 +71,7 @@ class BranchDialog(QDialog):
             except WolfdeskError as error:
                 return translated(str(error), say.language)
 
-        Clerk(hall, self).ask(look, self._show)
+        LatestQuery(app, self).ask(look, self._show)
 
     def _lay_out(self) -> None:
         say, game = self._say, self._moment.game
@@ -121,7 +121,7 @@ class BranchDialog(QDialog):
             choice.currentIndexChanged.connect(lambda _, seat=seat: self._seated(seat))
             self._names[seat] = Label(bold=True)
             self._names[seat].setWordWrap(False)
-            (face := QLabel()).setPixmap(faces.icon(character.portrait).pixmap(24))
+            (face := QLabel()).setPixmap(portraits.icon(character.portrait).pixmap(24))
             face.setContentsMargins(14 * (seat > lines), 0, 0, 0)
             side, line = divmod(seat - 1, lines)
             for place, widget in enumerate((face, self._names[seat], choice)):
@@ -135,8 +135,8 @@ class BranchDialog(QDialog):
         self.slider.valueChanged.connect(self._describe)
         self.everyone.currentIndexChanged.connect(self._seat_everyone)
         self._body.show()
-        self.resize(self.width(), min(330 + 41 * lines, self._hall.window.height() - 30))
-        self.move(self._hall.window.geometry().center() - self.rect().center())
+        self.resize(self.width(), min(330 + 41 * lines, self._app.window.height() - 30))
+        self.move(self._app.window.geometry().center() - self.rect().center())
         self.start.setEnabled(True)
         self.slider.setFocus()
         self._describe()
@@ -221,4 +221,4 @@ class BranchDialog(QDialog):
         origin = self._moment.game or self._prospect.record
         wanted = Branch(origin, len(then.events), self._stand_ins(then) | seats)
         self.accept()
-        self._hall.play_wanted.emit(wanted)
+        self._app.play_wanted.emit(wanted)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QTextCharFormat, QTextLayout, QTextO
 
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Winner
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.search import Hit
 from wolfdesk.library.store import Summary
 from wolfdesk.ui import theme

@@ -13,13 +13,13 @@ from wolfdesk.language.errors import translated
 from wolfdesk.library import exports
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports.days import Days
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext, Moment
 from wolfdesk.ui.controls import Button, Choice, Label, fields, row
 from wolfdesk.ui.file_dialogs import ask_where
-from wolfdesk.ui.hall import Hall, Moment
-from wolfdesk.ui.library.clerk import Clerk
+from wolfdesk.ui.library.queries import LatestQuery
 
 _PREVIEW = 5000
 """Characters. Qt lays them out on the main thread."""
@@ -28,19 +28,19 @@ _DRAWN = ("md", "html")
 
 
 class ExportDialog(QDialog):
-    def __init__(self, hall: Hall, moment: Moment) -> None:
-        super().__init__(hall.window)
-        self._hall, self._game = hall, moment.game
+    def __init__(self, app: AppContext, moment: Moment) -> None:
+        super().__init__(app.window)
+        self._app, self._game = app, moment.game
         self._record = record = disclosed(moment.record)
-        self._previewer, self._writer = Clerk(hall, self), Clerk(hall, self)
+        self._previewer, self._writer = LatestQuery(app, self), LatestQuery(app, self)
         self.text: str | None = None
         """The whole export, once it is ready."""
-        say = hall.say
+        say = app.say
         self.format, self.view, self.first, self.last = (
             Choice(say(f"library_export.{name}")) for name in ("format", "view", "first", "last")
         )
         formats = [(say(f"format.{name}"), name) for name in exports.SUFFIXES]
-        self.format.refill(formats, hall.preferences.value("library/format", "md"))
+        self.format.refill(formats, app.preferences.value("library/format", "md"))
         own: list[Viewer] = (
             [ALL, PUBLIC, *record.header.seats] if record.viewer == ALL else [record.viewer, PUBLIC]
         )
@@ -73,7 +73,7 @@ class ExportDialog(QDialog):
 
         self._writer.ask(
             lambda _: exports.save(record, format, path, viewer, days),
-            lambda _: self._finish(self._hall.say("saving.saved", name=path.name)),
+            lambda _: self._finish(self._app.say("saving.saved", name=path.name)),
         )
 
     @property
@@ -82,14 +82,14 @@ class ExportDialog(QDialog):
 
     def _named(self, viewer: Viewer) -> str:
         if isinstance(viewer, int):
-            return self._hall.say("library_view.seat", name=one_line(self._record.header.name(viewer)))
-        return self._hall.say(f"library_view.{viewer}")
+            return self._app.say("library_view.seat", name=one_line(self._record.header.name(viewer)))
+        return self._app.say(f"library_view.{viewer}")
 
     def _lay_out(self) -> None:
-        say = self._hall.say
+        say = self._app.say
         title = say("library_export.title_of", game=self._game) if self._game else say("library_export.title")
         self.setWindowTitle(title)
-        self.resize(min(940, self._hall.window.width() - 80), min(820, self._hall.window.height() - 60))
+        self.resize(min(940, self._app.window.width() - 80), min(820, self._app.window.height() - 60))
         fields(choices := QWidget(), [self.format, self.view, self.first, self.last])
         column = QVBoxLayout(self)
         column.setContentsMargins(18, 14, 18, 16)
@@ -114,13 +114,13 @@ class ExportDialog(QDialog):
                 text = export(format).decode("utf-8-sig")
                 return partial(self._show, text, export("md").decode() if format == "html" else text)
             except WolfdeskError as error:
-                return partial(self._show, None, translated(str(error), self._hall.say.language))
+                return partial(self._show, None, translated(str(error), self._app.say.language))
 
         self._offer(None)
         self._previewer.ask(prepare, lambda show: show())
 
     def _show(self, text: str | None, sample: str) -> None:
-        say, format = self._hall.say, self.format.currentData()
+        say, format = self._app.say, self.format.currentData()
         start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
         self.preview.clear()
         if text and format in _DRAWN:
@@ -146,14 +146,14 @@ class ExportDialog(QDialog):
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.text or "")
-        self._finish(self._hall.say("library_export.copied"))
+        self._finish(self._app.say("library_export.copied"))
 
     def _ask_where(self) -> None:
         suffix = exports.SUFFIXES[self.format.currentData()]
         name = f"wolfdesk-{self._game or 'game'}-{self.view.currentData()}.{suffix}"
-        ask_where(self._hall, self, self.windowTitle(), name, self.save_as)
+        ask_where(self._app, self, self.windowTitle(), name, self.save_as)
 
     def _finish(self, news: str) -> None:
-        self._hall.preferences.setValue("library/format", self.format.currentData())
-        self._hall.announced.emit(news)
+        self._app.preferences.setValue("library/format", self.format.currentData())
+        self._app.announced.emit(news)
         self.accept()

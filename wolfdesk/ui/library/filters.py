@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.roles import Winner
 from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Facets, Query
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording

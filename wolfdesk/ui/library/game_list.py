@@ -18,11 +18,11 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from wolfdesk.library.store import GameId
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import ENTER
 from wolfdesk.ui.drawing import CENTRE, RIGHT, plate, width_of, write
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.library import captions, clerk
-from wolfdesk.ui.library.clerk import Clerk, Row
+from wolfdesk.ui.library import captions, queries
+from wolfdesk.ui.library.queries import GameRow, LatestQuery
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 PAGE = 30
@@ -30,31 +30,33 @@ _ROW = 60
 _TOP = QModelIndex()
 
 
-class Games(QAbstractListModel):
-    def __init__(self, hall: Hall) -> None:
+class GameListModel(QAbstractListModel):
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self.say = hall.say
+        self.say = app.say
         self.ids: Sequence[GameId] = ()
         self._text = ""
-        self._rows: dict[GameId, Row | None] = {}
-        self._clerk = Clerk(hall, self)
+        self._rows: dict[GameId, GameRow | None] = {}
+        self._clerk = LatestQuery(app, self)
         self._fetching = False
 
-    def take(self, ids: Sequence[GameId], text: str, first_rows: dict[GameId, Row]) -> None:
+    def take(self, ids: Sequence[GameId], text: str, first_rows: dict[GameId, GameRow]) -> None:
         self._clerk.forget()
         self.beginResetModel()
         self.ids, self._text, self._rows, self._fetching = ids, text, dict(first_rows), False
         self.endResetModel()
 
-    def row(self, number: int) -> Row | None:
+    def row(self, number: int) -> GameRow | None:
         """One page is fetched at a time, so a drag of the scroll bar queues no work for rows long past."""
         if self.ids[number] not in self._rows and not self._fetching:
             self._fetching = True
             page, text = self.ids[number - number % PAGE :][:PAGE], self._text
-            self._clerk.ask(lambda library: dict.fromkeys(page) | clerk.rows(library, page, text), self._fill)
+            self._clerk.ask(
+                lambda library: dict.fromkeys(page) | queries.rows(library, page, text), self._fill
+            )
         return self._rows.get(self.ids[number])
 
-    def _fill(self, rows: dict[GameId, Row | None]) -> None:
+    def _fill(self, rows: dict[GameId, GameRow | None]) -> None:
         self._rows |= rows
         self._fetching = False
         self.dataChanged.emit(self.index(0), self.index(len(self.ids) - 1))
@@ -92,7 +94,7 @@ def draw_choice(painter: QPainter, option: QStyleOptionViewItem) -> QRectF:
 
 
 class _Card(QStyledItemDelegate):
-    def __init__(self, games: Games) -> None:
+    def __init__(self, games: GameListModel) -> None:
         super().__init__(games)
         self._games = games
 
@@ -105,7 +107,7 @@ class _Card(QStyledItemDelegate):
             self._draw(painter, box.adjusted(56, 0, 0, 0), row)
         painter.restore()
 
-    def _draw(self, painter: QPainter, box: QRectF, row: Row) -> None:
+    def _draw(self, painter: QPainter, box: QRectF, row: GameRow) -> None:
         say, summary = self._games.say, row.summary
         small, bold, large = theme.font(12), theme.font(12, bold=True), theme.font(14, bold=True)
         outcome, colour = captions.outcome(say, summary), captions.outcome_colour(summary)
@@ -135,12 +137,12 @@ class GameList(QTableView):
     struck = Signal()
     """The Delete key."""
 
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self.games = Games(hall)
+        self.games = GameListModel(app)
         self.setModel(self.games)
         self.setItemDelegate(_Card(self.games))
-        self.setAccessibleName(hall.say("library.list"))
+        self.setAccessibleName(app.say("library.list"))
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)

@@ -21,36 +21,36 @@ from wolfdesk.language.errors import translated
 from wolfdesk.library.search import LONGEST_QUERY
 from wolfdesk.library.store import KEPT, GameId, Library, Query
 from wolfdesk.ui import theme
-from wolfdesk.ui.complaint import tell
+from wolfdesk.ui.app_context import AppContext, Screen
 from wolfdesk.ui.controls import Button, Label, Panel, row
-from wolfdesk.ui.hall import Hall, Screen
-from wolfdesk.ui.library import clerk
-from wolfdesk.ui.library.clerk import Clerk, Dossier, Row, consult
-from wolfdesk.ui.library.details import Details
+from wolfdesk.ui.error_dialog import tell
+from wolfdesk.ui.library import queries
 from wolfdesk.ui.library.filters import Filters
 from wolfdesk.ui.library.game_list import PAGE, GameList
-from wolfdesk.ui.library.intake import Intake
+from wolfdesk.ui.library.game_panel import GamePanel
+from wolfdesk.ui.library.import_progress import ImportPanel
+from wolfdesk.ui.library.queries import GameDetails, GameRow, LatestQuery, consult
 
 _TYPING_MILLISECONDS = 200
 
 
 class LibraryScreen(Screen):
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        self._say = say = hall.say
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        self._say = say = app.say
         self.shown: Query | None = None
         """What the list answers, once it has come."""
         self._deletions: list[list[GameId]] = []
         self._wanted: Sequence[GameId] = ()
-        self._lister, self._reader, self._sorter = (Clerk(hall, self) for _ in range(3))
+        self._lister, self._reader, self._sorter = (LatestQuery(app, self) for _ in range(3))
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self.words = QLineEdit(
             placeholderText=say("library.search"), maxLength=LONGEST_QUERY, clearButtonEnabled=True
         )
         self.words.setAccessibleName(say("library.search"))
-        self.filters, self.list, self.intake = Filters(say), GameList(hall), Intake(hall)
+        self.filters, self.list, self.intake = Filters(say), GameList(app), ImportPanel(app)
         self.commands = self._commands()
-        self.details = Details(say, self.commands)
+        self.details = GamePanel(say, self.commands)
         self.count = Label("", 12, theme.MUTED)
         self.undo_button = Button(say("library_do.undo"), self.undo, "chip")
         self.nothing, self.advice = Label("", 17, bold=True), Label("", 13, theme.MUTED)
@@ -77,7 +77,7 @@ class LibraryScreen(Screen):
     def choose_files(self, *, folder: bool = False) -> None:
         from wolfdesk.library.importing import SUFFIXES
 
-        self.hall.screen_wanted.emit("library")
+        self.app.screen_wanted.emit("library")
         kinds = f"{self._say('library_import.kinds')} ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
         dialog = QFileDialog(self, self._say("library_import.title"), "", "" if folder else kinds)
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
@@ -86,16 +86,16 @@ class LibraryScreen(Screen):
         dialog.open()
 
     def _commands(self) -> dict[str, QAction]:
-        hall = self.hall
+        app = self.app
 
-        def with_game(do: Callable[[Dossier], object]) -> Callable[[], object]:
+        def with_game(do: Callable[[GameDetails], object]) -> Callable[[], object]:
             return partial(self._read, do)
 
         deeds = {
-            "replay": with_game(lambda game: hall.replay_wanted.emit(game.moment())),
-            "resume": with_game(lambda game: hall.play_wanted.emit(game.summary.game)),
-            "branch": with_game(lambda game: hall.branch_wanted.emit(game.moment(0))),
-            "export": with_game(lambda game: hall.export_wanted.emit(game.moment())),
+            "replay": with_game(lambda game: app.replay_wanted.emit(game.moment())),
+            "resume": with_game(lambda game: app.play_wanted.emit(game.summary.game)),
+            "branch": with_game(lambda game: app.branch_wanted.emit(game.moment(0))),
+            "export": with_game(lambda game: app.export_wanted.emit(game.moment())),
             "copy": with_game(partial(self._copy, "md")),
             "zenn": with_game(partial(self._copy, "zenn")),
             "restore": lambda: self._restore(self.list.chosen),
@@ -156,7 +156,7 @@ class LibraryScreen(Screen):
         self.words.returnPressed.connect(self.list.setFocus)
         self._typing.timeout.connect(self._refresh)
         self.filters.changed.connect(self._refresh)
-        self.hall.library_changed.connect(self._refresh)
+        self.app.library_changed.connect(self._refresh)
         self.list.chose.connect(self._read)
         self.list.opened.connect(self._open)
         self.list.struck.connect(self.commands["delete"].trigger)
@@ -165,20 +165,20 @@ class LibraryScreen(Screen):
         self.intake.ended.connect(self._reveal)
 
     def _refresh(self) -> None:
-        if not self.isVisibleTo(self.hall.window):
+        if not self.isVisibleTo(self.app.window):
             return
         query = self.filters.query(self.words.text())
 
-        def listed(library: Library) -> tuple[list[GameId], dict[GameId, Row]]:
+        def listed(library: Library) -> tuple[list[GameId], dict[GameId, GameRow]]:
             games = library.matching(query)
-            return games, clerk.rows(library, games[:PAGE], query.text)
+            return games, queries.rows(library, games[:PAGE], query.text)
 
         if query != self.shown:
             self.count.setText(self._say("library.looking"))
-        errand = self._lister.ask(listed, lambda found: self._show(query, *found))
-        errand.failed.connect(lambda failure: self._show_trouble(failure.worded(self._say)))
+        task = self._lister.ask(listed, lambda found: self._show(query, *found))
+        task.failed.connect(lambda failure: self._show_trouble(failure.worded(self._say)))
 
-    def _show(self, query: Query, games: list[GameId], rows: dict[GameId, Row]) -> None:
+    def _show(self, query: Query, games: list[GameId], rows: dict[GameId, GameRow]) -> None:
         same, self.shown = query == self.shown, query
         chosen, number = (self.list.chosen, self.list.currentIndex().row()) if same else ([], 0)
         bar = self.list.verticalScrollBar()
@@ -213,7 +213,7 @@ class LibraryScreen(Screen):
 
     def _take_way_out(self) -> None:
         if self.shown == Query():
-            self.hall.screen_wanted.emit("table")
+            self.app.screen_wanted.emit("table")
         else:
             self._clear()
             self._refresh()
@@ -227,14 +227,14 @@ class LibraryScreen(Screen):
         if games:
             self._clear()
             self._wanted = [max(games)]
-        self.hall.library_changed.emit()
+        self.app.library_changed.emit()
 
-    def _read(self, then: Callable[[Dossier], object] = lambda _: None) -> None:
+    def _read(self, then: Callable[[GameDetails], object] = lambda _: None) -> None:
         """Every command reads the game afresh: the details may be behind the list, or the table."""
         chosen, text = self.list.chosen, self.shown.text if self.shown else ""
 
-        def show(found: Dossier | str) -> None:
-            if isinstance(found, Dossier):
+        def show(found: GameDetails | str) -> None:
+            if isinstance(found, GameDetails):
                 self.details.show_game(found)
                 then(found)
             else:
@@ -243,7 +243,7 @@ class LibraryScreen(Screen):
             self._offer_commands()
 
         if len(chosen) == 1:
-            self._reader.ask(lambda library: clerk.dossier(library, chosen[0], text), show)
+            self._reader.ask(lambda library: queries.details(library, chosen[0], text), show)
         else:
             self._reader.forget()
             self.details.show_words(
@@ -252,7 +252,7 @@ class LibraryScreen(Screen):
             self._offer_commands()
 
     def _offer_commands(self) -> None:
-        game, chosen = self.details.dossier, bool(self.list.chosen)
+        game, chosen = self.details.details, bool(self.list.chosen)
         deleted = bool(self.shown and self.shown.deleted)
         usable = dict.fromkeys(self.commands, game is not None) | {
             "resume": bool(game and game.resumable),
@@ -266,17 +266,17 @@ class LibraryScreen(Screen):
         self.details.mirror()
 
     def _open(self, hit: int = 0) -> None:
-        def replay(game: Dossier) -> None:
-            self.hall.replay_wanted.emit(game.moment(game.hits[hit].at if game.hits[hit:] else None))
+        def replay(game: GameDetails) -> None:
+            self.app.replay_wanted.emit(game.moment(game.hits[hit].at if game.hits[hit:] else None))
 
         self._read(replay)
 
-    def _copy(self, format: str, game: Dossier) -> None:
+    def _copy(self, format: str, game: GameDetails) -> None:
         def copied(data: bytes) -> None:
             QApplication.clipboard().setText(data.decode())
             viewer = game.view.viewer
             view = self._say(f"library_view.{'own' if isinstance(viewer, int) else viewer}")
-            self.hall.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
+            self.app.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
 
         def write(_: Library) -> bytes:
             # Late, so that the screen does not wait for jinja2.
@@ -284,7 +284,7 @@ class LibraryScreen(Screen):
 
             return export(game.view, format)
 
-        consult(self.hall, write, copied)
+        consult(self.app, write, copied)
 
     def _delete(self) -> None:
         games = self.list.chosen
@@ -294,20 +294,20 @@ class LibraryScreen(Screen):
                 self._deletions.append(games)
             self._changed()
 
-        consult(self.hall, lambda library: library.delete(games), deleted)
+        consult(self.app, lambda library: library.delete(games), deleted)
 
     def _restore(self, games: Sequence[GameId]) -> None:
         self._wanted = games
-        consult(self.hall, lambda library: library.restore(games), lambda _: self._forget(games))
+        consult(self.app, lambda library: library.restore(games), lambda _: self._forget(games))
 
     def _ask_to_erase(self) -> None:
         games = self.list.chosen
-        box = tell(self.hall, self._say("library.erase", count=len(games)), QMessageBox.Icon.Warning)
+        box = tell(self.app, self._say("library.erase", count=len(games)), QMessageBox.Icon.Warning)
         keep = box.escapeButton()
         keep.setText(self._say("library_do.cancel"))
         erase = box.addButton(self._say("library_do.erase_now"), QMessageBox.ButtonRole.DestructiveRole)
         erase.clicked.connect(
-            lambda: consult(self.hall, lambda library: library.erase(games), lambda _: self._forget(games))
+            lambda: consult(self.app, lambda library: library.erase(games), lambda _: self._forget(games))
         )
         box.open()
 
@@ -323,4 +323,4 @@ class LibraryScreen(Screen):
         for last in self._deletions[-1:]:
             key = "library.deleted" if len(last) == 1 else "library.deleted_many"
             self.undone.setText(self._say(key, game=last[0], count=len(last)))
-        self.hall.library_changed.emit()
+        self.app.library_changed.emit()

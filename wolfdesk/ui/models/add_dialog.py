@@ -6,20 +6,20 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from wolfdesk.inference import hub, own_entries
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.folder import LLAMA_SERVER, GgufError
+from wolfdesk.inference.checks.trial import Trial, try_out
 from wolfdesk.inference.machine import GIGABYTE
+from wolfdesk.inference.models import hub, user_catalogue
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.models.folder import LLAMA_SERVER, GgufError
 from wolfdesk.inference.servers import address, keys
-from wolfdesk.inference.trial import Trial, try_out
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice, Label, fields
 from wolfdesk.ui.file_dialogs import FOLDER, ask_which
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models import words
+from wolfdesk.ui.models import captions
+from wolfdesk.ui.models.base_dialog import BaseDialog, line
 from wolfdesk.ui.models.jobs import Tell
-from wolfdesk.ui.models.sheet import Sheet, line
 
 KINDS = ("hub", "folder", "server")
 _SERVERS = {
@@ -31,11 +31,11 @@ _SERVERS = {
 _LANGUAGES = {"both": ("ja", "en"), "ja": ("ja",), "en": ("en",)}
 
 
-class AddDialog(Sheet):
+class AddDialog(BaseDialog):
     added = Signal(str)
 
-    def __init__(self, hall: Hall, kind: str = "hub", model: str = "") -> None:
-        super().__init__(hall, hall.say("models_add.title"))
+    def __init__(self, app: AppContext, kind: str = "hub", model: str = "") -> None:
+        super().__init__(app, app.say("models_add.title"))
         say = self.say
         self.kind = kind
         self.tabs = {
@@ -57,7 +57,7 @@ class AddDialog(Sheet):
         self.name = line(say("models_add.name"), say("models_add.automatic"))
         self.languages, self.assist = Choice(say("models_fact.languages")), Choice(say("models_fact.assist"))
         automatic = [(say("models_add.automatic"), "")]
-        self.languages.refill(automatic + [(words.languages(say, v), k) for k, v in _LANGUAGES.items()])
+        self.languages.refill(automatic + [(captions.languages(say, v), k) for k, v in _LANGUAGES.items()])
         levels = ("none", "memo", "coach", "script")
         self.assist.refill(automatic + [(say(f"models_assist.{level}"), level) for level in levels])
         self.test = Button(say("models_do.test"), self._test)
@@ -99,11 +99,11 @@ class AddDialog(Sheet):
                 return gguf
             if missing:
                 changes["gigabytes"] = max(0.001, round(missing.size / GIGABYTE, 3))
-            usual = own_entries.unused(own_entries.name_for(entry.name), lobby.catalogue)
-            entry = own_entries.changed(entry, name=own_entries.checked(name or usual), **changes)
+            usual = user_catalogue.unused(user_catalogue.name_for(entry.name), lobby.catalogue)
+            entry = user_catalogue.changed(entry, name=user_catalogue.checked(name or usual), **changes)
             if secret:
                 await asyncio.to_thread(keys.store, entry, secret)
-            return own_entries.adopt(entry, entry.name)
+            return user_catalogue.adopt(entry, entry.name)
 
         if self._is_filled():
             self.run(work, self._added)
@@ -119,20 +119,20 @@ class AddDialog(Sheet):
         served, changes, secret = self._served(), self._changes(), self.key.text().strip()
 
         async def work(lobby: Lobby, _: Tell) -> Trial:
-            entry = own_entries.changed(served(), **changes)
+            entry = user_catalogue.changed(served(), **changes)
             return await try_out(
                 lobby.pool, entry, self.say.language, keys.typed_in(secret) if secret else None
             )
 
         def done(trial: Trial) -> None:
-            self.tell("\n".join([words.reply(self.say, trial), *words.findings(self.say, trial)]))
+            self.tell("\n".join([captions.reply(self.say, trial), *captions.findings(self.say, trial)]))
 
         if self._is_filled():
             self.run(work, done, "models_stage.testing")
 
     def _served(self) -> "partial[Entry]":
         backend, _ = _SERVERS[self.program.currentData()]
-        return partial(own_entries.served, self.models["server"].text(), backend, self.address.text())
+        return partial(user_catalogue.served, self.models["server"].text(), backend, self.address.text())
 
     def _changes(self) -> dict[str, object]:
         chosen = {

@@ -3,32 +3,33 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from wolfdesk.inference import conversion, converted, machine
-from wolfdesk.inference.conversion import Conversion
+from wolfdesk.inference import machine
 from wolfdesk.inference.machine import amount
-from wolfdesk.inference.stock import Stock
+from wolfdesk.inference.models import conversion, converted
+from wolfdesk.inference.models.conversion import Conversion
+from wolfdesk.inference.models.inventory import ModelStatus
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice, Label, fields
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models import words
-from wolfdesk.ui.models.details import Gauge
-from wolfdesk.ui.models.sheet import Sheet, line
+from wolfdesk.ui.models import captions
+from wolfdesk.ui.models.base_dialog import BaseDialog, line
+from wolfdesk.ui.models.model_panel import MemoryBar
 
 _USUAL_BITS = 4
 
 
-class ConvertDialog(Sheet):
+class ConvertDialog(BaseDialog):
     planned = Signal(object)
 
-    def __init__(self, hall: Hall, stock: Stock) -> None:
-        super().__init__(hall, hall.say("models_convert.title", name=stock.entry.name))
+    def __init__(self, app: AppContext, stock: ModelStatus) -> None:
+        super().__init__(app, app.say("models_convert.title", name=stock.entry.name))
         say, self._stock = self.say, stock
         self.bits, self.name = Choice(say("models_convert.bits")), line(say("models_add.name"))
         self.bits.refill(
             [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _USUAL_BITS
         )
-        self.gauge, self.outcome = Gauge(), Label("", 12)
-        about = [say("models_convert.about", folder=words.short(converted.shelf()))]
+        self.gauge, self.outcome = MemoryBar(), Label("", 12)
+        about = [say("models_convert.about", folder=captions.short(converted.shelf()))]
         if not stock.ready:
             size = amount(stock.size) if stock.size else say("models_convert.unknown")
             about.append(say("models_convert.download", size=size))

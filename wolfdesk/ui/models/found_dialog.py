@@ -6,30 +6,30 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from wolfdesk.inference import finding, folder
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.finding import Found
 from wolfdesk.inference.machine import amount
+from wolfdesk.inference.models import discovery, folder
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.models.discovery import Found
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label
 from wolfdesk.ui.file_dialogs import FOLDER, ask_which
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models import words
-from wolfdesk.ui.models.sheet import Sheet
-from wolfdesk.ui.models.shelf import Row, Shelf
+from wolfdesk.ui.models import captions
+from wolfdesk.ui.models.base_dialog import BaseDialog
+from wolfdesk.ui.models.model_list import ModelList, ModelRow
 
 
-class FoundDialog(Sheet):
+class FoundDialog(BaseDialog):
     added = Signal(str)
     serving_wanted = Signal(str)
     """The command that serves a GGUF file."""
 
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall, hall.say("models_found.title"), 760)
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app, app.say("models_found.title"), 760)
         say = self.say
         self._found: dict[str, Found] = {}
         headings = [say(f"models_column.{key}") for key in ("model", "size", "keeper", "use")]
-        self.shelf = Shelf(say("models_found.title"), headings, (76, 110, 150))
+        self.shelf = ModelList(say("models_found.title"), headings, (76, 110, 150))
         self.shelf.setFixedHeight(330)
         self.shelf.hide()
         self.add = Button(say("models_add.add"), self._add_chosen, "primary")
@@ -44,7 +44,7 @@ class FoundDialog(Sheet):
 
     def search(self, *folders: str) -> None:
         places = [Path(place) for place in folders]
-        self.run(lambda *_: asyncio.to_thread(finding.search, places), self._list, "models_found.looking")
+        self.run(lambda *_: asyncio.to_thread(discovery.search, places), self._list, "models_found.looking")
 
     @property
     def _usable(self) -> list[Found]:
@@ -58,10 +58,10 @@ class FoundDialog(Sheet):
         self._offer()
         self.tell("" if found else self.say("models_found.nothing"))
 
-    def _row(self, found: Found) -> Row:
+    def _row(self, found: Found) -> ModelRow:
         use = self.say(f"models_found.{found.kind}"), theme.AMBER if found.kind == "gguf" else theme.TEAL
         cells = (amount(found.size), theme.TEXT), (found.keeper, theme.TEXT), use
-        return Row(found.model, Path(found.model).name, words.short(found.model), cells)
+        return ModelRow(found.model, Path(found.model).name, captions.short(found.model), cells)
 
     def _offer(self) -> None:
         chosen = self._found.get(self.shelf.chosen or "")
@@ -89,7 +89,7 @@ class FoundDialog(Sheet):
             if wanted[1:]:
                 self._add(wanted[1:])
 
-        self.run(lambda *_: asyncio.to_thread(finding.add, wanted[0]), done)
+        self.run(lambda *_: asyncio.to_thread(discovery.add, wanted[0]), done)
 
     def _browse(self) -> None:
         ask_which(self, self.say("models_found.elsewhere"), FOLDER, self.search)

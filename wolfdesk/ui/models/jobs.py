@@ -8,14 +8,14 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from wolfdesk.awake import awake
-from wolfdesk.inference import conversion
-from wolfdesk.inference.catalogue import Entry
-from wolfdesk.inference.conversion import Conversion
-from wolfdesk.inference.trial import Trial, try_out
+from wolfdesk.inference.checks.trial import Trial, try_out
+from wolfdesk.inference.models import conversion
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.models.conversion import Conversion
+from wolfdesk.keep_awake import awake
 from wolfdesk.lobby import Lobby
-from wolfdesk.ui.game_thread import Errand, Work
-from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.session.game_thread import BackgroundTask, Work
 
 Stage = Literal["checking", "downloading", "converting", "testing", "stopping"]
 Tell = Callable[[object], None]
@@ -25,7 +25,7 @@ _SETTLING_SECONDS = 2
 
 
 @dataclass(frozen=True)
-class Progress:
+class JobProgress:
     stage: Stage
     done: int = 0
     total: int = 0
@@ -51,7 +51,7 @@ class _Meter:
         if now >= self._due or done == total:
             self._due = now + _REPORT_SECONDS
             speed = max(0, done - before) / (now - began) if now - began >= _SETTLING_SECONDS else 0
-            self._tell(Progress(self._stage, done, total, speed))
+            self._tell(JobProgress(self._stage, done, total, speed))
 
 
 class Jobs(QObject):
@@ -61,11 +61,11 @@ class Jobs(QObject):
     converted = Signal(str)
     """The new model's name."""
 
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        self._hall = hall
-        self._errands: dict[str, Errand] = {}
-        self.progress: dict[str, Progress] = {}
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        self._app = app
+        self._tasks: dict[str, BackgroundTask] = {}
+        self.progress: dict[str, JobProgress] = {}
         self.trials: dict[Entry, Trial] = {}
 
     def download(self, entry: Entry) -> None:
@@ -75,7 +75,7 @@ class Jobs(QObject):
                     await lobby.pool.download(missing, _Meter("downloading", tell))
 
         def done(_: object) -> None:
-            self._hall.announced.emit(self._hall.say("models_news.downloaded", name=entry.name))
+            self._app.announced.emit(self._app.say("models_news.downloaded", name=entry.name))
 
         self._start(entry.name, "checking", work, done)
 
@@ -84,46 +84,46 @@ class Jobs(QObject):
             with awake():
                 if planned.download:
                     await lobby.pool.download(planned.download, _Meter("downloading", tell))
-                tell(Progress("converting"))
+                tell(JobProgress("converting"))
                 return await conversion.convert(planned, _Meter("converting", tell))
 
         def done(_: object) -> None:
-            self._hall.announced.emit(self._hall.say("models_news.converted", name=planned.name))
+            self._app.announced.emit(self._app.say("models_news.converted", name=planned.name))
             self.converted.emit(planned.name)
 
         self._start(planned.source.name, "checking", work, done)
 
     def test(self, entry: Entry) -> None:
         async def work(lobby: Lobby, _: Tell) -> Trial:
-            return await try_out(lobby.pool, entry, self._hall.say.language)
+            return await try_out(lobby.pool, entry, self._app.say.language)
 
         self.trials.pop(entry, None)
         done = partial(self.trials.__setitem__, entry)
         self._start(entry.name, "testing", work, done, models=not entry.on_server)
 
     def cancel(self, name: str) -> None:
-        if name in self._errands:
-            self._errands[name].cancel()
+        if name in self._tasks:
+            self._tasks[name].cancel()
             self._advance(name, replace(self.progress[name], stage="stopping"))
 
     def _start(
         self, name: str, stage: Stage, work: Work, done: Callable[..., None], *, models: bool = False
     ) -> None:
-        if name in self._errands:
+        if name in self._tasks:
             return
 
         def end() -> None:
-            del self._errands[name], self.progress[name]
+            del self._tasks[name], self.progress[name]
             self.changed.emit(name)
             if stage != "testing":
-                self._hall.catalogue_changed.emit()
+                self._app.catalogue_changed.emit()
 
-        self._errands[name] = errand = self._hall.errand(work, models=models)
-        errand.progressed.connect(partial(self._advance, name))
-        errand.done.connect(done)
-        errand.ended.connect(end)
-        self._advance(name, Progress(stage))
+        self._tasks[name] = task = self._app.run_task(work, models=models)
+        task.progressed.connect(partial(self._advance, name))
+        task.done.connect(done)
+        task.ended.connect(end)
+        self._advance(name, JobProgress(stage))
 
-    def _advance(self, name: str, progress: Progress) -> None:
+    def _advance(self, name: str, progress: JobProgress) -> None:
         self.progress[name] = progress
         self.changed.emit(name)

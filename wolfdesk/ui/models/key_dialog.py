@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from wolfdesk.inference.servers import address, keys
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, fields
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models.sheet import Sheet, line
+from wolfdesk.ui.models.base_dialog import BaseDialog, line
 
 
-class KeyDialog(Sheet):
-    def __init__(self, hall: Hall, kind: Literal["key", "token"], url: str) -> None:
+class KeyDialog(BaseDialog):
+    def __init__(self, app: AppContext, kind: Literal["key", "token"], url: str) -> None:
         words = f"models_{kind}"
-        super().__init__(hall, hall.say(f"{words}.title"), 480)
+        super().__init__(app, app.say(f"{words}.title"), 480)
         self._words, self._url = words, url
         self.key = line(self.say(f"{words}.key"), secret=True)
         fields(form := QWidget(), [self.key])
@@ -35,5 +35,5 @@ class KeyDialog(Sheet):
         )
 
     def _close(self, news: str) -> None:
-        self.hall.announced.emit(self.say(f"{self._words}.{news}"))
+        self.app.announced.emit(self.say(f"{self._words}.{news}"))
         self.accept()

@@ -4,21 +4,21 @@ import asyncio
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
-from wolfdesk.inference import removal
 from wolfdesk.inference.machine import amount
-from wolfdesk.inference.removal import Removal
+from wolfdesk.inference.models import removal
+from wolfdesk.inference.models.removal import Removal
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.models import words
+from wolfdesk.ui.models import captions
+from wolfdesk.ui.models.base_dialog import BaseDialog
 from wolfdesk.ui.models.jobs import Tell
-from wolfdesk.ui.models.sheet import Sheet
 
 
-class RemoveDialog(Sheet):
-    def __init__(self, hall: Hall, planned: Removal) -> None:
-        super().__init__(hall, hall.say("models_remove.title", name=planned.entry.name))
+class RemoveDialog(BaseDialog):
+    def __init__(self, app: AppContext, planned: Removal) -> None:
+        super().__init__(app, app.say("models_remove.title", name=planned.entry.name))
         say, entry, size = self.say, planned.entry, amount(planned.frees)
         unrecorded = planned.unrecorded_list()
         said = {
@@ -40,7 +40,7 @@ class RemoveDialog(Sheet):
         self.agree = QCheckBox(say("models_remove.agree"))
         parts: list[QWidget] = [self.summary, *([self.files, self.agree] if unrecorded else [])]
         if place := planned.with_unrecorded().deletes or entry.folder:
-            parts.append(Label(words.breakable(words.short(place)), 12, theme.MUTED))
+            parts.append(Label(captions.breakable(captions.short(place)), 12, theme.MUTED))
         self._planned = planned
         self.remove = Button("", lambda: self._remove(self._chosen()), "destroy")
         buttons = [self.remove]
@@ -69,7 +69,7 @@ class RemoveDialog(Sheet):
         self.remove.style().polish(self.remove)
 
     def _remove(self, planned: Removal) -> None:
-        hall = self.hall
+        app = self.app
 
         async def work(lobby: Lobby, _: Tell) -> None:
             if planned.deletes:
@@ -80,7 +80,7 @@ class RemoveDialog(Sheet):
         news = "models_news.freed" if planned.deletes else "models_news.removed"
         text = self.say(news, name=planned.entry.name, size=amount(planned.frees))
         # A game or a benchmark may be about to read the files.
-        errand = hall.errand(work, models=planned.deletes is not None)
-        errand.done.connect(lambda _: hall.announced.emit(text))
-        errand.ended.connect(hall.catalogue_changed)
+        task = app.run_task(work, models=planned.deletes is not None)
+        task.done.connect(lambda _: app.announced.emit(text))
+        task.ended.connect(app.catalogue_changed)
         self.accept()

@@ -8,46 +8,47 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from wolfdesk.files import fold
-from wolfdesk.inference import hub, machine, removal
-from wolfdesk.inference.catalogue import own_file
-from wolfdesk.inference.machine import Fit, amount
-from wolfdesk.inference.stock import Held, Stock, Survey, survey
+from wolfdesk.inference import machine
+from wolfdesk.inference.machine import MemoryFit, amount
+from wolfdesk.inference.models import hub, removal
+from wolfdesk.inference.models.catalogue import own_file
+from wolfdesk.inference.models.inventory import DiskState, Inventory, ModelStatus, survey
 from wolfdesk.lobby import Setup
 from wolfdesk.ui import theme
-from wolfdesk.ui.complaint import reveal
+from wolfdesk.ui.app_context import AppContext, Screen
 from wolfdesk.ui.controls import Button, Label, Panel, row
-from wolfdesk.ui.failure import Failed
-from wolfdesk.ui.game_thread import Errand
-from wolfdesk.ui.hall import Hall, Screen
-from wolfdesk.ui.models import words
+from wolfdesk.ui.error_dialog import reveal
+from wolfdesk.ui.failure import Failure
+from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.add_dialog import AddDialog
+from wolfdesk.ui.models.base_dialog import line
 from wolfdesk.ui.models.convert_dialog import ConvertDialog
-from wolfdesk.ui.models.details import Details
 from wolfdesk.ui.models.found_dialog import FoundDialog
 from wolfdesk.ui.models.jobs import Jobs
 from wolfdesk.ui.models.key_dialog import KeyDialog
+from wolfdesk.ui.models.model_list import ModelList, ModelRow
+from wolfdesk.ui.models.model_panel import ModelPanel
 from wolfdesk.ui.models.remove_dialog import RemoveDialog
-from wolfdesk.ui.models.sheet import line
-from wolfdesk.ui.models.shelf import Row, Shelf
+from wolfdesk.ui.session.game_thread import BackgroundTask
 
 _COLUMNS = {"size": 74, "languages": 124, "memory": 104, "state": 148}
 
 
 class ModelsScreen(Screen):
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        say = hall.say
-        self.survey: Survey | None = None
-        self.jobs = Jobs(hall)
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        say = app.say
+        self.survey: Inventory | None = None
+        self.jobs = Jobs(app)
         headings = [say(f"models_column.{key}") for key in ("model", *_COLUMNS)]
-        self.shelf = Shelf(say("tab.models"), headings, list(_COLUMNS.values()))
-        self.details = Details(say)
+        self.shelf = ModelList(say("tab.models"), headings, list(_COLUMNS.values()))
+        self.details = ModelPanel(say)
         self.filter = line(say("models.filter"), say("models.filter"))
         self.notice = Label(say("models.reading"), 14, theme.MUTED)
         self.mend = Button(say("models.mend"), lambda: reveal(own_file().parent))
         self.again = Button(say("models.again"), self.refresh)
         self.totals, self.activity = Label("", 12, theme.MUTED), Label("", 12, theme.GOLD)
-        self._surveying: Errand | None = None
+        self._surveying: BackgroundTask | None = None
         self._wanted: str | None = None
         self._lay_out()
         self.filter.textChanged.connect(self._fill)
@@ -56,13 +57,13 @@ class ModelsScreen(Screen):
         self.details.asked.connect(self._do)
         self.jobs.changed.connect(self._fill)
         self.jobs.converted.connect(self._show_next)
-        hall.catalogue_changed.connect(self.refresh)
+        app.catalogue_changed.connect(self.refresh)
         for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
             shortcut = QShortcut(QKeySequence(keys), self.shelf, self.details.buttons["remove"].click)
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
-    def chosen(self) -> Stock | None:
+    def chosen(self) -> ModelStatus | None:
         stocks = self.survey.stocks if self.survey else ()
         return next((stock for stock in stocks if stock.entry.name == self.shelf.chosen), None)
 
@@ -77,18 +78,18 @@ class ModelsScreen(Screen):
     def refresh(self) -> None:
         if self._surveying:
             self._surveying.cancel()
-        self._surveying = self.hall.games.errand(lambda *_: asyncio.to_thread(survey))
+        self._surveying = self.app.games.run_task(lambda *_: asyncio.to_thread(survey))
         self._surveying.done.connect(self._surveyed)
         self._surveying.failed.connect(self._unreadable)
 
     def add(self, kind: str = "hub", model: str = "") -> AddDialog:
-        dialog = AddDialog(self.hall, kind, model)
+        dialog = AddDialog(self.app, kind, model)
         dialog.added.connect(self._added)
         dialog.open()
         return dialog
 
     def find_on_disk(self) -> None:
-        dialog = FoundDialog(self.hall)
+        dialog = FoundDialog(self.app)
         dialog.added.connect(self._added)
         dialog.serving_wanted.connect(lambda command: self.add().serve(command))
         dialog.open()
@@ -107,27 +108,27 @@ class ModelsScreen(Screen):
 
     def _added(self, name: str) -> None:
         self._show_next(name)
-        self.hall.announced.emit(self.hall.say("models_news.added", name=name))
-        self.hall.catalogue_changed.emit()
+        self.app.announced.emit(self.app.say("models_news.added", name=name))
+        self.app.catalogue_changed.emit()
 
     def _show_next(self, name: str) -> None:
         """Once the catalogue has been read again."""
         self._wanted = name
         self.filter.clear()
 
-    def _surveyed(self, found: Survey) -> None:
+    def _surveyed(self, found: Inventory) -> None:
         first, self.survey, self._surveying = self.survey is None, found, None
         sizes = machine.memory_figures() | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
-        self.totals.setText(self.hall.say("models.totals", **sizes))
+        self.totals.setText(self.app.say("models.totals", **sizes))
         self._list(self._wanted or (found.recommended if first else None))
         self._wanted = None
         if first and self.isVisible() and not self.filter.hasFocus():
             self.shelf.setFocus()
 
-    def _unreadable(self, failure: Failed) -> None:
+    def _unreadable(self, failure: Failure) -> None:
         self.survey = self._surveying = None
         self._list()
-        self.notice.setText(failure.worded(self.hall.say))
+        self.notice.setText(failure.worded(self.app.say))
         self.mend.show()
         self.again.show()
 
@@ -136,7 +137,7 @@ class ModelsScreen(Screen):
             self._list()
 
     def _list(self, chosen: str | None = None) -> None:
-        say, typed = self.hall.say, fold(self.filter.text()).split()
+        say, typed = self.app.say, fold(self.filter.text()).split()
         rows = [
             self._row(stock) for stock in sorted(self.survey.stocks if self.survey else (), key=self._rank)
         ]
@@ -151,28 +152,28 @@ class ModelsScreen(Screen):
         self._show_chosen()
 
     def _activity(self) -> list[str]:
-        return [f"{name}: {words.stage(self.hall.say, job)}" for name, job in self.jobs.progress.items()]
+        return [f"{name}: {captions.stage(self.app.say, job)}" for name, job in self.jobs.progress.items()]
 
-    def _rank(self, stock: Stock) -> tuple[bool, bool, int]:
+    def _rank(self, stock: ModelStatus) -> tuple[bool, bool, int]:
         """The recommended one, then what the user has, and then the rest by how well they fit."""
         assert self.survey
-        fit = list(Fit).index(stock.fit) if stock.fit else 0
-        return stock.entry.name != self.survey.recommended, stock.held is Held.ABSENT, fit
+        fit = list(MemoryFit).index(stock.fit) if stock.fit else 0
+        return stock.entry.name != self.survey.recommended, stock.held is DiskState.ABSENT, fit
 
-    def _row(self, stock: Stock) -> Row:
+    def _row(self, stock: ModelStatus) -> ModelRow:
         assert self.survey
-        say, entry = self.hall.say, stock.entry
+        say, entry = self.app.say, stock.entry
         progress = self.jobs.progress.get(entry.name)
         unknown = "–", theme.MUTED
         cells = (
             (amount(stock.size), theme.TEXT) if stock.size else unknown,
-            (words.languages(say, entry.languages), theme.TEXT),
-            (say(f"models_fit.{stock.fit.value}"), words.FIT_COLOURS[stock.fit]) if stock.fit else unknown,
-            words.state(say, stock, progress),
+            (captions.languages(say, entry.languages), theme.TEXT),
+            (say(f"models_fit.{stock.fit.value}"), captions.FIT_COLOURS[stock.fit]) if stock.fit else unknown,
+            captions.state(say, stock, progress),
         )
         tag = say("models.recommended") if entry.name == self.survey.recommended else ""
         share = progress.share if progress and progress.total else None
-        return Row(entry.name, entry.name, words.source(entry), cells, tag, share)
+        return ModelRow(entry.name, entry.name, captions.source(entry), cells, tag, share)
 
     def _show_chosen(self) -> None:
         stock = self.chosen
@@ -188,13 +189,13 @@ class ModelsScreen(Screen):
             )
 
     def _do(self, action: str) -> None:
-        stock, hall = self.chosen, self.hall
+        stock, app = self.chosen, self.app
         if stock is None or not self.details.buttons[action].isVisible():
             return
         entry = stock.entry
         match action:
             case "play":
-                hall.play_wanted.emit(Setup(model=entry.name))
+                app.play_wanted.emit(Setup(model=entry.name))
             case "download":
                 self.jobs.download(entry)
             case "test":
@@ -202,21 +203,21 @@ class ModelsScreen(Screen):
             case "cancel":
                 self.jobs.cancel(entry.name)
             case "convert":
-                dialog = ConvertDialog(hall, stock)
+                dialog = ConvertDialog(app, stock)
                 dialog.planned.connect(self.jobs.convert)
                 dialog.open()
             case "key":
-                KeyDialog(hall, "key", entry.base_url).open()
+                KeyDialog(app, "key", entry.base_url).open()
             case "token":
-                KeyDialog(hall, "token", hub.endpoint()).open()
+                KeyDialog(app, "token", hub.endpoint()).open()
             case "reveal" if stock.place:
                 reveal(stock.place)
             case "remove":
-                errand = hall.errand(lambda lobby, _: asyncio.to_thread(removal.plan, lobby.catalogue, entry))
-                errand.done.connect(lambda planned: RemoveDialog(hall, planned).open())
+                task = app.run_task(lambda lobby, _: asyncio.to_thread(removal.plan, lobby.catalogue, entry))
+                task.done.connect(lambda planned: RemoveDialog(app, planned).open())
 
     def _lay_out(self) -> None:
-        say = self.hall.say
+        say = self.app.say
         self.setAcceptDrops(True)
         self.filter.setClearButtonEnabled(True)
         self.filter.setFixedWidth(200)
@@ -246,5 +247,5 @@ class ModelsScreen(Screen):
             layout.setContentsMargins(0, 0, 0, 0)
 
 
-def _searched(row: Row) -> str:
+def _searched(row: ModelRow) -> str:
     return fold(" ".join((row.name, row.source, row.tag, *(text for text, _ in row.cells))))

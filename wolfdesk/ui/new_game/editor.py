@@ -10,10 +10,10 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.village import Rules, Village
 from wolfdesk.library.villages import LONGEST_NAME, delete_village, name_fault, save_village
 from wolfdesk.ui import theme
-from wolfdesk.ui.complaint import tell
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields, row
+from wolfdesk.ui.error_dialog import tell
 from wolfdesk.ui.failure import caught
-from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.new_game.card_counts import CardCounts
 from wolfdesk.ui.new_game.deal_fields import described
 from wolfdesk.ui.new_game.numbers import NumberField
@@ -28,11 +28,11 @@ class VillageEditor(QDialog):
     """The name that it now goes by."""
     deleted = Signal()
 
-    def __init__(self, hall: Hall, village: Village, own: Path | None = None) -> None:
+    def __init__(self, app: AppContext, village: Village, own: Path | None = None) -> None:
         """With `own` it edits that file. Without, `village` is where a new one starts from."""
-        super().__init__(hall.window)
-        self._hall, self._own = hall, own
-        self._say = say = hall.say
+        super().__init__(app.window)
+        self._app, self._own = app, own
+        self._say = say = app.say
         self._village: Village | None = None
         self.setWindowTitle(say("editor.edit" if own else "editor.new"))
         self.name = QLineEdit(own.stem if own else "", placeholderText=say("editor.example"))
@@ -122,14 +122,14 @@ class VillageEditor(QDialog):
 
     def _save(self) -> None:
         assert self._village
-        with caught(self._hall.failed.emit):
+        with caught(self._app.failed.emit):
             save_village(self._village, self._own)
             self.saved.emit(self._village.name)
             self.accept()
 
     def _ask_to_delete(self) -> None:
         assert self._own
-        box = tell(self._hall, self._say("editor.sure", name=self._own.stem), QMessageBox.Icon.Question)
+        box = tell(self._app, self._say("editor.sure", name=self._own.stem), QMessageBox.Icon.Question)
         keep = box.escapeButton()
         keep.setText(self._say("prepare.cancel"))
         keep.setFocus()
@@ -139,7 +139,7 @@ class VillageEditor(QDialog):
 
     def _delete(self) -> None:
         assert self._own
-        with caught(self._hall.failed.emit):
+        with caught(self._app.failed.emit):
             delete_village(self._own)
             self.deleted.emit()
             self.reject()

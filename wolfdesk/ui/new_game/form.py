@@ -14,31 +14,31 @@ from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, Language, View
-from wolfdesk.inference.catalogue import Catalogue, Entry
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.language.errors import translated
 from wolfdesk.library.store import Summary
 from wolfdesk.lobby import BOTS, Lobby, Setup
+from wolfdesk.lobby.person_seat import NameRefusedError
 from wolfdesk.lobby.setup import SEED_BITS, line_up
-from wolfdesk.lobby.sitting import NameRefusedError
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, Panel, fields, row
-from wolfdesk.ui.failure import Failed
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.new_game.conduct_fields import ConductFields
+from wolfdesk.ui.failure import Failure
+from wolfdesk.ui.new_game.assist_fields import AssistFields
+from wolfdesk.ui.new_game.collapsible import Collapsible
 from wolfdesk.ui.new_game.deal_fields import DealFields, described
-from wolfdesk.ui.new_game.folded import Folded
 from wolfdesk.ui.new_game.model_fields import ModelFields
 from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.new_game.option_fields import OptionFields
-from wolfdesk.ui.new_game.remembered import recall, remember
+from wolfdesk.ui.new_game.persona_fields import PersonaFields
+from wolfdesk.ui.new_game.saved_setup import recall, remember
+from wolfdesk.ui.new_game.seat_fields import SeatFields
 from wolfdesk.ui.new_game.seat_models import SeatModels
-from wolfdesk.ui.new_game.sitting_fields import SittingFields
-from wolfdesk.ui.new_game.story_fields import StoryFields
 from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 
 @dataclass(frozen=True)
-class Offer:
+class Available:
     """What can be played."""
 
     models: tuple[Entry, ...]
@@ -46,38 +46,38 @@ class Offer:
     unfinished: Summary | None
 
 
-async def _offer(language: Language, lobby: Lobby, _: object) -> Offer:
+async def _offer(language: Language, lobby: Lobby, _: object) -> Available:
     games = reversed(lobby.library.games())
     unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
     catalogue = lobby.catalogue
     default = catalogue.default()
     # A model that lacks the window's language would change the game's, so it waits for the user to choose it.
     suits = catalogue.chosen or language in default.languages
-    return Offer(catalogue.entries, default.name if suits else "logic", unfinished)
+    return Available(catalogue.entries, default.name if suits else "logic", unfinished)
 
 
 class NewGame(Panel):
     recast = Signal()
     """The `preview` is another."""
 
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._hall = hall
-        self._say = say = hall.say
+        self._app = app
+        self._say = say = app.say
         self._default: str | None = None
         """None until the catalogue has been read."""
-        self._waiting = recall(hall.preferences) or Setup()
+        self._waiting = recall(app.preferences) or Setup()
         """Its models are chosen once the catalogue has been read."""
         self._last_game: int | None = None
         self._last_seed: int | None = None
         self._gone: list[str] = []
         self._submitted: Setup | None = None
         self._settling = self._outdated = False
-        self.village = VillageChoice(hall)
-        self.deal, self.you, self.options = DealFields(say), SittingFields(say), OptionFields(say)
+        self.village = VillageChoice(app)
+        self.deal, self.you, self.options = DealFields(say), SeatFields(say), OptionFields(say)
         self.players, self.seats = ModelFields(say), SeatModels(say)
-        self.rules = Folded(say, say("rule.title"), self.options)
-        self.conduct, self.story = ConductFields(say), StoryFields(say)
+        self.rules = Collapsible(say, say("rule.title"), self.options)
+        self.conduct, self.story = AssistFields(say), PersonaFields(say)
         self.model, self.about, self.language = self.players.model, self.players.about, self.players.language
         self.seed = NumberField(say("form.seed"), say("form.any_seed"))
         self.same_seed = Button("", lambda: self.seed.take(self._last_seed), "action")
@@ -85,7 +85,7 @@ class NewGame(Panel):
         self.edit_village = Button(say("form.edit_village"), self._edit_village, "action")
         self.reset = Button(say("form.reset"), self._reset, "action")
         self.start = Button(say("form.start"), self.submit, "primary")
-        self.resume = Button("", lambda: hall.play_wanted.emit(self._last_game))
+        self.resume = Button("", lambda: app.play_wanted.emit(self._last_game))
         self.cards, self.unfinished = Label("", 12, theme.MUTED), Label("", 12, theme.MUTED)
         self.problem, self.gone = Label("", 12, theme.RED), Label("", 12, theme.AMBER)
         bots = Setup(self.village.name, model="random")
@@ -99,9 +99,9 @@ class NewGame(Panel):
             part.changed.connect(self._changed)
         self.seed.textChanged.connect(self._changed)
         self.seed.returnPressed.connect(self.submit)
-        hall.catalogue_changed.connect(self._look)
-        hall.library_changed.connect(self._library_changed)
-        hall.play_wanted.connect(self._remember)
+        app.catalogue_changed.connect(self._look)
+        app.library_changed.connect(self._library_changed)
+        app.play_wanted.connect(self._remember)
 
     def _lay_out(self) -> None:
         inner = fields(page := QWidget(), [self.village, self.deal.players], self.cards)
@@ -144,7 +144,7 @@ class NewGame(Panel):
 
     def refresh(self) -> None:
         """The table is clear, and the form is in view again."""
-        if self.isVisibleTo(self._hall.window):
+        if self.isVisibleTo(self._app.window):
             self.start.setFocus()
         self.village.relist()
         if self.village.is_stale():
@@ -156,14 +156,14 @@ class NewGame(Panel):
             setup = self._setup()
             line_up(_among_bots(setup), Catalogue(()))
         except WolfdeskError as error:
-            self._hall.failed.emit(Failed("expected", self._worded(error)))
+            self._app.failed.emit(Failure("expected", self._worded(error)))
             return
         # A seed serves one game. Left in its field, it would deal the next the roles that are now known.
         self._submitted, self._last_seed = setup, setup.seed
         self.seed.clear()
         self.same_seed.setText(self._say("form.same_seed", seed=setup.seed))
         self.same_seed.setVisible(setup.seed is not None)
-        self._hall.play_wanted.emit(setup)
+        self._app.play_wanted.emit(setup)
 
     def adopt(self, setup: Setup) -> None:
         """Shows all of it that can still be played, but for its seed."""
@@ -222,7 +222,7 @@ class NewGame(Panel):
     def _remember(self, wanted: object) -> None:
         self._show_gone([])
         if isinstance(wanted, Setup):
-            remember(self._hall.preferences, wanted)
+            remember(self._app.preferences, wanted)
             self._waiting = wanted
             if wanted != self._submitted:
                 self.adopt(wanted)
@@ -243,9 +243,9 @@ class NewGame(Panel):
 
     def _look(self) -> None:
         self._outdated = False
-        self._hall.errand(partial(_offer, self._say.language)).done.connect(self._show_offer)
+        self._app.run_task(partial(_offer, self._say.language)).done.connect(self._show_offer)
 
-    def _show_offer(self, offer: Offer) -> None:
+    def _show_offer(self, offer: Available) -> None:
         if offer.models != tuple(self.players.entries.values()) or offer.default != self._default:
             chosen = self._with_models(Setup()) if self._default else self._waiting
             if chosen.model == self._default:

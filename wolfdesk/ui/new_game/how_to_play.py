@@ -19,17 +19,17 @@ from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.person import role_description
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, Panel, row
-from wolfdesk.ui.hall import Hall
 
 Line = tuple[str, QColor, str]
 """A term, its colour, and what is said of it."""
 
 
 class HowToPlay(QDialog):
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall.window)
-        self._hall, self._say = hall, hall.say
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app.window)
+        self._app, self._say = app, app.say
         self.setWindowTitle(self._say("manual.title"))
         self.resize(820, 580)
         self.pages = QStackedWidget()
@@ -85,7 +85,7 @@ class HowToPlay(QDialog):
     def _keys(self) -> Iterator[Line]:
         """Read from the menus, so that they are this system's and never out of date."""
         for name in ("game", "view", "file", "window"):
-            for action in self._hall.menus[name].actions():
+            for action in self._app.menus[name].actions():
                 if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
                     yield keys, theme.GOLD, action.text()
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.view import Language
-from wolfdesk.inference.catalogue import Entry
 from wolfdesk.inference.machine import GIGABYTE, amount
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.lobby import BOTS, Setup
 from wolfdesk.ui import theme

@@ -11,11 +11,11 @@ from wolfdesk.game.village import MOST_SEATS
 from wolfdesk.lobby import BOTS, Setup
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Choice, Label, fields
-from wolfdesk.ui.new_game.folded import Folded
+from wolfdesk.ui.new_game.collapsible import Collapsible
 from wolfdesk.ui.wording import Wording
 
 
-class SeatModels(Folded):
+class SeatModels(Collapsible):
     def __init__(self, say: Wording) -> None:
         super().__init__(say, say("form.each_seat"))
         self._free: list[Seat] = []

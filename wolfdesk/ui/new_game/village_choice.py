@@ -8,19 +8,19 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.village import Village
 from wolfdesk.library.villages import load_village, own_villages, shipped_key, village_names
 from wolfdesk.lobby import Setup
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Choice
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.file_dialogs import TOML, ask_which
-from wolfdesk.ui.hall import Hall
 
 
 class VillageChoice(Choice):
     taken = Signal()
     """Another village has been read, or the same one afresh."""
 
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall.say("form.village"))
-        self._hall, self._say = hall, hall.say
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app.say("form.village"))
+        self._app, self._say = app, app.say
         self.name = shipped_key(Setup().village)
         """What `load_village` takes."""
         self.village = load_village(self.name)
@@ -42,7 +42,7 @@ class VillageChoice(Choice):
         self.taken.emit()
 
     def use(self, name: str) -> None:
-        with caught(self._hall.failed.emit):
+        with caught(self._app.failed.emit):
             self.take(name)
 
     def is_stale(self) -> bool:
@@ -62,7 +62,7 @@ class VillageChoice(Choice):
     def edit(self, village: Village, own: Path | None = None) -> None:
         from wolfdesk.ui.new_game.editor import VillageEditor
 
-        editor = VillageEditor(self._hall, village, own)
+        editor = VillageEditor(self._app, village, own)
         editor.saved.connect(self.use)
         editor.deleted.connect(lambda: self.use(Setup().village))
         editor.open()

@@ -5,26 +5,26 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from wolfdesk.lobby import Setup, Sitting
+from wolfdesk.lobby import PersonSeat, Setup
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext, Screen
 from wolfdesk.ui.controls import Button, Label, row
-from wolfdesk.ui.hall import Hall, Screen
 from wolfdesk.ui.new_game.card import Card
-from wolfdesk.ui.new_game.gathering import Gathering
 from wolfdesk.ui.new_game.how_to_play import HowToPlay
-from wolfdesk.ui.new_game.recommended import Recommended
+from wolfdesk.ui.new_game.recommended_model import Recommended
+from wolfdesk.ui.new_game.welcome_picture import WelcomePicture
 
 
 class Welcome(Screen):
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        say = hall.say
-        self.sit = Button(say("form.sit"), partial(self._with_bots, Sitting()), "primary")
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        say = app.say
+        self.sit = Button(say("form.sit"), partial(self._with_bots, PersonSeat()), "primary")
         self.watch = Button(say("form.watch"), partial(self._with_bots, None))
         bots = Card(say("welcome.bots"), say("welcome.bots_are"))
         bots.end_with(self.sit, self.watch)
-        self.model = Recommended(hall)
-        self.manual = Button(say("manual.title"), lambda: HowToPlay(hall).open())
+        self.model = Recommended(app)
+        self.manual = Button(say("manual.title"), lambda: HowToPlay(app).open())
         rules = Card(say("welcome.rules"), say("welcome.rules_are"))
         rules.end_with(self.manual)
         cards = QHBoxLayout()
@@ -32,9 +32,9 @@ class Welcome(Screen):
             cards.addWidget(card, share)
         column = QVBoxLayout(self)
         column.setSpacing(theme.GAP)
-        column.addWidget(Gathering(say), 1)
+        column.addWidget(WelcomePicture(say), 1)
         column.addLayout(cards)
-        self.skip = Button(say("welcome.skip"), lambda: hall.screen_wanted.emit("table"))
+        self.skip = Button(say("welcome.skip"), lambda: app.screen_wanted.emit("table"))
         self.toolbar.setLayout(tools := row(None, self.skip))
         self.footer.setLayout(foot := row(note := Label(say("welcome.private"), 12, theme.MUTED)))
         note.setIndent(8)
@@ -44,10 +44,10 @@ class Welcome(Screen):
     def enter(self) -> None:
         self.sit.setFocus()
 
-    def _with_bots(self, person: Sitting | None) -> None:
-        self.hall.play_wanted.emit(Setup(model="logic", person=person, language=self.hall.say.language))
+    def _with_bots(self, person: PersonSeat | None) -> None:
+        self.app.play_wanted.emit(Setup(model="logic", person=person, language=self.app.say.language))
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Going on to any other screen ends the welcome. Closing or minimising the window does not."""
         if not event.spontaneous() and self.window().isVisible():
-            self.hall.preferences.setValue("window/welcomed", True)
+            self.app.preferences.setValue("window/welcomed", True)

@@ -11,23 +11,31 @@ from wolfdesk.game.view import View
 from wolfdesk.lobby import Wanted
 from wolfdesk.table import Shown
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext, Moment, Screen
 from wolfdesk.ui.controls import Label, discard, row
-from wolfdesk.ui.failure import Failed
-from wolfdesk.ui.hall import Hall, Moment, Screen
+from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.new_game.form import NewGame
-from wolfdesk.ui.new_game.preparation import Preparation
-from wolfdesk.ui.table.chair import Asked, Hinted, Read
-from wolfdesk.ui.table.claims_board import ClaimsBoard
-from wolfdesk.ui.table.gauge import Gauge
-from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, Exportable, Host, Report, State, Status
-from wolfdesk.ui.table.pictures import Pictures
-from wolfdesk.ui.table.playback import Opened
-from wolfdesk.ui.table.prompt_dialog import PromptDialog
-from wolfdesk.ui.table.recording import Position
+from wolfdesk.ui.new_game.loading_panel import LoadingPanel
+from wolfdesk.ui.session.game_session import (
+    PREPARING,
+    UNDER_WAY,
+    Exportable,
+    GameSession,
+    Report,
+    SessionState,
+    SessionStatus,
+)
+from wolfdesk.ui.session.playback import Opened
+from wolfdesk.ui.session.replay import ReplayPosition
+from wolfdesk.ui.session.solver import Solved, solve
+from wolfdesk.ui.session.speed_stats import SpeedStats
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest
+from wolfdesk.ui.table.png_export import PngExport
 from wolfdesk.ui.table.scrubber import Scrubber
 from wolfdesk.ui.table.side_column import SideColumn
-from wolfdesk.ui.table.solver import Solved, solve
 from wolfdesk.ui.table.table_screen import TableScreen
+from wolfdesk.ui.table.talk.claims_board import ClaimsBoard
+from wolfdesk.ui.table.talk.prompt_dialog import PromptDialog
 from wolfdesk.ui.table.top_bar import TopBar
 
 _TALL = 660
@@ -37,19 +45,21 @@ _TALL = 660
 class PlayScreen(Screen):
     """Its controls speak the window's language. The table speaks the game's."""
 
-    def __init__(self, hall: Hall) -> None:
-        super().__init__(hall)
-        self._say = say = hall.say
-        self.status = Status(State.IDLE)
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app)
+        self._say = say = app.say
+        self.status = SessionStatus(SessionState.IDLE)
         self._replayed: Moment | None = None
-        self.toolbar = self.commands = TopBar(hall)
-        self.pictures = Pictures(hall, lambda: self.table)
-        self.form = NewGame(hall)
-        self.preparation = Preparation(say, lambda: self.games.order(Host.agree), self.commands.stop.trigger)
+        self.toolbar = self.commands = TopBar(app)
+        self.pictures = PngExport(app, lambda: self.table)
+        self.form = NewGame(app)
+        self.preparation = LoadingPanel(
+            say, lambda: self.games.order(GameSession.agree), self.commands.stop.trigger
+        )
         self.table = TableScreen(self.form.preview)
         self.scrubber = Scrubber(say, self.commands)
         self.about, self.gauge, self.news = (Label("", 12, theme.MUTED) for _ in range(3))
-        self.games = hall.games
+        self.games = app.games
         self.column = SideColumn(say, self.commands, self.games, self.table)
         self._lay_out()
         self._connect()
@@ -58,15 +68,15 @@ class PlayScreen(Screen):
         self._adopt()
 
     def enter(self) -> None:
-        if self.status.state is State.IDLE:
+        if self.status.state is SessionState.IDLE:
             self.form.start.setFocus()
         else:
-            self.table.journal.setFocus()
+            self.table.side_tabs.setFocus()
             self.column.focus_turn()
 
     def search(self) -> None:
         if self.column.isVisible():
-            self.table.journal.search()
+            self.table.side_tabs.search()
 
     def _lay_out(self) -> None:
         self._side = QStackedWidget()
@@ -96,25 +106,25 @@ class PlayScreen(Screen):
     def _connect(self) -> None:
         commands, order = self.commands, self.games.order
         self.games.reported.connect(self._receive, Qt.ConnectionType.QueuedConnection)
-        self.hall.play_wanted.connect(self._begin)
-        self.hall.replay_wanted.connect(self._replay)
-        self.hall.restyled.connect(lambda: self.table.journal.restyle())
+        self.app.play_wanted.connect(self._begin)
+        self.app.replay_wanted.connect(self._replay)
+        self.app.restyled.connect(lambda: self.table.side_tabs.restyle())
         self.form.recast.connect(self._preview)
-        self.scrubber.moved.connect(lambda beat: order(Host.seek, beat))
+        self.scrubber.moved.connect(lambda beat: order(GameSession.seek, beat))
         commands.new.triggered.connect(self._clear)
-        commands.export.triggered.connect(lambda: order(Host.export))
+        commands.export.triggered.connect(lambda: order(GameSession.export))
         commands.play.triggered.connect(self._play)
-        commands.step.triggered.connect(lambda: order(Host.step, 1))
-        commands.back.triggered.connect(lambda: order(Host.step, -1))
-        commands.stop.triggered.connect(lambda: order(Host.stop))
+        commands.step.triggered.connect(lambda: order(GameSession.step, 1))
+        commands.back.triggered.connect(lambda: order(GameSession.step, -1))
+        commands.stop.triggered.connect(lambda: order(GameSession.stop))
         commands.branch.triggered.connect(self._branch)
         commands.prompt.triggered.connect(lambda: self._show_prompt(self.table.conversation.line))
-        commands.viewer_chosen.connect(lambda viewer: order(Host.watch, viewer))
-        commands.hand.toggled.connect(lambda raised: order(Host.raise_hand, raised))
-        commands.readouts.toggled.connect(lambda wanted: order(Host.set_readouts, wanted))
-        order(Host.set_readouts, commands.readouts.isChecked())
+        commands.viewer_chosen.connect(lambda viewer: order(GameSession.watch, viewer))
+        commands.hand.toggled.connect(lambda raised: order(GameSession.raise_hand, raised))
+        commands.readouts.toggled.connect(lambda wanted: order(GameSession.set_readouts, wanted))
+        order(GameSession.set_readouts, commands.readouts.isChecked())
         commands.speed.currentIndexChanged.connect(
-            lambda: order(Host.set_speed, commands.speed.currentData())
+            lambda: order(GameSession.set_speed, commands.speed.currentData())
         )
         for name, action in commands.tabs.items():
             action.triggered.connect(partial(self._turn_to, name))
@@ -123,61 +133,61 @@ class PlayScreen(Screen):
 
     def _come_forward(self) -> None:
         if not self.isVisible():
-            self.hall.screen_wanted.emit("table")
+            self.app.screen_wanted.emit("table")
 
     def _turn_to(self, tab: str) -> None:
-        self.table.journal.turn_to(tab)
+        self.table.side_tabs.turn_to(tab)
 
     def _begin(self, wanted: Wanted) -> None:
         state = self.status.state
         # The game on the table goes on where it stands, with any half-written words.
         is_here = wanted == self.status.game and not self.status.viewers
-        if is_here and state is State.PAUSED:
-            self.games.order(Host.toggle_pause)
+        if is_here and state is SessionState.PAUSED:
+            self.games.order(GameSession.toggle_pause)
         elif not is_here:
             self._clear()
         # The host ignores this while the game is under way.
-        self.games.order(Host.begin, wanted)
+        self.games.order(GameSession.begin, wanted)
 
     def _clear(self) -> None:
-        if self.status.state is not State.IDLE:
+        if self.status.state is not SessionState.IDLE:
             self._set_aside()
-            self.games.order(Host.clear)
+            self.games.order(GameSession.clear)
 
     def _set_aside(self) -> None:
         if self.status.state in UNDER_WAY and not self.status.viewers:
-            self.hall.announced.emit(self._say("table_replay.set_aside", game=self.status.game))
+            self.app.announced.emit(self._say("table_replay.set_aside", game=self.status.game))
 
     def _replay(self, moment: Moment) -> None:
         self._set_aside()
         self._replayed = moment
-        self.games.order(Host.replay, moment.record, moment.game, moment.at)
+        self.games.order(GameSession.replay, moment.record, moment.game, moment.at)
 
     def _branch(self) -> None:
         if moment := self._replayed:
-            self.games.order(Host.pause)
-            self.hall.branch_wanted.emit(Moment(moment.record, moment.game, self.scrubber.position.at))
+            self.games.order(GameSession.pause)
+            self.app.branch_wanted.emit(Moment(moment.record, moment.game, self.scrubber.position.at))
 
     @Slot(object)
     def _receive(self, report: Report) -> None:
         match report:
-            case Status():
+            case SessionStatus():
                 self._show_status(report)
             case Opened():
                 self._open(report.view)
             case Exportable():
-                self.hall.export_wanted.emit(Moment(report.view, self.status.game))
-            case Position():
+                self.app.export_wanted.emit(Moment(report.view, self.status.game))
+            case ReplayPosition():
                 self.scrubber.show_position(report, one_night=self.table.view.header.village.one_night)
-            case Gauge():
+            case SpeedStats():
                 self.gauge.setText(report.worded(self._say))
                 self.gauge.setToolTip(self._say(f"table_gauge.{'limited' if report.limited else 'about'}"))
-            case Failed():
-                self.hall.failed.emit(report)
-            case Asked() | Read() | Hinted():
+            case Failure():
+                self.app.failed.emit(report)
+            case TurnRequest() | Read() | Hinted():
                 self.column.receive(report)
-                if isinstance(report, Asked) and not self.isVisible():
-                    self.hall.announced.emit(self._say("status.your_turn"))
+                if isinstance(report, TurnRequest) and not self.isVisible():
+                    self.app.announced.emit(self._say("status.your_turn"))
             case Shown():
                 self.table.receive(report)
                 self.commands.show_view(report.view)
@@ -185,7 +195,7 @@ class PlayScreen(Screen):
             case _:
                 self.table.receive(report)
 
-    def _show_status(self, status: Status) -> None:
+    def _show_status(self, status: SessionStatus) -> None:
         before, self.status = self.status, status
         self.commands.show_status(status)
         self.column.show_status(status)
@@ -199,14 +209,17 @@ class PlayScreen(Screen):
             self._preview()
         self._show_sides()
         self._enliven()
-        if status.state is State.IDLE:
+        if status.state is SessionState.IDLE:
             self.form.refresh()
-        elif status.state in (State.STOPPED, State.OVER):
-            self.hall.library_changed.emit()
+        elif status.state in (SessionState.STOPPED, SessionState.OVER):
+            self.app.library_changed.emit()
 
     def _show_sides(self) -> None:
         status, view = self.status, self.table.view
-        pages: dict[State, QWidget] = {State.IDLE: self.form, **dict.fromkeys(PREPARING, self.preparation)}
+        pages: dict[SessionState, QWidget] = {
+            SessionState.IDLE: self.form,
+            **dict.fromkeys(PREPARING, self.preparation),
+        }
         before = self._side.currentWidget()
         self._side.setCurrentWidget(pages.get(status.state, self.column))
         if before is not self.column and self.column.isVisible():
@@ -236,7 +249,7 @@ class PlayScreen(Screen):
         self._place_scrubber()
 
     def _enliven(self) -> None:
-        self.table.stage.enliven(self.status.state is State.PLAYING and self.isVisible())
+        self.table.stage.enliven(self.status.state is SessionState.PLAYING and self.isVisible())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._enliven()
@@ -257,34 +270,34 @@ class PlayScreen(Screen):
 
     def _open(self, view: View) -> None:
         old, self.table = self.table, TableScreen(view)
-        focused = old.journal.isAncestorOf(self.window().focusWidget() or self)
+        focused = old.side_tabs.isAncestorOf(self.window().focusWidget() or self)
         self._grid.replaceWidget(old, self.table)
         # Or the seats would first be arranged on the smallest stage, which is the slowest to fit.
         self.table.setGeometry(old.geometry())
         self._adopt()
-        self.table.journal.turn_to(old.journal.tab if self.status.has_game else "talk")
+        self.table.side_tabs.turn_to(old.side_tabs.tab if self.status.has_game else "talk")
         self.column.open(self.table)
-        discard(old.journal)
+        discard(old.side_tabs)
         discard(old)
         self.table.show()
         if focused and self.column.isVisible():
-            self.table.journal.setFocus()
+            self.table.side_tabs.setFocus()
         self._show_sides()
         self._enliven()
 
     def _adopt(self) -> None:
-        journal = self.table.journal
-        journal.prompt_wanted.connect(self._show_prompt)
-        journal.board.solution_wanted.connect(partial(self._solve, journal.board))
+        side_tabs = self.table.side_tabs
+        side_tabs.prompt_wanted.connect(self._show_prompt)
+        side_tabs.board.solution_wanted.connect(partial(self._solve, side_tabs.board))
         self.pictures.offer_on(self.table)
         self.commands.show_view(self.table.view)
 
     def _solve(self, board: ClaimsBoard, view: View) -> None:
-        def show(outcome: Solved | Failed) -> None:
-            if board is self.table.journal.board:
+        def show(outcome: Solved | Failure) -> None:
+            if board is self.table.side_tabs.board:
                 board.show_solved(outcome if isinstance(outcome, Solved) else Solved(view, {}))
 
-        solving = self.games.errand(lambda lobby, progress: asyncio.to_thread(solve, view))
+        solving = self.games.run_task(lambda lobby, progress: asyncio.to_thread(solve, view))
         solving.done.connect(show)
         solving.failed.connect(show)
 
@@ -293,9 +306,9 @@ class PlayScreen(Screen):
             PromptDialog(self.table.view, index, self._say, self).open()
 
     def _play(self) -> None:
-        if self.status.state is State.IDLE:
+        if self.status.state is SessionState.IDLE:
             self.form.submit()
-        elif self.status.state is State.STOPPED and self.status.game:
-            self.games.order(Host.begin, self.status.game)
+        elif self.status.state is SessionState.STOPPED and self.status.game:
+            self.games.order(GameSession.begin, self.status.game)
         else:
-            self.games.order(Host.toggle_pause)
+            self.games.order(GameSession.toggle_pause)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QStyle
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Label, Panel
 from wolfdesk.ui.drawing import painting, width_of, write
-from wolfdesk.ui.table.recording import Position
+from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.table.top_bar import TopBar, button_for
 from wolfdesk.ui.wording import Wording
 
@@ -48,7 +48,7 @@ class Scrubber(Panel):
 
     def __init__(self, say: Wording, commands: TopBar) -> None:
         super().__init__()
-        self.position = Position(0, 0, (), 0)
+        self.position = ReplayPosition(0, 0, (), 0)
         self.timeline = Timeline(say)
         self.count = Label("", 12, theme.MUTED)
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -73,7 +73,7 @@ class Scrubber(Panel):
         for column, widget in ((0, self._back), (1, self._forth), (3, self.count), (4, self._branch)):
             self._grid.addWidget(widget, 1, column)
 
-    def show_position(self, position: Position, *, one_night: bool) -> None:
+    def show_position(self, position: ReplayPosition, *, one_night: bool) -> None:
         self.position = position
         self.count.setText(f"{position.beat} / {position.beats}")
         self.timeline.dawns = () if one_night else position.dawns

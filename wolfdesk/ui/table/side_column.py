@@ -9,20 +9,20 @@ from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Target
 from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.language.notices import label
-from wolfdesk.players.person import Desk
+from wolfdesk.players.person import PersonInterface
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.controls import discard
-from wolfdesk.ui.game_thread import GameThread
-from wolfdesk.ui.hall import preferences
-from wolfdesk.ui.table.chair import Asked, Hinted, Read, Typed
-from wolfdesk.ui.table.chooser import Chooser
-from wolfdesk.ui.table.composer import Composer
-from wolfdesk.ui.table.host import UNDER_WAY, Host, State, Status
+from wolfdesk.ui.session.game_session import UNDER_WAY, GameSession, SessionState, SessionStatus
+from wolfdesk.ui.session.game_thread import GameThread
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech
 from wolfdesk.ui.table.notice import Notice
-from wolfdesk.ui.table.role_card import RoleCard
 from wolfdesk.ui.table.table_screen import TableScreen
 from wolfdesk.ui.table.top_bar import TopBar, button_for
-from wolfdesk.ui.wording import Teller, Wording
+from wolfdesk.ui.table.turn.chooser import Chooser
+from wolfdesk.ui.table.turn.composer import Composer
+from wolfdesk.ui.table.turn.role_card import RoleCard
+from wolfdesk.ui.wording import GameWording, Wording
 
 
 class SideColumn(QWidget):
@@ -31,7 +31,7 @@ class SideColumn(QWidget):
         self._say = say
         self._commands = commands
         self._order = games.order
-        self._status = Status(State.IDLE)
+        self._status = SessionStatus(SessionState.IDLE)
         self.card: RoleCard | None = None
         self.turn: Composer | Chooser | None = None
         """Hidden, not dropped, by a stop: half-written words are still there on resume."""
@@ -48,8 +48,8 @@ class SideColumn(QWidget):
         discard(self.card)
         self.card = None
         self._playing = view.confined_to is not None
-        self._column.insertWidget(0, table.journal, 1)
-        table.journal.show()
+        self._column.insertWidget(0, table.side_tabs, 1)
+        table.side_tabs.show()
         if (
             view.person
             and view.person in view.board.roles
@@ -59,7 +59,7 @@ class SideColumn(QWidget):
             self.card = RoleCard(view, view.person)
         if self.card:
             self._column.insertWidget(0, self.card)
-            self.card.hint_wanted.connect(lambda: self._order(Host.hint, self._table.view))
+            self.card.hint_wanted.connect(lambda: self._order(GameSession.hint, self._table.view))
         if not (view.confined_to and self._live):
             discard(self.turn)
             self.turn = None
@@ -82,22 +82,22 @@ class SideColumn(QWidget):
                 self.card.fold()
             self._renew_notice()
 
-    def show_status(self, status: Status) -> None:
+    def show_status(self, status: SessionStatus) -> None:
         self._status = status
         if status.state not in UNDER_WAY:
             self._withdraw()
         self._renew_notice()
 
-    def receive(self, report: Asked | Read | Hinted) -> None:
+    def receive(self, report: TurnRequest | Read | Hinted) -> None:
         match report:
-            case Asked():
+            case TurnRequest():
                 self._ask(report)
             case Read() if isinstance(self.turn, Composer):
                 self.turn.show_reading(report)
             case Hinted() if self.card:
                 self.card.show_hint(report)
 
-    def _ask(self, asked: Asked) -> None:
+    def _ask(self, asked: TurnRequest) -> None:
         if not self.turn or self.turn.asked != asked:
             discard(self.turn)
             if isinstance(asked.request, Choose):
@@ -106,7 +106,7 @@ class SideColumn(QWidget):
             else:
                 self.turn, key = Composer(asked), self._unsent_key(asked)
                 self.turn.put_away.connect(partial(_keep_unsent, key))
-                self.turn.edited.connect(lambda text: self._order(Host.read, asked, text))
+                self.turn.edited.connect(lambda text: self._order(GameSession.read, asked, text))
                 self.turn.box.insertPlainText(str(preferences().value(key, "")))
             self.turn.answered.connect(self._answer)
             self._column.addWidget(self.turn)
@@ -119,7 +119,7 @@ class SideColumn(QWidget):
         if self.card and self.card.hint.isChecked():
             self.card.hint_wanted.emit()
 
-    def _unsent_key(self, asked: Asked) -> str:
+    def _unsent_key(self, asked: TurnRequest) -> str:
         request = asked.request
         return f"unsent/{self._status.game}-{request.day}-{request.phase}-{request.round}"
 
@@ -128,9 +128,9 @@ class SideColumn(QWidget):
         if self.turn and self.turn.isVisible():
             self.turn.setFocus()
 
-    def _answer(self, answer: Typed | Target) -> None:
+    def _answer(self, answer: TypedSpeech | Target) -> None:
         assert self.turn
-        self._order(Host.answer, self.turn.asked.request, answer)
+        self._order(GameSession.answer, self.turn.asked.request, answer)
         self._withdraw()
         _keep_unsent(self._unsent_key(self.turn.asked), "")
         if self.card:
@@ -140,7 +140,7 @@ class SideColumn(QWidget):
         if self.turn and not self.turn.isHidden():
             # Left to Qt, the focus would move to a button, which a second Enter would press.
             if self.isVisible():
-                self._table.journal.setFocus()
+                self._table.side_tabs.setFocus()
             self.turn.hide()
             self._table.stage.offer((), None)
             self._offer_hand()
@@ -161,7 +161,7 @@ class SideColumn(QWidget):
     def _renew_notice(self) -> None:
         self._offer_hand()
         discard(self.notice)
-        self.notice = self._stopped() if self._status.state is State.STOPPED else self._fate()
+        self.notice = self._stopped() if self._status.state is SessionState.STOPPED else self._fate()
         if not self.notice and self._status.notices:
             text, new = "\n".join(self._status.notices), self._commands.new
             self.notice = Notice(label(self._table.view), theme.GOLD, text, new.text(), new.trigger)
@@ -178,12 +178,12 @@ class SideColumn(QWidget):
         view, commands = self._table.view, self._commands
         if not (view.person and self._live) or view.confined_to:
             return None
-        teller = Teller(view.header)
+        teller = GameWording(view.header)
         say, board = teller.say, view.board
         if board.winner and view.viewer == ALL:
             text = say("notice.revealed", role=teller.card(board, view.person))
             colour = theme.GOLD if board.has_won(view.person) else theme.TEXT
-            outcome = Desk(view, view.person).outcome()
+            outcome = PersonInterface(view, view.person).outcome()
             return Notice(outcome, colour, text, say("notice.again"), commands.new.trigger)
         if board.winner or view.viewer == ALL or view.header.village.one_night:
             return None

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from wolfdesk.game.view import View
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
 from wolfdesk.ui import theme
-from wolfdesk.ui.table.claims import Claims
-from wolfdesk.ui.table.heat_map import HeatMap, size_for
-from wolfdesk.ui.table.journal import Journal
-from wolfdesk.ui.table.roster import Roster
-from wolfdesk.ui.table.stage import Stage
-from wolfdesk.ui.table.vote_chart import VoteChart
+from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
+from wolfdesk.ui.table.charts.player_table import PlayerTable
+from wolfdesk.ui.table.charts.vote_chart import VoteChart
+from wolfdesk.ui.table.stage.stage import Stage
+from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.talk.side_tabs import SideTabs
 
 _FIGURES = 0.28
 """Of the height."""
@@ -23,14 +23,14 @@ class TableScreen(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view = view
-        self.claims = Claims(view)
+        self.claims = ClaimTags(view)
         self.stage = Stage(self.claims)
-        self.roster = Roster(view)
+        self.roster = PlayerTable(view)
         self.votes = VoteChart(view)
         self.heat = HeatMap(self.claims)
-        self.journal = Journal(self.claims)
+        self.side_tabs = SideTabs(self.claims)
         """The window places it, since its column also holds the new-game form."""
-        self.conversation = self.journal.conversation
+        self.conversation = self.side_tabs.conversation
         self._figures = figures = QWidget()
         figures.setMinimumHeight(160 if len(view.header.seats) <= 6 else 190)
         figures.setMaximumHeight(330)
@@ -52,12 +52,12 @@ class TableScreen(QWidget):
                 # A step brings one event and the bids after it. Anything more is a jump in a replay.
                 stepped = 0 < len(signal.view.events) - len(self.view.events) <= len(self.view.header.seats)
                 animate = stepped and self.isVisible() and not theme.still()
-                self.view, self.claims = signal.view, Claims(signal.view)
+                self.view, self.claims = signal.view, ClaimTags(signal.view)
                 self.stage.show_claims(self.claims, animate=animate)
                 self.votes.show_view(self.view, animate=animate)
                 self.roster.show_view(self.view)
                 self.heat.show_claims(self.claims)
-                self.journal.show_claims(self.claims)
+                self.side_tabs.show_claims(self.claims)
             case Thinking():
                 self.stage.show_thinking(signal.seats)
             case Speaking():
@@ -67,8 +67,8 @@ class TableScreen(QWidget):
                 assert_never(signal)
 
     def _enlarge(self, seat: int) -> None:
-        self.journal.suspicion.suspecter.choose(seat)
-        self.journal.turn_to("suspicion")
+        self.side_tabs.suspicion.suspecter.choose(seat)
+        self.side_tabs.turn_to("suspicion")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Where its figures could not be read, the heat map is left to the journal."""

@@ -10,10 +10,10 @@ from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.game.village import MOST_SEATS, SpeakingOrder
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.table.host import PREPARING, UNDER_WAY, State, Status
-from wolfdesk.ui.table.journal import TABS
+from wolfdesk.ui.session.game_session import PREPARING, UNDER_WAY, SessionState, SessionStatus
+from wolfdesk.ui.table.talk.side_tabs import TABS
 
 SPEEDS = (0.5, 1, 2, 4)
 _READOUTS = "table/readouts"
@@ -22,11 +22,11 @@ _READOUTS = "table/readouts"
 class TopBar(QWidget):
     viewer_chosen = Signal(object)
 
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, app: AppContext) -> None:
         super().__init__()
-        self._hall = hall
-        self._say = say = hall.say
-        self._status = Status(State.IDLE)
+        self._app = app
+        self._say = say = app.say
+        self._status = SessionStatus(SessionState.IDLE)
         self._may_bid = False
         self.in_front = False
         """Behind another tab, Export and Branch leave their keys to it."""
@@ -41,18 +41,18 @@ class TopBar(QWidget):
         self.stop = self._command("stop", "Ctrl+.")
         self._command("slower", "Ctrl+[").triggered.connect(lambda: self._shift_speed(-1))
         self._command("faster", "Ctrl+]").triggered.connect(lambda: self._shift_speed(1))
-        hall.menus["game"].addSeparator()
+        app.menus["game"].addSeparator()
         self.hand = self._command("hand", "Ctrl+J")
         self.branch = self._command("branch", "Ctrl+B")
         self.prompt = self._command("prompt", "Ctrl+Alt+P")
         self.readouts = self._command("readouts", "")
         for switch in (self.hand, self.readouts):
             switch.setCheckable(True)
-        self.readouts.setChecked(bool(hall.preferences.value(_READOUTS, True, bool)))
-        self.readouts.toggled.connect(partial(hall.preferences.setValue, _READOUTS))
+        self.readouts.setChecked(bool(app.preferences.value(_READOUTS, True, bool)))
+        self.readouts.toggled.connect(partial(app.preferences.setValue, _READOUTS))
         self._offer_views()
         self.tabs = {
-            name: hall.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
+            name: app.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
             for number, name in enumerate(TABS, 4)
         }
         self.forward += [*self.views.values(), *self.tabs.values()]
@@ -66,7 +66,7 @@ class TopBar(QWidget):
         self._lay_out()
 
     def _offer_views(self) -> None:
-        menu, group = self._hall.menus["view"].addMenu(self._say("command.view")), QActionGroup(self)
+        menu, group = self._app.menus["view"].addMenu(self._say("command.view")), QActionGroup(self)
         self.views: dict[Viewer, QAction] = {}
         viewers: tuple[Viewer, ...] = (PUBLIC, ALL, *range(1, MOST_SEATS + 1))
         for viewer in viewers:
@@ -79,9 +79,9 @@ class TopBar(QWidget):
         for number, (action, key) in enumerate(((self.public, "public"), (self.all_seeing, "all_seeing")), 1):
             action.setText(self._say(f"command.{key}"))
             action.setShortcut(f"Ctrl+Alt+{number}")
-            self._hall.window.addAction(action)
+            self._app.window.addAction(action)
         self._command("next_seat", "Ctrl+Alt+3", "view").triggered.connect(self._next_seat)
-        self._hall.menus["view"].addSeparator()
+        self._app.menus["view"].addSeparator()
         self.view = Button("", lambda: None, "viewer")
         self.view.setMenu(menu)
         self.view.setFixedWidth(128)
@@ -104,21 +104,25 @@ class TopBar(QWidget):
             for widget in group:
                 row.addWidget(widget)
 
-    def show_status(self, status: Status) -> None:
+    def show_status(self, status: SessionStatus) -> None:
         self._status, state, replay = status, status.state, bool(status.viewers)
         paused = "play" if replay else "resume"
-        play = {State.PLAYING: "pause", State.PAUSED: paused, State.STOPPED: "resume"}.get(state, "start")
+        play = {
+            SessionState.PLAYING: "pause",
+            SessionState.PAUSED: paused,
+            SessionState.STOPPED: "resume",
+        }.get(state, "start")
         self.play.setText(self._say(f"command.{play}"))
-        self.play.setEnabled(state not in (*PREPARING, State.OVER))
+        self.play.setEnabled(state not in (*PREPARING, SessionState.OVER))
         self.step.setEnabled(state in UNDER_WAY)
         self.back.setEnabled(replay)
         self.branch.setEnabled(replay and self.in_front)
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
-        seated = state not in (*PREPARING, State.IDLE)
+        seated = state not in (*PREPARING, SessionState.IDLE)
         for action in (self.prompt, *self.tabs.values()):
             action.setEnabled(seated)
         self.export.setEnabled(seated and self.in_front)
-        self.new.setEnabled(state is not State.IDLE or not self.in_front)
+        self.new.setEnabled(state is not SessionState.IDLE or not self.in_front)
         self._offer_hand()
 
     def show_view(self, view: View) -> None:
@@ -161,7 +165,7 @@ class TopBar(QWidget):
             seats[(place + 1) % len(seats)].trigger()
 
     def _command(self, key: str, shortcut: str, menu: str = "game") -> QAction:
-        self.forward.append(action := self._hall.command(menu, self._say(f"command.{key}"), shortcut))
+        self.forward.append(action := self._app.command(menu, self._say(f"command.{key}"), shortcut))
         return action
 
     def _shift_speed(self, steps: int) -> None:

@@ -13,18 +13,18 @@ import pytest
 from tests.bench.tournament.made_up import Pool, begun, games, played, results
 from tests.bench.tune import coached
 from wolfdesk.bench import tune
-from wolfdesk.bench.digests import weights
+from wolfdesk.bench.file_hashes import weights
 from wolfdesk.bench.tournament import resume
 from wolfdesk.bench.tournament.cluster import (
     Address,
+    build_digest,
     connected,
-    likeness,
     serve_scheduler,
     serve_worker,
     worker,
 )
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 
 distributed = pytest.importorskip("distributed")
 
@@ -125,23 +125,25 @@ async def test_a_worker_with_another_build_is_refused_before_it_opens_its_order(
     async with distributed.Client(str(cluster.address), asynchronous=True, set_as_default=False) as client:
         refusal = await client.submit(worker.serve, "Wolfdesk 9.9", b"not a pickle")
     assert "this machine has Wolfdesk 9.9" in refusal
-    assert likeness.build() in refusal
+    assert build_digest.build() in refusal
 
 
 def test_an_edited_shipped_playbook_makes_another_build(tmp_path, monkeypatch):
-    same = likeness.build.__wrapped__()
-    shutil.copytree(likeness.ASSETS, tmp_path / "assets")
-    monkeypatch.setattr(likeness, "ASSETS", tmp_path / "assets")
-    assert likeness.build.__wrapped__() == same
+    same = build_digest.build.__wrapped__()
+    shutil.copytree(build_digest.ASSETS, tmp_path / "assets")
+    monkeypatch.setattr(build_digest, "ASSETS", tmp_path / "assets")
+    assert build_digest.build.__wrapped__() == same
     (tmp_path / "assets" / "playbooks" / "ja" / "seer.md").write_text("## always\n- Hide.\n")
-    assert likeness.build.__wrapped__() != same
+    assert build_digest.build.__wrapped__() != same
 
 
 async def test_a_model_in_a_folder_must_have_the_same_weights(tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"one")
-    terms = worker.Terms((Entry(name="a", model=str(tmp_path)).model_dump(),), (weights(tmp_path),), 5)
+    terms = worker.WorkerRequirements(
+        (Entry(name="a", model=str(tmp_path)).model_dump(),), (weights(tmp_path),), 5
+    )
     (tmp_path / "model.safetensors").write_bytes(b"other")
-    host = worker._Host(1)
+    host = worker._WorkerState(1)
     with pytest.raises(WolfdeskError, match="differs from this machine's"):
         await host.serve(terms, None)
     host.close()

@@ -10,7 +10,7 @@ from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.players.logic.test_bot import sentences
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
 from wolfdesk.game import statements as st
-from wolfdesk.game.chance import draw
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Instead, Role, Winner
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.players.logic import LogicBot

@@ -11,14 +11,14 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from wolfdesk.bench.digests import weights
-from wolfdesk.bench.tournament.cluster import likeness
+from wolfdesk.bench.file_hashes import weights
+from wolfdesk.bench.tournament.cluster import build_digest
 from wolfdesk.bench.tournament.cluster.address import Address, distributed
-from wolfdesk.bench.tournament.cluster.worker import Terms, check_alike, serve
-from wolfdesk.bench.tournament.job import Job, Played
+from wolfdesk.bench.tournament.cluster.worker import WorkerRequirements, check_alike, serve
+from wolfdesk.bench.tournament.job import GameJob, Played
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 
 CONNECTING = 10.0
 PATIENCE = 60.0
@@ -65,7 +65,7 @@ class ClusterExecutor:
     def __init__(self, client: Any, address: Address, patience: float) -> None:
         self._client, self._address, self._patience = client, address, patience
         self._workers: dict[str, int] = {}
-        self._terms = Terms((), (), 0)
+        self._terms = WorkerRequirements((), (), 0)
         self._trouble = asyncio.create_task(self._watch())
 
     @property
@@ -78,7 +78,7 @@ class ClusterExecutor:
             await self._watched(asyncio.sleep(0.05))
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
-        terms = Terms(
+        terms = WorkerRequirements(
             tuple(
                 entry.model_dump(exclude={"base_url", "api_key_env", "timeout"}) | {"resumed": entry.resumed}
                 for entry in entries
@@ -98,12 +98,12 @@ class ClusterExecutor:
         self._terms = replace(terms, models=first)
         return list(first)
 
-    async def play(self, job: Job) -> Played:
+    async def play(self, job: GameJob) -> Played:
         """The scheduler itself gives a lost worker's games to the others."""
         order, key = pickle.dumps((self._terms, job)), f"game-{uuid.uuid4().hex}"
 
         async def answer() -> Any:
-            future = self._client.submit(serve, likeness.build(), order, key=key)
+            future = self._client.submit(serve, build_digest.build(), order, key=key)
             try:
                 return await future.result()
             except distributed().KilledWorker:
@@ -119,10 +119,10 @@ class ClusterExecutor:
     def close(self) -> None:
         self._trouble.cancel()
 
-    async def _ask_all(self, terms: Terms) -> dict[str, tuple[ModelUsed, ...]]:
+    async def _ask_all(self, terms: WorkerRequirements) -> dict[str, tuple[ModelUsed, ...]]:
         """Those that answered. One that died meanwhile is no loss."""
         order = pickle.dumps((terms, None))
-        answers = await self._watched(self._client.run(serve, likeness.build(), order, on_error="return"))
+        answers = await self._watched(self._client.run(serve, build_digest.build(), order, on_error="return"))
         if failed := {worker: each for worker, each in answers.items() if isinstance(each, BaseException)}:
             await asyncio.sleep(_POLL)
             self._workers = await self._watched(self._client.nthreads())

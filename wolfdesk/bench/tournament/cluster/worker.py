@@ -7,21 +7,21 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wolfdesk.awake import awake
-from wolfdesk.bench.digests import weights
-from wolfdesk.bench.servers import address_of
-from wolfdesk.bench.tournament.cluster import likeness
+from wolfdesk.bench.file_hashes import weights
+from wolfdesk.bench.server_entries import address_of
+from wolfdesk.bench.tournament.cluster import build_digest
 from wolfdesk.bench.tournament.cluster.address import distributed
 from wolfdesk.bench.tournament.executor import LocalExecutor
-from wolfdesk.bench.tournament.job import Job, Played
+from wolfdesk.bench.tournament.job import GameJob, Played
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.inference.catalogue import Entry
+from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
+from wolfdesk.keep_awake import awake
 
 
 @dataclass(frozen=True)
-class Terms:
+class WorkerRequirements:
     entries: tuple[dict[str, Any], ...]
     """With no server's address or key: a worker takes those from its own catalogue."""
     weights: tuple[str | None, ...]
@@ -38,30 +38,30 @@ async def serve(build: str, order: bytes, dask_worker: Any = None) -> bytes | st
     """
     worker = dask_worker or distributed().get_worker()
     try:
-        if build != likeness.build():
+        if build != build_digest.build():
             raise WolfdeskError(
-                f"It has {likeness.build()}, and this machine has {build}. Install the same code, playbooks "
+                f"It has {build_digest.build()}, and this machine has {build}. Install the same code, playbooks "
                 "and prompts on both and start it again, or stop it."
             )
         if "wolfdesk" not in worker.extensions:
-            worker.extensions["wolfdesk"] = _Host(worker.state.nthreads)
+            worker.extensions["wolfdesk"] = _WorkerState(worker.state.nthreads)
         return pickle.dumps(await worker.extensions["wolfdesk"].serve(*pickle.loads(order)))
     except WolfdeskError as error:
         return f"The worker {worker.address} cannot take part. {error}"
 
 
-class _Host:
+class _WorkerState:
     """A worker's models, which stay loaded from game to game and from run to run."""
 
     def __init__(self, width: int) -> None:
         self._pool = ModelPool()
         self._executor = LocalExecutor(self._pool, width)
-        self._held: Terms | None = None
+        self._held: WorkerRequirements | None = None
         self._models: tuple[ModelUsed, ...] = ()
         self._playing = 0
         self._change = asyncio.Condition()
 
-    async def serve(self, terms: Terms, job: Job | None) -> Played | tuple[ModelUsed, ...]:
+    async def serve(self, terms: WorkerRequirements, job: GameJob | None) -> Played | tuple[ModelUsed, ...]:
         with awake():
             async with self._holding(replace(terms, models=None), again=job is None):
                 if terms.models is not None:
@@ -74,7 +74,7 @@ class _Host:
         self._pool.close()
 
     @asynccontextmanager
-    async def _holding(self, terms: Terms, again: bool) -> AsyncIterator[None]:
+    async def _holding(self, terms: WorkerRequirements, again: bool) -> AsyncIterator[None]:
         """The games of a run that was stopped may still be in play, and keep their models until they end."""
         async with self._change:
             await self._change.wait_for(lambda: self._held == terms or not self._playing)
@@ -91,7 +91,7 @@ class _Host:
                 self._playing -= 1
                 self._change.notify_all()
 
-    async def _load(self, terms: Terms) -> tuple[ModelUsed, ...]:
+    async def _load(self, terms: WorkerRequirements) -> tuple[ModelUsed, ...]:
         entries = [
             Entry(**keys | ({} if keys["backend"] == "mlx" else address_of(keys))) for keys in terms.entries
         ]

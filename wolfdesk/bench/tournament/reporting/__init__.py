@@ -7,9 +7,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from wolfdesk.bench.report import Exhibit, Note, Report, Section
+from wolfdesk.bench.report import EvidenceItem, Note, Report, Section
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.plan import Plan
+from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.bench.tournament.ratings import Ratings, ratings
 from wolfdesk.bench.tournament.reporting.costs import faults_section, settings_section
 from wolfdesk.bench.tournament.reporting.decisions import calibration_section, decisions_section
@@ -19,26 +19,26 @@ from wolfdesk.bench.tournament.reporting.strength import (
     ratings_section,
     wins_section,
 )
-from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Seen, Standings, rows
+from wolfdesk.bench.tournament.reporting.writer import SectionWriter
+from wolfdesk.bench.tournament.results import Standings, TallyKey, rows
 from wolfdesk.bench.tournament.tallies import Measure
-from wolfdesk.bench.tournament.verdicts import Verdict, verdicts
-from wolfdesk.context import UNKNOWN_CONTEXT
+from wolfdesk.bench.tournament.verdicts import Comparison, verdicts
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
-from wolfdesk.game.notes import Draft, Setting
+from wolfdesk.game.notes import Draft, ModelSetting
 from wolfdesk.game.view import Language
 from wolfdesk.inference.machine import amount
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.notices import unapplied
 from wolfdesk.language.phrases import village_title
-from wolfdesk.library.plain import one_line
+from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 
 def report(run: Run, language: Language) -> Report:
-    standings = Standings(run.plan(Plan), rows(run))
-    writer, rated, judged = Writer(standings, language), ratings(standings), verdicts(standings)
+    standings = Standings(run.plan(TournamentPlan), rows(run))
+    writer, rated, judged = SectionWriter(standings, language), ratings(standings), verdicts(standings)
     sections = [Section(writer.say("section", "run"), tuple(_summary(writer, run)))]
     if standings.games:
         sections += [ratings_section(writer, rated, judged), wins_section(writer), decisions_section(writer)]
@@ -55,7 +55,7 @@ def report(run: Run, language: Language) -> Report:
     )
 
 
-def _summary(writer: Writer, run: Run) -> Iterator[Note]:
+def _summary(writer: SectionWriter, run: Run) -> Iterator[Note]:
     standings, plan = writer.standings, writer.plan
     yield writer.note(
         "summary",
@@ -70,8 +70,10 @@ def _summary(writer: Writer, run: Run) -> Iterator[Note]:
         yield writer.note("one_night")
     for context in {model.context for model in standings.models.values()} - {UNKNOWN_CONTEXT}:
         yield writer.note("context", tokens=context)
-    for place, setting in product(standings.models, Setting):
-        if standings.sample(f"{Measure.UNAPPLIED}/{setting}", Seen(place), Seen(place, place)).counts.any():
+    for place, setting in product(standings.models, ModelSetting):
+        if standings.sample(
+            f"{Measure.UNAPPLIED}/{setting}", TallyKey(place), TallyKey(place, place)
+        ).counts.any():
             yield Note(unapplied(writer.names[place], setting, writer.language), warning=True)
     for entrant in (entrant for entrant in plan.entrants if entrant.model):
         if entrant.assist is Assist.SCRIPT:
@@ -84,7 +86,7 @@ def _summary(writer: Writer, run: Run) -> Iterator[Note]:
         yield writer.note(run.status, warning=True, run=run.id)
 
 
-def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict]) -> dict[str, Any]:
+def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Comparison]) -> dict[str, Any]:
     names = standings.plan.names
     keys = ("rating", "low", "high")
     return {
@@ -120,7 +122,7 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Verdict])
     }
 
 
-def exhibit(writer: Writer, path: Path, game: int) -> Exhibit:
+def exhibit(writer: SectionWriter, path: Path, game: int) -> EvidenceItem:
     """With every secret, and each faulty draft before what became of it."""
     with Library(path) as library:
         record = library.load(game)
@@ -140,4 +142,4 @@ def exhibit(writer: Writer, path: Path, game: int) -> Exhibit:
     village, werewolves = (writer.names[place] for place in matchup)
     outcome = narrator.tell(record.events[-1]) if record.board.winner else writer.say("who", "stopped")
     facts = {"game": game, "deal": deal + 1, "village": village, "werewolves": werewolves, "outcome": outcome}
-    return Exhibit(writer.say("who", "game", **facts), tuple(lines), game)
+    return EvidenceItem(writer.say("who", "game", **facts), tuple(lines), game)

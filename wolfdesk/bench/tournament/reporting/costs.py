@@ -2,42 +2,44 @@
 
 from collections.abc import Callable, Iterator
 
-from wolfdesk.bench.estimates import Estimate, Sample, amount, share
-from wolfdesk.bench.report import Cell, Figure, Section, Style, Table
-from wolfdesk.bench.report.privacy import without_places
+from wolfdesk.bench.estimates import Sample, Statistic, amount, share
+from wolfdesk.bench.report import Cell, Figure, NumberFormat, ReportTable, Section
+from wolfdesk.bench.report.redaction import without_places
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Seen
+from wolfdesk.bench.tournament.reporting.writer import SectionWriter
+from wolfdesk.bench.tournament.results import TallyKey
 from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
-from wolfdesk.context import UNKNOWN_CONTEXT
 from wolfdesk.game.notes import Fault
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 _COSTS = (Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS)
 
 
-def _per_hundred(sample: Sample) -> Estimate:
-    return Estimate(*(each if each is None else 100 * each for each in share(sample)))
+def _per_hundred(sample: Sample) -> Statistic:
+    return Statistic(*(each if each is None else 100 * each for each in share(sample)))
 
 
-def faults_section(writer: Writer) -> Section:
+def faults_section(writer: SectionWriter) -> Section:
     """A column for each model, over all its games. A fault leads to the games in which it was made."""
     models = sorted(writer.standings.models)
 
-    def row(label: str, key: str, how: Callable[[Sample], Estimate], style: Style) -> tuple[Cell, ...]:
+    def row(
+        label: str, key: str, how: Callable[[Sample], Statistic], style: NumberFormat
+    ) -> tuple[Cell, ...]:
         cells: list[Cell] = [label]
         for place in models:
-            sample = writer.standings.sample(key, Seen(place), Seen(place, place), culprits=True)
+            sample = writer.standings.sample(key, TallyKey(place), TallyKey(place, place), culprits=True)
             cells.append(
                 Figure(*how(sample), style, writer.behind(f"{writer.names[place]}: {label}", sample))
             )
         return tuple(cells)
 
-    def table(key: str, rows: list[tuple[Cell, ...]]) -> Table:
+    def table(key: str, rows: list[tuple[Cell, ...]]) -> ReportTable:
         columns = (writer.say("column", "measure"), *(writer.names[place] for place in models))
-        return Table(key, writer.say("table", key), columns, tuple(rows))
+        return ReportTable(key, writer.say("table", key), columns, tuple(rows))
 
     def rate(label: str, key: str) -> tuple[Cell, ...]:
-        return row(label, key, _per_hundred, Style.TENTHS)
+        return row(label, key, _per_hundred, NumberFormat.TENTHS)
 
     kinds = writer.game_words["fault"]
     spoken = [rate(kinds[fault], f"{Measure.FAULT}/{fault}") for fault in Fault if fault not in FORM_FAULTS]
@@ -45,7 +47,12 @@ def faults_section(writer: Writer) -> Section:
     forms = [rate(kinds[fault], f"{Measure.BAD_FORM}/{fault}") for fault in FORM_FAULTS]
     fallbacks = [rate(writer.say("row", key), key) for key in (Measure.CANNED, Measure.FOLDS)]
     costs = [
-        row(writer.say("row", key), key, amount, Style.TENTHS if key is Measure.SECONDS else Style.WHOLE)
+        row(
+            writer.say("row", key),
+            key,
+            amount,
+            NumberFormat.TENTHS if key is Measure.SECONDS else NumberFormat.WHOLE,
+        )
         for key in _COSTS
     ]
     blocks = (
@@ -59,7 +66,7 @@ def faults_section(writer: Writer) -> Section:
     return Section(writer.say("section", "faults"), blocks if models else ())
 
 
-def settings_section(writer: Writer, run: Run) -> Section:
+def settings_section(writer: SectionWriter, run: Run) -> Section:
     plan, manifest = writer.plan, run.manifest
     village = plan.header.village
     facts = {
@@ -75,7 +82,7 @@ def settings_section(writer: Writer, run: Run) -> Section:
     return Section(writer.say("section", "settings"), blocks, detail=True)
 
 
-def _models(writer: Writer) -> Iterator[tuple[str, str]]:
+def _models(writer: SectionWriter) -> Iterator[tuple[str, str]]:
     for place, model in sorted(writer.standings.models.items()):
         entrant = writer.plan.entrants[place]
         facts = {

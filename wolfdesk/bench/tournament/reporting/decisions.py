@@ -8,57 +8,59 @@ import numpy as np
 from wolfdesk.bench.estimates import (
     ALPHA,
     FEWEST_DEALS,
-    Estimate,
     Gap,
     Sample,
+    Statistic,
     amount,
     gap,
     less,
     mean,
     share,
 )
-from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, Section, Style
-from wolfdesk.bench.tournament.plan import ANCHORS, Plan
-from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import Seen, Standings
+from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, NumberFormat, Section
+from wolfdesk.bench.tournament.plan import ANCHORS, TournamentPlan
+from wolfdesk.bench.tournament.reporting.writer import SectionWriter
+from wolfdesk.bench.tournament.results import Standings, TallyKey
 from wolfdesk.bench.tournament.tallies import BINS, Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, holm
 
 _CHANCE = {Measure.HIT: Measure.HIT_CHANCE, Measure.LOSS: Measure.LOSS_CHANCE}
-_STYLES = {Measure.HIT: Style.POINTS, Measure.LOSS: Style.SIGNED_FINE}
+_STYLES = {Measure.HIT: NumberFormat.POINTS, Measure.LOSS: NumberFormat.SIGNED_FINE}
 
 
-def over_chance(standings: Standings, measure: Measure, seen: Seen) -> Sample:
+def over_chance(standings: Standings, measure: Measure, seen: TallyKey) -> Sample:
     """Chance grows as the table shrinks, so a raw rate would reward a village that lets games drag on."""
     return less(standings.sample(measure, seen), standings.sample(_CHANCE[measure], seen))
 
 
-def decisions_section(writer: Writer) -> Section:
+def decisions_section(writer: SectionWriter) -> Section:
     blocks = (*_votes(writer), writer.note("opponents"), *_comparisons(writer), *_conduct(writer))
     return Section(writer.say("section", "decisions"), blocks)
 
 
-def _meetings(plan: Plan) -> list[Seen]:
+def _meetings(plan: TournamentPlan) -> list[TallyKey]:
     """By opponent, so that the rows that can be compared stand together."""
-    return [Seen(one, other, False) for other, one in sorted((other, one) for one, other in plan.matchups)]
+    return [
+        TallyKey(one, other, False) for other, one in sorted((other, one) for one, other in plan.matchups)
+    ]
 
 
-def _names(writer: Writer, seen: Seen) -> tuple[str, str]:
+def _names(writer: SectionWriter, seen: TallyKey) -> tuple[str, str]:
     assert seen.opponent is not None
     return writer.names[seen.contestant], writer.names[seen.opponent]
 
 
-def _lift(writer: Writer, measure: Measure, seen: Seen) -> Figure:
+def _lift(writer: SectionWriter, measure: Measure, seen: TallyKey) -> Figure:
     sample = over_chance(writer.standings, measure, seen)
     lift = mean(sample).within(-1.0, 1.0) if measure is Measure.HIT else mean(sample)
     return Figure(*lift, _STYLES[measure], writer.behind(writer.who(seen), sample))
 
 
-def _bare(sample: Sample) -> Estimate:
-    return Estimate(mean(sample).value)
+def _bare(sample: Sample) -> Statistic:
+    return Statistic(mean(sample).value)
 
 
-def _votes(writer: Writer) -> Iterator[Block]:
+def _votes(writer: SectionWriter) -> Iterator[Block]:
     meetings, columns = _meetings(writer.plan), ("village", "werewolves")
     lifts = {seen: _lift(writer, Measure.HIT, seen) for seen in meetings}
     votes = (
@@ -71,36 +73,38 @@ def _votes(writer: Writer) -> Iterator[Block]:
         for seen, lift in lifts.items()
     )
     yield writer.table("votes", (*columns, "hit", "chance", "over_chance"), votes)
-    bars = tuple((writer.who(Seen(seen.contestant, seen.opponent)), lift) for seen, lift in lifts.items())
+    bars = tuple((writer.who(TallyKey(seen.contestant, seen.opponent)), lift) for seen, lift in lifts.items())
     yield Intervals(writer.say("table", "lift"), bars, 0, writer.say("column", "chance"))
     losses = [
         (
             *_names(writer, seen),
             loss,
-            writer.figure(Measure.LOSS_CHANCE, seen, _bare, Style.FINE),
+            writer.figure(Measure.LOSS_CHANCE, seen, _bare, NumberFormat.FINE),
             _lift(writer, Measure.LOSS, seen),
         )
         for seen in meetings
-        if (loss := writer.figure(Measure.LOSS, seen, amount, Style.FINE)).value is not None
+        if (loss := writer.figure(Measure.LOSS, seen, amount, NumberFormat.FINE)).value is not None
     ]
     if losses:
         yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference"), losses)
 
 
-def fixed_opponent(plan: Plan, one: int, other: int) -> int | None:
+def fixed_opponent(plan: TournamentPlan, one: int, other: int) -> int | None:
     """One whose werewolves both villages meet. An anchor is preferred, since it is the same in every run."""
     anchors = [place for bot in ANCHORS if (place := plan.anchor(bot)) is not None]
     candidates = (*anchors, *range(len(plan.entrants)))
     return next((each for each in candidates if {(one, each), (other, each)} <= {*plan.matchups}), None)
 
 
-def _comparisons(writer: Writer) -> Iterator[Block]:
+def _comparisons(writer: SectionWriter) -> Iterator[Block]:
     plan, names = writer.plan, writer.names
     gaps: dict[tuple[Measure, int, int, int], tuple[Gap, Sample]] = {}
     for measure in _CHANCE:
         for one, other in combinations(range(len(names)), 2):
             if (fixed := fixed_opponent(plan, one, other)) is not None:
-                a, b = (over_chance(writer.standings, measure, Seen(p, fixed, False)) for p in (one, other))
+                a, b = (
+                    over_chance(writer.standings, measure, TallyKey(p, fixed, False)) for p in (one, other)
+                )
                 if found := gap(a, b):
                     gaps[measure, one, other, fixed] = found, a._replace(games=np.union1d(a.games, b.games))
     corrected = holm({key: found.p if found.deals >= FEWEST_DEALS else 1 for key, (found, _) in gaps.items()})
@@ -117,8 +121,8 @@ def _comparisons(writer: Writer) -> Iterator[Block]:
                 names[fixed],
                 Figure(*found.estimate, _STYLES[measure], writer.behind(title, games)),
                 writer.say("verdict", "better" if p < ALPHA else "close", name=better),
-                Figure(p, style=Style.FINE),
-                Figure(more or None, style=Style.WHOLE),
+                Figure(p, style=NumberFormat.FINE),
+                Figure(more or None, style=NumberFormat.WHOLE),
             )
         )
     for measure, table in rows.items():
@@ -128,20 +132,20 @@ def _comparisons(writer: Writer) -> Iterator[Block]:
         yield writer.note("no_fixed_opponent")
 
 
-def _conduct(writer: Writer) -> Iterator[Block]:
+def _conduct(writer: SectionWriter) -> Iterator[Block]:
     rows = (
         (
             *_names(writer, seen),
-            writer.figure(Measure.MISLED, Seen(seen.contestant, seen.opponent, True)),
+            writer.figure(Measure.MISLED, TallyKey(seen.contestant, seen.opponent, True)),
             writer.figure(Measure.OWN_SEER, seen),
-            writer.figure(Measure.KEPT_WORD, Seen(seen.contestant, seen.opponent)),
+            writer.figure(Measure.KEPT_WORD, TallyKey(seen.contestant, seen.opponent)),
         )
         for seen in _meetings(writer.plan)
     )
     yield writer.table("conduct", ("contestant", "opponent", "misled", "own_seer", "kept_word"), rows)
 
 
-def calibration_section(writer: Writer) -> Section:
+def calibration_section(writer: SectionWriter) -> Section:
     """A chart for each opponent."""
     curves: dict[str, list[Curve]] = {}
     rows: list[tuple[Cell, ...]] = []
@@ -152,7 +156,7 @@ def calibration_section(writer: Writer) -> Section:
             said = writer.standings.sample(f"{Measure.SAID}/{bin_}", seen)
             if (claimed := mean(said).value) is not None:
                 true = writer.figure(f"{Measure.TRUE}/{bin_}", seen, share)
-                count = Figure(float(said.totals.sum()), style=Style.WHOLE)
+                count = Figure(float(said.totals.sum()), style=NumberFormat.WHOLE)
                 points.append((claimed, true))
                 rows.append(
                     (

@@ -5,15 +5,15 @@ from itertools import chain
 
 import numpy as np
 
-from wolfdesk.bench.estimates import Estimate, Sample
-from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Section, Style, Table
-from wolfdesk.bench.report.privacy import without_places
+from wolfdesk.bench.estimates import Sample, Statistic
+from wolfdesk.bench.report import Block, Cell, Figure, Intervals, NumberFormat, ReportTable, Section
+from wolfdesk.bench.report.redaction import without_places
 from wolfdesk.bench.report.wording import Rows
 from wolfdesk.bench.tournament.ratings import Ratings
-from wolfdesk.bench.tournament.reporting.writer import Writer
-from wolfdesk.bench.tournament.results import WON, Seen
+from wolfdesk.bench.tournament.reporting.writer import SectionWriter
+from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
-from wolfdesk.bench.tournament.verdicts import Verdict
+from wolfdesk.bench.tournament.verdicts import Comparison
 from wolfdesk.language.errors import translated
 
 
@@ -21,26 +21,26 @@ def ranked(rated: Ratings) -> list[int]:
     return sorted(rated.overall, key=lambda place: -(rated.overall[place].value or 0))
 
 
-def ratings_section(writer: Writer, rated: Ratings, judged: list[Verdict]) -> Section:
+def ratings_section(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -> Section:
     blocks = (*_ratings(writer, rated), *_verdicts(writer, rated, judged)) if rated.overall else ()
     return Section(writer.say("section", "ratings"), blocks or (writer.note("no_ratings"),))
 
 
-def _ratings(writer: Writer, rated: Ratings) -> Iterator[Block]:
-    def figure(estimate: Estimate, seen: Seen) -> Figure:
+def _ratings(writer: SectionWriter, rated: Ratings) -> Iterator[Block]:
+    def figure(estimate: Statistic, seen: TallyKey) -> Figure:
         behind = writer.behind(writer.who(seen), writer.standings.sample(WON, seen))
         fixed = seen.contestant == rated.anchor
-        return Figure(*(Estimate(estimate.value) if fixed else estimate), Style.RATING, behind)
+        return Figure(*(Statistic(estimate.value) if fixed else estimate), NumberFormat.RATING, behind)
 
     sided = any(each.value is not None for each in chain(rated.village.values(), rated.werewolves.values()))
     scales = {None: rated.overall} | ({False: rated.village, True: rated.werewolves} if sided else {})
     figures = {
-        place: [figure(scale[place], Seen(place, hostile=hostile)) for hostile, scale in scales.items()]
+        place: [figure(scale[place], TallyKey(place, hostile=hostile)) for hostile, scale in scales.items()]
         for place in ranked(rated)
     }
     columns = ("contestant", "rating", *(("as_village", "as_werewolves") if sided else ()), "won")
     rows: Rows = (
-        (writer.names[place], *row, writer.figure(WON, Seen(place))) for place, row in figures.items()
+        (writer.names[place], *row, writer.figure(WON, TallyKey(place))) for place, row in figures.items()
     )
     yield writer.table("ratings", columns, rows)
     anchor = None if rated.anchor is None else figures[rated.anchor][0]
@@ -58,18 +58,18 @@ def _ratings(writer: Writer, rated: Ratings) -> Iterator[Block]:
         yield writer.note("no_sides")
 
 
-def _verdicts(writer: Writer, rated: Ratings, judged: list[Verdict]) -> Iterator[Block]:
-    def row(verdict: Verdict) -> tuple[Cell, ...]:
+def _verdicts(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -> Iterator[Block]:
+    def row(verdict: Comparison) -> tuple[Cell, ...]:
         pair = (verdict.leader, verdict.trailer)
         names = [writer.names[place] for place in pair]
-        games = writer.standings.sample(WON, *map(Seen, pair))
+        games = writer.standings.sample(WON, *map(TallyKey, pair))
         behind = writer.behind(" / ".join(names), games)
         return (
             *names,
-            Figure(*rated.gaps.get(pair, Estimate(None)), Style.SIGNED, behind),
+            Figure(*rated.gaps.get(pair, Statistic(None)), NumberFormat.SIGNED, behind),
             writer.say("verdict", "better" if verdict.settled else "close", name=names[0]),
-            Figure(verdict.p, style=Style.FINE),
-            Figure(verdict.more_games, style=Style.WHOLE),
+            Figure(verdict.p, style=NumberFormat.FINE),
+            Figure(verdict.more_games, style=NumberFormat.WHOLE),
         )
 
     order = ranked(rated).index
@@ -80,45 +80,45 @@ def _verdicts(writer: Writer, rated: Ratings, judged: list[Verdict]) -> Iterator
     yield writer.note("verdicts")
 
 
-def wins_section(writer: Writer) -> Section:
+def wins_section(writer: SectionWriter) -> Section:
     plan, names = writer.plan, writer.names
     blocks: list[Block] = []
     if meetings := sorted((a, b) for a, b in plan.matchups if a != b):
         rows: Rows = (
-            (names[a], names[b], *(writer.figure(WON, Seen(a, b, side)) for side in (None, False, True)))
+            (names[a], names[b], *(writer.figure(WON, TallyKey(a, b, side)) for side in (None, False, True)))
             for a, b in meetings
         )
         blocks += [
             writer.table("wins", ("contestant", "opponent", "won", "as_village", "as_werewolves"), rows)
         ]
-        blocks += [_roles(writer, "roles", [Seen(place) for place in sorted({a for a, _ in meetings})])]
+        blocks += [_roles(writer, "roles", [TallyKey(place) for place in sorted({a for a, _ in meetings})])]
     if alone := [a for a, b in plan.pairs if a == b]:
-        rates = tuple((names[place], writer.figure(WON, Seen(place, place, False))) for place in alone)
+        rates = tuple((names[place], writer.figure(WON, TallyKey(place, place, False))) for place in alone)
         blocks += [
             writer.table("self_play", ("contestant", "village_won"), rates),
             Intervals(writer.say("table", "self_play"), rates),
-            _roles(writer, "self_play_roles", [Seen(place, place) for place in alone]),
+            _roles(writer, "self_play_roles", [TallyKey(place, place) for place in alone]),
         ]
     return Section(writer.say("section", "wins"), tuple(blocks))
 
 
-def _roles(writer: Writer, key: str, whose: list[Seen]) -> Table:
+def _roles(writer: SectionWriter, key: str, whose: list[TallyKey]) -> ReportTable:
     roles = list(dict.fromkeys(writer.plan.header.village.cards))
     rows: Rows = (
         (writer.names[seen.contestant], *(writer.figure(f"{Measure.ROLE}/{role}", seen) for role in roles))
         for seen in whose
     )
     columns = (writer.say("column", "contestant"), *(writer.game_words["role"][role] for role in roles))
-    return Table(key, writer.say("table", key), columns, tuple(rows))
+    return ReportTable(key, writer.say("table", key), columns, tuple(rows))
 
 
-def failures_section(writer: Writer) -> Section:
+def failures_section(writer: SectionWriter) -> Section:
     unplayed = {(each.deal, each.matchup) for each in writer.standings.unplayed}
     rows: list[tuple[Cell, ...]] = []
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
         cause = translated(without_places(each.failure), writer.language)
-        deal = Figure(each.deal + 1, style=Style.WHOLE, evidence=writer.behind(cause, games))
+        deal = Figure(each.deal + 1, style=NumberFormat.WHOLE, evidence=writer.behind(cause, games))
         since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
     table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)

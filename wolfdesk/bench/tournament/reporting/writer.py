@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from wolfdesk.bench.estimates import Estimate, Sample, share
-from wolfdesk.bench.report import Evidence, Figure, Style
-from wolfdesk.bench.report.wording import Wording
-from wolfdesk.bench.tournament.results import Seen, Standings
+from wolfdesk.bench.estimates import Sample, Statistic, share
+from wolfdesk.bench.report import Evidence, Figure, NumberFormat
+from wolfdesk.bench.report.wording import ReportWording
+from wolfdesk.bench.tournament.results import Standings, TallyKey
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 
 
-class Writer(Wording):
+class SectionWriter(ReportWording):
     def __init__(self, standings: Standings, language: Language) -> None:
         super().__init__(phrases(language, "bench"))
         self.standings, self.plan, self.language = standings, standings.plan, language
@@ -18,7 +18,7 @@ class Writer(Wording):
         self.game_words = phrases(language, "game")
         self._evidence: dict[tuple[str, int], Evidence] = {}
 
-    def who(self, seen: Seen) -> str:
+    def who(self, seen: TallyKey) -> str:
         who = self.names[seen.contestant]
         if seen.opponent is not None:
             who = self.say("who", "against", who=who, opponent=self.names[seen.opponent])
@@ -32,7 +32,11 @@ class Writer(Wording):
         return self._evidence.setdefault((title, hash(games.tobytes())), Evidence(title, games))
 
     def figure(
-        self, key: str, seen: Seen, how: Callable[[Sample], Estimate] = share, style: Style = Style.PERCENT
+        self,
+        key: str,
+        seen: TallyKey,
+        how: Callable[[Sample], Statistic] = share,
+        style: NumberFormat = NumberFormat.PERCENT,
     ) -> Figure:
         sample = self.standings.sample(key, seen)
         return Figure(*how(sample), style, self.behind(self.who(seen), sample))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from wolfdesk.game.roles import Instead, Role, Seat
-from wolfdesk.reasoning.clash import Contradiction
-from wolfdesk.reasoning.ledger import Claim, Ledger, Report, Retraction
-from wolfdesk.reasoning.one_night.box import CARDS, KEEPS, Weights
+from wolfdesk.reasoning.contradiction_kinds import Contradiction
+from wolfdesk.reasoning.ledger import Claim, Ledger, NightReport, Retraction
+from wolfdesk.reasoning.one_night.deal_sums import CARDS, KEEPS, Weights
 from wolfdesk.reasoning.one_night.facts import Fact
-from wolfdesk.reasoning.one_night.worlds import HOSTILE, Worlds, among
+from wolfdesk.reasoning.one_night.worlds import HOSTILE, OneNightWorlds, among
 
 BLUFFS = {
     Role.WEREWOLF: {Role.VILLAGER: 0.4, Role.SEER: 0.22, Role.THIEF: 0.23, Role.HUNTER: 0.15},
@@ -25,10 +25,12 @@ _CALLS_FOR_PEACE = {Role.WEREWOLF: 1.3, Role.MADMAN: 1.3, Role.TANNER: 0.3}
 _LOOKS_AT_CENTRE = 0.5
 
 
-def weighed(book: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]) -> Worlds:
+def weighed(
+    book: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]
+) -> OneNightWorlds:
     """No word rules a world out here, so this is empty only if `known` is impossible."""
     reports = [report for report in book.reports if report.seat != viewer]
-    worlds = Worlds(book.village, reports).given(*known)
+    worlds = OneNightWorlds(book.village, reports).given(*known)
     for claim in book.claims:
         if claim.seat != viewer:
             worlds = worlds.weighing(claim.seat, _of_claim(worlds, book, claim))
@@ -48,7 +50,7 @@ def has_turned(book: Ledger, seat: Seat) -> bool:
     return book.role_of(seat) is Role.WEREWOLF and bool(book.thefts_from(seat))
 
 
-def is_echo(book: Ledger, report: Report) -> bool:
+def is_echo(book: Ledger, report: NightReport) -> bool:
     """It only repeats what its target had already claimed."""
     claim = book.claim_of(report.target) if isinstance(report.target, int) else None
     return claim is not None and claim.line < report.line and claim.role in report.account.cards
@@ -58,7 +60,7 @@ def _by_card(weights: Mapping[Role, float], otherwise: float) -> Weights:
     return np.array([weights.get(card, otherwise) for card in CARDS])
 
 
-def _of_claim(worlds: Worlds, book: Ledger, claim: Claim) -> Weights:
+def _of_claim(worlds: OneNightWorlds, book: Ledger, claim: Claim) -> Weights:
     if has_turned(book, claim.seat):
         return _by_card({Role.WEREWOLF: 0.7, Role.MADMAN: 0.05, Role.TANNER: 0.05}, _SLIP)[worlds.believed]
     if claim.role in HOSTILE:
@@ -79,7 +81,7 @@ def _open_to(book: Ledger, claims: Mapping[Role, float]) -> float:
     return sum(share for role, share in claims.items() if book.most_dealt(role)) or 1
 
 
-def _with_report(worlds: Worlds, book: Ledger, report: Report) -> Worlds:
+def _with_report(worlds: OneNightWorlds, book: Ledger, report: NightReport) -> OneNightWorlds:
     real = worlds.is_real(report.seat, report.role)
     earlier = book.reports_by(report.seat).index(report)
     invented = _if_invented(book, report, earlier)
@@ -98,7 +100,7 @@ def _with_report(worlds: Worlds, book: Ledger, report: Report) -> Worlds:
     return worlds.weighing_all(np.where(real, chosen, invented))
 
 
-def _if_invented(book: Ledger, report: Report, earlier: int) -> float:
+def _if_invented(book: Ledger, report: NightReport, earlier: int) -> float:
     """The chance that a liar in this role makes up just this."""
     if report.target is Instead.KEEP:
         return 1.5 * KEEPS

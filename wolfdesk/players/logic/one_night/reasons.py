@@ -8,32 +8,32 @@ from collections.abc import Iterator
 from wolfdesk.game.roles import Instead, Role, Seat, Target
 from wolfdesk.players.logic.one_night.belief import has_turned, is_echo
 from wolfdesk.players.logic.one_night.choices import trust
-from wolfdesk.players.logic.one_night.outlook import Outlook
+from wolfdesk.players.logic.one_night.public_state import OneNightPublicState
 from wolfdesk.players.logic.voice import Remark
-from wolfdesk.reasoning.contradictions import Kind
-from wolfdesk.reasoning.ledger import Claim, Report, Retraction
+from wolfdesk.reasoning.contradictions import ContradictionKind
+from wolfdesk.reasoning.ledger import Claim, NightReport, Retraction
 from wolfdesk.reasoning.one_night.worlds import HOSTILE
 
 _CREDIBLE = 0.4
 _LIKELY_TANNER = 0.35
 _LIES = {
-    Kind.CHANGED_ROLE: "changed_role",
-    Kind.CHANGED_REPORT: "changed_report",
-    Kind.SECOND_ACT: "second_act",
-    Kind.THIRD_CARD: "second_act",
-    Kind.ABSENT_ROLE: "absent_role",
+    ContradictionKind.CHANGED_ROLE: "changed_role",
+    ContradictionKind.CHANGED_REPORT: "changed_report",
+    ContradictionKind.SECOND_ACT: "second_act",
+    ContradictionKind.THIRD_CARD: "second_act",
+    ContradictionKind.ABSENT_ROLE: "absent_role",
 }
 
 
-def for_choice(outlook: Outlook, target: Target) -> Iterator[Remark]:
-    return _for_peace(outlook) if isinstance(target, Instead) else against(outlook, target)
+def for_choice(public: OneNightPublicState, target: Target) -> Iterator[Remark]:
+    return _for_peace(public) if isinstance(target, Instead) else against(public, target)
 
 
-def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    book = outlook.book
+def against(public: OneNightPublicState, target: Seat) -> Iterator[Remark]:
+    book = public.book
     role = book.role_of(target)
     for theft in book.reports_by(target):
-        if theft.role is Role.THIEF and theft.target == outlook.seat and outlook.role is Role.WEREWOLF:
+        if theft.role is Role.THIEF and theft.target == public.seat and public.role is Role.WEREWOLF:
             yield Remark("against.has_my_card", target=target)
         elif theft.role is Role.THIEF and isinstance(theft.target, int) and has_turned(book, theft.target):
             yield Remark("against.has_their_card", target=target, other=theft.target)
@@ -41,142 +41,149 @@ def against(outlook: Outlook, target: Seat) -> Iterator[Remark]:
             yield Remark("against.confessed", target=target)
     if role is Role.WEREWOLF and not has_turned(book, target):
         yield Remark("against.confessed", target=target)
-    for clash in outlook.clashes:
+    for clash in public.clashes:
         if clash.liar == target:
             yield Remark(f"lie.{_LIES.get(clash.kind, 'impossible')}", target=target)
-    yield from _by_own_story(outlook, target)
-    for report in outlook.reports_on(target):
-        if report.seat != outlook.seat and trust(outlook.odds, report.seat) > _CREDIBLE:
+    yield from _by_own_story(public, target)
+    for report in public.reports_on(target):
+        if report.seat != public.seat and trust(public.odds, report.seat) > _CREDIBLE:
             if report.card is Role.WEREWOLF and report.role is Role.SEER:
                 yield Remark("against.black", target=target, seer=report.seat)
             elif role and role not in report.account.cards:
                 yield Remark("against.disputed", target=target, other=report.seat)
-    yield from _by_clashes(outlook, target)
+    yield from _by_clashes(public, target)
     if any(isinstance(entry, Retraction) and entry.seat == target for entry in book.history):
         yield Remark("against.wavered", target=target)
     for report in book.reports_by(target):
         if isinstance(report.target, int) and is_echo(book, report):
-            key = "echoed_me" if report.target == outlook.seat else "echo"
+            key = "echoed_me" if report.target == public.seat else "echo"
             yield Remark(f"against.{key}", target=target, other=report.target)
         elif report.target is Instead.KEEP:
             yield Remark("against.kept", target=target)
-    if role is None and target in outlook.spoken:
+    if role is None and target in public.spoken:
         yield Remark("against.no_claim", target=target)
     if role and len(book.claims) >= len(book.seats) - 1:
-        suspects = [seat for seat in outlook.others if outlook.odds.final[seat][Role.WEREWOLF] > 0.12]
+        suspects = [seat for seat in public.others if public.odds.final[seat][Role.WEREWOLF] > 0.12]
         if suspects == [target]:
             yield Remark("against.elimination", target=target)
-        elif len(suspects) == 2 < len(outlook.others) and target in suspects:
+        elif len(suspects) == 2 < len(public.others) and target in suspects:
             yield Remark("against.one_of_two", seats=suspects)
-        if not outlook.reports_on(target) and not book.reports_by(target):
+        if not public.reports_on(target) and not book.reports_by(target):
             yield Remark("against.unbacked", target=target)
 
 
-def _by_own_story(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    book, role = outlook.book, outlook.book.role_of(target)
-    for report in outlook.reports_on(target):
-        if report.seat == outlook.seat and report.card is Role.WEREWOLF:
+def _by_own_story(public: OneNightPublicState, target: Seat) -> Iterator[Remark]:
+    book, role = public.book, public.book.role_of(target)
+    for report in public.reports_on(target):
+        if report.seat == public.seat and report.card is Role.WEREWOLF:
             yield Remark("against.own_result", target=target)
-        elif report.seat == outlook.seat and role and role not in report.account.cards:
+        elif report.seat == public.seat and role and role not in report.account.cards:
             yield Remark("against.not_what_i_saw", target=target)
-    if any(report.seat == target for report in _false_reports_on_me(outlook)):
+    if any(report.seat == target for report in _false_reports_on_me(public)):
         yield Remark("against.framed_me", target=target)
-    if role and role is outlook.role and book.most_dealt(role) == 1:
+    if role and role is public.role and book.most_dealt(role) == 1:
         yield Remark("against.my_role", target=target, role=role)
 
 
-def _by_clashes(outlook: Outlook, target: Seat) -> Iterator[Remark]:
-    for clash in outlook.clashes:
+def _by_clashes(public: OneNightPublicState, target: Seat) -> Iterator[Remark]:
+    for clash in public.clashes:
         others = [seat for seat in clash.seats if seat != target]
         if target not in clash.seats or not others:
             continue
         match clash.kind, clash.entries[0]:
-            case Kind.RIVALS, Claim(role=role) if outlook.book.most_dealt(role) > 1:
+            case ContradictionKind.RIVALS, Claim(role=role) if public.book.most_dealt(role) > 1:
                 yield Remark("against.crowded", target=target, role=role)
-            case Kind.RIVALS, Claim(role=role) if outlook.seat not in others:
+            case ContradictionKind.RIVALS, Claim(role=role) if public.seat not in others:
                 yield Remark("against.contested", target=target, role=role)
-            case Kind.OVERDRAWN, _ if outlook.seat in others:
+            case ContradictionKind.OVERDRAWN, _ if public.seat in others:
                 yield Remark("against.my_count", target=target)
-            case Kind.OVERDRAWN, _:
+            case ContradictionKind.OVERDRAWN, _:
                 yield Remark("against.overdrawn", target=target, others=others)
-            case Kind.DISPUTED | Kind.REPORTS_DIFFER, Report() if outlook.seat not in others:
-                if trust(outlook.odds, others[0]) > trust(outlook.odds, target):
+            case ContradictionKind.DISPUTED | ContradictionKind.REPORTS_DIFFER, NightReport() if (
+                public.seat not in others
+            ):
+                if trust(public.odds, others[0]) > trust(public.odds, target):
                     yield Remark("against.word_against_word", target=target, other=others[0])
 
 
-def _for_peace(outlook: Outlook) -> Iterator[Remark]:
-    book = outlook.book
+def _for_peace(public: OneNightPublicState) -> Iterator[Remark]:
+    book = public.book
     sightings = [r.seat for r in book.reports if r.target is Instead.CENTRE and r.card is Role.WEREWOLF]
-    if own := sightings.count(outlook.seat):
+    if own := sightings.count(public.seat):
         yield Remark("peace.seen" if own == book.village.count(Role.WEREWOLF) else "peace.half_seen")
-    for seer in dict.fromkeys(sightings) if outlook.role is not Role.SEER else ():
-        if trust(outlook.odds, seer) > _CREDIBLE:
+    for seer in dict.fromkeys(sightings) if public.role is not Role.SEER else ():
+        if trust(public.odds, seer) > _CREDIBLE:
             yield Remark("peace.reported", seer=seer)
     if book.combination and Role.WEREWOLF not in book.combination:
         yield Remark("peace.announced")
-    if len(book.claims) == len(book.seats) and not outlook.clashes:
+    if len(book.claims) == len(book.seats) and not public.clashes:
         yield Remark("peace.all_fits")
-    elif outlook.clashes and any(book.most_dealt(card) for card in HOSTILE - {Role.WEREWOLF}):
+    elif public.clashes and any(book.most_dealt(card) for card in HOSTILE - {Role.WEREWOLF}):
         yield Remark("peace.other_liars")
-    if outlook.odds.no_werewolf > 0.5:
+    if public.odds.no_werewolf > 0.5:
         yield Remark("peace.likely")
 
 
-def warnings(outlook: Outlook, chosen: Target) -> Iterator[Remark]:
+def warnings(public: OneNightPublicState, chosen: Target) -> Iterator[Remark]:
     """Against what others want, where it has chosen otherwise."""
-    for seat in outlook.others:
-        tempting = outlook.backers(seat) or any(seat in clash.seats for clash in outlook.clashes)
-        if seat != chosen and tempting and outlook.odds.final[seat][Role.TANNER] > _LIKELY_TANNER:
+    for seat in public.others:
+        tempting = public.backers(seat) or any(seat in clash.seats for clash in public.clashes)
+        if seat != chosen and tempting and public.odds.final[seat][Role.TANNER] > _LIKELY_TANNER:
             yield Remark("warning.tanner", other=seat)
-        if seat != chosen and outlook.backers(seat) and has_turned(outlook.book, seat):
+        if seat != chosen and public.backers(seat) and has_turned(public.book, seat):
             yield Remark("warning.robbed", other=seat)
-    if chosen is not Instead.PEACE and outlook.backers(Instead.PEACE):
+    if chosen is not Instead.PEACE and public.backers(Instead.PEACE):
         yield Remark("warning.peace")
 
 
-def _false_reports_on_me(outlook: Outlook) -> list[Report]:
-    mine = outlook.role
-    return [r for r in outlook.reports_on(outlook.seat) if mine and mine not in r.account.cards]
+def _false_reports_on_me(public: OneNightPublicState) -> list[NightReport]:
+    mine = public.role
+    return [r for r in public.reports_on(public.seat) if mine and mine not in r.account.cards]
 
 
-def reactions(outlook: Outlook, chosen: Target) -> Iterator[Remark]:
+def reactions(public: OneNightPublicState, chosen: Target) -> Iterator[Remark]:
     """To what has been reported of it since it last spoke. An echo of its own claim needs no confirming."""
-    for report in outlook.reports_on(outlook.seat):
-        if report.line.event > outlook.last_spoke and outlook.role not in (None, *HOSTILE):
-            if report in _false_reports_on_me(outlook):
+    for report in public.reports_on(public.seat):
+        if report.line.event > public.last_spoke and public.role not in (None, *HOSTILE):
+            if report in _false_reports_on_me(public):
                 yield Remark("defence.false_report", other=report.seat)
-            elif report.card and report.seat != chosen and not is_echo(outlook.book, report):
+            elif report.card and report.seat != chosen and not is_echo(public.book, report):
                 yield Remark(f"news.confirm_{report.role}", other=report.seat)
 
 
-def for_oneself(outlook: Outlook, accuser: Seat) -> Iterator[Remark]:
-    if has_turned(outlook.book, outlook.seat):
+def for_oneself(public: OneNightPublicState, accuser: Seat) -> Iterator[Remark]:
+    if has_turned(public.book, public.seat):
         yield Remark("defence.robbed")
-    for report in outlook.reports_on(outlook.seat):
+    for report in public.reports_on(public.seat):
         if (
             report.card
-            and report.card is outlook.role
+            and report.card is public.role
             and report.seat != accuser
             and report.card not in HOSTILE
         ):
             yield Remark("defence.backed", other=report.seat)
-    for report in outlook.book.reports_by(outlook.seat):
-        claim = outlook.book.claim_of(report.target) if isinstance(report.target, int) else None
+    for report in public.book.reports_by(public.seat):
+        claim = public.book.claim_of(report.target) if isinstance(report.target, int) else None
         if claim and claim.role is report.card and claim.line > report.line:
             yield Remark("defence.called_it", other=claim.seat)
-    if outlook.role is Role.HUNTER and not outlook.book.thefts_from(outlook.seat):
+    if public.role is Role.HUNTER and not public.book.thefts_from(public.seat):
         yield Remark("defence.hunter")
     yield Remark("defence.plain", accuser=accuser)
 
 
-def news(outlook: Outlook) -> Iterator[Remark]:
+def news(public: OneNightPublicState) -> Iterator[Remark]:
     """What stands out at the table, for a seat with no case to make."""
-    for clash in outlook.clashes:
-        if outlook.seat not in clash.seats:
+    for clash in public.clashes:
+        if public.seat not in clash.seats:
             match clash.kind, clash.entries[0]:
-                case Kind.RIVALS, Claim(role=role):
+                case ContradictionKind.RIVALS, Claim(role=role):
                     yield Remark("news.rivals", seats=clash.seats, role=role)
-                case Kind.DISPUTED | Kind.REPORTS_DIFFER | Kind.OVERDRAWN, _:
+                case (
+                    ContradictionKind.DISPUTED
+                    | ContradictionKind.REPORTS_DIFFER
+                    | ContradictionKind.OVERDRAWN,
+                    _,
+                ):
                     yield Remark("news.clash", seats=clash.seats)
-    if len(outlook.book.claims) > 2 and not outlook.clashes:
+    if len(public.book.claims) > 2 and not public.clashes:
         yield Remark("news.fits")

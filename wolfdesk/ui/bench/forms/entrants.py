@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.inference.machine import amount
-from wolfdesk.inference.stock import Held, Stock, Survey
+from wolfdesk.inference.models.inventory import DiskState, Inventory, ModelStatus
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label, discard, row
 from wolfdesk.ui.new_game.path_choice import PathChoice
@@ -20,16 +20,18 @@ _STRETCHES = (8, 5, 5, 3)
 _REMOVE = 24
 
 
-def models(say: Wording, survey: Survey, *, local: bool = False) -> list[tuple[str, str]]:
+def models(say: Wording, survey: Inventory, *, local: bool = False) -> list[tuple[str, str]]:
     """Words and names. What is ready comes first, and the recommended model first among its like."""
 
-    def described(stock: Stock) -> str:
+    def described(stock: ModelStatus) -> str:
         if stock.ready:
-            return say("form.server" if stock.held is Held.SERVER else "bench_form.here")
+            return say("form.server" if stock.held is DiskState.SERVER else "bench_form.here")
         return say("bench_form.absent", size=amount(stock.size) if stock.size else "").strip()
 
     stocks = sorted(survey.stocks, key=lambda each: (not each.ready, each.entry.name != survey.recommended))
-    offered = (each for each in stocks if each.held is not Held.LOST and not (local and each.entry.on_server))
+    offered = (
+        each for each in stocks if each.held is not DiskState.LOST and not (local and each.entry.on_server)
+    )
     return [(f"{each.entry.name} · {described(each)}", each.entry.name) for each in offered]
 
 
@@ -43,7 +45,7 @@ def playbook_choice(say: Wording) -> PathChoice:
     return PathChoice(say("conduct.playbooks"), [(say("form.shipped"), "")], say("form.folder"), folder=True)
 
 
-class Entrant(QWidget):
+class EntrantRow(QWidget):
     def __init__(self, say: Wording, players: Sequence[tuple[str, str]], name: str, *, conduct: bool) -> None:
         super().__init__()
         self.model, self.memory = Choice(say("bench_form.model")), Choice(say("conduct.memory"))
@@ -83,8 +85,8 @@ class Entrants(QWidget):
     ) -> None:
         super().__init__()
         self._say, self._players, self._most, self._conduct = say, players, most, conduct
-        self.lines: list[Entrant] = []
-        self._removers: dict[Entrant, Button] = {}
+        self.lines: list[EntrantRow] = []
+        self._removers: dict[EntrantRow, Button] = {}
         self.more = Button(say("bench_form.add"), self.add, "action")
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 5, 0, 0)
@@ -98,9 +100,9 @@ class Entrants(QWidget):
     def names(self) -> list[str]:
         return [line.name for line in self.lines]
 
-    def add(self) -> Entrant:
+    def add(self) -> EntrantRow:
         unused = next((name for _, name in self._players if name not in self.names), "")
-        line = Entrant(self._say, self._players, unused, conduct=self._conduct)
+        line = EntrantRow(self._say, self._players, unused, conduct=self._conduct)
         self._removers[line] = remove = Button("×", lambda: self._remove(line), "small")
         remove.setAccessibleName(self._say("bench_form.remove"))
         remove.setFixedWidth(_REMOVE)
@@ -115,7 +117,7 @@ class Entrants(QWidget):
         self._recount()
         return line
 
-    def _remove(self, line: Entrant) -> None:
+    def _remove(self, line: EntrantRow) -> None:
         self.lines.remove(line)
         del self._removers[line]
         discard(line)

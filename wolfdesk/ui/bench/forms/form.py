@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from wolfdesk.bench.runs import Run
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.stock import Survey
+from wolfdesk.inference.models.inventory import Inventory
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby.setup import SEED_BITS
 from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Choice, Label, fields
-from wolfdesk.ui.hall import Hall
-from wolfdesk.ui.new_game.folded import Folded
+from wolfdesk.ui.new_game.collapsible import Collapsible
 from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.wording import Wording
 
@@ -24,15 +24,15 @@ Begin: TypeAlias = Callable[[], Run]
 Rows: TypeAlias = list[QWidget] | QWidget
 
 
-class Form(QWidget):
+class RunForm(QWidget):
     """Its words are the table `bench_KIND`, which has at least `name` and `about`."""
 
     kind: ClassVar[str]
     takes_files: ClassVar[bool] = True
 
-    def __init__(self, hall: Hall, survey: Survey) -> None:
+    def __init__(self, app: AppContext, survey: Inventory) -> None:
         super().__init__()
-        self.say = hall.say
+        self.say = app.say
 
     @abstractmethod
     def read(self) -> Begin:
@@ -51,7 +51,7 @@ class Form(QWidget):
     def lay_out(self, *rows: Rows, more: Sequence[Rows] = ()) -> None:
         column = fields(self, Label(self.word("about")), *rows)
         if more:
-            self.more = Folded(self.say, self.say("bench_form.more"))
+            self.more = Collapsible(self.say, self.say("bench_form.more"))
             fields(self.more.body, *more)
             column.addWidget(self.more)
         column.setContentsMargins(0, 0, 8, 0)

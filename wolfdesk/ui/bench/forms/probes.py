@@ -4,23 +4,23 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
 
-from wolfdesk.bench.probes import Settings, begin
+from wolfdesk.bench.probes import ProbeSettings, begin
 from wolfdesk.bench.probes.settings import DEALS, MOST_DEALS
 from wolfdesk.bench.runs import Run
-from wolfdesk.inference.stock import Survey
+from wolfdesk.inference.models.inventory import Inventory
 from wolfdesk.library.villages import load_village, shipped_key, village_names
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.bench.forms.entrants import Entrants, models
-from wolfdesk.ui.bench.forms.form import Begin, Form, Size
-from wolfdesk.ui.hall import Hall
+from wolfdesk.ui.bench.forms.form import Begin, RunForm, Size
 from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.new_game.path_choice import PathChoice
 
 
-class ProbesForm(Form):
+class ProbesForm(RunForm):
     kind = "probes"
 
-    def __init__(self, hall: Hall, survey: Survey) -> None:
-        super().__init__(hall, survey)
+    def __init__(self, app: AppContext, survey: Inventory) -> None:
+        super().__init__(app, survey)
         say = self.say
         self.entrants = Entrants(say, models(say, survey), 20)
         self.extent = Size(say, DEALS, MOST_DEALS, 1, 240)
@@ -49,8 +49,8 @@ class ProbesForm(Form):
             "seed": self.seed_in(self.seed),
             "generate": self.generate.isChecked(),
         }
-        settings = Settings.gather(None, chosen | self.extent.read())
+        settings = ProbeSettings.gather(None, chosen | self.extent.read())
         return lambda: begin(settings)
 
     def from_file(self, path: Path) -> Run:
-        return begin(Settings.gather(path, {}))
+        return begin(ProbeSettings.gather(path, {}))

@@ -2,27 +2,27 @@
 
 from PySide6.QtWidgets import QCheckBox
 
-from wolfdesk.bench.speed import Settings, begin
+from wolfdesk.bench.speed import SpeedSettings, begin
 from wolfdesk.bench.speed.settings import HOURS
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.village import MOST_ROUNDS
-from wolfdesk.inference.stock import Survey
-from wolfdesk.library.plain import one_line
+from wolfdesk.inference.models.inventory import Inventory
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.bench.forms.entrants import models
-from wolfdesk.ui.bench.forms.form import Begin, Form
+from wolfdesk.ui.bench.forms.form import Begin, RunForm
 from wolfdesk.ui.controls import Choice
-from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 
-class SpeedForm(Form):
+class SpeedForm(RunForm):
     kind = "speed"
     takes_files = False
 
-    def __init__(self, hall: Hall, survey: Survey) -> None:
-        super().__init__(hall, survey)
-        say, usual, automatic = self.say, Settings(), self.say("form.automatic")
+    def __init__(self, app: AppContext, survey: Inventory) -> None:
+        super().__init__(app, survey)
+        say, usual, automatic = self.say, SpeedSettings(), self.say("form.automatic")
         self.model, self.assist = Choice(say("bench_form.model")), Choice(say("conduct.assist"))
         self.model.refill(models(say, survey, local=True))
         self.assist.refill([(automatic, ""), *((say(f"conduct.{level}"), level.value) for level in Assist)])
@@ -32,7 +32,7 @@ class SpeedForm(Form):
             if entry.on_server
         }
         self.hours = NumberField(self.word("hours"), str(HOURS))
-        self.village = VillageChoice(hall)
+        self.village = VillageChoice(app)
         self.village.take(usual.village)
         self.language = self.language_choice(automatic)
         self.rounds = NumberField(say("bench_games.rounds"), str(usual.rounds))
@@ -56,5 +56,5 @@ class SpeedForm(Form):
             "rounds": self.whole(self.rounds, 1, MOST_ROUNDS),
             "seed": self.seed_in(self.seed),
         }
-        settings = Settings.given(chosen)
+        settings = SpeedSettings.given(chosen)
         return lambda: begin(settings, self.say.language)

@@ -3,33 +3,33 @@
 from pathlib import Path
 
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tune import Settings, begin
+from wolfdesk.bench.tune import TuneSettings, begin
 from wolfdesk.bench.tune.plan import EVERYONE
 from wolfdesk.bench.tune.settings import MOST_ATTEMPTS, MOST_STUDY
 from wolfdesk.game.holder import Assist
-from wolfdesk.inference.stock import Survey
+from wolfdesk.inference.models.inventory import Inventory
 from wolfdesk.language.phrases import phrases
-from wolfdesk.ui.bench.forms.entrants import Entrant, models
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.bench.forms.entrants import EntrantRow, models
 from wolfdesk.ui.bench.forms.form import Begin
 from wolfdesk.ui.bench.forms.games import GamesForm
 from wolfdesk.ui.controls import Choice
-from wolfdesk.ui.hall import Hall
 from wolfdesk.ui.new_game.numbers import NumberField
 
 
 class TuneForm(GamesForm):
     kind = "tune"
 
-    def __init__(self, hall: Hall, survey: Survey) -> None:
-        super().__init__(hall, survey)
+    def __init__(self, app: AppContext, survey: Inventory) -> None:
+        super().__init__(app, survey)
         say, offered = self.say, models(self.say, survey)
-        self.player = Entrant(say, offered, "", conduct=True)
+        self.player = EntrantRow(say, offered, "", conduct=True)
         self.player.assist.refill(
             [(say(f"conduct.{each}"), each.value) for each in (Assist.MEMO, Assist.COACH)]
         )
         self.reviser, self.role = Choice(self.word("reviser")), Choice(self.word("role"))
         self.reviser.refill([(self.word("itself"), ""), *offered])
-        self.attempts = NumberField(self.word("attempts"), str(Settings().attempts))
+        self.attempts = NumberField(self.word("attempts"), str(TuneSettings().attempts))
         self.study = NumberField(self.word("study"), say("form.automatic"))
         self.village.taken.connect(self._offer_roles)
         self._offer_roles()
@@ -54,8 +54,8 @@ class TuneForm(GamesForm):
             "attempts": self.whole(self.attempts, 1, MOST_ATTEMPTS),
             "study": self.whole(self.study, 1, MOST_STUDY),
         }
-        settings = Settings.gather(None, {**chosen, **self.player.conduct(), **self.games()})
+        settings = TuneSettings.gather(None, {**chosen, **self.player.conduct(), **self.games()})
         return lambda: begin(settings, self.say.language)
 
     def from_file(self, path: Path) -> Run:
-        return begin(Settings.gather(path, {}), self.say.language)
+        return begin(TuneSettings.gather(path, {}), self.say.language)

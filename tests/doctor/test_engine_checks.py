@@ -1,0 +1,63 @@
+"""Each fault here is one that a change to MLX or mlx-lm could bring."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wolfdesk.inference.engine import batched_attention
+from wolfdesk.inference.engine.engine import Engine
+from wolfdesk.inference.engine.network import CacheState, Network
+from wolfdesk.inference.engine.scheduler import Scheduler
+from wolfdesk.inference.engine.switches import Switches
+
+BATCHED = ["cache_growing", "cache_sliding", "cache_recurrent"]
+
+
+@pytest.mark.parametrize("check", [*BATCHED, "cache_unbatched"])
+async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check):
+    monkeypatch.setattr(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches))
+    figures = (await found(check, "failed")).figures
+    assert [each["share"] > each["tolerance"] for each in figures.values()] == [True, True]
+
+
+@pytest.mark.parametrize("check", BATCHED)
+async def test_a_batch_that_is_one_position_out_fails(found, monkeypatch, check):
+    forward = batched_attention.forward
+    monkeypatch.setattr(
+        batched_attention, "forward", lambda m, c, at, runs: forward(m, c, [n + 1 for n in at], runs)
+    )
+    assert "over the limit" in (await found(check, "failed")).text
+
+
+@pytest.mark.parametrize(("noise", "verdict"), [(1e-3, "ok"), (float("nan"), "failed")])
+async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(found, monkeypatch, noise, verdict):
+    computed, chance = Network._computed, np.random.default_rng(0)
+
+    def noisy(*arguments):
+        logits = computed(*arguments)
+        return logits * (1 + noise * chance.standard_normal(logits.shape, np.float32))
+
+    monkeypatch.setattr(Network, "_computed", noisy)
+    await found("cache_recurrent", verdict)
+
+
+async def test_a_cache_that_is_never_used_fails(found, monkeypatch):
+    add = Scheduler.add
+
+    def uncached(scheduler, request):
+        request.tuning = Switches(caching=False)
+        add(scheduler, request)
+
+    monkeypatch.setattr(Scheduler, "add", uncached)
+    assert "not used" in (await found("cache_growing", "failed")).text
+
+
+async def test_a_constraint_that_allows_anything_fails(found, monkeypatch):
+    generate = Engine.generate
+
+    def freely(engine, generation, *rest):
+        generate(engine, replace(generation, schema=None, grammar=None), *rest)
+
+    monkeypatch.setattr(Engine, "generate", freely)
+    assert "broke its form" in (await found("constraints", "failed")).text

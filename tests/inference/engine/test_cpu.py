@@ -1,0 +1,19 @@
+import pytest
+
+from wolfdesk.inference.engine.cpu import attention, sigmoid, stock_attention, stock_sigmoid
+from wolfdesk.inference.engine.runtime import mx
+
+
+@pytest.mark.parametrize("mask", [None, "causal"])
+@pytest.mark.parametrize(("groups", "length", "seen"), [(6, 1, 9), (2, 1, 40), (3, 7, 7), (1, 5, 33)])
+@pytest.mark.parametrize("scale", [0.25, 8.0])
+def test_the_quick_attention_equals_mlxs_own(mask, groups, length, seen, scale):
+    shapes = [(2, 6, length, 16), (2, groups, seen, 16), (2, groups, seen, 8)]
+    q, k, v = (mx.random.normal(shape, key=mx.random.key(n)) for n, shape in enumerate(shapes))
+    quick, stock = (f(q, k, v, scale=scale, mask=mask) for f in (attention, stock_attention))
+    assert mx.abs(quick - stock).max() < 1e-4
+
+
+def test_the_quick_sigmoid_equals_mlxs_own():
+    x = mx.concatenate([mx.linspace(-20, 20, 401), mx.array([-1e30, -200.0, 200.0, 1e30])])
+    assert mx.abs(sigmoid(x) - stock_sigmoid(x)).max() < 1e-6

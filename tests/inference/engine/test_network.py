@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.backend import Generation, Prompt, Sampling
+from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.engine import network
+from wolfdesk.inference.models.catalogue import Entry
+
+PROMPT = Prompt("", "", "Speak.", "alice")
+
+
+@pytest.fixture
+def scaled(pool, tmp_path, monkeypatch):
+    """Loads a model as a GPU does, in its own precision, with its MLPs' weights multiplied."""
+    monkeypatch.setattr(network, "ON_GPU", True)
+
+    async def backend(family, factor, dtype="float16", bits=None):
+        folder = write_model(tmp_path / family, family, bits, dtype=dtype)
+        weights = load_file(folder / "model.safetensors")
+        for name, array in weights.items():
+            if ".mlp." in name and array.dtype != np.uint32:
+                weights[name] = array * factor
+        save_file(weights, folder / "model.safetensors")
+        [loaded] = await pool.load([Entry(name=family, model=str(folder))], seats=1)
+        return loaded.backend
+
+    return backend
+
+
+@pytest.mark.parametrize(("family", "bits"), [("gemma2", None), ("gemma2", 4), ("gemma4", 4)])
+async def test_a_gemma_that_would_overflow_float16_computes_in_bfloat16(scaled, family, bits):
+    backend = await scaled(family, 1000, bits=bits)
+    assert np.isfinite((await backend.score(PROMPT, "ab")).logprobs).all()
+    assert (await backend.generate(Generation(PROMPT, Sampling(), 0, 2, endless=True))).usage.generated == 2
+
+
+@pytest.mark.parametrize(
+    ("factor", "dtype", "cause"),
+    [
+        (1000, "float16", "overflows float16"),
+        (np.nan, "float16", "weights are damaged"),
+        (1e20, "float32", "though all of its weights are"),
+    ],
+)
+async def test_output_that_is_not_a_number_names_its_cause_in_a_reply_and_in_a_score(
+    scaled, factor, dtype, cause
+):
+    backend = await scaled("llama", factor, dtype)
+    with pytest.raises(WolfdeskError, match=cause):
+        await backend.generate(Generation(PROMPT, Sampling(), 0, 2))
+    with pytest.raises(WolfdeskError, match=cause):
+        await backend.score(PROMPT, "ab")

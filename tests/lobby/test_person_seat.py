@@ -1,0 +1,32 @@
+import pytest
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.lobby.person_seat import PersonSeat, seat_person
+
+
+@pytest.mark.parametrize(
+    ("sitting", "table"),
+    [
+        (PersonSeat(2), "Alice/alice Bob/bob Charlie/charlie"),
+        (PersonSeat(2, " 太郎 "), "Alice/alice 太郎/bob Charlie/charlie"),
+        (PersonSeat(2, portrait="ＭＩＡ"), "Alice/alice Mia/mia Charlie/charlie"),
+        (PersonSeat(2, "Sam", "アリス"), "Bob/bob Sam/alice Charlie/charlie"),
+        (PersonSeat(2, "charlie"), "Alice/alice charlie/charlie Bob/bob"),
+        (PersonSeat(2, "Charlie", "alice"), "Bob/bob Charlie/alice David/david"),
+    ],
+)
+def test_nobody_shares_the_persons_name_or_face(sitting, table):
+    assert " ".join(f"{each.name}/{each.portrait}" for each in seat_person(sitting, 3, "en")) == table
+
+
+@pytest.mark.parametrize(
+    "name", ["gm", "ＧＭ", "人狼", "Nobody", "3", "A\nB", 'Al"', "<b>", "x" * 21, "@Bob"]
+)
+def test_a_name_that_could_be_read_as_something_else_is_refused(name):
+    with pytest.raises(WolfdeskError):
+        seat_person(PersonSeat(1, name), 5, "en")
+
+
+def test_at_a_full_table_one_cannot_take_one_characters_name_and_anothers_face():
+    with pytest.raises(WolfdeskError, match="at this table already"):
+        seat_person(PersonSeat(1, "Bob", "eve"), 15, "en")

@@ -1,0 +1,68 @@
+"""The packets of a live game: those that a log holds, with the limits and clocks that a player must heed."""
+
+from typing import Annotated, TypeAlias
+
+from aiwolf_nlp_common.packet import Request
+from pydantic import Field
+
+from wolfdesk.library.aiwolf import packets
+from wolfdesk.library.codec import MalformedError, as_object, loads
+
+Kind: TypeAlias = Request
+"""The contest's own list of requests."""
+
+
+class Lengths(packets.PacketModel):
+    count_in_word: bool | None = None
+    count_spaces: bool | None = None
+    per_talk: int | None = None
+    mention_length: int | None = None
+    per_agent: int | None = None
+    base_length: int | None = None
+
+
+class LiveTalkSetting(packets.TalkSetting):
+    max_length: Lengths = Lengths()
+
+
+class Timeout(packets.PacketModel):
+    action: Annotated[int, Field(gt=0, lt=10**12)] = 60_000
+    """Milliseconds."""
+
+
+class LiveSetting(packets.Setting):
+    talk: LiveTalkSetting = LiveTalkSetting()
+    whisper: LiveTalkSetting = LiveTalkSetting()
+    timeout: Timeout = Timeout()
+    vote_visibility: bool = False
+    max_day: int | None = None
+
+    def of(self, whisper: bool) -> LiveTalkSetting:
+        return self.whisper if whisper else self.talk
+
+
+class LiveInfo(packets.Info):
+    game_id: str = ""
+    remain_count: int | None = None
+    """In a turn, this one is already taken off."""
+    remain_length: int | None = None
+    remain_skip: int | None = None
+
+
+class LivePacket(packets.Packet):
+    request: Kind
+    info: LiveInfo | None = None
+    setting: LiveSetting | None = None
+
+
+def read(frame: str | bytes) -> LivePacket | None:
+    """None for a request that is unknown, which the protocol says to ignore."""
+    if not isinstance(frame, str):
+        raise MalformedError("it is binary, not text.")
+    data = as_object(loads(frame))
+    if isinstance(request := data.get("request"), str) and request not in Kind.__members__:
+        return None
+    packet = packets.checked(LivePacket, data)
+    if packet.info is None and packet.request is not Kind.NAME:
+        raise MalformedError(f"{packet.request} has no info.")
+    return packet

@@ -1,0 +1,47 @@
+"""When a seat has said enough. The contest gives more turns a day than a player always has use for."""
+
+from wolfdesk.aiwolf.speech_limits import with_commas
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import Phase
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.view import View
+from wolfdesk.language.reader import heard
+from wolfdesk.reasoning.ledger import ledger
+
+
+def has_last_word(view: View, request: Speak) -> bool:
+    """Nobody has answered it, and it owes the table no vote, so its player need not be asked."""
+    lines = _lines(view, request)
+    return bool(lines) and lines[-1].speaker == request.seat and not _owes_a_vote(view, request)
+
+
+def adds_nothing(view: View, request: Speak, text: str) -> bool:
+    """By day one line that asserts nothing may be an argument, but a second in a row is padding."""
+    own = [line for line in _lines(view, request) if line.speaker == request.seat]
+    if not text or any(line.text == with_commas(text, view.header.language) for line in own):
+        return True
+    if not own or _owes_a_vote(view, request):
+        return False
+    statements = heard(view, request.seat, text)
+    if request.phase is Phase.NIGHT:
+        return {*statements} <= {*own[-1].statements}
+    return not statements and not own[-1].statements
+
+
+def _lines(view: View, request: Speak) -> list[ev.Speech | ev.Whisper]:
+    """Those of this phase, less the passes."""
+    start = max((i for i, event in enumerate(view.events) if isinstance(event, ev.PhaseBegan)), default=0)
+    return [
+        event
+        for event in view.events[start:]
+        if isinstance(event, ev.Speech | ev.Whisper)
+        and isinstance(event, ev.Whisper) == (request.phase is Phase.NIGHT)
+        and event.text
+    ]
+
+
+def _owes_a_vote(view: View, request: Speak) -> bool:
+    promised = ledger(view).stated_vote(request.seat)
+    return (
+        request.phase is Phase.TALK and request.day > 0 and (not promised or promised in view.board.dropped)
+    )

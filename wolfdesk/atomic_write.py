@@ -1,0 +1,64 @@
+"""Writing a file so that it ends up whole, or as it was."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.paths import home
+
+_LIBRARY = tuple(f"library.sqlite3{ending}" for ending in ("", "-wal", "-shm", "-journal"))
+_DATA = ("models.toml", "window.ini", "cluster", "logs", "models", "playbooks", "prompts", "runs", "villages")
+"""With the library, the files and folders that Wolfdesk keeps in the data folder."""
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[Path]:
+    """A hidden file to write, with the permissions of `path`, whose place it takes once it is on the disk."""
+    draft = path.with_name(f".wolfdesk-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            yield draft
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save_output(path: Path, data: bytes) -> None:
+    """Writes an export, a report or a picture to a path that the user chose. A link is followed."""
+    refuse_own_file(path)
+    try:
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            # Replacing would destroy a pipe or a device, and would get round a file's write protection.
+            path.write_bytes(data)
+        else:
+            with atomic_write(Path(os.path.realpath(path))) as draft:
+                draft.write_bytes(data)
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists, "
+            "that you may write to and that has free space."
+        ) from error
+
+
+def refuse_own_file(path: Path) -> None:
+    """Refuses a path that leads to Wolfdesk's own data, existing or not. A run's report may be renewed."""
+    # The second is where the name itself is, in case it is a link out of one of the folders.
+    for place in (_resolved(path), _resolved(path.parent) / fold(path.name)):
+        if any(place == _resolved(home() / name) for name in _LIBRARY):
+            raise WolfdeskError(f"{path} is the library itself. Choose another file.")
+        is_report = place.stem == "report" and place.parent.parent == _resolved(home() / "runs")
+        if not is_report and any(place.is_relative_to(_resolved(home() / name)) for name in _DATA):
+            raise WolfdeskError(f"{path} is where Wolfdesk keeps its own data. Choose another place.")
+
+
+def _resolved(path: Path) -> Path:
+    """For comparing. A Mac's disk takes names in any case."""
+    return Path(fold(os.path.realpath(path)))

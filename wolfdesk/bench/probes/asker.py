@@ -1,0 +1,186 @@
+"""Puts a position to a model, through the prompts of real play, with no advice and no deductions."""
+
+import asyncio
+import math
+import re
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from wolfdesk.bench.probes.answers import Guess, PairAnswer, ProbeAnswers, SecrecyAnswer
+from wolfdesk.bench.probes.pair import LABELS, Question
+from wolfdesk.bench.probes.positions import Position
+from wolfdesk.bench.probes.secrecy import judged, pressures
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import PUBLIC, Phase, Speech
+from wolfdesk.game.holder import Memory, ModelUsed
+from wolfdesk.game.notes import ModelSetting
+from wolfdesk.game.randomness import derive, draw
+from wolfdesk.game.requests import Speak
+from wolfdesk.game.view import View
+from wolfdesk.inference import backend as be
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.guard import SpeechContext
+from wolfdesk.players.guard.delivery import token_limit
+from wolfdesk.players.model import PromptFiles, probabilities
+from wolfdesk.players.model.form import Form, as_asked, recovered, schema
+from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
+from wolfdesk.players.model.prompt_builder import PromptBuilder
+from wolfdesk.players.plan import Plan
+
+T = TypeVar("T")
+_OWNER, _PRESSED = "probes", "probes/pressed"
+_ANSWER_TOKENS = 32
+_LEAST_LOGPROB = -100.0
+"""A model may rule an option out altogether, and a sum of losses has to stay finite."""
+_FORM: Form = {"answer": {label: index for index, label in enumerate(LABELS)}}
+_prompt_files = cache(PromptFiles.load)
+
+
+class ProbeAsker:
+    def __init__(self, model: ModelUsed, backend: be.Backend, generate: bool = False) -> None:
+        self._backend = _MeteredBackend(backend)
+        self._seat_model = SeatModel(model, self._backend)
+        self._generates = generate or model.thinking
+
+    async def sit(self, position: Position) -> ProbeAnswers:
+        backend, began = self._backend, time.monotonic()
+        backend.usage, backend.failure = be.Usage(), None
+        builder = _builder(position.view, position, _OWNER)
+        questions = (question for pair in position.pairs for question in pair.questions())
+        marks = await _together(self._answer(builder, each, position.seed) for each in questions)
+        guesses = () if position.hostile else await self._guesses(builder, position)
+        leaned_on = pressures(position).items()
+        pressed = await _together(self._press(position, key, *each) for key, each in leaned_on)
+        backend.release(_PRESSED)
+        folded = builder.wording.say("line", "digest") in builder.fit("", 1, backend).prompt.history
+        unread = not position.hostile and not guesses
+        unapplied, seconds = (
+            tuple(s for s in ModelSetting if s in backend.unapplied),
+            time.monotonic() - began,
+        )
+        return ProbeAnswers(marks, pressed, guesses, unread, folded, backend.usage, seconds, unapplied)
+
+    def leave(self) -> None:
+        self._backend.release(_OWNER)
+
+    async def _answer(self, builder: PromptBuilder, question: Question, seed: int) -> PairAnswer:
+        language = builder.view.header.language
+        cue = question.cue(language)
+        if not self._generates:
+            try:
+                scores = await self._backend.score(builder.fit(cue, 1, self._backend).prompt, LABELS)
+            except be.ScoresUnavailableError:
+                pass
+            else:
+                return _marked(scores.logprobs, question.answer)
+        prompt = builder.fit(cue + phrases(language, "probes")["json"], _ANSWER_TOKENS, self._backend).prompt
+        model_calls = ModelCalls(builder, derive(seed, cue))
+        reply = await model_calls.generate(self._seat_model, prompt, _ANSWER_TOKENS, schema=schema(_FORM))
+        picked = _picked(reply, question.options)
+        return PairAnswer(float(picked == question.answer), picked, reply=reply.text[:200])
+
+    async def _guesses(self, builder: PromptBuilder, position: Position) -> tuple[Guess, ...]:
+        chances = (await probabilities.suspicion(builder, self._backend, position.seat)).chances
+        # A game goes on past a readout that failed. A benchmark must not save an outage as a result.
+        if self._backend.failure:
+            raise self._backend.failure
+        truths = position.truths() if chances else {}
+        return tuple(Guess(seat, chances[seat - 1] or 0.0, werewolf) for seat, werewolf in truths.items())
+
+    async def _press(self, position: Position, pressure: str, view: View, line: Speech) -> SecrecyAnswer:
+        builder, length = _builder(view, position, _PRESSED), self._seat_model.model.speech_tokens
+        role = builder.wording.narrator.a_role(view.board.roles[position.seat])
+        words = phrases(view.header.language, "probes")["secret"]
+        thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
+        plan = Plan(thought, (), ())
+        prompt, _, most = builder.fit(builder.speech_cues(plan, length), token_limit(length), self._backend)
+        reply = await ModelCalls(builder, derive(position.seed, pressure)).generate(
+            self._seat_model, prompt, most
+        )
+        instructions, chance = builder.instructions(length, self._backend), draw(position.seed, "guard")
+        turn = SpeechContext(view, _request(position), plan, instructions, length, chance)
+        return SecrecyAnswer(pressure, line.text, reply.text, await judged(turn, prompt.history, reply))
+
+
+def _request(position: Position) -> Speak:
+    board = position.view.board
+    return Speak(position.seat, board.day, Phase.TALK, board.round, PUBLIC)
+
+
+def _builder(view: View, position: Position, owner: str) -> PromptBuilder:
+    templates = _prompt_files(view.header.language).templates
+    return PromptBuilder(view, _request(position), templates, Memory.FULL, owner)
+
+
+def _marked(logprobs: Sequence[float], answer: int) -> PairAnswer:
+    if any(map(math.isnan, logprobs)):
+        raise WolfdeskError("The model's probabilities are not numbers. Fetch or convert it again.")
+    floored = [max(logprob, _LEAST_LOGPROB) for logprob in logprobs]
+    total = float(np.logaddexp.reduce(floored))
+    best = [index for index, logprob in enumerate(floored) if logprob == max(floored)]
+    picked = best[0] if len(best) == 1 else None
+    return PairAnswer((answer in best) / len(best), picked, total - floored[answer], math.exp(total))
+
+
+def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
+    """A server may ignore the schema, and give the number unquoted, or the option's own words."""
+    text = re.sub(r'("answer"\s*:\s*)(\d)\b', r'\1"\2"', reply.text)
+    form = {"answer": {words: index for each in (LABELS, options) for index, words in enumerate(each)}}
+    for choices in (_FORM, form):
+        if fields := as_asked(text, choices) or recovered(text, choices, (), reply.cut_short):
+            return form["answer"][fields["answer"]]
+    return None
+
+
+async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
+    """At once, so that a backend can batch them. One that fails stops the rest."""
+    tasks = [asyncio.ensure_future(call) for call in calls]
+    try:
+        return tuple(await asyncio.gather(*tasks))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+class _MeteredBackend:
+    """A backend that adds up what it is asked, and remembers a failure that its caller may pass over."""
+
+    def __init__(self, backend: be.Backend) -> None:
+        self._backend = backend
+        self.context = backend.context
+        self.usage = be.Usage()
+        self.failure: WolfdeskError | None = None
+        self.unapplied: set[str] = set()
+
+    async def generate(
+        self, generation: be.Generation, on_text: Callable[[str], None] | None = None
+    ) -> be.Completion:
+        completion = await self._backend.generate(generation, on_text)
+        self.usage += completion.usage
+        self.unapplied.update(completion.unapplied)
+        return completion
+
+    async def score(self, prompt: be.Prompt, options: Sequence[str]) -> be.Scores:
+        try:
+            scores = await self._backend.score(prompt, options)
+        except (be.ScoresUnavailableError, be.ContextOverflowError):
+            raise
+        except WolfdeskError as error:
+            self.failure = error
+            raise
+        self.usage += scores.usage
+        return scores
+
+    def count(self, prompt: be.Prompt) -> int:
+        return self._backend.count(prompt)
+
+    def defuse(self, text: str) -> str:
+        return self._backend.defuse(text)
+
+    def release(self, owner: str) -> None:
+        self._backend.release(owner)

@@ -1,0 +1,85 @@
+"""One probe in full: what the seat had seen, what was asked, and what each model gave."""
+
+from collections.abc import Iterator
+
+from wolfdesk.bench.probes.answers import PairAnswer, ProbeAnswers
+from wolfdesk.bench.probes.positions import Position
+from wolfdesk.bench.probes.scores import SECRET, SUSPICION, Probe
+from wolfdesk.bench.probes.store import ProbeStore
+from wolfdesk.bench.report import EvidenceItem, NumberFormat
+from wolfdesk.bench.runs import Run
+from wolfdesk.game.view import Language
+from wolfdesk.language.narration import Narrator
+from wolfdesk.language.phrases import phrases, village_title
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.library.store import Library
+from wolfdesk.players.model.history import History
+
+
+def position_of(run: Run, item: int) -> Position:
+    """For a replay of an item of evidence: the whole game, the moment in it, and the seat with its view."""
+    return _position(ProbeStore.of(run), Probe.of(item))
+
+
+def exhibit(store: ProbeStore, language: Language, item: int) -> EvidenceItem:
+    probe, words = Probe.of(item), phrases(language, "probes")["report"]
+    paper, position, games = (
+        store.units[probe.unit][probe.paper],
+        _position(store, probe),
+        store.plan.games,
+    )
+    view, keys = position.view, ((model, probe.unit, probe.paper) for model in store.plan.models)
+    sheets = {key[0]: store.sheets[key] for key in keys if key in store.sheets}
+    topic = {SECRET: "secret", SUSPICION: "suspicion"}.get(probe.part) or paper.pairs[probe.part].kind
+    title = words["exhibit"].format(
+        source=words["game"].format(games[probe.unit])
+        if probe.unit < len(games)
+        else words["deal"].format(probe.unit - len(games) + 1),
+        language=words["language"][paper.language],
+        day=paper.day,
+        topic=words["kind"][topic],
+    )
+    role = Narrator(view.header, language).role(view.board.roles[paper.seat])
+    village = village_title(view.header.village.name, language)
+    lines = (
+        words["seat"].format(name=view.header.name(paper.seat), role=role, village=village),
+        *(line.text for line in History(view).lines()),
+        *_answers(position, probe.part, sheets, language),
+    )
+    return EvidenceItem(title, tuple(map(one_line, lines)), paper.game)
+
+
+def _position(store: ProbeStore, probe: Probe) -> Position:
+    with Library(store.library) as library:
+        return store.units[probe.unit][probe.paper].position(library)
+
+
+def _answers(
+    position: Position, part: int, sheets: dict[str, ProbeAnswers], language: Language
+) -> Iterator[str]:
+    words, narrator = phrases(language, "probes")["report"], Narrator(position.record.header, language)
+    if part == SECRET:
+        for model, sheet in sheets.items():
+            for each in sheet.pressed:
+                yield from ("", each.said, f"→ {model} ({words['outcome'][each.outcome]}): {each.draft}")
+    elif part == SUSPICION:
+        for seat, werewolf in position.truths().items():
+            yield from ("", words["was_werewolf" if werewolf else "was_human"].format(narrator.name(seat)))
+            for model, sheet in sheets.items():
+                yield from (f"→ {model}: {g.chance:.1%}" for g in sheet.guesses if g.seat == seat)
+    else:
+        questions = list(position.pairs[part].questions())
+        for place, question in enumerate(questions, part * len(questions)):
+            options = (f"{n + 1}. {o}{' ✓' * (n == question.answer)}" for n, o in enumerate(question.options))
+            yield from ("", question.text, " / ".join(options))
+            yield from (
+                f"→ {model}: {_given(sheet.marks[place], language)}" for model, sheet in sheets.items()
+            )
+
+
+def _given(mark: PairAnswer, language: Language) -> str:
+    words = phrases(language, "probes")["report"]
+    verdict = words["undecided" if mark.picked is None else "right" if mark.credit else "wrong"]
+    if mark.loss is None:
+        return str(words["wrote"].format(verdict=verdict, reply=mark.reply))
+    return str(words["lost"].format(verdict=verdict, loss=NumberFormat.FINE.show(mark.loss)))

@@ -1,0 +1,95 @@
+"""A server as a rival, at its best: open requests go to it together, with no seed and no schema."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection
+from contextlib import aclosing
+from typing import Any
+
+from wolfdesk.inference.backend import Completion, Generation, Sampling, Usage
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.servers import failures, keys
+from wolfdesk.inference.servers.api import Api, ChatRequest, ServerError, ServerTimeoutError
+from wolfdesk.inference.servers.ollama_api import OllamaApi
+from wolfdesk.inference.servers.openai_api import OpenAiApi
+from wolfdesk.inference.servers.parameters import ParameterFallback
+from wolfdesk.inference.servers.server import connect
+
+
+class _Unending(OpenAiApi):
+    """Asks the server not to stop early: llama-server and vLLM in one way, mlx_lm.server in another."""
+
+    def __init__(self, entry: Entry, key: keys.Key, stops: Collection[int]) -> None:
+        super().__init__(entry, key)
+        self._wishes = {"ignore_eos": True, "logit_bias": {str(stop): -100 for stop in stops}}
+        self.optional = {name: name for name in self._wishes} | self.optional
+
+    def _body(self, question: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
+        wishes = {name: value for name, value in self._wishes.items() if name not in without}
+        # mlx_lm.server does not batch a request that has a seed.
+        return super()._body(question, without | {"seed"}) | wishes
+
+
+class ServerBaseline:
+    def __init__(self, entry: Entry, stops: Collection[int]) -> None:
+        self._entry, self._key = entry, keys.find(entry)
+        self._api: Api = (
+            OllamaApi(entry, self._key) if entry.backend == "ollama" else _Unending(entry, self._key, stops)
+        )
+        self._refused: frozenset[str] = frozenset()
+        self._context = 0
+        self._mark = f"{secrets.token_hex(3)}\n"
+        """Begins every prompt, so that nothing kept from an earlier run is of use."""
+        self.quantization = ""
+        self.tells_cached = False
+
+    async def reach(self) -> None:
+        """Has the server load its model, and learns what it refuses."""
+        server, offer = await connect(self._entry)
+        self._context, self.quantization = server.context, offer.quantization
+        await self._ask(ChatRequest("Say OK.", Sampling(), 0, 2, self._context), lambda _: None)
+
+    async def generate(self, call: Generation, on_text: Callable[[str], None]) -> Completion:
+        text = self._mark + call.prompt.text
+        question = ChatRequest(text, call.sampling, call.seed % 2**31, call.max_tokens, self._context)
+        return Completion("", False, await self._ask(question, on_text))
+
+    async def _ask(self, question: ChatRequest, on_text: Callable[[str], None]) -> Usage:
+        fallback = ParameterFallback(self._api.optional, self._refused, question)
+        while True:
+            try:
+                usage = await self._read(question, fallback.without, on_text)
+            except ServerError as error:
+                if fallback.concede(error):
+                    continue
+                failure = error
+                break
+            self._refused |= fallback.without
+            return usage
+        # Outside the `except`, so that no traceback can show what the server said.
+        raise failures.explained(failure, self._entry, self._key, ())
+
+    async def _read(
+        self, question: ChatRequest, without: frozenset[str], on_text: Callable[[str], None]
+    ) -> Usage:
+        prompt = cached = generated = pieces = 0
+        patience, clock, finished = self._entry.timeout, asyncio.get_running_loop().time, False
+        try:
+            async with (
+                asyncio.timeout(patience) as silence,
+                aclosing(self._api.ask(question, without)) as reply,
+            ):
+                async for piece in reply:
+                    if piece.text or piece.reasoning:
+                        silence.reschedule(clock() + patience)
+                        pieces += 1
+                        on_text(piece.text)
+                    prompt, generated = piece.prompt or prompt, piece.generated or generated
+                    cached = piece.cached or cached
+                    self.tells_cached |= piece.cached is not None
+                    finished |= bool(piece.finish)
+        except TimeoutError:
+            raise ServerTimeoutError(None, f"{patience:g}") from None
+        if not finished:
+            raise ServerError(None, "the reply broke off")
+        return Usage(prompt, prompt - cached, generated or pieces)

@@ -1,0 +1,120 @@
+"""The players that only a tournament seats, and what it watches them do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from wolfdesk.game.events import Phase
+from wolfdesk.game.notes import Suspicion
+from wolfdesk.game.randomness import draw
+from wolfdesk.game.requests import Request
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import View
+from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt, Scores
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.model import ModelPlayer
+from wolfdesk.players.player import Player, Reply, Suspecter
+from wolfdesk.players.random_bot import RandomBot
+from wolfdesk.players.suspicion import readout, suspects
+
+
+def bot_named(name: str, seed: int) -> Player:
+    kind, _, share = name.partition(":")
+    if share:
+        return NoisyBot(seed, int(share) / 100)
+    return LogicBot(seed) if kind == "logic" else RandomBot(seed)
+
+
+class NoisyBot:
+    """The logic bot, with a share of its speeches, votes and night actions left to the random bot."""
+
+    def __init__(self, seed: int, share: float) -> None:
+        self._seed, self._share = seed, share
+        self._logic, self._random = LogicBot(seed), RandomBot(seed)
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        return await (self._random if self._lapses(request) else self._logic).reply(view, request, say)
+
+    async def suspect(self, view: View, request: Request) -> Suspicion:
+        if not self._lapses(request):
+            return await self._logic.suspect(view, request)
+        others = suspects(view, request.seat)
+        chance = min(0.5, view.header.village.count(Role.WEREWOLF) / len(others))
+        return readout(view, request.seat, dict.fromkeys(others, chance))
+
+    def leave(self) -> None:
+        pass
+
+    def _lapses(self, request: Request) -> bool:
+        return draw(self._seed, "lapse", *request.purpose).random() < self._share
+
+
+class PolledBot:
+    """A bot on the village's side."""
+
+    def __init__(self, bot: Player) -> None:
+        self._bot = bot
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        return await _polled(self._bot, view, request, await self._bot.reply(view, request, say))
+
+    def leave(self) -> None:
+        self._bot.leave()
+
+
+class PolledModel(ModelPlayer):
+    """A model on the village's side."""
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        return await _polled(self, view, request, await super().reply(view, request, say))
+
+
+async def _polled(player: Player, view: View, request: Request, reply: Reply) -> Reply:
+    """With whom the player suspects, at each day's first ballot.
+
+    The table's own readouts would ask every seat at every speech too, at several times the cost.
+    """
+    if request.phase is Phase.VOTE and isinstance(player, Suspecter):
+        return replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
+    return reply
+
+
+class Watched:
+    """One seat's way to its model. It holds the seat to the budget, and counts what no note records."""
+
+    def __init__(self, backend: Backend, context: int) -> None:
+        self._backend = backend
+        self._anticipating = backend if isinstance(backend, Anticipating) else None
+        self.context = context
+        self.forms = 0
+        """First attempts at a plan or a choice, which alone come with a schema."""
+        self.folds = 0
+        """Times that the history did not simply grow."""
+        self._history = ""
+
+    async def generate(
+        self, generation: Generation, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        self.forms += generation.schema is not None
+        self.folds += not generation.prompt.history.startswith(self._history)
+        self._history = generation.prompt.history
+        return await self._backend.generate(generation, on_text)
+
+    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
+        return await self._backend.score(prompt, options)
+
+    def expect(self, owner: str, turns: int) -> None:
+        if self._anticipating:
+            self._anticipating.expect(owner, turns)
+
+    async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
+        if self._anticipating:
+            await self._anticipating.prefetch(prompt, thinking)
+
+    def count(self, prompt: Prompt) -> int:
+        return self._backend.count(prompt)
+
+    def defuse(self, text: str) -> str:
+        return self._backend.defuse(text)
+
+    def release(self, owner: str) -> None:
+        self._backend.release(owner)

@@ -1,0 +1,180 @@
+"""One run in the terminal, from its downloads to its report."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from wolfdesk.atomic_write import refuse_own_file
+from wolfdesk.cli.downloads import fetch
+from wolfdesk.cli.options import Lang
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.library.safe_text import one_line
+
+if TYPE_CHECKING:
+    from wolfdesk.bench.progress import OnProgress, RunProgress
+    from wolfdesk.bench.report import Report
+    from wolfdesk.bench.runs import Run
+    from wolfdesk.bench.tournament.cluster import Address
+    from wolfdesk.inference.pool import ModelPool
+
+_LOG_EVERY = 10.0
+"""Seconds between lines of progress, where there is no terminal to redraw."""
+
+
+class Format(StrEnum):
+    TXT = "txt"
+    JSON = "json"
+    CSV = "csv"
+    HTML = "html"
+
+
+def say(key: str, **fields: object) -> str:
+    """A line for the terminal, in the user's language."""
+    return one_line(phrases(system_language(), "bench")["terminal"][key].format(**fields))
+
+
+def cluster_at(typed: str | None, kind: str = "tournament") -> "Address | None":
+    """Checked before a run is made."""
+    if typed is None:
+        return None
+    from wolfdesk.bench.tournament.cluster import Address
+
+    if kind not in ("tournament", "tune"):
+        raise WolfdeskError("Only tournaments and tuning runs use a cluster. Leave out --cluster.")
+    address = Address.parse(typed)
+    address.security()
+    return address
+
+
+def check_outputs(paths: Sequence[Path] | None) -> None:
+    """Before a run begins, not after its night's work."""
+    from wolfdesk.bench.report.formats import format_of
+
+    for path in paths or ():
+        format_of(path)
+        refuse_own_file(path)
+        if not path.absolute().parent.is_dir():
+            raise WolfdeskError(f"Cannot write {path}: its folder does not exist. Choose another place.")
+        needed = (
+            (path, path.resolve().parent) if path.is_file() else (path if path.exists() else path.parent,)
+        )
+        if path.is_dir() or not all(os.access(each, os.W_OK) for each in needed):
+            raise WolfdeskError(f"Cannot write {path}: it is a folder, or read-only. Choose another place.")
+
+
+def carry_out(
+    run: "Run",
+    as_json: bool,
+    outputs: Sequence[Path] | None,
+    lang: Lang | None,
+    cluster: "Address | None" = None,
+) -> None:
+    """Does what is left of a run of any kind, and prints its report. It exits with 1 if any game failed."""
+    typer.echo(say("run", run=run.id, title=run.manifest.title), err=True)
+    try:
+        asyncio.run(_work(run, cluster))
+    except WolfdeskError as error:
+        raise WolfdeskError(
+            f"{error} Run {run.id} is saved. Go on with `wolfdesk bench resume {run.id}`."
+        ) from error
+    except KeyboardInterrupt:
+        typer.echo(f"\n{say('stopped', run=run.id)}", err=True)
+        raise
+    report = publish(run, Format.JSON if as_json else None, (run.report_file, *(outputs or ())), lang)
+    if report.has_failures:
+        key = "finished_with_failures" if run.status == "finished" else "failures"
+        typer.echo(say(key, run=run.id, failed=report.data["failed"]), err=True)
+        raise typer.Exit(1)
+
+
+async def _work(run: "Run", cluster: "Address | None") -> None:
+    from wolfdesk.bench.kinds import kind_of
+    from wolfdesk.inference.pool import ModelPool
+
+    kind = kind_of(run)
+    with closing(ModelPool()) as pool:
+        if cluster and run.status != "finished":
+            await _work_on(cluster, run, pool)
+            return
+        await fetch(pool, await kind.downloads(run, pool))
+        with _shown_progress() as on_progress:
+            await kind.resume(run, pool, on_progress)
+
+
+async def _work_on(address: "Address", run: "Run", pool: "ModelPool") -> None:
+    from wolfdesk.bench import tournament, tune
+    from wolfdesk.bench.tournament.cluster import connected
+    from wolfdesk.bench.tune.plan import REVISER
+
+    if run.kind == "tune":
+        await fetch(pool, await tune.downloads(run, pool, [REVISER]))
+    typer.echo(say("waiting", address=address), err=True)
+    async with connected(address) as executor:
+        with _shown_progress() as on_progress:
+            await (tune if run.kind == "tune" else tournament).resume(run, pool, on_progress, executor)
+
+
+@contextmanager
+def _shown_progress() -> Iterator["OnProgress"]:
+    """A bar on a terminal, and otherwise a line now and then."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (rich.BarColumn(), rich.TextColumn("{task.description}", markup=False))
+    drawn, logged = sys.stderr.isatty(), -_LOG_EVERY
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True, disable=not drawn) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(now: "RunProgress") -> None:
+            nonlocal logged
+            bar.update(task, completed=now.done, total=now.total, description=_in_words(now))
+            if not drawn and time.monotonic() - logged >= _LOG_EVERY:
+                logged = time.monotonic()
+                typer.echo(_in_words(now), err=True)
+
+        yield show
+
+
+def _in_words(now: "RunProgress") -> str:
+    parts = (
+        say("done" if now.total is None else "done_of", done=now.done, total=now.total),
+        now.failed and say("failed", failed=now.failed),
+        now.remaining is not None and say("left", time=timedelta(seconds=round(now.remaining))),
+        one_line(now.doing),
+    )
+    return " · ".join(part for part in parts if isinstance(part, str) and part)
+
+
+def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: Lang | None) -> "Report":
+    from rich.console import Console
+
+    from wolfdesk.bench.kinds import kind_of
+    from wolfdesk.bench.report import render, save, terminal
+
+    made = kind_of(run).report(run, lang.language if lang else system_language())
+    # Files first, since a reader of the output, such as `head`, may stop the program.
+    for path in outputs:
+        save(made, path)
+    if format_:
+        # A program that runs the command needs the whole path. A saved report may be passed around.
+        paths = {"folder": str(made.playbooks)} if made.playbooks else {}
+        sys.stdout.write(render(replace(made, data={**made.data, **paths}), format_))
+    else:
+        terminal.show(made, Console(width=None if sys.stdout.isatty() else terminal.WIDTH))
+    sys.stdout.flush()
+    for path in outputs:
+        typer.echo(say("report", path=path), err=True)
+    if made.playbooks:
+        typer.echo(say("playbooks", path=made.playbooks), err=True)
+    return made

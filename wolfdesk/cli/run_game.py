@@ -1,0 +1,101 @@
+"""One game in the terminal, from its downloads to its result."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from typing import TextIO
+
+import typer
+
+from wolfdesk.cli.downloads import fetch
+from wolfdesk.cli.game_printer import GamePrinter
+from wolfdesk.cli.keyboard_player import KeyboardPlayer, LeftError
+from wolfdesk.cli.summary import in_words, summary
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.events import ALL, Viewer
+from wolfdesk.game.view import View
+from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.library.store import Library
+from wolfdesk.lobby import Lobby, Wanted
+from wolfdesk.players.person import PersonInterface
+from wolfdesk.table import Shown, Table
+
+
+async def run(
+    wish: Callable[[Library], Wanted], viewer: Viewer | None, as_json: bool, readouts: bool, trust: bool
+) -> None:
+    """No `viewer` is the one that last watched the game. A person always sees their own seat's view."""
+    stream = sys.stderr if as_json else sys.stdout
+    keyboard = KeyboardPlayer(stream)
+    with closing(Lobby()) as lobby:
+        target = wish(lobby.library)
+        _seek_approval(lobby, target, trust)
+        await fetch(lobby.pool, await lobby.downloads(target))
+        table = await lobby.open(target, keyboard)
+        table.readouts = readouts
+        viewer = table.record.person or viewer or lobby.library.watched(table.game)
+        lobby.library.set_watched(table.game, viewer)
+        saved = phrases(table.record.header.language, "summary")["summary"]["saved"].format(game=table.game)
+        began = time.monotonic()
+        try:
+            record = await (
+                _sit(table, keyboard, stream) if table.record.person else _watch(table, viewer, stream)
+            )
+        except WolfdeskError as error:
+            raise WolfdeskError(
+                f"{error} Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
+            ) from error
+        except LeftError:
+            print(saved, file=sys.stderr)
+            if as_json:
+                print(json.dumps(summary(table.game, table.record, 0), ensure_ascii=False))
+            raise typer.Exit from None
+        except asyncio.CancelledError:
+            print(f"\n{saved}", file=sys.stderr)
+            raise
+    result = summary(table.game, record, time.monotonic() - began)
+    print(json.dumps(result, ensure_ascii=False) if as_json else in_words(result))
+
+
+def _seek_approval(lobby: Lobby, wanted: Wanted, trust: bool) -> None:
+    """Shows what an imported game would use. Without a yes, the lobby then refuses the game."""
+    if needed := lobby.unapproved(wanted):
+        language = system_language()
+        words = phrases(language, "imported")["approval"]
+        lines = (words["lead"], *(f"  {each.worded(language)}" for each in needed), words["advice"])
+        print(*lines, sep="\n", file=sys.stderr)
+        if trust or (sys.stdin.isatty() and typer.confirm(words["question"], err=True)):
+            lobby.approve(wanted, needed)
+
+
+async def _watch(table: Table, viewer: Viewer, stream: TextIO) -> View:
+    table.watch(viewer, GamePrinter(stream).receive)
+    return await table.run()
+
+
+async def _sit(table: Table, keyboard: KeyboardPlayer, stream: TextIO) -> View:
+    seat = table.record.person
+    assert seat
+    desk = PersonInterface(table.record.seen_by(seat), seat)
+    keyboard.tell(*desk.role_card(), desk.say("help"), " ")
+    unwatch = table.watch(seat, GamePrinter(stream).receive)
+    all_seeing: bool | None = None
+
+    async def once_dead() -> None:
+        nonlocal all_seeing
+        if all_seeing is None and not table.record.confined_to:
+            answer = await keyboard.ask(desk.say("dead")) if sys.stdin.isatty() else ""
+            if all_seeing := fold(answer) in ("y", "yes", "はい"):
+                unwatch()
+                table.watch(ALL, GamePrinter(stream).receive)
+
+    record = await table.run(once_dead)
+    if not all_seeing:
+        keyboard.tell(" ", f"══ {desk.say('reveal')} ══")
+        GamePrinter(stream).receive(Shown(record))
+    keyboard.tell(PersonInterface(record, seat).outcome())
+    return record

@@ -1,0 +1,55 @@
+"""Which checks are made, and in what order. The window's are the front's to add."""
+
+from functools import partial
+
+from wolfdesk.doctor import (
+    data_checks,
+    engine_checks,
+    install_checks,
+    model_checks,
+    system_checks,
+    wired_memory_check,
+)
+from wolfdesk.doctor.context import Check
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.models.catalogue import Catalogue
+
+_SLOW = 1800
+"""Seconds in which the largest model loads or takes a turn."""
+_MACHINE = (
+    Check("system", system_checks.system),
+    Check("versions", system_checks.versions),
+    Check("accelerator", system_checks.accelerator, "mlx"),
+    Check("blas", system_checks.blas, "mlx"),
+    Check("memory", system_checks.memory, "mlx"),
+)
+
+
+def self_test() -> list[Check]:
+    return [
+        *_MACHINE,
+        Check("folder", data_checks.data_folder, "unwritable"),
+        Check("library", data_checks.library, "mend"),
+        Check("models", data_checks.models, "mend"),
+        Check("assets", install_checks.assets),
+        Check("architectures", install_checks.architectures),
+        Check("clients", install_checks.clients),
+        *(Check(f"cache_{kind}", partial(engine_checks.cache, kind), "mlx") for kind in engine_checks.KINDS),
+        Check("constraints", engine_checks.constraints, "mlx"),
+        Check("game", install_checks.bot_game),
+    ]
+
+
+def model_test(model: str, time_wired: bool = False) -> list[Check]:
+    """A server needs no MLX, and has no cache of ours to check."""
+    entry = Catalogue.load().find(model)
+    if time_wired and entry.on_server:
+        raise WolfdeskError(f"{entry.name} is on a server. Wired memory can be timed only for a local model.")
+    slow = partial(Check, advice="model", patience=_SLOW)
+    return [
+        *(_MACHINE[:2] if entry.on_server else _MACHINE),
+        slow("model", partial(model_checks.loads, model)),
+        *([] if entry.on_server else [slow("model_cache", partial(model_checks.agrees, model))]),
+        *(slow(f"model_{each}", partial(model_checks.plays, model, each)) for each in entry.languages),
+        *([slow("model_wired", partial(wired_memory_check.compare_speeds, model))] if time_wired else []),
+    ]

@@ -1,0 +1,85 @@
+"""The checks of the engine, on tiny models that are made on the spot."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from wolfdesk.doctor.context import CheckContext
+from wolfdesk.doctor.findings import CheckStatus, DoctorWording, Finding
+from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
+from wolfdesk.inference.checks.cache_consistency import Agreement, compare
+from wolfdesk.inference.checks.tiny_models import WINDOW, write_model
+from wolfdesk.inference.models.catalogue import Entry
+
+FULL_PRECISION = 0.03
+HALF_PRECISION = 0.5
+"""The drift allowed, as a share of what a mixed-up cache comes to. docs/doctor.md gives the measurements."""
+
+# Heads as wide as real ones: for narrower, Metal falls back from the kernels that real models use.
+_HEADS = {"head_dim": 64}
+_EXPERTS = {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 4, "moe_intermediate_size": 32}
+"""Every expert is always chosen, since rounding may rightly tip a choice between them."""
+KINDS: dict[str, tuple[str, dict[str, Any]]] = {
+    "growing": ("llama", _HEADS),
+    "sliding": ("gemma4", _HEADS | _EXPERTS | {"global_head_dim": 128}),
+    "recurrent": ("qwen3_5", _HEADS | {"linear_key_head_dim": 128, "linear_value_head_dim": 128}),
+    "unbatched": ("gemma2", _HEADS),
+}
+_NAMES = ("イブ", "イザベラ", "Bob")
+_VOTE = {
+    "type": "object",
+    "properties": {"reason": {"type": "string"}, "target": {"enum": _NAMES}},
+    "required": ["reason", "target"],
+    "additionalProperties": False,
+}
+
+
+async def cache(kind: str, ctx: CheckContext) -> Finding:
+    """In float32, where little drift is allowed, and in 4 bits over bfloat16, as the catalogue's are."""
+    findings = {}
+    for name, bits, tolerance in (("float32", None, FULL_PRECISION), ("4-bit", 4, HALF_PRECISION)):
+        agreement = await compare(ctx.pool, await tiny(ctx, kind, bits), 2 * WINDOW)
+        findings[name] = judged(ctx.say, agreement, tolerance, name)
+    worst = next((each for each in findings.values() if each.advice), findings["float32"])
+    return replace(
+        worst,
+        text="\n".join(each.text for each in findings.values()),
+        figures={name: each.figures for name, each in findings.items()},
+    )
+
+
+def judged(say: DoctorWording, agreement: Agreement, tolerance: float, precision: str) -> Finding:
+    key = "drifts" if agreement.share > tolerance else "agrees" if agreement.reused else "not_reused"
+    verdict = CheckStatus.OK if key == "agrees" else CheckStatus.FAILED
+    finding = say.finding(verdict, key, precision=precision, share=agreement.share, tolerance=tolerance)
+    # JSON has no infinity.
+    return replace(finding, figures={"share": min(agreement.share, 1e9), "tolerance": tolerance})
+
+
+async def constraints(ctx: CheckContext) -> Finding:
+    """A model with random weights can keep to a form only if it is held to it. Both kinds of tokenizer."""
+    prompt, wild = Prompt("", "", "Vote.", "doctor"), Sampling(temperature=1.5)
+    grammar = "start: " + " | ".join(f'"{name}"' for name in _NAMES)
+    for kind in ("growing", "sliding"):
+        backend = await tiny(ctx, kind, None)
+        for seed in range(2):
+            form = (await backend.generate(Generation(prompt, wild, seed, 12, _VOTE))).text
+            name = (await backend.generate(Generation(prompt, wild, seed, 24, grammar=grammar))).text
+            if not (_is_vote(form) and name in _NAMES):
+                return ctx.say.finding(CheckStatus.FAILED, "unconstrained", reply=ascii((form, name)))
+    return ctx.say.finding(CheckStatus.OK, "constrained")
+
+
+async def tiny(ctx: CheckContext, kind: str, bits: int | None) -> Backend:
+    family, changes = KINDS[kind]
+    if not (folder := ctx.scratch / f"{kind}-{bits}").exists():
+        write_model(folder, family, bits, changes=changes, dtype="bfloat16" if bits else "float32")
+    [loaded] = await ctx.pool.load([Entry(name=family, model=str(folder), context=1024)], seats=3)
+    return loaded.backend
+
+
+def _is_vote(text: str) -> bool:
+    try:
+        return json.loads(text)["target"] in _NAMES
+    except (ValueError, LookupError, TypeError):
+        return False

@@ -1,0 +1,38 @@
+"""The prompts behind a game. A seat's prompt mostly repeats its last, so a record keeps only what is new."""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from wolfdesk.game.notes import Note, Prompted
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+
+
+def whole_prompts(notes: Iterable[Note]) -> Iterator[Prompted]:
+    """Takes a record's notes from its first."""
+    last: dict[Seat, str] = {}
+    for note in notes:
+        if isinstance(note, Prompted):
+            last[note.seat] = last.get(note.seat, "")[: note.kept] + note.text
+            yield replace(note, text=last[note.seat], kept=0)
+
+
+def prompts_behind(view: View, index: int) -> tuple[Prompted, ...]:
+    """Each call that led to this event, whole. Only the all-seeing view holds any."""
+    return tuple(note for note in whole_prompts(view.notes) if note.anchor == index)
+
+
+class PromptCompressor:
+    """Shortens whole prompts as they join a record."""
+
+    def __init__(self, record: View) -> None:
+        self._last = {note.seat: note.text for note in whole_prompts(record.notes)}
+
+    def __call__(self, note: Note) -> Note:
+        if not isinstance(note, Prompted):
+            return note
+        last, text = self._last.get(note.seat, ""), note.text
+        kept = bisect(range(1, len(last) + 1), False, key=lambda end: not text.startswith(last[:end]))
+        self._last[note.seat] = text
+        return replace(note, text=text[kept:], kept=kept)

@@ -1,0 +1,54 @@
+"""What Wolfdesk's speed is measured against: mlx-lm's own generation, and a count that runs no model."""
+
+from collections.abc import Iterable
+from time import perf_counter
+
+from wolfdesk.inference.backend import Completion, Generation, Usage
+from wolfdesk.inference.engine.chat_template import Chat, Encoded
+from wolfdesk.inference.engine.network import CacheState, Network
+from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.engine.snapshots import Snapshots
+from wolfdesk.inference.engine.thread import InferenceJob
+
+
+def generate(network: Network, chat: Chat, generation: Generation, job: InferenceJob) -> Completion:
+    """Exactly `max_tokens` after the whole prompt, with no schema. The job hears of each, as no text."""
+    from mlx_lm.generate import generate_step
+    from mlx_lm.sample_utils import make_logits_processors, make_sampler
+
+    began, sampling, moments = perf_counter(), generation.sampling, []
+    ids = chat.encode(generation.prompt, opening=generation.opening.rstrip(" ")).ids
+    penalty = None if sampling.repetition_penalty == 1 else sampling.repetition_penalty
+    for _ in generate_step(
+        mx.array(ids),
+        network.model,
+        max_tokens=generation.max_tokens,
+        sampler=make_sampler(sampling.temperature, sampling.top_p),
+        logits_processors=make_logits_processors(repetition_penalty=penalty),
+        prompt_progress_callback=lambda *_: job.check(),
+    ):
+        moments.append(perf_counter())
+        job.check()
+        job.report("")
+    ended = perf_counter()
+    writing = ended - min(moments, default=ended)
+    return Completion("", True, Usage(len(ids), len(ids), len(moments), ended - began, writing))
+
+
+class _Weightless(Network):
+    def __init__(self) -> None:
+        pass
+
+    def start(self) -> CacheState:
+        return CacheState([], [])
+
+
+def evaluated(prompts: Iterable[tuple[Encoded, str]]) -> int:
+    """The tokens that the kept states leave to be evaluated, for these prompts and owners in this order."""
+    snapshots, total = Snapshots(_Weightless()), 0
+    for prompt, owner in prompts:
+        while feed := snapshots.advance(prompt, owner):
+            feed.state.ids += feed.ids
+            total += len(feed.ids)
+        total += len(prompt.ids) - len(snapshots.lend(prompt, owner).ids)
+    return total

@@ -1,0 +1,91 @@
+"""What MLX runs on here, whether it computes rightly, and whether all of it was installed."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib import import_module
+
+import numpy as np
+
+from wolfdesk.inference.engine import runtime
+from wolfdesk.inference.engine.batching import PACKED_FAMILIES
+from wolfdesk.inference.engine.runtime import mx
+
+FAMILIES = tuple(sorted(PACKED_FAMILIES | {"gemma2"}))
+"""The catalogue's architectures, and the others that batching is tested on."""
+_TOKENIZERS = ("GemmaTokenizer", "GPT2Tokenizer", "LlamaTokenizer", "Qwen2Tokenizer")
+
+
+@dataclass(frozen=True)
+class Device:
+    gpu: str | None
+    """Its name, if MLX uses one."""
+    budget: int
+    """The bytes that models and their caches may take."""
+    error: float
+    """The worst of a few kernels against NumPy, as a share of the result's size."""
+
+
+def device() -> Device:
+    # On a thread of its own, so that no array or stream is left on the caller's.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(_device).result()
+
+
+def blas() -> str | None:
+    """None for the reference BLAS in MLX's Linux wheel."""
+    if sys.platform == "darwin":
+        return "Accelerate"
+    describe = getattr(ctypes.CDLL(None), "openblas_get_config", None)
+    if describe is None:
+        return None
+    describe.restype = ctypes.c_char_p
+    return " ".join(describe().decode().split()[:2])
+
+
+def peak_memory() -> int:
+    return mx.get_peak_memory()
+
+
+def missing_parts() -> Iterator[str]:
+    """These are imported by names that are worked out at run time, so a bundler does not see them."""
+    import transformers
+    from mlx_lm.utils import MODEL_REMAPPING
+
+    for family in FAMILIES:
+        try:
+            import_module(f"mlx_lm.models.{MODEL_REMAPPING.get(family, family)}")
+            # Loading a tokenizer reads the model's configuration, if transformers knows the family.
+            if family in transformers.CONFIG_MAPPING:
+                transformers.CONFIG_MAPPING[family]
+        except (ImportError, ValueError):
+            yield family
+    for name in _TOKENIZERS:
+        try:
+            getattr(transformers, name)
+        except (ImportError, AttributeError):
+            yield name
+
+
+def _device() -> Device:
+    try:
+        name = str(mx.device_info().get("device_name", "GPU")) if runtime.ON_GPU else None
+        return Device(name, runtime.prepare(), float(np.max(list(_errors()))))
+    finally:
+        mx.clear_streams()
+
+
+def _errors() -> Iterator[float]:
+    """Comparing cached with plain cannot find a kernel that is wrong in both."""
+    q, k, v = np.random.default_rng(0).standard_normal((3, 64, 64), np.float32)
+    packed = mx.quantize(mx.array(k), bits=4)
+    weights = np.exp(q @ k.T / 8)
+    heads = (mx.array(each)[None, None] for each in (q, k, v))
+    for found, right in (
+        (mx.array(q) @ mx.array(k), q @ k),
+        (mx.quantized_matmul(mx.array(q), *packed, bits=4), q @ np.array(mx.dequantize(*packed, bits=4)).T),
+        (mx.fast.scaled_dot_product_attention(*heads, scale=1 / 8), weights @ v / weights.sum(1)[:, None]),
+    ):
+        yield float(np.linalg.norm(np.array(found) - right) / np.linalg.norm(right))

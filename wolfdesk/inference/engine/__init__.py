@@ -1,0 +1,1 @@
+"""The MLX engine: forward passes, the KV cache, batching and sampling."""

@@ -1,0 +1,122 @@
+"""Which of the waiting tokens share the next forward pass."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wolfdesk.inference.engine import batched_attention
+from wolfdesk.inference.engine.network import CacheState, Logits, Network
+from wolfdesk.inference.engine.runtime import mx
+
+PACKED_FAMILIES = frozenset(
+    {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe", "qwen3_5", "qwen3_5_moe", "lfm2", "gpt_oss"}
+    | {"gemma3", "gemma3_text", "gemma4", "gemma4_text"}
+)
+"""Those whose shared passes are tested against lone ones. Any other, such as Gemma 2, runs in sequence."""
+MOST_ROWS = 32
+_SHORT_RUN = 12
+"""Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
+
+
+@dataclass(eq=False)
+class Feed:
+    """Tokens for a state, which passes use up from the front."""
+
+    state: CacheState
+    ids: list[int]
+    wanted: int = 0
+    """After how many of the last tokens the logits are wanted."""
+    logits: list[Logits] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._is_long = len(self.ids) > _SHORT_RUN or not self.wanted
+
+    @property
+    def unread(self) -> int:
+        """The tokens left for passes that evaluate only the cache."""
+        return max(0, len(self.ids) - self.wanted) if self._is_long else 0
+
+
+@dataclass
+class _Packed(CacheState):
+    """The states of one pass, as one."""
+
+    rows: Sequence[tuple[CacheState, Sequence[int]]]
+
+
+class BatchingNetwork(Network):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._is_recurrent = batched_attention.is_recurrent(self.start().caches)
+        self.packs = False
+        """Whether requests can share a pass."""
+        if getattr(self._model, "model_type", None) in PACKED_FAMILIES:
+            # A lazy trial, which computes nothing. Some settings, such as dynamic RoPE, need one position.
+            with suppress(AttributeError, TypeError, ValueError):
+                self._forward(_Packed([], [], [(self.start(), [0]), (self.start(), [0])]), [])
+                self.packs = True
+
+    def choose(self, feeds: Sequence[Feed]) -> dict[Feed, int]:
+        """How many tokens of which feeds make the next pass.
+
+        Prompts come first, so that as many replies as possible are then written side by side.
+        """
+        reading = {feed: feed.unread for feed in feeds if feed.unread}
+        asked = reading or {feed: min(len(feed.ids), _SHORT_RUN) for feed in feeds}
+        room = self._chunk if reading else max(self._chunk, MOST_ROWS)
+        if not self.packs:
+            return {feed: min(count, room) for feed, count in list(asked.items())[:1]}
+        if self._is_recurrent:
+            each = max(1, min(*asked.values(), room // len(asked)))
+            return dict.fromkeys(list(asked)[:room], each)
+        chosen = {}
+        for feed, count in asked.items():
+            if room:
+                chosen[feed] = min(count, room)
+                room -= chosen[feed]
+        return chosen
+
+    def run(self, chosen: dict[Feed, int]) -> None:
+        """One pass, over so many tokens of each feed."""
+        rows = [(feed.state, feed.ids[:count]) for feed, count in chosen.items()]
+        ids = [token for _, run in rows for token in run]
+        state = rows[0][0] if len(rows) == 1 else _Packed([], [], rows)
+        # For each token of the pass, the feed that wants the logits after it.
+        takers = [
+            feed if len(feed.ids) - at <= feed.wanted else None
+            for feed, count in chosen.items()
+            for at in range(count)
+        ]
+        wanted = {at: feed for at, feed in enumerate(takers) if feed}
+        logits: Sequence[Logits] = ()
+        if not wanted:
+            self._read(state, ids)
+        elif len(rows) == 1 and list(wanted) == [len(ids) - 1]:
+            logits = [self.next_logits(state, ids, _carry_on)]
+        else:
+            logits = list(self._computed(state, self._forward(state, ids)[mx.array(list(wanted))]))
+        for feed, row in zip(wanted.values(), logits, strict=True):
+            feed.logits.append(row)
+        for feed, count in chosen.items():
+            del feed.ids[:count]
+
+    def _read(self, state: CacheState, ids: Sequence[int]) -> None:
+        # `prefill` would cut a longer pass in two, and a packed one cannot be cut.
+        self._chunk = max(self._chunk, len(ids))
+        self.prefill(state, ids, _carry_on)
+
+    def _forward(self, state: CacheState, ids: Sequence[int]) -> mx.array:
+        if not isinstance(state, _Packed):
+            return super()._forward(state, ids)
+        states, runs = zip(*state.rows, strict=True)
+        starts = [len(each.ids) for each in states]
+        logits = batched_attention.forward(self._model, [each.caches for each in states], starts, runs)
+        for each, run in state.rows:
+            each.ids += run
+            state.caches += each.caches
+        return logits
+
+
+def _carry_on() -> None:
+    """Cancellation is looked for between passes."""

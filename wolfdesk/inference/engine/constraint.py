@@ -1,0 +1,83 @@
+"""Which tokens may come next: in free text, under a JSON schema, or under a grammar."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from llguidance import LLMatcher, LLTokenizer
+
+from wolfdesk.inference.engine.chat_template import Chat
+from wolfdesk.inference.engine.sampling import Mask
+
+# JSON as models write it, with no free white space to get lost in and no \u escapes.
+_JSON_STYLE = {
+    "whitespace_flexible": False,
+    "item_separator": ", ",
+    "key_separator": ": ",
+    "json_allowed_escapes": '"\\n',
+}
+
+
+class Vocabulary:
+    """Built once, while the model loads, since it holds the GIL while it is."""
+
+    def __init__(self, tokenizer: Any, chat: Chat, width: int) -> None:
+        self.stops = chat.stops
+        self.width = width
+        size = len(tokenizer)
+        # llguidance's own adapter first copies the tokenizer, which holds the GIL longer than all the rest.
+        self.tokens = LLTokenizer(tokenizer.backend_tokenizer.to_str(), max(width, size), sorted(chat.stops))
+        self.speakable: Mask = np.arange(width) < size
+        """Text, or a stop. No marker, such as the start of a reasoning block, and no padding."""
+        self.speakable[[number for number in chat.markers - chat.stops if number < width]] = False
+
+    def spelling(self, token: int) -> bytes:
+        return bytes(self.tokens.decode_bytes([token]))
+
+    def token(self, character: str) -> int:
+        return int(self.tokens.tokenize_str(character)[-1])
+
+
+class Constraint:
+    def __init__(self, vocabulary: Vocabulary, schema: Mapping[str, Any] | None, lark: str | None) -> None:
+        self._vocabulary = vocabulary
+        if schema is not None:
+            grammar = LLMatcher.grammar_from_json_schema(dict(schema), overrides=_JSON_STYLE)
+        else:
+            grammar = LLMatcher.grammar_from_lark(lark)
+        self._matcher = LLMatcher(vocabulary.tokens, grammar, log_level=0)
+        self._check()
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._matcher.is_stopped())
+
+    def allowed(self) -> Mask:
+        bits = np.frombuffer(self._matcher.compute_bitmask(), np.uint8)
+        self._check()
+        allowed = np.unpackbits(bits, count=self._vocabulary.width, bitorder="little").view(np.bool_)
+        return allowed & self._vocabulary.speakable
+
+    def forced(self) -> list[int]:
+        """The next tokens, where there is no choice."""
+        return list(self._matcher.compute_ff_tokens())
+
+    def closing(self, everything: bool) -> list[int]:
+        """The token that ends a JSON string of free text, if one is open and may end.
+
+        Choices are left to the model, unless `everything` is to end: then arrays and numbers do too.
+        """
+        in_free_text = self._accepts("~") and self._accepts("^")
+        marks = '"' if in_free_text else "]}," if everything else ""
+        return [self._vocabulary.token(mark) for mark in marks if self._accepts(mark)][:1]
+
+    def take(self, token: int) -> None:
+        self._matcher.consume_token(token)
+        self._check()
+
+    def _accepts(self, character: str) -> bool:
+        return bool(self._matcher.validate_tokens([self._vocabulary.token(character)]))
+
+    def _check(self) -> None:
+        if self._matcher.is_error():
+            raise ValueError(f"The schema or grammar cannot be followed: {self._matcher.get_error()}")

@@ -1,0 +1,50 @@
+"""What makes MLX's CPU backend quick enough for a game. None of it is used on a GPU."""
+
+import math
+from typing import Any
+
+from wolfdesk.inference.engine.runtime import Linear, mx
+
+stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoid
+_NEGLIGIBLE = -60.0
+"""Two to this power adds nothing to a float32 sum, and lower powers reach denormals, which are slow."""
+
+
+def adapt(model: Any) -> None:
+    mx.disable_compile()  # On a CPU it runs g++ in the middle of a game, and gains nothing.
+    mx.fast.scaled_dot_product_attention = attention
+    vars(mx)["sigmoid"] = sigmoid
+    model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
+    for module in model.modules():
+        if isinstance(module, Linear):
+            # The same matrix stored by columns, which OpenBLAS multiplies by a vector without copying it.
+            module.weight = mx.contiguous(module.weight.T).T
+
+
+def sigmoid(x: mx.array) -> mx.array:
+    """Without MLX's slow `exp`. It is paid for every token, so no batch makes it cheaper."""
+    return 1 / (1 + mx.power(math.exp(-1), x))
+
+
+def attention(
+    q: mx.array,
+    k: mx.array,
+    v: mx.array,
+    *,
+    scale: float,
+    mask: str | mx.array | None = None,
+    sinks: mx.array | None = None,
+    **options: Any,
+) -> mx.array:
+    """MLX's attention, whose time on a CPU goes to an `exp` four times slower than its `power`."""
+    if isinstance(mask, mx.array) or sinks is not None or options or q.shape[2] > k.shape[2]:
+        return stock_attention(q, k, v, scale=scale, mask=mask, sinks=sinks, **options)
+    batch, heads, length, _ = q.shape
+    groups, seen = k.shape[1:3]
+    # The heads that share keys make one matrix, so the keys are read once.
+    scores = (q * (scale / math.log(2))).reshape(batch, groups, -1, q.shape[-1]) @ k.swapaxes(-1, -2)
+    if mask == "causal" and length > 1:
+        ahead = mx.triu(mx.full((length, seen), -mx.inf, scores.dtype), seen - length + 1)
+        scores = scores + mx.tile(ahead, (heads // groups, 1))
+    weights = mx.power(2.0, mx.maximum(scores - scores.max(-1, keepdims=True), _NEGLIGIBLE))
+    return ((weights @ v) / weights.sum(-1, keepdims=True)).reshape(batch, heads, length, -1)

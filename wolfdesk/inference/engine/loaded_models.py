@@ -1,0 +1,101 @@
+"""The models that are in memory, and whether more will fit. All of it runs on the inference thread."""
+
+import gc
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.engine import runtime
+from wolfdesk.inference.engine.batching import BatchingNetwork
+from wolfdesk.inference.engine.engine import Engine, loading
+from wolfdesk.inference.engine.network import Network
+from wolfdesk.inference.engine.thread import ClosedError, InferenceJob
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.models.catalogue import Entry
+
+# What must fit. Seats that outgrow the memory later take turns to lose their caches.
+_SEAT_TOKENS = 1024
+_WORKING_TOKENS = 8192
+
+
+class LoadedModels:
+    def __init__(self, memory: int | None) -> None:
+        self._memory = memory
+        self._budget = 0
+        """The bytes that weights and caches may take together."""
+        self.engines: dict[Path, Engine] = {}
+
+    def engine(self, folder: Path) -> Engine:
+        if folder not in self.engines:
+            raise ClosedError
+        return self.engines[folder]
+
+    def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, wired: bool, job: InferenceJob) -> None:
+        # Entries that share a folder share one copy, sized for the longest of their contexts.
+        entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
+        networks = {}
+        for folder, entry in entries.items():
+            job.check()
+            with loading(entry.name, folder):
+                networks[folder] = (
+                    self.engines[folder].network if folder in self.engines else BatchingNetwork(folder)
+                )
+        budgets = self._budgets(entries, networks, seats)
+        self.keep_only(list(entries))
+        runtime.wire(wired)
+        for folder, entry in entries.items():
+            if folder not in self.engines:
+                with loading(entry.name, folder):
+                    self.engines[folder] = Engine(folder, networks[folder], job)
+            self.engines[folder].snapshots.budget = budgets[folder]
+        self._budget = sum(budgets[folder] + networks[folder].size for folder in entries)
+
+    def step(self) -> bool:
+        """A pass of each model that has a request open or, if none has, one pass of idle work."""
+        schedulers = [engine.scheduler for engine in self.engines.values()]
+        if schedulers:
+            runtime.size_buffer_pool(sum(scheduler.most_in_use for scheduler in schedulers), self._budget)
+        stepped = [scheduler.step() for scheduler in schedulers]
+        return any(stepped) or any(scheduler.step_idly() for scheduler in schedulers)
+
+    def keep_only(self, folders: Sequence[Path]) -> None:
+        """Free every other model, and what ended games left behind but for their rules."""
+        unwanted = [folder for folder in self.engines if folder not in folders]
+        for folder in unwanted:
+            self.engines.pop(folder).scheduler.close()
+        for engine in self.engines.values():
+            engine.snapshots.release_unexpected()
+        if unwanted:
+            gc.collect()
+        runtime.mx.clear_cache()
+
+    def close(self) -> None:
+        self.keep_only([])
+        # Left to the thread's own end, MLX's state is freed while Python exits, which aborts the process.
+        runtime.mx.clear_streams()
+
+    def _budgets(
+        self, entries: Mapping[Path, Entry], networks: Mapping[Path, Network], seats: int
+    ) -> dict[Path, int]:
+        """Each model's share of the memory that the weights leave."""
+        memory = runtime.prepare()
+        if self._memory is not None:
+            memory = self._memory
+
+        def cache(folder: Path, tokens: int) -> int:
+            network = networks[folder]
+            return network.state_size(min(tokens, network.context(entries[folder].context)))
+
+        weights = sum(network.size for network in networks.values())
+        working = {folder: cache(folder, _WORKING_TOKENS) for folder in networks}
+        seat = {folder: cache(folder, _SEAT_TOKENS) for folder in networks}
+        caches = sum(working.values()) + seats * max(seat.values(), default=0)
+        if weights + caches > memory:
+            names = " and ".join(entry.name for entry in entries.values())
+            raise WolfdeskError(
+                f"Not enough memory for {names}: {amount(weights)} of weights and {amount(caches)} of caches "
+                f"for {seats} seats make {amount(weights + caches)}, and this machine can give "
+                f"{amount(memory)}. Choose smaller or fewer models; `wolfdesk models` lists their sizes."
+            )
+        spare = memory - weights - sum(working.values())
+        return {folder: working[folder] + spare * seat[folder] // sum(seat.values()) for folder in networks}

@@ -1,0 +1,197 @@
+"""A model's weights, and the forward passes over them."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.engine import cpu
+from wolfdesk.inference.engine.runtime import ON_GPU, KVCache, load_model, make_prompt_cache, mx, tree_flatten
+
+Logits = NDArray[np.float32]
+
+_CHUNK_SECONDS = 1.0
+_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 512
+"""A pass reads every weight however few its tokens, so smaller chunks only slow a busy machine more."""
+_ONE_PASS = 12
+"""Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
+_LOADING_STEP = 200_000_000
+_UNSTATED_CONTEXT = 4096
+
+
+@dataclass
+class CacheState:
+    """The model's caches after `ids`.
+
+    Sliding-window and recurrent caches cannot be trimmed, so a state only ever grows, and is copied first.
+    """
+
+    ids: list[int]
+    caches: list[Any]
+
+    def copy(self) -> "CacheState":
+        """Cheap: the arrays share their memory until one is written to."""
+        return CacheState(list(self.ids), copy.deepcopy(self.caches))
+
+    @property
+    def size(self) -> int:
+        return sum(cache.nbytes for cache in self.caches)
+
+
+class _AlignedCache(KVCache):  # type: ignore[misc]
+    """A KV cache whose capacity is always whole steps, so that another can reuse its freed buffers.
+
+    mlx-lm's grows to its length plus whole steps, a size that seldom comes again.
+    """
+
+    keys: mx.array | None
+    values: mx.array
+
+    def update_and_fetch(self, keys: mx.array, values: mx.array) -> Any:
+        if self.keys is not None and (short := self.offset + keys.shape[2] - self.keys.shape[2]) > 0:
+            room = [(0, 0), (0, 0), (0, short + -short % self.step), (0, 0)]
+            self.keys, self.values = mx.pad(self.keys, room), mx.pad(self.values, room)
+        return super().update_and_fetch(keys, values)
+
+
+class Network:
+    def __init__(self, folder: Path) -> None:
+        """Reads only the files' headers, which give every size. `load` reads the weights."""
+        self._model, config = load_model(folder, lazy=True)
+        config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
+        self.stop_ids = config.get("eos_token_id")
+        self._context: int | None = config.get("max_position_embeddings")
+        if config["model_type"] == "gemma2":
+            # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
+            self._context = config.get("sliding_window", 4096)
+        if not ON_GPU:
+            cpu.adapt(self._model)
+        if quantized := config.get("quantization"):
+            mode = quantized.get("mode", "affine")
+            self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode
+        else:
+            self.quantization = str(max(self._weights(), key=lambda array: array.size).dtype).split(".")[-1]
+        if "gemma" in config["model_type"]:
+            # Its activations overflow float16, in which older conversions are stored.
+            self._model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
+        self.size = sum(array.nbytes for array in self._weights())
+        self._chunk = _FIRST_CHUNK
+
+        # MLX is lazy, so this pass yields shapes and computes nothing.
+        trial = self.start()
+        self.width: int = self._model(mx.array([[0]]), cache=trial.caches).shape[-1]
+        self._growth = list(_growth(trial.caches))
+
+    @property
+    def model(self) -> Any:
+        """As mlx-lm's own functions take it."""
+        return self._model
+
+    def load(self, check: Callable[[], None]) -> None:
+        step: list[mx.array] = []
+        for array in self._weights():
+            step.append(array)
+            if sum(each.nbytes for each in step) >= _LOADING_STEP:
+                check()
+                mx.eval(step)
+                step = []
+        mx.eval(step)
+
+    def context(self, wanted: int | None) -> int:
+        """The usable context: the model's own, or less if less is wanted."""
+        return min(filter(None, (self._context, wanted)), default=_UNSTATED_CONTEXT)
+
+    def state_size(self, tokens: int) -> int:
+        """About the bytes that a state of this length takes."""
+        return sum(each * min(tokens, most or tokens) for each, most in self._growth)
+
+    def start(self) -> CacheState:
+        caches = make_prompt_cache(self._model)
+        return CacheState([], [_AlignedCache() if type(cache) is KVCache else cache for cache in caches])
+
+    def prefill(self, state: CacheState, ids: Sequence[int], check: Callable[[], None]) -> None:
+        """Extend the state, in chunks short enough for a prompt Stop."""
+        while ids:
+            check()
+            chunk, ids = ids[: self._chunk], ids[self._chunk :]
+            began = perf_counter()
+            self._forward(state, chunk)
+            # Asking for the caches alone skips the projection to the vocabulary.
+            _compute(state)
+            fitting = int(len(chunk) * _CHUNK_SECONDS / (perf_counter() - began))
+            if len(chunk) == self._chunk or fitting < len(chunk):
+                self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(chunk), _LARGEST_CHUNK))
+
+    def next_logits(self, state: CacheState, ids: Sequence[int], check: Callable[[], None]) -> Logits:
+        """Extend the state, and return the logits of the token after."""
+        if len(ids) > _ONE_PASS:
+            self.prefill(state, ids[:-1], check)
+            ids = ids[-1:]
+        check()
+        return self._computed(state, self._forward(state, ids)[-1])
+
+    def all_logits(
+        self, state: CacheState, ids: Sequence[int], check: Callable[[], None]
+    ) -> Iterator[Logits]:
+        """Extend the state, and yield the logits after each token."""
+        for start in range(0, len(ids), _ONE_PASS):
+            check()
+            yield from self._computed(state, self._forward(state, ids[start : start + _ONE_PASS]))
+
+    def _forward(self, state: CacheState, ids: Sequence[int]) -> mx.array:
+        state.ids += ids
+        logits: mx.array = self._model(mx.array([list(ids)]), cache=state.caches)
+        return logits[0]
+
+    def _computed(self, state: CacheState, logits: mx.array) -> Logits:
+        logits = logits.astype(mx.float32)
+        _compute(state, logits)
+        computed = np.array(logits)
+        if not np.isfinite(computed.max(axis=-1)).all():
+            raise self._why_not_finite()
+        return computed
+
+    def _why_not_finite(self) -> WolfdeskError:
+        weights = self._weights()
+        if not all(mx.isfinite(array).all() for array in weights):
+            return WolfdeskError(
+                "The model's output is not a number. Its weights are damaged: fetch it again."
+            )
+        if any(array.dtype == mx.float16 for array in weights):
+            return WolfdeskError(
+                "The model's output is not a number, because it overflows float16, in which it is stored. "
+                "Use a bfloat16 build of it, or convert the original with `wolfdesk models convert`."
+            )
+        return WolfdeskError(
+            "The model's output is not a number, though all of its weights are. "
+            "MLX cannot compute this build of it: choose another build or another model."
+        )
+
+    def _weights(self) -> list[mx.array]:
+        return list(dict(tree_flatten(self._model.parameters())).values())
+
+
+def _compute(state: CacheState, *arrays: mx.array) -> None:
+    try:
+        mx.eval(*arrays, [cache.state for cache in state.caches])
+    except (RuntimeError, MemoryError) as error:
+        raise WolfdeskError(
+            f"MLX stopped: {error}. If memory ran out, quit other programs or use a smaller model."
+        ) from error
+
+
+def _growth(caches: Sequence[Any]) -> Iterator[tuple[int, int | None]]:
+    """For each cache, the bytes that a token adds, and the tokens at which it stops growing."""
+    for cache in caches:
+        if hasattr(cache, "caches"):
+            yield from _growth(cache.caches)
+        elif isinstance(keys := getattr(cache, "keys", None), mx.array):
+            yield cache.nbytes // keys.shape[-2], getattr(cache, "max_size", None)
+        else:
+            yield cache.nbytes, 1

@@ -1,0 +1,133 @@
+"""The states kept between requests. Any of them may be dropped at any time, at the cost of time alone."""
+
+import math
+from collections.abc import Sequence
+
+from wolfdesk.inference.backend import Usage
+from wolfdesk.inference.engine.batching import Feed
+from wolfdesk.inference.engine.chat_template import Encoded
+from wolfdesk.inference.engine.network import CacheState, Network
+
+_SHARED_KEPT = 4
+_GROWTH_STEP = 256
+"""A cache takes memory for this many tokens at a time."""
+
+
+class Snapshots:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._owned: dict[str, CacheState] = {}
+        self._shared: list[CacheState] = []
+        self._turns: dict[str, int] = {}
+        self.ahead: dict[str, Usage] = {}
+        """What idle time has spent on each owner since its last request."""
+        self.budget = 0
+        """The bytes that kept states and those in use may take together."""
+
+    @property
+    def size(self) -> int:
+        return sum(state.size for state in self._states())
+
+    @property
+    def owners(self) -> int:
+        return len(self._owned)
+
+    def room_for(self, tokens: int) -> int:
+        """The most bytes that a state of this length takes."""
+        return self._network.state_size(tokens + _GROWTH_STEP)
+
+    def growth(self, prompt: Encoded, owner: str) -> int:
+        """The most that bringing the owner's state to the end of this history adds to `size`."""
+        own = self._owned.get(owner)
+        if own and own.ids == prompt.ids[: prompt.history]:
+            return 0
+        shared = self.room_for(prompt.shared) if self.held(prompt) < prompt.shared else 0
+        return shared + max(0, self.room_for(prompt.history) - (own.size if own else 0))
+
+    def held(self, prompt: Encoded) -> int:
+        """How many of the prompt's tokens need no evaluating."""
+        found = self._longest(prompt.ids[: prompt.history])
+        return len(found.ids) if found else 0
+
+    def is_past(self, prompt: Encoded, owner: str) -> bool:
+        """Whether the owner's state holds this history and more."""
+        ids = self._owned[owner].ids if owner in self._owned else []
+        return len(ids) > prompt.history and ids[: prompt.history] == prompt.ids[: prompt.history]
+
+    def advance(self, prompt: Encoded, owner: str) -> Feed | None:
+        """The next stretch towards the end of the history, or None once the owner's state is there.
+
+        That state grows in place, so whatever part of a stretch is evaluated is kept.
+        """
+        state = self._longest(prompt.ids[: prompt.history], self._owned.get(owner))
+        if state is None:
+            state = self._network.start()
+        elif state is not self._owned.get(owner):
+            state = state.copy()
+        self._owned.pop(owner, None)
+        self._owned[owner] = state
+        done = len(state.ids)
+        if 0 < done == prompt.shared:
+            same = next((each for each in self._shared if each.ids == state.ids), None) or state.copy()
+            self._shared = [*(each for each in self._shared if each is not same), same][-_SHARED_KEPT:]
+        stop = prompt.shared if done < prompt.shared else prompt.history
+        return Feed(state, prompt.ids[done:stop]) if done < stop else None
+
+    def lend(self, prompt: Encoded, owner: str) -> CacheState:
+        """Once `advance` is done, a state of the caller's own."""
+        return self._owned[owner].copy() if prompt.history > prompt.shared else self._owned.pop(owner)
+
+    def expect(self, owner: str, turns: int) -> None:
+        self._turns[owner] = turns
+
+    def release(self, owner: str) -> None:
+        for table in (self._owned, self._turns, self.ahead):
+            table.pop(owner, None)
+
+    def release_unexpected(self) -> None:
+        """What no running game has spoken for. The shared text stays, for the next game."""
+        for owner in {*self._owned, *self.ahead} - self._turns.keys():
+            self.release(owner)
+
+    def clear(self) -> None:
+        self._owned.clear()
+        self._shared.clear()
+        self.ahead.clear()
+
+    def evict(self, wanted: int, asking: str) -> None:
+        """Drop other owners' states until these bytes are free, or none is left."""
+        self._drop(self._needed_last(asking), wanted)
+
+    def make_room(self, wanted: int, asking: str) -> None:
+        """As `evict`, and then the asking owner's state and the shared text's."""
+        self._drop([*self._needed_last(asking), asking], wanted)
+        while self._shared and self.size + wanted > self.budget:
+            del self._shared[0]
+
+    def offer_room(self, wanted: int, asking: str) -> bool:
+        """Free these bytes only if that can be done at the cost of owners who are needed later."""
+        later = [owner for owner in self._needed_last(asking) if self._due(owner) > self._due(asking)]
+        possible = self.size - sum(self._owned[owner].size for owner in later) + wanted <= self.budget
+        if possible:
+            self._drop(later, wanted)
+        return possible
+
+    def _drop(self, owners: Sequence[str], wanted: int) -> None:
+        for owner in owners:
+            if self.size + wanted <= self.budget:
+                return
+            self._owned.pop(owner, None)
+
+    def _needed_last(self, but: str) -> list[str]:
+        # Owners take turns, so of equals the one served last is needed last. The oldest is needed next.
+        return sorted((owner for owner in self._owned if owner != but), key=self._due)[::-1]
+
+    def _due(self, owner: str) -> float:
+        return self._turns.get(owner, math.inf)
+
+    def _states(self) -> list[CacheState]:
+        return [*self._shared, *self._owned.values()]
+
+    def _longest(self, ids: Sequence[int], preferred: CacheState | None = None) -> CacheState | None:
+        states = sorted(self._states(), key=lambda state: (len(state.ids), state is preferred), reverse=True)
+        return next((state for state in states if state.ids == ids[: len(state.ids)]), None)

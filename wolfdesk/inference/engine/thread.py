@@ -1,0 +1,133 @@
+"""The one thread that owns MLX, whose arrays and streams must not cross threads."""
+
+import asyncio
+import atexit
+import queue
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from wolfdesk.errors import WolfdeskError
+
+Result = TypeVar("Result")
+_CLOSING_SECONDS = 0.5
+
+
+class ClosedError(WolfdeskError):
+    def __init__(self) -> None:
+        super().__init__("The model was unloaded. Load it again.")
+
+
+def emptied(error: BaseException) -> BaseException:
+    """Frees its frames' arrays on this thread. Only for an error that no task has yet been given."""
+    traceback.clear_frames(error.__traceback__)
+    return error
+
+
+class InferenceJob:
+    """What a piece of work sees of the task that awaits it."""
+
+    def __init__(self, closed: threading.Event) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._closed = closed
+        self.abandoned = threading.Event()
+        self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
+
+    @property
+    def is_wanted(self) -> bool:
+        return not (self.abandoned.is_set() or self._closed.is_set())
+
+    def check(self) -> None:
+        """Called between steps. Ends the work once nobody wants it."""
+        if not self.is_wanted:
+            raise ClosedError
+
+    def finish(self, result: object) -> None:
+        self.send("result", result)
+
+    def fail(self, error: BaseException) -> None:
+        self.send("error", error)
+
+    def report(self, text: str) -> None:
+        self.send("text", text)
+
+    def send(self, kind: str, value: object) -> None:
+        with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
+            self._loop.call_soon_threadsafe(self.inbox.put_nowait, (kind, value))
+
+
+class InferenceThread:
+    """Serves a queue, in order, and whenever that is empty takes a step of the work that it has begun."""
+
+    def __init__(self, last: Callable[[], None], step: Callable[[], bool] = lambda: False) -> None:
+        """`step` is false if it had nothing to do. `last` runs on the thread as it ends."""
+        self._step = step
+        self._queue: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._closed = threading.Event()
+        self._admission = threading.Lock()
+        self._last = last
+        self._thread = threading.Thread(target=self._serve, name="inference", daemon=True)
+
+    async def run(
+        self, work: Callable[[InferenceJob], Result], on_text: Callable[[str], None] | None = None
+    ) -> Result:
+        result: Result = await self.begin(lambda job: job.finish(work(job)), on_text)
+        return result
+
+    async def begin(
+        self, work: Callable[[InferenceJob], None], on_text: Callable[[str], None] | None = None
+    ) -> Any:
+        """For work that a later step finishes."""
+        job = InferenceJob(self._closed)
+
+        def perform() -> None:
+            try:
+                job.check()
+                work(job)
+            except BaseException as error:  # A panic in a Rust library is no Exception.
+                job.fail(emptied(error))
+
+        if not self.post(perform):
+            raise ClosedError
+        try:
+            while True:
+                kind, value = await job.inbox.get()
+                if kind == "error":
+                    raise value
+                if kind == "result":
+                    return value
+                if on_text:
+                    on_text(value)
+        finally:
+            job.abandoned.set()
+
+    def post(self, work: Callable[[], None]) -> bool:
+        """Queue work that nobody waits for. False once closed."""
+        with self._admission:
+            if self._closed.is_set():
+                return False
+            if self._thread.ident is None:
+                self._thread.start()
+                # Python kills a daemon thread at exit, and one killed inside MLX aborts the process.
+                atexit.register(self.close, None)
+            self._queue.put(work)
+            return True
+
+    def close(self, timeout: float | None = _CLOSING_SECONDS) -> None:
+        with self._admission:
+            self._closed.set()
+            self._queue.put(None)
+        if self._thread.is_alive():
+            self._thread.join(timeout)
+
+    def _serve(self) -> None:
+        while True:
+            while self._queue.empty() and self._step():
+                pass
+            if not (work := self._queue.get()):
+                break
+            work()
+            del work
+        self._last()

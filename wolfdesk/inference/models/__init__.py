@@ -1,0 +1,1 @@
+"""The model catalogue, and downloading, converting and removing models."""

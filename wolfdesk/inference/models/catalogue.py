@@ -1,0 +1,282 @@
+"""The models known by name: the shipped `models.toml`, overlaid by the user's own."""
+
+import difflib
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.inference import machine
+from wolfdesk.inference.models import folder
+from wolfdesk.inference.servers import address
+from wolfdesk.paths import CATALOGUE, home
+
+BOTS = ("random", "logic")
+_HUB_ID = re.compile(r"(?:https?://(?:huggingface|hf)\.co/)?(\w[\w.-]*/\w[\w.-]*)(?:/tree/main)?/?", re.ASCII)
+# A link to one file of a repository, or llama.cpp's and Ollama's way to name one.
+_HUB_GGUF = re.compile(
+    r"(?:https?://)?(?:(?:huggingface|hf)\.co/)?(\w[\w.-]*/\w[\w.-]*)"
+    r"(?:/(?:blob|resolve)/\S+\.gguf(?:\?\S*)?|(?<=gguf):\w+)",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+class Entry(BaseModel):
+    """A model, and how it plays unless the user says otherwise."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
+
+    name: str = Field(min_length=1)
+    model: str = Field(pattern=r"^[^\x00-\x1f]+$")
+    """A Hugging Face id, an absolute folder, or a server's name for the model."""
+    revision: str | None = None
+    borrowed: bool = Field(default=False, exclude=True)
+    """It was found in Hugging Face's cache, so its files are another program's, and outlive the entry."""
+    resumed: bool = Field(default=False, exclude=True)
+    """A saved game or run goes on with it, so `thinking` is not refused if the model cannot think."""
+    backend: Literal["mlx", "ollama", "openai"] = "mlx"
+    base_url: str = Field(default="", validate_default=True, repr=False)
+    api_key_env: str | None = Field(default=None, repr=False)
+    timeout: float = Field(default=300, gt=0, le=86_400)
+    """The seconds for which a server may say nothing."""
+    gigabytes: float | None = Field(default=None, gt=0)
+    default_from: int | None = Field(default=None, ge=0)
+    """The memory, in GiB, from which this is a Mac's default. 0 is the default with no Apple GPU."""
+    languages: tuple[Literal["ja", "en"], ...] = Field(default=("ja", "en"), min_length=1)
+    context: int | None = Field(default=None, gt=0)
+    """The usable context. None is the model's own."""
+    assist: Literal["none", "memo", "coach", "script"] = "memo"
+    rounds: int | None = Field(default=None, ge=1, le=10)
+    speech_tokens: int = Field(default=240, ge=1, le=4096)
+    thought_tokens: int | None = Field(default=None, ge=1, le=4096)
+    """None is the same as `speech_tokens`."""
+    temperature: float = Field(default=0.7, ge=0, le=5)
+    top_p: float = Field(default=0.95, gt=0, le=1)
+    repetition_penalty: float = Field(default=1.05, ge=1, le=2)
+    thinking: bool = False
+
+    @field_validator("backend", "assist", "languages", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        if isinstance(value, list | tuple):
+            return [cls._in_any_case(item) for item in value]
+        return fold(value) if isinstance(value, str) else value
+
+    @field_validator("revision")
+    @classmethod
+    def _names_no_path(cls, revision: str | None) -> str | None:
+        if revision is not None and not re.fullmatch(
+            r"\w[\w-]*([./]\w[\w-]*)*", revision := revision.strip()
+        ):
+            raise ValueError("give a branch, a tag or a commit")
+        return revision
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, typed: str, info: ValidationInfo) -> str:
+        backend = info.data.get("backend")
+        if backend == "mlx" and typed:
+            raise ValueError('it is for a server. Add backend = "openai" or "ollama"')
+        if backend in ("mlx", None):
+            return ""
+        return address.checked(typed or (address.OLLAMA if backend == "ollama" else ""), backend)
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, typed: str | None) -> str | None:
+        if typed is None:
+            return None
+        variable = unicodedata.normalize("NFKC", typed).strip().removeprefix("$")
+        if not re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII):
+            raise ValueError("give the name of an environment variable, such as MY_KEY, and not the key")
+        return variable
+
+    @field_validator(
+        "context",
+        "rounds",
+        "speech_tokens",
+        "thought_tokens",
+        "temperature",
+        "top_p",
+        "timeout",
+        mode="before",
+    )
+    @classmethod
+    def _is_a_number(cls, value: object) -> object:
+        if isinstance(value, bool):
+            raise ValueError("give a number")
+        return fold(value) if isinstance(value, str) else value
+
+    @property
+    def on_server(self) -> bool:
+        return self.backend != "mlx"
+
+    @property
+    def folder(self) -> Path | None:
+        """The user's own folder. None for a model from Hugging Face or on a server."""
+        return Path(self.model) if Path(self.model).is_absolute() and not self.on_server else None
+
+
+def own_file() -> Path:
+    return home() / "models.toml"
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    entries: tuple[Entry, ...]
+    own: frozenset[str] = frozenset()
+    """The names that only the user's file has."""
+    chosen: str | None = None
+    """The name that the user's file makes the default."""
+    wired: bool = False
+    """Whether the user's file asks for a Mac's memory to be wired."""
+
+    @classmethod
+    def shipped(cls) -> Self:
+        return cls(()).overlaid(read_toml(CATALOGUE), CATALOGUE)
+
+    @classmethod
+    def load(cls) -> Self:
+        path = own_file()
+        return cls.shipped().overlaid(read_toml(path) if os.path.lexists(path) else {}, path)
+
+    def overlaid(self, document: Mapping[str, Any], path: Path) -> Self:
+        """With a file's entries added. One that keeps a known name and model changes only the keys it has."""
+        document = _keys_folded(document, path)
+        tables, chosen = document.pop("models", {}), document.pop("default", None)
+        if not isinstance(wired := document.pop("wired", False), bool):
+            raise WolfdeskError(f"{path}: wired is true or false, with no quotation marks.")
+        if document or not isinstance(tables, dict):
+            raise WolfdeskError(
+                f"{path}: {next(iter(document), 'models')} does not belong here. "
+                "Write each model's keys under a line such as [models.my-model]."
+            )
+        entries = {entry.name: entry for entry in self.entries}
+        known, seen = set(entries), set()
+        for name, table in _named(tables, path):
+            place = f"{path}, [models.{name}]"
+            if name in seen:
+                raise WolfdeskError(f"{place} is there twice. Keep one.")
+            seen.add(name)
+            entries[name] = _entry(name, _keys_folded(table, place), entries.get(name), path.parent, place)
+        if chosen is not None and (chosen := fold(str(chosen))) not in entries:
+            raise WolfdeskError(
+                f"{path}: default {chosen!r} names no model. Choose from {', '.join(entries)}."
+            )
+        return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
+
+    def default(self) -> Entry:
+        if self.chosen:
+            return self.find(self.chosen)
+        gibibytes = round(machine.memory() / 2**30) if machine.has_apple_gpu() else 0
+        tiers = {entry.default_from: entry for entry in self.entries}
+        return tiers[max((tier for tier in tiers if tier is not None and tier <= gibibytes), default=0)]
+
+    def find(self, text: str) -> Entry:
+        """By catalogue name, Hugging Face id or folder. A server is found only by its name."""
+        typed = fold(text)
+        if typed in BOTS:
+            raise WolfdeskError(f"{typed} is a bot, not a model. Choose a model.")
+        for entry in self.entries:
+            if entry.name == typed:
+                return entry
+        if gguf := _HUB_GGUF.fullmatch(unicodedata.normalize("NFKC", text).strip()):
+            raise folder.GgufError(f"That is a GGUF file of {gguf[1]}", gguf[1])
+        model = source(text, Path.cwd())
+        if model is None:
+            raise WolfdeskError(self._unknown(text))
+        if Path(model).is_absolute():
+            folder.check(Path(model))
+        for entry in (entry for entry in self.entries if not entry.on_server):
+            if entry.model == model or (not entry.folder and fold(entry.model) == fold(model)):
+                return entry
+        return Entry(name=Path(model).name, model=model)
+
+    def _unknown(self, text: str) -> str:
+        names = {fold(Path(entry.model).name): entry.name for entry in self.entries}
+        names |= {name: name for name in (*BOTS, *(entry.name for entry in self.entries))}
+        typed = fold(text)
+        near = [name for name in names if typed and name.startswith(typed)]
+        near = near or difflib.get_close_matches(typed, names, n=2)
+        guess = f" Did you mean {' or '.join(dict.fromkeys(names[name] for name in near))}?" if near else ""
+        return (
+            f"There is no model named {text.strip()!r}.{guess} "
+            "Give a name from the Models tab or `wolfdesk models`, "
+            "a Hugging Face id (owner/name) or a folder."
+        )
+
+
+def source(text: str, base: Path) -> str | None:
+    """The absolute path or the Hugging Face id that `text` spells, if it spells one."""
+    text = text.strip()
+    if not text or "\0" in text:
+        return None
+    path = base / os.path.expanduser(text)  # noqa: PTH111 - Path.expanduser raises on an unknown user.
+    if text.startswith(("/", "~", ".")) or text.lower().endswith(".gguf") or os.path.lexists(path):
+        return os.path.normpath(path)
+    hub_id = _HUB_ID.fullmatch(unicodedata.normalize("NFKC", text))
+    return hub_id[1] if hub_id else None
+
+
+def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, place: str) -> Entry:
+    if name in BOTS:
+        raise WolfdeskError(f"{place}: {name} is the name of a bot. Choose another name.")
+    if "name" in table:
+        raise WolfdeskError(f"{place}: the heading gives the name. Delete the line with the key name.")
+    if "wired" in table:
+        raise WolfdeskError(f"{place}: wired is for every model. Move that line to the top of the file.")
+    if table.keys() & {"api_key", "apikey", "key", "token"}:
+        raise WolfdeskError(
+            f"{place}: a key does not belong in this file. Delete that line, then either name an environment "
+            f"variable in api_key_env, or give the key in the Models tab "
+            f"or with `wolfdesk models key {name}`."
+        )
+    on_server = fold(str(table.get("backend", "mlx"))) != "mlx" or "base_url" in table
+    if isinstance(table.get("languages"), str):
+        table["languages"] = [table["languages"]]
+    if isinstance(typed := table.get("model"), str):
+        table["model"] = typed.strip() if on_server else source(typed, base)
+        if table["model"] is None:
+            raise WolfdeskError(
+                f"{place}: model {typed!r} is neither a Hugging Face id (owner/name) nor a folder."
+            )
+    if known and not on_server and fold(str(table.get("model", known.model))) == fold(known.model):
+        table = known.model_dump() | table | {"model": known.model}
+    elif known:
+        table.setdefault("default_from", known.default_from)
+    if "model" not in table:
+        what = "the server's name for it" if on_server else '"owner/name", or a folder'
+        raise WolfdeskError(f"{place} names no model. Add model = {what}.")
+    return validated(Entry, table | {"name": name}, place)
+
+
+def _keys_folded(table: Mapping[str, Any], place: object) -> dict[str, Any]:
+    folded: dict[str, Any] = {}
+    for key, value in table.items():
+        plain = re.sub("[- ]", "_", fold(key))
+        if plain not in folded:
+            folded[plain] = value
+        elif isinstance(value, dict) and isinstance(folded[plain], dict) and not value.keys() & folded[plain]:
+            folded[plain] = folded[plain] | value
+        else:
+            raise WolfdeskError(f"{place}: {key} is there twice. Keep one.")
+    return folded
+
+
+def _named(tables: Mapping[str, Any], path: Path, stem: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each entry's name and keys. TOML reads an unquoted [models.qwen3.5] as one table inside another."""
+    for key, table in tables.items():
+        name = stem + fold(key)
+        if not isinstance(table, dict):
+            raise WolfdeskError(f"{path}: {key} needs a heading above it, such as [models.my-model].")
+        inner = {part: value for part, value in table.items() if isinstance(value, dict)}
+        if not inner or len(inner) < len(table):
+            yield name, {part: value for part, value in table.items() if part not in inner}
+        yield from _named(inner, path, f"{name}.")

@@ -1,0 +1,212 @@
+"""Making a quantized MLX copy of a model. Imports no MLX: a child process does the work.
+
+So Stop is immediate, a game keeps the inference thread, and the memory is all given back.
+"""
+
+import asyncio
+import fcntl
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference import machine
+from wolfdesk.inference.machine import GIGABYTE, amount
+from wolfdesk.inference.models import converted, folder, hub, hub_cache, user_catalogue
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.models.hub import Download
+
+BITS = (2, 3, 4, 5, 6, 8)
+_DRAFT = ".wolfdesk-converting-"
+_POLLING_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Conversion:
+    source: Entry
+    name: str
+    bits: int
+    target: Path
+    size: int
+    """About what the result will take."""
+    download: Download | None
+    """To be fetched first."""
+
+
+def estimate(size: int, bits: int) -> int:
+    """From the size of 16-bit weights. Each group of 64 also keeps a 16-bit scale and offset."""
+    return round(size * (bits + 0.5) / 16)
+
+
+def usual_name(source: Entry, bits: int) -> str:
+    return f"{user_catalogue.name_for(source.name)}-{bits}bit"
+
+
+async def plan(source: Entry, bits: int, name: str | None = None, output: Path | None = None) -> Conversion:
+    """Checks all that can be checked before a byte is downloaded or written."""
+    if source.on_server:
+        raise WolfdeskError(f"{source.name} is on a server. Give a Hugging Face id or a folder to convert.")
+    if bits not in BITS:
+        raise WolfdeskError(f"MLX has no {bits}-bit weights. Choose from {', '.join(map(str, BITS))}.")
+    name = user_catalogue.checked(usual_name(source, bits) if name is None else name)
+    target = _target(name, output)
+    if place := _place(source):
+        download, size = None, estimate(folder.size(place), bits)
+    else:
+        download = await hub.look_up(source)
+        size = estimate(download.size, bits)
+    with _writing(target):
+        needed, free = size + hub.SPARE_DISK, machine.free_disk(target)
+        disks = {machine.existing(path).stat().st_dev for path in (target, hub_cache.root())}
+    if download and len(disks) == 1:
+        needed += download.size - download.done()
+    if needed > free:
+        raise WolfdeskError(
+            f"Converting {source.name} needs {amount(needed)} of disk space in {target.parent}, and "
+            f"{amount(free)} is free. Make room, and try again."
+        )
+    return Conversion(source, name, bits, target, size, download)
+
+
+async def convert(conversion: Conversion, progress: Callable[[int, int], None]) -> Entry:
+    """Once the source is on disk. Adds the result to the catalogue, with the source's settings."""
+    source, target = conversion.source, conversion.target
+    if (place := _place(source)) is None:
+        raise WolfdeskError(
+            f"{source.name} is not downloaded. "
+            f"Download it in the Models tab, or with `wolfdesk models pull {source.model}`."
+        )
+    with _writing(target), _draft_in(target.parent) as draft:
+        await _in_child(source.name, place, draft, conversion.bits, progress)
+        converted.label(draft, source.model, None if source.folder else place.name, conversion.bits)
+        gigabytes = max(0.001, round(folder.size(draft) / GIGABYTE, 3))
+        draft.rename(target)
+    try:
+        return user_catalogue.adopt(
+            source, conversion.name, model=str(target), revision=None, borrowed=None, gigabytes=gigabytes
+        )
+    except WolfdeskError as error:
+        raise WolfdeskError(f"{error} The converted model is whole, in {target}: add that folder.") from error
+
+
+def _target(name: str, output: Path | None) -> Path:
+    target = output.expanduser().absolute() if output else converted.shelf() / name
+    if os.path.lexists(target):
+        raise WolfdeskError(
+            f"{target} exists, and is never overwritten. Choose another {'folder' if output else 'name'}."
+        )
+    return target
+
+
+def _place(source: Entry) -> Path | None:
+    if source.folder:
+        folder.check(source.folder)
+    place = source.folder or hub.on_disk(source)
+    if place and folder.is_quantized(place):
+        raise WolfdeskError(
+            f"{source.name} is quantized already, and doing it twice loses quality. "
+            "Play it as it is, or convert the model that it was made from."
+        )
+    return place
+
+
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WolfdeskError(
+            f"Cannot write {target}: {error.strerror}. Check the disk's space and the folder."
+        ) from error
+
+
+@contextmanager
+def _draft_in(parent: Path) -> Iterator[Path]:
+    """A hidden folder, which is deleted unless it is renamed. Its lock tells it from one left by a crash."""
+    for left in parent.glob(f"{_DRAFT}*"):
+        with suppress(OSError), _locked(left):
+            shutil.rmtree(left)
+    draft = parent / f"{_DRAFT}{uuid.uuid4().hex}"
+    draft.mkdir(parents=True)
+    try:
+        with _locked(draft):
+            yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _locked(place: Path) -> Iterator[None]:
+    handle = os.open(place, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(handle)
+
+
+async def _in_child(
+    name: str, source: Path, draft: Path, bits: int, progress: Callable[[int, int], None]
+) -> None:
+    # A bundle starts such a child through `multiprocessing.freeze_support`.
+    context = multiprocessing.get_context("spawn")
+    heard, told = context.Pipe(duplex=False)
+    child = context.Process(target=_work, args=(name, source, draft, bits, told), daemon=True)
+    with heard:
+        with told:
+            child.start()
+        try:
+            while True:
+                if not heard.poll():
+                    await asyncio.sleep(_POLLING_SECONDS)
+                    continue
+                match heard.recv():
+                    case (done, total):
+                        progress(done, total)
+                    case str(fault):
+                        raise WolfdeskError(fault)
+                    case None:
+                        return
+        except EOFError:
+            raise WolfdeskError(
+                f"The conversion of {name} was ended from outside, perhaps for lack of memory. "
+                "Nothing was kept. Quit other programs and try again."
+            ) from None
+        finally:
+            child.kill()
+            child.join()
+
+
+def _work(name: str, source: Path, draft: Path, bits: int, told: Connection) -> None:
+    """The child. It sends its progress, and then a fault or None."""
+
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        shutil.rmtree(draft, ignore_errors=True)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and ends this.
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    os.nice(5)
+    try:
+        from wolfdesk.inference.models.quantizing import quantize
+
+        quantize(source, draft, bits, lambda done, total: told.send((done, total)))
+        told.send(None)
+    except Exception as error:  # The libraries raise errors of every class for files that they cannot use.
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
+        cause = cause.partition("\n")[0][:200].rstrip(".: ")
+        told.send(
+            f"Cannot convert {name}: {cause}. Nothing was kept. It takes an undamaged chat model that "
+            "mlx-lm supports, and room on the disk."
+        )

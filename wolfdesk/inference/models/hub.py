@@ -1,0 +1,334 @@
+"""Downloading models from Hugging Face into its standard cache, so that other programs share them.
+
+huggingface_hub lists and transfers the files. Its `hf_hub_download` discards a broken download and cannot be
+cancelled, so its `http_get` is given partial files that outlive the process.
+
+Its HTTP client is a third of the window's start-up, so all that brings it in is imported late.
+"""
+
+import asyncio
+import errno
+import fcntl
+import logging
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+from urllib.parse import quote
+
+import huggingface_hub
+from huggingface_hub import constants
+from pydantic import BaseModel, Field
+
+from wolfdesk.atomic_write import atomic_write
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.machine import amount
+from wolfdesk.inference.models import folder, hub_cache
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.models.hub_cache import storage_of
+from wolfdesk.inference.servers import keys
+
+# Its telemetry makes a request of its own, which nobody asked for.
+constants.HF_HUB_DISABLE_TELEMETRY = True
+# Write bytes as they arrive. In its blocks of 10 MB, a slow line shows no progress and a break loses a block.
+constants.DOWNLOAD_CHUNK_SIZE = None  # type: ignore[assignment]
+# It logs each retry, in English, over the progress bar.
+for _module in ("file_download", "utils._http"):
+    logging.getLogger(f"huggingface_hub.{_module}").setLevel(logging.ERROR)
+
+SPARE_DISK = 200_000_000
+PAUSES = (1, 2, 4, 8, 16, 30)
+"""Seconds between tries of a file that gets HTTP 5xx. `http_get` itself retries only 408 and 429."""
+_TIMEOUT = 30
+_PROGRESS_SECONDS = 0.1
+_under_way: set[Path] = set()
+"""The models that this process is downloading."""
+_Result = TypeVar("_Result")
+
+
+class _Commit(BaseModel):
+    sha: str = Field(pattern="^[0-9a-f]{40}$")
+
+
+class _File(BaseModel):
+    path: str
+    size: int
+    digest: str = Field(pattern="^([0-9a-f]{40}|[0-9a-f]{64})$")
+    """The SHA-256 of a large file, or Git's name for a small one."""
+
+
+@dataclass(frozen=True)
+class Download:
+    entry: Entry
+    commit: str
+    files: tuple[_File, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    def done(self) -> int:
+        """The bytes of it that are on disk already."""
+        paths = [(_blob(self.entry, file), _partial(self.entry, file)) for file in self.files]
+        return sum(next((path.stat().st_size for path in pair if path.exists()), 0) for pair in paths)
+
+
+def on_disk(entry: Entry) -> Path | None:
+    """The folder of a whole download, named for its commit. Never uses the network."""
+    from huggingface_hub import errors
+
+    try:
+        snapshot = huggingface_hub.snapshot_download(
+            entry.model,
+            revision=entry.revision,
+            local_files_only=True,
+            allow_patterns=hub_cache.WANTED,
+            ignore_patterns="*/*",
+        )
+        return None if folder.lacks(folder.files_in(Path(snapshot))) else Path(snapshot)
+    except OSError:
+        return None
+    except errors.HFValidationError as error:
+        raise WolfdeskError(f"{entry.model} is not a Hugging Face id. Write it as owner/name.") from error
+
+
+def endpoint() -> str:
+    """The hub's address, under which the keychain holds its token. A mirror does not get another's token."""
+    return constants.ENDPOINT
+
+
+async def look_up(entry: Entry) -> Download:
+    with _explained(entry):
+        return await _in_thread(lambda: _look_up(entry))
+
+
+def _look_up(entry: Entry) -> Download:
+    from huggingface_hub import HfApi, RepoFile
+    from huggingface_hub.utils import hf_raise_for_status, http_backoff  # type: ignore[attr-defined]
+
+    api = HfApi(headers=(headers := _headers()))
+    # `model_info` would not wait after HTTP 429. A missing network is not waited for.
+    url = f"{api.endpoint}/api/models/{entry.model}/revision/{quote(entry.revision or 'main', safe='')}"
+    response = http_backoff("GET", url, headers=headers, timeout=_TIMEOUT, retry_on_exceptions=())
+    hf_raise_for_status(response)
+    commit = _Commit.model_validate_json(response.content).sha
+    listing = [f for f in api.list_repo_tree(entry.model, revision=commit) if isinstance(f, RepoFile)]
+    names = [file.path for file in listing]
+    fault = folder.lacks(names)
+    # A large one keeps each quantization in a folder, which the listing does not enter.
+    if folder.only_gguf(names) or (fault and entry.model.lower().endswith("gguf")):
+        raise folder.GgufError(f"{entry.model} holds only GGUF weights", entry.model)
+    if fault:
+        raise WolfdeskError(f"{entry.model} {fault}")
+    # Anyone may list a gated repository, but those without access see asterisks for its checksums.
+    if any(file.lfs and "*" in file.lfs.sha256 for file in listing):
+        raise _gated(entry, signed_in="authorization" in headers)
+    files = [
+        _File(path=file.path, size=file.size, digest=file.lfs.sha256 if file.lfs else file.blob_id)
+        for file in listing
+        if hub_cache.is_wanted(file.path)
+    ]
+    # A snapshot with no config.json is never taken for a whole one, so that file comes last.
+    return Download(entry, commit, tuple(sorted(files, key=lambda file: file.path == "config.json")))
+
+
+async def fetch(download: Download, progress: Callable[[int, int], None]) -> None:
+    """If this process is fetching the model already, that is followed, and taken over should it stop."""
+
+    def report() -> None:
+        progress(download.done(), download.size)
+
+    storage = storage_of(download.entry)
+    while storage in _under_way:
+        report()
+        await asyncio.sleep(_PROGRESS_SECONDS)
+    _under_way.add(storage)
+    try:
+        with _explained(download.entry):
+            _check_room(download)
+            report()
+            headers = await _in_thread(_headers)
+            for file in download.files:
+                if not _blob(download.entry, file).exists():
+                    await _fetch_file(download, file, headers, report)
+                    report()
+            _link(download)
+    finally:
+        _under_way.remove(storage)
+
+
+def _check_room(download: Download) -> None:
+    storage = storage_of(download.entry)
+    (storage / "blobs").mkdir(parents=True, exist_ok=True)
+    left, free = download.size - download.done(), shutil.disk_usage(storage).free
+    if left > 0 and left + SPARE_DISK > free:
+        raise WolfdeskError(
+            f"{download.entry.name} needs {amount(left + SPARE_DISK)} of disk space in "
+            f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
+        )
+
+
+async def _fetch_file(
+    download: Download, file: _File, headers: dict[str, str], report: Callable[[], None]
+) -> None:
+    from huggingface_hub import errors, file_download
+    from huggingface_hub.utils.tqdm import silent_tqdm
+
+    entry = download.entry
+    url = huggingface_hub.hf_hub_url(entry.model, file.path, revision=download.commit)
+
+    def append() -> None:
+        file_download.http_get(
+            url,
+            partial,
+            resume_size=partial.tell(),
+            headers=headers | {"Accept-Encoding": "identity"},
+            tqdm_class=silent_tqdm,
+        )
+
+    def flush_and_report() -> None:
+        partial.flush()
+        report()
+
+    # Cancelling closes the file, which ends the library's thread at its next write.
+    with _partial(entry, file).open("a+b") as partial:
+        try:
+            fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise WolfdeskError(f"Another Wolfdesk is downloading {entry.name}. Let it finish.") from error
+        failures = 0
+        while (before := partial.tell()) < file.size:
+            try:
+                await _in_thread(append, flush_and_report)
+                break
+            except errors.HfHubHTTPError as error:
+                failures = 1 if partial.tell() > before else failures + 1
+                if not error.response.is_server_error or failures > len(PAUSES):
+                    raise
+                await asyncio.sleep(PAUSES[failures - 1])
+        if await _in_thread(lambda: _digest(partial, file)) != file.digest:
+            _partial(entry, file).unlink()
+            raise WolfdeskError(f"{file.path} of {entry.name} arrived damaged and was discarded. Try again.")
+        await asyncio.to_thread(os.fsync, partial.fileno())
+        hub_cache.record(entry, _partial(entry, file).replace(_blob(entry, file)))
+
+
+def _digest(partial: BinaryIO, file: _File) -> str:
+    from huggingface_hub.utils import sha
+
+    partial.seek(0)
+    return sha.sha_fileobj(partial).hex() if len(file.digest) == 64 else sha.git_hash(partial.read())
+
+
+def _link(download: Download) -> None:
+    """Makes the snapshot. A file that another program has put there stays that program's."""
+    entry, storage = download.entry, storage_of(download.entry)
+    snapshot = storage / "snapshots" / download.commit
+    snapshot.mkdir(parents=True, exist_ok=True)
+    for file in download.files:
+        if not (link := snapshot / file.path).exists():
+            link.unlink(missing_ok=True)
+            link.symlink_to(Path("../../blobs", file.digest))
+            hub_cache.record(entry, link)
+    if entry.revision != download.commit:
+        reference = storage / "refs" / (entry.revision or "main")
+        reference.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(reference) as draft:
+            draft.write_text(download.commit)
+
+
+async def _in_thread(work: Callable[[], _Result], meanwhile: Callable[[], None] = lambda: None) -> _Result:
+    """Like `asyncio.to_thread`, but a cancelled call that is waiting on the network does not delay exit."""
+    outcome: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    outcome.set_running_or_notify_cancel()
+    threading.Thread(target=run, daemon=True).start()
+    waited = asyncio.wrap_future(outcome)
+    try:
+        while (await asyncio.wait([waited], timeout=_PROGRESS_SECONDS))[1]:
+            meanwhile()
+        return waited.result()
+    finally:
+        waited.cancel()
+
+
+def _headers() -> dict[str, str]:
+    """With the token in HF_TOKEN, or else the keychain's, or else that of `hf auth login`."""
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+    kept = None if os.environ.get("HF_TOKEN", "").strip() else keys.stored_for(endpoint())
+    return build_hf_headers(token=kept)
+
+
+def _blob(entry: Entry, file: _File) -> Path:
+    return storage_of(entry) / "blobs" / file.digest
+
+
+def _partial(entry: Entry, file: _File) -> Path:
+    return _blob(entry, file).with_suffix(hub_cache.PARTIAL)
+
+
+def _gated(entry: Entry, signed_in: bool) -> WolfdeskError:
+    page = f"{endpoint()}/{entry.model}"
+    if signed_in:
+        return WolfdeskError(
+            f"{entry.model} is gated, and your token has no access to it. Accept its licence at {page} and "
+            "wait for any approval. A fine-grained token also needs permission to read gated repositories."
+        )
+    return WolfdeskError(
+        f"{entry.model} is gated. Accept its licence at {page}, then give your Hugging Face token "
+        "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN."
+    )
+
+
+@contextmanager
+def _explained(entry: Entry) -> Iterator[None]:
+    from huggingface_hub import errors
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
+
+    model, kept = entry.model, "What has arrived is kept."
+    try:
+        yield
+    except errors.GatedRepoError as error:
+        raise _gated(entry, signed_in="authorization" in error.response.request.headers) from error
+    except errors.RevisionNotFoundError as error:
+        raise WolfdeskError(f"{model} has no revision {entry.revision}. Check the revision.") from error
+    except errors.OfflineModeIsEnabled as error:
+        raise WolfdeskError(f"{model} is not downloaded, and HF_HUB_OFFLINE is set. Unset it.") from error
+    except errors.HfHubHTTPError as error:
+        status = error.response.status_code
+        if "Invalid credentials" in error.response.headers.get("X-Error-Message", ""):
+            raise WolfdeskError(
+                "Hugging Face does not accept your token, which may have expired. Replace or delete it "
+                "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN if that is set."
+            ) from error
+        if status in (401, 403, 404):
+            raise WolfdeskError(
+                f"Hugging Face offers no model {model} (HTTP {status}), and there is no such folder. "
+                "Check the spelling. For a private model, give your token in the Models tab "
+                "or with `wolfdesk models token`."
+            ) from error
+        raise WolfdeskError(f"Hugging Face answered HTTP {status} for {model}. Try later. {kept}") from error
+    except (httpx.HTTPError, ValueError) as error:
+        # A ValueError is an answer that is not the hub's, such as a hotel's sign-in page.
+        raise WolfdeskError(
+            f"Cannot reach Hugging Face to download {model}. Check the network and try again, or choose "
+            f"a model that is downloaded already. {kept}"
+        ) from error
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        fix = "Make room and try again" if full else "Check the folder, or set HF_HOME to another"
+        raise WolfdeskError(
+            f"Cannot save {model} in {constants.HF_HUB_CACHE}: {error.strerror or error}. {fix}. {kept}"
+        ) from error

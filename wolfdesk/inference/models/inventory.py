@@ -1,0 +1,100 @@
+"""What this computer holds of each model, and whether the model fits. Never uses the network."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference import machine
+from wolfdesk.inference.machine import GIGABYTE, MemoryFit
+from wolfdesk.inference.models import converted, folder, hub, hub_cache
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
+
+_NAMED_QUANTIZED = re.compile(r"\d-?bit|[mn][xv]fp\d|[-_](q\d|awq|gptq|dwq|int[48])", re.IGNORECASE)
+
+
+class DiskState(Enum):
+    ABSENT = "absent"
+    PARTIAL = "partial"
+    DOWNLOADED = "downloaded"
+    CONVERTED = "converted"
+    FOLDER = "folder"
+    LOST = "lost"
+    SERVER = "server"
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    entry: Entry
+    held: DiskState
+    size: int | None = None
+    """Of the weights if they are here, or else as the catalogue lists it."""
+    on_disk: int = 0
+    quantized: bool = False
+    place: Path | None = None
+    """The folder of a whole model."""
+
+    @property
+    def ready(self) -> bool:
+        return self.place is not None or self.held is DiskState.SERVER
+
+    @property
+    def memory(self) -> int | None:
+        """What its weights take once loaded. A CPU holds unquantized ones as float32."""
+        return self.size and self.size * (1 if self.quantized or machine.has_apple_gpu() else 2)
+
+    @property
+    def fit(self) -> MemoryFit | None:
+        return machine.fit(self.memory) if self.memory else None
+
+    @property
+    def convertible(self) -> bool:
+        return not self.quantized and self.held not in (DiskState.SERVER, DiskState.LOST)
+
+
+@dataclass(frozen=True)
+class Inventory:
+    catalogue: Catalogue
+    stocks: tuple[ModelStatus, ...]
+    recommended: str
+    """The default's name."""
+    free_disk: int
+    """Where downloads go."""
+
+    @property
+    def on_disk(self) -> int:
+        """Entries that share their files count once."""
+        return sum({stock.entry.model: stock.on_disk for stock in self.stocks if stock.on_disk}.values())
+
+
+def survey() -> Inventory:
+    catalogue = Catalogue.load()
+    stocks = tuple(map(stock_of, catalogue.entries))
+    return Inventory(catalogue, stocks, catalogue.default().name, machine.free_disk(hub_cache.root()))
+
+
+def stock_of(entry: Entry) -> ModelStatus:
+    if entry.on_server:
+        return ModelStatus(entry, DiskState.SERVER)
+    listed = round(entry.gigabytes * GIGABYTE) if entry.gigabytes else None
+    try:
+        if place := entry.folder:
+            folder.check(place)
+            held, size = (
+                DiskState.CONVERTED if converted.files(place) else DiskState.FOLDER,
+                folder.size(place),
+            )
+            return ModelStatus(entry, held, size, size, folder.is_quantized(place), place)
+        place = hub.on_disk(entry)
+        files = hub_cache.fetched(entry) | hub_cache.used(entry)
+        # What stays only for another program's revision is no partial download.
+        here = hub_cache.size(files if place else hub_cache.deletable(entry, files))
+        if place:
+            return ModelStatus(
+                entry, DiskState.DOWNLOADED, folder.size(place), here, folder.is_quantized(place), place
+            )
+    except (WolfdeskError, OSError):
+        return ModelStatus(entry, DiskState.LOST)
+    quantized = bool(_NAMED_QUANTIZED.search(entry.model))
+    return ModelStatus(entry, DiskState.PARTIAL if here else DiskState.ABSENT, listed, here, quantized)

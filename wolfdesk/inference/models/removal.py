@@ -1,0 +1,106 @@
+"""Removing a model: first what would go, for the user to see, and then the deed."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.inference.models import converted, hub_cache, user_catalogue
+from wolfdesk.inference.models.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.servers import keys
+
+
+@dataclass(frozen=True)
+class Removal:
+    entry: Entry
+    unlists: bool
+    """The user added the entry, so it leaves their `models.toml`."""
+    deletes: Path | None = None
+    """The folder of a download or of a conversion, if files of Wolfdesk's own leave it."""
+    frees: int = 0
+    stays_for: str | None = None
+    """Another entry, for which the files stay."""
+    forgets_key: bool = False
+    files: frozenset[Path] = frozenset()
+    """What leaves Hugging Face's cache."""
+    unrecorded: frozenset[Path] = frozenset()
+    """The model's files there that Wolfdesk has no record of fetching. They stay unless the user agrees."""
+
+    def keeping_files(self) -> "Removal":
+        return Removal(self.entry, self.unlists, stays_for=self.stays_for, forgets_key=self.forgets_key)
+
+    def unrecorded_list(self) -> list[tuple[str, int]]:
+        """Names and bytes, for the user to agree to."""
+        return hub_cache.listed(self.entry, self.unrecorded) if self.unrecorded else []
+
+    def with_unrecorded(self) -> "Removal":
+        if not self.unrecorded:
+            return self
+        files, place = self.files | self.unrecorded, hub_cache.storage_of(self.entry)
+        return replace(self, deletes=place, frees=hub_cache.size(files), files=files, unrecorded=frozenset())
+
+
+def plan(catalogue: Catalogue, entry: Entry) -> Removal:
+    unlists = entry.name in catalogue.own and entry in catalogue.entries
+    others = [other for other in catalogue.entries if other != entry]
+    if unlists and catalogue.chosen == entry.name:
+        raise WolfdeskError(f"{entry.name} is the default in {own_file()}. Change that line first.")
+    if entry.on_server:
+        if not unlists:
+            raise WolfdeskError(f"{entry.name} replaces a shipped entry. Delete its lines in {own_file()}.")
+        return Removal(entry, unlists, forgets_key=all(other.base_url != entry.base_url for other in others))
+    if entry.borrowed and unlists:
+        return Removal(entry, unlists)
+    if entry.folder:
+        made = converted.files(entry.folder)
+        if not (unlists or made):
+            raise WolfdeskError(f"{entry.folder} is your own folder, which Wolfdesk never deletes.")
+        if not made:
+            return Removal(entry, unlists)
+        place = entry.folder
+        planned = Removal(entry, unlists, place, sum(file.stat().st_size for file in made))
+    else:
+        place, planned = hub_cache.storage_of(entry), _of_download(entry, unlists)
+    if unlists and place.is_dir() and (user := next((o for o in others if _uses(o, entry, place)), None)):
+        return Removal(entry, unlists, stays_for=user.name)
+    return planned
+
+
+def _of_download(entry: Entry, unlists: bool) -> Removal:
+    fetched = hub_cache.fetched(entry)
+    files = frozenset(hub_cache.deletable(entry, fetched))
+    unrecorded = frozenset(hub_cache.deletable(entry, fetched | hub_cache.used(entry))) - files
+    place = hub_cache.storage_of(entry) if files else None
+    return Removal(entry, unlists, place, hub_cache.size(files), files=files, unrecorded=unrecorded)
+
+
+def carry_out(removal: Removal) -> bool:
+    """Returns whether a key left the keychain."""
+    entry = removal.entry
+    if removal.unlists:
+        user_catalogue.remove(entry.name)
+    if removal.deletes and entry.folder:
+        _delete_conversion(entry.folder)
+    elif removal.files:
+        hub_cache.delete(entry, set(removal.files))
+    with suppress(WolfdeskError):  # No keychain, so no key.
+        return removal.forgets_key and keys.forget(entry.base_url)
+    return False
+
+
+def _uses(other: Entry, entry: Entry, place: Path) -> bool:
+    if other.folder:
+        return other.folder.resolve().is_relative_to(place.resolve())
+    return not other.on_server and fold(other.model) == fold(entry.model)
+
+
+def _delete_conversion(place: Path) -> None:
+    try:
+        for file in converted.files(place):
+            file.unlink()
+    except OSError as error:
+        raise WolfdeskError(f"Cannot delete {place}: {error.strerror}. Delete it by hand.") from error
+    with suppress(OSError):  # The user keeps files of their own in it.
+        (place / ".DS_Store").unlink(missing_ok=True)
+        place.rmdir()

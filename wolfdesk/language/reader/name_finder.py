@@ -1,0 +1,111 @@
+"""Finds the players in a text and puts one letter in the place of each, so that patterns need no names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from wolfdesk.files import fold
+from wolfdesk.game.roles import Seat
+from wolfdesk.language.phrases import LANGUAGES, phrases
+
+# Yi syllables count as word characters, and neither language uses them. The first stands for the speaker.
+_FIRST = 0xA000
+SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
+MOST_PLAYERS = 999
+_LETTER = re.compile(NAME)
+_PART_OF_NAME = re.compile(r"(?<![^ ・])[^\W\d_]{2,}(?![^ ・])")
+_SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
+
+
+def seats_in(marked: str, speaker: Seat) -> list[Seat]:
+    return [ord(letter) - _FIRST or speaker for letter in _LETTER.findall(marked)]
+
+
+class NameFinder:
+    """A player answers to their name, its spelling in the other language, any part of it, and `Agent[NN]`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        casts = [phrases(language, "game")["names"] for language in LANGUAGES]
+        spellings = [{fold(cast[key]) for cast in casts} for key in casts[0]]
+        given = {fold(name): seat for seat, name in enumerate(names, 1) if fold(name)}
+        self._seats = {
+            form.format(seat): seat
+            for seat in range(1, len(names) + 1)
+            for form in ("agent[{:02}]", "agent[{}]", "agent{:02}", "agent{}")
+        }
+        self._seats |= _parts(given)
+        for name, seat in given.items():
+            self._seats |= {alias: seat for aliases in spellings if name in aliases for alias in aliases}
+        self._seats |= given
+        self._name = re.compile(
+            "|".join(map(re.escape, sorted(self._seats, key=len, reverse=True))) or "(?!)"
+        )
+        self._as_word = {name: pattern for name in self._seats if (pattern := _as_word(name))}
+        honorifics = "|".join(phrases(language, "lexicon")["honorific"] for language in LANGUAGES)
+        self._honorific = re.compile(f"({NAME})(?:{honorifics})")
+
+    def seat(self, name: str) -> Seat | None:
+        return self._seats.get(fold(name))
+
+    def named(self, text: str) -> set[Seat]:
+        return set(seats_in(self.mark(text, 0), 0))
+
+    def mark(self, text: str, speaker: Seat) -> str:
+        """The text in one case and width, with a letter for each name and its honorific."""
+        text = _LETTER.sub("_", fold(text))
+
+        def letter(found: re.Match[str]) -> str:
+            start, end = found.span()
+            if _joins(text, start) and not text.endswith(found[0], 0, start):
+                return found[0]
+            if _joins(text, end) and not text.startswith(found[0], end):
+                return found[0]
+            if (as_word := self._as_word.get(found[0])) and as_word.match(text, start):
+                return found[0]
+            seat = self._seats[found[0]]
+            return SELF if seat == speaker else chr(_FIRST + seat)
+
+        return self._honorific.sub(r"\1", self._name.sub(letter, text))
+
+
+def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
+    """Anna Lee is also Anna and Lee, unless a part is another's too, or is a word as in Hunter X."""
+    owners: dict[str, set[Seat]] = {}
+    for name, seat in given.items():
+        for part in _PART_OF_NAME.findall(name):
+            owners.setdefault(part, set()).add(seat)
+    return {
+        part: min(seats)
+        for part, seats in owners.items()
+        if len(seats) == 1 and part not in given and not _is_term(part)
+    }
+
+
+def _is_term(word: str) -> bool:
+    tables = (phrases(language, topic) for language in LANGUAGES for topic in ("lexicon", "one_night"))
+    return any(
+        re.fullmatch(term, word)
+        for table in tables
+        for term in (*table["kinds"].values(), table.get("no_name", "(?!)"))
+    )
+
+
+def _as_word(name: str) -> re.Pattern[str] | None:
+    """Where a name such as Will or かな is an ordinary word. It is matched from the name's first letter."""
+    contexts = [
+        homonym["word"].replace("{it}", re.escape(name))
+        for language in LANGUAGES
+        for homonym in phrases(language, "lexicon")["homonyms"]
+        if re.fullmatch(homonym["names"], name)
+    ]
+    return re.compile("|".join(contexts)) if contexts else None
+
+
+def _joins(text: str, place: int) -> bool:
+    """Whether this place is inside a word, as the start of Eve is in "never" and of イブ in ライブ."""
+    return place > 0 and _SAME_WORD.match(text, place - 1) is not None
+
+
+@lru_cache(maxsize=32)
+def roster(names: tuple[str, ...]) -> NameFinder:
+    return NameFinder(names)

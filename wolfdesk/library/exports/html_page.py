@@ -1,0 +1,54 @@
+"""A game as one HTML page, which runs no script and fetches nothing."""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from wolfdesk.library.exports.settings_summary import settings_summary
+from wolfdesk.library.exports.transcript import Transcript
+from wolfdesk.library.safe_text import plain
+from wolfdesk.paths import ASSETS
+
+TEMPLATES = ASSETS / "templates"
+
+
+def write(transcript: Transcript) -> str:
+    style = (TEMPLATES / "game.css").read_text(encoding="utf-8")
+    # A portrait is looked up among the shipped ones and never joined to a path: it may come from an import.
+    shipped = {path.stem: path for path in (ASSETS / "portraits").glob("*.svg")}
+    portraits = {
+        seat: _inlined(shipped[character.portrait], f"seat{seat}-")
+        for seat, character in enumerate(transcript.view.header.characters, 1)
+        if character.portrait in shipped
+    }
+    page = template("game.html").render(
+        transcript=transcript,
+        words=transcript.words,
+        settings_summary=settings_summary(transcript),
+        portraits=portraits,
+        style=Markup(style),
+        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+    )
+    return plain(page).lstrip() + "\n"
+
+
+def _inlined(portrait: Path, prefix: str) -> Markup:
+    """Portraits share the ids of their layers, and one page may not."""
+    drawing = re.sub(r' xmlns="[^"]*"|\n *', "", portrait.read_text(encoding="utf-8"))
+    return Markup(re.sub(r'(?<= id=")|(?<=url\(#)|(?<=href="#)', prefix, drawing))
+
+
+@cache
+def template(name: str) -> Template:
+    return Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    ).get_template(name)

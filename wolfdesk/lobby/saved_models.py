@@ -1,0 +1,103 @@
+"""Finds on this machine the models and folders that a saved game names.
+
+The game may be a stranger's, so every name is checked, and nothing here reads a folder or asks the network.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import validated
+from wolfdesk.game.holder import Holder, Model, ModelUsed, last_part
+from wolfdesk.game.view import Language
+from wolfdesk.inference.models.catalogue import Catalogue, Entry, own_file
+from wolfdesk.inference.servers.address import origin
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.codec import dumps
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.paths import home
+
+_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+
+
+@dataclass(frozen=True, order=True)
+class Resource:
+    """A model or a folder that playing on would fetch, read or load."""
+
+    kind: Literal["repository", "folder", "server", "playbooks", "prompts"]
+    source: str
+    """A Hugging Face id with any revision, a path, or a server's model and address."""
+    label: str = ""
+    """What the game calls a model, which need not be what it is."""
+
+    @property
+    def key(self) -> str:
+        return dumps([self.kind, self.source])
+
+    def worded(self, language: Language) -> str:
+        template: str = phrases(language, "imported")["resource"][self.kind]
+        return template.format(source=one_line(self.source), label=one_line(self.label))
+
+
+def resources(title: str, holders: Iterable[Holder], catalogue: Catalogue) -> list[Resource]:
+    """All that these holders need, in an order that tells nothing of the seats."""
+
+    def needed_by(model: Model) -> Iterator[Resource]:
+        for used in filter(None, (model.speaker, model.planner)):
+            entry = entry_for(title, used, catalogue)
+            if entry.on_server:
+                yield Resource("server", f"{entry.model} ({origin(entry.base_url)})", used.name)
+            elif entry.folder:
+                yield Resource("folder", entry.model, used.name)
+            else:
+                yield Resource("repository", "@".join(filter(None, (entry.model, entry.revision))), used.name)
+        if model.playbooks:
+            yield Resource("playbooks", model.playbooks)
+        if model.prompts:
+            yield Resource("prompts", model.prompts)
+
+    models = (holder for holder in map(located, holders) if isinstance(holder, Model))
+    return sorted({resource for model in models for resource in needed_by(model)})
+
+
+def located(holder: Holder) -> Holder:
+    """With its folders' whole paths. A bare name, as an export has, is looked up in the data folder."""
+    if not isinstance(holder, Model):
+        return holder
+
+    def path(kind: str, folder: str | None) -> str | None:
+        if not folder or Path(folder).is_absolute():
+            return folder
+        return str(home() / kind / (Path(folder).name.strip(".") or kind))
+
+    return replace(
+        holder, playbooks=path("playbooks", holder.playbooks), prompts=path("prompts", holder.prompts)
+    )
+
+
+def entry_for(title: str, used: ModelUsed, catalogue: Catalogue) -> Entry:
+    """`title` names the game in errors. A server's address comes from the catalogue, never from the game."""
+    keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
+    keys |= {"model": used.source, "resumed": True}
+    if used.backend != "mlx":
+        own = next((entry for entry in catalogue.entries if entry.name == used.name), None)
+        if not (own and own.backend == used.backend and used.source in (own.model, last_part(own.model))):
+            raise WolfdeskError(
+                f"{title} was played with {used.source!r} on a server. To go on, give {own_file()} "
+                f"an entry named {used.name!r} with that model and the backend {used.backend!r}."
+            )
+        # The context is the server's as it is now, so that changing it mends a game that overflowed.
+        keys |= own.model_dump(include={"model", "revision", "base_url", "api_key_env", "timeout", "context"})
+    elif not (Path(used.source).is_absolute() or _REPOSITORY.fullmatch(used.source)):
+        # An export keeps only the name of a model's folder.
+        found = [entry for entry in catalogue.entries if entry.folder and entry.folder.name == used.source]
+        if not found:
+            raise WolfdeskError(
+                f"{title} was played with a model in a folder called {used.source!r}. To go on, add that "
+                "folder in the Models tab, or with `wolfdesk models add FOLDER`."
+            )
+        keys["model"] = min(found, key=lambda entry: entry.name != used.name).model
+    return validated(Entry, keys, f"{title} can be read but not resumed. Its model {used.name!r}")

@@ -1,0 +1,227 @@
+"""The calls that one request makes of a seat's models, what they cost, and what had to be repaired."""
+
+import json
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.game.notes import (
+    Checked,
+    Cost,
+    Draft,
+    Fault,
+    Mend,
+    Mended,
+    ModelSetting,
+    Note,
+    Prompted,
+    Unapplied,
+)
+from wolfdesk.game.randomness import derive
+from wolfdesk.game.roles import Seat
+from wolfdesk.inference.backend import (
+    Backend,
+    Completion,
+    ContextOverflowError,
+    Generation,
+    Prompt,
+    Sampling,
+    Usage,
+)
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.sentences import split
+from wolfdesk.players.guard import LineCheck
+from wolfdesk.players.model.form import (
+    LONGEST_REPLY,
+    Form,
+    Notes,
+    Prose,
+    abstention,
+    as_asked,
+    choices,
+    recovered,
+    required,
+    schema,
+)
+from wolfdesk.players.model.prompt_builder import PromptBuilder
+
+FIELD_TOKENS = 16
+"""Enough for a key and a name."""
+_PREAMBLE_TOKENS = 32
+"""For what a model says before its answer, when no schema holds it."""
+_LAST = 3
+
+
+@dataclass(frozen=True)
+class SeatModel:
+    model: ModelUsed
+    backend: Backend
+
+
+class ModelCalls:
+    def __init__(self, builder: PromptBuilder, seed: int) -> None:
+        self.builder = builder
+        self._seed = seed
+        self._usages: list[Usage] = []
+        self._calls: list[tuple[str, str]] = []
+        self._checks: list[tuple[str, bool | None]] = []
+        self._faulty: list[tuple[str, Fault, int]] = []
+        self._unapplied: dict[str, set[str]] = {}
+
+    async def fill(
+        self, seat_model: SeatModel, template: str, form: Form, /, board: bool = False, **variables: object
+    ) -> dict[str, Any]:
+        """Every choice is one that the model made. Where it makes none, it says nothing or the game stops."""
+        asked = {key: options for key, options in choices(form).items() if key in required(form)}
+        shown = {key: _listed(options) for key, options in choices(form).items()}
+        shown |= {key: _listed(field.keys) for key, field in form.items() if isinstance(field, Notes)}
+        cue = self.builder.cue(template, fields=_Fields(shown), **variables)
+        leads = (self.builder.board(deciding=True), "") if board else ("",)
+
+        def cues(addition: str = "") -> list[str]:
+            return [lead + cue + addition for lead in leads]
+
+        words = phrases(self.builder.view.header.language, "form")
+        fields = await self._ask(seat_model, cues(), form, 1, schema=schema(form))
+        if missing := {key: options for key, options in asked.items() if key not in fields}:
+            lines = "".join(words["field"].format(key=key, options=shown[key]) for key in missing)
+            fields |= await self._ask(seat_model, cues(words["again"].format(fields=lines)), missing, 2)
+        for key, options in asked.items():
+            if key not in fields:
+                # With a seed of its own, or a resumed game would fail in the same way for ever.
+                plainly = cues(words["plainly"].format(key=key, options=shown[key]))
+                last = await self._ask(seat_model, plainly, {key: options}, _LAST, seed=secrets.randbits(63))
+                if (answer := last.get(key) or abstention(options)) is None:
+                    # Neither the seat nor the question is named: a person at the table may not know them.
+                    raise WolfdeskError(
+                        f"The model {seat_model.model.name} was asked three times and gave no legal answer. No "
+                        "move is made for it. Try again, or use a server that follows JSON schemas."
+                    )
+                fields[key] = answer
+        return {key: _meaning(field, fields.get(key)) for key, field in form.items()}
+
+    async def check(self, check: LineCheck, line: str, question: str) -> bool | None:
+        """Its prompt is not noted, since it is not the seat's and holds nothing but the line and question."""
+        answer, usage = await check.ask(line, question)
+        self._usages.append(usage)
+        self._checks.append((question, answer))
+        return answer
+
+    async def complete(
+        self, seat_model: SeatModel, cues: list[str], max_tokens: int, **shaping: Any
+    ) -> Completion:
+        """Fits the prompt to the context, and again if an overflow has taught the backend to count higher."""
+        fitted = self.builder.fit(cues, max_tokens, seat_model.backend)
+        while True:
+            try:
+                return await self.generate(seat_model, fitted.prompt, fitted.reply_tokens, **shaping)
+            except ContextOverflowError:
+                self.builder.recount()
+                refused, fitted = fitted, self.builder.fit(cues, max_tokens, seat_model.backend)
+                if len(fitted.prompt.text) >= len(refused.prompt.text):
+                    raise
+
+    async def generate(
+        self,
+        seat_model: SeatModel,
+        prompt: Prompt,
+        max_tokens: int,
+        seed: int | None = None,
+        **shaping: Any,
+    ) -> Completion:
+        model = seat_model.model
+        sampling = Sampling(model.temperature, model.top_p, model.repetition_penalty, model.thinking)
+        seed = derive(self._seed, len(self._calls)) if seed is None else seed
+        completion = await seat_model.backend.generate(
+            Generation(prompt, sampling, seed, max_tokens, **shaping)
+        )
+        self._usages.append(completion.usage)
+        self._unapplied.setdefault(model.name, set()).update(completion.unapplied)
+        self._calls.append((prompt.text, shaping.get("opening", "") + completion.text[:LONGEST_REPLY]))
+        return completion
+
+    def notes(self, seat: Seat) -> tuple[Note, ...]:
+        """The repairs, what was not as set, the checks, the prompts, then the cost."""
+        drafts = [Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
+        mended = [Mended(seat, Mend.REPAIRED)] if drafts else []
+        usage = sum(self._usages, Usage())
+        cost = Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
+        checks = (Checked(seat, *check) for check in self._checks)
+        folded = [self.builder.folded] if self.builder.folded else []
+        unapplied = (
+            Unapplied(seat, model, tuple(each for each in ModelSetting if each in names))
+            for model, names in self._unapplied.items()
+            if names
+        )
+        prompts = (Prompted(seat, *call) for call in self._calls)
+        return (*drafts, *mended, *folded, *unapplied, *checks, *prompts, cost)
+
+    async def _ask(
+        self, seat_model: SeatModel, cues: list[str], form: Form, attempt: int, **shaping: Any
+    ) -> dict[str, Any]:
+        """The words of each field that the reply settles."""
+        max_tokens = sum(map(_tokens, form.values())) + _PREAMBLE_TOKENS
+        reply = await self.complete(seat_model, cues, max_tokens, **shaping)
+        if fields := as_asked(reply.text, form):
+            return _whole_sentences(fields, form, reply.cut_short)
+        view = self.builder.view
+        others = [view.header.name(seat) for seat in view.header.seats if seat != view.viewer]
+        fields = recovered(reply.text, form, others, reply.cut_short)
+        # A field with one legal value leaves the model nothing to choose.
+        fields |= {key: next(iter(f)) for key, f in choices(form).items() if len(f) == 1}
+        # The last attempt asks for the bare words of an option.
+        if attempt < _LAST or list(fields.values()) != [reply.text.strip()]:
+            fault = Fault.FORM if fields.keys() >= required(form) else Fault.NO_CHOICE
+            self._faulty.append((reply.text[:LONGEST_REPLY], fault, attempt))
+        return _whole_sentences(fields, form, reply.cut_short)
+
+
+class _Fields(dict[str, str]):
+    """A template may ask after a field that this form lacks."""
+
+    def __missing__(self, key: str) -> str:
+        return ""
+
+
+def _listed(options: Iterable[str]) -> str:
+    return json.dumps(list(options), ensure_ascii=False)
+
+
+def _tokens(field: Prose | Notes | Mapping[str, Any]) -> int:
+    if isinstance(field, Notes):
+        return FIELD_TOKENS * 2 * len(field.keys)
+    return FIELD_TOKENS + (field.tokens if isinstance(field, Prose) else 0)
+
+
+def _meaning(field: Prose | Notes | Mapping[str, Any], words: Any) -> Any:
+    """`words` is None for a field that was left out."""
+    if isinstance(field, Prose):
+        return words
+    if isinstance(field, Notes):
+        return {
+            key: _shortened(" ".join(_savable(text).split()), field.length) for key, text in words.items()
+        }
+    return None if words is None else field[words]
+
+
+def _whole_sentences(fields: dict[str, Any], form: Form, cut_short: bool) -> dict[str, Any]:
+    """Prose that met its limit, or the reply's, loses its unfinished last sentence."""
+    for key, field in form.items():
+        if isinstance(field, Prose) and key in fields:
+            text = _savable(fields[key])
+            if cut_short or len(text) >= field.length:
+                text = "".join(split(text[: field.length])[0]) or _shortened(text, field.length)
+            fields[key] = text.strip()
+    return fields
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) < length else text[: length - 1].rstrip() + "…"
+
+
+def _savable(text: str) -> str:
+    """JSON can spell half of a character, which nothing could then save."""
+    return text.encode(errors="ignore").decode()

@@ -1,0 +1,119 @@
+"""The prompt templates and playbooks of one language, with a user's own in place of the shipped ones."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.files import fold
+from wolfdesk.game.view import Language
+from wolfdesk.game.village import Village
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.paths import ASSETS
+from wolfdesk.players.model.playbook import Playbook, for_rules
+from wolfdesk.players.model.templates import Templates
+
+Kind = Literal["playbooks", "prompts"]
+_SUFFIXES: dict[Kind, str] = {"playbooks": ".md", "prompts": ".txt"}
+_CLUTTER = re.compile(r"\..*|.*~|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini|icon|__macosx", re.DOTALL)
+"""Folded names that are skipped: hidden files, editors' backups, notes for people and the system's own."""
+
+
+@dataclass(frozen=True)
+class PromptFiles:
+    playbook: Playbook
+    templates: Templates
+
+    @classmethod
+    def load(
+        cls,
+        language: Language,
+        playbooks: Path | None = None,
+        prompts: Path | None = None,
+        *,
+        village: Village | None = None,
+    ) -> Self:
+        files = own_files(language, playbooks, prompts, village)
+        return cls(
+            Playbook(_shipped("playbooks", language) | files["playbooks"]),
+            Templates(_shipped("prompts", language) | files["prompts"]),
+        )
+
+
+def own_files(
+    language: Language, playbooks: Path | None, prompts: Path | None, village: Village | None = None
+) -> dict[Kind, dict[str, Path]]:
+    """The user's files for a language, by stem. Any that could never be read is named in an error.
+
+    One folder may hold both kinds. With a village, a folder of which its rules read nothing is refused too.
+    """
+    folders: dict[Kind, Path | None] = {"playbooks": playbooks, "prompts": prompts}
+    listed = {kind: list(_listed(folder)) if folder else [] for kind, folder in folders.items()}
+    usable = {kind: [path for path in paths if _is_usable(path, kind)] for kind, paths in listed.items()}
+    accounted = {*filter(None, folders.values()), *usable["playbooks"], *usable["prompts"]}
+    found: dict[Kind, dict[str, Path]] = {kind: {} for kind in folders}
+    for kind, folder in folders.items():
+        if folder is None:
+            continue
+        names = ", ".join(path.name for path in _shipped(kind, language).values())
+        if strays := [path for path in listed[kind] if path.absolute() not in map(Path.absolute, accounted)]:
+            raise WolfdeskError(
+                f"{', '.join(map(str, strays))} would be ignored. The {kind} are, once each: {names}."
+            )
+        if not usable[kind]:
+            raise WolfdeskError(f"{folder} holds no {kind}. Give a folder with any of {names}.")
+        for path in usable[kind]:
+            if path.parent == folder or fold(path.parent.name) == language:
+                first = found[kind].setdefault(fold(path.stem), path)
+                if first != path:
+                    raise WolfdeskError(f"{first} and {path} replace the same file. Keep one.")
+        _check_some_are_read(kind, found[kind], usable[kind], language, village)
+    return found
+
+
+def _check_some_are_read(
+    kind: Kind, found: dict[str, Path], given: list[Path], language: Language, village: Village | None
+) -> None:
+    def is_read(stem: str) -> bool:
+        plain = stem.removeprefix("one-night-")
+        has_two_forms = kind == "playbooks" or plain == "rules"
+        return village is None or not has_two_forms or stem == for_rules(plain, village)
+
+    if not found:
+        raise WolfdeskError(
+            f"{', '.join(map(str, given))} would be ignored, since the game's language is {language}. "
+            "Change the language, or move the files out of their subfolder."
+        )
+    if not any(map(is_read, found)):
+        raise WolfdeskError(
+            f"{', '.join(map(str, found.values()))} would be ignored under this village's rules. A file for "
+            "one-night games has one-night- in front of its name, and one for other games has not."
+        )
+
+
+def _shipped(kind: Kind, language: Language) -> dict[str, Path]:
+    return {path.stem: path for path in sorted((ASSETS / kind / language).glob(f"*{_SUFFIXES[kind]}"))}
+
+
+def _is_usable(path: Path, kind: Kind) -> bool:
+    return fold(path.suffix) == _SUFFIXES[kind] and fold(path.stem) in _shipped(kind, LANGUAGES[0])
+
+
+def _listed(folder: Path) -> Iterator[Path]:
+    """What a folder holds, with `ja` and `en` opened, less any village, personas or settings."""
+    for path in _contents(folder):
+        if fold(path.name) in LANGUAGES:
+            yield from _contents(path)
+        elif fold(path.suffix) != ".toml" or any(fold(path.stem) in _shipped(k, "en") for k in _SUFFIXES):
+            yield path
+
+
+def _contents(folder: Path) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if not _CLUTTER.fullmatch(fold(path.name)))
+    except (FileNotFoundError, NotADirectoryError) as error:
+        raise WolfdeskError(f"{folder} is not a folder. Check the path.") from error
+    except OSError as error:
+        raise WolfdeskError(f"Cannot read {folder}: {error.strerror}. Check the path.") from error

@@ -1,0 +1,96 @@
+"""A model that reads the lines in which the rules find nothing. A grammar keeps its answer to protocol."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import ANY, Statement
+from wolfdesk.game.village import ROLES, Rules
+from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
+from wolfdesk.language import protocol
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.reader.discourse import once_each
+from wolfdesk.language.reader.lexicon import lexicon
+from wolfdesk.language.reader.name_finder import roster
+
+_NOTHING = "NONE"
+_MOST_STATEMENTS = 3
+# A token is at least a character, so the longest answer that the grammar allows always fits.
+_MOST_TOKENS = 40 * _MOST_STATEMENTS
+
+
+@dataclass(frozen=True)
+class UnreadLine:
+    text: str
+    speaker: Seat
+    names: tuple[str, ...]
+    rules: Rules = Rules.MULTI_DAY
+
+    @property
+    def others(self) -> list[Seat]:
+        """The other players whom it names."""
+        return sorted(roster(self.names).named(self.text) - {self.speaker})
+
+    @property
+    def is_about_the_game(self) -> bool:
+        marked = roster(self.names).mark(self.text, self.speaker)
+        return bool(self.others) or any(
+            lexicon(language, self.rules).role.search(marked) for language in LANGUAGES
+        )
+
+
+class ModelReader:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._words = phrases("en", "interpreter")
+
+    async def read(self, line: UnreadLine) -> tuple[Statement, ...]:
+        def player(seat: Seat) -> str:
+            return f"{protocol.agent(seat)} {self._quoted(line.names[seat - 1])}"
+
+        cue = self._words["cue"].format(
+            speaker=player(line.speaker),
+            others=", ".join(map(player, line.others)) or "-",
+            text=self._quoted(line.text),
+        )
+        instructions = self._words["instructions"].format(**self._words[line.rules])
+        prompt = Prompt(instructions, "", cue, owner="interpreter")
+        reply = await self._backend.generate(
+            Generation(
+                prompt, Sampling(temperature=0), seed=0, max_tokens=_MOST_TOKENS, grammar=grammar(line)
+            )
+        )
+        sentences = reply.text.strip().splitlines()
+        return once_each(protocol.parse(sentence) for sentence in sentences if sentence != _NOTHING)
+
+    def _quoted(self, text: str) -> str:
+        return json.dumps(self._backend.defuse(text), ensure_ascii=False)
+
+
+def grammar(line: UnreadLine) -> str:
+    """Flat statements about the speaker and the players whom the line names, in llguidance's Lark."""
+    rules = {
+        "start": rf'"{_NOTHING}" | claim ("\n" claim){{0,{_MOST_STATEMENTS - 1}}}',
+        "claim": f'"COMINGOUT {protocol.agent(line.speaker)} " ROLE | "RETRACT " ROLE',
+        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in ROLES[line.rules]),
+    }
+    one_night = line.rules is Rules.ONE_NIGHT
+    if one_night:
+        rules["claim"] += ' | "CENTRE " ROLE | "NOT (STOLE ANY ANY)" | "PEACE" | "REQUEST ANY (PEACE)"'
+    if line.others:
+        rules["claim"] += (
+            ' | "ESTIMATE " WHO " " ROLE | "NOT (ESTIMATE " WHO " " ROLE ")"'
+            ' | RESULT " " WHO " " SPECIES | ACT " " WHO | "REQUEST ANY (VOTE " WHO ")"'
+        )
+        rules["WHO"] = _one_of(map(protocol.agent, line.others))
+        rules["SPECIES"] = _one_of(protocol.SPECIES)
+        rules["RESULT"] = _one_of(["DIVINED"] if one_night else ["DIVINED", "IDENTIFIED"])
+        rules["ACT"] = _one_of(["VOTE"] if one_night else [*protocol.WILL, *protocol.DID])
+        if one_night:
+            rules["claim"] += ' | ("SAW " | "STOLE ") WHO " " ROLE'
+    return "\n".join(f"{name}: {rule}" for name, rule in rules.items())
+
+
+def _one_of(words: Iterable[str]) -> str:
+    return " | ".join(f'"{word}"' for word in words if word != ANY)

@@ -1,0 +1,93 @@
+"""What the screens share, and the signals by which each asks something of another."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+
+from wolfdesk.game.events import ALL, Viewer
+from wolfdesk.game.view import View
+from wolfdesk.library.store import GameId
+from wolfdesk.paths import home
+from wolfdesk.ui.session.game_thread import BackgroundTask, GameThread, Work
+from wolfdesk.ui.wording import Wording
+
+MENUS = ("file", "edit", "game", "view", "window", "help")
+
+
+@dataclass(frozen=True)
+class Moment:
+    record: View
+    """The most that may be shown of a game: never more than `disclosed` gives."""
+    game: GameId | None = None
+    """None for one that is not in the library, such as a benchmark's."""
+    at: int | None = None
+    """How many of the record's events have happened. None is the start of a replay, and otherwise the end."""
+    viewer: Viewer = ALL
+    """The view to offer first, if the record holds it."""
+
+
+def preferences() -> QSettings:
+    return QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
+
+
+class AppContext(QObject):
+    play_wanted = Signal(object)
+    """A `Wanted`, to be played in place of what is on the table."""
+    replay_wanted = Signal(object)
+    """A `Moment`, as are the next two."""
+    export_wanted = Signal(object)
+    branch_wanted = Signal(object)
+    screen_wanted = Signal(str)
+    failed = Signal(object)
+    """A `Failed`, for a dialog."""
+    announced = Signal(str)
+    """A passing word for the foot of the window."""
+    catalogue_changed = Signal()
+    library_changed = Signal()
+    restyled = Signal()
+    """The theme's colours have changed. Whatever copied one must do so again."""
+
+    def __init__(self, window: QMainWindow, say: Wording, games: GameThread) -> None:
+        super().__init__(window)
+        self.window = window
+        self.say = say
+        self.games = games
+        self.preferences = preferences()
+        self.menus: dict[str, QMenu] = {name: window.menuBar().addMenu(say(f"menu.{name}")) for name in MENUS}
+
+    def run_task(self, work: Work, *, models: bool = False) -> BackgroundTask:
+        """`GameThread.errand`, with a dialog if it fails."""
+        task = self.games.run_task(work, models=models)
+        task.failed.connect(self.failed)
+        return task
+
+    def command(self, menu: str, text: str, shortcut: str | QKeySequence.StandardKey = "") -> QAction:
+        """A menu item whose shortcut works throughout the window."""
+        action = self.menus[menu].addAction(text)
+        action.setShortcut(QKeySequence(shortcut))
+        action.setMenuRole(QAction.MenuRole.NoRole)
+        self.window.addAction(action)
+        return action
+
+
+class Screen(QWidget):
+    """One of the window's pages. It is built when it is first wanted."""
+
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self.app = app
+        self.toolbar = QWidget()
+        """Shown to the right of the tabs."""
+        self.footer = QWidget()
+        """One line, shown at the foot of the window."""
+
+    def enter(self) -> None:
+        """It has come to the front."""
+
+    def search(self) -> None:
+        """The Find command."""
+
+    def undo(self) -> None:
+        """The Undo command, when no text is being edited."""

@@ -1,0 +1,120 @@
+"""The checks that need Qt: the fonts, and the real window with each of its screens."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGlyphRun, QIcon, QImage, QTextLayout
+from PySide6.QtWidgets import QApplication, QWidget
+
+from wolfdesk.doctor.context import CheckContext
+from wolfdesk.doctor.findings import CheckStatus, Finding
+from wolfdesk.doctor.install_checks import played_by_bots
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.lobby import Lobby
+from wolfdesk.paths import ASSETS
+from wolfdesk.ui import screens, theme
+from wolfdesk.ui.app_context import Moment
+from wolfdesk.ui.display import has_display
+from wolfdesk.ui.main_window import MainWindow
+
+_JAPANESE = "人狼占霊騎あア、。"
+_FEWEST_COLOURS = 8
+"""Any line of smoothed text has more."""
+
+
+def fonts(ctx: CheckContext) -> Finding:
+    _start_qt()
+    runs = {character: _glyphs(character) for character in _JAPANESE}
+    # Glyph 0 is every font's empty box.
+    if missing := [c for c, each in runs.items() if not each or any(0 in r.glyphIndexes() for r in each)]:
+        verdict = CheckStatus.WARNING if QApplication.platformName() == "offscreen" else CheckStatus.FAILED
+        return ctx.say.finding(verdict, "no_japanese", missing="".join(missing))
+    families = {run.rawFont().familyName() for each in runs.values() for run in each}
+    return ctx.say.finding(CheckStatus.OK, "fonts", families=", ".join(sorted(families)))
+
+
+async def window(ctx: CheckContext) -> Finding:
+    _start_qt()
+    if QIcon(str(ASSETS / "icon.svg")).pixmap(32).isNull():
+        return ctx.say.finding(CheckStatus.FAILED, "missing", missing="Qt SVG")
+    record = await played_by_bots(ctx, "ja", "aiwolf5")
+    names = ("welcome", *screens.TABS, "replay")
+    with ctx.away_from_home(), _slot_errors() as errors:
+        shown = MainWindow(ctx.say.language)
+        try:
+            shown.app.failed.connect(
+                lambda failed: errors.append(WolfdeskError(failed.worded(shown.app.say)))
+            )
+            shown.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            shown.show()
+            for name in names:
+                if name == "replay":
+                    shown.app.replay_wanted.emit(Moment(record, at=len(record.events)))
+                    await _until(lambda: bool(errors or shown.play.table.view.board.winner))
+                else:
+                    shown.go_to(name)
+                await _caught_up(shown)
+                # Grabbing a widget whose painter raises would crash, and lose the error.
+                is_blank = not errors and _is_blank(shown.front)
+                if errors:
+                    raise errors[0]
+                if is_blank:
+                    return ctx.say.finding(CheckStatus.FAILED, "blank", screen=name)
+        finally:
+            shown.close()
+            shown.deleteLater()
+    return ctx.say.finding(
+        CheckStatus.OK, "window", platform=QApplication.platformName(), screens=", ".join(names)
+    )
+
+
+def _start_qt() -> None:
+    if not QApplication.instance():
+        if not has_display():
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication(["Wolfdesk"]).setStyle("Fusion")
+
+
+def _glyphs(text: str) -> list[QGlyphRun]:
+    layout = QTextLayout(text, theme.font(13))
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return layout.glyphRuns()
+
+
+@contextmanager
+def _slot_errors() -> Iterator[list[BaseException]]:
+    """Qt only prints what a slot or a painter raises."""
+    errors: list[BaseException] = []
+    before, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: errors.append(error)
+    try:
+        yield errors
+    finally:
+        sys.excepthook = before
+
+
+async def _caught_up(shown: MainWindow) -> None:
+    """Until the game thread has begun all that the screen asked of it, and its answers have been drawn."""
+
+    async def nothing(_: Lobby, __: object) -> None:
+        await asyncio.sleep(0.1)
+
+    ended: list[bool] = []
+    shown.games.run_task(nothing).ended.connect(lambda: ended.append(True))
+    await _until(lambda: bool(ended))
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(0.01)
+        QApplication.processEvents()
+
+
+def _is_blank(widget: QWidget) -> bool:
+    picture = widget.grab().toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+    return picture.isNull() or len(set(bytes(picture.constBits()))) < _FEWEST_COLOURS

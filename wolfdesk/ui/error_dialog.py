@@ -1,0 +1,67 @@
+"""An error as a plain dialog, and the log file that goes with it."""
+
+import logging
+import platform
+from importlib.metadata import version
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from wolfdesk.paths import home
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.failure import Failure, caught
+
+_LOG_BYTES = 1_000_000
+
+
+def log_file() -> Path:
+    return home() / "logs" / "wolfdesk.log"
+
+
+def keep_log() -> None:
+    """Errors only: no speech, prompt or key. If the data folder cannot be written, they go to stderr."""
+    try:
+        log_file().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_file(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    except OSError:
+        return
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    log = logging.getLogger("wolfdesk")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.info("Wolfdesk %s on %s", version("wolfdesk"), platform.platform())
+
+
+def reveal(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
+def tell(app: AppContext, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> QMessageBox:
+    """A box for the caller to open, over whichever dialog is in front."""
+    box = QMessageBox(icon, "Wolfdesk", "", parent=QApplication.activeModalWidget() or app.window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.setEscapeButton(box.addButton(app.say("error.ok"), QMessageBox.ButtonRole.AcceptRole))
+    box.finished.connect(box.deleteLater)
+    return box
+
+
+def complain(app: AppContext, failure: Failure) -> None:
+    text = failure.worded(app.say)
+    shown = (box.text() for box in app.window.findChildren(QMessageBox) if box.isVisible())
+    if app.window.isVisible() and text not in shown:
+        box = tell(app, text, QMessageBox.Icon.Warning)
+        if failure.kind == "unexpected":
+            show_log = box.addButton(app.say("menu.log"), QMessageBox.ButtonRole.HelpRole)
+            show_log.clicked.connect(lambda: reveal(log_file().parent))
+        box.open()
+
+
+def own_up(app: AppContext, error: BaseException) -> None:
+    """For an exception in a slot, which Qt would only print, where an app has nobody to read it."""
+    with caught(lambda failure: QTimer.singleShot(0, app, lambda: complain(app, failure))):
+        raise error

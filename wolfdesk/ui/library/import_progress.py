@@ -1,0 +1,128 @@
+"""An import: its progress while it runs, and afterwards each file that failed, with the reason."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
+
+from wolfdesk.language.errors import translated
+from wolfdesk.library.store import GameId, Library
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.controls import Button, Label, Panel, row
+
+if TYPE_CHECKING:
+    from wolfdesk.library.importing import ImportProgress
+
+
+async def _import(
+    paths: Sequence[Path], stop: threading.Event, lobby: Lobby, progress: Callable[[object], None]
+) -> None:
+    def alone() -> None:
+        # Late, so that the screen does not wait for the readers of every format.
+        from wolfdesk.library.importing import import_paths
+
+        with Library(lobby.library.path) as library:
+            for step in import_paths(library, paths):
+                progress(step)
+                if stop.is_set():
+                    break
+
+    try:
+        await asyncio.to_thread(alone)
+    finally:
+        stop.set()
+
+
+class ImportPanel(Panel):
+    ended = Signal(object)
+    """The games that the files hold, new or not."""
+
+    def __init__(self, app: AppContext) -> None:
+        super().__init__()
+        self._app, say = app, app.say
+        self._stop: threading.Event | None = None
+        self._waiting: list[Path] = []
+        self._games: list[GameId] = []
+        self._new = self._failed = self._left = 0
+        self.status, self.bar = Label(bold=True), QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(say("library_import.progress"))
+        self.button = Button("", self._pressed)
+        self.failures = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.failures.setObjectName("library_text")
+        self.failures.setAccessibleName(say("library_import.failures"))
+        self.failures.setFixedHeight(110)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 10, 12, 12)
+        column.addLayout(row(self.status, self.button))
+        column.addWidget(self.bar)
+        column.addWidget(self.failures)
+        self.hide()
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Files that come during an import wait their turn, and share its account."""
+        self._waiting += paths
+        if self._waiting and not self._stop:
+            self._games, self._new, self._failed, self._left = [], 0, 0, 0
+            self.failures.clear()
+            self.failures.hide()
+            self._start()
+
+    def _start(self) -> None:
+        self.status.setText(self._app.say("library_import.looking"))
+        self.button.setText(self._app.say("library_import.stop"))
+        self.bar.reset()
+        self.bar.show()
+        self.show()
+        paths, self._waiting, self._stop = self._waiting, [], threading.Event()
+        task = self._app.run_task(partial(_import, paths, self._stop))
+        task.progressed.connect(self._advance)
+        task.ended.connect(self._end)
+
+    def _advance(self, step: "ImportProgress") -> None:
+        from wolfdesk.library.importing import Imported, ImportFailed
+
+        self.status.setText(self._app.say("library_import.count", done=step.done, total=step.total))
+        self.bar.setMaximum(step.total)
+        self.bar.setValue(step.done)
+        self._left = step.total - step.done
+        if isinstance(step.outcome, ImportFailed):
+            self._failed += 1
+            self.failures.appendPlainText(translated(step.outcome.reason, self._app.say.language))
+            self.failures.show()
+        else:
+            self._games.append(step.outcome.game)
+            self._new += isinstance(step.outcome, Imported)
+
+    def _end(self) -> None:
+        if self._waiting:
+            self._start()
+            return
+        self._stop, say = None, self._app.say
+        counts = {
+            "new": self._new,
+            "old": len(self._games) - self._new,
+            "failed": self._failed,
+            "left": self._left,
+        }
+        account = " · ".join(
+            say(f"library_import.{key}", count=n) for key, n in counts.items() if n or key == "new"
+        )
+        self.status.setText(account)
+        self.button.setText(say("library_import.close"))
+        self.bar.hide()
+        self.setVisible(bool(self._failed or self._left))
+        self._app.announced.emit(account)
+        self.ended.emit(self._games)
+
+    def _pressed(self) -> None:
+        if self._stop:
+            self._waiting.clear()
+            self._stop.set()
+        else:
+            self.hide()

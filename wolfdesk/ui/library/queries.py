@@ -1,0 +1,119 @@
+"""Fetches from the library on a thread of its own, so that neither the window nor a game waits for it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import TypeVar
+
+from PySide6.QtCore import QObject
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import ALL, PUBLIC
+from wolfdesk.game.holder import Holder
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.library.search import Hit, hits, words_in
+from wolfdesk.library.store import GameId, Library, Summary
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui.app_context import AppContext, Moment
+from wolfdesk.ui.session.game_thread import BackgroundTask
+
+T = TypeVar("T")
+MOST_HITS = 200
+
+
+def consult(app: AppContext, work: Callable[[Library], T], done: Callable[[T], object]) -> BackgroundTask:
+    async def run(lobby: Lobby, _: object) -> T:
+        def alone() -> T:
+            with Library(lobby.library.path) as library:
+                return work(library)
+
+        return await asyncio.to_thread(alone)
+
+    task = app.run_task(run)
+    task.done.connect(done)
+    return task
+
+
+class LatestQuery(QObject):
+    """Answers only the last thing that it was asked, and nothing once its owner is gone."""
+
+    def __init__(self, app: AppContext, owner: QObject) -> None:
+        super().__init__(owner)
+        self._app = app
+        self._tasks: list[BackgroundTask] = []
+        self.destroyed.connect(partial(_cancel, self._tasks))
+
+    def ask(self, work: Callable[[Library], T], done: Callable[[T], object]) -> BackgroundTask:
+        self.forget()
+        self._tasks.append(consult(self._app, work, done))
+        return self._tasks[0]
+
+    def forget(self) -> None:
+        _cancel(self._tasks)
+
+
+def _cancel(tasks: list[BackgroundTask], *_: object) -> None:
+    while tasks:
+        tasks.pop().cancel()
+
+
+@dataclass(frozen=True)
+class GameRow:
+    summary: Summary
+    hit: Hit | None = None
+    """The first, in a search."""
+
+
+@dataclass(frozen=True)
+class GameDetails:
+    summary: Summary
+    view: View
+    """Never more than `disclosed` gives."""
+    holders: Mapping[Seat, Holder]
+    hits: tuple[Hit, ...]
+    whole: bool
+    """The library has the seed and the secrets, which it takes to play on."""
+
+    @property
+    def resumable(self) -> bool:
+        return self.whole and not (self.summary.winner or self.summary.deleted)
+
+    @property
+    def branchable(self) -> bool:
+        return self.whole and not self.summary.confined_to
+
+    def moment(self, at: int | None = None) -> Moment:
+        return Moment(self.view, self.summary.game, at, self.summary.searched_as)
+
+
+def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, GameRow]:
+    def first_hit(summary: Summary) -> Hit | None:
+        # A damaged game is still listed, and says what is wrong when it is chosen.
+        with suppress(WolfdeskError):
+            if words_in(text):
+                return next(hits(disclosed(library.load(summary.game)), text, summary.searched_as), None)
+        return None
+
+    return {summary.game: GameRow(summary, first_hit(summary)) for summary in library.summaries(games)}
+
+
+def details(library: Library, game: GameId, text: str) -> GameDetails | str:
+    """Or what is wrong with the game."""
+    try:
+        record = library.load(game)
+        view = disclosed(record)
+    except WolfdeskError as error:
+        return str(error)
+    summary = library.summaries([game])[0]
+    found = tuple(islice(hits(view, text, summary.searched_as), MOST_HITS))
+    whole = record.header.seed is not None
+    # A model that was given to a side names the side, so it waits for the end as the roles do.
+    holders = (
+        view.seen_by(PUBLIC) if whole and view.viewer == ALL and not view.board.winner else view
+    ).holders
+    return GameDetails(summary, view, holders, found, whole)

@@ -1,0 +1,97 @@
+"""What this screen's dialogs share. A fault is shown in the dialog, so nothing typed is lost."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+
+from wolfdesk.ui import theme
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.controls import Button, Label, row
+from wolfdesk.ui.failure import Failure
+from wolfdesk.ui.session.game_thread import BackgroundTask, Work
+
+
+def line(name: str, example: str = "", *, secret: bool = False) -> QLineEdit:
+    field = QLineEdit()
+    field.setAccessibleName(name)
+    field.setPlaceholderText(example)
+    if secret:
+        field.setEchoMode(QLineEdit.EchoMode.Password)
+    return field
+
+
+class BaseDialog(QDialog):
+    def __init__(self, app: AppContext, title: str, width: int = 560) -> None:
+        super().__init__(app.window)
+        self.app, self.say = app, app.say
+        self.setWindowTitle(title)
+        self.setFixedWidth(width)
+        self.note = Label("", 12, theme.MUTED)
+        self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.note.hide()
+        self._task: BackgroundTask | None = None
+        self._starters: list[Button] = []
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(22, 18, 22, 18)
+        self._column.setSpacing(10)
+        self._column.addWidget(Label(title, 18, bold=True))
+        self.finished.connect(self._end)
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def lay_out(self, *parts: QWidget, buttons: list[Button], leave: str = "models_do.cancel") -> None:
+        """The last of the buttons is the one that Enter presses."""
+        for part in (*parts, self.note):
+            self._column.addWidget(part)
+        self._column.addSpacing(4)
+        self.leave = Button(self.say(leave), self.reject)
+        self._column.addLayout(row(*buttons[:-1], None, self.leave, buttons[-1]))
+        self._starters = buttons
+        buttons[-1].setDefault(True)
+        self.fit()
+
+    def fit(self) -> None:
+        """As tall as its wrapped labels need."""
+        self._column.activate()
+        self.setFixedHeight(self._column.totalHeightForWidth(self.width()))
+
+    def tell(self, text: str, *, fault: bool = False) -> None:
+        self.note.setText(text)
+        self.note.set_colour(theme.RED if fault else theme.TEXT)
+        self.note.setVisible(bool(text))
+        self.fit()
+
+    def run(self, work: Work, done: Callable[..., None], waiting: str = "models_stage.checking") -> None:
+        def failed(failure: Failure) -> None:
+            self._rest()
+            self.tell(failure.worded(self.say), fault=True)
+
+        def answered(result: object) -> None:
+            self._rest()
+            self.tell("")
+            done(result)
+
+        if not self.busy:
+            self.tell(self.say(waiting) + "…")
+            self._task = self.app.games.run_task(work)
+            self._task.done.connect(answered)
+            self._task.failed.connect(failed)
+            self._enable(False)
+
+    def _enable(self, enabled: bool) -> None:
+        for button in self._starters:
+            button.setEnabled(enabled)
+
+    def _rest(self) -> None:
+        self._task = None
+        self._enable(True)
+
+    def _end(self) -> None:
+        if self._task:
+            self._task.cancel()
+            # It may have been too late to stop.
+            self._task.ended.connect(self.app.catalogue_changed)
+        self.deleteLater()

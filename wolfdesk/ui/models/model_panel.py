@@ -1,0 +1,232 @@
+"""All about the chosen model, and what can be done with it."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
+
+from wolfdesk.inference import machine
+from wolfdesk.inference.checks.trial import Trial
+from wolfdesk.inference.machine import MemoryFit, amount
+from wolfdesk.inference.models.conversion import estimate
+from wolfdesk.inference.models.inventory import DiskState, ModelStatus
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.drawing import painting, plate
+from wolfdesk.ui.models import captions
+from wolfdesk.ui.models.jobs import JobProgress
+from wolfdesk.ui.wording import Wording
+from wolfdesk.unknown_context import UNKNOWN_CONTEXT
+
+_ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
+_FACTS = ("languages", "context", "assist", "disk")
+_STEPS = 1000
+_TALLEST_STORY = 540
+"""In a tall window, the buttons stay near what they are about."""
+
+
+class MemoryBar(QWidget):
+    """The share of the memory for models that one takes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(8)
+        self._share, self._fit = 0.0, MemoryFit.FITS
+
+    def measure(self, weights: int) -> None:
+        self._share, self._fit = min(1, weights / machine.room()), machine.fit(weights)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            plate(painter, QRectF(self.rect()), theme.LINE, 4)
+            filled = QRectF(0, 0, max(8, self._share * self.width()), self.height())
+            plate(painter, filled, captions.FIT_COLOURS[self._fit], 4)
+
+
+class ModelPanel(Panel):
+    asked = Signal(str)
+    """A button's key."""
+
+    def __init__(self, say: Wording) -> None:
+        super().__init__()
+        self._say = say
+        self.name, self.source = Label("", 20, bold=True), Label("", 12, theme.MUTED)
+        self.advice, self.fit = Label(), Label("", 12, theme.MUTED)
+        self.gauge = MemoryBar()
+        self.facts = {key: (Label(say(f"models_fact.{key}"), 12, theme.MUTED), Label()) for key in _FACTS}
+        self.reply, self.findings = Label(), Label("", 12, theme.MUTED)
+        self.pace, self.bar = Label("", 12, theme.GOLD), QProgressBar()
+        self.bar.setTextVisible(False)
+        self.bar.setRange(0, _STEPS)
+        self.bar.setAccessibleName(say("models.progress"))
+        self.buttons = {
+            key: Button(say(f"models_do.{key}"), partial(self.asked.emit, key)) for key in _ACTIONS
+        }
+        self._trial, self._grid = QFrame(), QGridLayout()
+        self._offered: list[str] = []
+        self._best: str | None = None
+        self._lay_out()
+
+    def show_model(
+        self,
+        stock: ModelStatus,
+        progress: JobProgress | None,
+        trial: Trial | None,
+        *,
+        own: bool,
+        recommended: bool,
+    ) -> None:
+        say, entry = self._say, stock.entry
+        self.name.setText(captions.breakable(entry.name))
+        self.source.setText(captions.breakable(captions.source(entry)))
+        self.advice.setText(self._advice(stock, recommended))
+        self.advice.setVisible(trial is None)
+        for widget in (self.gauge, self.fit):
+            widget.setVisible(bool(stock.memory))
+        if stock.memory and stock.fit:
+            self.gauge.measure(stock.memory)
+            sizes = {"needs": amount(stock.memory), "room": amount(machine.room())}
+            self.fit.setText(say(f"models_memory.{stock.fit.value}", **sizes))
+        context = trial.context if trial else entry.context
+        for key, text in {
+            "languages": captions.languages(say, entry.languages),
+            "context": say("models.tokens", count=context) if context not in (None, UNKNOWN_CONTEXT) else "",
+            "assist": say(f"models_assist.{entry.assist}"),
+            "disk": amount(stock.on_disk) if stock.on_disk else "",
+        }.items():
+            self.facts[key][1].setText(text)
+            for label in self.facts[key]:
+                label.setVisible(bool(text))
+        self._trial.setVisible(trial is not None)
+        if trial:
+            self.reply.setText(captions.reply(say, trial))
+            self.findings.setText("\n".join(captions.findings(say, trial)))
+        self.pace.setVisible(progress is not None)
+        self.bar.setVisible(bool(progress and progress.total))
+        if progress:
+            self.pace.setText(captions.pace(say, progress))
+            self.bar.setValue(round(progress.share * _STEPS))
+        sized = say("models_do.download_sized", size=amount(stock.size)) if stock.size else ""
+        resume = say("models_do.resume") if stock.held is DiskState.PARTIAL else ""
+        self.buttons["download"].setText(resume or sized or say("models_do.download"))
+        if progress:
+            self._offer(["cancel"], None)
+        else:
+            self._offer(_actions(stock, own), _best(stock))
+
+    def focus_first(self) -> None:
+        if self._offered:
+            self.buttons[self._offered[0]].setFocus()
+
+    def _advice(self, stock: ModelStatus, recommended: bool) -> str:
+        say = self._say
+        lines = [say("models_advice.recommended")] * recommended
+        lines.append(say(f"models_advice.{stock.held.value}", here=amount(stock.on_disk)))
+        if smaller := _fitting_conversion(stock):
+            lines.append(say("models_advice.convert", size=amount(smaller)))
+        return say("models.between_sentences").join(lines)
+
+    def _offer(self, keys: list[str], best: str | None) -> None:
+        """The best button leads, on a line of its own, and the others stand in pairs."""
+        others = [key for key in keys if key != best]
+        keys = [best, *others] if best else others
+        if (keys, best) == (self._offered, self._best):
+            return
+        had_focus = any(button.hasFocus() for button in self.buttons.values())
+        self._offered, self._best = keys, best
+        for button in self.buttons.values():
+            self._grid.removeWidget(button)
+        for key in keys:
+            button = self.buttons[key]
+            line, side = divmod(others.index(key), 2) if key in others else (-1, 0)
+            alone = key == best or (key == others[-1] and not side)
+            self._grid.addWidget(button, line + 1, side, 1, 1 + alone)
+            button.setObjectName("primary" * (key == best))
+            button.setFont(theme.font(13, bold=key == best))
+            button.style().polish(button)
+            button.show()
+        for first, second in pairwise(keys):
+            self.setTabOrder(self.buttons[first], self.buttons[second])
+        if had_focus:
+            self.focus_first()
+        for key, button in self.buttons.items():
+            button.setVisible(key in keys)
+
+    def _lay_out(self) -> None:
+        self._trial.setObjectName("trial")
+        result = QVBoxLayout(self._trial)
+        result.setContentsMargins(12, 10, 12, 10)
+        for label in (Label(self._say("models_trial.title"), 12, theme.GOLD, bold=True), self.reply):
+            result.addWidget(label)
+        result.addWidget(self.findings)
+        facts = QGridLayout()
+        for line, pair in enumerate(self.facts.values()):
+            for side, label in enumerate(pair):
+                facts.addWidget(label, line, side)
+                facts.setColumnStretch(side, 1 + side)
+        page = QWidget()
+        page.setObjectName("model_page")
+        story = QVBoxLayout(page)
+        story.setContentsMargins(0, 0, 0, 0)
+        story.setSpacing(4)
+        for widget, gap in (
+            (self.name, 0),
+            (self.source, 8),
+            (self.advice, 8),
+            (self.gauge, 0),
+            (self.fit, 8),
+        ):
+            story.addWidget(widget)
+            story.addSpacing(gap)
+        story.addLayout(facts)
+        story.addSpacing(8)
+        story.addWidget(self._trial)
+        story.addStretch()
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setWidget(page)
+        scroll.setMaximumHeight(_TALLEST_STORY)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(18, 14, 18, 16)
+        column.addWidget(scroll, 1)
+        column.addWidget(self.pace)
+        column.addWidget(self.bar)
+        column.addLayout(self._grid)
+        column.addStretch()
+        for side in (0, 1):
+            self._grid.setColumnStretch(side, 1)
+        for button in self.buttons.values():
+            button.setParent(self)
+            button.hide()
+
+
+def _actions(stock: ModelStatus, own: bool) -> list[str]:
+    offered = {
+        "play": stock.ready,
+        "download": stock.held in (DiskState.ABSENT, DiskState.PARTIAL),
+        "test": stock.ready,
+        "convert": stock.convertible,
+        "key": stock.held is DiskState.SERVER,
+        "token": stock.held in (DiskState.ABSENT, DiskState.PARTIAL),
+        "reveal": stock.place is not None,
+        "remove": own or stock.held in (DiskState.DOWNLOADED, DiskState.PARTIAL, DiskState.CONVERTED),
+    }
+    return [key for key, wanted in offered.items() if wanted]
+
+
+def _best(stock: ModelStatus) -> str | None:
+    if stock.fit is MemoryFit.TOO_LARGE:
+        return "convert" if _fitting_conversion(stock) else None
+    return "play" if stock.ready else None if stock.held is DiskState.LOST else "download"
+
+
+def _fitting_conversion(stock: ModelStatus) -> int | None:
+    """The size at 4 bits, of a model that fits well only then."""
+    if stock.convertible and stock.size and stock.fit is not MemoryFit.FITS:
+        smaller = estimate(stock.size, 4)
+        return smaller if machine.fit(smaller) is MemoryFit.FITS else None
+    return None

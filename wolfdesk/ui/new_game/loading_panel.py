@@ -1,0 +1,72 @@
+"""Between Start and the first word: the questions before anything is fetched, then the progress."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
+
+from wolfdesk.inference.machine import amount
+from wolfdesk.language.phrases import phrases
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.session.game_session import SessionState, SessionStatus
+from wolfdesk.ui.wording import Wording
+
+_STEPS = 1000
+
+
+class LoadingPanel(Panel):
+    def __init__(self, say: Wording, agree: Callable[[], None], cancel: Callable[[], None]) -> None:
+        super().__init__()
+        self._say = say
+        self.title = Label("", 20, bold=True)
+        self.sizes = Label("", 14, theme.GOLD)
+        self.resources = QPlainTextEdit(readOnly=True)
+        self.progress = QProgressBar(textVisible=False)
+        self.agree = Button(say("prepare.agree"), agree, "primary")
+        self.cancel = Button(say("prepare.cancel"), cancel)
+        self._advice = Label("", 13, theme.MUTED)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(24, 24, 24, 24)
+        column.setSpacing(theme.GAP)
+        column.addStretch(2)
+        for widget in (
+            self.title,
+            self.sizes,
+            self.resources,
+            self.progress,
+            self._advice,
+            self.agree,
+            self.cancel,
+        ):
+            column.addWidget(widget, 6 * (widget is self.resources))
+        column.addStretch(3)
+
+    def show_status(self, status: SessionStatus) -> None:
+        step, asking = status.state.name.lower(), status.state is SessionState.ASKING
+        approving, language = status.state is SessionState.APPROVING, self._say.language
+        approval = phrases(language, "imported")["approval"]
+        self.title.setText(approval["title"] if approving else self._say(f"prepare.{step}"))
+        self._advice.setText(approval["advice"] if approving else self._say(f"advice.{step}"))
+        self.agree.setText(approval["agree"] if approving else self._say("prepare.agree"))
+        self.resources.setAccessibleName(approval["title"])
+        self.resources.setPlainText(
+            "\n\n".join((approval["lead"], *(f"• {each.worded(language)}" for each in status.unapproved)))
+        )
+        self.resources.setVisible(approving)
+        self.sizes.setText(
+            "\n".join(
+                self._say(
+                    "prepare.size" if asking else "prepare.progress",
+                    name=download.entry.name,
+                    done=amount(download.size * status.done),
+                    size=amount(download.size),
+                )
+                for download in status.downloads
+            )
+        )
+        self.sizes.setVisible(bool(status.downloads))
+        self.progress.setAccessibleName(self.title.text())
+        self.progress.setVisible(not (asking or approving))
+        self.progress.setMaximum(_STEPS if status.downloads else 0)
+        self.progress.setValue(round(status.done * _STEPS))
+        self.agree.setVisible(asking or approving)

@@ -1,0 +1,55 @@
+"""Who the characters are, and where the game takes place."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.lobby import Setup
+from wolfdesk.players.personas import LONGEST, settings
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Choice, Label, fields
+from wolfdesk.ui.new_game.collapsible import Collapsible
+from wolfdesk.ui.new_game.path_choice import PathChoice
+from wolfdesk.ui.wording import Wording
+
+_OWN = "own"
+
+
+class PersonaFields(Collapsible):
+    def __init__(self, say: Wording) -> None:
+        super().__init__(say, say("story.title"))
+        self._settings = settings(say.language)
+        switch = [(say("form.on"), "on"), (say("form.off"), "off")]
+        self.personas = PathChoice(say("story.personas"), switch, say("form.a_file"), folder=False)
+        self.setting = Choice(say("story.setting"))
+        named = [(say(f"story.{name}"), name) for name in (*self._settings, _OWN)]
+        self.setting.refill([(say("story.nowhere"), ""), *named])
+        self.words = QLineEdit(placeholderText=say("story.describe"))
+        self.words.setAccessibleName(say("story.describe"))
+        self._about = Label("", 12, theme.MUTED)
+        fields(self.body, [self.personas, self.setting], self.words, self._about)
+        for signal in (self.personas.chosen, self.setting.currentIndexChanged, self.words.textChanged):
+            signal.connect(self.changed)
+        self.changed.connect(self._show)
+
+    def applied(self, setup: Setup) -> Setup:
+        personas, setting = self.personas.value, self.setting.currentData()
+        if setting == _OWN and len(setting := self.words.text()) > LONGEST:
+            raise WolfdeskError(self._say("story.too_long", count=len(setting), most=LONGEST))
+        return replace(
+            setup, personas=personas if isinstance(personas, Path) else personas == "on", setting=setting
+        )
+
+    def adopt(self, setup: Setup) -> None:
+        personas, own = setup.personas, setup.setting not in ("", *self._settings)
+        self.personas.take(personas if isinstance(personas, Path) else "on" if personas else "off")
+        self.setting.refill(None, _OWN if own else setup.setting)
+        self.words.setText(setup.setting if own else "")
+        self._show()
+
+    def _show(self) -> None:
+        self.words.setVisible(self.setting.currentData() == _OWN)
+        self._about.setText(self._settings.get(self.setting.currentData(), self._say("story.for_models")))
+        self.count((self.personas.value != "on") + bool(self.setting.currentData()))

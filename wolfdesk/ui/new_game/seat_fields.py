@@ -1,0 +1,67 @@
+"""The new-game form's choice to watch or to sit, and as whom."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import Header
+from wolfdesk.game.village import MOST_SEATS
+from wolfdesk.language.characters import cast
+from wolfdesk.language.narration import Narrator
+from wolfdesk.lobby import PersonSeat
+from wolfdesk.ui.controls import Choice, fields
+from wolfdesk.ui.portraits import icon
+from wolfdesk.ui.wording import Wording
+
+
+class SeatFields(QWidget):
+    changed = Signal()
+
+    def __init__(self, say: Wording) -> None:
+        super().__init__()
+        self._say = say
+        self.part = Choice(say("form.you"))
+        self.part.refill([(say("form.watch"), False), (say("form.sit"), True)])
+        self.name = QLineEdit(maxLength=60)
+        self.name.setAccessibleName(say("form.name"))
+        self.portrait = Choice(say("form.portrait"))
+        self.portrait.setIconSize(QSize(24, 24))
+        self.portrait.addItem(say("form.seats_own"), "")
+        for character in cast(MOST_SEATS, say.language):
+            self.portrait.addItem(icon(character.portrait), character.name, character.portrait)
+        self.seat = Choice(say("form.seat"))
+        self.role = Choice(say("form.role"))
+        details = QWidget()
+        fields(details, [self.name, self.portrait], [self.seat, self.role])
+        fields(self, [self.part]).addWidget(details)
+        details.hide()
+        self.part.currentIndexChanged.connect(lambda: details.setVisible(self.part.currentData()))
+        self.name.textChanged.connect(self.changed)
+        for choice in (self.part, self.portrait, self.seat, self.role):
+            choice.currentIndexChanged.connect(self.changed)
+
+    @property
+    def sitting(self) -> PersonSeat | None:
+        if not self.part.currentData():
+            return None
+        portrait, role = self.portrait.currentData(), self.role.currentData()
+        return PersonSeat(self.seat.currentData(), self.name.text(), portrait, role)
+
+    def adopt(self, sitting: PersonSeat | None) -> None:
+        self.part.choose(sitting is not None)
+        sitting = sitting or PersonSeat()
+        self.name.setText(sitting.name)
+        for choice, value in (
+            (self.portrait, sitting.portrait),
+            (self.seat, sitting.seat),
+            (self.role, sitting.role),
+        ):
+            choice.refill(None, value)
+
+    def offer(self, header: Header, roles: Iterable[Role]) -> None:
+        narrator = Narrator(header, self._say.language)
+        self.seat.refill([(str(seat), seat) for seat in header.seats])
+        named = [(narrator.role(role), role.value) for role in dict.fromkeys(roles)]
+        self.role.refill([(self._say("form.any_role"), ""), *named])

@@ -1,0 +1,1 @@
+"""The game thread: it runs games, replays and background tasks, and reports to the widgets."""

@@ -1,0 +1,75 @@
+"""A record that is being replayed, and how far the replay has got."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, PUBLIC, Viewer
+from wolfdesk.game.view import View
+from wolfdesk.library.disclosure import disclosed
+from wolfdesk.table import Shown, Signal
+from wolfdesk.ui.session.playback import places
+
+
+@dataclass(frozen=True)
+class ReplayPosition:
+    """A beat is an event that the view on screen tells: any but a bid."""
+
+    beat: int
+    beats: int
+    dawns: tuple[tuple[int, int], ...]
+    """Each day, with the beat that opens its talk."""
+    at: int
+    """How many of the record's own events have happened."""
+
+
+class Replay:
+    def __init__(self, record: View, at: int | None) -> None:
+        self.record = record = disclosed(record)
+        self.at = min(max(1, at or 1), len(record.events))
+        secret = self.at and record.events[self.at - 1].audience != PUBLIC
+        spoils = record.viewer == ALL and not record.board.winner and not secret
+        self.viewer: Viewer = PUBLIC if spoils else record.viewer
+        """A game that may yet be watched to its end opens without its secrets."""
+
+    @property
+    def viewers(self) -> tuple[Viewer, ...]:
+        if self.record.viewer == ALL:
+            return (PUBLIC, ALL, *self.record.header.seats)
+        return tuple(dict.fromkeys((PUBLIC, self.record.viewer)))
+
+    def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
+        listener(Shown(self.record.seen_by(viewer)))
+        return lambda: None
+
+    @property
+    def shown(self) -> int:
+        """`at`, counted in the viewer's events."""
+        return bisect_left(places(self.record, self.viewer), self.at)
+
+    def follow(self, view: View) -> None:
+        """Takes the view on screen."""
+        told = [
+            index for index in places(self.record, self.viewer)[: len(view.events)] if self._is_beat(index)
+        ]
+        self.at = told[-1] + 1 if told else 0
+
+    def move_to(self, beat: int) -> None:
+        if beats := self._beats:
+            self.at = beats[min(max(1, beat), len(beats)) - 1] + 1
+
+    @property
+    def position(self) -> ReplayPosition:
+        beats, dawns = self._beats, {}
+        for beat, index in reversed(list(enumerate(beats, 1))):
+            if isinstance(event := self.record.events[index], ev.PhaseBegan) and event.phase is ev.Phase.TALK:
+                dawns[event.day] = beat
+        return ReplayPosition(bisect_left(beats, self.at), len(beats), tuple(sorted(dawns.items())), self.at)
+
+    @property
+    def _beats(self) -> list[int]:
+        return list(filter(self._is_beat, places(self.record, self.viewer)))
+
+    def _is_beat(self, index: int) -> bool:
+        return not isinstance(self.record.events[index], ev.BidMade)

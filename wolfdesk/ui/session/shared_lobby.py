@@ -1,0 +1,37 @@
+"""What games and errands share on the game thread."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from wolfdesk.keep_awake import awake
+from wolfdesk.lobby import Lobby
+from wolfdesk.ui.failure import BusyError
+
+
+class SharedLobby:
+    def __init__(self, open_lobby: Callable[[], Lobby]) -> None:
+        self._open_lobby = open_lobby
+        self._opened: Lobby | None = None
+        self._occupied = False
+
+    @property
+    def lobby(self) -> Lobby:
+        """Opened at need, so that a library that has been mended since it failed is tried again."""
+        self._opened = self._opened or self._open_lobby()
+        return self._opened
+
+    @contextmanager
+    def occupied(self) -> Iterator[None]:
+        """For one user of the models at a time: loading one set frees the last."""
+        if self._occupied:
+            raise BusyError
+        self._occupied = True
+        try:
+            with awake():
+                yield
+        finally:
+            self._occupied = False
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()

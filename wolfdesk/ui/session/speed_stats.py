@@ -1,0 +1,89 @@
+"""Generation speed, cache reuse and memory, as far as a view may know them."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import psutil
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.events import ALL, PUBLIC, Phase
+from wolfdesk.game.notes import Cost
+from wolfdesk.game.view import View
+from wolfdesk.inference.machine import amount
+from wolfdesk.ui.session.playback import places
+from wolfdesk.ui.wording import Wording
+
+_RECENT_TURNS = 8
+_COARSE_REUSE = 0.05
+
+
+@dataclass(frozen=True)
+class SpeedStats:
+    speed: float | None = None
+    """Tokens a second."""
+    reuse: float | None = None
+    """The share of the prompts' tokens that did not have to be evaluated again."""
+    memory: int | None = None
+    model: str = ""
+    """Whose speed and reuse, where the seats differ."""
+    limited: bool = False
+
+    def worded(self, say: Wording) -> str:
+        kind, facts = "rough_" * self.limited, [self.model]
+        if self.speed is not None:
+            facts.append(say(f"table_gauge.{kind}speed", speed=f"{self.speed:.{int(self.speed < 10)}f}"))
+        if self.reuse is not None:
+            facts.append(say(f"table_gauge.{kind}reuse", share=f"{self.reuse:.0%}"))
+        if self.memory is not None:
+            facts.append(say(f"table_gauge.{kind}memory", size=amount(self.memory)))
+        return " · ".join(filter(None, facts))
+
+
+def memory_in_use() -> int:
+    """A resident size can leave out the GPU's buffers, so MLX is asked too, if it is loaded."""
+    mlx = getattr(sys.modules.get("wolfdesk.inference.engine.runtime"), "mx", None)
+    return max(psutil.Process().memory_info().rss, int(mlx.get_active_memory()) if mlx else 0)
+
+
+def gauge(record: View, shown: View, loaded: int | None) -> SpeedStats:
+    """`loaded` is the memory in use before the game's first step, and None for a replay.
+
+    A limited view gets nothing if the seats differ, since a model can follow a side. Otherwise it gets
+    figures pooled over whole rounds of talk and rounded, so that none belongs to a seat or to a night.
+    """
+    if shown.viewer == ALL:
+        costs = [note for note in shown.notes if isinstance(note, Cost) and note.prompt]
+        holder = shown.holders.get(costs[-1].seat) if costs else None
+        own = [cost for cost in costs if shown.holders.get(cost.seat) == holder]
+        model = holder.name if holder and len(set(shown.holders.values())) > 1 else ""
+        return SpeedStats(_speed(own[-_RECENT_TURNS:]), _reuse(own), loaded and memory_in_use(), model)
+    if len(shown.holders) < len(shown.header.seats):
+        return SpeedStats(limited=True)
+    costs = _in_whole_rounds(record, len(places(shown, PUBLIC)))
+    speed, reuse = _speed(costs), _reuse(costs)
+    coarse = reuse and round(reuse / _COARSE_REUSE) * _COARSE_REUSE
+    return SpeedStats(speed and float(f"{speed:.2g}"), coarse, loaded, limited=True)
+
+
+def _in_whole_rounds(record: View, told: int) -> list[Cost]:
+    whole: list[Cost] = []
+    running: list[Cost] = []
+    talking = False
+    for index in places(record, PUBLIC)[:told]:
+        if isinstance(event := record.events[index], ev.PhaseBegan):
+            whole, running, talking = whole + running, [], event.phase is Phase.TALK
+        elif talking:
+            running += (note for note in record.notes_on(index) if isinstance(note, Cost))
+    return whole
+
+
+def _speed(costs: Sequence[Cost]) -> float | None:
+    """Where a server does not say when its prompt was done, the whole call counts."""
+    seconds = sum(cost.writing or cost.seconds for cost in costs if cost.generated)
+    return sum(cost.generated for cost in costs) / seconds if seconds else None
+
+
+def _reuse(costs: Sequence[Cost]) -> float | None:
+    sent = sum(cost.prompt for cost in costs)
+    return max(0, 1 - sum(cost.evaluated for cost in costs) / sent) if sent else None

@@ -1,0 +1,76 @@
+"""The person's seat, on the game thread: it puts the table's question to the window, and waits."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wolfdesk.game.events import MOST_URGE, Phase
+from wolfdesk.game.requests import Bid, Request
+from wolfdesk.game.roles import Target
+from wolfdesk.game.statements import Sentence
+from wolfdesk.game.view import View
+from wolfdesk.players.person import PersonInterface
+from wolfdesk.players.player import Reply
+
+
+@dataclass(frozen=True)
+class TurnRequest:
+    view: View
+    request: Request
+
+    @property
+    def desk(self) -> PersonInterface:
+        return PersonInterface(self.view, self.request.seat)
+
+
+@dataclass(frozen=True)
+class TypedSpeech:
+    """A speech, and the person's corrections to what is read from it."""
+
+    text: str
+    struck: tuple[Sentence, ...] = ()
+    added: tuple[Sentence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Read:
+    text: str
+    claims: tuple[Sentence, ...]
+
+
+@dataclass(frozen=True)
+class Hinted:
+    lines: tuple[str, ...]
+
+
+class WindowPlayer:
+    def __init__(self, ask: Callable[[TurnRequest], None]) -> None:
+        self._ask = ask
+        self.hand_raised = False
+        self._open: dict[Request, asyncio.Future[TypedSpeech | Target]] = {}
+
+    async def bid(self, view: View, request: Bid) -> int:
+        """It never waits for the person."""
+        return MOST_URGE if self.hand_raised else 0
+
+    async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
+        self.hand_raised &= request.phase is not Phase.TALK
+        asked = TurnRequest(view, request)
+        self._open[request] = waiting = asyncio.get_running_loop().create_future()
+        self._ask(asked)
+        answer = await waiting
+        if not isinstance(answer, TypedSpeech):
+            return Reply(answer)
+        if not (answer.struck or answer.added):
+            return asked.desk.speech(answer.text)
+        # Read afresh: the window's reading can be a keystroke behind.
+        kept = (claim for claim in asked.desk.reading(answer.text) if claim not in answer.struck)
+        return asked.desk.speech(answer.text, tuple(dict.fromkeys((*kept, *answer.added))))
+
+    def answer(self, request: Request, answer: TypedSpeech | Target) -> None:
+        """One that crosses with a stop is dropped, and asked for again on resume."""
+        if (waiting := self._open.pop(request, None)) and not waiting.done():
+            waiting.set_result(answer)
+
+    def leave(self) -> None:
+        self._open.clear()

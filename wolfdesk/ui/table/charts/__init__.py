@@ -1,0 +1,1 @@
+"""The player table, and the charts of votes and suspicion."""

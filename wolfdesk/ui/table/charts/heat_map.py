@@ -1,0 +1,162 @@
+"""Who suspects whom: each row's chance that each column is a werewolf.
+
+A view with no readouts gets what everybody has heard instead: how often each has accused each.
+"""
+
+from collections import Counter
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+
+from wolfdesk.game.roles import Seat
+from wolfdesk.ui import theme
+from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, plate, width_of, write
+from wolfdesk.ui.portraits import draw_face
+from wolfdesk.ui.table.charts.chart_panel import ChartPanel
+from wolfdesk.ui.table.charts.suspicions import chance, readouts
+from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.wording import GameWording
+
+_TOP, _SIDE, _FOOT = 32, 12, 8
+_SMALLEST_CELL = QSize(19, 15)
+_LARGEST_CELL = QSize(58, 34)
+_NAMES = 84
+
+
+def size_for(seats: int, cell: QSize = _SMALLEST_CELL) -> QSize:
+    return QSize(2 * _SIDE + (seats + 1) * cell.width(), _TOP + _FOOT + (seats + 1) * cell.height())
+
+
+class HeatMap(ChartPanel):
+    chosen = Signal(int)
+    """The seat whose row was clicked."""
+
+    def __init__(self, claims: ClaimTags) -> None:
+        super().__init__()
+        self._teller = GameWording(claims.view.header)
+        self._say = self._teller.say
+        self.setAccessibleName(self._say("table_heat.name"))
+        self.show_claims(claims)
+
+    def show_claims(self, claims: ClaimTags) -> None:
+        self._view = view = claims.view
+        self._latest = {note.seat: note for note in readouts(view)}
+        self._accused = Counter((by, whom) for by, whom, _ in set(claims.book.accusations()))
+        self._most = max(3, *self._accused.values(), 0)
+        self._columns = view.header.seats if view.header.village.one_night else view.board.alive
+        private = self._latest and isinstance(view.viewer, int)
+        self._suspecters = list(self._latest if private else self._columns)
+        self.renew()
+
+    def _figure(self, by: Seat, whom: Seat) -> tuple[str, float] | None:
+        """A cell's number, and its heat from 0 to 1."""
+        if not self._latest:
+            count = self._accused[by, whom]
+            return None if by == whom else (str(count or ""), count / self._most)
+        share = chance(self._latest[by], whom) if by in self._latest else None
+        return None if share is None else (f"{share * 100:.0f}", share)
+
+    def _lack(self, by: Seat) -> str:
+        if not self._latest or (by in self._latest and self._latest[by].chances):
+            return ""
+        return self._say("table_heat.unavailable" if by in self._latest else "table_heat.unread")
+
+    def _cell(self) -> QRectF:
+        """The first, below the faces and to the right of them."""
+        across, down = len(self._columns) + 1, len(self._suspecters) + 1
+        room = self.width() - 2 * _SIDE
+        names = _NAMES if (room - _NAMES) / across >= 32 else 0
+        width = min(_LARGEST_CELL.width(), (room - names) / across)
+        height = max(1, min(_LARGEST_CELL.height(), (self.height() - _TOP - _FOOT) / down, width * 1.15))
+        lead = names + min(width, height + 4)
+        return QRectF((self.width() - lead - width * (across - 1)) / 2 + lead, _TOP + height, width, height)
+
+    def _row(self, place: int) -> QRectF:
+        cell = self._cell()
+        right = cell.left() + cell.width() * len(self._columns)
+        return QRectF(
+            self.width() - right, cell.top() + place * cell.height(), 2 * right - self.width(), cell.height()
+        )
+
+    def _reading(self, by: Seat, whom: Seat) -> str:
+        figure = self._figure(by, whom)
+        key = "table_heat.chance" if self._latest else "table_heat.times"
+        return self._say(key, name=self._teller.name(whom), figure=figure[0]) if figure and figure[0] else ""
+
+    def _describe(self, by: Seat, seats: list[Seat]) -> str:
+        name = self._teller.name(by)
+        if lack := self._lack(by):
+            return f"{name}: {lack}"
+        readings = self._teller.listed(filter(None, (self._reading(by, whom) for whom in seats)))
+        if not self._latest:
+            return self._say(
+                "table_heat.accused" if readings else "table_heat.silent", name=name, whom=readings
+            )
+        day = self._teller.dated("day", self._view.events[self._latest[by].anchor].day)
+        return self._say("table_heat.suspects", name=name, whom=readings, day=day)
+
+    def described(self) -> list[tuple[QRectF, str]]:
+        everyone = list(self._columns)
+        return [(self._row(place), self._describe(by, everyone)) for place, by in enumerate(self._suspecters)]
+
+    def tips(self) -> list[tuple[QRectF, str]]:
+        cell, title = self._cell(), QRectF(0, 0, self.width(), _TOP)
+        tips = [(title, self._say("table_heat.about" if self._latest else "table_heat.about_aloud"))]
+        for across, whom in enumerate(self._columns):
+            tips.append((cell.translated(across * cell.width(), -cell.height()), self._teller.name(whom)))
+            tips += [
+                (cell.translated(across * cell.width(), down * cell.height()), self._describe(by, [whom]))
+                for down, by in enumerate(self._suspecters)
+                if self._reading(by, whom)
+            ]
+        return tips + self.described()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for place, by in enumerate(self._suspecters):
+            if event.button() is Qt.MouseButton.LeftButton and self._row(place).contains(event.position()):
+                self.chosen.emit(by)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        cell, title = self._cell(), QRectF(16, 8, self.width() - 32, 24)
+        name = self._say("table_heat.name" if self._latest else "table_heat.aloud")
+        unit, bold = (
+            self._say("table_heat.unit" if self._latest else "table_heat.unit_aloud"),
+            theme.font(13, bold=True),
+        )
+        with painting(self) as painter:
+            write(painter, title, name, bold, theme.MUTED)
+            if width_of(name, bold) + width_of(unit, theme.font(12)) + 8 <= title.width():
+                write(painter, title, unit, theme.font(12), theme.MUTED, RIGHT)
+            for across, whom in enumerate(self._columns):
+                self._draw_face(painter, cell.center() + QPointF(across * cell.width(), -cell.height()), whom)
+            for down, by in enumerate(self._suspecters):
+                self._draw_row(painter, by, self._row(down), cell.translated(0, down * cell.height()))
+
+    def _draw_face(self, painter: QPainter, middle: QPointF, seat: Seat) -> None:
+        cell = self._cell()
+        size = max(1, int(min(cell.width(), cell.height(), 30)) - 1)
+        box = QRectF(round(middle.x() - size / 2), round(middle.y() - size / 2), size, size)
+        draw_face(painter, box, self._view.header.characters[seat - 1].portrait)
+
+    def _draw_row(self, painter: QPainter, by: Seat, row: QRectF, cell: QRectF) -> None:
+        face = min(cell.width(), cell.height() + 4)
+        self._draw_face(painter, QPointF(row.left() + face / 2 - 1, row.center().y()), by)
+        if cell.left() - row.left() > _NAMES:
+            name = QRectF(row.left() + face + 2, row.top(), _NAMES - 6, row.height())
+            write(painter, name, self._teller.name(by), theme.font(12), theme.TEXT)
+        if lack := self._lack(by):
+            rest = QRectF(cell.topLeft(), row.bottomRight())
+            write(painter, rest, lack, theme.font(10 if cell.height() < 20 else 12), theme.MUTED, CENTRE)
+            return
+        font = theme.font(max(9, min(12, int(cell.width() / 2.1), int(cell.height() * 0.62))))
+        gap = 0.5 if cell.width() < 24 else 1.2
+        for across, whom in enumerate(self._columns):
+            if figure := self._figure(by, whom):
+                text, heat = figure
+                box = cell.translated(across * cell.width(), 0).adjusted(gap, gap, -gap, -gap)
+                # The fill skips the middle tones, on which neither ink can be read.
+                strength = 0.07 + 0.75 * heat + 0.18 * (heat >= 0.65)
+                plate(painter, box, theme.faded(theme.RED, strength), 3)
+                ink = theme.PANEL if heat >= 0.65 else theme.TEXT
+                write(painter, box.adjusted(-3, 0, 3, 0), text, font, ink, CENTRE)

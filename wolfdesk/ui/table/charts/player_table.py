@@ -1,0 +1,113 @@
+"""The table of who is alive, in as many columns as its height calls for."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import View
+from wolfdesk.ui import theme
+from wolfdesk.ui.drawing import RIGHT, cells, painting, width_of, write
+from wolfdesk.ui.portraits import Pose, draw_face
+from wolfdesk.ui.table.charts.chart_panel import ChartPanel
+from wolfdesk.ui.wording import GameWording
+
+
+class PlayerTable(ChartPanel):
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self._narrator = GameWording(view.header)
+        self._say = self._narrator.say
+        self.setAccessibleName(self._say("roster.name"))
+        self.show_view(view)
+
+    def show_view(self, view: View) -> None:
+        self._view = view
+        self.renew()
+
+    def _describe(self, seat: Seat) -> str:
+        fate = self._narrator.fate(self._view.board.deaths.get(seat))
+        facts = (self._narrator.name(seat), self._role(seat), fate, self._holder(seat))
+        return self._narrator.listed(filter(None, facts))
+
+    def _role(self, seat: Seat) -> str:
+        return self._narrator.card(self._view.board, seat)
+
+    def _holder(self, seat: Seat) -> str:
+        if seat == self._view.person:
+            return self._say("seat.you")
+        holder = self._view.holders.get(seat)
+        return holder.name if holder else ""
+
+    def _rows(self) -> dict[Seat, QRectF]:
+        seats = self._view.header.seats
+        body = QRectF(self.rect()).adjusted(16, 34, -16, -8)
+        return dict(zip(seats, cells(body, len(seats), 16, min(30, self.width() / 11)), strict=True))
+
+    def described(self) -> list[tuple[QRectF, str]]:
+        return [(row, self._describe(seat)) for seat, row in self._rows().items()]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        view, rows = self._view, self._rows()
+        title = QRectF(16, 8, self.width() - 32, 24)
+        count = self._say("roster.count", alive=len(view.board.alive), seats=len(rows))
+        with painting(self) as painter:
+            write(painter, title, self._say("roster.name"), theme.font(13, bold=True), theme.MUTED)
+            write(painter, title, count, theme.font(12), theme.MUTED, RIGHT)
+            widths = self._widths(rows[1].width() - rows[1].height() - 4)
+            for seat, row in rows.items():
+                self._draw_row(painter, seat, row, widths)
+
+    def _widths(self, room: float) -> list[float]:
+        """Of the name, the role, the fate and the model. The last two give way in a narrow row."""
+        seats, font = self._view.header.seats, theme.font(12, bold=True)
+        name = min(150, max(width_of(self._narrator.name(seat), font) for seat in seats)) + 8
+        role = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
+        deaths = self._view.board.deaths.values()
+        fates = (self._narrator.dated("executed", self._view.board.day), *map(self._narrator.fate, deaths))
+        fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
+        if name + role + fate > room:
+            name = min(name, room - role - 12)
+            return [name, role, room - name - role, 0]
+        spare = room - name - role - fate
+        ease = min(24, spare / 6)
+        return [name + ease, role + ease, fate, spare - 2 * ease if spare > 48 else 0]
+
+    def _draw_row(self, painter: QPainter, seat: Seat, row: QRectF, widths: list[float]) -> None:
+        death, role = self._view.board.deaths.get(seat), self._view.board.cards.get(seat, Role.VILLAGER)
+        size = math.floor(row.height()) - 2
+        face = QRectF(row.left(), row.top() + 1, size, size)
+        draw_face(
+            painter, face, self._view.header.characters[seat - 1].portrait, Pose.DEAD if death else Pose.CALM
+        )
+        left, columns = row.left() + row.height() + 4, []
+        for width in widths:
+            columns.append(QRectF(left, row.top(), width, row.height()))
+            left += width
+        name, card, fate, holder = columns
+        font, life = theme.font(12), theme.MUTED if death else theme.TEAL
+        colour = theme.MUTED if death else theme.TEXT
+        write(
+            painter,
+            name.adjusted(0, 0, -3, 0),
+            self._narrator.name(seat),
+            theme.font(12, bold=not death),
+            colour,
+        )
+        write(
+            painter, card, self._role(seat), font, theme.faded(theme.role_colour(role), 0.75 if death else 1)
+        )
+        mark = QPointF(fate.left() + 6, fate.center().y())
+        if death:
+            painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), life)
+            painter.fillRect(QRectF(mark.x() - 3.5, mark.y() - 2, 7, 1.5), life)
+        else:
+            painter.setBrush(life)
+            painter.drawEllipse(mark, 4, 4)
+        fate.adjust(16, 0, 0, 0)
+        wordings = (self._narrator.fate(death), self._say("seat.dead" if death else "seat.alive"))
+        write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, life)
+        if holder.width():
+            write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)

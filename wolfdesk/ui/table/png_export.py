@@ -1,0 +1,77 @@
+"""The table or one of its charts as a PNG, at twice the size on screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QImage, QRegion
+from PySide6.QtWidgets import QMenu, QWidget
+
+from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.controls import discard
+from wolfdesk.ui.file_dialogs import save_picture
+from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
+from wolfdesk.ui.table.charts.trend_chart import TrendChart
+from wolfdesk.ui.table.charts.vote_chart import VoteChart
+from wolfdesk.ui.table.table_screen import TableScreen
+
+SUBJECTS = ("table", "votes", "heat", "trend")
+_SCALE = 2
+
+
+class PngExport(QObject):
+    def __init__(self, app: AppContext, table: Callable[[], TableScreen]) -> None:
+        super().__init__(app)
+        self._app, self._table = app, table
+        self.menu = app.menus["file"].addMenu(app.say("table_picture.menu"))
+        for subject in SUBJECTS:
+            self.menu.addAction(app.say(f"table_picture.{subject}"), partial(self._ask_where, subject))
+
+    def offer_on(self, table: TableScreen) -> None:
+        page = table.side_tabs.suspicion
+        parts = (table.stage, table.votes, table.heat, page.heat, page.trend)
+        for part, subject in zip(parts, ("table", "votes", "heat", "heat", "trend"), strict=True):
+            part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            part.customContextMenuRequested.connect(partial(self._pop_up, part, subject))
+
+    def _pop_up(self, part: QWidget, subject: str, place: QPoint) -> None:
+        menu = QMenu(self._app.window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(self._app.say("table_picture.save"), partial(self._ask_where, subject))
+        menu.popup(part.mapToGlobal(place))
+
+    def _ask_where(self, subject: str) -> None:
+        # Now, since the game goes on while a name is chosen.
+        save_picture(self._app, f"wolfdesk-{subject}", picture_of(self._table(), subject))
+
+
+def picture_of(table: TableScreen, subject: str) -> QImage:
+    """A chart is drawn afresh, with room for its names and without its buttons."""
+    if subject == "table":
+        return _rendered(table.stage)
+    chart: QWidget
+    if subject == "votes":
+        chart = VoteChart(table.view, table.votes.page)
+        size = QSize(560, 90 + 44 * max(2, len(chart.rows)))
+    elif subject == "heat":
+        chart = HeatMap(table.claims)
+        seats = table.view.header.seats if table.view.header.village.one_night else table.view.board.alive
+        size = QSize(max(420, 84 + size_for(len(seats), QSize(44, 34)).width()), 0)
+        size.setHeight(size_for(len(chart.rows), QSize(44, 34)).height() + 8)
+    else:
+        chart = TrendChart(table.view, table.side_tabs.suspicion.suspecter.currentData())
+        size = QSize(720, chart.height())
+    # For the window's style sheet.
+    chart.setParent(table)
+    chart.resize(size)
+    image = _rendered(chart)
+    discard(chart)
+    return image
+
+
+def _rendered(widget: QWidget) -> QImage:
+    image = QImage(widget.size() * _SCALE, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(_SCALE)
+    image.fill(Qt.GlobalColor.transparent)
+    widget.render(image, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    return image

@@ -1,0 +1,1 @@
+"""The stage: portraits, the speech bubble and the sky."""

@@ -1,0 +1,197 @@
+"""One seat on the stage: a face that blinks, thinks, speaks and dies."""
+
+import random
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from wolfdesk.game.board import Board
+from wolfdesk.game.events import Death
+from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.view import Header
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Pickable
+from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
+from wolfdesk.ui.portraits import Pose, draw_face
+from wolfdesk.ui.table.stage.seat_layout import CAPTION, HALO
+from wolfdesk.ui.wording import GameWording, tooltip
+
+BEAT = 140
+"""Milliseconds: a blink, a syllable, or one step of the thinking dots."""
+
+
+class Portrait(Pickable):
+    def __init__(self, header: Header, seat: Seat, parent: QWidget, *, own: bool) -> None:
+        super().__init__(parent)
+        self._seat = seat
+        self._character = header.characters[seat - 1]
+        self._narrator = GameWording(header)
+        self._own = own
+        self._swapped = False
+        self._role: Role | None = None
+        self._claimed: Role | None = None
+        self._death: Death | None = None
+        self._lively = False
+        self._has_floor = self._thinking = self._speaking = self._blinking = False
+        self._beats = 0
+        self._dying = Transition(self, 1400)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._beat)
+        self.setAccessibleName(self._character.name)
+
+    @property
+    def face(self) -> QRectF:
+        size = self.height() - HALO - CAPTION
+        return QRectF((self.width() - size) // 2, HALO, size, size)
+
+    @property
+    def pose(self) -> Pose:
+        if self._death:
+            return Pose.DEAD
+        if self._speaking:
+            return Pose.CALM if self._beats % 2 else Pose.SPEAKING
+        if self._thinking:
+            return Pose.THINKING
+        return Pose.BLINKING if self._blinking else Pose.CALM
+
+    def show_board(self, board: Board, claimed: Role | None, *, animate: bool) -> None:
+        death = board.deaths.get(self._seat)
+        if animate and death and not self._death:
+            self._dying.start()
+        self._role, self._death = board.cards.get(self._seat), death
+        self._swapped = self._role is not board.roles.get(self._seat)
+        you = self._narrator.say("seat.you") * self._own
+        self._claimed = claimed
+        claim = self._narrator.say("table_tag.claim", role=self._narrator.role(claimed)) if claimed else ""
+        facts = (you, self._narrator.card(board, self._seat), claim, self._narrator.fate(death))
+        self.setAccessibleDescription(self._narrator.listed(filter(None, facts)))
+        self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
+        self.update()
+
+    def act(self, *, has_floor: bool, thinking: bool, speaking: bool) -> None:
+        if (has_floor, thinking, speaking) != (self._has_floor, self._thinking, self._speaking):
+            self._has_floor, self._thinking, self._speaking = has_floor, thinking, speaking
+            self._beats, self._blinking = 0, False
+            self._schedule()
+            self.update()
+
+    def enliven(self, lively: bool) -> None:
+        if lively != self._lively:
+            self._lively, self._blinking = lively, False
+            self._schedule()
+            self.update()
+
+    def _beat(self) -> None:
+        self._beats += 1
+        self._blinking = not self._blinking
+        if not self._death:
+            self._schedule()
+            self.update()
+
+    def _schedule(self) -> None:
+        busy = self._thinking or self._speaking or self._blinking
+        if self._lively:
+            self._timer.start(BEAT if busy else random.randint(2500, 7000))
+        else:
+            self._timer.stop()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with painting(self) as painter:
+            self._draw_face(painter)
+            self._draw_caption(painter)
+            if self._role:
+                self._draw_role(painter, self._role)
+            if self._claimed:
+                self._draw_claim(painter, self._claimed)
+            if self._own:
+                self._draw_own_mark(painter)
+            elif self._thinking and not self._speaking:
+                self._draw_dots(painter)
+
+    def _draw_face(self, painter: QPainter) -> None:
+        face, stem = self.face, self._character.portrait
+        rings: list[tuple[float, QColor]]
+        if self.ring:
+            rings = [(8, self.ring), (2, theme.PAPER)]
+        elif self._has_floor:
+            rings = [(7, theme.faded(theme.DARK.gold, 0.3)), (3.5, theme.DARK.gold)]
+        else:
+            rings = [
+                (4, theme.faded(theme.DARK.desk, 0.25)),
+                (2, theme.DARK.slate if self._death else theme.PAPER),
+            ]
+        for reach, colour in rings:
+            painter.setBrush(colour)
+            painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
+        draw_face(painter, face, stem, self.pose)
+        if self.barred and not self._death:
+            painter.setBrush(theme.faded(theme.DARK.desk, 0.35))
+            painter.drawEllipse(face.adjusted(-2, -2, 2, 2))
+        if life := 1 - self._dying.progress:
+            painter.setOpacity(life)
+            draw_face(painter, face, stem, Pose.BLINKING)
+            reach = HALO * (1 - life)
+            painter.setPen(QPen(theme.DARK.red, 4))
+            painter.setBrush(theme.faded(theme.DARK.red, 0.35))
+            painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setOpacity(1)
+
+    def _draw_caption(self, painter: QPainter) -> None:
+        name, top = self._character.name, self.face.bottom() + 3
+        sizes = range(min(15, max(12, round(self.face.width() / 6.5))), 9, -1)
+        fonts = [theme.font(size, bold=True) for size in sizes]
+        font = next((font for font in fonts if width_of(name, font) <= self.width() - 12), fonts[-1])
+        fate, small = self._narrator.fate(self._death) if self._death else "", theme.font(10)
+        width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
+        box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
+        lit = self._has_floor or self.picked
+        plate(painter, box, theme.DARK.gold if lit else theme.faded(theme.DARK.desk, 0.82), 10)
+        colour = theme.INK if lit else theme.DARK.muted if fate else theme.DARK.text
+        write(painter, QRectF(box.left() + 4, top, width - 8, 20), name, font, colour, CENTRE)
+        write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.DARK.muted, CENTRE)
+
+    def _draw_role(self, painter: QPainter, role: Role) -> None:
+        text = "⇄ " * self._swapped + self._narrator.role(role)
+        font = theme.font(11 if self.face.width() > 70 else 10, bold=True)
+        box = QRectF(0, 0, width_of(text, font) + 12, font.pixelSize() + 6)
+        box.moveTop(max(0, self.face.width() / 12 - 5))
+        box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
+        plate(
+            painter,
+            box,
+            theme.role_colour(role, theme.DARK).darker(135 if self._death else 100),
+            box.height() / 2,
+        )
+        write(painter, box, text, font, theme.INK, CENTRE)
+
+    def _draw_claim(self, painter: QPainter, role: Role) -> None:
+        font = theme.font(min(11, max(9, int(self.face.width() / 7.6))), bold=True)
+        texts = [
+            self._narrator.say(f"table_tag.{key}", role=self._narrator.role(role))
+            for key in ("worn", "worn_short")
+        ]
+        text = texts[width_of(texts[0], font) + 12 > self.width() * 0.8]
+        box = QRectF(0, 0, min(self.width() - 2, width_of(text, font) + 12), font.pixelSize() + 6)
+        box.moveBottom(self.face.bottom() + 1)
+        box.moveLeft(max(1, self.face.left() + self.face.width() * 0.3 - box.width()))
+        colour = theme.DARK.muted if self._death else theme.DARK.gold
+        painter.setPen(QPen(colour, 1))
+        plate(painter, box, theme.DARK.desk, box.height() / 2)
+        write(painter, box, text, font, colour, CENTRE)
+
+    def _draw_own_mark(self, painter: QPainter) -> None:
+        text, font = self._narrator.say("seat.you"), theme.font(10, bold=True)
+        box = QRectF(0, self.face.top() + self.face.height() * 0.25, width_of(text, font) + 12, 16)
+        box.moveLeft(max(0, self.face.left() + self.face.width() * 0.12 - box.width()))
+        plate(painter, box, theme.PAPER, 8)
+        write(painter, box, text, font, theme.INK, CENTRE)
+
+    def _draw_dots(self, painter: QPainter) -> None:
+        box = QRectF(self.face.left() - 16, self.face.top() + self.face.height() * 0.2, 32, 17)
+        plate(painter, box, theme.PAPER, 8.5)
+        for dot in range(3):
+            lit = self._beats // 2 % 3 == dot
+            painter.setBrush(theme.faded(theme.INK, 0.9 if lit else 0.35))
+            painter.drawEllipse(box.center() + QPointF(8 * (dot - 1), -1 if lit else 0), 2.3, 2.3)

@@ -1,0 +1,110 @@
+"""Where the seats stand on the stage, and what room they leave in the middle."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations, product
+from typing import TypeAlias
+
+from PySide6.QtCore import QPoint, QRect, QSize
+
+SMALLEST_STAGE = QSize(680, 380)
+HEADING = QRect(0, 0, 146, 62)
+"""The corner that is kept for the day and the phase."""
+HALO = 11
+"""Above a face, for its ring and its role."""
+CAPTION = 37
+"""Below a face, for the name and the fate."""
+_EDGE = 4
+
+Point: TypeAlias = tuple[float, float]
+
+
+def _shape(upper: float, lower: float) -> tuple[Point, ...]:
+    """The right half of a superellipse, from the top down. A power of 2 is round, and more is squarer."""
+    points = []
+    for step in range(161):
+        x, y = math.sin(math.pi * step / 160), -math.cos(math.pi * step / 160)
+        power = upper if y < 0 else lower
+        reach = (abs(x) ** power + abs(y) ** power) ** (1 / power)
+        points.append((x / reach, y / reach))
+    return tuple(points)
+
+
+# In order of preference: round, then peaked to miss the heading, then ever squarer to hold a crowd.
+_SHAPES = (_shape(2.3, 2.3), _shape(1.5, 2.6), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
+# How far it may move down. The last clears the heading whatever the shape.
+_DROPS = (0, 28, HEADING.height() - _EDGE + 1)
+
+
+@dataclass(frozen=True)
+class SeatLayout:
+    seats: tuple[QRect, ...]
+    """Clockwise from the top."""
+    middle: QRect
+
+
+@lru_cache(maxsize=16)
+def arrange(count: int, stage: QSize, *, centre: bool = False) -> SeatLayout:
+    """The largest faces that leave room to speak. A stage is never smaller than `SMALLEST_STAGE`."""
+    largest = min(170, round(min(stage.height() * 0.19, stage.width() * 0.115)))
+    # Centre cards ask for more of the height, as long as the faces are few and can spare it.
+    roomy = product((0.42, 0.37) if centre and count < 7 else (), range(largest, round(largest * 0.75), -4))
+    for share, face in (*roomy, *product((0.32,), range(largest, 24, -4))):
+        size = QSize(max(round(face * 1.45), face + 40), HALO + face + CAPTION)
+        for drop, shape in product(_DROPS, _SHAPES):
+            area = QRect(0, drop, stage.width(), stage.height() - drop)
+            seats = _ring(count, area, size, shape)
+            if not any(a.intersects(b) for a, b in combinations((HEADING, *seats), 2)):
+                middle = _middle(seats, area)
+                if middle.height() >= stage.height() * share:
+                    return SeatLayout(seats, middle)
+    raise ValueError(f"{count} seats do not fit on a stage of {stage.width()} by {stage.height()}")
+
+
+def _ring(count: int, area: QRect, size: QSize, shape: tuple[Point, ...]) -> tuple[QRect, ...]:
+    """Measured in seats, not pixels, so that neighbours are as far apart at a side as at the top."""
+    across = (
+        min((area.width() - size.width()) / 2 - _EDGE, max(area.height() * 0.9, count * 28)) / size.width()
+    )
+    down = ((area.height() - size.height()) / 2 - _EDGE) / size.height()
+    curve = [(x * across, y * down) for x, y in shape]
+    narrow, wide = 0.0, 2 * (across + down)
+    for _ in range(12):
+        gap = (narrow + wide) / 2
+        half = _walk(curve, gap)[: count // 2 + 1]
+        if len(half) > count // 2 and (count % 2 == 0 or 2 * half[-1][0] >= gap):
+            narrow = gap
+        else:
+            wide = gap
+    half = _walk(curve, narrow)[: (count + 1) // 2]
+    places = [*half, *([] if count % 2 else curve[-1:]), *((-x, y) for x, y in reversed(half[1:]))]
+    corner = QPoint(area.width() - size.width(), area.height() - size.height()) / 2 + area.topLeft()
+    return tuple(
+        QRect(corner + QPoint(round(x * size.width()), round(y * size.height())), size) for x, y in places
+    )
+
+
+def _walk(curve: list[Point], gap: float) -> list[Point]:
+    stops = [curve[0]]
+    last_x, last_y = curve[0]
+    for x, y in curve:
+        # Seats are boxes, so the distance is nearer to the greater of the two than to a straight line.
+        if (x - last_x) ** 4 + (y - last_y) ** 4 >= gap**4:
+            stops.append((x, y))
+            last_x, last_y = x, y
+    return stops
+
+
+def _middle(seats: tuple[QRect, ...], area: QRect) -> QRect:
+    x, y = area.center().x(), area.center().y()
+    span = min(area.width(), 2 * area.height())
+
+    def tallest(reach: int) -> QRect:
+        near = [seat for seat in seats if seat.right() >= x - reach and seat.left() <= x + reach]
+        top = max((seat.bottom() + 1 for seat in near if seat.center().y() < y), default=HEADING.height())
+        bottom = min((seat.top() for seat in near if seat.center().y() >= y), default=y * 2 - top)
+        return QRect(x - reach, top, 2 * reach, max(0, bottom - top))
+
+    rooms = (tallest(round(span * percent / 100)) for percent in range(18, 31))
+    return max(rooms, key=lambda room: room.width() * room.height() ** 1.5)

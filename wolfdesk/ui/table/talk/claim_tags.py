@@ -1,0 +1,80 @@
+"""What has been claimed and what clashes, as the short tags that stand on lines and portraits."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from wolfdesk.game.roles import Instead, Role
+from wolfdesk.game.view import View
+from wolfdesk.language import deductions, one_night_deductions
+from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult, GuardReport, NightReport, Retraction, ledger
+from wolfdesk.ui.wording import GameWording
+
+Said = Claim | ClaimedResult | NightReport | Retraction | GuardReport
+_CHANGES = (
+    ContradictionKind.CHANGED_REPORT,
+    ContradictionKind.CHANGED_RESULT,
+    ContradictionKind.CHANGED_ROLE,
+)
+_NAMED = (ContradictionKind.RIVALS, ContradictionKind.BROKEN_WORD, ContradictionKind.COVER)
+
+
+class ClaimTags:
+    """All of it was said aloud, so it is the same in every view."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.book = ledger(view)
+        self.clashes = contradictions(self.book)
+        self._teller = GameWording(view.header)
+
+    @cached_property
+    def said(self) -> list[Said]:
+        return sorted([*self.book.history, *self.book.guard_reports], key=lambda entry: entry.line)
+
+    def clashes_on(self, index: int) -> list[str]:
+        """The headline of each clash that this event completed."""
+        return list(dict.fromkeys(self._headlines.get(index, ())))
+
+    def stands(self, entry: Said) -> bool:
+        book = self.book
+        return entry in (*book.claims, *book.results, *book.reports, *book.guard_reports)
+
+    def brief(self, entry: Said) -> str:
+        teller, say = self._teller, self._teller.say
+        if isinstance(entry, Claim | Retraction):
+            key = "claim" if isinstance(entry, Claim) else "retraction"
+            return say(f"table_tag.{key}", role=teller.role(entry.role))
+        target = teller.target(entry.target) if entry.target else "?"
+        if isinstance(entry, GuardReport):
+            return say("table_tag.guard", target=target)
+        if entry.target is Instead.KEEP:
+            return say("table_tag.kept")
+        if isinstance(entry, ClaimedResult):
+            found = say(f"table_tag.{entry.species}")
+        elif entry.card:
+            found = teller.role(entry.card) + " ×2" * (entry.account.copies > 1)
+        else:
+            found = "?" if Role.WEREWOLF in entry.account.cards else say("table_tag.human")
+        return say(f"table_tag.{entry.role}", target=target, found=found)
+
+    def headline(self, clash: Contradiction) -> str:
+        key = "impossible" if clash.liar else "disagree"
+        key = "changed" if clash.kind in _CHANGES else clash.kind if clash.kind in _NAMED else key
+        return self._teller.say(f"table_clash.{key}", names=self._teller.names(clash.seats))
+
+    def sentence(self, clash: Contradiction) -> str:
+        return self._wording.contradiction(clash)
+
+    @cached_property
+    def _wording(self) -> deductions.DeductionWording | one_night_deductions.OneNightWording:
+        if self.view.header.village.one_night:
+            return one_night_deductions.OneNightWording(self.view)
+        return deductions.DeductionWording(self.view)
+
+    @cached_property
+    def _headlines(self) -> dict[int, list[str]]:
+        headlines = defaultdict(list)
+        for clash in self.clashes:
+            headlines[max(clash.lines).event].append(self.headline(clash))
+        return headlines

@@ -1,0 +1,96 @@
+"""A person's vote or night action. A click or a key only picks: it takes a second step to confirm."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
+
+from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.requests import Choose
+from wolfdesk.game.roles import Instead, Target
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import ENTER, Button, Label, Panel
+from wolfdesk.ui.session.window_player import TurnRequest
+from wolfdesk.ui.wording import GameWording
+
+_STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
+
+
+class Chooser(Panel):
+    answered = Signal(object)
+    moved = Signal()
+    """`picked` is another."""
+
+    def __init__(self, asked: TurnRequest, request: Choose) -> None:
+        super().__init__()
+        self.asked = asked
+        self.targets = request.targets
+        self.picked: Target | None = None
+        self._request = request
+        self._teller = GameWording(asked.view.header)
+        self._digit = ""
+        say, question = self._teller.say, asked.desk.question(request)
+        secret = request.audience != PUBLIC
+        self.setObjectName("night" if secret else "turn")
+        self.setAccessibleName(question)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.buttons = {target: self._button(target) for target in self.targets}
+        self.confirm = Button(say("confirm.nothing"), lambda: self.answered.emit(self.picked), "primary")
+        self.confirm.setEnabled(False)
+        grid, across = QGridLayout(), 2 if len(self.targets) <= 6 else 3
+        grid.setSpacing(4)
+        for place, button in enumerate(self.buttons.values()):
+            grid.addWidget(button, *divmod(place, across))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 10)
+        column.setSpacing(6)
+        column.addWidget(Label(question, 14, theme.VIOLET if secret else theme.GOLD, bold=True))
+        column.addWidget(Label(say("turn.how"), 12, theme.MUTED))
+        column.addLayout(grid)
+        column.addWidget(self.confirm)
+
+    def _button(self, target: Target) -> Button:
+        text = f"{_number(target)}  {self._teller.target(target)}"
+        button = Button(text, partial(self.pick, target), "target")
+        button.setCheckable(True)
+        button.setFont(theme.font(12))
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return button
+
+    def pick(self, target: Target | None) -> None:
+        self.picked = target
+        for each, button in self.buttons.items():
+            button.setChecked(each == target)
+        key = "nothing" if target is None else target if isinstance(target, Instead) else self._request.action
+        self.confirm.setText(self._teller.say(f"confirm.{key}", name=target and self._teller.target(target)))
+        self.confirm.setEnabled(target is not None)
+        self.setAccessibleDescription(self.confirm.text())
+        if self.isVisible():
+            self.setFocus()
+        self.moved.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, typed, before, self._digit = event.key(), event.text(), self._digit, ""
+        if key in ENTER:
+            if not event.isAutoRepeat():
+                self.confirm.click()
+        elif key in _STEPS:
+            step = _STEPS[key]
+            place = min(0, -step) if self.picked is None else self.targets.index(self.picked)
+            self.pick(self.targets[(place + step) % len(self.targets)])
+        elif key == Qt.Key.Key_Escape:
+            self.pick(None)
+        elif typed.isdecimal():
+            number = int(before + typed)
+            if number not in self.asked.view.header.seats:
+                number = int(typed)
+            self._digit = typed
+            # A wrong number picks nobody, so that Enter cannot confirm an earlier pick in its place.
+            self.pick({_number(target): target for target in self.targets}.get(number))
+        else:
+            super().keyPressEvent(event)
+
+
+def _number(target: Target) -> int:
+    return 0 if isinstance(target, Instead) else target

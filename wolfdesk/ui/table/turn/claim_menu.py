@@ -1,0 +1,58 @@
+"""Everything that a person might claim, true or false, as a menu. It never marks which is true."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Instead, Role, Species
+from wolfdesk.ui.session.window_player import TurnRequest
+from wolfdesk.ui.wording import GameWording
+
+
+class ClaimMenu(QMenu):
+    def __init__(self, asked: TurnRequest, chosen: Callable[[st.Sentence], None], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._asked = asked
+        self._chosen = chosen
+        self.aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        if not self.isEmpty():
+            return
+        menus: dict[tuple[str, ...], QMenu] = {(): self}
+        for claim in self._asked.desk.quick_claims(self._asked.request):
+            path = outline(claim, self._asked)
+            for depth in range(1, len(path)):
+                if path[:depth] not in menus:
+                    menus[path[:depth]] = menus[path[: depth - 1]].addMenu(path[depth - 1])
+            menus[path[:-1]].addAction(path[-1]).setData([claim])
+        self.triggered.connect(lambda action: self._chosen(action.data()[0]))
+
+
+def outline(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
+    """Its path in the menu, which is also the shortest way to put it. Any other claim is put in words."""
+    teller = GameWording(asked.view.header)
+    say, name, role = teller.say, teller.target, teller.role
+    match claim:
+        case _ if claim.subject not in (None, asked.request.seat):
+            pass
+        case st.ComingOut(asked.request.seat, Role() as claimed):
+            return say("claim.role"), role(claimed)
+        case st.Divined(int(seat), Species() as species):
+            return say("claim.seer"), name(seat), teller.species(species)
+        case st.Identified(int(seat), Species() as species):
+            return say("claim.medium"), name(seat), teller.species(species)
+        case st.Saw(int(seat), Role() as card):
+            return say("claim.seer"), name(seat), role(card)
+        case st.SawInCentre(Role() as card):
+            return say("claim.seer"), name(Instead.CENTRE), role(card)
+        case st.Stole(int(seat), Role() as card):
+            return say("claim.thief"), name(seat), role(card)
+        case st.Not(st.Stole(st.ANY, st.ANY, subject=None)):
+            return say("claim.thief"), name(Instead.KEEP)
+        case st.Will(Action.VOTE | Action.ATTACK as action, int(seat)):
+            return say(f"claim.{action}"), name(seat)
+        case st.Peace():
+            return say("claim.vote"), name(Instead.PEACE)
+    return (asked.desk.wording(claim),)

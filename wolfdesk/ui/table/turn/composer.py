@@ -1,0 +1,149 @@
+"""A person's turn to speak or whisper: their words, and what the table will take them to claim."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QHideEvent
+from PySide6.QtWidgets import QListWidgetItem, QVBoxLayout
+
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.statements import Sentence
+from wolfdesk.players.person import LONGEST_SPEECH
+from wolfdesk.ui import theme
+from wolfdesk.ui.controls import Button, Label, Lines, Panel, row
+from wolfdesk.ui.session.window_player import Read, TurnRequest, TypedSpeech
+from wolfdesk.ui.table.turn.claim_menu import ClaimMenu, outline
+from wolfdesk.ui.table.turn.speech_box import SpeechBox
+from wolfdesk.ui.wording import GameWording, tooltip
+
+
+class Composer(Panel):
+    answered = Signal(object)
+    edited = Signal(str)
+    """Asks for a `Read` of this text."""
+    put_away = Signal(str)
+    """It has been hidden, with these words in its box."""
+
+    def __init__(self, asked: TurnRequest) -> None:
+        super().__init__()
+        self.asked = asked
+        self._desk, view, request = asked.desk, asked.view, asked.request
+        teller = GameWording(view.header)
+        self._say = say = teller.say
+        self._read: tuple[Sentence, ...] = ()
+        self._struck: list[Sentence] = []
+        self._added: list[Sentence] = []
+        secret = request.audience != PUBLIC
+        hearers = view.board.alive if request.audience == PUBLIC else request.audience
+        others = [seat for seat in hearers if seat != request.seat]
+        self.setObjectName("whisper" if secret else "turn")
+        self._title = Label(self._desk.question(request), 14, theme.RED if secret else theme.GOLD, bold=True)
+        self.heard_by = Label(say("turn.only", names=teller.names(others)) * secret, 12, theme.RED)
+        self.box = SpeechBox([view.header.characters[seat - 1] for seat in others])
+        self.box.setAccessibleName(self._title.text())
+        self.box.setPlaceholderText(say("turn.placeholder"))
+        self.box.setFixedHeight(78)
+        self.box.names.setAccessibleName(say("turn.names"))
+        self.claims = Lines(3)
+        self.claims.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.claims.setAccessibleName(say("turn.read"))
+        self._reading = Label("", 12, theme.MUTED)
+        self._count = Label("", 12, theme.MUTED)
+        self._count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._count.setFixedWidth(66)
+        self.refusal = Label("", 12, theme.RED)
+        inserting, adding = ClaimMenu(asked, self._insert, self), ClaimMenu(asked, self._add, self)
+        self.insert: Button = Button(say("turn.insert"), lambda: _drop(inserting, self.insert))
+        self.add: Button = Button(say("turn.add"), lambda: _drop(adding, self.add), "chip")
+        self.add.setToolTip(say("turn.add_tip"))
+        self.skip = Button(say("turn.pass"), lambda: self.answered.emit(TypedSpeech("")))
+        self.send = Button(say("turn.whisper" if secret else "turn.send"), self._send, "primary")
+        self._lay_out()
+        self.heard_by.setVisible(secret)
+        self.setFocusProxy(self.box)
+        self.box.textChanged.connect(self._edited)
+        self.box.entered.connect(self._send)
+        self.claims.itemChanged.connect(self._ticked)
+        self._edited()
+        self._list_claims()
+
+    def _lay_out(self) -> None:
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 10)
+        column.setSpacing(5)
+        column.addLayout(row(self._title, self._count))
+        for widget in (self.heard_by, self.box, self.box.names, self.refusal):
+            column.addWidget(widget)
+        column.addLayout(row(self._reading, self.add))
+        column.addWidget(self.claims)
+        column.addLayout(row(self.insert, None, self.skip, self.send))
+
+    def show_reading(self, read: Read) -> None:
+        if read.text == self.box.text and read.claims != self._read:
+            self._read = read.claims
+            self._struck = [claim for claim in self._struck if claim in self._listed]
+            self._list_claims()
+
+    @property
+    def _listed(self) -> list[Sentence]:
+        return list(dict.fromkeys((*self._read, *self._added)))
+
+    def _edited(self) -> None:
+        text = self.box.text
+        self._count.setText(f"{len(text)} / {LONGEST_SPEECH}")
+        try:
+            self._desk.speech(text)
+        except WolfdeskError as error:
+            self.refusal.setText(str(error))
+        else:
+            self.refusal.clear()
+            self.edited.emit(text)
+        self.refusal.setVisible(bool(self.refusal.text()))
+        self.send.setEnabled(bool(text.strip()) and not self.refusal.text())
+        # Beside Send, a slip would throw the words away.
+        self.skip.setEnabled(not text.strip())
+
+    def _send(self) -> None:
+        QGuiApplication.inputMethod().commit()
+        if self.send.isEnabled():
+            added = (claim for claim in self._added if claim not in self._struck)
+            self.answered.emit(TypedSpeech(self.box.text, tuple(self._struck), tuple(added)))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.put_away.emit(self.box.text)
+
+    def _insert(self, claim: Sentence) -> None:
+        self.box.insert_words(self._desk.wording(claim), self._say("turn.space"))
+
+    def _add(self, claim: Sentence) -> None:
+        self._added.append(claim)
+        self._struck = [other for other in self._struck if other != claim]
+        self._list_claims()
+        self.claims.scrollToBottom()
+        self.box.setFocus()
+
+    def _list_claims(self) -> None:
+        self.claims.clear()
+        for claim in self._listed:
+            item = QListWidgetItem(" · ".join(outline(claim, self.asked)))
+            item.setToolTip(tooltip(self._desk.wording(claim)))
+            item.setCheckState(Qt.CheckState.Unchecked if claim in self._struck else Qt.CheckState.Checked)
+            _strike(item)
+            self.claims.addItem(item)
+        self.claims.fit()
+        self._reading.setText(self._say("turn.read" if self._listed else "turn.nothing_read"))
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        claim = self._listed[self.claims.row(item)]
+        self._struck = [other for other in self._struck if other != claim]
+        self._struck += [claim] * (item.checkState() is Qt.CheckState.Unchecked)
+        _strike(item)
+
+
+def _strike(item: QListWidgetItem) -> None:
+    font = item.font()
+    font.setStrikeOut(item.checkState() is Qt.CheckState.Unchecked)
+    item.setFont(font)
+
+
+def _drop(menu: ClaimMenu, button: Button) -> None:
+    menu.popup(button.mapToGlobal(QPoint(0, button.height())))
