@@ -42,10 +42,7 @@ def save_output(path: Path, data: bytes) -> None:
             with atomic_write(Path(os.path.realpath(path))) as draft:
                 draft.write_bytes(data)
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists, "
-            "that you may write to and that has free space."
-        ) from error
+        raise WolfdeskError("files.cannot_write", path=path, error=error) from error
 
 
 def refuse_own_file(path: Path) -> None:
@@ -53,10 +50,10 @@ def refuse_own_file(path: Path) -> None:
     # The second is where the name itself is, in case it is a link out of one of the folders.
     for place in (_resolved(path), _resolved(path.parent) / fold(path.name)):
         if any(place == _resolved(home() / name) for name in _LIBRARY):
-            raise WolfdeskError(f"{path} is the library itself. Choose another file.")
+            raise WolfdeskError("files.is_the_library", path=path)
         is_report = place.stem == "report" and place.parent.parent == _resolved(home() / "runs")
         if not is_report and any(place.is_relative_to(_resolved(home() / name)) for name in _DATA):
-            raise WolfdeskError(f"{path} is where Wolfdesk keeps its own data. Choose another place.")
+            raise WolfdeskError("files.is_own_data", path=path)
 
 
 def _resolved(path: Path) -> Path:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import ForeignMessage, KeyedError, Message, WolfdeskError
 
 MEGABYTE = 1_000_000
 Schema = TypeVar("Schema", bound=BaseModel)
@@ -21,12 +21,12 @@ def fold(word: str) -> str:
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
     try:
         if path.stat().st_size > limit:
-            raise WolfdeskError(f"{path} is larger than the limit of {limit // MEGABYTE} MB for such a file.")
+            raise WolfdeskError("files.too_large", path=path, limit=limit // MEGABYTE)
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise WolfdeskError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise WolfdeskError("files.cannot_read", path=path, error=error) from error
     except UnicodeDecodeError as error:
-        raise WolfdeskError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+        raise WolfdeskError("files.not_utf8", path=path) from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -35,29 +35,33 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         wide = any(character in text for character in "　＝［］“”＂０１２３４５６７８９")
-        hint = (
-            "Outside quotes, TOML takes only half-width spaces, digits, brackets, = and straight quotes."
-            if wide
-            else 'Write each line as key = value, with words and Japanese keys in "quotes".'
-        )
-        raise WolfdeskError(f"{path} is not valid TOML: {error}. {hint}") from error
+        hint = Message("files.toml_wide" if wide else "files.toml_form")
+        raise WolfdeskError("files.not_toml", path=path, error=error, hint=hint) from error
 
 
 def validated(schema: type[Schema], data: object, source: object) -> Schema:
+    """`source` says where the data came from: a path, a name or a `Message`."""
     try:
         return schema.model_validate(data)
     except ValidationError as error:
-        raise WolfdeskError(f"{source}: {explain(error, schema)}") from error
+        raise WolfdeskError("files.at", place=source, problem=explain(error, schema)) from error
 
 
-def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> str:
-    """Pydantic's findings as one line."""
+def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> Message:
+    """Pydantic's findings as one sentence. With `schema`, an unknown key is answered with the known ones."""
     findings = []
     for problem in error.errors():
+        details = problem.get("ctx", {})
+        if isinstance(cause := details.get("error"), KeyedError):
+            finding = cause.message
+        elif problem["type"] not in ("extra_forbidden", "unexpected_keyword_argument"):
+            choices = str(details.get("expected")).replace("' or '", "', '")
+            text = problem["msg"].removeprefix("Value error, ")
+            finding = ForeignMessage(problem["type"], **details, text=text, choices=choices)
+        elif schema and len(problem["loc"]) == 1:
+            finding = Message("files.unknown_key_among", keys=", ".join(schema.model_fields))
+        else:
+            finding = Message("files.unknown_key")
         place = ".".join(str(part) for part in problem["loc"] if part != "[key]")
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "extra_forbidden":
-            known = schema and len(problem["loc"]) == 1 and ", ".join(schema.model_fields)
-            message = f"unknown key; the keys are {known}" if known else "unknown key; check its spelling"
-        findings.append(f"{place}: {message}" if place else message)
-    return "; ".join(findings).rstrip(".") + "."
+        findings.append(Message("files.at", place=place, problem=finding) if place else finding)
+    return Message("files.sentence", clause=findings)

@@ -1,7 +1,7 @@
 import re
 
 from tests.games import played
-from tests.language.messages import english_in
+from tests.language.english import english_in
 from wolfdesk.library.store import Library
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox
 from tests.games import played
 from tests.inference import fake_hub, fake_server
 from tests.inference.on_disk import write_gguf
-from tests.language.messages import english_in
+from tests.language.english import english_in
 from wolfdesk.inference.models import user_catalogue
 from wolfdesk.inference.models.catalogue import own_file
 from wolfdesk.inference.pool import ModelPool

@@ -11,14 +11,13 @@ from wolfdesk.aiwolf.outcome import ReplySource, ReplyTiming
 from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.speech_limits import LengthLimit, SpeechFitter
 from wolfdesk.aiwolf.when_to_pass import adds_nothing, has_last_word
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.notes import Cost
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.roles import Action
 from wolfdesk.game.state_machine import check
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
-from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.player import Player, Reply
@@ -140,7 +139,7 @@ class Agent:
             check(request, reply.answer)
         except Exception as error:  # Whatever it is, leaving would abort the game for everybody.
             cause = str(error) if isinstance(error, WolfdeskError) else f"{error!r}."
-            self._warn(progress("failed", error=translated(cause, system_language())))
+            self._warn(progress("failed", error=worded(cause, system_language())))
             return None
         return reply
 

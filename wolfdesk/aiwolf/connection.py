@@ -24,10 +24,9 @@ from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.server import TOKEN_ADVICE, ContestServer
 from wolfdesk.aiwolf.speak_anytime import SpeakTimer
 from wolfdesk.aiwolf.team import ContestTeam
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.view import View
-from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.safe_text import one_line
@@ -134,7 +133,7 @@ class Connection:
                 if not self._agent:
                     raise WolfdeskError(f"{problem} Check that it is an AIWolf contest server.") from error
                 # Silence costs at most a turn, while a reply that was not wanted aborts the game.
-                self._warn(progress("malformed", problem=translated(problem, system_language(), "part")))
+                self._warn(progress("malformed", problem=worded(problem, system_language())))
             if isinstance(arrival, _Arrival) and arrival.packet.request is Kind.FINISH:
                 return True
             self._save()
@@ -199,7 +198,7 @@ class Connection:
                 self._library.append(self._game, events, record.events[events:], record.notes[notes:])
             self._saved = len(record.events), len(record.notes)
         except WolfdeskError as error:
-            self._warn(progress("unsaved", error=translated(str(error), system_language())))
+            self._warn(progress("unsaved", error=worded(error, system_language())))
 
     def _leave(self, finished: bool) -> None:
         if agent := self._agent:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli.wording import say
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import worded
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.importing import AlreadyThere, Imported, ImportFailed, Outcome, import_paths
 from wolfdesk.library.safe_text import one_line
@@ -46,7 +46,7 @@ def import_(
 
 def _report(outcome: Outcome) -> None:
     if isinstance(outcome, ImportFailed):
-        typer.echo(translated(outcome.reason, system_language()), err=True)
+        typer.echo(worded(outcome.reason, system_language()), err=True)
     else:
         what = "import.imported" if isinstance(outcome, Imported) else "import.known"
         # As bytes, so that the result is UTF-8 whatever the locale.

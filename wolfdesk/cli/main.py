@@ -9,8 +9,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, translate
-from wolfdesk.errors import WolfdeskError
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.safe_text import plain
 from wolfdesk.ui.display import has_display
@@ -52,8 +51,8 @@ def wolfdesk(
     raise typer.Exit(run())
 
 
-def _complain(message: str) -> None:
-    print(plain(translated(message, system_language())), file=sys.stderr)
+def _complain(message: object) -> None:
+    print(plain(worded(message, system_language())), file=sys.stderr)
 
 
 def main() -> None:
@@ -69,7 +68,7 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except WolfdeskError as error:
-        _complain(str(error))
+        _complain(error)
         sys.exit(2)
     except OSError as error:
         # Files have messages of their own, so this is standard input or output: a full disk, say.

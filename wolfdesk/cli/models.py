@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from wolfdesk import errors
 from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar, worded
 from wolfdesk.cli.options import number
 from wolfdesk.errors import WolfdeskError
@@ -22,7 +23,6 @@ from wolfdesk.inference.models import folder, user_catalogue
 from wolfdesk.inference.models.catalogue import Catalogue, own_file
 from wolfdesk.inference.servers import address, keys
 from wolfdesk.keep_awake import awake
-from wolfdesk.language.errors import translated
 from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
@@ -84,7 +84,7 @@ def find(
         _say("how_to_add")
     if gguf := next((each.model for each in found if each.kind == "gguf"), None):
         advice = str(folder.GgufError("A GGUF file cannot be added as it is", gguf))
-        typer.echo(one_line(translated(advice, system_language())), err=True)
+        typer.echo(one_line(errors.worded(advice, system_language())), err=True)
 
 
 @app.command()

@@ -22,10 +22,9 @@ from pathlib import Path
 from wolfdesk.doctor.context import Check, CheckContext
 from wolfdesk.doctor.findings import CheckResult, CheckStatus, DoctorReport, DoctorWording, Finding
 from wolfdesk.doctor.redaction import anonymous
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.view import Language
 from wolfdesk.keep_awake import awake
-from wolfdesk.language.errors import translated
 
 _LAST_LINES = 6
 _LONGEST_LINE = 300
@@ -68,7 +67,7 @@ async def examine(check: Check, ctx: CheckContext) -> Finding:
         found = check.examine(ctx)
         return await found if inspect.isawaitable(found) else found
     except WolfdeskError as error:
-        text = translated(str(error), ctx.say.language)
+        text = worded(error, ctx.say.language)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         lines = f"{type(error).__name__}: {error}".splitlines()[:_LAST_LINES]

@@ -249,7 +249,7 @@ def _checked(kind: type[T], values: object) -> T:
     try:
         checked: T = _adapter(cast(type, kind)).validate_python(values)
     except ValidationError as error:
-        raise MalformedError(explain(error).replace("Unexpected keyword argument", "unknown key")) from error
+        raise MalformedError(explain(error)) from error
     return checked
 
 

@@ -6,25 +6,24 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from wolfdesk.errors import WolfdeskError
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.ui.wording import Wording
 
 _LOG = logging.getLogger(__name__)
 
 
-class BusyError(WolfdeskError):
+class BusyError(Exception):
     """Another game or run has the models."""
 
 
 @dataclass(frozen=True)
 class Failure:
     kind: Literal["expected", "unexpected", "busy"]
-    message: str = ""
-    """An expected one names the cause and the fix, in English unless the window itself worded it."""
+    message: Message | str = ""
+    """An expected one names the cause and the fix. Text is shown as it is."""
 
     def worded(self, say: Wording) -> str:
-        return say(f"error.{self.kind}", message=translated(self.message, say.language))
+        return say(f"error.{self.kind}", message=worded(self.message, say.language))
 
 
 @contextmanager
@@ -35,7 +34,7 @@ def caught(report: Callable[[Failure], None]) -> Iterator[None]:
         report(Failure("busy"))
     except WolfdeskError as error:
         _LOG.warning("%s", error)
-        report(Failure("expected", str(error)))
+        report(Failure("expected", error.message))
     except Exception as error:
         _LOG.exception("Unexpected fault")
         report(Failure("unexpected", type(error).__name__))

@@ -8,8 +8,7 @@ import typer
 from wolfdesk.cli.bench.options import Cluster, Outputs
 from wolfdesk.cli.bench.run_benchmark import Format, carry_out, check_outputs, cluster_at, publish, say
 from wolfdesk.cli.options import AsJson, Lang, option
-from wolfdesk.errors import WolfdeskError
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.safe_text import one_line
 
@@ -89,7 +88,7 @@ def runs(as_json: AsJson = False) -> None:
                 run.manifest.title,
             )
         else:
-            about, title = "", translated(run.problem, system_language())
+            about, title = "", worded(run.problem, system_language())
         print(f"{run.id:4}  {one_line(about):28}  {set_cell_size(say(run.status), 10)}  {one_line(title)}")
 
 

@@ -6,13 +6,12 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QScrollArea, QSlider, QVBoxLayout, QWidget
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
-from wolfdesk.language.errors import translated
 from wolfdesk.language.narration import Narrator
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
@@ -69,7 +68,7 @@ class BranchDialog(QDialog):
             try:
                 return _prospect(library, moment) or say("library_branch.confined")
             except WolfdeskError as error:
-                return translated(str(error), say.language)
+                return worded(error, say.language)
 
         LatestQuery(app, self).ask(look, self._show)
 

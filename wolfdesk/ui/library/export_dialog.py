@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QDialog, QTextEdit, QVBoxLayout, QWidget
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
-from wolfdesk.language.errors import translated
 from wolfdesk.library import exports
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.exports.days import Days
@@ -114,7 +113,7 @@ class ExportDialog(QDialog):
                 text = export(format).decode("utf-8-sig")
                 return partial(self._show, text, export("md").decode() if format == "html" else text)
             except WolfdeskError as error:
-                return partial(self._show, None, translated(str(error), self._app.say.language))
+                return partial(self._show, None, worded(error, self._app.say.language))
 
         self._offer(None)
         self._previewer.ask(prepare, lambda show: show())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
 
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import worded
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.app_context import AppContext
@@ -93,7 +93,7 @@ class ImportPanel(Panel):
         self._left = step.total - step.done
         if isinstance(step.outcome, ImportFailed):
             self._failed += 1
-            self.failures.appendPlainText(translated(step.outcome.reason, self._app.say.language))
+            self.failures.appendPlainText(worded(step.outcome.reason, self._app.say.language))
             self.failures.show()
         else:
             self._games.append(step.outcome.game)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import worded
 from wolfdesk.library.search import LONGEST_QUERY
 from wolfdesk.library.store import KEPT, GameId, Library, Query
 from wolfdesk.ui import theme
@@ -239,7 +239,7 @@ class LibraryScreen(Screen):
                 then(found)
             else:
                 title = self._say("library.game", game=chosen[0])
-                self.details.show_words(title, translated(found, self._say.language))
+                self.details.show_words(title, worded(found, self._say.language))
             self._offer_commands()
 
         if len(chosen) == 1:

@@ -9,13 +9,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
-from wolfdesk.language.errors import translated
 from wolfdesk.library.store import Summary
 from wolfdesk.lobby import BOTS, Lobby, Setup
 from wolfdesk.lobby.person_seat import NameRefusedError
@@ -341,7 +340,7 @@ class NewGame(Panel):
     def _worded(self, error: WolfdeskError) -> str:
         if isinstance(error, NameRefusedError):
             return self._say(f"bad_name.{error.reason}", name=self.you.name.text().strip())
-        return translated(str(error), self._say.language)
+        return worded(error, self._say.language)
 
 
 def _among_bots(setup: Setup) -> Setup:

@@ -14,7 +14,7 @@ from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Comparison
-from wolfdesk.language.errors import translated
+from wolfdesk.errors import worded
 
 
 def ranked(rated: Ratings) -> list[int]:
@@ -117,7 +117,7 @@ def failures_section(writer: SectionWriter) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
-        cause = translated(without_places(each.failure), writer.language)
+        cause = worded(without_places(each.failure), writer.language)
         deal = Figure(each.deal + 1, style=NumberFormat.WHOLE, evidence=writer.behind(cause, games))
         since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
