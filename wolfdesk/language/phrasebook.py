@@ -260,6 +260,6 @@ class _Voice:
 
     def _name(self, seat: Seat) -> str:
         if not 1 <= seat <= len(self._names):
-            raise WolfdeskError(f"There is no {protocol.agent(seat)} among {len(self._names)} players.")
+            raise WolfdeskError("language.no_such_seat", seat=protocol.agent(seat), count=len(self._names))
         name = self._names[seat - 1]
         return name if _NUMBERED.search(name) else name + str(self._words["honorific"])

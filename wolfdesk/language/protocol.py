@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Final, Literal, TypeVar, assert_never
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.statements import ANY, Agent, Sentence, Statement
@@ -128,7 +128,7 @@ class _Parser:
     def whole(self, speaker: Seat | None) -> Sentence:
         sentence = self._sentence(speaker)
         if self._next:
-            raise self._expected("the end of the sentence (join several with AND)")
+            raise self._expected(Message("language.end"))
         return sentence
 
     def _sentence(self, understood: Agent | None) -> Sentence:
@@ -181,7 +181,7 @@ class _Parser:
                 while verb != "XOR" and self._next == "(":
                     parts.append(self._nested(subject))
                 return st.Joined(st.Connective(verb), tuple(parts), subject=said)
-        raise self._expected("a verb such as VOTE or an operator such as REQUEST", verb)
+        raise self._expected(Message("language.verb"), verb)
 
     def _request_without_target(self, said: Agent | None) -> Sentence:
         """Version 2 puts whoever is asked inside the brackets, or asks everybody."""
@@ -197,7 +197,7 @@ class _Parser:
         self._one_of({"(": None})
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise TooDeepError(f"The sentence nests more than {MAX_DEPTH} levels deep. Split it up.")
+            raise TooDeepError("language.too_deep", depth=MAX_DEPTH)
 
     def _close(self, sentence: Sentence) -> Sentence:
         self._one_of({")": None})
@@ -210,29 +210,33 @@ class _Parser:
             return ANY
         if (found := _AGENT.fullmatch(token)) and (seat := int(found[1] or found[2])):
             return seat
-        raise self._expected("a player, counted from Agent[01], or ANY", token)
+        raise self._expected(Message("language.player"), token)
 
     def _number(self, prefix: str) -> int:
         token = self._take()
         if found := re.fullmatch(prefix.upper() + r"(\d{1,6})", token):
             return int(found[1])
-        raise self._expected(f"a number, as in {prefix}1", token)
+        raise self._expected(Message("language.number", prefix=prefix), token)
 
     def _one_of(self, words: Mapping[str, Meaning]) -> Meaning:
         if self._next not in words:
-            raise self._expected(" or ".join(f'"{word}"' for word in words))
+            raise self._expected(_any_of(*words))
         return words[self._take()]
 
     def _take(self) -> str:
         token, self._next = self._next, next(self._tokens, "")
         return token
 
-    def _expected(self, what: str, token: str | None = None) -> ProtocolError:
-        token = self._next if token is None else token
-        found = f'"{_clipped(token)}"' if token else "nothing"
-        return ProtocolError(
-            f'"{_clipped(self._text)}" is not AIWolf protocol: expected {what}, found {found}.'
-        )
+    def _expected(self, what: Message, token: str | None = None) -> ProtocolError:
+        found = _clipped(self._next if token is None else token)
+        key = "language.not_protocol" if found else "language.protocol_cut_short"
+        return ProtocolError(key, text=_clipped(self._text), expected=what, found=found)
+
+
+def _any_of(word: str, *others: str) -> Message:
+    if others:
+        return Message("language.either", word=word, others=_any_of(*others))
+    return Message("language.word", word=word)
 
 
 def _clipped(text: str) -> str:
