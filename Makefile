@@ -5,15 +5,22 @@ UV_VERSION := 0.13.15
 DEBIAN_PACKAGES := python3-venv binutils libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
 	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
 
-.PHONY: run test app check-mac-wheels test-servers lint setup system lock
+.PHONY: run quick test app check-mac-wheels test-servers lint setup system lock
 
 run: setup
 	@$(BIN)/wolfdesk $(ARGS)
 
+# The parts that need no model, window or server.
+QUICK := game reasoning language library players/guard test_errors.py test_docs.py
+quick: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix tests/,$(QUICK))
+
 test: lint
 	$(BIN)/pytest -n 2 --dist worksteal
 
-# dist/Wolfdesk.app and its DMG on a Mac, and dist/wolfdesk on Linux; see docs/packaging.md.
+# dist/Wolfdesk.app and its DMG on a Mac, and dist/wolfdesk on Linux; see docs/maintainers.md.
 # It has libraries of its own, for OLDEST_MACOS: a newer Mac would pick builds that fail on older ones.
 OLDEST_MACOS := 15.0
 MAC := $(filter Darwin,$(shell uname))
@@ -31,7 +38,8 @@ check-mac-wheels: setup
 	$(UV) pip sync --quiet --python .venv --target build/mac-wheels --python-platform aarch64-apple-darwin requirements.txt
 	$(BIN)/python packaging/bundle_checks.py build/mac-wheels $(OLDEST_MACOS)
 
-# Whole games against a real Ollama and llama-server. It needs micromamba; see docs/servers.md.
+# Whole games against a real Ollama and llama-server. It needs micromamba.
+# SERVERS=folder moves the programs.
 SERVERS ?= build/servers
 test-servers: setup $(SERVERS)/ollama $(SERVERS)/llama.cpp
 	WOLFDESK_SERVERS=$(SERVERS) $(BIN)/pytest -s -v tests/real_servers.py $(ARGS)

@@ -1,6 +1,6 @@
 """How far rounding and real faults move the doctor's comparison, as shares of a mixed-up cache.
 
-python benchmarks/doctor_margins.py [MODEL]     # the tiny models, or a bfloat16 one that is on disk
+python -m benchmarks.doctor_margins [MODEL]     # the tiny models, or a bfloat16 one that is on disk
 """
 
 import asyncio

@@ -71,6 +71,7 @@ def judge(measure: str, value: float, *, least: float = 0.0, most: float = float
 
 
 async def tokens(bench: Bench) -> None:
+    """Counts a recorded game's tokens at each assist level, with no forward pass."""
     (loaded,) = await bench.lobby.pool.load([ENTRY], 9)
     backend, used = loaded.backend, model_used(ENTRY, loaded)
     assert isinstance(backend, LocalBackend)
@@ -90,6 +91,7 @@ async def tokens(bench: Bench) -> None:
 
 
 async def replay(bench: Bench) -> None:
+    """Runs `bench speed` on one seat, against servers started on loopback with one thread each."""
     names, game = bench.options.servers, SHORT_GAME if bench.small else GAME
     with speed_servers.serving(names, bench.weights, bench.options.programs.resolve(), bench.work) as entries:
         own_file().write_text(entries)
@@ -106,6 +108,7 @@ async def replay(bench: Bench) -> None:
 
 
 async def ballot(bench: Bench) -> None:
+    """Times the first ballot of a real table. Catching up on the talk is counted on both sides."""
     await bench.warm()
     behind, casts = await speed_table.ballot(bench.lobby, SHORT_GAME if bench.small else GAME, ENTRY)
     for (lengths, (alone, batched)), least in zip(casts.items(), (1.5, 2), strict=True):
@@ -117,6 +120,7 @@ async def ballot(bench: Bench) -> None:
 
 
 async def games(bench: Bench) -> None:
+    """Times the same eight one-round games against the logic bot. The batch narrows as games end."""
     await bench.warm()
     width, profiles = 2 if bench.small else 8, {}
     size = {"contestants": (ENTRY.name, "logic"), "deals": width // 2, "rounds": 1, "assist": ENTRY.assist}
@@ -133,6 +137,7 @@ async def games(bench: Bench) -> None:
 
 
 async def wait(bench: Bench) -> None:
+    """Times the next speaker's first word after a person has typed, at three places in the order."""
     await bench.warm()
     game, places = (replace(SHORT_GAME, rounds=2), (1,)) if bench.small else (GAME, (1, 4, 7))
     profiles = {
@@ -146,6 +151,7 @@ async def wait(bench: Bench) -> None:
 
 
 async def outside(bench: Bench) -> None:
+    """The share of a one-round game of five models that is not spent in forward passes."""
     await bench.warm()
     setup = replace(SHORT_GAME, model="logic", seats={1: ENTRY.name}) if bench.small else SHORT_GAME
     with profiled() as profile:
