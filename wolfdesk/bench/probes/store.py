@@ -46,7 +46,7 @@ class _Line(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     unit: int = 0
-    store: tuple[SavedPosition, ...] | None = None
+    papers: tuple[SavedPosition, ...] | None = None
     model: str = ""
     used: ModelUsed | None = None
     paper: int = 0
@@ -85,7 +85,7 @@ class ProbeStore:
                 game, p.moment, p.seat, p.seed, p.pairs, p.record.header.language, p.view.board.day
             )
 
-        self._save(ledger, f"unit/{unit}", unit=unit, store=tuple(map(paper, positions)))
+        self._save(ledger, f"unit/{unit}", unit=unit, papers=tuple(map(paper, positions)))
 
     def set_model(self, ledger: ResultWriter, model: str, used: ModelUsed) -> None:
         self._save(ledger, f"model/{model}", model=model, used=used)
@@ -99,8 +99,8 @@ class ProbeStore:
         self._take(line)
 
     def _take(self, line: _Line) -> None:
-        if line.store is not None:
-            self.units[line.unit] = line.store
+        if line.papers is not None:
+            self.units[line.unit] = line.papers
         elif line.used:
             self.models[line.model] = line.used
         elif line.sheet:
