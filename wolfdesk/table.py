@@ -321,10 +321,8 @@ async def _together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
 
 def machine_for(game: GameId, record: View) -> Machine:
     if record.header.seed is None:
-        raise WolfdeskError(
-            f"Game {game} is from a contest or was imported without its secrets, so it cannot be resumed."
-        )
+        raise WolfdeskError("game.no_seed", game=game)
     try:
         return Machine.replay(record.header.village, record.header.seed, record.events)
     except DivergenceError as error:
-        raise WolfdeskError(f"Game {game} can be read but not resumed: {error}.") from error
+        raise WolfdeskError("game.cannot_replay", game=game, error=error) from error

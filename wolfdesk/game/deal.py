@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from wolfdesk.errors import InvalidValueError
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.village import Village
@@ -11,8 +12,8 @@ from wolfdesk.game.village import Village
 _TRIES = 10_000
 
 
-class ImpossibleDealError(ValueError):
-    pass
+class ImpossibleDealError(InvalidValueError):
+    """The village's cards cannot meet a combination or a wish."""
 
 
 def deal_cards(
@@ -32,7 +33,7 @@ def deal_cards(
             return deal
         if wish[1] not in (held if combination else village.cards):
             break
-    raise ImpossibleDealError("no player can be dealt the role that was asked for")
+    raise ImpossibleDealError("game.role_cannot_be_dealt")
 
 
 def _drawn(village: Village, chance: random.Random) -> Sequence[Role]:
@@ -49,7 +50,7 @@ def _drawn(village: Village, chance: random.Random) -> Sequence[Role]:
 def _chosen(village: Village, combination: Sequence[Role]) -> Sequence[Role]:
     free, count = _less(village.cards, village.always_dealt), village.size - len(village.always_dealt)
     if len(combination) != count or Counter(combination) - Counter(free):
-        raise ImpossibleDealError(f"a combination is {count} of these cards: {', '.join(free)}")
+        raise ImpossibleDealError("game.bad_combination", count=count, cards=", ".join(free))
     return (*village.always_dealt, *sorted(combination))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from wolfdesk.errors import InvalidValueError
 from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
@@ -17,7 +18,7 @@ class IllegalAnswerError(ValueError):
     pass
 
 
-class DivergenceError(ValueError):
+class DivergenceError(InvalidValueError):
     """Recorded events that these rules and this seed do not produce."""
 
 
@@ -26,7 +27,7 @@ class Machine:
         if deal is None:
             deal = deal_cards(village, seed)
         elif sorted(deal) != sorted(village.cards):
-            raise DivergenceError("the deal does not hold the village's cards")
+            raise DivergenceError("game.wrong_cards")
         self.events: list[Event] = []
         self.requests: tuple[Request | Bid, ...] = ()
         """Open together, and answered together. Empty once the game is over."""
@@ -44,9 +45,9 @@ class Machine:
             try:
                 machine.answer([_answer_in(event) for event in events[start : start + len(machine.requests)]])
             except IllegalAnswerError as error:
-                raise DivergenceError(f"event {start + 1} breaks the rules") from error
+                raise DivergenceError("game.illegal_event", number=start + 1) from error
         if machine.events != list(events):
-            raise DivergenceError("the events do not follow from the rules and the seed")
+            raise DivergenceError("game.events_diverge")
         return machine
 
     def answer(self, answers: Sequence[Answer]) -> tuple[Event, ...]:

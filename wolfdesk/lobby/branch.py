@@ -56,15 +56,9 @@ def place_in(record: View, viewer: Viewer, at: int) -> int:
 def past(record: View, at: int | None) -> View:
     """The game as it stood before the next answer after that moment, or else at the fork before it."""
     if person := record.confined_to:
-        raise WolfdeskError(
-            f"{one_line(record.header.name(person))} is still playing this game, and a branch would give its "
-            "roles away. Finish the game first."
-        )
+        raise WolfdeskError("lobby.branch_of_game_in_play", name=one_line(record.header.name(person)))
     if record.viewer != ALL or record.header.seed is None:
-        raise WolfdeskError(
-            "This game was imported without its seed or its secrets, so it cannot be branched. "
-            "Choose one that Wolfdesk played."
-        )
+        raise WolfdeskError("lobby.branch_without_seed")
     lengths = forks(record)
     answers = (index for index, event in enumerate(record.events) if _answered_by(event))
     at = next((index for index in answers if at is not None and index >= at), len(record.events))
@@ -73,7 +67,7 @@ def past(record: View, at: int | None) -> View:
     try:
         Machine.replay(record.header.village, record.header.seed, then.events)
     except DivergenceError as error:
-        raise WolfdeskError(f"This game can be read but not branched: {error}.") from error
+        raise WolfdeskError("lobby.branch_cannot_replay", error=error) from error
     return then
 
 
@@ -83,19 +77,17 @@ def plan(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict
     joining: dict[Seat, Bot | Team | Person] = {}
     for seat, name in branch.seats.items():
         if seat not in record.header.seats:
-            raise WolfdeskError(
-                f"There is no seat {seat}: this game has seats 1 to {len(record.header.seats)}."
-            )
+            raise WolfdeskError("lobby.branch_no_such_seat", seat=seat, seats=len(record.header.seats))
         word = fold(name)
         joining[seat] = (
             Person() if word == Person().name else Bot(word) if word in BOTS else Team(catalogue.find(name))
         )
     mine = [seat for seat, joiner in joining.items() if joiner == Person()]
     if len(mine) > 1:
-        raise WolfdeskError("One screen keeps one person's secrets. Give `human` to only one seat.")
+        raise WolfdeskError("lobby.branch_two_people")
     if mine and mine[0] not in then.board.alive:
         name = one_line(record.header.name(mine[0]))
-        raise WolfdeskError(f"{name} is dead by then. Take another seat, or an earlier moment.")
+        raise WolfdeskError("lobby.branch_seat_dead", name=name)
     if mine and then.person:
         joining.setdefault(then.person, Bot("logic"))
     joining = {seat: joiner for seat, joiner in joining.items() if joiner != then.holders.get(seat)}

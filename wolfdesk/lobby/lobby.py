@@ -54,7 +54,7 @@ class Lobby:
             seated = _staying(*self._planned(wanted)[:2])
         else:
             seated = candidates(self._resumable(wanted))
-        needed = resources(f"Game {game}", (holder for _, holder in seated), self.catalogue)
+        needed = resources(game, (holder for _, holder in seated), self.catalogue)
         keys = self.library.unapproved(game, (each.key for each in needed))
         return [each for each in needed if each.key in keys]
 
@@ -74,7 +74,7 @@ class Lobby:
         elif isinstance(wanted, Branch):
             entries = self._planned(wanted)[2]
         else:
-            entries = self._entries(f"Game {wanted}", candidates(self._resumable(wanted)))
+            entries = self._entries(wanted, candidates(self._resumable(wanted)))
         distinct = {(entry.model, entry.revision): entry for entry in entries if not entry.on_server}.values()
         return [download for entry in distinct if (download := await self.pool.missing(entry))]
 
@@ -106,7 +106,7 @@ class Lobby:
         self._require_approval(game)
         record = self._resumable(game)
         seated = candidates(record)
-        models = await self.pool.load(self._entries(f"Game {game}", seated), local_seats(seated))
+        models = await self.pool.load(self._entries(game, seated), local_seats(seated))
         loaded = dict(zip(models_of(seated), models, strict=True))
         return Table(self.library, game, await _players(record, loaded, person), _servers(loaded))
 
@@ -128,7 +128,7 @@ class Lobby:
         parent = None if isinstance(branch.origin, View) else branch.origin
         chosen = {seat: holder(seat) for seat in joining}
         game = self.library.create(reseated(then, chosen), parent)
-        self.approve(game, resources(f"Game {game}", chosen.values(), self.catalogue))
+        self.approve(game, resources(game, chosen.values(), self.catalogue))
         return game
 
     def close(self) -> None:
@@ -137,19 +137,16 @@ class Lobby:
 
     def _require_approval(self, wanted: Wanted) -> None:
         if self.unapproved(wanted):
-            raise WolfdeskError(
-                "This game came from a file, and what it names has not been approved, so nothing was "
-                "fetched, read or loaded. Answer yes at a terminal, or add --trust."
-            )
+            raise WolfdeskError("lobby.not_approved")
 
     def _resumable(self, game: GameId) -> View:
         record = self.library.load(game)
         if record.board.winner:
-            raise WolfdeskError(f"Game {game} is over. Export it to read it, or play a new one.")
+            raise WolfdeskError("lobby.game_over", game=game)
         machine_for(game, record)
         for seat in record.header.seats:
             if not can_play(record.holders.get(seat)):
-                raise WolfdeskError(f"Game {game} can be read but not resumed: nobody can take seat {seat}.")
+                raise WolfdeskError("lobby.seat_unplayable", game=game, seat=seat)
         return record
 
     def _planned(self, branch: Branch) -> tuple[View, dict[Seat, Bot | Team | Person], list[Entry]]:
@@ -159,15 +156,13 @@ class Lobby:
         )
         for seat in then.header.seats:
             if seat not in joining and not can_play(then.holders.get(seat)):
-                raise WolfdeskError(
-                    f"Whoever held seat {seat} cannot play here. Give that seat a model or a bot."
-                )
+                raise WolfdeskError("lobby.branch_seat_unplayable", seat=seat)
         staying = _staying(then, joining)
-        entries = self._entries("This game" if isinstance(origin, View) else f"Game {origin}", staying)
+        entries = self._entries(None if isinstance(origin, View) else origin, staying)
         entries += [team.speaker for team in joining.values() if isinstance(team, Team)]
         return then, joining, list(dict.fromkeys(entries))
 
-    def _entries(self, game: str, seated: Iterable[tuple[Seat, Holder]]) -> list[Entry]:
+    def _entries(self, game: GameId | None, seated: Iterable[tuple[Seat, Holder]]) -> list[Entry]:
         catalogue = self.catalogue
         return [entry_for(game, used, catalogue) for used in models_of(seated)]
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
@@ -17,11 +16,12 @@ _NAME = re.compile(r"[^\W\d_][\w .'’・-]{0,19}")
 
 
 class NameRefusedError(WolfdeskError):
-    """The reason lets a front say it in the user's language."""
+    """A person's name that cannot be used."""
 
-    def __init__(self, reason: Literal["form", "meaning", "seated"], message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
+    @property
+    def reason(self) -> str:
+        """`form`, `meaning` or `seated`."""
+        return self.message.key.removeprefix("lobby.name_")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def seat_person(sitting: PersonSeat, size: int, language: Language) -> tuple[Cha
     name = _checked(sitting.name.strip())
     if sitting.portrait and fold(sitting.portrait) not in by_spelling:
         known = ", ".join(each.portrait for each in everyone)
-        raise WolfdeskError(f"There is no portrait called {sitting.portrait!r}. Choose from {known}.")
+        raise WolfdeskError("lobby.no_such_portrait", portrait=sitting.portrait, known=known)
     namesake = by_spelling.get(fold(name))
     look = by_spelling.get(fold(sitting.portrait)) or namesake or everyone[sitting.seat - 1]
     spares = [each for each in (everyone[sitting.seat - 1], *everyone[size:]) if each not in (look, namesake)]
@@ -55,9 +55,7 @@ def seat_person(sitting: PersonSeat, size: int, language: Language) -> tuple[Cha
             elif spares:
                 yield spares.pop(0)
             else:
-                raise NameRefusedError(
-                    "seated", f"{name} is at this table already. Take that portrait, or another name."
-                )
+                raise NameRefusedError("lobby.name_seated", name=name)
 
     return tuple(seated())
 
@@ -65,14 +63,10 @@ def seat_person(sitting: PersonSeat, size: int, language: Language) -> tuple[Cha
 def _checked(name: str) -> str:
     """The others read the name in every prompt and find it in speech, so it must read as nothing else."""
     if name and not _NAME.fullmatch(name):
-        raise NameRefusedError(
-            "form", "A name starts with a letter, and has up to 20 letters, digits, spaces or hyphens."
-        )
+        raise NameRefusedError("lobby.name_form")
     for language in LANGUAGES:
         game = phrases(language, "game")
         taken = (*game["role"].values(), *game["instead"].values(), *game["not_names"])
         if fold(name) in map(fold, taken):
-            raise NameRefusedError(
-                "meaning", f"{name} means something else in this game. Choose another name."
-            )
+            raise NameRefusedError("lobby.name_meaning", name=name)
     return name

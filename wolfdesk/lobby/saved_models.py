@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import Holder, Model, ModelUsed, last_part
 from wolfdesk.game.view import Language
@@ -18,6 +18,7 @@ from wolfdesk.inference.servers.address import origin
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.codec import dumps
 from wolfdesk.library.safe_text import one_line
+from wolfdesk.library.store import GameId
 from wolfdesk.paths import home
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -42,12 +43,12 @@ class Resource:
         return template.format(source=one_line(self.source), label=one_line(self.label))
 
 
-def resources(title: str, holders: Iterable[Holder], catalogue: Catalogue) -> list[Resource]:
+def resources(game: GameId | None, holders: Iterable[Holder], catalogue: Catalogue) -> list[Resource]:
     """All that these holders need, in an order that tells nothing of the seats."""
 
     def needed_by(model: Model) -> Iterator[Resource]:
         for used in filter(None, (model.speaker, model.planner)):
-            entry = entry_for(title, used, catalogue)
+            entry = entry_for(game, used, catalogue)
             if entry.on_server:
                 yield Resource("server", f"{entry.model} ({origin(entry.base_url)})", used.name)
             elif entry.folder:
@@ -78,16 +79,24 @@ def located(holder: Holder) -> Holder:
     )
 
 
-def entry_for(title: str, used: ModelUsed, catalogue: Catalogue) -> Entry:
-    """`title` names the game in errors. A server's address comes from the catalogue, never from the game."""
+def entry_for(game: GameId | None, used: ModelUsed, catalogue: Catalogue) -> Entry:
+    """The entry that loads a saved model. A server's address comes from the catalogue, never from the game.
+
+    `game` is for errors, and is None for a game that is not in the library.
+    """
+    title = Message("lobby.this_game") if game is None else Message("lobby.game_title", game=game)
     keys = {key: value for key, value in asdict(used).items() if key in Entry.model_fields}
     keys |= {"model": used.source, "resumed": True}
     if used.backend != "mlx":
         own = next((entry for entry in catalogue.entries if entry.name == used.name), None)
         if not (own and own.backend == used.backend and used.source in (own.model, last_part(own.model))):
             raise WolfdeskError(
-                f"{title} was played with {used.source!r} on a server. To go on, give {own_file()} "
-                f"an entry named {used.name!r} with that model and the backend {used.backend!r}."
+                "lobby.server_entry_missing",
+                title=title,
+                source=used.source,
+                file=own_file(),
+                name=used.name,
+                backend=used.backend,
             )
         # The context is the server's as it is now, so that changing it mends a game that overflowed.
         keys |= own.model_dump(include={"model", "revision", "base_url", "api_key_env", "timeout", "context"})
@@ -95,9 +104,6 @@ def entry_for(title: str, used: ModelUsed, catalogue: Catalogue) -> Entry:
         # An export keeps only the name of a model's folder.
         found = [entry for entry in catalogue.entries if entry.folder and entry.folder.name == used.source]
         if not found:
-            raise WolfdeskError(
-                f"{title} was played with a model in a folder called {used.source!r}. To go on, add that "
-                "folder in the Models tab, or with `wolfdesk models add FOLDER`."
-            )
+            raise WolfdeskError("lobby.model_folder_missing", title=title, source=used.source)
         keys["model"] = min(found, key=lambda entry: entry.name != used.name).model
-    return validated(Entry, keys, f"{title} can be read but not resumed. Its model {used.name!r}")
+    return validated(Entry, keys, Message("lobby.saved_model", title=title, name=used.name))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold, validated
 from wolfdesk.game.deal import ImpossibleDealError, deal_cards
 from wolfdesk.game.holder import Assist, Bot, Memory, Person
@@ -89,9 +89,9 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     village, person = _adjusted(load_village(setup.village), setup), setup.person
     for seat in (*setup.seats, *setup.planners, *([person.seat] if person else [])):
         if not 1 <= seat <= village.size:
-            raise WolfdeskError(f"There is no seat {seat}: {village.name} has seats 1 to {village.size}.")
+            raise WolfdeskError("lobby.no_such_seat", seat=seat, village=village.name, seats=village.size)
     if setup.seed is not None and not 0 <= setup.seed < 2**SEED_BITS:
-        raise WolfdeskError(f"A seed is a whole number from 0 to {2**SEED_BITS - 1}.")
+        raise WolfdeskError("lobby.bad_seed", most=2**SEED_BITS - 1)
     occupants = {
         (seat, hostile): _occupant(setup, seat, hostile, catalogue)
         for hostile in (False, True)
@@ -125,13 +125,15 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
 
 def _adjusted(village: Village, setup: Setup) -> Village:
     if (setup.combination or setup.announce) and not village.one_night:
-        raise WolfdeskError(f"{village.name} deals all its cards. A combination is for one-night villages.")
+        raise WolfdeskError("lobby.combination_needs_one_night", village=village.name)
     changes = dict(setup.options) | ({} if setup.announce is None else {"announce": setup.announce})
     if setup.players is not None:
         villagers = village.count(Role.VILLAGER) + setup.players - village.size
         fewest = max(FEWEST_SEATS, setup.players - villagers + village.always_dealt.count(Role.VILLAGER))
         if not fewest <= setup.players <= MOST_SEATS:
-            raise WolfdeskError(f"{village.name} takes {fewest} to {MOST_SEATS} players.")
+            raise WolfdeskError(
+                "lobby.bad_player_count", village=village.name, fewest=fewest, most=MOST_SEATS
+            )
         changes["roles"] = village.roles | {Role.VILLAGER: villagers}
     return validated(Village, village.model_dump(exclude_unset=True) | changes, village.name)
 
@@ -144,28 +146,26 @@ def _deal(village: Village, seed: int, setup: Setup) -> tuple[Role, ...]:
             village, seed, [role_named(role, village.rules) for role in setup.combination], wish
         )
     except ImpossibleDealError as error:
-        raise WolfdeskError(f"In this game of {village.name}, {error}.") from error
+        raise WolfdeskError("lobby.impossible_deal", village=village.name, error=error) from error
 
 
 def _occupant(setup: Setup, seat: Seat, hostile: bool, catalogue: Catalogue) -> Bot | Team | Person:
     def entry(name: str | None) -> Entry:
         found = catalogue.default() if name is None else catalogue.find(name)
-        return validated(Entry, {**found.model_dump(), **setup.sampling}, "Model settings")
+        return validated(Entry, {**found.model_dump(), **setup.sampling}, Message("lobby.model_settings"))
 
     if setup.person and setup.person.seat == seat:
         if seat in (*setup.seats, *setup.planners):
-            raise WolfdeskError(
-                f"Seat {seat} is yours, so it takes no model. Choose another seat for one of you."
-            )
+            raise WolfdeskError("lobby.model_in_persons_seat", seat=seat)
         return Person()
     by_side = setup.werewolves if hostile and setup.werewolves else setup.model
     name, planner = setup.seats.get(seat, by_side), setup.planners.get(seat, setup.planner)
     if name is not None and fold(name) in BOTS:
         if seat in setup.planners:
-            raise WolfdeskError(f"Seat {seat} is a bot, which takes no planner. Give that seat a model.")
+            raise WolfdeskError("lobby.planner_for_bot", seat=seat)
         return Bot(fold(name))
     if planner is not None and fold(planner) in BOTS:
-        raise WolfdeskError("A planner is a model. To have the logic bot plan, use the assist level script.")
+        raise WolfdeskError("lobby.bot_as_planner")
     return Team(entry(name), None if planner is None else entry(planner))
 
 

@@ -126,7 +126,7 @@ class PersonInterface:
     def speech(self, text: str, correction: Sequence[st.Sentence] | None = None) -> Reply:
         """The words exactly as given. `correction` replaces what would be read from them."""
         if len(text) > LONGEST_SPEECH:
-            raise WolfdeskError(self.say("too_long", length=len(text), limit=LONGEST_SPEECH))
+            raise self._refusal("too_long", length=len(text), limit=LONGEST_SPEECH)
         if not text.strip():
             return Reply(Words(""))
         return Reply(Words(text, tuple(correction or ())), declared=correction is not None)
@@ -137,11 +137,15 @@ class PersonInterface:
         for target in request.targets:
             if wanted in map(fold, self._spellings(target)):
                 return target
-        raise WolfdeskError(self.say("no_such_target", options=self.options(request)))
+        raise self._refusal("no_such_target", options=self.options(request))
 
     def options(self, request: Choose) -> str:
         numbered = (f"{_number(target)} {self._narrator.target(target)}" for target in request.targets)
         return self._narrator.listed(numbered)
+
+    def _refusal(self, key: str, /, **fields: object) -> WolfdeskError:
+        """An error in the game's language, whatever the user's is."""
+        return WolfdeskError("players.already_worded", text=self.say(key, **fields))
 
     def _spellings(self, target: Target) -> list[str]:
         if isinstance(target, Instead):

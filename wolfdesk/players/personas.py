@@ -47,7 +47,7 @@ def settings(language: Language) -> dict[str, str]:
 def setting_for(text: str, language: Language) -> str:
     """A shipped setting by name, or the user's own words."""
     if len(text) > LONGEST:
-        raise WolfdeskError(f"The setting has {len(text)} characters. Shorten it to {LONGEST}.")
+        raise WolfdeskError("players.setting_too_long", length=len(text), limit=LONGEST)
     return settings(language).get(fold(text), text.strip())
 
 
@@ -58,11 +58,11 @@ def _read(path: Path) -> dict[str, Persona]:
     for name, traits in read_toml(path).items():
         who = known.get(fold(name))
         if who is None or not isinstance(traits, dict):
-            raise WolfdeskError(f"{path}: {name} is not a character's table. Use [{'], ['.join(names[0])}].")
+            raise WolfdeskError("players.persona_unknown", path=path, name=name, names="], [".join(names[0]))
         folded = {fold(trait): words for trait, words in traits.items()}
         if who in personas or len(folded) < len(traits):
-            raise WolfdeskError(f"{path}: {name}, or a trait of {name}, is given twice. Keep one.")
+            raise WolfdeskError("players.persona_twice", path=path, name=name)
         personas[who] = validated(Persona, folded, f"{path}, [{name}]")
     if not any(persona.model_fields_set for persona in personas.values()):
-        raise WolfdeskError(f'{path} gives no trait. Write a line such as [bob], and voice = "…" under it.')
+        raise WolfdeskError("players.personas_empty", path=path)
     return personas

@@ -50,10 +50,7 @@ async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterat
             cause_file().parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(cause_file()) as draft:
                 draft.write_text(f"{error}\n", encoding="utf-8")
-        raise WithheldError(
-            "A model failed, and the details could tell you a role. Check that each of this game's model "
-            f"servers is running. If you need the details, they are in {cause_file()}."
-        ) from error
+        raise WithheldError("players.withheld", file=cause_file()) from error
 
 
 async def _ping(servers: Sequence[Ping]) -> None:

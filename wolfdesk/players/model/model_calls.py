@@ -96,10 +96,7 @@ class ModelCalls:
                 last = await self._ask(seat_model, plainly, {key: options}, _LAST, seed=secrets.randbits(63))
                 if (answer := last.get(key) or abstention(options)) is None:
                     # Neither the seat nor the question is named: a person at the table may not know them.
-                    raise WolfdeskError(
-                        f"The model {seat_model.model.name} was asked three times and gave no legal answer. No "
-                        "move is made for it. Try again, or use a server that follows JSON schemas."
-                    )
+                    raise WolfdeskError("players.no_legal_answer", name=seat_model.model.name)
                 fields[key] = answer
         return {key: _meaning(field, fields.get(key)) for key, field in form.items()}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role
@@ -57,10 +57,11 @@ def parse_advice(text: str, path: object) -> list[Advice]:
         if heading := _HEADING.fullmatch(line):
             is_title = len(heading[1]) == 1 and not notes
             if not is_title:
-                notes.append(Advice(_conditions(heading[2], f"{path}, line {number}")))
+                place = Message("players.playbook_line", path=path, number=number)
+                notes.append(Advice(_conditions(heading[2], place)))
         elif line:
             if not notes:
-                raise WolfdeskError(f'{path}, line {number}: put a heading such as "## always" above this.')
+                raise WolfdeskError("players.playbook_no_heading", path=path, number=number)
             alternatives, item = notes[-1].alternatives, _ITEM.fullmatch(line)
             if item or not alternatives:
                 alternatives.append(item[1] if item else line)
@@ -69,13 +70,10 @@ def parse_advice(text: str, path: object) -> list[Advice]:
     return [note for note in notes if note.alternatives]
 
 
-def _conditions(heading: str, place: str) -> tuple[Condition, ...]:
+def _conditions(heading: str, place: Message) -> tuple[Condition, ...]:
     known = conditions_by_name()
     names = [" ".join(name.split()) for name in re.split("[,、]", fold(heading).rstrip("#"))]
     for name in names:
         if name not in known:
-            raise WolfdeskError(
-                f'{place}: "{name}" is not a situation. Use ones such as always, first day, night, accused, '
-                "not claimed or seer contested, with commas between them."
-            )
+            raise WolfdeskError("players.playbook_unknown_situation", place=place, name=name)
     return tuple(known[name] for name in names)

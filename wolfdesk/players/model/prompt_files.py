@@ -1,12 +1,12 @@
 """The prompt templates and playbooks of one language, with a user's own in place of the shipped ones."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
@@ -58,17 +58,16 @@ def own_files(
         if folder is None:
             continue
         names = ", ".join(path.name for path in _shipped(kind, language).values())
+        called = Message("players.playbooks" if kind == "playbooks" else "players.prompts")
         if strays := [path for path in listed[kind] if path.absolute() not in map(Path.absolute, accounted)]:
-            raise WolfdeskError(
-                f"{', '.join(map(str, strays))} would be ignored. The {kind} are, once each: {names}."
-            )
+            raise WolfdeskError("players.files_unknown", paths=_joined(strays), kind=called, names=names)
         if not usable[kind]:
-            raise WolfdeskError(f"{folder} holds no {kind}. Give a folder with any of {names}.")
+            raise WolfdeskError("players.files_none", folder=folder, kind=called, names=names)
         for path in usable[kind]:
             if path.parent == folder or fold(path.parent.name) == language:
                 first = found[kind].setdefault(fold(path.stem), path)
                 if first != path:
-                    raise WolfdeskError(f"{first} and {path} replace the same file. Keep one.")
+                    raise WolfdeskError("players.files_twice", first=first, second=path)
         _check_some_are_read(kind, found[kind], usable[kind], language, village)
     return found
 
@@ -82,15 +81,13 @@ def _check_some_are_read(
         return village is None or not has_two_forms or stem == for_rules(plain, village)
 
     if not found:
-        raise WolfdeskError(
-            f"{', '.join(map(str, given))} would be ignored, since the game's language is {language}. "
-            "Change the language, or move the files out of their subfolder."
-        )
+        raise WolfdeskError("players.files_other_language", paths=_joined(given), language=language)
     if not any(map(is_read, found)):
-        raise WolfdeskError(
-            f"{', '.join(map(str, found.values()))} would be ignored under this village's rules. A file for "
-            "one-night games has one-night- in front of its name, and one for other games has not."
-        )
+        raise WolfdeskError("players.files_other_rules", paths=_joined(found.values()))
+
+
+def _joined(paths: Iterable[Path]) -> str:
+    return ", ".join(map(str, paths))
 
 
 def _shipped(kind: Kind, language: Language) -> dict[str, Path]:
@@ -114,6 +111,6 @@ def _contents(folder: Path) -> list[Path]:
     try:
         return sorted(path for path in folder.iterdir() if not _CLUTTER.fullmatch(fold(path.name)))
     except (FileNotFoundError, NotADirectoryError) as error:
-        raise WolfdeskError(f"{folder} is not a folder. Check the path.") from error
+        raise WolfdeskError("players.not_a_folder", folder=folder) from error
     except OSError as error:
-        raise WolfdeskError(f"Cannot read {folder}: {error.strerror}. Check the path.") from error
+        raise WolfdeskError("files.cannot_read", path=folder, error=error) from error

@@ -11,7 +11,7 @@ from jinja2 import meta
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import ForeignMessage, Message, WolfdeskError
 from wolfdesk.files import MEGABYTE, read_text
 
 _GAME = {"players", "village", "count", "always_dealt", "setting"}
@@ -36,7 +36,6 @@ VARIABLES: Mapping[str, set[str]] = {
 }
 _LONGEST = MEGABYTE
 """Characters of a filled template: more than any context holds."""
-_TOO_LONG = "the result is too large"
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -48,9 +47,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         for repeated, times in ((left, right), (right, left)):
             repeats = isinstance(repeated, str | list | tuple) and isinstance(times, int)
             if repeats and len(repeated) * times > _LONGEST:
-                raise OverflowError(_TOO_LONG)
+                raise MemoryError
         if operator == "**" and isinstance(left, int) and left.bit_length() * right > _LONGEST:
-            raise OverflowError(_TOO_LONG)
+            raise MemoryError
         return super().call_binop(context, operator, left, right)
 
 
@@ -69,15 +68,16 @@ class Templates:
             for piece in self._templates[name].generate(variables):
                 text.write(piece)
                 if text.tell() > _LONGEST:
-                    raise OverflowError(_TOO_LONG)
+                    raise MemoryError
         return text.getvalue().rstrip() + "\n"
 
 
 def _compile(path: Path, known: set[str]) -> jinja2.Template:
     with _blamed_on(path):
         tree = _JINJA.parse(read_text(path))
-        if unknown := sorted(meta.find_undeclared_variables(tree) - known):
-            raise WolfdeskError(f"{path} uses {', '.join(unknown)}. It may use {', '.join(sorted(known))}.")
+        if unknown := ", ".join(sorted(meta.find_undeclared_variables(tree) - known)):
+            allowed = ", ".join(sorted(known))
+            raise WolfdeskError("players.template_variables", path=path, unknown=unknown, known=allowed)
         return _JINJA.from_string(tree)
 
 
@@ -89,12 +89,13 @@ def _blamed_on(path: Path) -> Iterator[None]:
     except WolfdeskError:
         raise
     except jinja2.TemplateSyntaxError as error:
-        raise WolfdeskError(f"{path}, line {error.lineno}, is not valid Jinja: {error.message}") from error
+        problem = ForeignMessage(str(error.message), text=error.message)
+        raise WolfdeskError("players.not_jinja", path=path, line=error.lineno, problem=problem) from error
     except Exception as error:
         causes = {
-            MemoryError: _TOO_LONG,
-            RecursionError: "it calls itself without end, or is nested too deeply",
-            KeyError: f"{error} is undefined",
+            MemoryError: Message("players.template_too_large"),
+            RecursionError: Message("players.template_recursion"),
+            KeyError: Message("players.template_undefined", name=error),
         }
-        cause = causes.get(type(error), str(error))
-        raise WolfdeskError(f"{path} cannot be filled in: {cause}. Mend it.") from error
+        cause = causes.get(type(error), ForeignMessage(str(error), text=str(error)))
+        raise WolfdeskError("players.template_failed", path=path, cause=cause) from error
