@@ -1,11 +1,13 @@
 """A village: the cards that are dealt and the options that the rules follow."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from wolfdesk.errors import InvalidValueError, Message
 from wolfdesk.game.roles import Role
 
 FEWEST_SEATS = 3
@@ -24,6 +26,7 @@ ROLES = {
     Rules.MULTI_DAY: frozenset({*_COMMON_ROLES, Role.MEDIUM, Role.BODYGUARD}),
     Rules.ONE_NIGHT: frozenset({*_COMMON_ROLES, Role.HUNTER, Role.THIEF, Role.TANNER}),
 }
+_ONE_CARD_ROLES = (Role.SEER, Role.THIEF, Role.HUNTER, Role.TANNER)
 _OPTIONS = {
     Rules.MULTI_DAY: ("tie", "first_night", "day_zero_talk", "reveal_on_death", "repeat_guard", "last_words"),
     Rules.ONE_NIGHT: ("centre", "always_dealt", "werewolf_chance", "announce"),
@@ -50,6 +53,8 @@ class FirstNight(StrEnum):
 
 
 class Village(BaseModel):
+    """The cards and options of a game. One that cannot be played fails validation: see `problems`."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str = Field(min_length=1, max_length=100)
@@ -78,12 +83,12 @@ class Village(BaseModel):
 
     @property
     def options(self) -> dict[str, object]:
-        """Those that its rules have."""
+        """The options that apply under its rules, with their values."""
         return {key: getattr(self, key) for key in ("rounds", "order", *_OPTIONS[self.rules])}
 
     @property
     def cards(self) -> tuple[Role, ...]:
-        """In a fixed order, so that a deal does not depend on the order of a file's lines."""
+        """Every card, in a fixed order, so that a deal does not depend on the order of a file's lines."""
         return tuple(role for role in Role for _ in range(self.count(role)))
 
     @property
@@ -99,34 +104,47 @@ class Village(BaseModel):
     def count(self, role: Role) -> int:
         return self.roles.get(role, 0)
 
+    def problems(self) -> Iterator[Message]:
+        """Every reason why the village cannot be played. It works on a draft from `model_construct` too.
+
+        The messages are worded for a village file. The window's editor words the same keys for its fields.
+        """
+        size, werewolves = self.size, self.count(Role.WEREWOLF)
+        limits = {"size": size, "fewest": FEWEST_SEATS, "most": MOST_SEATS}
+        if size < FEWEST_SEATS:
+            yield Message("villages.too_few_seats", **limits, count=FEWEST_SEATS - size)
+        if size > MOST_SEATS:
+            yield Message("villages.too_many_seats", **limits, count=size - MOST_SEATS)
+        for role in Role:
+            if self.count(role) and role not in ROLES[self.rules]:
+                yield Message("villages.role_of_other_rules", rules=self.rules, role=role)
+        allowed = ("name", "rules", "roles", *self.options)
+        for key, field in type(self).model_fields.items():
+            if key not in allowed and getattr(self, key) != field.default:
+                yield Message("villages.option_of_other_rules", rules=self.rules, option=key)
+        if not werewolves:
+            yield Message("villages.no_werewolf")
+        if self.one_night:
+            yield from self._one_night_problems()
+        elif werewolves and werewolves >= (others := size - werewolves):
+            yield Message("villages.too_many_werewolves", werewolves=werewolves, size=size, others=others)
+
+    def _one_night_problems(self) -> Iterator[Message]:
+        always = self.always_dealt
+        if doubled := tuple(role for role in _ONE_CARD_ROLES if self.count(role) > 1):
+            yield Message("villages.doubled_role", role=doubled[0], roles=doubled)
+        if lacking := tuple(Counter(always) - Counter(self.cards)):
+            yield Message("villages.always_dealt_lacking", roles=lacking)
+        if always and len(always) > self.size:
+            yield Message("villages.always_dealt_too_many")
+        if self.werewolf_chance:
+            if Role.WEREWOLF in always or self.count(Role.WEREWOLF) > self.centre:
+                yield Message("villages.werewolf_certain")
+            elif always and len(always) >= self.size:
+                yield Message("villages.werewolf_impossible")
+
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
-        werewolves = self.count(Role.WEREWOLF)
-        if not FEWEST_SEATS <= self.size <= MOST_SEATS:
-            raise ValueError(f"the roles add up to {self.size} seats; use {FEWEST_SEATS} to {MOST_SEATS}")
-        if strays := [role for role in self.cards if role not in ROLES[self.rules]]:
-            raise ValueError(f"{self.rules} rules have no {strays[0]}; remove it, or change the rules")
-        for key, field in type(self).model_fields.items():
-            if key not in (*self.options, "name", "rules", "roles") and getattr(self, key) != field.default:
-                raise ValueError(f"{self.rules} rules have no option {key}; remove it, or change the rules")
-        if not werewolves:
-            raise ValueError("there is no werewolf, so the village would win at once; add one")
-        if self.one_night:
-            self._check_the_box()
-        elif werewolves >= self.size - werewolves:
-            raise ValueError(
-                f"{werewolves} werewolves among {self.size} seats would win at once; use fewer than half"
-            )
+        if problem := next(self.problems(), None):
+            raise InvalidValueError(problem.key, **problem.fields)
         return self
-
-    def _check_the_box(self) -> None:
-        for role in (Role.SEER, Role.THIEF, Role.HUNTER, Role.TANNER):
-            if self.count(role) > 1:
-                raise ValueError(f"a one-night village has at most one {role}")
-        if len(self.always_dealt) > self.size or Counter(self.always_dealt) - Counter(self.cards):
-            raise ValueError("always_dealt must fit the seats, and be among the roles")
-        optional = Role.WEREWOLF not in self.always_dealt and len(self.always_dealt) < self.size
-        if self.werewolf_chance and not (optional and self.count(Role.WEREWOLF) <= self.centre):
-            raise ValueError(
-                "these cards leave no chance whether a werewolf is dealt; remove werewolf_chance"
-            )

@@ -21,11 +21,10 @@ _SHIPPED = ASSETS / "villages"
 LONGEST_NAME = 40
 _NAME = re.compile(rf"\w[^/\\:\n]{{0,{LONGEST_NAME - 1}}}")
 NameFault = Literal["unnamed", "unfit", "taken"]
-_NAME_FAULTS: dict[NameFault, str] = {
-    "unnamed": "A village needs a name.",
-    "unfit": f"A village's name starts with a letter or a digit, has up to {LONGEST_NAME} characters, "
-    "and has no slash, colon or .toml. Choose another.",
-    "taken": "There is a village of that name already. Choose another.",
+_NAME_ERRORS: dict[NameFault, str] = {
+    "unnamed": "villages.unnamed",
+    "unfit": "villages.name_unfit",
+    "taken": "villages.name_taken",
 }
 
 
@@ -69,7 +68,7 @@ def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
 def save_village(village: Village, replacing: Path | None = None) -> None:
     """Into the user's own folder, under its name. Only `replacing` is overwritten, and keeps its comments."""
     if fault := name_fault(village.name, replacing):
-        raise WolfdeskError(_NAME_FAULTS[fault])
+        raise WolfdeskError(_NAME_ERRORS[fault], most=LONGEST_NAME)
     path = own_folder() / f"{village.name.strip()}.toml"
     old = replacing if replacing and replacing.exists() else None
     text = _rewritten(old, village, renamed=old != path) if old else edited("", _document(village))
@@ -80,9 +79,7 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
         if old:
             old.rename(path)
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot write {path}: {error.strerror}. Check the disk, then save again."
-        ) from error
+        raise WolfdeskError("villages.cannot_write", path=path, error=error) from error
 
 
 def _document(village: Village) -> dict[str, Any]:
@@ -118,7 +115,7 @@ def delete_village(path: Path) -> None:
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
-        raise WolfdeskError(f"Cannot delete {path}: {error.strerror}. Check its permissions.") from error
+        raise WolfdeskError("villages.cannot_delete", path=path, error=error) from error
 
 
 def load_village(name_or_path: str) -> Village:
@@ -139,14 +136,12 @@ def load_village(name_or_path: str) -> Village:
     village = validated(Village, {"name": path.stem} | data, path)
     # `Village` cannot tell an option at its default from one left out, and `centre = 2` is such a one.
     if strays := [key for key in data if key not in village_keys(village)]:
-        raise WolfdeskError(
-            f"{path}: {rules} rules have no option {strays[0]}; remove it, or change the rules."
-        )
+        raise WolfdeskError("villages.stray_option", path=path, rules=rules, option=strays[0])
     return village
 
 
 def village_keys(village: Village) -> tuple[str, ...]:
-    """Those that a village under its rules may have."""
+    """The keys that a village file may have under this village's rules."""
     return ("name", "rules", "roles", *village.options)
 
 
@@ -156,12 +151,11 @@ def role_named(typed: str, rules: Rules) -> Role:
     for role in meant:
         if role in ROLES[rules]:
             return role
-    own = (f"{role} ({phrases('ja', 'game')['role'][role]})" for role in Role if role in ROLES[rules])
-    elsewhere = (f', which needs rules = "{other}"' for other in Rules if ROLES[other].intersection(meant))
-    raise WolfdeskError(
-        f"The {rules} rules have no role called {typed!r}{next(elsewhere, '')}. "
-        f"Their roles are {', '.join(own)}."
-    )
+    titles = phrases("ja", "game")["role"]
+    roles = ", ".join(f"{role} ({titles[role]})" for role in Role if role in ROLES[rules])
+    if other := next((each for each in Rules if ROLES[each].intersection(meant)), None):
+        raise WolfdeskError("villages.role_needs_rules", rules=rules, typed=typed, other=other, roles=roles)
+    raise WolfdeskError("villages.unknown_role", rules=rules, typed=typed, roles=roles)
 
 
 def _spellings(role: Role) -> Iterator[str]:
@@ -174,7 +168,7 @@ def _rules(typed: object, path: Path) -> Rules:
     for rules in Rules:
         if _value(typed) in [_keyword(phrases(language, "export")["value"][rules]) for language in LANGUAGES]:
             return rules
-    raise WolfdeskError(f'{path}: rules: write "{Rules.MULTI_DAY}" or "{Rules.ONE_NIGHT}".')
+    raise WolfdeskError("villages.unknown_rules", path=path)
 
 
 def _own_files() -> list[Path]:
@@ -193,19 +187,15 @@ def _locate(name_or_path: str) -> Path:
     ]
     meant = _own_named(name_or_path)
     if shipped and meant:
-        raise WolfdeskError(
-            f"{meant[0]} has the name of the shipped village {shipped[0].stem}. Rename it, or give its path."
-        )
+        raise WolfdeskError("villages.shipped_name", path=meant[0], name=shipped[0].stem)
     if len(meant) > 1:
-        raise WolfdeskError(f"{meant[0]} and {meant[1]} go by one name. Rename one, or give its path.")
+        raise WolfdeskError("villages.same_name", path=meant[0], other=meant[1])
     if shipped or meant:
         return (shipped or meant)[0]
     path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name that is too long)
-        raise WolfdeskError(
-            f"There is no village or file called {name_or_path!r}. "
-            f"Give one of {', '.join((*village_names(), *own_villages()))}, or the path of a TOML file."
-        )
+        names = ", ".join((*village_names(), *own_villages()))
+        raise WolfdeskError("villages.not_found", typed=name_or_path, names=names)
     return path
 
 
@@ -214,7 +204,7 @@ def _respelled(table: dict[str, Any], spell: Callable[[str], str], path: Path) -
     for key in table:
         first = typed.setdefault(spell(key), key)
         if first != key:
-            raise WolfdeskError(f"{path}: {first!r} and {key!r} mean the same. Keep only one of them.")
+            raise WolfdeskError("villages.key_twice", path=path, first=first, second=key)
     return {word: table[key] for word, key in typed.items()}
 
 
@@ -235,8 +225,8 @@ def _value(typed: object) -> object:
 
 def _role(typed: str, rules: Rules, path: Path) -> Role:
     if _key(typed) in Village.model_fields:
-        raise WolfdeskError(f"{path}: {typed} is an option, not a role. Move its line above [roles].")
+        raise WolfdeskError("villages.option_among_roles", path=path, typed=typed)
     try:
         return role_named(typed, rules)
     except WolfdeskError as error:
-        raise WolfdeskError(f"{path}: {error}") from error
+        raise WolfdeskError("files.at", place=path, problem=error) from error

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 from pydantic import ValidationError
@@ -10,8 +11,7 @@ from wolfdesk.cli.main import app
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules, Village
 from wolfdesk.library.villages import load_village, own_villages, save_village
-from wolfdesk.ui.new_game.editor import VillageEditor
-from wolfdesk.ui.new_game.obstacles import obstacles
+from wolfdesk.ui.new_game.editor import VillageEditor, problem_text
 from wolfdesk.ui.wording import Wording
 
 
@@ -26,8 +26,8 @@ def mine(name, like="aiwolf5"):
     return village
 
 
-def test_the_editor_objects_to_exactly_what_the_rules_refuse():
-    chance, say, verdicts = random.Random(5), Wording("ja"), []
+def test_the_editor_has_words_for_every_reason_that_a_village_is_refused():
+    chance, say, verdicts, keys_seen = random.Random(5), Wording("ja"), [], set()
     for _ in range(3000):
         rules = chance.choice(list(Rules))
         roles = sorted(ROLES[rules])
@@ -43,9 +43,13 @@ def test_the_editor_objects_to_exactly_what_the_rules_refuse():
             playable = bool(Village(**keys))
         except ValidationError:
             playable = False
-        assert playable != bool(list(obstacles(Village.model_construct(**keys), say))), keys
+        problems = list(Village.model_construct(**keys).problems())
+        assert playable != bool(problems), keys
+        assert not any(re.search("[a-z]", problem_text(problem, say)) for problem in problems)
+        keys_seen |= {problem.key for problem in problems}
         verdicts.append(playable)
     assert 500 < sum(verdicts) < 2500
+    assert len(keys_seen) == 9
 
 
 def test_every_reason_shows_as_the_village_changes(open_desk):

@@ -41,7 +41,7 @@ class Shut(Lobby):
     """Seats nobody, so that a test may ask for any model."""
 
     async def downloads(self, wanted):
-        raise WolfdeskError("Shut.")
+        raise WolfdeskError("files.sentence", clause="Shut")
 
 
 @pytest.fixture

@@ -93,7 +93,7 @@ def test_a_download_goes_on_behind_a_game_until_the_menu_stops_it(downloading, s
 
 def test_a_failed_download_is_explained_and_offered_again(downloading, source):
     desk, card = downloading
-    source.fault = WolfdeskError("The line dropped. Try again.")
+    source.fault = WolfdeskError("files.sentence", clause="The line dropped")
     source.gate.opened.set()
     assert "line dropped" in desk.complaint()
     desk.until(card.download.isVisible)

@@ -33,7 +33,7 @@ def offer_bin(app: AppContext, run: Run | UnreadableRun, gone: Callable[[], None
         # Holding the run keeps a terminal from resuming it meanwhile, and is refused if one has.
         with run.writing() if isinstance(run, Run) else nullcontext():
             if not QFile(str(run.folder)).moveToTrash():
-                raise WolfdeskError(app.say("bench.no_bin", folder=run.folder))
+                raise WolfdeskError("window.cannot_bin", folder=run.folder)
 
     def agreed() -> None:
         moving = app.run_task(lambda *_: asyncio.to_thread(move))

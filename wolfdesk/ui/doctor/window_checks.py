@@ -47,7 +47,9 @@ async def window(ctx: CheckContext) -> Finding:
         shown = MainWindow(ctx.say.language)
         try:
             shown.app.failed.connect(
-                lambda failed: errors.append(WolfdeskError(failed.worded(shown.app.say)))
+                lambda failed: errors.append(
+                    WolfdeskError("window.failure_shown", text=failed.worded(shown.app.say))
+                )
             )
             shown.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
             shown.show()

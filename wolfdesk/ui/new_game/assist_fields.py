@@ -61,7 +61,7 @@ class AssistFields(Collapsible):
     def applied(self, setup: Setup) -> Setup:
         sampling: dict[str, Any] = {}
         for key, field in self.numbers.items():
-            if (number := field.within(self._say, *RANGES[key], whole=key.endswith("_tokens"))) is not None:
+            if (number := field.read(*RANGES[key], whole=key.endswith("_tokens"))) is not None:
                 sampling[key] = number
         if thinking := self.thinking.currentData():
             sampling["thinking"] = thinking == "on"

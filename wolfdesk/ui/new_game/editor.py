@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QMessageBox, QVBoxLayout, QWidget
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.game.village import Rules, Village
 from wolfdesk.library.villages import LONGEST_NAME, delete_village, name_fault, save_village
 from wolfdesk.ui import theme
@@ -15,12 +15,18 @@ from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields, row
 from wolfdesk.ui.error_dialog import tell
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.new_game.card_counts import CardCounts
-from wolfdesk.ui.new_game.deal_fields import described
+from wolfdesk.ui.new_game.deal_fields import counted, described
 from wolfdesk.ui.new_game.numbers import NumberField
-from wolfdesk.ui.new_game.obstacles import obstacles
 from wolfdesk.ui.new_game.option_fields import OptionFields
+from wolfdesk.ui.wording import Wording
 
 _CENTRES = range(2, 6)
+
+
+def problem_text(problem: Message, say: Wording) -> str:
+    """One of `Village.problems` in the editor's terms: its fields and role titles, not a file's keys."""
+    values = {k: counted(v, say) if isinstance(v, tuple) else v for k, v in problem.fields.items()}
+    return say(problem.key.replace("villages.", "village_problem."), **values)
 
 
 class VillageEditor(QDialog):
@@ -102,18 +108,18 @@ class VillageEditor(QDialog):
             keys |= {"centre": self.centre.currentData(), "announce": self.announce.isChecked()}
             keys["always_dealt"] = self.cards.always_dealt
             try:
-                percent = self.chance.within(say, 0.1, 100)
+                percent = self.chance.read(0.1, 100)
                 keys["werewolf_chance"] = percent and round(percent / 100, 12)
             except WolfdeskError as error:
-                problems.append(str(error))
+                problems.append(worded(error, say.language))
         draft = Village.model_construct(**keys)
-        problems += obstacles(draft, say)
+        problems += (problem_text(problem, say) for problem in draft.problems())
         fault = name_fault(draft.name, self._own)
         if fault in ("unfit", "taken"):
-            problems.append(say(f"obstacle.{fault}", most=LONGEST_NAME))
+            problems.append(say(f"village_problem.{fault}", most=LONGEST_NAME))
         lines = [f"× {problem}" for problem in problems]
         lines = lines or [f"✓ {say('editor.playable', seats=draft.size, cards=described(draft, say))}"]
-        lines += [say("obstacle.unnamed")] * (fault == "unnamed")
+        lines += [say("village_problem.unnamed")] * (fault == "unnamed")
         self.verdict.setText("\n".join(lines))
         self.verdict.setAccessibleDescription(self.verdict.text())
         self.verdict.set_colour(theme.RED if problems else theme.TEAL)

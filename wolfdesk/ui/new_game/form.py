@@ -281,7 +281,7 @@ class NewGame(Panel):
         )
 
     def _setup(self) -> Setup:
-        seed = self.seed.within(self._say, 0, 2**SEED_BITS - 1, whole=True)
+        seed = self.seed.read(0, 2**SEED_BITS - 1, whole=True)
         setup = replace(self._dealt(), person=self.you.sitting, seed=None if seed is None else int(seed))
         return self._with_models(self.story.applied(self.conduct.applied(setup)))
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.ui.wording import Wording
 
 
 class NumberField(QLineEdit):
@@ -24,12 +23,16 @@ class NumberField(QLineEdit):
             return int(typed)
         return float(typed) if re.fullmatch(r"\d+\.\d*|\.\d+", typed) else float("nan")
 
-    def within(self, say: Wording, low: float, high: float, *, whole: bool = False) -> float | None:
+    def read(self, low: float, high: float, *, whole: bool = False) -> float | None:
+        """The number, or None if the field is empty. Raises if it is not from `low` to `high`."""
         number = self.number()
         if number is not None and not (low <= number <= high and (isinstance(number, int) or not whole)):
-            key = "form.bad_whole" if whole else "form.bad_number"
-            raise WolfdeskError(say(key, name=self.accessibleName(), low=low, high=high))
+            key = "window.bad_whole_number" if whole else "window.bad_number"
+            raise WolfdeskError(key, name=self.accessibleName(), low=low, high=high)
         return number
+
+    def within(self, _say: object, low: float, high: float, *, whole: bool = False) -> float | None:
+        return self.read(low, high, whole=whole)
 
     def take(self, number: object) -> None:
         if isinstance(number, float):

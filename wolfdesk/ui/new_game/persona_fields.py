@@ -37,7 +37,7 @@ class PersonaFields(Collapsible):
     def applied(self, setup: Setup) -> Setup:
         personas, setting = self.personas.value, self.setting.currentData()
         if setting == _OWN and len(setting := self.words.text()) > LONGEST:
-            raise WolfdeskError(self._say("story.too_long", count=len(setting), most=LONGEST))
+            raise WolfdeskError("window.setting_too_long", count=len(setting), most=LONGEST)
         return replace(
             setup, personas=personas if isinstance(personas, Path) else personas == "on", setting=setting
         )
