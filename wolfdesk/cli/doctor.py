@@ -40,7 +40,7 @@ def doctor(
     The report holds no key, user name or home path, so it can be pasted into a bug report.
     """
     if time_wired and model is None:
-        raise WolfdeskError("--time-wired times a model. Name one with --model.")
+        raise WolfdeskError("doctor.wired_needs_model")
     report = asyncio.run(_examined(model, time_wired))
     print(json.dumps(report.as_json(), ensure_ascii=False) if as_json else report.text())
     raise typer.Exit(0 if report.passed else 1)

@@ -29,8 +29,8 @@ def self_test() -> list[Check]:
     return [
         *_MACHINE,
         Check("folder", data_checks.data_folder, "unwritable"),
-        Check("library", data_checks.library, "mend"),
-        Check("models", data_checks.models, "mend"),
+        Check("library", data_checks.library, "fix_file"),
+        Check("models", data_checks.models, "fix_file"),
         Check("assets", install_checks.assets),
         Check("architectures", install_checks.architectures),
         Check("clients", install_checks.clients),
@@ -44,7 +44,7 @@ def model_test(model: str, time_wired: bool = False) -> list[Check]:
     """A server needs no MLX, and has no cache of ours to check."""
     entry = Catalogue.load().find(model)
     if time_wired and entry.on_server:
-        raise WolfdeskError(f"{entry.name} is on a server. Wired memory can be timed only for a local model.")
+        raise WolfdeskError("doctor.wired_on_server", name=entry.name)
     slow = partial(Check, advice="model", patience=_SLOW)
     return [
         *(_MACHINE[:2] if entry.on_server else _MACHINE),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.findings import CheckStatus, Finding
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.inference.models import inventory
@@ -42,7 +42,8 @@ def library(ctx: CheckContext) -> Finding:
         with Library(copy) as opened:
             games = len(opened.matching())
     except WolfdeskError as error:
-        raise WolfdeskError(str(error).replace(str(copy), str(path))) from error
+        text = worded(error, ctx.say.language).replace(str(copy), str(path))
+        return Finding(CheckStatus.FAILED, text, ctx.say("advice.fix_file"))
     if not _is_sound(copy):
         return ctx.say.finding(CheckStatus.FAILED, "damaged_library", path=path)
     if not os.access(path, os.W_OK):

@@ -23,7 +23,7 @@ _SHIPPED = (
     *(f"personas/{language}.toml" for language in LANGUAGES),
 )
 _IN_EACH_LANGUAGE = {"phrases": "*.toml", "playbooks": "*.md", "prompts": "*.txt"}
-_IN_ONE_LANGUAGE = ("interpreter.toml", "errors")
+_IN_ONE_LANGUAGE = ("interpreter.toml", "foreign.toml")
 _LATE_IMPORTS = ("openai.resources.chat", "ollama", "keyring.backends.macOS", "websockets.asyncio.client")
 """What only a server, a key or a contest needs, and so no other check would miss."""
 
@@ -86,7 +86,7 @@ def _missing_assets() -> Iterator[str]:
         folders = [ASSETS / kind / language for language in LANGUAGES]
         held = {folder: {path.relative_to(folder) for path in folder.rglob(pattern)} for folder in folders}
         anywhere = {name for names in held.values() for name in names}
-        wanted = {name for name in anywhere if name.parts[0] not in _IN_ONE_LANGUAGE} or {Path(pattern)}
+        wanted = {name for name in anywhere if name.name not in _IN_ONE_LANGUAGE} or {Path(pattern)}
         for folder, names in held.items():
             yield from (str(folder.relative_to(ASSETS) / name) for name in wanted - names)
 

@@ -161,10 +161,7 @@ class ModelPool:
         wanted = []
         for entry in entries:
             if (place := _on_disk(entry)) is None:
-                raise WolfdeskError(
-                    f"{entry.name} is not downloaded. Download it in the Models tab, "
-                    f"or with `wolfdesk models pull {entry.model}`."
-                )
+                raise WolfdeskError("models.not_downloaded", name=entry.name, model=entry.model)
             wanted.append((place, entry))
         if not wanted and self._models is None:
             return []
@@ -175,10 +172,7 @@ class ModelPool:
             try:
                 from wolfdesk.inference.engine.loaded_models import LoadedModels
             except ImportError as error:
-                raise WolfdeskError(
-                    f"MLX does not run here ({error}). It needs Linux, or macOS 15 on Apple silicon. "
-                    "The bots play anywhere: use --model logic."
-                ) from error
+                raise WolfdeskError("engine.no_mlx", error=error) from error
             self._models = LoadedModels(self._memory)
         wired = bool(wanted) and (_user_wires() if self.wired is None else self.wired)
         self._models.load(wanted, seats, wired, job)
@@ -186,10 +180,7 @@ class ModelPool:
         for place, entry in wanted:
             engine = self._models.engine(place)
             if entry.thinking and not (engine.chat.reasoning or entry.resumed):
-                raise WolfdeskError(
-                    f"{entry.name} cannot think first: its chat template has no thinking mode. Turn thinking "
-                    "off. To let only some models think, give those thinking = true in models.toml."
-                )
+                raise WolfdeskError("engine.cannot_think", name=entry.name)
             context = engine.network.context(entry.context)
             backend = LocalBackend(
                 self._thread, self._models, place, engine.chat, context, lambda: self.tuning

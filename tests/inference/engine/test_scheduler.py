@@ -135,7 +135,7 @@ async def test_a_failed_pass_leaves_no_half_written_state_behind(load, as_plain,
         real(network, state, ids[:1])
         for each, _ in state.rows:
             each.ids.pop()
-        raise WolfdeskError("MLX stopped.")
+        raise WolfdeskError("engine.mlx_stopped", error="out of memory")
 
     with monkeypatch.context() as patch:
         patch.setattr(BatchingNetwork, "_forward", failing)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.inference.fake_hub import MODEL
 from tests.inference.on_disk import write_files
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.inference.backend import Prompt
 from wolfdesk.inference.checks.trial import try_out
 from wolfdesk.inference.models import conversion, converted, folder
@@ -98,8 +98,9 @@ async def test_a_model_that_mlx_lm_does_not_know_is_explained(tiny, tmp_path):
     odd = shutil.copytree(tiny().folder, tmp_path / "odd")
     (odd / "config.json").write_text(json.dumps({"model_type": "unheard_of"}))
     planned = await conversion.plan(Entry(name="odd", model=str(odd)), 4)
-    with pytest.raises(WolfdeskError, match=r"Cannot convert odd: .*unheard_of.*Nothing was kept"):
+    with pytest.raises(WolfdeskError, match=r"Cannot convert odd: .*unheard_of.*Nothing was kept") as caught:
         await conversion.convert(planned, lambda *_: None)
+    assert worded(caught.value, "ja").startswith("odd を変換できません（unheard_of という種類のモデルには")
     assert nothing_is_left()
 
 

@@ -5,7 +5,8 @@ from email.utils import formatdate
 import pytest
 
 from tests.inference.fake_server import Refuses, Says, Sends, listening
-from wolfdesk.errors import WolfdeskError
+from tests.language.english import english_in
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.inference.backend import ContextOverflowError, Generation, Prompt, Sampling
 from wolfdesk.inference.servers import server
 
@@ -100,8 +101,9 @@ async def test_a_server_that_is_not_running_is_reported_at_once(fake, api, monke
     monkeypatch.setattr(server, "PAUSES", (60,))
     with listening() as stopped:
         entry = stopped.entry(api)
-    with pytest.raises(WolfdeskError, match=rf"mine \({stopped.url}\) cannot be reached.*base_url"):
+    with pytest.raises(WolfdeskError, match=rf"mine \({stopped.url}\) cannot be reached.*base_url") as caught:
         await asyncio.wait_for(server.connect(entry), 30)
+    assert not english_in(worded(caught.value, "ja"))
 
 
 async def test_a_server_that_is_still_loading_is_waited_for(fake):

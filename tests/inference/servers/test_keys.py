@@ -1,4 +1,5 @@
 import logging
+import pickle
 import traceback
 
 import keyring
@@ -6,7 +7,7 @@ import pytest
 from keyring.backends import fail, null
 
 from tests.inference.fake_server import KEY, Refuses, Says, listening
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.servers import keys
 
@@ -95,7 +96,15 @@ async def test_a_key_that_a_server_echoes_reaches_no_error_or_log(fake, api, sta
     with pytest.raises(WolfdeskError) as caught:
         await fake.connect(api, api_key_env="MY_KEY")
     everything = "".join(traceback.format_exception(caught.value)) + caplog.text
+    everything += worded(caught.value, "ja") + repr(pickle.dumps(caught.value))
     assert not any(KEY[start : start + 6] in everything for start in range(len(KEY) - 5))
+
+
+async def test_a_key_in_a_servers_list_of_models_reaches_no_field(fake):
+    fake.models = [{"id": "fox"}, {"id": KEY}]
+    with pytest.raises(WolfdeskError, match=r"its models are fox, \[key\]") as caught:
+        await fake.connect("openai", api_key_env="MY_KEY")
+    assert KEY[:8].encode() not in pickle.dumps(caught.value)
 
 
 async def test_a_key_in_a_reply_is_never_shown_even_in_part(fake):

@@ -56,7 +56,7 @@ async def try_out(pool: ModelPool, entry: Entry, language: str, key: Key | None 
     try:
         said = await backend.generate(Generation(prompt, sampling, 0, _TOKENS))
         if not said.text.strip():
-            raise WolfdeskError(f"{entry.name} answered with nothing. Choose a model that is made for chat.")
+            raise WolfdeskError("models.empty_reply", name=entry.name)
         form = await backend.generate(Generation(prompt, sampling, 0, _TOKENS, _SCHEMA))
         logprobs = follows_schema = False
         with suppress(ValueError, RecursionError):

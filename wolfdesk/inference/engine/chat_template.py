@@ -8,6 +8,7 @@ from datetime import date
 from itertools import count
 from typing import Any
 
+from wolfdesk.errors import InvalidValueError
 from wolfdesk.inference.backend import Prompt
 
 _CONTENT = "WOLFDESK-CONTENT"
@@ -52,7 +53,7 @@ class Chat:
     def __init__(self, tokenizer: Any) -> None:
         """From mlx-lm's tokenizer. The template is rendered here, once, and never sees a player's text."""
         if not tokenizer.has_chat_template:
-            raise ValueError("it has no chat template, so it is not an instruction-tuned model")
+            raise InvalidValueError("engine.not_instruction_tuned")
         if isinstance(template := tokenizer.chat_template, str):
             tokenizer.chat_template = _CLOCK.sub(lambda call: repr(_TODAY.strftime(call[2])), template)
         self._tokenizer = tokenizer.backend_tokenizer
@@ -154,7 +155,7 @@ def _frame(tokenizer: Any, thinking: bool) -> _Frame:
         tokenizer, [("user", f"\t{_CONTENT}\t")], add_generation_prompt=True, enable_thinking=thinking
     )
     if text.count(_CONTENT) != 1:
-        raise ValueError("its chat template does not write the user's message once")
+        raise InvalidValueError("engine.template_misses_message")
     trims = f"\t{_CONTENT}\t" not in text
     head, tail = text.split(_CONTENT if trims else f"\t{_CONTENT}\t")
     return _Frame(head, tail, trims)

@@ -20,6 +20,7 @@ from wolfdesk.inference.engine.scheduler import Request, Scheduler, Steps
 from wolfdesk.inference.engine.snapshots import Snapshots
 from wolfdesk.inference.engine.switches import Switches
 from wolfdesk.inference.engine.thread import InferenceJob
+from wolfdesk.inference.models.folder import cause_of
 
 THINKING_TOKENS = 1024
 """The longest reasoning block. It does not count towards `max_tokens`."""
@@ -203,12 +204,7 @@ def loading(name: str, folder: Path) -> Iterator[None]:
     except WolfdeskError:
         raise
     except Exception as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
-        cause = cause.partition("\n")[0][:200].rstrip(".: ")
-        raise WolfdeskError(
-            f"Cannot load {name} from {folder}: {cause}. "
-            "Choose a chat model that mlx-lm supports, or fetch this one again if its files are damaged."
-        ) from error
+        raise WolfdeskError("engine.cannot_load", name=name, folder=folder, cause=cause_of(error)) from error
 
 
 def _logprobs(logits: Logits, tokens: Sequence[int]) -> dict[int, float]:
@@ -219,7 +215,4 @@ def _logprobs(logits: Logits, tokens: Sequence[int]) -> dict[int, float]:
 
 def _check_fit(prompt: int, reply: int, context: int) -> None:
     if prompt + reply > context:
-        raise ContextOverflowError(
-            f"A prompt of {prompt:,} tokens and a reply of {reply:,} do not fit in the model's context of "
-            f"{context:,}. Use a shorter memory, fewer rounds or a model with a longer context."
-        )
+        raise ContextOverflowError("engine.context_overflow", prompt=prompt, reply=reply, context=context)

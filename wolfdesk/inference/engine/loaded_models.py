@@ -2,9 +2,10 @@
 
 import gc
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.engine import runtime
 from wolfdesk.inference.engine.batching import BatchingNetwork
 from wolfdesk.inference.engine.engine import Engine, loading
@@ -91,11 +92,15 @@ class LoadedModels:
         seat = {folder: cache(folder, _SEAT_TOKENS) for folder in networks}
         caches = sum(working.values()) + seats * max(seat.values(), default=0)
         if weights + caches > memory:
-            names = " and ".join(entry.name for entry in entries.values())
+            names: list[object] = [entry.name for entry in entries.values()]
             raise WolfdeskError(
-                f"Not enough memory for {names}: {amount(weights)} of weights and {amount(caches)} of caches "
-                f"for {seats} seats make {amount(weights + caches)}, and this machine can give "
-                f"{amount(memory)}. Choose smaller or fewer models; `wolfdesk models` lists their sizes."
+                "engine.not_enough_memory",
+                names=reduce(lambda first, second: Message("engine.both", first=first, second=second), names),
+                weights=amount(weights),
+                caches=amount(caches),
+                seats=seats,
+                total=amount(weights + caches),
+                memory=amount(memory),
             )
         spare = memory - weights - sum(working.values())
         return {folder: working[folder] + spare * seat[folder] // sum(seat.values()) for folder in networks}

@@ -160,18 +160,10 @@ class Network:
     def _why_not_finite(self) -> WolfdeskError:
         weights = self._weights()
         if not all(mx.isfinite(array).all() for array in weights):
-            return WolfdeskError(
-                "The model's output is not a number. Its weights are damaged: fetch it again."
-            )
+            return WolfdeskError("engine.damaged_weights")
         if any(array.dtype == mx.float16 for array in weights):
-            return WolfdeskError(
-                "The model's output is not a number, because it overflows float16, in which it is stored. "
-                "Use a bfloat16 build of it, or convert the original with `wolfdesk models convert`."
-            )
-        return WolfdeskError(
-            "The model's output is not a number, though all of its weights are. "
-            "MLX cannot compute this build of it: choose another build or another model."
-        )
+            return WolfdeskError("engine.float16_overflow")
+        return WolfdeskError("engine.not_a_number")
 
     def _weights(self) -> list[mx.array]:
         return list(dict(tree_flatten(self._model.parameters())).values())
@@ -181,9 +173,7 @@ def _compute(state: CacheState, *arrays: mx.array) -> None:
     try:
         mx.eval(*arrays, [cache.state for cache in state.caches])
     except (RuntimeError, MemoryError) as error:
-        raise WolfdeskError(
-            f"MLX stopped: {error}. If memory ran out, quit other programs or use a smaller model."
-        ) from error
+        raise WolfdeskError("engine.mlx_stopped", error=error) from error
 
 
 def _growth(caches: Sequence[Any]) -> Iterator[tuple[int, int | None]]:

@@ -31,7 +31,7 @@ class Sampler:
             scores[again] *= np.where(scores[again] > 0, 1 / penalty, penalty)
         best = scores.max()
         if not np.isfinite(best):
-            raise WolfdeskError("The model rules out every token that may come next. Choose another model.")
+            raise WolfdeskError("engine.no_possible_token")
         if sampling.temperature == 0:
             return int(scores.argmax())
         # A vocabulary has up to 262,144 tokens, and all that follows is done for only the few that matter.

@@ -61,8 +61,7 @@ class Scheduler:
         tokens, budget = len(request.prompt.ids), self._snapshots.budget
         if (working := self._network.state_size(tokens + request.reply)) > budget:
             raise WolfdeskError(
-                f"A prompt of {tokens:,} tokens needs {amount(working)} of cache, and "
-                f"{amount(budget)} of memory is left. Lower the model's context in models.toml."
+                "engine.cache_too_large", tokens=tokens, needed=amount(working), budget=amount(budget)
             )
         # The last token is left to the request's own pass, which gives the logits.
         prompt = request.prompt

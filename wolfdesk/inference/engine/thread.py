@@ -17,7 +17,7 @@ _CLOSING_SECONDS = 0.5
 
 class ClosedError(WolfdeskError):
     def __init__(self) -> None:
-        super().__init__("The model was unloaded. Load it again.")
+        super().__init__("engine.unloaded")
 
 
 def emptied(error: BaseException) -> BaseException:

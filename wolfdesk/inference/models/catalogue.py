@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import InvalidValueError, Message, WolfdeskError
 from wolfdesk.files import fold, read_toml, validated
 from wolfdesk.inference import machine
 from wolfdesk.inference.models import folder
@@ -75,7 +76,7 @@ class Entry(BaseModel):
         if revision is not None and not re.fullmatch(
             r"\w[\w-]*([./]\w[\w-]*)*", revision := revision.strip()
         ):
-            raise ValueError("give a branch, a tag or a commit")
+            raise InvalidValueError("models.bad_revision")
         return revision
 
     @field_validator("base_url")
@@ -83,7 +84,7 @@ class Entry(BaseModel):
     def _is_an_address(cls, typed: str, info: ValidationInfo) -> str:
         backend = info.data.get("backend")
         if backend == "mlx" and typed:
-            raise ValueError('it is for a server. Add backend = "openai" or "ollama"')
+            raise InvalidValueError("models.address_without_server")
         if backend in ("mlx", None):
             return ""
         return address.checked(typed or (address.OLLAMA if backend == "ollama" else ""), backend)
@@ -95,7 +96,7 @@ class Entry(BaseModel):
             return None
         variable = unicodedata.normalize("NFKC", typed).strip().removeprefix("$")
         if not re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII):
-            raise ValueError("give the name of an environment variable, such as MY_KEY, and not the key")
+            raise InvalidValueError("models.bad_key_variable")
         return variable
 
     @field_validator(
@@ -111,7 +112,7 @@ class Entry(BaseModel):
     @classmethod
     def _is_a_number(cls, value: object) -> object:
         if isinstance(value, bool):
-            raise ValueError("give a number")
+            raise InvalidValueError("models.not_a_number")
         return fold(value) if isinstance(value, str) else value
 
     @property
@@ -152,24 +153,19 @@ class Catalogue:
         document = _keys_folded(document, path)
         tables, chosen = document.pop("models", {}), document.pop("default", None)
         if not isinstance(wired := document.pop("wired", False), bool):
-            raise WolfdeskError(f"{path}: wired is true or false, with no quotation marks.")
+            raise WolfdeskError("models.wired_not_boolean", path=path)
         if document or not isinstance(tables, dict):
-            raise WolfdeskError(
-                f"{path}: {next(iter(document), 'models')} does not belong here. "
-                "Write each model's keys under a line such as [models.my-model]."
-            )
+            raise WolfdeskError("models.misplaced_key", path=path, key=next(iter(document), "models"))
         entries = {entry.name: entry for entry in self.entries}
         known, seen = set(entries), set()
         for name, table in _named(tables, path):
             place = f"{path}, [models.{name}]"
             if name in seen:
-                raise WolfdeskError(f"{place} is there twice. Keep one.")
+                raise WolfdeskError("models.entry_twice", place=place)
             seen.add(name)
             entries[name] = _entry(name, _keys_folded(table, place), entries.get(name), path.parent, place)
         if chosen is not None and (chosen := fold(str(chosen))) not in entries:
-            raise WolfdeskError(
-                f"{path}: default {chosen!r} names no model. Choose from {', '.join(entries)}."
-            )
+            raise WolfdeskError("models.unknown_default", path=path, name=chosen, names=", ".join(entries))
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
 
     def default(self) -> Entry:
@@ -183,15 +179,15 @@ class Catalogue:
         """By catalogue name, Hugging Face id or folder. A server is found only by its name."""
         typed = fold(text)
         if typed in BOTS:
-            raise WolfdeskError(f"{typed} is a bot, not a model. Choose a model.")
+            raise WolfdeskError("models.is_a_bot", name=typed)
         for entry in self.entries:
             if entry.name == typed:
                 return entry
         if gguf := _HUB_GGUF.fullmatch(unicodedata.normalize("NFKC", text).strip()):
-            raise folder.GgufError(f"That is a GGUF file of {gguf[1]}", gguf[1])
+            raise folder.GgufError(Message("models.gguf_link", model=gguf[1]), gguf[1])
         model = source(text, Path.cwd())
         if model is None:
-            raise WolfdeskError(self._unknown(text))
+            raise WolfdeskError("models.unknown", name=text.strip(), guess=self._suggestion(typed))
         if Path(model).is_absolute():
             folder.check(Path(model))
         for entry in (entry for entry in self.entries if not entry.on_server):
@@ -199,18 +195,16 @@ class Catalogue:
                 return entry
         return Entry(name=Path(model).name, model=model)
 
-    def _unknown(self, text: str) -> str:
+    def _suggestion(self, typed: str) -> Message | str:
         names = {fold(Path(entry.model).name): entry.name for entry in self.entries}
         names |= {name: name for name in (*BOTS, *(entry.name for entry in self.entries))}
-        typed = fold(text)
         near = [name for name in names if typed and name.startswith(typed)]
         near = near or difflib.get_close_matches(typed, names, n=2)
-        guess = f" Did you mean {' or '.join(dict.fromkeys(names[name] for name in near))}?" if near else ""
-        return (
-            f"There is no model named {text.strip()!r}.{guess} "
-            "Give a name from the Models tab or `wolfdesk models`, "
-            "a Hugging Face id (owner/name) or a folder."
-        )
+        if not near:
+            return ""
+        guesses: list[object] = list(dict.fromkeys(names[name] for name in near))
+        either = reduce(lambda first, second: Message("models.either", first=first, second=second), guesses)
+        return Message("models.did_you_mean", names=either)
 
 
 def source(text: str, base: Path) -> str | None:
@@ -227,33 +221,26 @@ def source(text: str, base: Path) -> str | None:
 
 def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, place: str) -> Entry:
     if name in BOTS:
-        raise WolfdeskError(f"{place}: {name} is the name of a bot. Choose another name.")
+        raise WolfdeskError("models.entry_has_bot_name", place=place, name=name)
     if "name" in table:
-        raise WolfdeskError(f"{place}: the heading gives the name. Delete the line with the key name.")
+        raise WolfdeskError("models.name_in_entry", place=place)
     if "wired" in table:
-        raise WolfdeskError(f"{place}: wired is for every model. Move that line to the top of the file.")
+        raise WolfdeskError("models.wired_in_entry", place=place)
     if table.keys() & {"api_key", "apikey", "key", "token"}:
-        raise WolfdeskError(
-            f"{place}: a key does not belong in this file. Delete that line, then either name an environment "
-            f"variable in api_key_env, or give the key in the Models tab "
-            f"or with `wolfdesk models key {name}`."
-        )
+        raise WolfdeskError("models.key_in_file", place=place, name=name)
     on_server = fold(str(table.get("backend", "mlx"))) != "mlx" or "base_url" in table
     if isinstance(table.get("languages"), str):
         table["languages"] = [table["languages"]]
     if isinstance(typed := table.get("model"), str):
         table["model"] = typed.strip() if on_server else source(typed, base)
         if table["model"] is None:
-            raise WolfdeskError(
-                f"{place}: model {typed!r} is neither a Hugging Face id (owner/name) nor a folder."
-            )
+            raise WolfdeskError("models.bad_source", place=place, model=typed)
     if known and not on_server and fold(str(table.get("model", known.model))) == fold(known.model):
         table = known.model_dump() | table | {"model": known.model}
     elif known:
         table.setdefault("default_from", known.default_from)
     if "model" not in table:
-        what = "the server's name for it" if on_server else '"owner/name", or a folder'
-        raise WolfdeskError(f"{place} names no model. Add model = {what}.")
+        raise WolfdeskError("models.no_server_model" if on_server else "models.no_local_model", place=place)
     return validated(Entry, table | {"name": name}, place)
 
 
@@ -266,7 +253,7 @@ def _keys_folded(table: Mapping[str, Any], place: object) -> dict[str, Any]:
         elif isinstance(value, dict) and isinstance(folded[plain], dict) and not value.keys() & folded[plain]:
             folded[plain] = folded[plain] | value
         else:
-            raise WolfdeskError(f"{place}: {key} is there twice. Keep one.")
+            raise WolfdeskError("models.key_twice", place=place, key=key)
     return folded
 
 
@@ -275,7 +262,7 @@ def _named(tables: Mapping[str, Any], path: Path, stem: str = "") -> Iterator[tu
     for key, table in tables.items():
         name = stem + fold(key)
         if not isinstance(table, dict):
-            raise WolfdeskError(f"{path}: {key} needs a heading above it, such as [models.my-model].")
+            raise WolfdeskError("models.needs_heading", path=path, key=key)
         inner = {part: value for part, value in table.items() if isinstance(value, dict)}
         if not inner or len(inner) < len(table):
             yield name, {part: value for part, value in table.items() if part not in inner}

@@ -53,9 +53,9 @@ def usual_name(source: Entry, bits: int) -> str:
 async def plan(source: Entry, bits: int, name: str | None = None, output: Path | None = None) -> Conversion:
     """Checks all that can be checked before a byte is downloaded or written."""
     if source.on_server:
-        raise WolfdeskError(f"{source.name} is on a server. Give a Hugging Face id or a folder to convert.")
+        raise WolfdeskError("models.convert_server", name=source.name)
     if bits not in BITS:
-        raise WolfdeskError(f"MLX has no {bits}-bit weights. Choose from {', '.join(map(str, BITS))}.")
+        raise WolfdeskError("models.bad_bits", bits=bits, choices=", ".join(map(str, BITS)))
     name = user_catalogue.checked(usual_name(source, bits) if name is None else name)
     target = _target(name, output)
     if place := _place(source):
@@ -70,8 +70,11 @@ async def plan(source: Entry, bits: int, name: str | None = None, output: Path |
         needed += download.size - download.done()
     if needed > free:
         raise WolfdeskError(
-            f"Converting {source.name} needs {amount(needed)} of disk space in {target.parent}, and "
-            f"{amount(free)} is free. Make room, and try again."
+            "models.no_disk_to_convert",
+            name=source.name,
+            needed=amount(needed),
+            folder=target.parent,
+            free=amount(free),
         )
     return Conversion(source, name, bits, target, size, download)
 
@@ -80,10 +83,7 @@ async def convert(conversion: Conversion, progress: Callable[[int, int], None]) 
     """Once the source is on disk. Adds the result to the catalogue, with the source's settings."""
     source, target = conversion.source, conversion.target
     if (place := _place(source)) is None:
-        raise WolfdeskError(
-            f"{source.name} is not downloaded. "
-            f"Download it in the Models tab, or with `wolfdesk models pull {source.model}`."
-        )
+        raise WolfdeskError("models.not_downloaded", name=source.name, model=source.model)
     with _writing(target), _draft_in(target.parent) as draft:
         await _in_child(source.name, place, draft, conversion.bits, progress)
         converted.label(draft, source.model, None if source.folder else place.name, conversion.bits)
@@ -94,15 +94,13 @@ async def convert(conversion: Conversion, progress: Callable[[int, int], None]) 
             source, conversion.name, model=str(target), revision=None, borrowed=None, gigabytes=gigabytes
         )
     except WolfdeskError as error:
-        raise WolfdeskError(f"{error} The converted model is whole, in {target}: add that folder.") from error
+        raise WolfdeskError("models.converted_not_added", error=error, target=target) from error
 
 
 def _target(name: str, output: Path | None) -> Path:
     target = output.expanduser().absolute() if output else converted.shelf() / name
     if os.path.lexists(target):
-        raise WolfdeskError(
-            f"{target} exists, and is never overwritten. Choose another {'folder' if output else 'name'}."
-        )
+        raise WolfdeskError("models.folder_exists" if output else "models.name_exists", target=target)
     return target
 
 
@@ -111,10 +109,7 @@ def _place(source: Entry) -> Path | None:
         folder.check(source.folder)
     place = source.folder or hub.on_disk(source)
     if place and folder.is_quantized(place):
-        raise WolfdeskError(
-            f"{source.name} is quantized already, and doing it twice loses quality. "
-            "Play it as it is, or convert the model that it was made from."
-        )
+        raise WolfdeskError("models.already_quantized", name=source.name)
     return place
 
 
@@ -123,9 +118,7 @@ def _writing(target: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot write {target}: {error.strerror}. Check the disk's space and the folder."
-        ) from error
+        raise WolfdeskError("models.cannot_write_conversion", target=target, error=error) from error
 
 
 @contextmanager
@@ -171,15 +164,12 @@ async def _in_child(
                 match heard.recv():
                     case (done, total):
                         progress(done, total)
-                    case str(fault):
-                        raise WolfdeskError(fault)
+                    case WolfdeskError() as error:
+                        raise error
                     case None:
                         return
         except EOFError:
-            raise WolfdeskError(
-                f"The conversion of {name} was ended from outside, perhaps for lack of memory. "
-                "Nothing was kept. Quit other programs and try again."
-            ) from None
+            raise WolfdeskError("models.conversion_killed", name=name) from None
         finally:
             child.kill()
             child.join()
@@ -203,10 +193,5 @@ def _work(name: str, source: Path, draft: Path, bits: int, told: Connection) -> 
 
         quantize(source, draft, bits, lambda done, total: told.send((done, total)))
         told.send(None)
-    except Exception as error:  # The libraries raise errors of every class for files that they cannot use.
-        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
-        cause = cause.partition("\n")[0][:200].rstrip(".: ")
-        told.send(
-            f"Cannot convert {name}: {cause}. Nothing was kept. It takes an undamaged chat model that "
-            "mlx-lm supports, and room on the disk."
-        )
+    except Exception as error:
+        told.send(WolfdeskError("models.cannot_convert", name=name, cause=folder.cause_of(error)))

@@ -44,7 +44,7 @@ def search(folders: Sequence[Path] = ()) -> list[Found]:
     """In `folders`, or else in the usual places. What the catalogue has already is left out."""
     for place in folders:
         if not place.is_dir():
-            raise WolfdeskError(f"{place} is not a folder. Check the path.")
+            raise WolfdeskError("models.not_a_folder", place=place)
     entries = Catalogue.load().entries
     seen = {_identity(e.model + ":latest" * (e.backend == "ollama" and ":" not in e.model)) for e in entries}
     places = {place.absolute(): place.absolute().name for place in folders} or _usual_folders()
@@ -110,15 +110,12 @@ def _in_ollama() -> Iterator[Found]:
 def _under(root: Path, keeper: str) -> Iterator[Found]:
     for seen, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
         if seen == _MOST_FOLDERS:
-            raise WolfdeskError(
-                f"{root} holds more than {_MOST_FOLDERS:,} folders, too many to search. "
-                "Give the folder that has the models."
-            )
+            raise WolfdeskError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
         place = Path(path)
         deeper = len(place.parts) - len(root.parts) < _DEPTH
         inner[:] = sorted(name for name in inner if deeper and not name.startswith("."))
         with suppress(OSError):
-            if not folder.lacks(names) and folder.can_chat(place):
+            if not folder.missing_files(names) and folder.can_chat(place):
                 yield Found("folder", path, folder.size(place), keeper)
             yield from _ggufs(place, names, keeper)
 

@@ -8,21 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import KeyedError, Message, WolfdeskError
 
 LLAMA_SERVER = "http://127.0.0.1:8080/v1"
 
 
 class GgufError(WolfdeskError):
-    def __init__(self, finding: str, model: str) -> None:
+    def __init__(self, finding: Message, model: str) -> None:
         """`model` is a file's path, or a repository's id."""
         self.command = serving(model)
-        super().__init__(
-            f"{finding}. GGUF is llama.cpp's format, which MLX does not load. Serve it with "
-            f"`{self.command}`, then add that server in the Models tab, or with `wolfdesk models add NAME "
-            f"--backend openai --base-url {LLAMA_SERVER}`. LM Studio and Ollama can serve it too. "
-            "Or use the same model in safetensors; mlx-community on Hugging Face has most."
-        )
+        super().__init__("models.gguf", finding=finding, command=self.command, address=LLAMA_SERVER)
 
 
 def serving(gguf: str) -> str:
@@ -37,8 +32,8 @@ def only_gguf(names: Collection[str]) -> str | None:
     return None if _weights(names) else min(ggufs, key=lambda name: ("mmproj" in name, name), default=None)
 
 
-def lacks(names: Collection[str]) -> str | None:
-    """Why these files are no model, as the end of a sentence. None if they are one."""
+def missing_files(names: Collection[str]) -> str:
+    """Up to three files that a model needs and `names` lacks, as text. Empty for a complete model."""
     weights = _weights(names)
     absent = [] if "config.json" in names else ["config.json"]
     if not weights:
@@ -49,9 +44,7 @@ def lacks(names: Collection[str]) -> str | None:
         absent += [name for name in wanted if name not in names and name not in absent]
     if not {"tokenizer.json", "tokenizer.model", "vocab.json"} & set(names):
         absent.append("tokenizer.json")
-    if absent:
-        return f"is not a whole model: it has no {', '.join(absent[:3])}. Choose another, or fetch it again."
-    return None
+    return ", ".join(absent[:3])
 
 
 def files_in(folder: Path) -> list[str]:
@@ -60,21 +53,29 @@ def files_in(folder: Path) -> list[str]:
 
 def check(folder: Path) -> None:
     if _is_gguf(folder):
-        raise GgufError(f"{folder} is a GGUF file", str(folder))
+        raise GgufError(Message("models.gguf_file", path=folder), str(folder))
     try:
         names = files_in(folder)
     except NotADirectoryError as error:
-        raise WolfdeskError(
-            f"{folder} is a file. Give the model's folder, which holds config.json."
-        ) from error
+        raise WolfdeskError("models.is_a_file", folder=folder) from error
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot read the model folder {folder}: {error.strerror}. Check the path."
-        ) from error
+        raise WolfdeskError("models.cannot_read_folder", folder=folder, error=error) from error
     if gguf := only_gguf(names):
-        raise GgufError(f"{folder} holds only GGUF weights", str(folder / gguf))
-    if fault := lacks(names):
-        raise WolfdeskError(f"{folder} {fault}")
+        raise GgufError(Message("models.only_gguf", model=folder), str(folder / gguf))
+    if missing := missing_files(names):
+        raise WolfdeskError("models.incomplete", model=folder, missing=missing)
+
+
+def cause_of(error: Exception) -> Message | str:
+    """One line on why a model's files are unusable. The libraries raise errors of every class for that."""
+    if isinstance(error, KeyedError):
+        return error.message
+    line = str(error).strip().partition("\n")[0][:200].rstrip(".: ")
+    if isinstance(error, KeyError):
+        return Message("models.cause_missing", key=line)
+    # mlx-lm has no error class for this.
+    unsupported = re.fullmatch("Model type (.+) not supported", line)
+    return Message("models.unsupported_type", kind=unsupported[1]) if unsupported else line
 
 
 def size(folder: Path) -> int:

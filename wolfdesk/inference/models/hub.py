@@ -26,7 +26,7 @@ from huggingface_hub import constants
 from pydantic import BaseModel, Field
 
 from wolfdesk.atomic_write import atomic_write
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models import folder, hub_cache
 from wolfdesk.inference.models.catalogue import Entry
@@ -90,11 +90,11 @@ def on_disk(entry: Entry) -> Path | None:
             allow_patterns=hub_cache.WANTED,
             ignore_patterns="*/*",
         )
-        return None if folder.lacks(folder.files_in(Path(snapshot))) else Path(snapshot)
+        return None if folder.missing_files(folder.files_in(Path(snapshot))) else Path(snapshot)
     except OSError:
         return None
     except errors.HFValidationError as error:
-        raise WolfdeskError(f"{entry.model} is not a Hugging Face id. Write it as owner/name.") from error
+        raise WolfdeskError("models.bad_hub_id", model=entry.model) from error
 
 
 def endpoint() -> str:
@@ -119,12 +119,12 @@ def _look_up(entry: Entry) -> Download:
     commit = _Commit.model_validate_json(response.content).sha
     listing = [f for f in api.list_repo_tree(entry.model, revision=commit) if isinstance(f, RepoFile)]
     names = [file.path for file in listing]
-    fault = folder.lacks(names)
+    missing = folder.missing_files(names)
     # A large one keeps each quantization in a folder, which the listing does not enter.
-    if folder.only_gguf(names) or (fault and entry.model.lower().endswith("gguf")):
-        raise folder.GgufError(f"{entry.model} holds only GGUF weights", entry.model)
-    if fault:
-        raise WolfdeskError(f"{entry.model} {fault}")
+    if folder.only_gguf(names) or (missing and entry.model.lower().endswith("gguf")):
+        raise folder.GgufError(Message("models.only_gguf", model=entry.model), entry.model)
+    if missing:
+        raise WolfdeskError("models.incomplete", model=entry.model, missing=missing)
     # Anyone may list a gated repository, but those without access see asterisks for its checksums.
     if any(file.lfs and "*" in file.lfs.sha256 for file in listing):
         raise _gated(entry, signed_in="authorization" in headers)
@@ -168,8 +168,11 @@ def _check_room(download: Download) -> None:
     left, free = download.size - download.done(), shutil.disk_usage(storage).free
     if left > 0 and left + SPARE_DISK > free:
         raise WolfdeskError(
-            f"{download.entry.name} needs {amount(left + SPARE_DISK)} of disk space in "
-            f"{storage.parent}, and {amount(free)} is free. Make room, or set HF_HOME to another disk."
+            "models.no_disk_to_download",
+            name=download.entry.name,
+            needed=amount(left + SPARE_DISK),
+            folder=storage.parent,
+            free=amount(free),
         )
 
 
@@ -200,7 +203,7 @@ async def _fetch_file(
         try:
             fcntl.flock(partial, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
-            raise WolfdeskError(f"Another Wolfdesk is downloading {entry.name}. Let it finish.") from error
+            raise WolfdeskError("models.download_locked", name=entry.name) from error
         failures = 0
         while (before := partial.tell()) < file.size:
             try:
@@ -213,7 +216,7 @@ async def _fetch_file(
                 await asyncio.sleep(PAUSES[failures - 1])
         if await _in_thread(lambda: _digest(partial, file)) != file.digest:
             _partial(entry, file).unlink()
-            raise WolfdeskError(f"{file.path} of {entry.name} arrived damaged and was discarded. Try again.")
+            raise WolfdeskError("models.damaged_download", path=file.path, name=entry.name)
         await asyncio.to_thread(os.fsync, partial.fileno())
         hub_cache.record(entry, _partial(entry, file).replace(_blob(entry, file)))
 
@@ -281,14 +284,8 @@ def _partial(entry: Entry, file: _File) -> Path:
 
 def _gated(entry: Entry, signed_in: bool) -> WolfdeskError:
     page = f"{endpoint()}/{entry.model}"
-    if signed_in:
-        return WolfdeskError(
-            f"{entry.model} is gated, and your token has no access to it. Accept its licence at {page} and "
-            "wait for any approval. A fine-grained token also needs permission to read gated repositories."
-        )
     return WolfdeskError(
-        f"{entry.model} is gated. Accept its licence at {page}, then give your Hugging Face token "
-        "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN."
+        "models.gated_no_access" if signed_in else "models.gated", model=entry.model, page=page
     )
 
 
@@ -297,38 +294,25 @@ def _explained(entry: Entry) -> Iterator[None]:
     from huggingface_hub import errors
     from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
-    model, kept = entry.model, "What has arrived is kept."
+    model = entry.model
     try:
         yield
     except errors.GatedRepoError as error:
         raise _gated(entry, signed_in="authorization" in error.response.request.headers) from error
     except errors.RevisionNotFoundError as error:
-        raise WolfdeskError(f"{model} has no revision {entry.revision}. Check the revision.") from error
+        raise WolfdeskError("models.unknown_revision", model=model, revision=entry.revision) from error
     except errors.OfflineModeIsEnabled as error:
-        raise WolfdeskError(f"{model} is not downloaded, and HF_HUB_OFFLINE is set. Unset it.") from error
+        raise WolfdeskError("models.offline", model=model) from error
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
         if "Invalid credentials" in error.response.headers.get("X-Error-Message", ""):
-            raise WolfdeskError(
-                "Hugging Face does not accept your token, which may have expired. Replace or delete it "
-                "in the Models tab, with `wolfdesk models token`, or in HF_TOKEN if that is set."
-            ) from error
+            raise WolfdeskError("models.bad_token") from error
         if status in (401, 403, 404):
-            raise WolfdeskError(
-                f"Hugging Face offers no model {model} (HTTP {status}), and there is no such folder. "
-                "Check the spelling. For a private model, give your token in the Models tab "
-                "or with `wolfdesk models token`."
-            ) from error
-        raise WolfdeskError(f"Hugging Face answered HTTP {status} for {model}. Try later. {kept}") from error
+            raise WolfdeskError("models.not_on_hub", model=model, status=status) from error
+        raise WolfdeskError("models.hub_failed", model=model, status=status) from error
     except (httpx.HTTPError, ValueError) as error:
         # A ValueError is an answer that is not the hub's, such as a hotel's sign-in page.
-        raise WolfdeskError(
-            f"Cannot reach Hugging Face to download {model}. Check the network and try again, or choose "
-            f"a model that is downloaded already. {kept}"
-        ) from error
+        raise WolfdeskError("models.hub_unreachable", model=model) from error
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        fix = "Make room and try again" if full else "Check the folder, or set HF_HOME to another"
-        raise WolfdeskError(
-            f"Cannot save {model} in {constants.HF_HUB_CACHE}: {error.strerror or error}. {fix}. {kept}"
-        ) from error
+        key = "models.disk_full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "models.cannot_save"
+        raise WolfdeskError(key, model=model, folder=constants.HF_HUB_CACHE, error=error) from error

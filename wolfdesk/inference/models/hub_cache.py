@@ -110,9 +110,7 @@ def delete(entry: Entry, paths: set[Path]) -> None:
         if not _links(storage) and not any(storage.glob("blobs/[!.]*")):
             shutil.rmtree(storage)
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot delete {error.filename or storage}: {error.strerror or error}. Delete it by hand."
-        ) from error
+        raise WolfdeskError("models.cannot_delete", path=error.filename or storage, error=error) from error
 
 
 def _stamp(storage: Path, path: Path) -> str:

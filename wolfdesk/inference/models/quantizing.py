@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import InvalidValueError
 from wolfdesk.inference.engine.runtime import load_model, load_tokenizer, mx, tree_flatten
 
 # isort: split
@@ -24,7 +24,7 @@ _COPIED = ("*.json", "*.jinja", "tokenizer.model", "merges.txt", "LICENSE*")
 def quantize(source: Path, target: Path, bits: int, progress: Callable[[int, int], None]) -> None:
     """Into an empty folder. `config.json` comes last, so that no part passes for a whole model."""
     if not load_tokenizer(source, {"trust_remote_code": False}).has_chat_template:
-        raise WolfdeskError("it has no chat template")
+        raise InvalidValueError("models.no_chat_template")
     mx.set_cache_limit(0)
     model, config = load_model(source, lazy=True)
     sees = "vision_tower" in getattr(model, "model", {})

@@ -45,17 +45,17 @@ def plan(catalogue: Catalogue, entry: Entry) -> Removal:
     unlists = entry.name in catalogue.own and entry in catalogue.entries
     others = [other for other in catalogue.entries if other != entry]
     if unlists and catalogue.chosen == entry.name:
-        raise WolfdeskError(f"{entry.name} is the default in {own_file()}. Change that line first.")
+        raise WolfdeskError("models.is_default", name=entry.name, path=own_file())
     if entry.on_server:
         if not unlists:
-            raise WolfdeskError(f"{entry.name} replaces a shipped entry. Delete its lines in {own_file()}.")
+            raise WolfdeskError("models.replaces_shipped", name=entry.name, path=own_file())
         return Removal(entry, unlists, forgets_key=all(other.base_url != entry.base_url for other in others))
     if entry.borrowed and unlists:
         return Removal(entry, unlists)
     if entry.folder:
         made = converted.files(entry.folder)
         if not (unlists or made):
-            raise WolfdeskError(f"{entry.folder} is your own folder, which Wolfdesk never deletes.")
+            raise WolfdeskError("models.own_folder", folder=entry.folder)
         if not made:
             return Removal(entry, unlists)
         place = entry.folder
@@ -100,7 +100,7 @@ def _delete_conversion(place: Path) -> None:
         for file in converted.files(place):
             file.unlink()
     except OSError as error:
-        raise WolfdeskError(f"Cannot delete {place}: {error.strerror}. Delete it by hand.") from error
+        raise WolfdeskError("models.cannot_delete", path=place, error=error) from error
     with suppress(OSError):  # The user keeps files of their own in it.
         (place / ".DS_Store").unlink(missing_ok=True)
         place.rmdir()

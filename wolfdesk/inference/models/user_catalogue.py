@@ -13,7 +13,7 @@ from tomlkit.container import Container
 from tomlkit.items import Comment, InlineTable, Table, Whitespace
 
 from wolfdesk.atomic_write import atomic_write
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold, read_text, validated
 from wolfdesk.inference.models.catalogue import BOTS, Catalogue, Entry, own_file
 
@@ -33,11 +33,11 @@ def checked(typed: str) -> str:
     """A name that a new entry may have."""
     name = fold(typed)
     if not re.fullmatch(r"\w[\w.-]*", name):
-        raise WolfdeskError(f"{name!r} cannot name a model. Use letters, digits, dots and hyphens.")
+        raise WolfdeskError("models.bad_name", name=name)
     if name in BOTS:
-        raise WolfdeskError(f"{name} is the name of a bot. Choose another name.")
+        raise WolfdeskError("models.bot_name", name=name)
     if any(entry.name == name for entry in Catalogue.load().entries):
-        raise WolfdeskError(f"There is already a model named {name}. Choose another name.")
+        raise WolfdeskError("models.name_taken", name=name)
     return name
 
 
@@ -47,7 +47,9 @@ def served(model: str, backend: str, base_url: str = "", api_key_env: str | None
     if any(entry.name == name and not entry.on_server for entry in Catalogue.load().entries):
         name += f"-{fold(backend)}"
     server = {"backend": backend, "base_url": base_url, "api_key_env": api_key_env}
-    return validated(Entry, {"name": name, "model": model.strip(), **server}, "The server")
+    return validated(
+        Entry, {"name": name, "model": model.strip(), **server}, Message("models.server_settings")
+    )
 
 
 def changed(entry: Entry, **changes: object) -> Entry:
@@ -77,7 +79,7 @@ def add(name: str, keys: Mapping[str, object]) -> Entry:
 def remove(name: str) -> None:
     """Comments on lines of their own all stay, since one may be about the next entry."""
     if Catalogue.load().chosen == name:
-        raise WolfdeskError(f"{name} is the default in {own_file()}. Change that line first.")
+        raise WolfdeskError("models.is_default", name=name, path=own_file())
     document = tomlkit.parse(_text())
     _drop(document, f"models.{name}")
     _save(document.as_string(), name)
@@ -113,10 +115,7 @@ def _save(text: str, name: str) -> Catalogue:
     with suppress(tomllib.TOMLDecodeError):
         after = Catalogue.shipped().overlaid(tomllib.loads(text), own_file())
     if not after or {entry.name for entry in set(Catalogue.load().entries) ^ set(after.entries)} != {name}:
-        raise WolfdeskError(
-            f"{path} is laid out so that {name} cannot be added or removed safely. It is unchanged. "
-            "Edit it by hand."
-        )
+        raise WolfdeskError("models.unsafe_layout", path=path, name=name)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         before = path.read_bytes() if path.exists() else b""
@@ -124,7 +123,5 @@ def _save(text: str, name: str) -> Catalogue:
         with atomic_write(path) as draft:
             draft.write_text(text.replace("\n", "\r\n") if b"\r\n" in before else text, encoding=encoding)
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot write {path}: {error.strerror}. It is unchanged. Check the disk's space and the folder."
-        ) from error
+        raise WolfdeskError("models.cannot_write_catalogue", path=path, error=error) from error
     return after

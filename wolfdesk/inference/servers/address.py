@@ -5,6 +5,8 @@ import re
 import unicodedata
 from urllib.parse import urlsplit
 
+from wolfdesk.errors import InvalidValueError
+
 OLLAMA = "http://127.0.0.1:11434"
 # What people paste after the part that a client wants.
 _ENDPOINT = {
@@ -16,10 +18,7 @@ _ENDPOINT = {
 def checked(typed: str, backend: str) -> str:
     text = unicodedata.normalize("NFKC", typed).strip()
     if re.search("[@?#]", text):
-        raise ValueError(
-            "it may hold no user, password or query. "
-            "Give a key in the Models tab, with `wolfdesk models key` or by api_key_env"
-        )
+        raise InvalidValueError("servers.secret_in_address")
     try:
         url = urlsplit(text)
         if (
@@ -31,7 +30,7 @@ def checked(typed: str, backend: str) -> str:
             return f"{url.scheme}://{url.netloc.lower()}{_ENDPOINT[backend].sub('', url.path, count=1)}"
     except ValueError:
         pass
-    raise ValueError("give an address that starts with http:// or https://, such as http://127.0.0.1:8080/v1")
+    raise InvalidValueError("servers.bad_address")
 
 
 def origin(base_url: str) -> str:

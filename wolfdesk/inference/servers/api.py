@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
+from wolfdesk.errors import Message
 from wolfdesk.inference.backend import Sampling
 from wolfdesk.inference.servers.address import is_hosted
 from wolfdesk.inference.servers.keys import Key
@@ -74,11 +75,15 @@ class ReplyChunk:
 
 
 class ServerError(Exception):
-    """One request's failure. `said` is the server's own text, which may echo the key."""
+    """One request's failure. `wait` is the seconds that `Retry-After` asked for."""
 
-    def __init__(self, status: int | None, said: str, wait: float | None = None) -> None:
+    def __init__(self, status: int | None, said: str | Message, wait: float | None = None) -> None:
         super().__init__(status)
-        self.status, self.said, self.wait = status, said, wait
+        self.status, self.wait = status, wait
+        self.said = said if isinstance(said, str) else ""
+        """The text of the server or its client library. It may echo the key, so never show it as it is."""
+        self.message = said if isinstance(said, Message) else None
+        """Wolfdesk's own description, in place of `said`. Its fields must not hold the key."""
 
 
 class UnreachableError(ServerError):

@@ -4,7 +4,7 @@ import json
 import re
 from contextlib import suppress
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers.address import origin
@@ -26,6 +26,11 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _BAD_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
+_HTTPX_TEXTS = {
+    "All connection attempts failed": Message("servers.connection_failed"),
+    "Server disconnected without sending a response": Message("servers.disconnected"),
+}
+"""Translations of httpx's commonest failures, which have no error code."""
 
 
 def is_overflow(error: ServerError) -> bool:
@@ -42,56 +47,43 @@ def is_about_parameters(error: ServerError) -> bool:
 
 
 def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]) -> WolfdeskError:
-    server, status = f"The server of {entry.name} ({origin(entry.base_url)})", error.status
-    said = quoted(error.said, key)
-    detail = "; ".join(filter(None, (f"HTTP {status}" if status else "", said)))
-    detail = f" ({detail})" if detail else ""
+    """The error for the user, with the key in none of its fields. `names` are the server's models."""
+    server = Message("servers.server", name=entry.name, address=origin(entry.base_url))
+    status, said, is_ollama = error.status, quoted(error.said, key), entry.backend == "ollama"
     if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
-        # Its words are left out: they tend to quote the ends of the key.
-        return WolfdeskError(
-            f"{server} {'refused the key' if key.secret else 'wants a key'} (HTTP {status}). Give one that "
-            f"may use this model: in the Models tab, with `wolfdesk models key {entry.name}`, "
-            "or by api_key_env in models.toml."
-        )
+        # The server's text is left out, since it tends to quote the ends of the key.
+        kind = "servers.key_refused" if key.secret else "servers.key_wanted"
+        return WolfdeskError(kind, server=server, status=status, name=entry.name)
     if isinstance(error, EmptyReplyError):
-        return WolfdeskError(
-            f"{server} answered with nothing three times (finish reason: {said}). Look at its log. Some "
-            "servers do so when a prompt is longer than their context, or the model is not made for chat."
-        )
+        return WolfdeskError("servers.empty_replies", server=server, said=said)
+    detail = _detail(status, error.message or _HTTPX_TEXTS.get(said, said))
     if is_overflow(error):
-        return ContextOverflowError(
-            f"{server} found the prompt too long{detail}. Give the server a longer context, or set a "
-            "smaller context for this model in models.toml, so that older talk is left out in time."
-        )
+        return ContextOverflowError("servers.prompt_too_long", server=server, detail=detail)
     if isinstance(error, UnreachableError):
-        start = "Open Ollama or run `ollama serve`" if entry.backend == "ollama" else "Start it"
-        message = f"cannot be reached{detail}. {start}, or correct base_url in models.toml."
-    elif isinstance(error, ServerTimeoutError):
-        message = (
-            f"said nothing for {said} s. Restart it or, if it is only slow, raise timeout in models.toml."
-        )
-    elif isinstance(error, BadResponseError):
-        message = f"does not answer in the {entry.backend} API. Check base_url and backend in models.toml."
-    elif status and 300 <= status < 400:
-        message = f"redirects (HTTP {status}), which is never followed. Set base_url to the final address."
-    elif status in (404, 405):
-        offered = f" It has {quoted(', '.join(names), key)}." if names else ""
-        fix = (
-            f"Run `ollama pull {entry.model}`, or check model and base_url in models.toml"
-            if entry.backend == "ollama"
-            else "Check model in models.toml, and base_url, which usually ends in /v1"
-        )
-        message = f"does not offer {entry.model}{detail}.{offered} {fix}."
-    elif status == 429 or error.wait:
-        when = f"in {error.wait:.0f} s" if error.wait else "later"
-        message = f"is limiting requests{detail}. Try again {when}, and check the account's quota."
-    elif may_pass(error):
-        message = f"keeps failing{detail}. Look at its log, or restart it."
-    else:
-        message = (
-            f"refused the request{detail}. Check the model's entry in models.toml, and the server's log."
-        )
-    return WolfdeskError(f"{server} {message}")
+        kind = "servers.ollama_unreachable" if is_ollama else "servers.unreachable"
+        return WolfdeskError(kind, server=server, detail=detail)
+    if isinstance(error, ServerTimeoutError):
+        return WolfdeskError("servers.timeout", server=server, said=said)
+    if isinstance(error, BadResponseError):
+        return WolfdeskError("servers.wrong_api", server=server, backend=entry.backend)
+    if status and 300 <= status < 400:
+        return WolfdeskError("servers.redirect", server=server, status=status)
+    if status in (404, 405):
+        kind = "servers.ollama_unknown_model" if is_ollama else "servers.unknown_model"
+        offered = Message("servers.offered", names=quoted(", ".join(names), key)) if names else ""
+        return WolfdeskError(kind, server=server, model=entry.model, detail=detail, offered=offered)
+    if status == 429 or error.wait:
+        kind = "servers.rate_limited_for" if error.wait else "servers.rate_limited"
+        return WolfdeskError(kind, server=server, detail=detail, wait=error.wait)
+    kind = "servers.keeps_failing" if may_pass(error) else "servers.refused"
+    return WolfdeskError(kind, server=server, detail=detail)
+
+
+def _detail(status: int | None, text: Message | str) -> Message | str:
+    """The HTTP status and the text in brackets, or nothing if there is neither."""
+    if status:
+        text = Message("servers.status_and_text", status=status, text=text) if text else f"HTTP {status}"
+    return Message("servers.detail", text=text) if text else ""
 
 
 def quoted(said: str, key: Key) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.models.catalogue import Entry
 
 _SERVICE = "Wolfdesk"
@@ -43,11 +43,8 @@ def find(entry: Entry) -> Key:
         return Key(secret)
     if variable:
         # Anything but plain capitals could be the key itself, written in the wrong place.
-        named = variable if re.fullmatch("[A-Z_]+", variable) else "the variable that its api_key_env names"
-        raise WolfdeskError(
-            f"{entry.name} needs a key, and {named} is not set. "
-            f"Set it, or give the key in the Models tab or with `wolfdesk models key {entry.name}`."
-        )
+        named = variable if re.fullmatch("[A-Z_]+", variable) else Message("servers.its_key_variable")
+        raise WolfdeskError("servers.key_not_set", name=entry.name, variable=named)
     return Key()
 
 
@@ -94,7 +91,7 @@ def forget(address: str) -> bool:
 
 def _checked(secret: str) -> str:
     if not re.fullmatch("[!-~]+", secret):
-        raise WolfdeskError("A key is one word of half-width letters, digits and marks. Copy it again.")
+        raise WolfdeskError("servers.bad_key")
     return secret
 
 
@@ -103,8 +100,4 @@ def _keychain() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Each system's keychain raises its own kinds.
-        raise WolfdeskError(
-            f"The system keychain is missing or locked ({type(error).__name__}). "
-            "Unlock it, or put the key in an environment variable: HF_TOKEN for Hugging Face, "
-            "or for a server the one that its api_key_env names."
-        ) from None
+        raise WolfdeskError("servers.no_keychain", kind=type(error).__name__) from None

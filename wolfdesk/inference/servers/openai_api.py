@@ -11,10 +11,12 @@ import httpx2
 import openai
 from pydantic import AliasChoices, AliasPath, BaseModel, Field, field_validator
 
+from wolfdesk.errors import Message
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import api
 from wolfdesk.inference.servers.address import is_hosted
 from wolfdesk.inference.servers.api import Capacity, ChatRequest, ReplyChunk, ServerInfo, TokenPosition
+from wolfdesk.inference.servers.failures import quoted
 from wolfdesk.inference.servers.keys import Key
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
@@ -106,8 +108,10 @@ class _Chunk(BaseModel):
         return [{"text": content}] if isinstance(content, str) else content
 
     def piece(self) -> ReplyChunk:
-        if self.error or self.finish == "error":
-            raise _failure(self.error or "the reply failed")
+        if self.error:
+            raise _failure(self.error)
+        if self.finish == "error":
+            raise api.ServerError(None, Message("servers.reply_failed"))
         prompt = self.prompt or (self.evaluated or 0) + (self.cached or 0) or None
         text, reasoning = "", self.reasoning or ""
         for part in self.parts or ():
@@ -150,7 +154,7 @@ async def _data(response: httpx2.Response) -> AsyncGenerator[str]:
 
 class OpenAiApi:
     def __init__(self, entry: Entry, key: Key) -> None:
-        self._entry = entry
+        self._entry, self._key = entry, key
         self._settings = api.http_settings(entry.base_url, key, httpx2.create_ssl_context)
         self._model = _Model(id=entry.model)
         self.optional = {
@@ -177,7 +181,9 @@ class OpenAiApi:
         names = tuple(model.id for model in models)
         if not named and len(models) > 1 and not is_hosted(entry.base_url):
             # LM Studio would answer with whichever model is loaded. A hosted service may have aliases.
-            raise api.ServerError(404, f"its models are {', '.join(names)}")
+            raise api.ServerError(
+                404, Message("servers.its_models", names=quoted(", ".join(names), self._key))
+            )
         model = next(iter(named or (models if len(models) == 1 else ())), _Model(id=entry.model))
         self._model = model
         # A server with one model answers to any name, so the record says which model that was.

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import TypeVar
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.backend import (
     Completion,
     ContextOverflowError,
@@ -113,9 +113,7 @@ class ServerBackend:
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
         if generation.grammar is not None:
-            raise WolfdeskError(
-                f"{self._entry.name} is on a server, which cannot be held to a grammar. Use an MLX model."
-            )
+            raise WolfdeskError("servers.no_grammar", name=self._entry.name)
         schema, sampling = generation.schema, generation.sampling
         if schema:
             # A server's penalty falls on the prompt too, and so on the very names to choose from.
@@ -151,16 +149,12 @@ class ServerBackend:
                 schema = None
             elif cut_short and most == room:
                 raise ContextOverflowError(
-                    f"{self._entry.name} was still reasoning when its context of {self.context:,} tokens was "
-                    "full. Give the server a longer context, or turn the model's thinking off there."
+                    "servers.reasoning_filled_context", name=self._entry.name, context=self.context
                 )
             else:
                 empty += 1
         if cut_short:
-            raise WolfdeskError(
-                f"{self._entry.name} reasoned for {most:,} tokens without answering, three times. "
-                "Turn the model's thinking off, on the server too, or choose another model."
-            )
+            raise WolfdeskError("servers.only_reasoning", name=self._entry.name, most=most)
         raise failures.explained(EmptyReplyError(None, reply.finish or ""), self._entry, self._key, ())
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
@@ -175,14 +169,10 @@ class ServerBackend:
         ]
         listed = [start.token for start in starts if start]
         if not ranked:
-            why = "its server gives no log-probabilities"
-        elif not listed or len(set(listed)) < len(listed):
-            why = "its server reports only a reply's first token, which does not tell the options apart"
-        else:
-            return Scores(tuple((start or ranked[-1]).logprob for start in starts), usage)
-        raise ScoresUnavailableError(
-            f"Scores from {self._entry.name} are unavailable: {why}. Use an MLX model."
-        )
+            raise ScoresUnavailableError("servers.no_logprobs", name=self._entry.name)
+        if not listed or len(set(listed)) < len(listed):
+            raise ScoresUnavailableError("servers.options_start_alike", name=self._entry.name)
+        return Scores(tuple((start or ranked[-1]).logprob for start in starts), usage)
 
     async def ping(self) -> None:
         """Asks for one token, and raises if the server fails as it would for any request."""
@@ -203,8 +193,11 @@ class ServerBackend:
         count = tokens.TEMPLATE + self._tokens.likely(prompt.text)
         if count + reply > self.context:
             raise ContextOverflowError(
-                f"A prompt of up to {count:,} tokens and a reply of {reply:,} may not fit in the context of "
-                f"{self._entry.name}, {self.context:,}. Raise its context in models.toml, and on the server."
+                "servers.context_overflow",
+                count=count,
+                reply=reply,
+                name=self._entry.name,
+                context=self.context,
             )
         return self.context - count
 
@@ -283,10 +276,7 @@ class ServerBackend:
         began, ended = await self._patiently(attempt)
         self._refused |= fallback.without
         if self.context == UNKNOWN_CONTEXT and self._tokens.was_cut(question.text, reply.prompt):
-            raise ContextOverflowError(
-                f"The server of {self._entry.name} read only {reply.prompt:,} tokens of a longer prompt, and "
-                "does not tell its context. Raise it on the server, or set context in models.toml."
-            )
+            raise ContextOverflowError("servers.prompt_cut", name=self._entry.name, prompt=reply.prompt)
         self._tokens.learn(question.text, reply.prompt)
         prompt = reply.prompt or self._tokens.likely(question.text)
         generated = reply.generated or reply.pieces
@@ -315,7 +305,7 @@ class ServerBackend:
             if not reply.finish:
                 raise
         if not reply.finish:
-            raise ServerError(None, "the reply broke off")
+            raise ServerError(None, Message("servers.reply_broke_off"))
 
     async def _patiently(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
         pauses, silences = iter(PAUSES), 0
