@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.ui.desk import Desk
 from wolfdesk.lobby import BOTS, Lobby
+from wolfdesk.ui.app import build_window
 from wolfdesk.ui.app_context import preferences
-from wolfdesk.ui.main_window import MainWindow
 from wolfdesk.ui.session.game_session import GameSession
 
 
@@ -14,7 +14,7 @@ def open_desk(qtbot):
     def opened(lobby=Lobby, language="en", speed=10_000, appearance="dark", size=(1100, 700), welcomed=True):
         preferences().setValue("window/welcomed", welcomed)
         preferences().setValue("window/appearance", appearance)
-        window = MainWindow(language, lobby)
+        window = build_window(language, lobby)
         window.resize(*size)
         qtbot.addWidget(window)
         window.games.order(GameSession.set_speed, speed)

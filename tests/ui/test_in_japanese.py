@@ -33,7 +33,7 @@ def test_work_begun_in_the_window_is_in_the_language_chosen_there(qapp):
     program = (
         "from wolfdesk.language.phrases import system_language\n"
         "from wolfdesk.ui import app\n"
-        "app.MainWindow = lambda language: exit(system_language())\n"
+        "app.build_window = lambda language: exit(system_language())\n"
         "app.run()"
     )
     bare = {name: value for name, value in os.environ.items() if not name.startswith(("LC_", "LANG"))}

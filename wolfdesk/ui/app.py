@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from collections.abc import Callable
 
 import qasync
 from PySide6.QtCore import QLibraryInfo, QTimer, QTranslator
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, choose_language, system_language
+from wolfdesk.lobby import Lobby
 from wolfdesk.paths import ASSETS
 from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.error_dialog import keep_log, own_up
@@ -20,6 +22,19 @@ from wolfdesk.ui.main_window import MainWindow
 def window_language() -> Language:
     chosen = preferences().value("window/language")
     return next((language for language in LANGUAGES if language == chosen), system_language())
+
+
+def build_window(language: Language, open_lobby: Callable[[], Lobby] = Lobby) -> MainWindow:
+    """The main window with its self-test, which is added here because it opens a main window of its own."""
+    window = MainWindow(language, open_lobby)
+
+    def open_test(of_model: bool) -> None:
+        from wolfdesk.ui.doctor.dialog import DoctorDialog
+
+        DoctorDialog(window.app, of_model=of_model).open()
+
+    window.menus.test_wanted.connect(open_test)
+    return window
 
 
 def run() -> int:
@@ -50,7 +65,7 @@ def run() -> int:
         asyncio.set_event_loop(loop)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
-        window = MainWindow(language)
+        window = build_window(language)
         sys.excepthook = lambda _kind, error, _trace: own_up(window.app, error)
         window.show()
         window.closed.connect(loop.stop)

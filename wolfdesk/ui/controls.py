@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QListWidget,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QToolTip,
@@ -31,6 +32,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.wording import tooltip
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_PROGRESS_STEPS = 1000
 
 
 class Panel(QFrame):
@@ -119,6 +121,17 @@ class Choice(QComboBox):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme.MUTED, 1.6))
             painter.drawPolyline([tip + QPointF(-4, -4), tip, tip + QPointF(4, -4)])
+
+
+class ProgressBar(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False)
+        self.setAccessibleName(name)
+
+    def show_share(self, share: float | None) -> None:
+        """Takes 0 to 1, or None for work of unknown length."""
+        self.setMaximum(0 if share is None else _PROGRESS_STEPS)
+        self.setValue(round((share or 0) * _PROGRESS_STEPS))
 
 
 class Lines(QListWidget):

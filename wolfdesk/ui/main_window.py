@@ -23,9 +23,9 @@ from wolfdesk.ui.app_context import AppContext, Screen
 from wolfdesk.ui.controls import Button, Label
 from wolfdesk.ui.error_dialog import complain
 from wolfdesk.ui.menus import Menus
+from wolfdesk.ui.play_screen import PlayScreen
 from wolfdesk.ui.session.game_session import GameSession
 from wolfdesk.ui.session.game_thread import GameThread
-from wolfdesk.ui.table.play_screen import PlayScreen
 from wolfdesk.ui.wording import Wording
 
 _SIZE = QSize(1440, 900)

@@ -28,6 +28,8 @@ _EDITS = {
 
 class Menus(QObject):
     appearance_chosen = Signal()
+    test_wanted = Signal(bool)
+    """True for the test of a model, and False for the self-test."""
 
     def __init__(self, app: AppContext, front: Callable[[], Screen]) -> None:
         super().__init__(app)
@@ -56,7 +58,7 @@ class Menus(QObject):
         self._item("help", "how_to_play", partial(screens.how_to_play, app), _KEY.HelpContents)
         for kind in ("self", "model"):
             test = app.command("help", say(f"doctor.{kind}_menu"))
-            test.triggered.connect(partial(self._doctor, kind))
+            test.triggered.connect(partial(self._test, kind))
         self._item("help", "log", lambda: reveal(log_file().parent))
         self._item("help", "data", lambda: reveal(home()))
         self._item("help", "licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
@@ -82,8 +84,8 @@ class Menus(QObject):
     def _go_to(self, name: str) -> None:
         self._app.screen_wanted.emit(name)
 
-    def _doctor(self, kind: str) -> None:
-        screens.doctor(self._app, of_model=kind == "model")
+    def _test(self, kind: str) -> None:
+        self.test_wanted.emit(kind == "model")
 
     def _import(self) -> None:
         self._go_to("library")

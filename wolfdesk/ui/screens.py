@@ -49,12 +49,6 @@ def how_to_play(app: AppContext) -> None:
     HowToPlay(app).open()
 
 
-def doctor(app: AppContext, *, of_model: bool) -> None:
-    from wolfdesk.ui.doctor.dialog import DoctorDialog
-
-    DoctorDialog(app, of_model=of_model).open()
-
-
 def as_library(screen: Screen) -> "LibraryScreen":
     from wolfdesk.ui.library.screen import LibraryScreen
 

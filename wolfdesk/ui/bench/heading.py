@@ -3,17 +3,16 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QVBoxLayout
 
 from wolfdesk.bench.runs import Run, UnreadableRun
-from wolfdesk.inference.machine import amount
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import captions
 from wolfdesk.ui.bench.runner import QueuedRun
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, row
+from wolfdesk.ui.session.downloads import sizes_text
 from wolfdesk.ui.wording import Wording
 
-_STEPS = 1000
 _TITLE = 120
 _MAIN = ("agree", "resume", "stop", "repeat")
 _SIDE = ("save", "reveal", "bin")
@@ -28,8 +27,7 @@ class Heading(Panel):
         self._say = say
         self.title, self.about = Label("", 18, bold=True), Label("", 12, theme.MUTED)
         self.state = Label()
-        self.bar = QProgressBar(textVisible=False, maximum=_STEPS)
-        self.bar.setAccessibleName(say("bench.progress"))
+        self.bar = ProgressBar(say("bench.progress"))
         self.buttons = {
             name: Button(
                 say(f"bench_do.{name}"), partial(self.asked.emit, name), "primary" * (name in _MAIN[:2])
@@ -51,10 +49,7 @@ class Heading(Panel):
         self.title.setText(captions.cut(captions.title(say, run), _TITLE))
         self.about.setText(captions.about(say, run))
         if job and asking:
-            sizes = (
-                say("prepare.size", name=each.entry.name, size=amount(each.size)) for each in job.downloads
-            )
-            self.state.setText("\n".join((say("bench_advice.asking"), *sizes)))
+            self.state.setText(say("bench_advice.asking") + "\n" + sizes_text(say, job.downloads))
         elif readable:
             self.state.setText(captions.pace(say, job) if job else say(f"bench_advice.{status}"))
         # One line, so that the report does not jump as the words change.
@@ -62,7 +57,7 @@ class Heading(Panel):
         self.state.set_colour(captions.state(say, status, job)[1])
         self.state.setVisible(job is not None or (readable and status != "finished"))
         self.bar.setVisible(job is not None and job.step not in ("asking", "waiting"))
-        self.bar.setValue(round((job.share or 0) * _STEPS) if job else 0)
+        self.bar.show_share((job.share or 0) if job else 0)
         idle = job is None and status != "running"
         offered = {
             "agree": asking,

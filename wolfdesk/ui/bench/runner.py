@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -10,17 +9,17 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 
 from wolfdesk.bench.kinds import kind_of
-from wolfdesk.bench.progress import ProgressMeter, RunProgress
+from wolfdesk.bench.progress import RunProgress
 from wolfdesk.bench.report import Report, save
 from wolfdesk.bench.runs import Run
 from wolfdesk.game.view import Language
 from wolfdesk.inference.pool import Download
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.session.downloads import ModelProgress, download
+from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress
 
 Step = Literal["checking", "asking", "waiting", "downloading", "running", "stopping"]
-Tell = Callable[[object], None]
 _REPORT_SECONDS = 0.25
 
 
@@ -34,11 +33,8 @@ class QueuedRun:
 
     @property
     def share(self) -> float | None:
-        return (
-            min(1, self.progress.done / self.progress.total)
-            if self.progress and self.progress.total
-            else None
-        )
+        now = self.progress
+        return min(1, now.done / now.total) if now and now.total else None
 
 
 class Runner(QObject):
@@ -55,7 +51,7 @@ class Runner(QObject):
     def start(self, run: Run) -> None:
         """If anything has to be downloaded, it waits for `agree`."""
 
-        async def check(lobby: Lobby, _: Tell) -> list[Download]:
+        async def check(lobby: Lobby, _: SendProgress) -> list[Download]:
             return await kind_of(run).downloads(run, lobby.pool)
 
         def checked(downloads: list[Download]) -> None:
@@ -82,7 +78,7 @@ class Runner(QObject):
         if self._working is None and (job := next(ready, None)):
             self._working = job.run.id
             self._put(replace(job, step="downloading" if job.downloads else "running"))
-            work = partial(_carry_out, job, self._app.say.language)
+            work = partial(_execute, job, self._app.say.language)
             task = self._watch(job.run, self._app.run_task(work, models=True))
             task.progressed.connect(self._put)
             task.done.connect(partial(self._announce, job.run))
@@ -115,30 +111,24 @@ class Runner(QObject):
         self.ended.emit(run.id)
 
 
-async def _carry_out(job: QueuedRun, language: Language, lobby: Lobby, tell: Tell) -> Report:
-    for download in job.downloads:
-        await lobby.pool.download(download, _bytes(download, _teller(job, "downloading", tell)))
-    tell(replace(job, step="running"))
-    await kind_of(job.run).resume(job.run, lobby.pool, _teller(job, "running", tell))
+async def _execute(job: QueuedRun, language: Language, lobby: Lobby, send: SendProgress) -> Report:
+    """Downloads what the run needs, finishes the run, and saves its report."""
+    due, doing = 0.0, ""
+
+    def downloading(now: ModelProgress) -> None:
+        progress = RunProgress(now.done, now.total, now.seconds_left, now.name)
+        send(replace(job, step="downloading", progress=progress))
+
+    def running(now: RunProgress) -> None:
+        # Bots finish games faster than anyone reads. A change of model is always reported.
+        nonlocal due, doing
+        if time.monotonic() >= due or now.doing != doing:
+            due, doing = time.monotonic() + _REPORT_SECONDS, now.doing
+            send(replace(job, step="running", progress=now))
+
+    await download(lobby.pool, job.downloads, downloading)
+    send(replace(job, step="running"))
+    await kind_of(job.run).resume(job.run, lobby.pool, running)
     report = await asyncio.to_thread(kind_of(job.run).report, job.run, language)
     await asyncio.to_thread(save, report, job.run.report_file)
     return report
-
-
-def _teller(job: QueuedRun, step: Step, tell: Tell) -> Callable[[RunProgress], None]:
-    """Bots end games faster than anyone reads. A change of model is always told."""
-    due, doing = 0.0, ""
-
-    def told(progress: RunProgress) -> None:
-        nonlocal due, doing
-        if time.monotonic() >= due or progress.doing != doing:
-            due, doing = time.monotonic() + _REPORT_SECONDS, progress.doing
-            tell(replace(job, step=step, progress=progress))
-
-    return told
-
-
-def _bytes(download: Download, told: Callable[[RunProgress], None]) -> Callable[[int, int], None]:
-    meter = ProgressMeter(told, download.size, download.done())
-    meter.begin(download.entry.name)
-    return lambda done, _: meter.advance(done - meter.done)

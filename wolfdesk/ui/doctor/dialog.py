@@ -1,10 +1,9 @@
 """The Help menu's two tests, with a report to copy."""
 
 import asyncio
-from collections.abc import Callable
 
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit, QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit, QVBoxLayout
 
 from wolfdesk.doctor import runner
 from wolfdesk.doctor.findings import CheckStatus, DoctorReport
@@ -14,10 +13,10 @@ from wolfdesk.inference.models.inventory import Inventory, survey
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Choice, Label, row
+from wolfdesk.ui.controls import Button, Choice, Label, ProgressBar, row
 from wolfdesk.ui.doctor.checks import checks_for
 from wolfdesk.ui.failure import Failure
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress
 
 _COLOURS = {CheckStatus.OK: theme.TEAL, CheckStatus.WARNING: theme.GOLD, CheckStatus.FAILED: theme.RED}
 
@@ -36,8 +35,7 @@ class DoctorDialog(QDialog):
         self.page = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.page.setAccessibleName(say("doctor.report"))
         self.page.setPlaceholderText(say("doctor.empty"))
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName(say("doctor.progress"))
+        self.bar = ProgressBar(say("doctor.progress"))
         self.status = Label()
         self.start = Button(say("doctor.start"), self._start, "primary")
         self.stop = Button(say("doctor.stop"), self._stop)
@@ -79,7 +77,7 @@ class DoctorDialog(QDialog):
         model, language = self.model.currentData(), self._say.language
         time_wired = self.time_wired.isChecked()
 
-        async def work(lobby: Lobby, progress: Callable[[object], None]) -> DoctorReport:
+        async def work(lobby: Lobby, progress: SendProgress) -> DoctorReport:
             if model:
                 # The test loads its own copy, in its own process, and two may not fit.
                 await lobby.pool.load([], 0)

@@ -19,7 +19,7 @@ from wolfdesk.ui.controls import Button, Choice, Label, fields
 from wolfdesk.ui.file_dialogs import FOLDER, ask_which
 from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.base_dialog import BaseDialog, line
-from wolfdesk.ui.models.jobs import Tell
+from wolfdesk.ui.session.game_thread import SendProgress
 
 KINDS = ("hub", "folder", "server")
 _SERVERS = {
@@ -89,7 +89,7 @@ class AddDialog(BaseDialog):
         name, secret = self.name.text().strip(), self.key.text().strip() if kind == "server" else ""
         served, token = self._served(), self.token.text().strip() if kind == "hub" else ""
 
-        async def work(lobby: Lobby, _: Tell) -> Entry | GgufError:
+        async def work(lobby: Lobby, _: SendProgress) -> Entry | GgufError:
             if token:
                 await asyncio.to_thread(keys.store_for, hub.endpoint(), token)
             try:
@@ -118,7 +118,7 @@ class AddDialog(BaseDialog):
     def _test(self) -> None:
         served, changes, secret = self._served(), self._changes(), self.key.text().strip()
 
-        async def work(lobby: Lobby, _: Tell) -> Trial:
+        async def work(lobby: Lobby, _: SendProgress) -> Trial:
             entry = user_catalogue.changed(served(), **changes)
             return await try_out(
                 lobby.pool, entry, self.say.language, keys.typed_in(secret) if secret else None

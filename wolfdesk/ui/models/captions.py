@@ -12,7 +12,7 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.models.inventory import DiskState, ModelStatus
 from wolfdesk.inference.servers import address
 from wolfdesk.ui import theme
-from wolfdesk.ui.models.jobs import JobProgress
+from wolfdesk.ui.session.downloads import ModelProgress
 from wolfdesk.ui.wording import Wording
 
 FIT_COLOURS = {MemoryFit.FITS: theme.TEAL, MemoryFit.TIGHT: theme.AMBER, MemoryFit.TOO_LARGE: theme.RED}
@@ -39,24 +39,24 @@ def languages(say: Wording, codes: Sequence[str]) -> str:
     return say("models.and").join(say(f"models_language.{code}") for code in codes)
 
 
-def stage(say: Wording, progress: JobProgress) -> str:
-    share = f" {math.floor(progress.share * 100)}%" if progress.total else ""
+def stage(say: Wording, progress: ModelProgress) -> str:
+    share = "" if progress.share is None else f" {math.floor(progress.share * 100)}%"
     return say(f"models_stage.{progress.stage}") + share
 
 
-def state(say: Wording, stock: ModelStatus, progress: JobProgress | None) -> tuple[str, QColor]:
+def state(say: Wording, stock: ModelStatus, progress: ModelProgress | None) -> tuple[str, QColor]:
     if progress:
         return stage(say, progress), theme.GOLD
     colour = {DiskState.ABSENT: theme.MUTED, DiskState.PARTIAL: theme.AMBER, DiskState.LOST: theme.RED}
     return say(f"models_held.{stock.held.value}"), colour.get(stock.held, theme.TEAL)
 
 
-def pace(say: Wording, progress: JobProgress) -> str:
+def pace(say: Wording, progress: ModelProgress) -> str:
     if not progress.total:
         return say(f"models_stage.{progress.stage}") + "…"
     parts = [say(f"models_stage.{progress.stage}"), f"{amount(progress.done)} / {amount(progress.total)}"]
-    if progress.speed:
-        minutes = math.ceil((progress.total - progress.done) / progress.speed / 60)
+    if progress.seconds_left is not None:
+        minutes = math.ceil(progress.seconds_left / 60)
         parts += [f"{amount(progress.speed)}/s", say("models.minutes_left", minutes=max(1, minutes))]
     return " · ".join(parts)
 

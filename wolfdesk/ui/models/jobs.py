@@ -1,10 +1,8 @@
 """Downloads, conversions and tests. They run on the game thread, whichever screen is in front."""
 
-import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,49 +13,15 @@ from wolfdesk.inference.models.conversion import Conversion
 from wolfdesk.keep_awake import awake
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.session.game_thread import BackgroundTask, Work
-
-Stage = Literal["checking", "downloading", "converting", "testing", "stopping"]
-Tell = Callable[[object], None]
-_REPORT_SECONDS = 0.1
-_SETTLING_SECONDS = 2
-"""A speed taken over less is too rough to show."""
-
-
-@dataclass(frozen=True)
-class JobProgress:
-    stage: Stage
-    done: int = 0
-    total: int = 0
-    speed: float = 0
-    """Bytes a second. 0 until it is known."""
-
-    @property
-    def share(self) -> float:
-        return self.done / self.total if self.total else 0
-
-
-class _Meter:
-    """Passes on a stage's progress, ten times a second at most."""
-
-    def __init__(self, stage: Stage, tell: Tell) -> None:
-        self._stage, self._tell = stage, tell
-        self._start: tuple[float, int] | None = None
-        self._due = 0.0
-
-    def __call__(self, done: int, total: int) -> None:
-        now = time.monotonic()
-        began, before = self._start = self._start or (now, done)
-        if now >= self._due or done == total:
-            self._due = now + _REPORT_SECONDS
-            speed = max(0, done - before) / (now - began) if now - began >= _SETTLING_SECONDS else 0
-            self._tell(JobProgress(self._stage, done, total, speed))
+from wolfdesk.ui.session.downloads import ByteMeter, ModelProgress, Stage, download, download_if_missing
+from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress, Work
 
 
 class Jobs(QObject):
-    """One at a time for each name."""
+    """Runs at most one job for each model, by name."""
 
     changed = Signal(str)
+    downloaded = Signal(str)
     converted = Signal(str)
     """The new model's name."""
 
@@ -65,36 +29,29 @@ class Jobs(QObject):
         super().__init__(app)
         self._app = app
         self._tasks: dict[str, BackgroundTask] = {}
-        self.progress: dict[str, JobProgress] = {}
+        self.progress: dict[str, ModelProgress] = {}
         self.trials: dict[Entry, Trial] = {}
 
     def download(self, entry: Entry) -> None:
-        async def work(lobby: Lobby, tell: Tell) -> None:
-            with awake():
-                if missing := await lobby.pool.missing(entry):
-                    await lobby.pool.download(missing, _Meter("downloading", tell))
+        async def work(lobby: Lobby, report: SendProgress) -> None:
+            await download_if_missing(lobby.pool, entry, report)
 
-        def done(_: object) -> None:
-            self._app.announced.emit(self._app.say("models_news.downloaded", name=entry.name))
-
-        self._start(entry.name, "checking", work, done)
+        self._start(entry.name, "checking", work, lambda _: self.downloaded.emit(entry.name))
 
     def convert(self, planned: Conversion) -> None:
-        async def work(lobby: Lobby, tell: Tell) -> Entry:
+        name = planned.source.name
+
+        async def work(lobby: Lobby, report: SendProgress) -> Entry:
             with awake():
                 if planned.download:
-                    await lobby.pool.download(planned.download, _Meter("downloading", tell))
-                tell(JobProgress("converting"))
-                return await conversion.convert(planned, _Meter("converting", tell))
+                    await download(lobby.pool, [planned.download], report)
+                report(ModelProgress(name, "converting"))
+                return await conversion.convert(planned, ByteMeter(name, "converting", report))
 
-        def done(_: object) -> None:
-            self._app.announced.emit(self._app.say("models_news.converted", name=planned.name))
-            self.converted.emit(planned.name)
-
-        self._start(planned.source.name, "checking", work, done)
+        self._start(name, "checking", work, lambda _: self.converted.emit(planned.name))
 
     def test(self, entry: Entry) -> None:
-        async def work(lobby: Lobby, _: Tell) -> Trial:
+        async def work(lobby: Lobby, _: SendProgress) -> Trial:
             return await try_out(lobby.pool, entry, self._app.say.language)
 
         self.trials.pop(entry, None)
@@ -122,8 +79,8 @@ class Jobs(QObject):
         task.progressed.connect(partial(self._advance, name))
         task.done.connect(done)
         task.ended.connect(end)
-        self._advance(name, JobProgress(stage))
+        self._advance(name, ModelProgress(name, stage))
 
-    def _advance(self, name: str, progress: JobProgress) -> None:
+    def _advance(self, name: str, progress: ModelProgress) -> None:
         self.progress[name] = progress
         self.changed.emit(name)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from wolfdesk.inference import machine
 from wolfdesk.inference.checks.trial import Trial
@@ -13,16 +13,15 @@ from wolfdesk.inference.machine import MemoryFit, amount
 from wolfdesk.inference.models.conversion import estimate
 from wolfdesk.inference.models.inventory import DiskState, ModelStatus
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar
 from wolfdesk.ui.drawing import painting, plate
 from wolfdesk.ui.models import captions
-from wolfdesk.ui.models.jobs import JobProgress
+from wolfdesk.ui.session.downloads import ModelProgress
 from wolfdesk.ui.wording import Wording
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 _ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
-_STEPS = 1000
 _TALLEST_STORY = 540
 """In a tall window, the buttons stay near what they are about."""
 
@@ -58,10 +57,7 @@ class ModelPanel(Panel):
         self.gauge = MemoryBar()
         self.facts = {key: (Label(say(f"models_fact.{key}"), 12, theme.MUTED), Label()) for key in _FACTS}
         self.reply, self.findings = Label(), Label("", 12, theme.MUTED)
-        self.pace, self.bar = Label("", 12, theme.GOLD), QProgressBar()
-        self.bar.setTextVisible(False)
-        self.bar.setRange(0, _STEPS)
-        self.bar.setAccessibleName(say("models.progress"))
+        self.pace, self.bar = Label("", 12, theme.GOLD), ProgressBar(say("models.progress"))
         self.buttons = {
             key: Button(say(f"models_do.{key}"), partial(self.asked.emit, key)) for key in _ACTIONS
         }
@@ -73,7 +69,7 @@ class ModelPanel(Panel):
     def show_model(
         self,
         stock: ModelStatus,
-        progress: JobProgress | None,
+        progress: ModelProgress | None,
         trial: Trial | None,
         *,
         own: bool,
@@ -108,7 +104,7 @@ class ModelPanel(Panel):
         self.bar.setVisible(bool(progress and progress.total))
         if progress:
             self.pace.setText(captions.pace(say, progress))
-            self.bar.setValue(round(progress.share * _STEPS))
+            self.bar.show_share(progress.share or 0)
         sized = say("models_do.download_sized", size=amount(stock.size)) if stock.size else ""
         resume = say("models_do.resume") if stock.held is DiskState.PARTIAL else ""
         self.buttons["download"].setText(resume or sized or say("models_do.download"))

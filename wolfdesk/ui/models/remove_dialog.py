@@ -13,7 +13,7 @@ from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label
 from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.base_dialog import BaseDialog
-from wolfdesk.ui.models.jobs import Tell
+from wolfdesk.ui.session.game_thread import SendProgress
 
 
 class RemoveDialog(BaseDialog):
@@ -71,7 +71,7 @@ class RemoveDialog(BaseDialog):
     def _remove(self, planned: Removal) -> None:
         app = self.app
 
-        async def work(lobby: Lobby, _: Tell) -> None:
+        async def work(lobby: Lobby, _: SendProgress) -> None:
             if planned.deletes:
                 # Or a model made later in the same folder would be taken for the one in memory.
                 await lobby.pool.load([], 0)

@@ -1,6 +1,7 @@
 """The catalogue beside the chosen model's details."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -56,6 +57,8 @@ class ModelsScreen(Screen):
         self.shelf.itemActivated.connect(self.details.focus_first)
         self.details.asked.connect(self._do)
         self.jobs.changed.connect(self._fill)
+        self.jobs.downloaded.connect(partial(self._announce, "models_news.downloaded"))
+        self.jobs.converted.connect(partial(self._announce, "models_news.converted"))
         self.jobs.converted.connect(self._show_next)
         app.catalogue_changed.connect(self.refresh)
         for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
@@ -108,8 +111,11 @@ class ModelsScreen(Screen):
 
     def _added(self, name: str) -> None:
         self._show_next(name)
-        self.app.announced.emit(self.app.say("models_news.added", name=name))
+        self._announce("models_news.added", name)
         self.app.catalogue_changed.emit()
+
+    def _announce(self, key: str, name: str) -> None:
+        self.app.announced.emit(self.app.say(key, name=name))
 
     def _show_next(self, name: str) -> None:
         """Once the catalogue has been read again."""
@@ -172,7 +178,7 @@ class ModelsScreen(Screen):
             captions.state(say, stock, progress),
         )
         tag = say("models.recommended") if entry.name == self.survey.recommended else ""
-        share = progress.share if progress and progress.total else None
+        share = progress.share if progress else None
         return ModelRow(entry.name, entry.name, captions.source(entry), cells, tag, share)
 
     def _show_chosen(self) -> None:

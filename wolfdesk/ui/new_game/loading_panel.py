@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
 
-from wolfdesk.inference.machine import amount
 from wolfdesk.language.phrases import phrases
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar
+from wolfdesk.ui.session.downloads import sizes_text
 from wolfdesk.ui.session.game_session import SessionState, SessionStatus
 from wolfdesk.ui.wording import Wording
-
-_STEPS = 1000
 
 
 class LoadingPanel(Panel):
@@ -21,7 +19,7 @@ class LoadingPanel(Panel):
         self.title = Label("", 20, bold=True)
         self.sizes = Label("", 14, theme.GOLD)
         self.resources = QPlainTextEdit(readOnly=True)
-        self.progress = QProgressBar(textVisible=False)
+        self.progress = ProgressBar("")
         self.agree = Button(say("prepare.agree"), agree, "primary")
         self.cancel = Button(say("prepare.cancel"), cancel)
         self._advice = Label("", 13, theme.MUTED)
@@ -53,20 +51,12 @@ class LoadingPanel(Panel):
             "\n\n".join((approval["lead"], *(f"• {each.worded(language)}" for each in status.unapproved)))
         )
         self.resources.setVisible(approving)
+        progress = status.progress
         self.sizes.setText(
-            "\n".join(
-                self._say(
-                    "prepare.size" if asking else "prepare.progress",
-                    name=download.entry.name,
-                    done=amount(download.size * status.done),
-                    size=amount(download.size),
-                )
-                for download in status.downloads
-            )
+            progress.worded(self._say) if progress else sizes_text(self._say, status.downloads)
         )
-        self.sizes.setVisible(bool(status.downloads))
+        self.sizes.setVisible(bool(self.sizes.text()))
         self.progress.setAccessibleName(self.title.text())
         self.progress.setVisible(not (asking or approving))
-        self.progress.setMaximum(_STEPS if status.downloads else 0)
-        self.progress.setValue(round(status.done * _STEPS))
+        self.progress.show_share(progress.share if progress else None)
         self.agree.setVisible(asking or approving)

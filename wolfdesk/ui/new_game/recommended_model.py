@@ -1,10 +1,7 @@
 """The welcome's card for the model that suits this machine, and its download."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
-
-from PySide6.QtWidgets import QProgressBar
 
 from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.inference.models import hub
@@ -12,9 +9,9 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.lobby import Lobby, PersonSeat, Setup
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Label
+from wolfdesk.ui.controls import Button, Label, ProgressBar
+from wolfdesk.ui.models.jobs import Jobs
 from wolfdesk.ui.new_game.card import Card
-from wolfdesk.ui.session.game_thread import BackgroundTask
 
 
 async def _recommend(lobby: Lobby, _: object) -> tuple[Entry, bool]:
@@ -23,22 +20,17 @@ async def _recommend(lobby: Lobby, _: object) -> tuple[Entry, bool]:
     return entry, bool(entry.on_server or entry.folder or await asyncio.to_thread(hub.on_disk, entry))
 
 
-async def _fetch(entry: Entry, lobby: Lobby, progress: Callable[[object], None]) -> None:
-    if download := await lobby.pool.missing(entry):
-        await lobby.pool.download(download, lambda done, total: progress((done, total)))
-
-
 class Recommended(Card):
     def __init__(self, app: AppContext) -> None:
         super().__init__(app.say("welcome.model"), app.say("welcome.looking"))
         self._app, self._say = app, app.say
         self._entry: Entry | None = None
         self._here = False
-        self._task: BackgroundTask | None = None
+        self._busy = False
+        self._jobs = Jobs(app)
         self._tenths = 0
         self.facts = Label("", 14, theme.GOLD, bold=True)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName(self._say("prepare.downloading"))
+        self.progress = ProgressBar(self._say("prepare.downloading"))
         self.download = Button(self._say("prepare.agree"), self._download, "primary")
         self.cancel = Button(self._say("prepare.cancel"), self._cancel)
         self.sit = Button(self._say("form.sit"), partial(self._play, PersonSeat()), "primary")
@@ -53,6 +45,8 @@ class Recommended(Card):
         self._show()
         self._look()
         app.catalogue_changed.connect(self._look)
+        self._jobs.changed.connect(self._job_changed)
+        self._jobs.downloaded.connect(self._arrived)
 
     def _look(self) -> None:
         # The new-game form reads the same catalogue, and it shows the dialog if that cannot be read.
@@ -61,12 +55,12 @@ class Recommended(Card):
         task.failed.connect(lambda failure: self.text.setText(failure.worded(self._say)))
 
     def _found(self, found: tuple[Entry, bool]) -> None:
-        if not self._task:
+        if not self._busy:
             self._entry, self._here = found
             self._show()
 
     def _show(self) -> None:
-        say, entry, busy = self._say, self._entry, self._task is not None
+        say, entry, busy = self._say, self._entry, self._busy
         for widget in (self.progress, self.cancel, self.stop):
             widget.setVisible(busy)
         for button in (self.sit, self.watch):
@@ -86,42 +80,37 @@ class Recommended(Card):
         self.text.setText(text)
 
     def _download(self) -> None:
-        self._task = self._app.run_task(partial(_fetch, self._entry)) if self._entry else None
-        if self._task:
-            self._task.progressed.connect(self._progressed)
-            self._task.done.connect(self._arrived)
-            self._task.ended.connect(self._ended)
-            self._tenths = 0
-            self.progress.setRange(0, 0)
+        if self._entry:
+            self._busy, self._tenths = True, 0
+            self._jobs.download(self._entry)
             self._show()
             self.cancel.setFocus()
 
-    def _progressed(self, bytes_: tuple[int, int]) -> None:
-        assert self._entry
-        done, total = bytes_
-        text = self._say("prepare.progress", name=self._entry.name, done=amount(done), size=amount(total))
-        self.facts.setText(text)
-        self.progress.setRange(0, 1000)
-        self.progress.setValue(1000 * done // max(1, total))
-        before, self._tenths = self._tenths, self.progress.value() // 100
-        if self._tenths > before and not self.isVisible():
-            self._app.announced.emit(text)
+    def _cancel(self) -> None:
+        if self._entry:
+            self._jobs.cancel(self._entry.name)
 
-    def _arrived(self) -> None:
-        assert self._entry
+    def _job_changed(self, name: str) -> None:
+        if not (progress := self._jobs.progress.get(name)):
+            self._ended()
+            return
+        self.progress.show_share(progress.share)
+        if progress.share is not None:
+            self.facts.setText(progress.worded(self._say))
+            # Behind another screen, each tenth is announced at the foot of the window.
+            before, self._tenths = self._tenths, int(progress.share * 10)
+            if self._tenths > before and not self.isVisible():
+                self._app.announced.emit(self.facts.text())
+
+    def _arrived(self, name: str) -> None:
         self._here = True
-        self._app.announced.emit(self._say("welcome.arrived", name=self._entry.name))
-        self._app.catalogue_changed.emit()
+        self._app.announced.emit(self._say("welcome.arrived", name=name))
 
     def _ended(self) -> None:
-        focused, self._task = self.cancel.hasFocus(), None
+        focused, self._busy = self.cancel.hasFocus(), False
         self._show()
         if focused:
             (self.sit if self._here else self.download).setFocus()
-
-    def _cancel(self) -> None:
-        if self._task:
-            self._task.cancel()
 
     def _play(self, person: PersonSeat | None) -> None:
         assert self._entry

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
 from wolfdesk.game.requests import Request
@@ -21,6 +21,7 @@ from wolfdesk.lobby.saved_models import Resource
 from wolfdesk.players.person import PersonInterface
 from wolfdesk.table import Shown, Signal, Table
 from wolfdesk.ui.failure import Failure, caught
+from wolfdesk.ui.session.downloads import ModelProgress, download
 from wolfdesk.ui.session.playback import Opened, Playback, Tempo, after_public
 from wolfdesk.ui.session.replay import Replay, ReplayPosition
 from wolfdesk.ui.session.shared_lobby import SharedLobby
@@ -60,9 +61,9 @@ class SessionStatus:
     game: GameId | None = None
     """The one on the table."""
     downloads: tuple[Download, ...] = ()
-    """Those that wait for a yes, or the one under way."""
-    done: float = 0
-    """The share of it that has arrived."""
+    """The downloads that wait for a yes."""
+    progress: ModelProgress | None = None
+    """How far the current download has got."""
     failure: Failure | None = None
     """What stopped the game."""
     viewer: Viewer = PUBLIC
@@ -253,7 +254,7 @@ class GameSession:
         try:
             with caught(failures.append), self._shared.occupied():
                 self._enter(SessionState.CHECKING)
-                await self._seek_approval(wanted)
+                await self._approve_resources(wanted)
                 await self._download_for(wanted)
                 self._enter(SessionState.LOADING)
                 table = await self._shared.lobby.open(wanted, self._player)
@@ -278,28 +279,26 @@ class GameSession:
             gc.unfreeze()
             self._settle(*failures)
 
-    async def _seek_approval(self, wanted: Wanted) -> None:
+    async def _approve_resources(self, wanted: Wanted) -> None:
         lobby = self._shared.lobby
         if needed := tuple(lobby.unapproved(wanted)):
-            self._agreed.clear()
             self._enter(SessionState.APPROVING, unapproved=needed)
-            await self._agreed.wait()
+            await self._until_agreed()
             lobby.approve(wanted, needed)
             self._enter(SessionState.CHECKING)
 
     async def _download_for(self, wanted: Wanted) -> None:
-        downloads = tuple(await self._shared.lobby.downloads(wanted))
-        if downloads:
-            self._agreed.clear()
-            self._enter(SessionState.ASKING, downloads)
-            await self._agreed.wait()
-        for download in downloads:
-            self._enter(SessionState.DOWNLOADING, (download,))
-            await self._shared.lobby.pool.download(download, partial(self._progress, download))
+        lobby = self._shared.lobby
+        if missing := tuple(await lobby.downloads(wanted)):
+            self._enter(SessionState.ASKING, downloads=missing)
+            await self._until_agreed()
+            await download(
+                lobby.pool, missing, lambda now: self._enter(SessionState.DOWNLOADING, progress=now)
+            )
 
-    def _progress(self, download: Download, done: int, total: int) -> None:
-        if self._state is SessionState.DOWNLOADING:
-            self._enter(SessionState.DOWNLOADING, (download,), done / max(1, total))
+    async def _until_agreed(self) -> None:
+        self._agreed.clear()
+        await self._agreed.wait()
 
     async def _pace(self) -> None:
         # The viewer can change during either wait, and the playback with it.
@@ -367,20 +366,11 @@ class GameSession:
             self._playback.close()
         self._playback = None
 
-    def _enter(
-        self,
-        state: SessionState,
-        downloads: tuple[Download, ...] = (),
-        done: float = 0,
-        failure: Failure | None = None,
-        unapproved: tuple[Resource, ...] = (),
-    ) -> None:
+    def _enter(self, state: SessionState, **details: Any) -> None:
+        """Changes state and reports it. `details` are further fields of the `SessionStatus`."""
         self._state = state
+        if self._table and state is SessionState.OVER:
+            details["notices"] = tuple(notices_of_game(self._table.record))
         game = self._table.game if self._table else self._replayed
         viewers = self._recording.viewers if self._recording else ()
-        notices = (
-            tuple(notices_of_game(self._table.record)) if self._table and state is SessionState.OVER else ()
-        )
-        self._report(
-            SessionStatus(state, game, downloads, done, failure, self._chosen, viewers, unapproved, notices)
-        )
+        self._report(SessionStatus(state, game, viewer=self._chosen, viewers=viewers, **details))

@@ -15,7 +15,8 @@ from wolfdesk.ui.session.game_session import GameSession
 from wolfdesk.ui.session.shared_lobby import SharedLobby
 
 Arguments = ParamSpec("Arguments")
-Work: TypeAlias = Callable[[Lobby, Callable[[object], None]], Awaitable[object]]
+SendProgress: TypeAlias = Callable[[object], None]
+Work: TypeAlias = Callable[[Lobby, SendProgress], Awaitable[object]]
 
 
 class BackgroundTask(QObject):
