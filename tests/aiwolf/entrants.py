@@ -17,8 +17,8 @@ class Heard:
         self.news, self.outcomes = [], []
 
     def tell(self, connection, news):
-        if not news.startswith("Connected"):
-            self.news.append(news)
+        if news.key != "aiwolf.connected":
+            self.news.append(str(news))
 
     def show(self, connection, record):
         pass

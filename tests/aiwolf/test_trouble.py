@@ -10,6 +10,7 @@ from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.outcome import ReplySource
 from wolfdesk.aiwolf.runner import enter
 from wolfdesk.aiwolf.server import ContestServer
+from wolfdesk.cli.aiwolf import in_words
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.library.store import Library
@@ -88,7 +89,7 @@ async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended():
     assert set(sources[1:]) == {ReplySource.PLAYER}
 
 
-@pytest.mark.parametrize("error", [WolfdeskError("The model's server is down."), ZeroDivisionError("oops")])
+@pytest.mark.parametrize("error", [WolfdeskError("library.no_games"), ZeroDivisionError("oops")])
 async def test_a_model_that_fails_costs_only_its_own_words(error):
     async def fail():
         raise error
@@ -150,11 +151,13 @@ async def test_a_malformed_packet_is_reported_once_and_an_unknown_request_ignore
 async def test_a_library_that_cannot_be_written_stops_no_game():
     class Full:
         def create(self, record):
-            raise WolfdeskError("The disk is full.")
+            raise WolfdeskError("library.disk_full", path="mine")
 
     heard = Heard()
     async with refereeing(talks=1) as referee:
         await enter(ContestServer(referee.url), bots("random"), Full(), heard, seats=5)
     assert referee.games[0].winner
-    assert heard.news == ["Play goes on, but the game could not be saved. The disk is full."] * 5
-    assert report.in_words(report.summary(heard.outcomes[0])).startswith("Not saved")
+    assert len(heard.news) == 5
+    for news in heard.news:
+        assert news.startswith("Play goes on, but the game could not be saved. The library mine cannot grow")
+    assert in_words(report.summary(heard.outcomes[0])).startswith("Not saved")

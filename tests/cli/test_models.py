@@ -266,7 +266,7 @@ def test_a_japanese_terminal_gets_every_line_in_japanese(monkeypatch, tmp_path):
 
 def test_both_languages_have_the_same_lines_and_fields():
     def fields(language):
-        tables = phrases(language, "models").items()
+        tables = phrases(language, "terminal").items()
         return {(name, key): set(re.findall("{.*?}", text)) for name, t in tables for key, text in t.items()}
 
     assert fields("ja") == fields("en")

@@ -62,9 +62,21 @@ def test_progress_counts_files_and_stopping_keeps_what_is_in(folder):
 def test_a_broken_file_is_explained_and_does_not_stop_the_others(folder, content, message):
     (folder / "0.log").write_bytes(content)
     failed, *rest = outcomes(folder)
-    assert "0.log" in failed.reason
-    assert message in failed.reason
+    assert "0.log" in str(failed.reason)
+    assert message in str(failed.reason)
     assert [type(outcome) for outcome in rest] == [Imported] * 3
+
+
+@pytest.mark.parametrize(("language", "place"), [("en", "line 2: "), ("ja", "2行目：")])
+def test_what_is_quoted_of_a_broken_file_is_one_short_line_in_each_language(tmp_path, language, place):
+    header, first, *_ = CONTENTS["c.jsonl"].split("\n")
+    event = json.loads(first) | {"a\nb\x1b[2J" * 1000: 1}
+    (path := tmp_path / "two\nlines.jsonl").write_text(f"{header}\n{json.dumps(event)}")
+    (failed,) = outcomes(path)
+    text = failed.reason.worded(language)
+    assert place in text
+    assert text.isprintable()
+    assert len(text) < len(str(path)) + 700
 
 
 @pytest.mark.parametrize("name", ["other.json", "other.jsonl", "other.log"])
@@ -88,7 +100,7 @@ def test_a_folder_without_games_says_what_was_looked_for(tmp_path):
     (tmp_path / "bare").mkdir()
     (outcome,) = outcomes(tmp_path / "bare")
     assert isinstance(outcome, ImportFailed)
-    assert ".jsonl, .log, .json" in outcome.reason
+    assert ".jsonl, .log, .json" in str(outcome.reason)
 
 
 @pytest.mark.parametrize("name", CONTENTS)

@@ -8,17 +8,15 @@ from dataclasses import dataclass, replace
 from wolfdesk.aiwolf.game_state import ContestState
 from wolfdesk.aiwolf.live_packets import LiveInfo
 from wolfdesk.aiwolf.outcome import ReplySource, ReplyTiming
-from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.speech_limits import LengthLimit, SpeechFitter
 from wolfdesk.aiwolf.when_to_pass import adds_nothing, has_last_word
-from wolfdesk.errors import WolfdeskError, worded
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.notes import Cost
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.roles import Action
 from wolfdesk.game.state_machine import check
 from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import system_language
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.player import Player, Reply
 from wolfdesk.players.random_bot import RandomBot
@@ -53,7 +51,7 @@ class Agent:
         player: Player,
         seed: int,
         send: Callable[[str], Awaitable[None]],
-        warn: Callable[[str], None],
+        warn: Callable[[Message], None],
     ) -> None:
         self.account = account
         self.timings: list[ReplyTiming] = []
@@ -101,7 +99,7 @@ class Agent:
         seconds = time.monotonic() - window.opened
         self.timings.append(ReplyTiming(seconds, window.limit, source if sent else ReplySource.MISSED))
         if not sent:
-            self._warn(progress("missed"))
+            self._warn(Message("aiwolf.turn_missed"))
         return sent
 
     async def _ask(
@@ -125,7 +123,7 @@ class Agent:
             self.costs += (note for note in reply.notes if isinstance(note, Cost))
             return reply, fallback, ReplySource.PLAYER
         if not answered and window.is_open:
-            self._warn(progress("late"))
+            self._warn(Message("aiwolf.too_slow"))
         return replace(fallback, notes=()), fallback, ReplySource.FAILED if answered else ReplySource.LATE
 
     async def _fallback(self, view: View, request: Request) -> Reply:
@@ -138,8 +136,8 @@ class Agent:
             reply = await player.reply(view, request, lambda _: None)
             check(request, reply.answer)
         except Exception as error:  # Whatever it is, leaving would abort the game for everybody.
-            cause = str(error) if isinstance(error, WolfdeskError) else f"{error!r}."
-            self._warn(progress("failed", error=worded(cause, system_language())))
+            cause = error if isinstance(error, WolfdeskError) else f"{error!r}."
+            self._warn(Message("aiwolf.player_failed", error=cause))
             return None
         return reply
 

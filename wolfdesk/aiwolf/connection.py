@@ -20,23 +20,21 @@ from wolfdesk.aiwolf.game_setup import language_in
 from wolfdesk.aiwolf.game_state import ACTIONS, ContestState
 from wolfdesk.aiwolf.live_packets import Kind, LivePacket
 from wolfdesk.aiwolf.outcome import ContestResult
-from wolfdesk.aiwolf.report import progress
 from wolfdesk.aiwolf.server import TOKEN_ADVICE, ContestServer
 from wolfdesk.aiwolf.speak_anytime import SpeakTimer
 from wolfdesk.aiwolf.team import ContestTeam
-from wolfdesk.errors import WolfdeskError, worded
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import system_language
 from wolfdesk.library.codec import MalformedError
-from wolfdesk.library.safe_text import one_line
+from wolfdesk.library.safe_text import OneLine, one_line
 from wolfdesk.library.store import GameId, Library
 
 _LAST_CALLS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kind.FINISH)
 
 
 class Listener(Protocol):
-    def tell(self, connection: str, news: str) -> None: ...
+    def tell(self, connection: str, news: Message) -> None: ...
 
     def show(self, connection: str, record: View) -> None: ...
 
@@ -79,7 +77,7 @@ class Connection:
         """Raises only if no game began. Whatever goes wrong later costs at most that game."""
         finished = False
         async with await self._server.connect() as socket:
-            self._listener.tell(self._name, progress("connected", server=self._server))
+            self._listener.tell(self._name, Message("aiwolf.connected", server=self._server))
             reading = asyncio.create_task(self._read(socket))
             try:
                 finished = await self._work(socket)
@@ -87,9 +85,9 @@ class Connection:
                 reading.cancel()
                 self._leave(finished)
         if not self._agent:
-            raise WolfdeskError(f"{self._server} closed the connection before a game began. {TOKEN_ADVICE}")
+            raise WolfdeskError("aiwolf.closed_early", server=self._server, advice=TOKEN_ADVICE)
         if not finished:
-            self._warn(progress("lost"))
+            self._warn(Message("aiwolf.connection_lost"))
 
     async def _read(self, socket: ClientConnection) -> None:
         shut = asyncio.Event()
@@ -129,11 +127,11 @@ class Connection:
                 else:
                     self._agent = self._sit(arrival.packet, send)
             except MalformedError as error:
-                problem = f"{self._server} sent a malformed packet: {one_line(str(error))[:300]}"
+                problem = Message("aiwolf.malformed", server=self._server, cause=OneLine(error.message, 300))
                 if not self._agent:
-                    raise WolfdeskError(f"{problem} Check that it is an AIWolf contest server.") from error
+                    raise WolfdeskError("aiwolf.not_a_contest_server", problem=problem) from error
                 # Silence costs at most a turn, while a reply that was not wanted aborts the game.
-                self._warn(progress("malformed", problem=worded(problem, system_language())))
+                self._warn(Message("aiwolf.packet_skipped", problem=problem))
             if isinstance(arrival, _Arrival) and arrival.packet.request is Kind.FINISH:
                 return True
             self._save()
@@ -152,7 +150,7 @@ class Connection:
 
     def _sit(self, packet: LivePacket, send: Callable[[str], Awaitable[None]]) -> Agent:
         if packet.request is not Kind.INITIALIZE or not packet.info or not packet.setting:
-            raise MalformedError("a game begins with INITIALIZE and its setting.")
+            raise MalformedError("aiwolf.no_initialize")
         team = self._team
         language = team.language or language_in(packet.info) or team.usual_language
         account = ContestState(packet.info, packet.setting, language, team.holder)
@@ -190,7 +188,7 @@ class Connection:
             return
         self._listener.show(self._name, record)
         for seat in sorted(record.board.dropped):
-            self._warn(progress("dropped_out", name=record.header.name(seat)))
+            self._warn(Message("aiwolf.dropped_out", name=record.header.name(seat)))
         try:
             if self._game is None:
                 self._game = self._library.create(record)
@@ -198,7 +196,7 @@ class Connection:
                 self._library.append(self._game, events, record.events[events:], record.notes[notes:])
             self._saved = len(record.events), len(record.notes)
         except WolfdeskError as error:
-            self._warn(progress("unsaved", error=worded(error, system_language())))
+            self._warn(Message("aiwolf.unsaved", error=error))
 
     def _leave(self, finished: bool) -> None:
         if agent := self._agent:
@@ -212,8 +210,8 @@ class Connection:
                 )
             )
 
-    def _warn(self, news: str) -> None:
+    def _warn(self, news: Message) -> None:
         """Once a game. The outcome has the counts."""
-        if news not in self._warned:
-            self._warned.add(news)
+        if str(news) not in self._warned:
+            self._warned.add(str(news))
             self._listener.tell(self._name, news)

@@ -30,9 +30,9 @@ def header_for(info: LiveInfo, setting: LiveSetting, language: Language) -> Head
     """The seats go in the order of their names, since no packet numbers them."""
     names = sorted(info.status_map)
     if len(names) != setting.village.size:
-        raise MalformedError(f"it has {len(names)} players for {setting.village.size} roles.")
+        raise MalformedError("aiwolf.players_and_roles", players=len(names), roles=setting.village.size)
     if info.agent not in names or info.role_map.get(info.agent) not in setting.village.cards:
-        raise MalformedError("it gives this seat no place or no role in the village.")
+        raise MalformedError("aiwolf.not_in_village")
     shown = _harmless(names)
     traits = (line.strip() for line in (info.profile or "").splitlines())
     persona = one_line(" / ".join(filter(None, traits)))[:LONGEST_PERSONA]

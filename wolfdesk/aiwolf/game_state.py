@@ -97,7 +97,7 @@ class ContestState:
         day, phase = self._reader.day, Phase.VOTE if action is Action.VOTE else Phase.NIGHT
         barred = (self.seat, *(self._pack if action is Action.ATTACK else ()))
         if not (options := tuple(seat for seat in self._learned.alive if seat not in barred)):
-            raise MalformedError("it leaves nobody to choose.")
+            raise MalformedError("aiwolf.nobody_to_choose")
         options = tuple(seat for seat in options if seat not in self._learned.dropped) or options
         self._learned.begin(day, phase)
         self._chosen.pop(action, None)

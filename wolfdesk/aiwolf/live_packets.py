@@ -6,7 +6,7 @@ from aiwolf_nlp_common.packet import Request
 from pydantic import Field
 
 from wolfdesk.library.aiwolf import packets
-from wolfdesk.library.codec import MalformedError, as_object, loads
+from wolfdesk.library.codec import MalformedError, as_object, checked, loads
 
 Kind: TypeAlias = Request
 """The contest's own list of requests."""
@@ -58,11 +58,11 @@ class LivePacket(packets.Packet):
 def read(frame: str | bytes) -> LivePacket | None:
     """None for a request that is unknown, which the protocol says to ignore."""
     if not isinstance(frame, str):
-        raise MalformedError("it is binary, not text.")
+        raise MalformedError("aiwolf.binary_packet")
     data = as_object(loads(frame))
     if isinstance(request := data.get("request"), str) and request not in Kind.__members__:
         return None
-    packet = packets.checked(LivePacket, data)
+    packet = checked(LivePacket, data)
     if packet.info is None and packet.request is not Kind.NAME:
-        raise MalformedError(f"{packet.request} has no info.")
+        raise MalformedError("aiwolf.no_info", request=packet.request)
     return packet

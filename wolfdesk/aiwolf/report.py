@@ -7,7 +7,6 @@ from typing import Any
 
 from wolfdesk.aiwolf.outcome import ContestResult, ReplySource, ReplyTiming
 from wolfdesk.game.roles import Winner
-from wolfdesk.language.phrases import phrases, system_language
 
 
 def summary(outcome: ContestResult) -> dict[str, Any]:
@@ -42,24 +41,3 @@ def replies(timings: Sequence[ReplyTiming]) -> dict[str, Any]:
         "limit": nearest and round(nearest.limit, 3),
         **{source.value: counts[source] for source in ReplySource if source is not ReplySource.PLAYER},
     }
-
-
-def progress(key: str, **fields: object) -> str:
-    """A line for the terminal, in the user's language."""
-    return str(phrases(system_language(), "contest")["progress"][key]).format(**fields)
-
-
-def in_words(result: dict[str, Any]) -> str:
-    ending = result["status"] if result["winner"] is None else "won" if result["won"] else "beaten"
-    worded = {
-        "game": progress("not_saved" if result["game"] is None else "saved_as", **result),
-        "role": phrases(system_language(), "game")["role"][result["role"]],
-        "ending": progress(ending, **result),
-        "replies": replies_in_words(result["replies"]),
-    }
-    tokens = progress("tokens", **result["tokens"]) if result["tokens"]["prompt"] else ""
-    return progress("result", **result | worded) + tokens
-
-
-def replies_in_words(figures: dict[str, Any]) -> str:
-    return progress("replies" if figures["count"] else "no_replies", **figures)

@@ -6,11 +6,11 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.uri import parse_uri
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import MEGABYTE
 
 TOKEN_VARIABLE = "WOLFDESK_AIWOLF_TOKEN"
-TOKEN_ADVICE = f"Check the team's name, and the token in {TOKEN_VARIABLE} or --token."
+TOKEN_ADVICE = Message("aiwolf.check_token", variable=TOKEN_VARIABLE)
 
 
 class _Direct(connect):
@@ -28,11 +28,9 @@ class ContestServer:
         try:
             parse_uri(self.url)
         except (WebSocketException, ValueError):
-            raise WolfdeskError(
-                "The server's address is not a WebSocket's. Write it as in ws://127.0.0.1:8080/ws."
-            ) from None
+            raise WolfdeskError("aiwolf.bad_address") from None
         if not all("!" <= character <= "~" for character in self.token):
-            raise WolfdeskError("The token holds a space or a character that is not ASCII. Copy it again.")
+            raise WolfdeskError("aiwolf.bad_token")
 
     def __str__(self) -> str:
         uri = parse_uri(self.url)
@@ -53,11 +51,11 @@ class ContestServer:
             )
         except InvalidStatus as error:
             status = error.response.status_code
-            advice = TOKEN_ADVICE if status in (401, 403) else "Check the address, whose path is usually /ws."
-            raise WolfdeskError(f"{self} refused the connection with HTTP {status}. {advice}") from None
+            advice = TOKEN_ADVICE if status in (401, 403) else Message("aiwolf.check_address")
+            raise WolfdeskError("aiwolf.refused", server=self, status=status, advice=advice) from None
         except (OSError, WebSocketException, ImportError, ValueError) as error:
-            cause = "nothing is listening" if isinstance(error, ConnectionRefusedError) else str(error)
-            raise WolfdeskError(
-                f"Cannot connect to {self}: {cause or 'it did not answer'}. "
-                "Check the address, and that the server is running."
-            ) from None
+            # As text, since a TLS error's number is not an errno.
+            cause = str(error) or Message("aiwolf.no_answer")
+            if isinstance(error, ConnectionRefusedError):
+                cause = Message("aiwolf.nothing_listening")
+            raise WolfdeskError("aiwolf.cannot_connect", server=self, cause=cause) from None

@@ -58,9 +58,7 @@ def _brief(model: ModelUsed) -> ModelUsed:
 def team_name(typed: str) -> str:
     name = typed.strip()
     if not re.fullmatch(r"[\w.-]{1,60}", name):
-        raise WolfdeskError("A team's name has 1 to 60 letters, digits, dots, hyphens or underscores.")
+        raise WolfdeskError("aiwolf.bad_team_name")
     if name[-1].isdigit():
-        raise WolfdeskError(
-            f"The server takes the digits at the end of {name} for a seat's number. End it with a letter."
-        )
+        raise WolfdeskError("aiwolf.team_ends_in_digit", name=name)
     return name

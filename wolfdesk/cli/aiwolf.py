@@ -13,9 +13,11 @@ import typer
 from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.outcome import ContestResult, ReplyTiming
 from wolfdesk.cli.options import AsJson, Lang, Switch, number, option
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.cli.wording import say
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.view import View
+from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ def aiwolf(
     from wolfdesk.lobby import Setup
 
     if not 1 <= seats <= MOST_SEATS or games < 1:
-        raise WolfdeskError(f"Give --seats a number from 1 to {MOST_SEATS}, and --games one from 1 up.")
+        raise WolfdeskError("cli.seats_and_games", most=MOST_SEATS)
     server = ContestServer(url.strip(), (token or os.environ.get(TOKEN_VARIABLE, "")).strip())
     setup = Setup(
         model=model,
@@ -69,7 +71,7 @@ def aiwolf(
     try:
         asyncio.run(_run(server, name, setup, seats, games, console))
     except KeyboardInterrupt:
-        print("\n" + report.progress("stopped"), file=sys.stderr)
+        print("\n" + say("aiwolf.stopped"), file=sys.stderr)
         raise typer.Exit(130) from None
     finally:
         console.sum_up()
@@ -99,8 +101,8 @@ class _Console:
         self._watched, self._as_json = watched, as_json
         self._terminal: GamePrinter | None = None
 
-    def tell(self, connection: str, news: str) -> None:
-        print(f"{connection}: {one_line(news)}", file=sys.stderr)
+    def tell(self, connection: str, news: Message) -> None:
+        print(f"{connection}: {one_line(news.worded(system_language()))}", file=sys.stderr)
 
     def show(self, connection: str, record: View) -> None:
         from wolfdesk.cli.game_printer import GamePrinter
@@ -115,7 +117,7 @@ class _Console:
             self._terminal = None
         self.results.append(report.summary(outcome))
         self._timings += outcome.timings
-        print(report.in_words(self.results[-1]), file=sys.stderr if self._as_json else sys.stdout, flush=True)
+        print(in_words(self.results[-1]), file=sys.stderr if self._as_json else sys.stdout, flush=True)
 
     def sum_up(self) -> None:
         replies = report.replies(self._timings)
@@ -123,5 +125,21 @@ class _Console:
             print(json.dumps({"games": self.results, "replies": replies}, ensure_ascii=False))
         elif len(self.results) > 1:
             won = sum(bool(result["won"]) for result in self.results)
-            figures = report.replies_in_words(replies)
-            print(report.progress("total", won=won, games=len(self.results), replies=figures))
+            figures = _replies_in_words(replies)
+            print(say("aiwolf.total", won=won, games=len(self.results), replies=figures))
+
+
+def in_words(result: dict[str, Any]) -> str:
+    ending = result["status"] if result["winner"] is None else "won" if result["won"] else "beaten"
+    parts = {
+        "game": say("aiwolf.not_saved" if result["game"] is None else "aiwolf.saved_as", **result),
+        "role": phrases(system_language(), "game")["role"][result["role"]],
+        "ending": say(f"aiwolf.{ending}", **result),
+        "replies": _replies_in_words(result["replies"]),
+    }
+    tokens = say("aiwolf.tokens", **result["tokens"]) if result["tokens"]["prompt"] else ""
+    return say("aiwolf.result", **result | parts) + tokens
+
+
+def _replies_in_words(figures: dict[str, Any]) -> str:
+    return say("aiwolf.replies" if figures["count"] else "aiwolf.no_replies", **figures)

@@ -31,7 +31,7 @@ def branch(
 ) -> None:
     """Play a new game on from a moment of another, with other players in any seats."""
     if (day is None) == (at is None):
-        raise WolfdeskError("Say where to branch with one of --day N and --at N. --day 0 is the deal.")
+        raise WolfdeskError("cli.branch_where")
     from wolfdesk.lobby.branch import Branch, forks, past
 
     seats = by_seat("--seat", seat or ())
@@ -44,9 +44,9 @@ def branch(
         if at is None:
             kept = next((each for each in forks(record) if record.events[each - 1].day == day), None)
             if kept is None and day != 0:
-                raise WolfdeskError(f"Game {origin} has no day {day}. Choose from 0 to {record.board.day}.")
+                raise WolfdeskError("cli.no_such_day", game=origin, day=day, last=record.board.day)
         elif not 1 <= at <= len(record.events):
-            raise WolfdeskError(f"Game {origin} has no event {at}. Choose from 1 to {len(record.events)}.")
+            raise WolfdeskError("cli.no_such_event", game=origin, at=at, last=len(record.events))
         else:
             kept = at - 1
         others = dict.fromkeys(record.header.seats, model) if model else {}

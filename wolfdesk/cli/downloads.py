@@ -16,11 +16,11 @@ from rich.progress import (
     TransferSpeedColumn,
 )
 
+from wolfdesk.cli.wording import say
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import GIGABYTE, amount
-from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
@@ -31,23 +31,18 @@ async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
     downloads = list({(each.entry.model, each.entry.revision): each for each in downloads}.values())
     for download in downloads:
         entry = download.entry
-        parts = [worded("download", name=entry.name, size=amount(download.size), model=entry.model)]
+        parts = [say("models.download", name=entry.name, size=amount(download.size), model=entry.model)]
         if done := download.done():
-            parts.append(worded("here_already", size=amount(done)))
+            parts.append(say("models.here_already", size=amount(done)))
         if download.size > machine.room():
-            parts.append(worded("too_large", **machine.memory_figures()))
-        typer.echo(" ".join(parts), err=True)
+            parts.append(say("models.too_large", **machine.memory_figures()))
+        typer.echo(one_line(" ".join(parts)), err=True)
     left = sum(download.size - download.done() for download in downloads)
-    if not agreed_to(left, worded("download_question", size=amount(left))):
-        raise WolfdeskError("Nothing was downloaded. `wolfdesk models` lists smaller models.")
+    if not agreed_to(left, say("models.download_question", size=amount(left))):
+        raise WolfdeskError("cli.nothing_downloaded")
     for download in downloads:
         with progress_bar(download.entry.name, download.size, download.done()) as progress:
             await pool.download(download, progress)
-
-
-def worded(key: str, **fields: object) -> str:
-    """A line of `models.toml` in the phrases, in the user's language."""
-    return one_line(phrases(system_language(), "models")["line"][key].format(**fields))
 
 
 def agreed_to(size: int, question: str) -> bool:
@@ -59,7 +54,7 @@ def confirmed(question: str) -> bool:
     """Whether the user, at a terminal, answers yes. A Japanese input method types it at full width."""
     try:
         return sys.stdin.isatty() and fold(
-            typer.prompt(f"{question} [y/N]", default="", show_default=False, err=True)
+            typer.prompt(f"{one_line(question)} [y/N]", default="", show_default=False, err=True)
         ) in ("y", "yes", "はい")
     except typer.Abort:
         return False

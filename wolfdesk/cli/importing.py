@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli.wording import say
-from wolfdesk.errors import worded
+from wolfdesk.cli.wording import say, tell
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.importing import AlreadyThere, Imported, ImportFailed, Outcome, import_paths
 from wolfdesk.library.safe_text import one_line
@@ -36,17 +35,16 @@ def import_(
         finally:
             _count("")
     if counts.total() > len(files):
-        total = say(
+        tell(
             "import.total", imported=counts[Imported], known=counts[AlreadyThere], failed=counts[ImportFailed]
         )
-        typer.echo(total, err=True)
     if counts[ImportFailed]:
         raise typer.Exit(2)
 
 
 def _report(outcome: Outcome) -> None:
     if isinstance(outcome, ImportFailed):
-        typer.echo(worded(outcome.reason, system_language()), err=True)
+        typer.echo(outcome.reason.worded(system_language()), err=True)
     else:
         what = "import.imported" if isinstance(outcome, Imported) else "import.known"
         # As bytes, so that the result is UTF-8 whatever the locale.

@@ -130,7 +130,7 @@ def _piped_line() -> str:
     try:
         line = sys.stdin.readline()
     except UnicodeDecodeError as error:
-        raise WolfdeskError("The input is not UTF-8 text. Save it again as UTF-8.") from error
+        raise WolfdeskError("cli.input_not_utf8") from error
     if not line:
         raise LeftError
     return line.rstrip("\r\n")
@@ -142,7 +142,7 @@ def _parted(desk: PersonInterface, typed: str) -> tuple[str, tuple[Sentence, ...
         return typed, None
     correction = desk.reading(parts[2] or "")
     if parts[2] and not correction:
-        raise WolfdeskError(desk.say("not_a_claim"))
+        raise WolfdeskError("players.already_worded", text=desk.say("not_a_claim"))
     return parts[1], correction
 
 

@@ -9,7 +9,7 @@ import typer
 from rich.cells import cell_len
 
 from wolfdesk.cli.options import AsJson, Game, number
-from wolfdesk.cli.wording import say
+from wolfdesk.cli.wording import say, tell
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -51,7 +51,7 @@ def games(
 ) -> None:
     """List or search the games in the library, oldest first."""
     if limit is not None and limit < 1:
-        raise WolfdeskError("--limit takes a number from 1 up.")
+        raise WolfdeskError("cli.bad_limit")
     language = _one_of("--lang", lang, {each: each for each in LANGUAGES})
     outcome = _one_of("--status", status, _OUTCOMES)
     query = Query(" ".join(words or ()), village, model, language, outcome, mine, imported, deleted)
@@ -63,7 +63,7 @@ def games(
     elif summaries:
         _print(_listing(summaries, found))
     else:
-        typer.echo(say("games.empty" if query == Query() else "games.no_match"), err=True)
+        tell("games.empty" if query == Query() else "games.no_match")
 
 
 def delete(
@@ -73,9 +73,9 @@ def delete(
 ) -> None:
     """Delete games. They can be brought back for 30 days."""
     if undo and forever:
-        raise WolfdeskError("--undo and --forever are opposites. Give one.")
+        raise WolfdeskError("cli.undo_and_forever")
     if undo and "last" in map(fold, games):
-        raise WolfdeskError("`last` is never a deleted game. Give a number from `wolfdesk games --deleted`.")
+        raise WolfdeskError("cli.undo_last")
     with Library() as library:
         found = list(dict.fromkeys(library.find(game, deleted=undo or forever) for game in games))
         (library.restore if undo else library.delete)(found)
@@ -84,7 +84,7 @@ def delete(
     numbers = " ".join(map(str, found))
     named = say("delete.one" if len(found) == 1 else "delete.many", numbers=numbers)
     done = "restored" if undo else "erased" if forever else "deleted"
-    typer.echo(say(f"delete.{done}", games=named, numbers=numbers, days=KEPT.days), err=True)
+    tell(f"delete.{done}", games=named, numbers=numbers, days=KEPT.days)
 
 
 def export(
@@ -129,12 +129,12 @@ def export(
         _write(exports.export(record, format, viewer, part))
     else:
         exports.save(record, format, output, viewer, part)
-        typer.echo(say("export.saved", game=found, path=one_line(str(output))), err=True)
+        tell("export.saved", game=found, path=output)
 
 
 def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
     if typed is not None and fold(typed) not in choices:
-        raise WolfdeskError(f"{flag} takes one of {', '.join(choices)}.")
+        raise WolfdeskError("cli.bad_choice", flag=flag, choices=", ".join(choices))
     return None if typed is None else choices[fold(typed)]
 
 
@@ -154,10 +154,8 @@ def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
     viewers |= {digits: seat for seat in seats for digits in (str(seat), f"{seat:02}")}
     viewers |= {ALL: ALL, PUBLIC: PUBLIC}
     if fold(typed) not in viewers:
-        raise WolfdeskError(
-            f"Game {game} has no view called {typed!r}. Use all, public, a seat from 1 to {len(seats)}, "
-            f"or one of {one_line(', '.join(header.names))}."
-        )
+        names = one_line(", ".join(header.names))
+        raise WolfdeskError("cli.no_such_view", game=game, typed=typed, seats=len(seats), names=names)
     return viewers[fold(typed)]
 
 
@@ -220,4 +218,4 @@ def _write(data: bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise WolfdeskError(f"Cannot write the result: {error.strerror}. Send it somewhere else.") from error
+        raise WolfdeskError("cli.cannot_write_result", error=error) from error

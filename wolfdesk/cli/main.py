@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, translate
-from wolfdesk.errors import WolfdeskError, worded
+from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.safe_text import plain
 from wolfdesk.ui.display import has_display
@@ -72,5 +72,5 @@ def main() -> None:
         sys.exit(2)
     except OSError as error:
         # Files have messages of their own, so this is standard input or output: a full disk, say.
-        _complain(f"Wolfdesk stopped: {error}. Games are saved up to their last step.")
+        _complain(Message("cli.stopped", error=error))
         os._exit(2)  # An ordinary exit would try to flush the output again.

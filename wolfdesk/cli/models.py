@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wolfdesk import errors
-from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar, worded
+from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar
 from wolfdesk.cli.options import number
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.cli.wording import say, tell
+from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.files import fold
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models import folder, user_catalogue
@@ -72,19 +72,19 @@ def find(
 
     found = discovery.search([place.expanduser() for place in folders or ()])
     if not found:
-        _say("none_found")
+        tell("models.none_found")
         return
     rows = [(each.kind, amount(each.size), each.keeper, each.model) for each in found]
     _tabulate(("kind", "size", "keeper", "model"), rows)
     usable = [each for each in found if each.kind != "gguf"]
     if add_all:
         for each in usable:
-            _say("found_added", name=discovery.add(each).name)
+            tell("models.found_added", name=discovery.add(each).name)
     elif usable:
-        _say("how_to_add")
+        tell("models.how_to_add")
     if gguf := next((each.model for each in found if each.kind == "gguf"), None):
-        advice = str(folder.GgufError("A GGUF file cannot be added as it is", gguf))
-        typer.echo(one_line(errors.worded(advice, system_language())), err=True)
+        advice = folder.GgufError(Message("models.gguf_cannot_be_added"), gguf)
+        typer.echo(one_line(worded(advice, system_language())), err=True)
 
 
 @app.command()
@@ -111,7 +111,7 @@ def add(
     if fold(backend) == "mlx" and base_url is None and api_key_env is None:
         found = Catalogue.load().find(model)
     elif fold(backend) == "mlx":
-        raise WolfdeskError("An address or a key is for a server. Add --backend openai or --backend ollama.")
+        raise WolfdeskError("cli.address_without_server")
     else:
         found = user_catalogue.served(model, backend, base_url or "", api_key_env)
     given = {"revision": revision, "context": context, "assist": assist, "languages": languages}
@@ -119,7 +119,7 @@ def add(
     entry = user_catalogue.adopt(
         found, user_catalogue.name_for(found.name) if name is None else name, **changes
     )
-    _say("added", name=entry.name, file=own_file())
+    tell("models.added", name=entry.name, file=own_file())
 
 
 @app.command()
@@ -131,8 +131,7 @@ def key(
     # The name is not repeated, in case the key was typed in its place.
     servers = {entry.name: entry for entry in Catalogue.load().entries if entry.on_server}
     if (entry := servers.get(fold(name))) is None:
-        known = f"Choose from {', '.join(servers)}" if servers else "Add one with `wolfdesk models add`"
-        raise WolfdeskError(f"No server has that name. {known}.")
+        raise WolfdeskError("cli.no_such_server" if servers else "cli.no_servers", servers=", ".join(servers))
     _keep_secret("key", entry.base_url, delete)
 
 
@@ -152,12 +151,12 @@ def token(
 def _keep_secret(kind: str, url: str, delete: bool) -> None:
     server = address.origin(url)
     if delete:
-        _say(f"{kind}_deleted" if keys.forget(url) else f"{kind}_none", server=server)
+        tell(f"models.{kind}_deleted" if keys.forget(url) else f"models.{kind}_none", server=server)
         return
-    asked = worded(f"{kind}_question", server=server)
+    asked = one_line(say(f"models.{kind}_question", server=server))
     typed = typer.prompt(asked, hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.read()
     keys.store_for(url, typed)
-    _say(f"{kind}_kept", server=server)
+    tell(f"models.{kind}_kept", server=server)
 
 
 @app.command()
@@ -172,7 +171,7 @@ def pull(
     catalogue = Catalogue.load()
     entry = catalogue.default() if model is None else catalogue.find(model)
     if entry.on_server:
-        raise WolfdeskError(f"{entry.name} is on a server. Download it there, with the server's own tools.")
+        raise WolfdeskError("cli.pull_from_server", name=entry.name)
 
     async def download(pool: ModelPool) -> None:
         if missing := await pool.missing(entry):
@@ -180,7 +179,7 @@ def pull(
 
     with awake(), closing(ModelPool()) as pool:
         asyncio.run(download(pool))
-    _say("on_disk", name=entry.name)
+    tell("models.on_disk", name=entry.name)
 
 
 @app.command("test")
@@ -195,17 +194,18 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
     findings = {
         "asked": trial.question,
         "reply": trial.reply,
-        "speed": worded("speed", speed=trial.speed),
-        "ready": worded("seconds", seconds=trial.loading),
-        "context": worded("tokens", count=trial.context),
-        "logprobs": worded("logprobs" if trial.logprobs else "no_logprobs"),
-        "schema": worded("schema" if trial.follows_schema else "no_schema"),
+        "speed": say("models.speed", speed=trial.speed),
+        "ready": say("models.seconds", seconds=trial.loading),
+        "context": say("models.tokens", count=trial.context),
+        "logprobs": say("models.logprobs" if trial.logprobs else "models.no_logprobs"),
+        "schema": say("models.schema" if trial.follows_schema else "models.no_schema"),
     }
     if trial.context == UNKNOWN_CONTEXT:
         findings["context"] = phrases(system_language(), "notices")["value"]["unknown_context"]
-    width = max(cell_len(_heading(key)) for key in findings) + 2
-    for key, value in findings.items():
-        typer.echo(_heading(key) + " " * (width - cell_len(_heading(key))) + one_line(value))
+    rows = {say(f"model_headings.{key}"): one_line(value) for key, value in findings.items()}
+    width = max(map(cell_len, rows)) + 2
+    for heading, value in rows.items():
+        typer.echo(set_cell_size(heading, width) + value)
 
 
 @app.command()
@@ -235,9 +235,9 @@ def convert(
         with progress_bar(planned.name, planned.size) as progress:
             entry = await conversion.convert(planned, progress)
         typer.echo(entry.model)
-        _say("converted", name=entry.name, size=amount(folder.size(planned.target)))
+        tell("models.converted", name=entry.name, size=amount(folder.size(planned.target)))
         if not source.folder:
-            _say("original_stays", model=source.model)
+            tell("models.original_stays", model=source.model)
 
     with awake(), closing(ModelPool()) as pool:
         asyncio.run(work(pool))
@@ -255,47 +255,47 @@ def remove(
     from wolfdesk.inference.models import removal
 
     if keep_files and all_files:
-        raise WolfdeskError("--keep-files deletes no file, and --all deletes more. Give only one.")
+        raise WolfdeskError("cli.keep_files_and_all")
     catalogue = Catalogue.load()
     entry = catalogue.find(model)
     planned = removal.plan(catalogue, entry)
     if keep_files and not planned.unlists:
-        raise WolfdeskError(f"You did not add {entry.name}, so only its files can be removed.")
+        raise WolfdeskError("cli.not_added", name=entry.name)
     planned = planned.keeping_files() if keep_files else _agreed(planned, all_files)
     had_key = removal.carry_out(planned)
     if planned.unlists:
-        _say("unlisted", name=entry.name, file=own_file())
+        tell("models.unlisted", name=entry.name, file=own_file())
     if had_key:
-        _say("key_removed")
+        tell("models.key_removed")
     what = "conversion" if entry.folder else "download"
     if planned.deletes:
-        _say(f"{what}_deleted", folder=planned.deletes, size=amount(planned.frees))
+        tell(f"models.{what}_deleted", folder=planned.deletes, size=amount(planned.frees))
     elif planned.stays_for:
-        _say(f"{what}_stays", other=planned.stays_for)
+        tell(f"models.{what}_stays", other=planned.stays_for)
     elif entry.folder:
-        _say("untouched", folder=entry.folder)
+        tell("models.untouched", folder=entry.folder)
     elif not planned.unlists:
-        _say("not_downloaded", name=entry.name)
+        tell("models.not_downloaded", name=entry.name)
     if planned.unrecorded:
-        _say("unrecorded_stay", model=entry.model)
+        tell("models.unrecorded_stay", model=entry.model)
 
 
 def _agreed(planned: "Removal", all_files: bool) -> "Removal":
     """The removal that the user agrees to. Without a terminal, only `--all` agrees to unrecorded files."""
     from wolfdesk.inference.models.hub_cache import storage_of
 
-    question = worded("delete_question", folder=planned.deletes, size=amount(planned.frees))
+    question = say("models.delete_question", folder=planned.deletes, size=amount(planned.frees))
     if not agreed_to(planned.frees, question):
-        raise WolfdeskError("Nothing was removed.")
+        raise WolfdeskError("cli.nothing_removed")
     if not (files := planned.unrecorded_list()):
         return planned
-    _say("unrecorded", folder=storage_of(planned.entry))
+    tell("models.unrecorded", folder=storage_of(planned.entry))
     for name, size in files:
         typer.echo(f"{amount(size):>10}  {one_line(name)}", err=True)
-    if all_files or confirmed(worded("unrecorded_question", size=amount(sum(size for _, size in files)))):
+    if all_files or confirmed(say("models.unrecorded_question", size=amount(sum(size for _, size in files)))):
         return planned.with_unrecorded()
     if not (planned.deletes or planned.unlists):
-        raise WolfdeskError("Nothing was removed. To delete the files listed above, add --all.")
+        raise WolfdeskError("cli.nothing_removed_without_all")
     return planned
 
 
@@ -311,16 +311,8 @@ def _status(stock: "ModelStatus") -> str:
 
 
 def _tabulate(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
-    table = Table(*map(_heading, headings), box=None, pad_edge=False)
+    table = Table(*(say(f"model_headings.{key}") for key in headings), box=None, pad_edge=False)
     table.columns[headings.index("size")].justify = "right"
     for cells in rows:
         table.add_row(*(Text(one_line(cell)) for cell in cells))
     Console(width=_UNWRAPPED).print(table)
-
-
-def _heading(key: str) -> str:
-    return str(phrases(system_language(), "models")["heading"][key])
-
-
-def _say(key: str, **fields: object) -> None:
-    typer.echo(worded(key, **fields), err=True)

@@ -55,7 +55,7 @@ def by_seat(flag: str, texts: Sequence[str]) -> dict[Seat, str]:
     models: dict[Seat, str] = {}
     for text in texts:
         if (pair := seat_and_model(text)) is None:
-            raise WolfdeskError(f"{flag} {text}: write a seat's number, =, then a model, as in 3=logic.")
+            raise WolfdeskError("cli.bad_seat_option", flag=flag, text=text)
         if models.setdefault(*pair) != pair[1]:
-            raise WolfdeskError(f"{flag} gives seat {pair[0]} two models. Keep one.")
+            raise WolfdeskError("cli.seat_twice", flag=flag, seat=pair[0])
     return models

@@ -87,11 +87,11 @@ def play(
     }
     for_all = [text for text in planner or () if seat_and_model(text) is None]
     if len(for_all) > 1:
-        raise WolfdeskError("--planner names two models for every seat. Give one, or use N=MODEL.")
+        raise WolfdeskError("cli.two_planners")
     seats = by_seat("--seat", seat or ())
     taken = [place for place, holder in seats.items() if fold(holder) == Person().name]
     if len(taken) > 1:
-        raise WolfdeskError("One screen keeps one person's secrets. Give `human` to only one seat.")
+        raise WolfdeskError("cli.two_people")
     mine = next(chain(taken, (place for place in count(1) if place not in seats)))
     wish = "" if fold(role) == "random" else role
     setup = Setup(

@@ -46,9 +46,7 @@ async def run(
                 _sit(table, keyboard, stream) if table.record.person else _watch(table, viewer, stream)
             )
         except WolfdeskError as error:
-            raise WolfdeskError(
-                f"{error} Game {table.game} is saved. Go on with `wolfdesk resume {table.game}`."
-            ) from error
+            raise WolfdeskError("cli.game_saved", error=error, game=table.game) from error
         except LeftError:
             print(saved, file=sys.stderr)
             if as_json:

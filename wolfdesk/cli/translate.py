@@ -13,7 +13,8 @@ import typer
 from pydantic import BaseModel, Field
 
 from wolfdesk.cli.options import number
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.cli.wording import tell
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text, validated
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import Statement
@@ -21,7 +22,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
-from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.name_finder import MOST_PLAYERS, roster
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.players.model_reader import ModelReader, UnreadLine
@@ -77,11 +78,11 @@ def translate(
 ) -> None:
     """Turn speech into AIWolf protocol, or protocol into Japanese or English."""
     if (text is None) == (file is None):
-        raise WolfdeskError("Give either the TEXT to translate, in quotes, or --file FILE.jsonl.")
+        raise WolfdeskError("cli.text_or_file")
     if file and (players or speaker):
-        raise WolfdeskError("Each row of --file names its own players and speaker. Leave those options out.")
+        raise WolfdeskError("cli.file_names_players")
     if model and to is not OutputFormat.PROTOCOL:
-        raise WolfdeskError("--model only reads speech. Use it with --to protocol.")
+        raise WolfdeskError("cli.model_only_reads")
     language: Language = "ja" if to is OutputFormat.JA else "en"
     rules = Rules.ONE_NIGHT if one_night else Rules.MULTI_DAY
     if file:
@@ -114,14 +115,10 @@ def _read_text(
     (statements,) = _helped([line], [reader.translate(text, speaker, names, rules)], model)
     written = [protocol.write(statement) for statement in statements]
     if not written:
-        _tell("nothing_found")
+        tell("translate.nothing_found")
     elif seat is None and any(protocol.agent(speaker) in sentence for sentence in written):
-        _tell("speaker", speaker=protocol.agent(speaker))
+        tell("translate.speaker", speaker=protocol.agent(speaker))
     return written
-
-
-def _tell(key: str, **fields: object) -> None:
-    typer.echo(one_line(phrases(system_language(), "translate")[key].format(**fields)), err=True)
 
 
 def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, object]]:
@@ -129,8 +126,8 @@ def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, ob
         UnreadLine(row.text, speaker, names, rules) for _, row, speaker, names in _rows(path, _SpeechRow)
     ]
     by_rule = [reader.read(line.text, line.speaker, line.names, rules=rules) for line in lines]
-    prompt_files = _helped(lines, by_rule, model)
-    return [{"claims": [protocol.write(statement) for statement in reading]} for reading in prompt_files]
+    readings = _helped(lines, by_rule, model)
+    return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
 
 
 def _say_file(path: Path, language: Language, chance: random.Random) -> list[dict[str, object]]:
@@ -139,7 +136,7 @@ def _say_file(path: Path, language: Language, chance: random.Random) -> list[dic
         try:
             lines = _say(row.claims, speaker, names, language, chance)
         except WolfdeskError as error:
-            raise WolfdeskError(f"{place}: {error}") from error
+            raise WolfdeskError("files.at", place=place, problem=error) from error
         text = ("" if language == "ja" else " ").join(lines)
         rows.append({"players": names, "speaker": names[speaker - 1], "text": text})
     return rows
@@ -156,69 +153,67 @@ def _say(
     return Phrasebook(language, names).say_all(statements, chance, speaker=speaker)
 
 
-def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[str, Row, Seat, tuple[str, ...]]]:
+def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[Message, Row, Seat, tuple[str, ...]]]:
     text, keys = read_text(path, LARGEST_FILE), ", ".join(schema.model_fields)
     if not text.strip():
-        raise WolfdeskError(f"{path} is empty. Write one JSON object a line, with {keys}.")
+        raise WolfdeskError("cli.empty_file", path=path, keys=keys)
     for row_number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
-        place = f"{path}, line {row_number}"
+        place = Message("cli.file_line", path=path, number=row_number)
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
-            raise WolfdeskError(f"{place} is not a JSON object. Write one object a line, with {keys}.")
+            raise WolfdeskError("cli.row_not_object", place=place, keys=keys)
         row = validated(schema, {fold(key): value for key, value in fields.items()}, place)
         try:
             names = _names(row.players)
             speaker = _seat(str(row.speaker), names)
         except WolfdeskError as error:
-            raise WolfdeskError(f"{place}: {error}") from error
+            raise WolfdeskError("files.at", place=place, problem=error) from error
         yield place, row, speaker, names
 
 
 def _names(given: Sequence[str]) -> tuple[str, ...]:
     names = tuple(name.strip() for name in given)
     if len(names) > MOST_PLAYERS:
-        raise WolfdeskError(f"There are {len(names)} players, and the limit is {MOST_PLAYERS}.")
+        raise WolfdeskError("cli.too_many_players", count=len(names), most=MOST_PLAYERS)
     if len({fold(name) for name in names if name}) < len(names):
-        raise WolfdeskError(
-            f"Each player needs a name of their own, but the players are: {', '.join(names)}."
-        )
+        raise WolfdeskError("cli.same_names", names=", ".join(names))
     return names
 
 
 def _seat(speaker: str, names: tuple[str, ...]) -> Seat:
     if seat := roster(names).seat(speaker) or roster(names).seat(f"agent{fold(speaker)}"):
         return seat
-    raise WolfdeskError(f'The speaker "{speaker}" is not playing. Give a seat or one of: {", ".join(names)}.')
+    raise WolfdeskError("cli.no_such_speaker", speaker=speaker, names=", ".join(names))
 
 
 def _helped(
-    lines: Sequence[UnreadLine], prompt_files: Sequence[Sequence[Statement]], model: str | None
+    lines: Sequence[UnreadLine], readings: Sequence[Sequence[Statement]], model: str | None
 ) -> Sequence[Sequence[Statement]]:
-    return asyncio.run(_read_hard_lines(lines, prompt_files, model)) if model else prompt_files
+    return asyncio.run(_read_hard_lines(lines, readings, model)) if model else readings
 
 
 async def _read_hard_lines(
-    lines: Sequence[UnreadLine], prompt_files: Sequence[Sequence[Statement]], model: str
+    lines: Sequence[UnreadLine], readings: Sequence[Sequence[Statement]], model: str
 ) -> Sequence[Sequence[Statement]]:
     from wolfdesk.cli.downloads import fetch
     from wolfdesk.inference.models.catalogue import Catalogue
     from wolfdesk.inference.pool import ModelPool
 
     entry = Catalogue.load().find(model)
-    hard = [index for index, line in enumerate(lines) if not prompt_files[index] and line.is_about_the_game]
+    hard = [index for index, line in enumerate(lines) if not readings[index] and line.is_about_the_game]
     if not hard:
-        return prompt_files
-    pool, helped = ModelPool(), list(prompt_files)
+        return readings
+    pool, helped = ModelPool(), list(readings)
     try:
         if download := await pool.missing(entry):
             await fetch(pool, [download])
         (loaded,) = await pool.load([entry], seats=1)
-        _tell("model_reads", model=entry.name, hard=len(hard), lines=len(lines))
+        tell("translate.model_reads", model=entry.name, hard=len(hard), lines=len(lines))
         interpreter = ModelReader(loaded.backend)
         for index in hard:
             helped[index] = await interpreter.read(lines[index])

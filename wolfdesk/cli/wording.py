@@ -1,9 +1,17 @@
 """The terminal's own lines, in the user's language."""
 
+import typer
+
 from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.library.safe_text import one_line
 
 
 def say(key: str, /, **fields: object) -> str:
-    """`key` is `table.name` in `assets/phrases/LANGUAGE/terminal.toml`."""
+    """The line `table.name` of `assets/phrases/LANGUAGE/terminal.toml`, with its fields filled in."""
     table, name = key.split(".")
     return str(phrases(system_language(), "terminal")[table][name]).format(**fields)
+
+
+def tell(key: str, /, **fields: object) -> None:
+    """Prints that line to standard error. The fields may be untrusted."""
+    typer.echo(one_line(say(key, **fields)), err=True)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import ForeignMessage, InvalidValueError, WolfdeskError
 from wolfdesk.files import explain
 from wolfdesk.game import events as ev
 from wolfdesk.game import notes as nt
@@ -87,8 +87,8 @@ SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack", 
 """The fields of events and notes that hold seats. A `Seat` is a plain int, so its type cannot tell."""
 
 
-class MalformedError(ValueError):
-    """Data that is not what this codec writes. The caller knows where it came from, and says so."""
+class MalformedError(InvalidValueError):
+    """Invalid data in a file, a packet or the library. The caller adds where it came from."""
 
 
 class Codec:
@@ -98,7 +98,7 @@ class Codec:
         self._labels = labels
         self._seats = {label: seat for seat, label in enumerate(labels, 1)}
         if len(self._seats) < len(labels):
-            raise WolfdeskError("Two players have the same name, so a file could not tell them apart.")
+            raise WolfdeskError("library.same_names")
 
     def write(self, item: Event | Note | Words) -> Json:
         """A note's anchor is left out: where the note is kept says what it belongs to."""
@@ -129,7 +129,7 @@ class Codec:
     def answer(self, data: object) -> Answer:
         if isinstance(data, dict):
             return self._read(_ANSWERS, data)
-        return _checked(Instead, data) if isinstance(data, str) else self._seat(data)
+        return checked(Instead, data) if isinstance(data, str) else self._seat(data)
 
     def _read(self, kinds: Mapping[str, type[T]], data: object) -> T:
         kind, values = _untagged(kinds, data)
@@ -139,8 +139,8 @@ class Codec:
             elif key == "statements":
                 values[key] = [_statement(text) for text in as_list(value, key)]
             elif key == "holder":
-                values[key] = _checked(*_untagged(HOLDERS, value))
-        return _checked(kind, values)
+                values[key] = checked(*_untagged(HOLDERS, value))
+        return checked(kind, values)
 
     def _label(self, seats: Any) -> object:
         if isinstance(seats, tuple):
@@ -149,7 +149,7 @@ class Codec:
 
     def _seat(self, label: object) -> Seat:
         if not isinstance(label, str | int) or label not in self._seats:
-            raise MalformedError(f"{quoted(label)} is not one of the players.")
+            raise MalformedError("library.no_such_player", name=quoted(label))
         return self._seats[label]
 
 
@@ -160,12 +160,7 @@ def write_header(header: Header) -> Json:
 
 
 def read_header(data: object) -> Header:
-    values = as_object(data)
-    characters = values.pop("seats", None)
-    try:
-        return _checked(Header, {"seed": None, "characters": characters} | values)
-    except MalformedError as error:
-        raise MalformedError(str(error).replace("characters.", "seats.")) from error
+    return checked(Header, {"seed": None} | as_object(data))
 
 
 def dumps(data: object) -> str:
@@ -177,25 +172,26 @@ def loads(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise MalformedError(f"not valid JSON at column {error.colno} ({error.msg}).") from error
+        cause = ForeignMessage(error.msg, text=error.msg)
+        raise MalformedError("library.not_json", column=error.colno, cause=cause) from error
     except RecursionError as error:
-        raise MalformedError("the JSON is nested too deeply.") from error
+        raise MalformedError("library.json_too_deep") from error
     except MalformedError:
         raise
     except ValueError as error:
-        raise MalformedError("a number is too long.") from error
+        raise MalformedError("library.number_too_long") from error
 
 
 def as_object(data: object) -> Json:
     """A copy, which the caller may change."""
     if not isinstance(data, dict):
-        raise MalformedError("expected a JSON object, in { }.")
+        raise MalformedError("library.not_object")
     return dict(data)
 
 
 def as_list(data: object, key: str) -> list[Any]:
     if not isinstance(data, list):
-        raise MalformedError(f"{key}: expected a list, in [ ].")
+        raise MalformedError("library.not_list", key=key)
     return data
 
 
@@ -211,18 +207,18 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     data: Json = {}
     for key, value in pairs:
         if key in data:
-            raise MalformedError(f"the key {quoted(key)} is given twice.")
+            raise MalformedError("library.key_twice", key=quoted(key))
         data[key] = value
     return data
 
 
 def _statement(text: object) -> Statement:
     if not isinstance(text, str):
-        raise MalformedError("statements: each must be a protocol sentence in quotes.")
+        raise MalformedError("library.statement_not_text")
     try:
         return protocol.parse(text)
     except WolfdeskError as error:
-        raise MalformedError(f"statements: {error}") from error
+        raise MalformedError("files.at", place="statements", problem=error.message) from error
 
 
 def _tagged(item: Any) -> Json:
@@ -233,7 +229,7 @@ def _untagged(kinds: Mapping[str, type[T]], data: object) -> tuple[type[T], Json
     values = as_object(data)
     name = values.pop("type", None)
     if not isinstance(name, str) or name not in kinds:
-        raise MalformedError(f"the type is {quoted(name)}, which is not one of {', '.join(kinds)}.")
+        raise MalformedError("library.unknown_type", name=quoted(name), kinds=", ".join(kinds))
     return kinds[name], values
 
 
@@ -245,16 +241,21 @@ def _plain(item: Any) -> Json:
     return data
 
 
-def _checked(kind: type[T], values: object) -> T:
+def checked(kind: type[T], values: object) -> T:
+    """`values` validated as a `kind`, or a `MalformedError`."""
     try:
-        checked: T = _adapter(cast(type, kind)).validate_python(values)
+        value: T = _adapter(cast(type, kind)).validate_python(values)
     except ValidationError as error:
-        raise MalformedError(explain(error)) from error
-    return checked
+        raise MalformedError("library.invalid", problem=explain(error)) from error
+    return value
 
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
     """Pydantic takes settings for a plain dataclass only through a type that holds it, hence the None."""
     config = ConfigDict(extra="forbid", allow_inf_nan=False, revalidate_instances="always")
+    if kind is Header:
+        # A file calls the characters `seats`, and so must an error about them.
+        config["alias_generator"] = lambda name: "seats" if name == "characters" else name
+        config["populate_by_name"] = True
     return TypeAdapter(kind | None, config=config)

@@ -13,16 +13,13 @@ APPLICATION_ID = int.from_bytes(b"WOLF")
 PATIENCE = 5.0
 """Seconds to wait for another process to finish writing."""
 
-_ELSEWHERE = "set WOLFDESK_HOME to another folder"
-_FOREIGN = f"is not a Wolfdesk library, and was left as it is. Move it away, or {_ELSEWHERE}."
-DAMAGED = "is damaged, and was left as it is. Restore it from a backup, or move it away to start a new one."
-_TROUBLES = {
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. What is saved is safe. Free some space and retry.",
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and retry.",
-    sqlite3.SQLITE_READONLY: f"is read-only. Make it and its folder writable, or {_ELSEWHERE}.",
-    sqlite3.SQLITE_CANTOPEN: f"cannot be opened. Check its permissions and its folder's, or {_ELSEWHERE}.",
-    sqlite3.SQLITE_IOERR: "cannot be read or written. Check that its disk is connected and has free space.",
-    sqlite3.SQLITE_NOTADB: _FOREIGN,
+_ERROR_KEYS = {
+    sqlite3.SQLITE_FULL: "library.disk_full",
+    sqlite3.SQLITE_BUSY: "library.locked",
+    sqlite3.SQLITE_READONLY: "library.read_only",
+    sqlite3.SQLITE_CANTOPEN: "library.cannot_open",
+    sqlite3.SQLITE_IOERR: "library.io_error",
+    sqlite3.SQLITE_NOTADB: "library.not_a_library",
 }
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
 
@@ -53,10 +50,7 @@ class Database:
         except sqlite3.ProgrammingError:
             raise
         except sqlite3.DatabaseError as error:
-            raise self.trouble(_TROUBLES.get(_code(error), DAMAGED)) from error
-
-    def trouble(self, what: str) -> WolfdeskError:
-        return WolfdeskError(f"The library {self.path} {what}")
+            raise WolfdeskError(_ERROR_KEYS.get(_code(error), "library.damaged"), path=self.path) from error
 
     def close(self) -> None:
         if self._connection:
@@ -67,7 +61,7 @@ class Database:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise self.trouble(f"cannot be made: {error.strerror}. Mend that, or {_ELSEWHERE}.") from error
+            raise WolfdeskError("library.cannot_create", path=self.path, error=error) from error
         connection = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
         try:
             connection.execute("PRAGMA foreign_keys = ON")
@@ -103,9 +97,9 @@ class Database:
         if not (owner or version or tables):
             return 0
         if owner != APPLICATION_ID or version < 1:
-            raise self.trouble(_FOREIGN)
+            raise WolfdeskError("library.not_a_library", path=self.path)
         if version > VERSION:
-            raise self.trouble(f"is from a newer Wolfdesk (version {version}). Update Wolfdesk to open it.")
+            raise WolfdeskError("library.newer_library", path=self.path, version=version)
         return int(version)
 
 

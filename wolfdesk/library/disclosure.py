@@ -1,7 +1,7 @@
 """How much of a record may leave the library, in an export, a listing or the answer to an import."""
 
-from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, Viewer
+from wolfdesk.errors import Message, WolfdeskError
+from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.view import ConfinedError, UnseenError, View
 from wolfdesk.library.safe_text import one_line
 
@@ -15,12 +15,15 @@ def disclosed(record: View, viewer: Viewer | None = None) -> View:
         view = record.shown_to(viewer)
     except UnseenError as error:
         if person and isinstance(error, ConfinedError):
-            raise WolfdeskError(
-                f"{one_line(record.header.name(person))} is still playing this game, so it opens only in "
-                f"view {person} or the public view. Choose one of those, or finish the game first."
-            ) from error
-        raise WolfdeskError(
-            f"This game was imported as view {record.viewer}, which does not contain view {viewer}. "
-            "Choose the public view, or import the game's all-seeing export."
-        ) from error
+            name = one_line(record.header.name(person))
+            raise WolfdeskError("library.still_playing", name=name, seat=person) from error
+        held, wanted = view_name(record.viewer), view_name(viewer)
+        raise WolfdeskError("library.view_not_held", held=held, wanted=wanted) from error
     return view.short_of_first_dawn() if person else view
+
+
+def view_name(viewer: Viewer) -> Message | Viewer:
+    """A view's name for an error message. A seat's view goes by its number."""
+    if viewer in (ALL, PUBLIC):
+        return Message("library.view_all" if viewer == ALL else "library.view_public")
+    return viewer

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import read_text
 from wolfdesk.game.view import View
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf import log, server_log
 from wolfdesk.library.limits import LARGEST_FILE
-from wolfdesk.library.safe_text import one_line
+from wolfdesk.library.safe_text import OneLine
 from wolfdesk.library.store import GameId, Library
 
 SUFFIXES = (".jsonl", ".log", ".json")
@@ -40,7 +40,7 @@ class AlreadyThere:
 @dataclass(frozen=True)
 class ImportFailed:
     path: Path
-    reason: str
+    reason: Message
     """One line, which names the file and the line at fault."""
 
 
@@ -70,28 +70,23 @@ def read(path: Path) -> View:
     """The contents decide the format, whatever the file is called."""
     text = read_text(path, LARGEST_FILE)
     if not text.strip():
-        raise WolfdeskError(f"{path} is empty. Export or download the game again.")
+        raise WolfdeskError("library.empty_file", path=path)
     if _LOG.search(text):
         return log.parse(text, path)
     if _OUR_EXPORT.search(text):
         return jsonl.parse(text, path)
     if _REALTIME.search(text):
-        raise WolfdeskError(
-            f"{path} is the feed of the contest's live viewer. Import the same game's .log or .json instead."
-        )
+        raise WolfdeskError("library.viewer_feed", path=path)
     if _SERVER_LOG.search(text):
         return server_log.parse(text, path)
-    raise WolfdeskError(
-        f"{path} is not a game that Wolfdesk reads. It reads its own JSON Lines, from "
-        "`wolfdesk export --format jsonl`, and an AIWolf server's .log and .json."
-    )
+    raise WolfdeskError("library.unknown_file", path=path)
 
 
 def _import(library: Library, path: Path) -> Outcome:
     try:
         record = read(path)
     except WolfdeskError as error:
-        return ImportFailed(path, one_line(str(error)))
+        return ImportFailed(path, OneLine(error.message))
     game, new = library.add(record)
     return Imported(path, game) if new else AlreadyThere(path, game)
 
@@ -102,8 +97,8 @@ def _files(path: Path) -> list[Path | ImportFailed]:
     found: list[Path | ImportFailed] = []
 
     def unreadable(error: OSError) -> None:
-        reason = f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
-        found.append(ImportFailed(Path(error.filename), one_line(reason)))
+        reason = Message("library.cannot_read_folder", path=error.filename, error=error)
+        found.append(ImportFailed(Path(error.filename), OneLine(reason)))
 
     for folder, folders, names in os.walk(path, onerror=unreadable):
         # Hidden files include the `._name.log` that macOS leaves beside each file on a foreign disk.
@@ -113,5 +108,5 @@ def _files(path: Path) -> list[Path | ImportFailed]:
             for name in sorted(names)
             if name.lower().endswith(SUFFIXES) and not name.startswith(".")
         )
-    nothing = f"{path} has no file that ends in {', '.join(SUFFIXES)}. Choose a folder of games."
-    return found or [ImportFailed(path, one_line(nothing))]
+    nothing = Message("library.empty_folder", path=path, suffixes=", ".join(SUFFIXES))
+    return found or [ImportFailed(path, OneLine(nothing))]

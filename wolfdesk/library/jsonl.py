@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import read_text
 from wolfdesk.game.events import ALL, MOST_URGE, PUBLIC, BidMade, Event, GameEnded, sees
 from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Reads, Seated, Sided, Suspicion
@@ -23,7 +23,8 @@ from wolfdesk.library.codec import (
     read_header,
     write_header,
 )
-from wolfdesk.library.limits import LARGEST_FILE, blaming, check_day, check_header, check_holder
+from wolfdesk.library.disclosure import view_name
+from wolfdesk.library.limits import LARGEST_FILE, at_line, check_day, check_header, check_holder
 from wolfdesk.library.outcome import final_cards, winners
 
 FORMAT = "wolfdesk"
@@ -51,21 +52,21 @@ def parse(whole: str, path: Path) -> View:
     numbered = enumerate(whole.split("\n"), 1)
     lines = [(number, text) for number, text in numbered if text.strip()]
     if not lines:
-        raise WolfdeskError(f"{path} is empty. Export the game again with `--format jsonl`.")
+        raise WolfdeskError("library.empty_export", path=path)
     first, text = lines.pop(0)
-    with blaming(path, f"line {first}"):
+    with at_line(path, first):
         opening, seats = _opening(text)
         if not lines:
-            raise MalformedError("no events follow the header.")
+            raise MalformedError("library.no_events")
 
     codec = Codec(opening.header.names)
     events: list[Event] = []
     notes: list[Note] = []
     for anchor, (number, text) in enumerate(lines):
-        with blaming(path, f"line {number}"):
+        with at_line(path, number):
             data = as_object(loads(text))
             if "format" in data:
-                raise MalformedError("a second game begins here, and a file holds only one.")
+                raise MalformedError("library.second_game")
             notes += [codec.note(note, anchor) for note in as_list(data.pop("notes", []), "notes")]
             event = codec.event(data)
             _check_event(event, events[-1] if events else None, opening)
@@ -75,11 +76,13 @@ def parse(whole: str, path: Path) -> View:
     visible = set(replace(view, viewer=ALL).seen_by(view.viewer).notes)
     prompts: dict[Seat, int] = {}
     for note in notes:
-        with blaming(path, f"line {lines[note.anchor][0]}"):
+        with at_line(path, lines[note.anchor][0]):
             if note not in visible:
-                raise MalformedError(f"view {view.viewer} cannot see this {TYPE_NAMES[type(note)]} note.")
+                raise MalformedError(
+                    "library.unseen_note", view=view_name(view.viewer), kind=TYPE_NAMES[type(note)]
+                )
             _check_note(note, view, prompts)
-    with blaming(path, f"line {first}"):
+    with at_line(path, first):
         _check_seats(seats, view)
     return view
 
@@ -100,35 +103,37 @@ def _opening(text: str) -> tuple[View, list[Json]]:
     """A view with no events yet, and the header's seats as written."""
     data = as_object(loads(text)) if text.lstrip().startswith("{") else {}
     if data.pop("format", None) != FORMAT:
-        raise MalformedError("this is not the header that `wolfdesk export --format jsonl` writes.")
+        raise MalformedError("library.bad_header")
     version = data.pop("version", None)
     if version not in range(1, VERSION + 1):
-        fix = "Update Wolfdesk." if isinstance(version, int) and version > VERSION else "Export it again."
-        known = f"this Wolfdesk reads 1 to {VERSION}"
-        raise MalformedError(f"the version is {quoted(version)}, and {known}. {fix}")
+        newer = isinstance(version, int) and version > VERSION
+        key = "library.newer_version" if newer else "library.bad_version"
+        raise MalformedError(key, version=quoted(version), latest=VERSION)
     viewer = data.pop("view", ALL)
     seats = [as_object(seat) for seat in as_list(data.pop("seats", None), "seats")]
     characters = [{key: seat[key] for key in seat if key not in _REPEATED} for seat in seats]
     header = read_header(data | {"seats": characters})
     check_header(header)
     if viewer not in (ALL, PUBLIC) and not (type(viewer) is int and viewer in header.seats):
-        raise MalformedError(f'the view is {quoted(viewer)}, which is not "all", "public" or a seat number.')
+        raise MalformedError("library.bad_view", view=quoted(viewer))
     if viewer != ALL and header.seed is not None:
-        raise MalformedError(f"view {viewer} cannot see the seed.")
+        raise MalformedError("library.unseen_seed", view=view_name(viewer))
     return View(header, (), (), viewer), seats
 
 
 def _check_event(event: Event, previous: Event | None, opening: View) -> None:
     if isinstance(previous, GameEnded):
-        raise MalformedError("the game has already ended.")
+        raise MalformedError("library.already_ended")
     check_day(event.day, previous.day if previous else 0)
     if not sees(opening.viewer, event.audience):
-        raise MalformedError(f"view {opening.viewer} cannot see this {TYPE_NAMES[type(event)]} event.")
+        raise MalformedError(
+            "library.unseen_event", view=view_name(opening.viewer), kind=TYPE_NAMES[type(event)]
+        )
     for statement in getattr(event, "statements", ()):
         if strangers := protocol.seats_named(statement).difference(opening.header.seats):
-            raise MalformedError(f"statements: there is no seat {min(strangers)}.")
+            raise MalformedError("library.no_such_seat", seat=min(strangers))
     if isinstance(event, BidMade) and not 0 <= event.urge <= MOST_URGE:
-        raise MalformedError(f"the urge is {quoted(event.urge)}, and must be from 0 to {MOST_URGE}.")
+        raise MalformedError("library.bad_urge", urge=quoted(event.urge), most=MOST_URGE)
 
 
 def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
@@ -138,24 +143,22 @@ def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
             check_holder(note.holder)
         case Suspicion():
             if len(note.chances) not in (0, size := len(view.header.seats)):
-                raise MalformedError(f"chances: there are {len(note.chances)} for {size} seats.")
+                raise MalformedError("library.chances_count", count=len(note.chances), seats=size)
             if not all(chance is None or 0 <= chance <= 1 for chance in note.chances):
-                raise MalformedError("chances: each must be from 0 to 1, or null.")
+                raise MalformedError("library.bad_chance")
         case Reads() if len(note.texts) != len(view.header.seats):
-            raise MalformedError(f"texts: there are {len(note.texts)} for {len(view.header.seats)} seats.")
+            raise MalformedError("library.texts_count", count=len(note.texts), seats=len(view.header.seats))
         case Prompted():
             last = prompts.get(note.seat, 0)
             if not 0 <= note.kept <= last:
-                raise MalformedError(
-                    f"kept is {quoted(note.kept)}, but the seat's last prompt has {last} characters."
-                )
+                raise MalformedError("library.bad_kept", kept=quoted(note.kept), last=last)
             prompts[note.seat] = note.kept + len(note.text)
         case Cost() if note.writing < 0:
-            raise MalformedError("writing: seconds cannot be negative.")
+            raise MalformedError("library.negative_seconds")
         case Numbered() if min(note.number, note.turn, note.time or 0) < 0:
-            raise MalformedError("a line's number, turn and time cannot be negative.")
+            raise MalformedError("library.negative_numbering")
         case Logged() if "\n" in note.text or "\r" in note.text:
-            raise MalformedError("a logged note holds one line, with no line break.")
+            raise MalformedError("library.logged_line_break")
 
 
 def _check_seats(seats: list[Json], view: View) -> None:
@@ -163,7 +166,6 @@ def _check_seats(seats: list[Json], view: View) -> None:
         known = _known(view, seat)
         for key in _REPEATED:
             if entry.get(key) not in (None, known.get(key)):
-                raise MalformedError(
-                    f"{quoted(key)} of {quoted(entry['name'])} is {quoted(entry[key])} here, "
-                    f"but {quoted(known[key]) if key in known else 'unknown'} in the lines below."
-                )
+                name, here = quoted(entry["name"]), quoted(entry[key])
+                below = quoted(known[key]) if key in known else Message("library.unknown_value")
+                raise MalformedError("library.header_differs", key=key, name=name, here=here, below=below)

@@ -77,7 +77,7 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
     events = db.execute("SELECT event FROM events WHERE game = ? ORDER BY number", (game,)).fetchall()
     notes = db.execute("SELECT note, anchor FROM notes WHERE game = ? ORDER BY id", (game,)).fetchall()
     if len(events) != row[2]:
-        raise MalformedError("events are missing.")
+        raise MalformedError("library.events_missing")
     header = read_header(loads(row[0]))
     codec = Codec(header.seats)
     return View(
@@ -102,18 +102,9 @@ def expect(db: sqlite3.Connection, game: GameId, length: int | None) -> None:
     """The game must be there and, if a length is given, must not have moved on from it."""
     row = db.execute("SELECT length FROM games WHERE id = ?", (game,)).fetchone()
     if row is None:
-        raise missing(game)
+        raise WolfdeskError("library.no_such_game", game=game)
     if length not in (None, row[0]):
-        raise WolfdeskError(
-            f"Game {game} is being played in another window or terminal, so it stops here. "
-            "Go on with it there, or resume it once that one has stopped."
-        )
-
-
-def missing(game: object) -> WolfdeskError:
-    return WolfdeskError(
-        f"There is no game {game}. Choose one that the Library tab or `wolfdesk games` lists."
-    )
+        raise WolfdeskError("library.played_elsewhere", game=game)
 
 
 def viewer_in(stored: str) -> Viewer:

@@ -45,7 +45,7 @@ def searchable(text: str) -> str:
 
 def words_in(query: str) -> list[str]:
     if len(query) > LONGEST_QUERY:
-        raise WolfdeskError(f"A search has at most {LONGEST_QUERY} characters. Use fewer words.")
+        raise WolfdeskError("library.long_search", most=LONGEST_QUERY)
     return list(dict.fromkeys(searchable(query).split()))
 
 

@@ -17,7 +17,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.library import listing, rows
 from wolfdesk.library.codec import MalformedError, dumps, loads, quoted
-from wolfdesk.library.database import DAMAGED, Database
+from wolfdesk.library.database import Database
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Facets, Query, Summary
 from wolfdesk.library.rows import GameId
@@ -76,10 +76,7 @@ class Library:
             try:
                 record = rows.load(db, game)
             except ValueError as error:
-                raise WolfdeskError(
-                    f"Game {game} in {self.path} is damaged, or was saved by a newer Wolfdesk. "
-                    "Update Wolfdesk, or import the game again from an export."
-                ) from error
+                raise WolfdeskError("library.damaged_game", game=game, path=self.path) from error
         self._lengths[game] = len(record.events)
         return record
 
@@ -153,20 +150,17 @@ class Library:
                     "SELECT max(id) FROM games WHERE deleted IS NULL"
                 ).fetchone()[0]
                 if last is None:
-                    raise WolfdeskError("The library has no games yet. Start one with `wolfdesk play`.")
+                    raise WolfdeskError("library.no_games")
                 return last
             # Eighteen digits always fit SQLite's integers.
             if not (word.isdecimal() and len(word) <= 18):
-                raise rows.missing(quoted(typed))
+                raise WolfdeskError("library.no_such_game", game=quoted(typed))
             rows.expect(db, int(word), None)
             if (
                 not deleted
                 and db.execute("SELECT deleted FROM games WHERE id = ?", (int(word),)).fetchone()[0]
             ):
-                raise WolfdeskError(
-                    f"Game {word} was deleted. Bring it back from the Library tab's deleted games, "
-                    f"or with `wolfdesk delete --undo {word}`."
-                )
+                raise WolfdeskError("library.deleted_game", game=word)
             return int(word)
 
     def games(self, query: Query = _EVERY_GAME) -> list[Summary]:
@@ -222,7 +216,7 @@ class Library:
             with self._database.transaction(write=write) as db:
                 yield db
         except damage as error:
-            raise self._database.trouble(DAMAGED) from error
+            raise WolfdeskError("library.damaged", path=self.path) from error
 
 
 def _batches(games: Sequence[GameId]) -> Iterator[Sequence[GameId]]:

@@ -11,9 +11,10 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.library import jsonl
 from wolfdesk.library.aiwolf import server_log, writer
-from wolfdesk.library.aiwolf.packets import Packet, PacketReader, checked
+from wolfdesk.library.aiwolf.packets import Packet, PacketReader
 from wolfdesk.library.aiwolf.to_events import EventBuilder
 from wolfdesk.library.aiwolf.vocabulary import header_of
+from wolfdesk.library.codec import checked
 from wolfdesk.reasoning.ledger import ledger
 
 DEATHS = [ev.Executed(1, 2), ev.Executed(2, 5), ev.Killed(2, 1), ev.Executed(3, 4)]

@@ -15,7 +15,7 @@ from wolfdesk.library.aiwolf.to_events import EventBuilder
 from wolfdesk.library.aiwolf.vocabulary import header_of, language_spoken, village_of
 from wolfdesk.library.aiwolf.writer import result
 from wolfdesk.library.codec import MalformedError
-from wolfdesk.library.limits import blaming, check_day
+from wolfdesk.library.limits import at_line, check_day
 
 _TIME = re.compile(r",([1-9][0-9]{9})\s*\Z")
 _REMARK = "Lost Connection"
@@ -28,14 +28,14 @@ def parse(text: str, path: Path) -> View:
     lines, cast = _read(text, path)
     lines = _timed(_timed(lines, whisper=False), whisper=True)
     roles = {seat: status.role for seat, status in cast.items()}
-    with blaming(path, f"line {lines[0][0] if lines else 1}"):
+    with at_line(path, lines[0][0] if lines else 1):
         builder = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
     last_deed = max(
         (n for n, line in lines if not isinstance(line, rec.StatusLine | rec.ResultLine | str)), default=0
     )
     closing: list[rec.Line | str] = []
     for number, line in lines:
-        with blaming(path, f"line {number}"):
+        with at_line(path, number):
             if isinstance(line, rec.StatusLine):
                 _check_status(line, cast, builder)
             if not isinstance(line, str):
@@ -62,9 +62,9 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.StatusLine]]:
         if written.startswith(_REMARK):
             lines.append((number, written))
         elif written.strip():
-            with blaming(path, f"line {number}"):
+            with at_line(path, number):
                 if ended:
-                    raise MalformedError("this comes after the result, and a log holds only one game.")
+                    raise MalformedError("library.after_result")
                 line = rec.read(written, roles)
                 check_day(line.day, day)
             day, ended = line.day, isinstance(line, rec.ResultLine)
@@ -93,7 +93,7 @@ def _timed(lines: _Lines, whisper: bool) -> _Lines:
 
 def _scribe(cast: dict[Seat, rec.StatusLine], lines: list[rec.Line]) -> EventBuilder:
     if not cast or list(cast) != list(range(1, len(cast) + 1)):
-        raise MalformedError("a log begins with one status line for each player, numbered from 1.")
+        raise MalformedError("library.no_statuses")
     talk = [line for line in lines if isinstance(line, rec.TalkLine) and not line.whisper]
     votes = [(line.day, line.seat) for line in lines if isinstance(line, rec.VoteLine) and not line.attack]
     roles = {seat: status.role for seat, status in cast.items()}
@@ -116,13 +116,13 @@ def _scribe(cast: dict[Seat, rec.StatusLine], lines: list[rec.Line]) -> EventBui
 def _check_status(status: rec.StatusLine, cast: dict[Seat, rec.StatusLine], builder: EventBuilder) -> None:
     seat = status.seat
     if seat not in cast:
-        raise MalformedError(f"player {seat} is not among those at the top of the log.")
+        raise MalformedError("library.status_of_stranger", seat=seat)
     if replace(cast[seat], day=status.day, alive=status.alive) != status:
-        raise MalformedError(f"player {seat} has another role, team or name than at the top of the log.")
+        raise MalformedError("library.status_changed", seat=seat)
     if status.alive and seat not in builder.alive:
-        raise MalformedError(f"player {seat} is ALIVE here, but died above.")
+        raise MalformedError("library.alive_after_death", seat=seat)
     if status.alive is False and seat in builder.alive:
-        raise MalformedError(f"player {seat} is DEAD here, but no execute or attack line above says how.")
+        raise MalformedError("library.dead_without_cause", seat=seat)
 
 
 def _usual_closing(

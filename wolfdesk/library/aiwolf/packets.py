@@ -4,17 +4,16 @@ The classes of the contest's own `aiwolf_nlp_common` check nothing and lack `dur
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from wolfdesk.files import explain
 from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.game.rulebook import most_named
 from wolfdesk.game.village import MOST_SEATS, Village
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.vocabulary import LIVING, ROLES, SPECIES, meaning, village_of
-from wolfdesk.library.codec import MalformedError, as_object, quoted
+from wolfdesk.library.codec import MalformedError, quoted
 from wolfdesk.library.limits import check_day
 
 WireRole = Annotated[Role, BeforeValidator(lambda typed: meaning(ROLES, str(typed)))]
@@ -25,9 +24,6 @@ class PacketModel(BaseModel):
     """Unknown keys are ignored, as the protocol asks."""
 
     model_config = ConfigDict(frozen=True)
-
-
-Shape = TypeVar("Shape", bound=PacketModel)
 
 
 class Talk(PacketModel):
@@ -105,13 +101,6 @@ class Packet(PacketModel):
     new_whisper: Talk | None = None
 
 
-def checked(shape: type[Shape], data: object) -> Shape:
-    try:
-        return shape.model_validate(as_object(data))
-    except ValidationError as error:
-        raise MalformedError(explain(error)) from error
-
-
 class PacketReader:
     """Follows a game through one seat's packets or everybody's, and lists each thing once in `records`.
 
@@ -180,7 +169,7 @@ class PacketReader:
 
     def seat(self, name: str) -> Seat:
         if name not in self._seats:
-            raise MalformedError(f"{quoted(name)} is not one of the players.")
+            raise MalformedError("library.no_such_player", name=quoted(name))
         return self._seats[name]
 
     def _listen(self, whisper: bool, talk: Talk) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias, assert_never
 
+from wolfdesk.errors import Message
 from wolfdesk.files import fold
 from wolfdesk.game.roles import Role, Seat, Species, Winner
 from wolfdesk.library.aiwolf.vocabulary import LIVING, ROLES, SIDES, SPECIES, meaning, word
@@ -105,19 +106,19 @@ Line: TypeAlias = (
 )
 Record: TypeAlias = Line | MediumRecord | DropRecord
 
-_SHAPES = {
-    "status": "seat,ROLE,ALIVE or DEAD,team[,name]",
-    "talk": "number,turn,speaker,text",
-    "whisper": "number,turn,speaker,text",
-    "vote": "voter,target",
-    "execute": "target,ROLE",
-    "divine": "seer,target,HUMAN or WEREWOLF",
-    "guard": "bodyguard,target,ROLE",
-    "attackVote": "werewolf,target",
-    "attack": "target,true or false",
-    "result": "humans,werewolves,side",
+_COLUMNS = {
+    "status": Message("library.status_columns"),
+    "talk": Message("library.talk_columns"),
+    "whisper": Message("library.talk_columns"),
+    "vote": Message("library.vote_columns"),
+    "execute": Message("library.execute_columns"),
+    "divine": Message("library.divine_columns"),
+    "guard": Message("library.guard_columns"),
+    "attackVote": Message("library.attack_vote_columns"),
+    "attack": Message("library.attack_columns"),
+    "result": Message("library.result_columns"),
 }
-_KINDS = {kind: kind for kind in _SHAPES}
+_KINDS = {kind: kind for kind in _COLUMNS}
 _TRUTH = {"true": True, "false": False}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
@@ -126,8 +127,8 @@ def read(line: str, roles: Mapping[Seat, Role]) -> Line:
     """Nothing is ever quoted, so a spoken line's text is all that follows the fifth comma."""
     first, *rest = line.split(",", 5)
     if not rest:
-        hint = " Its commas are full-width." if "，" in line else ""
-        raise MalformedError(f"{quoted(line)} is not a line of an AIWolf log, such as 1,vote,2,3.{hint}")
+        hint = Message("library.wide_commas") if "，" in line else ""
+        raise MalformedError("library.not_log_line", line=quoted(line), hint=hint)
     day, kind = _number(first), meaning(_KINDS, rest[0])
     match kind, rest[1:] if kind in ("talk", "whisper") else line.split(",", 8)[2:]:
         case "status", [seat, role, alive, connection, *name] if len(name) < 2:
@@ -150,7 +151,7 @@ def read(line: str, roles: Mapping[Seat, Role]) -> Line:
             return AttackLine(day, victim, meaning(_TRUTH, killed))
         case "result", [humans, werewolves, side]:
             return ResultLine(day, _number(humans), _number(werewolves), meaning(SIDES, side))
-    raise MalformedError(f"expected day,{kind},{_SHAPES[kind]}, but found {quoted(line)}.")
+    raise MalformedError("library.wrong_columns", kind=kind, columns=_COLUMNS[kind], line=quoted(line))
 
 
 def write(line: Line, roles: Mapping[Seat, Role]) -> str:
@@ -182,18 +183,19 @@ def _fields(line: Line, roles: Mapping[Seat, Role]) -> tuple[object, ...]:
 
 def _number(typed: str) -> int:
     if not _NUMBER.fullmatch(digits := fold(typed)):
-        raise MalformedError(f"expected a number, but found {quoted(typed)}.")
+        raise MalformedError("library.not_number", typed=quoted(typed))
     return int(digits)
 
 
 def _seat(typed: str, roles: Mapping[Seat, Role]) -> Seat:
     if (seat := _number(typed)) not in roles:
-        raise MalformedError(f"no status line at the top of the log brings in player {seat}.")
+        raise MalformedError("library.no_status_for_player", seat=seat)
     return seat
 
 
 def _holding(typed: str, role: str, roles: Mapping[Seat, Role]) -> Seat:
     seat = _seat(typed, roles)
     if meaning(ROLES, role) is not roles[seat]:
-        raise MalformedError(f"player {seat} is {quoted(role)} here, but {word(ROLES, roles[seat])} above.")
+        above = word(ROLES, roles[seat])
+        raise MalformedError("library.role_differs", seat=seat, here=quoted(role), above=above)
     return seat

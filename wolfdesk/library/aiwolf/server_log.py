@@ -4,6 +4,7 @@ from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
+from wolfdesk.errors import Message
 from wolfdesk.game.holder import Bot
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
@@ -15,13 +16,12 @@ from wolfdesk.library.aiwolf.packets import (
     PacketReader,
     Setting,
     WireRole,
-    checked,
 )
 from wolfdesk.library.aiwolf.to_events import EventBuilder
 from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES, header_of, language_spoken, meaning, word
 from wolfdesk.library.aiwolf.writer import result
-from wolfdesk.library.codec import MalformedError, loads, quoted
-from wolfdesk.library.limits import blaming
+from wolfdesk.library.codec import MalformedError, as_object, checked, loads, quoted
+from wolfdesk.library.limits import at_line, at_place
 
 _TIMED_OUT = "リクエストのレスポンス受信がタイムアウトしました"
 """The one error after which the server keeps the player."""
@@ -51,42 +51,42 @@ def parse(text: str, path: Path) -> View:
     game = _game(text, path)
     exchanges = []
     for number, data in enumerate(game.entries, 1):
-        with blaming(path, f"entry {number}"):
-            entry = checked(_LogEntry, data)
-            exchanges.append((entry, checked(Packet, loads(entry.request))))
+        with at_place(path, Message("library.entry", number=number)):
+            entry = checked(_LogEntry, as_object(data))
+            exchanges.append((entry, checked(Packet, as_object(loads(entry.request)))))
 
     agents = sorted(game.agents, key=lambda agent: agent.idx)
     roles = {agent.idx: agent.role for agent in agents}
-    with blaming(path, "agents"):
+    with at_place(path, "agents"):
         cast, setting = _cast(agents, [packet for _, packet in exchanges])
     reader = PacketReader([info.agent for info in cast], roles, setting)
     origins: list[int] = []
     last_served = {entry.agent: number for number, (entry, _) in enumerate(exchanges, 1) if not entry.error}
     for number, (entry, packet) in enumerate(exchanges, 1):
-        with blaming(path, f"entry {number}"):
+        with at_place(path, Message("library.entry", number=number)):
             _follow(reader, entry, packet)
             if number > last_served.get(entry.agent, 0) and entry.error != _TIMED_OUT:
                 reader.drop(reader.seat(entry.agent))
         origins += [number] * (len(reader.records) - len(origins))
 
-    with blaming(path, "agents"):
+    with at_place(path, "agents"):
         language = language_spoken(r.text for r in reader.records if isinstance(r, rec.TalkLine))
         names = [info.agent for info in cast]
         header = header_of(setting.village, language, names, {i.agent: i.profile or "" for i in cast})
         if sorted(header.village.cards) != sorted(roles.values()):
-            raise MalformedError("their roles are not those of the setting's role_num_map.")
+            raise MalformedError("library.roles_differ_from_setting")
         holders = {agent.idx: Bot(agent.name) for agent in agents}
         in_turns = any(packet.request == "TALK" for _, packet in exchanges)
         builder = EventBuilder(header, roles, holders, in_turns=in_turns)
     for number, record in zip(origins, reader.records, strict=True):
-        with blaming(path, f"entry {number}"):
+        with at_place(path, Message("library.entry", number=number)):
             builder.take(record)
 
-    with blaming(path, "win_side"):
+    with at_place(path, "win_side"):
         winner = meaning(SIDES, game.win_side)
     if winner or any(packet.request == "FINISH" for _, packet in exchanges):
         ending = result(builder.day + 1, [roles[seat] for seat in builder.alive], winner)
-        with blaming(path, "win_side"):
+        with at_place(path, "win_side"):
             builder.take(ending)
         statuses: list[rec.Line] = [
             rec.StatusLine(ending.day, agent.idx, agent.role, builder.state(agent.idx), agent.name, name)
@@ -99,10 +99,10 @@ def parse(text: str, path: Path) -> View:
 
 def _game(text: str, path: Path) -> _Game:
     try:
-        return checked(_Game, loads(text))
+        return checked(_Game, as_object(loads(text)))
     except MalformedError as error:
         cause = error.__cause__
-        with blaming(path, f"line {cause.lineno if isinstance(cause, JSONDecodeError) else 1}"):
+        with at_line(path, cause.lineno if isinstance(cause, JSONDecodeError) else 1):
             raise
 
 
@@ -111,17 +111,14 @@ def _cast(agents: list[_Agent], packets: list[Packet]) -> tuple[list[Info], Sett
     openings = [packet for packet in packets if packet.request == "INITIALIZE"]
     cast = [packet.info for packet in openings if packet.info]
     if not agents or [agent.idx for agent in agents] != list(range(1, len(cast) + 1)):
-        raise MalformedError(
-            f"there are {len(agents)} of them and {len(cast)} INITIALIZE packets, "
-            "but each needs one, and an idx counted from 1."
-        )
+        raise MalformedError("library.agent_count", agents=len(agents), packets=len(cast))
     for agent, info in zip(agents, cast, strict=True):
         if info.role_map.get(info.agent) is not agent.role:
             raise MalformedError(
-                f"{quoted(agent.name)} is {word(ROLES, agent.role)}, but not in INITIALIZE {agent.idx}."
+                "library.agent_role", name=quoted(agent.name), role=word(ROLES, agent.role), idx=agent.idx
             )
     if openings[0].setting is None:
-        raise MalformedError("the first INITIALIZE packet has no setting.")
+        raise MalformedError("library.no_setting")
     return cast, openings[0].setting
 
 

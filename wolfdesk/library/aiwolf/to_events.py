@@ -124,7 +124,7 @@ class EventBuilder:
 
     def _reach(self, day: int) -> None:
         if isinstance(self._events[-1], ev.GameEnded):
-            raise MalformedError("the game has already ended.")
+            raise MalformedError("library.already_ended")
         check_day(day, self.day)
         if day > self.day:
             if self._phase:

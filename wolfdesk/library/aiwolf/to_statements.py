@@ -47,5 +47,5 @@ class StatementReader:
         try:
             statement = protocol.parse(text, speaker)
         except protocol.TooDeepError as error:
-            raise MalformedError(str(error)) from error
+            raise MalformedError("library.invalid", problem=error.message) from error
         return (statement,) if protocol.seats_named(statement) <= set(self._header.seats) else ()

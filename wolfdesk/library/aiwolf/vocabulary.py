@@ -36,7 +36,7 @@ def meaning(words: Mapping[str, Meaning], typed: str) -> Meaning:
     for known, meant in words.items():
         if known.lower() == folded:
             return meant
-    raise MalformedError(f"expected one of {', '.join(words)}, but found {quoted(typed)}.")
+    raise MalformedError("library.unknown_word", words=", ".join(words), typed=quoted(typed))
 
 
 def word(words: Mapping[str, Meaning], meant: Meaning) -> str:
@@ -59,7 +59,7 @@ def village_of(
             repeat_guard=True,
         )
     except ValidationError as error:
-        raise MalformedError(f"Wolfdesk cannot seat this village: {explain(error)}") from error
+        raise MalformedError("library.bad_village", error=explain(error)) from error
 
 
 def header_of(

@@ -17,6 +17,7 @@ from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.library.aiwolf import records as rec
 from wolfdesk.library.aiwolf.numbering import with_names
 from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES
+from wolfdesk.library.disclosure import view_name
 from wolfdesk.library.safe_text import one_line, plain
 
 _SPEAKING = (Phase.TALK, Phase.DEFENCE, Phase.LAST_WORDS)
@@ -25,14 +26,10 @@ _UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")
 
 
 def write(view: View) -> str:
-    others = "Export it as md, html, jsonl or csv."
     if view.header.village.one_night or not set(view.board.roles.values()) <= set(ROLES.values()):
-        raise WolfdeskError(f"An AIWolf log has no words for a one-night game or its roles. {others}")
+        raise WolfdeskError("library.log_of_one_night")
     if view.viewer != ALL or len(view.board.roles) < len(view.header.seats):
-        raise WolfdeskError(
-            "An AIWolf log gives every player's role and night, so it needs the all-seeing view of a game "
-            f"that no person is still playing, and view {view.viewer} does not hold them. {others}"
-        )
+        raise WolfdeskError("library.log_of_partial_view", view=view_name(view.viewer))
     return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _LogWriter(view).lines())
 
 

@@ -33,17 +33,14 @@ def export(record: View, format: str, viewer: Viewer | None = None, days: Days =
     """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
     name = _ALIASES.get(fold(format), fold(format))
     if name not in SUFFIXES:
-        raise WolfdeskError(f"There is no format called {format!r}. Use one of {', '.join(SUFFIXES)}.")
+        raise WolfdeskError("library.no_such_format", format=format, formats=", ".join(SUFFIXES))
     view = disclosed(record, viewer).without_paths()
     if days != EVERY_DAY and not any(event.day in days for event in view.events):
-        raise WolfdeskError(f"This game has no such day. Choose from its days, up to {view.board.day}.")
+        raise WolfdeskError("library.no_such_day", last=view.board.day)
     if name in _READABLE:
         return _READABLE[name](Transcript(view, days)).encode()
     if days.first > 1:
-        raise WolfdeskError(
-            f"A file in the {name} format begins with the deal, so that it can be imported. "
-            f"Start from day 0, or use one of {', '.join(_READABLE)}."
-        )
+        raise WolfdeskError("library.must_begin_with_deal", format=name, others=", ".join(_READABLE))
     return RECORDS[name](days.until_last(view)).encode()
 
 

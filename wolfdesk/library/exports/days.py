@@ -23,9 +23,7 @@ class Days:
         found = _TYPED.fullmatch(fold(typed))
         first, dash, last = found.groups() if found else (None, None, None)
         if not (first or last) or (last and not dash) or (first and last and int(first) > int(last)):
-            raise WolfdeskError(
-                f"{typed[:40]!r} is not a day or a run of days. Write 2, 1-3, or 2- for all from day 2."
-            )
+            raise WolfdeskError("library.bad_days", typed=typed[:40])
         last = last if dash else first
         return cls(int(first or 0), int(last) if last else None)
 
