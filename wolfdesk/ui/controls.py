@@ -6,11 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
     QPen,
+    QShortcut,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -19,9 +21,11 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QListWidget,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QToolTip,
     QVBoxLayout,
@@ -33,6 +37,8 @@ from wolfdesk.ui.wording import tooltip
 
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _PROGRESS_STEPS = 1000
+Margins = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
 
 
 class Panel(QFrame):
@@ -76,6 +82,17 @@ class Label(QLabel):
         super().paintEvent(event)
 
 
+class FooterLabel(Label):
+    """One line of small text for the foot of the window."""
+
+    def __init__(self, colour: QColor = theme.MUTED, *, right: bool = False) -> None:
+        super().__init__("", 12, colour)
+        self.setWordWrap(False)
+        self.setIndent(8)
+        if right:
+            self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
 class Button(QPushButton):
     def __init__(self, text: str, pressed: Callable[[], object], kind: str = "") -> None:
         """`kind` is a name in the style sheet."""
@@ -84,6 +101,7 @@ class Button(QPushButton):
         self.setFont(theme.font(13, bold=kind == "primary"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(True)
+        self.setCheckable(kind == "tab")
         self.clicked.connect(lambda: pressed())
 
 
@@ -183,16 +201,53 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
     return layout
 
 
+def column(
+    page: QWidget, *parts: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = -1
+) -> QVBoxLayout:
+    """Lays out `parts` from top to bottom. Each None is spare room. A spacing of -1 is the style's."""
+    layout = QVBoxLayout(page)
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def set_row(bar: QWidget, *widgets: QWidget | None) -> QHBoxLayout:
+    """Fills a toolbar or a footer with a `row` that has no margins."""
+    bar.setLayout(layout := row(*widgets))
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
+
+
+def scrolling(page: QWidget) -> QScrollArea:
+    """An area in which `page` scrolls up and down only. Tab passes straight to the page's fields."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(page)
+    return area
+
+
+def click_on_delete(view: QWidget, button: QPushButton) -> None:
+    """Makes the delete keys click `button` while `view` has the focus."""
+    for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
+        QShortcut(QKeySequence(keys), view, button.click).setContext(Qt.ShortcutContext.WidgetShortcut)
+
+
 def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
     """Lays out a form. The fields of a list stand side by side, each under its accessible name."""
-    column = QVBoxLayout(page)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(4)
+    layout = column(page, spacing=4)
     for each in rows:
         if isinstance(each, QWidget):
-            column.addWidget(each)
+            layout.addWidget(each)
             continue
-        column.addLayout(grid := QGridLayout())
+        layout.addLayout(grid := QGridLayout())
         grid.setContentsMargins(0, 5, 0, 0)
         grid.setHorizontalSpacing(8)
         for place, field in enumerate(each):
@@ -200,7 +255,7 @@ def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
             grid.addWidget(Label(field.accessibleName(), 12, theme.MUTED, bold=True), 0, place)
             grid.addWidget(field, 1, place)
             grid.setColumnStretch(place, 1)
-    return column
+    return layout
 
 
 def discard(widget: QWidget | None) -> None:

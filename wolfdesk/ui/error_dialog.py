@@ -2,6 +2,7 @@
 
 import logging
 import platform
+from collections.abc import Callable
 from importlib.metadata import version
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -48,6 +49,15 @@ def tell(app: AppContext, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.I
     box.setEscapeButton(box.addButton(app.say("error.ok"), QMessageBox.ButtonRole.AcceptRole))
     box.finished.connect(box.deleteLater)
     return box
+
+
+def confirm(app: AppContext, question: str, yes: str, agreed: Callable[[], None]) -> None:
+    """Opens a question about a destructive action, with Cancel and a button labelled `yes`."""
+    box = tell(app, question, QMessageBox.Icon.Question)
+    box.escapeButton().setText(app.say("prepare.cancel"))
+    box.escapeButton().setFocus()
+    box.addButton(yes, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(agreed)
+    box.open()
 
 
 def complain(app: AppContext, failure: Failure) -> None:

@@ -1,15 +1,15 @@
 """Asking for a file to open or a place to save. Each dialog is open when it is returned."""
 
-import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QStandardPaths
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtGui import QDropEvent, QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from wolfdesk.atomic_write import save_output
 from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.session.game_thread import in_thread
 
 FOLDER = ""
 TOML = "TOML (*.toml)"
@@ -47,7 +47,7 @@ def save_file(app: AppContext, name: str, write: Callable[[Path], None]) -> None
     """Asks where, and calls `write` on a thread of its own."""
 
     def save(path: Path) -> None:
-        saving = app.run_task(lambda *_: asyncio.to_thread(write, path))
+        saving = app.run_task(in_thread(write, path))
         saving.done.connect(lambda _: app.announced.emit(app.say("saving.saved", name=path.name)))
 
     ask_where(app, app.window, app.say("saving.title"), name, save)
@@ -60,6 +60,10 @@ def save_picture(app: AppContext, stem: str, image: QImage) -> None:
         save_output(path, bytes(png.data().data()))
 
     save_file(app, f"{stem}.png", write)
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def _opened(dialog: QFileDialog) -> QFileDialog:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QSizePolicy,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -20,8 +18,9 @@ from wolfdesk.game.view import Language
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import screens, theme
 from wolfdesk.ui.app_context import AppContext, Screen
-from wolfdesk.ui.controls import Button, Label
+from wolfdesk.ui.controls import Button, FooterLabel, Label, column
 from wolfdesk.ui.error_dialog import complain
+from wolfdesk.ui.file_dialogs import dropped_files
 from wolfdesk.ui.menus import Menus
 from wolfdesk.ui.play_screen import PlayScreen
 from wolfdesk.ui.session.game_session import GameSession
@@ -44,7 +43,7 @@ class MainWindow(QMainWindow):
         self.tabs = {
             name: Button(app.say(f"tab.{name}"), partial(self.go_to, name), "tab") for name in screens.TABS
         }
-        self.news = Label("", 12, theme.GOLD)
+        self.news = FooterLabel(theme.GOLD)
         self._pages, self._toolbars, self._footers = (QStackedWidget() for _ in range(3))
         self._screens: dict[str, Screen] = {}
         self._forget_news = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
@@ -102,29 +101,21 @@ class MainWindow(QMainWindow):
         name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         head.addSpacing(theme.GAP)
         for tab in self.tabs.values():
-            tab.setCheckable(True)
             head.addWidget(tab)
         head.addWidget(self._toolbars, 1)
-        self.news.setWordWrap(False)
-        self.news.setIndent(8)
         self.news.hide()
         self._toolbars.setFixedHeight(36)
         for widget in (self._footers, self.news):
             widget.setFixedHeight(20)
-        self.setCentralWidget(desk := QWidget())
-        column = QVBoxLayout(desk)
-        column.setContentsMargins(14, 8, 14, 4)
-        column.setSpacing(7)
-        column.addLayout(head)
-        column.addWidget(self._pages, 1)
-        column.addWidget(self._footers)
-        column.addWidget(self.news)
+        self.setCentralWidget(page := QWidget())
+        layout = column(page, head, self._pages, self._footers, self.news, margins=(14, 8, 14, 4), spacing=7)
+        layout.setStretchFactor(self._pages, 1)
 
     def _connect(self) -> None:
         app = self.app
         app.screen_wanted.connect(self.go_to)
-        for wish in (app.play_wanted, app.replay_wanted):
-            wish.connect(lambda _: self.go_to("table"))
+        for signal in (app.play_wanted, app.replay_wanted):
+            signal.connect(lambda _: self.go_to("table"))
         app.export_wanted.connect(partial(screens.export, app))
         app.branch_wanted.connect(partial(screens.branch, app))
         app.failed.connect(partial(complain, app))
@@ -141,12 +132,11 @@ class MainWindow(QMainWindow):
             self._forget_news.start()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_files(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        screens.as_library(self.go_to("library")).import_files(files)
+        screens.as_library(self.go_to("library")).import_files(dropped_files(event))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.app.preferences.setValue("window/geometry", self.saveGeometry())

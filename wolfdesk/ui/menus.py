@@ -35,38 +35,36 @@ class Menus(QObject):
         super().__init__(app)
         self._app, self._front = app, front
         window, say = app.window, app.say
-        self._item("file", "import", self._import, _KEY.Open)
+        self._item("file", "menu.import", self._import, _KEY.Open)
         for name in ("file", "view"):
             app.menus[name].addSeparator()
-        self._item("file", "close", window.close, _KEY.Close)
-        self._item("file", "quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+        self._item("file", "menu.close", window.close, _KEY.Close)
+        self._item("file", "menu.quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
         for name, key in _EDITS.items():
-            self._item("edit", name, partial(self._edit, name), key)
+            self._item("edit", f"menu.{name}", partial(self._edit, name), key)
         app.menus["edit"].addSeparator()
-        self._item("edit", "find", lambda: front().search(), _KEY.Find)
+        self._item("edit", "menu.find", lambda: front().search(), _KEY.Find)
         looks = {name: say(f"menu.{name}") for name in ("system", "light", "dark")}
         self._choice("appearance", looks, self.appearance_chosen.emit)
-        tongues = {"system": say("menu.system")} | {
-            each: Wording(each)("menu.own_name") for each in LANGUAGES
-        }
-        self._choice("language", tongues, lambda: tell(app, say("about.next_launch")).open())
-        self._item("window", "minimise", window.showMinimized, "Ctrl+M")
+        languages = {"system": say("menu.system")}
+        languages |= {each: Wording(each)("menu.own_name") for each in LANGUAGES}
+        self._choice("language", languages, lambda: tell(app, say("about.next_launch")).open())
+        self._item("window", "menu.minimise", window.showMinimized, "Ctrl+M")
         app.menus["window"].addSeparator()
         for number, name in enumerate(screens.TABS, 1):
-            tab = app.command("window", say(f"tab.{name}"), f"Ctrl+{number}")
-            tab.triggered.connect(partial(self._go_to, name))
-        self._item("help", "how_to_play", partial(screens.how_to_play, app), _KEY.HelpContents)
-        for kind in ("self", "model"):
-            test = app.command("help", say(f"doctor.{kind}_menu"))
-            test.triggered.connect(partial(self._test, kind))
-        self._item("help", "log", lambda: reveal(log_file().parent))
-        self._item("help", "data", lambda: reveal(home()))
-        self._item("help", "licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
+            self._item("window", f"tab.{name}", partial(app.screen_wanted.emit, name), f"Ctrl+{number}")
+        self._item("help", "menu.how_to_play", partial(screens.how_to_play, app), _KEY.HelpContents)
+        self._item("help", "doctor.self_menu", partial(self.test_wanted.emit, False))
+        self._item("help", "doctor.model_menu", partial(self.test_wanted.emit, True))
+        self._item("help", "menu.log", lambda: reveal(log_file().parent))
+        self._item("help", "menu.data", lambda: reveal(home()))
+        self._item("help", "menu.licences", lambda: reveal(NOTICES)).setVisible(NOTICES.exists())
         about = say("about.text", version=version("wolfdesk"))
-        self._item("help", "about", lambda: tell(app, about).open()).setMenuRole(QAction.MenuRole.AboutRole)
+        item = self._item("help", "menu.about", lambda: tell(app, about).open())
+        item.setMenuRole(QAction.MenuRole.AboutRole)
 
-    def _item(self, menu: str, name: str, do: Callable[[], object], shortcut: str | _KEY = "") -> QAction:
-        action = self._app.command(menu, self._app.say(f"menu.{name}"), shortcut)
+    def _item(self, menu: str, key: str, do: Callable[[], object], shortcut: str | _KEY = "") -> QAction:
+        action = self._app.command(menu, self._app.say(key), shortcut)
         action.triggered.connect(lambda: do())
         return action
 
@@ -81,14 +79,8 @@ class Menus(QObject):
         group.triggered.connect(lambda action: preferences.setValue(key, action.data()))
         group.triggered.connect(lambda: chosen())
 
-    def _go_to(self, name: str) -> None:
-        self._app.screen_wanted.emit(name)
-
-    def _test(self, kind: str) -> None:
-        self.test_wanted.emit(kind == "model")
-
     def _import(self) -> None:
-        self._go_to("library")
+        self._app.screen_wanted.emit("library")
         screens.as_library(self._front()).choose_files()
 
     def _edit(self, name: str) -> None:

@@ -1,6 +1,5 @@
 """The table's tab: sends the user's commands to the game thread, and draws what it reports."""
 
-import asyncio
 from functools import partial
 
 from PySide6.QtCore import Qt, Slot
@@ -12,7 +11,7 @@ from wolfdesk.lobby import Wanted
 from wolfdesk.table import Shown
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Moment, Screen
-from wolfdesk.ui.controls import Label, discard, row
+from wolfdesk.ui.controls import FooterLabel, discard, set_row
 from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.new_game.form import NewGame
 from wolfdesk.ui.new_game.loading_panel import LoadingPanel
@@ -25,6 +24,7 @@ from wolfdesk.ui.session.game_session import (
     SessionState,
     SessionStatus,
 )
+from wolfdesk.ui.session.game_thread import in_thread
 from wolfdesk.ui.session.playback import Opened
 from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.session.solver import Solved, solve
@@ -58,7 +58,7 @@ class PlayScreen(Screen):
         )
         self.table = TableScreen(self.form.preview)
         self.scrubber = Scrubber(say, self.commands)
-        self.about, self.gauge, self.news = (Label("", 12, theme.MUTED) for _ in range(3))
+        self.about, self.gauge, self.news = FooterLabel(), FooterLabel(right=True), FooterLabel(right=True)
         self.games = app.games
         self.column = SideColumn(say, self.commands, self.games, self.table)
         self._lay_out()
@@ -83,14 +83,9 @@ class PlayScreen(Screen):
         self._side.setMinimumWidth(320)
         for page in (self.form, self.preparation, self.column):
             self._side.addWidget(page)
-        for label in (self.about, self.gauge, self.news):
-            label.setWordWrap(False)
-            label.setIndent(8)
         for label in (self.gauge, self.news):
-            label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.footer.setLayout(foot := row(self.about, self.gauge, self.news))
-        foot.setContentsMargins(0, 0, 0, 0)
+        set_row(self.footer, self.about, self.gauge, self.news)
         self.footer.setMinimumWidth(1)
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -297,7 +292,7 @@ class PlayScreen(Screen):
             if board is self.table.side_tabs.board:
                 board.show_solved(outcome if isinstance(outcome, Solved) else Solved(view, {}))
 
-        solving = self.games.run_task(lambda lobby, progress: asyncio.to_thread(solve, view))
+        solving = self.games.run_task(in_thread(solve, view))
         solving.done.connect(show)
         solving.failed.connect(show)
 

@@ -138,14 +138,8 @@ class IntervalChart(Chart):
         if chart.reference is not None:
             at = x(chart.reference)
             _stroke(painter, QPointF(at, 18), QPointF(at, bottom), theme.MUTED, dashed=True)
-            write(
-                painter,
-                QRectF(at - 80, 0, 160, 16),
-                one_line(chart.reference_label),
-                small,
-                theme.MUTED,
-                CENTRE,
-            )
+            box = QRectF(at - 80, 0, 160, 16)
+            write(painter, box, one_line(chart.reference_label), small, theme.MUTED, CENTRE)
         for mark in self.marks(width):
             figure, y = mark.figure, mark.box.center().y()
             for number, line in enumerate(wrap(mark.label, theme.font(12), room)):
@@ -162,6 +156,8 @@ class IntervalChart(Chart):
 class CurveChart(Chart):
     _chart = Curves("", "", "", ())
     _PLOT = QRectF(48, 30, _SIDE * 1.25, _SIDE)
+    _REACH = QRectF(-9, -9, 18, 18)
+    """The area around a point in which the pointer is on it."""
 
     def take(self, chart: Curves) -> None:
         self._chart = chart
@@ -169,11 +165,7 @@ class CurveChart(Chart):
 
     def marks(self, width: float) -> list[ChartPoint]:
         return [
-            ChartPoint(
-                QRectF(self._at(x, figure.value) - QPointF(9, 9), QSize(18, 18)),
-                one_line(curve.label),
-                figure,
-            )
+            ChartPoint(self._REACH.translated(self._at(x, figure.value)), one_line(curve.label), figure)
             for curve in self._chart.curves
             for x, figure in curve.points
             if figure.value is not None
@@ -203,9 +195,8 @@ class CurveChart(Chart):
             points = [self._at(x, figure.value) for x, figure in curve.points if figure.value is not None]
             for x, figure in curve.points:
                 if figure.low is not None and figure.high is not None:
-                    _stroke(
-                        painter, self._at(x, figure.low), self._at(x, figure.high), theme.faded(colour, 0.5)
-                    )
+                    low, high = self._at(x, figure.low), self._at(x, figure.high)
+                    _stroke(painter, low, high, theme.faded(colour, 0.5))
             painter.setPen(QPen(colour, 1.6))
             painter.drawPolyline(points)
             key = QPointF(plot.right() + 28, plot.top() + 8 + 22 * number)

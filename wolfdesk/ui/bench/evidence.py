@@ -1,12 +1,10 @@
 """The games or probes behind a figure: a list, the chosen one in full, and the way to its replay."""
 
-import asyncio
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit
 
 from wolfdesk.bench.report import Evidence, EvidenceItem, Report
 from wolfdesk.bench.runs import Run
@@ -16,8 +14,8 @@ from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Moment
 from wolfdesk.ui.bench import captions
-from wolfdesk.ui.controls import Button, Label, Panel, row
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.controls import Button, Label, Panel, column, row
+from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 PAGE = 30
 """So many are read at a time, as the list is scrolled."""
@@ -61,11 +59,8 @@ class EvidencePage(Panel):
     def _read_on(self) -> None:
         items = self._items[len(self._exhibits) : len(self._exhibits) + PAGE]
         if self._source and (exhibit := self._source[1].exhibit) and len(items) and not self._reading:
-            self._reading = self._ask(lambda: [exhibit(int(item)) for item in items])
+            self._reading = self._app.run_task(in_thread(lambda: [exhibit(int(item)) for item in items]))
             self._reading.done.connect(self._add)
-
-    def _ask(self, work: Callable[[], object]) -> BackgroundTask:
-        return self._app.run_task(lambda *_: asyncio.to_thread(work))
 
     def _add(self, exhibits: list[EvidenceItem]) -> None:
         self._reading = None
@@ -85,8 +80,8 @@ class EvidencePage(Panel):
     def _replay(self) -> None:
         assert self._source
         place = self.list.currentRow()
-        found = self._ask(partial(_moment, *self._source, int(self._items[place]), self._exhibits[place]))
-        found.done.connect(self._app.replay_wanted)
+        find = in_thread(_moment, *self._source, int(self._items[place]), self._exhibits[place])
+        self._app.run_task(find).done.connect(self._app.replay_wanted)
 
     def _lay_out(self) -> None:
         say = self._app.say
@@ -100,12 +95,9 @@ class EvidencePage(Panel):
         self.text.setObjectName("bench_text")
         self.text.setAccessibleName(say("bench.item"))
         self.setFocusProxy(self.list)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(16, 14, 16, 16)
-        column.addLayout(head := row(Button(say("bench_do.back"), self.left.emit), self.title, self.replay))
+        head, body = row(Button(say("bench_do.back"), self.left.emit), self.title, self.replay), QHBoxLayout()
         head.setSpacing(theme.GAP)
-        column.addWidget(self.count)
-        column.addLayout(body := QHBoxLayout(), 1)
+        column(self, head, self.count, margins=(16, 14, 16, 16)).addLayout(body, 1)
         body.addWidget(self.list, 2)
         body.addWidget(self.text, 3)
 

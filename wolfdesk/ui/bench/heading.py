@@ -3,13 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout
 
 from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import captions
 from wolfdesk.ui.bench.runner import QueuedRun
-from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, row
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, column, row
 from wolfdesk.ui.session.downloads import sizes_text
 from wolfdesk.ui.wording import Wording
 
@@ -34,13 +33,10 @@ class Heading(Panel):
             )
             for name in (*_MAIN, *_SIDE)
         }
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 12, 20, 14)
-        column.setSpacing(6)
-        for widget in (self.title, self.about, self.state, self.bar):
-            column.addWidget(widget)
-        column.addSpacing(2)
-        column.addLayout(row(*map(self.buttons.get, _MAIN), None, *map(self.buttons.get, _SIDE)))
+        parts = self.title, self.about, self.state, self.bar
+        layout = column(self, *parts, margins=(20, 12, 20, 14), spacing=6)
+        layout.addSpacing(2)
+        layout.addLayout(row(*map(self.buttons.get, _MAIN), None, *map(self.buttons.get, _SIDE)))
 
     def show_run(self, run: Run | UnreadableRun, status: str, job: QueuedRun | None) -> None:
         say = self._say

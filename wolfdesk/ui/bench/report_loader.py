@@ -1,10 +1,8 @@
 """The chosen run's report, made in the background, and made again now and then while the run goes on."""
 
-import asyncio
 import time
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QVBoxLayout
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import Report
@@ -12,10 +10,10 @@ from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.bench.report_view import ReportView
-from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, column, row
 from wolfdesk.ui.error_dialog import reveal
 from wolfdesk.ui.failure import Failure
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _REST_SECONDS = 3
 _REST_FACTOR = 10
@@ -42,12 +40,11 @@ class ReportLoader(Panel):
         self._rested = 0.0
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.renew)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 10, 8, 10)
-        column.addLayout(head := row(self.hint, self.made, self.sections))
+        head = row(self.hint, self.made, self.sections)
         head.setContentsMargins(0, 0, 12, 0)
-        column.addWidget(self.view, 1)
-        column.addWidget(self.notice, 1)
+        layout = column(self, head, margins=(20, 10, 8, 10))
+        layout.addWidget(self.view, 1)
+        layout.addWidget(self.notice, 1)
 
     def show_run(self, run: Run | UnreadableRun | None) -> None:
         if isinstance(run, UnreadableRun):
@@ -69,8 +66,7 @@ class ReportLoader(Panel):
             self._making.cancel()
             self._making = None
         if run:
-            make = self._app.games.run_task
-            self._making = make(lambda *_: asyncio.to_thread(lambda: kind_of(run).report(run, language)))
+            self._making = self._app.games.run_task(in_thread(lambda: kind_of(run).report(run, language)))
             self._making.done.connect(lambda report: self._take(report, time.monotonic() - began))
             self._making.failed.connect(self._failed)
 

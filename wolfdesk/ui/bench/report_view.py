@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from wolfdesk.bench.report import Block, Curves, Intervals, Note, Report, ReportTable, Section
 from wolfdesk.library.safe_text import one_line
@@ -13,10 +13,11 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.bench import captions
 from wolfdesk.ui.bench.charts import Chart, CurveChart, IntervalChart
 from wolfdesk.ui.bench.grid import Grid
-from wolfdesk.ui.controls import Button, Label, discard, row
+from wolfdesk.ui.controls import Button, Label, column, discard, row
 from wolfdesk.ui.wording import Wording
 
 Piece: TypeAlias = Section | Block
+_BODIES: dict[type, type[Grid | Chart]] = {ReportTable: Grid, Intervals: IntervalChart, Curves: CurveChart}
 _SLICE_SECONDS = 0.02
 """So long is spent on building before the window gets a turn."""
 
@@ -30,32 +31,23 @@ class _ReportBlock(QWidget):
         section = isinstance(piece, Section)
         self.label = Label("", 17 if section else 13, bold=not isinstance(piece, Note))
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        bodies: dict[type, type[Grid | Chart]] = {
-            ReportTable: Grid,
-            Intervals: IntervalChart,
-            Curves: CurveChart,
-        }
-        self.body = body = bodies[type(piece)]() if type(piece) in bodies else None
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
-        column.setSpacing(2)
-        column.addLayout(head := row(self.label))
+        self.body = body = _BODIES[type(piece)]() if type(piece) in _BODIES else None
+        head, margins = row(self.label), (0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
+        layout = column(self, head, margins=margins, spacing=2)
         if body:
-            column.addWidget(body)
+            layout.addWidget(body)
             body.evidence_wanted.connect(view.evidence_wanted)
         if isinstance(body, Grid):
             body.moved.connect(lambda cell: view.bring(body.viewport(), cell))
         elif body:
-            head.addWidget(
-                Button(view.say("bench_do.picture"), lambda: view.picture_wanted.emit(body), "chip")
-            )
+            save = Button(view.say("bench_do.picture"), lambda: view.picture_wanted.emit(body), "chip")
+            head.addWidget(save)
 
     def take(self, piece: Piece) -> None:
         self.piece = piece
         if isinstance(piece, Note):
-            self.label.setText(
-                "⚠ " * piece.warning + captions.without_commands(self._say, one_line(piece.text))
-            )
+            text = captions.without_commands(self._say, one_line(piece.text))
+            self.label.setText("⚠ " * piece.warning + text)
             self.label.set_colour(theme.AMBER if piece.warning else theme.SILVER)
             return
         self.label.setText(one_line(piece.title))
@@ -85,10 +77,7 @@ class ReportView(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(page := QWidget())
         page.setObjectName("bench_page")
-        self._column = QVBoxLayout(page)
-        self._column.setContentsMargins(0, 0, 10, 12)
-        self._column.setSpacing(6)
-        self._column.addStretch()
+        self._column = column(page, None, margins=(0, 0, 10, 12), spacing=6)
 
     @property
     def is_built(self) -> bool:

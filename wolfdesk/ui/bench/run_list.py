@@ -18,9 +18,8 @@ class RunList(ModelList):
 
     def row_of(self, run: Run | UnreadableRun, status: str, job: QueuedRun | None) -> ModelRow:
         state, about = captions.state(self._say, status, job), captions.about(self._say, run)
-        return ModelRow(
-            str(run.id), captions.title(self._say, run), about, (state,), share=job.share if job else None
-        )
+        title, share = captions.title(self._say, run), job.share if job else None
+        return ModelRow(str(run.id), title, about, (state,), share=share)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,20 +1,19 @@
 """A report as a file of the user's, and a run's way to the bin."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QFile
-from PySide6.QtWidgets import QMessageBox
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import save
 from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.error_dialog import tell
+from wolfdesk.ui.error_dialog import confirm
 from wolfdesk.ui.file_dialogs import save_file
+from wolfdesk.ui.session.game_thread import in_thread
 
 FORMATS = ("html", "csv", "json")
 
@@ -36,12 +35,8 @@ def offer_bin(app: AppContext, run: Run | UnreadableRun, gone: Callable[[], None
                 raise WolfdeskError("window.cannot_bin", folder=run.folder)
 
     def agreed() -> None:
-        moving = app.run_task(lambda *_: asyncio.to_thread(move))
+        moving = app.run_task(in_thread(move))
         moving.done.connect(lambda _: app.announced.emit(app.say("bench_news.binned", run=run.id)))
         moving.ended.connect(gone)
 
-    box = tell(app, app.say("bench.ask_bin", run=run.id), QMessageBox.Icon.Question)
-    box.escapeButton().setText(app.say("prepare.cancel"))
-    confirm = box.addButton(app.say("bench_do.really_bin"), QMessageBox.ButtonRole.DestructiveRole)
-    confirm.clicked.connect(agreed)
-    box.open()
+    confirm(app, app.say("bench.ask_bin", run=run.id), app.say("bench_do.really_bin"), agreed)

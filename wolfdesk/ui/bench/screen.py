@@ -1,11 +1,9 @@
 """The runs, beside the chosen one's progress and report."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QStackedLayout, QVBoxLayout, QWidget
 
 from wolfdesk.bench.report import Evidence
@@ -20,10 +18,10 @@ from wolfdesk.ui.bench.heading import Heading
 from wolfdesk.ui.bench.report_loader import ReportLoader
 from wolfdesk.ui.bench.run_list import RunList
 from wolfdesk.ui.bench.runner import Runner
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, FooterLabel, Label, Panel, click_on_delete, row, set_row
 from wolfdesk.ui.error_dialog import reveal
 from wolfdesk.ui.file_dialogs import save_picture
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _FIRST_RUN = ("logic", "logic:30", "random")
 Listing = dict[str, tuple[Run | UnreadableRun, str]]
@@ -38,7 +36,7 @@ class BenchScreen(Screen):
         """Each with its status on the disk, by its key on the shelf."""
         self.shelf = RunList(say)
         self.heading, self.results, self.evidence = Heading(say), ReportLoader(app), EvidencePage(app)
-        self.activity = Label("", 12, theme.GOLD)
+        self.activity = FooterLabel(theme.GOLD)
         self.new = Button(say("bench_do.new"), self.new_run)
         self._pages = QStackedLayout(self)
         self._blank, self._empty, self._main = Panel(), Panel(), QWidget()
@@ -52,9 +50,7 @@ class BenchScreen(Screen):
         self.results.view.evidence_wanted.connect(self._show_evidence)
         self.results.view.picture_wanted.connect(self._save_picture)
         self.evidence.left.connect(partial(self._pages.setCurrentWidget, self._main))
-        for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
-            shortcut = QShortcut(QKeySequence(keys), self.shelf, self.heading.buttons["bin"].click)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        click_on_delete(self.shelf, self.heading.buttons["bin"])
 
     @property
     def chosen(self) -> Run | UnreadableRun | None:
@@ -93,9 +89,8 @@ class BenchScreen(Screen):
         def begin() -> Run:
             from wolfdesk.bench.tournament import TournamentSettings, begin
 
-            return begin(
-                TournamentSettings.gather(None, {"contestants": _FIRST_RUN, "lang": self.app.say.language})
-            )
+            chosen = {"contestants": _FIRST_RUN, "lang": self.app.say.language}
+            return begin(TournamentSettings.gather(None, chosen))
 
         self._once(begin, self.start)
 
@@ -105,7 +100,7 @@ class BenchScreen(Screen):
         self.refresh()
 
     def _aside(self, work: Callable[[], object], done: Callable[..., None]) -> BackgroundTask:
-        task = self.app.run_task(lambda *_: asyncio.to_thread(work))
+        task = self.app.run_task(in_thread(work))
         task.done.connect(done)
         return task
 
@@ -128,9 +123,8 @@ class BenchScreen(Screen):
 
     def _fill(self, chosen: str | None = None) -> None:
         say, jobs = self.app.say, self.runner.jobs
-        self.shelf.fill(
-            [self.shelf.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()], chosen
-        )
+        rows = [self.shelf.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()]
+        self.shelf.fill(rows, chosen)
         job = min(jobs.values(), key=lambda each: each.step in ("asking", "waiting"), default=None)
         self.activity.setText(
             say("bench.activity", run=job.run.id, pace=captions.pace(say, job)) if job else ""
@@ -178,9 +172,8 @@ class BenchScreen(Screen):
         menu, button = QMenu(self), self.heading.buttons["save"]
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for each in saving.FORMATS:
-            menu.addAction(
-                self.app.say(f"bench_format.{each}"), partial(saving.save_report, self.app, run, each)
-            )
+            save = partial(saving.save_report, self.app, run, each)
+            menu.addAction(self.app.say(f"bench_format.{each}"), save)
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _save_picture(self, chart: Chart) -> None:
@@ -194,10 +187,8 @@ class BenchScreen(Screen):
             self.evidence.setFocus()
 
     def _lay_out(self) -> None:
-        self.toolbar.setLayout(tools := row(None, self.new))
-        self.footer.setLayout(foot := row(self.activity))
-        self.activity.setWordWrap(False)
-        self.activity.setIndent(8)
+        set_row(self.toolbar, None, self.new)
+        set_row(self.footer, self.activity)
         QVBoxLayout(listing := Panel()).addWidget(self.shelf)
         listing.setMinimumWidth(350)
         listing.setMaximumWidth(460)
@@ -208,8 +199,7 @@ class BenchScreen(Screen):
         right.addWidget(self.results, 1)
         for layout in (body, right):
             layout.setSpacing(theme.GAP)
-        for layout in (tools, foot, body):
-            layout.setContentsMargins(0, 0, 0, 0)
+        body.setContentsMargins(0, 0, 0, 0)
         self._invite()
         for page in (self._blank, self._empty, self._main, self.evidence):
             self._pages.addWidget(page)

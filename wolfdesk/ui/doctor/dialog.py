@@ -1,9 +1,7 @@
 """The Help menu's two tests, with a report to copy."""
 
-import asyncio
-
 from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit
 
 from wolfdesk.doctor import runner
 from wolfdesk.doctor.findings import CheckStatus, DoctorReport
@@ -13,10 +11,10 @@ from wolfdesk.inference.models.inventory import Inventory, survey
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Choice, Label, ProgressBar, row
+from wolfdesk.ui.controls import Button, Choice, Label, ProgressBar, column, row
 from wolfdesk.ui.doctor.checks import checks_for
 from wolfdesk.ui.failure import Failure
-from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress
+from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress, in_thread
 
 _COLOURS = {CheckStatus.OK: theme.TEAL, CheckStatus.WARNING: theme.GOLD, CheckStatus.FAILED: theme.RED}
 
@@ -40,19 +38,12 @@ class DoctorDialog(QDialog):
         self.start = Button(say("doctor.start"), self._start, "primary")
         self.stop = Button(say("doctor.stop"), self._stop)
         self.copy = Button(say("doctor.copy"), self._copy)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(22, 18, 22, 18)
-        column.setSpacing(10)
-        column.addWidget(Label(self.windowTitle(), 18, bold=True))
-        column.addWidget(Label(say(f"doctor.{kind}_about"), 12, theme.MUTED))
-        column.addWidget(self.model)
-        column.addWidget(self.time_wired)
-        column.addWidget(self.page, 1)
-        column.addWidget(self.bar)
-        column.addWidget(self.status)
-        column.addLayout(
-            row(self.copy, None, Button(say("doctor.close"), self.reject), self.stop, self.start)
-        )
+        title = Label(self.windowTitle(), 18, bold=True)
+        about = Label(say(f"doctor.{kind}_about"), 12, theme.MUTED)
+        body = self.model, self.time_wired, self.page, self.bar, self.status
+        buttons = row(self.copy, None, Button(say("doctor.close"), self.reject), self.stop, self.start)
+        layout = column(self, title, about, *body, buttons, margins=(22, 18, 22, 18), spacing=10)
+        layout.setStretchFactor(self.page, 1)
         self.start.setDefault(True)
         self.model.setVisible(of_model)
         self.time_wired.setVisible(of_model and machine.has_apple_gpu())
@@ -61,7 +52,7 @@ class DoctorDialog(QDialog):
         self.finished.connect(self.deleteLater)
         app.restyled.connect(self._write)
         if of_model:
-            surveying = app.games.run_task(lambda *_: asyncio.to_thread(survey))
+            surveying = app.games.run_task(in_thread(survey))
             surveying.done.connect(self._offer)
             surveying.failed.connect(self._failed)
             self._enable()

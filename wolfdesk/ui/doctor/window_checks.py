@@ -14,7 +14,6 @@ from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.findings import CheckStatus, Finding
 from wolfdesk.doctor.install_checks import played_by_bots
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.lobby import Lobby
 from wolfdesk.paths import ASSETS
 from wolfdesk.ui import screens, theme
 from wolfdesk.ui.app_context import Moment
@@ -102,12 +101,8 @@ def _slot_errors() -> Iterator[list[BaseException]]:
 
 async def _caught_up(shown: MainWindow) -> None:
     """Until the game thread has begun all that the screen asked of it, and its answers have been drawn."""
-
-    async def nothing(_: Lobby, __: object) -> None:
-        await asyncio.sleep(0.1)
-
     ended: list[bool] = []
-    shown.games.run_task(nothing).ended.connect(lambda: ended.append(True))
+    shown.games.run_task(lambda *_: asyncio.sleep(0.1)).ended.connect(lambda: ended.append(True))
     await _until(lambda: bool(ended))
 
 

@@ -161,7 +161,6 @@ class AddDialog(BaseDialog):
         tabs = QHBoxLayout(head)
         tabs.setContentsMargins(0, 0, 0, 0)
         for tab in self.tabs.values():
-            tab.setCheckable(True)
             tabs.addWidget(tab, 1)
         browse = Button(self.say("models_add.browse"), self._browse)
         fields(self._pages["hub"], [self.models["hub"]], [self.token])

@@ -3,19 +3,18 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Label, row
+from wolfdesk.ui.controls import Button, Label, column, row
 from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.session.game_thread import BackgroundTask, Work
 
 
 def line(name: str, example: str = "", *, secret: bool = False) -> QLineEdit:
-    field = QLineEdit()
+    field = QLineEdit(placeholderText=example)
     field.setAccessibleName(name)
-    field.setPlaceholderText(example)
     if secret:
         field.setEchoMode(QLineEdit.EchoMode.Password)
     return field
@@ -32,10 +31,7 @@ class BaseDialog(QDialog):
         self.note.hide()
         self._task: BackgroundTask | None = None
         self._starters: list[Button] = []
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(22, 18, 22, 18)
-        self._column.setSpacing(10)
-        self._column.addWidget(Label(title, 18, bold=True))
+        self._column = column(self, Label(title, 18, bold=True), margins=(22, 18, 22, 18), spacing=10)
         self.finished.connect(self._end)
 
     @property

@@ -1,6 +1,5 @@
 """The models that other programs keep on this computer, each added in a click."""
 
-import asyncio
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from wolfdesk.ui.file_dialogs import FOLDER, ask_which
 from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.base_dialog import BaseDialog
 from wolfdesk.ui.models.model_list import ModelList, ModelRow
+from wolfdesk.ui.session.game_thread import in_thread
 
 
 class FoundDialog(BaseDialog):
@@ -44,7 +44,7 @@ class FoundDialog(BaseDialog):
 
     def search(self, *folders: str) -> None:
         places = [Path(place) for place in folders]
-        self.run(lambda *_: asyncio.to_thread(discovery.search, places), self._list, "models_found.looking")
+        self.run(in_thread(discovery.search, places), self._list, "models_found.looking")
 
     @property
     def _usable(self) -> list[Found]:
@@ -89,7 +89,7 @@ class FoundDialog(BaseDialog):
             if wanted[1:]:
                 self._add(wanted[1:])
 
-        self.run(lambda *_: asyncio.to_thread(discovery.add, wanted[0]), done)
+        self.run(in_thread(discovery.add, wanted[0]), done)
 
     def _browse(self) -> None:
         ask_which(self, self.say("models_found.elsewhere"), FOLDER, self.search)

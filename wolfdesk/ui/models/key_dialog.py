@@ -1,6 +1,5 @@
 """Putting a server's key or Hugging Face's token into the system keychain, or taking it out."""
 
-import asyncio
 from typing import Literal
 
 from PySide6.QtWidgets import QWidget
@@ -10,6 +9,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, fields
 from wolfdesk.ui.models.base_dialog import BaseDialog, line
+from wolfdesk.ui.session.game_thread import in_thread
 
 
 class KeyDialog(BaseDialog):
@@ -26,11 +26,11 @@ class KeyDialog(BaseDialog):
 
     def _keep(self) -> None:
         url, typed = self._url, self.key.text()
-        self.run(lambda *_: asyncio.to_thread(keys.store_for, url, typed), lambda _: self._close("kept"))
+        self.run(in_thread(keys.store_for, url, typed), lambda _: self._close("kept"))
 
     def _forget(self) -> None:
         self.run(
-            lambda *_: asyncio.to_thread(keys.forget, self._url),
+            in_thread(keys.forget, self._url),
             lambda had: self._close("forgotten" if had else "none"),
         )
 

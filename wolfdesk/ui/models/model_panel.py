@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from wolfdesk.inference import machine
 from wolfdesk.inference.checks.trial import Trial
@@ -13,7 +13,7 @@ from wolfdesk.inference.machine import MemoryFit, amount
 from wolfdesk.inference.models.conversion import estimate
 from wolfdesk.inference.models.inventory import DiskState, ModelStatus
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, column, scrolling
 from wolfdesk.ui.drawing import painting, plate
 from wolfdesk.ui.models import captions
 from wolfdesk.ui.session.downloads import ModelProgress
@@ -22,7 +22,7 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 _ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
-_TALLEST_STORY = 540
+_TALLEST_PAGE = 540
 """In a tall window, the buttons stay near what they are about."""
 
 
@@ -153,11 +153,8 @@ class ModelPanel(Panel):
 
     def _lay_out(self) -> None:
         self._trial.setObjectName("trial")
-        result = QVBoxLayout(self._trial)
-        result.setContentsMargins(12, 10, 12, 10)
-        for label in (Label(self._say("models_trial.title"), 12, theme.GOLD, bold=True), self.reply):
-            result.addWidget(label)
-        result.addWidget(self.findings)
+        heading = Label(self._say("models_trial.title"), 12, theme.GOLD, bold=True)
+        column(self._trial, heading, self.reply, self.findings, margins=(12, 10, 12, 10))
         facts = QGridLayout()
         for line, pair in enumerate(self.facts.values()):
             for side, label in enumerate(pair):
@@ -165,34 +162,17 @@ class ModelPanel(Panel):
                 facts.setColumnStretch(side, 1 + side)
         page = QWidget()
         page.setObjectName("model_page")
-        story = QVBoxLayout(page)
-        story.setContentsMargins(0, 0, 0, 0)
-        story.setSpacing(4)
-        for widget, gap in (
-            (self.name, 0),
-            (self.source, 8),
-            (self.advice, 8),
-            (self.gauge, 0),
-            (self.fit, 8),
-        ):
-            story.addWidget(widget)
-            story.addSpacing(gap)
-        story.addLayout(facts)
-        story.addSpacing(8)
-        story.addWidget(self._trial)
-        story.addStretch()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(page)
-        scroll.setMaximumHeight(_TALLEST_STORY)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 14, 18, 16)
-        column.addWidget(scroll, 1)
-        column.addWidget(self.pace)
-        column.addWidget(self.bar)
-        column.addLayout(self._grid)
-        column.addStretch()
+        about = column(page, spacing=4)
+        for widget, gap in {self.name: 0, self.source: 8, self.advice: 8, self.gauge: 0, self.fit: 8}.items():
+            about.addWidget(widget)
+            about.addSpacing(gap)
+        about.addLayout(facts)
+        about.addSpacing(8)
+        about.addWidget(self._trial)
+        about.addStretch()
+        scroll = scrolling(page)
+        scroll.setMaximumHeight(_TALLEST_PAGE)
+        column(self, scroll, self.pace, self.bar, self._grid, None, margins=(18, 14, 18, 16)).setStretch(0, 1)
         for side in (0, 1):
             self._grid.setColumnStretch(side, 1)
         for button in self.buttons.values():

@@ -45,9 +45,8 @@ class RemoveDialog(BaseDialog):
         self.remove = Button("", lambda: self._remove(self._chosen()), "destroy")
         buttons = [self.remove]
         if planned.deletes and planned.unlists:
-            buttons.insert(
-                0, Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))
-            )
+            keep = Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))
+            buttons.insert(0, keep)
         self.agree.toggled.connect(self._name_button)
         self._name_button()
         self.lay_out(*parts, buttons=buttons)

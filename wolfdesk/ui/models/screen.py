@@ -2,10 +2,9 @@
 
 import asyncio
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from wolfdesk.files import fold
@@ -17,9 +16,10 @@ from wolfdesk.inference.models.inventory import DiskState, Inventory, ModelStatu
 from wolfdesk.lobby import Setup
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Screen
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, FooterLabel, Label, Panel, click_on_delete, row, set_row
 from wolfdesk.ui.error_dialog import reveal
 from wolfdesk.ui.failure import Failure
+from wolfdesk.ui.file_dialogs import dropped_files
 from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.add_dialog import AddDialog
 from wolfdesk.ui.models.base_dialog import line
@@ -30,7 +30,7 @@ from wolfdesk.ui.models.key_dialog import KeyDialog
 from wolfdesk.ui.models.model_list import ModelList, ModelRow
 from wolfdesk.ui.models.model_panel import ModelPanel
 from wolfdesk.ui.models.remove_dialog import RemoveDialog
-from wolfdesk.ui.session.game_thread import BackgroundTask
+from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _COLUMNS = {"size": 74, "languages": 124, "memory": 104, "state": 148}
 
@@ -48,7 +48,7 @@ class ModelsScreen(Screen):
         self.notice = Label(say("models.reading"), 14, theme.MUTED)
         self.mend = Button(say("models.mend"), lambda: reveal(own_file().parent))
         self.again = Button(say("models.again"), self.refresh)
-        self.totals, self.activity = Label("", 12, theme.MUTED), Label("", 12, theme.GOLD)
+        self.totals, self.activity = FooterLabel(), FooterLabel(theme.GOLD, right=True)
         self._surveying: BackgroundTask | None = None
         self._wanted: str | None = None
         self._lay_out()
@@ -61,9 +61,7 @@ class ModelsScreen(Screen):
         self.jobs.converted.connect(partial(self._announce, "models_news.converted"))
         self.jobs.converted.connect(self._show_next)
         app.catalogue_changed.connect(self.refresh)
-        for keys in (QKeySequence.StandardKey.Delete, "Ctrl+Backspace"):
-            shortcut = QShortcut(QKeySequence(keys), self.shelf, self.details.buttons["remove"].click)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        click_on_delete(self.shelf, self.details.buttons["remove"])
 
     @property
     def chosen(self) -> ModelStatus | None:
@@ -81,7 +79,7 @@ class ModelsScreen(Screen):
     def refresh(self) -> None:
         if self._surveying:
             self._surveying.cancel()
-        self._surveying = self.app.games.run_task(lambda *_: asyncio.to_thread(survey))
+        self._surveying = self.app.games.run_task(in_thread(survey))
         self._surveying.done.connect(self._surveyed)
         self._surveying.failed.connect(self._unreadable)
 
@@ -99,12 +97,12 @@ class ModelsScreen(Screen):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # Any other file goes on to the window, which takes it for a game.
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dropped_files(event)
         if len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".gguf"):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(event.mimeData().urls()[0].toLocalFile())
+        path = dropped_files(event)[0]
         dialog = self.add("folder", str(path))
         if not path.is_dir():
             dialog.submit()
@@ -144,10 +142,8 @@ class ModelsScreen(Screen):
 
     def _list(self, chosen: str | None = None) -> None:
         say, typed = self.app.say, fold(self.filter.text()).split()
-        rows = [
-            self._row(stock) for stock in sorted(self.survey.stocks if self.survey else (), key=self._rank)
-        ]
-        rows = [each for each in rows if all(word in _searched(each) for word in typed)]
+        models = sorted(self.survey.stocks if self.survey else (), key=self._rank)
+        rows = [each for each in map(self._row, models) if all(word in _searched(each) for word in typed)]
         self.shelf.fill(rows, chosen)
         self.shelf.setVisible(bool(rows))
         self.notice.setText(say("models.no_match"))
@@ -228,13 +224,9 @@ class ModelsScreen(Screen):
         self.filter.setClearButtonEnabled(True)
         self.filter.setFixedWidth(200)
         find, add = Button(say("models.find"), self.find_on_disk), Button(say("models.add"), self.add)
-        self.toolbar.setLayout(tools := row(None, self.filter, find, add))
-        self.footer.setLayout(foot := row(self.totals, self.activity))
-        foot.setStretch(0, 2)
-        for label in (self.totals, self.activity):
-            label.setWordWrap(False)
-        self.totals.setIndent(8)
-        self.activity.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        set_row(self.toolbar, None, self.filter, find, add)
+        set_row(self.footer, self.totals, self.activity).setStretch(0, 2)
+        self.activity.setIndent(0)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         card = QVBoxLayout(panel := Panel())
         card.setContentsMargins(10, 8, 8, 10)
@@ -249,8 +241,7 @@ class ModelsScreen(Screen):
         body.setSpacing(theme.GAP)
         body.addWidget(panel, 7)
         body.addWidget(self.details, 3)
-        for layout in (tools, foot, body):
-            layout.setContentsMargins(0, 0, 0, 0)
+        body.setContentsMargins(0, 0, 0, 0)
 
 
 def _searched(row: ModelRow) -> str:

@@ -1,9 +1,9 @@
 """One of the welcome's ways in: a heading, a few lines, and its buttons."""
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel
+from wolfdesk.ui.controls import Button, Label, Panel, column
 
 
 class Card(Panel):
@@ -12,11 +12,8 @@ class Card(Panel):
         self.setAccessibleName(title)
         self.setMinimumHeight(200)
         self.text = Label(text, 13, theme.MUTED)
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(20, 16, 20, 18)
-        self.column.setSpacing(7)
-        self.column.addWidget(Label(title, 18, bold=True))
-        self.column.addWidget(self.text)
+        heading = Label(title, 18, bold=True)
+        self.column = column(self, heading, self.text, margins=(20, 16, 20, 18), spacing=7)
 
     def end_with(self, *buttons: Button) -> None:
         self.column.addStretch()

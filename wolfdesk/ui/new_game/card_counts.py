@@ -63,7 +63,5 @@ class CardCounts(QWidget):
             self.always[role].setVisible(role in ROLES[rules] and one_night)
 
     def _read(self, choices: dict[Role, Choice]) -> dict[Role, int]:
-        counts = {
-            role: choice.currentData() for role, choice in choices.items() if role in ROLES[self._rules]
-        }
-        return {role: count for role, count in counts.items() if count}
+        counts = {role: choice.currentData() for role, choice in choices.items()}
+        return {role: count for role, count in counts.items() if count and role in ROLES[self._rules]}

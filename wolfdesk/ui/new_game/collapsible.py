@@ -1,9 +1,9 @@
 """A part of the form that is folded away until it is wanted."""
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from wolfdesk.ui.controls import Button
+from wolfdesk.ui.controls import Button, column
 from wolfdesk.ui.wording import Wording
 
 
@@ -16,11 +16,7 @@ class Collapsible(QWidget):
         self.unfold = Button("", self._toggled, "fold")
         self.unfold.setCheckable(True)
         self.body = body or QWidget()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.unfold)
-        column.addWidget(self.body)
+        column(self, self.unfold, self.body, spacing=0)
         self._refold()
 
     def count(self, changes: int) -> None:
@@ -29,9 +25,8 @@ class Collapsible(QWidget):
         self._refold()
 
     def _refold(self) -> None:
-        words = (
-            self._say("form.changed", title=self._title, count=self._count) if self._count else self._title
-        )
+        title = self._title
+        words = self._say("form.changed", title=title, count=self._count) if self._count else title
         self.unfold.setText(f"{'▾' if self.unfold.isChecked() else '▸'} {words}")
         self.unfold.setAccessibleName(words)
         self.body.setVisible(self.unfold.isChecked())

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.game.village import Rules, Village
@@ -12,7 +12,7 @@ from wolfdesk.library.villages import LONGEST_NAME, delete_village, name_fault, 
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Choice, Label, Panel, fields, row
-from wolfdesk.ui.error_dialog import tell
+from wolfdesk.ui.error_dialog import confirm
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.new_game.card_counts import CardCounts
 from wolfdesk.ui.new_game.deal_fields import counted, described
@@ -59,27 +59,23 @@ class VillageEditor(QDialog):
         self.save = Button(say("editor.save"), self._save, "primary")
         self.delete = Button(say("editor.delete"), self._ask_to_delete, "danger")
         self._lay_out()
-        for signal in (
-            *(
-                self.name.textChanged,
-                self.rules.currentIndexChanged,
-                self.cards.changed,
-                self.options.changed,
-            ),
-            *(self.centre.currentIndexChanged, self.chance.textChanged, self.announce.toggled),
-        ):
-            signal.connect(self._judge)
+        for signal in (self.name.textChanged, self.chance.textChanged, self.announce.toggled):
+            signal.connect(self._validate)
+        for choice in (self.rules, self.centre):
+            choice.currentIndexChanged.connect(self._validate)
+        for part in (self.cards, self.options):
+            part.changed.connect(self._validate)
         self.finished.connect(self.deleteLater)
-        self._judge()
+        self._validate()
 
     def _lay_out(self) -> None:
-        self._box = QWidget()
-        fields(self._box, [self.centre], [self.chance], self.announce).setSpacing(8)
+        self._one_night_fields = QWidget()
+        fields(self._one_night_fields, [self.centre], [self.chance], self.announce).setSpacing(8)
         halves = QHBoxLayout()
         left, right = Panel(), Panel()
         for panel, column in (
             (left, fields(left, [self.name], self.cards)),
-            (right, fields(right, [self.rules], self.options, self._box)),
+            (right, fields(right, [self.rules], self.options, self._one_night_fields)),
         ):
             column.setContentsMargins(16, 8, 16, 12)
             column.addStretch()
@@ -95,12 +91,12 @@ class VillageEditor(QDialog):
         self.save.setDefault(True)
         self.resize(760, 600)
 
-    def _judge(self) -> None:
+    def _validate(self) -> None:
         say, rules = self._say, Rules(self.rules.currentData())
         one_night = rules is Rules.ONE_NIGHT
         self.cards.show_rules(rules)
         self.options.show_rules(one_night=one_night)
-        self._box.setVisible(one_night)
+        self._one_night_fields.setVisible(one_night)
         keys: dict[str, Any] = {"name": self.name.text().strip(), "rules": rules, "roles": self.cards.roles}
         keys |= self.options.options
         problems = []
@@ -135,13 +131,8 @@ class VillageEditor(QDialog):
 
     def _ask_to_delete(self) -> None:
         assert self._own
-        box = tell(self._app, self._say("editor.sure", name=self._own.stem), QMessageBox.Icon.Question)
-        keep = box.escapeButton()
-        keep.setText(self._say("prepare.cancel"))
-        keep.setFocus()
-        sure = box.addButton(self._say("editor.really"), QMessageBox.ButtonRole.DestructiveRole)
-        sure.clicked.connect(self._delete)
-        box.open()
+        question = self._say("editor.sure", name=self._own.stem)
+        confirm(self._app, question, self._say("editor.really"), self._delete)
 
     def _delete(self) -> None:
         assert self._own

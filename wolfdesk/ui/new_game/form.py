@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import ALL, PUBLIC
@@ -21,7 +21,7 @@ from wolfdesk.lobby.person_seat import NameRefusedError
 from wolfdesk.lobby.setup import SEED_BITS, line_up
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Label, Panel, fields, row
+from wolfdesk.ui.controls import Button, Label, Panel, column, fields, row, scrolling
 from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.new_game.assist_fields import AssistFields
 from wolfdesk.ui.new_game.collapsible import Collapsible
@@ -108,32 +108,18 @@ class NewGame(Panel):
             first.setColumnStretch(0, 3)
         inner.addLayout(row(self.edit_village, self.new_village, None))
         fields(last := QWidget(), [self.language, self.seed], self.same_seed).setContentsMargins(0, 0, 0, 6)
-        for part in (
-            self.deal,
-            self.you,
-            self.players,
-            last,
-            self.rules,
-            self.seats,
-            self.conduct,
-            self.story,
-        ):
+        folded = self.rules, self.seats, self.conduct, self.story
+        for part in (self.deal, self.you, self.players, last, *folded):
             inner.addWidget(part)
         inner.setContentsMargins(0, 0, 6, 0)
         inner.setSpacing(2)
         inner.addStretch()
-        self.scroller = QScrollArea(widgetResizable=True)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setWidget(page)
+        self.scroller = scrolling(page)
         page.setAutoFillBackground(False)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 12, 12, 14)
-        column.setSpacing(2)
-        column.addLayout(head := row(Label(self._say("form.title"), 20, bold=True), self.reset))
+        head, foot = row(Label(self._say("form.title"), 20, bold=True), self.reset), QVBoxLayout()
+        layout = column(self, head, self.scroller, foot, margins=(18, 12, 12, 14), spacing=2)
+        layout.setStretchFactor(self.scroller, 1)
         head.setContentsMargins(0, 0, 6, 0)
-        column.addWidget(self.scroller, 1)
-        column.addLayout(foot := QVBoxLayout())
         foot.setContentsMargins(0, 4, 6, 0)
         foot.setSpacing(5)
         for widget in (self.gone, self.problem, self.start, self.unfinished, self.resume):
@@ -176,12 +162,10 @@ class NewGame(Panel):
             self.deal.announce.refill(None, setup.announce if village.one_night else None)
         self._offer_choices(" ".join(setup.combination) if self.village.name == setup.village else "")
         self.you.adopt(setup.person)
-        kept = {key: self._if_there(getattr(setup, key)) for key in ("playbooks", "prompts")}
-        self.conduct.adopt(replace(setup, playbooks=kept["playbooks"], prompts=kept["prompts"]))
-        personas = (
-            (self._if_there(setup.personas) or True) if isinstance(setup.personas, Path) else setup.personas
-        )
-        self.story.adopt(replace(setup, personas=personas))
+        playbooks, prompts = self._if_there(setup.playbooks), self._if_there(setup.prompts)
+        self.conduct.adopt(replace(setup, playbooks=playbooks, prompts=prompts))
+        file_gone = isinstance(setup.personas, Path) and not self._if_there(setup.personas)
+        self.story.adopt(replace(setup, personas=True) if file_gone else setup)
         self._adopt_models(setup)
         self._settling = False
         self._changed()

@@ -5,14 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QScrollArea,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import ROLES, Rules
@@ -22,7 +15,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, Panel, row
 
-Line = tuple[str, QColor, str]
+Definition = tuple[str, QColor, str]
 """A term, its colour, and what is said of it."""
 
 
@@ -39,7 +32,6 @@ class HowToPlay(QDialog):
             for place, name in enumerate(pages)
         ]
         for tab, sections in zip(self.tabs, pages.values(), strict=True):
-            tab.setCheckable(True)
             self.pages.addWidget(_page(tab.text(), sections))
         QVBoxLayout(panel := Panel()).addWidget(self.pages)
         column = QVBoxLayout(self)
@@ -56,33 +48,29 @@ class HowToPlay(QDialog):
         for place, tab in enumerate(self.tabs):
             tab.setChecked(place == page)
 
-    def _game(self, rules: Rules) -> dict[str, Iterable[Line]]:
+    def _game(self, rules: Rules) -> dict[str, Iterable[Definition]]:
         names = phrases(self._say.language, "game")["role"]
-        hours = ("night", "day") if rules is Rules.ONE_NIGHT else ("day", "night")
-        return {
-            self._say("manual.course"): self._lines(f"manual_{rules}", *hours, "end"),
-            self._say("manual.roles"): [
-                (
-                    names[role].capitalize(),
-                    theme.role_colour(role),
-                    role_description(role, rules, self._say.language),
-                )
-                for role in Role
-                if role in ROLES[rules]
-            ],
-        }
+        phases = ("night", "day") if rules is Rules.ONE_NIGHT else ("day", "night")
+        language = self._say.language
+        roles = [
+            (names[role].capitalize(), theme.role_colour(role), role_description(role, rules, language))
+            for role in Role
+            if role in ROLES[rules]
+        ]
+        course = self._lines(f"manual_{rules}", *phases, "end")
+        return {self._say("manual.course"): course, self._say("manual.roles"): roles}
 
-    def _screen(self) -> dict[str, Iterable[Line]]:
+    def _screen(self) -> dict[str, Iterable[Definition]]:
         return {
             self._say("manual.parts"): self._lines("manual_screen", "table", "views", "claims", "library"),
             self._say("manual.turn"): self._lines("manual_screen", "speak", "choose"),
             self._say("manual.keys"): self._keys(),
         }
 
-    def _lines(self, table: str, *keys: str) -> list[Line]:
+    def _lines(self, table: str, *keys: str) -> list[Definition]:
         return [(self._say(f"{table}.{key}"), theme.GOLD, self._say(f"{table}.{key}_is")) for key in keys]
 
-    def _keys(self) -> Iterator[Line]:
+    def _keys(self) -> Iterator[Definition]:
         """Read from the menus, so that they are this system's and never out of date."""
         for name in ("game", "view", "file", "window"):
             for action in self._app.menus[name].actions():
@@ -90,7 +78,7 @@ class HowToPlay(QDialog):
                     yield keys, theme.GOLD, action.text()
 
 
-def _page(name: str, sections: dict[str, Iterable[Line]]) -> QScrollArea:
+def _page(name: str, sections: dict[str, Iterable[Definition]]) -> QScrollArea:
     grid = QGridLayout(page := QWidget())
     grid.setColumnMinimumWidth(0, 120)
     grid.setColumnStretch(1, 1)

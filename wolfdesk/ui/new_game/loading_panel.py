@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QPlainTextEdit
 
 from wolfdesk.language.phrases import phrases
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, column
 from wolfdesk.ui.session.downloads import sizes_text
 from wolfdesk.ui.session.game_session import SessionState, SessionStatus
 from wolfdesk.ui.wording import Wording
@@ -23,21 +23,11 @@ class LoadingPanel(Panel):
         self.agree = Button(say("prepare.agree"), agree, "primary")
         self.cancel = Button(say("prepare.cancel"), cancel)
         self._advice = Label("", 13, theme.MUTED)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(24, 24, 24, 24)
-        column.setSpacing(theme.GAP)
-        column.addStretch(2)
-        for widget in (
-            self.title,
-            self.sizes,
-            self.resources,
-            self.progress,
-            self._advice,
-            self.agree,
-            self.cancel,
-        ):
-            column.addWidget(widget, 6 * (widget is self.resources))
-        column.addStretch(3)
+        parts = self.title, self.sizes, self.resources, self.progress, self._advice, self.agree, self.cancel
+        layout = column(self, *parts, margins=(24, 24, 24, 24), spacing=theme.GAP)
+        layout.setStretchFactor(self.resources, 6)
+        layout.insertStretch(0, 2)
+        layout.addStretch(3)
 
     def show_status(self, status: SessionStatus) -> None:
         step, asking = status.state.name.lower(), status.state is SessionState.ASKING

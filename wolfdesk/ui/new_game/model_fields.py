@@ -57,11 +57,8 @@ class ModelFields(QWidget):
     def describe(self, setup: Setup) -> None:
         say, name = self._say, self.model.currentData()
         names = dict.fromkeys((name, setup.werewolves or "", *setup.seats.values()))
-        mute = [
-            each
-            for each in names
-            if each in self.entries and setup.language not in self.entries[each].languages
-        ]
+        entries = (self.entries[each] for each in names if each in self.entries)
+        mute = [entry.name for entry in entries if setup.language not in entry.languages]
         listed = str(phrases(say.language, "game")["separator"]).join
         if entry := self.entries.get(name):
             spoken = listed(say(f"language.{language}") for language in entry.languages)

@@ -53,12 +53,9 @@ class SeatFields(QWidget):
         self.part.choose(sitting is not None)
         sitting = sitting or PersonSeat()
         self.name.setText(sitting.name)
-        for choice, value in (
-            (self.portrait, sitting.portrait),
-            (self.seat, sitting.seat),
-            (self.role, sitting.role),
-        ):
-            choice.refill(None, value)
+        self.portrait.refill(None, sitting.portrait)
+        self.seat.refill(None, sitting.seat)
+        self.role.refill(None, sitting.role)
 
     def offer(self, header: Header, roles: Iterable[Role]) -> None:
         narrator = Narrator(header, self._say.language)

@@ -3,12 +3,12 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from wolfdesk.lobby import PersonSeat, Setup
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Screen
-from wolfdesk.ui.controls import Button, Label, row
+from wolfdesk.ui.controls import Button, FooterLabel, column, set_row
 from wolfdesk.ui.new_game.card import Card
 from wolfdesk.ui.new_game.how_to_play import HowToPlay
 from wolfdesk.ui.new_game.recommended_model import Recommended
@@ -30,16 +30,11 @@ class Welcome(Screen):
         cards = QHBoxLayout()
         for card, share in ((bots, 10), (self.model, 12), (rules, 10)):
             cards.addWidget(card, share)
-        column = QVBoxLayout(self)
-        column.setSpacing(theme.GAP)
-        column.addWidget(WelcomePicture(say), 1)
-        column.addLayout(cards)
+        column(self, WelcomePicture(say), cards, spacing=theme.GAP).setStretch(0, 1)
         self.skip = Button(say("welcome.skip"), lambda: app.screen_wanted.emit("table"))
-        self.toolbar.setLayout(tools := row(None, self.skip))
-        self.footer.setLayout(foot := row(note := Label(say("welcome.private"), 12, theme.MUTED)))
-        note.setIndent(8)
-        for layout in (column, tools, foot):
-            layout.setContentsMargins(0, 0, 0, 0)
+        set_row(self.toolbar, None, self.skip)
+        set_row(self.footer, note := FooterLabel())
+        note.setText(say("welcome.private"))
 
     def enter(self) -> None:
         self.sit.setFocus()

@@ -29,14 +29,8 @@ class WelcomePicture(Sky):
         unit = min(height / 100, width / 250)
         title, lead, speech = (theme.font(round(unit * size), bold=size > 5) for size in (10, 4.2, 3.8))
         with painting(self) as painter:
-            write(
-                painter,
-                QRectF(0, height * 0.08, width, 14 * unit),
-                self._say("welcome.title"),
-                title,
-                light,
-                CENTRE,
-            )
+            above = QRectF(0, height * 0.08, width, 14 * unit)
+            write(painter, above, self._say("welcome.title"), title, light, CENTRE)
             below = QRectF(0, height * 0.08 + 15 * unit, width, 7 * unit)
             write(painter, below, self._say("welcome.lead"), lead, light, CENTRE)
             for place, character in enumerate(self._cast):

@@ -19,6 +19,13 @@ SendProgress: TypeAlias = Callable[[object], None]
 Work: TypeAlias = Callable[[Lobby, SendProgress], Awaitable[object]]
 
 
+def in_thread(
+    function: Callable[Arguments, object], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Work:
+    """The `Work` of calling a blocking function on a thread of its own."""
+    return lambda _lobby, _progress: asyncio.to_thread(function, *args, **kwargs)
+
+
 class BackgroundTask(QObject):
     """Work on the game thread. Its signals arrive on Qt's, later, so connect them after starting it.
 
