@@ -82,46 +82,46 @@ def test_no_name_derails_a_wording(language, rules):
 
 
 def misread(language, names, rules, claimed=None):
-    book = Phrasebook(language, names)
+    phrasebook = Phrasebook(language, names)
     return [
         (line, got)
         for statement in flat(2, 3, rules)
-        for line in book.wordings(statement, speaker=ME)
+        for line in phrasebook.wordings(statement, speaker=ME)
         if (got := read(line, ME, names, claimed, rules)) != (statement,)
     ]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_two_centre_cards_read_back_as_two_even_if_alike(language):
-    book, chance = Phrasebook(language, NUMBERED), random.Random(0)
+    phrasebook, chance = Phrasebook(language, NUMBERED), random.Random(0)
     for one, other in product(roles_in(Rules.ONE_NIGHT), repeat=2):
         if one is other and one not in (Role.VILLAGER, Role.WEREWOLF, Role.MADMAN):
             continue
         cards = (st.SawInCentre(one), st.SawInCentre(other))
-        (together,) = book.say_all(cards, chance)
-        apart = " ".join(book.say(card, chance) for card in cards)
-        for line in (together, apart, *book.pair_wordings(one, other)):
+        (together,) = phrasebook.say_all(cards, chance)
+        apart = " ".join(phrasebook.say(card, chance) for card in cards)
+        for line in (together, apart, *phrasebook.wordings(cards)):
             assert read(line, ME, NUMBERED, rules=Rules.ONE_NIGHT) == cards, line
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_no_wording_is_heard_as_a_statement_that_the_rules_lack(language):
-    book = Phrasebook(language, NUMBERED)
+    phrasebook = Phrasebook(language, NUMBERED)
     foreign = {
         Rules.MULTI_DAY: "SAW|CENTRE|STOLE|PEACE|HUNTER|THIEF|TANNER",
         Rules.ONE_NIGHT: "MEDIUM|IDENTIFIED|GUARD|ATTACK",
     }
     for rules, other in permutations(Rules):
         for statement in set(flat(2, 3, other)) - set(flat(2, 3, rules)):
-            for line in book.wordings(statement, speaker=ME):
+            for line in phrasebook.wordings(statement, speaker=ME):
                 got = (*read(line, ME, NUMBERED, rules=rules), *translate(line, ME, NUMBERED, rules))
                 assert not re.search(foreign[rules], " ".join(map(write, got))), line
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_one_night_wording_speaks_of_no_other_day_or_night(language):
-    book = Phrasebook(language, NUMBERED)
-    lines = [line for said in flat(2, 3, Rules.ONE_NIGHT) for line in book.wordings(said, speaker=ME)]
+    phrasebook = Phrasebook(language, NUMBERED)
+    lines = [line for said in flat(2, 3, Rules.ONE_NIGHT) for line in phrasebook.wordings(said, speaker=ME)]
     assert [line for line in lines if re.search("(?i)day|tonight|今日|今夜|明日|縄", line)] == []
 
 

@@ -14,15 +14,15 @@ def deductions(view):
 
 
 def summary(view):
-    return [(d.seats, d.camp, d.each, d.certain, len(d.grounds)) for d in deductions(view)]
+    return [(d.seats, d.verdict, d.each, d.certain, len(d.grounds)) for d in deductions(view)]
 
 
 def follows(blank, deduction, grounds):
     worlds = blank.given(*grounds)
     if deduction.each:
-        return not any(worlds.outside(seat, deduction.camp) for seat in deduction.seats)
+        return not any(worlds.outside(seat, deduction.verdict) for seat in deduction.seats)
     for seat in deduction.seats:
-        worlds = worlds.outside(seat, deduction.camp)
+        worlds = worlds.outside(seat, deduction.verdict)
     return not worlds
 
 
@@ -36,7 +36,7 @@ def test_a_deduction_is_true_and_needs_each_of_its_grounds(seed):
             known = knowledge(view)
             for found in deduce(view, known):
                 truths = [
-                    CAMPS.get(record.board.roles[seat], Camp.VILLAGE) in found.camp for seat in found.seats
+                    CAMPS.get(record.board.roles[seat], Camp.VILLAGE) in found.verdict for seat in found.seats
                 ]
                 assert truths
                 assert (all if found.each else any)(truths)

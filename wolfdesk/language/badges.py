@@ -26,9 +26,7 @@ class Badges:
     def of(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> list[str]:
         """One for each act that the speaker commits to. Talk of others' acts, or of either-or, has none."""
         flat = asserted(statements, speaker, day)
-        found = (
-            self._affirmed(said, speaker) if holds else self._denied(said, speaker) for said, holds in flat
-        )
+        found = ((self._affirmed if holds else self._denied)(said, speaker) for said, holds in flat)
         return [badge for badge in found if badge]
 
     def _affirmed(self, said: st.Sentence, speaker: Seat) -> str | None:
@@ -43,9 +41,8 @@ class Badges:
                 return self._say("retract", role=role)
             case st.Divined(target, species) | st.Identified(target, species):
                 found = self._words[species] if isinstance(species, Species) else "?"
-                return self._say(
-                    "divined" if isinstance(said, st.Divined) else "identified", target, found=found
-                )
+                key = "divined" if isinstance(said, st.Divined) else "identified"
+                return self._say(key, target, found=found)
             case st.Saw(target, card) | st.Stole(target, card):
                 found = self._narrator.role(card) if isinstance(card, Role) else "?"
                 return self._say("divined" if isinstance(said, st.Saw) else "stole", target, found=found)

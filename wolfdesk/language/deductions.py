@@ -1,170 +1,209 @@
-"""Contradictions and deductions as sentences, each with its grounds."""
+"""The contradictions and deductions of either rule family as sentences, each with its grounds."""
 
 from collections.abc import Iterable, Sequence
 from typing import assert_never
 
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Instead, Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.one_night_deductions import one_night_findings
 from wolfdesk.language.phrases import phrases
+from wolfdesk.reasoning import deductions as multi_day
 from wolfdesk.reasoning.contradiction_kinds import Entry
 from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
-from wolfdesk.reasoning.deductions import Deduction, deduce, knowledge
+from wolfdesk.reasoning.deductions import MultiDayDeduction
 from wolfdesk.reasoning.facts import Holds, OwnResult, Pack, QuietNight, Saved, Standing, Victim
-from wolfdesk.reasoning.ledger import CastPeace, CastVote, Claim, ClaimedResult, NightReport, ledger
+from wolfdesk.reasoning.ledger import CastVote, Claim, ClaimedResult, Intention, Ledger, NightReport
+from wolfdesk.reasoning.one_night import deductions as one_night
+from wolfdesk.reasoning.one_night.deductions import Conclusion, OneNightDeduction
+from wolfdesk.reasoning.one_night.facts import Announced, InCentre, Kept, Looked, Took
+from wolfdesk.reasoning.one_night.worlds import Ground as OneNightGround
 from wolfdesk.reasoning.worlds import Camp, Ground
+
+_Ground = Ground | OneNightGround
+_Deduction = MultiDayDeduction | OneNightDeduction
 
 _SLIGHT = (ContradictionKind.BROKEN_WORD, ContradictionKind.COVER)
 _MOST_STEPS = 4
 
 
 def findings(view: View) -> tuple[str, ...]:
-    """What the viewer can conclude, the most useful first, each worded the same for as long as it holds."""
-    if view.header.village.one_night:
-        return one_night_findings(view)
-    clashes = contradictions(ledger(view))
-    known = knowledge(view)
-    wording = DeductionWording(view)
-    deductions = [found for found in deduce(view, known) if _is_useful(view, found, clashes)]
+    """The viewer's useful conclusions as sentences, each worded the same for as long as it holds.
+
+    Decisive deductions come first, then contradictions, other deductions, mistakes and minor slips.
+    """
+    deductions, mistakes = _deduced(view)
+    clashes = contradictions(Ledger(view))
+    liars = {clash.liar for clash in clashes}
+    useful = [found for found in deductions if found.decisive or _is_useful(view, found, liars)]
     telling = [clash for clash in clashes if _is_telling(view, clash)]
+    minor = () if view.header.village.one_night else _SLIGHT
+    wording = DeductionWording(view)
     sentences = (
-        *(wording.deduction(d) for d in deductions if d.camp is Camp.WEREWOLF and d.each),
-        *(wording.contradiction(clash) for clash in telling if clash.kind not in _SLIGHT),
-        *map(wording.deduction, deductions),
-        *map(wording.mistake, known.mistakes),
+        *(wording.deduction(found) for found in useful if found.decisive),
+        *(wording.contradiction(clash) for clash in telling if clash.kind not in minor),
+        *map(wording.deduction, useful),
+        *map(wording.mistake, mistakes),
         *map(wording.contradiction, telling),
     )
     return tuple(dict.fromkeys(sentences))
 
 
-def _is_useful(view: View, found: Deduction, clashes: Sequence[Contradiction]) -> bool:
-    """A werewolf found is worth any length of proof; anything less has to be easy to follow."""
-    if found.camp is Camp.WEREWOLF and found.each:
-        return True
-    if found.camp is Camp.HOSTILE and set(found.seats) <= {clash.liar for clash in clashes}:
+def _deduced(view: View) -> tuple[Sequence[_Deduction], Sequence[Sequence[_Ground]]]:
+    if view.header.village.one_night:
+        night = one_night.knowledge(view)
+        return one_night.deduce(view, night), night.mistakes
+    known = multi_day.knowledge(view)
+    return multi_day.deduce(view, known), known.mistakes
+
+
+def _is_useful(view: View, found: _Deduction, liars: set[Seat | None]) -> bool:
+    """Whether a deduction that is not decisive tells something new and is easy to follow."""
+    if found.verdict in (Camp.HOSTILE, Conclusion.HOSTILE) and liars.issuperset(found.seats):
         return False
-    if found.camp is Camp.VILLAGE and any(isinstance(ground, Pack) for ground in found.grounds):
-        # To a werewolf, this only lists who is not the madman.
+    if found.verdict in (Camp.VILLAGE, Conclusion.CLEAR) and any(isinstance(g, Pack) for g in found.grounds):
+        # To a werewolf, this only lists who is not an ally.
         return False
+    if isinstance(found, OneNightDeduction):
+        return len(found.grounds) <= _MOST_STEPS
     steps = [ground for ground in found.grounds if not isinstance(ground, Holds | Pack)]
-    matters = found.camp in Camp.HOSTILE or not set(found.seats).isdisjoint(view.board.alive)
+    matters = found.verdict in Camp.HOSTILE or not set(found.seats).isdisjoint(view.board.alive)
     return matters and len(steps) <= (_MOST_STEPS if found.each else _MOST_STEPS - 1)
 
 
 def _is_telling(view: View, clash: Contradiction) -> bool:
-    """A viewer knows who disputes its role, and a small slip matters only in another who is alive."""
-    if clash.kind is ContradictionKind.RIVALS:
-        return view.viewer not in clash.seats
+    """A viewer can judge its own disputes, and a minor slip matters only in another who is alive."""
+    if view.header.village.one_night or clash.kind is ContradictionKind.RIVALS:
+        return bool(clash.liar) or view.viewer not in clash.seats
     seat = clash.seats[0]
     return clash.kind not in _SLIGHT or (seat != view.viewer and seat in view.board.alive)
 
 
 class DeductionWording:
+    """Words contradictions and deductions for one viewer, from `deductions.toml`."""
+
     def __init__(self, view: View) -> None:
         self._view = view
-        self._name = view.header.name
+        self._ledger = Ledger(view)
         self._narrator = Narrator(view.header)
-        self._words = phrases(view.header.language, "deductions")
+        shared = phrases(view.header.language, "deductions")
+        self._words = shared | shared["one_night"] if view.header.village.one_night else shared
 
     def contradiction(self, clash: Contradiction) -> str:
         return self._say("sentence", "contradiction", clause=self._clash(clash))
 
-    def deduction(self, deduction: Deduction) -> str:
-        number = "some" if not deduction.each else "many" if len(deduction.seats) > 1 else "one"
-        verdict = self._say(number, str(deduction.camp.name).lower(), seats=self._names(deduction.seats))
-        key = "certain" if deduction.certain else "honest"
-        return self._say("sentence", key, verdict=verdict, grounds=self._grounds(deduction.grounds))
+    def deduction(self, found: _Deduction) -> str:
+        if isinstance(found, OneNightDeduction):
+            table = "verdict"
+        else:
+            table = "some" if not found.each else "many" if len(found.seats) > 1 else "one"
+        verdict = self._say(table, str(found.verdict.name).lower(), seats=self._names(found.seats))
+        key = "certain" if found.certain else "honest"
+        return self._say("sentence", key, verdict=verdict, grounds=self._grounds(found.grounds))
 
-    def mistake(self, grounds: Sequence[Ground]) -> str:
+    def mistake(self, grounds: Sequence[_Ground]) -> str:
         return self._say("sentence", "mistake", grounds=self._grounds(grounds))
 
-    def _grounds(self, grounds: Sequence[Ground]) -> str:
+    def _grounds(self, grounds: Sequence[_Ground]) -> str:
         clauses = dict.fromkeys(self._ground(ground, grounds) for ground in grounds)
         return str(self._words["between_grounds"]).join(clauses)
 
-    def _ground(self, ground: Ground, beside: Sequence[Ground]) -> str:
+    def _ground(self, ground: _Ground, beside: Sequence[_Ground]) -> str:
+        def say(key: str, *seats: Seat, **fields: str) -> str:
+            names = self._names(seats)
+            return self._say("ground", key, day=ground.line.day, seat=names, seats=names, **fields)
+
         match ground:
             case Contradiction():
                 return self._clash(ground)
-            case Claim() | ClaimedResult():
+            case Claim() | ClaimedResult() | NightReport():
                 return self._entry(ground)
             case Holds():
-                key = "own_role" if ground.seat == self._view.viewer else "revealed"
-                fields = {"seat": self._name(ground.seat), "role": self._narrator.a_role(ground.role)}
+                key = "own_role" if ground.seat == self._view.viewer else "other_role"
+                return say(key, ground.seat, **self._card(ground.role))
             case Pack():
-                key, fields = (
-                    "pack" if ground.seats[1:] else "lone_wolf",
-                    {"seats": self._names(ground.seats)},
-                )
+                return say("pack" if ground.seats[1:] else "lone_wolf", *ground.seats)
             case OwnResult():
-                species = self._narrator.species(ground.species)
-                key, fields = "seen", {"seat": self._name(ground.seat), "species": species}
+                return say("seen", ground.seat, species=self._narrator.species(ground.species))
             case Victim():
                 victims = [other.seat for other in beside if isinstance(other, Victim)]
-                key, fields = "victims" if victims[1:] else "victim", {"seats": self._names(victims)}
+                return say("victims" if victims[1:] else "victim", *victims)
             case Saved():
-                key, fields = "saved", {"seat": self._name(ground.seat)}
+                return say("saved", ground.seat)
             case QuietNight():
                 # Naming those who cannot have made the save shows how this bears on their claims.
-                claimants = (
-                    other.seat
-                    for other in beside
-                    if isinstance(other, Claim) and other.role is Role.BODYGUARD
-                )
+                claimants = [c.seat for c in beside if isinstance(c, Claim) and c.role is Role.BODYGUARD]
                 barred = [seat for seat in claimants if seat not in ground.guards]
-                key, fields = "peace_without" if barred else "peace", {"seats": self._names(barred)}
+                return say("peace_without" if barred else "peace", *barred)
             case Standing():
-                key, fields = ground.winner or "went_on", {"seats": self._names(ground.alive)}
+                return say(ground.winner or "went_on", *ground.alive)
+            case Looked() | Took():
+                key = "looked" if isinstance(ground, Looked) else "took"
+                return say(key, ground.seat, **self._card(ground.role))
+            case InCentre() | Announced():
+                cards = together(list(map(self._narrator.a_role, ground.cards)), self._view.header.language)
+                return say("centre" if isinstance(ground, InCentre) else "announced", cards=cards)
+            case Kept():
+                return say("kept")
             case _:
                 assert_never(ground)
-        return self._say("ground", key, day=ground.line.day, **fields)
 
     def _clash(self, clash: Contradiction) -> str:
-        first, last = clash.entries[0], clash.entries[-1]
+        last = clash.entries[-1]
+        card = last.card if isinstance(last, NightReport) else getattr(last, "role", None)
+        count = self._ledger.most_dealt(card) if card else 0
         key: str = clash.kind
-        fields: dict[str, object] = {}
-        if isinstance(last, Claim | ClaimedResult):
-            fields = {"role": self._narrator.role(last.role), "a_role": self._narrator.a_role(last.role)}
-            if clash.kind is ContradictionKind.RIVALS:
-                fields["count"] = self._view.header.village.count(last.role)
-                key = "rivals" if fields["count"] == 1 else "rivals_for_several"
-            elif clash.kind is ContradictionKind.IMPOSSIBLE_TARGET and last.role is Role.MEDIUM:
+        match clash.kind, last:
+            case ContradictionKind.RIVALS, _ if count > 1:
+                key = "rivals_for_several"
+            case ContradictionKind.IMPOSSIBLE_TARGET, ClaimedResult(role=Role.MEDIUM):
                 key = "not_executed"
-            elif (
-                clash.kind is ContradictionKind.IMPOSSIBLE_TARGET
-                and isinstance(last, ClaimedResult)
-                and last.target == last.seat
-            ):
+            case ContradictionKind.IMPOSSIBLE_TARGET, ClaimedResult(target=target) if target == last.seat:
                 key = "own_target"
+        entries = [self._entry(entry) for entry in clash.entries]
         targets = [entry.target for entry in clash.entries if isinstance(entry, ClaimedResult | CastVote)]
         return self._say(
             "clash",
             key,
-            first=self._entry(first),
-            last=self._entry(last),
-            seat=self._name(last.seat),
+            first=entries[0],
+            last=entries[-1],
+            all=self._words["between_grounds"].join(entries),
+            seat=self._narrator.name(last.seat),
             seats=self._names(clash.seats),
             target=self._names(targets[-1:]),
             targets=self._names(targets),
             day=last.line.day,
-            **fields,
+            count=count,
+            **self._card(card),
         )
 
     def _entry(self, entry: Entry) -> str:
-        fields = {"seat": self._name(entry.seat), "day": entry.line.day}
+        fields = {"seat": self._narrator.name(entry.seat), "day": entry.line.day}
         if isinstance(entry, Claim):
-            return self._say("entry", "claim", role=self._narrator.a_role(entry.role), **fields)
-        assert not isinstance(entry, NightReport | CastPeace)
-        fields["target"] = self._narrator.target(entry.target)
-        if isinstance(entry, ClaimedResult):
-            return self._say("entry", entry.role, species=self._narrator.species(entry.species), **fields)
-        key = "vote" if isinstance(entry, CastVote) else "promise" if entry.affirmed else "refusal"
+            return self._say("entry", "claim", **fields, **self._card(entry.role))
+        fields["target"] = self._narrator.target(entry.target) if entry.target else self._words["someone"]
+        key = "vote"
+        match entry:
+            case ClaimedResult():
+                key, fields["species"] = entry.role, self._narrator.species(entry.species)
+            case NightReport():
+                key = entry.target if isinstance(entry.target, Instead) else entry.role
+                if entry.account.copies > 1:
+                    key = "centre_twice"
+                fields |= self._card(entry.card)
+                if not entry.card and Role.WEREWOLF not in entry.account.cards:
+                    fields["a_role"] = self._words["human_card"]
+            case Intention():
+                key = "promise" if entry.affirmed else "refusal"
         return self._say("entry", key, **fields)
 
+    def _card(self, card: Role | None) -> dict[str, str]:
+        if card is None:
+            return dict.fromkeys(("role", "a_role"), self._words["one_night"]["some_card"])
+        return {"role": self._narrator.role(card), "a_role": self._narrator.a_role(card)}
+
     def _names(self, seats: Iterable[Seat]) -> str:
-        return together([self._name(seat) for seat in seats], self._view.header.language)
+        return together(list(map(self._narrator.name, seats)), self._view.header.language)
 
     def _say(self, table: str, key: str, **fields: object) -> str:
         return str(self._words[table][key]).format(**fields)

@@ -69,9 +69,8 @@ class Narrator:
             case ev.RoleDealt():
                 return self._event("dealt", event.seat, role=self.a_role(event.role))
             case ev.PackMet():
-                return self._event(
-                    "pack" if len(event.pack) > 1 else "lone_wolf", pack=self.names(event.pack)
-                )
+                key = "pack" if len(event.pack) > 1 else "lone_wolf"
+                return self._event(key, pack=self.names(event.pack))
             case ev.Speech() | ev.Whisper():
                 return event.text or self._event("passed", event.speaker)
             case ev.BidMade():

@@ -2,9 +2,9 @@
 
 import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import statements as st
@@ -14,7 +14,22 @@ from wolfdesk.game.view import Language
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
 
+CardPair: TypeAlias = tuple[st.SawInCentre, st.SawInCentre]
+Said = TypeVar("Said", bound=Statement)
+
 _NUMBERED = re.compile(r"\d\]?$")
+
+
+def paired(statements: Iterable[Said]) -> list[Said | CardPair]:
+    """The statements, with two centre cards in a row joined, since they are said in one line."""
+    lines: list[Said | CardPair] = []
+    for statement in statements:
+        match lines[-1:], statement:
+            case [st.SawInCentre(Role(), subject=None) as one], st.SawInCentre(Role(), subject=None) as other:
+                lines[-1] = (one, other)
+            case _:
+                lines.append(statement)
+    return lines
 
 
 class Phrasebook:
@@ -30,29 +45,14 @@ class Phrasebook:
         self, statements: Sequence[Statement], chance: random.Random, *, speaker: Seat | None = None
     ) -> list[str]:
         """A line for each, but one line for two centre cards in a row."""
-        lines, rest = [], list(statements)
-        while rest:
-            match rest:
-                case [
-                    st.SawInCentre(Role() as one, subject=None),
-                    st.SawInCentre(Role() as other, subject=None),
-                    *rest,
-                ]:
-                    lines.append(chance.choice(self.pair_wordings(one, other)))
-                case [statement, *rest]:
-                    lines.append(self.say(statement, chance, speaker=speaker))
-        return lines
+        return [chance.choice(self.wordings(said, speaker=speaker)) for said in paired(statements)]
 
-    def pair_wordings(self, one: Role, other: Role) -> list[str]:
-        """Every way to report both centre cards at once."""
-        return _Voice(self._language, self._names, 0).pair(one, other)
-
-    def wordings(self, statement: Statement, *, speaker: Seat | None = None) -> list[str]:
+    def wordings(self, statement: Statement | CardPair, *, speaker: Seat | None = None) -> list[str]:
         """Every way to say it. A flat statement has several, and a nested one is built from its parts."""
         match statement:
             case st.ComingOut(int(target), subject=None) if speaker is None:
                 speaker = target
-        return _Voice(self._language, self._names, speaker or 0).wordings(statement)
+        return _SpeakerWording(self._language, self._names, speaker or 0).wordings(statement)
 
 
 @dataclass(frozen=True)
@@ -62,30 +62,30 @@ class _Clause:
     """It needs brackets inside another clause."""
 
 
-class _Voice:
+class _SpeakerWording:
     def __init__(self, language: Language, names: Sequence[str], speaker: Seat) -> None:
         self._words = phrases(language, "phrasebook")
         self._nouns = phrases(language, "game")
         self._names = names
         self._me = speaker
 
-    def wordings(self, statement: Statement) -> list[str]:
+    def wordings(self, statement: Statement | CardPair) -> list[str]:
+        if isinstance(statement, tuple):
+            return self._pair(Role(statement[0].role), Role(statement[1].role))
         if isinstance(statement, st.Control):
             return list(self._words["control"][statement.name])
         if statement.subject in (None, self._me) and (lines := self._flat(statement)):
             return lines
-        line = self._addressed(statement) or self._words["sentence"].format(
-            self._clause(statement, self._me).text
-        )
+        sentence = self._words["sentence"]
+        line = self._addressed(statement) or sentence.format(self._clause(statement, self._me).text)
         for old, new in self._words["polish"]:
             line = re.sub(old, new, line)
         return [line if line.startswith(tuple(self._names)) else line[0].upper() + line[1:]]
 
-    def pair(self, one: Role, other: Role) -> list[str]:
+    def _pair(self, one: Role, other: Role) -> list[str]:
         if one is other:
-            return self._lines(
-                "centre_alike", role=one, roles=self._words["plural"].get(one, self._nouns["role"][one])
-            )
+            plural = self._words["plural"].get(one, self._nouns["role"][one])
+            return self._lines("centre_alike", role=one, roles=plural)
         return self._lines("centre_pair", role=one, other=self._nouns["a_role"][other])
 
     def _flat(self, statement: Sentence) -> list[str]:
@@ -137,10 +137,10 @@ class _Voice:
                 return self._lines("ask_suspect", asked, role)
             case st.Estimate(int(other), "ANY") if other not in (asked, self._me):
                 return self._lines("ask_opinion", asked, other=self._name(other))
-            case st.ComingOut(target, role) if target == asked:
-                return (
-                    self._lines("ask_role", asked) if role == ANY else self._lines("ask_whether", asked, role)
-                )
+            case st.ComingOut(target, Role() as role) if target == asked:
+                return self._lines("ask_whether", asked, role)
+            case st.ComingOut(target) if target == asked:
+                return self._lines("ask_role", asked)
             case st.Divined("ANY", "ANY"):
                 return self._lines("ask_seer", asked)
             case st.Identified("ANY", "ANY"):

@@ -95,9 +95,8 @@ def _body(sentence: Sentence, subject: Agent | None) -> str:
         case st.Identified(target, species):
             return f"IDENTIFIED {agent(target)} {_word(SPECIES, species)}"
         case st.Stance(agrees, day, line, whisper):
-            return (
-                f"{'AGREE' if agrees else 'DISAGREE'} {'WHISPER' if whisper else 'TALK'} day{day} ID:{line}"
-            )
+            verb, channel = "AGREE" if agrees else "DISAGREE", "WHISPER" if whisper else "TALK"
+            return f"{verb} {channel} day{day} ID:{line}"
         case st.Ask(target, content):
             return f"REQUEST {agent(target)} {nested(content, under=target)}"
         case st.Inquire(target, content):
@@ -147,10 +146,10 @@ class _Parser:
                 return st.ComingOut(self._agent(), self._one_of(ROLES), subject=said)
             case "RETRACT":
                 return st.Retract(self._one_of(ROLES), subject=said)
-            case "SAW" | "STOLE":
-                return (st.Saw if verb == "SAW" else st.Stole)(
-                    self._agent(), self._one_of(ROLES), subject=said
-                )
+            case "SAW":
+                return st.Saw(self._agent(), self._one_of(ROLES), subject=said)
+            case "STOLE":
+                return st.Stole(self._agent(), self._one_of(ROLES), subject=said)
             case "CENTRE":
                 return st.SawInCentre(self._one_of(ROLES), subject=said)
             case "PEACE":
@@ -166,10 +165,8 @@ class _Parser:
             case "REQUEST" if self._next == "(":
                 return self._request_without_target(said)
             case "REQUEST" | "INQUIRE":
-                target = self._agent()
-                return (st.Ask if verb == "REQUEST" else st.Inquire)(
-                    target, self._nested(target), subject=said
-                )
+                appeal, target = st.Ask if verb == "REQUEST" else st.Inquire, self._agent()
+                return appeal(target, self._nested(target), subject=said)
             case "BECAUSE":
                 return st.Because(self._nested(subject), self._nested(subject), subject=said)
             case "DAY":

@@ -1,6 +1,7 @@
 """Where the ledger disagrees with itself or with the rules. All of it is public."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -73,10 +74,9 @@ def _changes(ledger: Ledger) -> Iterator[Contradiction]:
                 yield Contradiction(ContradictionKind.CHANGED_REPORT, (first, entry))
             case Claim(seat, line, role, Claim() as old) if (seat, line, old.role) not in retracted:
                 cover = old.role is Role.VILLAGER and role.side is Winner.VILLAGE
+                kind = ContradictionKind.COVER if cover else ContradictionKind.CHANGED_ROLE
                 if not (role is Role.THIEF and (seat, old.role) in loot):
-                    yield Contradiction(
-                        ContradictionKind.COVER if cover else ContradictionKind.CHANGED_ROLE, (old, entry)
-                    )
+                    yield Contradiction(kind, (old, entry))
 
 
 def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
@@ -87,15 +87,10 @@ def _rivalries(ledger: Ledger) -> Iterator[Contradiction]:
 
 
 def _against_mediums(ledger: Ledger) -> Iterator[Contradiction]:
-    for reading in ledger.results:
-        if reading.role is Role.MEDIUM:
-            for seen in ledger.results:
-                if (
-                    seen.role is Role.SEER
-                    and seen.target == reading.target
-                    and seen.species != reading.species
-                ):
-                    yield Contradiction(ContradictionKind.SEER_AGAINST_MEDIUM, (seen, reading))
+    for reading, seen in permutations(ledger.results, 2):
+        differ = seen.target == reading.target and seen.species != reading.species
+        if differ and (seen.role, reading.role) == (Role.SEER, Role.MEDIUM):
+            yield Contradiction(ContradictionKind.SEER_AGAINST_MEDIUM, (seen, reading))
 
 
 def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
@@ -161,18 +156,13 @@ def _impossibility(ledger: Ledger, result: ClaimedResult) -> ContradictionKind |
         return ContradictionKind.TOO_EARLY
     if result.role is Role.MEDIUM:
         death = ledger.deaths.get(result.target)
-        return (
-            None
-            if isinstance(death, ev.Executed) and death.day < day
-            else ContradictionKind.IMPOSSIBLE_TARGET
-        )
-    if result.target != result.seat and _nights(ledger, result):
+        readable = isinstance(death, ev.Executed) and death.day < day
+        return None if readable else ContradictionKind.IMPOSSIBLE_TARGET
+    if result.target == result.seat:
+        return ContradictionKind.IMPOSSIBLE_TARGET
+    if _nights(ledger, result):
         return None
-    return (
-        ContradictionKind.BLACK_ORACLE
-        if day == 1 and result.target != result.seat
-        else ContradictionKind.IMPOSSIBLE_TARGET
-    )
+    return ContradictionKind.BLACK_ORACLE if day == 1 else ContradictionKind.IMPOSSIBLE_TARGET
 
 
 def _first_night(ledger: Ledger) -> int:

@@ -6,13 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from wolfdesk.game.events import Viewer
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
+from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, Pack, Victim, facts
-from wolfdesk.reasoning.knowledge import Knowledge, fewest
-from wolfdesk.reasoning.ledger import Ledger, ledger
+from wolfdesk.reasoning.knowledge import Deduction, Knowledge, needs_proof, speaker, words
+from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.worlds import Camp, Ground, Word, Worlds, mask
 
 Known = Knowledge[Worlds, Fact, Word]
@@ -20,75 +19,49 @@ Known = Knowledge[Worlds, Fact, Word]
 _VERDICTS = (Camp.WEREWOLF, Camp.MADMAN, Camp.HOSTILE, Camp.VILLAGE, Camp.HUMAN)
 _LARGEST_GROUP = 3
 _MOST_GROUPS = 2
-# The worlds find these from the results themselves.
-_DERIVED = (
-    ContradictionKind.BLACK_VICTIM,
-    ContradictionKind.REVEALED_OTHERWISE,
-    ContradictionKind.TOO_MANY_WEREWOLVES,
-)
 
 
 @dataclass(frozen=True)
-class Deduction:
-    seats: tuple[Seat, ...]
-    camp: Camp
-    grounds: tuple[Ground, ...]
-    """In order. With any one left out, the rest do not prove it."""
+class MultiDayDeduction(Deduction[Ground]):
+    verdict: Camp
     each: bool = True
-    """False when it holds of at least one of the seats."""
+    """False when the verdict holds of at least one of the seats, rather than of each."""
 
     @property
-    def certain(self) -> bool:
-        """Otherwise it holds if the village side tells the truth."""
-        return all(isinstance(ground, Fact) for ground in self.grounds)
-
-
-def words(book: Ledger, clashes: Sequence[Contradiction], viewer: Viewer) -> tuple[Word, ...]:
-    """A viewer knows the truth of its own words, so they are no evidence to it."""
-    lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
-    said: tuple[Word, ...] = (*book.claims, *book.results, *lies)
-    return tuple(word for word in said if speaker(word) != viewer)
-
-
-def speaker(word: Word) -> Seat:
-    return word.seats[-1] if isinstance(word, Contradiction) else word.seat
+    def decisive(self) -> bool:
+        """Whether it names a werewolf, which is worth any length of proof."""
+        return self.verdict is Camp.WEREWOLF and self.each
 
 
 def knowledge(view: View) -> Known:
-    book = ledger(view)
-    said = words(book, contradictions(book), view.viewer)
+    ledger = Ledger(view)
+    said = words(ledger, ledger.results, contradictions(ledger), view.viewer)
     return Known(Worlds(view.header.village), facts(view), said)
 
 
-def deduce(view: View, known: Known) -> tuple[Deduction, ...]:
+def deduce(view: View, known: Known) -> tuple[MultiDayDeduction, ...]:
     """What matters to the game and the viewer was not simply told, the most useful first."""
     if not known.certain:
         return ()
-    found = [*_verdicts(view, known), *_groups(view, known)]
-    alive = set(view.board.alive)
-    return tuple(
-        sorted(
-            dict.fromkeys(found),
-            key=lambda d: (
-                alive.isdisjoint(d.seats),
-                _VERDICTS.index(d.camp) if d.each else 1,
-                not d.certain,
-            ),
-        )
-    )
+
+    def rank(found: MultiDayDeduction) -> tuple[bool, int, bool]:
+        all_dead = set(view.board.alive).isdisjoint(found.seats)
+        return all_dead, _VERDICTS.index(found.verdict) if found.each else 1, not found.certain
+
+    return tuple(sorted(dict.fromkeys((*_verdicts(view, known), *_groups(view, known))), key=rank))
 
 
-def _verdicts(view: View, known: Known) -> Iterator[Deduction]:
+def _verdicts(view: View, known: Known) -> Iterator[MultiDayDeduction]:
     blank = known.blank
     claimants = {speaker(word) for word in known.words}
     settled: set[tuple[Seat, Camp]] = set()
-    for worlds, grounds in ((known.certain, known.facts), (known.honest, known.grounds)):
+    for worlds in (known.certain, known.honest):
         for seat, camp in worlds.camps().items():
             matters = seat in view.board.alive or seat in claimants or camp is Camp.WEREWOLF
             if camp not in _VERDICTS or not matters or (seat, camp) in settled:
                 continue
             if _is_news(blank, seat, camp, known.facts):
-                proof = fewest(blank.outside(seat, camp), grounds)
+                proof = known.disproof(blank.outside(seat, camp))
                 # Who else is named depends on the proof alone, so a deduction stays the same while it holds.
                 seats = tuple(
                     other
@@ -96,17 +69,16 @@ def _verdicts(view: View, known: Known) -> Iterator[Deduction]:
                     if camps in camp and other != view.viewer and _is_news(blank, other, camp, proof)
                 )
                 settled.update((other, camp) for other in seats)
-                yield Deduction(seats, camp, proof)
+                yield MultiDayDeduction(seats, proof, camp)
 
 
 def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -> bool:
     """Not if it takes only one card, result or death to see it."""
-    otherwise = blank.outside(seat, camp)
     told = (fact for fact in grounds if isinstance(fact, Holds | Pack | OwnResult | Victim))
-    return bool(otherwise) and all(otherwise.given(fact) for fact in told)
+    return needs_proof(blank.outside(seat, camp), told)
 
 
-def _groups(view: View, known: Known) -> Iterator[Deduction]:
+def _groups(view: View, known: Known) -> Iterator[MultiDayDeduction]:
     """The smallest groups of the living that hold a werewolf, where no one member is known to be one."""
     sides = known.blank.sides
     packs = np.flatnonzero(np.bincount(sides.werewolves[known.honest.possible()]))
@@ -119,6 +91,5 @@ def _groups(view: View, known: Known) -> Iterator[Deduction]:
             if (packs & mask(group)).all() and not any(set(smaller) < set(group) for smaller in groups):
                 groups.append(group)
     for group in groups[:_MOST_GROUPS]:
-        clear = sides.werewolves & mask(group) == 0
-        grounds = known.grounds if known.certain.where(clear) else known.facts
-        yield Deduction(group, Camp.WEREWOLF, fewest(known.blank.where(clear), grounds), each=False)
+        clear = known.blank.where(sides.werewolves & mask(group) == 0)
+        yield MultiDayDeduction(group, known.disproof(clear), Camp.WEREWOLF, each=False)

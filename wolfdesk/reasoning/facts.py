@@ -10,59 +10,57 @@ from wolfdesk.reasoning.ledger import Line
 
 
 @dataclass(frozen=True)
-class Holds:
+class BaseFact:
+    line: Line
+
+
+@dataclass(frozen=True)
+class Holds(BaseFact):
     """A card that was dealt to the viewer, or shown at a death."""
 
-    line: Line
     seat: Seat
     role: Role
 
 
 @dataclass(frozen=True)
-class Pack:
-    line: Line
+class Pack(BaseFact):
     seats: tuple[Seat, ...]
 
 
 @dataclass(frozen=True)
-class OwnResult:
+class OwnResult(BaseFact):
     """The viewer's own result."""
 
-    line: Line
     seat: Seat
     species: Species
 
 
 @dataclass(frozen=True)
-class Victim:
+class Victim(BaseFact):
     """Werewolves do not attack their own."""
 
-    line: Line
     seat: Seat
 
 
 @dataclass(frozen=True)
-class QuietNight:
+class QuietNight(BaseFact):
     """Nobody died in a night, so one of these seats is a bodyguard who chose the werewolves' target."""
 
-    line: Line
     guards: tuple[Seat, ...]
 
 
 @dataclass(frozen=True)
-class Saved:
+class Saved(BaseFact):
     """Nobody died while the viewer guarded this seat: it is human, unless another bodyguard made the save."""
 
-    line: Line
     seat: Seat
     others: tuple[Seat, ...]
 
 
 @dataclass(frozen=True)
-class Standing:
+class Standing(BaseFact):
     """With these seats alive, this side had won or, when None, neither had."""
 
-    line: Line
     alive: tuple[Seat, ...]
     winner: Winner | None
 
@@ -98,13 +96,13 @@ def facts(view: View) -> tuple[Fact, ...]:
                 if isinstance(event, ev.Killed):
                     found.append(Victim(line, event.seat))
             case ev.NobodyDied():
-                found += _peace(line, alive, night)
+                found += _quiet_night(line, alive, night)
             case ev.GameEnded():
                 found.append(Standing(line, alive, None if event.winner is Winner.DRAW else event.winner))
     return tuple(found)
 
 
-def _peace(line: Line, alive: tuple[Seat, ...], night: list[ev.Guarding | ev.Attack]) -> list[Fact]:
+def _quiet_night(line: Line, alive: tuple[Seat, ...], night: list[ev.Guarding | ev.Attack]) -> list[Fact]:
     found: list[Fact] = []
     guards = alive
     for deed in night:

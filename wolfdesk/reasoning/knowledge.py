@@ -1,9 +1,21 @@
 """What is certain and what takes trust, for the possible worlds of either rule family."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeVar
 
-from wolfdesk.reasoning.ledger import Line
+from wolfdesk.game.events import Viewer
+from wolfdesk.game.roles import Seat
+from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
+from wolfdesk.reasoning.facts import BaseFact
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Ledger, Line, NightReport
+
+# The worlds find these from the results themselves.
+_DERIVED = (
+    ContradictionKind.BLACK_VICTIM,
+    ContradictionKind.REVEALED_OTHERWISE,
+    ContradictionKind.TOO_MANY_WEREWOLVES,
+)
 
 
 class _Ground(Protocol):
@@ -21,6 +33,21 @@ W = TypeVar("W", bound=_Worlds)
 F = TypeVar("F", bound=_Ground)
 S = TypeVar("S", bound=_Ground)
 G = TypeVar("G")
+R = TypeVar("R", bound=ClaimedResult | NightReport)
+
+
+@dataclass(frozen=True)
+class Deduction(Generic[G]):
+    """A conclusion about some seats, with its proof. Each rule family adds its own kind of verdict."""
+
+    seats: tuple[Seat, ...]
+    grounds: tuple[G, ...]
+    """The proof, in the order of its lines. No ground can be left out."""
+
+    @property
+    def certain(self) -> bool:
+        """Whether facts alone prove it. Otherwise it holds only if the village side tells the truth."""
+        return all(isinstance(ground, BaseFact) for ground in self.grounds)
 
 
 class Knowledge(Generic[W, F, S]):
@@ -37,7 +64,7 @@ class Knowledge(Generic[W, F, S]):
         self.mistakes: tuple[tuple[F | S, ...], ...] = ()
         """Each shows that someone on the village side has said something false."""
         while not self.honest and self.certain:
-            mistake = fewest(blank, self.grounds)
+            mistake = _fewest(blank, self.grounds)
             self.mistakes += (mistake,)
             self.words = tuple(word for word in self.words if word not in mistake)
             self.honest = self.certain.given(*self.words)
@@ -47,8 +74,31 @@ class Knowledge(Generic[W, F, S]):
         grounds: tuple[F | S, ...] = (*self.facts, *self.words)
         return sorted(grounds, key=lambda ground: ground.line)
 
+    def disproof(self, worlds: W) -> tuple[F | S, ...]:
+        """The fewest grounds that rule out these worlds. Words are used only if facts are not enough."""
+        grounds: Sequence[F | S] = self.grounds if worlds.given(*self.facts) else self.facts
+        return _fewest(worlds, grounds)
 
-def fewest(worlds: _Worlds, grounds: Sequence[G]) -> tuple[G, ...]:
+
+def words(
+    ledger: Ledger, reports: Iterable[R], clashes: Iterable[Contradiction], viewer: Viewer
+) -> tuple[Claim | R | Contradiction, ...]:
+    """The claims, reports and proven lies that are evidence to a viewer, which its own are not."""
+    lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
+    said: tuple[Claim | R | Contradiction, ...] = (*ledger.claims, *reports, *lies)
+    return tuple(word for word in said if speaker(word) != viewer)
+
+
+def speaker(word: Claim | ClaimedResult | NightReport | Contradiction) -> Seat:
+    return word.seats[-1] if isinstance(word, Contradiction) else word.seat
+
+
+def needs_proof(wrong: _Worlds, facts: Iterable[BaseFact]) -> bool:
+    """Whether ruling out the `wrong` worlds takes more than the rules and any one of these facts."""
+    return bool(wrong) and all(wrong.given(fact) for fact in facts)
+
+
+def _fewest(worlds: _Worlds, grounds: Sequence[G]) -> tuple[G, ...]:
     """Grounds that together leave none of these worlds, with none to spare.
 
     They are those that did so earliest, so what is learned later does not change them.

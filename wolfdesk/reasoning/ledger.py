@@ -9,7 +9,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.one_night.night_claims import NightClaim, account_in
+from wolfdesk.reasoning.one_night.night_claims import NightClaim, night_claim_in
 
 POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
 
@@ -146,7 +146,7 @@ class Ledger:
         """The players' cards, if they were announced."""
         self._fold(view.events)
 
-    def claim_of(self, seat: Seat) -> Claim | None:
+    def claim_of(self, seat: Target | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.seat == seat), None)
 
     def role_of(self, seat: Seat) -> Role | None:
@@ -155,6 +155,9 @@ class Ledger:
 
     def claimants(self, role: Role) -> tuple[Seat, ...]:
         return tuple(claim.seat for claim in self.claims if claim.role is role)
+
+    def has_retracted(self, seat: Seat) -> bool:
+        return any(isinstance(entry, Retraction) and entry.seat == seat for entry in self.history)
 
     def results_of(self, seat: Seat) -> tuple[ClaimedResult, ...]:
         return tuple(result for result in self.results if result.seat == seat)
@@ -178,8 +181,8 @@ class Ledger:
 
     def saves(self) -> tuple[GuardReport, ...]:
         """The guards reported on the morning after a night without a death."""
-        grim = {death.day for death in self.deaths.values() if isinstance(death, ev.Killed)}
-        return tuple(r for r in self.guard_reports if r.line.day > 1 and r.line.day - 1 not in grim)
+        deadly = {death.day for death in self.deaths.values() if isinstance(death, ev.Killed)}
+        return tuple(r for r in self.guard_reports if r.line.day > 1 and r.line.day - 1 not in deadly)
 
     def intention(self, seat: Seat, action: Action) -> Target | None:
         """Whom the seat last said, today or tonight, that it would vote for, divine, guard or attack."""
@@ -212,10 +215,8 @@ class Ledger:
             if said.action is Action.VOTE and said.affirmed and isinstance(said.target, int):
                 yield said.seat, said.target, said.line
         for appeal in self.appeals:
-            match appeal:
-                case Appeal(question=False, content=st.Will(Action.VOTE, int(target))) if (
-                    target in self.seats
-                ):
+            match appeal.content:
+                case st.Will(Action.VOTE, int(target)) if target in self.seats and not appeal.question:
                     yield appeal.seat, target, appeal.line
 
     def accusers(self, seat: Seat) -> tuple[Seat, ...]:
@@ -230,7 +231,7 @@ class Ledger:
     def after(self, seat: Seat, statements: Iterable[st.Statement]) -> Self:
         """The ledger as it would stand if this seat said these next."""
         later = copy(self)
-        later._listen(seat, self.now, statements)
+        later._add_speech(seat, self.now, statements)
         later.now = Line(self.now.event + 1, self.now.day)
         return later
 
@@ -239,7 +240,7 @@ class Ledger:
         runoff = False
         for index, event in enumerate(events):
             if isinstance(event, ev.Speech):
-                self._listen(event.speaker, Line(index, event.day), event.statements)
+                self._add_speech(event.speaker, Line(index, event.day), event.statements)
             elif isinstance(event, ev.Vote):
                 vote = CastVote(event.voter, Line(index, event.day), event.target, tied if runoff else ())
                 self.votes += (vote,)
@@ -254,20 +255,22 @@ class Ledger:
             elif isinstance(event, ev.RoleRevealed):
                 self.revealed[event.seat] = event.role
             elif isinstance(event, ev.Whisper):
-                self._overhear(event, Line(index, event.day))
+                self._add_whisper(event, Line(index, event.day))
 
-    def _listen(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
+    def _add_speech(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
         told: list[NightClaim] = []
         for sentence, affirmed in asserted(statements, seat, line.day):
-            self._hear(seat, line, sentence, affirmed)
-            if self.village.one_night and (account := account_in(sentence, affirmed, self.seats)):
+            self._add_sentence(seat, line, sentence, affirmed)
+            if self.village.one_night and (account := night_claim_in(sentence, affirmed, self.seats)):
                 # Only within one speech does naming a centre card twice mean two cards.
                 twin = account.target is Instead.CENTRE and account.card and account in told
                 told.append(account)
                 said = sentence if affirmed else st.Not(sentence)
-                self._file(NightReport(seat, line, said, replace(account, copies=2) if twin else account))
+                self._add_report(
+                    NightReport(seat, line, said, replace(account, copies=2) if twin else account)
+                )
 
-    def _file(self, report: NightReport) -> None:
+    def _add_report(self, report: NightReport) -> None:
         self._claim(report.seat, report.line, report.role)
         new, standing = report.account, self.reports_by(report.seat)
         if any(old.account.implies(new) for old in standing):
@@ -284,14 +287,14 @@ class Ledger:
         robbed = bool(self.thefts_from(seat) and self.claim_of(seat))
         return (role in loot or (robbed and role is Role.THIEF)) if affirmed else bool(loot or robbed)
 
-    def _overhear(self, whisper: ev.Whisper, line: Line) -> None:
+    def _add_whisper(self, whisper: ev.Whisper, line: Line) -> None:
         """Only the victim that it names or urges, so that the public story is the same in every view."""
         for sentence, affirmed in asserted(whisper.statements, whisper.speaker, whisper.day):
             wish = sentence.content if isinstance(sentence, st.Ask) else sentence
             if isinstance(wish, st.Will) and wish.action is Action.ATTACK:
-                self._hear(whisper.speaker, line, wish, affirmed)
+                self._add_sentence(whisper.speaker, line, wish, affirmed)
 
-    def _hear(self, seat: Seat, line: Line, sentence: st.Sentence, affirmed: bool) -> None:
+    def _add_sentence(self, seat: Seat, line: Line, sentence: st.Sentence, affirmed: bool) -> None:
         match sentence:
             case st.Will(action, int(target)) if target in self.seats:
                 self.intentions += (Intention(seat, line, action, target, affirmed),)
@@ -304,7 +307,7 @@ class Ledger:
                 if target in self.seats and target != seat:
                     self.opinions += (Opinion(seat, line, target, role, affirmed),)
             case st.Divined() | st.Identified() if affirmed:
-                self._report(seat, line, sentence)
+                self._add_result(seat, line, sentence)
             case st.Did(Action.GUARD, target) if affirmed:
                 self._claim(seat, line, Role.BODYGUARD)
                 if isinstance(target, int) and target in self.seats:
@@ -338,7 +341,7 @@ class Ledger:
         self.reports = tuple(report for report in self.reports if report.seat != seat)
         self.guard_reports = tuple(report for report in self.guard_reports if report.seat != seat)
 
-    def _report(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
+    def _add_result(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
         role = Role.SEER if isinstance(said, st.Divined) else Role.MEDIUM
         self._claim(seat, line, role)
         if not (isinstance(said.target, int) and said.target in self.seats) or said.species == st.ANY:

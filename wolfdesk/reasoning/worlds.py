@@ -52,11 +52,11 @@ class Sides:
 
     def __init__(self, size: int, werewolves: int, madmen: int) -> None:
         subsets = np.arange(1 << size, dtype=np.uint16) << 1
-        self.packs = subsets[np.bitwise_count(subsets) == werewolves]
-        cults = subsets[np.bitwise_count(subsets) == madmen]
-        pack, cult = np.nonzero(self.packs[:, None] & cults == 0)
-        self.werewolves: Masks = self.packs[pack]
-        self.madmen: Masks = cults[cult]
+        packs = subsets[np.bitwise_count(subsets) == werewolves]
+        madman_sets = subsets[np.bitwise_count(subsets) == madmen]
+        pack, mad = np.nonzero(packs[:, None] & madman_sets == 0)
+        self.werewolves: Masks = packs[pack]
+        self.madmen: Masks = madman_sets[mad]
         self.village: Masks = subsets[-1] ^ self.werewolves ^ self.madmen
         # Each is indexed by seat, then by row.
         self.is_werewolf, self.is_madman, self.is_village = (
@@ -78,7 +78,7 @@ _sides = lru_cache(maxsize=2)(Sides)
 
 
 @dataclass(frozen=True)
-class _Demand:
+class _Constraint:
     """What one ground asks of a deal."""
 
     rows: Rows | bool = True
@@ -98,27 +98,27 @@ class Worlds:
         self.sides = _sides(village.size, village.count(Role.WEREWOLF), village.count(Role.MADMAN))
         self._rows: Rows = np.ones(len(self.sides.village), dtype=bool)
         self._pinned = dict.fromkeys((*POWERS, Role.VILLAGER), 0)
-        self._guarded: tuple[_Demand, ...] = ()
-        self._demands: dict[Ground, _Demand] = {}
+        self._guarded: tuple[_Constraint, ...] = ()
+        self._constraints: dict[Ground, _Constraint] = {}
         """Shared by all that is derived from this set, since finding grounds applies each many times."""
 
     def given(self, *grounds: Ground) -> Self:
         for ground in grounds:
-            if ground not in self._demands:
-                self._demands[ground] = self._demand(ground)
-        return self._meeting(self._demands[ground] for ground in grounds)
+            if ground not in self._constraints:
+                self._constraints[ground] = self._constraint(ground)
+        return self._satisfying(self._constraints[ground] for ground in grounds)
 
     def where(self, rows: Rows) -> Self:
-        return self._meeting([_Demand(rows)])
+        return self._satisfying([_Constraint(rows)])
 
     def outside(self, seat: Seat, camp: Camp) -> Self:
         return self.where(self.sides.within(seat, ~camp))
 
     def supposing(self, seat: Seat, role: Role) -> Self:
-        return self._meeting([self._holding(seat, role)])
+        return self._satisfying([self._holding(seat, role)])
 
     def allows(self, deal: Sequence[Role]) -> bool:
-        return bool(self._meeting(self._holding(seat, role) for seat, role in enumerate(deal, 1)))
+        return bool(self._satisfying(self._holding(seat, role) for seat, role in enumerate(deal, 1)))
 
     def __bool__(self) -> bool:
         if not self._guarded or not self._rows.any():
@@ -149,55 +149,52 @@ class Worlds:
             for seat in range(1, self.village.size + 1)
         }
 
-    def _demand(self, ground: Ground) -> _Demand:
+    def _constraint(self, ground: Ground) -> _Constraint:
         sides = self.sides
         match ground:
             case Holds():
                 return self._holding(ground.seat, ground.role)
             case Pack():
-                return _Demand(sides.werewolves == mask(ground.seats))
+                return _Constraint(sides.werewolves == mask(ground.seats))
             case OwnResult():
-                return _Demand(sides.of_species(ground.seat, ground.species))
+                return _Constraint(sides.of_species(ground.seat, ground.species))
             case Victim():
-                return _Demand(~sides.is_werewolf[ground.seat])
+                return _Constraint(~sides.is_werewolf[ground.seat])
             case QuietNight():
-                return _Demand(guards=mask(ground.guards))
+                return _Constraint(guards=mask(ground.guards))
             case Saved():
-                return _Demand(guards=mask(ground.others), if_werewolf=ground.seat)
+                return _Constraint(guards=mask(ground.others), if_werewolf=ground.seat)
             case Standing():
                 werewolves = np.bitwise_count(sides.werewolves & mask(ground.alive))
-                won = {
-                    Winner.VILLAGE: werewolves == 0,
-                    Winner.WEREWOLVES: 2 * werewolves >= len(ground.alive),
-                }
-                neither = ~(won[Winner.VILLAGE] | won[Winner.WEREWOLVES])
-                return _Demand(won[ground.winner] if ground.winner else neither)
+                extinct, parity = werewolves == 0, 2 * werewolves >= len(ground.alive)
+                rows_if = {Winner.VILLAGE: extinct, Winner.WEREWOLVES: parity, None: ~(extinct | parity)}
+                return _Constraint(rows_if[ground.winner])
             case Claim() if ground.role.side is Winner.VILLAGE:
                 # Any power role may pose as a villager, so that claim rules nothing out.
-                return _Demand(pin=(ground.seat, ground.role) if ground.role in POWERS else None)
+                return _Constraint(pin=(ground.seat, ground.role) if ground.role in POWERS else None)
             case Claim() | Contradiction():
                 seat = ground.seat if isinstance(ground, Claim) else ground.liar
-                return _Demand(~sides.is_village[seat] if seat else True)
+                return _Constraint(~sides.is_village[seat] if seat else True)
             case ClaimedResult():
                 rows = ~sides.is_village[ground.seat] | sides.of_species(ground.target, ground.species)
-                return _Demand(rows, (ground.seat, ground.role))
+                return _Constraint(rows, (ground.seat, ground.role))
             case _:
                 assert_never(ground)
 
-    def _holding(self, seat: Seat, role: Role) -> _Demand:
+    def _holding(self, seat: Seat, role: Role) -> _Constraint:
         rows = self.sides.within(seat, _CAMPS.get(role, Camp.VILLAGE))
-        return _Demand(rows, None if role in _CAMPS else (seat, role))
+        return _Constraint(rows, None if role in _CAMPS else (seat, role))
 
-    def _meeting(self, demands: Iterable[_Demand]) -> Self:
+    def _satisfying(self, constraints: Iterable[_Constraint]) -> Self:
         fewer = copy(self)
         fewer._rows, fewer._pinned = self._rows.copy(), self._pinned.copy()
-        for demand in demands:
-            if demand.rows is not True:
-                fewer._rows &= demand.rows
-            if demand.pin:
-                fewer._pin(*demand.pin)
-            if demand.guards is not None:
-                fewer._guarded += (demand,)
+        for constraint in constraints:
+            if constraint.rows is not True:
+                fewer._rows &= constraint.rows
+            if constraint.pin:
+                fewer._pin(*constraint.pin)
+            if constraint.guards is not None:
+                fewer._guarded += (constraint,)
         return fewer
 
     def _pin(self, seat: Seat, role: Role) -> None:
@@ -207,10 +204,9 @@ class Worlds:
             self._rows &= ~self.sides.is_village[seat]
             return
         self._pinned[role] |= 1 << seat
-        if self._pinned[role].bit_count() > self.village.count(role):
-            self._rows &= np.bitwise_count(self.sides.village & self._pinned[role]) <= self.village.count(
-                role
-            )
+        cards = self.village.count(role)
+        if self._pinned[role].bit_count() > cards:
+            self._rows &= np.bitwise_count(self.sides.village & self._pinned[role]) <= cards
 
     def _ways(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
         """The unpinned seats share the cards that are left."""
@@ -233,9 +229,9 @@ class Worlds:
     def _unguarded(self, rows: NDArray[np.intp]) -> dict[int, int | NDArray[np.int64]]:
         """Inclusion and exclusion: the weight to give to the deals with no bodyguard in each set of seats."""
         terms: dict[int, int | NDArray[np.int64]] = {0: 1}
-        for demand in self._guarded:
-            applies = self.sides.is_werewolf[demand.if_werewolf][rows] if demand.if_werewolf else 1
+        for constraint in self._guarded:
+            applies = self.sides.is_werewolf[constraint.if_werewolf][rows] if constraint.if_werewolf else 1
             for barred, sign in list(terms.items()):
-                wider = barred | (demand.guards or 0)
+                wider = barred | (constraint.guards or 0)
                 terms[wider] = terms.get(wider, 0) - sign * applies
         return terms

@@ -75,11 +75,11 @@ def test_the_whole_grammar_survives_both_text_and_speech(case, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("rules", Rules)
 def test_the_fuller_reading_agrees_on_every_flat_wording(language, rules):
-    book = Phrasebook(language, NUMBERED)
+    phrasebook = Phrasebook(language, NUMBERED)
     misread = [
         (line, got)
         for statement in flat(2, 3, rules)
-        for line in book.wordings(statement, speaker=ME)
+        for line in phrasebook.wordings(statement, speaker=ME)
         if (got := translate(line, ME, NUMBERED, rules)) != (statement,)
     ]
     assert misread == []

@@ -8,18 +8,18 @@ from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.reader.discourse import (
-    CENTRE_CARDS_SEEN,
-    PATIENCE,
     ROLE_OF_KIND,
+    SENTENCES_AWAITED,
     SPECIES_OF_KIND,
     Discourse,
     PendingResult,
     PublicFacts,
 )
 from wolfdesk.language.reader.lexicon import Cue
+from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 
-class CardTalk(Discourse):
+class OneNightDiscourse(Discourse):
     def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
         super().__init__(speaker, claimed, game)
         self._earlier = game.reports if game else ()
@@ -31,12 +31,9 @@ class CardTalk(Discourse):
 
     def _is_meant(self, cue: Cue) -> bool:
         """Who stands as the thief need not say who swapped, and a bare card answers whatever is due."""
-        is_due = self._awaits("look") or self._awaits("swap") or (self._report and self._report.targets)
-        return (
-            super()._is_meant(cue)
-            or cue.rule.about == self._claimed
-            or bool(cue.rule.means == "claim" and is_due)
-        )
+        is_due = self._awaits("look") or self._awaits("swap") or (self._pending and self._pending.targets)
+        is_answer = bool(cue.rule.means == "claim" and is_due)
+        return super()._is_meant(cue) or cue.rule.about == self._claimed or is_answer
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
         card = None if cue.negated else ROLE_OF_KIND.get(cue.kind)
@@ -47,7 +44,7 @@ class CardTalk(Discourse):
                 yield st.Not(st.Stole(ANY, ANY))
             case "swap":
                 for target in set(self._targets(cue)) - {self._speaker}:
-                    self._claimed, self._report = Role.THIEF, None
+                    self._claimed, self._pending = Role.THIEF, None
                     self._awaited = None if card else ("swap", self._sentence)
                     yield st.Stole(target, card or ANY)
             case "look" | "centre":
@@ -56,7 +53,7 @@ class CardTalk(Discourse):
                 yield from self._seen_in_centre(cue.cards or (cue.kind,))
             case _ if card and self._names_the_loot(cue, card):
                 yield from self._loot(card)
-            case "cards" | "claim" if self._is_bare(cue) and self._report and self._report.targets:
+            case "cards" | "claim" if self._is_bare(cue) and self._pending and self._pending.targets:
                 if len(cue.cards) <= 1:
                     verdict = replace(cue, rule=replace(cue.rule, means="was"))
                     yield from super()._meaning(verdict)
@@ -70,9 +67,8 @@ class CardTalk(Discourse):
                 yield from super()._meaning(cue)
 
     def _awaits(self, means: str) -> bool:
-        return bool(
-            self._awaited and self._awaited[0] == means and self._sentence - self._awaited[1] < PATIENCE
-        )
+        awaited = self._awaited
+        return bool(awaited and awaited[0] == means and self._sentence - awaited[1] < SENTENCES_AWAITED)
 
     def _is_bare(self, cue: Cue) -> bool:
         """It names cards, but not whose they are."""
@@ -84,7 +80,7 @@ class CardTalk(Discourse):
         is_deduced = cue.rule.whose == "claimed" and self._has_seen_other_than(None)
         if not self._awaits("look") and (is_deduced or self._source(cue) is not Role.SEER):
             return
-        self._report = PendingResult(Role.SEER, self._sentence, given=True)
+        self._pending = PendingResult(Role.SEER, self._sentence, given=True)
         self._awaited = ("look", self._sentence)
         yield from self._seen_in_centre(cue.cards)
 
@@ -100,7 +96,7 @@ class CardTalk(Discourse):
         return swaps[-1] if swaps and self._claimed is Role.THIEF else None
 
     def _names_the_loot(self, cue: Cue, card: Role) -> bool:
-        is_divining = self._report and self._report.source is Role.SEER and not self._report.given
+        is_divining = self._pending and self._pending.source is Role.SEER and not self._pending.given
         if self._claimed is not Role.THIEF or card is Role.THIEF or is_divining:
             return False
         theft, is_due = self._theft(), self._awaits("swap")
@@ -125,7 +121,7 @@ class CardTalk(Discourse):
     def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         card = None if cue.negated else ROLE_OF_KIND.get(cue.kind)
         if card and cue.kind not in SPECIES_OF_KIND and self._shows_a_card(cue, target):
-            self._report = PendingResult(Role.SEER, self._sentence, given=True)
+            self._pending = PendingResult(Role.SEER, self._sentence, given=True)
             yield st.Saw(target, card)
             return
         for statement in super()._verdict(cue, target):
@@ -137,7 +133,7 @@ class CardTalk(Discourse):
 
     def _shows_a_card(self, cue: Cue, target: Seat) -> bool:
         """A seer sees one card, so "Bob was the thief" is mostly a deduction."""
-        is_due = self._report and not self._report.given
+        is_due = self._pending and not self._pending.given
         is_first = self._claimed is Role.SEER and not self._has_seen_other_than(target)
         is_result = cue.rule.means == "result" or is_due or is_first
         return bool(is_result) and self._source_of_verdict(cue, target) is Role.SEER

@@ -9,15 +9,15 @@ from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.language.reader.lexicon import Cue, Lexicon
 from wolfdesk.language.reader.name_finder import seats_in
+from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 ROLE_OF_KIND = {role.value: role for role in Role}
 SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
-PATIENCE = 3
+SENTENCES_AWAITED = 3
 """For how many sentences an announced result is awaited, as long as the talk turns to no other player."""
-CENTRE_CARDS_SEEN = 2
 Said = TypeVar("Said", bound=st.Statement)
 
 
@@ -62,7 +62,7 @@ class Discourse:
         self.statements: list[Sentence] = []
         self._speaker, self._claimed, self._game = speaker, claimed, game
         self._sentence = 0
-        self._report: PendingResult | None = None
+        self._pending: PendingResult | None = None
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
         self._cleared: set[Seat] = set()
@@ -74,8 +74,8 @@ class Discourse:
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
-        if self._report and self._sentence - self._report.sentence > PATIENCE:
-            self._report = None
+        if self._pending and self._sentence - self._pending.sentence > SENTENCES_AWAITED:
+            self._pending = None
         if not words.relevant.search(sentence):
             return
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
@@ -85,13 +85,13 @@ class Discourse:
             self._discuss(sentence[: cue.start], words)
             if self._is_meant(cue):
                 self.statements += list(self._meaning(cue))
-            elif cue.rule.means == "claim" and self._report and self._report.targets:
+            elif cue.rule.means == "claim" and self._pending and self._pending.targets:
                 # A bare role is then said of whoever was just checked.
                 verdict = replace(cue, who="", rule=replace(cue.rule, means="terse", about=""))
                 self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
-        if self._report and self._report.sentence < self._sentence and seats_in(sentence, self._speaker):
-            self._report = None
+        if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
+            self._pending = None
 
     def said(self) -> tuple[Sentence, ...]:
         return once_each(self.statements)
@@ -139,7 +139,7 @@ class Discourse:
                 yield from self._question(cue)
 
     def _targets(self, cue: Cue) -> list[Seat]:
-        checked = list(self._report.targets) if self._report else []
+        checked = list(self._pending.targets) if self._pending else []
         match cue.who:
             case "me":
                 return [self._speaker]
@@ -162,7 +162,7 @@ class Discourse:
         if cue.rule.means == "retract":
             yield st.Retract(role or self._claimed or ANY)
             self._claimed = None if role in (None, self._claimed) else self._claimed
-            self._report = None
+            self._pending = None
             return
         if cue.rule.means == "counter":
             role = next((self._role_claimed_by(rival) for rival in self._targets(cue)), None)
@@ -179,18 +179,18 @@ class Discourse:
             yield st.Retract(self._claimed or ANY)
         yield st.ComingOut(self._speaker, role)
         self._claimed = role
-        if role in _INFORMED and not (self._report and self._report.targets):
-            self._report = PendingResult(role, self._sentence)
+        if role in _INFORMED and not (self._pending and self._pending.targets):
+            self._pending = PendingResult(role, self._sentence)
 
     def _announce(self, cue: Cue) -> None:
         if cue.rule.means == "hearsay":
-            self._report = PendingResult(None, self._sentence)
+            self._pending = PendingResult(None, self._sentence)
             return
-        if cue.rule.means == "source" and self._report and self._report.targets and not cue.rule.about:
-            source = self._report.source
+        if cue.rule.means == "source" and self._pending and self._pending.targets and not cue.rule.about:
+            source = self._pending.source
         else:
             source = self._source(cue)
-        self._report = PendingResult(source, self._sentence, tuple(self._targets(cue)))
+        self._pending = PendingResult(source, self._sentence, tuple(self._targets(cue)))
 
     def _source(self, cue: Cue) -> Role | None:
         """The ability that a result comes from, or None if the speaker can only be repeating it."""
@@ -198,8 +198,8 @@ class Discourse:
         if named := ROLE_OF_KIND.get(cue.rule.about):
             presumed = self._claimed is None and cue.rule.whose != "claimed"
             return named if own or presumed or self._claimed is named else None
-        if self._report and (self._report.source or not own):
-            return self._report.source
+        if self._pending and (self._pending.source or not own):
+            return self._pending.source
         if self._claimed in _INFORMED:
             return self._claimed
         return Role.SEER if own or self._claimed is None else None
@@ -211,7 +211,7 @@ class Discourse:
         source = self._source_of_verdict(cue, target) if species else None
         if species and source:
             yield (st.Divined if source is Role.SEER else st.Identified)(target, species)
-            self._report = PendingResult(source, self._sentence, given=True)
+            self._pending = PendingResult(source, self._sentence, given=True)
             self._accused = target if species is Species.WEREWOLF else None
             if species is Species.HUMAN:
                 self._cleared.add(target)
@@ -219,15 +219,14 @@ class Discourse:
             yield from self._opinion(cue, target)
 
     def _is_hearsay(self) -> bool:
-        return self._report is not None and self._report == PendingResult(None, self._sentence)
+        return self._pending is not None and self._pending == PendingResult(None, self._sentence)
 
     def _source_of_verdict(self, cue: Cue, target: Seat) -> Role | None:
-        report = self._report
+        report = self._pending
         if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
             return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
-        if (cue.rule.means == "is" or (cue.rule.means == "terse" and not report)) and self._is_deduced(
-            cue, target
-        ):
+        is_plain = cue.rule.means == "is" or (cue.rule.means == "terse" and not report)
+        if is_plain and self._is_deduced(cue, target):
             return None
         match cue.rule.means:
             case "result" | "was":
@@ -242,7 +241,7 @@ class Discourse:
 
     def _is_deduced(self, cue: Cue, target: Seat) -> bool:
         """A verdict in a sentence of its own that is more likely drawn from results than one of them."""
-        report = self._report
+        report = self._pending
         if report and (report.targets or report.sentence == self._sentence):
             return False
         if self._claimed is Role.MEDIUM and self._game and target in self._game.alive:

@@ -15,9 +15,9 @@ from wolfdesk.language.reader.name_finder import NAME, OTHER, SELF
 _PART = re.compile(r"\{([a-z_]+)\}")
 _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
 _LATIN_WORD = re.compile("[a-z]+")
-_VEIL, _BOUNDARY = "_", ";"
-_VEILS = ("nothing", "hearsay")
-_REMEMBERED = 4096
+_HIDDEN, _BOUNDARY = "_", ";"
+_ASSERT_NOTHING = ("nothing", "hearsay")
+_CACHE_SIZE = 4096
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,8 @@ class Lexicon:
             for rule in words["rules"]
         ]
         # Bots say the same sentences game after game, and the guard reads a growing speech many times.
-        self.tidy = lru_cache(_REMEMBERED)(self._tidy)
-        self.cues = lru_cache(_REMEMBERED)(self._cues)
+        self.tidy = lru_cache(_CACHE_SIZE)(self._tidy)
+        self.cues = lru_cache(_CACHE_SIZE)(self._cues)
 
     def _tidy(self, sentence: str) -> str:
         """One spelling for many, and `;` between clauses that stand on their own."""
@@ -105,7 +105,7 @@ class Lexicon:
         for rule in self._rules:
             if not all(map(needed, rule.needs)):
                 continue
-            blot = _VEIL if rule.means in _VEILS else _BOUNDARY
+            blot = _HIDDEN if rule.means in _ASSERT_NOTHING else _BOUNDARY
             for pattern in rule.patterns:
                 if not pattern.search(sentence):
                     continue

@@ -7,12 +7,12 @@ from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
 from wolfdesk.game.village import Rules
-from wolfdesk.language.reader.cards import CardTalk
+from wolfdesk.language.reader.cards import OneNightDiscourse
 from wolfdesk.language.reader.discourse import Discourse, PublicFacts
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.name_finder import roster
 from wolfdesk.language.sentences import split
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 LONGEST_SENTENCE = 600
 """Characters. Nobody speaks a longer one, and skipping it keeps the time in proportion to the text."""
@@ -34,21 +34,21 @@ def read(
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
     """As `read`, knowing what everybody has claimed so far."""
-    book = ledger(view)
-    standing = {seat: role for seat in view.header.seats if (role := book.role_of(seat))}
+    ledger = Ledger(view)
+    standing = {seat: role for seat in view.header.seats if (role := ledger.role_of(seat))}
     claimed = standing.get(speaker)
     if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
         # There are results about, so a bystander's "Bob was human" only repeats one.
         claimed = Role.VILLAGER
     marked = roster(view.header.names).mark(text, speaker)
-    game = PublicFacts(standing, view.board.alive, book.reports_of(speaker))
+    game = PublicFacts(standing, view.board.alive, ledger.reports_of(speaker))
     return read_marked(marked, speaker, claimed, view.header.village.rules, game)
 
 
 def read_marked(
     marked: str, speaker: Seat, claimed: Role | None, rules: Rules, game: PublicFacts | None = None
 ) -> tuple[Sentence, ...]:
-    discourse = (CardTalk if rules is Rules.ONE_NIGHT else Discourse)(speaker, claimed, game)
+    discourse = (OneNightDiscourse if rules is Rules.ONE_NIGHT else Discourse)(speaker, claimed, game)
     finished, rest = split(_unquoted(marked))
     for sentence in (*finished, rest):
         if 0 < len(sentence) <= LONGEST_SENTENCE:

@@ -1,25 +1,27 @@
-"""The bot's answers to the table. All that it does follows from its view, the request and its seed."""
+"""The bot as a player. It keeps no state: every act follows from its view, the request and its seed."""
 
 from collections.abc import Callable
 
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion, Thought
 from wolfdesk.game.requests import Choose, Request, Speak, Words
-from wolfdesk.game.roles import Action, Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
-from wolfdesk.players.logic import one_night, targets
-from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState as OneNightMind
-from wolfdesk.players.logic.private_state import PrivateState
-from wolfdesk.players.logic.speech import SpeechBuilder
-from wolfdesk.players.logic.voice import Remark, Voice
-from wolfdesk.players.logic.whisper import proposal, whisper
+from wolfdesk.players.logic.multi_day import choices as multi_day
+from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
+from wolfdesk.players.logic.multi_day.speech import MultiDaySpeechBuilder
+from wolfdesk.players.logic.multi_day.whisper import whisper
+from wolfdesk.players.logic.one_night import choices as one_night
+from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
+from wolfdesk.players.logic.one_night.speech import OneNightSpeechBuilder
 from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.players.player import Reply
 from wolfdesk.players.suspicion import readout, suspects
 
 
 class LogicBot:
+    """A player. Its `plan` and `choose` also decide for a model under `--assist script`."""
+
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
@@ -32,39 +34,27 @@ class LogicBot:
         return Reply(Words(text, plan.statements), (Thought(request.seat, plan.thought),), declared=True)
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
-        others = suspects(view, request.seat)
-        if view.header.village.one_night:
-            final = OneNightMind(self._seed, view, request).odds.final
-            return readout(view, request.seat, {seat: final[seat][Role.WEREWOLF] for seat in others})
-        werewolf = PrivateState(self._seed, view, request).belief.werewolf
-        return readout(view, request.seat, {seat: werewolf[seat] for seat in others})
+        private = self._private_state(view, request)
+        chances = {seat: private.werewolf_chance(seat) for seat in suspects(view, request.seat)}
+        return readout(view, request.seat, chances)
 
     def leave(self) -> None:
         pass
 
     def plan(self, view: View, request: Speak) -> Plan:
-        if view.header.village.one_night:
-            return one_night.plan(self._seed, view, request)
-        state = PrivateState(self._seed, view, request)
-        voice = Voice(state.view, request, state.chance)
-        return whisper(state, voice) if request.phase is Phase.NIGHT else SpeechBuilder(state, voice).plan()
+        private = self._private_state(view, request)
+        if isinstance(private, OneNightPrivateState):
+            return OneNightSpeechBuilder(private).plan()
+        return whisper(private) if request.phase is Phase.NIGHT else MultiDaySpeechBuilder(private).plan()
 
     def choose(self, view: View, request: Choose) -> PlannedChoice:
-        if view.header.village.one_night:
-            return one_night.choose(self._seed, view, request)
-        state = PrivateState(self._seed, view, request)
-        target, thought = _choice(state, request)
-        return PlannedChoice(Voice(state.view, request, state.chance).think([thought]), target)
+        private = self._private_state(view, request)
+        if isinstance(private, OneNightPrivateState):
+            target, thought = one_night.choice(private, request)
+        else:
+            target, thought = multi_day.choice(private, request)
+        return PlannedChoice(private.voice.think([thought]), target)
 
-
-def _choice(state: PrivateState, request: Choose) -> tuple[Seat, Remark]:
-    if request.action is Action.ATTACK:
-        if proposed := proposal(state, request.options):
-            return proposed.target, Remark("follow_pack", target=proposed.target)
-        target, motive = targets.attack(state, request.options)
-        return target, Remark(f"attack_{motive}", target=target)
-    promised = state.book.intention(state.seat, request.action)
-    options = [seat for seat in request.options if seat == promised] or request.options
-    if request.action is Action.VOTE:
-        return targets.vote(state, state.public, options)
-    return (targets.divine if request.action is Action.DIVINE else targets.guard)(state, options)
+    def _private_state(self, view: View, request: Request) -> MultiDayPrivateState | OneNightPrivateState:
+        state = OneNightPrivateState if view.header.village.one_night else MultiDayPrivateState
+        return state(self._seed, view, request)

@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.statements import ComingOut, SawInCentre, Sentence
+from wolfdesk.game.statements import ComingOut, Sentence
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
-from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrasebook import CardPair, Phrasebook
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
 from wolfdesk.players.plan import Plan
@@ -31,7 +31,7 @@ class Remark:
         self.fields = fields
 
 
-Point: TypeAlias = Sentence | tuple[SawInCentre, SawInCentre] | Remark
+Point: TypeAlias = Sentence | CardPair | Remark
 """What takes one line of a speech."""
 
 
@@ -49,13 +49,13 @@ class Voice:
         previous = [said.text for said in talk[-1:]]
         self._own = "\n".join(own)
         self._just_heard = "\n".join((*own[-1:], *previous))
-        self._parroted = "\n".join((*own, *previous))
+        self._own_or_previous = "\n".join((*own, *previous))
         self._today = "\n".join(said.text for said in talk if said.day == request.day)
         self._ever = "\n".join(said.text for said in talk)
-        self._names = _lists_of(view.header.names, view.header.language)
+        self._names = _name_list_pattern(view.header.names, view.header.language)
 
     @cached_property
-    def _turns_of_phrase(self) -> tuple[str, str]:
+    def _nameless_talk(self) -> tuple[str, str]:
         """Today's talk and all talk, without the names."""
         return self._nameless(self._today), self._nameless(self._ever)
 
@@ -71,16 +71,15 @@ class Voice:
 
     def can_rephrase(self, remark: Remark) -> bool:
         """There is a way to say it that the day has not worn out."""
-        worn = self._turns_of_phrase[0]
-        return any(
-            line not in self._parroted and self._nameless(line) not in worn for line in self._variants(remark)
-        )
+        worn = self._nameless_talk[0]
+        unheard = (line for line in self._variants(remark) if line not in self._own_or_previous)
+        return any(self._nameless(line) not in worn for line in unheard)
 
     def has_said(self, remark: Remark) -> bool:
         return any(line in self._own for line in self._variants(remark))
 
     def can_say(self, remark: Remark) -> bool:
-        return any(line not in self._parroted for line in self._variants(remark))
+        return any(line not in self._own_or_previous for line in self._variants(remark))
 
     def think(self, thoughts: Iterable[Remark]) -> str:
         lines = []
@@ -103,18 +102,15 @@ class Voice:
         if self._header.village.one_night and point == ComingOut(self._seat, Role.WEREWOLF):
             # The phrasebook's lines gloat, and here only a werewolf that has been robbed confesses.
             return list(self._words["turned"]["confession"])
-        phrasebook = Phrasebook(self._header.language, self._header.names)
-        if isinstance(point, tuple):
-            return phrasebook.pair_wordings(Role(point[0].role), Role(point[1].role))
-        return phrasebook.wordings(point, speaker=self._seat)
+        return Phrasebook(self._header.language, self._header.names).wordings(point, speaker=self._seat)
 
     def _freshest(self, lines: list[str], tersely: bool) -> str:
         def staleness(line: str) -> list[bool]:
-            sentences, nameless = _taken_apart(line, self._names)
-            today, ever = self._turns_of_phrase
+            sentences, nameless = _split_line(line, self._names)
+            today, ever = self._nameless_talk
             return [
                 any(map(self._just_heard.__contains__, sentences)),
-                any(map(self._parroted.__contains__, sentences)),
+                any(map(self._own_or_previous.__contains__, sentences)),
                 tersely and len(sentences) > 1,
                 nameless in today,
                 nameless in ever,
@@ -158,13 +154,13 @@ def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech 
 
 
 @lru_cache(maxsize=4096)
-def _taken_apart(line: str, names: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
+def _split_line(line: str, names: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
     """Its sentences, and the line without its names."""
     return tuple(sentence.strip() for sentence in split(line + "\n")[0]), names.sub("", line)
 
 
 @lru_cache(maxsize=4)
-def _lists_of(names: tuple[str, ...], language: Language) -> re.Pattern[str]:
+def _name_list_pattern(names: tuple[str, ...], language: Language) -> re.Pattern[str]:
     name = "|".join(re.escape(phrases(language, "logic")["name"].format(name=name)) for name in names)
     joiner = "|".join(map(re.escape, phrases(language, "deductions")["list"].values()))
     return re.compile(f"(?:{name})(?:(?:{joiner})(?:{name}))*")

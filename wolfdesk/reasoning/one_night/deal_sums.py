@@ -104,9 +104,7 @@ class DealSums:
             some = min(village.werewolf_chance, _SUREST)
         for key in chances:
             chances[key] *= some / ways[True] if key[_WEREWOLF] else (1 - some) / ways[False]
-        deals = np.array(
-            [[chances.get(tuple(held), 0) for held in by_loot] for by_loot in self.held.tolist()]
-        )
+        deals = np.array([[chances.get(tuple(held), 0) for held in rows] for rows in self.held.tolist()])
         thief, robbed = tallies[:, _THIEF], tallies[:, ROBBED]
         swaps = np.tile(thief * robbed * (1 - KEEPS) / (self.size - 1), (ROBBED, 1))
         swaps[_THIEF] = (1 - robbed) * np.where(thief, KEEPS, 1)
@@ -114,12 +112,12 @@ class DealSums:
         return prior
 
 
-def box_of(village: Village) -> DealSums:
-    return _box(village.model_dump_json())
+def deal_sums(village: Village) -> DealSums:
+    return _deal_sums(village.model_dump_json())
 
 
 @lru_cache(maxsize=8)
-def _box(village: str) -> DealSums:
+def _deal_sums(village: str) -> DealSums:
     return DealSums(Village.model_validate_json(village))
 
 

@@ -8,8 +8,8 @@ from itertools import combinations, islice
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradictions import contradictions
-from wolfdesk.reasoning.knowledge import Knowledge, fewest
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.knowledge import Deduction, Knowledge, needs_proof, words
+from wolfdesk.reasoning.ledger import Ledger, NightReport
 from wolfdesk.reasoning.one_night.facts import Fact, facts
 from wolfdesk.reasoning.one_night.worlds import HOSTILE, Ground, Odds, OneNightWorlds, Word, among
 
@@ -37,25 +37,20 @@ class Conclusion(StrEnum):
 
 
 @dataclass(frozen=True)
-class OneNightDeduction:
+class OneNightDeduction(Deduction[Ground]):
     verdict: Conclusion
-    seats: tuple[Seat, ...]
-    grounds: tuple[Ground, ...]
-    """In order. With any one left out, the rest do not prove it."""
 
     @property
-    def certain(self) -> bool:
-        """Otherwise it holds if the village side tells the truth."""
-        return all(isinstance(ground, Fact) for ground in self.grounds)
+    def decisive(self) -> bool:
+        """Whether it settles the vote, which is worth any length of proof."""
+        return self.verdict in (Conclusion.WEREWOLF, Conclusion.NONE_IN_PLAY)
 
 
 def knowledge(view: View) -> Known:
-    """A viewer knows the truth of its own words, so they are no evidence to it."""
-    book = ledger(view)
-    reports = [report for report in book.reports if report.seat != view.viewer]
-    claims = [claim for claim in book.claims if claim.seat != view.viewer]
-    lies = [clash for clash in contradictions(book) if clash.liar not in (None, view.viewer)]
-    return Known(OneNightWorlds(view.header.village, reports), tuple(facts(view)), (*claims, *reports, *lies))
+    ledger = Ledger(view)
+    said = words(ledger, ledger.reports, contradictions(ledger), view.viewer)
+    reports = [word for word in said if isinstance(word, NightReport)]
+    return Known(OneNightWorlds(view.header.village, reports), tuple(facts(view)), said)
 
 
 def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
@@ -70,7 +65,7 @@ def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
     return tuple(found)
 
 
-def otherwise(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightWorlds:
+def _where_wrong(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightWorlds:
     """Those in which the verdict is wrong."""
     werewolf = among(worlds.final, {Role.WEREWOLF})
     robbed = among(worlds.final, {Role.THIEF}) & ~among(worlds.dealt, {Role.THIEF})
@@ -103,9 +98,9 @@ def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iter
         case Conclusion.ONE_OF if not odds.no_werewolf and len(others) > 2:
             chance = {seat: odds.final[seat][Role.WEREWOLF] for seat in others if len(final[seat]) > 1}
             pairs = (pair for pair in combinations(chance, 2) if sum(map(chance.__getitem__, pair)) > 0.999)
-            yield from (pair for pair in pairs if not otherwise(known.honest, verdict, pair))
+            yield from (pair for pair in pairs if not _where_wrong(known.honest, verdict, pair))
         case Conclusion.ROBBED | Conclusion.NOT_ROBBED if isinstance(view.viewer, int):
-            if not otherwise(known.honest, verdict, (view.viewer,)):
+            if not _where_wrong(known.honest, verdict, (view.viewer,)):
                 yield (view.viewer,)
         case Conclusion.HOSTILE:
             for seat in others:
@@ -117,12 +112,8 @@ def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iter
 
 
 def _proved(known: Known, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightDeduction | None:
-    wrong = otherwise(known.blank, verdict, seats)
-    if not wrong:
-        return None
+    wrong = _where_wrong(known.blank, verdict, seats)
     # That no werewolf is in play decides the vote, so it is said however plain it is.
-    if verdict is not Conclusion.NONE_IN_PLAY and not all(wrong.given(fact) for fact in known.facts):
+    if not needs_proof(wrong, () if verdict is Conclusion.NONE_IN_PLAY else known.facts):
         return None
-    return OneNightDeduction(
-        verdict, seats, fewest(wrong, known.grounds if wrong.given(*known.facts) else known.facts)
-    )
+    return OneNightDeduction(seats, known.disproof(wrong), verdict)

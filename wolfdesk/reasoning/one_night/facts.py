@@ -7,39 +7,35 @@ from typing import TypeAlias
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.facts import Holds, Pack
+from wolfdesk.reasoning.facts import BaseFact, Holds, Pack
 from wolfdesk.reasoning.ledger import Line
 
 
 @dataclass(frozen=True)
-class Looked:
-    line: Line
+class Looked(BaseFact):
     seat: Seat
     role: Role
 
 
 @dataclass(frozen=True)
-class InCentre:
-    line: Line
+class InCentre(BaseFact):
     cards: tuple[Role, ...]
 
 
 @dataclass(frozen=True)
-class Took:
-    line: Line
+class Took(BaseFact):
     seat: Seat
     """Who was robbed."""
     role: Role
 
 
 @dataclass(frozen=True)
-class Kept:
-    line: Line
+class Kept(BaseFact):
+    """The viewer, as the thief, kept its card."""
 
 
 @dataclass(frozen=True)
-class Announced:
-    line: Line
+class Announced(BaseFact):
     cards: tuple[Role, ...]
 
 

@@ -7,6 +7,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Instead, Role, Species, Target
 
 ANY_CARD: Final = frozenset(Role)
+CENTRE_CARDS_SEEN = 2
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class NightClaim:
         return self.target == other.target or (other.target is None and isinstance(self.target, int))
 
 
-def account_in(sentence: st.Sentence, affirmed: bool, seats: range) -> NightClaim | None:
+def night_claim_in(sentence: st.Sentence, affirmed: bool, seats: range) -> NightClaim | None:
     if not affirmed:
         kept = isinstance(sentence, st.Stole) and sentence.target == sentence.role == st.ANY
         return NightClaim(Role.THIEF, Instead.KEEP) if kept else None

@@ -6,8 +6,7 @@ from itertools import combinations
 from wolfdesk.game.roles import Instead, Role, Target
 from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.ledger import Claim, Ledger, NightReport
-
-_CENTRE_CARDS_SEEN = 2
+from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 
 def faults_in_reports(ledger: Ledger) -> Iterator[Contradiction]:
@@ -20,7 +19,7 @@ def faults_in_reports(ledger: Ledger) -> Iterator[Contradiction]:
             sound.append(report)
     yield from _disputes(ledger, sound)
     for role in Role:
-        yield from _overdrafts(ledger, sound, role)
+        yield from _overdrawn(ledger, sound, role)
 
 
 def _fault(ledger: Ledger, earlier: Sequence[NightReport], report: NightReport) -> Contradiction | None:
@@ -30,7 +29,7 @@ def _fault(ledger: Ledger, earlier: Sequence[NightReport], report: NightReport) 
         if not other.account.is_same_act(report.account):
             return Contradiction(ContradictionKind.SECOND_ACT, (other, report))
     in_centre = report.target is Instead.CENTRE
-    if in_centre and len(earlier) >= _CENTRE_CARDS_SEEN:
+    if in_centre and len(earlier) >= CENTRE_CARDS_SEEN:
         return Contradiction(ContradictionKind.THIRD_CARD, (*earlier, report))
     if card := report.card:
         spare = ledger.village.count(card) - (card is report.role)
@@ -52,7 +51,7 @@ def _disputes(ledger: Ledger, reports: Sequence[NightReport]) -> Iterator[Contra
             yield Contradiction(ContradictionKind.REPORTS_DIFFER, (first, second))
 
 
-def _overdrafts(ledger: Ledger, reports: Sequence[NightReport], role: Role) -> Iterator[Contradiction]:
+def _overdrawn(ledger: Ledger, reports: Sequence[NightReport], role: Role) -> Iterator[Contradiction]:
     """Too many claims alone are a rivalry, so only the report that tips the count is cited with them."""
     places: dict[tuple[Target, int], Claim | NightReport] = {
         (claim.seat, 1): claim for claim in ledger.claims if claim.role is role

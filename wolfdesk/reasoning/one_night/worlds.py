@@ -19,7 +19,7 @@ from wolfdesk.game.village import Village
 from wolfdesk.reasoning.contradiction_kinds import Contradiction
 from wolfdesk.reasoning.facts import Holds, Pack
 from wolfdesk.reasoning.ledger import Claim, NightReport
-from wolfdesk.reasoning.one_night.deal_sums import CARDS, ROBBED, Weights, box_of
+from wolfdesk.reasoning.one_night.deal_sums import CARDS, ROBBED, Weights, deal_sums
 from wolfdesk.reasoning.one_night.facts import Announced, Fact, InCentre, Kept, Looked, Took
 
 Word: TypeAlias = Claim | NightReport | Contradiction
@@ -55,11 +55,10 @@ class OneNightWorlds:
 
     def __init__(self, village: Village, reports: Iterable[NightReport] = ()) -> None:
         """Only these reports, and others by the same seats in the same roles, can be given to it."""
-        self._box = box = box_of(village)
-        self.seats = range(1, village.size + 1)
+        self._sums = sums = deal_sums(village)
         made = {(report.role, report.seat) for report in reports if village.count(report.role)}
         seers, thieves = (sorted(s for r, s in made if r is role) for role in (Role.SEER, Role.THIEF))
-        cases = np.array(list(product([0, *seers], [0, *thieves], box.loots)))
+        cases = np.array(list(product([0, *seers], [0, *thieves], sums.loots)))
         seer, thief, loot = cases.T[:, :, None]
         self._real = {Role.SEER: seer, Role.THIEF: thief}
         self.loot = loot
@@ -71,7 +70,7 @@ class OneNightWorlds:
         self.final = np.where(_SLOTS == ROBBED, _THIEF, self.believed)
         self.may_lie = among(self.believed, HOSTILE)
         self._seats = np.ones((len(cases), village.size, len(_SLOTS)))
-        self._ends = box.prior[loot[:, 0]]
+        self._ends = sums.prior[loot[:, 0]]
         for role, seat in made:
             self._seats[:, seat - 1] *= among(self.dealt, {role}) == self.is_real(seat, role)
 
@@ -82,11 +81,11 @@ class OneNightWorlds:
 
     def held(self, card: Role) -> NDArray[np.int64]:
         """By case and last tally: how many players were dealt it."""
-        count: NDArray[np.int64] = self._box.held[self.loot[:, 0], :, CARDS.index(card)]
+        count: NDArray[np.int64] = self._sums.held[self.loot[:, 0], :, CARDS.index(card)]
         return count
 
     def in_centre(self, card: Role) -> NDArray[np.int64]:
-        count: NDArray[np.int64] = self._box.cards[CARDS.index(card)] - self.held(card)
+        count: NDArray[np.int64] = self._sums.cards[CARDS.index(card)] - self.held(card)
         return count
 
     def weighing(self, seat: Seat, by_slot: Mask | Weights) -> Self:
@@ -114,10 +113,10 @@ class OneNightWorlds:
         return bool(worlds)
 
     def __bool__(self) -> bool:
-        return self._box.has_any(self._seats, self._ends)
+        return self._sums.has_any(self._seats, self._ends)
 
     def odds(self) -> Odds:
-        by_slot, by_end = self._box.sums(self._seats, self._ends)
+        by_slot, by_end = self._sums.sums(self._seats, self._ends)
         weight = float(by_end.sum())
         total = weight or 1
 
@@ -126,15 +125,9 @@ class OneNightWorlds:
             return {seat: dict(zip(CARDS, row, strict=True)) for seat, row in enumerate(rows.tolist(), 1)}
 
         some = self.held(Role.WEREWOLF) > 0
-        shares = (float(by_end[ends].sum() / total) for ends in (~some, some))
-        return Odds(
-            chances(self.dealt),
-            chances(self.believed),
-            chances(self.final),
-            next(shares),
-            next(shares),
-            weight,
-        )
+        no_werewolf, some_werewolf = (float(by_end[ends].sum() / total) for ends in (~some, some))
+        dealt, believed, final = map(chances, (self.dealt, self.believed, self.final))
+        return Odds(dealt, believed, final, no_werewolf, some_werewolf, weight)
 
     def bearing_out(self, report: NightReport, binding: Mask, doubt: float = 0) -> Self:
         """In the `binding` cases, a world where its account of the night is false keeps only this weight."""

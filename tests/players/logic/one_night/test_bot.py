@@ -7,7 +7,7 @@ import pytest
 
 from tests.players.logic.matches import match
 from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
-from tests.players.logic.test_bot import sentences
+from tests.players.logic.multi_day.test_bot import sentences
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
 from wolfdesk.game import statements as st
 from wolfdesk.game.randomness import draw

@@ -6,7 +6,7 @@ import numpy as np
 
 from wolfdesk.game.roles import Instead, Role, Seat
 from wolfdesk.reasoning.contradiction_kinds import Contradiction
-from wolfdesk.reasoning.ledger import Claim, Ledger, NightReport, Retraction
+from wolfdesk.reasoning.ledger import Claim, Ledger, NightReport
 from wolfdesk.reasoning.one_night.deal_sums import CARDS, KEEPS, Weights
 from wolfdesk.reasoning.one_night.facts import Fact
 from wolfdesk.reasoning.one_night.worlds import HOSTILE, OneNightWorlds, among
@@ -26,33 +26,33 @@ _LOOKS_AT_CENTRE = 0.5
 
 
 def weighed(
-    book: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]
+    ledger: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]
 ) -> OneNightWorlds:
     """No word rules a world out here, so this is empty only if `known` is impossible."""
-    reports = [report for report in book.reports if report.seat != viewer]
-    worlds = OneNightWorlds(book.village, reports).given(*known)
-    for claim in book.claims:
+    reports = [report for report in ledger.reports if report.seat != viewer]
+    worlds = OneNightWorlds(ledger.village, reports).given(*known)
+    for claim in ledger.claims:
         if claim.seat != viewer:
-            worlds = worlds.weighing(claim.seat, _of_claim(worlds, book, claim))
+            worlds = worlds.weighing(claim.seat, _of_claim(worlds, ledger, claim))
     for report in reports:
-        worlds = _with_report(worlds, book, report)
-    wavering = {e.seat for e in book.history if isinstance(e, Retraction)} | {c.liar for c in clashes}
-    for seat in set(book.seats) - {viewer}:
-        if seat in wavering and not has_turned(book, seat):
+        worlds = _with_report(worlds, ledger, report)
+    liars = {clash.liar for clash in clashes}
+    for seat in set(ledger.seats) - {viewer}:
+        if (seat in liars or ledger.has_retracted(seat)) and not has_turned(ledger, seat):
             worlds = worlds.weighing(seat, _by_card(_WAVERS, 2 * _SLIP)[worlds.believed])
-        if book.stated_vote(seat) is Instead.PEACE:
+        if ledger.stated_vote(seat) is Instead.PEACE:
             worlds = worlds.weighing(seat, _by_card(_CALLS_FOR_PEACE, 1)[worlds.believed])
     return worlds
 
 
-def has_turned(book: Ledger, seat: Seat) -> bool:
+def has_turned(ledger: Ledger, seat: Seat) -> bool:
     """It says that it was dealt a werewolf, and another says that they robbed it."""
-    return book.role_of(seat) is Role.WEREWOLF and bool(book.thefts_from(seat))
+    return ledger.role_of(seat) is Role.WEREWOLF and bool(ledger.thefts_from(seat))
 
 
-def is_echo(book: Ledger, report: NightReport) -> bool:
+def is_echo(ledger: Ledger, report: NightReport) -> bool:
     """It only repeats what its target had already claimed."""
-    claim = book.claim_of(report.target) if isinstance(report.target, int) else None
+    claim = ledger.claim_of(report.target)
     return claim is not None and claim.line < report.line and claim.role in report.account.cards
 
 
@@ -60,55 +60,53 @@ def _by_card(weights: Mapping[Role, float], otherwise: float) -> Weights:
     return np.array([weights.get(card, otherwise) for card in CARDS])
 
 
-def _of_claim(worlds: OneNightWorlds, book: Ledger, claim: Claim) -> Weights:
-    if has_turned(book, claim.seat):
+def _of_claim(worlds: OneNightWorlds, ledger: Ledger, claim: Claim) -> Weights:
+    if has_turned(ledger, claim.seat):
         return _by_card({Role.WEREWOLF: 0.7, Role.MADMAN: 0.05, Role.TANNER: 0.05}, _SLIP)[worlds.believed]
     if claim.role in HOSTILE:
         return _by_card({claim.role: 0.05, Role.MADMAN: 0.05, Role.TANNER: 0.1}, _SLIP / 2)[worlds.believed]
     # A liar is glad to go along with a card that someone has named for it.
-    offered = any(
-        r.target == claim.seat and r.card is claim.role and r.line < claim.line for r in book.reports
-    )
+    earlier = [report for report in ledger.reports if report.line < claim.line]
+    offered = any(report.target == claim.seat and report.card is claim.role for report in earlier)
     bluffs = {
-        card: max(0.6 * offered, claims.get(claim.role, _SLIP) / _open_to(book, claims))
+        card: max(0.6 * offered, claims.get(claim.role, _SLIP) / _open_to(ledger, claims))
         for card, claims in BLUFFS.items()
     }
     truthful = np.where(among(worlds.dealt, {claim.role}), 1, _SLIP)
     return np.where(worlds.may_lie, _by_card(bluffs, 0)[worlds.dealt], truthful)
 
 
-def _open_to(book: Ledger, claims: Mapping[Role, float]) -> float:
-    return sum(share for role, share in claims.items() if book.most_dealt(role)) or 1
+def _open_to(ledger: Ledger, claims: Mapping[Role, float]) -> float:
+    return sum(share for role, share in claims.items() if ledger.most_dealt(role)) or 1
 
 
-def _with_report(worlds: OneNightWorlds, book: Ledger, report: NightReport) -> OneNightWorlds:
+def _with_report(worlds: OneNightWorlds, ledger: Ledger, report: NightReport) -> OneNightWorlds:
     real = worlds.is_real(report.seat, report.role)
-    earlier = book.reports_by(report.seat).index(report)
-    invented = _if_invented(book, report, earlier)
+    earlier = ledger.reports_by(report.seat).index(report)
+    invented = _if_invented(ledger, report, earlier)
     if report.role is Role.THIEF:
         hiding = real & among(worlds.loot, HOSTILE)
         worlds = worlds.bearing_out(report, real & ~hiding, _SLIP * invented)
         return worlds.weighing_all(np.where(real & ~hiding, 1, invented))
     worlds = worlds.bearing_out(report, real, _SLIP)
-    chosen: float | Weights = (1 - _LOOKS_AT_CENTRE) / (len(book.seats) - 1)
+    chosen: float | Weights = (1 - _LOOKS_AT_CENTRE) / (len(ledger.seats) - 1)
     if report.target is Instead.CENTRE:
         card = report.card
         left = worlds.in_centre(card) - report.account.copies + 1 if card and card in CARDS else 1
-        chosen = (
-            np.maximum(left, 1) / max(1, book.village.centre - earlier) * (1 if earlier else _LOOKS_AT_CENTRE)
-        )
+        looks = 1 if earlier else _LOOKS_AT_CENTRE
+        chosen = np.maximum(left, 1) / max(1, ledger.village.centre - earlier) * looks
     return worlds.weighing_all(np.where(real, chosen, invented))
 
 
-def _if_invented(book: Ledger, report: NightReport, earlier: int) -> float:
+def _if_invented(ledger: Ledger, report: NightReport, earlier: int) -> float:
     """The chance that a liar in this role makes up just this."""
     if report.target is Instead.KEEP:
         return 1.5 * KEEPS
     if report.target is Instead.CENTRE:
-        card = 0.25 if report.card is Role.WEREWOLF else 0.75 / max(1, len(set(book.village.cards)) - 2)
+        card = 0.25 if report.card is Role.WEREWOLF else 0.75 / max(1, len(set(ledger.village.cards)) - 2)
         return card * (1 if earlier else 0.3)
-    claim = book.claim_of(report.target) if isinstance(report.target, int) else None
-    if is_echo(book, report):
+    claim = ledger.claim_of(report.target)
+    if is_echo(ledger, report):
         card = 0.7
     elif report.card is Role.WEREWOLF:
         card = 0.35 if report.role is Role.SEER else 0.05
@@ -116,4 +114,4 @@ def _if_invented(book: Ledger, report: NightReport, earlier: int) -> float:
         card = 0.03
     else:
         card = 0.4 if report.card in (Role.VILLAGER, None) else 0.07
-    return card * (0.7 if report.role is Role.SEER else 0.85) / (len(book.seats) - 1)
+    return card * (0.7 if report.role is Role.SEER else 0.85) / (len(ledger.seats) - 1)

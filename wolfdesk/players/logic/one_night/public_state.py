@@ -1,61 +1,41 @@
 """The table as it looks from a seat's public story. Reasoning aloud starts here, so it cannot leak."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Instead, Role, Seat, Target
-from wolfdesk.game.view import View
 from wolfdesk.players.logic.one_night.belief import weighed
-from wolfdesk.reasoning.contradictions import Contradiction, contradictions
+from wolfdesk.players.logic.state import PublicState
 from wolfdesk.reasoning.facts import Holds
-from wolfdesk.reasoning.ledger import Appeal, Ledger, Line, NightReport, ledger
+from wolfdesk.reasoning.ledger import Appeal, Line, NightReport
 from wolfdesk.reasoning.one_night.facts import Fact, InCentre, Kept, Looked, Took, facts
 from wolfdesk.reasoning.one_night.worlds import Odds, OneNightWorlds
 
 
-class OneNightPublicState:
-    def __init__(self, view: View, seat: Seat, book: Ledger | None = None) -> None:
-        self.view = view.seen_by(PUBLIC)
-        self.seat = seat
-        self.book = book or ledger(self.view)
-        self.others = [other for other in self.book.seats if other != seat]
-        self.role = self.book.role_of(seat)
-        self.spoken = {e.speaker: i for i, e in enumerate(self.view.events) if isinstance(e, ev.Speech)}
-        """The index of each seat's latest speech."""
-        self.last_spoke = self.spoken.get(seat, -1)
-
-    def after(self, statements: Sequence[st.Sentence]) -> "OneNightPublicState":
-        return (
-            OneNightPublicState(self.view, self.seat, self.book.after(self.seat, statements))
-            if statements
-            else self
-        )
-
+class OneNightPublicState(PublicState):
     @cached_property
-    def clashes(self) -> tuple[Contradiction, ...]:
-        return contradictions(self.book)
+    def others(self) -> list[Seat]:
+        return [seat for seat in self.ledger.seats if seat != self.seat]
 
     def is_possible(self, trusting: bool = False) -> bool:
         """Its story fits the rules and, if `trusting`, a village side that has told the truth."""
-        reports = [report for report in self.book.reports if trusting and report.seat != self.seat]
-        claims = [claim for claim in self.book.claims if trusting and claim.seat != self.seat]
-        worlds = OneNightWorlds(self.book.village, reports)
+        reports = [report for report in self.ledger.reports if trusting and report.seat != self.seat]
+        claims = [claim for claim in self.ledger.claims if trusting and claim.seat != self.seat]
+        worlds = OneNightWorlds(self.ledger.village, reports)
         return bool(worlds.given(*facts(self.view), *self._story(), *claims, *reports))
 
     @cached_property
     def odds(self) -> Odds:
         """What it would believe if its story were true."""
         told = self.believing((*facts(self.view), *self._story()))
-        return told if told.weight else self.believing(tuple(facts(self.view)))
+        return told if told.weight else self.believing(facts(self.view))
 
-    def believing(self, known: Sequence[Fact]) -> Odds:
-        return weighed(self.book, self.clashes, self.seat, known).odds()
+    def believing(self, known: Iterable[Fact]) -> Odds:
+        return weighed(self.ledger, self.clashes, self.seat, known).odds()
 
     def _story(self) -> Iterator[Fact]:
-        now, reports = self.book.now, self.book.reports_by(self.seat)
+        now, reports = self.ledger.now, self.ledger.reports_by(self.seat)
         yield Holds(now, self.seat, self.role or Role.VILLAGER)
         for report in reports:
             if report.target is Instead.KEEP:
@@ -67,12 +47,10 @@ class OneNightPublicState:
 
     def leaning_of(self, seat: Seat) -> Target | None:
         """What it has promised or, short of that, last urged or suspected."""
-        said: list[tuple[Line, Target]] = [
-            (line, of) for by, of, line in self.book.accusations() if by == seat
-        ]
+        said: list[tuple[Line, Target]] = [(line, of) for by, of, line in self.accusations if by == seat]
         said += [(call.line, Instead.PEACE) for call in self.calls_for_peace if call.seat == seat]
         latest = max(said, key=lambda entry: entry[0])[1] if said else None
-        return self.book.stated_vote(seat) or latest
+        return self.ledger.stated_vote(seat) or latest
 
     @cached_property
     def leanings(self) -> dict[Seat, Target]:
@@ -81,17 +59,10 @@ class OneNightPublicState:
 
     @cached_property
     def calls_for_peace(self) -> list[Appeal]:
-        return [
-            appeal
-            for appeal in self.book.appeals
-            if isinstance(appeal.content, st.Peace) and not appeal.question
-        ]
+        return [a for a in self.ledger.appeals if isinstance(a.content, st.Peace) and not a.question]
 
     def backers(self, target: Target) -> list[Seat]:
         return [seat for seat, leaning in self.leanings.items() if leaning == target]
 
     def reports_on(self, seat: Seat) -> list[NightReport]:
-        return [report for report in self.book.reports if report.target == seat != report.seat]
-
-    def is_contested(self, role: Role) -> bool:
-        return len(self.book.claimants(role)) > self.book.most_dealt(role)
+        return [report for report in self.ledger.reports if report.target == seat != report.seat]

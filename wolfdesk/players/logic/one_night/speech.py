@@ -1,41 +1,38 @@
 """What goes into one speech: the story, any answers and any promise, then what there is room for."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Target
+from wolfdesk.language.phrasebook import paired
 from wolfdesk.players.logic.one_night import reasons
 from wolfdesk.players.logic.one_night.choices import motive, trust, vote
 from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
+from wolfdesk.players.logic.one_night.public_state import OneNightPublicState
 from wolfdesk.players.logic.one_night.story import story
-from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, Voice
+from wolfdesk.players.logic.speech import MOST_ANSWERS, SpeechBuilder
+from wolfdesk.players.logic.voice import SENTENCES, Point, Remark
 from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import Appeal, NightReport
 
-_MOST_ANSWERS = 2
 _WORTH_SAYING = 0.4
 """The chance from which it names a suspect, or proposes peace, before it has to."""
 
 
-class OneNightSpeechBuilder:
-    def __init__(self, state: OneNightPrivateState, voice: Voice) -> None:
-        self._state = state
-        self._voice = voice
-        self._story = story(state)
-        self._public = public = state.public.after(self._story.statements)
+class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
+    def __init__(self, private: OneNightPrivateState) -> None:
+        super().__init__(private, story(private))
+        self._private = private
+        public = self._public
         # While little is known, peace beats every single suspect, and calling for it would end the search.
-        ripe = state.must_decide or public.odds.no_werewolf > _WORTH_SAYING
-        self._choice = vote(state, public, (*public.others, Instead.PEACE) if ripe else public.others)
+        ripe = private.must_decide or public.odds.no_werewolf > _WORTH_SAYING
+        self._choice = vote(private, public, (*public.others, Instead.PEACE) if ripe else public.others)
         self._asked = [
             appeal
-            for appeal in public.book.appeals
-            if appeal.seat != state.seat
-            and appeal.line.event > public.last_spoke
-            and (appeal.asked == state.seat or (appeal.asked == st.ANY and appeal.question))
-        ][-_MOST_ANSWERS:]
-        self._points = _paired(self._story.statements)
-        if state.must_decide and len(self._points) >= SENTENCES:
+            for appeal in public.recent_appeals
+            if appeal.asked == private.seat or (appeal.asked == st.ANY and appeal.question)
+        ][-MOST_ANSWERS:]
+        if private.must_decide and len(self._points) >= SENTENCES:
             # A retraction, a report and a promise fill a speech, and the report says what the claim would.
             self._points = [point for point in self._points if not isinstance(point, st.ComingOut)]
         self._closing: list[Point] = []
@@ -48,14 +45,13 @@ class OneNightSpeechBuilder:
         self._argue()
         if not self._points and not self._closing:
             self._points.append(self._filler())
-        thoughts = [Remark(self._story.why)] if self._story.why else []
-        if self._closing or not thoughts:
-            thoughts.append(motive(self._state, self._choice))
-        return self._voice.plan(thoughts, [*self._points, *self._closing])
+        if self._closing or not self._thoughts:
+            self._thoughts.append(motive(self._private, self._choice))
+        return self._voice.plan(self._thoughts, [*self._points, *self._closing])
 
     @property
     def _room(self) -> int:
-        return SENTENCES - len(self._points) - len(self._closing)
+        return super()._room - len(self._closing)
 
     def _answer(self) -> None:
         for appeal in self._asked:
@@ -64,28 +60,29 @@ class OneNightSpeechBuilder:
     def _answers(self, appeal: Appeal) -> Iterator[Point]:
         """A question about its vote or its suspect is answered by its closing words."""
         public, direct = self._public, appeal.asked != st.ANY
+        claims_tanner = public.role is Role.TANNER
         match appeal.content:
             case st.ComingOut(int(target)) | st.Estimate(int(target)) if target in public.others:
                 yield self._opinion(target, appeal.seat)
-            case st.ComingOut() | st.Estimate(int()) if (
-                direct and public.role and public.role is not Role.TANNER
-            ):
+            case st.ComingOut() | st.Estimate(int()) if direct and public.role and not claims_tanner:
                 yield st.ComingOut(public.seat, public.role)
             case st.Estimate("ANY", Role() as role) if role is not Role.WEREWOLF:
-                likeliest = max(public.book.seats, key=lambda seat: public.odds.dealt[seat][role])
-                if role is public.role and role is not Role.TANNER:
+                likeliest = max(public.ledger.seats, key=lambda seat: public.odds.dealt[seat][role])
+                if role is public.role and not claims_tanner:
                     yield st.ComingOut(public.seat, role)
                 elif likeliest != public.seat and public.odds.dealt[likeliest][role] > _WORTH_SAYING:
                     yield st.Estimate(likeliest, role)
                 else:
                     yield Remark("answer.no_idea", asker=appeal.seat)
             case st.Saw() | st.SawInCentre() | st.Stole() | st.Divined() | st.Identified() if direct:
-                liar = any(clash.liar == public.seat for clash in public.clashes)
-                reports = () if liar else public.book.reports_by(public.seat)
-                yield from _paired(_restated(reports)) or [Remark("answer.no_result", asker=appeal.seat)]
+                reports = () if public.lies_of(public.seat) else public.ledger.reports_by(public.seat)
+                if told := paired(_restated(reports)):
+                    yield from told
+                else:
+                    yield Remark("answer.no_result", asker=appeal.seat)
 
     def _opinion(self, target: Seat, asker: Seat) -> Point:
-        odds, role = self._public.odds, self._public.book.role_of(target)
+        odds, role = self._public.odds, self._public.ledger.role_of(target)
         if odds.final[target][Role.WEREWOLF] > _WORTH_SAYING:
             return st.Estimate(target, Role.WEREWOLF)
         if odds.final[target][Role.TANNER] > _WORTH_SAYING:
@@ -97,13 +94,13 @@ class OneNightSpeechBuilder:
 
     def _close(self) -> None:
         """A promise when it is due or asked for, or else a suspicion or a proposal that is worth making."""
-        state, public, choice = self._state, self._public, self._choice
-        promised = public.book.stated_vote(state.seat)
+        private, public, choice = self._private, self._public, self._choice
+        promised = public.ledger.stated_vote(private.seat)
         wanted = [appeal.content for appeal in self._asked]
-        if any(map(_is_about_the_vote, wanted)) or (promised != choice and (state.must_decide or promised)):
+        if any(map(_is_about_the_vote, wanted)) or (promised != choice and (private.must_decide or promised)):
             self._closing = [_pledge(choice)]
             if promised not in (None, choice):
-                self._add([Remark("vote.change")])
+                self._remark([Remark("vote.change")])
             return
         asked = st.Estimate(st.ANY, Role.WEREWOLF) in wanted
         odds = public.odds
@@ -113,7 +110,7 @@ class OneNightSpeechBuilder:
         else:
             opinion = st.Estimate(choice, Role.WEREWOLF)
             chance = odds.final[choice][Role.WEREWOLF]
-        said = public.leaning_of(state.seat) == choice
+        said = public.leaning_of(private.seat) == choice
         # A bare suspicion persuades nobody, whereas the first call for peace may follow from a report.
         leads = choice is Instead.PEACE and not public.calls_for_peace
         fresh = any(map(self._voice.is_new_today, reasons.for_choice(public, choice)))
@@ -124,39 +121,32 @@ class OneNightSpeechBuilder:
     def _open(self) -> None:
         """To a new story. It depends on what all can see, never on whether the story is true."""
         public, role = self._public, self._public.role
-        if not role or role is self._state.public.role or self._room < 1:
+        if not role or self._private.public.role or self._room < 1:
             return
-        rivals = [seat for seat in public.book.claimants(role) if seat != public.seat]
-        if public.is_contested(role) and public.book.most_dealt(role) == 1 and not self._state.public.role:
-            self._points.insert(0, Remark("opening.counter", rival=rivals[-1]))
+        if public.is_contested(role) and public.ledger.most_dealt(role) == 1:
+            self._points.insert(0, Remark("opening.counter", rival=public.rivals(role)[-1]))
 
     def _defend(self) -> None:
         public = self._public
-        if self._add(reasons.reactions(public, self._choice)):
-            return
-        accusers = [
-            by
-            for by, accused, line in sorted(public.book.accusations(), key=lambda said: said[2])
-            if accused == public.seat != by and line.event > public.last_spoke
-        ]
-        if accusers:
-            self._add(reasons.for_oneself(public, accusers[0]))
+        if not self._remark(reasons.reactions(public, self._choice)) and public.recent_accusations:
+            accuser, _ = public.recent_accusations[0]
+            self._remark(reasons.for_oneself(public, accuser))
 
     def _argue(self) -> None:
         public, choice = self._public, self._choice
         if not self._closing:
             if self._room > 1:
-                self._add(reasons.news(public))
+                self._remark(reasons.news(public))
             return
         if self._room > 1:
-            self._add(reasons.warnings(public, choice))
-        if not self._add(reasons.for_choice(public, choice)):
-            self._add(self._excuses(choice))
+            self._remark(reasons.warnings(public, choice))
+        if not self._remark(reasons.for_choice(public, choice)):
+            self._remark(self._weak_reasons(choice))
         leads = not public.calls_for_peace and not public.backers(choice)
         if leads and self._room > 0 and st.Peace() in self._closing:
             self._closing.append(st.Ask(st.ANY, st.Peace()))
 
-    def _excuses(self, choice: Target) -> Iterator[Remark]:
+    def _weak_reasons(self, choice: Target) -> Iterator[Remark]:
         """For want of a new reason."""
         public = self._public
         backers = public.backers(choice)
@@ -170,23 +160,19 @@ class OneNightSpeechBuilder:
     def _filler(self) -> Point:
         """When it has nothing to assert."""
         public = self._public
-        asked = {appeal.asked for appeal in public.book.appeals}
-        unasked = set() if self._state.must_decide else set(public.others) - asked
-        for seat in sorted(unasked, key=self._state.whims.__getitem__):
-            claimed = public.book.role_of(seat)
+        asked = {appeal.asked for appeal in public.ledger.appeals}
+        unasked = set() if self._private.must_decide else set(public.others) - asked
+        for seat in sorted(unasked, key=self._private.whims.__getitem__):
+            claimed = public.ledger.role_of(seat)
             if not claimed or seat not in public.leanings:
-                return st.Inquire(
-                    seat, st.Will(Action.VOTE, st.ANY) if claimed else st.ComingOut(seat, st.ANY)
-                )
-        return Remark("vote.stands" if public.book.stated_vote(public.seat) else "idle.waiting")
+                question = st.Will(Action.VOTE, st.ANY) if claimed else st.ComingOut(seat, st.ANY)
+                return st.Inquire(seat, question)
+        return Remark("vote.stands" if public.ledger.stated_vote(public.seat) else "idle.waiting")
 
-    def _add(self, remarks: Iterable[Remark]) -> bool:
-        """The first that the table has not heard, if there is room."""
+    def _remark(self, remarks: Iterable[Remark]) -> bool:
+        """Adds the first remark that is new to both this speech and the day, if there is room."""
         said = {point.key for point in self._points if isinstance(point, Remark)}
-        fresh = (remark for remark in remarks if remark.key not in said and self._voice.is_new_today(remark))
-        added = list(islice(fresh, self._room > 0))
-        self._points += added
-        return bool(added)
+        return self._add((remark for remark in remarks if remark.key not in said), self._voice.is_new_today)
 
 
 def _pledge(target: Target) -> st.Sentence:
@@ -205,18 +191,3 @@ def _restated(reports: Iterable[NightReport]) -> Iterator[st.Sentence]:
             yield st.SawInCentre(report.card)
         elif report.card and isinstance(report.target, int):
             yield (st.Saw if report.role is Role.SEER else st.Stole)(report.target, report.card)
-
-
-def _paired(statements: Iterable[st.Sentence]) -> list[Point]:
-    """Both centre cards make one sentence."""
-    points: list[Point] = []
-    for statement in statements:
-        if (
-            points
-            and isinstance(last := points[-1], st.SawInCentre)
-            and isinstance(statement, st.SawInCentre)
-        ):
-            points[-1] = (last, statement)
-        else:
-            points.append(statement)
-    return points

@@ -35,13 +35,13 @@ _SAVED_WEREWOLF = 0.05
 
 
 class Belief:
-    def __init__(self, known: Known, book: Ledger, clashes: Sequence[Contradiction]) -> None:
+    def __init__(self, known: Known, ledger: Ledger, clashes: Sequence[Contradiction]) -> None:
         self.known = known
         sides = known.blank.sides
         ways = (known.honest or known.blank).ways()
         self._rows = np.flatnonzero(ways)
         werewolf, madman = sides.is_werewolf[:, self._rows], sides.is_madman[:, self._rows]
-        weights = ways[self._rows] * _likelihood(werewolf, madman, book, clashes)
+        weights = ways[self._rows] * _likelihood(werewolf, madman, ledger, clashes)
         self._weights = weights / weights.sum()
         # Rounded, so that a last bit that differs between machines does not change a game.
         self.werewolf: list[float] = (werewolf @ self._weights).round(6).tolist()
@@ -57,17 +57,17 @@ class Belief:
 
 
 def _likelihood(
-    werewolf: Rows, madman: Rows, book: Ledger, clashes: Sequence[Contradiction]
+    werewolf: Rows, madman: Rows, ledger: Ledger, clashes: Sequence[Contradiction]
 ) -> NDArray[np.float64]:
     seats = len(werewolf)
     as_werewolf, as_madman = np.ones(seats), np.ones(seats)
     # [a, b] is the weight of a and b both being werewolves.
     as_pack = np.ones((seats, seats))
-    for claim in book.claims:
+    for claim in ledger.claims:
         as_werewolf[claim.seat], as_madman[claim.seat] = _CLAIM.get(claim.role, (1, 1))
-        if claim.role in POWERS and isinstance(book.deaths.get(claim.seat), Killed):
+        if claim.role in POWERS and isinstance(ledger.deaths.get(claim.seat), Killed):
             as_madman[claim.seat] *= _MADMAN_KILLED
-    for result in book.results:
+    for result in ledger.results:
         black = result.species is Species.WEREWOLF
         usual, on_pack = (p if black else 1 - p for p in (_FAKE_BLACK[result.role], _FAKE_BLACK_ON_PACK))
         as_werewolf[result.seat] *= usual
@@ -76,13 +76,13 @@ def _likelihood(
     for clash in clashes:
         if clash.kind is ContradictionKind.BROKEN_WORD:
             as_werewolf[clash.seats[0]] *= _BROKEN_WORD
-    for _, seat, target in sorted({(vote.line.day, vote.seat, vote.target) for vote in book.votes}):
+    for _, seat, target in sorted({(vote.line.day, vote.seat, vote.target) for vote in ledger.votes}):
         as_pack[seat, target] *= _VOTE_FOR_PACK
-    for seat, target in {(opinion.seat, opinion.target) for opinion in book.opinions if opinion.hostile}:
+    for seat, target in {(opinion.seat, opinion.target) for opinion in ledger.opinions if opinion.hostile}:
         as_pack[seat, target] *= _ACCUSE_PACK
     np.fill_diagonal(as_pack, as_werewolf)
     pairs = np.einsum("ar,ar->r", np.log(as_pack) @ werewolf, werewolf)
     likelihood: NDArray[np.float64] = np.exp(pairs + np.log(as_madman) @ madman)
-    for save in book.saves():
+    for save in ledger.saves():
         likelihood[werewolf[save.target] & ~(werewolf | madman)[save.seat]] *= _SAVED_WEREWOLF
     return likelihood

@@ -11,27 +11,23 @@ from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat, Species, Winner
 from wolfdesk.game.view import View
-from wolfdesk.players.logic.belief import Belief
-from wolfdesk.players.logic.public_state import PublicState
-from wolfdesk.players.logic.style import style_of
+from wolfdesk.players.logic.multi_day.belief import Belief
+from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.multi_day.style import style_of
+from wolfdesk.players.logic.state import PrivateState
 from wolfdesk.reasoning.facts import facts
+from wolfdesk.reasoning.truth import true_reports
 from wolfdesk.reasoning.worlds import mask
 
 _SURE_OF_MAJORITY = 0.8
 
 
-class PrivateState:
+class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
     def __init__(self, seed: int, view: View, request: Request) -> None:
-        self.view = view = view.seen_by(request.seat)
-        self.request = request
-        self.seat = request.seat
-        self.role = view.board.roles[self.seat]
+        super().__init__(seed, view, request, MultiDayPublicState)
         self.hostile = self.role.side is Winner.WEREWOLVES
         self.style = style_of(seed, self.seat, self.role)
-        self.chance = draw(seed, *request.purpose)
-        self.public = PublicState(view, self.seat)
-        self.book = self.public.book
-        self.pack = next((event.pack for event in view.events if isinstance(event, ev.PackMet)), ())
+        self.pack = next((event.pack for event in self.view.events if isinstance(event, ev.PackMet)), ())
         """With the dead; empty unless it is a werewolf."""
         self._seed = seed
 
@@ -39,26 +35,19 @@ class PrivateState:
     def belief(self) -> Belief:
         return self.public.believing(facts(self.view))
 
+    def werewolf_chance(self, seat: Seat) -> float:
+        return self.belief.werewolf[seat]
+
     @cached_property
     def whims(self) -> dict[Seat, float]:
         """From 0 to 1 for each seat, and the same all day, so that each speech breaks a tie alike."""
         chance = draw(self._seed, "whims", self.request.day, self.request.phase is Phase.NIGHT, self.seat)
-        return {seat: chance.random() for seat in self.book.seats}
+        return {seat: chance.random() for seat in self.ledger.seats}
 
-    @property
+    @cached_property
     def results(self) -> list[st.Divined | st.Identified]:
-        """Its true ones, in order."""
-        found = (
-            (st.Divined if isinstance(event, ev.Divination) else st.Identified)(event.target, event.species)
-            for event in self.view.events
-            if isinstance(event, ev.Divination | ev.MediumReading)
-        )
-        return list(dict.fromkeys(found))
-
-    @property
-    def must_decide(self) -> bool:
-        """It will not speak again before it votes."""
-        return self.request.phase is not Phase.TALK or self.request.round >= self.book.village.rounds
+        """The seat's true results, in order."""
+        return [said for said in true_reports(self.view) if isinstance(said, st.Divined | st.Identified)]
 
     @cached_property
     def is_cornered(self) -> bool:
@@ -67,7 +56,7 @@ class PrivateState:
             return True
         against = {seat: len(accusers) for seat, accusers in self.public.accusers.items()}
         # Suspicions can be outwaited, but a promised vote may be its maker's last word.
-        urgent = self.must_decide or any(map(self.book.stated_vote, self.public.accusers[self.seat]))
+        urgent = self.must_decide or any(map(self.ledger.stated_vote, self.public.accusers[self.seat]))
         enough = max(2, len(against) // 4) if urgent else max(3, len(against) // 3)
         return against[self.seat] >= max(enough, *against.values())
 
@@ -78,7 +67,7 @@ class PrivateState:
     @cached_property
     def holds_majority(self) -> bool:
         """The werewolves' side can outvote the village, and so has no more need to hide."""
-        alive, village = self.book.alive, self.book.village
+        alive, village = self.ledger.alive, self.ledger.village
         if not self.hostile or 2 * (village.count(Role.WEREWOLF) + village.count(Role.MADMAN)) <= len(alive):
             return False
         villagers = np.bitwise_count(self.belief.known.blank.sides.village & mask(alive))

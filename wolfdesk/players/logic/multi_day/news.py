@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
-from wolfdesk.players.logic.public_state import PublicState
-from wolfdesk.players.logic.reasons import CREDIBLE, lies
+from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.multi_day.reasons import CREDIBLE
+from wolfdesk.players.logic.speech import lies
 from wolfdesk.players.logic.voice import Remark
 from wolfdesk.reasoning.contradictions import ContradictionKind
 from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
@@ -13,7 +14,7 @@ from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
 _FEW_EXECUTIONS = 3
 
 
-def news(public: PublicState) -> Iterator[Remark]:
+def news(public: MultiDayPublicState) -> Iterator[Remark]:
     """Worth saying once in a game."""
     if public.confessed:
         return
@@ -25,7 +26,7 @@ def news(public: PublicState) -> Iterator[Remark]:
         yield from _of_seers(public)
 
 
-def todays_news(public: PublicState) -> Iterator[Remark]:
+def todays_news(public: MultiDayPublicState) -> Iterator[Remark]:
     """Worth saying once in a day."""
     if public.confessed:
         yield Remark("news.confession")
@@ -38,22 +39,22 @@ def todays_news(public: PublicState) -> Iterator[Remark]:
     if public.last_chance:
         yield Remark("news.last_chance")
     elif public.day > 1 and public.executions_left <= _FEW_EXECUTIONS:
-        yield Remark("news.count", alive=str(len(public.book.alive)), left=str(public.executions_left))
+        yield Remark("news.count", alive=str(len(public.ledger.alive)), left=str(public.executions_left))
 
 
-def _of_the_night(public: PublicState) -> Iterator[Remark]:
+def _of_the_night(public: MultiDayPublicState) -> Iterator[Remark]:
     if victim := public.victim():
-        role = public.book.role_of(victim)
+        role = public.ledger.role_of(victim)
         if role not in POWERS:
             yield Remark("news.killed", victim=victim)
         elif public.belief.trust(victim) > 0.5:
             yield Remark("news.power_killed", victim=victim, role=role)
-    for save in public.book.saves():
+    for save in public.ledger.saves():
         if save.line.day == public.day and public.seat not in (save.seat, save.target):
             yield Remark("news.save", guard=save.seat, target=save.target)
 
 
-def _of_disputes(public: PublicState) -> Iterator[Remark]:
+def _of_disputes(public: MultiDayPublicState) -> Iterator[Remark]:
     for clash in public.clashes:
         if public.seat in clash.seats or clash.line.day < public.day:
             continue
@@ -66,9 +67,9 @@ def _of_disputes(public: PublicState) -> Iterator[Remark]:
                 yield Remark("news.seer_against_medium", seer=seer, medium=clash.seats[-1], other=other)
 
 
-def _of_seers(public: PublicState) -> Iterator[Remark]:
-    book, trust = public.book, public.belief.trust
-    seers = book.claimants(Role.SEER)
+def _of_seers(public: MultiDayPublicState) -> Iterator[Remark]:
+    ledger, trust = public.ledger, public.belief.trust
+    seers = ledger.claimants(Role.SEER)
     for seat in public.others:
         whites = [result.seat for result in public.results_on(seat, Species.HUMAN)]
         blacks = [result.seat for result in public.results_on(seat, Species.WEREWOLF)]
@@ -77,9 +78,9 @@ def _of_seers(public: PublicState) -> Iterator[Remark]:
         elif len(whites) == len(seers) > 1:
             yield Remark("news.all_white", target=seat)
     for white in public.results_on(public.seat, Species.HUMAN):
-        timely = white.line.event > public.last_spoke and not book.stated_vote(public.seat)
+        timely = public.is_recent(white.line) and not ledger.stated_vote(public.seat)
         if timely and trust(white.seat) > CREDIBLE:
             yield Remark("news.cleared_me", seer=white.seat)
     match seers:
-        case (seer,) if seer in public.others and book.results_of(seer) and trust(seer) > 0.5:
+        case (seer,) if seer in public.others and ledger.results_of(seer) and trust(seer) > 0.5:
             yield Remark("news.one_seer", seer=seer)

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.players.logic.test_bot import turns
+from tests.players.logic.multi_day.test_bot import turns
 from tests.reasoning.scenes import Scene, said
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -10,11 +10,11 @@ from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Action, Role, Species, Winner
 from wolfdesk.game.village import Village
-from wolfdesk.players.logic import LogicBot, targets
-from wolfdesk.players.logic.private_state import PrivateState
-from wolfdesk.players.logic.speech import SpeechBuilder
-from wolfdesk.players.logic.story import story
-from wolfdesk.players.logic.voice import Voice
+from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.logic.multi_day import choices, speech
+from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
+from wolfdesk.players.logic.multi_day.story import story
+from wolfdesk.players.logic.voice import Remark
 
 SEEDS = range(12)
 
@@ -130,7 +130,7 @@ def test_a_reason_cites_the_real_ballot():
 
 
 def belief(scene):
-    return PrivateState(1, scene.view(1), Speak(1, scene.day, Phase.TALK, 2, PUBLIC)).belief.werewolf
+    return MultiDayPrivateState(1, scene.view(1), Speak(1, scene.day, Phase.TALK, 2, PUBLIC)).belief.werewolf
 
 
 def test_a_reported_guard_speaks_for_its_target_only_after_a_night_without_a_death():
@@ -158,15 +158,9 @@ def test_given_its_claims_and_its_target_anyone_would_speak_the_same_words(monke
         stranger = replace(
             view, events=(ev.RoleDealt(0, request.seat, Role.VILLAGER), *view.seen_by(PUBLIC).events)
         )
-        told = story(PrivateState(1, view, request))
-        monkeypatch.setattr("wolfdesk.players.logic.speech.story", lambda state, told=told: told)
-        monkeypatch.setattr(
-            targets, "vote", lambda state, public, seats: (seats[0], targets.Remark("listen"))
-        )
-        minds = [PrivateState(1, known, request) for known in (view, stranger)]
-        own, other = (
-            SpeechBuilder(state, Voice(state.view, request, state.chance)).plan().lines for state in minds
-        )
-        assert own == other
+        told = story(MultiDayPrivateState(1, view, request))
+        monkeypatch.setattr(speech, "story", lambda private, told=told: told)
+        monkeypatch.setattr(choices, "vote", lambda private, public, seats: (seats[0], Remark("listen")))
+        assert LogicBot(1).plan(view, request).lines == LogicBot(1).plan(stranger, request).lines
         checked += role.side is Winner.WEREWOLVES
     assert checked > 100

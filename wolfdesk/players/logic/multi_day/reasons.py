@@ -7,26 +7,19 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Seat, Species
-from wolfdesk.players.logic.public_state import PublicState
+from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.speech import lies
 from wolfdesk.players.logic.voice import Remark
-from wolfdesk.reasoning.contradictions import ContradictionKind
 from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, ClaimedResult, Intention
 from wolfdesk.reasoning.worlds import mask
 
 _SURE = 0.999
 CREDIBLE = 0.3
-_LIES = {
-    ContradictionKind.BLACK_VICTIM: "black_victim",
-    ContradictionKind.REVEALED_OTHERWISE: "revealed_otherwise",
-    ContradictionKind.CHANGED_RESULT: "changed_result",
-    ContradictionKind.CHANGED_ROLE: "changed_role",
-    ContradictionKind.ABSENT_ROLE: "absent_role",
-}
 
 
-def against(public: PublicState, target: Seat) -> Iterator[Remark]:
-    book, belief = public.book, public.belief
-    role = book.role_of(target)
+def against(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
+    ledger, belief = public.ledger, public.belief
+    role = ledger.role_of(target)
     blacks = [result.seat for result in public.results_on(target, Species.WEREWOLF)]
     if target in public.confessed:
         yield Remark("against.confessed", target=target)
@@ -35,7 +28,7 @@ def against(public: PublicState, target: Seat) -> Iterator[Remark]:
     yield from lies(public, target)
     if any(result.seat == target for result in public.results_on(public.seat, Species.WEREWOLF)):
         yield Remark("against.framed_me", target=target)
-    if role in POWERS and role is public.role and book.village.count(role) == 1:
+    if role in POWERS and role is public.role and ledger.village.count(role) == 1:
         yield Remark("against.my_role", target=target, role=role)
     for seer in blacks:
         if seer != public.seat and belief.trust(seer) > CREDIBLE:
@@ -43,7 +36,7 @@ def against(public: PublicState, target: Seat) -> Iterator[Remark]:
     yield from _by_readings(public, target)
     if belief.werewolf[target] > _SURE and not blacks:
         yield Remark("against.elimination", target=target)
-    claim = book.claim_of(target)
+    claim = ledger.claim_of(target)
     if claim and role in POWERS and _was_pressed(public, claim):
         yield Remark("against.late_claim", target=target)
     if role in POWERS and role is not public.role and public.is_contested(role):
@@ -56,29 +49,24 @@ def against(public: PublicState, target: Seat) -> Iterator[Remark]:
     if target in greys and 1 < len(greys) <= 3 and len(greys) < len(public.others):
         yield Remark("against.few_greys", target=target, greys=greys)
     yield from _by_talk(public, target)
-    if target in greys and len(greys) > 3 and book.results:
+    if target in greys and len(greys) > 3 and ledger.results:
         yield Remark("against.grey", target=target)
 
 
-def _by_readings(public: PublicState, target: Seat) -> Iterator[Remark]:
+def _by_readings(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
     for clash in public.clashes:
         match clash.entries:
-            case (ClaimedResult(role=Role.SEER) as seen, ClaimedResult(role=Role.MEDIUM) as reading) if (
-                seen.seat == target
-            ):
-                if reading.seat == public.seat:
+            case (ClaimedResult(role=Role.SEER) as seen, ClaimedResult(role=Role.MEDIUM, seat=medium)):
+                if {seen.seat, medium} == {public.seat, target}:
                     yield Remark("against.my_result", target=target, other=seen.target)
-                elif public.belief.trust(reading.seat) > public.belief.trust(target):
-                    yield Remark("against.medium", target=target, medium=reading.seat, other=seen.target)
-            case (ClaimedResult(role=Role.SEER) as seen, ClaimedResult(role=Role.MEDIUM) as reading):
-                if (seen.seat, reading.seat) == (public.seat, target):
-                    yield Remark("against.my_result", target=target, other=seen.target)
+                elif seen.seat == target and public.belief.trust(medium) > public.belief.trust(target):
+                    yield Remark("against.medium", target=target, medium=medium, other=seen.target)
 
 
-def _was_pressed(public: PublicState, claim: Claim) -> bool:
+def _was_pressed(public: MultiDayPublicState, claim: Claim) -> bool:
     accusers = {
         accuser
-        for accuser, accused, line in public.book.accusations()
+        for accuser, accused, line in public.accusations
         if accused == claim.seat and line.day == claim.line.day and line < claim.line
     }
     earlier = public.view.events[: claim.line.event]
@@ -86,13 +74,11 @@ def _was_pressed(public: PublicState, claim: Claim) -> bool:
     return had_a_turn and len(accusers) > 1
 
 
-def _by_talk(public: PublicState, target: Seat) -> Iterator[Remark]:
+def _by_talk(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
+    if public.ledger.role_of(target) in POWERS:
+        return
     for accused, accusers in public.accusers.items():
-        if (
-            target not in accusers
-            or public.belief.werewolf[accused] > 0.4
-            or public.book.role_of(target) in POWERS
-        ):
+        if target not in accusers or public.belief.werewolf[accused] > 0.4:
             continue
         if accused == public.seat:
             yield Remark("against.accused_me", target=target)
@@ -100,23 +86,15 @@ def _by_talk(public: PublicState, target: Seat) -> Iterator[Remark]:
             continue
         elif accusers[0] != target:
             yield Remark("against.followed", target=target, other=accused, leader=accusers[0])
-        elif public.day == 1 and min(public.book.accusations(), key=lambda said: said[2])[0] == target:
+        elif public.day == 1 and public.accusations[0][0] == target:
             yield Remark("against.hasty", target=target, other=accused)
 
 
-def lies(public: PublicState, seat: Seat) -> Iterator[Remark]:
-    for clash in public.clashes:
-        if clash.liar == seat:
-            last = clash.entries[-1]
-            other = last.target if isinstance(last, ClaimedResult) else seat
-            yield Remark(f"lie.{_LIES.get(clash.kind, 'impossible')}", target=seat, other=other)
-
-
-def _as_rival(public: PublicState, target: Seat, role: Role) -> Iterator[Remark]:
-    deaths, belief = public.book.deaths, public.belief
+def _as_rival(public: MultiDayPublicState, target: Seat, role: Role) -> Iterator[Remark]:
+    deaths, belief = public.ledger.deaths, public.belief
     suspects = [seat for seat in public.rivals(role) if belief.werewolf[seat] and seat not in deaths]
     clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
-    if len(public.book.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
+    if len(public.ledger.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
         yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
     for rival in public.rivals(role):
         if rival in deaths:
@@ -126,53 +104,51 @@ def _as_rival(public: PublicState, target: Seat, role: Role) -> Iterator[Remark]
         yield Remark("against.contested", target=target, role=role)
 
 
-def _by_votes(public: PublicState, target: Seat) -> Iterator[Remark]:
-    book, belief = public.book, public.belief
+def _by_votes(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
+    ledger, belief = public.ledger, public.belief
     for clash in reversed(public.clashes):
         match clash.entries:
             case (Intention(affirmed=True) as said, CastVote() as cast) if cast.seat == target:
                 yield Remark("against.broken_word", target=target, said=said.target, voted=cast.target)
-    own = {(cast.line.day, cast.target) for cast in book.votes if cast.seat == public.seat}
-    for cast in reversed(book.votes):
-        # It blames nobody for a vote that it cast too.
-        if (
-            cast.seat != target
-            or cast.runoff
-            or cast.line.day == public.day
-            or (cast.line.day, cast.target) in own
-        ):
+    own = {(cast.line.day, cast.target) for cast in ledger.votes if cast.seat == public.seat}
+    for cast in reversed(ledger.votes):
+        # The bot blames nobody for a vote that it cast too.
+        shared = (cast.line.day, cast.target) in own
+        if cast.seat != target or cast.runoff or cast.line.day == public.day or shared:
             continue
         day = str(cast.line.day)
         executed = _executed_on(public, cast.line.day)
         if executed and executed not in (target, cast.target) and _was_werewolf(public, executed):
             yield Remark("against.spared_werewolf", werewolf=executed, target=target, day=day)
-        elif isinstance(book.deaths.get(cast.target), ev.Killed):
+        elif isinstance(ledger.deaths.get(cast.target), ev.Killed):
             yield Remark("against.voted_victim", victim=cast.target, target=target, day=day)
         elif cast.target == public.seat:
             yield Remark("against.voted_me", target=target, day=day)
-        elif belief.trust(cast.target) > 0.8 and book.role_of(cast.target) in POWERS:
+        elif belief.trust(cast.target) > 0.8 and ledger.role_of(cast.target) in POWERS:
             yield Remark("against.voted_power", other=cast.target, target=target, day=day)
     victim = public.victim()
-    if victim and any((v.seat, v.target, v.line.day) == (victim, target, public.day - 1) for v in book.votes):
+    if victim and any(
+        (v.seat, v.target, v.line.day) == (victim, target, public.day - 1) for v in ledger.votes
+    ):
         yield Remark("against.victim_voted", target=target, victim=victim)
 
 
-def _executed_on(public: PublicState, day: int) -> Seat | None:
-    deaths = public.book.deaths.values()
+def _executed_on(public: MultiDayPublicState, day: int) -> Seat | None:
+    deaths = public.ledger.deaths.values()
     return next((death.seat for death in deaths if isinstance(death, ev.Executed) and death.day == day), None)
 
 
-def _was_werewolf(public: PublicState, seat: Seat) -> bool:
+def _was_werewolf(public: MultiDayPublicState, seat: Seat) -> bool:
     return public.belief.werewolf[seat] > 0.75
 
 
-def denials(public: PublicState) -> Iterator[Remark]:
+def denials(public: MultiDayPublicState) -> Iterator[Remark]:
     for black in public.results_on(public.seat, Species.WEREWOLF):
-        if black.line.event > public.last_spoke:
+        if public.is_recent(black.line):
             yield Remark("defence.false_black", seer=black.seat)
 
 
-def for_oneself(public: PublicState) -> Iterator[Remark]:
+def for_oneself(public: MultiDayPublicState) -> Iterator[Remark]:
     """For a seat that is under accusation."""
     seat, accusers = public.seat, public.accusers[public.seat]
     yield from denials(public)
@@ -181,7 +157,7 @@ def for_oneself(public: PublicState) -> Iterator[Remark]:
     for white in public.results_on(seat, Species.HUMAN):
         if public.belief.trust(white.seat) > CREDIBLE:
             yield Remark("defence.cleared", seer=white.seat)
-    for cast in public.book.votes:
+    for cast in public.ledger.votes:
         decisive = cast.seat == seat and cast.target == _executed_on(public, cast.line.day)
         if decisive and _was_werewolf(public, cast.target):
             yield Remark("defence.voted_werewolf", werewolf=cast.target, day=str(cast.line.day))

@@ -1,0 +1,1 @@
+"""The `logic` bot in a multi-day game."""

@@ -1,0 +1,227 @@
+"""Whom to vote for, divine, guard and attack. Each function scores the options; the highest is taken."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.requests import Choose
+from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.players.logic.multi_day.belief import Belief
+from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
+from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.voice import Remark, percent
+from wolfdesk.reasoning.ledger import POWERS, Ledger
+
+# What the village loses with a true one.
+_WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
+_PREY = _WORTH | {Role.BODYGUARD: 0.75}
+
+
+class AttackProposal(NamedTuple):
+    seat: Seat
+    target: Seat
+
+
+def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Seat, Remark]:
+    """The target, and the private thought that explains it. A target that the seat has promised is kept."""
+    if request.action is Action.ATTACK:
+        if proposed := proposal(private, request.options):
+            return proposed.target, Remark("follow_pack", target=proposed.target)
+        target, motive = attack(private, request.options)
+        return target, Remark(f"attack_{motive}", target=target)
+    promised = private.ledger.intention(private.seat, request.action)
+    options = [seat for seat in request.options if seat == promised] or request.options
+    if request.action is Action.VOTE:
+        return vote(private, private.public, options)
+    return (_divine if request.action is Action.DIVINE else _guard)(private, options)
+
+
+def vote(
+    private: MultiDayPrivateState, public: MultiDayPublicState, options: Sequence[Seat]
+) -> tuple[Seat, Remark]:
+    """`outlook` includes whatever the seat is about to claim."""
+    own = [
+        said for said in public.ledger.intentions if (said.seat, said.line.day) == (public.seat, public.day)
+    ]
+    ruled_out = {said.target for said in own if said.action is Action.VOTE and not said.affirmed}
+    score = _with_majority if private.holds_majority else _under_cover if private.hostile else _as_village
+    target = max(options, key=lambda seat: (seat not in ruled_out, score(private, public, seat)))
+    return target, _motive(private, public, target)
+
+
+def _motive(private: MultiDayPrivateState, public: MultiDayPublicState, target: Seat) -> Remark:
+    """The private reason for a vote."""
+    claimed = public.ledger.role_of(target)
+    rival = claimed in POWERS and claimed is public.role
+    followed = len(_backers(public, target)) > 1
+    if private.hostile:
+        causes = {
+            "outvote": private.holds_majority,
+            "abandon": target in private.pack,
+            "oust": rival,
+            "pile_on": followed,
+        }
+        return Remark(next((key for key, holds in causes.items() if holds), "frame"), target=target)
+    chances = private.belief.werewolf
+    outdone = chances[target] < max(chances[seat] for seat in public.others) - 0.1
+    causes = {
+        "seen": st.Divined(target, Species.WEREWOLF) in private.results,
+        "caught": bool(public.lies_of(target)),
+        "impostor": rival,
+        "go_along": outdone and followed,
+        "keep_word": outdone and public.ledger.stated_vote(private.seat) == target,
+        "reported": bool(public.results_on(target, Species.WEREWOLF)),
+        "contested": claimed in POWERS and public.is_contested(claimed),
+    }
+    key = next((key for key, holds in causes.items() if holds), "suspect")
+    return Remark(key, target=target, chance=percent(chances[target]))
+
+
+def _as_village(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
+    return _suspicion(private.belief, public, seat) + _crowd_pull(private, public, private.belief, seat)
+
+
+def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
+    """As its cover would vote, bent as far as it dares."""
+    score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
+    backers = _backers(public, seat)
+    winning = public.executions_left <= sum(private.belief.werewolf[other] for other in public.ledger.alive)
+    if seat in private.pack:
+        lost = 2 * len(backers) >= len(public.others) or public.belief.werewolf[seat] > 0.75
+        abandons = lost and private.style.ruthless and private.request.phase is not ev.Phase.LAST_WORDS
+        return score if abandons and not winning else score - 2
+    allies = sum(
+        1 - private.belief.trust(backer)
+        for backer in backers
+        if private.must_decide or public.ledger.stated_vote(backer)
+    )
+    if private.role is Role.MADMAN:
+        werewolf = private.belief.werewolf[seat]
+        return score + 0.8 * allies * (1 - werewolf) ** 2 - 0.9 * werewolf
+    return score + allies if winning else score + 0.2 * allies - 0.2 * private.belief.madman[seat]
+
+
+def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
+    """The first werewolf to name a target leads, since only werewolves know who is safe to name."""
+    if seat in private.pack:
+        return -1
+    leaders = private.pack or public.ledger.claimants(Role.WEREWOLF)
+    following = sum(public.ledger.stated_vote(leader) == seat for leader in leaders)
+    return 2 * following + private.belief.trust(seat) + 0.01 * private.whims[seat]
+
+
+def _suspicion(belief: Belief, public: MultiDayPublicState, seat: Seat) -> float:
+    if public.last_chance:
+        return belief.werewolf[seat]
+    role = public.ledger.role_of(seat)
+    # Rival seers are worth a night's results before either is executed.
+    madman = 0 if role is Role.SEER and public.day == 1 else belief.madman[seat]
+    return belief.werewolf[seat] + 0.25 * madman - 0.3 * _WORTH.get(role, 0) * belief.trust(seat)
+
+
+def _crowd_pull(
+    private: MultiDayPrivateState, public: MultiDayPublicState, belief: Belief, seat: Seat
+) -> float:
+    """It thinks for itself at first. But a split village loses, so in the end it leans to trusted votes."""
+    if not belief.werewolf[seat] or _can_wait(public, belief, seat):
+        return -0.1
+    support = sum(
+        belief.trust(backer) * (1 if public.ledger.stated_vote(backer) else 0.5)
+        for backer in _backers(public, seat)
+    )
+    urgency = (2 if private.is_cornered else 1) if private.must_decide else 0.25
+    pull = private.style.conformity * support * urgency
+    return pull + 0.03 * (private.seat in public.accusers[seat]) + 0.04 * private.whims[seat]
+
+
+def _can_wait(public: MultiDayPublicState, belief: Belief, seat: Seat) -> bool:
+    """A lone claim to a power is left to be tested: a true one gets attacked, and a false one contested."""
+    role = public.ledger.role_of(seat)
+    lone = role in POWERS and not public.is_contested(role)
+    return lone and belief.werewolf[seat] < 0.5 and not public.last_chance
+
+
+def _backers(public: MultiDayPublicState, seat: Seat) -> list[Seat]:
+    return [accuser for accuser in public.accusers[seat] if accuser != public.seat]
+
+
+def _divine(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, Remark]:
+    requested = [
+        appeal.content for appeal in private.ledger.appeals if appeal.line.day == private.request.day
+    ]
+
+    def score(seat: Seat) -> tuple[bool, float]:
+        werewolf = private.belief.werewolf[seat]
+        rival = private.ledger.role_of(seat) is Role.SEER
+        urged = st.Will(Action.DIVINE, seat) in requested
+        unread = all(result.target != seat for result in private.results)
+        return unread, werewolf * (1 - werewolf**3) - 0.2 * rival + 0.05 * urged + 0.05 * private.whims[seat]
+
+    target = max(options, key=score)
+    return target, Remark("divine", target=target, chance=percent(private.belief.werewolf[target]))
+
+
+def _guard(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, Remark]:
+    def score(seat: Seat) -> float:
+        worth = 0.3 + _WORTH.get(private.ledger.role_of(seat), 0)
+        return worth * private.belief.trust(seat) + 0.25 * private.whims[seat]
+
+    target = max(options, key=score)
+    return target, Remark("guard", target=target, chance=percent(private.belief.trust(target)))
+
+
+def proposal(private: MultiDayPrivateState, prey: Sequence[Seat]) -> AttackProposal | None:
+    """The victim that the pack has named last tonight, as it was first proposed."""
+    ledger = Ledger(private.view)
+    named = [
+        AttackProposal(said.seat, said.target)
+        for said in ledger.intentions
+        if isinstance(said.target, int)
+        and isinstance(private.view.events[said.line.event], ev.Whisper)
+        and said.line.day == private.request.day
+        and said.target in prey
+        and said.target == ledger.intention(said.seat, Action.ATTACK)
+    ]
+    return next((said for said in named if said.target == named[-1].target), None)
+
+
+def attack(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, str]:
+    """With the key of the strongest motive."""
+    motives = {seat: _attack_motives(private, seat) for seat in options}
+    target = max(options, key=lambda seat: sum(motives[seat].values()) + 0.35 * private.whims[seat])
+    return target, max(motives[target], key=motives[target].__getitem__)
+
+
+def _attack_motives(private: MultiDayPrivateState, seat: Seat) -> dict[str, float]:
+    ledger, public = private.ledger, private.public
+    role, risk = ledger.role_of(seat), _risk_of_guard(private, seat)
+    cleared = any(white.seat not in private.pack for white in public.results_on(seat, Species.HUMAN))
+    hunting = any(
+        v.seat == seat and v.target in private.pack and v.line.day == public.day for v in ledger.votes
+    )
+    # A black result on a victim unmasks the ally who gave it.
+    framed = bool(public.results_on(seat, Species.WEREWOLF))
+    return {
+        "anyone": 0.1,
+        "power": _PREY.get(role, 0) * private.belief.trust(seat) * (1 - risk),
+        "trusted": 0.3 * cleared * (1 - public.belief.werewolf[seat]),
+        "hunter": 0.15 * hunting,
+        "spare": -private.belief.madman[seat] - 2 * framed - 0.5 * public.belief.werewolf[seat] - 0.3 * risk,
+    }
+
+
+def _risk_of_guard(private: MultiDayPrivateState, seat: Seat) -> float:
+    ledger = private.ledger
+    gone = sum(guard not in (*ledger.alive, *private.pack) for guard in ledger.claimants(Role.BODYGUARD))
+    if gone >= ledger.village.count(Role.BODYGUARD):
+        return 0
+    attacks = [event.target for event in private.view.events if isinstance(event, ev.Attack)]
+    if attacks[-1:] == [seat]:
+        return 1 if ledger.village.repeat_guard else 0
+    claim = ledger.claim_of(seat)
+    if claim is None or claim.role is Role.BODYGUARD:
+        return 0
+    # A bodyguard who may not repeat has probably covered a claimant on its first night, and every other one.
+    resting = not ledger.village.repeat_guard and (private.request.day - claim.line.day) % 2
+    return 0 if resting else 0.55 * _WORTH.get(claim.role, 0)

@@ -1,0 +1,174 @@
+"""Which role a seat stands as, and the results that it gives under it, true or false."""
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.events import Phase
+from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.village import FirstNight
+from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
+from wolfdesk.players.logic.speech import Story
+from wolfdesk.reasoning.contradictions import claimable
+from wolfdesk.reasoning.facts import OwnResult
+from wolfdesk.reasoning.ledger import POWERS
+from wolfdesk.reasoning.story import restated, result
+
+# Past this, a false claimant would have too many results to make up at once.
+_LAST_DAY_TO_FAKE = 3
+
+
+def story(private: MultiDayPrivateState) -> Story:
+    role, why = _false_claim(private) if private.hostile else _true_claim(private)
+    given = list(map(restated, private.ledger.results_of(private.seat)))
+    misspoke = not private.hostile and any(said not in private.results for said in given)
+    told: list[st.Sentence] = []
+    if role and (role is not private.public.role or misspoke):
+        told += private.public.claiming(role)
+        given = []
+    if role is Role.BODYGUARD:
+        told += _guard_report(private)
+    elif role in (Role.SEER, Role.MEDIUM) and private.hostile:
+        while fake := _fake_result(private, role, told):
+            told.append(fake)
+    elif role in (Role.SEER, Role.MEDIUM):
+        told += [said for said in private.results if said not in given]
+    return Story(tuple(told), "mend" if misspoke else why)
+
+
+def _true_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]:
+    standing, role = private.public.role, private.role
+    if standing is role:
+        return role, None
+    if standing not in (None, Role.VILLAGER):
+        return role, "mend"
+    if role in POWERS:
+        if len(private.public.rivals(role)) >= private.ledger.village.count(role):
+            return role, "counter"
+        if private.is_cornered or private.is_called_black:
+            return role, "cornered"
+        if any(said.species is Species.WEREWOLF for said in private.results):
+            return role, "found"
+        if _is_time(private, role):
+            return role, "come_out"
+    return _plain_claim(private)
+
+
+def _false_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]:
+    standing = private.public.role
+    if private.request.phase is not Phase.LAST_WORDS and private.holds_majority:
+        return private.role, "power_play" if standing is not private.role else None
+    if standing in POWERS:
+        return standing, None
+    if private.seat in private.public.confessed:
+        plain = _cover_role(private)
+        return (
+            (plain, "unsay") if plain and private.request.phase is not Phase.LAST_WORDS else (standing, None)
+        )
+    disguise = private.style.disguise
+    if disguise and not standing and _is_open(private, disguise) and _is_time(private, disguise):
+        return disguise, "disguise"
+    if private.style.desperate and private.is_cornered and private.request.phase is not Phase.LAST_WORDS:
+        for role in (Role.BODYGUARD, Role.MEDIUM, Role.SEER):
+            if _is_open(private, role):
+                return role, "desperate"
+    return _plain_claim(private)
+
+
+def _plain_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]:
+    asked = any(seat == private.seat for seat, _ in _calls_to_come_out(private))
+    hopeful = private.request.phase is not Phase.LAST_WORDS and not private.public.confessed
+    pressed = hopeful and (private.is_cornered or private.is_called_black)
+    if private.public.role is None and (asked or pressed):
+        return _cover_role(private), None
+    return private.public.role, None
+
+
+def _cover_role(private: MultiDayPrivateState) -> Role | None:
+    """What it says that it is, when it would rather say nothing. Not every village has villagers."""
+    village = private.ledger.village
+    roles = (Role.VILLAGER, *(reversed(POWERS) if private.hostile else [private.role]))
+    return next((role for role in roles if village.count(role)), None)
+
+
+def _is_time(private: MultiDayPrivateState, role: Role) -> bool:
+    """To come out unprovoked; the same for true and false claimants."""
+    if role is Role.BODYGUARD:
+        return (
+            private.request.day > 1 and private.public.executions_left <= 2 and len(private.public.others) > 2
+        )
+    called = any(seat == private.seat or wanted is role for seat, wanted in _calls_to_come_out(private))
+    day = private.style.seer_day if role is Role.SEER else private.style.medium_day
+    hurried = private.request.day > 0 and private.public.executions_left <= 2
+    return called or hurried or private.request.day >= day or bool(private.public.rivals(role))
+
+
+def _is_open(private: MultiDayPrivateState, role: Role) -> bool:
+    """A false claim to it could be believed, and would not put two werewolves in one line-up."""
+    rivals, cards = private.public.rivals(role), private.ledger.village.count(role)
+    all_shown = list(private.ledger.revealed.values()).count(role) >= cards
+    awkward = any(rival in private.pack or rival not in private.ledger.alive for rival in rivals)
+    if all_shown or awkward or len(rivals) > cards:
+        return False
+    if role is Role.BODYGUARD:
+        return not rivals
+    # A counter-claim convinces only if it comes at once.
+    prompt = all(private.public.is_recent(c.line) for c in private.ledger.claims if c.role is role)
+    return private.request.day <= _LAST_DAY_TO_FAKE and (prompt or private.is_cornered)
+
+
+def _calls_to_come_out(private: MultiDayPrivateState) -> list[tuple[st.Agent, Role | str]]:
+    appeals = private.public.recent_appeals
+    return [(a.asked, a.content.role) for a in appeals if isinstance(a.content, st.ComingOut)]
+
+
+def _guard_report(private: MultiDayPrivateState) -> list[st.Sentence]:
+    """Last night's, once."""
+    day = private.request.day
+    reported = {r.line.day: r.target for r in private.ledger.guard_reports if r.seat == private.seat}
+    if day < 2 or day in reported:
+        return []
+    if not private.hostile:
+        guarded = [event.target for event in private.view.events if isinstance(event, ev.Guarding)]
+        return [st.Did(Action.GUARD, target) for target in guarded[-1:]]
+    barred = None if private.ledger.village.repeat_guard else reported.get(day - 1)
+    options = [seat for seat in private.public.others if seat != barred]
+    return [st.Did(Action.GUARD, max(options, key=private.public.belief.trust))]
+
+
+def _fake_result(private: MultiDayPrivateState, role: Role, told: list[st.Sentence]) -> st.Sentence | None:
+    public = private.public.after(told)
+    ledger = public.ledger
+    options = claimable(ledger, private.seat, role)
+    if not options:
+        return None
+    if role is Role.MEDIUM:
+        earliest = min((target for target, _ in options), key=lambda target: ledger.deaths[target].day)
+        options = tuple(option for option in options if option[0] == earliest)
+    oracle = role is Role.SEER and ledger.village.first_night is FirstNight.RANDOM_HUMAN
+    black = private.chance.random() < private.style.daring + 0.3 * public.last_chance
+    if oracle and not ledger.results_of(private.seat):
+        black = False
+    known = public.belief.known
+
+    def worth(option: tuple[Seat, Species]) -> tuple[bool, bool, float]:
+        seen = OwnResult(ledger.now, *option)
+        score = (_seer_score if role is Role.SEER else _medium_score)(private, *option, black)
+        return bool(known.certain.given(seen)), bool(known.honest.given(seen)), score
+
+    return result(role, *max(options, key=worth))
+
+
+def _seer_score(private: MultiDayPrivateState, target: Seat, species: Species, black: bool) -> float:
+    """A false seer looks where a true one would, blackens humans and shelters werewolves."""
+    werewolf = private.belief.werewolf[target]
+    score = private.chance.random() + 2 * (black == (species is Species.WEREWOLF))
+    score -= 4 * (target not in private.ledger.alive and target != private.public.victim())
+    score -= 1.5 * (private.ledger.role_of(target) in POWERS)
+    return score - 4 * werewolf if species is Species.WEREWOLF else score + 0.3 * werewolf
+
+
+def _medium_score(private: MultiDayPrivateState, target: Seat, species: Species, black: bool) -> float:
+    """A false medium backs a seer who is likely false, and crosses one who is likely true."""
+    backing = sum(
+        0.5 - private.belief.trust(seen.seat) for seen in private.public.results_on(target, species)
+    )
+    return 4 * backing + (black == (species is Species.WEREWOLF))
