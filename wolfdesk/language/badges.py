@@ -1,4 +1,4 @@
-"""A speech's statements as the short badges that stand beside it in every front and in prompts."""
+"""A speech's statements as the short badges that stand beside it in every front end and in prompts."""
 
 from collections.abc import Iterable
 
@@ -18,13 +18,13 @@ class Badges:
         self._words = phrases(header.language, "game")["badge"]
 
     def on(self, event: ev.Event) -> list[str]:
-        """Empty for anything but a speech or a whisper."""
+        """An event's badges. Empty for anything but a speech or a whisper."""
         if not isinstance(event, ev.Speech | ev.Whisper):
             return []
         return self.of(event.statements, event.speaker, event.day)
 
     def of(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> list[str]:
-        """One for each act that the speaker commits to. Talk of others' acts, or of either-or, has none."""
+        """A badge for each act that the speaker commits to. Others' acts and either-or talk have none."""
         flat = asserted(statements, speaker, day)
         found = ((self._affirmed if holds else self._denied)(said, speaker) for said, holds in flat)
         return [badge for badge in found if badge]
@@ -77,7 +77,7 @@ class Badges:
     def _say(
         self, key: str, target: st.Agent | None = None, role: Role | None = None, found: str = ""
     ) -> str | None:
-        """None if the act is about nobody in particular."""
+        """A badge's text, or None if the act is about nobody in particular."""
         if target is not None and target not in self._seats:
             return None
         name = self._narrator.name(target) if isinstance(target, int) else ""

@@ -11,6 +11,6 @@ def cast(size: int, language: Language) -> tuple[Character, ...]:
 
 
 def spellings(character: Character) -> set[str]:
-    """Folded. One of the fifteen answers to its name in either language."""
+    """The case-folded names of a character. A shipped one answers to its name in either language."""
     names = {phrases(language, "game")["names"].get(character.portrait) for language in LANGUAGES}
     return {fold(name) for name in (names if character.name in names else {character.name})}

@@ -1,4 +1,4 @@
-"""Several things in one sentence."""
+"""Lists in running text."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from wolfdesk.language.phrases import phrases
 
 
 def together(names: Sequence[str], language: Language) -> str:
-    """As in a sentence: "Alice, Bob and Eve"."""
+    """The names joined as in a sentence: "Alice, Bob and Eve"."""
     words: dict[str, str] = phrases(language, "deductions")["list"]
     last = words["pair" if len(names) == 2 else "last"]
     return last.join(filter(None, (words["comma"].join(names[:-1]), *names[-1:])))

@@ -25,7 +25,7 @@ class Narrator:
         return self._say("instead", target) if isinstance(target, Instead) else self.name(target)
 
     def card(self, board: Board, seat: Seat) -> str:
-        """As dealt and then as held, if the board shows a swap. Empty if it shows no card."""
+        """A seat's card as dealt and, after a swap, as held. Empty if the board shows no card."""
         cards = dict.fromkeys(filter(None, (board.roles.get(seat), board.cards.get(seat))))
         return " → ".join(map(self.role, cards))
 
@@ -39,7 +39,7 @@ class Narrator:
         return self._say("role", role)
 
     def a_role(self, role: Role) -> str:
-        """With its article, in a language that has them."""
+        """A role's name with its article, in a language that has them."""
         return self._say("a_role", role)
 
     def species(self, species: Species) -> str:
@@ -58,7 +58,7 @@ class Narrator:
         return self._say("reads", "label"), self._say("reads", "separator").join(entries)
 
     def tell(self, event: Event) -> str:
-        """A phase gives its heading, and a speech or a whisper its own text."""
+        """An event's text. A phase gives its heading, and a speech or a whisper its own words."""
         match event:
             case ev.GameBegan():
                 return self._event("began")

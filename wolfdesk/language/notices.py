@@ -8,7 +8,7 @@ from wolfdesk.language.phrases import phrases
 
 
 def notices_on(view: View, index: int) -> list[str]:
-    """Those that are new at this event. Every action has its notes, and a repeat is not told again."""
+    """The notices that are new at this event. Notes repeat with every action, but each is shown once."""
     told = [n for n in view.notes_on(index) if isinstance(n, Folded | Unapplied)]
     if not told:
         return []
@@ -17,7 +17,7 @@ def notices_on(view: View, index: int) -> list[str]:
 
 
 def notices_of_game(view: View) -> list[str]:
-    """One line for all the folding, and one for each setting of each model."""
+    """A game's notices: one for each unapplied setting of each model, and one for all talk left out."""
     words = phrases(view.header.language, "notices")
     folded = [note for note in view.notes if isinstance(note, Folded)]
     lines = _notices(view.header, (note for note in view.notes if isinstance(note, Unapplied)))

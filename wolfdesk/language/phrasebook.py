@@ -1,4 +1,8 @@
-"""Statements into speech, from `assets/phrases/*/phrasebook.toml`."""
+"""Statements into speech, from `assets/phrases/*/phrasebook.toml`.
+
+The reader must read every wording back as its statement, and the tests check that it does. A wording that
+both rule families use speaks of no other day or night.
+"""
 
 import random
 import re
@@ -38,7 +42,7 @@ class Phrasebook:
         self._names = names
 
     def say(self, statement: Statement, chance: random.Random, *, speaker: Seat | None = None) -> str:
-        """With no `speaker`, whoever a bare `ComingOut` names is taken to be speaking."""
+        """One wording, at random. With no `speaker`, whoever a bare `ComingOut` names is speaking."""
         return chance.choice(self.wordings(statement, speaker=speaker))
 
     def say_all(
@@ -48,7 +52,7 @@ class Phrasebook:
         return [chance.choice(self.wordings(said, speaker=speaker)) for said in paired(statements)]
 
     def wordings(self, statement: Statement | CardPair, *, speaker: Seat | None = None) -> list[str]:
-        """Every way to say it. A flat statement has several, and a nested one is built from its parts."""
+        """Every wording of a statement. A flat one has several, and a nested one is built from its parts."""
         match statement:
             case st.ComingOut(int(target), subject=None) if speaker is None:
                 speaker = target
@@ -59,7 +63,7 @@ class Phrasebook:
 class _Clause:
     text: str
     compound: bool = False
-    """It needs brackets inside another clause."""
+    """Whether it needs brackets inside another clause."""
 
 
 class _SpeakerWording:

@@ -39,5 +39,5 @@ def system_language() -> Language:
 
 
 def choose_language(language: Language) -> None:
-    """Makes it the `system_language` of this process, and of those that it starts."""
+    """Sets the `system_language` of this process, and of those that it starts."""
     os.environ[_CHOSEN] = language

@@ -39,7 +39,7 @@ class ProtocolError(WolfdeskError):
 
 
 class TooDeepError(ProtocolError):
-    """Refused wherever it stands, even where other text would pass as plain speech."""
+    """Text nested too deeply. It is refused even where other bad text would pass as plain speech."""
 
 
 def agent(who: Agent) -> str:
@@ -52,7 +52,7 @@ def write(statement: Statement) -> str:
 
 
 def parse(text: str, speaker: Seat | None = None) -> Statement:
-    """In any case or width. A subject that could have been left out, `speaker` included, becomes None."""
+    """Parses text in any case or width. A subject that could be omitted, `speaker` included, is None."""
     clean = unicodedata.normalize("NFKC", text).strip().upper()
     return _CONTROLS.get(clean) or _Parser(clean).whole(speaker)
 

@@ -1,4 +1,4 @@
-"""A player's words as they stand in a prompt."""
+"""Quotes a player's words for a prompt."""
 
 import re
 import unicodedata
@@ -9,11 +9,11 @@ from wolfdesk.language.phrases import phrases
 # Marks that could be taken for the end of the quotation become inner ones, and those of a tag become round.
 _MARKS = str.maketrans('"“”„‟＂″〝〞〟「」｢｣【】〖〗︻︼［］', "''''''''''『』『』（）（）（）（）")
 _SQUARE = re.compile(r"(\[\d\d\])|[\[\]]")
-"""Agent[01] is a name."""
+"""A square bracket, or the "[01]" of a name such as Agent[01], which is kept."""
 
 
 def quote(language: Language, text: str) -> str:
-    """On one line, and unable to close its quotation, so it can pose neither as the GM's nor as a tag."""
+    """The text quoted on one line. It cannot close the quotation, or pose as the game master or a tag."""
     line = " ".join(text.split()).translate(_MARKS)
     line = _SQUARE.sub(lambda mark: mark[1] or "()"[mark[0] == "]"], line)
     visible = "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))

@@ -1,1 +1,12 @@
-"""Who claimed what, which claims clash, and which deals are still possible."""
+"""Who claimed what, which claims clash, and which deals are still possible.
+
+Everything here is a pure function of one view, so it knows only what that viewer may know. In order:
+
+- `ledger.py` records the statements and votes. `story.py` and `truth.py` restate what is claimed and true.
+- `contradictions.py` finds where the ledger clashes with itself or with the rules.
+- `facts.py` lists what the viewer knows for sure, and `worlds.py` holds the deals that fit, exactly.
+- `knowledge.py` keeps two sets of those worlds, `certain` and `honest`, and finds the shortest proofs.
+- `deductions.py` draws conclusions, which `language/deductions.py` words.
+
+The facts, worlds and deductions here are those of multi-day games. `one_night/` has its own.
+"""

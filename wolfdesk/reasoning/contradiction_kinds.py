@@ -1,4 +1,4 @@
-"""The ways in which words can clash."""
+"""A contradiction, and the kinds that there are."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +11,7 @@ Entry: TypeAlias = Claim | ClaimedResult | NightReport | Intention | CastVote | 
 
 
 class ContradictionKind(StrEnum):
-    """The gravest first. From `RIVALS` on, none shows that any one seat has lied."""
+    """The kinds, gravest first. From `RIVALS` on, none shows that any one seat has lied."""
 
     BLACK_VICTIM = "black_victim"
     """A black result on someone killed at night."""
@@ -50,7 +50,7 @@ _NO_PROOF = list(ContradictionKind)[list(ContradictionKind).index(ContradictionK
 class Contradiction:
     kind: ContradictionKind
     entries: tuple[Entry, ...]
-    """What clashes, in order, except that a seer's result comes before a medium's."""
+    """The entries that clash, in order, except that a seer's result comes before a medium's."""
 
     @property
     def line(self) -> Line:

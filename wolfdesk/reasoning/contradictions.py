@@ -1,4 +1,4 @@
-"""Where the ledger disagrees with itself or with the rules. All of it is public."""
+"""Finds where the ledger disagrees with itself or with the rules. Every contradiction is public."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
@@ -25,7 +25,7 @@ __all__ = ["Contradiction", "ContradictionKind", "claimable", "contradictions", 
 
 
 def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
-    """The gravest kinds first. A retraction clears what it takes back, but not a change made before it."""
+    """Every contradiction, gravest first. A retraction clears what it takes back, not an earlier change."""
     found = [*_changes(ledger), *_rivalries(ledger), *_broken_words(ledger)]
     for claim in ledger.claims:
         if not ledger.most_dealt(claim.role):
@@ -37,7 +37,7 @@ def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
 
 
 def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -> tuple[Contradiction, ...]:
-    """How saying these next would break the seat's own story or the rules.
+    """The contradictions that these statements would add to the seat's own story.
 
     Disputing another's claim and dropping a villager's cover are fair play, so they are not among them.
     """
@@ -107,6 +107,7 @@ def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
 
 
 def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intention]) -> Intention | None:
+    """The statement that a vote breaks, if any. A runoff or a death can release a seat from its word."""
     runoff = vote.runoff if isinstance(vote, CastVote) else ()
     last_on = {said.target: said for said in words}
     refusal = last_on.get(vote.target)
@@ -129,7 +130,7 @@ def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intentio
 
 
 def _faults_in(ledger: Ledger, results: Sequence[ClaimedResult]) -> Iterator[Contradiction]:
-    """In one seat's results. A result that could never have been had is not counted against the others."""
+    """The faults in one seat's results. An impossible result is not counted against the others."""
     sound: list[ClaimedResult] = []
     for result in results:
         blacks = [other for other in (*sound, result) if other.species is Species.WEREWOLF]
@@ -170,7 +171,7 @@ def _first_night(ledger: Ledger) -> int:
 
 
 def _nights(ledger: Ledger, result: ClaimedResult) -> range:
-    """Those on which a seer could have learned this."""
+    """The nights that could have given a result. A stated day is ignored: players number nights freely."""
     oracle = ledger.village.first_night is FirstNight.RANDOM_HUMAN
     first = 1 if oracle and result.species is Species.WEREWOLF else _first_night(ledger)
     end = result.line.day
@@ -180,7 +181,7 @@ def _nights(ledger: Ledger, result: ClaimedResult) -> range:
 
 
 def _has_a_night_each(ledger: Ledger, results: Iterable[ClaimedResult]) -> bool:
-    """Giving the earliest free night to the earliest deadline finds a way whenever there is one."""
+    """Whether each result can have its own night. Serving the earliest deadline first always finds a way."""
     taken: set[int] = set()
     for nights in sorted((_nights(ledger, result) for result in results), key=lambda nights: nights.stop):
         free = next((night for night in nights if night not in taken), None)

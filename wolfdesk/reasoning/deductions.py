@@ -1,4 +1,4 @@
-"""What a viewer can conclude from the possible worlds, and on which grounds."""
+"""The conclusions that a viewer of a multi-day game can draw from the possible worlds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ def knowledge(view: View) -> Known:
 
 
 def deduce(view: View, known: Known) -> tuple[MultiDayDeduction, ...]:
-    """What matters to the game and the viewer was not simply told, the most useful first."""
+    """The conclusions that matter and that the viewer was not simply told, the most useful first."""
     if not known.certain:
         return ()
 
@@ -73,7 +73,7 @@ def _verdicts(view: View, known: Known) -> Iterator[MultiDayDeduction]:
 
 
 def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -> bool:
-    """Not if it takes only one card, result or death to see it."""
+    """Whether it takes more than one card, result or death to see that the seat is in this camp."""
     told = (fact for fact in grounds if isinstance(fact, Holds | Pack | OwnResult | Victim))
     return needs_proof(blank.outside(seat, camp), told)
 

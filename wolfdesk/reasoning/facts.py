@@ -1,4 +1,4 @@
-"""What the rules prove to a viewer about the deal, whatever anyone says."""
+"""The facts that the rules prove to a viewer about the deal, whatever anyone says."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -37,7 +37,7 @@ class OwnResult(BaseFact):
 
 @dataclass(frozen=True)
 class Victim(BaseFact):
-    """Werewolves do not attack their own."""
+    """A seat killed at night. It is human, since werewolves do not attack their own."""
 
     seat: Seat
 
@@ -59,7 +59,7 @@ class Saved(BaseFact):
 
 @dataclass(frozen=True)
 class Standing(BaseFact):
-    """With these seats alive, this side had won or, when None, neither had."""
+    """The seats alive after a death, and the side that had then won, or None if the game went on."""
 
     alive: tuple[Seat, ...]
     winner: Winner | None
@@ -69,7 +69,7 @@ Fact: TypeAlias = Holds | Pack | OwnResult | Victim | QuietNight | Saved | Stand
 
 
 def facts(view: View) -> tuple[Fact, ...]:
-    """In the order in which the viewer learned them."""
+    """The facts of a multi-day game, in the order in which the viewer learned them."""
     found: list[Fact] = []
     alive = tuple(view.header.seats)
     death: Line | None = None

@@ -1,4 +1,4 @@
-"""What is certain and what takes trust, for the possible worlds of either rule family."""
+"""Certain and trusted knowledge, and the shortest proofs from it, for either rule family."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class _Ground(Protocol):
 
 
 class _Worlds(Protocol):
-    """False when empty."""
+    """A set of possible worlds, which is false when empty."""
 
     def given(self, *grounds: Any) -> Self: ...
 
@@ -51,18 +51,22 @@ class Deduction(Generic[G]):
 
 
 class Knowledge(Generic[W, F, S]):
-    """The worlds that the rules allow, and those of them in which the village side has told the truth."""
+    """The worlds that the rules allow, and those of them in which the village side has told the truth.
+
+    Silence rules nothing out. If the words cannot all be true, the earliest set of them that conflicts is set
+    aside as a mistake, until a world is left.
+    """
 
     def __init__(self, blank: W, known: Sequence[F], said: Sequence[S]) -> None:
         self.blank = blank
         self.facts = tuple(known)
         self.words = tuple(said)
         self.certain = blank.given(*known)
-        """Empty only for a recorded game that breaks the rules."""
+        """The worlds that fit the facts. Empty only for a recorded game that breaks the rules."""
         self.honest = self.certain.given(*said)
-        """Never emptier than `certain` by a word: those that cannot all be true are set aside."""
+        """The worlds that fit the words too. Empty only if `certain` is."""
         self.mistakes: tuple[tuple[F | S, ...], ...] = ()
-        """Each shows that someone on the village side has said something false."""
+        """Sets of grounds that each show a falsehood by someone on the village side."""
         while not self.honest and self.certain:
             mistake = _fewest(blank, self.grounds)
             self.mistakes += (mistake,)
@@ -99,9 +103,9 @@ def needs_proof(wrong: _Worlds, facts: Iterable[BaseFact]) -> bool:
 
 
 def _fewest(worlds: _Worlds, grounds: Sequence[G]) -> tuple[G, ...]:
-    """Grounds that together leave none of these worlds, with none to spare.
+    """Grounds that together rule out all these worlds, with none to spare.
 
-    They are those that did so earliest, so what is learned later does not change them.
+    They are the earliest that do so, so a proof does not change with what is learned later.
     """
     needed: list[G] = []
     while worlds:

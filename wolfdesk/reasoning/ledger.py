@@ -1,4 +1,8 @@
-"""Who has claimed, promised, suspected and voted what. It records and does not judge."""
+"""Who has claimed, promised, suspected and voted what. The ledger records and does not judge.
+
+A result, a report or a guard also claims its role. A retraction, or a denial of the claimed role, takes back
+the role and its results. In a one-night game a claim is to the card that the seat was dealt.
+"""
 
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -15,7 +19,7 @@ POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
 
 
 class Line(NamedTuple):
-    """Where something was said or done."""
+    """The place in a view where something was said or done."""
 
     event: int
     """The index in the view's events."""
@@ -52,7 +56,7 @@ class ClaimedResult(_Entry):
 
 @dataclass(frozen=True)
 class NightReport(_Entry):
-    """What a seat says that it did in the night of a one-night game."""
+    """A seat's report of what it did in the night of a one-night game."""
 
     said: st.Sentence
     account: NightClaim
@@ -87,7 +91,7 @@ class Intention(_Entry):
 
 @dataclass(frozen=True)
 class Opinion(_Entry):
-    """That the target has this role or, when not affirmed, has not."""
+    """An opinion that the target has this role or, when not affirmed, has not."""
 
     target: Seat
     role: Role
@@ -129,10 +133,10 @@ class Ledger:
         self.dropped = view.board.dropped
         self.alive = view.board.alive
         self.now = Line(len(view.events), view.board.day)
-        """Where the next line will stand."""
+        """The line that the next speech will have."""
         self.history: tuple[Claim | ClaimedResult | NightReport | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
-        """Those that stand, the dead's included, as with `results`, `reports` and `guard_reports`."""
+        """Claims not taken back, the dead's included. So too `results`, `reports` and `guard_reports`."""
         self.results: tuple[ClaimedResult, ...] = ()
         self.reports: tuple[NightReport, ...] = ()
         self.guard_reports: tuple[GuardReport, ...] = ()
@@ -166,14 +170,14 @@ class Ledger:
         return tuple(report for report in self.reports if report.seat == seat)
 
     def reports_of(self, seat: Seat) -> tuple[st.Sentence, ...]:
-        """As they were said. One that names a species and no card is among `results_of` instead."""
+        """The seat's reports as statements. One that names only a species is in `results_of` instead."""
         return tuple(r.said for r in self.reports_by(seat) if not isinstance(r.said, st.Divined))
 
     def thefts_from(self, seat: Seat) -> tuple[NightReport, ...]:
         return tuple(r for r in self.reports if r.role is Role.THIEF and r.target == seat != r.seat)
 
     def most_dealt(self, role: Role) -> int:
-        """How many players may have been dealt this card, as far as all can know."""
+        """The most players that can have been dealt this card, by public knowledge."""
         return self.combination.count(role) if self.combination else self.village.count(role)
 
     def most_in_centre(self, role: Role) -> int:
@@ -220,7 +224,7 @@ class Ledger:
                     yield appeal.seat, target, appeal.line
 
     def accusers(self, seat: Seat) -> tuple[Seat, ...]:
-        """Who has accused this seat today, in order."""
+        """The seats that have accused this seat today, in order."""
         today = sorted(
             (line, accuser)
             for accuser, accused, line in self.accusations()
@@ -288,7 +292,7 @@ class Ledger:
         return (role in loot or (robbed and role is Role.THIEF)) if affirmed else bool(loot or robbed)
 
     def _add_whisper(self, whisper: ev.Whisper, line: Line) -> None:
-        """Only the victim that it names or urges, so that the public story is the same in every view."""
+        """Records only the victim that a whisper names, so the public story is the same in every view."""
         for sentence, affirmed in asserted(whisper.statements, whisper.speaker, whisper.day):
             wish = sentence.content if isinstance(sentence, st.Ask) else sentence
             if isinstance(wish, st.Will) and wish.action is Action.ATTACK:

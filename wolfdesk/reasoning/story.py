@@ -1,4 +1,4 @@
-"""What a seat has committed itself to in public, as the statements that would say it."""
+"""A seat's public commitments, as the statements that would express them."""
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species
@@ -22,7 +22,7 @@ def suspicions(ledger: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
 
 
 def promises(ledger: Ledger, seat: Seat) -> list[st.Sentence]:
-    """What it has said today that its next plan, vote or night action should be held to."""
+    """The statements that the seat's next plan, vote or night action today should be held to."""
     voted = any(vote.line.day == ledger.now.day for vote in ledger.votes)
     actions = (action for action in Action if not (voted and action is Action.VOTE))
     intentions = ((action, ledger.intention(seat, action)) for action in actions)

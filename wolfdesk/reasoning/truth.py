@@ -1,4 +1,4 @@
-"""What a seat would say of its nights if it told the truth."""
+"""The reports that a seat would give of its nights if it told the truth."""
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -7,7 +7,7 @@ from wolfdesk.game.view import View
 
 
 def true_reports(view: View) -> list[st.Sentence]:
-    """From the seat's own view. A repeated result counts once, but two like centre cards are two."""
+    """The reports in a seat's own view. A repeated result counts once, but two like centre cards are two."""
     nights = dict.fromkeys(tuple(_learned(event)) for event in view.events)
     return [statement for night in nights for statement in night]
 

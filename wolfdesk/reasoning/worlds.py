@@ -33,6 +33,8 @@ _CHOOSE = np.array([[comb(n, k) for k in _SIZES] for n in _SIZES])
 
 
 class Camp(Flag):
+    """The part of the table that a seat belongs to, or a set of them."""
+
     WEREWOLF = auto()
     MADMAN = auto()
     VILLAGE = auto()
@@ -79,7 +81,7 @@ _sides = lru_cache(maxsize=2)(Sides)
 
 @dataclass(frozen=True)
 class _Constraint:
-    """What one ground asks of a deal."""
+    """The condition that one ground puts on a deal."""
 
     rows: Rows | bool = True
     pin: tuple[Seat, Role] | None = None
@@ -91,7 +93,7 @@ class _Constraint:
 
 
 class Worlds:
-    """An immutable set of deals. It is false when empty."""
+    """An immutable set of deals, which is false when empty. Roles are taken to stay where they were dealt."""
 
     def __init__(self, village: Village) -> None:
         self.village = village
@@ -100,7 +102,7 @@ class Worlds:
         self._pinned = dict.fromkeys((*POWERS, Role.VILLAGER), 0)
         self._guarded: tuple[_Constraint, ...] = ()
         self._constraints: dict[Ground, _Constraint] = {}
-        """Shared by all that is derived from this set, since finding grounds applies each many times."""
+        """A cache shared by every set derived from this one, since a proof applies each ground often."""
 
     def given(self, *grounds: Ground) -> Self:
         for ground in grounds:
@@ -131,7 +133,7 @@ class Worlds:
         return int(self.ways().sum())
 
     def ways(self) -> NDArray[np.int64]:
-        """How many deals each row of `sides` stands for."""
+        """The number of deals that each row of `sides` stands for."""
         ways = np.zeros(len(self._rows), dtype=np.int64)
         rows = np.flatnonzero(self._rows)
         ways[rows] = self._ways(rows)
@@ -141,7 +143,7 @@ class Worlds:
         return self.ways() > 0 if self._guarded else self._rows
 
     def camps(self) -> dict[Seat, Camp]:
-        """Where each seat may be."""
+        """The camps that each seat may be in."""
         rows, sides = self.possible(), self.sides
         held = [int(np.bitwise_or.reduce(m * rows)) for m in (sides.werewolves, sides.madmen, sides.village)]
         return {
@@ -209,7 +211,7 @@ class Worlds:
             self._rows &= np.bitwise_count(self.sides.village & self._pinned[role]) <= cards
 
     def _ways(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
-        """The unpinned seats share the cards that are left."""
+        """The number of deals in each of these rows, in which the unpinned seats share the cards left."""
         village = self.sides.village[rows]
         free = village & ~np.uint16(sum(self._pinned.values()))
         left = {

@@ -1,4 +1,11 @@
-"""Free speech into statements, by rule. The words and patterns are in `assets/phrases/`."""
+"""Free speech into statements, by rule and with no model. The words and patterns are in `assets/phrases/`.
+
+A false claim would make an honest player look like a liar, so a sentence that fits no rule gives nothing.
+`speech.py` runs the flat reading, which is what the speaker asserts in their own voice: `name_finder.py`
+marks the names, `lexicon.py` finds the cues in each sentence, and `discourse.py` (with `cards.py` in a one-
+night game) turns cues into statements. `nested.py` adds operators and other people's acts, for `wolfdesk
+translate`.
+"""
 
 from wolfdesk.language.reader.nested import translate
 from wolfdesk.language.reader.speech import heard, read

@@ -30,7 +30,7 @@ class OneNightDiscourse(Discourse):
         return tuple(filter(_is_possible, super().said()))
 
     def _is_meant(self, cue: Cue) -> bool:
-        """Who stands as the thief need not say who swapped, and a bare card answers whatever is due."""
+        """A claimed thief need not say who swapped, and a bare card answers whatever is awaited."""
         is_due = self._awaits("look") or self._awaits("swap") or (self._pending and self._pending.targets)
         is_answer = bool(cue.rule.means == "claim" and is_due)
         return super()._is_meant(cue) or cue.rule.about == self._claimed or is_answer
@@ -71,7 +71,7 @@ class OneNightDiscourse(Discourse):
         return bool(awaited and awaited[0] == means and self._sentence - awaited[1] < SENTENCES_AWAITED)
 
     def _is_bare(self, cue: Cue) -> bool:
-        """It names cards, but not whose they are."""
+        """Whether the cue names cards without saying whose they are."""
         if cue.negated or cue.kind not in ROLE_OF_KIND:
             return False
         return cue.tacit and cue.kind != Role.SEER if cue.rule.means == "claim" else cue.who in ("", "both")
@@ -91,7 +91,7 @@ class OneNightDiscourse(Discourse):
         yield from (st.SawInCentre(Role(kind)) for kind in kinds)
 
     def _theft(self) -> st.Stole | None:
-        """The latest swap that the speaker has told of, unless they have since stood as something else."""
+        """The latest swap that the speaker has reported, unless they have since claimed another role."""
         swaps = [told for told in (*self._earlier, *self.statements) if isinstance(told, st.Stole)]
         return swaps[-1] if swaps and self._claimed is Role.THIEF else None
 
@@ -132,21 +132,21 @@ class OneNightDiscourse(Discourse):
                     yield statement
 
     def _shows_a_card(self, cue: Cue, target: Seat) -> bool:
-        """A seer sees one card, so "Bob was the thief" is mostly a deduction."""
+        """Whether a verdict is a result. A seer sees one card, so "Bob was the thief" mostly is not."""
         is_due = self._pending and not self._pending.given
         is_first = self._claimed is Role.SEER and not self._has_seen_other_than(target)
         is_result = cue.rule.means == "result" or is_due or is_first
         return bool(is_result) and self._source_of_verdict(cue, target) is Role.SEER
 
     def _has_seen_other_than(self, target: Seat | None) -> bool:
-        """None is the centre."""
+        """Whether the speaker has reported a look at anything but `target`. None is the centre."""
         results = st.Saw | st.Divined | st.SawInCentre
         told = (*self._earlier, *self.statements)
         return any(isinstance(one, results) and getattr(one, "target", None) != target for one in told)
 
 
 def _is_possible(statement: Sentence) -> bool:
-    """There is no medium or bodyguard, and no night to come."""
+    """Whether a statement fits a one-night game, which has no medium, bodyguard or night to come."""
     match statement:
         case st.Not(content) | st.Ask(_, content) | st.Inquire(_, content):
             return _is_possible(content)

@@ -22,7 +22,7 @@ Said = TypeVar("Said", bound=st.Statement)
 
 
 def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
-    """Without repetitions. The two centre cards that a seer saw can be alike, and that is none."""
+    """The statements without repeats. Two like centre cards are both kept, since a seer sees two."""
     kept: list[Said] = []
     known: set[Said] = set()
     cards = 0
@@ -37,7 +37,7 @@ def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
 
 @dataclass(frozen=True)
 class PendingResult:
-    """A result has been announced, so the next plain verdict is that result and no mere opinion."""
+    """An announced result, which makes the next plain verdict that result rather than an opinion."""
 
     source: Role | None
     """None if the results are somebody else's."""
@@ -49,15 +49,17 @@ class PendingResult:
 
 @dataclass(frozen=True)
 class PublicFacts:
-    """What everybody at the table knows."""
+    """The claims and the living players, which everybody at the table knows."""
 
     standing: Mapping[Seat, Role]
     alive: Collection[Seat]
     reports: tuple[Sentence, ...] = ()
-    """What the speaker has already told of a one-night game's night."""
+    """The speaker's earlier reports of a one-night game's night."""
 
 
 class Discourse:
+    """Reads one speech, a sentence at a time. The role claimed decides if a verdict is a result."""
+
     def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
         self.statements: list[Sentence] = []
         self._speaker, self._claimed, self._game = speaker, claimed, game
@@ -66,11 +68,11 @@ class Discourse:
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
         self._cleared: set[Seat] = set()
-        """Those just reported human, whom no complaint is meant for."""
+        """The players just reported human, whom no complaint is meant for."""
         self._discussed: set[Seat] = set()
         """The other players in the latest sentence that named any, as far as it has been read."""
         self._subjects: set[Seat] = set()
-        """Those of them that the sentence is about."""
+        """The discussed players that the sentence is about."""
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
@@ -100,7 +102,7 @@ class Discourse:
         return not (cue.tacit and self._discussed)
 
     def _discuss(self, text: str, words: Lexicon) -> None:
-        """A mention of Bob's word brings Bob in, but does not push the earlier topic out."""
+        """Updates who is under discussion. "Bob's word" adds Bob, but keeps the earlier topic."""
         if set(seats_in(words.possessor.sub("", text), self._speaker)) - {self._speaker}:
             self._discussed = set()
             self._subjects = set(seats_in("".join(words.subject.findall(text)), self._speaker))
@@ -111,7 +113,7 @@ class Discourse:
         return list(discussed & self._subjects or discussed)
 
     def _third_persons(self) -> list[Seat]:
-        """Whom "he" can mean: of several, the one just accused, or else those whom the talk is about."""
+        """The players that "he" can mean: the one just accused, or else those whom the talk is about."""
         others = self._discussed - {self._addressee}
         return list(others & {self._accused} or others & self._subjects or others)
 
@@ -240,7 +242,7 @@ class Discourse:
         return None
 
     def _is_deduced(self, cue: Cue, target: Seat) -> bool:
-        """A verdict in a sentence of its own that is more likely drawn from results than one of them."""
+        """Whether a verdict in its own sentence is more likely a deduction than a result."""
         report = self._pending
         if report and (report.targets or report.sentence == self._sentence):
             return False
@@ -266,7 +268,7 @@ class Discourse:
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 
     def _role_claimed_by(self, seat: Seat) -> Role | None:
-        """Outside a game, talk of the real one and the fake is about seers, unless a medium speaks."""
+        """The seat's claim. Outside a game, "real" and "fake" mean the seer, unless a medium speaks."""
         if self._game:
             return self._game.standing.get(seat)
         return Role.MEDIUM if self._claimed is Role.MEDIUM else Role.SEER

@@ -1,4 +1,8 @@
-"""One language's words and patterns, compiled, and the cues that they find in a sentence."""
+"""One language's words and patterns, compiled, and the cues that they find in a sentence.
+
+`lexicon.toml` holds the words, `reading.toml` and then `acts.toml` the rules, and `one_night.toml` additions
+to both. The header of the English `reading.toml` explains how to write a rule.
+"""
 
 import re
 from collections.abc import Iterator
@@ -23,13 +27,13 @@ _CACHE_SIZE = 4096
 @dataclass(frozen=True)
 class Rule:
     means: str
-    """What the words do. docs/statements.md lists the meanings."""
+    """The kind of act that the words perform. `assets/phrases/en/reading.toml` lists the meanings."""
     about: str
     """The action, the kind of question, or the role that a result comes from."""
     whose: str
-    """A result is the speaker's `own` by its very words, or theirs only if they have `claimed` its role.
+    """`own` if the words make a result the speaker's, and `claimed` if that needs a claim to its role.
 
-    Otherwise it is theirs unless they stand as something else.
+    Otherwise the result is the speaker's unless they claim another role.
     """
     tacit: bool
     needs: tuple[re.Pattern[str], ...]
@@ -39,6 +43,8 @@ class Rule:
 
 @dataclass(frozen=True)
 class Cue:
+    """One match of a rule in a sentence."""
+
     rule: Rule
     start: int
     who: str
@@ -87,14 +93,14 @@ class Lexicon:
         self.cues = lru_cache(_CACHE_SIZE)(self._cues)
 
     def _tidy(self, sentence: str) -> str:
-        """One spelling for many, and `;` between clauses that stand on their own."""
+        """Rewrites a sentence into fewer spellings, with `;` between clauses that stand on their own."""
         for old, new in self._tidying:
             if old.search(sentence):
                 sentence = old.sub(new, sentence)
         return sentence.strip()
 
     def _cues(self, sentence: str) -> tuple[Cue, ...]:
-        """In the order spoken. Each rule blots out what it matches, so an earlier rule overrides a later."""
+        """The cues in spoken order. Each rule blots out its matches, so an earlier rule overrides a later."""
         return tuple(sorted(self._find(sentence), key=lambda cue: cue.start))
 
     def kind(self, word: str) -> str:
@@ -162,7 +168,7 @@ def _key(table: re.Pattern[str], word: str) -> str:
 
 
 def language_of(marked: str) -> Language:
-    """Names are no evidence, and nor is a Japanese term in an English sentence."""
+    """A sentence's language. Names are no evidence, and nor is a Japanese term in an English sentence."""
     if _HIRAGANA.search(marked) or (_JAPANESE.search(marked) and len(_LATIN_WORD.findall(marked)) < 3):
         return "ja"
     return "en"

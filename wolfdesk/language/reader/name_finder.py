@@ -69,7 +69,7 @@ class NameFinder:
 
 
 def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
-    """Anna Lee is also Anna and Lee, unless a part is another's too, or is a word as in Hunter X."""
+    """The words of names that identify a seat: Anna for Anna Lee, but no shared word or game term."""
     owners: dict[str, set[Seat]] = {}
     for name, seat in given.items():
         for part in _PART_OF_NAME.findall(name):
@@ -91,7 +91,7 @@ def _is_term(word: str) -> bool:
 
 
 def _as_word(name: str) -> re.Pattern[str] | None:
-    """Where a name such as Will or かな is an ordinary word. It is matched from the name's first letter."""
+    """A pattern for where a name such as Will or かな is an ordinary word, matched from its first letter."""
     contexts = [
         homonym["word"].replace("{it}", re.escape(name))
         for language in LANGUAGES

@@ -129,7 +129,7 @@ def _templates(language: Language) -> _Templates:
 
 
 class _NestedParser:
-    """Each method gives protocol text with every subject spelt out, or None if the words don't fit."""
+    """Parses one sentence. Each method gives protocol text with every subject, or None for no fit."""
 
     def __init__(self, language: Language, speaker: Seat, rules: Rules, lenient: bool) -> None:
         self._rules = rules
@@ -227,7 +227,7 @@ class _NestedParser:
         return None
 
     def _choice(self, text: str) -> str | None:
-        """One thing said of each in turn: Bob or Eve is a werewolf."""
+        """One thing said of alternatives, as in "Bob or Eve is a werewolf"."""
         found = re.search(self._words["also"]["choice"].replace("{name}", NAME), text)
         names = re.findall(NAME, found["names"]) if found else []
         if not found or len(names) > _MOST_CHOICES:
@@ -283,7 +283,7 @@ class _NestedParser:
         return species.name if species else ""
 
     def _agent(self, word: str, asked: str = "", by: str = "") -> str:
-        """Empty for a "you" that is nobody in particular."""
+        """The protocol's word for a name or a pronoun. Empty for a "you" that is nobody in particular."""
         if seats := seats_in(word, self._speaker):
             return protocol.agent(seats[0])
         people = self._words["person"]

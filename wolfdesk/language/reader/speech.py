@@ -1,4 +1,4 @@
-"""What a whole speech asserts, in the speaker's own voice."""
+"""The flat reading: what a whole speech asserts, in the speaker's own voice."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import Ledger
 
 LONGEST_SENTENCE = 600
-"""Characters. Nobody speaks a longer one, and skipping it keeps the time in proportion to the text."""
+"""A limit in characters. Skipping longer sentences keeps the time in proportion to the text."""
 _QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"')
 _TERM = re.compile(r"[^\sはがをにだで]{1,8}")
 _QUOTE_MARKS = re.compile('[「」『』“”"]')
@@ -28,7 +28,7 @@ def read(
     claimed: Role | None = None,
     rules: Rules = Rules.MULTI_DAY,
 ) -> tuple[Sentence, ...]:
-    """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker stands as."""
+    """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker claims."""
     return read_marked(roster(tuple(names)).mark(text, speaker), speaker, claimed, rules)
 
 
@@ -57,7 +57,7 @@ def read_marked(
 
 
 def _unquoted(text: str) -> str:
-    """Quoted words are somebody else's, unless they are a whole line or a single term."""
+    """The text with quotations blanked, as somebody else's words, unless one is a whole line or a term."""
 
     def kept(quotation: re.Match[str]) -> str:
         start, end = quotation.span()

@@ -20,7 +20,7 @@ from wolfdesk.language.sentences import split
 from wolfdesk.players.plan import Plan
 
 SENTENCES = 3
-"""To a speech, unless it owes more results or answers than that."""
+"""The most sentences in a speech, unless the seat owes more results or answers than that."""
 
 
 class Remark:
@@ -32,17 +32,19 @@ class Remark:
 
 
 Point: TypeAlias = Sentence | CardPair | Remark
-"""What takes one line of a speech."""
+"""The content of one line of a speech."""
 
 
 class Voice:
+    """Words one seat's statements, remarks and thoughts, preferring the wordings least recently heard."""
+
     def __init__(self, view: View, request: Request, chance: random.Random) -> None:
         self._header = view.header
         self._seat = request.seat
         self._chance = chance
         self._words = remarks(view.header.language, view.header.village.one_night)
         self._narrator = Narrator(view.header)
-        # By day it shuts out the whispers: even its choice of words must not depend on them.
+        # By day the whispers are ignored, since even the choice of words must not depend on them.
         heard = ev.Whisper if request.phase is ev.Phase.NIGHT else ev.Speech
         talk = [_without_mention(event, view.header) for event in view.events if isinstance(event, heard)]
         own = [said.text for said in talk if said.speaker == request.seat]
@@ -63,14 +65,14 @@ class Voice:
         return self._names.sub("", text)
 
     def is_news(self, remark: Remark) -> bool:
-        """Nobody has made this point, in any words."""
+        """Whether nobody has made this remark in this game, in any of its wordings."""
         return not any(line in self._ever for line in self._variants(remark))
 
     def is_new_today(self, remark: Remark) -> bool:
         return self.can_rephrase(remark) and not any(line in self._today for line in self._variants(remark))
 
     def can_rephrase(self, remark: Remark) -> bool:
-        """There is a way to say it that the day has not worn out."""
+        """Whether the remark has a wording that nobody has used today, even about another player."""
         worn = self._nameless_talk[0]
         unheard = (line for line in self._variants(remark) if line not in self._own_or_previous)
         return any(self._nameless(line) not in worn for line in unheard)
@@ -90,7 +92,7 @@ class Voice:
         return str(self._words["space"]).join(lines)
 
     def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
-        """A remark that could only be a repeat is left out."""
+        """Words the points as a speech. A remark that could only be a repeat is left out."""
         kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
         lines = tuple(self._freshest(self._wordings(point), tersely=len(kept) >= SENTENCES) for point in kept)
         asserted = (p if isinstance(p, tuple) else (p,) for p in kept if not isinstance(p, Remark))
@@ -144,7 +146,7 @@ def remarks(language: Language, one_night: bool) -> dict[str, Any]:
 
 
 def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech | ev.Whisper:
-    """On a contest server, "Bob, who…" goes out as "@Bob who…". It is the same wording."""
+    """Turns a contest server's "@Bob who…" back into "Bob, who…", so that it counts as the same wording."""
     if "@" not in said.text:
         return said
     comma = phrases(header.language, "deductions")["list"]["comma"]
@@ -155,7 +157,7 @@ def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech 
 
 @lru_cache(maxsize=4096)
 def _split_line(line: str, names: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
-    """Its sentences, and the line without its names."""
+    """The line's sentences, and the line without its names."""
     return tuple(sentence.strip() for sentence in split(line + "\n")[0]), names.sub("", line)
 
 

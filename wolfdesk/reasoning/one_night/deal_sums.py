@@ -1,8 +1,8 @@
 """Sums over every deal and swap of a one-night village, without listing any.
 
-Once it is fixed which card the thief took, a swap only marks one card of the box as robbed. So a world gives
-each seat a slot: one of the seven cards, or the robbed card. Passing along the seats, all that matters of
-those behind is the tally of slots that they have used.
+Once it is fixed which card the thief took, a swap only marks one card as robbed. So a world gives each seat a
+slot: one of the seven cards, or the robbed card. The sum runs seat by seat, and all that it needs to know of
+the earlier seats is their tally: how many of each slot they have used.
 """
 
 from collections import Counter
@@ -25,13 +25,13 @@ ROBBED = len(CARDS)
 KEEPS = 0.1
 """How often a thief is taken to keep its card."""
 _SUREST = 0.99
-"""Whatever `werewolf_chance` is, a combination without a werewolf can be chosen in secret."""
+"""A cap on `werewolf_chance`, since a combination without a werewolf can be chosen in secret."""
 _CASES_AT_ONCE = 16
 _THIEF, _WEREWOLF = CARDS.index(Role.THIEF), CARDS.index(Role.WEREWOLF)
 
 
 class DealSums:
-    """Its tables are indexed first by loot: the card that the thief took, with `THIEF` itself for no swap."""
+    """The sums for one village. Tables are indexed first by loot: the card taken, or `THIEF` for no swap."""
 
     def __init__(self, village: Village) -> None:
         self.size = village.size
@@ -51,7 +51,7 @@ class DealSums:
             slice(*np.searchsorted(tallies.sum(axis=1), (seats - self.cards[0], seats + 1)))
             for seats in range(self.size + 1)
         ]
-        """The tallies that so many seats can have made."""
+        """For each number of seats, the tallies that they can have made."""
         tallies = tallies[self._reached[-1]].copy()
         tallies[:, 0] = self.size - tallies.sum(axis=1)
         self.held = tallies[:, :ROBBED] + tallies[:, ROBBED:] * np.eye(ROBBED, dtype=int)[:, None]
@@ -63,9 +63,9 @@ class DealSums:
         return any((self._forward(s)[-1][:, last] * e).any() for _, s, e in _in_parts(seats, ends))
 
     def sums(self, seats: Weights, ends: Weights) -> tuple[Weights, Weights]:
-        """`seats` weighs by case, seat and slot, and `ends` by case and last tally.
+        """The total weight of the worlds that use each entry of `seats` and of `ends`.
 
-        Each comes back holding the total weight of the worlds that use that entry.
+        `seats` weighs by case, seat and slot, and `ends` by case and last tally.
         """
         by_slot, by_end = np.zeros_like(seats), np.zeros_like(ends)
         for cases, weights, last in _in_parts(seats, ends):
@@ -81,7 +81,7 @@ class DealSums:
         return by_slot, by_end
 
     def _forward(self, seats: Weights) -> Weights:
-        """The last column stays 0, and stands for any tally that the box cannot supply."""
+        """Weights by seat, case and tally. The last column stays 0, for tallies that cannot occur."""
         tables = np.zeros((self.size + 1, len(seats), self._tallies + 1))
         tables[0, :, 0] = 1
         for seat, there in enumerate(self._reached[1:]):

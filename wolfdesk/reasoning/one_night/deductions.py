@@ -1,4 +1,4 @@
-"""What a viewer of a one-night game can conclude, and on which grounds."""
+"""The conclusions that a viewer of a one-night game can draw from the possible worlds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ from wolfdesk.reasoning.one_night.worlds import HOSTILE, Ground, Odds, OneNightW
 Known = Knowledge[OneNightWorlds, Fact, Word]
 
 _MOST_OF_A_KIND = 3
-"""Each needs a proof, so this bounds the time that a large village takes."""
+"""The most deductions of one kind. Each needs a proof, so this bounds the time in a large village."""
 
 
 class Conclusion(StrEnum):
-    """The most useful first. All but `HOSTILE` speak of the cards after the swap."""
+    """The verdicts, most useful first. All but `HOSTILE` speak of the cards after the swap."""
 
     WEREWOLF = "werewolf"
     NONE_IN_PLAY = "none_in_play"
@@ -29,11 +29,11 @@ class Conclusion(StrEnum):
     TANNER = "tanner"
     ROBBED = "robbed"
     HOSTILE = "hostile"
-    """The card that it last saw as its own is not on the village side."""
+    """The card that the seat last saw as its own is not on the village side."""
     SOME_IN_PLAY = "some_in_play"
     NOT_ROBBED = "not_robbed"
     CLEAR = "clear"
-    """It holds no werewolf card."""
+    """The seat holds no werewolf card."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def knowledge(view: View) -> Known:
 
 
 def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
-    """The most useful first, without what the viewer was simply shown."""
+    """The conclusions that the viewer was not simply shown, the most useful first."""
     if not known.certain:
         return ()
     odds = known.honest.odds()
@@ -66,7 +66,7 @@ def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
 
 
 def _where_wrong(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightWorlds:
-    """Those in which the verdict is wrong."""
+    """The worlds in which the verdict is wrong."""
     werewolf = among(worlds.final, {Role.WEREWOLF})
     robbed = among(worlds.final, {Role.THIEF}) & ~among(worlds.dealt, {Role.THIEF})
     if not seats:
@@ -84,7 +84,7 @@ def _where_wrong(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat,
 
 
 def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iterator[tuple[Seat, ...]]:
-    """Those of whom the verdict holds, unless a stronger one covers it."""
+    """The seats of which the verdict holds, unless a stronger verdict covers them."""
     others = [seat for seat in view.header.seats if seat != view.viewer]
     final = {seat: {card for card, chance in odds.final[seat].items() if chance} for seat in odds.final}
     found = any(cards == {Role.WEREWOLF} for cards in final.values())

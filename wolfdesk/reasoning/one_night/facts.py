@@ -1,4 +1,4 @@
-"""What a viewer of a one-night game saw for itself, or was told by the rules."""
+"""The facts that a viewer of a one-night game saw or was told. Who died and who won are not used."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

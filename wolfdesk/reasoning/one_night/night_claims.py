@@ -1,4 +1,4 @@
-"""What one sentence says about its speaker's night."""
+"""The claim that one sentence makes about its speaker's night in a one-night game."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -17,7 +17,7 @@ class NightClaim:
     target: Target | None
     """None for a player who is not named."""
     cards: frozenset[Role] = ANY_CARD
-    """What the card may have been."""
+    """The cards that it may have been."""
     copies: int = 1
     """2 for the second of two like centre cards."""
 
@@ -29,7 +29,7 @@ class NightClaim:
         return self._is_within(other) and self.cards <= other.cards and self.copies == other.copies
 
     def denies(self, other: "NightClaim") -> bool:
-        """It gives the same player another card."""
+        """Whether this gives the same player another card than `other` does."""
         same = self.is_same_act(other) and self.target is not Instead.CENTRE
         return same and self.cards.isdisjoint(other.cards)
 

@@ -1,4 +1,4 @@
-"""Where one-night reports clash with the rules, with the box and with each other."""
+"""Finds where one-night reports clash with the rules, with the village's cards and with each other."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -10,7 +10,7 @@ from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 
 def faults_in_reports(ledger: Ledger) -> Iterator[Contradiction]:
-    """A report that could never be true is not held against anything else."""
+    """The contradictions in the reports. An impossible report is not held against anything else."""
     sound: list[NightReport] = []
     for report in ledger.reports:
         if fault := _fault(ledger, [earlier for earlier in sound if earlier.seat == report.seat], report):

@@ -39,7 +39,7 @@ def among(table: NDArray[np.int64], cards: Collection[Role]) -> Mask:
 
 @dataclass(frozen=True)
 class Odds:
-    """Chances by seat and card. One is exactly 0 only where no world is left."""
+    """Chances by seat and card. A chance is exactly 0 only where no world is left."""
 
     dealt: dict[Seat, dict[Role, float]]
     believed: dict[Seat, dict[Role, float]]
@@ -47,14 +47,14 @@ class Odds:
     no_werewolf: float
     some_werewolf: float
     weight: float
-    """Of all these worlds together."""
+    """The total weight of the worlds."""
 
 
 class OneNightWorlds:
-    """An immutable set. It is false when empty."""
+    """An immutable set of weighted worlds, which is false when empty."""
 
     def __init__(self, village: Village, reports: Iterable[NightReport] = ()) -> None:
-        """Only these reports, and others by the same seats in the same roles, can be given to it."""
+        """Only these reports, and others by the same seats in the same roles, can be `given` later."""
         self._sums = sums = deal_sums(village)
         made = {(report.role, report.seat) for report in reports if village.count(report.role)}
         seers, thieves = (sorted(s for r, s in made if r is role) for role in (Role.SEER, Role.THIEF))
@@ -62,7 +62,7 @@ class OneNightWorlds:
         seer, thief, loot = cases.T[:, :, None]
         self._real = {Role.SEER: seer, Role.THIEF: thief}
         self.loot = loot
-        """By case. It is the thief's own card where nothing was taken."""
+        """The card that the thief took, by case. It is the thief's own where nothing was taken."""
         # These are by case and slot.
         self.dealt = np.where(_SLOTS == ROBBED, loot, _SLOTS)
         self.believed = np.where(_SLOTS == _THIEF, loot, self.dealt)
@@ -75,7 +75,7 @@ class OneNightWorlds:
             self._seats[:, seat - 1] *= among(self.dealt, {role}) == self.is_real(seat, role)
 
     def is_real(self, seat: Seat, role: Role) -> Mask:
-        """By case: this reporter was dealt the role."""
+        """Whether this reporter was dealt the role, by case."""
         real: Mask = self._real[role] == seat
         return real
 
@@ -106,7 +106,7 @@ class OneNightWorlds:
         return worlds
 
     def allows(self, deal: Sequence[Role], robbed: Seat | None) -> bool:
-        """`deal` is the players' cards."""
+        """Whether a world has these players' cards and this seat robbed."""
         worlds = self.weighing_all(self.loot == (CARDS.index(deal[robbed - 1]) if robbed else _THIEF))
         for seat, card in enumerate(deal, 1):
             worlds = worlds.weighing(seat, np.equal(_SLOTS, ROBBED if seat == robbed else CARDS.index(card)))
@@ -130,7 +130,7 @@ class OneNightWorlds:
         return Odds(dealt, believed, final, no_werewolf, some_werewolf, weight)
 
     def bearing_out(self, report: NightReport, binding: Mask, doubt: float = 0) -> Self:
-        """In the `binding` cases, a world where its account of the night is false keeps only this weight."""
+        """In the `binding` cases, multiplies by `doubt` each world in which the report is false."""
 
         def unless(true: Mask) -> Weights:
             return np.where(~binding | true, 1, doubt)

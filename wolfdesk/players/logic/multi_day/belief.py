@@ -35,6 +35,8 @@ _SAVED_WEREWOLF = 0.05
 
 
 class Belief:
+    """Each seat's chance of being a werewolf or a madman, over the honest worlds."""
+
     def __init__(self, known: Known, ledger: Ledger, clashes: Sequence[Contradiction]) -> None:
         self.known = known
         sides = known.blank.sides
@@ -49,7 +51,7 @@ class Belief:
         self.madman: list[float] = (madman @ self._weights).round(6).tolist()
 
     def trust(self, seat: Seat) -> float:
-        """That the seat is on the village side."""
+        """The chance that the seat is on the village side."""
         return round(1 - self.werewolf[seat] - self.madman[seat], 5)
 
     def chance(self, rows: Rows) -> float:

@@ -13,7 +13,7 @@ from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.voice import Remark, percent
 from wolfdesk.reasoning.ledger import POWERS, Ledger
 
-# What the village loses with a true one.
+# What the village loses with the true holder of each role.
 _WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
 _PREY = _WORTH | {Role.BODYGUARD: 0.75}
 
@@ -40,7 +40,7 @@ def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Seat, Remark
 def vote(
     private: MultiDayPrivateState, public: MultiDayPublicState, options: Sequence[Seat]
 ) -> tuple[Seat, Remark]:
-    """`outlook` includes whatever the seat is about to claim."""
+    """The best vote, and the private thought behind it. `public` includes any claim about to be made."""
     own = [
         said for said in public.ledger.intentions if (said.seat, said.line.day) == (public.seat, public.day)
     ]
@@ -83,7 +83,7 @@ def _as_village(private: MultiDayPrivateState, public: MultiDayPublicState, seat
 
 
 def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
-    """As its cover would vote, bent as far as it dares."""
+    """Scores a vote as the seat's public story would, then bends the score towards its own side."""
     score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
     backers = _backers(public, seat)
     winning = public.executions_left <= sum(private.belief.werewolf[other] for other in public.ledger.alive)
@@ -123,7 +123,7 @@ def _suspicion(belief: Belief, public: MultiDayPublicState, seat: Seat) -> float
 def _crowd_pull(
     private: MultiDayPrivateState, public: MultiDayPublicState, belief: Belief, seat: Seat
 ) -> float:
-    """It thinks for itself at first. But a split village loses, so in the end it leans to trusted votes."""
+    """The pull of trusted players' votes. It is strongest in the last round, since a split village loses."""
     if not belief.werewolf[seat] or _can_wait(public, belief, seat):
         return -0.1
     support = sum(
@@ -136,7 +136,7 @@ def _crowd_pull(
 
 
 def _can_wait(public: MultiDayPublicState, belief: Belief, seat: Seat) -> bool:
-    """A lone claim to a power is left to be tested: a true one gets attacked, and a false one contested."""
+    """Whether to spare a lone power claim: a true one gets attacked, and a false one contested."""
     role = public.ledger.role_of(seat)
     lone = role in POWERS and not public.is_contested(role)
     return lone and belief.werewolf[seat] < 0.5 and not public.last_chance
@@ -172,7 +172,7 @@ def _guard(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat
 
 
 def proposal(private: MultiDayPrivateState, prey: Sequence[Seat]) -> AttackProposal | None:
-    """The victim that the pack has named last tonight, as it was first proposed."""
+    """The victim that the pack named last tonight, with the werewolf who first proposed it."""
     ledger = Ledger(private.view)
     named = [
         AttackProposal(said.seat, said.target)
@@ -187,7 +187,7 @@ def proposal(private: MultiDayPrivateState, prey: Sequence[Seat]) -> AttackPropo
 
 
 def attack(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, str]:
-    """With the key of the strongest motive."""
+    """The best victim, and the key of the strongest motive for it."""
     motives = {seat: _attack_motives(private, seat) for seat in options}
     target = max(options, key=lambda seat: sum(motives[seat].values()) + 0.35 * private.whims[seat])
     return target, max(motives[target], key=motives[target].__getitem__)

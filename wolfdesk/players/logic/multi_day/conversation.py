@@ -1,4 +1,4 @@
-"""Answers to what a seat has been asked since it last spoke, and questions and views of its own."""
+"""A seat's answers to what it was asked since it last spoke, and its own questions and opinions."""
 
 import random
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def answers(public: MultiDayPublicState) -> list[Point]:
 
 
 def starters(public: MultiDayPublicState, suspect: Seat, chance: random.Random) -> Iterator[st.Sentence]:
-    """What moves the talk on, for a seat with no case to make."""
+    """Questions, requests and opinions that keep the talk going, for a seat with no case to make."""
     ledger = public.ledger
     today = [appeal for appeal in ledger.appeals if appeal.line.day == public.day]
     asked = {appeal.asked for appeal in today if appeal.question}
@@ -54,7 +54,7 @@ def starters(public: MultiDayPublicState, suspect: Seat, chance: random.Random) 
 
 
 def verdict_on(public: MultiDayPublicState, seat: Seat) -> st.Sentence:
-    """For a seat that it means to accuse. A false claimant may be only the madman."""
+    """The accusation to make against a seat. A false claimant may be only the madman."""
     role = public.ledger.role_of(seat)
     if role in POWERS and public.belief.werewolf[seat] < 0.6:
         return st.Not(st.Estimate(seat, role))

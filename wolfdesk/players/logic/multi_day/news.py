@@ -1,4 +1,4 @@
-"""What can be said about the state of the game, from the public record alone, the most telling first."""
+"""Remarks on the state of the game, from the public record alone, the most telling first."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ _FEW_EXECUTIONS = 3
 
 
 def news(public: MultiDayPublicState) -> Iterator[Remark]:
-    """Worth saying once in a game."""
+    """Remarks worth making once in a game."""
     if public.confessed:
         return
     yield from _of_the_night(public)
@@ -27,7 +27,7 @@ def news(public: MultiDayPublicState) -> Iterator[Remark]:
 
 
 def todays_news(public: MultiDayPublicState) -> Iterator[Remark]:
-    """Worth saying once in a day."""
+    """Remarks worth making once in a day."""
     if public.confessed:
         yield Remark("news.confession")
         return

@@ -1,4 +1,4 @@
-"""What a seat privately knows and believes at one request. It decides; it supplies no reasons aloud."""
+"""A seat's private knowledge, belief and play style in a multi-day game."""
 
 from functools import cached_property
 
@@ -28,7 +28,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
         self.hostile = self.role.side is Winner.WEREWOLVES
         self.style = style_of(seed, self.seat, self.role)
         self.pack = next((event.pack for event in self.view.events if isinstance(event, ev.PackMet)), ())
-        """With the dead; empty unless it is a werewolf."""
+        """The werewolves, dead ones included. Empty unless the seat is one of them."""
         self._seed = seed
 
     @cached_property
@@ -40,7 +40,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
 
     @cached_property
     def whims(self) -> dict[Seat, float]:
-        """From 0 to 1 for each seat, and the same all day, so that each speech breaks a tie alike."""
+        """A tie-breaker from 0 to 1 for each seat, fixed for the day so that speeches agree."""
         chance = draw(self._seed, "whims", self.request.day, self.request.phase is Phase.NIGHT, self.seat)
         return {seat: chance.random() for seat in self.ledger.seats}
 
@@ -51,7 +51,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
 
     @cached_property
     def is_cornered(self) -> bool:
-        """It looks like being executed today."""
+        """Whether the seat looks likely to be executed today."""
         if self.request.phase in (Phase.DEFENCE, Phase.LAST_WORDS):
             return True
         against = {seat: len(accusers) for seat, accusers in self.public.accusers.items()}
@@ -66,7 +66,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
 
     @cached_property
     def holds_majority(self) -> bool:
-        """The werewolves' side can outvote the village, and so has no more need to hide."""
+        """Whether the werewolves' side very probably outvotes the village, and so need not hide."""
         alive, village = self.ledger.alive, self.ledger.village
         if not self.hostile or 2 * (village.count(Role.WEREWOLF) + village.count(Role.MADMAN)) <= len(alive):
             return False

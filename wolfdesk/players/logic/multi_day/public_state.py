@@ -1,4 +1,4 @@
-"""The game as it looks from a seat's public story. Reasoning aloud starts here, so it cannot leak."""
+"""A multi-day game as it looks from a seat's public story."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -26,7 +26,7 @@ class MultiDayPublicState(PublicState):
 
     @cached_property
     def belief(self) -> Belief:
-        """What it would believe if its story were true. With no story, it speaks as a villager."""
+        """The belief that the seat would hold if its story were true. With no story, a villager's."""
         now, public = self.ledger.now, facts(self.view)
         story: tuple[Fact, ...] = (
             Holds(now, self.seat, self.role if self.role in POWERS else Role.VILLAGER),
@@ -56,7 +56,7 @@ class MultiDayPublicState(PublicState):
 
     @cached_property
     def last_chance(self) -> bool:
-        """Executing a human today is more likely than not to lose the game."""
+        """Whether executing a human today is more likely than not to lose the game."""
         return sum(self.belief.werewolf[seat] for seat in self.ledger.alive) > self.executions_left - 0.5
 
     def results_on(self, seat: Seat, species: Species, role: Role = Role.SEER) -> list[ClaimedResult]:
@@ -66,18 +66,18 @@ class MultiDayPublicState(PublicState):
 
     @property
     def confessed(self) -> list[Seat]:
-        """The living who stand as a werewolf or a madman."""
+        """The living seats that claim to be a werewolf or a madman."""
         return [
             seat for seat in self.ledger.alive if self.ledger.role_of(seat) in (Role.WEREWOLF, Role.MADMAN)
         ]
 
     @property
     def greys(self) -> list[Seat]:
-        """The others who claim no power, and on whom no result stands that could be true."""
+        """The other seats that claim no power role and have no credible result on them."""
         read = {result.target for result in self.ledger.results if self.belief.trust(result.seat) > 0}
         return [seat for seat in self.others if seat not in read and self.ledger.role_of(seat) not in POWERS]
 
     def victim(self) -> Seat | None:
-        """Last night's."""
+        """The seat killed last night, if any."""
         deaths = self.ledger.deaths.values()
         return next((d.seat for d in deaths if isinstance(d, ev.Killed) and d.day == self.day - 1), None)

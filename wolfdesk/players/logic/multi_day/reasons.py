@@ -1,4 +1,4 @@
-"""What can be said against a seat and for oneself, from the public record alone.
+"""Reasons against a seat and in one's own defence, from the public record alone.
 
 Each function yields every remark that is true, the most telling first.
 """
@@ -143,13 +143,14 @@ def _was_werewolf(public: MultiDayPublicState, seat: Seat) -> bool:
 
 
 def denials(public: MultiDayPublicState) -> Iterator[Remark]:
+    """A denial of each black result given on the seat since it last spoke."""
     for black in public.results_on(public.seat, Species.WEREWOLF):
         if public.is_recent(black.line):
             yield Remark("defence.false_black", seer=black.seat)
 
 
 def for_oneself(public: MultiDayPublicState) -> Iterator[Remark]:
-    """For a seat that is under accusation."""
+    """The defences of a seat that is under accusation."""
     seat, accusers = public.seat, public.accusers[public.seat]
     yield from denials(public)
     if public.role in POWERS and len(accusers) > 1:

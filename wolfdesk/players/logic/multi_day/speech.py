@@ -1,4 +1,4 @@
-"""What goes into one public speech: the story and any answers, then what there is room for."""
+"""One public speech in a multi-day game: the story and any answers, then whatever there is room for."""
 
 from itertools import islice
 
@@ -38,11 +38,11 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
                 self._greet()
             case _:
                 self._talk()
-        # An answer may be the very thing that it had to say anyway.
+        # An answer may be a point that the seat was going to make anyway.
         return self._voice.plan(self._thoughts or [Remark("listen")], list(dict.fromkeys(self._points)))
 
     def _opening(self) -> list[Remark]:
-        """To a new claim. It depends on what all can see, never on whether the claim is true."""
+        """A lead-in to a new claim. It depends on the public record, never on whether the claim is true."""
         public, role = self._public, self._public.role
         if role is self._private.public.role:
             return []
@@ -81,7 +81,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
             self._fill(target)
 
     def _react(self, case: list[Point]) -> None:
-        """To an accusation, or else to the news."""
+        """Answers an accusation, or else remarks on the news."""
         public, voice = self._public, self._voice
         if self._is_accused():
             self._add(reasons.for_oneself(public), self._is_unsaid, leaving=min(1, len(case)))
@@ -91,7 +91,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
                 self._add(todays_news(public), voice.is_new_today, leaving=len(case))
 
     def _case(self, target: Seat) -> list[Point]:
-        """A reason, then a suspicion or a promise. Nothing, if it has said as much already."""
+        """A reason, then a suspicion or a promise. Empty if the seat has said as much already."""
         private, public = self._private, self._public
         pledged = public.ledger.stated_vote(private.seat)
         pledge = st.Will(Action.VOTE, target)
@@ -115,7 +115,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         return suspicion if reason or leads else []
 
     def _reason(self, target: Seat) -> list[Point]:
-        """The best that the table has not heard today."""
+        """The best reason against the target that nobody has given today."""
         if self._just_reported(target):
             return []
         fresh = filter(self._voice.is_new_today, reasons.against(self._public, target))
@@ -125,7 +125,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         return st.Divined(target, Species.WEREWOLF) in self._points
 
     def _earlier_suspect(self, target: Seat) -> list[Point]:
-        """Its earlier suspect, when it now votes for another."""
+        """A remark on the seat's earlier suspect, when it now votes for another."""
         public = self._public
         earlier = [seat for seat in public.others if public.seat in public.accusers[seat]]
         if target in earlier or public.last_chance:
@@ -133,7 +133,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         return [Remark("vote.put_off", other=other) for other in earlier[:1]]
 
     def _weak_reason(self, target: Seat) -> list[Point]:
-        """For want of a new reason."""
+        """Something to say for a vote when there is no new reason."""
         public = self._public
         accusers = public.accusers[target]
         if self._just_reported(target) or public.seat in accusers:
@@ -151,13 +151,13 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         return [*islice(filter(self._voice.can_rephrase, excuses), 1)]
 
     def _is_accused(self) -> bool:
-        """A rival claimant's accusation goes without saying, and a confessed enemy's is past arguing with."""
+        """Whether an accusation needs an answer. A rival claimant's or a confessed enemy's does not."""
         public = self._public
         ignored = [*public.confessed, *(public.rivals(public.role) if public.role in POWERS else ())]
         return any(by not in ignored and line.day == public.day for by, line in public.recent_accusations)
 
     def _fill(self, target: Seat) -> None:
-        """When it has nothing to assert."""
+        """Adds a question or small talk, when the seat has nothing to assert."""
         public = self._public
         if public.ledger.stated_vote(public.seat):
             self._points = self._points or [Remark("vote.stands")]
@@ -170,7 +170,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         self._points = self._points or [Remark("idle.waiting")]
 
     def _power_play(self, target: Seat) -> None:
-        """The power play. A madman waits for a werewolf's word, lest it lead the vote onto one."""
+        """Names a vote openly. A madman waits for a werewolf's, so as not to lead the vote onto one."""
         ledger = self._public.ledger
         led = any(ledger.stated_vote(seat) == target for seat in ledger.claimants(Role.WEREWOLF))
         pledged = ledger.stated_vote(self._private.seat)

@@ -1,4 +1,4 @@
-"""Which role a seat stands as, and the results that it gives under it, true or false."""
+"""The role that a seat claims in a multi-day game, and the results that it gives, true or false."""
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -17,6 +17,7 @@ _LAST_DAY_TO_FAKE = 3
 
 
 def story(private: MultiDayPrivateState) -> Story:
+    """The next claims. If an earlier line went wrong, a village role retracts it and a liar builds on it."""
     role, why = _false_claim(private) if private.hostile else _true_claim(private)
     given = list(map(restated, private.ledger.results_of(private.seat)))
     misspoke = not private.hostile and any(said not in private.results for said in given)
@@ -35,6 +36,7 @@ def story(private: MultiDayPrivateState) -> Story:
 
 
 def _true_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]:
+    """The role that a village-side seat claims now, and the key of the thought behind a new claim."""
     standing, role = private.public.role, private.role
     if standing is role:
         return role, None
@@ -53,20 +55,18 @@ def _true_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]
 
 
 def _false_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None]:
-    standing = private.public.role
-    if private.request.phase is not Phase.LAST_WORDS and private.holds_majority:
+    standing, leaving = private.public.role, private.request.phase is Phase.LAST_WORDS
+    if not leaving and private.holds_majority:
         return private.role, "power_play" if standing is not private.role else None
     if standing in POWERS:
         return standing, None
     if private.seat in private.public.confessed:
         plain = _cover_role(private)
-        return (
-            (plain, "unsay") if plain and private.request.phase is not Phase.LAST_WORDS else (standing, None)
-        )
+        return (plain, "unsay") if plain and not leaving else (standing, None)
     disguise = private.style.disguise
     if disguise and not standing and _is_open(private, disguise) and _is_time(private, disguise):
         return disguise, "disguise"
-    if private.style.desperate and private.is_cornered and private.request.phase is not Phase.LAST_WORDS:
+    if private.style.desperate and private.is_cornered and not leaving:
         for role in (Role.BODYGUARD, Role.MEDIUM, Role.SEER):
             if _is_open(private, role):
                 return role, "desperate"
@@ -83,26 +83,24 @@ def _plain_claim(private: MultiDayPrivateState) -> tuple[Role | None, str | None
 
 
 def _cover_role(private: MultiDayPrivateState) -> Role | None:
-    """What it says that it is, when it would rather say nothing. Not every village has villagers."""
+    """The role to claim when the seat would rather say nothing. Not every village has villagers."""
     village = private.ledger.village
     roles = (Role.VILLAGER, *(reversed(POWERS) if private.hostile else [private.role]))
     return next((role for role in roles if village.count(role)), None)
 
 
 def _is_time(private: MultiDayPrivateState, role: Role) -> bool:
-    """To come out unprovoked; the same for true and false claimants."""
+    """Whether it is time to come out unprovoked. True and false claimants use the same test."""
+    today, late = private.request.day, private.public.executions_left <= 2
     if role is Role.BODYGUARD:
-        return (
-            private.request.day > 1 and private.public.executions_left <= 2 and len(private.public.others) > 2
-        )
+        return today > 1 and late and len(private.public.others) > 2
     called = any(seat == private.seat or wanted is role for seat, wanted in _calls_to_come_out(private))
     day = private.style.seer_day if role is Role.SEER else private.style.medium_day
-    hurried = private.request.day > 0 and private.public.executions_left <= 2
-    return called or hurried or private.request.day >= day or bool(private.public.rivals(role))
+    return called or (today > 0 and late) or today >= day or bool(private.public.rivals(role))
 
 
 def _is_open(private: MultiDayPrivateState, role: Role) -> bool:
-    """A false claim to it could be believed, and would not put two werewolves in one line-up."""
+    """Whether a false claim to the role is credible, and would not make two werewolves rivals for it."""
     rivals, cards = private.public.rivals(role), private.ledger.village.count(role)
     all_shown = list(private.ledger.revealed.values()).count(role) >= cards
     awkward = any(rival in private.pack or rival not in private.ledger.alive for rival in rivals)
@@ -121,7 +119,7 @@ def _calls_to_come_out(private: MultiDayPrivateState) -> list[tuple[st.Agent, Ro
 
 
 def _guard_report(private: MultiDayPrivateState) -> list[st.Sentence]:
-    """Last night's, once."""
+    """A report of last night's guard, unless one was given today."""
     day = private.request.day
     reported = {r.line.day: r.target for r in private.ledger.guard_reports if r.seat == private.seat}
     if day < 2 or day in reported:
@@ -135,6 +133,7 @@ def _guard_report(private: MultiDayPrivateState) -> list[st.Sentence]:
 
 
 def _fake_result(private: MultiDayPrivateState, role: Role, told: list[st.Sentence]) -> st.Sentence | None:
+    """One more false result, chosen to keep the story possible. None when no more can be claimed."""
     public = private.public.after(told)
     ledger = public.ledger
     options = claimable(ledger, private.seat, role)

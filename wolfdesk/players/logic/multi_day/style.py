@@ -15,12 +15,12 @@ _DISGUISES = {
 @dataclass(frozen=True)
 class PlayStyle:
     disguise: Role | None
-    """What it claims unprovoked, on the werewolves' side."""
+    """The role that a werewolf or a madman claims unprovoked, if any."""
     seer_day: int
     medium_day: int
-    """When it comes out unprovoked. True and false claimants draw alike, so timing tells nothing."""
+    """The day to come out unprovoked. True and false claimants draw alike, so timing tells nothing."""
     daring: float
-    """How readily it fakes a black result."""
+    """The chance of faking a black result rather than a white one."""
     desperate: bool
     """Fakes a role to escape execution."""
     ruthless: bool
@@ -28,7 +28,7 @@ class PlayStyle:
     eager: bool
     """Names a suspect on a hunch."""
     conformity: float
-    """What one other player's vote adds to a candidate, on the scale of a probability."""
+    """The weight that one other player's vote adds to a candidate, on the scale of a probability."""
 
 
 @lru_cache(maxsize=64)

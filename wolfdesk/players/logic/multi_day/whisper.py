@@ -1,4 +1,4 @@
-"""What a werewolf tells the pack at night."""
+"""A werewolf's whisper to the pack at night."""
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Seat

@@ -17,7 +17,7 @@ BLUFFS = {
     Role.TANNER: {Role.VILLAGER: 0.2, Role.SEER: 0.4, Role.THIEF: 0.2, Role.HUNTER: 0.2},
     Role.THIEF: {Role.VILLAGER: 0.2, Role.SEER: 0.02, Role.THIEF: 0.75, Role.HUNTER: 0.03},
 }
-"""What each dealt card claims when it lies. The thief lies only after taking an enemy's card."""
+"""The roles that each dealt card claims when it lies. The thief lies only after taking an enemy's card."""
 _SLIP = 0.01
 """How often a player says something that its side has no reason to say."""
 _WAVERS = {Role.WEREWOLF: 0.06, Role.MADMAN: 0.06, Role.TANNER: 0.4}
@@ -28,7 +28,7 @@ _LOOKS_AT_CENTRE = 0.5
 def weighed(
     ledger: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]
 ) -> OneNightWorlds:
-    """No word rules a world out here, so this is empty only if `known` is impossible."""
+    """The worlds that fit `known`, weighed by the talk. No statement rules a world out here."""
     reports = [report for report in ledger.reports if report.seat != viewer]
     worlds = OneNightWorlds(ledger.village, reports).given(*known)
     for claim in ledger.claims:
@@ -46,12 +46,12 @@ def weighed(
 
 
 def has_turned(ledger: Ledger, seat: Seat) -> bool:
-    """It says that it was dealt a werewolf, and another says that they robbed it."""
+    """Whether the seat says that it was dealt a werewolf, and a thief says that it robbed the seat."""
     return ledger.role_of(seat) is Role.WEREWOLF and bool(ledger.thefts_from(seat))
 
 
 def is_echo(ledger: Ledger, report: NightReport) -> bool:
-    """It only repeats what its target had already claimed."""
+    """Whether a report only repeats what its target had already claimed, and so counts for less."""
     claim = ledger.claim_of(report.target)
     return claim is not None and claim.line < report.line and claim.role in report.account.cards
 
@@ -99,7 +99,7 @@ def _with_report(worlds: OneNightWorlds, ledger: Ledger, report: NightReport) ->
 
 
 def _if_invented(ledger: Ledger, report: NightReport, earlier: int) -> float:
-    """The chance that a liar in this role makes up just this."""
+    """The chance that a liar in this role makes up exactly this report."""
     if report.target is Instead.KEEP:
         return 1.5 * KEEPS
     if report.target is Instead.CENTRE:

@@ -1,4 +1,4 @@
-"""The night's choice, and the vote: by its chance of winning, and by who else wants it."""
+"""A seat's night action and vote. A vote is scored by its chance of winning and by who else wants it."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,7 @@ _FEAR_OF_TANNER = 0.25
 
 
 def choice(private: OneNightPrivateState, request: Choose) -> tuple[Target, Remark]:
+    """The target, and the private thought that explains it. A vote that the seat has promised is kept."""
     if request.action is not Action.VOTE:
         return _at_night(private, request)
     target = private.ledger.stated_vote(private.seat)
@@ -33,7 +34,7 @@ def _at_night(private: OneNightPrivateState, request: Choose) -> tuple[Target, R
 
 
 def vote(private: OneNightPrivateState, public: OneNightPublicState, options: Sequence[Target]) -> Target:
-    """`outlook` includes whatever the seat is about to claim."""
+    """The best vote. `public` includes any claim that the seat is about to make."""
     refused = {i.target for i in public.ledger.intentions if i.seat == private.seat and not i.affirmed}
     score = {Winner.VILLAGE: _as_village, Winner.WEREWOLVES: _as_pack, Winner.TANNER: _as_tanner}[
         private.side
@@ -47,19 +48,19 @@ def vote(private: OneNightPrivateState, public: OneNightPublicState, options: Se
 
 
 def trust(odds: Odds, seat: Seat) -> float:
-    """The chance that it is trying to help the village."""
+    """The chance that the seat believes itself on the village side."""
     return 1 - sum(odds.believed[seat][card] for card in HOSTILE)
 
 
 def _catches(public: OneNightPublicState, odds: Odds, seat: Seat) -> float:
-    """The chance that executing it kills a werewolf, by the rope or by a hunter's shot."""
+    """The chance that executing the seat kills a werewolf, directly or by a hunter's shot."""
     aim = public.ledger.stated_vote(seat)
     shot = odds.final[aim][Role.WEREWOLF] if isinstance(aim, int) and aim != seat else 0
     return odds.final[seat][Role.WEREWOLF] + odds.final[seat][Role.HUNTER] * shot
 
 
 def _merit(private: OneNightPrivateState, public: OneNightPublicState, odds: Odds, target: Target) -> float:
-    """For the village. A split vote loses, so in the end it leans to trusted votes."""
+    """A vote's worth to the village. A split vote loses, so trusted votes count most in the last round."""
     wins = odds.no_werewolf if isinstance(target, Instead) else _catches(public, odds, target)
     if not wins:
         return -1
@@ -72,7 +73,7 @@ def _merit(private: OneNightPrivateState, public: OneNightPublicState, odds: Odd
 
 
 def _is_aiming(private: OneNightPrivateState) -> bool:
-    """A hunter who may be executed: its own vote is the shot, whatever the others do."""
+    """Whether the seat is a hunter who may be executed, so that its own vote is the shot."""
     hunted = len(private.public.backers(private.seat)) > 1
     return private.card is Role.HUNTER and not private.feels_robbed and hunted
 
@@ -84,7 +85,7 @@ def _as_village(private: OneNightPrivateState, public: OneNightPublicState, targ
 
 
 def _as_pack(private: OneNightPrivateState, public: OneNightPublicState, target: Target) -> float:
-    """As its cover would vote, bent towards what wins. Peace always does, for a madman too."""
+    """Scores a vote as the seat's story would, bent towards a win. Peace always wins, for a madman too."""
     odds = private.odds
     wins = 1.0
     if isinstance(target, int):
@@ -94,7 +95,7 @@ def _as_pack(private: OneNightPrivateState, public: OneNightPublicState, target:
 
 
 def _as_tanner(private: OneNightPrivateState, public: OneNightPublicState, target: Target) -> float:
-    """It picks a quarrel with whoever is likely to answer, and adds to no pile that could top its own."""
+    """Picks a quarrel with whoever is likely to answer, and avoids votes that could outnumber its own."""
     if isinstance(target, Instead):
         return -10
     quarrel = 0.3 * (target in public.backers(private.seat))

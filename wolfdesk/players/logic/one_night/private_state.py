@@ -1,4 +1,4 @@
-"""What a seat privately knows and wants at one request. It decides; it supplies no reasons aloud."""
+"""A seat's private knowledge, belief and play style in a one-night game."""
 
 from functools import cached_property
 
@@ -20,12 +20,12 @@ class OneNightPrivateState(PrivateState[OneNightPublicState]):
         """The card that the seat last saw as its own."""
         style = draw(seed, "style", self.seat)
         self.conformity = style.uniform(0.12, 0.22)
-        """What one trusted vote adds to a choice, on the scale of a probability."""
+        """The weight that one trusted vote adds to a choice, on the scale of a probability."""
         self.theatrical = style.random() < (0.6 if self.card is Role.TANNER else 0.35)
-        """It will change its story in order to look like a tanner, or like a werewolf."""
+        """Whether the seat will change its story in order to look like a tanner or a werewolf."""
         self._credulity = style.uniform(0.45, 0.6)
         self.whims: dict[Seat, float] = {seat: style.random() for seat in self.ledger.seats}
-        """From 0 to 1, and the same all game, so that each speech breaks a tie alike."""
+        """A tie-breaker from 0 to 1 for each seat, fixed for the game so that speeches agree."""
 
     @cached_property
     def odds(self) -> Odds:
@@ -36,7 +36,7 @@ class OneNightPrivateState(PrivateState[OneNightPublicState]):
 
     @cached_property
     def feels_robbed(self) -> bool:
-        """It believes a thief who says so, and that it now holds the thief's card."""
+        """Whether the seat believes a thief who reports robbing it, and so plays for the village."""
         if self.role is Role.THIEF or not self.ledger.thefts_from(self.seat):
             return False
         robbed = self.odds.final[self.seat][Role.THIEF]

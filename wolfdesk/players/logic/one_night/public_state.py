@@ -1,4 +1,4 @@
-"""The table as it looks from a seat's public story. Reasoning aloud starts here, so it cannot leak."""
+"""A one-night game as it looks from a seat's public story."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -19,7 +19,7 @@ class OneNightPublicState(PublicState):
         return [seat for seat in self.ledger.seats if seat != self.seat]
 
     def is_possible(self, trusting: bool = False) -> bool:
-        """Its story fits the rules and, if `trusting`, a village side that has told the truth."""
+        """Whether the seat's story fits the rules and, if `trusting`, a truthful village side."""
         reports = [report for report in self.ledger.reports if trusting and report.seat != self.seat]
         claims = [claim for claim in self.ledger.claims if trusting and claim.seat != self.seat]
         worlds = OneNightWorlds(self.ledger.village, reports)
@@ -27,7 +27,7 @@ class OneNightPublicState(PublicState):
 
     @cached_property
     def odds(self) -> Odds:
-        """What it would believe if its story were true."""
+        """The odds that the seat would give if its story were true."""
         told = self.believing((*facts(self.view), *self._story()))
         return told if told.weight else self.believing(facts(self.view))
 
@@ -46,7 +46,7 @@ class OneNightPublicState(PublicState):
             yield InCentre(now, centre)
 
     def leaning_of(self, seat: Seat) -> Target | None:
-        """What it has promised or, short of that, last urged or suspected."""
+        """The vote that a seat has promised or, short of that, last urged or suspected."""
         said: list[tuple[Line, Target]] = [(line, of) for by, of, line in self.accusations if by == seat]
         said += [(call.line, Instead.PEACE) for call in self.calls_for_peace if call.seat == seat]
         latest = max(said, key=lambda entry: entry[0])[1] if said else None

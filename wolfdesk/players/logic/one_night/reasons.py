@@ -1,4 +1,4 @@
-"""What can be said against a seat, for peace and for oneself, from the public record alone.
+"""Reasons against a seat, for peace and in one's own defence, from the public record alone.
 
 Each function yields every remark that is true, the most telling first.
 """
@@ -116,7 +116,7 @@ def _for_peace(public: OneNightPublicState) -> Iterator[Remark]:
 
 
 def warnings(public: OneNightPublicState, chosen: Target) -> Iterator[Remark]:
-    """Against what others want, where it has chosen otherwise."""
+    """Warnings against the votes that others want, when the seat has chosen another."""
     for seat in public.others:
         tempting = public.backers(seat) or any(seat in clash.seats for clash in public.clashes)
         if seat != chosen and tempting and public.odds.final[seat][Role.TANNER] > _LIKELY_TANNER:
@@ -132,7 +132,7 @@ def _false_reports_on_me(public: OneNightPublicState) -> list[NightReport]:
 
 
 def reactions(public: OneNightPublicState, chosen: Target) -> Iterator[Remark]:
-    """To what has been reported of it since it last spoke. An echo of its own claim needs no confirming."""
+    """Replies to reports on the seat since it last spoke. An echo of its own claim needs no confirming."""
     for report in public.reports_on(public.seat):
         if public.is_recent(report.line) and public.role not in (None, *HOSTILE):
             if report in _false_reports_on_me(public):
@@ -157,7 +157,7 @@ def for_oneself(public: OneNightPublicState, accuser: Seat) -> Iterator[Remark]:
 
 
 def news(public: OneNightPublicState) -> Iterator[Remark]:
-    """What stands out at the table, for a seat with no case to make."""
+    """Remarks on the state of the game, for a seat with no case to make."""
     for clash in public.clashes:
         if public.seat not in clash.seats:
             match clash.kind, clash.entries[0]:

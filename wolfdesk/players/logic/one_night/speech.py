@@ -1,4 +1,4 @@
-"""What goes into one speech: the story, any answers and any promise, then what there is room for."""
+"""One speech in a one-night game: the story, any answers and any promise, then whatever fits."""
 
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +16,7 @@ from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import Appeal, NightReport
 
 _WORTH_SAYING = 0.4
-"""The chance from which it names a suspect, or proposes peace, before it has to."""
+"""The chance above which the bot names a suspect, or proposes peace, before it has to."""
 
 
 class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
@@ -58,7 +58,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             self._points += [point for point in self._answers(appeal) if point not in self._points]
 
     def _answers(self, appeal: Appeal) -> Iterator[Point]:
-        """A question about its vote or its suspect is answered by its closing words."""
+        """The answers to a question. `_close` answers those about the seat's vote or suspect."""
         public, direct = self._public, appeal.asked != st.ANY
         claims_tanner = public.role is Role.TANNER
         match appeal.content:
@@ -93,7 +93,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         return Remark("answer.unsure", asker=asker, target=target)
 
     def _close(self) -> None:
-        """A promise when it is due or asked for, or else a suspicion or a proposal that is worth making."""
+        """Ends with a promise when one is due or asked for, or else with a suspicion or a call for peace."""
         private, public, choice = self._private, self._public, self._choice
         promised = public.ledger.stated_vote(private.seat)
         wanted = [appeal.content for appeal in self._asked]
@@ -119,7 +119,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             self._closing = [opinion]
 
     def _open(self) -> None:
-        """To a new story. It depends on what all can see, never on whether the story is true."""
+        """Leads in to a counter-claim. It depends on the public record, never on whether that is true."""
         public, role = self._public, self._public.role
         if not role or self._private.public.role or self._room < 1:
             return
@@ -147,7 +147,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             self._closing.append(st.Ask(st.ANY, st.Peace()))
 
     def _weak_reasons(self, choice: Target) -> Iterator[Remark]:
-        """For want of a new reason."""
+        """Things to say for a vote when there is no new reason."""
         public = self._public
         backers = public.backers(choice)
         yield from (Remark("vote.agree", ally=seat) for seat in backers if trust(public.odds, seat) > 0.5)
@@ -158,7 +158,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         yield Remark("vote.weighed" if any(reasons.for_choice(public, choice)) else "vote.hunch")
 
     def _filler(self) -> Point:
-        """When it has nothing to assert."""
+        """A question or small talk, for when the seat has nothing to assert."""
         public = self._public
         asked = {appeal.asked for appeal in public.ledger.appeals}
         unasked = set() if self._private.must_decide else set(public.others) - asked

@@ -1,4 +1,4 @@
-"""What a seat claims and reports: the truth on the village side, and otherwise a possible lie."""
+"""A seat's claim and reports: the whole truth at once on the village side, and otherwise a possible lie."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
@@ -65,7 +65,7 @@ def _wants_new_story(private: OneNightPrivateState) -> bool:
 
 
 def _disguises(private: OneNightPrivateState) -> dict[Role, float]:
-    """A werewolf would rather not be contested, and a tanner would."""
+    """A weight for each role that the seat could claim. A tanner wants to be contested, a werewolf not."""
     ledger = private.ledger
     offered = {report.card for report in private.public.reports_on(private.seat)}
     contest, agree = {Role.TANNER: (2.5, 0.3), Role.MADMAN: (1, 2)}.get(private.card, (0.35, 8))
@@ -79,7 +79,7 @@ def _disguises(private: OneNightPrivateState) -> dict[Role, float]:
 
 
 def _invented(private: OneNightPrivateState, roles: dict[Role, float]) -> Reports:
-    """One that also explains the others' words, if it finds one. Nothing, if none is possible."""
+    """A false story, preferably one that also fits the others' words. Empty if none is possible."""
     drafts: dict[Reports, float] = {}
     for role, share in roles.items():
         claim = () if role is private.public.role else private.public.claiming(role)
@@ -136,7 +136,7 @@ def _swaps(private: OneNightPrivateState) -> Iterator[tuple[Reports, float]]:
 
 
 def _guesses(private: OneNightPrivateState, seat: Seat) -> Iterator[tuple[Role, float]]:
-    """Harmless cards to name. It is safest to repeat a claim, and a tanner does not want safety."""
+    """Harmless cards to report on a seat. Repeating its claim is safest, and a tanner wants risk."""
     claimed = private.ledger.role_of(seat)
     reckless = private.card is Role.TANNER
     ally = 1 + (not reckless) * private.werewolf_chance(seat)
