@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def awake() -> Iterator[None]:
-    """The display may still sleep."""
+    """Keep the Mac awake inside this block, though its display may sleep. Does nothing on other systems."""
     if sys.platform == "darwin":
         from Foundation import NSActivityUserInitiated, NSProcessInfo
 

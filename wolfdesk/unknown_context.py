@@ -1,4 +1,4 @@
-"""The context of a model whose server and entry both leave it untold."""
+"""The context recorded for a model when neither its server nor its entry gives one."""
 
 UNKNOWN_CONTEXT = 10**9
 """Tokens. More than any prompt takes, so no talk is left out on a guess."""

@@ -2,7 +2,7 @@ import pytest
 
 from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.findings import CheckStatus, DoctorWording
-from wolfdesk.doctor.runner import examine
+from wolfdesk.doctor.runner import run_check
 from wolfdesk.ui.doctor.checks import checks_for
 
 
@@ -14,7 +14,7 @@ def found(tmp_path):
 
     async def finding(name, verdict, model=None):
         (check,) = (check for check in checks_for(model, name == "model_wired") if check.name == name)
-        result = await examine(check, ctx)
+        result = await run_check(check, ctx)
         assert result.verdict == verdict, result.text
         assert bool(result.advice) is (result.verdict is not CheckStatus.OK)
         return result

@@ -46,7 +46,7 @@ async def test_a_cache_that_is_never_used_fails(found, monkeypatch):
     add = Scheduler.add
 
     def uncached(scheduler, request):
-        request.tuning = Switches(caching=False)
+        request.switches = Switches(caching=False)
         add(scheduler, request)
 
     monkeypatch.setattr(Scheduler, "add", uncached)

@@ -5,7 +5,7 @@ import pytest
 from tests.inference.fake_server import serving
 from wolfdesk.doctor.checklist import model_test
 from wolfdesk.doctor.findings import DoctorWording
-from wolfdesk.doctor.model_checks import PlayStats, reviewed
+from wolfdesk.doctor.model_checks import PlayStats, play_finding
 from wolfdesk.game.events import Speech
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.engine.network import CacheState
@@ -31,7 +31,7 @@ def test_a_model_plays_in_each_of_its_languages_and_a_server_needs_no_mlx(model)
 
 async def test_a_babbling_model_is_reported_with_the_counts_of_its_game(found, model, home, tmp_path):
     finding = await found("model_ja", "warning", model)
-    with Library(tmp_path / "scratch" / "audition.sqlite3") as library:
+    with Library(tmp_path / "scratch" / "games.sqlite3") as library:
         record = library.load(library.find("last"))
     speeches, figures = [e for e in record.events if isinstance(e, Speech)], finding.figures
     assert figures["speeches"] == figures["fallbacks"] == len(speeches)
@@ -66,6 +66,6 @@ async def test_damaged_weights_fail_to_load(found, model, home):
 @pytest.mark.parametrize(("fallbacks", "verdict"), [(4, "ok"), (5, "warning"), (12, "failed")])
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_fallback_rate_decides_the_verdict(language, fallbacks, verdict):
-    finding = reviewed(DoctorWording(language), replace(GOOD, fallbacks=fallbacks), "memo")
+    finding = play_finding(DoctorWording(language), replace(GOOD, fallbacks=fallbacks), "memo")
     assert finding.verdict == verdict
     assert all(part in finding.text for part in ("75%", "echo 2", "900.0", "5.0 GB", f"{fallbacks / 12:.0%}"))

@@ -11,7 +11,7 @@ import pytest
 from wolfdesk.doctor import runner
 from wolfdesk.doctor.context import Check
 from wolfdesk.doctor.findings import CheckStatus, Finding
-from wolfdesk.doctor.redaction import anonymous
+from wolfdesk.doctor.redaction import redacted
 from wolfdesk.language.phrases import phrases
 
 
@@ -30,7 +30,7 @@ def passes(ctx):
 
 
 async def test_the_report_outlives_a_crash_and_a_hang():
-    checks = [Check("accelerator", aborts), Check("blas", passes), Check("game", hangs, patience=0.5)]
+    checks = [Check("accelerator", aborts), Check("blas", passes), Check("game", hangs, timeout=0.5)]
     report = await runner.run(checks, "en", lambda _: None)
     crash, after, hang = (result.finding for result in report.results)
     assert "Abort" in crash.text
@@ -62,7 +62,7 @@ def test_a_finding_keeps_no_key_name_home_or_server(home, tmp_path, monkeypatch)
     monkeypatch.setenv("HOME", "/Users/山田")
     monkeypatch.setattr(getpass, "getuser", lambda: "eve")
     text = "/Users/山田/a /Volumes/Eve_SSD every sk-12345678 hf_abcdefgh https://me:pw@box.example/v1 \x1b"
-    cleaned = anonymous(Finding(CheckStatus.FAILED, text, text), tmp_path / "scratch")
+    cleaned = redacted(Finding(CheckStatus.FAILED, text, text), tmp_path / "scratch")
     assert (
         cleaned.text
         == cleaned.advice

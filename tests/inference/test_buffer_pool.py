@@ -29,15 +29,15 @@ def entry(tmp_path_factory):
 @pytest.fixture
 def held(monkeypatch):
     """The bytes that MLX holds before each pass. As with a real model, a copy outweighs the fixed pool."""
-    prompt_files, real = [], BatchingNetwork.run
+    samples, real = [], BatchingNetwork.run
 
     def run(network, chosen):
-        prompt_files.append(mx.get_active_memory() + mx.get_cache_memory())
+        samples.append(mx.get_active_memory() + mx.get_cache_memory())
         real(network, chosen)
 
     monkeypatch.setattr(BatchingNetwork, "run", run)
     monkeypatch.setattr(runtime, "BUFFER_POOL", COPY // 8)
-    return prompt_files
+    return samples
 
 
 async def ballot(backend, seats, history, cue):

@@ -1,4 +1,4 @@
-"""`wolfdesk doctor`."""
+"""The `wolfdesk doctor` command."""
 
 import asyncio
 import json
@@ -41,12 +41,12 @@ def doctor(
     """
     if time_wired and model is None:
         raise WolfdeskError("doctor.wired_needs_model")
-    report = asyncio.run(_examined(model, time_wired))
+    report = asyncio.run(_run_checks(model, time_wired))
     print(json.dumps(report.as_json(), ensure_ascii=False) if as_json else report.text())
     raise typer.Exit(0 if report.passed else 1)
 
 
-async def _examined(model: str | None, time_wired: bool) -> "DoctorReport":
+async def _run_checks(model: str | None, time_wired: bool) -> "DoctorReport":
     from wolfdesk.doctor import runner
     from wolfdesk.ui.doctor.checks import checks_for
 

@@ -1,4 +1,4 @@
-"""Which checks are made, and in what order. The window's are the front's to add."""
+"""The lists of checks, in order. The front end adds the window's checks."""
 
 from functools import partial
 
@@ -14,8 +14,8 @@ from wolfdesk.doctor.context import Check
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.models.catalogue import Catalogue
 
-_SLOW = 1800
-"""Seconds in which the largest model loads or takes a turn."""
+_MODEL_TIMEOUT = 1800
+"""Seconds allowed for the largest model to load or to take a turn."""
 _MACHINE = (
     Check("system", system_checks.system),
     Check("versions", system_checks.versions),
@@ -41,11 +41,11 @@ def self_test() -> list[Check]:
 
 
 def model_test(model: str, time_wired: bool = False) -> list[Check]:
-    """A server needs no MLX, and has no cache of ours to check."""
+    """The checks of one real model. A server needs no MLX, and has no cache of ours to check."""
     entry = Catalogue.load().find(model)
     if time_wired and entry.on_server:
         raise WolfdeskError("doctor.wired_on_server", name=entry.name)
-    slow = partial(Check, advice="model", patience=_SLOW)
+    slow = partial(Check, advice="model", timeout=_MODEL_TIMEOUT)
     return [
         *(_MACHINE[:2] if entry.on_server else _MACHINE),
         slow("model", partial(model_checks.loads, model)),

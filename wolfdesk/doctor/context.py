@@ -1,11 +1,10 @@
-"""A check, and what it is given to work with."""
+"""A check, and the context that it runs in."""
 
 import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
 from wolfdesk.doctor.findings import DoctorWording, Finding
 from wolfdesk.inference.pool import ModelPool
@@ -18,11 +17,11 @@ class CheckContext:
     """The only place where a check may write."""
     progress: Callable[[str], None] = lambda _: None
     pool: ModelPool = field(default_factory=lambda: ModelPool(wired=False))
-    """Unwired whatever the user chose, since the checks make concurrent requests."""
+    """A pool that never wires memory, whatever the user chose, since checks make concurrent requests."""
 
     @contextmanager
     def away_from_home(self) -> Iterator[None]:
-        """With an empty data folder in place of the user's."""
+        """Use an empty data folder in place of the user's."""
         before = os.environ.get("WOLFDESK_HOME", "")
         os.environ["WOLFDESK_HOME"] = str(self.scratch / "home")
         try:
@@ -31,15 +30,12 @@ class CheckContext:
             os.environ["WOLFDESK_HOME"] = before
 
 
-Examine: TypeAlias = Callable[[CheckContext], Awaitable[Finding] | Finding]
-
-
 @dataclass(frozen=True)
 class Check:
     name: str
-    examine: Examine
-    """It is sent to another process, so it must pickle."""
+    run: Callable[[CheckContext], Awaitable[Finding] | Finding]
+    """The check's function. It is sent to another process, so it must pickle."""
     advice: str = "reinstall"
-    """The key of what to do if it raises, crashes or hangs."""
-    patience: float = 300
-    """The seconds that it may go without a word."""
+    """The key of the advice to show if the check raises, crashes or hangs."""
+    timeout: float = 300
+    """The seconds that the check may run without reporting progress."""

@@ -16,23 +16,23 @@ from wolfdesk.inference.models.inventory import DiskState
 from wolfdesk.library.store import Library
 from wolfdesk.paths import home
 
-_FULL = 20_000_000
+_FULL_DISK = 20_000_000
 _TRIES = 5
 
 
 def data_folder(ctx: CheckContext) -> Finding:
     nearest, free = machine.existing(home()), machine.free_disk(home())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-        verdict, key = CheckStatus.FAILED, "unwritable"
+        status, key = CheckStatus.FAILED, "unwritable"
     elif free < GIGABYTE:
-        verdict, key = CheckStatus.FAILED if free < _FULL else CheckStatus.WARNING, "little_disk"
+        status, key = CheckStatus.FAILED if free < _FULL_DISK else CheckStatus.WARNING, "little_disk"
     else:
-        verdict, key = CheckStatus.OK, "folder"
-    return ctx.say.finding(verdict, key, folder=home(), free=amount(free))
+        status, key = CheckStatus.OK, "folder"
+    return ctx.say.finding(status, key, folder=home(), free=amount(free))
 
 
 def library(ctx: CheckContext) -> Finding:
-    """It opens a copy, since opening upgrades an older library."""
+    """Check a copy of the library, since opening upgrades an older one."""
     path, copy = Library().path, ctx.scratch / "copy.sqlite3"
     if not path.exists():
         return ctx.say.finding(CheckStatus.OK, "no_library")
@@ -52,25 +52,25 @@ def library(ctx: CheckContext) -> Finding:
 
 
 def models(ctx: CheckContext) -> Finding:
-    """No server is asked."""
-    survey, say = inventory.survey(), ctx.say
+    """Check `models.toml` and the models on disk. No server is contacted."""
+    found, say = inventory.survey(), ctx.say
 
     def names(*kinds: DiskState) -> str:
-        return ", ".join(each.entry.name for each in survey.stocks if each.held in kinds)
+        return ", ".join(each.entry.name for each in found.stocks if each.held in kinds)
 
     broken = names(DiskState.LOST, DiskState.PARTIAL)
     return say.finding(
         *((CheckStatus.WARNING, "broken_models") if broken else (CheckStatus.OK, "models")),
         here=names(DiskState.DOWNLOADED, DiskState.CONVERTED, DiskState.FOLDER) or say("report.none"),
         served=names(DiskState.SERVER) or say("report.none"),
-        default=survey.recommended,
-        free=amount(survey.free_disk),
+        default=found.recommended,
+        free=amount(found.free_disk),
         broken=broken,
     )
 
 
 def _copied(path: Path, copy: Path) -> bool:
-    """False if a game saved a step meanwhile. It takes no lock, which could make that game fail."""
+    """Copy the library with no lock, which could make a running game fail. False if it changed meanwhile."""
     before, journal = path.stat().st_mtime_ns, Path(f"{copy}-journal")
     shutil.copyfile(path, copy)
     journal.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""The checks of the engine, on tiny models that are made on the spot."""
+"""The checks of the engine, on tiny models that are generated for the purpose."""
 
 import json
 from dataclasses import replace
@@ -13,12 +13,17 @@ from wolfdesk.inference.models.catalogue import Entry
 
 FULL_PRECISION = 0.03
 HALF_PRECISION = 0.5
-"""The drift allowed, as a share of what a mixed-up cache comes to. docs/doctor.md gives the measurements."""
+"""The drift allowed in tiny models, as a share of the drift that a mixed-up cache causes.
+
+Rounding gives up to 0.0004% in float32 and 13% in bfloat16, and a batch that is one position out gives 5.6%
+or more. Half precision can hide such a fault, so each model also runs in float32.
+`benchmarks/doctor_margins.py` measures these figures.
+"""
 
 # Heads as wide as real ones: for narrower, Metal falls back from the kernels that real models use.
 _HEADS = {"head_dim": 64}
 _EXPERTS = {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 4, "moe_intermediate_size": 32}
-"""Every expert is always chosen, since rounding may rightly tip a choice between them."""
+"""Every expert is always chosen, since rounding may rightly change a choice between them."""
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "growing": ("llama", _HEADS),
     "sliding": ("gemma4", _HEADS | _EXPERTS | {"global_head_dim": 128}),
@@ -35,11 +40,11 @@ _VOTE = {
 
 
 async def cache(kind: str, ctx: CheckContext) -> Finding:
-    """In float32, where little drift is allowed, and in 4 bits over bfloat16, as the catalogue's are."""
+    """Check one kind of cache in float32, and in 4 bits over bfloat16 like the catalogue's models."""
     findings = {}
     for name, bits, tolerance in (("float32", None, FULL_PRECISION), ("4-bit", 4, HALF_PRECISION)):
-        agreement = await compare(ctx.pool, await tiny(ctx, kind, bits), 2 * WINDOW)
-        findings[name] = judged(ctx.say, agreement, tolerance, name)
+        agreement = await compare(ctx.pool, await _load_tiny(ctx, kind, bits), 2 * WINDOW)
+        findings[name] = agreement_finding(ctx.say, agreement, tolerance, name)
     worst = next((each for each in findings.values() if each.advice), findings["float32"])
     return replace(
         worst,
@@ -48,20 +53,20 @@ async def cache(kind: str, ctx: CheckContext) -> Finding:
     )
 
 
-def judged(say: DoctorWording, agreement: Agreement, tolerance: float, precision: str) -> Finding:
+def agreement_finding(say: DoctorWording, agreement: Agreement, tolerance: float, precision: str) -> Finding:
     key = "drifts" if agreement.share > tolerance else "agrees" if agreement.reused else "not_reused"
-    verdict = CheckStatus.OK if key == "agrees" else CheckStatus.FAILED
-    finding = say.finding(verdict, key, precision=precision, share=agreement.share, tolerance=tolerance)
+    status = CheckStatus.OK if key == "agrees" else CheckStatus.FAILED
+    finding = say.finding(status, key, precision=precision, share=agreement.share, tolerance=tolerance)
     # JSON has no infinity.
     return replace(finding, figures={"share": min(agreement.share, 1e9), "tolerance": tolerance})
 
 
 async def constraints(ctx: CheckContext) -> Finding:
-    """A model with random weights can keep to a form only if it is held to it. Both kinds of tokenizer."""
+    """Check schemas and grammars with both kinds of tokenizer. A random model obeys only if constrained."""
     prompt, wild = Prompt("", "", "Vote.", "doctor"), Sampling(temperature=1.5)
     grammar = "start: " + " | ".join(f'"{name}"' for name in _NAMES)
     for kind in ("growing", "sliding"):
-        backend = await tiny(ctx, kind, None)
+        backend = await _load_tiny(ctx, kind, None)
         for seed in range(2):
             form = (await backend.generate(Generation(prompt, wild, seed, 12, _VOTE))).text
             name = (await backend.generate(Generation(prompt, wild, seed, 24, grammar=grammar))).text
@@ -70,7 +75,7 @@ async def constraints(ctx: CheckContext) -> Finding:
     return ctx.say.finding(CheckStatus.OK, "constrained")
 
 
-async def tiny(ctx: CheckContext, kind: str, bits: int | None) -> Backend:
+async def _load_tiny(ctx: CheckContext, kind: str, bits: int | None) -> Backend:
     family, changes = KINDS[kind]
     if not (folder := ctx.scratch / f"{kind}-{bits}").exists():
         write_model(folder, family, bits, changes=changes, dtype="bfloat16" if bits else "float32")

@@ -1,4 +1,4 @@
-"""What a check finds, and the report that the findings make."""
+"""The findings of checks, and the report made of them."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
@@ -24,7 +24,7 @@ class Finding:
     verdict: CheckStatus
     text: str
     advice: str = ""
-    """What to do next."""
+    """The user's next step. Empty if the check passed."""
     figures: Mapping[str, Any] = field(default_factory=dict)
     quotes: tuple[str, ...] = ()
     """Lines that a model said."""
@@ -43,14 +43,14 @@ class DoctorWording:
     language: Language
 
     def __call__(self, key: str, **fields: object) -> str:
-        """Takes `table.key`."""
+        """The text for `table.key` in `doctor.toml`, with its fields filled in."""
         table, name = key.split(".")
         return str(phrases(self.language, "doctor")[table][name]).format(**fields)
 
-    def finding(self, verdict: CheckStatus, key: str, **fields: object) -> Finding:
-        """Whatever is amiss comes with the advice of the same key."""
-        advice = "" if verdict is CheckStatus.OK else self(f"advice.{key}", **fields)
-        return Finding(verdict, self(f"found.{key}", **fields), advice)
+    def finding(self, status: CheckStatus, key: str, **fields: object) -> Finding:
+        """The finding `found.KEY`. Unless the status is OK, it comes with `advice.KEY`."""
+        advice = "" if status is CheckStatus.OK else self(f"advice.{key}", **fields)
+        return Finding(status, self(f"found.{key}", **fields), advice)
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class DoctorReport:
     def passed(self) -> bool:
         return len(self.results) == self.planned and not self.count(CheckStatus.FAILED)
 
-    def count(self, verdict: CheckStatus) -> int:
-        return sum(result.finding.verdict is verdict for result in self.results)
+    def count(self, status: CheckStatus) -> int:
+        return sum(result.finding.verdict is status for result in self.results)
 
     def entry(self, result: CheckResult) -> str:
         finding = result.finding

@@ -1,4 +1,4 @@
-"""The checks that all of Wolfdesk was installed, and that a game goes from the deal to a file."""
+"""The checks that Wolfdesk is completely installed, and that a game can be played, saved and exported."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -25,12 +25,12 @@ _SHIPPED = (
 _IN_EACH_LANGUAGE = {"phrases": "*.toml", "playbooks": "*.md", "prompts": "*.txt"}
 _IN_ONE_LANGUAGE = ("interpreter.toml", "foreign.toml")
 _LATE_IMPORTS = ("openai.resources.chat", "ollama", "keyring.backends.macOS", "websockets.asyncio.client")
-"""What only a server, a key or a contest needs, and so no other check would miss."""
+"""Modules that only servers, keys or contests import, so no other check would find them missing."""
 
 
 def assets(ctx: CheckContext) -> Finding:
     if missing := sorted(_missing_assets()):
-        return _lacking(ctx, missing)
+        return _missing_finding(ctx, missing)
     for language in LANGUAGES:
         PromptFiles.load(language)
     for name in village_names():
@@ -42,7 +42,7 @@ def architectures(ctx: CheckContext) -> Finding:
     from wolfdesk.inference.checks import mlx_info
 
     if missing := list(mlx_info.missing_parts()):
-        return _lacking(ctx, missing)
+        return _missing_finding(ctx, missing)
     return Finding(CheckStatus.OK, ", ".join(mlx_info.FAMILIES))
 
 
@@ -71,7 +71,7 @@ async def bot_game(ctx: CheckContext) -> Finding:
 
 
 async def played_by_bots(ctx: CheckContext, language: Language, village: str) -> View:
-    """As it is read back from the disk."""
+    """Play a game of logic bots, and return its record as read back from the disk."""
     with ctx.away_from_home(), Library() as library:
         setup = Setup(village, model="logic", language=language, rounds=1, seed=1)
         table = await Lobby(library, ctx.pool).start(setup)
@@ -91,6 +91,6 @@ def _missing_assets() -> Iterator[str]:
             yield from (str(folder.relative_to(ASSETS) / name) for name in wanted - names)
 
 
-def _lacking(ctx: CheckContext, missing: list[str]) -> Finding:
+def _missing_finding(ctx: CheckContext, missing: list[str]) -> Finding:
     listed = ", ".join(missing[:8]) + ", …" * (len(missing) > 8)
     return ctx.say.finding(CheckStatus.FAILED, "missing", missing=listed)

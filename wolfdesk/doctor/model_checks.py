@@ -7,7 +7,7 @@ from typing import Self
 
 from wolfdesk.bench.tournament.tallies import Measure, tallies
 from wolfdesk.doctor.context import CheckContext
-from wolfdesk.doctor.engine_checks import FULL_PRECISION, judged
+from wolfdesk.doctor.engine_checks import FULL_PRECISION, agreement_finding
 from wolfdesk.doctor.findings import CheckStatus, DoctorWording, Finding
 from wolfdesk.game.events import ALL, Speech, Vote
 from wolfdesk.game.notes import Cost, Mend, Mended
@@ -24,24 +24,24 @@ from wolfdesk.table import Shown, Signal
 _SEATS = 5
 _QUOTES = 4
 _PAST_ANY_WINDOW = 1100
-"""Gemma's window is up to 1,024 tokens. A CPU would take minutes over them, so it gets a short text."""
+"""Tokens. Gemma's sliding window is up to 1,024. A CPU would take minutes, so it gets `_SHORT`."""
 _SHORT = 32
 _MANY_FALLBACKS = 1 / 3
-_TRAINED = 0.25
-"""The drift allowed in half precision. A trained model heeds its prompt more than a random one does."""
+_TRAINED_TOLERANCE = 0.25
+"""The drift allowed in half precision. A trained model heeds its prompt, so its faults show more."""
 
 
 @dataclass(frozen=True)
 class PlayStats:
-    """How the model did in one game."""
+    """A model's counts and speeds in one game."""
 
     speeches: int
     faulty: int
-    """First drafts of them with any fault."""
+    """Speeches whose first draft had any fault."""
     fallbacks: int
-    """Those that came partly or wholly from the phrasebook."""
+    """Speeches that came partly or wholly from the phrasebook."""
     faults: dict[str, int]
-    """In first drafts of speeches, plans and choices."""
+    """The count of each fault in first drafts of speeches, plans and choices."""
     prompt: int
     evaluated: int
     generated: int
@@ -93,58 +93,58 @@ async def loads(model: str, ctx: CheckContext) -> Finding:
 
 async def agrees(model: str, ctx: CheckContext) -> Finding:
     loaded = await _load(model, ctx)
-    agreement = await compare(
-        ctx.pool, loaded.backend, _PAST_ANY_WINDOW if machine.has_apple_gpu() else _SHORT
-    )
-    tolerance = FULL_PRECISION if loaded.quantization == "float32" else _TRAINED
-    return judged(ctx.say, agreement, tolerance, loaded.quantization)
+    tokens = _PAST_ANY_WINDOW if machine.has_apple_gpu() else _SHORT
+    agreement = await compare(ctx.pool, loaded.backend, tokens)
+    tolerance = FULL_PRECISION if loaded.quantization == "float32" else _TRAINED_TOLERANCE
+    return agreement_finding(ctx.say, agreement, tolerance, loaded.quantization)
 
 
 async def plays(model: str, language: Language, ctx: CheckContext) -> Finding:
+    """Play one five-seat game of up to two rounds a day, outside the user's library."""
     entry = Catalogue.load().find(model)
     rounds = min(entry.rounds or 2, 2)
     setup = Setup("aiwolf5", {"day_zero_talk": False}, model=model, language=language, rounds=rounds, seed=1)
 
-    def heard(signal: Signal) -> None:
+    def report_progress(signal: Signal) -> None:
         if isinstance(signal, Shown) and isinstance(signal.view.events[-1], Speech | Vote):
             said = sum(isinstance(event, Speech) for event in signal.view.events)
             ctx.progress(ctx.say("report.playing", day=signal.view.board.day, speeches=said))
 
-    with Library(ctx.scratch / "audition.sqlite3") as library:
+    with Library(ctx.scratch / "games.sqlite3") as library:
         table = await Lobby(library, ctx.pool).start(setup)
-        table.watch(ALL, heard)
+        table.watch(ALL, report_progress)
         began = time.monotonic()
         record = await table.run()
-    showing = PlayStats.of(record, time.monotonic() - began, None if entry.on_server else _peak_memory())
-    return replace(reviewed(ctx.say, showing, entry.assist), quotes=_quotes(ctx.say, record))
+    stats = PlayStats.of(record, time.monotonic() - began, None if entry.on_server else _peak_memory())
+    return replace(play_finding(ctx.say, stats, entry.assist), quotes=_quotes(ctx.say, record))
 
 
-def reviewed(say: DoctorWording, showing: PlayStats, assist: str) -> Finding:
-    figures, rate = asdict(showing), showing.fallbacks / max(1, showing.speeches)
+def play_finding(say: DoctorWording, stats: PlayStats, assist: str) -> Finding:
+    figures, rate = asdict(stats), stats.fallbacks / max(1, stats.speeches)
     known = {name: "?" if value is None else value for name, value in figures.items()}
-    faults = ", ".join(f"{fault} {count}" for fault, count in showing.faults.items()) or say("report.none")
-    reuse = 1 - showing.evaluated / showing.prompt if showing.prompt else 0
+    faults = ", ".join(f"{fault} {count}" for fault, count in stats.faults.items()) or say("report.none")
+    reuse = 1 - stats.evaluated / stats.prompt if stats.prompt else 0
     lines = [
         say("found.played", rate=rate, **known),
-        say("found.faults", faulty=showing.faulty, kinds=faults),
+        say("found.faults", faulty=stats.faulty, kinds=faults),
         say("found.speed", **known),
         say("found.reuse", reuse=reuse, **known),
     ]
-    if showing.peak_memory:
-        lines.append(say("found.peak", peak=machine.amount(showing.peak_memory)))
+    if stats.peak_memory:
+        lines.append(say("found.peak", peak=machine.amount(stats.peak_memory)))
     # The script level is for models too weak to play, so its phrasebook standing in is no fault.
-    if showing.fallbacks == showing.speeches and assist != "script":
-        verdict, advice = CheckStatus.FAILED, say("advice.mute")
+    if stats.fallbacks == stats.speeches and assist != "script":
+        status, advice = CheckStatus.FAILED, say("advice.mute")
     elif rate > _MANY_FALLBACKS:
-        verdict, advice = CheckStatus.WARNING, say("advice.fallbacks")
+        status, advice = CheckStatus.WARNING, say("advice.fallbacks")
     else:
-        verdict, advice = CheckStatus.OK, ""
+        status, advice = CheckStatus.OK, ""
     rates = {"fallback_rate": round(rate, 3), "cache_reuse": round(reuse, 3)}
-    return Finding(verdict, "\n".join(lines), advice, figures | rates)
+    return Finding(status, "\n".join(lines), advice, figures | rates)
 
 
 def _quotes(say: DoctorWording, record: View) -> tuple[str, ...]:
-    """From all through the game. A canned line is marked, lest the model be given credit for it."""
+    """A few speeches from across the game. Phrasebook lines are marked as not the model's own."""
     canned = {n.anchor for n in record.notes if isinstance(n, Mended) and n.how is Mend.PHRASEBOOK}
     lines = [
         f"{record.header.name(event.speaker)}: {one_line(event.text)}" + say("report.canned") * (at in canned)

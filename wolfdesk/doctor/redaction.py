@@ -1,4 +1,4 @@
-"""Takes out of a finding what should not be pasted into a public bug report."""
+"""Removing from a finding whatever should not be pasted into a public bug report."""
 
 import getpass
 import os
@@ -19,19 +19,22 @@ _SHORTEST_SECRET = 8
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def anonymous(finding: Finding, scratch: Path) -> Finding:
-    """Quotes are left alone: a model is told nothing of the user, and a blanked Alice would name her."""
-    hidden = list(_private(scratch))
+def redacted(finding: Finding, scratch: Path) -> Finding:
+    """The finding without keys, the user's name, the home path or other machines' addresses.
+
+    Quotes are left alone: a model is told nothing of the user, and blanking "Alice" would reveal her name.
+    """
+    hidden = list(_replacements(scratch))
 
     def clean(text: str) -> str:
-        for pattern, stand_in in hidden:
-            text = re.sub(pattern, stand_in, text, flags=re.IGNORECASE)
+        for pattern, placeholder in hidden:
+            text = re.sub(pattern, placeholder, text, flags=re.IGNORECASE)
         return plain(text)
 
     return replace(finding, text=clean(finding.text), advice=clean(finding.advice))
 
 
-def _private(scratch: Path) -> Iterator[tuple[str, str]]:
+def _replacements(scratch: Path) -> Iterator[tuple[str, str]]:
     entries: tuple[Entry, ...] = ()
     with suppress(WolfdeskError):
         entries = Catalogue.load().entries
@@ -43,10 +46,10 @@ def _private(scratch: Path) -> Iterator[tuple[str, str]]:
     for entry in entries:
         if (host := urlsplit(entry.base_url).hostname) and host not in _LOOPBACK:
             yield _word(host), "[server]"
-    for folder, stand_in in ((scratch, "[scratch]"), (Path.home(), "~")):
+    for folder, placeholder in ((scratch, "[scratch]"), (Path.home(), "~")):
         for spelling in (folder.resolve(), folder):
             if spelling.name:
-                yield re.escape(str(spelling)) + r"(?![\w-])", stand_in
+                yield re.escape(str(spelling)) + r"(?![\w-])", placeholder
     with suppress(KeyError, OSError):  # A container's user may have no name.
         yield _word(getpass.getuser()), "[user]"
 

@@ -21,7 +21,7 @@ from pathlib import Path
 
 from wolfdesk.doctor.context import Check, CheckContext
 from wolfdesk.doctor.findings import CheckResult, CheckStatus, DoctorReport, DoctorWording, Finding
-from wolfdesk.doctor.redaction import anonymous
+from wolfdesk.doctor.redaction import redacted
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.view import Language
 from wolfdesk.keep_awake import awake
@@ -33,38 +33,38 @@ _LONGEST_LINE = 300
 @dataclass(frozen=True)
 class CheckProgress:
     report: DoctorReport
-    """So far."""
+    """The report so far."""
     doing: str
 
 
 async def run(
     checks: Sequence[Check], language: Language, progress: Callable[[CheckProgress], None]
 ) -> DoctorReport:
-    """Cancel it to stop."""
+    """Run the checks in order. Cancel the task to stop them."""
     say = DoctorWording(language)
     report = DoctorReport(say, planned=len(checks))
     with (
         awake(),
         tempfile.TemporaryDirectory(prefix="wolfdesk-doctor-") as scratch,
-        closing(_CheckProcess(say, Path(scratch))) as asker,
+        closing(_CheckProcess(say, Path(scratch))) as process,
     ):
 
-        def tell(detail: str = "") -> None:
+        def show_progress(detail: str = "") -> None:
             progress(CheckProgress(report, f"{title}: {detail}" if detail else title))
 
         for check in checks:
             title, began = say(f"check.{check.name}"), time.monotonic()
-            tell()
-            finding = anonymous(await asker.ask(check, tell), Path(scratch))
+            show_progress()
+            finding = redacted(await process.run(check, show_progress), Path(scratch))
             result = CheckResult(check.name, title, finding, round(time.monotonic() - began, 2))
             report = replace(report, results=(*report.results, result))
     return report
 
 
-async def examine(check: Check, ctx: CheckContext) -> Finding:
-    """In this process."""
+async def run_check(check: Check, ctx: CheckContext) -> Finding:
+    """Run one check in this process. Any error becomes a failed finding."""
     try:
-        found = check.examine(ctx)
+        found = check.run(ctx)
         return await found if inspect.isawaitable(found) else found
     except WolfdeskError as error:
         text = worded(error, ctx.say.language)
@@ -82,22 +82,22 @@ def _failure(check: Check, say: DoctorWording, text: str) -> Finding:
 
 
 class _CheckProcess:
-    """The other process. One that dies is replaced for the next check."""
+    """The process that runs the checks. If it dies, the next check gets a new one."""
 
     def __init__(self, say: DoctorWording, scratch: Path) -> None:
         self._say, self._scratch, self._log = say, scratch, scratch / "output.txt"
         self._process: multiprocessing.context.SpawnProcess | None = None
 
-    async def ask(self, check: Check, tell: Callable[[str], None]) -> Finding:
+    async def run(self, check: Check, show_progress: Callable[[str], None]) -> Finding:
         self._log.write_bytes(b"")
         process = self._process = self._process or self._start()
         try:
             self._pipe.send(check)
-            while await self._spoke(check.patience):
-                if isinstance(word := self._pipe.recv(), Finding):
-                    return word
-                tell(word)
-            text = self._say("found.hung", seconds=check.patience)
+            while await self._wait_for_message(check.timeout):
+                if isinstance(message := self._pipe.recv(), Finding):
+                    return message
+                show_progress(message)
+            text = self._say("found.hung", seconds=check.timeout)
         except (EOFError, OSError):
             await asyncio.to_thread(process.join, 5)
             code = process.exitcode or 0
@@ -114,11 +114,11 @@ class _CheckProcess:
             self._pipe.close()
         self._process = None
 
-    async def _spoke(self, patience: float) -> bool:
+    async def _wait_for_message(self, seconds: float) -> bool:
         loop, ready = asyncio.get_running_loop(), asyncio.Event()
         loop.add_reader(self._pipe, ready.set)
         try:
-            return await asyncio.wait_for(ready.wait(), patience)
+            return await asyncio.wait_for(ready.wait(), seconds)
         except TimeoutError:
             return False
         finally:
@@ -137,8 +137,8 @@ class _CheckProcess:
 
 
 def _serve(pipe: Connection, say: DoctorWording, scratch: Path, log: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears it too, and ends this process.
-    # Or the newest GPUs round float32 to 10 bits, which would hide the small faults that it is there to show.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and ends this process.
+    # With TF32, the newest GPUs round float32 to 10 bits, which would hide small faults.
     os.environ["MLX_ENABLE_TF32"] = "0"
     with log.open("ab") as output:
         for stream in (1, 2):
@@ -146,7 +146,7 @@ def _serve(pipe: Connection, say: DoctorWording, scratch: Path, log: Path) -> No
     threading.Thread(target=_end_with_parent, daemon=True).start()
     ctx = CheckContext(say, scratch, pipe.send)
     while True:
-        pipe.send(asyncio.run(examine(pipe.recv(), ctx)))
+        pipe.send(asyncio.run(run_check(pipe.recv(), ctx)))
 
 
 def _end_with_parent() -> None:

@@ -12,6 +12,8 @@ from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.findings import CheckStatus, Finding
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import amount
+from wolfdesk.inference.models import inventory
+from wolfdesk.inference.models.catalogue import Catalogue
 
 _OLDEST_MACOS = 15
 _PACKAGES = ("wolfdesk", "mlx", "mlx-lm", "transformers", "llguidance", "pyside6-essentials")
@@ -21,15 +23,15 @@ _KERNEL_TOLERANCE = 0.03
 
 def system(ctx: CheckContext) -> Finding:
     name, chip = f"{platform.system()} {platform.release()}", platform.machine()
-    verdict, key = CheckStatus.OK, "system"
+    status, key = CheckStatus.OK, "system"
     if platform.system() == "Darwin":
         release = platform.mac_ver()[0]
         name, chip = f"macOS {release}", f"{_sysctl('machdep.cpu.brand_string')} {chip}".strip()
         if _sysctl("sysctl.proc_translated") == "1":
-            verdict, key = CheckStatus.FAILED, "rosetta"
+            status, key = CheckStatus.FAILED, "rosetta"
         elif not machine.has_apple_gpu() or int(release.partition(".")[0]) < _OLDEST_MACOS:
-            verdict, key = CheckStatus.FAILED, "old_mac"
-    return ctx.say.finding(verdict, key, system=name, chip=chip, cores=psutil.cpu_count())
+            status, key = CheckStatus.FAILED, "old_mac"
+    return ctx.say.finding(status, key, system=name, chip=chip, cores=psutil.cpu_count())
 
 
 def versions(ctx: CheckContext) -> Finding:
@@ -44,16 +46,14 @@ def accelerator(ctx: CheckContext) -> Finding:
 
     device = mlx_info.device()
     if not device.error < _KERNEL_TOLERANCE:
-        verdict, key = CheckStatus.FAILED, "miscomputes"
+        status, key = CheckStatus.FAILED, "miscomputes"
+    elif device.gpu and "virtual" in device.gpu.lower():
+        status, key = CheckStatus.WARNING, "virtual_gpu"
     elif device.gpu:
-        verdict, key = (
-            (CheckStatus.WARNING, "virtual_gpu")
-            if "virtual" in device.gpu.lower()
-            else (CheckStatus.OK, "gpu")
-        )
+        status, key = CheckStatus.OK, "gpu"
     else:
-        verdict, key = (CheckStatus.WARNING, "no_gpu") if machine.has_apple_gpu() else (CheckStatus.OK, "cpu")
-    return ctx.say.finding(verdict, key, device=device.gpu or "CPU", error=device.error)
+        status, key = (CheckStatus.WARNING, "no_gpu") if machine.has_apple_gpu() else (CheckStatus.OK, "cpu")
+    return ctx.say.finding(status, key, device=device.gpu or "CPU", error=device.error)
 
 
 def blas(ctx: CheckContext) -> Finding:
@@ -66,10 +66,8 @@ def blas(ctx: CheckContext) -> Finding:
 
 def memory(ctx: CheckContext) -> Finding:
     from wolfdesk.inference.checks import mlx_info
-    from wolfdesk.inference.models import inventory
-    from wolfdesk.inference.models.catalogue import Catalogue
 
-    default = inventory.stock_of(Catalogue.shipped().default())
+    default = inventory.status_of(Catalogue.shipped().default())
     sizes = {
         "installed": machine.memory(),
         "available": psutil.virtual_memory().available,
@@ -77,12 +75,12 @@ def memory(ctx: CheckContext) -> Finding:
     }
     # Without a GPU, loading is also held to the memory that is available at that moment.
     fits = (default.memory or 0) < min(sizes["budget"], mlx_info.device().budget)
-    verdict, key = (CheckStatus.OK, "memory") if fits else (CheckStatus.WARNING, "little_memory")
+    status, key = (CheckStatus.OK, "memory") if fits else (CheckStatus.WARNING, "little_memory")
     amounts = machine.memory_figures() | {"available": amount(sizes["available"])}
-    return replace(ctx.say.finding(verdict, key, model=default.entry.name, **amounts), figures=sizes)
+    return replace(ctx.say.finding(status, key, model=default.entry.name, **amounts), figures=sizes)
 
 
 def _sysctl(name: str) -> str:
-    """Empty for a name that this Mac does not have."""
+    """The value of a sysctl name, or an empty string if this Mac does not have it."""
     asked = subprocess.run(["/usr/sbin/sysctl", "-n", name], capture_output=True, text=True, check=False)
     return asked.stdout.strip()

@@ -13,7 +13,11 @@ _REPLIES, _TOKENS = 3, 32
 
 
 async def compare_speeds(model: str, ctx: CheckContext) -> Finding:
-    """One request at a time, since concurrent ones on wired memory have panicked macOS's kernel."""
+    """Time the model unwired and wired, one request at a time.
+
+    Concurrent requests on wired memory have panicked macOS's kernel (ml-explore/mlx#3186). A lone one has too
+    (ml-explore/mlx-lm#1666), which is why this check runs only on request.
+    """
     if not machine.has_apple_gpu():
         return ctx.say.finding(CheckStatus.OK, "cannot_wire")
     entry = Catalogue.load().find(model)

@@ -1,4 +1,4 @@
-"""What every backend does: generate text, and score options."""
+"""The interface of every backend: generating text and scoring options."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,16 +9,16 @@ from wolfdesk.errors import WolfdeskError
 
 @dataclass(frozen=True)
 class Prompt:
-    """One user message, `shared + history + cue`, cut where state is worth keeping."""
+    """One user message, `shared + history + cue`, split at the points where the KV state is kept."""
 
     shared: str
-    """The same for every owner, so evaluated once."""
+    """Text that is the same for every owner, such as the rules. It is evaluated once."""
     history: str
     """The owner's own text. It normally only grows, and the state at its end is kept."""
     cue: str
-    """What is asked now. Never kept."""
+    """The current question. Its state is never kept."""
     owner: str = field(compare=False)
-    """Whose kept state this replaces, and `release` frees. Hits are decided by token ids alone."""
+    """The name under which the state is kept and released. Cache hits depend on token ids alone."""
 
     @property
     def text(self) -> str:
@@ -38,7 +38,7 @@ class Usage:
     prompt: int = 0
     """Prompt tokens sent."""
     evaluated: int = 0
-    """Those of them that had to be evaluated, now or in idle time since the owner's last request."""
+    """Prompt tokens that had to be evaluated, now or in idle time since the owner's last request."""
     generated: int = 0
     seconds: float = 0.0
     """A local model's time spent on this request, without any wait for its turn.
@@ -46,7 +46,7 @@ class Usage:
     A shared pass is divided among its requests by their tokens, so a sum never counts a moment twice.
     """
     writing: float = 0.0
-    """Those of the seconds that came after the prompt was evaluated."""
+    """The part of `seconds` that came after the prompt was evaluated."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + getattr(other, name) for name, mine in vars(self).items()))
@@ -54,6 +54,8 @@ class Usage:
 
 @dataclass(frozen=True)
 class Generation:
+    """A request for a reply."""
+
     prompt: Prompt
     sampling: Sampling
     seed: int
@@ -61,26 +63,26 @@ class Generation:
     schema: Mapping[str, Any] | None = None
     """A JSON schema. MLX's reply always fits it, however small `max_tokens` is. A server may ignore it."""
     opening: str = ""
-    """Words put in the model's mouth, for it to continue. They are not part of the reply.
+    """The start of the model's turn, for it to continue. It is not part of the reply.
 
-    A server ignores them, since few can continue a reply that has been begun.
+    A server ignores it, since few can continue a reply.
     """
     enough: Callable[[str], bool] | None = None
-    """Asked about the reply so far after each token, on any thread. True ends the reply."""
+    """Called with the reply so far after each token, on any thread. True ends the reply."""
     grammar: str | None = None
     """In place of `schema`, a grammar in llguidance's Lark syntax. `max_tokens` can cut its reply short.
 
     A server refuses it.
     """
     endless: bool = False
-    """For measuring: MLX's free text runs to `max_tokens`, and never draws a stop."""
+    """For benchmarks: MLX's free text never draws a stop token, and so runs to `max_tokens`."""
 
 
 @dataclass(frozen=True)
 class Completion:
     text: str
     cut_short: bool
-    """`max_tokens` ended the reply, rather than the model or `enough`. Or a server's stream broke."""
+    """Whether `max_tokens` or a server's broken stream ended the reply, and not the model or `enough`."""
     usage: Usage
     unapplied: tuple[str, ...] = ()
     """The settings that a server refused or ignored: fields of `Sampling`, or `seed`."""
@@ -125,7 +127,7 @@ class Backend(Protocol):
         """
 
     def defuse(self, text: str) -> str:
-        """Untrusted text, changed as little as will stop it from spelling a special token."""
+        """Untrusted text, with the smallest change that stops it from spelling a special token."""
 
     def release(self, owner: str) -> None:
         """Free the state kept for this owner."""
@@ -133,17 +135,17 @@ class Backend(Protocol):
 
 @runtime_checkable
 class Anticipating(Protocol):
-    """A backend that can use word of what is coming. No reply depends on any of it."""
+    """A backend that can prepare for coming requests. No reply depends on these calls."""
 
     def expect(self, owner: str, turns: int) -> None:
-        """The owner is next needed in so many turns. Whoever is needed last loses its state first.
+        """Note that the owner is next needed in `turns` turns, until the next such call or `release`.
 
-        It holds until the next such call, or `release`.
+        When memory runs short, the owner that is needed last loses its state first.
         """
 
     async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
-        """Bring the owner's state to the end of the history, while no request is open and if there is room.
+        """Evaluate the owner's history ahead of its request, while none is open and if memory allows.
 
-        `thinking` is that of the request to come, since it can change how a prompt begins.
-        If it is cancelled, what was evaluated is kept.
+        `thinking` must match the coming request, since it can change how a prompt begins. Cancelling keeps
+        what was evaluated.
         """

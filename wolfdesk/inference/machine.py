@@ -1,4 +1,4 @@
-"""What this computer has: memory for models, and disk space."""
+"""This computer's memory for models, and its disk space."""
 
 import platform
 import shutil
@@ -11,8 +11,8 @@ from pathlib import Path
 import psutil
 
 GIGABYTE = 1_000_000_000
-_CACHES = 0.25
-"""About what the seats' caches add to the weights over a long game."""
+_CACHE_SHARE = 0.25
+"""Roughly what the seats' caches add over a long game, as a share of the weights."""
 
 
 class MemoryFit(Enum):
@@ -43,7 +43,7 @@ def memory_figures() -> dict[str, str]:
 
 @cache
 def working_set() -> int:
-    """Metal's own figure, which follows `sysctl iogpu.wired_limit_mb`. 0 where Metal cannot be asked."""
+    """Metal's recommended working set in bytes, or 0 without Metal. It follows `iogpu.wired_limit_mb`."""
     if sys.platform == "darwin":
         with suppress(ImportError, RuntimeError):
             import mlx.core as mx
@@ -53,7 +53,7 @@ def working_set() -> int:
 
 
 def fit(weights: int) -> MemoryFit:
-    if weights * (1 + _CACHES) <= room():
+    if weights * (1 + _CACHE_SHARE) <= room():
         return MemoryFit.FITS
     return MemoryFit.TIGHT if weights <= room() else MemoryFit.TOO_LARGE
 
@@ -68,7 +68,7 @@ def free_disk(path: Path) -> int:
 
 
 def amount(size: float) -> str:
-    """A number of bytes, as people say it."""
+    """A number of bytes as text, in decimal GB, MB or kB."""
     if size >= GIGABYTE:
         return f"{size / GIGABYTE:.1f} GB"
     return f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"

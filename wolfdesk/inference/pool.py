@@ -1,4 +1,4 @@
-"""Downloading and loading models, one shared copy of each, or reaching their servers. Imports no MLX."""
+"""The pool that downloads and loads models, one copy of each, or connects to servers. Imports no MLX."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -27,34 +27,34 @@ __all__ = ["Download", "Loaded", "LocalBackend", "ModelPool", "Switches", "WorkC
 class Loaded:
     backend: Backend
     revision: str | None
-    """The commit of a model from Hugging Face, or what a server tells of its own."""
+    """The commit of a Hugging Face model, or the digest or name that a server reports."""
     quantization: str
 
 
 @dataclass(frozen=True)
 class LocalBackend:
-    """A way to a resident model from other threads. It holds no arrays, so it keeps no model alive."""
+    """A handle on a loaded MLX model, for any thread. It holds no arrays, so it keeps no model alive."""
 
     thread: InferenceThread
     models: "LoadedModels"
     folder: Path
     chat: Chat
     context: int
-    tuning: Callable[[], Switches]
+    switches: Callable[[], Switches]
 
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
-        tuning = self.tuning()
+        switches = self.switches()
         completion: Completion = await self.thread.begin(
-            lambda job: self._engine().generate(generation, self.context, tuning, job), on_text
+            lambda job: self._engine().generate(generation, self.context, switches, job), on_text
         )
         return completion
 
     async def generate_plainly(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
-        """For measuring: by mlx-lm alone, with nothing kept."""
+        """Generate with mlx-lm alone and no cache, as a benchmark's baseline."""
         from wolfdesk.inference.checks import baseline
 
         return await self.thread.run(
@@ -62,20 +62,20 @@ class LocalBackend:
         )
 
     def would_evaluate(self, prompts: Iterable[tuple[Encoded, str]]) -> int:
-        """The tokens of these owners' prompts that would be read, from cold and with memory for all."""
+        """The tokens that these (prompt, owner) pairs would cost, from an empty cache of unlimited size."""
         from wolfdesk.inference.checks import baseline
 
         return baseline.evaluated(prompts)
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
-        tuning = self.tuning()
+        switches = self.switches()
         scores: Scores = await self.thread.begin(
-            lambda job: self._engine().score(prompt, options, self.context, tuning, job)
+            lambda job: self._engine().score(prompt, options, self.context, switches, job)
         )
         return scores
 
     async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
-        if self.tuning().caching:
+        if self.switches().caching:
             await self.thread.begin(lambda job: self._engine().prefetch(prompt, thinking, self.context, job))
 
     def count(self, prompt: Prompt) -> int:
@@ -85,33 +85,31 @@ class LocalBackend:
         return self.chat.defuse(text)
 
     def expect(self, owner: str, turns: int) -> None:
-        self._tell(lambda engine: engine.expect(owner, turns))
+        self._post(lambda engine: engine.expect(owner, turns))
 
     def release(self, owner: str) -> None:
-        self._tell(lambda engine: engine.release(owner))
+        self._post(lambda engine: engine.release(owner))
 
     def _engine(self) -> "Engine":
         return self.models.engine(self.folder)
 
-    def _tell(self, news: Callable[["Engine"], None]) -> None:
-        self.thread.post(lambda: news(self._engine()) if self.folder in self.models.engines else None)
+    def _post(self, call: Callable[["Engine"], None]) -> None:
+        self.thread.post(lambda: call(self._engine()) if self.folder in self.models.engines else None)
 
 
 class ModelPool:
-    def __init__(
-        self, memory: int | None = None, tuning: Switches | None = None, wired: bool | None = None
-    ) -> None:
+    def __init__(self, memory: int | None = None, wired: bool | None = None) -> None:
         """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
         self._memory = memory
-        self.tuning = tuning or Switches()
-        """For the local models' requests from now on."""
+        self.tuning = Switches()
+        """The switches for local models' requests from now on."""
         self.wired = wired
-        """Whether a Mac's memory is wired from the next `load` on. None is as the user chose."""
-        self._thread = InferenceThread(last=self._unload, step=self._step)
+        """Whether a Mac's memory is wired from the next `load` on. None follows the user's setting."""
+        self._thread = InferenceThread(on_exit=self._unload, step=self._step)
         self._models: LoadedModels | None = None
 
     async def missing(self, entry: Entry) -> Download | None:
-        """What has to be downloaded first. A model on disk is found without the network."""
+        """The download that the entry needs, if any. A model on disk is found without the network."""
         return None if entry.on_server or _on_disk(entry) else await hub.look_up(entry)
 
     async def download(self, download: Download, progress: Callable[[int, int], None]) -> None:
@@ -120,20 +118,20 @@ class ModelPool:
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
         """One `Loaded` for each entry, in order. Models loaded earlier and not named here are freed."""
-        # Servers first: one that is down is found out in a moment, and weights take long to load.
-        loaded = {entry: await _reached(entry) for entry in entries if entry.on_server}
+        # Servers come first: a dead one shows in a moment, whereas weights take long to load.
+        loaded = {entry: await _connect(entry) for entry in entries if entry.on_server}
         local = [entry for entry in entries if not entry.on_server]
         loaded.update(zip(local, await self._load_local(local, seats), strict=True))
         return [loaded[entry] for entry in entries]
 
     async def work(self) -> WorkCounters:
-        """What the local models that are loaded have done since they were."""
+        """The total work of the loaded local models since they were loaded."""
         return await self._thread.run(
             lambda _: sum((e.scheduler.work for e in self._engines()), WorkCounters())
         )
 
     async def peak_memory(self) -> int:
-        """The most bytes that MLX has had in use since this was last asked."""
+        """The most bytes that MLX has had in use since the last call."""
 
         def read(_: InferenceJob) -> int:
             from wolfdesk.inference.engine.runtime import mx
@@ -174,7 +172,7 @@ class ModelPool:
             except ImportError as error:
                 raise WolfdeskError("engine.no_mlx", error=error) from error
             self._models = LoadedModels(self._memory)
-        wired = bool(wanted) and (_user_wires() if self.wired is None else self.wired)
+        wired = bool(wanted) and (_user_wants_wired() if self.wired is None else self.wired)
         self._models.load(wanted, seats, wired, job)
         loaded = []
         for place, entry in wanted:
@@ -199,13 +197,13 @@ class ModelPool:
             self._models.close()
 
 
-def _user_wires() -> bool:
+def _user_wants_wired() -> bool:
     return os.environ.get("WOLFDESK_WIRED") == "1" or Catalogue.load().wired
 
 
-async def _reached(entry: Entry) -> Loaded:
-    server, offer = await connect(entry)
-    return Loaded(server, offer.revision, offer.quantization)
+async def _connect(entry: Entry) -> Loaded:
+    server, info = await connect(entry)
+    return Loaded(server, info.revision, info.quantization)
 
 
 def _on_disk(entry: Entry) -> Path | None:

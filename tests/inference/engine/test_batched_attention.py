@@ -67,7 +67,7 @@ def test_every_family_that_shares_passes_gives_the_logits_of_lone_uncached_ones(
         for feed, rows in zip(feeds, seen, strict=True):
             rows += enumerate(feed.logits, len(feed.state.ids) - feed.wanted)
     for state, rows in zip(states, seen, strict=True):
-        alone = np.array(network._model(mx.array([state.ids]))[0])
+        alone = np.array(network.model(mx.array([state.ids]))[0])
         assert len(rows) > 7
         assert max(np.abs(alone[at] - logits).max() for at, logits in rows) < 1e-4
 

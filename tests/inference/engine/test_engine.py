@@ -37,8 +37,8 @@ def script(monkeypatch):
         wanted = [token for piece in pieces for token in backend.chat.ids(piece)]
         seen = []
 
-        def logits(network, state, ids, check):
-            row = real(network, state, ids, check)
+        def logits(network, state, ids):
+            row = real(network, state, ids)
             seen.append(list(state.ids))
             row[wanted.pop(0) if wanted else min(backend.chat.stops)] += 1000
             return row
@@ -144,7 +144,7 @@ async def test_running_out_of_tokens_ends_the_reason_and_leaves_the_choice_to_th
     spell = backend.models.engine(backend.folder)._vocabulary.spelling
     start, goal = backend.count(PROMPT), f'{{"reason": "", "target": "{name}"}}'.encode()
 
-    def logits(network, state, ids, check):
+    def logits(network, state, ids):
         state.ids += ids
         rest = goal.removeprefix(b"".join(map(spell, state.ids[start:])))
         return np.array([len(spell(n)) * rest.startswith(spell(n)) for n in range(network.width)], np.float32)
@@ -174,7 +174,7 @@ async def test_the_repetition_penalty_does_not_turn_a_vote_from_the_name_in_its_
     backend = await load()
     [x], [y] = backend.chat.ids("X"), backend.chat.ids("Y")
 
-    def logits(network, state, ids, check):
+    def logits(network, state, ids):
         row = np.zeros(network.width, np.float32)
         row[[x, y]] = 10, 9
         return row

@@ -14,7 +14,7 @@ from wolfdesk.inference.backend import Prompt
 from wolfdesk.inference.checks.trial import try_out
 from wolfdesk.inference.models import conversion, converted, folder
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
-from wolfdesk.inference.models.inventory import DiskState, stock_of
+from wolfdesk.inference.models.inventory import DiskState, status_of
 
 
 def nothing_is_left():
@@ -33,7 +33,7 @@ async def test_a_conversion_is_smaller_plays_like_its_source_and_keeps_its_setti
     assert entry == Catalogue.load().find("wolf-8bit")
     assert (entry.languages, entry.context, entry.assist) == (("ja",), 999, "coach")
     assert list(converted.shelf().iterdir()) == [entry.folder]
-    assert (stock_of(entry).held, list(entry.folder.glob("*.py"))) == (DiskState.CONVERTED, [])
+    assert (status_of(entry).held, list(entry.folder.glob("*.py"))) == (DiskState.CONVERTED, [])
     assert folder.size(entry.folder) < folder.size(original) / 3
     assert seen == sorted(seen)
     assert (seen[0][0], seen[-1][0]) == (0, seen[-1][1])

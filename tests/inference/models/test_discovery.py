@@ -8,7 +8,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.models import discovery
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.models.folder import GgufError
-from wolfdesk.inference.models.inventory import stock_of
+from wolfdesk.inference.models.inventory import status_of
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +69,7 @@ async def test_a_download_in_the_hub_cache_is_ready_once_added(pool, hub, revisi
     hub.requests.clear()
     [found] = discovery.search()
     entry = discovery.add(found)
-    assert (entry.model, entry.revision, stock_of(entry).ready) == (MODEL, revision, True)
+    assert (entry.model, entry.revision, status_of(entry).ready) == (MODEL, revision, True)
     assert (listed(), hub.requests) == (set(), [])
 
 

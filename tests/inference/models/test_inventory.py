@@ -7,7 +7,7 @@ from wolfdesk.inference import machine
 from wolfdesk.inference.machine import MemoryFit
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.models.folder import GgufError
-from wolfdesk.inference.models.inventory import stock_of, survey
+from wolfdesk.inference.models.inventory import status_of, survey
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_the_recommended_model_always_fits(computer, gibibytes, mac):
 
 def test_a_model_smaller_than_the_memory_may_still_be_too_large_for_metal(computer):
     computer(16)
-    fits = [stock_of(Entry(name="m", model="a/b-4bit", gigabytes=size)).fit for size in (9, 11, 15)]
+    fits = [status_of(Entry(name="m", model="a/b-4bit", gigabytes=size)).fit for size in (9, 11, 15)]
     assert fits == [MemoryFit.FITS, MemoryFit.TIGHT, MemoryFit.TOO_LARGE]
 
 
@@ -37,7 +37,7 @@ def test_metals_own_figure_replaces_the_estimate(computer, monkeypatch):
     computer(16)
     monkeypatch.setattr(machine, "working_set", lambda: 15_000_000_000)
     assert machine.memory_figures() == {"installed": "16 GB", "budget": "15.0 GB"}
-    assert stock_of(Entry(name="m", model="a/b-4bit", gigabytes=11)).fit is MemoryFit.FITS
+    assert status_of(Entry(name="m", model="a/b-4bit", gigabytes=11)).fit is MemoryFit.FITS
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_metals_own_figure_replaces_the_estimate(computer, monkeypatch):
 )
 def test_only_a_cpu_doubles_unquantized_weights(computer, tmp_path, mac, quantized, memory):
     computer(16, mac)
-    stock = stock_of(Entry(name="m", model=str(write_files(tmp_path / "m", quantized=quantized))))
+    stock = status_of(Entry(name="m", model=str(write_files(tmp_path / "m", quantized=quantized))))
     assert (stock.memory, stock.convertible) == (memory, not quantized)
 
 

@@ -7,7 +7,7 @@ from tests.inference.models.test_hub import interrupt
 from tests.inference.on_disk import cached_by_another, write_files
 from wolfdesk.inference.models import converted, discovery, hub, hub_cache, removal, user_catalogue
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
-from wolfdesk.inference.models.inventory import DiskState, stock_of
+from wolfdesk.inference.models.inventory import DiskState, status_of
 
 
 def made(place):
@@ -119,7 +119,7 @@ async def test_other_revisions_and_files_that_other_programs_fetched_stay(downlo
         f"{old}/config.json",
     }
     assert (theirs.exists(), {ref.name for ref in storage.glob("refs/*")}) == (True, {"main", "v0"})
-    assert stock_of(downloaded).held is DiskState.ABSENT
+    assert status_of(downloaded).held is DiskState.ABSENT
 
 
 async def test_files_with_no_record_go_only_when_their_list_is_agreed_to(downloaded):

@@ -1,4 +1,4 @@
-"""What Wolfdesk's speed is measured against: mlx-lm's own generation, and a count that runs no model."""
+"""The baselines for Wolfdesk's speed: mlx-lm's own generation, and a token count that runs no model."""
 
 from collections.abc import Iterable
 from time import perf_counter
@@ -12,7 +12,7 @@ from wolfdesk.inference.engine.thread import InferenceJob
 
 
 def generate(network: Network, chat: Chat, generation: Generation, job: InferenceJob) -> Completion:
-    """Exactly `max_tokens` after the whole prompt, with no schema. The job hears of each, as no text."""
+    """Generate exactly `max_tokens` with no cache or schema. Each token is reported as an empty text."""
     from mlx_lm.generate import generate_step
     from mlx_lm.sample_utils import make_logits_processors, make_sampler
 
@@ -36,6 +36,8 @@ def generate(network: Network, chat: Chat, generation: Generation, job: Inferenc
 
 
 class _Weightless(Network):
+    """A network with no model, whose states hold only token ids."""
+
     def __init__(self) -> None:
         pass
 

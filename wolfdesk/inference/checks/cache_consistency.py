@@ -1,4 +1,7 @@
-"""Whether a loaded model gives the same probabilities cached and batched as it does plain."""
+"""Checks that a model gives the same probabilities with caching and batching as without them.
+
+Three owners are each told a different password, and six options are scored for each over two turns.
+"""
 
 import asyncio
 from dataclasses import dataclass
@@ -10,32 +13,32 @@ from wolfdesk.inference.pool import ModelPool, Switches
 
 _PLAIN = Switches(batching=False, caching=False)
 _WORDS = ("amber lantern", "cold river", "north gate", "old mill", "a", "the")
-"""Each owner is told one. They take unlike numbers of tokens, so the passes that score them are ragged."""
+"""The passwords and options. Their token counts differ, so the passes that score them are ragged."""
 _OWNERS = 3
 _FILLER = "The village talks by day, and votes for one player. "
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """Both sizes are root mean squares of differences in log-probability."""
+    """The result of `compare`. `drift` and `mix_up` are root mean squares of log-probability differences."""
 
     drift: float
-    """From plain, in the worse of two turns."""
+    """The difference from the plain run, in the worse of the two turns."""
     mix_up: float
-    """What a real fault comes to in this model: one owner answered from another's state."""
+    """The size of a real fault in this model: the difference if an owner got another's state."""
     reused: bool
 
     @property
     def share(self) -> float:
-        """Infinite if the model takes no notice of its prompt, or gives what is not a number."""
+        """`drift` as a share of `mix_up`. Infinite if the model ignores its prompt or outputs NaN."""
         share = self.drift / self.mix_up if self.mix_up > 0 else np.inf
         return float(share if np.isfinite(share) else np.inf)
 
 
 async def compare(pool: ModelPool, backend: Backend, shared_tokens: int) -> Agreement:
-    """`shared_tokens` should pass the model's sliding window.
+    """Score the prompts both ways. `shared_tokens` should exceed the model's sliding window.
 
-    It compares probabilities and not replies, since rounding may rightly tip the draw of a token.
+    Probabilities are compared instead of replies, since rounding may rightly change the draw of a token.
     """
     shared = _FILLER
     while backend.count(Prompt(shared, "", "", "")) < min(shared_tokens, backend.context // 2):

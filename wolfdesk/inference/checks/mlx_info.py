@@ -1,4 +1,4 @@
-"""What MLX runs on here, whether it computes rightly, and whether all of it was installed."""
+"""The device that MLX runs on, whether it computes correctly, and whether all of it is installed."""
 
 import ctypes
 import sys
@@ -21,11 +21,11 @@ _TOKENIZERS = ("GemmaTokenizer", "GPT2Tokenizer", "LlamaTokenizer", "Qwen2Tokeni
 @dataclass(frozen=True)
 class Device:
     gpu: str | None
-    """Its name, if MLX uses one."""
+    """The GPU's name, or None if MLX uses the CPU."""
     budget: int
     """The bytes that models and their caches may take."""
     error: float
-    """The worst of a few kernels against NumPy, as a share of the result's size."""
+    """The worst relative error of a few kernels against NumPy."""
 
 
 def device() -> Device:
@@ -35,7 +35,7 @@ def device() -> Device:
 
 
 def blas() -> str | None:
-    """None for the reference BLAS in MLX's Linux wheel."""
+    """The name of the BLAS in use, or None for the slow reference BLAS in MLX's Linux wheel."""
     if sys.platform == "darwin":
         return "Accelerate"
     describe = getattr(ctypes.CDLL(None), "openblas_get_config", None)
@@ -50,7 +50,7 @@ def peak_memory() -> int:
 
 
 def missing_parts() -> Iterator[str]:
-    """These are imported by names that are worked out at run time, so a bundler does not see them."""
+    """The families and tokenizers that fail to import. A bundler can miss them: they load by name."""
     import transformers
     from mlx_lm.utils import MODEL_REMAPPING
 
@@ -78,7 +78,7 @@ def _device() -> Device:
 
 
 def _errors() -> Iterator[float]:
-    """Comparing cached with plain cannot find a kernel that is wrong in both."""
+    """Kernels' errors against NumPy. Comparing cached with plain misses a kernel that is wrong in both."""
     q, k, v = np.random.default_rng(0).standard_normal((3, 64, 64), np.float32)
     packed = mx.quantize(mx.array(k), bits=4)
     weights = np.exp(q @ k.T / 8)

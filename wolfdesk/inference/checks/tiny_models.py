@@ -2,7 +2,7 @@
 
     folder = write_model(scratch / "tiny")      # then `wolfdesk play --model FOLDER`
 
-They babble, in any script, but have a real tokenizer, chat template and cache of their family's kind.
+They write nonsense, but have a real tokenizer, chat template and cache of their family's kind.
 """
 
 import json

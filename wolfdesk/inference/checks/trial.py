@@ -1,4 +1,4 @@
-"""Testing a model: a short real reply with its speed, and what the backend can do."""
+"""Testing a model: one short reply with its speed, and whether scores and schemas work."""
 
 import json
 import time
@@ -41,7 +41,7 @@ class Trial:
 
 
 async def try_out(pool: ModelPool, entry: Entry, language: str, key: Key | None = None) -> Trial:
-    """In `language` if the model speaks it. Trying a server leaves the pool's models as they are."""
+    """Test the model, in `language` if it speaks it. Testing a server leaves the pool's models loaded."""
     spoken = language if language in entry.languages else entry.languages[0]
     words = read_toml(ASSETS / "phrases" / spoken / "trial.toml")["trial"]
     began = time.perf_counter()

@@ -14,46 +14,49 @@ from wolfdesk.inference.engine.runtime import ArraysCache, mx
 
 
 @dataclass(frozen=True)
-class _Apart:
-    """Keys, values or masks, one for each state. A model that computes with them itself cannot be packed."""
+class _PerState:
+    """Keys, values or masks, one for each state. A model that computes with them cannot be packed."""
 
     each: Sequence[Any]
 
 
-class _Caches:
-    """Stands for one attention layer's cache in every state."""
+class _PackedCache:
+    """One attention layer's caches in all the states, with the interface of a single cache."""
 
     def __init__(self, caches: Sequence[Any], lengths: Sequence[int], offset: mx.array) -> None:
         self._caches, self._lengths = caches, lengths
         self.offset = offset
 
-    def make_mask(self, _: int, **options: Any) -> _Apart:
-        return _Apart([c.make_mask(n, **options) for c, n in zip(self._caches, self._lengths, strict=True)])
+    def make_mask(self, _: int, **options: Any) -> _PerState:
+        return _PerState(
+            [c.make_mask(n, **options) for c, n in zip(self._caches, self._lengths, strict=True)]
+        )
 
-    def update_and_fetch(self, keys: mx.array, values: mx.array) -> tuple[_Apart, _Apart]:
+    def update_and_fetch(self, keys: mx.array, values: mx.array) -> tuple[_PerState, _PerState]:
         new = zip(self._caches, _split(keys, self._lengths), _split(values, self._lengths), strict=True)
         all_keys, all_values = zip(*(cache.update_and_fetch(k, v) for cache, k, v in new), strict=True)
-        return _Apart(all_keys), _Apart(all_values)
+        return _PerState(all_keys), _PerState(all_values)
 
 
 def is_recurrent(caches: Sequence[Any]) -> bool:
-    """Such states can share a pass only if it gives each as many tokens."""
+    """Whether any cache is recurrent. Such states share a pass only with equal numbers of tokens."""
     return any(isinstance(cache, ArraysCache) for cache in caches)
 
 
 def forward(
     model: Any, caches: Sequence[Sequence[Any]], starts: Sequence[int], runs: Sequence[Sequence[int]]
 ) -> mx.array:
-    """Extend each state's `caches`, which hold `starts` tokens, by its run. The logits after every token."""
+    """Extend each state's `caches`, which hold `starts` tokens, by its run. Returns all tokens' logits."""
     lengths = [len(run) for run in runs]
     # Runs of unequal length go as one token a line, each at its own position, so nothing is padded.
     width = lengths[0] if len(set(lengths)) == 1 else 1
     offset = mx.array([at for s, n in zip(starts, lengths, strict=True) for at in range(s, s + n, width)])
     layers = list(zip(*caches, strict=True))
     packed = [
-        ArraysCache.merge(each) if is_recurrent(each) else _Caches(each, lengths, offset) for each in layers
+        ArraysCache.merge(each) if is_recurrent(each) else _PackedCache(each, lengths, offset)
+        for each in layers
     ]
-    with _attending_apart(lengths):
+    with _separate_attention(lengths):
         logits = model(mx.array([token for run in runs for token in run]).reshape(-1, width), cache=packed)
     for layer, merged in zip(layers, packed, strict=True):
         if isinstance(merged, ArraysCache):
@@ -65,18 +68,19 @@ def forward(
 
 
 @contextmanager
-def _attending_apart(lengths: Sequence[int]) -> Iterator[None]:
+def _separate_attention(lengths: Sequence[int]) -> Iterator[None]:
+    """Replace MLX's attention with one that runs each state's queries against its own cache."""
     attend = mx.fast.scaled_dot_product_attention
 
-    def apart(q: mx.array, k: Any, v: Any, *, mask: Any = None, **options: Any) -> mx.array:
-        if not isinstance(k, _Apart):
+    def attend_separately(q: mx.array, k: Any, v: Any, *, mask: Any = None, **options: Any) -> mx.array:
+        if not isinstance(k, _PerState):
             return attend(q, k, v, mask=mask, **options)
         rows = zip(_split(q, lengths), k.each, v.each, mask.each, strict=True)
         joined = mx.concatenate([attend(*row, mask=own, **options) for *row, own in rows], axis=2)
         lines, heads, width, _ = q.shape
         return joined.reshape(heads, lines, width, -1).swapaxes(0, 1)
 
-    mx.fast.scaled_dot_product_attention = apart
+    mx.fast.scaled_dot_product_attention = attend_separately
     try:
         yield
     finally:
@@ -84,7 +88,7 @@ def _attending_apart(lengths: Sequence[int]) -> Iterator[None]:
 
 
 def _split(array: mx.array, lengths: Sequence[int]) -> list[mx.array]:
-    """From lines × heads × tokens × features, each state's own 1 × heads × tokens × features."""
+    """Split lines × heads × tokens × features into each state's 1 × heads × tokens × features."""
     _, heads, _, features = array.shape
     in_order = array.swapaxes(0, 1).reshape(1, heads, -1, features)
     return list(mx.split(in_order, list(accumulate(lengths[:-1])), axis=2))

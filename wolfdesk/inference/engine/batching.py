@@ -1,4 +1,4 @@
-"""Which of the waiting tokens share the next forward pass."""
+"""Choosing and running the forward passes that several requests share."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +13,7 @@ PACKED_FAMILIES = frozenset(
     {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe", "qwen3_5", "qwen3_5_moe", "lfm2", "gpt_oss"}
     | {"gemma3", "gemma3_text", "gemma4", "gemma4_text"}
 )
-"""Those whose shared passes are tested against lone ones. Any other, such as Gemma 2, runs in sequence."""
+"""Families whose shared passes are tested against lone ones. Others, such as Gemma 2, run one at a time."""
 MOST_ROWS = 32
 _SHORT_RUN = 12
 """Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
@@ -21,12 +21,12 @@ _SHORT_RUN = 12
 
 @dataclass(eq=False)
 class Feed:
-    """Tokens for a state, which passes use up from the front."""
+    """Tokens that wait to be evaluated on a state. Passes take them from the front."""
 
     state: CacheState
     ids: list[int]
     wanted: int = 0
-    """After how many of the last tokens the logits are wanted."""
+    """The number of final tokens whose logits are wanted."""
     logits: list[Logits] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -40,7 +40,7 @@ class Feed:
 
 @dataclass
 class _Packed(CacheState):
-    """The states of one pass, as one."""
+    """The states of one pass, with the interface of a single state."""
 
     rows: Sequence[tuple[CacheState, Sequence[int]]]
 
@@ -51,14 +51,14 @@ class BatchingNetwork(Network):
         self._is_recurrent = batched_attention.is_recurrent(self.start().caches)
         self.packs = False
         """Whether requests can share a pass."""
-        if getattr(self._model, "model_type", None) in PACKED_FAMILIES:
+        if getattr(self.model, "model_type", None) in PACKED_FAMILIES:
             # A lazy trial, which computes nothing. Some settings, such as dynamic RoPE, need one position.
             with suppress(AttributeError, TypeError, ValueError):
                 self._forward(_Packed([], [], [(self.start(), [0]), (self.start(), [0])]), [])
                 self.packs = True
 
     def choose(self, feeds: Sequence[Feed]) -> dict[Feed, int]:
-        """How many tokens of which feeds make the next pass.
+        """The feeds of the next pass, and the number of tokens from each.
 
         Prompts come first, so that as many replies as possible are then written side by side.
         """
@@ -78,7 +78,7 @@ class BatchingNetwork(Network):
         return chosen
 
     def run(self, chosen: dict[Feed, int]) -> None:
-        """One pass, over so many tokens of each feed."""
+        """Run one pass over the chosen number of tokens of each feed."""
         rows = [(feed.state, feed.ids[:count]) for feed, count in chosen.items()]
         ids = [token for _, run in rows for token in run]
         state = rows[0][0] if len(rows) == 1 else _Packed([], [], rows)
@@ -91,9 +91,9 @@ class BatchingNetwork(Network):
         wanted = {at: feed for at, feed in enumerate(takers) if feed}
         logits: Sequence[Logits] = ()
         if not wanted:
-            self._read(state, ids)
+            self.prefill(state, ids)
         elif len(rows) == 1 and list(wanted) == [len(ids) - 1]:
-            logits = [self.next_logits(state, ids, _carry_on)]
+            logits = [self.next_logits(state, ids)]
         else:
             logits = list(self._computed(state, self._forward(state, ids)[mx.array(list(wanted))]))
         for feed, row in zip(wanted.values(), logits, strict=True):
@@ -101,22 +101,13 @@ class BatchingNetwork(Network):
         for feed, count in chosen.items():
             del feed.ids[:count]
 
-    def _read(self, state: CacheState, ids: Sequence[int]) -> None:
-        # `prefill` would cut a longer pass in two, and a packed one cannot be cut.
-        self._chunk = max(self._chunk, len(ids))
-        self.prefill(state, ids, _carry_on)
-
     def _forward(self, state: CacheState, ids: Sequence[int]) -> mx.array:
         if not isinstance(state, _Packed):
             return super()._forward(state, ids)
         states, runs = zip(*state.rows, strict=True)
         starts = [len(each.ids) for each in states]
-        logits = batched_attention.forward(self._model, [each.caches for each in states], starts, runs)
+        logits = batched_attention.forward(self.model, [each.caches for each in states], starts, runs)
         for each, run in state.rows:
             each.ids += run
             state.caches += each.caches
         return logits
-
-
-def _carry_on() -> None:
-    """Cancellation is looked for between passes."""

@@ -1,4 +1,4 @@
-"""A model's tokenizer and chat template: prompts into token ids. Safe to use from any thread."""
+"""Turning prompts into token ids with a model's tokenizer and chat template. Safe on any thread."""
 
 import re
 from bisect import bisect_left
@@ -17,7 +17,7 @@ _TODAY = date(2025, 1, 1)
 _CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _UNSETTLED = re.compile(r"\w*\W*")
-"""Matched from a text's end, backwards."""
+"""The last word and the marks after it, matched on the reversed text."""
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -25,14 +25,14 @@ _TO_FULL_WIDTH = 0xFEE0
 class Encoded:
     ids: list[int]
     shared: int
-    """How many of the ids every prompt with this shared text starts with."""
+    """The number of ids that start every prompt with this shared text."""
     history: int
-    """How many every prompt that continues this history starts with."""
+    """The number of ids that start every prompt that continues this history."""
 
 
 @dataclass(frozen=True)
 class _Frame:
-    """What the template puts around one user message."""
+    """The text that the template puts around one user message."""
 
     head: str
     tail: str
@@ -41,17 +41,17 @@ class _Frame:
 
 @dataclass(frozen=True)
 class Reasoning:
-    """How a model marks the block in which it thinks."""
+    """The markers of the block in which a model thinks."""
 
     start: str
     end: str
     after: str
-    """What comes between the block's end and the reply."""
+    """The text between the block's end and the reply."""
 
 
 class Chat:
     def __init__(self, tokenizer: Any) -> None:
-        """From mlx-lm's tokenizer. The template is rendered here, once, and never sees a player's text."""
+        """Takes mlx-lm's tokenizer. The template is rendered once, here, and never sees a player's text."""
         if not tokenizer.has_chat_template:
             raise InvalidValueError("engine.not_instruction_tuned")
         if isinstance(template := tokenizer.chat_template, str):
@@ -65,7 +65,7 @@ class Chat:
             for number, token in added.items()
             if token.special or (len(token.content) > 1 and _PUNCTUATION.search(token.content))
         )
-        """The added tokens, but for those that are only words or runs of white space."""
+        """The ids of the added tokens, except those that are only words or white space."""
         self.reasoning: Reasoning | None = None
         plain, thinking = _frame(tokenizer, thinking=False), _frame(tokenizer, thinking=True)
         tail = plain.tail
@@ -98,7 +98,7 @@ class Chat:
         return list(self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0].ids)
 
     def encode(self, prompt: Prompt, thinking: bool = False, opening: str = "") -> Encoded:
-        """With `thinking`, a model that can think is left inside its reasoning block."""
+        """The prompt's ids. With `thinking`, they end inside the reasoning block of a model that has one."""
         frame = self._frames[thinking]
         content = prompt.text.strip() if frame.trims else prompt.text
         # The whole text at once: pieces tokenised apart differ at the joins.
@@ -113,7 +113,7 @@ class Chat:
         return Encoded(encoding.ids, settled(prompt.shared), settled(prompt.shared + prompt.history))
 
     def answered(self, prompt: Prompt, ids: list[int], openings: Sequence[str]) -> list[list[int]]:
-        """The prompt's `ids` with each opening after them, which may change the last of them."""
+        """For each opening, the prompt's `ids` followed by it. An opening may change the last of them."""
         tail = self._frames[False].tail
         encoding = self._encoding(tail)
         marks = [at for at, number in enumerate(encoding.ids) if number in self.markers]
@@ -125,6 +125,7 @@ class Chat:
         return [before + self.ids(ending + opening) for opening in openings]
 
     def defuse(self, text: str) -> str:
+        """The text, changed until the tokenizer finds no marker in it: `<` becomes `＜`, for example."""
         if self.markers.isdisjoint(self.ids(text)):
             return text
         # The tokenizer itself is asked, since it may normalise a look-alike into the real thing.
@@ -140,12 +141,12 @@ class Chat:
         return text
 
     def _encoding(self, text: str) -> Any:
-        # The template has already written any BOS. Only the call for batches lets go of the GIL.
+        # The template has already written any BOS. Only the batch call releases the GIL.
         return self._tokenizer.encode_batch([text], add_special_tokens=False)[0]
 
 
 def in_common(runs: Sequence[list[int]]) -> list[int]:
-    """The ids that all of them start with."""
+    """The ids that all the runs start with."""
     first, last = min(runs), max(runs)
     return first[: next((at for at, token in enumerate(first) if token != last[at]), len(first))]
 

@@ -1,11 +1,11 @@
-"""Which tokens may come next: in free text, under a JSON schema, or under a grammar."""
+"""The tokens that may come next in free text, under a JSON schema, or under a grammar."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from llguidance import LLMatcher, LLTokenizer
 
+from wolfdesk.inference.backend import Generation
 from wolfdesk.inference.engine.chat_template import Chat
 from wolfdesk.inference.engine.sampling import Mask
 
@@ -19,7 +19,7 @@ _JSON_STYLE = {
 
 
 class Vocabulary:
-    """Built once, while the model loads, since it holds the GIL while it is."""
+    """A model's tokens for llguidance. Building it holds the GIL, so that is done once, at loading."""
 
     def __init__(self, tokenizer: Any, chat: Chat, width: int) -> None:
         self.stops = chat.stops
@@ -28,7 +28,7 @@ class Vocabulary:
         # llguidance's own adapter first copies the tokenizer, which holds the GIL longer than all the rest.
         self.tokens = LLTokenizer(tokenizer.backend_tokenizer.to_str(), max(width, size), sorted(chat.stops))
         self.speakable: Mask = np.arange(width) < size
-        """Text, or a stop. No marker, such as the start of a reasoning block, and no padding."""
+        """A mask of text and stop tokens. It excludes padding and markers, such as `<think>`."""
         self.speakable[[number for number in chat.markers - chat.stops if number < width]] = False
 
     def spelling(self, token: int) -> bytes:
@@ -39,12 +39,14 @@ class Vocabulary:
 
 
 class Constraint:
-    def __init__(self, vocabulary: Vocabulary, schema: Mapping[str, Any] | None, lark: str | None) -> None:
+    """The progress of one reply through its JSON schema or Lark grammar."""
+
+    def __init__(self, vocabulary: Vocabulary, generation: Generation) -> None:
         self._vocabulary = vocabulary
-        if schema is not None:
-            grammar = LLMatcher.grammar_from_json_schema(dict(schema), overrides=_JSON_STYLE)
+        if generation.schema is not None:
+            grammar = LLMatcher.grammar_from_json_schema(dict(generation.schema), overrides=_JSON_STYLE)
         else:
-            grammar = LLMatcher.grammar_from_lark(lark)
+            grammar = LLMatcher.grammar_from_lark(generation.grammar)
         self._matcher = LLMatcher(vocabulary.tokens, grammar, log_level=0)
         self._check()
 
@@ -59,7 +61,7 @@ class Constraint:
         return allowed & self._vocabulary.speakable
 
     def forced(self) -> list[int]:
-        """The next tokens, where there is no choice."""
+        """The next tokens, as far as there is no choice. They need no forward pass of their own."""
         return list(self._matcher.compute_ff_tokens())
 
     def closing(self, everything: bool) -> list[int]:

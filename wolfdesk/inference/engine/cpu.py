@@ -1,4 +1,4 @@
-"""What makes MLX's CPU backend quick enough for a game. None of it is used on a GPU."""
+"""Speed-ups that make MLX's CPU backend quick enough for a game. A GPU uses none of them."""
 
 import math
 from typing import Any
@@ -22,7 +22,7 @@ def adapt(model: Any) -> None:
 
 
 def sigmoid(x: mx.array) -> mx.array:
-    """Without MLX's slow `exp`. It is paid for every token, so no batch makes it cheaper."""
+    """The sigmoid without MLX's slow `exp`, a cost for every token that no batch reduces."""
     return 1 / (1 + mx.power(math.exp(-1), x))
 
 
@@ -36,7 +36,7 @@ def attention(
     sinks: mx.array | None = None,
     **options: Any,
 ) -> mx.array:
-    """MLX's attention, whose time on a CPU goes to an `exp` four times slower than its `power`."""
+    """MLX's attention computed with `power`, since on a CPU its `exp` is four times slower."""
     if isinstance(mask, mx.array) or sinks is not None or options or q.shape[2] > k.shape[2]:
         return stock_attention(q, k, v, scale=scale, mask=mask, sinks=sinks, **options)
     batch, heads, length, _ = q.shape

@@ -1,4 +1,4 @@
-"""One loaded model: generating and scoring, as steps for its scheduler. All on the inference thread."""
+"""Generating and scoring with one loaded model, as steps for its scheduler. Runs on the inference thread."""
 
 import codecs
 from collections.abc import Iterator, Sequence
@@ -27,7 +27,7 @@ THINKING_TOKENS = 1024
 _CHOOSING_TOKENS = 96
 """How far past `max_tokens` a schema's remaining choices may run before arrays and numbers are closed."""
 _MOST_BRANCHES = 8
-"""The options that are scored side by side, each on its own copy of the state."""
+"""The most options that are scored side by side, each on its own copy of the state."""
 
 
 class _Sequence:
@@ -48,7 +48,7 @@ class _Sequence:
 
 
 class Engine:
-    """Its methods only open a request. The scheduler's steps finish the job."""
+    """One loaded model. Its methods only open a request, and the scheduler's steps finish the job."""
 
     def __init__(self, folder: Path, network: BatchingNetwork, job: InferenceJob) -> None:
         tokenizer = load_tokenizer(folder, {"trust_remote_code": False}, eos_token_ids=network.stop_ids)
@@ -60,11 +60,9 @@ class Engine:
         self.snapshots = Snapshots(network)
         self.scheduler = Scheduler(network, self.snapshots)
 
-    def generate(self, generation: Generation, context: int, tuning: Switches, job: InferenceJob) -> None:
+    def generate(self, generation: Generation, context: int, switches: Switches, job: InferenceJob) -> None:
         constrained = generation.schema is not None or generation.grammar is not None
-        constraint = (
-            Constraint(self._vocabulary, generation.schema, generation.grammar) if constrained else None
-        )
+        constraint = Constraint(self._vocabulary, generation) if constrained else None
         thinks = generation.sampling.thinking and self.chat.reasoning is not None
         # A word's token carries the space before it, so an opening that ended in one would derail the model.
         opening = generation.opening.rstrip(" ")
@@ -88,10 +86,10 @@ class Engine:
             return Completion(text, cut_short, Usage(sent, sent, len(sequence) - sent))
 
         owner = self._owner(generation.prompt.owner, thinks)
-        self.scheduler.add(Request(job, tuning, prompt, owner, reply, answer))
+        self.scheduler.add(Request(job, switches, prompt, owner, reply, answer))
 
     def score(
-        self, prompt: Prompt, options: Sequence[str], context: int, tuning: Switches, job: InferenceJob
+        self, prompt: Prompt, options: Sequence[str], context: int, switches: Switches, job: InferenceJob
     ) -> None:
         encoded = self.chat.encode(prompt)
         wholes = self.chat.answered(prompt, encoded.ids, options)
@@ -117,7 +115,7 @@ class Engine:
             return Scores(tuple(totals), Usage(len(stem), len(stem)))
 
         asked, copies = replace(encoded, ids=stem), min(len(branches), _MOST_BRANCHES)
-        self.scheduler.add(Request(job, tuning, asked, prompt.owner, longest, answer, copies))
+        self.scheduler.add(Request(job, switches, asked, prompt.owner, longest, answer, copies))
 
     def prefetch(self, prompt: Prompt, thinking: bool, context: int, job: InferenceJob) -> None:
         encoded = self.chat.encode(prompt, thinking)
@@ -136,7 +134,7 @@ class Engine:
             mx.clear_cache()
 
     def _owner(self, owner: str, thinking: bool) -> str:
-        """Scoring never thinks, and would otherwise replace the state of an owner that does."""
+        """The key of an owner's state. Scoring never thinks, and must not replace a thinking state."""
         return f"{owner}\0thinking" if thinking and self.chat.thinks_apart else owner
 
     def _think(self, sequence: _Sequence, sampler: Sampler, most: int, end: int) -> Steps[None]:
@@ -198,7 +196,7 @@ class Engine:
 
 @contextmanager
 def loading(name: str, folder: Path) -> Iterator[None]:
-    """The libraries raise errors of every class for files that they cannot use."""
+    """Turn any library's error for unusable model files into one line for the user."""
     try:
         yield
     except WolfdeskError:

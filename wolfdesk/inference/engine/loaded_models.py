@@ -1,4 +1,4 @@
-"""The models that are in memory, and whether more will fit. All of it runs on the inference thread."""
+"""The models in memory, and the check that more will fit. Runs on the inference thread."""
 
 import gc
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,8 @@ from wolfdesk.inference.engine.thread import ClosedError, InferenceJob
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models.catalogue import Entry
 
-# What must fit. Seats that outgrow the memory later take turns to lose their caches.
+# Loading needs room for the weights, this much cache for each seat, and one long request for each model.
+# Seats that later outgrow the memory take turns to lose their caches, which costs only time.
 _SEAT_TOKENS = 1024
 _WORKING_TOKENS = 8192
 
@@ -32,15 +33,15 @@ class LoadedModels:
         return self.engines[folder]
 
     def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, wired: bool, job: InferenceJob) -> None:
+        """Load these models and free the others. If they will not fit, no weight is read or freed."""
         # Entries that share a folder share one copy, sized for the longest of their contexts.
         entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
         networks = {}
         for folder, entry in entries.items():
             job.check()
             with loading(entry.name, folder):
-                networks[folder] = (
-                    self.engines[folder].network if folder in self.engines else BatchingNetwork(folder)
-                )
+                engine = self.engines.get(folder)
+                networks[folder] = engine.network if engine else BatchingNetwork(folder)
         budgets = self._budgets(entries, networks, seats)
         self.keep_only(list(entries))
         runtime.wire(wired)
@@ -52,15 +53,15 @@ class LoadedModels:
         self._budget = sum(budgets[folder] + networks[folder].size for folder in entries)
 
     def step(self) -> bool:
-        """A pass of each model that has a request open or, if none has, one pass of idle work."""
+        """Run a pass of each model with an open request, or else one of idle work. False if none ran."""
         schedulers = [engine.scheduler for engine in self.engines.values()]
         if schedulers:
             runtime.size_buffer_pool(sum(scheduler.most_in_use for scheduler in schedulers), self._budget)
         stepped = [scheduler.step() for scheduler in schedulers]
-        return any(stepped) or any(scheduler.step_idly() for scheduler in schedulers)
+        return any(stepped) or any(scheduler.step_idle() for scheduler in schedulers)
 
     def keep_only(self, folders: Sequence[Path]) -> None:
-        """Free every other model, and what ended games left behind but for their rules."""
+        """Free every other model, and the states of ended games except for their shared text."""
         unwanted = [folder for folder in self.engines if folder not in folders]
         for folder in unwanted:
             self.engines.pop(folder).scheduler.close()
@@ -72,7 +73,7 @@ class LoadedModels:
 
     def close(self) -> None:
         self.keep_only([])
-        # Left to the thread's own end, MLX's state is freed while Python exits, which aborts the process.
+        # Otherwise MLX's state is freed while Python exits, which aborts the process.
         runtime.mx.clear_streams()
 
     def _budgets(

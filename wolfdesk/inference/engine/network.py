@@ -17,10 +17,9 @@ from wolfdesk.inference.engine.runtime import ON_GPU, KVCache, load_model, make_
 Logits = NDArray[np.float32]
 
 _CHUNK_SECONDS = 1.0
+"""The target length of a pass over prompts, which is also how long Stop can take."""
 _FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 512
-"""A pass reads every weight however few its tokens, so smaller chunks only slow a busy machine more."""
-_ONE_PASS = 12
-"""Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
+"""Tokens. A pass reads every weight however few its tokens, so smaller chunks only waste time."""
 _LOADING_STEP = 200_000_000
 _UNSTATED_CONTEXT = 4096
 
@@ -36,7 +35,7 @@ class CacheState:
     caches: list[Any]
 
     def copy(self) -> "CacheState":
-        """Cheap: the arrays share their memory until one is written to."""
+        """A cheap copy: the arrays share their memory until one is written to."""
         return CacheState(list(self.ids), copy.deepcopy(self.caches))
 
     @property
@@ -63,7 +62,7 @@ class _AlignedCache(KVCache):  # type: ignore[misc]
 class Network:
     def __init__(self, folder: Path) -> None:
         """Reads only the files' headers, which give every size. `load` reads the weights."""
-        self._model, config = load_model(folder, lazy=True)
+        self.model, config = load_model(folder, lazy=True)
         config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
         self.stop_ids = config.get("eos_token_id")
         self._context: int | None = config.get("max_position_embeddings")
@@ -71,29 +70,25 @@ class Network:
             # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
             self._context = config.get("sliding_window", 4096)
         if not ON_GPU:
-            cpu.adapt(self._model)
+            cpu.adapt(self.model)
         if quantized := config.get("quantization"):
             mode = quantized.get("mode", "affine")
             self.quantization: str = f"{quantized['bits']}-bit" if mode == "affine" else mode
         else:
             self.quantization = str(max(self._weights(), key=lambda array: array.size).dtype).split(".")[-1]
         if "gemma" in config["model_type"]:
-            # Its activations overflow float16, in which older conversions are stored.
-            self._model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
+            # Gemma's activations overflow float16, in which older conversions are stored.
+            self.model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
         self.size = sum(array.nbytes for array in self._weights())
         self._chunk = _FIRST_CHUNK
 
         # MLX is lazy, so this pass yields shapes and computes nothing.
         trial = self.start()
-        self.width: int = self._model(mx.array([[0]]), cache=trial.caches).shape[-1]
+        self.width: int = self.model(mx.array([[0]]), cache=trial.caches).shape[-1]
         self._growth = list(_growth(trial.caches))
 
-    @property
-    def model(self) -> Any:
-        """As mlx-lm's own functions take it."""
-        return self._model
-
     def load(self, check: Callable[[], None]) -> None:
+        """Read the weights in steps, calling `check` between them so that loading can be cancelled."""
         step: list[mx.array] = []
         for array in self._weights():
             step.append(array)
@@ -108,45 +103,30 @@ class Network:
         return min(filter(None, (self._context, wanted)), default=_UNSTATED_CONTEXT)
 
     def state_size(self, tokens: int) -> int:
-        """About the bytes that a state of this length takes."""
+        """The approximate bytes of a state that holds this many tokens."""
         return sum(each * min(tokens, most or tokens) for each, most in self._growth)
 
     def start(self) -> CacheState:
-        caches = make_prompt_cache(self._model)
+        caches = make_prompt_cache(self.model)
         return CacheState([], [_AlignedCache() if type(cache) is KVCache else cache for cache in caches])
 
-    def prefill(self, state: CacheState, ids: Sequence[int], check: Callable[[], None]) -> None:
-        """Extend the state, in chunks short enough for a prompt Stop."""
-        while ids:
-            check()
-            chunk, ids = ids[: self._chunk], ids[self._chunk :]
-            began = perf_counter()
-            self._forward(state, chunk)
-            # Asking for the caches alone skips the projection to the vocabulary.
-            _compute(state)
-            fitting = int(len(chunk) * _CHUNK_SECONDS / (perf_counter() - began))
-            if len(chunk) == self._chunk or fitting < len(chunk):
-                self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(chunk), _LARGEST_CHUNK))
+    def prefill(self, state: CacheState, ids: Sequence[int]) -> None:
+        """Extend the state in one pass, and size the next chunk by the time that this one took."""
+        began = perf_counter()
+        self._forward(state, ids)
+        # Asking for the caches alone skips the projection to the vocabulary.
+        _compute(state)
+        fitting = int(len(ids) * _CHUNK_SECONDS / (perf_counter() - began))
+        if len(ids) >= self._chunk or fitting < len(ids):
+            self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(ids), _LARGEST_CHUNK))
 
-    def next_logits(self, state: CacheState, ids: Sequence[int], check: Callable[[], None]) -> Logits:
-        """Extend the state, and return the logits of the token after."""
-        if len(ids) > _ONE_PASS:
-            self.prefill(state, ids[:-1], check)
-            ids = ids[-1:]
-        check()
+    def next_logits(self, state: CacheState, ids: Sequence[int]) -> Logits:
+        """Extend the state in one pass, and return the logits of the next token."""
         return self._computed(state, self._forward(state, ids)[-1])
-
-    def all_logits(
-        self, state: CacheState, ids: Sequence[int], check: Callable[[], None]
-    ) -> Iterator[Logits]:
-        """Extend the state, and yield the logits after each token."""
-        for start in range(0, len(ids), _ONE_PASS):
-            check()
-            yield from self._computed(state, self._forward(state, ids[start : start + _ONE_PASS]))
 
     def _forward(self, state: CacheState, ids: Sequence[int]) -> mx.array:
         state.ids += ids
-        logits: mx.array = self._model(mx.array([list(ids)]), cache=state.caches)
+        logits: mx.array = self.model(mx.array([list(ids)]), cache=state.caches)
         return logits[0]
 
     def _computed(self, state: CacheState, logits: mx.array) -> Logits:
@@ -166,7 +146,7 @@ class Network:
         return WolfdeskError("engine.not_a_number")
 
     def _weights(self) -> list[mx.array]:
-        return list(dict(tree_flatten(self._model.parameters())).values())
+        return list(dict(tree_flatten(self.model.parameters())).values())
 
 
 def _compute(state: CacheState, *arrays: mx.array) -> None:

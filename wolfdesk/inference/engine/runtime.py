@@ -1,4 +1,4 @@
-"""MLX and mlx-lm, imported with what has to come first. The rest of the room imports them from here."""
+"""Imports MLX and mlx-lm after the setup that must precede them. Other modules import them from here."""
 
 import ctypes
 import os
@@ -12,10 +12,10 @@ from wolfdesk.inference import machine
 
 if sys.platform == "linux":
     with suppress(OSError):
-        # Its threads spin while they wait, so they are left half of the cores.
+        # OpenBLAS's threads spin while they wait, so they get only half of the cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, len(os.sched_getaffinity(0)) // 2)))
         if {"avx512vl", "avx512bw", "avx512dq"} <= set(Path("/proc/cpuinfo").read_text().split()):
-            # It takes a processor newer than itself for one with no AVX-512.
+            # OpenBLAS assumes that a processor newer than itself has no AVX-512.
             os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
         # MLX's wheel links a reference BLAS, some twenty times slower. The first library loaded wins.
         ctypes.CDLL("libopenblas.so.0", ctypes.RTLD_GLOBAL)
@@ -66,8 +66,9 @@ def wire(wired: bool) -> None:
 def size_buffer_pool(copies: int, memory: int) -> None:
     """Let MLX keep freed buffers for `copies` bytes of caches, as far as `memory` has room for them.
 
-    MLX reuses a buffer only for an array of about its size, so twice as many bytes are kept. A full pool
-    turns new buffers away and keeps its stale ones, so the oldest are dropped here to leave room.
+    Each request works on a copy of its seat's cache, about 2 GB late in a game of a 70B model, so reuse saves
+    allocating that again. MLX reuses a buffer only for an array of about its size, so twice as many bytes are
+    kept. A full pool rejects new buffers and keeps stale ones, so the oldest are dropped here.
     """
     kept = max(0, BUFFER_POOL + min(2 * copies, memory - mx.get_active_memory()))
     if mx.get_cache_memory() > kept:

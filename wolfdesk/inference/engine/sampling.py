@@ -11,7 +11,7 @@ from wolfdesk.inference.backend import Sampling
 
 Mask = NDArray[np.bool_]
 _LEFT_OUT = 1e-5
-"""The most probability that the tokens too unlikely to be looked at can have between them."""
+"""The most probability that the tokens skipped as too unlikely can have in total."""
 
 
 class Sampler:
@@ -19,10 +19,10 @@ class Sampler:
 
     def __init__(self, sampling: Sampling, seed: int) -> None:
         self._sampling = sampling
-        self._chance = np.random.default_rng(seed % 2**64)
+        self._random = np.random.default_rng(seed % 2**64)
 
     def draw(self, logits: NDArray[np.float32], allowed: Mask, said: Collection[int] = ()) -> int:
-        """`said` holds the tokens that the repetition penalty falls on."""
+        """One of the `allowed` tokens. The repetition penalty applies to the tokens in `said`."""
         sampling = self._sampling
         scores = np.where(allowed, logits, -np.inf)
         if said and sampling.repetition_penalty != 1:
@@ -45,14 +45,14 @@ class Sampler:
             kept = kept[np.argsort(-weights[kept], kind="stable")]
             kept = kept[: np.searchsorted(np.cumsum(weights[kept]), sampling.top_p * total) + 1]
             likely, weights = likely[kept], weights[kept]
-        # A race, with noise tied to each token: the rounding that a cache or a batch brings very seldom
+        # An exponential race, with noise tied to each token. Rounding from a cache or a batch very seldom
         # changes its winner, whereas it would shift every boundary of a cumulative draw.
-        noise = _uniform(self._chance.bit_generator.random_raw(), likely)
+        noise = _uniform(self._random.bit_generator.random_raw(), likely)
         return int(likely[np.argmax(weights / -np.log(noise))])
 
 
 def _uniform(key: int, tokens: NDArray[np.intp]) -> NDArray[np.float64]:
-    """SplitMix64's output at each of these places in the key's stream, strictly between 0 and 1."""
+    """SplitMix64's output at each token's place in the key's stream, strictly between 0 and 1."""
     bits = tokens.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(key)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)

@@ -1,4 +1,4 @@
-"""The open requests of one model. They join and leave a running batch between any two passes."""
+"""Scheduling one model's open requests, which join and leave a running batch between any two passes."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,13 +13,13 @@ from wolfdesk.inference.engine.chat_template import Encoded, in_common
 from wolfdesk.inference.engine.network import CacheState
 from wolfdesk.inference.engine.snapshots import Snapshots
 from wolfdesk.inference.engine.switches import Switches, WorkCounters
-from wolfdesk.inference.engine.thread import ClosedError, InferenceJob, emptied
+from wolfdesk.inference.engine.thread import ClosedError, InferenceJob, clear_frames
 from wolfdesk.inference.machine import amount
 
 Result = TypeVar("Result")
 Steps: TypeAlias = Generator[Sequence[Feed], None, Result]
-"""Yields feeds, and is resumed once all of their tokens are evaluated."""
-_WORTH_A_PASS = 6
+"""A request's generator. It yields feeds, and is resumed once all of their tokens are evaluated."""
+_LEAST_COMMON = 6
 """The fewest tokens that cues must have in common to be evaluated once for all."""
 _IDLE_SECONDS = 0.25
 """About the longest that a request waits for idle work."""
@@ -29,17 +29,17 @@ _SHORTEST_IDLE, _LONGEST_IDLE = 8, 256
 @dataclass(eq=False)
 class Request:
     job: InferenceJob
-    tuning: Switches
+    switches: Switches
     prompt: Encoded
     owner: str
     reply: int
-    """The tokens that may follow the prompt."""
+    """The most tokens that may follow the prompt."""
     answer: Callable[[CacheState, int], Steps[Completion | Scores]]
-    """Given a state short of the prompt's end, and how many copies of it may be made at a time."""
+    """Makes the steps, from a state short of the prompt's end and the copies of it allowed at a time."""
     branches: int = 0
-    """The copies that it has a use for."""
+    """The number of copies of its state that the request can use."""
     usage: Usage = field(default_factory=Usage)
-    """What is added to its answer's own: the time, less the tokens that it was spared."""
+    """A correction to the answer's usage: the time spent, and minus the tokens that the cache saved."""
     feeds: Sequence[Feed] = ()
     has_history: bool = False
     is_writing: bool = False
@@ -69,10 +69,11 @@ class Scheduler:
         self._waiting.append(request)
 
     def add_idle(self, job: InferenceJob, prompt: Encoded, owner: str) -> None:
+        """Queue a history to be evaluated while no request is open."""
         self._idle.append((job, prompt, owner))
 
     def step(self) -> bool:
-        """At most one pass for the open requests. False if there are none."""
+        """Run at most one pass for the open requests. False if there are none."""
         if not (self._waiting or self._running):
             return False
         for request in [*self._running, *self._waiting]:
@@ -83,13 +84,13 @@ class Scheduler:
             if self._running:
                 self._pass()
         except BaseException as error:  # Such as memory running out, which is no one request's fault.
-            emptied(error)
+            clear_frames(error)
             for request in list(self._running or self._waiting):
                 self._end(request, error)
         return True
 
-    def step_idly(self) -> bool:
-        """At most one short pass over a history that will be needed. False if there is none."""
+    def step_idle(self) -> bool:
+        """Run at most one short pass over a history that will be needed. False if there is none."""
         if not self._idle:
             return False
         job, prompt, owner = self._idle[0]
@@ -98,7 +99,7 @@ class Scheduler:
                 return True
             job.finish(None)
         except BaseException as error:
-            job.fail(emptied(error))
+            job.fail(clear_frames(error))
         del self._idle[0]
         return True
 
@@ -110,7 +111,7 @@ class Scheduler:
 
     def _read_ahead(self, prompt: Encoded, owner: str) -> bool:
         snapshots = self._snapshots
-        # With room for the copy that the owner's next request will work on.
+        # Leave room for the copy that the owner's next request will work on.
         wanted = snapshots.growth(prompt, owner) + snapshots.room_for(len(prompt.ids))
         if snapshots.is_past(prompt, owner) or not snapshots.offer_room(wanted, owner):
             return False
@@ -127,12 +128,12 @@ class Scheduler:
     def _admit(self) -> None:
         for request in self._waiting[:MOST_ROWS]:
             if self._running:
-                together = self._network.packs and all(r.tuning.batching for r in (request, *self._running))
+                together = self._network.packs and all(r.switches.batching for r in (request, *self._running))
                 if not together or len(self._running) >= MOST_ROWS:
                     return
-                if any(_follows(request, other, self._snapshots) for other in self._running):
+                if any(_must_wait_for(request, other, self._snapshots) for other in self._running):
                     continue
-                # A wider batch is never worth a kept state, which takes far longer to make again.
+                # No state is evicted to widen a batch, since evaluating it again takes far longer.
                 if self._needs(request) > self._free():
                     return
             self._waiting.remove(request)
@@ -142,10 +143,10 @@ class Scheduler:
 
     def _serve(self, request: Request) -> Steps[Completion | Scores]:
         snapshots, prompt, owner = self._snapshots, request.prompt, request.owner
-        if self._free() < 0:  # So it runs alone.
+        if self._free() < 0:  # Only a request that runs alone is admitted without room.
             request.branches = min(request.branches, 1)
             snapshots.evict(self._needs(request), owner)
-        if not request.tuning.caching:
+        if not request.switches.caching:
             state = self._network.start()
         else:
             held, ahead = snapshots.held(prompt), snapshots.ahead.pop(owner, Usage())
@@ -159,31 +160,31 @@ class Scheduler:
         return (yield from request.answer(state, request.branches))
 
     def _needs(self, request: Request) -> int:
-        """The bytes that it takes beyond what is kept now."""
+        """The bytes that the request needs beyond the states that are kept now."""
         working = self._snapshots.room_for(len(request.prompt.ids) + request.reply) * (1 + request.branches)
-        grows = request.tuning.caching and not request.has_history
+        grows = request.switches.caching and not request.has_history
         return working + (self._snapshots.growth(request.prompt, request.owner) if grows else 0)
 
     def _free(self) -> int:
         return self._snapshots.budget - self._snapshots.size - sum(map(self._needs, self._running))
 
     def _pass(self) -> None:
-        askers = {feed: request for request in self._running for feed in request.feeds if feed.ids}
-        feeds = list(askers)
-        if not all(request.tuning.batching for request in self._running):
+        requests = {feed: request for request in self._running for feed in request.feeds if feed.ids}
+        feeds = list(requests)
+        if not all(request.switches.batching for request in self._running):
             feeds = feeds[:1]
-        twins, common = _twins([feed for feed in feeds if askers[feed].tuning.caching])
-        chosen = self._network.choose(twins[:1] or feeds)
-        if twins:
-            chosen[twins[0]] = min(chosen[twins[0]], common)
+        alike, common = _alike_cues([feed for feed in feeds if requests[feed].switches.caching])
+        chosen = self._network.choose(alike[:1] or feeds)
+        if alike:
+            chosen[alike[0]] = min(chosen[alike[0]], common)
         seconds = self._run(chosen)
         for feed, count in chosen.items():
-            _charge(askers[feed], seconds * count / sum(chosen.values()))
-        for twin in twins[1:]:
-            copy, count = twins[0].state.copy(), chosen[twins[0]]
-            twin.state.ids, twin.state.caches = copy.ids, copy.caches
-            del twin.ids[:count]
-            askers[twin].usage += Usage(evaluated=-count)
+            _charge(requests[feed], seconds * count / sum(chosen.values()))
+        for other in alike[1:]:
+            copy, count = alike[0].state.copy(), chosen[alike[0]]
+            other.state.ids, other.state.caches = copy.ids, copy.caches
+            del other.ids[:count]
+            requests[other].usage += Usage(evaluated=-count)
         for request in list(self._running):
             if not any(feed.ids for feed in request.feeds):
                 self._resume(request)
@@ -208,7 +209,7 @@ class Scheduler:
             del self._running[request]
             request.job.finish(replace(end.value, usage=end.value.usage + request.usage))
         except BaseException as error:  # A panic in a Rust library is no Exception.
-            self._end(request, emptied(error))
+            self._end(request, clear_frames(error))
 
     def _end(self, request: Request, error: BaseException) -> None:
         if request in self._running:
@@ -219,9 +220,9 @@ class Scheduler:
         request.job.fail(error)
 
 
-def _follows(request: Request, other: Request, snapshots: Snapshots) -> bool:
-    """Whether the other is still evaluating what this one would then find kept, or the same owner's state."""
-    if other.has_history or not request.tuning.caching:
+def _must_wait_for(request: Request, other: Request, snapshots: Snapshots) -> bool:
+    """Whether `other` is still evaluating this owner's state, or a prefix that `request` could reuse."""
+    if other.has_history or not request.switches.caching:
         return False
     mine, theirs = request.prompt, other.prompt
     return request.owner == other.owner or any(
@@ -230,12 +231,12 @@ def _follows(request: Request, other: Request, snapshots: Snapshots) -> bool:
     )
 
 
-def _twins(feeds: Sequence[Feed]) -> tuple[list[Feed], int]:
+def _alike_cues(feeds: Sequence[Feed]) -> tuple[list[Feed], int]:
     """Cues on equal states that begin alike, and the tokens that one can evaluate for all of them."""
-    cues = [feed for feed in feeds if feed.wanted and feed.unread >= _WORTH_A_PASS]
+    cues = [feed for feed in feeds if feed.wanted and feed.unread >= _LEAST_COMMON]
     for at, first in enumerate(cues):
-        start = first.ids[:_WORTH_A_PASS]
-        alike = [f for f in cues[at:] if f.ids[:_WORTH_A_PASS] == start and f.state.ids == first.state.ids]
+        start = first.ids[:_LEAST_COMMON]
+        alike = [f for f in cues[at:] if f.ids[:_LEAST_COMMON] == start and f.state.ids == first.state.ids]
         if len(alike) > 1:
             return alike, len(in_common([feed.ids[: feed.unread] for feed in alike]))
     return [], 0

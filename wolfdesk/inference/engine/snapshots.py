@@ -1,4 +1,8 @@
-"""The states kept between requests. Any of them may be dropped at any time, at the cost of time alone."""
+"""The KV states kept between requests: one for each owner, and a few for the latest shared texts.
+
+A request runs on a copy of the longest kept state whose token ids begin its prompt. States are never trimmed,
+so a rewritten history starts again from the shared text. Dropping a state costs only time.
+"""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +24,7 @@ class Snapshots:
         self._shared: list[CacheState] = []
         self._turns: dict[str, int] = {}
         self.ahead: dict[str, Usage] = {}
-        """What idle time has spent on each owner since its last request."""
+        """The idle work spent on each owner since its last request."""
         self.budget = 0
         """The bytes that kept states and those in use may take together."""
 
@@ -37,7 +41,7 @@ class Snapshots:
         return self._network.state_size(tokens + _GROWTH_STEP)
 
     def growth(self, prompt: Encoded, owner: str) -> int:
-        """The most that bringing the owner's state to the end of this history adds to `size`."""
+        """The most bytes that `size` grows by when the owner's state reaches the end of this history."""
         own = self._owned.get(owner)
         if own and own.ids == prompt.ids[: prompt.history]:
             return 0
@@ -45,7 +49,7 @@ class Snapshots:
         return shared + max(0, self.room_for(prompt.history) - (own.size if own else 0))
 
     def held(self, prompt: Encoded) -> int:
-        """How many of the prompt's tokens need no evaluating."""
+        """The number of the prompt's tokens that a kept state already covers."""
         found = self._longest(prompt.ids[: prompt.history])
         return len(found.ids) if found else 0
 
@@ -55,9 +59,9 @@ class Snapshots:
         return len(ids) > prompt.history and ids[: prompt.history] == prompt.ids[: prompt.history]
 
     def advance(self, prompt: Encoded, owner: str) -> Feed | None:
-        """The next stretch towards the end of the history, or None once the owner's state is there.
+        """The next tokens to evaluate, or None once the owner's state is at the end of the history.
 
-        That state grows in place, so whatever part of a stretch is evaluated is kept.
+        That state grows in place, so a feed that is only partly evaluated is not wasted.
         """
         state = self._longest(prompt.ids[: prompt.history], self._owned.get(owner))
         if state is None:
@@ -74,7 +78,7 @@ class Snapshots:
         return Feed(state, prompt.ids[done:stop]) if done < stop else None
 
     def lend(self, prompt: Encoded, owner: str) -> CacheState:
-        """Once `advance` is done, a state of the caller's own."""
+        """A state that the caller may extend. Call it once `advance` has returned None."""
         return self._owned[owner].copy() if prompt.history > prompt.shared else self._owned.pop(owner)
 
     def expect(self, owner: str, turns: int) -> None:
@@ -85,7 +89,7 @@ class Snapshots:
             table.pop(owner, None)
 
     def release_unexpected(self) -> None:
-        """What no running game has spoken for. The shared text stays, for the next game."""
+        """Release the owners that no running game expects. The shared text stays for the next game."""
         for owner in {*self._owned, *self.ahead} - self._turns.keys():
             self.release(owner)
 
@@ -95,17 +99,17 @@ class Snapshots:
         self.ahead.clear()
 
     def evict(self, wanted: int, asking: str) -> None:
-        """Drop other owners' states until these bytes are free, or none is left."""
+        """Drop other owners' states until `wanted` bytes are free, or none is left."""
         self._drop(self._needed_last(asking), wanted)
 
     def make_room(self, wanted: int, asking: str) -> None:
-        """As `evict`, and then the asking owner's state and the shared text's."""
+        """Like `evict`, but go on to drop the asking owner's state and then the shared ones."""
         self._drop([*self._needed_last(asking), asking], wanted)
         while self._shared and self.size + wanted > self.budget:
             del self._shared[0]
 
     def offer_room(self, wanted: int, asking: str) -> bool:
-        """Free these bytes only if that can be done at the cost of owners who are needed later."""
+        """Free `wanted` bytes if dropping only owners that are needed later can. Returns whether it did."""
         later = [owner for owner in self._needed_last(asking) if self._due(owner) > self._due(asking)]
         possible = self.size - sum(self._owned[owner].size for owner in later) + wanted <= self.budget
         if possible:

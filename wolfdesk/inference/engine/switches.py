@@ -1,16 +1,16 @@
-"""The switches and counters by which a benchmark or a self-test sees what each saving is worth."""
+"""The switches and counters with which benchmarks and the self-test measure batching and caching."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Switches:
-    """Neither changes a reply, but for the rounding of floats."""
+    """The engine's optimisations. Neither changes a reply, except by the rounding of floats."""
 
     batching: bool = True
-    """Off, requests run one at a time, in the order of their arrival."""
+    """If off, requests run one at a time, in order of arrival."""
     caching: bool = True
-    """Off, every prompt is evaluated from its first token, and nothing of it is kept."""
+    """If off, every prompt is evaluated from its first token, and no state is kept."""
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class WorkCounters:
 
     passes: int = 0
     tokens: int = 0
-    """Prompts and replies alike."""
+    """Tokens evaluated, of prompts and replies."""
     idle_tokens: int = 0
-    """Those of them evaluated ahead of any request."""
+    """The part of `tokens` that was evaluated ahead of any request."""
     seconds: float = 0.0
-    """Inside the passes. The rest of a game's time is outside the model."""
+    """Time inside the passes. The rest of a game's time is spent outside the model."""
 
     def __add__(self, other: "WorkCounters") -> "WorkCounters":
         return WorkCounters(*(mine + vars(other)[name] for name, mine in vars(self).items()))

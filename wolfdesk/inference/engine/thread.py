@@ -20,14 +20,14 @@ class ClosedError(WolfdeskError):
         super().__init__("engine.unloaded")
 
 
-def emptied(error: BaseException) -> BaseException:
-    """Frees its frames' arrays on this thread. Only for an error that no task has yet been given."""
+def clear_frames(error: BaseException) -> BaseException:
+    """Free the arrays in the error's frames on this thread. Call it before any task gets the error."""
     traceback.clear_frames(error.__traceback__)
     return error
 
 
 class InferenceJob:
-    """What a piece of work sees of the task that awaits it."""
+    """The link from work on the inference thread back to the task that awaits it."""
 
     def __init__(self, closed: threading.Event) -> None:
         self._loop = asyncio.get_running_loop()
@@ -40,7 +40,7 @@ class InferenceJob:
         return not (self.abandoned.is_set() or self._closed.is_set())
 
     def check(self) -> None:
-        """Called between steps. Ends the work once nobody wants it."""
+        """Raise `ClosedError` if nobody wants the result any more. Work calls it between steps."""
         if not self.is_wanted:
             raise ClosedError
 
@@ -59,15 +59,15 @@ class InferenceJob:
 
 
 class InferenceThread:
-    """Serves a queue, in order, and whenever that is empty takes a step of the work that it has begun."""
+    """Runs queued work in order, and calls `step` whenever the queue is empty."""
 
-    def __init__(self, last: Callable[[], None], step: Callable[[], bool] = lambda: False) -> None:
-        """`step` is false if it had nothing to do. `last` runs on the thread as it ends."""
+    def __init__(self, on_exit: Callable[[], None], step: Callable[[], bool] = lambda: False) -> None:
+        """`step` returns False if it had nothing to do. `on_exit` runs on the thread as it ends."""
         self._step = step
         self._queue: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._closed = threading.Event()
-        self._admission = threading.Lock()
-        self._last = last
+        self._lock = threading.Lock()
+        self._on_exit = on_exit
         self._thread = threading.Thread(target=self._serve, name="inference", daemon=True)
 
     async def run(
@@ -79,7 +79,7 @@ class InferenceThread:
     async def begin(
         self, work: Callable[[InferenceJob], None], on_text: Callable[[str], None] | None = None
     ) -> Any:
-        """For work that a later step finishes."""
+        """Like `run`, for work that only starts the job and leaves a later step to finish it."""
         job = InferenceJob(self._closed)
 
         def perform() -> None:
@@ -87,7 +87,7 @@ class InferenceThread:
                 job.check()
                 work(job)
             except BaseException as error:  # A panic in a Rust library is no Exception.
-                job.fail(emptied(error))
+                job.fail(clear_frames(error))
 
         if not self.post(perform):
             raise ClosedError
@@ -105,7 +105,7 @@ class InferenceThread:
 
     def post(self, work: Callable[[], None]) -> bool:
         """Queue work that nobody waits for. False once closed."""
-        with self._admission:
+        with self._lock:
             if self._closed.is_set():
                 return False
             if self._thread.ident is None:
@@ -116,7 +116,7 @@ class InferenceThread:
             return True
 
     def close(self, timeout: float | None = _CLOSING_SECONDS) -> None:
-        with self._admission:
+        with self._lock:
             self._closed.set()
             self._queue.put(None)
         if self._thread.is_alive():
@@ -130,4 +130,4 @@ class InferenceThread:
                 break
             work()
             del work
-        self._last()
+        self._on_exit()

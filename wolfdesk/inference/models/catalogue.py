@@ -30,7 +30,7 @@ _HUB_GGUF = re.compile(
 
 
 class Entry(BaseModel):
-    """A model, and how it plays unless the user says otherwise."""
+    """A model and its default settings."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
@@ -39,25 +39,25 @@ class Entry(BaseModel):
     """A Hugging Face id, an absolute folder, or a server's name for the model."""
     revision: str | None = None
     borrowed: bool = Field(default=False, exclude=True)
-    """It was found in Hugging Face's cache, so its files are another program's, and outlive the entry."""
+    """Whether another program downloaded its files, so that removing the entry leaves them."""
     resumed: bool = Field(default=False, exclude=True)
-    """A saved game or run goes on with it, so `thinking` is not refused if the model cannot think."""
+    """Whether a saved game or run continues with it. `thinking` is then allowed even if it cannot think."""
     backend: Literal["mlx", "ollama", "openai"] = "mlx"
     base_url: str = Field(default="", validate_default=True, repr=False)
     api_key_env: str | None = Field(default=None, repr=False)
     timeout: float = Field(default=300, gt=0, le=86_400)
-    """The seconds for which a server may say nothing."""
+    """The seconds for which a server may send nothing, before its first token or between two."""
     gigabytes: float | None = Field(default=None, gt=0)
     default_from: int | None = Field(default=None, ge=0)
-    """The memory, in GiB, from which this is a Mac's default. 0 is the default with no Apple GPU."""
+    """The memory, in GiB, from which this is a Mac's default. 0 marks the default with no Apple GPU."""
     languages: tuple[Literal["ja", "en"], ...] = Field(default=("ja", "en"), min_length=1)
     context: int | None = Field(default=None, gt=0)
-    """The usable context. None is the model's own."""
+    """The usable context, in tokens. None means the model's own."""
     assist: Literal["none", "memo", "coach", "script"] = "memo"
     rounds: int | None = Field(default=None, ge=1, le=10)
     speech_tokens: int = Field(default=240, ge=1, le=4096)
     thought_tokens: int | None = Field(default=None, ge=1, le=4096)
-    """None is the same as `speech_tokens`."""
+    """None means the same as `speech_tokens`."""
     temperature: float = Field(default=0.7, ge=0, le=5)
     top_p: float = Field(default=0.95, gt=0, le=1)
     repetition_penalty: float = Field(default=1.05, ge=1, le=2)
@@ -65,14 +65,14 @@ class Entry(BaseModel):
 
     @field_validator("backend", "assist", "languages", mode="before")
     @classmethod
-    def _in_any_case(cls, value: object) -> object:
+    def _fold_case(cls, value: object) -> object:
         if isinstance(value, list | tuple):
-            return [cls._in_any_case(item) for item in value]
+            return [cls._fold_case(item) for item in value]
         return fold(value) if isinstance(value, str) else value
 
     @field_validator("revision")
     @classmethod
-    def _names_no_path(cls, revision: str | None) -> str | None:
+    def _check_revision(cls, revision: str | None) -> str | None:
         if revision is not None and not re.fullmatch(
             r"\w[\w-]*([./]\w[\w-]*)*", revision := revision.strip()
         ):
@@ -81,7 +81,7 @@ class Entry(BaseModel):
 
     @field_validator("base_url")
     @classmethod
-    def _is_an_address(cls, typed: str, info: ValidationInfo) -> str:
+    def _check_base_url(cls, typed: str, info: ValidationInfo) -> str:
         backend = info.data.get("backend")
         if backend == "mlx" and typed:
             raise InvalidValueError("models.address_without_server")
@@ -91,7 +91,7 @@ class Entry(BaseModel):
 
     @field_validator("api_key_env")
     @classmethod
-    def _names_a_variable(cls, typed: str | None) -> str | None:
+    def _check_key_variable(cls, typed: str | None) -> str | None:
         if typed is None:
             return None
         variable = unicodedata.normalize("NFKC", typed).strip().removeprefix("$")
@@ -110,7 +110,7 @@ class Entry(BaseModel):
         mode="before",
     )
     @classmethod
-    def _is_a_number(cls, value: object) -> object:
+    def _check_number(cls, value: object) -> object:
         if isinstance(value, bool):
             raise InvalidValueError("models.not_a_number")
         return fold(value) if isinstance(value, str) else value
@@ -149,8 +149,8 @@ class Catalogue:
         return cls.shipped().overlaid(read_toml(path) if os.path.lexists(path) else {}, path)
 
     def overlaid(self, document: Mapping[str, Any], path: Path) -> Self:
-        """With a file's entries added. One that keeps a known name and model changes only the keys it has."""
-        document = _keys_folded(document, path)
+        """This catalogue plus a file's entries. One with a known name and model changes only its own keys."""
+        document = _fold_keys(document, path)
         tables, chosen = document.pop("models", {}), document.pop("default", None)
         if not isinstance(wired := document.pop("wired", False), bool):
             raise WolfdeskError("models.wired_not_boolean", path=path)
@@ -158,17 +158,18 @@ class Catalogue:
             raise WolfdeskError("models.misplaced_key", path=path, key=next(iter(document), "models"))
         entries = {entry.name: entry for entry in self.entries}
         known, seen = set(entries), set()
-        for name, table in _named(tables, path):
+        for name, table in _entry_tables(tables, path):
             place = f"{path}, [models.{name}]"
             if name in seen:
                 raise WolfdeskError("models.entry_twice", place=place)
             seen.add(name)
-            entries[name] = _entry(name, _keys_folded(table, place), entries.get(name), path.parent, place)
+            entries[name] = _entry(name, _fold_keys(table, place), entries.get(name), path.parent, place)
         if chosen is not None and (chosen := fold(str(chosen))) not in entries:
             raise WolfdeskError("models.unknown_default", path=path, name=chosen, names=", ".join(entries))
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
 
     def default(self) -> Entry:
+        """The user's chosen model, or else the largest default that this machine's memory reaches."""
         if self.chosen:
             return self.find(self.chosen)
         gibibytes = round(machine.memory() / 2**30) if machine.has_apple_gpu() else 0
@@ -176,7 +177,7 @@ class Catalogue:
         return tiers[max((tier for tier in tiers if tier is not None and tier <= gibibytes), default=0)]
 
     def find(self, text: str) -> Entry:
-        """By catalogue name, Hugging Face id or folder. A server is found only by its name."""
+        """The entry for a catalogue name, a Hugging Face id or a folder. A server is found only by name."""
         typed = fold(text)
         if typed in BOTS:
             raise WolfdeskError("models.is_a_bot", name=typed)
@@ -208,7 +209,7 @@ class Catalogue:
 
 
 def source(text: str, base: Path) -> str | None:
-    """The absolute path or the Hugging Face id that `text` spells, if it spells one."""
+    """The absolute path or Hugging Face id that `text` spells, or None. A relative path starts at `base`."""
     text = text.strip()
     if not text or "\0" in text:
         return None
@@ -244,7 +245,7 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
     return validated(Entry, table | {"name": name}, place)
 
 
-def _keys_folded(table: Mapping[str, Any], place: object) -> dict[str, Any]:
+def _fold_keys(table: Mapping[str, Any], place: object) -> dict[str, Any]:
     folded: dict[str, Any] = {}
     for key, value in table.items():
         plain = re.sub("[- ]", "_", fold(key))
@@ -257,7 +258,9 @@ def _keys_folded(table: Mapping[str, Any], place: object) -> dict[str, Any]:
     return folded
 
 
-def _named(tables: Mapping[str, Any], path: Path, stem: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+def _entry_tables(
+    tables: Mapping[str, Any], path: Path, stem: str = ""
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each entry's name and keys. TOML reads an unquoted [models.qwen3.5] as one table inside another."""
     for key, table in tables.items():
         name = stem + fold(key)
@@ -266,4 +269,4 @@ def _named(tables: Mapping[str, Any], path: Path, stem: str = "") -> Iterator[tu
         inner = {part: value for part, value in table.items() if isinstance(value, dict)}
         if not inner or len(inner) < len(table):
             yield name, {part: value for part, value in table.items() if part not in inner}
-        yield from _named(inner, path, f"{name}.")
+        yield from _entry_tables(inner, path, f"{name}.")

@@ -1,6 +1,6 @@
-"""Making a quantized MLX copy of a model. Imports no MLX: a child process does the work.
+"""Making a quantized MLX copy of a model. Imports no MLX.
 
-So Stop is immediate, a game keeps the inference thread, and the memory is all given back.
+A child process does the work, so Stop is immediate, a game keeps its thread, and all the memory is freed.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.models.hub import Download
 
 BITS = (2, 3, 4, 5, 6, 8)
-_DRAFT = ".wolfdesk-converting-"
+_DRAFT_PREFIX = ".wolfdesk-converting-"
 _POLLING_SECONDS = 0.05
 
 
@@ -36,13 +36,13 @@ class Conversion:
     bits: int
     target: Path
     size: int
-    """About what the result will take."""
+    """The estimated bytes of the result."""
     download: Download | None
-    """To be fetched first."""
+    """The download that must come first, if the source is not on disk."""
 
 
 def estimate(size: int, bits: int) -> int:
-    """From the size of 16-bit weights. Each group of 64 also keeps a 16-bit scale and offset."""
+    """The quantized bytes of `size` bytes of 16-bit weights. Each group of 64 adds a scale and an offset."""
     return round(size * (bits + 0.5) / 16)
 
 
@@ -51,14 +51,14 @@ def usual_name(source: Entry, bits: int) -> str:
 
 
 async def plan(source: Entry, bits: int, name: str | None = None, output: Path | None = None) -> Conversion:
-    """Checks all that can be checked before a byte is downloaded or written."""
+    """Plan a conversion, checking all that can be checked before a byte is downloaded or written."""
     if source.on_server:
         raise WolfdeskError("models.convert_server", name=source.name)
     if bits not in BITS:
         raise WolfdeskError("models.bad_bits", bits=bits, choices=", ".join(map(str, BITS)))
     name = user_catalogue.checked(usual_name(source, bits) if name is None else name)
     target = _target(name, output)
-    if place := _place(source):
+    if place := _source_folder(source):
         download, size = None, estimate(folder.size(place), bits)
     else:
         download = await hub.look_up(source)
@@ -80,12 +80,12 @@ async def plan(source: Entry, bits: int, name: str | None = None, output: Path |
 
 
 async def convert(conversion: Conversion, progress: Callable[[int, int], None]) -> Entry:
-    """Once the source is on disk. Adds the result to the catalogue, with the source's settings."""
+    """Convert a source that is on disk, and add the result to the catalogue with the source's settings."""
     source, target = conversion.source, conversion.target
-    if (place := _place(source)) is None:
+    if (place := _source_folder(source)) is None:
         raise WolfdeskError("models.not_downloaded", name=source.name, model=source.model)
     with _writing(target), _draft_in(target.parent) as draft:
-        await _in_child(source.name, place, draft, conversion.bits, progress)
+        await _run_child(source.name, place, draft, conversion.bits, progress)
         converted.label(draft, source.model, None if source.folder else place.name, conversion.bits)
         gigabytes = max(0.001, round(folder.size(draft) / GIGABYTE, 3))
         draft.rename(target)
@@ -104,7 +104,7 @@ def _target(name: str, output: Path | None) -> Path:
     return target
 
 
-def _place(source: Entry) -> Path | None:
+def _source_folder(source: Entry) -> Path | None:
     if source.folder:
         folder.check(source.folder)
     place = source.folder or hub.on_disk(source)
@@ -123,11 +123,11 @@ def _writing(target: Path) -> Iterator[None]:
 
 @contextmanager
 def _draft_in(parent: Path) -> Iterator[Path]:
-    """A hidden folder, which is deleted unless it is renamed. Its lock tells it from one left by a crash."""
-    for left in parent.glob(f"{_DRAFT}*"):
+    """A hidden folder, deleted unless it is renamed. Unlocked ones were left by a crash, and are deleted."""
+    for left in parent.glob(f"{_DRAFT_PREFIX}*"):
         with suppress(OSError), _locked(left):
             shutil.rmtree(left)
-    draft = parent / f"{_DRAFT}{uuid.uuid4().hex}"
+    draft = parent / f"{_DRAFT_PREFIX}{uuid.uuid4().hex}"
     draft.mkdir(parents=True)
     try:
         with _locked(draft):
@@ -146,22 +146,22 @@ def _locked(place: Path) -> Iterator[None]:
         os.close(handle)
 
 
-async def _in_child(
+async def _run_child(
     name: str, source: Path, draft: Path, bits: int, progress: Callable[[int, int], None]
 ) -> None:
     # A bundle starts such a child through `multiprocessing.freeze_support`.
     context = multiprocessing.get_context("spawn")
-    heard, told = context.Pipe(duplex=False)
-    child = context.Process(target=_work, args=(name, source, draft, bits, told), daemon=True)
-    with heard:
-        with told:
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_convert_in_child, args=(name, source, draft, bits, sender), daemon=True)
+    with receiver:
+        with sender:
             child.start()
         try:
             while True:
-                if not heard.poll():
+                if not receiver.poll():
                     await asyncio.sleep(_POLLING_SECONDS)
                     continue
-                match heard.recv():
+                match receiver.recv():
                     case (done, total):
                         progress(done, total)
                     case WolfdeskError() as error:
@@ -175,8 +175,8 @@ async def _in_child(
             child.join()
 
 
-def _work(name: str, source: Path, draft: Path, bits: int, told: Connection) -> None:
-    """The child. It sends its progress, and then a fault or None."""
+def _convert_in_child(name: str, source: Path, draft: Path, bits: int, sender: Connection) -> None:
+    """The child's work. It sends (done, total) pairs, and then an error or None."""
 
     def end_with_parent() -> None:
         parent = multiprocessing.parent_process()
@@ -185,13 +185,13 @@ def _work(name: str, source: Path, draft: Path, bits: int, told: Connection) -> 
         shutil.rmtree(draft, ignore_errors=True)
         os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and ends this.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and ends this process.
     threading.Thread(target=end_with_parent, daemon=True).start()
     os.nice(5)
     try:
         from wolfdesk.inference.models.quantizing import quantize
 
-        quantize(source, draft, bits, lambda done, total: told.send((done, total)))
-        told.send(None)
+        quantize(source, draft, bits, lambda done, total: sender.send((done, total)))
+        sender.send(None)
     except Exception as error:
-        told.send(WolfdeskError("models.cannot_convert", name=name, cause=folder.cause_of(error)))
+        sender.send(WolfdeskError("models.cannot_convert", name=name, cause=folder.cause_of(error)))

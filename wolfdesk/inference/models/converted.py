@@ -1,4 +1,4 @@
-"""The folders that Wolfdesk made by converting, which are the only ones that it ever deletes."""
+"""The model folders that Wolfdesk made by converting. It never deletes any other folder's files."""
 
 import json
 from pathlib import Path
@@ -11,18 +11,19 @@ _VERSION = 1
 
 
 def shelf() -> Path:
+    """The folder in which conversions go by default."""
     return home().absolute() / "models"
 
 
 def label(place: Path, source: str, revision: str | None, bits: int) -> None:
-    """Says what the model was made from, and which files were made."""
+    """Write `wolfdesk.json`, which records the model's source and the files that were made."""
     names = sorted(folder.files_in(place))
     facts = {"version": _VERSION, "source": source, "revision": revision, "bits": bits, "files": names}
     (place / _LABEL).write_text(json.dumps(facts, indent=2), encoding="utf-8")
 
 
 def files(place: Path) -> list[Path]:
-    """Those that a conversion wrote. A folder that was put or moved off the shelf is the user's own."""
+    """The files that a conversion wrote. Empty for a folder outside `shelf()`: that is the user's."""
     made = folder.settings(place / _LABEL).get("files")
     if place.resolve().parent != shelf().resolve() or not isinstance(made, list):
         return []

@@ -1,4 +1,4 @@
-"""Chat models that other programs have put on this computer. It reads folders, and contacts nobody."""
+"""Finding the chat models that other programs have put on this computer. Never uses the network."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from wolfdesk.inference.models.catalogue import Catalogue, Entry
 
 _DEPTH = 4
 _MOST_FOLDERS = 20_000
-# Not Documents or Downloads: macOS would ask the user's leave to look there.
+# Not Documents or Downloads: macOS would ask for permission to look there.
 _FOLDERS = {
     ".lmstudio/models": "LM Studio",
     ".cache/lm-studio/models": "LM Studio",
@@ -33,15 +33,15 @@ _SHARD = re.compile(r"-\d{5}-of-\d{5}(?=\.gguf$)", re.IGNORECASE)
 class Found:
     kind: Literal["hub", "folder", "ollama", "gguf"]
     model: str
-    """A Hugging Face id, a path, or Ollama's name for it."""
+    """A Hugging Face id, a path, or Ollama's name for the model."""
     size: int
     keeper: str
-    """The program or the folder that has it."""
+    """The name of the program or folder that has the model."""
     revision: str | None = None
 
 
 def search(folders: Sequence[Path] = ()) -> list[Found]:
-    """In `folders`, or else in the usual places. What the catalogue has already is left out."""
+    """The models in `folders`, or else in the usual places, except those already in the catalogue."""
     for place in folders:
         if not place.is_dir():
             raise WolfdeskError("models.not_a_folder", place=place)
@@ -59,7 +59,7 @@ def search(folders: Sequence[Path] = ()) -> list[Found]:
 
 
 def add(found: Found) -> Entry:
-    """Under a name that is free. Nothing is copied or moved."""
+    """Add the model to the catalogue under an unused name. Nothing is copied or moved."""
     catalogue = Catalogue.load()
     if found.kind == "ollama":
         entry = user_catalogue.served(found.model, "ollama")
@@ -101,7 +101,7 @@ def _in_ollama() -> Iterator[Found]:
         host, owner, name, tag = manifest.parts[-4:]
         prefix = f"{host}/{owner}/" if "ollama" not in host else "" if owner == "library" else f"{owner}/"
         with suppress(KeyError, TypeError, ValueError):
-            # One that runs in Ollama's cloud has no layers here.
+            # A model that runs in Ollama's cloud has no layers here.
             size = sum(int(layer["size"]) for layer in folder.settings(manifest)["layers"])
             if size and not _NO_CHAT.search(name):
                 yield Found("ollama", f"{prefix}{name}:{tag}", size, "Ollama")
@@ -121,7 +121,7 @@ def _under(root: Path, keeper: str) -> Iterator[Found]:
 
 
 def _ggufs(place: Path, names: Sequence[str], keeper: str) -> Iterator[Found]:
-    """A model in several files is named by its first."""
+    """The GGUF models among these files. A model in several shards is named by its first."""
     models: dict[str, list[Path]] = {}
     for name in sorted(names):
         if name.lower().endswith(".gguf") and not name.startswith(".") and not _NO_CHAT.search(name):

@@ -1,4 +1,4 @@
-"""Whether a folder holds a whole model, and what can be told of it without reading a weight."""
+"""Checking that a folder holds a complete model, and describing it, without reading a weight."""
 
 import json
 import re
@@ -15,7 +15,7 @@ LLAMA_SERVER = "http://127.0.0.1:8080/v1"
 
 class GgufError(WolfdeskError):
     def __init__(self, finding: Message, model: str) -> None:
-        """`model` is a file's path, or a repository's id."""
+        """`finding` says what was found. `model` is a GGUF file's path, or a repository's id."""
         self.command = serving(model)
         super().__init__("models.gguf", finding=finding, command=self.command, address=LLAMA_SERVER)
 
@@ -27,7 +27,7 @@ def serving(gguf: str) -> str:
 
 
 def only_gguf(names: Collection[str]) -> str | None:
-    """The first GGUF model among files that hold no other weights. An `mmproj` only adds sight to one."""
+    """The first GGUF model, if the files hold no other weights. An `mmproj` vision add-on comes last."""
     ggufs = (name for name in names if name.lower().endswith(".gguf"))
     return None if _weights(names) else min(ggufs, key=lambda name: ("mmproj" in name, name), default=None)
 
@@ -35,16 +35,16 @@ def only_gguf(names: Collection[str]) -> str | None:
 def missing_files(names: Collection[str]) -> str:
     """Up to three files that a model needs and `names` lacks, as text. Empty for a complete model."""
     weights = _weights(names)
-    absent = [] if "config.json" in names else ["config.json"]
+    missing = [] if "config.json" in names else ["config.json"]
     if not weights:
-        absent.append("model.safetensors")
+        missing.append("model.safetensors")
     # The index is no guide to the shards: converted models often carry the original's.
     for shard in filter(None, (re.fullmatch(r"(.*)-\d{5}-of-(\d{5})\.safetensors", w) for w in weights)):
         wanted = (f"{shard[1]}-{n:05}-of-{shard[2]}.safetensors" for n in range(1, int(shard[2]) + 1))
-        absent += [name for name in wanted if name not in names and name not in absent]
+        missing += [name for name in wanted if name not in names and name not in missing]
     if not {"tokenizer.json", "tokenizer.model", "vocab.json"} & set(names):
-        absent.append("tokenizer.json")
-    return ", ".join(absent[:3])
+        missing.append("tokenizer.json")
+    return ", ".join(missing[:3])
 
 
 def files_in(folder: Path) -> list[str]:
@@ -79,7 +79,7 @@ def cause_of(error: Exception) -> Message | str:
 
 
 def size(folder: Path) -> int:
-    """The bytes of its weights."""
+    """The bytes of the model's weights."""
     return sum((folder / name).stat().st_size for name in _weights(files_in(folder)))
 
 
@@ -89,14 +89,14 @@ def is_quantized(folder: Path) -> bool:
 
 
 def can_chat(folder: Path) -> bool:
-    """Whether it has a chat template, as a model for speech, pictures or search has not."""
+    """Whether the model has a chat template. Models for speech, pictures or search have none."""
     return any(folder.glob("chat_template.*")) or bool(
         settings(folder / "tokenizer_config.json").get("chat_template")
     )
 
 
 def settings(path: Path) -> dict[str, Any]:
-    """A JSON file's keys, or none if it is damaged. Whatever loads the model explains that."""
+    """A JSON file's object. Empty if the file is missing or damaged, which loading the model reports."""
     with suppress(OSError, ValueError, RecursionError):
         if isinstance(found := json.loads(path.read_bytes()), dict):
             return found

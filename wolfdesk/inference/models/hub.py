@@ -3,7 +3,7 @@
 huggingface_hub lists and transfers the files. Its `hf_hub_download` discards a broken download and cannot be
 cancelled, so its `http_get` is given partial files that outlive the process.
 
-Its HTTP client is a third of the window's start-up, so all that brings it in is imported late.
+Its HTTP client takes a third of the window's start-up, so whatever imports that is imported late.
 """
 
 import asyncio
@@ -33,11 +33,11 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.models.hub_cache import storage_of
 from wolfdesk.inference.servers import keys
 
-# Its telemetry makes a request of its own, which nobody asked for.
+# The library's telemetry makes a request that the user did not ask for.
 constants.HF_HUB_DISABLE_TELEMETRY = True
 # Write bytes as they arrive. In its blocks of 10 MB, a slow line shows no progress and a break loses a block.
 constants.DOWNLOAD_CHUNK_SIZE = None  # type: ignore[assignment]
-# It logs each retry, in English, over the progress bar.
+# The library logs each retry, in English, over the progress bar.
 for _module in ("file_download", "utils._http"):
     logging.getLogger(f"huggingface_hub.{_module}").setLevel(logging.ERROR)
 
@@ -46,8 +46,8 @@ PAUSES = (1, 2, 4, 8, 16, 30)
 """Seconds between tries of a file that gets HTTP 5xx. `http_get` itself retries only 408 and 429."""
 _TIMEOUT = 30
 _PROGRESS_SECONDS = 0.1
-_under_way: set[Path] = set()
-"""The models that this process is downloading."""
+_downloading: set[Path] = set()
+"""The cache folders of the models that this process is downloading."""
 _Result = TypeVar("_Result")
 
 
@@ -59,7 +59,7 @@ class _File(BaseModel):
     path: str
     size: int
     digest: str = Field(pattern="^([0-9a-f]{40}|[0-9a-f]{64})$")
-    """The SHA-256 of a large file, or Git's name for a small one."""
+    """The SHA-256 of a large file, or Git's blob hash of a small one."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +73,13 @@ class Download:
         return sum(file.size for file in self.files)
 
     def done(self) -> int:
-        """The bytes of it that are on disk already."""
+        """The bytes that are already on disk."""
         paths = [(_blob(self.entry, file), _partial(self.entry, file)) for file in self.files]
         return sum(next((path.stat().st_size for path in pair if path.exists()), 0) for pair in paths)
 
 
 def on_disk(entry: Entry) -> Path | None:
-    """The folder of a whole download, named for its commit. Never uses the network."""
+    """The folder of a complete download, named for its commit, or None. Never uses the network."""
     from huggingface_hub import errors
 
     try:
@@ -103,6 +103,7 @@ def endpoint() -> str:
 
 
 async def look_up(entry: Entry) -> Download:
+    """Ask the hub for the model's commit and files, and check that it can be downloaded and loaded."""
     with _explained(entry):
         return await _in_thread(lambda: _look_up(entry))
 
@@ -120,7 +121,7 @@ def _look_up(entry: Entry) -> Download:
     listing = [f for f in api.list_repo_tree(entry.model, revision=commit) if isinstance(f, RepoFile)]
     names = [file.path for file in listing]
     missing = folder.missing_files(names)
-    # A large one keeps each quantization in a folder, which the listing does not enter.
+    # A large GGUF repository keeps each quantization in a folder, which the listing does not enter.
     if folder.only_gguf(names) or (missing and entry.model.lower().endswith("gguf")):
         raise folder.GgufError(Message("models.only_gguf", model=entry.model), entry.model)
     if missing:
@@ -138,19 +139,22 @@ def _look_up(entry: Entry) -> Download:
 
 
 async def fetch(download: Download, progress: Callable[[int, int], None]) -> None:
-    """If this process is fetching the model already, that is followed, and taken over should it stop."""
+    """Download the files, resuming partial ones and verifying each against the hub's checksum.
+
+    If this process is already fetching the model, follow that download, and take it over if it stops.
+    """
 
     def report() -> None:
         progress(download.done(), download.size)
 
     storage = storage_of(download.entry)
-    while storage in _under_way:
+    while storage in _downloading:
         report()
         await asyncio.sleep(_PROGRESS_SECONDS)
-    _under_way.add(storage)
+    _downloading.add(storage)
     try:
         with _explained(download.entry):
-            _check_room(download)
+            _check_disk_space(download)
             report()
             headers = await _in_thread(_headers)
             for file in download.files:
@@ -159,10 +163,10 @@ async def fetch(download: Download, progress: Callable[[int, int], None]) -> Non
                     report()
             _link(download)
     finally:
-        _under_way.remove(storage)
+        _downloading.remove(storage)
 
 
-def _check_room(download: Download) -> None:
+def _check_disk_space(download: Download) -> None:
     storage = storage_of(download.entry)
     (storage / "blobs").mkdir(parents=True, exist_ok=True)
     left, free = download.size - download.done(), shutil.disk_usage(storage).free
@@ -229,7 +233,7 @@ def _digest(partial: BinaryIO, file: _File) -> str:
 
 
 def _link(download: Download) -> None:
-    """Makes the snapshot. A file that another program has put there stays that program's."""
+    """Make the snapshot's links. A file that another program has put there is not recorded as ours."""
     entry, storage = download.entry, storage_of(download.entry)
     snapshot = storage / "snapshots" / download.commit
     snapshot.mkdir(parents=True, exist_ok=True)
@@ -267,7 +271,7 @@ async def _in_thread(work: Callable[[], _Result], meanwhile: Callable[[], None] 
 
 
 def _headers() -> dict[str, str]:
-    """With the token in HF_TOKEN, or else the keychain's, or else that of `hf auth login`."""
+    """Request headers, with the token from HF_TOKEN, or else the keychain, or else `hf auth login`."""
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
     kept = None if os.environ.get("HF_TOKEN", "").strip() else keys.stored_for(endpoint())

@@ -38,7 +38,7 @@ def is_wanted(name: str) -> bool:
 
 
 def record(entry: Entry, path: Path) -> None:
-    """Notes a file as Wolfdesk's. One that another program later writes in its place is not."""
+    """Record a file as Wolfdesk's. The record lapses if another program later replaces the file."""
     storage = storage_of(entry)
     with (storage / _RECORD).open("a", encoding="utf-8") as file:
         file.write(f"\n{_stamp(storage, path)}")
@@ -50,7 +50,7 @@ def fetched(entry: Entry) -> set[Path]:
     with suppress(FileNotFoundError):
         stamps = (storage / _RECORD).read_text(encoding="utf-8", errors="replace").splitlines()
     for path in (*storage.glob("blobs/*"), *_links(storage)):
-        with suppress(FileNotFoundError):  # A download that is under way renames its files.
+        with suppress(FileNotFoundError):  # A running download renames its files.
             if path.name.endswith(PARTIAL) or _stamp(storage, path) in stamps:
                 found.add(path)
     return found
@@ -68,12 +68,12 @@ def used(entry: Entry) -> set[Path]:
 
 
 def deletable(entry: Entry, paths: set[Path]) -> set[Path]:
-    """Without the blobs that a link outside `paths` still needs."""
+    """`paths` without the blobs that a link outside `paths` still needs."""
     return paths - _targets(_links(storage_of(entry)) - paths)
 
 
 def size(paths: Collection[Path]) -> int:
-    """The bytes of their contents. A link in a snapshot has none."""
+    """The total bytes of these files. A link in a snapshot counts as none."""
     total = 0
     for path in paths:
         with suppress(FileNotFoundError):
@@ -89,7 +89,7 @@ def listed(entry: Entry, paths: Collection[Path]) -> list[tuple[str, int]]:
 
 
 def delete(entry: Entry, paths: set[Path]) -> None:
-    """Also the snapshots that this empties, their refs, and the repository's folder once nothing is left."""
+    """Delete the files, any snapshots that this empties, their refs, and the folder once it is empty."""
     from huggingface_hub import DeleteCacheStrategy
 
     storage, none = storage_of(entry), frozenset[Path]()

@@ -1,4 +1,4 @@
-"""What this computer holds of each model, and whether the model fits. Never uses the network."""
+"""The state of each model on this computer's disk, and whether it fits in memory. Never uses the network."""
 
 import re
 from dataclasses import dataclass
@@ -29,11 +29,11 @@ class ModelStatus:
     entry: Entry
     held: DiskState
     size: int | None = None
-    """Of the weights if they are here, or else as the catalogue lists it."""
+    """The bytes of the weights, or the catalogue's figure if they are not on disk."""
     on_disk: int = 0
     quantized: bool = False
     place: Path | None = None
-    """The folder of a whole model."""
+    """The model's folder, if the model is complete."""
 
     @property
     def ready(self) -> bool:
@@ -41,7 +41,7 @@ class ModelStatus:
 
     @property
     def memory(self) -> int | None:
-        """What its weights take once loaded. A CPU holds unquantized ones as float32."""
+        """The bytes of the weights once loaded. A CPU holds unquantized ones as float32."""
         return self.size and self.size * (1 if self.quantized or machine.has_apple_gpu() else 2)
 
     @property
@@ -58,42 +58,39 @@ class Inventory:
     catalogue: Catalogue
     stocks: tuple[ModelStatus, ...]
     recommended: str
-    """The default's name."""
+    """The name of the default model."""
     free_disk: int
-    """Where downloads go."""
+    """The free bytes on the disk that downloads go to."""
 
     @property
     def on_disk(self) -> int:
-        """Entries that share their files count once."""
-        return sum({stock.entry.model: stock.on_disk for stock in self.stocks if stock.on_disk}.values())
+        """The bytes of all models on disk. Entries that share their files count once."""
+        return sum({each.entry.model: each.on_disk for each in self.stocks if each.on_disk}.values())
 
 
 def survey() -> Inventory:
     catalogue = Catalogue.load()
-    stocks = tuple(map(stock_of, catalogue.entries))
-    return Inventory(catalogue, stocks, catalogue.default().name, machine.free_disk(hub_cache.root()))
+    statuses = tuple(map(status_of, catalogue.entries))
+    return Inventory(catalogue, statuses, catalogue.default().name, machine.free_disk(hub_cache.root()))
 
 
-def stock_of(entry: Entry) -> ModelStatus:
+def status_of(entry: Entry) -> ModelStatus:
     if entry.on_server:
         return ModelStatus(entry, DiskState.SERVER)
     listed = round(entry.gigabytes * GIGABYTE) if entry.gigabytes else None
     try:
         if place := entry.folder:
             folder.check(place)
-            held, size = (
-                DiskState.CONVERTED if converted.files(place) else DiskState.FOLDER,
-                folder.size(place),
-            )
-            return ModelStatus(entry, held, size, size, folder.is_quantized(place), place)
+            state = DiskState.CONVERTED if converted.files(place) else DiskState.FOLDER
+            size = folder.size(place)
+            return ModelStatus(entry, state, size, size, folder.is_quantized(place), place)
         place = hub.on_disk(entry)
         files = hub_cache.fetched(entry) | hub_cache.used(entry)
-        # What stays only for another program's revision is no partial download.
+        # Files that only another program's revision needs are not a partial download.
         here = hub_cache.size(files if place else hub_cache.deletable(entry, files))
         if place:
-            return ModelStatus(
-                entry, DiskState.DOWNLOADED, folder.size(place), here, folder.is_quantized(place), place
-            )
+            size = folder.size(place)
+            return ModelStatus(entry, DiskState.DOWNLOADED, size, here, folder.is_quantized(place), place)
     except (WolfdeskError, OSError):
         return ModelStatus(entry, DiskState.LOST)
     quantized = bool(_NAMED_QUANTIZED.search(entry.model))

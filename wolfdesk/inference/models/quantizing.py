@@ -1,4 +1,4 @@
-"""Quantizing a model's weights with mlx-lm. It runs in a process of its own."""
+"""Quantizing a model's weights with mlx-lm, in the conversion's child process."""
 
 import json
 import os
@@ -22,12 +22,12 @@ _COPIED = ("*.json", "*.jinja", "tokenizer.model", "merges.txt", "LICENSE*")
 
 
 def quantize(source: Path, target: Path, bits: int, progress: Callable[[int, int], None]) -> None:
-    """Into an empty folder. `config.json` comes last, so that no part passes for a whole model."""
+    """Write the model to an empty folder. `config.json` comes last, so a partial copy never looks whole."""
     if not load_tokenizer(source, {"trust_remote_code": False}).has_chat_template:
         raise InvalidValueError("models.no_chat_template")
     mx.set_cache_limit(0)
     model, config = load_model(source, lazy=True)
-    sees = "vision_tower" in getattr(model, "model", {})
+    has_vision = "vision_tower" in getattr(model, "model", {})
     with redirect_stdout(StringIO()):
         model, config = quantize_model(model, config, _GROUP, bits)
     shards = list(filter(None, make_shards(dict(tree_flatten(model.parameters())), _SHARD_GIBIBYTES)))
@@ -48,7 +48,7 @@ def quantize(source: Path, target: Path, bits: int, progress: Callable[[int, int
             shutil.copyfile(file, target / file.name)
     listing = {"metadata": {"total_size": total}, "weight_map": index}
     (target / "model.safetensors.index.json").write_text(json.dumps(listing, indent=2), encoding="utf-8")
-    save_config(config, target / "config.json", keep_vision_config=sees)
+    save_config(config, target / "config.json", keep_vision_config=has_vision)
     for file in target.iterdir():
         with file.open("rb") as written:
             os.fsync(written.fileno())

@@ -1,4 +1,4 @@
-"""Removing a model: first what would go, for the user to see, and then the deed."""
+"""Removing a model: a plan for the user to confirm, and carrying it out."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,23 +15,23 @@ from wolfdesk.inference.servers import keys
 class Removal:
     entry: Entry
     unlists: bool
-    """The user added the entry, so it leaves their `models.toml`."""
+    """Whether the entry leaves the user's `models.toml`, as one that they added does."""
     deletes: Path | None = None
-    """The folder of a download or of a conversion, if files of Wolfdesk's own leave it."""
+    """The folder of a download or a conversion from which Wolfdesk's files are deleted, if any are."""
     frees: int = 0
     stays_for: str | None = None
-    """Another entry, for which the files stay."""
+    """The name of another entry that uses the files, so that they stay."""
     forgets_key: bool = False
     files: frozenset[Path] = frozenset()
-    """What leaves Hugging Face's cache."""
+    """The files to delete from Hugging Face's cache."""
     unrecorded: frozenset[Path] = frozenset()
-    """The model's files there that Wolfdesk has no record of fetching. They stay unless the user agrees."""
+    """The model's cached files that Wolfdesk has no record of fetching. They stay unless the user agrees."""
 
     def keeping_files(self) -> "Removal":
         return Removal(self.entry, self.unlists, stays_for=self.stays_for, forgets_key=self.forgets_key)
 
     def unrecorded_list(self) -> list[tuple[str, int]]:
-        """Names and bytes, for the user to agree to."""
+        """The names and sizes of the `unrecorded` files, to show to the user."""
         return hub_cache.listed(self.entry, self.unrecorded) if self.unrecorded else []
 
     def with_unrecorded(self) -> "Removal":
@@ -76,7 +76,7 @@ def _of_download(entry: Entry, unlists: bool) -> Removal:
 
 
 def carry_out(removal: Removal) -> bool:
-    """Returns whether a key left the keychain."""
+    """Remove the entry and files as planned. Returns whether a key was deleted from the keychain."""
     entry = removal.entry
     if removal.unlists:
         user_catalogue.remove(entry.name)

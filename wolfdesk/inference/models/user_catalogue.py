@@ -30,7 +30,7 @@ def unused(name: str, catalogue: Catalogue) -> str:
 
 
 def checked(typed: str) -> str:
-    """A name that a new entry may have."""
+    """The typed name in its stored form. Raises if a new entry may not have it."""
     name = fold(typed)
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise WolfdeskError("models.bad_name", name=name)
@@ -53,11 +53,12 @@ def served(model: str, backend: str, base_url: str = "", api_key_env: str | None
 
 
 def changed(entry: Entry, **changes: object) -> Entry:
+    """A validated copy of the entry with these changes."""
     return validated(Entry, dict(entry) | changes, entry.name)
 
 
 def adopt(entry: Entry, name: str, **changes: object) -> Entry:
-    """Adds a model with this entry's settings, but for `changes`. None takes a key away."""
+    """Add a model with this entry's settings and any `changes`. A change to None removes that key."""
     keys = entry.model_dump(exclude_defaults=True, exclude={"name", "default_from"})
     keys |= {"borrowed": entry.borrowed or None} | changes
     return add(name, {key: value for key, value in keys.items() if value is not None})
@@ -77,7 +78,7 @@ def add(name: str, keys: Mapping[str, object]) -> Entry:
 
 
 def remove(name: str) -> None:
-    """Comments on lines of their own all stay, since one may be about the next entry."""
+    """Remove an entry. Comments on lines of their own all stay, since one may be about the next entry."""
     if Catalogue.load().chosen == name:
         raise WolfdeskError("models.is_default", name=name, path=own_file())
     document = tomlkit.parse(_text())
@@ -86,7 +87,7 @@ def remove(name: str) -> None:
 
 
 def _drop(container: Container, path: str) -> None:
-    """A name with dots may be spelt as nested tables, and one entry's table may hold another's."""
+    """Remove the table at a dotted path. Dots may be spelt as nested tables, which may hold other entries."""
     for index, (key, table) in enumerate(container.body):
         if key is None or not isinstance(table, Table | InlineTable):
             continue
@@ -110,7 +111,7 @@ def _text() -> str:
 
 
 def _save(text: str, name: str) -> Catalogue:
-    """Only if `name` is the one entry that it adds or removes. The file's BOM and line endings are kept."""
+    """Write the file if `name` is the only entry that changes. Its BOM and line endings are kept."""
     path, after = own_file().resolve(), None
     with suppress(tomllib.TOMLDecodeError):
         after = Catalogue.shipped().overlaid(tomllib.loads(text), own_file())

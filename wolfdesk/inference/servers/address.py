@@ -1,4 +1,4 @@
-"""A server's address. No message here repeats what was typed, which may hold a key."""
+"""Checking a server's address. No message repeats the typed text, which may hold a key."""
 
 import ipaddress
 import re
@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from wolfdesk.errors import InvalidValueError
 
 OLLAMA = "http://127.0.0.1:11434"
-# What people paste after the part that a client wants.
+# Endpoint paths that people paste after the base URL.
 _ENDPOINT = {
     "ollama": re.compile(r"(/v1(/chat/completions)?|/api(/chat|/generate)?)?/*$"),
     "openai": re.compile(r"(/chat/completions)?/*$"),
@@ -16,6 +16,7 @@ _ENDPOINT = {
 
 
 def checked(typed: str, backend: str) -> str:
+    """The typed address as a base URL, with no endpoint path. Raises `InvalidValueError`."""
     text = unicodedata.normalize("NFKC", typed).strip()
     if re.search("[@?#]", text):
         raise InvalidValueError("servers.secret_in_address")
@@ -34,13 +35,13 @@ def checked(typed: str, backend: str) -> str:
 
 
 def origin(base_url: str) -> str:
-    """All that is ever shown of an address, since some gateways take a token in the path."""
+    """The scheme, host and port. No more is ever shown, since some gateways take a token in the path."""
     url = urlsplit(base_url)
     return f"{url.scheme}://{url.netloc}"
 
 
 def is_hosted(base_url: str) -> bool:
-    """Reached by HTTPS, on another machine."""
+    """Whether the server is on another machine and reached by HTTPS."""
     url = urlsplit(base_url)
     host = (url.hostname or "").rstrip(".")
     try:

@@ -1,4 +1,4 @@
-"""What the two server APIs have in common: a question, the pieces of its answer, and failure."""
+"""The types that both server APIs use: a request, the chunks of its reply, and errors."""
 
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
@@ -17,28 +17,28 @@ from wolfdesk.inference.servers.keys import Key
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 TOP_LOGPROBS = 20
-"""The most that either API gives."""
+"""The most candidates that either API gives for a token."""
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
 
 
 @dataclass(frozen=True)
 class ServerInfo:
-    """What a server says of itself and the model."""
+    """A server's description of itself and the model."""
 
     context: int
     names: tuple[str, ...] = ()
-    """Its models."""
+    """The names of the server's models."""
     revision: str | None = None
     quantization: str = ""
 
 
 @dataclass(frozen=True)
 class Capacity:
-    """What a server says of the model once it is loaded."""
+    """The limits that a server reports once the model is loaded."""
 
     context: int = UNKNOWN_CONTEXT
     slots: int = 1
-    """The requests that it works on at once."""
+    """The number of requests that the server works on at once."""
 
 
 @dataclass(frozen=True)
@@ -95,28 +95,28 @@ class ServerTimeoutError(ServerError):
 
 
 class BadResponseError(ServerError):
-    """An answer that is not the API's."""
+    """A response that is not in the API's format."""
 
 
 class EmptyReplyError(ServerError):
-    """Whole replies with no text. `said` is the last one's finish reason."""
+    """Repeated complete replies with no text. `said` is the last one's finish reason."""
 
 
 class Api(Protocol):
     @property
     def optional(self) -> Mapping[str, str]:
-        """What a request can do without, least useful first, each with a pattern for a complaint about it."""
+        """The optional parameters, least useful first, each with a regex for an error that rejects it."""
 
-    async def offer(self) -> ServerInfo: ...
+    async def info(self) -> ServerInfo: ...
 
     async def capacity(self) -> Capacity:
-        """Call it after a first reply, since some servers load a model only when it is asked for."""
+        """The server's limits. Call it after a first reply, since some servers load a model only then."""
 
-    def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]: ...
+    def ask(self, request: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]: ...
 
 
 def http_settings(base_url: str, key: Key, trust: Callable[..., SSLContext]) -> dict[str, Any]:
-    """For a client that sends the user's key to this address, and nothing else anywhere else."""
+    """Arguments for an httpx client that sends the key only to this address, and no other private data."""
 
     async def sign(request: Any) -> None:
         # Both libraries add headers from the environment, and describe the machine in others.
@@ -143,8 +143,8 @@ def http_settings(base_url: str, key: Key, trust: Callable[..., SSLContext]) -> 
 
 
 @contextmanager
-def if_offered() -> Iterator[None]:
-    """Around a question that a server need not answer in order to play."""
+def optional_endpoint() -> Iterator[None]:
+    """Ignore the errors with which a server shows that it lacks an endpoint that play does not need."""
     try:
         yield
     except ServerError as error:

@@ -1,4 +1,4 @@
-"""What a server's failure means: whether to try again, and what to tell the user."""
+"""Classifying a server's failure: whether to try again, and what to tell the user."""
 
 import json
 import re
@@ -7,18 +7,13 @@ from contextlib import suppress
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.servers import api
 from wolfdesk.inference.servers.address import origin
-from wolfdesk.inference.servers.api import (
-    BadResponseError,
-    EmptyReplyError,
-    ServerError,
-    ServerTimeoutError,
-    UnreachableError,
-)
+from wolfdesk.inference.servers.api import ServerError
 from wolfdesk.inference.servers.keys import Key
 
 LONGEST_WAIT = 120
-"""Seconds. A server that asks for longer stops the game, which would otherwise look hung."""
+"""Seconds. A longer `Retry-After` stops the game, which would otherwise look hung."""
 _READ, _QUOTED = 4000, 300
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|exceed_context|max_model_len|(prompt|input) is too long"
@@ -37,13 +32,13 @@ def is_overflow(error: ServerError) -> bool:
     return error.status == 413 or (error.status != 429 and bool(_OVERFLOW.search(error.said[:_READ])))
 
 
-def may_pass(error: ServerError) -> bool:
-    is_passing = error.status is None or error.status in (408, 429) or error.status >= 500
-    return is_passing and not is_overflow(error) and (error.wait or 0) <= LONGEST_WAIT
+def is_transient(error: ServerError) -> bool:
+    is_temporary = error.status is None or error.status in (408, 429) or error.status >= 500
+    return is_temporary and not is_overflow(error) and (error.wait or 0) <= LONGEST_WAIT
 
 
 def is_about_parameters(error: ServerError) -> bool:
-    return error.status in (400, 422) and not is_overflow(error) and not _BAD_KEY.search(error.said[:_READ])
+    return error.status in (400, 422) and not (is_overflow(error) or _BAD_KEY.search(error.said[:_READ]))
 
 
 def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]) -> WolfdeskError:
@@ -54,17 +49,17 @@ def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]
         # The server's text is left out, since it tends to quote the ends of the key.
         kind = "servers.key_refused" if key.secret else "servers.key_wanted"
         return WolfdeskError(kind, server=server, status=status, name=entry.name)
-    if isinstance(error, EmptyReplyError):
+    if isinstance(error, api.EmptyReplyError):
         return WolfdeskError("servers.empty_replies", server=server, said=said)
     detail = _detail(status, error.message or _HTTPX_TEXTS.get(said, said))
     if is_overflow(error):
         return ContextOverflowError("servers.prompt_too_long", server=server, detail=detail)
-    if isinstance(error, UnreachableError):
+    if isinstance(error, api.UnreachableError):
         kind = "servers.ollama_unreachable" if is_ollama else "servers.unreachable"
         return WolfdeskError(kind, server=server, detail=detail)
-    if isinstance(error, ServerTimeoutError):
+    if isinstance(error, api.ServerTimeoutError):
         return WolfdeskError("servers.timeout", server=server, said=said)
-    if isinstance(error, BadResponseError):
+    if isinstance(error, api.BadResponseError):
         return WolfdeskError("servers.wrong_api", server=server, backend=entry.backend)
     if status and 300 <= status < 400:
         return WolfdeskError("servers.redirect", server=server, status=status)
@@ -75,7 +70,7 @@ def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]
     if status == 429 or error.wait:
         kind = "servers.rate_limited_for" if error.wait else "servers.rate_limited"
         return WolfdeskError(kind, server=server, detail=detail, wait=error.wait)
-    kind = "servers.keeps_failing" if may_pass(error) else "servers.refused"
+    kind = "servers.keeps_failing" if is_transient(error) else "servers.refused"
     return WolfdeskError(kind, server=server, detail=detail)
 
 
@@ -87,11 +82,11 @@ def _detail(status: int | None, text: Message | str) -> Message | str:
 
 
 def quoted(said: str, key: Key) -> str:
-    """A server's words, fit for a message or a record: one short line, without the key."""
+    """A server's text as one short line without the key, safe for a message or a record."""
     with suppress(ValueError, RecursionError):
         found = json.loads(said)
         while isinstance(found, dict) and (inner := found.get("error") or found.get("message")):
             found = inner
         said = found if isinstance(found, str) else said
     printable = "".join(each for each in said[:_READ] if each.isprintable() or each.isspace())
-    return key.out_of_message(printable)[:_QUOTED].rstrip(". ")
+    return key.redact_message(printable)[:_QUOTED].rstrip(". ")

@@ -1,4 +1,4 @@
-"""A server's key or Hugging Face's token: where it is kept, and keeping it out of everything else."""
+"""Finding and storing a server's key or Hugging Face's token, and keeping it out of all other text."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from wolfdesk.inference.models.catalogue import Entry
 
 _SERVICE = "Wolfdesk"
 _HIDDEN = "[key]"
-_TELLING = 8
+_REVEALING = 8
 """This many characters of a key count as the key. A shorter one is a placeholder, such as `none`."""
 
 
@@ -19,23 +19,23 @@ _TELLING = 8
 class Key:
     secret: str = field(default="", repr=False)
 
-    def out_of_message(self, text: str) -> str:
-        """Without any word that holds part of the key, since a server may cut or escape what it echoes."""
-        size = min(_TELLING, len(self.secret))
+    def redact_message(self, text: str) -> str:
+        """Replace each word that holds part of the key, since a server may cut or escape what it echoes."""
+        size = min(_REVEALING, len(self.secret))
         parts = {self.secret[start : start + size] for start in range(len(self.secret) - size + 1)} - {""}
         return " ".join(_HIDDEN if any(part in word for part in parts) else word for word in text.split())
 
-    def out_of_reply(self, text: str, whole: bool) -> str:
-        """Until the reply is whole, an ending that could grow into the key is held back."""
-        if len(self.secret) < _TELLING:
+    def redact_reply(self, text: str, whole: bool) -> str:
+        """Replace the key. Until the reply is `whole`, hold back an ending that could grow into it."""
+        if len(self.secret) < _REVEALING:
             return text
         text = text.replace(self.secret, _HIDDEN)
         begun = next((n for n in range(len(self.secret), 0, -1) if text.endswith(self.secret[:n])), 0)
-        return text if whole and begun < _TELLING else text[: len(text) - begun]
+        return text if whole and begun < _REVEALING else text[: len(text) - begun]
 
 
 def find(entry: Entry) -> Key:
-    """From the variable that the entry names, or else the keychain. It may wait for the user's permission."""
+    """The key in the entry's variable, or else in the keychain, which may wait for the user's permission."""
     variable = entry.api_key_env
     if variable and (typed := os.environ.get(variable, "").strip()):
         return Key(_checked(typed))
@@ -57,7 +57,7 @@ def store(entry: Entry, typed: str) -> None:
 
 
 def stored_for(address: str) -> str | None:
-    """None also where there is no keychain, since most servers want no key."""
+    """The key stored for an address. None also without a keychain, since most servers want no key."""
     with suppress(WolfdeskError), _keychain():
         import keyring
 
@@ -67,7 +67,7 @@ def stored_for(address: str) -> str | None:
 
 
 def store_for(address: str, typed: str) -> None:
-    """Under the address, so that an entry pointed elsewhere does not take the key with it."""
+    """Store a key under its address, so that an entry pointed elsewhere does not take the key along."""
     secret = typed_in(typed).secret
     with _keychain():
         import keyring
@@ -79,7 +79,7 @@ def store_for(address: str, typed: str) -> None:
 
 
 def forget(address: str) -> bool:
-    """Whether there was a key."""
+    """Delete the key stored for an address. Returns whether there was one."""
     with _keychain():
         import keyring
 

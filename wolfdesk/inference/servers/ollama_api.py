@@ -1,4 +1,4 @@
-"""Ollama's native API. Its OpenAI one cannot set the context, and drops old text without a word."""
+"""Ollama's native API. Its OpenAI-style one cannot set the context, and silently drops old text."""
 
 import os
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -21,7 +21,7 @@ finally:
     os.environ.update(_hidden)
 
 CONTEXT = 16_384
-"""Ollama sets memory aside for all of it, so a model's whole context is not the default."""
+"""The default context. Ollama reserves memory for all of it, so the model's whole context is too much."""
 
 
 class _OllamaChunk(ollama.ChatResponse):
@@ -34,12 +34,12 @@ class OllamaApi:
         self._settings = api.http_settings(entry.base_url, key, httpx.create_ssl_context)
         self.optional = {"logprobs": "logprobs", "thinking": "think", "schema": r"\bformat\b|schema|grammar"}
 
-    async def offer(self) -> ServerInfo:
+    async def info(self) -> ServerInfo:
         context, digests, quantization = self._entry.context or CONTEXT, {}, None
-        with api.if_offered():
+        with api.optional_endpoint():
             async with self._client() as client:
                 digests = {each.model: each.digest for each in (await client.list()).models if each.model}
-        with api.if_offered():
+        with api.optional_endpoint():
             async with self._client() as client:
                 shown = await client.show(self._entry.model)
                 facts = shown.modelinfo or {}
@@ -50,21 +50,21 @@ class OllamaApi:
         return ServerInfo(context, tuple(digests), digest, quantization or "")
 
     async def capacity(self) -> Capacity:
-        """Each request sets the context, and Ollama does not tell its slots."""
+        """No limits: each request sets the context, and Ollama does not report its slots."""
         return Capacity()
 
-    async def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
-        sampling = question.sampling
+    async def ask(self, request: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
+        sampling = request.sampling
         body: dict[str, Any] = {
             "model": self._entry.model,
-            "messages": [{"role": "user", "content": question.text}],
+            "messages": [{"role": "user", "content": request.text}],
             "stream": True,
             "truncate": False,
             "shift": False,
             "options": {
-                "num_ctx": question.context,
-                "num_predict": question.max_tokens,
-                "seed": question.seed,
+                "num_ctx": request.context,
+                "num_predict": request.max_tokens,
+                "seed": request.seed,
                 "temperature": sampling.temperature,
                 "top_p": sampling.top_p,
                 "repeat_penalty": sampling.repetition_penalty,
@@ -72,9 +72,9 @@ class OllamaApi:
         }
         if "thinking" not in without:
             body["think"] = sampling.thinking
-        if question.schema and "schema" not in without:
-            body["format"] = question.schema
-        if question.logprobs and "logprobs" not in without:
+        if request.schema and "schema" not in without:
+            body["format"] = request.schema
+        if request.logprobs and "logprobs" not in without:
             body |= {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS}
         async with self._client() as client:
             # The client's `chat` has no way to pass `truncate`.

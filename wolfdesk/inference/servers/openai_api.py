@@ -23,10 +23,10 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 # OPENAI_LOG would have it log what a server sends back, which may echo the key.
 logging.getLogger("openai").setLevel(logging.CRITICAL)
 
-Told = TypeVar("Told", bound=BaseModel)
+Page = TypeVar("Page", bound=BaseModel)
 _LLAMA_SERVER = "llamacpp"
 _LM_STUDIO, _OLLAMA = "organization_owner", "library"
-"""The `owned_by` of their models."""
+"""The `owned_by` values by which these servers' models are recognised."""
 
 
 def _at(*paths: str) -> Any:
@@ -46,7 +46,7 @@ class _Model(BaseModel):
         "meta.n_ctx", "max_model_len", "loaded_context_length", "context_length", "context_window"
     )
     status: Any = None
-    """Given by a llama-server that routes among several models."""
+    """Present only on a llama-server that routes among several models."""
 
 
 class _Listing(BaseModel):
@@ -55,15 +55,15 @@ class _Listing(BaseModel):
     data: list[_Model]
 
 
-class _Running(BaseModel):
+class _OllamaModel(BaseModel):
     model: str
     context_length: int | None = None
 
 
-class _Processes(BaseModel):
+class _OllamaModels(BaseModel):
     """Ollama's `/api/ps`."""
 
-    models: list[_Running]
+    models: list[_OllamaModel]
 
 
 class _Props(BaseModel):
@@ -85,7 +85,7 @@ class _Part(BaseModel):
 
 
 class _Chunk(BaseModel):
-    """Or a whole reply, from a server that does not stream."""
+    """A chunk of a streamed reply, or the whole reply of a server that does not stream."""
 
     parts: list[_Part] | None = _at("choices.0.delta.content", "choices.0.message.content")
     reasoning: str | None = _at(
@@ -107,7 +107,7 @@ class _Chunk(BaseModel):
     def _as_parts(cls, content: object) -> object:
         return [{"text": content}] if isinstance(content, str) else content
 
-    def piece(self) -> ReplyChunk:
+    def to_reply_chunk(self) -> ReplyChunk:
         if self.error:
             raise _failure(self.error)
         if self.finish == "error":
@@ -125,13 +125,13 @@ class _Chunk(BaseModel):
 
 
 def _failure(error: object) -> api.ServerError:
-    """For an error that came with HTTP 200. Its `code` is often the status that it should have had."""
+    """An error that came with HTTP 200. Its `code` is often the status that it should have had."""
     code = error.get("code") if isinstance(error, dict) else None
     status = code if isinstance(code, int) and 400 <= code < 600 else None
     return api.ServerError(status, json.dumps({"error": error}, ensure_ascii=False))
 
 
-async def _data(response: httpx2.Response) -> AsyncGenerator[str]:
+async def _data_lines(response: httpx2.Response) -> AsyncGenerator[str]:
     """Each `data` line of an event stream. Raises on an error in any of its forms.
 
     An SSE parser would drop the `error` field that llama-server sent until late 2025.
@@ -171,10 +171,10 @@ class OpenAiApi:
             "stream": r"\bstream(ing)?\b",
         }
 
-    async def offer(self) -> ServerInfo:
+    async def info(self) -> ServerInfo:
         entry = self._entry
         models: list[_Model] = []
-        with api.if_offered():
+        with api.optional_endpoint():
             async with self._client() as client:
                 models = _Listing.model_validate_json(await client.get("/models", cast_to=bytes)).data
         named = [model for model in models if model.id in (entry.model, f"{entry.model}:latest")]
@@ -191,23 +191,24 @@ class OpenAiApi:
         return ServerInfo(min(entry.context or UNKNOWN_CONTEXT, _size(model.context)), names, revision=served)
 
     async def capacity(self) -> Capacity:
+        """The limits from the pages of llama-server, LM Studio or Ollama, whichever answers first."""
         model, names = self._model, (self._model.id, f"{self._model.id}:latest")
         listed = _size(model.context)
         if is_hosted(self._entry.base_url) and model.owned_by not in (_LLAMA_SERVER, _LM_STUDIO, _OLLAMA):
             return Capacity(listed)
-        if props := await self._told("/props", _Props, {"model": model.id} if model.status else {}):
+        if props := await self._page("/props", _Props, {"model": model.id} if model.status else {}):
             return Capacity(min(listed, _size(props.context)), max(1, props.total_slots))
-        if studio := await self._told("/api/v0/models", _Listing):
+        if studio := await self._page("/api/v0/models", _Listing):
             self._model = model.model_copy(update={"owned_by": _LM_STUDIO})
             return Capacity(min([listed, *(_size(each.context) for each in studio.data if each.id in names)]))
-        if running := await self._told("/api/ps", _Processes):
+        if running := await self._page("/api/ps", _OllamaModels):
             self._model = model.model_copy(update={"owned_by": _OLLAMA})
             sizes = (_size(each.context_length) for each in running.models if each.model in names)
             return Capacity(min([listed, *sizes]))
         return Capacity(listed)
 
-    async def ask(self, question: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
-        body = self._body(question, without)
+    async def ask(self, request: ChatRequest, without: frozenset[str]) -> AsyncGenerator[ReplyChunk]:
+        body = self._body(request, without)
         async with self._client() as client:
             stream = await client.post(
                 "/chat/completions",
@@ -220,20 +221,20 @@ class OpenAiApi:
             response = stream.response
             if "event-stream" not in response.headers.get("content-type", ""):
                 whole = _Chunk.model_validate(json.loads(await response.aread()))
-                yield whole.piece()
+                yield whole.to_reply_chunk()
                 if whole.parts is None and whole.finish is None:
                     raise api.BadResponseError(None, "")
                 yield ReplyChunk(finish="stop")
                 return
-            async with aclosing(_data(response)) as lines:
+            async with aclosing(_data_lines(response)) as lines:
                 async for data in lines:
                     if data == "[DONE]":
                         yield ReplyChunk(finish="stop")
                         return
-                    yield _Chunk.model_validate(json.loads(data)).piece()
+                    yield _Chunk.model_validate(json.loads(data)).to_reply_chunk()
 
-    async def _told(self, path: str, kind: type[Told], query: dict[str, str] | None = None) -> Told | None:
-        """What the server gives at one of its own paths beside `/v1`. None if it has no such page."""
+    async def _page(self, path: str, kind: type[Page], query: dict[str, str] | None = None) -> Page | None:
+        """One of the server's own pages beside `/v1`, parsed. None if it has no such page."""
         url = self._entry.base_url.removesuffix("/v1") + path
         with suppress(api.ServerError):
             async with self._client() as client:
@@ -241,26 +242,26 @@ class OpenAiApi:
                 return kind.model_validate_json(page)
         return None
 
-    def _body(self, question: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
-        sampling = question.sampling
+    def _body(self, request: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
+        sampling = request.sampling
         penalty, owner = sampling.repetition_penalty, self._model.owned_by
         # LM Studio and Ollama ignore `chat_template_kwargs`.
         effort = {"reasoning_effort": "medium" if sampling.thinking else "none"}
         counts: dict[str, Any] = {"stream_options": {"include_usage": True}}
         if owner == _LLAMA_SERVER:
-            counts["timings_per_token"] = True  # The counts of a reply that is not read to its end.
+            counts["timings_per_token"] = True  # Gives counts even if the reply is not read to its end.
         form = {
             "type": "json_schema",
-            "json_schema": {"name": "reply", "strict": True, "schema": question.schema},
+            "json_schema": {"name": "reply", "strict": True, "schema": request.schema},
         }
         parts: dict[str, dict[str, Any]] = {
             "repetition_penalty": {"repeat_penalty": penalty, "repetition_penalty": penalty},
             "thinking": {"chat_template_kwargs": {"enable_thinking": sampling.thinking}},
             "reasoning_effort": effort if owner in (_LM_STUDIO, _OLLAMA) else {},
             "stream_options": {} if "stream" in without else counts,
-            "logprobs": {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS} if question.logprobs else {},
-            "seed": {"seed": question.seed},
-            "schema": {"response_format": form} if question.schema else {},
+            "logprobs": {"logprobs": True, "top_logprobs": api.TOP_LOGPROBS} if request.logprobs else {},
+            "seed": {"seed": request.seed},
+            "schema": {"response_format": form} if request.schema else {},
             "top_p": {"top_p": sampling.top_p},
             "temperature": {"temperature": sampling.temperature},
         }
@@ -269,9 +270,9 @@ class OpenAiApi:
         }
         return body | {
             "model": self._entry.model,
-            "messages": [{"role": "user", "content": question.text}],
+            "messages": [{"role": "user", "content": request.text}],
             "stream": "stream" not in without,
-            "max_completion_tokens" if "max_tokens" in without else "max_tokens": question.max_tokens,
+            "max_completion_tokens" if "max_tokens" in without else "max_tokens": request.max_tokens,
         }
 
     @asynccontextmanager

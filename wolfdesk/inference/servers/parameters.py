@@ -11,14 +11,14 @@ _UNCOMPILED = re.compile("schema|grammar|response_format", re.IGNORECASE)
 
 
 class ParameterFallback:
-    """What one request goes without. It is worth remembering only once the request has succeeded."""
+    """The optional parameters that one request omits. Remember them only once it has succeeded."""
 
-    def __init__(self, optional: Mapping[str, str], refused: frozenset[str], question: ChatRequest) -> None:
-        sent = {"schema": bool(question.schema), "logprobs": question.logprobs}
+    def __init__(self, optional: Mapping[str, str], refused: frozenset[str], request: ChatRequest) -> None:
+        sent = {"schema": bool(request.schema), "logprobs": request.logprobs}
         self._optional = {name: pattern for name, pattern in optional.items() if sent.get(name, True)}
         self._named = refused
         self._guess: frozenset[str] = frozenset()
-        # For a server that does not say what it dislikes: each alone, then more and more together.
+        # If the server names no parameter, each is omitted alone, and then more and more together.
         alone = [frozenset([name]) for name in self._optional if name not in refused]
         together = list(accumulate(alone, lambda some, more: some | more))
         self._guesses = iter(alone + together[1:])
@@ -28,18 +28,18 @@ class ParameterFallback:
         return self._named | self._guess
 
     def concede(self, error: ServerError) -> bool:
-        """Whether something more was given up, so that the request is worth sending again."""
+        """Omit a further parameter if the error calls for it. Returns whether to send the request again."""
         if (
             error.status == 500
             and "schema" in self._optional.keys() - self.without
             and _UNCOMPILED.search(error.said)
         ):
-            # llama.cpp takes a schema that it cannot compile for a fault of its own.
+            # llama.cpp answers HTTP 500 to a schema that it cannot compile.
             self._named |= {"schema"}
             return True
         if not is_about_parameters(error):
             return False
-        # Only the first that it names, since some go on to quote the whole request.
+        # Only the first one named is omitted, since some servers go on to quote the whole request.
         places = {
             name: found.start()
             for name, pattern in self._optional.items()

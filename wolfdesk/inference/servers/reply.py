@@ -1,4 +1,4 @@
-"""A server's reply as it arrives. Reasoning is no part of its text."""
+"""Assembling a server's reply from its chunks, with the reasoning left out of its text."""
 
 import re
 import time
@@ -10,7 +10,7 @@ from wolfdesk.inference.servers.keys import Key
 _OPENERS = ("<think>", "<seed:think>", "[THINK]", "◁think▷", "<|channel>thought", "<|channel|>analysis")
 _CLOSER = re.compile(r"</(?:seed:)?think>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>final<\|message\|>")
 _LONGEST_TOKEN = 32
-"""Characters. It bounds the reply of a server that ignores the limit on tokens."""
+"""Characters a token, at most. This bounds the reply of a server that ignores `max_tokens`."""
 
 
 class ServerReply:
@@ -31,34 +31,34 @@ class ServerReply:
         self.begin(0)
 
     def begin(self, max_tokens: int) -> None:
-        """Before each attempt."""
+        """Reset for a new attempt. The text already shown is remembered."""
         self._raw = ""
         self._room = max_tokens * _LONGEST_TOKEN
         self.finish: str | None = None
         self.reasoned = False
         self.had_enough = False
-        """Whether `enough` ended it."""
+        """Whether `enough` ended the reply."""
         self.candidates: list[Candidate] = []
-        """For the first token."""
-        self.prompt = self.cached = self.generated = self.pieces = 0
+        """The likeliest first tokens."""
+        self.prompt = self.cached = self.generated = self.chunks = 0
         self.first: float | None = None
         """When the first token came, by `perf_counter`."""
 
-    def take(self, piece: ReplyChunk) -> bool:
-        """Whether more is wanted."""
-        self._raw += piece.text
-        self._room -= len(piece.text) + len(piece.reasoning)
-        self.finish = self.finish or piece.finish
-        self.reasoned |= bool(piece.reasoning.strip())
-        if piece.text or piece.reasoning:
-            self.pieces += 1
+    def take(self, chunk: ReplyChunk) -> bool:
+        """Add a chunk. Returns whether more are wanted."""
+        self._raw += chunk.text
+        self._room -= len(chunk.text) + len(chunk.reasoning)
+        self.finish = self.finish or chunk.finish
+        self.reasoned |= bool(chunk.reasoning.strip())
+        if chunk.text or chunk.reasoning:
+            self.chunks += 1
             self.first = self.first or time.perf_counter()
-        self.prompt = piece.prompt or self.prompt
-        self.cached = piece.cached or self.cached
-        self.generated = piece.generated or self.generated
-        if piece.positions and not self.candidates:
-            self.candidates = piece.positions[0].top_logprobs or []
-        text = self._said(whole=False)
+        self.prompt = chunk.prompt or self.prompt
+        self.cached = chunk.cached or self.cached
+        self.generated = chunk.generated or self.generated
+        if chunk.positions and not self.candidates:
+            self.candidates = chunk.positions[0].top_logprobs or []
+        text = self._text(whole=False)
         if not (text.startswith(self._shown) or self._shown.startswith(text)):
             self.finish = "length"
             return False
@@ -66,7 +66,7 @@ class ServerReply:
             if self._on_text:
                 self._shown = text
                 self._on_text(text)
-            if piece.text and self._enough and self._enough(text):
+            if chunk.text and self._enough and self._enough(text):
                 self.finish, self.had_enough = "stop", True
                 return False
         if self._room < 0:
@@ -74,8 +74,8 @@ class ServerReply:
         return self._room >= 0
 
     def end(self) -> tuple[str, bool]:
-        """The text, and whether it was cut short: as it is when a second attempt did not repeat the first."""
-        text = self._said(whole=True)
+        """The text, and whether it was cut short. A retry that differs leaves the shown text, cut short."""
+        text = self._text(whole=True)
         if not text.startswith(self._shown):
             return self._shown, True
         if self._on_text and text != self._shown:
@@ -83,8 +83,8 @@ class ServerReply:
             self._on_text(text)
         return text, self.finish == "length"
 
-    def _said(self, whole: bool) -> str:
-        # A character beyond the BMP can arrive as two escapes, in two pieces.
+    def _text(self, whole: bool) -> str:
+        # A character beyond the BMP can arrive as two escapes, in two chunks.
         text = self._raw.encode("utf-16", "surrogatepass").decode("utf-16", "ignore").lstrip()
         opener = next((each for each in _OPENERS if text.startswith(each)), "")
         closer = _CLOSER.search(text)
@@ -100,4 +100,4 @@ class ServerReply:
             text = ""
         elif is_unproven or (not whole and any(each.startswith(text) for each in _OPENERS)):
             text = ""
-        return self._key.out_of_reply(text, whole)
+        return self._key.redact_reply(text, whole)

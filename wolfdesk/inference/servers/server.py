@@ -1,4 +1,4 @@
-"""A model on a server, as a backend: patient with a passing failure, and plain about a lasting one."""
+"""The backend for a model on a server. It retries a temporary failure, and explains a lasting one."""
 
 import asyncio
 import time
@@ -38,24 +38,24 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 Result = TypeVar("Result")
 PAUSES: tuple[float, ...] = (1, 2, 4, 8, 16)
-"""Seconds before each further attempt, unless the server asks for longer."""
-MOST_SILENCES = 3
+"""Seconds before each retry, unless the server asks for longer."""
+MOST_TIMEOUTS = 3
 _LISTING_SECONDS = 10
 _EMPTY_REPLIES = 3
-_TRIAL = "{sample}\nIgnore the text above. Say OK."
-"""The sample is Japanese, whose tokens differ most among models. The server's count of it sets the ratio."""
-_TRIAL_TOKENS = 16
+_FIRST_PROMPT = "{sample}\nIgnore the text above. Say OK."
+"""The sample is Japanese, whose token counts differ most among models. Its count calibrates the estimate."""
+_FIRST_TOKENS = 16
 _FORM_TOKENS = 512
-"""More for a reply under a schema, which a server cannot close at the limit as MLX does."""
+"""Extra tokens for a reply under a schema, which a server cannot close at the limit as MLX does."""
 _REASONING_TOKENS = 4096
-"""Nor can it be made to stop thinking."""
+"""Extra tokens for reasoning, which a server cannot be made to end."""
 _SEEDS = 2**31
 
 
 async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["ServerBackend", ServerInfo]:
-    """Checks the address, the key and the model, by asking for a few tokens.
+    """Check the address, the key and the model by asking for a few tokens.
 
-    A key that is `given` is tried in place of the one that is kept.
+    A `given` key is tried in place of the stored one.
     """
 
     def prepare() -> ServerBackend:
@@ -76,7 +76,7 @@ async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["ServerB
 class ServerBackend:
     def __init__(self, entry: Entry, key: keys.Key, api: Api) -> None:
         self._entry, self._key, self._api = entry, key, api
-        self._offer = ServerInfo(context=0)
+        self._info = ServerInfo(context=0)
         self._refused: frozenset[str] = frozenset()
         self._capacity = Capacity()
         self._slots = Slots()
@@ -85,26 +85,27 @@ class ServerBackend:
         self._longest_reasoning = 0
         """The most tokens of any reply that reasoned."""
         self._answered_at_once = False
-        """Whether the trial's reply ended by itself, with no reasoning."""
+        """Whether the first reply ended by itself, with no reasoning."""
         self._checked_for_reasoning = False
 
     @property
     def context(self) -> int:
-        return self._offer.context
+        return self._info.context
 
     async def check(self) -> ServerInfo:
-        self._offer = await self._look_up(self._api.offer)
+        """Learn the server's context and slots and how it counts tokens. Call it before any request."""
+        self._info = await self._look_up(self._api.info)
         sample = (ASSETS / "token_sample.txt").read_text(encoding="utf-8")
-        question = ChatRequest(_TRIAL.format(sample=sample), Sampling(), 0, _TRIAL_TOKENS, self.context)
+        request = ChatRequest(_FIRST_PROMPT.format(sample=sample), Sampling(), 0, _FIRST_TOKENS, self.context)
         reply = ServerReply(self._key)
-        await self._ask(question, reply)
+        await self._ask(request, reply)
         self._answered_at_once = not reply.end()[1] and not reply.reasoned
         self._capacity = await self._look_up(self._api.capacity)
         self._slots = Slots(self._capacity.slots)
-        self._offer = replace(self._offer, context=min(self.context, self._capacity.context))
-        revision, quantization = self._offer.revision or "", self._offer.quantization
+        self._info = replace(self._info, context=min(self.context, self._capacity.context))
+        revision, quantization = self._info.revision or "", self._info.quantization
         return replace(
-            self._offer,
+            self._info,
             revision=failures.quoted(revision, self._key) or None,
             quantization=failures.quoted(quantization, self._key),
         )
@@ -112,6 +113,7 @@ class ServerBackend:
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
+        """Generate a reply. An empty one is asked for again with another seed, three times in all."""
         if generation.grammar is not None:
             raise WolfdeskError("servers.no_grammar", name=self._entry.name)
         schema, sampling = generation.schema, generation.sampling
@@ -125,18 +127,18 @@ class ServerBackend:
         while empty < _EMPTY_REPLIES:
             reasons = reply.may_reason = sampling.thinking or self._reasons_unasked
             most = min(answer_tokens + _REASONING_TOKENS * reasons, room)
-            question = ChatRequest(
+            request = ChatRequest(
                 generation.prompt.text, sampling, (seed + empty) % _SEEDS, most, self.context, schema
             )
-            spent += await self._ask(question, reply)
+            spent += await self._ask(request, reply)
             text, cut_short = reply.end()
             if reply.reasoned or (cut_short and not text):
                 self._reasons_unasked |= not sampling.thinking
-                self._longest_reasoning = max(self._longest_reasoning, reply.generated or reply.pieces)
+                self._longest_reasoning = max(self._longest_reasoning, reply.generated or reply.chunks)
                 if cut_short and not reasons:
                     continue
             elif not reasons and text and self._may_be_reasoning(reply):
-                longer = replace(question, max_tokens=min(answer_tokens + _REASONING_TOKENS, room))
+                longer = replace(request, max_tokens=min(answer_tokens + _REASONING_TOKENS, room))
                 text, cut_short, usage = await self._read_to_the_end(longer, text, cut_short)
                 spent += usage
                 if not (text or self._reasons_unasked):
@@ -158,10 +160,11 @@ class ServerBackend:
         raise failures.explained(EmptyReplyError(None, reply.finish or ""), self._entry, self._key, ())
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
+        """Score each option by its first token, among the likeliest that the server lists."""
         self._room(prompt, 1)
         reply = ServerReply(self._key)
-        question = ChatRequest(prompt.text, Sampling(1.0, 1.0), 0, 1, self.context, logprobs=True)
-        usage = await self._ask(question, reply)
+        request = ChatRequest(prompt.text, Sampling(1.0, 1.0), 0, 1, self.context, logprobs=True)
+        usage = await self._ask(request, reply)
         ranked = sorted(reply.candidates, key=lambda each: -each.logprob)
         starts = [
             next((c for c in ranked if c.token.strip() and option.strip().startswith(c.token.strip())), None)
@@ -179,6 +182,7 @@ class ServerBackend:
         await self._ask(ChatRequest("Say OK.", Sampling(), 0, 1, self.context), ServerReply(self._key))
 
     def count(self, prompt: Prompt) -> int:
+        """A high estimate of the prompt's tokens, plus 1.5 times the longest reasoning so far."""
         reasoning = min(self._longest_reasoning * 3 // 2, _REASONING_TOKENS, self.context // 2)
         return self._tokens.high(prompt.text) + reasoning
 
@@ -189,7 +193,7 @@ class ServerBackend:
         """A server keeps and frees its own caches."""
 
     def _room(self, prompt: Prompt, reply: int) -> int:
-        """The tokens left after the prompt. Checked here, because some servers would cut it in silence."""
+        """The tokens left after the prompt. Overflow is caught here, since some servers cut it silently."""
         count = tokens.TEMPLATE + self._tokens.likely(prompt.text)
         if count + reply > self.context:
             raise ContextOverflowError(
@@ -246,58 +250,58 @@ class ServerBackend:
             except TimeoutError:
                 raise ServerTimeoutError(None, f"{seconds:g}") from None
 
-        return await self._patiently(attempt)
+        return await self._with_retries(attempt)
 
-    async def _ask(self, question: ChatRequest, reply: ServerReply) -> Usage:
+    async def _ask(self, request: ChatRequest, reply: ServerReply) -> Usage:
         try:
-            async with self._slots.take(self._tokens.high(question.text) + question.max_tokens):
-                return await self._send(question, reply)
+            async with self._slots.take(self._tokens.high(request.text) + request.max_tokens):
+                return await self._send(request, reply)
         except ContextOverflowError:
             if self._slots.count == 1:
                 raise
-        # By default llama-server's slots share one context, and it tells of that only by failing.
+        # By default llama-server's slots share one context, which it reveals only by failing.
         self._slots.shared_tokens = self._capacity.context
         async with self._slots.take(self._capacity.context):
-            return await self._send(question, reply)
+            return await self._send(request, reply)
 
-    async def _send(self, question: ChatRequest, reply: ServerReply) -> Usage:
-        fallback = ParameterFallback(self._api.optional, self._refused, question)
+    async def _send(self, request: ChatRequest, reply: ServerReply) -> Usage:
+        fallback = ParameterFallback(self._api.optional, self._refused, request)
 
         async def attempt() -> tuple[float, float]:
             while True:
                 began = time.perf_counter()
                 try:
-                    await self._read(question, fallback.without, reply)
+                    await self._read(request, fallback.without, reply)
                     return began, time.perf_counter()
                 except ServerError as error:
                     if not fallback.concede(error):
                         raise
 
-        began, ended = await self._patiently(attempt)
+        began, ended = await self._with_retries(attempt)
         self._refused |= fallback.without
-        if self.context == UNKNOWN_CONTEXT and self._tokens.was_cut(question.text, reply.prompt):
+        if self.context == UNKNOWN_CONTEXT and self._tokens.was_cut(request.text, reply.prompt):
             raise ContextOverflowError("servers.prompt_cut", name=self._entry.name, prompt=reply.prompt)
-        self._tokens.learn(question.text, reply.prompt)
-        prompt = reply.prompt or self._tokens.likely(question.text)
-        generated = reply.generated or reply.pieces
-        # A reply that comes in one piece was written before it came, and does not tell when that began.
-        first = reply.first if reply.first and reply.pieces > 1 else began
+        self._tokens.learn(request.text, reply.prompt)
+        prompt = reply.prompt or self._tokens.likely(request.text)
+        generated = reply.generated or reply.chunks
+        # A reply in one chunk does not show when its writing began, so it is timed from the request.
+        first = reply.first if reply.first and reply.chunks > 1 else began
         return Usage(prompt, max(0, prompt - reply.cached), generated, ended - began, ended - first)
 
-    async def _read(self, question: ChatRequest, without: frozenset[str], reply: ServerReply) -> None:
-        reply.begin(question.max_tokens)
+    async def _read(self, request: ChatRequest, without: frozenset[str], reply: ServerReply) -> None:
+        reply.begin(request.max_tokens)
         seconds, clock = self._entry.timeout, asyncio.get_running_loop().time
         try:
             # Closing the connection is what stops the server's work.
             async with (
-                asyncio.timeout(seconds) as silence,
-                aclosing(self._api.ask(question, without)) as pieces,
+                asyncio.timeout(seconds) as timeout,
+                aclosing(self._api.ask(request, without)) as chunks,
             ):
-                async for piece in pieces:
-                    if not reply.take(piece):
+                async for chunk in chunks:
+                    if not reply.take(chunk):
                         return
-                    if piece.text or piece.reasoning:
-                        silence.reschedule(clock() + seconds)
+                    if chunk.text or chunk.reasoning:
+                        timeout.reschedule(clock() + seconds)
         except TimeoutError:
             if not reply.finish:
                 raise ServerTimeoutError(None, f"{seconds:g}") from None
@@ -307,18 +311,18 @@ class ServerBackend:
         if not reply.finish:
             raise ServerError(None, Message("servers.reply_broke_off"))
 
-    async def _patiently(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
-        pauses, silences = iter(PAUSES), 0
+    async def _with_retries(self, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        pauses, timeouts = iter(PAUSES), 0
         while True:
             try:
                 return await attempt()
             except ServerError as error:
                 failure = error
-            silences += isinstance(failure, ServerTimeoutError)
+            timeouts += isinstance(failure, ServerTimeoutError)
             # Before a game, a server that is not there is not waited for.
             absent = isinstance(failure, UnreachableError) and not self.context
             pause = next(pauses, None)
-            if pause is None or absent or silences == MOST_SILENCES or not failures.may_pass(failure):
+            if pause is None or absent or timeouts == MOST_TIMEOUTS or not failures.is_transient(failure):
                 # Outside the `except`, so that no traceback can show what the server said.
-                raise failures.explained(failure, self._entry, self._key, self._offer.names)
+                raise failures.explained(failure, self._entry, self._key, self._info.names)
             await asyncio.sleep(max(pause, failure.wait or 0))

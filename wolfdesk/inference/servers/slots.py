@@ -1,4 +1,4 @@
-"""Limits the requests that are open on a server. One that waited in the server's queue would look silent."""
+"""Limiting the requests open on a server, since one that waits in the server's queue could time out."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -1,17 +1,17 @@
-"""What can be said of a text's tokens without the server's tokenizer."""
+"""Estimating token counts, and defusing special tokens, without the server's tokenizer."""
 
 import re
 from dataclasses import dataclass
 
 TEMPLATE = 96
-"""Room for a chat template, with the system message that some add."""
+"""Tokens allowed for a chat template, including the system message that some add."""
 _MARGIN = 1.1
 _SHORTEST_SAMPLE = 400
-"""Estimated tokens. In a shorter prompt, the chat template is much of the count."""
+"""The fewest estimated tokens to learn from. In a shorter prompt, the chat template skews the count."""
 _LEAST_RATIO = 0.2
-"""No tokenizer is this far below `at_most`, so such a count is not that of the whole prompt."""
+"""No tokenizer counts less than this share of `at_most`, so a lower count is not the whole prompt's."""
 _LEAST_CUT, _CUT_SHARE = 2000, 0.85
-"""No server's default context is smaller. A count below this share of the expected one means a cut."""
+"""A prompt was cut if its count is under the share expected. No default context is below `_LEAST_CUT`."""
 _TO_FULL_WIDTH = 0xFEE0
 _SPECIAL = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][^\s<>]{0,40}>)"  # ChatML, Llama, Gemma, Phi, DeepSeek, gpt-oss
@@ -22,7 +22,7 @@ _KANJI = re.compile("[一-鿿]")
 
 
 def at_most(text: str) -> int:
-    """More than a model that knows the language takes: a kanji counts as two, and anything rare by bytes."""
+    """An upper bound on the tokens: a kanji counts as two, and a rare character as its bytes."""
     rest, common = _ONE_TOKEN.subn("", text)
     rest, kanji = _KANJI.subn("", rest)
     return common + 2 * kanji + len(rest.encode(errors="replace"))
@@ -62,7 +62,7 @@ class Estimator:
 
 
 def _is_latin(text: str) -> bool:
-    """A Japanese character takes three bytes."""
+    """Whether the text is mostly one-byte characters. A Japanese character takes three bytes."""
     return len(text.encode(errors="replace")) <= 1.5 * len(text)
 
 
