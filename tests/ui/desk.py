@@ -159,7 +159,7 @@ class Desk:
         assert self.window.play.table is not before
 
     def overhear(self, wish):
-        """Collects what one of the hall's signals carries, in place of the dialog that it opens."""
+        """Collects what one of the app's signals carries, in place of the dialog that it opens."""
         heard, signal = [], getattr(self.window.app, wish)
         signal.disconnect()
         signal.connect(heard.append)

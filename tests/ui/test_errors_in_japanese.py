@@ -98,7 +98,7 @@ def test_bad_personas_are_explained_in_the_form_and_again_on_starting(desk, tmp_
         "[alice]\nshoes = 1": "shoes: 不明なキーです",
         '[alice]\n["アリス"]': "2回書かれています",
     }.items():
-        form.story.personas._settle(written(tmp_path / "cast.toml", contents))
+        form.persona.personas._settle(written(tmp_path / "cast.toml", contents))
         explains(form.problem.text(), wanted)
         form.submit()
         explains(dismissed(desk), wanted)

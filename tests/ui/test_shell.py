@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 from wolfdesk.ui import screens, theme
 from wolfdesk.ui.app import window_language
 from wolfdesk.ui.app_context import preferences
-from wolfdesk.ui.error_dialog import own_up
+from wolfdesk.ui.error_dialog import report_uncaught
 from wolfdesk.ui.main_window import MainWindow
 
 
@@ -54,7 +54,7 @@ def test_no_two_commands_share_a_shortcut_once_every_screen_is_open(open_desk):
 
 def test_a_fault_in_the_window_is_a_plain_dialog_and_its_details_go_to_the_log(open_desk, caplog):
     desk = open_desk()
-    own_up(desk.window.app, KeyError("werewolf"))
+    report_uncaught(desk.window.app, KeyError("werewolf"))
     desk.until(lambda: desk.window.findChildren(QMessageBox))
     (box,) = desk.window.findChildren(QMessageBox)
     assert "attach the log file" in box.text()

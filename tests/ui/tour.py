@@ -61,7 +61,7 @@ def beginning(desk):
     yield from _dialog(desk, "manual", pages=(0, 2))
     window.go_to("table")
     yield "form", window
-    for part in (form.rules, form.seats, form.conduct, form.story):
+    for part in (form.rules, form.seats, form.assist, form.persona):
         part.unfold.click()
     yield "form-unfolded", window
     form.new_village.click()
@@ -137,8 +137,8 @@ def models(desk):
     yield from _dialog(desk, "add", pages=("hub", "folder", "server"))
     screen.find_on_disk()
     yield from _dialog(desk, "found", lambda dialog: not dialog.busy)
-    stock = screen.chosen
-    ConvertDialog(app, stock).open()
+    model = screen.chosen
+    ConvertDialog(app, model).open()
     yield from _dialog(desk, "convert")
     KeyDialog(app, "key", SERVER).open()
     yield from _dialog(desk, "key")

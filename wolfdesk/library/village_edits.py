@@ -1,4 +1,4 @@
-"""Changing a village file's TOML without losing its comments or its layout."""
+"""Edits a village file's TOML without losing its comments or its layout."""
 
 import re
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -10,7 +10,7 @@ _STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"(?:\\.|[^"\\\n])*"|(#.*)""")
 
 
 def edited(text: str, wanted: Mapping[str, Any]) -> str:
-    """The text, changed to hold `wanted`. A removed line that had a comment is kept at the end, as one."""
+    """The TOML text changed to hold `wanted`. A removed line that had a comment is kept, commented out."""
     document = tomlkit.parse(text)
     # New options go first, since at the end of the options they would part [roles] from its comment.
     added = {k: v for k, v in wanted.items() if k not in document and not isinstance(v, Mapping)}

@@ -35,7 +35,7 @@ def village_names() -> tuple[str, ...]:
 
 
 def shipped_key(name: str) -> str:
-    """What `load_village` takes for a shipped village: its path, if a user's file has its name too.
+    """The name that loads a shipped village: its path, if a user's file has the same name.
 
     Any other text is returned as it is.
     """
@@ -47,14 +47,14 @@ def own_folder() -> Path:
 
 
 def own_villages() -> dict[str, Path]:
-    """The user's files, by what `load_village` takes: a name, or the path where the name means another."""
+    """The user's village files, keyed by name, or by path if the name is ambiguous."""
     paths = _own_files()
     meanings = Counter(map(_keyword, (*village_names(), *(path.stem for path in paths))))
     return {path.stem if meanings[_keyword(path.stem)] == 1 else str(path): path for path in paths}
 
 
 def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
-    """Why a village cannot be saved under this name. It will be a file's, and typed in any case or width."""
+    """Why a village cannot be saved under this name, if it cannot. Names match in any case or width."""
     if not name.strip():
         return "unnamed"
     typed = fold(name)
@@ -66,7 +66,7 @@ def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
 
 
 def save_village(village: Village, replacing: Path | None = None) -> None:
-    """Into the user's own folder, under its name. Only `replacing` is overwritten, and keeps its comments."""
+    """Saves a village in the user's folder. Only `replacing` is overwritten, and it keeps its comments."""
     if fault := name_fault(village.name, replacing):
         raise WolfdeskError(_NAME_ERRORS[fault], most=LONGEST_NAME)
     path = own_folder() / f"{village.name.strip()}.toml"
@@ -111,7 +111,7 @@ def _rewritten(path: Path, village: Village, *, renamed: bool) -> str:
 
 
 def delete_village(path: Path) -> None:
-    """Games that were played in it keep their own copy of its rules."""
+    """Deletes a village file. Games that were played in it keep their own copy of its rules."""
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
@@ -119,6 +119,7 @@ def delete_village(path: Path) -> None:
 
 
 def load_village(name_or_path: str) -> Village:
+    """Reads a village by its name or path. Keys, roles and values may be in any case or width."""
     path = _locate(name_or_path)
     data = _respelled(read_toml(path), _key, path)
     rules = _rules(data.get("rules", Rules.MULTI_DAY), path)
@@ -134,7 +135,7 @@ def load_village(name_or_path: str) -> Village:
             case _ if key != "name":
                 data[key] = _value(value)
     village = validated(Village, {"name": path.stem} | data, path)
-    # `Village` cannot tell an option at its default from one left out, and `centre = 2` is such a one.
+    # `Village` cannot tell an option at its default, such as `centre = 2`, from one that is left out.
     if strays := [key for key in data if key not in village_keys(village)]:
         raise WolfdeskError("villages.stray_option", path=path, rules=rules, option=strays[0])
     return village
@@ -146,7 +147,7 @@ def village_keys(village: Village) -> tuple[str, ...]:
 
 
 def role_named(typed: str, rules: Rules) -> Role:
-    """The rules matter, since 狩人 is the bodyguard in one and the hunter in the other."""
+    """The role that a name means. It depends on the rules: 狩人 is the bodyguard or the hunter."""
     meant = [role for role in Role if _keyword(typed) in _spellings(role)]
     for role in meant:
         if role in ROLES[rules]:
@@ -172,7 +173,7 @@ def _rules(typed: object, path: Path) -> Rules:
 
 
 def _own_files() -> list[Path]:
-    # A Mac leaves a hidden twin beside each file on some disks.
+    # On some disks, macOS leaves a hidden `._` file beside each file.
     paths = own_folder().glob("[!.]*.[tT][oO][mM][lL]")
     return sorted(paths, key=lambda path: (fold(path.name), path.name))
 

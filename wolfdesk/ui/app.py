@@ -15,7 +15,7 @@ from wolfdesk.language.phrases import LANGUAGES, choose_language, system_languag
 from wolfdesk.lobby import Lobby
 from wolfdesk.paths import ASSETS
 from wolfdesk.ui.app_context import preferences
-from wolfdesk.ui.error_dialog import keep_log, own_up
+from wolfdesk.ui.error_dialog import keep_log, report_uncaught
 from wolfdesk.ui.main_window import MainWindow
 
 
@@ -38,7 +38,7 @@ def build_window(language: Language, open_lobby: Callable[[], Lobby] = Lobby) ->
 
 
 def run() -> int:
-    """Returns the exit status."""
+    """Opens the window, and returns the exit status once it has closed."""
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Wolfdesk")
     # The loop below ends the program, once the window has joined its workers.
@@ -56,7 +56,7 @@ def run() -> int:
     def interrupted(number: signal.Signals) -> None:
         nonlocal status
         status = 128 + number
-        # A second one ends the program even if a worker will not end.
+        # A second signal ends the program even if a worker hangs.
         signal.signal(number, signal.SIG_DFL)
         # Closing handles Qt's events, which must not happen inside one of asyncio's callbacks.
         QTimer.singleShot(0, window.close)
@@ -66,7 +66,7 @@ def run() -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, interrupted, number)
         window = build_window(language)
-        sys.excepthook = lambda _kind, error, _trace: own_up(window.app, error)
+        sys.excepthook = lambda _kind, error, _trace: report_uncaught(window.app, error)
         window.show()
         window.closed.connect(loop.stop)
         try:

@@ -1,4 +1,4 @@
-"""What the screens share, and the signals by which each asks something of another."""
+"""The state that the screens share, and the signals by which they ask things of each other."""
 
 from dataclasses import dataclass
 
@@ -18,10 +18,12 @@ MENUS = ("file", "edit", "game", "view", "window", "help")
 
 @dataclass(frozen=True)
 class Moment:
+    """A point in a game, to replay, export or branch from."""
+
     record: View
-    """The most that may be shown of a game: never more than `disclosed` gives."""
+    """As much of the game as may be shown: never more than `disclosed` gives."""
     game: GameId | None = None
-    """None for one that is not in the library, such as a benchmark's."""
+    """None for a game that is not in the library, such as a benchmark's."""
     at: int | None = None
     """How many of the record's events have happened. None is the start of a replay, and otherwise the end."""
     viewer: Viewer = ALL
@@ -41,13 +43,13 @@ class AppContext(QObject):
     branch_wanted = Signal(object)
     screen_wanted = Signal(str)
     failed = Signal(object)
-    """A `Failed`, for a dialog."""
+    """A `Failure`, to be shown in a dialog."""
     announced = Signal(str)
-    """A passing word for the foot of the window."""
+    """A short notice for the foot of the window."""
     catalogue_changed = Signal()
     library_changed = Signal()
     restyled = Signal()
-    """The theme's colours have changed. Whatever copied one must do so again."""
+    """The theme's colours have changed, so any copy of one is stale."""
 
     def __init__(self, window: QMainWindow, say: Wording, games: GameThread) -> None:
         super().__init__(window)
@@ -58,7 +60,7 @@ class AppContext(QObject):
         self.menus: dict[str, QMenu] = {name: window.menuBar().addMenu(say(f"menu.{name}")) for name in MENUS}
 
     def run_task(self, work: Work, *, models: bool = False) -> BackgroundTask:
-        """`GameThread.errand`, with a dialog if it fails."""
+        """`GameThread.run_task`, with an error dialog if the task fails."""
         task = self.games.run_task(work, models=models)
         task.failed.connect(self.failed)
         return task
@@ -84,7 +86,7 @@ class Screen(QWidget):
         """One line, shown at the foot of the window."""
 
     def enter(self) -> None:
-        """It has come to the front."""
+        """Called when the screen comes to the front."""
 
     def search(self) -> None:
         """The Find command."""

@@ -1,4 +1,4 @@
-"""The standard controls, as this window dresses them."""
+"""Qt's controls in the window's style, and functions that lay them out."""
 
 from collections.abc import Callable, Sequence
 
@@ -45,7 +45,7 @@ class Panel(QFrame):
     """A rounded card."""
 
     def tips(self) -> list[tuple[QRectF, str]]:
-        """Parts of it that have a tooltip, each with its plain text."""
+        """The areas that have a tooltip, each with its plain text."""
         return []
 
     def event(self, event: QEvent) -> bool:
@@ -57,7 +57,7 @@ class Panel(QFrame):
 
 
 class Label(QLabel):
-    """Always plain text, and never the reason for a window to grow wider."""
+    """A label that shows only plain text and never widens its window."""
 
     def __init__(
         self, text: str = "", pixels: int = 13, colour: QColor = theme.TEXT, *, bold: bool = False
@@ -95,7 +95,7 @@ class FooterLabel(Label):
 
 class Button(QPushButton):
     def __init__(self, text: str, pressed: Callable[[], object], kind: str = "") -> None:
-        """`kind` is a name in the style sheet."""
+        """`kind` is an object name in the style sheet. A "tab" can be checked."""
         super().__init__(text)
         self.setObjectName(kind)
         self.setFont(theme.font(13, bold=kind == "primary"))
@@ -106,6 +106,8 @@ class Button(QPushButton):
 
 
 class Choice(QComboBox):
+    """A drop-down list of texts, each with a value."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -118,7 +120,10 @@ class Choice(QComboBox):
         self.setCurrentIndex(self.findData(value))
 
     def refill(self, items: Sequence[tuple[str, object]] | None, value: object = None) -> None:
-        """Emits nothing. It settles on `value`, or what was chosen if that is still offered, or the first."""
+        """Replaces the items, unless they are None, and emits no signal.
+
+        Selects `value`, or else the previous value if it is still listed, or else the first item.
+        """
         value = self.currentData() if value is None else value
         with QSignalBlocker(self):
             if items is not None:
@@ -153,7 +158,7 @@ class ProgressBar(QProgressBar):
 
 
 class Lines(QListWidget):
-    """A short list that scrolls past so many lines."""
+    """A short list that scrolls once it has more than `most` lines."""
 
     def __init__(self, most: int) -> None:
         super().__init__()
@@ -167,7 +172,7 @@ class Lines(QListWidget):
 
 
 class Pickable(QWidget):
-    """Something on the stage that a person can click, while it is offered."""
+    """A face or a card on the stage, which the person can click while it is offered."""
 
     clicked = Signal()
 
@@ -190,7 +195,7 @@ class Pickable(QWidget):
 
 
 def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """Spare room goes to the labels, and to each None."""
+    """Lays out widgets from left to right. Spare room goes to the labels, and to each None."""
     layout = QHBoxLayout()
     layout.setSpacing(5)
     for widget in widgets:
@@ -259,8 +264,9 @@ def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
 
 
 def discard(widget: QWidget | None) -> None:
+    """Takes a widget off the screen at once, and deletes it later."""
     if widget:
-        # Or a show that its layout has queued would open it as a window of its own.
+        # Otherwise a show that its layout has queued would open it as a window of its own.
         widget.hide()
         widget.setParent(None)
         widget.deleteLater()

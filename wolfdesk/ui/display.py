@@ -1,4 +1,4 @@
-"""Whether a window can be shown, found without Qt, which aborts where it cannot."""
+"""Checks for a display without Qt, which aborts the process if there is none."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Strokes that the hand-drawn widgets share. `QPainter` draws any text as plain text."""
+"""Drawing functions for the custom-painted widgets. `QPainter` draws any text as plain text."""
 
 import math
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def width_of(text: str, font: QFont) -> float:
 def write(
     painter: QPainter, box: QRectF, text: str, font: QFont, colour: QColor, align: Qt.AlignmentFlag = LEFT
 ) -> None:
-    """One line, cut short with an ellipsis if it must be."""
+    """Draws one line of text, elided if it does not fit."""
     painter.setFont(font)
     painter.setPen(colour)
     fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
@@ -39,6 +39,7 @@ def write(
 
 
 def plate(painter: QPainter, box: QRectF, colour: QColor, radius: float) -> None:
+    """Fills a rounded rectangle."""
     painter.setBrush(colour)
     painter.drawRoundedRect(box, radius, radius)
 
@@ -63,7 +64,7 @@ def wrap(text: str, font: QFont, width: float) -> list[str]:
 
 
 def cells(body: QRectF, count: int, lowest: float, highest: float) -> list[QRectF]:
-    """Rows of a height between the two limits, in as few columns as that allows."""
+    """Splits `body` into `count` rows of a height between the two limits, in as few columns as fit."""
     columns = math.ceil(count / max(1, int(body.height() // lowest)))
     rows = math.ceil(count / columns)
     width, height = (body.width() + _GUTTER) / columns, min(highest, body.height() / rows)
@@ -74,7 +75,7 @@ def cells(body: QRectF, count: int, lowest: float, highest: float) -> list[QRect
 
 
 class Transition(QVariantAnimation):
-    """Goes from 0 to 1 on `start`, repainting its widget. At rest it is 1."""
+    """An animation from 0 to 1 that repaints its widget. When it is not running, its progress is 1."""
 
     def __init__(self, widget: QWidget, milliseconds: int) -> None:
         super().__init__(widget)

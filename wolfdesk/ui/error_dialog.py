@@ -1,4 +1,4 @@
-"""An error as a plain dialog, and the log file that goes with it."""
+"""Message boxes for errors, notices and questions, and the log file."""
 
 import logging
 import platform
@@ -23,7 +23,7 @@ def log_file() -> Path:
 
 
 def keep_log() -> None:
-    """Errors only: no speech, prompt or key. If the data folder cannot be written, they go to stderr."""
+    """Starts the log file, or logs to stderr if it cannot be written. No speech, prompt or key is logged."""
     try:
         log_file().parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_file(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
@@ -37,11 +37,12 @@ def keep_log() -> None:
 
 
 def reveal(path: Path) -> None:
+    """Opens a file or folder with the system's own application."""
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def tell(app: AppContext, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> QMessageBox:
-    """A box for the caller to open, over whichever dialog is in front."""
+    """A message box over whichever dialog is in front. The caller opens it."""
     box = QMessageBox(icon, "Wolfdesk", "", parent=QApplication.activeModalWidget() or app.window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -60,7 +61,8 @@ def confirm(app: AppContext, question: str, yes: str, agreed: Callable[[], None]
     box.open()
 
 
-def complain(app: AppContext, failure: Failure) -> None:
+def show_failure(app: AppContext, failure: Failure) -> None:
+    """Opens an error dialog, unless the same one is open already."""
     text = failure.worded(app.say)
     shown = (box.text() for box in app.window.findChildren(QMessageBox) if box.isVisible())
     if app.window.isVisible() and text not in shown:
@@ -71,7 +73,7 @@ def complain(app: AppContext, failure: Failure) -> None:
         box.open()
 
 
-def own_up(app: AppContext, error: BaseException) -> None:
-    """For an exception in a slot, which Qt would only print, where an app has nobody to read it."""
-    with caught(lambda failure: QTimer.singleShot(0, app, lambda: complain(app, failure))):
+def report_uncaught(app: AppContext, error: BaseException) -> None:
+    """Logs and shows an exception from a slot. Qt would only print it, and an app has no terminal."""
+    with caught(lambda failure: QTimer.singleShot(0, app, lambda: show_failure(app, failure))):
         raise error

@@ -1,4 +1,4 @@
-"""What went wrong, in a form that can cross threads and be put into the window's words."""
+"""Errors as values, which can cross threads and be worded in the window's language."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ class BusyError(Exception):
 class Failure:
     kind: Literal["expected", "unexpected", "busy"]
     message: Message | str = ""
-    """An expected one names the cause and the fix. Text is shown as it is."""
+    """The error's message, or the class name of an unexpected exception. A string is shown as it is."""
 
     def worded(self, say: Wording) -> str:
         return say(f"error.{self.kind}", message=worded(self.message, say.language))
@@ -28,6 +28,7 @@ class Failure:
 
 @contextmanager
 def caught(report: Callable[[Failure], None]) -> Iterator[None]:
+    """Logs any exception in the block, and passes it to `report` instead of raising it."""
     try:
         yield
     except BusyError:

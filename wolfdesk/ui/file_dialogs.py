@@ -1,4 +1,4 @@
-"""Asking for a file to open or a place to save. Each dialog is open when it is returned."""
+"""Dialogs that ask for a file to open or a place to save. Each is open when it is returned."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +17,7 @@ _LAST_FOLDER = "library/folder"
 
 
 def ask_which(parent: QWidget, title: str, kinds: str, chosen: Callable[[str], object]) -> QFileDialog:
-    """`kinds` is a name filter, or `FOLDER`."""
+    """Asks for an existing file. `kinds` is a Qt name filter, or `FOLDER` to ask for a folder."""
     dialog = QFileDialog(parent, title, "", kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(chosen)
@@ -27,7 +27,7 @@ def ask_which(parent: QWidget, title: str, kinds: str, chosen: Callable[[str], o
 def ask_where(
     app: AppContext, parent: QWidget, title: str, name: str, chosen: Callable[[Path], object]
 ) -> QFileDialog:
-    """It offers `name`, in the folder where anything was last saved."""
+    """Asks where to save, suggesting `name` in the folder that was last saved to."""
 
     def take(path: str) -> None:
         app.preferences.setValue(_LAST_FOLDER, str(Path(path).parent))
@@ -44,7 +44,7 @@ def ask_where(
 
 
 def save_file(app: AppContext, name: str, write: Callable[[Path], None]) -> None:
-    """Asks where, and calls `write` on a thread of its own."""
+    """Asks where to save, and calls `write` on a thread of its own."""
 
     def save(path: Path) -> None:
         saving = app.run_task(in_thread(write, path))

@@ -19,7 +19,7 @@ from wolfdesk.lobby import Lobby
 from wolfdesk.ui import screens, theme
 from wolfdesk.ui.app_context import AppContext, Screen
 from wolfdesk.ui.controls import Button, FooterLabel, Label, column
-from wolfdesk.ui.error_dialog import complain
+from wolfdesk.ui.error_dialog import show_failure
 from wolfdesk.ui.file_dialogs import dropped_files
 from wolfdesk.ui.menus import Menus
 from wolfdesk.ui.play_screen import PlayScreen
@@ -33,6 +33,8 @@ _NEWS_MILLISECONDS = 6000
 
 
 class MainWindow(QMainWindow):
+    """The window. Tests pass an `open_lobby` that holds up a load or a speech."""
+
     closed = Signal()
 
     def __init__(self, language: Language, open_lobby: Callable[[], Lobby] = Lobby) -> None:
@@ -75,7 +77,7 @@ class MainWindow(QMainWindow):
     def restyle(self) -> None:
         chosen = self.app.preferences.value("window/appearance", "system")
         scheme = QApplication.styleHints().colorScheme()
-        theme.dress(dark=chosen == "dark" or (chosen != "light" and scheme is not Qt.ColorScheme.Light))
+        theme.set_colours(dark=chosen == "dark" or (chosen != "light" and scheme is not Qt.ColorScheme.Light))
         self.setStyleSheet(theme.style_sheet())
         self.app.restyled.emit()
 
@@ -118,7 +120,7 @@ class MainWindow(QMainWindow):
             signal.connect(lambda _: self.go_to("table"))
         app.export_wanted.connect(partial(screens.export, app))
         app.branch_wanted.connect(partial(screens.branch, app))
-        app.failed.connect(partial(complain, app))
+        app.failed.connect(partial(show_failure, app))
         app.announced.connect(self._announce)
         self._forget_news.timeout.connect(partial(self._announce, ""))
         self.menus.appearance_chosen.connect(self.restyle)
@@ -141,7 +143,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.app.preferences.setValue("window/geometry", self.saveGeometry())
         self.app.preferences.sync()
-        # Out of sight at once, however long a model takes to let go.
+        # Hide first, since a model can take a while to stop.
         self.games.order(GameSession.stop)
         self.hide()
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)

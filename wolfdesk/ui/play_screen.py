@@ -1,4 +1,4 @@
-"""The table's tab: sends the user's commands to the game thread, and draws what it reports."""
+"""The Table tab: sends the user's commands to the game thread, and draws what it reports."""
 
 from functools import partial
 
@@ -39,11 +39,14 @@ from wolfdesk.ui.table.talk.prompt_dialog import PromptDialog
 from wolfdesk.ui.table.top_bar import TopBar
 
 _TALL = 660
-"""Below this height the table cannot spare a strip for the scrubber, which goes beneath the journal."""
+"""In a screen lower than this, the scrubber goes beneath the side column to leave the table room."""
 
 
 class PlayScreen(Screen):
-    """Its controls speak the window's language. The table speaks the game's."""
+    """The table, beside the form, the loading panel or the side column.
+
+    The controls are in the window's language, and the table is in the game's.
+    """
 
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
@@ -65,7 +68,7 @@ class PlayScreen(Screen):
         self._connect()
         self._show_status(self.status)
         self._offer_commands(in_front=False)
-        self._adopt()
+        self._connect_table()
 
     def enter(self) -> None:
         if self.status.state is SessionState.IDLE:
@@ -104,7 +107,7 @@ class PlayScreen(Screen):
         self.app.play_wanted.connect(self._begin)
         self.app.replay_wanted.connect(self._replay)
         self.app.restyled.connect(lambda: self.table.side_tabs.restyle())
-        self.form.recast.connect(self._preview)
+        self.form.preview_changed.connect(self._preview)
         self.scrubber.moved.connect(lambda beat: order(GameSession.seek, beat))
         commands.new.triggered.connect(self._clear)
         commands.export.triggered.connect(lambda: order(GameSession.export))
@@ -141,20 +144,20 @@ class PlayScreen(Screen):
             self.games.order(GameSession.toggle_pause)
         elif not is_here:
             self._clear()
-        # The host ignores this while the game is under way.
+        # The session ignores this while the game is under way.
         self.games.order(GameSession.begin, wanted)
 
     def _clear(self) -> None:
         if self.status.state is not SessionState.IDLE:
-            self._set_aside()
+            self._announce_stopped()
             self.games.order(GameSession.clear)
 
-    def _set_aside(self) -> None:
+    def _announce_stopped(self) -> None:
         if self.status.state in UNDER_WAY and not self.status.viewers:
             self.app.announced.emit(self._say("table_replay.set_aside", game=self.status.game))
 
     def _replay(self, moment: Moment) -> None:
-        self._set_aside()
+        self._announce_stopped()
         self._replayed = moment
         self.games.order(GameSession.replay, moment.record, moment.game, moment.at)
 
@@ -203,7 +206,7 @@ class PlayScreen(Screen):
             self.gauge.clear()
             self._preview()
         self._show_sides()
-        self._enliven()
+        self._update_animation()
         if status.state is SessionState.IDLE:
             self.form.refresh()
         elif status.state in (SessionState.STOPPED, SessionState.OVER):
@@ -243,11 +246,11 @@ class PlayScreen(Screen):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_scrubber()
 
-    def _enliven(self) -> None:
+    def _update_animation(self) -> None:
         self.table.stage.enliven(self.status.state is SessionState.PLAYING and self.isVisible())
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._enliven()
+        self._update_animation()
         self._offer_commands(in_front=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -264,12 +267,13 @@ class PlayScreen(Screen):
             self._open(self.form.preview)
 
     def _open(self, view: View) -> None:
+        """Builds a new table and destroys the old one, so that no widget keeps another view's secrets."""
         old, self.table = self.table, TableScreen(view)
         focused = old.side_tabs.isAncestorOf(self.window().focusWidget() or self)
         self._grid.replaceWidget(old, self.table)
-        # Or the seats would first be arranged on the smallest stage, which is the slowest to fit.
+        # Otherwise the seats would first be arranged on the smallest stage, which is the slowest to fit.
         self.table.setGeometry(old.geometry())
-        self._adopt()
+        self._connect_table()
         self.table.side_tabs.turn_to(old.side_tabs.tab if self.status.has_game else "talk")
         self.column.open(self.table)
         discard(old.side_tabs)
@@ -278,9 +282,9 @@ class PlayScreen(Screen):
         if focused and self.column.isVisible():
             self.table.side_tabs.setFocus()
         self._show_sides()
-        self._enliven()
+        self._update_animation()
 
-    def _adopt(self) -> None:
+    def _connect_table(self) -> None:
         side_tabs = self.table.side_tabs
         side_tabs.prompt_wanted.connect(self._show_prompt)
         side_tabs.board.solution_wanted.connect(partial(self._solve, side_tabs.board))

@@ -1,4 +1,8 @@
-"""The layered portraits, as round pictures in each pose."""
+"""Draws the portraits as round pictures, in each pose.
+
+A file in `assets/portraits/` is a 200 × 200 SVG that shows the calm face. Its other eyes and mouths are
+hidden top-level groups, with the ids that `Pose` names.
+"""
 
 from enum import Enum
 from functools import lru_cache
@@ -20,7 +24,7 @@ _SMALL = 44
 
 
 class Pose(Enum):
-    """The one layer of eyes and the one of mouths that show."""
+    """The ids of the group of eyes and the group of mouths to show. A dead face is also grey."""
 
     CALM = ("eyes-open", "mouth-calm")
     BLINKING = ("eyes-shut", "mouth-calm")

@@ -1,4 +1,4 @@
-"""The screens and dialogs besides the table. Each is imported when it is wanted, so the window opens fast."""
+"""Opens the other screens and dialogs. Each is imported on first use, so that the window opens fast."""
 
 from typing import TYPE_CHECKING
 

@@ -1,4 +1,4 @@
-"""The colours, the type and the look of the standard controls."""
+"""The colours, the fonts and the style sheet."""
 
 import sys
 from functools import cache
@@ -38,19 +38,19 @@ def _colours(names: str) -> Colours:
 DARK = _colours(
     "11131c 1b1f2e 2b3149 323950 f1ede2 9ba3bb f2c564 62cdb4 f47c72 bda6f5 f0a070 c5cde0 566190 3a1622"
 )
-"""The stage keeps these in either theme, since it has a sky of its own."""
+"""The stage uses these in either theme, since it is drawn on its own sky."""
 LIGHT = _colours(
     "ecebf2 ffffff e2e2ee cbccdb 1d1b26 555c73 835600 0a6e58 b3281e 6238bd 9c4510 47506b b9c1e6 fdecea"
 )
 
 CURRENT = Colours(*map(QColor, DARK))
-"""`dress` changes these in place: keep the object, not its name, and read it when painting."""
+"""`set_colours` changes these in place, so keep the `QColor`, not its value, and read it when painting."""
 DESK, PANEL, RAISED, LINE, TEXT, MUTED, GOLD, TEAL, RED, VIOLET, AMBER, SILVER, SLATE, WINE = CURRENT
 PAPER = QColor("#f8f2e4")
 WHISPER = QColor("#f6cfc8")
 INK = QColor("#1d1b26")
 DIM = QColor("#767c92")
-"""For what is disabled. It can be read, and told from `text`, in either theme."""
+"""The colour of disabled text: readable, and distinct from `text`, in either theme."""
 LAMP = DARK.gold
 """A fill that `INK` can be read on."""
 
@@ -69,7 +69,7 @@ def role_colour(role: Role, colours: Colours = CURRENT) -> QColor:
 
 
 def event_colour(event: ev.Event, colours: Colours = CURRENT) -> QColor:
-    """For the game master's line."""
+    """The colour of the game master's line for an event."""
     match event:
         case ev.Executed() | ev.Killed() | ev.Shot():
             return colours.red
@@ -88,7 +88,7 @@ def faded(colour: QColor, alpha: float) -> QColor:
 
 @cache
 def font(pixels: int, *, bold: bool = False) -> QFont:
-    """A Japanese family is named, or a system in English may draw kanji in their Chinese forms."""
+    """The window's font. It names a Japanese family, or an English system may draw Chinese forms of kanji."""
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family()
     result = QFont([system, "Hiragino Sans"] if sys.platform == "darwin" else ["Noto Sans CJK JP", system])
     result.setPixelSize(pixels)
@@ -98,8 +98,8 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
     return result
 
 
-def dress(*, dark: bool) -> None:
-    """The application's own font and palette. A window then sets `style_sheet()` again."""
+def set_colours(*, dark: bool) -> None:
+    """Switches to the dark or light colours. A window must then set `style_sheet()` again."""
     for colour, wanted in zip(CURRENT, DARK if dark else LIGHT, strict=True):
         colour.setRgba(wanted.rgba())
     QApplication.setFont(font(13))
@@ -129,7 +129,7 @@ def style_sheet() -> str:
 
 
 def still() -> bool:
-    """Whether macOS asks for reduced motion. Qt tells that only from 6.12, which the app cannot use."""
+    """Whether macOS asks for reduced motion. Qt reports that only from 6.12, which the app cannot use."""
     if sys.platform == "darwin":
         from AppKit import NSWorkspace
 

@@ -1,4 +1,4 @@
-"""The window's own words."""
+"""The window's text, from `assets/phrases/LANGUAGE/window/`."""
 
 import html
 from functools import cache
@@ -13,7 +13,7 @@ from wolfdesk.paths import ASSETS
 
 @cache
 def window_words(language: Language) -> dict[str, dict[str, str]]:
-    """The tables of every screen's file."""
+    """The TOML tables of all the window's phrase files, by name."""
     files = sorted((ASSETS / "phrases" / language / "window").glob("*.toml"))
     return {name: table for path in files for name, table in phrases(language, f"window/{path.stem}").items()}
 
@@ -24,7 +24,7 @@ class Wording:
         self._words = window_words(language)
 
     def __call__(self, key: str, **fields: object) -> str:
-        """Takes `table.key`."""
+        """The phrase `table.name`, with its fields filled in."""
         table, name = key.split(".")
         return str(self._words[table][name]).format(**fields)
 
@@ -52,5 +52,5 @@ class GameWording(Narrator):
 
 
 def tooltip(text: str) -> str:
-    """Qt has no plain-text tooltips: it guesses. So this is rich text that spells out `text`."""
+    """Rich text that shows `text` literally. Qt guesses a tooltip's format, so plain text is unsafe."""
     return f'<p style="white-space: pre">{html.escape(text)}</p>'

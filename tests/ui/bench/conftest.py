@@ -33,7 +33,7 @@ class Bench:
 
     @property
     def states(self):
-        return {int(row.key): row.cells[0][0] for row in self.screen.shelf.rows}
+        return {int(row.key): row.cells[0][0] for row in self.screen.run_list.rows}
 
     def until_states(self, states):
         self.until(lambda: self.states == states)

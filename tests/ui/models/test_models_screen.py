@@ -46,16 +46,16 @@ class Models:
 
     @property
     def names(self):
-        return [row.name for row in self.screen.shelf.rows]
+        return [row.name for row in self.screen.models.rows]
 
     def choose(self, name):
         self.until(lambda: name in self.names)
-        self.screen.shelf.setCurrentItem(self.screen.shelf.topLevelItem(self.names.index(name)))
+        self.screen.models.setCurrentItem(self.screen.models.topLevelItem(self.names.index(name)))
 
     def until_chosen(self, name, held):
         self.until(lambda: (s := self.screen.chosen) and (s.entry.name, s.held) == (name, held))
 
-    def sheet(self):
+    def dialog(self):
         def showing():
             return [each for each in self.desk.window.findChildren(BaseDialog) if each.isVisible()]
 
@@ -64,10 +64,10 @@ class Models:
 
     def submit(self, text):
         """The dialog's note, once it has answered and stayed open."""
-        sheet = self.sheet()
+        dialog = self.dialog()
         self.click(text)
-        self.until(lambda: not sheet.busy)
-        return sheet.note.text()
+        self.until(lambda: not dialog.busy)
+        return dialog.note.text()
 
 
 @pytest.fixture
@@ -80,18 +80,18 @@ def test_every_model_is_listed_with_the_recommended_first_and_no_network(models,
     page, catalogue = models(language=language), Catalogue.load()
     page.until_chosen(catalogue.default().name, DiskState.ABSENT)
     assert sorted(page.names) == sorted(entry.name for entry in catalogue.entries)
-    assert [row.tag for row in page.screen.shelf.rows] == [tag] + [""] * (len(page.names) - 1)
-    assert tag in painted(page.screen.shelf)
+    assert [row.tag for row in page.screen.models.rows] == [tag] + [""] * (len(page.names) - 1)
+    assert tag in painted(page.screen.models)
     page.screen.filter.setText("ＥＺＯ")
     assert (page.names, page.details.name.text()) == (["ezo-9b"], "ezo-9b")
     page.screen.filter.setText("nothing such")
     assert (page.screen.notice.isVisible(), page.details.isVisible(), hub.requests) == (True, False, [])
 
 
-def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub):
+def test_a_hub_model_is_added_downloaded_in_two_parts_and_removed(models, hub):
     page = models()
     page.click("Add a model…")
-    page.sheet().models["hub"].setText(MODEL)
+    page.dialog().models["hub"].setText(MODEL)
     page.click("Add")
     page.until_chosen("tiny", DiskState.ABSENT)
     assert hub.served == 0
@@ -111,7 +111,7 @@ def test_a_hub_model_is_added_downloaded_in_two_sittings_and_removed(models, hub
     assert page.desk.window.news.text() == "tiny is downloaded, and ready to play."
     page.desk.window.go_to("models")
     page.click("Remove…")
-    assert "freeing 400 kB" in page.sheet().summary.text()
+    assert "freeing 400 kB" in page.dialog().summary.text()
     page.click("Delete 400 kB")
     page.until(lambda: "tiny" not in page.names)
     assert (list(hub.cache.glob("models--*")), len(page.changes)) == ([], 4)
@@ -149,10 +149,10 @@ def test_a_full_disk_is_reported_before_any_byte(models, hub, monkeypatch):
 def test_a_wrong_addition_is_explained_in_the_dialog_and_adds_nothing(models, typed, context, message):
     page = models()
     page.click("Add a model…")
-    page.sheet().models["hub"].setText(typed)
-    page.sheet().context.setText(context)
+    page.dialog().models["hub"].setText(typed)
+    page.dialog().context.setText(context)
     assert message in page.submit("Add")
-    assert (page.sheet().models["hub"].text(), own_file().exists()) == (typed, False)
+    assert (page.dialog().models["hub"].text(), own_file().exists()) == (typed, False)
 
 
 def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models, fake, home, caplog):
@@ -160,8 +160,8 @@ def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models,
     page, kept = models(), keyring.get_keyring().kept
     page.click("Add a model…")
     page.click("Server")
-    sheet = page.sheet()
-    for field, text in ((sheet.address, fake.url), (sheet.models["server"], "wolf"), (sheet.key, KEY)):
+    dialog = page.dialog()
+    for field, text in ((dialog.address, fake.url), (dialog.models["server"], "wolf"), (dialog.key, KEY)):
         field.setText(text)
     fake.script = [fake_server.Refuses(401, KEY)]
     assert "refused the key" in page.submit("Test")
@@ -173,11 +173,11 @@ def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models,
     assert not any(KEY.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert KEY not in caplog.text + page.desk.text_in_widgets()
     page.click("Key…")
-    page.sheet().key.setText("another")
+    page.dialog().key.setText("another")
     page.click("Keep the key")
     page.until(lambda: list(kept.values()) == ["another"] and not QApplication.activeModalWidget())
     page.click("Remove…")
-    page.sheet()
+    page.dialog()
     page.click("Remove from the list")
     page.until(lambda: "wolf" not in page.names)
     assert kept == {}
@@ -189,26 +189,26 @@ def test_a_dropped_gguf_file_gets_the_command_and_the_form_that_serve_it(models,
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     for event in (QDragEnterEvent(QPoint(9, 9), *rest), QDropEvent(QPointF(9, 9), *rest)):
         QApplication.sendEvent(page.screen, event)
-    sheet = page.sheet()
-    page.until(lambda: f"llama-server -m {gguf} --port 8080" in sheet.note.text())
-    assert (sheet.kind, sheet.address.text()) == ("server", "http://127.0.0.1:8080/v1")
+    dialog = page.dialog()
+    page.until(lambda: f"llama-server -m {gguf} --port 8080" in dialog.note.text())
+    assert (dialog.kind, dialog.address.text()) == ("server", "http://127.0.0.1:8080/v1")
 
 
 def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qtbot, tmp_path, monkeypatch):
     chat = write_files(as_user(tmp_path / "user", monkeypatch) / ".lmstudio/models/me/chat")
     page = models()
     page.click("Find on this computer…")
-    page.until(lambda: page.sheet().shelf.rows and not page.sheet().busy)
+    page.until(lambda: page.dialog().models.rows and not page.dialog().busy)
     assert page.submit("Add") == "Added chat."
     page.click("Close")
     page.until_chosen("chat", DiskState.FOLDER)
     page.click("Remove…")
-    assert "not touched" in page.sheet().summary.text()
-    sheet = page.sheet()
-    qtbot.keyClick(sheet.focusWidget(), Qt.Key.Key_Return)
-    assert (sheet.isVisible(), sheet.result()) == (False, sheet.DialogCode.Rejected)
+    assert "not touched" in page.dialog().summary.text()
+    dialog = page.dialog()
+    qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Return)
+    assert (dialog.isVisible(), dialog.result()) == (False, dialog.DialogCode.Rejected)
     page.click("Remove…")
-    page.sheet()
+    page.dialog()
     page.click("Remove from the list")
     page.until(lambda: "chat" not in page.names)
     assert len(list(chat.iterdir())) == 4
@@ -219,16 +219,16 @@ def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
     page = models()
     page.choose("mine")
     page.click("Convert…")
-    page.sheet().name.setText("mine")
+    page.dialog().name.setText("mine")
     assert "already a model" in page.submit("Convert")
-    page.sheet().name.clear()
+    page.dialog().name.clear()
     page.click("Convert")
     page.until_chosen("mine-4bit", DiskState.CONVERTED)
     page.click("Test")
     page.until(page.details.findings.isVisible)
     assert "✓ Follows a JSON schema" in page.details.findings.text()
     page.click("Remove…")
-    page.desk.click_on(page.sheet().remove)
+    page.desk.click_on(page.dialog().remove)
     page.until(lambda: "mine-4bit" not in page.names)
     assert (list(converted.shelf().iterdir()), page.names.count("mine")) == ([], 1)
 
@@ -254,7 +254,7 @@ def test_play_seats_the_chosen_model(models, fake):
     assert (wanted[0].model, page.desk.window.front) == ("wolf", page.desk.window.play)
 
 
-def test_a_broken_catalogue_is_explained_and_read_again_once_mended(models):
+def test_a_broken_catalogue_is_explained_and_read_again_once_fixed(models):
     page = models()
     own_file().write_text("[models.mine")
     page.screen.enter()
@@ -268,9 +268,9 @@ def test_a_broken_catalogue_is_explained_and_read_again_once_mended(models):
 def test_a_gated_model_is_added_with_a_token_that_goes_to_the_keychain_alone(models, hub, home):
     hub.gated, page = True, models()
     page.click("Add a model…")
-    page.sheet().models["hub"].setText(MODEL)
+    page.dialog().models["hub"].setText(MODEL)
     assert "is gated" in page.submit("Add")
-    page.sheet().token.setText(TOKEN)
+    page.dialog().token.setText(TOKEN)
     page.click("Add")
     page.until_chosen("tiny", DiskState.ABSENT)
     assert list(keyring.get_keyring().kept.values()) == [TOKEN]
@@ -285,7 +285,7 @@ def test_a_gated_download_works_once_its_token_is_given(models, hub):
     assert "is gated" in page.desk.complaint()
     page.until(page.details.buttons["token"].isVisible)
     page.click("Token…")
-    page.sheet().key.setText(TOKEN)
+    page.dialog().key.setText(TOKEN)
     page.click("Keep the token")
     page.until(lambda: page.desk.window.news.text() == "The token is in the keychain.")
     page.click("Download")
@@ -299,8 +299,8 @@ def test_files_with_no_record_are_listed_and_deleted_only_if_the_box_is_ticked(m
     page = models()
     page.choose("tiny")
     page.click("Remove…")
-    assert "model.safetensors · 400 kB" in page.sheet().files.toPlainText()
-    page.sheet().agree.setChecked(agrees)
+    assert "model.safetensors · 400 kB" in page.dialog().files.toPlainText()
+    page.dialog().agree.setChecked(agrees)
     page.click("Delete 400 kB" if agrees else "Remove from the list")
     page.until(lambda: "tiny" not in page.names)
     assert storage.exists() != agrees

@@ -130,23 +130,23 @@ def test_a_server_is_not_said_to_run_on_this_computer(form):
 def test_every_folded_choice_reaches_the_game_and_is_counted(form):
     form.village.choose("classic")
     form.deal.players.choose(15)
-    options, you, conduct = form.options, form.you, form.conduct
+    options, you, assist = form.options, form.you, form.assist
     for choice, value in (
         *((options.choices["order"], "bid"), (options.choices["tie"], "lot"), (options.rounds, 3)),
         *((you.part, True), (you.seat, 15), (you.portrait, "olivia"), (you.role, "seer")),
         *((form.model, "served"), (form.language, "ja"), (form.seats.choices[14], "local")),
         *((form.seats.werewolves, "logic"), (form.seats.planner, "local")),
-        *((conduct.assist, "coach"), (conduct.memory, "digest"), (conduct.guard, "off")),
-        *((conduct.thinking, "off"), (form.story.personas, "off"), (form.story.setting, "own")),
+        *((assist.assist, "coach"), (assist.memory, "digest"), (assist.guard, "off")),
+        *((assist.thinking, "off"), (form.persona.personas, "off"), (form.persona.setting, "own")),
     ):
         choice.choose(value)
     options.switches["last_words"].click()
     options.switches["repeat_guard"].click()
     you.name.setText("健太")
-    form.story.words.setText(RICH.setting)
+    form.persona.words.setText(RICH.setting)
     for key, typed in {"temperature": "０", "top_p": "　０。５", "speech_tokens": "８０"}.items():
-        conduct.numbers[key].setText(typed)
-    counts = [part.unfold.text()[-7:] for part in (form.rules, form.seats, conduct, form.story)]
+        assist.numbers[key].setText(typed)
+    counts = [part.unfold.text()[-7:] for part in (form.rules, form.seats, assist, form.persona)]
     assert counts == ["(5 set)", "(3 set)", "(7 set)", "(2 set)"]
     assert submitted(form) == RICH
 
@@ -266,9 +266,9 @@ def test_a_language_that_a_model_forced_ends_with_that_model(open_form):
 def test_mistakes_are_explained_in_the_windows_language(open_form):
     form = open_form(language="ja")
     for key, typed in (("temperature", "9"), ("top_p", "nan"), ("top_p", "0,5"), ("speech_tokens", "1.5")):
-        form.conduct.numbers[key].setText(typed)
-        assert form.problem.text().startswith(form.conduct.numbers[key].accessibleName() + "には")
-        form.conduct.numbers[key].clear()
+        form.assist.numbers[key].setText(typed)
+        assert form.problem.text().startswith(form.assist.numbers[key].accessibleName() + "には")
+        form.assist.numbers[key].clear()
     form.you.part.choose(True)
     form.you.name.setText("人狼")
     assert "別の名前" in form.problem.text()
@@ -289,7 +289,7 @@ def test_every_number_of_seats_that_is_offered_can_be_played(form):
 
 def test_a_persona_file_is_checked_when_it_is_chosen(form, tmp_path):
     (path := tmp_path / "cast.toml").write_text("[zorro]\n")
-    personas = form.story.personas
+    personas = form.persona.personas
     personas.setCurrentIndex(personas.count() - 1)
     dialog = form.findChild(QFileDialog)
     dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
@@ -303,7 +303,7 @@ def test_a_persona_file_is_checked_when_it_is_chosen(form, tmp_path):
 def test_fifteen_seats_unfolded_fit_the_width_and_tab_from_top_to_bottom(open_form, qtbot, language):
     form = open_form(language=language)
     form.adopt(RICH)
-    for part in (form.rules, form.seats, form.conduct, form.story):
+    for part in (form.rules, form.seats, form.assist, form.persona):
         part.unfold.click()
     page = form.scroller.widget()
     qtbot.waitUntil(lambda: page.height() > 1200)

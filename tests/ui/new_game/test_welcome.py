@@ -61,7 +61,7 @@ def test_one_click_seats_you_among_the_bots_and_the_form_follows(open_desk, sour
     record, form = saved()[0][0], desk.window.play.form
     assert {holder.name for holder in record.holders.values()} == {"human", "logic"}
     assert (record.header.language, welcomed(), source.asked) == ("ja", True, 0)
-    assert (form.model.currentData(), form.you.sitting) == ("logic", PersonSeat())
+    assert (form.model.currentData(), form.you.person) == ("logic", PersonSeat())
 
 
 def test_the_welcome_comes_back_until_it_is_left_for_another_screen(open_desk, source):

@@ -28,16 +28,16 @@ def tell(monkeypatch):
         def report(news):
             log.extend([] if isinstance(news, SpeedStats) else [news])
             if react:
-                react(host, news)
+                react(session, news)
             if isinstance(news, SessionStatus) and news.state is SessionState.OVER:
                 over.set()
 
         monkeypatch.setattr(Playback, "_wait", wait)
-        host = GameSession(shared := SharedLobby(lobby), report)
-        await host.watch(viewer)
-        await host.begin(setup)
+        session = GameSession(shared := SharedLobby(lobby), report)
+        await session.watch(viewer)
+        await session.begin(setup)
         await asyncio.wait_for(over.wait(), 60)
-        await host.close()
+        await session.close()
         shared.close()
         return log
 
@@ -83,9 +83,9 @@ async def test_a_speech_grows_to_its_whole_text_and_is_never_told_twice(tell):
 async def test_a_change_of_view_in_a_ballot_does_not_give_its_result_away(tell):
     switches = []
 
-    def react(host, news):
+    def react(session, news):
         if isinstance(news, Shown) and isinstance(news.view.events[-1], ev.Vote) and not switches:
-            switches.append(asyncio.create_task(host.watch(ALL)))
+            switches.append(asyncio.create_task(session.watch(ALL)))
 
     log = await tell(PUBLIC, Setup("aiwolf5", model="random", seed=3), react=react)
     public, all_seeing = (news.view for news in log if isinstance(news, Opened))

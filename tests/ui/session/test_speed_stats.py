@@ -8,7 +8,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Model
 from wolfdesk.game.notes import Cost, Seated
-from wolfdesk.ui.session.speed_stats import SpeedStats, gauge
+from wolfdesk.ui.session.speed_stats import SpeedStats, speed_stats
 from wolfdesk.ui.wording import Wording
 
 GAME = played("standard")
@@ -25,13 +25,14 @@ def record(cost=lambda event: (1000, 80, 46, 3.0, 2.0), holder=lambda seat: Mode
 def readings(game, viewer):
     view = game.seen_by(viewer)
     return [
-        gauge(game, replace(view, events=view.events[:end]), LOADED) for end in range(1, len(view.events))
+        speed_stats(game, replace(view, events=view.events[:end]), LOADED)
+        for end in range(1, len(view.events))
     ]
 
 
 def test_the_all_seeing_view_has_the_exact_figures_and_names_a_model_among_several():
     game = record()
-    exact = gauge(game, game, LOADED)
+    exact = speed_stats(game, game, LOADED)
     assert (exact.speed, exact.reuse, exact.model) == (23, pytest.approx(0.92), "")
     assert 0 < exact.memory != LOADED
     last = game.notes[-1].seat
@@ -39,7 +40,7 @@ def test_the_all_seeing_view_has_the_exact_figures_and_names_a_model_among_sever
         lambda e: (10, 10, 9, 2.0, 0.0) if e.speaker == last else (9, 1, 9, 9, 9),
         lambda seat: OTHER if seat == last else Model(FAKE),
     )
-    assert gauge(game, game, None).worded(Wording("en")) == "other · 4.5 tokens/s · cache reuse 0%"
+    assert speed_stats(game, game, None).worded(Wording("en")) == "other · 4.5 tokens/s · cache reuse 0%"
 
 
 @pytest.mark.parametrize("viewer", [PUBLIC, 1])

@@ -61,6 +61,6 @@ def _left(say: Wording, seconds: float | None) -> str:
 
 
 def without_commands(say: Wording, text: str) -> str:
-    """Where a report names a command or a flag, the control that does the same."""
+    """A report's text with each command or flag replaced by the control that does the same."""
     controls = window_words(say.language)["bench_control"]
     return _COMMAND.sub(lambda found: controls.get(found[1] or found[2], found[0]), text)

@@ -1,4 +1,4 @@
-"""A report's charts. A mark tells its figure when pointed at, and leads to what is behind it."""
+"""A report's charts. A point shows its figure in a tooltip, and a click opens its evidence."""
 
 import math
 from abc import abstractmethod
@@ -12,7 +12,7 @@ from wolfdesk.bench.report import Curves, Figure, Intervals
 from wolfdesk.bench.report.charts import SHARES, axis_of
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.ui import theme
-from wolfdesk.ui.bench.grid import leads_on
+from wolfdesk.ui.bench.grid import has_evidence
 from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, width_of, wrap, write
 from wolfdesk.ui.wording import tooltip
 
@@ -36,7 +36,7 @@ class ChartPoint:
 
 
 class Chart(QWidget):
-    """The keyboard reaches the same figures in the table beside it."""
+    """The base of charts. They take no focus, since the table beside each has the same figures."""
 
     evidence_wanted = Signal(object)
 
@@ -54,7 +54,7 @@ class Chart(QWidget):
     def draw(self, painter: QPainter, width: float) -> None: ...
 
     def picture(self) -> QImage:
-        """With its title, at twice the size, whatever the window's."""
+        """The chart and its title as an image of a fixed width, at twice the resolution."""
         font, width = theme.font(15, bold=True), _PICTURE_WIDTH - 2 * _PICTURE_MARGIN
         title = wrap(self.accessibleName(), font, width)
         size = QSize(_PICTURE_WIDTH, self.height_at(width) + 24 * len(title) + 2 * _PICTURE_MARGIN)
@@ -87,12 +87,12 @@ class Chart(QWidget):
             self.draw(painter, self.width())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        linked = (mark := self._under(event.position())) and leads_on(mark.figure)
+        linked = (mark := self._under(event.position())) and has_evidence(mark.figure)
         self.setCursor(Qt.CursorShape.PointingHandCursor if linked else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         mark = self._under(event.position())
-        if mark and leads_on(mark.figure) and event.button() is Qt.MouseButton.LeftButton:
+        if mark and has_evidence(mark.figure) and event.button() is Qt.MouseButton.LeftButton:
             self.evidence_wanted.emit(mark.figure.evidence)
 
     def event(self, event: QEvent) -> bool:
@@ -214,7 +214,7 @@ def _stroke(
 
 
 def _point(painter: QPainter, centre: QPointF, number: int) -> None:
-    """Series differ in shape as well as colour: four shapes and five colours make twenty."""
+    """Draws a point of series `number`. Four shapes and five colours tell twenty series apart."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(_COLOURS[number % len(_COLOURS)])
     corners, turn, radius = ((24, 0, 4.5), (4, 0.5, 6), (3, 0, 6.5), (4, 0, 6))[number % 4]

@@ -1,4 +1,4 @@
-"""The games or probes behind a figure: a list, the chosen one in full, and the way to its replay."""
+"""The page of games or probes behind a figure: a list, the chosen one in full, and a Replay button."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from wolfdesk.ui.controls import Button, Label, Panel, column, row
 from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 PAGE = 30
-"""So many are read at a time, as the list is scrolled."""
+"""How many items are read at a time, as the list is scrolled."""
 
 
 class EvidencePage(Panel):
@@ -29,7 +29,7 @@ class EvidencePage(Panel):
         self._app, say = app, app.say
         self._source: tuple[Run, Report] | None = None
         self._items: Sequence[int] = ()
-        self._exhibits: list[EvidenceItem] = []
+        self._loaded: list[EvidenceItem] = []
         self._reading: BackgroundTask | None = None
         self.title, self.count = Label("", 18, bold=True), Label("", 12, theme.MUTED)
         self.list = QListWidget()
@@ -46,41 +46,41 @@ class EvidencePage(Panel):
         if self._reading:
             self._reading.cancel()
         self.list.clear()
-        self._source, self._items, self._exhibits, self._reading = (run, report), evidence.items, [], None
+        self._source, self._items, self._loaded, self._reading = (run, report), evidence.items, [], None
         self.title.setText(captions.cut(evidence.title, 200))
         self.count.setText(self._app.say("bench.behind", count=len(evidence.items)))
         self._show_chosen(-1)
-        self._read_on()
+        self._load_more()
 
     def _scrolled(self, value: int) -> None:
         if (bar := self.list.verticalScrollBar()).maximum() and value >= bar.maximum() - bar.pageStep() // 2:
-            self._read_on()
+            self._load_more()
 
-    def _read_on(self) -> None:
-        items = self._items[len(self._exhibits) : len(self._exhibits) + PAGE]
+    def _load_more(self) -> None:
+        items = self._items[len(self._loaded) : len(self._loaded) + PAGE]
         if self._source and (exhibit := self._source[1].exhibit) and len(items) and not self._reading:
             self._reading = self._app.run_task(in_thread(lambda: [exhibit(int(item)) for item in items]))
             self._reading.done.connect(self._add)
 
-    def _add(self, exhibits: list[EvidenceItem]) -> None:
+    def _add(self, items: list[EvidenceItem]) -> None:
         self._reading = None
-        self._exhibits += exhibits
-        self.list.addItems([one_line(each.title) for each in exhibits])
+        self._loaded += items
+        self.list.addItems([one_line(each.title) for each in items])
         if self.list.currentRow() < 0:
             self.list.setCurrentRow(0)
         self.list.doItemsLayout()
         if not self.list.verticalScrollBar().maximum():
-            self._read_on()
+            self._load_more()
 
     def _show_chosen(self, place: int) -> None:
-        chosen = self._exhibits[place] if 0 <= place < len(self._exhibits) else EvidenceItem("")
+        chosen = self._loaded[place] if 0 <= place < len(self._loaded) else EvidenceItem("")
         self.text.setPlainText(plain("\n".join(chosen.lines)).strip())
         self.replay.setEnabled(chosen.game is not None)
 
     def _replay(self) -> None:
         assert self._source
         place = self.list.currentRow()
-        find = in_thread(_moment, *self._source, int(self._items[place]), self._exhibits[place])
+        find = in_thread(_moment, *self._source, int(self._items[place]), self._loaded[place])
         self._app.run_task(find).done.connect(self._app.replay_wanted)
 
     def _lay_out(self) -> None:
@@ -102,12 +102,12 @@ class EvidencePage(Panel):
         body.addWidget(self.text, 3)
 
 
-def _moment(run: Run, report: Report, item: int, exhibit: EvidenceItem) -> Moment:
+def _moment(run: Run, report: Report, item: int, evidence: EvidenceItem) -> Moment:
     if run.kind == "probes":
         from wolfdesk.bench.probes import position_of
 
         position = position_of(run, item)
         return Moment(disclosed(position.record), at=position.moment)
-    assert exhibit.game is not None
+    assert evidence.game is not None
     with Library(report.library) as library:
-        return Moment(disclosed(library.load(exhibit.game)))
+        return Moment(disclosed(library.load(evidence.game)))

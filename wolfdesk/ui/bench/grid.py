@@ -1,4 +1,4 @@
-"""One table of a report. A figure stands over its interval, and is underlined if it leads anywhere."""
+"""One table of a report. A figure is drawn above its interval, and is underlined if it has evidence."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
@@ -20,7 +20,7 @@ _PAD = 8
 _LINE = 18
 _SCROLLER = 12
 _TEXT_WIDTHS = (440, 300, 200, 150, 120)
-"""The widest that a column of words may be. The first that lets the table fit is taken."""
+"""Limits on the width of a text column. The first that lets the table fit is used."""
 _HEADING_WIDTHS = (84, 150)
 
 
@@ -91,7 +91,7 @@ class Grid(QTableWidget):
         self.setFixedHeight(height + 2 + _SCROLLER * (spare < 0))
 
     def _open(self, index: QModelIndex) -> None:
-        if isinstance(cell := self.cell(index), Figure) and leads_on(cell):
+        if isinstance(cell := self.cell(index), Figure) and has_evidence(cell):
             self.evidence_wanted.emit(cell.evidence)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -100,7 +100,7 @@ class Grid(QTableWidget):
             self._fit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        linked = leads_on(self.cell(self.indexAt(event.position().toPoint())))
+        linked = has_evidence(self.cell(self.indexAt(event.position().toPoint())))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if linked else Qt.CursorShape.ArrowCursor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -141,13 +141,13 @@ class _Cells(QStyledItemDelegate):
                 write(painter, line.translated(0, number * _LINE), text, theme.font(13), theme.TEXT)
         else:
             font = QFont(theme.font(13, bold=True))
-            font.setUnderline(leads_on(cell))
-            write(painter, line, cell.text, font, theme.GOLD if leads_on(cell) else theme.TEXT, RIGHT)
+            font.setUnderline(has_evidence(cell))
+            write(painter, line, cell.text, font, theme.GOLD if has_evidence(cell) else theme.TEXT, RIGHT)
             write(painter, line.translated(0, _LINE), cell.interval, theme.font(11), theme.MUTED, RIGHT)
         painter.restore()
 
 
-def leads_on(cell: Cell) -> bool:
+def has_evidence(cell: Cell) -> bool:
     return isinstance(cell, Figure) and cell.evidence is not None and len(cell.evidence.items) > 0
 
 
@@ -164,7 +164,7 @@ def _need(cell: Cell) -> float:
 
 
 def _heading_need(heading: str, font: QFont) -> float:
-    """A long one is wrapped, in about three lines."""
+    """The width that a heading needs. A long one wraps to about three lines."""
     whole = width_of(heading, font) + 2
     least, most = _HEADING_WIDTHS
     return min(whole, most, max(least, whole / 2.4))

@@ -1,4 +1,4 @@
-"""Above a run's report: what it is, how far it has got, and what can be done with it."""
+"""The panel above a run's report, with the run's title, progress and buttons."""
 
 from functools import partial
 

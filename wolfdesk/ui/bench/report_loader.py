@@ -1,4 +1,4 @@
-"""The chosen run's report, made in the background, and made again now and then while the run goes on."""
+"""The chosen run's report, which is built in the background and rebuilt as the run goes on."""
 
 import time
 
@@ -17,7 +17,7 @@ from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _REST_SECONDS = 3
 _REST_FACTOR = 10
-"""A report is followed by a rest so many times as long, so that watching a run hardly slows it."""
+"""The wait between reports, as a multiple of the time that one takes, so that they hardly slow the run."""
 
 
 class ReportLoader(Panel):
@@ -37,7 +37,7 @@ class ReportLoader(Panel):
         self.sections.activated.connect(self._go_to)
         self.made = Button(say("bench_do.made"), self._reveal_playbooks, "chip")
         self._making: BackgroundTask | None = None
-        self._rested = 0.0
+        self._next_report = 0.0
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.renew)
         head = row(self.hint, self.made, self.sections)
@@ -49,15 +49,15 @@ class ReportLoader(Panel):
     def show_run(self, run: Run | UnreadableRun | None) -> None:
         if isinstance(run, UnreadableRun):
             self.show_run(None)
-            self._say_instead(Failure("expected", run.problem).worded(self._app.say))
+            self._show_notice(Failure("expected", run.problem).worded(self._app.say))
         elif run != self.run:
             self.run = run
-            self._say_instead(self._app.say("bench.reading"))
+            self._show_notice(self._app.say("bench.reading"))
             self.renew()
 
     def renew_soon(self) -> None:
         if not (self._making or self._later.isActive()):
-            self._later.start(round(1000 * max(0, self._rested - time.monotonic())))
+            self._later.start(round(1000 * max(0, self._next_report - time.monotonic())))
 
     def renew(self) -> None:
         run, language, began = self.run, self._app.say.language, time.monotonic()
@@ -72,7 +72,7 @@ class ReportLoader(Panel):
 
     def _take(self, report: Report, seconds: float) -> None:
         self._making, self.report = None, report
-        self._rested = time.monotonic() + max(_REST_SECONDS, _REST_FACTOR * seconds)
+        self._next_report = time.monotonic() + max(_REST_SECONDS, _REST_FACTOR * seconds)
         titles = [section.title for section in report.sections]
         if titles != [self.sections.itemText(place) for place in range(self.sections.count())]:
             self.sections.clear()
@@ -90,10 +90,10 @@ class ReportLoader(Panel):
         self.sections.setCurrentIndex(-1)
 
     def _failed(self, failure: Failure) -> None:
-        self._making, self._rested = None, time.monotonic() + _REST_SECONDS
-        self._say_instead(failure.worded(self._app.say))
+        self._making, self._next_report = None, time.monotonic() + _REST_SECONDS
+        self._show_notice(failure.worded(self._app.say))
 
-    def _say_instead(self, text: str) -> None:
+    def _show_notice(self, text: str) -> None:
         self.report = None
         self.notice.setText(text)
         self._show_report(False)

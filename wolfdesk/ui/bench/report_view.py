@@ -1,4 +1,4 @@
-"""A `Report`, from top to bottom. A newer one of the same run replaces it in place, where it is read."""
+"""Shows a `Report`. A newer report of the same run replaces it in place, keeping the scroll and focus."""
 
 import time
 from collections.abc import Iterator
@@ -19,11 +19,11 @@ from wolfdesk.ui.wording import Wording
 Piece: TypeAlias = Section | Block
 _BODIES: dict[type, type[Grid | Chart]] = {ReportTable: Grid, Intervals: IntervalChart, Curves: CurveChart}
 _SLICE_SECONDS = 0.02
-"""So long is spent on building before the window gets a turn."""
+"""How long to build widgets before letting Qt handle events."""
 
 
 class _ReportBlock(QWidget):
-    """A section's title or a block, under its own title."""
+    """A section's title, or a block under its title."""
 
     def __init__(self, view: "ReportView", piece: Piece) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The runs that this window is carrying out: one at a time, in turn, whichever screen is in front."""
+"""The queue of benchmark runs. They run one at a time, whichever screen is in front."""
 
 import asyncio
 import time
@@ -29,7 +29,7 @@ class QueuedRun:
     step: Step
     downloads: tuple[Download, ...] = ()
     progress: RunProgress | None = None
-    """In bytes, while it is downloading."""
+    """Counted in bytes while the run is downloading."""
 
     @property
     def share(self) -> float | None:
@@ -49,7 +49,7 @@ class Runner(QObject):
         self._working: int | None = None
 
     def start(self, run: Run) -> None:
-        """If anything has to be downloaded, it waits for `agree`."""
+        """Queues a run. If anything has to be downloaded, the run waits for `agree`."""
 
         async def check(lobby: Lobby, _: SendProgress) -> list[Download]:
             return await kind_of(run).downloads(run, lobby.pool)

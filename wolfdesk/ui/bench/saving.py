@@ -1,4 +1,4 @@
-"""A report as a file of the user's, and a run's way to the bin."""
+"""Saves a run's report to a file, and moves a run to the Bin."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -19,7 +19,7 @@ FORMATS = ("html", "csv", "json")
 
 
 def save_report(app: AppContext, run: Run, format_: str) -> None:
-    """With the results up to the moment of saving."""
+    """Asks where to save, and writes the report with the results up to that moment."""
 
     def write(path: Path) -> None:
         save(kind_of(run).report(run, app.say.language), path, format_)

@@ -1,4 +1,4 @@
-"""The runs, beside the chosen one's progress and report."""
+"""The Benchmark screen: the list of runs, beside the chosen run's progress and report."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,8 +33,8 @@ class BenchScreen(Screen):
         say = app.say
         self.runner = Runner(app)
         self.runs: Listing = {}
-        """Each with its status on the disk, by its key on the shelf."""
-        self.shelf = RunList(say)
+        """Each run with its status on disk, by its key in the list."""
+        self.run_list = RunList(say)
         self.heading, self.results, self.evidence = Heading(say), ReportLoader(app), EvidencePage(app)
         self.activity = FooterLabel(theme.GOLD)
         self.new = Button(say("bench_do.new"), self.new_run)
@@ -43,23 +43,23 @@ class BenchScreen(Screen):
         self._listing: BackgroundTask | None = None
         self._wanted: str | None = None
         self._lay_out()
-        self.shelf.currentItemChanged.connect(self._show_chosen)
+        self.run_list.currentItemChanged.connect(self._show_chosen)
         self.heading.asked.connect(self._do)
         self.runner.changed.connect(self._progressed)
         self.runner.ended.connect(self._ended)
         self.results.view.evidence_wanted.connect(self._show_evidence)
         self.results.view.picture_wanted.connect(self._save_picture)
         self.evidence.left.connect(partial(self._pages.setCurrentWidget, self._main))
-        click_on_delete(self.shelf, self.heading.buttons["bin"])
+        click_on_delete(self.run_list, self.heading.buttons["bin"])
 
     @property
     def chosen(self) -> Run | UnreadableRun | None:
-        return self.runs[key][0] if (key := self.shelf.chosen) in self.runs and key else None
+        return self.runs[key][0] if (key := self.run_list.chosen) in self.runs and key else None
 
     def enter(self) -> None:
         self.refresh()
         self.results.renew_soon()
-        (self.evidence if self.evidence.isVisible() else self.shelf).setFocus()
+        (self.evidence if self.evidence.isVisible() else self.run_list).setFocus()
 
     def refresh(self) -> None:
         def listed() -> Listing:
@@ -67,7 +67,7 @@ class BenchScreen(Screen):
 
         if self._listing:
             self._listing.cancel()
-        self._listing = self._aside(listed, self._listed)
+        self._listing = self._in_background(listed, self._listed)
 
     def new_run(self) -> None:
         def prepare() -> Inventory:
@@ -99,14 +99,14 @@ class BenchScreen(Screen):
         self.runner.start(run)
         self.refresh()
 
-    def _aside(self, work: Callable[[], object], done: Callable[..., None]) -> BackgroundTask:
+    def _in_background(self, work: Callable[[], object], done: Callable[..., None]) -> BackgroundTask:
         task = self.app.run_task(in_thread(work))
         task.done.connect(done)
         return task
 
     def _once(self, work: Callable[[], object], done: Callable[..., None]) -> None:
-        """A double click must not begin two runs."""
-        task = self._aside(work, done)
+        """Runs `work` with the buttons that begin a run disabled, so that a double click begins only one."""
+        task = self._in_background(work, done)
         for starter in (self.new, self._empty, self.heading.buttons["repeat"]):
             starter.setEnabled(False)
             task.ended.connect(partial(starter.setEnabled, True))
@@ -118,13 +118,13 @@ class BenchScreen(Screen):
         if self._wanted or self._pages.currentWidget() not in (page, self.evidence):
             self._pages.setCurrentWidget(page)
             if self.isVisible():
-                (self.shelf if runs else self._empty).setFocus()
+                (self.run_list if runs else self._empty).setFocus()
         self._wanted = None
 
     def _fill(self, chosen: str | None = None) -> None:
         say, jobs = self.app.say, self.runner.jobs
-        rows = [self.shelf.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()]
-        self.shelf.fill(rows, chosen)
+        rows = [self.run_list.row_of(run, status, jobs.get(run.id)) for run, status in self.runs.values()]
+        self.run_list.fill(rows, chosen)
         job = min(jobs.values(), key=lambda each: each.step in ("asking", "waiting"), default=None)
         self.activity.setText(
             say("bench.activity", run=job.run.id, pace=captions.pace(say, job)) if job else ""
@@ -189,7 +189,7 @@ class BenchScreen(Screen):
     def _lay_out(self) -> None:
         set_row(self.toolbar, None, self.new)
         set_row(self.footer, self.activity)
-        QVBoxLayout(listing := Panel()).addWidget(self.shelf)
+        QVBoxLayout(listing := Panel()).addWidget(self.run_list)
         listing.setMinimumWidth(350)
         listing.setMaximumWidth(460)
         body, right = QHBoxLayout(self._main), QVBoxLayout()
@@ -200,11 +200,11 @@ class BenchScreen(Screen):
         for layout in (body, right):
             layout.setSpacing(theme.GAP)
         body.setContentsMargins(0, 0, 0, 0)
-        self._invite()
+        self._lay_out_empty_page()
         for page in (self._blank, self._empty, self._main, self.evidence):
             self._pages.addWidget(page)
 
-    def _invite(self) -> None:
+    def _lay_out_empty_page(self) -> None:
         say = self.app.say
         first = Button(say("bench_empty.first"), self.first_run, "primary")
         self._empty.setFocusProxy(first)

@@ -1,4 +1,4 @@
-"""Every check, the window's included. Only the process that makes them imports Qt, which may fail to load."""
+"""The list of checks, the window's included. Only the process that runs them imports Qt, which may fail."""
 
 from wolfdesk.doctor.checklist import model_test, self_test
 from wolfdesk.doctor.context import Check, CheckContext

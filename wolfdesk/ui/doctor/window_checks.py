@@ -22,7 +22,7 @@ from wolfdesk.ui.main_window import MainWindow
 
 _JAPANESE = "人狼占霊騎あア、。"
 _FEWEST_COLOURS = 8
-"""Any line of smoothed text has more."""
+"""A screen with fewer shades is blank: any line of antialiased text has more."""
 
 
 def fonts(ctx: CheckContext) -> Finding:
@@ -90,7 +90,7 @@ def _glyphs(text: str) -> list[QGlyphRun]:
 
 @contextmanager
 def _slot_errors() -> Iterator[list[BaseException]]:
-    """Qt only prints what a slot or a painter raises."""
+    """Collects the exceptions that slots and painters raise, which Qt would only print."""
     errors: list[BaseException] = []
     before, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: errors.append(error)
     try:
@@ -100,7 +100,7 @@ def _slot_errors() -> Iterator[list[BaseException]]:
 
 
 async def _caught_up(shown: MainWindow) -> None:
-    """Until the game thread has begun all that the screen asked of it, and its answers have been drawn."""
+    """Waits until the game thread has begun all that the screen asked of it, and its answers are drawn."""
     ended: list[bool] = []
     shown.games.run_task(lambda *_: asyncio.sleep(0.1)).ended.connect(lambda: ended.append(True))
     await _until(lambda: bool(ended))

@@ -1,4 +1,4 @@
-"""Adding a model from Hugging Face, a folder or a server."""
+"""The dialog that adds a model from Hugging Face, a folder or a server."""
 
 import asyncio
 from functools import partial

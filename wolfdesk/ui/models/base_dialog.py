@@ -1,4 +1,4 @@
-"""What this screen's dialogs share. A fault is shown in the dialog, so nothing typed is lost."""
+"""The base of dialogs that run a task. An error is shown in the dialog, so nothing typed is lost."""
 
 from collections.abc import Callable
 
@@ -39,7 +39,7 @@ class BaseDialog(QDialog):
         return self._task is not None
 
     def lay_out(self, *parts: QWidget, buttons: list[Button], leave: str = "models_do.cancel") -> None:
-        """The last of the buttons is the one that Enter presses."""
+        """Adds the parts, the note and the buttons. Enter presses the last button."""
         for part in (*parts, self.note):
             self._column.addWidget(part)
         self._column.addSpacing(4)
@@ -50,7 +50,7 @@ class BaseDialog(QDialog):
         self.fit()
 
     def fit(self) -> None:
-        """As tall as its wrapped labels need."""
+        """Makes the dialog as tall as its wrapped labels need."""
         self._column.activate()
         self.setFixedHeight(self._column.totalHeightForWidth(self.width()))
 
@@ -61,12 +61,14 @@ class BaseDialog(QDialog):
         self.fit()
 
     def run(self, work: Work, done: Callable[..., None], waiting: str = "models_stage.checking") -> None:
+        """Runs `work` with the buttons disabled, and passes its result to `done`. It does nothing if busy."""
+
         def failed(failure: Failure) -> None:
-            self._rest()
+            self._idle()
             self.tell(failure.worded(self.say), fault=True)
 
         def answered(result: object) -> None:
-            self._rest()
+            self._idle()
             self.tell("")
             done(result)
 
@@ -81,7 +83,7 @@ class BaseDialog(QDialog):
         for button in self._starters:
             button.setEnabled(enabled)
 
-    def _rest(self) -> None:
+    def _idle(self) -> None:
         self._task = None
         self._enable(True)
 

@@ -19,13 +19,13 @@ FIT_COLOURS = {MemoryFit.FITS: theme.TEAL, MemoryFit.TIGHT: theme.AMBER, MemoryF
 
 
 def short(path: Path | str) -> str:
-    """With `~` for the home folder."""
+    """A path with `~` for the home folder."""
     path = Path(path)
     return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)
 
 
 def breakable(text: str) -> str:
-    """So that a label can wrap a path or an id, which has no spaces."""
+    """Long text with zero-width spaces, so that a label can wrap a path or an id."""
     return "\u200b".join(text) if len(text) > 32 else text
 
 
@@ -44,11 +44,11 @@ def stage(say: Wording, progress: ModelProgress) -> str:
     return say(f"models_stage.{progress.stage}") + share
 
 
-def state(say: Wording, stock: ModelStatus, progress: ModelProgress | None) -> tuple[str, QColor]:
+def state(say: Wording, model: ModelStatus, progress: ModelProgress | None) -> tuple[str, QColor]:
     if progress:
         return stage(say, progress), theme.GOLD
     colour = {DiskState.ABSENT: theme.MUTED, DiskState.PARTIAL: theme.AMBER, DiskState.LOST: theme.RED}
-    return say(f"models_held.{stock.held.value}"), colour.get(stock.held, theme.TEAL)
+    return say(f"models_held.{model.held.value}"), colour.get(model.held, theme.TEAL)
 
 
 def pace(say: Wording, progress: ModelProgress) -> str:

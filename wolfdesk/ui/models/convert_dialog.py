@@ -1,4 +1,4 @@
-"""Choosing how far to quantize a model, with what each choice will take."""
+"""The dialog that chooses how far to quantize a model, and shows the memory that the result needs."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -21,43 +21,43 @@ _USUAL_BITS = 4
 class ConvertDialog(BaseDialog):
     planned = Signal(object)
 
-    def __init__(self, app: AppContext, stock: ModelStatus) -> None:
-        super().__init__(app, app.say("models_convert.title", name=stock.entry.name))
-        say, self._stock = self.say, stock
+    def __init__(self, app: AppContext, model: ModelStatus) -> None:
+        super().__init__(app, app.say("models_convert.title", name=model.entry.name))
+        say, self._model = self.say, model
         self.bits, self.name = Choice(say("models_convert.bits")), line(say("models_add.name"))
         self.bits.refill(
             [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _USUAL_BITS
         )
-        self.gauge, self.outcome = MemoryBar(), Label("", 12)
+        self.memory_bar, self.outcome = MemoryBar(), Label("", 12)
         about = [say("models_convert.about", folder=captions.short(converted.shelf()))]
-        if not stock.ready:
-            size = amount(stock.size) if stock.size else say("models_convert.unknown")
+        if not model.ready:
+            size = amount(model.size) if model.size else say("models_convert.unknown")
             about.append(say("models_convert.download", size=size))
         if not machine.has_apple_gpu():
             about.append(say("models_convert.cpu"))
         fields(form := QWidget(), [self.bits, self.name])
         start = Button(say("models_convert.start"), self._plan, "primary")
         self.lay_out(
-            Label("\n".join(about), 12, theme.MUTED), form, self.gauge, self.outcome, buttons=[start]
+            Label("\n".join(about), 12, theme.MUTED), form, self.memory_bar, self.outcome, buttons=[start]
         )
-        self.bits.currentIndexChanged.connect(self._foretell)
-        self._foretell()
+        self.bits.currentIndexChanged.connect(self._show_estimate)
+        self._show_estimate()
 
-    def _foretell(self) -> None:
-        bits, size = self.bits.currentData(), self._stock.size
-        self.name.setPlaceholderText(conversion.usual_name(self._stock.entry, bits))
-        for widget in (self.gauge, self.outcome):
+    def _show_estimate(self) -> None:
+        bits, size = self.bits.currentData(), self._model.size
+        self.name.setPlaceholderText(conversion.usual_name(self._model.entry, bits))
+        for widget in (self.memory_bar, self.outcome):
             widget.setVisible(bool(size))
         if size:
             result = conversion.estimate(size, bits)
-            self.gauge.measure(result)
+            self.memory_bar.measure(result)
             sizes = {"needs": amount(result), "room": amount(machine.room())}
             self.outcome.setText(self.say(f"models_memory.{machine.fit(result).value}", **sizes))
         self.fit()
 
     def _plan(self) -> None:
         bits, name = self.bits.currentData(), self.name.text().strip() or None
-        self.run(lambda *_: conversion.plan(self._stock.entry, bits, name), self._start)
+        self.run(lambda *_: conversion.plan(self._model.entry, bits, name), self._start)
 
     def _start(self, planned: Conversion) -> None:
         self.planned.emit(planned)

@@ -1,4 +1,4 @@
-"""The models that other programs keep on this computer, each added in a click."""
+"""The dialog that lists the models that other programs keep on this computer, and adds them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,16 +29,16 @@ class FoundDialog(BaseDialog):
         say = self.say
         self._found: dict[str, Found] = {}
         headings = [say(f"models_column.{key}") for key in ("model", "size", "keeper", "use")]
-        self.shelf = ModelList(say("models_found.title"), headings, (76, 110, 150))
-        self.shelf.setFixedHeight(330)
-        self.shelf.hide()
+        self.models = ModelList(say("models_found.title"), headings, (76, 110, 150))
+        self.models.setFixedHeight(330)
+        self.models.hide()
         self.add = Button(say("models_add.add"), self._add_chosen, "primary")
         self.add_all = Button(say("models_found.all"), lambda: self._add(self._usable))
         elsewhere = Button(say("models_found.elsewhere"), self._browse)
         about = Label(say("models_found.about"), 12, theme.MUTED)
-        self.lay_out(about, self.shelf, buttons=[elsewhere, self.add_all, self.add], leave="models_do.close")
-        self.shelf.currentItemChanged.connect(self._offer)
-        self.shelf.itemDoubleClicked.connect(self._add_chosen)
+        self.lay_out(about, self.models, buttons=[elsewhere, self.add_all, self.add], leave="models_do.close")
+        self.models.currentItemChanged.connect(self._offer)
+        self.models.itemDoubleClicked.connect(self._add_chosen)
         self._offer()
         self.search()
 
@@ -52,9 +52,9 @@ class FoundDialog(BaseDialog):
 
     def _list(self, found: Sequence[Found]) -> None:
         self._found = {each.model: each for each in found}
-        self.shelf.fill([self._row(each) for each in found])
-        self.shelf.setVisible(bool(found))
-        self.shelf.setFocus()
+        self.models.fill([self._row(each) for each in found])
+        self.models.setVisible(bool(found))
+        self.models.setFocus()
         self._offer()
         self.tell("" if found else self.say("models_found.nothing"))
 
@@ -64,7 +64,7 @@ class FoundDialog(BaseDialog):
         return ModelRow(found.model, Path(found.model).name, captions.short(found.model), cells)
 
     def _offer(self) -> None:
-        chosen = self._found.get(self.shelf.chosen or "")
+        chosen = self._found.get(self.models.chosen or "")
         self.add.setText(
             self.say("models_found.how" if chosen and chosen.kind == "gguf" else "models_add.add")
         )
@@ -72,7 +72,7 @@ class FoundDialog(BaseDialog):
         self.add_all.setVisible(len(self._usable) > 1)
 
     def _add_chosen(self) -> None:
-        chosen = self._found.get(self.shelf.chosen or "")
+        chosen = self._found.get(self.models.chosen or "")
         if chosen and chosen.kind == "gguf":
             self.accept()
             self.serving_wanted.emit(folder.serving(chosen.model))
@@ -80,7 +80,7 @@ class FoundDialog(BaseDialog):
             self._add([chosen])
 
     def _add(self, wanted: list[Found]) -> None:
-        """One by one, so that a fault leaves the list true."""
+        """Adds models one at a time, so that the list is still right after an error."""
 
         def done(entry: Entry) -> None:
             self._list([each for each in self._found.values() if each != wanted[0]])

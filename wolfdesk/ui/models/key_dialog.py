@@ -1,4 +1,4 @@
-"""Putting a server's key or Hugging Face's token into the system keychain, or taking it out."""
+"""The dialog that stores a server's key or a Hugging Face token in the keychain, or removes it."""
 
 from typing import Literal
 

@@ -30,7 +30,7 @@ class ModelRow:
     cells: tuple[tuple[str, QColor], ...]
     tag: str = ""
     share: float | None = None
-    """Drawn as a bar in the last column."""
+    """Progress from 0 to 1, drawn as a bar in the last column."""
 
 
 class _Height(QStyledItemDelegate):
@@ -40,7 +40,7 @@ class _Height(QStyledItemDelegate):
 
 class ModelList(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str], widths: Sequence[int]) -> None:
-        """The first column takes the width that the others leave. They grow with a wide window."""
+        """`widths` are the least widths of the columns after the first, which takes the room that is left."""
         super().__init__()
         self.rows: list[ModelRow] = []
         self._widths = widths
@@ -70,7 +70,7 @@ class ModelList(QTreeWidget):
         return self.rows[place].key if place >= 0 else None
 
     def fill(self, rows: Sequence[ModelRow], chosen: str | None = None) -> None:
-        """Emits nothing. It settles on `chosen`, or what was chosen if that is still there, or the first."""
+        """Shows the rows without a signal. Selects `chosen`, or else the previous row, or else the first."""
         keys, before = [each.key for each in rows], self.chosen
         with QSignalBlocker(self):
             if keys != [each.key for each in self.rows]:
@@ -85,7 +85,7 @@ class ModelList(QTreeWidget):
         self.viewport().update()
 
     def _describe(self, place: int, row: ModelRow) -> None:
-        """For screen readers, tooltips and typing a name's first letters."""
+        """Sets a row's text for screen readers, tooltips and type-ahead. `drawRow` paints it."""
         item = self.topLevelItem(place)
         assert item
         texts = [row.name, *(text for text, _ in row.cells)]

@@ -1,4 +1,4 @@
-"""All about the chosen model, and what can be done with it."""
+"""The panel with the chosen model's details and actions."""
 
 from functools import partial
 from itertools import pairwise
@@ -23,11 +23,11 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 _ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
 _TALLEST_PAGE = 540
-"""In a tall window, the buttons stay near what they are about."""
+"""A limit in pixels, which keeps the buttons near the details in a tall window."""
 
 
 class MemoryBar(QWidget):
-    """The share of the memory for models that one takes."""
+    """A bar that shows how much of the memory for models one model takes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class ModelPanel(Panel):
         self._say = say
         self.name, self.source = Label("", 20, bold=True), Label("", 12, theme.MUTED)
         self.advice, self.fit = Label(), Label("", 12, theme.MUTED)
-        self.gauge = MemoryBar()
+        self.memory_bar = MemoryBar()
         self.facts = {key: (Label(say(f"models_fact.{key}"), 12, theme.MUTED), Label()) for key in _FACTS}
         self.reply, self.findings = Label(), Label("", 12, theme.MUTED)
         self.pace, self.bar = Label("", 12, theme.GOLD), ProgressBar(say("models.progress"))
@@ -68,30 +68,30 @@ class ModelPanel(Panel):
 
     def show_model(
         self,
-        stock: ModelStatus,
+        model: ModelStatus,
         progress: ModelProgress | None,
         trial: Trial | None,
         *,
         own: bool,
         recommended: bool,
     ) -> None:
-        say, entry = self._say, stock.entry
+        say, entry = self._say, model.entry
         self.name.setText(captions.breakable(entry.name))
         self.source.setText(captions.breakable(captions.source(entry)))
-        self.advice.setText(self._advice(stock, recommended))
+        self.advice.setText(self._advice(model, recommended))
         self.advice.setVisible(trial is None)
-        for widget in (self.gauge, self.fit):
-            widget.setVisible(bool(stock.memory))
-        if stock.memory and stock.fit:
-            self.gauge.measure(stock.memory)
-            sizes = {"needs": amount(stock.memory), "room": amount(machine.room())}
-            self.fit.setText(say(f"models_memory.{stock.fit.value}", **sizes))
+        for widget in (self.memory_bar, self.fit):
+            widget.setVisible(bool(model.memory))
+        if model.memory and model.fit:
+            self.memory_bar.measure(model.memory)
+            sizes = {"needs": amount(model.memory), "room": amount(machine.room())}
+            self.fit.setText(say(f"models_memory.{model.fit.value}", **sizes))
         context = trial.context if trial else entry.context
         for key, text in {
             "languages": captions.languages(say, entry.languages),
             "context": say("models.tokens", count=context) if context not in (None, UNKNOWN_CONTEXT) else "",
             "assist": say(f"models_assist.{entry.assist}"),
-            "disk": amount(stock.on_disk) if stock.on_disk else "",
+            "disk": amount(model.on_disk) if model.on_disk else "",
         }.items():
             self.facts[key][1].setText(text)
             for label in self.facts[key]:
@@ -105,28 +105,28 @@ class ModelPanel(Panel):
         if progress:
             self.pace.setText(captions.pace(say, progress))
             self.bar.show_share(progress.share or 0)
-        sized = say("models_do.download_sized", size=amount(stock.size)) if stock.size else ""
-        resume = say("models_do.resume") if stock.held is DiskState.PARTIAL else ""
+        sized = say("models_do.download_sized", size=amount(model.size)) if model.size else ""
+        resume = say("models_do.resume") if model.held is DiskState.PARTIAL else ""
         self.buttons["download"].setText(resume or sized or say("models_do.download"))
         if progress:
             self._offer(["cancel"], None)
         else:
-            self._offer(_actions(stock, own), _best(stock))
+            self._offer(_actions(model, own), _best(model))
 
     def focus_first(self) -> None:
         if self._offered:
             self.buttons[self._offered[0]].setFocus()
 
-    def _advice(self, stock: ModelStatus, recommended: bool) -> str:
+    def _advice(self, model: ModelStatus, recommended: bool) -> str:
         say = self._say
         lines = [say("models_advice.recommended")] * recommended
-        lines.append(say(f"models_advice.{stock.held.value}", here=amount(stock.on_disk)))
-        if smaller := _fitting_conversion(stock):
+        lines.append(say(f"models_advice.{model.held.value}", here=amount(model.on_disk)))
+        if smaller := _fitting_conversion(model):
             lines.append(say("models_advice.convert", size=amount(smaller)))
         return say("models.between_sentences").join(lines)
 
     def _offer(self, keys: list[str], best: str | None) -> None:
-        """The best button leads, on a line of its own, and the others stand in pairs."""
+        """Shows these buttons in pairs, beneath `best` on a line of its own."""
         others = [key for key in keys if key != best]
         keys = [best, *others] if best else others
         if (keys, best) == (self._offered, self._best):
@@ -163,7 +163,13 @@ class ModelPanel(Panel):
         page = QWidget()
         page.setObjectName("model_page")
         about = column(page, spacing=4)
-        for widget, gap in {self.name: 0, self.source: 8, self.advice: 8, self.gauge: 0, self.fit: 8}.items():
+        for widget, gap in {
+            self.name: 0,
+            self.source: 8,
+            self.advice: 8,
+            self.memory_bar: 0,
+            self.fit: 8,
+        }.items():
             about.addWidget(widget)
             about.addSpacing(gap)
         about.addLayout(facts)
@@ -180,29 +186,29 @@ class ModelPanel(Panel):
             button.hide()
 
 
-def _actions(stock: ModelStatus, own: bool) -> list[str]:
+def _actions(model: ModelStatus, own: bool) -> list[str]:
     offered = {
-        "play": stock.ready,
-        "download": stock.held in (DiskState.ABSENT, DiskState.PARTIAL),
-        "test": stock.ready,
-        "convert": stock.convertible,
-        "key": stock.held is DiskState.SERVER,
-        "token": stock.held in (DiskState.ABSENT, DiskState.PARTIAL),
-        "reveal": stock.place is not None,
-        "remove": own or stock.held in (DiskState.DOWNLOADED, DiskState.PARTIAL, DiskState.CONVERTED),
+        "play": model.ready,
+        "download": model.held in (DiskState.ABSENT, DiskState.PARTIAL),
+        "test": model.ready,
+        "convert": model.convertible,
+        "key": model.held is DiskState.SERVER,
+        "token": model.held in (DiskState.ABSENT, DiskState.PARTIAL),
+        "reveal": model.place is not None,
+        "remove": own or model.held in (DiskState.DOWNLOADED, DiskState.PARTIAL, DiskState.CONVERTED),
     }
     return [key for key, wanted in offered.items() if wanted]
 
 
-def _best(stock: ModelStatus) -> str | None:
-    if stock.fit is MemoryFit.TOO_LARGE:
-        return "convert" if _fitting_conversion(stock) else None
-    return "play" if stock.ready else None if stock.held is DiskState.LOST else "download"
+def _best(model: ModelStatus) -> str | None:
+    if model.fit is MemoryFit.TOO_LARGE:
+        return "convert" if _fitting_conversion(model) else None
+    return "play" if model.ready else None if model.held is DiskState.LOST else "download"
 
 
-def _fitting_conversion(stock: ModelStatus) -> int | None:
-    """The size at 4 bits, of a model that fits well only then."""
-    if stock.convertible and stock.size and stock.fit is not MemoryFit.FITS:
-        smaller = estimate(stock.size, 4)
+def _fitting_conversion(model: ModelStatus) -> int | None:
+    """The model's size at 4 bits, if only that makes it fit in memory."""
+    if model.convertible and model.size and model.fit is not MemoryFit.FITS:
+        smaller = estimate(model.size, 4)
         return smaller if machine.fit(smaller) is MemoryFit.FITS else None
     return None

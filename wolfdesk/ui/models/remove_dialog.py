@@ -1,4 +1,4 @@
-"""Says what removing a model deletes and frees, and waits for a yes."""
+"""The dialog that says what removing a model deletes and frees, and waits for a yes."""
 
 import asyncio
 
@@ -72,7 +72,7 @@ class RemoveDialog(BaseDialog):
 
         async def work(lobby: Lobby, _: SendProgress) -> None:
             if planned.deletes:
-                # Or a model made later in the same folder would be taken for the one in memory.
+                # Otherwise a model made later in the same folder would be taken for the one in memory.
                 await lobby.pool.load([], 0)
             await asyncio.to_thread(removal.carry_out, planned)
 

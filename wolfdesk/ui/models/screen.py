@@ -1,4 +1,4 @@
-"""The catalogue beside the chosen model's details."""
+"""The Models screen: the catalogue beside the chosen model's details."""
 
 import asyncio
 from functools import partial
@@ -39,38 +39,38 @@ class ModelsScreen(Screen):
     def __init__(self, app: AppContext) -> None:
         super().__init__(app)
         say = app.say
-        self.survey: Inventory | None = None
+        self.inventory: Inventory | None = None
         self.jobs = Jobs(app)
         headings = [say(f"models_column.{key}") for key in ("model", *_COLUMNS)]
-        self.shelf = ModelList(say("tab.models"), headings, list(_COLUMNS.values()))
+        self.models = ModelList(say("tab.models"), headings, list(_COLUMNS.values()))
         self.details = ModelPanel(say)
         self.filter = line(say("models.filter"), say("models.filter"))
         self.notice = Label(say("models.reading"), 14, theme.MUTED)
-        self.mend = Button(say("models.mend"), lambda: reveal(own_file().parent))
+        self.show_folder = Button(say("models.mend"), lambda: reveal(own_file().parent))
         self.again = Button(say("models.again"), self.refresh)
         self.totals, self.activity = FooterLabel(), FooterLabel(theme.GOLD, right=True)
         self._surveying: BackgroundTask | None = None
         self._wanted: str | None = None
         self._lay_out()
         self.filter.textChanged.connect(self._fill)
-        self.shelf.currentItemChanged.connect(self._show_chosen)
-        self.shelf.itemActivated.connect(self.details.focus_first)
+        self.models.currentItemChanged.connect(self._show_chosen)
+        self.models.itemActivated.connect(self.details.focus_first)
         self.details.asked.connect(self._do)
         self.jobs.changed.connect(self._fill)
         self.jobs.downloaded.connect(partial(self._announce, "models_news.downloaded"))
         self.jobs.converted.connect(partial(self._announce, "models_news.converted"))
         self.jobs.converted.connect(self._show_next)
         app.catalogue_changed.connect(self.refresh)
-        click_on_delete(self.shelf, self.details.buttons["remove"])
+        click_on_delete(self.models, self.details.buttons["remove"])
 
     @property
     def chosen(self) -> ModelStatus | None:
-        stocks = self.survey.stocks if self.survey else ()
-        return next((stock for stock in stocks if stock.entry.name == self.shelf.chosen), None)
+        models = self.inventory.stocks if self.inventory else ()
+        return next((model for model in models if model.entry.name == self.models.chosen), None)
 
     def enter(self) -> None:
         self.refresh()
-        self.shelf.setFocus()
+        self.models.setFocus()
 
     def search(self) -> None:
         self.filter.setFocus()
@@ -116,39 +116,39 @@ class ModelsScreen(Screen):
         self.app.announced.emit(self.app.say(key, name=name))
 
     def _show_next(self, name: str) -> None:
-        """Once the catalogue has been read again."""
+        """Selects this model once the catalogue has been read again."""
         self._wanted = name
         self.filter.clear()
 
     def _surveyed(self, found: Inventory) -> None:
-        first, self.survey, self._surveying = self.survey is None, found, None
+        first, self.inventory, self._surveying = self.inventory is None, found, None
         sizes = machine.memory_figures() | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
         self.totals.setText(self.app.say("models.totals", **sizes))
-        self._list(self._wanted or (found.recommended if first else None))
+        self._show_list(self._wanted or (found.recommended if first else None))
         self._wanted = None
         if first and self.isVisible() and not self.filter.hasFocus():
-            self.shelf.setFocus()
+            self.models.setFocus()
 
     def _unreadable(self, failure: Failure) -> None:
-        self.survey = self._surveying = None
-        self._list()
+        self.inventory = self._surveying = None
+        self._show_list()
         self.notice.setText(failure.worded(self.app.say))
-        self.mend.show()
+        self.show_folder.show()
         self.again.show()
 
     def _fill(self) -> None:
-        if self.survey:
-            self._list()
+        if self.inventory:
+            self._show_list()
 
-    def _list(self, chosen: str | None = None) -> None:
+    def _show_list(self, chosen: str | None = None) -> None:
         say, typed = self.app.say, fold(self.filter.text()).split()
-        models = sorted(self.survey.stocks if self.survey else (), key=self._rank)
+        models = sorted(self.inventory.stocks if self.inventory else (), key=self._rank)
         rows = [each for each in map(self._row, models) if all(word in _searched(each) for word in typed)]
-        self.shelf.fill(rows, chosen)
-        self.shelf.setVisible(bool(rows))
+        self.models.fill(rows, chosen)
+        self.models.setVisible(bool(rows))
         self.notice.setText(say("models.no_match"))
         self.notice.setVisible(not rows)
-        self.mend.hide()
+        self.show_folder.hide()
         self.again.hide()
         self.activity.setText("  ·  ".join(self._activity()))
         self._show_chosen()
@@ -156,45 +156,45 @@ class ModelsScreen(Screen):
     def _activity(self) -> list[str]:
         return [f"{name}: {captions.stage(self.app.say, job)}" for name, job in self.jobs.progress.items()]
 
-    def _rank(self, stock: ModelStatus) -> tuple[bool, bool, int]:
-        """The recommended one, then what the user has, and then the rest by how well they fit."""
-        assert self.survey
-        fit = list(MemoryFit).index(stock.fit) if stock.fit else 0
-        return stock.entry.name != self.survey.recommended, stock.held is DiskState.ABSENT, fit
+    def _rank(self, model: ModelStatus) -> tuple[bool, bool, int]:
+        """The sort key: the recommended model, then the user's own, then the rest by how they fit."""
+        assert self.inventory
+        fit = list(MemoryFit).index(model.fit) if model.fit else 0
+        return model.entry.name != self.inventory.recommended, model.held is DiskState.ABSENT, fit
 
-    def _row(self, stock: ModelStatus) -> ModelRow:
-        assert self.survey
-        say, entry = self.app.say, stock.entry
+    def _row(self, model: ModelStatus) -> ModelRow:
+        assert self.inventory
+        say, entry = self.app.say, model.entry
         progress = self.jobs.progress.get(entry.name)
         unknown = "–", theme.MUTED
         cells = (
-            (amount(stock.size), theme.TEXT) if stock.size else unknown,
+            (amount(model.size), theme.TEXT) if model.size else unknown,
             (captions.languages(say, entry.languages), theme.TEXT),
-            (say(f"models_fit.{stock.fit.value}"), captions.FIT_COLOURS[stock.fit]) if stock.fit else unknown,
-            captions.state(say, stock, progress),
+            (say(f"models_fit.{model.fit.value}"), captions.FIT_COLOURS[model.fit]) if model.fit else unknown,
+            captions.state(say, model, progress),
         )
-        tag = say("models.recommended") if entry.name == self.survey.recommended else ""
+        tag = say("models.recommended") if entry.name == self.inventory.recommended else ""
         share = progress.share if progress else None
         return ModelRow(entry.name, entry.name, captions.source(entry), cells, tag, share)
 
     def _show_chosen(self) -> None:
-        stock = self.chosen
-        self.details.setVisible(stock is not None)
-        if stock and self.survey:
-            name = stock.entry.name
+        model = self.chosen
+        self.details.setVisible(model is not None)
+        if model and self.inventory:
+            name = model.entry.name
             self.details.show_model(
-                stock,
+                model,
                 self.jobs.progress.get(name),
-                self.jobs.trials.get(stock.entry),
-                own=name in self.survey.catalogue.own,
-                recommended=name == self.survey.recommended,
+                self.jobs.trials.get(model.entry),
+                own=name in self.inventory.catalogue.own,
+                recommended=name == self.inventory.recommended,
             )
 
     def _do(self, action: str) -> None:
-        stock, app = self.chosen, self.app
-        if stock is None or not self.details.buttons[action].isVisible():
+        model, app = self.chosen, self.app
+        if model is None or not self.details.buttons[action].isVisible():
             return
-        entry = stock.entry
+        entry = model.entry
         match action:
             case "play":
                 app.play_wanted.emit(Setup(model=entry.name))
@@ -205,15 +205,15 @@ class ModelsScreen(Screen):
             case "cancel":
                 self.jobs.cancel(entry.name)
             case "convert":
-                dialog = ConvertDialog(app, stock)
+                dialog = ConvertDialog(app, model)
                 dialog.planned.connect(self.jobs.convert)
                 dialog.open()
             case "key":
                 KeyDialog(app, "key", entry.base_url).open()
             case "token":
                 KeyDialog(app, "token", hub.endpoint()).open()
-            case "reveal" if stock.place:
-                reveal(stock.place)
+            case "reveal" if model.place:
+                reveal(model.place)
             case "remove":
                 task = app.run_task(lambda lobby, _: asyncio.to_thread(removal.plan, lobby.catalogue, entry))
                 task.done.connect(lambda planned: RemoveDialog(app, planned).open())
@@ -230,10 +230,10 @@ class ModelsScreen(Screen):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         card = QVBoxLayout(panel := Panel())
         card.setContentsMargins(10, 8, 8, 10)
-        card.addWidget(self.shelf, 1)
+        card.addWidget(self.models, 1)
         card.addWidget(self.notice, 1)
-        card.addLayout(row(None, self.mend, self.again, None))
-        for widget in (self.shelf, self.details, self.mend, self.again):
+        card.addLayout(row(None, self.show_folder, self.again, None))
+        for widget in (self.models, self.details, self.show_folder, self.again):
             widget.hide()
         self.details.setMinimumWidth(340)
         self.details.setMaximumWidth(480)

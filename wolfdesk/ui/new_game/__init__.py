@@ -1,1 +1,1 @@
-"""What comes before a game: the welcome, the form and the village editor."""
+"""The screens before a game: the welcome, the new-game form and the village editor."""

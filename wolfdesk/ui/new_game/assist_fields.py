@@ -1,4 +1,4 @@
-"""How the models play: their help, memory, guard and sampling."""
+"""The form's section on how models play: their assistance, memory, guard and sampling."""
 
 from dataclasses import replace
 from pathlib import Path

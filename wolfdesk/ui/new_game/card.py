@@ -1,4 +1,4 @@
-"""One of the welcome's ways in: a heading, a few lines, and its buttons."""
+"""A card on the welcome screen: a heading, a few lines and some buttons."""
 
 from PySide6.QtWidgets import QHBoxLayout
 

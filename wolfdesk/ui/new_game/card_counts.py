@@ -53,7 +53,7 @@ class CardCounts(QWidget):
         return tuple(Counter(self._read(self.always)).elements())
 
     def show_rules(self, rules: Rules) -> None:
-        """The other rules' cards are out of play, and keep their numbers for a change of mind."""
+        """Shows only these rules' roles. The others keep their counts, in case the user switches back."""
         self._rules, one_night = rules, rules is Rules.ONE_NIGHT
         self._always_heading.setVisible(one_night)
         self._grid.setColumnStretch(2, int(one_night))

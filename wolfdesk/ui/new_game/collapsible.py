@@ -20,7 +20,7 @@ class Collapsible(QWidget):
         self._refold()
 
     def count(self, changes: int) -> None:
-        """Folded choices still hold, so the button says how many differ from the default."""
+        """Shows on the button how many choices differ from the default, since they apply even when hidden."""
         self._count = changes
         self._refold()
 

@@ -23,7 +23,7 @@ class DealFields(QWidget):
         super().__init__()
         self._say = say
         self.players = Choice(say("form.players"))
-        """Any village has it, so the form lays it out."""
+        """Laid out by the form, since it also shows when the one-night fields are hidden."""
         self.combination = Choice(say("form.combination"))
         self.announce = Choice(say("form.announce"))
         self.announce.refill([(say("form.secret"), False), (say("form.announced"), True)])
@@ -42,7 +42,7 @@ class DealFields(QWidget):
         self.setVisible(village.one_night)
 
     def show_village(self, village: Village) -> None:
-        """Takes the village with its number of players applied."""
+        """Lists the combinations of cards. `village` must already have the chosen number of players."""
         free = (Counter(village.cards) - Counter(village.always_dealt)).elements()
         hands = dict.fromkeys(combinations(free, village.size - len(village.always_dealt)))
         chosen = [(counted(hand, self._say), " ".join(hand)) for hand in hands if hand and village.one_night]
@@ -58,7 +58,7 @@ class DealFields(QWidget):
 
 
 def _sizes(village: Village) -> range:
-    """Those that more or fewer villagers make, and that can be played."""
+    """The playable numbers of seats that adding or removing villagers gives."""
     fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
     if not village.one_night:
         return range(max(fewest, 2 * village.count(Role.WEREWOLF) + 1), MOST_SEATS + 1)
@@ -68,6 +68,7 @@ def _sizes(village: Village) -> range:
 
 
 def counted(cards: Iterable[Role], say: Wording) -> str:
+    """Role titles with their counts, as in "villager ×2, seer"."""
     words = phrases(say.language, "game")
     return str(words["separator"]).join(
         words["role"][role] + f"\N{NO-BREAK SPACE}×{count}" * (count > 1)
@@ -76,6 +77,7 @@ def counted(cards: Iterable[Role], say: Wording) -> str:
 
 
 def described(village: Village, say: Wording) -> str:
+    """A village's cards in words, with the centre's in a one-night game."""
     cards = counted(village.cards, say)
     if not village.one_night:
         return cards

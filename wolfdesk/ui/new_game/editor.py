@@ -31,11 +31,11 @@ def problem_text(problem: Message, say: Wording) -> str:
 
 class VillageEditor(QDialog):
     saved = Signal(str)
-    """The name that it now goes by."""
+    """The name that the village was saved under."""
     deleted = Signal()
 
     def __init__(self, app: AppContext, village: Village, own: Path | None = None) -> None:
-        """With `own` it edits that file. Without, `village` is where a new one starts from."""
+        """Edits the file `own` if it is given, or else a new village that starts as `village`."""
         super().__init__(app.window)
         self._app, self._own = app, own
         self._say = say = app.say

@@ -38,14 +38,14 @@ from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 @dataclass(frozen=True)
 class Available:
-    """What can be played."""
+    """The catalogue's models, the default player and the latest unfinished game."""
 
     models: tuple[Entry, ...]
     default: str
     unfinished: Summary | None
 
 
-async def _offer(language: Language, lobby: Lobby, _: object) -> Available:
+async def _find_available(language: Language, lobby: Lobby, _: object) -> Available:
     games = reversed(lobby.library.games())
     unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
     catalogue = lobby.catalogue
@@ -56,8 +56,10 @@ async def _offer(language: Language, lobby: Lobby, _: object) -> Available:
 
 
 class NewGame(Panel):
-    recast = Signal()
-    """The `preview` is another."""
+    """The form. Each of its parts shows a `Setup` with `adopt`, and emits `changed`."""
+
+    preview_changed = Signal()
+    """`preview` has changed."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
@@ -65,18 +67,18 @@ class NewGame(Panel):
         self._say = say = app.say
         self._default: str | None = None
         """None until the catalogue has been read."""
-        self._waiting = recall(app.preferences) or Setup()
-        """Its models are chosen once the catalogue has been read."""
+        self._pending = recall(app.preferences) or Setup()
+        """The setup whose models are to be selected once the catalogue has been read."""
         self._last_game: int | None = None
         self._last_seed: int | None = None
         self._gone: list[str] = []
         self._submitted: Setup | None = None
-        self._settling = self._outdated = False
+        self._adopting = self._outdated = False
         self.village = VillageChoice(app)
         self.deal, self.you, self.options = DealFields(say), SeatFields(say), OptionFields(say)
         self.players, self.seats = ModelFields(say), SeatModels(say)
         self.rules = Collapsible(say, say("rule.title"), self.options)
-        self.conduct, self.story = AssistFields(say), PersonaFields(say)
+        self.assist, self.persona = AssistFields(say), PersonaFields(say)
         self.model, self.about, self.language = self.players.model, self.players.about, self.players.language
         self.seed = NumberField(say("form.seed"), say("form.any_seed"))
         self.same_seed = Button("", lambda: self.seed.take(self._last_seed), "action")
@@ -93,12 +95,12 @@ class NewGame(Panel):
         self._lay_out()
         self.seats.offer(self.players.offer(()))
         self.village.taken.connect(self._village_taken)
-        self.adopt(self._waiting)
-        for part in (self.deal, self.you, self.options, self.players, self.seats, self.conduct, self.story):
+        self.adopt(self._pending)
+        for part in (self.deal, self.you, self.options, self.players, self.seats, self.assist, self.persona):
             part.changed.connect(self._changed)
         self.seed.textChanged.connect(self._changed)
         self.seed.returnPressed.connect(self.submit)
-        app.catalogue_changed.connect(self._look)
+        app.catalogue_changed.connect(self._reload)
         app.library_changed.connect(self._library_changed)
         app.play_wanted.connect(self._remember)
 
@@ -108,7 +110,7 @@ class NewGame(Panel):
             first.setColumnStretch(0, 3)
         inner.addLayout(row(self.edit_village, self.new_village, None))
         fields(last := QWidget(), [self.language, self.seed], self.same_seed).setContentsMargins(0, 0, 0, 6)
-        folded = self.rules, self.seats, self.conduct, self.story
+        folded = self.rules, self.seats, self.assist, self.persona
         for part in (self.deal, self.you, self.players, last, *folded):
             inner.addWidget(part)
         inner.setContentsMargins(0, 0, 6, 0)
@@ -128,18 +130,18 @@ class NewGame(Panel):
             widget.hide()
 
     def refresh(self) -> None:
-        """The table is clear, and the form is in view again."""
+        """Reads the villages, the catalogue and the library again, when the form comes back into view."""
         if self.isVisibleTo(self._app.window):
             self.start.setFocus()
         self.village.relist()
         if self.village.is_stale():
             self._take_village(self.village.name)
-        self._look()
+        self._reload()
 
     def submit(self) -> None:
         try:
             setup = self._setup()
-            line_up(_among_bots(setup), Catalogue(()))
+            line_up(_with_bots_only(setup), Catalogue(()))
         except WolfdeskError as error:
             self._app.failed.emit(Failure("expected", self._worded(error)))
             return
@@ -151,8 +153,8 @@ class NewGame(Panel):
         self._app.play_wanted.emit(setup)
 
     def adopt(self, setup: Setup) -> None:
-        """Shows all of it that can still be played, but for its seed."""
-        self._settling = True
+        """Fills the form from a setup, except for its seed. Whatever has gone is listed."""
+        self._adopting = True
         self._take_village(setup.village)
         if self.village.name == setup.village:
             village = self.village.village
@@ -162,21 +164,21 @@ class NewGame(Panel):
             self.deal.announce.refill(None, setup.announce if village.one_night else None)
         self._offer_choices(" ".join(setup.combination) if self.village.name == setup.village else "")
         self.you.adopt(setup.person)
-        playbooks, prompts = self._if_there(setup.playbooks), self._if_there(setup.prompts)
-        self.conduct.adopt(replace(setup, playbooks=playbooks, prompts=prompts))
-        file_gone = isinstance(setup.personas, Path) and not self._if_there(setup.personas)
-        self.story.adopt(replace(setup, personas=True) if file_gone else setup)
+        playbooks, prompts = self._if_exists(setup.playbooks), self._if_exists(setup.prompts)
+        self.assist.adopt(replace(setup, playbooks=playbooks, prompts=prompts))
+        file_gone = isinstance(setup.personas, Path) and not self._if_exists(setup.personas)
+        self.persona.adopt(replace(setup, personas=True) if file_gone else setup)
         self._adopt_models(setup)
-        self._settling = False
+        self._adopting = False
         self._changed()
 
     def _adopt_models(self, setup: Setup) -> None:
-        self._waiting = setup
+        self._pending = setup
         known = {*BOTS, *self.players.entries}
         if self._default:
             for name in dict.fromkeys((setup.model, setup.werewolves, setup.planner, *setup.seats.values())):
                 if name and name not in known:
-                    self._miss(name)
+                    self._note_gone(name)
         model = setup.model if setup.model in known else self._default
         self.players.adopt(model or "", setup.language)
         self.seats.adopt(setup)
@@ -185,16 +187,16 @@ class NewGame(Panel):
         try:
             self.village.take(name)
         except WolfdeskError:
-            self._miss(Path(name).name)
+            self._note_gone(Path(name).name)
             self.village.take(Setup().village)
 
-    def _if_there(self, path: Path | None) -> Path | None:
+    def _if_exists(self, path: Path | None) -> Path | None:
         if path and not os.path.exists(path):  # noqa: PTH110 (pathlib's raises where it may not look)
-            self._miss(path.name)
+            self._note_gone(path.name)
             return None
         return path
 
-    def _miss(self, name: str) -> None:
+    def _note_gone(self, name: str) -> None:
         self._show_gone([*self._gone, name])
 
     def _show_gone(self, names: list[str]) -> None:
@@ -206,7 +208,7 @@ class NewGame(Panel):
         self._show_gone([])
         if isinstance(wanted, Setup):
             remember(self._app.preferences, wanted)
-            self._waiting = wanted
+            self._pending = wanted
             if wanted != self._submitted:
                 self.adopt(wanted)
 
@@ -218,26 +220,26 @@ class NewGame(Panel):
     def _library_changed(self) -> None:
         self._outdated = True
         if self.isVisible():
-            self._look()
+            self._reload()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._outdated:
-            self._look()
+            self._reload()
 
-    def _look(self) -> None:
+    def _reload(self) -> None:
         self._outdated = False
-        self._app.run_task(partial(_offer, self._say.language)).done.connect(self._show_offer)
+        self._app.run_task(partial(_find_available, self._say.language)).done.connect(self._show_available)
 
-    def _show_offer(self, offer: Available) -> None:
-        if offer.models != tuple(self.players.entries.values()) or offer.default != self._default:
-            chosen = self._with_models(Setup()) if self._default else self._waiting
+    def _show_available(self, available: Available) -> None:
+        if available.models != tuple(self.players.entries.values()) or available.default != self._default:
+            chosen = self._with_models(Setup()) if self._default else self._pending
             if chosen.model == self._default:
-                chosen = replace(chosen, model=offer.default)
-            self._default = offer.default
-            self.seats.offer(self.players.offer(offer.models))
+                chosen = replace(chosen, model=available.default)
+            self._default = available.default
+            self.seats.offer(self.players.offer(available.models))
             self._adopt_models(chosen)
             self._changed()
-        last = offer.unfinished
+        last = available.unfinished
         self._last_game = last.game if last else None
         self.resume.setVisible(last is not None)
         self.unfinished.setVisible(last is not None)
@@ -248,7 +250,7 @@ class NewGame(Panel):
             self.unfinished.setText(self._say(key, village=self._say.village(last.village), day=last.days))
 
     def _dealt(self) -> Setup:
-        """The village as chosen, with bots in every seat."""
+        """A setup with the chosen village and deal, and a bot in every seat."""
         return Setup(
             village=self.village.name,
             options=self.options.changes_to(self.village.village),
@@ -266,8 +268,8 @@ class NewGame(Panel):
 
     def _setup(self) -> Setup:
         seed = self.seed.read(0, 2**SEED_BITS - 1, whole=True)
-        setup = replace(self._dealt(), person=self.you.sitting, seed=None if seed is None else int(seed))
-        return self._with_models(self.story.applied(self.conduct.applied(setup)))
+        setup = replace(self._dealt(), person=self.you.person, seed=None if seed is None else int(seed))
+        return self._with_models(self.persona.applied(self.assist.applied(setup)))
 
     def _village_taken(self) -> None:
         self.deal.take_village(self.village.village)
@@ -276,7 +278,7 @@ class NewGame(Panel):
         self._changed()
 
     def _make_village(self) -> None:
-        """It starts from the village as the form has changed it."""
+        """Opens the editor on a new village, which starts as the form has changed the chosen one."""
         self.village.edit(self.preview.header.village)
 
     def _edit_village(self) -> None:
@@ -286,18 +288,18 @@ class NewGame(Panel):
             self.village.edit(self.village.village, self.village.own_file)
 
     def _changed(self) -> None:
-        if self._settling:
+        if self._adopting:
             return
         self.problem.clear()
         try:
             self._show_cast(self._offer_choices())
-            line_up(_among_bots(self._setup()), Catalogue(()))
+            line_up(_with_bots_only(self._setup()), Catalogue(()))
         except WolfdeskError as error:
             self.problem.setText(self._worded(error))
         self.problem.setVisible(bool(self.problem.text()))
         self.rules.count(len(self.options.changes_to(self.village.village)))
         self.players.describe(self._with_models(Setup()))
-        self.conduct.show_defaults(self.players.entries.get(self.model.currentData()))
+        self.assist.show_defaults(self.players.entries.get(self.model.currentData()))
 
     def _offer_choices(self, combination: str | None = None) -> Header:
         header = line_up(self._dealt(), Catalogue(())).header
@@ -310,8 +312,8 @@ class NewGame(Panel):
         return header
 
     def _show_cast(self, header: Header) -> None:
-        """Takes the cast without the person, which stands while their name cannot be used."""
-        person = self.you.sitting
+        """Updates the preview. `header` has no person, and is used while their name is refused."""
+        person = self.you.person
         try:
             header = line_up(replace(self._dealt(), person=person), Catalogue(())).header
         finally:
@@ -319,7 +321,7 @@ class NewGame(Panel):
             self.seats.show_cast(header, person.seat if person else None)
             before, self.preview = self.preview, View(replace(header, seed=None), (), (), PUBLIC)
             if before.header != self.preview.header:
-                self.recast.emit()
+                self.preview_changed.emit()
 
     def _worded(self, error: WolfdeskError) -> str:
         if isinstance(error, NameRefusedError):
@@ -327,6 +329,6 @@ class NewGame(Panel):
         return worded(error, self._say.language)
 
 
-def _among_bots(setup: Setup) -> Setup:
-    """All of it that can be checked without the catalogue."""
+def _with_bots_only(setup: Setup) -> Setup:
+    """The setup with bots for its models, so that it can be checked without the catalogue."""
     return replace(setup, model="random", werewolves=None, planner=None, seats={})

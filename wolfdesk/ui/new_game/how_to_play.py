@@ -16,7 +16,7 @@ from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, Panel, row
 
 Definition = tuple[str, QColor, str]
-"""A term, its colour, and what is said of it."""
+"""A term, its colour and its explanation."""
 
 
 class HowToPlay(QDialog):
@@ -71,7 +71,7 @@ class HowToPlay(QDialog):
         return [(self._say(f"{table}.{key}"), theme.GOLD, self._say(f"{table}.{key}_is")) for key in keys]
 
     def _keys(self) -> Iterator[Definition]:
-        """Read from the menus, so that they are this system's and never out of date."""
+        """The shortcuts, read from the menus so that they are this system's and never out of date."""
         for name in ("game", "view", "file", "window"):
             for action in self._app.menus[name].actions():
                 if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):

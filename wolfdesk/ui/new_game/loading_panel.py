@@ -1,4 +1,4 @@
-"""Between Start and the first word: the questions before anything is fetched, then the progress."""
+"""The panel that follows Start: it asks before anything is downloaded, and then shows the progress."""
 
 from collections.abc import Callable
 

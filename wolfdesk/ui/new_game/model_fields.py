@@ -23,11 +23,11 @@ class ModelFields(QWidget):
         self._say = say
         self.entries: dict[str, Entry] = {}
         self._preferred: Language | None = None
-        """The user's language, while a model that lacks it has set another."""
+        """The user's language, kept while a model that lacks it has set another."""
         self.model = Choice(say("form.model"))
         self.about = Label("", 12, theme.MUTED)
         self.language = Choice(say("form.language"))
-        """The form lays it out, beside the seed."""
+        """Laid out by the form, beside the seed."""
         self.language.refill([(Wording(each)("form.own_name"), each) for each in LANGUAGES], say.language)
         fields(self, [self.model], self.about)
         self.model.currentIndexChanged.connect(self._model_chosen)
@@ -35,7 +35,7 @@ class ModelFields(QWidget):
         self.language.activated.connect(self._language_chosen)
 
     def offer(self, entries: Iterable[Entry]) -> list[tuple[str, str]]:
-        """Returns each player's words and name."""
+        """Lists the bots and these models, and returns the caption and name of each."""
         self.entries = {entry.name: entry for entry in entries}
         players = [(self._say("form.bot", name=bot), bot) for bot in BOTS]
         for name, entry in self.entries.items():
@@ -46,7 +46,7 @@ class ModelFields(QWidget):
         return players
 
     def adopt(self, name: str, language: Language | None) -> None:
-        """Emits nothing. With no language, it is the window's if the model speaks that."""
+        """Selects a model and a language without a signal. None is the window's, if the model speaks it."""
         self.model.refill(None, name)
         self.language.refill(None, language or self._say.language)
         self._preferred = None

@@ -1,4 +1,4 @@
-"""Numbers as people type them."""
+"""A field for a number, which also takes full-width digits."""
 
 import re
 
@@ -14,7 +14,7 @@ class NumberField(QLineEdit):
         self.setAccessibleName(name)
 
     def number(self) -> float | None:
-        """None if it is empty. What is no number is NaN, which lies in no range."""
+        """The typed number: None if the field is empty, and NaN, which is in no range, for other text."""
         # With Japanese input on, the full stop's key types 。
         typed = fold(self.text()).replace("。", ".")
         if not typed:

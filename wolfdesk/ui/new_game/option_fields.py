@@ -1,4 +1,4 @@
-"""A village's options, for one game in the form and for good in the editor."""
+"""The fields for a village's options, in both the form and the editor."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -38,7 +38,7 @@ class OptionFields(QWidget):
 
     @property
     def options(self) -> dict[str, object]:
-        """Automatic rounds are left out, as a file leaves them out."""
+        """The chosen options. Automatic rounds are left out, as a file leaves them out."""
         chosen = {key: choice.currentData() for key, choice in self.choices.items()}
         chosen |= {key: switch.isChecked() for key, switch in self.switches.items()}
         if self._multi_day.isHidden():
@@ -46,7 +46,7 @@ class OptionFields(QWidget):
         return chosen | ({"rounds": rounds} if (rounds := self.rounds.currentData()) else {})
 
     def take(self, village: Village, changes: Mapping[str, object]) -> None:
-        """Emits nothing."""
+        """Shows a village's options with `changes` applied, without a signal."""
         values = village.model_dump(mode="json") | {"rounds": stated_rounds(village)}
         with QSignalBlocker(self):
             for key, choice in {"rounds": self.rounds, **self.choices}.items():
@@ -65,4 +65,5 @@ class OptionFields(QWidget):
 
 
 def stated_rounds(village: Village) -> int:
+    """The rounds that the village sets, or 0 if it leaves them automatic."""
     return village.rounds if "rounds" in village.model_fields_set else 0

@@ -17,10 +17,10 @@ class PathChoice(Choice):
         self._fixed, self._browse, self._folder = fixed, browse, folder
         self.value: Path | str
         self.take(fixed[0][1])
-        self.currentIndexChanged.connect(self._turned)
+        self.currentIndexChanged.connect(self._index_changed)
 
     def take(self, value: Path | str) -> None:
-        """Emits nothing."""
+        """Selects a value without a signal."""
         self.value = value
         own = [(value.name, str(value))] if isinstance(value, Path) else []
         self.refill([*self._fixed, *own, (self._browse, None)], str(value))
@@ -29,7 +29,7 @@ class PathChoice(Choice):
         self.take(value)
         self.chosen.emit()
 
-    def _turned(self, place: int) -> None:
+    def _index_changed(self, place: int) -> None:
         if place < len(self._fixed):
             self._settle(self.currentData())
         elif place == self.count() - 1:

@@ -1,4 +1,4 @@
-"""Who the characters are, and where the game takes place."""
+"""The form's section for the characters' personas and the game's setting."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -15,7 +15,7 @@ from wolfdesk.ui.new_game.card import Card
 
 
 async def _recommend(lobby: Lobby, _: object) -> tuple[Entry, bool]:
-    """The model, and whether it is here already. The network is not asked."""
+    """The default model, and whether it is ready to play. The network is not used."""
     entry = lobby.catalogue.default()
     return entry, bool(entry.on_server or entry.folder or await asyncio.to_thread(hub.on_disk, entry))
 
@@ -43,12 +43,12 @@ class Recommended(Card):
         self.column.addWidget(self.progress)
         self.end_with(self.download, self.cancel, self.sit, self.watch, self.others)
         self._show()
-        self._look()
-        app.catalogue_changed.connect(self._look)
+        self._reload()
+        app.catalogue_changed.connect(self._reload)
         self._jobs.changed.connect(self._job_changed)
         self._jobs.downloaded.connect(self._arrived)
 
-    def _look(self) -> None:
+    def _reload(self) -> None:
         # The new-game form reads the same catalogue, and it shows the dialog if that cannot be read.
         task = self._app.games.run_task(_recommend)
         task.done.connect(self._found)

@@ -18,13 +18,13 @@ class _Stored:
 
 
 def remember(preferences: QSettings, setup: Setup) -> None:
-    """Never the seed: it would deal the same roles again, to someone who has seen them."""
+    """Saves a setup without its seed, which would deal the same roles to someone who has seen them."""
     stored = _Stored(1, replace(setup, seed=None))
     preferences.setValue(KEY, TypeAdapter(_Stored).dump_json(stored).decode())
 
 
 def recall(preferences: QSettings) -> Setup | None:
-    """None if there is none that this release can read."""
+    """The saved setup, or None if there is none that this release can read."""
     if not isinstance(text := preferences.value(KEY), str):
         return None
     try:

@@ -43,19 +43,19 @@ class SeatFields(QWidget):
             choice.currentIndexChanged.connect(self.changed)
 
     @property
-    def sitting(self) -> PersonSeat | None:
+    def person(self) -> PersonSeat | None:
         if not self.part.currentData():
             return None
         portrait, role = self.portrait.currentData(), self.role.currentData()
         return PersonSeat(self.seat.currentData(), self.name.text(), portrait, role)
 
-    def adopt(self, sitting: PersonSeat | None) -> None:
-        self.part.choose(sitting is not None)
-        sitting = sitting or PersonSeat()
-        self.name.setText(sitting.name)
-        self.portrait.refill(None, sitting.portrait)
-        self.seat.refill(None, sitting.seat)
-        self.role.refill(None, sitting.role)
+    def adopt(self, person: PersonSeat | None) -> None:
+        self.part.choose(person is not None)
+        person = person or PersonSeat()
+        self.name.setText(person.name)
+        self.portrait.refill(None, person.portrait)
+        self.seat.refill(None, person.seat)
+        self.role.refill(None, person.role)
 
     def offer(self, header: Header, roles: Iterable[Role]) -> None:
         narrator = Narrator(header, self._say.language)

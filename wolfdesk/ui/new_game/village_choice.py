@@ -22,18 +22,18 @@ class VillageChoice(Choice):
         super().__init__(app.say("form.village"))
         self._app, self._say = app, app.say
         self.name = shipped_key(Setup().village)
-        """What `load_village` takes."""
+        """The name or path of the chosen village, as `load_village` takes it."""
         self.village = load_village(self.name)
         self._own: dict[str, Path] = {}
         self.relist()
-        self.currentIndexChanged.connect(self._turned)
+        self.currentIndexChanged.connect(self._index_changed)
 
     @property
     def own_file(self) -> Path | None:
         return self._own.get(self.name)
 
     def take(self, name: str) -> None:
-        """Raises, and keeps its village, if that one cannot be read."""
+        """Loads and selects a village. If it cannot be read, this raises and keeps the previous one."""
         name = shipped_key(name)
         try:
             self.village, self.name = load_village(name), name
@@ -42,6 +42,7 @@ class VillageChoice(Choice):
         self.taken.emit()
 
     def use(self, name: str) -> None:
+        """`take`, with an error dialog if it fails."""
         with caught(self._app.failed.emit):
             self.take(name)
 
@@ -67,7 +68,7 @@ class VillageChoice(Choice):
         editor.deleted.connect(lambda: self.use(Setup().village))
         editor.open()
 
-    def _turned(self) -> None:
+    def _index_changed(self) -> None:
         if name := self.currentData():
             self.use(name)
             return

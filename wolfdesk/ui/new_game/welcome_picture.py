@@ -1,4 +1,4 @@
-"""The welcome's picture: the cast, met under the evening sky."""
+"""The welcome screen's picture: the characters under the evening sky."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEvent
@@ -12,7 +12,7 @@ from wolfdesk.ui.wording import Wording
 
 _SEATS = 9
 _LINES = {2: "claim", 6: "counter"}
-"""What is said, by place in the row."""
+"""The keys of the speech bubbles, by place in the row."""
 
 
 class WelcomePicture(Sky):

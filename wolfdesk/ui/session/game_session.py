@@ -1,4 +1,4 @@
-"""What the game thread does for the window. It knows nothing of Qt, and reports in immutable values."""
+"""Runs the game or replay on the table. It uses no Qt, and reports in immutable values."""
 
 import asyncio
 import gc
@@ -25,11 +25,11 @@ from wolfdesk.ui.session.downloads import ModelProgress, download
 from wolfdesk.ui.session.playback import Opened, Playback, Tempo, after_public
 from wolfdesk.ui.session.replay import Replay, ReplayPosition
 from wolfdesk.ui.session.shared_lobby import SharedLobby
-from wolfdesk.ui.session.speed_stats import SpeedStats, gauge, memory_in_use
+from wolfdesk.ui.session.speed_stats import SpeedStats, memory_in_use, speed_stats
 from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, WindowPlayer
 
 _SWITCH_SECONDS = 0.0005
-"""Qt takes Python's lock anew for each of the dozens of calls in a frame, and waits this long for each."""
+"""The thread switch interval. Qt waits this long for the GIL in each of a frame's dozens of calls."""
 
 
 class SessionState(Enum):
@@ -57,23 +57,25 @@ UNDER_WAY = (SessionState.PLAYING, SessionState.PAUSED)
 
 @dataclass(frozen=True)
 class SessionStatus:
+    """The session's state, which is reported whenever it changes."""
+
     state: SessionState
     game: GameId | None = None
-    """The one on the table."""
+    """The game on the table."""
     downloads: tuple[Download, ...] = ()
     """The downloads that wait for a yes."""
     progress: ModelProgress | None = None
     """How far the current download has got."""
     failure: Failure | None = None
-    """What stopped the game."""
+    """The error that stopped the game."""
     viewer: Viewer = PUBLIC
     """The view in which the next game will open."""
     viewers: tuple[Viewer, ...] = ()
-    """Those that a replay offers. Empty for anything else."""
+    """The views that a replay offers. Empty unless this is a replay."""
     unapproved: tuple[Resource, ...] = ()
-    """What an imported game would use, while that waits for a yes."""
+    """The models and folders that an imported game names, while they wait for a yes."""
     notices: tuple[str, ...] = ()
-    """Where a game that is over was not played as it was set up."""
+    """Ways in which a finished game was not played as it was set up."""
 
     @property
     def has_game(self) -> bool:
@@ -100,13 +102,16 @@ Report: TypeAlias = (
 
 
 class GameSession:
-    """Use it from one event loop, which then owns the lobby and its library."""
+    """Carries out the window's orders. Use it from one event loop, which then owns the lobby.
+
+    While a person is alive in a game, it reports only their view or the public one, whatever is asked for.
+    """
 
     def __init__(self, shared: SharedLobby, report: Callable[[Report], None]) -> None:
         self._shared = shared
         self._report = report
-        self._chosen: Viewer = PUBLIC
-        self._went_on = False
+        self._viewer: Viewer = PUBLIC
+        self._resumed = False
         """The game on the table was resumed or branched, and so came with a view of its own."""
         self._readouts = True
         self._loaded_memory = 0
@@ -115,7 +120,7 @@ class GameSession:
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
         self._table: Table | None = None
-        self._recording: Replay | None = None
+        self._replay: Replay | None = None
         self._replayed: GameId | None = None
         self._playback: Playback | None = None
         self._state = SessionState.IDLE
@@ -123,27 +128,28 @@ class GameSession:
 
     async def clear(self) -> None:
         """Takes the game off the table."""
-        await self._vacate()
+        await self._remove_game()
         self._enter(SessionState.IDLE)
 
     async def begin(self, wanted: Wanted) -> None:
-        if self._recording:
+        """Starts, resumes or branches a game. It does nothing while a game is being prepared or played."""
+        if self._replay:
             await self.clear()
         if self._job is None or self._job.done():
-            self._job = asyncio.create_task(self._hold_game(wanted))
+            self._job = asyncio.create_task(self._run_game(wanted))
 
     async def replay(self, record: View, game: GameId | None, at: int | None) -> None:
-        """A game in play is stopped, and all of it is saved already."""
+        """Opens a replay, paused. Any game in play is stopped, and is saved already."""
         with caught(self._report):
-            recording = Replay(record, at)
-            await self._vacate()
-            self._recording, self._replayed = recording, game
+            replay = Replay(record, at)
+            await self._remove_game()
+            self._replay, self._replayed = replay, game
             self._tempo.run(False)
             self._enter(SessionState.PAUSED)
             self._open_replay()
 
     async def agree(self) -> None:
-        """To the downloads, or an imported game's models and folders, that were asked about."""
+        """Answers yes to the downloads, or to an imported game's models and folders."""
         self._agreed.set()
 
     async def pause(self) -> None:
@@ -155,25 +161,25 @@ class GameSession:
         if self._state is not SessionState.PAUSED:
             await self.pause()
             return
-        if self._recording and self._playback and self._playback.is_level:
+        if self._replay and self._playback and self._playback.is_caught_up:
             await self.seek(1)
-        if not (self._recording and self._playback and self._playback.is_level):
+        if not (self._replay and self._playback and self._playback.is_caught_up):
             self._tempo.run(True)
             self._enter(SessionState.PLAYING)
 
     async def step(self, beats: int) -> None:
-        """Only a replay can step back."""
-        if self._recording:
-            await self.seek(self._recording.position.beat + beats)
+        """Moves by this many events and pauses. Only a replay can step back."""
+        if self._replay:
+            await self.seek(self._replay.position.beat + beats)
         elif beats > 0 and self._state in UNDER_WAY:
             await self.pause()
             self._tempo.step()
 
     async def seek(self, beat: int) -> None:
-        if self._recording and self._playback:
+        if self._replay and self._playback:
             await self.pause()
-            self._recording.move_to(beat)
-            self._playback.seek(self._recording.shown)
+            self._replay.move_to(beat)
+            self._playback.seek(self._replay.shown)
 
     async def set_speed(self, speed: float) -> None:
         self._tempo.speed = speed
@@ -187,11 +193,11 @@ class GameSession:
         self._player.hand_raised = raised
 
     async def watch(self, viewer: Viewer) -> None:
-        """While a person plays, any view but the public one is their own."""
-        if not self._recording:
-            self._look_through(viewer)
-        elif viewer in self._recording.viewers and viewer != self._recording.viewer:
-            self._recording.viewer = viewer
+        """Changes the view. While a person plays, any view but the public one gives their own."""
+        if not self._replay:
+            self._set_viewer(viewer)
+        elif viewer in self._replay.viewers and viewer != self._replay.viewer:
+            self._replay.viewer = viewer
             self._open_replay()
 
     async def answer(self, request: Request, answer: TypedSpeech | Target) -> None:
@@ -200,20 +206,21 @@ class GameSession:
             await self.toggle_pause()
 
     async def read(self, asked: TurnRequest, text: str) -> None:
+        """Reports the claims that are read from text that the person is typing."""
         with caught(self._report):
             self._report(Read(text, asked.desk.reading(text)))
 
     async def hint(self, view: View) -> None:
-        """Takes the view on screen, since the table may be a step ahead of it."""
+        """Reports a hint for the view on screen, since the table may be a step ahead of it."""
         assert view.person
         with caught(self._report):
             self._report(Hinted(PersonInterface(view, view.person).hint()))
 
     async def export(self) -> None:
-        """The game as saved, in the view on screen. For a person in play, it ends where the screen does."""
+        """Reports the game as saved, in the view on screen. A person in play gets only what was shown."""
         if self._playback:
             view = self._playback.so_far()
-            playing = view.confined_to and not self._recording
+            playing = view.confined_to and not self._replay
             self._report(Exportable(view if playing else self._playback.latest))
 
     async def stop(self) -> None:
@@ -225,31 +232,31 @@ class GameSession:
         await self.stop()
         self._close_playback()
 
-    async def _vacate(self) -> None:
+    async def _remove_game(self) -> None:
         await self.close()
-        if self._table and (self._table.record.person or self._went_on or self._chosen != ALL):
-            # A seat's view, a saved one, or the reveal that ends a person's game is no choice for the next.
-            self._chosen = PUBLIC
-        self._table = self._recording = self._replayed = None
+        if self._table and (self._table.record.person or self._resumed or self._viewer != ALL):
+            # Only a watcher's own choice of the all-seeing view carries over to the next game.
+            self._viewer = PUBLIC
+        self._table = self._replay = self._replayed = None
 
-    def _look_through(self, viewer: Viewer) -> None:
+    def _set_viewer(self, viewer: Viewer) -> None:
         person = self._table.record.confined_to if self._table else None
-        self._chosen = person if person and viewer != PUBLIC else viewer
-        if self._playback and self._playback.latest.viewer != self._chosen:
-            self._open_playback(self._playback.told)
+        self._viewer = person if person and viewer != PUBLIC else viewer
+        if self._playback and self._playback.latest.viewer != self._viewer:
+            self._open_playback(self._playback.public_shown)
             with caught(self._report):
                 self._remember_view()
 
     def _remember_view(self) -> None:
         if self._table:
-            self._shared.lobby.library.set_watched(self._table.game, self._chosen)
+            self._shared.lobby.library.set_watched(self._table.game, self._viewer)
 
     def _ask(self, asked: TurnRequest) -> None:
         # Nobody should answer without having seen what their seat knows.
-        self._look_through(asked.request.seat)
+        self._set_viewer(asked.request.seat)
         self._report(asked)
 
-    async def _hold_game(self, wanted: Wanted) -> None:
+    async def _run_game(self, wanted: Wanted) -> None:
         failures: list[Failure] = []
         try:
             with caught(failures.append), self._shared.occupied():
@@ -259,25 +266,25 @@ class GameSession:
                 self._enter(SessionState.LOADING)
                 table = await self._shared.lobby.open(wanted, self._player)
                 if not self._table:
-                    self._went_on = not isinstance(wanted, Setup)
-                    if self._went_on:
-                        self._chosen = self._shared.lobby.library.watched(table.game)
-                    self._chosen = table.record.person or self._chosen
+                    self._resumed = not isinstance(wanted, Setup)
+                    if self._resumed:
+                        self._viewer = self._shared.lobby.library.watched(table.game)
+                    self._viewer = table.record.person or self._viewer
                     self._loaded_memory = memory_in_use()
                 self._table, table.readouts = table, self._readouts
                 self._remember_view()
-                # A full collection would walk all that loading a model imports, and hold up Qt meanwhile.
+                # A full collection would walk all that loading a model imports, and stall Qt meanwhile.
                 gc.freeze()
                 self._tempo.run(True)
                 self._enter(SessionState.LOADING)
-                self._open_playback(1 if isinstance(wanted, Setup) else self._left_off())
+                self._open_playback(1 if isinstance(wanted, Setup) else self._reopening_point())
                 self._enter(SessionState.PLAYING)
                 await table.run(self._pace)
-                while self._playback and not self._playback.is_level:
-                    await self._playback.level()
+                while self._playback and not self._playback.is_caught_up:
+                    await self._playback.catch_up()
         finally:
             gc.unfreeze()
-            self._settle(*failures)
+            self._report_end(*failures)
 
     async def _approve_resources(self, wanted: Wanted) -> None:
         lobby = self._shared.lobby
@@ -301,13 +308,14 @@ class GameSession:
         await self._agreed.wait()
 
     async def _pace(self) -> None:
+        """Holds the table until the screen has caught up and is not paused."""
         # The viewer can change during either wait, and the playback with it.
-        while self._playback and not (self._playback.is_level and self._tempo.running.is_set()):
-            await self._playback.level()
+        while self._playback and not (self._playback.is_caught_up and self._tempo.running.is_set()):
+            await self._playback.catch_up()
             await self._tempo.running.wait()
 
-    def _settle(self, failure: Failure | None = None) -> None:
-        """After a stop, a watcher is shown just what is saved: no less, and no half-spoken line."""
+    def _report_end(self, failure: Failure | None = None) -> None:
+        """Reports the end or the stop. A watcher is then shown all that is saved, and no half-spoken line."""
         if self._table is None or self._playback is None:
             if failure:
                 self._report(failure)
@@ -316,47 +324,48 @@ class GameSession:
         record = self._table.record
         over = record.board.winner is not None
         if over and record.person:
-            self._chosen = ALL
-        if not (over and self._playback.is_level and self._playback.latest.viewer == self._chosen):
+            self._viewer = ALL
+        if not (over and self._playback.is_caught_up and self._playback.latest.viewer == self._viewer):
             self._tempo.run(False)
-            self._open_playback(self._left_off())
+            self._open_playback(self._reopening_point())
         self._enter(SessionState.OVER if over else SessionState.STOPPED, failure=failure)
 
-    def _left_off(self) -> int | None:
-        """A person never skips ahead: a game that is saved past its first night shows that nobody woke."""
+    def _reopening_point(self) -> int | None:
+        """How many public events to reopen after, or None for all of them.
+
+        A person never skips ahead: a game is saved past its first night at once if nobody wakes in it.
+        """
         assert self._table
         record = self._table.record
         if not record.confined_to:
             return None
         if self._playback:
-            return self._playback.told
+            return self._playback.public_shown
         return None if any(isinstance(event, Speech) for event in record.events) else 1
 
-    def _open_playback(self, told: int | None) -> None:
+    def _open_playback(self, public_shown: int | None) -> None:
         assert self._table
         self._close_playback()
-        start = partial(after_public, told)
-        self._playback = Playback(self._table, self._chosen, start, self._tempo, self._tell)
+        start = partial(after_public, public_shown)
+        self._playback = Playback(self._table, self._viewer, start, self._tempo, self._forward)
 
     def _open_replay(self) -> None:
-        recording = self._recording
-        assert recording
+        replay = self._replay
+        assert replay
         self._close_playback()
-        self._playback = Playback(
-            recording, recording.viewer, lambda _: recording.shown, self._tempo, self._tell
-        )
+        self._playback = Playback(replay, replay.viewer, lambda _: replay.shown, self._tempo, self._forward)
 
-    def _tell(self, news: Opened | Signal) -> None:
-        self._report(news)
-        if not isinstance(news, Opened | Shown):
+    def _forward(self, signal: Opened | Signal) -> None:
+        self._report(signal)
+        if not isinstance(signal, Opened | Shown):
             return
         if self._table:
-            self._report(gauge(self._table.record, news.view, self._loaded_memory))
-        elif self._recording:
-            if isinstance(news, Shown):
-                self._recording.follow(news.view)
-            self._report(gauge(self._recording.record, news.view, None))
-            self._report(position := self._recording.position)
+            self._report(speed_stats(self._table.record, signal.view, self._loaded_memory))
+        elif self._replay:
+            if isinstance(signal, Shown):
+                self._replay.follow(signal.view)
+            self._report(speed_stats(self._replay.record, signal.view, None))
+            self._report(position := self._replay.position)
             if position.beat == position.beats and self._state is SessionState.PLAYING:
                 self._tempo.run(False)
                 self._enter(SessionState.PAUSED)
@@ -372,5 +381,5 @@ class GameSession:
         if self._table and state is SessionState.OVER:
             details["notices"] = tuple(notices_of_game(self._table.record))
         game = self._table.game if self._table else self._replayed
-        viewers = self._recording.viewers if self._recording else ()
-        self._report(SessionStatus(state, game, viewer=self._chosen, viewers=viewers, **details))
+        viewers = self._replay.viewers if self._replay else ()
+        self._report(SessionStatus(state, game, viewer=self._viewer, viewers=viewers, **details))

@@ -27,9 +27,9 @@ def in_thread(
 
 
 class BackgroundTask(QObject):
-    """Work on the game thread. Its signals arrive on Qt's, later, so connect them after starting it.
+    """Work on the game thread. Its signals arrive later on Qt's thread, so connect them after starting it.
 
-    It ends in one of `done` and `failed` unless it is cancelled, and then always in `ended`.
+    It emits `done` or `failed`, unless it is cancelled, and then always `ended`.
     """
 
     progressed = Signal(object)
@@ -45,13 +45,13 @@ class BackgroundTask(QObject):
         self._sent.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def cancel(self) -> None:
-        """Nothing more is heard of it but `ended`."""
+        """Stops the work. The only signal that follows is `ended`."""
         self._cancelled = True
         self._cancel()
 
     def send(self, kind: str, value: object = None) -> None:
-        """From any thread."""
-        with suppress(RuntimeError):  # A thread of its own has outlived it.
+        """Queues a signal for Qt's thread. It can be called from any thread."""
+        with suppress(RuntimeError):  # A worker thread has outlived this object.
             self._sent.emit(kind, value)
 
     def _deliver(self, kind: str, value: object) -> None:
@@ -64,7 +64,7 @@ class BackgroundTask(QObject):
 
 class GameThread(QObject):
     reported = Signal(object)
-    """Each of the host's reports, in order."""
+    """Each `Report` of the session, in order."""
 
     def __init__(self, open_lobby: Callable[[], Lobby]) -> None:
         super().__init__()
@@ -82,13 +82,13 @@ class GameThread(QObject):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> None:
-        """Has the host do something, after all that it was told before."""
+        """Calls a method of the session on the game thread, after all earlier orders."""
         self._post(partial(method, self._session, *args, **kwargs))
 
     def run_task(self, work: Work, *, models: bool = False) -> BackgroundTask:
-        """Runs `work(lobby, progress)` beside any game. With `models`, it has them to itself or fails.
+        """Runs `work(lobby, progress)` beside any game. With `models`, it gets sole use of them or fails.
 
-        Work that blocks for long belongs in `asyncio.to_thread`, with a `Library` of its own.
+        Work that blocks for long belongs in `in_thread`, with a `Library` of its own.
         """
         key = object()
 
@@ -116,7 +116,7 @@ class GameThread(QObject):
         return task
 
     def join(self) -> None:
-        """Stops any game and errand, closes the lobby and waits for the thread to end."""
+        """Stops any game and tasks, closes the lobby and waits for the thread to end."""
         self._post(None)
         self._thread.join()
 

@@ -1,6 +1,6 @@
-"""Tells a table's game at a pace that a person can read: a letter, a ballot, an event at a time.
+"""Shows a game at a pace that a person can read: a letter, a ballot or an event at a time.
 
-Every wait comes from something that the viewer sees. A secret step adds none, so the pace gives none away.
+Every wait comes from an event that the viewer sees. A secret step adds none, so the pace reveals no role.
 """
 
 import asyncio
@@ -23,22 +23,24 @@ _TICK = 0.05
 
 @dataclass(frozen=True)
 class Opened:
-    """A game or a viewer other than the last. All that was drawn before it must go."""
+    """The game or the viewer has changed, so all that was drawn before must be discarded."""
 
     view: View
 
 
 class PlaybackSource(Protocol):
-    """A table or a recording."""
+    """A `Table` or a `Replay`."""
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]: ...
 
 
 @dataclass
 class Tempo:
+    """The playback's speed, and whether it is running, paused or stepping."""
+
     speed: float = 1
     running: asyncio.Event = field(default_factory=asyncio.Event)
-    """Clear while the game is paused."""
+    """Set unless the game is paused."""
     stepping: asyncio.Event = field(default_factory=asyncio.Event)
     _steps: int = 0
 
@@ -48,7 +50,7 @@ class Tempo:
         (self.running.set if running else self.running.clear)()
 
     def step(self) -> None:
-        """Lets one more event be told, at once, and then pauses."""
+        """Lets one more event be shown at once, and then pauses."""
         self._steps += 1
         self.stepping.set()
         self.running.set()
@@ -60,7 +62,7 @@ class Tempo:
 
 
 class Playback:
-    """One viewer's telling. The table runs at most a step ahead, so a model works while people read."""
+    """Plays one view's events in order. The table runs one step ahead, so a model works while people read."""
 
     def __init__(
         self,
@@ -70,7 +72,7 @@ class Playback:
         tempo: Tempo,
         emit: Callable[[Opened | Signal], None],
     ) -> None:
-        """`start` says after how many of the viewer's events it opens."""
+        """`start` gives the number of the viewer's events that are already shown when it opens."""
         self.latest: View
         self._tempo = tempo
         self._emit = emit
@@ -79,73 +81,73 @@ class Playback:
         self._speaking: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._shown_thinking: tuple[Seat, ...] = ()
-        self._news = asyncio.Event()
-        self._level = asyncio.Event()
+        self._received = asyncio.Event()
+        self._caught_up = asyncio.Event()
         # Not the table's record, which can be ahead of what may be shown.
         self._unwatch = source.watch(viewer, self._receive)
-        self._reach(start(self.latest))
+        self._mark_shown(start(self.latest))
         emit(Opened(self.so_far()))
-        self._telling = asyncio.create_task(self._tell())
+        self._task = asyncio.create_task(self._play())
 
     @property
-    def told(self) -> int:
-        """The public events shown so far, which is the same moment in every view."""
-        return len(places(self.so_far(), PUBLIC))
+    def public_shown(self) -> int:
+        """The number of public events shown so far, which marks the same moment in every view."""
+        return len(indices_seen_by(self.so_far(), PUBLIC))
 
     @property
-    def is_level(self) -> bool:
+    def is_caught_up(self) -> bool:
         return self._shown == len(self.latest.events)
 
-    async def level(self) -> None:
-        """Waits until all that has happened is shown, or until this telling is closed."""
-        await self._level.wait()
+    async def catch_up(self) -> None:
+        """Waits until all that has happened is shown, or until the playback is closed."""
+        await self._caught_up.wait()
 
     def seek(self, shown: int) -> None:
-        self._telling.cancel()
+        self._task.cancel()
         self._typed = 0
         self._think(())
-        self._reach(shown)
+        self._mark_shown(shown)
         self._emit(Shown(self.so_far()))
-        self._telling = asyncio.create_task(self._tell())
+        self._task = asyncio.create_task(self._play())
 
     def close(self) -> None:
         self._unwatch()
-        self._telling.cancel()
-        self._level.set()
+        self._task.cancel()
+        self._caught_up.set()
 
-    def _reach(self, shown: int) -> None:
-        """Bids pass unseen, so they hold up neither the telling nor the table."""
+    def _mark_shown(self, shown: int) -> None:
+        """Marks this many events as shown, and any bids after them: a bid is not shown and adds no wait."""
         events = self.latest.events
         while shown < len(events) and isinstance(events[shown], ev.BidMade):
             shown += 1
         self._shown = shown
-        (self._level.set if self.is_level else self._level.clear)()
+        (self._caught_up.set if self.is_caught_up else self._caught_up.clear)()
 
     def _receive(self, signal: Signal) -> None:
         match signal:
             case Shown():
                 self.latest, self._speaking = signal.view, None
-                self._reach(self._shown)
+                self._mark_shown(self._shown)
             case Thinking():
                 self._thinking = signal.seats
             case Speaking():
                 self._speaking = signal
-        self._news.set()
+        self._received.set()
 
-    async def _tell(self) -> None:
-        if not self.is_level:
+    async def _play(self) -> None:
+        if not self.is_caught_up:
             await self._wait(1)
         while True:
             await self._tempo.running.wait()
-            if not self.is_level:
+            if not self.is_caught_up:
                 await self._show(self.latest.events[self._shown])
                 continue
             self._think(self._thinking)
             if self._speaking and self._typed < len(self._speaking.text):
                 await self._type(self._speaking)
             else:
-                self._news.clear()
-                await self._news.wait()
+                self._received.clear()
+                await self._received.wait()
 
     async def _show(self, event: ev.Event) -> None:
         if isinstance(event, ev.Speech | ev.Whisper) and event.speaker != self.latest.confined_to:
@@ -156,7 +158,7 @@ class Playback:
                 await self._type(Speaking(event.speaker, event.text))
         self._think(())
         index, self._typed = self._shown, 0
-        self._reach(index + 1)
+        self._mark_shown(index + 1)
         self._tempo.count_step()
         self._emit(Shown(view := self.so_far()))
         thought = sum(len(note.text) for note in view.notes_on(index) if isinstance(note, Thought))
@@ -187,15 +189,15 @@ class Playback:
         return self.latest.after(self._shown)
 
 
-def places(view: View, viewer: Viewer) -> list[int]:
-    """Where the events that another viewer sees stand among this view's."""
+def indices_seen_by(view: View, viewer: Viewer) -> list[int]:
+    """The indices, in `view`, of the events that `viewer` sees."""
     return [index for index, event in enumerate(view.events) if sees(viewer, event.audience)]
 
 
-def after_public(told: int | None, view: View) -> int:
-    """How many events there are before the next public one, once `told` have been. None is all of them."""
-    untold = [] if told is None else places(view, PUBLIC)[told:]
-    return untold[0] if untold else len(view.events)
+def after_public(count: int | None, view: View) -> int:
+    """The number of events before the next public one, once `count` public ones are shown (None is all)."""
+    later = [] if count is None else indices_seen_by(view, PUBLIC)[count:]
+    return later[0] if later else len(view.events)
 
 
 def _seconds_on(event: ev.Event) -> float:

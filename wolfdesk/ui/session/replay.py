@@ -9,12 +9,12 @@ from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.view import View
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.table import Shown, Signal
-from wolfdesk.ui.session.playback import places
+from wolfdesk.ui.session.playback import indices_seen_by
 
 
 @dataclass(frozen=True)
 class ReplayPosition:
-    """A beat is an event that the view on screen tells: any but a bid."""
+    """How far a replay has got. A beat is any event in the view on screen except a bid."""
 
     beat: int
     beats: int
@@ -25,13 +25,15 @@ class ReplayPosition:
 
 
 class Replay:
+    """A record as a `PlaybackSource`, with a position that holds across changes of view."""
+
     def __init__(self, record: View, at: int | None) -> None:
         self.record = record = disclosed(record)
         self.at = min(max(1, at or 1), len(record.events))
         secret = self.at and record.events[self.at - 1].audience != PUBLIC
         spoils = record.viewer == ALL and not record.board.winner and not secret
         self.viewer: Viewer = PUBLIC if spoils else record.viewer
-        """A game that may yet be watched to its end opens without its secrets."""
+        """An unfinished game opens without its secrets, since it may still be watched to its end."""
 
     @property
     def viewers(self) -> tuple[Viewer, ...]:
@@ -46,14 +48,16 @@ class Replay:
     @property
     def shown(self) -> int:
         """`at`, counted in the viewer's events."""
-        return bisect_left(places(self.record, self.viewer), self.at)
+        return bisect_left(indices_seen_by(self.record, self.viewer), self.at)
 
     def follow(self, view: View) -> None:
-        """Takes the view on screen."""
-        told = [
-            index for index in places(self.record, self.viewer)[: len(view.events)] if self._is_beat(index)
+        """Moves the position to the end of the view on screen."""
+        beats = [
+            index
+            for index in indices_seen_by(self.record, self.viewer)[: len(view.events)]
+            if self._is_beat(index)
         ]
-        self.at = told[-1] + 1 if told else 0
+        self.at = beats[-1] + 1 if beats else 0
 
     def move_to(self, beat: int) -> None:
         if beats := self._beats:
@@ -69,7 +73,7 @@ class Replay:
 
     @property
     def _beats(self) -> list[int]:
-        return list(filter(self._is_beat, places(self.record, self.viewer)))
+        return list(filter(self._is_beat, indices_seen_by(self.record, self.viewer)))
 
     def _is_beat(self, index: int) -> bool:
         return not isinstance(self.record.events[index], ev.BidMade)

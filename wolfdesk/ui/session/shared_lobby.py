@@ -1,4 +1,4 @@
-"""What games and errands share on the game thread."""
+"""The one lobby that games and background tasks share on the game thread."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,13 +16,13 @@ class SharedLobby:
 
     @property
     def lobby(self) -> Lobby:
-        """Opened at need, so that a library that has been mended since it failed is tried again."""
+        """The lobby, opened on first use. One that fails to open is tried again, in case it is fixed."""
         self._opened = self._opened or self._open_lobby()
         return self._opened
 
     @contextmanager
     def occupied(self) -> Iterator[None]:
-        """For one user of the models at a time: loading one set frees the last."""
+        """Reserves the models or raises `BusyError`, since loading one set of models frees the last."""
         if self._occupied:
             raise BusyError
         self._occupied = True

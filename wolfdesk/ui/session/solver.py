@@ -1,4 +1,4 @@
-"""What follows from the claims, for one viewer. It is slow, so it never runs on Qt's thread."""
+"""Deductions from the claims, for one viewer. They are slow, so they never run on Qt's thread."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from wolfdesk.reasoning import deductions, worlds
 from wolfdesk.reasoning.contradiction_kinds import Contradiction
 from wolfdesk.reasoning.one_night import deductions as one_night
 from wolfdesk.reasoning.one_night import worlds as one_night_worlds
-from wolfdesk.ui.session.playback import places
+from wolfdesk.ui.session.playback import indices_seen_by
 
 _MOST_FINDINGS = 6
 _MOST_GROUNDS = 6
@@ -22,7 +22,7 @@ _MOST_GROUNDS = 6
 class SolverLine:
     sentence: str
     lines: tuple[int, ...]
-    """The events that it rests on."""
+    """The indices of the events that the sentence rests on."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Solved:
 def solve(view: View) -> Solved:
     """The all-seeing view has nothing to work out, so it gets a bystander's reasoning."""
     viewer = PUBLIC if view.viewer == ALL else view.viewer
-    seen, place = view.seen_by(viewer), places(view, viewer)
+    seen, place = view.seen_by(viewer), indices_seen_by(view, viewer)
     chances, found = (_one_night if view.header.village.one_night else _multi_day)(seen)
     findings = (SolverLine(each.sentence, tuple(place[line] for line in each.lines)) for each in found)
     return Solved(view, chances, tuple(dict.fromkeys(findings))[:_MOST_FINDINGS])

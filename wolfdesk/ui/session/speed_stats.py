@@ -11,7 +11,7 @@ from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.notes import Cost
 from wolfdesk.game.view import View
 from wolfdesk.inference.machine import amount
-from wolfdesk.ui.session.playback import places
+from wolfdesk.ui.session.playback import indices_seen_by
 from wolfdesk.ui.wording import Wording
 
 _RECENT_TURNS = 8
@@ -26,7 +26,7 @@ class SpeedStats:
     """The share of the prompts' tokens that did not have to be evaluated again."""
     memory: int | None = None
     model: str = ""
-    """Whose speed and reuse, where the seats differ."""
+    """The model that the speed and reuse belong to, if the seats have different ones."""
     limited: bool = False
 
     def worded(self, say: Wording) -> str:
@@ -41,13 +41,13 @@ class SpeedStats:
 
 
 def memory_in_use() -> int:
-    """A resident size can leave out the GPU's buffers, so MLX is asked too, if it is loaded."""
+    """The larger of the resident size and MLX's buffers, which a resident size can leave out. In bytes."""
     mlx = getattr(sys.modules.get("wolfdesk.inference.engine.runtime"), "mx", None)
     return max(psutil.Process().memory_info().rss, int(mlx.get_active_memory()) if mlx else 0)
 
 
-def gauge(record: View, shown: View, loaded: int | None) -> SpeedStats:
-    """`loaded` is the memory in use before the game's first step, and None for a replay.
+def speed_stats(record: View, shown: View, loaded: int | None) -> SpeedStats:
+    """The figures for `shown`. `loaded` is the bytes in use before the first step, or None for a replay.
 
     A limited view gets nothing if the seats differ, since a model can follow a side. Otherwise it gets
     figures pooled over whole rounds of talk and rounded, so that none belongs to a seat or to a night.
@@ -60,17 +60,17 @@ def gauge(record: View, shown: View, loaded: int | None) -> SpeedStats:
         return SpeedStats(_speed(own[-_RECENT_TURNS:]), _reuse(own), loaded and memory_in_use(), model)
     if len(shown.holders) < len(shown.header.seats):
         return SpeedStats(limited=True)
-    costs = _in_whole_rounds(record, len(places(shown, PUBLIC)))
+    costs = _in_whole_rounds(record, len(indices_seen_by(shown, PUBLIC)))
     speed, reuse = _speed(costs), _reuse(costs)
     coarse = reuse and round(reuse / _COARSE_REUSE) * _COARSE_REUSE
     return SpeedStats(speed and float(f"{speed:.2g}"), coarse, loaded, limited=True)
 
 
-def _in_whole_rounds(record: View, told: int) -> list[Cost]:
+def _in_whole_rounds(record: View, public_shown: int) -> list[Cost]:
     whole: list[Cost] = []
     running: list[Cost] = []
     talking = False
-    for index in places(record, PUBLIC)[:told]:
+    for index in indices_seen_by(record, PUBLIC)[:public_shown]:
         if isinstance(event := record.events[index], ev.PhaseBegan):
             whole, running, talking = whole + running, [], event.phase is Phase.TALK
         elif talking:
@@ -79,7 +79,7 @@ def _in_whole_rounds(record: View, told: int) -> list[Cost]:
 
 
 def _speed(costs: Sequence[Cost]) -> float | None:
-    """Where a server does not say when its prompt was done, the whole call counts."""
+    """Tokens a second. If a server does not time its writing apart from the prompt, the whole call counts."""
     seconds = sum(cost.writing or cost.seconds for cost in costs if cost.generated)
     return sum(cost.generated for cost in costs) / seconds if seconds else None
 

@@ -1,4 +1,4 @@
-"""The person's seat, on the game thread: it puts the table's question to the window, and waits."""
+"""The person's player. It runs on the game thread, sends each request to the window, and waits."""
 
 import asyncio
 from collections.abc import Callable
@@ -34,6 +34,8 @@ class TypedSpeech:
 
 @dataclass(frozen=True)
 class Read:
+    """The claims that were read from text that is being typed."""
+
     text: str
     claims: tuple[Sentence, ...]
 
@@ -50,7 +52,7 @@ class WindowPlayer:
         self._open: dict[Request, asyncio.Future[TypedSpeech | Target]] = {}
 
     async def bid(self, view: View, request: Bid) -> int:
-        """It never waits for the person."""
+        """Bids by the raised hand, without waiting for the person."""
         return MOST_URGE if self.hand_raised else 0
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
@@ -68,7 +70,7 @@ class WindowPlayer:
         return asked.desk.speech(answer.text, tuple(dict.fromkeys((*kept, *answer.added))))
 
     def answer(self, request: Request, answer: TypedSpeech | Target) -> None:
-        """One that crosses with a stop is dropped, and asked for again on resume."""
+        """Completes a request. An answer that comes after a stop is lost, and asked for again on resume."""
         if (waiting := self._open.pop(request, None)) and not waiting.done():
             waiting.set_result(answer)
 
