@@ -17,7 +17,7 @@ from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import View
 from wolfdesk.ui import portraits
 from wolfdesk.ui.session.game_session import SessionState
-from wolfdesk.ui.table.charts.suspicions import courses
+from wolfdesk.ui.table.charts.suspicions import trends
 from wolfdesk.ui.table.png_export import picture_of
 
 EVENTS = (
@@ -81,8 +81,8 @@ def test_a_seat_sees_its_own_suspicion_and_a_bystander_only_what_was_said(desk, 
 
 
 def test_the_mean_is_of_each_living_players_latest_readout():
-    assert courses(RECORD, None)[2] == [(1, 0.8), (2, pytest.approx(0.5)), (6, 0.93)]
-    assert courses(RECORD, 1) == {
+    assert trends(RECORD, None)[2] == [(1, 0.8), (2, pytest.approx(0.5)), (6, 0.93)]
+    assert trends(RECORD, 1) == {
         2: [(1, 0.8), (6, 0.93)],
         3: [(1, 0.1), (6, 0.04)],
         4: [(1, 0.1), (6, 0.03)],
@@ -99,7 +99,7 @@ def test_a_click_on_a_row_opens_that_players_suspicion_over_time(desk, qtbot):
 def test_the_arrow_keys_walk_a_figures_rows(desk):
     table = desk.window.play.table
     assert spoken(table.votes) == ["Eve: 1 (Alice)"]
-    table.roster.rows[0].setFocus()
+    table.players.rows[0].setFocus()
     desk.press(Qt.Key.Key_Up)
     assert desk.window.focusWidget().accessibleName() == "Eve, executed day 1"
 

@@ -52,7 +52,7 @@ def test_a_face_thinks_speaks_falls_silent_and_dies(screen_of, qtbot):
     screen.receive(Thinking(()))
     happen(screen, ev.Executed(1, 2))
     assert face.pose is Pose.DEAD
-    assert "Bob, executed day 1" in screen.roster.accessibleDescription()
+    assert "Bob, executed day 1" in screen.players.accessibleDescription()
 
 
 def test_a_face_blinks_while_the_game_goes_on(screen_of, qtbot, monkeypatch):
@@ -129,9 +129,9 @@ def test_a_strange_name_stays_text_and_an_unknown_portrait_still_draws(screen_of
     name = "<i>&Al"
     header = replace(HEADER, characters=(Character(name, "../nobody"), *HEADER.characters[1:]))
     screen = screen_of(View(header, (TALK, ev.Speech(1, 1, "Hello."))))
-    assert name in painted(screen.roster)
+    assert name in painted(screen.players)
     assert name in screen.conversation.toPlainText()
-    for widget in (screen.stage.portraits[1], screen.roster):
+    for widget in (screen.stage.portraits[1], screen.players):
         QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, QPoint(30, 44), QPoint()))
         assert name in QTextDocumentFragment.fromHtml(QToolTip.text()).toPlainText()
         QToolTip.showText(QPoint(), "another")
@@ -163,7 +163,7 @@ def test_a_one_night_ending_goes_by_the_final_cards(screen_of, painted, votes, o
     assert " ".join(painted(screen.votes)).endswith(outcome)
     assert ("peace" in painted(screen.votes)) == (PEACE in votes)
     assert (screen.stage.hour, screen.stage.bubble.caption.aside) == (hour, winners)
-    assert {"thief → werewolf", "werewolf → thief"} <= set(painted(screen.roster))
+    assert {"thief → werewolf", "werewolf → thief"} <= set(painted(screen.players))
     assert painted(screen.stage.centre) == ["seer", "madman", "villager"]
     assert not re.search(
         "(?i)(day|night) [01]", "".join([*painted(screen), screen.conversation.toPlainText()])
@@ -172,5 +172,5 @@ def test_a_one_night_ending_goes_by_the_final_cards(screen_of, painted, votes, o
 
 def test_a_robbed_player_sees_their_old_card_and_no_centre(screen_of, painted):
     screen = screen_of(one_night((PEACE,) * 5, viewer=2))
-    assert "Bob, werewolf, alive" in screen.roster.accessibleDescription()
+    assert "Bob, werewolf, alive" in screen.players.accessibleDescription()
     assert (screen.stage.centre.cards, painted(screen.stage.centre)) == ((None,) * 3, [])

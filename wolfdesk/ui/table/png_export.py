@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.file_dialogs import save_picture
-from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
+from wolfdesk.ui.table.charts.heat_map import NAME_WIDTH, HeatMap, size_for
 from wolfdesk.ui.table.charts.trend_chart import TrendChart
 from wolfdesk.ui.table.charts.vote_chart import VoteChart
 from wolfdesk.ui.table.table_screen import TableScreen
 
 SUBJECTS = ("table", "votes", "heat", "trend")
 _SCALE = 2
+_HEAT_CELL = QSize(44, 34)
 
 
 class PngExport(QObject):
@@ -28,6 +29,7 @@ class PngExport(QObject):
             self.menu.addAction(app.say(f"table_picture.{subject}"), partial(self._ask_where, subject))
 
     def offer_on(self, table: TableScreen) -> None:
+        """Gives the stage and each chart a context menu that saves it."""
         page = table.side_tabs.suspicion
         parts = (table.stage, table.votes, table.heat, page.heat, page.trend)
         for part, subject in zip(parts, ("table", "votes", "heat", "heat", "trend"), strict=True):
@@ -41,12 +43,12 @@ class PngExport(QObject):
         menu.popup(part.mapToGlobal(place))
 
     def _ask_where(self, subject: str) -> None:
-        # Now, since the game goes on while a name is chosen.
+        # The picture is drawn first, since the game goes on while the user chooses a name.
         save_picture(self._app, f"wolfdesk-{subject}", picture_of(self._table(), subject))
 
 
 def picture_of(table: TableScreen, subject: str) -> QImage:
-    """A chart is drawn afresh, with room for its names and without its buttons."""
+    """Draws one of `SUBJECTS`. A chart is built afresh, with room for its names and without buttons."""
     if subject == "table":
         return _rendered(table.stage)
     chart: QWidget
@@ -55,13 +57,12 @@ def picture_of(table: TableScreen, subject: str) -> QImage:
         size = QSize(560, 90 + 44 * max(2, len(chart.rows)))
     elif subject == "heat":
         chart = HeatMap(table.claims)
-        seats = table.view.header.seats if table.view.header.village.one_night else table.view.board.alive
-        size = QSize(max(420, 84 + size_for(len(seats), QSize(44, 34)).width()), 0)
-        size.setHeight(size_for(len(chart.rows), QSize(44, 34)).height() + 8)
+        width = size_for(len(chart.columns), _HEAT_CELL).width() + NAME_WIDTH
+        size = QSize(max(420, width), size_for(len(chart.rows), _HEAT_CELL).height() + 8)
     else:
         chart = TrendChart(table.view, table.side_tabs.suspicion.suspecter.currentData())
         size = QSize(720, chart.height())
-    # For the window's style sheet.
+    # A parent gives the chart the window's style sheet.
     chart.setParent(table)
     chart.resize(size)
     image = _rendered(chart)

@@ -1,4 +1,4 @@
-"""A replay's controls: a slider with a mark for each day, a step either way, and a branch."""
+"""A replay's controls: a slider with a mark for each day, and buttons to step and to branch."""
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPaintEvent
@@ -44,7 +44,7 @@ class Timeline(QSlider):
 
 class Scrubber(Panel):
     moved = Signal(int)
-    """To a beat."""
+    """The beat that the slider was moved to."""
 
     def __init__(self, say: Wording, commands: TopBar) -> None:
         super().__init__()
@@ -54,10 +54,8 @@ class Scrubber(Panel):
         self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.count.setFixedWidth(74)
         self.count.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._back, self._forth = (
-            button_for(commands.back, "small", "‹"),
-            button_for(commands.step, "small", "›"),
-        )
+        self._back = button_for(commands.back, "small", "‹")
+        self._forth = button_for(commands.step, "small", "›")
         self._branch = button_for(commands.branch, "chip")
         self._grid = QGridLayout(self)
         self._grid.setHorizontalSpacing(5)
@@ -67,7 +65,7 @@ class Scrubber(Panel):
         self.timeline.valueChanged.connect(self.moved)
 
     def arrange(self, *, narrow: bool) -> None:
-        """In a narrow place the slider has a row to itself."""
+        """Lays out the controls in one row, or if `narrow`, with the slider in a row of its own."""
         self._grid.setContentsMargins(12, 4, 12, 10 if narrow else 0)
         self._grid.addWidget(self.timeline, *((0, 0, 1, 5) if narrow else (1, 2, 1, 1)))
         for column, widget in ((0, self._back), (1, self._forth), (3, self.count), (4, self._branch)):

@@ -1,8 +1,8 @@
-"""Beside the stage: the person's role card, the conversation, and whatever is asked of the user now."""
+"""The column beside the stage: the person's role card, the side tabs, and the current turn or notice."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
@@ -12,7 +12,7 @@ from wolfdesk.language.notices import label
 from wolfdesk.players.person import PersonInterface
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import preferences
-from wolfdesk.ui.controls import discard
+from wolfdesk.ui.controls import column, discard
 from wolfdesk.ui.session.game_session import UNDER_WAY, GameSession, SessionState, SessionStatus
 from wolfdesk.ui.session.game_thread import GameThread
 from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech
@@ -34,43 +34,41 @@ class SideColumn(QWidget):
         self._status = SessionStatus(SessionState.IDLE)
         self.card: RoleCard | None = None
         self.turn: Composer | Chooser | None = None
-        """Hidden, not dropped, by a stop: half-written words are still there on resume."""
+        """A stop hides the turn but keeps it, so that half-written words are still there on resume."""
         self.notice: Notice | None = None
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(8)
         self.hand = button_for(commands.hand, "hand")
-        self._column.addWidget(self.hand)
+        self._column = column(self, self.hand, spacing=8)
         self.open(table)
 
     def open(self, table: TableScreen) -> None:
+        """Takes the table of a new game, or of a new point of view."""
         self._table, view = table, table.view
         discard(self.card)
         self.card = None
         self._playing = view.confined_to is not None
         self._column.insertWidget(0, table.side_tabs, 1)
         table.side_tabs.show()
-        if (
-            view.person
-            and view.person in view.board.roles
-            and view.viewer in (view.person, ALL)
-            and self._live
-        ):
-            self.card = RoleCard(view, view.person)
-        if self.card:
+        person = view.person
+        if person and person in view.board.roles and view.viewer in (person, ALL) and self._live:
+            self.card = RoleCard(view, person)
             self._column.insertWidget(0, self.card)
             self.card.hint_wanted.connect(lambda: self._order(GameSession.hint, self._table.view))
         if not (view.confined_to and self._live):
             discard(self.turn)
             self.turn = None
         table.stage.clicked.connect(self._pick)
-        if self.turn and not self.turn.isHidden():
-            self._offer()
-        self._renew_notice()
+        if self._asking:
+            self._offer_targets()
+        self._update_notice()
 
     @property
     def _live(self) -> bool:
+        """False in a replay."""
         return not self._status.viewers
+
+    @property
+    def _asking(self) -> bool:
+        return self.turn is not None and not self.turn.isHidden()
 
     def show_view(self) -> None:
         view = self._table.view
@@ -80,13 +78,13 @@ class SideColumn(QWidget):
             self._playing = False
             if self.card:
                 self.card.fold()
-            self._renew_notice()
+            self._update_notice()
 
     def show_status(self, status: SessionStatus) -> None:
         self._status = status
         if status.state not in UNDER_WAY:
-            self._withdraw()
-        self._renew_notice()
+            self._hide_turn()
+        self._update_notice()
 
     def receive(self, report: TurnRequest | Read | Hinted) -> None:
         match report:
@@ -102,10 +100,10 @@ class SideColumn(QWidget):
             discard(self.turn)
             if isinstance(asked.request, Choose):
                 self.turn = Chooser(asked, asked.request)
-                self.turn.moved.connect(self._offer)
+                self.turn.pick_changed.connect(self._offer_targets)
             else:
                 self.turn, key = Composer(asked), self._unsent_key(asked)
-                self.turn.put_away.connect(partial(_keep_unsent, key))
+                self.turn.hidden.connect(partial(_keep_unsent, key))
                 self.turn.edited.connect(lambda text: self._order(GameSession.read, asked, text))
                 self.turn.box.insertPlainText(str(preferences().value(key, "")))
             self.turn.answered.connect(self._answer)
@@ -115,7 +113,7 @@ class SideColumn(QWidget):
         self.hand.hide()
         self.turn.show()
         self.focus_turn()
-        self._offer()
+        self._offer_targets()
         if self.card and self.card.hint.isChecked():
             self.card.hint_wanted.emit()
 
@@ -124,20 +122,20 @@ class SideColumn(QWidget):
         return f"unsent/{self._status.game}-{request.day}-{request.phase}-{request.round}"
 
     def focus_turn(self) -> None:
-        """Never from behind another tab, where what is typed there would be spoken or voted."""
+        """Does nothing behind another tab, where the user's typing would become a speech or a vote."""
         if self.turn and self.turn.isVisible():
             self.turn.setFocus()
 
     def _answer(self, answer: TypedSpeech | Target) -> None:
         assert self.turn
         self._order(GameSession.answer, self.turn.asked.request, answer)
-        self._withdraw()
+        self._hide_turn()
         _keep_unsent(self._unsent_key(self.turn.asked), "")
         if self.card:
             self.card.fold()
 
-    def _withdraw(self) -> None:
-        if self.turn and not self.turn.isHidden():
+    def _hide_turn(self) -> None:
+        if self.turn and self._asking:
             # Left to Qt, the focus would move to a button, which a second Enter would press.
             if self.isVisible():
                 self._table.side_tabs.setFocus()
@@ -148,9 +146,9 @@ class SideColumn(QWidget):
     def _offer_hand(self) -> None:
         view = self._table.view
         bids = view.header.village.order is SpeakingOrder.BID and view.confined_to is not None
-        self.hand.setVisible(bids and self._live and not (self.turn and not self.turn.isHidden()))
+        self.hand.setVisible(bids and self._live and not self._asking)
 
-    def _offer(self) -> None:
+    def _offer_targets(self) -> None:
         if isinstance(self.turn, Chooser):
             self._table.stage.offer(self.turn.targets, self.turn.picked)
 
@@ -158,10 +156,12 @@ class SideColumn(QWidget):
         if isinstance(self.turn, Chooser):
             self.turn.pick(target)
 
-    def _renew_notice(self) -> None:
+    def _update_notice(self) -> None:
         self._offer_hand()
         discard(self.notice)
-        self.notice = self._stopped() if self._status.state is SessionState.STOPPED else self._fate()
+        self.notice = (
+            self._stopped_notice() if self._status.state is SessionState.STOPPED else self._outcome_notice()
+        )
         if not self.notice and self._status.notices:
             text, new = "\n".join(self._status.notices), self._commands.new
             self.notice = Notice(label(self._table.view), theme.GOLD, text, new.text(), new.trigger)
@@ -169,19 +169,19 @@ class SideColumn(QWidget):
             self._column.addWidget(self.notice)
             self.notice.show()
 
-    def _stopped(self) -> Notice:
+    def _stopped_notice(self) -> Notice:
         say, failure = self._say, self._status.failure
         text, colour = (failure.worded(say), theme.RED) if failure else (say("notice.saved"), theme.TEXT)
         return Notice(say("notice.stopped"), colour, text, say("notice.go_on"), self._commands.play.trigger)
 
-    def _fate(self) -> Notice | None:
+    def _outcome_notice(self) -> Notice | None:
         view, commands = self._table.view, self._commands
         if not (view.person and self._live) or view.confined_to:
             return None
-        teller = GameWording(view.header)
-        say, board = teller.say, view.board
+        wording = GameWording(view.header)
+        say, board = wording.say, view.board
         if board.winner and view.viewer == ALL:
-            text = say("notice.revealed", role=teller.card(board, view.person))
+            text = say("notice.revealed", role=wording.card(board, view.person))
             colour = theme.GOLD if board.has_won(view.person) else theme.TEXT
             outcome = PersonInterface(view, view.person).outcome()
             return Notice(outcome, colour, text, say("notice.again"), commands.new.trigger)
@@ -192,7 +192,7 @@ class SideColumn(QWidget):
 
 
 def _keep_unsent(key: str, text: str) -> None:
-    """Half-written words outlast a quit, or another game at the table."""
+    """Saves half-written words, so that they outlast a quit or a change of game."""
     if text:
         preferences().setValue(key, text)
     else:

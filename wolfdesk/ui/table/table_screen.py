@@ -1,13 +1,18 @@
-"""One game in one view. Another view gets a new screen, so nothing that was secret can linger in a widget."""
+"""One game from one point of view.
+
+The widgets get only what `Table.watch` sends for one viewer. A change of view destroys the screen and builds
+a new one, so no secret can linger in a widget.
+"""
 
 from typing import assert_never
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from wolfdesk.game.view import View
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
 from wolfdesk.ui import theme
+from wolfdesk.ui.controls import column
 from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
 from wolfdesk.ui.table.charts.player_table import PlayerTable
 from wolfdesk.ui.table.charts.vote_chart import VoteChart
@@ -15,8 +20,8 @@ from wolfdesk.ui.table.stage.stage import Stage
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.side_tabs import SideTabs
 
-_FIGURES = 0.28
-"""Of the height."""
+_CHARTS_PERCENT = 28
+"""The charts' share of the height."""
 
 
 class TableScreen(QWidget):
@@ -25,26 +30,25 @@ class TableScreen(QWidget):
         self.view = view
         self.claims = ClaimTags(view)
         self.stage = Stage(self.claims)
-        self.roster = PlayerTable(view)
+        self.players = PlayerTable(view)
         self.votes = VoteChart(view)
         self.heat = HeatMap(self.claims)
         self.side_tabs = SideTabs(self.claims)
-        """The window places it, since its column also holds the new-game form."""
+        """Not a child of this widget: `SideColumn` places it."""
         self.conversation = self.side_tabs.conversation
-        self._figures = figures = QWidget()
-        figures.setMinimumHeight(160 if len(view.header.seats) <= 6 else 190)
-        figures.setMaximumHeight(330)
-        row = QHBoxLayout(figures)
-        row.addWidget(self.roster, 11 if len(view.header.seats) <= 9 else 14)
+        self._charts = charts = QWidget()
+        charts.setMinimumHeight(160 if len(view.header.seats) <= 6 else 190)
+        charts.setMaximumHeight(330)
+        row = QHBoxLayout(charts)
+        row.addWidget(self.players, 11 if len(view.header.seats) <= 9 else 14)
         row.addWidget(self.votes, 10)
         row.addWidget(self.heat, 10)
-        column = QVBoxLayout(self)
-        column.addWidget(self.stage, round(100 * (1 - _FIGURES)))
-        column.addWidget(figures, round(100 * _FIGURES))
-        for layout in (row, column):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSpacing(theme.GAP)
-        self.heat.chosen.connect(self._enlarge)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(theme.GAP)
+        layout = column(self, spacing=theme.GAP)
+        layout.addWidget(self.stage, 100 - _CHARTS_PERCENT)
+        layout.addWidget(charts, _CHARTS_PERCENT)
+        self.heat.chosen.connect(self._show_suspicion_of)
 
     def receive(self, signal: Signal) -> None:
         match signal:
@@ -55,7 +59,7 @@ class TableScreen(QWidget):
                 self.view, self.claims = signal.view, ClaimTags(signal.view)
                 self.stage.show_claims(self.claims, animate=animate)
                 self.votes.show_view(self.view, animate=animate)
-                self.roster.show_view(self.view)
+                self.players.show_view(self.view)
                 self.heat.show_claims(self.claims)
                 self.side_tabs.show_claims(self.claims)
             case Thinking():
@@ -66,12 +70,12 @@ class TableScreen(QWidget):
             case _:
                 assert_never(signal)
 
-    def _enlarge(self, seat: int) -> None:
+    def _show_suspicion_of(self, seat: int) -> None:
         self.side_tabs.suspicion.suspecter.choose(seat)
         self.side_tabs.turn_to("suspicion")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where its figures could not be read, the heat map is left to the journal."""
+        """Hides the heat map where its numbers would be too small. The Suspicion tab still has it."""
         needed = size_for(len(self.view.header.seats))
-        height = max(self._figures.minimumHeight(), self.height() * _FIGURES)
+        height = max(self._charts.minimumHeight(), self.height() * _CHARTS_PERCENT / 100)
         self.heat.setVisible(needed.height() <= height and needed.width() <= self.width() / 3.2)

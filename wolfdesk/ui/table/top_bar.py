@@ -1,4 +1,4 @@
-"""The commands, each as a menu item and a shortcut, and most as a button."""
+"""The table's commands, each as a menu item and a shortcut, and most as a button."""
 
 from functools import partial
 
@@ -29,7 +29,7 @@ class TopBar(QWidget):
         self._status = SessionStatus(SessionState.IDLE)
         self._may_bid = False
         self.in_front = False
-        """Behind another tab, Export and Branch leave their keys to it."""
+        """Whether the table's tab is in front. If not, Export and Branch give up their shortcuts."""
         self.forward: list[QAction] = []
         """The commands that bring the table forward, so that none acts unseen."""
         self.new = self._command("new", "Ctrl+N", "file")
@@ -126,7 +126,7 @@ class TopBar(QWidget):
         self._offer_hand()
 
     def show_view(self, view: View) -> None:
-        """It goes by what is on screen: a switch that woke early would foretell the person's death."""
+        """Enables views by the moment on screen. Going by the game would foretell the person's death."""
         seats = view.header.seats if self._status.has_game else range(0)
         open_to = (PUBLIC, view.confined_to) if view.confined_to else (PUBLIC, ALL, *seats)
         for viewer, action in self.views.items():
@@ -151,6 +151,7 @@ class TopBar(QWidget):
         self.viewer_chosen.emit(viewer)
 
     def mark(self, viewer: Viewer) -> None:
+        """Shows `viewer` as chosen, without emitting `viewer_chosen`."""
         self.views[viewer].setChecked(True)
         name = self.views[viewer].text()
         self.view.setText(self.view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 106) + " ▾")
@@ -173,7 +174,7 @@ class TopBar(QWidget):
 
 
 def button_for(action: QAction, kind: str = "command", sign: str = "") -> Button:
-    """It follows the action, for as long as the window lasts."""
+    """A button that mirrors `action`, labelled `sign` if given. It must live as long as the action."""
 
     def mirror() -> None:
         button.setText(sign or action.text())

@@ -75,8 +75,8 @@ def test_every_kind_of_clash_and_of_one_night_report_has_a_tag(language):
     said = (st.Saw(2, Role.TANNER), st.SawInCentre(Role.THIEF), st.Stole(1, Role.SEER), st.KEPT)
     events = tuple(ev.Speech(1, seat, "…", (each,)) for seat, each in zip((1, 3, 4, 5), said, strict=True))
     claims = ClaimTags(View(header_for("one-night", None, language), events))
-    assert len({claims.brief(report) for report in claims.book.reports}) == 4
-    assert claims.book.reports[-1].target is Instead.KEEP
+    assert len({claims.brief(report) for report in claims.ledger.reports}) == 4
+    assert claims.ledger.reports[-1].target is Instead.KEEP
     headlines = {
         claims.headline(Contradiction(kind, (Claim(1, Line(0, 1), Role.SEER),))) for kind in ContradictionKind
     }
@@ -134,15 +134,15 @@ def test_find_ignores_case_and_width_and_goes_round(desk):
     desk.type(" wolf")
     assert set(marked(side_tabs.conversation)) == {"wolf", "WOLF", "ｗｏｌｆ"}
     total = desk.talk.lower().count("wolf") + 1
-    assert side_tabs.finder.count.text() == f"{total} / {total}"
+    assert side_tabs.find_bar.count.text() == f"{total} / {total}"
     desk.press(Qt.Key.Key_Return)
-    assert side_tabs.finder.count.text() == f"1 / {total}"
+    assert side_tabs.find_bar.count.text() == f"1 / {total}"
     for typed, found in (("ｱﾘｽ", ["アリス"]), ("🐺:", ["🐺:"]), (".*", [])):
-        side_tabs.finder.field.setText(typed)
+        side_tabs.find_bar.field.setText(typed)
         assert marked(side_tabs.conversation) == found
-    assert side_tabs.finder.count.text() == "None"
+    assert side_tabs.find_bar.count.text() == "None"
     desk.press(Qt.Key.Key_Escape)
-    assert not side_tabs.finder.isVisible()
+    assert not side_tabs.find_bar.isVisible()
 
 
 def test_a_line_shows_each_whole_prompt_and_raw_reply_behind_it(desk, qtbot):

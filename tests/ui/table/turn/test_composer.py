@@ -14,7 +14,7 @@ from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Action, Role, Species
 from wolfdesk.game.view import View
 from wolfdesk.ui.session.window_player import TurnRequest, TypedSpeech
-from wolfdesk.ui.table.turn.claim_menu import ClaimMenu, outline
+from wolfdesk.ui.table.turn.claim_menu import ClaimMenu, menu_path
 from wolfdesk.ui.table.turn.composer import Composer
 
 ENTER = Qt.Key.Key_Return
@@ -137,9 +137,9 @@ def test_every_quick_claim_inserts_words_that_are_read_as_it(qtbot, village, lan
 
 def test_a_claim_about_another_is_never_listed_as_the_persons_own():
     asked = asked_in()
-    assert outline(st.ComingOut(1, Role.SEER), asked) == ("My role", "seer")
+    assert menu_path(st.ComingOut(1, Role.SEER), asked) == ("My role", "seer")
     for claim in (st.ComingOut(2, Role.SEER), st.Will(Action.VOTE, 3, subject=2)):
-        assert outline(claim, asked) == (asked.desk.wording(claim),)
+        assert menu_path(claim, asked) == (asked.desk.wording(claim),)
 
 
 def test_claims_are_shown_before_sending_and_corrected_without_touching_the_words(open_desk, qtbot):

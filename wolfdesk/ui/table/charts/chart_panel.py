@@ -1,19 +1,22 @@
 """A hand-drawn panel whose rows can be reached by a screen reader and by the arrow keys."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
+from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Panel, discard
-from wolfdesk.ui.drawing import painting
-from wolfdesk.ui.wording import tooltip
+from wolfdesk.ui.drawing import RIGHT, painting, write
+from wolfdesk.ui.portraits import Pose, draw_face
+from wolfdesk.ui.wording import GameWording, tooltip
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
 
 class ChartRow(QLabel):
-    """It has no text of its own: the panel draws beneath it."""
+    """An empty label over a row that the panel draws. It holds the row's focus and accessible name."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -22,9 +25,8 @@ class ChartRow(QLabel):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() is Qt.FocusReason.ShortcutFocusReason:
-            QToolTip.showText(
-                self.mapToGlobal(self.rect().bottomLeft()), tooltip(self.accessibleName()), self
-            )
+            corner = self.mapToGlobal(self.rect().bottomLeft())
+            QToolTip.showText(corner, tooltip(self.accessibleName()), self)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.hasFocus():
@@ -34,18 +36,41 @@ class ChartRow(QLabel):
 
 
 class ChartPanel(Panel):
-    def __init__(self) -> None:
+    """A subclass implements `described` and `_draw`, and calls `update_rows` when its data changes."""
+
+    def __init__(self, view: View, name_key: str) -> None:
         super().__init__()
+        self._view = view
+        self._wording = GameWording(view.header)
+        self._say = self._wording.say
         self.rows: list[ChartRow] = []
+        self.setAccessibleName(self._say(name_key))
 
     def described(self) -> list[tuple[QRectF, str]]:
-        """Each row's place, and all that it shows in words."""
+        """Each row's rectangle, and a text of everything that the row shows."""
         raise NotImplementedError
+
+    def _draw(self, painter: QPainter, title: QRectF) -> None:
+        raise NotImplementedError
+
+    def _draw_title(self, painter: QPainter, box: QRectF, title: str, note: str = "") -> None:
+        write(painter, box, title, theme.font(13, bold=True), theme.MUTED)
+        if note:
+            write(painter, box, note, theme.font(12), theme.MUTED, RIGHT)
+
+    def _draw_face(self, painter: QPainter, box: QRectF, seat: Seat, *, dead: bool = False) -> None:
+        portrait = self._view.header.characters[seat - 1].portrait
+        draw_face(painter, box, portrait, Pose.DEAD if dead else Pose.CALM)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with painting(self) as painter:
+            self._draw(painter, title=QRectF(16, 8, self.width() - 32, 24))
 
     def tips(self) -> list[tuple[QRectF, str]]:
         return self.described()
 
-    def renew(self) -> None:
+    def update_rows(self) -> None:
         described = self.described()
         while len(self.rows) > len(described):
             discard(self.rows.pop())
@@ -59,7 +84,7 @@ class ChartPanel(Panel):
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.renew()
+        self.update_rows()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.focusWidget()

@@ -1,26 +1,24 @@
 """Who suspects whom: each row's chance that each column is a werewolf.
 
-A view with no readouts gets what everybody has heard instead: how often each has accused each.
+A view with no readouts shows instead how often each player has accused each other aloud.
 """
 
 from collections import Counter
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.ui import theme
-from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, plate, width_of, write
-from wolfdesk.ui.portraits import draw_face
+from wolfdesk.ui.drawing import CENTRE, plate, width_of, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
-from wolfdesk.ui.table.charts.suspicions import chance, readouts
+from wolfdesk.ui.table.charts.suspicions import chance, readouts, suspects
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
-from wolfdesk.ui.wording import GameWording
 
 _TOP, _SIDE, _FOOT = 32, 12, 8
 _SMALLEST_CELL = QSize(19, 15)
 _LARGEST_CELL = QSize(58, 34)
-_NAMES = 84
+NAME_WIDTH = 84
 
 
 def size_for(seats: int, cell: QSize = _SMALLEST_CELL) -> QSize:
@@ -32,21 +30,18 @@ class HeatMap(ChartPanel):
     """The seat whose row was clicked."""
 
     def __init__(self, claims: ClaimTags) -> None:
-        super().__init__()
-        self._teller = GameWording(claims.view.header)
-        self._say = self._teller.say
-        self.setAccessibleName(self._say("table_heat.name"))
+        super().__init__(claims.view, "table_heat.name")
         self.show_claims(claims)
 
     def show_claims(self, claims: ClaimTags) -> None:
         self._view = view = claims.view
         self._latest = {note.seat: note for note in readouts(view)}
-        self._accused = Counter((by, whom) for by, whom, _ in set(claims.book.accusations()))
+        self._accused = Counter((by, whom) for by, whom, _ in set(claims.ledger.accusations()))
         self._most = max(3, *self._accused.values(), 0)
-        self._columns = view.header.seats if view.header.village.one_night else view.board.alive
+        self.columns = suspects(view)
         private = self._latest and isinstance(view.viewer, int)
-        self._suspecters = list(self._latest if private else self._columns)
-        self.renew()
+        self._suspecters = list(self._latest if private else self.columns)
+        self.update_rows()
 
     def _figure(self, by: Seat, whom: Seat) -> tuple[str, float] | None:
         """A cell's number, and its heat from 0 to 1."""
@@ -56,16 +51,16 @@ class HeatMap(ChartPanel):
         share = chance(self._latest[by], whom) if by in self._latest else None
         return None if share is None else (f"{share * 100:.0f}", share)
 
-    def _lack(self, by: Seat) -> str:
+    def _why_empty(self, by: Seat) -> str:
         if not self._latest or (by in self._latest and self._latest[by].chances):
             return ""
         return self._say("table_heat.unavailable" if by in self._latest else "table_heat.unread")
 
     def _cell(self) -> QRectF:
-        """The first, below the faces and to the right of them."""
-        across, down = len(self._columns) + 1, len(self._suspecters) + 1
+        """The top left cell. The faces are above it and to its left."""
+        across, down = len(self.columns) + 1, len(self._suspecters) + 1
         room = self.width() - 2 * _SIDE
-        names = _NAMES if (room - _NAMES) / across >= 32 else 0
+        names = NAME_WIDTH if (room - NAME_WIDTH) / across >= 32 else 0
         width = min(_LARGEST_CELL.width(), (room - names) / across)
         height = max(1, min(_LARGEST_CELL.height(), (self.height() - _TOP - _FOOT) / down, width * 1.15))
         lead = names + min(width, height + 4)
@@ -73,41 +68,39 @@ class HeatMap(ChartPanel):
 
     def _row(self, place: int) -> QRectF:
         cell = self._cell()
-        right = cell.left() + cell.width() * len(self._columns)
-        return QRectF(
-            self.width() - right, cell.top() + place * cell.height(), 2 * right - self.width(), cell.height()
-        )
+        right = cell.left() + cell.width() * len(self.columns)
+        top = cell.top() + place * cell.height()
+        return QRectF(self.width() - right, top, 2 * right - self.width(), cell.height())
 
-    def _reading(self, by: Seat, whom: Seat) -> str:
+    def _describe_cell(self, by: Seat, whom: Seat) -> str:
         figure = self._figure(by, whom)
         key = "table_heat.chance" if self._latest else "table_heat.times"
-        return self._say(key, name=self._teller.name(whom), figure=figure[0]) if figure and figure[0] else ""
+        return self._say(key, name=self._wording.name(whom), figure=figure[0]) if figure and figure[0] else ""
 
     def _describe(self, by: Seat, seats: list[Seat]) -> str:
-        name = self._teller.name(by)
-        if lack := self._lack(by):
-            return f"{name}: {lack}"
-        readings = self._teller.listed(filter(None, (self._reading(by, whom) for whom in seats)))
+        name = self._wording.name(by)
+        if reason := self._why_empty(by):
+            return f"{name}: {reason}"
+        readings = self._wording.listed(filter(None, (self._describe_cell(by, whom) for whom in seats)))
         if not self._latest:
-            return self._say(
-                "table_heat.accused" if readings else "table_heat.silent", name=name, whom=readings
-            )
-        day = self._teller.dated("day", self._view.events[self._latest[by].anchor].day)
+            key = "table_heat.accused" if readings else "table_heat.silent"
+            return self._say(key, name=name, whom=readings)
+        day = self._wording.dated("day", self._view.events[self._latest[by].anchor].day)
         return self._say("table_heat.suspects", name=name, whom=readings, day=day)
 
     def described(self) -> list[tuple[QRectF, str]]:
-        everyone = list(self._columns)
+        everyone = list(self.columns)
         return [(self._row(place), self._describe(by, everyone)) for place, by in enumerate(self._suspecters)]
 
     def tips(self) -> list[tuple[QRectF, str]]:
         cell, title = self._cell(), QRectF(0, 0, self.width(), _TOP)
         tips = [(title, self._say("table_heat.about" if self._latest else "table_heat.about_aloud"))]
-        for across, whom in enumerate(self._columns):
-            tips.append((cell.translated(across * cell.width(), -cell.height()), self._teller.name(whom)))
+        for across, whom in enumerate(self.columns):
+            tips.append((cell.translated(across * cell.width(), -cell.height()), self._wording.name(whom)))
             tips += [
                 (cell.translated(across * cell.width(), down * cell.height()), self._describe(by, [whom]))
                 for down, by in enumerate(self._suspecters)
-                if self._reading(by, whom)
+                if self._describe_cell(by, whom)
             ]
         return tips + self.described()
 
@@ -116,42 +109,36 @@ class HeatMap(ChartPanel):
             if event.button() is Qt.MouseButton.LeftButton and self._row(place).contains(event.position()):
                 self.chosen.emit(by)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        cell, title = self._cell(), QRectF(16, 8, self.width() - 32, 24)
+    def _draw(self, painter: QPainter, title: QRectF) -> None:
         name = self._say("table_heat.name" if self._latest else "table_heat.aloud")
-        unit, bold = (
-            self._say("table_heat.unit" if self._latest else "table_heat.unit_aloud"),
-            theme.font(13, bold=True),
-        )
-        with painting(self) as painter:
-            write(painter, title, name, bold, theme.MUTED)
-            if width_of(name, bold) + width_of(unit, theme.font(12)) + 8 <= title.width():
-                write(painter, title, unit, theme.font(12), theme.MUTED, RIGHT)
-            for across, whom in enumerate(self._columns):
-                self._draw_face(painter, cell.center() + QPointF(across * cell.width(), -cell.height()), whom)
-            for down, by in enumerate(self._suspecters):
-                self._draw_row(painter, by, self._row(down), cell.translated(0, down * cell.height()))
+        unit = self._say("table_heat.unit" if self._latest else "table_heat.unit_aloud")
+        needed = width_of(name, theme.font(13, bold=True)) + width_of(unit, theme.font(12)) + 8
+        self._draw_title(painter, title, name, unit if needed <= title.width() else "")
+        cell = self._cell()
+        for across, whom in enumerate(self.columns):
+            self._draw_face_at(painter, cell.center() + QPointF(across * cell.width(), -cell.height()), whom)
+        for down, by in enumerate(self._suspecters):
+            self._draw_row(painter, by, self._row(down), cell.translated(0, down * cell.height()))
 
-    def _draw_face(self, painter: QPainter, middle: QPointF, seat: Seat) -> None:
+    def _draw_face_at(self, painter: QPainter, middle: QPointF, seat: Seat) -> None:
         cell = self._cell()
         size = max(1, int(min(cell.width(), cell.height(), 30)) - 1)
         box = QRectF(round(middle.x() - size / 2), round(middle.y() - size / 2), size, size)
-        draw_face(painter, box, self._view.header.characters[seat - 1].portrait)
+        self._draw_face(painter, box, seat)
 
     def _draw_row(self, painter: QPainter, by: Seat, row: QRectF, cell: QRectF) -> None:
         face = min(cell.width(), cell.height() + 4)
-        self._draw_face(painter, QPointF(row.left() + face / 2 - 1, row.center().y()), by)
-        if cell.left() - row.left() > _NAMES:
-            name = QRectF(row.left() + face + 2, row.top(), _NAMES - 6, row.height())
-            write(painter, name, self._teller.name(by), theme.font(12), theme.TEXT)
-        if lack := self._lack(by):
+        self._draw_face_at(painter, QPointF(row.left() + face / 2 - 1, row.center().y()), by)
+        if cell.left() - row.left() > NAME_WIDTH:
+            name = QRectF(row.left() + face + 2, row.top(), NAME_WIDTH - 6, row.height())
+            write(painter, name, self._wording.name(by), theme.font(12), theme.TEXT)
+        if reason := self._why_empty(by):
             rest = QRectF(cell.topLeft(), row.bottomRight())
-            write(painter, rest, lack, theme.font(10 if cell.height() < 20 else 12), theme.MUTED, CENTRE)
+            write(painter, rest, reason, theme.font(10 if cell.height() < 20 else 12), theme.MUTED, CENTRE)
             return
         font = theme.font(max(9, min(12, int(cell.width() / 2.1), int(cell.height() * 0.62))))
         gap = 0.5 if cell.width() < 24 else 1.2
-        for across, whom in enumerate(self._columns):
+        for across, whom in enumerate(self.columns):
             if figure := self._figure(by, whom):
                 text, heat = figure
                 box = cell.translated(across * cell.width(), 0).adjusted(gap, gap, -gap, -gap)

@@ -1,38 +1,33 @@
-"""The table of who is alive, in as many columns as its height calls for."""
+"""Each player's name, role, fate and model, in as many columns as the panel's height requires."""
 
 import math
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter
 
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
-from wolfdesk.ui.drawing import RIGHT, cells, painting, width_of, write
-from wolfdesk.ui.portraits import Pose, draw_face
+from wolfdesk.ui.drawing import RIGHT, cells, width_of, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
-from wolfdesk.ui.wording import GameWording
 
 
 class PlayerTable(ChartPanel):
     def __init__(self, view: View) -> None:
-        super().__init__()
-        self._narrator = GameWording(view.header)
-        self._say = self._narrator.say
-        self.setAccessibleName(self._say("roster.name"))
-        self.show_view(view)
+        super().__init__(view, "roster.name")
+        self.update_rows()
 
     def show_view(self, view: View) -> None:
         self._view = view
-        self.renew()
+        self.update_rows()
 
     def _describe(self, seat: Seat) -> str:
-        fate = self._narrator.fate(self._view.board.deaths.get(seat))
-        facts = (self._narrator.name(seat), self._role(seat), fate, self._holder(seat))
-        return self._narrator.listed(filter(None, facts))
+        fate = self._wording.fate(self._view.board.deaths.get(seat))
+        facts = (self._wording.name(seat), self._role(seat), fate, self._holder(seat))
+        return self._wording.listed(filter(None, facts))
 
     def _role(self, seat: Seat) -> str:
-        return self._narrator.card(self._view.board, seat)
+        return self._wording.card(self._view.board, seat)
 
     def _holder(self, seat: Seat) -> str:
         if seat == self._view.person:
@@ -48,25 +43,21 @@ class PlayerTable(ChartPanel):
     def described(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(seat)) for seat, row in self._rows().items()]
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        view, rows = self._view, self._rows()
-        title = QRectF(16, 8, self.width() - 32, 24)
-        count = self._say("roster.count", alive=len(view.board.alive), seats=len(rows))
-        with painting(self) as painter:
-            write(painter, title, self._say("roster.name"), theme.font(13, bold=True), theme.MUTED)
-            write(painter, title, count, theme.font(12), theme.MUTED, RIGHT)
-            widths = self._widths(rows[1].width() - rows[1].height() - 4)
-            for seat, row in rows.items():
-                self._draw_row(painter, seat, row, widths)
+    def _draw(self, painter: QPainter, title: QRectF) -> None:
+        rows = self._rows()
+        count = self._say("roster.count", alive=len(self._view.board.alive), seats=len(rows))
+        self._draw_title(painter, title, self._say("roster.name"), count)
+        widths = self._widths(rows[1].width() - rows[1].height() - 4)
+        for seat, row in rows.items():
+            self._draw_row(painter, seat, row, widths)
 
     def _widths(self, room: float) -> list[float]:
-        """Of the name, the role, the fate and the model. The last two give way in a narrow row."""
+        """The widths of the name, role, fate and model. The last two shrink first in a narrow row."""
         seats, font = self._view.header.seats, theme.font(12, bold=True)
-        name = min(150, max(width_of(self._narrator.name(seat), font) for seat in seats)) + 8
+        name = min(150, max(width_of(self._wording.name(seat), font) for seat in seats)) + 8
         role = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
         deaths = self._view.board.deaths.values()
-        fates = (self._narrator.dated("executed", self._view.board.day), *map(self._narrator.fate, deaths))
+        fates = (self._wording.dated("executed", self._view.board.day), *map(self._wording.fate, deaths))
         fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
         if name + role + fate > room:
             name = min(name, room - role - 12)
@@ -78,27 +69,18 @@ class PlayerTable(ChartPanel):
     def _draw_row(self, painter: QPainter, seat: Seat, row: QRectF, widths: list[float]) -> None:
         death, role = self._view.board.deaths.get(seat), self._view.board.cards.get(seat, Role.VILLAGER)
         size = math.floor(row.height()) - 2
-        face = QRectF(row.left(), row.top() + 1, size, size)
-        draw_face(
-            painter, face, self._view.header.characters[seat - 1].portrait, Pose.DEAD if death else Pose.CALM
-        )
+        self._draw_face(painter, QRectF(row.left(), row.top() + 1, size, size), seat, dead=bool(death))
         left, columns = row.left() + row.height() + 4, []
         for width in widths:
             columns.append(QRectF(left, row.top(), width, row.height()))
             left += width
         name, card, fate, holder = columns
         font, life = theme.font(12), theme.MUTED if death else theme.TEAL
-        colour = theme.MUTED if death else theme.TEXT
-        write(
-            painter,
-            name.adjusted(0, 0, -3, 0),
-            self._narrator.name(seat),
-            theme.font(12, bold=not death),
-            colour,
-        )
-        write(
-            painter, card, self._role(seat), font, theme.faded(theme.role_colour(role), 0.75 if death else 1)
-        )
+        ink = theme.MUTED if death else theme.TEXT
+        name.adjust(0, 0, -3, 0)
+        write(painter, name, self._wording.name(seat), theme.font(12, bold=not death), ink)
+        role_ink = theme.faded(theme.role_colour(role), 0.75 if death else 1)
+        write(painter, card, self._role(seat), font, role_ink)
         mark = QPointF(fate.left() + 6, fate.center().y())
         if death:
             painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), life)
@@ -107,7 +89,7 @@ class PlayerTable(ChartPanel):
             painter.setBrush(life)
             painter.drawEllipse(mark, 4, 4)
         fate.adjust(16, 0, 0, 0)
-        wordings = (self._narrator.fate(death), self._say("seat.dead" if death else "seat.alive"))
+        wordings = (self._wording.fate(death), self._say("seat.dead" if death else "seat.alive"))
         write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, life)
         if holder.width():
             write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)

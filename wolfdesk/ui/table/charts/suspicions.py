@@ -1,9 +1,16 @@
 """Who suspects whom, from the readouts that a view holds."""
 
+from collections.abc import Sequence
+
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
+
+
+def suspects(view: View) -> Sequence[Seat]:
+    """The seats that can be suspected: the living, or in a one-night game everybody."""
+    return view.header.seats if view.header.village.one_night else view.board.alive
 
 
 def readouts(view: View) -> list[Suspicion]:
@@ -14,10 +21,10 @@ def chance(readout: Suspicion, seat: Seat) -> float | None:
     return readout.chances[seat - 1] if seat <= len(readout.chances) else None
 
 
-def courses(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, float]]]:
-    """For each seat, the chance at each event that brought a readout of it.
+def trends(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, float]]]:
+    """For each seat, the event index and the chance of being a werewolf at each readout of that seat.
 
-    With no suspecter, it is the mean of the living players' latest readouts.
+    With no suspecter, the chance is the mean of the living players' latest readouts.
     """
     deaths = {event.seat: index for index, event in enumerate(view.events) if isinstance(event, ev.Death)}
     found: dict[Seat, list[tuple[int, float]]] = {seat: [] for seat in view.header.seats if seat != suspecter}
@@ -29,11 +36,11 @@ def courses(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, fl
             del deaths[dead]
             for held in latest.values():
                 held.pop(dead, None)
-        for seat, course in found.items():
+        for seat, trend in found.items():
             held = latest[seat]
             if (share := chance(note, seat)) is None:
                 held.pop(note.seat, None)
             else:
                 held[note.seat] = share
-                course.append((note.anchor, sum(held.values()) / len(held)))
+                trend.append((note.anchor, sum(held.values()) / len(held)))
     return found

@@ -1,4 +1,4 @@
-"""The middle of the stage: a player's speech or the game master's word, and an aside to it."""
+"""The middle of the stage: a speech or the game master's line, with a smaller aside such as a thought."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -20,9 +20,9 @@ _INSET = 10
 class Caption:
     text: str = ""
     colour: QColor = field(default_factory=lambda: theme.DARK.text)
-    """Of a speaker's bubble, or of the game master's letters."""
+    """The fill of a speaker's bubble, or the colour of the game master's text."""
     speaker: QPointF | None = None
-    """Where the speaker's face is, on the stage."""
+    """The centre of the speaker's face, in the stage's coordinates. None for the game master."""
     large: bool = False
     aside: str = ""
 
@@ -60,9 +60,8 @@ class _Paragraph:
         return replace(self, lines=[top, *kept[1:]])
 
     def draw(self, painter: QPainter, card: QRectF, colour: QColor, align: Qt.AlignmentFlag) -> None:
-        row = QRectF(
-            card.left() + _PADDING, card.top() + _INSET - 1, card.width() - 2 * _PADDING, self.leading
-        )
+        left, top = card.left() + _PADDING, card.top() + _INSET - 1
+        row = QRectF(left, top, card.width() - 2 * _PADDING, self.leading)
         for index, line in enumerate(self.lines):
             write(painter, row.translated(0, index * self.leading), line, self.font, colour, align)
 
@@ -85,9 +84,8 @@ class Bubble(QWidget):
         room = QRectF(self.rect()).adjusted(_TAIL, _TAIL, -_TAIL, -_TAIL)
         main, aside = self._fitted(room.width() - 2 * _PADDING, room.height())
         width = room.width() if caption.speaker else max(main.width, aside.width) + 2 * _PADDING
-        whole = QRectF(
-            0, 0, width, main.height + 2 * _INSET + (aside.height + self._gap if aside.lines else 0)
-        )
+        aside_height = aside.height + self._gap if aside.lines else 0
+        whole = QRectF(0, 0, width, main.height + 2 * _INSET + aside_height)
         whole.moveCenter(room.center())
         upper = QRectF(whole.left(), whole.top(), width, main.height + 2 * _INSET)
         lower = whole.adjusted(0, upper.height() + _INSET, 0, 0)
@@ -109,17 +107,16 @@ class Bubble(QWidget):
             else:
                 plate(painter, whole, card, 14)
                 main.draw(painter, upper, caption.colour, CENTRE)
-                aside.draw(
-                    painter, lower.translated(0, self._gap - 3 * _INSET), theme.DARK.text.darker(125), CENTRE
-                )
+                lower.translate(0, self._gap - 3 * _INSET)
+                aside.draw(painter, lower, theme.DARK.text.darker(125), CENTRE)
 
     @property
     def _gap(self) -> int:
-        """Beside the aside, which has a card of its own only with a speech."""
+        """Pixels between the text and the aside. With a speech, the aside has a card of its own."""
         return 3 * _INSET if self.caption.speaker else 4
 
     def _fitted(self, width: float, height: float) -> tuple[_Paragraph, _Paragraph]:
-        """The largest type that fits. The aside gives way, and then a long speech's first lines."""
+        """The text and the aside in the largest font that fits. The aside is cut first, then the top."""
         caption, height = self.caption, height - 2 * _INSET
         aside = _Paragraph.of(caption.aside, theme.font(_SMALLEST), width)
         wanted = min(2, len(aside.lines)) * aside.leading + self._gap if aside.lines else 0
@@ -134,9 +131,8 @@ class Bubble(QWidget):
 
 def _draw_tail(painter: QPainter, box: QRectF, speaker: QPointF) -> None:
     core = box.adjusted(16, 16, -16, -16)
-    root = QPointF(
-        min(max(speaker.x(), core.left()), core.right()), min(max(speaker.y(), core.top()), core.bottom())
-    )
+    x = min(max(speaker.x(), core.left()), core.right())
+    root = QPointF(x, min(max(speaker.y(), core.top()), core.bottom()))
     aim = QLineF(root, speaker).unitVector()
     along, across = QPointF(aim.dx(), aim.dy()), QPointF(-aim.dy(), aim.dx())
     painter.drawPolygon([root + across * 15, root + along * (16 + _TAIL), root - across * 15])

@@ -1,4 +1,4 @@
-"""A one-night game's spare cards: face down, but for those that the view knows."""
+"""A one-night game's spare cards: face up if the view knows them, and otherwise face down."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -15,21 +15,23 @@ from wolfdesk.ui.wording import GameWording, tooltip
 _MARGIN = 5
 
 
-class Centre(Pickable):
+class CentreCards(Pickable):
     def __init__(self, header: Header, parent: QWidget) -> None:
         super().__init__(parent)
-        self._teller = GameWording(header)
+        self._wording = GameWording(header)
         self._count = header.village.centre
         self.cards: tuple[Role | None, ...] = ()
-        self.setAccessibleName(self._teller.say("centre.name"))
+        self.setAccessibleName(self._wording.say("centre.name"))
 
     def width_at(self, height: int) -> int:
         return self._count * max(58, round(height * 0.8)) + _MARGIN
 
     def show_board(self, board: Board) -> None:
         self.cards = (*board.centre, *[None] * (self._count - len(board.centre)))
-        faces = (self._teller.role(card) if card else self._teller.say("centre.down") for card in self.cards)
-        self.setAccessibleDescription(self._teller.listed(faces))
+        faces = (
+            self._wording.role(card) if card else self._wording.say("centre.down") for card in self.cards
+        )
+        self.setAccessibleDescription(self._wording.listed(faces))
         self.setToolTip(tooltip(f"{self.accessibleName()}\n{self.accessibleDescription()}"))
         self.update()
 
@@ -50,8 +52,8 @@ class Centre(Pickable):
 
     def _draw_face(self, painter: QPainter, box: QRectF, card: Role) -> None:
         plate(painter, box, theme.role_colour(card, theme.DARK), 4)
-        text, fonts = self._teller.role(card), [theme.font(size, bold=True) for size in range(14, 8, -1)]
-        names = [self._teller.role(each) for each in self.cards if each]
+        text, fonts = self._wording.role(card), [theme.font(size, bold=True) for size in range(14, 8, -1)]
+        names = [self._wording.role(each) for each in self.cards if each]
         fitting = (font for font in fonts if all(width_of(name, font) <= box.width() - 2 for name in names))
         font = next(fitting, fonts[-1])
         write(painter, box, text, font, theme.INK, CENTRE)

@@ -1,9 +1,9 @@
-"""One seat on the stage: a face that blinks, thinks, speaks and dies."""
+"""One seat on the stage: a face that blinks, thinks, speaks and dies, with tags for its role and claim."""
 
 import random
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.board import Board
@@ -18,7 +18,7 @@ from wolfdesk.ui.table.stage.seat_layout import CAPTION, HALO
 from wolfdesk.ui.wording import GameWording, tooltip
 
 BEAT = 140
-"""Milliseconds: a blink, a syllable, or one step of the thinking dots."""
+"""Milliseconds of a blink, a syllable, or one step of the thinking dots."""
 
 
 class Portrait(Pickable):
@@ -26,7 +26,7 @@ class Portrait(Pickable):
         super().__init__(parent)
         self._seat = seat
         self._character = header.characters[seat - 1]
-        self._narrator = GameWording(header)
+        self._wording = GameWording(header)
         self._own = own
         self._swapped = False
         self._role: Role | None = None
@@ -61,11 +61,11 @@ class Portrait(Pickable):
             self._dying.start()
         self._role, self._death = board.cards.get(self._seat), death
         self._swapped = self._role is not board.roles.get(self._seat)
-        you = self._narrator.say("seat.you") * self._own
+        you = self._wording.say("seat.you") * self._own
         self._claimed = claimed
-        claim = self._narrator.say("table_tag.claim", role=self._narrator.role(claimed)) if claimed else ""
-        facts = (you, self._narrator.card(board, self._seat), claim, self._narrator.fate(death))
-        self.setAccessibleDescription(self._narrator.listed(filter(None, facts)))
+        claim = self._wording.say("table_tag.claim", role=self._wording.role(claimed)) if claimed else ""
+        facts = (you, self._wording.card(board, self._seat), claim, self._wording.fate(death))
+        self.setAccessibleDescription(self._wording.listed(filter(None, facts)))
         self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
         self.update()
 
@@ -117,10 +117,8 @@ class Portrait(Pickable):
         elif self._has_floor:
             rings = [(7, theme.faded(theme.DARK.gold, 0.3)), (3.5, theme.DARK.gold)]
         else:
-            rings = [
-                (4, theme.faded(theme.DARK.desk, 0.25)),
-                (2, theme.DARK.slate if self._death else theme.PAPER),
-            ]
+            rim = theme.DARK.slate if self._death else theme.PAPER
+            rings = [(4, theme.faded(theme.DARK.desk, 0.25)), (2, rim)]
         for reach, colour in rings:
             painter.setBrush(colour)
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
@@ -143,7 +141,7 @@ class Portrait(Pickable):
         sizes = range(min(15, max(12, round(self.face.width() / 6.5))), 9, -1)
         fonts = [theme.font(size, bold=True) for size in sizes]
         font = next((font for font in fonts if width_of(name, font) <= self.width() - 12), fonts[-1])
-        fate, small = self._narrator.fate(self._death) if self._death else "", theme.font(10)
+        fate, small = self._wording.fate(self._death) if self._death else "", theme.font(10)
         width = min(self.width(), max(width_of(name, font), width_of(fate, small)) + 16)
         box = QRectF((self.width() - width) / 2, top, width, 34 if fate else 21)
         lit = self._has_floor or self.picked
@@ -153,40 +151,31 @@ class Portrait(Pickable):
         write(painter, QRectF(box.left() + 2, top + 18, width - 4, 14), fate, small, theme.DARK.muted, CENTRE)
 
     def _draw_role(self, painter: QPainter, role: Role) -> None:
-        text = "⇄ " * self._swapped + self._narrator.role(role)
+        text = "⇄ " * self._swapped + self._wording.role(role)
         font = theme.font(11 if self.face.width() > 70 else 10, bold=True)
         box = QRectF(0, 0, width_of(text, font) + 12, font.pixelSize() + 6)
         box.moveTop(max(0, self.face.width() / 12 - 5))
         box.moveLeft(min(self.face.right() - self.face.width() * 0.25, self.width() - box.width()))
-        plate(
-            painter,
-            box,
-            theme.role_colour(role, theme.DARK).darker(135 if self._death else 100),
-            box.height() / 2,
-        )
-        write(painter, box, text, font, theme.INK, CENTRE)
+        fill = theme.role_colour(role, theme.DARK).darker(135 if self._death else 100)
+        _draw_tag(painter, box, text, font, fill, theme.INK)
 
     def _draw_claim(self, painter: QPainter, role: Role) -> None:
         font = theme.font(min(11, max(9, int(self.face.width() / 7.6))), bold=True)
-        texts = [
-            self._narrator.say(f"table_tag.{key}", role=self._narrator.role(role))
-            for key in ("worn", "worn_short")
-        ]
-        text = texts[width_of(texts[0], font) + 12 > self.width() * 0.8]
+        text = self._wording.say("table_tag.worn", role=self._wording.role(role))
+        if width_of(text, font) + 12 > self.width() * 0.8:
+            text = self._wording.say("table_tag.worn_short", role=self._wording.role(role))
         box = QRectF(0, 0, min(self.width() - 2, width_of(text, font) + 12), font.pixelSize() + 6)
         box.moveBottom(self.face.bottom() + 1)
         box.moveLeft(max(1, self.face.left() + self.face.width() * 0.3 - box.width()))
         colour = theme.DARK.muted if self._death else theme.DARK.gold
         painter.setPen(QPen(colour, 1))
-        plate(painter, box, theme.DARK.desk, box.height() / 2)
-        write(painter, box, text, font, colour, CENTRE)
+        _draw_tag(painter, box, text, font, theme.DARK.desk, colour)
 
     def _draw_own_mark(self, painter: QPainter) -> None:
-        text, font = self._narrator.say("seat.you"), theme.font(10, bold=True)
+        text, font = self._wording.say("seat.you"), theme.font(10, bold=True)
         box = QRectF(0, self.face.top() + self.face.height() * 0.25, width_of(text, font) + 12, 16)
         box.moveLeft(max(0, self.face.left() + self.face.width() * 0.12 - box.width()))
-        plate(painter, box, theme.PAPER, 8)
-        write(painter, box, text, font, theme.INK, CENTRE)
+        _draw_tag(painter, box, text, font, theme.PAPER, theme.INK)
 
     def _draw_dots(self, painter: QPainter) -> None:
         box = QRectF(self.face.left() - 16, self.face.top() + self.face.height() * 0.2, 32, 17)
@@ -195,3 +184,8 @@ class Portrait(Pickable):
             lit = self._beats // 2 % 3 == dot
             painter.setBrush(theme.faded(theme.INK, 0.9 if lit else 0.35))
             painter.drawEllipse(box.center() + QPointF(8 * (dot - 1), -1 if lit else 0), 2.3, 2.3)
+
+
+def _draw_tag(painter: QPainter, box: QRectF, text: str, font: QFont, fill: QColor, ink: QColor) -> None:
+    plate(painter, box, fill, box.height() / 2)
+    write(painter, box, text, font, ink, CENTRE)

@@ -12,9 +12,9 @@ SMALLEST_STAGE = QSize(680, 380)
 HEADING = QRect(0, 0, 146, 62)
 """The corner that is kept for the day and the phase."""
 HALO = 11
-"""Above a face, for its ring and its role."""
+"""Pixels above a face, for its ring and its role."""
 CAPTION = 37
-"""Below a face, for the name and the fate."""
+"""Pixels below a face, for the name and the fate."""
 _EDGE = 4
 
 Point: TypeAlias = tuple[float, float]
@@ -33,7 +33,7 @@ def _shape(upper: float, lower: float) -> tuple[Point, ...]:
 
 # In order of preference: round, then peaked to miss the heading, then ever squarer to hold a crowd.
 _SHAPES = (_shape(2.3, 2.3), _shape(1.5, 2.6), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
-# How far it may move down. The last clears the heading whatever the shape.
+# How far the ring may move down, in pixels. The last clears the heading whatever the shape.
 _DROPS = (0, 28, HEADING.height() - _EDGE + 1)
 
 
@@ -46,7 +46,7 @@ class SeatLayout:
 
 @lru_cache(maxsize=16)
 def arrange(count: int, stage: QSize, *, centre: bool = False) -> SeatLayout:
-    """The largest faces that leave room to speak. A stage is never smaller than `SMALLEST_STAGE`."""
+    """Finds the largest faces that leave room for the bubble. `stage` is at least `SMALLEST_STAGE`."""
     largest = min(170, round(min(stage.height() * 0.19, stage.width() * 0.115)))
     # Centre cards ask for more of the height, as long as the faces are few and can spare it.
     roomy = product((0.42, 0.37) if centre and count < 7 else (), range(largest, round(largest * 0.75), -4))
@@ -63,7 +63,7 @@ def arrange(count: int, stage: QSize, *, centre: bool = False) -> SeatLayout:
 
 
 def _ring(count: int, area: QRect, size: QSize, shape: tuple[Point, ...]) -> tuple[QRect, ...]:
-    """Measured in seats, not pixels, so that neighbours are as far apart at a side as at the top."""
+    """Spaces seats along `shape`. Distances are in seat sizes, so gaps match at the sides and the top."""
     across = (
         min((area.width() - size.width()) / 2 - _EDGE, max(area.height() * 0.9, count * 28)) / size.width()
     )

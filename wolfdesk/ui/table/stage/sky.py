@@ -27,12 +27,12 @@ from wolfdesk.ui.drawing import Transition, painting, plate
 @dataclass(frozen=True)
 class _Light:
     sky: tuple[str, str, str]
-    """From the zenith to the horizon."""
+    """Colours from the zenith to the horizon."""
     land: tuple[str, str, str]
-    """From far to near."""
+    """Colours from far to near."""
     orb: str
     dark: float
-    """How bright the stars and the windows are. At 1 the orb is the moon."""
+    """From 0 to 1: how bright the stars and windows are. At 1 the orb is the moon, otherwise the sun."""
 
 
 class Hour(Enum):
@@ -76,7 +76,7 @@ class Sky(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
-            # Not the widget's own, since a saved picture is finer than the screen.
+            # The painter's pixel ratio, not the widget's, since a saved picture is finer than the screen.
             ratio = painter.deviceTransform().m11()
             if self._change.progress < 1:
                 painter.drawPixmap(0, 0, self._picture(self._before, ratio))
@@ -103,7 +103,7 @@ def _draw_scene(painter: QPainter, frame: QRectF, light: _Light) -> None:
     # The scene is 100 high, and as wide as the frame makes it.
     painter.scale(frame.height() / 100, frame.height() / 100)
     width = frame.width() / frame.height() * 100
-    _draw_heavens(painter, width, light)
+    _draw_sky(painter, width, light)
     far, middle, near = map(QColor, light.land)
     _draw_ridge(painter, width, far, 60, 5, 0.045)
     _draw_ridge(painter, width, _between(far, middle), 67, 2.6, 0.07)
@@ -116,7 +116,7 @@ def _draw_scene(painter: QPainter, frame: QRectF, light: _Light) -> None:
     _draw_glow(painter, QPointF(), width * 0.45, theme.faded(theme.DARK.gold, 0.26))
 
 
-def _draw_heavens(painter: QPainter, width: float, light: _Light) -> None:
+def _draw_sky(painter: QPainter, width: float, light: _Light) -> None:
     sky = QLinearGradient(0, 0, 0, 68)
     sky.setStops([(stop, QColor(colour)) for stop, colour in zip((0, 0.6, 1), light.sky, strict=True)])
     painter.fillRect(QRectF(0, 0, width, 100), sky)

@@ -1,4 +1,4 @@
-"""The seats in their ring, and what is happening between them."""
+"""The stage: a ring of portraits, the speech bubble, and arrows for votes and night actions."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import Transition, painting, write
 from wolfdesk.ui.table.stage.bubble import Bubble, Caption
-from wolfdesk.ui.table.stage.centre_cards import Centre
+from wolfdesk.ui.table.stage.centre_cards import CentreCards
 from wolfdesk.ui.table.stage.portrait import Portrait
 from wolfdesk.ui.table.stage.seat_layout import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.table.stage.sky import Sky, hour_of
@@ -25,23 +25,23 @@ from wolfdesk.ui.wording import GameWording
 
 class Stage(Sky):
     clicked = Signal(object)
-    """A target that is on offer."""
+    """The offered `Target` that was clicked."""
 
     def __init__(self, claims: ClaimTags) -> None:
         super().__init__()
         self._view = view = claims.view
-        self._narrator = GameWording(view.header)
-        self._say = self._narrator.say
+        self._wording = GameWording(view.header)
+        self._say = self._wording.say
         self._speech: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
-        self._voice = QTimer(self, singleShot=True, interval=400)
-        """Runs while letters keep coming."""
-        self._voice.timeout.connect(self._direct)
-        self._flight = Transition(self, 450)
+        self._speaking = QTimer(self, singleShot=True, interval=400)
+        """Active while a speech's letters keep coming."""
+        self._speaking.timeout.connect(self._update_speakers)
+        self._arrow_growth = Transition(self, 450)
         self.portraits = {
             seat: Portrait(view.header, seat, self, own=seat == view.person) for seat in view.header.seats
         }
-        self.centre = Centre(view.header, self) if view.header.village.one_night else None
+        self.centre = CentreCards(view.header, self) if view.header.village.one_night else None
         self._targets: dict[Target, Pickable] = {Instead.CENTRE: self.centre} if self.centre else {}
         self._targets.update(self.portraits.items())
         for target, widget in self._targets.items():
@@ -56,17 +56,17 @@ class Stage(Sky):
         self._view, self._speech = view, None
         self.turn_to(hour_of(view.board), animate=animate)
         for seat, portrait in self.portraits.items():
-            portrait.show_board(view.board, claims.book.role_of(seat), animate=animate)
+            portrait.show_board(view.board, claims.ledger.role_of(seat), animate=animate)
         if self.centre:
             self.centre.show_board(view.board)
         if animate and view.events and _arrow(view.events[-1]):
-            self._flight.start()
+            self._arrow_growth.start()
         self.setAccessibleDescription(" ".join(self._heading()))
-        self._direct()
+        self._update_speakers()
         self.update()
 
     def enliven(self, lively: bool) -> None:
-        """Faces move only while the game does."""
+        """Starts or stops the faces' animation, which runs only while the game does."""
         for portrait in self.portraits.values():
             portrait.enliven(lively and not theme.still())
 
@@ -77,44 +77,44 @@ class Stage(Sky):
 
     def show_thinking(self, seats: tuple[Seat, ...]) -> None:
         self._thinking = seats
-        self._direct()
+        self._update_speakers()
 
     def show_speech(self, speech: Speaking) -> None:
         self._speech = speech
-        self._voice.start()
-        self._direct()
+        self._speaking.start()
+        self._update_speakers()
 
     @property
     def _last(self) -> int | None:
-        """The latest event that is told, which a bid is not."""
+        """The index of the latest event other than a bid, since bids are not shown."""
         events = self._view.events
         return next((i for i in reversed(range(len(events))) if not isinstance(events[i], ev.BidMade)), None)
 
-    def _direct(self) -> None:
+    def _update_speakers(self) -> None:
         last = None if self._last is None else self._view.events[self._last]
         floor = last.speaker if isinstance(last, ev.Speech | ev.Whisper) else None
         floor = self._speech.seat if self._speech else floor
         for seat, portrait in self.portraits.items():
-            speaking = self._speech is not None and seat == floor and self._voice.isActive()
+            speaking = self._speech is not None and seat == floor and self._speaking.isActive()
             portrait.act(has_floor=seat == floor, thinking=seat in self._thinking, speaking=speaking)
         if self._speech:
-            self.bubble.show_caption(self._spoken(self._speech.seat, self._speech.text))
+            self.bubble.show_caption(self._speech_caption(self._speech.seat, self._speech.text))
         elif last:
-            self.bubble.show_caption(self._with_thought(self._told(last)))
+            self.bubble.show_caption(self._with_thought(self._caption_of(last)))
         else:
             key = "intro" if self._view.header.village.may_lack_werewolf else "intro_certain"
             intro = self._say(f"one_night.{key}" if self.centre else "stage.intro")
             self.bubble.show_caption(Caption(self._say("stage.title"), large=True, aside=intro))
 
-    def _spoken(self, seat: Seat, text: str) -> Caption:
+    def _speech_caption(self, seat: Seat, text: str) -> Caption:
         colour = theme.WHISPER if self._view.board.phase is Phase.NIGHT else theme.PAPER
         return Caption(text, colour, self._face(seat).center())
 
-    def _told(self, event: ev.Event) -> Caption:
-        text = self._narrator.tell(event)
+    def _caption_of(self, event: ev.Event) -> Caption:
+        text = self._wording.tell(event)
         match event:
             case ev.Speech() | ev.Whisper() if event.text:
-                return self._spoken(event.speaker, text)
+                return self._speech_caption(event.speaker, text)
             case ev.GameEnded():
                 colour = theme.DARK.red if event.winner is Winner.WEREWOLVES else theme.DARK.gold
                 board = self._view.board
@@ -122,7 +122,7 @@ class Stage(Sky):
                     return Caption(text, colour, large=True, aside=self._say("stage.see_roles"))
                 if len(board.roles) < len(self.portraits):
                     return Caption(text, colour, large=True)
-                winners = self._narrator.names(filter(board.has_won, self.portraits))
+                winners = self._wording.names(filter(board.has_won, self.portraits))
                 return Caption(text, colour, large=True, aside=winners)
         return Caption(text, theme.event_colour(event, theme.DARK), large=isinstance(event, ev.PhaseBegan))
 
@@ -138,8 +138,8 @@ class Stage(Sky):
             return "", ""
         if board.winner:
             # An ending's sky tells who won and not the hour, so the heading names no hour.
-            return self._say("phase.over"), "" if self.centre else self._narrator.dated("day", board.day)
-        day = self._narrator.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
+            return self._say("phase.over"), "" if self.centre else self._wording.dated("day", board.day)
+        day = self._wording.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
         rounds = max(board.round, self._view.header.village.rounds)
         return day, self._say(f"phase.{board.phase}", round=board.round, of=rounds)
 
@@ -149,10 +149,10 @@ class Stage(Sky):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         size = self.size().expandedTo(self.minimumSize())
-        seating = arrange(len(self.portraits), size, centre=self.centre is not None)
-        for portrait, box in zip(self.portraits.values(), seating.seats, strict=True):
+        layout = arrange(len(self.portraits), size, centre=self.centre is not None)
+        for portrait, box in zip(self.portraits.values(), layout.seats, strict=True):
             portrait.setGeometry(box)
-        middle = QRect(seating.middle)
+        middle = QRect(layout.middle)
         if self.centre:
             height = min(124, max(52, round(middle.height() * 0.36)))
             cards = QRect(0, 0, min(middle.width(), self.centre.width_at(height)), height)
@@ -161,7 +161,7 @@ class Stage(Sky):
             self.centre.setGeometry(cards)
             middle.setBottom(cards.top() + 6)
         self.bubble.setGeometry(middle)
-        self._direct()
+        self._update_speakers()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -173,7 +173,7 @@ class Stage(Sky):
             self._draw_arrows(painter)
 
     def _draw_arrows(self, painter: QPainter) -> None:
-        """Those of the ballot or the night that is being told. The newest is still in flight."""
+        """Draws the arrows of the current ballot or night. Only the newest is animated."""
         for age, event in enumerate(reversed(self._view.events)):
             if isinstance(event, ev.PhaseBegan | ev.GameEnded):
                 return
@@ -184,7 +184,7 @@ class Stage(Sky):
                 if line.length() <= 2 * reach:
                     continue
                 line = QLineF(line.pointAt(reach / line.length()), line.pointAt(1 - reach / line.length()))
-                line.setLength(max(1, line.length() * (1 if age else self._flight.progress)))
+                line.setLength(max(1, line.length() * (1 if age else self._arrow_growth.progress)))
                 both_ways = [QLineF(line.center(), line.p1())] * isinstance(event, ev.Swapped)
                 for each in (line, *both_ways):
                     _draw_arrow(painter, each, theme.faded(colour, 0.45 if age else 1))
@@ -200,14 +200,10 @@ def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
             return event.hunter, event.seat, theme.DARK.red
         case ev.Swapped():
             return event.seat, event.target, theme.DARK.teal
-        case ev.Divination() | ev.CardSeen() | ev.MediumReading() | ev.Guarding() if (
-            event.seat != event.target
-        ):
-            return (
-                event.seat,
-                event.target,
-                theme.DARK.teal if isinstance(event, ev.Guarding) else theme.DARK.violet,
-            )
+        case ev.Guarding() if event.seat != event.target:
+            return event.seat, event.target, theme.DARK.teal
+        case ev.Divination() | ev.CardSeen() | ev.MediumReading() if event.seat != event.target:
+            return event.seat, event.target, theme.DARK.violet
     return None
 
 

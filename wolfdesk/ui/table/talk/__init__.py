@@ -1,1 +1,1 @@
-"""The tabs beside the stage: the conversation and the claims."""
+"""The tabs beside the stage: the conversation, the claims, Find, and the prompt behind a line."""

@@ -1,4 +1,4 @@
-"""What has been claimed and what clashes, as the short tags that stand on lines and portraits."""
+"""A view's claims and contradictions, worded as short tags for lines, portraits and the Claims tab."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -20,32 +20,33 @@ _NAMED = (ContradictionKind.RIVALS, ContradictionKind.BROKEN_WORD, Contradiction
 
 
 class ClaimTags:
-    """All of it was said aloud, so it is the same in every view."""
+    """A view and its ledger. Claims are public, so the tags are the same in every view."""
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.book = ledger(view)
-        self.clashes = contradictions(self.book)
-        self._teller = GameWording(view.header)
+        self.ledger = ledger(view)
+        self.clashes = contradictions(self.ledger)
+        self._wording = GameWording(view.header)
 
     @cached_property
     def said(self) -> list[Said]:
-        return sorted([*self.book.history, *self.book.guard_reports], key=lambda entry: entry.line)
+        return sorted([*self.ledger.history, *self.ledger.guard_reports], key=lambda entry: entry.line)
 
     def clashes_on(self, index: int) -> list[str]:
         """The headline of each clash that this event completed."""
         return list(dict.fromkeys(self._headlines.get(index, ())))
 
     def stands(self, entry: Said) -> bool:
-        book = self.book
+        """Whether the entry has been neither changed nor retracted."""
+        book = self.ledger
         return entry in (*book.claims, *book.results, *book.reports, *book.guard_reports)
 
     def brief(self, entry: Said) -> str:
-        teller, say = self._teller, self._teller.say
+        wording, say = self._wording, self._wording.say
         if isinstance(entry, Claim | Retraction):
             key = "claim" if isinstance(entry, Claim) else "retraction"
-            return say(f"table_tag.{key}", role=teller.role(entry.role))
-        target = teller.target(entry.target) if entry.target else "?"
+            return say(f"table_tag.{key}", role=wording.role(entry.role))
+        target = wording.target(entry.target) if entry.target else "?"
         if isinstance(entry, GuardReport):
             return say("table_tag.guard", target=target)
         if entry.target is Instead.KEEP:
@@ -53,7 +54,7 @@ class ClaimTags:
         if isinstance(entry, ClaimedResult):
             found = say(f"table_tag.{entry.species}")
         elif entry.card:
-            found = teller.role(entry.card) + " ×2" * (entry.account.copies > 1)
+            found = wording.role(entry.card) + " ×2" * (entry.account.copies > 1)
         else:
             found = "?" if Role.WEREWOLF in entry.account.cards else say("table_tag.human")
         return say(f"table_tag.{entry.role}", target=target, found=found)
@@ -61,13 +62,13 @@ class ClaimTags:
     def headline(self, clash: Contradiction) -> str:
         key = "impossible" if clash.liar else "disagree"
         key = "changed" if clash.kind in _CHANGES else clash.kind if clash.kind in _NAMED else key
-        return self._teller.say(f"table_clash.{key}", names=self._teller.names(clash.seats))
+        return self._wording.say(f"table_clash.{key}", names=self._wording.names(clash.seats))
 
     def sentence(self, clash: Contradiction) -> str:
-        return self._wording.contradiction(clash)
+        return self._deduction_wording.contradiction(clash)
 
     @cached_property
-    def _wording(self) -> deductions.DeductionWording | one_night_deductions.OneNightWording:
+    def _deduction_wording(self) -> deductions.DeductionWording | one_night_deductions.OneNightWording:
         if self.view.header.village.one_night:
             return one_night_deductions.OneNightWording(self.view)
         return deductions.DeductionWording(self.view)

@@ -1,4 +1,4 @@
-"""Who has claimed what, what clashes, and what follows. Each entry links to the lines that it cites."""
+"""The Claims tab: claims, contradictions and deductions. Each entry links to the lines that it cites."""
 
 from collections.abc import Iterable
 
@@ -9,9 +9,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.reasoning.ledger import Claim, Retraction
 from wolfdesk.ui import theme
 from wolfdesk.ui.session.solver import Solved
+from wolfdesk.ui.table.charts.suspicions import suspects
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import Pen, TaggedText
-from wolfdesk.ui.wording import GameWording
 
 _EDGE = 2
 _BESIDE_FACE = 28
@@ -20,13 +20,11 @@ _MOST_CLASHES = 24
 
 class ClaimsBoard(TaggedText):
     solution_wanted = Signal(object)
-    """A view. It asks only while it is on screen, and again only once it has been answered."""
+    """The `View` to solve. Emitted only while the tab is visible, and not while an answer is awaited."""
 
     def __init__(self, claims: ClaimTags) -> None:
         super().__init__(claims.view.header)
         self._claims = claims
-        self._teller = GameWording(claims.view.header)
-        self._say = self._teller.say
         self.solved: Solved | None = None
         self._asked = False
         self.setAccessibleName(self._say("table_board.name"))
@@ -63,9 +61,9 @@ class ClaimsBoard(TaggedText):
             self._add_remark(pen, "no_claims")
         for seat in dict.fromkeys(entry.seat for entry in claims.said):
             pen.begin(9, seat, face=22, indent=_BESIDE_FACE)
-            pen.add(self._teller.name(seat), 13, theme.TEXT, bold=True)
+            pen.add(self._wording.name(seat), 13, theme.TEXT, bold=True)
             if death := claims.view.board.deaths.get(seat):
-                pen.add(f"  {self._teller.fate(death)}", 11, theme.MUTED)
+                pen.add(f"  {self._wording.fate(death)}", 11, theme.MUTED)
             for entry in (entry for entry in claims.said if entry.seat == seat):
                 pen.begin(2, indent=_BESIDE_FACE)
                 gone = not (claims.stands(entry) or isinstance(entry, Retraction))
@@ -90,19 +88,18 @@ class ClaimsBoard(TaggedText):
     def _add_solution(self, pen: Pen) -> None:
         view, solved = self._claims.view, self.solved
         if isinstance(view.viewer, int):
-            pen.heading(self._say("table_board.seat", name=self._teller.name(view.viewer)))
+            pen.heading(self._say("table_board.seat", name=self._wording.name(view.viewer)))
         else:
             pen.heading(self._say("table_board.bystander"))
-        # One for a later moment of a replay would cite lines that are not there yet.
+        # A solution for a later moment of a replay would cite lines that are not there yet.
         if not solved or len(solved.view.events) > len(view.events):
             self._add_remark(pen, "working")
             return
         self._add_remark(pen, "chances" if solved.chances else "unsolvable")
-        seats = view.header.seats if view.header.village.one_night else view.board.alive
-        for seat in sorted(seats, key=lambda seat: -solved.chances[seat]) if solved.chances else ():
+        for seat in sorted(suspects(view), key=lambda seat: -solved.chances[seat]) if solved.chances else ():
             chance = solved.chances[seat]
             pen.begin(4, seat, face=20, indent=_BESIDE_FACE, share=max(chance, 1e-9))
-            pen.add(f"{self._teller.name(seat)}  ", 13, theme.TEXT)
+            pen.add(f"{self._wording.name(seat)}  ", 13, theme.TEXT)
             # Only a certainty reads as 0 or 100.
             certain = min(chance, 1 - chance) < 1e-12
             pen.add(f"{chance if certain else min(max(chance, 0.01), 0.99):.0%}", 13, theme.TEXT, bold=True)
@@ -123,14 +120,13 @@ class ClaimsBoard(TaggedText):
             pen.add("   ", 11, theme.MUTED)
 
     def _day(self, day: int) -> str:
-        return "" if self._claims.view.header.village.one_night else self._teller.dated("day", day)
+        return "" if self._claims.view.header.village.one_night else self._wording.dated("day", day)
 
     def _cite(self, event: ev.Event) -> str:
         match event:
             case ev.Speech(speaker=seat) | ev.Whisper(speaker=seat):
-                return f"{self._day(event.day)} {self._teller.name(seat)}".strip()
+                return f"{self._day(event.day)} {self._wording.name(seat)}".strip()
             case ev.Vote(voter=seat) | ev.PeaceVote(voter=seat):
-                return self._say(
-                    "table_board.vote", day=self._day(event.day), name=self._teller.name(seat)
-                ).strip()
-        return self._teller.tell(event).rstrip(".。")
+                day, name = self._day(event.day), self._wording.name(seat)
+                return self._say("table_board.vote", day=day, name=name).strip()
+        return self._wording.tell(event).rstrip(".。")

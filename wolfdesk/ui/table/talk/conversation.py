@@ -1,4 +1,4 @@
-"""Everything said and told so far. It is one text document, so it can be selected, copied and read aloud."""
+"""The conversation so far, as one text document that can be selected, copied and read aloud."""
 
 from bisect import bisect_left
 
@@ -16,25 +16,22 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import BAR, CLASH, Pen, TaggedText
-from wolfdesk.ui.wording import GameWording
 
 _AT_ONCE = 40
-"""Events. A long game is written in slices, between which the window stays alive."""
+"""Events written per pass of the event loop, so that a long game does not freeze the window."""
 
 
 class Conversation(TaggedText):
     def __init__(self, claims: ClaimTags) -> None:
         super().__init__(claims.view.header)
-        self._narrator = GameWording(claims.view.header)
-        self._say = self._narrator.say
         self._badges = Badges(claims.view.header)
         self._ends: list[int] = []
         """Where each event's text ends. A speech that is still streaming follows the last."""
         self._tagged: dict[int, list[str]] = {}
         self._following = True
-        self._sought: int | None = None
+        self._pending_jump: int | None = None
         self._more = QTimer(self, singleShot=True, interval=0)
-        self._more.timeout.connect(self._write_on)
+        self._more.timeout.connect(self._write_pending)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(
             flags.TextSelectableByMouse | flags.TextSelectableByKeyboard | flags.LinksAccessibleByMouse
@@ -46,15 +43,16 @@ class Conversation(TaggedText):
         self.latest.hide()
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._claims, self._view = claims, claims.view
-        self._write_on()
+        self._write_pending()
 
     @property
     def is_level(self) -> bool:
+        """Whether every event of the view has been written."""
         return len(self._ends) == len(self._view.events)
 
     @property
     def line(self) -> int | None:
-        """The event that the reader has clicked or gone to, or else the last that a player made."""
+        """The index of the event under the cursor, or else of the latest speech."""
         cursor = self.textCursor()
         if not (cursor.atEnd() or (cursor.atStart() and self._following)):
             return self._line_at(cursor.selectionEnd())
@@ -62,44 +60,41 @@ class Conversation(TaggedText):
         return max(spoken, default=self._line_at(cursor.position()))
 
     def show_claims(self, claims: ClaimTags) -> None:
-        """Takes another moment, earlier or later, of the same view."""
+        """Moves to an earlier or later moment of the same view, rewriting only what has changed."""
         kept = len(claims.view.events)
         if kept < len(self._view.events):
-            # What was written with hindsight goes too: a role revealed since, or a clash.
+            # Going back also removes what was learned later: a revealed role, or a contradiction.
             kept = next((i for i in range(kept) if self._tagged.get(i, []) != claims.clashes_on(i)), kept)
             kept *= claims.view.board.cards == self._view.board.cards
-            self._sought = None
+            self._pending_jump = None
         self._claims, self._view = claims, claims.view
         del self._ends[kept:]
-        self._write_on()
+        self._write_pending()
 
     def show_speech(self, speech: Speaking) -> None:
         if self.is_level:
-            with self.rewriting(self._settled) as pen:
+            with self.rewriting(self._written_end) as pen:
                 whisper = self._view.board.phase is ev.Phase.NIGHT
                 self._add_speaker(pen, speech.seat, whisper=whisper)
                 self._add_words(pen, speech.text, whisper=whisper)
 
     def restyle(self) -> None:
         self._ends.clear()
-        self._write_on()
+        self._write_pending()
 
     def go_to(self, index: int) -> None:
-        """Scrolls to an event and marks it."""
-        self._sought = None if index < len(self._ends) else index
-        if self._sought is None:
-            cursor = QTextCursor(self.document())
-            cursor.setPosition(self._ends[index])
-            start = self._ends[index - 1] + 1 if index else 0
-            cursor.setPosition(min(start, self._ends[index]), QTextCursor.MoveMode.KeepAnchor)
+        """Scrolls to an event and highlights it, as soon as it has been written."""
+        self._pending_jump = None if index < len(self._ends) else index
+        if self._pending_jump is None:
+            start, end = self._ends[index - 1] + 1 if index else 0, self._ends[index]
+            cursor = self.selection(end, min(start, end))
             self.highlight([(cursor, 0.2)])
             self.bring_into_view(cursor.position())
 
     def bring_into_view(self, position: int) -> None:
-        cursor, bar = QTextCursor(self.document()), self.verticalScrollBar()
-        cursor.setPosition(position)
+        bar = self.verticalScrollBar()
         self._following = False
-        self.setTextCursor(cursor)
+        self.setTextCursor(self.selection(position, position))
         bar.setValue(bar.value() + self.cursorRect().top() - self.viewport().height() // 3)
         self._scrolled(bar.value())
 
@@ -117,26 +112,26 @@ class Conversation(TaggedText):
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     @property
-    def _settled(self) -> int:
+    def _written_end(self) -> int:
         return self._ends[-1] if self._ends else 0
 
     def _line_at(self, position: int) -> int | None:
         return min(bisect_left(self._ends, position), len(self._ends) - 1) if self._ends else None
 
-    def _write_on(self) -> None:
-        with self.rewriting(self._settled) as pen:
+    def _write_pending(self) -> None:
+        with self.rewriting(self._written_end) as pen:
             for index in range(len(self._ends), len(self._view.events))[:_AT_ONCE]:
                 if not isinstance(self._view.events[index], ev.BidMade):
                     self._add_event(pen, index)
                 self._ends.append(pen.cursor.position())
         if not self.is_level:
             self._more.start()
-        elif self._sought is not None:
-            self.go_to(self._sought)
+        elif self._pending_jump is not None:
+            self.go_to(self._pending_jump)
 
     def _add_event(self, pen: Pen, index: int) -> None:
         event, notes = self._view.events[index], self._view.notes_on(index)
-        text = self._narrator.tell(event)
+        text = self._wording.tell(event)
         match event:
             case ev.Speech() | ev.Whisper():
                 self._add_speaker(pen, event.speaker, whisper=isinstance(event, ev.Whisper))
@@ -147,7 +142,7 @@ class Conversation(TaggedText):
                 pen.add(text, 13, theme.TEXT)
             case _ if event.audience != ev.PUBLIC:
                 pen.begin(6)
-                pen.mark(self._say("talk.secret"), theme.VIOLET, after="  ")
+                pen.badge(self._say("talk.secret"), theme.VIOLET, after="  ")
                 pen.add(text, 13, theme.VIOLET)
             case _:
                 pen.begin(8)
@@ -158,7 +153,7 @@ class Conversation(TaggedText):
         if badges := self._badges.on(event):
             pen.begin(4)
             for badge in badges:
-                pen.mark(badge, theme.GOLD, after="   ", link=f"board:{index}")
+                pen.badge(badge, theme.GOLD, after="   ", link=f"board:{index}")
         self._tagged[index] = self._claims.clashes_on(index)
         for headline in self._tagged[index]:
             pen.begin(8, CLASH)
@@ -167,22 +162,22 @@ class Conversation(TaggedText):
             if isinstance(note, Thought):
                 _add_aside(pen, self._say("talk.thought"), note.text, theme.VIOLET)
             elif isinstance(note, Reads):
-                _add_aside(pen, *self._narrator.reads(note), theme.VIOLET)
+                _add_aside(pen, *self._wording.reads(note), theme.VIOLET)
             elif isinstance(note, Draft):
-                faults = self._narrator.faults(note.faults)
-                _add_aside(
-                    pen, self._say("talk.draft", attempt=note.attempt, faults=faults), note.text, theme.RED
+                title = self._say(
+                    "talk.draft", attempt=note.attempt, faults=self._wording.faults(note.faults)
                 )
+                _add_aside(pen, title, note.text, theme.RED)
         for notice in notices.notices_on(self._view, index):
             _add_aside(pen, notices.label(self._view), notice, theme.GOLD)
 
     def _add_speaker(self, pen: Pen, seat: Seat, *, whisper: bool) -> None:
         pen.begin(14, seat)
-        pen.add(self._narrator.name(seat), 13, theme.TEXT, bold=True)
+        pen.add(self._wording.name(seat), 13, theme.TEXT, bold=True)
         if role := self._view.board.cards.get(seat):
-            pen.add(f"  {self._narrator.card(self._view.board, seat)}", 11, theme.role_colour(role))
+            pen.add(f"  {self._wording.card(self._view.board, seat)}", 11, theme.role_colour(role))
         if whisper:
-            pen.mark(self._say("talk.whisper"), theme.RED, before="  ")
+            pen.badge(self._say("talk.whisper"), theme.RED, before="  ")
 
     def _add_words(self, pen: Pen, text: str, *, whisper: bool) -> None:
         pen.begin(1)
@@ -190,7 +185,7 @@ class Conversation(TaggedText):
 
     def _add_marks(self, pen: Pen, index: int, notes: tuple[Note, ...]) -> None:
         for how in dict.fromkeys(note.how for note in notes if isinstance(note, Mended)):
-            pen.mark(self._narrator.mend(how), theme.GOLD, before="  ")
+            pen.badge(self._wording.mend(how), theme.GOLD, before="  ")
         if any(isinstance(note, Prompted) for note in notes):
             pen.add("  ", 11, theme.MUTED)
             pen.add(self._say("talk.prompt"), 11, theme.MUTED, link=f"prompt:{index}")
@@ -199,8 +194,8 @@ class Conversation(TaggedText):
         self._following = value >= self.verticalScrollBar().maximum() - 4
         self.latest.setVisible(not self._following)
 
-    def _grew(self) -> None:
-        super()._grew()
+    def _range_changed(self) -> None:
+        super()._range_changed()
         if self._following:
             self.go_to_end()
 

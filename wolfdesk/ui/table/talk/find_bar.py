@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wolfdesk.ui import theme
@@ -12,7 +12,7 @@ from wolfdesk.ui.controls import ENTER, Button, Label, row
 from wolfdesk.ui.table.talk.conversation import Conversation
 from wolfdesk.ui.wording import Wording
 
-_MARKED_NEARBY = 60
+_HIGHLIGHTED_NEARBY = 60
 
 
 class FindBar(QWidget):
@@ -29,27 +29,27 @@ class FindBar(QWidget):
         self.setLayout(line := row(self.field, self.count))
         line.setContentsMargins(12, 0, 12, 4)
         line.setStretch(0, 9)
-        for key, (sign, do) in (steps | {"close": ("×", self.put_away)}).items():
+        for key, (sign, do) in (steps | {"close": ("×", self.dismiss)}).items():
             line.addWidget(button := Button(sign, do, "small"))
             button.setAccessibleName(say(f"table_find.{key}"))
             button.setToolTip(button.accessibleName())
         self.field.textChanged.connect(lambda: self._seek(0))
         self.hide()
 
-    def take_up(self) -> None:
+    def open(self) -> None:
         self.show()
         self.field.setFocus()
         self.field.selectAll()
 
-    def put_away(self) -> None:
+    def dismiss(self) -> None:
         self._conversation.setFocus()
         self._conversation.highlight([])
         self.hide()
 
     def _seek(self, step: int) -> None:
-        """A new word starts from its latest use. The text is searched afresh, since it grows."""
-        word = _levelled(unicodedata.normalize("NFKC", self.field.text()).strip())
-        text = _levelled(self._conversation.toPlainText())
+        """Goes `step` matches on, or with 0 to the last. The text is searched afresh, since it grows."""
+        word = _folded(unicodedata.normalize("NFKC", self.field.text()).strip())
+        text = _folded(self._conversation.toPlainText())
         spans = [found.span() for found in re.finditer(re.escape(word), text)] if word else []
         if not spans:
             self._conversation.highlight([])
@@ -57,32 +57,27 @@ class FindBar(QWidget):
             return
         self._at = at = (self._at + step if step else -1) % len(spans)
         self.count.setText(f"{at + 1} / {len(spans)}")
-        nearby = range(max(0, at - _MARKED_NEARBY), min(len(spans), at + _MARKED_NEARBY))
-        self._conversation.highlight([(self._over(*spans[i]), 0.55 if i == at else 0.2) for i in nearby])
+        nearby = range(max(0, at - _HIGHLIGHTED_NEARBY), min(len(spans), at + _HIGHLIGHTED_NEARBY))
+        select = self._conversation.selection
+        self._conversation.highlight([(select(*spans[i]), 0.55 if i == at else 0.2) for i in nearby])
         self._conversation.bring_into_view(spans[at][0])
-
-    def _over(self, start: int, end: int) -> QTextCursor:
-        cursor = QTextCursor(self._conversation.document())
-        cursor.setPosition(start)
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        return cursor
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.put_away()
+            self.dismiss()
         elif event.key() in ENTER:
             self._seek(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             super().keyPressEvent(event)
 
 
-def _levelled(text: str) -> str:
-    """Each letter keeps its place as Qt counts them, where an emoji is two."""
+def _folded(text: str) -> str:
+    """Folds case and width. Each letter keeps its position as Qt counts it, where an emoji is two."""
 
-    def level(letter: str) -> str:
+    def fold(letter: str) -> str:
         if ord(letter) > 0xFFFF:
             return letter + "\0"
         plain = unicodedata.normalize("NFKC", letter).lower().replace("’", "'")
         return plain if len(plain) == 1 else letter
 
-    return text.translate({ord(letter): level(letter) for letter in set(text)})
+    return text.translate({ord(letter): fold(letter) for letter in set(text)})

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Bot, Person
@@ -12,7 +12,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.narration import Narrator
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, Label, row
+from wolfdesk.ui.controls import Button, Choice, Label, column, row
 from wolfdesk.ui.wording import Wording
 
 _QUOTED = 160
@@ -28,28 +28,24 @@ class PromptDialog(QDialog):
         line = " ".join(Narrator(view.header).tell(event).split())
         if isinstance(event, ev.Speech | ev.Whisper):
             line = f"{view.header.name(event.speaker)}: {line}"
-        self.about = Label(
-            _cost(view, index, say) if self._calls else _lack(view, index, say), 13, theme.MUTED
-        )
+        about = _cost(view, index, say) if self._calls else _why_no_prompt(view, index, say)
+        self.about = Label(about, 13, theme.MUTED)
         self.call = Choice(say("table_prompt.calls"))
         self.prompt, self.reply = QPlainTextEdit(readOnly=True), QPlainTextEdit(readOnly=True)
-        close = Button(say("table_prompt.close"), self.accept, "primary")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 14, 18, 14)
-        column.addWidget(Label(line[:_QUOTED] + "…" * (len(line) > _QUOTED), 14, bold=True))
-        column.addWidget(self.about)
-        column.addLayout(foot := row(None, close))
+        quote = Label(line[:_QUOTED] + "…" * (len(line) > _QUOTED), 14, bold=True)
+        foot = row(None, Button(say("table_prompt.close"), self.accept, "primary"))
+        layout = column(self, quote, self.about, foot, margins=(18, 14, 18, 14))
         if not self._calls:
-            self.setFixedSize(480, column.totalHeightForWidth(480))
+            self.setFixedSize(480, layout.totalHeightForWidth(480))
             return
         for number in range(1, len(self._calls) + 1):
             self.call.addItem(say("table_prompt.call", number=number, of=len(self._calls)))
-        column.insertWidget(2, self.call)
+        layout.insertWidget(2, self.call)
         for key, box, share in (("prompt", self.prompt, 3), ("reply", self.reply, 1)):
             box.setObjectName("verbatim")
             box.setAccessibleName(say(f"table_prompt.{key}"))
-            column.insertWidget(column.count() - 1, Label(box.accessibleName(), 12, theme.MUTED, bold=True))
-            column.insertWidget(column.count() - 1, box, share)
+            layout.insertWidget(layout.count() - 1, Label(box.accessibleName(), 12, theme.MUTED, bold=True))
+            layout.insertWidget(layout.count() - 1, box, share)
         foot.insertWidget(0, Button(say("table_prompt.copy"), self._copy))
         self.call.setCurrentIndex(len(self._calls) - 1)
         self.call.currentIndexChanged.connect(self._show_call)
@@ -72,7 +68,7 @@ def _cost(view: View, index: int, say: Wording) -> str:
     return " ".join(say("table_prompt.cost", **vars(cost)) for cost in costs)
 
 
-def _lack(view: View, index: int, say: Wording) -> str:
+def _why_no_prompt(view: View, index: int, say: Wording) -> str:
     seat = _author(view.events[index])
     if seat is None:
         return say("table_prompt.rules")

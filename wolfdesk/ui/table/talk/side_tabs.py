@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Panel, row
+from wolfdesk.ui.controls import Button, Panel, column, row
 from wolfdesk.ui.table.charts.suspicion_page import SuspicionPage
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.claims_board import ClaimsBoard
@@ -27,14 +27,13 @@ class SideTabs(Panel):
         self.conversation = Conversation(claims)
         self.board = ClaimsBoard(claims)
         self.suspicion = SuspicionPage(claims)
-        self.finder = FindBar(self.conversation, say)
+        self.find_bar = FindBar(self.conversation, say)
         self.tabs = {
             name: Button(say(f"table_tab.{name}"), partial(self.turn_to, name), "leaf") for name in TABS
         }
         find = Button(say("table_find.name"), self.search, "leaf")
-        find.setToolTip(
-            QKeySequence(QKeySequence.StandardKey.Find).toString(QKeySequence.SequenceFormat.NativeText)
-        )
+        keys = QKeySequence(QKeySequence.StandardKey.Find)
+        find.setToolTip(keys.toString(QKeySequence.SequenceFormat.NativeText))
         self._pages = QStackedWidget()
         self._pages.setMinimumHeight(24)
         for page in (self.conversation, self.board, self.suspicion):
@@ -42,14 +41,10 @@ class SideTabs(Panel):
         for tab in self.tabs.values():
             tab.setCheckable(True)
             tab.setFont(theme.font(13, bold=True))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 4, 0, 0)
-        column.setSpacing(2)
-        column.addLayout(head := row(*self.tabs.values(), None, find))
+        head = row(*self.tabs.values(), None, find)
         head.setContentsMargins(10, 0, 8, 0)
         head.setSpacing(0)
-        column.addWidget(self.finder)
-        column.addWidget(self._pages, 1)
+        column(self, head, self.find_bar, margins=(0, 4, 0, 0), spacing=2).addWidget(self._pages, 1)
         for linked in (self.conversation, self.board):
             linked.followed.connect(self._follow)
         self.turn_to("talk")
@@ -60,14 +55,14 @@ class SideTabs(Panel):
 
     def turn_to(self, tab: str) -> None:
         if tab != "talk":
-            self.finder.hide()
+            self.find_bar.hide()
         self._pages.setCurrentIndex(TABS.index(tab))
         for name, button in self.tabs.items():
             button.setChecked(name == tab)
 
     def search(self) -> None:
         self.turn_to("talk")
-        self.finder.take_up()
+        self.find_bar.open()
 
     def show_claims(self, claims: ClaimTags) -> None:
         for page in (self.conversation, self.board, self.suspicion):

@@ -1,4 +1,4 @@
-"""A text document with faces, rules and tags drawn beside its paragraphs. All that is added is plain text."""
+"""A text document with faces, rules and tags drawn beside its paragraphs. Input is never read as markup."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,29 +23,32 @@ from wolfdesk.game.view import Header
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import painting, plate
 from wolfdesk.ui.portraits import draw_face
+from wolfdesk.ui.wording import GameWording
 
 FACE = 36
 _INDENT = FACE + 10
-# What is drawn beside a paragraph: the face of the seat with this number, or one of those below.
+# A paragraph's ornament is drawn beside it: a seat's number for that seat's face, or RULE, BAR or CLASH.
 _ORNAMENT = QTextFormat.Property.UserProperty
 RULE, BAR, CLASH = -1, -2, -3
 _FACE_SIZE = _ORNAMENT + 1
 _SHARE = _ORNAMENT + 2
-_MARK = _ORNAMENT + 3
-"""On a mark's text, and on a paragraph that has one."""
+_BADGE = _ORNAMENT + 3
+"""Set on a badge's text, and on a paragraph that has a badge."""
 _BREAK = "\N{LINE SEPARATOR}"
 _METER = 0.42
-"""Of the page's width."""
+"""A meter's share of the page's width."""
 
 
 class Pen:
+    """Appends styled paragraphs and text to a document."""
+
     def __init__(self, cursor: QTextCursor) -> None:
         self.cursor = cursor
 
     def begin(
         self, space: int, ornament: int = 0, face: int = FACE, *, indent: int = _INDENT, share: float = 0
     ) -> None:
-        """A paragraph. `share` draws a meter at its right."""
+        """Starts a paragraph, `space` pixels below the last. A `share` above 0 draws a meter beside it."""
         paragraph = QTextBlockFormat()
         paragraph.setTopMargin(space)
         paragraph.setProperty(_ORNAMENT, ornament)
@@ -74,27 +77,20 @@ class Pen:
         link: str = "",
         struck: bool = False,
     ) -> None:
-        style = _style(pixels, colour, bold=bold)
+        style = _style(pixels, colour, link, bold=bold)
         style.setFontStrikeOut(struck)
-        if link:
-            style.setAnchor(True)
-            style.setAnchorHref(link)
-            style.setFontUnderline(not bold)
         self.cursor.insertText(_BREAK.join(text.splitlines()), style)
 
     def heading(self, text: str) -> None:
         self.begin(16, RULE)
         self.add(text, 12, theme.MUTED, bold=True)
 
-    def mark(self, text: str, colour: QColor, before: str = "", after: str = "", link: str = "") -> None:
-        """A badge. Spaces part it from any text before it, and a line may break only there."""
-        paragraph, style = QTextBlockFormat(), _style(11, colour, bold=True)
+    def badge(self, text: str, colour: QColor, before: str = "", after: str = "", link: str = "") -> None:
+        """Adds a badge. Spaces must separate it from earlier text, since a line may break only there."""
+        paragraph, style = QTextBlockFormat(), _style(11, colour, link, bold=True)
         for marked in (paragraph, style):
-            marked.setProperty(_MARK, True)
+            marked.setProperty(_BADGE, True)
         self.cursor.mergeBlockFormat(paragraph)
-        if link:
-            style.setAnchor(True)
-            style.setAnchorHref(link)
         style.setBackground(theme.faded(colour, 0.16))
         self.add(before, 11, colour)
         self.cursor.insertText(f"\N{NO-BREAK SPACE}{text}\N{NO-BREAK SPACE}", style)
@@ -103,11 +99,13 @@ class Pen:
 
 class TaggedText(QTextBrowser):
     followed = Signal(str, int)
-    """A link of the form `kind:number`."""
+    """The two parts of a clicked link, `kind:number`."""
 
     def __init__(self, header: Header) -> None:
         super().__init__()
         self._header = header
+        self._wording = GameWording(header)
+        self._say = self._wording.say
         self.setOpenLinks(False)
         self.setUndoRedoEnabled(False)
         self.setViewportMargins(12, 0, 2, 8)
@@ -115,36 +113,40 @@ class TaggedText(QTextBrowser):
         # A bar that came and went would re-wrap every line.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setEnabled(False)
-        self.verticalScrollBar().rangeChanged.connect(self._grew)
+        self.verticalScrollBar().rangeChanged.connect(self._range_changed)
         self.anchorClicked.connect(self._follow)
+
+    def selection(self, anchor: int, position: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(anchor)
+        cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
 
     @contextmanager
     def rewriting(self, start: int) -> Iterator[Pen]:
-        """Drops all from this position on."""
-        cursor = QTextCursor(self.document())
+        """Removes the text from position `start` on, and gives a pen that writes there."""
+        cursor = self.selection(start, self.document().characterCount() - 1)
         cursor.beginEditBlock()
-        cursor.setPosition(start)
-        cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
         cursor.removeSelectedText()
         try:
             yield Pen(cursor)
         finally:
-            self._keep_marks_whole(start)
+            self._keep_badges_whole(start)
             cursor.endEditBlock()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
-            self._keep_marks_whole(0)
+            self._keep_badges_whole(0)
 
-    def _keep_marks_whole(self, start: int) -> None:
-        """Qt would break a line inside a mark, so the space before one that does not fit becomes a break."""
+    def _keep_badges_whole(self, start: int) -> None:
+        """Qt would break a line inside a badge, so the space before one that does not fit becomes a break."""
         document = self.document()
         cursor, block = QTextCursor(document), document.findBlock(start)
         width = self.viewport().width() - 2 * document.documentMargin()
         cursor.beginEditBlock()
         while block.isValid():
-            if block.blockFormat().boolProperty(_MARK):
+            if block.blockFormat().boolProperty(_BADGE):
                 for position, gap in list(_gaps(block, width - block.blockFormat().leftMargin())):
                     if document.characterAt(position) != gap:
                         cursor.setPosition(position)
@@ -153,7 +155,7 @@ class TaggedText(QTextBrowser):
             block = block.next()
         cursor.endEditBlock()
 
-    def _grew(self) -> None:
+    def _range_changed(self) -> None:
         self.verticalScrollBar().setEnabled(self.verticalScrollBar().maximum() > 0)
 
     def _follow(self, link: QUrl) -> None:
@@ -202,21 +204,25 @@ class TaggedText(QTextBrowser):
 
 
 def _gaps(block: QTextBlock, room: float) -> Iterator[tuple[int, str]]:
-    """The position before each mark that does not open the paragraph, and the space or break for it."""
+    """The position before each badge that does not open the paragraph, and the space or break for it."""
     used = 0.0
     for part in block.textFormats():
         text = block.text().encode("utf-16-le")[2 * part.start :][: 2 * part.length].decode("utf-16-le")
         metrics = QFontMetricsF(part.format.font())
         width = metrics.horizontalAdvance(text.replace(_BREAK, " "))
-        if part.start and part.format.boolProperty(_MARK):
+        if part.start and part.format.boolProperty(_BADGE):
             fits = used + width + metrics.horizontalAdvance("    ") <= room
             yield block.position() + part.start - 1, " " if fits else _BREAK
             used *= fits
         used += width
 
 
-def _style(pixels: int, colour: QColor, *, bold: bool) -> QTextCharFormat:
+def _style(pixels: int, colour: QColor, link: str, *, bold: bool) -> QTextCharFormat:
     style = QTextCharFormat()
     style.setFont(theme.font(pixels, bold=bold))
     style.setForeground(colour)
+    if link:
+        style.setAnchor(True)
+        style.setAnchorHref(link)
+        style.setFontUnderline(not bold)
     return style

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead, Target
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import ENTER, Button, Label, Panel
+from wolfdesk.ui.controls import ENTER, Button, Label, Panel, column
 from wolfdesk.ui.session.window_player import TurnRequest
 from wolfdesk.ui.wording import GameWording
 
@@ -19,8 +19,7 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Le
 
 class Chooser(Panel):
     answered = Signal(object)
-    moved = Signal()
-    """`picked` is another."""
+    pick_changed = Signal()
 
     def __init__(self, asked: TurnRequest, request: Choose) -> None:
         super().__init__()
@@ -28,9 +27,9 @@ class Chooser(Panel):
         self.targets = request.targets
         self.picked: Target | None = None
         self._request = request
-        self._teller = GameWording(asked.view.header)
+        self._wording = GameWording(asked.view.header)
         self._digit = ""
-        say, question = self._teller.say, asked.desk.question(request)
+        say, question = self._wording.say, asked.desk.question(request)
         secret = request.audience != PUBLIC
         self.setObjectName("night" if secret else "turn")
         self.setAccessibleName(question)
@@ -42,16 +41,12 @@ class Chooser(Panel):
         grid.setSpacing(4)
         for place, button in enumerate(self.buttons.values()):
             grid.addWidget(button, *divmod(place, across))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(12, 8, 12, 10)
-        column.setSpacing(6)
-        column.addWidget(Label(question, 14, theme.VIOLET if secret else theme.GOLD, bold=True))
-        column.addWidget(Label(say("turn.how"), 12, theme.MUTED))
-        column.addLayout(grid)
-        column.addWidget(self.confirm)
+        title = Label(question, 14, theme.VIOLET if secret else theme.GOLD, bold=True)
+        how = Label(say("turn.how"), 12, theme.MUTED)
+        column(self, title, how, grid, self.confirm, margins=(12, 8, 12, 10), spacing=6)
 
     def _button(self, target: Target) -> Button:
-        text = f"{_number(target)}  {self._teller.target(target)}"
+        text = f"{_number(target)}  {self._wording.target(target)}"
         button = Button(text, partial(self.pick, target), "target")
         button.setCheckable(True)
         button.setFont(theme.font(12))
@@ -63,12 +58,14 @@ class Chooser(Panel):
         for each, button in self.buttons.items():
             button.setChecked(each == target)
         key = "nothing" if target is None else target if isinstance(target, Instead) else self._request.action
-        self.confirm.setText(self._teller.say(f"confirm.{key}", name=target and self._teller.target(target)))
+        self.confirm.setText(
+            self._wording.say(f"confirm.{key}", name=target and self._wording.target(target))
+        )
         self.confirm.setEnabled(target is not None)
         self.setAccessibleDescription(self.confirm.text())
         if self.isVisible():
             self.setFocus()
-        self.moved.emit()
+        self.pick_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, typed, before, self._digit = event.key(), event.text(), self._digit, ""

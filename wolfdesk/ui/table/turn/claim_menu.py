@@ -22,7 +22,7 @@ class ClaimMenu(QMenu):
             return
         menus: dict[tuple[str, ...], QMenu] = {(): self}
         for claim in self._asked.desk.quick_claims(self._asked.request):
-            path = outline(claim, self._asked)
+            path = menu_path(claim, self._asked)
             for depth in range(1, len(path)):
                 if path[:depth] not in menus:
                     menus[path[:depth]] = menus[path[: depth - 1]].addMenu(path[depth - 1])
@@ -30,19 +30,19 @@ class ClaimMenu(QMenu):
         self.triggered.connect(lambda action: self._chosen(action.data()[0]))
 
 
-def outline(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
-    """Its path in the menu, which is also the shortest way to put it. Any other claim is put in words."""
-    teller = GameWording(asked.view.header)
-    say, name, role = teller.say, teller.target, teller.role
+def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
+    """A claim's path in the menu, which is also its short label. A claim with no path gives its sentence."""
+    wording = GameWording(asked.view.header)
+    say, name, role = wording.say, wording.target, wording.role
     match claim:
         case _ if claim.subject not in (None, asked.request.seat):
             pass
         case st.ComingOut(asked.request.seat, Role() as claimed):
             return say("claim.role"), role(claimed)
         case st.Divined(int(seat), Species() as species):
-            return say("claim.seer"), name(seat), teller.species(species)
+            return say("claim.seer"), name(seat), wording.species(species)
         case st.Identified(int(seat), Species() as species):
-            return say("claim.medium"), name(seat), teller.species(species)
+            return say("claim.medium"), name(seat), wording.species(species)
         case st.Saw(int(seat), Role() as card):
             return say("claim.seer"), name(seat), role(card)
         case st.SawInCentre(Role() as card):

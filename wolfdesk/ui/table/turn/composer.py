@@ -1,17 +1,17 @@
-"""A person's turn to speak or whisper: their words, and what the table will take them to claim."""
+"""A person's turn to speak or whisper: their words, and the claims that are read from them."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent
-from PySide6.QtWidgets import QListWidgetItem, QVBoxLayout
+from PySide6.QtWidgets import QListWidgetItem
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.statements import Sentence
 from wolfdesk.players.person import LONGEST_SPEECH
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Lines, Panel, row
+from wolfdesk.ui.controls import Button, Label, Lines, Panel, column, row
 from wolfdesk.ui.session.window_player import Read, TurnRequest, TypedSpeech
-from wolfdesk.ui.table.turn.claim_menu import ClaimMenu, outline
+from wolfdesk.ui.table.turn.claim_menu import ClaimMenu, menu_path
 from wolfdesk.ui.table.turn.speech_box import SpeechBox
 from wolfdesk.ui.wording import GameWording, tooltip
 
@@ -19,16 +19,16 @@ from wolfdesk.ui.wording import GameWording, tooltip
 class Composer(Panel):
     answered = Signal(object)
     edited = Signal(str)
-    """Asks for a `Read` of this text."""
-    put_away = Signal(str)
-    """It has been hidden, with these words in its box."""
+    """The new text, for which a `Read` is wanted."""
+    hidden = Signal(str)
+    """The text that was in the box when the composer was hidden."""
 
     def __init__(self, asked: TurnRequest) -> None:
         super().__init__()
         self.asked = asked
-        self._desk, view, request = asked.desk, asked.view, asked.request
-        teller = GameWording(view.header)
-        self._say = say = teller.say
+        self._person, view, request = asked.desk, asked.view, asked.request
+        wording = GameWording(view.header)
+        self._say = say = wording.say
         self._read: tuple[Sentence, ...] = ()
         self._struck: list[Sentence] = []
         self._added: list[Sentence] = []
@@ -36,8 +36,10 @@ class Composer(Panel):
         hearers = view.board.alive if request.audience == PUBLIC else request.audience
         others = [seat for seat in hearers if seat != request.seat]
         self.setObjectName("whisper" if secret else "turn")
-        self._title = Label(self._desk.question(request), 14, theme.RED if secret else theme.GOLD, bold=True)
-        self.heard_by = Label(say("turn.only", names=teller.names(others)) * secret, 12, theme.RED)
+        self._title = Label(
+            self._person.question(request), 14, theme.RED if secret else theme.GOLD, bold=True
+        )
+        self.heard_by = Label(say("turn.only", names=wording.names(others)) * secret, 12, theme.RED)
         self.box = SpeechBox([view.header.characters[seat - 1] for seat in others])
         self.box.setAccessibleName(self._title.text())
         self.box.setPlaceholderText(say("turn.placeholder"))
@@ -52,8 +54,8 @@ class Composer(Panel):
         self._count.setFixedWidth(66)
         self.refusal = Label("", 12, theme.RED)
         inserting, adding = ClaimMenu(asked, self._insert, self), ClaimMenu(asked, self._add, self)
-        self.insert: Button = Button(say("turn.insert"), lambda: _drop(inserting, self.insert))
-        self.add: Button = Button(say("turn.add"), lambda: _drop(adding, self.add), "chip")
+        self.insert: Button = Button(say("turn.insert"), lambda: _pop_up(inserting, self.insert))
+        self.add: Button = Button(say("turn.add"), lambda: _pop_up(adding, self.add), "chip")
         self.add.setToolTip(say("turn.add_tip"))
         self.skip = Button(say("turn.pass"), lambda: self.answered.emit(TypedSpeech("")))
         self.send = Button(say("turn.whisper" if secret else "turn.send"), self._send, "primary")
@@ -67,15 +69,10 @@ class Composer(Panel):
         self._list_claims()
 
     def _lay_out(self) -> None:
-        column = QVBoxLayout(self)
-        column.setContentsMargins(12, 8, 12, 10)
-        column.setSpacing(5)
-        column.addLayout(row(self._title, self._count))
-        for widget in (self.heard_by, self.box, self.box.names, self.refusal):
-            column.addWidget(widget)
-        column.addLayout(row(self._reading, self.add))
-        column.addWidget(self.claims)
-        column.addLayout(row(self.insert, None, self.skip, self.send))
+        text = (row(self._title, self._count), self.heard_by, self.box, self.box.names, self.refusal)
+        claims = (row(self._reading, self.add), self.claims)
+        buttons = row(self.insert, None, self.skip, self.send)
+        column(self, *text, *claims, buttons, margins=(12, 8, 12, 10), spacing=5)
 
     def show_reading(self, read: Read) -> None:
         if read.text == self.box.text and read.claims != self._read:
@@ -91,15 +88,15 @@ class Composer(Panel):
         text = self.box.text
         self._count.setText(f"{len(text)} / {LONGEST_SPEECH}")
         try:
-            self._desk.speech(text)
+            self._person.speech(text)
         except WolfdeskError as error:
-            self.refusal.setText(str(error))
+            self.refusal.setText(worded(error, self._say.language))
         else:
             self.refusal.clear()
             self.edited.emit(text)
         self.refusal.setVisible(bool(self.refusal.text()))
         self.send.setEnabled(bool(text.strip()) and not self.refusal.text())
-        # Beside Send, a slip would throw the words away.
+        # Pass is next to Send, and a slip would throw the words away.
         self.skip.setEnabled(not text.strip())
 
     def _send(self) -> None:
@@ -109,10 +106,10 @@ class Composer(Panel):
             self.answered.emit(TypedSpeech(self.box.text, tuple(self._struck), tuple(added)))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.put_away.emit(self.box.text)
+        self.hidden.emit(self.box.text)
 
     def _insert(self, claim: Sentence) -> None:
-        self.box.insert_words(self._desk.wording(claim), self._say("turn.space"))
+        self.box.insert_words(self._person.wording(claim), self._say("turn.space"))
 
     def _add(self, claim: Sentence) -> None:
         self._added.append(claim)
@@ -124,8 +121,8 @@ class Composer(Panel):
     def _list_claims(self) -> None:
         self.claims.clear()
         for claim in self._listed:
-            item = QListWidgetItem(" · ".join(outline(claim, self.asked)))
-            item.setToolTip(tooltip(self._desk.wording(claim)))
+            item = QListWidgetItem(" · ".join(menu_path(claim, self.asked)))
+            item.setToolTip(tooltip(self._person.wording(claim)))
             item.setCheckState(Qt.CheckState.Unchecked if claim in self._struck else Qt.CheckState.Checked)
             _strike(item)
             self.claims.addItem(item)
@@ -145,5 +142,5 @@ def _strike(item: QListWidgetItem) -> None:
     item.setFont(font)
 
 
-def _drop(menu: ClaimMenu, button: Button) -> None:
+def _pop_up(menu: ClaimMenu, button: Button) -> None:
     menu.popup(button.mapToGlobal(QPoint(0, button.height())))

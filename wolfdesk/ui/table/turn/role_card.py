@@ -1,20 +1,20 @@
-"""Who the person is, with their goal or a hint folded beneath."""
+"""The person's name and role, with their goal or a hint in a fold-out beneath."""
 
 import re
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QTextEdit
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.players.person import PersonInterface
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, Label, Panel, column, row
 from wolfdesk.ui.drawing import painting
 from wolfdesk.ui.portraits import draw_face
 from wolfdesk.ui.session.window_player import Hinted
-from wolfdesk.ui.wording import GameWording
+from wolfdesk.ui.wording import Wording
 
 _FACE = 34
 _TALLEST_TEXT = 128
@@ -27,11 +27,10 @@ class RoleCard(Panel):
         super().__init__()
         self._view = view
         self._seat = seat
-        self._teller = GameWording(view.header)
-        say, role = self._teller.say, view.board.roles[seat]
+        self._say = say = Wording(view.header.language)
         # Left to wrap, Japanese would break in the middle of the role.
         title = re.sub("([,、]) ?", r"\1\n", PersonInterface(view, seat).role_card()[0])
-        self.title = Label(title, 13, theme.role_colour(role), bold=True)
+        self.title = Label(title, 13, theme.role_colour(view.board.roles[seat]), bold=True)
         self.title.setMinimumHeight(_FACE)
         self.goal: Button = Button(say("card.goal"), lambda: self._unfold(self.goal), "chip")
         self.hint: Button = Button(say("card.hint"), lambda: self._unfold(self.hint), "chip")
@@ -43,10 +42,7 @@ class RoleCard(Panel):
         self.text.document().documentLayout().documentSizeChanged.connect(self._fit)
         heading = row(self.title, self.goal, self.hint)
         heading.setContentsMargins(_FACE + 8, 0, 8, 0)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(12, 8, 2, 8)
-        column.addLayout(heading)
-        column.addWidget(self.text)
+        column(self, heading, self.text, margins=(12, 8, 2, 8))
         for button in (self.goal, self.hint):
             button.setCheckable(True)
         self.goal.setChecked(view.confined_to is not None)
@@ -73,7 +69,7 @@ class RoleCard(Panel):
     def _unfold(self, button: Button) -> None:
         (self.hint if button is self.goal else self.goal).setChecked(False)
         self.text.setVisible(button.isChecked())
-        self.text.setPlainText(self._goal() if button is self.goal else self._teller.say("card.working"))
+        self.text.setPlainText(self._goal() if button is self.goal else self._say("card.working"))
         if self.hint.isChecked():
             self.hint_wanted.emit()
 

@@ -1,4 +1,4 @@
-"""Where a person types: Enter sends, but never the Enter that belongs to an input method."""
+"""The box where a person types. Enter sends, unless it commits an input method's text."""
 
 import re
 
@@ -14,7 +14,7 @@ from wolfdesk.ui.controls import ENTER, Lines
 
 _ADDRESS = re.compile(r"[@＠](\w*)\Z")
 _COMMITTING = 60
-"""Milliseconds. Some input methods commit their text, and then pass on the Enter that made them."""
+"""Milliseconds to ignore Enter after a commit. Some input methods commit, and then pass the Enter on."""
 
 
 class SpeechBox(QPlainTextEdit):
@@ -38,7 +38,7 @@ class SpeechBox(QPlainTextEdit):
 
     @property
     def text(self) -> str:
-        """As typed: `toPlainText` would change a no-break space."""
+        """The text exactly as typed. `toPlainText` would change a no-break space."""
         return self.document().toRawText().replace("\N{PARAGRAPH SEPARATOR}", "\n")
 
     def insert_words(self, words: str, space: str) -> None:
@@ -60,7 +60,7 @@ class SpeechBox(QPlainTextEdit):
         key = event.key()
         if key in ENTER and (self._composing or self._committing.isActive() or event.isAutoRepeat()):
             return
-        if not self.names.isHidden() and not self._composing and self._steer_names(key):
+        if not self.names.isHidden() and not self._composing and self._handle_completion_key(key):
             return
         if key == Qt.Key.Key_Tab:
             event.ignore()
@@ -71,7 +71,7 @@ class SpeechBox(QPlainTextEdit):
         else:
             self.entered.emit()
 
-    def _steer_names(self, key: int) -> bool:
+    def _handle_completion_key(self, key: int) -> bool:
         if key in (*ENTER, Qt.Key.Key_Tab):
             self._complete(self.names.currentItem())
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
