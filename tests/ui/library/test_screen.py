@@ -31,7 +31,7 @@ def all_text(screen):
 
 def test_an_empty_library_leads_to_the_table(open_library):
     desk, screen = open_library()
-    assert screen.nothing.text() == "No games yet"
+    assert screen.empty_title.text() == "No games yet"
     desk.click("Play a game")
     assert desk.window.front is desk.window.play
 
@@ -178,7 +178,7 @@ def test_a_library_that_cannot_be_read_says_why_and_is_tried_again(open_library,
     whole = (path := home / "library.sqlite3").read_bytes()
     path.write_text("Dear diary,\n" * 50)
     screen.enter()
-    desk.until(lambda: "not a Wolfdesk library" in screen.advice.text())
+    desk.until(lambda: "not a Wolfdesk library" in screen.empty_advice.text())
     path.write_bytes(whole)
     desk.click("OK")
     desk.click("Try again")

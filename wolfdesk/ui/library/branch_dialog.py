@@ -1,10 +1,10 @@
-"""Branching a game: the moment to go on from, and who takes each seat."""
+"""Branching a game: the moment to continue from, and who takes each seat."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QScrollArea, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSlider, QWidget
 
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
@@ -20,8 +20,9 @@ from wolfdesk.lobby.branch import Branch, forks, past, place_in
 from wolfdesk.lobby.lobby import can_play
 from wolfdesk.ui import portraits, theme
 from wolfdesk.ui.app_context import AppContext, Moment
-from wolfdesk.ui.controls import Button, Choice, Label, Panel, row
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, column, row
 from wolfdesk.ui.library import captions
+from wolfdesk.ui.library.game_dialog import GameDialog
 from wolfdesk.ui.library.queries import LatestQuery
 
 _QUOTED = 110
@@ -29,29 +30,28 @@ _ME = Person().name
 
 
 @dataclass(frozen=True)
-class _Prospect:
+class _BranchOptions:
     record: View
-    """Whole, since no person is still playing it."""
+    """The whole record, which is safe since no person is still playing the game."""
     forks: list[int]
     at: int
     models: tuple[Entry, ...]
 
 
-def _prospect(library: Library, moment: Moment) -> _Prospect | None:
-    """None for a game that a person is still playing."""
+def _load_options(library: Library, moment: Moment) -> _BranchOptions | None:
+    """Loads what the dialog offers. None for a game that a person is still playing."""
     record = library.load(moment.game) if moment.game else moment.record
     if record.confined_to:
         return None
     then = past(record, None if moment.at is None else place_in(record, moment.record.viewer, moment.at))
-    return _Prospect(record, forks(record), len(then.events), Catalogue.load().entries)
+    return _BranchOptions(record, forks(record), len(then.events), Catalogue.load().entries)
 
 
-class BranchDialog(QDialog):
+class BranchDialog(GameDialog):
     def __init__(self, app: AppContext, moment: Moment) -> None:
-        super().__init__(app.window)
-        self._app, self._moment = app, moment
-        self._say = say = app.say
-        self._prospect: _Prospect | None = None
+        super().__init__(app, moment, "library_branch")
+        say = app.say
+        self._options: _BranchOptions | None = None
         self.when, self.line = Label("", 14, bold=True), Label("", 13, theme.MUTED)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(say("library_branch.moment"))
@@ -62,20 +62,16 @@ class BranchDialog(QDialog):
         self.start = Button(say("library_branch.start"), self._start, "primary")
         self.start.setEnabled(False)
         self._lay_out()
-        self.finished.connect(self.deleteLater)
 
-        def look(library: Library) -> _Prospect | str:
+        def look(library: Library) -> _BranchOptions | str:
             try:
-                return _prospect(library, moment) or say("library_branch.confined")
+                return _load_options(library, moment) or say("library_branch.confined")
             except WolfdeskError as error:
                 return worded(error, say.language)
 
         LatestQuery(app, self).ask(look, self._show)
 
     def _lay_out(self) -> None:
-        say, game = self._say, self._moment.game
-        title = say("library_branch.title_of", game=game) if game else say("library_branch.title")
-        self.setWindowTitle(title)
         self.resize(760, 180)
         self.line.setFixedHeight(42)
         self.line.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -86,31 +82,23 @@ class BranchDialog(QDialog):
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(page)
         page.setAutoFillBackground(False)
-        self._body = Panel()
-        body = QVBoxLayout(self._body)
-        body.setContentsMargins(16, 12, 16, 12)
-        for widget in (self.when, self.slider, self.line):
-            body.addWidget(widget)
         self.everyone.setFixedWidth(260)
-        body.addLayout(row(Label(say("library_branch.seats"), 12, theme.MUTED, bold=True), self.everyone))
+        everyone = row(Label(self._say("library_branch.seats"), 12, theme.MUTED, bold=True), self.everyone)
+        self._body = Panel()
+        body = column(self._body, self.when, self.slider, self.line, everyone, margins=(16, 12, 16, 12))
         body.addWidget(scroller, 1)
         self._body.hide()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 14, 18, 16)
-        column.setSpacing(10)
-        column.addWidget(Label(title, 20, bold=True))
-        column.addWidget(self._body, 1)
-        column.addWidget(self.note)
-        column.addLayout(row(None, Button(say("library_do.cancel"), self.reject), self.start))
-        self.start.setDefault(True)
+        self._column.addWidget(self._body, 1)
+        self._column.addWidget(self.note)
+        self._add_buttons(None, self.start)
 
-    def _show(self, prospect: _Prospect | str) -> None:
-        if isinstance(prospect, str):
-            self.note.setText(prospect)
+    def _show(self, options: _BranchOptions | str) -> None:
+        if isinstance(options, str):
+            self.note.setText(options)
             return
-        self._prospect, say, header = prospect, self._say, prospect.record.header
+        self._options, say, header = options, self._say, options.record.header
         others = [(say("library_branch.bot", name=name), name) for name in BOTS]
-        others += [(entry.name, entry.name) for entry in prospect.models]
+        others += [(entry.name, entry.name) for entry in options.models]
         self.everyone.refill([(say("library_branch.everyone"), ""), *others])
         lines = (len(header.seats) + 1) // 2
         for seat, character in enumerate(header.characters, 1):
@@ -129,8 +117,8 @@ class BranchDialog(QDialog):
         order = [self.slider, self.everyone, *self.seats.values(), self.start]
         for before, after in pairwise(order):
             self.setTabOrder(before, after)
-        self.slider.setRange(0, len(prospect.forks) - 1)
-        self.slider.setValue(prospect.forks.index(prospect.at))
+        self.slider.setRange(0, len(options.forks) - 1)
+        self.slider.setValue(options.forks.index(options.at))
         self.slider.valueChanged.connect(self._describe)
         self.everyone.currentIndexChanged.connect(self._seat_everyone)
         self._body.show()
@@ -141,8 +129,8 @@ class BranchDialog(QDialog):
         self._describe()
 
     def _then(self) -> View:
-        assert self._prospect
-        return self._prospect.record.after(self._prospect.forks[self.slider.value()])
+        assert self._options
+        return self._options.record.after(self._options.forks[self.slider.value()])
 
     def _seated(self, seat: Seat) -> None:
         if self.seats[seat].currentData() == _ME:
@@ -159,8 +147,8 @@ class BranchDialog(QDialog):
         self._describe()
 
     def _describe(self) -> None:
-        """In public events only, so that somebody who takes a seat learns no role here."""
-        assert self._prospect
+        """Describes the chosen moment by public events only, so that a person learns no role here."""
+        assert self._options
         say, then = self._say, self._then()
         narrator = Narrator(then.header, say.language)
         public = [event for event in then.events if event.audience == PUBLIC]
@@ -169,13 +157,12 @@ class BranchDialog(QDialog):
         if isinstance(last := public[-1], Speech):
             said = one_line(narrator.tell(last))
             said = said if len(said) <= _QUOTED else f"{said[:_QUOTED]}…"
-            self.line.setText(
-                say("library_branch.after", name=one_line(narrator.name(last.speaker)), text=said)
-            )
+            name = one_line(narrator.name(last.speaker))
+            self.line.setText(say("library_branch.after", name=name, text=said))
         else:
             self.line.setText(say("library_branch.beginning"))
         self.slider.setAccessibleDescription(f"{self.when.text()} {self.line.text()}")
-        # A model that was given to a side names the side.
+        # A model assigned to a side would reveal that side.
         known = then.seen_by(PUBLIC).holders
         stand_ins = self._stand_ins(then)
         for seat, choice in self.seats.items():
@@ -189,35 +176,27 @@ class BranchDialog(QDialog):
         chosen = {choice.currentData(): seat for seat, choice in self.seats.items()}
         dead = _ME in chosen and chosen[_ME] not in then.board.alive
         notes = [say("library_branch.dead" if dead else "library_branch.about")]
-        if (
-            then.person
-            and chosen.get(_ME, then.person) != then.person
-            and not self.seats[then.person].currentData()
-        ):
+        person = then.person
+        if person and chosen.get(_ME, person) != person and not self.seats[person].currentData():
             notes.append(say("library_branch.vacated"))
         if stand_ins:
             notes.append(say("library_branch.stand_in"))
-        language = then.header.language
-        foreign = [
-            each.name
-            for each in self._prospect.models
-            if each.name in chosen and language not in each.languages
-        ]
-        if foreign:
+        models = (each for each in self._options.models if each.name in chosen)
+        if foreign := [each.name for each in models if then.header.language not in each.languages]:
             notes.append(say("library_branch.foreign", names=narrator.listed(foreign)))
         self.note.setText(" ".join(notes))
         self.start.setEnabled(not dead)
 
     def _stand_ins(self, then: View) -> dict[Seat, str]:
-        """For the seats left to one who cannot play on, such as a bot that only a benchmark has."""
+        """The logic bot, for each unchanged seat whose player is unavailable, such as a benchmark's bot."""
         left = (seat for seat, choice in self.seats.items() if not choice.currentData())
         return {seat: "logic" for seat in left if not can_play(then.holders.get(seat))}
 
     def _start(self) -> None:
-        assert self._prospect
+        assert self._options
         seats = {seat: name for seat, choice in self.seats.items() if (name := choice.currentData())}
         then = self._then()
-        origin = self._moment.game or self._prospect.record
+        origin = self._moment.game or self._options.record
         wanted = Branch(origin, len(then.events), self._stand_ins(then) | seats)
         self.accept()
         self._app.play_wanted.emit(wanted)

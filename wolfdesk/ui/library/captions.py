@@ -1,4 +1,4 @@
-"""A game and a search hit in a few words, and the stroke that marks what was searched for."""
+"""Short texts that describe a game or a search hit, and the drawing of a hit's snippet."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QTextCharFormat, QTextLayout, QTextOption
@@ -57,7 +57,7 @@ def source(say: Wording, hit: Hit) -> str:
 
 
 def draw_snippet(painter: QPainter, box: QRectF, hit: Hit) -> None:
-    """As many lines as fit. The words are marked by a line as well as by colour."""
+    """Draws as many lines as fit. Matches are underlined as well as coloured."""
 
     def units(end: int) -> int:
         return len(hit.snippet[:end].encode("utf-16-le")) // 2

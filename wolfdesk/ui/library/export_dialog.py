@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QApplication, QDialog, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QTextEdit, QWidget
 
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -16,20 +16,20 @@ from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Moment
-from wolfdesk.ui.controls import Button, Choice, Label, fields, row
+from wolfdesk.ui.controls import Button, Choice, Label, fields
 from wolfdesk.ui.file_dialogs import ask_where
+from wolfdesk.ui.library.game_dialog import GameDialog
 from wolfdesk.ui.library.queries import LatestQuery
 
 _PREVIEW = 5000
-"""Characters. Qt lays them out on the main thread."""
-_DRAWN = ("md", "html")
-"""These are previewed as they will read. Qt cannot draw the page, so its Markdown stands in for it."""
+"""The most characters to preview, since Qt lays them out on the main thread."""
+_RICH_TEXT = ("md", "html")
+"""Formats that are previewed as rich text. Qt cannot draw the HTML page, so Markdown stands in for it."""
 
 
-class ExportDialog(QDialog):
+class ExportDialog(GameDialog):
     def __init__(self, app: AppContext, moment: Moment) -> None:
-        super().__init__(app.window)
-        self._app, self._game = app, moment.game
+        super().__init__(app, moment, "library_export")
         self._record = record = disclosed(moment.record)
         self._previewer, self._writer = LatestQuery(app, self), LatestQuery(app, self)
         self.text: str | None = None
@@ -59,20 +59,14 @@ class ExportDialog(QDialog):
         self._lay_out()
         for choice in (self.format, self.view, self.first, self.last):
             choice.currentIndexChanged.connect(partial(self._changed, choice))
-        self.finished.connect(self.deleteLater)
         self._changed(self.format)
 
     def save_as(self, path: Path) -> None:
-        record, format, viewer, days = (
-            self._record,
-            self.format.currentData(),
-            self.view.currentData(),
-            self._days,
-        )
-
+        format, viewer, days = self.format.currentData(), self.view.currentData(), self._days
+        record = self._record
         self._writer.ask(
             lambda _: exports.save(record, format, path, viewer, days),
-            lambda _: self._finish(self._app.say("saving.saved", name=path.name)),
+            lambda _: self._finish(self._say("saving.saved", name=path.name)),
         )
 
     @property
@@ -81,23 +75,15 @@ class ExportDialog(QDialog):
 
     def _named(self, viewer: Viewer) -> str:
         if isinstance(viewer, int):
-            return self._app.say("library_view.seat", name=one_line(self._record.header.name(viewer)))
-        return self._app.say(f"library_view.{viewer}")
+            return self._say("library_view.seat", name=one_line(self._record.header.name(viewer)))
+        return self._say(f"library_view.{viewer}")
 
     def _lay_out(self) -> None:
-        say = self._app.say
-        title = say("library_export.title_of", game=self._game) if self._game else say("library_export.title")
-        self.setWindowTitle(title)
         self.resize(min(940, self._app.window.width() - 80), min(820, self._app.window.height() - 60))
         fields(choices := QWidget(), [self.format, self.view, self.first, self.last])
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 14, 18, 16)
-        column.setSpacing(10)
-        column.addWidget(Label(title, 20, bold=True))
-        column.addWidget(choices)
-        column.addWidget(self.preview, 1)
-        column.addLayout(row(self.about, Button(say("library_do.cancel"), self.reject), self.copy, self.save))
-        self.save.setDefault(True)
+        self._column.addWidget(choices)
+        self._column.addWidget(self.preview, 1)
+        self._add_buttons(self.about, self.copy, self.save)
 
     def _changed(self, choice: Choice, *_: object) -> None:
         record, format, viewer = self._record, self.format.currentData(), self.view.currentData()
@@ -113,16 +99,16 @@ class ExportDialog(QDialog):
                 text = export(format).decode("utf-8-sig")
                 return partial(self._show, text, export("md").decode() if format == "html" else text)
             except WolfdeskError as error:
-                return partial(self._show, None, worded(error, self._app.say.language))
+                return partial(self._show, None, worded(error, self._say.language))
 
         self._offer(None)
         self._previewer.ask(prepare, lambda show: show())
 
     def _show(self, text: str | None, sample: str) -> None:
-        say, format = self._app.say, self.format.currentData()
+        say, format = self._say, self.format.currentData()
         start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
         self.preview.clear()
-        if text and format in _DRAWN:
+        if text and format in _RICH_TEXT:
             features = QTextDocument.MarkdownFeature
             self.preview.document().setMarkdown(
                 start, features.MarkdownDialectGitHub | features.MarkdownNoHTML
@@ -145,11 +131,11 @@ class ExportDialog(QDialog):
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.text or "")
-        self._finish(self._app.say("library_export.copied"))
+        self._finish(self._say("library_export.copied"))
 
     def _ask_where(self) -> None:
         suffix = exports.SUFFIXES[self.format.currentData()]
-        name = f"wolfdesk-{self._game or 'game'}-{self.view.currentData()}.{suffix}"
+        name = f"wolfdesk-{self._moment.game or 'game'}-{self.view.currentData()}.{suffix}"
         ask_where(self._app, self, self.windowTitle(), name, self.save_as)
 
     def _finish(self, news: str) -> None:

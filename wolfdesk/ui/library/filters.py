@@ -58,13 +58,13 @@ class Filters(QWidget):
             self._offer(self.model, facets.models, str)
 
     def clear(self) -> None:
-        """Emits nothing."""
+        """Resets every filter, without emitting `changed`."""
         self.shelf.refill(None, "all")
         for choice in self._all[1:]:
             choice.refill(None, "")
 
     def _offer(self, choice: Choice, names: Sequence[str], title: Callable[[str], str]) -> None:
-        """What is chosen stays on offer, even when its last game is gone."""
+        """Refills a filter. The current choice stays in it, even when its last game is gone."""
         names = [name for name in dict.fromkeys([*map(one_line, names), choice.currentData()]) if name]
         choice.refill([self._any, *((title(name), name) for name in names)])
         choice.view().setMinimumWidth(min(480, choice.view().sizeHintForColumn(0) + 30))

@@ -1,6 +1,7 @@
-"""The list of games. It knows every id, and fetches a page of rows when one of them comes into sight."""
+"""The list of games. It holds every id, and fetches a page of rows only when one of them comes into sight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from PySide6.QtCore import (
@@ -8,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     QRectF,
     Qt,
@@ -37,21 +39,21 @@ class GameListModel(QAbstractListModel):
         self.ids: Sequence[GameId] = ()
         self._text = ""
         self._rows: dict[GameId, GameRow | None] = {}
-        self._clerk = LatestQuery(app, self)
+        self._query = LatestQuery(app, self)
         self._fetching = False
 
     def take(self, ids: Sequence[GameId], text: str, first_rows: dict[GameId, GameRow]) -> None:
-        self._clerk.forget()
+        self._query.cancel()
         self.beginResetModel()
         self.ids, self._text, self._rows, self._fetching = ids, text, dict(first_rows), False
         self.endResetModel()
 
     def row(self, number: int) -> GameRow | None:
-        """One page is fetched at a time, so a drag of the scroll bar queues no work for rows long past."""
+        """The row, or None until it is fetched. One page is fetched at a time, so a drag queues no work."""
         if self.ids[number] not in self._rows and not self._fetching:
             self._fetching = True
             page, text = self.ids[number - number % PAGE :][:PAGE], self._text
-            self._clerk.ask(
+            self._query.ask(
                 lambda library: dict.fromkeys(page) | queries.rows(library, page, text), self._fill
             )
         return self._rows.get(self.ids[number])
@@ -68,80 +70,68 @@ class GameListModel(QAbstractListModel):
         if role != Qt.ItemDataRole.AccessibleTextRole or not (row := self.row(index.row())):
             return None
         say, summary = self.say, row.summary
-        parts = (
-            say("library.game", game=summary.game),
-            say.village(summary.village),
-            captions.outcome(say, summary),
-        )
+        title = (say("library.game", game=summary.game), say.village(summary.village))
+        facts = (captions.outcome(say, summary), captions.facts(say, summary))
         detail = row.hit.snippet if row.hit else captions.holders(say, summary)
-        return ", ".join((*parts, captions.facts(say, summary), detail, captions.added(summary)))
+        return ", ".join((*title, *facts, detail, captions.added(summary)))
 
 
-def draw_choice(painter: QPainter, option: QStyleOptionViewItem) -> QRectF:
-    """The ground of an item in either list. Gives the room that is left for its words."""
-    box = QRectF(option.rect).adjusted(1, 2, -1, -2)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(
-        QPen(theme.GOLD, 1) if option.state & QStyle.StateFlag.State_HasFocus else Qt.PenStyle.NoPen
-    )
-    chosen, under = (
-        bool(option.state & flag)
-        for flag in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
-    )
-    plate(painter, box, theme.faded(theme.RAISED, 1 if chosen else 0.4 * under), 8)
-    painter.setPen(Qt.PenStyle.NoPen)
-    return box.adjusted(10, 6, -10, -5)
+class RowDelegate(QStyledItemDelegate):
+    """Draws a list row's background, and calls `draw` with the room inside it and the row's number."""
 
-
-class _Card(QStyledItemDelegate):
-    def __init__(self, games: GameListModel) -> None:
-        super().__init__(games)
-        self._games = games
+    def __init__(self, parent: QObject, draw: Callable[[QPainter, QRectF, int], None]) -> None:
+        super().__init__(parent)
+        self._draw = draw
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        box, state, flag = QRectF(option.rect).adjusted(1, 2, -1, -2), option.state, QStyle.StateFlag
+        strength = 1 if state & flag.State_Selected else 0.4 if state & flag.State_MouseOver else 0
         painter.save()
-        box = draw_choice(painter, option)
-        number = f"#{self._games.ids[index.row()]}"
-        write(painter, QRectF(box.left(), box.top(), 56, 22), number, theme.font(12), theme.MUTED)
-        if row := self._games.row(index.row()):
-            self._draw(painter, box.adjusted(56, 0, 0, 0), row)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(theme.GOLD, 1) if state & flag.State_HasFocus else Qt.PenStyle.NoPen)
+        plate(painter, box, theme.faded(theme.RAISED, strength), 8)
+        painter.setPen(Qt.PenStyle.NoPen)
+        self._draw(painter, box.adjusted(10, 6, -10, -5), index.row())
         painter.restore()
 
-    def _draw(self, painter: QPainter, box: QRectF, row: GameRow) -> None:
-        say, summary = self._games.say, row.summary
-        small, bold, large = theme.font(12), theme.font(12, bold=True), theme.font(14, bold=True)
-        outcome, colour = captions.outcome(say, summary), captions.outcome_colour(summary)
-        width = width_of(outcome, bold) + 20
-        badge = QRectF(box.right() - width, box.top() + 1, width, 21)
-        plate(painter, badge, theme.faded(colour, 0.14), 10.5)
-        write(painter, badge, outcome, bold, colour, CENTRE)
-        top = QRectF(box.left(), box.top(), box.width() - width - 12, 22)
-        village = say.village(summary.village)
-        taken = min(width_of(village, large), top.width() / 2)
-        write(painter, QRectF(top.left(), top.top(), taken, 22), village, large, theme.TEXT)
-        write(painter, top.adjusted(taken + 10, 0, 0, 0), captions.facts(say, summary), small, theme.MUTED)
-        foot = QRectF(box.left(), box.top() + 25, box.width(), captions.SNIPPET_LINE)
-        write(painter, foot, added := captions.added(summary), small, theme.MUTED, RIGHT)
-        foot.adjust(0, 0, -width_of(added, small) - 12, 0)
-        if row.hit:
-            captions.draw_snippet(painter, foot, row.hit)
-        else:
-            write(painter, foot, captions.holders(say, summary), small, theme.SILVER)
+
+def _draw_game(games: GameListModel, painter: QPainter, box: QRectF, number: int) -> None:
+    small, bold, large = theme.font(12), theme.font(12, bold=True), theme.font(14, bold=True)
+    write(painter, QRectF(box.left(), box.top(), 56, 22), f"#{games.ids[number]}", small, theme.MUTED)
+    if not (row := games.row(number)):
+        return
+    say, summary, box = games.say, row.summary, box.adjusted(56, 0, 0, 0)
+    outcome, colour = captions.outcome(say, summary), captions.outcome_colour(summary)
+    width = width_of(outcome, bold) + 20
+    badge = QRectF(box.right() - width, box.top() + 1, width, 21)
+    plate(painter, badge, theme.faded(colour, 0.14), 10.5)
+    write(painter, badge, outcome, bold, colour, CENTRE)
+    top = QRectF(box.left(), box.top(), box.width() - width - 12, 22)
+    village = say.village(summary.village)
+    taken = min(width_of(village, large), top.width() / 2)
+    write(painter, QRectF(top.left(), top.top(), taken, 22), village, large, theme.TEXT)
+    write(painter, top.adjusted(taken + 10, 0, 0, 0), captions.facts(say, summary), small, theme.MUTED)
+    foot = QRectF(box.left(), box.top() + 25, box.width(), captions.SNIPPET_LINE)
+    write(painter, foot, added := captions.added(summary), small, theme.MUTED, RIGHT)
+    foot.adjust(0, 0, -width_of(added, small) - 12, 0)
+    if row.hit:
+        captions.draw_snippet(painter, foot, row.hit)
+    else:
+        write(painter, foot, captions.holders(say, summary), small, theme.SILVER)
 
 
 class GameList(QTableView):
-    """A table of one column: a list view would lay out all of 10,000 rows."""
+    """The games as a table of one column, since a list view would lay out all of 10,000 rows."""
 
-    chose = Signal()
+    selection_changed = Signal()
     opened = Signal()
-    struck = Signal()
-    """The Delete key."""
+    delete_pressed = Signal()
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self.games = GameListModel(app)
         self.setModel(self.games)
-        self.setItemDelegate(_Card(self.games))
+        self.setItemDelegate(RowDelegate(self, partial(_draw_game, self.games)))
         self.setAccessibleName(app.say("library.list"))
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -152,7 +142,7 @@ class GameList(QTableView):
         self.verticalHeader().setDefaultSectionSize(_ROW)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
-        self.selectionModel().selectionChanged.connect(self.chose)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
         self.doubleClicked.connect(self.opened)
 
     @property
@@ -162,7 +152,7 @@ class GameList(QTableView):
         return [game for part in parts for game in self.games.ids[part.top() : part.bottom() + 1]]
 
     def choose(self, games: Sequence[GameId], otherwise: int) -> None:
-        """Those of the games that are listed, or else the row nearest to that one."""
+        """Selects those of `games` that are listed, or else the row nearest to row `otherwise`."""
         ids, wanted = self.games.ids, set(games)
         numbers = {number for number, game in enumerate(ids) if game in wanted}
         numbers = numbers or {max(0, min(otherwise, len(ids) - 1))}
@@ -174,12 +164,12 @@ class GameList(QTableView):
         self.selectionModel().select(selection, flag.ClearAndSelect)
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt's own would ask for every row."""
+        """Does nothing, since Qt's search would fetch every row."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER:
             self.opened.emit()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.struck.emit()
+            self.delete_pressed.emit()
         else:
             super().keyPressEvent(event)

@@ -9,9 +9,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QListWidget,
     QListWidgetItem,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -19,10 +16,10 @@ from wolfdesk.language.narration import Narrator
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import KEPT
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import ENTER, Button, Label, Panel
+from wolfdesk.ui.controls import ENTER, Button, Label, Panel, column
 from wolfdesk.ui.drawing import RIGHT, write
 from wolfdesk.ui.library import captions
-from wolfdesk.ui.library.game_list import Index, draw_choice
+from wolfdesk.ui.library.game_list import RowDelegate
 from wolfdesk.ui.library.queries import MOST_HITS, GameDetails
 from wolfdesk.ui.portraits import Pose, draw_face
 from wolfdesk.ui.wording import Wording
@@ -30,24 +27,17 @@ from wolfdesk.ui.wording import Wording
 _BUTTONS = (("replay", "resume"), ("export", "branch"), ("copy", "zenn"), ("restore", "erase", "delete"))
 
 
-class _Items(QListWidget):
-    """Each item is drawn by hand. Its text is what a screen reader says."""
+class _DrawnList(QListWidget):
+    """A list whose rows are painted by `draw`. An item's text is only for screen readers."""
 
     picked = Signal(int)
 
     def __init__(self, name: str, height: int, draw: Callable[[QPainter, QRectF, int], None]) -> None:
         super().__init__()
-
-        class Delegate(QStyledItemDelegate):
-            def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-                painter.save()
-                draw(painter, draw_choice(painter, option), index.row())
-                painter.restore()
-
         self._height = height
         self.setObjectName("library_items")
         self.setAccessibleName(name)
-        self.setItemDelegate(Delegate(self))
+        self.setItemDelegate(RowDelegate(self, draw))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.clicked.connect(lambda index: self.picked.emit(index.row()))
@@ -72,41 +62,38 @@ class GamePanel(Panel):
         self.details: GameDetails | None = None
         self.title, self.outcome = Label("", 20, bold=True), Label("", 13, bold=True)
         self.facts, self.heading, self.note = (Label("", 12, theme.MUTED) for _ in range(3))
-        self.cast = _Items(say("library.cast"), 38, self._draw_seat)
+        self.cast = _DrawnList(say("library.cast"), 38, self._draw_seat)
         self.cast.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.hits = _Items(say("library.hits"), 74, self._draw_hit)
+        self.hits = _DrawnList(say("library.hits"), 74, self._draw_hit)
         self.hits.setMouseTracking(True)
         self.hits.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.buttons: dict[str, Button] = {}
-        column = QVBoxLayout(self)
-        column.setContentsMargins(16, 12, 16, 14)
-        column.setSpacing(5)
-        for label in (self.title, self.outcome, self.facts, self.heading):
-            column.addWidget(label)
+        labels = (self.title, self.outcome, self.facts, self.heading)
+        layout = column(self, *labels, margins=(16, 12, 16, 14), spacing=5)
         self.heading.setContentsMargins(0, 8, 0, 0)
-        column.addWidget(self.cast, 100)
-        column.addWidget(self.hits, 100)
-        column.addStretch(1)
-        column.addWidget(self.note)
+        layout.addWidget(self.cast, 100)
+        layout.addWidget(self.hits, 100)
+        layout.addStretch(1)
+        layout.addWidget(self.note)
         self._commands = commands
         for names in _BUTTONS:
-            column.addWidget(line := QWidget())
+            layout.addWidget(line := QWidget())
             (grid := QGridLayout(line)).setContentsMargins(0, 0, 0, 0)
             grid.setSpacing(5)
             for place, name in enumerate(names):
                 kind = "primary" if name in ("replay", "restore") else ""
                 self.buttons[name] = Button(say(f"library_do.{name}"), commands[name].trigger, kind)
                 grid.addWidget(self.buttons[name], 0, place)
-        self.show_words("", "")
+        self.show_message("", "")
 
-    def mirror(self) -> None:
-        """The buttons follow the commands. Branch stays in sight, since the note says why it is off."""
+    def update_buttons(self) -> None:
+        """Shows a button for each enabled command. Branch stays visible, as the note says why it is off."""
         for name, button in self.buttons.items():
             usable = self._commands[name].isEnabled()
             button.setEnabled(usable)
             button.setVisible(usable or (name == "branch" and self.details is not None))
 
-    def show_words(self, title: str, text: str) -> None:
+    def show_message(self, title: str, text: str) -> None:
         self.details = None
         self._write(title, "", text, "", "")
         self.cast.fill([])
@@ -132,9 +119,8 @@ class GamePanel(Panel):
         self.cast.fill([", ".join(filter(None, self._seat(details, seat))) for seat in seats])
 
     def _write(self, *texts: str) -> None:
-        for label, text in zip(
-            (self.title, self.outcome, self.facts, self.heading, self.note), texts, strict=True
-        ):
+        labels = (self.title, self.outcome, self.facts, self.heading, self.note)
+        for label, text in zip(labels, texts, strict=True):
             label.setText(text)
             label.setVisible(bool(text))
 
@@ -146,15 +132,12 @@ class GamePanel(Panel):
         return self._say("library.confined") if details.summary.confined_to else ""
 
     def _seat(self, details: GameDetails, seat: int) -> tuple[str, str, str]:
-        """Somebody who is watching a game may not want its roles yet, so they wait for its end."""
+        """A seat's name, role and player. Others' roles would spoil a game, so they wait for its end."""
         view, held = details.view, details.holders.get(seat)
         name = one_line(view.header.name(seat)) + (" †" if seat in view.board.deaths else "")
         card = self._narrator.card(view.board, seat) if seat == view.viewer or view.board.winner else ""
-        return (
-            name,
-            card,
-            captions.holder(self._say, held.name, imported=details.summary.imported) if held else "",
-        )
+        holder = captions.holder(self._say, held.name, imported=details.summary.imported) if held else ""
+        return name, card, holder
 
     def _draw_seat(self, painter: QPainter, box: QRectF, number: int) -> None:
         if not self.details:
@@ -173,14 +156,8 @@ class GamePanel(Panel):
         write(painter, cells[0], name, theme.font(13, bold=True), theme.TEXT)
         if card:
             write(painter, cells[1], card, theme.font(12), theme.role_colour(view.board.cards[seat]))
-        write(
-            painter,
-            cells[2] if card else cells[1].united(cells[2]),
-            holder,
-            theme.font(12),
-            theme.MUTED,
-            RIGHT,
-        )
+        rest = cells[2] if card else cells[1].united(cells[2])
+        write(painter, rest, holder, theme.font(12), theme.MUTED, RIGHT)
 
     def _draw_hit(self, painter: QPainter, box: QRectF, number: int) -> None:
         if self.details:

@@ -1,6 +1,5 @@
 """An import: its progress while it runs, and afterwards each file that failed, with the reason."""
 
-import asyncio
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QVBoxLayout
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
 
 from wolfdesk.errors import worded
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, Label, Panel, column, row
+from wolfdesk.ui.library.queries import on_worker_thread
 
 if TYPE_CHECKING:
     from wolfdesk.library.importing import ImportProgress
@@ -23,25 +23,24 @@ if TYPE_CHECKING:
 async def _import(
     paths: Sequence[Path], stop: threading.Event, lobby: Lobby, progress: Callable[[object], None]
 ) -> None:
-    def alone() -> None:
-        # Late, so that the screen does not wait for the readers of every format.
+    def run(library: Library) -> None:
+        # Imported here, so that the screen does not wait for the readers of every format.
         from wolfdesk.library.importing import import_paths
 
-        with Library(lobby.library.path) as library:
-            for step in import_paths(library, paths):
-                progress(step)
-                if stop.is_set():
-                    break
+        for step in import_paths(library, paths):
+            progress(step)
+            if stop.is_set():
+                break
 
     try:
-        await asyncio.to_thread(alone)
+        await on_worker_thread(run, lobby)
     finally:
         stop.set()
 
 
 class ImportPanel(Panel):
     ended = Signal(object)
-    """The games that the files hold, new or not."""
+    """The ids of the games in the files, whether new or already in the library."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
@@ -57,15 +56,11 @@ class ImportPanel(Panel):
         self.failures.setObjectName("library_text")
         self.failures.setAccessibleName(say("library_import.failures"))
         self.failures.setFixedHeight(110)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(16, 10, 12, 12)
-        column.addLayout(row(self.status, self.button))
-        column.addWidget(self.bar)
-        column.addWidget(self.failures)
+        column(self, row(self.status, self.button), self.bar, self.failures, margins=(16, 10, 12, 12))
         self.hide()
 
     def take(self, paths: Sequence[Path]) -> None:
-        """Files that come during an import wait their turn, and share its account."""
+        """Imports files. Those that come during an import are queued, and counted in its summary."""
         self._waiting += paths
         if self._waiting and not self._stop:
             self._games, self._new, self._failed, self._left = [], 0, 0, 0
@@ -104,20 +99,15 @@ class ImportPanel(Panel):
             self._start()
             return
         self._stop, say = None, self._app.say
-        counts = {
-            "new": self._new,
-            "old": len(self._games) - self._new,
-            "failed": self._failed,
-            "left": self._left,
-        }
-        account = " · ".join(
-            say(f"library_import.{key}", count=n) for key, n in counts.items() if n or key == "new"
-        )
-        self.status.setText(account)
+        old = len(self._games) - self._new
+        counts = {"new": self._new, "old": old, "failed": self._failed, "left": self._left}
+        parts = (say(f"library_import.{key}", count=n) for key, n in counts.items() if n or key == "new")
+        summary = " · ".join(parts)
+        self.status.setText(summary)
         self.button.setText(say("library_import.close"))
         self.bar.hide()
         self.setVisible(bool(self._failed or self._left))
-        self._app.announced.emit(account)
+        self._app.announced.emit(summary)
         self.ended.emit(self._games)
 
     def _pressed(self) -> None:

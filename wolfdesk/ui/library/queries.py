@@ -1,4 +1,4 @@
-"""Fetches from the library on a thread of its own, so that neither the window nor a game waits for it."""
+"""Reads the library on a worker thread, so that neither the window nor a game waits for it."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Holder
 from wolfdesk.game.roles import Seat
@@ -26,21 +26,25 @@ T = TypeVar("T")
 MOST_HITS = 200
 
 
-def consult(app: AppContext, work: Callable[[Library], T], done: Callable[[T], object]) -> BackgroundTask:
-    async def run(lobby: Lobby, _: object) -> T:
-        def alone() -> T:
-            with Library(lobby.library.path) as library:
-                return work(library)
+async def on_worker_thread(work: Callable[[Library], T], lobby: Lobby, *_: object) -> T:
+    """Calls `work` with a connection of its own to the lobby's library."""
 
-        return await asyncio.to_thread(alone)
+    def run() -> T:
+        with Library(lobby.library.path) as library:
+            return work(library)
 
-    task = app.run_task(run)
+    return await asyncio.to_thread(run)
+
+
+def run_query(app: AppContext, work: Callable[[Library], T], done: Callable[[T], object]) -> BackgroundTask:
+    """Runs `work` on a worker thread, and then `done` on Qt's thread."""
+    task = app.run_task(partial(on_worker_thread, work))
     task.done.connect(done)
     return task
 
 
 class LatestQuery(QObject):
-    """Answers only the last thing that it was asked, and nothing once its owner is gone."""
+    """Runs one query at a time. A new query cancels the last, and so does the owner's destruction."""
 
     def __init__(self, app: AppContext, owner: QObject) -> None:
         super().__init__(owner)
@@ -49,11 +53,11 @@ class LatestQuery(QObject):
         self.destroyed.connect(partial(_cancel, self._tasks))
 
     def ask(self, work: Callable[[Library], T], done: Callable[[T], object]) -> BackgroundTask:
-        self.forget()
-        self._tasks.append(consult(self._app, work, done))
+        self.cancel()
+        self._tasks.append(run_query(self._app, work, done))
         return self._tasks[0]
 
-    def forget(self) -> None:
+    def cancel(self) -> None:
         _cancel(self._tasks)
 
 
@@ -66,18 +70,18 @@ def _cancel(tasks: list[BackgroundTask], *_: object) -> None:
 class GameRow:
     summary: Summary
     hit: Hit | None = None
-    """The first, in a search."""
+    """The game's first search hit."""
 
 
 @dataclass(frozen=True)
 class GameDetails:
     summary: Summary
     view: View
-    """Never more than `disclosed` gives."""
+    """The game as `disclosed` gives it."""
     holders: Mapping[Seat, Holder]
     hits: tuple[Hit, ...]
     whole: bool
-    """The library has the seed and the secrets, which it takes to play on."""
+    """Whether the library has the seed and the secrets, which resuming and branching need."""
 
     @property
     def resumable(self) -> bool:
@@ -102,18 +106,17 @@ def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, G
     return {summary.game: GameRow(summary, first_hit(summary)) for summary in library.summaries(games)}
 
 
-def details(library: Library, game: GameId, text: str) -> GameDetails | str:
-    """Or what is wrong with the game."""
+def details(library: Library, game: GameId, text: str) -> GameDetails | Message:
+    """Loads a game's details, or says why the game cannot be loaded."""
     try:
         record = library.load(game)
         view = disclosed(record)
     except WolfdeskError as error:
-        return str(error)
+        return error.message
     summary = library.summaries([game])[0]
     found = tuple(islice(hits(view, text, summary.searched_as), MOST_HITS))
     whole = record.header.seed is not None
-    # A model that was given to a side names the side, so it waits for the end as the roles do.
-    holders = (
-        view.seen_by(PUBLIC) if whole and view.viewer == ALL and not view.board.winner else view
-    ).holders
+    # A model assigned to a side reveals that side, so like the roles it is hidden until the end.
+    hidden = whole and view.viewer == ALL and not view.board.winner
+    holders = (view.seen_by(PUBLIC) if hidden else view).holders
     return GameDetails(summary, view, holders, found, whole)

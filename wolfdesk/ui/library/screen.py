@@ -1,4 +1,4 @@
-"""The library's tab."""
+"""The Library tab: the list of games, its search and filters, and the commands on the chosen games."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -17,19 +17,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wolfdesk.errors import worded
+from wolfdesk.errors import Message, worded
 from wolfdesk.library.search import LONGEST_QUERY
 from wolfdesk.library.store import KEPT, GameId, Library, Query
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext, Screen
-from wolfdesk.ui.controls import Button, Label, Panel, row
+from wolfdesk.ui.controls import Button, FooterLabel, Label, Panel, column, row, set_row
 from wolfdesk.ui.error_dialog import tell
 from wolfdesk.ui.library import queries
 from wolfdesk.ui.library.filters import Filters
 from wolfdesk.ui.library.game_list import PAGE, GameList
 from wolfdesk.ui.library.game_panel import GamePanel
 from wolfdesk.ui.library.import_progress import ImportPanel
-from wolfdesk.ui.library.queries import GameDetails, GameRow, LatestQuery, consult
+from wolfdesk.ui.library.queries import GameDetails, GameRow, LatestQuery, run_query
 
 _TYPING_MILLISECONDS = 200
 
@@ -39,10 +39,11 @@ class LibraryScreen(Screen):
         super().__init__(app)
         self._say = say = app.say
         self.shown: Query | None = None
-        """What the list answers, once it has come."""
+        """The query whose results are in the list. None before the first results, and after a failure."""
         self._deletions: list[list[GameId]] = []
         self._wanted: Sequence[GameId] = ()
-        self._lister, self._reader, self._sorter = (LatestQuery(app, self) for _ in range(3))
+        """The games to select when the list is next filled."""
+        self._lister, self._reader, self._facet_reader = (LatestQuery(app, self) for _ in range(3))
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self.words = QLineEdit(
             placeholderText=say("library.search"), maxLength=LONGEST_QUERY, clearButtonEnabled=True
@@ -51,10 +52,10 @@ class LibraryScreen(Screen):
         self.filters, self.list, self.intake = Filters(say), GameList(app), ImportPanel(app)
         self.commands = self._commands()
         self.details = GamePanel(say, self.commands)
-        self.count = Label("", 12, theme.MUTED)
+        self.count = FooterLabel()
         self.undo_button = Button(say("library_do.undo"), self.undo, "chip")
-        self.nothing, self.advice = Label("", 17, bold=True), Label("", 13, theme.MUTED)
-        self.way_out = Button("", self._take_way_out, "primary")
+        self.empty_title, self.empty_advice = Label("", 17, bold=True), Label("", 13, theme.MUTED)
+        self.empty_button = Button("", self._leave_empty_page, "primary")
         self._lay_out()
         self._connect()
         self._offer_commands()
@@ -91,7 +92,7 @@ class LibraryScreen(Screen):
         def with_game(do: Callable[[GameDetails], object]) -> Callable[[], object]:
             return partial(self._read, do)
 
-        deeds = {
+        handlers = {
             "replay": with_game(lambda game: app.replay_wanted.emit(game.moment())),
             "resume": with_game(lambda game: app.play_wanted.emit(game.summary.game)),
             "branch": with_game(lambda game: app.branch_wanted.emit(game.moment(0))),
@@ -102,9 +103,9 @@ class LibraryScreen(Screen):
             "erase": self._ask_to_erase,
             "delete": self._delete,
         }
-        commands = {name: QAction(self._say(f"library_do.{name}"), self) for name in deeds}
+        commands = {name: QAction(self._say(f"library_do.{name}"), self) for name in handlers}
         for name, action in commands.items():
-            action.triggered.connect(lambda *_, deed=deeds[name]: deed())
+            action.triggered.connect(lambda *_, handler=handlers[name]: handler())
             self.list.addAction(action)
         commands["export"].setShortcut("Ctrl+E")
         commands["branch"].setShortcut("Ctrl+B")
@@ -115,20 +116,16 @@ class LibraryScreen(Screen):
         self.words.setFixedWidth(270)
         self.import_button = Button(say("library_do.import"), self.choose_files)
         folder = Button(say("library_do.folder"), partial(self.choose_files, folder=True))
-        self.toolbar.setLayout(head := row(None, self.words, self.import_button, folder))
-        self.count.setWordWrap(False)
-        self.count.setIndent(8)
-        self.footer.setLayout(foot := row(self.count))
-        for layout in (head, foot):
-            layout.setContentsMargins(0, 0, 0, 0)
+        set_row(self.toolbar, None, self.words, self.import_button, folder)
+        set_row(self.footer, self.count)
         self._empty = QWidget()
         middle = QVBoxLayout(self._empty)
         middle.setSpacing(10)
         middle.addStretch(2)
-        for label in (self.nothing, self.advice):
+        for label in (self.empty_title, self.empty_advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             middle.addWidget(label)
-        middle.addLayout(row(None, self.way_out, None))
+        middle.addLayout(row(None, self.empty_button, None))
         middle.addStretch(3)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.list)
@@ -136,11 +133,8 @@ class LibraryScreen(Screen):
         self.undone, self._undo_bar = Label("", 12, theme.MUTED), QWidget()
         self._undo_bar.setLayout(row(self.undone, self.undo_button))
         self._undo_bar.hide()
-        shelf = QVBoxLayout(panel := Panel())
-        shelf.setContentsMargins(12, 6, 12, 8)
-        shelf.addWidget(self.filters)
-        shelf.addWidget(self._pages, 1)
-        shelf.addWidget(self._undo_bar)
+        listing = column(panel := Panel(), self.filters, self._pages, self._undo_bar, margins=(12, 6, 12, 8))
+        listing.setStretchFactor(self._pages, 1)
         left = QVBoxLayout()
         left.addWidget(self.intake)
         left.addWidget(panel, 1)
@@ -157,9 +151,9 @@ class LibraryScreen(Screen):
         self._typing.timeout.connect(self._refresh)
         self.filters.changed.connect(self._refresh)
         self.app.library_changed.connect(self._refresh)
-        self.list.chose.connect(self._read)
+        self.list.selection_changed.connect(self._read)
         self.list.opened.connect(self._open)
-        self.list.struck.connect(self.commands["delete"].trigger)
+        self.list.delete_pressed.connect(self.commands["delete"].trigger)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.details.hits.picked.connect(self._open)
         self.intake.ended.connect(self._reveal)
@@ -176,7 +170,7 @@ class LibraryScreen(Screen):
         if query != self.shown:
             self.count.setText(self._say("library.looking"))
         task = self._lister.ask(listed, lambda found: self._show(query, *found))
-        task.failed.connect(lambda failure: self._show_trouble(failure.worded(self._say)))
+        task.failed.connect(lambda failure: self._show_failure(failure.worded(self._say)))
 
     def _show(self, query: Query, games: list[GameId], rows: dict[GameId, GameRow]) -> None:
         same, self.shown = query == self.shown, query
@@ -194,24 +188,24 @@ class LibraryScreen(Screen):
         self._wanted = ()
         self.count.setText(self._say("library.one" if len(games) == 1 else "library.count", count=len(games)))
         why = "none" if query == Query() else "bin" if query == Query(deleted=True) else "match"
-        self.nothing.setText(self._say(f"library_empty.{why}"))
-        self.advice.setText(self._say(f"library_empty.{why}_advice", days=KEPT.days))
-        self.way_out.setText(self._say("library_do.play" if why == "none" else "library_do.clear"))
+        self.empty_title.setText(self._say(f"library_empty.{why}"))
+        self.empty_advice.setText(self._say(f"library_empty.{why}_advice", days=KEPT.days))
+        self.empty_button.setText(self._say("library_do.play" if why == "none" else "library_do.clear"))
         self._pages.setCurrentWidget(self.list if games else self._empty)
         self.details.setVisible(bool(games))
         self._read()
-        self._sorter.ask(Library.facets, self.filters.offer)
+        self._facet_reader.ask(Library.facets, self.filters.offer)
 
-    def _show_trouble(self, message: str) -> None:
+    def _show_failure(self, message: str) -> None:
         self.shown = None
         self.count.clear()
-        self.nothing.setText(self._say("library_empty.trouble"))
-        self.advice.setText(message)
-        self.way_out.setText(self._say("library_do.retry"))
+        self.empty_title.setText(self._say("library_empty.trouble"))
+        self.empty_advice.setText(message)
+        self.empty_button.setText(self._say("library_do.retry"))
         self._pages.setCurrentWidget(self._empty)
         self.details.hide()
 
-    def _take_way_out(self) -> None:
+    def _leave_empty_page(self) -> None:
         if self.shown == Query():
             self.app.screen_wanted.emit("table")
         else:
@@ -230,25 +224,24 @@ class LibraryScreen(Screen):
         self.app.library_changed.emit()
 
     def _read(self, then: Callable[[GameDetails], object] = lambda _: None) -> None:
-        """Every command reads the game afresh: the details may be behind the list, or the table."""
+        """Loads the chosen game and calls `then`. Commands load it afresh, as the panel may be stale."""
         chosen, text = self.list.chosen, self.shown.text if self.shown else ""
 
-        def show(found: GameDetails | str) -> None:
+        def show(found: GameDetails | Message) -> None:
             if isinstance(found, GameDetails):
                 self.details.show_game(found)
                 then(found)
             else:
                 title = self._say("library.game", game=chosen[0])
-                self.details.show_words(title, worded(found, self._say.language))
+                self.details.show_message(title, worded(found, self._say.language))
             self._offer_commands()
 
         if len(chosen) == 1:
             self._reader.ask(lambda library: queries.details(library, chosen[0], text), show)
         else:
-            self._reader.forget()
-            self.details.show_words(
-                self._say("library.chosen", count=len(chosen)), self._say("library.choose")
-            )
+            self._reader.cancel()
+            title = self._say("library.chosen", count=len(chosen))
+            self.details.show_message(title, self._say("library.choose"))
             self._offer_commands()
 
     def _offer_commands(self) -> None:
@@ -263,7 +256,7 @@ class LibraryScreen(Screen):
         }
         for name, action in self.commands.items():
             action.setEnabled(usable[name])
-        self.details.mirror()
+        self.details.update_buttons()
 
     def _open(self, hit: int = 0) -> None:
         def replay(game: GameDetails) -> None:
@@ -279,12 +272,12 @@ class LibraryScreen(Screen):
             self.app.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
 
         def write(_: Library) -> bytes:
-            # Late, so that the screen does not wait for jinja2.
+            # Imported here, so that the screen does not wait for jinja2.
             from wolfdesk.library.exports import export
 
             return export(game.view, format)
 
-        consult(self.app, write, copied)
+        run_query(self.app, write, copied)
 
     def _delete(self) -> None:
         games = self.list.chosen
@@ -294,11 +287,11 @@ class LibraryScreen(Screen):
                 self._deletions.append(games)
             self._changed()
 
-        consult(self.app, lambda library: library.delete(games), deleted)
+        run_query(self.app, lambda library: library.delete(games), deleted)
 
     def _restore(self, games: Sequence[GameId]) -> None:
         self._wanted = games
-        consult(self.app, lambda library: library.restore(games), lambda _: self._forget(games))
+        run_query(self.app, lambda library: library.restore(games), lambda _: self._forget(games))
 
     def _ask_to_erase(self) -> None:
         games = self.list.chosen
@@ -307,12 +300,12 @@ class LibraryScreen(Screen):
         keep.setText(self._say("library_do.cancel"))
         erase = box.addButton(self._say("library_do.erase_now"), QMessageBox.ButtonRole.DestructiveRole)
         erase.clicked.connect(
-            lambda: consult(self.app, lambda library: library.erase(games), lambda _: self._forget(games))
+            lambda: run_query(self.app, lambda library: library.erase(games), lambda _: self._forget(games))
         )
         box.open()
 
     def _forget(self, games: Sequence[GameId]) -> None:
-        """They are no longer deleted, so there is nothing of them to undo."""
+        """Removes restored or erased games from the deletions that can be undone."""
         gone = set(games)
         left = ([game for game in deletion if game not in gone] for deletion in self._deletions)
         self._deletions = [deletion for deletion in left if deletion]
