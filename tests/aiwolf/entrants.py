@@ -4,7 +4,7 @@ import asyncio
 
 from tests.aiwolf.referee import refereeing
 from tests.tables import FAKE
-from wolfdesk.aiwolf.runner import enter
+from wolfdesk.aiwolf.runner import play_games
 from wolfdesk.aiwolf.server import ContestServer
 from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.game.holder import Bot, Model
@@ -44,6 +44,8 @@ async def contest(teams, games=1, **config):
     with Library() as library:
         async with asyncio.timeout(240), refereeing(size=sum(n for _, n in teams), **config) as referee:
             server = ContestServer(referee.url, config.get("token") or "")
-            await asyncio.gather(*(enter(server, team, library, heard, n, games, 1) for team, n in teams))
+            await asyncio.gather(
+                *(play_games(server, team, library, heard, n, games, 1) for team, n in teams)
+            )
     assert referee.faults == []
     return referee, heard

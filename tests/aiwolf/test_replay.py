@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.aiwolf.entrants import Heard, bots
 from tests.aiwolf.referee import serving
-from wolfdesk.aiwolf.runner import enter
+from wolfdesk.aiwolf.runner import play_games
 from wolfdesk.aiwolf.server import ContestServer
 from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES
 from wolfdesk.library.store import Library
@@ -42,7 +42,7 @@ async def test_each_request_that_wants_a_reply_gets_a_legal_one_and_the_rest_non
     heard = Heard()
     with Library() as library:
         async with asyncio.timeout(120), serving(replay) as url:
-            await enter(ContestServer(url), bots(), library, heard, seats=5)
+            await play_games(ContestServer(url), bots(), library, heard, seats=5)
 
     assert (strays, heard.news) == ([], [])
     assert len(exchanges) == sum(

@@ -19,8 +19,8 @@ def view(language):
 
 
 def fit(text, length, language="en"):
-    allowance = LengthLimit(Lengths(base_length=length, mention_length=length), others=NAMES[language][1:])
-    return SpeechFitter(view(language), 1, allowance).fit(text)
+    limit = LengthLimit(Lengths(base_length=length, mention_length=length), others=NAMES[language][1:])
+    return SpeechFitter(view(language), 1, limit).fit(text)
 
 
 @pytest.mark.parametrize(
@@ -37,9 +37,9 @@ def fit(text, length, language="en"):
     ],
 )
 def test_length_is_counted_as_the_server_counts_it(lengths, pool, fits, too_long):
-    allowance = LengthLimit(Lengths(**lengths), pool, ("Ben",))
-    assert allowance.holds(fits)
-    assert not allowance.holds(too_long)
+    limit = LengthLimit(Lengths(**lengths), pool, ("Ben",))
+    assert limit.holds(fits)
+    assert not limit.holds(too_long)
 
 
 def test_a_speech_that_fits_changes_only_in_its_commas_and_line_breaks():

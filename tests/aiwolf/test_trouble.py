@@ -8,7 +8,7 @@ from tests.aiwolf.referee import refereeing
 from tests.tables import FakeBackend
 from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.outcome import ReplySource
-from wolfdesk.aiwolf.runner import enter
+from wolfdesk.aiwolf.runner import play_games
 from wolfdesk.aiwolf.server import ContestServer
 from wolfdesk.cli.aiwolf import in_words
 from wolfdesk.errors import WolfdeskError
@@ -34,8 +34,26 @@ class Troubled(FakeBackend):
         return await super().generate(generation, on_text)
 
 
-def stall():
-    return asyncio.Event().wait()
+@pytest.fixture
+def skip_ahead(monkeypatch):
+    """Moves on the clock of the client, the referee and the event loop, without waiting."""
+
+    def skip(seconds):
+        before = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: before() + seconds)
+
+    return skip
+
+
+@pytest.fixture
+def stall(skip_ahead):
+    """Lets some seconds pass, and never returns."""
+
+    async def wait(seconds):
+        skip_ahead(seconds)
+        await asyncio.Event().wait()
+
+    return wait
 
 
 async def play_with(backend, **config):
@@ -48,41 +66,49 @@ async def play_with(backend, **config):
     return game, heard, said, [timing.source for timing in outcome.timings]
 
 
-async def test_a_stalled_model_is_answered_for_in_time():
-    backend = Troubled(stall)
-    game, heard, said, sources = await play_with(backend, action=3)
+async def test_a_stalled_model_is_answered_for_in_time(stall):
+    backend = Troubled(lambda: stall(50))
+    game, heard, said, sources = await play_with(backend, action=60)
     assert (game.liveness_checks, backend.cancelled) == (0, True)
     assert said[0] not in ("Over", "Skip")
     assert sources[:2] == [ReplySource.LATE, ReplySource.PLAYER]
     assert heard.news == ["The model was too slow for the server's time limit, so a fallback is sent."]
     figures = report.summary(heard.of("model1"))["replies"]
     assert figures["late"] == 1
-    assert 2.2 < figures["nearest"] < figures["limit"] == 3
+    assert 50 < figures["nearest"] < figures["limit"] == 60
 
 
-async def test_a_liveness_check_in_mid_generation_is_answered_and_costs_that_turn():
-    backend = Troubled(stall)
+async def test_a_liveness_check_in_mid_generation_is_answered_and_costs_that_turn(stall):
+    backend = Troubled(lambda: stall(30))
     # This server gives up long before the time that it announces.
-    game, heard, said, sources = await play_with(backend, action=60, grace=-57)
+    game, heard, said, sources = await play_with(backend, action=60, grace=-30)
     assert (game.liveness_checks, backend.cancelled) == (1, True)
     assert said[0] == "Skip"
     assert sources[:2] == [ReplySource.MISSED, ReplySource.PLAYER]
     assert heard.news == ["The server moved on before a reply was ready, so that turn is lost."]
 
 
-async def test_a_reply_that_is_ready_only_after_the_limit_is_never_sent():
+async def test_a_reply_that_is_ready_only_after_the_limit_is_never_sent(skip_ahead):
     async def freeze():
-        time.sleep(2.2)  # noqa: ASYNC251 (as when a laptop's lid is shut)
+        skip_ahead(60)  # As when a laptop's lid is shut.
 
-    game, _, said, sources = await play_with(Troubled(freeze), action=2, grace=1)
+    game, _, said, sources = await play_with(Troubled(freeze), action=60, grace=0.5)
     assert (game.liveness_checks, said[0], sources[0]) == (1, "Skip", ReplySource.MISSED)
 
 
-async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended():
-    async def end_early(game, guest, packet):
-        game.config.duration = 2 if packet["request"] == "TALK_PHASE_START" and not game.day else 60
+async def test_nothing_is_sent_once_a_speak_anytime_phase_has_ended(stall):
+    others_finished = asyncio.Event()
 
-    backend = Troubled(stall)
+    async def end_early(game, guest, packet):
+        game.config.duration = 10 if packet["request"] == "TALK_PHASE_START" and not game.day else 60
+        if sum(talk["over"] or talk["turn"] == 1 for talk in game.days[0]["TALK"]) == 4:
+            others_finished.set()
+
+    async def outlast_the_phase():
+        await others_finished.wait()
+        await stall(10)
+
+    backend = Troubled(outlast_the_phase)
     _, _, said, sources = await play_with(backend, duration=60, meddle=end_early)
     assert (said, backend.cancelled) == ([], True)
     assert sources[0] == ReplySource.MISSED
@@ -155,7 +181,7 @@ async def test_a_library_that_cannot_be_written_stops_no_game():
 
     heard = Heard()
     async with refereeing(talks=1) as referee:
-        await enter(ContestServer(referee.url), bots("random"), Full(), heard, seats=5)
+        await play_games(ContestServer(referee.url), bots("random"), Full(), heard, seats=5)
     assert referee.games[0].winner
     assert len(heard.news) == 5
     for news in heard.news:

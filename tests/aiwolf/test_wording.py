@@ -30,16 +30,16 @@ CAST = {"Rin": "SEER", "Emma": "VILLAGER", "Asuka": "WEREWOLF", "Kenji": "VILLAG
 """In the server's order."""
 
 
-def account_after(*lines):
+def state_after(*lines):
     """Rin's, once Kenji has said these."""
     info = {"day": 0, "agent": "Rin", "status_map": dict.fromkeys(CAST, "ALIVE"), "role_map": {"Rin": "SEER"}}
     talk = [{"idx": n, "day": 0, "turn": 0, "agent": "Kenji", "text": text} for n, text in enumerate(lines)]
     packet = live_packets.LivePacket(
         request="DAILY_INITIALIZE", info=info, setting=Config().setting(), talk_history=talk
     )
-    account = ContestState(packet.info, packet.setting, "en", Bot("logic"))
-    account.hear(packet)
-    return account
+    state = ContestState(packet.info, packet.setting, "en", Bot("logic"))
+    state.hear(packet)
+    return state
 
 
 async def test_stated_votes_are_worded_in_many_ways():
@@ -52,9 +52,9 @@ async def test_stated_votes_are_worded_in_many_ways():
 
 
 def test_a_question_that_went_out_as_a_mention_is_not_asked_again_in_the_same_words():
-    account = account_after(" @Emma  who will you vote for?")
-    request, question = account.speak(False, 1), st.Inquire(3, st.Will(Action.VOTE, st.ANY))
-    lines = {Voice(account.view, request, random.Random(n)).plan([], [question]).lines[0] for n in range(60)}
+    state = state_after(" @Emma  who will you vote for?")
+    request, question = state.speak(False, 1), st.Inquire(3, st.Will(Action.VOTE, st.ANY))
+    lines = {Voice(state.view, request, random.Random(n)).plan([], [question]).lines[0] for n in range(60)}
     assert len(lines) > 4
     assert "Emma, who will you vote for?" not in lines
 
@@ -73,7 +73,7 @@ async def test_a_model_reads_ordinary_commas_and_the_library_keeps_what_was_sent
 )
 def test_a_number_means_the_same_player_live_and_in_the_servers_log(line):
     log = [f"0,status,{n},{role},ALIVE,owls{n},{name}" for n, (name, role) in enumerate(CAST.items(), 1)]
-    for view in (account_after(line).record, from_log("\n".join([*log, f"0,talk,0,0,4,{line}"]))):
+    for view in (state_after(line).record, from_log("\n".join([*log, f"0,talk,0,0,4,{line}"]))):
         (speech,) = of_kind(view, ev.Speech)
         assert (speech.text, [view.header.name(said.target) for said in speech.statements]) == (
             line,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.games import played
+from tests.games import SHIPPED, played
 from tests.inference.fake_server import serving
 from tests.library.specimens import cut, with_notes
 from tests.lobby.test_servers import cue, obliging
@@ -20,7 +20,8 @@ from wolfdesk.library.exports import SUFFIXES, export
 from wolfdesk.library.store import Library, Query
 from wolfdesk.players.logic import LogicBot
 
-NEW = ("play", "--village", "aiwolf5", "--model", "logic", "--seed", 2, "--lang", "en")
+NEW = ("play", "--village", "aiwolf5", "--model", "logic", "--seed", 2, "--lang", "en", "--rounds", 1)
+SHORT = SHIPPED["aiwolf5"].model_copy(update={"rounds": 1})
 
 
 @pytest.fixture
@@ -43,11 +44,11 @@ def interrupted(wolfdesk, monkeypatch):
 
 
 @pytest.mark.parametrize("view", ["public", "all"])
-@pytest.mark.parametrize("command", [("resume", "last"), ("branch", "last", "--day", 0)])
-def test_a_game_goes_on_in_the_view_that_it_was_watched_in(wolfdesk, interrupted, view, command):
+def test_a_game_goes_on_in_the_view_that_it_was_watched_in(wolfdesk, interrupted, view):
     whole = wolfdesk(*NEW, "--view", view, "--json")[2]
     interrupted("--view", view)
-    assert wolfdesk(*command, "--json")[2] == whole
+    assert wolfdesk("branch", "last", "--day", 0, "--json")[2] == whole
+    assert wolfdesk("resume", 2, "--json")[2] == whole
 
 
 def test_a_view_that_is_asked_for_wins_and_is_kept_for_the_next_time(wolfdesk, interrupted):
@@ -81,7 +82,7 @@ def test_a_search_spoils_no_game_that_a_bystander_has_yet_to_finish(wolfdesk):
 
 def imported(wolfdesk, tmp_path, holder):
     """A stranger's unfinished game, with this holder in seat 2."""
-    record = with_notes(played("aiwolf5"), lambda seat: holder if seat == 2 else Bot("logic"))
+    record = with_notes(played(SHORT), lambda seat: holder if seat == 2 else Bot("logic"))
     record = cut(replace(record, notes=tuple(n for n in record.notes if isinstance(n, Seated))), 8)
     (tmp_path / "theirs.jsonl").write_text(jsonl.write(record))
     assert wolfdesk("import", tmp_path / "theirs.jsonl")[0] == 0
@@ -179,7 +180,7 @@ def test_a_model_folders_name_is_looked_up_in_the_catalogue(wolfdesk, tmp_path, 
 def test_no_export_holds_a_local_path_and_a_game_knows_its_own_export(format, root, tmp_path):
     model = replace(FAKE, source=f"{root}weights")
     holder = Model(model, planner=model, playbooks=f"{root}books", prompts=f"{root}cues")
-    record = with_notes(played("aiwolf5"), lambda _: holder)
+    record = with_notes(played(SHORT), lambda _: holder)
     record = replace(record, notes=(Sided(1, holder), *record.notes))
     written = export(record, format).decode()
     assert "hanako" not in written

@@ -70,7 +70,7 @@ def test_an_overlong_search_is_refused(library):
 
 
 def test_a_search_spans_batches_and_finds_each_step_as_it_is_saved(library, monkeypatch):
-    monkeypatch.setattr(store, "_AT_ONCE", 2)
+    monkeypatch.setattr(store, "_BATCH_SIZE", 2)
     games = [library.create(cut(specimen(), 12)) for _ in range(5)]
     for game in games[::2]:
         library.append(game, 12, [Speech(1, 1, "おはよう。")] * 2, ())

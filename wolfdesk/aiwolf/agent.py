@@ -1,4 +1,8 @@
-"""A player in a contest seat: each request gets a legal reply in time, whatever the player does."""
+"""A player in a contest seat. Each request gets a legal reply in time, whatever the player does.
+
+One late reply aborts a game of 5 or 9 for everybody. So the logic bot's answer is prepared first, and is sent
+if the model fails or reaches the cutoff.
+"""
 
 import asyncio
 import time
@@ -28,101 +32,101 @@ MARGIN = 10.0
 
 @dataclass(frozen=True)
 class ReplyDeadline:
-    """The time in which the server takes a reply."""
+    """The period, in `time.monotonic` seconds, in which the server accepts a reply."""
 
     opened: float
     limit: float
-    shut: asyncio.Event
-    """Set once the server has moved on. It would take a reply for the answer to something else."""
+    closed: asyncio.Event
+    """Set once the server has moved on, when it would take a reply as the answer to another request."""
 
     @property
-    def deadline(self) -> float:
+    def cutoff(self) -> float:
         return self.opened + self.limit - min(MARGIN, self.limit / 4)
 
     @property
     def is_open(self) -> bool:
-        return not self.shut.is_set() and time.monotonic() < self.opened + self.limit
+        return not self.closed.is_set() and time.monotonic() < self.opened + self.limit
 
 
 class Agent:
     def __init__(
         self,
-        account: ContestState,
+        state: ContestState,
         player: Player,
         seed: int,
         send: Callable[[str], Awaitable[None]],
         warn: Callable[[Message], None],
     ) -> None:
-        self.account = account
+        self.state = state
         self.timings: list[ReplyTiming] = []
         self.costs: list[Cost] = []
         self._player, self._send, self._warn = player, send, warn
         self._logic, self._random = LogicBot(seed), RandomBot(seed)
 
     async def speak(
-        self, whisper: bool, round_: int, info: LiveInfo, window: ReplyDeadline, in_turns: bool
+        self, whisper: bool, round_: int, info: LiveInfo, deadline: ReplyDeadline, in_turns: bool
     ) -> str:
-        """What the server took it to say."""
-        account = self.account
-        request, view = account.speak(whisper, round_), account.view
+        """Sends a speech or whisper. Returns the text sent, or Skip if it was too late."""
+        state = self.state
+        request, view = state.speak(whisper, round_), state.view
         text, reply, source = "", Reply(Words("")), ReplySource.PLAYER
         if not has_last_word(view, request):
-            others = tuple(name for name in account.names if name != info.agent)
-            allowance = LengthLimit(account.setting.of(whisper).max_length, info.remain_length or 0, others)
-            fitter = SpeechFitter(view, account.seat, allowance)
-            reply, fallback, source = await self._ask(view, request, window)
+            others = tuple(name for name in state.names if name != info.agent)
+            limit = LengthLimit(state.setting.of(whisper).max_length, info.remain_length or 0, others)
+            fitter = SpeechFitter(view, state.seat, limit)
+            reply, fallback, source = await self._ask(view, request, deadline)
             text = fitter.fit(_text(reply))
             if _text(reply) and not text:
                 text = fitter.fit(_text(fallback))
         if text in (OVER, SKIP) or adds_nothing(view, request, text):
             text = SKIP if in_turns and info.remain_skip and info.remain_count else OVER
-        sent = await self._answer(text, window, source)
-        account.spoke(request, text if sent else SKIP, reply.notes if sent else ())
+        sent = await self._answer(text, deadline, source)
+        state.spoke(request, text if sent else SKIP, reply.notes if sent else ())
         return text if sent else SKIP
 
-    async def choose(self, action: Action, window: ReplyDeadline) -> None:
-        request = self.account.choose(action)
-        reply, _, source = await self._ask(self.account.view, request, window)
+    async def choose(self, action: Action, deadline: ReplyDeadline) -> None:
+        request = self.state.choose(action)
+        reply, _, source = await self._ask(self.state.view, request, deadline)
         target = reply.answer
         assert isinstance(target, int)
-        if await self._answer(self.account.names[target - 1], window, source):
-            self.account.chose(request, target, reply.notes)
+        if await self._answer(self.state.names[target - 1], deadline, source):
+            self.state.chose(request, target, reply.notes)
 
     def leave(self) -> None:
         self._player.leave()
 
-    async def _answer(self, text: str, window: ReplyDeadline, source: ReplySource) -> bool:
+    async def _answer(self, text: str, deadline: ReplyDeadline, source: ReplySource) -> bool:
         # A packet that came while this thread was busy must be read before anything is sent.
         await asyncio.sleep(0.001)
-        if sent := window.is_open:
+        if sent := deadline.is_open:
             await self._send(text)
-        seconds = time.monotonic() - window.opened
-        self.timings.append(ReplyTiming(seconds, window.limit, source if sent else ReplySource.MISSED))
+        seconds = time.monotonic() - deadline.opened
+        self.timings.append(ReplyTiming(seconds, deadline.limit, source if sent else ReplySource.MISSED))
         if not sent:
             self._warn(Message("aiwolf.turn_missed"))
         return sent
 
     async def _ask(
-        self, view: View, request: Request, window: ReplyDeadline
+        self, view: View, request: Request, deadline: ReplyDeadline
     ) -> tuple[Reply, Reply, ReplySource]:
         """The reply, the fallback, and where the reply came from."""
         fallback = await self._fallback(view, request)
         if isinstance(self._player, LogicBot):
             return fallback, fallback, ReplySource.PLAYER
         asking = asyncio.create_task(self._checked(self._player, view, request))
-        shut = asyncio.create_task(window.shut.wait())
+        closed = asyncio.create_task(deadline.closed.wait())
         try:
-            left = window.deadline - time.monotonic()
-            await asyncio.wait((asking, shut), timeout=left, return_when=asyncio.FIRST_COMPLETED)
+            left = deadline.cutoff - time.monotonic()
+            await asyncio.wait((asking, closed), timeout=left, return_when=asyncio.FIRST_COMPLETED)
             answered = asking.done()
         finally:
             # Not awaited: a model that is stuck may be slow to stop, too.
             asking.cancel()
-            shut.cancel()
+            closed.cancel()
         if answered and (reply := asking.result()):
             self.costs += (note for note in reply.notes if isinstance(note, Cost))
             return reply, fallback, ReplySource.PLAYER
-        if not answered and window.is_open:
+        if not answered and deadline.is_open:
             self._warn(Message("aiwolf.too_slow"))
         return replace(fallback, notes=()), fallback, ReplySource.FAILED if answered else ReplySource.LATE
 

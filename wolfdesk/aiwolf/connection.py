@@ -30,23 +30,25 @@ from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.safe_text import OneLine, one_line
 from wolfdesk.library.store import GameId, Library
 
-_LAST_CALLS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kind.FINISH)
+_CLOSING_REQUESTS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kind.FINISH)
 
 
 class Listener(Protocol):
+    """Receives each connection's news, its game so far, and its result."""
+
     def tell(self, connection: str, news: Message) -> None: ...
 
     def show(self, connection: str, record: View) -> None: ...
 
-    def close(self, outcome: ContestResult) -> None:
-        """A seat has left a game, however it ended."""
+    def close(self, result: ContestResult) -> None:
+        """Called when a seat has left a game, however it ended."""
 
 
 @dataclass(frozen=True)
 class _Arrival:
     packet: LivePacket
     time: float
-    shut: asyncio.Event
+    closed: asyncio.Event
 
 
 class Connection:
@@ -63,7 +65,7 @@ class Connection:
         self._library, self._listener = library, listener
         self._inbox: asyncio.Queue[_Arrival | MalformedError | None] = asyncio.Queue()
         self._agent: Agent | None = None
-        self._floor: SpeakTimer | None = None
+        self._timer: SpeakTimer | None = None
         self._server_game = ""
         self._game: GameId | None = None
         self._saved = (0, 0)
@@ -74,7 +76,7 @@ class Connection:
         return self._agent is not None
 
     async def play(self) -> None:
-        """Raises only if no game began. Whatever goes wrong later costs at most that game."""
+        """Plays one game. Raises only if none began: a later failure costs at most that game."""
         finished = False
         async with await self._server.connect() as socket:
             self._listener.tell(self._name, Message("aiwolf.connected", server=self._server))
@@ -90,7 +92,7 @@ class Connection:
             self._warn(Message("aiwolf.connection_lost"))
 
     async def _read(self, socket: ClientConnection) -> None:
-        shut = asyncio.Event()
+        closed = asyncio.Event()
         try:
             with suppress(ConnectionClosed):
                 async for frame in socket:
@@ -99,19 +101,19 @@ class Connection:
                     except MalformedError as error:
                         self._inbox.put_nowait(error)
                         continue
-                    if packet and packet.request in _LAST_CALLS:
-                        shut.set()
-                        shut = asyncio.Event()
+                    if packet and packet.request in _CLOSING_REQUESTS:
+                        closed.set()
+                        closed = asyncio.Event()
                     if packet and packet.request is Kind.NAME:
                         await socket.send(self._name)
                     elif packet:
-                        self._inbox.put_nowait(_Arrival(packet, time.monotonic(), shut))
+                        self._inbox.put_nowait(_Arrival(packet, time.monotonic(), closed))
         finally:
-            shut.set()
+            closed.set()
             self._inbox.put_nowait(None)
 
     async def _work(self, socket: ClientConnection) -> bool:
-        """Whether the server ended the game."""
+        """Handles packets until the connection or the game ends. Returns True if the game did."""
 
         async def send(text: str) -> None:
             # The reader finds the connection closed too, and the packets before that still count.
@@ -125,7 +127,7 @@ class Connection:
                 if self._agent:
                     await self._handle(self._agent, arrival)
                 else:
-                    self._agent = self._sit(arrival.packet, send)
+                    self._agent = self._join(arrival.packet, send)
             except MalformedError as error:
                 problem = Message("aiwolf.malformed", server=self._server, cause=OneLine(error.message, 300))
                 if not self._agent:
@@ -138,52 +140,54 @@ class Connection:
         return False
 
     async def _next(self) -> _Arrival | MalformedError | None:
-        """In a speak-anytime phase, the seat speaks while it waits."""
-        while self._inbox.empty() and self._agent and (floor := self._floor) and floor.wants_to_speak:
+        """The next packet, or None once closed. In a speak-anytime phase, the seat speaks while it waits."""
+        while self._inbox.empty() and self._agent and (timer := self._timer) and timer.wants_to_speak:
             with suppress(TimeoutError):
-                async with asyncio.timeout(floor.wait):
+                async with asyncio.timeout(timer.wait):
                     return await self._inbox.get()
-            if floor.wants_to_speak:
-                window = floor.window()
-                floor.spoke(await self._agent.speak(floor.whisper, floor.round, floor.info, window, False))
+            if timer.wants_to_speak:
+                deadline = timer.next_deadline()
+                timer.spoke(await self._agent.speak(timer.whisper, timer.round, timer.info, deadline, False))
         return await self._inbox.get()
 
-    def _sit(self, packet: LivePacket, send: Callable[[str], Awaitable[None]]) -> Agent:
+    def _join(self, packet: LivePacket, send: Callable[[str], Awaitable[None]]) -> Agent:
         if packet.request is not Kind.INITIALIZE or not packet.info or not packet.setting:
             raise MalformedError("aiwolf.no_initialize")
         team = self._team
         language = team.language or language_in(packet.info) or team.usual_language
-        account = ContestState(packet.info, packet.setting, language, team.holder)
+        state = ContestState(packet.info, packet.setting, language, team.holder)
         self._server_game = one_line(packet.info.game_id)
-        player = team.player(replace(account.view.header, seed=self._seed), account.seat)
-        return Agent(account, player, self._seed, send, self._warn)
+        player = team.player(replace(state.view.header, seed=self._seed), state.seat)
+        return Agent(state, player, self._seed, send, self._warn)
 
     async def _handle(self, agent: Agent, arrival: _Arrival) -> None:
-        packet, setting = arrival.packet, agent.account.setting
+        packet, setting = arrival.packet, agent.state.setting
         kind, info = packet.request, packet.info
         assert info
         whisper = kind.startswith("WHISPER")
-        floor, self._floor = self._floor, self._floor if kind.endswith("BROADCAST") else None
-        agent.account.hear(packet)
-        window = ReplyDeadline(arrival.time, setting.timeout.action / 1000, arrival.shut)
+        timer, self._timer = self._timer, self._timer if kind.endswith("BROADCAST") else None
+        agent.state.hear(packet)
+        deadline = ReplyDeadline(arrival.time, setting.timeout.action / 1000, arrival.closed)
         match kind:
             case Kind.TALK | Kind.WHISPER:
                 round_ = setting.of(whisper).max_count.per_agent - (info.remain_count or 0)
-                await agent.speak(whisper, max(round_, 1), info, window, True)
+                await agent.speak(whisper, max(round_, 1), info, deadline, True)
             case Kind.VOTE | Kind.DIVINE | Kind.GUARD | Kind.ATTACK:
-                await agent.choose(ACTIONS[kind], window)
+                await agent.choose(ACTIONS[kind], deadline)
             case Kind.TALK_PHASE_START | Kind.WHISPER_PHASE_START:
                 chance = draw(self._seed, "floor", info.day, whisper)
-                self._floor = SpeakTimer(whisper, setting.of(whisper), info, window, self._team.pause, chance)
-            case Kind.TALK_BROADCAST | Kind.WHISPER_BROADCAST if floor:
-                floor.hear(info, packet.new_whisper if whisper else packet.new_talk)
+                rules = setting.of(whisper)
+                self._timer = SpeakTimer(whisper, rules, info, deadline, self._team.pause, chance)
+            case Kind.TALK_BROADCAST | Kind.WHISPER_BROADCAST if timer:
+                timer.hear(info, packet.new_whisper if whisper else packet.new_talk)
         if not info.status_map.get(info.agent):
             agent.leave()
 
     def _save(self) -> None:
+        """Shows and saves any new events. After a failure, the next call saves those events too."""
         if not self._agent:
             return
-        record, (events, notes) = self._agent.account.record, self._saved
+        record, (events, notes) = self._agent.state.record, self._saved
         if len(record.events) == events:
             return
         self._listener.show(self._name, record)
@@ -201,17 +205,14 @@ class Connection:
     def _leave(self, finished: bool) -> None:
         if agent := self._agent:
             agent.leave()
-            agent.account.close()
+            agent.state.close()
             self._save()
-            figures = tuple(agent.timings), tuple(agent.costs)
-            self._listener.close(
-                ContestResult(
-                    self._name, self._game, self._server_game, agent.account.record, finished, *figures
-                )
-            )
+            record, figures = agent.state.record, (tuple(agent.timings), tuple(agent.costs))
+            result = ContestResult(self._name, self._game, self._server_game, record, finished, *figures)
+            self._listener.close(result)
 
     def _warn(self, news: Message) -> None:
-        """Once a game. The outcome has the counts."""
+        """Reports each distinct warning once a game. The result has the counts."""
         if str(news) not in self._warned:
             self._warned.add(str(news))
             self._listener.tell(self._name, news)

@@ -19,7 +19,7 @@ from wolfdesk.reasoning.ledger import ledger
 def passed_over(talk: Sequence[TalkLine], seats: Sequence[Seat], ended: bool) -> Iterator[Seat]:
     """Seats that got no turn in a whole round, though they had not said Over. `talk` is one day's, in turns.
 
-    The server writes Skip for the turn in which it loses a player. If a line is missing, nothing follows.
+    The server writes Skip for the turn in which it loses a player. If a line is missing, no seat is reported.
     """
     if not talk or [said.number for said in talk] != list(range(len(talk))):
         return

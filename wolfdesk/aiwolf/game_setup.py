@@ -1,4 +1,4 @@
-"""What INITIALIZE comes to: the table, and the server's own rules in words for a model."""
+"""Reading INITIALIZE: the game's header, and the server's own rules in words for a model."""
 
 import re
 from collections.abc import Sequence
@@ -21,26 +21,26 @@ _NAME = re.compile(r"[^\W\d_][\w .'’・＝-]{0,29}")
 
 
 def language_in(info: LiveInfo) -> Language | None:
-    """That of the profile or the names, if the server gives either."""
+    """The language of the profile or the names. None if the server gives neither."""
     words = info.profile or " ".join(name for name in info.status_map if not _NUMBERED.fullmatch(name))
     return language_of(words) if words else None
 
 
 def header_for(info: LiveInfo, setting: LiveSetting, language: Language) -> Header:
-    """The seats go in the order of their names, since no packet numbers them."""
+    """The game's header. Seats are in the order of their names, since no packet numbers them."""
     names = sorted(info.status_map)
     if len(names) != setting.village.size:
         raise MalformedError("aiwolf.players_and_roles", players=len(names), roles=setting.village.size)
     if info.agent not in names or info.role_map.get(info.agent) not in setting.village.cards:
         raise MalformedError("aiwolf.not_in_village")
-    shown = _harmless(names)
+    shown = _safe_names(names)
     traits = (line.strip() for line in (info.profile or "").splitlines())
     persona = one_line(" / ".join(filter(None, traits)))[:LONGEST_PERSONA]
     return header_of(setting.village, language, shown, {shown[names.index(info.agent)]: persona})
 
 
 def with_rules(header: Header, setting: LiveSetting) -> Header:
-    """For the player. What a village cannot say goes in the setting, which stands in every prompt's rules."""
+    """The header for the player. Rules that a village cannot express go in the setting, and so in prompts."""
     words, talk = phrases(header.language, "contest")["rules"], setting.talk
     lengths = talk.max_length
     longest = min(filter(None, (lengths.base_length, lengths.per_talk)), default=None)
@@ -59,8 +59,8 @@ def with_rules(header: Header, setting: LiveSetting) -> Header:
     return replace(header, village=village, setting="\n".join(str(line) for line in lines if line))
 
 
-def _harmless(names: Sequence[str]) -> list[str]:
-    """A name stands unquoted in prompts, so one that could read as anything else gives way to a number."""
+def _safe_names(names: Sequence[str]) -> list[str]:
+    """The names, with a number for any that could be misread, such as GM: prompts do not quote names."""
     games = [phrases(language, "game") for language in LANGUAGES]
     taken = {fold(word) for game in games for word in (*game["role"].values(), *game["not_names"])}
     numbers = [f"Agent[{seat:02}]" for seat in range(1, len(names) + 1)]

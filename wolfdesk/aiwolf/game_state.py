@@ -1,7 +1,7 @@
-"""One seat's account of a contest game, kept in two orders.
+"""One seat's state in a contest game, kept in two orders.
 
 A seat learns of the ballot only at dawn, and does not hear what is said while it composes. Its player needs
-things in the order in which they were learned, or its prompt would change in the middle and lose its cache.
+events in the order in which they were learned, or its prompt would change in the middle and lose its cache.
 The library needs them in the order in which they happened.
 """
 
@@ -40,7 +40,7 @@ class ContestState:
         header = header_for(info, setting, language)
         self.setting, self._language = setting, language
         self.names = sorted(info.status_map)
-        """As the server spells them."""
+        """The players' names in seat order, as the server spells them."""
         self.seat = self.names.index(info.agent) + 1
         self._roles = {
             n: info.role_map[name] for n, name in enumerate(self.names, 1) if name in info.role_map
@@ -59,12 +59,12 @@ class ContestState:
 
     @property
     def view(self) -> View:
-        """The player's. It only grows."""
+        """The game for the player, in the order learned. It only grows."""
         return self._learned.view
 
     @property
     def record(self) -> View:
-        """The library's. It only grows, and takes in each ballot and night at the next dawn."""
+        """The game for the library. It only grows, and gains each ballot and night at the next dawn."""
         view = self._happened.view
         end = len(view.events) - isinstance(view.events[-1], ev.GameEnded)
         return replace(view, events=(*view.events[:end], *self._revealed, *view.events[end:]))
@@ -93,7 +93,7 @@ class ContestState:
         return Speak(self.seat, day, Phase.NIGHT, round_, self._pack)
 
     def choose(self, action: Action) -> Choose:
-        """A second request of the day is a revote, in which anybody may be named again."""
+        """The request for an action. A second in a day is a revote, in which anybody may be named."""
         day, phase = self._reader.day, Phase.VOTE if action is Action.VOTE else Phase.NIGHT
         barred = (self.seat, *(self._pack if action is Action.ATTACK else ()))
         if not (options := tuple(seat for seat in self._learned.alive if seat not in barred)):
@@ -107,7 +107,7 @@ class ContestState:
 
     def spoke(self, request: Speak, text: str, notes: tuple[Note, ...]) -> None:
         said = rec.TalkLine(request.day, request.phase is Phase.NIGHT, 0, request.round - 1, self.seat, text)
-        self._notes[_deed(said)] = notes
+        self._notes[_reply_key(said)] = notes
         self._write(self._learned, said)
         if not self._is_echoed(said):
             self._waiting.append(said)
@@ -120,7 +120,7 @@ class ContestState:
         self._catch_up()
 
     def close(self) -> None:
-        """Writes down what was waiting for dawn."""
+        """Adds the records that were waiting for dawn to the library's order."""
         for record in sorted(self._waiting, key=lambda r: (r.day, not _is_ballot(r))):
             self._write(self._happened, record)
         self._waiting = []
@@ -129,8 +129,8 @@ class ContestState:
         chosen, self._chosen = self._chosen, {}
         for request, target in chosen.values():
             if dropouts.was_discarded(request, dawn, self.setting):
-                deed = (request.day, request.action, target)
-                self._waiting = [record for record in self._waiting if _deed(record) != deed]
+                key = (request.day, request.action, target)
+                self._waiting = [record for record in self._waiting if _reply_key(record) != key]
                 self._drop([target])
         if self.setting.vote_visibility and Action.VOTE in chosen:
             self._drop(dropouts.missing_from_ballot(self.view, self.names, dawn))
@@ -143,10 +143,10 @@ class ContestState:
     def _catch_up(self) -> None:
         fresh, self._taken = self._reader.records[self._taken :], len(self._reader.records)
         for record in fresh:
-            mine = isinstance(record, rec.TalkLine) and record.seat == self.seat
-            if not mine:
+            if not isinstance(record, rec.TalkLine) or record.seat != self.seat:
                 self._write(self._learned, record)
-            if not (mine and isinstance(record, rec.TalkLine)) or self._is_echoed(record):
+                self._waiting.append(record)
+            elif self._is_echoed(record):
                 self._waiting.append(record)
         for record in list(takewhile(lambda r: isinstance(r, rec.TalkLine | rec.DropRecord), self._waiting)):
             self._write(self._happened, record)
@@ -155,11 +155,11 @@ class ContestState:
             self.close()
 
     def _is_echoed(self, said: rec.TalkLine) -> bool:
-        """In turns, the server never sends back the last whispers of day 0's morning."""
+        """Whether the server sends our line back. In turns, it omits the last whispers of day 0's morning."""
         return not said.whisper or bool(self.setting.whisper.duration)
 
     def _write(self, builder: EventBuilder, record: rec.Record) -> None:
-        notes = self._notes.get(_deed(record), ()) if getattr(record, "seat", None) == self.seat else ()
+        notes = self._notes.get(_reply_key(record), ()) if getattr(record, "seat", None) == self.seat else ()
         if builder is self._learned and isinstance(record, rec.TalkLine):
             record = replace(record, text=with_commas(record.text, self._language))
         try:
@@ -191,8 +191,8 @@ def _is_ballot(record: rec.Record) -> bool:
     return isinstance(record, rec.VoteLine) and not record.attack
 
 
-def _deed(record: rec.Record) -> tuple[object, ...]:
-    """What ties a record to the reply that caused it. The server puts spaces round a mention."""
+def _reply_key(record: rec.Record) -> tuple[object, ...]:
+    """A key that matches a record to the reply that caused it. The server adds spaces round a mention."""
     match record:
         case rec.TalkLine():
             return (record.day, record.whisper, "".join(record.text.split()))

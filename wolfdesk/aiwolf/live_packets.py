@@ -44,7 +44,7 @@ class LiveSetting(packets.Setting):
 class LiveInfo(packets.Info):
     game_id: str = ""
     remain_count: int | None = None
-    """In a turn, this one is already taken off."""
+    """The talks left today, not counting the turn that is being asked for."""
     remain_length: int | None = None
     remain_skip: int | None = None
 
@@ -56,7 +56,7 @@ class LivePacket(packets.Packet):
 
 
 def read(frame: str | bytes) -> LivePacket | None:
-    """None for a request that is unknown, which the protocol says to ignore."""
+    """Parses a frame. None for an unknown request, which the protocol says to ignore."""
     if not isinstance(frame, str):
         raise MalformedError("aiwolf.binary_packet")
     data = as_object(loads(frame))

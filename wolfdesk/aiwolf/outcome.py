@@ -28,10 +28,10 @@ class ReplyTiming:
 class ContestResult:
     connection: str
     game: int | None
-    """Its id in the library, or None if that could not be written."""
+    """The game's number in the library, or None if it could not be saved."""
     server_game: str
     record: View
     finished: bool
-    """The server ended the game, with a winner or without."""
+    """Whether the server ended the game, with a winner or without."""
     timings: tuple[ReplyTiming, ...]
     costs: tuple[Cost, ...]

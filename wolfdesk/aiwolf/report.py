@@ -1,4 +1,4 @@
-"""Outcomes as JSON and in words."""
+"""A contest's results as JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,29 +9,29 @@ from wolfdesk.aiwolf.outcome import ContestResult, ReplySource, ReplyTiming
 from wolfdesk.game.roles import Winner
 
 
-def summary(outcome: ContestResult) -> dict[str, Any]:
-    record = outcome.record
+def summary(result: ContestResult) -> dict[str, Any]:
+    record = result.record
     board, seat = record.board, record.viewer
     assert isinstance(seat, int)
     winner = None if board.winner is Winner.DRAW else board.winner
     kinds = ("prompt", "evaluated", "generated")
     return {
-        "game": outcome.game,
-        "server_game": outcome.server_game,
-        "connection": outcome.connection,
+        "game": result.game,
+        "server_game": result.server_game,
+        "connection": result.connection,
         "name": record.header.name(seat),
         "role": board.roles[seat].value,
-        "status": "finished" if winner else "no_result" if outcome.finished else "cut_off",
+        "status": "finished" if winner else "no_result" if result.finished else "cut_off",
         "winner": winner and winner.value,
         "won": winner and board.has_won(seat),
         "days": board.day,
-        "replies": replies(outcome.timings),
-        "tokens": {kind: sum(getattr(cost, kind) for cost in outcome.costs) for kind in kinds},
+        "replies": replies(result.timings),
+        "tokens": {kind: sum(getattr(cost, kind) for cost in result.costs) for kind in kinds},
     }
 
 
 def replies(timings: Sequence[ReplyTiming]) -> dict[str, Any]:
-    """The nearest is the reply that left the least of its time."""
+    """Counts and seconds of the replies. `nearest` is the reply that came closest to its limit."""
     nearest = min(timings, key=lambda timing: timing.limit - timing.seconds, default=None)
     counts = Counter(timing.source for timing in timings)
     return {

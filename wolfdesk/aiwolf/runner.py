@@ -1,4 +1,4 @@
-"""A team's whole entry: several seats, each of which plays its games one after another."""
+"""Running a team: several seats at once, each of which plays its games one after another."""
 
 import asyncio
 import secrets
@@ -13,7 +13,7 @@ from wolfdesk.library.store import Library
 from wolfdesk.lobby.setup import SEED_BITS
 
 
-async def enter(
+async def play_games(
     server: ContestServer,
     team: ContestTeam,
     library: Library,
@@ -22,12 +22,12 @@ async def enter(
     games: int = 1,
     seed: int | None = None,
 ) -> None:
-    """If one seat is turned away, those that wait give up too, and those in a game play it out first."""
+    """Plays every seat's games. If a seat is refused, raises once the games in progress are over."""
     seed = secrets.randbits(SEED_BITS) if seed is None else seed
     connections: dict[int, Connection] = {}
     refusals: list[WolfdeskError] = []
 
-    async def fill(number: int) -> None:
+    async def play_seat(number: int) -> None:
         for game in range(games):
             if refusals:
                 return
@@ -43,6 +43,6 @@ async def enter(
 
     with awake():
         async with asyncio.TaskGroup() as group:
-            tasks = {number: group.create_task(fill(number)) for number in range(1, seats + 1)}
+            tasks = {number: group.create_task(play_seat(number)) for number in range(1, seats + 1)}
     if refusals:
         raise refusals[0]

@@ -13,9 +13,9 @@ TOKEN_VARIABLE = "WOLFDESK_AIWOLF_TOKEN"
 TOKEN_ADVICE = Message("aiwolf.check_token", variable=TOKEN_VARIABLE)
 
 
-class _Direct(connect):
+class _ConnectWithoutRedirects(connect):
     def process_redirect(self, exc: Exception) -> Exception | str:
-        """The token is for the server that was named, and no other."""
+        """Follows no redirect, since the token is only for the server that was named."""
         return exc
 
 
@@ -39,7 +39,7 @@ class ContestServer:
 
     async def connect(self) -> ClientConnection:
         try:
-            return await _Direct(
+            return await _ConnectWithoutRedirects(
                 self.url,
                 additional_headers={"Authorization": f"Bearer {self.token}"} if self.token else None,
                 proxy=None if parse_uri(self.url).host in ("localhost", "127.0.0.1", "::1") else True,

@@ -22,7 +22,7 @@ _MOST_SENTENCES = 12
 class LengthLimit:
     lengths: Lengths
     pool: int = 0
-    """What is left of the day's extra length."""
+    """The day's extra length that is still unused."""
     others: tuple[str, ...] = ()
     """The names that can be mentioned."""
 
@@ -32,7 +32,7 @@ class LengthLimit:
         return len(text if self.lengths.count_spaces else "".join(text.split()))
 
     def holds(self, text: str) -> bool:
-        """The first `@Name` is free, and what follows it has a length of its own."""
+        """Whether the text fits. The first `@Name` is free, and what follows it has a length of its own."""
         lengths, before, after = self.lengths, text, ""
         if lengths.mention_length is not None:
             found = [(text.find(f"@{name}"), len(name) + 1) for name in self.others if f"@{name}" in text]
@@ -47,54 +47,55 @@ class LengthLimit:
 
 
 class SpeechFitter:
-    def __init__(self, view: View, seat: Seat, allowance: LengthLimit) -> None:
-        self._view, self._seat, self._allowance = view, seat, allowance
+    def __init__(self, view: View, seat: Seat, limit: LengthLimit) -> None:
+        self._view, self._seat, self._limit = view, seat, limit
         self._words = phrases(view.header.language, "contest")["speech"]
         self._book = Phrasebook(view.header.language, view.header.names)
 
     def fit(self, speech: str) -> str:
-        """Whole sentences, in their order, that claim nothing more than the speech did. Empty if none fits.
+        """The speech cut to whole sentences that fit, in their order, adding no claim. Empty if none fits.
 
-        Claims and results are kept before votes, votes before opinions, and those before the rest.
+        Claims and results are kept before votes, votes before opinions, and those before the rest. A sentence
+        that is too long gives way to the phrasebook's shortest wording of its statements.
         """
         finished, rest = split(speech)
         sentences = [line for each in (*finished, rest) if (line := one_line(each))][:_MOST_SENTENCES]
         told = [self._heard(sentences[:end]) for end in range(len(sentences) + 1)]
         adds = [[said for said in told[i + 1] if said not in told[i]] for i in range(len(sentences))]
         lines = [self._without_commas(self._addressed(*pair)) for pair in zip(sentences, adds, strict=True)]
-        if self._allowance.holds(self._joined(lines)) and {*self._heard(lines)} == {*told[-1]}:
+        if self._limit.holds(self._joined(lines)) and {*self._heard(lines)} == {*told[-1]}:
             return self._joined(lines)
         kept: dict[int, str] = {}
         for place in sorted(range(len(lines)), key=lambda i: min(map(_rank, adds[i]), default=3)):
-            for line in (lines[place], self._tersely(adds[place])):
+            for line in (lines[place], self._shortest_wording(adds[place])):
                 trial = [text for _, text in sorted((kept | {place: line}).items())]
-                fits = line and self._allowance.holds(self._joined(trial))
+                fits = line and self._limit.holds(self._joined(trial))
                 if fits and {*adds[place]} <= {*self._heard(trial)} <= {*told[-1]}:
                     kept[place] = line
                     break
         return self._joined(text for _, text in sorted(kept.items()))
 
     def _addressed(self, sentence: str, statements: list[st.Sentence]) -> str:
-        """In the contest, a question begins with `@Name`."""
+        """The sentence with `@Name` in front if it asks one player something, as the contest expects."""
         for said in statements:
             if isinstance(said, st.Inquire | st.Ask) and isinstance(said.target, int) and "@" not in sentence:
                 name = self._view.header.name(said.target)
-                if name in self._allowance.others:
+                if name in self._limit.others:
                     rest = re.sub(rf"\A{re.escape(name)}{self._words['vocative']}", "", sentence)
-                    return self._if_alike(f"@{name} {rest}", sentence) or sentence
+                    return self._if_same_claims(f"@{name} {rest}", sentence) or sentence
         return sentence
 
     def _without_commas(self, sentence: str) -> str:
         if "," not in sentence:
             return sentence
         usual, sure = (re.sub(r"\s*,\s*", mark, sentence).strip() for mark in (self._words["comma"], "，"))
-        return self._if_alike(usual, sentence) or sure
+        return self._if_same_claims(usual, sentence) or sure
 
-    def _tersely(self, statements: list[st.Sentence]) -> str:
+    def _shortest_wording(self, statements: list[st.Sentence]) -> str:
         wordings = (self._book.wordings(said, speaker=self._seat) for said in statements)
-        return self._joined(self._without_commas(min(each, key=self._allowance.size)) for each in wordings)
+        return self._joined(self._without_commas(min(each, key=self._limit.size)) for each in wordings)
 
-    def _if_alike(self, changed: str, sentence: str) -> str:
+    def _if_same_claims(self, changed: str, sentence: str) -> str:
         return changed if self._heard([changed]) == self._heard([sentence]) else ""
 
     def _heard(self, lines: list[str]) -> tuple[st.Sentence, ...]:

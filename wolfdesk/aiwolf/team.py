@@ -1,4 +1,4 @@
-"""Who plays in our seats: one bot or one loaded model, from which each seat gets a player of its own."""
+"""Our team: one bot or one loaded model, from which each seat gets a player of its own."""
 
 import re
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class ContestTeam:
     async def load(cls, name: str, setup: Setup, seats: int, lobby: Lobby) -> Self:
         lineup = line_up(setup, lobby.catalogue)
         loaded = dict(zip(lineup.entries, await lobby.pool.load(lineup.entries, seats), strict=True))
-        used = {entry: _brief(model_used(entry, model)) for entry, model in loaded.items()}
+        used = {entry: _with_short_speeches(model_used(entry, model)) for entry, model in loaded.items()}
         models = {used[entry]: model for entry, model in loaded.items()}
         holder = holder_for(lineup.seats[1], setup, used)
         # Before the server's clock runs. A game in the other language does this at its first speech.
@@ -48,8 +48,8 @@ class ContestTeam:
         return players_for(header, {seat: self.holder}, self.loaded, None, checks, badges=False)[seat]
 
 
-def _brief(model: ModelUsed) -> ModelUsed:
-    """With speeches short enough for a contest line, and thoughts as long as ever."""
+def _with_short_speeches(model: ModelUsed) -> ModelUsed:
+    """The model with speeches short enough for a contest line, and thoughts of the usual length."""
     if model.speech_tokens <= _SPEECH_TOKENS:
         return model
     return replace(model, speech_tokens=_SPEECH_TOKENS, thought_tokens=model.tokens_for_thought)

@@ -10,13 +10,13 @@ from wolfdesk.reasoning.ledger import ledger
 
 
 def has_last_word(view: View, request: Speak) -> bool:
-    """Nobody has answered it, and it owes the table no vote, so its player need not be asked."""
+    """Whether the seat spoke last and need not name a vote, so that its player need not be asked."""
     lines = _lines(view, request)
     return bool(lines) and lines[-1].speaker == request.seat and not _owes_a_vote(view, request)
 
 
 def adds_nothing(view: View, request: Speak, text: str) -> bool:
-    """By day one line that asserts nothing may be an argument, but a second in a row is padding."""
+    """Whether a line is empty, a repeat, or the seat's second in a row that asserts nothing new."""
     own = [line for line in _lines(view, request) if line.speaker == request.seat]
     if not text or any(line.text == with_commas(text, view.header.language) for line in own):
         return True
@@ -29,7 +29,7 @@ def adds_nothing(view: View, request: Speak, text: str) -> bool:
 
 
 def _lines(view: View, request: Speak) -> list[ev.Speech | ev.Whisper]:
-    """Those of this phase, less the passes."""
+    """The speeches or whispers of this phase, without the passes."""
     start = max((i for i, event in enumerate(view.events) if isinstance(event, ev.PhaseBegan)), default=0)
     return [
         event

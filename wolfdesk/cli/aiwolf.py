@@ -5,17 +5,17 @@ import json
 import os
 import sys
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wolfdesk.aiwolf import report
 from wolfdesk.aiwolf.outcome import ContestResult, ReplyTiming
+from wolfdesk.cli import options
 from wolfdesk.cli.options import AsJson, Lang, Switch, number, option
 from wolfdesk.cli.wording import say
 from wolfdesk.errors import Message, WolfdeskError
-from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.holder import Memory
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
@@ -29,27 +29,25 @@ MOST_SEATS = 60
 
 
 def aiwolf(
-    url: Annotated[str, option("The server, as in ws://127.0.0.1:8080/ws.", metavar="ws://…")],
+    url: Annotated[str, option("The server's address, as in ws://127.0.0.1:8080/ws.", metavar="ws://…")],
     team: Annotated[str, option("The seats connect as NAME1, NAME2, …", metavar="NAME")] = "wolfdesk",
-    model: Annotated[
-        str | None, option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
-    ] = None,
-    lang: Annotated[Lang | None, option("The default is that of the server's profiles and names.")] = None,
-    seats: Annotated[int, number("Seats to fill at once. They share one loaded model.")] = 1,
-    games: Annotated[int, number("Games for each seat to play.")] = 1,
+    model: options.ModelOption = None,
+    lang: Annotated[Lang | None, option("The language. Default: that of the server's profiles.")] = None,
+    seats: Annotated[int, number(f"Seats to fill at once, up to {MOST_SEATS}. They share one model.")] = 1,
+    games: Annotated[int, number("Games for each seat to play, one after another.")] = 1,
     token: Annotated[
         str | None,
-        option("Prefer WOLFDESK_AIWOLF_TOKEN, which stays out of the shell's history.", metavar="TOKEN"),
+        option("The team's token. Set WOLFDESK_AIWOLF_TOKEN to keep it out of the history.", metavar="TOKEN"),
     ] = None,
-    assist: Annotated[Assist | None, option("How much help the model gets.")] = None,
-    memory: Annotated[Memory, option("How much of the talk the model keeps.")] = Memory.FULL,
-    guard: Annotated[Switch, option("With off, faults are not repaired.")] = Switch.ON,
-    playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
-    prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
+    assist: options.AssistOption = None,
+    memory: options.MemoryOption = Memory.FULL,
+    guard: options.GuardOption = Switch.ON,
+    playbooks: options.Playbooks = None,
+    prompts: options.Prompts = None,
     quiet: Annotated[bool, option("Do not show the first seat's games.", "--quiet")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play on an AIWolf contest server."""
+    """Play on an AIWolf contest server. Exits with status 1 if a connection is lost during a game."""
     from wolfdesk.aiwolf.server import TOKEN_VARIABLE, ContestServer
     from wolfdesk.aiwolf.team import team_name
     from wolfdesk.lobby import Setup
@@ -67,39 +65,38 @@ def aiwolf(
         prompts=prompts,
     )
     name = team_name(team)
-    console = _Console(None if quiet else f"{name}1", as_json)
+    printer = _ContestPrinter(None if quiet else f"{name}1", as_json)
     try:
-        asyncio.run(_run(server, name, setup, seats, games, console))
+        asyncio.run(_run(server, name, setup, seats, games, printer))
     except KeyboardInterrupt:
         print("\n" + say("aiwolf.stopped"), file=sys.stderr)
         raise typer.Exit(130) from None
     finally:
-        console.sum_up()
-    if any(result["status"] == "cut_off" for result in console.results):
+        printer.sum_up()
+    if any(result["status"] == "cut_off" for result in printer.results):
         raise typer.Exit(1)
 
 
 async def _run(
-    server: "ContestServer", name: str, setup: "Setup", seats: int, games: int, console: "_Console"
+    server: "ContestServer", name: str, setup: "Setup", seats: int, games: int, printer: "_ContestPrinter"
 ) -> None:
-    from wolfdesk.aiwolf.runner import enter
+    from wolfdesk.aiwolf.runner import play_games
     from wolfdesk.aiwolf.team import ContestTeam
     from wolfdesk.cli.downloads import fetch
     from wolfdesk.lobby import Lobby
 
     with closing(Lobby()) as lobby:
         await fetch(lobby.pool, await lobby.downloads(setup))
-        await enter(
-            server, await ContestTeam.load(name, setup, seats, lobby), lobby.library, console, seats, games
-        )
+        team = await ContestTeam.load(name, setup, seats, lobby)
+        await play_games(server, team, lobby.library, printer, seats, games)
 
 
-class _Console:
+class _ContestPrinter:
     def __init__(self, watched: str | None, as_json: bool) -> None:
         self.results: list[dict[str, Any]] = []
         self._timings: list[ReplyTiming] = []
         self._watched, self._as_json = watched, as_json
-        self._terminal: GamePrinter | None = None
+        self._game_printer: GamePrinter | None = None
 
     def tell(self, connection: str, news: Message) -> None:
         print(f"{connection}: {one_line(news.worded(system_language()))}", file=sys.stderr)
@@ -109,14 +106,14 @@ class _Console:
         from wolfdesk.table import Shown
 
         if connection == self._watched:
-            self._terminal = self._terminal or GamePrinter(sys.stderr)
-            self._terminal.receive(Shown(record))
+            self._game_printer = self._game_printer or GamePrinter(sys.stderr)
+            self._game_printer.receive(Shown(record))
 
-    def close(self, outcome: ContestResult) -> None:
-        if outcome.connection == self._watched:
-            self._terminal = None
-        self.results.append(report.summary(outcome))
-        self._timings += outcome.timings
+    def close(self, result: ContestResult) -> None:
+        if result.connection == self._watched:
+            self._game_printer = None
+        self.results.append(report.summary(result))
+        self._timings += result.timings
         print(in_words(self.results[-1]), file=sys.stderr if self._as_json else sys.stdout, flush=True)
 
     def sum_up(self) -> None:

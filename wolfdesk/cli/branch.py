@@ -2,10 +2,8 @@
 
 from typing import Annotated
 
-import typer
-
-from wolfdesk.cli.options import AsJson, Game, by_seat, number
-from wolfdesk.cli.play import Readouts, Trust, WatchingOn, run
+from wolfdesk.cli.options import AsJson, Game, by_seat, number, option
+from wolfdesk.cli.play import ResumedView, Suspicions, Trust, run
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import Assist
 from wolfdesk.library.store import Library
@@ -13,30 +11,24 @@ from wolfdesk.library.store import Library
 
 def branch(
     game: Game,
-    day: Annotated[int | None, number("Play again from this day's start.")] = None,
-    at: Annotated[int | None, number("Or from this event, as a search numbers it.")] = None,
-    seat: Annotated[
-        list[str] | None, typer.Option(help="A model, a bot or `human` for one seat.", metavar="N=M")
-    ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="A model or bot for every other seat.", metavar="M")
-    ] = None,
-    assist: Annotated[
-        Assist | None, typer.Option(help="How much help the new models get.", case_sensitive=False)
-    ] = None,
-    view: WatchingOn = None,
+    day: Annotated[int | None, number("Branch at the start of this day. 0 is the deal.")] = None,
+    at: Annotated[int | None, number("Branch at this event, as `wolfdesk games WORDS` numbers it.")] = None,
+    seat: Annotated[list[str] | None, option("A model, bot or `human` for seat N.", metavar="N=M")] = None,
+    model: Annotated[str | None, option("A model or bot for every other seat.", metavar="M")] = None,
+    assist: Annotated[Assist | None, option("How much help the new models get.")] = None,
+    view: ResumedView = None,
     trust: Trust = False,
-    suspicions: Readouts = False,
+    suspicions: Suspicions = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play a new game on from a moment of another, with other players in any seats."""
+    """Replay a game from an earlier moment as a new game, with other players in any seats."""
     if (day is None) == (at is None):
         raise WolfdeskError("cli.branch_where")
     from wolfdesk.lobby.branch import Branch, forks, past
 
     seats = by_seat("--seat", seat or ())
 
-    def wish(library: Library) -> Branch:
+    def wanted(library: Library) -> Branch:
         origin = library.find(game)
         record = library.load(origin)
         # First, since even the number of its events is a secret of a game that a person is playing.
@@ -52,4 +44,4 @@ def branch(
         others = dict.fromkeys(record.header.seats, model) if model else {}
         return Branch(origin, kept or 0, others | seats, assist)
 
-    run(wish, view, as_json, suspicions, trust)
+    run(wanted, view, as_json, suspicions, trust)

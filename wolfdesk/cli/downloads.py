@@ -6,28 +6,22 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import typer
+from rich import progress as bars
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    DownloadColumn,
-    Progress,
-    TextColumn,
-    TimeRemainingColumn,
-    TransferSpeedColumn,
-)
 
-from wolfdesk.cli.wording import say
+from wolfdesk.cli.wording import is_yes, say
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold
 from wolfdesk.inference import machine
 from wolfdesk.inference.machine import GIGABYTE, amount
 from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
+    from wolfdesk.inference.models.catalogue import Entry
     from wolfdesk.inference.pool import Download, ModelPool
 
 
 async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
+    """Downloads models, after showing their sizes and asking about a large total."""
     downloads = list({(each.entry.model, each.entry.revision): each for each in downloads}.values())
     for download in downloads:
         entry = download.entry
@@ -45,25 +39,30 @@ async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
             await pool.download(download, progress)
 
 
+async def fetch_if_missing(pool: "ModelPool", entry: "Entry") -> None:
+    if download := await pool.missing(entry):
+        await fetch(pool, [download])
+
+
 def agreed_to(size: int, question: str) -> bool:
-    """Asked only at a terminal, and of more than a gigabyte."""
+    """Whether to go ahead. The user is asked only at a terminal, and only above a gigabyte."""
     return size <= GIGABYTE or not sys.stdin.isatty() or confirmed(question)
 
 
 def confirmed(question: str) -> bool:
-    """Whether the user, at a terminal, answers yes. A Japanese input method types it at full width."""
+    """Whether the user answers yes. False without a terminal."""
+    if not sys.stdin.isatty():
+        return False
     try:
-        return sys.stdin.isatty() and fold(
-            typer.prompt(f"{one_line(question)} [y/N]", default="", show_default=False, err=True)
-        ) in ("y", "yes", "はい")
+        return is_yes(typer.prompt(f"{one_line(question)} [y/N]", default="", show_default=False, err=True))
     except typer.Abort:
         return False
 
 
 @contextmanager
 def progress_bar(name: str, size: int, done: int = 0) -> Iterator[Callable[[int, int], None]]:
-    label = TextColumn("{task.description}", markup=False)
-    columns = (label, BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True)) as bar:
+    label = bars.TextColumn("{task.description}", markup=False)
+    figures = (bars.DownloadColumn(), bars.TransferSpeedColumn(), bars.TimeRemainingColumn())
+    with bars.Progress(label, bars.BarColumn(), *figures, console=Console(stderr=True)) as bar:
         task = bar.add_task(name, total=size, completed=done)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -23,7 +23,7 @@ class GamePrinter:
         self._console = Console(file=stream, highlight=False, markup=False, emoji=False)
         self._view: View | None = None
         self._streamed: str | None = None
-        """As much of a speech as is on the screen, while its line is still open."""
+        """The part of a speech that is on the screen, while its line is still open."""
 
     def receive(self, signal: Signal) -> None:
         if isinstance(signal, Shown):

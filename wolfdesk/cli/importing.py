@@ -23,17 +23,17 @@ def import_(
         ),
     ],
 ) -> None:
-    """Add exported games and AIWolf contest logs to the library."""
+    """Add exported games and AIWolf contest logs to the library. Exits with status 2 if a file fails."""
     counts = Counter[type[Outcome]]()
     with Library() as library:
         try:
             for step in import_paths(library, files):
                 counts[type(step.outcome)] += 1
-                _count("")
+                _show_progress("")
                 _report(step.outcome)
-                _count(say("import.progress", done=step.done, total=step.total))
+                _show_progress(say("import.progress", done=step.done, total=step.total))
         finally:
-            _count("")
+            _show_progress("")
     if counts.total() > len(files):
         tell(
             "import.total", imported=counts[Imported], known=counts[AlreadyThere], failed=counts[ImportFailed]
@@ -51,7 +51,7 @@ def _report(outcome: Outcome) -> None:
         typer.echo(say(what, path=one_line(str(outcome.path)), game=outcome.game).encode())
 
 
-def _count(text: str) -> None:
-    """Replaces the terminal's last line."""
+def _show_progress(text: str) -> None:
+    """Replaces the terminal's last line with `text`."""
     if sys.stderr.isatty():
         typer.echo(f"\r\x1b[K{text}", err=True, nl=False)

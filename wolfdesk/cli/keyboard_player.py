@@ -35,28 +35,27 @@ class KeyboardPlayer:
         self._stream = stream
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        desk, kept = PersonInterface(view, request.seat), ""
-        options = desk.options(request) if isinstance(request, Choose) else ""
+        person, kept = PersonInterface(view, request.seat), ""
+        options = person.options(request) if isinstance(request, Choose) else ""
         if sys.stdin.isatty():
             self._forget_stray_keys()
-        self.tell(desk.question(request), options)
+        self.tell(person.question(request), options)
         while True:
             if isinstance(request, Choose):
                 typed = await self.ask("> ")
             else:
-                offers = _Offers(
-                    desk, request, [view.header.name(s) for s in view.board.alive if s != request.seat]
-                )
-                typed = await self.ask("> ", kept, offers, lambda text: _preview(desk, text))
+                others = [view.header.name(seat) for seat in view.board.alive if seat != request.seat]
+                completer = _Completions(person, request, others)
+                typed = await self.ask("> ", kept, completer, lambda text: _preview(person, text))
             try:
                 if _COMMAND.fullmatch(command := fold(typed)) and command != "/as":
-                    self._obey(desk, command)
+                    self._run_command(person, command)
                 elif isinstance(request, Choose):
-                    return Reply(desk.target(request, typed))
+                    return Reply(person.target(request, typed))
                 else:
-                    text, correction = _parted(desk, typed)
-                    reply = desk.speech(text, correction)
-                    self.tell(_preview(desk, typed))
+                    text, correction = _split_correction(person, typed)
+                    reply = person.speech(text, correction)
+                    self.tell(_preview(person, typed))
                     return reply
             except WolfdeskError as error:
                 self.tell(str(error))
@@ -72,14 +71,14 @@ class KeyboardPlayer:
         self,
         prompt: str,
         kept: str = "",
-        offers: Completer | None = None,
+        completer: Completer | None = None,
         preview: Callable[[str], str] | None = None,
     ) -> str:
         if not sys.stdin.isatty():
             await asyncio.sleep(0)  # The other voters start before this blocks.
             return _piped_line()
         session = self._session
-        session.completer = offers
+        session.completer = completer
         session.bottom_toolbar = preview and (lambda: plain(preview(session.default_buffer.text)))
         try:
             return await session.prompt_async(prompt, default=kept)
@@ -91,28 +90,28 @@ class KeyboardPlayer:
         return PromptSession(output=create_output(self._stream), complete_while_typing=False)
 
     def _forget_stray_keys(self) -> None:
-        """An Enter that was pressed while the others spoke would pass this turn."""
+        """Discards keys pressed while the others spoke, since an Enter among them would pass this turn."""
         keys = self._session.input
         with keys.raw_mode():
             while keys.read_keys():
                 pass
         clear_typeahead(keys)
 
-    def _obey(self, desk: PersonInterface, command: str) -> None:
+    def _run_command(self, person: PersonInterface, command: str) -> None:
         match command:
             case "/quit":
                 raise LeftError
             case "/hint":
-                self.tell(*desk.hint())
+                self.tell(*person.hint())
             case "/role":
-                self.tell(*desk.role_card())
+                self.tell(*person.role_card())
             case _:
-                self.tell(desk.say("help" if command == "/help" else "unknown_command"))
+                self.tell(person.say("help" if command == "/help" else "unknown_command"))
 
 
-class _Offers(Completer):
-    def __init__(self, desk: PersonInterface, request: Request, names: Sequence[str]) -> None:
-        self._desk = desk
+class _Completions(Completer):
+    def __init__(self, person: PersonInterface, request: Request, names: Sequence[str]) -> None:
+        self._person = person
         self._request = request
         self._names = names
 
@@ -121,9 +120,8 @@ class _Offers(Completer):
             names = (name for name in self._names if fold(name).startswith(fold(address[1])))
             yield from (Completion(f"{name} ", -len(address[1])) for name in names)
         else:
-            yield from (
-                Completion(self._desk.wording(claim)) for claim in self._desk.quick_claims(self._request)
-            )
+            claims = self._person.quick_claims(self._request)
+            yield from (Completion(self._person.wording(claim)) for claim in claims)
 
 
 def _piped_line() -> str:
@@ -136,21 +134,21 @@ def _piped_line() -> str:
     return line.rstrip("\r\n")
 
 
-def _parted(desk: PersonInterface, typed: str) -> tuple[str, tuple[Sentence, ...] | None]:
-    """The words, and what they are to be recorded as claiming if the person says so."""
+def _split_correction(person: PersonInterface, typed: str) -> tuple[str, tuple[Sentence, ...] | None]:
+    """The words, and the claims given after `/as`. None if there is no `/as`."""
     if not (parts := _CORRECTION.fullmatch(typed)):
         return typed, None
-    correction = desk.reading(parts[2] or "")
+    correction = person.reading(parts[2] or "")
     if parts[2] and not correction:
-        raise WolfdeskError("players.already_worded", text=desk.say("not_a_claim"))
+        raise WolfdeskError("players.already_worded", text=person.say("not_a_claim"))
     return parts[1], correction
 
 
-def _preview(desk: PersonInterface, typed: str) -> str:
+def _preview(person: PersonInterface, typed: str) -> str:
     try:
-        text, correction = _parted(desk, typed)
-        desk.speech(text)
+        text, correction = _split_correction(person, typed)
+        person.speech(text)
     except WolfdeskError as error:
         return str(error)
-    claims = desk.reading(text) if correction is None else correction
-    return desk.say("read_as", claims=" ".join(map(desk.wording, claims)) or desk.say("no_claims"))
+    claims = person.reading(text) if correction is None else correction
+    return person.say("read_as", claims=" ".join(map(person.wording, claims)) or person.say("no_claims"))

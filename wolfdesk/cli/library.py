@@ -8,7 +8,7 @@ from typing import Annotated, TypeVar
 import typer
 from rich.cells import cell_len
 
-from wolfdesk.cli.options import AsJson, Game, number
+from wolfdesk.cli.options import AsJson, Game, number, option
 from wolfdesk.cli.wording import say, tell
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
@@ -28,25 +28,25 @@ T = TypeVar("T")
 _WIDEST_CELL = 60
 _OUTCOMES: dict[str, Status | Winner] = {"finished": "finished", "unfinished": "unfinished"}
 _OUTCOMES |= {winner.value: winner for winner in Winner}
+_FORMAT_HELP = "md, html, jsonl, csv, zenn (folded Markdown) or aiwolf. Default: the file's extension, or md."
+_VIEW_HELP = "Whose view: all, public, or a seat's number or name. Default: all, or yours while you play."
 
 
 def games(
     words: Annotated[
-        list[str] | None, typer.Argument(help="Words that one speech, whisper or thought must hold.")
+        list[str] | None, typer.Argument(help="Words that must all be in one speech, whisper or thought.")
     ] = None,
-    village: Annotated[str | None, typer.Option(help="Only this village.", metavar="NAME")] = None,
-    model: Annotated[str | None, typer.Option(help="Only games with this model or bot.", metavar="M")] = None,
-    lang: Annotated[str | None, typer.Option(help="Only games in this language.", metavar="ja|en")] = None,
+    village: Annotated[str | None, option("Only games of this village.", metavar="NAME")] = None,
+    model: Annotated[str | None, option("Only games with this model or bot.", metavar="M")] = None,
+    lang: Annotated[str | None, option("Only games in this language.", metavar="ja|en")] = None,
     status: Annotated[
         str | None,
-        typer.Option("--status", "--winner", help=f"One of {', '.join(_OUTCOMES)}.", metavar="OUTCOME"),
+        option(f"Only these: {', '.join(_OUTCOMES)}.", "--status", "--winner", metavar="OUTCOME"),
     ] = None,
-    mine: Annotated[bool | None, typer.Option("--mine/--not-mine", help="Whether you had a seat.")] = None,
-    imported: Annotated[
-        bool | None, typer.Option("--imported/--local", help="Whether it came from a file.")
-    ] = None,
-    deleted: Annotated[bool, typer.Option("--deleted", help="The deleted games instead.")] = False,
-    limit: Annotated[int | None, number("Only the newest so many.")] = None,
+    mine: Annotated[bool | None, option("Only games you sat in, or the rest.", "--mine/--not-mine")] = None,
+    imported: Annotated[bool | None, option("Only imports, or the rest.", "--imported/--local")] = None,
+    deleted: Annotated[bool, option("List the deleted games instead.", "--deleted")] = False,
+    limit: Annotated[int | None, number("Only the newest N games.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List or search the games in the library, oldest first."""
@@ -68,10 +68,10 @@ def games(
 
 def delete(
     games: Annotated[list[str], typer.Argument(help="Games' numbers, or `last`.")],
-    undo: Annotated[bool, typer.Option("--undo", help="Bring deleted games back.")] = False,
-    forever: Annotated[bool, typer.Option("--forever", help="Erase them now, beyond undoing.")] = False,
+    undo: Annotated[bool, option("Restore deleted games.", "--undo")] = False,
+    forever: Annotated[bool, option("Erase the games now. This cannot be undone.", "--forever")] = False,
 ) -> None:
-    """Delete games. They can be brought back for 30 days."""
+    """Delete games. They can be restored for 30 days."""
     if undo and forever:
         raise WolfdeskError("cli.undo_and_forever")
     if undo and "last" in map(fold, games):
@@ -89,31 +89,14 @@ def delete(
 
 def export(
     game: Game,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            help="md, html, jsonl, csv, zenn (folded Markdown) or aiwolf.",
-            metavar="FORMAT",
-            show_default="the output file's extension, or md",
-        ),
-    ] = None,
-    view: Annotated[
-        str | None,
-        typer.Option(
-            help="all, public, or a seat's number or name.",
-            metavar="VIEW",
-            show_default="all, or yours while you play",
-        ),
-    ] = None,
-    days: Annotated[
-        str | None, typer.Option(help="Such as 2, 1-3 or 2-.", metavar="DAYS", show_default="all")
-    ] = None,
+    format: Annotated[str | None, option(_FORMAT_HELP, metavar="FORMAT")] = None,
+    view: Annotated[str | None, option(_VIEW_HELP, metavar="VIEW")] = None,
+    days: Annotated[str | None, option("Only these days, as in 2, 1-3 or 2-.", metavar="DAYS")] = None,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write this file instead of standard output.", metavar="FILE"),
+        Path | None, option("Write this file instead of standard output.", "--output", "-o", metavar="FILE")
     ] = None,
 ) -> None:
-    """Write a game as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""
+    """Write a game, finished or not, as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""
     # Late, so that the other commands do not wait for jinja2.
     from wolfdesk.library import exports
     from wolfdesk.library.exports.days import Days
@@ -181,7 +164,7 @@ def _as_json(summary: Summary, found: list[Hit] | None) -> dict[str, object]:
 
 
 def _listing(summaries: list[Summary], found: Mapping[GameId, list[Hit]]) -> str:
-    """Padded here, since a rich table takes many seconds over ten thousand rows."""
+    """The games as a table. It is padded by hand, since rich takes many seconds over ten thousand rows."""
     rows = [say("games.columns").split(",")]
     for summary in summaries:
         added = f"{summary.created.astimezone():%Y-%m-%d %H:%M}"
@@ -212,7 +195,7 @@ def _print(text: str) -> None:
 
 
 def _write(data: bytes) -> None:
-    """As bytes, so that the result is UTF-8 whatever the locale."""
+    """Writes to standard output. It takes bytes, so that the result is UTF-8 whatever the locale."""
     try:
         typer.echo(data, nl=False)
     except BrokenPipeError:

@@ -51,7 +51,7 @@ def wolfdesk(
     raise typer.Exit(run())
 
 
-def _complain(message: object) -> None:
+def _print_error(message: object) -> None:
     print(plain(worded(message, system_language())), file=sys.stderr)
 
 
@@ -68,9 +68,9 @@ def main() -> None:
         finally:
             sys.stdout.flush()
     except WolfdeskError as error:
-        _complain(error)
+        _print_error(error)
         sys.exit(2)
     except OSError as error:
         # Files have messages of their own, so this is standard input or output: a full disk, say.
-        _complain(Message("cli.stopped", error=error))
+        _print_error(Message("cli.stopped", error=error))
         os._exit(2)  # An ordinary exit would try to flush the output again.

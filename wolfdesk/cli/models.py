@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, progress_bar
-from wolfdesk.cli.options import number
+from wolfdesk.cli.downloads import agreed_to, confirmed, fetch, fetch_if_missing, progress_bar
+from wolfdesk.cli.options import number, option
 from wolfdesk.cli.wording import say, tell
 from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.files import fold
@@ -46,26 +46,27 @@ def models(context: typer.Context) -> None:
 
 @app.command("list")
 def list_() -> None:
-    """List the models known by name, whether each fits this machine, and what is on disk."""
+    """List the known models, whether each fits this machine, and what is on disk."""
     from wolfdesk.inference.models.inventory import survey
 
     found, rows = survey(), []
-    for stock in found.stocks:
-        entry = stock.entry
+    for status in found.stocks:
+        entry = status.entry
         name = entry.name + (" (default)" if entry.name == found.recommended else "")
-        size = amount(stock.size) if stock.size else ""
-        fit = stock.fit.value.replace("_", " ") if stock.fit else ""
+        size = amount(status.size) if status.size else ""
+        fit = status.fit.value.replace("_", " ") if status.fit else ""
         where = f"{entry.model} at {address.origin(entry.base_url)}" if entry.on_server else entry.model
-        rows.append((name, size, fit, " ".join(entry.languages), entry.assist, _status(stock), where))
+        rows.append((name, size, fit, " ".join(entry.languages), entry.assist, _disk_status(status), where))
     _tabulate(("name", "size", "memory", "languages", "assist", "status", "model"), rows)
 
 
 @app.command()
 def find(
     folders: Annotated[
-        list[Path] | None, typer.Argument(help="Where to look.", show_default="other programs' usual folders")
+        list[Path] | None,
+        typer.Argument(help="Folders to search.", show_default="other programs' usual folders"),
     ] = None,
-    add_all: Annotated[bool, typer.Option("--add", help="Add all that are found.")] = False,
+    add_all: Annotated[bool, option("Add every usable model that is found.", "--add")] = False,
 ) -> None:
     """Find chat models that are on this machine and not yet in the list."""
     from wolfdesk.inference.models import discovery
@@ -90,24 +91,20 @@ def find(
 @app.command()
 def add(
     model: Annotated[str, typer.Argument(help="A Hugging Face id, a folder, or a server's name for it.")],
-    name: Annotated[
-        str | None, typer.Option(help="What to call it.", show_default="its last part", metavar="NAME")
-    ] = None,
-    revision: Annotated[str | None, typer.Option(help="A branch, tag or commit.", metavar="REVISION")] = None,
+    name: Annotated[str | None, option("Its name. Default: MODEL's last part.", metavar="NAME")] = None,
+    revision: Annotated[str | None, option("A branch, tag or commit to use.", metavar="REVISION")] = None,
     context: Annotated[int | None, number("The usable context, in tokens.")] = None,
-    assist: Annotated[str | None, typer.Option(help="none, memo, coach or script.", metavar="LEVEL")] = None,
+    assist: Annotated[str | None, option("Its help: none, memo, coach or script.", metavar="LEVEL")] = None,
     languages: Annotated[
-        list[str] | None, typer.Option("--lang", help="What it speaks. The default is both.", metavar="ja|en")
+        list[str] | None, option("A language that it speaks. Default: both.", "--lang", metavar="ja|en")
     ] = None,
-    backend: Annotated[
-        str, typer.Option(help="mlx or, for a server, ollama or openai.", metavar="BACKEND")
-    ] = "mlx",
-    base_url: Annotated[str | None, typer.Option(help="The server's address.", metavar="URL")] = None,
+    backend: Annotated[str, option("mlx or, for a server, ollama or openai.", metavar="BACKEND")] = "mlx",
+    base_url: Annotated[str | None, option("The server's address.", metavar="URL")] = None,
     api_key_env: Annotated[
-        str | None, typer.Option(help="The variable that holds the server's key.", metavar="VARIABLE")
+        str | None, option("The environment variable that holds the server's key.", metavar="VARIABLE")
     ] = None,
 ) -> None:
-    """Give a model a name in your own models.toml. Downloads nothing."""
+    """Add a model or a server to the list, in your own models.toml. Downloads nothing."""
     if fold(backend) == "mlx" and base_url is None and api_key_env is None:
         found = Catalogue.load().find(model)
     elif fold(backend) == "mlx":
@@ -116,18 +113,17 @@ def add(
         found = user_catalogue.served(model, backend, base_url or "", api_key_env)
     given = {"revision": revision, "context": context, "assist": assist, "languages": languages}
     changes = {key: value for key, value in given.items() if value is not None}
-    entry = user_catalogue.adopt(
-        found, user_catalogue.name_for(found.name) if name is None else name, **changes
-    )
+    name = user_catalogue.name_for(found.name) if name is None else name
+    entry = user_catalogue.adopt(found, name, **changes)
     tell("models.added", name=entry.name, file=own_file())
 
 
 @app.command()
 def key(
     name: Annotated[str, typer.Argument(help="A server's name from the list.")],
-    delete: Annotated[bool, typer.Option("--delete", help="Take the key out of the keychain.")] = False,
+    delete: Annotated[bool, option("Delete the key from the keychain.", "--delete")] = False,
 ) -> None:
-    """Keep a server's key in the system keychain. It is typed unseen, or read from a pipe."""
+    """Keep a server's key in the system keychain. Type it at a hidden prompt, or pipe it in."""
     # The name is not repeated, in case the key was typed in its place.
     servers = {entry.name: entry for entry in Catalogue.load().entries if entry.on_server}
     if (entry := servers.get(fold(name))) is None:
@@ -137,11 +133,11 @@ def key(
 
 @app.command()
 def token(
-    delete: Annotated[bool, typer.Option("--delete", help="Take the token out of the keychain.")] = False,
+    delete: Annotated[bool, option("Delete the token from the keychain.", "--delete")] = False,
 ) -> None:
     """Keep your Hugging Face token in the system keychain, for gated and private models.
 
-    It is typed unseen, or read from a pipe.
+    Type it at a hidden prompt, or pipe it in.
     """
     from wolfdesk.inference.models import hub
 
@@ -165,7 +161,7 @@ def pull(
         str | None, typer.Argument(help="A name or a Hugging Face id.", show_default="the default model")
     ] = None,
 ) -> None:
-    """Download a model, or finish a download that was broken off."""
+    """Download a model, or finish a download that was interrupted."""
     from wolfdesk.inference.pool import ModelPool
 
     catalogue = Catalogue.load()
@@ -173,18 +169,14 @@ def pull(
     if entry.on_server:
         raise WolfdeskError("cli.pull_from_server", name=entry.name)
 
-    async def download(pool: ModelPool) -> None:
-        if missing := await pool.missing(entry):
-            await fetch(pool, [missing])
-
     with awake(), closing(ModelPool()) as pool:
-        asyncio.run(download(pool))
+        asyncio.run(fetch_if_missing(pool, entry))
     tell("models.on_disk", name=entry.name)
 
 
 @app.command("test")
 def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder.")]) -> None:
-    """Have a model write a few words, and show its speed and what it can do. Downloads nothing."""
+    """Test a model with one question, and show its speed and features. Downloads nothing."""
     from wolfdesk.inference.checks.trial import try_out
     from wolfdesk.inference.pool import ModelPool
 
@@ -211,15 +203,11 @@ def try_(model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or
 @app.command()
 def convert(
     model: Annotated[str, typer.Argument(help="A name, a Hugging Face id or a folder, not yet quantized.")],
-    bits: Annotated[int, number("For each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
-    name: Annotated[
-        str | None, typer.Option(help="What to call it.", show_default="MODEL-4bit", metavar="NAME")
-    ] = None,
+    bits: Annotated[int, number("Bits for each weight: 2, 3, 4, 5, 6 or 8.")] = 4,
+    name: Annotated[str | None, option("The copy's name. Default: MODEL-4bit.", metavar="NAME")] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", help="A new folder.", show_default="in the data folder", metavar="FOLDER"
-        ),
+        option("A new folder for the copy. Default: in the data folder.", "--output", "-o", metavar="FOLDER"),
     ] = None,
 ) -> None:
     """Make a smaller, quantized MLX copy of a model, and add it to the list. Prints its folder."""
@@ -246,12 +234,10 @@ def convert(
 @app.command()
 def remove(
     model: Annotated[str, typer.Argument(help="A name from the list, or a Hugging Face id.")],
-    keep_files: Annotated[bool, typer.Option("--keep-files", help="Only take it off the list.")] = False,
-    all_files: Annotated[
-        bool, typer.Option("--all", help="Also delete its files that Wolfdesk has no record of fetching.")
-    ] = False,
+    keep_files: Annotated[bool, option("Only remove it from the list.", "--keep-files")] = False,
+    all_files: Annotated[bool, option("Also delete files that Wolfdesk did not download.", "--all")] = False,
 ) -> None:
-    """Delete what Wolfdesk fetched or converted for a model, and its entry if you added it."""
+    """Delete the files that Wolfdesk downloaded or converted for a model, and its entry if you added it."""
     from wolfdesk.inference.models import removal
 
     if keep_files and all_files:
@@ -299,15 +285,15 @@ def _agreed(planned: "Removal", all_files: bool) -> "Removal":
     return planned
 
 
-def _status(stock: "ModelStatus") -> str:
+def _disk_status(status: "ModelStatus") -> str:
     from wolfdesk.inference.models.inventory import DiskState
 
     return {
         DiskState.ABSENT: "",
-        DiskState.PARTIAL: f"{amount(stock.on_disk)} so far",
+        DiskState.PARTIAL: f"{amount(status.on_disk)} so far",
         DiskState.LOST: "not found",
-        DiskState.SERVER: f"{stock.entry.backend} server",
-    }.get(stock.held, stock.held.value)
+        DiskState.SERVER: f"{status.entry.backend} server",
+    }.get(status.held, status.held.value)
 
 
 def _tabulate(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
+from wolfdesk.game.holder import Assist, Memory
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Language
 
@@ -31,7 +33,7 @@ def option(help_: str, *names: str, **more: Any) -> Any:
 
 
 def number(help_: str, kind: type[float] = int) -> Any:
-    """In half or full width, as in `１．５`."""
+    """A numeric option, typed in half or full width, as in `１．５`."""
 
     def parse(typed: object) -> float:
         try:
@@ -43,7 +45,14 @@ def number(help_: str, kind: type[float] = int) -> Any:
 
 
 AsJson = Annotated[bool, option("Print the result as JSON, and all else to standard error.", "--json")]
-Game = Annotated[str, typer.Argument(help="An id from `wolfdesk games`, or `last`.")]
+Game = Annotated[str, typer.Argument(help="A game's number from `wolfdesk games`, or `last`.")]
+_MODEL_HELP = "A model's name, Hugging Face id or folder, or the bot `logic` or `random`."
+ModelOption = Annotated[str | None, option(_MODEL_HELP, metavar="M", show_default="the recommended model")]
+AssistOption = Annotated[Assist | None, option("How much help the models get. Default: each model's own.")]
+MemoryOption = Annotated[Memory, option("Models keep all talk, the last 30 lines, or today's and a digest.")]
+GuardOption = Annotated[Switch, option("Check and redraft speeches. With off, faults are only counted.")]
+Playbooks = Annotated[Path | None, option("A folder of your own playbooks.", metavar="FOLDER")]
+Prompts = Annotated[Path | None, option("A folder of your own prompt templates.", metavar="FOLDER")]
 
 
 def seat_and_model(text: str) -> tuple[Seat, str] | None:
@@ -52,6 +61,7 @@ def seat_and_model(text: str) -> tuple[Seat, str] | None:
 
 
 def by_seat(flag: str, texts: Sequence[str]) -> dict[Seat, str]:
+    """The model for each seat, from the `N=M` values of an option."""
     models: dict[Seat, str] = {}
     for text in texts:
         if (pair := seat_and_model(text)) is None:

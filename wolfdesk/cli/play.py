@@ -8,11 +8,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from wolfdesk.cli import options
 from wolfdesk.cli.options import AsJson, Game, Lang, Switch, by_seat, number, option, seat_and_model
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
-from wolfdesk.game.holder import Assist, Memory, Person
+from wolfdesk.game.holder import Memory, Person
 from wolfdesk.game.village import SpeakingOrder
 
 if TYPE_CHECKING:
@@ -25,56 +26,50 @@ class WatchView(StrEnum):
     PUBLIC = "public"
 
 
-Readouts = Annotated[bool, option("Record whom each player suspects, for the replay.", "--suspicions")]
-WatchingOn = Annotated[WatchView | None, option("The default is the view that the game was last watched in.")]
-Trust = Annotated[bool, option("Use the models and folders that an imported game names.", "--trust")]
+Suspicions = Annotated[bool, option("Record whom each player suspects. Slows models.", "--suspicions")]
+ResumedView = Annotated[WatchView | None, option("The view to watch in. Default: as last watched.")]
+Trust = Annotated[bool, option("Use an imported game's models and folders without asking.", "--trust")]
 
 
 def play(
-    village: Annotated[str, option("A village's name, or a file.", metavar="NAME|FILE")] = "standard",
+    village: Annotated[str, option("A village's name, or a TOML file.", metavar="NAME|FILE")] = "standard",
     players: Annotated[int | None, number("Add or remove villagers to make this many seats.")] = None,
-    combination: Annotated[str, option("The cards of a one-night game.", metavar="ROLE,…")] = "",
-    announce: Annotated[bool, option("Tell everyone which cards are in play.", "--announce")] = False,
-    human: Annotated[
-        bool, option("Take a seat: the first free one, or N with --seat N=human.", "--human")
-    ] = False,
-    name: Annotated[str, option("Your name.", metavar="NAME")] = "",
-    portrait: Annotated[str, option("Your face: alice, bob, … olivia.", metavar="NAME")] = "",
-    role: Annotated[str, option("Your role. The default is random.", metavar="ROLE")] = "",
-    model: Annotated[
-        str | None, option("A catalogue name, Hugging Face id, folder, `logic` or `random`.", metavar="M")
-    ] = None,
-    werewolves: Annotated[str | None, option("Another model for the werewolves' side.", metavar="M")] = None,
-    seat: Annotated[list[str] | None, option("Another model for one seat.", metavar="N=M")] = None,
+    combination: Annotated[str, option("The cards to deal in a one-night game.", metavar="ROLE,…")] = "",
+    announce: Annotated[bool, option("Announce a one-night game's dealt cards.", "--announce")] = False,
+    human: Annotated[bool, option("Take the first free seat, or use --seat N=human.", "--human")] = False,
+    name: Annotated[str, option("Your name. Implies --human.", metavar="NAME")] = "",
+    portrait: Annotated[str, option("Your face: alice … olivia. Implies --human.", metavar="NAME")] = "",
+    role: Annotated[str, option("Your role. Default: random. Implies --human.", metavar="ROLE")] = "",
+    model: options.ModelOption = None,
+    werewolves: Annotated[str | None, option("A model for the werewolves and madman.", metavar="M")] = None,
+    seat: Annotated[list[str] | None, option("A model for seat N. Can be repeated.", metavar="N=M")] = None,
     planner: Annotated[
-        list[str] | None, option("A model that plans for every seat, or for one.", metavar="[N=]M")
+        list[str] | None, option("A model that plans and votes for every seat, or seat N.", metavar="[N=]M")
     ] = None,
-    lang: Annotated[Lang | None, option("The default is yours, if the models speak it.")] = None,
-    rounds: Annotated[int | None, number("Rounds of talk a day.")] = None,
-    order: Annotated[SpeakingOrder | None, option("Who speaks next.")] = None,
-    assist: Annotated[Assist | None, option("How much help the models get.")] = None,
-    memory: Annotated[Memory, option("How much of the talk a model keeps.")] = Memory.FULL,
-    guard: Annotated[Switch, option("With off, faults are counted but not repaired.")] = Switch.ON,
+    lang: Annotated[Lang | None, option("The language. Default: yours, if the models speak it.")] = None,
+    rounds: Annotated[int | None, number("Rounds of talk a day. Default: the village's.")] = None,
+    order: Annotated[SpeakingOrder | None, option("The speaking order. Default: the village's.")] = None,
+    assist: options.AssistOption = None,
+    memory: options.MemoryOption = Memory.FULL,
+    guard: options.GuardOption = Switch.ON,
     personas: Annotated[str, option("The characters' personalities.", metavar="on|off|FILE")] = "on",
     setting: Annotated[
-        str, option("inn, spaceship, village, school, or your own words.", metavar="TEXT")
+        str, option("Where the game is set: inn, spaceship, village, school, or your words.", metavar="TEXT")
     ] = "",
-    playbooks: Annotated[Path | None, option("Your own playbooks.", metavar="FOLDER")] = None,
-    prompts: Annotated[Path | None, option("Your own prompt templates.", metavar="FOLDER")] = None,
-    temperature: Annotated[
-        float | None, number("In place of the catalogue's, as are the next five.", float)
-    ] = None,
+    playbooks: options.Playbooks = None,
+    prompts: options.Prompts = None,
+    temperature: Annotated[float | None, number("How random the models' wording is.", float)] = None,
     top_p: Annotated[float | None, number("Draw from the likeliest tokens that sum to this.", float)] = None,
     repetition_penalty: Annotated[float | None, number("Above 1 discourages repeats.", float)] = None,
-    speech_tokens: Annotated[int | None, number("The length of a speech.")] = None,
-    thought_tokens: Annotated[int | None, number("The length of a private thought.")] = None,
-    thinking: Annotated[Switch | None, option("Let a reasoning model think first.")] = None,
-    seed: Annotated[int | None, number("Fixes the deal and every draw.")] = None,
+    speech_tokens: Annotated[int | None, number("The length of a speech, in tokens.")] = None,
+    thought_tokens: Annotated[int | None, number("The length of a private thought, in tokens.")] = None,
+    thinking: Annotated[Switch | None, option("Let a reasoning model think before it answers.")] = None,
+    seed: Annotated[int | None, number("Fixes the deal and every draw. Default: random.")] = None,
     view: Annotated[WatchView, option("Watch with every secret shown, or as a bystander.")] = WatchView.ALL,
-    suspicions: Readouts = False,
+    suspicions: Suspicions = False,
     as_json: AsJson = False,
 ) -> None:
-    """Play a game in the terminal."""
+    """Watch or play a new game in the terminal. Sampling options override each model's own settings."""
     from wolfdesk.lobby import PersonSeat, Setup
 
     sampling = {
@@ -93,14 +88,16 @@ def play(
     if len(taken) > 1:
         raise WolfdeskError("cli.two_people")
     mine = next(chain(taken, (place for place in count(1) if place not in seats)))
-    wish = "" if fold(role) == "random" else role
+    wanted_role = "" if fold(role) == "random" else role
     setup = Setup(
         village=village,
         options={"order": order} if order else {},
         players=players,
         combination=_cards(combination),
         announce=announce or None,
-        person=PersonSeat(mine, name, portrait, wish) if any((human, taken, name, portrait, role)) else None,
+        person=PersonSeat(mine, name, portrait, wanted_role)
+        if any((human, taken, name, portrait, role))
+        else None,
         model=model,
         werewolves=werewolves,
         seats={place: holder for place, holder in seats.items() if place != mine},
@@ -123,17 +120,17 @@ def play(
 
 def resume(
     game: Game,
-    view: WatchingOn = None,
+    view: ResumedView = None,
     trust: Trust = False,
-    suspicions: Readouts = False,
+    suspicions: Suspicions = False,
     as_json: AsJson = False,
 ) -> None:
-    """Go on with an unfinished game."""
+    """Continue an unfinished game, with the models and settings that it recorded."""
     run(lambda library: library.find(game), view, as_json, suspicions, trust)
 
 
 def run(
-    wish: "Callable[[Library], Wanted]",
+    wanted: "Callable[[Library], Wanted]",
     view: WatchView | None,
     as_json: bool,
     readouts: bool,
@@ -142,10 +139,10 @@ def run(
     from wolfdesk.cli import run_game
 
     viewers: dict[WatchView | None, Viewer] = {WatchView.ALL: ALL, WatchView.PUBLIC: PUBLIC}
-    asyncio.run(run_game.run(wish, viewers.get(view), as_json, readouts, trust))
+    asyncio.run(run_game.run(wanted, viewers.get(view), as_json, readouts, trust))
 
 
 def _cards(text: str) -> list[str]:
-    """Spaces separate roles only where nothing else does, since a role's name may hold one."""
+    """The roles in a list. Spaces separate them only if nothing else does, as a name may hold one."""
     parts = [part.strip() for part in re.split("[,、，+]", text) if part.strip()]
     return parts if len(parts) > 1 else text.split()

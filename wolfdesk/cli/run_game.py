@@ -14,8 +14,8 @@ from wolfdesk.cli.downloads import fetch
 from wolfdesk.cli.game_printer import GamePrinter
 from wolfdesk.cli.keyboard_player import KeyboardPlayer, LeftError
 from wolfdesk.cli.summary import in_words, summary
+from wolfdesk.cli.wording import is_yes
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, Viewer
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases, system_language
@@ -26,13 +26,13 @@ from wolfdesk.table import Shown, Table
 
 
 async def run(
-    wish: Callable[[Library], Wanted], viewer: Viewer | None, as_json: bool, readouts: bool, trust: bool
+    wanted: Callable[[Library], Wanted], viewer: Viewer | None, as_json: bool, readouts: bool, trust: bool
 ) -> None:
-    """No `viewer` is the one that last watched the game. A person always sees their own seat's view."""
+    """Plays the game that `wanted` gives. With no `viewer` or person, it uses the view last watched."""
     stream = sys.stderr if as_json else sys.stdout
     keyboard = KeyboardPlayer(stream)
     with closing(Lobby()) as lobby:
-        target = wish(lobby.library)
+        target = wanted(lobby.library)
         _seek_approval(lobby, target, trust)
         await fetch(lobby.pool, await lobby.downloads(target))
         table = await lobby.open(target, keyboard)
@@ -42,9 +42,11 @@ async def run(
         saved = phrases(table.record.header.language, "summary")["summary"]["saved"].format(game=table.game)
         began = time.monotonic()
         try:
-            record = await (
-                _sit(table, keyboard, stream) if table.record.person else _watch(table, viewer, stream)
-            )
+            if table.record.person:
+                record = await _take_seat(table, keyboard, stream)
+            else:
+                table.watch(viewer, GamePrinter(stream).receive)
+                record = await table.run()
         except WolfdeskError as error:
             raise WolfdeskError("cli.game_saved", error=error, game=table.game) from error
         except LeftError:
@@ -70,30 +72,25 @@ def _seek_approval(lobby: Lobby, wanted: Wanted, trust: bool) -> None:
             lobby.approve(wanted, needed)
 
 
-async def _watch(table: Table, viewer: Viewer, stream: TextIO) -> View:
-    table.watch(viewer, GamePrinter(stream).receive)
-    return await table.run()
-
-
-async def _sit(table: Table, keyboard: KeyboardPlayer, stream: TextIO) -> View:
+async def _take_seat(table: Table, keyboard: KeyboardPlayer, stream: TextIO) -> View:
     seat = table.record.person
     assert seat
-    desk = PersonInterface(table.record.seen_by(seat), seat)
-    keyboard.tell(*desk.role_card(), desk.say("help"), " ")
+    person = PersonInterface(table.record.seen_by(seat), seat)
+    keyboard.tell(*person.role_card(), person.say("help"), " ")
     unwatch = table.watch(seat, GamePrinter(stream).receive)
     all_seeing: bool | None = None
 
     async def once_dead() -> None:
         nonlocal all_seeing
         if all_seeing is None and not table.record.confined_to:
-            answer = await keyboard.ask(desk.say("dead")) if sys.stdin.isatty() else ""
-            if all_seeing := fold(answer) in ("y", "yes", "はい"):
+            answer = await keyboard.ask(person.say("dead")) if sys.stdin.isatty() else ""
+            if all_seeing := is_yes(answer):
                 unwatch()
                 table.watch(ALL, GamePrinter(stream).receive)
 
     record = await table.run(once_dead)
     if not all_seeing:
-        keyboard.tell(" ", f"══ {desk.say('reveal')} ══")
+        keyboard.tell(" ", f"══ {person.say('reveal')} ══")
         GamePrinter(stream).receive(Shown(record))
     keyboard.tell(PersonInterface(record, seat).outcome())
     return record

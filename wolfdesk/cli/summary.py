@@ -14,7 +14,7 @@ from wolfdesk.library.store import GameId
 
 
 def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
-    """While a person is still playing, it holds only what their seat knows."""
+    """A game's result as JSON. While a person is still playing, it holds only what their seat knows."""
     record = record.seen_by(record.confined_to or ALL)
     header, board = record.header, record.board
     models = {seat: holder.name for seat, holder in record.holders.items()}
@@ -50,7 +50,7 @@ def summary(game: GameId, record: View, seconds: float) -> dict[str, Any]:
 
 
 def in_words(result: dict[str, Any]) -> str:
-    """In the game's language."""
+    """A result as lines in the game's language."""
     words = phrases(result["language"], "summary")["summary"]
     tokens, speeches = result["tokens"], result["speeches"]
     lines = ["", words["ended"].format(**result)]

@@ -5,6 +5,7 @@ import json
 import random
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -12,7 +13,7 @@ from typing import Annotated, TypeVar
 import typer
 from pydantic import BaseModel, Field
 
-from wolfdesk.cli.options import number
+from wolfdesk.cli.options import number, option
 from wolfdesk.cli.wording import tell
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text, validated
@@ -50,31 +51,26 @@ class _ClaimsRow(_Row):
 
 
 Row = TypeVar("Row", bound=_Row)
+_Readings = Sequence[Sequence[Statement]]
 
 
 def translate(
-    to: Annotated[OutputFormat, typer.Option(case_sensitive=False, help="What to translate into.")],
+    to: Annotated[OutputFormat, option("protocol reads speech. ja and en put protocol into words.")],
     text: Annotated[str | None, typer.Argument(help="Speech, or protocol with one statement a line.")] = None,
     file: Annotated[
         Path | None,
-        typer.Option(help="JSON Lines: players, speaker, and text or claims, in each row.", metavar="FILE"),
+        option("JSON Lines whose rows have players, speaker, and text or claims.", metavar="FILE"),
     ] = None,
     players: Annotated[
-        str | None,
-        typer.Option(
-            help="Names in seat order, with commas between. Default: Alice, Bob...", metavar="A,B,…"
-        ),
+        str | None, option("Names in seat order. Default: Alice, Bob, …", metavar="A,B,…")
     ] = None,
     speaker: Annotated[
-        str | None, typer.Option(help="Who is speaking: a name or a seat.", metavar="NAME|N")
+        str | None,
+        option("The speaker. Default: the first player whom the text does not name.", metavar="NAME|N"),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="A model to read the lines that the rules cannot.", metavar="M")
-    ] = None,
-    one_night: Annotated[
-        bool, typer.Option("--one-night", help="Read speech as a one-night game's: cards, swaps and peace.")
-    ] = False,
-    seed: Annotated[int, number("Picks among the wordings.")] = 0,
+    model: Annotated[str | None, option("A model to read what the rules cannot.", metavar="M")] = None,
+    one_night: Annotated[bool, option("Read speech as one-night talk.", "--one-night")] = False,
+    seed: Annotated[int, number("Chooses among the wordings.")] = 0,
 ) -> None:
     """Turn speech into AIWolf protocol, or protocol into Japanese or English."""
     if (text is None) == (file is None):
@@ -112,7 +108,8 @@ def _read_text(
     named = roster(names).named(text)
     speaker = seat or next((other for other in range(1, len(names) + 1) if other not in named), 1)
     line = UnreadLine(text, speaker, names, rules)
-    (statements,) = _helped([line], [reader.translate(text, speaker, names, rules)], model)
+    readings: _Readings = [reader.translate(text, speaker, names, rules)]
+    (statements,) = asyncio.run(_with_model([line], readings, model)) if model else readings
     written = [protocol.write(statement) for statement in statements]
     if not written:
         tell("translate.nothing_found")
@@ -126,7 +123,7 @@ def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, ob
         UnreadLine(row.text, speaker, names, rules) for _, row, speaker, names in _rows(path, _SpeechRow)
     ]
     by_rule = [reader.read(line.text, line.speaker, line.names, rules=rules) for line in lines]
-    readings = _helped(lines, by_rule, model)
+    readings = asyncio.run(_with_model(lines, by_rule, model)) if model else by_rule
     return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
 
 
@@ -191,16 +188,9 @@ def _seat(speaker: str, names: tuple[str, ...]) -> Seat:
     raise WolfdeskError("cli.no_such_speaker", speaker=speaker, names=", ".join(names))
 
 
-def _helped(
-    lines: Sequence[UnreadLine], readings: Sequence[Sequence[Statement]], model: str | None
-) -> Sequence[Sequence[Statement]]:
-    return asyncio.run(_read_hard_lines(lines, readings, model)) if model else readings
-
-
-async def _read_hard_lines(
-    lines: Sequence[UnreadLine], readings: Sequence[Sequence[Statement]], model: str
-) -> Sequence[Sequence[Statement]]:
-    from wolfdesk.cli.downloads import fetch
+async def _with_model(lines: Sequence[UnreadLine], readings: _Readings, model: str) -> _Readings:
+    """The readings, with a model's reading of each line in which the rules found nothing."""
+    from wolfdesk.cli.downloads import fetch_if_missing
     from wolfdesk.inference.models.catalogue import Catalogue
     from wolfdesk.inference.pool import ModelPool
 
@@ -208,15 +198,12 @@ async def _read_hard_lines(
     hard = [index for index, line in enumerate(lines) if not readings[index] and line.is_about_the_game]
     if not hard:
         return readings
-    pool, helped = ModelPool(), list(readings)
-    try:
-        if download := await pool.missing(entry):
-            await fetch(pool, [download])
+    improved = list(readings)
+    with closing(ModelPool()) as pool:
+        await fetch_if_missing(pool, entry)
         (loaded,) = await pool.load([entry], seats=1)
         tell("translate.model_reads", model=entry.name, hard=len(hard), lines=len(lines))
-        interpreter = ModelReader(loaded.backend)
+        model_reader = ModelReader(loaded.backend)
         for index in hard:
-            helped[index] = await interpreter.read(lines[index])
-    finally:
-        pool.close()
-    return helped
+            improved[index] = await model_reader.read(lines[index])
+    return improved

@@ -2,6 +2,7 @@
 
 import typer
 
+from wolfdesk.files import fold
 from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 
@@ -15,3 +16,8 @@ def say(key: str, /, **fields: object) -> str:
 def tell(key: str, /, **fields: object) -> None:
     """Prints that line to standard error. The fields may be untrusted."""
     typer.echo(one_line(say(key, **fields)), err=True)
+
+
+def is_yes(answer: str) -> bool:
+    """Whether an answer is yes. A Japanese input method types it at full width."""
+    return fold(answer) in ("y", "yes", "はい")

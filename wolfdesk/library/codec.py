@@ -92,7 +92,7 @@ class MalformedError(InvalidValueError):
 
 
 class Codec:
-    """Writes seat N as `labels[N - 1]`: the players' names in a file, and plain numbers in the library."""
+    """Converts events and notes. Seat N is written as `labels[N - 1]`: a name in a file, else a number."""
 
     def __init__(self, labels: Sequence[str] | Sequence[Seat]) -> None:
         self._labels = labels
@@ -101,7 +101,7 @@ class Codec:
             raise WolfdeskError("library.same_names")
 
     def write(self, item: Event | Note | Words) -> Json:
-        """A note's anchor is left out: where the note is kept says what it belongs to."""
+        """The item as JSON. A note's anchor is left out, since where it is stored tells its event."""
         data = _tagged(item)
         data.pop("anchor", None)
         if isinstance(item, nt.Sided) and item.holder is None:
@@ -117,7 +117,7 @@ class Codec:
         return data
 
     def write_answer(self, answer: Answer) -> object:
-        """Only for the library, where a seat is a number, and so cannot be taken for an `Instead`."""
+        """An answer as JSON. Only for the library: a seat's name could be mistaken for an `Instead`."""
         return self.write(answer) if isinstance(answer, Words) else answer
 
     def event(self, data: object) -> Event:
@@ -154,7 +154,7 @@ class Codec:
 
 
 def write_header(header: Header) -> Json:
-    data = _plain(header)
+    data = _fields(header)
     data["village"] = {key: data["village"][key] for key in village_keys(header.village)}
     return {"seats": data.pop("characters"), **data}
 
@@ -164,7 +164,7 @@ def read_header(data: object) -> Header:
 
 
 def dumps(data: object) -> str:
-    """One line of JSON, whichever characters a reader takes to end a line, and always valid UTF-8."""
+    """JSON on one line. Anything that could end a line, or is not valid UTF-8, is escaped."""
     return UNSHOWABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(data, ensure_ascii=False))
 
 
@@ -183,7 +183,7 @@ def loads(text: str) -> Any:
 
 
 def as_object(data: object) -> Json:
-    """A copy, which the caller may change."""
+    """A copy of `data`, which must be a JSON object."""
     if not isinstance(data, dict):
         raise MalformedError("library.not_object")
     return dict(data)
@@ -222,7 +222,7 @@ def _statement(text: object) -> Statement:
 
 
 def _tagged(item: Any) -> Json:
-    return {"type": TYPE_NAMES[type(item)], **_plain(item)}
+    return {"type": TYPE_NAMES[type(item)], **_fields(item)}
 
 
 def _untagged(kinds: Mapping[str, type[T]], data: object) -> tuple[type[T], Json]:
@@ -233,8 +233,8 @@ def _untagged(kinds: Mapping[str, type[T]], data: object) -> tuple[type[T], Json
     return kinds[name], values
 
 
-def _plain(item: Any) -> Json:
-    """Validated on the way out too: what is written can be read, and a float is never spelt as an int."""
+def _fields(item: Any) -> Json:
+    """The item's fields, validated so that they can be read back and no float is written as an int."""
     kind: type = type(item)
     adapter = _adapter(kind)
     data: Json = adapter.dump_python(adapter.validate_python(item))
@@ -252,7 +252,7 @@ def checked(kind: type[T], values: object) -> T:
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    """Pydantic takes settings for a plain dataclass only through a type that holds it, hence the None."""
+    """A validator. Pydantic configures a plain dataclass only inside another type, hence the None."""
     config = ConfigDict(extra="forbid", allow_inf_nan=False, revalidate_instances="always")
     if kind is Header:
         # A file calls the characters `seats`, and so must an error about them.

@@ -25,7 +25,10 @@ _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANT
 
 
 class Database:
-    """Opens on first use, and belongs to the thread that opened it.
+    """The SQLite connection. It opens on first use, and belongs to the thread that opened it.
+
+    An older file is upgraded in one transaction or, if it cannot be written, read as it is. A damaged,
+    foreign or newer file is reported and left untouched. `tests/library/golden/` has one of each version.
 
     It keeps SQLite's rollback journal. With a write-ahead log, games could not even be read from a full
     or read-only disk, and a copy of the one file could miss the latest of them.
@@ -35,11 +38,11 @@ class Database:
         self.path = path
         self._connection: sqlite3.Connection | None = None
         self._outdated = False
-        """The file is open as an older version, since it could not be written."""
+        """True if the file is of an older version, and could not be upgraded."""
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """All of it happens, and is on the disk when it ends, or none of it does."""
+        """One transaction, which is on the disk when the block ends. SQLite's errors become ours."""
         if write and self._outdated:
             self.close()
         try:
@@ -73,7 +76,7 @@ class Database:
                 except sqlite3.OperationalError as error:
                     if write or not version or _code(error) not in _UNWRITABLE:
                         raise
-                    schema.disguise(connection, version)
+                    schema.emulate_latest(connection, version)
                     self._outdated = True
         except BaseException:
             connection.close()
@@ -90,7 +93,7 @@ class Database:
             connection.execute(f"PRAGMA user_version = {VERSION}")
 
     def _version(self, connection: sqlite3.Connection) -> int:
-        """0 for a blank file. Refuses one that is not a library that this release can read."""
+        """The file's schema version, 0 if it is blank. Raises if this release cannot read it."""
         owner, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
@@ -104,5 +107,5 @@ class Database:
 
 
 def _code(error: sqlite3.Error) -> int:
-    """The low byte of an extended code is the primary one."""
+    """SQLite's primary result code, which is the low byte of the extended one."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

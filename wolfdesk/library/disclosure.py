@@ -7,7 +7,7 @@ from wolfdesk.library.safe_text import one_line
 
 
 def disclosed(record: View, viewer: Viewer | None = None) -> View:
-    """With no viewer, the most that may be shown."""
+    """The record as `viewer` may see it. With no viewer, the widest view that may be shown."""
     person = record.confined_to
     if viewer is None:
         viewer = person if person and record.viewer == ALL else record.viewer

@@ -1,4 +1,4 @@
-"""Files and whole folders into the library, whatever their format."""
+"""Importing files and folders of games into the library, in any format."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from wolfdesk.library.safe_text import OneLine
 from wolfdesk.library.store import GameId, Library
 
 SUFFIXES = (".jsonl", ".log", ".json")
-"""What is taken from a folder. A file that is named outright is read whatever it is called."""
+"""The suffixes of the files taken from a folder. A file that is given by name may have any."""
 _LOG = re.compile(r"\A\s*\d+,|^\W{0,9}\d+\W{1,9}status\W", re.IGNORECASE | re.MULTILINE)
 # Inside a JSON string the quotes are escaped, so nobody's speech can match these.
 _OUR_EXPORT = re.compile(r'"format"\s*:\s*"wolfdesk"')
@@ -41,7 +41,7 @@ class AlreadyThere:
 class ImportFailed:
     path: Path
     reason: Message
-    """One line, which names the file and the line at fault."""
+    """One line that names the file and the place at fault."""
 
 
 Outcome: TypeAlias = Imported | AlreadyThere | ImportFailed
@@ -55,19 +55,18 @@ class ImportProgress:
 
 
 def import_paths(library: Library, paths: Iterable[Path]) -> Iterator[ImportProgress]:
-    """Imports one file each time that it is advanced, so to stop, stop iterating: what is in stays in.
+    """Imports one file for each step of the iteration. To cancel, stop iterating: imported games stay.
 
-    Only trouble with the library itself raises, since it would fail every later file too.
+    A bad file gives `ImportFailed`. Only an error of the library raises, as it would fail every later file.
     """
     found = [each for path in paths for each in _files(path)]
     for done, each in enumerate(found, 1):
-        yield ImportProgress(
-            each if isinstance(each, ImportFailed) else _import(library, each), done, len(found)
-        )
+        outcome = each if isinstance(each, ImportFailed) else _import(library, each)
+        yield ImportProgress(outcome, done, len(found))
 
 
 def read(path: Path) -> View:
-    """The contents decide the format, whatever the file is called."""
+    """The game in a file. The format is told from the contents, not the name."""
     text = read_text(path, LARGEST_FILE)
     if not text.strip():
         raise WolfdeskError("library.empty_file", path=path)

@@ -1,4 +1,4 @@
-"""A view of a game as JSON Lines, out and back in. `docs/formats.md` describes the format."""
+"""Writing and reading a view of a game as JSON Lines. `docs/reference/formats.md` has the format."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -35,7 +35,7 @@ _REPEATED = ("role", "card", "won", "model")
 def write(view: View) -> str:
     codec = Codec(view.header.names)
     header = write_header(view.header)
-    header["seats"] = [entry | _known(view, seat) for seat, entry in enumerate(header["seats"], 1)]
+    header["seats"] = [entry | _seat_facts(view, seat) for seat, entry in enumerate(header["seats"], 1)]
     lines = [{"format": FORMAT, "version": VERSION, "view": view.viewer, **header}]
     for index, event in enumerate(view.events):
         notes = [codec.write(note) for note in view.notes_on(index)]
@@ -55,11 +55,11 @@ def parse(whole: str, path: Path) -> View:
         raise WolfdeskError("library.empty_export", path=path)
     first, text = lines.pop(0)
     with at_line(path, first):
-        opening, seats = _opening(text)
+        empty, seats = _read_first_line(text)
         if not lines:
             raise MalformedError("library.no_events")
 
-    codec = Codec(opening.header.names)
+    codec = Codec(empty.header.names)
     events: list[Event] = []
     notes: list[Note] = []
     for anchor, (number, text) in enumerate(lines):
@@ -69,10 +69,10 @@ def parse(whole: str, path: Path) -> View:
                 raise MalformedError("library.second_game")
             notes += [codec.note(note, anchor) for note in as_list(data.pop("notes", []), "notes")]
             event = codec.event(data)
-            _check_event(event, events[-1] if events else None, opening)
+            _check_event(event, events[-1] if events else None, empty)
             events.append(event)
 
-    view = replace(opening, events=tuple(events), notes=tuple(notes))
+    view = replace(empty, events=tuple(events), notes=tuple(notes))
     visible = set(replace(view, viewer=ALL).seen_by(view.viewer).notes)
     prompts: dict[Seat, int] = {}
     for note in notes:
@@ -87,8 +87,8 @@ def parse(whole: str, path: Path) -> View:
     return view
 
 
-def _known(view: View, seat: Seat) -> Json:
-    """What the header repeats from the events and notes, for readers that want no more than the cast."""
+def _seat_facts(view: View, seat: Seat) -> Json:
+    """A seat's role, card, win and model, which the header repeats for readers that skip the events."""
     holder, won = view.holders.get(seat), winners(view)
     facts = (
         view.board.roles.get(seat),
@@ -99,7 +99,7 @@ def _known(view: View, seat: Seat) -> Json:
     return {key: fact for key, fact in zip(_REPEATED, facts, strict=True) if fact is not None}
 
 
-def _opening(text: str) -> tuple[View, list[Json]]:
+def _read_first_line(text: str) -> tuple[View, list[Json]]:
     """A view with no events yet, and the header's seats as written."""
     data = as_object(loads(text)) if text.lstrip().startswith("{") else {}
     if data.pop("format", None) != FORMAT:
@@ -121,23 +121,23 @@ def _opening(text: str) -> tuple[View, list[Json]]:
     return View(header, (), (), viewer), seats
 
 
-def _check_event(event: Event, previous: Event | None, opening: View) -> None:
+def _check_event(event: Event, previous: Event | None, empty: View) -> None:
     if isinstance(previous, GameEnded):
         raise MalformedError("library.already_ended")
     check_day(event.day, previous.day if previous else 0)
-    if not sees(opening.viewer, event.audience):
+    if not sees(empty.viewer, event.audience):
         raise MalformedError(
-            "library.unseen_event", view=view_name(opening.viewer), kind=TYPE_NAMES[type(event)]
+            "library.unseen_event", view=view_name(empty.viewer), kind=TYPE_NAMES[type(event)]
         )
     for statement in getattr(event, "statements", ()):
-        if strangers := protocol.seats_named(statement).difference(opening.header.seats):
+        if strangers := protocol.seats_named(statement).difference(empty.header.seats):
             raise MalformedError("library.no_such_seat", seat=min(strangers))
     if isinstance(event, BidMade) and not 0 <= event.urge <= MOST_URGE:
         raise MalformedError("library.bad_urge", urge=quoted(event.urge), most=MOST_URGE)
 
 
 def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
-    """`prompts` holds the length of each seat's last prompt, and is kept up to date."""
+    """Validates a note. `prompts` holds the length of each seat's last prompt, and is updated."""
     match note:
         case Seated() | Sided() if note.holder:
             check_holder(note.holder)
@@ -162,8 +162,9 @@ def _check_note(note: Note, view: View, prompts: dict[Seat, int]) -> None:
 
 
 def _check_seats(seats: list[Json], view: View) -> None:
+    """Checks that the facts which the header repeats agree with the events and notes."""
     for seat, entry in enumerate(seats, 1):
-        known = _known(view, seat)
+        known = _seat_facts(view, seat)
         for key in _REPEATED:
             if entry.get(key) not in (None, known.get(key)):
                 name, here = quoted(entry["name"]), quoted(entry[key])

@@ -1,4 +1,4 @@
-"""What every imported game must keep within, so that it can be exported and imported again."""
+"""The limits on an imported game, and errors that name the place in its file."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager

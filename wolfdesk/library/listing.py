@@ -1,7 +1,7 @@
-"""Which games there are, and how each stands.
+"""Listing, filtering and searching the library's games.
 
-The tables know every secret. So a game that a person may still be playing is read, and is listed, filtered
-and searched as `disclosed` gives it. Any other unfinished game is searched as it was watched.
+The tables hold every secret. So a game that a person may still be playing is loaded, and is listed,
+filtered and searched as `disclosed` gives it. Any other unfinished game is searched in its watched view.
 """
 
 import sqlite3
@@ -25,7 +25,8 @@ from wolfdesk.library.search import hits, searchable, words_in
 Status: TypeAlias = Literal["finished", "unfinished"]
 
 _WITH_A_PERSON = f"instr(models, '{dumps(Person().name)}') > 0"
-_GUARDED = f"(winner IS NULL AND {_WITH_A_PERSON})"
+_PLAYING = f"(winner IS NULL AND {_WITH_A_PERSON})"
+"""SQL: a person may still be playing the game."""
 _SEARCHED_AS = f"CASE WHEN winner IS NULL AND NOT {_WITH_A_PERSON} THEN watched END"
 
 
@@ -33,23 +34,23 @@ _SEARCHED_AS = f"CASE WHEN winner IS NULL AND NOT {_WITH_A_PERSON} THEN watched 
 class Summary:
     game: GameId
     created: datetime
-    """When it entered this library."""
+    """When the game entered this library."""
     village: str
     language: Language
     seats: int
     models: tuple[str, ...]
-    """Each model or bot that has held a seat, in alphabetical order, which tells nothing of the seats."""
+    """Every model or bot that has held a seat, in alphabetical order so as not to tell which seat."""
     viewer: Viewer
     days: int
     winner: Winner | None
     confined_to: Seat | None = None
-    """A person who is still playing. `models` and `days` are then as that seat knows them."""
+    """The seat of a person who is still playing. `models` and `days` are then as that seat knows them."""
     imported: bool = False
     parent: GameId | None = None
-    """The game that it branched from, which may since have been deleted."""
+    """The game that this one branched from, which may since have been deleted."""
     deleted: datetime | None = None
     searched_as: Viewer = ALL
-    """The view that an unfinished game was watched in, beyond which a search would spoil it."""
+    """The view that an unfinished game was watched in. Searching a wider one would spoil the game."""
 
     @property
     def status(self) -> Status:
@@ -58,42 +59,42 @@ class Summary:
 
 @dataclass(frozen=True)
 class Query:
-    """A game must meet all of it. None asks nothing."""
+    """Filters, all of which a game must pass. None means no filter."""
 
     text: str = ""
     """Words that one speech, whisper or thought holds."""
     village: str | None = None
-    """Its whole name, in any width or case, as is `model`."""
+    """A whole name, in any width or case, as is `model`."""
     model: str | None = None
     language: Language | None = None
     outcome: Status | Winner | None = None
     mine: bool | None = None
-    """A person sat in it here."""
+    """Whether a person had a seat in the game, and it was not imported."""
     imported: bool | None = None
     deleted: bool = False
 
 
 @dataclass(frozen=True)
 class Facets:
-    """What there is to filter by."""
+    """The villages and models that the library's games can be filtered by."""
 
     villages: tuple[str, ...]
     models: tuple[str, ...]
 
 
 def summaries(db: sqlite3.Connection, games: Sequence[GameId]) -> list[Summary]:
-    """In the order given, less any that are gone."""
+    """The games' summaries, in the order given. Erased games are left out."""
     found = db.execute(
         "SELECT games.id, created, village, language, seats, models, viewer, day, winner, imported,"
         f" games.parent, deleted, {_SEARCHED_AS} FROM json_each(?) AS wanted"
         " CROSS JOIN games ON games.id = wanted.value ORDER BY wanted.key",
         (dumps(list(games)),),
     )
-    return [_discreet(db, _summary(row)) for row in found.fetchall()]
+    return [_without_secrets(db, _summary(row)) for row in found.fetchall()]
 
 
 def filtered(db: sqlite3.Connection, query: Query) -> list[GameId]:
-    """Newest first, by all of the query but its text."""
+    """The games that pass every filter of the query but its text, newest first."""
     ended = query.outcome in ("finished", "unfinished")
     tests = {
         "(deleted IS NOT NULL) = ?": query.deleted,
@@ -105,7 +106,7 @@ def filtered(db: sqlite3.Connection, query: Query) -> list[GameId]:
     }
     asked = {test: value for test, value in tests.items() if value is not None}
     found = db.execute(
-        f"SELECT id, village, models, {_GUARDED} FROM games WHERE {' AND '.join(asked)} ORDER BY id DESC",
+        f"SELECT id, village, models, {_PLAYING} FROM games WHERE {' AND '.join(asked)} ORDER BY id DESC",
         list(asked.values()),
     ).fetchall()
     if query.village is not None:
@@ -118,27 +119,27 @@ def filtered(db: sqlite3.Connection, query: Query) -> list[GameId]:
     return [row[0] for row in found]
 
 
-def saying(db: sqlite3.Connection, games: Sequence[GameId], text: str) -> list[GameId]:
-    """Those of the games with a line that holds every word, newest first."""
+def with_words(db: sqlite3.Connection, games: Sequence[GameId], text: str) -> list[GameId]:
+    """The given games that have a line with every word of `text`, newest first."""
     words = words_in(text)
     found = db.execute(
-        f"SELECT id, {_GUARDED}, ifnull({_SEARCHED_AS}, '{ALL}') FROM games"
+        f"SELECT id, {_PLAYING}, ifnull({_SEARCHED_AS}, '{ALL}') FROM games"
         " WHERE id IN (SELECT value FROM json_each(?)) AND EXISTS"
         f" (SELECT 1 FROM lines WHERE game = games.id{' AND instr(text, ?)' * len(words)}) ORDER BY id DESC",
         (dumps(list(games)), *words),
     )
     return [
         game
-        for game, guarded, viewer in found.fetchall()
-        if (not guarded and viewer == ALL) or _openly_says(db, game, text, rows.viewer_in(viewer))
+        for game, playing, viewer in found.fetchall()
+        if (not playing and viewer == ALL) or _has_visible_hit(db, game, text, rows.viewer_in(viewer))
     ]
 
 
 def facets(db: sqlite3.Connection) -> Facets:
     found = db.execute(
-        f"SELECT DISTINCT village, models, CASE WHEN {_GUARDED} THEN id END FROM games WHERE deleted IS NULL"
+        f"SELECT DISTINCT village, models, CASE WHEN {_PLAYING} THEN id END FROM games WHERE deleted IS NULL"
     ).fetchall()
-    casts = [loads(models) for _, models, guarded in found if not guarded]
+    casts = [loads(models) for _, models, playing in found if not playing]
     casts += [summary.models for summary in summaries(db, [row[2] for row in found if row[2]])]
     models = {name for cast in casts for name in cast} - {Person().name}
     return Facets(tuple(sorted({row[0] for row in found})), tuple(sorted(models)))
@@ -164,7 +165,8 @@ def _summary(row: sqlite3.Row) -> Summary:
     )
 
 
-def _discreet(db: sqlite3.Connection, summary: Summary) -> Summary:
+def _without_secrets(db: sqlite3.Connection, summary: Summary) -> Summary:
+    """The summary as a person who is still playing the game may see it."""
     if summary.winner or Person().name not in summary.models:
         return summary
     try:
@@ -176,7 +178,7 @@ def _discreet(db: sqlite3.Connection, summary: Summary) -> Summary:
     return replace(summary, models=models, days=view.board.day, confined_to=record.confined_to)
 
 
-def _openly_says(db: sqlite3.Connection, game: GameId, text: str, viewer: Viewer) -> bool:
+def _has_visible_hit(db: sqlite3.Connection, game: GameId, text: str, viewer: Viewer) -> bool:
     with suppress(ValueError, WolfdeskError):
         return any(hits(disclosed(rows.load(db, game)), text, viewer))
     return False

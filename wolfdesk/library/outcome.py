@@ -1,4 +1,4 @@
-"""What a view tells of the final cards and the winners, without guessing at a swap that it cannot see."""
+"""The final cards and the winners, as far as a view shows them. An unseen swap is never guessed."""
 
 from collections.abc import Mapping
 
@@ -9,12 +9,12 @@ from wolfdesk.game.view import View
 
 
 def final_cards(view: View) -> Mapping[Seat, Role]:
-    """Empty in a multi-day game, where the role that is dealt is the only one."""
+    """The known cards after a one-night game's night. Empty in a multi-day game, where none change."""
     return view.board.cards if view.header.village.one_night and _knows_the_swap(view) else {}
 
 
 def winners(view: View) -> tuple[Seat, ...] | None:
-    """None unless the game is over and the view has every card."""
+    """The winning seats. None unless the game is over and the view has every card."""
     board, seats = view.board, view.header.seats
     if view.viewer != ALL or not board.winner or len(board.cards) < len(seats):
         return None
@@ -22,7 +22,7 @@ def winners(view: View) -> tuple[Seat, ...] | None:
 
 
 def _knows_the_swap(view: View) -> bool:
-    """Or knows that there was none."""
+    """Whether the view shows the thief's swap, or that there was none."""
     if Role.THIEF in view.board.centre or not view.header.village.count(Role.THIEF):
         return True
     return any(

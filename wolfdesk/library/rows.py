@@ -15,7 +15,7 @@ from wolfdesk.library.codec import Codec, MalformedError, dumps, loads, read_hea
 from wolfdesk.library.search import lines_in
 
 GameId: TypeAlias = int
-"""It means something only in its own library, where it is never used twice."""
+"""A game's number in its own library, which never uses a number twice."""
 
 CODEC = Codec(range(1, MOST_SEATS + 1))
 
@@ -27,7 +27,10 @@ def now() -> str:
 def insert(
     db: sqlite3.Connection, record: View, *, imported: bool = False, parent: GameId | None = None
 ) -> GameId:
-    """A branch keeps its parent's watched view and approvals. `approved` is null in a game begun here."""
+    """Adds a game. A branch inherits its parent's watched view and approvals.
+
+    `approved` is null in a game begun here, which needs no approval.
+    """
     header = record.header
     inherited = db.execute("SELECT watched, approved FROM games WHERE id = ?", (parent,)).fetchone()
     watched, approved = inherited or (None, "[]" if imported else None)
@@ -99,7 +102,7 @@ def holder_names(notes: Iterable[Note]) -> set[str]:
 
 
 def expect(db: sqlite3.Connection, game: GameId, length: int | None) -> None:
-    """The game must be there and, if a length is given, must not have moved on from it."""
+    """Raises unless the game exists and, if `length` is given, still has that many events."""
     row = db.execute("SELECT length FROM games WHERE id = ?", (game,)).fetchone()
     if row is None:
         raise WolfdeskError("library.no_such_game", game=game)
@@ -112,7 +115,7 @@ def viewer_in(stored: str) -> Viewer:
 
 
 def fingerprint_of(events: Iterable[Event], so_far: int = 0) -> int:
-    """Narrows the search for a game. It is the same in every view, and whatever fields events gain."""
+    """A checksum of the speeches and votes, to find duplicates. Every view and release gives the same."""
     for event in events:
         if isinstance(event, Speech):
             so_far = zlib.crc32(event.text.encode(errors="replace"), so_far)

@@ -1,4 +1,4 @@
-"""Anyone's text, made fit to show: nothing in it can drive a terminal or reorder the words around it."""
+"""Untrusted text, made safe to show: nothing in it can drive a terminal or reorder the words around it."""
 
 import re
 
@@ -9,7 +9,7 @@ UNSHOWABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069
 
 
 def plain(text: str) -> str:
-    """Every kind of line break becomes a newline, and what cannot be shown becomes U+FFFD."""
+    """The text with each kind of line break as a newline, and unshowable characters as U+FFFD."""
     return UNSHOWABLE.sub("\ufffd", "\n".join(text.splitlines()))
 
 

@@ -1,4 +1,4 @@
-"""The library's tables, as the steps that make them. A new file takes every step, and an old one the rest."""
+"""The library's tables, as one migration for each version. A new file runs them all."""
 
 import json
 import sqlite3
@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from wolfdesk.library.search import searchable
 
-_FIRST = (
+_FIRST_TABLES = (
     # The columns from `village` on repeat what the header and events say, so that a listing reads neither.
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -51,23 +51,23 @@ _LINES = """lines (
 ) WITHOUT ROWID"""
 """Each speech, whisper and thought, folded for searching. A game's lines lie together on the disk."""
 _WAS_IMPORTED = "viewer != 'all'"
-"""All that version 1 tells of it."""
+"""Version 1 did not record imports, so only a game with a partial view counts as one."""
 
 
-def _first(db: sqlite3.Connection) -> None:
-    for statement in _FIRST:
+def _version_1(db: sqlite3.Connection) -> None:
+    for statement in _FIRST_TABLES:
         db.execute(statement)
 
 
-def _second(db: sqlite3.Connection) -> None:
+def _version_2(db: sqlite3.Connection) -> None:
     for column in ("imported INTEGER NOT NULL DEFAULT 0", "parent INTEGER", "deleted TEXT"):
         db.execute(f"ALTER TABLE games ADD COLUMN {column}")
     db.execute(f"UPDATE games SET imported = 1 WHERE {_WAS_IMPORTED}")
     db.execute(f"CREATE TABLE {_LINES}")
-    db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
+    db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _searchable_lines(db))
 
 
-def _third(db: sqlite3.Connection) -> None:
+def _version_3(db: sqlite3.Connection) -> None:
     for column in ("watched TEXT", "approved TEXT"):
         db.execute(f"ALTER TABLE games ADD COLUMN {column}")
     db.execute(
@@ -77,11 +77,11 @@ def _third(db: sqlite3.Connection) -> None:
     )
 
 
-STEPS = (_first, _second, _third)
+STEPS = (_version_1, _version_2, _version_3)
 
 
-def disguise(db: sqlite3.Connection, version: int) -> None:
-    """Makes an older file read as the latest without writing to it: temporary names hide its own."""
+def emulate_latest(db: sqlite3.Connection, version: int) -> None:
+    """Makes an older file read as the latest without writing to it: temporary tables shadow its own."""
     added = "NULL AS watched, NULL AS approved"
     if version == 1:
         added += f", {_WAS_IMPORTED} AS imported, NULL AS parent, NULL AS deleted"
@@ -92,10 +92,10 @@ def disguise(db: sqlite3.Connection, version: int) -> None:
         db.execute(f"CREATE TEMP VIEW games AS SELECT *, {added} FROM main.games")
         if version == 1:
             db.execute(f"CREATE TEMP TABLE {_LINES}")
-            db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _said(db))
+            db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _searchable_lines(db))
 
 
-def _said(db: sqlite3.Connection) -> Iterator[tuple[int, str]]:
+def _searchable_lines(db: sqlite3.Connection) -> Iterator[tuple[int, str]]:
     for column in ("event", "note"):
         rows = db.execute(
             f"SELECT game, CAST({column} AS BLOB) FROM {column}s"

@@ -1,7 +1,7 @@
-"""Finding words in what was said and thought.
+"""Searching speeches, whispers and thoughts.
 
 A word is any run of characters, wherever it stands. Japanese has no spaces to cut words at, and an index of
-trigrams would miss 人狼 and 狼.
+trigrams would miss 人狼 and 狼. So a search scans a folded copy of every line, in time linear in the text.
 """
 
 import re
@@ -21,7 +21,7 @@ LONGEST_QUERY = 200
 _LEAD = 20
 _SNIPPET = 200
 _LETTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*")
-"""With its accents or voicing marks, which folding joins to it."""
+"""A character with its accents or voicing marks, which folding joins to it."""
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -35,11 +35,11 @@ class Hit:
     """`speech`, `whisper` or `thought`."""
     snippet: str
     marks: tuple[tuple[int, int], ...]
-    """Where in the snippet the words stand, in order."""
+    """The start and end of each match in the snippet, in order."""
 
 
 def searchable(text: str) -> str:
-    """Width, case and the curl of a quotation mark make no difference."""
+    """The text folded, so that width, case and curly quotation marks make no difference."""
     return fold(one_line(text)).translate(_QUOTES)
 
 
@@ -61,9 +61,8 @@ def hits(view: View, query: str, viewer: Viewer = ALL) -> Iterator[Hit]:
             if isinstance(item, Speech | Whisper | Thought) and sees(viewer, item.audience):
                 text = searchable(item.text)
                 if all(word in text for word in words):
-                    name = one_line(
-                        view.header.name(item.seat if isinstance(item, Thought) else item.speaker)
-                    )
+                    seat = item.seat if isinstance(item, Thought) else item.speaker
+                    name = one_line(view.header.name(seat))
                     yield Hit(index + 1, event.day, name, TYPE_NAMES[type(item)], *_snippet(item.text, words))
 
 
@@ -80,7 +79,7 @@ def _snippet(text: str, words: Sequence[str]) -> tuple[str, tuple[tuple[int, int
 
 
 def _spans(text: str, words: Sequence[str]) -> tuple[tuple[int, int], ...]:
-    """Folding changes lengths, so each folded character remembers the letter that it came from."""
+    """Where the words are in `text`. Folding changes lengths, so each folded character keeps its origin."""
     letters = [
         (character, letter.span())
         for letter in _LETTER.finditer(text)
@@ -88,9 +87,8 @@ def _spans(text: str, words: Sequence[str]) -> tuple[tuple[int, int], ...]:
     ]
     folded = "".join(character for character, _ in letters)
     spans: list[tuple[int, int]] = []
-    for first, last in sorted(
-        found.span() for word in words for found in re.finditer(re.escape(word), folded)
-    ):
+    matches = (found.span() for word in words for found in re.finditer(re.escape(word), folded))
+    for first, last in sorted(matches):
         start, end = letters[first][1][0], letters[last - 1][1][1]
         if spans and start <= spans[-1][1]:
             start, end = spans[-1][0], max(end, spans.pop()[1])

@@ -27,14 +27,14 @@ from wolfdesk.paths import home
 __all__ = ["KEPT", "Facets", "GameId", "Library", "Query", "Summary"]
 
 KEPT = timedelta(days=30)
-"""How long a deleted game can be brought back, at least."""
-_AT_ONCE = 250
-"""Games to a transaction in long work, since a game on the table cannot save a step during one."""
+"""The least time for which a deleted game can be restored."""
+_BATCH_SIZE = 250
+"""Games for each transaction of a long task. A game in play cannot save during a transaction."""
 _EVERY_GAME = Query()
 
 
 class Library:
-    """Use it from one thread. Several libraries, in any threads or processes, may share a file."""
+    """The saved games. Use an instance from one thread. Any threads or processes may share the file."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home() / "library.sqlite3"
@@ -58,7 +58,7 @@ class Library:
         return game
 
     def add(self, record: View) -> tuple[GameId, bool]:
-        """Imports it, unless a game here holds it already. Says whether it was new, or had been deleted."""
+        """Imports a record unless a game contains it. Returns the game, and True if new or restored."""
         with self._transaction(write=True) as db:
             alike = db.execute(
                 "SELECT id FROM games WHERE fingerprint = ? ORDER BY deleted, id",
@@ -81,7 +81,10 @@ class Library:
         return record
 
     def append(self, game: GameId, start: int, events: Sequence[Event], notes: Sequence[Note]) -> None:
-        """Saves one step, which begins at event `start`, and lets go of the answers held for it."""
+        """Saves one step, which begins at event `start`, in one transaction, and drops its held answers.
+
+        Raises if another process has already moved the game on.
+        """
         with self._transaction(write=True) as db:
             rows.expect(db, game, start)
             rows.extend(db, game, events, notes)
@@ -94,25 +97,18 @@ class Library:
 
     def hold(self, game: GameId, seat: Seat, answer: Answer, notes: Sequence[Note]) -> None:
         """Saves an answer that cannot be shown until the others to the same ballot or night are in."""
-        row = (
-            game,
-            seat,
-            dumps(rows.CODEC.write_answer(answer)),
-            dumps([rows.CODEC.write(note) for note in notes]),
-        )
+        stored = dumps(rows.CODEC.write_answer(answer)), dumps([rows.CODEC.write(note) for note in notes])
         with self._transaction(write=True) as db:
             rows.expect(db, game, self._lengths.get(game))
-            db.execute("INSERT OR REPLACE INTO held VALUES (?, ?, ?, ?)", row)
+            db.execute("INSERT OR REPLACE INTO held VALUES (?, ?, ?, ?)", (game, seat, *stored))
 
     def held(self, game: GameId) -> dict[Seat, tuple[Answer, tuple[Note, ...]]]:
         with self._transaction() as db:
             rows.expect(db, game, self._lengths.get(game))
             held = db.execute("SELECT seat, answer, notes FROM held WHERE game = ?", (game,))
+            codec = rows.CODEC
             return {
-                seat: (
-                    rows.CODEC.answer(loads(answer)),
-                    tuple(rows.CODEC.note(note, 0) for note in loads(notes)),
-                )
+                seat: (codec.answer(loads(answer)), tuple(codec.note(note, 0) for note in loads(notes)))
                 for seat, answer, notes in held.fetchall()
             }
 
@@ -126,7 +122,7 @@ class Library:
             db.execute("UPDATE games SET watched = ? WHERE id = ?", (str(viewer), game))
 
     def unapproved(self, game: GameId, names: Iterable[str]) -> set[str]:
-        """Those of the names that the user has yet to approve. A game begun here needs no approval."""
+        """The given names that the user has yet to approve. A game begun here needs no approval."""
         with self._transaction() as db:
             approved = rows.column(db, game, "approved")
             return set() if approved is None else set(names).difference(loads(approved))
@@ -139,36 +135,29 @@ class Library:
                 db.execute("UPDATE games SET approved = ? WHERE id = ?", (merged, game))
 
     def find(self, typed: str, *, deleted: bool = False) -> GameId:
-        """Takes an id, or `last` for the game that entered the library most recently.
-
-        With `deleted`, a deleted game's id will do.
-        """
+        """The game with this number, or for `last` the newest. A deleted one is refused unless `deleted`."""
         word = fold(typed)
         with self._transaction() as db:
             if word == "last":
-                last: GameId | None = db.execute(
-                    "SELECT max(id) FROM games WHERE deleted IS NULL"
-                ).fetchone()[0]
+                (last,) = db.execute("SELECT max(id) FROM games WHERE deleted IS NULL").fetchone()
                 if last is None:
                     raise WolfdeskError("library.no_games")
-                return last
+                return int(last)
             # Eighteen digits always fit SQLite's integers.
             if not (word.isdecimal() and len(word) <= 18):
                 raise WolfdeskError("library.no_such_game", game=quoted(typed))
             rows.expect(db, int(word), None)
-            if (
-                not deleted
-                and db.execute("SELECT deleted FROM games WHERE id = ?", (int(word),)).fetchone()[0]
-            ):
+            (deleted_at,) = db.execute("SELECT deleted FROM games WHERE id = ?", (int(word),)).fetchone()
+            if deleted_at and not deleted:
                 raise WolfdeskError("library.deleted_game", game=word)
             return int(word)
 
     def games(self, query: Query = _EVERY_GAME) -> list[Summary]:
-        """Oldest first."""
+        """The summaries of the matching games, oldest first."""
         return self.summaries(self.matching(query)[::-1])
 
     def matching(self, query: Query = _EVERY_GAME) -> list[GameId]:
-        """Newest first. Give `summaries` a page of them."""
+        """The matching games' numbers, newest first. Pass a page of them to `summaries`."""
         with self._transaction() as db:
             games = listing.filtered(db, query)
         if not words_in(query.text):
@@ -176,11 +165,11 @@ class Library:
         found = []
         for batch in _batches(games):
             with self._transaction() as db:
-                found += listing.saying(db, batch, query.text)
+                found += listing.with_words(db, batch, query.text)
         return found
 
     def summaries(self, games: Sequence[GameId]) -> list[Summary]:
-        """In the order given, less any that are gone."""
+        """The games' summaries, in the order given. Erased games are left out."""
         with self._transaction() as db:
             return listing.summaries(db, games)
 
@@ -189,7 +178,7 @@ class Library:
             return listing.facets(db)
 
     def delete(self, games: Sequence[GameId]) -> None:
-        """Only marks them, so each can be restored, and one on a table plays on. Erases those past `KEPT`."""
+        """Marks games as deleted, and erases those deleted over `KEPT` ago. A game in play goes on."""
         with self._transaction(write=True) as db:
             marks = [(rows.now(), game) for game in games]
             db.executemany("UPDATE games SET deleted = ? WHERE id = ?", marks)
@@ -202,7 +191,7 @@ class Library:
             _restore(db, games)
 
     def erase(self, games: Sequence[GameId]) -> None:
-        """For good, and only those that have been deleted."""
+        """Erases games for good, overwriting their text. Games that are not marked as deleted are skipped."""
         for batch in _batches(games):
             with self._transaction(write=True) as db:
                 db.execute("PRAGMA secure_delete = ON")
@@ -220,7 +209,7 @@ class Library:
 
 
 def _batches(games: Sequence[GameId]) -> Iterator[Sequence[GameId]]:
-    return (games[start : start + _AT_ONCE] for start in range(0, len(games), _AT_ONCE))
+    return (games[start : start + _BATCH_SIZE] for start in range(0, len(games), _BATCH_SIZE))
 
 
 def _restore(db: sqlite3.Connection, games: Sequence[GameId]) -> int:
@@ -230,6 +219,8 @@ def _restore(db: sqlite3.Connection, games: Sequence[GameId]) -> int:
 
 
 def _contains(whole: View, part: View) -> bool:
+    """Whether `part` is the same record as `whole`, or one view of it."""
+
     def as_recorded(view: View) -> View:
         # What is read from a contest's speech can change from one release to the next.
         reread = (Speech, Whisper) if whole.header.seed is None else ()

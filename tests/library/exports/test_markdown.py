@@ -93,12 +93,13 @@ def test_an_english_game_is_in_english():
     assert not re.search("[ぁ-ヶ一-龠（）]", text)
 
 
+SHAPE = shape(markdown(saturated("x")))
 ONE_NIGHT_SHAPE = shape(markdown(saturated("x", theft())))
 
 
 def stays_text(text):
     exported = markdown(saturated(text))
-    assert shape(exported) == shape(markdown(saturated("x")))
+    assert shape(exported) == SHAPE
     assert shape(markdown(saturated(text, theft()))) == ONE_NIGHT_SHAPE
     assert f"→人間】{''.join(text.split())}心の声" in words_of(exported)
 

@@ -1,1 +1,1 @@
-"""The AIWolf contest's files. `docs/aiwolf.md` describes them."""
+"""The AIWolf contest's files. Log lines and packets both become `records`, and those become events."""

@@ -1,4 +1,8 @@
-"""Reading the contest's `.log`, from the Java server's to the speak-anytime games."""
+"""Reading the contest's `.log`, in each form from the Java server's to the speak-anytime games'.
+
+Only a log that contradicts itself is refused. Lines that become no event are kept as `Logged` notes, so that
+an export has the same records in the same order.
+"""
 
 import re
 from collections.abc import Iterator
@@ -26,11 +30,11 @@ _Lines = list[tuple[int, rec.Line | str]]
 
 def parse(text: str, path: Path) -> View:
     lines, cast = _read(text, path)
-    lines = _timed(_timed(lines, whisper=False), whisper=True)
+    lines = _with_times(_with_times(lines, whisper=False), whisper=True)
     roles = {seat: status.role for seat, status in cast.items()}
     with at_line(path, lines[0][0] if lines else 1):
-        builder = _scribe(cast, [line for _, line in lines if not isinstance(line, str)])
-    last_deed = max(
+        builder = _builder_for(cast, [line for _, line in lines if not isinstance(line, str)])
+    last_action = max(
         (n for n, line in lines if not isinstance(line, rec.StatusLine | rec.ResultLine | str)), default=0
     )
     closing: list[rec.Line | str] = []
@@ -40,7 +44,7 @@ def parse(text: str, path: Path) -> View:
                 _check_status(line, cast, builder)
             if not isinstance(line, str):
                 builder.take(line)
-        dawns = isinstance(line, rec.StatusLine) and line.day > builder.day and number > last_deed
+        dawns = isinstance(line, rec.StatusLine) and line.day > builder.day and number > last_action
         if closing or dawns or isinstance(line, rec.ResultLine):
             closing.append(line)
         elif isinstance(line, str):
@@ -76,8 +80,8 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.StatusLine]]:
     return lines, dict(sorted(cast.items()))
 
 
-def _timed(lines: _Lines, whisper: bool) -> _Lines:
-    """A speak-anytime log ends each line with the time. In any other, such an ending is the speaker's."""
+def _with_times(lines: _Lines, whisper: bool) -> _Lines:
+    """Splits the time off the talk, or the whispers, if nearly all end in one, as in a speak-anytime log."""
     spoken = [line for _, line in lines if isinstance(line, rec.TalkLine) and line.whisper == whisper]
     timed = {
         line: replace(line, text=line.text[: time.start()], time=int(time[1]))
@@ -91,7 +95,7 @@ def _timed(lines: _Lines, whisper: bool) -> _Lines:
     ]
 
 
-def _scribe(cast: dict[Seat, rec.StatusLine], lines: list[rec.Line]) -> EventBuilder:
+def _builder_for(cast: dict[Seat, rec.StatusLine], lines: list[rec.Line]) -> EventBuilder:
     if not cast or list(cast) != list(range(1, len(cast) + 1)):
         raise MalformedError("library.no_statuses")
     talk = [line for line in lines if isinstance(line, rec.TalkLine) and not line.whisper]
@@ -128,7 +132,7 @@ def _check_status(status: rec.StatusLine, cast: dict[Seat, rec.StatusLine], buil
 def _usual_closing(
     builder: EventBuilder, cast: dict[Seat, rec.StatusLine], roles: dict[Seat, Role]
 ) -> Iterator[rec.Line]:
-    """What an export writes by itself."""
+    """The last lines that an export writes by itself, which need not be kept."""
     if winner := builder.view.board.winner:
         day = builder.day + 1
         yield from (replace(status, day=day, alive=builder.state(seat)) for seat, status in cast.items())

@@ -14,17 +14,17 @@ _AGENT = re.compile(r"(?<![a-z])agent(?:\[(\d{1,3})\]|(\d{1,3})(?![a-z\d]))", re
 
 
 def renumbered(text: str, names: Sequence[str]) -> str:
-    """For the reader, which takes `Agent[NN]` for seat NN."""
+    """The text with each `Agent[NN]` changed from the order of names to seat order, for the reader."""
     return _replaced(text, names, lambda place: protocol.agent(names.index(sorted(names)[place]) + 1))
 
 
 def with_names(text: str, names: Sequence[str]) -> str:
-    """For the log of a local game, where `Agent[NN]` was seat NN."""
+    """The text of a local game with each `Agent[NN]` replaced by seat NN's name, for its log."""
     return _replaced(text, names, names.__getitem__)
 
 
 def _replaced(text: str, names: Sequence[str], player: Callable[[int], str]) -> str:
-    """`player` is given the number less one. Where players go by numbers, the text stands."""
+    """Replaces each `Agent[NN]` by `player(NN - 1)`, unless the players' own names are such numbers."""
 
     def replacement(found: re.Match[str]) -> str:
         place = int(found[1] or found[2]) - 1

@@ -1,4 +1,4 @@
-"""What a contest server sends, checked, and what it tells of the game.
+"""The packets that a contest server sends, validated, and their conversion to records.
 
 The classes of the contest's own `aiwolf_nlp_common` check nothing and lack `duration`.
 """
@@ -21,7 +21,7 @@ _Count = Annotated[int, Field(ge=0, lt=10**9)]
 
 
 class PacketModel(BaseModel):
-    """Unknown keys are ignored, as the protocol asks."""
+    """The base of every part of a packet. Unknown keys are ignored, as the protocol asks."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -117,7 +117,7 @@ class PacketReader:
         self._heard: set[tuple[bool, Talk]] = set()
         self._unheard: dict[tuple[bool, Seat], int] = {}
         """Where in `records` each seat's last reply stands, until a packet tells how the others got it."""
-        self._dawn = 0
+        self._day_start = 0
         """Where in `records` the day began."""
 
     def hear(self, packet: Packet) -> None:
@@ -126,17 +126,17 @@ class PacketReader:
             if info.day > self.day:
                 self._close_the_day(info, last=packet.request == "FINISH")
             else:
-                self._bury(info, self._fallen(info))
+                self._add_deaths(info, self._newly_dead(info))
         # The pack's whispers at DAILY_FINISH are the morning's, so they come first.
         for whisper, lines, latest in (
             (True, packet.whisper_history, packet.new_whisper),
             (False, packet.talk_history, packet.new_talk),
         ):
             for talk in (*(lines or ()), *([latest] if latest else ())):
-                self._listen(whisper, talk)
+                self._add_talk(whisper, talk)
 
     def chose(self, request: str, seat: Seat, reply: str) -> None:
-        """Like the server, it discards a reply that is not exactly the name of a living, connected player."""
+        """Records a vote or night action. Like the server, it needs a living, connected target's name."""
         target = self._seats.get(reply.replace("\n", ""))
         if target is None or target in self._dead | self._dropped:
             return
@@ -152,7 +152,7 @@ class PacketReader:
                 self.records.append(rec.DivineLine(self.day, seat, target, self._roles[target].species))
 
     def spoke(self, whisper: bool, seat: Seat, reply: str) -> None:
-        """Some whispers reach nobody. The reply stands unless a later packet gives it as it was heard."""
+        """Records a line as sent, until a packet gives it as heard. Some whispers reach nobody."""
         last = next(
             (r for r in self._backwards() if isinstance(r, rec.TalkLine) and r.whisper == whisper), None
         )
@@ -172,7 +172,7 @@ class PacketReader:
             raise MalformedError("library.no_such_player", name=quoted(name))
         return self._seats[name]
 
-    def _listen(self, whisper: bool, talk: Talk) -> None:
+    def _add_talk(self, whisper: bool, talk: Talk) -> None:
         if (whisper, talk) in self._heard:
             return
         self._heard.add((whisper, talk))
@@ -186,26 +186,23 @@ class PacketReader:
             self.records[place] = said
 
     def _close_the_day(self, info: Info, last: bool) -> None:
-        """The first packet of a day tells how the one before it ended."""
-        fallen = self._fallen(info)
+        """Records how a day ended, which only the first packet of the next day tells."""
+        died = self._newly_dead(info)
         self._add_votes(info.vote_list, attack=False)
-        self._bury(info, [name for name in fallen if name != info.attacked_agent])
+        self._add_deaths(info, [name for name in died if name != info.attacked_agent])
         me = self.seat(info.agent)
         if (seen := info.divine_result) and seen.day == self.day:
             divined = rec.DivineLine(self.day, me, self.seat(seen.target), seen.result)
             self.records += [] if divined in self.today else [divined]
-        if (
-            (seen := info.medium_result)
-            and seen.day == self.day
-            and self.seat(seen.target) not in self._roles
-        ):
+        seen = info.medium_result
+        if seen and seen.day == self.day and self.seat(seen.target) not in self._roles:
             self.records.append(rec.MediumRecord(self.day, me, self.seat(seen.target), seen.result))
         self._add_votes(info.attack_vote_list, attack=True)
-        self._bury(info, [name for name in fallen if name == info.attacked_agent])
-        hunted = not last or any(isinstance(r, rec.VoteLine) and r.attack for r in self.today)
-        if self.day and hunted and not any(isinstance(r, rec.AttackLine) for r in self.today):
+        self._add_deaths(info, [name for name in died if name == info.attacked_agent])
+        attacked = not last or any(isinstance(r, rec.VoteLine) and r.attack for r in self.today)
+        if self.day and attacked and not any(isinstance(r, rec.AttackLine) for r in self.today):
             self.records.append(self._failed_attack())
-        self.day, self._dawn, self._unheard = info.day, len(self.records), {}
+        self.day, self._day_start, self._unheard = info.day, len(self.records), {}
 
     def _add_votes(self, votes: Sequence[PacketVote] | None, attack: bool) -> None:
         known = {r.seat for r in self.today if isinstance(r, rec.VoteLine) and r.attack == attack}
@@ -215,13 +212,13 @@ class PacketReader:
             if vote.day == self.day and self.seat(vote.agent) not in known
         )
 
-    def _fallen(self, info: Info) -> list[str]:
+    def _newly_dead(self, info: Info) -> list[str]:
         dead = (name for name, alive in info.status_map.items() if not alive)
-        fallen = (name for name in dead if self.seat(name) not in self._dead)
-        return sorted(fallen, key=lambda name: name != info.executed_agent)
+        died = (name for name in dead if self.seat(name) not in self._dead)
+        return sorted(died, key=lambda name: name != info.executed_agent)
 
-    def _bury(self, info: Info, names: Sequence[str]) -> None:
-        """At night `status_map` already shows the executed as dead, while `executed_agent` is yesterday's."""
+    def _add_deaths(self, info: Info, names: Sequence[str]) -> None:
+        """Records deaths. At night `status_map` shows the executed, but `executed_agent` is yesterday's."""
         for name in names:
             seat = self.seat(name)
             killed = name == info.attacked_agent or any(isinstance(r, rec.ExecuteLine) for r in self.today)
@@ -231,7 +228,7 @@ class PacketReader:
             self._dead.add(seat)
 
     def _failed_attack(self) -> rec.AttackLine:
-        """No packet names a victim who was saved, but the pack's votes and the guard may."""
+        """A night without a death. No packet names who was saved, but the votes and the guard may tell."""
         votes = {r.seat: r.target for r in self.today if isinstance(r, rec.VoteLine) and r.attack}
         leaders = most_named(seat for seat in votes.values() if self._roles.get(seat) is not Role.WEREWOLF)
         guarded = (r.target for r in self.today if isinstance(r, rec.GuardLine) and r.target in leaders)
@@ -240,7 +237,7 @@ class PacketReader:
 
     @property
     def today(self) -> list[rec.Record]:
-        return self.records[self._dawn :]
+        return self.records[self._day_start :]
 
     def _backwards(self) -> Iterator[rec.Record]:
-        return (self.records[place] for place in reversed(range(self._dawn, len(self.records))))
+        return (self.records[place] for place in reversed(range(self._day_start, len(self.records))))

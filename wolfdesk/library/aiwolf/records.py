@@ -1,4 +1,4 @@
-"""What a contest server records, one thing to a line of its `.log`. Packets come down to the same things."""
+"""One type for each kind of line in a contest's `.log`, read and written. Packets become these too."""
 
 import re
 from collections.abc import Mapping
@@ -71,13 +71,13 @@ class AttackLine:
     target: Seat | None
     """None for no attack or, where only one seat's packets are known, for a night on which nobody died."""
     killed: bool
-    """With no target it means nothing: the Go server writes true, and the Java one false."""
+    """Meaningless without a target, where the Go server writes true and the Java one false."""
 
 
 @dataclass(frozen=True)
 class ResultLine:
     day: int
-    """The one after the last that was played."""
+    """The day after the last that was played."""
     humans: int
     werewolves: int
     winner: Winner | None
@@ -124,7 +124,7 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 def read(line: str, roles: Mapping[Seat, Role]) -> Line:
-    """Nothing is ever quoted, so a spoken line's text is all that follows the fifth comma."""
+    """Parses a line. The format has no quoting, so a speech is all that follows the fifth comma."""
     first, *rest = line.split(",", 5)
     if not rest:
         hint = Message("library.wide_commas") if "，" in line else ""
@@ -141,11 +141,11 @@ def read(line: str, roles: Mapping[Seat, Role]) -> Line:
         case "vote" | "attackVote", [seat, target]:
             return VoteLine(day, _seat(seat, roles), _seat(target, roles), attack=kind == "attackVote")
         case "execute", [target, role]:
-            return ExecuteLine(day, _holding(target, role, roles))
+            return ExecuteLine(day, _seat_with_role(target, role, roles))
         case "divine", [seat, target, species]:
             return DivineLine(day, _seat(seat, roles), _seat(target, roles), meaning(SPECIES, species))
         case "guard", [seat, target, role]:
-            return GuardLine(day, _seat(seat, roles), _holding(target, role, roles))
+            return GuardLine(day, _seat(seat, roles), _seat_with_role(target, role, roles))
         case "attack", [target, killed]:
             victim = None if fold(target) == "-1" else _seat(target, roles)
             return AttackLine(day, victim, meaning(_TRUTH, killed))
@@ -193,7 +193,7 @@ def _seat(typed: str, roles: Mapping[Seat, Role]) -> Seat:
     return seat
 
 
-def _holding(typed: str, role: str, roles: Mapping[Seat, Role]) -> Seat:
+def _seat_with_role(typed: str, role: str, roles: Mapping[Seat, Role]) -> Seat:
     seat = _seat(typed, roles)
     if meaning(ROLES, role) is not roles[seat]:
         above = word(ROLES, roles[seat])

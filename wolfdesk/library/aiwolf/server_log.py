@@ -9,14 +9,7 @@ from wolfdesk.game.holder import Bot
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.library.aiwolf import records as rec
-from wolfdesk.library.aiwolf.packets import (
-    Info,
-    Packet,
-    PacketModel,
-    PacketReader,
-    Setting,
-    WireRole,
-)
+from wolfdesk.library.aiwolf.packets import Info, Packet, PacketModel, PacketReader, Setting, WireRole
 from wolfdesk.library.aiwolf.to_events import EventBuilder
 from wolfdesk.library.aiwolf.vocabulary import ROLES, SIDES, header_of, language_spoken, meaning, word
 from wolfdesk.library.aiwolf.writer import result
@@ -30,7 +23,7 @@ _TIMED_OUT = "リクエストのレスポンス受信がタイムアウトしま
 class _Agent(PacketModel):
     idx: Seat
     name: str
-    """The connection's, which begins with the team's."""
+    """The connection's name, which begins with the team's."""
     role: WireRole
 
 
@@ -107,7 +100,7 @@ def _game(text: str, path: Path) -> _Game:
 
 
 def _cast(agents: list[_Agent], packets: list[Packet]) -> tuple[list[Info], Setting]:
-    """Only the order in which INITIALIZE goes out links a connection to its name in the game."""
+    """Each agent's first `Info`, and the setting. Only INITIALIZE's order links connections to names."""
     openings = [packet for packet in packets if packet.request == "INITIALIZE"]
     cast = [packet.info for packet in openings if packet.info]
     if not agents or [agent.idx for agent in agents] != list(range(1, len(cast) + 1)):

@@ -1,4 +1,8 @@
-"""A server's records as Wolfdesk's events. It writes down what happened, and enforces no rule."""
+"""Converting a server's records to Wolfdesk's events.
+
+No rule is enforced: votes for oneself, missing actions and play after the game was decided are all kept.
+Votes are public even if the server hid them, and every werewolf gets all of the pack's whispers.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,7 +27,7 @@ _CONTROLS = {control.value: control for control in Control}
 
 
 class EventBuilder:
-    """Its events only ever grow. It adds what a log leaves unsaid: phases, ties and the medium's results.
+    """Appends events for records, adding what a log leaves out: phases, ties and the medium's results.
 
     For one seat's view of a game, give that seat as `viewer`, and only the roles that it knows.
     """
@@ -41,7 +45,7 @@ class EventBuilder:
         self.dropped: set[Seat] = set()
         self.day = 0
         self._header, self._roles, self._viewer, self._in_turns = header, roles, viewer, in_turns
-        self._hearing = StatementReader(header)
+        self._reader = StatementReader(header)
         self._events: list[Event] = [ev.GameBegan(0)]
         self._notes: list[Note] = [Seated(seat, holder) for seat, holder in holders.items()]
         self._phase: Phase | None = None
@@ -60,11 +64,11 @@ class EventBuilder:
         return View(self._header, tuple(self._events), tuple(self._notes)).seen_by(self._viewer)
 
     def take(self, record: rec.Record) -> None:
-        """A result with no winner is a draw if the game ran out of days. Any other is for `keep`."""
+        """Adds a record's events. A result with no winner ends the game only as a draw at the last day."""
         if isinstance(record, rec.StatusLine | rec.DropRecord | rec.ResultLine):
             check_day(record.day, self.day)
         else:
-            self._reach(record.day)
+            self._advance_to(record.day)
         day = self.day
         match record:
             case rec.StatusLine(_, seat, alive=None) | rec.DropRecord(_, seat) if seat not in self.dropped:
@@ -73,7 +77,7 @@ class EventBuilder:
             case rec.StatusLine() | rec.DropRecord():
                 pass
             case rec.TalkLine():
-                self._say(record)
+                self._add_talk(record)
             case rec.VoteLine(_, seat, target, attack=False):
                 self._vote(seat, target)
             case rec.VoteLine(_, seat, target):
@@ -81,7 +85,7 @@ class EventBuilder:
             case rec.ExecuteLine(_, target):
                 if self._phase not in (Phase.VOTE, Phase.DEFENCE, Phase.RUNOFF, Phase.LAST_WORDS):
                     self._open(Phase.VOTE)
-                self._count()
+                self._close_ballot()
                 self._executed = target
                 self._die(ev.Executed(day, target, by_lot=target in self._tied))
             case rec.DivineLine(_, seat, target, species):
@@ -99,30 +103,30 @@ class EventBuilder:
                 assert_never(record)
 
     def begin(self, day: int, phase: Phase) -> None:
-        """For a live game, where a request can come before the first record of its phase."""
-        self._reach(day)
+        """Opens a phase in a live game, where a request can come before the phase's first record."""
+        self._advance_to(day)
         if phase is Phase.NIGHT:
             self._at_night()
         elif phase is not self._phase:
             self._open(phase)
 
     def end(self, winner: Winner) -> None:
-        self._count()
+        self._close_ballot()
         self._events.append(ev.GameEnded(self.day, winner))
 
     def state(self, seat: Seat) -> bool | None:
-        """As a status line gives it."""
+        """Whether a seat is alive, as a status line gives it: None if it dropped out."""
         return None if seat in self.dropped else seat in self.alive
 
     def keep(self, line: str) -> None:
-        """For the log to hold again when it is exported."""
+        """Keeps a line of the log as a note, so that an export writes it again."""
         self.note(Logged(1, line))
 
     def note(self, note: Note) -> None:
-        """On the latest event."""
+        """Attaches a note to the latest event."""
         self._notes.append(replace(note, anchor=len(self._events) - 1))
 
-    def _reach(self, day: int) -> None:
+    def _advance_to(self, day: int) -> None:
         if isinstance(self._events[-1], ev.GameEnded):
             raise MalformedError("library.already_ended")
         check_day(day, self.day)
@@ -132,28 +136,28 @@ class EventBuilder:
             self.day, self._phase, self._round, self._turn = day, None, 0, -1
             self._tied, self._executed = (), None
 
-    def _say(self, said: rec.TalkLine) -> None:
+    def _add_talk(self, said: rec.TalkLine) -> None:
         statements: tuple[Statement, ...]
         if said.text in _CONTROLS:
             text, statements = "", (_CONTROLS[said.text],)
         else:
-            text, statements = said.text, self._hearing.statements(said.seat, said.text)
+            text, statements = said.text, self._reader.statements(said.seat, said.text)
         if said.whisper:
             # The pack also whispers before day 0's talk, which is not yet night.
             if self._phase:
                 self._at_night()
             self._events.append(ev.Whisper(self.day, self._pack, said.seat, text, statements))
         else:
-            self._give_the_floor(said)
+            self._open_speaking_phase(said)
             speech = ev.Speech(self.day, said.seat, text, statements)
             self._events.append(speech)
-            self._hearing.note_speech(speech)
+            self._reader.note_speech(speech)
         self.note(Numbered(said.seat, said.number, said.turn, said.time))
 
-    def _give_the_floor(self, said: rec.TalkLine) -> None:
+    def _open_speaking_phase(self, said: rec.TalkLine) -> None:
         if self._phase in (Phase.VOTE, Phase.RUNOFF) and self._executed is None:
             # No server lets anyone speak here, but the log of a game played in Wolfdesk does.
-            self._count()
+            self._close_ballot()
             defends = self._tied and self._phase is Phase.VOTE and self._header.village.tie is TieRule.RUNOFF
             self._open(Phase.DEFENCE if defends else Phase.LAST_WORDS)
         elif self._phase is Phase.TALK:
@@ -167,12 +171,12 @@ class EventBuilder:
         # A seat learns the others' votes only at dawn, when it is too late to open a ballot.
         if self._executed is None and self._phase is not Phase.NIGHT:
             if seat in self._ballot or self._phase not in (Phase.VOTE, Phase.RUNOFF):
-                self._count()
+                self._close_ballot()
                 self._open(Phase.RUNOFF if self._tied else Phase.VOTE)
             self._ballot[seat] = target
         self._events.append(ev.Vote(self.day, seat, target))
 
-    def _count(self) -> None:
+    def _close_ballot(self) -> None:
         if self._ballot:
             leaders = tuple(most_named(self._ballot.values()))
             self._ballot, self._tied = {}, leaders if len(leaders) > 1 else ()
@@ -186,7 +190,11 @@ class EventBuilder:
                 self._die(ev.Killed(self.day, attack.target))
             else:
                 self._events.append(ev.NobodyDied(self.day))
-        elif self._viewer != ALL and self._header.village.count(Role.BODYGUARD) and not self._has_absentee:
+        elif (
+            self._viewer != ALL
+            and self._header.village.count(Role.BODYGUARD)
+            and not self._has_living_dropout
+        ):
             self._at_night(ev.NobodyDied(self.day))
         else:
             # The solver takes `NobodyDied` as proof of a bodyguard's save, and there was none, or the
@@ -195,9 +203,9 @@ class EventBuilder:
             self.keep(rec.write(attack, self._roles))
 
     def _at_night(self, *events: Event) -> None:
-        """Older servers play on after the deciding execution. A nightfall would say that nobody had won."""
+        """Adds events, opening the night first unless a side has won: older servers play on regardless."""
         if self._phase is not Phase.NIGHT and not self._decided:
-            self._count()
+            self._close_ballot()
             if self._executed is None and self._phase in (Phase.VOTE, Phase.RUNOFF):
                 self._events.append(ev.NobodyExecuted(self.day))
             self._open(Phase.NIGHT)
@@ -217,7 +225,7 @@ class EventBuilder:
     def _die(self, death: ev.Executed | ev.Killed) -> None:
         self.alive = [seat for seat in self.alive if seat != death.seat]
         self._events.append(death)
-        self._hearing.note_death(death)
+        self._reader.note_death(death)
 
     def _living(self, role: Role) -> tuple[Seat, ...]:
         return tuple(seat for seat in self.alive if self._roles.get(seat) is role)
@@ -227,7 +235,7 @@ class EventBuilder:
         return self._living(Role.WEREWOLF)
 
     @property
-    def _has_absentee(self) -> bool:
+    def _has_living_dropout(self) -> bool:
         return not self.dropped.isdisjoint(self.alive)
 
     @property

@@ -14,11 +14,11 @@ from wolfdesk.library.codec import MalformedError
 from wolfdesk.reasoning.ledger import ledger
 
 _PROTOCOL = re.compile(r"\s*(?:Agent\[?\d+\]?\s+)?[A-Z]{2,}\b")
-"""Capitals, since "Peace" and "over" are also English."""
+"""The start of a line in the protocol. Only capitals count, since "Peace" and "over" are English too."""
 
 
 class StatementReader:
-    """Remembers only the deaths and the claims that stand, so that a line costs no more in a long game."""
+    """Reads lines as protocol or else as speech. For speed, it remembers only deaths and claims."""
 
     def __init__(self, header: Header) -> None:
         self._header = header

@@ -31,7 +31,7 @@ LIVING: Final = {"ALIVE": True, "DEAD": False}
 
 
 def meaning(words: Mapping[str, Meaning], typed: str) -> Meaning:
-    """In any case or width."""
+    """The value of one of the contest's words, typed in any case or width."""
     folded = fold(typed)
     for known, meant in words.items():
         if known.lower() == folded:
@@ -46,7 +46,7 @@ def word(words: Mapping[str, Meaning], meant: Meaning) -> str:
 def village_of(
     roles: Iterable[Role], rounds: int, *, revote: bool = False, day_zero_talk: bool = True
 ) -> Village:
-    """Takes a role for each seat, in any order."""
+    """A contest village with these roles, one for each seat, in any order."""
     counts = Counter(roles)
     try:
         return Village(
@@ -65,7 +65,7 @@ def village_of(
 def header_of(
     village: Village, language: Language, names: Sequence[str], personas: Mapping[str, str] | None = None
 ) -> Header:
-    """With no seed, since the server dealt. `personas` go by name."""
+    """A contest game's header. It has no seed, since the server dealt. `personas` are keyed by name."""
     faces = cast(len(names), language)
     characters = (
         Character(name, face.portrait, (personas or {}).get(name, ""))
@@ -77,13 +77,13 @@ def header_of(
 
 
 def language_spoken(lines: Iterable[str]) -> Language:
-    """Japanese if a third of the lines are, since `Over` and leaked reasoning are English in any game."""
+    """Japanese if a third of the lines are, else English: leaked reasoning is English in any game."""
     counts = Counter(language_of(line) for line in lines if line.strip() not in ("", "Over", "Skip"))
     return "ja" if counts["ja"] * 2 >= counts["en"] and counts["ja"] else "en"
 
 
 def winner_among(living: Iterable[Role]) -> Winner | None:
-    """The server's rule. Its FINISH packet names no winner."""
+    """The winner by the server's rule, which is needed since FINISH names none."""
     counts = Counter(role.species for role in living)
     if not counts[Species.WEREWOLF]:
         return Winner.VILLAGE

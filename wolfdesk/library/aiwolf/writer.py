@@ -95,7 +95,7 @@ class _LogWriter:
             yield rec.StatusLine(self._day, seat, self._roles[seat], alive, *names)
 
     def _connection(self, seat: Seat) -> str:
-        """The contest's tools take the digits off its end to find the team, and must not take a model's."""
+        """A seat's connection name. The contest's tools strip final digits, so `_` shields a model's."""
         holder = self._view.holders.get(seat)
         name = self._field(holder.name) if holder else "wolfdesk"
         return name if self._imported else f"{name}{'_' if name[-1:].isdigit() else ''}{seat}"
@@ -118,7 +118,7 @@ class _LogWriter:
         return rec.TalkLine(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
 
     def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:
-        """A log has no badges, so a declared act that the words leave out is added as a sentence."""
+        """A sentence for each declared act that the words leave out, since a log has no badges."""
         header = self._view.header
         book = Phrasebook(header.language, header.names)
         acts = unspoken(self._view.after(index), speech.speaker, speech.text, speech.statements)
@@ -126,7 +126,7 @@ class _LogWriter:
 
 
 def _without_commas(text: str) -> str:
-    """The contest's viewer cuts a line at its first comma. A full-width one reads the same to us."""
+    """The text with full-width commas, since the contest's viewer cuts a line at its first ASCII one."""
     return text.replace(", ", "，").replace(",", "，")
 
 

@@ -1,5 +1,7 @@
-"""A view as a file. Each format draws on the view alone, so `disclosed` is all the secrecy there is."""
+"""Exporting a game. Each format reads only the view that `disclosed` gives, so none can leak a secret."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from wolfdesk.atomic_write import save_output
@@ -14,23 +16,23 @@ from wolfdesk.library.exports import html_page, markdown, spreadsheet
 from wolfdesk.library.exports.days import EVERY_DAY, Days
 from wolfdesk.library.exports.transcript import Transcript
 
-_READABLE = {
+_READABLE: dict[str, Callable[[Transcript], str]] = {
     "md": markdown.write,
-    "zenn": markdown.write_folded,
+    "zenn": partial(markdown.write, folded=True),
     "html": html_page.write,
     "csv": spreadsheet.write,
 }
 RECORDS = {"jsonl": jsonl.write, "aiwolf": writer.write}
-"""The formats that are read back in, and so begin with the deal."""
+"""The formats that can be imported again, and so must begin with the deal."""
 FORMATS = ("md", "html", "jsonl", "csv", "zenn")
-"""Those that can hold any view of any game."""
+"""The formats that can hold any view of any game."""
 SUFFIXES = {name: name for name in FORMATS} | {"zenn": "md", "aiwolf": "log"}
 """Every format, with its files' extension."""
 _ALIASES = {"markdown": "md", "htm": "html", "log": "aiwolf"}
 
 
 def export(record: View, format: str, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> bytes:
-    """With no viewer, all that the record holds or, while a person plays, all that their seat knows."""
+    """A game in a format. With no viewer, the widest view that may be shown."""
     name = _ALIASES.get(fold(format), fold(format))
     if name not in SUFFIXES:
         raise WolfdeskError("library.no_such_format", format=format, formats=", ".join(SUFFIXES))

@@ -13,7 +13,7 @@ _TYPED = re.compile(r"(\d{1,3})?\s*([-–−~〜ー]|\.\.)?\s*(\d{1,3})?")
 
 @dataclass(frozen=True)
 class Days:
-    """Both ends are included. Day 0 is the deal and the first night, and any night follows its day."""
+    """A range of days, both ends included. Day 0 is the deal and first night. A night follows its day."""
 
     first: int = 0
     last: int | None = None

@@ -38,7 +38,7 @@ def write(transcript: Transcript) -> str:
 
 
 def _inlined(portrait: Path, prefix: str) -> Markup:
-    """Portraits share the ids of their layers, and one page may not."""
+    """A portrait's SVG with `prefix` on its ids, which portraits share but a page must not repeat."""
     drawing = re.sub(r' xmlns="[^"]*"|\n *', "", portrait.read_text(encoding="utf-8"))
     return Markup(re.sub(r'(?<= id=")|(?<=url\(#)|(?<=href="#)', prefix, drawing))
 

@@ -18,13 +18,9 @@ _LINKABLE = re.compile(r"//|(?i:www\.)|@\w|\w\.([a-z]{2}|[A-Z]{2})|:[\w+-]{1,40}
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 
 
-def write(transcript: Transcript) -> str:
-    return "\n\n".join(_Markdown(transcript, folded=False).blocks()) + "\n"
-
-
-def write_folded(transcript: Transcript) -> str:
-    """For Zenn: the talk and the settings open on a click, and the votes and deaths stay in sight."""
-    return "\n\n".join(_Markdown(transcript, folded=True).blocks()) + "\n"
+def write(transcript: Transcript, *, folded: bool = False) -> str:
+    """`folded` is for Zenn: the talk and settings open on a click, and votes and deaths stay in sight."""
+    return "\n\n".join(_Markdown(transcript, folded=folded).blocks()) + "\n"
 
 
 class _Markdown:
@@ -59,9 +55,9 @@ class _Markdown:
         return [f":::details {heading}", *blocks, ":::"] if self._folded else [f"{level} {heading}", *blocks]
 
     def _settings(self) -> Iterator[str]:
-        for panel in settings_summary(self._transcript):
-            yield f"### {_inline(panel.title)}"
-            yield self._table(["item", "value"], panel.facts)
+        for group in settings_summary(self._transcript):
+            yield f"### {_inline(group.title)}"
+            yield self._table(["item", "value"], group.facts)
 
     def _roster(self, players: dict[Seat, SeatRow]) -> str:
         columns = ["name", *self._transcript.role_columns, "alive", "model"]
@@ -78,9 +74,8 @@ class _Markdown:
         lines = section.beyond_tally
         talk = max((count for count, line in enumerate(lines, 1) if line.spoken), default=0)
         if section.heading and talk and not section.tally:
-            yield from self._under(
-                "###", section.heading, (b for line in lines[:talk] for b in self._line(line))
-            )
+            blocks = (block for line in lines[:talk] for block in self._line(line))
+            yield from self._under("###", section.heading, blocks)
             lines = lines[talk:]
         elif section.heading:
             yield f"### {section.heading}"
@@ -94,9 +89,8 @@ class _Markdown:
         if line.spoken and line.player:
             speaker = self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
             # Beside the name, where no speech can reach.
-            yield " ".join(
-                (speaker, *(_inline(self._words["badge"].format(text=badge)) for badge in line.badges))
-            )
+            badges = (_inline(self._words["badge"].format(text=badge)) for badge in line.badges)
+            yield " ".join((speaker, *badges))
             yield _quote(line.text)
         else:
             yield self._tagged(_inline(line.text), *self._tags(line))
@@ -120,12 +114,12 @@ class _Markdown:
 
 
 def _quote(text: str) -> str:
-    """Two spaces at the end of a line keep the break."""
+    """A block quote. Two spaces at the end of a line keep the break."""
     return "  \n".join(f"> {_inline(line)}".rstrip() for line in plain(text).strip().split("\n"))
 
 
 def _inline(text: str) -> str:
-    """Renderers find addresses and :emoji: through any escape, so those go in code spans."""
+    """Text escaped for one line. Addresses and :emoji: go in code spans, as no escape stops renderers."""
     parts = _WORD.split(one_line(text))
     escaped = "".join(
         f"`{part}`" if index % 2 and _LINKABLE.search(part) else part.translate(_ESCAPES)

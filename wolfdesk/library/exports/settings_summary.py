@@ -79,13 +79,13 @@ class _SettingsSummary:
             yield SettingsGroup(self._transcript.holder(holder), facts)
 
     def _model(self, model: ModelUsed, notes: list[Folded | Unapplied]) -> list[tuple[str, str]]:
-        """With what the server used in place of each setting that it did not apply."""
+        """A model's settings, with what the server used in place of each that it did not apply."""
         used = {"context": self._notices["unknown_context"]} if model.context == UNKNOWN_CONTEXT else {}
         for note in (note for note in notes if isinstance(note, Unapplied) and note.model == model.name):
             for setting in note.settings:
-                asked = self._worded(getattr(model, setting, self._words["label"]["seed"]))
+                asked = self._text(getattr(model, setting, self._words["label"]["seed"]))
                 words = self._notices["ignored" if setting is ModelSetting.THINKING else "refused"]
-                day, opposite = self._view.events[note.anchor].day, self._worded(not model.thinking)
+                day, opposite = self._view.events[note.anchor].day, self._text(not model.thinking)
                 used.setdefault(setting.value, words.format(day=day, asked=asked, used=opposite))
         return self._settings(model, used)
 
@@ -93,7 +93,7 @@ class _SettingsSummary:
         days = [self._view.events[note.anchor].day for note in notes if isinstance(note, Folded)]
         if not days:
             return {}
-        asked = self._worded(holder.memory)
+        asked = self._text(holder.memory)
         return {"memory": self._notices["folded"].format(asked=asked, day=days[0], count=len(days))}
 
     def _settings(self, settings: Any, used: dict[str, str]) -> list[tuple[str, str]]:
@@ -102,12 +102,12 @@ class _SettingsSummary:
 
     def _facts(self, values: dict[str, Any]) -> list[tuple[str, str]]:
         return [
-            (self._words["label"].get(key, key), self._worded(value))
+            (self._words["label"].get(key, key), self._text(value))
             for key, value in values.items()
             if value not in (None, "", ())
         ]
 
-    def _worded(self, value: object) -> str:
+    def _text(self, value: object) -> str:
         if isinstance(value, bool | Enum):
             return str(self._words["value"].get(str(value).lower(), value))
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

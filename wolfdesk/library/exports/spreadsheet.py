@@ -16,19 +16,8 @@ _LONGEST_CELL = 16_000
 
 
 def write(transcript: Transcript) -> str:
-    columns = (
-        "day",
-        "phase",
-        "kind",
-        "name",
-        *transcript.role_columns,
-        "model",
-        "target",
-        "text",
-        "mend",
-        "faults",
-        "declared",
-    )
+    who = ("name", *transcript.role_columns, "model")
+    columns = ("day", "phase", "kind", *who, "target", "text", "mend", "faults", "declared")
     out = io.StringIO()
     # Without a byte order mark, Excel reads the file in the system's legacy encoding.
     out.write("\ufeff")
@@ -50,10 +39,10 @@ def _rows(transcript: Transcript) -> Iterator[dict[str, str]]:
     yield from (result | {"text": text} for text in (transcript.outcome, *transcript.verdict))
     settings = {"kind": transcript.words["settings"]}
     yield settings | {"text": f"{transcript.viewpoint}: {transcript.caveat}"}
-    for panel in settings_summary(transcript):
-        for label, value in panel.facts:
+    for group in settings_summary(transcript):
+        for label, value in group.facts:
             # With its label, or Excel would round a long seed and take a revision for a number.
-            yield settings | {"name": panel.title, "text": f"{label}: {value}"}
+            yield settings | {"name": group.title, "text": f"{label}: {value}"}
 
 
 def _line(line: TranscriptLine, transcript: Transcript) -> Iterator[dict[str, str]]:
@@ -73,13 +62,13 @@ def _line(line: TranscriptLine, transcript: Transcript) -> Iterator[dict[str, st
 
 
 def inert_cells(text: str) -> list[str]:
+    """The text as cells that are short enough for Excel, none of which can run as a formula."""
     text = plain(text)
     pieces = (text[start : start + _LONGEST_CELL] for start in range(0, len(text), _LONGEST_CELL))
-    return [f"'{piece}" if _could_run(piece) else piece for piece in pieces]
+    return [f"'{piece}" if _could_be_formula(piece) else piece for piece in pieces]
 
 
-def _could_run(cell: str) -> bool:
-    """Japanese Excel starts a formula at a full-width ＝, ＋, － or ＠ too."""
-    return bool(
-        re.match(r"[\t\n]|[\s\u200b-\u200f\u2060\ufeff]*[-−=+@]", unicodedata.normalize("NFKC", cell))
-    )
+def _could_be_formula(cell: str) -> bool:
+    """Whether Excel could take the cell for a formula. In Japanese it accepts ＝, ＋, － and ＠ too."""
+    narrow = unicodedata.normalize("NFKC", cell)
+    return bool(re.match(r"[\t\n]|[\s\u200b-\u200f\u2060\ufeff]*[-−=+@]", narrow))

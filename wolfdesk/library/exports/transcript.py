@@ -29,15 +29,15 @@ _CHIEF_SUSPECTS = 3
 
 @dataclass(frozen=True)
 class SeatRow:
-    """One seat, as far as the view told at some moment."""
+    """One seat, as far as the view shows it at some moment."""
 
     seat: Seat
     name: str
     role: Role | None
-    """As dealt."""
+    """The role as dealt."""
     role_name: str
     card: Role | None
-    """After the night, in a one-night game."""
+    """The card after the night, in a one-night game."""
     card_name: str
     model: str
     fate: str
@@ -54,7 +54,7 @@ class SeatRow:
 
     @property
     def cells(self) -> dict[str, str]:
-        """By the column of a table."""
+        """The row's text for each column of a table."""
         roles = {"role": self.role_name, "dealt": self.role_name, "card": self.card_name}
         return {"name": self.name, "model": self.model, **roles}
 
@@ -74,17 +74,17 @@ class Aside:
 class TranscriptLine:
     event: Event
     player: SeatRow | None
-    """Who does it, or to whom it happens."""
+    """The player who acts, or to whom the event happens."""
     text: str
     mend: str
-    """Empty unless the words were repaired or came from the phrasebook."""
+    """A label if the words were repaired or came from the phrasebook, else empty."""
     asides: tuple[Aside, ...]
     readouts: tuple[tuple[SeatRow, str], ...]
-    """Whom the player suspected just then, with every chance."""
+    """Each player whose suspicions were read at this line, with all their chances."""
     badges: tuple[str, ...]
-    """What a speaker declared."""
+    """The acts that the speaker declared."""
     bid: str = ""
-    """What a speaker bid for the floor. The bids that lost are left to JSON Lines."""
+    """The speaker's bid for the floor. Only JSON Lines has the bids that lost."""
 
     @property
     def kind(self) -> str:
@@ -92,7 +92,7 @@ class TranscriptLine:
 
     @property
     def spoken(self) -> bool:
-        """A pass is narrated, not spoken."""
+        """Whether the line is a player's own words. A pass is narrated instead."""
         return isinstance(self.event, ev.Speech | ev.Whisper) and bool(self.event.text)
 
     @property
@@ -114,7 +114,7 @@ class PhaseSection:
 
     @property
     def tally(self) -> list[tuple[Target, list[Seat]]]:
-        """Most votes first. Peace comes after the players that it ties with, since it loses to them."""
+        """Each target and its voters, most votes first. Peace loses ties, so it comes after those players."""
         votes = [line.event for line in self.lines if isinstance(line.event, _Vote)]
         if not votes:
             return []
@@ -124,7 +124,7 @@ class PhaseSection:
 
     @property
     def beyond_tally(self) -> list[TranscriptLine]:
-        """The lines less those votes of which the tally says all that there is to say."""
+        """The lines, without the votes that add nothing to the tally."""
         return [line for line in self.lines if not isinstance(line.event, _Vote) or line.asides or line.mend]
 
 
@@ -133,7 +133,7 @@ class Day:
     number: int
     title: str
     players: dict[Seat, SeatRow]
-    """At dawn; for day 0, once the cards are dealt."""
+    """The seats at dawn or, for day 0, once the cards are dealt."""
     sections: list[PhaseSection]
     suspicions: list[tuple[SeatRow, str]]
     """Each player's chief suspects, at their last readout of the day."""
@@ -153,7 +153,7 @@ class Transcript:
         )
         self.role_columns = ("dealt", "card") if village.one_night else ("role",)
         self.players = self._players_after(len(view.events))
-        """As the record ends."""
+        """The seats at the end of the record."""
         by_day = groupby(range(len(view.events)), key=lambda index: view.events[index].day)
         self.days = [self._day(number, list(indices)) for number, indices in by_day if number in days]
 
@@ -164,7 +164,7 @@ class Transcript:
 
     @property
     def verdict(self) -> list[str]:
-        """Who won, which the outcome leaves to be worked out."""
+        """Sentences that name the winning players, where `outcome` names only a side."""
         won, words = winners(self.view), self.words["verdict"]
         if won is None:
             return []
@@ -173,7 +173,7 @@ class Transcript:
 
     @property
     def piles(self) -> list[tuple[str, list[Role | None]]]:
-        """A one-night game's cards, each lot under its label. None is a card that lies face down."""
+        """A one-night game's groups of cards, each with its label. None is a card that lies face down."""
         village, centre, words = self.view.header.village, self.view.board.centre, self.words["pile"]
         if not village.one_night:
             return []
@@ -197,7 +197,7 @@ class Transcript:
 
     @property
     def caveat(self) -> str:
-        """The same for every game, since whether the guard stepped in is itself a secret."""
+        """A footnote on repaired lines. It never varies by game, since a repair is itself a secret."""
         return str(self.words["marks"]["shown" if self.view.viewer == ALL else "hidden"])
 
     def _day(self, number: int, indices: list[int]) -> Day:
@@ -215,9 +215,8 @@ class Transcript:
             elif not isinstance(event, ev.GameEnded):
                 line = self._line(index, players)
                 if isinstance(event, ev.Speech) and event.speaker in bids:
-                    line = replace(
-                        line, bid=self.words["bid"].format(urge=bids[event.speaker], most=ev.MOST_URGE)
-                    )
+                    bid = self.words["bid"].format(urge=bids[event.speaker], most=ev.MOST_URGE)
+                    line = replace(line, bid=bid)
                 sections[-1].lines.append(line)
                 bids = {}
         notes = (note for index in indices for note in self.view.notes_on(index))
@@ -248,9 +247,8 @@ class Transcript:
 
     def _suspects(self, note: Suspicion, most: int | None = None) -> str:
         named = zip(self.view.header.names, note.chances, strict=False)
-        chances = sorted(
-            ((name, chance) for name, chance in named if chance is not None), key=lambda row: -row[1]
-        )
+        chances = [(name, chance) for name, chance in named if chance is not None]
+        chances.sort(key=lambda row: -row[1])
         return self.narrator.listed(f"{name} {chance:.0%}" for name, chance in chances[:most])
 
     def _aside(self, note: Thought | Reads | Draft, player: SeatRow) -> Aside:
