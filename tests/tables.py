@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from tests.games import random_answer
 from wolfdesk.game.holder import Bot, Model, ModelUsed
@@ -13,6 +14,7 @@ from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, ContextOverflowError, Scores, Usage
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.library.store import Library
 from wolfdesk.players.guard import line_checks
 from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Reply
@@ -23,9 +25,26 @@ shipped_readings = cache(PromptFiles.load)
 
 
 def table_for(library, header, players, deal=None, holders=None):
-    opening = tuple(Machine(header.village, header.seed, deal).events)
-    seated = tuple(Seated(seat, holders[seat] if holders else Bot("random")) for seat in header.seats)
-    return Table(library, library.create(View(header, opening, seated)), players)
+    return Table(library, library.create(_opening(header, deal, holders or _bots(header))), players)
+
+
+def unsaved_table(header, players, deal=None, holders=None):
+    """A table with no library, and so no wait for the disk at each step."""
+    return Table(Unsaved(header, deal, holders), 1, players)
+
+
+def memory_library():
+    """A real library that is kept in memory, for a test that does not open it twice."""
+    return Library(Path(":memory:"))
+
+
+def _bots(header):
+    return dict.fromkeys(header.seats, Bot("random"))
+
+
+def _opening(header, deal, holders):
+    seated = tuple(Seated(seat, holders[seat]) for seat in header.seats) if holders else ()
+    return View(header, tuple(Machine(header.village, header.seed, deal).events), seated)
 
 
 class Puppet:
@@ -59,7 +78,7 @@ class FakeBackend:
 
     async def generate(self, generation, on_text=None):
         if self.count(generation.prompt) + generation.max_tokens > self.context:
-            raise ContextOverflowError("The prompt is too long.")
+            raise ContextOverflowError("players.already_worded", text="The prompt is too long.")
         if is_check(generation):
             self.checks.append(generation)
             return Completion(answer_check(generation.prompt.cue, self.judge), False, Usage())
@@ -131,12 +150,14 @@ def model_player(
 
 async def play(header, players, deal=None):
     """A whole game as the table plays it, less the library."""
-    return await Table(Unsaved(header, deal), 1, players).run()
+    return await unsaved_table(header, players, deal).run()
 
 
 class Unsaved:
-    def __init__(self, header, deal):
-        self.opening = View(header, tuple(Machine(header.village, header.seed, deal).events))
+    """Stands in for the library, and saves nothing."""
+
+    def __init__(self, header, deal, holders=None):
+        self.opening = _opening(header, deal, holders)
 
     def load(self, game):
         return self.opening

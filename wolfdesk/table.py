@@ -1,4 +1,8 @@
-"""Runs one game: asks the players, applies their answers, saves, and only then shows."""
+"""Runs one game: asks the players, applies their answers, saves each step, and only then shows it.
+
+A speech that is not yet saved, such as one written ahead, is asked for again on resume. The requests of a
+ballot or a night run concurrently. Their answers are saved as they arrive, and published together.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
@@ -30,7 +34,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Shown:
-    """All that the viewer now knows. It ends any speech that was streaming."""
+    """The viewer's whole view after a saved step. This signal ends any speech that was streaming."""
 
     view: View
 
@@ -44,7 +48,7 @@ class Thinking:
 
 @dataclass(frozen=True)
 class Speaking:
-    """A speech, or as much of it as has been typed out. It is provisional until it is `Shown`."""
+    """A speech, or the part of it typed so far. The text is provisional until it is `Shown`."""
 
     seat: Seat
     text: str
@@ -53,8 +57,12 @@ class Speaking:
 Signal: TypeAlias = Shown | Thinking | Speaking
 
 
-class Keeper(Protocol):
-    """Where a table saves its game: the library, whose methods these are."""
+Pace: TypeAlias = Callable[[], Awaitable[None]]
+"""A wait before each step, by which a front end pauses or slows the game."""
+
+
+class GameStore(Protocol):
+    """The methods of `Library` that a table uses."""
 
     def load(self, game: GameId) -> View: ...
 
@@ -66,7 +74,7 @@ class Keeper(Protocol):
 
 
 class Watcher:
-    """Passes on what one viewer may see, and only when it changes: a repeat would mark a secret step."""
+    """Signals what one viewer may see, and only when that changes: a repeat would reveal a secret step."""
 
     def __init__(self, viewer: Viewer, listener: Callable[[Signal], None]) -> None:
         self.viewer = viewer
@@ -92,20 +100,20 @@ class Watcher:
 
 
 class Table:
-    """Use it from one event loop. Cancel `run` to stop: nothing is saved after that."""
+    """One game in play, for use from one event loop. Cancel `run` to stop: nothing is saved after that."""
 
     def __init__(
-        self, library: Keeper, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Ping] = ()
+        self, library: GameStore, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Ping] = ()
     ) -> None:
-        """`servers` ping each server that any deal would have seated: see `withholding`."""
+        """`servers` has a ping for each server that any deal would have seated. See `withholding`."""
         self.game = game
         self.record = library.load(game)
         self.readouts = False
-        """Whether to note whom each player suspects as it speaks by day and votes. It may change in play."""
+        """Whether to note each player's suspicions at its speeches and votes. May be changed in play."""
         self.prefetch = True
         """Whether players prepare or write ahead while the table waits on a person or on `pace`."""
         self._library = library
-        self._abridged = PromptCompressor(self.record)
+        self._compress = PromptCompressor(self.record)
         self._players = players
         self._servers = servers
         self._machine = machine_for(game, self.record)
@@ -114,10 +122,12 @@ class Table:
         self._waiting: list[Request] = []
         one_night = self.record.header.village.one_night
         self._shown = self.record.short_of_first_dawn() if one_night else self.record
-        """A game that stands at its dawn shows its night first, so as not to tell whether anybody acted."""
+        """The record as watchers and players have it. A one-night game at its dawn first plays out its
+        night, so as not to tell whether anybody acted.
+        """
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
-        """Sends the game so far at once, then each change. Returns the call that stops it.
+        """Sends the game so far at once, then each change. Returns a function that stops the signals.
 
         While a person plays, only their view and the public one can be watched.
         """
@@ -127,8 +137,8 @@ class Table:
         self._watchers.append(watcher)
         return lambda: self._watchers.remove(watcher)
 
-    async def run(self, pace: Callable[[], Awaitable[None]] | None = None) -> View:
-        """Plays to the end. `pace` is awaited before each step, and may pause or slow the game."""
+    async def run(self, pace: Pace | None = None) -> View:
+        """Plays to the end, and returns the record."""
         try:
             with awake():
                 await self._play(pace)
@@ -146,15 +156,15 @@ class Table:
     def _decoys(self, night: View, actions: int) -> tuple[list[Request], list[Request]]:
         return decoys(night, actions) if self._hides_nights else ([], [])
 
-    async def _play(self, pace: Callable[[], Awaitable[None]] | None) -> None:
+    async def _play(self, pace: Pace | None) -> None:
         if self._shown is not self.record:
-            self._prefetcher.look(self._shown, (), self._hides_nights)
+            self._prefetcher.update(self._shown, (), self._hides_nights)
             await self._pause(pace)
             for decoy in chain(*self._decoys(self._shown, 0)):
-                await self._ask_idly(decoy)
+                await self._ask_decoy(decoy)
             self._show()
         while opened := self._machine.requests:
-            self._prefetcher.look(self.record, opened, self._hides_nights)
+            self._prefetcher.update(self.record, opened, self._hides_nights)
             requests = [request for request in opened if not isinstance(request, Bid)]
             if bids := [request for request in opened if isinstance(request, Bid)]:
                 # Bids show nothing, so only a person's has to wait until the last speech has been read.
@@ -169,19 +179,22 @@ class Table:
                 await self._pause(pace)
                 self._advance(await self._ask_all(requests))
 
-    async def _pause(self, pace: Callable[[], Awaitable[None]] | None) -> None:
+    async def _pause(self, pace: Pace | None) -> None:
         if pace:
             async with self._idle_time(self.prefetch and self._prefetcher.may_use_pause):
                 await pace()
 
     def _may_write_ahead(self, request: Request) -> bool:
-        """Not a whisper in a hidden night: decoys get no head start, so its length would count wolves."""
+        """Whether to start a speech during the pause before it.
+
+        Never a whisper in a hidden night: decoys get no head start, so its length would count the wolves.
+        """
         allowed = request.audience == PUBLIC or not self._hides_nights
         ready = self.prefetch and isinstance(self._players[request.seat], Preparer)
         return isinstance(request, Speak) and allowed and ready
 
-    async def _write_ahead(self, request: Request, pace: Callable[[], Awaitable[None]]) -> Reply:
-        """Has the speech written during the pause. Watchers hear of nothing, even a failure, until after."""
+    async def _write_ahead(self, request: Request, pace: Pace) -> Reply:
+        """Asks for a speech during the pause. Watchers hear nothing, even of a failure, until it ends."""
         early: list[str] = []
         paused = True
 
@@ -221,7 +234,7 @@ class Table:
             return [request for request in requests if request.seat not in replies]
 
         def show_waiting() -> None:
-            """Who is slow to vote, or has failed to, would tell a person which seats share a model."""
+            """Keeps all the models listed until the last answers, if their speeds could tell their sides."""
             waiting = unanswered()
             if waiting and models_follow_sides(self._shown):
                 waiting = [request for request in requests if request in waiting or request.seat != person]
@@ -234,26 +247,25 @@ class Table:
             replies[request.seat] = reply
             show_waiting()
 
-        before, beside = (
-            self._decoys(self.record, len(requests)) if isinstance(requests[0], Choose) else ([], [])
-        )
-        for decoy in before:
-            await self._ask_idly(decoy)
+        is_choice = isinstance(requests[0], Choose)
+        whispers, choices = self._decoys(self.record, len(requests)) if is_choice else ([], [])
+        for decoy in whispers:
+            await self._ask_decoy(decoy)
         show_waiting()
         asks_person = any(request.seat == person for request in unanswered())
         async with self._idle_time(self.prefetch and asks_person):
-            await _together([*map(ask, unanswered()), *map(self._ask_idly, beside)])
+            await _together([*map(ask, unanswered()), *map(self._ask_decoy, choices)])
         return [replies[request.seat] for request in requests]
 
     async def _answer(self, request: Request, say: Callable[[str], None]) -> Reply:
+        """`_reply`, with any failure or early text held back if it could tell a person a role."""
         # Everybody votes and the werewolves act every night, so only a speech by day singles a seat out.
         singled_out = isinstance(request, Speak) and request.seat != self.record.person
         pinged = self._servers if singled_out and request.audience == PUBLIC else ()
         held: list[str] = []
+        holds_back = pinged and models_follow_sides(self._shown)
         async with withholding(self._shown, pinged):
-            reply = await self._reply(
-                request, held.append if pinged and models_follow_sides(self._shown) else say
-            )
+            reply = await self._reply(request, held.append if holds_back else say)
         for text in held:
             say(text)
         return reply
@@ -268,27 +280,26 @@ class Table:
             reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
         return reply
 
-    async def _ask_idly(self, decoy: Request) -> None:
+    async def _ask_decoy(self, decoy: Request) -> None:
         async with withholding(self._shown):
             await self._players[decoy.seat].reply(self._view(decoy.seat), decoy, lambda _: None)
 
     def _view(self, seat: Seat) -> View:
-        """Less the readouts, which must never enter the game."""
+        """A seat's view without the suspicion readouts, which must never affect the game."""
         view = self._shown.seen_by(seat)
         return replace(view, notes=tuple(note for note in view.notes if not isinstance(note, Suspicion)))
 
     def _advance(self, replies: list[Reply]) -> None:
-        start = len(self.record.events)
+        """Applies the answers to the open requests, saves what happened, and then shows it."""
+        before, start = self.record, len(self.record.events)
         events = self._machine.answer([reply.answer for reply in replies])
         notes = tuple(
-            replace(self._abridged(note), anchor=index)
+            replace(self._compress(note), anchor=index)
             for index, reply in enumerate(replies, start)
             for note in reply.notes
         )
         self._library.append(self.game, start, events, notes)
-        self.record = replace(
-            self.record, events=self.record.events + events, notes=self.record.notes + notes
-        )
+        self.record = replace(before, events=before.events + events, notes=before.notes + notes)
         for event in events:
             if isinstance(event, Death):
                 self._players[event.seat].leave()
@@ -310,7 +321,7 @@ class Table:
 
 
 async def _together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """The first to fail cancels the rest."""
+    """Runs the steps concurrently. The first to fail cancels the rest, and its error is raised."""
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(step) for step in steps]
@@ -320,6 +331,7 @@ async def _together(steps: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
 
 
 def machine_for(game: GameId, record: View) -> Machine:
+    """The rules' state after a saved game's events. Raises if the game cannot be resumed."""
     if record.header.seed is None:
         raise WolfdeskError("game.no_seed", game=game)
     try:

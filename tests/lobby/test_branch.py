@@ -5,6 +5,7 @@ import pytest
 
 from tests.games import ONE_NIGHT, SHIPPED, played
 from tests.library.specimens import LARGE, cut, with_notes
+from tests.tables import memory_library
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory, Model, Person
@@ -17,7 +18,7 @@ from wolfdesk.inference.pool import Loaded
 from wolfdesk.library import jsonl
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.lobby import Lobby, Setup
-from wolfdesk.lobby.branch import Branch, forks, past, place_in, plan, reseated
+from wolfdesk.lobby.branch import Branch, forks, past, place_in, plan_branch, reseated
 from wolfdesk.players.random_bot import RandomBot
 
 BY_BID = SHIPPED["aiwolf5"].model_copy(update={"order": SpeakingOrder.BID})
@@ -26,7 +27,7 @@ VILLAGES = [SHIPPED["standard"], SHIPPED["aiwolf9"], BY_BID, ONE_NIGHT["one-nigh
 
 @pytest.fixture
 def lobby():
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         yield lobby
 
 
@@ -57,7 +58,7 @@ def test_a_person_can_take_any_living_seat_at_any_fork_and_is_credited_with_no_e
     record = by_bots(village)
     for at in forks(record)[:14]:
         for seat in cut(record, at).board.alive:
-            then, joining = plan(record, Branch(1, at, {seat: "ＨＵＭＡＮ"}), Catalogue(()))
+            then, joining = plan_branch(record, Branch(1, at, {seat: "ＨＵＭＡＮ"}), Catalogue(()))
             branch = reseated(then, joining)
             assert (
                 branch.confined_to == disclosed(branch).person == branch.short_of_first_dawn().person == seat

@@ -1,4 +1,4 @@
-"""The state of the table, folded from events. It runs no rules, so it also takes games that break ours."""
+"""The state of play, folded from events. No rules are run, so imported games that break ours work too."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +16,7 @@ class Ballot:
     runoff: bool
     votes: tuple[ev.Vote, ...]
     peace: tuple[Seat, ...] = ()
-    """Who voted for peace."""
+    """The seats that voted for peace."""
 
     @property
     def tally(self) -> list[tuple[Seat, list[Seat]]]:
@@ -36,16 +36,16 @@ class Board:
     deaths: Mapping[Seat, ev.Death]
     dropped: Mapping[Seat, ev.DroppedOut]
     roles: Mapping[Seat, Role]
-    """As dealt, and only those that the events show."""
+    """The roles as dealt, for the seats whose roles the events show."""
     centre: tuple[Role, ...]
-    """Those of the centre cards that the events show."""
+    """The centre cards that the events show."""
     swap: ev.Swapped | None
     ballots: tuple[Ballot, ...]
     winner: Winner | None
 
     @property
     def present(self) -> tuple[Seat, ...]:
-        """The living who have not dropped out."""
+        """The living players who have not dropped out."""
         return tuple(seat for seat in self.alive if seat not in self.dropped)
 
     @property
@@ -56,7 +56,7 @@ class Board:
         return {**self.roles, self.swap.seat: self.swap.role, self.swap.target: Role.THIEF}
 
     def has_won(self, seat: Seat) -> bool:
-        """It takes the all-seeing view to tell."""
+        """Whether the seat is among the winners. Only the all-seeing view's board can tell."""
         side = self.cards[seat].side
         if self.winner is Winner.VILLAGE and Role.WEREWOLF not in self.cards.values():
             return side is not Winner.TANNER

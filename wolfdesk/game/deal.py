@@ -19,10 +19,10 @@ class ImpossibleDealError(InvalidValueError):
 def deal_cards(
     village: Village, seed: int, combination: Sequence[Role] = (), wish: tuple[Seat, Role] | None = None
 ) -> tuple[Role, ...]:
-    """A card for each seat, then the centre's.
+    """A card for each seat, then the centre cards.
 
-    `combination` chooses the players' cards, but for those always dealt. `wish` is a card for one seat, and
-    is met by dealing again, so that the other cards fall as they would have, given that one.
+    `combination` chooses the players' cards, apart from those always dealt. `wish` is a card for one seat.
+    A wish is met by dealing again, so the other cards keep their odds.
     """
     chance = draw(seed, "deal")
     for _ in range(_TRIES):

@@ -18,7 +18,7 @@ Audience: TypeAlias = tuple[Seat, ...] | Literal["public"]
 
 
 def sees(viewer: Viewer, audience: Audience) -> bool:
-    """The one rule of secrecy."""
+    """Whether a viewer is in an audience. All secrecy rests on this test."""
     return viewer == ALL or audience == PUBLIC or viewer in audience
 
 
@@ -136,7 +136,7 @@ class Divination(_Private):
     target: Seat
     species: Species
     granted: bool = False
-    """Given to the seer (お告げ), not chosen."""
+    """The target was drawn for the seer (お告げ), not chosen."""
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class NobodyDied(_Public):
 
 @dataclass(frozen=True)
 class DroppedOut(_Public):
-    """An AIWolf server lost the player. If alive, it counts as alive to the end, but is no target."""
+    """An AIWolf server lost the player. A living one counts as alive to the end, but cannot be a target."""
 
     seat: Seat
 
@@ -192,12 +192,12 @@ class CentreLaid:
 @dataclass(frozen=True)
 class CombinationAnnounced(_Public):
     cards: tuple[Role, ...]
-    """Those dealt to the players, in an order that tells nothing."""
+    """The cards dealt to the players, in an order that tells nothing."""
 
 
 @dataclass(frozen=True)
 class CardSeen(_Private):
-    """By the seer, before any swap."""
+    """The card that a one-night seer saw, before any swap."""
 
     target: Seat
     role: Role

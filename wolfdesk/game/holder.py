@@ -1,4 +1,4 @@
-"""Who holds a seat, with all that it takes to seat them again."""
+"""A seat's holder, as a game records it: a bot, a person, or a model with every setting needed to resume."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,6 +6,8 @@ from enum import StrEnum
 
 
 class Assist(StrEnum):
+    """How much help a model gets: nothing, playbook advice, also deductions, or the logic bot's lines."""
+
     NONE = "none"
     MEMO = "memo"
     COACH = "coach"
@@ -13,6 +15,8 @@ class Assist(StrEnum):
 
 
 class Memory(StrEnum):
+    """The talk kept in a prompt: all of it, the latest lines, or today's after a digest of the claims."""
+
     FULL = "full"
     WINDOW = "window"
     DIGEST = "digest"
@@ -25,8 +29,10 @@ class Bot:
 
 @dataclass(frozen=True)
 class ModelUsed:
+    """One model and the settings that it played with."""
+
     name: str
-    """Short, for showing."""
+    """The short name that users see."""
     source: str
     """A Hugging Face id, a folder, or a server's name for the model."""
     revision: str | None
@@ -38,9 +44,9 @@ class ModelUsed:
     thinking: bool
     speech_tokens: int
     backend: str = "mlx"
-    """Or `ollama` or `openai`. A server's address is never recorded: `name` finds it in the catalogue."""
+    """`mlx`, `ollama` or `openai`. A server's address is never recorded: `name` finds it in the catalogue."""
     thought_tokens: int | None = None
-    """None is the same as `speech_tokens`."""
+    """None means the same as `speech_tokens`."""
 
     @property
     def tokens_for_thought(self) -> int:
@@ -56,7 +62,7 @@ class Model:
     memory: Memory = Memory.FULL
     guard: bool = True
     playbooks: str | None = None
-    """The user's own folder, as is `prompts`."""
+    """The user's folder of playbooks. `prompts` is their folder of templates."""
     prompts: str | None = None
 
     @property
@@ -69,7 +75,7 @@ class Model:
         return (self.planner or self.speaker) if self.guard and self.assist is not Assist.SCRIPT else None
 
     def without_paths(self) -> "Model":
-        """Folders go by their own names, since the path to one can name its owner."""
+        """A copy with each path cut to its last part, since a whole path can name its owner."""
         speaker, planner = self.speaker, self.planner
         return replace(
             self,
@@ -91,6 +97,6 @@ Holder = Bot | Model | Person
 
 
 def last_part(source: str) -> str:
-    """A server's name for a model can be a path too, on any system. An id such as owner/name is kept."""
+    """The last part of a POSIX or Windows path. Anything else, such as the id owner/name, is kept whole."""
     is_path = re.match(r"[/\\~.]|[A-Za-z]:[/\\]", source)
     return re.split(r"[/\\]", source.rstrip("/\\"))[-1] or source if is_path else source

@@ -1,4 +1,4 @@
-"""What is kept beside the events. The rules ignore it."""
+"""Notes: thoughts, drafts, prompts, costs and holders, each anchored to an event. The rules ignore them."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -34,6 +34,8 @@ class Fault(StrEnum):
 
 
 class Mend(StrEnum):
+    """How a model's reply was corrected."""
+
     REPAIRED = "repaired"
     """The words are the model's, less junk before or after them, or from a later draft.
 
@@ -44,7 +46,7 @@ class Mend(StrEnum):
 
 
 class ModelSetting(StrEnum):
-    """What a server may refuse or ignore. Each but `SEED` is a field of `ModelUsed`."""
+    """A setting that a server may refuse or ignore. Each but `SEED` is a field of `ModelUsed`."""
 
     TEMPERATURE = "temperature"
     TOP_P = "top_p"
@@ -81,10 +83,10 @@ class Seated(_Note):
 
 @dataclass(frozen=True)
 class Sided(_Note):
-    """The seat's holder depended on the side that it was dealt. So even that all are alike is a secret."""
+    """The seat's holder depended on the side that it was dealt, so no other view may list the holders."""
 
     holder: Holder | None = None
-    """Who would have held it on the other side. None once the seat has changed hands."""
+    """The holder that the other side would have had. None once the seat has changed hands."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Folded(_Note):
     """The action's prompt held less than the seat's memory setting asks for, to fit the context."""
 
     lines: int
-    """The oldest lines of talk that were left out. 0 if none was beyond the memory setting's own."""
+    """How many of the oldest lines of talk were left out. 0 if only the memory setting left any out."""
     without_board: bool = False
     """Whether the board and the advice were left out too."""
 
@@ -144,20 +146,22 @@ class Unapplied(_Note):
 
 @dataclass(frozen=True)
 class Cost(_Note):
+    """The tokens and the time that one action's model calls took."""
+
     prompt: int
     evaluated: int
     generated: int
     seconds: float
     writing: float = 0.0
-    """Those of the seconds that came after the prompt was evaluated. 0 where it is not known."""
+    """The part of `seconds` that came after the prompt was evaluated. 0 where it is not known."""
 
 
 @dataclass(frozen=True)
 class Suspicion(_OwnNote):
-    """What a player believed just before the event. No player is ever shown it, its own included."""
+    """A readout of a player's suspicions just before the event. It is never shown to any player."""
 
     chances: tuple[float | None, ...]
-    """For each seat in order, that it is a werewolf: None for its own and the dead.
+    """For each seat in order, the chance that it is a werewolf. None for the player's own and the dead.
 
     Empty if the model gives no probabilities.
     """
@@ -168,7 +172,7 @@ class Prompted(_Note):
     """One call of a model. `game/prompt_log.py` gives its whole prompt."""
 
     text: str
-    """The prompt, from where it parts from the seat's last one."""
+    """The prompt, less the start that it shares with the seat's last one."""
     reply: str
     kept: int = 0
     """How many characters of the seat's last prompt come before `text`."""
@@ -176,7 +180,7 @@ class Prompted(_Note):
 
 @dataclass(frozen=True)
 class Numbered(_Note):
-    """How an AIWolf server counted a spoken line, which no rule of ours would restore."""
+    """The numbers that an AIWolf server gave a spoken line. They cannot be worked out from the events."""
 
     number: int
     turn: int
@@ -191,9 +195,9 @@ class Unnamed(_Note):
 
 @dataclass(frozen=True)
 class Logged(_Note):
-    """A line of an AIWolf log that no event tells, such as a night with no attack. It follows its event.
+    """A line of an AIWolf log that has no event, such as a night with no attack.
 
-    One that is about nobody is kept under seat 1.
+    The line follows the event that it is anchored to. A line about nobody is kept under seat 1.
     """
 
     text: str

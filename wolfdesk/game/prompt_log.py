@@ -10,7 +10,7 @@ from wolfdesk.game.view import View
 
 
 def whole_prompts(notes: Iterable[Note]) -> Iterator[Prompted]:
-    """Takes a record's notes from its first."""
+    """Each `Prompted` note with its full text restored. `notes` must start at the record's first."""
     last: dict[Seat, str] = {}
     for note in notes:
         if isinstance(note, Prompted):
@@ -19,12 +19,12 @@ def whole_prompts(notes: Iterable[Note]) -> Iterator[Prompted]:
 
 
 def prompts_behind(view: View, index: int) -> tuple[Prompted, ...]:
-    """Each call that led to this event, whole. Only the all-seeing view holds any."""
+    """Each model call that led to this event, in full. Only the all-seeing view holds any."""
     return tuple(note for note in whole_prompts(view.notes) if note.anchor == index)
 
 
 class PromptCompressor:
-    """Shortens whole prompts as they join a record."""
+    """Cuts from each new prompt the start that it shares with the seat's last one."""
 
     def __init__(self, record: View) -> None:
         self._last = {note.seat: note.text for note in whole_prompts(record.notes)}

@@ -1,4 +1,4 @@
-"""Every draw has its own generator, so no draw depends on which others came before it."""
+"""Seeded randomness. Every draw has its own generator, so no draw depends on those before it."""
 
 import hashlib
 import random

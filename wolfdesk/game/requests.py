@@ -9,27 +9,29 @@ from wolfdesk.game.statements import Statement
 
 
 @dataclass(frozen=True)
-class _Asked:
+class _Request:
     seat: Seat
     day: int
     phase: Phase
     round: int
     audience: Audience
-    """Who may know that this seat is being asked."""
+    """The viewers who may know that this seat is being asked."""
 
 
 @dataclass(frozen=True)
-class Speak(_Asked):
-    """At night, this is a whisper among the werewolves."""
+class Speak(_Request):
+    """A request for a speech or, at night, for a whisper among the werewolves."""
 
     @property
     def purpose(self) -> tuple[str | int, ...]:
-        """Sets this request's draws apart from those of every other."""
+        """A key for `draw` that no other request in the game has."""
         return ("speak", self.day, self.phase, self.round, self.seat)
 
 
 @dataclass(frozen=True)
-class Choose(_Asked):
+class Choose(_Request):
+    """A request for a vote or a night action."""
+
     action: Action
     options: tuple[Seat, ...]
     instead: Instead | None = None
@@ -45,8 +47,8 @@ class Choose(_Asked):
 
 
 @dataclass(frozen=True)
-class Bid(_Asked):
-    """How much does the seat want to speak next? The table asks it, apart from a player's other replies."""
+class Bid(_Request):
+    """A request for the seat's urge to speak next. It goes to `Bidder.bid`, not to `Player.reply`."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ class Winner(StrEnum):
 
 
 class Species(StrEnum):
-    """What a seer or a medium learns."""
+    """The result that a seer or a medium gets."""
 
     HUMAN = "human"
     WEREWOLF = "werewolf"
@@ -45,7 +45,7 @@ class Role(StrEnum):
 
 
 class Action(StrEnum):
-    """What one player does to another."""
+    """An action that one player takes on another."""
 
     VOTE = "vote"
     DIVINE = "divine"
@@ -55,7 +55,7 @@ class Action(StrEnum):
 
 
 class Instead(StrEnum):
-    """What may be chosen in place of a player, in a one-night game."""
+    """A choice in place of a player, in a one-night game."""
 
     CENTRE = "centre"
     """The seer looks at two centre cards."""

@@ -1,4 +1,4 @@
-"""What the multi-day and one-night rules have in common.
+"""The rules that multi-day and one-night games share.
 
 Each rule is a generator. It yields an event to make it happen, or a tuple of requests to get their answers.
 The events that record those answers always come next, one each and in order, which is how a game resumes.
@@ -47,15 +47,15 @@ class Rulebook(ABC):
     def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
         yield ev.PhaseBegan(self.day, phase, round_)
         waiting = self.shuffled(speakers, phase, round_)
+        by_bid = phase is Phase.TALK and self.village.order is SpeakingOrder.BID
         while waiting:
-            by_bid = phase is Phase.TALK and self.village.order is SpeakingOrder.BID
-            seat = (yield from self.floor(waiting, round_)) if by_bid else waiting[0]
+            seat = (yield from self.next_speaker(waiting, round_)) if by_bid else waiting[0]
             waiting.remove(seat)
             (words,) = yield (Speak(seat, self.day, phase, round_, PUBLIC),)
             self.last_speech = ev.Speech(self.day, seat, words.text, words.statements)
             yield self.last_speech
 
-    def floor(self, waiting: Sequence[Seat], round_: int) -> Rule[Seat]:
+    def next_speaker(self, waiting: Sequence[Seat], round_: int) -> Rule[Seat]:
         """Whoever was just asked something speaks next, or else the highest bidder.
 
         Only those who have yet to speak in this round may, so nobody is starved. A tie keeps the shuffle.

@@ -1,4 +1,8 @@
-"""Steps the rules: says which requests are open, and turns their answers into events."""
+"""Steps the rules: says which requests are open, and turns their answers into events.
+
+A game resumes by replaying its events, so a change to the rules that alters a replay strands saved games.
+`tests/game/playthrough.txt` guards against that.
+"""
 
 from collections.abc import Sequence
 from typing import Self
@@ -15,7 +19,7 @@ from wolfdesk.game.village import Village
 
 
 class IllegalAnswerError(ValueError):
-    pass
+    """An answer that its request does not allow."""
 
 
 class DivergenceError(InvalidValueError):
@@ -30,7 +34,7 @@ class Machine:
             raise DivergenceError("game.wrong_cards")
         self.events: list[Event] = []
         self.requests: tuple[Request | Bid, ...] = ()
-        """Open together, and answered together. Empty once the game is over."""
+        """The open requests, which are answered together. Empty once the game is over."""
         self._rules = (OneNight if village.one_night else MultiDay)(village, seed, deal).play()
         self._run(None)
 
@@ -72,6 +76,7 @@ class Machine:
 
 
 def check(request: Request | Bid, answer: Answer) -> None:
+    """Raises `IllegalAnswerError` unless the request allows the answer."""
     match request:
         case Choose():
             legal = answer in request.targets

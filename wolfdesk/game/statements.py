@@ -1,4 +1,4 @@
-"""What a speech asserts: the AIWolf protocol's vocabulary, with words added for retracting and one-night."""
+"""The statements that a speech can make: the AIWolf protocol's, with more for retractions and one-night."""
 
 from __future__ import annotations
 
@@ -15,8 +15,9 @@ Agent: TypeAlias = Seat | Literal["ANY"]
 @dataclass(frozen=True)
 class _Sentence:
     subject: Agent | None = field(default=None, kw_only=True)
-    """None when left unsaid: the speaker at the top, the target of an enclosing `Ask` or `Inquire`,
-    and otherwise the enclosing sentence's subject."""
+    """None when left unsaid. The subject is then the speaker at the top level, the target inside an `Ask`
+    or an `Inquire`, and otherwise the enclosing sentence's subject.
+    """
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,12 @@ class Stole(_Sentence):
 
 @dataclass(frozen=True)
 class Peace(_Sentence):
-    """Will vote for peace."""
+    """An intention to vote for peace."""
 
 
 @dataclass(frozen=True)
 class Will(_Sentence):
-    """VOTE, DIVINATION, GUARD or ATTACK."""
+    """An intention: the protocol's VOTE, DIVINATION, GUARD or ATTACK."""
 
     action: Action
     target: Agent
@@ -76,7 +77,7 @@ class Will(_Sentence):
 
 @dataclass(frozen=True)
 class Did(_Sentence):
-    """VOTED, GUARDED or ATTACKED. A divination has a result, and so is `Divined`."""
+    """A past action: VOTED, GUARDED or ATTACKED. A past divination has a result, and so is `Divined`."""
 
     action: Literal[Action.VOTE, Action.GUARD, Action.ATTACK]
     target: Agent
@@ -108,7 +109,7 @@ class Stance(_Sentence):
 
 @dataclass(frozen=True)
 class Ask(_Sentence):
-    """REQUEST."""
+    """The protocol's REQUEST."""
 
     target: Agent
     content: Sentence

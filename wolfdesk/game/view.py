@@ -1,4 +1,8 @@
-"""A game as one viewer knows it. The whole record of a game is its all-seeing view."""
+"""A game as one viewer knows it. The whole record of a game is its all-seeing view.
+
+Every event and note has an audience, and `View.seen_by` is the only code that filters a record by it.
+Players, front ends and exporters get nothing but views. `tests/test_secrecy.py` compares twin games.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,11 +28,13 @@ class Character:
 
 @dataclass(frozen=True)
 class Header:
+    """The facts of a game that are fixed before its first event."""
+
     village: Village
     language: Language
     characters: tuple[Character, ...]
     seed: int | None
-    """It fixes the deal, so only the all-seeing view has it."""
+    """The seed fixes the deal, so only the all-seeing view has it."""
     setting: str = ""
     """Where the story takes place."""
 
@@ -69,7 +75,7 @@ class View:
 
     @cached_property
     def holders(self) -> dict[Seat, Holder]:
-        """Who holds each seat now, as far as this view tells."""
+        """Each seat's present holder, as far as this view tells."""
         return {note.seat: note.holder for note in self.notes if isinstance(note, Seated)}
 
     @property
@@ -78,28 +84,31 @@ class View:
 
     @property
     def confined_to(self) -> Seat | None:
-        """A person who is still playing. While there is one, no front may show more than that seat knows."""
+        """The seat of a person who is still playing. No front end may then show more than that seat knows."""
         return self.person if self.person in self.board.alive and not self.board.winner else None
 
     def shown_to(self, viewer: Viewer) -> "View":
-        """`seen_by`, for what leaves the program."""
+        """`seen_by`, for anything shown or exported. Refuses a view that would spoil a person's game."""
         if self.viewer == ALL and self.confined_to and viewer not in (self.confined_to, PUBLIC):
             raise ConfinedError(self.confined_to)
         return self.seen_by(viewer)
 
     def short_of_first_dawn(self) -> "View":
-        """A night in which nobody acts is saved with its dawn, which would tell what was dealt."""
+        """This view less its last event, if that is the first dawn.
+
+        A night in which nobody acts is saved together with its dawn, which would tell what was dealt.
+        """
         if self.events[-1:] != (PhaseBegan(1, Phase.TALK),):
             return self
         return self.after(len(self.events) - 1)
 
     def after(self, count: int) -> "View":
-        """As it stood when that many events had happened."""
+        """The view as it stood when `count` events had happened."""
         notes = tuple(note for note in self.notes if note.anchor < count)
         return replace(self, events=self.events[:count], notes=notes)
 
     def without_paths(self) -> "View":
-        """With each folder's path cut to its name, for what may leave this machine."""
+        """A copy with each folder's path cut to its name, for anything that may leave this machine."""
         return replace(self, notes=tuple(map(_without_paths, self.notes)))
 
     def notes_on(self, index: int) -> tuple[Note, ...]:
@@ -113,7 +122,10 @@ class View:
         return by_anchor
 
     def seen_by(self, viewer: Viewer) -> "View":
-        """Events are numbered afresh, since a gap would show that something happened in secret."""
+        """The events and notes that a viewer may know, with no seed.
+
+        Events are numbered afresh, since a gap would show that something happened in secret.
+        """
         if viewer == self.viewer:
             return self
         if self.viewer != ALL and viewer != PUBLIC:
@@ -123,23 +135,24 @@ class View:
         notes = (
             _anchored(_without_paths(note), renumbered[note.anchor])
             for note in self.notes
-            if note.anchor in renumbered and (sees(viewer, note.audience) or self._is_plain(note, viewer))
+            if note.anchor in renumbered and (sees(viewer, note.audience) or self._may_name(note, viewer))
         )
         events = tuple(self.events[index] for index in kept)
         return View(self.header.unseeded, events, tuple(notes), viewer)
 
-    def _is_plain(self, note: Note, viewer: Viewer) -> bool:
-        """A model can follow the side, so it shows only for one's own seat, or when all are alike.
+    def _may_name(self, note: Note, viewer: Viewer) -> bool:
+        """Whether a note that names a seat's holder may be shown.
 
-        Whoever follows a person shows too, or the person would seem to be sitting there still.
+        A model can be assigned by side, so it shows only for the viewer's own seat or when all are alike.
+        A person's successor shows too, or the person would seem to be still in the seat.
         """
         if not isinstance(note, Seated | Unapplied):
             return False
-        since_a_person = note.anchor >= self._persons_came.get(note.seat, len(self.events))
+        since_a_person = note.anchor >= self._person_seated_at.get(note.seat, len(self.events))
         return note.seat == viewer or since_a_person or self._all_alike
 
     @cached_property
-    def _persons_came(self) -> dict[Seat, int]:
+    def _person_seated_at(self) -> dict[Seat, int]:
         seatings = (note for note in reversed(self.notes) if isinstance(note, Seated))
         return {note.seat: note.anchor for note in seatings if note.holder == Person()}
 
@@ -147,8 +160,7 @@ class View:
     def _all_alike(self) -> bool:
         if any(isinstance(note, Sided) for note in self.notes):
             return False
-        seatings = [note for note in self.notes if isinstance(note, Seated)]
-        kinds = {note.holder for note in seatings} - {Person()}
+        kinds = {note.holder for note in self.notes if isinstance(note, Seated)} - {Person()}
         return len(self.holders) == len(self.header.characters) and len(kinds) == 1
 
 

@@ -1,4 +1,4 @@
-"""Gets a game to the table, for the window and the command line alike."""
+"""Turns a user's request into loaded models, seated players and a `Table`, for both front ends."""
 
 from wolfdesk.lobby.lobby import Lobby, Wanted
 from wolfdesk.lobby.person_seat import PersonSeat

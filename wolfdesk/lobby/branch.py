@@ -1,4 +1,4 @@
-"""A new game that shares another's past, with other players in any of its seats."""
+"""Branches: new games that share another game's past, with other players in any of its seats."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from wolfdesk.game.view import View
 from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId
-from wolfdesk.lobby.setup import BOTS, Team
+from wolfdesk.lobby.setup import BOTS, Occupant, Team
 
 _VOTE = ev.Vote | ev.PeaceVote
 _NIGHT_ACTION = ev.Divination | ev.Guarding | ev.CardSeen | ev.CentreSeen | ev.Swapped | ev.CardKept
@@ -26,17 +26,17 @@ class Branch:
     origin: GameId | View
     """A game in the library, or the whole record of one that is not."""
     at: int | None = None
-    """How many of the whole record's events have happened. None is its end. `past` says what is kept."""
+    """The moment, as a count of the whole record's events. None is the end. See `past` for what is kept."""
     seats: Mapping[Seat, str] = field(default_factory=dict)
     """A model, a bot or `human` for each seat that changes hands."""
     assist: Assist | None = None
-    """For the models that join. None leaves it to the catalogue."""
+    """The assist level of the models that join. None leaves it to the catalogue."""
 
 
 def forks(record: View) -> list[int]:
-    """The lengths at which a game can be taken up: before each speech, ballot, night and round of bids.
+    """The event counts at which a game can branch: before each speech, ballot, night and round of bids.
 
-    Never between two secret answers, since a change of seats must hang on an event that everyone sees.
+    Never between two secret answers, since a change of seats must be anchored to a public event.
     """
     events, lengths = record.events, []
     open_ = True
@@ -48,13 +48,13 @@ def forks(record: View) -> list[int]:
 
 
 def place_in(record: View, viewer: Viewer, at: int) -> int:
-    """Counts a moment of one viewer's in the whole record: up to the next thing that they would see."""
+    """Converts a count of one viewer's events to a count of the record's, up to the next that they see."""
     seen = [index for index, event in enumerate(record.events) if sees(viewer, event.audience)]
     return seen[at] if at < len(seen) else len(record.events)
 
 
 def past(record: View, at: int | None) -> View:
-    """The game as it stood before the next answer after that moment, or else at the fork before it."""
+    """The game just before the first answer from `at` on, or else at the nearest fork before that."""
     if person := record.confined_to:
         raise WolfdeskError("lobby.branch_of_game_in_play", name=one_line(record.header.name(person)))
     if record.viewer != ALL or record.header.seed is None:
@@ -71,13 +71,13 @@ def past(record: View, at: int | None) -> View:
     return then
 
 
-def plan(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict[Seat, Bot | Team | Person]]:
+def plan_branch(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict[Seat, Occupant]]:
     """The past that the branch shares, and who joins it. All is checked before anything is loaded."""
-    then = past(record, branch.at)
-    joining: dict[Seat, Bot | Team | Person] = {}
+    then, seats = past(record, branch.at), record.header.seats
+    joining: dict[Seat, Occupant] = {}
     for seat, name in branch.seats.items():
-        if seat not in record.header.seats:
-            raise WolfdeskError("lobby.branch_no_such_seat", seat=seat, seats=len(record.header.seats))
+        if seat not in seats:
+            raise WolfdeskError("lobby.branch_no_such_seat", seat=seat, seats=len(seats))
         word = fold(name)
         joining[seat] = (
             Person() if word == Person().name else Bot(word) if word in BOTS else Team(catalogue.find(name))
@@ -98,7 +98,7 @@ def plan(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict
 
 
 def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
-    """Each newcomer gives every answer after the event that their `Seated` note hangs on."""
+    """The record with `Seated` notes for the new holders, who give every answer after their note's anchor."""
     public = [index for index, event in enumerate(then.events) if event.audience == PUBLIC]
     early = _swapped_with_a_person(then, holders) if _first_night(then) else set()
     anchors = {seat: public[-2 if seat in early else -1] for seat in holders}
@@ -114,16 +114,15 @@ def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
 
 
 def _first_night(then: View) -> tuple[Event, ...]:
-    """Its events, if the game stands at the first dawn.
+    """The first night's events if the game stands at the first dawn, and otherwise none.
 
-    That dawn is kept from a person until they have played up to it, and so would be a note that hung on it.
-    So a person comes or goes at nightfall, and the night is played again if their seat acted in it.
+    That dawn is hidden from a person until they have played up to it, as would be a note anchored to it.
+    So a person joins or leaves at nightfall, and the night is played again if their seat acted in it.
     """
     if then.short_of_first_dawn() is then:
         return ()
-    return then.events[
-        max(index for index, event in enumerate(then.events[:-1]) if event.audience == PUBLIC) :
-    ]
+    nightfall = max(index for index, event in enumerate(then.events[:-1]) if event.audience == PUBLIC)
+    return then.events[nightfall:]
 
 
 def _swapped_with_a_person(then: View, joining: Mapping[Seat, object]) -> set[Seat]:

@@ -26,7 +26,7 @@ class NameRefusedError(WolfdeskError):
 
 @dataclass(frozen=True)
 class PersonSeat:
-    """What is left out follows from the seat's own character. No role means a random one."""
+    """A person's choices. An empty name or portrait is that of the seat. An empty role is random."""
 
     seat: Seat = 1
     name: str = ""
@@ -34,21 +34,21 @@ class PersonSeat:
     role: str = ""
 
 
-def seat_person(sitting: PersonSeat, size: int, language: Language) -> tuple[Character, ...]:
-    """Whoever would share the person's name or face gives their seat to a spare character."""
+def seat_person(person: PersonSeat, size: int, language: Language) -> tuple[Character, ...]:
+    """The characters, with the person among them. A spare replaces any with the same name or face."""
     everyone = cast(MOST_SEATS, language)
     by_spelling = {spelling: each for each in everyone for spelling in spellings(each)}
-    name = _checked(sitting.name.strip())
-    if sitting.portrait and fold(sitting.portrait) not in by_spelling:
+    name = _checked(person.name.strip())
+    if person.portrait and fold(person.portrait) not in by_spelling:
         known = ", ".join(each.portrait for each in everyone)
-        raise WolfdeskError("lobby.no_such_portrait", portrait=sitting.portrait, known=known)
+        raise WolfdeskError("lobby.no_such_portrait", portrait=person.portrait, known=known)
     namesake = by_spelling.get(fold(name))
-    look = by_spelling.get(fold(sitting.portrait)) or namesake or everyone[sitting.seat - 1]
-    spares = [each for each in (everyone[sitting.seat - 1], *everyone[size:]) if each not in (look, namesake)]
+    look = by_spelling.get(fold(person.portrait)) or namesake or everyone[person.seat - 1]
+    spares = [each for each in (everyone[person.seat - 1], *everyone[size:]) if each not in (look, namesake)]
 
     def seated() -> Iterator[Character]:
         for seat, character in enumerate(everyone[:size], 1):
-            if seat == sitting.seat:
+            if seat == person.seat:
                 yield replace(look, name=name or look.name)
             elif character not in (look, namesake):
                 yield character
@@ -61,7 +61,7 @@ def seat_person(sitting: PersonSeat, size: int, language: Language) -> tuple[Cha
 
 
 def _checked(name: str) -> str:
-    """The others read the name in every prompt and find it in speech, so it must read as nothing else."""
+    """The name, if it cannot be misread. Other players get it in every prompt and look for it in speech."""
     if name and not _NAME.fullmatch(name):
         raise NameRefusedError("lobby.name_form")
     for language in LANGUAGES:

@@ -26,13 +26,13 @@ _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 @dataclass(frozen=True, order=True)
 class Resource:
-    """A model or a folder that playing on would fetch, read or load."""
+    """A model or a folder that resuming a game would fetch, read or load."""
 
     kind: Literal["repository", "folder", "server", "playbooks", "prompts"]
     source: str
     """A Hugging Face id with any revision, a path, or a server's model and address."""
     label: str = ""
-    """What the game calls a model, which need not be what it is."""
+    """The game's name for a model. An imported game can give any name, so only `source` is approved."""
 
     @property
     def key(self) -> str:
@@ -44,7 +44,7 @@ class Resource:
 
 
 def resources(game: GameId | None, holders: Iterable[Holder], catalogue: Catalogue) -> list[Resource]:
-    """All that these holders need, in an order that tells nothing of the seats."""
+    """The resources that these holders need, in an order that tells nothing of the seats."""
 
     def needed_by(model: Model) -> Iterator[Resource]:
         for used in filter(None, (model.speaker, model.planner)):
@@ -65,7 +65,7 @@ def resources(game: GameId | None, holders: Iterable[Holder], catalogue: Catalog
 
 
 def located(holder: Holder) -> Holder:
-    """With its folders' whole paths. A bare name, as an export has, is looked up in the data folder."""
+    """The holder with whole paths to its folders. A bare name, as in an export, is in the data folder."""
     if not isinstance(holder, Model):
         return holder
 
@@ -74,9 +74,8 @@ def located(holder: Holder) -> Holder:
             return folder
         return str(home() / kind / (Path(folder).name.strip(".") or kind))
 
-    return replace(
-        holder, playbooks=path("playbooks", holder.playbooks), prompts=path("prompts", holder.prompts)
-    )
+    playbooks, prompts = path("playbooks", holder.playbooks), path("prompts", holder.prompts)
+    return replace(holder, playbooks=playbooks, prompts=prompts)
 
 
 def entry_for(game: GameId | None, used: ModelUsed, catalogue: Catalogue) -> Entry:
@@ -98,7 +97,7 @@ def entry_for(game: GameId | None, used: ModelUsed, catalogue: Catalogue) -> Ent
                 name=used.name,
                 backend=used.backend,
             )
-        # The context is the server's as it is now, so that changing it mends a game that overflowed.
+        # The context is the server's as it is now, so that raising it rescues a game that overflowed.
         keys |= own.model_dump(include={"model", "revision", "base_url", "api_key_env", "timeout", "context"})
     elif not (Path(used.source).is_absolute() or _REPOSITORY.fullmatch(used.source)):
         # An export keeps only the name of a model's folder.

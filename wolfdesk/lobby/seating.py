@@ -1,4 +1,4 @@
-"""From models that are loaded to the players in the seats."""
+"""Builds the seats' holders and players from loaded models."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -12,27 +12,26 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import Loaded
-from wolfdesk.lobby.setup import BOTS, Setup, Team
+from wolfdesk.lobby.setup import BOTS, Occupant, Setup, Team
 from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Player
 
 
 def candidates(record: View) -> list[tuple[Seat, Holder]]:
-    """Whoever some deal would have seated: to download or load just this deal's models could give it away."""
+    """Each holder that some deal would have seated. Loading only this deal's models could give it away."""
     others = [(note.seat, note.holder) for note in record.notes if isinstance(note, Sided) and note.holder]
     return [*record.holders.items(), *others]
 
 
 def local_seats(seated: Iterable[tuple[Seat, Holder | Team]]) -> int:
-    """The seats whose caches may take this machine's memory."""
+    """How many seats have a local model, and so a cache in this machine's memory."""
     teams = [(seat, team) for seat, team in seated if isinstance(team, Team | Model)]
-    return len(
-        {seat for seat, t in teams for each in (t.speaker, t.planner) if each and each.backend == "mlx"}
-    )
+    models = [(seat, model) for seat, team in teams for model in (team.speaker, team.planner) if model]
+    return len({seat for seat, model in models if model.backend == "mlx"})
 
 
-def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
+def holder_for(occupant: Occupant, setup: Setup, used: Mapping[Entry, ModelUsed]) -> Holder:
     if not isinstance(occupant, Team):
         return occupant
     assist = setup.assist or Assist((occupant.planner or occupant.speaker).assist)
@@ -50,7 +49,7 @@ def holder_for(occupant: Bot | Team | Person, setup: Setup, used: Mapping[Entry,
 async def tested_checks(
     language: Language, seated: Iterable[tuple[Seat, Holder]], loaded: Mapping[ModelUsed, Loaded]
 ) -> dict[ModelUsed, LineCheck]:
-    """Each model's check, with its known cases already put: in play, that wait would mark a seat's model."""
+    """Each model's line check, already tested on its known cases. In play, that wait would reveal a model."""
     checks = line_checks({used: model.backend for used, model in loaded.items()}, language)
     checkers = {holder.checker for _, holder in seated if isinstance(holder, Model) and holder.checker}
     for model in sorted(checkers, key=repr):
@@ -66,7 +65,7 @@ def players_for(
     checks: Mapping[ModelUsed, LineCheck] | None = None,
     badges: bool = True,
 ) -> dict[Seat, Player]:
-    """Without `checks`, a model gets its known cases at its first speech. For `badges`, see `ModelPlayer`."""
+    """A player for each seat. Without `checks`, a model's line check is tested at its first speech."""
     backends = {used: model.backend for used, model in loaded.items()}
     shared = checks or line_checks(backends, header.language)
 
@@ -81,17 +80,10 @@ def players_for(
             case Bot():
                 return BOTS[holder.name](seed)
             case Model():
-                return ModelPlayer(
-                    seat,
-                    seed,
-                    holder,
-                    backends,
-                    prompt_files(holder.playbooks, holder.prompts),
-                    shared,
-                    badges,
-                )
+                files = prompt_files(holder.playbooks, holder.prompts)
+                return ModelPlayer(seat, seed, holder, backends, files, shared, badges)
             case Person():
-                assert person, "a front that seats a person gives their player"
+                assert person, "a front end that seats a person gives their player"
                 return person
             case _:
                 assert_never(holder)
@@ -100,7 +92,7 @@ def players_for(
 
 
 def models_of(seated: Iterable[tuple[Seat, Holder]]) -> list[ModelUsed]:
-    """In an order that tells nothing of the seats."""
+    """The distinct models of these holders, in an order that tells nothing of the seats."""
     models = [holder for _, holder in seated if isinstance(holder, Model)]
     return sorted({used for model in models for used in (model.speaker, model.planner) if used}, key=repr)
 

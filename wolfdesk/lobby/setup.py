@@ -1,4 +1,4 @@
-"""What a user asks of a new game, and the game that this comes to once the defaults are filled in."""
+"""A user's choices for a new game (`Setup`), and the game that they give with the defaults (`Lineup`)."""
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -30,7 +30,7 @@ SEED_BITS = 53
 
 @dataclass(frozen=True)
 class Setup:
-    """None leaves a choice to the catalogue, the village or the machine."""
+    """A user's choices for a new game. None leaves a choice to the catalogue, the village or the system."""
 
     village: str = "standard"
     options: Mapping[str, object] = field(default_factory=dict)
@@ -38,12 +38,12 @@ class Setup:
     players: int | None = None
     """Villagers are added or removed to make this many seats."""
     combination: Sequence[str] = ()
-    """The cards that the players of a one-night game hold, but for those that are always dealt."""
+    """The cards that the players of a one-night game hold, apart from those that are always dealt."""
     announce: bool | None = None
     person: PersonSeat | None = None
     model: str | None = None
     werewolves: str | None = None
-    """In place of `model`, for those who are dealt a card of the werewolves' side."""
+    """The model for seats that are dealt a card of the werewolves' side, in place of `model`."""
     seats: Mapping[Seat, str] = field(default_factory=dict)
     planner: str | None = None
     planners: Mapping[Seat, str] = field(default_factory=dict)
@@ -73,19 +73,23 @@ class Team:
         return (self.speaker, self.planner) if self.planner else (self.speaker,)
 
 
+Occupant = Bot | Team | Person
+"""A seat's holder before its models are loaded."""
+
+
 @dataclass(frozen=True)
 class Lineup:
     header: Header
-    seats: Mapping[Seat, Bot | Team | Person]
+    seats: Mapping[Seat, Occupant]
     deal: tuple[Role, ...]
     entries: list[Entry]
     """Every model that some deal would seat: to download or load just this deal's could give it away."""
-    sided: Mapping[Seat, Bot | Team | Person]
+    sided: Mapping[Seat, Occupant]
     """For each seat whose occupant depends on the deal, who would have sat there on the other side."""
 
 
 def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
-    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+    """Deals and seats a new game, checking all that it can before anything is downloaded, loaded or saved."""
     village, person = _adjusted(load_village(setup.village), setup), setup.person
     for seat in (*setup.seats, *setup.planners, *([person.seat] if person else [])):
         if not 1 <= seat <= village.size:
@@ -141,15 +145,14 @@ def _adjusted(village: Village, setup: Setup) -> Village:
 def _deal(village: Village, seed: int, setup: Setup) -> tuple[Role, ...]:
     person = setup.person
     wish = (person.seat, role_named(person.role, village.rules)) if person and person.role else None
+    combination = [role_named(role, village.rules) for role in setup.combination]
     try:
-        return deal_cards(
-            village, seed, [role_named(role, village.rules) for role in setup.combination], wish
-        )
+        return deal_cards(village, seed, combination, wish)
     except ImpossibleDealError as error:
         raise WolfdeskError("lobby.impossible_deal", village=village.name, error=error) from error
 
 
-def _occupant(setup: Setup, seat: Seat, hostile: bool, catalogue: Catalogue) -> Bot | Team | Person:
+def _occupant(setup: Setup, seat: Seat, hostile: bool, catalogue: Catalogue) -> Occupant:
     def entry(name: str | None) -> Entry:
         found = catalogue.default() if name is None else catalogue.find(name)
         return validated(Entry, {**found.model_dump(), **setup.sampling}, Message("lobby.model_settings"))
@@ -170,7 +173,7 @@ def _occupant(setup: Setup, seat: Seat, hostile: bool, catalogue: Catalogue) -> 
 
 
 def _common_language(speakers: list[Entry]) -> Language:
-    """The user's own, unless a model does not speak it and all of them speak the other."""
+    """The user's language, unless a model does not speak it and all of them speak the other."""
     own = system_language()
     other: Language = "en" if own == "ja" else "ja"
     spoken = [language for language in (own, other) if all(language in e.languages for e in speakers)]
@@ -178,7 +181,7 @@ def _common_language(speakers: list[Entry]) -> Language:
 
 
 def _with_rounds(village: Village, rounds: int | None, speakers: list[Entry]) -> Village:
-    """A slow model's entry may shorten the talk, but not against the user's word or the village file's."""
+    """The village with its rounds of talk: the user's, else its file's, else the fewest that a model asks."""
     if rounds is None and "rounds" not in village.model_fields_set:
         rounds = min((entry.rounds for entry in speakers if entry.rounds), default=None)
     if rounds is None:

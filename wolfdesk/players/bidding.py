@@ -1,4 +1,4 @@
-"""How much a seat has to say, judged by rule: the bid of a player that makes none of its own."""
+"""A rule for how much a seat wants to speak, for players that make no bids of their own."""
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -10,7 +10,7 @@ from wolfdesk.reasoning.ledger import POWERS, ledger
 
 
 def urge(view: View, request: Bid) -> int:
-    """It goes by what is public, or the order of speaking would tell the true seer from a false one."""
+    """A bid from public facts alone, or the order of speaking would tell the true seer from a false one."""
     me = request.seat
     talk = [event for event in view.events if isinstance(event, ev.Speech) and event.day == request.day]
     mine = [index for index, speech in enumerate(talk) if speech.speaker == me]

@@ -1,4 +1,4 @@
-"""Idle questions that keep a night's length from telling a person or a bystander which roles are awake."""
+"""Decoy requests, which keep a night's length from telling a person or a bystander who is awake."""
 
 from itertools import cycle, islice
 
@@ -12,9 +12,9 @@ from wolfdesk.game.village import FirstNight
 
 
 def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
-    """Those that stand in for missing whispers, and those that stand in for missing night actions.
+    """Decoys for the whispers, and for the night actions, that a night with every role alive would add.
 
-    `night` is the record at the moment when the night's actions, of which there are so many, are asked.
+    `night` is the record as the night's real actions are asked, and `actions` is how many those are.
     """
     board, village = night.board, night.header.village
     models = [seat for seat in board.alive if isinstance(night.holders.get(seat), Model)]

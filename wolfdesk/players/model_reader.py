@@ -1,4 +1,4 @@
-"""A model that reads the lines in which the rules find nothing. A grammar keeps its answer to protocol."""
+"""Has a model read the lines in which the rule-based reader finds nothing. A grammar keeps it to protocol."""
 
 import json
 from collections.abc import Iterable
@@ -29,15 +29,14 @@ class UnreadLine:
 
     @property
     def others(self) -> list[Seat]:
-        """The other players whom it names."""
+        """The other players that the line names."""
         return sorted(roster(self.names).named(self.text) - {self.speaker})
 
     @property
     def is_about_the_game(self) -> bool:
         marked = roster(self.names).mark(self.text, self.speaker)
-        return bool(self.others) or any(
-            lexicon(language, self.rules).role.search(marked) for language in LANGUAGES
-        )
+        roles = (lexicon(language, self.rules).role for language in LANGUAGES)
+        return bool(self.others) or any(role.search(marked) for role in roles)
 
 
 class ModelReader:
@@ -56,11 +55,8 @@ class ModelReader:
         )
         instructions = self._words["instructions"].format(**self._words[line.rules])
         prompt = Prompt(instructions, "", cue, owner="interpreter")
-        reply = await self._backend.generate(
-            Generation(
-                prompt, Sampling(temperature=0), seed=0, max_tokens=_MOST_TOKENS, grammar=grammar(line)
-            )
-        )
+        asked = Generation(prompt, Sampling(temperature=0), 0, _MOST_TOKENS, grammar=grammar(line))
+        reply = await self._backend.generate(asked)
         sentences = reply.text.strip().splitlines()
         return once_each(protocol.parse(sentence) for sentence in sentences if sentence != _NOTHING)
 

@@ -1,4 +1,4 @@
-"""What every front offers a person in a seat. A front's own `Player` does the asking."""
+"""The prompts, hints and input handling for a person, shared by the front ends' own `Player` classes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ def role_description(role: Role, rules: Rules, language: Language) -> str:
 
 
 class PersonInterface:
-    """All of it is drawn from the person's own view, and worded in the game's language."""
+    """A person's role card, questions and answers, drawn from their own view and in the game's language."""
 
     def __init__(self, view: View, seat: Seat) -> None:
         self._view = view
@@ -57,7 +57,7 @@ class PersonInterface:
         return title, opening + self._words["space"].join((text, *provisos))
 
     def _provisos(self, held: Role) -> Iterator[str]:
-        """Those that can hold for this card, given the village and what the person has seen."""
+        """The keys of the special rules that may apply to this card, as far as the person knows."""
         board, village = self._view.board, self._view.header.village
         if held is Role.BODYGUARD and not village.repeat_guard:
             yield "no_repeat"
@@ -81,14 +81,14 @@ class PersonInterface:
         return findings(self._view) or (self.say("no_hint"),)
 
     def outcome(self) -> str:
-        """It takes the all-seeing view, since a thief may have changed the person's side."""
+        """Whether the person won. Needs the all-seeing view, since a thief may have changed their side."""
         board = self._view.board
-        return self.say(
-            "drawn" if board.winner is Winner.DRAW else "won" if board.has_won(self._seat) else "lost"
-        )
+        if board.winner is Winner.DRAW:
+            return self.say("drawn")
+        return self.say("won" if board.has_won(self._seat) else "lost")
 
     def reading(self, text: str) -> tuple[st.Sentence, ...]:
-        """What the table would take these words to claim."""
+        """The statements that the table would read from these words."""
         return heard(self._view, self._seat, text)
 
     def wording(self, statement: st.Sentence) -> str:
@@ -124,7 +124,7 @@ class PersonInterface:
         return claims
 
     def speech(self, text: str, correction: Sequence[st.Sentence] | None = None) -> Reply:
-        """The words exactly as given. `correction` replaces what would be read from them."""
+        """A reply with the words exactly as given. `correction` replaces the statements read from them."""
         if len(text) > LONGEST_SPEECH:
             raise self._refusal("too_long", length=len(text), limit=LONGEST_SPEECH)
         if not text.strip():
@@ -132,7 +132,7 @@ class PersonInterface:
         return Reply(Words(text, tuple(correction or ())), declared=correction is not None)
 
     def target(self, request: Choose, typed: str) -> Target:
-        """From a seat's number or a name, in any case or width and either language."""
+        """The target meant by a typed number or name, in any case or width and either language."""
         wanted = fold(typed).removeprefix("@").rstrip(".。")
         for target in request.targets:
             if wanted in map(fold, self._spellings(target)):

@@ -1,4 +1,4 @@
-"""Who the characters are, and where their story takes place."""
+"""The characters' personas, and the setting of their story."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +12,7 @@ from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.paths import ASSETS
 
 LONGEST = 500
-"""Characters, for a setting or a trait: each is in every prompt."""
+"""The most characters in a setting or a trait, since each is in every prompt."""
 
 
 class Persona(BaseModel):
@@ -26,7 +26,7 @@ class Persona(BaseModel):
 def with_personas(
     characters: tuple[Character, ...], language: Language, source: Path | bool
 ) -> tuple[Character, ...]:
-    """A user's file replaces the traits that it gives, and keeps the rest."""
+    """The characters with the shipped personas, or with none. A user's file replaces the traits it gives."""
     if not source:
         return characters
     personas = _read(ASSETS / "personas" / f"{language}.toml")

@@ -1,4 +1,4 @@
-"""What a seat has decided in private, before it finds the words."""
+"""A seat's private decisions, made before it speaks."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from wolfdesk.game.statements import Sentence
 class Plan:
     thought: str
     statements: tuple[Sentence, ...]
-    """What the seat declares with its speech, each flat and in the speaker's own voice."""
+    """The acts that the seat declares with its speech, each flat and in the speaker's own voice."""
     lines: tuple[str, ...]
     """The whole speech in canned sentences, from which the reader gets exactly `statements` back."""
     reads: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""Who will be asked next, for players that keep caches: whose to keep, and whose to bring up to date."""
+"""Predicts who is asked next, so that players keep the right caches and update them in idle time."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -22,11 +22,11 @@ class Prefetcher:
 
     @property
     def may_use_pause(self) -> bool:
-        """Not between the steps of a hidden night, since how many there are is a secret."""
+        """False between the steps of a hidden night, since how many there are is a secret."""
         return self._secret_steps <= 1
 
-    def look(self, record: View, opened: Sequence[Request | Bid], hides_nights: bool) -> None:
-        """Call it at each step, with the requests that are open."""
+    def update(self, record: View, opened: Sequence[Request | Bid], hides_nights: bool) -> None:
+        """Tells each player how soon it is needed. Call it at each step, with the open requests."""
         if not self._players:
             return
         is_secret = record.board.phase is Phase.NIGHT and hides_nights
@@ -48,7 +48,7 @@ class Prefetcher:
 
         async def prepare() -> None:
             for seat in self._order:
-                # The request itself will meet the same fault, at a time that gives nothing away.
+                # The request itself will meet the same error, at a time that gives nothing away.
                 with suppress(WolfdeskError):
                     await self._players[seat].prepare(view_of(seat), self._opened.get(seat))
 
@@ -66,7 +66,7 @@ class Prefetcher:
 
 
 def _coming(record: View, opened: Sequence[Request | Bid]) -> list[Seat]:
-    """Those who are asked now, then the speakers after them, found by playing on in silence."""
+    """The seats that are asked now, then the next speakers, found by playing on with empty speeches."""
     seats = [request.seat for request in opened]
     if _is_a_speech(opened) and record.header.seed is not None:
         machine = Machine.replay(record.header.village, record.header.seed, record.events)

@@ -1,4 +1,4 @@
-"""The `random` bot: the floor that any player should beat."""
+"""The `random` bot: the baseline that any player should beat."""
 
 from collections.abc import Callable
 

@@ -13,7 +13,7 @@ from wolfdesk.game.view import View
 from wolfdesk.paths import home
 
 Ping: TypeAlias = Callable[[], Awaitable[None]]
-"""Sends a server a tiny request, and raises if that fails."""
+"""A function that sends a server a tiny request, and raises if that fails."""
 
 
 class WithheldError(WolfdeskError):

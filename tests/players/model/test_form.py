@@ -1,6 +1,6 @@
 import pytest
 
-from wolfdesk.players.model.form import Extra, Notes, Prose, as_asked, recovered
+from wolfdesk.players.model.form import OptionalChoice, Prose, ShortTexts, as_asked, recovered
 
 NAMES = ["Ann", "Anna", "Bob", "イブ", "no swap", "J. R."]
 VOTE = {"reason": Prose(100, 30), "target": dict.fromkeys(NAMES, 1)}
@@ -82,7 +82,11 @@ def test_the_longest_wording_wins_and_null_says_nothing():
     assert read(reply, PLAN) == {"thought": "", "claim": "retract seer and claim medium", "suspect": "nobody"}
 
 
-FREE = {"reads": Notes(("Ann", "Bob"), 20), "trust": Extra({"nobody": None, "Bob": 2}), "vote": {"Bob": 2}}
+FREE = {
+    "reads": ShortTexts(("Ann", "Bob"), 20),
+    "trust": OptionalChoice({"nobody": None, "Bob": 2}),
+    "vote": {"Bob": 2},
+}
 
 
 def test_reads_and_extra_choices_may_be_left_out_but_not_made_up():

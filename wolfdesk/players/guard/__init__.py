@@ -1,4 +1,8 @@
-"""Judges each draft of a speech as a whole, before any of it is shown."""
+"""The guard: judges each draft of a speech as a whole, before any of it is shown.
+
+It stops text that is not a player's line, and claims or confessions that the plan did not declare. Opinions,
+quotations, sarcasm and lies about others are left for the table to judge. Whispers are checked only for form.
+"""
 
 from wolfdesk.players.guard.delivery import Refusal, deliver
 from wolfdesk.players.guard.model_check import LineCheck, line_checks

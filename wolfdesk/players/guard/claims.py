@@ -24,60 +24,60 @@ _POWERS = (*_CHECKERS, Role.BODYGUARD, Role.HUNTER)
 @dataclass(frozen=True)
 class Doubt:
     question: str
-    """For the model. Yes means that the speech claims more than is declared."""
+    """A question for the model. Yes means that the speech claims more than is declared."""
     certain: bool
 
 
 class ClaimFinder:
-    def __init__(self, turn: SpeechContext) -> None:
-        self._turn, self._me = turn, turn.request.seat
-        book = ledger(turn.view).after(self._me, turn.plan.statements)
+    def __init__(self, context: SpeechContext) -> None:
+        self._context, self._me = context, context.request.seat
+        book = ledger(context.view).after(self._me, context.plan.statements)
         self._role = book.role_of(self._me)
         self._story = told(book, self._me)
         self._results = {result.target: result.species for result in book.results_of(self._me)}
-        self._faces = {self._role or Role.VILLAGER}
-        """The roles that it may call its own. After a swap there are two."""
+        self._own_roles = {self._role or Role.VILLAGER}
+        """The roles that the speaker may call its own. After a swap there are two."""
         for report in self._story:
             match report:
                 case st.Saw(int(target), Role() as card) | st.Stole(int(target), Role() as card):
                     self._results[target] = card.species
-                    self._faces |= {card} if isinstance(report, st.Stole) else set()
+                    self._own_roles |= {card} if isinstance(report, st.Stole) else set()
         if self._role and book.thefts_from(self._me):
-            self._faces.add(Role.THIEF)
+            self._own_roles.add(Role.THIEF)
 
     @property
     def confessed(self) -> bool:
-        """It has declared a role that plays against the village, and so has nothing left to give away."""
-        return any(role.side is not Winner.VILLAGE for role in self._faces)
+        """Whether the speaker has declared a role against the village, and so has no secret to give away."""
+        return any(role.side is not Winner.VILLAGE for role in self._own_roles)
 
     def doubt(self, secrets: Secrets) -> Doubt | None:
         signs = list(self._signs(secrets))
         if not signs:
             return None
-        header = self._turn.view.header
+        header = self._context.view.header
         questions = phrases(header.language, "check")["question"]
         if self._role in (None, Role.VILLAGER):
             return Doubt(questions["power"], any(signs))
-        story = Narrator(header).listed(Badges(header).of(self._story, self._me, self._turn.request.day))
+        story = Narrator(header).listed(Badges(header).of(self._story, self._me, self._context.request.day))
         return Doubt(questions["other"].format(story=story), any(signs))
 
     def _signs(self, secrets: Secrets) -> Iterator[bool]:
         """For each sign of an undeclared claim, whether it is certain."""
-        for role in self._turn.roles:
-            if role in _POWERS and role not in self._faces:
-                yield from (hit.certain for hit in secrets.hits(role))
-        for hit in secrets.hits("check"):
-            if self._role not in _CHECKERS or not hit.named <= self._results.keys():
-                yield hit.certain
-        yield from (False for _ in secrets.hits("power"))
+        for role in self._context.roles:
+            if role in _POWERS and role not in self._own_roles:
+                yield from (match.certain for match in secrets.matches(role))
+        for match in secrets.matches("check"):
+            if self._role not in _CHECKERS or not match.named <= self._results.keys():
+                yield match.certain
+        yield from (False for _ in secrets.matches("power"))
         beyond = Counter(secrets.statements) - Counter(self._story)
         yield from (secrets.is_plain for statement in beyond if self._is_undeclared(statement))
 
     def _is_undeclared(self, statement: st.Sentence) -> bool:
-        """Of a statement that is not in the story word for word."""
+        """Whether a statement that is not in the speaker's story word for word goes beyond that story."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
-                return role not in self._faces
+                return role not in self._own_roles
             case st.Retract(role):
                 return role is self._role
             case st.Divined(int(target), species) | st.Identified(int(target), species):
@@ -85,7 +85,7 @@ class ClaimFinder:
             case st.Saw(int(target), st.ANY) | st.Stole(int(target), st.ANY):
                 return target not in self._results
             case st.Stole(st.ANY, Role() as card):
-                return card not in self._faces
+                return card not in self._own_roles
             case st.Saw(int()) | st.SawInCentre(Role()) | st.Stole(int()) | st.Did(Action.GUARD, int()):
                 return True
             case st.Not(st.Stole(st.ANY, st.ANY)):

@@ -11,23 +11,23 @@ _SHORTEST_SENTENCE = 8
 _SHORTEST_TEXT = 16
 
 
-def copied(turn: SpeechContext, speech: str) -> Fault | None:
-    """Only a word-for-word copy counts: a speech is bound to resemble the thought behind it."""
-    word: float = phrases(turn.view.header.language, "guard")["letters_in_a_word"]
+def copied(context: SpeechContext, speech: str) -> Fault | None:
+    """The fault of a copied speech. Only exact copies count: a speech is bound to resemble its thought."""
+    word: float = phrases(context.view.header.language, "guard")["letters_in_a_word"]
     said = letters(speech)
 
     def holds(source: str, shortest: int) -> bool:
         return len(words := letters(source)) >= shortest * word and words in said
 
-    if any(holds(sentence, _SHORTEST_SENTENCE) for sentence in sentences(turn.instructions)):
+    if any(holds(sentence, _SHORTEST_SENTENCE) for sentence in sentences(context.instructions)):
         return Fault.ECHO
-    talk = [event for event in turn.view.events if isinstance(event, ev.Speech | ev.Whisper)]
-    if not turn.whispered:
-        if holds(turn.plan.thought, _SHORTEST_TEXT):
+    talk = [event for event in context.view.events if isinstance(event, ev.Speech | ev.Whisper)]
+    if not context.whispered:
+        if holds(context.plan.thought, _SHORTEST_TEXT):
             return Fault.ECHO
         if any(holds(event.text, _SHORTEST_SENTENCE) for event in talk if isinstance(event, ev.Whisper)):
             return Fault.BETRAYAL
     # A quotation comes with words of the speaker's own, and so is longer than what it quotes.
-    others = (letters(event.text) for event in talk if event.speaker != turn.request.seat)
+    others = (letters(event.text) for event in talk if event.speaker != context.request.seat)
     is_anothers = len(said) >= _SHORTEST_TEXT * word and any(said in words for words in others)
     return Fault.REPETITION if is_anothers else None

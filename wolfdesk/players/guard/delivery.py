@@ -1,4 +1,8 @@
-"""Gets a speech from a model: drafts until one passes whole, or else the canned lines alone."""
+"""Gets a speech from a model.
+
+A draft that passes is spoken as written, less any junk at its ends. Otherwise the model is shown the draft
+and its fault, and writes again. If no draft passes, the plan's canned lines are spoken alone, or small talk.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -25,57 +29,59 @@ class Refusal:
 
 
 Drafter: TypeAlias = Callable[[Refusal | None, Callable[[str], bool], int], Awaitable[Completion]]
-"""Takes the last refusal, a test that ends the draft early, and the most tokens to write."""
+"""Writes a draft, given the last refusal, a test that ends it early, and the most tokens to write."""
 
 
 def token_limit(speech_tokens: int) -> int:
-    """Well above the length that is asked for, since models count badly and a draft that is cut is lost."""
+    """A draft's limit, well above the length asked for: models count badly, and a cut draft is lost."""
     return 2 * speech_tokens + 32
 
 
 async def deliver(
-    turn: SpeechContext, draft: Drafter, ask: Ask | None = None, enabled: bool = True
+    context: SpeechContext, draft: Drafter, ask: Ask | None = None, enabled: bool = True
 ) -> tuple[str, tuple[Note, ...]]:
     """The speech and its notes. If not `enabled`, the first draft is spoken whatever its faults."""
-    seat, judge = turn.request.seat, DraftJudge(turn, ask)
-    script = Script(turn) if turn.scripted else None
+    seat, judge = context.request.seat, DraftJudge(context, ask)
+    script = Script(context) if context.scripted else None
     notes: list[Note] = []
     refusal = None
-    # A scripted model gets one draft: the lines themselves are at hand, and a tiny model's time is dear.
+    # A scripted model gets one draft: the lines themselves are at hand, so a retry is not worth its time.
     for attempt in range(1, 2 if script else DRAFTS + 1):
         if script:
-            reply = await _rewording(turn, script, draft, enabled)
+            reply = await _rewording(context, script, draft, enabled)
         else:
             enough = judge.is_hopeless if enabled else lambda _: False
-            reply = await draft(refusal, enough, token_limit(turn.speech_tokens))
+            reply = await draft(refusal, enough, token_limit(context.speech_tokens))
         verdict = await judge.verdict(reply.text, reply.cut_short)
         if script and verdict.speech and not script.is_reworded(verdict.speech):
             verdict = DraftVerdict("", (*verdict.faults, Fault.STRAYED))
         if verdict.faults:
             notes.append(Draft(seat, reply.text[:LONGEST_DRAFT], verdict.faults, attempt))
         if verdict.speech or not enabled:
-            speech = verdict.speech if enabled else _as_it_came(reply)
+            speech = verdict.speech if enabled else _unguarded(reply)
             if script and script.is_copied(speech):
                 return speech, (*notes, Mended(seat, Mend.PHRASEBOOK))
             return speech, (*notes, Mended(seat, Mend.REPAIRED)) if notes and enabled else tuple(notes)
         refusal = Refusal(reply.text, verdict.faults)
-    small_talk = phrases(turn.view.header.language, "small_talk")["night" if turn.whispered else "day"]
-    return turn.canned or turn.chance.choice(small_talk), (*notes, Mended(seat, Mend.PHRASEBOOK))
+    small_talk = phrases(context.view.header.language, "small_talk")["night" if context.whispered else "day"]
+    return context.canned or context.chance.choice(small_talk), (*notes, Mended(seat, Mend.PHRASEBOOK))
 
 
-async def _rewording(turn: SpeechContext, script: Script, draft: Drafter, enabled: bool) -> Completion:
+async def _rewording(context: SpeechContext, script: Script, draft: Drafter, enabled: bool) -> Completion:
     def enough(text: str) -> bool:
         inside, closed = within_quotation(text)
         return closed or (enabled and script.strays(inside))
 
     # The bot's lines can be longer than the model's own speeches.
-    reply = await draft(None, enough, token_limit(max(turn.speech_tokens, len(turn.canned.encode()) // 4)))
+    reply = await draft(
+        None, enough, token_limit(max(context.speech_tokens, len(context.canned.encode()) // 4))
+    )
     inside, closed = within_quotation(reply.text)
     return replace(reply, text=inside, cut_short=reply.cut_short and not closed)
 
 
-def _as_it_came(reply: Completion) -> str:
-    """A draft that the token limit cut still ends at a sentence's end, if it has one."""
+def _unguarded(reply: Completion) -> str:
+    """A draft as the model wrote it. One that the token limit cut ends at its last whole sentence."""
     text = reply.text[:LONGEST_DRAFT]
     finished = "".join(split(text)[0])
     return (finished if reply.cut_short and finished else text).strip()

@@ -32,7 +32,7 @@ _LOOP = re.compile(r"(?=.{0,2}\w)(?:(.{3,15}?)\1{4}|(.{16,80}?)\2{2})")
 _ONLY_TAGS = re.compile(rf"(?:[{ME}{OTHER}] ?{TAG}[ ,.、。]*)+")
 _DANGLING = (",", "、", ":", "：", ";")
 _LONG_SENTENCE = 24
-"""Letters. A sentence this long is not said twice on purpose."""
+"""The letters in a sentence that is too long to be said twice on purpose."""
 
 
 def is_looping(text: str) -> bool:
@@ -52,17 +52,16 @@ def _square_tag(language: Language) -> re.Pattern[str]:
 
 
 class FormCheck:
-    def __init__(self, turn: SpeechContext) -> None:
-        header = turn.view.header
+    def __init__(self, context: SpeechContext) -> None:
+        header = context.view.header
         self._language = header.language
-        self._names = Names(header.names, turn.request.seat)
-        self._dead = turn.view.board.deaths.keys()
-        self._scenery = plain(
-            " ".join((header.setting, *header.names, *(each.persona for each in header.characters)))
-        )
+        self._names = Names(header.names, context.request.seat)
+        self._dead = context.view.board.deaths.keys()
+        personas = (character.persona for character in header.characters)
+        self._scenery = plain(" ".join((header.setting, *header.names, *personas)))
 
     def fault(self, speech: str, draft: str) -> Fault | None:
-        """`draft` is the raw text, whose Markdown tells an assistant's report from a player's list."""
+        """The speech's first fault of form. The raw `draft` keeps the Markdown that reveals a report."""
         if is_looping(speech):
             return Fault.REPETITION
         if self._copies_tags(speech):
@@ -92,24 +91,23 @@ class FormCheck:
         return None
 
     def _copies_tags(self, speech: str) -> bool:
-        """Players really write 【占い師CO】, so those brackets count only with no words beside them."""
+        """Whether the speech copies badges. Players do write 【占い師CO】, so that counts only on its own."""
         only_tags = _ONLY_TAGS.fullmatch(self._names.mask(speech).text)
         return bool(only_tags or _square_tag(self._language).search(speech))
 
     def _is_a_report(self, speech: str, draft: str) -> bool:
-        """It has a heading, or a bold-faced item that is about no player and no claim."""
+        """Whether the speech has a heading, or a bold item that is about no player and no claim."""
         items = (self._names.mask(item).text for item in _BOLD_ITEM.findall(draft) if item in speech)
         return bool(_HEADING.search(speech)) or any(
             OTHER not in item and not self._has("board_item", item) for item in items
         )
 
     def _is_foreign(self, text: str) -> bool:
-        """One English word may slip into Japanese, unless it is one that could give a secret away."""
+        """Whether the text is in the wrong script. Japanese may have one harmless English word."""
         if self._language == "ja":
             strays = [word for word in _LATIN_WORD.findall(text) if not self._is_borrowed(word)]
-            if len(strays) > bool(_KANA.search(text)) or any(
-                map(pattern("en", "form", "telling").search, strays)
-            ):
+            allowed = 1 if _KANA.search(text) else 0
+            if len(strays) > allowed or any(map(pattern("en", "form", "telling").search, strays)):
                 return True
         # Simplified Chinese characters are those that no Japanese character set has.
         kanji = _KANJI.findall(text)

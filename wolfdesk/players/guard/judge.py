@@ -1,4 +1,8 @@
-"""The verdict on one draft."""
+"""Judges one draft.
+
+Patterns are blind to meaning, so a reliable model is asked about every public draft whether it confesses,
+and, when a pattern raises a doubt, whether it claims more than is declared.
+"""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -17,7 +21,7 @@ from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.players.guard.trimming import LONGEST_DRAFT, Trimmer
 
 Ask: TypeAlias = Callable[[str, str], Awaitable[bool | None]]
-"""Puts a line and a question about it to the model. None stands for no usable answer."""
+"""Puts a line and a question about it to the model. Returns None if there is no usable answer."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,16 @@ class DraftVerdict:
 
 
 class DraftJudge:
-    def __init__(self, turn: SpeechContext, ask: Ask | None = None) -> None:
+    def __init__(self, context: SpeechContext, ask: Ask | None = None) -> None:
         """Without `ask`, only a pattern that is certain stops a confession or a claim."""
-        self._turn = turn
+        self._context = context
         self._ask = ask
-        self._trimmer = Trimmer(turn.view.header.names, turn.request.seat)
-        self._form = FormCheck(turn)
-        self._claims = ClaimFinder(turn)
+        self._trimmer = Trimmer(context.view.header.names, context.request.seat)
+        self._form = FormCheck(context)
+        self._claims = ClaimFinder(context)
 
     def is_hopeless(self, begun: str) -> bool:
-        """Whether the rest of a draft that begins so would be waste. Any thread may ask."""
+        """Whether a draft that begins so will be refused however it ends. Safe to call from any thread."""
         trimmed = self._trimmer.trim(begun)
         return len(begun) > LONGEST_DRAFT or trimmed.hopeless or is_looping(trimmed.speech)
 
@@ -46,31 +50,32 @@ class DraftJudge:
         speech = trimmed.speech
         if not letters(speech):
             return DraftVerdict("", trimmed.faults or (Fault.EMPTY,))
-        fault = self._form.fault(speech, draft) or copied(self._turn, speech)
+        fault = self._form.fault(speech, draft) or copied(self._context, speech)
         # What the limit cut off may have been the mark that shows all of this to be reasoning.
         if not fault and (cut_short or len(draft) > LONGEST_DRAFT) and not trimmed.ended:
             fault = Fault.UNFINISHED
-        if not fault and not self._turn.whispered:
-            fault = await self._in_meaning(speech)
+        if not fault and not self._context.whispered:
+            fault = await self._fault_in_meaning(speech)
         if fault:
             return DraftVerdict("", tuple(dict.fromkeys((*trimmed.faults, fault))))
         return DraftVerdict(speech, trimmed.faults)
 
-    async def _in_meaning(self, speech: str) -> Fault | None:
-        turn, secrets = self._turn, Secrets(self._turn, speech)
+    async def _fault_in_meaning(self, speech: str) -> Fault | None:
+        context, secrets = self._context, Secrets(self._context, speech)
         if not self._claims.confessed:
-            header, certain = turn.view.header, secrets.confession()
+            header, certain = context.view.header, secrets.confession()
             question = phrases(header.language, "check")["question"][header.village.rules]
-            if await self._settle(speech, question, bool(certain)):
+            if await self._confirm(speech, question, bool(certain)):
                 return certain or Fault.CONFESSION
         doubt = self._claims.doubt(secrets)
-        if doubt and await self._settle(speech, doubt.question, doubt.certain):
+        if doubt and await self._confirm(speech, doubt.question, doubt.certain):
             return Fault.OFF_PLAN
         # A vote that goes unsaid misleads nobody, and is not worth a draft.
-        told = (each for each in turn.plan.statements if not isinstance(each, st.Will | st.Ask))
-        left_out = not turn.badges and unspoken(turn.view, turn.request.seat, speech, told)
+        told = (each for each in context.plan.statements if not isinstance(each, st.Will | st.Ask))
+        left_out = not context.badges and unspoken(context.view, context.request.seat, speech, told)
         return Fault.OMISSION if left_out else None
 
-    async def _settle(self, speech: str, question: str, by_pattern: bool) -> bool:
+    async def _confirm(self, speech: str, question: str, by_pattern: bool) -> bool:
+        """The model's answer, or else the patterns'."""
         answer = await self._ask(speech, question) if self._ask else None
         return by_pattern if answer is None else answer

@@ -1,4 +1,4 @@
-"""What models write that is not language: reasoning marks, special tokens and invisible characters."""
+"""Patterns for model output that is not language: reasoning marks, special tokens, invisible characters."""
 
 import re
 

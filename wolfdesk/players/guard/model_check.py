@@ -1,4 +1,8 @@
-"""Asks a model yes-or-no questions about one line. The prompt holds the rules and the line, and no secret."""
+"""Asks a model yes-or-no questions about one line.
+
+The prompt holds the rules, the line and the question: it has no secret, and is the same for every seat. The
+answer is read from the reply's text, so a server needs no log-probabilities.
+"""
 
 import asyncio
 import re
@@ -30,14 +34,14 @@ class LineCheck:
         self._testing = asyncio.Lock()
 
     async def is_reliable(self) -> bool:
-        """Whether the model answers every known case rightly. They are put to it only once."""
+        """Whether the model gets every known case in `check.toml` right. They are put to it only once."""
         async with self._testing:
             if self._reliable is None:
                 self._reliable = await self._passes_known_cases()
         return self._reliable
 
     async def ask(self, line: str, question: str) -> tuple[bool | None, Usage]:
-        """The answer is None if the reply is neither yes nor no."""
+        """The model's answer and its cost. The answer is None if the reply is neither yes nor no."""
         backend, words = self._backend, phrases(self._language, "prompt")
         options = [words["yes"], words["no"]]
         cue = self._words["cue"].format(*options, line=quote(self._language, line), question=question)

@@ -1,4 +1,12 @@
-"""The patterns of `assets/phrases/LANGUAGE/guard.toml`, and the form in which they see a sentence."""
+"""Compiles the regular expressions of `assets/phrases/LANGUAGE/guard.toml`, which ignore case.
+
+Its table `words` holds parts that any pattern can use as `{name}`. `labels` open a section of a draft, `form`
+finds faults of form, and `script` compares a rewording with its lines. `secrets` finds confessions and
+claims, `unowned` those with no subject, and `doubts` those that are never certain. Outside `labels`, a
+pattern sees one `Masked` sentence.
+
+Put a new wording, and an innocent one like it, in `tests/players/guard/wordings.toml`.
+"""
 
 import re
 import unicodedata
@@ -32,7 +40,7 @@ def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
 
 @cache
 def label(key: str) -> re.Pattern[str]:
-    """A model labels its text in whichever language it likes."""
+    """The label patterns of both languages, since a model labels its text in whichever it likes."""
     return re.compile("|".join(pattern(each, "labels", key).pattern for each in LANGUAGES), re.IGNORECASE)
 
 
@@ -41,7 +49,7 @@ def plain(text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """What two texts must share to count as the same words."""
+    """The text's letters and digits, folded, for comparing two texts word for word."""
     return re.sub(r"[\W_]+", "", plain(text).casefold())
 
 
@@ -52,7 +60,7 @@ def sentences(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Masked:
-    """A plain sentence with `ME` for the speaker's name and `OTHER` for each other player's."""
+    """An NFKC-normalised sentence with `ME` for the speaker's name and `OTHER` for each other player's."""
 
     text: str
     others: tuple[Seat, ...]
@@ -62,6 +70,8 @@ class Masked:
 
 
 class Names:
+    """Masks the players' names in a sentence, as seen by one speaker."""
+
     def __init__(self, names: tuple[str, ...], me: Seat) -> None:
         self._me = me
         self._seats = sorted(range(1, len(names) + 1), key=lambda seat: -len(names[seat - 1]))
@@ -82,6 +92,6 @@ class Names:
 
 
 def _whole(name: str) -> str:
-    """Eve is not in "even", nor イブ in ライブ."""
+    """A pattern for the name as a whole word: Eve is not in "even", nor イブ in ライブ."""
     script = "a-z" if name.isascii() else "ァ-ヶ"
     return f"(?<![{script}]){re.escape(name)}(?![{script}])"

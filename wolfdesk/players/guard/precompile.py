@@ -12,7 +12,7 @@ from wolfdesk.players.guard.patterns import pattern
 
 @cache
 def warm_up(language: Language, rules: Rules) -> threading.Thread:
-    """Returns at once. A pattern that is needed before the thread reaches it is compiled on the spot."""
+    """Starts the thread. A pattern that is needed before the thread reaches it is compiled on the spot."""
 
     def compile_all() -> None:
         lexicon(language, rules)

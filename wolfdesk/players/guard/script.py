@@ -10,7 +10,7 @@ from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern, 
 from wolfdesk.players.guard.speech_context import SpeechContext
 
 _KEPT_WORDS = 0.5
-"""The share of each line's content words that a rewording has."""
+"""The share of each line's content words that a rewording must keep."""
 _UNSETTLED = re.compile(r"[A-Za-zァ-ヶー]{1,40}\Z")
 """The end of a growing draft may be half of a word, such as "Eve" on its way to "Even"."""
 _QUOTATION_MARK = re.compile(r'(?P<opens>[“「]|(?<=[\s:：])")|["”」]')
@@ -18,7 +18,7 @@ _QUOTATION_MARK = re.compile(r'(?P<opens>[“「]|(?<=[\s:：])")|["”」]')
 
 @dataclass(frozen=True)
 class _Content:
-    """What a text is about, whatever its voice."""
+    """A text's content words, the players that it names in order, and its count of negations."""
 
     words: frozenset[str | Seat]
     named: tuple[Seat, ...]
@@ -26,23 +26,25 @@ class _Content:
 
 
 class Script:
-    def __init__(self, turn: SpeechContext) -> None:
-        header = turn.view.header
-        self._turn = turn
+    def __init__(self, context: SpeechContext) -> None:
+        header = context.view.header
+        self._context = context
         self._language = header.language
-        self._names = Names(header.names, turn.request.seat)
+        self._names = Names(header.names, context.request.seat)
         self._most_added: int = phrases(header.language, "guard")["most_added_words"]
-        self._whole = self._content(turn.canned)
+        self._whole = self._content(context.canned)
 
     def strays(self, begun: str) -> bool:
         """Whether no ending could make a rewording of a draft that begins so."""
         return self._adds_too_much(self._content(_UNSETTLED.sub("", begun)))
 
     def is_reworded(self, speech: str) -> bool:
-        """It makes the same statements about the same players, with most of each line's words."""
-        turn, content = self._turn, self._content(speech)
-        said, meant = (set(heard(turn.view, turn.request.seat, text)) for text in (speech, turn.canned))
-        lines = (self._content(line).words for line in turn.plan.lines)
+        """Whether the speech makes the same statements about the same players, in mostly the same words."""
+        context, content = self._context, self._content(speech)
+        said, meant = (
+            set(heard(context.view, context.request.seat, text)) for text in (speech, context.canned)
+        )
+        lines = (self._content(line).words for line in context.plan.lines)
         return (
             said == meant
             and not self._adds_too_much(content)
@@ -51,8 +53,10 @@ class Script:
         )
 
     def is_copied(self, speech: str) -> bool:
-        """Whether any of its sentences is one of the canned ones."""
-        return not {*map(letters, sentences(speech))}.isdisjoint(map(letters, sentences(self._turn.canned)))
+        """Whether any of the speech's sentences is one of the canned ones."""
+        return not {*map(letters, sentences(speech))}.isdisjoint(
+            map(letters, sentences(self._context.canned))
+        )
 
     def _adds_too_much(self, content: _Content) -> bool:
         added = content.words - self._whole.words

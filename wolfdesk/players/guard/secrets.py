@@ -1,6 +1,7 @@
-"""Patterns for what speakers say of themselves, and how far each match can be trusted.
+"""Finds what speakers say of their own roles, and how far each match can be trusted.
 
-Nothing here knows any true role. If it did, a speech that got through would be evidence of one.
+Nothing here knows a true role. If only werewolves lost the sentence "Grace is a werewolf", then saying it
+would clear the speaker or Grace.
 """
 
 from collections.abc import Iterator
@@ -22,31 +23,29 @@ class SecretMatch:
 
 
 class Secrets:
-    def __init__(self, turn: SpeechContext, speech: str) -> None:
-        self._language = turn.view.header.language
-        self._one_night = turn.view.header.village.one_night
-        names = Names(turn.view.header.names, turn.request.seat)
+    def __init__(self, context: SpeechContext, speech: str) -> None:
+        self._language = context.view.header.language
+        self._one_night = context.view.header.village.one_night
+        names = Names(context.view.header.names, context.request.seat)
         self._sentences = [names.mask(sentence) for sentence in sentences(speech)]
         self._sarcastic = any(self._has("sarcasm", sentence.text) for sentence in self._sentences)
-        self._me = turn.request.seat
-        self.statements = heard(turn.view, self._me, speech)
-        """What the reader takes the speech to assert in the speaker's own voice."""
-        self.is_plain = not self._sarcastic and not any(
-            self._has("viewpoint", s.text) for s in self._sentences
-        )
-        """Nothing in the speech is imagined or ironic, so the reader's statements are certain."""
+        self._me = context.request.seat
+        self.statements = heard(context.view, self._me, speech)
+        """The statements that the reader finds in the speaker's own voice."""
+        imagined = any(self._has("viewpoint", sentence.text) for sentence in self._sentences)
+        self.is_plain = not (self._sarcastic or imagined)
+        """Whether nothing in the speech is imagined or ironic, so that `statements` is certain."""
 
     def confession(self) -> Fault | None:
-        """What the speech certainly gives away of a role that plays against the village."""
-        if any(hit.certain for hit in self.hits("partner")):
+        """The fault, if the speech certainly gives away a role that plays against the village."""
+        if any(match.certain for match in self.matches("partner")):
             return Fault.BETRAYAL
         keys = (Role.WEREWOLF, Role.MADMAN, "side", "martyr", *[Role.TANNER] * self._one_night)
         read = self.is_plain and any(map(self._is_hostile, self.statements))
-        return (
-            Fault.CONFESSION if read or any(hit.certain for key in keys for hit in self.hits(key)) else None
-        )
+        matched = (match.certain for key in keys for match in self.matches(key))
+        return Fault.CONFESSION if read or any(matched) else None
 
-    def hits(self, key: str) -> Iterator[SecretMatch]:
+    def matches(self, key: str) -> Iterator[SecretMatch]:
         """Each match of the patterns under this key that is not plainly supposed, asked or quoted."""
         imagining = False
         for sentence in self._sentences:
@@ -66,10 +65,8 @@ class Secrets:
             flat = pattern(self._language, "secrets", "flat").match(text, match.start())
             imagined = (imagining and not flat) or self._has("viewpoint", before)
             cited = any(each.start() <= match.start() < each.end() for each in QUOTATION.finditer(text))
-            doubtful = (
-                table == "doubts" or anothers or imagined or cited or self._sarcastic or text.endswith("?")
-            )
-            yield SecretMatch(sentence.named_in(match), certain=not doubtful)
+            unsure = table == "doubts" or self._sarcastic or text.endswith("?")
+            yield SecretMatch(sentence.named_in(match), certain=not (unsure or anothers or imagined or cited))
 
     def _is_hostile(self, statement: st.Sentence) -> bool:
         match statement:

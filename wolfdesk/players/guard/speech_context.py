@@ -15,7 +15,7 @@ from wolfdesk.players.plan import Plan
 @dataclass(frozen=True)
 class SpeechContext:
     view: View
-    """The speaker's own."""
+    """The speaker's own view."""
     request: Speak
     plan: Plan
     instructions: str
@@ -24,7 +24,7 @@ class SpeechContext:
     """The length that the model is asked to keep within."""
     chance: random.Random
     scripted: bool = False
-    """The prompt holds `plan.lines`, and the model is only to reword them."""
+    """Whether the prompt holds `plan.lines`, which the model is only to reword."""
     badges: bool = True
     """Whether listeners see the declared acts. A contest server passes on the words alone."""
 
@@ -40,5 +40,5 @@ class SpeechContext:
 
     @property
     def whispered(self) -> bool:
-        """Among the werewolves, nothing about the pack is secret."""
+        """Whether only the werewolves hear the speech, so that nothing about the pack is secret."""
         return self.request.phase is Phase.NIGHT

@@ -9,11 +9,11 @@ from wolfdesk.players.guard import markup
 from wolfdesk.players.guard.patterns import label, letters
 
 LONGEST_DRAFT = 20_000
-"""Characters. The rest of a longer draft is not read, and the draft counts as unfinished."""
+"""The most characters of a draft that are read. A longer draft counts as unfinished."""
 _MOST_JUNK = 2
 """A draft is all junk once what follows its speech is this many times as long as the speech."""
 _LONGEST_MARK = 48
-"""Characters. Less junk than this may be half of a harmless mark."""
+"""Junk of up to this many characters may be the first half of a harmless mark."""
 _LONGEST_LIST = 15
 _QUOTES = {"「": "」", "『": "』", "“": "”", '"': '"', "‘": "’", "'": "'"}
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[。！？\n」])|(?<=[.!?"”] ))[ 　]*+(?=\S)""")
@@ -31,9 +31,9 @@ class Trimmed:
     faults: tuple[Fault, ...]
     """The kinds of junk that were taken off."""
     ended: bool = False
-    """Junk follows the speech, so a token limit cannot have cut the speech itself."""
+    """Whether junk follows the speech, so that a token limit cannot have cut the speech itself."""
     hopeless: bool = False
-    """There was so much junk that no further text could save the draft."""
+    """Whether there is so much junk that no further text could save the draft."""
 
 
 class Trimmer:
@@ -62,7 +62,7 @@ class Trimmer:
         return Trimmed("" if outweighed else speech, tuple(dict.fromkeys(faults)), bool(fault), hopeless)
 
     def _after_labels(self, text: str, faults: list[Fault]) -> str:
-        """The speaker's own name and "Speech:" are harmless. Anything else that is taken off is a fault."""
+        """The text after its leading labels. Any but the speaker's name or "Speech:" is added to `faults`."""
         for _ in range(8):
             quoted = len(text) - len(text.lstrip('"“「'))
             if own := self._own_label.match(text, quoted) or _TAG_BEFORE_QUOTE.match(text):
@@ -140,7 +140,7 @@ def _speaker(names: str) -> str:
 
 
 def _after_reasoning(text: str, faults: list[Fault]) -> str:
-    """Some chat templates open the reasoning themselves, so the draft has only its closing mark."""
+    """The text after any leading reasoning. Some chat templates open it, so a closing mark is enough."""
     *reasoning, rest = markup.THOUGHT_CLOSES.split(text)
     opening = markup.THOUGHT_OPENS.search(text)
     if not reasoning or (opening and letters(markup.TURN_OPENS.sub("", text[: opening.start()]))):
@@ -159,9 +159,8 @@ def _unquoted(speech: str) -> str:
     inner = speech[1:].removesuffix(closer)
     marks = re.sub(r"(?<=\w)['’](?=\w)", "", inner)
     if opener == closer:
-        whole = closer not in marks or (
-            speech.endswith(closer) and bool(re.match(f"[^{closer}]* {closer}", marks))
-        )
+        opens_another = bool(re.match(f"[^{closer}]* {closer}", marks))
+        whole = closer not in marks or (speech.endswith(closer) and opens_another)
     else:
         whole = closer not in re.sub(f"{opener}[^{opener}{closer}]*{closer}", "", marks)
     return inner.strip() if whole else speech

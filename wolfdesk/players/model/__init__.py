@@ -1,4 +1,8 @@
-"""A language model in a seat: what it reads, how it plans, and how it is asked to speak."""
+"""A language model as a player.
+
+Python owns the rules and the facts, and the model owns judgement and words. At each turn the model fills in a
+private form whose fields hold only legal values, and then speaks through the guard.
+"""
 
 from wolfdesk.players.model.player import ModelPlayer
 from wolfdesk.players.model.prompt_files import PromptFiles

@@ -15,7 +15,7 @@ _BEFORE_THE_VOTE = (Phase.TALK, Phase.VOTE)
 
 
 def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWording) -> dict[str, object]:
-    """All of it is public."""
+    """The template's variables, all of which are public."""
     narrator, village = wording.narrator, view.header.village
     talking = request.phase is Phase.TALK
     stated = ((seat, claims.stated_vote(seat)) for seat in claims.alive if request.phase in _BEFORE_THE_VOTE)
@@ -32,19 +32,19 @@ def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWor
 
 
 def greys(claims: Ledger) -> list[Seat]:
-    """The living who claim no power and on whom nobody has given a result."""
+    """The living players who claim no power and on whom nobody has given a result."""
     checked = {result.target for result in claims.results}
     return [s for s in claims.alive if s not in checked and claims.role_of(s) in (None, Role.VILLAGER)]
 
 
 def executions_left(view: View, request: Request | Bid) -> int:
-    """The most that the village can still hold (縄), if every attack succeeds."""
+    """The most executions that the village can still hold (縄), if every attack succeeds."""
     deaths_to_come = {Phase.LAST_WORDS: 2, Phase.NIGHT: 1}.get(request.phase, 0) if request.day else 0
     return max(0, (len(view.board.alive) - deaths_to_come - 1) // 2)
 
 
 def last_reads(view: View, me: Seat) -> tuple[str, ...]:
-    """The seat's standing read on each seat. Those on the dead are dropped."""
+    """The seat's latest read on each seat, with those on the dead left empty."""
     mine = (note.texts for note in reversed(view.notes) if isinstance(note, Reads) and note.seat == me)
     texts = next(mine, ("",) * len(view.header.seats))
     return tuple(text if seat in view.board.alive else "" for seat, text in enumerate(texts, 1))
@@ -64,7 +64,7 @@ def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
 
 
 def _waiting(view: View, me: Seat) -> list[Seat]:
-    """In seat order, since the order in which they will speak comes from the seed."""
+    """Those yet to speak in this round. In seat order, since the speaking order would reveal the seed."""
     spoken = {me}
     for event in reversed(view.events):
         if isinstance(event, ev.PhaseBegan):

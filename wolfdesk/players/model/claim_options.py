@@ -9,15 +9,15 @@ from wolfdesk.reasoning.ledger import Ledger, Retraction
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:
-    """Whether its results are the real ones. A thief who took an enemy's card has reason to lie."""
+    """Whether the seat's claim gives its real results. A thief who took an enemy's card has reason to lie."""
     role = view.board.roles[me]
     return story is role and (role is not Role.THIEF or view.board.cards[me].side is Winner.VILLAGE)
 
 
 def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
-    """The roles that a model with no rails may claim in place of its standing one. None is a bare retraction.
+    """The roles that an uncoached model may claim in place of its present one. None is a bare retraction.
 
-    Anyone may bluff or slide. In a multi-day game the werewolves' roles come only from day 2: no good
+    Anyone may bluff or change roles. In a multi-day game the werewolves' roles come only from day 2: no good
     player claims them sooner, and a werewolf could confess at its first turn by mistaking the question.
     """
     story, village = claims.role_of(me), view.header.village
@@ -29,7 +29,7 @@ def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
 
 
 def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
-    """As `free_claims`, on the `coach` level's rails.
+    """The narrower choice of claims at the `coach` level.
 
     The village side may hide but not pose. A pose may be given up once, and a confession needs a motive.
     """

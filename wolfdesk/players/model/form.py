@@ -1,4 +1,4 @@
-"""A form for a model to fill in, and reading one from a reply that no schema held to it."""
+"""Forms for a model to fill in, and reading the replies, even from servers that ignore the schema."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 
 LONGEST_REPLY = 8000
-"""The characters that are searched for an answer, and kept."""
+"""The most characters of a reply that are searched for an answer, and saved."""
 _STILL_THINKING = re.compile(r"<(?:think|\|?channel).*", re.DOTALL | re.IGNORECASE)
 _PADDING = " \t\r\n\"'`*_.,!。、「」『』“”‘’[]()"
 _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
@@ -31,19 +31,21 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Notes:
+class ShortTexts:
     """An object with a short text, of at most `length` characters, under each key. Any may be left out."""
 
     keys: tuple[str, ...]
     length: int
 
 
-class Extra(dict[str, Any]):
-    """Options of which the model need choose none. A reply without the field abstains, and is no fault."""
+class OptionalChoice(dict[str, Any]):
+    """A choice that the model may skip. A reply without the field abstains, and is no fault."""
 
 
-Form: TypeAlias = Mapping[str, Prose | Notes | Mapping[str, Any]]
-"""A reply's fields, in order: free text, or the only legal wordings with what each stands for."""
+Field: TypeAlias = Prose | ShortTexts | Mapping[str, Any]
+"""Free text, or a choice: the only legal wordings, with the value that each stands for."""
+Form: TypeAlias = Mapping[str, Field]
+"""A reply's fields, in order."""
 
 
 def choices(form: Form) -> dict[str, Mapping[str, Any]]:
@@ -51,18 +53,17 @@ def choices(form: Form) -> dict[str, Mapping[str, Any]]:
 
 
 def required(form: Form) -> set[str]:
-    return {key for key, field in form.items() if not isinstance(field, Notes | Extra)}
+    return {key for key, field in form.items() if not isinstance(field, ShortTexts | OptionalChoice)}
 
 
 def schema(form: Form) -> dict[str, Any]:
-    """Every key is required, since a strict server accepts no other kind."""
+    """The form's JSON schema. Every key is required, since a strict server accepts no other kind."""
 
-    def of(field: Prose | Notes | Mapping[str, Any]) -> dict[str, Any]:
-        if isinstance(field, Notes):
+    def of(field: Field) -> dict[str, Any]:
+        if isinstance(field, ShortTexts):
             return schema(dict.fromkeys(field.keys, Prose(field.length, 0)))
-        return {"type": "string"} | (
-            {"maxLength": field.length} if isinstance(field, Prose) else {"enum": list(field)}
-        )
+        limit = {"maxLength": field.length} if isinstance(field, Prose) else {"enum": list(field)}
+        return {"type": "string"} | limit
 
     properties = {key: of(field) for key, field in form.items()}
     return {"type": "object", "properties": properties, "required": list(form), "additionalProperties": False}
@@ -76,18 +77,19 @@ def as_asked(reply: str, form: Form) -> dict[str, Any] | None:
             fields: dict[str, Any] = {key: found[key] for key in form if isinstance(found.get(key), str)}
             legal = all(fields[key] in options for key, options in choices(form).items() if key in fields)
             if legal and fields.keys() >= required(form):
-                return fields | {k: _notes(found.get(k), f) for k, f in form.items() if isinstance(f, Notes)}
+                texts = {key: field for key, field in form.items() if isinstance(field, ShortTexts)}
+                return fields | {key: _short_texts(found.get(key), field) for key, field in texts.items()}
     return None
 
 
 def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, Any]:
-    """The fields that a reply settles beyond doubt. To name one of the `bystanders` is to leave doubt."""
+    """The fields that a loose reply settles beyond doubt. Naming one of the `bystanders` leaves doubt."""
     text = _STILL_THINKING.sub("", THOUGHT_CLOSES.split(reply)[-1])[:LONGEST_REPLY].strip()
     given = _in_json(text, form) or _labelled(text, form, cut_short)
     fields: dict[str, Any] = {}
     for key, field in form.items():
-        if isinstance(field, Notes):
-            fields[key] = _notes(next(iter(given.get(key, ())), None), field)
+        if isinstance(field, ShortTexts):
+            fields[key] = _short_texts(next(iter(given.get(key, ())), None), field)
             continue
         if isinstance(field, Prose):
             said = [value for value in given.get(key, ()) if isinstance(value, str)]
@@ -109,12 +111,11 @@ def abstention(options: Mapping[str, Any]) -> str | None:
     return next((words for words, meaning in options.items() if meaning is None or meaning == ()), None)
 
 
-def _notes(value: object, field: Notes) -> dict[str, str]:
-    """From a JSON object, which was read as a tuple of pairs."""
+def _short_texts(value: object, field: ShortTexts) -> dict[str, str]:
+    """The texts in a JSON object that was read as a tuple of pairs."""
     pairs = value if isinstance(value, tuple) else ()
-    return {
-        key: text for name, text in pairs if isinstance(text, str) and (key := _spelled(name, field.keys))
-    }
+    texts = ((name, text) for name, text in pairs if isinstance(text, str))
+    return {key: text for name, text in texts if (key := _spelled(name, field.keys))}
 
 
 def _in_json(text: str, form: Form) -> dict[str, list[object]]:
@@ -137,7 +138,7 @@ def _in_json(text: str, form: Form) -> dict[str, list[object]]:
 
 
 def _labelled(text: str, form: Form, cut_short: bool) -> dict[str, list[object]]:
-    """From lines such as `- Target: Bob`, and from JSON that does not parse."""
+    """Every value given by lines such as `- Target: Bob`, or by JSON that does not parse."""
     keys = "|".join(map(re.escape, form))
     label = rf"""(?:^|[{{,])[-*#\d. \t]{{0,12}}["'`]?({keys})["'`*]{{0,3}} ?[:=][* \t]*"""
     quoted = r"""(?:"((?:[^"\\\n]|\\.)*)"|'([^\n]*?)')(?=\s*(?:[,}]|$))"""
@@ -180,7 +181,7 @@ def _named(text: str, wordings: Collection[str]) -> Iterator[tuple[str, str]]:
 
 
 def _whole(spelling: str) -> str:
-    """So that Ann is not found in Anna, nor イブ in ドライブ."""
+    """A pattern for the spelling as a whole word: Ann is not in Anna, nor イブ in ドライブ."""
     before = "".join(f"(?<![{letters}])" for letters in _SCRIPTS if re.match(f"[{letters}]", spelling[0]))
     after = "".join(f"(?![{letters}])" for letters in _SCRIPTS if re.match(f"[{letters}]", spelling[-1]))
     return before + re.escape(spelling) + after

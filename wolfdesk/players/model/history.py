@@ -20,7 +20,7 @@ _VOTE = ev.Vote | ev.PeaceVote
 class HistoryLine(NamedTuple):
     text: str
     private: bool
-    """The game master's word to this seat alone, which is not to be read out."""
+    """Whether the game master said this in private, so that it must not be read out."""
 
 
 class History:
@@ -30,7 +30,7 @@ class History:
         self.talk = [index for index, e in enumerate(view.events) if isinstance(e, ev.Speech | ev.Whisper)]
 
     def lines(self, omitted: int = 0, digest: bool = True) -> Iterator[HistoryLine]:
-        """With that many of the first lines of talk left out. What the GM said is never left out."""
+        """The history, less the first `omitted` lines of talk. The game master's lines are always kept."""
         events = self._view.events
         cut = self.talk[omitted - 1] + 1 if omitted else 0
         thoughts: list[HistoryLine] = []
@@ -64,47 +64,36 @@ class History:
             case ev.Speech() | ev.Whisper() if event.text:
                 yield HistoryLine(self.spoken(event), False)
             case ev.PhaseBegan():
-                yield HistoryLine(self._wording.say("line", "heading", text=text), False)
+                yield self._line("heading", text=text)
             case _ if event.audience == PUBLIC:
-                yield HistoryLine(self._wording.say("line", "public", text=text), False)
+                yield self._line("public", text=text)
             case _:
-                kind = "pack" if len(event.audience) > 1 else "private"
-                yield HistoryLine(self._wording.say("line", kind, text=text), True)
+                yield self._line("pack" if len(event.audience) > 1 else "private", private=True, text=text)
+
+    def _line(self, kind: str, /, private: bool = False, **fields: object) -> HistoryLine:
+        return HistoryLine(self._wording.say("line", kind, **fields), private)
 
     def _thoughts(self, index: int) -> list[HistoryLine]:
         thoughts = (note.text for note in self._view.notes_on(index) if isinstance(note, Thought))
-        return [
-            HistoryLine(self._wording.say("line", "thought", text=self._wording.quote(t)), False)
-            for t in thoughts
-        ]
+        return [self._line("thought", text=self._wording.quote(thought)) for thought in thoughts]
 
     def _ballot(self, ballot: Ballot) -> HistoryLine:
-        narrator = self._wording.narrator
+        narrator, say = self._wording.narrator, self._wording.say
         rows: list[tuple[Target, Sequence[Seat]]] = [*ballot.tally, (Instead.PEACE, ballot.peace)]
         tally = narrator.listed(
-            self._wording.say(
-                "line",
-                "tally",
-                name=narrator.target(target),
-                count=len(voters),
-                voters=narrator.names(voters),
-            )
-            for target, voters in rows
-            if voters
+            say("line", "tally", name=narrator.target(target), count=len(seats), voters=narrator.names(seats))
+            for target, seats in rows
+            if seats
         )
-        return HistoryLine(self._wording.say("line", "ballot", tally=tally), False)
+        return self._line("ballot", tally=tally)
 
     def _digest(self, view: View) -> Iterator[HistoryLine]:
-        yield HistoryLine(self._wording.say("line", "digest"), False)
+        yield self._line("digest")
         claims = ledger(view)
         for seat in view.header.seats:
-            if points := self._wording.points(
-                seat, [*told(claims, seat), *suspicions(claims, seat, claims.now.day)]
-            ):
-                name = view.header.name(seat)
-                yield HistoryLine(
-                    self._wording.say("line", "claims", name=name, points=self._wording.joined(points)), False
-                )
+            declared = [*told(claims, seat), *suspicions(claims, seat, claims.now.day)]
+            if points := self._wording.points(seat, declared):
+                yield self._line("claims", name=view.header.name(seat), points=self._wording.joined(points))
 
     def _is_followed_by_a_vote(self, index: int) -> bool:
         return any(isinstance(event, _VOTE) for event in self._view.events[index + 1 : index + 2])

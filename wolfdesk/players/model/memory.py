@@ -1,4 +1,4 @@
-"""How much of the talk a seat keeps word for word, and which older lines come back to mind."""
+"""How much of the talk a seat's prompt keeps word for word, and which older lines its cue recalls."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ STEP = 6
 
 
 def omissions(memory: Memory, talk: Sequence[Speech | Whisper], today: int) -> list[int]:
-    """How many of the first lines to leave out: what this memory asks, then more, for when that overflows."""
+    """The counts of first lines that may be left out: the memory's own, then more for a full context."""
     dawns = [max(0, sum(line.day < day for line in talk) - LAST_FEW) for day in range(today + 1)]
     least = {Memory.FULL: 0, Memory.WINDOW: max(0, len(talk) - WINDOW), Memory.DIGEST: dawns[-1]}[memory]
     steps = {least, *dawns, *range(dawns[-1], len(talk), STEP), len(talk)}

@@ -2,24 +2,14 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import notes
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.game.notes import (
-    Checked,
-    Cost,
-    Draft,
-    Fault,
-    Mend,
-    Mended,
-    ModelSetting,
-    Note,
-    Prompted,
-    Unapplied,
-)
+from wolfdesk.game.notes import Fault, Mend, ModelSetting, Note
 from wolfdesk.game.randomness import derive
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import (
@@ -36,9 +26,10 @@ from wolfdesk.language.sentences import split
 from wolfdesk.players.guard import LineCheck
 from wolfdesk.players.model.form import (
     LONGEST_REPLY,
+    Field,
     Form,
-    Notes,
     Prose,
+    ShortTexts,
     abstention,
     as_asked,
     choices,
@@ -49,10 +40,10 @@ from wolfdesk.players.model.form import (
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 
 FIELD_TOKENS = 16
-"""Enough for a key and a name."""
+"""Tokens for a key and a name."""
 _PREAMBLE_TOKENS = 32
-"""For what a model says before its answer, when no schema holds it."""
-_LAST = 3
+"""Tokens for what a model says before its answer, when the schema is not enforced."""
+_LAST_ATTEMPT = 3
 
 
 @dataclass(frozen=True)
@@ -74,10 +65,14 @@ class ModelCalls:
     async def fill(
         self, seat_model: SeatModel, template: str, form: Form, /, board: bool = False, **variables: object
     ) -> dict[str, Any]:
-        """Every choice is one that the model made. Where it makes none, it says nothing or the game stops."""
+        """Has the model fill in a form, and returns each field's value.
+
+        A missing choice is asked for twice more. Nothing is chosen for the model: it abstains if it may, or
+        the game stops.
+        """
         asked = {key: options for key, options in choices(form).items() if key in required(form)}
         shown = {key: _listed(options) for key, options in choices(form).items()}
-        shown |= {key: _listed(field.keys) for key, field in form.items() if isinstance(field, Notes)}
+        shown |= {key: _listed(field.keys) for key, field in form.items() if isinstance(field, ShortTexts)}
         cue = self.builder.cue(template, fields=_Fields(shown), **variables)
         leads = (self.builder.board(deciding=True), "") if board else ("",)
 
@@ -92,8 +87,9 @@ class ModelCalls:
         for key, options in asked.items():
             if key not in fields:
                 # With a seed of its own, or a resumed game would fail in the same way for ever.
+                seed = secrets.randbits(63)
                 plainly = cues(words["plainly"].format(key=key, options=shown[key]))
-                last = await self._ask(seat_model, plainly, {key: options}, _LAST, seed=secrets.randbits(63))
+                last = await self._ask(seat_model, plainly, {key: options}, _LAST_ATTEMPT, seed=seed)
                 if (answer := last.get(key) or abstention(options)) is None:
                     # Neither the seat nor the question is named: a person at the table may not know them.
                     raise WolfdeskError("players.no_legal_answer", name=seat_model.model.name)
@@ -101,7 +97,7 @@ class ModelCalls:
         return {key: _meaning(field, fields.get(key)) for key, field in form.items()}
 
     async def check(self, check: LineCheck, line: str, question: str) -> bool | None:
-        """Its prompt is not noted, since it is not the seat's and holds nothing but the line and question."""
+        """Puts one of the guard's questions. The prompt is not saved, since it is no part of the seat's."""
         answer, usage = await check.ask(line, question)
         self._usages.append(usage)
         self._checks.append((question, answer))
@@ -110,7 +106,7 @@ class ModelCalls:
     async def complete(
         self, seat_model: SeatModel, cues: list[str], max_tokens: int, **shaping: Any
     ) -> Completion:
-        """Fits the prompt to the context, and again if an overflow has taught the backend to count higher."""
+        """Generates from a prompt fitted to the context. Fits again if an overflow corrects the count."""
         fitted = self.builder.fit(cues, max_tokens, seat_model.backend)
         while True:
             try:
@@ -122,38 +118,32 @@ class ModelCalls:
                     raise
 
     async def generate(
-        self,
-        seat_model: SeatModel,
-        prompt: Prompt,
-        max_tokens: int,
-        seed: int | None = None,
-        **shaping: Any,
+        self, seat_model: SeatModel, prompt: Prompt, max_tokens: int, seed: int | None = None, **shaping: Any
     ) -> Completion:
         model = seat_model.model
         sampling = Sampling(model.temperature, model.top_p, model.repetition_penalty, model.thinking)
         seed = derive(self._seed, len(self._calls)) if seed is None else seed
-        completion = await seat_model.backend.generate(
-            Generation(prompt, sampling, seed, max_tokens, **shaping)
-        )
+        generation = Generation(prompt, sampling, seed, max_tokens, **shaping)
+        completion = await seat_model.backend.generate(generation)
         self._usages.append(completion.usage)
         self._unapplied.setdefault(model.name, set()).update(completion.unapplied)
         self._calls.append((prompt.text, shaping.get("opening", "") + completion.text[:LONGEST_REPLY]))
         return completion
 
     def notes(self, seat: Seat) -> tuple[Note, ...]:
-        """The repairs, what was not as set, the checks, the prompts, then the cost."""
-        drafts = [Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
-        mended = [Mended(seat, Mend.REPAIRED)] if drafts else []
+        """Notes on the calls so far: repairs, lost talk, unapplied settings, checks, prompts and cost."""
+        drafts = [notes.Draft(seat, text, (fault,), attempt) for text, fault, attempt in self._faulty]
+        mended = [notes.Mended(seat, Mend.REPAIRED)] if drafts else []
         usage = sum(self._usages, Usage())
-        cost = Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
-        checks = (Checked(seat, *check) for check in self._checks)
+        cost = notes.Cost(seat, usage.prompt, usage.evaluated, usage.generated, usage.seconds, usage.writing)
+        checks = (notes.Checked(seat, *check) for check in self._checks)
         folded = [self.builder.folded] if self.builder.folded else []
         unapplied = (
-            Unapplied(seat, model, tuple(each for each in ModelSetting if each in names))
+            notes.Unapplied(seat, model, tuple(each for each in ModelSetting if each in names))
             for model, names in self._unapplied.items()
             if names
         )
-        prompts = (Prompted(seat, *call) for call in self._calls)
+        prompts = (notes.Prompted(seat, *call) for call in self._calls)
         return (*drafts, *mended, *folded, *unapplied, *checks, *prompts, cost)
 
     async def _ask(
@@ -170,14 +160,14 @@ class ModelCalls:
         # A field with one legal value leaves the model nothing to choose.
         fields |= {key: next(iter(f)) for key, f in choices(form).items() if len(f) == 1}
         # The last attempt asks for the bare words of an option.
-        if attempt < _LAST or list(fields.values()) != [reply.text.strip()]:
+        if attempt < _LAST_ATTEMPT or list(fields.values()) != [reply.text.strip()]:
             fault = Fault.FORM if fields.keys() >= required(form) else Fault.NO_CHOICE
             self._faulty.append((reply.text[:LONGEST_REPLY], fault, attempt))
         return _whole_sentences(fields, form, reply.cut_short)
 
 
 class _Fields(dict[str, str]):
-    """A template may ask after a field that this form lacks."""
+    """Each field's legal values, for a template. A field that the form lacks is empty."""
 
     def __missing__(self, key: str) -> str:
         return ""
@@ -187,25 +177,24 @@ def _listed(options: Iterable[str]) -> str:
     return json.dumps(list(options), ensure_ascii=False)
 
 
-def _tokens(field: Prose | Notes | Mapping[str, Any]) -> int:
-    if isinstance(field, Notes):
+def _tokens(field: Field) -> int:
+    if isinstance(field, ShortTexts):
         return FIELD_TOKENS * 2 * len(field.keys)
     return FIELD_TOKENS + (field.tokens if isinstance(field, Prose) else 0)
 
 
-def _meaning(field: Prose | Notes | Mapping[str, Any], words: Any) -> Any:
-    """`words` is None for a field that was left out."""
+def _meaning(field: Field, words: Any) -> Any:
+    """The value that a field's words stand for. `words` is None for a field that was left out."""
     if isinstance(field, Prose):
         return words
-    if isinstance(field, Notes):
-        return {
-            key: _shortened(" ".join(_savable(text).split()), field.length) for key, text in words.items()
-        }
+    if isinstance(field, ShortTexts):
+        lines = {key: " ".join(_savable(text).split()) for key, text in words.items()}
+        return {key: _shortened(line, field.length) for key, line in lines.items()}
     return None if words is None else field[words]
 
 
 def _whole_sentences(fields: dict[str, Any], form: Form, cut_short: bool) -> dict[str, Any]:
-    """Prose that met its limit, or the reply's, loses its unfinished last sentence."""
+    """The fields, less the unfinished last sentence of any prose that was cut short."""
     for key, field in form.items():
         if isinstance(field, Prose) and key in fields:
             text = _savable(fields[key])
@@ -220,5 +209,5 @@ def _shortened(text: str, length: int) -> str:
 
 
 def _savable(text: str) -> str:
-    """JSON can spell half of a character, which nothing could then save."""
+    """The text without lone surrogates, which JSON can spell but UTF-8 cannot save."""
     return text.encode(errors="ignore").decode()

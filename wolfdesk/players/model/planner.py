@@ -11,9 +11,9 @@ from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Wi
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.players.model.board import last_reads
 from wolfdesk.players.model.claim_options import coached_claims, free_claims, is_honest
-from wolfdesk.players.model.form import Extra, Notes, Prose
+from wolfdesk.players.model.form import OptionalChoice, Prose, ShortTexts
 from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
-from wolfdesk.players.model.result_options import labelled, possible_results, real_results, whole
+from wolfdesk.players.model.result_options import by_label, possible_results, real_results, without_halves
 from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -46,19 +46,16 @@ class Planner:
 
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
         night = request.phase is Phase.NIGHT
-        form = {"thought": self._thought} | (
-            self._whisper_form(request) if night else self._speech_form(request)
-        )
-        reply = await self._fill("plan", form, board=True, length=self._length)
+        acts = self._whisper_form(request) if night else self._speech_form(request)
+        reply = await self._fill("plan", {"thought": self._thought} | acts, board=True, length=self._length)
         statements: list[st.Sentence] = list(reply.get("claim", ()))
         if not night:
             statements += await self._results(reply["thought"], statements)
         statements += self._acts(reply, self._claims.after(self._me, statements))
         book = Phrasebook(self._view.header.language, self._view.header.names)
         lines = book.say_all(statements, chance, speaker=self._me)
-        return Plan(
-            reply["thought"], tuple(statements), tuple(lines), () if night else self._reads(reply["reads"])
-        )
+        reads = () if night else self._reads(reply["reads"])
+        return Plan(reply["thought"], tuple(statements), tuple(lines), reads)
 
     def _whisper_form(self, request: Speak) -> dict[str, Any]:
         prey = self._named(seat for seat in self._view.board.present if seat not in request.audience)
@@ -70,25 +67,22 @@ class Planner:
         votes = anyone | self._named([Instead.PEACE] * village.one_night)
         claims, free = self._claim_options(), not self._coached
         voting = bool(request.day) and request.phase is not Phase.LAST_WORDS
+        acts_tonight = not village.one_night and any(map(village.count, _TONIGHT))
         fields: list[tuple[str, Any, object]] = [
-            ("reads", Notes(tuple(self._others), self._wording.read_length), True),
+            ("reads", ShortTexts(tuple(self._others), self._wording.read_length), True),
             ("claim", claims, len(claims) > 1),
             ("suspect", anyone, True),
-            ("trust", Extra(anyone), free),
-            *((str(role), Extra(anyone), free and village.count(role)) for role in _READ_AS),
+            ("trust", OptionalChoice(anyone), free),
+            *((str(role), OptionalChoice(anyone), free and village.count(role)) for role in _READ_AS),
             ("ask", anyone, talking),
             ("vote", votes, talking and voting),
-            ("call", Extra(votes), free and voting),
-            (
-                "tonight",
-                Extra(anyone),
-                free and talking and not village.one_night and any(map(village.count, _TONIGHT)),
-            ),
+            ("call", OptionalChoice(votes), free and voting),
+            ("tonight", OptionalChoice(anyone), free and talking and acts_tonight),
         ]
         return {key: field for key, field, asked in fields if asked}
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
-        """A change of story or a confession is spelled out, so that it cannot be chosen by accident."""
+        """The claims on offer. A change or a confession is spelled out, so it is not chosen by accident."""
         standing = self._claims.role_of(self._me)
         old = self._narrator.role(standing) if standing else None
         options: dict[str, tuple[st.Sentence, ...]] = {self._wording.say("claim", "silent"): ()}
@@ -103,15 +97,17 @@ class Planner:
         return options
 
     async def _results(self, thought: str, said: list[st.Sentence]) -> list[st.Sentence]:
-        """A night at a time. A true claimant is asked as often as a liar, or its speed would clear it."""
+        """Asks for results one night at a time.
+
+        A true claimant is asked as often as a liar, or its speed would show that it is honest.
+        """
         given: list[st.Sentence] = []
         while role := (claims := self._claims.after(self._me, [*said, *given])).role_of(self._me):
-            honest, possible = (
-                is_honest(self._view, self._me, role),
-                possible_results(claims, self._me, role),
-            )
+            honest = is_honest(self._view, self._me, role)
+            possible = possible_results(claims, self._me, role)
             results = real_results(self._view, claims, self._me) if honest else possible
-            options = labelled(whole(results) if self._coached else results, claims, self._me, self._wording)
+            results = without_halves(results) if self._coached else results
+            options = by_label(results, claims, self._me, self._wording)
             if not (options or possible):
                 break
             if not (options and self._coached):
@@ -129,17 +125,14 @@ class Planner:
         return given
 
     def _acts(self, reply: Mapping[str, Any], claims: Ledger) -> Iterator[st.Sentence]:
-        """`claims` includes the claim and the results that this speech gives."""
+        """The plan's other statements. `claims` includes the claim and the results that this speech gives."""
         cleared = [r.target for r in claims.results_of(self._me) if r.species is Species.HUMAN]
         if (seat := reply.get("suspect")) and not (self._coached and seat in cleared):
             yield st.Estimate(seat, Role.WEREWOLF)
         if seat := reply.get("trust"):
-            theirs = claims.role_of(seat)
-            yield (
-                st.Estimate(seat, theirs)
-                if theirs and theirs is not Role.VILLAGER
-                else st.Not(st.Estimate(seat, Role.WEREWOLF))
-            )
+            theirs = claims.role_of(seat) or Role.VILLAGER
+            human = st.Not(st.Estimate(seat, Role.WEREWOLF))
+            yield human if theirs is Role.VILLAGER else st.Estimate(seat, theirs)
         yield from (st.Estimate(reply[role], role) for role in _READ_AS if reply.get(role))
         if seat := reply.get("ask"):
             yield st.Inquire(seat, st.Estimate(st.ANY, Role.WEREWOLF))

@@ -14,7 +14,7 @@ from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 _HEADING = re.compile(r"([#＃]+)(.*)")
 _ITEM = re.compile(r"(?:[-+－＊・•●]|\*\s|\d+[.)．）](?!\d))\s*(.*)")
-_UNSPOKEN = re.compile(r"<!--.*?-->|^[^\S\n]*[-*_=]{3,}[^\S\n]*$", re.DOTALL | re.MULTILINE)
+_IGNORED = re.compile(r"<!--.*?-->|^[^\S\n]*[-*_=]{3,}[^\S\n]*$", re.DOTALL | re.MULTILINE)
 """Comments and horizontal rules."""
 
 
@@ -29,30 +29,27 @@ class Playbook:
         self._notes = {stem: parse_advice(read_text(path), path) for stem, path in files.items()}
 
     def advice(self, village: Village, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
-        """A seed always gets the same alternative of a note, so a player's strategy holds for the game."""
+        """The advice that holds now. A seed always picks the same alternative, so a strategy lasts."""
         for stem in (for_rules(role, village), for_rules("everyone", village)):
             for number, note in enumerate(self._notes[stem]):
-                if all(
-                    (_under(village, condition.fact) in situation) == condition.holds
-                    for condition in note.when
-                ):
+                if all((_under(village, fact) in situation) == holds for fact, holds in note.when):
                     yield draw(seed, "playbook", stem, number).choice(note.alternatives)
 
 
 def _under(village: Village, fact: str) -> str:
-    """A heading's 狩人 is read as the hunter, but in a multi-day game it means the bodyguard."""
+    """The fact under these rules. A heading's 狩人 is the hunter, but in a multi-day game the bodyguard."""
     return fact if village.one_night else fact.replace(Role.HUNTER, Role.BODYGUARD)
 
 
 def for_rules(stem: str, village: Village) -> str:
-    """The name of a file that each family of rules has its own of."""
+    """The stem of a file that has a multi-day and a one-night version."""
     return f"one-night-{stem}" if village.one_night else stem
 
 
 def parse_advice(text: str, path: object) -> list[Advice]:
-    """`path` is what an error calls the playbook."""
+    """A playbook's advice. `path` names the playbook in errors."""
     notes: list[Advice] = []
-    text = _UNSPOKEN.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _IGNORED.sub(lambda found: "\n" * found[0].count("\n"), text)
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if heading := _HEADING.fullmatch(line):
             is_title = len(heading[1]) == 1 and not notes

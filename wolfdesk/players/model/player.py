@@ -1,4 +1,4 @@
-"""A model plans, then speaks, with as much help as its assist level gives."""
+"""The player for a model's seat. It plans, then speaks, with as much help as its assist level gives."""
 
 import re
 import uuid
@@ -49,12 +49,11 @@ class ModelPlayer:
         self._holder = holder
         self._prompt_files = prompt_files
         self._speaker = SeatModel(holder.speaker, backends[holder.speaker])
-        self._planner = (
-            SeatModel(holder.planner, backends[holder.planner]) if holder.planner else self._speaker
-        )
+        planner = holder.planner or holder.speaker
+        self._planner = SeatModel(planner, backends[planner])
         self._bot = LogicBot(seed) if holder.assist is Assist.SCRIPT else None
-        minds = [self._speaker] if self._bot or not holder.planner else [self._planner, self._speaker]
-        self._anticipating = [(m.backend, m) for m in minds if isinstance(m.backend, Anticipating)]
+        models = [self._speaker] if self._bot or not holder.planner else [self._planner, self._speaker]
+        self._anticipating = [(m.backend, m) for m in models if isinstance(m.backend, Anticipating)]
         # Not from the seed, since a tournament plays one deal at several tables at once.
         self._owner = f"{seat}/{uuid.uuid4()}"
         self._badges = badges
@@ -63,21 +62,21 @@ class ModelPlayer:
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         warm_up(view.header.language, view.header.village.rules)
         builder = self.builder(view, request, *self._help(view))
-        model_calls = ModelCalls(builder, derive(self._seed, *request.purpose))
+        calls = ModelCalls(builder, derive(self._seed, *request.purpose))
         answer: Answer
         if isinstance(request, Choose):
-            choice, notes = await self._choose(model_calls, request)
+            choice, notes = await self._choose(calls, request)
             thought, answer = choice.thought, choice.target
         else:
-            plan = await self._plan(model_calls, request)
-            text, notes = await self._speak(model_calls, request, plan)
+            plan = await self._plan(calls, request)
+            text, notes = await self._speak(calls, request, plan)
             if text:
                 say(text)
             thought, answer = plan.thought, Words(text, plan.statements if text else ())
             notes = (Reads(self._seat, plan.reads), *notes) if plan.reads else notes
         thoughts = (Thought(self._seat, thought),) if thought else ()
-        # The guard and a form may both mark a repair. Two calls that are alike are still two.
-        rest = (note for note in model_calls.notes(self._seat) if note not in notes)
+        # The guard and a form may both mark a repair. Two identical calls keep a note each.
+        rest = (note for note in calls.notes(self._seat) if note not in notes)
         return Reply(answer, (*thoughts, *notes, *rest), declared=True)
 
     async def bid(self, view: View, request: Bid) -> int:
@@ -98,9 +97,8 @@ class ModelPlayer:
             asked = request or Bid(self._seat, view.board.day, Phase.TALK, 0, (self._seat,))
             builder = self.builder(view, asked)
             for backend, seat_model in self._anticipating:
-                await backend.prefetch(
-                    builder.fit("", 0, seat_model.backend).prompt, seat_model.model.thinking
-                )
+                prompt = builder.fit("", 0, seat_model.backend).prompt
+                await backend.prefetch(prompt, seat_model.model.thinking)
 
     def builder(
         self, view: View, request: Request | Bid, advice: Sequence[str] = (), found: Sequence[str] = ()
@@ -114,17 +112,15 @@ class ModelPlayer:
         for seat_model in (self._speaker, self._planner):
             seat_model.backend.release(self._owner)
 
-    async def _choose(
-        self, model_calls: ModelCalls, request: Choose
-    ) -> tuple[PlannedChoice, tuple[Note, ...]]:
+    async def _choose(self, calls: ModelCalls, request: Choose) -> tuple[PlannedChoice, tuple[Note, ...]]:
         if not self._bot:
-            return await self._planning(model_calls).choose(request), ()
-        builder = model_calls.builder
+            return await self._planning(calls).choose(request), ()
+        builder = calls.builder
         choice = self._bot.choose(builder.view, request)
         name = builder.wording.narrator.target(choice.target)
-        room = Prose(round(1.5 * len(choice.thought)) + 20, self._speaker.model.speech_tokens)
-        form: Form = {"reason": room, "target": {name: choice.target}}
-        reply = await model_calls.fill(
+        reason_field = Prose(round(1.5 * len(choice.thought)) + 20, self._speaker.model.speech_tokens)
+        form: Form = {"reason": reason_field, "target": {name: choice.target}}
+        reply = await calls.fill(
             self._speaker, "explain", form, action=str(request.action), target=name, thought=choice.thought
         )
         reason, canned = reply["reason"], Mended(self._seat, Mend.PHRASEBOOK)
@@ -132,19 +128,17 @@ class ModelPlayer:
             return choice, (Draft(self._seat, reason, (Fault.STRAYED,)), canned)
         return PlannedChoice(reason, choice.target), (canned,) if reason in choice.thought else ()
 
-    async def _plan(self, model_calls: ModelCalls, request: Speak) -> Plan:
+    async def _plan(self, calls: ModelCalls, request: Speak) -> Plan:
         if self._bot:
-            return self._bot.plan(model_calls.builder.view, request)
+            return self._bot.plan(calls.builder.view, request)
         chance = draw(self._seed, "lines", *request.purpose)
-        return await self._planning(model_calls).plan(request, chance)
+        return await self._planning(calls).plan(request, chance)
 
-    def _planning(self, model_calls: ModelCalls) -> Planner:
-        return Planner(model_calls, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
+    def _planning(self, calls: ModelCalls) -> Planner:
+        return Planner(calls, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
 
-    async def _speak(
-        self, model_calls: ModelCalls, request: Speak, plan: Plan
-    ) -> tuple[str, tuple[Note, ...]]:
-        builder, seat_model = model_calls.builder, self._speaker
+    async def _speak(self, calls: ModelCalls, request: Speak, plan: Plan) -> tuple[str, tuple[Note, ...]]:
+        builder, seat_model = calls.builder, self._speaker
         wording, length = builder.wording, seat_model.model.speech_tokens
         # Inside a quotation, a tiny model is far less apt to go on with the transcript.
         opening = wording.quote("")[0] if self._bot else ""
@@ -156,16 +150,16 @@ class ModelPlayer:
                 cues = [builder.cue("reword", lines=wording.quote(" ".join(plan.lines)))]
             else:
                 cues = builder.speech_cues(plan, length, self._badges, refusal)
-            return await model_calls.complete(seat_model, cues, max_tokens, enough=enough, opening=opening)
+            return await calls.complete(seat_model, cues, max_tokens, enough=enough, opening=opening)
 
         instructions = builder.instructions(length, seat_model.backend)
         chance = draw(self._seed, "guard", *request.purpose)
-        turn = SpeechContext(
+        context = SpeechContext(
             builder.view, request, plan, instructions, length, chance, bool(self._bot), self._badges
         )
         check = self._check
-        ask = partial(model_calls.check, check) if check and await check.is_reliable() else None
-        return await deliver(turn, draft, ask, self._holder.guard)
+        ask = partial(calls.check, check) if check and await check.is_reliable() else None
+        return await deliver(context, draft, ask, self._holder.guard)
 
     def _help(self, view: View) -> tuple[Sequence[str], Sequence[str]]:
         """The playbook's advice and the solver's findings that hold now, as the assist level allows."""
@@ -178,7 +172,7 @@ class ModelPlayer:
 
 
 def _rewords(reason: str, original: str, names: Iterable[str]) -> bool:
-    """About the same players and figures, and alike enough that it cannot be another reason."""
+    """Whether a reason has the original's players and figures, and is too like it to be another reason."""
     same_players = all((name in reason) == (name in original) for name in names)
     same_figures = re.findall(r"\d+", reason) == re.findall(r"\d+", original)
     return same_players and same_figures and SequenceMatcher(None, reason, original).ratio() >= 0.6

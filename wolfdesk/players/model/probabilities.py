@@ -1,4 +1,4 @@
-"""What a model leans towards, read from its token probabilities on its cached history. Nothing is written."""
+"""Suspicions and bids, read from a model's token probabilities on its cached history."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _ANSWER_TOKENS = 8
 
 
 async def suspicion(builder: PromptBuilder, backend: Backend, me: Seat) -> Suspicion:
-    """A question for each player, since one question for all would give shares and not chances."""
+    """A readout, from one question for each player: one question for all would give shares, not chances."""
     view = builder.view
     words, others = phrases(view.header.language, "prompt"), suspects(view, me)
     yes, no = words["yes"], words["no"]

@@ -1,4 +1,8 @@
-"""Builds a seat's prompts for one request: the rules, its brief, its history, then a cue."""
+"""Builds a seat's prompts for one request: the rules, its brief, its history, then a cue.
+
+All but the cue only grows, and so stays in the KV cache. Anything that goes stale, such as the board and the
+advice, belongs in the cue.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +36,7 @@ _SHOWN_DRAFT = 600
 class Fitted(NamedTuple):
     prompt: Prompt
     instructions: str
-    """Those of its words, the cue apart, that are not for reading out."""
+    """The words of the prompt, apart from the cue, that must not be read out."""
     reply_tokens: int = 0
     """The tokens that the reply may take: those asked for, or fewer in a context that is nearly full."""
 
@@ -68,13 +72,13 @@ class PromptBuilder:
         self._owner = owner
         self._pasts: dict[tuple[int, int], _Past] = {}
         self.folded: Folded | None = None
-        """The most that any prompt so far has lost to the context."""
+        """The most that any prompt so far has left out to fit the context."""
 
     def cue(self, template: str, /, **variables: object) -> str:
         return self._templates.render(template, **self._turn() | variables)
 
     def board(self, deciding: bool) -> str:
-        """What comes before a cue. Only a decision gets the seat's reads and the findings."""
+        """The board and the advice, which go before a cue. Only a decision gets the reads and findings."""
         say, findings = self.wording.say, self._findings if deciding else ()
         asides = [say("line", "advice", text=text) for text in self._advice]
         asides += [say("line", "finding", text=text) for text in findings]
@@ -96,7 +100,7 @@ class PromptBuilder:
         return "\n".join((self.fit("", speech_tokens, backend).instructions, bare, *self._advice))
 
     def fit(self, cue: str | Sequence[str], reply_tokens: int, backend: Backend) -> Fitted:
-        """With as much of the talk as the memory and the context allow.
+        """A prompt with as much of the talk as the memory and the context allow.
 
         If even none is too much, each later cue is tried in place of the first, and then a shorter reply.
         Failing that, the shortest prompt is returned, for the backend to refuse with the figures.

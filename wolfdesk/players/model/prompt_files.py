@@ -99,7 +99,7 @@ def _is_usable(path: Path, kind: Kind) -> bool:
 
 
 def _listed(folder: Path) -> Iterator[Path]:
-    """What a folder holds, with `ja` and `en` opened, less any village, personas or settings."""
+    """A folder's files, including those in `ja` and `en`, less any village, personas or settings."""
     for path in _contents(folder):
         if fold(path.name) in LANGUAGES:
             yield from _contents(path)

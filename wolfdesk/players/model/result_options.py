@@ -1,4 +1,4 @@
-"""The results that a seat may give next for the role that it stands as, whether real or made up."""
+"""The results that a seat may give next for the role that it claims, whether real or made up."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,11 +16,11 @@ from wolfdesk.reasoning.story import result, told
 from wolfdesk.reasoning.truth import true_reports
 
 Result: TypeAlias = tuple[st.Sentence, ...]
-"""What one night yielded: a statement, or two for both centre cards."""
+"""One night's result: a statement, or two for both centre cards."""
 
 
 def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
-    """Those that the rules and the seat's own story allow. They follow from the public record alone."""
+    """The results that the rules and the seat's own story allow, from the public record alone."""
     if claims.village.one_night:
         return [each for each in _one_night(claims, me, role) if not objections(claims, me, each)]
     if role is not Role.BODYGUARD:
@@ -32,7 +32,7 @@ def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
 
 
 def real_results(view: View, claims: Ledger, me: Seat) -> list[Result]:
-    """Those that the seat really has and has not given yet."""
+    """The results that the seat really has and has not given yet."""
     if guards := [event.target for event in view.events if isinstance(event, ev.Guarding)]:
         # One for each night, in order, even where the same player was guarded twice.
         return [(st.Did(Action.GUARD, seat),) for seat in guards[len(_guarded(claims, me)) :][:1]]
@@ -42,15 +42,14 @@ def real_results(view: View, claims: Ledger, me: Seat) -> list[Result]:
     return both + [(each,) for each in untold if each not in claims.reports_of(me)]
 
 
-def whole(results: Sequence[Result]) -> list[Result]:
-    """Without those that tell one centre card where both could be told."""
-    pairs = any(len(each) > 1 for each in results)
-    return [
-        each for each in results if not (pairs and len(each) == 1 and isinstance(each[0], st.SawInCentre))
-    ]
+def without_halves(results: Sequence[Result]) -> list[Result]:
+    """The results, less any that tell one centre card where both could be told."""
+    if not any(len(each) > 1 for each in results):
+        return list(results)
+    return [each for each in results if len(each) != 1 or not isinstance(each[0], st.SawInCentre)]
 
 
-def labelled(
+def by_label(
     results: Sequence[Result], claims: Ledger, me: Seat, wording: PromptWording
 ) -> dict[str, Result]:
     return {_label(each, len(_guarded(claims, me)) + 1, wording): each for each in results}

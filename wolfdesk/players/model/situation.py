@@ -65,12 +65,11 @@ def _all_have_answered(view: View, claims: Ledger, role: Role, me: Seat) -> bool
 
 
 def most_werewolves(view: View) -> int:
-    """How many may still be alive, as far as this view tells."""
+    """The most werewolves that may still be alive, as far as this view tells."""
     board = view.board
     dead = {seat for seat in board.deaths if board.roles.get(seat) is Role.WEREWOLF}
-    dead |= {
-        e.target for e in view.events if isinstance(e, ev.MediumReading) and e.species is Species.WEREWOLF
-    }
+    readings = (event for event in view.events if isinstance(event, ev.MediumReading))
+    dead |= {reading.target for reading in readings if reading.species is Species.WEREWOLF}
     return min(view.header.village.count(Role.WEREWOLF) - len(dead), (len(board.alive) - 1) // 2)
 
 

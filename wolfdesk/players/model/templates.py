@@ -35,7 +35,7 @@ VARIABLES: Mapping[str, set[str]] = {
     "explain": _TURN | {"action", "target", "thought"},
 }
 _LONGEST = MEGABYTE
-"""Characters of a filled template: more than any context holds."""
+"""The most characters in a filled template, which is more than any context holds."""
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -62,7 +62,7 @@ class Templates:
         self._templates = {name: _compile(path, VARIABLES[name]) for name, path in files.items()}
 
     def render(self, name: str, /, **variables: object) -> str:
-        """Always ends in one newline, so that the parts of a prompt join at a line's end."""
+        """The filled template. It ends in one newline, so that the parts of a prompt join at a line's end."""
         text = io.StringIO()
         with _blamed_on(self._files[name]):
             for piece in self._templates[name].generate(variables):
@@ -83,7 +83,7 @@ def _compile(path: Path, known: set[str]) -> jinja2.Template:
 
 @contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """A template is a program, so it can raise any exception."""
+    """Turns any exception into an error that names the file. A template is a program, so it can raise any."""
     try:
         yield
     except WolfdeskError:

@@ -34,7 +34,7 @@ class PromptWording:
         return self.say("line", "between").join(points)
 
     def length(self, tokens: int) -> int:
-        """In what a cue counts: characters in Japanese and words in English. Rounded, to read as a guide."""
+        """A length for a cue, rounded to read as a guide: characters in Japanese and words in English."""
         units: float = tokens * self._words["units_in_a_token"]
         return max(1, int(round(units, -1 if units > 20 else 0)))
 
