@@ -6,7 +6,7 @@ from itertools import takewhile
 import pytest
 
 from tests.games import ONE_NIGHT, SHIPPED, header_for
-from tests.tables import FakeBackend, Puppet, model_player, table_for
+from tests.tables import FakeBackend, Puppet, model_player, unsaved_table
 from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
@@ -16,7 +16,6 @@ from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role
 from wolfdesk.library.exports import export
-from wolfdesk.library.store import Library
 from wolfdesk.table import Shown
 
 ANNOUNCED = ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
@@ -87,10 +86,9 @@ async def experience(header, viewer, deal, safe, secret):
     if viewer != PUBLIC:
         players[viewer] = model_player(viewer, backend, assist=Assist.COACH)
     holders = {seat: Bot(f"plays-{role}") for seat, role in enumerate(deal, 1)}
-    with Library() as library:
-        table = table_for(library, header, players, deal, holders)
-        table.watch(viewer, lambda signal: signals.append((signal, len(backend.generations))))
-        record = await table.run()
+    table = unsaved_table(header, players, deal, holders)
+    table.watch(viewer, lambda signal: signals.append((signal, len(backend.generations))))
+    record = await table.run()
     return record, signals, [(asked.prompt, asked.schema, asked.seed) for asked in backend.generations]
 
 

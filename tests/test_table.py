@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.games import header_for, random_answer
-from tests.tables import Puppet, table_for
+from tests.tables import Puppet, memory_library, table_for
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL
@@ -23,7 +23,7 @@ HEADER = header_for("standard", seed=7)
 
 @pytest.fixture
 def library():
-    with Library() as library:
+    with memory_library() as library:
         yield library
 
 
@@ -109,7 +109,7 @@ async def test_a_ballot_is_asked_of_everyone_at_once_and_nothing_is_saved_after_
 
 async def test_a_players_error_reaches_the_caller_as_it_is(library):
     def fail(view, request):
-        raise WolfdeskError("The disk is full.")
+        raise WolfdeskError("players.already_worded", text="The disk is full.")
 
     with pytest.raises(WolfdeskError, match="disk is full"):
         await table_for(library, HEADER, everyone(Puppet(fail))).run()
@@ -131,14 +131,14 @@ asyncio.run(table_for(Library(), HEADER, everyone(Puppet(answer, thinking))).run
 
 
 @pytest.mark.parametrize("moment", ["talk", "vote", "night"])
-async def test_a_killed_game_resumes_with_every_finished_speech_and_action(moment, tmp_path):
+async def test_a_killed_game_resumes_with_every_finished_speech_and_action(moment):
     asked = []
 
     def answer(view, request):
         asked.append(request)
         return random_answer(0, request)
 
-    with Library(tmp_path / "unbroken.sqlite3") as elsewhere:
+    with memory_library() as elsewhere:
         unbroken = await table_for(elsewhere, HEADER, everyone(Puppet(answer, thinking))).run()
     requests = list(asked)
     finished = max(i for i in range(1, len(requests)) if requests[i - 1].phase == moment == requests[i].phase)

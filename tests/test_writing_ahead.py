@@ -6,14 +6,13 @@ from itertools import count
 import pytest
 
 from tests.games import SHIPPED, header_for
-from tests.tables import FAKE, FakeBackend, Puppet, model_player, table_for
+from tests.tables import FAKE, FakeBackend, Puppet, memory_library, model_player, table_for
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Model, Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import SpeakingOrder
-from wolfdesk.library.store import Library
 from wolfdesk.table import Speaking
 
 V, W = Role.VILLAGER, Role.WEREWOLF
@@ -23,7 +22,7 @@ CLASSIC = SHIPPED["classic"]
 
 @pytest.fixture
 def library():
-    with Library() as library:
+    with memory_library() as library:
         yield library
 
 
@@ -84,7 +83,7 @@ async def test_no_whisper_is_written_ahead_while_a_person_plays(library):
 
 async def test_a_failure_waits_for_the_pause_to_end(library):
     def fail(generation):
-        raise WolfdeskError("The server is down.")
+        raise WolfdeskError("players.already_worded", text="The server is down.")
 
     paused = []
 
@@ -125,7 +124,14 @@ async def first_day(library, deal, ahead):
     table.watch(
         PUBLIC, lambda signal: table.record.board.ballots or seen.append((signal, len(backend.checks)))
     )
-    await table.run(reading)
+
+    async def pace():
+        if table.record.board.ballots:
+            raise InterruptedError
+        await reading()
+
+    with pytest.raises(InterruptedError):
+        await table.run(pace)
     return seen, [check.prompt for check in backend.checks[: seen[-1][1]]]
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.inference.fake_server import Refuses, Says, serving
 from tests.lobby.test_servers import SETUP, cue, obliging
+from tests.tables import memory_library
 from wolfdesk.cli.game_printer import GamePrinter
 from wolfdesk.cli.summary import in_words, summary
 from wolfdesk.game.events import PUBLIC, Speech
@@ -41,7 +42,7 @@ def fake(monkeypatch, home):
 
 
 async def play(setup):
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         table = await lobby.start(setup)
         await table.run()
         return lobby.library.load(table.game)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.tables import FakeBackend
+from tests.tables import FakeBackend, memory_library
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
 from wolfdesk.inference.models.catalogue import Catalogue
@@ -15,7 +15,7 @@ from wolfdesk.lobby.setup import line_up
 
 
 async def test_the_werewolves_model_takes_their_whole_side_and_no_view_says_where():
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         record = (await lobby.start(Setup(model="logic", werewolves="random"))).record
     hostile = {seat for seat, role in record.board.roles.items() if role in (Role.WEREWOLF, Role.MADMAN)}
     assert {seat for seat, holder in record.holders.items() if holder.name == "random"} == hostile
@@ -25,7 +25,7 @@ async def test_the_werewolves_model_takes_their_whole_side_and_no_view_says_wher
 
 async def test_a_table_with_nobody_on_the_werewolves_side_does_not_show_that_all_are_alike():
     setup = Setup("one-night", combination=["seer", "hunter", "thief", "tanner"], model="logic")
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         alike, sided = [(await lobby.start(s)).record for s in (setup, replace(setup, werewolves="random"))]
     assert alike.holders == sided.holders == alike.seen_by(PUBLIC).holders
     assert not sided.seen_by(PUBLIC).holders
@@ -61,7 +61,7 @@ class Pool:
 async def test_starting_resuming_and_branching_fetch_and_load_alike_whatever_was_dealt(model):
     async def asked(cards, seed):
         setup = Setup("one-night", combination=cards.split(), model=model, werewolves="qwen3-4b", seed=seed)
-        with closing(Lobby(pool=Pool())) as lobby:
+        with closing(Lobby(memory_library(), Pool())) as lobby:
             game = (await lobby.start(replace(setup, language="en"))).game
             for wanted in (game, Branch(game, seats={2: "random"})):
                 await lobby.downloads(wanted)
@@ -75,7 +75,7 @@ async def test_starting_resuming_and_branching_fetch_and_load_alike_whatever_was
 
 
 async def test_a_branch_that_reseats_everyone_needs_neither_sides_model():
-    with closing(Lobby(pool=Pool())) as lobby:
+    with closing(Lobby(memory_library(), Pool())) as lobby:
         game = (await lobby.start(Setup("aiwolf5", model="logic", werewolves="qwen3-4b", language="en"))).game
         lobby.pool.asked.clear()
         await lobby.open(Branch(game, seats=dict.fromkeys(range(1, 6), "random")))

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from tests.games import header_for, random_answer
-from tests.tables import FAKE, FakeBackend, Puppet, model_player, table_for
+from tests.tables import FAKE, FakeBackend, Puppet, memory_library, model_player, table_for, unsaved_table
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
@@ -12,15 +12,14 @@ from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import ConfinedError
-from wolfdesk.library.store import Library
 from wolfdesk.table import Shown, Table
 
 
-def seated(library, village, seed, players, person=True):
+def seated(village, seed, players, person=True):
     header = header_for(village, seed)
     holders = dict.fromkeys(header.seats, Model(FAKE)) | ({1: Person()} if person else {})
     deal = deal_cards(header.village, seed, wish=(1, Role.VILLAGER))
-    return table_for(library, header, {seat: players(seat) for seat in header.seats}, deal, holders)
+    return unsaved_table(header, {seat: players(seat) for seat in header.seats}, deal, holders)
 
 
 async def calls_a_night(village, seed, person, viewer):
@@ -41,10 +40,9 @@ async def calls_a_night(village, seed, person, viewer):
             elif not calls and signal.view.header.village.one_night:
                 nights.append(0)
 
-    with Library() as library:
-        table = seated(library, village, seed, lambda seat: Counted(), person)
-        table.watch(viewer, clock)
-        await table.run()
+    table = seated(village, seed, lambda seat: Counted(), person)
+    table.watch(viewer, clock)
+    await table.run()
     return nights
 
 
@@ -58,22 +56,22 @@ async def test_a_night_that_is_watched_with_its_secrets_has_no_decoys():
     assert len({n for seed in range(4) for n in await calls_a_night("classic", seed, False, ALL)}) > 1
 
 
-@pytest.mark.parametrize("assist", [Assist.COACH, Assist.SCRIPT])
-async def test_a_missing_whisper_is_stood_in_for_by_a_whisper_that_any_seat_can_give(assist):
-    backend, decoys = FakeBackend(lambda _: "Hush."), set()
+async def test_a_missing_whisper_is_stood_in_for_by_a_whisper_that_any_seat_can_give():
+    decoys = {}
 
-    class Noted(Puppet):
-        async def reply(self, view, request, say):
-            if isinstance(request, Speak) and request.audience == (request.seat,):
-                decoys.add(view.board.roles[request.seat])
-                await model_player(request.seat, backend, assist=assist).reply(view, request, say)
-            return await super().reply(view, request, say)
+    def answer(view, request):
+        if isinstance(request, Speak) and request.audience == (request.seat,):
+            decoys[view.board.roles[request.seat], request.day] = view, request
+        return random_answer(0, request)
 
-    with Library() as library:
-        for seed in range(25):
-            await seated(library, "classic", seed, lambda seat: Noted()).run()
-    assert len(decoys) > 3
-    assert any(generation.schema is None for generation in backend.generations)
+    for seed in range(25):
+        await seated("classic", seed, lambda seat: Puppet(answer)).run()
+    assert len({role for role, _ in decoys}) > 3
+    for assist in (Assist.COACH, Assist.SCRIPT):
+        backend = FakeBackend(lambda _: "Hush.")
+        for view, request in decoys.values():
+            await model_player(request.seat, backend, assist=assist).reply(view, request, print)
+        assert any(generation.schema is None for generation in backend.generations)
 
 
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night"])
@@ -85,8 +83,7 @@ async def test_a_decoy_leaves_no_trace_and_costs_no_seat_its_cache(village, seed
         players = {
             seat: model_player(seat, backend, assist=Assist.MEMO) for seat, backend in backends.items()
         }
-        with Library() as library:
-            records.append(await seated(library, village, seed, (players | {1: Puppet()}).get, person).run())
+        records.append(await seated(village, seed, (players | {1: Puppet()}).get, person).run())
     for backend in backends.values():
         histories = [generation.prompt.history for generation in backend.generations]
         assert all(later.startswith(earlier) for earlier, later in pairwise(histories))
@@ -95,15 +92,14 @@ async def test_a_decoy_leaves_no_trace_and_costs_no_seat_its_cache(village, seed
 
 
 async def test_only_the_persons_view_and_the_public_one_open_until_they_are_out():
-    with Library() as library:
-        table = seated(library, "standard", 1, lambda seat: Puppet())
-        for viewer in (ALL, 2):
-            with pytest.raises(ConfinedError):
-                table.watch(viewer, print)
-        for viewer in (1, PUBLIC):
-            table.watch(viewer, lambda signal: None)
-        record, seen = await table.run(), []
-        table.watch(ALL, seen.append)
+    table = seated("standard", 1, lambda seat: Puppet())
+    for viewer in (ALL, 2):
+        with pytest.raises(ConfinedError):
+            table.watch(viewer, print)
+    for viewer in (1, PUBLIC):
+        table.watch(viewer, lambda signal: None)
+    record, seen = await table.run(), []
+    table.watch(ALL, seen.append)
     assert seen == [Shown(record)]
 
 
@@ -111,20 +107,20 @@ async def test_only_the_persons_view_and_the_public_one_open_until_they_are_out(
 async def test_a_failure_at_night_names_its_model_only_if_that_tells_the_person_nothing(other, named):
     def answer(view, request):
         if view.board.phase is Phase.NIGHT:
-            raise WolfdeskError("The server fake is down.")
+            raise WolfdeskError("players.already_worded", text="The server fake is down.")
         return random_answer(0, request)
 
     header = header_for("aiwolf9", 1)
     holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person(), 2: other}
-    with Library() as library, pytest.raises(WolfdeskError) as failure:
-        await table_for(library, header, dict.fromkeys(header.seats, Puppet(answer)), None, holders).run()
+    with pytest.raises(WolfdeskError) as failure:
+        await unsaved_table(header, dict.fromkeys(header.seats, Puppet(answer)), None, holders).run()
     assert ("fake" in str(failure.value)) is named
 
 
 async def test_resuming_at_dawn_looks_the_same_whether_or_not_anybody_woke():
     def answer(view, request):
         if isinstance(request, Speak):
-            raise WolfdeskError("Stopped.")
+            raise WolfdeskError("players.already_worded", text="Stopped.")
         calls.append(request)
         return request.options[0]
 
@@ -136,7 +132,7 @@ async def test_resuming_at_dawn_looks_the_same_whether_or_not_anybody_woke():
         )
         holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person()}
         players = dict.fromkeys(header.seats, Puppet(answer))
-        with Library() as library:
+        with memory_library() as library:
             first = table_for(library, header, players, deal, holders)
             with pytest.raises(WolfdeskError):
                 await first.run()

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.games import SHIPPED, header_for, random_answer
-from tests.tables import FAKE, FakeBackend, Puppet, model_player, table_for
+from tests.tables import FAKE, FakeBackend, Puppet, model_player, unsaved_table
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
@@ -13,9 +13,7 @@ from wolfdesk.game.holder import Assist, Memory, Model, Person
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Rules, SpeakingOrder
-from wolfdesk.language.reader.lexicon import lexicon
-from wolfdesk.library.store import Library
-from wolfdesk.players.guard import warm_up
+from wolfdesk.players.guard import precompile, warm_up
 from wolfdesk.players.guard.patterns import pattern
 
 BY_BID = SHIPPED["aiwolf5"].model_copy(update={"order": SpeakingOrder.BID})
@@ -64,24 +62,15 @@ class Reading(FakeBackend):
         return await super().generate(generation, on_text)
 
 
-@pytest.fixture
-def seat_person():
-    with Library() as library:
-
-        def table(village, seed, player, person=None):
-            header = header_for(village, seed)
-            players = {seat: player(seat) for seat in header.seats} | {1: person or Slow()}
-            holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person()}
-            deal = deal_cards(header.village, seed, wish=(1, Role.VILLAGER))
-            return table_for(library, header, players, deal, holders)
-
-        yield table
+def seat_person(village, seed, player, person=None):
+    header = header_for(village, seed)
+    players = {seat: player(seat) for seat in header.seats} | {1: person or Slow()}
+    holders = dict.fromkeys(header.seats, Model(FAKE)) | {1: Person()}
+    return unsaved_table(header, players, deal_cards(header.village, seed, wish=(1, Role.VILLAGER)), holders)
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_while_a_person_types_the_others_prepare_in_the_order_in_which_they_will_speak(
-    seat_person, seed
-):
+async def test_while_a_person_types_the_others_prepare_in_the_order_in_which_they_will_speak(seed):
     log, waits = [], []
 
     def typed(view, request):
@@ -100,7 +89,7 @@ async def test_while_a_person_types_the_others_prepare_in_the_order_in_which_the
     assert sorted(prepared) == list(range(2, 10))
 
 
-async def test_a_persons_night_is_prepared_for_in_the_same_way_whoever_is_awake(seat_person):
+async def test_a_persons_night_is_prepared_for_in_the_same_way_whoever_is_awake():
     log, pauses = [], []
 
     async def pace():
@@ -122,9 +111,7 @@ async def test_a_persons_night_is_prepared_for_in_the_same_way_whoever_is_awake(
 
 @pytest.mark.parametrize("village", ["aiwolf5", "one-night", BY_BID])
 @pytest.mark.parametrize("assist", [Assist.MEMO, Assist.SCRIPT])
-async def test_idle_work_changes_no_record_and_no_signal_and_reads_only_what_will_stay(
-    seat_person, village, assist
-):
+async def test_idle_work_changes_no_record_and_no_signal_and_reads_only_what_will_stay(village, assist):
     runs = []
     for prefetch in (False, True):
         backend, signals = Reading(), []
@@ -147,7 +134,7 @@ async def test_idle_work_changes_no_record_and_no_signal_and_reads_only_what_wil
             held = max(held, prompt.history, key=len)
 
 
-async def test_a_sliding_memory_is_prefetched_only_for_the_turn_at_hand(seat_person):
+async def test_a_sliding_memory_is_prefetched_only_for_the_turn_at_hand():
     backend = Reading()
     await seat_person("aiwolf5", 2, lambda seat: model_player(seat, backend, memory=Memory.WINDOW)).run(
         a_while
@@ -157,13 +144,13 @@ async def test_a_sliding_memory_is_prefetched_only_for_the_turn_at_hand(seat_per
     assert {prompt.history for prompt in backend.prefetched} <= asked
 
 
-async def test_idle_work_that_fails_or_never_ends_holds_up_no_game(seat_person):
+async def test_idle_work_that_fails_or_never_ends_holds_up_no_game():
     open_ = []
 
     class Stuck(Ready):
         async def prepare(self, view, request):
             if self.seat % 2:
-                raise WolfdeskError("The prompt is too long.")
+                raise WolfdeskError("players.already_worded", text="The prompt is too long.")
             open_.append(self.seat)
             try:
                 await asyncio.Event().wait()
@@ -183,9 +170,12 @@ def test_two_tables_with_one_seed_keep_their_caches_apart():
     assert len(set(backend.released)) == 2
 
 
-def test_warming_up_compiles_the_patterns_that_a_speech_will_need():
-    for compiled in (warm_up, pattern, lexicon):
-        compiled.cache_clear()
-    warm_up("en", Rules.MULTI_DAY).join()
-    assert lexicon.cache_info().currsize
-    assert pattern.cache_info().currsize > 30
+def test_warming_up_compiles_the_patterns_that_a_speech_will_need(monkeypatch):
+    """The real caches are left alone, since every later test would have to fill them again."""
+    compiled = []
+    monkeypatch.setattr(precompile, "lexicon", lambda *key: compiled.append(key))
+    monkeypatch.setattr(precompile, "pattern", lambda *key: compiled.append(pattern(*key)))
+    warm_up.__wrapped__("en", Rules.MULTI_DAY).join()
+    assert ("en", Rules.MULTI_DAY) in compiled
+    assert pattern("en", "form", "echo") in compiled
+    assert len(compiled) > 30

@@ -30,7 +30,7 @@ class Wary(FakeBackend):
 
 class Opaque(FakeBackend):
     async def score(self, prompt, options):
-        raise ScoresUnavailableError("No log-probabilities.")
+        raise ScoresUnavailableError("players.already_worded", text="No log-probabilities.")
 
 
 def models(header, backend, **settings):

@@ -8,7 +8,7 @@ import pytest
 from tests.games import random_answer
 from tests.inference.fake_server import Refuses, listening, serving
 from tests.lobby.test_servers import cue, obliging
-from tests.tables import Puppet
+from tests.tables import Puppet, memory_library
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Phase, Speech
 from wolfdesk.game.holder import Assist
@@ -59,7 +59,7 @@ async def test_a_server_that_goes_down_stops_the_game_at_the_next_turn_whoever_h
             if isinstance(signal, Shown) and len(speeches(signal.view)) == 2:
                 pack.answer = lambda body: Refuses(404, "no such model")
 
-        with closing(Lobby()) as lobby:
+        with closing(Lobby(memory_library())) as lobby:
             table = await lobby.start(replace(SETUP, seed=seed), Puppet())
             message, signals = await stopped(lobby, table, go_down)
         (waited_for,) = [signal.seats for signal in signals if isinstance(signal, Thinking)][-2]
@@ -72,7 +72,7 @@ async def test_a_server_that_goes_down_stops_the_game_at_the_next_turn_whoever_h
 
 
 async def test_a_speech_is_not_shown_if_another_seats_server_went_down_while_it_was_written(pack):
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         table = await lobby.start(replace(SETUP, seed=1), Puppet())
         hunter = next(seat for seat, role in table.record.board.roles.items() if role is Role.HUNTER)
 
@@ -88,7 +88,7 @@ async def test_a_speech_is_not_shown_if_another_seats_server_went_down_while_it_
 
 async def test_a_failed_ballot_does_not_show_who_has_yet_to_vote_even_when_resumed(pack):
     pack.answer = lambda body: Refuses(404) if "Cast your vote" in cue(body) else obliging(body)
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         table = await lobby.start(replace(SETUP, seed=1), Puppet())
         players = {
             seat: Puppet() for seat, role in table.record.board.roles.items() if role is not Role.WEREWOLF
@@ -105,7 +105,7 @@ async def test_a_failed_ballot_does_not_show_who_has_yet_to_vote_even_when_resum
 
 async def test_a_watcher_is_told_the_cause_and_no_server_is_pinged(pack):
     pack.answer = lambda body: Refuses(404) if "Cast your vote" in cue(body) else obliging(body)
-    with closing(Lobby()) as lobby:
+    with closing(Lobby(memory_library())) as lobby:
         table = await lobby.start(replace(SETUP, seed=1, person=None))
         pack.bodies.clear()
         with pytest.raises(WolfdeskError, match="The server of pack"):
