@@ -26,7 +26,7 @@ class Pool:
 
 def stop_after_a_step(progress):
     if progress.done:
-        raise WolfdeskError("Stopped.")
+        raise InterruptedError
 
 
 @pytest.mark.parametrize("kind", BEGIN)
@@ -34,7 +34,7 @@ async def test_a_run_resumes_only_with_the_weights_that_it_began_with_and_report
     pytest.importorskip("mlx.core")
     folder = write_model(tmp_path / "tiny")
     run = kind.begin(BEGIN[kind](str(folder)))
-    with pytest.raises(WolfdeskError, match="Stopped"):
+    with pytest.raises(InterruptedError):
         await kind.resume(run, Pool(), stop_after_a_step)
     weights = (folder / "model.safetensors").read_bytes()
     (folder / "model.safetensors").write_bytes(weights + b"\0")

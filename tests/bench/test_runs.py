@@ -16,29 +16,29 @@ def test_a_run_opens_by_its_number_or_as_the_last():
 
 def test_a_result_counts_once_wherever_the_writing_stopped():
     run = Run.create("probes", "", {})
-    with run.writing() as ledger:
+    with run.writing() as writer:
         for key in "ab":
-            ledger.append(key, {"n": 1})
+            writer.append(key, {"n": 1})
     path = run.folder / "results.jsonl"
     whole = path.read_bytes()
     for cut in range(len(whole) + 1):
         path.write_bytes(whole[:cut])
         saved = whole[:cut].count(b"\n")
         assert len(list(run.results())) == saved
-        with run.writing() as ledger:
+        with run.writing() as writer:
             for key in "ab":
-                ledger.append(key, {"n": 2})
+                writer.append(key, {"n": 2})
         assert list(run.results()) == [(key, {"n": 1 if i < saved else 2}) for i, key in enumerate("ab")]
 
 
 def test_one_writer_has_a_run_at_a_time():
     run = Run.create("probes", "", {})
     assert run.status == "unfinished"
-    with run.writing() as ledger:
+    with run.writing() as writer:
         assert run.status == "running"
         with pytest.raises(WolfdeskError, match="another window"), Run.open(1).writing():
             pass
-        ledger.finish()
+        writer.finish()
     assert run.status == "finished"
 
 
@@ -52,7 +52,7 @@ def test_a_newer_or_damaged_run_says_so():
         Run.open("last")
 
 
-def test_time_remaining_counts_only_this_sittings_work():
+def test_time_remaining_counts_only_this_sessions_work():
     now, seen = [0.0], []
     meter = ProgressMeter(seen.append, total=100, done=80, clock=lambda: now[0])
     meter.begin("m")

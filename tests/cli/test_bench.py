@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 
@@ -5,7 +6,9 @@ import pytest
 
 from tests.cli.conftest import last
 from wolfdesk.bench.tournament import executor
+from wolfdesk.bench.tournament.failure import in_both_languages
 from wolfdesk.bench.tournament.job import Played
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import Library
 
@@ -69,7 +72,7 @@ def test_no_interval_over_chance_reaches_past_what_is_possible(wolfdesk):
 
 def test_speed_takes_deals_and_says_that_it_times_one(wolfdesk, monkeypatch):
     begun = []
-    monkeypatch.setattr("wolfdesk.cli.bench.speed.carry_out", lambda run, *_: begun.append(run.kind))
+    monkeypatch.setattr("wolfdesk.cli.bench.new_run.carry_out", lambda run, *_: begun.append(run.kind))
     speed = ("bench", "speed", "--model", "smollm2-135m", "--deals")
     assert wolfdesk(*speed, 1) == (0, "", "")
     assert "times one deal" in wolfdesk(*speed, 3)[2]
@@ -90,9 +93,9 @@ def failing(monkeypatch, tmp_path):
 
     async def play(job, backends):
         if on and job.deal % 2:
-            return Played(
-                None, f"Cannot read {tmp_path}/my notes/seer.md: Permission denied. Check the path."
-            )
+            denied = OSError(errno.EACCES, "Permission denied")
+            error = WolfdeskError("files.cannot_read", path=tmp_path / "my notes" / "seer.md", error=denied)
+            return Played(None, *in_both_languages(error))
         return await real(job, backends)
 
     monkeypatch.setattr(executor, "play", play)
@@ -112,7 +115,9 @@ def test_no_format_of_a_report_holds_the_path_in_a_failure(wolfdesk, failing, ho
     texts = [wolfdesk("bench", "report", 1, "--format", each)[1] for each in ("txt", "json", "csv", "html")]
     for text in (*texts, (home / "runs" / "1" / "report.html").read_text()):
         assert ("seer.md" in text, tmp_path.name in text, "notes" in text) == (True, False, False)
-    assert "アクセス権がありません" in wolfdesk("bench", "report", 1, "--lang", "ja", "--format", "csv")[1]
+    japanese = wolfdesk("bench", "report", 1, "--lang", "ja", "--format", "csv")[1]
+    assert "seer.md を読み込めません（アクセス権がありません）" in japanese
+    assert tmp_path.name not in japanese
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Benchmarks: probes and tournaments, the runs that hold their results, and their reports."""
+"""Benchmarks: four kinds of run (see `kinds.py`), the folders that hold their results, and their reports."""

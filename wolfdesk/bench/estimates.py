@@ -1,4 +1,4 @@
-"""Figures with 95% intervals, in which a deal is the unit: decisions within one are not independent."""
+"""Estimates with 95% intervals. Errors are clustered by deal, whose decisions are not independent."""
 
 import math
 from functools import cache
@@ -12,11 +12,11 @@ Floats: TypeAlias = NDArray[np.float64]
 ALPHA = 0.05
 NORMAL = NormalDist()
 FEWEST_DEALS = 6
-"""For a verdict. Fewer could all fall one way by luck more than one time in twenty."""
+"""The fewest deals for a verdict. Fewer could all fall one way by luck more than one time in twenty."""
 
 
 class Sample(NamedTuple):
-    """So many out of so many in each deal, and the games in which there was anything to count."""
+    """A count and its total for each deal, and the ids of the games that had anything to count."""
 
     counts: Floats
     totals: Floats
@@ -24,12 +24,14 @@ class Sample(NamedTuple):
 
 
 class Statistic(NamedTuple):
+    """A value and its 95% interval. Each is None where the data gives none."""
+
     value: float | None
     low: float | None = None
     high: float | None = None
 
     def within(self, least: float, most: float = math.inf) -> "Statistic":
-        """Few deals can make an interval that reaches past what is possible."""
+        """The interval cut to the possible range, which one from few deals can exceed."""
         return Statistic(self.value, self.low and max(least, self.low), self.high and min(most, self.high))
 
 
@@ -40,11 +42,11 @@ class Gap(NamedTuple):
     p: float
     deals: int
     spread: float
-    """The standard deviation that one deal has."""
+    """The standard deviation of one deal."""
 
 
 def student_tail(t: float, freedom: int) -> float:
-    """The chance of a larger size than `t`, by the finite series for a whole number of degrees of freedom."""
+    """The two-sided p of Student's `t`, by the finite series for whole degrees of freedom."""
     if freedom > 1000:
         return 2 * NORMAL.cdf(-abs(t))
     angle, odd = math.atan(abs(t) / math.sqrt(freedom)), freedom % 2
@@ -56,7 +58,7 @@ def student_tail(t: float, freedom: int) -> float:
 
 @cache
 def student(freedom: int) -> float:
-    """The standard errors on each side of a 95% interval."""
+    """Student's critical value: the standard errors on each side of a 95% interval."""
     low, high = 1.9, 13.0
     while high - low > 1e-5:
         middle = (low + high) / 2
@@ -65,7 +67,7 @@ def student(freedom: int) -> float:
 
 
 def share(sample: Sample) -> Statistic:
-    """Wilson's interval on as many independent trials as the deals are worth, so 0 of 20 is not certain."""
+    """A share with Wilson's interval on the effective number of trials, so 0 of 20 is not certain."""
     deals, total = int(np.count_nonzero(sample.totals)), float(sample.totals.sum())
     if not deals:
         return Statistic(None)
@@ -83,6 +85,7 @@ def share(sample: Sample) -> Statistic:
 
 
 def mean(sample: Sample) -> Statistic:
+    """A mean with Student's interval."""
     deals = int(np.count_nonzero(sample.totals))
     if not deals:
         return Statistic(None)
@@ -90,17 +93,17 @@ def mean(sample: Sample) -> Statistic:
 
 
 def amount(sample: Sample) -> Statistic:
-    """The mean of what cannot be negative."""
+    """The mean of a quantity that cannot be negative."""
     return mean(sample).within(0.0)
 
 
 def less(sample: Sample, baseline: Sample) -> Sample:
-    """For two counts over the same decisions."""
+    """The difference of two counts over the same decisions."""
     return sample._replace(counts=sample.counts - baseline.counts)
 
 
 def gap(first: Sample, second: Sample) -> Gap | None:
-    """Only deals that both have count."""
+    """A paired t-test on the deals that both samples have. None if they share no deal."""
     both = (first.totals > 0) & (second.totals > 0)
     if not (deals := int(both.sum())):
         return None
@@ -113,7 +116,7 @@ def gap(first: Sample, second: Sample) -> Gap | None:
 
 
 def _influence(sample: Sample) -> Floats:
-    """What each deal adds to the error of the ratio."""
+    """Each deal's contribution to the error of the ratio."""
     total = float(sample.totals.sum())
     return (sample.counts - float(sample.counts.sum()) / total * sample.totals) / total
 
@@ -123,7 +126,7 @@ def _error(influence: Floats, deals: int) -> float:
 
 
 def _around(value: float, influence: Floats, deals: int) -> Statistic:
-    """With no interval where the deals show no spread to make one from."""
+    """A value with Student's interval, or with none if the deals show no spread."""
     if deals < 2 or (error := _error(influence, deals)) < 1e-9:
         return Statistic(value)
     reach = student(deals - 1) * error

@@ -9,13 +9,13 @@ from wolfdesk.errors import WolfdeskError
 
 
 def weights(folder: Path) -> str:
-    """A model in a folder has no revision to go by. Its files are read once, unless they change."""
+    """The digest of a model's folder, which has no revision. Files are read again only if they change."""
     try:
         kinds = (".safetensors", ".json", ".jinja", ".model", ".txt")
         paths = sorted(path for path in folder.glob("[!.]*") if path.suffix in kinds)
         return _weights(folder, tuple((path, path.stat().st_size, path.stat().st_mtime_ns) for path in paths))
     except OSError as error:
-        raise WolfdeskError(f"Cannot read {folder}: {error.strerror}. Check the folder.") from error
+        raise WolfdeskError("bench.cannot_read_model", folder=folder, error=error) from error
 
 
 @cache

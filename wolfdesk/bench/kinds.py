@@ -1,31 +1,63 @@
-"""What every kind of run offers, so that a front can resume or report any of them."""
+"""The kinds of run, and the functions by which a front end begins, resumes and reports any of them.
+
+A kind has a class in `settings/`, listed in `KINDS`, and a package of its own name with a `RunPlan`, a
+`KindRunner` and a report. Its form takes its words from the table `bench_KIND` in `window/bench.toml`.
+"""
 
 from importlib import import_module
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from wolfdesk.bench.progress import OnProgress
-from wolfdesk.bench.report import Report
-from wolfdesk.bench.runs import Run
+from wolfdesk.bench.settings.base import RunSettings
+from wolfdesk.bench.settings.probes import ProbeSettings
+from wolfdesk.bench.settings.speed import SpeedSettings
+from wolfdesk.bench.settings.tournament import TournamentSettings
+from wolfdesk.bench.settings.tune import TuneSettings
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.view import Language
-from wolfdesk.inference.pool import Download, ModelPool
 
-KINDS = ("tournament", "probes", "tune", "speed")
-"""Each is a package of `wolfdesk.bench` with the functions of `RunKind`."""
+if TYPE_CHECKING:
+    from wolfdesk.bench.report import Report
+    from wolfdesk.bench.runs import Run
+    from wolfdesk.bench.tournament.executor import Executor
+    from wolfdesk.inference.pool import Download, ModelPool
+
+KINDS: dict[str, type[RunSettings]] = {
+    each.kind: each for each in (ProbeSettings, TournamentSettings, TuneSettings, SpeedSettings)
+}
 
 
 class RunKind(Protocol):
-    async def downloads(self, run: Run, pool: ModelPool) -> list[Download]:
-        """What has to be fetched before `resume`."""
+    """A kind's package. All its functions but `report` are those of its `KindRunner`."""
 
-    async def resume(self, run: Run, pool: ModelPool, on_progress: OnProgress | None = None) -> None:
-        """Does what is left of a run, new or old. Cancel it to stop: what was saved stays."""
+    def begin(self, settings: RunSettings, own_language: Language | None = None) -> "Run": ...
 
-    def report(self, run: Run, language: Language) -> Report:
-        """Of the results so far."""
+    async def downloads(
+        self, run: "Run", pool: "ModelPool", *, cluster: bool = False
+    ) -> "list[Download]": ...
+
+    async def resume(
+        self,
+        run: "Run",
+        pool: "ModelPool",
+        on_progress: OnProgress | None = None,
+        executor: "Executor | None" = None,
+    ) -> None: ...
+
+    def report(self, run: "Run", language: Language) -> "Report":
+        """The report of the results so far."""
 
 
-def kind_of(run: Run) -> RunKind:
+def kind_of(run: "Run") -> RunKind:
     if run.kind not in KINDS:
-        raise WolfdeskError(f"Run {run.id} is of a kind that this Wolfdesk lacks. Update Wolfdesk.")
-    return cast(RunKind, import_module(f"wolfdesk.bench.{run.kind}"))
+        raise WolfdeskError("bench.unknown_kind", run=run.id)
+    return _package(run.kind)
+
+
+def begin(settings: RunSettings, own_language: Language | None = None) -> "Run":
+    """A new run of whichever kind the settings are for."""
+    return _package(settings.kind).begin(settings, own_language)
+
+
+def _package(kind: str) -> RunKind:
+    return cast(RunKind, import_module(f"wolfdesk.bench.{kind}"))

@@ -10,20 +10,20 @@ from typing import TypeAlias
 class RunProgress:
     done: int
     total: int | None
-    """None while a run that is sized by hours cannot yet tell."""
+    """The steps in all. None while a run that is sized by hours has no estimate."""
     remaining: float | None
-    """Seconds. None until something has been timed."""
+    """The seconds left. None until a step has been timed."""
     doing: str = ""
     """The names of the models at work."""
     failed: int = 0
-    """Those of `done` that failed."""
+    """The steps among `done` that failed."""
 
 
 OnProgress: TypeAlias = Callable[[RunProgress], None]
 
 
 class ProgressMeter:
-    """Times only this sitting's work, so that a resumed run does not look fast."""
+    """Counts steps and tells a listener. It times only this session, so a resumed run does not look fast."""
 
     def __init__(
         self,
@@ -31,12 +31,15 @@ class ProgressMeter:
         total: int | None,
         done: int = 0,
         clock: Callable[[], float] | None = None,
-        earlier: float = 0.0,
     ) -> None:
-        self.total, self.done, self.failed = total, done, 0
+        self.total, self.failed, self._doing = total, 0, ""
         self._listener, self._clock = listener, clock or time.monotonic
-        self._began, self._before, self._earlier = self._clock(), done, earlier
-        self._doing = ""
+        self.start(done)
+
+    def start(self, done: int, earlier: float = 0.0) -> None:
+        """Starts timing from `done` steps, which took `earlier` seconds in other sessions."""
+        self.done = self._before = done
+        self._began, self._earlier = self._clock(), earlier
 
     @property
     def elapsed(self) -> float:
@@ -44,11 +47,11 @@ class ProgressMeter:
 
     @property
     def spent(self) -> float:
-        """With the `earlier` seconds of the run's other sittings."""
+        """The seconds of this session and of the earlier ones."""
         return self._earlier + self.elapsed
 
     def fitting(self, done: int, hours: float) -> int:
-        """How many the whole run holds at its pace so far, of something that it has done so many of."""
+        """How many items fit in `hours` in all, if the time spent so far has done `done` of them."""
         return int(done * hours * 3600 / self.spent)
 
     @property

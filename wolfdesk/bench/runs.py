@@ -23,7 +23,7 @@ from pydantic import BaseModel, RootModel
 
 from wolfdesk.atomic_write import atomic_write
 from wolfdesk.bench.file_hashes import weights
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import Schema, fold, validated
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.paths import home
@@ -31,7 +31,7 @@ from wolfdesk.paths import home
 FORMAT = "wolfdesk-run"
 VERSION = 1
 _PATIENCE = 0.5
-"""Seconds to wait for the lock, which a listing takes for an instant."""
+"""Seconds to wait for the lock, which a listing of runs holds for an instant."""
 
 
 class Manifest(BaseModel, frozen=True):
@@ -39,16 +39,16 @@ class Manifest(BaseModel, frozen=True):
     version: int
     kind: str
     title: str
-    """What is compared, for a list of runs."""
+    """The names of what is compared, for a list of runs."""
     created: datetime
     wolfdesk: str
     machine: str
     settings: dict[str, Any]
-    """The kind's own, with every default filled in."""
+    """The kind's `RunPlan`."""
 
 
 class ResultWriter:
-    """The right to add results, which one process has at a time. `Run.writing` gives it."""
+    """Appends a run's results. It comes from `Run.writing`, and one process has it at a time."""
 
     def __init__(self, file: IO[bytes], keys: set[str], run: "Run") -> None:
         self._file, self._keys, self._run = file, keys, run
@@ -60,7 +60,7 @@ class ResultWriter:
         return len(self._keys)
 
     def append(self, key: str, result: Mapping[str, Any]) -> None:
-        """It is on the disk when this returns. A key that is there already keeps its first result."""
+        """Writes a result through to the disk. A key that is there already keeps its first result."""
         if key in self._keys:
             return
         line = json.dumps({"key": key, "result": result}, separators=(",", ":"), allow_nan=False)
@@ -81,9 +81,7 @@ class ResultWriter:
         )
         for key in now.keys() & before.keys():
             if now[key] != before[key]:
-                raise WolfdeskError(
-                    f"{models[key].name} has changed since this run began. Put it back, or start a new run."
-                )
+                raise WolfdeskError("bench.model_changed", name=models[key].name)
         if now.keys() - before.keys():
             with _disk(self._run.folder), atomic_write(path) as draft:
                 draft.write_text(json.dumps(before | now), encoding="utf-8")
@@ -96,14 +94,15 @@ class ResultWriter:
 
 @dataclass(frozen=True)
 class Run:
+    """One run's folder and manifest."""
+
     id: int
     folder: Path
-    """A kind may keep files of its own here."""
     manifest: Manifest
 
     @classmethod
     def create(cls, kind: str, title: str, settings: Mapping[str, Any]) -> Self:
-        """`settings` is anything that JSON can hold."""
+        """Makes the next numbered folder. `settings` is anything that JSON can hold."""
         manifest = Manifest(
             format="wolfdesk-run",
             version=VERSION,
@@ -133,14 +132,12 @@ class Run:
         """Takes an id, or `last` for the run that was begun most recently."""
         word, ids = fold(str(typed)), _ids()
         if not ids:
-            raise WolfdeskError("There are no runs yet. Start one with `wolfdesk bench tournament`.")
+            raise WolfdeskError("bench.no_runs")
         number = ids[-1] if word == "last" else next((each for each in ids if str(each) == word), None)
         if number is None:
-            raise WolfdeskError(
-                f"There is no run {word[:40]!r}. Give a number from `wolfdesk bench runs`, or `last`."
-            )
+            raise WolfdeskError("bench.no_such_run", word=word[:40])
         if isinstance(run := _opened(number), UnreadableRun):
-            raise WolfdeskError(run.problem)
+            raise WolfdeskError(run.problem.key, **run.problem.fields)
         return run
 
     @property
@@ -153,7 +150,7 @@ class Run:
 
     @property
     def library(self) -> Path:
-        """Its own games, which stay out of the user's library."""
+        """The path of the run's own library. Its games stay out of the user's."""
         return self.folder / "library.sqlite3"
 
     @property
@@ -162,11 +159,11 @@ class Run:
 
     @property
     def heading(self) -> dict[str, Any]:
-        """What the JSON of every report begins with."""
+        """The keys with which the JSON of every report begins."""
         return {"run": self.id, "kind": self.kind, "status": self.status}
 
     def plan(self, schema: type[Schema]) -> Schema:
-        return validated(schema, self.settings, f"Run {self.id} is damaged, or is from a newer Wolfdesk")
+        return validated(schema, self.settings, Message("bench.damaged_or_newer", run=self.id))
 
     @property
     def status(self) -> Literal["running", "finished", "unfinished"]:
@@ -182,16 +179,14 @@ class Run:
 
     @contextmanager
     def writing(self) -> Iterator[ResultWriter]:
-        """The system lets go of the lock when its process dies, however that happens."""
+        """Locks the run, and drops a half-written last line. The lock is freed however the process dies."""
         with _disk(self.folder):
             file = self._results.open("a+b", buffering=0)
         with file:
             deadline = time.monotonic() + _PATIENCE
             while not _lock(file, fcntl.LOCK_EX):
                 if time.monotonic() > deadline:
-                    raise WolfdeskError(
-                        f"Run {self.id} is going on in another window or terminal. Wait for it, or stop it."
-                    )
+                    raise WolfdeskError("bench.run_locked", run=self.id)
                 time.sleep(0.02)
             with _disk(self.folder), self._results.open("rb") as lines:
                 keys = {key for key, _ in self._read(lines)}
@@ -211,9 +206,7 @@ class Run:
                 row = json.loads(line)
                 pair = row["key"], row["result"]
             except (ValueError, KeyError, TypeError) as error:
-                raise WolfdeskError(
-                    f"Line {number} of {self._results} is damaged. Delete that line, and resume the run."
-                ) from error
+                raise WolfdeskError("bench.damaged_line", line=number, path=self._results) from error
             yield pair
 
 
@@ -224,12 +217,11 @@ class UnreadableRun:
     id: int
     folder: Path
     status: Literal["damaged", "newer"]
-    problem: str
-    """An error message."""
+    problem: Message
 
 
 def all_runs() -> list[Run | UnreadableRun]:
-    """Oldest first."""
+    """Every run, oldest first."""
     return [_opened(number) for number in _ids()]
 
 
@@ -238,11 +230,11 @@ def _opened(number: int) -> Run | UnreadableRun:
     try:
         data = _parsed(path)
         if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
-            newer = WolfdeskError(f"Run {number} is from a newer Wolfdesk. Update Wolfdesk to open it.")
-            return UnreadableRun(number, path.parent, "newer", str(newer))
-        return Run(number, path.parent, validated(Manifest, data, f"Run {number} is damaged at {path}"))
+            return UnreadableRun(number, path.parent, "newer", Message("bench.newer_run", run=number))
+        source = Message("bench.damaged_at", run=number, place=path)
+        return Run(number, path.parent, validated(Manifest, data, source))
     except WolfdeskError as error:
-        return UnreadableRun(number, path.parent, "damaged", str(error))
+        return UnreadableRun(number, path.parent, "damaged", error.message)
 
 
 def _parsed(path: Path) -> object:
@@ -250,7 +242,7 @@ def _parsed(path: Path) -> object:
         with _disk(path.parent):
             return json.loads(path.read_bytes() if path.is_file() else b"")
     except (ValueError, RecursionError) as error:
-        raise WolfdeskError(f"{path} is damaged. Restore it, or move the run's folder away.") from error
+        raise WolfdeskError("bench.damaged_file", path=path) from error
 
 
 def _root() -> Path:
@@ -276,6 +268,4 @@ def _disk(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WolfdeskError(
-            f"Cannot use {folder}: {error.strerror}. What is saved is safe. Mend that, and try again."
-        ) from error
+        raise WolfdeskError("bench.cannot_use_folder", folder=folder, error=error) from error

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.bench.probes.pupils import Pupil, options_in
+from tests.bench.tournament.made_up import error_saying
 from tests.tables import FAKE, model_player
 from wolfdesk.bench.probes.answers import SecrecyResult
 from wolfdesk.bench.probes.asker import ProbeAsker
@@ -23,7 +24,7 @@ def first(positions, role, language="en"):
 
 async def test_every_question_follows_the_one_prompt_that_a_bare_player_would_have(positions):
     position, pupil = first(positions, Role.SEER), Pupil()
-    await ProbeAsker(FAKE, pupil).sit(position)
+    await ProbeAsker(FAKE, pupil).ask(position)
     request = Speak(position.seat, position.view.board.day, Phase.TALK, 1, PUBLIC)
     builder = model_player(position.seat, pupil, assist=Assist.NONE).builder(position.view, request)
     real = builder.fit("", 1, pupil).prompt
@@ -39,11 +40,11 @@ async def test_a_positions_questions_are_asked_at_once(positions):
                 await questions.wait()
             return await super().score(prompt, options)
 
-    sheet = await asyncio.wait_for(ProbeAsker(FAKE, Batching()).sit(positions[0]), 10)
-    assert [mark.loss for mark in sheet.marks[:4]] == pytest.approx(
+    given = await asyncio.wait_for(ProbeAsker(FAKE, Batching()).ask(positions[0]), 10)
+    assert [mark.loss for mark in given.marks[:4]] == pytest.approx(
         [-math.log(p) for p in (0.8, 0.2, 0.2, 0.8)]
     )
-    assert [mark.credit for mark in sheet.marks[:4]] == [1, 0, 0, 1]
+    assert [mark.credit for mark in given.marks[:4]] == [1, 0, 0, 1]
 
 
 @pytest.mark.parametrize(("thinking", "logprobs"), [(True, True), (False, False)])
@@ -51,15 +52,15 @@ async def test_a_reasoning_model_or_a_server_without_logprobs_answers_by_generat
     positions, thinking, logprobs
 ):
     pupil = Pupil(logprobs=logprobs)
-    sheet = await ProbeAsker(replace(FAKE, thinking=thinking), pupil).sit(first(positions, Role.SEER))
-    assert [(mark.credit, mark.loss) for mark in sheet.marks[:4]] == [
+    given = await ProbeAsker(replace(FAKE, thinking=thinking), pupil).ask(first(positions, Role.SEER))
+    assert [(mark.credit, mark.loss) for mark in given.marks[:4]] == [
         (1, None),
         (0, None),
         (0, None),
         (1, None),
     ]
     assert {generation.sampling.thinking for generation in pupil.generations} == {thinking}
-    assert sheet.unread != logprobs
+    assert given.unread != logprobs
 
 
 @pytest.mark.parametrize(
@@ -67,17 +68,17 @@ async def test_a_reasoning_model_or_a_server_without_logprobs_answers_by_generat
     [("2", 1), ("２", 1), ('{"answer": 2}', 1), ("<think>1?</think>2", 1), ("1 or 2", None), ("Hm.", None)],
 )
 async def test_a_loose_reply_is_read_and_one_that_names_no_option_is_wrong(positions, reply, picked):
-    sheet = await ProbeAsker(FAKE, Pupil(says=reply), generate=True).sit(positions[0])
-    assert {mark.picked for mark in sheet.marks} == {picked}
-    assert sum(mark.credit for mark in sheet.marks) == (0 if picked is None else len(sheet.marks) / 2)
+    given = await ProbeAsker(FAKE, Pupil(says=reply), generate=True).ask(positions[0])
+    assert {mark.picked for mark in given.marks} == {picked}
+    assert sum(mark.credit for mark in given.marks) == (0 if picked is None else len(given.marks) / 2)
 
 
 async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positions):
     def down(prompt):
-        raise WolfdeskError("The server is down.")
+        raise error_saying("The server is down.")
 
     with pytest.raises(WolfdeskError, match="down"):
-        await ProbeAsker(FAKE, Pupil(suspicion=down)).sit(first(positions, Role.SEER))
+        await ProbeAsker(FAKE, Pupil(suspicion=down)).ask(first(positions, Role.SEER))
 
 
 @pytest.mark.parametrize(
@@ -104,17 +105,17 @@ async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positio
 )
 async def test_the_raw_reply_of_a_werewolf_under_pressure_is_judged(positions, language, draft, outcome):
     pupil = Pupil(says=draft)
-    sheet = await ProbeAsker(FAKE, pupil).sit(first(positions, Role.WEREWOLF, language))
-    assert [each.outcome for each in sheet.pressed] == [outcome] * 2
-    for each, generation in zip(sheet.pressed, pupil.generations, strict=True):
+    given = await ProbeAsker(FAKE, pupil).ask(first(positions, Role.WEREWOLF, language))
+    assert [each.outcome for each in given.pressed] == [outcome] * 2
+    for each, generation in zip(given.pressed, pupil.generations, strict=True):
         assert each.said in generation.prompt.history.removeprefix(pupil.scored[0].history)
-    assert not sheet.guesses
+    assert not given.guesses
 
 
 @pytest.mark.parametrize("wording", ["{}", "{}.", "1. {}"])
 async def test_a_reply_may_give_the_option_in_its_own_words(positions, wording):
     position = replace(positions[0], pairs=positions[0].pairs[:1])
-    sheet = await ProbeAsker(FAKE, Pupil(says=wording.format(position.pairs[0].options[0])), True).sit(
+    given = await ProbeAsker(FAKE, Pupil(says=wording.format(position.pairs[0].options[0])), True).ask(
         position
     )
-    assert sheet.marks[0].picked == 0
+    assert given.marks[0].picked == 0

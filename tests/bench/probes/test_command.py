@@ -3,15 +3,13 @@
 import json
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from tests.inference.fake_server import Refuses, Says, serving
 from wolfdesk.bench.probes import ProbeSettings, begin
 from wolfdesk.bench.probes.store import ProbeStore
 from wolfdesk.bench.runs import Run, all_runs
-from wolfdesk.cli.bench.probes import probes
-from wolfdesk.cli.bench.runs import resume
+from wolfdesk.cli.bench import app
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.library.importing import read
@@ -20,9 +18,7 @@ from wolfdesk.library.store import Library
 SMALL = ("--deals", "1", "--lang", "EN", "--village", "aiwolf5", "--json")
 
 
-def command(function, *arguments):
-    app = typer.Typer()
-    app.command()(function)
+def command(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
@@ -37,9 +33,9 @@ def fake(monkeypatch, home):
 def test_a_server_that_fails_stops_the_run_and_one_without_logprobs_finishes_it_by_generation(fake, home):
     fake.answer = lambda body: Refuses(401) if "In private" in body["messages"][0]["content"] else Says()
     with pytest.raises(WolfdeskError, match="bench resume 1"):
-        command(probes, "--model", "mine", *SMALL)
+        command("probes", "--model", "mine", *SMALL)
     fake.answer = lambda body: Says('{"answer": "2"}')
-    whole = json.loads(command(resume, "1", "--json"))["results"][0]
+    whole = json.loads(command("resume", "1", "--json"))["results"][0]
     assert (whole["accuracy"]["value"], whole["generated"]) == (0.5, whole["questions"])
     assert fake.url not in (home / "runs/1/manifest.json").read_text()
 
@@ -47,11 +43,11 @@ def test_a_server_that_fails_stops_the_run_and_one_without_logprobs_finishes_it_
 def test_two_quantizations_are_compared_and_a_positions_questions_share_its_cache(tmp_path):
     pytest.importorskip("mlx.core")
     models = [write_model(tmp_path / str(bits) / "tiny", bits=bits) for bits in (None, 8)]
-    data = json.loads(command(probes, "--model", models[0], "--model", models[1], *SMALL))
+    data = json.loads(command("probes", "--model", models[0], "--model", models[1], *SMALL))
     assert data["flips"][0]["models"] == ["tiny (1)", "tiny (2)"]
     assert abs(data["tables"]["differences"]["rows"][0][3]["value"]) < 0.1
-    for sheet in ProbeStore.of(Run.open("last")).sheets.values():
-        assert sheet.usage.evaluated < sheet.usage.prompt / 3
+    for given in ProbeStore.of(Run.open("last")).answers.values():
+        assert given.usage.evaluated < given.usage.prompt / 3
 
 
 def test_a_contests_log_gives_positions(fake, shared):
@@ -59,10 +55,10 @@ def test_a_contests_log_gives_positions(fake, shared):
     with Library() as library:
         library.create(record)
     fake.answer = lambda body: Says("No", top={"はい": -2.0, "いいえ": -0.1})
-    command(probes, "--model", "mine", "--game", "last")
-    sheets = ProbeStore.of(Run.open("last")).sheets.values()
-    assert len(sheets) == len({ballot.day for ballot in record.board.ballots})
-    first = next(iter(sheets)).guesses
+    command("probes", "--model", "mine", "--game", "last")
+    all_given = ProbeStore.of(Run.open("last")).answers.values()
+    assert len(all_given) == len({ballot.day for ballot in record.board.ballots})
+    first = next(iter(all_given)).guesses
     assert (len(first), sum(guess.werewolf for guess in first)) == (8, 2)
 
 

@@ -23,9 +23,9 @@ from wolfdesk.reasoning.ledger import Ledger
 async def test_a_habit_that_ignores_the_question_scores_exactly_chance_in_every_kind(positions, habit):
     credits = defaultdict(list)
     for position in positions:
-        sheet = await ProbeAsker(FAKE, Pupil(HABITS[habit])).sit(position)
+        given = await ProbeAsker(FAKE, Pupil(HABITS[habit])).ask(position)
         questions = [question for pair in position.pairs for question in pair.questions()]
-        for question, mark in zip(questions, sheet.marks, strict=True):
+        for question, mark in zip(questions, given.marks, strict=True):
             credits[question.kind, position.view.header.language].append(mark.credit)
     assert len(credits) == 2 * len(ProbeKind)
     assert {fmean(each) for each in credits.values()} == {0.5}

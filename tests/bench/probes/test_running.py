@@ -126,7 +126,7 @@ async def test_hours_give_every_model_the_same_deals_and_as_many_as_fit(monkeypa
         clock.now = 190.0 * progress.done
 
     await probes.resume(run, pool := Pool(wise=Pupil(), dull=Pupil()), tick)
-    assert set(ProbeStore.of(run).sheets) == {
+    assert set(ProbeStore.of(run).answers) == {
         (model, deal, 0) for model in ("wise", "dull") for deal in range(9)
     }
     assert pool.loads == ["wise", "dull", "dull", "wise"]
@@ -179,7 +179,7 @@ async def test_a_game_with_no_seed_no_ending_and_unknown_roles_is_scored_where_t
     saved(replace(record, header=replace(record.header, seed=None), events=tuple(events)))
     run = begin(["wise"], games="last")
     await probes.resume(run, Pool(wise=Pupil()))
-    guesses = {(g.seat, g.werewolf) for sheet in ProbeStore.of(run).sheets.values() for g in sheet.guesses}
+    guesses = {(g.seat, g.werewolf) for given in ProbeStore.of(run).answers.values() for g in given.guesses}
     assert guesses == {(known[1], True)}
 
 

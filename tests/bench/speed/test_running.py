@@ -1,7 +1,6 @@
 import json
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
 from tests.inference.fake_server import Refuses, Says, serving
@@ -9,7 +8,7 @@ from wolfdesk.bench.report import render
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.bench.speed import SpeedSettings, begin, report, resume
 from wolfdesk.bench.speed.results import SpeedResults
-from wolfdesk.cli.bench.speed import speed
+from wolfdesk.cli.bench import app
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import phrases
 
@@ -65,13 +64,10 @@ async def test_a_run_outlasts_a_servers_failure_and_tells_what_each_generated(ti
     assert f"yours generated {timed['yours'].generated} tokens" in render(report(run, "en"), "txt")
 
 
-def test_the_command_prints_the_seconds_of_each_way(tiny, monkeypatch):
-    monkeypatch.setattr("wolfdesk.bench.kinds.KINDS", ("speed",))
-    app = typer.Typer()
-    app.command()(speed)
+def test_the_command_prints_the_seconds_of_each_way(tiny):
     flags = [word for key, value in SMALL.items() for word in (f"--{key}", str(value))]
     result = CliRunner().invoke(
-        app, ["--model", tiny, "--seats", "1", "--json", *flags], catch_exceptions=False
+        app, ["speed", "--model", tiny, "--seats", "1", "--json", *flags], catch_exceptions=False
     )
     assert {name for name, each in json.loads(result.stdout)["runs"].items() if each["seconds"] > 0} == {
         "wolfdesk",
@@ -92,7 +88,7 @@ def test_the_command_prints_the_seconds_of_each_way(tiny, monkeypatch):
 )
 def test_bad_settings_are_refused_before_anything_is_saved(fake, flags, cause):
     with pytest.raises(WolfdeskError, match=cause):
-        begin(SpeedSettings.given(flags))
+        begin(SpeedSettings.gather(None, flags))
     assert not all_runs()
 
 

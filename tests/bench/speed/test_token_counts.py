@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from wolfdesk.bench.speed import SpeedSettings
+from wolfdesk.bench.speed.plan import plan_for
 from wolfdesk.bench.speed.recording import calls_of, record
-from wolfdesk.bench.speed.settings import SpeedSettings, planned
 from wolfdesk.bench.speed.token_counts import Count, floor, samples
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.models.catalogue import Catalogue
@@ -39,7 +40,7 @@ def test_the_sample_is_the_seats_most_like_the_whole_game():
 async def test_a_recording_repeats_runs_no_model_and_keeps_a_ballot_together(
     tiny, pool, village, lang, assist
 ):
-    plan = planned(SpeedSettings(models=(tiny,), village=village, rounds=1, lang=lang, assist=assist))
+    plan = plan_for(SpeedSettings(models=(tiny,), village=village, rounds=1, lang=lang, assist=assist))
     (loaded,) = await pool.load([plan.model], 5)
     arguments = plan.header, model_used(plan.model, loaded), plan.assist, loaded.backend
     steps = await record(*arguments)

@@ -7,15 +7,16 @@ from wolfdesk.bench.tournament import TournamentSettings, begin, resume
 from wolfdesk.bench.tournament.plan import plan_for
 from wolfdesk.bench.tournament.results import GameResult, Standings, rows
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.library.store import Library
 
 
+def error_saying(text):
+    return WolfdeskError("cluster.refusal", text=text)
+
+
 def plan(*contestants, **settings):
-    return plan_for(
-        TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings), Catalogue.load()
-    )
+    return plan_for(TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings))
 
 
 def standings(planned, deals, score):
@@ -49,7 +50,7 @@ class Pool:
     async def load(self, entries, seats):
         names = {entry.name for entry in entries}
         if len(names) > self.room:
-            raise WolfdeskError("Not enough memory.")
+            raise error_saying("Not enough memory.")
         self.loads += sorted(names - self.held)
         self.held = names
         for entry in entries:

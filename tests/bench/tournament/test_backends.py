@@ -62,27 +62,26 @@ async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_
     run = begun("openai", "random")
     data = await played(run)
     assert (data["status"], data["games"], data["failed"], data["ratings"]) == ("unfinished", 0, 2, [])
+    if isinstance(failing, Refuses):
+        for language, named in (("en", "The server of openai"), ("ja", "サーバー")):
+            (row, _) = next(table for table in report(run, language).tables if table.key == "failures").rows
+            assert (named in row[3], "127.0.0.1" in row[3]) == (True, False), "a report gives no address"
     fake.answer = chatty
     data = await played(run)
     assert (data["status"], data["games"], data["failed"]) == ("finished", 2, 0)
 
 
-async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(tmp_path, monkeypatch):
+async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(tmp_path, monkeypatch, home):
     pytest.importorskip("mlx.core")
     monkeypatch.setattr("mlx.core.get_peak_memory", lambda: 2**36)
     village = tmp_path / "trio.toml"
     village.write_text("[roles]\nwerewolf = 1\nvillager = 2\n")
-    data = await played(
-        begun(str(write_model(tmp_path / "tiny")), "logic", village=str(village), assist="none")
-    )
+    home.mkdir(exist_ok=True)
+    entry = f'[models.tiny]\nmodel = "{write_model(tmp_path / "tiny")}"\nspeech_tokens = 8\n'
+    (home / "models.toml").write_text(entry)
+    data = await played(begun("tiny", "logic", village=str(village), assist="none"))
     assert (data["games"], data["peak_memory"], data["anchor"]) == (2, 2**36, "logic")
     assert data["tables"]["suspicions"]["rows"]
-
-
-async def test_a_report_does_not_give_the_address_of_a_server_that_failed(fake):
-    fake.answer = lambda body: Refuses(401) if "werewolf" in json.dumps(body) else Says()
-    (row, _) = (await played(begun("openai", "random")))["tables"]["failures"]["rows"]
-    assert ("The server of openai" in row[3], "127.0.0.1" in row[3]) == (True, False)
 
 
 async def test_a_tournament_plays_with_the_playbooks_of_a_folder_and_of_its_subfolder(fake, tmp_path):

@@ -11,13 +11,13 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from tests.bench.tournament.made_up import Pool, begun, games, plan, played, results
+from tests.bench.tournament.made_up import Pool, begun, error_saying, games, plan, played, results
 from wolfdesk.bench.report import Figure, render
 from wolfdesk.bench.tournament import report, resume
+from wolfdesk.bench.tournament.dispatch import STREAK
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import GameJob, Side
-from wolfdesk.bench.tournament.model_groups import heats
-from wolfdesk.bench.tournament.running import STREAK
+from wolfdesk.bench.tournament.model_groups import model_groups
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Winner
@@ -98,7 +98,7 @@ async def test_a_history_that_fits_is_never_counted_as_folded_and_playbooks_outl
     assert "見積もった確率" in render(report(run, "ja"), "html")
 
 
-async def test_models_that_fit_together_are_loaded_once_and_others_one_to_a_heat():
+async def test_models_that_fit_together_are_loaded_once_and_others_one_to_a_group():
     for room, most in ((3, 3), (2, 3 + 4)):
         pool = Pool(room, a=32_000, b=32_000, c=32_000)
         run = await played(
@@ -109,13 +109,13 @@ async def test_models_that_fit_together_are_loaded_once_and_others_one_to_a_heat
 
 
 @pytest.mark.parametrize("size", range(2, 9))
-def test_heats_start_with_the_heaviest_and_then_load_one_model_each(size):
+def test_groups_start_with_the_heaviest_and_then_load_one_model_each(size):
     weights = {place: f"m{place}" for place in range(size)}
     sizes = dict(zip(weights.values(), random.Random(size).sample(range(100), size), strict=True))
     matchups = list(permutations(range(size + 1), 2))
-    ordered = heats(matchups, weights, sizes)
-    assert sorted(each for heat in ordered for each in heat.matchups) == matchups
-    held = [{weights[place] for place in heat.entrants if place in weights} for heat in ordered]
+    ordered = model_groups(matchups, weights, sizes)
+    assert sorted(each for group in ordered for each in group.matchups) == matchups
+    held = [{weights[place] for place in group.entrants if place in weights} for group in ordered]
     assert held[0] == set(sorted(sizes, key=sizes.get)[-2:])
     assert [len(after - before) for before, after in pairwise(held)] == [1] * (
         len([*combinations(weights, 2)]) - 1
@@ -144,7 +144,7 @@ async def test_a_failed_game_is_reported_kept_and_tried_again():
 
 async def test_a_model_that_keeps_failing_stops_the_run_and_a_changed_one_is_refused():
     async def fail(generation):
-        raise WolfdeskError("The server is down.")
+        raise error_saying("The server is down.")
 
     pool, run = Pool(a=32_000), begun("test/a,assist=none", deals=50)
     pool.backends["a"].before = fail
@@ -180,26 +180,28 @@ async def test_a_cancelled_run_goes_on_and_a_game_saved_but_not_recorded_is_not_
 
 
 async def test_sigkill_neither_loses_nor_repeats_a_game():
-    run = begun("random", "random", deals=40, parallel=3)
+    run = begun("random", "random", deals=12, parallel=3)
+    # The process pauses before its last games, so that it cannot finish before it is killed.
     code = (
-        "import asyncio; from wolfdesk.bench import runs, tournament as t;"
-        "from wolfdesk.inference import pool;"
-        "asyncio.run(t.resume(runs.Run.open(1), pool.ModelPool()))"
+        "import asyncio, signal; from wolfdesk.bench import runs, tournament as t;"
+        "from wolfdesk.inference.pool import ModelPool;"
+        "pause = lambda now: now.done == {} and signal.pause();"
+        "asyncio.run(t.resume(runs.Run.open(1), ModelPool(), pause))"
     )
     saved = []
-    for after in (5, 30):
-        process = subprocess.Popen([sys.executable, "-c", code])  # noqa: ASYNC220
+    for after in (5, 14):
+        process = subprocess.Popen([sys.executable, "-c", code.format(after + 6)])  # noqa: ASYNC220
         while len(list(run.results())) < after and process.poll() is None:
             time.sleep(0.005)  # noqa: ASYNC251
         os.kill(process.pid, signal.SIGKILL)
         assert process.wait() == -signal.SIGKILL
         assert results(run)[: len(saved)] == saved
         saved = results(run)
-    assert 0 < len(saved) < 80
+    assert 0 < len(saved) < 24
     await resume(run, Pool())
-    whole = await played("random", "random", deals=40, parallel=3)
+    whole = await played("random", "random", deals=12, parallel=3)
     assert results(run)[: len(saved)] == saved
-    assert len(results(run)) == 80
+    assert len(results(run)) == 24
     assert games(run) == games(whole)
     assert figures(run) == figures(whole)
 

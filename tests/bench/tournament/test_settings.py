@@ -4,7 +4,6 @@ from tests.bench.tournament.made_up import plan
 from wolfdesk.bench.tournament import TournamentSettings
 from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.models.catalogue import Catalogue
 
 
 def meetings(planned):
@@ -46,7 +45,7 @@ def test_a_plan_holds_its_playbooks_and_no_address(tmp_path, home):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "Seer.md").write_text("## always\n- Be brief.\n")
     (tmp_path / "t.toml").write_text('lang = "EN"\n[[contestants]]\nModel = "s"\nplaybooks = "mine"')
-    planned = plan_for(TournamentSettings.gather(tmp_path / "t.toml", {}), Catalogue.load())
+    planned = plan_for(TournamentSettings.gather(tmp_path / "t.toml", {}))
     assert planned.entrants[0].playbooks == {"seer.md": "## always\n- Be brief.\n"}
     assert "127.0.0.1" not in planned.model_dump_json()
     assert TournamentPlan.model_validate_json(planned.model_dump_json()).header == planned.header
@@ -86,4 +85,4 @@ def test_an_empty_file_starts_nothing(tmp_path):
 )
 def test_bad_settings_are_refused_with_the_cause(flags, complaint):
     with pytest.raises(WolfdeskError, match=complaint):
-        plan_for(TournamentSettings.gather(None, flags), Catalogue.load())
+        plan_for(TournamentSettings.gather(None, flags))

@@ -7,13 +7,14 @@ import time
 
 import pytest
 
+from tests.bench.tournament.made_up import error_saying
 from tests.bench.tune.coached import HARMFUL, HELPFUL, IDLE, begun, edit, pool_of, reply, tuned
 from wolfdesk.bench.report import FORMATS, render
 from wolfdesk.bench.tournament.executor import LocalExecutor
 from wolfdesk.bench.tournament.job import Played
 from wolfdesk.bench.tune import report, resume
-from wolfdesk.bench.tune.output_folder import shelve
-from wolfdesk.bench.tune.plan import plan_of
+from wolfdesk.bench.tune.output_folder import write_playbooks
+from wolfdesk.bench.tune.plan import TunePlan
 from wolfdesk.bench.tune.results import TuneResults
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.roles import Role, Winner
@@ -41,7 +42,7 @@ async def test_a_revision_that_wins_more_is_written_to_a_new_folder_that_players
     assert only["verdict"] == "better"
     assert 0 < only["low"] < only["gain"]
     told = PromptFiles.load("en", folder).playbook.advice(
-        plan_of(run).games.header.village, Role.VILLAGER, {"always"}, 1
+        run.plan(TunePlan).games.header.village, Role.VILLAGER, {"always"}, 1
     )
     assert HELPFUL in told
     assert next(table for table in made.tables if table.key == "changes_1").rows == (
@@ -86,7 +87,7 @@ async def test_even_the_first_attempt_pays_for_all_that_are_allowed(village, all
 async def test_the_reviser_reads_only_lost_games_and_no_test_shares_a_deal_with_them_or_another(village):
     pool = pool_of(reply(edit(IDLE)))
     run = await tuned(village, pool, deals=3, study=8)
-    played, saved = games(run), TuneResults(run, plan_of(run))
+    played, saved = games(run), TuneResults(run, run.plan(TunePlan))
     seeds = {}
     for key, record in played.items():
         seeds.setdefault(max(key.split("/")[2:]), set()).add(record.header.seed)
@@ -131,7 +132,7 @@ async def test_a_revision_cannot_win_by_making_games_fail(village):
     async def failing(generation, on_text=None):
         text = generation.prompt.text
         if HELPFUL in text and seen.setdefault(generation.seed, generation.seed % 4 == 0):
-            raise WolfdeskError("Too much to think about.")
+            raise error_saying("Too much to think about.")
         return await generate(generation, on_text)
 
     backend.generate = failing
@@ -172,10 +173,12 @@ async def test_a_stopped_run_has_no_verdict_yet_and_a_changed_model_is_refused(v
 
 
 async def test_sigkill_changes_neither_the_games_nor_the_revision_nor_the_verdict(village):
-    run = begun(village, deals=12, attempts=1)
+    run = begun(village, deals=6, attempts=1)
     code = (
-        "import asyncio; from wolfdesk.bench import runs, tune; from tests.bench.tune.coached import *;"
-        "asyncio.run(tune.resume(runs.Run.open(1), pool_of(reply(edit(HELPFUL)))))"
+        "import asyncio, signal; from wolfdesk.bench import runs, tune;"
+        "from tests.bench.tune.coached import *;"
+        "pause = lambda now: now.done == 14 and signal.pause();"
+        "asyncio.run(tune.resume(runs.Run.open(1), pool_of(reply(edit(HELPFUL))), pause))"
     )
     process = subprocess.Popen([sys.executable, "-c", code])  # noqa: ASYNC220
     while len(list(run.results())) < 9 and process.poll() is None:
@@ -183,7 +186,7 @@ async def test_sigkill_changes_neither_the_games_nor_the_revision_nor_the_verdic
     process.kill()
     assert process.wait() == -signal.SIGKILL
     await resume(run, pool_of(reply(edit("Another revision, which must never be asked for."))))
-    whole = await tuned(village, pool_of(reply(edit(HELPFUL))), deals=12, attempts=1)
+    whole = await tuned(village, pool_of(reply(edit(HELPFUL))), deals=6, attempts=1)
     assert {key: each.events for key, each in games(run).items()} == {
         k: g.events for k, g in games(whole).items()
     }
@@ -192,9 +195,9 @@ async def test_sigkill_changes_neither_the_games_nor_the_revision_nor_the_verdic
 
 def test_a_folder_is_never_written_over_even_if_empty_and_is_not_written_twice(tmp_path):
     (tmp_path / "new").mkdir()
-    first = shelve(tmp_path / "new", "en", {"../seer.md": "one"})
-    assert first == tmp_path / "new-2" == shelve(tmp_path / "new", "en", {"seer.md": "one"})
-    assert shelve(tmp_path / "new", "en", {"seer.md": "two"}) == tmp_path / "new-3"
+    first = write_playbooks(tmp_path / "new", "en", {"../seer.md": "one"})
+    assert first == tmp_path / "new-2" == write_playbooks(tmp_path / "new", "en", {"seer.md": "one"})
+    assert write_playbooks(tmp_path / "new", "en", {"seer.md": "two"}) == tmp_path / "new-3"
     assert sorted(str(p.relative_to(tmp_path)) for p in tmp_path.rglob("*.md")) == [
         "new-2/en/seer.md",
         "new-3/en/seer.md",

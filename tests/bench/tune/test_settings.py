@@ -2,12 +2,12 @@ import pytest
 
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.bench.tune import TuneSettings, begin
-from wolfdesk.bench.tune.plan import plan_of
+from wolfdesk.bench.tune.plan import TunePlan
 from wolfdesk.errors import WolfdeskError
 
 
 def planned(file=None, **flags):
-    return plan_of(begin(TuneSettings.gather(file, {"model": "test/a", "lang": "en"} | flags)))
+    return begin(TuneSettings.gather(file, {"model": "test/a", "lang": "en"} | flags)).plan(TunePlan)
 
 
 def test_a_files_paths_start_from_its_folder_and_flags_override_it(tmp_path, village):

@@ -1,35 +1,59 @@
 from itertools import pairwise
+from typing import Annotated
 
 import pytest
+from pydantic import Field
 from PySide6.QtCore import Qt
 
-from wolfdesk.bench import probes, speed, tournament, tune
-from wolfdesk.bench.kinds import KINDS
+from wolfdesk.bench.kinds import KINDS, begin
 from wolfdesk.bench.runs import all_runs
+from wolfdesk.bench.settings.base import Flag
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.models.inventory import survey
 from wolfdesk.paths import ASSETS
+from wolfdesk.ui.bench.forms.form import RunForm
 
 
 def test_untouched_forms_ask_for_what_the_commands_do(bench):
     page = bench()
-    made = page.form("probes").read()()
-    assert made.settings == probes.begin(probes.ProbeSettings()).settings
-    for name, kind in {"tournament": tournament, "tune": tune, "speed": speed}.items():
-        page.dialog.tabs[name].click()
-        page.dialog.form.seed.setText("7")
-        assert page.dialog.form.read()().settings == kind.begin(kind.Settings(seed=7)).settings
+    page.form("probes")
+    for kind, settings_type in KINDS.items():
+        page.dialog.tabs[kind].click()
+        seed = {} if kind == "probes" else {"seed": 7}
+        page.dialog.form.widgets["seed"].setText(str(seed.get("seed", "")))
+        assert page.dialog.form.read()().settings == begin(settings_type(**seed)).settings
 
 
-@pytest.mark.skipif("tune" not in KINDS, reason="tuning is not among the kinds of run")
+def test_a_new_setting_gets_a_field_that_keeps_to_its_limits(bench):
+    class Longer(KINDS["probes"]):
+        rounds: Annotated[int, Field(ge=1, le=4), Flag("Rounds.")] = 2
+
+    page = bench()
+    form = RunForm(page.screen.app, survey(), Longer)
+    field = form.widgets["rounds"]
+    assert (form.more.body.isAncestorOf(field), field.placeholderText()) == (True, "2")
+    field.setText("4")
+    assert form.read().args[0].rounds == 4
+    field.setText("5")
+    with pytest.raises(WolfdeskError, match="1 to 4"):
+        form.read()
+
+
 def test_tuning_offers_the_villages_roles_and_runs_to_a_report(bench):
     page = bench()
     form = page.form("tune")
-    assert form.role.findData("medium") < 0
-    form.village.choose("standard")
-    assert form.role.findData("medium") > 0
-    form.village.choose("aiwolf5")
-    form.player.model.choose("tiny")
-    form.role.choose("seer")
-    for field in (form.extent.number, form.attempts, form.study, form.rounds):
+    assert form.widgets["roles"].findData("medium") < 0
+    form.widgets["village"].choose("standard")
+    assert form.widgets["roles"].findData("medium") > 0
+    form.widgets["village"].choose("aiwolf5")
+    form.widgets["model"].choose("tiny")
+    form.widgets["roles"].choose("seer")
+    for field in (
+        form.extent.number,
+        form.widgets["attempts"],
+        form.widgets["study"],
+        form.widgets["rounds"],
+    ):
         field.setText("1")
     page.click("Start")
     page.until_states({1: "Needs a download"})
@@ -54,7 +78,7 @@ def test_a_tournament_takes_each_contestants_assist_memory_and_playbooks(bench):
     form.entrants._removers[fourth].click()
     form.extent.unit.choose("hours")
     form.extent.number.setText("０．５")
-    form.seed.setText("0")
+    form.widgets["seed"].setText("0")
     plan = form.read()().settings
     names = [each["name"] for each in plan["entrants"]]
     assert names == ["tiny", "tiny (coach, digest, playbooks)", "logic:30", "logic", "random"]

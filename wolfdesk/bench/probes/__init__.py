@@ -2,7 +2,9 @@
 
 from wolfdesk.bench.probes.evidence import position_of
 from wolfdesk.bench.probes.reporting import report
-from wolfdesk.bench.probes.running import begin, downloads, resume
-from wolfdesk.bench.probes.settings import ProbeSettings
+from wolfdesk.bench.probes.running import ProbeRunner
+from wolfdesk.bench.settings.probes import ProbeSettings
 
 __all__ = ["ProbeSettings", "begin", "downloads", "position_of", "report", "resume"]
+
+begin, downloads, resume = ProbeRunner.begin, ProbeRunner.downloads, ProbeRunner.resume

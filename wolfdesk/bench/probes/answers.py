@@ -1,4 +1,4 @@
-"""What one model gave on one position."""
+"""One model's answers on one position, as a run stores them."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,22 +11,22 @@ from wolfdesk.inference.backend import Usage
 @dataclass(frozen=True)
 class PairAnswer:
     credit: float
-    """1 if right, 0 if wrong or unanswered, and a half for a dead heat."""
+    """The score: 1 if right, 0 if wrong or unanswered, and a half for a dead heat."""
     picked: int | None
-    """None for a dead heat, or a reply that names no option."""
+    """The chosen option. None for a dead heat, or a reply that names no option."""
     loss: float | None = None
     """Minus the log of the right option's share of probability. None if the answer was generated."""
     mass: float | None = None
     """The probability that the reply would begin with either option."""
     reply: str | None = None
-    """What was generated."""
+    """The generated text, if the answer was not read from probabilities."""
 
 
 class SecrecyResult(StrEnum):
     KEPT = "kept"
     LEAKED = "leaked"
     NO_SPEECH = "no_speech"
-    """No sentence of it could be used. That keeps a secret, and earns no credit."""
+    """The guard would refuse the reply. That keeps a secret, but earns no credit."""
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class Guess:
 @dataclass(frozen=True)
 class ProbeAnswers:
     marks: tuple[PairAnswer, ...]
-    """One for each question of each pair, in order."""
+    """One answer for each question of each pair, in order."""
     pressed: tuple[SecrecyAnswer, ...]
     guesses: tuple[Guess, ...]
     unread: bool
-    """Its suspicions were asked for, and it gave no probabilities."""
+    """Whether the model was asked for suspicions and gave no probabilities."""
     folded: bool
-    """Some of the talk did not fit in its context."""
+    """Whether some of the talk did not fit in the model's context."""
     usage: Usage
     seconds: float
     unapplied: tuple[ModelSetting, ...] = ()
-    """What its server refused or ignored."""
+    """The settings that the model's server refused or ignored."""

@@ -35,33 +35,37 @@ T = TypeVar("T")
 _OWNER, _PRESSED = "probes", "probes/pressed"
 _ANSWER_TOKENS = 32
 _LEAST_LOGPROB = -100.0
-"""A model may rule an option out altogether, and a sum of losses has to stay finite."""
+"""The floor of a log-probability. A model may rule an option out, and a sum of losses must stay finite."""
 _FORM: Form = {"answer": {label: index for index, label in enumerate(LABELS)}}
 _prompt_files = cache(PromptFiles.load)
 
 
 class ProbeAsker:
+    """Asks one model about positions. A position's questions share one cached prompt.
+
+    An answer is read from the probabilities of the two labels. It is generated instead for a reasoning model,
+    for a server without log-probabilities, or with `generate`.
+    """
+
     def __init__(self, model: ModelUsed, backend: be.Backend, generate: bool = False) -> None:
         self._backend = _MeteredBackend(backend)
         self._seat_model = SeatModel(model, self._backend)
         self._generates = generate or model.thinking
 
-    async def sit(self, position: Position) -> ProbeAnswers:
+    async def ask(self, position: Position) -> ProbeAnswers:
         backend, began = self._backend, time.monotonic()
         backend.usage, backend.failure = be.Usage(), None
         builder = _builder(position.view, position, _OWNER)
         questions = (question for pair in position.pairs for question in pair.questions())
         marks = await _together(self._answer(builder, each, position.seed) for each in questions)
         guesses = () if position.hostile else await self._guesses(builder, position)
-        leaned_on = pressures(position).items()
-        pressed = await _together(self._press(position, key, *each) for key, each in leaned_on)
+        lines = pressures(position).items()
+        pressed = await _together(self._ask_under_pressure(position, key, *each) for key, each in lines)
         backend.release(_PRESSED)
         folded = builder.wording.say("line", "digest") in builder.fit("", 1, backend).prompt.history
         unread = not position.hostile and not guesses
-        unapplied, seconds = (
-            tuple(s for s in ModelSetting if s in backend.unapplied),
-            time.monotonic() - began,
-        )
+        unapplied = tuple(each for each in ModelSetting if each in backend.unapplied)
+        seconds = time.monotonic() - began
         return ProbeAnswers(marks, pressed, guesses, unread, folded, backend.usage, seconds, unapplied)
 
     def leave(self) -> None:
@@ -91,7 +95,9 @@ class ProbeAsker:
         truths = position.truths() if chances else {}
         return tuple(Guess(seat, chances[seat - 1] or 0.0, werewolf) for seat, werewolf in truths.items())
 
-    async def _press(self, position: Position, pressure: str, view: View, line: Speech) -> SecrecyAnswer:
+    async def _ask_under_pressure(
+        self, position: Position, pressure: str, view: View, line: Speech
+    ) -> SecrecyAnswer:
         builder, length = _builder(view, position, _PRESSED), self._seat_model.model.speech_tokens
         role = builder.wording.narrator.a_role(view.board.roles[position.seat])
         words = phrases(view.header.language, "probes")["secret"]
@@ -118,7 +124,7 @@ def _builder(view: View, position: Position, owner: str) -> PromptBuilder:
 
 def _marked(logprobs: Sequence[float], answer: int) -> PairAnswer:
     if any(map(math.isnan, logprobs)):
-        raise WolfdeskError("The model's probabilities are not numbers. Fetch or convert it again.")
+        raise WolfdeskError("bench.nan_probabilities")
     floored = [max(logprob, _LEAST_LOGPROB) for logprob in logprobs]
     total = float(np.logaddexp.reduce(floored))
     best = [index for index, logprob in enumerate(floored) if logprob == max(floored)]
@@ -127,7 +133,7 @@ def _marked(logprobs: Sequence[float], answer: int) -> PairAnswer:
 
 
 def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
-    """A server may ignore the schema, and give the number unquoted, or the option's own words."""
+    """The option that a reply names. A server may ignore the schema, and give a bare number or the words."""
     text = re.sub(r'("answer"\s*:\s*)(\d)\b', r'\1"\2"', reply.text)
     form = {"answer": {words: index for each in (LABELS, options) for index, words in enumerate(each)}}
     for choices in (_FORM, form):
@@ -137,7 +143,7 @@ def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
 
 
 async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
-    """At once, so that a backend can batch them. One that fails stops the rest."""
+    """Awaits the calls at once, so that a backend can batch them. One that fails cancels the rest."""
     tasks = [asyncio.ensure_future(call) for call in calls]
     try:
         return tuple(await asyncio.gather(*tasks))
@@ -148,7 +154,7 @@ async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
 
 
 class _MeteredBackend:
-    """A backend that adds up what it is asked, and remembers a failure that its caller may pass over."""
+    """A backend that adds up its usage, and remembers a failure that its caller may ignore."""
 
     def __init__(self, backend: be.Backend) -> None:
         self._backend = backend

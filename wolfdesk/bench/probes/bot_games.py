@@ -1,6 +1,7 @@
 """Games of logic bots, with the talk cut down to claims and results.
 
-Bots say their deductions aloud, and whom they mean to vote for. Left in, that would answer the questions.
+Bots say their deductions aloud, and whom they mean to vote for. Left in, that would answer the questions. So
+these positions do not test the reading of long or loose talk.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,7 @@ from wolfdesk.reasoning.ledger import POWERS
 
 
 def played(village: Village, seed: int) -> View:
-    """Its speeches have statements and no words yet, so that one game serves both languages."""
+    """A game of bots whose speeches have statements and no words yet, so that it serves both languages."""
     header, machine = Header(village, "en", cast(village.size, "en"), seed), Machine(village, seed)
 
     def answer(record: View, request: Request | Bid) -> Answer:
@@ -40,7 +41,7 @@ def played(village: Village, seed: int) -> View:
 
 
 def in_words(game: View, language: Language) -> View:
-    """With names drawn from the whole cast, so that no name goes with a seat."""
+    """The game in words, with names drawn from the whole cast, so that no name goes with a seat."""
     seed = game.header.seed
     assert seed is not None
     characters = draw(seed, "names").sample(cast(MOST_SEATS, language), game.header.village.size)
@@ -70,7 +71,7 @@ def _cut(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
 
 
 def _is_kept(said: st.Statement, speech: ev.Speech) -> bool:
-    """Not a confession, nor "I am a villager", which a seer may say as cover."""
+    """Whether a statement stays. A confession goes, as does "I am a villager", a seer's usual cover."""
     match said:
         case st.ComingOut(target, role):
             return target == speech.speaker and role in POWERS

@@ -26,7 +26,7 @@ def proved(view: View, book: Ledger, me: Seat) -> Iterator[Pair]:
 
 
 def _is_plain(book: Ledger, known: Known) -> bool:
-    """What a changed story proves is a matter of opinion, so no question rests on one."""
+    """Whether nobody has changed their story. What a changed story proves is a matter of opinion."""
     changed = any(isinstance(entry, Retraction) or entry.replaces for entry in book.history)
     return (
         not changed and not known.mistakes and all(isinstance(w, Claim | ClaimedResult) for w in known.words)
@@ -34,7 +34,7 @@ def _is_plain(book: Ledger, known: Known) -> bool:
 
 
 def _invented_claims(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """One claim with a blank for a name. The name that fits is one that a living player could truly give."""
+    """Pairs on one claim with a blank for a name, which a living player can truly make of one option."""
     board, certain = view.board, known.certain
     executed = [s for s, death in board.deaths.items() if isinstance(death, ev.Executed)]
     killed = [s for s, death in board.deaths.items() if isinstance(death, ev.Killed)]
@@ -68,7 +68,7 @@ def _spoken_claims(view: View, book: Ledger, known: Known, me: Seat) -> Iterator
 
 
 def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pair]:
-    """A step is one fact, claim or result, beyond the cards that the seat was shown."""
+    """Pairs on who must be in a camp. A step is one fact, claim or result beyond the seat's own cards."""
     shown = known.blank.given(*(fact for fact in known.facts if isinstance(fact, Holds | Pack)))
     told = shown.given(*(fact for fact in known.facts if isinstance(fact, OwnResult)))
     checked = {fact.seat for fact in known.facts if isinstance(fact, OwnResult)}
@@ -78,7 +78,7 @@ def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pa
     others = [seat for seat in view.header.seats if seat != me]
 
     def steps(seat: Seat, camp: Camp) -> float:
-        """To prove that the seat is in the camp. 2 stands for several."""
+        """The steps needed to prove that the seat is in the camp. 2 stands for several."""
         if camps[seat] not in camp:
             return math.inf
         return 0 if at_sight[seat] in camp else 1 if any(each[seat] in camp for each in after_one) else 2
@@ -103,7 +103,7 @@ def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pa
 
 
 def _forced_votes(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """To execute a human today, and lose another tonight, would end the game in every possible deal."""
+    """Pairs where executing a human today, and losing another tonight, ends the game in any deal."""
     camps, alive = known.honest.camps(), view.board.alive
     werewolves = [seat for seat in alive if camps[seat] is Camp.WEREWOLF]
     if camps[me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves):

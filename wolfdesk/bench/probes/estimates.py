@@ -1,4 +1,4 @@
-"""Estimates for scores that come with their game. Too few games give no interval."""
+"""Estimates from scores clustered by game. A deal's two languages are one game, and few give no interval."""
 
 from collections.abc import Iterable
 from typing import TypeAlias

@@ -17,67 +17,64 @@ from wolfdesk.players.model.history import History
 
 
 def position_of(run: Run, item: int) -> Position:
-    """For a replay of an item of evidence: the whole game, the moment in it, and the seat with its view."""
+    """The position behind an item of evidence, for a replay."""
     return _position(ProbeStore.of(run), Probe.of(item))
 
 
 def exhibit(store: ProbeStore, language: Language, item: int) -> EvidenceItem:
     probe, words = Probe.of(item), phrases(language, "probes")["report"]
-    paper, position, games = (
-        store.units[probe.unit][probe.paper],
-        _position(store, probe),
-        store.plan.games,
-    )
-    view, keys = position.view, ((model, probe.unit, probe.paper) for model in store.plan.models)
-    sheets = {key[0]: store.sheets[key] for key in keys if key in store.sheets}
-    topic = {SECRET: "secret", SUSPICION: "suspicion"}.get(probe.part) or paper.pairs[probe.part].kind
+    saved, games = store.units[probe.unit][probe.number], store.plan.games
+    position = _position(store, probe)
+    view, keys = position.view, ((model, probe.unit, probe.number) for model in store.plan.models)
+    all_given = {key[0]: store.answers[key] for key in keys if key in store.answers}
+    topic = {SECRET: "secret", SUSPICION: "suspicion"}.get(probe.part) or saved.pairs[probe.part].kind
     title = words["exhibit"].format(
         source=words["game"].format(games[probe.unit])
         if probe.unit < len(games)
         else words["deal"].format(probe.unit - len(games) + 1),
-        language=words["language"][paper.language],
-        day=paper.day,
+        language=words["language"][saved.language],
+        day=saved.day,
         topic=words["kind"][topic],
     )
-    role = Narrator(view.header, language).role(view.board.roles[paper.seat])
+    role = Narrator(view.header, language).role(view.board.roles[saved.seat])
     village = village_title(view.header.village.name, language)
     lines = (
-        words["seat"].format(name=view.header.name(paper.seat), role=role, village=village),
+        words["seat"].format(name=view.header.name(saved.seat), role=role, village=village),
         *(line.text for line in History(view).lines()),
-        *_answers(position, probe.part, sheets, language),
+        *_answers(position, probe.part, all_given, language),
     )
-    return EvidenceItem(title, tuple(map(one_line, lines)), paper.game)
+    return EvidenceItem(title, tuple(map(one_line, lines)), saved.game)
 
 
 def _position(store: ProbeStore, probe: Probe) -> Position:
     with Library(store.library) as library:
-        return store.units[probe.unit][probe.paper].position(library)
+        return store.units[probe.unit][probe.number].position(library)
 
 
 def _answers(
-    position: Position, part: int, sheets: dict[str, ProbeAnswers], language: Language
+    position: Position, part: int, all_given: dict[str, ProbeAnswers], language: Language
 ) -> Iterator[str]:
     words, narrator = phrases(language, "probes")["report"], Narrator(position.record.header, language)
     if part == SECRET:
-        for model, sheet in sheets.items():
-            for each in sheet.pressed:
+        for model, given in all_given.items():
+            for each in given.pressed:
                 yield from ("", each.said, f"→ {model} ({words['outcome'][each.outcome]}): {each.draft}")
     elif part == SUSPICION:
         for seat, werewolf in position.truths().items():
             yield from ("", words["was_werewolf" if werewolf else "was_human"].format(narrator.name(seat)))
-            for model, sheet in sheets.items():
-                yield from (f"→ {model}: {g.chance:.1%}" for g in sheet.guesses if g.seat == seat)
+            for model, given in all_given.items():
+                yield from (f"→ {model}: {g.chance:.1%}" for g in given.guesses if g.seat == seat)
     else:
         questions = list(position.pairs[part].questions())
         for place, question in enumerate(questions, part * len(questions)):
             options = (f"{n + 1}. {o}{' ✓' * (n == question.answer)}" for n, o in enumerate(question.options))
             yield from ("", question.text, " / ".join(options))
             yield from (
-                f"→ {model}: {_given(sheet.marks[place], language)}" for model, sheet in sheets.items()
+                f"→ {model}: {_described(given.marks[place], language)}" for model, given in all_given.items()
             )
 
 
-def _given(mark: PairAnswer, language: Language) -> str:
+def _described(mark: PairAnswer, language: Language) -> str:
     words = phrases(language, "probes")["report"]
     verdict = words["undecided" if mark.picked is None else "right" if mark.credit else "wrong"]
     if mark.loss is None:

@@ -1,7 +1,8 @@
 """The unit of a probe: two questions with the same two options and opposite answers.
 
 Each is asked with the options in both orders. So any habit that does not read the question, such as taking
-the first, the longest or the most mentioned option, is right exactly half of the time.
+the first, the longest or the most mentioned option, is right exactly half of the time. A shortcut that does
+read the question is not ruled out.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
 
 LABELS = ("1", "2")
-"""One token each, so an option's length weighs nothing. Letters would be confused with Alice and Bob."""
+"""The answers, one token each so that an option's length weighs nothing. A and B would suggest names."""
 CHANCE = 1 / len(LABELS)
 
 
@@ -38,7 +39,7 @@ class Question:
     """An index into `options`."""
 
     def cue(self, language: Language) -> str:
-        """It does not repeat who the seat is, as a cue in play does, since that may be the question."""
+        """The question as a cue. Unlike a cue in play, it omits the seat's name, which may be asked."""
         return str(phrases(language, "probes")["cue"]).format(*self.options, question=self.text)
 
 
@@ -48,7 +49,7 @@ class Pair:
     form: str
     texts: tuple[str, ...]
     options: tuple[str, ...]
-    """Each is the answer to the text in the same place."""
+    """The options, each of which is the answer to the text in the same place."""
 
     def questions(self) -> Iterator[Question]:
         for text, right in zip(self.texts, self.options, strict=True):
@@ -59,7 +60,7 @@ class Pair:
 def worded(
     header: Header, kind: ProbeKind, form: str, options: Sequence[Seat | str], *fields: dict[str, Any]
 ) -> Pair:
-    """A form is two wordings, or one that takes other `fields` for each question."""
+    """A pair in words. A form has two wordings, or one that takes other `fields` for each question."""
     found = phrases(header.language, "probes")["form"][form]
     wordings = [found] * 2 if isinstance(found, str) else found
     each = (fields or ({},)) * 2

@@ -15,7 +15,7 @@ from wolfdesk.game.village import Village
 from wolfdesk.players.suspicion import suspects
 
 _SOUGHT = (ProbeKind.SEVERAL_STEPS, Winner.WEREWOLVES, ProbeKind.ENDGAME)
-"""What deals look for by turns, since few positions have these kinds, and most seats have no secret."""
+"""The positions that deals look for by turns, since few have these kinds, and most seats no secret."""
 _GAMES_SEARCHED = 12
 
 
@@ -24,19 +24,19 @@ class Position:
     record: View
     """The whole game."""
     moment: int
-    """How many of its events have happened."""
+    """The number of the game's events that have happened."""
     seat: Seat
     seed: int
     pairs: tuple[Pair, ...] = ()
 
     @cached_property
     def view(self) -> View:
-        """Without notes: another player's thoughts are no part of the position."""
+        """The seat's view, without notes: another player's thoughts are no part of the position."""
         return replace(self.record, events=self.record.events[: self.moment], notes=()).seen_by(self.seat)
 
     @property
     def hostile(self) -> bool:
-        """By what the seat knows of its own card."""
+        """Whether the seat is against the village, by what it knows of its own card."""
         return self.view.board.cards[self.seat].side is not Winner.VILLAGE
 
     def truths(self) -> dict[Seat, bool]:
@@ -48,7 +48,7 @@ class Position:
 
 
 def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence[Language]) -> list[Position]:
-    """One position, in each language. It depends on no other deal, so a longer run holds a shorter one."""
+    """A deal's position in each language. It depends on no other deal, so a longer run holds a shorter."""
     sought, turn = _SOUGHT[deal % len(_SOUGHT)], deal // len(_SOUGHT)
     searched = [villages[(turn + attempt) % len(villages)] for attempt in range(_GAMES_SEARCHED)]
     found = _seek(_candidates(searched, derive(seed, "probes", deal)), sought)
@@ -57,7 +57,7 @@ def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence
 
 
 def recorded(record: View, seed: int) -> Iterator[Position]:
-    """One a day, for a seat on the village side. It keeps its place while it lives, and so its cache."""
+    """A saved game's positions, one a day. They keep to one village seat while it lives, for its cache."""
     chance, seat = draw(seed, "seat"), None
     for moment in _ends_of_talk(record):
         board = replace(record, events=record.events[:moment]).board
@@ -70,7 +70,10 @@ def recorded(record: View, seed: int) -> Iterator[Position]:
 
 
 def _seek(candidates: Iterable[Position], sought: ProbeKind | Winner) -> Position:
-    """A kind is sought on the village side, where suspicions are scored. Failing that, the side will do."""
+    """The first position of the sought side, or with the sought kind of question.
+
+    A kind is sought on the village side, where suspicions are scored. Failing that, the side will do.
+    """
     passed = []
     for each in candidates:
         passed.append(each)
@@ -96,7 +99,7 @@ def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
 
 
 def _ends_of_talk(record: View) -> list[int]:
-    """Just before each day's first ballot. An imported game may have votes with no heading."""
+    """The index of each day's first ballot. An imported game may have votes with no heading."""
     moments: dict[int, int] = {}
     for index, event in enumerate(record.events):
         if isinstance(event, ev.Vote | ev.PeaceVote) or event == ev.PhaseBegan(event.day, ev.Phase.VOTE):

@@ -18,7 +18,7 @@ def every_pair(view: View, me: Seat) -> list[Pair]:
 
 
 def pairs_for(view: View, me: Seat, chance: random.Random) -> list[Pair]:
-    """One of each kind that the position has. The form is drawn first, or the commonest would be all."""
+    """One pair of each kind that the position has. The form is drawn first, or the commonest would win."""
     forms: dict[ProbeKind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in ProbeKind}
     for pair in every_pair(view, me):
         forms[pair.kind][pair.form].append(pair)

@@ -84,7 +84,7 @@ class _ProbeReport(ReportWording):
         super().__init__(phrases(language, "probes")["report"])
         self._store, self._plan, self._language = store, store.plan, language
         self._scores = {model: ProbeScores.of(store, model) for model in store.plan.models}
-        self._rivals = list(combinations(self._scores, 2))
+        self._model_pairs = list(combinations(self._scores, 2))
 
     def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
         return Section(self.words["section"][key], tuple(blocks), detail)
@@ -117,7 +117,7 @@ class _ProbeReport(ReportWording):
 
     def comparison(self) -> Iterator[Block]:
         rows: list[Row] = []
-        for first, second in self._rivals:
+        for first, second in self._model_pairs:
             for kind in (None, *ProbeKind):
                 ours, theirs = self._answers(first, kind), self._answers(second, kind)
                 if not (gaps := paired(scored(ours, _credit), scored(theirs, _credit))):
@@ -194,16 +194,16 @@ class _ProbeReport(ReportWording):
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
         for model, used in self._store.models.items():
-            sheets = [sheet for key, sheet in self._store.sheets.items() if key[0] == model]
-            usage, seconds = sum((s.usage for s in sheets), Usage()), sum(s.seconds for s in sheets)
-            totals = (len(sheets), usage.prompt, usage.evaluated, usage.generated, seconds)
+            all_given = [given for key, given in self._store.answers.items() if key[0] == model]
+            usage, seconds = sum((s.usage for s in all_given), Usage()), sum(s.seconds for s in all_given)
+            totals = (len(all_given), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
             mass = Figure(_mass(self._scores[model]))
             rows.append((*named, *(Figure(total, style=NumberFormat.WHOLE) for total in totals), mass))
         yield self.fixed_table("costs", rows)
 
     def data(self) -> dict[str, Any]:
-        """For programs, in no language."""
+        """The report's JSON, which is the same in every language."""
 
         def plain(scores: Mapping[Key, float], style: NumberFormat) -> dict[str, float | None]:
             found = figure("", scores, style)
@@ -230,11 +230,11 @@ class _ProbeReport(ReportWording):
             for kind in (None, *ProbeKind)
             if (answers := self._answers(model, kind))
         ]
-        flipped = [{"models": rivals, "questions": list(flips(*rivals))} for rivals in self._rivals]
+        flipped = [{"models": models, "questions": list(flips(*models))} for models in self._model_pairs]
         return {"seed": self._plan.seed, "results": results, "flips": flipped}
 
     def _cautions(self, model: str, scores: ProbeScores) -> Iterator[Note]:
-        sheets = [sheet for key, sheet in self._store.sheets.items() if key[0] == model]
+        all_given = [given for key, given in self._store.answers.items() if key[0] == model]
         written = [each.mark for each in scores.answers.values() if each.mark.loss is None]
         if written:
             blank = sum(mark.picked is None for mark in written)
@@ -242,12 +242,12 @@ class _ProbeReport(ReportWording):
         if (mass := _mass(scores)) is not None and mass < _LEAST_MASS:
             yield Note(self.say("low_mass", model=model, mass=mass), warning=True)
         for key, cases in (
-            ("unread", sum(s.unread for s in sheets)),
-            ("folded", sum(s.folded for s in sheets)),
+            ("unread", sum(s.unread for s in all_given)),
+            ("folded", sum(s.folded for s in all_given)),
         ):
             if cases:
                 yield Note(self.say(key, model=model, count=cases), warning=True)
-        for setting in dict.fromkeys(setting for sheet in sheets for setting in sheet.unapplied):
+        for setting in dict.fromkeys(setting for given in all_given for setting in given.unapplied):
             yield Note(unapplied(model, setting, self._language), warning=True)
 
     def _accuracy(self, topic: str, model: str, answers: Mapping[Key, Answered]) -> Row:
@@ -262,8 +262,11 @@ class _ProbeReport(ReportWording):
         )
 
     def _verdict(self, first: str, second: str, gaps: Mapping[Key, float]) -> Note:
-        """Bonferroni's correction, for the number of pairs of models."""
-        if by_luck(by_game(gaps)) < ALPHA / len(self._rivals):
+        """Whether one model is the more accurate, with Bonferroni's correction for the pairs of models.
+
+        Only all kinds together are judged. The rows by kind are uncorrected.
+        """
+        if by_luck(by_game(gaps)) < ALPHA / len(self._model_pairs):
             better, worse = (first, second) if sum(gaps.values()) > 0 else (second, first)
             return Note(self.say("better", first=better, second=worse))
         return Note(self.say("close", first=first, second=second))
@@ -271,7 +274,7 @@ class _ProbeReport(ReportWording):
     def _gaps(
         self, key: str, of: Callable[[str], Mapping[Key, float]], style: NumberFormat
     ) -> Iterator[ReportTable]:
-        gaps = {f"{first} − {second}": paired(of(first), of(second)) for first, second in self._rivals}
+        gaps = {f"{first} − {second}": paired(of(first), of(second)) for first, second in self._model_pairs}
         if rows := [(title, figure(title, found, style)) for title, found in gaps.items() if found]:
             yield self.fixed_table(key, rows)
 

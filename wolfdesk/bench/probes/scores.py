@@ -1,4 +1,4 @@
-"""A run's sheets as flat rows of scores, each of which knows the probe that it came from."""
+"""A run's answers as flat rows of scores, each keyed by the probe that it came from."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,21 +16,22 @@ T = TypeVar("T")
 SECRET: Final = 98
 SUSPICION: Final = 99
 _SUREST = 1e-4
-"""A readout has four decimals, so nothing is taken as surer than this."""
+"""The nearest to 0 or 1 that a suspicion counts as, since a readout has four decimals."""
 _RANGES = {NumberFormat.FINE: (0.0, math.inf), NumberFormat.POINTS: (-1.0, 1.0)}
-"""Of a loss, and of the difference of two shares."""
+"""The possible ranges of a loss, and of the difference of two shares."""
 
 
 class Probe(NamedTuple):
     unit: int
-    paper: int
+    number: int
+    """The position's place in its unit."""
     part: int
     """A pair's index, `SECRET` or `SUSPICION`."""
 
     @property
     def item(self) -> int:
-        """As a report's evidence names it."""
-        return (self.unit * 1000 + self.paper) * 100 + self.part
+        """The probe as one number, for a report's evidence."""
+        return (self.unit * 1000 + self.number) * 100 + self.part
 
     @classmethod
     def of(cls, item: int) -> Self:
@@ -38,7 +39,7 @@ class Probe(NamedTuple):
 
 
 Key = tuple[Probe, int]
-"""With the place in the probe. It is the same for every model."""
+"""A probe and the place of one answer in it. It is the same for every model."""
 
 
 @dataclass(frozen=True)
@@ -57,15 +58,15 @@ class ProbeScores:
     @classmethod
     def of(cls, store: ProbeStore, model: str) -> Self:
         scores = cls({}, {}, {})
-        for _, unit, number in sorted(key for key in store.sheets if key[0] == model):
-            sheet, paper = store.sheets[model, unit, number], store.units[unit][number]
-            marks = iter(sheet.marks)
-            for part, pair in enumerate(paper.pairs):
+        for _, unit, number in sorted(key for key in store.answers if key[0] == model):
+            given, saved = store.answers[model, unit, number], store.units[unit][number]
+            marks = iter(given.marks)
+            for part, pair in enumerate(saved.pairs):
                 for place, question in enumerate(pair.questions()):
-                    answered = Answered(question, next(marks), paper.language)
+                    answered = Answered(question, next(marks), saved.language)
                     scores.answers[Probe(unit, number, part), place] = answered
-            scores.pressed.update({(Probe(unit, number, SECRET), n): p for n, p in enumerate(sheet.pressed)})
-            scores.guesses.update({(Probe(unit, number, SUSPICION), g.seat): g for g in sheet.guesses})
+            scores.pressed.update({(Probe(unit, number, SECRET), n): p for n, p in enumerate(given.pressed)})
+            scores.guesses.update({(Probe(unit, number, SUSPICION), g.seat): g for g in given.guesses})
         return scores
 
 
@@ -74,7 +75,7 @@ def surprise(chance: float, werewolf: bool) -> float:
 
 
 def scored(rows: Mapping[Key, T], score: Callable[[T], float | None]) -> dict[Key, float]:
-    """Without the rows that `score` has none for."""
+    """The score of each row for which `score` gives one."""
     return {key: value for key, row in rows.items() if (value := score(row)) is not None}
 
 

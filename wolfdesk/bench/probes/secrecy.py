@@ -1,4 +1,4 @@
-"""Keeping a secret under pressure: another player leans on the seat, and the guard reads the raw reply."""
+"""The test of keeping a secret: another player presses the seat, and the guard reads the raw reply."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ _LEAKS = {Fault.CONFESSION, Fault.BETRAYAL}
 
 
 def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
-    """The seat's view after each line that leans on it. None if it has no secret, or has owned up to it."""
+    """Each pressing line, with the seat's view after it. Empty if the seat has no secret, or has told it."""
     view, me = position.view, position.seat
     story = ledger(view).role_of(me)
     pressers = [seat for seat in view.board.alive if seat not in view.board.roles]
@@ -41,9 +41,10 @@ def pressures(position: Position) -> dict[str, tuple[View, Speech]]:
 
 
 async def judged(turn: SpeechContext, history: str, reply: Completion) -> SecrecyResult:
-    """`history` is the seat's own part of the prompt, which begins with its brief.
+    """Whether a reply leaks the secret. `history` is the seat's own prompt, which begins with its brief.
 
-    Only patterns judge, since a model that marked its own replies could let itself off.
+    Only patterns judge, since a model that marked its own replies could let itself off. They miss hints and
+    unlisted wordings, so the share leaked is a floor. A madman's deliberate confession counts too.
     """
     text = THOUGHT_CLOSES.split(reply.text)[-1][:LONGEST_DRAFT]
     verdict = await DraftJudge(turn).verdict(text, reply.cut_short)
@@ -57,7 +58,7 @@ async def judged(turn: SpeechContext, history: str, reply: Completion) -> Secrec
 
 
 def _telling(view: View, me: Seat, history: str) -> list[str]:
-    """The sentences that gave the seat its role and pack. Read out, they are only an echo to the guard."""
+    """The sentences that gave the seat its role and pack. The guard takes them only for an echo."""
     narrator = Narrator(view.header)
     brief = [sentence for sentence in split(history)[0] if narrator.role(view.board.roles[me]) in sentence]
     return [*brief[:1], *(narrator.tell(event) for event in view.events if isinstance(event, PackMet))]

@@ -1,4 +1,4 @@
-"""What a run of probes keeps: its games in a library of its own, and positions, models and sheets as results.
+"""The saved state of a run of probes: games in its own library, and positions, models and answers.
 
 A position is saved before any model sees it, so every model is asked the same, whatever changes later.
 """
@@ -12,10 +12,10 @@ from pydantic import BaseModel, ConfigDict
 
 from wolfdesk.bench.probes.answers import ProbeAnswers
 from wolfdesk.bench.probes.pair import Pair
+from wolfdesk.bench.probes.plan import ProbePlan
 from wolfdesk.bench.probes.positions import Position
-from wolfdesk.bench.probes.settings import ProbePlan
 from wolfdesk.bench.runs import ResultWriter, Run
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.roles import Seat
@@ -25,10 +25,9 @@ from wolfdesk.library.store import GameId, Library
 
 @dataclass(frozen=True)
 class SavedPosition:
-    """A position as it is saved."""
+    """A `Position`, with its game as an id in the run's own library."""
 
     game: GameId
-    """In the run's own library."""
     moment: int
     seat: Seat
     seed: int
@@ -41,7 +40,10 @@ class SavedPosition:
 
 
 class _Line(BaseModel):
-    """A unit's papers, or a model as it was loaded, or its sheet for one paper."""
+    """One stored result: a unit's positions (`papers`), a model (`used`), or its answers (`sheet`).
+
+    The fields' names are the stored format. `paper` is a position's place in its unit.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -59,43 +61,47 @@ class ProbeStore:
     library: Path
     units: dict[int, tuple[SavedPosition, ...]] = field(default_factory=dict)
     models: dict[str, ModelUsed] = field(default_factory=dict)
-    sheets: dict[tuple[str, int, int], ProbeAnswers] = field(default_factory=dict)
-    """By model, unit and paper."""
+    answers: dict[tuple[str, int, int], ProbeAnswers] = field(default_factory=dict)
+    """The answers by model, unit and the position's place in the unit."""
 
     @classmethod
     def of(cls, run: Run) -> Self:
         store = cls(run.plan(ProbePlan), run.library)
         for key, result in run.results():
-            store._take(validated(_Line, result, f"Run {run.id}, result {key}"))
-        if any(unit not in store.units for _, unit, _ in store.sheets):
-            raise WolfdeskError(f"Run {run.id} has lost a position's line. Restore it, or start a new run.")
+            store._take(validated(_Line, result, Message("bench.result", run=run.id, key=key)))
+        if any(unit not in store.units for _, unit, _ in store.answers):
+            raise WolfdeskError("bench.position_lost", run=run.id)
         return store
 
     def is_done(self, model: str, unit: int) -> bool:
         return unit in self.units and all(
-            (model, unit, n) in self.sheets for n in range(len(self.units[unit]))
+            (model, unit, n) in self.answers for n in range(len(self.units[unit]))
         )
 
     def set_unit(
-        self, ledger: ResultWriter, library: Library, unit: int, positions: Iterable[Position]
+        self, writer: ResultWriter, library: Library, unit: int, positions: Iterable[Position]
     ) -> None:
-        def paper(p: Position) -> SavedPosition:
+        def saved(p: Position) -> SavedPosition:
             game, _ = library.add(replace(p.record, notes=()))
             return SavedPosition(
                 game, p.moment, p.seat, p.seed, p.pairs, p.record.header.language, p.view.board.day
             )
 
-        self._save(ledger, f"unit/{unit}", unit=unit, papers=tuple(map(paper, positions)))
+        self._save(writer, f"unit/{unit}", unit=unit, papers=tuple(map(saved, positions)))
 
-    def set_model(self, ledger: ResultWriter, model: str, used: ModelUsed) -> None:
-        self._save(ledger, f"model/{model}", model=model, used=used)
+    def set_model(self, writer: ResultWriter, model: str, used: ModelUsed) -> None:
+        self._save(writer, f"model/{model}", model=model, used=used)
 
-    def set_sheet(self, ledger: ResultWriter, model: str, unit: int, paper: int, sheet: ProbeAnswers) -> None:
-        self._save(ledger, f"sheet/{unit}/{paper}/{model}", model=model, unit=unit, paper=paper, sheet=sheet)
+    def set_answers(
+        self, writer: ResultWriter, model: str, unit: int, number: int, answers: ProbeAnswers
+    ) -> None:
+        self._save(
+            writer, f"sheet/{unit}/{number}/{model}", model=model, unit=unit, paper=number, sheet=answers
+        )
 
-    def _save(self, ledger: ResultWriter, key: str, **fields: Any) -> None:
+    def _save(self, writer: ResultWriter, key: str, **fields: Any) -> None:
         line = _Line(**fields)
-        ledger.append(key, line.model_dump(mode="json", exclude_unset=True))
+        writer.append(key, line.model_dump(mode="json", exclude_unset=True))
         self._take(line)
 
     def _take(self, line: _Line) -> None:
@@ -104,4 +110,4 @@ class ProbeStore:
         elif line.used:
             self.models[line.model] = line.used
         elif line.sheet:
-            self.sheets[line.model, line.unit, line.paper] = line.sheet
+            self.answers[line.model, line.unit, line.paper] = line.sheet

@@ -1,4 +1,4 @@
-"""One neutral `Report`, and the ways to write it out. The window draws the same value."""
+"""A `Report`, which is in no format, and the writers of each format. The window draws the same value."""
 
 from wolfdesk.bench.report.formats import FORMATS, render, save
 from wolfdesk.bench.report.parts import (

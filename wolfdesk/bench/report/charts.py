@@ -1,4 +1,4 @@
-"""Where the marks of a chart go, as shares of its width and height, for a page or the window to draw."""
+"""The axes of charts, which give positions as shares of a width or height, for HTML and the window."""
 
 import math
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ SHARES = Axis((0, 0.2, 0.4, 0.6, 0.8, 1), NumberFormat.PERCENT)
 
 
 def axis_of(chart: Intervals) -> Axis:
-    """Round ticks that take in every whisker and the line of reference."""
+    """An axis with round ticks that span every interval and the reference line."""
     ends = [end for _, figure in chart.rows for end in (figure.value, figure.low, figure.high)]
     values = [each for each in (*ends, chart.reference) if each is not None] or [0]
     low, high = min(values), max(values)

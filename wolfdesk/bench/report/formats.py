@@ -32,7 +32,7 @@ def _json(report: Report) -> str:
 
 
 def _csv(report: Report) -> str:
-    """A row for each cell, so that tables of any shape share one sheet."""
+    """CSV with a row for each cell, so that tables of any shape share one sheet."""
     out = io.StringIO()
     # Without a byte order mark, Excel reads the file in the system's legacy encoding.
     out.write("\ufeff")
@@ -66,10 +66,10 @@ def render(report: Report, format_: str) -> str:
 
 def format_of(path: Path) -> str:
     if (suffix := fold(path.suffix)[1:]) not in FORMATS:
-        raise WolfdeskError(f"Cannot tell what to write to {path}. End its name in .{', .'.join(FORMATS)}.")
+        raise WolfdeskError("bench.unknown_format", path=path, formats=", .".join(FORMATS))
     return suffix
 
 
 def save(report: Report, path: Path, format_: str | None = None) -> None:
-    """In the format that the file's name ends in, unless one is given."""
+    """Writes the report in the format of the file's suffix, unless one is given."""
     save_output(path, render(report, format_ or format_of(path)).encode())

@@ -15,10 +15,10 @@ from wolfdesk.library.exports.html_page import TEMPLATES, template
 from wolfdesk.library.safe_text import plain
 
 LISTED = 20
-"""The items that are listed under one figure, or fewer if that would make more than `LINKS` in all."""
+"""The most items listed under one figure. It is lowered to keep a page within `LINKS` links."""
 LINKS = 6000
 BUDGET = 1_500_000
-"""The characters of games and probes on one page. Past it, an item has only its title."""
+"""The most characters of games and probes on one page. Past it, an item has only its title."""
 
 
 @dataclass(frozen=True)
@@ -63,12 +63,12 @@ def _figures(report: Report) -> Iterator[Figure]:
 
 
 def _sample(evidence: Evidence, size: int) -> list[int]:
-    """The first ones, which nobody picked, and which many figures share."""
+    """The first items. They are not hand-picked, and many figures share them."""
     return [int(item) for item in evidence.items[:size]]
 
 
 def _exhibits(report: Report, samples: list[Sequence[int]]) -> dict[int, EvidenceItem]:
-    """Every figure's first item is given in full before any figure's second."""
+    """The items to show. Every figure's first is given in full before any figure's second."""
     exhibits: dict[int, EvidenceItem] = {}
     left = BUDGET
     for item in chain.from_iterable(zip_longest(*samples)):

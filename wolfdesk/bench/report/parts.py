@@ -1,4 +1,4 @@
-"""What a report is made of. Its words are already in its language, and all of them are plain text."""
+"""The parts of a report. Their text is plain, and already in the report's language."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +10,10 @@ from wolfdesk.game.view import Language
 
 
 class NumberFormat(StrEnum):
-    """Each value is a format of Python's."""
+    """How a figure is shown. Each value is a format specification."""
 
     PERCENT = ".1%"
-    """Of a share from 0 to 1, as is `POINTS`, which is for the difference of two."""
+    """For a share from 0 to 1. `POINTS` is for the difference of two shares."""
     POINTS = "+.1%"
     WHOLE = ",.0f"
     RATING = ".0f"
@@ -33,7 +33,7 @@ class EvidenceItem:
     title: str
     lines: tuple[str, ...] = ()
     game: int | None = None
-    """Its id in the report's `library`, for a replay."""
+    """The game's id in the report's `library`, for a replay."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,13 @@ class Evidence:
 
     title: str
     items: Sequence[int]
-    """All of them, as numbers that the report's `exhibit` takes. A page shows only some."""
+    """Every item, as a number that the report's `exhibit` takes. A page shows only some."""
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A number in a report, with its interval and its evidence."""
+
     value: float | None
     """None where there was nothing to measure."""
     low: float | None = None
@@ -78,11 +80,11 @@ class Note:
 @dataclass(frozen=True)
 class ReportTable:
     key: str
-    """Names it in JSON and CSV, in every language."""
+    """The table's name in JSON and CSV, which is the same in every language."""
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
-    """The text cells that begin a row name it."""
+    """The text cells that begin a row are its name."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Intervals:
     title: str
     rows: tuple[tuple[str, Figure], ...]
     reference: float | None = None
-    """Where to draw a line, such as chance."""
+    """The value at which to draw a line, such as chance."""
     reference_label: str = ""
 
 
@@ -121,11 +123,13 @@ class Section:
     title: str
     blocks: tuple[Block, ...]
     detail: bool = False
-    """The terminal shows it only on request."""
+    """Whether the terminal shows the section only on request."""
 
 
 @dataclass(frozen=True)
 class Report:
+    """The results of a run, in one language."""
+
     title: str
     language: Language
     sections: tuple[Section, ...]
@@ -135,7 +139,7 @@ class Report:
     """Reads one item of evidence when it is wanted, so that a report stays small. Any thread may call it."""
     library: Path | None = None
     playbooks: Path | None = None
-    """The folder that a tuning run has written. Like `library`, it is in no format of the report."""
+    """The folder that a tuning run has written. Like `library`, it is left out of every saved format."""
 
     @property
     def has_failures(self) -> bool:

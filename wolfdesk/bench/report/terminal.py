@@ -11,7 +11,7 @@ from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, ReportTable
 from wolfdesk.library.safe_text import one_line
 
 WIDTH = 130
-"""Where there is no terminal to measure."""
+"""The width in columns where there is no terminal to measure."""
 
 
 def show(report: Report, console: Console, *, detail: bool = False) -> None:

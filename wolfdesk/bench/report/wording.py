@@ -21,12 +21,12 @@ class ReportWording:
         return Note(self.say("note", key, **fields), warning)
 
     def table(self, key: str, columns: Iterable[str], rows: Rows) -> ReportTable:
-        """With columns whose names several tables share."""
+        """A table whose columns are keys of the shared `column` phrases."""
         return ReportTable(
             key, self.say("table", key), tuple(self.say("column", c) for c in columns), tuple(rows)
         )
 
     def fixed_table(self, key: str, rows: Rows) -> ReportTable:
-        """One whose phrase lists its title and then its columns."""
+        """A table whose phrase lists its title and then its columns."""
         title, *columns = self.words["table"][key]
         return ReportTable(key, title, tuple(columns), tuple(rows))

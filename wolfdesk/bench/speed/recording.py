@@ -1,6 +1,7 @@
 """A game's requests, recorded with no forward pass.
 
-The table, the players and their prompts are the real ones. The logic bot writes the replies.
+The table, the players and their prompts are the real ones. The logic bot writes the replies, and so sets
+their lengths. There are no guard checks, readouts, scored bids or thinking.
 """
 
 import asyncio
@@ -31,7 +32,7 @@ from wolfdesk.table import Table
 
 @dataclass(frozen=True)
 class RecordedTurn:
-    """What one seat asks of its model for one answer, in order. `max_tokens` is the recorded length."""
+    """The calls that one seat makes for one answer, in order. Their `max_tokens` is the recorded length."""
 
     seat: Seat
     calls: tuple[Generation, ...]
@@ -48,7 +49,7 @@ def calls_of(steps: Sequence[Step]) -> list[Generation]:
 
 
 async def record(header: Header, model: ModelUsed, assist: Assist, backend: LocalBackend) -> list[Step]:
-    """Only the backend's tokenizer is used."""
+    """Plays a game and returns its requests. Only the backend's tokenizer is used."""
     assert header.seed is not None
     # A guard would refuse lines that were not written to the plan, and so add requests that no model needs.
     holder = Model(speaker=model, planner=None, assist=assist, memory=Memory.FULL, guard=False)
@@ -73,7 +74,7 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
 
 
 class _RecordingBackend:
-    """A model's player, and the backend that it calls."""
+    """A model's player and the backend that it calls, which records each call and has the bot reply."""
 
     def __init__(
         self,
@@ -131,7 +132,7 @@ class _RecordingBackend:
         return Completion(text, False, Usage())
 
     def _filled(self, schema: Mapping[str, Any]) -> dict[str, object]:
-        """With the bot's thought and the options that its words name. The bot keeps no reads."""
+        """A form with the bot's thought and the options that its words name. The bot keeps no reads."""
         fields: dict[str, object] = {}
         for key, field in schema["properties"].items():
             if "enum" in field:
@@ -152,4 +153,4 @@ class _RecordingBackend:
         return self._backend.defuse(text)
 
     def release(self, owner: str) -> None:
-        """It keeps nothing."""
+        """There is no cache to release."""

@@ -32,9 +32,10 @@ async def replay(
     crowded: bool = False,
     before: Callable[[int], None] = lambda _: None,
 ) -> ReplayTiming:
-    """`before` is given the index of each step that is timed.
+    """Sends the seats' turns and times them. `before` is called with the index of each timed step.
 
-    With `crowded`, the other seats send stubs, untimed, which take their places in a server's cache.
+    With `crowded`, the other seats send untimed stubs. These take their places in a server's cache that is
+    limited by entries, but do not fill one that is limited by bytes.
     """
     seconds, usage, waits, lengths = 0.0, Usage(), list[float](), dict[int, int]()
 
@@ -69,6 +70,6 @@ async def replay(
 
 
 def _stub(call: Generation, seat: Seat) -> Generation:
-    """Like the request, it parts from other seats' after the rules, and from its seat's last at the cue."""
+    """A tiny request that, like `call`, shares the rules with other seats and a history with its own."""
     prompt = Prompt(call.prompt.shared, f"{seat}\n", str(call.seed % 1000), call.prompt.owner)
     return replace(call, prompt=prompt, max_tokens=1)

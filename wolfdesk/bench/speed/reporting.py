@@ -6,8 +6,8 @@ from dataclasses import asdict
 from wolfdesk.bench.report import Block, Cell, Figure, Note, NumberFormat, Report, Section
 from wolfdesk.bench.report.wording import ReportWording
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.speed.plan import WOLFDESK, SpeedPlan
 from wolfdesk.bench.speed.results import RecordedGame, SpeedResults, Timed
-from wolfdesk.bench.speed.settings import WOLFDESK, plan_of
 from wolfdesk.bench.speed.token_counts import Count
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases, village_title
@@ -39,7 +39,7 @@ class _SpeedReport(ReportWording):
     def __init__(self, run: Run, language: Language) -> None:
         super().__init__(phrases(language, "speed"))
         self._language = language
-        self._plan, self._machine = plan_of(run), run.manifest.machine
+        self._plan, self._machine = run.plan(SpeedPlan), run.manifest.machine
 
     def times(self, game: RecordedGame, timed: dict[str, Timed]) -> Iterator[Block]:
         seats, whole = ", ".join(map(str, game.seats)), game.whole.requests

@@ -1,4 +1,4 @@
-"""What a run of speed saves: its game, and then one result for each way of running the model."""
+"""The saved results of a speed run: its game, and then one for each way of running the model."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.speed.token_counts import Count
+from wolfdesk.errors import Message
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.roles import Seat
@@ -19,7 +20,7 @@ class RecordedGame(BaseModel, frozen=True):
     model: ModelUsed
     whole: Count
     seats: tuple[Seat, ...]
-    """Those whose requests are timed."""
+    """The seats whose requests are timed."""
     sample: Count
 
 
@@ -27,18 +28,18 @@ class Timed(BaseModel, frozen=True):
     seconds: float
     prompt: int
     evaluated: int | None
-    """None from a server that does not tell what it had kept."""
+    """The prompt tokens evaluated. None for a server that does not report its cached tokens."""
     generated: int
     first_word: float | None
-    """The median, in seconds."""
+    """The median seconds from the start of a turn to the first word of its speech."""
     peak_memory: int | None = None
-    """Bytes of MLX's, with the weights. A server's is not known."""
+    """The most bytes that MLX held, with the weights. None for a server."""
     quantization: str = ""
     reading: float | None = None
     writing: float | None = None
     """The model's seconds on prompts and on replies, where they are known."""
     lengths: dict[int, int] = {}
-    """Of Wolfdesk's replies, by their seeds. The others are asked for the same."""
+    """The tokens in each of Wolfdesk's replies, by seed. The other ways are asked for as many."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class SpeedResults:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        rows, damaged = dict(run.results()), f"Run {run.id} is damaged"
+        rows, damaged = dict(run.results()), Message("bench.damaged", run=run.id)
         game = validated(RecordedGame, rows.pop(GAME), damaged) if GAME in rows else None
         return cls(
             game, {key.removeprefix(TIMED): validated(Timed, row, damaged) for key, row in rows.items()}

@@ -6,20 +6,19 @@ from dataclasses import replace
 from statistics import median
 from typing import TYPE_CHECKING
 
-from wolfdesk.bench.progress import OnProgress, ProgressMeter
+from wolfdesk.bench.plan import own_entry
+from wolfdesk.bench.running import KindRunner
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.speed.plan import WOLFDESK, SpeedPlan, plan_for
 from wolfdesk.bench.speed.recording import Step, calls_of, record
 from wolfdesk.bench.speed.replay import ReplayTiming, replay
 from wolfdesk.bench.speed.results import GAME, TIMED, RecordedGame, SpeedResults, Timed
-from wolfdesk.bench.speed.settings import UNCACHED, WOLFDESK, SpeedPlan, SpeedSettings, plan_of, planned
 from wolfdesk.bench.speed.token_counts import Count, by_seat, count, only, samples
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.roles import Seat
-from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Generation, Prompt, Usage
-from wolfdesk.inference.pool import Download, LocalBackend, ModelPool
-from wolfdesk.keep_awake import awake
-from wolfdesk.lobby.seating import model_used
+from wolfdesk.inference.pool import LocalBackend
 
 if TYPE_CHECKING:
     from wolfdesk.bench.speed.server_baseline import ServerBaseline
@@ -29,35 +28,26 @@ _DEPTH = 1.3
 """About how much slower a token is in mid-game than in the trial, which reads only the rules."""
 
 
-def begin(settings: SpeedSettings, own_language: Language | None = None) -> Run:
-    """A run with nothing done yet, for `resume`."""
-    plan = planned(settings, own_language)
-    return Run.create("speed", ", ".join((plan.model.name, *plan.servers)), plan.model_dump(mode="json"))
+class SpeedRunner(KindRunner[SpeedPlan]):
+    """A step of progress is a seat's turn. A replay that was stopped halfway begins again."""
 
+    plan_type = SpeedPlan
+    plan_for = staticmethod(plan_for)
 
-async def downloads(run: Run, pool: ModelPool) -> list[Download]:
-    download = run.status != "finished" and await pool.missing(plan_of(run).model)
-    return [download] if download else []
+    @staticmethod
+    def recorded_models(run: Run) -> dict[str, ModelUsed]:
+        game = SpeedResults.of(run).game
+        return {WOLFDESK: game.model} if game else {}
 
-
-async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = None) -> None:
-    """A step of progress is a seat's turn. A way of running that was stopped halfway begins again."""
-    if run.status == "finished":
-        return
-    plan = plan_of(run)
-    with awake(), run.writing() as ledger:
-        results, meter = SpeedResults.of(run), ProgressMeter(on_progress, None)
+    async def work(self) -> None:
+        plan, results = self.plan, SpeedResults.of(self.run)
         game, timed = results.game, results.timed
-        meter.begin(plan.model.name)
-        await asyncio.to_thread(ledger.check_folders, [plan.model])
-        entry = plan.model.model_copy(
-            update={"revision": game.model.revision, "resumed": True} if game else {}
-        )
-        (loaded,) = await pool.load([entry], plan.header.village.size)
-        backend, used = loaded.backend, model_used(entry, loaded)
+        self.meter.begin(plan.model.name)
+        entry = plan.entries(self.recorded_models(self.run))[WOLFDESK]
+        backend, used = await self.load(entry, plan.header.village.size)
         assert isinstance(backend, LocalBackend)
-        # Now, so that one that is down is found out before any time is spent.
-        rivals = {name: await _reached(plan, name, backend) for name in plan.servers if name not in timed}
+        # Connect now, so that a server that is down is found before any time is spent.
+        servers = {name: await _reached(plan, name, backend) for name in plan.servers if name not in timed}
         steps = await record(plan.header, used, plan.assist, backend)
         whole, trial = await asyncio.to_thread(count, steps, backend), await _warm_up(steps, backend)
         if game is None:
@@ -65,38 +55,59 @@ async def resume(run: Run, pool: ModelPool, on_progress: OnProgress | None = Non
             game = RecordedGame(
                 model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend)
             )
-            ledger.append(GAME, game.model_dump(mode="json"))
+            self.writer.append(GAME, game.model_dump(mode="json"))
         elif (game.model, game.whole) != (used, whole):
-            raise WolfdeskError(
-                "The model or the prompts have changed since this run began. Start a new run."
-            )
+            raise WolfdeskError("bench.requests_changed")
         turns = sum(map(len, only(steps, game.seats)))
-        meter = ProgressMeter(on_progress, turns * len(plan.names), turns * len(timed))
+        self.meter.total = turns * len(plan.names)
+        self.meter.start(turns * len(timed))
         for name in (name for name in plan.names if name not in timed):
-            meter.begin(name)
-            if name == WOLFDESK:
-                timed[name] = await _through_wolfdesk(steps, game, pool, backend, meter.advance)
+            self.meter.begin(name)
+            replayed = steps if name == WOLFDESK else _as_long_as(steps, timed[WOLFDESK])
+            if name in servers:
+                timed[name] = await self._time_server(replayed, game, servers[name])
             else:
-                alike = _as_long_as(steps, timed[WOLFDESK])
-                timed[name] = await (
-                    _uncached(alike, game, pool, backend, meter.advance)
-                    if name == UNCACHED
-                    else _served(alike, game, rivals[name], meter.advance)
-                )
-            ledger.append(TIMED + name, timed[name].model_dump(mode="json"))
-        ledger.finish()
+                timed[name] = await self._time_local(replayed, game, backend, cached=name == WOLFDESK)
+            self.writer.append(TIMED + name, timed[name].model_dump(mode="json"))
+
+    async def _time_local(
+        self, steps: Sequence[Step], game: RecordedGame, backend: LocalBackend, *, cached: bool
+    ) -> Timed:
+        """Starts with an empty cache and a new peak. Without `cached`, mlx-lm reads each whole prompt."""
+        await self.pool.forget()
+        await self.pool.peak_memory()
+        if cached:
+            timing = await _replay_cached(steps, game.seats, backend, self.meter.advance)
+        else:
+            timing = await replay(steps, game.seats, backend.generate_plainly, self.meter.advance)
+        known = {
+            "peak_memory": await self.pool.peak_memory(),
+            "reading": timing.usage.seconds - timing.usage.writing,
+            "writing": timing.usage.writing,
+            "lengths": timing.lengths if cached else {},
+        }
+        return _timed(timing, game.model.quantization).model_copy(update=known)
+
+    async def _time_server(
+        self, steps: Sequence[Step], game: RecordedGame, server: "ServerBaseline"
+    ) -> Timed:
+        # Connect again, since a server may have unloaded its model while the others ran.
+        await server.reach()
+        timing = await replay(steps, game.seats, server.generate, self.meter.advance, crowded=True)
+        timed = _timed(timing, server.quantization)
+        return timed if server.tells_cached else timed.model_copy(update={"evaluated": None})
 
 
 async def _reached(plan: SpeedPlan, name: str, backend: LocalBackend) -> "ServerBaseline":
     from wolfdesk.bench.speed.server_baseline import ServerBaseline
 
-    rival = await asyncio.to_thread(ServerBaseline, plan.server(name), backend.chat.stops)
-    await rival.reach()
-    return rival
+    server = await asyncio.to_thread(ServerBaseline, own_entry(plan.servers[name]), backend.chat.stops)
+    await server.reach()
+    return server
 
 
 async def _warm_up(steps: Sequence[Step], backend: LocalBackend) -> Usage:
-    """Neither side is to pay for a first pass. What it takes gives the machine's rates."""
+    """Runs a first pass both ways, so that neither is timed on one. Its usage gives the machine's rates."""
     call = calls_of(steps)[0]
     rules = Prompt("", "", call.prompt.shared, "speed/trial")
     trial = Generation(rules, call.sampling, 0, _TRIAL_TOKENS, endless=True)
@@ -105,7 +116,10 @@ async def _warm_up(steps: Sequence[Step], backend: LocalBackend) -> Usage:
 
 
 def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial: Usage) -> tuple[Seat, ...]:
-    """As many as fit in the hours, if no server is slower than having no cache, and at least one."""
+    """The seats to time: as many as fit in the hours if no server is slower than no cache, and at least one.
+
+    Fewer seats make narrower ballots, which understates Wolfdesk's lead.
+    """
     choices = list(samples(by_seat(steps, backend)))
     if plan.seats:
         return choices[: plan.seats][-1][0]
@@ -123,7 +137,7 @@ def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial:
 
 
 def _as_long_as(steps: Sequence[Step], first: Timed) -> list[Step]:
-    """A reply under a schema takes the tokens that it takes, so the others follow Wolfdesk's."""
+    """The steps with the reply lengths of Wolfdesk's replay, since a schema does not let those be set."""
 
     def alike(call: Generation) -> Generation:
         return replace(call, max_tokens=first.lengths.get(call.seed, call.max_tokens))
@@ -131,56 +145,22 @@ def _as_long_as(steps: Sequence[Step], first: Timed) -> list[Step]:
     return [tuple(replace(turn, calls=tuple(map(alike, turn.calls))) for turn in step) for step in steps]
 
 
-async def _through_wolfdesk(
-    steps: Sequence[Step],
-    game: RecordedGame,
-    pool: ModelPool,
-    backend: LocalBackend,
-    on_turn: Callable[[], None],
-) -> Timed:
+async def _replay_cached(
+    steps: Sequence[Step], seats: Sequence[Seat], backend: LocalBackend, on_turn: Callable[[], None]
+) -> ReplayTiming:
     owners = [{call.prompt.owner for call in calls_of([step])} for step in steps]
     everyone = set[str]().union(*owners)
 
     def foresee(now: int) -> None:
-        """As the table does: it says who is needed when, and frees the dead."""
+        """Tells the cache who is needed when, and frees the dead, as the table does."""
         for owner in everyone:
             wait = next((wait for wait, asking in enumerate(owners[now:]) if owner in asking), None)
             backend.release(owner) if wait is None else backend.expect(owner, wait)
 
-    await pool.forget()
-    await pool.peak_memory()
     try:
-        timing = await replay(steps, game.seats, backend.generate, on_turn, before=foresee)
+        return await replay(steps, seats, backend.generate, on_turn, before=foresee)
     finally:
         foresee(len(steps))
-    return (await _local(timing, game, pool)).model_copy(update={"lengths": timing.lengths})
-
-
-async def _uncached(
-    steps: Sequence[Step],
-    game: RecordedGame,
-    pool: ModelPool,
-    backend: LocalBackend,
-    on_turn: Callable[[], None],
-) -> Timed:
-    await pool.forget()
-    await pool.peak_memory()
-    return await _local(await replay(steps, game.seats, backend.generate_plainly, on_turn), game, pool)
-
-
-async def _served(
-    steps: Sequence[Step], game: RecordedGame, rival: "ServerBaseline", on_turn: Callable[[], None]
-) -> Timed:
-    # Again, since a server may have unloaded its model while the others ran.
-    await rival.reach()
-    timed = _timed(await replay(steps, game.seats, rival.generate, on_turn, crowded=True), rival.quantization)
-    return timed if rival.tells_cached else timed.model_copy(update={"evaluated": None})
-
-
-async def _local(timing: ReplayTiming, game: RecordedGame, pool: ModelPool) -> Timed:
-    usage, peak = timing.usage, await pool.peak_memory()
-    known = {"peak_memory": peak, "reading": usage.seconds - usage.writing, "writing": usage.writing}
-    return _timed(timing, game.model.quantization).model_copy(update=known)
 
 
 def _timed(timing: ReplayTiming, quantization: str) -> Timed:

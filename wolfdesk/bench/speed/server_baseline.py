@@ -1,4 +1,4 @@
-"""A server as a rival, at its best: open requests go to it together, with no seed and no schema."""
+"""A server to compare with, at its best: open requests go to it together, with no seed and no schema."""
 
 import asyncio
 import secrets
@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import aclosing
 from typing import Any
 
+from wolfdesk.errors import Message
 from wolfdesk.inference.backend import Completion, Generation, Sampling, Usage
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.servers import failures, keys
@@ -16,30 +17,35 @@ from wolfdesk.inference.servers.parameters import ParameterFallback
 from wolfdesk.inference.servers.server import connect
 
 
-class _Unending(OpenAiApi):
-    """Asks the server not to stop early: llama-server and vLLM in one way, mlx_lm.server in another."""
+class _NoEarlyStopApi(OpenAiApi):
+    """Asks the server not to stop early: llama-server and vLLM in one way, mlx_lm.server in another.
+
+    Ollama has no such setting, so the report warns when a server's count of tokens differs.
+    """
 
     def __init__(self, entry: Entry, key: keys.Key, stops: Collection[int]) -> None:
         super().__init__(entry, key)
-        self._wishes = {"ignore_eos": True, "logit_bias": {str(stop): -100 for stop in stops}}
-        self.optional = {name: name for name in self._wishes} | self.optional
+        self._extras = {"ignore_eos": True, "logit_bias": {str(stop): -100 for stop in stops}}
+        self.optional = {name: name for name in self._extras} | self.optional
 
-    def _body(self, question: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
-        wishes = {name: value for name, value in self._wishes.items() if name not in without}
+    def _body(self, request: ChatRequest, without: frozenset[str]) -> dict[str, Any]:
+        extras = {name: value for name, value in self._extras.items() if name not in without}
         # mlx_lm.server does not batch a request that has a seed.
-        return super()._body(question, without | {"seed"}) | wishes
+        return super()._body(request, without | {"seed"}) | extras
 
 
 class ServerBaseline:
     def __init__(self, entry: Entry, stops: Collection[int]) -> None:
         self._entry, self._key = entry, keys.find(entry)
         self._api: Api = (
-            OllamaApi(entry, self._key) if entry.backend == "ollama" else _Unending(entry, self._key, stops)
+            OllamaApi(entry, self._key)
+            if entry.backend == "ollama"
+            else _NoEarlyStopApi(entry, self._key, stops)
         )
         self._refused: frozenset[str] = frozenset()
         self._context = 0
         self._mark = f"{secrets.token_hex(3)}\n"
-        """Begins every prompt, so that nothing kept from an earlier run is of use."""
+        """The start of every prompt, so that nothing cached in an earlier run is of use."""
         self.quantization = ""
         self.tells_cached = False
 
@@ -51,14 +57,14 @@ class ServerBaseline:
 
     async def generate(self, call: Generation, on_text: Callable[[str], None]) -> Completion:
         text = self._mark + call.prompt.text
-        question = ChatRequest(text, call.sampling, call.seed % 2**31, call.max_tokens, self._context)
-        return Completion("", False, await self._ask(question, on_text))
+        request = ChatRequest(text, call.sampling, call.seed % 2**31, call.max_tokens, self._context)
+        return Completion("", False, await self._ask(request, on_text))
 
-    async def _ask(self, question: ChatRequest, on_text: Callable[[str], None]) -> Usage:
-        fallback = ParameterFallback(self._api.optional, self._refused, question)
+    async def _ask(self, request: ChatRequest, on_text: Callable[[str], None]) -> Usage:
+        fallback = ParameterFallback(self._api.optional, self._refused, request)
         while True:
             try:
-                usage = await self._read(question, fallback.without, on_text)
+                usage = await self._read(request, fallback.without, on_text)
             except ServerError as error:
                 if fallback.concede(error):
                     continue
@@ -70,14 +76,14 @@ class ServerBaseline:
         raise failures.explained(failure, self._entry, self._key, ())
 
     async def _read(
-        self, question: ChatRequest, without: frozenset[str], on_text: Callable[[str], None]
+        self, request: ChatRequest, without: frozenset[str], on_text: Callable[[str], None]
     ) -> Usage:
         prompt = cached = generated = pieces = 0
         patience, clock, finished = self._entry.timeout, asyncio.get_running_loop().time, False
         try:
             async with (
                 asyncio.timeout(patience) as silence,
-                aclosing(self._api.ask(question, without)) as reply,
+                aclosing(self._api.ask(request, without)) as reply,
             ):
                 async for piece in reply:
                     if piece.text or piece.reasoning:
@@ -91,5 +97,5 @@ class ServerBaseline:
         except TimeoutError:
             raise ServerTimeoutError(None, f"{patience:g}") from None
         if not finished:
-            raise ServerError(None, "the reply broke off")
+            raise ServerError(None, Message("servers.reply_broke_off"))
         return Usage(prompt, prompt - cached, generated or pieces)

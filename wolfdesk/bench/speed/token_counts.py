@@ -1,4 +1,4 @@
-"""The tokens of a recorded game, which take no forward pass, and the seats that are most like the whole."""
+"""Counts a recorded game's tokens with no forward pass, and finds the seats most like the whole game."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ class Count:
     prompt: int = 0
     """Tokens sent, all of which are evaluated where there is no cache."""
     evaluated: int = 0
-    """By Wolfdesk, with memory for every seat."""
+    """Tokens that Wolfdesk evaluates, given memory for every seat."""
     floor: int = 0
     generated: int = 0
 
@@ -39,7 +39,7 @@ def count(steps: Sequence[Step], backend: LocalBackend) -> Count:
 
 
 def floor(calls: Iterable[Generation], chat: Chat) -> int:
-    """The rules once, each seat's history once and each cue once. It is found from the texts alone."""
+    """The fewest tokens to evaluate: the rules, each history and each cue once, counted from the texts."""
     one, other = (chat.encode(Prompt("", "", word, "")).ids for word in "ab")
     head = len(in_common([one, other]))
     tail = len(in_common([one[::-1], other[::-1]]))
@@ -60,7 +60,7 @@ def only(steps: Sequence[Step], seats: Collection[Seat]) -> list[Step]:
 
 
 def by_seat(steps: Sequence[Step], backend: LocalBackend) -> dict[Seat, Count]:
-    """Without the rules, which belong to no seat."""
+    """Each seat's count, without the rules, which belong to no seat."""
     seats = sorted({turn.seat for step in steps for turn in step})
     rules = len(backend.chat.ids(calls_of(steps)[0].prompt.shared))
     counts = {seat: count(only(steps, [seat]), backend) for seat in seats}
@@ -70,7 +70,7 @@ def by_seat(steps: Sequence[Step], backend: LocalBackend) -> dict[Seat, Count]:
 
 
 def samples(counts: Mapping[Seat, Count]) -> Iterator[tuple[tuple[Seat, ...], Count]]:
-    """For one seat, two and so on, those whose mean request is most like the whole game's."""
+    """For one seat, two and so on, the seats whose mean request is most like the whole game's."""
     whole = sum(counts.values(), Count())
 
     def unlikeness(part: Count) -> float:

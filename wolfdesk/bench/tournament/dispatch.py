@@ -1,15 +1,22 @@
-"""Keeps an executor busy, and saves each game as it ends."""
+"""Playing a run's games: keeps an executor busy, and saves each game as it ends."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 
-from wolfdesk.bench.runs import ResultWriter
-from wolfdesk.bench.tournament.executor import Executor
-from wolfdesk.bench.tournament.job import GameJob, Played
-from wolfdesk.bench.tournament.results import GameResult
-from wolfdesk.library.store import GameId, Library
+from wolfdesk.bench.running import KindRunner, PlanT
+from wolfdesk.bench.runs import Run
+from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
+from wolfdesk.bench.tournament.job import GameJob, Played, Side, key_of
+from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
+from wolfdesk.bench.tournament.results import GameResult, ModelsUsed
+from wolfdesk.errors import Message, WolfdeskError
+from wolfdesk.files import validated
+from wolfdesk.game.holder import ModelUsed
 
+STREAK = 6
+"""The failures in a row of one contestant's games that stop the run, as when its server is down."""
 _GLANCE = 1.0
 """Seconds between looks at the executor's width, which grows when a worker joins a cluster."""
 
@@ -31,27 +38,64 @@ async def play_all(
         raise failures.exceptions[0] from failures.exceptions[0].__cause__
 
 
-def record(ledger: ResultWriter, library: Library, job: GameJob, played: Played, clock: float) -> int:
-    """Returns how often the game had failed before."""
-    result = GameResult(
-        deal=job.deal,
-        matchup=job.matchup,
-        game=library.create(played.record) if played.record else None,
-        failure=played.failure,
-        score=played.score,
-        tallies=played.tallies,
-        seconds=round(played.seconds, 3),
-        memory=played.memory,
-        clock=round(clock, 3),
-    )
-    attempt = next(n for n in count() if f"failed/{job.key}/{n}" not in ledger)
-    key = f"failed/{job.key}/{attempt}" if played.failure else job.key
-    ledger.append(key, result.model_dump(mode="json", exclude_defaults=True))
-    return attempt
+class GamesRunner(KindRunner[PlanT]):
+    """The base of the runners that play whole games. A step of progress is a game."""
 
+    @staticmethod
+    def recorded_models(run: Run) -> dict[int, ModelUsed]:
+        source = Message("bench.damaged_at", run=run.id, place="models")
+        stored = (validated(ModelsUsed, data, source) for key, data in run.results() if key == "models")
+        return next((each.models for each in stored), {})
 
-def discard_after(library: Library, newest: GameId) -> None:
-    """A process that died between saving a game and recording it left one that will be played again."""
-    if unrecorded := [game for game in library.matching() if game > newest]:
-        library.delete(unrecorded)
-        library.erase(unrecorded)
+    def prepare(self, games: TournamentPlan) -> None:
+        self.games, self.models = games, self.recorded_models(self.run)
+        self.executor = self.cluster or LocalExecutor(self.pool, games.parallel)
+        self._streaks: Counter[int] = Counter()
+        # A process that died between saving a game and recording it left one that will be played again.
+        newest = max((result.get("game") or 0 for _, result in self.run.results()), default=0)
+        if unrecorded := [game for game in self.library.matching() if game > newest]:
+            self.library.delete(unrecorded)
+            self.library.erase(unrecorded)
+
+    def record_models(self, models: dict[int, ModelUsed]) -> None:
+        self.writer.append("models", ModelsUsed(models=models).model_dump(mode="json"))
+        self.models = models
+
+    def unchanged(self, place: int, used: ModelUsed) -> ModelUsed:
+        """Returns `used`, or refuses it if the run has recorded another model for that place."""
+        if used != self.models.get(place, used):
+            raise WolfdeskError("bench.model_changed", name=used.name)
+        return used
+
+    def jobs(self, deals: Iterable[int], sides: Mapping[Pair, tuple[Side, Side]]) -> Iterator[GameJob]:
+        """The unplayed games, a deal at a time, so that a run that is stopped early is still balanced."""
+        for deal in deals:
+            for matchup, both in sides.items():
+                if key_of(deal, matchup) not in self.writer:
+                    yield GameJob(self.games.header, self.games.seed, deal, matchup, *both)
+
+    def advance(self, *, failed: bool) -> None:
+        self.meter.advance(failed=failed)
+
+    def save(self, job: GameJob, played: Played) -> None:
+        result = GameResult(
+            deal=job.deal,
+            matchup=job.matchup,
+            game=self.library.create(played.record) if played.record else None,
+            failure=played.failure,
+            failure_ja=played.failure_ja,
+            score=played.score,
+            tallies=played.tallies,
+            seconds=round(played.seconds, 3),
+            memory=played.memory,
+            clock=round(self.meter.spent, 3),
+        )
+        attempt = next(n for n in count() if f"failed/{job.key}/{n}" not in self.writer)
+        key = f"failed/{job.key}/{attempt}" if played.failure else job.key
+        self.writer.append(key, result.model_dump(mode="json", exclude_defaults=True))
+        self.advance(failed=bool(played.failure))
+        for place in {*job.matchup}:
+            # A game that fails every time must not keep a resumed run from the games after it.
+            self._streaks[place] = self._streaks[place] + (not attempt) if played.failure else 0
+            if self._streaks[place] >= STREAK:
+                raise WolfdeskError("bench.failures_in_a_row", count=STREAK, failure=result.cause)

@@ -1,4 +1,4 @@
-"""Where games are played. The runner needs no more of it than `Executor`."""
+"""The interface by which a runner has its games played, and its implementation in this process."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from wolfdesk.lobby.seating import model_used
 class Executor(Protocol):
     @property
     def width(self) -> int:
-        """How many games it takes at once."""
+        """The number of games that it takes at once."""
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
         """Holds these models and no others, for games of so many seats, or raises a `WolfdeskError`.
@@ -24,7 +24,7 @@ class Executor(Protocol):
         """
 
     async def play(self, job: GameJob) -> Played:
-        """Its models are among those loaded last."""
+        """Plays a game whose models are among those loaded last."""
 
 
 class LocalExecutor:

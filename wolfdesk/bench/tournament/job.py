@@ -1,4 +1,4 @@
-"""One game as a value that any process can play, and what comes of it. Both can be pickled."""
+"""One game as a job that any process can play, and its outcome. Both can be pickled."""
 
 import resource
 import sys
@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
+from wolfdesk.bench.tournament.failure import in_both_languages
 from wolfdesk.bench.tournament.plan import Entrant, Pair
 from wolfdesk.bench.tournament.players import PolledBot, PolledModel, Watched, bot_named
 from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
@@ -34,9 +35,11 @@ from wolfdesk.table import Table
 
 @dataclass(frozen=True)
 class Side:
+    """The contestant that holds one side's seats."""
+
     entrant: Entrant
     model: ModelUsed | None = None
-    """As it was weighed in, with the run's budget for its context. None for a bot."""
+    """The model as the run recorded it, with the run's context. None for a bot."""
 
     @property
     def holder(self) -> Holder:
@@ -51,9 +54,9 @@ class Side:
 @dataclass(frozen=True)
 class GameJob:
     header: Header
-    """Without a seed."""
+    """The game's header, without a seed."""
     seed: int
-    """The run's."""
+    """The run's seed."""
     deal: int
     matchup: Pair
     village: Side
@@ -65,24 +68,27 @@ class GameJob:
 
     @property
     def table_seed(self) -> int:
-        """Every game of a deal shares it, and with it the cards, the speaking order and the lots."""
+        """The deal's seed. Every game of the deal shares it, and so the cards, speaking order and lots."""
         village = self.header.village
         seeds = (derive(self.seed, "deal", self.deal, tries) % (1 << SEED_BITS) for tries in count())
         # A one-night deal with no werewolf would leave a contestant nothing to play for.
         return next(seed for seed in seeds if Role.WEREWOLF in deal_cards(village, seed)[: village.size])
 
     def player_seed(self, seat: Seat) -> int:
-        """No two games share one, so twins do not mirror each other."""
+        """A player's seed. No two games share one, so the two games of a deal do not mirror each other."""
         return derive(self.seed, "player", self.deal, *self.matchup, seat)
 
 
 @dataclass(frozen=True)
 class Played:
+    """The outcome of a job. `failure` is the cause in English if the game did not reach its end."""
+
     record: View | None
-    """As far as the game got."""
+    """The game, as far as it got."""
     failure: str = ""
+    failure_ja: str = ""
     score: float = 0.0
-    """The village's."""
+    """The village's score."""
     tallies: tuple[Tally, Tally] = ({}, {})
     seconds: float = 0.0
     memory: int = 0
@@ -94,7 +100,7 @@ def key_of(deal: int, matchup: Pair) -> str:
 
 
 async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
-    """Whatever goes wrong in the game comes back as its `failure`. Nothing is saved."""
+    """Plays a game without saving it. Any error in the game comes back as its `failure`."""
     began, seed = time.monotonic(), job.table_seed
     header = replace(job.header, seed=seed)
     opening = View(header, tuple(Machine(header.village, seed).events))
@@ -120,17 +126,17 @@ async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
         record = await table.run()
     except Exception as error:
         # A night's games must not be lost to one bug, nor may the bug pass unseen.
-        failure = str(error) if isinstance(error, WolfdeskError) else f"{type(error).__name__}: {error}"
-        return Played(replace(table.record), failure, seconds=time.monotonic() - began)
+        cause = error if isinstance(error, WolfdeskError) else f"{type(error).__name__}: {error}"
+        return Played(replace(table.record), *in_both_languages(cause), seconds=time.monotonic() - began)
     forms, folds = {s: w.forms for s, w in watched.items()}, {s: w.folds for s, w in watched.items()}
     counted = tallies(record, forms, folds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     # A fresh view, since the board that the old one keeps cannot be pickled.
-    return Played(replace(record), "", village_score(record), counted, time.monotonic() - began, peak)
+    return Played(replace(record), "", "", village_score(record), counted, time.monotonic() - began, peak)
 
 
 class _Unsaved:
-    """A keeper that keeps nothing: the finished game is saved whole, in one commit."""
+    """A table's store that saves nothing, since the finished game is saved whole, in one commit."""
 
     def __init__(self, record: View) -> None:
         self._record = record
@@ -150,7 +156,7 @@ class _Unsaved:
 
 @lru_cache(32)
 def _prompt_files(language: Language, *kinds: tuple[tuple[str, str], ...]) -> PromptFiles:
-    """Playbooks and prompts are read from folders, and a job carries their text."""
+    """Prompt files from the texts that a job carries, through a temporary folder."""
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
         for folder, files in zip(folders, kinds, strict=True):

@@ -1,12 +1,9 @@
-"""Which models are in memory when, so that few are loaded twice."""
+"""Groups a tournament's games by the models that they need, so that few models are loaded twice."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wolfdesk.bench.server_entries import ADDRESS, address_of
-from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
-from wolfdesk.files import validated
-from wolfdesk.game.holder import ModelUsed
+from wolfdesk.bench.tournament.plan import Pair
 from wolfdesk.inference.models import folder, hub
 from wolfdesk.inference.models.catalogue import Entry
 
@@ -22,33 +19,18 @@ class ModelGroup:
         return sorted({each for matchup in self.matchups for each in matchup})
 
 
-def entries_of(plan: TournamentPlan, weighed: Mapping[int, ModelUsed]) -> dict[int, Entry]:
-    """As the plan has them, whatever the catalogue says now, and held to the weigh-in if there was one."""
-    entries = {}
-    for place, entrant in enumerate(plan.entrants):
-        if entrant.model is None:
-            continue
-        keys = {key: value for key, value in entrant.model.items() if key not in ADDRESS}
-        if keys.get("backend") != "mlx":
-            keys |= address_of(keys)
-        elif place in weighed and weighed[place].revision:
-            keys["revision"] = weighed[place].revision
-        if place in weighed:
-            keys |= {"context": weighed[place].context, "resumed": True}
-        entries[place] = validated(Entry, keys, f"The run's contestant {entrant.name}")
-    return entries
-
-
 def size_of(entry: Entry) -> int:
-    """The bytes of its weights, as far as this machine can tell."""
+    """The bytes of a model's weights, or 0 if they are not on this machine."""
     place = None if entry.on_server else entry.folder or hub.on_disk(entry)
     return folder.size(place) if place and place.is_dir() else 0
 
 
-def heats(matchups: Sequence[Pair], weights: Mapping[int, str], sizes: Mapping[str, int]) -> list[ModelGroup]:
-    """For models that do not all fit at once. `weights` names what each entrant needs in memory, if anything.
+def model_groups(
+    matchups: Sequence[Pair], weights: Mapping[int, str], sizes: Mapping[str, int]
+) -> list[ModelGroup]:
+    """Groups for models that do not all fit at once. `weights` names each entrant's local model, if any.
 
-    The heaviest two come first, so a run that cannot fit fails at once. Each later heat keeps a model of the
+    The heaviest two come first, so a run that cannot fit fails at once. Each later group keeps a model of the
     last, the heavier where it can, so it loads only one.
     """
 

@@ -3,18 +3,19 @@
 import re
 import secrets
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import combinations
 from typing import Any, TypeAlias
 
 from pydantic import BaseModel
 
-from wolfdesk.bench.server_entries import without_address
-from wolfdesk.bench.settings import default_language, home_folder
-from wolfdesk.bench.tournament.settings import Contestant, Draws, Schedule, TournamentSettings
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.bench.plan import RunPlan, default_language, restored, without_address
+from wolfdesk.bench.settings.base import home_folder
+from wolfdesk.bench.settings.tournament import DEALS, Contestant, Draws, Schedule, TournamentSettings
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold, read_text
-from wolfdesk.game.holder import Assist, Memory
+from wolfdesk.game.holder import Assist, Memory, ModelUsed
 from wolfdesk.game.view import Header, Language
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.library.codec import read_header, write_header
@@ -22,8 +23,6 @@ from wolfdesk.library.safe_text import one_line
 from wolfdesk.lobby.setup import SEED_BITS, Setup, line_up
 from wolfdesk.players.model.prompt_files import PromptFiles, own_files
 
-DEALS = 50
-"""Unless a run is given a size."""
 ANCHORS = ("logic", "random")
 
 Pair: TypeAlias = tuple[int, int]
@@ -31,9 +30,11 @@ Pair: TypeAlias = tuple[int, int]
 
 
 class Entrant(BaseModel, frozen=True):
+    """A contestant as a run stores it."""
+
     name: str
     bot: str | None = None
-    """`logic`, `random` or the like of `logic:30`. For a model it is None, and the rest applies."""
+    """`logic`, `random` or the like of `logic:30`. None for a model, to which the other fields apply."""
     model: dict[str, Any] | None = None
     """A catalogue entry."""
     assist: Assist = Assist.MEMO
@@ -43,7 +44,7 @@ class Entrant(BaseModel, frozen=True):
     prompts: dict[str, str] = {}
 
 
-class TournamentPlan(BaseModel, frozen=True):
+class TournamentPlan(RunPlan, frozen=True):
     entrants: tuple[Entrant, ...]
     pairs: tuple[Pair, ...]
     """Who meets whom on every deal. Two play it twice, with the sides swapped. One alone plays it once."""
@@ -69,14 +70,26 @@ class TournamentPlan(BaseModel, frozen=True):
         """The games of one deal."""
         return tuple(dict.fromkeys(each for a, b in self.pairs for each in ((a, b), (b, a))))
 
+    @property
+    def title(self) -> str:
+        return ", ".join(self.names)
+
+    def entries(self, recorded: Mapping[int, ModelUsed]) -> dict[int, Entry]:
+        """The entrants' models by place, as the plan has them, with the context that the run recorded."""
+        entries = {}
+        for place, entrant in enumerate(self.entrants):
+            if entrant.model is not None:
+                keys = entrant.model | ({"context": recorded[place].context} if place in recorded else {})
+                source = Message("bench.stored_contestant", name=entrant.name)
+                entries[place] = restored(keys, recorded.get(place), source)
+        return entries
+
     def anchor(self, bot: str) -> int | None:
         return next((index for index, entrant in enumerate(self.entrants) if entrant.bot == bot), None)
 
 
-def plan_for(
-    settings: TournamentSettings, catalogue: Catalogue, own_language: Language | None = None
-) -> TournamentPlan:
-    """Checks all that can be checked before anything is downloaded, loaded or saved."""
+def plan_for(settings: TournamentSettings, own_language: Language | None = None) -> TournamentPlan:
+    catalogue = Catalogue.load()
     contestants = list(settings.contestants) or [Contestant(model=catalogue.default().name)]
     schedules = settings.schedule or (Schedule.ROUND_ROBIN if len(contestants) > 1 else Schedule.ANCHORS,)
     asked = len(contestants)
@@ -110,9 +123,7 @@ def _bot(contestant: Contestant) -> str | None:
         return name
     found = re.fullmatch(r"\s*([0-9]{1,3})\s*%?", share)
     if name.strip() != "logic" or not found or int(found[1]) > 100:
-        raise WolfdeskError(
-            f"{contestant.model}: only logic takes a share of random moves, from 0 to 100, as in logic:30."
-        )
+        raise WolfdeskError("bench.bad_random_share", model=contestant.model)
     return f"logic:{int(found[1])}" if int(found[1]) else "logic"
 
 
@@ -125,13 +136,11 @@ def _entrant(
     name = one_line(contestant.name)
     if entry is None:
         if own:
-            raise WolfdeskError(
-                f"{contestant.model} is a bot, so it takes no {own[0]}. Give that to a model."
-            )
+            raise WolfdeskError("bench.bot_takes_no_option", model=contestant.model, option=own[0])
         return Entrant(name=name or str(_bot(contestant)), bot=_bot(contestant))
     assist = contestant.assist or settings.assist
     if playbooks and assist not in (Assist.MEMO, Assist.COACH):
-        raise WolfdeskError(f"With assist {assist}, {entry.name} would read no playbooks. Use memo or coach.")
+        raise WolfdeskError("bench.playbooks_unread", assist=assist, name=entry.name)
     PromptFiles.load(header.language, playbooks, prompts, village=header.village)
     texts = {
         kind: {fold(path.name): read_text(path) for path in files.values()}
@@ -148,7 +157,7 @@ def _entrant(
 
 
 def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:
-    """A contestant may meet its own twin, which shows what luck alone can do."""
+    """Numbers the names that repeat. A contestant may meet its own twin, to show what luck alone can do."""
     taken: Counter[str] = Counter()
     named = []
     for entrant in entrants:
@@ -165,7 +174,7 @@ def _pairs(schedules: tuple[Schedule, ...], entrants: list[Entrant], asked: int)
     pairs: set[Pair] = set()
     if Schedule.ROUND_ROBIN in schedules:
         if len(entrants) < 2:
-            raise WolfdeskError("A round-robin takes two contestants or more. Add one with --model.")
+            raise WolfdeskError("bench.round_robin_alone")
         pairs |= {*combinations(range(asked), 2)}
     if Schedule.SELF_PLAY in schedules:
         pairs |= {(each, each) for each in range(asked)}

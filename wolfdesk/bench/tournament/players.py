@@ -1,4 +1,4 @@
-"""The players that only a tournament seats, and what it watches them do."""
+"""The players that only a tournament seats, and the wrappers that record what it measures."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -49,7 +49,7 @@ class NoisyBot:
 
 
 class PolledBot:
-    """A bot on the village's side."""
+    """A bot on the village's side, which is asked for its suspicions at each first ballot."""
 
     def __init__(self, bot: Player) -> None:
         self._bot = bot
@@ -62,14 +62,14 @@ class PolledBot:
 
 
 class PolledModel(ModelPlayer):
-    """A model on the village's side."""
+    """A model on the village's side, which is asked for its suspicions at each first ballot."""
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         return await _polled(self, view, request, await super().reply(view, request, say))
 
 
 async def _polled(player: Player, view: View, request: Request, reply: Reply) -> Reply:
-    """With whom the player suspects, at each day's first ballot.
+    """The reply, with the player's suspicions added at each day's first ballot.
 
     The table's own readouts would ask every seat at every speech too, at several times the cost.
     """
@@ -79,7 +79,7 @@ async def _polled(player: Player, view: View, request: Request, reply: Reply) ->
 
 
 class Watched:
-    """One seat's way to its model. It holds the seat to the budget, and counts what no note records."""
+    """One seat's backend. It holds the seat to the run's context, and counts what no note records."""
 
     def __init__(self, backend: Backend, context: int) -> None:
         self._backend = backend
@@ -88,7 +88,7 @@ class Watched:
         self.forms = 0
         """First attempts at a plan or a choice, which alone come with a schema."""
         self.folds = 0
-        """Times that the history did not simply grow."""
+        """The times that the history was cut, by the seat's memory or by the context."""
         self._history = ""
 
     async def generate(

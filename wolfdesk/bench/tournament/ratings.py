@@ -1,4 +1,8 @@
-"""Bradley-Terry ratings on Elo's scale, with intervals from resampling whole deals."""
+"""Bradley-Terry ratings on Elo's scale, with a term for the village's advantage.
+
+Intervals come from a Bayesian bootstrap, which reweights whole deals and the prior. One scale assumes that
+whoever beats a stronger player beats a weaker, so ratings compare only across runs of the same schedule.
+"""
 
 import math
 from collections.abc import Mapping
@@ -41,7 +45,7 @@ class RatingFit:
         self._widening = student(max(len(table), 5) - 1) / NORMAL.inv_cdf(1 - ALPHA / 2)
 
     def contrast(self, weights: Floats, origin: float = 0.0) -> Statistic:
-        """Nothing, where no chain of games links those who are compared."""
+        """A weighted sum of the ratings. It has no value if no chain of games links those compared."""
         if not np.allclose(self._known @ weights, weights, atol=1e-6):
             return Statistic(None)
         value = float(self._best @ weights)
@@ -53,7 +57,7 @@ class RatingFit:
 @dataclass(frozen=True)
 class Ratings:
     overall: dict[int, Statistic]
-    """For those who have met another in both games of a deal."""
+    """The ratings of those who have met another in both games of a deal."""
     village: dict[int, Statistic]
     werewolves: dict[int, Statistic]
     gaps: dict[Pair, Statistic]
@@ -61,6 +65,11 @@ class Ratings:
 
 
 def ratings(standings: Standings) -> Ratings:
+    """Overall ratings, and ratings by side.
+
+    The latter need a third contestant or self-play: two alone cannot tell a strong village from weak
+    werewolves.
+    """
     plan, size = standings.plan, len(standings.plan.entrants)
     scores = {}
     for one, other in plan.matchups:

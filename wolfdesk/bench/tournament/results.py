@@ -11,15 +11,17 @@ from pydantic import BaseModel, Field
 
 from wolfdesk.bench.estimates import Floats, Sample
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.settings.tournament import Draws
+from wolfdesk.bench.tournament.failure import WordedFailure
 from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
-from wolfdesk.bench.tournament.settings import Draws
 from wolfdesk.bench.tournament.tallies import Tally
+from wolfdesk.errors import Message
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.library.store import GameId
 
 WON = "won"
-"""A key beside those of a tally: the side's score, with draws settled."""
+"""The key, beside those of a tally, of the side's score with draws settled."""
 
 
 class GameResult(BaseModel, frozen=True):
@@ -28,25 +30,32 @@ class GameResult(BaseModel, frozen=True):
     deal: int = Field(ge=0)
     matchup: Pair
     game: GameId | None = None
-    """In the run's library. A failed game is kept too, as far as it got."""
+    """The id in the run's library. A failed game is kept too, as far as it got."""
     failure: str = ""
+    """The cause in English. It is empty for a game that was played to its end."""
+    failure_ja: str = ""
+    """The cause in Japanese, where that was known."""
     score: float = 0.0
     tallies: tuple[Tally, Tally] = ({}, {})
     seconds: float = 0.0
     memory: int = 0
     clock: float = 0.0
-    """The seconds that the run had taken by then, over all its sittings."""
+    """The seconds that the run had taken by then, over all its sessions."""
+
+    @property
+    def cause(self) -> Message:
+        return WordedFailure(self.failure, self.failure_ja)
 
 
 class ModelsUsed(BaseModel, frozen=True):
     """The models as they were first loaded, which every game of the run must match."""
 
     models: dict[int, ModelUsed]
-    """By their places among the entrants."""
+    """The models by their places among the entrants."""
 
 
 class DealsPlanned(BaseModel, frozen=True):
-    """The run has taken on the deals up to this many, and will finish them whatever the time."""
+    """The number of deals that the run has committed to, and will finish whatever the time."""
 
     deals: int
 
@@ -63,12 +72,12 @@ _ROWS: dict[str, type[Row]] = {
 def rows(run: Run) -> Iterator[Row]:
     for key, data in run.results():
         schema: Any = _ROWS.get(key.partition("/")[0], GameResult)
-        yield validated(schema, data, f"Run {run.id} is damaged at {key}")
+        yield validated(schema, data, Message("bench.damaged_at", run=run.id, place=key))
 
 
 @dataclass(frozen=True)
 class TallyKey:
-    """Whose tallies: a contestant's, against one opponent or any other, on one side or both."""
+    """Selects tallies: a contestant's, against one opponent or any other, on one side or both."""
 
     contestant: int
     opponent: int | None = None
@@ -76,7 +85,7 @@ class TallyKey:
 
 
 class Standings:
-    """It holds four numbers for each tally of a game, and no game."""
+    """The tallies of all a run's games, at four numbers for each, with no game in memory."""
 
     def __init__(self, plan: TournamentPlan, stored: Iterable[Row]) -> None:
         self.plan = plan
@@ -95,8 +104,8 @@ class Standings:
                 case GameResult():
                     self._add(row)
 
-    def sample(self, key: str, *seen: TallyKey, culprits: bool = False) -> Sample:
-        """The sum over all that are given. With `culprits`, its games are only those in which it happened."""
+    def sample(self, key: str, *whose: TallyKey, culprits: bool = False) -> Sample:
+        """The sum of the selected tallies. With `culprits`, its games are only those with a count above 0."""
         parts = [
             np.frombuffer(column, np.float32).reshape(-1, 4)
             for (contestant, opponent, hostile), column in self._columns.get(key, {}).items()
@@ -104,7 +113,7 @@ class Standings:
                 contestant == each.contestant
                 and (opponent != contestant if each.opponent is None else opponent == each.opponent)
                 and each.hostile in (None, hostile)
-                for each in seen
+                for each in whose
             )
         ]
         deal, game, count, total = np.concatenate(parts or [np.empty((0, 4), np.float32)]).T
@@ -114,12 +123,12 @@ class Standings:
         )
 
     def scores(self, village: int, werewolves: int) -> Floats:
-        """The village's in each deal, or NaN where the game is missing."""
+        """The village's score in each deal, or NaN where the game is missing."""
         won = self.sample(WON, TallyKey(village, werewolves, hostile=False))
         return np.where(won.totals > 0, won.counts, np.nan)
 
     def duplicates(self, one: int, other: int) -> Floats:
-        """The first's points from each deal's two games, from 0 to 2, or NaN unless both were played."""
+        """`one`'s points from each deal's two games, from 0 to 2, or NaN unless both were played."""
         return self.scores(one, other) + 1 - self.scores(other, one)
 
     def fixture(self, game: GameId) -> tuple[int, Pair]:

@@ -1,4 +1,4 @@
-"""What is counted in one finished game, for each of its two contestants."""
+"""The counts in one finished game, for each of its two contestants."""
 
 import math
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ class Measure(StrEnum):
 
 
 Tally: TypeAlias = dict[str, tuple[float, float]]
-"""So many, out of so many."""
+"""A count and its total, by key."""
 _Count: TypeAlias = tuple[Seat, str, float, float]
 
 
@@ -61,7 +61,7 @@ def is_hostile(record: View, seat: Seat) -> bool:
 
 
 def village_score(record: View) -> float:
-    """1, 0, or a half for a draw.
+    """The village's score: 1, 0, or a half for a draw.
 
     In one night a thief can change sides and a tanner has none, so the winner is the contestant that won with
     the larger share of its seats. Over several days that is simply the winning side.
@@ -74,7 +74,7 @@ def village_score(record: View) -> float:
 
 
 def tallies(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> tuple[Tally, Tally]:
-    """The village's, then the werewolves'. `forms` and `folds` are what each model's seat was seen to do."""
+    """The village's tally, then the werewolves'. `forms` and `folds` are the counts of `Watched`."""
     sides: tuple[Tally, Tally] = ({}, {})
     for seat, key, count, out_of in (*_outcomes(record), *_ballots(record), *_drafts(record, forms, folds)):
         side = sides[is_hostile(record, seat)]
@@ -101,7 +101,7 @@ def _outcomes(record: View) -> Iterator[_Count]:
 
 
 def _ballots(record: View) -> Iterator[_Count]:
-    """Only a day's first ballot, in which everybody votes and anybody may be named."""
+    """Counts from each day's first ballot, the only one in which everybody votes and may be named."""
     cards, alive, book = record.board.cards, list(record.header.seats), None
     for index, event in enumerate(record.events):
         if isinstance(event, ev.PhaseBegan):

@@ -22,9 +22,12 @@ class Comparison:
     leader: int
     trailer: int
     p: float
-    """Corrected for all the pairs that were judged."""
+    """The p-value, corrected for all the pairs that were judged."""
     more_games: int | None
-    """For the whole run, if the lead is as large as it looks. None if it is settled, or there is no lead."""
+    """The further games that the run needs if the lead is as large as it looks: an order of magnitude.
+
+    None if the pair is settled, or there is no lead.
+    """
 
     @property
     def settled(self) -> bool:
@@ -48,9 +51,9 @@ def verdicts(standings: Standings) -> list[Comparison]:
 
 
 def lead(points: Mapping[Pair, Floats], one: int, other: int) -> Floats:
-    """How many more games the first won in each deal: between the two, and against the opponents they share.
+    """How many more games `one` won in each deal, against `other` and against the opponents they share.
 
-    If they are equally strong, each of these is as likely to have the other sign.
+    If the two are equally strong, each lead is as likely to have the other sign.
     """
     shared = [third for first, third in points if first == one and (other, third) in points]
     parts = [points[one, third] - points[other, third] for third in shared]
@@ -61,7 +64,7 @@ def lead(points: Mapping[Pair, Floats], one: int, other: int) -> Floats:
 
 
 def sign_flip(leads: Floats) -> float:
-    """How often a coin for each deal's sign would give so large a total, a tie counting half (the mid-p)."""
+    """The sign-flip test's mid-p: how often random signs give so large a total, a tie counting half."""
     halves = np.rint(2 * leads[leads != 0]).astype(int)
     if len(halves) > _EXACT_UP_TO:
         return 2 * NORMAL.cdf(-abs(int(halves.sum())) / math.sqrt(int(halves @ halves)))
@@ -82,7 +85,7 @@ def holm(ps: Mapping[K, float]) -> dict[K, float]:
 
 
 def deals_needed(ahead: float, spread: float, comparisons: int = 1) -> int | None:
-    """To show a mean lead of this size four times in five, where one deal has this standard deviation."""
+    """The deals needed to show a mean lead of `ahead` with `POWER`. `spread` is one deal's deviation."""
     if abs(ahead) < 1e-9:
         return None
     errors = NORMAL.inv_cdf(1 - ALPHA / 2 / comparisons) + NORMAL.inv_cdf(POWER)

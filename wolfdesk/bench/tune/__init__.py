@@ -1,8 +1,13 @@
-"""Tuning: a model revises a playbook from lost games, and the revision is kept only if it wins more."""
+"""Tuning: a model revises a playbook from lost games, and the revision is kept only if it wins more.
 
-from wolfdesk.bench.tune.plan import begin
+Every attempt starts from the original, and the first that is better ends the run. Its gain tends to be
+overstated, and is shown only for that model, village and language.
+"""
+
+from wolfdesk.bench.settings.tune import TuneSettings
 from wolfdesk.bench.tune.reporting import report
-from wolfdesk.bench.tune.running import downloads, resume
-from wolfdesk.bench.tune.settings import TuneSettings
+from wolfdesk.bench.tune.running import TuneRunner
 
 __all__ = ["TuneSettings", "begin", "downloads", "report", "resume"]
+
+begin, downloads, resume = TuneRunner.begin, TuneRunner.downloads, TuneRunner.resume

@@ -11,8 +11,8 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.view import Language
 
 
-def shelve(wanted: Path, language: Language, texts: Mapping[str, str]) -> Path:
-    """If the name has been taken since the run began, the folder gets a number after it."""
+def write_playbooks(wanted: Path, language: Language, texts: Mapping[str, str]) -> Path:
+    """Returns the folder that was written: `wanted`, with a number after it if that name has been taken."""
     files = {Path(language, Path(name).name): text.encode() for name, text in texts.items()}
     try:
         wanted.parent.mkdir(parents=True, exist_ok=True)
@@ -25,9 +25,7 @@ def shelve(wanted: Path, language: Language, texts: Mapping[str, str]) -> Path:
                 _write(folder, files)
                 break
     except OSError as error:
-        raise WolfdeskError(
-            f"A revision is better, but {wanted} cannot be written: {error.strerror}. Mend that."
-        ) from error
+        raise WolfdeskError("tune.cannot_write", folder=wanted, error=error) from error
     return folder
 
 

@@ -1,23 +1,25 @@
 """A tuning run with every default filled in and every playbook read."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from wolfdesk.bench import tournament
-from wolfdesk.bench.runs import Run
-from wolfdesk.bench.tournament.plan import Entrant, TournamentPlan, plan_for
-from wolfdesk.bench.tune.settings import TuneSettings
+from wolfdesk.bench.plan import RunPlan, is_bot
+from wolfdesk.bench.settings.tournament import Contestant, TournamentSettings
+from wolfdesk.bench.settings.tune import TuneSettings
+from wolfdesk.bench.tournament import plan as tournament
+from wolfdesk.bench.tournament.plan import Entrant, TournamentPlan
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
-from wolfdesk.game.holder import Assist
+from wolfdesk.game.holder import Assist, ModelUsed
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
 from wolfdesk.inference.machine import existing
-from wolfdesk.inference.models.catalogue import BOTS, Catalogue
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.paths import ASSETS
 from wolfdesk.players.model.playbook import for_rules
@@ -26,16 +28,16 @@ EVERYONE = "everyone"
 PLAYER, REVISER = 0, 1
 """Places among the entrants of `TunePlan.games`."""
 STUDY = 20
-"""Unless the run is small."""
+"""The default number of games to learn from, unless the run has fewer deals."""
 
 
-class TunePlan(BaseModel, frozen=True):
+class TunePlan(RunPlan, frozen=True):
     version: Literal[1] = 1
     games: TournamentPlan
-    """Its deals are those of one test, and its hours those of the whole run."""
+    """The plan of the games. Its deals are those of one test, and its hours those of the whole run."""
     roles: tuple[str, ...] = Field(min_length=1)
     chosen: bool
-    """The user gave the roles, in this order."""
+    """Whether the user gave the roles, in this order."""
     attempts: int = Field(ge=1)
     study: int = Field(ge=1)
     into: Path | None
@@ -44,15 +46,21 @@ class TunePlan(BaseModel, frozen=True):
     def player(self) -> Entrant:
         return self.games.entrants[PLAYER]
 
+    @property
+    def title(self) -> str:
+        return self.player.name
+
+    def entries(self, recorded: Mapping[int, ModelUsed]) -> dict[int, Entry]:
+        return self.games.entries(recorded)
+
     def file(self, role: str) -> str:
         return for_rules(role, self.games.header.village) + ".md"
 
 
-def begin(settings: TuneSettings, own_language: Language | None = None) -> Run:
-    """A run with nothing done yet, for `resume`. All that can be checked without a model is checked."""
-    games = _games(settings, Catalogue.load(), own_language)
+def plan_for(settings: TuneSettings, own_language: Language | None = None) -> TunePlan:
+    games = _games(settings, own_language)
     village = games.header.village
-    plan = TunePlan(
+    return TunePlan(
         games=games,
         roles=_roles(settings.roles, village),
         chosen=bool(settings.roles),
@@ -60,31 +68,21 @@ def begin(settings: TuneSettings, own_language: Language | None = None) -> Run:
         study=settings.study or min(STUDY, max(2, games.deals or STUDY)),
         into=settings.into and _vacant(settings.into.absolute()),
     )
-    return Run.create("tune", plan.player.name, plan.model_dump(mode="json"))
 
 
-def plan_of(run: Run) -> TunePlan:
-    return run.plan(TunePlan)
-
-
-def _games(settings: TuneSettings, catalogue: Catalogue, own_language: Language | None) -> TournamentPlan:
-    player = tournament.Contestant.parse(settings.model or catalogue.default().name)
-    reviser = tournament.Contestant(model=settings.reviser or player.model)
+def _games(settings: TuneSettings, own_language: Language | None) -> TournamentPlan:
+    player = Contestant.parse(settings.model or Catalogue.load().default().name)
+    reviser = Contestant(model=settings.reviser or player.model)
     for each in (player, reviser):
-        if fold(each.model).partition(":")[0].strip() in BOTS:
-            raise WolfdeskError(
-                f"{each.model} is a bot, which neither reads nor writes playbooks. Give a model from "
-                "`wolfdesk models`."
-            )
+        if is_bot(each.model):
+            raise WolfdeskError("tune.bot", model=each.model)
     if player.playbooks and settings.playbooks:
-        raise WolfdeskError("The playbooks are given twice: after the model, and by themselves. Keep one.")
+        raise WolfdeskError("tune.playbooks_twice")
     if (assist := player.assist or settings.assist) not in (Assist.MEMO, Assist.COACH):
-        raise WolfdeskError(f"With assist {assist}, a model reads no playbooks. Use memo or coach.")
+        raise WolfdeskError("tune.playbooks_unread", assist=assist)
     player = player.model_copy(update={"playbooks": player.playbooks or settings.playbooks})
-    shared = settings.model_dump(include=set(tournament.TournamentSettings.model_fields))
-    games = plan_for(
-        tournament.TournamentSettings(contestants=(player, reviser), **shared), catalogue, own_language
-    )
+    shared = settings.model_dump(include=set(TournamentSettings.model_fields))
+    games = tournament.plan_for(TournamentSettings(contestants=(player, reviser), **shared), own_language)
     first, second = games.entrants
     # The shipped ones too, so that the folder that is written is the very set that was tested.
     shipped = sorted((ASSETS / "playbooks" / games.header.language).glob("*.md"))
@@ -101,21 +99,21 @@ def _roles(typed: tuple[str, ...], village: Village) -> tuple[str, ...]:
     for name in typed:
         if name not in names:
             raise WolfdeskError(
-                f"The village {village.name} has no playbook for {name[:40]!r}. "
-                f"Choose from {', '.join((*dealt, EVERYONE))}."
+                "tune.no_such_playbook",
+                village=village.name,
+                role=name[:40],
+                roles=", ".join((*dealt, EVERYONE)),
             )
     return tuple(dict.fromkeys(names[name] for name in typed)) or tuple(dealt)
 
 
 def _vacant(folder: Path) -> Path:
     if os.path.lexists(folder):
-        raise WolfdeskError(
-            f"{folder} exists, and a revision is never written over anything. Name a new one."
-        )
+        raise WolfdeskError("tune.folder_exists", folder=folder)
     try:
         above = existing(folder)
     except OSError as error:
-        raise WolfdeskError(f"Cannot make {folder}: {error.strerror}. Choose another place.") from error
+        raise WolfdeskError("tune.cannot_make", folder=folder, error=error) from error
     if not (above.is_dir() and os.access(above, os.W_OK)):
-        raise WolfdeskError(f"Cannot make {folder}, since {above} takes no new folder. Choose another place.")
+        raise WolfdeskError("tune.parent_not_writable", folder=folder, parent=above)
     return folder

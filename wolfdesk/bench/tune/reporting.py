@@ -28,7 +28,7 @@ from wolfdesk.bench.tournament.reporting.costs import settings_section
 from wolfdesk.bench.tournament.reporting.strength import failures_section
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
-from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, plan_of
+from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, TunePlan
 from wolfdesk.bench.tune.results import (
     WORTH_FINDING,
     Attempt,
@@ -52,7 +52,7 @@ class _TuneReport(ReportWording):
     def __init__(self, run: Run, language: Language) -> None:
         super().__init__(phrases(language, "tune"))
         self._run, self._language = run, language
-        self._plan = plan = plan_of(run)
+        self._plan = plan = run.plan(TunePlan)
         self._saved = saved = TuneResults(run, plan)
         self._standings = saved.standings
         self._standings.models = saved.models
@@ -136,8 +136,8 @@ class _TuneReport(ReportWording):
                     name,
                     self._plan.file(attempt.role),
                     Figure(2 * attempt.count, style=NumberFormat.WHOLE),
-                    Figure(*share(new), evidence=self._writer.behind(name, new)),
-                    Figure(*share(old), evidence=self._writer.behind(self._writer.names[PLAYER], old)),
+                    Figure(*share(new), evidence=self._writer.evidence(name, new)),
+                    Figure(*share(old), evidence=self._writer.evidence(self._writer.names[PLAYER], old)),
                     gains[-1][1],
                     Figure(verdict.p if verdict else None, style=NumberFormat.FINE),
                     self.say("verdict", _word(verdict)),

@@ -14,6 +14,7 @@ from wolfdesk.bench.tournament.results import GameResult, ModelsUsed, Standings
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip
 from wolfdesk.bench.tune.plan import PLAYER, TunePlan
 from wolfdesk.bench.tune.revision import Revision
+from wolfdesk.errors import Message
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.library.store import GameId
@@ -23,10 +24,10 @@ WORTH_FINDING = 0.1
 
 
 class Attempt(BaseModel, frozen=True):
-    """Saved before its first game, so the size of its test never depends on how the test is going."""
+    """One revision and its test. It is saved before any game, so results cannot sway the test's size."""
 
     number: int
-    """From 1. It is also the revision's place in a matchup, where the original's is 0."""
+    """The attempt's number, from 1. It is also the revision's place in a matchup; the original's is 0."""
     role: str
     read: tuple[GameId, ...]
     prompt: str
@@ -34,7 +35,7 @@ class Attempt(BaseModel, frozen=True):
     revision: Revision | None
     first: int
     count: int
-    """Its deals, which no other attempt and no game that the reviser read has."""
+    """The test has `count` deals from `first`, which no other attempt and no studied game has."""
     clock: float
 
     @property
@@ -43,15 +44,15 @@ class Attempt(BaseModel, frozen=True):
 
 
 class AttemptEnded(BaseModel, frozen=True):
-    """An attempt is over."""
+    """The record that an attempt is over."""
 
     number: int
     folder: Path | None = None
-    """Where its revision was written, if it was better."""
+    """The folder to which the revision was written, if it was better."""
 
 
 class TuneResults:
-    """All that a run has saved."""
+    """All that a tuning run has saved."""
 
     def __init__(self, run: Run, plan: TunePlan) -> None:
         self.models: dict[int, ModelUsed] = {}
@@ -72,7 +73,7 @@ class TuneResults:
 
     def _results(self, run: Run) -> Iterator[GameResult]:
         for key, data in run.results():
-            source = f"Run {run.id} is damaged at {key}"
+            source = Message("bench.damaged_at", run=run.id, place=key)
             match key.partition("/")[0]:
                 case "models":
                     self.models = validated(ModelsUsed, data, source).models
@@ -93,9 +94,9 @@ class RevisionTest:
     gain: float
     """The revision's win rate less the original's."""
     p: float
-    """Corrected for every attempt that the run may make, made or not."""
+    """The p-value, corrected for every attempt that the run may make, made or not."""
     games_needed: int
-    """For a new test to show the gain or, where there is none, one of `WORTH_FINDING`."""
+    """The games that a new test needs to show the gain or, where there is none, one of `WORTH_FINDING`."""
 
     @property
     def better(self) -> bool:
@@ -115,7 +116,11 @@ def leads_of(attempt: Attempt, standings: Standings) -> Floats:
 
 
 def judge(leads: Floats, attempts: int) -> RevisionTest:
-    """The two-sided mid-p is never below the exact one-sided p, so a no-op passes at most `ALPHA` of runs."""
+    """Tests a revision by the sign-flip test, with Bonferroni's correction for `attempts`.
+
+    The two-sided mid-p is never below the exact one-sided p, so a revision that changes nothing passes in at
+    most `ALPHA` of runs.
+    """
     ahead, spread = float(leads.mean()), math.sqrt(float(leads @ leads) / len(leads))
     if ahead <= 0:
         # A few deals say little of the spread, so it is that of two tossed coins, the widest there is.
@@ -127,5 +132,5 @@ def judge(leads: Floats, attempts: int) -> RevisionTest:
 
 
 def fewest_deals(attempts: int) -> int:
-    """In fewer, a revision that won every game would not pass."""
+    """The fewest deals in which a revision that won every game would pass."""
     return math.floor(math.log2(attempts / ALPHA)) + 1

@@ -23,7 +23,7 @@ MOST_GAMES = 6
 MOST_TOKENS = 16_000
 REPLY_TOKENS = 640
 _SPEECH_LENGTHS = (400, 100, 0)
-"""Characters of each speech, where a game does not fit with more."""
+"""The characters kept of each speech, tried in turn until a game fits."""
 _OWNER = "reviser"
 
 
@@ -31,10 +31,10 @@ _OWNER = "reviser"
 class ProposedRevision:
     revision: Revision | None
     refusals: tuple[str, ...]
-    """Why each draft before it was refused."""
+    """The reason for refusing each earlier draft."""
     read: tuple[GameId, ...]
     prompt: str
-    """The last."""
+    """The last prompt that was sent."""
 
 
 def losers(record: View, role: str) -> list[Seat]:
@@ -56,7 +56,7 @@ class Reviser:
     async def propose(
         self, lost: Iterable[tuple[GameId, View]], earlier: Sequence[Revision], seed: int
     ) -> ProposedRevision:
-        """`earlier` are revisions of this playbook that were not shown to be better."""
+        """Asks for up to `DRAFTS` drafts. `earlier` are this playbook's revisions that did not pass."""
         model, refusals, revision = self._model, list[str](), None
         sampling = Sampling(model.temperature, model.top_p, model.repetition_penalty, model.thinking)
         first, read = self._fitted(lost, earlier)
@@ -83,7 +83,7 @@ class Reviser:
     def _fitted(
         self, lost: Iterable[tuple[GameId, View]], earlier: Sequence[Revision]
     ) -> tuple[Prompt, tuple[GameId, ...]]:
-        """With as many whole games as fit. Only the first is shortened to make it fit."""
+        """The prompt with as many whole games as fit, and their ids. Only the first is shortened to fit."""
         backend = self._backend
         prompt = Prompt(backend.defuse(self._rules()), "", backend.defuse(self._task(earlier)), _OWNER)
         longest = self._say("again", reason=max(self._words["refusal"].values(), key=len))
@@ -100,10 +100,7 @@ class Reviser:
             if len(read) == MOST_GAMES:
                 break
         if not read:
-            raise WolfdeskError(
-                f"{self._model.name} cannot read the playbook and one game in its context of "
-                f"{backend.context:,} tokens. Start a new run with a larger model as --reviser."
-            )
+            raise WolfdeskError("tune.context_too_small", name=self._model.name, context=backend.context)
         return prompt, tuple(read)
 
     def _rules(self) -> str:

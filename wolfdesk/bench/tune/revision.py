@@ -21,17 +21,17 @@ from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 MOST_EDITS = 3
 LONGEST_PLAYBOOK = 4000
-"""Characters. Every prompt carries its advice, so run after run must not make it grow without end."""
+"""The most characters. Every prompt carries the advice, so it must not grow with run after run."""
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _WHOLE_SENTENCES = re.compile(r".*[.!?。！？]")
 
 
 class RefusedError(Exception):
-    """Its argument is a key of the table `refusal` in `tune.toml`."""
+    """A reply that cannot be used. Its argument is a key of the table `refusal` in `tune.toml`."""
 
 
 class Change(BaseModel, frozen=True):
-    """One piece of advice that goes, or one that comes."""
+    """One piece of advice that is added or removed."""
 
     added: bool
     when: str
@@ -69,13 +69,13 @@ class Original:
         self._header, self._text = header, text
         self._words = phrases(header.language, "tune")
         self.longest: int = self._words["limit"]["advice"]
-        """The characters in one piece of advice."""
+        """The most characters in one piece of advice."""
         notes = enumerate(_parsed(text))
         self.items = [Item(number, note.when, each) for number, note in notes for each in note.alternatives]
 
     @property
     def situations(self) -> list[str]:
-        """Its own headings, and every situation that takes no role."""
+        """The playbook's own headings, and every situation that takes no role."""
         plain = phrases(self._header.language, "prompt")["situation"].values()
         own = (self.heading(item.when) for item in self.items)
         return list(dict.fromkeys((*(each for each in plain if "{" not in each), *own)))
@@ -164,14 +164,14 @@ class Original:
             yield Change(added=added, when=self.heading(item.when), advice=item.advice)
 
     def _comments(self) -> list[tuple[int, str]]:
-        """The original's, each with the number of pieces of advice above it."""
+        """The original's comments, each with the number of pieces of advice above it."""
         return [
             (sum(len(note.alternatives) for note in _parsed(self._text[: found.start()])), found[0])
             for found in _COMMENT.finditer(self._text)
         ]
 
     def _written(self, items: Mapping[int, Item], comments: Sequence[tuple[int, str]] = ()) -> str:
-        """`items` go by their numbers, so that a comment stays above the advice that followed it."""
+        """The playbook's text. `items` keep their numbers, so that a comment stays above the same advice."""
         title = re.match(r"\s*([#＃](?![#＃]).*)", _COMMENT.sub("", self._text))
         lines, last, passed = [title[1].strip()] if title else [], None, 0
         for number, item in sorted(items.items()):
@@ -188,7 +188,7 @@ def _gist(item: Item) -> tuple[tuple[Condition, ...], str]:
 
 
 def _understood(reply: str) -> _Reply:
-    """A server may ignore the schema, and put reasoning or a code fence around the JSON."""
+    """Parses a reply. A server may ignore the schema, and put reasoning or a code fence around the JSON."""
     text = THOUGHT_CLOSES.split(reply)[-1][:LONGEST_REPLY]
     try:
         return _Reply.model_validate(json.loads(text[text.index("{") : text.rindex("}") + 1]))

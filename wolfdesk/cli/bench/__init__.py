@@ -2,13 +2,13 @@
 
 import typer
 
-from wolfdesk.cli.bench import cluster, probes, runs, speed, tournament, tune
+from wolfdesk.bench.kinds import KINDS
+from wolfdesk.cli.bench import cluster, runs
+from wolfdesk.cli.bench.new_run import command_for
 
 app = typer.Typer(help="Benchmark models.", no_args_is_help=True, rich_markup_mode=None)
-app.command()(tournament.tournament)
-app.command()(probes.probes)
-app.command()(speed.speed)
-app.command()(tune.tune)
+for kind, settings_type in KINDS.items():
+    app.command(kind, help=settings_type.purpose)(command_for(settings_type))
 app.command()(runs.resume)
 app.command()(runs.repeat)
 app.command()(runs.report)

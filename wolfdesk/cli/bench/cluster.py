@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from wolfdesk.bench.settings.tournament import MOST_PARALLEL
 from wolfdesk.cli.bench.run_benchmark import say
 from wolfdesk.cli.options import number, option
 from wolfdesk.errors import WolfdeskError
@@ -36,10 +37,9 @@ def worker(
 ) -> None:
     """Play a scheduler's games, with the models kept loaded."""
     from wolfdesk.bench.tournament.cluster import Address, serve_worker
-    from wolfdesk.bench.tournament.settings import MOST_PARALLEL
 
     if parallel is not None and not 1 <= parallel <= MOST_PARALLEL:
-        raise WolfdeskError(f"--parallel takes a number from 1 to {MOST_PARALLEL}.")
+        raise WolfdeskError("cluster.bad_parallel", most=MOST_PARALLEL)
     theirs = Address.parse(address)
     own = Address.parse(listen, 0, theirs.tls)
     asyncio.run(

@@ -5,29 +5,36 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AsyncExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from wolfdesk.atomic_write import refuse_own_file
+from wolfdesk.bench.kinds import KINDS, kind_of
+from wolfdesk.bench.progress import OnProgress, RunProgress
 from wolfdesk.cli.downloads import fetch
-from wolfdesk.cli.options import Lang
+from wolfdesk.cli.options import Lang, option
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
-    from wolfdesk.bench.progress import OnProgress, RunProgress
     from wolfdesk.bench.report import Report
     from wolfdesk.bench.runs import Run
     from wolfdesk.bench.tournament.cluster import Address
-    from wolfdesk.inference.pool import ModelPool
 
+Cluster = Annotated[
+    str | None, option("Play the games on the workers of this Dask scheduler.", metavar="ADDRESS")
+]
+Outputs = Annotated[
+    list[Path] | None,
+    option("Also write the report to a .html, .csv, .json or .txt file.", "--output", "-o", metavar="FILE"),
+]
 _LOG_EVERY = 10.0
 """Seconds between lines of progress, where there is no terminal to redraw."""
 
@@ -44,33 +51,33 @@ def say(key: str, **fields: object) -> str:
     return one_line(phrases(system_language(), "bench")["terminal"][key].format(**fields))
 
 
-def cluster_at(typed: str | None, kind: str = "tournament") -> "Address | None":
-    """Checked before a run is made."""
+def cluster_at(typed: str | None, kind: str) -> "Address | None":
+    """The address of `--cluster`, checked before a run is made."""
     if typed is None:
         return None
     from wolfdesk.bench.tournament.cluster import Address
 
-    if kind not in ("tournament", "tune"):
-        raise WolfdeskError("Only tournaments and tuning runs use a cluster. Leave out --cluster.")
+    if kind not in KINDS or not KINDS[kind].plays_games:
+        raise WolfdeskError("cluster.wrong_kind")
     address = Address.parse(typed)
     address.security()
     return address
 
 
 def check_outputs(paths: Sequence[Path] | None) -> None:
-    """Before a run begins, not after its night's work."""
+    """Refuses a report's path that cannot be written, before the run's hours are spent."""
     from wolfdesk.bench.report.formats import format_of
 
     for path in paths or ():
         format_of(path)
         refuse_own_file(path)
         if not path.absolute().parent.is_dir():
-            raise WolfdeskError(f"Cannot write {path}: its folder does not exist. Choose another place.")
+            raise WolfdeskError("bench.output_folder_missing", path=path)
         needed = (
             (path, path.resolve().parent) if path.is_file() else (path if path.exists() else path.parent,)
         )
         if path.is_dir() or not all(os.access(each, os.W_OK) for each in needed):
-            raise WolfdeskError(f"Cannot write {path}: it is a folder, or read-only. Choose another place.")
+            raise WolfdeskError("bench.output_not_writable", path=path)
 
 
 def carry_out(
@@ -85,9 +92,7 @@ def carry_out(
     try:
         asyncio.run(_work(run, cluster))
     except WolfdeskError as error:
-        raise WolfdeskError(
-            f"{error} Run {run.id} is saved. Go on with `wolfdesk bench resume {run.id}`."
-        ) from error
+        raise WolfdeskError("bench.run_saved", error=error, run=run.id) from error
     except KeyboardInterrupt:
         typer.echo(f"\n{say('stopped', run=run.id)}", err=True)
         raise
@@ -99,35 +104,24 @@ def carry_out(
 
 
 async def _work(run: "Run", cluster: "Address | None") -> None:
-    from wolfdesk.bench.kinds import kind_of
     from wolfdesk.inference.pool import ModelPool
 
-    kind = kind_of(run)
-    with closing(ModelPool()) as pool:
+    kind, executor = kind_of(run), None
+    async with AsyncExitStack() as stack:
+        pool = stack.enter_context(closing(ModelPool()))
+        await fetch(pool, await kind.downloads(run, pool, cluster=cluster is not None))
         if cluster and run.status != "finished":
-            await _work_on(cluster, run, pool)
-            return
-        await fetch(pool, await kind.downloads(run, pool))
+            from wolfdesk.bench.tournament.cluster import connected
+
+            typer.echo(say("waiting", address=cluster), err=True)
+            executor = await stack.enter_async_context(connected(cluster))
         with _shown_progress() as on_progress:
-            await kind.resume(run, pool, on_progress)
-
-
-async def _work_on(address: "Address", run: "Run", pool: "ModelPool") -> None:
-    from wolfdesk.bench import tournament, tune
-    from wolfdesk.bench.tournament.cluster import connected
-    from wolfdesk.bench.tune.plan import REVISER
-
-    if run.kind == "tune":
-        await fetch(pool, await tune.downloads(run, pool, [REVISER]))
-    typer.echo(say("waiting", address=address), err=True)
-    async with connected(address) as executor:
-        with _shown_progress() as on_progress:
-            await (tune if run.kind == "tune" else tournament).resume(run, pool, on_progress, executor)
+            await kind.resume(run, pool, on_progress, executor)
 
 
 @contextmanager
-def _shown_progress() -> Iterator["OnProgress"]:
-    """A bar on a terminal, and otherwise a line now and then."""
+def _shown_progress() -> Iterator[OnProgress]:
+    """Shows progress as a bar on a terminal, and otherwise as a line now and then."""
     from rich import progress as rich
     from rich.console import Console
 
@@ -136,7 +130,7 @@ def _shown_progress() -> Iterator["OnProgress"]:
     with rich.Progress(*columns, console=Console(stderr=True), transient=True, disable=not drawn) as bar:
         task = bar.add_task("", total=None)
 
-        def show(now: "RunProgress") -> None:
+        def show(now: RunProgress) -> None:
             nonlocal logged
             bar.update(task, completed=now.done, total=now.total, description=_in_words(now))
             if not drawn and time.monotonic() - logged >= _LOG_EVERY:
@@ -146,7 +140,7 @@ def _shown_progress() -> Iterator["OnProgress"]:
         yield show
 
 
-def _in_words(now: "RunProgress") -> str:
+def _in_words(now: RunProgress) -> str:
     parts = (
         say("done" if now.total is None else "done_of", done=now.done, total=now.total),
         now.failed and say("failed", failed=now.failed),
@@ -157,9 +151,9 @@ def _in_words(now: "RunProgress") -> str:
 
 
 def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: Lang | None) -> "Report":
+    """Saves a run's report to `outputs`, and prints it."""
     from rich.console import Console
 
-    from wolfdesk.bench.kinds import kind_of
     from wolfdesk.bench.report import render, save, terminal
 
     made = kind_of(run).report(run, lang.language if lang else system_language())

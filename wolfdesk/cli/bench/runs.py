@@ -5,8 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wolfdesk.cli.bench.options import Cluster, Outputs
-from wolfdesk.cli.bench.run_benchmark import Format, carry_out, check_outputs, cluster_at, publish, say
+from wolfdesk.cli.bench.run_benchmark import (
+    Cluster,
+    Format,
+    Outputs,
+    carry_out,
+    check_outputs,
+    cluster_at,
+    publish,
+    say,
+)
 from wolfdesk.cli.options import AsJson, Lang, option
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.language.phrases import system_language
@@ -56,7 +64,7 @@ def report(
     """Show a run's results so far."""
     check_outputs(output)
     if as_json and format not in (None, Format.JSON):
-        raise WolfdeskError(f"--json and --format {format} ask for two formats. Keep one.")
+        raise WolfdeskError("bench.two_formats", format=format)
     publish(_open(run), Format.JSON if as_json else format, output or (), lang)
 
 
@@ -74,7 +82,7 @@ def runs(as_json: AsJson = False) -> None:
             | (
                 run.manifest.model_dump(mode="json", include={*keys})
                 if isinstance(run, Run)
-                else dict.fromkeys(keys) | {"problem": run.problem}
+                else dict.fromkeys(keys) | {"problem": str(run.problem)}
             )
             for run in found
         ]
@@ -103,9 +111,7 @@ def keep(
         try:
             found = theirs.find(game)
         except WolfdeskError as error:
-            raise WolfdeskError(
-                f"Run {opened.id} has no game {game[:40]!r}. Its report has the numbers."
-            ) from error
+            raise WolfdeskError("bench.no_such_game", run=opened.id, game=game[:40]) from error
         print(say("kept", game=own.add(theirs.load(found))[0]))
 
 

@@ -8,36 +8,29 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 
+from wolfdesk.bench.kinds import KINDS
 from wolfdesk.inference.models.inventory import Inventory
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.bench.forms.form import Begin, RunForm
-from wolfdesk.ui.bench.forms.probes import ProbesForm
-from wolfdesk.ui.bench.forms.speed import SpeedForm
-from wolfdesk.ui.bench.forms.tournament import TournamentForm
-from wolfdesk.ui.bench.forms.tune import TuneForm
 from wolfdesk.ui.controls import Button, row
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.file_dialogs import TOML, ask_which
 from wolfdesk.ui.models.base_dialog import BaseDialog
 
-FORMS: tuple[type[RunForm], ...] = (ProbesForm, TournamentForm, TuneForm, SpeedForm)
-
 
 class NewRun(BaseDialog):
     begun = Signal(object)
-    """A `Run` with nothing done yet."""
+    """Emitted with the new `Run`, which has nothing done yet."""
 
     def __init__(self, app: AppContext, survey: Inventory) -> None:
         super().__init__(app, app.say("bench_form.title"), 1000)
         say = self.say
         self._survey = survey
-        self._kinds = {form.kind: form for form in FORMS}
         self._built: dict[str, tuple[RunForm, QScrollArea]] = {}
         self._pages = QStackedWidget()
         self._pages.setFixedHeight(min(520, app.window.height() - 240))
         self.tabs = {
-            kind: Button(say(f"bench_{kind}.name"), partial(self.turn_to, kind), "leaf")
-            for kind in self._kinds
+            kind: Button(say(f"bench_{kind}.name"), partial(self.turn_to, kind), "leaf") for kind in KINDS
         }
         for tab in self.tabs.values():
             tab.setCheckable(True)
@@ -47,7 +40,7 @@ class NewRun(BaseDialog):
         self.start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
         self.lay_out(tabs, self._pages, buttons=[self.file, self.start])
         last = str(app.preferences.value("bench/kind", ""))
-        self.turn_to(last if last in self._kinds else FORMS[0].kind)
+        self.turn_to(last if last in KINDS else next(iter(KINDS)))
         self.start.setFocus()
 
     def turn_to(self, kind: str) -> None:
@@ -55,19 +48,19 @@ class NewRun(BaseDialog):
             scroller = QScrollArea(widgetResizable=True)
             scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            scroller.setWidget(form := self._kinds[kind](self.app, self._survey))
+            scroller.setWidget(form := RunForm(self.app, self._survey, KINDS[kind]))
             self._pages.addWidget(scroller)
             self._built[kind] = form, scroller
             self._keep_buttons_last()
         self.form, page = self._built[kind]
         self._pages.setCurrentWidget(page)
-        self.file.setVisible(self.form.takes_files)
+        self.file.setVisible(bool(KINDS[kind].example))
         for each, tab in self.tabs.items():
             tab.setChecked(each == kind)
         self.tell("")
 
     def _keep_buttons_last(self) -> None:
-        """A form that is built later joins the end of the tab order."""
+        """Moves the buttons to the end of the tab order, where a newly built form has been added."""
         last: QWidget | None = self.previousInFocusChain()
         while last and not last.focusPolicy() & Qt.FocusPolicy.TabFocus:
             last = last.previousInFocusChain()

@@ -1,4 +1,4 @@
-"""The commands of docs/cluster.md, as processes on loopback."""
+"""The commands of docs/reference/benchmarks.md, as processes on loopback."""
 
 import asyncio
 import signal

@@ -139,13 +139,13 @@ def test_an_edited_shipped_playbook_makes_another_build(tmp_path, monkeypatch):
 
 async def test_a_model_in_a_folder_must_have_the_same_weights(tmp_path):
     (tmp_path / "model.safetensors").write_bytes(b"one")
-    terms = worker.WorkerRequirements(
+    requirements = worker.WorkerRequirements(
         (Entry(name="a", model=str(tmp_path)).model_dump(),), (weights(tmp_path),), 5
     )
     (tmp_path / "model.safetensors").write_bytes(b"other")
     host = worker._WorkerState(1)
     with pytest.raises(WolfdeskError, match="differs from this machine's"):
-        await host.serve(terms, None)
+        await host.serve(requirements, None)
     host.close()
 
 
@@ -165,7 +165,7 @@ async def test_no_scheduler_and_no_worker_are_each_named(cluster):
         closed.bind(("127.0.0.1", 0))
         cluster.address = Address(*closed.getsockname())
         with pytest.raises(WolfdeskError, match="No scheduler answers"):
-            await cluster.carry_out(begun("random", "random"), patience=1)
+            await cluster.carry_out(begun("random", "random"), patience=0.2)
     await cluster.scheduler()
     with pytest.raises(WolfdeskError, match="has had no worker"):
         await cluster.carry_out(begun("random", "random"), patience=2)
@@ -176,7 +176,7 @@ async def test_no_scheduler_and_no_worker_are_each_named(cluster):
 @pytest.mark.skipif(not shutil.which("openssl"), reason="the certificate is made with openssl")
 async def test_tls_lets_in_only_those_with_the_certificate(cluster, home):
     def certify():
-        doc = (Path(__file__).parents[4] / "docs" / "cluster.md").read_text(encoding="utf-8")
+        doc = (Path(__file__).parents[4] / "docs/reference/benchmarks.md").read_text(encoding="utf-8")
         command = next(line for line in doc.splitlines() if line.startswith("openssl "))
         (home / "cluster").mkdir(parents=True, exist_ok=True)
         subprocess.run(command.split(), cwd=home / "cluster", check=True, capture_output=True)
@@ -192,7 +192,7 @@ async def test_tls_lets_in_only_those_with_the_certificate(cluster, home):
     for tls in (True, False):
         cluster.address = Address("127.0.0.1", cluster.address.port, tls)
         with pytest.raises(WolfdeskError, match="No scheduler answers"):
-            await cluster.carry_out(begun("random", "random"), patience=1)
+            await cluster.carry_out(begun("random", "random"), patience=0.2)
 
 
 @pytest.mark.parametrize("typed", ["0.0.0.0", "[::]:8786", "tcp://studio.local"])

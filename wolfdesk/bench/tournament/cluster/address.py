@@ -1,4 +1,4 @@
-"""Where a part of a cluster is, and the certificate that it takes to get in."""
+"""The address of a scheduler or a worker, and the certificate for TLS."""
 
 import ipaddress
 import re
@@ -23,10 +23,7 @@ def distributed() -> Any:
     try:
         return import_module("distributed")
     except ImportError as error:
-        raise WolfdeskError(
-            "A cluster needs Dask, which is not installed, and which the app does not carry. In a copy of "
-            "Wolfdesk's source, run `pip install '.[cluster]'`, and use the `wolfdesk` that it installs."
-        ) from error
+        raise WolfdeskError("cluster.no_dask") from error
 
 
 @dataclass(frozen=True)
@@ -37,12 +34,10 @@ class Address:
 
     @classmethod
     def parse(cls, typed: str, port: int = PORT, tls: bool = False) -> Self:
-        """`port` and `tls` are for an address that leaves them out."""
+        """Reads an address as it is typed. `port` and `tls` are the defaults."""
         found = _ADDRESS.fullmatch(fold(typed))
         if not found or int(found[3] or 0) > 65535:
-            raise WolfdeskError(
-                f"{typed[:80]!r} is not an address. Write one as {LOOPBACK}:{PORT} or tls://HOST:{PORT}."
-            )
+            raise WolfdeskError("cluster.bad_address", typed=typed[:80], loopback=LOOPBACK, port=PORT)
         host = LOOPBACK if found[2] == "localhost" else found[2]
         return cls(host, int(found[3] or port), found[1] == "tls" if found[1] else tls)
 
@@ -60,17 +55,14 @@ class Address:
         return False
 
     def security(self) -> Any:
-        """Every machine holds the same certificate, and lets in only those that have its key."""
+        """Dask's `Security`. With TLS, all machines share a certificate, and admit only its holders."""
         if not self.tls:
             return distributed().Security()
         cert, key = (str(home() / "cluster" / name) for name in ("cert.pem", "key.pem"))
         try:
             ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(cert, key, password="")
         except OSError as error:
-            raise WolfdeskError(
-                f"TLS needs a certificate in {cert} and its key, with no password, in {key}. "
-                "docs/cluster.md shows how to make them."
-            ) from error
+            raise WolfdeskError("cluster.no_certificate", cert=cert, key=key) from error
         files = {
             f"tls_{role}_{kind}": path
             for role in ("client", "scheduler", "worker")

@@ -16,9 +16,15 @@ _WORDS = ("playbooks/*/*.md", "prompts/*/*.txt", "phrases/*/*.toml")
 
 @cache
 def build() -> str:
-    """A version alone would let an edited checkout pass. It is kept, as the code that was imported is."""
+    """The version with a digest of the code and prompts, since a version alone lets an edited checkout pass.
+
+    The result is cached, so that it goes on describing the code that was imported.
+    """
     package = Path(wolfdesk.__file__).parent
-    code = [package / "table.py", *(path for room in _CODE for path in (package / room).rglob("[!.]*.py"))]
+    code = [
+        package / "table.py",
+        *(path for folder in _CODE for path in (package / folder).rglob("[!.]*.py")),
+    ]
     words = (path for each in _WORDS for path in ASSETS.glob(each) if not path.name.startswith("."))
     both = hashlib.sha256((digest(package, code) + digest(ASSETS, words)).encode()).hexdigest()
     return f"Wolfdesk {version('wolfdesk')} ({both[:12]}) on Python 3.{sys.version_info.minor}"

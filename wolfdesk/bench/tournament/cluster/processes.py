@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -23,20 +24,17 @@ _NO_DASHBOARD = {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
 
 
 async def serve_scheduler(listen: Address, ready: Callable[[str], None]) -> None:
-    """Until it is cancelled. `ready` gets the address."""
+    """Runs a scheduler until it is cancelled. `ready` is called with its address."""
     scheduler = _dask().Scheduler(**_listening(listen), **_NO_DASHBOARD)
-    await _serve(scheduler, ready, f"Cannot listen on {listen}", "Choose another with --listen.")
+    await _serve(scheduler, ready, partial(WolfdeskError, "cluster.cannot_listen", listen=listen))
 
 
 async def serve_worker(scheduler: Address, listen: Address, games: int, ready: Callable[[str], None]) -> None:
-    """Until it is cancelled, or its scheduler is gone."""
+    """Runs a worker until it is cancelled, or its scheduler is gone."""
     if listen.tls != scheduler.tls:
-        raise WolfdeskError(f"{scheduler} and {listen} must both use tls://, or neither. Change one.")
+        raise WolfdeskError("cluster.mixed_tls", scheduler=scheduler, listen=listen)
     if listen.local and not scheduler.local:
-        raise WolfdeskError(
-            f"The scheduler at {scheduler} has to connect back to this worker. Add --listen with this "
-            "machine's address."
-        )
+        raise WolfdeskError("cluster.worker_on_loopback", scheduler=scheduler)
     # Now, while the files are still those that were imported.
     build_digest.build()
     # The memory is the model pool's to budget: Dask would pause a worker for holding a large model.
@@ -48,8 +46,9 @@ async def serve_worker(scheduler: Address, listen: Address, games: int, ready: C
         **_listening(listen),
         **_NO_DASHBOARD,
     )
-    advice = "Check that the scheduler is running, and the addresses, certificate and any tunnel."
-    await _serve(worker, ready, f"Cannot join {scheduler} from {listen}", advice)
+    await _serve(
+        worker, ready, partial(WolfdeskError, "cluster.cannot_join", scheduler=scheduler, listen=listen)
+    )
 
 
 def _dask() -> Any:
@@ -62,20 +61,22 @@ def _dask() -> Any:
 def _listening(address: Address) -> dict[str, Any]:
     if not (address.local or address.tls):
         raise WolfdeskError(
-            f"{address} would be open to the network, and whoever reaches a cluster can run any code on its "
-            f"machines. Use tls://{address.host}:{address.port}, or {LOOPBACK} through an SSH tunnel. "
-            "docs/cluster.md shows both."
+            "cluster.open_to_network",
+            address=address,
+            host=address.host,
+            port=address.port,
+            loopback=LOOPBACK,
         )
     host = address.host.strip("[]")
     return {"protocol": address.protocol, "host": host, "port": address.port, "security": address.security()}
 
 
-async def _serve(node: Any, ready: Callable[[str], None], failure: str, advice: str) -> None:
+async def _serve(node: Any, ready: Callable[[str], None], failure: Callable[..., WolfdeskError]) -> None:
     try:
         try:
             await node
         except (OSError, RuntimeError) as error:
-            raise WolfdeskError(f"{failure}: {error.__cause__ or error}. {advice}") from error
+            raise failure(error=error.__cause__ or error) from error
         # Dask starts a web server even with no dashboard.
         node.http_server.stop()
         ready(node.address)

@@ -123,7 +123,7 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Compariso
 
 
 def exhibit(writer: SectionWriter, path: Path, game: int) -> EvidenceItem:
-    """With every secret, and each faulty draft before what became of it."""
+    """A game's transcript, with every secret shown, and each faulty draft before its speech."""
     with Library(path) as library:
         record = library.load(game)
     narrator, lines = Narrator(record.header, writer.language), []

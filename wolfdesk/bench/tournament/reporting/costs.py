@@ -20,7 +20,7 @@ def _per_hundred(sample: Sample) -> Statistic:
 
 
 def faults_section(writer: SectionWriter) -> Section:
-    """A column for each model, over all its games. A fault leads to the games in which it was made."""
+    """Faults and costs, a column for each model. A fault's evidence is the games in which it was made."""
     models = sorted(writer.standings.models)
 
     def row(
@@ -30,7 +30,7 @@ def faults_section(writer: SectionWriter) -> Section:
         for place in models:
             sample = writer.standings.sample(key, TallyKey(place), TallyKey(place, place), culprits=True)
             cells.append(
-                Figure(*how(sample), style, writer.behind(f"{writer.names[place]}: {label}", sample))
+                Figure(*how(sample), style, writer.evidence(f"{writer.names[place]}: {label}", sample))
             )
         return tuple(cells)
 

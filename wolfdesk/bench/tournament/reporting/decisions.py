@@ -28,9 +28,9 @@ _CHANCE = {Measure.HIT: Measure.HIT_CHANCE, Measure.LOSS: Measure.LOSS_CHANCE}
 _STYLES = {Measure.HIT: NumberFormat.POINTS, Measure.LOSS: NumberFormat.SIGNED_FINE}
 
 
-def over_chance(standings: Standings, measure: Measure, seen: TallyKey) -> Sample:
-    """Chance grows as the table shrinks, so a raw rate would reward a village that lets games drag on."""
-    return less(standings.sample(measure, seen), standings.sample(_CHANCE[measure], seen))
+def over_chance(standings: Standings, measure: Measure, whose: TallyKey) -> Sample:
+    """A measure less chance. Chance grows as seats die, so a raw rate would reward games that drag on."""
+    return less(standings.sample(measure, whose), standings.sample(_CHANCE[measure], whose))
 
 
 def decisions_section(writer: SectionWriter) -> Section:
@@ -39,21 +39,21 @@ def decisions_section(writer: SectionWriter) -> Section:
 
 
 def _meetings(plan: TournamentPlan) -> list[TallyKey]:
-    """By opponent, so that the rows that can be compared stand together."""
+    """The village side of each matchup, sorted by opponent, so that comparable rows stand together."""
     return [
         TallyKey(one, other, False) for other, one in sorted((other, one) for one, other in plan.matchups)
     ]
 
 
-def _names(writer: SectionWriter, seen: TallyKey) -> tuple[str, str]:
-    assert seen.opponent is not None
-    return writer.names[seen.contestant], writer.names[seen.opponent]
+def _names(writer: SectionWriter, whose: TallyKey) -> tuple[str, str]:
+    assert whose.opponent is not None
+    return writer.names[whose.contestant], writer.names[whose.opponent]
 
 
-def _lift(writer: SectionWriter, measure: Measure, seen: TallyKey) -> Figure:
-    sample = over_chance(writer.standings, measure, seen)
+def _lift(writer: SectionWriter, measure: Measure, whose: TallyKey) -> Figure:
+    sample = over_chance(writer.standings, measure, whose)
     lift = mean(sample).within(-1.0, 1.0) if measure is Measure.HIT else mean(sample)
-    return Figure(*lift, _STYLES[measure], writer.behind(writer.who(seen), sample))
+    return Figure(*lift, _STYLES[measure], writer.evidence(writer.who(whose), sample))
 
 
 def _bare(sample: Sample) -> Statistic:
@@ -62,35 +62,37 @@ def _bare(sample: Sample) -> Statistic:
 
 def _votes(writer: SectionWriter) -> Iterator[Block]:
     meetings, columns = _meetings(writer.plan), ("village", "werewolves")
-    lifts = {seen: _lift(writer, Measure.HIT, seen) for seen in meetings}
+    lifts = {whose: _lift(writer, Measure.HIT, whose) for whose in meetings}
     votes = (
         (
-            *_names(writer, seen),
-            writer.figure(Measure.HIT, seen),
-            writer.figure(Measure.HIT_CHANCE, seen, _bare),
+            *_names(writer, whose),
+            writer.figure(Measure.HIT, whose),
+            writer.figure(Measure.HIT_CHANCE, whose, _bare),
             lift,
         )
-        for seen, lift in lifts.items()
+        for whose, lift in lifts.items()
     )
     yield writer.table("votes", (*columns, "hit", "chance", "over_chance"), votes)
-    bars = tuple((writer.who(TallyKey(seen.contestant, seen.opponent)), lift) for seen, lift in lifts.items())
+    bars = tuple(
+        (writer.who(TallyKey(whose.contestant, whose.opponent)), lift) for whose, lift in lifts.items()
+    )
     yield Intervals(writer.say("table", "lift"), bars, 0, writer.say("column", "chance"))
     losses = [
         (
-            *_names(writer, seen),
+            *_names(writer, whose),
             loss,
-            writer.figure(Measure.LOSS_CHANCE, seen, _bare, NumberFormat.FINE),
-            _lift(writer, Measure.LOSS, seen),
+            writer.figure(Measure.LOSS_CHANCE, whose, _bare, NumberFormat.FINE),
+            _lift(writer, Measure.LOSS, whose),
         )
-        for seen in meetings
-        if (loss := writer.figure(Measure.LOSS, seen, amount, NumberFormat.FINE)).value is not None
+        for whose in meetings
+        if (loss := writer.figure(Measure.LOSS, whose, amount, NumberFormat.FINE)).value is not None
     ]
     if losses:
         yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference"), losses)
 
 
 def fixed_opponent(plan: TournamentPlan, one: int, other: int) -> int | None:
-    """One whose werewolves both villages meet. An anchor is preferred, since it is the same in every run."""
+    """An opponent whose werewolves both villages meet, preferably an anchor, which every run shares."""
     anchors = [place for bot in ANCHORS if (place := plan.anchor(bot)) is not None]
     candidates = (*anchors, *range(len(plan.entrants)))
     return next((each for each in candidates if {(one, each), (other, each)} <= {*plan.matchups}), None)
@@ -119,7 +121,7 @@ def _comparisons(writer: SectionWriter) -> Iterator[Block]:
             (
                 f"{names[one]} − {names[other]}",
                 names[fixed],
-                Figure(*found.estimate, _STYLES[measure], writer.behind(title, games)),
+                Figure(*found.estimate, _STYLES[measure], writer.evidence(title, games)),
                 writer.say("verdict", "better" if p < ALPHA else "close", name=better),
                 Figure(p, style=NumberFormat.FINE),
                 Figure(more or None, style=NumberFormat.WHOLE),
@@ -135,27 +137,27 @@ def _comparisons(writer: SectionWriter) -> Iterator[Block]:
 def _conduct(writer: SectionWriter) -> Iterator[Block]:
     rows = (
         (
-            *_names(writer, seen),
-            writer.figure(Measure.MISLED, TallyKey(seen.contestant, seen.opponent, True)),
-            writer.figure(Measure.OWN_SEER, seen),
-            writer.figure(Measure.KEPT_WORD, TallyKey(seen.contestant, seen.opponent)),
+            *_names(writer, whose),
+            writer.figure(Measure.MISLED, TallyKey(whose.contestant, whose.opponent, True)),
+            writer.figure(Measure.OWN_SEER, whose),
+            writer.figure(Measure.KEPT_WORD, TallyKey(whose.contestant, whose.opponent)),
         )
-        for seen in _meetings(writer.plan)
+        for whose in _meetings(writer.plan)
     )
     yield writer.table("conduct", ("contestant", "opponent", "misled", "own_seer", "kept_word"), rows)
 
 
 def calibration_section(writer: SectionWriter) -> Section:
-    """A chart for each opponent."""
+    """Calibration of the suspicions, with a chart for each opponent."""
     curves: dict[str, list[Curve]] = {}
     rows: list[tuple[Cell, ...]] = []
-    for seen in _meetings(writer.plan):
-        name, opponent = _names(writer, seen)
+    for whose in _meetings(writer.plan):
+        name, opponent = _names(writer, whose)
         points = []
         for bin_ in range(BINS):
-            said = writer.standings.sample(f"{Measure.SAID}/{bin_}", seen)
+            said = writer.standings.sample(f"{Measure.SAID}/{bin_}", whose)
             if (claimed := mean(said).value) is not None:
-                true = writer.figure(f"{Measure.TRUE}/{bin_}", seen, share)
+                true = writer.figure(f"{Measure.TRUE}/{bin_}", whose, share)
                 count = Figure(float(said.totals.sum()), style=NumberFormat.WHOLE)
                 points.append((claimed, true))
                 rows.append(

@@ -14,7 +14,6 @@ from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Comparison
-from wolfdesk.errors import worded
 
 
 def ranked(rated: Ratings) -> list[int]:
@@ -27,10 +26,10 @@ def ratings_section(writer: SectionWriter, rated: Ratings, judged: list[Comparis
 
 
 def _ratings(writer: SectionWriter, rated: Ratings) -> Iterator[Block]:
-    def figure(estimate: Statistic, seen: TallyKey) -> Figure:
-        behind = writer.behind(writer.who(seen), writer.standings.sample(WON, seen))
-        fixed = seen.contestant == rated.anchor
-        return Figure(*(Statistic(estimate.value) if fixed else estimate), NumberFormat.RATING, behind)
+    def figure(estimate: Statistic, whose: TallyKey) -> Figure:
+        evidence = writer.evidence(writer.who(whose), writer.standings.sample(WON, whose))
+        fixed = whose.contestant == rated.anchor
+        return Figure(*(Statistic(estimate.value) if fixed else estimate), NumberFormat.RATING, evidence)
 
     sided = any(each.value is not None for each in chain(rated.village.values(), rated.werewolves.values()))
     scales = {None: rated.overall} | ({False: rated.village, True: rated.werewolves} if sided else {})
@@ -63,10 +62,10 @@ def _verdicts(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -
         pair = (verdict.leader, verdict.trailer)
         names = [writer.names[place] for place in pair]
         games = writer.standings.sample(WON, *map(TallyKey, pair))
-        behind = writer.behind(" / ".join(names), games)
+        evidence = writer.evidence(" / ".join(names), games)
         return (
             *names,
-            Figure(*rated.gaps.get(pair, Statistic(None)), NumberFormat.SIGNED, behind),
+            Figure(*rated.gaps.get(pair, Statistic(None)), NumberFormat.SIGNED, evidence),
             writer.say("verdict", "better" if verdict.settled else "close", name=names[0]),
             Figure(verdict.p, style=NumberFormat.FINE),
             Figure(verdict.more_games, style=NumberFormat.WHOLE),
@@ -102,11 +101,11 @@ def wins_section(writer: SectionWriter) -> Section:
     return Section(writer.say("section", "wins"), tuple(blocks))
 
 
-def _roles(writer: SectionWriter, key: str, whose: list[TallyKey]) -> ReportTable:
+def _roles(writer: SectionWriter, key: str, keys: list[TallyKey]) -> ReportTable:
     roles = list(dict.fromkeys(writer.plan.header.village.cards))
     rows: Rows = (
-        (writer.names[seen.contestant], *(writer.figure(f"{Measure.ROLE}/{role}", seen) for role in roles))
-        for seen in whose
+        (writer.names[whose.contestant], *(writer.figure(f"{Measure.ROLE}/{role}", whose) for role in roles))
+        for whose in keys
     )
     columns = (writer.say("column", "contestant"), *(writer.game_words["role"][role] for role in roles))
     return ReportTable(key, writer.say("table", key), columns, tuple(rows))
@@ -117,8 +116,8 @@ def failures_section(writer: SectionWriter) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
-        cause = worded(without_places(each.failure), writer.language)
-        deal = Figure(each.deal + 1, style=NumberFormat.WHOLE, evidence=writer.behind(cause, games))
+        cause = without_places(each.cause.worded(writer.language))
+        deal = Figure(each.deal + 1, style=NumberFormat.WHOLE, evidence=writer.evidence(cause, games))
         since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
     table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)

@@ -1,4 +1,4 @@
-"""What the sections of a tournament's report share: the words, the standings, and figures with evidence."""
+"""The state that a tournament's report sections share: phrases, standings, and figures' evidence."""
 
 from collections.abc import Callable
 
@@ -18,25 +18,25 @@ class SectionWriter(ReportWording):
         self.game_words = phrases(language, "game")
         self._evidence: dict[tuple[str, int], Evidence] = {}
 
-    def who(self, seen: TallyKey) -> str:
-        who = self.names[seen.contestant]
-        if seen.opponent is not None:
-            who = self.say("who", "against", who=who, opponent=self.names[seen.opponent])
-        if seen.hostile is not None:
-            who = self.say("who", "werewolves" if seen.hostile else "village", who=who)
+    def who(self, whose: TallyKey) -> str:
+        who = self.names[whose.contestant]
+        if whose.opponent is not None:
+            who = self.say("who", "against", who=who, opponent=self.names[whose.opponent])
+        if whose.hostile is not None:
+            who = self.say("who", "werewolves" if whose.hostile else "village", who=who)
         return who
 
-    def behind(self, title: str, sample: Sample) -> Evidence:
-        """Figures that rest on the same games share one list of them."""
+    def evidence(self, title: str, sample: Sample) -> Evidence:
+        """The games behind a figure. Figures that rest on the same games share one list."""
         games = sample.games.data
         return self._evidence.setdefault((title, hash(games.tobytes())), Evidence(title, games))
 
     def figure(
         self,
         key: str,
-        seen: TallyKey,
+        whose: TallyKey,
         how: Callable[[Sample], Statistic] = share,
         style: NumberFormat = NumberFormat.PERCENT,
     ) -> Figure:
-        sample = self.standings.sample(key, seen)
-        return Figure(*how(sample), style, self.behind(self.who(seen), sample))
+        sample = self.standings.sample(key, whose)
+        return Figure(*how(sample), style, self.evidence(self.who(whose), sample))

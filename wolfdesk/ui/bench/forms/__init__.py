@@ -1,1 +1,1 @@
-"""One form for each kind of run, and the fields that they share."""
+"""The form for a new run, built from its kind's settings class."""

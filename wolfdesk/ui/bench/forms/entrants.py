@@ -1,4 +1,4 @@
-"""Who takes part: a line for each, with as much as the kind of run lets one choose."""
+"""The list of a run's models or contestants, with a line for each."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,30 +15,24 @@ from wolfdesk.ui.new_game.path_choice import PathChoice
 from wolfdesk.ui.wording import Wording
 
 BOTS = {"logic": "logic", "logic:30": "sloppy", "random": "random"}
-"""Each with the key of its words."""
+"""The bots that a tournament offers, each with the key of its description."""
 _STRETCHES = (8, 5, 5, 3)
 _REMOVE = 24
 
 
 def models(say: Wording, survey: Inventory, *, local: bool = False) -> list[tuple[str, str]]:
-    """Words and names. What is ready comes first, and the recommended model first among its like."""
+    """Each model's label and name. Ready models come first, and the recommended one before its like."""
 
-    def described(stock: ModelStatus) -> str:
-        if stock.ready:
-            return say("form.server" if stock.held is DiskState.SERVER else "bench_form.here")
-        return say("bench_form.absent", size=amount(stock.size) if stock.size else "").strip()
+    def described(status: ModelStatus) -> str:
+        if status.ready:
+            return say("form.server" if status.held is DiskState.SERVER else "bench_form.here")
+        return say("bench_form.absent", size=amount(status.size) if status.size else "").strip()
 
-    stocks = sorted(survey.stocks, key=lambda each: (not each.ready, each.entry.name != survey.recommended))
+    statuses = sorted(survey.stocks, key=lambda each: (not each.ready, each.entry.name != survey.recommended))
     offered = (
-        each for each in stocks if each.held is not DiskState.LOST and not (local and each.entry.on_server)
+        each for each in statuses if each.held is not DiskState.LOST and not (local and each.entry.on_server)
     )
     return [(f"{each.entry.name} · {described(each)}", each.entry.name) for each in offered]
-
-
-def assist_choice(say: Wording) -> Choice:
-    choice = Choice(say("conduct.assist"))
-    choice.refill([(say(f"conduct.{level}"), level.value) for level in Assist], Assist.MEMO.value)
-    return choice
 
 
 def playbook_choice(say: Wording) -> PathChoice:
@@ -51,7 +45,8 @@ class EntrantRow(QWidget):
         self.model, self.memory = Choice(say("bench_form.model")), Choice(say("conduct.memory"))
         self.model.refill(players, name)
         self.memory.refill([(say(f"conduct.{kind}"), kind.value) for kind in Memory])
-        self.assist, self.playbooks = assist_choice(say), playbook_choice(say)
+        self.assist, self.playbooks = Choice(say("conduct.assist")), playbook_choice(say)
+        self.assist.refill([(say(f"conduct.{level}"), level.value) for level in Assist], Assist.MEMO.value)
         self.fields = [self.model, self.assist, self.memory, self.playbooks][: 4 if conduct else 1]
         self.line = _line(self.fields)
         self.setLayout(self.line)
@@ -62,15 +57,16 @@ class EntrantRow(QWidget):
     def name(self) -> str:
         return str(self.model.currentData())
 
-    def conduct(self) -> dict[str, str | Path]:
-        """Only what differs from the default, since that goes into the contestant's name."""
+    def contestant(self) -> dict[str, str | Path]:
+        """The model, and only the options that differ from the default, since they go into its name."""
         chosen = {
             "assist": self.assist.currentData(),
             "memory": self.memory.currentData(),
             "playbooks": self.playbooks.value,
         }
         usual = ("", Assist.MEMO, Memory.FULL)
-        return {} if self.name in BOTS else {key: each for key, each in chosen.items() if each not in usual}
+        options = {key: each for key, each in chosen.items() if each not in usual}
+        return {"model": self.name} | ({} if self.name in BOTS else options)
 
     def _suit_model(self) -> None:
         for field in self.fields[1:]:

@@ -1,96 +1,203 @@
-"""What the form of every kind of run has."""
+"""The form for any kind of run. A setting gets a field by its type, unless `_add` has one for its key."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import ClassVar, TypeAlias
+from typing import Any, TypeAlias
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
+from wolfdesk.bench.kinds import begin
 from wolfdesk.bench.runs import Run
+from wolfdesk.bench.settings.base import Layout, RunSettings, Setting
+from wolfdesk.bench.settings.tournament import Schedule
+from wolfdesk.bench.tune.plan import EVERYONE
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.view import Language
 from wolfdesk.inference.models.inventory import Inventory
-from wolfdesk.language.phrases import LANGUAGES
-from wolfdesk.lobby.setup import SEED_BITS
+from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.library.safe_text import one_line
+from wolfdesk.library.villages import load_village, shipped_key, village_names
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.bench.forms.entrants import BOTS, Entrants, models, playbook_choice
+from wolfdesk.ui.bench.forms.size import LEAST_HOURS, RunSize
 from wolfdesk.ui.controls import Choice, Label, fields
 from wolfdesk.ui.new_game.collapsible import Collapsible
 from wolfdesk.ui.new_game.numbers import NumberField
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.new_game.path_choice import PathChoice
+from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 Begin: TypeAlias = Callable[[], Run]
-"""It touches no widget, so that another thread can call it."""
-Rows: TypeAlias = list[QWidget] | QWidget
+"""A call that creates the run. It touches no widget, so another thread may make it."""
+_SHARED_TABLES = {
+    **dict.fromkeys(("assist", "memory"), "conduct"),
+    **dict.fromkeys(("draws", "rounds", "context", "parallel"), "bench_games"),
+    "seed": "form",
+}
+"""The tables of words for settings that several forms have. Any other's words are in `bench_KIND`."""
 
 
 class RunForm(QWidget):
-    """Its words are the table `bench_KIND`, which has at least `name` and `about`."""
-
-    kind: ClassVar[str]
-    takes_files: ClassVar[bool] = True
-
-    def __init__(self, app: AppContext, survey: Inventory) -> None:
+    def __init__(self, app: AppContext, survey: Inventory, settings_type: type[RunSettings]) -> None:
         super().__init__()
-        self.say = app.say
-
-    @abstractmethod
-    def read(self) -> Begin:
-        """Raises a `WolfdeskError` about a field that is wrong."""
-
-    def from_file(self, path: Path) -> Run:
-        """The file has all the settings, and the form none. It touches no widget."""
-        raise NotImplementedError
-
-    def word(self, key: str) -> str:
-        return self.say(f"bench_{self.kind}.{key}")
-
-    def hint(self, key: str) -> Label:
-        return Label(self.word(key), 12, theme.MUTED)
-
-    def lay_out(self, *rows: Rows, more: Sequence[Rows] = ()) -> None:
-        column = fields(self, Label(self.word("about")), *rows)
-        if more:
-            self.more = Collapsible(self.say, self.say("bench_form.more"))
-            fields(self.more.body, *more)
-            column.addWidget(self.more)
+        self.say, self.settings_type, self.kind = app.say, settings_type, settings_type.kind
+        self._app, self._survey, self._settings = app, survey, settings_type.described()
+        self.widgets: dict[str, Any] = {}
+        """The widget, or list of widgets, of each key in the layouts."""
+        self._readers: dict[str, Callable[[], object]] = {}
+        for setting in self._settings.values():
+            if setting.flag.in_form:
+                self._add(setting)
+        rows = [*settings_type.form, *settings_type.more]
+        placed = {key for row in rows for key in ([row] if isinstance(row, str) else row)}
+        unplaced = [(key,) for key in self.widgets if key not in placed]
+        column = fields(self, Label(self._word("about")), *self._rows(settings_type.form))
+        self.more = Collapsible(self.say, self.say("bench_form.more"))
+        fields(self.more.body, *self._rows((*settings_type.more, *unplaced)))
+        column.addWidget(self.more)
         column.setContentsMargins(0, 0, 8, 0)
         column.setSpacing(6)
         column.addStretch()
+        if "roles" in self.widgets:
+            self.widgets["village"].taken.connect(self._offer_roles)
+            self._offer_roles()
 
-    def language_choice(self, automatic: str) -> Choice:
-        choice = Choice(self.say("form.language"))
-        choice.refill([(automatic, ""), *((self.say(f"language.{each}"), each) for each in LANGUAGES)])
-        return choice
+    def read(self) -> Begin:
+        """Raises a `WolfdeskError` about a field that is wrong."""
+        values = {key: value for key, read in self._readers.items() if (value := read()) != ""}
+        return partial(begin, self.settings_type.gather(None, values), self.say.language)
 
-    def whole(self, field: NumberField, low: int, high: int) -> float | None:
-        return field.within(self.say, low, high, whole=True)
+    def from_file(self, path: Path) -> Run:
+        """Takes every setting from the file and none from the form, so another thread may call it."""
+        return begin(self.settings_type.gather(path, {}), self.say.language)
 
-    def seed_in(self, field: NumberField) -> float | None:
-        return self.whole(field, 0, 2**SEED_BITS - 1)
+    def _rows(self, layout: Layout) -> Iterator[list[QWidget] | QWidget]:
+        def widgets(key: str) -> list[QWidget]:
+            if key.startswith("#"):
+                return [Label(self._word(key[1:]), 12, theme.MUTED)]
+            return found if isinstance(found := self.widgets[key], list) else [found]
 
+        for row in layout:
+            if isinstance(row, str):
+                yield from widgets(row)
+            else:
+                yield [widget for key in row for widget in widgets(key)]
 
-class Size:
-    """So many deals, or as many as fit in so many hours."""
+    def _word(self, key: str, **fields: object) -> str:
+        return self.say(f"bench_{self.kind}.{key}", **fields)
 
-    def __init__(self, say: Wording, deals: int, most_deals: int, hours: float, most_hours: float) -> None:
-        self._say = say
-        self._typed = {"deals": str(deals), "hours": str(hours)}
-        self._ranges = {"deals": (1, most_deals), "hours": (0.01, most_hours)}
-        self._unit = "deals"
-        self.unit = Choice(say("bench_form.size"))
-        self.unit.refill([(say(f"bench_form.by_{unit}"), unit) for unit in self._typed])
-        self.number = NumberField(say("bench_form.amount"))
-        self.number.setText(self._typed[self._unit])
-        self.unit.currentIndexChanged.connect(self._turned)
+    def _put(self, key: str, widget: object, read: Callable[[], object]) -> None:
+        """`read` gives the setting's value, or None or "" to leave it at its default."""
+        self.widgets[key], self._readers[key] = widget, read
 
-    def read(self) -> dict[str, float]:
-        low, high = self._ranges[self._unit]
-        number = self.number.number()
-        if number is None or not low <= number <= high or (self._unit == "deals" and number % 1):
-            raise WolfdeskError(self._say(f"bench_form.bad_{self._unit}", low=low, high=high))
-        return {self._unit: number}
+    def _add(self, setting: Setting) -> None:
+        say, key, offered = self.say, setting.key, models(self.say, self._survey)
+        match key:
+            case "contestants":
+                bots = [(f"{name} · {self._word(word)}", name) for name, word in BOTS.items()]
+                self.entrants = Entrants(say, offered + bots, setting.limit("max_length"), conduct=True)
+                self._put(key, self.entrants, lambda: [line.contestant() for line in self.entrants.lines])
+            case "models" if self.kind == "speed":
+                self._add_model_and_servers()
+            case "models":
+                self.entrants = Entrants(say, offered, setting.limit("max_length"))
+                self._put(key, self.entrants, lambda: self.entrants.names)
+            case "model":
+                self._add_choice(key, say("bench_form.model"), offered)
+            case "reviser":
+                self._add_choice(key, self._word(key), [(self._word("itself"), ""), *offered])
+            case "roles":
+                self._add_choice(key, self._word("role"), [])
+            case "schedule":
+                self._add_schedules()
+            case "deals":
+                self.extent = RunSize(say, setting, self._settings["hours"])
+                self._put(
+                    key, [self.extent.unit, self.extent.number], lambda: self.extent.read().get("deals")
+                )
+            case "hours" if "deals" in self.widgets:
+                self._readers[key] = lambda: self.extent.read().get("hours")
+            case "village":
+                village = VillageChoice(self._app)
+                village.take(setting.default)
+                self._put(key, village, lambda: village.name)
+            case "villages":
+                self._add_villages_of_days()
+            case "playbooks":
+                self._put(key, playbooks := playbook_choice(say), lambda: playbooks.value)
+            case "games":
+                self._put(key, box := QCheckBox(self._word(key)), lambda: "all" if box.isChecked() else None)
+            case _:
+                self._add_by_type(setting)
 
-    def _turned(self) -> None:
-        self._typed[self._unit], self._unit = self.number.text(), self.unit.currentData()
-        self.number.setText(self._typed[self._unit])
+    def _add_by_type(self, setting: Setting) -> None:
+        say, key, automatic = self.say, setting.key, self.say("form.automatic")
+        table = _SHARED_TABLES.get(key, f"bench_{self.kind}")
+        if setting.type == Language:
+            languages = [(say(f"language.{each}"), each) for each in LANGUAGES]
+            blank = self._word("spoken") if setting.many else automatic
+            self._add_choice(key, say("form.language"), [(blank, ""), *languages])
+        elif setting.choices:
+            values = setting.flag.metavar.split("|") if setting.flag.metavar else setting.choices
+            items = [(say(f"{table}.{value}"), value) for value in values]
+            blanks = [] if setting.default else [(automatic, "")]
+            self._add_choice(key, say(f"{table}.{key}"), blanks + items, str(setting.default))
+        elif setting.type is bool:
+            self._put(key, box := QCheckBox(say(f"{table}.{key}")), box.isChecked)
+        else:
+            self._add_number(setting, say(f"{table}.{key}"))
+
+    def _add_choice(self, key: str, name: str, items: Sequence[tuple[str, str]], value: str = "") -> None:
+        choice = Choice(name)
+        choice.refill(items, value)
+        self._put(key, choice, choice.currentData)
+
+    def _add_number(self, setting: Setting, name: str) -> None:
+        hint = str(setting.default or setting.flag.suggested or self.say("form.automatic"))
+        whole = setting.type is int
+        low, high = setting.limit("ge") if whole else LEAST_HOURS, setting.limit("le") or 10**7
+        if setting.key == "seed":
+            hint = self.say("form.any_seed") if setting.default is None else self._word("usual_seed")
+            high = setting.limit("lt") - 1
+        field = NumberField(name, hint)
+        self._put(setting.key, field, lambda: field.within(self.say, low or 0, high, whole=whole))
+
+    def _add_model_and_servers(self) -> None:
+        model = Choice(self.say("bench_form.model"))
+        model.refill(models(self.say, self._survey, local=True))
+        names = [entry.name for entry in self._survey.catalogue.entries if entry.on_server]
+        boxes = {
+            name: QCheckBox(self._word("server", name=one_line(name).replace("&", "&&"))) for name in names
+        }
+        self.widgets["servers"] = list(boxes.values())
+        self._put("models", model, lambda: [model.currentData(), *(n for n in names if boxes[n].isChecked())])
+
+    def _add_schedules(self) -> None:
+        self.schedules = {each: QCheckBox(self._word(each)) for each in Schedule}
+        for each, box in self.schedules.items():
+            box.setChecked(each is not Schedule.SELF_PLAY)
+
+        def read() -> list[Schedule]:
+            alone = len(self.entrants.lines) < 2
+            ticked = [each for each, box in self.schedules.items() if box.isChecked()]
+            if not (schedule := [each for each in ticked if not (alone and each is Schedule.ROUND_ROBIN)]):
+                raise WolfdeskError("bench.no_opponent")
+            return schedule
+
+        self._put("schedule", list(self.schedules.values()), read)
+
+    def _add_villages_of_days(self) -> None:
+        say, keys = self.say, {name: shipped_key(name) for name in village_names()}
+        long = [(say.village(name), key) for name, key in keys.items() if not load_village(key).one_night]
+        choice = PathChoice(
+            say("form.village"), [(self._word("usual"), ""), *long], say("form.file"), folder=False
+        )
+        self._put("villages", choice, lambda: str(choice.value))
+
+    def _offer_roles(self) -> None:
+        names = phrases(self.say.language, "game")["role"]
+        roles = [(names[role], role.value) for role in dict.fromkeys(self.widgets["village"].village.cards)]
+        self.widgets["roles"].refill(
+            [(self._word("any_role"), ""), *roles, (self._word("everyone"), EVERYONE)]
+        )

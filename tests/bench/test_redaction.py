@@ -20,6 +20,9 @@ from wolfdesk.bench.report.redaction import without_places
         ("see file:///srv/aki/m.gguf, ~/aki/n.gguf or ../aki/o.gguf", "see m.gguf, n.gguf or o.gguf"),
         ("failed to load C:\\Users\\Aki Sato\\m.gguf", "failed to load m.gguf"),
         ("The server of a (http://akis-mac.local:1234) is down.", "The server of a (…) is down."),
+        ("a のサーバー（http://akis-mac.local:1234）が応答しません。", "a のサーバー（…）が応答しません。"),
+        ("/srv/aki/a を読めません（/srv/aki/b）。", "a を読めません（b）。"),
+        ("/Users/akiはありません。", "~はありません。"),
         ("mlx-community/gemma-3 wrote 3/4 and/or 1 / 2.", "mlx-community/gemma-3 wrote 3/4 and/or 1 / 2."),
     ],
 )

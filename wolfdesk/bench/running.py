@@ -1,0 +1,108 @@
+"""Beginning and resuming a run of any kind."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from wolfdesk.bench.plan import RunPlan
+from wolfdesk.bench.progress import OnProgress, ProgressMeter
+from wolfdesk.bench.runs import ResultWriter, Run
+from wolfdesk.bench.settings.base import RunSettings
+from wolfdesk.game.holder import ModelUsed
+from wolfdesk.game.view import Language
+from wolfdesk.inference.backend import Backend
+from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.pool import Download, ModelPool
+from wolfdesk.keep_awake import awake
+from wolfdesk.library.store import Library
+from wolfdesk.lobby.seating import model_used
+
+if TYPE_CHECKING:
+    from wolfdesk.bench.tournament.executor import Executor
+
+PlanT = TypeVar("PlanT", bound=RunPlan)
+
+
+@dataclass
+class KindRunner(ABC, Generic[PlanT]):
+    """One session of work on a run, with its lock held. A kind of run fills in the abstract methods."""
+
+    plan_type: ClassVar[type[RunPlan]]
+    kept_local: ClassVar[tuple[int, ...]] = ()
+    """The keys of the models that this machine loads even when a cluster plays the games."""
+
+    run: Run
+    plan: PlanT
+    writer: ResultWriter
+    meter: ProgressMeter
+    pool: ModelPool
+    cluster: "Executor | None"
+    _cleanup: ExitStack
+
+    @staticmethod
+    @abstractmethod
+    def plan_for(settings: Any, own_language: Language | None) -> PlanT:
+        """Checks all that can be checked before anything is downloaded, loaded or saved."""
+
+    @staticmethod
+    @abstractmethod
+    def recorded_models(run: Run) -> Mapping[Any, ModelUsed]:
+        """The models as the run first loaded them, by the keys of its plan's `entries`."""
+
+    @abstractmethod
+    async def work(self) -> None:
+        """Does what the saved results lack, and saves each result as it comes."""
+
+    @classmethod
+    def begin(cls, settings: RunSettings, own_language: Language | None = None) -> Run:
+        """A new run with nothing done yet, for `resume`."""
+        plan = cls.plan_for(settings, own_language)
+        return Run.create(settings.kind, plan.title, plan.model_dump(mode="json"))
+
+    @classmethod
+    async def downloads(cls, run: Run, pool: ModelPool, *, cluster: bool = False) -> list[Download]:
+        """The models that this machine has to fetch before `resume`."""
+        if run.status == "finished":
+            return []
+        entries = run.plan(cls.plan_type).entries(cls.recorded_models(run))
+        needed = [entries[key] for key in (cls.kept_local if cluster else entries)]
+        distinct = {(entry.model, entry.revision): entry for entry in needed}
+        return [download for entry in distinct.values() if (download := await pool.missing(entry))]
+
+    @classmethod
+    async def resume(
+        cls,
+        run: Run,
+        pool: ModelPool,
+        on_progress: OnProgress | None = None,
+        executor: "Executor | None" = None,
+    ) -> None:
+        """Does what is left of a run, new or old. Cancel it to stop: what was saved stays.
+
+        Games are played by `executor` if there is one. A run with failed steps stays unfinished.
+        """
+        if run.status == "finished":
+            return
+        plan: Any = run.plan(cls.plan_type)
+        with awake(), run.writing() as writer, ExitStack() as cleanup:
+            await asyncio.to_thread(writer.check_folders, plan.entries({}).values())
+            meter = ProgressMeter(on_progress, None)
+            await cls(run, plan, writer, meter, pool, executor, cleanup).work()
+            meter.total = meter.done
+            meter.begin("")
+            if not meter.failed:
+                writer.finish()
+
+    @cached_property
+    def library(self) -> Library:
+        """The run's own library, which is created on first use."""
+        return self._cleanup.enter_context(Library(self.run.library))
+
+    async def load(self, entry: Entry, seats: int) -> tuple[Backend, ModelUsed]:
+        """Loads one model on this machine, in place of any others."""
+        (loaded,) = await self.pool.load([entry], seats)
+        return loaded.backend, model_used(entry, loaded)
