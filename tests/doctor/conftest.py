@@ -1,5 +1,6 @@
 import pytest
 
+from tests.inference.pools import closing_quickly
 from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.findings import CheckStatus, DoctorWording
 from wolfdesk.doctor.runner import run_check
@@ -19,5 +20,5 @@ def found(tmp_path):
         assert bool(result.advice) is (result.verdict is not CheckStatus.OK)
         return result
 
-    yield finding
-    ctx.pool.close()
+    with closing_quickly(ctx.pool):
+        yield finding

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from wolfdesk.doctor import engine_checks
 from wolfdesk.inference.engine import batched_attention
 from wolfdesk.inference.engine.engine import Engine
 from wolfdesk.inference.engine.network import CacheState, Network
@@ -12,6 +13,12 @@ from wolfdesk.inference.engine.scheduler import Scheduler
 from wolfdesk.inference.engine.switches import Switches
 
 BATCHED = ["cache_growing", "cache_sliding", "cache_recurrent"]
+
+
+@pytest.fixture
+def float32_only(monkeypatch):
+    """Skips the slow 4-bit half of a cache check, whose looser limit adds nothing where float32 decides."""
+    monkeypatch.setattr(engine_checks, "_PRECISIONS", engine_checks._PRECISIONS[:1])
 
 
 @pytest.mark.parametrize("check", [*BATCHED, "cache_unbatched"])
@@ -22,7 +29,7 @@ async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check
 
 
 @pytest.mark.parametrize("check", BATCHED)
-async def test_a_batch_that_is_one_position_out_fails(found, monkeypatch, check):
+async def test_a_batch_that_is_one_position_out_fails(found, float32_only, monkeypatch, check):
     forward = batched_attention.forward
     monkeypatch.setattr(
         batched_attention, "forward", lambda m, c, at, runs: forward(m, c, [n + 1 for n in at], runs)
@@ -31,7 +38,9 @@ async def test_a_batch_that_is_one_position_out_fails(found, monkeypatch, check)
 
 
 @pytest.mark.parametrize(("noise", "verdict"), [(1e-3, "ok"), (float("nan"), "failed")])
-async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(found, monkeypatch, noise, verdict):
+async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(
+    found, float32_only, monkeypatch, noise, verdict
+):
     computed, chance = Network._computed, np.random.default_rng(0)
 
     def noisy(*arguments):
@@ -42,7 +51,7 @@ async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(found, monkeyp
     await found("cache_recurrent", verdict)
 
 
-async def test_a_cache_that_is_never_used_fails(found, monkeypatch):
+async def test_a_cache_that_is_never_used_fails(found, float32_only, monkeypatch):
     add = Scheduler.add
 
     def uncached(scheduler, request):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.inference.fake_hub import serving
+from tests.inference.pools import closing_quickly
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
@@ -22,9 +23,8 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture
 def pool():
-    pool = ModelPool()
-    yield pool
-    pool.close()
+    with closing_quickly(ModelPool()) as pool:
+        yield pool
 
 
 @pytest.fixture

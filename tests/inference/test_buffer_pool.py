@@ -1,10 +1,10 @@
 """MLX's freed buffers, by its own counters. What it holds, in use or pooled, rises only by allocating."""
 
 import asyncio
-from contextlib import closing
 
 import pytest
 
+from tests.inference.pools import closing_quickly
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.engine import runtime
@@ -83,7 +83,7 @@ async def test_stale_buffers_make_way_for_a_copy(pool, entry, held):
 
 async def test_the_pool_takes_only_what_the_budget_has_left(entry, held):
     memory = 5 * COPY
-    with closing(ModelPool(memory=memory)) as pool:
+    with closing_quickly(ModelPool(memory=memory)) as pool:
         [loaded] = await pool.load([entry], seats=1)
         for history in (150, 280, 530):
             await ballot(loaded.backend, "XYZ", history, 20)

@@ -19,6 +19,7 @@ Rounding gives up to 0.0004% in float32 and 13% in bfloat16, and a batch that is
 or more. Half precision can hide such a fault, so each model also runs in float32.
 `benchmarks/doctor_margins.py` measures these figures.
 """
+_PRECISIONS = (("float32", None, FULL_PRECISION), ("4-bit", 4, HALF_PRECISION))
 
 # Heads as wide as real ones: for narrower, Metal falls back from the kernels that real models use.
 _HEADS = {"head_dim": 64}
@@ -42,7 +43,7 @@ _VOTE = {
 async def cache(kind: str, ctx: CheckContext) -> Finding:
     """Check one kind of cache in float32, and in 4 bits over bfloat16 like the catalogue's models."""
     findings = {}
-    for name, bits, tolerance in (("float32", None, FULL_PRECISION), ("4-bit", 4, HALF_PRECISION)):
+    for name, bits, tolerance in _PRECISIONS:
         agreement = await compare(ctx.pool, await _load_tiny(ctx, kind, bits), 2 * WINDOW)
         findings[name] = agreement_finding(ctx.say, agreement, tolerance, name)
     worst = next((each for each in findings.values() if each.advice), findings["float32"])

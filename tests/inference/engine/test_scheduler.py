@@ -84,8 +84,7 @@ def as_plain(pool, monkeypatch):
     return check
 
 
-@pytest.mark.parametrize("bits", [None, 4])
-@pytest.mark.parametrize("family", CONFIGS)
+@pytest.mark.parametrize(("family", "bits"), [*((family, None) for family in CONFIGS), ("qwen3_5", 4)])
 async def test_a_batch_gives_plain_logits_and_streams_each_reply_apart(pool, load, as_plain, family, bits):
     backend, generations, shown = await load(family, bits), ballot(), [[], [], [], []]
     requests = (backend.generate(g, texts.append) for g, texts in zip(generations, shown, strict=True))

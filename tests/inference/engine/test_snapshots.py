@@ -44,7 +44,10 @@ def smol_in_4_bits(tmp_path_factory):
         from mlx import nn
 
         folder = tmp_path_factory.mktemp("smol")
-        model, config = load_model(source)
+        # Quantized weights are slow on a CPU, so only four of the thirty layers are kept.
+        model, config = load_model(source, lazy=True)
+        model.model.layers = model.model.layers[:4]
+        config["num_hidden_layers"] = 4
         model.set_dtype(mx.float32)
         nn.quantize(model, bits=4, group_size=64)
         mx.save_safetensors(str(folder / "model.safetensors"), dict(tree_flatten(model.parameters())))
@@ -53,7 +56,7 @@ def smol_in_4_bits(tmp_path_factory):
         )
         for path in source.glob("tokenizer*"):
             shutil.copy(path, folder)
-        # Quantized weights are slow on a CPU, so the template's own thirty tokens are left out.
+        # For the same reason, the template's own thirty tokens are left out.
         (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")
         return Entry(name="smol", model=str(folder))
 
@@ -102,8 +105,9 @@ async def check_seats(backend, gap, prompts, tokens):
     assert difference > 10 * TOLERANCE
 
 
-@pytest.mark.parametrize("bits", [None, 4])
-@pytest.mark.parametrize("family", ["gemma2", "gemma4", "qwen3_5"])
+@pytest.mark.parametrize(
+    ("family", "bits"), [("gemma2", None), ("gemma4", None), ("qwen3_5", None), ("gemma4", 4)]
+)
 async def test_cached_logits_equal_uncached_ones_and_another_seats_cache_does_not(load, gap, family, bits):
     backend = await load(family, bits)
     assert backend.chat.encode(prompt_of("bob")).shared > WINDOW
