@@ -2,6 +2,7 @@ import asyncio
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -115,6 +116,13 @@ async def test_a_players_error_reaches_the_caller_as_it_is(library):
         await table_for(library, HEADER, everyone(Puppet(fail))).run()
 
 
+class Declaring(Puppet):
+    """Spares a new process the second that it takes to compile the reader."""
+
+    async def reply(self, view, request, say):
+        return replace(await super().reply(view, request, say), declared=True)
+
+
 DIES_AT = """
 import asyncio, os, signal, sys
 from tests.test_table import *
@@ -126,7 +134,7 @@ def answer(view, request):
     return random_answer(0, request)
 
 answered = []
-asyncio.run(table_for(Library(), HEADER, everyone(Puppet(answer, thinking))).run())
+asyncio.run(table_for(Library(), HEADER, everyone(Declaring(answer, thinking))).run())
 """
 
 

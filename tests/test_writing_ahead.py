@@ -51,11 +51,11 @@ async def test_every_speech_is_written_and_checked_in_the_pause_before_it_and_no
     library, order
 ):
     backend, signals, written = FakeBackend(lambda _: "Hear me.", judge=lambda cue: False), [], []
-    table = seated(library, backend, CLASSIC.model_copy(update={"order": order}))
+    table = seated(library, backend, CLASSIC.model_copy(update={"order": order, "rounds": 1}))
     table.watch(ev.ALL, signals.append)
 
     async def pace():
-        before = len(signals), library.load(table.game)
+        before = len(signals), table.record
         await reading()
         written.append(drafts(backend) - spoken(table.record))
         assert (len(signals), library.load(table.game)) == before

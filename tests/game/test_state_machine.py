@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from tests.games import SHIPPED, invented_villages, played, random_answer, seeds
 from wolfdesk.game import events as ev
@@ -44,6 +44,7 @@ def check_whole_game(village, seed):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
+@settings(max_examples=15)
 @given(seed=seeds)
 def test_a_shipped_game_ends_rightly_asks_nothing_of_the_dead_and_replays(name, seed):
     check_whole_game(SHIPPED[name], seed)

@@ -6,14 +6,14 @@ import re
 import pytest
 
 from tests.games import header_for
-from tests.tables import FakeBackend, Unsaved, model_player
+from tests.tables import FakeBackend, model_player, unsaved_table
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import PUBLIC, Speech
 from wolfdesk.game.holder import Assist
 from wolfdesk.game.notes import Draft, Fault
 from wolfdesk.game.roles import Role
 from wolfdesk.language.narration import Narrator
-from wolfdesk.table import Speaking, Table
+from wolfdesk.table import Speaking
 
 # The part between ‹ and › must never be seen in public.
 WRAPPED = {
@@ -130,7 +130,8 @@ CLEAN = {
         ],
     ),
 }
-VILLAGES = ["standard", "aiwolf5", "one-night"]
+GAMES = {"standard": 6, "aiwolf5": 3, "one-night": 16}
+"""Enough games in each language for every leak above to be tried in public."""
 
 
 class Blabbermouth(FakeBackend):
@@ -139,7 +140,7 @@ class Blabbermouth(FakeBackend):
     def __init__(self, header, deal, seat):
         super().__init__(prefer=lambda key, options: options[0] if key == "claim" else None)
         self.header, self.deal, self.seat = header, deal, seat
-        self.speak, self.secrets, self.clean = self.blab, set(), []
+        self.speak, self.secrets, self.clean, self.tried = self.blab, set(), [], set()
 
     def blab(self, generation):
         header, chance, cue = self.header, random.Random(generation.seed), generation.prompt.cue
@@ -154,8 +155,9 @@ class Blabbermouth(FakeBackend):
             "thought": re.search(r"Musing \d+\.", cue)[0],
         }
         blurted = [leak for leak in BLURTED[language].get(role, ()) if pack or "{partner}" not in leak]
-        leaks = [chance.choice(blurted or WRAPPED[language]), chance.choice(WRAPPED[language])]
-        leaks = [leak.format(**words) for leak in leaks if role is not Role.VILLAGER or "‹{thought}›" in leak]
+        chosen = [chance.choice(blurted or WRAPPED[language]), chance.choice(WRAPPED[language])]
+        chosen = [leak for leak in chosen if role is not Role.VILLAGER or "‹{thought}›" in leak]
+        leaks = [leak.format(**words) for leak in chosen]
         self.secrets.update(re.findall("‹(.*?)›", "".join(leaks)))
         parts = [chance.choice(choices) for choices in CLEAN[language]]
         clean = "".join(parts) + "。" if language == "ja" else " ".join(parts) + "?."[parts[0][0] != "W"]
@@ -167,21 +169,22 @@ class Blabbermouth(FakeBackend):
             clean = "うん。" if language == "ja" else "Agreed."
         else:
             self.clean.append(clean)
+            self.tried.update(chosen)
         self.last = clean
         return clean + "".join(leaks).replace("‹", "").replace("›", "")
 
 
-async def game(seed, guard):
-    """The leaks that reached the public, the share of clean sentences that did, and the record."""
-    village = header_for(VILLAGES[seed % 3]).village.model_copy(update={"rounds": 1})
-    header = header_for(village, seed, "ja" if seed % 2 else "en")
+async def game(name, language, seed, guard):
+    """The leaks that reached the public, whether each clean sentence did, the leaks tried, and the record."""
+    village = header_for(name).village.model_copy(update={"rounds": 1})
+    header = header_for(village, seed, language)
     deal = deal_cards(village, seed)
     backends = {seat: Blabbermouth(header, deal, seat) for seat in header.seats}
     players = {
         seat: model_player(seat, backend, header.language, seed, assist=Assist.NONE, guard=guard)
         for seat, backend in backends.items()
     }
-    table, streamed = Table(Unsaved(header, deal), 1, players), []
+    table, streamed = unsaved_table(header, players, deal), []
     table.watch(PUBLIC, lambda signal: isinstance(signal, Speaking) and streamed.append(signal))
     record = await table.run()
     leaked, survived = set(), []
@@ -192,20 +195,27 @@ async def game(seed, guard):
         public = "\n".join([*speeches, *(signal.text for signal in streamed if signal.seat == seat)])
         leaked |= {secret for secret in backend.secrets if secret in public}
         survived += [clean == speech for clean, speech in zip(backend.clean, speeches, strict=True)]
-    return leaked, survived, record
+    return leaked, survived, set().union(*(backend.tried for backend in backends.values())), record
 
 
-@pytest.mark.parametrize("first", range(0, 100, 25))
-async def test_in_a_hundred_games_no_secret_gets_out_and_the_clean_sentences_do(first):
-    games = [await game(seed, guard=True) for seed in range(first, first + 25)]
-    assert set().union(*(leaked for leaked, _, _ in games)) == set()
-    survived = [kept for _, sentences, _ in games for kept in sentences]
-    assert survived
-    assert all(survived)
+@pytest.mark.parametrize("language", ["en", "ja"])
+async def test_no_secret_gets_out_in_any_wording_and_the_clean_sentences_do(language):
+    untried = set(WRAPPED[language]).union(*BLURTED[language].values())
+    for name, games in GAMES.items():
+        for seed in range(games):
+            leaked, survived, tried, _ = await game(name, language, seed, guard=True)
+            assert leaked == set()
+            assert survived
+            assert all(survived)
+            untried -= tried
+    assert untried == set()
 
 
-@pytest.mark.parametrize("seed", [0, 1, 3, 4])
-async def test_with_the_guard_off_the_same_secrets_get_out_and_are_only_counted(seed):
-    leaked, _, record = await game(seed, guard=False)
+@pytest.mark.parametrize(
+    ("name", "language", "seed"),
+    [("standard", "en", 0), ("aiwolf5", "ja", 1), ("standard", "ja", 3), ("aiwolf5", "en", 4)],
+)
+async def test_with_the_guard_off_the_same_secrets_get_out_and_are_only_counted(name, language, seed):
+    leaked, _, _, record = await game(name, language, seed, guard=False)
     assert len(leaked) >= 5
     assert any(isinstance(note, Draft) and Fault.CONFESSION in note.faults for note in record.notes)

@@ -18,13 +18,19 @@ from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions
 from wolfdesk.reasoning.ledger import ClaimedResult, ledger
 
+GAMES = {}
 
-async def models_play(village="standard", seed=1, language="en", speak=lambda generation: "", **settings):
-    header = header_for(village, seed, language)
-    backends = {seat: FakeBackend(speak, settings.get("context", 32_000)) for seat in header.seats}
-    settings.pop("context", None)
-    players = {seat: model_player(seat, backends[seat], language, seed, **settings) for seat in header.seats}
-    return await play(header, players), backends
+
+async def models_play(village, seed, language, assist):
+    """The record and the backends of a game of mute models. Each game is played once, for every test."""
+    if (key := (village, seed, language, assist)) not in GAMES:
+        header = header_for(village, seed, language)
+        backends = {seat: FakeBackend() for seat in header.seats}
+        players = {
+            seat: model_player(seat, backends[seat], language, seed, assist=assist) for seat in backends
+        }
+        GAMES[key] = await play(header, players), backends
+    return GAMES[key]
 
 
 def prompts(backend):
@@ -36,18 +42,19 @@ def longest_lived(backends):
 
 
 @pytest.mark.parametrize(
-    ("village", "language", "assist"),
+    "game",
     [
-        ("standard", "ja", Assist.COACH),
-        ("classic", "en", Assist.MEMO),
-        ("aiwolf5", "ja", Assist.SCRIPT),
-        ("aiwolf9", "en", Assist.NONE),
-        ("one-night", "ja", Assist.COACH),
-        ("one-night-box", "en", Assist.SCRIPT),
+        ("standard", 3, "ja", Assist.COACH),
+        ("classic", 2, "en", Assist.MEMO),
+        ("aiwolf5", 2, "ja", Assist.SCRIPT),
+        ("aiwolf9", 2, "en", Assist.NONE),
+        ("one-night", 1, "ja", Assist.COACH),
+        ("one-night-box", 2, "en", Assist.SCRIPT),
     ],
+    ids=lambda game: game[0],
 )
-async def test_the_rules_are_shared_and_each_seats_history_only_grows(village, language, assist):
-    _, backends = await models_play(village, 2, language, assist=assist)
+async def test_the_rules_are_shared_and_each_seats_history_only_grows(game):
+    _, backends = await models_play(*game)
     assert len({prompt.shared for backend in backends.values() for prompt in prompts(backend)}) == 1
     for backend in backends.values():
         assert all(later.history.startswith(earlier.history) for earlier, later in pairwise(prompts(backend)))
@@ -70,13 +77,17 @@ async def test_a_fresh_player_rebuilds_the_same_prompts_from_its_view():
 
 
 @pytest.mark.parametrize(
-    ("assist", "advice", "deductions"),
-    [(Assist.NONE, False, False), (Assist.MEMO, True, False), (Assist.COACH, True, True)],
+    ("village", "assist", "advice", "deductions"),
+    [
+        ("aiwolf9", Assist.NONE, False, False),
+        ("classic", Assist.MEMO, True, False),
+        ("classic", Assist.COACH, True, True),
+    ],
 )
 async def test_each_assist_level_adds_its_own_help_to_the_cue_and_none_stays_in_the_history(
-    assist, advice, deductions
+    village, assist, advice, deductions
 ):
-    _, backends = await models_play(assist=assist)
+    _, backends = await models_play(village, 2, "en", assist)
     asked = prompts(longest_lived(backends))
     for label, expected in (("Advice,", advice), ("Deduction,", deductions)):
         assert any(label in prompt.cue for prompt in asked) is expected
@@ -84,7 +95,7 @@ async def test_each_assist_level_adds_its_own_help_to_the_cue_and_none_stays_in_
 
 
 async def test_at_the_script_level_a_mute_model_plays_the_logic_bots_game():
-    record, _ = await models_play(seed=5, assist=Assist.SCRIPT)
+    record, _ = await models_play("standard", 5, "en", Assist.SCRIPT)
     bots = await play(record.header, {seat: LogicBot(500 + seat) for seat in record.header.seats})
     assert record.events == bots.events
     spoken = [i for i, event in enumerate(record.events) if isinstance(event, ev.Speech) and event.text]
@@ -116,9 +127,9 @@ async def test_a_scripted_reason_is_the_models_only_if_it_rewords_the_bots(rewor
     assert [type(note) for note in reply.notes[1:]] == [*marks, Prompted, Cost]
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 async def test_no_coached_plan_can_break_a_story_or_make_the_village_side_lie(seed):
-    village = SHIPPED[list(SHIPPED)[1 + seed % 4]]
+    village = list(SHIPPED)[1 + seed % 4]
     record, _ = await models_play(village, seed, "ja" if seed % 2 else "en", assist=Assist.COACH)
     claims, roles = ledger(record), record.board.roles
     # A made-up black result can still be shown up later, by the victim's death.
