@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from tests.games import SHIPPED, header_for
-from tests.tables import FakeBackend, Unsaved, model_player, play
+from tests.tables import FakeBackend, model_player, play, unsaved_table
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.holder import Assist
@@ -14,7 +14,6 @@ from wolfdesk.game.roles import Role
 from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.inference.backend import Scores, ScoresUnavailableError, Usage
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.table import Table
 
 HEADER = header_for("aiwolf5", 4)
 BY_BID = header_for(SHIPPED["aiwolf5"].model_copy(update={"order": SpeakingOrder.BID}), 4)
@@ -42,7 +41,7 @@ def bots(header):
 
 
 async def with_readouts(header, players):
-    table = Table(Unsaved(header, None), 1, players)
+    table = unsaved_table(header, players)
     table.readouts = True
     record = await table.run()
     return record, [note for note in record.notes if isinstance(note, Suspicion)]

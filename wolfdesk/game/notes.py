@@ -10,7 +10,7 @@ from wolfdesk.game.roles import Seat
 
 
 class Fault(StrEnum):
-    """What can be wrong with a model's draft. `INVENTION` is found only in saved games."""
+    """A fault in a model's draft. `INVENTION` is found only in saved games."""
 
     ECHO = "echo"
     COMMENTARY = "commentary"
@@ -99,7 +99,7 @@ class Reads(_OwnNote):
     """A seat's short private notes on the other players, as they stood when it spoke."""
 
     texts: tuple[str, ...]
-    """For each seat in order. Empty for its own, the dead, and any on whom it has no read."""
+    """A text for each seat in order. Empty for the seat's own, the dead, and any with no read."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What the rules ask of a seat, and what a seat answers."""
+"""The requests that the rules make of a seat, and a seat's answers."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

@@ -56,9 +56,9 @@ class Rulebook(ABC):
             yield self.last_speech
 
     def next_speaker(self, waiting: Sequence[Seat], round_: int) -> Rule[Seat]:
-        """Whoever was just asked something speaks next, or else the highest bidder.
+        """The seat that was just asked something, or else the highest bidder.
 
-        Only those who have yet to speak in this round may, so nobody is starved. A tie keeps the shuffle.
+        Only seats that have yet to speak in this round may, so nobody is starved. A tie keeps the shuffle.
         """
         if (last := self.last_speech) and last.day == self.day:
             waiting = [seat for seat in waiting if seat != last.speaker] or waiting

@@ -44,7 +44,7 @@ class Prefetcher:
 
     @asynccontextmanager
     async def preparing(self, view_of: Callable[[Seat], View]) -> AsyncIterator[None]:
-        """For as long as the block lasts, the players prepare, whoever is needed next first."""
+        """Lets the players prepare while the block runs, in the order in which they are needed."""
 
         async def prepare() -> None:
             for seat in self._order:

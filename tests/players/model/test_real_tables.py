@@ -4,14 +4,13 @@ import asyncio
 from dataclasses import replace
 
 from tests.games import header_for
-from tests.tables import FAKE, Unsaved, shipped_readings
+from tests.tables import FAKE, shipped_readings, unsaved_table
 from wolfdesk.game.holder import Assist, Model
 from wolfdesk.game.notes import Cost, Prompted
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool, Switches
 from wolfdesk.players.model import ModelPlayer
-from wolfdesk.table import Table
 
 USED = replace(FAKE, speech_tokens=1)
 
@@ -28,7 +27,7 @@ async def test_games_at_once_with_idle_work_are_those_played_alone_and_find_the_
             seat: ModelPlayer(seat, seat, holder, backends, shipped_readings("en"), {})
             for seat in header.seats
         }
-        record = await Table(Unsaved(header, None), 1, players).run(pace)
+        record = await unsaved_table(header, players).run(pace)
         evaluated = sum(note.evaluated for note in record.notes if isinstance(note, Cost))
         return (record.events, [note for note in record.notes if isinstance(note, Prompted)]), evaluated
 

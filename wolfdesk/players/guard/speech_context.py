@@ -1,4 +1,4 @@
-"""All that the guard knows about one speech."""
+"""The facts that the guard has about one speech."""
 
 import random
 from dataclasses import dataclass

@@ -64,7 +64,7 @@ def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
 
 
 def _waiting(view: View, me: Seat) -> list[Seat]:
-    """Those yet to speak in this round. In seat order, since the speaking order would reveal the seed."""
+    """The seats yet to speak in this round, in seat order: the speaking order comes from the seed."""
     spoken = {me}
     for event in reversed(view.events):
         if isinstance(event, ev.PhaseBegan):

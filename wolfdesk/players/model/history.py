@@ -27,27 +27,23 @@ class History:
     def __init__(self, view: View) -> None:
         self._view = view
         self._wording = PromptWording(view.header)
-        self.talk = [index for index, e in enumerate(view.events) if isinstance(e, ev.Speech | ev.Whisper)]
 
     def lines(self, omitted: int = 0, digest: bool = True) -> Iterator[HistoryLine]:
         """The history, less the first `omitted` lines of talk. The game master's lines are always kept."""
         events = self._view.events
-        cut = self.talk[omitted - 1] + 1 if omitted else 0
+        talk = [index for index, event in enumerate(events) if isinstance(event, ev.Speech | ev.Whisper)]
+        cut = talk[omitted - 1] + 1 if omitted else 0
         thoughts: list[HistoryLine] = []
-        for index in range(len(events) + 1):
-            if index == cut and omitted and digest:
+        for index, event in enumerate(events):
+            thoughts += self._thoughts(index) if index >= cut else ()
+            if isinstance(event, _VOTE) and not self._is_followed_by_a_vote(index):
+                yield from (*thoughts, self._ballot(self._until(index + 1).board.ballots[-1]))
+                thoughts = []
+            elif not isinstance(event, _VOTE) and (index >= cut or _outlasts_talk(event)):
+                yield from (*thoughts, *self._tell(event))
+                thoughts = []
+            if index + 1 == cut and digest:
                 yield from self._digest(self._until(cut))
-            if index < len(events):
-                event = events[index]
-                thoughts += self._thoughts(index) if index >= cut else ()
-                if isinstance(event, _VOTE) and not self._is_followed_by_a_vote(index):
-                    yield from thoughts
-                    yield self._ballot(self._until(index + 1).board.ballots[-1])
-                    thoughts = []
-                elif not isinstance(event, _VOTE) and (index >= cut or _outlasts_talk(event)):
-                    yield from thoughts
-                    yield from self._tell(event)
-                    thoughts = []
 
     def spoken(self, event: ev.Speech | ev.Whisper) -> str:
         kind = "whisper" if isinstance(event, ev.Whisper) else "speech"

@@ -27,7 +27,7 @@ from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import ledger
 from wolfdesk.reasoning.story import promises
 
-CUE_ROOM = 2048
+_CUE_RESERVE = 2048
 """Tokens kept free for any cue and reply, so that a turn's requests all fold the history at one place."""
 _SHOWN_DRAFT = 600
 """Characters of a refused draft that the model is shown."""
@@ -106,14 +106,14 @@ class PromptBuilder:
         Failing that, the shortest prompt is returned, for the backend to refuse with the figures.
         """
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
-        room, cues = min(CUE_ROOM, backend.context // 4), [cue] if isinstance(cue, str) else cue
+        reserve, cues = min(_CUE_RESERVE, backend.context // 4), [cue] if isinstance(cue, str) else cue
         steps = omissions(self._memory, talk, self.view.board.day)
         for text, omitted in product(cues, steps):
             past = self._past(omitted, backend)
             prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + text))
             left = backend.context - past.tokens
             # A cue alone counts the chat template again, so only a close call needs the whole prompt counted.
-            if (room <= left or omitted == len(talk)) and (
+            if (reserve <= left or omitted == len(talk)) and (
                 backend.count(replace(prompt, shared="", history="")) + reply_tokens <= left
                 or backend.count(prompt) + reply_tokens <= backend.context
             ):
