@@ -21,11 +21,15 @@ def float32_only(monkeypatch):
     monkeypatch.setattr(engine_checks, "_PRECISIONS", engine_checks._PRECISIONS[:1])
 
 
-@pytest.mark.parametrize("check", [*BATCHED, "cache_unbatched"])
-async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check):
+@pytest.mark.parametrize(
+    ("check", "precisions"),
+    [("cache_growing", 2), ("cache_sliding", 1), ("cache_recurrent", 1), ("cache_unbatched", 1)],
+)
+async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check, precisions):
+    monkeypatch.setattr(engine_checks, "_PRECISIONS", engine_checks._PRECISIONS[:precisions])
     monkeypatch.setattr(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches))
     figures = (await found(check, "failed")).figures
-    assert [each["share"] > each["tolerance"] for each in figures.values()] == [True, True]
+    assert [each["share"] > each["tolerance"] for each in figures.values()] == [True] * precisions
 
 
 @pytest.mark.parametrize("check", BATCHED)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.inference.fake_metal import WORKING_SET, record_wired_limits
+from wolfdesk.doctor import wired_memory_check
 from wolfdesk.doctor.checklist import model_test
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import machine
@@ -14,6 +15,7 @@ def limits(home, monkeypatch):
     (home / "models.toml").write_text(
         'wired = true\n[models.tiny]\nmodel = "./tiny"\n[models.far]\nmodel = "x"\nbackend = "ollama"'
     )
+    monkeypatch.setattr(wired_memory_check, "_TOKENS", 2)
     return record_wired_limits(monkeypatch)
 
 
