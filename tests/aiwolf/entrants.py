@@ -11,6 +11,9 @@ from wolfdesk.game.holder import Bot, Model
 from wolfdesk.inference.pool import Loaded
 from wolfdesk.library.store import Library
 
+SMALLEST = {"num_hidden_layers": 1, "num_attention_heads": 1, "num_key_value_heads": 1, "head_dim": 16}
+"""Changes to a tiny model, for tests that evaluate whole games' prompts."""
+
 
 class Heard:
     def __init__(self):

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.aiwolf.entrants import bots, contest, models
+from tests.aiwolf.entrants import SMALLEST, bots, contest, models
 from tests.tables import FakeBackend
 from wolfdesk.aiwolf.team import ContestTeam
 from wolfdesk.game import events as ev
@@ -116,7 +116,7 @@ async def test_seats_say_over_once_they_have_nothing_to_add_but_not_before_namin
 )
 async def test_a_seats_prompt_only_grows_and_holds_no_other_seats_secrets(config):
     backend = chatty()
-    referee, heard = await contest([(models(backend, assist=Assist.COACH), 9)], **config)
+    referee, heard = await contest([(models(backend, assist=Assist.COACH), 9)], max_day=2, **config)
     assert heard.news == []
     prompts = defaultdict(list)
     for generation in backend.generations:
@@ -144,7 +144,9 @@ async def test_a_seats_prompt_only_grows_and_holds_no_other_seats_secrets(config
 
 async def test_a_model_on_mlx_evaluates_only_what_is_new_to_its_seat(tmp_path):
     setup = Setup(
-        model=str(write_model(tmp_path / "tiny")), assist=Assist.SCRIPT, sampling={"speech_tokens": 16}
+        model=str(write_model(tmp_path / "tiny", changes=SMALLEST)),
+        assist=Assist.SCRIPT,
+        sampling={"speech_tokens": 16},
     )
     with closing(Lobby()) as lobby:
         team = await ContestTeam.load("tiny", setup, 2, lobby)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.aiwolf.entrants import bots, contest, models
+from tests.aiwolf.entrants import SMALLEST, bots, contest, models
 from tests.aiwolf.referee import Config
 from tests.library.aiwolf.samples import from_log, of_kind
 from tests.library.specimens import specimen
@@ -92,7 +92,7 @@ async def test_no_local_path_is_sent_or_saved(tmp_path):
     (private / "books").mkdir(parents=True)
     (private / "books" / "seer.md").write_text("## always\nClaim early.\n")
     setup = Setup(
-        model=str(write_model(private / "tiny")),
+        model=str(write_model(private / "tiny", changes=SMALLEST)),
         playbooks=private / "books",
         assist=Assist.SCRIPT,
         sampling={"speech_tokens": 16},

@@ -6,6 +6,7 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from tests.aiwolf.entrants import SMALLEST
 from tests.cli.conftest import last
 from tests.tables import FakeBackend
 from wolfdesk.game import events as ev
@@ -122,7 +123,7 @@ def test_a_finished_or_unknown_game_is_not_resumed(wolfdesk):
 
 
 def test_a_model_game_killed_midway_ends_as_it_would_have_and_records_its_settings(wolfdesk, tmp_path):
-    model = write_model(tmp_path / "tiny")
+    model = write_model(tmp_path / "tiny", changes=SMALLEST)
     arguments = ["play", *SMALL, "--seed", "1", "--lang", "en", "--model", str(model), "--seat", "5=logic"]
     arguments += ["--seat", "4=logic", "--seat", "3=logic", "--personas", "off"]
     arguments += ["--speech-tokens", "1", "--temperature", "0", "--memory", "digest", "--assist", "none"]

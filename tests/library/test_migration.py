@@ -71,7 +71,7 @@ def said(db):
     yield 1, "too long for the page cache" * 200_000
     os.kill(os.getpid(), signal.SIGKILL)
 
-schema._said = said
+schema._searchable_lines = said
 Library(Path(sys.argv[1])).games()
 """
 
