@@ -1,4 +1,9 @@
-"""A person plays twin games that differ only in what their seat cannot know. The window must not differ."""
+"""A person plays twin games that differ only in what their seat cannot know. The window must not differ.
+
+The twins differ in hidden cards, night actions, whispers, thoughts, drafts and models. At each of the
+person's turns and each step of a night, they must have the same widget text, painted text, tooltips,
+accessible text and hint. Planted leaks show that the comparison can fail.
+"""
 
 import re
 
@@ -97,7 +102,7 @@ class Twins:
 
     def answer(self, view, request):
         if self.failing and request.phase is Phase.NIGHT:
-            raise WolfdeskError(f"The server of seat {request.seat} is down.")
+            raise WolfdeskError("players.already_worded", text=f"The server of seat {request.seat} is down.")
         if not isinstance(request, Speak):
             return target(view, request)
         unheard = request.phase is Phase.NIGHT and self.role is not Role.WEREWOLF

@@ -1,6 +1,5 @@
 """A person's game in the real window: choosing, stopping, dying."""
 
-import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QLabel, QVBoxLayout, QWidget
 
@@ -9,6 +8,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead
+from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.session.game_session import SessionState
 
@@ -19,8 +19,15 @@ def is_choice(request):
     return isinstance(request, Choose)
 
 
-def test_a_click_only_picks_and_only_a_legal_target(open_desk, qtbot):
+def reopened(desk, open_desk):
+    desk.window.close()
     desk = open_desk()
+    desk.click("Resume game 1")
+    return desk
+
+
+def test_a_click_only_picks_and_only_a_legal_target(open_desk, qtbot):
+    desk = open_desk(repaints=True)
     chooser = desk.sit("one-night-box", "seer")
     stage = desk.window.play.table.stage
     assert "two in the centre" in desk.window.play.column.card.text.toPlainText()
@@ -103,16 +110,14 @@ def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
     desk.until(lambda: "Half a line." in desk.talk)
 
 
-@pytest.mark.parametrize("phase", [Phase.TALK, Phase.VOTE, Phase.NIGHT])
-def test_quitting_on_a_turn_and_resuming_returns_to_it(open_desk, phase):
+def test_quitting_on_a_turn_and_resuming_returns_to_it(open_desk):
     desk = open_desk()
     desk.sit(role="seer")
-    asked = desk.play_until(lambda request: request.phase is phase).asked
-    desk.window.close()
-    desk = open_desk()
-    desk.click("Resume game 1")
-    assert desk.turn().asked == asked
-    assert desk.window.play.table.view == asked.view
+    for phase in (Phase.TALK, Phase.NIGHT, Phase.VOTE):
+        asked = desk.play_until(lambda request, phase=phase: request.phase is phase).asked
+        desk = reopened(desk, open_desk)
+        assert desk.turn().asked == asked
+        assert desk.window.play.table.view == asked.view
 
 
 def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_desk):
@@ -135,3 +140,16 @@ def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_d
     desk.click("Play again")
     desk.until_state(SessionState.IDLE)
     assert desk.window.play.commands.public.isChecked()
+
+
+def test_half_written_words_outlast_a_quit_and_are_forgotten_once_sent(open_desk):
+    desk = open_desk()
+    desk.sit(role="villager")
+    for words in ("@ボブ, 怪しい\n<b>です</b>", "true", "@Invalid()"):
+        desk.turn().box.setPlainText(words)
+        desk = reopened(desk, open_desk)
+        assert desk.turn().box.text == words
+    desk.press(Qt.Key.Key_Return)
+    assert desk.turn().box.text == ""
+    desk.window.close()
+    assert "unsent" not in preferences().childGroups()

@@ -15,9 +15,9 @@ from wolfdesk.ui.table.stage.seat_layout import HEADING, SMALLEST_STAGE, arrange
 def test_every_village_fits_every_stage_with_nothing_overlapping(width, height):
     stage = QRect(QPoint(), QSize(width, height))
     for count in range(FEWEST_SEATS, MOST_SEATS + 1):
-        seating = arrange(count, stage.size(), centre=width % 2 == 0)
-        boxes = (HEADING, seating.middle, *seating.seats)
-        assert len(seating.seats) == count
+        layout = arrange(count, stage.size(), centre=width % 2 == 0)
+        boxes = (HEADING, layout.middle, *layout.seats)
+        assert len(layout.seats) == count
         assert all(stage.contains(box) for box in boxes)
         assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
-        assert seating.middle.width() >= 240
+        assert layout.middle.width() >= 240

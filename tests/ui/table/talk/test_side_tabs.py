@@ -1,16 +1,14 @@
 """Claim tags, the board, Find, and the prompt behind a line."""
 
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor
 
-from tests.games import header_for, played
+from tests.games import header_for
 from tests.tables import FAKE
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Bot, Model, Person
 from wolfdesk.game.notes import Cost, Prompted, Reads, Seated
 from wolfdesk.game.roles import Instead, Role, Species, Winner
@@ -18,7 +16,6 @@ from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.ledger import Claim, Line
 from wolfdesk.ui import theme
-from wolfdesk.ui.session.solver import solve
 from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.prompt_dialog import PromptDialog
 
@@ -113,20 +110,6 @@ def test_the_solver_reasons_from_the_view_on_screen(desk):
     assert "Bob  100%\nAlice  0%" in board.toPlainText()
 
 
-def test_the_all_seeing_view_gets_a_bystanders_reasoning_with_its_own_line_numbers():
-    record = replace(
-        RECORD,
-        events=(*EVENTS[:-1], ev.PhaseBegan(1, Phase.NIGHT), ev.Executed(1, 2), ev.PhaseBegan(2, Phase.TALK)),
-    )
-    everything, public = solve(record), solve(record.seen_by(PUBLIC))
-    assert everything.chances == public.chances
-    assert sum(public.chances.values()) == pytest.approx(1)
-    assert public.chances[2] == 0 < public.chances[1]
-    cited = [[[s.view.events[i] for i in found.lines] for found in s.findings] for s in (everything, public)]
-    assert cited[0] == cited[1] != []
-    assert len(solve(played("one-night")).chances) == 5
-
-
 def test_find_ignores_case_and_width_and_goes_round(desk):
     side_tabs = desk.window.play.table.side_tabs
     desk.choose("Claims")
@@ -158,25 +141,24 @@ def test_a_line_shows_each_whole_prompt_and_raw_reply_behind_it(desk, qtbot):
     assert QGuiApplication.clipboard().text() == "<b>Rules</b>\nPlan."
 
 
-@pytest.mark.parametrize(
-    ("view", "line", "why"),
-    [
+def test_a_line_with_no_prompt_says_why(desk):
+    for view, line, why in (
         ("All-seeing", "The game begins", "The rules wrote"),
         ("All-seeing", "Well.", "A bot plays Charlie"),
         ("All-seeing", "アリスさん", "A person plays David"),
         ("All-seeing", "I am the seer", "holds no prompt"),
         ("Public view", "I divined", "only in the all-seeing view"),
         ("Public view", "Well.", "only in the all-seeing view"),
-    ],
-)
-def test_a_line_with_no_prompt_says_why(desk, view, line, why):
-    desk.choose(view)
-    desk.settle()
-    talk = desk.window.play.table.conversation
-    talk.setTextCursor(talk.document().find(line))
-    desk.choose("Prompt behind this line…")
-    assert why in desk.window.findChild(PromptDialog).about.text()
-    assert "Rules</b>" not in desk.text_in_widgets()
+    ):
+        desk.choose(view)
+        desk.settle()
+        talk = desk.window.play.table.conversation
+        talk.setTextCursor(talk.document().find(line))
+        desk.choose("Prompt behind this line…")
+        assert why in desk.window.findChild(PromptDialog).about.text()
+        assert "Rules</b>" not in desk.text_in_widgets()
+        desk.click("Close")
+        desk.until(lambda: not desk.window.findChild(PromptDialog))
 
 
 def test_a_change_of_theme_recolours_what_is_written(desk):

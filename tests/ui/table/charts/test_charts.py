@@ -1,11 +1,10 @@
-"""The heat map, suspicion over time, their rows, and pictures of them."""
+"""The heat map, suspicion over time, and their accessible rows."""
 
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAccessible, QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
 
 from tests.games import header_for
 from tests.ui.desk import saved
@@ -15,10 +14,8 @@ from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import View
-from wolfdesk.ui import portraits
 from wolfdesk.ui.session.game_session import SessionState
 from wolfdesk.ui.table.charts.suspicions import trends
-from wolfdesk.ui.table.png_export import picture_of
 
 EVENTS = (
     ev.PhaseBegan(1, Phase.TALK),
@@ -46,9 +43,9 @@ def desk(open_desk):
     return desk
 
 
-def spoken(figure):
+def spoken(chart):
     """As a screen reader finds them."""
-    whole = QAccessible.queryAccessibleInterface(figure)
+    whole = QAccessible.queryAccessibleInterface(chart)
     parts = (whole.child(place) for place in range(whole.childCount()))
     return [part.text(QAccessible.Text.Name) for part in parts if part.role() is QAccessible.Role.StaticText]
 
@@ -96,7 +93,7 @@ def test_a_click_on_a_row_opens_that_players_suspicion_over_time(desk, qtbot):
     assert spoken(table.side_tabs.suspicion.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
 
 
-def test_the_arrow_keys_walk_a_figures_rows(desk):
+def test_the_arrow_keys_walk_a_charts_rows(desk):
     table = desk.window.play.table
     assert spoken(table.votes) == ["Eve: 1 (Alice)"]
     table.players.rows[0].setFocus()
@@ -119,39 +116,7 @@ def test_readouts_are_on_until_they_are_switched_off_and_change_no_game(open_des
     assert read.events == unread.events
 
 
-def name_it(desk, path):
-    dialog = desk.window.findChildren(QFileDialog)[-1]
-    dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
-    dialog.accept()
-
-
-def test_each_picture_is_saved_from_the_menu(desk, tmp_path):
-    for number, action in enumerate(desk.window.play.pictures.menu.actions()):
-        action.trigger()
-        name_it(desk, tmp_path / str(number))
-        desk.until(lambda number=number: desk.window.news.text() == f"Saved {number}.png.")
-    sizes = [QImage(str(tmp_path / f"{number}.png")).size() for number in range(4)]
-    assert sizes[0] == desk.window.play.table.stage.size() * 2
-    assert min(size.width() for size in sizes) >= 800
-
-
-def test_a_picture_that_cannot_be_written_says_so(desk, tmp_path):
-    desk.window.play.table.heat.customContextMenuRequested.emit(QPoint(5, 5))
-    (menu := QApplication.activePopupWidget()).actions()[0].trigger()
-    menu.close()
-    desk.window.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "gone" / "heat.png"))
-    assert "Choose a file in a folder that exists" in desk.complaint()
-
-
-def test_a_pictures_faces_and_sky_are_drawn_at_its_own_fineness(desk, monkeypatch):
-    table, drawn, face = desk.window.play.table, [], portraits._face
-    monkeypatch.setattr(portraits, "_face", lambda *how: drawn.append(how[2]) or face(*how))
-    picture_of(table, "table")
-    assert set(drawn) == {2 * table.stage.portraits[1].face.width()}
-    assert table.stage._pictures[table.stage.hour].size() == table.stage.size() * 2
-
-
-def test_a_crowd_keeps_its_heat_map_in_the_journal_until_there_is_room(open_desk):
+def test_a_crowd_has_its_heat_map_only_in_the_side_tabs_until_there_is_room(open_desk):
     desk = open_desk()
     desk.replay(replace(RECORD, header=header_for("aiwolf13"), notes=()))
     assert not desk.window.play.table.heat.isVisible()

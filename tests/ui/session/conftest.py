@@ -1,0 +1,1 @@
+from tests.ui.table.conftest import open_desk  # noqa: F401 - a fixture
