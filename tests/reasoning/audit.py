@@ -9,7 +9,7 @@ from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.randomness import draw
 from wolfdesk.reasoning.contradictions import contradictions
 from wolfdesk.reasoning.deductions import knowledge
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 
 def soundness(seed):
@@ -37,10 +37,10 @@ def agreement(seed):
     tally = Counter()
     for viewer in (PUBLIC, *moment.header.seats):
         view = moment.seen_by(viewer)
-        known, book = knowledge(view), ledger(view)
-        liars = {clash.liar for clash in contradictions(book)}
+        known, ledger = knowledge(view), Ledger(view)
+        liars = {clash.liar for clash in contradictions(ledger)}
         certain = possible_deals(view, seed)
-        honest = [deal for deal in certain if is_honest(view, deal, book.claims, book.results, liars)]
+        honest = [deal for deal in certain if is_honest(view, deal, ledger.claims, ledger.results, liars)]
         tally["views"] += 1
         for name, worlds, expected in (("certain", known.certain, certain), ("honest", known.honest, honest)):
             found = [deal for deal in deals(village) if worlds.allows(deal)]

@@ -6,7 +6,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Species, Winner
 from wolfdesk.reasoning.contradictions import ContradictionKind, claimable, contradictions, objections
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 TWO_SEERS = SHIPPED["standard"].model_copy(
     update={"roles": {Role.WEREWOLF: 2, Role.SEER: 2, Role.VILLAGER: 5}}
@@ -51,13 +51,13 @@ CLASHES = {
 
 
 def kinds(scene):
-    return [clash.kind for clash in contradictions(ledger(scene.view()))]
+    return [clash.kind for clash in contradictions(Ledger(scene.view()))]
 
 
 @pytest.mark.parametrize("kind", CLASHES)
 def test_each_kind_is_found_alone_and_cites_what_its_seats_said_or_did(kind):
     view = CLASHES[kind]().view()
-    (clash,) = contradictions(ledger(view))
+    (clash,) = contradictions(Ledger(view))
     assert clash.kind is kind
     cited = [view.events[line.event] for line in clash.lines]
     assert {event.speaker if isinstance(event, ev.Speech) else event.voter for event in cited} == set(
@@ -121,33 +121,33 @@ def test_a_word_is_broken_once_and_only_where_it_could_be_kept(scene, broken):
 
 def test_objections_are_to_ones_own_new_falsehoods_only():
     scene = Scene().say(1, "DIVINED #1 HUMAN").say(2, "COMINGOUT #2 VILLAGER")
-    book = ledger(scene.view())
-    assert objections(book, 1, said("VOTE #2")) == ()
-    assert objections(book, 2, said("DIVINED #3 HUMAN")) == ()
-    assert [clash.kind for clash in objections(book, 1, said("COMINGOUT #1 MEDIUM"))] == [
+    ledger = Ledger(scene.view())
+    assert objections(ledger, 1, said("VOTE #2")) == ()
+    assert objections(ledger, 2, said("DIVINED #3 HUMAN")) == ()
+    assert [clash.kind for clash in objections(ledger, 1, said("COMINGOUT #1 MEDIUM"))] == [
         ContradictionKind.CHANGED_ROLE
     ]
 
 
 def test_what_is_claimable_follows_the_nights_that_have_passed():
-    assert claimable(ledger(Scene("classic").view()), 1, Role.SEER) == ()
-    assert claimable(ledger(Scene().view()), 1, Role.SEER) == tuple((s, Species.HUMAN) for s in range(2, 10))
-    assert claimable(ledger(day_two().view()), 1, Role.MEDIUM) == ((8, Species.HUMAN), (8, Species.WEREWOLF))
+    assert claimable(Ledger(Scene("classic").view()), 1, Role.SEER) == ()
+    assert claimable(Ledger(Scene().view()), 1, Role.SEER) == tuple((s, Species.HUMAN) for s in range(2, 10))
+    assert claimable(Ledger(day_two().view()), 1, Role.MEDIUM) == ((8, Species.HUMAN), (8, Species.WEREWOLF))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_new_result_is_claimable_exactly_when_nothing_objects(seed):
     for moment in moments(talkative("standard", seed)):
-        book = ledger(moment)
-        for seat in book.claimants(Role.SEER):
-            given = {result.target for result in book.results_of(seat)}
-            new = [(target, species) for target in book.seats if target not in given for species in Species]
-            fine = tuple(result for result in new if not objections(book, seat, [st.Divined(*result)]))
-            assert claimable(book, seat, Role.SEER) == fine
+        ledger = Ledger(moment)
+        for seat in ledger.claimants(Role.SEER):
+            given = {result.target for result in ledger.results_of(seat)}
+            new = [(target, species) for target in ledger.seats if target not in given for species in Species]
+            fine = tuple(result for result in new if not objections(ledger, seat, [st.Divined(*result)]))
+            assert claimable(ledger, seat, Role.SEER) == fine
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_one_who_tells_the_truth_is_never_shown_to_lie(seed):
     record = talkative(any_village(seed), seed)
-    liars = {clash.liar for clash in contradictions(ledger(record))} - {None}
+    liars = {clash.liar for clash in contradictions(Ledger(record))} - {None}
     assert all(record.board.roles[seat].side is Winner.WEREWOLVES for seat in liars)

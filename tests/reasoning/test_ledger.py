@@ -3,16 +3,16 @@ import pytest
 from tests.reasoning.scenes import Scene, said
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Action, Role, Species
-from wolfdesk.reasoning.ledger import Claim, Retraction, ledger
+from wolfdesk.reasoning.ledger import Claim, Ledger, Retraction
 
 
-def results(book, seat):
-    return [(result.target, result.species) for result in book.results_of(seat)]
+def results(ledger, seat):
+    return [(result.target, result.species) for result in ledger.results_of(seat)]
 
 
 def test_a_claim_cites_the_line_that_first_made_it():
     view = Scene().say(2).say(1, "COMINGOUT #1 SEER").night(5, 6).say(1, "COMINGOUT #1 SEER").view()
-    (claim,) = ledger(view).claims
+    (claim,) = Ledger(view).claims
     assert (claim.seat, claim.role, claim.line) == (1, Role.SEER, (3, 1))
     assert view.events[claim.line.event].speaker == 1
 
@@ -27,25 +27,25 @@ def test_a_claim_cites_the_line_that_first_made_it():
     ],
 )
 def test_a_result_claims_its_role(statement, role):
-    assert ledger(Scene().say(1, statement).view()).role_of(1) is role
+    assert Ledger(Scene().say(1, statement).view()).role_of(1) is role
 
 
 def test_restating_a_result_adds_none():
-    book = ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 HUMAN").view())
-    assert results(book, 1) == [(2, Species.HUMAN)]
-    assert book.results[0].line.event == 2
+    ledger = Ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, "DIVINED #2 HUMAN").view())
+    assert results(ledger, 1) == [(2, Species.HUMAN)]
+    assert ledger.results[0].line.event == 2
 
 
 @pytest.mark.parametrize("statement", ["RETRACT SEER", "RETRACT ANY", "NOT (COMINGOUT #1 SEER)"])
 def test_a_retraction_takes_back_the_role_and_its_results_but_stays_in_the_history(statement):
-    book = ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, statement).view())
-    assert (book.role_of(1), book.results) == (None, ())
-    assert isinstance(book.history[0], Claim)
-    assert isinstance(book.history[-1], Retraction)
+    ledger = Ledger(Scene().say(1, "DIVINED #2 HUMAN").say(1, statement).view())
+    assert (ledger.role_of(1), ledger.results) == (None, ())
+    assert isinstance(ledger.history[0], Claim)
+    assert isinstance(ledger.history[-1], Retraction)
 
 
 def test_retracting_another_role_leaves_the_claim():
-    assert ledger(Scene().say(1, "COMINGOUT #1 SEER", "RETRACT MEDIUM").view()).role_of(1) is Role.SEER
+    assert Ledger(Scene().say(1, "COMINGOUT #1 SEER", "RETRACT MEDIUM").view()).role_of(1) is Role.SEER
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_retracting_another_role_leaves_the_claim():
     ],
 )
 def test_a_nested_statement_in_the_speakers_own_voice_counts(statement):
-    assert results(ledger(Scene().say(1, statement).view()), 1) == [(2, Species.HUMAN)]
+    assert results(Ledger(Scene().say(1, statement).view()), 1) == [(2, Species.HUMAN)]
 
 
 @pytest.mark.parametrize(
@@ -76,24 +76,24 @@ def test_a_nested_statement_in_the_speakers_own_voice_counts(statement):
     ],
 )
 def test_reports_choices_denials_and_questions_claim_nothing(statement):
-    assert ledger(Scene().say(1, statement).view()).history == ()
+    assert Ledger(Scene().say(1, statement).view()).history == ()
 
 
 def test_the_stated_vote_is_todays_last_that_was_not_withdrawn():
     scene = Scene().say(1, "VOTE #2").say(1, "VOTE #3", "NOT (VOTE #4)", "DAY 2 (VOTE #5)")
     scene.say(2, "VOTE #3").say(2, "NOT (VOTE #3)")
-    book = ledger(scene.view())
-    assert (book.stated_vote(1), book.stated_vote(2)) == (3, None)
-    assert ledger(scene.night(8, 9).view()).stated_vote(1) is None
+    ledger = Ledger(scene.view())
+    assert (ledger.stated_vote(1), ledger.stated_vote(2)) == (3, None)
+    assert Ledger(scene.night(8, 9).view()).stated_vote(1) is None
 
 
 @pytest.mark.parametrize("wish", ["ATTACK #5", "REQUEST ANY (ATTACK #5)"])
 def test_only_the_victim_is_taken_from_a_whisper(wish):
     whisper = ev.Whisper(1, (1, 2), 1, "…", said(wish, "COMINGOUT #1 SEER", "VOTE #4"))
     scene = Scene().add(whisper)
-    book = ledger(scene.view(2))
-    assert (book.intention(1, Action.ATTACK), book.role_of(1), book.stated_vote(1)) == (5, None, None)
-    assert ledger(scene.view(3)).intentions == ()
+    ledger = Ledger(scene.view(2))
+    assert (ledger.intention(1, Action.ATTACK), ledger.role_of(1), ledger.stated_vote(1)) == (5, None, None)
+    assert Ledger(scene.view(3)).intentions == ()
 
 
 def test_suspicions_black_results_and_votes_promised_or_urged_accuse_for_a_day():
@@ -101,10 +101,10 @@ def test_suspicions_black_results_and_votes_promised_or_urged_accuse_for_a_day()
         Scene().say(5, "VOTE #9").night(8, 7).say(4, "REQUEST ANY (VOTE #9)").say(1, "DIVINED #9 WEREWOLF")
     )
     scene.say(2, "ESTIMATE #9 POSSESSED", "VOTE #9").say(3, "ESTIMATE #9 SEER", "NOT (ESTIMATE #9 WEREWOLF)")
-    assert ledger(scene.view()).accusers(9) == (4, 1, 2)
+    assert Ledger(scene.view()).accusers(9) == (4, 1, 2)
 
 
 def test_trying_a_statement_leaves_the_ledger_as_it_was():
-    book = ledger(Scene().view())
-    assert book.after(1, said("COMINGOUT #1 SEER")).claimants(Role.SEER) == (1,)
-    assert book.claimants(Role.SEER) == ()
+    ledger = Ledger(Scene().view())
+    assert ledger.after(1, said("COMINGOUT #1 SEER")).claimants(Role.SEER) == (1,)
+    assert ledger.claimants(Role.SEER) == ()

@@ -29,11 +29,19 @@ def silent(view, request, seed):
 
 
 def match(
-    village="standard", seed=1, language="en", sides=EVERY_SIDE, other=silent, takes_over=None, deal=None
+    village="standard",
+    seed=1,
+    language="en",
+    sides=EVERY_SIDE,
+    other=silent,
+    takes_over=None,
+    deal=None,
+    read=True,
 ):
     """The record of a game and the logic bots' speeches in it.
 
     They play the seats of `sides`, except for the requests that `takes_over` picks; `other` plays the rest.
+    Without `read`, a speech carries its planned statements, which saves running the reader.
     """
     header = header_for(village, seed, language)
     machine = Machine(header.village, seed, deal)
@@ -47,7 +55,8 @@ def match(
             return bot.choose(view, request).target
         plan = bot.plan(view, request)
         text = phrases(language, "logic")["space"].join(plan.lines)
-        turns.append(Turn(view, request, plan, Words(text, heard(view, request.seat, text))))
+        statements = heard(view, request.seat, text) if read else plan.statements
+        turns.append(Turn(view, request, plan, Words(text, statements)))
         return turns[-1].words
 
     while machine.requests:

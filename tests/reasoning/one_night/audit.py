@@ -9,7 +9,7 @@ from tests.reasoning.one_night.scenes import any_village, talkative
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.reasoning.contradictions import contradictions
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.one_night.deductions import Conclusion, deduce, knowledge
 
 
@@ -56,15 +56,15 @@ def agreement(seed):
     village = any_village(seed, 3 + seed % 2) if seed % 5 else list(ONE_NIGHT.values())[seed // 5 % 2]
     record = talkative(village, seed)
     every = list(brute_force.worlds(village))
-    book = ledger(record)
-    liars = {clash.liar for clash in contradictions(book)}
+    ledger = Ledger(record)
+    liars = {clash.liar for clash in contradictions(ledger)}
     tally = Counter()
     for viewer in (PUBLIC, *record.header.seats):
         view = record.seen_by(viewer)
         known = knowledge(view)
         night = [event for event in view.events if not event.day]
         certain = [world for world in every if all(brute_force.shows(world, event) for event in night)]
-        honest = [world for world in certain if brute_force.is_honest(world, viewer, book, liars)]
+        honest = [world for world in certain if brute_force.is_honest(world, viewer, ledger, liars)]
         tally["views"] += 1
         tally["certain set differs"] += not _agree(known.certain.odds(), certain)
         tally["honest set differs"] += not _agree(known.honest.odds(), honest)

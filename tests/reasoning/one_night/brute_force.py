@@ -66,12 +66,12 @@ def shows(world, event):
     return True
 
 
-def is_honest(world, viewer, book, liars):
+def is_honest(world, viewer, ledger, liars):
     for seat in set(world.dealt) - {viewer}:
         if world.believed(seat).side is Winner.VILLAGE:
-            said = [report.said for report in book.reports_by(seat)]
+            said = [report.said for report in ledger.reports_by(seat)]
             centre = Counter(s.role for s in said if isinstance(s, st.SawInCentre) and s.role != st.ANY)
-            claims_truly = book.role_of(seat) in (None, world.dealt[seat]) and centre <= world.centre
+            claims_truly = ledger.role_of(seat) in (None, world.dealt[seat]) and centre <= world.centre
             if seat in liars or not claims_truly or not all(_is_true(world, seat, s) for s in said):
                 return False
     return True

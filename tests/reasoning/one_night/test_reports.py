@@ -5,7 +5,7 @@ from tests.reasoning.test_contradictions import CLASHES as MULTI_DAY_CLASHES
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Instead, Role
 from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions, objections
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 NO_SEER = (Role.VILLAGER, Role.VILLAGER, Role.WEREWOLF, Role.HUNTER, Role.THIEF)
 
@@ -46,10 +46,10 @@ CLASHES = [
 
 @pytest.mark.parametrize(("kind", "liar", "speeches"), CLASHES)
 def test_each_clash_is_found_alone_and_only_a_lie_is_objected_to(kind, liar, speeches):
-    (clash,) = contradictions(ledger(table(*speeches).view()))
+    (clash,) = contradictions(Ledger(table(*speeches).view()))
     assert (clash.kind, clash.liar) == (kind, liar)
     seat, *last = speeches[-1]
-    assert bool(objections(ledger(table(*speeches[:-1]).view()), seat, said(*last))) == bool(liar)
+    assert bool(objections(Ledger(table(*speeches[:-1]).view()), seat, said(*last))) == bool(liar)
 
 
 def test_every_kind_has_a_case_in_one_family():
@@ -71,21 +71,21 @@ def test_every_kind_has_a_case_in_one_family():
     ],
 )
 def test_repeating_refining_retracting_or_naming_a_new_card_is_no_clash(speeches, role, reports):
-    book = ledger(table(*speeches).view())
-    assert (book.role_of(1), book.reports_of(1), contradictions(book)) == (role, said(*reports), ())
+    ledger = Ledger(table(*speeches).view())
+    assert (ledger.role_of(1), ledger.reports_of(1), contradictions(ledger)) == (role, said(*reports), ())
 
 
 def test_one_speech_can_report_two_like_centre_cards():
     twice = ("CENTRE WEREWOLF", "CENTRE WEREWOLF")
-    book = ledger(Scene("one-night-box").say(1, *twice).say(1, *twice).view())
-    assert (book.reports_of(1), contradictions(book)) == (said(*twice), ())
+    ledger = Ledger(Scene("one-night-box").say(1, *twice).say(1, *twice).view())
+    assert (ledger.reports_of(1), contradictions(ledger)) == (said(*twice), ())
 
 
 def test_an_announced_combination_says_which_cards_are_where():
-    book = ledger(table().add(ev.CombinationAnnounced(0, NO_SEER)).view())
-    assert objections(book, 1, said("COMINGOUT #1 SEER"))
-    assert objections(book, 1, said("STOLE #2 TANNER"))
-    assert not objections(book, 1, said("STOLE #2 HUNTER"))
+    ledger = Ledger(table().add(ev.CombinationAnnounced(0, NO_SEER)).view())
+    assert objections(ledger, 1, said("COMINGOUT #1 SEER"))
+    assert objections(ledger, 1, said("STOLE #2 TANNER"))
+    assert not objections(ledger, 1, said("STOLE #2 HUNTER"))
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,6 @@ def test_an_announced_combination_says_which_cards_are_where():
     ],
 )
 def test_peace_is_a_vote_like_any_other(words, vote, broken):
-    book = ledger(table(*((1, word) for word in words)).add(vote).view())
-    assert (book.stated_vote(1) is Instead.PEACE) == (words[-1] == "PEACE")
-    assert [clash.kind for clash in contradictions(book)] == [ContradictionKind.BROKEN_WORD] * broken
+    ledger = Ledger(table(*((1, word) for word in words)).add(vote).view())
+    assert (ledger.stated_vote(1) is Instead.PEACE) == (words[-1] == "PEACE")
+    assert [clash.kind for clash in contradictions(ledger)] == [ContradictionKind.BROKEN_WORD] * broken

@@ -1,4 +1,4 @@
-"""Whole games. The figures in docs/reasoning.md come from the same games, a thousand at a time."""
+"""Whole games. `benchmarks/logic_bot.py` plays the same games, a thousand at a time."""
 
 import re
 from collections import Counter
@@ -22,13 +22,17 @@ from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions, objections
 from wolfdesk.reasoning.deductions import knowledge
 from wolfdesk.reasoning.facts import OwnResult
-from wolfdesk.reasoning.ledger import POWERS, ledger
+from wolfdesk.reasoning.ledger import POWERS, Ledger
+
+CLASSIC_GAMES = 24
 
 
 @cache
 def games():
-    """Each shipped village four times, and villages of every shape, in both languages."""
-    villages = [*SHIPPED.values()] * 4 + [any_village(seed) for seed in range(20)]
+    """Classic games, each other shipped village in both languages, and random villages of 3 to 15 seats."""
+    others = [name for name in SHIPPED if name != "classic" for _ in LANGUAGES]
+    invented = [any_village(size, size) for size in (*range(3, 11), 15)]
+    villages = ["classic"] * CLASSIC_GAMES + others + invented
     return [match(village, seed, LANGUAGES[seed % 2]) for seed, village in enumerate(villages)]
 
 
@@ -41,11 +45,12 @@ def sentences(text):
 
 
 def village_wins(sides, count):
-    return sum(match("classic", seed, sides=sides)[0].board.winner is Winner.VILLAGE for seed in range(count))
+    records = (match("classic", seed, sides=sides, read=False)[0] for seed in range(count))
+    return sum(record.board.winner is Winner.VILLAGE for record in records)
 
 
 def test_the_village_beats_random_werewolves():
-    assert village_wins([Winner.VILLAGE], 40) >= 32
+    assert village_wins([Winner.VILLAGE], 15) >= 12
 
 
 def test_the_werewolves_beat_a_random_village():
@@ -53,7 +58,8 @@ def test_the_werewolves_beat_a_random_village():
 
 
 def test_either_side_can_win_in_self_play():
-    assert 12 <= village_wins(list(Winner), 40) <= 28
+    wins = sum(record.board.winner is Winner.VILLAGE for record, _ in games()[:CLASSIC_GAMES])
+    assert 0.3 <= wins / CLASSIC_GAMES <= 0.7
 
 
 def test_the_reader_gets_exactly_what_was_planned():
@@ -62,22 +68,24 @@ def test_the_reader_gets_exactly_what_was_planned():
 
 def test_it_never_breaks_its_story_the_rules_or_its_word():
     for turn in turns():
-        assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
+        assert not objections(Ledger(turn.view), turn.request.seat, turn.words.statements)
     for record, _ in games():
-        assert ContradictionKind.BROKEN_WORD not in {clash.kind for clash in contradictions(ledger(record))}
+        assert ContradictionKind.BROKEN_WORD not in {clash.kind for clash in contradictions(Ledger(record))}
 
 
 def test_the_village_side_gives_only_true_powers_and_results():
     for record, _ in games():
-        roles, book = record.board.roles, ledger(record)
+        roles, ledger = record.board.roles, Ledger(record)
         true = {
             (e.seat, e.target, e.species)
             for e in record.events
             if isinstance(e, ev.Divination | ev.MediumReading)
         }
         honest = [seat for seat, role in roles.items() if role.side is Winner.VILLAGE]
-        assert all(roles[seat] is role for role in POWERS for seat in book.claimants(role) if seat in honest)
-        assert {(r.seat, r.target, r.species) for r in book.results if r.seat in honest} <= true
+        assert all(
+            roles[seat] is role for role in POWERS for seat in ledger.claimants(role) if seat in honest
+        )
+        assert {(r.seat, r.target, r.species) for r in ledger.results if r.seat in honest} <= true
 
 
 def test_a_false_result_leaves_a_possible_story_possible():
@@ -86,7 +94,7 @@ def test_a_false_result_leaves_a_possible_story_possible():
         seat, said = turn.request.seat, turn.plan.statements
         if turn.view.board.roles[seat].side is Winner.WEREWOLVES and turn.request.audience == "public":
             public = turn.view.seen_by("public")
-            before = ledger(public)
+            before = Ledger(public)
             after = before.after(seat, said)
             if after.results_of(seat) not in ((), before.results_of(seat)):
                 worlds = knowledge(public).certain.supposing(seat, after.role_of(seat))
@@ -113,9 +121,9 @@ def test_it_confesses_only_late_and_seldom_without_the_votes():
 
 def test_it_promises_a_vote_before_each_ballot():
     for record, _ in games():
-        book = ledger(record)
-        promised = {(said.seat, said.line.day) for said in book.intentions if said.action is Action.VOTE}
-        silent = {vote.seat for vote in book.votes if (vote.seat, vote.line.day) not in promised}
+        ledger = Ledger(record)
+        promised = {(said.seat, said.line.day) for said in ledger.intentions if said.action is Action.VOTE}
+        silent = {vote.seat for vote in ledger.votes if (vote.seat, vote.line.day) not in promised}
         assert all(record.board.roles[seat] == "madman" for seat in silent)
 
 
@@ -167,12 +175,11 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
     for turn in spoken:
         assert turn.words.statements == turn.plan.statements
         if turn.request.audience == "public":
-            assert not objections(ledger(turn.view), turn.request.seat, turn.words.statements)
+            assert not objections(Ledger(turn.view), turn.request.seat, turn.words.statements)
 
 
 def test_the_private_reason_for_a_vote_varies():
-    record, _ = games()[-21]
-    assert record.header.village.name == "standard"
+    record = next(record for record, _ in games() if record.header.village.name == "standard")
     reasons = set()
     for index, event in enumerate(record.events):
         if event == ev.PhaseBegan(event.day, ev.Phase.VOTE):

@@ -1,4 +1,4 @@
-"""Whole games. The figures in docs/reasoning.md come from the same games, hundreds at a time."""
+"""Whole games. `benchmarks/one_night_bot.py` plays the same games, hundreds at a time."""
 
 from collections import Counter
 from functools import cache
@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from tests.players.logic.matches import match
-from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.players.logic.multi_day.test_bot import sentences
+from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
 from wolfdesk.game import statements as st
 from wolfdesk.game.randomness import draw
@@ -15,7 +15,7 @@ from wolfdesk.game.roles import Instead, Role, Winner
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import contradictions, objections
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 
 @cache
@@ -52,21 +52,21 @@ def test_the_reader_gets_exactly_what_was_planned():
 
 def test_it_breaks_neither_its_story_nor_the_rules_and_votes_as_it_said():
     for record, _ in games():
-        book = ledger(record)
-        assert not any(clash.liar for clash in contradictions(book))
-        cast = {vote.seat: vote.target for vote in (*book.votes, *book.peace_votes)}
-        assert cast == {seat: book.stated_vote(seat) for seat in book.seats}
+        ledger = Ledger(record)
+        assert not any(clash.liar for clash in contradictions(ledger))
+        cast = {vote.seat: vote.target for vote in (*ledger.votes, *ledger.peace_votes)}
+        assert cast == {seat: ledger.stated_vote(seat) for seat in ledger.seats}
 
 
 def test_the_village_side_tells_its_whole_night_and_only_a_robbed_werewolf_names_an_enemy_card_as_its_own():
     for record, _ in games():
-        book = ledger(record)
-        for seat in book.seats:
-            told = (st.ComingOut(seat, book.role_of(seat)), *book.reports_of(seat))
+        ledger = Ledger(record)
+        for seat in ledger.seats:
+            told = (st.ComingOut(seat, ledger.role_of(seat)), *ledger.reports_of(seat))
             if record.seen_by(seat).board.cards[seat].side is Winner.VILLAGE:
                 assert told == true_story(record, seat)
-            elif book.role_of(seat) is Role.WEREWOLF:
-                assert book.thefts_from(seat)
+            elif ledger.role_of(seat) is Role.WEREWOLF:
+                assert ledger.thefts_from(seat)
             else:
                 assert all(
                     s.role.side is Winner.VILLAGE for s in told if isinstance(s, st.ComingOut | st.Stole)
@@ -75,9 +75,9 @@ def test_the_village_side_tells_its_whole_night_and_only_a_robbed_werewolf_names
 
 def test_a_tanner_that_has_not_been_robbed_never_votes_for_peace():
     for record, _ in games():
-        book = ledger(record)
+        ledger = Ledger(record)
         tanners = [seat for seat, card in record.board.cards.items() if card is Role.TANNER]
-        assert all(book.stated_vote(s) is not Instead.PEACE or book.thefts_from(s) for s in tanners)
+        assert all(ledger.stated_vote(s) is not Instead.PEACE or ledger.thefts_from(s) for s in tanners)
 
 
 def test_a_speech_is_short_has_a_private_reason_and_parrots_nobody():
@@ -102,8 +102,8 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
     record, spoken = match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=takes_over)
     assert record.board.winner
     for turn in spoken:
-        book, seat = ledger(turn.view), turn.request.seat
-        assert not objections(book, seat, turn.plan.statements)
+        ledger, seat = Ledger(turn.view), turn.request.seat
+        assert not objections(ledger, seat, turn.plan.statements)
         # The reader has no word for these in a one-night game, so no speech could have claimed them.
-        if book.role_of(seat) not in (Role.MEDIUM, Role.BODYGUARD):
+        if ledger.role_of(seat) not in (Role.MEDIUM, Role.BODYGUARD):
             assert turn.words.statements == turn.plan.statements
