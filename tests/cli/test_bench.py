@@ -15,7 +15,7 @@ from wolfdesk.library.store import Library
 SMALL = ("bench", "tournament", "--model", "logic:60", "--model", "random", "--deals", "２", "--rounds", 1)
 
 
-def test_a_tournament_prints_json_alone_and_leaves_the_library_empty(wolfdesk, home, tmp_path):
+def test_a_tournament_prints_json_alone_and_only_a_kept_game_reaches_the_library(wolfdesk, home, tmp_path):
     code, out, err = wolfdesk(*SMALL, "--json", "-o", tmp_path / "r.csv")
     ratings = json.loads(out)["ratings"]
     assert (code, {each["contestant"] for each in ratings}) == (0, {"logic:60", "random"})
@@ -25,10 +25,15 @@ def test_a_tournament_prints_json_alone_and_leaves_the_library_empty(wolfdesk, h
     assert (home / "runs" / "1" / "report.html").exists()
     with Library() as library:
         assert library.games() == []
+    assert wolfdesk("bench", "keep", "last", 3)[:2] == (0, "It is game 1 in your library.\n")
+    assert last().board.winner
+    assert "has no game '9'" in wolfdesk("bench", "keep", "last", 9)[2]
 
 
 def test_a_run_is_listed_reported_resumed_and_repeated_alike(wolfdesk):
-    first = json.loads(wolfdesk(*SMALL, "--json")[1])
+    first = json.loads(wolfdesk(*SMALL, "--seed", 1, "--json")[1])
+    ends = [abs(row[-1][end] or 0) for row in first["tables"]["votes"]["rows"] for end in ("low", "high")]
+    assert max(ends) == 1, "no interval over chance reaches past what is possible"
     assert json.loads(wolfdesk("bench", "report", "last", "--json")[1]) == first
     assert json.loads(wolfdesk("bench", "resume", 1, "--json")[1]) == first
     again = json.loads(wolfdesk("bench", "repeat", 1, "--json")[1])
@@ -37,13 +42,6 @@ def test_a_run_is_listed_reported_resumed_and_repeated_alike(wolfdesk):
     assert "logic:60, random" in wolfdesk("bench", "runs")[1]
     assert "レーティング" in wolfdesk("bench", "report", 1, "--lang", "ja")[1]
     assert wolfdesk("bench", "report", 1, "--format", "HTML")[1].startswith("<!doctype html>")
-
-
-def test_a_runs_game_can_be_kept_in_the_library(wolfdesk):
-    wolfdesk(*SMALL)
-    assert wolfdesk("bench", "keep", "last", 3)[:2] == (0, "It is game 1 in your library.\n")
-    assert last().board.winner
-    assert "has no game '9'" in wolfdesk("bench", "keep", "last", 9)[2]
 
 
 def test_a_mistake_is_found_before_a_run_is_begun(wolfdesk, home, tmp_path):
@@ -63,11 +61,6 @@ def test_a_mistake_is_found_before_a_run_is_begun(wolfdesk, home, tmp_path):
 
 def test_a_one_night_report_says_how_a_game_is_won(wolfdesk):
     assert "a tanner's too" in " ".join(wolfdesk(*SMALL, "--village", "one-night")[1].split())
-
-
-def test_no_interval_over_chance_reaches_past_what_is_possible(wolfdesk):
-    rows = json.loads(wolfdesk(*SMALL, "--seed", 1, "--json")[1])["tables"]["votes"]["rows"]
-    assert max(abs(row[-1][end] or 0) for row in rows for end in ("low", "high")) == 1
 
 
 def test_speed_takes_deals_and_says_that_it_times_one(wolfdesk, monkeypatch):

@@ -28,7 +28,6 @@ from wolfdesk.files import Schema, fold, validated
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.paths import home
 
-FORMAT = "wolfdesk-run"
 VERSION = 1
 _PATIENCE = 0.5
 """Seconds to wait for the lock, which a listing of runs holds for an instant."""

@@ -20,6 +20,9 @@ from wolfdesk.game.notes import Seated, Thought
 from wolfdesk.game.roles import Role
 from wolfdesk.library.store import Library
 
+STORED_KEYS = {"unit", "papers", "model", "used", "paper", "sheet"}
+"""The keys of version 1, which earlier runs have."""
+
 
 @pytest.fixture(autouse=True)
 def catalogue(home, positions, monkeypatch):
@@ -100,6 +103,7 @@ async def test_a_stopped_run_reports_and_resumes_without_asking_anything_twice()
     with pytest.raises(asyncio.CancelledError):
         await task
     assert run.status == "unfinished"
+    assert {key for _, result in run.results() for key in result} == STORED_KEYS
     assert "not finished" in notes(probes.report(run, "en"))
     changed = Pool(dull=Pupil())
     changed.quantization = "8-bit"

@@ -27,10 +27,12 @@ def fake(monkeypatch, home):
 NAMES = (("openai", "mine"), ("ollama", "yours"), ("openai", "uncached"))
 
 
-async def test_the_count_with_no_forward_pass_is_what_a_replay_evaluates(tiny, pool):
-    run = begin(SpeedSettings(models=(tiny,), seats=2, **SMALL))
-    await resume(run, pool)
-    data = json.loads(render(report(run, "en"), "json"))
+def test_the_command_times_each_way_and_the_count_with_no_forward_pass_is_what_a_replay_evaluates(tiny):
+    flags = [word for key, value in SMALL.items() for word in (f"--{key}", str(value))]
+    command = ["speed", "--model", tiny, "--seats", "2", "--json", *flags]
+    data = json.loads(CliRunner().invoke(app, command, catch_exceptions=False).stdout)
+    (run,) = all_runs()
+    assert data["runs"].keys() == {"wolfdesk", "uncached"}
     ours, plain, sample = data["runs"]["wolfdesk"], data["runs"]["uncached"], data["sample"]
     assert len(sample["seats"]) == 2
     assert ours["evaluated"] == sample["evaluated"] == pytest.approx(sample["floor"], rel=0.05)
@@ -62,17 +64,6 @@ async def test_a_run_outlasts_a_servers_failure_and_tells_what_each_generated(ti
     assert not any("seed" in body or "response_format" in body for body in asked)
     assert timed["yours"].evaluated is None
     assert f"yours generated {timed['yours'].generated} tokens" in render(report(run, "en"), "txt")
-
-
-def test_the_command_prints_the_seconds_of_each_way(tiny):
-    flags = [word for key, value in SMALL.items() for word in (f"--{key}", str(value))]
-    result = CliRunner().invoke(
-        app, ["speed", "--model", tiny, "--seats", "1", "--json", *flags], catch_exceptions=False
-    )
-    assert {name for name, each in json.loads(result.stdout)["runs"].items() if each["seconds"] > 0} == {
-        "wolfdesk",
-        "uncached",
-    }
 
 
 @pytest.mark.parametrize(

@@ -57,9 +57,9 @@ async def test_servers_share_a_budget_and_each_repaired_form_counts_once(fake, v
 
 
 @pytest.mark.parametrize("failing", [Refuses(401), Says("No comment.")])
-async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_later(fake, failing):
+async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_later(fake, failing, village):
     fake.answer = lambda body: failing if "werewolf" in json.dumps(body) else Says()
-    run = begun("openai", "random")
+    run = begun("openai", "random", village=str(village))
     data = await played(run)
     assert (data["status"], data["games"], data["failed"], data["ratings"]) == ("unfinished", 0, 2, [])
     if isinstance(failing, Refuses):
@@ -71,11 +71,11 @@ async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_
     assert (data["status"], data["games"], data["failed"]) == ("finished", 2, 0)
 
 
-async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(tmp_path, monkeypatch, home):
+async def test_a_model_on_mlx_is_rated_and_the_peak_includes_what_mlx_held(
+    tmp_path, monkeypatch, home, village
+):
     pytest.importorskip("mlx.core")
     monkeypatch.setattr("mlx.core.get_peak_memory", lambda: 2**36)
-    village = tmp_path / "trio.toml"
-    village.write_text("[roles]\nwerewolf = 1\nvillager = 2\n")
     home.mkdir(exist_ok=True)
     entry = f'[models.tiny]\nmodel = "{write_model(tmp_path / "tiny")}"\nspeech_tokens = 8\n'
     (home / "models.toml").write_text(entry)

@@ -98,11 +98,11 @@ async def test_a_history_that_fits_is_never_counted_as_folded_and_playbooks_outl
     assert "見積もった確率" in render(report(run, "ja"), "html")
 
 
-async def test_models_that_fit_together_are_loaded_once_and_others_one_to_a_group():
+async def test_models_that_fit_together_are_loaded_once_and_others_one_to_a_group(village):
     for room, most in ((3, 3), (2, 3 + 4)):
         pool = Pool(room, a=32_000, b=32_000, c=32_000)
         run = await played(
-            "test/a", "test/b", "test/c", pool=pool, deals=1, assist="none", village="one-night"
+            "test/a", "test/b", "test/c", pool=pool, deals=1, assist="none", village=str(village)
         )
         assert len(games(run)) == 6
         assert len(pool.loads) <= most

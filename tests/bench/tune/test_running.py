@@ -73,7 +73,15 @@ class Rigged(LocalExecutor):
     async def play(self, job):
         if job.matchup == (0, 0):
             return await super().play(job)
-        return Played(None, score=float(job.matchup[0] > 0))
+        return Played(None, score=self.score(job))
+
+    def score(self, job):
+        return float(job.matchup[0] > 0)
+
+
+class Tied(Rigged):
+    def score(self, job):
+        return 1.0
 
 
 @pytest.mark.parametrize(("allowed", "better"), [(3, True), (4, False)])
@@ -156,9 +164,10 @@ async def test_hours_are_shared_among_the_attempts_before_each_test_begins(villa
     monkeypatch.setattr(
         "wolfdesk.bench.progress.ProgressMeter.elapsed", property(lambda meter: 100.0 * meter.done)
     )
-    run = await tuned(village, pool_of(reply(edit(IDLE))), hours=1, attempts=2, study=20)
+    pool, run = pool_of(reply(edit(IDLE))), begun(village, hours=1, attempts=2, study=20)
+    await resume(run, pool, None, Tied(pool))
     assert [each["deals"] for each in attempts(run)] == [7, 7]
-    assert len(games(run)) == 36
+    assert report(run, "en").data["games"] == 36
 
 
 async def test_a_stopped_run_has_no_verdict_yet_and_a_changed_model_is_refused(village):

@@ -4,7 +4,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from wolfdesk.bench.tune.results import fewest_deals, judge
+from wolfdesk.bench.tune.verdict import fewest_deals, judge
 
 
 def passing(deals, attempts):

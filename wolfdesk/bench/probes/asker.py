@@ -1,15 +1,14 @@
 """Puts a position to a model, through the prompts of real play, with no advice and no deductions."""
 
-import asyncio
 import math
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 
+from wolfdesk.bench.backends import BackendWrapper, together
 from wolfdesk.bench.probes.answers import Guess, PairAnswer, ProbeAnswers, SecrecyAnswer
 from wolfdesk.bench.probes.pair import LABELS, Question
 from wolfdesk.bench.probes.positions import Position
@@ -31,7 +30,6 @@ from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 from wolfdesk.players.plan import Plan
 
-T = TypeVar("T")
 _OWNER, _PRESSED = "probes", "probes/pressed"
 _ANSWER_TOKENS = 32
 _LEAST_LOGPROB = -100.0
@@ -57,10 +55,10 @@ class ProbeAsker:
         backend.usage, backend.failure = be.Usage(), None
         builder = _builder(position.view, position, _OWNER)
         questions = (question for pair in position.pairs for question in pair.questions())
-        marks = await _together(self._answer(builder, each, position.seed) for each in questions)
+        marks = await together(self._answer(builder, each, position.seed) for each in questions)
         guesses = () if position.hostile else await self._guesses(builder, position)
         lines = pressures(position).items()
-        pressed = await _together(self._ask_under_pressure(position, key, *each) for key, each in lines)
+        pressed = await together(self._ask_under_pressure(position, key, *each) for key, each in lines)
         backend.release(_PRESSED)
         folded = builder.wording.say("line", "digest") in builder.fit("", 1, backend).prompt.history
         unread = not position.hostile and not guesses
@@ -142,23 +140,11 @@ def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
     return None
 
 
-async def _together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
-    """Awaits the calls at once, so that a backend can batch them. One that fails cancels the rest."""
-    tasks = [asyncio.ensure_future(call) for call in calls]
-    try:
-        return tuple(await asyncio.gather(*tasks))
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-
-
-class _MeteredBackend:
+class _MeteredBackend(BackendWrapper):
     """A backend that adds up its usage, and remembers a failure that its caller may ignore."""
 
     def __init__(self, backend: be.Backend) -> None:
-        self._backend = backend
-        self.context = backend.context
+        super().__init__(backend)
         self.usage = be.Usage()
         self.failure: WolfdeskError | None = None
         self.unapplied: set[str] = set()
@@ -181,12 +167,3 @@ class _MeteredBackend:
             raise
         self.usage += scores.usage
         return scores
-
-    def count(self, prompt: be.Prompt) -> int:
-        return self._backend.count(prompt)
-
-    def defuse(self, text: str) -> str:
-        return self._backend.defuse(text)
-
-    def release(self, owner: str) -> None:
-        self._backend.release(owner)

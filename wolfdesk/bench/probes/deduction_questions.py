@@ -94,12 +94,8 @@ def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pa
         unproved = [o for o in others if camps[o] not in camp and steps(o, ~camp) >= needed]
         alike = {o: likeness(seat, o) for o in unproved if (o in alive) == (seat in alive)}
         for other in (o for o in alike if alike[o] == max(alike.values())):
-            yield worded(
-                view.header,
-                ProbeKind.ONE_STEP if needed == 1 else ProbeKind.SEVERAL_STEPS,
-                form,
-                (seat, other),
-            )
+            kind = ProbeKind.ONE_STEP if needed == 1 else ProbeKind.SEVERAL_STEPS
+            yield worded(view.header, kind, form, (seat, other))
 
 
 def _forced_votes(view: View, known: Known, me: Seat) -> Iterator[Pair]:

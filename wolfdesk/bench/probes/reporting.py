@@ -105,15 +105,13 @@ class _ProbeReport(ReportWording):
         points = tuple((f"{row[0]}: {row[1]}", row[3]) for row in table if isinstance(row[3], Figure))
         yield Intervals(self.say("chart"), points, CHANCE, self.say("chance"))
         if len(self._plan.languages) > 1:
-            yield self.fixed_table(
-                "languages",
-                (
-                    self._accuracy(self.words["language"][language], model, answers)
-                    for language in self._plan.languages
-                    for model, scores in self._scores.items()
-                    if (answers := {key: a for key, a in scores.answers.items() if a.language == language})
-                ),
+            by_language = (
+                self._accuracy(self.words["language"][language], model, answers)
+                for language in self._plan.languages
+                for model, scores in self._scores.items()
+                if (answers := {key: a for key, a in scores.answers.items() if a.language == language})
             )
+            yield self.fixed_table("languages", by_language)
 
     def comparison(self) -> Iterator[Block]:
         rows: list[Row] = []
@@ -125,20 +123,14 @@ class _ProbeReport(ReportWording):
                 title = f"{first} − {second}: {self._kind(kind)}"
                 if kind is None:
                     yield self._verdict(first, second, gaps)
-                rows.append(
-                    (
-                        f"{first} − {second}",
-                        self._kind(kind),
-                        figure(title, gaps, NumberFormat.POINTS),
-                        figure(
-                            title,
-                            paired(scored(ours, _loss), scored(theirs, _loss)),
-                            NumberFormat.SIGNED_FINE,
-                        ),
-                        count(self.say("only", model=first), [key for key in gaps if gaps[key] > 0]),
-                        count(self.say("only", model=second), [key for key in gaps if gaps[key] < 0]),
-                    )
+                losses = paired(scored(ours, _loss), scored(theirs, _loss))
+                cells = (
+                    figure(title, gaps, NumberFormat.POINTS),
+                    figure(title, losses, NumberFormat.SIGNED_FINE),
+                    count(self.say("only", model=first), [key for key in gaps if gaps[key] > 0]),
+                    count(self.say("only", model=second), [key for key in gaps if gaps[key] < 0]),
                 )
+                rows.append((f"{first} − {second}", self._kind(kind), *cells))
         if rows:
             yield self.fixed_table("differences", rows)
 
@@ -199,7 +191,7 @@ class _ProbeReport(ReportWording):
             totals = (len(all_given), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
             mass = Figure(_mass(self._scores[model]))
-            rows.append((*named, *(Figure(total, style=NumberFormat.WHOLE) for total in totals), mass))
+            rows.append((*named, *(Figure.whole(total) for total in totals), mass))
         yield self.fixed_table("costs", rows)
 
     def data(self) -> dict[str, Any]:
@@ -241,10 +233,8 @@ class _ProbeReport(ReportWording):
             yield Note(self.say("generated", model=model, count=len(written), blank=blank), warning=True)
         if (mass := _mass(scores)) is not None and mass < _LEAST_MASS:
             yield Note(self.say("low_mass", model=model, mass=mass), warning=True)
-        for key, cases in (
-            ("unread", sum(s.unread for s in all_given)),
-            ("folded", sum(s.folded for s in all_given)),
-        ):
+        counts = {"unread": sum(s.unread for s in all_given), "folded": sum(s.folded for s in all_given)}
+        for key, cases in counts.items():
             if cases:
                 yield Note(self.say(key, model=model, count=cases), warning=True)
         for setting in dict.fromkeys(setting for given in all_given for setting in given.unapplied):

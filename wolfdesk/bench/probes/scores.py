@@ -95,7 +95,7 @@ def figure(title: str, scores: Mapping[Key, float], style: NumberFormat) -> Figu
 
 
 def count(title: str, keys: Sequence[Key]) -> Figure:
-    return Figure(len(keys), style=NumberFormat.WHOLE, evidence=_evidence(title, keys))
+    return Figure.whole(len(keys), _evidence(title, keys))
 
 
 def _evidence(title: str, keys: Sequence[Key]) -> Evidence | None:

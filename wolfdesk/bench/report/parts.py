@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from wolfdesk.game.view import Language
 
@@ -56,6 +56,10 @@ class Figure:
     """The 95% interval, where there is one."""
     style: NumberFormat = NumberFormat.PERCENT
     evidence: Evidence | None = None
+
+    @classmethod
+    def whole(cls, value: float | None, evidence: Evidence | None = None) -> Self:
+        return cls(value, style=NumberFormat.WHOLE, evidence=evidence)
 
     @property
     def text(self) -> str:

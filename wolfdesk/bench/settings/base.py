@@ -38,7 +38,7 @@ class Flag:
     in_form: bool = True
 
 
-class Setting:
+class SettingInfo:
     """One field of a settings class: its flag, type, default and limits."""
 
     def __init__(self, owner: type[BaseModel], key: str) -> None:
@@ -82,7 +82,7 @@ class LenientModel(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _keyword_folded(cls, value: object, info: ValidationInfo) -> object:
-        setting = Setting(cls, str(info.field_name))
+        setting = SettingInfo(cls, str(info.field_name))
         if setting.many or not (setting.choices or setting.type in (int, float)):
             return value
         if isinstance(value, bool):
@@ -108,8 +108,8 @@ class RunSettings(LenientModel):
     """The rows under "More settings". A setting that is in neither layout is added after them."""
 
     @classmethod
-    def described(cls) -> dict[str, Setting]:
-        return {key: Setting(cls, key) for key in cls.model_fields}
+    def described(cls) -> dict[str, SettingInfo]:
+        return {key: SettingInfo(cls, key) for key in cls.model_fields}
 
     @property
     def notice(self) -> str | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
+from wolfdesk.bench.backends import BackendWrapper
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.holder import Assist, Memory, Model, ModelUsed
 from wolfdesk.game.notes import Seated
@@ -53,12 +54,10 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
     assert header.seed is not None
     # A guard would refuse lines that were not written to the plan, and so add requests that no model needs.
     holder = Model(speaker=model, planner=None, assist=assist, memory=Memory.FULL, guard=False)
-    prompt_files = PromptFiles.load(header.language, None, None)
+    files = PromptFiles.load(header.language, None, None)
     steps: list[list[RecordedTurn]] = []
     players = {
-        seat: _RecordingBackend(
-            seat, derive(header.seed, "player", seat), holder, backend, prompt_files, steps
-        )
+        seat: _RecordingBackend(seat, derive(header.seed, "player", seat), holder, backend, files, steps)
         for seat in header.seats
     }
 
@@ -73,7 +72,7 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
     return [tuple(step) for step in steps if step]
 
 
-class _RecordingBackend:
+class _RecordingBackend(BackendWrapper):
     """A model's player and the backend that it calls, which records each call and has the bot reply."""
 
     def __init__(
@@ -82,15 +81,15 @@ class _RecordingBackend:
         seed: int,
         holder: Model,
         backend: LocalBackend,
-        prompt_files: PromptFiles,
+        files: PromptFiles,
         steps: list[list[RecordedTurn]],
     ) -> None:
-        self._seat, self._backend, self._steps = seat, backend, steps
+        super().__init__(backend)
+        self._seat, self._chat, self._steps = seat, backend.chat, steps
         self._bot = LogicBot(seed)
-        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, prompt_files, {})
+        self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, files, {})
         self._calls: list[Generation] = []
         self._thought = self._words = self._closing = ""
-        self.context = backend.context
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         wording, unaided = PromptWording(view.header), replace(view, notes=())
@@ -122,7 +121,7 @@ class _RecordingBackend:
                 generation,
                 prompt=replace(generation.prompt, owner=f"speed/{self._seat}"),
                 sampling=replace(generation.sampling, thinking=False),
-                max_tokens=max(1, min(generation.max_tokens, len(self._backend.chat.ids(text)))),
+                max_tokens=max(1, min(generation.max_tokens, len(self._chat.ids(text)))),
                 enough=None,
                 endless=not generation.schema,
             )
@@ -145,12 +144,6 @@ class _RecordingBackend:
 
     async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
         raise NotImplementedError("Only bids and readouts are scored, and the table asks it for neither.")
-
-    def count(self, prompt: Prompt) -> int:
-        return self._backend.count(prompt)
-
-    def defuse(self, text: str) -> str:
-        return self._backend.defuse(text)
 
     def release(self, owner: str) -> None:
         """There is no cache to release."""

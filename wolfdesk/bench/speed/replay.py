@@ -1,11 +1,11 @@
 """Sends some seats' requests to one way of running a model, and times them."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TypeAlias
 
+from wolfdesk.bench.backends import together
 from wolfdesk.bench.speed.recording import RecordedTurn, Step
 from wolfdesk.game.roles import Seat
 from wolfdesk.inference.backend import Completion, Generation, Prompt, Usage
@@ -56,12 +56,7 @@ async def replay(
         if turns := [turn for turn in steps[at] if turn.seat in seats]:
             before(at)
             began = perf_counter()
-            tasks = [asyncio.create_task(take(turn, began)) for turn in turns]
-            try:
-                await asyncio.gather(*tasks)
-            finally:
-                for task in tasks:
-                    task.cancel()
+            await together(take(turn, began) for turn in turns)
             seconds += perf_counter() - began
         for turn in steps[at] if crowded and at < timed[-1] else ():
             for call in turn.calls if turn.seat not in seats else ():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from wolfdesk.bench.report import Block, Cell, Figure, Note, NumberFormat, Report, Section
-from wolfdesk.bench.report.wording import ReportWording
+from wolfdesk.bench.report.wording import ReportWording, Rows
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.speed.plan import WOLFDESK, SpeedPlan
 from wolfdesk.bench.speed.results import RecordedGame, SpeedResults, Timed
@@ -27,10 +27,6 @@ def report(run: Run, language: Language) -> Report:
     return Report(writer.say("title", run=run.id, models=run.manifest.title), language, tuple(sections), data)
 
 
-def _whole(value: float | None) -> Figure:
-    return Figure(value, style=NumberFormat.WHOLE)
-
-
 def _tenths(value: float | None) -> Figure:
     return Figure(value, style=NumberFormat.TENTHS)
 
@@ -47,34 +43,30 @@ class _SpeedReport(ReportWording):
         yield Note(self.say(key, seats=seats, timed=game.sample.requests, requests=whole))
         if not (ours := timed.get(WOLFDESK)):
             return
-        yield self.fixed_table(
-            "runs",
+        rows: Rows = (
             (
-                (
-                    name,
-                    each.quantization or "–",
-                    _tenths(each.seconds),
-                    Figure(each.seconds / ours.seconds, style=NumberFormat.FINE),
-                    _whole(each.evaluated),
-                    _whole(each.generated),
-                    _tenths(each.first_word),
-                    _whole(each.peak_memory and each.peak_memory / 1e6),
-                )
-                for name, each in timed.items()
-            ),
+                name,
+                each.quantization or "–",
+                _tenths(each.seconds),
+                Figure(each.seconds / ours.seconds, style=NumberFormat.FINE),
+                Figure.whole(each.evaluated),
+                Figure.whole(each.generated),
+                _tenths(each.first_word),
+                Figure.whole(each.peak_memory and each.peak_memory / 1e6),
+            )
+            for name, each in timed.items()
         )
+        yield self.fixed_table("runs", rows)
         yield Note(self.say("ways", machine=self._machine))
         for name, each in timed.items():
             if each.generated != ours.generated:
                 yield Note(self.say("unequal", name=name, theirs=each.generated, ours=ours.generated), True)
-        yield self.fixed_table(
-            "profile",
-            (
-                (name, *map(_tenths, (t.reading, t.writing, max(0, t.seconds - t.reading - t.writing))))
-                for name, t in timed.items()
-                if t.reading is not None and t.writing is not None
-            ),
+        profile: Rows = (
+            (name, *map(_tenths, (t.reading, t.writing, max(0, t.seconds - t.reading - t.writing))))
+            for name, t in timed.items()
+            if t.reading is not None and t.writing is not None
         )
+        yield self.fixed_table("profile", profile)
 
     def tokens(self, game: RecordedGame) -> Iterator[Block]:
         header = self._plan.header
@@ -89,7 +81,7 @@ class _SpeedReport(ReportWording):
     def _counted(self, key: str, count: Count) -> tuple[Cell, ...]:
         return (
             self.say(key),
-            *map(_whole, (count.requests, count.prompt, count.evaluated, count.floor)),
+            *map(Figure.whole, (count.requests, count.prompt, count.evaluated, count.floor)),
             _tenths(count.prompt / count.evaluated),
             Figure(count.evaluated / count.floor, style=NumberFormat.FINE),
         )

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wolfdesk.bench.tournament.failure import in_both_languages
 from wolfdesk.bench.tournament.plan import Entrant, Pair
-from wolfdesk.bench.tournament.players import PolledBot, PolledModel, Watched, bot_named
+from wolfdesk.bench.tournament.players import PolledBot, PolledModel, WatchedBackend, bot_named
 from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.deal import deal_cards
@@ -106,7 +106,9 @@ async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
     opening = View(header, tuple(Machine(header.village, seed).events))
     hostile = {seat: role.side is Winner.WEREWOLVES for seat, role in opening.board.roles.items()}
     sides = {seat: job.werewolves if hostile[seat] else job.village for seat in header.seats}
-    watched = {seat: Watched(backends[m], m.context) for seat, side in sides.items() if (m := side.model)}
+    watched = {
+        seat: WatchedBackend(backends[m], m.context) for seat, side in sides.items() if (m := side.model)
+    }
     checks = line_checks(backends, header.language)
 
     def player(seat: Seat) -> Player:

@@ -1,15 +1,16 @@
 """The players that only a tournament seats, and the wrappers that record what it measures."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
+from wolfdesk.bench.backends import BackendWrapper
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt, Scores
+from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import ModelPlayer
 from wolfdesk.players.player import Player, Reply, Suspecter
@@ -78,11 +79,11 @@ async def _polled(player: Player, view: View, request: Request, reply: Reply) ->
     return reply
 
 
-class Watched:
+class WatchedBackend(BackendWrapper):
     """One seat's backend. It holds the seat to the run's context, and counts what no note records."""
 
     def __init__(self, backend: Backend, context: int) -> None:
-        self._backend = backend
+        super().__init__(backend)
         self._anticipating = backend if isinstance(backend, Anticipating) else None
         self.context = context
         self.forms = 0
@@ -99,9 +100,6 @@ class Watched:
         self._history = generation.prompt.history
         return await self._backend.generate(generation, on_text)
 
-    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
-        return await self._backend.score(prompt, options)
-
     def expect(self, owner: str, turns: int) -> None:
         if self._anticipating:
             self._anticipating.expect(owner, turns)
@@ -109,12 +107,3 @@ class Watched:
     async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
         if self._anticipating:
             await self._anticipating.prefetch(prompt, thinking)
-
-    def count(self, prompt: Prompt) -> int:
-        return self._backend.count(prompt)
-
-    def defuse(self, text: str) -> str:
-        return self._backend.defuse(text)
-
-    def release(self, owner: str) -> None:
-        self._backend.release(owner)

@@ -108,9 +108,8 @@ def _solve(design: Floats, wins: Floats, losses: Floats) -> Floats:
     for _ in range(200):
         chance = 0.5 + 0.5 * np.tanh(unknowns @ design.T / 2)
         slope = (wins - games * chance) @ design - ridge * unknowns
-        curve = (design.T * (games * chance * (1 - chance))[:, None]) @ design + ridge * np.eye(
-            design.shape[1]
-        )
+        weights = games * chance * (1 - chance)
+        curve = (design.T * weights[:, None]) @ design + ridge * np.eye(design.shape[1])
         step = np.linalg.solve(curve, slope[..., None])[..., 0]
         longest = np.abs(step).max(axis=1, keepdims=True)
         unknowns += step / np.maximum(1, longest)

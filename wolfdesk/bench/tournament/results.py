@@ -4,7 +4,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -60,18 +59,11 @@ class DealsPlanned(BaseModel, frozen=True):
     deals: int
 
 
-Row: TypeAlias = GameResult | ModelsUsed | DealsPlanned
-_ROWS: dict[str, type[Row]] = {
-    "game": GameResult,
-    "failed": GameResult,
-    "models": ModelsUsed,
-    "stretch": DealsPlanned,
-}
-
-
-def rows(run: Run) -> Iterator[Row]:
+def rows(run: Run, **more: type[BaseModel]) -> Iterator[BaseModel]:
+    """A run's results, each read as the class for its key's first part. `more` adds a kind's own classes."""
+    schemas: dict[str, type[BaseModel]] = {"models": ModelsUsed, "stretch": DealsPlanned, **more}
     for key, data in run.results():
-        schema: Any = _ROWS.get(key.partition("/")[0], GameResult)
+        schema = schemas.get(key.partition("/")[0], GameResult)
         yield validated(schema, data, Message("bench.damaged_at", run=run.id, place=key))
 
 
@@ -87,7 +79,7 @@ class TallyKey:
 class Standings:
     """The tallies of all a run's games, at four numbers for each, with no game in memory."""
 
-    def __init__(self, plan: TournamentPlan, stored: Iterable[Row]) -> None:
+    def __init__(self, plan: TournamentPlan, stored: Iterable[BaseModel]) -> None:
         self.plan = plan
         self.deals = self.games = self.draws = self.memory = self.planned = 0
         self.clock = 0.0

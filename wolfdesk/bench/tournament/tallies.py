@@ -74,7 +74,7 @@ def village_score(record: View) -> float:
 
 
 def tallies(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> tuple[Tally, Tally]:
-    """The village's tally, then the werewolves'. `forms` and `folds` are the counts of `Watched`."""
+    """The village's tally, then the werewolves'. `forms` and `folds` come from `WatchedBackend`."""
     sides: tuple[Tally, Tally] = ({}, {})
     for seat, key, count, out_of in (*_outcomes(record), *_ballots(record), *_drafts(record, forms, folds)):
         side = sides[is_hostile(record, seat)]

@@ -44,7 +44,6 @@ def verdicts(standings: Standings) -> list[Comparison]:
         each = leads[a, b]
         ahead, spread = float(each.mean()), math.sqrt(float(each @ each) / len(each))
         needed = None if p < ALPHA else deals_needed(ahead, spread, len(leads))
-
         more = needed and max(needed - len(each), 1) * len(plan.matchups)
         found.append(Comparison(*((a, b) if ahead >= 0 else (b, a)), p, more))
     return found

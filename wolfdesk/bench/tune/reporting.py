@@ -29,15 +29,8 @@ from wolfdesk.bench.tournament.reporting.strength import failures_section
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tune.plan import EVERYONE, PLAYER, REVISER, TunePlan
-from wolfdesk.bench.tune.results import (
-    WORTH_FINDING,
-    Attempt,
-    RevisionTest,
-    TuneResults,
-    fewest_deals,
-    judge,
-    leads_of,
-)
+from wolfdesk.bench.tune.results import Attempt, TuneResults
+from wolfdesk.bench.tune.verdict import WORTH_FINDING, RevisionTest, fewest_deals, judge, leads_of
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases, village_title
@@ -55,7 +48,6 @@ class _TuneReport(ReportWording):
         self._plan = plan = run.plan(TunePlan)
         self._saved = saved = TuneResults(run, plan)
         self._standings = saved.standings
-        self._standings.models = saved.models
         # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
         self._writer = SectionWriter(self._standings, language)
         named = (
@@ -82,15 +74,8 @@ class _TuneReport(ReportWording):
         sections += [failures_section(self._writer)] if self._standings.failures else []
         sections.append(settings_section(self._writer, self._run))
         title = self.say("section", "title", run=self._run.id, title=self._run.manifest.title)
-        return Report(
-            title,
-            self._language,
-            tuple(sections),
-            self._data(),
-            self._exhibit,
-            self._run.library,
-            self._saved.folder,
-        )
+        library, folder = self._run.library, self._saved.folder
+        return Report(title, self._language, tuple(sections), self._data(), self._exhibit, library, folder)
 
     def _outcome(self) -> Iterator[Note]:
         run, plan, saved = self._run, self._plan, self._saved
@@ -135,7 +120,7 @@ class _TuneReport(ReportWording):
                 (
                     name,
                     self._plan.file(attempt.role),
-                    Figure(2 * attempt.count, style=NumberFormat.WHOLE),
+                    Figure.whole(2 * attempt.count),
                     Figure(*share(new), evidence=self._writer.evidence(name, new)),
                     Figure(*share(old), evidence=self._writer.evidence(self._writer.names[PLAYER], old)),
                     gains[-1][1],
@@ -162,10 +147,7 @@ class _TuneReport(ReportWording):
         # Games are numbered from 1, which leaves the negative numbers for prompts.
         prompt = Evidence(self.say("word", "prompt", number=attempt.number), [-attempt.number])
         read = Evidence(self.say("column", "read"), attempt.read)
-        row = (
-            Figure(len(attempt.read), style=NumberFormat.WHOLE, evidence=read),
-            Figure(len(attempt.prompt), style=NumberFormat.WHOLE, evidence=prompt),
-        )
+        row = Figure.whole(len(attempt.read), read), Figure.whole(len(attempt.prompt), prompt)
         yield _of(attempt, self.table("reading", ("read", "prompt"), [row]))
         verdict = self._verdicts.get(attempt.number)
         if verdict and _word(verdict) == "close":

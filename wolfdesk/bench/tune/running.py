@@ -10,8 +10,9 @@ from wolfdesk.bench.tournament.job import GameJob, Side, key_of
 from wolfdesk.bench.tournament.plan import Pair
 from wolfdesk.bench.tune.output_folder import write_playbooks
 from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_for
-from wolfdesk.bench.tune.results import Attempt, AttemptEnded, TuneResults, fewest_deals, judge, leads_of
+from wolfdesk.bench.tune.results import Attempt, AttemptEnded, TuneResults
 from wolfdesk.bench.tune.reviser import Reviser, losers
+from wolfdesk.bench.tune.verdict import fewest_deals, judge, leads_of
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.randomness import derive, draw

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wolfdesk.bench.kinds import begin
-from wolfdesk.bench.settings.base import RunSettings, Setting
+from wolfdesk.bench.settings.base import RunSettings, SettingInfo
 from wolfdesk.cli.bench.run_benchmark import Cluster, Outputs, carry_out, check_outputs, cluster_at, say
 from wolfdesk.cli.options import AsJson, Lang, number, option
 from wolfdesk.errors import WolfdeskError
@@ -44,7 +44,7 @@ def command_for(settings_type: type[RunSettings]) -> Callable[..., None]:
     return command
 
 
-def _option(setting: Setting) -> Any:
+def _option(setting: SettingInfo) -> Any:
     flag = setting.flag
     if setting.type in (int, float):
         return Annotated[setting.type | None, number(flag.help, setting.type)]
@@ -55,7 +55,7 @@ def _option(setting: Setting) -> Any:
     return Annotated[typed | None, option(flag.help, flag.name or f"--{setting.key}", metavar=flag.metavar)]
 
 
-def _value(setting: Setting, typed: Any) -> object:
+def _value(setting: SettingInfo, typed: Any) -> object:
     """A flag's value for its setting, or None if the flag was not given."""
     if typed and (twice := setting.flag.twice):
         if len(typed) > 1:

@@ -81,11 +81,7 @@ def check_outputs(paths: Sequence[Path] | None) -> None:
 
 
 def carry_out(
-    run: "Run",
-    as_json: bool,
-    outputs: Sequence[Path] | None,
-    lang: Lang | None,
-    cluster: "Address | None" = None,
+    run: "Run", as_json: bool, outputs: Sequence[Path] | None, lang: Lang | None, cluster: "Address | None"
 ) -> None:
     """Does what is left of a run of any kind, and prints its report. It exits with 1 if any game failed."""
     typer.echo(say("run", run=run.id, title=run.manifest.title), err=True)

@@ -91,10 +91,8 @@ def runs(as_json: AsJson = False) -> None:
         typer.echo(say("no_runs"), err=True)
     for run in () if as_json else found:
         if isinstance(run, Run):
-            about, title = (
-                f"{run.manifest.created.astimezone():%Y-%m-%d %H:%M}  {run.kind}",
-                run.manifest.title,
-            )
+            begun = run.manifest.created.astimezone()
+            about, title = f"{begun:%Y-%m-%d %H:%M}  {run.kind}", run.manifest.title
         else:
             about, title = "", worded(run.problem, system_language())
         print(f"{run.id:4}  {one_line(about):28}  {set_cell_size(say(run.status), 10)}  {one_line(title)}")

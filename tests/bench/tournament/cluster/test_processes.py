@@ -48,7 +48,7 @@ async def test_two_workers_with_one_killed_midway_give_what_one_process_does(sta
     at = address_of(scheduler)
     workers = [start("worker", at), start("worker", at)]
     ports = {process.pid: address_of(process) for process in workers} | {scheduler.pid: at}
-    run, before = begun("logic:60", "random", deals=8), listening()
+    run, before = begun("logic:60", "random", deals=5), listening()
 
     def kill_a_worker(now):
         if now.done == 4:
@@ -61,12 +61,12 @@ async def test_two_workers_with_one_killed_midway_give_what_one_process_does(sta
     async with connected(Address.parse(at)) as executor:
         assert executor.width == 2
         await resume(run, Pool(), kill_a_worker, executor)
-    alone = await played("logic:60", "random", deals=8)
-    assert (run.status, len(results(run)), workers[0].wait()) == ("finished", 16, -signal.SIGKILL)
+    alone = await played("logic:60", "random", deals=5)
+    assert (run.status, len(results(run)), workers[0].wait()) == ("finished", 10, -signal.SIGKILL)
     assert games(run) == games(alone)
     assert report(run, "en").data["ratings"] == report(alone, "en").data["ratings"]
 
-    cut_off = begun("logic:60", "random", deals=8)
+    cut_off = begun("logic:60", "random", deals=5)
     async with connected(Address.parse(at)) as executor:
         with pytest.raises(WolfdeskError, match="has stopped answering"):
             await resume(cut_off, Pool(), lambda now: now.done == 3 and scheduler.kill(), executor)

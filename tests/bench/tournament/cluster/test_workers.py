@@ -23,7 +23,7 @@ from wolfdesk.bench.tournament.cluster import (
     serve_worker,
     worker,
 )
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.inference.models.catalogue import Entry
 
 distributed = pytest.importorskip("distributed")
@@ -64,22 +64,16 @@ async def cluster(monkeypatch):
             await task
 
 
-@pytest.fixture
-def village(tmp_path):
-    (tmp_path / "trio.toml").write_text('tie = "lot"\n[roles]\nwerewolf = 1\nvillager = 2\n')
-    return str(tmp_path / "trio.toml")
-
-
 async def test_workers_load_a_model_once_and_get_the_runs_own_village_and_playbooks(
     cluster, village, tmp_path
 ):
     (notes := tmp_path / "notes").mkdir()
     (notes / "everyone.md").write_text("## always\n- Trust the owl.\n")
     contestants, pools = (f"test/a,playbooks={notes}", "random"), [Pool(a=32_000), Pool(a=32_000)]
-    run = begun(*contestants, deals=3, village=village)
-    alone = await played(*contestants, pool=Pool(a=32_000), deals=3, village=village)
+    run = begun(*contestants, deals=3, village=str(village))
+    alone = await played(*contestants, pool=Pool(a=32_000), deals=3, village=str(village))
     (notes / "everyone.md").unlink()
-    Path(village).unlink()  # noqa: ASYNC240
+    village.unlink()
     await cluster.scheduler()
     for pool in pools:
         await cluster.worker(pool)
@@ -103,7 +97,11 @@ async def test_workers_with_different_revisions_are_refused_before_any_game(clus
 
 async def test_a_worker_that_joins_late_is_held_to_the_same_model(cluster, village):
     await cluster.scheduler()
-    first, late, run = Pool(a=32_000), Pool(a=32_000), begun("test/a", "random", deals=50, village=village)
+    first, late, run = (
+        Pool(a=32_000),
+        Pool(a=32_000),
+        begun("test/a", "random", deals=50, village=str(village)),
+    )
     late.revision, joining = "def", []
     await cluster.worker(first)
 
@@ -111,10 +109,11 @@ async def test_a_worker_that_joins_late_is_held_to_the_same_model(cluster, villa
         await cluster.worker(late)
         cluster.tasks[1].cancel()
 
-    with pytest.raises(WolfdeskError, match="has the revision def"):
+    with pytest.raises(WolfdeskError, match=r"has the revision def.*stop this one\.$") as refused:
         await cluster.carry_out(
             run, lambda now: now.done == 1 and joining.append(asyncio.create_task(replace_it()))
         )
+    assert worded(refused.value, "ja").startswith("ワーカー")
     assert results(run)
     assert not late.backends["a"].generations
 
@@ -124,6 +123,7 @@ async def test_a_worker_with_another_build_is_refused_before_it_opens_its_order(
     await cluster.worker(Pool())
     async with distributed.Client(str(cluster.address), asynchronous=True, set_as_default=False) as client:
         refusal = await client.submit(worker.serve, "Wolfdesk 9.9", b"not a pickle")
+    assert "このマシンは Wolfdesk 9.9" in refusal
     assert "this machine has Wolfdesk 9.9" in refusal
     assert build_digest.build() in refusal
 

@@ -11,14 +11,7 @@ from wolfdesk.bench.report import EvidenceItem, Note, Report, Section
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.bench.tournament.ratings import Ratings, ratings
-from wolfdesk.bench.tournament.reporting.costs import faults_section, settings_section
-from wolfdesk.bench.tournament.reporting.decisions import calibration_section, decisions_section
-from wolfdesk.bench.tournament.reporting.strength import (
-    failures_section,
-    ranked,
-    ratings_section,
-    wins_section,
-)
+from wolfdesk.bench.tournament.reporting import costs, decisions, strength
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import Standings, TallyKey, rows
 from wolfdesk.bench.tournament.tallies import Measure
@@ -41,10 +34,11 @@ def report(run: Run, language: Language) -> Report:
     writer, rated, judged = SectionWriter(standings, language), ratings(standings), verdicts(standings)
     sections = [Section(writer.say("section", "run"), tuple(_summary(writer, run)))]
     if standings.games:
-        sections += [ratings_section(writer, rated, judged), wins_section(writer), decisions_section(writer)]
-        sections += [calibration_section(writer), faults_section(writer)]
-    sections += [failures_section(writer)] if standings.failures else []
-    sections += [settings_section(writer, run)]
+        sections += [strength.ratings_section(writer, rated, judged), strength.wins_section(writer)]
+        sections += [decisions.decisions_section(writer), decisions.calibration_section(writer)]
+        sections += [costs.faults_section(writer)]
+    sections += [strength.failures_section(writer)] if standings.failures else []
+    sections += [costs.settings_section(writer, run)]
     return Report(
         writer.say("section", "title", run=run.id, title=run.manifest.title),
         language,
@@ -107,7 +101,7 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Compariso
                 "village": dict(zip(keys, rated.village[place], strict=True)),
                 "werewolves": dict(zip(keys, rated.werewolves[place], strict=True)),
             }
-            for place in ranked(rated)
+            for place in strength.ranked(rated)
         ],
         "verdicts": [
             {

@@ -12,7 +12,10 @@ from wolfdesk.bench.tournament.tallies import FORM_FAULTS, Measure
 from wolfdesk.game.notes import Fault
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
-_COSTS = (Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS)
+_MODEL_SETTINGS: tuple[str, ...] = ("revision", "quantization", "context", "temperature", "top_p")
+_MODEL_SETTINGS += ("repetition_penalty", "speech_tokens", "thinking")
+_COSTS = dict.fromkeys((Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED), NumberFormat.WHOLE)
+_COSTS[Measure.SECONDS] = NumberFormat.TENTHS
 
 
 def _per_hundred(sample: Sample) -> Statistic:
@@ -46,15 +49,7 @@ def faults_section(writer: SectionWriter) -> Section:
     found = [each for each in spoken if any(isinstance(cell, Figure) and cell.value for cell in each)]
     forms = [rate(kinds[fault], f"{Measure.BAD_FORM}/{fault}") for fault in FORM_FAULTS]
     fallbacks = [rate(writer.say("row", key), key) for key in (Measure.CANNED, Measure.FOLDS)]
-    costs = [
-        row(
-            writer.say("row", key),
-            key,
-            amount,
-            NumberFormat.TENTHS if key is Measure.SECONDS else NumberFormat.WHOLE,
-        )
-        for key in _COSTS
-    ]
+    costs = [row(writer.say("row", key), key, amount, style) for key, style in _COSTS.items()]
     blocks = (
         table("faults", [rate(writer.say("row", Measure.FAULTY), Measure.FAULTY), *found]),
         writer.note("faults"),
@@ -87,11 +82,7 @@ def _models(writer: SectionWriter) -> Iterator[tuple[str, str]]:
         entrant = writer.plan.entrants[place]
         facts = {
             "model": without_places(model.source),
-            **{
-                key: getattr(model, key)
-                for key in ("revision", "quantization", "context", "temperature", "top_p")
-            },
-            **{key: getattr(model, key) for key in ("repetition_penalty", "speech_tokens", "thinking")},
+            **{key: getattr(model, key) for key in _MODEL_SETTINGS},
             "thought_tokens": model.tokens_for_thought,
             "assist": entrant.assist,
             "memory": entrant.memory,
@@ -100,7 +91,5 @@ def _models(writer: SectionWriter) -> Iterator[tuple[str, str]]:
         }
         if model.context == UNKNOWN_CONTEXT:
             del facts["context"]
-        yield (
-            entrant.name,
-            ", ".join(f"{key} = {value}" for key, value in facts.items() if value not in (None, "")),
-        )
+        known = (f"{key} = {value}" for key, value in facts.items() if value not in (None, ""))
+        yield entrant.name, ", ".join(known)

@@ -5,18 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from wolfdesk.bench.estimates import (
-    ALPHA,
-    FEWEST_DEALS,
-    Gap,
-    Sample,
-    Statistic,
-    amount,
-    gap,
-    less,
-    mean,
-    share,
-)
+from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS, Gap, Sample, Statistic, amount, gap, less, mean
 from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, NumberFormat, Section
 from wolfdesk.bench.tournament.plan import ANCHORS, TournamentPlan
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
@@ -124,7 +113,7 @@ def _comparisons(writer: SectionWriter) -> Iterator[Block]:
                 Figure(*found.estimate, _STYLES[measure], writer.evidence(title, games)),
                 writer.say("verdict", "better" if p < ALPHA else "close", name=better),
                 Figure(p, style=NumberFormat.FINE),
-                Figure(more or None, style=NumberFormat.WHOLE),
+                Figure.whole(more or None),
             )
         )
     for measure, table in rows.items():
@@ -157,19 +146,11 @@ def calibration_section(writer: SectionWriter) -> Section:
         for bin_ in range(BINS):
             said = writer.standings.sample(f"{Measure.SAID}/{bin_}", whose)
             if (claimed := mean(said).value) is not None:
-                true = writer.figure(f"{Measure.TRUE}/{bin_}", whose, share)
-                count = Figure(float(said.totals.sum()), style=NumberFormat.WHOLE)
+                true = writer.figure(f"{Measure.TRUE}/{bin_}", whose)
+                count = Figure.whole(float(said.totals.sum()))
                 points.append((claimed, true))
-                rows.append(
-                    (
-                        name,
-                        opponent,
-                        f"{bin_ / BINS:.0%}–{(bin_ + 1) / BINS:.0%}",
-                        count,
-                        Figure(claimed),
-                        true,
-                    )
-                )
+                span = f"{bin_ / BINS:.0%}–{(bin_ + 1) / BINS:.0%}"
+                rows.append((name, opponent, span, count, Figure(claimed), true))
         if points:
             curves.setdefault(opponent, []).append(Curve(name, tuple(points)))
     axes = writer.say("column", "said"), writer.say("column", "true")

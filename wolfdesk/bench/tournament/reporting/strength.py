@@ -68,7 +68,7 @@ def _verdicts(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -
             Figure(*rated.gaps.get(pair, Statistic(None)), NumberFormat.SIGNED, evidence),
             writer.say("verdict", "better" if verdict.settled else "close", name=names[0]),
             Figure(verdict.p, style=NumberFormat.FINE),
-            Figure(verdict.more_games, style=NumberFormat.WHOLE),
+            Figure.whole(verdict.more_games),
         )
 
     order = ranked(rated).index
@@ -117,7 +117,7 @@ def failures_section(writer: SectionWriter) -> Section:
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
         cause = without_places(each.cause.worded(writer.language))
-        deal = Figure(each.deal + 1, style=NumberFormat.WHOLE, evidence=writer.evidence(cause, games))
+        deal = Figure.whole(each.deal + 1, writer.evidence(cause, games))
         since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
     table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)

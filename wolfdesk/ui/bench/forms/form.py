@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from wolfdesk.bench.kinds import begin
 from wolfdesk.bench.runs import Run
-from wolfdesk.bench.settings.base import Layout, RunSettings, Setting
+from wolfdesk.bench.settings.base import Layout, RunSettings, SettingInfo
 from wolfdesk.bench.settings.tournament import Schedule
 from wolfdesk.bench.tune.plan import EVERYONE
 from wolfdesk.errors import WolfdeskError
@@ -91,7 +91,7 @@ class RunForm(QWidget):
         """`read` gives the setting's value, or None or "" to leave it at its default."""
         self.widgets[key], self._readers[key] = widget, read
 
-    def _add(self, setting: Setting) -> None:
+    def _add(self, setting: SettingInfo) -> None:
         say, key, offered = self.say, setting.key, models(self.say, self._survey)
         match key:
             case "contestants":
@@ -131,7 +131,7 @@ class RunForm(QWidget):
             case _:
                 self._add_by_type(setting)
 
-    def _add_by_type(self, setting: Setting) -> None:
+    def _add_by_type(self, setting: SettingInfo) -> None:
         say, key, automatic = self.say, setting.key, self.say("form.automatic")
         table = _SHARED_TABLES.get(key, f"bench_{self.kind}")
         if setting.type == Language:
@@ -153,7 +153,7 @@ class RunForm(QWidget):
         choice.refill(items, value)
         self._put(key, choice, choice.currentData)
 
-    def _add_number(self, setting: Setting, name: str) -> None:
+    def _add_number(self, setting: SettingInfo, name: str) -> None:
         hint = str(setting.default or setting.flag.suggested or self.say("form.automatic"))
         whole = setting.type is int
         low, high = setting.limit("ge") if whole else LEAST_HOURS, setting.limit("le") or 10**7

@@ -1,6 +1,6 @@
 """The pair of fields that sizes a run."""
 
-from wolfdesk.bench.settings.base import Setting
+from wolfdesk.bench.settings.base import SettingInfo
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.ui.controls import Choice
 from wolfdesk.ui.new_game.numbers import NumberField
@@ -12,7 +12,7 @@ LEAST_HOURS = 0.01
 class RunSize:
     """A number of deals or of hours. Each keeps what was typed for it while the other is shown."""
 
-    def __init__(self, say: Wording, deals: Setting, hours: Setting) -> None:
+    def __init__(self, say: Wording, deals: SettingInfo, hours: SettingInfo) -> None:
         self._typed = {each.key: str(each.flag.suggested) for each in (deals, hours)}
         self._ranges = {"deals": (1, deals.limit("le")), "hours": (LEAST_HOURS, hours.limit("le"))}
         self._unit = "deals"
