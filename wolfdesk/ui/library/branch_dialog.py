@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from wolfdesk.errors import WolfdeskError, worded
 from wolfdesk.game.events import PUBLIC, PhaseBegan, Speech
@@ -20,7 +20,7 @@ from wolfdesk.lobby.branch import Branch, forks, past, place_in
 from wolfdesk.lobby.lobby import can_play
 from wolfdesk.ui import portraits, theme
 from wolfdesk.ui.app_context import AppContext, Moment
-from wolfdesk.ui.controls import Button, Choice, Label, Panel, column, row
+from wolfdesk.ui.controls import Button, Choice, Label, Panel, column, row, scrolling
 from wolfdesk.ui.library import captions
 from wolfdesk.ui.library.game_dialog import GameDialog
 from wolfdesk.ui.library.queries import LatestQuery
@@ -78,9 +78,7 @@ class BranchDialog(GameDialog):
         self._grid = QGridLayout(page := QWidget())
         self._grid.setContentsMargins(0, 4, 4, 0)
         self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(page)
+        scroller = scrolling(page)
         page.setAutoFillBackground(False)
         self.everyone.setFixedWidth(260)
         everyone = row(Label(self._say("library_branch.seats"), 12, theme.MUTED, bold=True), self.everyone)

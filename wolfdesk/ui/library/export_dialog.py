@@ -109,11 +109,9 @@ class ExportDialog(GameDialog):
         start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
         self.preview.clear()
         if text and format in _RICH_TEXT:
-            features = QTextDocument.MarkdownFeature
-            self.preview.document().setMarkdown(
-                start, features.MarkdownDialectGitHub | features.MarkdownNoHTML
-            )
-            (cursor := QTextCursor(self.preview.document())).select(QTextCursor.SelectionType.Document)
+            feature, document = QTextDocument.MarkdownFeature, self.preview.document()
+            document.setMarkdown(start, feature.MarkdownDialectGitHub | feature.MarkdownNoHTML)
+            (cursor := QTextCursor(document)).select(QTextCursor.SelectionType.Document)
             (spaced := QTextBlockFormat()).setTopMargin(6)
             cursor.mergeBlockFormat(spaced)
         else:

@@ -159,9 +159,8 @@ class SideColumn(QWidget):
     def _update_notice(self) -> None:
         self._offer_hand()
         discard(self.notice)
-        self.notice = (
-            self._stopped_notice() if self._status.state is SessionState.STOPPED else self._outcome_notice()
-        )
+        stopped = self._status.state is SessionState.STOPPED
+        self.notice = self._stopped_notice() if stopped else self._outcome_notice()
         if not self.notice and self._status.notices:
             text, new = "\n".join(self._status.notices), self._commands.new
             self.notice = Notice(label(self._table.view), theme.GOLD, text, new.text(), new.trigger)

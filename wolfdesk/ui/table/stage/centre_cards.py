@@ -28,9 +28,8 @@ class CentreCards(Pickable):
 
     def show_board(self, board: Board) -> None:
         self.cards = (*board.centre, *[None] * (self._count - len(board.centre)))
-        faces = (
-            self._wording.role(card) if card else self._wording.say("centre.down") for card in self.cards
-        )
+        down = self._wording.say("centre.down")
+        faces = (self._wording.role(card) if card else down for card in self.cards)
         self.setAccessibleDescription(self._wording.listed(faces))
         self.setToolTip(tooltip(f"{self.accessibleName()}\n{self.accessibleDescription()}"))
         self.update()

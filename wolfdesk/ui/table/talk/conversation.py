@@ -164,9 +164,8 @@ class Conversation(TaggedText):
             elif isinstance(note, Reads):
                 _add_aside(pen, *self._wording.reads(note), theme.VIOLET)
             elif isinstance(note, Draft):
-                title = self._say(
-                    "talk.draft", attempt=note.attempt, faults=self._wording.faults(note.faults)
-                )
+                faults = self._wording.faults(note.faults)
+                title = self._say("talk.draft", attempt=note.attempt, faults=faults)
                 _add_aside(pen, title, note.text, theme.RED)
         for notice in notices.notices_on(self._view, index):
             _add_aside(pen, notices.label(self._view), notice, theme.GOLD)

@@ -58,9 +58,8 @@ class Chooser(Panel):
         for each, button in self.buttons.items():
             button.setChecked(each == target)
         key = "nothing" if target is None else target if isinstance(target, Instead) else self._request.action
-        self.confirm.setText(
-            self._wording.say(f"confirm.{key}", name=target and self._wording.target(target))
-        )
+        name = target and self._wording.target(target)
+        self.confirm.setText(self._wording.say(f"confirm.{key}", name=name))
         self.confirm.setEnabled(target is not None)
         self.setAccessibleDescription(self.confirm.text())
         if self.isVisible():

@@ -36,9 +36,8 @@ class Composer(Panel):
         hearers = view.board.alive if request.audience == PUBLIC else request.audience
         others = [seat for seat in hearers if seat != request.seat]
         self.setObjectName("whisper" if secret else "turn")
-        self._title = Label(
-            self._person.question(request), 14, theme.RED if secret else theme.GOLD, bold=True
-        )
+        colour = theme.RED if secret else theme.GOLD
+        self._title = Label(self._person.question(request), 14, colour, bold=True)
         self.heard_by = Label(say("turn.only", names=wording.names(others)) * secret, 12, theme.RED)
         self.box = SpeechBox([view.header.characters[seat - 1] for seat in others])
         self.box.setAccessibleName(self._title.text())
