@@ -59,6 +59,7 @@ async def test_every_speech_is_written_and_checked_in_the_pause_before_it_and_no
         await reading()
         written.append(drafts(backend) - spoken(table.record))
         assert (len(signals), library.load(table.game)) == before
+        assert not isinstance(signals[-1], Speaking)
 
     record = await table.run(pace)
     assert sum(written) == spoken(record) > 9
