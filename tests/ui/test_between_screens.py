@@ -78,13 +78,13 @@ def test_export_and_branch_keys_take_the_game_in_sight(open_desk, qtbot, key, wi
     assert [moment.game for moment in heard] == [second, first]
 
 
-@pytest.mark.parametrize("command", ["Stop", "Faster", "Public view"])
-def test_a_command_for_the_table_brings_it_forward(open_desk, command):
+def test_a_command_for_the_table_brings_it_forward(open_desk):
     desk = open_desk()
     desk.sit(role="villager")
-    desk.window.go_to("library")
-    desk.choose(command)
-    assert desk.window.front is desk.window.play
+    for command in ("Faster", "Public view", "Stop"):
+        desk.window.go_to("library")
+        desk.choose(command)
+        assert desk.window.front is desk.window.play
 
 
 def test_new_game_leads_to_the_form_from_any_tab(open_desk, qtbot):

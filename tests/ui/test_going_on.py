@@ -12,15 +12,18 @@ from tests.ui.desk import Actor, seating
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Bot, Model
 from wolfdesk.game.notes import Seated
+from wolfdesk.game.village import Village
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
 from wolfdesk.ui.library.export_dialog import ExportDialog
 from wolfdesk.ui.session.game_session import GameSession, SessionState
 
+SHORT = Village(name="short", roles={"werewolf": 1, "villager": 3}, rounds=1)
+
 
 def unfinished(holder=lambda seat: Bot("logic")):
-    record = with_notes(played("aiwolf5"), holder)
+    record = with_notes(played(SHORT), holder)
     return cut(replace(record, notes=tuple(n for n in record.notes if isinstance(n, Seated))), 8)
 
 
@@ -51,28 +54,26 @@ def test_the_library_keeps_the_view_that_was_last_chosen(open_desk):
             assert library.watched(1) == viewer
 
 
-@pytest.mark.parametrize(
-    ("button", "state"), [("Cancel", SessionState.IDLE), ("Use these", SessionState.OVER)]
-)
-def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk, button, state):
+def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk):
     disguised = Model(replace(FAKE, name="<b>qwen3-4b</b>", source="somebody/else"))
     with Library() as library:
         library.add(unfinished(lambda seat: disguised if seat == 2 else Bot("logic")))
     pool = Pool()
     desk = open_desk(lambda: Lobby(pool=pool))
     pool.asked.clear()
-    desk.window.app.play_wanted.emit(1)
-    desk.until_state(SessionState.APPROVING)
     shown = desk.window.play.preparation.resources
-    assert shown.isVisible()
-    assert (
-        "somebody/else@abc123 from Hugging Face, which the game calls “<b>qwen3-4b</b>”"
-        in shown.toPlainText()
-    )
-    assert not pool.asked
-    desk.click(button)
-    desk.until_state(state)
-    assert bool(pool.asked) == (state is SessionState.OVER)
+    for button, state in (("Cancel", SessionState.IDLE), ("Use these", SessionState.OVER)):
+        desk.window.app.play_wanted.emit(1)
+        desk.until_state(SessionState.APPROVING)
+        assert shown.isVisible()
+        assert (
+            "somebody/else@abc123 from Hugging Face, which the game calls “<b>qwen3-4b</b>”"
+            in shown.toPlainText()
+        )
+        assert not pool.asked
+        desk.click(button)
+        desk.until_state(state)
+        assert bool(pool.asked) == (state is SessionState.OVER)
 
 
 def test_the_export_dialog_previews_an_unfinished_game_as_it_was_watched(open_desk):

@@ -24,14 +24,14 @@ def test_the_appearance_is_chosen_in_the_menu_and_remembered(open_desk):
     assert preferences().value("window/appearance") == "light"
 
 
-@pytest.mark.parametrize(("name", "language"), [("日本語", "ja"), ("English", "en")])
-def test_the_language_is_chosen_in_the_menu_for_the_next_launch(open_desk, name, language):
-    item(open_desk().window, name).trigger()
-    assert window_language() == language
+def test_the_language_is_chosen_in_the_menu_for_the_next_launch(open_desk):
+    window = open_desk().window
+    for name, language in (("日本語", "ja"), ("English", "en")):
+        item(window, name).trigger()
+        assert window_language() == language
 
 
 def test_the_windows_size_is_remembered(open_desk):
-
     first = open_desk().window
     first.setMinimumSize(0, 0)
     first.resize(790, 720)

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -28,6 +28,7 @@ _NAME_ERRORS: dict[NameFault, str] = {
 }
 
 
+@cache
 def village_names() -> tuple[str, ...]:
     """The shipped villages, with `aiwolf5` before `aiwolf13`."""
     names = (path.stem for path in _SHIPPED.glob("*.toml"))
@@ -159,10 +160,11 @@ def role_named(typed: str, rules: Rules) -> Role:
     raise WolfdeskError("villages.unknown_role", rules=rules, typed=typed, roles=roles)
 
 
-def _spellings(role: Role) -> Iterator[str]:
-    for language in LANGUAGES:
-        aliases = phrases(language, "export")["role_aliases"][role]
-        yield from map(_keyword, (phrases(language, "game")["role"][role], *aliases))
+@cache
+def _spellings(role: Role) -> set[str]:
+    titles = [phrases(language, "game")["role"][role] for language in LANGUAGES]
+    aliases = [alias for language in LANGUAGES for alias in phrases(language, "export")["role_aliases"][role]]
+    return set(map(_keyword, titles + aliases))
 
 
 def _rules(typed: object, path: Path) -> Rules:

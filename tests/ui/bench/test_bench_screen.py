@@ -4,7 +4,7 @@ import json
 import pytest
 from PySide6.QtCore import QFile, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from tests.inference.fake_hub import WEIGHTS
 from tests.ui.desk import Gate
@@ -75,16 +75,17 @@ def test_results_so_far_are_renewed_in_place(bench, monkeypatch):
     assert grid.hasFocus()
 
 
-def test_a_finished_run_shows_every_table_and_then_runs_no_timer(finished, painted):
+def test_a_finished_run_saves_its_report_shows_every_table_and_runs_no_timer(finished, painted, home):
     report = finished.until_drawn()
     assert [finished.grid(table.key).table for table in report.tables] == report.tables
     won = report.tables[0].rows[0][-1]
     assert {"logic", won.text, won.interval} <= {*painted(finished.grid("ratings"))}
     assert finished.desk.window.news.text() == "Benchmark run 1 has finished."
     assert not any(timer.isActive() for timer in finished.screen.findChildren(QTimer))
+    assert "<svg" in (home / "runs" / "1" / "report.html").read_text()
 
 
-def test_the_keyboard_leads_from_a_figure_to_its_games_and_their_replays(finished, monkeypatch):
+def test_a_figure_leads_to_its_games_and_replays_from_the_table_or_the_chart(finished, monkeypatch, qtbot):
     monkeypatch.setattr(evidence, "PAGE", 3)
     desk, page = finished.desk, finished.screen.evidence
     finished.grid("ratings").setFocus(Qt.FocusReason.TabFocusReason)
@@ -104,9 +105,6 @@ def test_the_keyboard_leads_from_a_figure_to_its_games_and_their_replays(finishe
     assert page.list.currentRow() == 1
     desk.press(Qt.Key.Key_Escape)
     assert finished.screen.heading.isVisible()
-
-
-def test_a_mark_on_a_chart_leads_to_its_games(finished, qtbot):
     chart = finished.screen.findChild(IntervalChart)
     mark = chart.marks(chart.width())[1]
     qtbot.mouseClick(chart, Qt.MouseButton.LeftButton, pos=mark.box.center().toPoint())
@@ -114,7 +112,9 @@ def test_a_mark_on_a_chart_leads_to_its_games(finished, qtbot):
     assert finished.screen.evidence.title.text() == mark.figure.evidence.title
 
 
-def test_a_report_and_a_chart_are_saved(finished, tmp_path, qtbot):
+def test_a_report_and_a_chart_are_saved_but_never_over_the_data_folders_files(
+    finished, tmp_path, qtbot, home
+):
     def choose(text):
         finished.click("Save report…")
         menu = QApplication.activePopupWidget()
@@ -135,10 +135,17 @@ def test_a_report_and_a_chart_are_saved(finished, tmp_path, qtbot):
     finished.screen.results.view.picture_wanted.emit(finished.screen.findChild(IntervalChart))
     image = QImage(str(saved("a.png")))
     assert image.width() == 1800
-    assert any(image.pixelColor(x, y) == theme.GOLD for x in range(0, 1800, 4) for y in range(image.height()))
+    assert theme.GOLD.rgb() in image.convertToFormat(QImage.Format.Format_RGB32).constBits().cast("I")
     choose("Data (JSON)")
     finished.pick(tmp_path / "absent" / "a.json")
     assert "Cannot write" in finished.desk.complaint()
+    finished.click("OK")
+    finished.until(lambda: not finished.desk.window.findChildren(QMessageBox))
+    before = (home / "models.toml").read_bytes()
+    finished.screen.results.view.picture_wanted.emit(finished.screen.findChild(IntervalChart))
+    finished.pick(home / "models.toml")
+    assert "its own data" in finished.desk.complaint()
+    assert (home / "models.toml").read_bytes() == before
 
 
 def test_repeat_makes_one_new_run_of_the_same_games_however_it_is_clicked(finished):
@@ -290,12 +297,3 @@ def test_a_damaged_run_is_listed_with_its_cause_and_can_only_be_shown_or_binned(
     page.click("Move to Bin…")
     page.click("Move to Bin")
     page.until_states({})
-
-
-def test_a_finished_run_has_its_report_and_no_picture_replaces_the_data_folders_files(finished, home):
-    assert "<svg" in (home / "runs" / "1" / "report.html").read_text()
-    before = (home / "models.toml").read_bytes()
-    finished.screen.results.view.picture_wanted.emit(finished.screen.findChild(IntervalChart))
-    finished.pick(home / "models.toml")
-    assert "its own data" in finished.desk.complaint()
-    assert (home / "models.toml").read_bytes() == before

@@ -124,7 +124,7 @@ def test_a_download_outlasts_a_whole_game(models, hub):
     page.choose("tiny")
     page.click("Download")
     page.until(lambda: hub.served)
-    page.desk.window.app.play_wanted.emit(Setup(village="aiwolf5", model="random", seed=1))
+    page.desk.window.app.play_wanted.emit(Setup("one-night", {"rounds": 1}, model="random", seed=1))
     page.desk.until_state(SessionState.OVER)
     assert page.screen.jobs.progress["tiny"].stage == "downloading"
     hub.breaks_after = None
@@ -142,17 +142,18 @@ def test_a_full_disk_is_reported_before_any_byte(models, hub, monkeypatch):
     assert hub.served == 0
 
 
-@pytest.mark.parametrize(
-    ("typed", "context", "message"),
-    [(" ", "", "is empty"), ("nobody/none", "", "offers no model"), (MODEL, "lots", "context")],
-)
-def test_a_wrong_addition_is_explained_in_the_dialog_and_adds_nothing(models, typed, context, message):
+def test_a_wrong_addition_is_explained_in_the_dialog_and_adds_nothing(models):
     page = models()
     page.click("Add a model…")
-    page.dialog().models["hub"].setText(typed)
-    page.dialog().context.setText(context)
-    assert message in page.submit("Add")
-    assert (page.dialog().models["hub"].text(), own_file().exists()) == (typed, False)
+    for typed, context, message in [
+        (" ", "", "is empty"),
+        ("nobody/none", "", "offers no model"),
+        (MODEL, "lots", "context"),
+    ]:
+        page.dialog().models["hub"].setText(typed)
+        page.dialog().context.setText(context)
+        assert message in page.submit("Add")
+        assert (page.dialog().models["hub"].text(), own_file().exists()) == (typed, False)
 
 
 def test_a_server_is_tested_and_added_with_its_key_in_the_keychain_alone(models, fake, home, caplog):
@@ -233,16 +234,14 @@ def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
     assert (list(converted.shelf().iterdir()), page.names.count("mine")) == ([], 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "leading"), [("qwen3-4b", ["download"]), ("ezo-9b", ["convert"]), ("qwen2.5-72b", [])]
-)
-def test_the_leading_button_never_downloads_what_cannot_be_played(models, monkeypatch, name, leading):
+def test_the_leading_button_never_downloads_what_cannot_be_played(models, monkeypatch):
     monkeypatch.setattr(machine, "memory", lambda: 16 * 2**30)
     page = models()
-    page.choose(name)
-    shown = {key: button for key, button in page.details.buttons.items() if button.isVisible()}
-    assert [key for key, button in shown.items() if button.objectName() == "primary"] == leading
-    assert "download" in shown
+    for name, leading in {"qwen3-4b": ["download"], "ezo-9b": ["convert"], "qwen2.5-72b": []}.items():
+        page.choose(name)
+        shown = {key: button for key, button in page.details.buttons.items() if button.isVisible()}
+        assert [key for key, button in shown.items() if button.objectName() == "primary"] == leading
+        assert "download" in shown
 
 
 def test_play_seats_the_chosen_model(models, fake):

@@ -178,8 +178,9 @@ def test_the_next_launch_has_all_that_was_chosen_but_the_seed(open_form, setup):
 def test_a_seed_serves_one_game_unless_it_is_asked_for_again(open_desk):
     desk = open_desk()
     form = desk.window.play.form
+    form.village.choose("one-night")
     form.options.choices["order"].choose("bid")
-    desk.start("standard", seed="42")
+    desk.start("one-night", seed="42")
     desk.until_state(SessionState.OVER)
     header = saved()[0][0].header
     assert (header.seed, header.village.order, form.seed.text()) == (42, "bid", "")
