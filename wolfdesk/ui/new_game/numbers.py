@@ -32,6 +32,7 @@ class NumberField(QLineEdit):
         return number
 
     def within(self, _say: object, low: float, high: float, *, whole: bool = False) -> float | None:
+        """Another name for `read`."""
         return self.read(low, high, whole=whole)
 
     def take(self, number: object) -> None:

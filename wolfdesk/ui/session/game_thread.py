@@ -14,14 +14,12 @@ from wolfdesk.ui.failure import caught
 from wolfdesk.ui.session.game_session import GameSession
 from wolfdesk.ui.session.shared_lobby import SharedLobby
 
-Arguments = ParamSpec("Arguments")
+Args = ParamSpec("Args")
 SendProgress: TypeAlias = Callable[[object], None]
 Work: TypeAlias = Callable[[Lobby, SendProgress], Awaitable[object]]
 
 
-def in_thread(
-    function: Callable[Arguments, object], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Work:
+def in_thread(function: Callable[Args, object], *args: Args.args, **kwargs: Args.kwargs) -> Work:
     """The `Work` of calling a blocking function on a thread of its own."""
     return lambda _lobby, _progress: asyncio.to_thread(function, *args, **kwargs)
 
@@ -78,9 +76,9 @@ class GameThread(QObject):
 
     def order(
         self,
-        method: Callable[Concatenate[GameSession, Arguments], Awaitable[None]],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
+        method: Callable[Concatenate[GameSession, Args], Awaitable[None]],
+        *args: Args.args,
+        **kwargs: Args.kwargs,
     ) -> None:
         """Calls a method of the session on the game thread, after all earlier orders."""
         self._post(partial(method, self._session, *args, **kwargs))
