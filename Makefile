@@ -70,7 +70,7 @@ $(UV): | system
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
 	$(UV) venv --quiet --allow-existing --python '>=3.11,<3.15' .venv
-	$(UV) pip sync --quiet --python .venv requirements.txt
+	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.txt
 	$(UV) pip install --quiet --python .venv --no-deps --editable .
 	@touch $@
 

@@ -23,9 +23,9 @@ from benchmarks import speed_servers, speed_table
 from benchmarks.speed_profile import Profile, profiled
 from wolfdesk.bench import speed, tournament
 from wolfdesk.bench.report import render
+from wolfdesk.bench.speed.plan import plan_for
 from wolfdesk.bench.speed.recording import record
 from wolfdesk.bench.speed.results import SpeedResults
-from wolfdesk.bench.speed.settings import planned
 from wolfdesk.bench.speed.token_counts import count
 from wolfdesk.game.holder import Assist
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
@@ -78,7 +78,7 @@ async def tokens(bench: Bench) -> None:
     for assist in (Assist.SCRIPT, Assist.MEMO):
         counts = []
         for seed in range(1 if bench.small else 10):
-            header = planned(speed.SpeedSettings(models=(ENTRY.name,), lang="en", seed=seed)).header
+            header = plan_for(speed.SpeedSettings(models=(ENTRY.name,), lang="en", seed=seed)).header
             counts.append(count(await record(header, used, assist, backend), backend))
         fewer, over = [c.prompt / c.evaluated for c in counts], [c.evaluated / c.floor for c in counts]
         if assist == ENTRY.assist:
@@ -96,7 +96,9 @@ async def replay(bench: Bench) -> None:
     with speed_servers.serving(names, bench.weights, bench.options.programs.resolve(), bench.work) as entries:
         own_file().write_text(entries)
         size = {"village": game.village, "rounds": game.rounds, "seats": bench.options.seats}
-        run = speed.begin(speed.SpeedSettings.given(size | {"models": (ENTRY.name, *names), "lang": "en"}))
+        run = speed.begin(
+            speed.SpeedSettings.gather(None, size | {"models": (ENTRY.name, *names), "lang": "en"})
+        )
         try:
             await speed.resume(run, bench.lobby.pool)
         finally:

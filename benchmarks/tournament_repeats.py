@@ -9,11 +9,10 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from wolfdesk.bench.settings.tournament import TournamentSettings
 from wolfdesk.bench.tournament.job import GameJob, Side, play
 from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.bench.tournament.results import GameResult
-from wolfdesk.bench.tournament.settings import TournamentSettings
-from wolfdesk.inference.models.catalogue import Catalogue
 
 KINDS = {
     # The contestants, the deals in a repeat, the repeats, and the first seed.
@@ -26,7 +25,7 @@ KINDS = {
 def plan_of(kind: str, repeat: int) -> TournamentPlan:
     contestants, deals, _, seed = KINDS[kind]
     settings = TournamentSettings(contestants=contestants, deals=deals, lang="en", seed=seed + repeat)
-    return plan_for(settings, Catalogue.shipped())
+    return plan_for(settings)
 
 
 async def played(plan: TournamentPlan, deal: int) -> str:

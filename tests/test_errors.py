@@ -2,6 +2,7 @@ import ast
 import errno
 import pickle
 import re
+import ssl
 import tomllib
 from pathlib import Path
 from string import Formatter
@@ -90,6 +91,10 @@ def test_an_error_keeps_its_type_and_its_causes_in_another_process():
     copy = pickle.loads(pickle.dumps(InvalidValueError("files.at", place="b", problem=inner)))
     assert type(copy) is InvalidValueError
     assert worded(copy, "ja") == "b: a を読み込めません（アクセス権がありません）。パスを確かめてください。"
+
+
+def test_an_error_of_tls_is_not_taken_for_the_systems_error_of_that_number():
+    assert worded(ssl.SSLError(errno.EPERM, "certificate verify failed"), "ja") == "certificate verify failed"
 
 
 class Options(BaseModel):

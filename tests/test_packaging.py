@@ -45,7 +45,7 @@ def test_the_metal_library_may_be_linked_to_but_not_copied_or_missing(app):
     assert "0 copies" in problems(app / "empty", "15.0")[0]
 
 
-@pytest.mark.parametrize("page", ["docs/packaging.md", "docs/doctor.md"])
+@pytest.mark.parametrize("page", ["docs/maintainers.md", "README.md", "README.ja.md"])
 def test_the_docs_state_the_macos_that_the_build_checks(page):
     [built] = re.findall(r"(?m)^OLDEST_MACOS := (\d+)\.0$", (ROOT / "Makefile").read_text())
     assert re.search(r"macOS (\d+)", (ROOT / page).read_text(encoding="utf-8"))[1] == built

@@ -5,6 +5,7 @@ An error carries a key and fields. The key `lobby.game_over` is the entry `game_
 """
 
 import errno
+import os
 import tomllib
 from functools import cache
 from typing import Any
@@ -73,10 +74,13 @@ def worded(value: object, language: str) -> str:
             return value.worded(language)
         case KeyedError():
             return value.message.worded(language)
-        case OSError(errno=int(number), strerror=str(text)):
+        case OSError(errno=int(number), strerror=str(text)) if text == os.strerror(number):
+            # The test leaves out errors of TLS and name lookup, whose numbers are their own.
             return ForeignMessage(errno.errorcode.get(number, ""), text=text).worded(language)
         case list():
             return Message("files.separator").worded(language).join(worded(each, language) for each in value)
+        case OSError(strerror=str(text)):
+            return text
     return str(value)
 
 

@@ -21,7 +21,7 @@ def branch(
     suspicions: Suspicions = False,
     as_json: AsJson = False,
 ) -> None:
-    """Replay a game from an earlier moment as a new game, with other players in any seats."""
+    """Start a new game from an earlier moment of another, with other players in any seats."""
     if (day is None) == (at is None):
         raise WolfdeskError("cli.branch_where")
     from wolfdesk.lobby.branch import Branch, forks, past

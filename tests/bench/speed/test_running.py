@@ -66,6 +66,22 @@ async def test_a_run_outlasts_a_servers_failure_and_tells_what_each_generated(ti
     assert f"yours generated {timed['yours'].generated} tokens" in render(report(run, "en"), "txt")
 
 
+async def test_a_run_begun_with_other_prompts_is_timed_again_and_keeps_its_old_lines(tiny, pool):
+    run = begin(SpeedSettings(models=(tiny,), hours=1e-6, **SMALL))
+    await resume(run, pool)
+    game, ours, _ = map(json.loads, (path := run.folder / "results.jsonl").read_text().splitlines())
+    game["result"]["whole"]["prompt"] -= 100
+    ours["result"]["seconds"] = 12345.0
+    path.write_text(old := f"{json.dumps(game)}\n{json.dumps(ours)}\n")
+    (run.folder / "finished").unlink()
+    await resume(run, pool)
+    results = SpeedResults.of(run)
+    assert (run.status, list(results.timed)) == ("finished", ["wolfdesk", "uncached"])
+    assert results.timed["wolfdesk"].seconds != 12345.0
+    assert results.game.whole.prompt == game["result"]["whole"]["prompt"] + 100
+    assert path.read_text().startswith(old)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

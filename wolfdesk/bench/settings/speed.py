@@ -36,10 +36,12 @@ class SpeedSettings(RunSettings):
         Flag("Time this many seats, however long that takes.", in_form=False),
     ] = None
     deals: Annotated[int, Flag("Always 1: every way is timed on the same game.", in_form=False)] = 1
-    village: Annotated[str, Flag("The default is classic.", metavar="NAME|FILE")] = "classic"
+    village: Annotated[str, Flag("The village. The default is classic.", metavar="NAME|FILE")] = "classic"
     rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS), Flag("Rounds of talk a day. The default is 2.")] = 2
-    lang: Annotated[Language | None, Flag("The game's. The default is yours, if the model speaks it.")] = None
-    assist: Annotated[Assist | None, Flag("The default is the model's own.")] = None
+    lang: Annotated[Language | None, Flag("The language. The default is yours, if the model speaks it.")] = (
+        None
+    )
+    assist: Annotated[Assist | None, Flag("The assist level. The default is the model's own.")] = None
     seed: Annotated[int, SEED_RANGE, Flag("Another game than the usual one, which is seed 0's.")] = 0
 
     @property

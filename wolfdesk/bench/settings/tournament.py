@@ -78,9 +78,11 @@ class Contestant(LenientModel):
 Deals = Annotated[int | None, Field(ge=1, le=MOST_DEALS)]
 Hours = Annotated[float | None, Field(gt=0, le=24 * 30)]
 Context = Annotated[int | None, Field(ge=1024)]
-VillageName = Annotated[str, Flag("The default is aiwolf5.", metavar="NAME|FILE")]
+VillageName = Annotated[
+    str, Flag("A village's name, or a TOML file. The default is aiwolf5.", metavar="NAME|FILE")
+]
 Rounds = Annotated[int | None, Field(ge=1, le=MOST_ROUNDS), Flag("Rounds of talk a day.")]
-GameLanguage = Annotated[Language | None, Flag("The default is yours, if the models speak it.")]
+GameLanguage = Annotated[Language | None, Flag("The language. The default is yours, if the models speak it.")]
 DrawRule = Annotated[Draws, Flag("Who wins a draw.", metavar="half|werewolves", as_text=True)]
 Seed = Annotated[int | None, SEED_RANGE, Flag("Fixes every deal and draw.")]
 Parallel = Annotated[int, Field(ge=1, le=MOST_PARALLEL), Flag("Games to play at once.")]
@@ -123,9 +125,13 @@ class TournamentSettings(RunSettings):
     lang: GameLanguage = None
     # Not the catalogue's assist, since with `script` the logic bot would make the model's moves.
     assist: Annotated[
-        Assist, Flag("For models with none of their own. The default is memo.", in_form=False)
+        Assist,
+        Flag("How much help models get, unless they have their own. The default is memo.", in_form=False),
     ] = Assist.MEMO
-    memory: Annotated[Memory, Flag("Likewise. The default is full.", in_form=False)] = Memory.FULL
+    memory: Annotated[
+        Memory,
+        Flag("How much talk models keep, unless they have their own. The default is full.", in_form=False),
+    ] = Memory.FULL
     context: Annotated[Context, Flag("Tokens for every model. The default is the most that all hold.")] = None
     draws: DrawRule = Draws.HALF
     seed: Seed = None

@@ -41,23 +41,28 @@ class SpeedRunner(KindRunner[SpeedPlan]):
 
     async def work(self) -> None:
         plan, results = self.plan, SpeedResults.of(self.run)
-        game, timed = results.game, results.timed
+        game = results.game
         self.meter.begin(plan.model.name)
         entry = plan.entries(self.recorded_models(self.run))[WOLFDESK]
         backend, used = await self.load(entry, plan.header.village.size)
         assert isinstance(backend, LocalBackend)
-        # Connect now, so that a server that is down is found before any time is spent.
-        servers = {name: await _reached(plan, name, backend) for name in plan.servers if name not in timed}
+        if game and game.model != used:
+            raise WolfdeskError("bench.model_changed", name=entry.name)
         steps = await record(plan.header, used, plan.assist, backend)
-        whole, trial = await asyncio.to_thread(count, steps, backend), await _warm_up(steps, backend)
-        if game is None:
+        whole = await asyncio.to_thread(count, steps, backend)
+        # Timings of other prompts, as before an upgrade, cannot be compared with new ones.
+        kept = results.timed if game and game.whole == whole else {}
+        # Connect now, so that a server that is down is found before any time is spent.
+        servers = {name: await _reached(plan, name, backend) for name in plan.servers if name not in kept}
+        trial = await _warm_up(steps, backend)
+        if game is None or game.whole != whole:
             seats = await asyncio.to_thread(_seats, plan, steps, backend, trial)
             game = RecordedGame(
                 model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend)
             )
-            self.writer.append(GAME, game.model_dump(mode="json"))
-        elif (game.model, game.whole) != (used, whole):
-            raise WolfdeskError("bench.requests_changed")
+            results = results.recorded(game)
+            self.writer.append(results.key(GAME), game.model_dump(mode="json"))
+        timed = results.timed
         turns = sum(map(len, only(steps, game.seats)))
         self.meter.total = turns * len(plan.names)
         self.meter.start(turns * len(timed))
@@ -68,7 +73,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
                 timed[name] = await self._time_server(replayed, game, servers[name])
             else:
                 timed[name] = await self._time_local(replayed, game, backend, cached=name == WOLFDESK)
-            self.writer.append(TIMED + name, timed[name].model_dump(mode="json"))
+            self.writer.append(results.key(TIMED + name), timed[name].model_dump(mode="json"))
 
     async def _time_local(
         self, steps: Sequence[Step], game: RecordedGame, backend: LocalBackend, *, cached: bool
