@@ -45,7 +45,7 @@ class Mixed:
         self._pool, self._full, self._half = pool, full, half
 
     def __getattr__(self, name):
-        return getattr(self._half if self._pool.tuning.caching else self._full, name)
+        return getattr(self._half if self._pool.switches.caching else self._full, name)
 
 
 async def measure(name, folder, twin):

@@ -19,7 +19,7 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from tests.games import header_for
-from tests.tables import FAKE, FakeBackend, is_check, play, shipped_readings
+from tests.tables import FAKE, FakeBackend, is_check, play, shipped_prompt_files
 from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.view import View
@@ -85,7 +85,7 @@ class Understudy:
     """The model is asked and its words are kept, but the bot's moves are played."""
 
     def __init__(self, seat: int, backend: Counting, checks: Mapping[ModelUsed, LineCheck]) -> None:
-        self.model = ModelPlayer(seat, seat, Model(FAKE), {FAKE: backend}, shipped_readings("ja"), checks)
+        self.model = ModelPlayer(seat, seat, Model(FAKE), {FAKE: backend}, shipped_prompt_files("ja"), checks)
         self.bot = LogicBot(seat)
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:

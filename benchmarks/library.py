@@ -66,7 +66,7 @@ def screen() -> dict[str, float]:
     start = time.perf_counter()
     tab = window.go_to("library")
     built = time.perf_counter() - start
-    stall = longest_turn(lambda: tab.details.details)
+    stall = longest_turn(lambda: tab.details.game)
     whole = time.perf_counter() - start
     window.close()
     return {"open the screen": whole, "its longest stall": max(built, stall)}

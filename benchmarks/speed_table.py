@@ -109,7 +109,7 @@ async def ballot(
             await players[vote.seat].prepare(record.seen_by(vote.seat), vote)
 
     async def cast(batching: bool) -> Profile:
-        lobby.pool.tuning = Switches(batching=batching)
+        lobby.pool.switches = Switches(batching=batching)
         table = Table(lobby.library, lobby.library.create(record), players)
         table.prefetch = False
 

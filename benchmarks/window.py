@@ -176,7 +176,7 @@ def updates() -> None:
     for length in (40, len(events) - 40):
         window.app.replay_wanted.emit(Moment(game, at=length))
         run_until(lambda n=length: len(window.play.table.view.events) == n)
-        run_until(lambda: window.play.table.conversation.is_level)
+        run_until(lambda: window.play.table.conversation.is_caught_up)
         piece = milliseconds([Speaking(1, LINE[:end]) for end in range(2, len(LINE), 2)])
         event = milliseconds([Shown(replace(game, events=events[: length + n])) for n in range(1, 20)])
         costs.append((piece, event))

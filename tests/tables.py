@@ -21,7 +21,7 @@ from wolfdesk.players.player import Reply
 from wolfdesk.table import Table
 
 FAKE = ModelUsed("fake", "test/fake", "abc123", "4-bit", 32_000, 0.7, 0.95, 1.0, False, 120)
-shipped_readings = cache(PromptFiles.load)
+shipped_prompt_files = cache(PromptFiles.load)
 
 
 def table_for(library, header, players, deal=None, holders=None):
@@ -142,7 +142,7 @@ def model_player(
         seed * 100 + seat,
         holder,
         backends,
-        prompt_files or shipped_readings(language),
+        prompt_files or shipped_prompt_files(language),
         line_checks(backends, language),
         badges,
     )

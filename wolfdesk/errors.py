@@ -26,8 +26,6 @@ class Message:
         return self.worded("en")
 
     def worded(self, language: str) -> str:
-        if " " in self.key:  # TRANSITION: a message that has no key yet.
-            return self.key
         area, name = self.key.split(".")
         return self._filled(_templates(language, area)[name], language)
 

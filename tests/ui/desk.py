@@ -181,8 +181,8 @@ class Desk:
 
     @property
     def talk(self):
-        if not self.window.play.table.conversation.is_level:
-            self.until(lambda: self.window.play.table.conversation.is_level)
+        if not self.window.play.table.conversation.is_caught_up:
+            self.until(lambda: self.window.play.table.conversation.is_caught_up)
         return self.window.play.table.conversation.toPlainText()
 
     def text_in_widgets(self):

@@ -19,7 +19,7 @@ COMMAND = Qt.KeyboardModifier.ControlModifier
 
 def in_library(desk):
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.details)
+    desk.until(lambda: screen.details.game)
     return screen
 
 

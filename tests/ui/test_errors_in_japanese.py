@@ -201,10 +201,10 @@ def test_files_that_cannot_be_imported(desk, tmp_path):
     }
     paths = [written(tmp_path / "in" / name, contents) for name, (contents, _) in files.items()]
     (tmp_path / "none").mkdir()
-    intake = desk.window.go_to("library").intake
-    intake.take([*paths, tmp_path / "none", tmp_path / "gone.log"])
-    desk.until(lambda: f"{len(files) + 2}件は失敗" in intake.status.text())
-    lines = intake.failures.toPlainText().splitlines()
+    import_panel = desk.window.go_to("library").import_panel
+    import_panel.take([*paths, tmp_path / "none", tmp_path / "gone.log"])
+    desk.until(lambda: f"{len(files) + 2}件は失敗" in import_panel.status.text())
+    lines = import_panel.failures.toPlainText().splitlines()
     for name, wanted in [
         *((name, each[1]) for name, each in files.items()),
         ("none", "フォルダ"),

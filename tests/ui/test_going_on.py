@@ -61,7 +61,7 @@ def test_an_imported_game_waits_for_a_yes_to_what_it_really_names(open_desk):
     pool = Pool()
     desk = open_desk(lambda: Lobby(pool=pool))
     pool.asked.clear()
-    shown = desk.window.play.preparation.resources
+    shown = desk.window.play.loading_panel.resources
     for button, state in (("Cancel", SessionState.IDLE), ("Use these", SessionState.OVER)):
         desk.window.app.play_wanted.emit(1)
         desk.until_state(SessionState.APPROVING)
@@ -81,7 +81,19 @@ def test_the_export_dialog_previews_an_unfinished_game_as_it_was_watched(open_de
         library.set_watched(library.create(unfinished()), PUBLIC)
     desk = open_desk()
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.details)
+    desk.until(lambda: screen.details.game)
     screen.commands["export"].trigger()
     desk.until(lambda: desk.window.findChild(ExportDialog))
     assert desk.window.findChild(ExportDialog).view.currentData() == PUBLIC
+
+
+def test_a_refresh_of_the_list_does_not_cancel_a_command(open_desk):
+    with Library() as library:
+        library.create(unfinished())
+    desk = open_desk()
+    screen = desk.window.go_to("library")
+    desk.until(lambda: screen.details.game)
+    wanted = desk.overhear("play_wanted")
+    screen.commands["resume"].trigger()
+    screen.list.chose.emit()
+    desk.until(lambda: wanted == [1], 5000)

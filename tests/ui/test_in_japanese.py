@@ -64,7 +64,7 @@ def test_the_library_and_the_form_give_shipped_villages_their_titles(open_desk, 
     desk = open_desk(language="ja")
     desk.until(lambda: "人狼知能大会 5人" in desk.window.play.form.unfinished.text())
     screen = desk.window.go_to("library")
-    desk.until(lambda: screen.details.details and screen.filters.village.count() > 1)
+    desk.until(lambda: screen.details.game and screen.filters.village.count() > 1)
     village = screen.filters.village
     offered = {village.itemData(row): village.itemText(row) for row in range(1, village.count())}
     assert offered == {"aiwolf5": "人狼知能大会 5人", "friday": "friday"}

@@ -96,14 +96,14 @@ def library(desk):
         for village in ("aiwolf5", "one-night", CROWD):
             store.create(talkative(village, language))
     screen.enter()
-    desk.until(lambda: screen.details.details)
+    desk.until(lambda: screen.details.game)
     yield "library", window
     screen.commands["export"].trigger()
     yield from _dialog(desk, "export", lambda dialog: dialog.text)
     screen.commands["branch"].trigger()
     yield from _dialog(desk, "branch", lambda dialog: dialog.seats)
     screen.words.setText(LONG[language][5:13])
-    desk.until(lambda: screen.details.details and screen.details.details.hits)
+    desk.until(lambda: screen.details.game and screen.details.game.hits)
     yield "search", window
 
 

@@ -54,8 +54,7 @@ class ContestServer:
             advice = TOKEN_ADVICE if status in (401, 403) else Message("aiwolf.check_address")
             raise WolfdeskError("aiwolf.refused", server=self, status=status, advice=advice) from None
         except (OSError, WebSocketException, ImportError, ValueError) as error:
-            # As text, since a TLS error's number is not an errno.
-            cause = str(error) or Message("aiwolf.no_answer")
+            cause: object = error if str(error) else Message("aiwolf.no_answer")
             if isinstance(error, ConnectionRefusedError):
                 cause = Message("aiwolf.nothing_listening")
             raise WolfdeskError("aiwolf.cannot_connect", server=self, cause=cause) from None

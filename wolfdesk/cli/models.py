@@ -50,7 +50,7 @@ def list_() -> None:
     from wolfdesk.inference.models.inventory import survey
 
     found, rows = survey(), []
-    for status in found.stocks:
+    for status in found.statuses:
         entry = status.entry
         name = entry.name + (" (default)" if entry.name == found.recommended else "")
         size = amount(status.size) if status.size else ""

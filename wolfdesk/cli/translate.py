@@ -24,7 +24,7 @@ from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader.name_finder import MOST_PLAYERS, roster
+from wolfdesk.language.reader.name_finder import MOST_PLAYERS, name_finder
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.players.model_reader import ModelReader, UnreadLine
 
@@ -105,7 +105,7 @@ def translate(
 def _read_text(
     text: str, seat: Seat | None, names: tuple[str, ...], rules: Rules, model: str | None
 ) -> list[str]:
-    named = roster(names).named(text)
+    named = name_finder(names).named(text)
     speaker = seat or next((other for other in range(1, len(names) + 1) if other not in named), 1)
     line = UnreadLine(text, speaker, names, rules)
     readings: _Readings = [reader.translate(text, speaker, names, rules)]
@@ -183,7 +183,7 @@ def _names(given: Sequence[str]) -> tuple[str, ...]:
 
 
 def _seat(speaker: str, names: tuple[str, ...]) -> Seat:
-    if seat := roster(names).seat(speaker) or roster(names).seat(f"agent{fold(speaker)}"):
+    if seat := name_finder(names).seat(speaker) or name_finder(names).seat(f"agent{fold(speaker)}"):
         return seat
     raise WolfdeskError("cli.no_such_speaker", speaker=speaker, names=", ".join(names))
 

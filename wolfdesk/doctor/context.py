@@ -20,7 +20,7 @@ class CheckContext:
     """A pool that never wires memory, whatever the user chose, since checks make concurrent requests."""
 
     @contextmanager
-    def away_from_home(self) -> Iterator[None]:
+    def empty_data_folder(self) -> Iterator[None]:
         """Use an empty data folder in place of the user's."""
         before = os.environ.get("WOLFDESK_HOME", "")
         os.environ["WOLFDESK_HOME"] = str(self.scratch / "home")

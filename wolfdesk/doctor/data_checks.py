@@ -56,7 +56,7 @@ def models(ctx: CheckContext) -> Finding:
     found, say = inventory.survey(), ctx.say
 
     def names(*kinds: DiskState) -> str:
-        return ", ".join(each.entry.name for each in found.stocks if each.held in kinds)
+        return ", ".join(each.entry.name for each in found.statuses if each.held in kinds)
 
     broken = names(DiskState.LOST, DiskState.PARTIAL)
     return say.finding(

@@ -101,7 +101,7 @@ class ModelPool:
     def __init__(self, memory: int | None = None, wired: bool | None = None) -> None:
         """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
         self._memory = memory
-        self.tuning = Switches()
+        self.switches = Switches()
         """The switches for local models' requests from now on."""
         self.wired = wired
         """Whether a Mac's memory is wired from the next `load` on. None follows the user's setting."""
@@ -181,7 +181,7 @@ class ModelPool:
                 raise WolfdeskError("engine.cannot_think", name=entry.name)
             context = engine.network.context(entry.context)
             backend = LocalBackend(
-                self._thread, self._models, place, engine.chat, context, lambda: self.tuning
+                self._thread, self._models, place, engine.chat, context, lambda: self.switches
             )
             loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
         return loaded

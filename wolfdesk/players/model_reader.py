@@ -12,7 +12,7 @@ from wolfdesk.language import protocol
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader.discourse import once_each
 from wolfdesk.language.reader.lexicon import lexicon
-from wolfdesk.language.reader.name_finder import roster
+from wolfdesk.language.reader.name_finder import name_finder
 
 _NOTHING = "NONE"
 _MOST_STATEMENTS = 3
@@ -30,11 +30,11 @@ class UnreadLine:
     @property
     def others(self) -> list[Seat]:
         """The other players that the line names."""
-        return sorted(roster(self.names).named(self.text) - {self.speaker})
+        return sorted(name_finder(self.names).named(self.text) - {self.speaker})
 
     @property
     def is_about_the_game(self) -> bool:
-        marked = roster(self.names).mark(self.text, self.speaker)
+        marked = name_finder(self.names).mark(self.text, self.speaker)
         roles = (lexicon(language, self.rules).role for language in LANGUAGES)
         return bool(self.others) or any(role.search(marked) for role in roles)
 

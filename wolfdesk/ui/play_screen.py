@@ -56,7 +56,7 @@ class PlayScreen(Screen):
         self.toolbar = self.commands = TopBar(app)
         self.pictures = PngExport(app, lambda: self.table)
         self.form = NewGame(app)
-        self.preparation = LoadingPanel(
+        self.loading_panel = LoadingPanel(
             say, lambda: self.games.order(GameSession.agree), self.commands.stop.trigger
         )
         self.table = TableScreen(self.form.preview)
@@ -84,7 +84,7 @@ class PlayScreen(Screen):
     def _lay_out(self) -> None:
         self._side = QStackedWidget()
         self._side.setMinimumWidth(320)
-        for page in (self.form, self.preparation, self.column):
+        for page in (self.form, self.loading_panel, self.column):
             self._side.addWidget(page)
         for label in (self.gauge, self.news):
             label.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -199,7 +199,7 @@ class PlayScreen(Screen):
         self.column.show_status(status)
         self._place_scrubber()
         if status.state in PREPARING:
-            self.preparation.show_status(status)
+            self.loading_panel.show_status(status)
         if before.has_game and not status.has_game:
             self.commands.mark(status.viewer)
             self.commands.hand.setChecked(False)
@@ -216,7 +216,7 @@ class PlayScreen(Screen):
         status, view = self.status, self.table.view
         pages: dict[SessionState, QWidget] = {
             SessionState.IDLE: self.form,
-            **dict.fromkeys(PREPARING, self.preparation),
+            **dict.fromkeys(PREPARING, self.loading_panel),
         }
         before = self._side.currentWidget()
         self._side.setCurrentWidget(pages.get(status.state, self.column))
@@ -247,14 +247,14 @@ class PlayScreen(Screen):
         self._place_scrubber()
 
     def _update_animation(self) -> None:
-        self.table.stage.enliven(self.status.state is SessionState.PLAYING and self.isVisible())
+        self.table.stage.set_animated(self.status.state is SessionState.PLAYING and self.isVisible())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._update_animation()
         self._offer_commands(in_front=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.table.stage.enliven(False)
+        self.table.stage.set_animated(False)
         self._offer_commands(in_front=False)
 
     def _offer_commands(self, *, in_front: bool) -> None:

@@ -73,13 +73,13 @@ def as_plain(pool, monkeypatch):
     monkeypatch.setattr(Sampler, "draw", drawing)
 
     async def check(backend, generations, completions):
-        tuned, pool.tuning = dict(drawn), PLAIN
+        tuned, pool.switches = dict(drawn), PLAIN
         for generation, completion in zip(generations, completions, strict=True):
             plain = await backend.generate(generation)
             assert (plain.text, plain.usage.evaluated) == (completion.text, completion.usage.prompt)
             assert tuned[generation.seed] is not drawn[generation.seed]
             assert np.abs(np.array(tuned[generation.seed]) - drawn[generation.seed]).max() < TOLERANCE
-        pool.tuning = Switches()
+        pool.switches = Switches()
 
     return check
 
@@ -97,7 +97,7 @@ async def test_a_batch_gives_plain_logits_and_streams_each_reply_apart(pool, loa
     assert sum(c.usage.prompt - c.usage.evaluated for c in completions) >= 3 * shared
 
     await pool.forget()
-    pool.tuning = Switches(batching=False)
+    pool.switches = Switches(batching=False)
     _, in_turn = await spent(pool, together(backend, map(backend.generate, generations)))
     assert batched.tokens == in_turn.tokens
     assert (batched.passes < 0.8 * in_turn.passes) == (family != "gemma2")
@@ -148,7 +148,7 @@ async def test_cues_on_one_history_share_it_and_their_own_beginning(pool, load, 
     backend, options = await load(family), ["a", "イブ", "イザベラ", "Somebody else"]
     prompts = [prompt_of(1, cue=f"In private, and honestly: is {name} a werewolf?") for name in NAMES]
     scores, work = await spent(pool, together(backend, (backend.score(p, options) for p in prompts)))
-    pool.tuning = PLAIN
+    pool.switches = PLAIN
     for prompt, batched in zip(prompts, scores, strict=True):
         assert batched.logprobs == pytest.approx((await backend.score(prompt, options)).logprobs, abs=1e-3)
     common = backend.chat.encode(prompts[0]).history + len(backend.chat.ids("In private, and honestly:"))

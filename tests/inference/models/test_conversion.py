@@ -19,7 +19,9 @@ from wolfdesk.inference.models.inventory import DiskState, status_of
 
 def nothing_is_left():
     return not (
-        list(converted.shelf().iterdir()) or Catalogue.load().own or multiprocessing.active_children()
+        list(converted.default_folder().iterdir())
+        or Catalogue.load().own
+        or multiprocessing.active_children()
     )
 
 
@@ -27,12 +29,12 @@ async def test_a_conversion_is_smaller_plays_like_its_source_and_keeps_its_setti
     original = shutil.copytree(tiny("gemma2").folder, tmp_path / "original")
     (original / "modeling.py").write_text("raise SystemExit")
     source = Entry(name="Wolf", model=str(original), languages=("ja",), context=999, assist="coach")
-    write_files(converted.shelf() / ".wolfdesk-converting-crashed")
+    write_files(converted.default_folder() / ".wolfdesk-converting-crashed")
     seen = []
     entry = await conversion.convert(await conversion.plan(source, 8), lambda *now: seen.append(now))
     assert entry == Catalogue.load().find("wolf-8bit")
     assert (entry.languages, entry.context, entry.assist) == (("ja",), 999, "coach")
-    assert list(converted.shelf().iterdir()) == [entry.folder]
+    assert list(converted.default_folder().iterdir()) == [entry.folder]
     assert (status_of(entry).held, list(entry.folder.glob("*.py"))) == (DiskState.CONVERTED, [])
     assert folder.size(entry.folder) < folder.size(original) / 3
     assert seen == sorted(seen)
@@ -86,7 +88,7 @@ def test_weights_written_shard_by_shard_are_those_of_mlx_lms_own_converter(
 async def test_a_conversion_that_is_stopped_leaves_no_model_and_no_process(tiny, killed):
     task = asyncio.create_task(conversion.convert(await conversion.plan(tiny(), 4), lambda *_: None))
     await asyncio.sleep(0)
-    [child], [draft] = multiprocessing.active_children(), converted.shelf().iterdir()
+    [child], [draft] = multiprocessing.active_children(), converted.default_folder().iterdir()
     (draft / "model.safetensors").touch()
     (child.kill if killed else task.cancel)()
     with pytest.raises(WolfdeskError if killed else asyncio.CancelledError):

@@ -24,7 +24,7 @@ def computer(monkeypatch, hub):
 def test_the_recommended_model_always_fits(computer, gibibytes, mac):
     computer(gibibytes, mac)
     found = survey()
-    assert [s.fit for s in found.stocks if s.entry.name == found.recommended] == [MemoryFit.FITS]
+    assert [s.fit for s in found.statuses if s.entry.name == found.recommended] == [MemoryFit.FITS]
 
 
 def test_a_model_smaller_than_the_memory_may_still_be_too_large_for_metal(computer):
@@ -50,7 +50,7 @@ def test_only_a_cpu_doubles_unquantized_weights(computer, tmp_path, mac, quantiz
 
 
 def test_the_articles_model_is_offered_for_conversion_and_mlx_builds_are_not(hub):
-    offered = {stock.entry.name for stock in survey().stocks if stock.convertible}
+    offered = {stock.entry.name for stock in survey().statuses if stock.convertible}
     assert offered == {"ezo-9b", "smollm2-1.7b", "smollm2-135m", "smollm2-360m"}
 
 

@@ -28,14 +28,14 @@ def remove(place):
 
 
 def test_a_conversion_is_deleted_and_frees_what_was_said():
-    place = made(converted.shelf() / "mine")
+    place = made(converted.default_folder() / "mine")
     size = sum(file.stat().st_size for file in place.iterdir())
     assert remove(place).frees == size
     assert not place.exists()
 
 
 def test_files_that_the_user_put_beside_a_conversion_stay():
-    place = made(converted.shelf() / "mine")
+    place = made(converted.default_folder() / "mine")
     (place / "notes.txt").write_text("mine")
     remove(place)
     assert [file.name for file in place.iterdir()] == ["notes.txt"]
@@ -43,18 +43,20 @@ def test_files_that_the_user_put_beside_a_conversion_stay():
 
 @pytest.mark.parametrize("how", ["put on the shelf", "moved off it", "linked from it"])
 def test_a_folder_that_is_the_users_own_is_never_deleted(tmp_path, how):
-    place = write_files(converted.shelf() / "a") if how == "put on the shelf" else made(tmp_path / "a")
+    place = (
+        write_files(converted.default_folder() / "a") if how == "put on the shelf" else made(tmp_path / "a")
+    )
     if how == "linked from it":
-        converted.shelf().mkdir(parents=True)
-        (converted.shelf() / "a").symlink_to(place)
-        place = converted.shelf() / "a"
+        converted.default_folder().mkdir(parents=True)
+        (converted.default_folder() / "a").symlink_to(place)
+        place = converted.default_folder() / "a"
     before = set(place.iterdir())
     assert remove(place).deletes is None
     assert set(place.iterdir()) == before
 
 
 def test_a_conversion_that_another_entry_uses_stays():
-    place = made(converted.shelf() / "mine")
+    place = made(converted.default_folder() / "mine")
     user_catalogue.add("other", {"model": str(place)})
     assert remove(place).stays_for == "other"
     assert (place / "model.safetensors").exists()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.games import header_for
-from tests.tables import FAKE, FakeBackend, model_player, play, shipped_readings
+from tests.tables import FAKE, FakeBackend, model_player, play, shipped_prompt_files
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
@@ -195,7 +195,9 @@ async def test_from_9b_up_a_thought_has_350_characters_and_ends_at_a_sentences_e
     model = replace(FAKE, speech_tokens=entry.speech_tokens, thought_tokens=entry.thought_tokens)
     backend = FakeBackend(prefer=lambda key, options: key == "reason" and sentence * 40)
     backends = {model: backend}
-    player = ModelPlayer(1, 0, Model(model), backends, shipped_readings("ja"), line_checks(backends, "ja"))
+    player = ModelPlayer(
+        1, 0, Model(model), backends, shipped_prompt_files("ja"), line_checks(backends, "ja")
+    )
     request = Choose(1, 1, Phase.VOTE, 1, PUBLIC, Action.VOTE, (2, 3))
     reply = await player.reply(view_of(1, (DAY_ONE,), language="ja"), request, print)
     assert "350字以内" in backend.generations[0].prompt.cue

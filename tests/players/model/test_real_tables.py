@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from tests.games import header_for
-from tests.tables import FAKE, shipped_readings, unsaved_table
+from tests.tables import FAKE, shipped_prompt_files, unsaved_table
 from wolfdesk.game.holder import Assist, Model
 from wolfdesk.game.notes import Cost, Prompted
 from wolfdesk.inference.checks.tiny_models import write_model
@@ -24,7 +24,7 @@ async def test_games_at_once_with_idle_work_are_those_played_alone_and_find_the_
     async def play(pace=None):
         header = header_for(village, 3)
         players = {
-            seat: ModelPlayer(seat, seat, holder, backends, shipped_readings("en"), {})
+            seat: ModelPlayer(seat, seat, holder, backends, shipped_prompt_files("en"), {})
             for seat in header.seats
         }
         record = await unsaved_table(header, players).run(pace)
@@ -32,9 +32,9 @@ async def test_games_at_once_with_idle_work_are_those_played_alone_and_find_the_
         return (record.events, [note for note in record.notes if isinstance(note, Prompted)]), evaluated
 
     try:
-        pool.tuning = Switches(batching=False)
+        pool.switches = Switches(batching=False)
         alone, cold = await play()
-        pool.tuning = Switches()
+        pool.switches = Switches()
         together = await asyncio.gather(play(), play(lambda: asyncio.sleep(0.05)))
     finally:
         pool.close()

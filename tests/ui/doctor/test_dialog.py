@@ -44,7 +44,7 @@ def test_the_chosen_model_is_tested(open_desk, monkeypatch, home):
 
 
 def test_with_no_model_it_says_where_to_get_one(open_desk, monkeypatch):
-    monkeypatch.setattr(dialog, "survey", lambda: replace(inventory.survey(), stocks=()))
+    monkeypatch.setattr(dialog, "survey", lambda: replace(inventory.survey(), statuses=()))
     desk = open_desk()
     shown = opened(desk, "Test a Model in Play…")
     desk.until(lambda: "Models screen" in shown.status.text())

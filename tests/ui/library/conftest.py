@@ -13,7 +13,7 @@ def open_library(open_desk):
                 library.create(record)
         desk = open_desk(**more)
         screen = desk.window.go_to("library")
-        desk.until(lambda: screen.shown and (screen.details.details or not screen.list.games.ids))
+        desk.until(lambda: screen.shown and (screen.details.game or not screen.list.games.ids))
         return desk, screen
 
     return opened

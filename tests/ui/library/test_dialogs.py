@@ -104,7 +104,7 @@ def test_a_person_takes_one_living_seat_at_the_moment_that_a_public_replay_showe
 
 def test_a_game_that_a_person_is_playing_cannot_be_branched_even_from_its_replay(open_library):
     desk, screen = open_library(cut(theft(), 15))
-    screen.app.branch_wanted.emit(screen.details.details.moment(3))
+    screen.app.branch_wanted.emit(screen.details.game.moment(3))
     dialog = opened(desk, BranchDialog)
     assert ("still playing" in dialog.note.text(), dialog.start.isEnabled(), dialog.seats) == (
         True,

@@ -18,7 +18,7 @@ PLAYING = cut(theft(), 15)
 
 def listed(desk, screen, games):
     desk.until(lambda: screen.list.games.ids == games)
-    desk.until(lambda: not games or (screen.details.details and screen.details.details.summary.game in games))
+    desk.until(lambda: not games or (screen.details.game and screen.details.game.summary.game in games))
 
 
 def all_text(screen):
@@ -44,7 +44,7 @@ def test_filters_narrow_the_list_and_one_click_clears_them(open_library):
     listed(desk, screen, [3, 1])
     screen.filters.outcome.choose("werewolves")
     listed(desk, screen, [1])
-    screen.filters.shelf.choose("mine")
+    screen.filters.group.choose("mine")
     listed(desk, screen, [])
     desk.click("Show every game")
     listed(desk, screen, [3, 2, 1])
@@ -123,8 +123,8 @@ def test_deleting_moves_on_and_each_deletion_is_undone_in_turn(open_library):
 def test_a_deleted_game_is_brought_back_or_erased_after_a_question(open_library):
     desk, screen = open_library(specimen(), theft())
     Library().delete([1, 2])
-    screen.filters.shelf.choose("deleted")
-    desk.until(lambda: screen.details.details.summary.deleted)
+    screen.filters.group.choose("deleted")
+    desk.until(lambda: screen.details.game.summary.deleted)
     desk.click("Bring back")
     listed(desk, screen, [1])
     for answer, left in (("Cancel", [1]), ("Erase", [])):
@@ -144,11 +144,11 @@ def test_dropped_files_and_folders_are_imported_with_an_account_of_each_failure(
     keys = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     desk.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, mime, *keys))
     listed(desk, screen, [2, 1])
-    assert screen.intake.status.text() == "1 imported · 1 already in the library · 2 failed"
-    broken, missing = screen.intake.failures.toPlainText().splitlines()
+    assert screen.import_panel.status.text() == "1 imported · 1 already in the library · 2 failed"
+    broken, missing = screen.import_panel.failures.toPlainText().splitlines()
     assert ("<b>c.jsonl" in broken, "gone.log" in missing, screen.list.chosen) == (True, True, [2])
     desk.click("Close")
-    assert not screen.intake.isVisible()
+    assert not screen.import_panel.isVisible()
 
 
 def test_an_import_from_the_button_can_be_stopped_and_keeps_what_is_in(open_library, tmp_path, monkeypatch):
@@ -167,10 +167,10 @@ def test_an_import_from_the_button_can_be_stopped_and_keeps_what_is_in(open_libr
     (dialog,) = screen.findChildren(QFileDialog)
     dialog.filesSelected.emit(list(map(str, paths)))
     dialog.reject()
-    desk.click_on(screen.intake.button)
+    desk.click_on(screen.import_panel.button)
     gate.opened.set()
     listed(desk, screen, [1])
-    assert screen.intake.status.text() == "1 imported · 1 not read"
+    assert screen.import_panel.status.text() == "1 imported · 1 not read"
 
 
 def test_a_library_that_cannot_be_read_says_why_and_is_tried_again(open_library, home):

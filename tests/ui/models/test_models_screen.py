@@ -231,7 +231,7 @@ def test_a_model_is_converted_tested_and_deleted(models, tmp_path):
     page.click("Remove…")
     page.desk.click_on(page.dialog().remove)
     page.until(lambda: "mine-4bit" not in page.names)
-    assert (list(converted.shelf().iterdir()), page.names.count("mine")) == ([], 1)
+    assert (list(converted.default_folder().iterdir()), page.names.count("mine")) == ([], 1)
 
 
 def test_the_leading_button_never_downloads_what_cannot_be_played(models, monkeypatch):

@@ -89,7 +89,7 @@ def test_a_slow_load_can_be_given_up_with_nothing_saved(open_desk, way):
     desk = open_desk(Slow)
     desk.start()
     desk.until_state(SessionState.LOADING)
-    assert desk.window.play.preparation.progress.isVisible()
+    assert desk.window.play.loading_panel.progress.isVisible()
     if way == "quit":
         desk.window.close()
         assert game_threads() == []
@@ -127,7 +127,7 @@ def test_a_download_shows_its_size_waits_for_a_yes_and_can_be_cancelled(open_des
         await gate.wait()
 
     desk = open_desk(Remote)
-    panel = desk.window.play.preparation
+    panel = desk.window.play.loading_panel
     desk.start()
     desk.until_state(SessionState.ASKING)
     assert panel.sizes.text() == "big: 5.2 GB"

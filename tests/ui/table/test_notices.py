@@ -8,7 +8,7 @@ from tests.ui.desk import seating
 from wolfdesk.game.events import ALL, PUBLIC, Speech
 from wolfdesk.game.notes import Folded, ModelSetting, Sided, Unapplied
 from wolfdesk.ui.session.game_session import SessionState
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.conversation import Conversation
 
 

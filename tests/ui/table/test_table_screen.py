@@ -30,8 +30,8 @@ def screen_of(qtbot):
             qtbot.addWidget(widget)
             widget.resize(*size)
             widget.show()
-        screen.stage.enliven(True)
-        qtbot.waitUntil(lambda: screen.conversation.is_level)
+        screen.stage.set_animated(True)
+        qtbot.waitUntil(lambda: screen.conversation.is_caught_up)
         return screen
 
     return shown

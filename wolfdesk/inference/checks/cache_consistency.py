@@ -44,17 +44,17 @@ async def compare(pool: ModelPool, backend: Backend, shared_tokens: int) -> Agre
     while backend.count(Prompt(shared, "", "", "")) < min(shared_tokens, backend.context // 2):
         shared += _FILLER
     turns = [[_prompt(shared, owner, turn) for owner in range(_OWNERS)] for turn in range(2)]
-    before = pool.tuning
+    before = pool.switches
     try:
-        pool.tuning = _PLAIN
+        pool.switches = _PLAIN
         plain = np.array([[(await backend.score(p, _WORDS)).logprobs for p in turn] for turn in turns])
-        pool.tuning = Switches()
+        pool.switches = Switches()
         first = await asyncio.gather(*(backend.score(prompt, _WORDS) for prompt in turns[0]))
         # A reply that wrote on a kept state, and not on a copy, would spoil the second turn.
         await asyncio.gather(*(backend.generate(Generation(prompt, Sampling(), 0, 4)) for prompt in turns[0]))
         second = await asyncio.gather(*(backend.score(prompt, _WORDS) for prompt in turns[1]))
     finally:
-        pool.tuning = before
+        pool.switches = before
         for prompt in turns[0]:
             backend.release(prompt.owner)
     tuned = np.array([[scores.logprobs for scores in turn] for turn in (first, second)])

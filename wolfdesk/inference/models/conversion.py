@@ -98,7 +98,7 @@ async def convert(conversion: Conversion, progress: Callable[[int, int], None]) 
 
 
 def _target(name: str, output: Path | None) -> Path:
-    target = output.expanduser().absolute() if output else converted.shelf() / name
+    target = output.expanduser().absolute() if output else converted.default_folder() / name
     if os.path.lexists(target):
         raise WolfdeskError("models.folder_exists" if output else "models.name_exists", target=target)
     return target

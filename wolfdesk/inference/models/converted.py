@@ -10,7 +10,7 @@ _LABEL = "wolfdesk.json"
 _VERSION = 1
 
 
-def shelf() -> Path:
+def default_folder() -> Path:
     """The folder in which conversions go by default."""
     return home().absolute() / "models"
 
@@ -23,8 +23,8 @@ def label(place: Path, source: str, revision: str | None, bits: int) -> None:
 
 
 def files(place: Path) -> list[Path]:
-    """The files that a conversion wrote. Empty for a folder outside `shelf()`: that is the user's."""
+    """The files that a conversion wrote. Empty for a folder outside `default_folder()`: that is the user's."""
     made = folder.settings(place / _LABEL).get("files")
-    if place.resolve().parent != shelf().resolve() or not isinstance(made, list):
+    if place.resolve().parent != default_folder().resolve() or not isinstance(made, list):
         return []
     return [place / name for name in sorted(folder.files_in(place)) if name in made] + [place / _LABEL]

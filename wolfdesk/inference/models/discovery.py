@@ -78,7 +78,7 @@ def _usual_folders() -> dict[Path, str]:
     moved = folder.settings(Path.home() / ".lmstudio/settings.json").get("downloadsFolder")
     if isinstance(moved, str) and Path(moved).is_absolute():
         places[Path(moved)] = "LM Studio"
-    return places | {converted.shelf(): "Wolfdesk"}
+    return places | {converted.default_folder(): "Wolfdesk"}
 
 
 def _in_hub_cache() -> Iterator[Found]:

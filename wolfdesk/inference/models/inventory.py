@@ -56,7 +56,7 @@ class ModelStatus:
 @dataclass(frozen=True)
 class Inventory:
     catalogue: Catalogue
-    stocks: tuple[ModelStatus, ...]
+    statuses: tuple[ModelStatus, ...]
     recommended: str
     """The name of the default model."""
     free_disk: int
@@ -65,7 +65,7 @@ class Inventory:
     @property
     def on_disk(self) -> int:
         """The bytes of all models on disk. Entries that share their files count once."""
-        return sum({each.entry.model: each.on_disk for each in self.stocks if each.on_disk}.values())
+        return sum({each.entry.model: each.on_disk for each in self.statuses if each.on_disk}.values())
 
 
 def survey() -> Inventory:

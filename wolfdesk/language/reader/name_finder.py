@@ -107,5 +107,5 @@ def _joins(text: str, place: int) -> bool:
 
 
 @lru_cache(maxsize=32)
-def roster(names: tuple[str, ...]) -> NameFinder:
+def name_finder(names: tuple[str, ...]) -> NameFinder:
     return NameFinder(names)

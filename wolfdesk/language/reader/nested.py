@@ -19,7 +19,7 @@ from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.discourse import SPECIES_OF_KIND, once_each
 from wolfdesk.language.reader.lexicon import language_of, lexicon
-from wolfdesk.language.reader.name_finder import NAME, roster, seats_in
+from wolfdesk.language.reader.name_finder import NAME, name_finder, seats_in
 from wolfdesk.language.reader.speech import read_marked
 from wolfdesk.language.sentences import split
 
@@ -49,7 +49,7 @@ def translate(
     text: str, speaker: Seat, names: Sequence[str], rules: Rules = Rules.MULTI_DAY
 ) -> tuple[Statement, ...]:
     """Every statement in the text, as deeply nested as it is said."""
-    finished, rest = split(_GROUPS.sub("_", roster(tuple(names)).mark(text, speaker)))
+    finished, rest = split(_GROUPS.sub("_", name_finder(tuple(names)).mark(text, speaker)))
     readings = [(sentence, _read(sentence, speaker, rules)) for sentence in (*finished, rest)]
     statements: list[Statement] = []
     # The flat reader takes a run of sentences whole, since a result can span them.

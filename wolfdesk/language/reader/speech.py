@@ -10,7 +10,7 @@ from wolfdesk.game.village import Rules
 from wolfdesk.language.reader.cards import OneNightDiscourse
 from wolfdesk.language.reader.discourse import Discourse, PublicFacts
 from wolfdesk.language.reader.lexicon import language_of, lexicon
-from wolfdesk.language.reader.name_finder import roster
+from wolfdesk.language.reader.name_finder import name_finder
 from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -29,7 +29,7 @@ def read(
     rules: Rules = Rules.MULTI_DAY,
 ) -> tuple[Sentence, ...]:
     """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker claims."""
-    return read_marked(roster(tuple(names)).mark(text, speaker), speaker, claimed, rules)
+    return read_marked(name_finder(tuple(names)).mark(text, speaker), speaker, claimed, rules)
 
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
@@ -40,7 +40,7 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
     if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
         # There are results about, so a bystander's "Bob was human" only repeats one.
         claimed = Role.VILLAGER
-    marked = roster(view.header.names).mark(text, speaker)
+    marked = name_finder(view.header.names).mark(text, speaker)
     game = PublicFacts(standing, view.board.alive, ledger.reports_of(speaker))
     return read_marked(marked, speaker, claimed, view.header.village.rules, game)
 

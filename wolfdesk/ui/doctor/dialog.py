@@ -60,7 +60,9 @@ class DoctorDialog(QDialog):
             self._start()
 
     def _offer(self, found: Inventory) -> None:
-        self.model.refill([(s.entry.name, s.entry.name) for s in found.stocks if s.ready], found.recommended)
+        self.model.refill(
+            [(s.entry.name, s.entry.name) for s in found.statuses if s.ready], found.recommended
+        )
         self._tell("" if self.model.count() else self._say("doctor.no_models"))
         self._enable()
 

@@ -42,7 +42,7 @@ async def window(ctx: CheckContext) -> Finding:
         return ctx.say.finding(CheckStatus.FAILED, "missing", missing="Qt SVG")
     record = await played_by_bots(ctx, "ja", "aiwolf5")
     names = ("welcome", *screens.TABS, "replay")
-    with ctx.away_from_home(), _slot_errors() as errors:
+    with ctx.empty_data_folder(), _slot_errors() as errors:
         shown = MainWindow(ctx.say.language)
         try:
             shown.app.failed.connect(

@@ -13,7 +13,7 @@ from wolfdesk.library.store import Facets, Query
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
-_SHELVES = {
+_GROUPS = {
     "all": Query(),
     "mine": Query(mine=True),
     "watched": Query(mine=False, imported=False),
@@ -33,8 +33,8 @@ class Filters(QWidget):
             Choice(say(f"library_filter.{name}"))
             for name in ("shelf", "outcome", "village", "model", "language")
         ]
-        self.shelf, self.outcome, self.village, self.model, self.language = self._all
-        self.shelf.refill([(say(f"library_shelf.{name}"), name) for name in _SHELVES])
+        self.group, self.outcome, self.village, self.model, self.language = self._all
+        self.group.refill([(say(f"library_shelf.{name}"), name) for name in _GROUPS])
         outcomes = ("unfinished", "finished", *(winner.value for winner in Winner))
         self.outcome.refill([self._any, *((say(f"library_outcome.{name}"), name) for name in outcomes)])
         self.language.refill([self._any, *((say(f"library_language.{name}"), name) for name in LANGUAGES)])
@@ -48,8 +48,8 @@ class Filters(QWidget):
         village, model, language, outcome = (
             choice.currentData() or None for choice in (self.village, self.model, self.language, self.outcome)
         )
-        shelf = _SHELVES[self.shelf.currentData()]
-        return replace(shelf, text=text, village=village, model=model, language=language, outcome=outcome)
+        group = _GROUPS[self.group.currentData()]
+        return replace(group, text=text, village=village, model=model, language=language, outcome=outcome)
 
     def offer(self, facets: Facets) -> None:
         if facets != self._facets:
@@ -59,7 +59,7 @@ class Filters(QWidget):
 
     def clear(self) -> None:
         """Resets every filter, without emitting `changed`."""
-        self.shelf.refill(None, "all")
+        self.group.refill(None, "all")
         for choice in self._all[1:]:
             choice.refill(None, "")
 

@@ -54,7 +54,7 @@ class GamePanel(Panel):
     def __init__(self, say: Wording, commands: Mapping[str, QAction]) -> None:
         super().__init__()
         self._say = say
-        self.details: GameDetails | None = None
+        self.game: GameDetails | None = None
         self.title, self.outcome = Label("", 20, bold=True), Label("", 13, bold=True)
         self.facts, self.heading, self.note = (Label("", 12, theme.MUTED) for _ in range(3))
         self.cast = _DrawnList(say("library.cast"), 38, self._draw_seat)
@@ -86,19 +86,19 @@ class GamePanel(Panel):
         for name, button in self.buttons.items():
             usable = self._commands[name].isEnabled()
             button.setEnabled(usable)
-            button.setVisible(usable or (name == "branch" and self.details is not None))
+            button.setVisible(usable or (name == "branch" and self.game is not None))
 
     def show_message(self, title: str, text: str) -> None:
-        self.details = None
+        self.game = None
         self._write(title, "", text, "", "")
         self.cast.fill([])
         self.hits.fill([])
 
     def show_game(self, details: GameDetails) -> None:
         say, summary, found = self._say, details.summary, details.hits
-        if details == self.details:
+        if details == self.game:
             return
-        self.details = details
+        self.game = details
         self._narrator = Narrator(details.view.header, say.language)
         count = f"{len(found)}{'+' * (len(found) == MOST_HITS)}"
         self._write(
@@ -135,10 +135,10 @@ class GamePanel(Panel):
         return name, card, holder
 
     def _draw_seat(self, painter: QPainter, box: QRectF, number: int) -> None:
-        if not self.details:
+        if not self.game:
             return
-        view, seat = self.details.view, number + 1
-        name, card, holder = self._seat(self.details, seat)
+        view, seat = self.game.view, number + 1
+        name, card, holder = self._seat(self.game, seat)
         face = QRectF(box.left() - 8, box.center().y() - 15, 30, 30)
         pose = Pose.DEAD if seat in view.board.deaths else Pose.CALM
         draw_face(painter, face, view.header.characters[number].portrait, pose)
@@ -155,8 +155,8 @@ class GamePanel(Panel):
         write(painter, rest, holder, theme.font(12), theme.MUTED, RIGHT)
 
     def _draw_hit(self, painter: QPainter, box: QRectF, number: int) -> None:
-        if self.details:
-            hit = self.details.hits[number]
+        if self.game:
+            hit = self.game.hits[number]
             head = QRectF(box.left(), box.top(), box.width(), 18)
             colour = theme.MUTED if hit.kind == "speech" else theme.VIOLET
             write(painter, head, captions.source(self._say, hit), theme.font(12, bold=True), colour)

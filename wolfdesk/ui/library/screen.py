@@ -44,12 +44,14 @@ class LibraryScreen(Screen):
         self._wanted: Sequence[GameId] = ()
         """The games to select when the list is next filled."""
         self._lister, self._reader, self._facet_reader = (LatestQuery(app, self) for _ in range(3))
+        self._command_reader = LatestQuery(app, self)
+        """Apart from `_reader`, so that a refresh of the list does not cancel a command."""
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self.words = QLineEdit(
             placeholderText=say("library.search"), maxLength=LONGEST_QUERY, clearButtonEnabled=True
         )
         self.words.setAccessibleName(say("library.search"))
-        self.filters, self.list, self.intake = Filters(say), GameList(app), ImportPanel(app)
+        self.filters, self.list, self.import_panel = Filters(say), GameList(app), ImportPanel(app)
         self.commands = self._commands()
         self.details = GamePanel(say, self.commands)
         self.count = FooterLabel()
@@ -73,7 +75,7 @@ class LibraryScreen(Screen):
             self._restore(self._deletions.pop())
 
     def import_files(self, paths: Sequence[Path]) -> None:
-        self.intake.take(paths)
+        self.import_panel.take(paths)
 
     def choose_files(self, *, folder: bool = False) -> None:
         from wolfdesk.library.importing import SUFFIXES
@@ -136,7 +138,7 @@ class LibraryScreen(Screen):
         listing = column(panel := Panel(), self.filters, self._pages, self._undo_bar, margins=(12, 6, 12, 8))
         listing.setStretchFactor(self._pages, 1)
         left = QVBoxLayout()
-        left.addWidget(self.intake)
+        left.addWidget(self.import_panel)
         left.addWidget(panel, 1)
         self.details.setMinimumWidth(380)
         whole = QHBoxLayout(self)
@@ -156,7 +158,7 @@ class LibraryScreen(Screen):
         self.list.delete_pressed.connect(self.commands["delete"].trigger)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.details.hits.picked.connect(self._open)
-        self.intake.ended.connect(self._reveal)
+        self.import_panel.ended.connect(self._reveal)
 
     def _refresh(self) -> None:
         if not self.isVisibleTo(self.app.window):
@@ -223,21 +225,23 @@ class LibraryScreen(Screen):
             self._wanted = [max(games)]
         self.app.library_changed.emit()
 
-    def _read(self, then: Callable[[GameDetails], object] = lambda _: None) -> None:
+    def _read(self, then: Callable[[GameDetails], object] | None = None) -> None:
         """Loads the chosen game and calls `then`. Commands load it afresh, as the panel may be stale."""
         chosen, text = self.list.chosen, self.shown.text if self.shown else ""
 
         def show(found: GameDetails | Message) -> None:
             if isinstance(found, GameDetails):
                 self.details.show_game(found)
-                then(found)
+                if then:
+                    then(found)
             else:
                 title = self._say("library.game", game=chosen[0])
                 self.details.show_message(title, worded(found, self._say.language))
             self._offer_commands()
 
         if len(chosen) == 1:
-            self._reader.ask(lambda library: queries.details(library, chosen[0], text), show)
+            reader = self._command_reader if then else self._reader
+            reader.ask(lambda library: queries.details(library, chosen[0], text), show)
         else:
             self._reader.cancel()
             title = self._say("library.chosen", count=len(chosen))
@@ -245,7 +249,7 @@ class LibraryScreen(Screen):
             self._offer_commands()
 
     def _offer_commands(self) -> None:
-        game, chosen = self.details.details, bool(self.list.chosen)
+        game, chosen = self.details.game, bool(self.list.chosen)
         deleted = bool(self.shown and self.shown.deleted)
         usable = dict.fromkeys(self.commands, game is not None) | {
             "resume": bool(game and game.resumable),

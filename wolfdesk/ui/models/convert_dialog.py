@@ -29,7 +29,7 @@ class ConvertDialog(BaseDialog):
             [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _USUAL_BITS
         )
         self.memory_bar, self.outcome = MemoryBar(), Label("", 12)
-        about = [say("models_convert.about", folder=captions.short(converted.shelf()))]
+        about = [say("models_convert.about", folder=captions.short(converted.default_folder()))]
         if not model.ready:
             size = amount(model.size) if model.size else say("models_convert.unknown")
             about.append(say("models_convert.download", size=size))

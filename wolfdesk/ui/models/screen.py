@@ -65,7 +65,7 @@ class ModelsScreen(Screen):
 
     @property
     def chosen(self) -> ModelStatus | None:
-        models = self.inventory.stocks if self.inventory else ()
+        models = self.inventory.statuses if self.inventory else ()
         return next((model for model in models if model.entry.name == self.models.chosen), None)
 
     def enter(self) -> None:
@@ -142,7 +142,7 @@ class ModelsScreen(Screen):
 
     def _show_list(self, chosen: str | None = None) -> None:
         say, typed = self.app.say, fold(self.filter.text()).split()
-        models = sorted(self.inventory.stocks if self.inventory else (), key=self._rank)
+        models = sorted(self.inventory.statuses if self.inventory else (), key=self._rank)
         rows = [each for each in map(self._row, models) if all(word in _searched(each) for word in typed)]
         self.models.fill(rows, chosen)
         self.models.setVisible(bool(rows))

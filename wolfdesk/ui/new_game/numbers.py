@@ -31,10 +31,6 @@ class NumberField(QLineEdit):
             raise WolfdeskError(key, name=self.accessibleName(), low=low, high=high)
         return number
 
-    def within(self, _say: object, low: float, high: float, *, whole: bool = False) -> float | None:
-        """Another name for `read`."""
-        return self.read(low, high, whole=whole)
-
     def take(self, number: object) -> None:
         if isinstance(number, float):
             number = f"{number:.10f}".rstrip("0").removesuffix(".")

@@ -208,7 +208,7 @@ class GameSession:
     async def read(self, asked: TurnRequest, text: str) -> None:
         """Reports the claims that are read from text that the person is typing."""
         with caught(self._report):
-            self._report(Read(text, asked.desk.reading(text)))
+            self._report(Read(text, asked.person.reading(text)))
 
     async def hint(self, view: View) -> None:
         """Reports a hint for the view on screen, since the table may be a step ahead of it."""

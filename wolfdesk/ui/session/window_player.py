@@ -19,7 +19,7 @@ class TurnRequest:
     request: Request
 
     @property
-    def desk(self) -> PersonInterface:
+    def person(self) -> PersonInterface:
         return PersonInterface(self.view, self.request.seat)
 
 
@@ -64,10 +64,10 @@ class WindowPlayer:
         if not isinstance(answer, TypedSpeech):
             return Reply(answer)
         if not (answer.struck or answer.added):
-            return asked.desk.speech(answer.text)
+            return asked.person.speech(answer.text)
         # Read afresh: the window's reading can be a keystroke behind.
-        kept = (claim for claim in asked.desk.reading(answer.text) if claim not in answer.struck)
-        return asked.desk.speech(answer.text, tuple(dict.fromkeys((*kept, *answer.added))))
+        kept = (claim for claim in asked.person.reading(answer.text) if claim not in answer.struck)
+        return asked.person.speech(answer.text, tuple(dict.fromkeys((*kept, *answer.added))))
 
     def answer(self, request: Request, answer: TypedSpeech | Target) -> None:
         """Completes a request. An answer that comes after a stop is lost, and asked for again on resume."""

@@ -16,8 +16,8 @@ from wolfdesk.ui.controls import column
 from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
 from wolfdesk.ui.table.charts.player_table import PlayerTable
 from wolfdesk.ui.table.charts.vote_chart import VoteChart
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.stage.stage import Stage
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.side_tabs import SideTabs
 
 _CHARTS_PERCENT = 28

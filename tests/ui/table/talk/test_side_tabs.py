@@ -16,7 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.ledger import Claim, Line
 from wolfdesk.ui import theme
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.prompt_dialog import PromptDialog
 
 DEAL = (Role.SEER, Role.WEREWOLF, Role.VILLAGER, Role.VILLAGER, Role.MADMAN)

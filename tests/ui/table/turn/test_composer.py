@@ -131,15 +131,15 @@ def test_every_quick_claim_inserts_words_that_are_read_as_it(qtbot, village, lan
         for action in each.actions():
             if action.data():
                 action.trigger()
-    assert set(asked.desk.quick_claims(asked.request)) == set(chosen)
-    assert [claim for claim in chosen if claim not in asked.desk.reading(asked.desk.wording(claim))] == []
+    assert set(asked.person.quick_claims(asked.request)) == set(chosen)
+    assert [claim for claim in chosen if claim not in asked.person.reading(asked.person.wording(claim))] == []
 
 
 def test_a_claim_about_another_is_never_listed_as_the_persons_own():
     asked = asked_in()
     assert menu_path(st.ComingOut(1, Role.SEER), asked) == ("My role", "seer")
     for claim in (st.ComingOut(2, Role.SEER), st.Will(Action.VOTE, 3, subject=2)):
-        assert menu_path(claim, asked) == (asked.desk.wording(claim),)
+        assert menu_path(claim, asked) == (asked.person.wording(claim),)
 
 
 def test_claims_are_shown_before_sending_and_corrected_without_touching_the_words(open_desk, qtbot):
@@ -148,7 +148,7 @@ def test_claims_are_shown_before_sending_and_corrected_without_touching_the_word
     words = "  <b>Well</b>,\N{NO-BREAK SPACE}listen.\nI am the seer."
     composer.box.insertPlainText(words)
     choose(qtbot, composer.insert, "Seer's result", "Bob", "a werewolf")
-    words += " " + composer.asked.desk.wording(result := st.Divined(2, Species.WEREWOLF))
+    words += " " + composer.asked.person.wording(result := st.Divined(2, Species.WEREWOLF))
     desk.until(lambda: composer.claims.count() == 2)
     composer.claims.setCurrentRow(0)
     qtbot.keyClick(composer.claims, Qt.Key.Key_Space)

@@ -28,7 +28,9 @@ def models(say: Wording, survey: Inventory, *, local: bool = False) -> list[tupl
             return say("form.server" if status.held is DiskState.SERVER else "bench_form.here")
         return say("bench_form.absent", size=amount(status.size) if status.size else "").strip()
 
-    statuses = sorted(survey.stocks, key=lambda each: (not each.ready, each.entry.name != survey.recommended))
+    statuses = sorted(
+        survey.statuses, key=lambda each: (not each.ready, each.entry.name != survey.recommended)
+    )
     offered = (
         each for each in statuses if each.held is not DiskState.LOST and not (local and each.entry.on_server)
     )

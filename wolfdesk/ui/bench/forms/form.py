@@ -161,7 +161,7 @@ class RunForm(QWidget):
             hint = self.say("form.any_seed") if setting.default is None else self._word("usual_seed")
             high = setting.limit("lt") - 1
         field = NumberField(name, hint)
-        self._put(setting.key, field, lambda: field.within(self.say, low or 0, high, whole=whole))
+        self._put(setting.key, field, lambda: field.read(low or 0, high, whole=whole))
 
     def _add_model_and_servers(self) -> None:
         model = Choice(self.say("bench_form.model"))

@@ -13,7 +13,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import CENTRE, plate, width_of, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
 from wolfdesk.ui.table.charts.suspicions import chance, readouts, suspects
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 
 _TOP, _SIDE, _FOOT = 32, 12, 8
 _SMALLEST_CELL = QSize(19, 15)

@@ -10,7 +10,7 @@ from wolfdesk.game.events import ALL
 from wolfdesk.ui.controls import Choice, column, row
 from wolfdesk.ui.table.charts.heat_map import HeatMap, size_for
 from wolfdesk.ui.table.charts.trend_chart import TrendChart
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.wording import GameWording
 
 

@@ -76,7 +76,7 @@ class Portrait(Pickable):
             self._schedule()
             self.update()
 
-    def enliven(self, lively: bool) -> None:
+    def set_animated(self, lively: bool) -> None:
         if lively != self._lively:
             self._lively, self._blinking = lively, False
             self._schedule()

@@ -14,12 +14,12 @@ from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import Transition, painting, write
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.stage.bubble import Bubble, Caption
 from wolfdesk.ui.table.stage.centre_cards import CentreCards
 from wolfdesk.ui.table.stage.portrait import Portrait
 from wolfdesk.ui.table.stage.seat_layout import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.table.stage.sky import Sky, hour_of
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
 from wolfdesk.ui.wording import GameWording
 
 
@@ -65,10 +65,10 @@ class Stage(Sky):
         self._update_speakers()
         self.update()
 
-    def enliven(self, lively: bool) -> None:
+    def set_animated(self, lively: bool) -> None:
         """Starts or stops the faces' animation, which runs only while the game does."""
         for portrait in self.portraits.values():
-            portrait.enliven(lively and not theme.still())
+            portrait.set_animated(lively and not theme.still())
 
     def offer(self, targets: tuple[Target, ...], picked: Target | None) -> None:
         for target, widget in self._targets.items():

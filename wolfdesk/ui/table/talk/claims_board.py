@@ -10,7 +10,7 @@ from wolfdesk.reasoning.ledger import Claim, Retraction
 from wolfdesk.ui import theme
 from wolfdesk.ui.session.solver import Solved
 from wolfdesk.ui.table.charts.suspicions import suspects
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import Pen, TaggedText
 
 _EDGE = 2

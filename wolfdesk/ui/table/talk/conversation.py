@@ -14,7 +14,7 @@ from wolfdesk.language.badges import Badges
 from wolfdesk.table import Speaking
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import BAR, CLASH, Pen, TaggedText
 
 _AT_ONCE = 40
@@ -46,7 +46,7 @@ class Conversation(TaggedText):
         self._write_pending()
 
     @property
-    def is_level(self) -> bool:
+    def is_caught_up(self) -> bool:
         """Whether every event of the view has been written."""
         return len(self._ends) == len(self._view.events)
 
@@ -72,7 +72,7 @@ class Conversation(TaggedText):
         self._write_pending()
 
     def show_speech(self, speech: Speaking) -> None:
-        if self.is_level:
+        if self.is_caught_up:
             with self.rewriting(self._written_end) as pen:
                 whisper = self._view.board.phase is ev.Phase.NIGHT
                 self._add_speaker(pen, speech.seat, whisper=whisper)
@@ -124,7 +124,7 @@ class Conversation(TaggedText):
                 if not isinstance(self._view.events[index], ev.BidMade):
                     self._add_event(pen, index)
                 self._ends.append(pen.cursor.position())
-        if not self.is_level:
+        if not self.is_caught_up:
             self._more.start()
         elif self._pending_jump is not None:
             self.go_to(self._pending_jump)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Panel, column, row
 from wolfdesk.ui.table.charts.suspicion_page import SuspicionPage
-from wolfdesk.ui.table.talk.claim_tags import ClaimTags
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.claims_board import ClaimsBoard
 from wolfdesk.ui.table.talk.conversation import Conversation
 from wolfdesk.ui.table.talk.find_bar import FindBar

@@ -29,7 +29,7 @@ class Chooser(Panel):
         self._request = request
         self._wording = GameWording(asked.view.header)
         self._digit = ""
-        say, question = self._wording.say, asked.desk.question(request)
+        say, question = self._wording.say, asked.person.question(request)
         secret = request.audience != PUBLIC
         self.setObjectName("night" if secret else "turn")
         self.setAccessibleName(question)

@@ -21,7 +21,7 @@ class ClaimMenu(QMenu):
         if not self.isEmpty():
             return
         menus: dict[tuple[str, ...], QMenu] = {(): self}
-        for claim in self._asked.desk.quick_claims(self._asked.request):
+        for claim in self._asked.person.quick_claims(self._asked.request):
             path = menu_path(claim, self._asked)
             for depth in range(1, len(path)):
                 if path[:depth] not in menus:
@@ -55,4 +55,4 @@ def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
             return say(f"claim.{action}"), name(seat)
         case st.Peace():
             return say("claim.vote"), name(Instead.PEACE)
-    return (asked.desk.wording(claim),)
+    return (asked.person.wording(claim),)

@@ -26,7 +26,7 @@ class Composer(Panel):
     def __init__(self, asked: TurnRequest) -> None:
         super().__init__()
         self.asked = asked
-        self._person, view, request = asked.desk, asked.view, asked.request
+        self._person, view, request = asked.person, asked.view, asked.request
         wording = GameWording(view.header)
         self._say = say = wording.say
         self._read: tuple[Sentence, ...] = ()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.view import View
-from wolfdesk.language import deductions, one_night_deductions
+from wolfdesk.language.deductions import DeductionWording
 from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, GuardReport, NightReport, Retraction, ledger
 from wolfdesk.ui.wording import GameWording
@@ -68,10 +68,8 @@ class ClaimTags:
         return self._deduction_wording.contradiction(clash)
 
     @cached_property
-    def _deduction_wording(self) -> deductions.DeductionWording | one_night_deductions.OneNightWording:
-        if self.view.header.village.one_night:
-            return one_night_deductions.OneNightWording(self.view)
-        return deductions.DeductionWording(self.view)
+    def _deduction_wording(self) -> DeductionWording:
+        return DeductionWording(self.view)
 
     @cached_property
     def _headlines(self) -> dict[int, list[str]]:
