@@ -126,7 +126,7 @@ class Typed(io.StringIO):
         return True
 
 
-@pytest.mark.parametrize(("typed", "is_read"), [("n\n", False), ("\n", False), ("y\n", True)])
+@pytest.mark.parametrize(("typed", "is_read"), [("n\n", False), ("\n", False), ("y\n", True), ("ｙ\n", True)])
 def test_a_folder_that_an_imported_game_names_is_read_only_after_a_yes(
     wolfdesk, tmp_path, fake, monkeypatch, typed, is_read
 ):

@@ -10,7 +10,7 @@ from typing import TextIO
 
 import typer
 
-from wolfdesk.cli.downloads import fetch
+from wolfdesk.cli.downloads import confirmed, fetch
 from wolfdesk.cli.game_printer import GamePrinter
 from wolfdesk.cli.keyboard_player import KeyboardPlayer, LeftError
 from wolfdesk.cli.summary import in_words, summary
@@ -68,7 +68,7 @@ def _seek_approval(lobby: Lobby, wanted: Wanted, trust: bool) -> None:
         words = phrases(language, "imported")["approval"]
         lines = (words["lead"], *(f"  {each.worded(language)}" for each in needed), words["advice"])
         print(*lines, sep="\n", file=sys.stderr)
-        if trust or (sys.stdin.isatty() and typer.confirm(words["question"], err=True)):
+        if trust or confirmed(words["question"]):
             lobby.approve(wanted, needed)
 
 
