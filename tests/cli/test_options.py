@@ -1,8 +1,9 @@
+import inspect
 import re
 import subprocess
 import sys
 from itertools import product
-from typing import get_type_hints
+from typing import get_args
 
 import typer
 
@@ -18,7 +19,8 @@ def test_every_number_is_read_in_either_width():
     typed = {int: ("　１２", 12), float: ("０．５", 0.5)}
     read = set()
     for command in commands(typer.main.get_command(app)):
-        hints = get_type_hints(command.callback)
+        parameters = inspect.signature(command.callback, eval_str=True).parameters.values()
+        hints = {each.name: next(iter(get_args(each.annotation)), None) for each in parameters}
         for option, (kind, (text, value)) in product(command.params, typed.items()):
             if hints[option.name] in (kind, kind | None):
                 context = command.make_context(command.name, [option.opts[0], text], resilient_parsing=True)

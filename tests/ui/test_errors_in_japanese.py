@@ -116,8 +116,8 @@ def test_bad_playbooks_and_prompts(desk, tmp_path):
         ("playbooks", "wizard.md", "## always", "戦術メモとして使えるのは"),
         ("playbooks", ".keep", "", "戦術メモがありません"),
         ("prompts", "speak.txt", "{{ nonesuch }}", "nonesuch が使われています"),
-        ("prompts", "speak.txt", "{% if true %}", "needs to be closed is 'if'"),
-        ("prompts", "speak.txt", "{{ 1", "expected 'end of print statement'"),
+        ("prompts", "speak.txt", "{% if true %}", "'if' が閉じられていません"),
+        ("prompts", "speak.txt", "{{ 1", "}} がないまま"),
     ]):  # fmt: skip
         folder = written(tmp_path / str(number) / name, contents).parent
         explains(refusal_to_play(desk, **{kind: folder}), wanted)

@@ -95,5 +95,5 @@ def test_a_refresh_of_the_list_does_not_cancel_a_command(open_desk):
     desk.until(lambda: screen.details.game)
     wanted = desk.overhear("play_wanted")
     screen.commands["resume"].trigger()
-    screen.list.chose.emit()
+    screen.list.selection_changed.emit()
     desk.until(lambda: wanted == [1], 5000)
