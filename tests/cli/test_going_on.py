@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from tests.games import SHIPPED, played
-from tests.inference.fake_server import serving
 from tests.library.specimens import cut, with_notes
-from tests.lobby.test_servers import cue, obliging
+from tests.lobby import test_servers
+from tests.lobby.test_servers import cue
 from tests.tables import FAKE
 from wolfdesk.game.events import PUBLIC, Whisper
 from wolfdesk.game.holder import Assist, Bot, Model
@@ -20,6 +20,7 @@ from wolfdesk.library.exports import SUFFIXES, export
 from wolfdesk.library.store import Library, Query
 from wolfdesk.players.logic import LogicBot
 
+fake = test_servers.fake
 NEW = ("play", "--village", "aiwolf5", "--model", "logic", "--seed", 2, "--lang", "en", "--rounds", 1)
 SHORT = SHIPPED["aiwolf5"].model_copy(update={"rounds": 1})
 
@@ -101,15 +102,6 @@ def test_an_imported_game_fetches_and_loads_nothing_before_it_is_shown_for_what_
     assert "somebody/else@abc123 from Hugging Face, which the game calls “qwen3-4b" in error
     assert "--trust" in error
     assert "\x1b" not in error
-
-
-@pytest.fixture
-def fake(monkeypatch, home):
-    with serving(monkeypatch) as fake:
-        home.mkdir()
-        (home / "models.toml").write_text(fake.table("openai"))
-        fake.answer = obliging
-        yield fake
 
 
 SERVED = replace(FAKE, name="mine", source="wolf", backend="openai", revision=None)

@@ -46,7 +46,8 @@ class CacheState:
 class _AlignedCache(KVCache):  # type: ignore[misc]
     """A KV cache whose capacity is always whole steps, so that another can reuse its freed buffers.
 
-    mlx-lm's grows to its length plus whole steps, a size that seldom comes again.
+    mlx-lm's grows to its length plus whole steps, a size that seldom comes again. A sliding window is left
+    as it is, so the sizes that it takes while reading a prompt are reused less often.
     """
 
     keys: mx.array | None

@@ -109,6 +109,7 @@ class Discourse:
         self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
 
     def _topic(self, besides: Collection[Seat] = ()) -> list[Seat]:
+        """The players whom a sentence with no subject could mean. With two, callers assert nothing."""
         discussed = self._discussed.difference(besides)
         return list(discussed & self._subjects or discussed)
 

@@ -1,1 +1,1 @@
-"""The `logic` bot in a one-night game."""
+"""The `logic` bot in a one-night game. Its village side never bluffs or holds a report back."""
