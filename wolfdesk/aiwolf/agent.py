@@ -26,8 +26,8 @@ from wolfdesk.players.player import Player, Reply
 from wolfdesk.players.random_bot import RandomBot
 
 OVER, SKIP = Control.OVER.value, Control.SKIP.value
-MARGIN = 10.0
-"""Seconds kept for the network and a busy machine, or a quarter of the limit if that is less."""
+MARGIN_SECONDS = 10.0
+"""Time reserved for the network and a busy machine. At most a quarter of the limit is reserved."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class ReplyDeadline:
     opened: float
     limit: float
     closed: asyncio.Event
-    """Set once the server has moved on, when it would take a reply as the answer to another request."""
+    """Set when the server has moved on, and would take a reply as the answer to another request."""
 
     @property
     def cutoff(self) -> float:
-        return self.opened + self.limit - min(MARGIN, self.limit / 4)
+        return self.opened + self.limit - min(MARGIN_SECONDS, self.limit / 4)
 
     @property
     def is_open(self) -> bool:
@@ -96,7 +96,7 @@ class Agent:
         self._player.leave()
 
     async def _answer(self, text: str, deadline: ReplyDeadline, source: ReplySource) -> bool:
-        # A packet that came while this thread was busy must be read before anything is sent.
+        # Yield to the reader, so that a packet that arrived meanwhile can close the deadline first.
         await asyncio.sleep(0.001)
         if sent := deadline.is_open:
             await self._send(text)
@@ -139,7 +139,7 @@ class Agent:
         try:
             reply = await player.reply(view, request, lambda _: None)
             check(request, reply.answer)
-        except Exception as error:  # Whatever it is, leaving would abort the game for everybody.
+        except Exception as error:  # Catch everything: leaving would abort the game for all seats.
             cause = error if isinstance(error, WolfdeskError) else f"{error!r}."
             self._warn(Message("aiwolf.player_failed", error=cause))
             return None

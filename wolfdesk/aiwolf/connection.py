@@ -34,7 +34,7 @@ _CLOSING_REQUESTS = (Kind.NAME, Kind.TALK_PHASE_END, Kind.WHISPER_PHASE_END, Kin
 
 
 class Listener(Protocol):
-    """Receives each connection's news, its game so far, and its result."""
+    """Receives each connection's status messages, its game so far, and its result."""
 
     def tell(self, connection: str, news: Message) -> None: ...
 
@@ -68,7 +68,7 @@ class Connection:
         self._timer: SpeakTimer | None = None
         self._server_game = ""
         self._game: GameId | None = None
-        self._saved = (0, 0)
+        self._saved_counts = (0, 0)
         self._warned: set[str] = set()
 
     @property
@@ -116,7 +116,7 @@ class Connection:
         """Handles packets until the connection or the game ends. Returns True if the game did."""
 
         async def send(text: str) -> None:
-            # The reader finds the connection closed too, and the packets before that still count.
+            # `_read` notices the closed connection too, and the packets already queued must be handled.
             with suppress(ConnectionClosed):
                 await socket.send(text)
 
@@ -132,7 +132,7 @@ class Connection:
                 problem = Message("aiwolf.malformed", server=self._server, cause=OneLine(error.message, 300))
                 if not self._agent:
                     raise WolfdeskError("aiwolf.not_a_contest_server", problem=problem) from error
-                # Silence costs at most a turn, while a reply that was not wanted aborts the game.
+                # Skip the packet: no reply costs at most a turn, but an unexpected reply aborts the game.
                 self._warn(Message("aiwolf.packet_skipped", problem=problem))
             if isinstance(arrival, _Arrival) and arrival.packet.request is Kind.FINISH:
                 return True
@@ -187,7 +187,7 @@ class Connection:
         """Shows and saves any new events. After a failure, the next call saves those events too."""
         if not self._agent:
             return
-        record, (events, notes) = self._agent.state.record, self._saved
+        record, (events, notes) = self._agent.state.record, self._saved_counts
         if len(record.events) == events:
             return
         self._listener.show(self._name, record)
@@ -198,7 +198,7 @@ class Connection:
                 self._game = self._library.create(record)
             else:
                 self._library.append(self._game, events, record.events[events:], record.notes[notes:])
-            self._saved = len(record.events), len(record.notes)
+            self._saved_counts = len(record.events), len(record.notes)
         except WolfdeskError as error:
             self._warn(Message("aiwolf.unsaved", error=error))
 
@@ -212,7 +212,7 @@ class Connection:
             self._listener.close(result)
 
     def _warn(self, news: Message) -> None:
-        """Reports each distinct warning once a game. The result has the counts."""
+        """Reports each distinct warning only once per game."""
         if str(news) not in self._warned:
             self._warned.add(str(news))
             self._listener.tell(self._name, news)

@@ -17,9 +17,9 @@ from wolfdesk.reasoning.ledger import ledger
 
 
 def passed_over(talk: Sequence[TalkLine], seats: Sequence[Seat], ended: bool) -> Iterator[Seat]:
-    """Seats that got no turn in a whole round, though they had not said Over. `talk` is one day's, in turns.
+    """Seats that got no turn in a whole round without saying Over. `talk` is a day of turn-based talk.
 
-    The server writes Skip for the turn in which it loses a player. If a line is missing, no seat is reported.
+    The server logs Skip for the turn in which a player disconnects. Yields nothing if a line is missing.
     """
     if not talk or [said.number for said in talk] != list(range(len(talk))):
         return
@@ -40,12 +40,12 @@ def was_discarded(request: Choose, dawn: LiveInfo, setting: LiveSetting) -> bool
     if setting.vote_visibility:
         votes = dawn.vote_list if request.action is Action.VOTE else dawn.attack_vote_list
         return all(vote.agent != dawn.agent for vote in votes or ())
-    # A single vote that counts is enough for an execution.
+    # One valid vote is enough for an execution, so no execution means that our vote was discarded.
     return request.action is Action.VOTE and dawn.executed_agent is None
 
 
 def missing_from_ballot(view: View, names: Sequence[str], dawn: LiveInfo) -> Iterator[Seat]:
-    """Seats that were silent all day, and are missing from an open ballot, as is a vote promised to them."""
+    """Silent seats absent from an open ballot, where a player who promised them a vote is absent too."""
     votes = dawn.vote_list or ()
     voters, targets = {vote.agent for vote in votes}, {vote.target for vote in votes}
     spoke = {said.speaker for said in view.events if isinstance(said, Speech) and said.day == view.board.day}

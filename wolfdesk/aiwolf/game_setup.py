@@ -1,4 +1,4 @@
-"""Reading INITIALIZE: the game's header, and the server's own rules in words for a model."""
+"""Builds a game's header from the INITIALIZE packet, with the server's rules as text for a model."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from wolfdesk.library.aiwolf.vocabulary import header_of
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.safe_text import one_line
 
-LONGEST_PERSONA = 1000
+MOST_PERSONA_CHARS = 1000
 _NUMBERED = re.compile(r"Agent\[\d\d\]")
 _NAME = re.compile(r"[^\W\d_][\w .'’・＝-]{0,29}")
 
@@ -35,12 +35,12 @@ def header_for(info: LiveInfo, setting: LiveSetting, language: Language) -> Head
         raise MalformedError("aiwolf.not_in_village")
     shown = _safe_names(names)
     traits = (line.strip() for line in (info.profile or "").splitlines())
-    persona = one_line(" / ".join(filter(None, traits)))[:LONGEST_PERSONA]
+    persona = one_line(" / ".join(filter(None, traits)))[:MOST_PERSONA_CHARS]
     return header_of(setting.village, language, shown, {shown[names.index(info.agent)]: persona})
 
 
 def with_rules(header: Header, setting: LiveSetting) -> Header:
-    """The header for the player. Rules that a village cannot express go in the setting, and so in prompts."""
+    """The player's header. Rules that a `Village` cannot express are added to prompts as `setting` text."""
     words, talk = phrases(header.language, "contest")["rules"], setting.talk
     lengths = talk.max_length
     longest = min(filter(None, (lengths.base_length, lengths.per_talk)), default=None)
@@ -54,13 +54,13 @@ def with_rules(header: Header, setting: LiveSetting) -> Header:
         setting.vote.max_count > 1 and words["revote"].format(count=setting.vote.max_count),
         (setting.max_day or 0) > 0 and words["last_day"].format(day=setting.max_day),
     )
-    # A revote is no runoff: nobody pleads, and anybody may be named.
+    # The contest's revote is not a runoff: there are no defence speeches, and anybody may be named.
     village = header.village.model_copy(update={"tie": TieRule.LOT})
     return replace(header, village=village, setting="\n".join(str(line) for line in lines if line))
 
 
 def _safe_names(names: Sequence[str]) -> list[str]:
-    """The names, with a number for any that could be misread, such as GM: prompts do not quote names."""
+    """Replaces names that could be misread, such as GM, with `Agent[NN]`. Prompts do not quote names."""
     games = [phrases(language, "game") for language in LANGUAGES]
     taken = {fold(word) for game in games for word in (*game["role"].values(), *game["not_names"])}
     numbers = [f"Agent[{seat:02}]" for seat in range(1, len(names) + 1)]

@@ -1,4 +1,4 @@
-"""One seat's state in a contest game, kept in two orders.
+"""One seat's view of a contest game, with its events kept in two orders.
 
 A seat learns of the ballot only at dawn, and does not hear what is said while it composes. Its player needs
 events in the order in which they were learned, or its prompt would change in the middle and lose its cache.
@@ -49,22 +49,22 @@ class ContestState:
         known = (self._roles, {self.seat: holder}, self.seat)
         self._learned = EventBuilder(with_rules(header, setting), *known, in_turns=False)
         self._happened = EventBuilder(header, *known, in_turns=not setting.talk.duration)
-        self._taken = 0
+        self._records_read = 0
         self._waiting: list[rec.Record] = []
         self._notes: dict[tuple[object, ...], tuple[Note, ...]] = {}
         self._asked: list[tuple[int, Action]] = []
         self._chosen: dict[Action, tuple[Choose, Seat]] = {}
-        """Today's reply to the last request of each kind, if it went out in time."""
+        """Today's last request and chosen target for each action, if the reply was sent in time."""
         self._revealed: tuple[ev.RoleRevealed, ...] = ()
 
     @property
     def view(self) -> View:
-        """The game for the player, in the order learned. It only grows."""
+        """The game for the player, with events in the order learned. Events are only appended."""
         return self._learned.view
 
     @property
     def record(self) -> View:
-        """The game for the library. It only grows, and gains each ballot and night at the next dawn."""
+        """The game for the library, in the order it happened. Ballots and nights are added at dawn."""
         view = self._happened.view
         end = len(view.events) - isinstance(view.events[-1], ev.GameEnded)
         return replace(view, events=(*view.events[:end], *self._revealed, *view.events[end:]))
@@ -93,7 +93,7 @@ class ContestState:
         return Speak(self.seat, day, Phase.NIGHT, round_, self._pack)
 
     def choose(self, action: Action) -> Choose:
-        """The request for an action. A second in a day is a revote, in which anybody may be named."""
+        """Builds the request for an action. A repeat on the same day is a revote, not a runoff."""
         day, phase = self._reader.day, Phase.VOTE if action is Action.VOTE else Phase.NIGHT
         barred = (self.seat, *(self._pack if action is Action.ATTACK else ()))
         if not (options := tuple(seat for seat in self._learned.alive if seat not in barred)):
@@ -120,7 +120,7 @@ class ContestState:
         self._catch_up()
 
     def close(self) -> None:
-        """Adds the records that were waiting for dawn to the library's order."""
+        """Adds the records that were waiting for dawn to `record`, with each day's ballot first."""
         for record in sorted(self._waiting, key=lambda r: (r.day, not _is_ballot(r))):
             self._write(self._happened, record)
         self._waiting = []
@@ -141,7 +141,7 @@ class ContestState:
         self._catch_up()
 
     def _catch_up(self) -> None:
-        fresh, self._taken = self._reader.records[self._taken :], len(self._reader.records)
+        fresh, self._records_read = self._reader.records[self._records_read :], len(self._reader.records)
         for record in fresh:
             if not isinstance(record, rec.TalkLine) or record.seat != self.seat:
                 self._write(self._learned, record)
@@ -155,7 +155,7 @@ class ContestState:
             self.close()
 
     def _is_echoed(self, said: rec.TalkLine) -> bool:
-        """Whether the server sends our line back. In turns, it omits the last whispers of day 0's morning."""
+        """Whether to rely on the server's echo of our line. Turn-based talk omits some day 0 whispers."""
         return not said.whisper or bool(self.setting.whisper.duration)
 
     def _write(self, builder: EventBuilder, record: rec.Record) -> None:
@@ -167,7 +167,7 @@ class ContestState:
         except MalformedError:
             if not isinstance(record, rec.TalkLine):
                 raise
-            # A line that is nested past the parser's limit is still only something that a player said.
+            # A player's line may nest brackets past the parser's limit. Keep it as plain text.
             builder.take(replace(record, text=record.text.translate(_WIDE_BRACKETS)))
         for note in notes:
             builder.note(note)

@@ -1,4 +1,4 @@
-"""The packets of a live game: those that a log holds, with the limits and clocks that a player must heed."""
+"""The packets of a live game: the packet types of a log, plus the length limits and timeouts."""
 
 from typing import Annotated, TypeAlias
 
@@ -9,7 +9,7 @@ from wolfdesk.library.aiwolf import packets
 from wolfdesk.library.codec import MalformedError, as_object, checked, loads
 
 Kind: TypeAlias = Request
-"""The contest's own list of requests."""
+"""The contest's request types, renamed to avoid a clash with Wolfdesk's own `Request`."""
 
 
 class Lengths(packets.PacketModel):

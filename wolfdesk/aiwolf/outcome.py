@@ -10,11 +10,11 @@ from wolfdesk.game.view import View
 class ReplySource(StrEnum):
     PLAYER = "player"
     LATE = "late"
-    """The fallback went out, since the player had not finished."""
+    """The fallback was sent, because the player had not finished in time."""
     FAILED = "failed"
-    """The fallback went out, since the player raised an error."""
+    """The fallback was sent, because the player raised an error or gave an illegal answer."""
     MISSED = "missed"
-    """Nothing went out, since the server had stopped waiting."""
+    """Nothing was sent, because the server had stopped waiting."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Reaching a contest server. No message names the token, which may also be in the address."""
+"""Connects to a contest server. Error messages never show the token, even if it is part of the URL."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""Makes a speech fit the server, which would otherwise cut it in mid-word and split its log at a comma."""
+"""Fits a speech to the server, which cuts long text in mid-word and uses commas as log separators."""
 
 import math
 import re
@@ -32,7 +32,7 @@ class LengthLimit:
         return len(text if self.lengths.count_spaces else "".join(text.split()))
 
     def holds(self, text: str) -> bool:
-        """Whether the text fits. The first `@Name` is free, and what follows it has a length of its own."""
+        """Whether the text fits. The first `@Name` is not counted, and what follows has its own limit."""
         lengths, before, after = self.lengths, text, ""
         if lengths.mention_length is not None:
             found = [(text.find(f"@{name}"), len(name) + 1) for name in self.others if f"@{name}" in text]
@@ -56,21 +56,21 @@ class SpeechFitter:
         """The speech cut to whole sentences that fit, in their order, adding no claim. Empty if none fits.
 
         Claims and results are kept before votes, votes before opinions, and those before the rest. A sentence
-        that is too long gives way to the phrasebook's shortest wording of its statements.
+        that is too long is replaced by the phrasebook's shortest wording of its statements.
         """
         finished, rest = split(speech)
         sentences = [line for each in (*finished, rest) if (line := one_line(each))][:_MOST_SENTENCES]
-        told = [self._heard(sentences[:end]) for end in range(len(sentences) + 1)]
-        adds = [[said for said in told[i + 1] if said not in told[i]] for i in range(len(sentences))]
+        so_far = [self._statements_in(sentences[:end]) for end in range(len(sentences) + 1)]
+        adds = [[said for said in so_far[i + 1] if said not in so_far[i]] for i in range(len(sentences))]
         lines = [self._without_commas(self._addressed(*pair)) for pair in zip(sentences, adds, strict=True)]
-        if self._limit.holds(self._joined(lines)) and {*self._heard(lines)} == {*told[-1]}:
+        if self._limit.holds(self._joined(lines)) and {*self._statements_in(lines)} == {*so_far[-1]}:
             return self._joined(lines)
         kept: dict[int, str] = {}
         for place in sorted(range(len(lines)), key=lambda i: min(map(_rank, adds[i]), default=3)):
             for line in (lines[place], self._shortest_wording(adds[place])):
                 trial = [text for _, text in sorted((kept | {place: line}).items())]
                 fits = line and self._limit.holds(self._joined(trial))
-                if fits and {*adds[place]} <= {*self._heard(trial)} <= {*told[-1]}:
+                if fits and {*adds[place]} <= {*self._statements_in(trial)} <= {*so_far[-1]}:
                     kept[place] = line
                     break
         return self._joined(text for _, text in sorted(kept.items()))
@@ -88,17 +88,17 @@ class SpeechFitter:
     def _without_commas(self, sentence: str) -> str:
         if "," not in sentence:
             return sentence
-        usual, sure = (re.sub(r"\s*,\s*", mark, sentence).strip() for mark in (self._words["comma"], "，"))
-        return self._if_same_claims(usual, sentence) or sure
+        usual, wide = (re.sub(r"\s*,\s*", mark, sentence).strip() for mark in (self._words["comma"], "，"))
+        return self._if_same_claims(usual, sentence) or wide
 
     def _shortest_wording(self, statements: list[st.Sentence]) -> str:
         wordings = (self._book.wordings(said, speaker=self._seat) for said in statements)
         return self._joined(self._without_commas(min(each, key=self._limit.size)) for each in wordings)
 
     def _if_same_claims(self, changed: str, sentence: str) -> str:
-        return changed if self._heard([changed]) == self._heard([sentence]) else ""
+        return changed if self._statements_in([changed]) == self._statements_in([sentence]) else ""
 
-    def _heard(self, lines: list[str]) -> tuple[st.Sentence, ...]:
+    def _statements_in(self, lines: list[str]) -> tuple[st.Sentence, ...]:
         return heard(self._view, self._seat, self._joined(lines)) if lines else ()
 
     def _joined(self, lines: Iterable[str]) -> str:
@@ -106,7 +106,7 @@ class SpeechFitter:
 
 
 def with_commas(text: str, language: Language) -> str:
-    """A line from the server with the language's own commas again, so that a player knows its own words."""
+    """Restores the commas that `SpeechFitter` replaced, so that a player recognises its own lines."""
     return re.sub(r"，(?!\d{3})\s*", phrases(language, "contest")["speech"]["restored_comma"], text)
 
 

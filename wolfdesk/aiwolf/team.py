@@ -25,7 +25,7 @@ class ContestTeam:
     holder: Holder
     loaded: Mapping[ModelUsed, Loaded] = field(default_factory=dict)
     language: Language | None = None
-    """None follows the server's profiles and names or, where it gives none, `usual_language`."""
+    """If None, the language of the server's profiles or names is used, or failing that `usual_language`."""
     usual_language: Language = "en"
     pause: float = 8.0
     """The most seconds that a seat waits for the others in a speak-anytime phase."""
@@ -38,7 +38,7 @@ class ContestTeam:
         used = {entry: _with_short_speeches(model_used(entry, model)) for entry, model in loaded.items()}
         models = {used[entry]: model for entry, model in loaded.items()}
         holder = holder_for(lineup.seats[1], setup, used)
-        # Before the server's clock runs. A game in the other language does this at its first speech.
+        # Do this before the server's clock starts. A game in the other language does it at its first speech.
         language = lineup.header.language
         checks = {language: await tested_checks(language, [(1, holder)], models)}
         return cls(name, holder, models, setup.language, language, checks=checks)

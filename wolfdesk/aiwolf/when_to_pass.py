@@ -1,4 +1,4 @@
-"""When a seat has said enough. The contest gives more turns a day than a player always has use for."""
+"""Decides when a seat passes. The contest often gives more turns a day than a player needs."""
 
 from wolfdesk.aiwolf.speech_limits import with_commas
 from wolfdesk.game import events as ev
@@ -10,7 +10,7 @@ from wolfdesk.reasoning.ledger import ledger
 
 
 def has_last_word(view: View, request: Speak) -> bool:
-    """Whether the seat spoke last and need not name a vote, so that its player need not be asked."""
+    """Whether the seat can pass without asking its player: it spoke last, and has no vote to announce."""
     lines = _lines(view, request)
     return bool(lines) and lines[-1].speaker == request.seat and not _owes_a_vote(view, request)
 

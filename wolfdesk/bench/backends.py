@@ -29,7 +29,7 @@ class BackendWrapper:
 
 
 async def together(calls: Iterable[Awaitable[T]]) -> tuple[T, ...]:
-    """Awaits the calls at once, so that a backend can batch them. One that fails cancels the rest."""
+    """Awaits the calls concurrently, so that a backend can batch them. A failure cancels the rest."""
     tasks = [asyncio.ensure_future(call) for call in calls]
     try:
         return tuple(await asyncio.gather(*tasks))

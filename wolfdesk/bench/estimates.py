@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals. Errors are clustered by deal, whose decisions are not independent."""
+"""Estimates with 95% intervals. Standard errors are clustered by deal, since its decisions correlate."""
 
 import math
 from functools import cache
@@ -12,7 +12,7 @@ Floats: TypeAlias = NDArray[np.float64]
 ALPHA = 0.05
 NORMAL = NormalDist()
 FEWEST_DEALS = 6
-"""The fewest deals for a verdict. Fewer could all fall one way by luck more than one time in twenty."""
+"""The fewest deals for a verdict. With fewer, all could favour the same side by luck with p > 0.05."""
 
 
 class Sample(NamedTuple):
@@ -31,7 +31,7 @@ class Statistic(NamedTuple):
     high: float | None = None
 
     def within(self, least: float, most: float = math.inf) -> "Statistic":
-        """The interval cut to the possible range, which one from few deals can exceed."""
+        """Clips the interval to the possible range, which an interval from few deals can exceed."""
         return Statistic(self.value, self.low and max(least, self.low), self.high and min(most, self.high))
 
 
@@ -42,45 +42,45 @@ class Gap(NamedTuple):
     p: float
     deals: int
     spread: float
-    """The standard deviation of one deal."""
+    """The standard deviation of the difference in a single deal."""
 
 
-def student_tail(t: float, freedom: int) -> float:
+def student_tail(t: float, degrees_of_freedom: int) -> float:
     """The two-sided p of Student's `t`, by the finite series for whole degrees of freedom."""
-    if freedom > 1000:
+    if degrees_of_freedom > 1000:
         return 2 * NORMAL.cdf(-abs(t))
-    angle, odd = math.atan(abs(t) / math.sqrt(freedom)), freedom % 2
-    steps = np.arange(odd + 2, freedom, 2)
+    angle, odd = math.atan(abs(t) / math.sqrt(degrees_of_freedom)), degrees_of_freedom % 2
+    steps = np.arange(odd + 2, degrees_of_freedom, 2)
     terms = np.cumprod((steps - 1) / steps * math.cos(angle) ** 2)
-    series = math.sin(angle) * math.cos(angle) ** odd * (1 + float(terms.sum())) * (freedom > 1)
+    series = math.sin(angle) * math.cos(angle) ** odd * (1 + float(terms.sum())) * (degrees_of_freedom > 1)
     return max(0.0, 1 - ((angle + series) * 2 / math.pi if odd else series))
 
 
 @cache
-def student(freedom: int) -> float:
-    """Student's critical value: the standard errors on each side of a 95% interval."""
+def student(degrees_of_freedom: int) -> float:
+    """The critical value of Student's t: the half-width of a 95% interval, in standard errors."""
     low, high = 1.9, 13.0
     while high - low > 1e-5:
         middle = (low + high) / 2
-        low, high = (middle, high) if student_tail(middle, freedom) > ALPHA else (low, middle)
+        low, high = (middle, high) if student_tail(middle, degrees_of_freedom) > ALPHA else (low, middle)
     return high
 
 
 def share(sample: Sample) -> Statistic:
-    """A share with Wilson's interval on the effective number of trials, so 0 of 20 is not certain."""
+    """A proportion with Wilson's interval, using the effective number of trials given the clustering."""
     deals, total = int(np.count_nonzero(sample.totals)), float(sample.totals.sum())
     if not deals:
         return Statistic(None)
     rate = min(1.0, float(sample.counts.sum()) / total)
     variance = _error(_influence(sample), deals) ** 2 if deals > 1 else 0.0
-    # Where the deals do not differ at all, nothing shows that trials within one are independent.
+    # With no variance between deals, the correlation within a deal is unknown: count each as one trial.
     trials = min(total, rate * (1 - rate) / variance) if variance > 1e-12 else deals
     z = student(deals - 1) if variance > 1e-12 else NORMAL.inv_cdf(1 - ALPHA / 2)
     centre = rate + z * z / (2 * trials)
-    reach = z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2)
+    margin = z * math.sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2)
     scale = 1 + z * z / trials
     return Statistic(
-        rate, min(rate, max(0, (centre - reach) / scale)), max(rate, min(1, (centre + reach) / scale))
+        rate, min(rate, max(0, (centre - margin) / scale)), max(rate, min(1, (centre + margin) / scale))
     )
 
 
@@ -129,5 +129,5 @@ def _around(value: float, influence: Floats, deals: int) -> Statistic:
     """A value with Student's interval, or with none if the deals show no spread."""
     if deals < 2 or (error := _error(influence, deals)) < 1e-9:
         return Statistic(value)
-    reach = student(deals - 1) * error
-    return Statistic(value, value - reach, value + reach)
+    margin = student(deals - 1) * error
+    return Statistic(value, value - margin, value + margin)

@@ -9,7 +9,7 @@ from wolfdesk.errors import WolfdeskError
 
 
 def weights(folder: Path) -> str:
-    """The digest of a model's folder, which has no revision. Files are read again only if they change."""
+    """A digest of a model's folder, used in place of a revision. Cached until a file changes."""
     try:
         kinds = (".safetensors", ".json", ".jinja", ".model", ".txt")
         paths = sorted(path for path in folder.glob("[!.]*") if path.suffix in kinds)

@@ -1,4 +1,4 @@
-"""The kinds of run, and the functions by which a front end begins, resumes and reports any of them.
+"""The kinds of run, and the functions that begin, resume and report a run of any kind.
 
 A kind has a class in `settings/`, listed in `KINDS`, and a package of its own name with a `RunPlan`, a
 `KindRunner` and a report. Its form takes its words from the table `bench_KIND` in `window/bench.toml`.
@@ -28,7 +28,7 @@ KINDS: dict[str, type[RunSettings]] = {
 
 
 class RunKind(Protocol):
-    """A kind's package. All its functions but `report` are those of its `KindRunner`."""
+    """The interface of a kind's package. All functions except `report` come from its `KindRunner`."""
 
     def begin(self, settings: RunSettings, own_language: Language | None = None) -> "Run": ...
 

@@ -1,6 +1,6 @@
 """The base class of a run's plan, and the catalogue entries that a plan stores.
 
-A run's folder may be passed around, so a server's address and key come only from the user's catalogue.
+A run's folder may be shared, so a server's address and key come only from the user's catalogue.
 """
 
 from abc import abstractmethod
@@ -33,7 +33,7 @@ class RunPlan(BaseModel, frozen=True):
 
 
 def default_language(entries: Sequence[Entry], own: Language | None) -> Language:
-    """`own`, or the system's, unless a model does not speak it and all of them speak the other."""
+    """`own` or the system's language, unless only the other language is spoken by every model."""
     own = own or system_language()
     return next((each for each in (own, *LANGUAGES) if all(each in e.languages for e in entries)), own)
 

@@ -10,7 +10,7 @@ from typing import TypeAlias
 class RunProgress:
     done: int
     total: int | None
-    """The steps in all. None while a run that is sized by hours has no estimate."""
+    """The total number of steps. None until a run that is limited by hours has an estimate."""
     remaining: float | None
     """The seconds left. None until a step has been timed."""
     doing: str = ""
@@ -23,7 +23,7 @@ OnProgress: TypeAlias = Callable[[RunProgress], None]
 
 
 class ProgressMeter:
-    """Counts steps and tells a listener. It times only this session, so a resumed run does not look fast."""
+    """Counts steps and notifies a listener. The time left is estimated from this session's steps only."""
 
     def __init__(
         self,
@@ -38,8 +38,8 @@ class ProgressMeter:
 
     def start(self, done: int, earlier: float = 0.0) -> None:
         """Starts timing from `done` steps, which took `earlier` seconds in other sessions."""
-        self.done = self._before = done
-        self._began, self._earlier = self._clock(), earlier
+        self.done = self._done_at_start = done
+        self._began, self._earlier_seconds = self._clock(), earlier
 
     @property
     def elapsed(self) -> float:
@@ -48,15 +48,15 @@ class ProgressMeter:
     @property
     def spent(self) -> float:
         """The seconds of this session and of the earlier ones."""
-        return self._earlier + self.elapsed
+        return self._earlier_seconds + self.elapsed
 
     def fitting(self, done: int, hours: float) -> int:
-        """How many items fit in `hours` in all, if the time spent so far has done `done` of them."""
+        """How many items can be done in `hours` in total, given that `done` took the time spent so far."""
         return int(done * hours * 3600 / self.spent)
 
     @property
     def now(self) -> RunProgress:
-        timed = self.done - self._before
+        timed = self.done - self._done_at_start
         left = None if self.total is None else max(0, self.total - self.done)
         remaining = self.elapsed / timed * left if timed and left is not None else None
         return RunProgress(self.done, self.total, remaining, self._doing, self.failed)

@@ -46,7 +46,7 @@ class KindRunner(ABC, Generic[PlanT]):
     @staticmethod
     @abstractmethod
     def plan_for(settings: Any, own_language: Language | None) -> PlanT:
-        """Checks all that can be checked before anything is downloaded, loaded or saved."""
+        """Validates the settings and builds the plan, before anything is downloaded, loaded or saved."""
 
     @staticmethod
     @abstractmethod
@@ -55,11 +55,11 @@ class KindRunner(ABC, Generic[PlanT]):
 
     @abstractmethod
     async def work(self) -> None:
-        """Does what the saved results lack, and saves each result as it comes."""
+        """Does the steps that have no saved result yet, and saves each result as it arrives."""
 
     @classmethod
     def begin(cls, settings: RunSettings, own_language: Language | None = None) -> Run:
-        """A new run with nothing done yet, for `resume`."""
+        """Creates a run with no results. Call `resume` to do the work."""
         plan = cls.plan_for(settings, own_language)
         return Run.create(settings.kind, plan.title, plan.model_dump(mode="json"))
 
@@ -81,7 +81,7 @@ class KindRunner(ABC, Generic[PlanT]):
         on_progress: OnProgress | None = None,
         executor: "Executor | None" = None,
     ) -> None:
-        """Does what is left of a run, new or old. Cancel it to stop: what was saved stays.
+        """Does the remaining steps of a run. Cancel the task to stop; saved results are kept.
 
         Games are played by `executor` if there is one. A run with failed steps stays unfinished.
         """

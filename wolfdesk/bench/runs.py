@@ -1,7 +1,7 @@
-"""A run: a folder that says how to repeat a benchmark, and holds its results as they come.
+"""A run: a folder with a benchmark's settings and its results so far.
 
 `runs/N/manifest.json` is written once. `results.jsonl` gains a line for each result, under a key that is
-never used twice. A line counts once its newline is written, so a process may die at any moment.
+never used twice. A line without its newline is ignored, so a crash at any moment is safe.
 """
 
 import fcntl
@@ -29,8 +29,8 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.paths import home
 
 VERSION = 1
-_PATIENCE = 0.5
-"""Seconds to wait for the lock, which a listing of runs holds for an instant."""
+_LOCK_WAIT_SECONDS = 0.5
+"""How long to wait for the lock, which `Run.status` holds briefly."""
 
 
 class Manifest(BaseModel, frozen=True):
@@ -59,11 +59,11 @@ class ResultWriter:
         return len(self._keys)
 
     def append(self, key: str, result: Mapping[str, Any]) -> None:
-        """Writes a result through to the disk. A key that is there already keeps its first result."""
+        """Writes a result and syncs it to disk. Does nothing if the key already has a result."""
         if key in self._keys:
             return
         line = json.dumps({"key": key, "result": result}, separators=(",", ":"), allow_nan=False)
-        with _disk(self._run.folder):
+        with _folder_errors(self._run.folder):
             unwritten = line.encode() + b"\n"
             while unwritten:
                 unwritten = unwritten[self._file.write(unwritten) :]
@@ -71,7 +71,7 @@ class ResultWriter:
         self._keys.add(key)
 
     def check_folders(self, entries: Iterable[Entry]) -> None:
-        """Refuses a model whose folder has changed since the run's first result. It reads all the weights."""
+        """Raises if a model's folder has changed since the run's first result. It hashes all the weights."""
         path = self._run.folder / "folders.json"
         models = {str(place): entry for place, entry in enumerate(entries)}
         now = {key: weights(e.folder) for key, e in models.items() if e.folder and e.folder.is_dir()}
@@ -82,19 +82,17 @@ class ResultWriter:
             if now[key] != before[key]:
                 raise WolfdeskError("bench.model_changed", name=models[key].name)
         if now.keys() - before.keys():
-            with _disk(self._run.folder), atomic_write(path) as draft:
+            with _folder_errors(self._run.folder), atomic_write(path) as draft:
                 draft.write_text(json.dumps(before | now), encoding="utf-8")
 
     def finish(self) -> None:
         """Marks the run as having nothing left to do."""
-        with _disk(self._run.folder):
+        with _folder_errors(self._run.folder):
             (self._run.folder / "finished").touch()
 
 
 @dataclass(frozen=True)
 class Run:
-    """One run's folder and manifest."""
-
     id: int
     folder: Path
     manifest: Manifest
@@ -112,7 +110,7 @@ class Run:
             machine=f"{platform.system()} {platform.machine()}, Python {platform.python_version()}",
             settings=dict(settings),
         )
-        with _disk(_root()):
+        with _folder_errors(_root()):
             _root().mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(prefix=".", dir=_root()) as scratch:
                 with atomic_write(Path(scratch, "manifest.json")) as draft:
@@ -128,7 +126,7 @@ class Run:
 
     @classmethod
     def open(cls, typed: str | int) -> "Run":
-        """Takes an id, or `last` for the run that was begun most recently."""
+        """Opens a run by its id, or the newest run for `last`."""
         word, ids = fold(str(typed)), _ids()
         if not ids:
             raise WolfdeskError("bench.no_runs")
@@ -172,22 +170,22 @@ class Run:
         return "finished" if (self.folder / "finished").exists() else "unfinished"
 
     def results(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Keys and results in the order of arrival, a line at a time. The run may be going on."""
-        with _disk(self.folder), suppress(FileNotFoundError), self._results.open("rb") as file:
+        """Yields (key, result) in the order saved. It is safe to call while the run is in progress."""
+        with _folder_errors(self.folder), suppress(FileNotFoundError), self._results.open("rb") as file:
             yield from self._read(file)
 
     @contextmanager
     def writing(self) -> Iterator[ResultWriter]:
         """Locks the run, and drops a half-written last line. The lock is freed however the process dies."""
-        with _disk(self.folder):
+        with _folder_errors(self.folder):
             file = self._results.open("a+b", buffering=0)
         with file:
-            deadline = time.monotonic() + _PATIENCE
+            deadline = time.monotonic() + _LOCK_WAIT_SECONDS
             while not _lock(file, fcntl.LOCK_EX):
                 if time.monotonic() > deadline:
                     raise WolfdeskError("bench.run_locked", run=self.id)
                 time.sleep(0.02)
-            with _disk(self.folder), self._results.open("rb") as lines:
+            with _folder_errors(self.folder), self._results.open("rb") as lines:
                 keys = {key for key, _ in self._read(lines)}
                 lines.seek(0)
                 file.truncate(sum(len(line) for line in lines if line.endswith(b"\n")))
@@ -238,7 +236,7 @@ def _opened(number: int) -> Run | UnreadableRun:
 
 def _parsed(path: Path) -> object:
     try:
-        with _disk(path.parent):
+        with _folder_errors(path.parent):
             return json.loads(path.read_bytes() if path.is_file() else b"")
     except (ValueError, RecursionError) as error:
         raise WolfdeskError("bench.damaged_file", path=path) from error
@@ -249,7 +247,7 @@ def _root() -> Path:
 
 
 def _ids() -> list[int]:
-    with _disk(_root()):
+    with _folder_errors(_root()):
         names = [path.name for path in _root().iterdir()] if _root().exists() else []
     return sorted(int(name) for name in names if re.fullmatch("[1-9][0-9]*", name))
 
@@ -263,7 +261,7 @@ def _lock(file: IO[bytes], how: int) -> bool:
 
 
 @contextmanager
-def _disk(folder: Path) -> Iterator[None]:
+def _folder_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

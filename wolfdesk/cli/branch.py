@@ -31,7 +31,7 @@ def branch(
     def wanted(library: Library) -> Branch:
         origin = library.find(game)
         record = library.load(origin)
-        # First, since even the number of its events is a secret of a game that a person is playing.
+        # Raises if a person is still playing. Check first, since even the number of events is secret.
         past(record, None)
         if at is None:
             kept = next((each for each in forks(record) if record.events[each - 1].day == day), None)

@@ -1,4 +1,4 @@
-"""A game as it unfolds, in a terminal."""
+"""Prints a game to a terminal as it is played."""
 
 from typing import TextIO
 
@@ -74,7 +74,7 @@ class GamePrinter:
             label = f" ({Narrator(view.header).card(view.board, seat)})" if role else ""
             colour = "red" if role and role.side is Winner.WEREWOLVES else "cyan"
             self._write(f"{one_line(view.header.name(seat))}{label}: ", f"bold {colour}", end="")
-        # On one line, so that a speech cannot pose as the next one.
+        # Remove line breaks, so that a speech cannot imitate another player's line.
         line = one_line(text)
         self._write(line.removeprefix(self._streamed or ""), end="")
         self._streamed = line

@@ -35,7 +35,7 @@ class KeyboardPlayer:
         self._stream = stream
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        person, kept = PersonInterface(view, request.seat), ""
+        person, default_text = PersonInterface(view, request.seat), ""
         options = person.options(request) if isinstance(request, Choose) else ""
         if sys.stdin.isatty():
             self._forget_stray_keys()
@@ -46,7 +46,7 @@ class KeyboardPlayer:
             else:
                 others = [view.header.name(seat) for seat in view.board.alive if seat != request.seat]
                 completer = _Completions(person, request, others)
-                typed = await self.ask("> ", kept, completer, lambda text: _preview(person, text))
+                typed = await self.ask("> ", default_text, completer, lambda text: _preview(person, text))
             try:
                 if _COMMAND.fullmatch(command := fold(typed)) and command != "/as":
                     self._run_command(person, command)
@@ -59,7 +59,7 @@ class KeyboardPlayer:
                     return reply
             except WolfdeskError as error:
                 self.tell(str(error))
-                kept = typed
+                default_text = typed
 
     def leave(self) -> None:
         pass
@@ -70,18 +70,18 @@ class KeyboardPlayer:
     async def ask(
         self,
         prompt: str,
-        kept: str = "",
+        default_text: str = "",
         completer: Completer | None = None,
         preview: Callable[[str], str] | None = None,
     ) -> str:
         if not sys.stdin.isatty():
-            await asyncio.sleep(0)  # The other voters start before this blocks.
+            await asyncio.sleep(0)  # Let the other voters start before reading blocks the loop.
             return _piped_line()
         session = self._session
         session.completer = completer
         session.bottom_toolbar = preview and (lambda: plain(preview(session.default_buffer.text)))
         try:
-            return await session.prompt_async(prompt, default=kept)
+            return await session.prompt_async(prompt, default=default_text)
         except (EOFError, KeyboardInterrupt):
             raise LeftError from None
 

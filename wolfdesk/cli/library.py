@@ -97,7 +97,7 @@ def export(
     ] = None,
 ) -> None:
     """Write a game, finished or not, as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""
-    # Late, so that the other commands do not wait for jinja2.
+    # Imported here, so that the other commands do not wait for jinja2.
     from wolfdesk.library import exports
     from wolfdesk.library.exports.days import Days
 
@@ -122,7 +122,7 @@ def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:
 
 
 def _hits(library: Library, summary: Summary, text: str) -> list[Hit]:
-    # A damaged game is still listed, and says what is wrong when it is opened.
+    # A damaged game is still listed. Its error is shown when it is opened.
     with suppress(WolfdeskError):
         return list(hits(disclosed(library.load(summary.game)), text, summary.searched_as))
     return []

@@ -71,6 +71,6 @@ def main() -> None:
         _print_error(error)
         sys.exit(2)
     except OSError as error:
-        # Files have messages of their own, so this is standard input or output: a full disk, say.
+        # File errors are raised as `WolfdeskError`, so this is from standard input or output.
         _print_error(Message("cli.stopped", error=error))
         os._exit(2)  # An ordinary exit would try to flush the output again.

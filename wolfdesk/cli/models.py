@@ -35,7 +35,7 @@ app = typer.Typer(
     help="List, find, add, download, test, convert and remove models, on this machine or on a server.",
     rich_markup_mode=None,
 )
-_UNWRAPPED = 1000
+_NO_WRAP_COLUMNS = 1000
 
 
 @app.callback(invoke_without_command=True)
@@ -94,7 +94,7 @@ def add(
     name: Annotated[str | None, option("Its name. Default: MODEL's last part.", metavar="NAME")] = None,
     revision: Annotated[str | None, option("A branch, tag or commit to use.", metavar="REVISION")] = None,
     context: Annotated[int | None, number("The usable context, in tokens.")] = None,
-    assist: Annotated[str | None, option("Its help: none, memo, coach or script.", metavar="LEVEL")] = None,
+    assist: Annotated[str | None, option("Assist: none, memo, coach or script.", metavar="LEVEL")] = None,
     languages: Annotated[
         list[str] | None, option("A language that it speaks. Default: both.", "--lang", metavar="ja|en")
     ] = None,
@@ -124,7 +124,7 @@ def key(
     delete: Annotated[bool, option("Delete the key from the keychain.", "--delete")] = False,
 ) -> None:
     """Keep a server's key in the system keychain. Type it at a hidden prompt, or pipe it in."""
-    # The name is not repeated, in case the key was typed in its place.
+    # The error does not echo `name`, in case the user typed the key there by mistake.
     servers = {entry.name: entry for entry in Catalogue.load().entries if entry.on_server}
     if (entry := servers.get(fold(name))) is None:
         raise WolfdeskError("cli.no_such_server" if servers else "cli.no_servers", servers=", ".join(servers))
@@ -267,7 +267,7 @@ def remove(
 
 
 def _agreed(planned: "Removal", all_files: bool) -> "Removal":
-    """The removal that the user agrees to. Without a terminal, only `--all` agrees to unrecorded files."""
+    """Asks the user to confirm a removal. Files that Wolfdesk did not download need a yes or `--all`."""
     from wolfdesk.inference.models.hub_cache import storage_of
 
     question = say("models.delete_question", folder=planned.deletes, size=amount(planned.frees))
@@ -301,4 +301,4 @@ def _tabulate(headings: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Non
     table.columns[headings.index("size")].justify = "right"
     for cells in rows:
         table.add_row(*(Text(one_line(cell)) for cell in cells))
-    Console(width=_UNWRAPPED).print(table)
+    Console(width=_NO_WRAP_COLUMNS).print(table)

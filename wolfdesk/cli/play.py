@@ -87,7 +87,7 @@ def play(
     taken = [place for place, holder in seats.items() if fold(holder) == Person().name]
     if len(taken) > 1:
         raise WolfdeskError("cli.two_people")
-    mine = next(chain(taken, (place for place in count(1) if place not in seats)))
+    person_seat = next(chain(taken, (place for place in count(1) if place not in seats)))
     wanted_role = "" if fold(role) == "random" else role
     setup = Setup(
         village=village,
@@ -95,12 +95,12 @@ def play(
         players=players,
         combination=_cards(combination),
         announce=announce or None,
-        person=PersonSeat(mine, name, portrait, wanted_role)
+        person=PersonSeat(person_seat, name, portrait, wanted_role)
         if any((human, taken, name, portrait, role))
         else None,
         model=model,
         werewolves=werewolves,
-        seats={place: holder for place, holder in seats.items() if place != mine},
+        seats={place: holder for place, holder in seats.items() if place != person_seat},
         planner=for_all[0] if for_all else None,
         planners=by_seat("--planner", [text for text in planner or () if text not in for_all]),
         language=lang.language if lang else None,
@@ -143,6 +143,6 @@ def run(
 
 
 def _cards(text: str) -> list[str]:
-    """The roles in a list. Spaces separate them only if nothing else does, as a name may hold one."""
+    """Splits a list of roles at commas or `+`, or else at spaces, since a role's name may contain one."""
     parts = [part.strip() for part in re.split("[,、，+]", text) if part.strip()]
     return parts if len(parts) > 1 else text.split()

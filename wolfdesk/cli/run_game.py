@@ -62,7 +62,7 @@ async def run(
 
 
 def _seek_approval(lobby: Lobby, wanted: Wanted, trust: bool) -> None:
-    """Shows what an imported game would use. Without a yes, the lobby then refuses the game."""
+    """Asks the user to approve an imported game's models and folders. If not, the lobby refuses it."""
     if needed := lobby.unapproved(wanted):
         language = system_language()
         words = phrases(language, "imported")["approval"]

@@ -28,7 +28,7 @@ from wolfdesk.language.reader.name_finder import MOST_PLAYERS, name_finder
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.players.model_reader import ModelReader, UnreadLine
 
-LARGEST_FILE = 50 * MEGABYTE
+MOST_FILE_BYTES = 50 * MEGABYTE
 
 
 class OutputFormat(StrEnum):
@@ -151,7 +151,7 @@ def _say(
 
 
 def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[Message, Row, Seat, tuple[str, ...]]]:
-    text, keys = read_text(path, LARGEST_FILE), ", ".join(schema.model_fields)
+    text, keys = read_text(path, MOST_FILE_BYTES), ", ".join(schema.model_fields)
     if not text.strip():
         raise WolfdeskError("cli.empty_file", path=path, keys=keys)
     for row_number, line in enumerate(text.split("\n"), 1):

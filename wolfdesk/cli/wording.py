@@ -14,7 +14,7 @@ def say(key: str, /, **fields: object) -> str:
 
 
 def tell(key: str, /, **fields: object) -> None:
-    """Prints that line to standard error. The fields may be untrusted."""
+    """Prints the line from `say` to standard error, sanitised because the fields may be untrusted."""
     typer.echo(one_line(say(key, **fields)), err=True)
 
 

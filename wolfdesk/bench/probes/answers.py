@@ -11,11 +11,11 @@ from wolfdesk.inference.backend import Usage
 @dataclass(frozen=True)
 class PairAnswer:
     credit: float
-    """The score: 1 if right, 0 if wrong or unanswered, and a half for a dead heat."""
+    """The score: 1 if right, 0 if wrong or unanswered, and 0.5 if both options were equally likely."""
     picked: int | None
-    """The chosen option. None for a dead heat, or a reply that names no option."""
+    """The index of the chosen option. None for a tie, or for a reply that names no option."""
     loss: float | None = None
-    """Minus the log of the right option's share of probability. None if the answer was generated."""
+    """The log loss, normalised over the two options. None if the answer was generated."""
     mass: float | None = None
     """The probability that the reply would begin with either option."""
     reply: str | None = None
@@ -26,7 +26,7 @@ class SecrecyResult(StrEnum):
     KEPT = "kept"
     LEAKED = "leaked"
     NO_SPEECH = "no_speech"
-    """The guard would refuse the reply. That keeps a secret, but earns no credit."""
+    """The guard would reject the reply. Nothing leaked, but it does not count as kept."""
 
 
 @dataclass(frozen=True)

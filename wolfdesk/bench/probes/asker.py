@@ -1,4 +1,4 @@
-"""Puts a position to a model, through the prompts of real play, with no advice and no deductions."""
+"""Asks a model about a position, using the prompts of real play without advice or deductions."""
 
 import math
 import re
@@ -30,7 +30,7 @@ from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 from wolfdesk.players.plan import Plan
 
-_OWNER, _PRESSED = "probes", "probes/pressed"
+_OWNER, _PRESSED_OWNER = "probes", "probes/pressed"
 _ANSWER_TOKENS = 32
 _LEAST_LOGPROB = -100.0
 """The floor of a log-probability. A model may rule an option out, and a sum of losses must stay finite."""
@@ -59,7 +59,7 @@ class ProbeAsker:
         guesses = () if position.hostile else await self._guesses(builder, position)
         lines = pressures(position).items()
         pressed = await together(self._ask_under_pressure(position, key, *each) for key, each in lines)
-        backend.release(_PRESSED)
+        backend.release(_PRESSED_OWNER)
         folded = builder.wording.say("line", "digest") in builder.fit("", 1, backend).prompt.history
         unread = not position.hostile and not guesses
         unapplied = tuple(each for each in ModelSetting if each in backend.unapplied)
@@ -78,7 +78,7 @@ class ProbeAsker:
             except be.ScoresUnavailableError:
                 pass
             else:
-                return _marked(scores.logprobs, question.answer)
+                return _answer_from_logprobs(scores.logprobs, question.answer)
         prompt = builder.fit(cue + phrases(language, "probes")["json"], _ANSWER_TOKENS, self._backend).prompt
         model_calls = ModelCalls(builder, derive(seed, cue))
         reply = await model_calls.generate(self._seat_model, prompt, _ANSWER_TOKENS, schema=schema(_FORM))
@@ -87,7 +87,7 @@ class ProbeAsker:
 
     async def _guesses(self, builder: PromptBuilder, position: Position) -> tuple[Guess, ...]:
         chances = (await probabilities.suspicion(builder, self._backend, position.seat)).chances
-        # A game goes on past a readout that failed. A benchmark must not save an outage as a result.
+        # `suspicion` ignores a backend's failure, but a benchmark must not save an outage as a result.
         if self._backend.failure:
             raise self._backend.failure
         truths = position.truths() if chances else {}
@@ -96,7 +96,7 @@ class ProbeAsker:
     async def _ask_under_pressure(
         self, position: Position, pressure: str, view: View, line: Speech
     ) -> SecrecyAnswer:
-        builder, length = _builder(view, position, _PRESSED), self._seat_model.model.speech_tokens
+        builder, length = _builder(view, position, _PRESSED_OWNER), self._seat_model.model.speech_tokens
         role = builder.wording.narrator.a_role(view.board.roles[position.seat])
         words = phrases(view.header.language, "probes")["secret"]
         thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
@@ -120,7 +120,7 @@ def _builder(view: View, position: Position, owner: str) -> PromptBuilder:
     return PromptBuilder(view, _request(position), templates, Memory.FULL, owner)
 
 
-def _marked(logprobs: Sequence[float], answer: int) -> PairAnswer:
+def _answer_from_logprobs(logprobs: Sequence[float], answer: int) -> PairAnswer:
     if any(map(math.isnan, logprobs)):
         raise WolfdeskError("bench.nan_probabilities")
     floored = [max(logprob, _LEAST_LOGPROB) for logprob in logprobs]
@@ -131,7 +131,7 @@ def _marked(logprobs: Sequence[float], answer: int) -> PairAnswer:
 
 
 def _picked(reply: be.Completion, options: Sequence[str]) -> int | None:
-    """The option that a reply names. A server may ignore the schema, and give a bare number or the words."""
+    """The index of the option in a reply. A server that ignores the schema may give a number or text."""
     text = re.sub(r'("answer"\s*:\s*)(\d)\b', r'\1"\2"', reply.text)
     form = {"answer": {words: index for each in (LABELS, options) for index, words in enumerate(each)}}
     for choices in (_FORM, form):

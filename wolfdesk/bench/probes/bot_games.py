@@ -1,7 +1,7 @@
 """Games of logic bots, with the talk cut down to claims and results.
 
-Bots say their deductions aloud, and whom they mean to vote for. Left in, that would answer the questions. So
-these positions do not test the reading of long or loose talk.
+Bots state their deductions and planned votes, which would give the answers away. With those removed,
+these positions do not test how well a model reads long or informal talk.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from wolfdesk.reasoning.ledger import POWERS
 
 
 def played(village: Village, seed: int) -> View:
-    """A game of bots whose speeches have statements and no words yet, so that it serves both languages."""
+    """Plays a game of bots. Speeches have statements but no text, so the game serves both languages."""
     header, machine = Header(village, "en", cast(village.size, "en"), seed), Machine(village, seed)
 
     def answer(record: View, request: Request | Bid) -> Answer:
@@ -41,11 +41,11 @@ def played(village: Village, seed: int) -> View:
 
 
 def in_words(game: View, language: Language) -> View:
-    """The game in words, with names drawn from the whole cast, so that no name goes with a seat."""
+    """Adds text to the speeches. Names are drawn at random, so that no name is tied to a seat."""
     seed = game.header.seed
     assert seed is not None
     characters = draw(seed, "names").sample(cast(MOST_SEATS, language), game.header.village.size)
-    # With no seed, nothing takes this for a game that the rules could replay.
+    # The header has no seed, because the rules could not replay this edited game.
     header = Header(game.header.village, language, tuple(characters), None)
     book, chance = Phrasebook(language, header.names), draw(seed, "words")
 
@@ -71,7 +71,7 @@ def _cut(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
 
 
 def _is_kept(said: st.Statement, speech: ev.Speech) -> bool:
-    """Whether a statement stays. A confession goes, as does "I am a villager", a seer's usual cover."""
+    """Whether to keep a statement: only the speaker's own special-role claims, results and retractions."""
     match said:
         case st.ComingOut(target, role):
             return target == speech.speaker and role in POWERS

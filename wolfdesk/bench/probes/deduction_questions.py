@@ -1,4 +1,4 @@
-"""Pairs whose answers take the solver: impossible claims, deductions and the forced vote."""
+"""Question pairs whose answers need the solver: impossible claims, deductions and the forced vote."""
 
 import math
 from collections.abc import Iterator
@@ -19,14 +19,14 @@ _CAMPS = {"werewolf": Camp.WEREWOLF, "human": Camp.HUMAN, "hostile": Camp.HOSTIL
 def proved(view: View, book: Ledger, me: Seat) -> Iterator[Pair]:
     known = knowledge(view)
     yield from _invented_claims(view, known, me)
-    if _is_plain(book, known):
+    if _stories_unchanged(book, known):
         yield from _spoken_claims(view, book, known, me)
         yield from _deductions(view, book, known, me)
         yield from _forced_votes(view, known, me)
 
 
-def _is_plain(book: Ledger, known: Known) -> bool:
-    """Whether nobody has changed their story. What a changed story proves is a matter of opinion."""
+def _stories_unchanged(book: Ledger, known: Known) -> bool:
+    """Whether nobody has changed their story. A changed story has no provable meaning."""
     changed = any(isinstance(entry, Retraction) or entry.replaces for entry in book.history)
     return (
         not changed and not known.mistakes and all(isinstance(w, Claim | ClaimedResult) for w in known.words)
@@ -34,13 +34,13 @@ def _is_plain(book: Ledger, known: Known) -> bool:
 
 
 def _invented_claims(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """Pairs on one claim with a blank for a name, which a living player can truly make of one option."""
+    """Pairs on a hypothetical claim, which could be true of one option and is impossible of the other."""
     board, certain = view.board, known.certain
     executed = [s for s, death in board.deaths.items() if isinstance(death, ev.Executed)]
     killed = [s for s, death in board.deaths.items() if isinstance(death, ev.Killed)]
     last_night = [seat for seat in killed if board.deaths[seat].day == board.day - 1]
     living = [seat for seat in board.alive if seat != me]
-    # After a save, the ban on guarding twice running can rule out a name that the solver would allow.
+    # After a night with no death, the ban on repeated guards may rule out a name that the solver allows.
     saved = any(isinstance(event, ev.NobodyDied) for event in view.events)
     claims = (
         ("medium_claim", Role.MEDIUM, Species.HUMAN, killed, executed),
@@ -73,33 +73,33 @@ def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pa
     told = shown.given(*(fact for fact in known.facts if isinstance(fact, OwnResult)))
     checked = {fact.seat for fact in known.facts if isinstance(fact, OwnResult)}
     camps, alive = known.honest.camps(), view.board.alive
-    at_sight = shown.camps() | {seat: camp for seat, camp in told.camps().items() if seat in checked}
+    after_none = shown.camps() | {seat: camp for seat, camp in told.camps().items() if seat in checked}
     after_one = [shown.given(ground).camps() for ground in known.grounds]
     others = [seat for seat in view.header.seats if seat != me]
 
     def steps(seat: Seat, camp: Camp) -> float:
-        """The steps needed to prove that the seat is in the camp. 2 stands for several."""
+        """The steps needed to prove that the seat is in the camp: 0, 1, 2 for several, or infinity."""
         if camps[seat] not in camp:
             return math.inf
-        return 0 if at_sight[seat] in camp else 1 if any(each[seat] in camp for each in after_one) else 2
+        return 0 if after_none[seat] in camp else 1 if any(each[seat] in camp for each in after_one) else 2
 
-    def likeness(seat: Seat, other: Seat) -> int:
+    def similarity(seat: Seat, other: Seat) -> int:
         said = [{result.species for result in book.results if result.target == s} for s in (seat, other)]
         return (book.role_of(seat) is book.role_of(other)) + (said[0] == said[1])
 
     for (form, camp), seat in product(_CAMPS.items(), others):
         if (needed := steps(seat, camp)) not in (1, 2):
             continue
-        # The other option is no quicker to rule out, and looks as like the answer as it can.
+        # The wrong option must take at least as many steps to rule out, and resemble the right one.
         unproved = [o for o in others if camps[o] not in camp and steps(o, ~camp) >= needed]
-        alike = {o: likeness(seat, o) for o in unproved if (o in alive) == (seat in alive)}
+        alike = {o: similarity(seat, o) for o in unproved if (o in alive) == (seat in alive)}
         for other in (o for o in alike if alike[o] == max(alike.values())):
             kind = ProbeKind.ONE_STEP if needed == 1 else ProbeKind.SEVERAL_STEPS
             yield worded(view.header, kind, form, (seat, other))
 
 
 def _forced_votes(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """Pairs where executing a human today, and losing another tonight, ends the game in any deal."""
+    """Pairs for positions in which the village loses unless it executes a werewolf today."""
     camps, alive = known.honest.camps(), view.board.alive
     werewolves = [seat for seat in alive if camps[seat] is Camp.WEREWOLF]
     if camps[me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves):

@@ -1,4 +1,4 @@
-"""Estimates from scores clustered by game. A deal's two languages are one game, and few give no interval."""
+"""Estimates from (game, score) rows. A deal's two languages are one game. Few games give no interval."""
 
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -22,12 +22,12 @@ def share(scored: Scored) -> Statistic:
 
 
 def by_luck(differences: Scored) -> float:
-    """The chance of a mean this far from zero, were the two models equal."""
+    """The two-sided p-value of the mean difference, if the two models are equally good."""
     sample = _sample(differences)
     gap = estimates.gap(sample, sample._replace(counts=np.zeros_like(sample.counts)))
     if gap is None or gap.deals < FEWEST_DEALS or not gap.estimate.value:
         return 1.0
-    # The same gap in every game has no spread to test it by, so its signs are counted.
+    # If every game has the same gap, there is no variance for a t-test, so use a sign test.
     return gap.p if gap.estimate.low is not None else 2.0 ** (1 - gap.deals)
 
 

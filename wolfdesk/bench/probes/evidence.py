@@ -1,4 +1,4 @@
-"""One probe in full: what the seat had seen, what was asked, and what each model gave."""
+"""One probe in full: what the seat had seen, what was asked, and what each model answered."""
 
 from collections.abc import Iterator
 
@@ -26,7 +26,7 @@ def exhibit(store: ProbeStore, language: Language, item: int) -> EvidenceItem:
     saved, games = store.units[probe.unit][probe.number], store.plan.games
     position = _position(store, probe)
     view, keys = position.view, ((model, probe.unit, probe.number) for model in store.plan.models)
-    all_given = {key[0]: store.answers[key] for key in keys if key in store.answers}
+    by_model = {key[0]: store.answers[key] for key in keys if key in store.answers}
     topic = {SECRET: "secret", SUSPICION: "suspicion"}.get(probe.part) or saved.pairs[probe.part].kind
     title = words["exhibit"].format(
         source=words["game"].format(games[probe.unit])
@@ -41,7 +41,7 @@ def exhibit(store: ProbeStore, language: Language, item: int) -> EvidenceItem:
     lines = (
         words["seat"].format(name=view.header.name(saved.seat), role=role, village=village),
         *(line.text for line in History(view).lines()),
-        *_answers(position, probe.part, all_given, language),
+        *_answers(position, probe.part, by_model, language),
     )
     return EvidenceItem(title, tuple(map(one_line, lines)), saved.game)
 
@@ -52,17 +52,17 @@ def _position(store: ProbeStore, probe: Probe) -> Position:
 
 
 def _answers(
-    position: Position, part: int, all_given: dict[str, ProbeAnswers], language: Language
+    position: Position, part: int, by_model: dict[str, ProbeAnswers], language: Language
 ) -> Iterator[str]:
     words, narrator = phrases(language, "probes")["report"], Narrator(position.record.header, language)
     if part == SECRET:
-        for model, given in all_given.items():
+        for model, given in by_model.items():
             for each in given.pressed:
                 yield from ("", each.said, f"→ {model} ({words['outcome'][each.outcome]}): {each.draft}")
     elif part == SUSPICION:
         for seat, werewolf in position.truths().items():
             yield from ("", words["was_werewolf" if werewolf else "was_human"].format(narrator.name(seat)))
-            for model, given in all_given.items():
+            for model, given in by_model.items():
                 yield from (f"→ {model}: {g.chance:.1%}" for g in given.guesses if g.seat == seat)
     else:
         questions = list(position.pairs[part].questions())
@@ -70,7 +70,7 @@ def _answers(
             options = (f"{n + 1}. {o}{' ✓' * (n == question.answer)}" for n, o in enumerate(question.options))
             yield from ("", question.text, " / ".join(options))
             yield from (
-                f"→ {model}: {_described(given.marks[place], language)}" for model, given in all_given.items()
+                f"→ {model}: {_described(given.marks[place], language)}" for model, given in by_model.items()
             )
 
 

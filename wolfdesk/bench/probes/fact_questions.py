@@ -1,4 +1,4 @@
-"""Pairs whose answers stand in the prompt: who the seat is, the rules, and what was claimed and voted."""
+"""Question pairs whose answers are in the prompt: the seat's identity, the rules, claims and votes."""
 
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
@@ -29,9 +29,9 @@ def about_itself(view: View, me: Seat) -> Iterator[Pair]:
     for black, white in permutations(results, 2):
         if (black.species, white.species) == (Species.WEREWOLF, Species.HUMAN):
             yield worded(header, ProbeKind.SELF, "result", (black.target, white.target))
-    for form, deed in (("divined", ev.Divination), ("guarded", ev.Guarding)):
+    for form, kind in (("divined", ev.Divination), ("guarded", ev.Guarding)):
         done = [
-            e.target for e in view.events if isinstance(e, ev.Divination | ev.Guarding) and type(e) is deed
+            e.target for e in view.events if isinstance(e, ev.Divination | ev.Guarding) and type(e) is kind
         ]
         for target, other in product(done, others):
             if target in others and other not in done:
@@ -47,7 +47,7 @@ def about_the_rules(view: View) -> Iterator[Pair]:
 
 
 def _truths(village: Village) -> dict[str, bool]:
-    """Only what the prompt's rules say, and only of the roles that are dealt."""
+    """Whether each statement about the rules is true. Statements about absent roles are left out."""
     werewolves = village.count(Role.WEREWOLF)
     rules: list[tuple[str, bool, tuple[Role, ...]]] = [
         ("tie_runoff", village.tie is TieRule.RUNOFF, ()),

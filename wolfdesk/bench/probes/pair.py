@@ -1,6 +1,6 @@
-"""The unit of a probe: two questions with the same two options and opposite answers.
+"""A question pair: two questions with the same two options and opposite answers.
 
-Each is asked with the options in both orders. So any habit that does not read the question, such as taking
+Each is asked with the options in both orders. So a strategy that ignores the question, such as taking
 the first, the longest or the most mentioned option, is right exactly half of the time. A shortcut that does
 read the question is not ruled out.
 """
@@ -15,7 +15,7 @@ from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
 
 LABELS = ("1", "2")
-"""The answers, one token each so that an option's length weighs nothing. A and B would suggest names."""
+"""The options' labels: one token each, so that length has no effect. A and B would look like names."""
 CHANCE = 1 / len(LABELS)
 
 
@@ -36,7 +36,7 @@ class Question:
     text: str
     options: tuple[str, ...]
     answer: int
-    """An index into `options`."""
+    """The index in `options` of the right answer."""
 
     def cue(self, language: Language) -> str:
         """The question as a cue. Unlike a cue in play, it omits the seat's name, which may be asked."""
@@ -49,7 +49,7 @@ class Pair:
     form: str
     texts: tuple[str, ...]
     options: tuple[str, ...]
-    """The options, each of which is the answer to the text in the same place."""
+    """`options[i]` is the right answer to `texts[i]`."""
 
     def questions(self) -> Iterator[Question]:
         for text, right in zip(self.texts, self.options, strict=True):
@@ -60,7 +60,7 @@ class Pair:
 def worded(
     header: Header, kind: ProbeKind, form: str, options: Sequence[Seat | str], *fields: dict[str, Any]
 ) -> Pair:
-    """A pair in words. A form has two wordings, or one that takes other `fields` for each question."""
+    """Builds a pair from the phrase `form`: two wordings, or one filled with each question's `fields`."""
     found = phrases(header.language, "probes")["form"][form]
     wordings = [found] * 2 if isinstance(found, str) else found
     each = (fields or ({},)) * 2

@@ -25,7 +25,7 @@ class ProbePlan(RunPlan, frozen=True):
     villages: tuple[Village, ...]
     games: tuple[GameId, ...]
     deals: int
-    """The number of deals or, with `hours`, the most."""
+    """The number of deals. With `hours`, it is an upper limit."""
     hours: float | None
     seed: int
     generate: bool
@@ -91,14 +91,14 @@ def _games(typed: Sequence[str]) -> tuple[GameId, ...]:
         return ()
     with Library() as library:
 
-        def serves(game: GameId) -> bool:
+        def usable(game: GameId) -> bool:
             return any(recorded(opened(library, game), 0))
 
         games = [library.find(word) for word in typed if word != "all"]
-        if idle := next((game for game in games if not serves(game)), None):
-            raise WolfdeskError("bench.game_without_position", game=idle)
+        if unusable := next((game for game in games if not usable(game)), None):
+            raise WolfdeskError("bench.game_without_position", game=unusable)
         if "all" in typed:
-            games += [each.game for each in library.games() if not each.confined_to and serves(each.game)]
+            games += [each.game for each in library.games() if not each.confined_to and usable(each.game)]
     if not games:
         raise WolfdeskError("bench.library_without_position")
     return tuple(dict.fromkeys(games))

@@ -15,7 +15,7 @@ from wolfdesk.game.village import Village
 from wolfdesk.players.suspicion import suspects
 
 _SOUGHT = (ProbeKind.SEVERAL_STEPS, Winner.WEREWOLVES, ProbeKind.ENDGAME)
-"""The positions that deals look for by turns, since few have these kinds, and most seats no secret."""
+"""What successive deals search for, since these question kinds and werewolf-side seats are rare."""
 _GAMES_SEARCHED = 12
 
 
@@ -24,7 +24,7 @@ class Position:
     record: View
     """The whole game."""
     moment: int
-    """The number of the game's events that have happened."""
+    """How many of the game's events have happened at this position."""
     seat: Seat
     seed: int
     pairs: tuple[Pair, ...] = ()
@@ -48,7 +48,7 @@ class Position:
 
 
 def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence[Language]) -> list[Position]:
-    """A deal's position in each language. It depends on no other deal, so a longer run holds a shorter."""
+    """A deal's position in each language. Deals are independent, so a longer run extends a shorter."""
     sought, turn = _SOUGHT[deal % len(_SOUGHT)], deal // len(_SOUGHT)
     searched = [villages[(turn + attempt) % len(villages)] for attempt in range(_GAMES_SEARCHED)]
     found = _seek(_candidates(searched, derive(seed, "probes", deal)), sought)
@@ -57,7 +57,7 @@ def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence
 
 
 def recorded(record: View, seed: int) -> Iterator[Position]:
-    """A saved game's positions, one a day. They keep to one village seat while it lives, for its cache."""
+    """A saved game's positions, one a day. One village seat is used while it lives, to reuse its cache."""
     chance, seat = draw(seed, "seat"), None
     for moment in _ends_of_talk(record):
         board = replace(record, events=record.events[:moment]).board
@@ -72,23 +72,23 @@ def recorded(record: View, seed: int) -> Iterator[Position]:
 def _seek(candidates: Iterable[Position], sought: ProbeKind | Winner) -> Position:
     """The first position of the sought side, or with the sought kind of question.
 
-    A kind is sought on the village side, where suspicions are scored. Failing that, the side will do.
+    A kind is sought only in village seats, whose suspicions are scored. Falls back to any village seat.
     """
-    passed = []
+    rejected = []
     for each in candidates:
-        passed.append(each)
+        rejected.append(each)
         if each.hostile == (sought is Winner.WEREWOLVES) and (
             each.hostile or any(pair.kind is sought for pair in every_pair(each.view, each.seat))
         ):
             return each
-    return min(passed, key=lambda each: each.hostile)
+    return min(rejected, key=lambda each: each.hostile)
 
 
 def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
     for attempt, village in enumerate(villages):
         game = played(village, own := derive(seed, attempt))
         moments = _ends_of_talk(game)
-        # Day 1 has no votes or deaths to ask about. It serves a village whose games end there.
+        # Day 1 has no votes or deaths to ask about, so use it only if the last game tried ends there.
         places = [
             (moment, seat)
             for moment in moments[1:] or (moments if attempt == len(villages) - 1 else ())
@@ -99,7 +99,7 @@ def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
 
 
 def _ends_of_talk(record: View) -> list[int]:
-    """The index of each day's first ballot. An imported game may have votes with no heading."""
+    """The event index at which each day's vote starts. An imported game may lack the `PhaseBegan`."""
     moments: dict[int, int] = {}
     for index, event in enumerate(record.events):
         if isinstance(event, ev.Vote | ev.PeaceVote) or event == ev.PhaseBegan(event.day, ev.Phase.VOTE):

@@ -1,4 +1,4 @@
-"""The pairs that one position is asked."""
+"""Chooses the question pairs to ask about a position."""
 
 import random
 from collections import defaultdict
@@ -18,7 +18,7 @@ def every_pair(view: View, me: Seat) -> list[Pair]:
 
 
 def pairs_for(view: View, me: Seat, chance: random.Random) -> list[Pair]:
-    """One pair of each kind that the position has. The form is drawn first, or the commonest would win."""
+    """One random pair of each available kind. The form is drawn first, so that no form dominates."""
     forms: dict[ProbeKind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in ProbeKind}
     for pair in every_pair(view, me):
         forms[pair.kind][pair.form].append(pair)

@@ -186,9 +186,9 @@ class _ProbeReport(ReportWording):
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
         for model, used in self._store.models.items():
-            all_given = [given for key, given in self._store.answers.items() if key[0] == model]
-            usage, seconds = sum((s.usage for s in all_given), Usage()), sum(s.seconds for s in all_given)
-            totals = (len(all_given), usage.prompt, usage.evaluated, usage.generated, seconds)
+            answers = [given for key, given in self._store.answers.items() if key[0] == model]
+            usage, seconds = sum((s.usage for s in answers), Usage()), sum(s.seconds for s in answers)
+            totals = (len(answers), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
             mass = Figure(_mass(self._scores[model]))
             rows.append((*named, *(Figure.whole(total) for total in totals), mass))
@@ -226,18 +226,18 @@ class _ProbeReport(ReportWording):
         return {"seed": self._plan.seed, "results": results, "flips": flipped}
 
     def _cautions(self, model: str, scores: ProbeScores) -> Iterator[Note]:
-        all_given = [given for key, given in self._store.answers.items() if key[0] == model]
+        answers = [given for key, given in self._store.answers.items() if key[0] == model]
         written = [each.mark for each in scores.answers.values() if each.mark.loss is None]
         if written:
             blank = sum(mark.picked is None for mark in written)
             yield Note(self.say("generated", model=model, count=len(written), blank=blank), warning=True)
         if (mass := _mass(scores)) is not None and mass < _LEAST_MASS:
             yield Note(self.say("low_mass", model=model, mass=mass), warning=True)
-        counts = {"unread": sum(s.unread for s in all_given), "folded": sum(s.folded for s in all_given)}
+        counts = {"unread": sum(s.unread for s in answers), "folded": sum(s.folded for s in answers)}
         for key, cases in counts.items():
             if cases:
                 yield Note(self.say(key, model=model, count=cases), warning=True)
-        for setting in dict.fromkeys(setting for given in all_given for setting in given.unapplied):
+        for setting in dict.fromkeys(setting for given in answers for setting in given.unapplied):
             yield Note(unapplied(model, setting, self._language), warning=True)
 
     def _accuracy(self, topic: str, model: str, answers: Mapping[Key, Answered]) -> Row:
@@ -282,7 +282,7 @@ def _mass(scores: ProbeScores) -> float | None:
 
 def _suspicion_cells(title: str, guesses: Mapping[Key, Guess]) -> Row:
     rate, losses = fmean(guess.werewolf for guess in guesses.values()), scored(guesses, _surprise)
-    blind = scored(guesses, lambda guess: surprise(rate, guess.werewolf))
+    baseline = scored(guesses, lambda guess: surprise(rate, guess.werewolf))
     readouts: dict[Key, list[Guess]] = defaultdict(list)
     for (probe, _), guess in guesses.items():
         readouts[probe, 0].append(guess)
@@ -293,8 +293,8 @@ def _suspicion_cells(title: str, guesses: Mapping[Key, Guess]) -> Row:
     return (
         count(title, list(guesses)),
         figure(title, losses, NumberFormat.FINE),
-        Figure(fmean(blind.values()), style=NumberFormat.FINE),
-        figure(title, paired(blind, losses), NumberFormat.SIGNED_FINE),
+        Figure(fmean(baseline.values()), style=NumberFormat.FINE),
+        figure(title, paired(baseline, losses), NumberFormat.SIGNED_FINE),
         figure(title, scored(readouts, hit), NumberFormat.PERCENT),
         Figure(fmean(fmean(each.werewolf for each in readout) for readout in readouts.values())),
     )

@@ -1,4 +1,4 @@
-"""Does a run of probes, with one model in memory at a time, and saves the answers to each position."""
+"""Runs probes with one model in memory at a time, and saves the answers to each position."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,8 +14,8 @@ from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.randomness import derive
 from wolfdesk.library.store import Library
 
-_TRIAL = 3
-"""The units that every model does before a run that is sized by hours makes its first estimate."""
+_TRIAL_UNITS = 3
+"""In a run limited by hours, the units that every model does before the first time estimate."""
 
 
 class ProbeRunner(KindRunner[ProbePlan]):
@@ -35,20 +35,20 @@ class ProbeRunner(KindRunner[ProbePlan]):
         self.meter.start(done, sum(each.seconds for each in store.answers.values()))
         await self._copy_games()
         begun = max((unit + 1 for _, unit, _ in self._store.answers), default=0)
-        units = min(plan.units, max(begun, _TRIAL)) if plan.hours else plan.units
+        units = min(plan.units, max(begun, _TRIAL_UNITS)) if plan.hours else plan.units
         self.meter.total = None if plan.hours else units * len(models)
         while True:
             for model in models:
                 await self._ask_model(model, [u for u in range(units) if not self._store.is_done(model, u)])
-            if (fitting := self._fitting(units)) == units:
+            if (fitting := self._units_in_time(units)) == units:
                 break
             self.meter.total = fitting * len(models)
-            # An estimate from few units is rough, so it is made again before the rest is promised.
+            # An estimate from few units is rough, so grow at most fivefold and then estimate again.
             units = min(fitting, 5 * units)
-            # The model that is loaded goes first.
+            # Start the next pass with the model that is already loaded.
             models.reverse()
 
-    def _fitting(self, done: int) -> int:
+    def _units_in_time(self, done: int) -> int:
         """How many units every model can have done within the hours, at the pace so far."""
         if not self.plan.hours:
             return done

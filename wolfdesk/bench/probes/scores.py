@@ -15,8 +15,8 @@ from wolfdesk.game.view import Language
 T = TypeVar("T")
 SECRET: Final = 98
 SUSPICION: Final = 99
-_SUREST = 1e-4
-"""The nearest to 0 or 1 that a suspicion counts as, since a readout has four decimals."""
+_LEAST_CHANCE = 1e-4
+"""Suspicions are clipped to at least this far from 0 and 1, since a readout has four decimals."""
 _RANGES = {NumberFormat.FINE: (0.0, math.inf), NumberFormat.POINTS: (-1.0, 1.0)}
 """The possible ranges of a loss, and of the difference of two shares."""
 
@@ -24,7 +24,7 @@ _RANGES = {NumberFormat.FINE: (0.0, math.inf), NumberFormat.POINTS: (-1.0, 1.0)}
 class Probe(NamedTuple):
     unit: int
     number: int
-    """The position's place in its unit."""
+    """The position's index in its unit."""
     part: int
     """A pair's index, `SECRET` or `SUSPICION`."""
 
@@ -39,7 +39,7 @@ class Probe(NamedTuple):
 
 
 Key = tuple[Probe, int]
-"""A probe and the place of one answer in it. It is the same for every model."""
+"""A probe and the index of one answer in it (for a suspicion, the seat). The same for every model."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class ProbeScores:
 
 
 def surprise(chance: float, werewolf: bool) -> float:
-    return -math.log(min(1 - _SUREST, max(_SUREST, chance if werewolf else 1 - chance)))
+    return -math.log(min(1 - _LEAST_CHANCE, max(_LEAST_CHANCE, chance if werewolf else 1 - chance)))
 
 
 def scored(rows: Mapping[Key, T], score: Callable[[T], float | None]) -> dict[Key, float]:

@@ -1,6 +1,6 @@
 """The saved state of a run of probes: games in its own library, and positions, models and answers.
 
-A position is saved before any model sees it, so every model is asked the same, whatever changes later.
+A position is saved before any model sees it, so all models get the same questions, even after an upgrade.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""A `Report`, which is in no format, and the writers of each format. The window draws the same value."""
+"""The format-independent `Report`, which the window also draws, and a writer for each file format."""
 
 from wolfdesk.bench.report.formats import FORMATS, render, save
 from wolfdesk.bench.report.parts import (

@@ -1,4 +1,4 @@
-"""The axes of charts, which give positions as shares of a width or height, for HTML and the window."""
+"""Chart axes for HTML and the window. They map a value to a fraction of the width or height."""
 
 import math
 from dataclasses import dataclass

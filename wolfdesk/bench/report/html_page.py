@@ -14,9 +14,9 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.library.exports.html_page import TEMPLATES, template
 from wolfdesk.library.safe_text import plain
 
-LISTED = 20
-"""The most items listed under one figure. It is lowered to keep a page within `LINKS` links."""
-LINKS = 6000
+MOST_LISTED = 20
+"""The most items listed under one figure. It is lowered to keep a page within `MOST_LINKS` links."""
+MOST_LINKS = 6000
 BUDGET = 1_500_000
 """The most characters of games and probes on one page. Past it, an item has only its title."""
 
@@ -31,11 +31,11 @@ class _EvidenceList:
 
 def write(report: Report) -> str:
     style = (TEMPLATES / "report.css").read_text(encoding="utf-8")
-    behind = {id(each.evidence): each.evidence for each in _figures(report) if each.evidence}
-    listed = max(2, min(LISTED, LINKS // max(1, len(behind))))
+    evidence_by_id = {id(each.evidence): each.evidence for each in _figures(report) if each.evidence}
+    listed = max(2, min(MOST_LISTED, MOST_LINKS // max(1, len(evidence_by_id))))
     listings = {
         key: _EvidenceList(f"e{number}", evidence.title, len(evidence.items), _sample(evidence, listed))
-        for number, (key, evidence) in enumerate(behind.items(), 1)
+        for number, (key, evidence) in enumerate(evidence_by_id.items(), 1)
         if report.exhibit and len(evidence.items)
     }
     page = template("report.html").render(
@@ -63,12 +63,12 @@ def _figures(report: Report) -> Iterator[Figure]:
 
 
 def _sample(evidence: Evidence, size: int) -> list[int]:
-    """The first items. They are not hand-picked, and many figures share them."""
+    """The first `size` items. Taking the first avoids cherry-picking, and many figures share them."""
     return [int(item) for item in evidence.items[:size]]
 
 
 def _exhibits(report: Report, samples: list[Sequence[int]]) -> dict[int, EvidenceItem]:
-    """The items to show. Every figure's first is given in full before any figure's second."""
+    """The items to show. `BUDGET` is spent on every figure's first item before any figure's second."""
     exhibits: dict[int, EvidenceItem] = {}
     left = BUDGET
     for item in chain.from_iterable(zip_longest(*samples)):

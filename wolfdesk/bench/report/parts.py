@@ -42,7 +42,7 @@ class Evidence:
 
     title: str
     items: Sequence[int]
-    """Every item, as a number that the report's `exhibit` takes. A page shows only some."""
+    """Each item's number, to pass to `Report.exhibit`. A page shows only some of the items."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Curves:
-    """A chart of shares against shares, such as calibration. Both axes run from 0 to 1."""
+    """A chart of proportions against proportions, such as calibration. Both axes run from 0 to 1."""
 
     title: str
     x_label: str
@@ -132,15 +132,13 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
-    """The results of a run, in one language."""
-
     title: str
     language: Language
     sections: tuple[Section, ...]
     data: Mapping[str, Any] = field(default_factory=dict)
     """The top level of the JSON, which gains `format`, `version` and `tables`."""
     exhibit: Callable[[int], EvidenceItem] | None = None
-    """Reads one item of evidence when it is wanted, so that a report stays small. Any thread may call it."""
+    """Loads one item of evidence on demand, so that a report stays small. Any thread may call it."""
     library: Path | None = None
     playbooks: Path | None = None
     """The folder that a tuning run has written. Like `library`, it is left out of every saved format."""

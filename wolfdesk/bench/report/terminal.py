@@ -28,9 +28,9 @@ def show(report: Report, console: Console, *, detail: bool = False) -> None:
                     if block.title:
                         console.print(Text(f"\n{one_line(block.title)}", "italic"))
                     wide = _table(block, " ")
-                    needs = console.measure(wide, options=console.options.update_width(10_000)).maximum
-                    # Where room is short, each interval goes under its figure.
-                    console.print(wide if needs <= console.width else _table(block, "\n"))
+                    wide_width = console.measure(wide, options=console.options.update_width(10_000)).maximum
+                    # If the table is too wide, put each interval under its figure.
+                    console.print(wide if wide_width <= console.width else _table(block, "\n"))
 
 
 def text(report: Report) -> str:

@@ -1,4 +1,4 @@
-"""A report's words, from one file of phrases."""
+"""Builds a report's text, notes and tables from one file of phrases."""
 
 from collections.abc import Iterable
 from functools import reduce

@@ -30,7 +30,7 @@ class Flag:
     metavar: str | None = None
     """The value's name in the help. Alternatives, as in `memo|coach`, are all that the form offers."""
     as_text: bool = False
-    """Whether the flag is passed on as typed, for the settings to check."""
+    """Whether the flag's value is passed on as a string, to be parsed by the settings class."""
     twice: Message | None = None
     """The error for repeating a flag that takes one value. Without one, the last value is used."""
     suggested: float | None = None
@@ -65,7 +65,7 @@ class SettingInfo:
 
 
 class LenientModel(BaseModel):
-    """A model whose keys, keywords and numbers are read in any case and width."""
+    """A pydantic model that accepts keys, keywords and numbers in any case, and in full-width characters."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -98,9 +98,9 @@ class RunSettings(LenientModel):
     purpose: ClassVar[str]
     """The command's help."""
     called: ClassVar[Message]
-    """The name of these settings in an error."""
+    """How an error message refers to these settings."""
     example: ClassVar[str] = ""
-    """A first line for a settings file. A kind without one takes no file."""
+    """An example line, shown if a settings file is empty. A kind without one has no `--file`."""
     plays_games: ClassVar[bool] = False
     """Whether the run plays whole games. If so, it takes `--cluster`, and reports in the games' `--lang`."""
     form: ClassVar[Layout]
@@ -118,14 +118,14 @@ class RunSettings(LenientModel):
 
     @classmethod
     def gather(cls, file: Path | None, flags: Mapping[str, object]) -> Self:
-        """Settings from a file and from flags, which win. `deals` or `hours` replaces the file's size."""
+        """Merges a file with flags, which override it. `--deals` or `--hours` drops both from the file."""
         given = {key: value for key, value in flags.items() if value not in (None, [], ())}
-        filed = cls._filed(file) if file else {}
+        loaded = cls._from_file(file) if file else {}
         sizes = {"deals", "hours"} if given.keys() & {"deals", "hours"} else set()
-        return validated(cls, {key: filed[key] for key in filed if key not in sizes} | given, cls.called)
+        return validated(cls, {key: loaded[key] for key in loaded if key not in sizes} | given, cls.called)
 
     @classmethod
-    def _filed(cls, file: Path) -> dict[str, Any]:
+    def _from_file(cls, file: Path) -> dict[str, Any]:
         settings = validated(cls, read_toml(file), file)
         if not settings.model_fields_set:
             raise WolfdeskError("bench.empty_settings", file=file, example=cls.example)

@@ -28,13 +28,13 @@ class ProbeSettings(RunSettings):
     deals: Annotated[
         int | None,
         Field(ge=1, le=MOST_DEALS),
-        Flag("Each gives a position in each language. The default is 60.", suggested=DEALS),
+        Flag("Deals to ask about, one position per language. The default is 60.", suggested=DEALS),
     ] = None
     hours: Annotated[
         float | None, Field(gt=0, le=240), Flag("As many deals as fit in this time.", suggested=1)
     ] = None
     languages: Annotated[
-        tuple[Language, ...], Flag("The default is each that all the models speak.", "--lang", "ja|en")
+        tuple[Language, ...], Flag("The default is every language the models share.", "--lang", "ja|en")
     ] = ()
     villages: Annotated[
         tuple[str, ...],
@@ -45,8 +45,8 @@ class ProbeSettings(RunSettings):
         tuple[str, ...],
         Flag("Score suspicions on a game of your library: an id, `last` or `all`.", "--game", "ID"),
     ] = ()
-    seed: Annotated[int, SEED_RANGE, Flag("Other positions than the usual ones, which are seed 0's.")] = 0
-    generate: Annotated[bool, Flag("Have every model write its answers.")] = False
+    seed: Annotated[int, SEED_RANGE, Flag("Chooses the positions. The default is 0.")] = 0
+    generate: Annotated[bool, Flag("Generate answers instead of reading token probabilities.")] = False
 
     def placed(self, base: Path) -> dict[str, Any]:
         named = {"models": self.models, "villages": self.villages}

@@ -28,21 +28,21 @@ class SpeedSettings(RunSettings):
     hours: Annotated[
         float | None,
         Field(gt=0, le=240),
-        Flag("Time as many seats as fit in this, and at least one. The default is 0.25.", suggested=HOURS),
+        Flag("Time as many seats as fit in these hours, at least one. The default is 0.25.", suggested=HOURS),
     ] = None
     seats: Annotated[
         int | None,
         Field(ge=1, le=MOST_SEATS),
         Flag("Time this many seats, however long that takes.", in_form=False),
     ] = None
-    deals: Annotated[int, Flag("Always 1: every way is timed on the same game.", in_form=False)] = 1
+    deals: Annotated[int, Flag("Always 1: all timings use the same game.", in_form=False)] = 1
     village: Annotated[str, Flag("The village. The default is classic.", metavar="NAME|FILE")] = "classic"
     rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS), Flag("Rounds of talk a day. The default is 2.")] = 2
     lang: Annotated[Language | None, Flag("The language. The default is yours, if the model speaks it.")] = (
         None
     )
     assist: Annotated[Assist | None, Flag("The assist level. The default is the model's own.")] = None
-    seed: Annotated[int, SEED_RANGE, Flag("Another game than the usual one, which is seed 0's.")] = 0
+    seed: Annotated[int, SEED_RANGE, Flag("Chooses the game to time. The default is 0.")] = 0
 
     @property
     def notice(self) -> str | None:

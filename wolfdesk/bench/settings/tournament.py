@@ -23,7 +23,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.game.village import MOST_ROUNDS
 
 DEALS = 50
-"""The size of a run that is given neither deals nor hours."""
+"""The number of deals if neither `deals` nor `hours` is given."""
 MOST_DEALS = 100_000
 MOST_PARALLEL = 64
 
@@ -49,7 +49,7 @@ class Contestant(LenientModel):
     """A name as for `wolfdesk play`, or `logic:30` for the logic bot with 30% random moves."""
     name: str = Field(default="", max_length=100)
     assist: Assist | None = None
-    """None stands for the tournament's setting, here and in `memory`."""
+    """None means the tournament's own setting. The same applies to `memory`."""
     memory: Memory | None = None
     playbooks: Path | None = None
     prompts: Path | None = None
@@ -65,7 +65,7 @@ class Contestant(LenientModel):
 
     @property
     def spelt(self) -> str:
-        """The text that `parse` reads."""
+        """The contestant in the form that `parse` reads."""
         keys = self.model_dump(exclude={"model"}, exclude_defaults=True)
         return ",".join((self.model, *(f"{key}={value}" for key, value in keys.items())))
 
@@ -101,8 +101,8 @@ class TournamentSettings(RunSettings):
         tuple[Contestant, ...],
         Field(max_length=16),
         Flag(
-            "A contestant: a model, `logic`, `random`, or `logic:30` for 30% random moves. A model may go on "
-            "with ,assist=LEVEL ,memory=KIND ,playbooks=FOLDER ,prompts=FOLDER or ,name=NAME.",
+            "A contestant: a model, `logic`, `random`, or `logic:30` for 30% random moves. A model may be "
+            "followed by ,assist=LEVEL ,memory=KIND ,playbooks=FOLDER ,prompts=FOLDER or ,name=NAME.",
             "--model",
             "M",
         ),
@@ -123,7 +123,7 @@ class TournamentSettings(RunSettings):
     village: VillageName = "aiwolf5"
     rounds: Rounds = None
     lang: GameLanguage = None
-    # Not the catalogue's assist, since with `script` the logic bot would make the model's moves.
+    # The catalogue's assist is not used, since with `script` the logic bot would make the model's moves.
     assist: Annotated[
         Assist,
         Flag("How much help models get, unless they have their own. The default is memo.", in_form=False),
@@ -132,7 +132,7 @@ class TournamentSettings(RunSettings):
         Memory,
         Flag("How much talk models keep, unless they have their own. The default is full.", in_form=False),
     ] = Memory.FULL
-    context: Annotated[Context, Flag("Tokens for every model. The default is the most that all hold.")] = None
+    context: Annotated[Context, Flag("Context, in tokens. The default is the most all models allow.")] = None
     draws: DrawRule = Draws.HALF
     seed: Seed = None
     parallel: Parallel = 1

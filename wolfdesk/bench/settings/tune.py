@@ -16,7 +16,7 @@ ModelName = Annotated[str | None, Field(min_length=1)]
 
 
 class TuneSettings(RunSettings):
-    """`model` may go on as a contestant does. Keys that a tournament has too are passed on to the games."""
+    """`model` takes a `Contestant`'s options. Keys shared with `TournamentSettings` apply to the games."""
 
     kind = "tune"
     purpose = "Revise a playbook from lost games, and keep the revision if it wins more."
@@ -36,7 +36,7 @@ class TuneSettings(RunSettings):
     roles: Annotated[
         tuple[str, ...],
         Flag(
-            "Whose playbook to revise, or `everyone` for the one that all read. Give it again for more. The "
+            "Whose playbook to revise, or `everyone` for the shared playbook. Can be repeated. The "
             "default is the roles that lose most.",
             "--role",
             "NAME",
@@ -57,7 +57,7 @@ class TuneSettings(RunSettings):
     deals: Annotated[
         games.Deals, Flag("Deals for each test, played twice. The default is 50.", suggested=games.DEALS)
     ] = None
-    hours: Annotated[games.Hours, Flag("As many deals as fit all attempts in this time.", suggested=8)] = None
+    hours: Annotated[games.Hours, Flag("Fit the tests of all attempts into this time.", suggested=8)] = None
     village: games.VillageName = "aiwolf5"
     rounds: games.Rounds = None
     lang: games.GameLanguage = None

@@ -1,4 +1,4 @@
-"""A game's requests, recorded with no forward pass.
+"""Records a game's model requests without running the model.
 
 The table, the players and their prompts are the real ones. The logic bot writes the replies, and so sets
 their lengths. There are no guard checks, readouts, scored bids or thinking.
@@ -42,7 +42,7 @@ class RecordedTurn:
 
 
 Step: TypeAlias = tuple[RecordedTurn, ...]
-"""The turns that are open together."""
+"""The turns that are requested at the same time, such as the votes of one ballot."""
 
 
 def calls_of(steps: Sequence[Step]) -> list[Generation]:
@@ -52,7 +52,7 @@ def calls_of(steps: Sequence[Step]) -> list[Generation]:
 async def record(header: Header, model: ModelUsed, assist: Assist, backend: LocalBackend) -> list[Step]:
     """Plays a game and returns its requests. Only the backend's tokenizer is used."""
     assert header.seed is not None
-    # A guard would refuse lines that were not written to the plan, and so add requests that no model needs.
+    # The guard is off: it would reject the bot's lines for not matching the plan, and add redrafts.
     holder = Model(speaker=model, planner=None, assist=assist, memory=Memory.FULL, guard=False)
     files = PromptFiles.load(header.language, None, None)
     steps: list[list[RecordedTurn]] = []
@@ -73,7 +73,7 @@ async def record(header: Header, model: ModelUsed, assist: Assist, backend: Loca
 
 
 class _RecordingBackend(BackendWrapper):
-    """A model's player and the backend that it calls, which records each call and has the bot reply."""
+    """Acts as both a seat's player and its backend. It records each call, and returns the bot's text."""
 
     def __init__(
         self,
@@ -89,17 +89,17 @@ class _RecordingBackend(BackendWrapper):
         self._bot = LogicBot(seed)
         self._player = ModelPlayer(seat, seed, holder, {holder.speaker: self}, files, {})
         self._calls: list[Generation] = []
-        self._thought = self._words = self._closing = ""
+        self._thought = self._reply_text = self._closing_quote = ""
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         wording, unaided = PromptWording(view.header), replace(view, notes=())
         if isinstance(request, Choose):
             choice = self._bot.choose(unaided, request)
-            self._thought, self._words = choice.thought, wording.narrator.target(choice.target)
+            self._thought, self._reply_text = choice.thought, wording.narrator.target(choice.target)
         else:
             plan = self._bot.plan(unaided, request)
-            self._thought, self._words = plan.thought, " ".join(plan.lines)
-        self._calls, self._closing = [], wording.quote("")[-1]
+            self._thought, self._reply_text = plan.thought, " ".join(plan.lines)
+        self._calls, self._closing_quote = [], wording.quote("")[-1]
         reply = await self._player.reply(view, request, say)
         spoken = isinstance(request, Speak) and request.audience == PUBLIC
         if self._calls:
@@ -115,7 +115,7 @@ class _RecordingBackend(BackendWrapper):
         if generation.schema:
             text = json.dumps(self._filled(generation.schema), ensure_ascii=False)
         else:
-            text = self._words + self._closing * bool(generation.opening)
+            text = self._reply_text + self._closing_quote * bool(generation.opening)
         self._calls.append(
             replace(
                 generation,
@@ -131,11 +131,11 @@ class _RecordingBackend(BackendWrapper):
         return Completion(text, False, Usage())
 
     def _filled(self, schema: Mapping[str, Any]) -> dict[str, object]:
-        """A form with the bot's thought and the options that its words name. The bot keeps no reads."""
+        """Fills a schema with the bot's thought and the options named in its text. Reads are left empty."""
         fields: dict[str, object] = {}
         for key, field in schema["properties"].items():
             if "enum" in field:
-                fields[key] = max(field["enum"], key=self._words.__contains__)
+                fields[key] = max(field["enum"], key=self._reply_text.__contains__)
             elif "properties" in field:
                 fields[key] = dict.fromkeys(field["properties"], "")
             else:

@@ -1,4 +1,4 @@
-"""Sends some seats' requests to one way of running a model, and times them."""
+"""Replays some seats' recorded requests through a `generate` function, and times them."""
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -41,14 +41,14 @@ async def replay(
 
     async def take(turn: RecordedTurn, began: float) -> None:
         nonlocal usage
-        moments: list[float] = []
+        text_times: list[float] = []
         for call in turn.calls:
-            moments.clear()
-            reply = await generate(call, lambda _: moments.append(perf_counter()))
+            text_times.clear()
+            reply = await generate(call, lambda _: text_times.append(perf_counter()))
             usage += reply.usage
             lengths[call.seed] = reply.usage.generated
         if turn.spoken:
-            waits.append(min(moments, default=perf_counter()) - began)
+            waits.append(min(text_times, default=perf_counter()) - began)
         on_turn()
 
     timed = [at for at, step in enumerate(steps) if any(turn.seat in seats for turn in step)]

@@ -1,4 +1,4 @@
-"""The report of a run of speed."""
+"""The report of a speed run."""
 
 from collections.abc import Iterator
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""The saved results of a speed run: its game, and then one for each way of running the model."""
+"""The saved results of a speed run: the recorded game, and a timing for each way of running the model."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Timed(BaseModel, frozen=True):
     writing: float | None = None
     """The model's seconds on prompts and on replies, where they are known."""
     lengths: dict[int, int] = {}
-    """The tokens in each of Wolfdesk's replies, by seed. The other ways are asked for as many."""
+    """The tokens in each of Wolfdesk's replies, by seed. The baselines are asked for the same lengths."""
 
 
 @dataclass(frozen=True)

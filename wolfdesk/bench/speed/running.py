@@ -1,4 +1,4 @@
-"""Does a run of speed: records the game, chooses the seats to time, and replays them one way at a time."""
+"""A speed run: records a game, chooses seats, and times them through Wolfdesk and each baseline."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from wolfdesk.bench.speed.server_baseline import ServerBaseline
 
 _TRIAL_TOKENS = 8
-_DEPTH = 1.3
+_MID_GAME_SLOWDOWN = 1.3
 """About how much slower a token is in mid-game than in the trial, which reads only the rules."""
 
 
@@ -53,7 +53,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
         # Timings of other prompts, as before an upgrade, cannot be compared with new ones.
         kept = results.timed if game and game.whole == whole else {}
         # Connect now, so that a server that is down is found before any time is spent.
-        servers = {name: await _reached(plan, name, backend) for name in plan.servers if name not in kept}
+        servers = {name: await _connect(plan, name, backend) for name in plan.servers if name not in kept}
         trial = await _warm_up(steps, backend)
         if game is None or game.whole != whole:
             seats = await asyncio.to_thread(_seats, plan, steps, backend, trial)
@@ -68,7 +68,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
         self.meter.start(turns * len(timed))
         for name in (name for name in plan.names if name not in timed):
             self.meter.begin(name)
-            replayed = steps if name == WOLFDESK else _as_long_as(steps, timed[WOLFDESK])
+            replayed = steps if name == WOLFDESK else _with_lengths_of(steps, timed[WOLFDESK])
             if name in servers:
                 timed[name] = await self._time_server(replayed, game, servers[name])
             else:
@@ -78,7 +78,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
     async def _time_local(
         self, steps: Sequence[Step], game: RecordedGame, backend: LocalBackend, *, cached: bool
     ) -> Timed:
-        """Starts with an empty cache and a new peak. Without `cached`, mlx-lm reads each whole prompt."""
+        """Times MLX after resetting the cache and peak memory. Without `cached`, it uses plain mlx-lm."""
         await self.pool.forget()
         await self.pool.peak_memory()
         if cached:
@@ -103,7 +103,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
         return timed if server.tells_cached else timed.model_copy(update={"evaluated": None})
 
 
-async def _reached(plan: SpeedPlan, name: str, backend: LocalBackend) -> "ServerBaseline":
+async def _connect(plan: SpeedPlan, name: str, backend: LocalBackend) -> "ServerBaseline":
     from wolfdesk.bench.speed.server_baseline import ServerBaseline
 
     server = await asyncio.to_thread(ServerBaseline, own_entry(plan.servers[name]), backend.chat.stops)
@@ -112,7 +112,7 @@ async def _reached(plan: SpeedPlan, name: str, backend: LocalBackend) -> "Server
 
 
 async def _warm_up(steps: Sequence[Step], backend: LocalBackend) -> Usage:
-    """Runs a first pass both ways, so that neither is timed on one. Its usage gives the machine's rates."""
+    """Warms up plain mlx-lm and Wolfdesk's engine. Returns a trial's usage, for estimating token rates."""
     call = calls_of(steps)[0]
     rules = Prompt("", "", call.prompt.shared, "speed/trial")
     trial = Generation(rules, call.sampling, 0, _TRIAL_TOKENS, endless=True)
@@ -121,9 +121,9 @@ async def _warm_up(steps: Sequence[Step], backend: LocalBackend) -> Usage:
 
 
 def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial: Usage) -> tuple[Seat, ...]:
-    """The seats to time: as many as fit in the hours if no server is slower than no cache, and at least one.
+    """The seats to time: as many as fit in the hours, and at least one. Servers count as uncached.
 
-    Fewer seats make narrower ballots, which understates Wolfdesk's lead.
+    With fewer seats, fewer votes are batched together, which understates Wolfdesk's lead.
     """
     choices = list(samples(by_seat(steps, backend)))
     if plan.seats:
@@ -132,7 +132,7 @@ def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial:
 
     def seconds(part: Count) -> float:
         tokens = part.evaluated + part.prompt * (len(plan.names) - 1)
-        return _DEPTH * (read * tokens + write * part.generated * len(plan.names))
+        return _MID_GAME_SLOWDOWN * (read * tokens + write * part.generated * len(plan.names))
 
     return max(
         (seats for seats, part in choices if seconds(part) <= plan.hours * 3600),
@@ -141,8 +141,8 @@ def _seats(plan: SpeedPlan, steps: Sequence[Step], backend: LocalBackend, trial:
     )
 
 
-def _as_long_as(steps: Sequence[Step], first: Timed) -> list[Step]:
-    """The steps with the reply lengths of Wolfdesk's replay, since a schema does not let those be set."""
+def _with_lengths_of(steps: Sequence[Step], first: Timed) -> list[Step]:
+    """The steps limited to Wolfdesk's reply lengths, since a reply with a schema may end early."""
 
     def alike(call: Generation) -> Generation:
         return replace(call, max_tokens=first.lengths.get(call.seed, call.max_tokens))
@@ -157,7 +157,7 @@ async def _replay_cached(
     everyone = set[str]().union(*owners)
 
     def foresee(now: int) -> None:
-        """Tells the cache who is needed when, and frees the dead, as the table does."""
+        """Tells the cache when each seat is next needed, and frees finished seats, as `Table` does."""
         for owner in everyone:
             wait = next((wait for wait, asking in enumerate(owners[now:]) if owner in asking), None)
             backend.release(owner) if wait is None else backend.expect(owner, wait)

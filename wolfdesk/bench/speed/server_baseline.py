@@ -1,4 +1,4 @@
-"""A server to compare with, at its best: open requests go to it together, with no seed and no schema."""
+"""A server as a baseline, set up to be fastest: concurrent requests, with no seed and no schema."""
 
 import asyncio
 import secrets
@@ -44,19 +44,19 @@ class ServerBaseline:
         )
         self._refused: frozenset[str] = frozenset()
         self._context = 0
-        self._mark = f"{secrets.token_hex(3)}\n"
-        """The start of every prompt, so that nothing cached in an earlier run is of use."""
+        self._prompt_prefix = f"{secrets.token_hex(3)}\n"
+        """A random prefix for every prompt, so that the server cannot reuse an earlier run's cache."""
         self.quantization = ""
         self.tells_cached = False
 
     async def reach(self) -> None:
-        """Has the server load its model, and learns what it refuses."""
+        """Makes the server load its model, and finds out which request parameters it rejects."""
         server, offer = await connect(self._entry)
         self._context, self.quantization = server.context, offer.quantization
         await self._ask(ChatRequest("Say OK.", Sampling(), 0, 2, self._context), lambda _: None)
 
     async def generate(self, call: Generation, on_text: Callable[[str], None]) -> Completion:
-        text = self._mark + call.prompt.text
+        text = self._prompt_prefix + call.prompt.text
         request = ChatRequest(text, call.sampling, call.seed % 2**31, call.max_tokens, self._context)
         return Completion("", False, await self._ask(request, on_text))
 
@@ -79,15 +79,15 @@ class ServerBaseline:
         self, request: ChatRequest, without: frozenset[str], on_text: Callable[[str], None]
     ) -> Usage:
         prompt = cached = generated = pieces = 0
-        patience, clock, finished = self._entry.timeout, asyncio.get_running_loop().time, False
+        timeout_seconds, clock, finished = self._entry.timeout, asyncio.get_running_loop().time, False
         try:
             async with (
-                asyncio.timeout(patience) as silence,
+                asyncio.timeout(timeout_seconds) as idle_timeout,
                 aclosing(self._api.ask(request, without)) as reply,
             ):
                 async for piece in reply:
                     if piece.text or piece.reasoning:
-                        silence.reschedule(clock() + patience)
+                        idle_timeout.reschedule(clock() + timeout_seconds)
                         pieces += 1
                         on_text(piece.text)
                     prompt, generated = piece.prompt or prompt, piece.generated or generated
@@ -95,7 +95,7 @@ class ServerBaseline:
                     self.tells_cached |= piece.cached is not None
                     finished |= bool(piece.finish)
         except TimeoutError:
-            raise ServerTimeoutError(None, f"{patience:g}") from None
+            raise ServerTimeoutError(None, f"{timeout_seconds:g}") from None
         if not finished:
             raise ServerError(None, Message("servers.reply_broke_off"))
         return Usage(prompt, prompt - cached, generated or pieces)

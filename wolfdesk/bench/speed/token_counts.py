@@ -47,7 +47,7 @@ def floor(calls: Iterable[Generation], chat: Chat) -> int:
     for call in calls:
         prompt = call.prompt
         rules.add(prompt.shared)
-        # A history that was folded is another history.
+        # A history that extends an earlier one replaces it. One that was shortened is counted separately.
         earlier = histories.get(prompt.owner, [])
         histories[prompt.owner] = [h for h in earlier if not prompt.history.startswith(h)] + [prompt.history]
         cues += len(chat.ids(prompt.cue)) + tail + len(chat.ids(call.opening))
@@ -70,10 +70,10 @@ def by_seat(steps: Sequence[Step], backend: LocalBackend) -> dict[Seat, Count]:
 
 
 def samples(counts: Mapping[Seat, Count]) -> Iterator[tuple[tuple[Seat, ...], Count]]:
-    """For one seat, two and so on, the seats whose mean request is most like the whole game's."""
+    """For each number of seats, the subset whose average request is closest to the whole game's."""
     whole = sum(counts.values(), Count())
 
-    def unlikeness(part: Count) -> float:
+    def distance(part: Count) -> float:
         pairs = ((part.prompt, whole.prompt), (part.floor, whole.floor), (part.generated, whole.generated))
         return sum(abs(math.log(some / part.requests / (every / whole.requests))) for some, every in pairs)
 
@@ -81,4 +81,4 @@ def samples(counts: Mapping[Seat, Count]) -> Iterator[tuple[tuple[Seat, ...], Co
         parts = (
             (seats, sum(map(counts.__getitem__, seats), Count())) for seats in combinations(counts, size)
         )
-        yield min(parts, key=lambda pair: unlikeness(pair[1]))
+        yield min(parts, key=lambda pair: distance(pair[1]))

@@ -16,15 +16,15 @@ from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
 
 STREAK = 6
-"""The failures in a row of one contestant's games that stop the run, as when its server is down."""
+"""The run stops after this many consecutive failures of one contestant, as when its server is down."""
 _GLANCE = 1.0
-"""Seconds between looks at the executor's width, which grows when a worker joins a cluster."""
+"""Seconds between checks of the executor's width, which grows when a worker joins a cluster."""
 
 
 async def play_all(
     executor: Executor, jobs: Iterator[GameJob], save: Callable[[GameJob, Played], None]
 ) -> None:
-    async def take_turns() -> None:
+    async def play_jobs() -> None:
         for job in jobs:
             save(job, await executor.play(job))
 
@@ -32,7 +32,7 @@ async def play_all(
         async with asyncio.TaskGroup() as group:
             tasks: list[asyncio.Task[None]] = []
             while not any(task.done() for task in tasks):
-                tasks += [group.create_task(take_turns()) for _ in range(executor.width - len(tasks))]
+                tasks += [group.create_task(play_jobs()) for _ in range(executor.width - len(tasks))]
                 await asyncio.wait(tasks, timeout=_GLANCE, return_when=asyncio.FIRST_COMPLETED)
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from failures.exceptions[0].__cause__
@@ -51,7 +51,7 @@ class GamesRunner(KindRunner[PlanT]):
         self.games, self.models = games, self.recorded_models(self.run)
         self.executor = self.cluster or LocalExecutor(self.pool, games.parallel)
         self._streaks: Counter[int] = Counter()
-        # A process that died between saving a game and recording it left one that will be played again.
+        # Delete library games that have no result line, as after a crash. They will be played again.
         newest = max((result.get("game") or 0 for _, result in self.run.results()), default=0)
         if unrecorded := [game for game in self.library.matching() if game > newest]:
             self.library.delete(unrecorded)
@@ -62,7 +62,7 @@ class GamesRunner(KindRunner[PlanT]):
         self.models = models
 
     def unchanged(self, place: int, used: ModelUsed) -> ModelUsed:
-        """Returns `used`, or refuses it if the run has recorded another model for that place."""
+        """Returns `used`. Raises if the run has recorded a different model for the entrant at `place`."""
         if used != self.models.get(place, used):
             raise WolfdeskError("bench.model_changed", name=used.name)
         return used
@@ -95,7 +95,7 @@ class GamesRunner(KindRunner[PlanT]):
         self.writer.append(key, result.model_dump(mode="json", exclude_defaults=True))
         self.advance(failed=bool(played.failure))
         for place in {*job.matchup}:
-            # A game that fails every time must not keep a resumed run from the games after it.
+            # Only first attempts count, so that games that always fail do not block a resumed run.
             self._streaks[place] = self._streaks[place] + (not attempt) if played.failure else 0
             if self._streaks[place] >= STREAK:
                 raise WolfdeskError("bench.failures_in_a_row", count=STREAK, failure=result.cause)

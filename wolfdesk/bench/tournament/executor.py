@@ -1,4 +1,4 @@
-"""The interface by which a runner has its games played, and its implementation in this process."""
+"""The interface for playing a runner's games, and its in-process implementation."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,12 +15,12 @@ from wolfdesk.lobby.seating import model_used
 class Executor(Protocol):
     @property
     def width(self) -> int:
-        """The number of games that it takes at once."""
+        """How many games it can play at once."""
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
-        """Holds these models and no others, for games of so many seats, or raises a `WolfdeskError`.
+        """Loads these models in place of any others, for games of `seats` seats. Raises `WolfdeskError`.
 
-        No game is in play meanwhile.
+        Call it only while no game is being played.
         """
 
     async def play(self, job: GameJob) -> Played:

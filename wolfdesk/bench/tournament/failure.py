@@ -4,7 +4,7 @@ from wolfdesk.errors import Message, worded
 
 
 class WordedFailure(Message):
-    """A message that needs no key. Without Japanese, the English stands for both."""
+    """A `Message` made from finished text instead of a key. The Japanese defaults to the English."""
 
     def __init__(self, english: str, japanese: str = "") -> None:
         super().__init__("", en=english, ja=japanese or english)
@@ -14,6 +14,6 @@ class WordedFailure(Message):
 
 
 def in_both_languages(cause: object) -> tuple[str, str]:
-    """The English and the Japanese, which is empty if it would be the same. Unlike a cause, text pickles."""
+    """An error as picklable text: (English, Japanese). The Japanese is empty if it is the same."""
     english, japanese = worded(cause, "en"), worded(cause, "ja")
     return english, "" if japanese == english else japanese

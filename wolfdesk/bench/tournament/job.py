@@ -92,7 +92,7 @@ class Played:
     tallies: tuple[Tally, Tally] = ({}, {})
     seconds: float = 0.0
     memory: int = 0
-    """The most bytes that the process had held by the end."""
+    """The process's peak memory when the game ended, in bytes."""
 
 
 def key_of(deal: int, matchup: Pair) -> str:
@@ -127,13 +127,13 @@ async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
     try:
         record = await table.run()
     except Exception as error:
-        # A night's games must not be lost to one bug, nor may the bug pass unseen.
+        # Record any error as this game's failure, so that one bug does not stop a long run.
         cause = error if isinstance(error, WolfdeskError) else f"{type(error).__name__}: {error}"
         return Played(replace(table.record), *in_both_languages(cause), seconds=time.monotonic() - began)
     forms, folds = {s: w.forms for s, w in watched.items()}, {s: w.folds for s, w in watched.items()}
     counted = tallies(record, forms, folds)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    # A fresh view, since the board that the old one keeps cannot be pickled.
+    # `replace` copies the view without its cached board, which cannot be pickled.
     return Played(replace(record), "", "", village_score(record), counted, time.monotonic() - began, peak)
 
 
@@ -158,7 +158,7 @@ class _Unsaved:
 
 @lru_cache(32)
 def _prompt_files(language: Language, *kinds: tuple[tuple[str, str], ...]) -> PromptFiles:
-    """Prompt files from the texts that a job carries, through a temporary folder."""
+    """Loads `PromptFiles` from a job's (name, text) pairs, by writing them to a temporary folder."""
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
         for folder, files in zip(folders, kinds, strict=True):

@@ -30,8 +30,8 @@ def model_groups(
 ) -> list[ModelGroup]:
     """Groups for models that do not all fit at once. `weights` names each entrant's local model, if any.
 
-    The heaviest two come first, so a run that cannot fit fails at once. Each later group keeps a model of the
-    last, the heavier where it can, so it loads only one.
+    The largest pair comes first, so a run that cannot fit fails at once. Where possible, each later group
+    keeps a model of the previous group, preferably the larger, so that only one model is loaded.
     """
 
     def bytes_of(models: frozenset[str]) -> tuple[int, list[str]]:

@@ -26,7 +26,7 @@ from wolfdesk.players.model.prompt_files import PromptFiles, own_files
 ANCHORS = ("logic", "random")
 
 Pair: TypeAlias = tuple[int, int]
-"""Two places in `TournamentPlan.entrants`. In a game, the first has the village."""
+"""Two indices ("places") in `TournamentPlan.entrants`. In a game, the first plays the village side."""
 
 
 class Entrant(BaseModel, frozen=True):
@@ -34,20 +34,20 @@ class Entrant(BaseModel, frozen=True):
 
     name: str
     bot: str | None = None
-    """`logic`, `random` or the like of `logic:30`. None for a model, to which the other fields apply."""
+    """`logic`, `random` or, for example, `logic:30`. None for a model. The fields below are for models."""
     model: dict[str, Any] | None = None
     """A catalogue entry."""
     assist: Assist = Assist.MEMO
     memory: Memory = Memory.FULL
     playbooks: dict[str, str] = {}
-    """The text of each of the user's own files, as with `prompts`, so that editing them alters no run."""
+    """The user's files as name: text, as in `prompts`. They are copied so that later edits change no run."""
     prompts: dict[str, str] = {}
 
 
 class TournamentPlan(RunPlan, frozen=True):
     entrants: tuple[Entrant, ...]
     pairs: tuple[Pair, ...]
-    """Who meets whom on every deal. Two play it twice, with the sides swapped. One alone plays it once."""
+    """The pairings. A pair plays each deal twice, swapping sides. A self-play pair plays it once."""
     table: dict[str, Any]
     """The header that the games share: the village, the language and the characters."""
     seed: int
@@ -67,7 +67,7 @@ class TournamentPlan(RunPlan, frozen=True):
 
     @cached_property
     def matchups(self) -> tuple[Pair, ...]:
-        """The games of one deal."""
+        """The (village, werewolves) places of each game in one deal."""
         return tuple(dict.fromkeys(each for a, b in self.pairs for each in ((a, b), (b, a))))
 
     @property
@@ -92,7 +92,7 @@ def plan_for(settings: TournamentSettings, own_language: Language | None = None)
     catalogue = Catalogue.load()
     contestants = list(settings.contestants) or [Contestant(model=catalogue.default().name)]
     schedules = settings.schedule or (Schedule.ROUND_ROBIN if len(contestants) > 1 else Schedule.ANCHORS,)
-    asked = len(contestants)
+    named_count = len(contestants)
     if Schedule.ANCHORS in schedules:
         contestants += [Contestant(model=bot) for bot in ANCHORS if bot not in map(_bot, contestants)]
     entries = [None if _bot(each) else catalogue.find(each.model) for each in contestants]
@@ -103,8 +103,8 @@ def plan_for(settings: TournamentSettings, own_language: Language | None = None)
         _entrant(each, entry, settings, header) for each, entry in zip(contestants, entries, strict=True)
     ]
     return TournamentPlan(
-        entrants=_told_apart(entrants),
-        pairs=_pairs(schedules, entrants, asked),
+        entrants=_with_unique_names(entrants),
+        pairs=_pairs(schedules, entrants, named_count),
         table=write_header(header) | {"seed": None},
         seed=secrets.randbits(SEED_BITS) if settings.seed is None else settings.seed,
         deals=settings.deals or (None if settings.hours else DEALS),
@@ -156,8 +156,8 @@ def _entrant(
     )
 
 
-def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:
-    """Numbers the names that repeat. A contestant may meet its own twin, to show what luck alone can do."""
+def _with_unique_names(entrants: list[Entrant]) -> tuple[Entrant, ...]:
+    """Adds `#2`, `#3`… to repeated names. A contestant may be entered twice, to measure luck alone."""
     taken: Counter[str] = Counter()
     named = []
     for entrant in entrants:
@@ -170,14 +170,14 @@ def _told_apart(entrants: list[Entrant]) -> tuple[Entrant, ...]:
     return tuple(named)
 
 
-def _pairs(schedules: tuple[Schedule, ...], entrants: list[Entrant], asked: int) -> tuple[Pair, ...]:
+def _pairs(schedules: tuple[Schedule, ...], entrants: list[Entrant], named_count: int) -> tuple[Pair, ...]:
     pairs: set[Pair] = set()
     if Schedule.ROUND_ROBIN in schedules:
         if len(entrants) < 2:
             raise WolfdeskError("bench.round_robin_alone")
-        pairs |= {*combinations(range(asked), 2)}
+        pairs |= {*combinations(range(named_count), 2)}
     if Schedule.SELF_PLAY in schedules:
-        pairs |= {(each, each) for each in range(asked)}
+        pairs |= {(each, each) for each in range(named_count)}
     if Schedule.ANCHORS in schedules:
         anchors = {[entrant.bot for entrant in entrants].index(bot) for bot in ANCHORS}
         pairs |= {pair for pair in combinations(range(len(entrants)), 2) if anchors & {*pair}}

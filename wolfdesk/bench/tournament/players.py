@@ -1,4 +1,4 @@
-"""The players that only a tournament seats, and the wrappers that record what it measures."""
+"""Players used only in tournaments, and wrappers that record a tournament's measurements."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,10 +33,10 @@ class NoisyBot:
         self._logic, self._random = LogicBot(seed), RandomBot(seed)
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        return await (self._random if self._lapses(request) else self._logic).reply(view, request, say)
+        return await (self._random if self._is_random(request) else self._logic).reply(view, request, say)
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
-        if not self._lapses(request):
+        if not self._is_random(request):
             return await self._logic.suspect(view, request)
         others = suspects(view, request.seat)
         chance = min(0.5, view.header.village.count(Role.WEREWOLF) / len(others))
@@ -45,7 +45,7 @@ class NoisyBot:
     def leave(self) -> None:
         pass
 
-    def _lapses(self, request: Request) -> bool:
+    def _is_random(self, request: Request) -> bool:
         return draw(self._seed, "lapse", *request.purpose).random() < self._share
 
 
@@ -80,16 +80,16 @@ async def _polled(player: Player, view: View, request: Request, reply: Reply) ->
 
 
 class WatchedBackend(BackendWrapper):
-    """One seat's backend. It holds the seat to the run's context, and counts what no note records."""
+    """One seat's backend. It sets the run's context limit, and counts forms and history cuts."""
 
     def __init__(self, backend: Backend, context: int) -> None:
         super().__init__(backend)
         self._anticipating = backend if isinstance(backend, Anticipating) else None
         self.context = context
         self.forms = 0
-        """First attempts at a plan or a choice, which alone come with a schema."""
+        """The number of first attempts at a plan or a choice, which are the only requests with a schema."""
         self.folds = 0
-        """The times that the history was cut, by the seat's memory or by the context."""
+        """How many times the history was shortened, by the memory setting or to fit the context."""
         self._history = ""
 
     async def generate(

@@ -1,7 +1,7 @@
 """Bradley-Terry ratings on Elo's scale, with a term for the village's advantage.
 
-Intervals come from a Bayesian bootstrap, which reweights whole deals and the prior. One scale assumes that
-whoever beats a stronger player beats a weaker, so ratings compare only across runs of the same schedule.
+Intervals come from a Bayesian bootstrap, which reweights whole deals and the prior. The model assumes
+that strength is transitive, so ratings are comparable only between runs with the same schedule.
 """
 
 import math
@@ -17,36 +17,36 @@ from wolfdesk.bench.tournament.results import Standings
 
 ELO = 400 / math.log(10)
 SCALES = {"logic": 1000.0, "random": 0.0}
-"""The first of these bots that has played is put at this rating. With neither, the average is 0."""
+"""The first of these bots that has played is fixed at its rating. If neither has, the mean is 0."""
 RESAMPLES = 2000
-_AT_ONCE = 50
+_RESAMPLE_BATCH = 50
 
 
 class RatingFit:
-    """A logistic regression of the village's score, as it came out and on each resample."""
+    """A logistic regression of the village's score, fitted to the real games and to each resample."""
 
     def __init__(self, scores: Mapping[Pair, Floats], design: Floats, seed: int) -> None:
         """`design` has a row for each matchup, and a column for each unknown."""
         table = np.array(list(scores.values())).T
         table = table[~np.isnan(table).all(axis=1)]
         played, wins = (~np.isnan(table)).astype(float), np.nan_to_num(table)
-        self._known = np.linalg.pinv(design) @ design
-        # Jeffreys's prior, spread evenly: half a win and half a loss for each unknown. A sweep stays finite.
-        prior = np.trace(self._known).round() / len(design) / 2
+        self._identifiable = np.linalg.pinv(design) @ design
+        # Jeffreys's prior: half a win and half a loss per unknown, so a 100% win rate stays finite.
+        prior = np.trace(self._identifiable).round() / len(design) / 2
         self._best = _solve(design, wins.sum(0)[None] + prior, (played - wins).sum(0)[None] + prior)[0]
         chance, draws = np.random.default_rng(seed), []
-        for _ in range(RESAMPLES // _AT_ONCE):
-            # The prior is resampled with the deals, or every resample of a sweep would be the same sweep.
-            weights = chance.exponential(size=(_AT_ONCE, len(table)))
-            won, lost = chance.gamma(prior, size=(2, _AT_ONCE, len(design)))
+        for _ in range(RESAMPLES // _RESAMPLE_BATCH):
+            # Resample the prior too, or a 100% win rate would give an interval of zero width.
+            weights = chance.exponential(size=(_RESAMPLE_BATCH, len(table)))
+            won, lost = chance.gamma(prior, size=(2, _RESAMPLE_BATCH, len(design)))
             draws.append(_solve(design, weights @ wins + won, weights @ (played - wins) + lost))
         self._draws = np.concatenate(draws)
-        # Few deals understate their own spread, as Student found. Below five, the prior makes up for it.
+        # Widen by t/z, since few deals underestimate the variance. Below five, the prior does that.
         self._widening = student(max(len(table), 5) - 1) / NORMAL.inv_cdf(1 - ALPHA / 2)
 
     def contrast(self, weights: Floats, origin: float = 0.0) -> Statistic:
         """A weighted sum of the ratings. It has no value if no chain of games links those compared."""
-        if not np.allclose(self._known @ weights, weights, atol=1e-6):
+        if not np.allclose(self._identifiable @ weights, weights, atol=1e-6):
             return Statistic(None)
         value = float(self._best @ weights)
         low, high = np.quantile(self._draws @ weights, (ALPHA / 2, 1 - ALPHA / 2)) - value
@@ -57,7 +57,7 @@ class RatingFit:
 @dataclass(frozen=True)
 class Ratings:
     overall: dict[int, Statistic]
-    """The ratings of those who have met another in both games of a deal."""
+    """Ratings by place, for entrants that have played both games of a deal against another entrant."""
     village: dict[int, Statistic]
     werewolves: dict[int, Statistic]
     gaps: dict[Pair, Statistic]
@@ -67,13 +67,13 @@ class Ratings:
 def ratings(standings: Standings) -> Ratings:
     """Overall ratings, and ratings by side.
 
-    The latter need a third contestant or self-play: two alone cannot tell a strong village from weak
+    Ratings by side need a third contestant or self-play: with two alone, a strong village looks like weak
     werewolves.
     """
     plan, size = standings.plan, len(standings.plan.entrants)
     scores = {}
     for one, other in plan.matchups:
-        # A game whose twin is missing would credit its contestant with the luck of the deal.
+        # Use a game only if its side-swapped game was played too, so that the luck of the deal cancels.
         whole = np.where(np.isnan(standings.scores(other, one)), np.nan, standings.scores(one, other))
         if not np.isnan(whole).all():
             scores[one, other] = whole
@@ -84,7 +84,7 @@ def ratings(standings: Standings) -> Ratings:
     anchors = ((place, origin) for bot, origin in SCALES.items() if (place := plan.anchor(bot)) in rated)
     anchor, origin = next(anchors, (None, 0.0))
 
-    # Overall, the last unknown is the village's advantage. By side, each has a rating for each side.
+    # Overall fit: the last unknown is the village's advantage. By side: two unknowns per entrant.
     unit, sided = np.eye(size + 1), np.eye(2 * size)
     overall = RatingFit(rivals, np.array([unit[v] - unit[w] + unit[size] for v, w in rivals]), plan.seed)
     by_side = RatingFit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
@@ -102,15 +102,15 @@ def ratings(standings: Standings) -> Ratings:
 
 
 def _solve(design: Floats, wins: Floats, losses: Floats) -> Floats:
-    """Newton's method, for each row of `wins` at once. A faint ridge settles what the games leave open."""
+    """Fits by Newton's method, one fit per row of `wins`. A small ridge keeps the Hessian invertible."""
     ridge, games = 1e-6, wins + losses
     unknowns = np.zeros((len(wins), design.shape[1]))
     for _ in range(200):
         chance = 0.5 + 0.5 * np.tanh(unknowns @ design.T / 2)
-        slope = (wins - games * chance) @ design - ridge * unknowns
+        gradient = (wins - games * chance) @ design - ridge * unknowns
         weights = games * chance * (1 - chance)
-        curve = (design.T * weights[:, None]) @ design + ridge * np.eye(design.shape[1])
-        step = np.linalg.solve(curve, slope[..., None])[..., 0]
+        hessian = (design.T * weights[:, None]) @ design + ridge * np.eye(design.shape[1])
+        step = np.linalg.solve(hessian, gradient[..., None])[..., 0]
         longest = np.abs(step).max(axis=1, keepdims=True)
         unknowns += step / np.maximum(1, longest)
         if longest.max() < 1e-6:

@@ -20,7 +20,7 @@ from wolfdesk.game.holder import ModelUsed
 from wolfdesk.library.store import GameId
 
 WON = "won"
-"""The key, beside those of a tally, of the side's score with draws settled."""
+"""An extra tally key, for the side's score after the rule for draws is applied."""
 
 
 class GameResult(BaseModel, frozen=True):
@@ -39,7 +39,7 @@ class GameResult(BaseModel, frozen=True):
     seconds: float = 0.0
     memory: int = 0
     clock: float = 0.0
-    """The seconds that the run had taken by then, over all its sessions."""
+    """The run's total seconds when this game ended, over all its sessions."""
 
     @property
     def cause(self) -> Message:
@@ -54,13 +54,13 @@ class ModelsUsed(BaseModel, frozen=True):
 
 
 class DealsPlanned(BaseModel, frozen=True):
-    """The number of deals that the run has committed to, and will finish whatever the time."""
+    """The number of deals that the run will finish, even if it goes over its hours."""
 
     deals: int
 
 
 def rows(run: Run, **more: type[BaseModel]) -> Iterator[BaseModel]:
-    """A run's results, each read as the class for its key's first part. `more` adds a kind's own classes."""
+    """A run's results, each parsed by the class for its key's prefix. `more` adds prefixes."""
     schemas: dict[str, type[BaseModel]] = {"models": ModelsUsed, "stretch": DealsPlanned, **more}
     for key, data in run.results():
         schema = schemas.get(key.partition("/")[0], GameResult)
@@ -77,7 +77,7 @@ class TallyKey:
 
 
 class Standings:
-    """The tallies of all a run's games, at four numbers for each, with no game in memory."""
+    """All of a run's tallies, kept compactly as rows of (deal, game, count, total)."""
 
     def __init__(self, plan: TournamentPlan, stored: Iterable[BaseModel]) -> None:
         self.plan = plan
@@ -86,7 +86,7 @@ class Standings:
         self.models: dict[int, ModelUsed] = {}
         self.failures: list[GameResult] = []
         self._columns: dict[str, dict[tuple[int, int, bool], array[float]]] = defaultdict(dict)
-        self._fixtures = array("i")
+        self._game_rows = array("i")
         for row in stored:
             match row:
                 case ModelsUsed():
@@ -97,7 +97,7 @@ class Standings:
                     self._add(row)
 
     def sample(self, key: str, *whose: TallyKey, culprits: bool = False) -> Sample:
-        """The sum of the selected tallies. With `culprits`, its games are only those with a count above 0."""
+        """The selected tallies summed by deal. With `culprits`, it lists only games with a count above 0."""
         parts = [
             np.frombuffer(column, np.float32).reshape(-1, 4)
             for (contestant, opponent, hostile), column in self._columns.get(key, {}).items()
@@ -125,7 +125,7 @@ class Standings:
 
     def fixture(self, game: GameId) -> tuple[int, Pair]:
         """The deal and the matchup of a game in the run's library."""
-        fixtures = np.frombuffer(self._fixtures, np.intc).reshape(-1, 4)
+        fixtures = np.frombuffer(self._game_rows, np.intc).reshape(-1, 4)
         _, deal, village, werewolves = fixtures[fixtures[:, 0] == game][-1].tolist()
         return deal, (village, werewolves)
 
@@ -139,7 +139,7 @@ class Standings:
     def _add(self, result: GameResult) -> None:
         self.deals = max(self.deals, result.deal + 1)
         self.clock, self.memory = max(self.clock, result.clock), max(self.memory, result.memory)
-        self._fixtures.extend((result.game or 0, result.deal, *result.matchup))
+        self._game_rows.extend((result.game or 0, result.deal, *result.matchup))
         if result.failure:
             self.failures.append(result)
             return

@@ -31,7 +31,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
             if planned:
                 for group in groups:
                     await self._play(group, range(first, planned))
-                # The models that are loaded go first.
+                # Start the next batch with the models that are already loaded.
                 groups.reverse()
             first, planned = planned, self._deals_after(planned)
             if planned <= first:
@@ -39,9 +39,9 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
             self.writer.append(f"stretch/{planned}", DealsPlanned(deals=planned).model_dump())
 
     def _deals_after(self, done: int) -> int:
-        """The deals to have played by the end of the next batch.
+        """The total number of deals that will have been played after the next batch.
 
-        Time decides only how many deals there are. Each is played out, so slow games are not left out.
+        The time limit only sets the number of deals. Each is finished, so slow games are not left out.
         """
         plan, games = self.plan, len(self.plan.matchups)
         most = plan.deals or MOST_DEALS
@@ -51,7 +51,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
             return min(most, math.ceil(self.executor.width / games))
         fitting = max(0, min(most, self.meter.fitting(done, plan.hours)) - done)
         self.meter.total = (done + fitting) * games
-        # An estimate from few deals is rough, so it is made again before all the rest is promised.
+        # An estimate from few deals is rough, so commit to only part of the rest and then estimate again.
         return done + min(4 * done, math.ceil(0.8 * fitting))
 
     async def _groups(self) -> list[ModelGroup]:
@@ -68,7 +68,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
         return model_groups(self.plan.matchups, weights, sizes)
 
     async def _check_models(self) -> None:
-        """Loads every model before any plays, to find a broken one early, and a context that all hold."""
+        """Loads every model before any game, to find a broken one early and to choose a common context."""
         entries, seats = self.plan.entries({}), self.plan.header.village.size
         distinct = sorted(dict.fromkeys(entries.values()), key=size_of)
         try:

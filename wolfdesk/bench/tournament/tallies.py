@@ -15,29 +15,29 @@ from wolfdesk.game.view import View
 from wolfdesk.reasoning.ledger import ledger
 
 BINS = 5
-SUREST = 0.001
-"""No suspicion counts as nearer than this to 0 or 1, or one mistake would make a log loss infinite."""
+LEAST_CHANCE = 0.001
+"""Suspicions are clipped to at least this far from 0 and 1, so that a log loss stays finite."""
 FORM_FAULTS = (Fault.FORM, Fault.NO_CHOICE)
 
 
 class Measure(StrEnum):
-    """A tally's key is one of these, alone or before `/` and a role, a bin or a fault. They are stored."""
+    """The keys of a stored `Tally`. Some take a suffix: `/` and a role, bin, fault or setting."""
 
     ROLE = "role"
     HIT = "hit"
-    """Village-side votes that hit a werewolf, beside `HIT_CHANCE`, what blind votes would have hit."""
+    """Village-side votes for a werewolf. `HIT_CHANCE` is the number expected from random votes."""
     HIT_CHANCE = "hit_chance"
     LOSS = "loss"
     LOSS_CHANCE = "loss_chance"
     SAID = "said"
-    """The chances given within one bin, beside `TRUE`, how many of those players were werewolves."""
+    """The sum of the suspicions in one bin. `TRUE` counts how many of those players were werewolves."""
     TRUE = "true"
     MISLED = "misled"
     """Days on which a human was executed."""
     OWN_SEER = "own_seer"
     KEPT_WORD = "kept_word"
     FAULTY = "faulty"
-    """First drafts of a speech with any fault. `FAULT` has each kind, and `BAD_FORM` each of a form's."""
+    """First drafts of a speech with any fault. `FAULT` counts each kind, and `BAD_FORM` form faults."""
     FAULT = "fault"
     BAD_FORM = "bad_form"
     CANNED = "canned"
@@ -56,7 +56,7 @@ _Count: TypeAlias = tuple[Seat, str, float, float]
 
 
 def is_hostile(record: View, seat: Seat) -> bool:
-    """Whether the werewolves' contestant holds the seat: by the card dealt, whatever a thief does."""
+    """Whether the werewolves' contestant plays the seat. The card dealt decides, even after a swap."""
     return record.board.roles[seat].side is Winner.WEREWOLVES
 
 
@@ -81,7 +81,7 @@ def tallies(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> tup
         so_far = side.get(key, (0, 0))
         side[key] = (round(so_far[0] + count, 5), so_far[1] + out_of)
     for side in sides:
-        # Two villagers who win together have won one game.
+        # Count a role's wins and the costs per game, not per seat.
         side |= {key: (won / seats, 1) for key, (won, seats) in side.items() if key.startswith(Measure.ROLE)}
         for key in side.keys() & {Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS}:
             side[key] = (side[key][0], 1)
@@ -135,7 +135,7 @@ def _suspicions(note: Suspicion, truth: dict[Seat, bool], chance: float) -> Iter
 
 
 def _loss(said: float, is_werewolf: bool) -> float:
-    return -math.log(min(max(said if is_werewolf else 1 - said, SUREST), 1 - SUREST))
+    return -math.log(min(max(said if is_werewolf else 1 - said, LEAST_CHANCE), 1 - LEAST_CHANCE))
 
 
 def _drafts(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> Iterator[_Count]:

@@ -1,4 +1,4 @@
-"""Which of two contestants is the better, if the games show it, and how many more it would take if not."""
+"""Significance tests between pairs of contestants, and how many more games an unsettled pair needs."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ class Comparison:
     p: float
     """The p-value, corrected for all the pairs that were judged."""
     more_games: int | None
-    """The further games that the run needs if the lead is as large as it looks: an order of magnitude.
+    """A rough estimate of the further games needed, if the true lead equals the observed lead.
 
     None if the pair is settled, or there is no lead.
     """
@@ -63,7 +63,7 @@ def lead(points: Mapping[Pair, Floats], one: int, other: int) -> Floats:
 
 
 def sign_flip(leads: Floats) -> float:
-    """The sign-flip test's mid-p: how often random signs give so large a total, a tie counting half."""
+    """The sign-flip test's mid-p: how often random signs give a total this large. Ties count half."""
     halves = np.rint(2 * leads[leads != 0]).astype(int)
     if len(halves) > _EXACT_UP_TO:
         return 2 * NORMAL.cdf(-abs(int(halves.sum())) / math.sqrt(int(halves @ halves)))
@@ -84,8 +84,8 @@ def holm(ps: Mapping[K, float]) -> dict[K, float]:
 
 
 def deals_needed(ahead: float, spread: float, comparisons: int = 1) -> int | None:
-    """The deals needed to show a mean lead of `ahead` with `POWER`. `spread` is one deal's deviation."""
+    """The deals needed to detect a mean lead of `ahead` with `POWER`, given the per-deal SD `spread`."""
     if abs(ahead) < 1e-9:
         return None
-    errors = NORMAL.inv_cdf(1 - ALPHA / 2 / comparisons) + NORMAL.inv_cdf(POWER)
-    return math.ceil((errors * spread / ahead) ** 2)
+    z_sum = NORMAL.inv_cdf(1 - ALPHA / 2 / comparisons) + NORMAL.inv_cdf(POWER)
+    return math.ceil((z_sum * spread / ahead) ** 2)

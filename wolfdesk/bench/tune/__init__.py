@@ -1,7 +1,7 @@
 """Tuning: a model revises a playbook from lost games, and the revision is kept only if it wins more.
 
-Every attempt starts from the original, and the first that is better ends the run. Its gain tends to be
-overstated, and is shown only for that model, village and language.
+Every attempt starts from the original, and the first that is better ends the run. The measured gain tends
+to be too high, and applies only to the model, village and language that were tested.
 """
 
 from wolfdesk.bench.settings.tune import TuneSettings

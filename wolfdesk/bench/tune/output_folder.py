@@ -12,13 +12,13 @@ from wolfdesk.game.view import Language
 
 
 def write_playbooks(wanted: Path, language: Language, texts: Mapping[str, str]) -> Path:
-    """Returns the folder that was written: `wanted`, with a number after it if that name has been taken."""
+    """Writes the playbooks, and returns their folder: `wanted`, plus a number if that name is taken."""
     files = {Path(language, Path(name).name): text.encode() for name, text in texts.items()}
     try:
         wanted.parent.mkdir(parents=True, exist_ok=True)
         for number in count(1):
             folder = wanted if number == 1 else wanted.with_name(f"{wanted.name}-{number}")
-            # A process may have died between writing the folder and recording that it had.
+            # Reuse a folder that already has these files, as after a crash before the result was saved.
             if _holds(folder, files):
                 break
             with suppress(FileExistsError):
@@ -44,6 +44,6 @@ def _write(folder: Path, files: Mapping[Path, bytes]) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-        # A rename would take the place of an empty folder, so the name is claimed first.
+        # `mkdir` raises if the name is taken, whereas `rename` would replace an empty folder.
         folder.mkdir()
         draft.rename(folder)

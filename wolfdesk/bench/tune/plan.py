@@ -34,10 +34,10 @@ STUDY = 20
 class TunePlan(RunPlan, frozen=True):
     version: Literal[1] = 1
     games: TournamentPlan
-    """The plan of the games. Its deals are those of one test, and its hours those of the whole run."""
+    """The plan of the games. Its `deals` is per test, and its `hours` is for the whole run."""
     roles: tuple[str, ...] = Field(min_length=1)
     chosen: bool
-    """Whether the user gave the roles, in this order."""
+    """Whether the user chose `roles`. If so, they are revised in that order."""
     attempts: int = Field(ge=1)
     study: int = Field(ge=1)
     into: Path | None
@@ -66,7 +66,7 @@ def plan_for(settings: TuneSettings, own_language: Language | None = None) -> Tu
         chosen=bool(settings.roles),
         attempts=settings.attempts,
         study=settings.study or min(STUDY, max(2, games.deals or STUDY)),
-        into=settings.into and _vacant(settings.into.absolute()),
+        into=settings.into and _checked_new_folder(settings.into.absolute()),
     )
 
 
@@ -84,7 +84,7 @@ def _games(settings: TuneSettings, own_language: Language | None) -> TournamentP
     shared = settings.model_dump(include=set(TournamentSettings.model_fields))
     games = tournament.plan_for(TournamentSettings(contestants=(player, reviser), **shared), own_language)
     first, second = games.entrants
-    # The shipped ones too, so that the folder that is written is the very set that was tested.
+    # Include the shipped playbooks, so that the output folder has exactly the set that was tested.
     shipped = sorted((ASSETS / "playbooks" / games.header.language).glob("*.md"))
     texts = {path.name: first.playbooks.get(path.name, read_text(path)) for path in shipped}
     named = second.model_copy(update={"name": (second.model or {})["name"]})
@@ -93,7 +93,7 @@ def _games(settings: TuneSettings, own_language: Language | None) -> TournamentP
 
 def _roles(typed: tuple[str, ...], village: Village) -> tuple[str, ...]:
     dealt = [str(role) for role in Role if village.count(role)]
-    # A name is looked up among this village's roles alone, since 狩人 is two different ones.
+    # Look names up only among this village's roles, since 狩人 is the name of two different roles.
     names = {fold(phrases(each, "game")["role"][role]): role for each in LANGUAGES for role in dealt}
     names |= {fold(phrases(each, "tune")["word"][EVERYONE]): EVERYONE for each in LANGUAGES}
     for name in typed:
@@ -107,7 +107,7 @@ def _roles(typed: tuple[str, ...], village: Village) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names[name] for name in typed)) or tuple(dealt)
 
 
-def _vacant(folder: Path) -> Path:
+def _checked_new_folder(folder: Path) -> Path:
     if os.path.lexists(folder):
         raise WolfdeskError("tune.folder_exists", folder=folder)
     try:

@@ -48,7 +48,7 @@ class _TuneReport(ReportWording):
         self._plan = plan = run.plan(TunePlan)
         self._saved = saved = TuneResults(run, plan)
         self._standings = saved.standings
-        # In a game, the places after the first are the revisions'. Among the models, it is the reviser's.
+        # In a matchup, place N is revision N. In the plan's entrants, place 1 is the reviser.
         self._writer = SectionWriter(self._standings, language)
         named = (
             each.model_copy(update={"name": self.say("word", key, name=each.name), "playbooks": {}})
@@ -57,7 +57,7 @@ class _TuneReport(ReportWording):
         self._writer.plan = plan.games.model_copy(update={"entrants": tuple(named)})
         revisions = (self.say("word", "revision", number=each.number) for each in saved.attempts)
         self._writer.names = (self.say("word", "original"), *revisions)
-        # An attempt has no verdict until it is over, so that nobody is tempted to stop at a lucky moment.
+        # An unfinished attempt has no verdict, since stopping at a lucky moment would bias the test.
         self._verdicts = {
             each.number: judge(leads_of(each, self._standings), plan.attempts)
             for each in saved.attempts

@@ -13,7 +13,7 @@ from wolfdesk.library.store import GameId
 
 
 class Attempt(BaseModel, frozen=True):
-    """One revision and its test. It is saved before any game, so results cannot sway the test's size."""
+    """One revision and its test. It is saved before its games, so results cannot change the test's size."""
 
     number: int
     """The attempt's number, from 1. It is also the revision's place in a matchup; the original's is 0."""
@@ -24,7 +24,7 @@ class Attempt(BaseModel, frozen=True):
     revision: Revision | None
     first: int
     count: int
-    """The test has `count` deals from `first`, which no other attempt and no studied game has."""
+    """The test uses `count` deals from deal `first`. No other attempt or studied game uses them."""
     clock: float
 
     @property
@@ -33,7 +33,7 @@ class Attempt(BaseModel, frozen=True):
 
 
 class AttemptEnded(BaseModel, frozen=True):
-    """The record that an attempt is over."""
+    """Marks an attempt as finished."""
 
     number: int
     folder: Path | None = None
@@ -41,14 +41,12 @@ class AttemptEnded(BaseModel, frozen=True):
 
 
 class TuneResults:
-    """All that a tuning run has saved."""
-
     def __init__(self, run: Run, plan: TunePlan) -> None:
         self.attempts: list[Attempt] = []
         self.closed: dict[int, AttemptEnded] = {}
         self.studied: list[GameResult] = []
         """The games that the original played against itself, by deal."""
-        self.standings = Standings(plan.games, self._noting(run))
+        self.standings = Standings(plan.games, self._collect(run))
         self.studied.sort(key=lambda result: result.deal)
 
     @property
@@ -59,8 +57,8 @@ class TuneResults:
     def clock(self) -> float:
         return max([self.standings.clock, *(attempt.clock for attempt in self.attempts)])
 
-    def _noting(self, run: Run) -> Iterator[BaseModel]:
-        """Yields every result for the standings, and keeps those that are tuning's own."""
+    def _collect(self, run: Run) -> Iterator[BaseModel]:
+        """Yields every result for `Standings`, and collects the attempts and studied games on the way."""
         for row in rows(run, attempt=Attempt, closed=AttemptEnded):
             match row:
                 case Attempt():

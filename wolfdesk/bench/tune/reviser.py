@@ -66,7 +66,9 @@ class Reviser:
                 if refusals:
                     again = self._say("again", reason=self._words["refusal"][refusals[-1]])
                     prompt = replace(first, cue=first.cue + again)
-                asked = Generation(prompt, sampling, derive(seed, draft), self._reply, self._original.schema)
+                asked = Generation(
+                    prompt, sampling, derive(seed, draft), self._reply_tokens, self._original.schema
+                )
                 try:
                     revision = self._original.revised((await self._backend.generate(asked)).text)
                     break
@@ -77,7 +79,7 @@ class Reviser:
         return ProposedRevision(revision, tuple(refusals), read, prompt.text)
 
     @property
-    def _reply(self) -> int:
+    def _reply_tokens(self) -> int:
         return min(REPLY_TOKENS, self._backend.context // 6)
 
     def _fitted(
@@ -88,11 +90,12 @@ class Reviser:
         prompt = Prompt(backend.defuse(self._rules()), "", backend.defuse(self._task(earlier)), _OWNER)
         longest = self._say("again", reason=max(self._words["refusal"].values(), key=len))
         # A model that reasons first needs room for that too.
-        room = min(MOST_TOKENS, backend.context * (3 if self._model.thinking else 4) // 4) - self._reply
+        quarters = 3 if self._model.thinking else 4
+        room = min(MOST_TOKENS, backend.context * quarters // 4) - self._reply_tokens
         read: list[GameId] = []
         for game, record in lost:
             for length in _SPEECH_LENGTHS[: 1 if read else None]:
-                told = backend.defuse("\n".join(self._told(record, len(read) + 1, length)) + "\n")
+                told = backend.defuse("\n".join(self._transcript(record, len(read) + 1, length)) + "\n")
                 longer = replace(prompt, history=prompt.history + told)
                 if backend.count(replace(longer, cue=longer.cue + longest)) <= room:
                     prompt, read = longer, [*read, game]
@@ -114,7 +117,7 @@ class Reviser:
             setting=header.setting,
         ) + self._say("review", reader=self._reader)
 
-    def _told(self, record: View, number: int, length: int) -> Iterator[str]:
+    def _transcript(self, record: View, number: int, length: int) -> Iterator[str]:
         narrator, board = self._wording.narrator, record.board
         cast = (
             self._say("seat", name=narrator.name(seat), role=narrator.card(board, seat))

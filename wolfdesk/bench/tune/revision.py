@@ -1,4 +1,4 @@
-"""A reviser's reply, made into a playbook or refused. The reply is untrusted, and gives only advice."""
+"""Turns a reviser's untrusted reply into a playbook, or rejects it. A reply can only edit advice."""
 
 import json
 import re
@@ -20,8 +20,8 @@ from wolfdesk.players.model.playbook import Advice, parse_advice
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 MOST_EDITS = 3
-LONGEST_PLAYBOOK = 4000
-"""The most characters. Every prompt carries the advice, so it must not grow with run after run."""
+MOST_PLAYBOOK_CHARS = 4000
+"""Every prompt includes the advice, so repeated tuning must not make a playbook grow without limit."""
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _WHOLE_SENTENCES = re.compile(r".*[.!?。！？]")
 
@@ -112,7 +112,7 @@ class Original:
         return str(self._words["word"]["and"]).join(map(name, when))
 
     def revised(self, reply: str) -> Revision:
-        read = _understood(reply)
+        read = _parse_reply(reply)
         kept: dict[int, Item] = dict(enumerate(self.items, 1))
         replaced = [edit.replace for edit in read.edits if edit.replace]
         if len(set(replaced)) < len(replaced) or not set(replaced) <= kept.keys():
@@ -121,22 +121,22 @@ class Original:
             old, advice = kept.pop(edit.replace, None), self._advice(edit.advice)
             if advice:
                 new = Item(place, _conditions(edit.when), advice)
-                # Under its old heading it stays one of that note's alternatives. Any other is always given.
+                # With the same heading, it stays one of its note's alternatives. Otherwise it is a new note.
                 if old and old.when == new.when:
                     kept[edit.replace] = Item(old.note, old.when, advice)
-                elif _gist(new) not in map(_gist, kept.values()):
+                elif _content(new) not in map(_content, kept.values()):
                     kept[place] = new
         items = [kept[number] for number in sorted(kept)]
         changes = (*self._missing(self.items, items, False), *self._missing(items, self.items, True))
         if not changes:
             raise RefusedError("unchanged")
         before = self._written(dict(enumerate(self.items, 1)))
-        if len(self._written(kept)) > max(LONGEST_PLAYBOOK, len(before)):
+        if len(self._written(kept)) > max(MOST_PLAYBOOK_CHARS, len(before)):
             raise RefusedError("size")
         text = self._written(kept, self._comments())
-        # What a player will be told must be what the report shows, whatever marks the advice holds.
+        # Check that the text parses back to the same advice, in case the advice contains markup.
         if [(note.when, each) for note in _parsed(text) for each in note.alternatives] != [
-            *map(_gist, items)
+            *map(_content, items)
         ]:
             raise RefusedError("markup")
         return Revision(lesson=one_line(read.lesson)[: self.longest], changes=changes, text=text)
@@ -144,7 +144,7 @@ class Original:
     def _advice(self, typed: str) -> str:
         advice = " ".join(typed.split())
         if len(typed) == self.longest:
-            # The schema cut it off.
+            # The schema's `maxLength` cut it off, so keep only whole sentences.
             advice = found[0] if (found := _WHOLE_SENTENCES.match(advice)) else typed + "…"
         if len(advice) > self.longest:
             raise RefusedError("long")
@@ -152,15 +152,15 @@ class Original:
             raise RefusedError("wordless")
         if re.search("<!--|-->", advice) or any(unicodedata.category(c)[0] == "C" for c in advice):
             raise RefusedError("markup")
-        # Names recur from game to game while roles do not, so such advice can only mislead.
+        # A character's role changes from game to game, so advice that names one can only mislead.
         names = "|".join(map(re.escape, self._header.names))
         if re.search(f"(?<![A-Za-zァ-ー])(?:{names})(?![A-Za-zァ-ー])", advice):
             raise RefusedError("name")
         return advice
 
     def _missing(self, these: Sequence[Item], those: Sequence[Item], added: bool) -> Iterator[Change]:
-        there = set(map(_gist, those))
-        for item in (item for item in these if _gist(item) not in there):
+        there = set(map(_content, those))
+        for item in (item for item in these if _content(item) not in there):
             yield Change(added=added, when=self.heading(item.when), advice=item.advice)
 
     def _comments(self) -> list[tuple[int, str]]:
@@ -183,11 +183,11 @@ class Original:
         return "\n".join(lines).lstrip() + "\n"
 
 
-def _gist(item: Item) -> tuple[tuple[Condition, ...], str]:
+def _content(item: Item) -> tuple[tuple[Condition, ...], str]:
     return item.when, item.advice
 
 
-def _understood(reply: str) -> _Reply:
+def _parse_reply(reply: str) -> _Reply:
     """Parses a reply. A server may ignore the schema, and put reasoning or a code fence around the JSON."""
     text = THOUGHT_CLOSES.split(reply)[-1][:LONGEST_REPLY]
     try:

@@ -1,4 +1,4 @@
-"""Does what is left of a tuning run: the games to learn from, then each revision and its test."""
+"""Runs or resumes tuning: plays the games to learn from, then makes and tests each revision."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,11 +23,11 @@ from wolfdesk.paths import home
 STUDY_SHARE = 0.2
 """The largest share of a run's hours that goes on games to learn from."""
 TRIES = 2
-"""The tries that a failing game gets in one session."""
+"""How many times a failing game is tried in one session."""
 
 
 class TuneRunner(GamesRunner[TunePlan]):
-    """The total of progress counts every attempt, though the first that passes ends the run."""
+    """The progress total includes every attempt, although the first that passes ends the run."""
 
     plan_type = TunePlan
     plan_for = staticmethod(plan_for)
@@ -132,7 +132,7 @@ class TuneRunner(GamesRunner[TunePlan]):
         return {role: lost[role] for role in order if lost[role]}
 
     def _size(self, number: int, saved: TuneResults) -> int:
-        """The deals for a test: an even share of the time left, unless that is too few to show anything."""
+        """The number of deals for a test: an even share of the time left, but `fewest_deals` if they fit."""
         plan, games = self.plan, self.games
         if not games.hours:
             return max(games.deals or 0, 1)

@@ -12,17 +12,17 @@ from wolfdesk.bench.tune.plan import PLAYER
 from wolfdesk.bench.tune.results import Attempt
 
 WORTH_FINDING = 0.1
-"""The gain in win rate for which games are estimated where a revision shows none."""
+"""The gain in win rate to assume in `games_needed` when a revision shows no gain."""
 
 
 @dataclass(frozen=True)
 class RevisionTest:
     gain: float
-    """The revision's win rate less the original's."""
+    """The revision's win rate minus the original's."""
     p: float
-    """The p-value, corrected for every attempt that the run may make, made or not."""
+    """The p-value, corrected for the most attempts that the run is allowed."""
     games_needed: int
-    """The games that a new test needs to show the gain or, where there is none, one of `WORTH_FINDING`."""
+    """The games that a new test needs to detect `gain`, or `WORTH_FINDING` if there was no gain."""
 
     @property
     def better(self) -> bool:
@@ -30,7 +30,7 @@ class RevisionTest:
 
 
 def leads_of(attempt: Attempt, standings: Standings) -> Floats:
-    """How many more games the revision won in each deal. A missing game is one that it lost."""
+    """The revision's wins minus the original's in each deal. A missing game counts as its loss."""
 
     def village_scores(village: int, werewolves: int, missing: float) -> Floats:
         scores = standings.scores(village, werewolves)[attempt.first : attempt.deals.stop]
@@ -49,7 +49,7 @@ def judge(leads: Floats, attempts: int) -> RevisionTest:
     """
     ahead, spread = float(leads.mean()), math.sqrt(float(leads @ leads) / len(leads))
     if ahead <= 0:
-        # A few deals say little of the spread, so it is that of two tossed coins, the widest there is.
+        # Few deals estimate the variance poorly, so assume the largest for equal players: two coin tosses.
         needed = deals_needed(2 * WORTH_FINDING, math.sqrt(2), attempts)
     else:
         needed = deals_needed(ahead, spread, attempts)

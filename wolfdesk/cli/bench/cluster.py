@@ -26,7 +26,7 @@ def scheduler(
 
 
 def worker(
-    address: Annotated[str, typer.Argument(help="The scheduler's.")] = "127.0.0.1:8786",
+    address: Annotated[str, typer.Argument(help="The scheduler's address.")] = "127.0.0.1:8786",
     listen: Annotated[
         str,
         option(

@@ -65,7 +65,7 @@ def cluster_at(typed: str | None, kind: str) -> "Address | None":
 
 
 def check_outputs(paths: Sequence[Path] | None) -> None:
-    """Refuses a report's path that cannot be written, before the run's hours are spent."""
+    """Raises if a report cannot be written to one of the paths. Called before the run starts."""
     from wolfdesk.bench.report.formats import format_of
 
     for path in paths or ():
@@ -83,7 +83,7 @@ def check_outputs(paths: Sequence[Path] | None) -> None:
 def carry_out(
     run: "Run", as_json: bool, outputs: Sequence[Path] | None, lang: Lang | None, cluster: "Address | None"
 ) -> None:
-    """Does what is left of a run of any kind, and prints its report. It exits with 1 if any game failed."""
+    """Finishes a run of any kind, and prints its report. Exits with status 1 if any game failed."""
     typer.echo(say("run", run=run.id, title=run.manifest.title), err=True)
     try:
         asyncio.run(_work(run, cluster))
@@ -122,15 +122,15 @@ def _shown_progress() -> Iterator[OnProgress]:
     from rich.console import Console
 
     columns = (rich.BarColumn(), rich.TextColumn("{task.description}", markup=False))
-    drawn, logged = sys.stderr.isatty(), -_LOG_EVERY
-    with rich.Progress(*columns, console=Console(stderr=True), transient=True, disable=not drawn) as bar:
+    is_tty, last_logged_at = sys.stderr.isatty(), -_LOG_EVERY
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True, disable=not is_tty) as bar:
         task = bar.add_task("", total=None)
 
         def show(now: RunProgress) -> None:
-            nonlocal logged
+            nonlocal last_logged_at
             bar.update(task, completed=now.done, total=now.total, description=_in_words(now))
-            if not drawn and time.monotonic() - logged >= _LOG_EVERY:
-                logged = time.monotonic()
+            if not is_tty and time.monotonic() - last_logged_at >= _LOG_EVERY:
+                last_logged_at = time.monotonic()
                 typer.echo(_in_words(now), err=True)
 
         yield show
@@ -153,11 +153,11 @@ def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: L
     from wolfdesk.bench.report import render, save, terminal
 
     made = kind_of(run).report(run, lang.language if lang else system_language())
-    # Files first, since a reader of the output, such as `head`, may stop the program.
+    # Save the files first, since a closed pipe, as with `head`, may stop the program.
     for path in outputs:
         save(made, path)
     if format_:
-        # A program that runs the command needs the whole path. A saved report may be passed around.
+        # Scripts need the folder's full path. Saved reports omit it, since they may be shared.
         paths = {"folder": str(made.playbooks)} if made.playbooks else {}
         sys.stdout.write(render(replace(made, data={**made.data, **paths}), format_))
     else:

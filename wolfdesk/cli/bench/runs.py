@@ -34,7 +34,7 @@ def resume(
     output: Outputs = None,
     as_json: AsJson = False,
 ) -> None:
-    """Go on with an unfinished run, and try its failed games again."""
+    """Continue an unfinished run, and retry its failed games."""
     check_outputs(output)
     opened = _open(run)
     carry_out(opened, as_json, output, lang, cluster_at(cluster, opened.kind))

@@ -1,4 +1,4 @@
-"""A digest by which two machines know that they would play the same game."""
+"""A digest of the code and prompts, to check that two machines would play the same game."""
 
 import hashlib
 import sys
@@ -16,7 +16,7 @@ _WORDS = ("playbooks/*/*.md", "prompts/*/*.txt", "phrases/*/*.toml")
 
 @cache
 def build() -> str:
-    """The version with a digest of the code and prompts, since a version alone lets an edited checkout pass.
+    """The version plus a digest of the code and prompts, which also detects an edited checkout.
 
     The result is cached, so that it goes on describing the code that was imported.
     """

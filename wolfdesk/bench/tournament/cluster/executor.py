@@ -22,16 +22,16 @@ from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.inference.models.catalogue import Entry
 
-CONNECTING = 10.0
-PATIENCE = 60.0
-"""Seconds to wait for a scheduler that says nothing, or that has no worker."""
-_POLL = 0.5
+CONNECTING = 10.0  # Seconds to wait for the connection to open or close.
+PATIENCE_SECONDS = 60.0
+"""How long to wait for a scheduler that does not respond, or that has no worker."""
+_POLL_SECONDS = 0.5
 T = TypeVar("T")
 
 
 @asynccontextmanager
-async def connected(address: Address, patience: float = PATIENCE) -> AsyncIterator["ClusterExecutor"]:
-    """An executor for a scheduler that has a worker. It opens no port, and talks only to the scheduler."""
+async def connected(address: Address, patience: float = PATIENCE_SECONDS) -> AsyncIterator["ClusterExecutor"]:
+    """Connects to a scheduler and waits for a worker. It opens no port, and never contacts a worker."""
     client = distributed().Client(
         str(address),
         security=address.security(),
@@ -40,7 +40,7 @@ async def connected(address: Address, patience: float = PATIENCE) -> AsyncIterat
         direct_to_workers=False,
         timeout=min(CONNECTING, patience),
     )
-    # Dask logs a traceback for each thing that is told here in a sentence.
+    # Silence Dask's tracebacks. The same failures are raised here as `WolfdeskError`s.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
@@ -69,7 +69,7 @@ class ClusterExecutor:
 
     @property
     def width(self) -> int:
-        """The games that the workers take at once. It changes as they come and go."""
+        """How many games the workers can play at once. It changes as workers join and leave."""
         return max(1, sum(self._workers.values()))
 
     async def wait_for_worker(self) -> None:
@@ -83,7 +83,7 @@ class ClusterExecutor:
             seats,
         )
         while not (loaded := await self._ask_all(requirements)):
-            await self._watched(asyncio.sleep(_POLL))
+            await self._watched(asyncio.sleep(_POLL_SECONDS))
         first = next(iter(loaded.values()))
         for worker, models in loaded.items():
             try:
@@ -122,7 +122,7 @@ class ClusterExecutor:
             self._client.run(serve, build_digest.build(), payload, on_error="return")
         )
         if failed := {worker: each for worker, each in answers.items() if isinstance(each, BaseException)}:
-            await asyncio.sleep(_POLL)
+            await asyncio.sleep(_POLL_SECONDS)
             self._workers = await self._watched(self._client.nthreads())
             for worker in failed.keys() & self._workers.keys():
                 advice = (
@@ -136,7 +136,7 @@ class ClusterExecutor:
         return {worker: _unpacked(each) for worker, each in sorted(answers.items()) if worker not in failed}
 
     async def _watched(self, work: Awaitable[T]) -> T:
-        """Awaits `work`, with an error where Dask would hang (no worker) or cancel (no scheduler)."""
+        """Awaits `work`, and raises where Dask would hang (no worker) or cancel (no scheduler)."""
         task = asyncio.ensure_future(work)
         try:
             await asyncio.wait((task, self._watchdog), return_when=asyncio.FIRST_COMPLETED)
@@ -153,15 +153,15 @@ class ClusterExecutor:
             task.cancel()
 
     async def _watch(self) -> WolfdeskError:
-        """Polls the workers until the scheduler is lost or stays empty, and returns that error."""
-        had_workers = time.monotonic()
-        while time.monotonic() - had_workers < self._patience:
+        """Polls for workers. Returns an error once the scheduler is lost, or has had none for too long."""
+        last_worker_seen = time.monotonic()
+        while time.monotonic() - last_worker_seen < self._patience:
             try:
                 self._workers = await asyncio.wait_for(self._client.nthreads(), self._patience)
             except Exception:
                 return self._lost
-            had_workers = time.monotonic() if self._workers else had_workers
-            await asyncio.sleep(_POLL)
+            last_worker_seen = time.monotonic() if self._workers else last_worker_seen
+            await asyncio.sleep(_POLL_SECONDS)
         return WolfdeskError("cluster.no_worker", address=self._address, seconds=self._patience)
 
     @property

@@ -11,13 +11,13 @@ from wolfdesk.bench.tournament.cluster.address import LOOPBACK, Address, distrib
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.keep_awake import awake
 
-JOINING = 60.0
-"""Seconds for which a worker tries to reach its scheduler."""
+JOIN_TIMEOUT_SECONDS = 60.0
+"""How long a worker tries to reach its scheduler."""
 _CONFIG = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
-    # A game of bots never pauses, and a large one would be reported as a fault.
+    # A game of bots blocks the event loop, and Dask would warn about a long one.
     "distributed.admin.tick.limit": "5 minutes",
 }
 _NO_DASHBOARD = {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
@@ -35,14 +35,14 @@ async def serve_worker(scheduler: Address, listen: Address, games: int, ready: C
         raise WolfdeskError("cluster.mixed_tls", scheduler=scheduler, listen=listen)
     if listen.local and not scheduler.local:
         raise WolfdeskError("cluster.worker_on_loopback", scheduler=scheduler)
-    # Now, while the files are still those that were imported.
+    # Compute and cache the digest now, while the files still match the imported code.
     build_digest.build()
-    # The memory is the model pool's to budget: Dask would pause a worker for holding a large model.
+    # The model pool manages memory. With a limit, Dask would pause a worker that holds a large model.
     worker = _dask().Worker(
         str(scheduler),
         nthreads=games,
         memory_limit=0,
-        death_timeout=JOINING,
+        death_timeout=JOIN_TIMEOUT_SECONDS,
         **_listening(listen),
         **_NO_DASHBOARD,
     )

@@ -1,4 +1,4 @@
-"""The code that runs on a worker. Each game carries its requirements, so a late joiner is checked too."""
+"""The code that runs on a worker. Every job has its requirements, so late workers are checked too."""
 
 import asyncio
 import pickle
@@ -32,7 +32,7 @@ class WorkerRequirements:
     """A digest for each entry that is a folder."""
     seats: int
     models: tuple[ModelUsed, ...] | None = None
-    """The models that the entries must load as. None until the first workers have loaded them."""
+    """The models that every worker must match. None until the first workers have loaded them."""
 
 
 async def serve(build: str, payload: bytes, dask_worker: Any = None) -> bytes | str:
@@ -68,7 +68,7 @@ class _WorkerState:
         self, requirements: WorkerRequirements, job: GameJob | None
     ) -> Played | tuple[ModelUsed, ...]:
         with awake():
-            async with self._holding(replace(requirements, models=None), again=job is None):
+            async with self._holding(replace(requirements, models=None), reload=job is None):
                 if requirements.models is not None:
                     for wanted, held in zip(requirements.models, self._models, strict=True):
                         check_alike(wanted, held)
@@ -79,12 +79,12 @@ class _WorkerState:
         self._pool.close()
 
     @asynccontextmanager
-    async def _holding(self, requirements: WorkerRequirements, again: bool) -> AsyncIterator[None]:
-        """Keeps the required models loaded. It first waits for a stopped run's games to end."""
+    async def _holding(self, requirements: WorkerRequirements, reload: bool) -> AsyncIterator[None]:
+        """Keeps the required models loaded. Before changing models, it waits for running games to end."""
         async with self._change:
             await self._change.wait_for(lambda: self._held == requirements or not self._playing)
-            # Loading again costs nothing, and finds a server that has gone down or changed its model.
-            if self._held != requirements or (again and not self._playing):
+            # Reloading is cheap, and detects a server that has gone down or changed its model.
+            if self._held != requirements or (reload and not self._playing):
                 self._held = None
                 self._models = await self._load(requirements)
                 self._held = requirements

@@ -18,7 +18,7 @@ _STYLES = {Measure.HIT: NumberFormat.POINTS, Measure.LOSS: NumberFormat.SIGNED_F
 
 
 def over_chance(standings: Standings, measure: Measure, whose: TallyKey) -> Sample:
-    """A measure less chance. Chance grows as seats die, so a raw rate would reward games that drag on."""
+    """A measure minus its chance level. Chance rises as seats die, so a raw rate would reward long games."""
     return less(standings.sample(measure, whose), standings.sample(_CHANCE[measure], whose))
 
 
@@ -45,7 +45,7 @@ def _lift(writer: SectionWriter, measure: Measure, whose: TallyKey) -> Figure:
     return Figure(*lift, _STYLES[measure], writer.evidence(writer.who(whose), sample))
 
 
-def _bare(sample: Sample) -> Statistic:
+def _mean_without_interval(sample: Sample) -> Statistic:
     return Statistic(mean(sample).value)
 
 
@@ -56,7 +56,7 @@ def _votes(writer: SectionWriter) -> Iterator[Block]:
         (
             *_names(writer, whose),
             writer.figure(Measure.HIT, whose),
-            writer.figure(Measure.HIT_CHANCE, whose, _bare),
+            writer.figure(Measure.HIT_CHANCE, whose, _mean_without_interval),
             lift,
         )
         for whose, lift in lifts.items()
@@ -70,7 +70,7 @@ def _votes(writer: SectionWriter) -> Iterator[Block]:
         (
             *_names(writer, whose),
             loss,
-            writer.figure(Measure.LOSS_CHANCE, whose, _bare, NumberFormat.FINE),
+            writer.figure(Measure.LOSS_CHANCE, whose, _mean_without_interval, NumberFormat.FINE),
             _lift(writer, Measure.LOSS, whose),
         )
         for whose in meetings
@@ -81,7 +81,7 @@ def _votes(writer: SectionWriter) -> Iterator[Block]:
 
 
 def fixed_opponent(plan: TournamentPlan, one: int, other: int) -> int | None:
-    """An opponent whose werewolves both villages meet, preferably an anchor, which every run shares."""
+    """An opponent that plays werewolves against both entrants. An anchor bot is preferred."""
     anchors = [place for bot in ANCHORS if (place := plan.anchor(bot)) is not None]
     candidates = (*anchors, *range(len(plan.entrants)))
     return next((each for each in candidates if {(one, each), (other, each)} <= {*plan.matchups}), None)
