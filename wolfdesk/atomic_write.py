@@ -1,4 +1,4 @@
-"""Writing a file so that it ends up whole, or as it was."""
+"""Writing files atomically: a write either completes or leaves the old file unchanged."""
 
 import os
 import secrets
@@ -13,12 +13,12 @@ from wolfdesk.paths import home
 
 _LIBRARY = tuple(f"library.sqlite3{ending}" for ending in ("", "-wal", "-shm", "-journal"))
 _DATA = ("models.toml", "window.ini", "cluster", "logs", "models", "playbooks", "prompts", "runs", "villages")
-"""With the library, the files and folders that Wolfdesk keeps in the data folder."""
+"""The files and folders that Wolfdesk keeps in the data folder, besides the library."""
 
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """A hidden file to write, with the permissions of `path`, whose place it takes once it is on the disk."""
+    """Yields a temporary file to write. On success it is synced and replaces `path`, keeping its mode."""
     draft = path.with_name(f".wolfdesk-{secrets.token_hex(8)}")
     try:
         with draft.open("xb") as file:
@@ -46,8 +46,8 @@ def save_output(path: Path, data: bytes) -> None:
 
 
 def refuse_own_file(path: Path) -> None:
-    """Refuses a path that leads to Wolfdesk's own data, existing or not. A run's report may be renewed."""
-    # The second is where the name itself is, in case it is a link out of one of the folders.
+    """Raises if writing to `path` would touch Wolfdesk's own data. A run's report may be overwritten."""
+    # Check both a link's target and the link itself, which may be in a data folder and point outside it.
     for place in (_resolved(path), _resolved(path.parent) / fold(path.name)):
         if any(place == _resolved(home() / name) for name in _LIBRARY):
             raise WolfdeskError("files.is_the_library", path=path)
@@ -57,5 +57,5 @@ def refuse_own_file(path: Path) -> None:
 
 
 def _resolved(path: Path) -> Path:
-    """For comparing. A Mac's disk takes names in any case."""
+    """The real path, case-folded for comparison, since a Mac's disk ignores case."""
     return Path(fold(os.path.realpath(path)))

@@ -62,7 +62,7 @@ class WolfdeskError(KeyedError):
 
 
 class InvalidValueError(KeyedError, ValueError):
-    """A bad value, as a clause for a `WolfdeskError` that says where it was. Validators raise it."""
+    """A bad value, raised by validators. The caller wraps it in a `WolfdeskError` that says where it was."""
 
 
 def worded(value: object, language: str) -> str:
@@ -73,7 +73,7 @@ def worded(value: object, language: str) -> str:
         case KeyedError():
             return value.message.worded(language)
         case OSError(errno=int(number), strerror=str(text)) if text == os.strerror(number):
-            # The test leaves out errors of TLS and name lookup, whose numbers are their own.
+            # The condition excludes TLS and DNS errors, whose numbers are not errno values.
             return ForeignMessage(errno.errorcode.get(number, ""), text=text).worded(language)
         case list():
             return Message("files.separator").worded(language).join(worded(each, language) for each in value)

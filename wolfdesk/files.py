@@ -14,7 +14,7 @@ Schema = TypeVar("Schema", bound=BaseModel)
 
 
 def fold(word: str) -> str:
-    """A typed keyword or name, whatever its case, width and padding."""
+    """Normalise typed text for comparison, ignoring case, character width and surrounding spaces."""
     return unicodedata.normalize("NFKC", word).strip().casefold()
 
 
@@ -40,7 +40,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def validated(schema: type[Schema], data: object, source: object) -> Schema:
-    """`source` says where the data came from: a path, a name or a `Message`."""
+    """Validate `data` against `schema`. `source` (a path, a name or a `Message`) is named in any error."""
     try:
         return schema.model_validate(data)
     except ValidationError as error:
@@ -48,7 +48,7 @@ def validated(schema: type[Schema], data: object, source: object) -> Schema:
 
 
 def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> Message:
-    """Pydantic's findings as one sentence. With `schema`, an unknown key is answered with the known ones."""
+    """Pydantic's errors as one sentence. With `schema`, an error for an unknown key lists the valid keys."""
     findings = []
     for problem in error.errors():
         details = problem.get("ctx", {})

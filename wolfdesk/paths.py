@@ -12,7 +12,7 @@ _SHIPPED = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 ASSETS = _SHIPPED / "assets"
 CATALOGUE = _SHIPPED / "models.toml"
 NOTICES = _SHIPPED / "NOTICES.txt"
-"""Only the app has this, since only it bundles others' software."""
+"""Third-party licences. The file exists only in the bundled app."""
 
 
 def home() -> Path:

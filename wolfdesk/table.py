@@ -41,7 +41,7 @@ class Shown:
 
 @dataclass(frozen=True)
 class Thinking:
-    """The seats that the viewer may know to be deciding something. Replaces the last such signal."""
+    """The seats that are deciding something, as far as the viewer may know. Replaces the last such signal."""
 
     seats: tuple[Seat, ...]
 
@@ -105,7 +105,7 @@ class Table:
     def __init__(
         self, library: GameStore, game: GameId, players: Mapping[Seat, Player], servers: Sequence[Ping] = ()
     ) -> None:
-        """`servers` has a ping for each server that any deal would have seated. See `withholding`."""
+        """`servers` pings every server that the game could use, whatever the deal. See `withholding`."""
         self.game = game
         self.record = library.load(game)
         self.readouts = False
@@ -122,8 +122,8 @@ class Table:
         self._waiting: list[Request] = []
         one_night = self.record.header.village.one_night
         self._shown = self.record.short_of_first_dawn() if one_night else self.record
-        """The record as watchers and players have it. A one-night game at its dawn first plays out its
-        night, so as not to tell whether anybody acted.
+        """The record as shown to watchers and players. In a one-night game the first dawn is held back until
+        the decoy requests have run, so that the timing does not reveal whether anybody acted at night.
         """
 
     def watch(self, viewer: Viewer, listener: Callable[[Signal], None]) -> Callable[[], None]:
@@ -150,7 +150,7 @@ class Table:
 
     @property
     def _hides_nights(self) -> bool:
-        """Whether anybody plays or watches who may not know who is awake at night."""
+        """Whether a person or a watcher must be kept from learning who acts at night."""
         return bool(self.record.confined_to) or any(watcher.viewer != ALL for watcher in self._watchers)
 
     def _decoys(self, night: View, actions: int) -> tuple[list[Request], list[Request]]:
@@ -167,7 +167,7 @@ class Table:
             self._prefetcher.update(self.record, opened, self._hides_nights)
             requests = [request for request in opened if not isinstance(request, Bid)]
             if bids := [request for request in opened if isinstance(request, Bid)]:
-                # Bids show nothing, so only a person's has to wait until the last speech has been read.
+                # Bids are not displayed, so pause only if the person must read the last speech and bid.
                 if any(bid.seat == self.record.person for bid in bids):
                     await self._pause(pace)
                 async with withholding(self._shown, self._servers):
@@ -187,14 +187,14 @@ class Table:
     def _may_write_ahead(self, request: Request) -> bool:
         """Whether to start a speech during the pause before it.
 
-        Never a whisper in a hidden night: decoys get no head start, so its length would count the wolves.
+        Not for a whisper in a hidden night: decoys never start early, so timing would reveal the wolf count.
         """
         allowed = request.audience == PUBLIC or not self._hides_nights
         ready = self.prefetch and isinstance(self._players[request.seat], Preparer)
         return isinstance(request, Speak) and allowed and ready
 
     async def _write_ahead(self, request: Request, pace: Pace) -> Reply:
-        """Asks for a speech during the pause. Watchers hear nothing, even of a failure, until it ends."""
+        """Asks for a speech during the pause. Its text and any error are held back until the pause ends."""
         early: list[str] = []
         paused = True
 
@@ -234,7 +234,7 @@ class Table:
             return [request for request in requests if request.seat not in replies]
 
         def show_waiting() -> None:
-            """Keeps all the models listed until the last answers, if their speeds could tell their sides."""
+            """Shows who is thinking. If speed could reveal sides, all models stay listed until the end."""
             waiting = unanswered()
             if waiting and models_follow_sides(self._shown):
                 waiting = [request for request in requests if request in waiting or request.seat != person]
@@ -258,8 +258,8 @@ class Table:
         return [replies[request.seat] for request in requests]
 
     async def _answer(self, request: Request, say: Callable[[str], None]) -> Reply:
-        """`_reply`, with any failure or early text held back if it could tell a person a role."""
-        # Everybody votes and the werewolves act every night, so only a speech by day singles a seat out.
+        """Calls `_reply`, holding back any error or streamed text that could reveal a role to a person."""
+        # Only a daytime speech points to one seat, since everybody votes and the wolves act every night.
         singled_out = isinstance(request, Speak) and request.seat != self.record.person
         pinged = self._servers if singled_out and request.audience == PUBLIC else ()
         held: list[str] = []

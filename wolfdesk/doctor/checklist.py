@@ -41,7 +41,7 @@ def self_test() -> list[Check]:
 
 
 def model_test(model: str, time_wired: bool = False) -> list[Check]:
-    """The checks of one real model. A server needs no MLX, and has no cache of ours to check."""
+    """The checks of one real model. A model on a server skips the MLX and cache checks."""
     entry = Catalogue.load().find(model)
     if time_wired and entry.on_server:
         raise WolfdeskError("doctor.wired_on_server", name=entry.name)

@@ -16,8 +16,8 @@ from wolfdesk.inference.models.inventory import DiskState
 from wolfdesk.library.store import Library
 from wolfdesk.paths import home
 
-_FULL_DISK = 20_000_000
-_TRIES = 5
+_FULL_DISK_BYTES = 20_000_000
+_COPY_ATTEMPTS = 5
 
 
 def data_folder(ctx: CheckContext) -> Finding:
@@ -25,7 +25,7 @@ def data_folder(ctx: CheckContext) -> Finding:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         status, key = CheckStatus.FAILED, "unwritable"
     elif free < GIGABYTE:
-        status, key = CheckStatus.FAILED if free < _FULL_DISK else CheckStatus.WARNING, "little_disk"
+        status, key = CheckStatus.FAILED if free < _FULL_DISK_BYTES else CheckStatus.WARNING, "little_disk"
     else:
         status, key = CheckStatus.OK, "folder"
     return ctx.say.finding(status, key, folder=home(), free=amount(free))
@@ -36,7 +36,7 @@ def library(ctx: CheckContext) -> Finding:
     path, copy = Library().path, ctx.scratch / "copy.sqlite3"
     if not path.exists():
         return ctx.say.finding(CheckStatus.OK, "no_library")
-    if not any(_copied(path, copy) for _ in range(_TRIES)):
+    if not any(_try_copy(path, copy) for _ in range(_COPY_ATTEMPTS)):
         return ctx.say.finding(CheckStatus.WARNING, "busy_library")
     try:
         with Library(copy) as opened:
@@ -69,8 +69,8 @@ def models(ctx: CheckContext) -> Finding:
     )
 
 
-def _copied(path: Path, copy: Path) -> bool:
-    """Copy the library with no lock, which could make a running game fail. False if it changed meanwhile."""
+def _try_copy(path: Path, copy: Path) -> bool:
+    """Copy the library without locking, since a lock could fail a running game. False if it changed."""
     before, journal = path.stat().st_mtime_ns, Path(f"{copy}-journal")
     shutil.copyfile(path, copy)
     journal.unlink(missing_ok=True)

@@ -21,10 +21,10 @@ or more. Half precision can hide such a fault, so each model also runs in float3
 """
 _PRECISIONS = (("float32", None, FULL_PRECISION), ("4-bit", 4, HALF_PRECISION))
 
-# Heads as wide as real ones: for narrower, Metal falls back from the kernels that real models use.
+# Attention heads of a realistic size. With smaller ones, Metal would not use the kernels of real models.
 _HEADS = {"head_dim": 64}
 _EXPERTS = {"enable_moe_block": True, "num_experts": 4, "top_k_experts": 4, "moe_intermediate_size": 32}
-"""Every expert is always chosen, since rounding may rightly change a choice between them."""
+"""Every expert is always active, since harmless rounding could change which ones the router picks."""
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "growing": ("llama", _HEADS),
     "sliding": ("gemma4", _HEADS | _EXPERTS | {"global_head_dim": 128}),
@@ -64,15 +64,15 @@ def agreement_finding(say: DoctorWording, agreement: Agreement, tolerance: float
 
 async def constraints(ctx: CheckContext) -> Finding:
     """Check schemas and grammars with both kinds of tokenizer. A random model obeys only if constrained."""
-    prompt, wild = Prompt("", "", "Vote.", "doctor"), Sampling(temperature=1.5)
+    prompt, sampling = Prompt("", "", "Vote.", "doctor"), Sampling(temperature=1.5)
     grammar = "start: " + " | ".join(f'"{name}"' for name in _NAMES)
     for kind in ("growing", "sliding"):
         backend = await _load_tiny(ctx, kind, None)
         for seed in range(2):
-            form = (await backend.generate(Generation(prompt, wild, seed, 12, _VOTE))).text
-            name = (await backend.generate(Generation(prompt, wild, seed, 24, grammar=grammar))).text
-            if not (_is_vote(form) and name in _NAMES):
-                return ctx.say.finding(CheckStatus.FAILED, "unconstrained", reply=ascii((form, name)))
+            vote = (await backend.generate(Generation(prompt, sampling, seed, 12, _VOTE))).text
+            name = (await backend.generate(Generation(prompt, sampling, seed, 24, grammar=grammar))).text
+            if not (_is_vote(vote) and name in _NAMES):
+                return ctx.say.finding(CheckStatus.FAILED, "unconstrained", reply=ascii((vote, name)))
     return ctx.say.finding(CheckStatus.OK, "constrained")
 
 

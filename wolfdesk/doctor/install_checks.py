@@ -25,7 +25,7 @@ _SHIPPED = (
 _IN_EACH_LANGUAGE = {"phrases": "*.toml", "playbooks": "*.md", "prompts": "*.txt"}
 _IN_ONE_LANGUAGE = ("interpreter.toml", "foreign.toml")
 _LATE_IMPORTS = ("openai.resources.chat", "ollama", "keyring.backends.macOS", "websockets.asyncio.client")
-"""Modules that only servers, keys or contests import, so no other check would find them missing."""
+"""Modules imported only for servers, keys or contests, so no other check would notice them missing."""
 
 
 def assets(ctx: CheckContext) -> Finding:

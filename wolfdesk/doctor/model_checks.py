@@ -23,17 +23,17 @@ from wolfdesk.table import Shown, Signal
 
 _SEATS = 5
 _QUOTES = 4
-_PAST_ANY_WINDOW = 1100
-"""Tokens. Gemma's sliding window is up to 1,024. A CPU would take minutes, so it gets `_SHORT`."""
-_SHORT = 32
-_MANY_FALLBACKS = 1 / 3
+_GPU_PROMPT_TOKENS = 1100
+"""Longer than Gemma's largest sliding window (1,024). A CPU would take minutes, so its prompt is shorter."""
+_CPU_PROMPT_TOKENS = 32
+_WARNING_FALLBACK_RATE = 1 / 3
 _TRAINED_TOLERANCE = 0.25
-"""The drift allowed in half precision. A trained model heeds its prompt, so its faults show more."""
+"""The drift allowed in half precision. Cache faults show more in a trained model than in a random one."""
 
 
 @dataclass(frozen=True)
 class PlayStats:
-    """A model's counts and speeds in one game."""
+    """A model's figures in one game. `prompt` to `generated` are token counts, and speeds are tokens/s."""
 
     speeches: int
     faulty: int
@@ -93,7 +93,7 @@ async def loads(model: str, ctx: CheckContext) -> Finding:
 
 async def agrees(model: str, ctx: CheckContext) -> Finding:
     loaded = await _load(model, ctx)
-    tokens = _PAST_ANY_WINDOW if machine.has_apple_gpu() else _SHORT
+    tokens = _GPU_PROMPT_TOKENS if machine.has_apple_gpu() else _CPU_PROMPT_TOKENS
     agreement = await compare(ctx.pool, loaded.backend, tokens)
     tolerance = FULL_PRECISION if loaded.quantization == "float32" else _TRAINED_TOLERANCE
     return agreement_finding(ctx.say, agreement, tolerance, loaded.quantization)
@@ -132,10 +132,10 @@ def play_finding(say: DoctorWording, stats: PlayStats, assist: str) -> Finding:
     ]
     if stats.peak_memory:
         lines.append(say("found.peak", peak=machine.amount(stats.peak_memory)))
-    # The script level is for models too weak to play, so its phrasebook standing in is no fault.
+    # The script level is for models too weak to play, so using only the phrasebook is not a failure there.
     if stats.fallbacks == stats.speeches and assist != "script":
         status, advice = CheckStatus.FAILED, say("advice.mute")
-    elif rate > _MANY_FALLBACKS:
+    elif rate > _WARNING_FALLBACK_RATE:
         status, advice = CheckStatus.WARNING, say("advice.fallbacks")
     else:
         status, advice = CheckStatus.OK, ""

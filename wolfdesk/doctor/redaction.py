@@ -15,14 +15,14 @@ from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.library.safe_text import plain
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
-_SHORTEST_SECRET = 8
+_MIN_SECRET_CHARS = 8
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def redacted(finding: Finding, scratch: Path) -> Finding:
     """The finding without keys, the user's name, the home path or other machines' addresses.
 
-    Quotes are left alone: a model is told nothing of the user, and blanking "Alice" would reveal her name.
+    Quotes are unchanged: models know nothing of the user, and hiding a player "Alice" would reveal her name.
     """
     hidden = list(_replacements(scratch))
 
@@ -40,7 +40,7 @@ def _replacements(scratch: Path) -> Iterator[tuple[str, str]]:
         entries = Catalogue.load().entries
     named = {entry.api_key_env for entry in entries}
     for name, value in os.environ.items():
-        if (name in named or _SECRET_NAME.search(name)) and len(value.strip()) >= _SHORTEST_SECRET:
+        if (name in named or _SECRET_NAME.search(name)) and len(value.strip()) >= _MIN_SECRET_CHARS:
             yield re.escape(value.strip()), "[key]"
     yield r"(?<=://)[^/\s]+@", ""
     for entry in entries:

@@ -1,7 +1,7 @@
 """Runs checks in a process of their own.
 
-Metal and Qt abort where they cannot go on, and the report must outlive them. It also makes Stop immediate,
-and keeps the checks away from a game that the window is playing.
+Metal and Qt abort the process on a fatal error, and the report must survive that. A separate process also
+makes Stop immediate, and isolates the checks from any game running in the window.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.keep_awake import awake
 
 _LAST_LINES = 6
-_LONGEST_LINE = 300
+_MAX_LINE_CHARS = 300
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ async def run_check(check: Check, ctx: CheckContext) -> Finding:
         place = traceback.extract_tb(error.__traceback__)[-1]
         lines = f"{type(error).__name__}: {error}".splitlines()[:_LAST_LINES]
         text = "\n".join(
-            [*(line[:_LONGEST_LINE] for line in lines), f"{Path(place.filename).name}:{place.lineno}"]
+            [*(line[:_MAX_LINE_CHARS] for line in lines), f"{Path(place.filename).name}:{place.lineno}"]
         )
     return _failure(check, ctx.say, text)
 
@@ -104,7 +104,7 @@ class _CheckProcess:
             text = self._say("found.crashed", how=signal.strsignal(-code) if code < 0 else f"exit {code}")
         self.close()
         lines = filter(str.strip, self._log.read_text("utf-8", "replace").splitlines())
-        last = [line[:_LONGEST_LINE] for line in lines][-_LAST_LINES:]
+        last = [line[:_MAX_LINE_CHARS] for line in lines][-_LAST_LINES:]
         return _failure(check, self._say, "\n".join([text, *last]))
 
     def close(self) -> None:
@@ -125,13 +125,13 @@ class _CheckProcess:
             loop.remove_reader(self._pipe)
 
     def _start(self) -> multiprocessing.context.SpawnProcess:
-        # Spawning is the one way to start Python that also works in the app, which has no interpreter to run.
+        # Only `spawn` also works in the bundled app, which has no Python executable for a subprocess to run.
         context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
+        self._pipe, child_end = context.Pipe()
         process = context.Process(
-            target=_serve, args=(theirs, self._say, self._scratch, self._log), daemon=True
+            target=_serve, args=(child_end, self._say, self._scratch, self._log), daemon=True
         )
-        with theirs:
+        with child_end:
             process.start()
         return process
 

@@ -31,7 +31,7 @@ async def compare_speeds(model: str, ctx: CheckContext) -> Finding:
 
 
 async def _speed(entry: Entry, ctx: CheckContext, *, wired: bool) -> float:
-    """Generated tokens a second. The median leaves out the first reply's warming up."""
+    """Generated tokens per second. The median is used because the first reply includes warm-up time."""
     ctx.pool.wired = wired
     [loaded] = await ctx.pool.load([entry], seats=1)
     generation = Generation(_PROMPT, Sampling(), 0, _TOKENS, endless=True)

@@ -9,7 +9,7 @@ from wolfdesk.errors import WolfdeskError
 
 @dataclass(frozen=True)
 class Prompt:
-    """One user message, `shared + history + cue`, split at the points where the KV state is kept."""
+    """One user message, `shared + history + cue`, split at the points where the KV cache is saved."""
 
     shared: str
     """Text that is the same for every owner, such as the rules. It is evaluated once."""
@@ -18,7 +18,7 @@ class Prompt:
     cue: str
     """The current question. Its state is never kept."""
     owner: str = field(compare=False)
-    """The name under which the state is kept and released. Cache hits depend on token ids alone."""
+    """The key under which the state is kept, such as a seat. Cache hits depend only on token ids."""
 
     @property
     def text(self) -> str:
@@ -41,10 +41,7 @@ class Usage:
     """Prompt tokens that had to be evaluated, now or in idle time since the owner's last request."""
     generated: int = 0
     seconds: float = 0.0
-    """A local model's time spent on this request, without any wait for its turn.
-
-    A shared pass is divided among its requests by their tokens, so a sum never counts a moment twice.
-    """
+    """Time spent on this request, not queueing. A batched pass is split among its requests by tokens."""
     writing: float = 0.0
     """The part of `seconds` that came after the prompt was evaluated."""
 
@@ -63,17 +60,11 @@ class Generation:
     schema: Mapping[str, Any] | None = None
     """A JSON schema. MLX's reply always fits it, however small `max_tokens` is. A server may ignore it."""
     opening: str = ""
-    """The start of the model's turn, for it to continue. It is not part of the reply.
-
-    A server ignores it, since few can continue a reply.
-    """
+    """Text that starts the model's turn, for it to continue. Not part of the reply. Servers ignore it."""
     enough: Callable[[str], bool] | None = None
     """Called with the reply so far after each token, on any thread. True ends the reply."""
     grammar: str | None = None
-    """In place of `schema`, a grammar in llguidance's Lark syntax. `max_tokens` can cut its reply short.
-
-    A server refuses it.
-    """
+    """A grammar in llguidance's Lark syntax, in place of `schema`. MLX only; `max_tokens` can cut it off."""
     endless: bool = False
     """For benchmarks: MLX's free text never draws a stop token, and so runs to `max_tokens`."""
 
@@ -82,7 +73,7 @@ class Generation:
 class Completion:
     text: str
     cut_short: bool
-    """Whether `max_tokens` or a server's broken stream ended the reply, and not the model or `enough`."""
+    """Whether the reply was cut off by `max_tokens` or by a server's broken stream."""
     usage: Usage
     unapplied: tuple[str, ...] = ()
     """The settings that a server refused or ignored: fields of `Sampling`, or `seed`."""
@@ -93,7 +84,7 @@ class Scores:
     logprobs: tuple[float, ...]
     """For each option, the log-probability of all its tokens.
 
-    From a server it is that of the first token, or the lowest reported if that is not among the likeliest.
+    A server scores only the first token. If it does not list that token, its lowest listed value is used.
     """
     usage: Usage
 
@@ -127,7 +118,7 @@ class Backend(Protocol):
         """
 
     def defuse(self, text: str) -> str:
-        """Untrusted text, with the smallest change that stops it from spelling a special token."""
+        """Escape untrusted text, changing it as little as possible, so that it holds no special token."""
 
     def release(self, owner: str) -> None:
         """Free the state kept for this owner."""
@@ -144,7 +135,7 @@ class Anticipating(Protocol):
         """
 
     async def prefetch(self, prompt: Prompt, thinking: bool = False) -> None:
-        """Evaluate the owner's history ahead of its request, while none is open and if memory allows.
+        """Evaluate the owner's history in advance, while no request is running and if memory allows.
 
         `thinking` must match the coming request, since it can change how a prompt begins. Cancelling keeps
         what was evaluated.

@@ -37,7 +37,7 @@ def room() -> int:
 
 
 def memory_figures() -> dict[str, str]:
-    """The `installed` memory, counted as Apple sells it, and the `budget` for models, as users see them."""
+    """Text for the user: `installed` memory (in GiB, labelled GB as Apple does) and the models' `budget`."""
     return {"installed": f"{memory() / 2**30:.0f} GB", "budget": amount(room())}
 
 
@@ -59,7 +59,7 @@ def fit(weights: int) -> MemoryFit:
 
 
 def existing(path: Path) -> Path:
-    """The nearest folder that exists, and so the disk that `path` would be on."""
+    """`path` or its nearest existing ancestor, which shows the disk that `path` would be on."""
     return next(place for place in (path.absolute(), *path.absolute().parents) if place.exists())
 
 

@@ -99,7 +99,7 @@ class LocalBackend:
 
 class ModelPool:
     def __init__(self, memory: int | None = None, wired: bool | None = None) -> None:
-        """`memory` is the bytes that models and caches may take, in place of what the machine offers."""
+        """`memory` is the budget in bytes for models and caches. None means what the machine can offer."""
         self._memory = memory
         self.switches = Switches()
         """The switches for local models' requests from now on."""
@@ -118,7 +118,7 @@ class ModelPool:
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
         """One `Loaded` for each entry, in order. Models loaded earlier and not named here are freed."""
-        # Servers come first: a dead one shows in a moment, whereas weights take long to load.
+        # Connect to servers first: an unreachable one fails quickly, whereas weights are slow to load.
         loaded = {entry: await _connect(entry) for entry in entries if entry.on_server}
         local = [entry for entry in entries if not entry.on_server]
         loaded.update(zip(local, await self._load_local(local, seats), strict=True))

@@ -84,7 +84,7 @@ TYPE_NAMES: Mapping[type, str] = {
     kind: name for table in (EVENTS, NOTES, HOLDERS, _ANSWERS) for name, kind in table.items()
 }
 SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack", "hunter"})
-"""The fields of events and notes that hold seats. A `Seat` is a plain int, so its type cannot tell."""
+"""The fields of events and notes that hold seats. They are listed by name, since `Seat` is just `int`."""
 
 
 class MalformedError(InvalidValueError):
@@ -101,7 +101,7 @@ class Codec:
             raise WolfdeskError("library.same_names")
 
     def write(self, item: Event | Note | Words) -> Json:
-        """The item as JSON. A note's anchor is left out, since where it is stored tells its event."""
+        """The item as JSON. A note's anchor is omitted, since the caller records which event it is on."""
         data = _tagged(item)
         data.pop("anchor", None)
         if isinstance(item, nt.Sided) and item.holder is None:
@@ -252,7 +252,7 @@ def checked(kind: type[T], values: object) -> T:
 
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    """A validator. Pydantic configures a plain dataclass only inside another type, hence the None."""
+    """A validator for `kind | None`. Pydantic accepts a config for a dataclass only inside another type."""
     config = ConfigDict(extra="forbid", allow_inf_nan=False, revalidate_instances="always")
     if kind is Header:
         # A file calls the characters `seats`, and so must an error about them.

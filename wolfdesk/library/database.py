@@ -42,7 +42,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """One transaction, which is on the disk when the block ends. SQLite's errors become ours."""
+        """One transaction, committed when the block ends. SQLite's errors are raised as `WolfdeskError`."""
         if write and self._outdated:
             self.close()
         try:
@@ -86,7 +86,7 @@ class Database:
     def _upgrade(self, connection: sqlite3.Connection) -> None:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            # Another process may have got there while this one waited for the lock.
+            # Read the version again: another process may have upgraded the file in the meantime.
             for step in schema.STEPS[self._version(connection) :]:
                 step(connection)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

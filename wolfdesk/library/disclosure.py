@@ -1,4 +1,4 @@
-"""How much of a record may leave the library, in an export, a listing or the answer to an import."""
+"""How much of a record may be revealed in an export, a listing or an import's check for duplicates."""
 
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Viewer

@@ -29,7 +29,7 @@ from wolfdesk.library.outcome import final_cards, winners
 
 FORMAT = "wolfdesk"
 VERSION = 3
-_REPEATED = ("role", "card", "won", "model")
+_DERIVED_SEAT_KEYS = ("role", "card", "won", "model")
 
 
 def write(view: View) -> str:
@@ -96,7 +96,7 @@ def _seat_facts(view: View, seat: Seat) -> Json:
         None if won is None else seat in won,
         holder and holder.name,
     )
-    return {key: fact for key, fact in zip(_REPEATED, facts, strict=True) if fact is not None}
+    return {key: fact for key, fact in zip(_DERIVED_SEAT_KEYS, facts, strict=True) if fact is not None}
 
 
 def _read_first_line(text: str) -> tuple[View, list[Json]]:
@@ -111,7 +111,7 @@ def _read_first_line(text: str) -> tuple[View, list[Json]]:
         raise MalformedError(key, version=quoted(version), latest=VERSION)
     viewer = data.pop("view", ALL)
     seats = [as_object(seat) for seat in as_list(data.pop("seats", None), "seats")]
-    characters = [{key: seat[key] for key in seat if key not in _REPEATED} for seat in seats]
+    characters = [{key: seat[key] for key in seat if key not in _DERIVED_SEAT_KEYS} for seat in seats]
     header = read_header(data | {"seats": characters})
     check_header(header)
     if viewer not in (ALL, PUBLIC) and not (type(viewer) is int and viewer in header.seats):
@@ -165,7 +165,7 @@ def _check_seats(seats: list[Json], view: View) -> None:
     """Checks that the facts which the header repeats agree with the events and notes."""
     for seat, entry in enumerate(seats, 1):
         known = _seat_facts(view, seat)
-        for key in _REPEATED:
+        for key in _DERIVED_SEAT_KEYS:
             if entry.get(key) not in (None, known.get(key)):
                 name, here = quoted(entry["name"]), quoted(entry[key])
                 below = quoted(known[key]) if key in known else Message("library.unknown_value")

@@ -15,7 +15,7 @@ LARGEST_FILE = 50 * MEGABYTE
 MOST_DAYS = 100
 LONGEST_NAME = 100
 LONGEST_MODEL_NAME = 1000
-_LONGEST_MESSAGE = 600
+_MAX_MESSAGE_CHARS = 600
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def at_place(path: Path, place: Message | str) -> Iterator[None]:
     try:
         yield
     except MalformedError as error:
-        cause = OneLine(error.message, _LONGEST_MESSAGE)
+        cause = OneLine(error.message, _MAX_MESSAGE_CHARS)
         raise WolfdeskError("library.not_imported", path=path, place=place, cause=cause) from error
 
 

@@ -1,7 +1,7 @@
 """Listing, filtering and searching the library's games.
 
-The tables hold every secret. So a game that a person may still be playing is loaded, and is listed,
-filtered and searched as `disclosed` gives it. Any other unfinished game is searched in its watched view.
+The tables hold every secret, so a game that a person may still be playing is listed, filtered and searched
+only through `disclosed`. Any other unfinished game is searched in the view in which it was last watched.
 """
 
 import sqlite3
@@ -62,9 +62,9 @@ class Query:
     """Filters, all of which a game must pass. None means no filter."""
 
     text: str = ""
-    """Words that one speech, whisper or thought holds."""
+    """Words that must all appear in a single speech, whisper or thought."""
     village: str | None = None
-    """A whole name, in any width or case, as is `model`."""
+    """Like `model`, it must match the whole name, ignoring case and character width."""
     model: str | None = None
     language: Language | None = None
     outcome: Status | Winner | None = None

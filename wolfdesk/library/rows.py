@@ -27,10 +27,7 @@ def now() -> str:
 def insert(
     db: sqlite3.Connection, record: View, *, imported: bool = False, parent: GameId | None = None
 ) -> GameId:
-    """Adds a game. A branch inherits its parent's watched view and approvals.
-
-    `approved` is null in a game begun here, which needs no approval.
-    """
+    """Adds a game. A branch inherits its parent's watched view and approvals."""
     header = record.header
     inherited = db.execute("SELECT watched, approved FROM games WHERE id = ?", (parent,)).fetchone()
     watched, approved = inherited or (None, "[]" if imported else None)
@@ -115,7 +112,7 @@ def viewer_in(stored: str) -> Viewer:
 
 
 def fingerprint_of(events: Iterable[Event], so_far: int = 0) -> int:
-    """A checksum of the speeches and votes, to find duplicates. Every view and release gives the same."""
+    """A checksum of the speeches and votes, to find duplicates. It is the same in every view and release."""
     for event in events:
         if isinstance(event, Speech):
             so_far = zlib.crc32(event.text.encode(errors="replace"), so_far)

@@ -8,7 +8,9 @@ from contextlib import suppress
 from wolfdesk.library.search import searchable
 
 _FIRST_TABLES = (
-    # The columns from `village` on repeat what the header and events say, so that a listing reads neither.
+    # `viewer` is whose view the record holds: "all", "public" or a seat. The later columns repeat the header
+    # and events, for quick listing: `seats` is a count, `models` a JSON list of the players' models and bots,
+    # `length` the number of events, `day` the latest day, and `fingerprint` is from `rows.fingerprint_of`.
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         created TEXT NOT NULL,
@@ -29,6 +31,7 @@ _FIRST_TABLES = (
         event TEXT NOT NULL,
         PRIMARY KEY (game, number)
     )""",
+    # `anchor` is the `number` of the event that the note is attached to.
     """CREATE TABLE notes (
         id INTEGER PRIMARY KEY,
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -36,6 +39,7 @@ _FIRST_TABLES = (
         note TEXT NOT NULL
     )""",
     "CREATE INDEX notes_of_game ON notes (game)",
+    # The answers so far to an unfinished ballot or night. They are deleted when its events are saved.
     """CREATE TABLE held (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         seat INTEGER NOT NULL,
@@ -49,7 +53,7 @@ _LINES = """lines (
     text TEXT NOT NULL,
     PRIMARY KEY (game, text)
 ) WITHOUT ROWID"""
-"""Each speech, whisper and thought, folded for searching. A game's lines lie together on the disk."""
+"""Each speech, whisper and thought, normalised for searching. A game's rows are adjacent on disk."""
 _WAS_IMPORTED = "viewer != 'all'"
 """Version 1 did not record imports, so only a game with a partial view counts as one."""
 
@@ -60,6 +64,7 @@ def _version_1(db: sqlite3.Connection) -> None:
 
 
 def _version_2(db: sqlite3.Connection) -> None:
+    # `parent` is the game that this one branched from. `deleted` is the time of deletion, or null.
     for column in ("imported INTEGER NOT NULL DEFAULT 0", "parent INTEGER", "deleted TEXT"):
         db.execute(f"ALTER TABLE games ADD COLUMN {column}")
     db.execute(f"UPDATE games SET imported = 1 WHERE {_WAS_IMPORTED}")
@@ -68,6 +73,8 @@ def _version_2(db: sqlite3.Connection) -> None:
 
 
 def _version_3(db: sqlite3.Connection) -> None:
+    # `watched` is the view that the game was last watched in. `approved` is a JSON list of the models and
+    # folders that the user allows an imported game to use, or null for a game begun here, which may use any.
     for column in ("watched TEXT", "approved TEXT"):
         db.execute(f"ALTER TABLE games ADD COLUMN {column}")
     db.execute(
@@ -102,7 +109,7 @@ def _searchable_lines(db: sqlite3.Connection) -> Iterator[tuple[int, str]]:
             f" WHERE instr({column}, '\"text\"') AND game IN (SELECT id FROM games)"
         )
         for game, stored in rows:
-            # A damaged game must not hold the others back.
+            # Skip a damaged row, so that it does not block the upgrade.
             with suppress(ValueError, KeyError, TypeError, AttributeError):
                 item = json.loads(stored)
                 if item["type"] in ("speech", "whisper", "thought"):

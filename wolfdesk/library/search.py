@@ -1,7 +1,7 @@
 """Searching speeches, whispers and thoughts.
 
-A word is any run of characters, wherever it stands. Japanese has no spaces to cut words at, and an index of
-trigrams would miss 人狼 and 狼. So a search scans a folded copy of every line, in time linear in the text.
+A word matches as a substring. Japanese has no spaces between words, and a trigram index would miss 人狼
+and 狼. So a search scans a normalised copy of every line, in time linear in the text.
 """
 
 import re
@@ -18,8 +18,8 @@ from wolfdesk.library.codec import TYPE_NAMES
 from wolfdesk.library.safe_text import one_line
 
 LONGEST_QUERY = 200
-_LEAD = 20
-_SNIPPET = 200
+_LEAD_CHARS = 20
+_SNIPPET_CHARS = 200
 _LETTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*")
 """A character with its accents or voicing marks, which folding joins to it."""
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -28,7 +28,7 @@ _QUOTES = str.maketrans("‘’“”", "''\"\"")
 @dataclass(frozen=True)
 class Hit:
     at: int
-    """How many of the view's events have happened once the line is said."""
+    """The line's position: the number of the view's events up to and including the line's event."""
     day: int
     speaker: str
     kind: str
@@ -69,17 +69,17 @@ def hits(view: View, query: str, viewer: Viewer = ALL) -> Iterator[Hit]:
 def _snippet(text: str, words: Sequence[str]) -> tuple[str, tuple[tuple[int, int], ...]]:
     text = one_line(text)
     spans = _spans(text, words)
-    if spans and spans[0][0] > _LEAD:
-        start = spans[0][0] - _LEAD
-        # From the start of a word, in a language that has spaces.
-        text = f"…{text[max(start, text.find(' ', start, start + _LEAD // 2) + 1) :]}"
-    if len(text) > _SNIPPET:
-        text = f"{text[:_SNIPPET]}…"
+    if spans and spans[0][0] > _LEAD_CHARS:
+        start = spans[0][0] - _LEAD_CHARS
+        # Start at a word boundary if there is a space nearby.
+        text = f"…{text[max(start, text.find(' ', start, start + _LEAD_CHARS // 2) + 1) :]}"
+    if len(text) > _SNIPPET_CHARS:
+        text = f"{text[:_SNIPPET_CHARS]}…"
     return text, _spans(text, words)
 
 
 def _spans(text: str, words: Sequence[str]) -> tuple[tuple[int, int], ...]:
-    """Where the words are in `text`. Folding changes lengths, so each folded character keeps its origin."""
+    """The (start, end) of each match in `text`. Matching uses folded text, whose length may differ."""
     letters = [
         (character, letter.span())
         for letter in _LETTER.finditer(text)

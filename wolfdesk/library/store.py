@@ -29,7 +29,7 @@ __all__ = ["KEPT", "Facets", "GameId", "Library", "Query", "Summary"]
 KEPT = timedelta(days=30)
 """The least time for which a deleted game can be restored."""
 _BATCH_SIZE = 250
-"""Games for each transaction of a long task. A game in play cannot save during a transaction."""
+"""Games per transaction in a long task. Kept small, since a running game cannot save during one."""
 _EVERY_GAME = Query()
 
 
@@ -58,14 +58,14 @@ class Library:
         return game
 
     def add(self, record: View) -> tuple[GameId, bool]:
-        """Imports a record unless a game contains it. Returns the game, and True if new or restored."""
+        """Imports a record unless it is a duplicate. Returns the game, and True if it is new or restored."""
         with self._transaction(write=True) as db:
             alike = db.execute(
                 "SELECT id FROM games WHERE fingerprint = ? ORDER BY deleted, id",
                 (rows.fingerprint_of(record.events),),
             )
             for (game,) in alike.fetchall():
-                # A damaged game must not keep its own backup out.
+                # Skip a damaged game, so that its backup can be imported.
                 with suppress(ValueError):
                     if _contains(rows.load(db, game), record):
                         return game, bool(_restore(db, [game]))
@@ -89,7 +89,7 @@ class Library:
             rows.expect(db, game, start)
             rows.extend(db, game, events, notes)
             db.execute("DELETE FROM held WHERE game = ?", (game,))
-            # A game that was deleted while on the table is kept for as long as it is played.
+            # If the game was deleted during play, renew the deletion time so that it is not erased yet.
             db.execute(
                 "UPDATE games SET deleted = ? WHERE id = ? AND deleted IS NOT NULL", (rows.now(), game)
             )
@@ -222,7 +222,7 @@ def _contains(whole: View, part: View) -> bool:
     """Whether `part` is the same record as `whole`, or one view of it."""
 
     def as_recorded(view: View) -> View:
-        # What is read from a contest's speech can change from one release to the next.
+        # Ignore statements parsed from a contest's speech, since the parser changes between releases.
         reread = (Speech, Whisper) if whole.header.seed is None else ()
         events = (replace(e, statements=()) if isinstance(e, reread) else e for e in view.events)
         notes = sorted(view.without_paths().notes, key=lambda note: note.anchor)

@@ -12,7 +12,7 @@ _STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"(?:\\.|[^"\\\n])*"|(#.*)""")
 def edited(text: str, wanted: Mapping[str, Any]) -> str:
     """The TOML text changed to hold `wanted`. A removed line that had a comment is kept, commented out."""
     document = tomlkit.parse(text)
-    # New options go first, since at the end of the options they would part [roles] from its comment.
+    # New options go first. After the existing ones, they would separate [roles] from the comment above it.
     added = {k: v for k, v in wanted.items() if k not in document and not isinstance(v, Mapping)}
     _update(document, {key: value for key, value in wanted.items() if key not in added})
     heading, rest = _split_heading(document.as_string())

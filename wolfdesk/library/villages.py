@@ -36,10 +36,7 @@ def village_names() -> tuple[str, ...]:
 
 
 def shipped_key(name: str) -> str:
-    """The name that loads a shipped village: its path, if a user's file has the same name.
-
-    Any other text is returned as it is.
-    """
+    """A shipped village's path if a user's file has the same name. Otherwise `name`, unchanged."""
     return str(_SHIPPED / f"{name}.toml") if name in village_names() and _own_named(name) else name
 
 
@@ -50,8 +47,8 @@ def own_folder() -> Path:
 def own_villages() -> dict[str, Path]:
     """The user's village files, keyed by name, or by path if the name is ambiguous."""
     paths = _own_files()
-    meanings = Counter(map(_keyword, (*village_names(), *(path.stem for path in paths))))
-    return {path.stem if meanings[_keyword(path.stem)] == 1 else str(path): path for path in paths}
+    name_counts = Counter(map(_keyword, (*village_names(), *(path.stem for path in paths))))
+    return {path.stem if name_counts[_keyword(path.stem)] == 1 else str(path): path for path in paths}
 
 
 def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
@@ -59,7 +56,7 @@ def name_fault(name: str, replacing: Path | None = None) -> NameFault | None:
     if not name.strip():
         return "unnamed"
     typed = fold(name)
-    # With that ending, it would stand in for a file of the same name.
+    # A name that ends in ".toml" could be mistaken for a file's path.
     if not (_NAME.fullmatch(name.strip()) and typed.isprintable()) or typed.endswith(".toml"):
         return "unfit"
     others = (*village_names(), *(path.stem for path in _own_files() if path != replacing))
@@ -86,7 +83,7 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
 def _document(village: Village) -> dict[str, Any]:
     data = village.model_dump(mode="json", include={"rules", *village.options}, exclude_none=True)
     if "rounds" not in village.model_fields_set:
-        # A file that gives the rounds overrules a slow model's entry.
+        # Leave `rounds` out unless it was set, or it would override a slow model's own limit.
         del data["rounds"]
     return data | {"roles": {role.value: village.count(role) for role in Role if village.count(role)}}
 

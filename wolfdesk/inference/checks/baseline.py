@@ -16,7 +16,7 @@ def generate(network: Network, chat: Chat, generation: Generation, job: Inferenc
     from mlx_lm.generate import generate_step
     from mlx_lm.sample_utils import make_logits_processors, make_sampler
 
-    began, sampling, moments = perf_counter(), generation.sampling, []
+    began, sampling, token_times = perf_counter(), generation.sampling, []
     ids = chat.encode(generation.prompt, opening=generation.opening.rstrip(" ")).ids
     penalty = None if sampling.repetition_penalty == 1 else sampling.repetition_penalty
     for _ in generate_step(
@@ -27,12 +27,12 @@ def generate(network: Network, chat: Chat, generation: Generation, job: Inferenc
         logits_processors=make_logits_processors(repetition_penalty=penalty),
         prompt_progress_callback=lambda *_: job.check(),
     ):
-        moments.append(perf_counter())
+        token_times.append(perf_counter())
         job.check()
         job.report("")
     ended = perf_counter()
-    writing = ended - min(moments, default=ended)
-    return Completion("", True, Usage(len(ids), len(ids), len(moments), ended - began, writing))
+    writing = ended - min(token_times, default=ended)
+    return Completion("", True, Usage(len(ids), len(ids), len(token_times), ended - began, writing))
 
 
 class _Weightless(Network):
@@ -46,7 +46,7 @@ class _Weightless(Network):
 
 
 def evaluated(prompts: Iterable[tuple[Encoded, str]]) -> int:
-    """The tokens that the kept states leave to be evaluated, for these prompts and owners in this order."""
+    """The number of tokens that would miss the cache if these (prompt, owner) pairs ran in this order."""
     snapshots, total = Snapshots(_Weightless()), 0
     for prompt, owner in prompts:
         while feed := snapshots.advance(prompt, owner):

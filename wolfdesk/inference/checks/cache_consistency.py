@@ -11,9 +11,9 @@ import numpy as np
 from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.inference.pool import ModelPool, Switches
 
-_PLAIN = Switches(batching=False, caching=False)
+_UNOPTIMISED = Switches(batching=False, caching=False)
 _WORDS = ("amber lantern", "cold river", "north gate", "old mill", "a", "the")
-"""The passwords and options. Their token counts differ, so the passes that score them are ragged."""
+"""The passwords and options. Their token counts differ, to test batches with rows of unequal length."""
 _OWNERS = 3
 _FILLER = "The village talks by day, and votes for one player. "
 
@@ -23,7 +23,7 @@ class Agreement:
     """The result of `compare`. `drift` and `mix_up` are root mean squares of log-probability differences."""
 
     drift: float
-    """The difference from the plain run, in the worse of the two turns."""
+    """The difference from a run without caching or batching, in the worse of the two turns."""
     mix_up: float
     """The size of a real fault in this model: the difference if an owner got another's state."""
     reused: bool
@@ -38,7 +38,7 @@ class Agreement:
 async def compare(pool: ModelPool, backend: Backend, shared_tokens: int) -> Agreement:
     """Score the prompts both ways. `shared_tokens` should exceed the model's sliding window.
 
-    Probabilities are compared instead of replies, since rounding may rightly change the draw of a token.
+    Probabilities are compared instead of replies, since harmless rounding can change a sampled token.
     """
     shared = _FILLER
     while backend.count(Prompt(shared, "", "", "")) < min(shared_tokens, backend.context // 2):
@@ -46,20 +46,20 @@ async def compare(pool: ModelPool, backend: Backend, shared_tokens: int) -> Agre
     turns = [[_prompt(shared, owner, turn) for owner in range(_OWNERS)] for turn in range(2)]
     before = pool.switches
     try:
-        pool.switches = _PLAIN
+        pool.switches = _UNOPTIMISED
         plain = np.array([[(await backend.score(p, _WORDS)).logprobs for p in turn] for turn in turns])
         pool.switches = Switches()
         first = await asyncio.gather(*(backend.score(prompt, _WORDS) for prompt in turns[0]))
-        # A reply that wrote on a kept state, and not on a copy, would spoil the second turn.
+        # If generating modified the kept state instead of a copy, the second turn's scores would differ.
         await asyncio.gather(*(backend.generate(Generation(prompt, Sampling(), 0, 4)) for prompt in turns[0]))
         second = await asyncio.gather(*(backend.score(prompt, _WORDS) for prompt in turns[1]))
     finally:
         pool.switches = before
         for prompt in turns[0]:
             backend.release(prompt.owner)
-    tuned = np.array([[scores.logprobs for scores in turn] for turn in (first, second)])
+    optimised = np.array([[scores.logprobs for scores in turn] for turn in (first, second)])
     return Agreement(
-        drift=float(np.sqrt(np.square(tuned - plain).mean(axis=(1, 2))).max()),
+        drift=float(np.sqrt(np.square(optimised - plain).mean(axis=(1, 2))).max()),
         mix_up=float(np.sqrt(np.square(np.roll(plain, 1, axis=1) - plain).mean())),
         reused=all(scores.usage.evaluated < scores.usage.prompt for scores in second),
     )

@@ -78,14 +78,14 @@ def _device() -> Device:
 
 
 def _errors() -> Iterator[float]:
-    """Kernels' errors against NumPy. Comparing cached with plain misses a kernel that is wrong in both."""
+    """The relative error of a few kernels against NumPy. The cache checks cannot detect a wrong kernel."""
     q, k, v = np.random.default_rng(0).standard_normal((3, 64, 64), np.float32)
     packed = mx.quantize(mx.array(k), bits=4)
     weights = np.exp(q @ k.T / 8)
     heads = (mx.array(each)[None, None] for each in (q, k, v))
-    for found, right in (
+    for actual, expected in (
         (mx.array(q) @ mx.array(k), q @ k),
         (mx.quantized_matmul(mx.array(q), *packed, bits=4), q @ np.array(mx.dequantize(*packed, bits=4)).T),
         (mx.fast.scaled_dot_product_attention(*heads, scale=1 / 8), weights @ v / weights.sum(1)[:, None]),
     ):
-        yield float(np.linalg.norm(np.array(found) - right) / np.linalg.norm(right))
+        yield float(np.linalg.norm(np.array(actual) - expected) / np.linalg.norm(expected))

@@ -62,7 +62,7 @@ def _template(
     return f"{before}{{% for m in messages %}}{turn}{{% endfor %}}{asking}"
 
 
-# Each family's markers, the first of which ends a text, and a template with that family's habits.
+# Each family's special tokens (the first is end-of-text), and a chat template that imitates the real one.
 CHATS = {
     "llama": (
         ["<|im_end|>", "<|im_start|>"],
@@ -96,7 +96,7 @@ You are the seer. I am a villager, and I suspect Bob. Alice said that Eve is a w
 
 @cache
 def _tokenizer(family: str) -> str:
-    """Byte-level BPE or, for Gemma, SentencePiece's kind with a fallback to bytes."""
+    """A tokenizer as JSON: byte-level BPE or, for Gemma, SentencePiece-style BPE with byte fallback."""
     if not family.startswith("gemma"):
         tokenizer = Tokenizer(models.BPE())
         tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
@@ -139,7 +139,7 @@ def write_model(
     settings = {"tokenizer_class": "PreTrainedTokenizerFast", "eos_token": markers[0]}
     (folder / "tokenizer_config.json").write_text(json.dumps(settings))
     (folder / "chat_template.jinja").write_text(template, encoding="utf-8")
-    # Wider than the tokenizer, as real models are.
+    # The vocabulary size exceeds the tokenizer's, as it does in real models.
     config = {"model_type": family, "vocab_size": 576, **deepcopy(CONFIGS[family])}
     config.get("text_config", config).update(changes or {})
     if bits:

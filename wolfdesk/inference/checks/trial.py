@@ -17,12 +17,12 @@ from wolfdesk.paths import ASSETS
 _TOKENS = 48
 _OWNER = "trial"
 _SEATS = 1
-# The prompt never mentions it, so only a server that applies the schema can give this reply.
-_FORM = {"lantern": "amber"}
+# The prompt never mentions this object, so a reply can match it only if the schema was enforced.
+_EXPECTED_JSON = {"lantern": "amber"}
 _SCHEMA = {
     "type": "object",
-    "properties": {key: {"type": "string", "enum": [value]} for key, value in _FORM.items()},
-    "required": list(_FORM),
+    "properties": {key: {"type": "string", "enum": [value]} for key, value in _EXPECTED_JSON.items()},
+    "required": list(_EXPECTED_JSON),
     "additionalProperties": False,
 }
 
@@ -34,7 +34,7 @@ class Trial:
     loading: float
     """Seconds to load the model, or to reach its server."""
     speed: float
-    """Tokens written a second."""
+    """Generated tokens per second."""
     context: int
     logprobs: bool
     follows_schema: bool
@@ -60,7 +60,7 @@ async def try_out(pool: ModelPool, entry: Entry, language: str, key: Key | None 
         form = await backend.generate(Generation(prompt, sampling, 0, _TOKENS, _SCHEMA))
         logprobs = follows_schema = False
         with suppress(ValueError, RecursionError):
-            follows_schema = json.loads(form.text) == _FORM
+            follows_schema = json.loads(form.text) == _EXPECTED_JSON
         with suppress(ScoresUnavailableError):
             await backend.score(Prompt("", "", words["choice"], _OWNER), ("A", "B"))
             logprobs = True

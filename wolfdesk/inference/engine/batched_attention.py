@@ -15,7 +15,7 @@ from wolfdesk.inference.engine.runtime import ArraysCache, mx
 
 @dataclass(frozen=True)
 class _PerState:
-    """Keys, values or masks, one for each state. A model that computes with them cannot be packed."""
+    """Keys, values or masks, one per state. A model that does arithmetic on them cannot be batched."""
 
     each: Sequence[Any]
 
@@ -46,9 +46,9 @@ def is_recurrent(caches: Sequence[Any]) -> bool:
 def forward(
     model: Any, caches: Sequence[Sequence[Any]], starts: Sequence[int], runs: Sequence[Sequence[int]]
 ) -> mx.array:
-    """Extend each state's `caches`, which hold `starts` tokens, by its run. Returns all tokens' logits."""
+    """Feed the tokens `runs[i]` to `caches[i]`, which hold `starts[i]` tokens. Returns all the logits."""
     lengths = [len(run) for run in runs]
-    # Runs of unequal length go as one token a line, each at its own position, so nothing is padded.
+    # If the lengths differ, each token is a batch row with its own position, so no padding is needed.
     width = lengths[0] if len(set(lengths)) == 1 else 1
     offset = mx.array([at for s, n in zip(starts, lengths, strict=True) for at in range(s, s + n, width)])
     layers = list(zip(*caches, strict=True))
@@ -77,8 +77,8 @@ def _separate_attention(lengths: Sequence[int]) -> Iterator[None]:
             return attend(q, k, v, mask=mask, **options)
         rows = zip(_split(q, lengths), k.each, v.each, mask.each, strict=True)
         joined = mx.concatenate([attend(*row, mask=own, **options) for *row, own in rows], axis=2)
-        lines, heads, width, _ = q.shape
-        return joined.reshape(heads, lines, width, -1).swapaxes(0, 1)
+        batch, heads, width, _ = q.shape
+        return joined.reshape(heads, batch, width, -1).swapaxes(0, 1)
 
     mx.fast.scaled_dot_product_attention = attend_separately
     try:
@@ -88,7 +88,7 @@ def _separate_attention(lengths: Sequence[int]) -> Iterator[None]:
 
 
 def _split(array: mx.array, lengths: Sequence[int]) -> list[mx.array]:
-    """Split lines × heads × tokens × features into each state's 1 × heads × tokens × features."""
+    """Split batch × heads × tokens × features into each state's 1 × heads × tokens × features."""
     _, heads, _, features = array.shape
     in_order = array.swapaxes(0, 1).reshape(1, heads, -1, features)
     return list(mx.split(in_order, list(accumulate(lengths[:-1])), axis=2))

@@ -13,7 +13,7 @@ PACKED_FAMILIES = frozenset(
     {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe", "qwen3_5", "qwen3_5_moe", "lfm2", "gpt_oss"}
     | {"gemma3", "gemma3_text", "gemma4", "gemma4_text"}
 )
-"""Families whose shared passes are tested against lone ones. Others, such as Gemma 2, run one at a time."""
+"""Families tested to give the same results when batched. Others, such as Gemma 2, are never batched."""
 MOST_ROWS = 32
 _SHORT_RUN = 12
 """Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
@@ -34,7 +34,7 @@ class Feed:
 
     @property
     def unread(self) -> int:
-        """The tokens left for passes that evaluate only the cache."""
+        """The number of tokens left to prefill, that is, to evaluate without computing logits."""
         return max(0, len(self.ids) - self.wanted) if self._is_long else 0
 
 
@@ -52,7 +52,7 @@ class BatchingNetwork(Network):
         self.packs = False
         """Whether requests can share a pass."""
         if getattr(self.model, "model_type", None) in PACKED_FAMILIES:
-            # A lazy trial, which computes nothing. Some settings, such as dynamic RoPE, need one position.
+            # A lazy dry run. It fails for settings such as dynamic RoPE, which need a single offset.
             with suppress(AttributeError, TypeError, ValueError):
                 self._forward(_Packed([], [], [(self.start(), [0]), (self.start(), [0])]), [])
                 self.packs = True
@@ -60,7 +60,7 @@ class BatchingNetwork(Network):
     def choose(self, feeds: Sequence[Feed]) -> dict[Feed, int]:
         """The feeds of the next pass, and the number of tokens from each.
 
-        Prompts come first, so that as many replies as possible are then written side by side.
+        Prefill comes first, so that as many replies as possible can then be decoded in one batch.
         """
         reading = {feed: feed.unread for feed in feeds if feed.unread}
         asked = reading or {feed: min(len(feed.ids), _SHORT_RUN) for feed in feeds}

@@ -13,11 +13,11 @@ from wolfdesk.inference.backend import Prompt
 
 _CONTENT = "WOLFDESK-CONTENT"
 _TODAY = date(2025, 1, 1)
-"""Some templates write the date, which would make a seed play differently tomorrow."""
+"""A fixed date for templates that print today's, so that a seed gives the same game on any day."""
 _CLOCK = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _UNSETTLED = re.compile(r"\w*\W*")
-"""The last word and the marks after it, matched on the reversed text."""
+"""The last word and the punctuation or spaces after it. It is matched against the reversed text."""
 _TO_FULL_WIDTH = 0xFEE0
 
 
@@ -70,7 +70,7 @@ class Chat:
         plain, thinking = _frame(tokenizer, thinking=False), _frame(tokenizer, thinking=True)
         tail = plain.tail
         if {"<|channel|>", "<|message|>", "<|end|>"} <= {token.content for token in added.values()}:
-            # gpt-oss names a channel before every message, and its template has no switch.
+            # gpt-oss names a channel before every message, and its template cannot turn thinking off.
             final = "<|channel|>final<|message|>"
             self.reasoning = Reasoning(
                 "<|channel|>analysis<|message|>", "<|end|>", f"<|start|>assistant{final}"
@@ -101,25 +101,26 @@ class Chat:
         """The prompt's ids. With `thinking`, they end inside the reasoning block of a model that has one."""
         frame = self._frames[thinking]
         content = prompt.text.strip() if frame.trims else prompt.text
-        # The whole text at once: pieces tokenised apart differ at the joins.
+        # Tokenise the whole text at once, since separate pieces would give other tokens at the joins.
         encoding = self._encoding(frame.head + content + frame.tail + opening)
         ends = [end for _, end in encoding.offsets]
 
-        def settled(text: str) -> int:
+        def stable_tokens(text: str) -> int:
             # What follows can change the tokens of an unfinished word and of trailing marks and spaces.
             text = text.lstrip() if frame.trims else text
             return bisect_left(ends, len(frame.head) + len(_UNSETTLED.sub("", text[::-1], count=1)))
 
-        return Encoded(encoding.ids, settled(prompt.shared), settled(prompt.shared + prompt.history))
+        shared, history = stable_tokens(prompt.shared), stable_tokens(prompt.shared + prompt.history)
+        return Encoded(encoding.ids, shared, history)
 
     def answered(self, prompt: Prompt, ids: list[int], openings: Sequence[str]) -> list[list[int]]:
-        """For each opening, the prompt's `ids` followed by it. An opening may change the last of them."""
+        """The ids of the prompt plus each opening. An opening may merge with the prompt's last token."""
         tail = self._frames[False].tail
         encoding = self._encoding(tail)
         marks = [at for at, number in enumerate(encoding.ids) if number in self.markers]
         if not marks:
             return [self.encode(prompt, opening=opening).ids for opening in openings]
-        # No token reaches across a marker, so only what follows the last is tokenised again.
+        # No token spans a marker, so only the text from the last marker on is tokenised again.
         ending = tail[encoding.offsets[marks[-1]][0] :]
         before = ids[: len(ids) - len(encoding.ids) + marks[-1]]
         return [before + self.ids(ending + opening) for opening in openings]
@@ -128,7 +129,7 @@ class Chat:
         """The text, changed until the tokenizer finds no marker in it: `<` becomes `＜`, for example."""
         if self.markers.isdisjoint(self.ids(text)):
             return text
-        # The tokenizer itself is asked, since it may normalise a look-alike into the real thing.
+        # Check with the tokenizer, since it may normalise a look-alike into a real special token.
         for attempt in count():
             encoding = self._encoding(text)
             spans = {
@@ -146,7 +147,7 @@ class Chat:
 
 
 def in_common(runs: Sequence[list[int]]) -> list[int]:
-    """The ids that all the runs start with."""
+    """The longest common prefix of the lists."""
     first, last = min(runs), max(runs)
     return first[: next((at for at, token in enumerate(first) if token != last[at]), len(first))]
 

@@ -9,7 +9,7 @@ from wolfdesk.inference.backend import Generation
 from wolfdesk.inference.engine.chat_template import Chat
 from wolfdesk.inference.engine.sampling import Mask
 
-# JSON as models write it, with no free white space to get lost in and no \u escapes.
+# JSON as models usually write it. Fixed white space stops a model from looping on it. No \u escapes.
 _JSON_STYLE = {
     "whitespace_flexible": False,
     "item_separator": ", ",
@@ -61,14 +61,11 @@ class Constraint:
         return allowed & self._vocabulary.speakable
 
     def forced(self) -> list[int]:
-        """The next tokens, as far as there is no choice. They need no forward pass of their own."""
+        """The next tokens that the grammar forces. They need no forward pass of their own."""
         return list(self._matcher.compute_ff_tokens())
 
     def closing(self, everything: bool) -> list[int]:
-        """The token that ends a JSON string of free text, if one is open and may end.
-
-        Choices are left to the model, unless `everything` is to end: then arrays and numbers do too.
-        """
+        """The token, if any, that closes a free-text string or, with `everything`, an array or a number."""
         in_free_text = self._accepts("~") and self._accepts("^")
         marks = '"' if in_free_text else "]}," if everything else ""
         return [self._vocabulary.token(mark) for mark in marks if self._accepts(mark)][:1]

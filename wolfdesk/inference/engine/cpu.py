@@ -7,11 +7,11 @@ from wolfdesk.inference.engine.runtime import Linear, mx
 
 stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoid
 _NEGLIGIBLE = -60.0
-"""Two to this power adds nothing to a float32 sum, and lower powers reach denormals, which are slow."""
+"""The lowest exponent of 2 used. Smaller values add nothing to a float32 sum, and denormals are slow."""
 
 
 def adapt(model: Any) -> None:
-    mx.disable_compile()  # On a CPU it runs g++ in the middle of a game, and gains nothing.
+    mx.disable_compile()  # On a CPU, compiling runs g++ in the middle of a game, and gains nothing.
     mx.fast.scaled_dot_product_attention = attention
     vars(mx)["sigmoid"] = sigmoid
     model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
@@ -22,7 +22,7 @@ def adapt(model: Any) -> None:
 
 
 def sigmoid(x: mx.array) -> mx.array:
-    """The sigmoid without MLX's slow `exp`, a cost for every token that no batch reduces."""
+    """The sigmoid computed with `power`, since MLX's `exp` is slow on a CPU and runs for every token."""
     return 1 / (1 + mx.power(math.exp(-1), x))
 
 

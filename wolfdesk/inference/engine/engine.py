@@ -48,7 +48,7 @@ class _Sequence:
 
 
 class Engine:
-    """One loaded model. Its methods only open a request, and the scheduler's steps finish the job."""
+    """One loaded model. Its methods only queue requests, which the scheduler then runs."""
 
     def __init__(self, folder: Path, network: BatchingNetwork, job: InferenceJob) -> None:
         tokenizer = load_tokenizer(folder, {"trust_remote_code": False}, eos_token_ids=network.stop_ids)
@@ -64,7 +64,7 @@ class Engine:
         constrained = generation.schema is not None or generation.grammar is not None
         constraint = Constraint(self._vocabulary, generation) if constrained else None
         thinks = generation.sampling.thinking and self.chat.reasoning is not None
-        # A word's token carries the space before it, so an opening that ended in one would derail the model.
+        # A word's token includes the space before it, so a trailing space would make the reply unnatural.
         opening = generation.opening.rstrip(" ")
         prompt = self.chat.encode(generation.prompt, thinks, "" if thinks else opening)
         ending: list[int] = []
@@ -72,9 +72,9 @@ class Engine:
             ending = self.chat.ids(reasoning.end + reasoning.after + opening)
         sent = len(prompt.ids) + len(ending)
         _check_fit(sent, generation.max_tokens, context)
-        # Half of the room, since a schema's reply can run a little past `max_tokens`.
+        # Thinking gets half of the spare context, since a JSON reply can run a little past `max_tokens`.
         thinking = min(THINKING_TOKENS, (context - sent - generation.max_tokens) // 2) if thinks else 0
-        reply = len(ending) + thinking + generation.max_tokens
+        reply_tokens = len(ending) + thinking + generation.max_tokens
 
         def answer(state: CacheState, _: int) -> Steps[Completion]:
             sequence = _Sequence(state, prompt.ids, context)
@@ -86,29 +86,29 @@ class Engine:
             return Completion(text, cut_short, Usage(sent, sent, len(sequence) - sent))
 
         owner = self._owner(generation.prompt.owner, thinks)
-        self.scheduler.add(Request(job, switches, prompt, owner, reply, answer))
+        self.scheduler.add(Request(job, switches, prompt, owner, reply_tokens, answer))
 
     def score(
         self, prompt: Prompt, options: Sequence[str], context: int, switches: Switches, job: InferenceJob
     ) -> None:
         encoded = self.chat.encode(prompt)
-        wholes = self.chat.answered(prompt, encoded.ids, options)
+        with_options = self.chat.answered(prompt, encoded.ids, options)
         # An option can merge with the prompt's last token, which is then scored with every option.
-        stem = in_common([encoded.ids, *wholes])
-        spellings = [tuple(whole[len(stem) :]) for whole in wholes]
-        longest = max(map(len, spellings), default=0)
+        stem = in_common([encoded.ids, *with_options])
+        option_ids = [tuple(ids[len(stem) :]) for ids in with_options]
+        longest = max(map(len, option_ids), default=0)
         _check_fit(len(stem), longest, context)
-        # An option's last token is never fed, so one of a single token needs no second pass.
-        branches = list(dict.fromkeys(ids[:-1] for ids in spellings if len(ids) > 1))
+        # An option's last token is never fed to the model, so a one-token option needs no second pass.
+        branches = list(dict.fromkeys(ids[:-1] for ids in option_ids if len(ids) > 1))
 
         def answer(state: CacheState, copies: int) -> Steps[Scores]:
             first = yield from _Sequence(state, stem, context).logits()
-            logprobs = _logprobs(first, [ids[0] for ids in spellings if ids])
-            totals = [logprobs[ids[0]] if ids else 0.0 for ids in spellings]
+            logprobs = _logprobs(first, [ids[0] for ids in option_ids if ids])
+            totals = [logprobs[ids[0]] if ids else 0.0 for ids in option_ids]
             for start in range(0, len(branches), copies or 1):
                 feeds = {b: Feed(state.copy(), list(b), len(b)) for b in branches[start : start + copies]}
                 yield list(feeds.values())
-                for at, ids in enumerate(spellings):
+                for at, ids in enumerate(option_ids):
                     if feed := feeds.get(ids[:-1]):
                         pairs = zip(feed.logits, ids[1:], strict=True)
                         totals[at] += sum(_logprobs(row, [token])[token] for row, token in pairs)
@@ -130,17 +130,17 @@ class Engine:
         for thinking in (False, True):
             self.snapshots.release(self._owner(owner, thinking))
         if not self.snapshots.owners:
-            # The game is over, so the freed buffers that MLX keeps for reuse would only sit there.
+            # No game is using the model, so release the buffers that MLX keeps for reuse.
             mx.clear_cache()
 
     def _owner(self, owner: str, thinking: bool) -> str:
-        """The key of an owner's state. Scoring never thinks, and must not replace a thinking state."""
+        """The key of an owner's state. Thinking has its own key if it changes how the prompt begins."""
         return f"{owner}\0thinking" if thinking and self.chat.thinks_apart else owner
 
-    def _think(self, sequence: _Sequence, sampler: Sampler, most: int, end: int) -> Steps[None]:
+    def _think(self, sequence: _Sequence, sampler: Sampler, max_tokens: int, end: int) -> Steps[None]:
         allowed = self._vocabulary.speakable.copy()
         allowed[end] = True
-        for _ in range(most):
+        for _ in range(max_tokens):
             token = sampler.draw((yield from sequence.logits()), allowed)
             if token == end or token in self._vocabulary.stops:
                 return
@@ -155,12 +155,12 @@ class Engine:
         job: InferenceJob,
     ) -> Steps[tuple[str, bool]]:
         vocabulary, is_json = self._vocabulary, generation.schema is not None
-        characters = codecs.getincrementaldecoder("utf-8")(errors="ignore")
-        spaced = not constraint and generation.opening[-1:] in ("", " ")
+        decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        strip_start = not constraint and generation.opening[-1:] in ("", " ")
         limit = len(sequence) + generation.max_tokens
         text, cut_short = "", False
-        # The penalty falls only on the text being written. On the prompt, or on a JSON reply's reason,
-        # it would turn the model away from the very names that it has just weighed.
+        # The repetition penalty counts only the text being written. If it counted the prompt, or a JSON
+        # reply's earlier fields, it would steer the model away from the names that it is choosing among.
         said: list[int] = []
         speakable = vocabulary.speakable
         if generation.endless:
@@ -185,8 +185,8 @@ class Engine:
                     constraint.take(token)
                 said = [] if constraint and (b'"' in spelling or not is_json) else [*said, token]
                 sequence.waiting.append(token)
-                text += characters.decode(spelling)
-            text = text.lstrip() if spaced else text
+                text += decoder.decode(spelling)
+            text = text.lstrip() if strip_start else text
             if text != before:
                 job.report(text)
                 if not is_json and generation.enough and generation.enough(text):
@@ -211,6 +211,8 @@ def _logprobs(logits: Logits, tokens: Sequence[int]) -> dict[int, float]:
     return {token: float(shifted[token] - total) for token in tokens}
 
 
-def _check_fit(prompt: int, reply: int, context: int) -> None:
-    if prompt + reply > context:
-        raise ContextOverflowError("engine.context_overflow", prompt=prompt, reply=reply, context=context)
+def _check_fit(prompt_tokens: int, reply_tokens: int, context: int) -> None:
+    if prompt_tokens + reply_tokens > context:
+        raise ContextOverflowError(
+            "engine.context_overflow", prompt=prompt_tokens, reply=reply_tokens, context=context
+        )

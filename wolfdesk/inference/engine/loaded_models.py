@@ -15,7 +15,7 @@ from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models.catalogue import Entry
 
 # Loading needs room for the weights, this much cache for each seat, and one long request for each model.
-# Seats that later outgrow the memory take turns to lose their caches, which costs only time.
+# If the caches later outgrow the memory, some are evicted and recomputed, which costs only time.
 _SEAT_TOKENS = 1024
 _WORKING_TOKENS = 8192
 

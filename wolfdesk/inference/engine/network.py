@@ -17,18 +17,18 @@ from wolfdesk.inference.engine.runtime import ON_GPU, KVCache, load_model, make_
 Logits = NDArray[np.float32]
 
 _CHUNK_SECONDS = 1.0
-"""The target length of a pass over prompts, which is also how long Stop can take."""
+"""The target duration of a prefill pass, which is also how long Stop can take."""
 _FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 512
 """Tokens. A pass reads every weight however few its tokens, so smaller chunks only waste time."""
-_LOADING_STEP = 200_000_000
-_UNSTATED_CONTEXT = 4096
+_LOADING_STEP_BYTES = 200_000_000
+_DEFAULT_CONTEXT_TOKENS = 4096
 
 
 @dataclass
 class CacheState:
     """The model's caches after `ids`.
 
-    Sliding-window and recurrent caches cannot be trimmed, so a state only ever grows, and is copied first.
+    Sliding-window and recurrent caches cannot be trimmed, so to keep a state, copy it before extending it.
     """
 
     ids: list[int]
@@ -44,10 +44,10 @@ class CacheState:
 
 
 class _AlignedCache(KVCache):  # type: ignore[misc]
-    """A KV cache whose capacity is always whole steps, so that another can reuse its freed buffers.
+    """A KV cache whose capacity is a multiple of `step`, so that other caches can reuse its freed buffers.
 
-    mlx-lm's grows to its length plus whole steps, a size that seldom comes again. A sliding window is left
-    as it is, so the sizes that it takes while reading a prompt are reused less often.
+    mlx-lm's cache grows to its current length plus a multiple of `step`, a size that seldom recurs.
+    Sliding-window caches are not aligned, so their buffers are reused less often.
     """
 
     keys: mx.array | None
@@ -93,7 +93,7 @@ class Network:
         step: list[mx.array] = []
         for array in self._weights():
             step.append(array)
-            if sum(each.nbytes for each in step) >= _LOADING_STEP:
+            if sum(each.nbytes for each in step) >= _LOADING_STEP_BYTES:
                 check()
                 mx.eval(step)
                 step = []
@@ -101,7 +101,7 @@ class Network:
 
     def context(self, wanted: int | None) -> int:
         """The usable context: the model's own, or less if less is wanted."""
-        return min(filter(None, (self._context, wanted)), default=_UNSTATED_CONTEXT)
+        return min(filter(None, (self._context, wanted)), default=_DEFAULT_CONTEXT_TOKENS)
 
     def state_size(self, tokens: int) -> int:
         """The approximate bytes of a state that holds this many tokens."""
@@ -117,9 +117,9 @@ class Network:
         self._forward(state, ids)
         # Asking for the caches alone skips the projection to the vocabulary.
         _compute(state)
-        fitting = int(len(ids) * _CHUNK_SECONDS / (perf_counter() - began))
-        if len(ids) >= self._chunk or fitting < len(ids):
-            self._chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * len(ids), _LARGEST_CHUNK))
+        tokens_in_target = int(len(ids) * _CHUNK_SECONDS / (perf_counter() - began))
+        if len(ids) >= self._chunk or tokens_in_target < len(ids):
+            self._chunk = max(_SMALLEST_CHUNK, min(tokens_in_target, 4 * len(ids), _LARGEST_CHUNK))
 
     def next_logits(self, state: CacheState, ids: Sequence[int]) -> Logits:
         """Extend the state in one pass, and return the logits of the next token."""

@@ -46,7 +46,7 @@ _wired = False
 
 
 def prepare() -> int:
-    """Set MLX's limits. Returns the bytes that models and their caches may take, those loaded included."""
+    """Set MLX's limits. Returns the bytes available for models and caches, including what they now use."""
     mx.set_cache_limit(BUFFER_POOL)
     return (machine.working_set() or psutil.virtual_memory().available + mx.get_active_memory()) - BUFFER_POOL
 
@@ -54,8 +54,8 @@ def prepare() -> int:
 def wire(wired: bool) -> None:
     """Keep Metal's buffers from being paged out, or stop doing so.
 
-    Wiring can panic macOS's kernel. The configuration that did not in ml-explore/mlx#3186 never called
-    `set_wired_limit`, so it is called only for a change.
+    Wiring can panic macOS's kernel. In ml-explore/mlx#3186, the only safe setup never called
+    `set_wired_limit`, so it is called here only when the setting changes.
     """
     global _wired
     if wired != _wired:

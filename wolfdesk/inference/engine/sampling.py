@@ -10,12 +10,12 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Sampling
 
 Mask = NDArray[np.bool_]
-_LEFT_OUT = 1e-5
-"""The most probability that the tokens skipped as too unlikely can have in total."""
+_MAX_SKIPPED_PROBABILITY = 1e-5
+"""An upper bound on the total probability of the tokens that are skipped as too unlikely."""
 
 
 class Sampler:
-    """The draws of one reply, which depend on its seed and on nothing that ran before."""
+    """Samples the tokens of one reply. It has its own random state, so earlier requests cannot affect it."""
 
     def __init__(self, sampling: Sampling, seed: int) -> None:
         self._sampling = sampling
@@ -34,8 +34,8 @@ class Sampler:
             raise WolfdeskError("engine.no_possible_token")
         if sampling.temperature == 0:
             return int(scores.argmax())
-        # A vocabulary has up to 262,144 tokens, and all that follows is done for only the few that matter.
-        least = best + sampling.temperature * math.log(_LEFT_OUT / len(scores))
+        # A vocabulary has up to 262,144 tokens, so for speed the very unlikely ones are dropped first.
+        least = best + sampling.temperature * math.log(_MAX_SKIPPED_PROBABILITY / len(scores))
         likely = np.flatnonzero(scores >= least)
         weights = np.exp((scores[likely] - best) / sampling.temperature)
         if sampling.top_p < 1:
@@ -45,14 +45,14 @@ class Sampler:
             kept = kept[np.argsort(-weights[kept], kind="stable")]
             kept = kept[: np.searchsorted(np.cumsum(weights[kept]), sampling.top_p * total) + 1]
             likely, weights = likely[kept], weights[kept]
-        # An exponential race, with noise tied to each token. Rounding from a cache or a batch very seldom
-        # changes its winner, whereas it would shift every boundary of a cumulative draw.
+        # The Gumbel-max trick, with noise that depends on the token id. Rounding from a cache or a batch
+        # seldom changes the winner, whereas it would shift every boundary in cumulative sampling.
         noise = _uniform(self._random.bit_generator.random_raw(), likely)
         return int(likely[np.argmax(weights / -np.log(noise))])
 
 
 def _uniform(key: int, tokens: NDArray[np.intp]) -> NDArray[np.float64]:
-    """SplitMix64's output at each token's place in the key's stream, strictly between 0 and 1."""
+    """A uniform number in (0, 1) for each token: SplitMix64, seeded by `key` and indexed by token id."""
     bits = tokens.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(key)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)

@@ -20,10 +20,10 @@ Result = TypeVar("Result")
 Steps: TypeAlias = Generator[Sequence[Feed], None, Result]
 """A request's generator. It yields feeds, and is resumed once all of their tokens are evaluated."""
 _LEAST_COMMON = 6
-"""The fewest tokens that cues must have in common to be evaluated once for all."""
+"""Tokens. A prefix that several cues share is evaluated once for all if it is at least this long."""
 _IDLE_SECONDS = 0.25
-"""About the longest that a request waits for idle work."""
-_SHORTEST_IDLE, _LONGEST_IDLE = 8, 256
+"""The target duration of a pass of idle work, and so about the longest that it delays a request."""
+_MIN_IDLE_TOKENS, _MAX_IDLE_TOKENS = 8, 256
 
 
 @dataclass(eq=False)
@@ -33,13 +33,13 @@ class Request:
     prompt: Encoded
     owner: str
     reply: int
-    """The most tokens that may follow the prompt."""
+    """The token limit of everything generated or scored after the prompt."""
     answer: Callable[[CacheState, int], Steps[Completion | Scores]]
-    """Makes the steps, from a state short of the prompt's end and the copies of it allowed at a time."""
+    """Called with a state that holds a prefix of the prompt, and `branches`. Returns the steps to run."""
     branches: int = 0
-    """The number of copies of its state that the request can use."""
+    """The most copies of its state that the request may hold at once, to score options in parallel."""
     usage: Usage = field(default_factory=Usage)
-    """A correction to the answer's usage: the time spent, and minus the tokens that the cache saved."""
+    """Added to the answer's usage: the time spent, and a negative `evaluated` for the cached tokens."""
     feeds: Sequence[Feed] = ()
     has_history: bool = False
     is_writing: bool = False
@@ -52,7 +52,7 @@ class Scheduler:
         self._waiting: list[Request] = []
         self._running: dict[Request, Steps[Completion | Scores]] = {}
         self._idle: list[tuple[InferenceJob, Encoded, str]] = []
-        self._idle_chunk = _SHORTEST_IDLE
+        self._idle_chunk = _MIN_IDLE_TOKENS
         self.work = WorkCounters()
         self.most_in_use = 0
         """The most bytes that running requests have needed at once, beyond the kept states."""
@@ -83,7 +83,7 @@ class Scheduler:
             self._admit()
             if self._running:
                 self._pass()
-        except BaseException as error:  # Such as memory running out, which is no one request's fault.
+        except BaseException as error:  # Such as memory running out, which affects every request.
             clear_frames(error)
             for request in list(self._running or self._waiting):
                 self._end(request, error)
@@ -122,7 +122,7 @@ class Scheduler:
             self.work += WorkCounters(idle_tokens=count)
             if count == self._idle_chunk:
                 fitting = int(count * _IDLE_SECONDS / usage.seconds)
-                self._idle_chunk = max(_SHORTEST_IDLE, min(fitting, 2 * count, _LONGEST_IDLE))
+                self._idle_chunk = max(_MIN_IDLE_TOKENS, min(fitting, 2 * count, _MAX_IDLE_TOKENS))
         return bool(feed)
 
     def _admit(self) -> None:
@@ -208,7 +208,7 @@ class Scheduler:
         except StopIteration as end:
             del self._running[request]
             request.job.finish(replace(end.value, usage=end.value.usage + request.usage))
-        except BaseException as error:  # A panic in a Rust library is no Exception.
+        except BaseException as error:  # A panic in a Rust library is not an `Exception`.
             self._end(request, clear_frames(error))
 
     def _end(self, request: Request, error: BaseException) -> None:
@@ -232,7 +232,7 @@ def _must_wait_for(request: Request, other: Request, snapshots: Snapshots) -> bo
 
 
 def _alike_cues(feeds: Sequence[Feed]) -> tuple[list[Feed], int]:
-    """Cues on equal states that begin alike, and the tokens that one can evaluate for all of them."""
+    """A group of cues with equal states and a common prefix, and the length of that prefix in tokens."""
     cues = [feed for feed in feeds if feed.wanted and feed.unread >= _LEAST_COMMON]
     for at, first in enumerate(cues):
         start = first.ids[:_LEAST_COMMON]

@@ -54,7 +54,7 @@ class Snapshots:
         return len(found.ids) if found else 0
 
     def is_past(self, prompt: Encoded, owner: str) -> bool:
-        """Whether the owner's state holds this history and more."""
+        """Whether the owner's state already extends beyond the end of this history."""
         ids = self._owned[owner].ids if owner in self._owned else []
         return len(ids) > prompt.history and ids[: prompt.history] == prompt.ids[: prompt.history]
 
@@ -109,7 +109,7 @@ class Snapshots:
             del self._shared[0]
 
     def offer_room(self, wanted: int, asking: str) -> bool:
-        """Free `wanted` bytes if dropping only owners that are needed later can. Returns whether it did."""
+        """Free `wanted` bytes by dropping only owners needed after `asking`. If impossible, return False."""
         later = [owner for owner in self._needed_last(asking) if self._due(owner) > self._due(asking)]
         possible = self.size - sum(self._owned[owner].size for owner in later) + wanted <= self.budget
         if possible:
@@ -123,7 +123,7 @@ class Snapshots:
             self._owned.pop(owner, None)
 
     def _needed_last(self, but: str) -> list[str]:
-        # Owners take turns, so of equals the one served last is needed last. The oldest is needed next.
+        # Owners take turns, so in a tie the most recently served one is the last to be needed again.
         return sorted((owner for owner in self._owned if owner != but), key=self._due)[::-1]
 
     def _due(self, owner: str) -> float:

@@ -40,7 +40,7 @@ class InferenceJob:
         return not (self.abandoned.is_set() or self._closed.is_set())
 
     def check(self) -> None:
-        """Raise `ClosedError` if nobody wants the result any more. Work calls it between steps."""
+        """Raise `ClosedError` if the result is no longer wanted. Long work should call this regularly."""
         if not self.is_wanted:
             raise ClosedError
 
@@ -86,7 +86,7 @@ class InferenceThread:
             try:
                 job.check()
                 work(job)
-            except BaseException as error:  # A panic in a Rust library is no Exception.
+            except BaseException as error:  # A panic in a Rust library is not an `Exception`.
                 job.fail(clear_frames(error))
 
         if not self.post(perform):

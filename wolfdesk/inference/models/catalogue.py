@@ -49,7 +49,7 @@ class Entry(BaseModel):
     """The seconds for which a server may send nothing, before its first token or between two."""
     gigabytes: float | None = Field(default=None, gt=0)
     default_from: int | None = Field(default=None, ge=0)
-    """The memory, in GiB, from which this is a Mac's default. 0 marks the default with no Apple GPU."""
+    """The least memory, in GiB, at which a Mac defaults to this model. 0 is the default with no Apple GPU."""
     languages: tuple[Literal["ja", "en"], ...] = Field(default=("ja", "en"), min_length=1)
     context: int | None = Field(default=None, gt=0)
     """The usable context, in tokens. None means the model's own."""
@@ -149,7 +149,7 @@ class Catalogue:
         return cls.shipped().overlaid(read_toml(path) if os.path.lexists(path) else {}, path)
 
     def overlaid(self, document: Mapping[str, Any], path: Path) -> Self:
-        """This catalogue plus a file's entries. One with a known name and model changes only its own keys."""
+        """This catalogue plus a file's entries. An entry with a known name and model is merged key by key."""
         document = _fold_keys(document, path)
         tables, chosen = document.pop("models", {}), document.pop("default", None)
         if not isinstance(wired := document.pop("wired", False), bool):
@@ -169,7 +169,7 @@ class Catalogue:
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
 
     def default(self) -> Entry:
-        """The user's chosen model, or else the largest default that this machine's memory reaches."""
+        """The user's chosen model, or else the one with the highest `default_from` that this machine has."""
         if self.chosen:
             return self.find(self.chosen)
         gibibytes = round(machine.memory() / 2**30) if machine.has_apple_gpu() else 0

@@ -1,6 +1,6 @@
 """Making a quantized MLX copy of a model. Imports no MLX.
 
-A child process does the work, so Stop is immediate, a game keeps its thread, and all the memory is freed.
+It runs in a child process, so Stop is immediate, a running game is not blocked, and all memory is freed.
 """
 
 import asyncio
@@ -123,7 +123,7 @@ def _writing(target: Path) -> Iterator[None]:
 
 @contextmanager
 def _draft_in(parent: Path) -> Iterator[Path]:
-    """A hidden folder, deleted unless it is renamed. Unlocked ones were left by a crash, and are deleted."""
+    """A hidden temporary folder, deleted unless renamed. Also deletes any unlocked ones left by a crash."""
     for left in parent.glob(f"{_DRAFT_PREFIX}*"):
         with suppress(OSError), _locked(left):
             shutil.rmtree(left)

@@ -1,4 +1,4 @@
-"""The model folders that Wolfdesk made by converting. It never deletes any other folder's files."""
+"""The model folders that Wolfdesk made by converting, which are the only local folders that it may delete."""
 
 import json
 from pathlib import Path
@@ -23,7 +23,7 @@ def label(place: Path, source: str, revision: str | None, bits: int) -> None:
 
 
 def files(place: Path) -> list[Path]:
-    """The files that a conversion wrote. Empty outside `default_folder()`, where all is the user's."""
+    """The files that a conversion wrote. Empty for a folder outside `default_folder()`, which is kept."""
     made = folder.settings(place / _LABEL).get("files")
     if place.resolve().parent != default_folder().resolve() or not isinstance(made, list):
         return []

@@ -13,7 +13,7 @@ from wolfdesk.files import fold
 from wolfdesk.inference.models import converted, folder, hub, hub_cache, user_catalogue
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 
-_DEPTH = 4
+_MAX_FOLDER_DEPTH = 4
 _MOST_FOLDERS = 20_000
 # Not Documents or Downloads: macOS would ask for permission to look there.
 _FOLDERS = {
@@ -108,11 +108,11 @@ def _in_ollama() -> Iterator[Found]:
 
 
 def _under(root: Path, keeper: str) -> Iterator[Found]:
-    for seen, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
-        if seen == _MOST_FOLDERS:
+    for visited, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
+        if visited == _MOST_FOLDERS:
             raise WolfdeskError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
         place = Path(path)
-        deeper = len(place.parts) - len(root.parts) < _DEPTH
+        deeper = len(place.parts) - len(root.parts) < _MAX_FOLDER_DEPTH
         inner[:] = sorted(name for name in inner if deeper and not name.startswith("."))
         with suppress(OSError):
             if not folder.missing_files(names) and folder.can_chat(place):

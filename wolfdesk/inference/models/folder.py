@@ -27,7 +27,7 @@ def serving(gguf: str) -> str:
 
 
 def only_gguf(names: Collection[str]) -> str | None:
-    """The first GGUF model, if the files hold no other weights. An `mmproj` vision add-on comes last."""
+    """The first GGUF file, or None if there are MLX weights. `mmproj` vision add-ons are chosen last."""
     ggufs = (name for name in names if name.lower().endswith(".gguf"))
     return None if _weights(names) else min(ggufs, key=lambda name: ("mmproj" in name, name), default=None)
 
@@ -38,7 +38,7 @@ def missing_files(names: Collection[str]) -> str:
     missing = [] if "config.json" in names else ["config.json"]
     if not weights:
         missing.append("model.safetensors")
-    # The index is no guide to the shards: converted models often carry the original's.
+    # The index file is ignored, since converted models often keep the original model's index.
     for shard in filter(None, (re.fullmatch(r"(.*)-\d{5}-of-(\d{5})\.safetensors", w) for w in weights)):
         wanted = (f"{shard[1]}-{n:05}-of-{shard[2]}.safetensors" for n in range(1, int(shard[2]) + 1))
         missing += [name for name in wanted if name not in names and name not in missing]

@@ -1,8 +1,8 @@
 """Downloading models from Hugging Face into its standard cache, so that other programs share them.
 
-huggingface_hub lists and transfers the files. Its `hf_hub_download` discards a broken download and cannot be
-cancelled, so its `http_get` is given partial files that outlive the process.
-
+huggingface_hub lists and transfers the files. `hf_hub_download` discards an interrupted download and cannot
+be cancelled, so this module calls `http_get` with partial files that are kept between runs. The library's
+HTTP client is imported lazily, since it would take a third of the window's start-up time.
 Its HTTP client takes a third of the window's start-up, so whatever imports that is imported late.
 """
 
@@ -35,7 +35,7 @@ from wolfdesk.inference.servers import keys
 
 # The library's telemetry makes a request that the user did not ask for.
 constants.HF_HUB_DISABLE_TELEMETRY = True
-# Write bytes as they arrive. In its blocks of 10 MB, a slow line shows no progress and a break loses a block.
+# Write bytes as they arrive. The default 10 MB chunks hide slow progress, and are lost if the link drops.
 constants.DOWNLOAD_CHUNK_SIZE = None  # type: ignore[assignment]
 # The library logs each retry, in English, over the progress bar.
 for _module in ("file_download", "utils._http"):
@@ -44,7 +44,7 @@ for _module in ("file_download", "utils._http"):
 SPARE_DISK = 200_000_000
 PAUSES = (1, 2, 4, 8, 16, 30)
 """Seconds between tries of a file that gets HTTP 5xx. `http_get` itself retries only 408 and 429."""
-_TIMEOUT = 30
+_TIMEOUT_SECONDS = 30
 _PROGRESS_SECONDS = 0.1
 _downloading: set[Path] = set()
 """The cache folders of the models that this process is downloading."""
@@ -113,9 +113,9 @@ def _look_up(entry: Entry) -> Download:
     from huggingface_hub.utils import hf_raise_for_status, http_backoff  # type: ignore[attr-defined]
 
     api = HfApi(headers=(headers := _headers()))
-    # `model_info` would not wait after HTTP 429. A missing network is not waited for.
+    # Unlike `model_info`, this retries after HTTP 429. Connection errors are not retried.
     url = f"{api.endpoint}/api/models/{entry.model}/revision/{quote(entry.revision or 'main', safe='')}"
-    response = http_backoff("GET", url, headers=headers, timeout=_TIMEOUT, retry_on_exceptions=())
+    response = http_backoff("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS, retry_on_exceptions=())
     hf_raise_for_status(response)
     commit = _Commit.model_validate_json(response.content).sha
     listing = [f for f in api.list_repo_tree(entry.model, revision=commit) if isinstance(f, RepoFile)]
@@ -134,7 +134,7 @@ def _look_up(entry: Entry) -> Download:
         for file in listing
         if hub_cache.is_wanted(file.path)
     ]
-    # A snapshot with no config.json is never taken for a whole one, so that file comes last.
+    # config.json comes last, so that a partial snapshot never looks complete.
     return Download(entry, commit, tuple(sorted(files, key=lambda file: file.path == "config.json")))
 
 

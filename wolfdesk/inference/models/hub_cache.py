@@ -95,7 +95,7 @@ def delete(entry: Entry, paths: set[Path]) -> None:
     storage, none = storage_of(entry), frozenset[Path]()
     try:
         paths = deletable(entry, paths)
-        # Such a blob links to the library's store for all repositories, which the library must sweep.
+        # These blobs link into a store shared by all repositories, which huggingface_hub must clean up.
         shared = frozenset(path for path in paths if path.parent.name == "blobs" and path.is_symlink())
         DeleteCacheStrategy(
             size(paths), shared, none, none, none, files=frozenset(paths - shared), cache_dir=root()

@@ -15,12 +15,12 @@ from wolfdesk.inference.servers import keys
 class Removal:
     entry: Entry
     unlists: bool
-    """Whether the entry leaves the user's `models.toml`, as one that they added does."""
+    """Whether the entry is removed from the user's `models.toml`. True for entries that the user added."""
     deletes: Path | None = None
     """The folder of a download or a conversion from which Wolfdesk's files are deleted, if any are."""
     frees: int = 0
     stays_for: str | None = None
-    """The name of another entry that uses the files, so that they stay."""
+    """The name of another entry that uses the same files, in which case they are kept."""
     forgets_key: bool = False
     files: frozenset[Path] = frozenset()
     """The files to delete from Hugging Face's cache."""
@@ -76,7 +76,7 @@ def _of_download(entry: Entry, unlists: bool) -> Removal:
 
 
 def carry_out(removal: Removal) -> bool:
-    """Remove the entry and files as planned. Returns whether a key was deleted from the keychain."""
+    """Remove the entry and files as planned. Returns whether an API key was deleted from the keychain."""
     entry = removal.entry
     if removal.unlists:
         user_catalogue.remove(entry.name)

@@ -97,7 +97,7 @@ def _drop(container: Container, path: str) -> None:
         elif isinstance(table, InlineTable):
             container.remove(key)
         else:
-            # Deleting the table would take its comments. With only blank text and tables it has no heading.
+            # Deleting the table would delete its comments. Emptied of keys, it is written with no heading.
             table.value.body[:] = [
                 (inner, Whitespace(item.as_string()) if isinstance(item, Comment) else item)
                 for inner, item in table.value.body

@@ -35,7 +35,7 @@ def checked(typed: str, backend: str) -> str:
 
 
 def origin(base_url: str) -> str:
-    """The scheme, host and port. No more is ever shown, since some gateways take a token in the path."""
+    """The scheme, host and port, for messages. The path is left out, since it may contain a token."""
     url = urlsplit(base_url)
     return f"{url.scheme}://{url.netloc}"
 

@@ -63,7 +63,7 @@ class TokenPosition(BaseModel):
 
 @dataclass(frozen=True)
 class ReplyChunk:
-    """One chunk of a reply. The counts are totals so far, and None where the server gives none."""
+    """One chunk of a reply. The token counts are totals so far, and None where the server gives none."""
 
     text: str = ""
     reasoning: str = ""
@@ -136,7 +136,7 @@ def http_settings(base_url: str, key: Key, trust: Callable[..., SSLContext]) -> 
         "event_hooks": {"request": [sign], "response": [check]},
         "follow_redirects": False,
         "timeout": None,
-        # A proxy only ever gets an encrypted tunnel to another machine.
+        # Use the environment's proxy only for HTTPS to another machine.
         "trust_env": is_hosted(base_url),
         "verify": trust(trust_env=base_url.startswith("https")),
     }
@@ -144,7 +144,7 @@ def http_settings(base_url: str, key: Key, trust: Callable[..., SSLContext]) -> 
 
 @contextmanager
 def optional_endpoint() -> Iterator[None]:
-    """Ignore the errors with which a server shows that it lacks an endpoint that play does not need."""
+    """Ignore the errors that mean that the server lacks an endpoint. For endpoints that games do not need."""
     try:
         yield
     except ServerError as error:

@@ -14,7 +14,7 @@ from wolfdesk.inference.servers.keys import Key
 
 LONGEST_WAIT = 120
 """Seconds. A longer `Retry-After` stops the game, which would otherwise look hung."""
-_READ, _QUOTED = 4000, 300
+_READ_CHARS, _QUOTED_CHARS = 4000, 300
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|exceed_context|max_model_len|(prompt|input) is too long"
     r"|maximum number of tokens|maximum prompt length",
@@ -29,7 +29,7 @@ _HTTPX_TEXTS = {
 
 
 def is_overflow(error: ServerError) -> bool:
-    return error.status == 413 or (error.status != 429 and bool(_OVERFLOW.search(error.said[:_READ])))
+    return error.status == 413 or (error.status != 429 and bool(_OVERFLOW.search(error.said[:_READ_CHARS])))
 
 
 def is_transient(error: ServerError) -> bool:
@@ -38,7 +38,9 @@ def is_transient(error: ServerError) -> bool:
 
 
 def is_about_parameters(error: ServerError) -> bool:
-    return error.status in (400, 422) and not (is_overflow(error) or _BAD_KEY.search(error.said[:_READ]))
+    return error.status in (400, 422) and not (
+        is_overflow(error) or _BAD_KEY.search(error.said[:_READ_CHARS])
+    )
 
 
 def explained(error: ServerError, entry: Entry, key: Key, names: tuple[str, ...]) -> WolfdeskError:
@@ -88,5 +90,5 @@ def quoted(said: str, key: Key) -> str:
         while isinstance(found, dict) and (inner := found.get("error") or found.get("message")):
             found = inner
         said = found if isinstance(found, str) else said
-    printable = "".join(each for each in said[:_READ] if each.isprintable() or each.isspace())
-    return key.redact_message(printable)[:_QUOTED].rstrip(". ")
+    printable = "".join(each for each in said[:_READ_CHARS] if each.isprintable() or each.isspace())
+    return key.redact_message(printable)[:_QUOTED_CHARS].rstrip(". ")

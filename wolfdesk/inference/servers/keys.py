@@ -11,8 +11,8 @@ from wolfdesk.inference.models.catalogue import Entry
 
 _SERVICE = "Wolfdesk"
 _HIDDEN = "[key]"
-_REVEALING = 8
-"""This many characters of a key count as the key. A shorter one is a placeholder, such as `none`."""
+_REVEALING_CHARS = 8
+"""Any part of a key this long is redacted. A shorter key is taken to be a placeholder, such as `none`."""
 
 
 @dataclass(frozen=True)
@@ -21,17 +21,17 @@ class Key:
 
     def redact_message(self, text: str) -> str:
         """Replace each word that holds part of the key, since a server may cut or escape what it echoes."""
-        size = min(_REVEALING, len(self.secret))
+        size = min(_REVEALING_CHARS, len(self.secret))
         parts = {self.secret[start : start + size] for start in range(len(self.secret) - size + 1)} - {""}
         return " ".join(_HIDDEN if any(part in word for part in parts) else word for word in text.split())
 
     def redact_reply(self, text: str, whole: bool) -> str:
-        """Replace the key. Until the reply is `whole`, hold back an ending that could grow into it."""
-        if len(self.secret) < _REVEALING:
+        """Redact the key. Until the reply is `whole`, also hide an ending that could be the key's start."""
+        if len(self.secret) < _REVEALING_CHARS:
             return text
         text = text.replace(self.secret, _HIDDEN)
-        begun = next((n for n in range(len(self.secret), 0, -1) if text.endswith(self.secret[:n])), 0)
-        return text if whole and begun < _REVEALING else text[: len(text) - begun]
+        prefix_length = next((n for n in range(len(self.secret), 0, -1) if text.endswith(self.secret[:n])), 0)
+        return text if whole and prefix_length < _REVEALING_CHARS else text[: len(text) - prefix_length]
 
 
 def find(entry: Entry) -> Key:
@@ -67,13 +67,13 @@ def stored_for(address: str) -> str | None:
 
 
 def store_for(address: str, typed: str) -> None:
-    """Store a key under its address, so that an entry pointed elsewhere does not take the key along."""
+    """Store a key under its address, so that editing an entry's address never sends the key elsewhere."""
     secret = typed_in(typed).secret
     with _keychain():
         import keyring
 
         keyring.set_password(_SERVICE, address, secret)
-        # A keychain that is switched off takes the key and keeps nothing.
+        # A disabled keychain accepts the key without storing it.
         if keyring.get_password(_SERVICE, address) != secret:
             raise LookupError
 

@@ -20,7 +20,7 @@ from wolfdesk.inference.servers.failures import quoted
 from wolfdesk.inference.servers.keys import Key
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
-# OPENAI_LOG would have it log what a server sends back, which may echo the key.
+# With OPENAI_LOG set, the library would log the server's responses, which may echo the key.
 logging.getLogger("openai").setLevel(logging.CRITICAL)
 
 Page = TypeVar("Page", bound=BaseModel)
@@ -30,7 +30,7 @@ _LM_STUDIO, _OLLAMA = "organization_owner", "library"
 
 
 def _at(*paths: str) -> Any:
-    """A field that is found at the first of these dotted paths that a server uses."""
+    """A pydantic field that is read from the first of these dotted paths that the response has."""
     steps = ([int(step) if step.isdigit() else step for step in path.split(".")] for path in paths)
     return Field(None, validation_alias=AliasChoices(*(AliasPath(str(head), *rest) for head, *rest in steps)))
 
@@ -191,7 +191,7 @@ class OpenAiApi:
         return ServerInfo(min(entry.context or UNKNOWN_CONTEXT, _size(model.context)), names, revision=served)
 
     async def capacity(self) -> Capacity:
-        """The limits from the pages of llama-server, LM Studio or Ollama, whichever answers first."""
+        """The limits from the endpoints of llama-server, LM Studio or Ollama, tried in that order."""
         model, names = self._model, (self._model.id, f"{self._model.id}:latest")
         listed = _size(model.context)
         if is_hosted(self._entry.base_url) and model.owned_by not in (_LLAMA_SERVER, _LM_STUDIO, _OLLAMA):
@@ -217,7 +217,7 @@ class OpenAiApi:
                 stream=True,
                 stream_cls=openai.AsyncStream[object],
             )
-            # The library's reading hides the closing [DONE], so a broken reply could pass for whole.
+            # The library's parser hides the final [DONE], so a truncated reply would look complete.
             response = stream.response
             if "event-stream" not in response.headers.get("content-type", ""):
                 whole = _Chunk.model_validate(json.loads(await response.aread()))
@@ -234,7 +234,7 @@ class OpenAiApi:
                     yield _Chunk.model_validate(json.loads(data)).to_reply_chunk()
 
     async def _page(self, path: str, kind: type[Page], query: dict[str, str] | None = None) -> Page | None:
-        """One of the server's own pages beside `/v1`, parsed. None if it has no such page."""
+        """Fetch and parse a server-specific endpoint outside `/v1`. None if the request fails."""
         url = self._entry.base_url.removesuffix("/v1") + path
         with suppress(api.ServerError):
             async with self._client() as client:

@@ -7,11 +7,11 @@ from itertools import accumulate
 from wolfdesk.inference.servers.api import ChatRequest, ServerError
 from wolfdesk.inference.servers.failures import is_about_parameters
 
-_UNCOMPILED = re.compile("schema|grammar|response_format", re.IGNORECASE)
+_SCHEMA_ERROR = re.compile("schema|grammar|response_format", re.IGNORECASE)
 
 
 class ParameterFallback:
-    """The optional parameters that one request omits. Remember them only once it has succeeded."""
+    """Chooses the optional parameters that one request omits. Save `without` only if the request succeeds."""
 
     def __init__(self, optional: Mapping[str, str], refused: frozenset[str], request: ChatRequest) -> None:
         sent = {"schema": bool(request.schema), "logprobs": request.logprobs}
@@ -32,7 +32,7 @@ class ParameterFallback:
         if (
             error.status == 500
             and "schema" in self._optional.keys() - self.without
-            and _UNCOMPILED.search(error.said)
+            and _SCHEMA_ERROR.search(error.said)
         ):
             # llama.cpp answers HTTP 500 to a schema that it cannot compile.
             self._named |= {"schema"}
@@ -40,13 +40,13 @@ class ParameterFallback:
         if not is_about_parameters(error):
             return False
         # Only the first one named is omitted, since some servers go on to quote the whole request.
-        places = {
+        positions = {
             name: found.start()
             for name, pattern in self._optional.items()
             if name not in self.without and (found := re.search(pattern, error.said, re.IGNORECASE))
         }
-        if places:
-            self._named |= {min(places, key=places.__getitem__)}
+        if positions:
+            self._named |= {min(positions, key=positions.__getitem__)}
             return True
         self._guess = next(self._guesses, frozenset())
         return bool(self._guess)

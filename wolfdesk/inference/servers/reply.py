@@ -9,8 +9,8 @@ from wolfdesk.inference.servers.keys import Key
 
 _OPENERS = ("<think>", "<seed:think>", "[THINK]", "◁think▷", "<|channel>thought", "<|channel|>analysis")
 _CLOSER = re.compile(r"</(?:seed:)?think>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>final<\|message\|>")
-_LONGEST_TOKEN = 32
-"""Characters a token, at most. This bounds the reply of a server that ignores `max_tokens`."""
+_MAX_CHARS_PER_TOKEN = 32
+"""Used to cut off the reply of a server that ignores `max_tokens`."""
 
 
 class ServerReply:
@@ -21,9 +21,9 @@ class ServerReply:
         enough: Callable[[str], bool] | None = None,
         may_reason: bool = False,
     ) -> None:
-        """With `may_reason`, text counts as reasoning until a tag, a reasoning field or its own end says not.
+        """With `may_reason`, text is hidden until a closing tag, a reasoning field or a normal finish.
 
-        A chat template may open the reasoning itself, which leaves only the closing tag in the reply.
+        A chat template may open the reasoning block itself, so the reply may have only the closing tag.
         """
         self._key, self._on_text, self._enough = key, on_text, enough
         self.may_reason = may_reason
@@ -33,7 +33,7 @@ class ServerReply:
     def begin(self, max_tokens: int) -> None:
         """Reset for a new attempt. The text already shown is remembered."""
         self._raw = ""
-        self._room = max_tokens * _LONGEST_TOKEN
+        self._chars_left = max_tokens * _MAX_CHARS_PER_TOKEN
         self.finish: str | None = None
         self.reasoned = False
         self.had_enough = False
@@ -47,7 +47,7 @@ class ServerReply:
     def take(self, chunk: ReplyChunk) -> bool:
         """Add a chunk. Returns whether more are wanted."""
         self._raw += chunk.text
-        self._room -= len(chunk.text) + len(chunk.reasoning)
+        self._chars_left -= len(chunk.text) + len(chunk.reasoning)
         self.finish = self.finish or chunk.finish
         self.reasoned |= bool(chunk.reasoning.strip())
         if chunk.text or chunk.reasoning:
@@ -69,12 +69,12 @@ class ServerReply:
             if chunk.text and self._enough and self._enough(text):
                 self.finish, self.had_enough = "stop", True
                 return False
-        if self._room < 0:
+        if self._chars_left < 0:
             self.finish = self.finish or "length"
-        return self._room >= 0
+        return self._chars_left >= 0
 
     def end(self) -> tuple[str, bool]:
-        """The text, and whether it was cut short. A retry that differs leaves the shown text, cut short."""
+        """The text, and whether it was cut short. If a retry differs, the text already shown is returned."""
         text = self._text(whole=True)
         if not text.startswith(self._shown):
             return self._shown, True
@@ -90,7 +90,7 @@ class ServerReply:
         closer = _CLOSER.search(text)
         before = text[len(opener) : closer.start() if closer else None]
         is_unproven = self.may_reason and not self.reasoned and (not whole or self.finish == "length")
-        # A block that opens after some speech is left for the guard.
+        # A reasoning block that starts in mid-reply stays in the text, for the caller to reject.
         if closer and (opener or not any(each in before for each in _OPENERS)):
             if before.strip() and not self.reasoned:
                 self.reasoned, self._shown = True, ""

@@ -45,18 +45,15 @@ _EMPTY_REPLIES = 3
 _FIRST_PROMPT = "{sample}\nIgnore the text above. Say OK."
 """The sample is Japanese, whose token counts differ most among models. Its count calibrates the estimate."""
 _FIRST_TOKENS = 16
-_FORM_TOKENS = 512
-"""Extra tokens for a reply under a schema, which a server cannot close at the limit as MLX does."""
+_SCHEMA_TOKENS = 512
+"""Extra tokens for a JSON reply, since a server, unlike the MLX engine, cannot close it at the limit."""
 _REASONING_TOKENS = 4096
-"""Extra tokens for reasoning, which a server cannot be made to end."""
-_SEEDS = 2**31
+"""Extra tokens for reasoning, since a server cannot be told to stop reasoning."""
+_SEED_LIMIT = 2**31
 
 
 async def connect(entry: Entry, given: keys.Key | None = None) -> tuple["ServerBackend", ServerInfo]:
-    """Check the address, the key and the model by asking for a few tokens.
-
-    A `given` key is tried in place of the stored one.
-    """
+    """Connect, and check the address, key and model with a short request. `given` replaces the stored key."""
 
     def prepare() -> ServerBackend:
         key = given or keys.find(entry)
@@ -113,22 +110,22 @@ class ServerBackend:
     async def generate(
         self, generation: Generation, on_text: Callable[[str], None] | None = None
     ) -> Completion:
-        """Generate a reply. An empty one is asked for again with another seed, three times in all."""
+        """Generate a reply. An empty reply is retried with another seed, up to three attempts in all."""
         if generation.grammar is not None:
             raise WolfdeskError("servers.no_grammar", name=self._entry.name)
         schema, sampling = generation.schema, generation.sampling
         if schema:
-            # A server's penalty falls on the prompt too, and so on the very names to choose from.
+            # A server's penalty also counts the prompt, and so would penalise the names to choose from.
             sampling = replace(sampling, repetition_penalty=1.0)
         room = self._room(generation.prompt, generation.max_tokens)
-        seed, answer_tokens = generation.seed, generation.max_tokens + _FORM_TOKENS * bool(schema)
+        seed, answer_tokens = generation.seed, generation.max_tokens + _SCHEMA_TOKENS * bool(schema)
         reply, spent = ServerReply(self._key, on_text, None if schema else generation.enough), Usage()
         empty = 0
         while empty < _EMPTY_REPLIES:
             reasons = reply.may_reason = sampling.thinking or self._reasons_unasked
             most = min(answer_tokens + _REASONING_TOKENS * reasons, room)
             request = ChatRequest(
-                generation.prompt.text, sampling, (seed + empty) % _SEEDS, most, self.context, schema
+                generation.prompt.text, sampling, (seed + empty) % _SEED_LIMIT, most, self.context, schema
             )
             spent += await self._ask(request, reply)
             text, cut_short = reply.end()
@@ -146,7 +143,7 @@ class ServerBackend:
             if text.strip():
                 return Completion(text, cut_short, spent, self._unapplied(sampling))
             if not cut_short and reply.reasoned and schema:
-                # LM Studio can file a reply under a schema as reasoning, which is never read.
+                # LM Studio can return a JSON reply in the reasoning field, so retry without the schema.
                 self._refused |= {"schema"}
                 schema = None
             elif cut_short and most == room:
@@ -192,28 +189,28 @@ class ServerBackend:
     def release(self, owner: str) -> None:
         """A server keeps and frees its own caches."""
 
-    def _room(self, prompt: Prompt, reply: int) -> int:
-        """The tokens left after the prompt. Overflow is caught here, since some servers cut it silently."""
+    def _room(self, prompt: Prompt, reply_tokens: int) -> int:
+        """The tokens left after the prompt. Raises on overflow, since some servers truncate silently."""
         count = tokens.TEMPLATE + self._tokens.likely(prompt.text)
-        if count + reply > self.context:
+        if count + reply_tokens > self.context:
             raise ContextOverflowError(
                 "servers.context_overflow",
                 count=count,
-                reply=reply,
+                reply=reply_tokens,
                 name=self._entry.name,
                 context=self.context,
             )
         return self.context - count
 
     def _may_be_reasoning(self, reply: ServerReply) -> bool:
-        """Whether a reply that did not reach its end could be reasoning whose closing tag was yet to come."""
+        """Whether an unfinished reply might be reasoning that was cut off before its closing tag."""
         is_unfinished = reply.finish == "length" or (reply.had_enough and not self._answered_at_once)
         return is_unfinished and not self._checked_for_reasoning
 
     async def _read_to_the_end(
         self, longer: ChatRequest, text: str, cut_short: bool
     ) -> tuple[str, bool, Usage]:
-        """Asks again with room to reason. The unfinished `text` stands only if it was no reasoning."""
+        """Ask again with a higher token limit, to learn whether `text` was reasoning. If not, keep it."""
         whole = ServerReply(self._key)
         usage = await self._ask(longer, whole)
         said, unfinished = whole.end()
@@ -319,10 +316,10 @@ class ServerBackend:
             except ServerError as error:
                 failure = error
             timeouts += isinstance(failure, ServerTimeoutError)
-            # Before a game, a server that is not there is not waited for.
+            # While first connecting (the context is still 0), an unreachable server is not retried.
             absent = isinstance(failure, UnreachableError) and not self.context
             pause = next(pauses, None)
             if pause is None or absent or timeouts == MOST_TIMEOUTS or not failures.is_transient(failure):
-                # Outside the `except`, so that no traceback can show what the server said.
+                # Raised outside the `except`, so that no traceback shows the server's text.
                 raise failures.explained(failure, self._entry, self._key, self._info.names)
             await asyncio.sleep(max(pause, failure.wait or 0))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 TEMPLATE = 96
 """Tokens allowed for a chat template, including the system message that some add."""
 _MARGIN = 1.1
-_SHORTEST_SAMPLE = 400
+_MIN_SAMPLE_TOKENS = 400
 """The fewest estimated tokens to learn from. In a shorter prompt, the chat template skews the count."""
 _LEAST_RATIO = 0.2
-"""No tokenizer counts less than this share of `at_most`, so a lower count is not the whole prompt's."""
-_LEAST_CUT, _CUT_SHARE = 2000, 0.85
-"""A prompt was cut if its count is under the share expected. No default context is below `_LEAST_CUT`."""
+"""A server's count below this share of `at_most` cannot cover the whole prompt, and is not learnt from."""
+_MIN_CUT_TOKENS, _CUT_SHARE = 2000, 0.85
+"""A count below `_CUT_SHARE` of the estimate means truncation. No default context is under 2,000 tokens."""
 _TO_FULL_WIDTH = 0xFEE0
 _SPECIAL = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][^\s<>]{0,40}>)"  # ChatML, Llama, Gemma, Phi, DeepSeek, gpt-oss
@@ -35,7 +35,7 @@ class _Sample:
 
 
 class Estimator:
-    """Scales `at_most` by the server's own count of the longest prompt so far, for each kind of script."""
+    """Scales `at_most` by the server's count of the longest prompt so far, with Latin text kept separate."""
 
     def __init__(self) -> None:
         self._samples: dict[bool, _Sample] = {}
@@ -48,13 +48,13 @@ class Estimator:
 
     def learn(self, text: str, counted: int) -> None:
         estimate = at_most(text)
-        is_sound = estimate >= _SHORTEST_SAMPLE and counted >= _LEAST_RATIO * estimate
+        is_sound = estimate >= _MIN_SAMPLE_TOKENS and counted >= _LEAST_RATIO * estimate
         if is_sound and counted > self._sample(text).counted:
             self._samples[_is_latin(text)] = _Sample(counted, counted / estimate)
 
     def was_cut(self, text: str, counted: int) -> bool:
         """Whether the server's count is too low for it to have read all of the text."""
-        is_comparable = min(counted, self._sample(text).counted) >= _LEAST_CUT
+        is_comparable = min(counted, self._sample(text).counted) >= _MIN_CUT_TOKENS
         return is_comparable and counted < _CUT_SHARE * self.likely(text)
 
     def _sample(self, text: str) -> _Sample:

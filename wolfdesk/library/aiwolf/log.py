@@ -1,4 +1,4 @@
-"""Reading the contest's `.log`, in each form from the Java server's to the speak-anytime games'.
+"""Reading the contest's `.log`, in every version from the Java server's to that of speak-anytime games.
 
 Only a log that contradicts itself is refused. Lines that become no event are kept as `Logged` notes, so that
 an export has the same records in the same order.
@@ -22,7 +22,7 @@ from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.limits import at_line, check_day
 
 _TIME = re.compile(r",([1-9][0-9]{9})\s*\Z")
-_REMARK = "Lost Connection"
+_LOST_CONNECTION = "Lost Connection"
 """The Java server's only line that is not a record."""
 
 _Lines = list[tuple[int, rec.Line | str]]
@@ -44,8 +44,8 @@ def parse(text: str, path: Path) -> View:
                 _check_status(line, cast, builder)
             if not isinstance(line, str):
                 builder.take(line)
-        dawns = isinstance(line, rec.StatusLine) and line.day > builder.day and number > last_action
-        if closing or dawns or isinstance(line, rec.ResultLine):
+        is_final_status = isinstance(line, rec.StatusLine) and line.day > builder.day and number > last_action
+        if closing or is_final_status or isinstance(line, rec.ResultLine):
             closing.append(line)
         elif isinstance(line, str):
             builder.keep(line)
@@ -63,7 +63,7 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.StatusLine]]:
     day, opening, ended = 0, True, False
     # Only a newline ends a line: `splitlines` would also cut a speech at U+2028.
     for number, written in enumerate(text.split("\n"), 1):
-        if written.startswith(_REMARK):
+        if written.startswith(_LOST_CONNECTION):
             lines.append((number, written))
         elif written.strip():
             with at_line(path, number):
@@ -81,7 +81,7 @@ def _read(text: str, path: Path) -> tuple[_Lines, dict[Seat, rec.StatusLine]]:
 
 
 def _with_times(lines: _Lines, whisper: bool) -> _Lines:
-    """Splits the time off the talk, or the whispers, if nearly all end in one, as in a speak-anytime log."""
+    """Moves a trailing timestamp into `time`, if nearly all talk (or whisper) lines end in one."""
     spoken = [line for _, line in lines if isinstance(line, rec.TalkLine) and line.whisper == whisper]
     timed = {
         line: replace(line, text=line.text[: time.start()], time=int(time[1]))
@@ -132,7 +132,7 @@ def _check_status(status: rec.StatusLine, cast: dict[Seat, rec.StatusLine], buil
 def _usual_closing(
     builder: EventBuilder, cast: dict[Seat, rec.StatusLine], roles: dict[Seat, Role]
 ) -> Iterator[rec.Line]:
-    """The last lines that an export writes by itself, which need not be kept."""
+    """The closing lines that an export would generate. A log's own are kept only if they differ."""
     if winner := builder.view.board.winner:
         day = builder.day + 1
         yield from (replace(status, day=day, alive=builder.state(seat)) for seat, status in cast.items())

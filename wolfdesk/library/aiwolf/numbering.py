@@ -1,7 +1,7 @@
-"""Who `Agent[NN]` is on a server whose players have names.
+"""Resolving `Agent[NN]` in speech, on a server whose players have names.
 
-The server's own numbers appear only in its logs. The one order that a player sees is that of `status_map`,
-which is sorted by name, so that is the order meant, in a live game and in an imported one.
+Players never see the server's own numbers. They see only `status_map`, which is sorted by name, so
+`Agent[NN]` means the NNth name in sorted order, in both live and imported games.
 """
 
 import re

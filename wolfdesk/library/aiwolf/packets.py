@@ -102,7 +102,7 @@ class Packet(PacketModel):
 
 
 class PacketReader:
-    """Follows a game through one seat's packets or everybody's, and lists each thing once in `records`.
+    """Builds `records`, without duplicates, from the packets sent to one seat or to all of them.
 
     `roles` are those known from the start. Unless `spoke` is used, `records` only grows.
     """
@@ -115,10 +115,10 @@ class PacketReader:
         self._dead: set[Seat] = set()
         self._dropped: set[Seat] = set()
         self._heard: set[tuple[bool, Talk]] = set()
-        self._unheard: dict[tuple[bool, Seat], int] = {}
-        """Where in `records` each seat's last reply stands, until a packet tells how the others got it."""
+        self._unconfirmed: dict[tuple[bool, Seat], int] = {}
+        """The index in `records` of each seat's last reply, until a packet gives the server's version."""
         self._day_start = 0
-        """Where in `records` the day began."""
+        """The index in `records` of the current day's first record."""
 
     def hear(self, packet: Packet) -> None:
         if (info := packet.info) and info.day >= self.day:
@@ -136,7 +136,7 @@ class PacketReader:
                 self._add_talk(whisper, talk)
 
     def chose(self, request: str, seat: Seat, reply: str) -> None:
-        """Records a vote or night action. Like the server, it needs a living, connected target's name."""
+        """Records a vote or night action. Like the server, ignores an unknown, dead or dropped target."""
         target = self._seats.get(reply.replace("\n", ""))
         if target is None or target in self._dead | self._dropped:
             return
@@ -152,12 +152,12 @@ class PacketReader:
                 self.records.append(rec.DivineLine(self.day, seat, target, self._roles[target].species))
 
     def spoke(self, whisper: bool, seat: Seat, reply: str) -> None:
-        """Records a line as sent, until a packet gives it as heard. Some whispers reach nobody."""
+        """Records a line as sent. The server's version replaces it, though some whispers never get one."""
         last = next(
             (r for r in self._backwards() if isinstance(r, rec.TalkLine) and r.whisper == whisper), None
         )
         number, turn = (last.number + 1, last.turn) if last else (0, 0)
-        self._unheard[whisper, seat] = len(self.records)
+        self._unconfirmed[whisper, seat] = len(self.records)
         self.records.append(
             rec.TalkLine(self.day, whisper, number, turn, seat, reply.replace("\n", "") or "Over")
         )
@@ -180,7 +180,7 @@ class PacketReader:
         timed = self._setting.talk.duration and talk.time and 10**12 <= talk.time < 10**13
         time = talk.time // 1000 if timed and talk.time else None
         said = rec.TalkLine(self.day, whisper, talk.idx, talk.turn, seat, talk.text, time)
-        if (place := self._unheard.pop((whisper, seat), None)) is None:
+        if (place := self._unconfirmed.pop((whisper, seat), None)) is None:
             self.records.append(said)
         else:
             self.records[place] = said
@@ -202,7 +202,7 @@ class PacketReader:
         attacked = not last or any(isinstance(r, rec.VoteLine) and r.attack for r in self.today)
         if self.day and attacked and not any(isinstance(r, rec.AttackLine) for r in self.today):
             self.records.append(self._failed_attack())
-        self.day, self._day_start, self._unheard = info.day, len(self.records), {}
+        self.day, self._day_start, self._unconfirmed = info.day, len(self.records), {}
 
     def _add_votes(self, votes: Sequence[PacketVote] | None, attack: bool) -> None:
         known = {r.seat for r in self.today if isinstance(r, rec.VoteLine) and r.attack == attack}
@@ -228,7 +228,7 @@ class PacketReader:
             self._dead.add(seat)
 
     def _failed_attack(self) -> rec.AttackLine:
-        """A night without a death. No packet names who was saved, but the votes and the guard may tell."""
+        """The record of a night without a death. Who was saved is inferred from the votes and the guard."""
         votes = {r.seat: r.target for r in self.today if isinstance(r, rec.VoteLine) and r.attack}
         leaders = most_named(seat for seat in votes.values() if self._roles.get(seat) is not Role.WEREWOLF)
         guarded = (r.target for r in self.today if isinstance(r, rec.GuardLine) and r.target in leaders)

@@ -85,7 +85,7 @@ class ResultLine:
 
 @dataclass(frozen=True)
 class MediumRecord:
-    """A medium's result, which a packet tells and a log does not."""
+    """A medium's result. Packets include it, but logs do not."""
 
     day: int
     seat: Seat
@@ -95,7 +95,7 @@ class MediumRecord:
 
 @dataclass(frozen=True)
 class DropRecord:
-    """A lost connection, which a log tells only by the player's next status."""
+    """A lost connection. A log shows it only as a blank in the player's next status line."""
 
     day: int
     seat: Seat

@@ -17,7 +17,7 @@ from wolfdesk.library.codec import MalformedError, as_object, checked, loads, qu
 from wolfdesk.library.limits import at_line, at_place
 
 _TIMED_OUT = "リクエストのレスポンス受信がタイムアウトしました"
-"""The one error after which the server keeps the player."""
+"""The server's timeout message, which is the only error that does not disconnect the player."""
 
 
 class _Agent(PacketModel):
@@ -100,7 +100,7 @@ def _game(text: str, path: Path) -> _Game:
 
 
 def _cast(agents: list[_Agent], packets: list[Packet]) -> tuple[list[Info], Setting]:
-    """Each agent's first `Info`, and the setting. Only INITIALIZE's order links connections to names."""
+    """Each agent's first `Info`, and the setting. Agents are matched to INITIALIZE packets by order."""
     openings = [packet for packet in packets if packet.request == "INITIALIZE"]
     cast = [packet.info for packet in openings if packet.info]
     if not agents or [agent.idx for agent in agents] != list(range(1, len(cast) + 1)):

@@ -64,7 +64,7 @@ class EventBuilder:
         return View(self._header, tuple(self._events), tuple(self._notes)).seen_by(self._viewer)
 
     def take(self, record: rec.Record) -> None:
-        """Adds a record's events. A result with no winner ends the game only as a draw at the last day."""
+        """Adds a record's events. A result with no winner is a draw if the game just ran out of days."""
         if isinstance(record, rec.StatusLine | rec.DropRecord | rec.ResultLine):
             check_day(record.day, self.day)
         else:
@@ -197,8 +197,8 @@ class EventBuilder:
         ):
             self._at_night(ev.NobodyDied(self.day))
         else:
-            # The solver takes `NobodyDied` as proof of a bodyguard's save, and there was none, or the
-            # attack may have failed because its victim or the last werewolf had dropped out.
+            # No `NobodyDied`, which the solver takes as proof of a bodyguard's save. Either there was no
+            # save, or the attack may have failed because its victim or the last werewolf had dropped out.
             self._at_night()
             self.keep(rec.write(attack, self._roles))
 

@@ -77,7 +77,7 @@ def header_of(
 
 
 def language_spoken(lines: Iterable[str]) -> Language:
-    """Japanese if a third of the lines are, else English: leaked reasoning is English in any game."""
+    """Japanese if at least a third of the lines are. The bar is low, as leaked reasoning is in English."""
     counts = Counter(language_of(line) for line in lines if line.strip() not in ("", "Over", "Skip"))
     return "ja" if counts["ja"] * 2 >= counts["en"] and counts["ja"] else "en"
 

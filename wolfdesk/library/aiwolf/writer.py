@@ -51,7 +51,7 @@ class _LogWriter:
         for index, event in enumerate(self._view.events):
             notes = self._view.notes_on(index)
             kept = [note.text for note in notes if isinstance(note, Logged)]
-            # Where a log's own last lines are kept, they are not what would be written here.
+            # If an imported log's own closing lines were kept, they replace the generated ones.
             if not (kept and isinstance(event, ev.GameEnded)):
                 yield from (rec.write(line, self._roles) for line in self._records(event, index, notes))
             yield from kept
@@ -95,7 +95,7 @@ class _LogWriter:
             yield rec.StatusLine(self._day, seat, self._roles[seat], alive, *names)
 
     def _connection(self, seat: Seat) -> str:
-        """A seat's connection name. The contest's tools strip final digits, so `_` shields a model's."""
+        """A seat's connection name. Contest tools strip trailing digits, so `_` protects a name's own."""
         holder = self._view.holders.get(seat)
         name = self._field(holder.name) if holder else "wolfdesk"
         return name if self._imported else f"{name}{'_' if name[-1:].isdigit() else ''}{seat}"
@@ -118,7 +118,7 @@ class _LogWriter:
         return rec.TalkLine(event.day, whisper, number, turn, seat, _without_commas(plain(text)) or "Skip")
 
     def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:
-        """A sentence for each declared act that the words leave out, since a log has no badges."""
+        """A sentence for each declared statement that the text omits, since a log holds only the text."""
         header = self._view.header
         book = Phrasebook(header.language, header.names)
         acts = unspoken(self._view.after(index), speech.speaker, speech.text, speech.statements)

@@ -8,7 +8,7 @@ from wolfdesk.library.exports.settings_summary import settings_summary
 from wolfdesk.library.exports.transcript import PhaseSection, SeatRow, Transcript, TranscriptLine
 from wolfdesk.library.safe_text import one_line, plain
 
-# Entities, where dialects disagree on whether a backslash is enough.
+# HTML entities are used for the characters that some Markdown dialects do not escape with a backslash.
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "\\*_[]{}#~$"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;", "`": "&#96;"}
@@ -19,7 +19,7 @@ _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))")
 
 
 def write(transcript: Transcript, *, folded: bool = False) -> str:
-    """`folded` is for Zenn: the talk and settings open on a click, and votes and deaths stay in sight."""
+    """`folded` is for Zenn: talk and settings go in collapsible blocks, and votes and deaths stay visible."""
     return "\n\n".join(_Markdown(transcript, folded=folded).blocks()) + "\n"
 
 
@@ -88,7 +88,7 @@ class _Markdown:
     def _line(self, line: TranscriptLine) -> Iterator[str]:
         if line.spoken and line.player:
             speaker = self._tagged(f"**{_inline(line.player.name)}**", line.player.roles, *self._tags(line))
-            # Beside the name, where no speech can reach.
+            # Badges go beside the name, outside the quote, so that a speech cannot fake one.
             badges = (_inline(self._words["badge"].format(text=badge)) for badge in line.badges)
             yield " ".join((speaker, *badges))
             yield _quote(line.text)
@@ -119,7 +119,7 @@ def _quote(text: str) -> str:
 
 
 def _inline(text: str) -> str:
-    """Text escaped for one line. Addresses and :emoji: go in code spans, as no escape stops renderers."""
+    """Text escaped for one line. URLs and :emoji: go in code spans, as renderers convert escaped ones too."""
     parts = _WORD.split(one_line(text))
     escaped = "".join(
         f"`{part}`" if index % 2 and _LINKABLE.search(part) else part.translate(_ESCAPES)

@@ -1,6 +1,6 @@
 """How a game was set up: the seed, the village's options, and each model with its settings.
 
-Every field is listed, so one that is added later is never left out. Without a label it goes by its own name.
+Every field is listed, so one added later is never left out. A field with no label is shown by its name.
 """
 
 from collections.abc import Iterator
@@ -79,7 +79,7 @@ class _SettingsSummary:
             yield SettingsGroup(self._transcript.holder(holder), facts)
 
     def _model(self, model: ModelUsed, notes: list[Folded | Unapplied]) -> list[tuple[str, str]]:
-        """A model's settings, with what the server used in place of each that it did not apply."""
+        """A model's settings. Any that the server refused or ignored is marked as such."""
         used = {"context": self._notices["unknown_context"]} if model.context == UNKNOWN_CONTEXT else {}
         for note in (note for note in notes if isinstance(note, Unapplied) and note.model == model.name):
             for setting in note.settings:

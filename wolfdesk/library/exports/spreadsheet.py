@@ -11,7 +11,7 @@ from wolfdesk.library.exports.settings_summary import settings_summary
 from wolfdesk.library.exports.transcript import Transcript, TranscriptLine
 from wolfdesk.library.safe_text import plain
 
-_LONGEST_CELL = 16_000
+_MAX_CELL_CHARS = 16_000
 """Excel's limit is 32,767 UTF-16 units, and a character may take two. The rest goes in the rows below."""
 
 
@@ -41,7 +41,7 @@ def _rows(transcript: Transcript) -> Iterator[dict[str, str]]:
     yield settings | {"text": f"{transcript.viewpoint}: {transcript.caveat}"}
     for group in settings_summary(transcript):
         for label, value in group.facts:
-            # With its label, or Excel would round a long seed and take a revision for a number.
+            # The label shares the cell, or Excel would round a long seed and read a revision as a number.
             yield settings | {"name": group.title, "text": f"{label}: {value}"}
 
 
@@ -64,7 +64,7 @@ def _line(line: TranscriptLine, transcript: Transcript) -> Iterator[dict[str, st
 def inert_cells(text: str) -> list[str]:
     """The text as cells that are short enough for Excel, none of which can run as a formula."""
     text = plain(text)
-    pieces = (text[start : start + _LONGEST_CELL] for start in range(0, len(text), _LONGEST_CELL))
+    pieces = (text[start : start + _MAX_CELL_CHARS] for start in range(0, len(text), _MAX_CELL_CHARS))
     return [f"'{piece}" if _could_be_formula(piece) else piece for piece in pieces]
 
 

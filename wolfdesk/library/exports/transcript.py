@@ -80,11 +80,11 @@ class TranscriptLine:
     """A label if the words were repaired or came from the phrasebook, else empty."""
     asides: tuple[Aside, ...]
     readouts: tuple[tuple[SeatRow, str], ...]
-    """Each player whose suspicions were read at this line, with all their chances."""
+    """Each player whose suspicions were measured at this line, and those probabilities as text."""
     badges: tuple[str, ...]
     """The acts that the speaker declared."""
     bid: str = ""
-    """The speaker's bid for the floor. Only JSON Lines has the bids that lost."""
+    """The speaker's winning bid to speak, as text. Losing bids appear only in JSON Lines."""
 
     @property
     def kind(self) -> str:
@@ -197,7 +197,7 @@ class Transcript:
 
     @property
     def caveat(self) -> str:
-        """A footnote on repaired lines. It never varies by game, since a repair is itself a secret."""
+        """A footnote on repaired lines. It depends only on the view, so it reveals no repair."""
         return str(self.words["marks"]["shown" if self.view.viewer == ALL else "hidden"])
 
     def _day(self, number: int, indices: list[int]) -> Day:
