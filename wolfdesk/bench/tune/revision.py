@@ -20,8 +20,8 @@ from wolfdesk.players.model.playbook import Advice, parse_advice
 from wolfdesk.players.model.situation import Condition, conditions_by_name
 
 MOST_EDITS = 3
-MOST_PLAYBOOK_CHARS = 4000
-"""Every prompt includes the advice, so repeated tuning must not make a playbook grow without limit."""
+LONGEST_PLAYBOOK = 4000
+"""In characters. Every prompt includes the advice, so repeated tuning must not make it grow without limit."""
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _WHOLE_SENTENCES = re.compile(r".*[.!?。！？]")
 
@@ -131,7 +131,7 @@ class Original:
         if not changes:
             raise RefusedError("unchanged")
         before = self._written(dict(enumerate(self.items, 1)))
-        if len(self._written(kept)) > max(MOST_PLAYBOOK_CHARS, len(before)):
+        if len(self._written(kept)) > max(LONGEST_PLAYBOOK, len(before)):
             raise RefusedError("size")
         text = self._written(kept, self._comments())
         # Check that the text parses back to the same advice, in case the advice contains markup.
