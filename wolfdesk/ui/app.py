@@ -25,7 +25,7 @@ def window_language() -> Language:
 
 
 def build_window(language: Language, open_lobby: Callable[[], Lobby] = Lobby) -> MainWindow:
-    """The main window with its self-test, which is added here because it opens a main window of its own."""
+    """Builds the main window. The self-test is connected here, since it imports `MainWindow` itself."""
     window = MainWindow(language, open_lobby)
 
     def open_test(of_model: bool) -> None:
@@ -41,16 +41,16 @@ def run() -> int:
     """Opens the window, and returns the exit status once it has closed."""
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Wolfdesk")
-    # The loop below ends the program, once the window has joined its workers.
+    # The program ends when the asyncio loop stops, after the window has joined its worker threads.
     app.setQuitOnLastWindowClosed(False)
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     keep_log()
     language = window_language()
     choose_language(language)
-    qt_words = QTranslator(app)
-    if qt_words.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
-        app.installTranslator(qt_words)
+    translator = QTranslator(app)
+    if translator.load(f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        app.installTranslator(translator)
     status = 0
 
     def interrupted(number: signal.Signals) -> None:
@@ -58,7 +58,7 @@ def run() -> int:
         status = 128 + number
         # A second signal ends the program even if a worker hangs.
         signal.signal(number, signal.SIG_DFL)
-        # Closing handles Qt's events, which must not happen inside one of asyncio's callbacks.
+        # Closing the window processes Qt events, which must not happen inside an asyncio callback.
         QTimer.singleShot(0, window.close)
 
     with qasync.QEventLoop(app) as loop:

@@ -1,4 +1,4 @@
-"""The state that the screens share, and the signals by which they ask things of each other."""
+"""The state that the screens share, and the signals through which they communicate."""
 
 from dataclasses import dataclass
 
@@ -21,11 +21,11 @@ class Moment:
     """A point in a game, to replay, export or branch from."""
 
     record: View
-    """As much of the game as may be shown: never more than `disclosed` gives."""
+    """The part of the game that may be shown to the user: at most what `disclosed` returns."""
     game: GameId | None = None
     """None for a game that is not in the library, such as a benchmark's."""
     at: int | None = None
-    """How many of the record's events have happened. None is the start of a replay, and otherwise the end."""
+    """The number of events before this point. None replays from the start, but branches from the end."""
     viewer: Viewer = ALL
     """The view to offer first, if the record holds it."""
 
@@ -36,16 +36,16 @@ def preferences() -> QSettings:
 
 class AppContext(QObject):
     play_wanted = Signal(object)
-    """A `Wanted`, to be played in place of what is on the table."""
+    """Carries a `Wanted` (a setup, a branch or a saved game's id), which replaces the current game."""
     replay_wanted = Signal(object)
-    """A `Moment`, as are the next two."""
+    """Carries a `Moment`, as do `export_wanted` and `branch_wanted`."""
     export_wanted = Signal(object)
     branch_wanted = Signal(object)
     screen_wanted = Signal(str)
     failed = Signal(object)
     """A `Failure`, to be shown in a dialog."""
     announced = Signal(str)
-    """A short notice for the foot of the window."""
+    """A short message for the window's footer."""
     catalogue_changed = Signal()
     library_changed = Signal()
     restyled = Signal()
@@ -66,7 +66,7 @@ class AppContext(QObject):
         return task
 
     def command(self, menu: str, text: str, shortcut: str | QKeySequence.StandardKey = "") -> QAction:
-        """A menu item whose shortcut works throughout the window."""
+        """Adds a menu item whose shortcut works throughout the window."""
         action = self.menus[menu].addAction(text)
         action.setShortcut(QKeySequence(shortcut))
         action.setMenuRole(QAction.MenuRole.NoRole)
@@ -75,7 +75,7 @@ class AppContext(QObject):
 
 
 class Screen(QWidget):
-    """One of the window's pages. It is built when it is first wanted."""
+    """One of the window's pages. All but the Table tab are built on first use."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
@@ -83,13 +83,13 @@ class Screen(QWidget):
         self.toolbar = QWidget()
         """Shown to the right of the tabs."""
         self.footer = QWidget()
-        """One line, shown at the foot of the window."""
+        """One line, shown at the bottom of the window."""
 
     def enter(self) -> None:
         """Called when the screen comes to the front."""
 
     def search(self) -> None:
-        """The Find command."""
+        """Handles the Find command."""
 
     def undo(self) -> None:
-        """The Undo command, when no text is being edited."""
+        """Handles the Undo command when no text field has the focus."""

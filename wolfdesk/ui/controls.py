@@ -75,7 +75,7 @@ class Label(QLabel):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        # The theme may have changed the colour since.
+        # A theme switch changes `_colour` in place, which leaves the palette stale.
         if (palette := self.palette()).color(QPalette.ColorRole.WindowText) != self._colour:
             palette.setColor(QPalette.ColorRole.WindowText, self._colour)
             self.setPalette(palette)
@@ -83,7 +83,7 @@ class Label(QLabel):
 
 
 class FooterLabel(Label):
-    """One line of small text for the foot of the window."""
+    """One line of small text for the window's footer."""
 
     def __init__(self, colour: QColor = theme.MUTED, *, right: bool = False) -> None:
         super().__init__("", 12, colour)
@@ -95,7 +95,7 @@ class FooterLabel(Label):
 
 class Button(QPushButton):
     def __init__(self, text: str, pressed: Callable[[], object], kind: str = "") -> None:
-        """`kind` is an object name in the style sheet. A "tab" can be checked."""
+        """`kind` is the object name that the style sheet matches. A "tab" button is checkable."""
         super().__init__(text)
         self.setObjectName(kind)
         self.setFont(theme.font(13, bold=kind == "primary"))
@@ -133,11 +133,11 @@ class Choice(QComboBox):
             self.setCurrentIndex(max(0, self.findData(value)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        # Scrolling the form must not change what passes under the pointer.
+        # Scrolling a form must not change the value of a list that passes under the pointer.
         event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        # A style sheet takes the arrow away, and can give it back only as an image file.
+        # A style sheet removes Qt's own arrow and accepts only an image file instead, so draw it here.
         super().paintEvent(event)
         tip = QPointF(self.width() - 15, self.height() / 2 + 2)
         with QPainter(self) as painter:
@@ -172,7 +172,7 @@ class Lines(QListWidget):
 
 
 class Pickable(QWidget):
-    """A face or a card on the stage, which the person can click while it is offered."""
+    """A portrait or a card on the stage, which can be clicked while it is a legal target."""
 
     clicked = Signal()
 
@@ -195,7 +195,7 @@ class Pickable(QWidget):
 
 
 def row(*widgets: QWidget | None) -> QHBoxLayout:
-    """Lays out widgets from left to right. Spare room goes to the labels, and to each None."""
+    """Lays out widgets from left to right. Labels expand to fill the row, and None adds a stretch."""
     layout = QHBoxLayout()
     layout.setSpacing(5)
     for widget in widgets:
@@ -209,7 +209,7 @@ def row(*widgets: QWidget | None) -> QHBoxLayout:
 def column(
     page: QWidget, *parts: QWidget | QLayout | None, margins: Margins = (0, 0, 0, 0), spacing: int = -1
 ) -> QVBoxLayout:
-    """Lays out `parts` from top to bottom. Each None is spare room. A spacing of -1 is the style's."""
+    """Lays out `parts` from top to bottom. None adds a stretch. A spacing of -1 is the style's default."""
     layout = QVBoxLayout(page)
     layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
@@ -231,7 +231,7 @@ def set_row(bar: QWidget, *widgets: QWidget | None) -> QHBoxLayout:
 
 
 def scrolling(page: QWidget) -> QScrollArea:
-    """An area in which `page` scrolls up and down only. Tab passes straight to the page's fields."""
+    """Wraps `page` in a vertical scroll area. The Tab key skips the area and goes to the page's fields."""
     area = QScrollArea(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -246,7 +246,7 @@ def click_on_delete(view: QWidget, button: QPushButton) -> None:
 
 
 def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
-    """Lays out a form. The fields of a list stand side by side, each under its accessible name."""
+    """Lays out a form. The fields in a list share a row, each labelled with its accessible name."""
     layout = column(page, spacing=4)
     for each in rows:
         if isinstance(each, QWidget):
@@ -266,7 +266,7 @@ def fields(page: QWidget, *rows: list[QWidget] | QWidget) -> QVBoxLayout:
 def discard(widget: QWidget | None) -> None:
     """Takes a widget off the screen at once, and deletes it later."""
     if widget:
-        # Otherwise a show that its layout has queued would open it as a window of its own.
+        # Hide first, or a `show()` queued by the layout would open the widget as a separate window.
         widget.hide()
         widget.setParent(None)
         widget.deleteLater()

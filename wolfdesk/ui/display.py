@@ -1,4 +1,4 @@
-"""Checks for a display without Qt, which aborts the process if there is none."""
+"""Checks for a display without using Qt, since Qt aborts the process if there is none."""
 
 import os
 import sys

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter
 RIGHT = Qt.AlignmentFlag.AlignRight
-_GUTTER = 14
+_GUTTER = 14  # Pixels between columns.
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def plate(painter: QPainter, box: QRectF, colour: QColor, radius: float) -> None
 
 
 def wrap(text: str, font: QFont, width: float) -> list[str]:
-    """The lines of `text`, broken by each language's own rules, and anywhere in a word that is too long."""
+    """Wraps `text` to `width` pixels at word boundaries. A word that is too long is broken anywhere."""
     text = " ".join(text.split())
     layout = QTextLayout(text, font)
     option = QTextOption()
@@ -63,11 +63,11 @@ def wrap(text: str, font: QFont, width: float) -> list[str]:
     return lines
 
 
-def cells(body: QRectF, count: int, lowest: float, highest: float) -> list[QRectF]:
-    """Splits `body` into `count` rows of a height between the two limits, in as few columns as fit."""
-    columns = math.ceil(count / max(1, int(body.height() // lowest)))
+def cells(body: QRectF, count: int, min_height: float, max_height: float) -> list[QRectF]:
+    """Splits `body` into `count` cells in as few columns as possible, each within the height limits."""
+    columns = math.ceil(count / max(1, int(body.height() // min_height)))
     rows = math.ceil(count / columns)
-    width, height = (body.width() + _GUTTER) / columns, min(highest, body.height() / rows)
+    width, height = (body.width() + _GUTTER) / columns, min(max_height, body.height() / rows)
     return [
         QRectF(body.left() + cell // rows * width, body.top() + cell % rows * height, width - _GUTTER, height)
         for cell in range(count)

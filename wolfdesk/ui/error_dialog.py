@@ -42,7 +42,7 @@ def reveal(path: Path) -> None:
 
 
 def tell(app: AppContext, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information) -> QMessageBox:
-    """A message box over whichever dialog is in front. The caller opens it."""
+    """Creates a message box over the frontmost dialog or the window. The caller must open it."""
     box = QMessageBox(icon, "Wolfdesk", "", parent=QApplication.activeModalWidget() or app.window)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -1,4 +1,4 @@
-"""Errors as values, which can cross threads and be worded in the window's language."""
+"""Errors as values, which can be passed between threads and shown in the window's language."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ _LOG = logging.getLogger(__name__)
 
 
 class BusyError(Exception):
-    """Another game or run has the models."""
+    """The models are in use by another game or task."""
 
 
 @dataclass(frozen=True)

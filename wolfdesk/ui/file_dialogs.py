@@ -1,4 +1,4 @@
-"""Dialogs that ask for a file to open or a place to save. Each is open when it is returned."""
+"""File dialogs for opening and saving. The functions open each dialog without blocking."""
 
 from collections.abc import Callable
 from pathlib import Path

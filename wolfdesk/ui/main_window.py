@@ -28,12 +28,12 @@ from wolfdesk.ui.session.game_thread import GameThread
 from wolfdesk.ui.wording import Wording
 
 _SIZE = QSize(1440, 900)
-_SMALLEST = QSize(1100, 700)
+_MINIMUM_SIZE = QSize(1100, 700)
 _NEWS_MILLISECONDS = 6000
 
 
 class MainWindow(QMainWindow):
-    """The window. Tests pass an `open_lobby` that holds up a load or a speech."""
+    """The main window. Tests pass their own `open_lobby` to delay a model's loading or a speech."""
 
     closed = Signal()
 
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.news = FooterLabel(theme.GOLD)
         self._pages, self._toolbars, self._footers = (QStackedWidget() for _ in range(3))
         self._screens: dict[str, Screen] = {}
-        self._forget_news = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
+        self._news_timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._lay_out()
         self.play = PlayScreen(app)
         self._add("table", self.play)
@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("Wolfdesk")
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
-        self.setMinimumSize(_SMALLEST.boundedTo(room))
+        self.setMinimumSize(_MINIMUM_SIZE.boundedTo(room))
         self.resize(_SIZE.boundedTo(room * 0.95))
         if isinstance(geometry := self.app.preferences.value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         app.branch_wanted.connect(partial(screens.branch, app))
         app.failed.connect(partial(show_failure, app))
         app.announced.connect(self._announce)
-        self._forget_news.timeout.connect(partial(self._announce, ""))
+        self._news_timer.timeout.connect(partial(self._announce, ""))
         self.menus.appearance_chosen.connect(self.restyle)
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
         self._footers.setVisible(not text)
         self.news.setVisible(bool(text))
         if text:
-            self._forget_news.start()
+            self._news_timer.start()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_files(event):

@@ -1,4 +1,4 @@
-"""The menu items that belong to no one screen."""
+"""The menu items that do not belong to a particular screen."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

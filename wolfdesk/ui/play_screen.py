@@ -38,8 +38,8 @@ from wolfdesk.ui.table.talk.claims_board import ClaimsBoard
 from wolfdesk.ui.table.talk.prompt_dialog import PromptDialog
 from wolfdesk.ui.table.top_bar import TopBar
 
-_TALL = 660
-"""In a screen lower than this, the scrubber goes beneath the side column to leave the table room."""
+_COMPACT_HEIGHT = 660
+"""Below this height in pixels, the scrubber moves under the side column to give the table more space."""
 
 
 class PlayScreen(Screen):
@@ -138,11 +138,11 @@ class PlayScreen(Screen):
 
     def _begin(self, wanted: Wanted) -> None:
         state = self.status.state
-        # The game on the table goes on where it stands, with any half-written words.
-        is_here = wanted == self.status.game and not self.status.viewers
-        if is_here and state is SessionState.PAUSED:
+        # If this game is already open, continue it in place, which keeps any half-typed speech.
+        is_open = wanted == self.status.game and not self.status.viewers
+        if is_open and state is SessionState.PAUSED:
             self.games.order(GameSession.toggle_pause)
-        elif not is_here:
+        elif not is_open:
             self._clear()
         # The session ignores this while the game is under way.
         self.games.order(GameSession.begin, wanted)
@@ -236,7 +236,7 @@ class PlayScreen(Screen):
         self.about.setText(" · ".join(facts))
 
     def _place_scrubber(self) -> None:
-        replay, narrow = bool(self.status.viewers), self.height() < _TALL
+        replay, narrow = bool(self.status.viewers), self.height() < _COMPACT_HEIGHT
         self.scrubber.arrange(narrow=narrow)
         self._grid.addWidget(self.table, 0, 0, 1 + narrow, 1)
         self._grid.addWidget(self.scrubber, 1, int(narrow), 1, 2 - narrow)
@@ -271,7 +271,7 @@ class PlayScreen(Screen):
         old, self.table = self.table, TableScreen(view)
         focused = old.side_tabs.isAncestorOf(self.window().focusWidget() or self)
         self._grid.replaceWidget(old, self.table)
-        # Otherwise the seats would first be arranged on the smallest stage, which is the slowest to fit.
+        # Set the size now, or the seats are first laid out at the minimum size, the slowest case.
         self.table.setGeometry(old.geometry())
         self._connect_table()
         self.table.side_tabs.turn_to(old.side_tabs.tab if self.status.has_game else "talk")

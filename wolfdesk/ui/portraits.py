@@ -19,12 +19,12 @@ from wolfdesk.ui.drawing import painting
 PORTRAITS = {path.stem: path for path in sorted((ASSETS / "portraits").glob("*.svg"))}
 _BUST = QRectF(8, 8, 184, 184)
 _HEAD = QRectF(32, 26, 136, 136)
-_SMALL = 44
-"""Below this width only the head is drawn."""
+_HEAD_ONLY_WIDTH = 44
+"""Below this width in pixels, only the head is drawn."""
 
 
 class Pose(Enum):
-    """The ids of the group of eyes and the group of mouths to show. A dead face is also grey."""
+    """The ids of the SVG groups to show for the eyes and the mouth. A dead face is also drawn in grey."""
 
     CALM = ("eyes-open", "mouth-calm")
     BLINKING = ("eyes-shut", "mouth-calm")
@@ -35,7 +35,7 @@ class Pose(Enum):
 
 def draw_face(painter: QPainter, box: QRectF, stem: str, pose: Pose = Pose.CALM) -> None:
     pixels = max(1, round(box.width() * painter.deviceTransform().m11()))
-    picture = _face(stem, pose, pixels, box.width() < _SMALL)
+    picture = _face(stem, pose, pixels, box.width() < _HEAD_ONLY_WIDTH)
     painter.drawPixmap(box.toRect(), picture)
 
 

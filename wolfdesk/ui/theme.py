@@ -27,12 +27,12 @@ class Colours(NamedTuple):
     amber: QColor
     silver: QColor
     slate: QColor
-    """A fill that `text` can be read on."""
+    """A background on which `text` is readable."""
     wine: QColor
 
 
-def _colours(names: str) -> Colours:
-    return Colours(*(QColor(f"#{name}") for name in names.split()))
+def _colours(hex_codes: str) -> Colours:
+    return Colours(*(QColor(f"#{code}") for code in hex_codes.split()))
 
 
 DARK = _colours(
@@ -52,11 +52,11 @@ INK = QColor("#1d1b26")
 DIM = QColor("#767c92")
 """The colour of disabled text: readable, and distinct from `text`, in either theme."""
 LAMP = DARK.gold
-"""A fill that `INK` can be read on."""
+"""A background on which `INK` is readable."""
 
-GAP = 12
-RADIUS = 12
-LIST_LINE = 22
+GAP = 12  # Pixels between panels.
+RADIUS = 12  # A panel's corner radius, in pixels.
+LIST_LINE = 22  # The height of a list's row, in pixels.
 
 
 def role_colour(role: Role, colours: Colours = CURRENT) -> QColor:
@@ -88,7 +88,7 @@ def faded(colour: QColor, alpha: float) -> QColor:
 
 @cache
 def font(pixels: int, *, bold: bool = False) -> QFont:
-    """The window's font. It names a Japanese family, or an English system may draw Chinese forms of kanji."""
+    """The window's font. It names a Japanese family, or an English system may draw Chinese-style kanji."""
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family()
     result = QFont([system, "Hiragino Sans"] if sys.platform == "darwin" else ["Noto Sans CJK JP", system])
     result.setPixelSize(pixels)
@@ -120,7 +120,7 @@ def set_colours(*, dark: bool) -> None:
 
 
 def style_sheet() -> str:
-    """Every file in `assets/styles`, with `$name` for a colour of the theme."""
+    """Joins the style sheets in `assets/styles`, and replaces each `$name` with the theme's value."""
     fixed = {"ink": INK, "dim": DIM, "lamp": LAMP, "glow": LAMP.lighter(110), "coral": DARK.red}
     colours = CURRENT._asdict() | fixed
     text = "".join(path.read_text(encoding="utf-8") for path in sorted((ASSETS / "styles").glob("*.qss")))

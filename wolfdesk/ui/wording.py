@@ -33,7 +33,7 @@ class Wording:
 
 
 class GameWording(Narrator):
-    """The game master's words and the window's, in a game's language. A one-night game counts no days."""
+    """Narration and window phrases in a game's language. For a one-night game, day numbers are omitted."""
 
     def __init__(self, header: Header) -> None:
         super().__init__(header)

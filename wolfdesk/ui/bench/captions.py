@@ -1,4 +1,4 @@
-"""A run's facts, in the window's language."""
+"""Short texts that describe a benchmark run, in the window's language."""
 
 import math
 import re
@@ -13,13 +13,13 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.bench.runner import QueuedRun
 from wolfdesk.ui.wording import Wording, window_words
 
-_DOING = 48
+_MAX_ACTIVITY_CHARS = 48
 _COMMAND = re.compile(r"`wolfdesk bench (\w+) \d+`|(?<![A-Za-z0-9/-])--(?:schedule )?([a-z-]+)")
 
 
-def cut(text: str, most: int) -> str:
+def cut(text: str, max_chars: int) -> str:
     text = one_line(text)
-    return text if len(text) <= most else text[:most] + "…"
+    return text if len(text) <= max_chars else text[:max_chars] + "…"
 
 
 def title(say: Wording, run: Run | UnreadableRun) -> str:
@@ -47,11 +47,11 @@ def pace(say: Wording, job: QueuedRun) -> str:
         count = amount if job.step == "downloading" else "{:,}".format
         parts += [f"{count(now.done)} / {count(now.total)}" if now.total else count(now.done)]
         parts += [say("bench.failed", failed=now.failed)] if now.failed else []
-        parts += [_left(say, now.remaining), cut(now.doing, _DOING)]
+        parts += [_time_left(say, now.remaining), cut(now.doing, _MAX_ACTIVITY_CHARS)]
     return " · ".join(filter(None, parts))
 
 
-def _left(say: Wording, seconds: float | None) -> str:
+def _time_left(say: Wording, seconds: float | None) -> str:
     if seconds is None:
         return say("bench_left.unknown")
     if seconds < 55:
@@ -61,6 +61,6 @@ def _left(say: Wording, seconds: float | None) -> str:
 
 
 def without_commands(say: Wording, text: str) -> str:
-    """A report's text with each command or flag replaced by the control that does the same."""
+    """Replaces each CLI command or flag in a report's text with the name of the equivalent control."""
     controls = window_words(say.language)["bench_control"]
     return _COMMAND.sub(lambda found: controls.get(found[1] or found[2], found[0]), text)

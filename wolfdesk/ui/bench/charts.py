@@ -1,4 +1,4 @@
-"""A report's charts. A point shows its figure in a tooltip, and a click opens its evidence."""
+"""A report's charts. A point shows its value in a tooltip, and a click opens the games behind it."""
 
 import math
 from abc import abstractmethod
@@ -16,9 +16,9 @@ from wolfdesk.ui.bench.grid import has_evidence
 from wolfdesk.ui.drawing import CENTRE, RIGHT, painting, width_of, wrap, write
 from wolfdesk.ui.wording import tooltip
 
-_ROW = 26
-_LINE = 17
-_SIDE = 300
+_ROW_HEIGHT = 26
+_LINE_HEIGHT = 17
+_PLOT_HEIGHT = 300
 _PICTURE_WIDTH = 900
 _PICTURE_MARGIN = 20
 _COLOURS = (theme.GOLD, theme.TEAL, theme.VIOLET, theme.RED, theme.SILVER)
@@ -36,7 +36,7 @@ class ChartPoint:
 
 
 class Chart(QWidget):
-    """The base of charts. They take no focus, since the table beside each has the same figures."""
+    """Base class of the charts. They take no keyboard focus, since a table gives the same numbers."""
 
     evidence_wanted = Signal(object)
 
@@ -75,7 +75,7 @@ class Chart(QWidget):
         self.setFixedHeight(self.height_at(self.width()))
         self.update()
 
-    def _under(self, place: QPointF) -> ChartPoint | None:
+    def _point_at(self, place: QPointF) -> ChartPoint | None:
         near = (mark for mark in self.marks(self.width()) if mark.box.contains(place))
         return min(near, key=lambda mark: (mark.box.center() - place).manhattanLength(), default=None)
 
@@ -87,17 +87,17 @@ class Chart(QWidget):
             self.draw(painter, self.width())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        linked = (mark := self._under(event.position())) and has_evidence(mark.figure)
+        linked = (mark := self._point_at(event.position())) and has_evidence(mark.figure)
         self.setCursor(Qt.CursorShape.PointingHandCursor if linked else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        mark = self._under(event.position())
+        mark = self._point_at(event.position())
         if mark and has_evidence(mark.figure) and event.button() is Qt.MouseButton.LeftButton:
             self.evidence_wanted.emit(mark.figure.evidence)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            mark = self._under(QPointF(event.pos()))
+            mark = self._point_at(QPointF(event.pos()))
             QToolTip.showText(event.globalPos(), tooltip(mark.text) if mark else "", self)
             return True
         return super().event(event)
@@ -113,7 +113,7 @@ class IntervalChart(Chart):
     def marks(self, width: float) -> list[ChartPoint]:
         marks, top, room = [], 20.0, self._label_width(width)
         for label, figure in self._chart.rows:
-            height = _ROW + _LINE * max(0, len(wrap(one_line(label), theme.font(12), room)) - 1)
+            height = _ROW_HEIGHT + _LINE_HEIGHT * max(0, len(wrap(one_line(label), theme.font(12), room)) - 1)
             marks.append(ChartPoint(QRectF(0, top, width, height), one_line(label), figure))
             top += height
         return marks
@@ -133,31 +133,31 @@ class IntervalChart(Chart):
             return room + 24 + axis.place(value) * (min(width, room + 900) - room - 104)
 
         for tick in axis.ticks:
-            _stroke(painter, QPointF(x(tick), 20), QPointF(x(tick), bottom), theme.RAISED)
+            _draw_line(painter, QPointF(x(tick), 20), QPointF(x(tick), bottom), theme.RAISED)
             write(painter, QRectF(x(tick) - 40, bottom, 80, 20), axis.label(tick), small, theme.MUTED, CENTRE)
         if chart.reference is not None:
-            at = x(chart.reference)
-            _stroke(painter, QPointF(at, 18), QPointF(at, bottom), theme.MUTED, dashed=True)
-            box = QRectF(at - 80, 0, 160, 16)
+            line_x = x(chart.reference)
+            _draw_line(painter, QPointF(line_x, 18), QPointF(line_x, bottom), theme.MUTED, dashed=True)
+            box = QRectF(line_x - 80, 0, 160, 16)
             write(painter, box, one_line(chart.reference_label), small, theme.MUTED, CENTRE)
         for mark in self.marks(width):
             figure, y = mark.figure, mark.box.center().y()
             for number, line in enumerate(wrap(mark.label, theme.font(12), room)):
-                box = QRectF(0, mark.box.top() + number * _LINE, room, _ROW)
+                box = QRectF(0, mark.box.top() + number * _LINE_HEIGHT, room, _ROW_HEIGHT)
                 write(painter, box, line, theme.font(12), theme.TEXT)
             if figure.low is not None and figure.high is not None:
-                _stroke(painter, QPointF(x(figure.low), y), QPointF(x(figure.high), y), theme.GOLD, 2)
+                _draw_line(painter, QPointF(x(figure.low), y), QPointF(x(figure.high), y), theme.GOLD, 2)
             if figure.value is not None:
-                _point(painter, QPointF(x(figure.value), y), 0)
+                _draw_point(painter, QPointF(x(figure.value), y), 0)
             box = QRectF(x(axis.ticks[-1]) + 8, y - 10, 64, 20)
             write(painter, box, figure.text, theme.font(12, bold=True), theme.TEXT, RIGHT)
 
 
 class CurveChart(Chart):
     _chart = Curves("", "", "", ())
-    _PLOT = QRectF(48, 30, _SIDE * 1.25, _SIDE)
-    _REACH = QRectF(-9, -9, 18, 18)
-    """The area around a point in which the pointer is on it."""
+    _PLOT = QRectF(48, 30, _PLOT_HEIGHT * 1.25, _PLOT_HEIGHT)
+    _HIT_BOX = QRectF(-9, -9, 18, 18)
+    """The area around a point that responds to the mouse."""
 
     def take(self, chart: Curves) -> None:
         self._chart = chart
@@ -165,7 +165,7 @@ class CurveChart(Chart):
 
     def marks(self, width: float) -> list[ChartPoint]:
         return [
-            ChartPoint(self._REACH.translated(self._at(x, figure.value)), one_line(curve.label), figure)
+            ChartPoint(self._HIT_BOX.translated(self._at(x, figure.value)), one_line(curve.label), figure)
             for curve in self._chart.curves
             for x, figure in curve.points
             if figure.value is not None
@@ -180,8 +180,8 @@ class CurveChart(Chart):
     def draw(self, painter: QPainter, width: float) -> None:
         chart, plot, small = self._chart, self._PLOT, theme.font(11)
         for tick in SHARES.ticks:
-            _stroke(painter, self._at(tick, 0), self._at(tick, 1), theme.RAISED)
-            _stroke(painter, self._at(0, tick), self._at(1, tick), theme.RAISED)
+            _draw_line(painter, self._at(tick, 0), self._at(tick, 1), theme.RAISED)
+            _draw_line(painter, self._at(0, tick), self._at(1, tick), theme.RAISED)
             at, label = self._at(tick, tick), SHARES.label(tick)
             write(painter, QRectF(at.x() - 30, plot.bottom() + 3, 60, 18), label, small, theme.MUTED, CENTRE)
             write(painter, QRectF(0, at.y() - 9, plot.left() - 8, 18), label, small, theme.MUTED, RIGHT)
@@ -189,31 +189,31 @@ class CurveChart(Chart):
         below = QRectF(plot.left(), plot.bottom() + 22, plot.width(), 18)
         write(painter, below, chart.x_label, theme.font(12), theme.MUTED, CENTRE)
         if chart.diagonal:
-            _stroke(painter, self._at(0, 0), self._at(1, 1), theme.MUTED, dashed=True)
+            _draw_line(painter, self._at(0, 0), self._at(1, 1), theme.MUTED, dashed=True)
         for number, curve in enumerate(chart.curves):
             colour = _COLOURS[number % len(_COLOURS)]
             points = [self._at(x, figure.value) for x, figure in curve.points if figure.value is not None]
             for x, figure in curve.points:
                 if figure.low is not None and figure.high is not None:
                     low, high = self._at(x, figure.low), self._at(x, figure.high)
-                    _stroke(painter, low, high, theme.faded(colour, 0.5))
+                    _draw_line(painter, low, high, theme.faded(colour, 0.5))
             painter.setPen(QPen(colour, 1.6))
             painter.drawPolyline(points)
-            key = QPointF(plot.right() + 28, plot.top() + 8 + 22 * number)
-            for point in (*points, key):
-                _point(painter, point, number)
-            box = QRectF(key.x() + 14, key.y() - 10, width - key.x() - 14, 20)
+            legend = QPointF(plot.right() + 28, plot.top() + 8 + 22 * number)
+            for point in (*points, legend):
+                _draw_point(painter, point, number)
+            box = QRectF(legend.x() + 14, legend.y() - 10, width - legend.x() - 14, 20)
             write(painter, box, one_line(curve.label), theme.font(12), theme.TEXT)
 
 
-def _stroke(
+def _draw_line(
     painter: QPainter, start: QPointF, end: QPointF, colour: QColor, width: float = 1, *, dashed: bool = False
 ) -> None:
     painter.setPen(QPen(colour, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
     painter.drawLine(start, end)
 
 
-def _point(painter: QPainter, centre: QPointF, number: int) -> None:
+def _draw_point(painter: QPainter, centre: QPointF, number: int) -> None:
     """Draws a point of series `number`. Four shapes and five colours tell twenty series apart."""
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(_COLOURS[number % len(_COLOURS)])

@@ -1,4 +1,4 @@
-"""The page of games or probes behind a figure: a list, the chosen one in full, and a Replay button."""
+"""Lists the games or probes behind a number in a report, and shows or replays the selected one."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""One table of a report. A figure is drawn above its interval, and is underlined if it has evidence."""
+"""One table of a report. Each number is drawn above its interval, and is underlined if it is a link."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
@@ -16,23 +16,23 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import ENTER
 from wolfdesk.ui.drawing import LEFT, RIGHT, plate, width_of, wrap, write
 
-_PAD = 8
-_LINE = 18
-_SCROLLER = 12
+_PAD = 8  # Pixels on each side of a cell's text.
+_LINE = 18  # The height of a line of text, in pixels.
+_SCROLL_BAR_HEIGHT = 12
 _TEXT_WIDTHS = (440, 300, 200, 150, 120)
 """Limits on the width of a text column. The first that lets the table fit is used."""
-_HEADING_WIDTHS = (84, 150)
+_HEADING_WIDTHS = (84, 150)  # The least and greatest width of a heading that wraps.
 
 
 class Grid(QTableWidget):
     evidence_wanted = Signal(object)
     moved = Signal(object)
-    """The keyboard has reached this `QRect` of the viewport."""
+    """Carries the `QRect`, in the viewport, of the cell that the keyboard focus has moved to."""
 
     def __init__(self) -> None:
         super().__init__()
         self.table = ReportTable("", "", (), ())
-        self._needs: list[float] = []
+        self._widths: list[float] = []
         self._numeric: list[bool] = []
         self.setItemDelegate(_Cells(self))
         self.setShowGrid(False)
@@ -60,7 +60,7 @@ class Grid(QTableWidget):
                 text = one_line(cell) if isinstance(cell, str) else f"{cell.text} {cell.interval}".strip()
                 self.setItem(place, column, QTableWidgetItem(text))
         self._numeric = [any(isinstance(cells[n], Figure) for cells in table.rows) for n in columns]
-        self._needs = [max((_need(cells[n]) for cells in table.rows), default=0) for n in columns]
+        self._widths = [max((_width(cells[n]) for cells in table.rows), default=0) for n in columns]
         self._fit()
 
     def cell(self, index: QModelIndex | QPersistentModelIndex) -> Cell:
@@ -68,10 +68,10 @@ class Grid(QTableWidget):
 
     def _fit(self) -> None:
         font, headings = theme.font(12, bold=True), list(map(one_line, self.table.columns))
-        least = [_heading_need(heading, font) for heading in headings]
+        least = [_heading_width(heading, font) for heading in headings]
         widths: list[float] = []
         for most in _TEXT_WIDTHS:
-            widths = [max(min(a, most), b) + 2 * _PAD + 2 for a, b in zip(self._needs, least, strict=True)]
+            widths = [max(min(a, most), b) + 2 * _PAD + 2 for a, b in zip(self._widths, least, strict=True)]
             if sum(widths) <= self.width():
                 break
         spare = min(60, (self.width() - sum(widths)) / max(1, len(widths)))
@@ -88,7 +88,7 @@ class Grid(QTableWidget):
             tallest = max(len(_lines(cell, size - 2 * _PAD)) for cell, size in zip(cells, sizes, strict=True))
             self.setRowHeight(place, max(1, tallest) * _LINE + 10)
             height += self.rowHeight(place)
-        self.setFixedHeight(height + 2 + _SCROLLER * (spare < 0))
+        self.setFixedHeight(height + 2 + _SCROLL_BAR_HEIGHT * (spare < 0))
 
     def _open(self, index: QModelIndex) -> None:
         if isinstance(cell := self.cell(index), Figure) and has_evidence(cell):
@@ -157,13 +157,13 @@ def _lines(cell: Cell, width: float) -> list[str]:
     return [cell.text, cell.interval] if cell.interval else [cell.text]
 
 
-def _need(cell: Cell) -> float:
+def _width(cell: Cell) -> float:
     if isinstance(cell, str):
         return width_of(one_line(cell), theme.font(13)) + 2
     return max(width_of(cell.text, theme.font(13, bold=True)), width_of(cell.interval, theme.font(11)))
 
 
-def _heading_need(heading: str, font: QFont) -> float:
+def _heading_width(heading: str, font: QFont) -> float:
     """The width that a heading needs. A long one wraps to about three lines."""
     whole = width_of(heading, font) + 2
     least, most = _HEADING_WIDTHS

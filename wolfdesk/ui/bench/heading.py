@@ -12,14 +12,14 @@ from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, column, row
 from wolfdesk.ui.session.downloads import sizes_text
 from wolfdesk.ui.wording import Wording
 
-_TITLE = 120
-_MAIN = ("agree", "resume", "stop", "repeat")
-_SIDE = ("save", "reveal", "bin")
+_MAX_TITLE_CHARS = 120
+_MAIN = ("agree", "resume", "stop", "repeat")  # The buttons on the left.
+_SIDE = ("save", "reveal", "bin")  # The buttons on the right.
 
 
 class Heading(Panel):
     asked = Signal(str)
-    """The name of one of its buttons."""
+    """Carries the name of the button that was pressed."""
 
     def __init__(self, say: Wording) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class Heading(Panel):
         say = self._say
         readable = isinstance(run, Run)
         asking = job is not None and job.step == "asking"
-        self.title.setText(captions.cut(captions.title(say, run), _TITLE))
+        self.title.setText(captions.cut(captions.title(say, run), _MAX_TITLE_CHARS))
         self.about.setText(captions.about(say, run))
         if job and asking:
             self.state.setText(say("bench_advice.asking") + "\n" + sizes_text(say, job.downloads))

@@ -20,7 +20,7 @@ from wolfdesk.ui.models.base_dialog import BaseDialog
 
 class NewRun(BaseDialog):
     begun = Signal(object)
-    """Emitted with the new `Run`, which has nothing done yet."""
+    """Carries the new `Run`, which has not started yet."""
 
     def __init__(self, app: AppContext, survey: Inventory) -> None:
         super().__init__(app, app.say("bench_form.title"), 1000)
@@ -60,7 +60,7 @@ class NewRun(BaseDialog):
         self.tell("")
 
     def _keep_buttons_last(self) -> None:
-        """Moves the buttons to the end of the tab order, where a newly built form has been added."""
+        """Moves the buttons to the end of the tab order, after the fields of a newly built form."""
         last: QWidget | None = self.previousInFocusChain()
         while last and not last.focusPolicy() & Qt.FocusPolicy.TabFocus:
             last = last.previousInFocusChain()

@@ -17,7 +17,7 @@ from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _REST_SECONDS = 3
 _REST_FACTOR = 10
-"""The wait between reports, as a multiple of the time that one takes, so that they hardly slow the run."""
+"""The wait between rebuilds, as a multiple of the last build's duration, so they hardly slow the run."""
 
 
 class ReportLoader(Panel):
@@ -37,7 +37,7 @@ class ReportLoader(Panel):
         self.sections.activated.connect(self._go_to)
         self.made = Button(say("bench_do.made"), self._reveal_playbooks, "chip")
         self._making: BackgroundTask | None = None
-        self._next_report = 0.0
+        self._next_report_time = 0.0
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self.renew)
         head = row(self.hint, self.made, self.sections)
@@ -57,7 +57,7 @@ class ReportLoader(Panel):
 
     def renew_soon(self) -> None:
         if not (self._making or self._later.isActive()):
-            self._later.start(round(1000 * max(0, self._next_report - time.monotonic())))
+            self._later.start(round(1000 * max(0, self._next_report_time - time.monotonic())))
 
     def renew(self) -> None:
         run, language, began = self.run, self._app.say.language, time.monotonic()
@@ -72,7 +72,7 @@ class ReportLoader(Panel):
 
     def _take(self, report: Report, seconds: float) -> None:
         self._making, self.report = None, report
-        self._next_report = time.monotonic() + max(_REST_SECONDS, _REST_FACTOR * seconds)
+        self._next_report_time = time.monotonic() + max(_REST_SECONDS, _REST_FACTOR * seconds)
         titles = [section.title for section in report.sections]
         if titles != [self.sections.itemText(place) for place in range(self.sections.count())]:
             self.sections.clear()
@@ -90,7 +90,7 @@ class ReportLoader(Panel):
         self.sections.setCurrentIndex(-1)
 
     def _failed(self, failure: Failure) -> None:
-        self._making, self._next_report = None, time.monotonic() + _REST_SECONDS
+        self._making, self._next_report_time = None, time.monotonic() + _REST_SECONDS
         self._show_notice(failure.worded(self._app.say))
 
     def _show_notice(self, text: str) -> None:

@@ -64,7 +64,7 @@ class _ReportBlock(QWidget):
 class ReportView(QScrollArea):
     evidence_wanted = Signal(object)
     picture_wanted = Signal(object)
-    """A `Chart`."""
+    """Carries the `Chart` to save as an image."""
 
     def __init__(self, say: Wording) -> None:
         super().__init__(widgetResizable=True)
@@ -85,7 +85,7 @@ class ReportView(QScrollArea):
 
     def clear(self) -> None:
         self._builder.stop()
-        self._keep(0)
+        self._truncate(0)
 
     def take(self, report: Report) -> None:
         self._steps = self._place([piece for each in report.sections for piece in (each, *each.blocks)])
@@ -108,8 +108,8 @@ class ReportView(QScrollArea):
 
     def _place(self, pieces: list[Piece]) -> Iterator[None]:
         for place, piece in enumerate(pieces):
-            # As results come, blocks appear between those that are there, which keep the focus.
-            old = next((part for part in self._parts[place:] if _name(part.piece) == _name(piece)), None)
+            # New blocks can appear between existing ones. Existing widgets are reused, to keep the focus.
+            old = next((part for part in self._parts[place:] if _key(part.piece) == _key(piece)), None)
             part = old or _ReportBlock(self, piece)
             if old:
                 self._parts.remove(old)
@@ -118,12 +118,12 @@ class ReportView(QScrollArea):
                 self._column.insertWidget(place, part)
             part.take(piece)
             yield
-        self._keep(len(pieces))
+        self._truncate(len(pieces))
 
-    def _keep(self, count: int) -> None:
+    def _truncate(self, count: int) -> None:
         while len(self._parts) > count:
             discard(self._parts.pop())
 
 
-def _name(piece: Piece) -> tuple[type, str]:
+def _key(piece: Piece) -> tuple[type, str]:
     return type(piece), "" if isinstance(piece, Note) else piece.title

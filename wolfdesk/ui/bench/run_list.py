@@ -8,12 +8,12 @@ from wolfdesk.ui.bench.runner import QueuedRun
 from wolfdesk.ui.models.model_list import ModelList, ModelRow
 from wolfdesk.ui.wording import Wording
 
-_STATE = 122
+_STATE_COLUMN_WIDTH = 122
 
 
 class RunList(ModelList):
     def __init__(self, say: Wording) -> None:
-        super().__init__(say("bench.runs"), [say("bench.runs"), say("bench.state")], [_STATE])
+        super().__init__(say("bench.runs"), [say("bench.runs"), say("bench.state")], [_STATE_COLUMN_WIDTH])
         self._say = say
 
     def row_of(self, run: Run | UnreadableRun, status: str, job: QueuedRun | None) -> ModelRow:
@@ -24,4 +24,4 @@ class RunList(ModelList):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         # Names are long and states short, so the names get all the spare room.
-        self.header().resizeSection(1, _STATE)
+        self.header().resizeSection(1, _STATE_COLUMN_WIDTH)

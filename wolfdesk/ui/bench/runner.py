@@ -46,7 +46,7 @@ class Runner(QObject):
         self._app = app
         self.jobs: dict[int, QueuedRun] = {}
         self._tasks: dict[int, BackgroundTask] = {}
-        self._working: int | None = None
+        self._running_id: int | None = None
 
     def start(self, run: Run) -> None:
         """Queues a run. If anything has to be downloaded, the run waits for `agree`."""
@@ -75,8 +75,8 @@ class Runner(QObject):
 
     def _take_next(self) -> None:
         ready = (job for job in self.jobs.values() if job.step == "waiting" and job.run.id not in self._tasks)
-        if self._working is None and (job := next(ready, None)):
-            self._working = job.run.id
+        if self._running_id is None and (job := next(ready, None)):
+            self._running_id = job.run.id
             self._put(replace(job, step="downloading" if job.downloads else "running"))
             work = partial(_execute, job, self._app.say.language)
             task = self._watch(job.run, self._app.run_task(work, models=True))
@@ -88,8 +88,8 @@ class Runner(QObject):
     def _watch(self, run: Run, task: BackgroundTask) -> BackgroundTask:
         def end() -> None:
             del self._tasks[run.id]
-            if self._working == run.id:
-                self._working = None
+            if self._running_id == run.id:
+                self._running_id = None
             if self.jobs[run.id].step not in ("asking", "waiting"):
                 self._drop(run)
             self._take_next()
@@ -113,17 +113,17 @@ class Runner(QObject):
 
 async def _execute(job: QueuedRun, language: Language, lobby: Lobby, send: SendProgress) -> Report:
     """Downloads what the run needs, finishes the run, and saves its report."""
-    due, doing = 0.0, ""
+    due_time, doing = 0.0, ""
 
     def downloading(now: ModelProgress) -> None:
         progress = RunProgress(now.done, now.total, now.seconds_left, now.name)
         send(replace(job, step="downloading", progress=progress))
 
     def running(now: RunProgress) -> None:
-        # Bots finish games faster than anyone reads. A change of model is always reported.
-        nonlocal due, doing
-        if time.monotonic() >= due or now.doing != doing:
-            due, doing = time.monotonic() + _REPORT_SECONDS, now.doing
+        # Throttled, since bots finish games very quickly. A change of activity is always reported.
+        nonlocal due_time, doing
+        if time.monotonic() >= due_time or now.doing != doing:
+            due_time, doing = time.monotonic() + _REPORT_SECONDS, now.doing
             send(replace(job, step="running", progress=now))
 
     await download(lobby.pool, job.downloads, downloading)

@@ -27,9 +27,9 @@ def save_report(app: AppContext, run: Run, format_: str) -> None:
     save_file(app, f"wolfdesk-{run.kind}-{run.id}.{format_}", write)
 
 
-def offer_bin(app: AppContext, run: Run | UnreadableRun, gone: Callable[[], None]) -> None:
+def offer_bin(app: AppContext, run: Run | UnreadableRun, on_ended: Callable[[], None]) -> None:
     def move() -> None:
-        # Holding the run keeps a terminal from resuming it meanwhile, and is refused if one has.
+        # The lock stops another process from resuming the run, and raises if one is running it.
         with run.writing() if isinstance(run, Run) else nullcontext():
             if not QFile(str(run.folder)).moveToTrash():
                 raise WolfdeskError("window.cannot_bin", folder=run.folder)
@@ -37,6 +37,6 @@ def offer_bin(app: AppContext, run: Run | UnreadableRun, gone: Callable[[], None
     def agreed() -> None:
         moving = app.run_task(in_thread(move))
         moving.done.connect(lambda _: app.announced.emit(app.say("bench_news.binned", run=run.id)))
-        moving.ended.connect(gone)
+        moving.ended.connect(on_ended)
 
     confirm(app, app.say("bench.ask_bin", run=run.id), app.say("bench_do.really_bin"), agreed)

@@ -23,7 +23,7 @@ from wolfdesk.ui.error_dialog import reveal
 from wolfdesk.ui.file_dialogs import save_picture
 from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
-_FIRST_RUN = ("logic", "logic:30", "random")
+_FIRST_RUN_BOTS = ("logic", "logic:30", "random")
 Listing = dict[str, tuple[Run | UnreadableRun, str]]
 
 
@@ -41,7 +41,7 @@ class BenchScreen(Screen):
         self._pages = QStackedLayout(self)
         self._blank, self._empty, self._main = Panel(), Panel(), QWidget()
         self._listing: BackgroundTask | None = None
-        self._wanted: str | None = None
+        self._key_to_select: str | None = None
         self._lay_out()
         self.run_list.currentItemChanged.connect(self._show_chosen)
         self.heading.asked.connect(self._do)
@@ -89,13 +89,13 @@ class BenchScreen(Screen):
         def begin() -> Run:
             from wolfdesk.bench.tournament import TournamentSettings, begin
 
-            chosen = {"contestants": _FIRST_RUN, "lang": self.app.say.language}
+            chosen = {"contestants": _FIRST_RUN_BOTS, "lang": self.app.say.language}
             return begin(TournamentSettings.gather(None, chosen))
 
         self._once(begin, self.start)
 
     def start(self, run: Run) -> None:
-        self._wanted = str(run.id)
+        self._key_to_select = str(run.id)
         self.runner.start(run)
         self.refresh()
 
@@ -113,13 +113,13 @@ class BenchScreen(Screen):
 
     def _listed(self, runs: Listing) -> None:
         self.runs, self._listing = runs, None
-        self._fill(self._wanted)
+        self._fill(self._key_to_select)
         page = self._main if runs else self._empty
-        if self._wanted or self._pages.currentWidget() not in (page, self.evidence):
+        if self._key_to_select or self._pages.currentWidget() not in (page, self.evidence):
             self._pages.setCurrentWidget(page)
             if self.isVisible():
                 (self.run_list if runs else self._empty).setFocus()
-        self._wanted = None
+        self._key_to_select = None
 
     def _fill(self, chosen: str | None = None) -> None:
         say, jobs = self.app.say, self.runner.jobs
@@ -142,13 +142,13 @@ class BenchScreen(Screen):
         if job and job.step == "running" and self.results.isVisible():
             self.results.renew_soon()
 
-    def _ended(self, number: int) -> None:
-        # The list's status is from while this window held the run.
-        if known := self.runs.get(str(number)):
-            self.runs[str(number)] = known[0], known[0].status
+    def _ended(self, run_id: int) -> None:
+        # The cached status was read while this window held the run's lock, so read it again.
+        if known := self.runs.get(str(run_id)):
+            self.runs[str(run_id)] = known[0], known[0].status
         self._fill()
         self.refresh()
-        if self.chosen and self.chosen.id == number:
+        if self.chosen and self.chosen.id == run_id:
             self.results.renew()
 
     def _do(self, action: str) -> None:

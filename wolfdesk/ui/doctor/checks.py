@@ -1,4 +1,4 @@
-"""The list of checks, the window's included. Only the process that runs them imports Qt, which may fail."""
+"""The list of checks, including the window's. Qt is imported only when a check runs, since that can fail."""
 
 from wolfdesk.doctor.checklist import model_test, self_test
 from wolfdesk.doctor.context import Check, CheckContext

@@ -1,4 +1,4 @@
-"""The Help menu's two tests, with a report to copy."""
+"""The dialog that runs the self-test or a model test from the Help menu, and shows the report."""
 
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QPlainTextEdit
@@ -72,7 +72,7 @@ class DoctorDialog(QDialog):
 
         async def work(lobby: Lobby, progress: SendProgress) -> DoctorReport:
             if model:
-                # The test loads its own copy, in its own process, and two may not fit.
+                # Unload all models: the test loads a copy in another process, and two may not fit.
                 await lobby.pool.load([], 0)
             return await runner.run(checks_for(model, time_wired), language, progress)
 

@@ -28,7 +28,7 @@ _FEWEST_COLOURS = 8
 def fonts(ctx: CheckContext) -> Finding:
     _start_qt()
     runs = {character: _glyphs(character) for character in _JAPANESE}
-    # Glyph 0 is every font's empty box.
+    # In every font, glyph 0 is the box that stands for a missing character.
     if missing := [c for c, each in runs.items() if not each or any(0 in r.glyphIndexes() for r in each)]:
         verdict = CheckStatus.WARNING if QApplication.platformName() == "offscreen" else CheckStatus.FAILED
         return ctx.say.finding(verdict, "no_japanese", missing="".join(missing))
@@ -43,31 +43,31 @@ async def window(ctx: CheckContext) -> Finding:
     record = await played_by_bots(ctx, "ja", "aiwolf5")
     names = ("welcome", *screens.TABS, "replay")
     with ctx.empty_data_folder(), _slot_errors() as errors:
-        shown = MainWindow(ctx.say.language)
+        main_window = MainWindow(ctx.say.language)
         try:
-            shown.app.failed.connect(
+            main_window.app.failed.connect(
                 lambda failed: errors.append(
-                    WolfdeskError("window.failure_shown", text=failed.worded(shown.app.say))
+                    WolfdeskError("window.failure_shown", text=failed.worded(main_window.app.say))
                 )
             )
-            shown.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-            shown.show()
+            main_window.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+            main_window.show()
             for name in names:
                 if name == "replay":
-                    shown.app.replay_wanted.emit(Moment(record, at=len(record.events)))
-                    await _until(lambda: bool(errors or shown.play.table.view.board.winner))
+                    main_window.app.replay_wanted.emit(Moment(record, at=len(record.events)))
+                    await _until(lambda: bool(errors or main_window.play.table.view.board.winner))
                 else:
-                    shown.go_to(name)
-                await _caught_up(shown)
+                    main_window.go_to(name)
+                await _caught_up(main_window)
                 # Grabbing a widget whose painter raises would crash, and lose the error.
-                is_blank = not errors and _is_blank(shown.front)
+                is_blank = not errors and _is_blank(main_window.front)
                 if errors:
                     raise errors[0]
                 if is_blank:
                     return ctx.say.finding(CheckStatus.FAILED, "blank", screen=name)
         finally:
-            shown.close()
-            shown.deleteLater()
+            main_window.close()
+            main_window.deleteLater()
     return ctx.say.finding(
         CheckStatus.OK, "window", platform=QApplication.platformName(), screens=", ".join(names)
     )
@@ -99,10 +99,10 @@ def _slot_errors() -> Iterator[list[BaseException]]:
         sys.excepthook = before
 
 
-async def _caught_up(shown: MainWindow) -> None:
-    """Waits until the game thread has begun all that the screen asked of it, and its answers are drawn."""
+async def _caught_up(main_window: MainWindow) -> None:
+    """Waits until the game thread has started the screen's pending tasks and Qt has handled events."""
     ended: list[bool] = []
-    shown.games.run_task(lambda *_: asyncio.sleep(0.1)).ended.connect(lambda: ended.append(True))
+    main_window.games.run_task(lambda *_: asyncio.sleep(0.1)).ended.connect(lambda: ended.append(True))
     await _until(lambda: bool(ended))
 
 

@@ -25,21 +25,21 @@ from wolfdesk.ui.library import captions
 from wolfdesk.ui.library.game_dialog import GameDialog
 from wolfdesk.ui.library.queries import LatestQuery
 
-_QUOTED = 110
+_MAX_QUOTE_CHARS = 110
 _ME = Person().name
 
 
 @dataclass(frozen=True)
 class _BranchOptions:
     record: View
-    """The whole record, which is safe since no person is still playing the game."""
-    forks: list[int]
-    at: int
+    """The full record, with secrets. It spoils nothing, since no person is still playing the game."""
+    forks: list[int]  # The event counts at which the game can branch.
+    at: int  # The fork that is selected at first.
     models: tuple[Entry, ...]
 
 
 def _load_options(library: Library, moment: Moment) -> _BranchOptions | None:
-    """Loads what the dialog offers. None for a game that a person is still playing."""
+    """Loads the branch points and the models. Returns None if a person is still playing the game."""
     record = library.load(moment.game) if moment.game else moment.record
     if record.confined_to:
         return None
@@ -98,7 +98,7 @@ class BranchDialog(GameDialog):
         others = [(say("library_branch.bot", name=name), name) for name in BOTS]
         others += [(entry.name, entry.name) for entry in options.models]
         self.everyone.refill([(say("library_branch.everyone"), ""), *others])
-        lines = (len(header.seats) + 1) // 2
+        rows = (len(header.seats) + 1) // 2
         for seat, character in enumerate(header.characters, 1):
             self.seats[seat] = choice = Choice(one_line(character.name))
             choice.refill([("", ""), (say("library.you"), _ME), *others])
@@ -107,8 +107,8 @@ class BranchDialog(GameDialog):
             self._names[seat] = Label(bold=True)
             self._names[seat].setWordWrap(False)
             (face := QLabel()).setPixmap(portraits.icon(character.portrait).pixmap(24))
-            face.setContentsMargins(14 * (seat > lines), 0, 0, 0)
-            side, line = divmod(seat - 1, lines)
+            face.setContentsMargins(14 * (seat > rows), 0, 0, 0)
+            side, line = divmod(seat - 1, rows)
             for place, widget in enumerate((face, self._names[seat], choice)):
                 self._grid.addWidget(widget, line, 3 * side + place)
                 self._grid.setColumnStretch(3 * side + place, (0, 3, 5)[place])
@@ -120,13 +120,13 @@ class BranchDialog(GameDialog):
         self.slider.valueChanged.connect(self._describe)
         self.everyone.currentIndexChanged.connect(self._seat_everyone)
         self._body.show()
-        self.resize(self.width(), min(330 + 41 * lines, self._app.window.height() - 30))
+        self.resize(self.width(), min(330 + 41 * rows, self._app.window.height() - 30))
         self.move(self._app.window.geometry().center() - self.rect().center())
         self.start.setEnabled(True)
         self.slider.setFocus()
         self._describe()
 
-    def _then(self) -> View:
+    def _view_at_fork(self) -> View:
         assert self._options
         return self._options.record.after(self._options.forks[self.slider.value()])
 
@@ -138,29 +138,29 @@ class BranchDialog(GameDialog):
         self._describe()
 
     def _seat_everyone(self) -> None:
-        person = self._then().person
+        person = self._view_at_fork().person
         for seat, choice in self.seats.items():
             if choice.currentData() != _ME and seat != person:
                 choice.refill(None, self.everyone.currentData())
         self._describe()
 
     def _describe(self) -> None:
-        """Describes the chosen moment by public events only, so that a person learns no role here."""
+        """Describes the chosen moment from public events only, so that the dialog reveals no role."""
         assert self._options
-        say, then = self._say, self._then()
+        say, then = self._say, self._view_at_fork()
         narrator = Narrator(then.header, say.language)
         public = [event for event in then.events if event.audience == PUBLIC]
         phase = next((event for event in reversed(public) if isinstance(event, PhaseBegan)), public[0])
         self.when.setText(narrator.tell(phase))
         if isinstance(last := public[-1], Speech):
             said = one_line(narrator.tell(last))
-            said = said if len(said) <= _QUOTED else f"{said[:_QUOTED]}…"
+            said = said if len(said) <= _MAX_QUOTE_CHARS else f"{said[:_MAX_QUOTE_CHARS]}…"
             name = one_line(narrator.name(last.speaker))
             self.line.setText(say("library_branch.after", name=name, text=said))
         else:
             self.line.setText(say("library_branch.beginning"))
         self.slider.setAccessibleDescription(f"{self.when.text()} {self.line.text()}")
-        # A model assigned to a side would reveal that side.
+        # Use the public view: if a model was assigned to one side, its name would reveal who is on it.
         known = then.seen_by(PUBLIC).holders
         stand_ins = self._stand_ins(then)
         for seat, choice in self.seats.items():
@@ -186,14 +186,14 @@ class BranchDialog(GameDialog):
         self.start.setEnabled(not dead)
 
     def _stand_ins(self, then: View) -> dict[Seat, str]:
-        """The logic bot, for each unchanged seat whose player is unavailable, such as a benchmark's bot."""
-        left = (seat for seat, choice in self.seats.items() if not choice.currentData())
-        return {seat: "logic" for seat in left if not can_play(then.holders.get(seat))}
+        """Gives the logic bot each unchanged seat whose player is unavailable, such as a benchmark bot."""
+        unchanged = (seat for seat, choice in self.seats.items() if not choice.currentData())
+        return {seat: "logic" for seat in unchanged if not can_play(then.holders.get(seat))}
 
     def _start(self) -> None:
         assert self._options
         seats = {seat: name for seat, choice in self.seats.items() if (name := choice.currentData())}
-        then = self._then()
+        then = self._view_at_fork()
         origin = self._moment.game or self._options.record
         wanted = Branch(origin, len(then.events), self._stand_ins(then) | seats)
         self.accept()

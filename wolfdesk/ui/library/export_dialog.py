@@ -1,4 +1,4 @@
-"""Exporting a game: a choice of format, view and days, and a preview of what they give."""
+"""The export dialog: a choice of format, view and days, with a preview of the result."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from wolfdesk.ui.file_dialogs import ask_where
 from wolfdesk.ui.library.game_dialog import GameDialog
 from wolfdesk.ui.library.queries import LatestQuery
 
-_PREVIEW = 5000
+_MAX_CHARS = 5000
 """The most characters to preview, since Qt lays them out on the main thread."""
 _RICH_TEXT = ("md", "html")
 """Formats that are previewed as rich text. Qt cannot draw the HTML page, so Markdown stands in for it."""
@@ -40,10 +40,10 @@ class ExportDialog(GameDialog):
         )
         formats = [(say(f"format.{name}"), name) for name in exports.SUFFIXES]
         self.format.refill(formats, app.preferences.value("library/format", "md"))
-        own: list[Viewer] = (
+        viewers: list[Viewer] = (
             [ALL, PUBLIC, *record.header.seats] if record.viewer == ALL else [record.viewer, PUBLIC]
         )
-        self.view.refill([(self._named(viewer), viewer) for viewer in dict.fromkeys(own)], moment.viewer)
+        self.view.refill([(self._named(viewer), viewer) for viewer in dict.fromkeys(viewers)], moment.viewer)
         numbers = sorted({0, *(event.day for event in record.events)})
         days = [
             (say("library_export.day" if day else "library_export.prologue", day=day), day) for day in numbers
@@ -106,7 +106,7 @@ class ExportDialog(GameDialog):
 
     def _show(self, text: str | None, sample: str) -> None:
         say, format = self._say, self.format.currentData()
-        start = sample if len(sample) <= _PREVIEW else sample[:_PREVIEW].rsplit("\n", 1)[0] + "\n\n…"
+        start = sample if len(sample) <= _MAX_CHARS else sample[:_MAX_CHARS].rsplit("\n", 1)[0] + "\n\n…"
         self.preview.clear()
         if text and format in _RICH_TEXT:
             feature, document = QTextDocument.MarkdownFeature, self.preview.document()
@@ -117,7 +117,7 @@ class ExportDialog(GameDialog):
         else:
             self.preview.setPlainText(start)
         notes = [say("library_export.size", count=len(text))] if text else []
-        notes += [say("library_export.start")] * (len(sample) > _PREVIEW)
+        notes += [say("library_export.start")] * (len(sample) > _MAX_CHARS)
         notes += [say("library_export.page")] * (format == "html")
         self.about.setText(" · ".join(notes))
         self._offer(text)
@@ -136,7 +136,7 @@ class ExportDialog(GameDialog):
         name = f"wolfdesk-{self._moment.game or 'game'}-{self.view.currentData()}.{suffix}"
         ask_where(self._app, self, self.windowTitle(), name, self.save_as)
 
-    def _finish(self, news: str) -> None:
+    def _finish(self, message: str) -> None:
         self._app.preferences.setValue("library/format", self.format.currentData())
-        self._app.announced.emit(news)
+        self._app.announced.emit(message)
         self.accept()

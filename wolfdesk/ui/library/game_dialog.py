@@ -1,4 +1,4 @@
-"""The frame that the export and branch dialogs share."""
+"""The base class of the export and branch dialogs."""
 
 from PySide6.QtWidgets import QDialog
 

@@ -1,4 +1,4 @@
-"""The list of games. It holds every id, and fetches a page of rows only when one of them comes into sight."""
+"""The list of games. It holds every id, but fetches a page of rows only when one becomes visible."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -27,9 +27,9 @@ from wolfdesk.ui.library import captions, queries
 from wolfdesk.ui.library.queries import GameRow, LatestQuery
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
-PAGE = 30
-_ROW = 60
-_TOP = QModelIndex()
+PAGE = 30  # Rows per fetch.
+_ROW_HEIGHT = 60
+_ROOT = QModelIndex()
 
 
 class GameListModel(QAbstractListModel):
@@ -49,7 +49,7 @@ class GameListModel(QAbstractListModel):
         self.endResetModel()
 
     def row(self, number: int) -> GameRow | None:
-        """The row, or None until it is fetched. One page is fetched at a time, so a drag queues no work."""
+        """The row, or None until it is fetched. Only one fetch runs at a time, so scrolling queues none."""
         if self.ids[number] not in self._rows and not self._fetching:
             self._fetching = True
             page, text = self.ids[number - number % PAGE :][:PAGE], self._text
@@ -63,7 +63,7 @@ class GameListModel(QAbstractListModel):
         self._fetching = False
         self.dataChanged.emit(self.index(0), self.index(len(self.ids) - 1))
 
-    def rowCount(self, parent: Index = _TOP) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.ids)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
@@ -77,7 +77,7 @@ class GameListModel(QAbstractListModel):
 
 
 class RowDelegate(QStyledItemDelegate):
-    """Draws a list row's background, and calls `draw` with the room inside it and the row's number."""
+    """Draws a row's background, and then calls `draw` with the row's inner rectangle and its index."""
 
     def __init__(self, parent: QObject, draw: Callable[[QPainter, QRectF, int], None]) -> None:
         super().__init__(parent)
@@ -108,9 +108,9 @@ def _draw_game(games: GameListModel, painter: QPainter, box: QRectF, number: int
     write(painter, badge, outcome, bold, colour, CENTRE)
     top = QRectF(box.left(), box.top(), box.width() - width - 12, 22)
     village = say.village(summary.village)
-    taken = min(width_of(village, large), top.width() / 2)
-    write(painter, QRectF(top.left(), top.top(), taken, 22), village, large, theme.TEXT)
-    write(painter, top.adjusted(taken + 10, 0, 0, 0), captions.facts(say, summary), small, theme.MUTED)
+    name_width = min(width_of(village, large), top.width() / 2)
+    write(painter, QRectF(top.left(), top.top(), name_width, 22), village, large, theme.TEXT)
+    write(painter, top.adjusted(name_width + 10, 0, 0, 0), captions.facts(say, summary), small, theme.MUTED)
     foot = QRectF(box.left(), box.top() + 25, box.width(), captions.SNIPPET_LINE)
     write(painter, foot, added := captions.added(summary), small, theme.MUTED, RIGHT)
     foot.adjust(0, 0, -width_of(added, small) - 12, 0)
@@ -121,7 +121,7 @@ def _draw_game(games: GameListModel, painter: QPainter, box: QRectF, number: int
 
 
 class GameList(QTableView):
-    """The games as a table of one column, since a list view would lay out all of 10,000 rows."""
+    """The games as a one-column table, since a `QListView` would lay out every row of a large library."""
 
     selection_changed = Signal()
     opened = Signal()
@@ -139,7 +139,7 @@ class GameList(QTableView):
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.verticalHeader().setDefaultSectionSize(_ROW)
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.hide()
         self.selectionModel().selectionChanged.connect(self.selection_changed)

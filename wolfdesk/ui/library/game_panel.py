@@ -1,4 +1,4 @@
-"""The chosen game: who played it, the lines that a search found, and what can be done with it."""
+"""The panel for the selected game: its players, its search hits and its command buttons."""
 
 from collections.abc import Callable, Mapping
 from itertools import pairwise
@@ -82,7 +82,7 @@ class GamePanel(Panel):
         self.show_message("", "")
 
     def update_buttons(self) -> None:
-        """Shows a button for each enabled command. Branch stays visible, as the note says why it is off."""
+        """Shows a button for each enabled command. Branch stays visible when disabled: a note says why."""
         for name, button in self.buttons.items():
             usable = self._commands[name].isEnabled()
             button.setEnabled(usable)
@@ -127,7 +127,7 @@ class GamePanel(Panel):
         return self._say("library.confined") if details.summary.confined_to else ""
 
     def _seat(self, details: GameDetails, seat: int) -> tuple[str, str, str]:
-        """A seat's name, role and player. Others' roles would spoil a game, so they wait for its end."""
+        """A seat's name, role and player. Other seats' roles are hidden until the game has ended."""
         view, held = details.view, details.holders.get(seat)
         name = one_line(view.header.name(seat)) + (" †" if seat in view.board.deaths else "")
         card = self._narrator.card(view.board, seat) if seat == view.viewer or view.board.winner else ""

@@ -1,4 +1,4 @@
-"""An import: its progress while it runs, and afterwards each file that failed, with the reason."""
+"""Shows an import's progress, and lists each file that failed with the reason."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -24,7 +24,7 @@ async def _import(
     paths: Sequence[Path], stop: threading.Event, lobby: Lobby, progress: Callable[[object], None]
 ) -> None:
     def run(library: Library) -> None:
-        # Imported here, so that the screen does not wait for the readers of every format.
+        # A late import, since loading the reader of every format would delay opening the screen.
         from wolfdesk.library.importing import import_paths
 
         for step in import_paths(library, paths):
@@ -60,7 +60,7 @@ class ImportPanel(Panel):
         self.hide()
 
     def take(self, paths: Sequence[Path]) -> None:
-        """Imports files. Those that come during an import are queued, and counted in its summary."""
+        """Imports files. Files added during an import are queued, and counted in the same summary."""
         self._waiting += paths
         if self._waiting and not self._stop:
             self._games, self._new, self._failed, self._left = [], 0, 0, 0

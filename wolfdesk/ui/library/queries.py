@@ -27,7 +27,7 @@ MOST_HITS = 200
 
 
 async def on_worker_thread(work: Callable[[Library], T], lobby: Lobby, *_: object) -> T:
-    """Calls `work` with a connection of its own to the lobby's library."""
+    """Calls `work` on a worker thread, with a new connection to the lobby's library."""
 
     def run() -> T:
         with Library(lobby.library.path) as library:
@@ -44,7 +44,7 @@ def run_query(app: AppContext, work: Callable[[Library], T], done: Callable[[T],
 
 
 class LatestQuery(QObject):
-    """Runs one query at a time. A new query cancels the last, and so does the owner's destruction."""
+    """Runs one query at a time. A query is cancelled by the next one, or when `owner` is destroyed."""
 
     def __init__(self, app: AppContext, owner: QObject) -> None:
         super().__init__(owner)
@@ -77,7 +77,7 @@ class GameRow:
 class GameDetails:
     summary: Summary
     view: View
-    """The game as `disclosed` gives it."""
+    """The part of the game that may be shown to the user."""
     holders: Mapping[Seat, Holder]
     hits: tuple[Hit, ...]
     whole: bool
@@ -97,7 +97,7 @@ class GameDetails:
 
 def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, GameRow]:
     def first_hit(summary: Summary) -> Hit | None:
-        # A damaged game is still listed, and says what is wrong when it is chosen.
+        # A damaged game is still listed. Its error is shown when it is selected.
         with suppress(WolfdeskError):
             if words_in(text):
                 return next(hits(disclosed(library.load(summary.game)), text, summary.searched_as), None)
@@ -107,7 +107,7 @@ def rows(library: Library, games: Sequence[GameId], text: str) -> dict[GameId, G
 
 
 def details(library: Library, game: GameId, text: str) -> GameDetails | Message:
-    """Loads a game's details, or says why the game cannot be loaded."""
+    """Loads a game's details, or returns the error message if the game cannot be loaded."""
     try:
         record = library.load(game)
         view = disclosed(record)
@@ -116,7 +116,7 @@ def details(library: Library, game: GameId, text: str) -> GameDetails | Message:
     summary = library.summaries([game])[0]
     found = tuple(islice(hits(view, text, summary.searched_as), MOST_HITS))
     whole = record.header.seed is not None
-    # A model assigned to a side reveals that side, so like the roles it is hidden until the end.
+    # A model assigned to one side reveals who is on that side, so models are hidden until the end.
     hidden = whole and view.viewer == ALL and not view.board.winner
     holders = (view.seen_by(PUBLIC) if hidden else view).holders
     return GameDetails(summary, view, holders, found, whole)

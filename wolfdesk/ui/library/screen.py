@@ -31,7 +31,7 @@ from wolfdesk.ui.library.game_panel import GamePanel
 from wolfdesk.ui.library.import_progress import ImportPanel
 from wolfdesk.ui.library.queries import GameDetails, GameRow, LatestQuery, run_query
 
-_TYPING_MILLISECONDS = 200
+_SEARCH_DELAY_MILLISECONDS = 200
 
 
 class LibraryScreen(Screen):
@@ -45,8 +45,8 @@ class LibraryScreen(Screen):
         """The games to select when the list is next filled."""
         self._lister, self._reader, self._facet_reader = (LatestQuery(app, self) for _ in range(3))
         self._command_reader = LatestQuery(app, self)
-        """Apart from `_reader`, so that a refresh of the list does not cancel a command."""
-        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        """Separate from `_reader`, so that refreshing the list does not cancel a command."""
+        self._search_delay = QTimer(self, singleShot=True, interval=_SEARCH_DELAY_MILLISECONDS)
         self.words = QLineEdit(
             placeholderText=say("library.search"), maxLength=LONGEST_QUERY, clearButtonEnabled=True
         )
@@ -148,9 +148,9 @@ class LibraryScreen(Screen):
         whole.addWidget(self.details, 34)
 
     def _connect(self) -> None:
-        self.words.textChanged.connect(lambda: self._typing.start())
+        self.words.textChanged.connect(lambda: self._search_delay.start())
         self.words.returnPressed.connect(self.list.setFocus)
-        self._typing.timeout.connect(self._refresh)
+        self._search_delay.timeout.connect(self._refresh)
         self.filters.changed.connect(self._refresh)
         self.app.library_changed.connect(self._refresh)
         self.list.selection_changed.connect(self._read)
@@ -217,7 +217,7 @@ class LibraryScreen(Screen):
     def _clear(self) -> None:
         self.filters.clear()
         self.words.clear()
-        self._typing.stop()
+        self._search_delay.stop()
 
     def _reveal(self, games: Sequence[GameId]) -> None:
         if games:
@@ -226,7 +226,7 @@ class LibraryScreen(Screen):
         self.app.library_changed.emit()
 
     def _read(self, then: Callable[[GameDetails], object] | None = None) -> None:
-        """Loads the chosen game and calls `then`. Commands load it afresh, as the panel may be stale."""
+        """Reloads the selected game, since the panel may be stale, and passes it to `then`."""
         chosen, text = self.list.chosen, self.shown.text if self.shown else ""
 
         def show(found: GameDetails | Message) -> None:
@@ -276,7 +276,7 @@ class LibraryScreen(Screen):
             self.app.announced.emit(self._say("library.copied", game=game.summary.game, view=view))
 
         def write(_: Library) -> bytes:
-            # Imported here, so that the screen does not wait for jinja2.
+            # A late import, since loading jinja2 would delay opening the screen.
             from wolfdesk.library.exports import export
 
             return export(game.view, format)

@@ -1,1 +1,1 @@
-"""The Models screen: the catalogue, and getting models into and out of it."""
+"""The Models screen, which lists, adds, downloads, converts and removes models."""

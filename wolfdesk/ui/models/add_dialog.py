@@ -78,7 +78,7 @@ class AddDialog(BaseDialog):
         self.tell("")
 
     def serve(self, command: str) -> None:
-        """Sets the form for llama-server, and says how to start that on a GGUF model."""
+        """Fills in the form for llama-server, and shows the `command` that serves a GGUF file with it."""
         self.turn_to("server")
         self.program.choose("llama_server")
         self.models["server"].setText(self.models["server"].text() or "llama-server")
@@ -99,8 +99,8 @@ class AddDialog(BaseDialog):
                 return gguf
             if missing:
                 changes["gigabytes"] = max(0.001, round(missing.size / GIGABYTE, 3))
-            usual = user_catalogue.unused(user_catalogue.name_for(entry.name), lobby.catalogue)
-            entry = user_catalogue.changed(entry, name=user_catalogue.checked(name or usual), **changes)
+            default = user_catalogue.unused(user_catalogue.name_for(entry.name), lobby.catalogue)
+            entry = user_catalogue.changed(entry, name=user_catalogue.checked(name or default), **changes)
             if secret:
                 await asyncio.to_thread(keys.store, entry, secret)
             return user_catalogue.adopt(entry, entry.name)

@@ -1,4 +1,4 @@
-"""The base of dialogs that run a task. An error is shown in the dialog, so nothing typed is lost."""
+"""The base class of dialogs that run a task. Errors are shown in the dialog, so nothing typed is lost."""
 
 from collections.abc import Callable
 
@@ -30,7 +30,7 @@ class BaseDialog(QDialog):
         self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.note.hide()
         self._task: BackgroundTask | None = None
-        self._starters: list[Button] = []
+        self._action_buttons: list[Button] = []
         self._column = column(self, Label(title, 18, bold=True), margins=(22, 18, 22, 18), spacing=10)
         self.finished.connect(self._end)
 
@@ -45,7 +45,7 @@ class BaseDialog(QDialog):
         self._column.addSpacing(4)
         self.leave = Button(self.say(leave), self.reject)
         self._column.addLayout(row(*buttons[:-1], None, self.leave, buttons[-1]))
-        self._starters = buttons
+        self._action_buttons = buttons
         buttons[-1].setDefault(True)
         self.fit()
 
@@ -80,7 +80,7 @@ class BaseDialog(QDialog):
             self._enable(False)
 
     def _enable(self, enabled: bool) -> None:
-        for button in self._starters:
+        for button in self._action_buttons:
             button.setEnabled(enabled)
 
     def _idle(self) -> None:
@@ -90,6 +90,6 @@ class BaseDialog(QDialog):
     def _end(self) -> None:
         if self._task:
             self._task.cancel()
-            # It may have been too late to stop.
+            # The task may have changed the catalogue before it was cancelled.
             self._task.ended.connect(self.app.catalogue_changed)
         self.deleteLater()

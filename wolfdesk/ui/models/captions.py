@@ -1,4 +1,4 @@
-"""A model's facts, in the window's language."""
+"""Short texts that describe a model, in the window's language."""
 
 import math
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def short(path: Path | str) -> str:
 
 
 def breakable(text: str) -> str:
-    """Long text with zero-width spaces, so that a label can wrap a path or an id."""
+    """Inserts zero-width spaces into long text, so that a label can wrap a path or an id."""
     return "\u200b".join(text) if len(text) > 32 else text
 
 

@@ -15,7 +15,7 @@ from wolfdesk.ui.models import captions
 from wolfdesk.ui.models.base_dialog import BaseDialog, line
 from wolfdesk.ui.models.model_panel import MemoryBar
 
-_USUAL_BITS = 4
+_DEFAULT_BITS = 4
 
 
 class ConvertDialog(BaseDialog):
@@ -26,7 +26,7 @@ class ConvertDialog(BaseDialog):
         say, self._model = self.say, model
         self.bits, self.name = Choice(say("models_convert.bits")), line(say("models_add.name"))
         self.bits.refill(
-            [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _USUAL_BITS
+            [(say(f"models_convert.bits_{bits}"), bits) for bits in conversion.BITS], _DEFAULT_BITS
         )
         self.memory_bar, self.outcome = MemoryBar(), Label("", 12)
         about = [say("models_convert.about", folder=captions.short(converted.default_folder()))]
@@ -49,10 +49,10 @@ class ConvertDialog(BaseDialog):
         for widget in (self.memory_bar, self.outcome):
             widget.setVisible(bool(size))
         if size:
-            result = conversion.estimate(size, bits)
-            self.memory_bar.measure(result)
-            sizes = {"needs": amount(result), "room": amount(machine.room())}
-            self.outcome.setText(self.say(f"models_memory.{machine.fit(result).value}", **sizes))
+            new_size = conversion.estimate(size, bits)
+            self.memory_bar.measure(new_size)
+            sizes = {"needs": amount(new_size), "room": amount(machine.room())}
+            self.outcome.setText(self.say(f"models_memory.{machine.fit(new_size).value}", **sizes))
         self.fit()
 
     def _plan(self) -> None:

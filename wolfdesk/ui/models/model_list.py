@@ -1,4 +1,4 @@
-"""A list of models: a name over its source, and then a few columns."""
+"""A list of models. Each row has a name with its source beneath it, followed by a few columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,9 +17,9 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import CENTRE, plate, width_of, write
 from wolfdesk.ui.wording import tooltip
 
-_HEIGHT = 52
+_ROW_HEIGHT = 52
 _MARGIN = 10
-_COLUMNS_SHARE = 0.52
+_COLUMNS_SHARE = 0.52  # The least share of the list's width for the columns after the first.
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class ModelRow:
 
 class _Height(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, _HEIGHT)
+        return QSize(0, _ROW_HEIGHT)
 
 
 class ModelList(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str], widths: Sequence[int]) -> None:
-        """`widths` are the least widths of the columns after the first, which takes the room that is left."""
+        """`widths` are the minimum widths of all columns but the first, which takes the remaining space."""
         super().__init__()
         self.rows: list[ModelRow] = []
         self._widths = widths
@@ -70,7 +70,7 @@ class ModelList(QTreeWidget):
         return self.rows[place].key if place >= 0 else None
 
     def fill(self, rows: Sequence[ModelRow], chosen: str | None = None) -> None:
-        """Shows the rows without a signal. Selects `chosen`, or else the previous row, or else the first."""
+        """Sets the rows and emits no signal. Selects `chosen`, else the previous row, else the first."""
         keys, before = [each.key for each in rows], self.chosen
         with QSignalBlocker(self):
             if keys != [each.key for each in self.rows]:
@@ -127,6 +127,6 @@ class ModelList(QTreeWidget):
             plate(painter, pill, theme.LAMP, 9)
             write(painter, pill, row.tag, small, theme.INK, CENTRE)
         font = theme.font(11)
-        # The end of a path or an id is what tells it from the others.
+        # Elide the middle, since paths and ids usually differ at the end.
         source = QFontMetricsF(font).elidedText(row.source, Qt.TextElideMode.ElideMiddle, box.width() - 2)
         write(painter, QRectF(box.left(), line.bottom(), box.width(), 17), source, font, theme.MUTED)

@@ -22,20 +22,20 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
 _ACTIONS = ("play", "download", "test", "convert", "key", "token", "reveal", "remove", "cancel")
 _FACTS = ("languages", "context", "assist", "disk")
-_TALLEST_PAGE = 540
+_MAX_PAGE_HEIGHT = 540
 """A limit in pixels, which keeps the buttons near the details in a tall window."""
 
 
 class MemoryBar(QWidget):
-    """A bar that shows how much of the memory for models one model takes."""
+    """A bar that shows the share of the available memory that one model needs."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(8)
         self._share, self._fit = 0.0, MemoryFit.FITS
 
-    def measure(self, weights: int) -> None:
-        self._share, self._fit = min(1, weights / machine.room()), machine.fit(weights)
+    def measure(self, size_bytes: int) -> None:
+        self._share, self._fit = min(1, size_bytes / machine.room()), machine.fit(size_bytes)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -47,7 +47,7 @@ class MemoryBar(QWidget):
 
 class ModelPanel(Panel):
     asked = Signal(str)
-    """A button's key."""
+    """Carries the key of the button that was pressed."""
 
     def __init__(self, say: Wording) -> None:
         super().__init__()
@@ -126,7 +126,7 @@ class ModelPanel(Panel):
         return say("models.between_sentences").join(lines)
 
     def _offer(self, keys: list[str], best: str | None) -> None:
-        """Shows these buttons in pairs, beneath `best` on a line of its own."""
+        """Shows the buttons for `keys`, two to a row. The primary button, `best`, gets the first row."""
         others = [key for key in keys if key != best]
         keys = [best, *others] if best else others
         if (keys, best) == (self._offered, self._best):
@@ -177,7 +177,7 @@ class ModelPanel(Panel):
         about.addWidget(self._trial)
         about.addStretch()
         scroll = scrolling(page)
-        scroll.setMaximumHeight(_TALLEST_PAGE)
+        scroll.setMaximumHeight(_MAX_PAGE_HEIGHT)
         column(self, scroll, self.pace, self.bar, self._grid, None, margins=(18, 14, 18, 16)).setStretch(0, 1)
         for side in (0, 1):
             self._grid.setColumnStretch(side, 1)
@@ -207,7 +207,7 @@ def _best(model: ModelStatus) -> str | None:
 
 
 def _fitting_conversion(model: ModelStatus) -> int | None:
-    """The model's size at 4 bits, if only that makes it fit in memory."""
+    """The model's size in bytes at 4 bits, if it fits in memory at that size but not as it is."""
     if model.convertible and model.size and model.fit is not MemoryFit.FITS:
         smaller = estimate(model.size, 4)
         return smaller if machine.fit(smaller) is MemoryFit.FITS else None

@@ -1,4 +1,4 @@
-"""The dialog that says what removing a model deletes and frees, and waits for a yes."""
+"""The dialog that confirms removing a model, and says what is deleted and how much space is freed."""
 
 import asyncio
 
@@ -21,7 +21,7 @@ class RemoveDialog(BaseDialog):
         super().__init__(app, app.say("models_remove.title", name=planned.entry.name))
         say, entry, size = self.say, planned.entry, amount(planned.frees)
         unrecorded = planned.unrecorded_list()
-        said = {
+        show = {
             "unlists": planned.unlists,
             "conversion": planned.deletes and entry.folder,
             "download": planned.deletes and not entry.folder,
@@ -31,7 +31,7 @@ class RemoveDialog(BaseDialog):
             "games": True,
             "unrecorded": unrecorded,
         }
-        lines = (say(f"models_remove.{key}", size=size, other=planned.stays_for) for key in said if said[key])
+        lines = (say(f"models_remove.{key}", size=size, other=planned.stays_for) for key in show if show[key])
         self.summary = Label("\n".join(lines))
         self.files = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.files.setPlainText("\n".join(f"{name} · {amount(size)}" for name, size in unrecorded))
@@ -47,8 +47,8 @@ class RemoveDialog(BaseDialog):
         if planned.deletes and planned.unlists:
             keep = Button(say("models_remove.keep"), lambda: self._remove(planned.keeping_files()))
             buttons.insert(0, keep)
-        self.agree.toggled.connect(self._name_button)
-        self._name_button()
+        self.agree.toggled.connect(self._update_button)
+        self._update_button()
         self.lay_out(*parts, buttons=buttons)
         # Enter must not delete.
         self.leave.setDefault(True)
@@ -57,14 +57,14 @@ class RemoveDialog(BaseDialog):
     def _chosen(self) -> Removal:
         return self._planned.with_unrecorded() if self.agree.isChecked() else self._planned
 
-    def _name_button(self) -> None:
+    def _update_button(self) -> None:
         chosen = self._chosen()
-        acts = bool(chosen.deletes or chosen.unlists)
+        has_effect = bool(chosen.deletes or chosen.unlists)
         key = "unlist" if chosen.unlists and not chosen.deletes else "delete"
-        size = amount((chosen if acts else chosen.with_unrecorded()).frees)
+        size = amount((chosen if has_effect else chosen.with_unrecorded()).frees)
         self.remove.setText(self.say(f"models_remove.{key}", size=size))
-        self.remove.setEnabled(acts)
-        self.remove.setObjectName("destroy" * acts)
+        self.remove.setEnabled(has_effect)
+        self.remove.setObjectName("destroy" * has_effect)
         self.remove.style().polish(self.remove)
 
     def _remove(self, planned: Removal) -> None:
@@ -72,13 +72,13 @@ class RemoveDialog(BaseDialog):
 
         async def work(lobby: Lobby, _: SendProgress) -> None:
             if planned.deletes:
-                # Otherwise a model made later in the same folder would be taken for the one in memory.
+                # Unload models, or one created later in this folder would be mistaken for the loaded one.
                 await lobby.pool.load([], 0)
             await asyncio.to_thread(removal.carry_out, planned)
 
         news = "models_news.freed" if planned.deletes else "models_news.removed"
         text = self.say(news, name=planned.entry.name, size=amount(planned.frees))
-        # A game or a benchmark may be about to read the files.
+        # Deleting files reserves the models, since a game or a benchmark may be about to read them.
         task = app.run_task(work, models=planned.deletes is not None)
         task.done.connect(lambda _: app.announced.emit(text))
         task.ended.connect(app.catalogue_changed)

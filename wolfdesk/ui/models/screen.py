@@ -50,7 +50,7 @@ class ModelsScreen(Screen):
         self.again = Button(say("models.again"), self.refresh)
         self.totals, self.activity = FooterLabel(), FooterLabel(theme.GOLD, right=True)
         self._surveying: BackgroundTask | None = None
-        self._wanted: str | None = None
+        self._name_to_select: str | None = None
         self._lay_out()
         self.filter.textChanged.connect(self._fill)
         self.models.currentItemChanged.connect(self._show_chosen)
@@ -96,7 +96,7 @@ class ModelsScreen(Screen):
         dialog.open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        # Any other file goes on to the window, which takes it for a game.
+        # Any other file is left to the main window, which imports it as a game.
         paths = dropped_files(event)
         if len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() == ".gguf"):
             event.acceptProposedAction()
@@ -117,15 +117,15 @@ class ModelsScreen(Screen):
 
     def _show_next(self, name: str) -> None:
         """Selects this model once the catalogue has been read again."""
-        self._wanted = name
+        self._name_to_select = name
         self.filter.clear()
 
     def _surveyed(self, found: Inventory) -> None:
         first, self.inventory, self._surveying = self.inventory is None, found, None
         sizes = machine.memory_figures() | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
         self.totals.setText(self.app.say("models.totals", **sizes))
-        self._show_list(self._wanted or (found.recommended if first else None))
-        self._wanted = None
+        self._show_list(self._name_to_select or (found.recommended if first else None))
+        self._name_to_select = None
         if first and self.isVisible() and not self.filter.hasFocus():
             self.models.setFocus()
 
@@ -143,7 +143,7 @@ class ModelsScreen(Screen):
     def _show_list(self, chosen: str | None = None) -> None:
         say, typed = self.app.say, fold(self.filter.text()).split()
         models = sorted(self.inventory.statuses if self.inventory else (), key=self._rank)
-        rows = [each for each in map(self._row, models) if all(word in _searched(each) for word in typed)]
+        rows = [each for each in map(self._row, models) if all(word in _search_text(each) for word in typed)]
         self.models.fill(rows, chosen)
         self.models.setVisible(bool(rows))
         self.notice.setText(say("models.no_match"))
@@ -157,7 +157,7 @@ class ModelsScreen(Screen):
         return [f"{name}: {captions.stage(self.app.say, job)}" for name, job in self.jobs.progress.items()]
 
     def _rank(self, model: ModelStatus) -> tuple[bool, bool, int]:
-        """The sort key: the recommended model, then the user's own, then the rest by how they fit."""
+        """The sort key: the recommended model first and absent models last, then by memory fit."""
         assert self.inventory
         fit = list(MemoryFit).index(model.fit) if model.fit else 0
         return model.entry.name != self.inventory.recommended, model.held is DiskState.ABSENT, fit
@@ -244,5 +244,5 @@ class ModelsScreen(Screen):
         body.setContentsMargins(0, 0, 0, 0)
 
 
-def _searched(row: ModelRow) -> str:
+def _search_text(row: ModelRow) -> str:
     return fold(" ".join((row.name, row.source, row.tag, *(text for text, _ in row.cells))))

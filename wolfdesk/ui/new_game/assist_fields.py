@@ -89,7 +89,7 @@ class AssistFields(Collapsible):
 
     def show_defaults(self, entry: Entry | None) -> None:
         for key, field in self.numbers.items():
-            # Only the length of a thought can be unset, and it then follows that of a speech.
+            # Only `thought_tokens` can be None, and it then defaults to `speech_tokens`.
             value = entry and getattr(entry, key)
             field.setPlaceholderText(f"{entry.speech_tokens if value is None else value:g}" if entry else "")
 

@@ -1,4 +1,4 @@
-"""The editor's cards: how many of each role, and how many of those never lie in the centre."""
+"""The editor's card counts: how many of each role, and how many are always dealt to players."""
 
 from collections import Counter
 
@@ -53,7 +53,7 @@ class CardCounts(QWidget):
         return tuple(Counter(self._read(self.always)).elements())
 
     def show_rules(self, rules: Rules) -> None:
-        """Shows only these rules' roles. The others keep their counts, in case the user switches back."""
+        """Shows only the roles that `rules` allow. Hidden roles keep their counts for a switch back."""
         self._rules, one_night = rules, rules is Rules.ONE_NIGHT
         self._always_heading.setVisible(one_night)
         self._grid.setColumnStretch(2, int(one_night))

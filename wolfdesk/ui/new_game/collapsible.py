@@ -1,4 +1,4 @@
-"""A part of the form that is folded away until it is wanted."""
+"""A section of a form that a button expands and collapses."""
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -20,7 +20,7 @@ class Collapsible(QWidget):
         self._refold()
 
     def count(self, changes: int) -> None:
-        """Shows on the button how many choices differ from the default, since they apply even when hidden."""
+        """Shows on the button how many fields differ from the default, as they apply even when hidden."""
         self._count = changes
         self._refold()
 
@@ -34,10 +34,10 @@ class Collapsible(QWidget):
     def _toggled(self) -> None:
         self._refold()
         if self.unfold.isChecked():
-            # The page grows only once Qt has laid it out again.
-            QTimer.singleShot(30, self, self._reveal)
+            # Wait for Qt to lay out the larger page before scrolling.
+            QTimer.singleShot(30, self, self._scroll_into_view)
 
-    def _reveal(self) -> None:
+    def _scroll_into_view(self) -> None:
         scroller = self.parentWidget()
         while scroller and not isinstance(scroller, QScrollArea):
             scroller = scroller.parentWidget()

@@ -1,4 +1,4 @@
-"""The new-game form's choices for the deal: how many play and, in one night, which cards and who is told."""
+"""The form's deal: the number of players and, for one night, the cards and whether they are announced."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
-_MOST_IN_THE_BOX = 7
+_MAX_ONE_NIGHT_PLAYERS = 7
 
 
 class DealFields(QWidget):
@@ -23,12 +23,12 @@ class DealFields(QWidget):
         super().__init__()
         self._say = say
         self.players = Choice(say("form.players"))
-        """Laid out by the form, since it also shows when the one-night fields are hidden."""
+        """Placed by the form, since it stays visible when the one-night fields are hidden."""
         self.combination = Choice(say("form.combination"))
         self.announce = Choice(say("form.announce"))
         self.announce.refill([(say("form.secret"), False), (say("form.announced"), True)])
         fields(self, [self.combination], [self.announce])
-        # Another number of players has other combinations.
+        # The possible combinations depend on the number of players.
         self.players.currentIndexChanged.connect(self._forget_combination)
         for choice in (self.players, self.combination, self.announce):
             choice.currentIndexChanged.connect(self.changed)
@@ -50,7 +50,7 @@ class DealFields(QWidget):
 
     @property
     def cards(self) -> list[str]:
-        """The chosen combination, if any."""
+        """The role names in the chosen combination, or an empty list for a random deal."""
         return str(self.combination.currentData() or "").split()
 
     def _forget_combination(self) -> None:
@@ -58,13 +58,13 @@ class DealFields(QWidget):
 
 
 def _sizes(village: Village) -> range:
-    """The playable numbers of seats that adding or removing villagers gives."""
+    """The valid numbers of players that can be reached by adding or removing villagers."""
     fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
     if not village.one_night:
         return range(max(fewest, 2 * village.count(Role.WEREWOLF) + 1), MOST_SEATS + 1)
     if village.always_dealt or village.werewolf_chance:
         return range(village.size, village.size + 1)
-    return range(fewest, max(_MOST_IN_THE_BOX, village.size) + 1)
+    return range(fewest, max(_MAX_ONE_NIGHT_PLAYERS, village.size) + 1)
 
 
 def counted(cards: Iterable[Role], say: Wording) -> str:
@@ -77,7 +77,7 @@ def counted(cards: Iterable[Role], say: Wording) -> str:
 
 
 def described(village: Village, say: Wording) -> str:
-    """A village's cards in words, with the centre's in a one-night game."""
+    """Describes a village's cards. For a one-night game, it also says how many go to the centre."""
     cards = counted(village.cards, say)
     if not village.one_night:
         return cards

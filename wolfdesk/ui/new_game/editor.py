@@ -1,4 +1,4 @@
-"""The village editor: it says at each change whether the village can be played, and why not."""
+"""The village editor. After each change, it says whether the village is playable, and if not, why."""
 
 from pathlib import Path
 from typing import Any
@@ -20,11 +20,11 @@ from wolfdesk.ui.new_game.numbers import NumberField
 from wolfdesk.ui.new_game.option_fields import OptionFields
 from wolfdesk.ui.wording import Wording
 
-_CENTRES = range(2, 6)
+_CENTRE_CARD_COUNTS = range(2, 6)
 
 
 def problem_text(problem: Message, say: Wording) -> str:
-    """One of `Village.problems` in the editor's terms: its fields and role titles, not a file's keys."""
+    """Words one of `Village.problems` with the editor's labels and role titles instead of TOML keys."""
     values = {k: counted(v, say) if isinstance(v, tuple) else v for k, v in problem.fields.items()}
     return say(problem.key.replace("villages.", "village_problem."), **values)
 
@@ -49,7 +49,7 @@ class VillageEditor(QDialog):
         self.options = OptionFields(say)
         self.options.take(village, {})
         self.centre = Choice(say("editor.centre"))
-        self.centre.refill([(str(count), count) for count in _CENTRES], village.centre)
+        self.centre.refill([(str(count), count) for count in _CENTRE_CARD_COUNTS], village.centre)
         self.chance = NumberField(say("editor.chance"), say("editor.as_shuffled"))
         self.chance.take(village.werewolf_chance and village.werewolf_chance * 100)
         self.announce = QCheckBox(say("editor.announce"))

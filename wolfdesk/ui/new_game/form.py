@@ -50,23 +50,22 @@ async def _find_available(language: Language, lobby: Lobby, _: object) -> Availa
     unfinished = next((game for game in games if not game.winner and game.viewer == ALL), None)
     catalogue = lobby.catalogue
     default = catalogue.default()
-    # A model that lacks the window's language would change the game's, so it waits for the user to choose it.
+    # Unless the user chose it, skip a default model that does not speak the window's language.
     suits = catalogue.chosen or language in default.languages
     return Available(catalogue.entries, default.name if suits else "logic", unfinished)
 
 
 class NewGame(Panel):
-    """The form. Each of its parts shows a `Setup` with `adopt`, and emits `changed`."""
+    """The new-game form. `adopt` fills it from a `Setup`, and each section emits `changed` when edited."""
 
     preview_changed = Signal()
-    """`preview` has changed."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app = app
         self._say = say = app.say
         self._default: str | None = None
-        """None until the catalogue has been read."""
+        """The name of the default model or bot. None until the catalogue has been read."""
         self._pending = recall(app.preferences) or Setup()
         """The setup whose models are to be selected once the catalogue has been read."""
         self._last_game: int | None = None
@@ -91,7 +90,7 @@ class NewGame(Panel):
         self.problem, self.gone = Label("", 12, theme.RED), Label("", 12, theme.AMBER)
         bots = Setup(self.village.name, model="random")
         self.preview = View(line_up(bots, Catalogue(())).header, (), (), PUBLIC)
-        """The cast, seated and not yet dealt."""
+        """A view of the characters in their seats, before any role is dealt."""
         self._lay_out()
         self.seats.offer(self.players.offer(()))
         self.village.taken.connect(self._village_taken)
@@ -145,7 +144,7 @@ class NewGame(Panel):
         except WolfdeskError as error:
             self._app.failed.emit(Failure("expected", self._worded(error)))
             return
-        # A seed serves one game. Left in its field, it would deal the next the roles that are now known.
+        # Clear the seed, or the next game would deal the same roles, which the user now knows.
         self._submitted, self._last_seed = setup, setup.seed
         self.seed.clear()
         self.same_seed.setText(self._say("form.same_seed", seed=setup.seed))
@@ -153,7 +152,7 @@ class NewGame(Panel):
         self._app.play_wanted.emit(setup)
 
     def adopt(self, setup: Setup) -> None:
-        """Fills the form from a setup, except for its seed. Whatever has gone is listed."""
+        """Fills the form from a setup, except for the seed. Warns of missing villages, models and files."""
         self._adopting = True
         self._take_village(setup.village)
         if self.village.name == setup.village:
@@ -191,7 +190,7 @@ class NewGame(Panel):
             self.village.take(Setup().village)
 
     def _if_exists(self, path: Path | None) -> Path | None:
-        if path and not os.path.exists(path):  # noqa: PTH110 (pathlib's raises where it may not look)
+        if path and not os.path.exists(path):  # noqa: PTH110 (Path.exists can raise PermissionError)
             self._note_gone(path.name)
             return None
         return path
@@ -245,7 +244,7 @@ class NewGame(Panel):
         self.unfinished.setVisible(last is not None)
         if last:
             self.resume.setText(self._say("form.resume", game=last.game))
-            # A saved game is at day 1 already if nobody wakes in its first night.
+            # `last.days` is already 1 in a new game if no role acts on the first night.
             key = "form.yours" if Person().name in last.models else "form.unfinished"
             self.unfinished.setText(self._say(key, village=self._say.village(last.village), day=last.days))
 
@@ -278,7 +277,7 @@ class NewGame(Panel):
         self._changed()
 
     def _make_village(self) -> None:
-        """Opens the editor on a new village, which starts as the form has changed the chosen one."""
+        """Opens the editor on a new village, copied from the selected one with the form's changes."""
         self.village.edit(self.preview.header.village)
 
     def _edit_village(self) -> None:
@@ -312,7 +311,7 @@ class NewGame(Panel):
         return header
 
     def _show_cast(self, header: Header) -> None:
-        """Updates the preview. `header` has no person, and is used while their name is refused."""
+        """Updates the preview. Falls back on `header`, which has no person, if their name is invalid."""
         person = self.you.person
         try:
             header = line_up(replace(self._dealt(), person=person), Catalogue(())).header

@@ -1,4 +1,4 @@
-"""The short manual: each kind of game with its roles, and the screen with its keys."""
+"""The How to Play dialog: each kind of game with its roles, the parts of the screen, and the shortcuts."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -71,7 +71,7 @@ class HowToPlay(QDialog):
         return [(self._say(f"{table}.{key}"), theme.GOLD, self._say(f"{table}.{key}_is")) for key in keys]
 
     def _keys(self) -> Iterator[Definition]:
-        """The shortcuts, read from the menus so that they are this system's and never out of date."""
+        """The shortcuts, read from the menus so that they match the platform and stay up to date."""
         for name in ("game", "view", "file", "window"):
             for action in self._app.menus[name].actions():
                 if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):

@@ -1,4 +1,4 @@
-"""The panel that follows Start: it asks before anything is downloaded, and then shows the progress."""
+"""The panel shown after Start. It asks before anything is downloaded, and then shows the progress."""
 
 from collections.abc import Callable
 

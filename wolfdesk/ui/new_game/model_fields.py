@@ -1,4 +1,4 @@
-"""The new-game form's players and their language."""
+"""The new-game form's fields for the players' model and the game's language."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,7 @@ class ModelFields(QWidget):
         self._say = say
         self.entries: dict[str, Entry] = {}
         self._preferred: Language | None = None
-        """The user's language, kept while a model that lacks it has set another."""
+        """The language to restore after a model that does not speak it has forced another."""
         self.model = Choice(say("form.model"))
         self.about = Label("", 12, theme.MUTED)
         self.language = Choice(say("form.language"))
@@ -46,7 +46,7 @@ class ModelFields(QWidget):
         return players
 
     def adopt(self, name: str, language: Language | None) -> None:
-        """Selects a model and a language without a signal. None is the window's, if the model speaks it."""
+        """Selects a model and a language silently. None means the window's language, if supported."""
         self.model.refill(None, name)
         self.language.refill(None, language or self._say.language)
         self._preferred = None
@@ -58,17 +58,17 @@ class ModelFields(QWidget):
         say, name = self._say, self.model.currentData()
         names = dict.fromkeys((name, setup.werewolves or "", *setup.seats.values()))
         entries = (self.entries[each] for each in names if each in self.entries)
-        mute = [entry.name for entry in entries if setup.language not in entry.languages]
+        unfit = [entry.name for entry in entries if setup.language not in entry.languages]
         listed = str(phrases(say.language, "game")["separator"]).join
         if entry := self.entries.get(name):
             spoken = listed(say(f"language.{language}") for language in entry.languages)
             lines = [say("form.served" if entry.on_server else "form.speaks", languages=spoken)]
         else:
             lines = [say(f"bot.{name}")]
-        if mute:
-            lines.append(say("form.only", names=listed(mute), language=say(f"language.{setup.language}")))
+        if unfit:
+            lines.append(say("form.only", names=listed(unfit), language=say(f"language.{setup.language}")))
         self.about.setText("\n".join(lines))
-        self.about.set_colour(theme.AMBER if mute else theme.MUTED)
+        self.about.set_colour(theme.AMBER if unfit else theme.MUTED)
 
     @property
     def _spoken(self) -> tuple[Language, ...]:

@@ -14,8 +14,8 @@ class NumberField(QLineEdit):
         self.setAccessibleName(name)
 
     def number(self) -> float | None:
-        """The typed number: None if the field is empty, and NaN, which is in no range, for other text."""
-        # With Japanese input on, the full stop's key types 。
+        """The typed number. None if the field is empty. Invalid text gives NaN, which is in no range."""
+        # With a Japanese input method, the full stop key types "。".
         typed = fold(self.text()).replace("。", ".")
         if not typed:
             return None

@@ -38,7 +38,7 @@ class OptionFields(QWidget):
 
     @property
     def options(self) -> dict[str, object]:
-        """The chosen options. Automatic rounds are left out, as a file leaves them out."""
+        """The chosen options. As in a village file, `rounds` is omitted when it is automatic."""
         chosen = {key: choice.currentData() for key, choice in self.choices.items()}
         chosen |= {key: switch.isChecked() for key, switch in self.switches.items()}
         if self._multi_day.isHidden():

@@ -1,4 +1,4 @@
-"""A choice among fixed values, or a file or folder of the user's own."""
+"""A drop-down list of fixed values, whose last item browses for a file or folder."""
 
 from collections.abc import Sequence
 from pathlib import Path

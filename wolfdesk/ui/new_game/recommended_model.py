@@ -1,4 +1,4 @@
-"""The welcome's card for the model that suits this machine, and its download."""
+"""The welcome screen's card that recommends a model for this machine and downloads it."""
 
 import asyncio
 from functools import partial
@@ -25,7 +25,7 @@ class Recommended(Card):
         super().__init__(app.say("welcome.model"), app.say("welcome.looking"))
         self._app, self._say = app, app.say
         self._entry: Entry | None = None
-        self._here = False
+        self._ready = False
         self._busy = False
         self._jobs = Jobs(app)
         self._tenths = 0
@@ -36,7 +36,7 @@ class Recommended(Card):
         self.sit = Button(self._say("form.sit"), partial(self._play, PersonSeat()), "primary")
         self.watch = Button(self._say("form.watch"), partial(self._play, None))
         self.others = Button(self._say("welcome.others"), lambda: app.screen_wanted.emit("models"))
-        # The download goes on behind a game with the bots, when this card is out of reach.
+        # A menu item can stop the download during a game with the bots, when this card is hidden.
         self.stop = app.command("file", self._say("welcome.stop"))
         self.stop.triggered.connect(self._cancel)
         self.column.insertWidget(1, self.facts)
@@ -49,14 +49,14 @@ class Recommended(Card):
         self._jobs.downloaded.connect(self._arrived)
 
     def _reload(self) -> None:
-        # The new-game form reads the same catalogue, and it shows the dialog if that cannot be read.
+        # No error dialog here: the new-game form reads the same catalogue and shows one itself.
         task = self._app.games.run_task(_recommend)
         task.done.connect(self._found)
         task.failed.connect(lambda failure: self.text.setText(failure.worded(self._say)))
 
     def _found(self, found: tuple[Entry, bool]) -> None:
         if not self._busy:
-            self._entry, self._here = found
+            self._entry, self._ready = found
             self._show()
 
     def _show(self) -> None:
@@ -64,16 +64,16 @@ class Recommended(Card):
         for widget in (self.progress, self.cancel, self.stop):
             widget.setVisible(busy)
         for button in (self.sit, self.watch):
-            button.setVisible(self._here)
-        self.others.setVisible(not self._here and not busy)
-        self.download.setVisible(entry is not None and not self._here and not busy)
+            button.setVisible(self._ready)
+        self.others.setVisible(not self._ready and not busy)
+        self.download.setVisible(entry is not None and not self._ready and not busy)
         self.facts.setVisible(entry is not None)
         if entry is None:
             return
         size = amount(entry.gigabytes * GIGABYTE) if entry.gigabytes else ""
         self.facts.setText(" · ".join(filter(None, (entry.name, size))))
         self.download.setText(say("welcome.download", size=size) if size else say("prepare.agree"))
-        key = "meanwhile" if busy else "here" if self._here else "fetch"
+        key = "meanwhile" if busy else "here" if self._ready else "fetch"
         text = say("welcome.served" if entry.on_server else f"welcome.{key}")
         if say.language not in entry.languages and not busy:
             text = say("welcome.foreign", text=text, language=say(f"language.{entry.languages[0]}"))
@@ -97,20 +97,20 @@ class Recommended(Card):
         self.progress.show_share(progress.share)
         if progress.share is not None:
             self.facts.setText(progress.worded(self._say))
-            # Behind another screen, each tenth is announced at the foot of the window.
+            # While this card is hidden, progress is announced in the footer every 10%.
             before, self._tenths = self._tenths, int(progress.share * 10)
             if self._tenths > before and not self.isVisible():
                 self._app.announced.emit(self.facts.text())
 
     def _arrived(self, name: str) -> None:
-        self._here = True
+        self._ready = True
         self._app.announced.emit(self._say("welcome.arrived", name=name))
 
     def _ended(self) -> None:
         focused, self._busy = self.cancel.hasFocus(), False
         self._show()
         if focused:
-            (self.sit if self._here else self.download).setFocus()
+            (self.sit if self._ready else self.download).setFocus()
 
     def _play(self, person: PersonSeat | None) -> None:
         assert self._entry

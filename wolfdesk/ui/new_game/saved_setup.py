@@ -1,4 +1,4 @@
-"""The last game's set-up, kept in the preferences for the next."""
+"""Saves the last game's setup in the preferences, to fill in the form next time."""
 
 from dataclasses import dataclass, replace
 from typing import Literal

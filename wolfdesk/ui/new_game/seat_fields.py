@@ -1,4 +1,4 @@
-"""The new-game form's choice to watch or to sit, and as whom."""
+"""The new-game form's choice to watch or play, with the person's name, portrait, seat and role."""
 
 from collections.abc import Iterable
 

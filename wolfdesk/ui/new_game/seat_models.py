@@ -18,7 +18,7 @@ from wolfdesk.ui.wording import Wording
 class SeatModels(Collapsible):
     def __init__(self, say: Wording) -> None:
         super().__init__(say, say("form.each_seat"))
-        self._free: list[Seat] = []
+        self._model_seats: list[Seat] = []
         self.werewolves, self.planner = Choice(say("form.werewolves")), Choice(say("form.planner"))
         self.choices = {seat: Choice("") for seat in range(1, MOST_SEATS + 1)}
         self._names = {seat: Label("", 12, theme.MUTED) for seat in self.choices}
@@ -37,7 +37,7 @@ class SeatModels(Collapsible):
 
     @property
     def seats(self) -> dict[Seat, str]:
-        return {seat: name for seat in self._free if (name := self.choices[seat].currentData())}
+        return {seat: name for seat in self._model_seats if (name := self.choices[seat].currentData())}
 
     def applied(self, setup: Setup) -> Setup:
         werewolves, planner = self.werewolves.currentData(), self.planner.currentData()
@@ -56,9 +56,9 @@ class SeatModels(Collapsible):
         self.planner.refill([(self._say("form.no_planner"), ""), *models])
 
     def show_cast(self, header: Header, person: Seat | None) -> None:
-        self._free = [seat for seat in header.seats if seat != person]
+        self._model_seats = [seat for seat in header.seats if seat != person]
         for seat, choice in self.choices.items():
-            name = f"{seat}  {header.name(seat)}" if seat in self._free else ""
+            name = f"{seat}  {header.name(seat)}" if seat in self._model_seats else ""
             self._names[seat].setText(name)
             choice.setAccessibleName(name)
             for widget in (self._names[seat], choice):

@@ -16,7 +16,7 @@ from wolfdesk.ui.file_dialogs import TOML, ask_which
 
 class VillageChoice(Choice):
     taken = Signal()
-    """Another village has been read, or the same one afresh."""
+    """Emitted whenever a village is loaded, even if it is the same one again."""
 
     def __init__(self, app: AppContext) -> None:
         super().__init__(app.say("form.village"))
@@ -47,7 +47,7 @@ class VillageChoice(Choice):
             self.take(name)
 
     def is_stale(self) -> bool:
-        """Whether its file has changed or gone since it was read."""
+        """Whether the village's file has changed or become unreadable since it was loaded."""
         try:
             return load_village(self.name) != self.village
         except WolfdeskError:

@@ -1,4 +1,4 @@
-"""The first launch: play at once with the bots, or get the model that suits this machine."""
+"""The screen at first launch: play with the bots at once, or download the recommended model."""
 
 from functools import partial
 
@@ -43,6 +43,6 @@ class Welcome(Screen):
         self.app.play_wanted.emit(Setup(model="logic", person=person, language=self.app.say.language))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Going on to any other screen ends the welcome. Closing or minimising the window does not."""
+        """Marks the welcome as seen when another screen opens, but not on closing or minimising."""
         if not event.spontaneous() and self.window().isVisible():
             self.app.preferences.setValue("window/welcomed", True)

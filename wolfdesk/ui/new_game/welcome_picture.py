@@ -12,7 +12,7 @@ from wolfdesk.ui.wording import Wording
 
 _SEATS = 9
 _LINES = {2: "claim", 6: "counter"}
-"""The keys of the speech bubbles, by place in the row."""
+"""The phrase key of each speech bubble, by the speaker's index in the row."""
 
 
 class WelcomePicture(Sky):
@@ -25,14 +25,14 @@ class WelcomePicture(Sky):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        width, height, light = self.width(), self.height(), theme.DARK.text
+        width, height, colour = self.width(), self.height(), theme.DARK.text
         unit = min(height / 100, width / 250)
         title, lead, speech = (theme.font(round(unit * size), bold=size > 5) for size in (10, 4.2, 3.8))
         with painting(self) as painter:
             above = QRectF(0, height * 0.08, width, 14 * unit)
-            write(painter, above, self._say("welcome.title"), title, light, CENTRE)
+            write(painter, above, self._say("welcome.title"), title, colour, CENTRE)
             below = QRectF(0, height * 0.08 + 15 * unit, width, 7 * unit)
-            write(painter, below, self._say("welcome.lead"), lead, light, CENTRE)
+            write(painter, below, self._say("welcome.lead"), lead, colour, CENTRE)
             for place, character in enumerate(self._cast):
                 along = place / (_SEATS - 1) * 2 - 1
                 middle = QPointF(width / 2 + along * 106 * unit, height - (31 - 8 * along**2) * unit)
@@ -43,11 +43,11 @@ class WelcomePicture(Sky):
                 pose = Pose.SPEAKING if line else Pose.THINKING if place % 4 == 0 else Pose.CALM
                 draw_face(painter, box, character.portrait, pose)
                 name = QRectF(box.left() - 3 * unit, box.bottom() + 1.5 * unit, 28 * unit, 6 * unit)
-                write(painter, name, character.name, theme.font(round(unit * 3.3), bold=True), light, CENTRE)
+                write(painter, name, character.name, theme.font(round(unit * 3.3), bold=True), colour, CENTRE)
                 if line:
                     words = self._say(f"welcome.{line}")
-                    reach = width_of(words, speech) / 2 + 4 * unit
-                    bubble = QRectF(middle.x() - reach, box.top() - 14.5 * unit, 2 * reach, 10 * unit)
+                    half = width_of(words, speech) / 2 + 4 * unit
+                    bubble = QRectF(middle.x() - half, box.top() - 14.5 * unit, 2 * half, 10 * unit)
                     plate(painter, bubble, theme.PAPER, 3 * unit)
                     tail = QPointF(middle.x(), bubble.bottom() - 1)
                     painter.drawPolygon([tail + QPointF(x, y) * unit for x, y in ((-2, 0), (2, 0), (0, 3))])

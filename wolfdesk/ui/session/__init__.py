@@ -1,5 +1,5 @@
 """The game thread: it runs games, replays and background tasks, and reports to the widgets.
 
-It has its own asyncio loop, which owns the lobby, the library and the table. Qt's thread only draws, and
-sends orders to it. Its reports are frozen values, sent through one Qt signal.
+The thread has its own asyncio loop, which owns the lobby, the library and the table. Qt's thread draws, and
+queues calls ("orders") on that loop. The session answers with immutable reports, through one Qt signal.
 """

@@ -1,7 +1,7 @@
-"""Downloading models, for a game, the welcome, the Models screen and a benchmark.
+"""Model downloads, shared by games, benchmarks, the welcome screen and the Models screen.
 
-Each looks up what is missing, shows `sizes_text` and waits for a yes unless the user has just pressed
-Download, and then calls `download`. Cancelling its task stops a download, which resumes next time.
+A caller looks up what is missing, asks for confirmation with `sizes_text` (unless the user has just pressed
+Download), and calls `download`. Cancelling the task stops the download, which resumes next time.
 """
 
 import time
@@ -23,7 +23,7 @@ _SETTLING_SECONDS = 2
 
 @dataclass(frozen=True)
 class ModelProgress:
-    """How far a download, or other work on a model's files, has got. `done` and `total` are bytes."""
+    """The progress of a download or of other work on a model. `done` and `total` are in bytes."""
 
     name: str
     stage: Stage
@@ -50,13 +50,13 @@ class ByteMeter:
     def __init__(self, name: str, stage: Stage, report: Callable[[ModelProgress], None]) -> None:
         self._name, self._stage, self._report = name, stage, report
         self._start: tuple[float, int] | None = None
-        self._due = 0.0
+        self._due_time = 0.0
 
     def __call__(self, done: int, total: int) -> None:
         now = time.monotonic()
         began, before = self._start = self._start or (now, done)
-        if now >= self._due or done == total:
-            self._due = now + _REPORT_SECONDS
+        if now >= self._due_time or done == total:
+            self._due_time = now + _REPORT_SECONDS
             speed = max(0, done - before) / (now - began) if now - began >= _SETTLING_SECONDS else 0
             self._report(ModelProgress(self._name, self._stage, done, total, speed))
 
@@ -69,7 +69,7 @@ def sizes_text(say: Wording, missing: Iterable[Download]) -> str:
 async def download(
     pool: ModelPool, missing: Iterable[Download], report: Callable[[ModelProgress], None]
 ) -> None:
-    """Fetches each in turn, and keeps the computer awake meanwhile."""
+    """Downloads the models one at a time, and keeps the computer awake meanwhile."""
     with awake():
         for each in missing:
             await pool.download(each, ByteMeter(each.entry.name, "downloading", report))

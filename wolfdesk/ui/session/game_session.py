@@ -29,14 +29,14 @@ from wolfdesk.ui.session.speed_stats import SpeedStats, memory_in_use, speed_sta
 from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, WindowPlayer
 
 _SWITCH_SECONDS = 0.0005
-"""The thread switch interval. Qt waits this long for the GIL in each of a frame's dozens of calls."""
+"""Python's thread switch interval. It is short because drawing a frame takes the GIL dozens of times."""
 
 
 class SessionState(Enum):
     IDLE = auto()
     CHECKING = auto()
-    APPROVING = auto()
-    ASKING = auto()
+    APPROVING = auto()  # Waiting for the user to approve an imported game's models and folders.
+    ASKING = auto()  # Waiting for the user to confirm the downloads.
     DOWNLOADING = auto()
     LOADING = auto()
     PLAYING = auto()
@@ -61,11 +61,9 @@ class SessionStatus:
 
     state: SessionState
     game: GameId | None = None
-    """The game on the table."""
     downloads: tuple[Download, ...] = ()
-    """The downloads that wait for a yes."""
+    """The downloads that the user is asked to confirm."""
     progress: ModelProgress | None = None
-    """How far the current download has got."""
     failure: Failure | None = None
     """The error that stopped the game."""
     viewer: Viewer = PUBLIC
@@ -73,9 +71,9 @@ class SessionStatus:
     viewers: tuple[Viewer, ...] = ()
     """The views that a replay offers. Empty unless this is a replay."""
     unapproved: tuple[Resource, ...] = ()
-    """The models and folders that an imported game names, while they wait for a yes."""
+    """The models and folders named by an imported game, which the user is asked to approve."""
     notices: tuple[str, ...] = ()
-    """Ways in which a finished game was not played as it was set up."""
+    """Messages about how a finished game departed from its setup."""
 
     @property
     def has_game(self) -> bool:
@@ -102,7 +100,7 @@ Report: TypeAlias = (
 
 
 class GameSession:
-    """Carries out the window's orders. Use it from one event loop, which then owns the lobby.
+    """Runs the window's commands. Use it from a single event loop, which then owns the lobby.
 
     While a person is alive in a game, it reports only their view or the public one, whatever is asked for.
     """
@@ -112,9 +110,9 @@ class GameSession:
         self._report = report
         self._viewer: Viewer = PUBLIC
         self._resumed = False
-        """The game on the table was resumed or branched, and so came with a view of its own."""
+        """Whether the current game was resumed or branched, and so opened in the view saved with it."""
         self._readouts = True
-        self._loaded_memory = 0
+        self._loaded_bytes = 0
         self._player = WindowPlayer(self._ask)
         self._tempo = Tempo()
         self._agreed = asyncio.Event()
@@ -127,7 +125,7 @@ class GameSession:
         sys.setswitchinterval(_SWITCH_SECONDS)
 
     async def clear(self) -> None:
-        """Takes the game off the table."""
+        """Stops and closes the current game or replay."""
         await self._remove_game()
         self._enter(SessionState.IDLE)
 
@@ -139,7 +137,7 @@ class GameSession:
             self._job = asyncio.create_task(self._run_game(wanted))
 
     async def replay(self, record: View, game: GameId | None, at: int | None) -> None:
-        """Opens a replay, paused. Any game in play is stopped, and is saved already."""
+        """Opens a replay, paused. Any running game is stopped; its steps are already saved."""
         with caught(self._report):
             replay = Replay(record, at)
             await self._remove_game()
@@ -149,7 +147,7 @@ class GameSession:
             self._open_replay()
 
     async def agree(self) -> None:
-        """Answers yes to the downloads, or to an imported game's models and folders."""
+        """Confirms the pending downloads, or approves an imported game's models and folders."""
         self._agreed.set()
 
     async def pause(self) -> None:
@@ -193,7 +191,7 @@ class GameSession:
         self._player.hand_raised = raised
 
     async def watch(self, viewer: Viewer) -> None:
-        """Changes the view. While a person plays, any view but the public one gives their own."""
+        """Changes the view. While a person is playing, any view but the public one means their seat's."""
         if not self._replay:
             self._set_viewer(viewer)
         elif viewer in self._replay.viewers and viewer != self._replay.viewer:
@@ -206,7 +204,7 @@ class GameSession:
             await self.toggle_pause()
 
     async def read(self, asked: TurnRequest, text: str) -> None:
-        """Reports the claims that are read from text that the person is typing."""
+        """Parses the claims in the text that the person is typing, and reports them."""
         with caught(self._report):
             self._report(Read(text, asked.person.reading(text)))
 
@@ -217,7 +215,7 @@ class GameSession:
             self._report(Hinted(PersonInterface(view, view.person).hint()))
 
     async def export(self) -> None:
-        """Reports the game as saved, in the view on screen. A person in play gets only what was shown."""
+        """Reports the saved game in the current view. A person still playing gets only what was shown."""
         if self._playback:
             view = self._playback.so_far()
             playing = view.confined_to and not self._replay
@@ -235,7 +233,7 @@ class GameSession:
     async def _remove_game(self) -> None:
         await self.close()
         if self._table and (self._table.record.person or self._resumed or self._viewer != ALL):
-            # Only a watcher's own choice of the all-seeing view carries over to the next game.
+            # The all-seeing view carries over to the next game only if a spectator chose it.
             self._viewer = PUBLIC
         self._table = self._replay = self._replayed = None
 
@@ -252,7 +250,7 @@ class GameSession:
             self._shared.lobby.library.set_watched(self._table.game, self._viewer)
 
     def _ask(self, asked: TurnRequest) -> None:
-        # Nobody should answer without having seen what their seat knows.
+        # Switch to the seat's view, so that the person sees its private events before answering.
         self._set_viewer(asked.request.seat)
         self._report(asked)
 
@@ -270,10 +268,10 @@ class GameSession:
                     if self._resumed:
                         self._viewer = self._shared.lobby.library.watched(table.game)
                     self._viewer = table.record.person or self._viewer
-                    self._loaded_memory = memory_in_use()
+                    self._loaded_bytes = memory_in_use()
                 self._table, table.readouts = table, self._readouts
                 self._remember_view()
-                # A full collection would walk all that loading a model imports, and stall Qt meanwhile.
+                # A full collection would scan every object from the model's imports, and stall Qt.
                 gc.freeze()
                 self._tempo.run(True)
                 self._enter(SessionState.LOADING)
@@ -308,14 +306,14 @@ class GameSession:
         await self._agreed.wait()
 
     async def _pace(self) -> None:
-        """Holds the table until the screen has caught up and is not paused."""
-        # The viewer can change during either wait, and the playback with it.
+        """Makes the game wait until the playback has caught up and is not paused."""
+        # Loop, because changing the viewer during either wait replaces the playback.
         while self._playback and not (self._playback.is_caught_up and self._tempo.running.is_set()):
             await self._playback.catch_up()
             await self._tempo.running.wait()
 
     def _report_end(self, failure: Failure | None = None) -> None:
-        """Reports the end or the stop. A watcher is then shown all that is saved, and no half-spoken line."""
+        """Reports that the game ended or stopped, and reopens the playback to drop any partial speech."""
         if self._table is None or self._playback is None:
             if failure:
                 self._report(failure)
@@ -331,9 +329,9 @@ class GameSession:
         self._enter(SessionState.OVER if over else SessionState.STOPPED, failure=failure)
 
     def _reopening_point(self) -> int | None:
-        """How many public events to reopen after, or None for all of them.
+        """How many public events count as already shown when the playback reopens. None means all.
 
-        A person never skips ahead: a game is saved past its first night at once if nobody wakes in it.
+        A person who is playing must not skip events, such as a first night that was saved at once.
         """
         assert self._table
         record = self._table.record
@@ -360,7 +358,7 @@ class GameSession:
         if not isinstance(signal, Opened | Shown):
             return
         if self._table:
-            self._report(speed_stats(self._table.record, signal.view, self._loaded_memory))
+            self._report(speed_stats(self._table.record, signal.view, self._loaded_bytes))
         elif self._replay:
             if isinstance(signal, Shown):
                 self._replay.follow(signal.view)

@@ -20,12 +20,12 @@ Work: TypeAlias = Callable[[Lobby, SendProgress], Awaitable[object]]
 
 
 def in_thread(function: Callable[Args, object], *args: Args.args, **kwargs: Args.kwargs) -> Work:
-    """The `Work` of calling a blocking function on a thread of its own."""
+    """Wraps a blocking function as `Work` that runs on a worker thread."""
     return lambda _lobby, _progress: asyncio.to_thread(function, *args, **kwargs)
 
 
 class BackgroundTask(QObject):
-    """Work on the game thread. Its signals arrive later on Qt's thread, so connect them after starting it.
+    """A handle for work on the game thread. Its signals are queued, so connect them after starting it.
 
     It emits `done` or `failed`, unless it is cancelled, and then always `ended`.
     """
@@ -84,9 +84,9 @@ class GameThread(QObject):
         self._post(partial(method, self._session, *args, **kwargs))
 
     def run_task(self, work: Work, *, models: bool = False) -> BackgroundTask:
-        """Runs `work(lobby, progress)` beside any game. With `models`, it gets sole use of them or fails.
+        """Runs `work(lobby, progress)` concurrently. `models` reserves the models, or fails if busy.
 
-        Work that blocks for long belongs in `in_thread`, with a `Library` of its own.
+        Wrap blocking work in `in_thread`, and open a separate `Library` there if it needs one.
         """
         key = object()
 

@@ -1,6 +1,6 @@
 """Shows a game at a pace that a person can read: a letter, a ballot or an event at a time.
 
-Every wait comes from an event that the viewer sees. A secret step adds none, so the pace reveals no role.
+Delays depend only on events that the viewer can see, so the pacing reveals no role.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from wolfdesk.game.view import Language, View
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
 
 _LETTERS_A_SECOND: dict[Language, int] = {"en": 36, "ja": 16}
-_TICK = 0.05
+_TICK = 0.05  # Seconds between updates of a speech that is being typed out.
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Tempo:
 
 
 class Playback:
-    """Plays one view's events in order. The table runs one step ahead, so a model works while people read."""
+    """Plays a view's events in order. The game runs a step ahead, so models work while the user reads."""
 
     def __init__(
         self,
@@ -77,13 +77,13 @@ class Playback:
         self._tempo = tempo
         self._emit = emit
         self._shown = 0
-        self._typed = 0.0
+        self._letters_typed = 0.0
         self._speaking: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._shown_thinking: tuple[Seat, ...] = ()
         self._received = asyncio.Event()
         self._caught_up = asyncio.Event()
-        # Not the table's record, which can be ahead of what may be shown.
+        # `watch` sets `latest` at once. The table's own record can be ahead of what may be shown.
         self._unwatch = source.watch(viewer, self._receive)
         self._mark_shown(start(self.latest))
         emit(Opened(self.so_far()))
@@ -91,7 +91,7 @@ class Playback:
 
     @property
     def public_shown(self) -> int:
-        """The number of public events shown so far, which marks the same moment in every view."""
+        """The number of public events shown so far, which identifies the same moment in every view."""
         return len(indices_seen_by(self.so_far(), PUBLIC))
 
     @property
@@ -104,8 +104,8 @@ class Playback:
 
     def seek(self, shown: int) -> None:
         self._task.cancel()
-        self._typed = 0
-        self._think(())
+        self._letters_typed = 0
+        self._show_thinking(())
         self._mark_shown(shown)
         self._emit(Shown(self.so_far()))
         self._task = asyncio.create_task(self._play())
@@ -142,8 +142,8 @@ class Playback:
             if not self.is_caught_up:
                 await self._show(self.latest.events[self._shown])
                 continue
-            self._think(self._thinking)
-            if self._speaking and self._typed < len(self._speaking.text):
+            self._show_thinking(self._thinking)
+            if self._speaking and self._letters_typed < len(self._speaking.text):
                 await self._type(self._speaking)
             else:
                 self._received.clear()
@@ -151,26 +151,26 @@ class Playback:
 
     async def _show(self, event: ev.Event) -> None:
         if isinstance(event, ev.Speech | ev.Whisper) and event.speaker != self.latest.confined_to:
-            if not self._typed:
-                self._think((event.speaker,))
+            if not self._letters_typed:
+                self._show_thinking((event.speaker,))
                 await self._wait(0.6)
-            while self._typed < len(event.text):
+            while self._letters_typed < len(event.text):
                 await self._type(Speaking(event.speaker, event.text))
-        self._think(())
-        index, self._typed = self._shown, 0
+        self._show_thinking(())
+        index, self._letters_typed = self._shown, 0
         self._mark_shown(index + 1)
         self._tempo.count_step()
         self._emit(Shown(view := self.so_far()))
-        thought = sum(len(note.text) for note in view.notes_on(index) if isinstance(note, Thought))
-        await self._wait(_seconds_on(event) + min(5, thought / self._rate))
+        thought_chars = sum(len(note.text) for note in view.notes_on(index) if isinstance(note, Thought))
+        await self._wait(_pause_seconds(event) + min(5, thought_chars / self._rate))
 
     async def _type(self, speech: Speaking) -> None:
         letters = math.inf if self._tempo.stepping.is_set() else self._rate * self._tempo.speed * _TICK
-        self._typed = min(len(speech.text), self._typed + letters)
-        self._emit(Speaking(speech.seat, speech.text[: math.ceil(self._typed)]))
-        await self._wait(_TICK * self._tempo.speed if self._typed < len(speech.text) else 0)
+        self._letters_typed = min(len(speech.text), self._letters_typed + letters)
+        self._emit(Speaking(speech.seat, speech.text[: math.ceil(self._letters_typed)]))
+        await self._wait(_TICK * self._tempo.speed if self._letters_typed < len(speech.text) else 0)
 
-    def _think(self, seats: tuple[Seat, ...]) -> None:
+    def _show_thinking(self, seats: tuple[Seat, ...]) -> None:
         if seats != self._shown_thinking:
             self._shown_thinking = seats
             self._emit(Thinking(seats))
@@ -195,17 +195,17 @@ def indices_seen_by(view: View, viewer: Viewer) -> list[int]:
 
 
 def after_public(count: int | None, view: View) -> int:
-    """The number of events before the next public one, once `count` public ones are shown (None is all)."""
+    """How many of `view`'s events precede its public event number `count + 1`. None means all events."""
     later = [] if count is None else indices_seen_by(view, PUBLIC)[count:]
     return later[0] if later else len(view.events)
 
 
-def _seconds_on(event: ev.Event) -> float:
+def _pause_seconds(event: ev.Event) -> float:
     match event:
         case ev.Vote() | ev.PeaceVote():
             return 0.8
         case ev.PhaseBegan(phase=ev.Phase.NIGHT):
-            # The bots' secret steps run behind this.
+            # A long pause, during which the bots take their night actions.
             return 3.5
         case ev.PhaseBegan() | ev.Speech() | ev.Whisper():
             return 1.5

@@ -19,13 +19,13 @@ class ReplayPosition:
     beat: int
     beats: int
     dawns: tuple[tuple[int, int], ...]
-    """Each day, with the beat that opens its talk."""
+    """A (day, beat) pair for the start of each day's discussion."""
     at: int
-    """How many of the record's own events have happened."""
+    """The position as a number of events in the full record, including any that the view hides."""
 
 
 class Replay:
-    """A record as a `PlaybackSource`, with a position that holds across changes of view."""
+    """A record as a `PlaybackSource`. Its position is kept when the view changes."""
 
     def __init__(self, record: View, at: int | None) -> None:
         self.record = record = disclosed(record)
@@ -33,7 +33,7 @@ class Replay:
         secret = self.at and record.events[self.at - 1].audience != PUBLIC
         spoils = record.viewer == ALL and not record.board.winner and not secret
         self.viewer: Viewer = PUBLIC if spoils else record.viewer
-        """An unfinished game opens without its secrets, since it may still be watched to its end."""
+        """An unfinished game opens in the public view to avoid spoilers, unless `at` is a secret event."""
 
     @property
     def viewers(self) -> tuple[Viewer, ...]:
@@ -47,7 +47,7 @@ class Replay:
 
     @property
     def shown(self) -> int:
-        """`at`, counted in the viewer's events."""
+        """How many of the events before the current position the viewer can see."""
         return bisect_left(indices_seen_by(self.record, self.viewer), self.at)
 
     def follow(self, view: View) -> None:

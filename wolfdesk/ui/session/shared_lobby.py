@@ -16,13 +16,13 @@ class SharedLobby:
 
     @property
     def lobby(self) -> Lobby:
-        """The lobby, opened on first use. One that fails to open is tried again, in case it is fixed."""
+        """The lobby, opened on first use. If opening fails, the next use tries again."""
         self._opened = self._opened or self._open_lobby()
         return self._opened
 
     @contextmanager
     def occupied(self) -> Iterator[None]:
-        """Reserves the models or raises `BusyError`, since loading one set of models frees the last."""
+        """Reserves the models, or raises `BusyError`. Loading a set of models unloads the previous set."""
         if self._occupied:
             raise BusyError
         self._occupied = True

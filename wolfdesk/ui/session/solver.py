@@ -32,12 +32,12 @@ class SolverLine:
 class Solved:
     view: View
     chances: Mapping[Seat, float]
-    """The share of the deals left in which each seat is a werewolf. Empty if the record breaks the rules."""
+    """Each seat's chance of being a werewolf, over the possible deals. Empty if no deal fits the record."""
     findings: tuple[SolverLine, ...] = ()
 
 
 def solve(view: View) -> Solved:
-    """The all-seeing view has nothing to work out, so it gets a bystander's reasoning."""
+    """Deduces what it can from `view`. For the all-seeing view, it uses only the public events."""
     viewer = PUBLIC if view.viewer == ALL else view.viewer
     seen, indices = view.seen_by(viewer), indices_seen_by(view, viewer)
     chances, mistakes, deduced = (_one_night if view.header.village.one_night else _multi_day)(seen)
@@ -45,7 +45,7 @@ def solve(view: View) -> Solved:
     proofs = [(wording.mistake(grounds), grounds) for grounds in mistakes]
     short = (found for found in deduced if len(found.grounds) <= _MOST_GROUNDS)
     proofs += [(wording.deduction(found), found.grounds) for found in short]
-    findings = (SolverLine(text, tuple(indices[line] for line in _lines(proof))) for text, proof in proofs)
+    findings = (SolverLine(text, tuple(indices[line] for line in _cited(proof))) for text, proof in proofs)
     return Solved(view, chances, tuple(dict.fromkeys(findings))[:_MOST_FINDINGS])
 
 
@@ -66,6 +66,6 @@ def _one_night(view: View) -> _Reasoning:
     return chances, known.mistakes, one_night.deduce(view, known)
 
 
-def _lines(grounds: _Grounds) -> list[int]:
+def _cited(grounds: _Grounds) -> list[int]:
     cited = (ground.lines if isinstance(ground, Contradiction) else (ground.line,) for ground in grounds)
     return sorted({line.event for lines in cited for line in lines})

@@ -1,4 +1,4 @@
-"""Generation speed, cache reuse and memory, as far as a view may know them."""
+"""Generation speed, cache reuse and memory use, limited to what a view may reveal."""
 
 import sys
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from wolfdesk.ui.session.playback import indices_seen_by
 from wolfdesk.ui.wording import Wording
 
 _RECENT_TURNS = 8
-_COARSE_REUSE = 0.05
+_REUSE_ROUNDING = 0.05
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class SpeedStats:
     """Tokens a second."""
     reuse: float | None = None
     """The share of the prompts' tokens that did not have to be evaluated again."""
-    memory: int | None = None
+    memory: int | None = None  # In bytes.
     model: str = ""
     """The model that the speed and reuse belong to, if the seats have different ones."""
-    limited: bool = False
+    limited: bool = False  # Whether the figures are rounded or withheld to keep secrets.
 
     def worded(self, say: Wording) -> str:
         kind, facts = "rough_" * self.limited, [self.model]
@@ -49,8 +49,8 @@ def memory_in_use() -> int:
 def speed_stats(record: View, shown: View, loaded: int | None) -> SpeedStats:
     """The figures for `shown`. `loaded` is the bytes in use before the first step, or None for a replay.
 
-    A limited view gets nothing if the seats differ, since a model can follow a side. Otherwise it gets
-    figures pooled over whole rounds of talk and rounded, so that none belongs to a seat or to a night.
+    Any view but the all-seeing one gets no figures if the seats' models differ, since a model may reveal a
+    side. Otherwise it gets rounded totals of completed talk rounds, which single out no seat or night.
     """
     if shown.viewer == ALL:
         costs = [note for note in shown.notes if isinstance(note, Cost) and note.prompt]
@@ -62,7 +62,7 @@ def speed_stats(record: View, shown: View, loaded: int | None) -> SpeedStats:
         return SpeedStats(limited=True)
     costs = _in_whole_rounds(record, len(indices_seen_by(shown, PUBLIC)))
     speed, reuse = _speed(costs), _reuse(costs)
-    coarse = reuse and round(reuse / _COARSE_REUSE) * _COARSE_REUSE
+    coarse = reuse and round(reuse / _REUSE_ROUNDING) * _REUSE_ROUNDING
     return SpeedStats(speed and float(f"{speed:.2g}"), coarse, loaded, limited=True)
 
 
@@ -79,7 +79,7 @@ def _in_whole_rounds(record: View, public_shown: int) -> list[Cost]:
 
 
 def _speed(costs: Sequence[Cost]) -> float | None:
-    """Tokens a second. If a server does not time its writing apart from the prompt, the whole call counts."""
+    """Tokens a second. If a server does not time generation separately, the whole call's time is used."""
     seconds = sum(cost.writing or cost.seconds for cost in costs if cost.generated)
     return sum(cost.generated for cost in costs) / seconds if seconds else None
 

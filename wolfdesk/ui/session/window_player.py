@@ -25,7 +25,7 @@ class TurnRequest:
 
 @dataclass(frozen=True)
 class TypedSpeech:
-    """A speech, and the person's corrections to what is read from it."""
+    """A typed speech, with the parsed claims that the person removed (`struck`) and those they added."""
 
     text: str
     struck: tuple[Sentence, ...] = ()
@@ -34,7 +34,7 @@ class TypedSpeech:
 
 @dataclass(frozen=True)
 class Read:
-    """The claims that were read from text that is being typed."""
+    """The claims parsed from text that is still being typed."""
 
     text: str
     claims: tuple[Sentence, ...]
@@ -52,7 +52,7 @@ class WindowPlayer:
         self._open: dict[Request, asyncio.Future[TypedSpeech | Target]] = {}
 
     async def bid(self, view: View, request: Bid) -> int:
-        """Bids by the raised hand, without waiting for the person."""
+        """Bids the maximum if the person's hand is raised, and otherwise 0. It never waits for input."""
         return MOST_URGE if self.hand_raised else 0
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
@@ -65,7 +65,7 @@ class WindowPlayer:
             return Reply(answer)
         if not (answer.struck or answer.added):
             return asked.person.speech(answer.text)
-        # Read afresh: the window's reading can be a keystroke behind.
+        # Parse the text again, since the claims on screen can be a keystroke behind.
         kept = (claim for claim in asked.person.reading(answer.text) if claim not in answer.struck)
         return asked.person.speech(answer.text, tuple(dict.fromkeys((*kept, *answer.added))))
 

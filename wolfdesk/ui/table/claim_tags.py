@@ -20,7 +20,7 @@ _NAMED = (ContradictionKind.RIVALS, ContradictionKind.BROKEN_WORD, Contradiction
 
 
 class ClaimTags:
-    """A view and its ledger. Claims are public, so the tags are the same in every view."""
+    """A view with its ledger of claims. Claims are public, so the tags are the same in every view."""
 
     def __init__(self, view: View) -> None:
         self.view = view
@@ -33,13 +33,13 @@ class ClaimTags:
         return sorted([*self.ledger.history, *self.ledger.guard_reports], key=lambda entry: entry.line)
 
     def clashes_on(self, index: int) -> list[str]:
-        """The headline of each clash that this event completed."""
+        """The headline of each contradiction whose last statement is in the event at `index`."""
         return list(dict.fromkeys(self._headlines.get(index, ())))
 
     def stands(self, entry: Said) -> bool:
         """Whether the entry has been neither changed nor retracted."""
-        book = self.ledger
-        return entry in (*book.claims, *book.results, *book.reports, *book.guard_reports)
+        claims = self.ledger
+        return entry in (*claims.claims, *claims.results, *claims.reports, *claims.guard_reports)
 
     def brief(self, entry: Said) -> str:
         wording, say = self._wording, self._wording.say

@@ -48,7 +48,7 @@ class PngExport(QObject):
 
 
 def picture_of(table: TableScreen, subject: str) -> QImage:
-    """Draws one of `SUBJECTS`. A chart is built afresh, with room for its names and without buttons."""
+    """Renders one of `SUBJECTS`. A chart is rebuilt without buttons, and wide enough for the names."""
     if subject == "table":
         return _rendered(table.stage)
     chart: QWidget

@@ -11,7 +11,7 @@ from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.table.top_bar import TopBar, button_for
 from wolfdesk.ui.wording import Wording
 
-_HANDLE = 14
+_HANDLE = 14  # The width of the slider's handle, in pixels.
 
 
 class Timeline(QSlider):

@@ -34,14 +34,14 @@ class SideColumn(QWidget):
         self._status = SessionStatus(SessionState.IDLE)
         self.card: RoleCard | None = None
         self.turn: Composer | Chooser | None = None
-        """A stop hides the turn but keeps it, so that half-written words are still there on resume."""
+        """The widget for the person's turn. Stopping only hides it, so half-typed text survives a resume."""
         self.notice: Notice | None = None
         self.hand = button_for(commands.hand, "hand")
         self._column = column(self, self.hand, spacing=8)
         self.open(table)
 
     def open(self, table: TableScreen) -> None:
-        """Takes the table of a new game, or of a new point of view."""
+        """Switches to `table`, which shows a new game or another view of the same game."""
         self._table, view = table, table.view
         discard(self.card)
         self.card = None
@@ -122,7 +122,7 @@ class SideColumn(QWidget):
         return f"unsent/{self._status.game}-{request.day}-{request.phase}-{request.round}"
 
     def focus_turn(self) -> None:
-        """Does nothing behind another tab, where the user's typing would become a speech or a vote."""
+        """Focuses the turn's widget only if it is visible, so typing elsewhere cannot speak or vote."""
         if self.turn and self.turn.isVisible():
             self.turn.setFocus()
 
@@ -136,7 +136,7 @@ class SideColumn(QWidget):
 
     def _hide_turn(self) -> None:
         if self.turn and self._asking:
-            # Left to Qt, the focus would move to a button, which a second Enter would press.
+            # Qt would otherwise move the focus to a button, which a second Enter would press.
             if self.isVisible():
                 self._table.side_tabs.setFocus()
             self.turn.hide()
@@ -191,7 +191,7 @@ class SideColumn(QWidget):
 
 
 def _keep_unsent(key: str, text: str) -> None:
-    """Saves half-written words, so that they outlast a quit or a change of game."""
+    """Saves half-typed text in the preferences, so that it survives quitting or switching games."""
     if text:
         preferences().setValue(key, text)
     else:

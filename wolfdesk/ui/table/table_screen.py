@@ -20,8 +20,7 @@ from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.stage.stage import Stage
 from wolfdesk.ui.table.talk.side_tabs import SideTabs
 
-_CHARTS_PERCENT = 28
-"""The charts' share of the height."""
+_CHARTS_PERCENT = 28  # The charts' share of the height.
 
 
 class TableScreen(QWidget):
@@ -53,7 +52,7 @@ class TableScreen(QWidget):
     def receive(self, signal: Signal) -> None:
         match signal:
             case Shown():
-                # A step brings one event and the bids after it. Anything more is a jump in a replay.
+                # A normal step adds one event and the bids after it. A larger change is a jump in a replay.
                 stepped = 0 < len(signal.view.events) - len(self.view.events) <= len(self.view.header.seats)
                 animate = stepped and self.isVisible() and not theme.still()
                 self.view, self.claims = signal.view, ClaimTags(signal.view)
@@ -75,7 +74,7 @@ class TableScreen(QWidget):
         self.side_tabs.turn_to("suspicion")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Hides the heat map where its numbers would be too small. The Suspicion tab still has it."""
+        """Hides the heat map when its numbers would be too small. The Suspicion tab still shows it."""
         needed = size_for(len(self.view.header.seats))
         height = max(self._charts.minimumHeight(), self.height() * _CHARTS_PERCENT / 100)
         self.heat.setVisible(needed.height() <= height and needed.width() <= self.width() / 3.2)

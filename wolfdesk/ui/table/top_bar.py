@@ -16,7 +16,7 @@ from wolfdesk.ui.session.game_session import PREPARING, UNDER_WAY, SessionState,
 from wolfdesk.ui.table.talk.side_tabs import TABS
 
 SPEEDS = (0.5, 1, 2, 4)
-_READOUTS = "table/readouts"
+_READOUTS_KEY = "table/readouts"
 
 
 class TopBar(QWidget):
@@ -29,13 +29,13 @@ class TopBar(QWidget):
         self._status = SessionStatus(SessionState.IDLE)
         self._may_bid = False
         self.in_front = False
-        """Whether the table's tab is in front. If not, Export and Branch give up their shortcuts."""
+        """Whether the Table tab is in front. If not, Export and Branch are disabled to free their keys."""
         self.forward: list[QAction] = []
-        """The commands that bring the table forward, so that none acts unseen."""
+        """The commands that also switch to the Table tab, so that the user sees their effect."""
         self.new = self._command("new", "Ctrl+N", "file")
         self.export = self._command("export", "Ctrl+E", "file")
         self.play = self._command("start", "Ctrl+R")
-        """Start, pause or resume, as the case may be."""
+        """Starts, pauses or resumes, depending on the session's state."""
         self.step = self._command("step", "Ctrl+Alt+]")
         self.back = self._command("back", "Ctrl+Alt+[")
         self.stop = self._command("stop", "Ctrl+.")
@@ -48,8 +48,8 @@ class TopBar(QWidget):
         self.readouts = self._command("readouts", "")
         for switch in (self.hand, self.readouts):
             switch.setCheckable(True)
-        self.readouts.setChecked(bool(app.preferences.value(_READOUTS, True, bool)))
-        self.readouts.toggled.connect(partial(app.preferences.setValue, _READOUTS))
+        self.readouts.setChecked(bool(app.preferences.value(_READOUTS_KEY, True, bool)))
+        self.readouts.toggled.connect(partial(app.preferences.setValue, _READOUTS_KEY))
         self._offer_views()
         self.tabs = {
             name: app.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
@@ -118,15 +118,15 @@ class TopBar(QWidget):
         self.back.setEnabled(replay)
         self.branch.setEnabled(replay and self.in_front)
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
-        seated = state not in (*PREPARING, SessionState.IDLE)
+        has_game = state not in (*PREPARING, SessionState.IDLE)
         for action in (self.prompt, *self.tabs.values()):
-            action.setEnabled(seated)
-        self.export.setEnabled(seated and self.in_front)
+            action.setEnabled(has_game)
+        self.export.setEnabled(has_game and self.in_front)
         self.new.setEnabled(state is not SessionState.IDLE or not self.in_front)
         self._offer_hand()
 
     def show_view(self, view: View) -> None:
-        """Enables views by the moment on screen. Going by the game would foretell the person's death."""
+        """Enables the views allowed at the moment on screen, so as not to reveal a death early."""
         seats = view.header.seats if self._status.has_game else range(0)
         open_to = (PUBLIC, view.confined_to) if view.confined_to else (PUBLIC, ALL, *seats)
         for viewer, action in self.views.items():

@@ -16,12 +16,12 @@ from wolfdesk.ui.wording import Wording
 
 BOTS = {"logic": "logic", "logic:30": "sloppy", "random": "random"}
 """The bots that a tournament offers, each with the key of its description."""
-_STRETCHES = (8, 5, 5, 3)
-_REMOVE = 24
+_COLUMN_STRETCHES = (8, 5, 5, 3)
+_REMOVE_BUTTON_WIDTH = 24
 
 
 def models(say: Wording, survey: Inventory, *, local: bool = False) -> list[tuple[str, str]]:
-    """Each model's label and name. Ready models come first, and the recommended one before its like."""
+    """Each model's label and name. Ready models come first, and the recommended model leads its group."""
 
     def described(status: ModelStatus) -> str:
         if status.ready:
@@ -52,25 +52,25 @@ class EntrantRow(QWidget):
         self.fields = [self.model, self.assist, self.memory, self.playbooks][: 4 if conduct else 1]
         self.line = _line(self.fields)
         self.setLayout(self.line)
-        self.model.currentIndexChanged.connect(self._suit_model)
-        self._suit_model()
+        self.model.currentIndexChanged.connect(self._enable_options)
+        self._enable_options()
 
     @property
     def name(self) -> str:
         return str(self.model.currentData())
 
     def contestant(self) -> dict[str, str | Path]:
-        """The model, and only the options that differ from the default, since they go into its name."""
+        """The model and its non-default options. Defaults are omitted, as options go into the name."""
         chosen = {
             "assist": self.assist.currentData(),
             "memory": self.memory.currentData(),
             "playbooks": self.playbooks.value,
         }
-        usual = ("", Assist.MEMO, Memory.FULL)
-        options = {key: each for key, each in chosen.items() if each not in usual}
+        defaults = ("", Assist.MEMO, Memory.FULL)
+        options = {key: each for key, each in chosen.items() if each not in defaults}
         return {"model": self.name} | ({} if self.name in BOTS else options)
 
-    def _suit_model(self) -> None:
+    def _enable_options(self) -> None:
         for field in self.fields[1:]:
             field.setEnabled(self.name not in BOTS)
 
@@ -79,10 +79,10 @@ class Entrants(QWidget):
     changed = Signal()
 
     def __init__(
-        self, say: Wording, players: Sequence[tuple[str, str]], most: int, *, conduct: bool = False
+        self, say: Wording, players: Sequence[tuple[str, str]], max_rows: int, *, conduct: bool = False
     ) -> None:
         super().__init__()
-        self._say, self._players, self._most, self._conduct = say, players, most, conduct
+        self._say, self._players, self._max_rows, self._conduct = say, players, max_rows, conduct
         self.lines: list[EntrantRow] = []
         self._removers: dict[EntrantRow, Button] = {}
         self.more = Button(say("bench_form.add"), self.add, "action")
@@ -92,7 +92,7 @@ class Entrants(QWidget):
         self._column.addLayout(row(self.more, None))
         headings = [Label(each.accessibleName(), 12, theme.MUTED, bold=True) for each in self.add().fields]
         self._column.insertLayout(0, head := _line(headings))
-        head.addSpacing(_REMOVE + head.spacing())
+        head.addSpacing(_REMOVE_BUTTON_WIDTH + head.spacing())
 
     @property
     def names(self) -> list[str]:
@@ -103,7 +103,7 @@ class Entrants(QWidget):
         line = EntrantRow(self._say, self._players, unused, conduct=self._conduct)
         self._removers[line] = remove = Button("×", lambda: self._remove(line), "small")
         remove.setAccessibleName(self._say("bench_form.remove"))
-        remove.setFixedWidth(_REMOVE)
+        remove.setFixedWidth(_REMOVE_BUTTON_WIDTH)
         line.line.addWidget(remove)
         self._column.insertWidget(self._column.count() - 1, line)
         before: QWidget | None = self._removers[self.lines[-1]] if self.lines else None
@@ -112,18 +112,18 @@ class Entrants(QWidget):
                 QWidget.setTabOrder(before, field)
             before = field
         self.lines.append(line)
-        self._recount()
+        self._update_buttons()
         return line
 
     def _remove(self, line: EntrantRow) -> None:
         self.lines.remove(line)
         del self._removers[line]
         discard(line)
-        self._recount()
+        self._update_buttons()
         self.more.setFocus()
 
-    def _recount(self) -> None:
-        self.more.setEnabled(len(self.lines) < self._most)
+    def _update_buttons(self) -> None:
+        self.more.setEnabled(len(self.lines) < self._max_rows)
         for remove in self._removers.values():
             remove.setEnabled(len(self.lines) > 1)
         self.changed.emit()
@@ -133,7 +133,7 @@ def _line(widgets: Sequence[QWidget]) -> QHBoxLayout:
     line = QHBoxLayout()
     line.setContentsMargins(0, 0, 0, 0)
     line.setSpacing(6)
-    for widget, stretch in zip(widgets, _STRETCHES, strict=False):
+    for widget, stretch in zip(widgets, _COLUMN_STRETCHES, strict=False):
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         line.addWidget(widget, stretch)
     return line

@@ -1,4 +1,4 @@
-"""The form for any kind of run. A setting gets a field by its type, unless `_add` has one for its key."""
+"""The form for any kind of run. Each setting's field is chosen by its key in `_add`, or else by its type."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -29,13 +29,13 @@ from wolfdesk.ui.new_game.path_choice import PathChoice
 from wolfdesk.ui.new_game.village_choice import VillageChoice
 
 Begin: TypeAlias = Callable[[], Run]
-"""A call that creates the run. It touches no widget, so another thread may make it."""
+"""A function that creates the run. It touches no widget, so it can be called from another thread."""
 _SHARED_TABLES = {
     **dict.fromkeys(("assist", "memory"), "conduct"),
     **dict.fromkeys(("draws", "rounds", "context", "parallel"), "bench_games"),
     "seed": "form",
 }
-"""The tables of words for settings that several forms have. Any other's words are in `bench_KIND`."""
+"""The phrase table of each setting that several forms share. Other settings use the table `bench_KIND`."""
 
 
 class RunForm(QWidget):
@@ -64,12 +64,12 @@ class RunForm(QWidget):
             self._offer_roles()
 
     def read(self) -> Begin:
-        """Raises a `WolfdeskError` about a field that is wrong."""
+        """Returns a function that creates the run. Raises `WolfdeskError` if a field is invalid."""
         values = {key: value for key, read in self._readers.items() if (value := read()) != ""}
         return partial(begin, self.settings_type.gather(None, values), self.say.language)
 
     def from_file(self, path: Path) -> Run:
-        """Takes every setting from the file and none from the form, so another thread may call it."""
+        """Creates a run from a settings file. It reads no widget, so another thread may call it."""
         return begin(self.settings_type.gather(path, {}), self.say.language)
 
     def _rows(self, layout: Layout) -> Iterator[list[QWidget] | QWidget]:
@@ -88,7 +88,7 @@ class RunForm(QWidget):
         return self.say(f"bench_{self.kind}.{key}", **fields)
 
     def _put(self, key: str, widget: object, read: Callable[[], object]) -> None:
-        """`read` gives the setting's value, or None or "" to leave it at its default."""
+        """Registers a field. `read` returns the setting's value, or None or "" for its default."""
         self.widgets[key], self._readers[key] = widget, read
 
     def _add(self, setting: SettingInfo) -> None:
@@ -123,7 +123,7 @@ class RunForm(QWidget):
                 village.take(setting.default)
                 self._put(key, village, lambda: village.name)
             case "villages":
-                self._add_villages_of_days()
+                self._add_multi_day_villages()
             case "playbooks":
                 self._put(key, playbooks := playbook_choice(say), lambda: playbooks.value)
             case "games":
@@ -187,11 +187,11 @@ class RunForm(QWidget):
 
         self._put("schedule", list(self.schedules.values()), read)
 
-    def _add_villages_of_days(self) -> None:
+    def _add_multi_day_villages(self) -> None:
         say, keys = self.say, {name: shipped_key(name) for name in village_names()}
-        long = [(say.village(name), key) for name, key in keys.items() if not load_village(key).one_night]
+        villages = [(say.village(name), key) for name, key in keys.items() if not load_village(key).one_night]
         choice = PathChoice(
-            say("form.village"), [(self._word("usual"), ""), *long], say("form.file"), folder=False
+            say("form.village"), [(self._word("usual"), ""), *villages], say("form.file"), folder=False
         )
         self._put("villages", choice, lambda: str(choice.value))
 

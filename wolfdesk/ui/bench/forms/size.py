@@ -1,4 +1,4 @@
-"""The pair of fields that sizes a run."""
+"""The two fields that set a run's length."""
 
 from wolfdesk.bench.settings.base import SettingInfo
 from wolfdesk.errors import WolfdeskError
@@ -10,7 +10,7 @@ LEAST_HOURS = 0.01
 
 
 class RunSize:
-    """A number of deals or of hours. Each keeps what was typed for it while the other is shown."""
+    """A number of deals or of hours. Switching the unit restores the number last typed for that unit."""
 
     def __init__(self, say: Wording, deals: SettingInfo, hours: SettingInfo) -> None:
         self._typed = {each.key: str(each.flag.suggested) for each in (deals, hours)}
@@ -20,7 +20,7 @@ class RunSize:
         self.unit.refill([(say(f"bench_form.by_{unit}"), unit) for unit in self._typed])
         self.number = NumberField(say("bench_form.amount"))
         self.number.setText(self._typed[self._unit])
-        self.unit.currentIndexChanged.connect(self._turned)
+        self.unit.currentIndexChanged.connect(self._unit_changed)
 
     def read(self) -> dict[str, float]:
         low, high = self._ranges[self._unit]
@@ -31,6 +31,6 @@ class RunSize:
             )
         return {self._unit: number}
 
-    def _turned(self) -> None:
+    def _unit_changed(self) -> None:
         self._typed[self._unit], self._unit = self.number.text(), self.unit.currentData()
         self.number.setText(self._typed[self._unit])

@@ -1,4 +1,4 @@
-"""A hand-drawn panel whose rows can be reached by a screen reader and by the arrow keys."""
+"""A custom-painted panel whose rows can be reached by a screen reader and by the arrow keys."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent

@@ -1,6 +1,6 @@
-"""Who suspects whom: each row's chance that each column is a werewolf.
+"""A heat map of how likely each player (row) thinks it is that each other player (column) is a werewolf.
 
-A view with no readouts shows instead how often each player has accused each other aloud.
+If the view has no readouts (`Suspicion` notes), it shows how often each player has accused each other.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from wolfdesk.ui.table.charts.chart_panel import ChartPanel
 from wolfdesk.ui.table.charts.suspicions import chance, readouts, suspects
 from wolfdesk.ui.table.claim_tags import ClaimTags
 
-_TOP, _SIDE, _FOOT = 32, 12, 8
+_TOP, _SIDE, _FOOT = 32, 12, 8  # Margins, in pixels.
 _SMALLEST_CELL = QSize(19, 15)
 _LARGEST_CELL = QSize(58, 34)
 NAME_WIDTH = 84
@@ -37,7 +37,7 @@ class HeatMap(ChartPanel):
         self._view = view = claims.view
         self._latest = {note.seat: note for note in readouts(view)}
         self._accused = Counter((by, whom) for by, whom, _ in set(claims.ledger.accusations()))
-        self._most = max(3, *self._accused.values(), 0)
+        self._max_count = max(3, *self._accused.values(), 0)
         self.columns = suspects(view)
         private = self._latest and isinstance(view.viewer, int)
         self._suspecters = list(self._latest if private else self.columns)
@@ -47,7 +47,7 @@ class HeatMap(ChartPanel):
         """A cell's number, and its heat from 0 to 1."""
         if not self._latest:
             count = self._accused[by, whom]
-            return None if by == whom else (str(count or ""), count / self._most)
+            return None if by == whom else (str(count or ""), count / self._max_count)
         share = chance(self._latest[by], whom) if by in self._latest else None
         return None if share is None else (f"{share * 100:.0f}", share)
 
@@ -60,11 +60,11 @@ class HeatMap(ChartPanel):
         """The top left cell. The faces are above it and to its left."""
         across, down = len(self.columns) + 1, len(self._suspecters) + 1
         room = self.width() - 2 * _SIDE
-        names = NAME_WIDTH if (room - NAME_WIDTH) / across >= 32 else 0
-        width = min(_LARGEST_CELL.width(), (room - names) / across)
+        name_width = NAME_WIDTH if (room - NAME_WIDTH) / across >= 32 else 0
+        width = min(_LARGEST_CELL.width(), (room - name_width) / across)
         height = max(1, min(_LARGEST_CELL.height(), (self.height() - _TOP - _FOOT) / down, width * 1.15))
-        lead = names + min(width, height + 4)
-        return QRectF((self.width() - lead - width * (across - 1)) / 2 + lead, _TOP + height, width, height)
+        left = name_width + min(width, height + 4)
+        return QRectF((self.width() - left - width * (across - 1)) / 2 + left, _TOP + height, width, height)
 
     def _row(self, place: int) -> QRectF:
         cell = self._cell()
@@ -127,10 +127,10 @@ class HeatMap(ChartPanel):
         self._draw_face(painter, box, seat)
 
     def _draw_row(self, painter: QPainter, by: Seat, row: QRectF, cell: QRectF) -> None:
-        face = min(cell.width(), cell.height() + 4)
-        self._draw_face_at(painter, QPointF(row.left() + face / 2 - 1, row.center().y()), by)
+        face_size = min(cell.width(), cell.height() + 4)
+        self._draw_face_at(painter, QPointF(row.left() + face_size / 2 - 1, row.center().y()), by)
         if cell.left() - row.left() > NAME_WIDTH:
-            name = QRectF(row.left() + face + 2, row.top(), NAME_WIDTH - 6, row.height())
+            name = QRectF(row.left() + face_size + 2, row.top(), NAME_WIDTH - 6, row.height())
             write(painter, name, self._wording.name(by), theme.font(12), theme.TEXT)
         if reason := self._why_empty(by):
             rest = QRectF(cell.topLeft(), row.bottomRight())
@@ -142,8 +142,8 @@ class HeatMap(ChartPanel):
             if figure := self._figure(by, whom):
                 text, heat = figure
                 box = cell.translated(across * cell.width(), 0).adjusted(gap, gap, -gap, -gap)
-                # The fill skips the middle tones, on which neither ink can be read.
+                # The fill skips the middle tones, on which neither text colour is readable.
                 strength = 0.07 + 0.75 * heat + 0.18 * (heat >= 0.65)
                 plate(painter, box, theme.faded(theme.RED, strength), 3)
-                ink = theme.PANEL if heat >= 0.65 else theme.TEXT
-                write(painter, box.adjusted(-3, 0, 3, 0), text, font, ink, CENTRE)
+                colour = theme.PANEL if heat >= 0.65 else theme.TEXT
+                write(painter, box.adjusted(-3, 0, 3, 0), text, font, colour, CENTRE)

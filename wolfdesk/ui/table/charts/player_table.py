@@ -54,17 +54,17 @@ class PlayerTable(ChartPanel):
     def _widths(self, room: float) -> list[float]:
         """The widths of the name, role, fate and model. The last two shrink first in a narrow row."""
         seats, font = self._view.header.seats, theme.font(12, bold=True)
-        name = min(150, max(width_of(self._wording.name(seat), font) for seat in seats)) + 8
-        role = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
+        name_width = min(150, max(width_of(self._wording.name(seat), font) for seat in seats)) + 8
+        role_width = max(width_of(self._role(seat), theme.font(12)) for seat in seats) + 6
         deaths = self._view.board.deaths.values()
         fates = (self._wording.dated("executed", self._view.board.day), *map(self._wording.fate, deaths))
-        fate = 18 + max(width_of(words, theme.font(12)) for words in fates)
-        if name + role + fate > room:
-            name = min(name, room - role - 12)
-            return [name, role, room - name - role, 0]
-        spare = room - name - role - fate
-        ease = min(24, spare / 6)
-        return [name + ease, role + ease, fate, spare - 2 * ease if spare > 48 else 0]
+        fate_width = 18 + max(width_of(words, theme.font(12)) for words in fates)
+        if name_width + role_width + fate_width > room:
+            name_width = min(name_width, room - role_width - 12)
+            return [name_width, role_width, room - name_width - role_width, 0]
+        spare = room - name_width - role_width - fate_width
+        pad = min(24, spare / 6)
+        return [name_width + pad, role_width + pad, fate_width, spare - 2 * pad if spare > 48 else 0]
 
     def _draw_row(self, painter: QPainter, seat: Seat, row: QRectF, widths: list[float]) -> None:
         death, role = self._view.board.deaths.get(seat), self._view.board.cards.get(seat, Role.VILLAGER)
@@ -75,7 +75,7 @@ class PlayerTable(ChartPanel):
             columns.append(QRectF(left, row.top(), width, row.height()))
             left += width
         name, card, fate, holder = columns
-        font, life = theme.font(12), theme.MUTED if death else theme.TEAL
+        font, tint = theme.font(12), theme.MUTED if death else theme.TEAL
         ink = theme.MUTED if death else theme.TEXT
         name.adjust(0, 0, -3, 0)
         write(painter, name, self._wording.name(seat), theme.font(12, bold=not death), ink)
@@ -83,13 +83,13 @@ class PlayerTable(ChartPanel):
         write(painter, card, self._role(seat), font, role_ink)
         mark = QPointF(fate.left() + 6, fate.center().y())
         if death:
-            painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), life)
-            painter.fillRect(QRectF(mark.x() - 3.5, mark.y() - 2, 7, 1.5), life)
+            painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), tint)
+            painter.fillRect(QRectF(mark.x() - 3.5, mark.y() - 2, 7, 1.5), tint)
         else:
-            painter.setBrush(life)
+            painter.setBrush(tint)
             painter.drawEllipse(mark, 4, 4)
         fate.adjust(16, 0, 0, 0)
         wordings = (self._wording.fate(death), self._say("seat.dead" if death else "seat.alive"))
-        write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, life)
+        write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, tint)
         if holder.width():
             write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)

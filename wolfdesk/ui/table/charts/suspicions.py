@@ -1,4 +1,4 @@
-"""Who suspects whom, from the readouts that a view holds."""
+"""Who suspects whom, from a view's readouts: the `Suspicion` notes that hold each player's estimates."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def chance(readout: Suspicion, seat: Seat) -> float | None:
 
 
 def trends(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, float]]]:
-    """For each seat, the event index and the chance of being a werewolf at each readout of that seat.
+    """For each seat, an (event index, chance of being a werewolf) pair for each readout that rates it.
 
     With no suspecter, the chance is the mean of the living players' latest readouts.
     """
@@ -34,13 +34,13 @@ def trends(view: View, suspecter: Seat | None) -> dict[Seat, list[tuple[int, flo
             continue
         for dead in [seat for seat, index in deaths.items() if index < note.anchor]:
             del deaths[dead]
-            for held in latest.values():
-                held.pop(dead, None)
+            for estimates in latest.values():
+                estimates.pop(dead, None)
         for seat, trend in found.items():
-            held = latest[seat]
+            estimates = latest[seat]
             if (share := chance(note, seat)) is None:
-                held.pop(note.seat, None)
+                estimates.pop(note.seat, None)
             else:
-                held[note.seat] = share
-                trend.append((note.anchor, sum(held.values()) / len(held)))
+                estimates[note.seat] = share
+                trend.append((note.anchor, sum(estimates.values()) / len(estimates)))
     return found

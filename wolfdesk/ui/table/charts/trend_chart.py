@@ -1,4 +1,4 @@
-"""Suspicion over time: a small chart for each player, so that colour need not tell lines apart."""
+"""Suspicion over time. Each player has a separate small chart, so no line is identified by colour."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -11,7 +11,7 @@ from wolfdesk.ui.drawing import RIGHT, plate, width_of, wrap, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
 from wolfdesk.ui.table.charts.suspicions import readouts, trends
 
-_TOP, _ROW, _PERCENT_WIDTH = 52, 32, 40
+_TOP, _ROW, _PERCENT_WIDTH = 52, 32, 40  # The top margin, row height and last column's width, in pixels.
 
 
 class TrendChart(ChartPanel):
@@ -20,7 +20,7 @@ class TrendChart(ChartPanel):
         self.show_view(view, suspecter)
 
     def show_view(self, view: View, suspecter: Seat | None) -> None:
-        """Shows one player's suspicion, or with None the mean. A seat's view always shows its own."""
+        """Shows `suspecter`'s estimates, or the mean if None. A seat's view always shows that seat's."""
         self._view = view
         self._suspecter = view.viewer if isinstance(view.viewer, int) else suspecter
         self.trends = {seat: trend for seat, trend in trends(view, self._suspecter).items() if trend}
@@ -57,8 +57,8 @@ class TrendChart(ChartPanel):
             for place, line in enumerate(wrap(self._say(self._why_empty), small, title.width()), 1):
                 write(painter, title.translated(0, 6 + place * 18), line, small, theme.MUTED)
             return
-        names = min(92, max(width_of(self._wording.name(seat), small) for seat in self.trends)) + 34
-        plots = [self._row(n).adjusted(names, 2, -_PERCENT_WIDTH, -2) for n in range(len(self.trends))]
+        name_width = min(92, max(width_of(self._wording.name(seat), small) for seat in self.trends)) + 34
+        plots = [self._row(n).adjusted(name_width, 2, -_PERCENT_WIDTH, -2) for n in range(len(self.trends))]
         for place, seat in enumerate(self.trends):
             self._draw_row(painter, seat, self._row(place), plots[place])
         self._draw_days(painter, plots[0].united(plots[-1]))
@@ -85,9 +85,9 @@ class TrendChart(ChartPanel):
         painter.drawEllipse(points[-1], 2.4, 2.4)
 
     def _draw_days(self, painter: QPainter, plots: QRectF) -> None:
-        dawns = {self._view.events[index].day: place for index, place in reversed(self._places.items())}
+        day_starts = {self._view.events[index].day: place for index, place in reversed(self._places.items())}
         limit, font = plots.right() + _PERCENT_WIDTH, theme.font(10)
-        for day, place in dawns.items():
+        for day, place in day_starts.items():
             x = plots.left() + plots.width() * place
             tick = QRectF(round(x), plots.top() - 3, 1, plots.height() + 3)
             painter.fillRect(tick, theme.faded(theme.MUTED, 0.4))

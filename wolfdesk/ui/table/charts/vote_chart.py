@@ -13,7 +13,7 @@ from wolfdesk.ui.controls import Button
 from wolfdesk.ui.drawing import CENTRE, Transition, cells, plate, width_of, wrap, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
 
-_FOOT_LINE = 16
+_LINE_HEIGHT = 16
 
 
 class VoteChart(ChartPanel):
@@ -52,7 +52,7 @@ class VoteChart(ChartPanel):
         self.update_rows()
 
     def _tally(self) -> list[tuple[Target, list[Seat]]]:
-        """Targets and their voters, most votes first. Peace loses a tie, so it sorts after the player."""
+        """Targets and their voters, most votes first. A peace vote loses a tie, so it sorts last in one."""
         if not self.ballot:
             return []
         peace = [(Instead.PEACE, list(self.ballot.peace))] if self.ballot.peace else []
@@ -65,30 +65,30 @@ class VoteChart(ChartPanel):
     def _rows(self) -> list[tuple[Target, list[Seat], QRectF]]:
         if not (tally := self._tally()):
             return []
-        foot = _FOOT_LINE * max(1, len(self._foot()))
-        boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -16 - foot), len(tally), 17, 44)
+        foot_height = _LINE_HEIGHT * max(1, len(self._foot()))
+        boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -16 - foot_height), len(tally), 17, 44)
         return [(target, voters, box) for (target, voters), box in zip(tally, boxes, strict=True)]
 
     def _outcome(self) -> tuple[Seat, str]:
         """The last voter in this ballot, and the line that gives the ballot's result."""
         ballots = self._view.board.ballots[: self.page + 1]
-        left = sum(len(ballot.votes) + len(ballot.peace) for ballot in ballots)
-        last, told, executed, shot = 0, "", [], []
+        remaining = sum(len(ballot.votes) + len(ballot.peace) for ballot in ballots)
+        last, result, executed, shot = 0, "", [], []
         for event in self._view.events:
             match event:
                 case ev.Vote() | ev.PeaceVote():
-                    if not left:
+                    if not remaining:
                         break
-                    left, last = left - 1, event.voter
-                case ev.Tied() | ev.Executed() | ev.NobodyExecuted() if not left:
-                    told = self._wording.tell(event)
+                    remaining, last = remaining - 1, event.voter
+                case ev.Tied() | ev.Executed() | ev.NobodyExecuted() if not remaining:
+                    result = self._wording.tell(event)
                     executed += [event.seat] if isinstance(event, ev.Executed) else []
                 case ev.Shot():
                     shot.append(event.seat)
         if len(executed) > 1 or shot:
             key = "votes.shot" if shot else "votes.several"
-            told = self._say(key, names=self._wording.names(executed), shot=self._wording.names(shot))
-        return last, told
+            result = self._say(key, names=self._wording.names(executed), shot=self._wording.names(shot))
+        return last, result
 
     def _foot(self) -> list[str]:
         return wrap(self._outcome()[1], theme.font(12, bold=True), self.width() - 32)
@@ -100,31 +100,31 @@ class VoteChart(ChartPanel):
         ballot, day = self.ballot, ""
         if ballot and not self._view.header.village.one_night:
             day = self._say("votes.runoff" if ballot.runoff else "dated.day", day=ballot.day)
-        buttons = 0 if self.later.isHidden() else 54
-        self._draw_title(painter, title.adjusted(0, 0, -buttons, 0), self._say("votes.name"), day)
+        buttons_width = 0 if self.later.isHidden() else 54
+        self._draw_title(painter, title.adjusted(0, 0, -buttons_width, 0), self._say("votes.name"), day)
         if not ballot:
             write(painter, QRectF(self.rect()), self._say("votes.none"), theme.font(12), theme.MUTED, CENTRE)
             return
         self._draw_bars(painter, self._outcome()[0])
         lines = self._foot()
         for place, line in enumerate(lines, -len(lines)):
-            foot = QRectF(16, self.height() - 12 + _FOOT_LINE * place, self.width() - 32, _FOOT_LINE)
+            foot = QRectF(16, self.height() - 12 + _LINE_HEIGHT * place, self.width() - 32, _LINE_HEIGHT)
             write(painter, foot, line, theme.font(12, bold=True), theme.GOLD)
 
     def _draw_bars(self, painter: QPainter, last_voter: Seat) -> None:
         rows, font = self._rows(), theme.font(12, bold=True)
         most, first = len(rows[0][1]), rows[0][2]
         names = (*self._view.header.names, *(self._wording.target(target) for target, _, _ in rows))
-        label = min(first.width() * 0.42, max(width_of(name, font) for name in names) + 8)
+        label_width = min(first.width() * 0.42, max(width_of(name, font) for name in names) + 8)
         fewest_to_die = 2 if self._view.header.village.one_night else 1
         height = first.height() * 0.86
-        step = min(height * 1.25, (first.width() - label - 26) / most)
+        step = min(height * 1.25, (first.width() - label_width - 26) / most)
         size = int(min(height - 3, step * 1.3))
         for target, voters, row in rows:
             growing = self._growth.progress if last_voter in voters else 1
-            name = QRectF(row.left(), row.top(), label - 4, height)
+            name = QRectF(row.left(), row.top(), label_width - 4, height)
             write(painter, name, self._wording.target(target), font, theme.TEXT)
-            bar = QRectF(row.left() + label, row.top(), step * (len(voters) - 1 + growing) + 4, height)
+            bar = QRectF(row.left() + label_width, row.top(), step * (len(voters) - 1 + growing) + 4, height)
             colour = theme.LAMP if len(voters) == max(most, fewest_to_die) else theme.SLATE
             plate(painter, bar, theme.TEAL if target is Instead.PEACE else colour, height / 4)
             for place, voter in enumerate(voters, 1):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import CENTRE, LEFT, painting, plate, width_of, wrap, write
 
-_TAIL = 12
-_PADDING = 18
-_SMALLEST = 13
-_INSET = 10
+_TAIL = 12  # The length of the bubble's tail, in pixels.
+_PADDING = 18  # Pixels to the left and right of the text.
+_MIN_FONT_PX = 13
+_INSET = 10  # Pixels above and below the text.
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Bubble(QWidget):
         whole.moveCenter(room.center())
         upper = QRectF(whole.left(), whole.top(), width, main.height + 2 * _INSET)
         lower = whole.adjusted(0, upper.height() + _INSET, 0, 0)
-        card = theme.faded(theme.DARK.desk, 0.9)
+        card_colour = theme.faded(theme.DARK.desk, 0.9)
         with painting(self) as painter:
             if caption.speaker:
                 speaker = caption.speaker - QPointF(self.pos())
@@ -98,14 +98,14 @@ class Bubble(QWidget):
                     upper.moveBottom(whole.bottom())
                     lower.moveTop(whole.top())
                 if aside.lines:
-                    plate(painter, lower, card, 12)
+                    plate(painter, lower, card_colour, 12)
                 plate(painter, upper.translated(0, 3), theme.faded(theme.DARK.desk, 0.25), 16)
                 plate(painter, upper, caption.colour, 16)
                 _draw_tail(painter, upper, speaker)
                 main.draw(painter, upper, theme.INK, LEFT)
                 aside.draw(painter, lower, theme.DARK.violet, LEFT)
             else:
-                plate(painter, whole, card, 14)
+                plate(painter, whole, card_colour, 14)
                 main.draw(painter, upper, caption.colour, CENTRE)
                 lower.translate(0, self._gap - 3 * _INSET)
                 aside.draw(painter, lower, theme.DARK.text.darker(125), CENTRE)
@@ -116,12 +116,12 @@ class Bubble(QWidget):
         return 3 * _INSET if self.caption.speaker else 4
 
     def _fitted(self, width: float, height: float) -> tuple[_Paragraph, _Paragraph]:
-        """The text and the aside in the largest font that fits. The aside is cut first, then the top."""
+        """Wraps the text in the largest font that fits. Overflow trims the aside, then the text's start."""
         caption, height = self.caption, height - 2 * _INSET
-        aside = _Paragraph.of(caption.aside, theme.font(_SMALLEST), width)
+        aside = _Paragraph.of(caption.aside, theme.font(_MIN_FONT_PX), width)
         wanted = min(2, len(aside.lines)) * aside.leading + self._gap if aside.lines else 0
         largest = round(min(21, max(15, width / 28)) * (1.5 if caption.large else 1))
-        for size in (*range(largest, _SMALLEST, -2), _SMALLEST):
+        for size in (*range(largest, _MIN_FONT_PX, -2), _MIN_FONT_PX):
             main = _Paragraph.of(caption.text, theme.font(size, bold=caption.speaker is None), width)
             if main.height + wanted <= height:
                 break

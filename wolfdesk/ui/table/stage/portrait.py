@@ -17,8 +17,8 @@ from wolfdesk.ui.portraits import Pose, draw_face
 from wolfdesk.ui.table.stage.seat_layout import CAPTION, HALO
 from wolfdesk.ui.wording import GameWording, tooltip
 
-BEAT = 140
-"""Milliseconds of a blink, a syllable, or one step of the thinking dots."""
+_FRAME_MILLISECONDS = 140
+"""The duration of one animation frame: a blink, a mouth movement or a step of the thinking dots."""
 
 
 class Portrait(Pickable):
@@ -32,12 +32,12 @@ class Portrait(Pickable):
         self._role: Role | None = None
         self._claimed: Role | None = None
         self._death: Death | None = None
-        self._lively = False
+        self._animated = False
         self._has_floor = self._thinking = self._speaking = self._blinking = False
-        self._beats = 0
+        self._frames = 0
         self._dying = Transition(self, 1400)
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._beat)
+        self._timer.timeout.connect(self._next_frame)
         self.setAccessibleName(self._character.name)
 
     @property
@@ -50,7 +50,7 @@ class Portrait(Pickable):
         if self._death:
             return Pose.DEAD
         if self._speaking:
-            return Pose.CALM if self._beats % 2 else Pose.SPEAKING
+            return Pose.CALM if self._frames % 2 else Pose.SPEAKING
         if self._thinking:
             return Pose.THINKING
         return Pose.BLINKING if self._blinking else Pose.CALM
@@ -72,18 +72,18 @@ class Portrait(Pickable):
     def act(self, *, has_floor: bool, thinking: bool, speaking: bool) -> None:
         if (has_floor, thinking, speaking) != (self._has_floor, self._thinking, self._speaking):
             self._has_floor, self._thinking, self._speaking = has_floor, thinking, speaking
-            self._beats, self._blinking = 0, False
+            self._frames, self._blinking = 0, False
             self._schedule()
             self.update()
 
-    def set_animated(self, lively: bool) -> None:
-        if lively != self._lively:
-            self._lively, self._blinking = lively, False
+    def set_animated(self, animated: bool) -> None:
+        if animated != self._animated:
+            self._animated, self._blinking = animated, False
             self._schedule()
             self.update()
 
-    def _beat(self) -> None:
-        self._beats += 1
+    def _next_frame(self) -> None:
+        self._frames += 1
         self._blinking = not self._blinking
         if not self._death:
             self._schedule()
@@ -91,8 +91,8 @@ class Portrait(Pickable):
 
     def _schedule(self) -> None:
         busy = self._thinking or self._speaking or self._blinking
-        if self._lively:
-            self._timer.start(BEAT if busy else random.randint(2500, 7000))
+        if self._animated:
+            self._timer.start(_FRAME_MILLISECONDS if busy else random.randint(2500, 7000))
         else:
             self._timer.stop()
 
@@ -126,10 +126,10 @@ class Portrait(Pickable):
         if self.barred and not self._death:
             painter.setBrush(theme.faded(theme.DARK.desk, 0.35))
             painter.drawEllipse(face.adjusted(-2, -2, 2, 2))
-        if life := 1 - self._dying.progress:
-            painter.setOpacity(life)
+        if opacity := 1 - self._dying.progress:
+            painter.setOpacity(opacity)
             draw_face(painter, face, stem, Pose.BLINKING)
-            reach = HALO * (1 - life)
+            reach = HALO * (1 - opacity)
             painter.setPen(QPen(theme.DARK.red, 4))
             painter.setBrush(theme.faded(theme.DARK.red, 0.35))
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
@@ -181,7 +181,7 @@ class Portrait(Pickable):
         box = QRectF(self.face.left() - 16, self.face.top() + self.face.height() * 0.2, 32, 17)
         plate(painter, box, theme.PAPER, 8.5)
         for dot in range(3):
-            lit = self._beats // 2 % 3 == dot
+            lit = self._frames // 2 % 3 == dot
             painter.setBrush(theme.faded(theme.INK, 0.9 if lit else 0.35))
             painter.drawEllipse(box.center() + QPointF(8 * (dot - 1), -1 if lit else 0), 2.3, 2.3)
 

@@ -1,4 +1,4 @@
-"""Where the seats stand on the stage, and what room they leave in the middle."""
+"""Computes the seats' positions on the stage, and the free rectangle in the middle."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ Point: TypeAlias = tuple[float, float]
 
 
 def _shape(upper: float, lower: float) -> tuple[Point, ...]:
-    """The right half of a superellipse, from the top down. A power of 2 is round, and more is squarer."""
+    """The right half of a superellipse, from the top down. The exponents: 2 is round, more is squarer."""
     points = []
     for step in range(161):
         x, y = math.sin(math.pi * step / 160), -math.cos(math.pi * step / 160)
@@ -31,7 +31,7 @@ def _shape(upper: float, lower: float) -> tuple[Point, ...]:
     return tuple(points)
 
 
-# In order of preference: round, then peaked to miss the heading, then ever squarer to hold a crowd.
+# In order of preference: round, then pointed at the top to avoid the heading, then squarer for more seats.
 _SHAPES = (_shape(2.3, 2.3), _shape(1.5, 2.6), _shape(2.6, 3.5), _shape(2.4, 8), _shape(5, 8))
 # How far the ring may move down, in pixels. The last clears the heading whatever the shape.
 _DROPS = (0, 28, HEADING.height() - _EDGE + 1)
@@ -48,10 +48,10 @@ class SeatLayout:
 def arrange(count: int, stage: QSize, *, centre: bool = False) -> SeatLayout:
     """Finds the largest faces that leave room for the bubble. `stage` is at least `SMALLEST_STAGE`."""
     largest = min(170, round(min(stage.height() * 0.19, stage.width() * 0.115)))
-    # Centre cards ask for more of the height, as long as the faces are few and can spare it.
+    # With centre cards and fewer than seven seats, first try layouts with a taller middle.
     roomy = product((0.42, 0.37) if centre and count < 7 else (), range(largest, round(largest * 0.75), -4))
-    for share, face in (*roomy, *product((0.32,), range(largest, 24, -4))):
-        size = QSize(max(round(face * 1.45), face + 40), HALO + face + CAPTION)
+    for share, face_size in (*roomy, *product((0.32,), range(largest, 24, -4))):
+        size = QSize(max(round(face_size * 1.45), face_size + 40), HALO + face_size + CAPTION)
         for drop, shape in product(_DROPS, _SHAPES):
             area = QRect(0, drop, stage.width(), stage.height() - drop)
             seats = _ring(count, area, size, shape)
@@ -69,15 +69,15 @@ def _ring(count: int, area: QRect, size: QSize, shape: tuple[Point, ...]) -> tup
     )
     down = ((area.height() - size.height()) / 2 - _EDGE) / size.height()
     curve = [(x * across, y * down) for x, y in shape]
-    narrow, wide = 0.0, 2 * (across + down)
+    low, high = 0.0, 2 * (across + down)
     for _ in range(12):
-        gap = (narrow + wide) / 2
+        gap = (low + high) / 2
         half = _walk(curve, gap)[: count // 2 + 1]
         if len(half) > count // 2 and (count % 2 == 0 or 2 * half[-1][0] >= gap):
-            narrow = gap
+            low = gap
         else:
-            wide = gap
-    half = _walk(curve, narrow)[: (count + 1) // 2]
+            high = gap
+    half = _walk(curve, low)[: (count + 1) // 2]
     places = [*half, *([] if count % 2 else curve[-1:]), *((-x, y) for x, y in reversed(half[1:]))]
     corner = QPoint(area.width() - size.width(), area.height() - size.height()) / 2 + area.topLeft()
     return tuple(
@@ -89,7 +89,7 @@ def _walk(curve: list[Point], gap: float) -> list[Point]:
     stops = [curve[0]]
     last_x, last_y = curve[0]
     for x, y in curve:
-        # Seats are boxes, so the distance is nearer to the greater of the two than to a straight line.
+        # Seats are rectangles, so use the 4-norm, which is close to the larger of the two offsets.
         if (x - last_x) ** 4 + (y - last_y) ** 4 >= gap**4:
             stops.append((x, y))
             last_x, last_y = x, y

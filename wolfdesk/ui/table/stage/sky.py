@@ -1,4 +1,4 @@
-"""The village behind the seats, under the sky of each hour."""
+"""The stage's background: a village under a sky that changes with the phase and the winner."""
 
 import math
 import random
@@ -76,7 +76,7 @@ class Sky(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self) as painter:
-            # The painter's pixel ratio, not the widget's, since a saved picture is finer than the screen.
+            # Use the painter's pixel ratio, since an exported image has a higher one than the widget.
             ratio = painter.deviceTransform().m11()
             if self._change.progress < 1:
                 painter.drawPixmap(0, 0, self._picture(self._before, ratio))
@@ -98,9 +98,9 @@ class Sky(QWidget):
 
 def _draw_scene(painter: QPainter, frame: QRectF, light: _Light) -> None:
     plate(painter, frame, theme.DARK.desk, theme.RADIUS)
-    # Unlike a clip, this keeps the corners smooth.
+    # Paint only over the rounded background. Unlike a clip path, this keeps the corners smooth.
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
-    # The scene is 100 high, and as wide as the frame makes it.
+    # The scene is 100 units high, and its width follows the frame's aspect ratio.
     painter.scale(frame.height() / 100, frame.height() / 100)
     width = frame.width() / frame.height() * 100
     _draw_sky(painter, width, light)
@@ -120,10 +120,10 @@ def _draw_sky(painter: QPainter, width: float, light: _Light) -> None:
     sky = QLinearGradient(0, 0, 0, 68)
     sky.setStops([(stop, QColor(colour)) for stop, colour in zip((0, 0.6, 1), light.sky, strict=True)])
     painter.fillRect(QRectF(0, 0, width, 100), sky)
-    scatter = random.Random(7)
+    rng = random.Random(7)
     for _ in range(130):
-        x, y, size = scatter.uniform(0, width), scatter.uniform(0, 55), scatter.uniform(0.08, 0.26)
-        painter.setBrush(theme.faded(theme.DARK.text, light.dark**2 * (1 - y / 60) * scatter.uniform(0.4, 1)))
+        x, y, size = rng.uniform(0, width), rng.uniform(0, 55), rng.uniform(0.08, 0.26)
+        painter.setBrush(theme.faded(theme.DARK.text, light.dark**2 * (1 - y / 60) * rng.uniform(0.4, 1)))
         painter.drawEllipse(QPointF(x, y), size, size)
     orb, colour = QPointF(width - 11, 10.5), QColor(light.orb)
     _draw_glow(painter, orb, 24, theme.faded(colour, 0.36))
@@ -144,10 +144,10 @@ def _draw_sky(painter: QPainter, width: float, light: _Light) -> None:
 
 
 def _draw_ridge(
-    painter: QPainter, width: float, colour: QColor, level: float, swell: float, pitch: float
+    painter: QPainter, width: float, colour: QColor, level: float, amplitude: float, freq: float
 ) -> None:
     crest = [
-        QPointF(x, level + swell * (math.sin(x * pitch + level) + 0.4 * math.sin(x * pitch * 2.3)))
+        QPointF(x, level + amplitude * (math.sin(x * freq + level) + 0.4 * math.sin(x * freq * 2.3)))
         for x in range(math.ceil(width) + 1)
     ]
     painter.setBrush(colour)
@@ -159,9 +159,9 @@ def _draw_village(painter: QPainter, width: float, colour: QColor, dark: float) 
         painter.setBrush(colour)
         painter.drawPolygon([QPointF(x - reach, base), QPointF(x, base - height), QPointF(x + reach, base)])
 
-    scatter = random.Random(3)
+    rng = random.Random(3)
     for x in range(0, math.ceil(width) + 3, 3):
-        height = scatter.uniform(4, 8) + 22 * (x / width - 0.5) ** 2
+        height = rng.uniform(4, 8) + 22 * (x / width - 0.5) ** 2
         for tier in range(3):
             peak(x, 76.5 - tier * height / 4, height * (0.3 - tier * 0.06), height / 2)
     lamp = _between(QColor("#ffd27a"), colour, (1 - dark) * 0.7)

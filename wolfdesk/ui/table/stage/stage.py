@@ -35,7 +35,7 @@ class Stage(Sky):
         self._speech: Speaking | None = None
         self._thinking: tuple[Seat, ...] = ()
         self._speaking = QTimer(self, singleShot=True, interval=400)
-        """Active while a speech's letters keep coming."""
+        """Active while a speech's text is still arriving."""
         self._speaking.timeout.connect(self._update_speakers)
         self._arrow_growth = Transition(self, 450)
         self.portraits = {
@@ -65,10 +65,10 @@ class Stage(Sky):
         self._update_speakers()
         self.update()
 
-    def set_animated(self, lively: bool) -> None:
+    def set_animated(self, animated: bool) -> None:
         """Starts or stops the faces' animation, which runs only while the game does."""
         for portrait in self.portraits.values():
-            portrait.set_animated(lively and not theme.still())
+            portrait.set_animated(animated and not theme.still())
 
     def offer(self, targets: tuple[Target, ...], picked: Target | None) -> None:
         for target, widget in self._targets.items():
@@ -92,11 +92,11 @@ class Stage(Sky):
 
     def _update_speakers(self) -> None:
         last = None if self._last is None else self._view.events[self._last]
-        floor = last.speaker if isinstance(last, ev.Speech | ev.Whisper) else None
-        floor = self._speech.seat if self._speech else floor
+        speaker = last.speaker if isinstance(last, ev.Speech | ev.Whisper) else None
+        speaker = self._speech.seat if self._speech else speaker
         for seat, portrait in self.portraits.items():
-            speaking = self._speech is not None and seat == floor and self._speaking.isActive()
-            portrait.act(has_floor=seat == floor, thinking=seat in self._thinking, speaking=speaking)
+            speaking = self._speech is not None and seat == speaker and self._speaking.isActive()
+            portrait.act(has_floor=seat == speaker, thinking=seat in self._thinking, speaking=speaking)
         if self._speech:
             self.bubble.show_caption(self._speech_caption(self._speech.seat, self._speech.text))
         elif last:
@@ -137,7 +137,7 @@ class Stage(Sky):
         if board.phase is None:
             return "", ""
         if board.winner:
-            # An ending's sky tells who won and not the hour, so the heading names no hour.
+            # The final sky shows the winner rather than the time of day, so the heading names no phase.
             return self._say("phase.over"), "" if self.centre else self._wording.dated("day", board.day)
         day = self._wording.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
         rounds = max(board.round, self._view.header.village.rounds)
@@ -179,11 +179,11 @@ class Stage(Sky):
                 return
             if arrow := _arrow(event):
                 source, target, colour = arrow
-                reach = self._face(source).width() / 2 + 6
+                radius = self._face(source).width() / 2 + 6
                 line = QLineF(self._face(source).center(), self._face(target).center())
-                if line.length() <= 2 * reach:
+                if line.length() <= 2 * radius:
                     continue
-                line = QLineF(line.pointAt(reach / line.length()), line.pointAt(1 - reach / line.length()))
+                line = QLineF(line.pointAt(radius / line.length()), line.pointAt(1 - radius / line.length()))
                 line.setLength(max(1, line.length() * (1 if age else self._arrow_growth.progress)))
                 both_ways = [QLineF(line.center(), line.p1())] * isinstance(event, ev.Swapped)
                 for each in (line, *both_ways):

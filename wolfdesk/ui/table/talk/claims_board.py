@@ -13,14 +13,14 @@ from wolfdesk.ui.table.charts.suspicions import suspects
 from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import Pen, TaggedText
 
-_EDGE = 2
-_BESIDE_FACE = 28
+_INDENT = 2
+_FACE_INDENT = 28
 _MOST_CLASHES = 24
 
 
 class ClaimsBoard(TaggedText):
     solution_wanted = Signal(object)
-    """The `View` to solve. Emitted only while the tab is visible, and not while an answer is awaited."""
+    """Carries the `View` to solve. Emitted only while the tab is visible and no solution is pending."""
 
     def __init__(self, claims: ClaimTags) -> None:
         super().__init__(claims.view.header)
@@ -60,15 +60,15 @@ class ClaimsBoard(TaggedText):
         if not claims.said:
             self._add_remark(pen, "no_claims")
         for seat in dict.fromkeys(entry.seat for entry in claims.said):
-            pen.begin(9, seat, face=22, indent=_BESIDE_FACE)
+            pen.begin(9, seat, face=22, indent=_FACE_INDENT)
             pen.add(self._wording.name(seat), 13, theme.TEXT, bold=True)
             if death := claims.view.board.deaths.get(seat):
                 pen.add(f"  {self._wording.fate(death)}", 11, theme.MUTED)
             for entry in (entry for entry in claims.said if entry.seat == seat):
-                pen.begin(2, indent=_BESIDE_FACE)
-                gone = not (claims.stands(entry) or isinstance(entry, Retraction))
-                colour = theme.MUTED if gone else theme.GOLD if isinstance(entry, Claim) else theme.TEXT
-                pen.add(claims.brief(entry), 13, colour, struck=gone)
+                pen.begin(2, indent=_FACE_INDENT)
+                withdrawn = not (claims.stands(entry) or isinstance(entry, Retraction))
+                colour = theme.MUTED if withdrawn else theme.GOLD if isinstance(entry, Claim) else theme.TEXT
+                pen.add(claims.brief(entry), 13, colour, struck=withdrawn)
                 pen.add("  ", 11, theme.MUTED)
                 day = self._day(entry.line.day) or self._say("table_board.line")
                 pen.add(day, 11, theme.MUTED, link=f"line:{entry.line.event}")
@@ -79,7 +79,7 @@ class ClaimsBoard(TaggedText):
         if not clashes:
             self._add_remark(pen, "no_clashes")
         for clash in clashes[:_MOST_CLASHES]:
-            pen.begin(9, indent=_EDGE)
+            pen.begin(9, indent=_INDENT)
             pen.add(self._claims.headline(clash), 12, theme.RED, bold=True)
             self._add_cited(pen, self._claims.sentence(clash), (line.event for line in clash.lines), 1)
         if len(clashes) > _MOST_CLASHES:
@@ -98,22 +98,22 @@ class ClaimsBoard(TaggedText):
         self._add_remark(pen, "chances" if solved.chances else "unsolvable")
         for seat in sorted(suspects(view), key=lambda seat: -solved.chances[seat]) if solved.chances else ():
             chance = solved.chances[seat]
-            pen.begin(4, seat, face=20, indent=_BESIDE_FACE, share=max(chance, 1e-9))
+            pen.begin(4, seat, face=20, indent=_FACE_INDENT, share=max(chance, 1e-9))
             pen.add(f"{self._wording.name(seat)}  ", 13, theme.TEXT)
-            # Only a certainty reads as 0 or 100.
+            # Show 0% or 100% only for a certainty, never through rounding.
             certain = min(chance, 1 - chance) < 1e-12
             pen.add(f"{chance if certain else min(max(chance, 0.01), 0.99):.0%}", 13, theme.TEXT, bold=True)
         for finding in solved.findings:
             self._add_cited(pen, finding.sentence, finding.lines, 10)
 
     def _add_remark(self, pen: Pen, key: str, **fields: object) -> None:
-        pen.begin(4, indent=_EDGE)
+        pen.begin(4, indent=_INDENT)
         pen.add(self._say(f"table_board.{key}", **fields), 12, theme.MUTED)
 
     def _add_cited(self, pen: Pen, sentence: str, lines: Iterable[int], space: int) -> None:
-        pen.begin(space, indent=_EDGE)
+        pen.begin(space, indent=_INDENT)
         pen.add(sentence, 13, theme.TEXT)
-        pen.begin(1, indent=_EDGE)
+        pen.begin(1, indent=_INDENT)
         for index in dict.fromkeys(lines):
             label = self._cite(self._claims.view.events[index]).replace(" ", "\N{NO-BREAK SPACE}")
             pen.add(label, 11, theme.MUTED, link=f"line:{index}")

@@ -17,7 +17,7 @@ from wolfdesk.ui.controls import Button
 from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.talk.tagged_text import BAR, CLASH, Pen, TaggedText
 
-_AT_ONCE = 40
+_EVENTS_PER_PASS = 40
 """Events written per pass of the event loop, so that a long game does not freeze the window."""
 
 
@@ -26,12 +26,12 @@ class Conversation(TaggedText):
         super().__init__(claims.view.header)
         self._badges = Badges(claims.view.header)
         self._ends: list[int] = []
-        """Where each event's text ends. A speech that is still streaming follows the last."""
+        """The document position where each event's text ends. A streaming speech comes after the last."""
         self._tagged: dict[int, list[str]] = {}
         self._following = True
         self._pending_jump: int | None = None
-        self._more = QTimer(self, singleShot=True, interval=0)
-        self._more.timeout.connect(self._write_pending)
+        self._write_timer = QTimer(self, singleShot=True, interval=0)
+        self._write_timer.timeout.connect(self._write_pending)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(
             flags.TextSelectableByMouse | flags.TextSelectableByKeyboard | flags.LinksAccessibleByMouse
@@ -47,7 +47,6 @@ class Conversation(TaggedText):
 
     @property
     def is_caught_up(self) -> bool:
-        """Whether every event of the view has been written."""
         return len(self._ends) == len(self._view.events)
 
     @property
@@ -120,12 +119,12 @@ class Conversation(TaggedText):
 
     def _write_pending(self) -> None:
         with self.rewriting(self._written_end) as pen:
-            for index in range(len(self._ends), len(self._view.events))[:_AT_ONCE]:
+            for index in range(len(self._ends), len(self._view.events))[:_EVENTS_PER_PASS]:
                 if not isinstance(self._view.events[index], ev.BidMade):
                     self._add_event(pen, index)
                 self._ends.append(pen.cursor.position())
         if not self.is_caught_up:
-            self._more.start()
+            self._write_timer.start()
         elif self._pending_jump is not None:
             self.go_to(self._pending_jump)
 

@@ -1,4 +1,4 @@
-"""Find in the conversation, whatever the case or the width of the letters."""
+"""Searches the conversation, ignoring case and the difference between full and half width."""
 
 import re
 import unicodedata
@@ -12,14 +12,14 @@ from wolfdesk.ui.controls import ENTER, Button, Label, row
 from wolfdesk.ui.table.talk.conversation import Conversation
 from wolfdesk.ui.wording import Wording
 
-_HIGHLIGHTED_NEARBY = 60
+_HIGHLIGHTED_NEARBY = 60  # Matches on each side of the current one.
 
 
 class FindBar(QWidget):
     def __init__(self, conversation: Conversation, say: Wording) -> None:
         super().__init__()
         self._conversation, self._say = conversation, say
-        self._at = 0
+        self._match_index = 0
         self.field = QLineEdit(placeholderText=say("table_find.placeholder"), maxLength=200)
         self.field.setAccessibleName(say("table_find.placeholder"))
         self.count = Label("", 12, theme.MUTED)
@@ -47,7 +47,7 @@ class FindBar(QWidget):
         self.hide()
 
     def _seek(self, step: int) -> None:
-        """Goes `step` matches on, or with 0 to the last. The text is searched afresh, since it grows."""
+        """Moves by `step` matches, or to the last if 0. It searches again each time, as the text grows."""
         word = _folded(unicodedata.normalize("NFKC", self.field.text()).strip())
         text = _folded(self._conversation.toPlainText())
         spans = [found.span() for found in re.finditer(re.escape(word), text)] if word else []
@@ -55,7 +55,7 @@ class FindBar(QWidget):
             self._conversation.highlight([])
             self.count.setText(self._say("table_find.none") if word else "")
             return
-        self._at = at = (self._at + step if step else -1) % len(spans)
+        self._match_index = at = (self._match_index + step if step else -1) % len(spans)
         self.count.setText(f"{at + 1} / {len(spans)}")
         nearby = range(max(0, at - _HIGHLIGHTED_NEARBY), min(len(spans), at + _HIGHLIGHTED_NEARBY))
         select = self._conversation.selection
@@ -72,7 +72,7 @@ class FindBar(QWidget):
 
 
 def _folded(text: str) -> str:
-    """Folds case and width. Each letter keeps its position as Qt counts it, where an emoji is two."""
+    """Folds case and width. Emoji are padded to two characters, so indices match Qt's UTF-16 positions."""
 
     def fold(letter: str) -> str:
         if ord(letter) > 0xFFFF:

@@ -1,4 +1,4 @@
-"""The exact prompt and the raw reply behind a line, or why there is none."""
+"""The dialog that shows the exact prompt and raw reply behind a line, or explains why there is none."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextCursor
@@ -15,7 +15,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Button, Choice, Label, column, row
 from wolfdesk.ui.wording import Wording
 
-_QUOTED = 160
+_MAX_QUOTE_CHARS = 160
 
 
 class PromptDialog(QDialog):
@@ -32,7 +32,7 @@ class PromptDialog(QDialog):
         self.about = Label(about, 13, theme.MUTED)
         self.call = Choice(say("table_prompt.calls"))
         self.prompt, self.reply = QPlainTextEdit(readOnly=True), QPlainTextEdit(readOnly=True)
-        quote = Label(line[:_QUOTED] + "…" * (len(line) > _QUOTED), 14, bold=True)
+        quote = Label(line[:_MAX_QUOTE_CHARS] + "…" * (len(line) > _MAX_QUOTE_CHARS), 14, bold=True)
         foot = row(None, Button(say("table_prompt.close"), self.accept, "primary"))
         layout = column(self, quote, self.about, foot, margins=(18, 14, 18, 14))
         if not self._calls:

@@ -1,4 +1,4 @@
-"""A text document with faces, rules and tags drawn beside its paragraphs. Input is never read as markup."""
+"""A text view with faces, lines and badges drawn by its paragraphs. Text is never parsed as markup."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ from wolfdesk.ui.drawing import painting, plate
 from wolfdesk.ui.portraits import draw_face
 from wolfdesk.ui.wording import GameWording
 
-FACE = 36
+FACE = 36  # The default size of a face, in pixels.
 _INDENT = FACE + 10
 # A paragraph's ornament is drawn beside it: a seat's number for that seat's face, or RULE, BAR or CLASH.
 _ORNAMENT = QTextFormat.Property.UserProperty
@@ -36,7 +36,7 @@ _BADGE = _ORNAMENT + 3
 """Set on a badge's text, and on a paragraph that has a badge."""
 _BREAK = "\N{LINE SEPARATOR}"
 _METER = 0.42
-"""A meter's share of the page's width."""
+"""The width of a probability bar, as a share of the page's width."""
 
 
 class Pen:
@@ -48,7 +48,7 @@ class Pen:
     def begin(
         self, space: int, ornament: int = 0, face: int = FACE, *, indent: int = _INDENT, share: float = 0
     ) -> None:
-        """Starts a paragraph, `space` pixels below the last. A `share` above 0 draws a meter beside it."""
+        """Starts a paragraph `space` pixels below the last. A `share` above 0 draws a bar beside it."""
         paragraph = QTextBlockFormat()
         paragraph.setTopMargin(space)
         paragraph.setProperty(_ORNAMENT, ornament)
@@ -86,7 +86,7 @@ class Pen:
         self.add(text, 12, theme.MUTED, bold=True)
 
     def badge(self, text: str, colour: QColor, before: str = "", after: str = "", link: str = "") -> None:
-        """Adds a badge. Spaces must separate it from earlier text, since a line may break only there."""
+        """Adds a badge. Any earlier text must end in a space, which may be turned into a line break."""
         paragraph, style = QTextBlockFormat(), _style(11, colour, link, bold=True)
         for marked in (paragraph, style):
             marked.setProperty(_BADGE, True)
@@ -110,7 +110,7 @@ class TaggedText(QTextBrowser):
         self.setUndoRedoEnabled(False)
         self.setViewportMargins(12, 0, 2, 8)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        # A bar that came and went would re-wrap every line.
+        # A scroll bar that appeared and disappeared would re-wrap every line.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setEnabled(False)
         self.verticalScrollBar().rangeChanged.connect(self._range_changed)
@@ -140,7 +140,7 @@ class TaggedText(QTextBrowser):
             self._keep_badges_whole(0)
 
     def _keep_badges_whole(self, start: int) -> None:
-        """Qt would break a line inside a badge, so the space before one that does not fit becomes a break."""
+        """Turns the space before a badge that does not fit into a line break, or Qt would split it."""
         document = self.document()
         cursor, block = QTextCursor(document), document.findBlock(start)
         width = self.viewport().width() - 2 * document.documentMargin()
@@ -165,7 +165,7 @@ class TaggedText(QTextBrowser):
         super().paintEvent(event)
         layout, scrolled = self.document().documentLayout(), self.verticalScrollBar().value()
         block = self.cursorForPosition(QPoint(_INDENT, 0)).block()
-        # A face reaches below its own paragraph.
+        # Start one paragraph early, since a face extends below its own paragraph.
         block = block.previous() if block.previous().isValid() else block
         with painting(self.viewport()) as painter:
             while block.isValid():
@@ -191,9 +191,9 @@ class TaggedText(QTextBrowser):
                 painter.fillRect(QRectF(start, round(box.center().y()), length, 1), theme.LINE)
         elif ornament == CLASH:
             lines = block.layout()
-            reach = max(lines.lineAt(line).naturalTextWidth() for line in range(lines.lineCount()))
+            text_width = max(lines.lineAt(line).naturalTextWidth() for line in range(lines.lineCount()))
             painter.setPen(QPen(theme.RED, 1))
-            pill = QRectF(left - 5.5, round(box.top()) - 1.5, round(reach) + 19, round(box.height()) + 3)
+            pill = QRectF(left - 5.5, round(box.top()) - 1.5, round(text_width) + 19, round(box.height()) + 3)
             plate(painter, pill, QColor(Qt.GlobalColor.transparent), 10)
             painter.setPen(Qt.PenStyle.NoPen)
         if share := paragraph.doubleProperty(_SHARE):
@@ -204,7 +204,7 @@ class TaggedText(QTextBrowser):
 
 
 def _gaps(block: QTextBlock, room: float) -> Iterator[tuple[int, str]]:
-    """The position before each badge that does not open the paragraph, and the space or break for it."""
+    """Yields the position before each badge that follows text, and the space or break to put there."""
     used = 0.0
     for part in block.textFormats():
         text = block.text().encode("utf-16-le")[2 * part.start :][: 2 * part.length].decode("utf-16-le")

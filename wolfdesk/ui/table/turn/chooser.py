@@ -1,4 +1,4 @@
-"""A person's vote or night action. A click or a key only picks: it takes a second step to confirm."""
+"""The panel for a person's vote or night action. A click or a key selects, and a second step confirms."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ class Chooser(Panel):
         self.picked: Target | None = None
         self._request = request
         self._wording = GameWording(asked.view.header)
-        self._digit = ""
+        self._last_digit = ""
         say, question = self._wording.say, asked.person.question(request)
         secret = request.audience != PUBLIC
         self.setObjectName("night" if secret else "turn")
@@ -37,10 +37,10 @@ class Chooser(Panel):
         self.buttons = {target: self._button(target) for target in self.targets}
         self.confirm = Button(say("confirm.nothing"), lambda: self.answered.emit(self.picked), "primary")
         self.confirm.setEnabled(False)
-        grid, across = QGridLayout(), 2 if len(self.targets) <= 6 else 3
+        grid, columns = QGridLayout(), 2 if len(self.targets) <= 6 else 3
         grid.setSpacing(4)
         for place, button in enumerate(self.buttons.values()):
-            grid.addWidget(button, *divmod(place, across))
+            grid.addWidget(button, *divmod(place, columns))
         title = Label(question, 14, theme.VIOLET if secret else theme.GOLD, bold=True)
         how = Label(say("turn.how"), 12, theme.MUTED)
         column(self, title, how, grid, self.confirm, margins=(12, 8, 12, 10), spacing=6)
@@ -67,7 +67,7 @@ class Chooser(Panel):
         self.pick_changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, typed, before, self._digit = event.key(), event.text(), self._digit, ""
+        key, typed, before, self._last_digit = event.key(), event.text(), self._last_digit, ""
         if key in ENTER:
             if not event.isAutoRepeat():
                 self.confirm.click()
@@ -81,8 +81,8 @@ class Chooser(Panel):
             number = int(before + typed)
             if number not in self.asked.view.header.seats:
                 number = int(typed)
-            self._digit = typed
-            # A wrong number picks nobody, so that Enter cannot confirm an earlier pick in its place.
+            self._last_digit = typed
+            # An invalid number clears the selection, so that Enter cannot confirm an earlier one.
             self.pick({_number(target): target for target in self.targets}.get(number))
         else:
             super().keyPressEvent(event)

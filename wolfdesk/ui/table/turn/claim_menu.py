@@ -31,7 +31,7 @@ class ClaimMenu(QMenu):
 
 
 def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
-    """A claim's path in the menu, which is also its short label. A claim with no path gives its sentence."""
+    """A claim's menu path, which is also its short label. A claim in no submenu gets its full sentence."""
     wording = GameWording(asked.view.header)
     say, name, role = wording.say, wording.target, wording.role
     match claim:

@@ -1,4 +1,4 @@
-"""A person's turn to speak or whisper: their words, and the claims that are read from them."""
+"""The panel in which a person types a speech or a whisper, and checks the claims parsed from it."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent
@@ -19,7 +19,7 @@ from wolfdesk.ui.wording import GameWording, tooltip
 class Composer(Panel):
     answered = Signal(object)
     edited = Signal(str)
-    """The new text, for which a `Read` is wanted."""
+    """Carries the new text, to be parsed for claims. The result comes back as a `Read`."""
     hidden = Signal(str)
     """The text that was in the box when the composer was hidden."""
 
@@ -95,7 +95,7 @@ class Composer(Panel):
             self.edited.emit(text)
         self.refusal.setVisible(bool(self.refusal.text()))
         self.send.setEnabled(bool(text.strip()) and not self.refusal.text())
-        # Pass is next to Send, and a slip would throw the words away.
+        # Pass is next to Send, so disable it while a misclick would discard typed text.
         self.skip.setEnabled(not text.strip())
 
     def _send(self) -> None:

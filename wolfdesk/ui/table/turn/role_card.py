@@ -16,8 +16,8 @@ from wolfdesk.ui.portraits import draw_face
 from wolfdesk.ui.session.window_player import Hinted
 from wolfdesk.ui.wording import Wording
 
-_FACE = 34
-_TALLEST_TEXT = 128
+_FACE_SIZE = 34
+_MAX_TEXT_HEIGHT = 128
 
 
 class RoleCard(Panel):
@@ -28,10 +28,10 @@ class RoleCard(Panel):
         self._view = view
         self._seat = seat
         self._say = say = Wording(view.header.language)
-        # Left to wrap, Japanese would break in the middle of the role.
+        # Break after commas, or Qt would wrap Japanese in the middle of the role's name.
         title = re.sub("([,、]) ?", r"\1\n", PersonInterface(view, seat).role_card()[0])
         self.title = Label(title, 13, theme.role_colour(view.board.roles[seat]), bold=True)
-        self.title.setMinimumHeight(_FACE)
+        self.title.setMinimumHeight(_FACE_SIZE)
         self.goal: Button = Button(say("card.goal"), lambda: self._unfold(self.goal), "chip")
         self.hint: Button = Button(say("card.hint"), lambda: self._unfold(self.hint), "chip")
         self.text = QTextEdit(readOnly=True)
@@ -41,7 +41,7 @@ class RoleCard(Panel):
         self.text.document().setDocumentMargin(0)
         self.text.document().documentLayout().documentSizeChanged.connect(self._fit)
         heading = row(self.title, self.goal, self.hint)
-        heading.setContentsMargins(_FACE + 8, 0, 8, 0)
+        heading.setContentsMargins(_FACE_SIZE + 8, 0, 8, 0)
         column(self, heading, self.text, margins=(12, 8, 2, 8))
         for button in (self.goal, self.hint):
             button.setCheckable(True)
@@ -78,14 +78,14 @@ class RoleCard(Panel):
 
     def _fit(self) -> None:
         height = round(self.text.document().size().height()) + 2
-        self.text.setFixedHeight(min(_TALLEST_TEXT, height))
-        self.text.verticalScrollBar().setEnabled(height > _TALLEST_TEXT)
+        self.text.setFixedHeight(min(_MAX_TEXT_HEIGHT, height))
+        self.text.verticalScrollBar().setEnabled(height > _MAX_TEXT_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        face = QRectF(12, self.title.geometry().center().y() - _FACE // 2, _FACE, _FACE)
+        face = QRectF(12, self.title.geometry().center().y() - _FACE_SIZE // 2, _FACE_SIZE, _FACE_SIZE)
         with painting(self) as painter:
             draw_face(painter, face, self._view.header.characters[self._seat - 1].portrait)

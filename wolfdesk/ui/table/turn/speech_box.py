@@ -12,9 +12,9 @@ from wolfdesk.language.characters import spellings
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import ENTER, Lines
 
-_ADDRESS = re.compile(r"[@＠](\w*)\Z")
-_COMMITTING = 60
-"""Milliseconds to ignore Enter after a commit. Some input methods commit, and then pass the Enter on."""
+_MENTION = re.compile(r"[@＠](\w*)\Z")
+_IGNORE_ENTER_MILLISECONDS = 60
+"""How long to ignore Enter after an input method commits text, since some also pass the key on."""
 
 
 class SpeechBox(QPlainTextEdit):
@@ -24,7 +24,7 @@ class SpeechBox(QPlainTextEdit):
         super().__init__()
         self._addressees = addressees
         self._composing = False
-        self._committing = QTimer(self, singleShot=True, interval=_COMMITTING)
+        self._committing = QTimer(self, singleShot=True, interval=_IGNORE_ENTER_MILLISECONDS)
         self.names = Lines(2)
         """Completions after an @. A popup would take the keyboard away from an input method."""
         self.names.setFlow(Lines.Flow.LeftToRight)
@@ -53,7 +53,7 @@ class SpeechBox(QPlainTextEdit):
         super().inputMethodEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        # Declining makes Tab a key press, which completes the name.
+        # While names are offered, returning False delivers Tab as a key press, which completes one.
         return self.names.isHidden() and super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -91,20 +91,20 @@ class SpeechBox(QPlainTextEdit):
 
     def _offer_names(self) -> None:
         self.names.clear()
-        if address := _ADDRESS.search(self._before_cursor()):
-            begun = fold(address[1])
+        if mention := _MENTION.search(self._before_cursor()):
+            prefix = fold(mention[1])
             self.names.addItems(
-                [each.name for each in self._addressees if any(s.startswith(begun) for s in spellings(each))]
+                [each.name for each in self._addressees if any(s.startswith(prefix) for s in spellings(each))]
             )
             self.names.setCurrentRow(0)
         self.names.setVisible(self.names.count() > 0)
 
     def _complete(self, item: QListWidgetItem) -> None:
-        if address := _ADDRESS.search(self._before_cursor()):
+        if mention := _MENTION.search(self._before_cursor()):
             cursor = self.textCursor()
             cursor.clearSelection()
             cursor.movePosition(
-                QTextCursor.MoveOperation.PreviousCharacter, QTextCursor.MoveMode.KeepAnchor, len(address[1])
+                QTextCursor.MoveOperation.PreviousCharacter, QTextCursor.MoveMode.KeepAnchor, len(mention[1])
             )
             cursor.insertText(f"{item.text()} ")
             self.setTextCursor(cursor)
