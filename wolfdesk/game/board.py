@@ -1,4 +1,4 @@
-"""The state of play, folded from events. No rules are run, so imported games that break ours work too."""
+"""The state of play, computed from events. No rules are run, so imported games with other rules work too."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -56,7 +56,7 @@ class Board:
         return {**self.roles, self.swap.seat: self.swap.role, self.swap.target: Role.THIEF}
 
     def has_won(self, seat: Seat) -> bool:
-        """Whether the seat is among the winners. Only the all-seeing view's board can tell."""
+        """Whether the seat is among the winners. Only reliable on the board of the all-seeing view."""
         side = self.cards[seat].side
         if self.winner is Winner.VILLAGE and Role.WEREWOLF not in self.cards.values():
             return side is not Winner.TANNER
@@ -71,14 +71,14 @@ def fold(size: int, events: Iterable[Event]) -> Board:
     swap = None
     roles: dict[Seat, Role] = {}
     ballots: dict[tuple[int, int, bool], list[ev.Vote | ev.PeaceVote]] = {}
-    phases = 0
+    phase_count = 0
     for event in events:
         day = event.day
         match event:
             case ev.PhaseBegan():
-                phase, round_, phases = event.phase, event.round, phases + 1
+                phase, round_, phase_count = event.phase, event.round, phase_count + 1
             case ev.Vote() | ev.PeaceVote():
-                ballots.setdefault((phases, day, phase is Phase.RUNOFF), []).append(event)
+                ballots.setdefault((phase_count, day, phase is Phase.RUNOFF), []).append(event)
             case ev.RoleDealt() | ev.RoleRevealed():
                 roles[event.seat] = event.role
             case ev.PackMet():

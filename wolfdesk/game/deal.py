@@ -9,11 +9,11 @@ from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.village import Village
 
-_TRIES = 10_000
+_MAX_ATTEMPTS = 10_000
 
 
 class ImpossibleDealError(InvalidValueError):
-    """The village's cards cannot meet a combination or a wish."""
+    """The village's cards cannot give the requested combination, or the role requested for a seat."""
 
 
 def deal_cards(
@@ -21,13 +21,13 @@ def deal_cards(
 ) -> tuple[Role, ...]:
     """A card for each seat, then the centre cards.
 
-    `combination` chooses the players' cards, apart from those always dealt. `wish` is a card for one seat.
-    A wish is met by dealing again, so the other cards keep their odds.
+    `combination` fixes the players' cards, apart from those always dealt. `wish` is a role for one seat.
+    The cards are dealt again until that seat has the role, so the other cards keep their odds.
     """
     chance = draw(seed, "deal")
-    for _ in range(_TRIES):
+    for _ in range(_MAX_ATTEMPTS):
         held = _chosen(village, combination) if combination else _drawn(village, chance)
-        centre = _less(village.cards, held)
+        centre = _without(village.cards, held)
         deal = (*chance.sample(held, len(held)), *chance.sample(centre, len(centre)))
         if wish is None or deal[wish[0] - 1] is wish[1]:
             return deal
@@ -39,7 +39,7 @@ def deal_cards(
 def _drawn(village: Village, chance: random.Random) -> Sequence[Role]:
     if not village.one_night:
         return village.cards
-    free = _less(village.cards, village.always_dealt)
+    free = _without(village.cards, village.always_dealt)
     wanted = None if village.werewolf_chance is None else chance.random() < village.werewolf_chance
     while True:
         drawn = chance.sample(free, village.size - len(village.always_dealt))
@@ -48,11 +48,11 @@ def _drawn(village: Village, chance: random.Random) -> Sequence[Role]:
 
 
 def _chosen(village: Village, combination: Sequence[Role]) -> Sequence[Role]:
-    free, count = _less(village.cards, village.always_dealt), village.size - len(village.always_dealt)
+    free, count = _without(village.cards, village.always_dealt), village.size - len(village.always_dealt)
     if len(combination) != count or Counter(combination) - Counter(free):
         raise ImpossibleDealError("game.bad_combination", count=count, cards=", ".join(free))
     return (*village.always_dealt, *sorted(combination))
 
 
-def _less(cards: Iterable[Role], taken: Iterable[Role]) -> list[Role]:
+def _without(cards: Iterable[Role], taken: Iterable[Role]) -> list[Role]:
     return list((Counter(cards) - Counter(taken)).elements())

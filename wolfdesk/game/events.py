@@ -18,7 +18,7 @@ Audience: TypeAlias = tuple[Seat, ...] | Literal["public"]
 
 
 def sees(viewer: Viewer, audience: Audience) -> bool:
-    """Whether a viewer is in an audience. All secrecy rests on this test."""
+    """Whether the viewer may see an event, note or request that has this audience."""
     return viewer == ALL or audience == PUBLIC or viewer in audience
 
 
@@ -192,7 +192,7 @@ class CentreLaid:
 @dataclass(frozen=True)
 class CombinationAnnounced(_Public):
     cards: tuple[Role, ...]
-    """The cards dealt to the players, in an order that tells nothing."""
+    """The cards dealt to the players, sorted by role so that the order does not reveal who holds which."""
 
 
 @dataclass(frozen=True)

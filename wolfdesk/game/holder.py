@@ -1,4 +1,4 @@
-"""A seat's holder, as a game records it: a bot, a person, or a model with every setting needed to resume."""
+"""Who holds a seat, as saved in a game: a bot, a person, or a model with the settings needed to resume."""
 
 import re
 from dataclasses import dataclass, replace
@@ -37,7 +37,7 @@ class ModelUsed:
     """A Hugging Face id, a folder, or a server's name for the model."""
     revision: str | None
     quantization: str
-    context: int
+    context: int  # In tokens.
     temperature: float
     top_p: float
     repetition_penalty: float
@@ -46,7 +46,7 @@ class ModelUsed:
     backend: str = "mlx"
     """`mlx`, `ollama` or `openai`. A server's address is never recorded: `name` finds it in the catalogue."""
     thought_tokens: int | None = None
-    """None means the same as `speech_tokens`."""
+    """The token budget for a private thought. None means the same as `speech_tokens`."""
 
     @property
     def tokens_for_thought(self) -> int:
@@ -62,7 +62,7 @@ class Model:
     memory: Memory = Memory.FULL
     guard: bool = True
     playbooks: str | None = None
-    """The user's folder of playbooks. `prompts` is their folder of templates."""
+    """The user's folder of playbooks. `prompts` is the user's folder of prompt templates."""
     prompts: str | None = None
 
     @property
@@ -75,7 +75,7 @@ class Model:
         return (self.planner or self.speaker) if self.guard and self.assist is not Assist.SCRIPT else None
 
     def without_paths(self) -> "Model":
-        """A copy with each path cut to its last part, since a whole path can name its owner."""
+        """A copy with each path cut to its last part, since a full path can contain the user's name."""
         speaker, planner = self.speaker, self.planner
         return replace(
             self,

@@ -1,4 +1,4 @@
-"""The rules of multi-day Werewolf, top to bottom."""
+"""The rules of multi-day Werewolf, in the order of play."""
 
 from collections.abc import Iterable, Sequence
 
@@ -35,7 +35,7 @@ class MultiDay(Rulebook):
         return Winner.WEREWOLVES if werewolves >= len(self.alive) - werewolves else None
 
     def day_zero(self) -> Rule[None]:
-        """Nobody is executed or attacked before day 1."""
+        """Plays day 0 and night 0, in which nobody is executed or attacked."""
         if self.village.day_zero_talk:
             yield from self.talk()
         elif self.village.first_night is FirstNight.NOTHING:

@@ -37,12 +37,12 @@ class Mend(StrEnum):
     """How a model's reply was corrected."""
 
     REPAIRED = "repaired"
-    """The words are the model's, less junk before or after them, or from a later draft.
+    """Junk before or after the model's speech was removed, or a later draft was used.
 
-    Or its plan or choice is the model's, read from a reply that was not in the form asked for.
+    For a plan or a choice, the answer was recovered from a reply that was not in the requested form.
     """
     PHRASEBOOK = "phrasebook"
-    """The words are canned, or a scripted model copied some of them."""
+    """The speech came from the phrasebook, or a model at the `script` level copied part of its script."""
 
 
 class ModelSetting(StrEnum):
@@ -59,17 +59,17 @@ class ModelSetting(StrEnum):
 class _Note:
     seat: Seat
     anchor: int = field(default=0, kw_only=True)
-    """The index of the event that this belongs to. The table sets it on a player's notes."""
+    """The index of the event that the note belongs to. The table fills it in for a player's notes."""
 
     @property
     def audience(self) -> Audience:
-        """Only the all-seeing view: even a token count tells who was busy at night."""
+        """Empty, so only the all-seeing view has the note: even a token count shows who acted at night."""
         return ()
 
 
 @dataclass(frozen=True)
 class _OwnNote(_Note):
-    """A note that its own seat's view holds too."""
+    """A note that is also visible to its own seat."""
 
     @property
     def audience(self) -> Audience:
@@ -83,10 +83,10 @@ class Seated(_Note):
 
 @dataclass(frozen=True)
 class Sided(_Note):
-    """The seat's holder depended on the side that it was dealt, so no other view may list the holders."""
+    """The seat's holder was chosen by the side it was dealt, so limited views must not list all holders."""
 
     holder: Holder | None = None
-    """The holder that the other side would have had. None once the seat has changed hands."""
+    """The holder that the seat would have had on the other side. None once its holder is replaced."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Reads(_OwnNote):
     """A seat's short private notes on the other players, as they stood when it spoke."""
 
     texts: tuple[str, ...]
-    """A text for each seat in order. Empty for the seat's own, the dead, and any with no read."""
+    """One text per seat, in order. Empty for the seat itself, the dead, and players with no note."""
 
 
 @dataclass(frozen=True)
@@ -127,10 +127,10 @@ class Mended(_Note):
 
 @dataclass(frozen=True)
 class Folded(_Note):
-    """The action's prompt held less than the seat's memory setting asks for, to fit the context."""
+    """Part of the prompt for this action was left out to make it fit the model's context."""
 
     lines: int
-    """How many of the oldest lines of talk were left out. 0 if only the memory setting left any out."""
+    """The number of oldest lines of talk left out. 0 if no more than the memory setting leaves out."""
     without_board: bool = False
     """Whether the board and the advice were left out too."""
 
@@ -146,7 +146,7 @@ class Unapplied(_Note):
 
 @dataclass(frozen=True)
 class Cost(_Note):
-    """The tokens and the time that one action's model calls took."""
+    """The cost of one action's model calls. `prompt`, `evaluated` and `generated` are token counts."""
 
     prompt: int
     evaluated: int
@@ -158,7 +158,7 @@ class Cost(_Note):
 
 @dataclass(frozen=True)
 class Suspicion(_OwnNote):
-    """A readout of a player's suspicions just before the event. It is never shown to any player."""
+    """A player's suspicions just before the event. They are never passed to any player."""
 
     chances: tuple[float | None, ...]
     """For each seat in order, the chance that it is a werewolf. None for the player's own and the dead.
@@ -172,10 +172,10 @@ class Prompted(_Note):
     """One call of a model. `game/prompt_log.py` gives its whole prompt."""
 
     text: str
-    """The prompt, less the start that it shares with the seat's last one."""
+    """The prompt, without the prefix that it shares with the seat's previous prompt."""
     reply: str
     kept: int = 0
-    """How many characters of the seat's last prompt come before `text`."""
+    """The length in characters of that shared prefix."""
 
 
 @dataclass(frozen=True)
@@ -190,7 +190,7 @@ class Numbered(_Note):
 
 @dataclass(frozen=True)
 class Unnamed(_Note):
-    """The seat's AIWolf log gave it no name, as none did before 2025, so it goes by `Agent[NN]`."""
+    """The AIWolf log has no name for the seat (no log before 2025 does), so it is called `Agent[NN]`."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The rules of One Night Werewolf, top to bottom."""
+"""The rules of One Night Werewolf, in the order of play."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,7 @@ class OneNight(Rulebook):
         yield ev.GameEnded(1, self.winner(executed))
 
     def night(self) -> Rule[None]:
-        """The seer and the werewolves see the cards as dealt. The thief comes last, and nobody is told."""
+        """The seer and werewolves see the cards as dealt. The thief acts last, and nobody else is told."""
         yield ev.PhaseBegan(0, Phase.NIGHT)
         if pack := self.living(Role.WEREWOLF):
             yield ev.PackMet(0, pack)
@@ -44,7 +44,7 @@ class OneNight(Rulebook):
 
     def look(self, seer: Seat, target: Target) -> ev.CardSeen | ev.CentreSeen:
         if isinstance(target, Instead):
-            # They lie face down, so which two the seer turns is chance.
+            # The centre cards are face down, so the two that the seer sees are random.
             return ev.CentreSeen(0, seer, tuple(draw(self.seed, "centre", seer).sample(self.centre, 2)))
         return ev.CardSeen(0, seer, target, self.roles[target])
 

@@ -1,4 +1,4 @@
-"""The prompts behind a game. A seat's prompt mostly repeats its last, so a record keeps only what is new."""
+"""Stores and restores prompts. A record keeps only the part that differs from the seat's previous prompt."""
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from wolfdesk.game.view import View
 
 
 def whole_prompts(notes: Iterable[Note]) -> Iterator[Prompted]:
-    """Each `Prompted` note with its full text restored. `notes` must start at the record's first."""
+    """Each `Prompted` note with its full text restored. `notes` must begin with the record's first note."""
     last: dict[Seat, str] = {}
     for note in notes:
         if isinstance(note, Prompted):
@@ -24,7 +24,7 @@ def prompts_behind(view: View, index: int) -> tuple[Prompted, ...]:
 
 
 class PromptCompressor:
-    """Cuts from each new prompt the start that it shares with the seat's last one."""
+    """Removes from each new prompt the prefix that it shares with the seat's previous prompt."""
 
     def __init__(self, record: View) -> None:
         self._last = {note.seat: note.text for note in whole_prompts(record.notes)}

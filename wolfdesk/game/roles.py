@@ -23,6 +23,13 @@ class Species(StrEnum):
 
 
 class Role(StrEnum):
+    """The roles of both rule families.
+
+    Both families have the villager, werewolf, seer and madman. The medium and bodyguard are multi-day only.
+    The hunter, thief and tanner are one-night only. `village.ROLES` holds these two sets.
+    The Japanese name 狩人 means the bodyguard in multi-day games and the hunter in one-night games.
+    """
+
     VILLAGER = "villager"
     WEREWOLF = "werewolf"
     SEER = "seer"
@@ -45,8 +52,6 @@ class Role(StrEnum):
 
 
 class Action(StrEnum):
-    """An action that one player takes on another."""
-
     VOTE = "vote"
     DIVINE = "divine"
     GUARD = "guard"

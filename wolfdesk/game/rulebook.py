@@ -1,7 +1,7 @@
 """The rules that multi-day and one-night games share.
 
 Each rule is a generator. It yields an event to make it happen, or a tuple of requests to get their answers.
-The events that record those answers always come next, one each and in order, which is how a game resumes.
+The events that record those answers always come next, one per answer and in order. Resuming relies on this.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +23,7 @@ Rule: TypeAlias = Generator[Event | tuple[Request | Bid, ...], Any, T]
 
 class Rulebook(ABC):
     def __init__(self, village: Village, seed: int, deal: Sequence[Role]) -> None:
-        """`deal` is a card for each seat in order, then the centre's."""
+        """`deal` is a card for each seat in order, followed by the centre cards."""
         self.village = village
         self.seed = seed
         self.roles = dict(enumerate(deal[: village.size], 1))
@@ -58,7 +58,7 @@ class Rulebook(ABC):
     def next_speaker(self, waiting: Sequence[Seat], round_: int) -> Rule[Seat]:
         """The seat that was just asked something, or else the highest bidder.
 
-        Only seats that have yet to speak in this round may, so nobody is starved. A tie keeps the shuffle.
+        Only seats that have not spoken in this round can be picked. Ties go by the shuffled order.
         """
         if (last := self.last_speech) and last.day == self.day:
             waiting = [seat for seat in waiting if seat != last.speaker] or waiting

@@ -1,6 +1,6 @@
 """Steps the rules: says which requests are open, and turns their answers into events.
 
-A game resumes by replaying its events, so a change to the rules that alters a replay strands saved games.
+A game resumes by replaying its events, so a rule change that alters a replay breaks resuming saved games.
 `tests/game/playthrough.txt` guards against that.
 """
 

@@ -1,4 +1,4 @@
-"""The statements that a speech can make: the AIWolf protocol's, with more for retractions and one-night."""
+"""The statements that a speech can make: the AIWolf protocol's, plus retractions and one-night reports."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """A game as one viewer knows it. The whole record of a game is its all-seeing view.
 
-Every event and note has an audience, and `View.seen_by` is the only code that filters a record by it.
-Players, front ends and exporters get nothing but views. `tests/test_secrecy.py` compares twin games.
+Every event and note has an audience, which `events.sees` tests. `View.seen_by` filters a whole game by it.
+Players, front ends and exporters get only views. `tests/test_secrecy.py` checks that secrets do not leak.
 """
 
 from dataclasses import dataclass, replace
@@ -55,11 +55,11 @@ class Header:
 
 
 class UnseenError(ValueError):
-    """A view was asked for that the one at hand does not contain."""
+    """The requested view cannot be derived from this one, which holds less information."""
 
 
 class ConfinedError(UnseenError):
-    """A view was asked for that would spoil a person's game."""
+    """The requested view would reveal secrets to a person who is still playing."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class View:
 
     @cached_property
     def holders(self) -> dict[Seat, Holder]:
-        """Each seat's present holder, as far as this view tells."""
+        """Each seat's current holder, for the seats whose holders this view shows."""
         return {note.seat: note.holder for note in self.notes if isinstance(note, Seated)}
 
     @property
@@ -94,9 +94,9 @@ class View:
         return self.seen_by(viewer)
 
     def short_of_first_dawn(self) -> "View":
-        """This view less its last event, if that is the first dawn.
+        """This view without its last event if that event starts day 1's talk. Otherwise this same view.
 
-        A night in which nobody acts is saved together with its dawn, which would tell what was dealt.
+        If nobody acts at night, that event is saved at once, so showing it would reveal what was dealt.
         """
         if self.events[-1:] != (PhaseBegan(1, Phase.TALK),):
             return self
@@ -124,7 +124,7 @@ class View:
     def seen_by(self, viewer: Viewer) -> "View":
         """The events and notes that a viewer may know, with no seed.
 
-        Events are numbered afresh, since a gap would show that something happened in secret.
+        Events are renumbered, since a gap in the numbers would show that something happened in secret.
         """
         if viewer == self.viewer:
             return self
@@ -143,8 +143,8 @@ class View:
     def _may_name(self, note: Note, viewer: Viewer) -> bool:
         """Whether a note that names a seat's holder may be shown.
 
-        A model can be assigned by side, so it shows only for the viewer's own seat or when all are alike.
-        A person's successor shows too, or the person would seem to be still in the seat.
+        Models can be assigned by side, so other seats' holders are shown only if all are the same.
+        A holder that replaced a person is also shown, or the person would seem to be still in the seat.
         """
         if not isinstance(note, Seated | Unapplied):
             return False

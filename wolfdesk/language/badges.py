@@ -1,4 +1,4 @@
-"""A speech's statements as the short badges that stand beside it in every front end and in prompts."""
+"""Badges: short labels for a speech's statements, shown beside it in every front end and in prompts."""
 
 from collections.abc import Iterable
 
@@ -24,7 +24,7 @@ class Badges:
         return self.of(event.statements, event.speaker, event.day)
 
     def of(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> list[str]:
-        """A badge for each act that the speaker commits to. Others' acts and either-or talk have none."""
+        """A badge for each statement that the speaker asserts. Hearsay and either-or statements get none."""
         flat = asserted(statements, speaker, day)
         found = ((self._affirmed if holds else self._denied)(said, speaker) for said, holds in flat)
         return [badge for badge in found if badge]

@@ -11,6 +11,6 @@ def cast(size: int, language: Language) -> tuple[Character, ...]:
 
 
 def spellings(character: Character) -> set[str]:
-    """The case-folded names of a character. A shipped one answers to its name in either language."""
+    """A character's case-folded names. A shipped character has its name in both languages."""
     names = {phrases(language, "game")["names"].get(character.portrait) for language in LANGUAGES}
     return {fold(name) for name in (names if character.name in names else {character.name})}

@@ -23,12 +23,12 @@ from wolfdesk.reasoning.worlds import Camp, Ground
 _Ground = Ground | OneNightGround
 _Deduction = MultiDayDeduction | OneNightDeduction
 
-_SLIGHT = (ContradictionKind.BROKEN_WORD, ContradictionKind.COVER)
+_MINOR_KINDS = (ContradictionKind.BROKEN_WORD, ContradictionKind.COVER)
 _MOST_STEPS = 4
 
 
 def findings(view: View) -> tuple[str, ...]:
-    """The viewer's useful conclusions as sentences, each worded the same for as long as it holds.
+    """The viewer's useful conclusions as sentences. A conclusion keeps the same wording from turn to turn.
 
     Decisive deductions come first, then contradictions, other deductions, mistakes and minor slips.
     """
@@ -36,15 +36,15 @@ def findings(view: View) -> tuple[str, ...]:
     clashes = contradictions(Ledger(view))
     liars = {clash.liar for clash in clashes}
     useful = [found for found in deductions if found.decisive or _is_useful(view, found, liars)]
-    telling = [clash for clash in clashes if _is_telling(view, clash)]
-    minor = () if view.header.village.one_night else _SLIGHT
+    shown = [clash for clash in clashes if _is_worth_showing(view, clash)]
+    minor = () if view.header.village.one_night else _MINOR_KINDS
     wording = DeductionWording(view)
     sentences = (
         *(wording.deduction(found) for found in useful if found.decisive),
-        *(wording.contradiction(clash) for clash in telling if clash.kind not in minor),
+        *(wording.contradiction(clash) for clash in shown if clash.kind not in minor),
         *map(wording.deduction, useful),
         *map(wording.mistake, mistakes),
-        *map(wording.contradiction, telling),
+        *map(wording.contradiction, shown),
     )
     return tuple(dict.fromkeys(sentences))
 
@@ -71,16 +71,16 @@ def _is_useful(view: View, found: _Deduction, liars: set[Seat | None]) -> bool:
     return matters and len(steps) <= (_MOST_STEPS if found.each else _MOST_STEPS - 1)
 
 
-def _is_telling(view: View, clash: Contradiction) -> bool:
-    """A viewer can judge its own disputes, and a minor slip matters only in another who is alive."""
+def _is_worth_showing(view: View, clash: Contradiction) -> bool:
+    """Whether to show it. Omits disputes involving the viewer, and minor slips by the viewer or the dead."""
     if view.header.village.one_night or clash.kind is ContradictionKind.RIVALS:
         return bool(clash.liar) or view.viewer not in clash.seats
     seat = clash.seats[0]
-    return clash.kind not in _SLIGHT or (seat != view.viewer and seat in view.board.alive)
+    return clash.kind not in _MINOR_KINDS or (seat != view.viewer and seat in view.board.alive)
 
 
 class DeductionWording:
-    """Words contradictions and deductions for one viewer, from `deductions.toml`."""
+    """Renders contradictions and deductions as sentences for one viewer, from `deductions.toml`."""
 
     def __init__(self, view: View) -> None:
         self._view = view
@@ -131,7 +131,7 @@ class DeductionWording:
             case Saved():
                 return say("saved", ground.seat)
             case QuietNight():
-                # Naming those who cannot have made the save shows how this bears on their claims.
+                # Name the bodyguard claimants who cannot have made the save, since it disproves their claims.
                 claimants = [c.seat for c in beside if isinstance(c, Claim) and c.role is Role.BODYGUARD]
                 barred = [seat for seat in claimants if seat not in ground.guards]
                 return say("peace_without" if barred else "peace", *barred)

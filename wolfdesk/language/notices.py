@@ -8,7 +8,7 @@ from wolfdesk.language.phrases import phrases
 
 
 def notices_on(view: View, index: int) -> list[str]:
-    """The notices that are new at this event. Notes repeat with every action, but each is shown once."""
+    """The notices that first appear at this event. A notice is shown once, even if its note repeats."""
     told = [n for n in view.notes_on(index) if isinstance(n, Folded | Unapplied)]
     if not told:
         return []

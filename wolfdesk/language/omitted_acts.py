@@ -1,4 +1,4 @@
-"""Declared acts that a speech's words leave out. They matter where there is no badge to carry them."""
+"""Finds declared statements that a speech's text leaves out. This matters when listeners see no badges."""
 
 from collections.abc import Iterable
 
@@ -22,6 +22,6 @@ def _binding(statement: st.Statement) -> st.Sentence | None:
         case st.Will(Action.VOTE):
             return statement
         case st.Ask(_, st.Will(Action.VOTE) as vote):
-            # To urge a vote is to take that side.
+            # Asking others to vote for someone counts as stating that vote.
             return vote
     return None

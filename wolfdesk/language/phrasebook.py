@@ -1,7 +1,7 @@
 """Statements into speech, from `assets/phrases/*/phrasebook.toml`.
 
-The reader must read every wording back as its statement, and the tests check that it does. A wording that
-both rule families use speaks of no other day or night.
+The reader must read every wording back as its statement, and the tests check that it does. A wording used by
+both rule families must not mention another day or night.
 """
 
 import random
@@ -42,13 +42,13 @@ class Phrasebook:
         self._names = names
 
     def say(self, statement: Statement, chance: random.Random, *, speaker: Seat | None = None) -> str:
-        """One wording, at random. With no `speaker`, whoever a bare `ComingOut` names is speaking."""
+        """A random wording. If `speaker` is None, the target of a `ComingOut` is taken as the speaker."""
         return chance.choice(self.wordings(statement, speaker=speaker))
 
     def say_all(
         self, statements: Sequence[Statement], chance: random.Random, *, speaker: Seat | None = None
     ) -> list[str]:
-        """A line for each, but one line for two centre cards in a row."""
+        """One line per statement, except that two centre cards in a row share a line."""
         return [chance.choice(self.wordings(said, speaker=speaker)) for said in paired(statements)]
 
     def wordings(self, statement: Statement | CardPair, *, speaker: Seat | None = None) -> list[str]:
@@ -93,7 +93,7 @@ class _SpeakerWording:
         return self._lines("centre_pair", role=one, other=self._nouns["a_role"][other])
 
     def _flat(self, statement: Sentence) -> list[str]:
-        """The ready-made lines, if this is one of the things that players say all the time."""
+        """The ready-made wordings of a common statement. Empty for any other statement."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
                 return self._lines("claim", role=role)
@@ -171,7 +171,7 @@ class _SpeakerWording:
         return [line.format(**fields) for line in flat[key] + flat.get(f"{key}_{role or species}", [])]
 
     def _addressed(self, statement: Sentence) -> str | None:
-        """The speaker's own request or question, put straight to whoever it is for."""
+        """The speaker's own request or question, addressed directly to its target. Otherwise None."""
         if not isinstance(statement, st.Ask | st.Inquire) or statement.subject not in (None, self._me):
             return None
         asked, content = statement.target, statement.content
@@ -231,7 +231,7 @@ class _SpeakerWording:
         return _Clause(self._words["operator"][key].format(*operands, **fields), compound=True)
 
     def _leaf(self, form: str, sentence: Sentence, understood: Agent, you: Agent | None = None) -> str | None:
-        """A sentence with no operator in one grammatical form, if its verb has that form."""
+        """Renders an operator-free sentence in a grammatical form. None if its verb lacks that form."""
         if isinstance(sentence, st.Ask | st.Inquire | st.Because | st.OnDay | st.Not | st.Joined):
             return None
         by = understood if sentence.subject is None else sentence.subject

@@ -11,7 +11,7 @@ from wolfdesk.game.view import Language
 from wolfdesk.paths import ASSETS
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
-_CHOSEN = "WOLFDESK_LANGUAGE"
+_ENV_VAR = "WOLFDESK_LANGUAGE"
 
 
 @cache
@@ -29,7 +29,7 @@ def system_language() -> Language:
 
     An app opened from the Finder has no locale in its environment.
     """
-    wanted = [tag for name in (_CHOSEN, "LC_ALL", "LC_MESSAGES", "LANG") if (tag := os.environ.get(name))][:1]
+    wanted = [tag for var in (_ENV_VAR, "LC_ALL", "LC_MESSAGES", "LANG") if (tag := os.environ.get(var))][:1]
     if not wanted and sys.platform == "darwin":
         from Foundation import NSLocale
 
@@ -40,4 +40,4 @@ def system_language() -> Language:
 
 def choose_language(language: Language) -> None:
     """Sets the `system_language` of this process, and of those that it starts."""
-    os.environ[_CHOSEN] = language
+    os.environ[_ENV_VAR] = language

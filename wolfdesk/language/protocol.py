@@ -39,7 +39,7 @@ class ProtocolError(WolfdeskError):
 
 
 class TooDeepError(ProtocolError):
-    """Text nested too deeply. It is refused even where other bad text would pass as plain speech."""
+    """Text nested deeper than `MAX_DEPTH`. Unlike other invalid text, it never passes as plain speech."""
 
 
 def agent(who: Agent) -> str:
@@ -181,7 +181,7 @@ class _Parser:
         raise self._expected(Message("language.verb"), verb)
 
     def _request_without_target(self, said: Agent | None) -> Sentence:
-        """Version 2 puts whoever is asked inside the brackets, or asks everybody."""
+        """Parses a version 2 REQUEST, whose target is the subject inside the brackets, or else everybody."""
         self._open()
         target = self._agent() if self._next == ANY or self._next.startswith("AGENT") else ANY
         return st.Ask(target, self._close(self._sentence(target)), subject=said)

@@ -6,7 +6,7 @@ import unicodedata
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 
-# Marks that could be taken for the end of the quotation become inner ones, and those of a tag become round.
+# Quotation marks become inner quotation marks, and the brackets used for badges become round ones.
 _MARKS = str.maketrans('"“”„‟＂″〝〞〟「」｢｣【】〖〗︻︼［］', "''''''''''『』『』（）（）（）（）")
 _SQUARE = re.compile(r"(\[\d\d\])|[\[\]]")
 """A square bracket, or the "[01]" of a name such as Agent[01], which is kept."""

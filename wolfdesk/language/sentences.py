@@ -14,7 +14,7 @@ _END = re.compile(
 _ABBREVIATION = re.compile(r"(?:\b(?:mrs?|ms|dr|prof|vs|e\.g|i\.e|c\.o)|^\s*\d{1,2})\Z", re.IGNORECASE)
 _QUOTATIVE = re.compile(r"と[言いの聞答話叫発主思]|って|なんて|と[、は]")
 _SPACE = re.compile(r"\s*")
-_LONGEST_QUOTE = 120
+_MAX_QUOTE_CHARS = 120
 
 
 def split(text: str) -> tuple[list[str], str]:
@@ -36,14 +36,14 @@ def split(text: str) -> tuple[list[str], str]:
 
 
 def _ends(text: str, start: int, mark: re.Match[str]) -> bool:
-    before = text[max(start, mark.start() - _LONGEST_QUOTE) : mark.start()]
+    before = text[max(start, mark.start() - _MAX_QUOTE_CHARS) : mark.start()]
     if mark[0] == "\n":
         return bool(before.strip())
     if mark[0][0] in ".．" and _ABBREVIATION.search(before[-8:] if len(before) < 8 else " x" + before[-6:]):
         return False
     if mark[0][-1] in _CLOSERS:
         return not _QUOTATIVE.match(text, mark.end())
-    # A quotation inside a sentence keeps its own marks. One that opens the sentence is just a spoken line.
+    # Punctuation inside a quotation does not end the sentence, unless the quotation starts the sentence.
     return not any(
         before.lstrip().rfind(left) > max(before.lstrip().rfind(right), 0) for left, right in ("「」", "『』")
     )

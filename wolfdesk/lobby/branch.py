@@ -26,7 +26,7 @@ class Branch:
     origin: GameId | View
     """A game in the library, or the whole record of one that is not."""
     at: int | None = None
-    """The moment, as a count of the whole record's events. None is the end. See `past` for what is kept."""
+    """Where to branch, as a count of the full record's events. None is the end. `past` adjusts it."""
     seats: Mapping[Seat, str] = field(default_factory=dict)
     """A model, a bot or `human` for each seat that changes hands."""
     assist: Assist | None = None
@@ -36,7 +36,7 @@ class Branch:
 def forks(record: View) -> list[int]:
     """The event counts at which a game can branch: before each speech, ballot, night and round of bids.
 
-    Never between two secret answers, since a change of seats must be anchored to a public event.
+    There is no fork between two secret answers, since a change of holder must be anchored to a public event.
     """
     events, lengths = record.events, []
     open_ = True
@@ -48,13 +48,13 @@ def forks(record: View) -> list[int]:
 
 
 def place_in(record: View, viewer: Viewer, at: int) -> int:
-    """Converts a count of one viewer's events to a count of the record's, up to the next that they see."""
+    """Converts an index into the viewer's events to an index into the full record's events."""
     seen = [index for index, event in enumerate(record.events) if sees(viewer, event.audience)]
     return seen[at] if at < len(seen) else len(record.events)
 
 
 def past(record: View, at: int | None) -> View:
-    """The game just before the first answer from `at` on, or else at the nearest fork before that."""
+    """The record cut at the last fork at or before the first answer from event `at` onwards."""
     if person := record.confined_to:
         raise WolfdeskError("lobby.branch_of_game_in_play", name=one_line(record.header.name(person)))
     if record.viewer != ALL or record.header.seed is None:
@@ -72,7 +72,7 @@ def past(record: View, at: int | None) -> View:
 
 
 def plan_branch(record: View, branch: Branch, catalogue: Catalogue) -> tuple[View, dict[Seat, Occupant]]:
-    """The past that the branch shares, and who joins it. All is checked before anything is loaded."""
+    """The shared past, and the seats' new occupants. Validates the branch without loading any model."""
     then, seats = past(record, branch.at), record.header.seats
     joining: dict[Seat, Occupant] = {}
     for seat, name in branch.seats.items():
@@ -114,10 +114,10 @@ def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
 
 
 def _first_night(then: View) -> tuple[Event, ...]:
-    """The first night's events if the game stands at the first dawn, and otherwise none.
+    """The first night's events if the record ends at the start of day 1's talk. Otherwise empty.
 
-    That dawn is hidden from a person until they have played up to it, as would be a note anchored to it.
-    So a person joins or leaves at nightfall, and the night is played again if their seat acted in it.
+    That last event, and any note on it, is hidden from a person until they have played up to it. So a person
+    joins or leaves at the start of the night, and the night is replayed if their seat acted in it.
     """
     if then.short_of_first_dawn() is then:
         return ()

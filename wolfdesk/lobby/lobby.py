@@ -42,7 +42,7 @@ class Lobby:
 
     @property
     def catalogue(self) -> Catalogue:
-        """The catalogue, read afresh, since the user may have fixed an entry as an error told them to."""
+        """The catalogue, reloaded on each use, since the user may have edited it after an error."""
         return Catalogue.load()
 
     def unapproved(self, wanted: Wanted) -> list[Resource]:
@@ -104,7 +104,7 @@ class Lobby:
         return Table(self.library, game, await _players(record, loaded, person), _servers(loaded))
 
     async def branch(self, branch: Branch) -> GameId:
-        """Saves a branch as a game of its own, to be resumed. Loads its models, to record what they are."""
+        """Saves a branch as a new game that can be resumed. Loads its models to record their details."""
         self._require_approval(branch)
         past, staying, joining, entries = self._plan(branch)
         used, _ = await self._load(entries, [*staying, *joining.items()])
@@ -157,7 +157,7 @@ class Lobby:
     async def _load(
         self, entries: Sequence[Entry], seated: Iterable[tuple[Seat, Holder | Team]]
     ) -> tuple[dict[Entry, ModelUsed], dict[ModelUsed, Loaded]]:
-        """Loads the entries. Returns what a game records of each, and the loaded model by that record."""
+        """Loads the entries. Returns each entry's `ModelUsed`, and the loaded model for each `ModelUsed`."""
         models = await self.pool.load(entries, seating.local_seats(seated))
         used = list(map(seating.model_used, entries, models))
         return dict(zip(entries, used, strict=True)), dict(zip(used, models, strict=True))

@@ -16,8 +16,6 @@ _NAME = re.compile(r"[^\W\d_][\w .'’・-]{0,19}")
 
 
 class NameRefusedError(WolfdeskError):
-    """A person's name that cannot be used."""
-
     @property
     def reason(self) -> str:
         """`form`, `meaning` or `seated`."""
@@ -35,7 +33,7 @@ class PersonSeat:
 
 
 def seat_person(person: PersonSeat, size: int, language: Language) -> tuple[Character, ...]:
-    """The characters, with the person among them. A spare replaces any with the same name or face."""
+    """The characters, including the person. One with the person's name or portrait is replaced by a spare."""
     everyone = cast(MOST_SEATS, language)
     by_spelling = {spelling: each for each in everyone for spelling in spellings(each)}
     name = _checked(person.name.strip())
@@ -61,7 +59,7 @@ def seat_person(person: PersonSeat, size: int, language: Language) -> tuple[Char
 
 
 def _checked(name: str) -> str:
-    """The name, if it cannot be misread. Other players get it in every prompt and look for it in speech."""
+    """Validates a person's name, which goes into every prompt and must not be mistaken for a game term."""
     if name and not _NAME.fullmatch(name):
         raise NameRefusedError("lobby.name_form")
     for language in LANGUAGES:

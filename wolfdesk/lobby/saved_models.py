@@ -1,6 +1,6 @@
 """Finds on this machine the models and folders that a saved game names.
 
-The game may be a stranger's, so every name is checked, and nothing here reads a folder or asks the network.
+An imported game is untrusted, so every name is checked, and nothing here reads a folder or the network.
 """
 
 import re
@@ -44,7 +44,7 @@ class Resource:
 
 
 def resources(game: GameId | None, holders: Iterable[Holder], catalogue: Catalogue) -> list[Resource]:
-    """The resources that these holders need, in an order that tells nothing of the seats."""
+    """The resources that these holders need, sorted so that the order does not reveal their seats."""
 
     def needed_by(model: Model) -> Iterator[Resource]:
         for used in filter(None, (model.speaker, model.planner)):
@@ -65,7 +65,7 @@ def resources(game: GameId | None, holders: Iterable[Holder], catalogue: Catalog
 
 
 def located(holder: Holder) -> Holder:
-    """The holder with whole paths to its folders. A bare name, as in an export, is in the data folder."""
+    """The holder with absolute folder paths. A bare name, as in an export, is put under the data folder."""
     if not isinstance(holder, Model):
         return holder
 
@@ -97,7 +97,7 @@ def entry_for(game: GameId | None, used: ModelUsed, catalogue: Catalogue) -> Ent
                 name=used.name,
                 backend=used.backend,
             )
-        # The context is the server's as it is now, so that raising it rescues a game that overflowed.
+        # Use the server's current context size, so that raising it lets a game that overflowed resume.
         keys |= own.model_dump(include={"model", "revision", "base_url", "api_key_env", "timeout", "context"})
     elif not (Path(used.source).is_absolute() or _REPOSITORY.fullmatch(used.source)):
         # An export keeps only the name of a model's folder.

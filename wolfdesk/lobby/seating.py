@@ -19,7 +19,7 @@ from wolfdesk.players.player import Player
 
 
 def candidates(record: View) -> list[tuple[Seat, Holder]]:
-    """Each holder that some deal would have seated. Loading only this deal's models could give it away."""
+    """Every (seat, holder) that any deal could give. Loading only this deal's models could reveal it."""
     others = [(note.seat, note.holder) for note in record.notes if isinstance(note, Sided) and note.holder]
     return [*record.holders.items(), *others]
 
@@ -49,7 +49,7 @@ def holder_for(occupant: Occupant, setup: Setup, used: Mapping[Entry, ModelUsed]
 async def tested_checks(
     language: Language, seated: Iterable[tuple[Seat, Holder]], loaded: Mapping[ModelUsed, Loaded]
 ) -> dict[ModelUsed, LineCheck]:
-    """Each model's line check, already tested on its known cases. In play, that wait would reveal a model."""
+    """Each model's line check, tested in advance, since a delay during play would reveal a seat's model."""
     checks = line_checks({used: model.backend for used, model in loaded.items()}, language)
     checkers = {holder.checker for _, holder in seated if isinstance(holder, Model) and holder.checker}
     for model in sorted(checkers, key=repr):
@@ -92,7 +92,7 @@ def players_for(
 
 
 def models_of(seated: Iterable[tuple[Seat, Holder]]) -> list[ModelUsed]:
-    """The distinct models of these holders, in an order that tells nothing of the seats."""
+    """The distinct models of these holders, sorted so that the order does not reveal their seats."""
     models = [holder for _, holder in seated if isinstance(holder, Model)]
     return sorted({used for model in models for used in (model.speaker, model.planner) if used}, key=repr)
 

@@ -83,7 +83,7 @@ class Lineup:
     seats: Mapping[Seat, Occupant]
     deal: tuple[Role, ...]
     entries: list[Entry]
-    """Every model that some deal would seat: to download or load just this deal's could give it away."""
+    """Every model that any deal could seat. Downloading or loading only this deal's could reveal the deal."""
     sided: Mapping[Seat, Occupant]
     """For each seat whose occupant depends on the deal, who would have sat there on the other side."""
 
@@ -181,7 +181,7 @@ def _common_language(speakers: list[Entry]) -> Language:
 
 
 def _with_rounds(village: Village, rounds: int | None, speakers: list[Entry]) -> Village:
-    """The village with its rounds of talk: the user's, else its file's, else the fewest that a model asks."""
+    """The village with its rounds of talk set: by the user, else its file, else the models' minimum."""
     if rounds is None and "rounds" not in village.model_fields_set:
         rounds = min((entry.rounds for entry in speakers if entry.rounds), default=None)
     if rounds is None:

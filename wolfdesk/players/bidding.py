@@ -10,7 +10,7 @@ from wolfdesk.reasoning.ledger import POWERS, ledger
 
 
 def urge(view: View, request: Bid) -> int:
-    """A bid from public facts alone, or the order of speaking would tell the true seer from a false one."""
+    """The seat's bid. Uses only public facts, so the speaking order cannot reveal who the true seer is."""
     me = request.seat
     talk = [event for event in view.events if isinstance(event, ev.Speech) and event.day == request.day]
     mine = [index for index, speech in enumerate(talk) if speech.speaker == me]

@@ -1,4 +1,4 @@
-"""Decoy requests, which keep a night's length from telling a person or a bystander who is awake."""
+"""Decoy requests, which pad a night so that its length does not reveal which roles are still acting."""
 
 from itertools import cycle, islice
 
@@ -12,9 +12,9 @@ from wolfdesk.game.village import FirstNight
 
 
 def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
-    """Decoys for the whispers, and for the night actions, that a night with every role alive would add.
+    """Returns (decoy whispers, decoy actions) that pad the night to its length with every role alive.
 
-    `night` is the record as the night's real actions are asked, and `actions` is how many those are.
+    `night` is the record when the real night actions are requested, and `actions` is their number.
     """
     board, village = night.board, night.header.village
     models = [seat for seat in board.alive if isinstance(night.holders.get(seat), Model)]
@@ -27,11 +27,11 @@ def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
         whispers, most = pack * (pack > 1), pack + village.count(Role.SEER) + village.count(Role.BODYGUARD)
     else:
         whispers, most = 0, village.count(Role.SEER) * (village.first_night is FirstNight.SEER_CHOICE)
-    heard = sum(isinstance(event, ev.Whisper) and event.day == board.day for event in night.events)
+    whispers_made = sum(isinstance(event, ev.Whisper) and event.day == board.day for event in night.events)
     asked = (
         Choose(seat, board.day, Phase.VOTE, 0, (), Action.VOTE, tuple(s for s in board.alive if s != seat))
         for seat in cycle(models)
     )
     # A whisper is far longer than a choice, so only another whisper takes as long.
     whispered = (Speak(seat, board.day, Phase.NIGHT, 1, (seat,)) for seat in cycle(models))
-    return list(islice(whispered, max(0, whispers - heard))), list(islice(asked, most - actions))
+    return list(islice(whispered, max(0, whispers - whispers_made))), list(islice(asked, most - actions))

@@ -1,4 +1,4 @@
-"""Has a model read the lines in which the rule-based reader finds nothing. A grammar keeps it to protocol."""
+"""Uses a model to read lines in which the rule-based reader finds nothing. A grammar forces protocol text."""
 
 import json
 from collections.abc import Iterable

@@ -21,7 +21,7 @@ from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.players.player import Reply
 
-LONGEST_SPEECH = 500
+LONGEST_SPEECH = 500  # In characters.
 
 
 def role_description(role: Role, rules: Rules, language: Language) -> str:

@@ -14,7 +14,7 @@ class Reply:
     answer: Answer
     notes: tuple[Note, ...] = ()
     declared: bool = False
-    """Whether the answer's statements stand as they are. If not, the table reads them from its text."""
+    """Whether the answer's statements are final. If not, the table reads them from its text."""
 
 
 class Player(Protocol):
@@ -42,9 +42,9 @@ class Suspecter(Protocol):
 
 @runtime_checkable
 class Preparer(Protocol):
-    """A player that is quicker if it knows what is coming. Neither call changes what it says or does.
+    """A player that can prepare for its next request to answer sooner. Preparing never changes its answers.
 
-    Such a player may also be asked for a speech while the last one is still being read.
+    Such a player may also be asked for a speech while the user is still reading the previous one.
     """
 
     def expect(self, turns: int) -> None:

@@ -22,7 +22,7 @@ class Prefetcher:
 
     @property
     def may_use_pause(self) -> bool:
-        """False between the steps of a hidden night, since how many there are is a secret."""
+        """Whether players may prepare during a pause. False after a hidden night's first step."""
         return self._secret_steps <= 1
 
     def update(self, record: View, opened: Sequence[Request | Bid], hides_nights: bool) -> None:
@@ -32,7 +32,7 @@ class Prefetcher:
         is_secret = record.board.phase is Phase.NIGHT and hides_nights
         self._secret_steps = self._secret_steps + 1 if is_secret else 0
         if is_secret:
-            # Were those who are awake prepared before the decoys, a night's length would count them.
+            # If the real actors were prepared but not the decoys, the night's length would reveal them.
             opened = ()
         self._opened = {request.seat: request for request in opened if not isinstance(request, Bid)}
         alive = record.board.alive
@@ -48,7 +48,7 @@ class Prefetcher:
 
         async def prepare() -> None:
             for seat in self._order:
-                # The request itself will meet the same error, at a time that gives nothing away.
+                # Ignore errors: the real request will raise the same one, at a time that reveals nothing.
                 with suppress(WolfdeskError):
                     await self._players[seat].prepare(view_of(seat), self._opened.get(seat))
 

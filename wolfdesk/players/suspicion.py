@@ -8,7 +8,7 @@ from wolfdesk.game.view import View
 
 
 def suspects(view: View, me: Seat) -> list[Seat]:
-    """Every other living player. A werewolf is asked about its pack too, or it would be seen to be quick."""
+    """Every other living player. Includes fellow werewolves, so that response time does not reveal one."""
     return [seat for seat in view.board.alive if seat != me]
 
 

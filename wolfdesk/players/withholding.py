@@ -1,4 +1,4 @@
-"""Keeps a model's failure from telling a person at the table anything about a seat."""
+"""Hides the details of a model's failure if they could reveal a seat's role to a person who is playing."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -25,7 +25,7 @@ def cause_file() -> Path:
 
 
 def models_follow_sides(record: View) -> bool:
-    """Whether a person is playing, and to learn a seat's model would be to learn its side."""
+    """Whether a person is playing and models were assigned by side, so a seat's model reveals its side."""
     return bool(record.confined_to) and any(isinstance(note, Sided) and note.holder for note in record.notes)
 
 
@@ -33,8 +33,8 @@ def models_follow_sides(record: View) -> bool:
 async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterator[None]:
     """Wraps a call of a player, and raises `WithheldError` in place of an error that could tell a role.
 
-    Where models follow sides, each of `servers` is pinged before and after the call. One that fails then
-    stops the game at whichever seat's turn it is, and not at the next seat that it plays.
+    If models are assigned by side, each of `servers` is pinged before and after the call. A failed server
+    then stops the game on any seat's turn, so the timing does not reveal which seats it plays.
     """
     by_side = models_follow_sides(record)
     try:

@@ -2,11 +2,11 @@
 
 Everything here is a pure function of one view, so it knows only what that viewer may know. In order:
 
-- `ledger.py` records the statements and votes. `story.py` and `truth.py` restate what is claimed and true.
+- `ledger.py` records statements and votes. `story.py` lists a seat's claims, and `truth.py` its real results.
 - `contradictions.py` finds where the ledger clashes with itself or with the rules.
-- `facts.py` lists what the viewer knows for sure, and `worlds.py` holds the deals that fit, exactly.
+- `facts.py` lists what the viewer knows for sure, and `worlds.py` holds the deals ("worlds") that fit.
 - `knowledge.py` keeps two sets of those worlds, `certain` and `honest`, and finds the shortest proofs.
-- `deductions.py` draws conclusions, which `language/deductions.py` words.
+- `deductions.py` draws conclusions, which `language/deductions.py` turns into sentences.
 
 The facts, worlds and deductions here are those of multi-day games. `one_night/` has its own.
 """

@@ -11,22 +11,22 @@ Entry: TypeAlias = Claim | ClaimedResult | NightReport | Intention | CastVote | 
 
 
 class ContradictionKind(StrEnum):
-    """The kinds, gravest first. From `RIVALS` on, none shows that any one seat has lied."""
+    """The kinds, most serious first. `RIVALS` and later kinds do not prove that a particular seat lied."""
 
     BLACK_VICTIM = "black_victim"
-    """A black result on someone killed at night."""
+    """A werewolf ("black") result on a player who was killed at night."""
     REVEALED_OTHERWISE = "revealed_otherwise"
     TOO_EARLY = "too_early"
     BLACK_ORACLE = "black_oracle"
-    """A black result on day 1, where the first night only names a human."""
+    """A werewolf result on day 1, in a village where the seer's first result is always a human."""
     IMPOSSIBLE_TARGET = "impossible_target"
     TOO_MANY_RESULTS = "too_many_results"
     TOO_MANY_WEREWOLVES = "too_many_werewolves"
     ABSENT_ROLE = "absent_role"
     MISSING_CARD = "missing_card"
-    """A one-night story that needs a card where none is left for it."""
+    """A one-night report names a card of which no copy can be in that place."""
     SECOND_ACT = "second_act"
-    """Two looks, or two swaps."""
+    """A seat reports two different night actions: two looks, or two swaps."""
     THIRD_CARD = "third_card"
     CHANGED_REPORT = "changed_report"
     CHANGED_RESULT = "changed_result"
@@ -34,13 +34,13 @@ class ContradictionKind(StrEnum):
     RIVALS = "rivals"
     SEER_AGAINST_MEDIUM = "seer_against_medium"
     DISPUTED = "disputed"
-    """A report against its target's own claim."""
+    """A report contradicts the role that its target claims."""
     REPORTS_DIFFER = "reports_differ"
     OVERDRAWN = "overdrawn"
-    """Between them, several stories place more of a card than the box has."""
-    BROKEN_WORD = "broken_word"
+    """The claims and reports together need more copies of a card than the village has."""
+    BROKEN_WORD = "broken_word"  # A vote that differs from the one that the seat announced.
     COVER = "cover"
-    """A power role that first posed as a villager."""
+    """A seat claimed to be a villager, and later claimed another role on the village side."""
 
 
 _NO_PROOF = list(ContradictionKind)[list(ContradictionKind).index(ContradictionKind.RIVALS) :]
@@ -66,5 +66,5 @@ class Contradiction:
 
     @property
     def liar(self) -> Seat | None:
-        """The one seat that this shows to have said something false, if it shows that."""
+        """The seat that this contradiction proves to have said something false, or None."""
         return None if self.kind in _NO_PROOF else self.entries[-1].seat

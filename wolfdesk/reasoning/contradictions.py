@@ -1,4 +1,4 @@
-"""Finds where the ledger disagrees with itself or with the rules. Every contradiction is public."""
+"""Finds where the ledger disagrees with itself or with the rules, using only public information."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
@@ -25,7 +25,7 @@ __all__ = ["Contradiction", "ContradictionKind", "claimable", "contradictions", 
 
 
 def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
-    """Every contradiction, gravest first. A retraction clears what it takes back, not an earlier change."""
+    """Every contradiction, most serious first. Retracting a claim clears its faults, but not past changes."""
     found = [*_changes(ledger), *_rivalries(ledger), *_broken_words(ledger)]
     for claim in ledger.claims:
         if not ledger.most_dealt(claim.role):
@@ -39,7 +39,7 @@ def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
 def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -> tuple[Contradiction, ...]:
     """The contradictions that these statements would add to the seat's own story.
 
-    Disputing another's claim and dropping a villager's cover are fair play, so they are not among them.
+    Disputing another's claim, or revealing a power role after claiming villager, does not count.
     """
     before = contradictions(ledger)
     after = contradictions(ledger.after(seat, statements))
@@ -47,7 +47,7 @@ def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -
 
 
 def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Species], ...]:
-    """The new results that this seat could give now as this role, with no objection, in a multi-day game."""
+    """The new results that the seat could claim as this role without a contradiction. Multi-day only."""
     if role not in (Role.SEER, Role.MEDIUM) or not ledger.village.count(role) or ledger.village.one_night:
         return ()
     given = [result for result in ledger.results_of(seat) if result.role is role]
@@ -107,14 +107,14 @@ def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
 
 
 def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intention]) -> Intention | None:
-    """The statement that a vote breaks, if any. A runoff or a death can release a seat from its word."""
+    """The stated intention that a vote breaks, if any. A runoff or the target's death can excuse it."""
     runoff = vote.runoff if isinstance(vote, CastVote) else ()
     last_on = {said.target: said for said in words}
     refusal = last_on.get(vote.target)
     if refusal and not refusal.affirmed:
         return None if runoff else refusal
     promises = [said for said in words if said.affirmed]
-    # A speech that names two leaves its speaker free to choose between them.
+    # If one speech names two targets, a vote for either keeps the promise.
     standing = [said for said in promises if said.line == promises[-1].line and last_on[said.target].affirmed]
     if any(said.target == vote.target for said in standing):
         return None
@@ -181,7 +181,7 @@ def _nights(ledger: Ledger, result: ClaimedResult) -> range:
 
 
 def _has_a_night_each(ledger: Ledger, results: Iterable[ClaimedResult]) -> bool:
-    """Whether each result can have its own night. Serving the earliest deadline first always finds a way."""
+    """Whether each result can be assigned a different night. Assigns greedily, earliest deadline first."""
     taken: set[int] = set()
     for nights in sorted((_nights(ledger, result) for result in results), key=lambda nights: nights.stop):
         free = next((night for night in nights if night not in taken), None)

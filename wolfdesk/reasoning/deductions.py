@@ -29,7 +29,7 @@ class MultiDayDeduction(Deduction[Ground]):
 
     @property
     def decisive(self) -> bool:
-        """Whether it names a werewolf, which is worth any length of proof."""
+        """Whether it identifies a werewolf. Such a deduction is shown however long its proof is."""
         return self.verdict is Camp.WEREWOLF and self.each
 
 
@@ -40,7 +40,7 @@ def knowledge(view: View) -> Known:
 
 
 def deduce(view: View, known: Known) -> tuple[MultiDayDeduction, ...]:
-    """The conclusions that matter and that the viewer was not simply told, the most useful first."""
+    """The useful conclusions that do not just repeat a known fact, the most useful first."""
     if not known.certain:
         return ()
 
@@ -62,7 +62,7 @@ def _verdicts(view: View, known: Known) -> Iterator[MultiDayDeduction]:
                 continue
             if _is_news(blank, seat, camp, known.facts):
                 proof = known.disproof(blank.outside(seat, camp))
-                # Who else is named depends on the proof alone, so a deduction stays the same while it holds.
+                # The seats named depend only on the proof, so the deduction does not change on later turns.
                 seats = tuple(
                     other
                     for other, camps in blank.given(*proof).camps().items()
@@ -79,7 +79,7 @@ def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -
 
 
 def _groups(view: View, known: Known) -> Iterator[MultiDayDeduction]:
-    """The smallest groups of the living that hold a werewolf, where no one member is known to be one."""
+    """The smallest groups of living players that must contain a werewolf, though no member is a known one."""
     sides = known.blank.sides
     packs = np.flatnonzero(np.bincount(sides.werewolves[known.honest.possible()]))
     camps = known.honest.camps()

@@ -29,7 +29,7 @@ class Pack(BaseFact):
 
 @dataclass(frozen=True)
 class OwnResult(BaseFact):
-    """The viewer's own result."""
+    """A divination or medium's result that the viewer received."""
 
     seat: Seat
     species: Species

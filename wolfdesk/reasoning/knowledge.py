@@ -1,4 +1,4 @@
-"""Certain and trusted knowledge, and the shortest proofs from it, for either rule family."""
+"""The possible worlds given the facts and the claims, and minimal proofs, for either rule family."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionK
 from wolfdesk.reasoning.facts import BaseFact
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Ledger, Line, NightReport
 
-# The worlds find these from the results themselves.
+# These are not used as evidence, since the solver derives them from the results themselves.
 _DERIVED = (
     ContradictionKind.BLACK_VICTIM,
     ContradictionKind.REVEALED_OTHERWISE,
@@ -42,7 +42,7 @@ class Deduction(Generic[G]):
 
     seats: tuple[Seat, ...]
     grounds: tuple[G, ...]
-    """The proof, in the order of its lines. No ground can be left out."""
+    """The facts and statements that prove it, in game order. Every one of them is needed."""
 
     @property
     def certain(self) -> bool:
@@ -53,8 +53,8 @@ class Deduction(Generic[G]):
 class Knowledge(Generic[W, F, S]):
     """The worlds that the rules allow, and those of them in which the village side has told the truth.
 
-    Silence rules nothing out. If the words cannot all be true, the earliest set of them that conflicts is set
-    aside as a mistake, until a world is left.
+    `blank` is every world, and `words` is what others said. If the words leave no possible world, the
+    earliest conflicting set is moved to `mistakes`, and this repeats until a world is left.
     """
 
     def __init__(self, blank: W, known: Sequence[F], said: Sequence[S]) -> None:
@@ -79,7 +79,7 @@ class Knowledge(Generic[W, F, S]):
         return sorted(grounds, key=lambda ground: ground.line)
 
     def disproof(self, worlds: W) -> tuple[F | S, ...]:
-        """The fewest grounds that rule out these worlds. Words are used only if facts are not enough."""
+        """A minimal set of grounds that rules out these worlds. Uses words only if facts are not enough."""
         grounds: Sequence[F | S] = self.grounds if worlds.given(*self.facts) else self.facts
         return _fewest(worlds, grounds)
 
@@ -87,7 +87,7 @@ class Knowledge(Generic[W, F, S]):
 def words(
     ledger: Ledger, reports: Iterable[R], clashes: Iterable[Contradiction], viewer: Viewer
 ) -> tuple[Claim | R | Contradiction, ...]:
-    """The claims, reports and proven lies that are evidence to a viewer, which its own are not."""
+    """The other seats' claims, reports and proven lies, which the viewer uses as evidence."""
     lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
     said: tuple[Claim | R | Contradiction, ...] = (*ledger.claims, *reports, *lies)
     return tuple(word for word in said if speaker(word) != viewer)
@@ -103,9 +103,9 @@ def needs_proof(wrong: _Worlds, facts: Iterable[BaseFact]) -> bool:
 
 
 def _fewest(worlds: _Worlds, grounds: Sequence[G]) -> tuple[G, ...]:
-    """Grounds that together rule out all these worlds, with none to spare.
+    """A set of grounds that rules out all these worlds, and from which none can be removed.
 
-    They are the earliest that do so, so a proof does not change with what is learned later.
+    The earliest such grounds are chosen, so that a proof does not change with what is learned later.
     """
     needed: list[G] = []
     while worlds:

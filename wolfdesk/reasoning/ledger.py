@@ -1,4 +1,4 @@
-"""Who has claimed, promised, suspected and voted what. The ledger records and does not judge.
+"""A record of each seat's claims, promises, suspicions and votes. `contradictions.py` checks it.
 
 A result, a report or a guard also claims its role. A retraction, or a denial of the claimed role, takes back
 the role and its results. In a one-night game a claim is to the card that the seat was dealt.
@@ -36,7 +36,7 @@ class _Entry:
 class Claim(_Entry):
     role: Role
     replaces: "Claim | None" = None
-    """The claim that stood until this one."""
+    """The seat's previous claim, which this one replaces."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class ClaimedResult(_Entry):
     target: Seat
     species: Species
     replaces: "ClaimedResult | None" = None
-    """The opposite result, which stood until this one."""
+    """The seat's earlier, opposite result on the same target."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class NightReport(_Entry):
     said: st.Sentence
     account: NightClaim
     replaces: "NightReport | None" = None
-    """Another card for the same target, which stood until this one."""
+    """The seat's earlier report of a different card for the same target."""
 
     @property
     def role(self) -> Role:
@@ -124,7 +124,7 @@ class CastPeace(_Entry):
 
 
 class Ledger:
-    """Every collection is a tuple in the order of its lines. Saying a thing again adds no claim or result."""
+    """A view's statements and votes, as tuples in game order. A repeated claim or result is added once."""
 
     def __init__(self, view: View) -> None:
         self.village = view.header.village
@@ -136,7 +136,7 @@ class Ledger:
         """The line that the next speech will have."""
         self.history: tuple[Claim | ClaimedResult | NightReport | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
-        """Claims not taken back, the dead's included. So too `results`, `reports` and `guard_reports`."""
+        """Current claims, including dead players'. `results`, `reports` and `guard_reports` are alike."""
         self.results: tuple[ClaimedResult, ...] = ()
         self.reports: tuple[NightReport, ...] = ()
         self.guard_reports: tuple[GuardReport, ...] = ()
@@ -203,7 +203,7 @@ class Ledger:
         return self.intention(seat, Action.VOTE)
 
     def accusations(self) -> Iterator[tuple[Seat, Seat, Line]]:
-        """Accuser, accused and line, of each suspicion, disputed claim, black result and vote named."""
+        """Yields (accuser, accused, line) for each suspicion, doubted claim, black result and vote target."""
         for opinion in self.opinions:
             disbelief = not opinion.affirmed and opinion.role is self.role_of(opinion.target)
             if opinion.hostile or (disbelief and (opinion.role in POWERS or self.village.one_night)):
@@ -286,13 +286,13 @@ class Ledger:
         self.history += (report,)
 
     def _speaks_of_a_swap(self, seat: Seat, role: Role, affirmed: bool) -> bool:
-        """After a swap, "I am the thief now" or "I am not the seer" leaves the dealt card's claim alone."""
+        """Whether "I am (not) ROLE" is about the card after a swap, and so leaves the claim unchanged."""
         loot = [r.card for r in self.reports_by(seat) if r.role is Role.THIEF and r.card]
         robbed = bool(self.thefts_from(seat) and self.claim_of(seat))
         return (role in loot or (robbed and role is Role.THIEF)) if affirmed else bool(loot or robbed)
 
     def _add_whisper(self, whisper: ev.Whisper, line: Line) -> None:
-        """Records only the victim that a whisper names, so the public story is the same in every view."""
+        """Records only a whisper's attack target, so that claims are the same in every view."""
         for sentence, affirmed in asserted(whisper.statements, whisper.speaker, whisper.day):
             wish = sentence.content if isinstance(sentence, st.Ask) else sentence
             if isinstance(wish, st.Will) and wish.action is Action.ATTACK:
@@ -364,7 +364,7 @@ def ledger(view: View) -> Ledger:
 def asserted(
     statements: Iterable[st.Statement], speaker: Seat, day: int
 ) -> Iterator[tuple[st.Sentence, bool]]:
-    """The flat sentences that a speech commits its speaker to, each affirmed or denied."""
+    """Yields (sentence, affirmed) for each unnested sentence that the speaker asserts or denies."""
     for statement in statements:
         if not isinstance(statement, st.Control):
             yield from _flatten(statement, speaker, day, own=True, affirmed=True)

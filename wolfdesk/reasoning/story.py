@@ -1,4 +1,4 @@
-"""A seat's public commitments, as the statements that would express them."""
+"""What a seat has publicly claimed, suspected and promised, as statements."""
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species
@@ -6,7 +6,7 @@ from wolfdesk.reasoning.ledger import ClaimedResult, Ledger
 
 
 def told(ledger: Ledger, seat: Seat) -> list[st.Sentence]:
-    """The seat's standing claim, and its results."""
+    """The seat's current role claim, followed by its results. Empty if it claims no role."""
     role = ledger.role_of(seat)
     results = map(restated, ledger.results_of(seat))
     guards = (st.Did(Action.GUARD, report.target) for report in ledger.guard_reports if report.seat == seat)
@@ -22,7 +22,7 @@ def suspicions(ledger: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
 
 
 def promises(ledger: Ledger, seat: Seat) -> list[st.Sentence]:
-    """The statements that the seat's next plan, vote or night action today should be held to."""
+    """The seat's results, and today's suspicions and intentions, which its next action should agree with."""
     voted = any(vote.line.day == ledger.now.day for vote in ledger.votes)
     actions = (action for action in Action if not (voted and action is Action.VOTE))
     intentions = ((action, ledger.intention(seat, action)) for action in actions)

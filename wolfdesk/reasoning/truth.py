@@ -7,7 +7,7 @@ from wolfdesk.game.view import View
 
 
 def true_reports(view: View) -> list[st.Sentence]:
-    """The reports in a seat's own view. A repeated result counts once, but two like centre cards are two."""
+    """The true reports in a seat's own view. Repeats are dropped, except for two identical centre cards."""
     nights = dict.fromkeys(tuple(_learned(event)) for event in view.events)
     return [statement for night in nights for statement in night]
 

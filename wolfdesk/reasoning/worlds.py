@@ -1,4 +1,4 @@
-"""The deals that fit some grounds, held exactly at every size.
+"""The exact set of multi-day deals that fit given evidence ("grounds"), for any village size.
 
 A row says who the werewolves and the madmen are, as two bit masks. Fifteen seats have at most 756,756 rows.
 The ways of dealing the village side's cards within a row are counted, never listed.
@@ -22,7 +22,7 @@ from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, Pack, QuietNight, S
 from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
 
 Word: TypeAlias = Claim | ClaimedResult | Contradiction
-"""As a ground, a word means: whoever said this is on the werewolves' side, or it is true."""
+"""A statement used as evidence: either it is true, or its speaker is on the werewolves' side."""
 Ground: TypeAlias = Fact | Word
 Rows: TypeAlias = NDArray[np.bool_]
 Masks: TypeAlias = NDArray[np.uint16]
@@ -33,7 +33,7 @@ _CHOOSE = np.array([[comb(n, k) for k in _SIZES] for n in _SIZES])
 
 
 class Camp(Flag):
-    """The part of the table that a seat belongs to, or a set of them."""
+    """Werewolf, madman or village side. Flags combine to give the camps that a seat may be in."""
 
     WEREWOLF = auto()
     MADMAN = auto()
@@ -89,7 +89,7 @@ class _Constraint:
     guards: int | None = None
     """One of these seats is a bodyguard."""
     if_werewolf: Seat | None = None
-    """`guards` holds only where this seat is a werewolf."""
+    """If set, `guards` applies only to the deals in which this seat is a werewolf."""
 
 
 class Worlds:
@@ -229,7 +229,7 @@ class Worlds:
         )
 
     def _unguarded(self, rows: NDArray[np.intp]) -> dict[int, int | NDArray[np.int64]]:
-        """Inclusion and exclusion: the weight to give to the deals with no bodyguard in each set of seats."""
+        """Inclusion-exclusion terms: for each seat mask, the coefficient of deals with no bodyguard in it."""
         terms: dict[int, int | NDArray[np.int64]] = {0: 1}
         for constraint in self._guarded:
             applies = self.sides.is_werewolf[constraint.if_werewolf][rows] if constraint.if_werewolf else 1

@@ -1,4 +1,4 @@
-"""The talk of a one-night game, where results are cards and a card may have changed hands."""
+"""Reads the talk of a one-night game, where results are cards and a card may have been swapped."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,13 +24,13 @@ class OneNightDiscourse(Discourse):
         super().__init__(speaker, claimed, game)
         self._earlier = game.reports if game else ()
         self._awaited: tuple[str, int] | None = None
-        """A `look` or a `swap` whose cards are still to be named, and the sentence that told of it."""
+        """("look" or "swap", its sentence number) for an action whose cards are not yet named."""
 
     def said(self) -> tuple[Sentence, ...]:
         return tuple(filter(_is_possible, super().said()))
 
     def _is_meant(self, cue: Cue) -> bool:
-        """A claimed thief need not say who swapped, and a bare card answers whatever is awaited."""
+        """Also accepts a cue with no subject if it is about the claimed role or names an awaited card."""
         is_due = self._awaits("look") or self._awaits("swap") or (self._pending and self._pending.targets)
         is_answer = bool(cue.rule.means == "claim" and is_due)
         return super()._is_meant(cue) or cue.rule.about == self._claimed or is_answer
@@ -58,7 +58,7 @@ class OneNightDiscourse(Discourse):
                     verdict = replace(cue, rule=replace(cue.rule, means="was"))
                     yield from super()._meaning(verdict)
             case "dealt" | "holds":
-                # Whoever has been robbed holds the thief's card, and was not dealt it.
+                # A robbed player holds the thief card without having been dealt it, so this is no claim.
                 if cue.rule.means == "dealt" or card is not Role.THIEF:
                     yield from self._about_own_role(cue)
             case _:
@@ -132,7 +132,7 @@ class OneNightDiscourse(Discourse):
                     yield statement
 
     def _shows_a_card(self, cue: Cue, target: Seat) -> bool:
-        """Whether a verdict is a result. A seer sees one card, so "Bob was the thief" mostly is not."""
+        """Whether a verdict is a seer's result. A seer sees one player, so later ones usually are not."""
         is_due = self._pending and not self._pending.given
         is_first = self._claimed is Role.SEER and not self._has_seen_other_than(target)
         is_result = cue.rule.means == "result" or is_due or is_first

@@ -1,4 +1,4 @@
-"""Turns cues into statements, remembering what the speech has set up: who "he" is, whose result is due."""
+"""Turns cues into statements, tracking context within a speech: who "he" is, and which result is expected."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -17,12 +17,12 @@ SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) |
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
 SENTENCES_AWAITED = 3
-"""For how many sentences an announced result is awaited, as long as the talk turns to no other player."""
+"""How many sentences an announced result stays pending, unless the speech moves on to another player."""
 Said = TypeVar("Said", bound=st.Statement)
 
 
 def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
-    """The statements without repeats. Two like centre cards are both kept, since a seer sees two."""
+    """The statements without repeats. Two identical centre cards are both kept, since a seer sees two."""
     kept: list[Said] = []
     known: set[Said] = set()
     cards = 0
@@ -37,7 +37,7 @@ def once_each(statements: Iterable[Said]) -> tuple[Said, ...]:
 
 @dataclass(frozen=True)
 class PendingResult:
-    """An announced result, which makes the next plain verdict that result rather than an opinion."""
+    """An announced result. The next verdict ("Bob is human") is read as that result, not as an opinion."""
 
     source: Role | None
     """None if the results are somebody else's."""
@@ -58,7 +58,7 @@ class PublicFacts:
 
 
 class Discourse:
-    """Reads one speech, a sentence at a time. The role claimed decides if a verdict is a result."""
+    """Reads one speech, a sentence at a time. The claimed role decides if "Bob is human" is a result."""
 
     def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
         self.statements: list[Sentence] = []
@@ -68,7 +68,7 @@ class Discourse:
         self._addressee: Seat | None = None
         self._accused: Seat | None = None
         self._cleared: set[Seat] = set()
-        """The players just reported human, whom no complaint is meant for."""
+        """The players just reported human. A complaint that names nobody is not about them."""
         self._discussed: set[Seat] = set()
         """The other players in the latest sentence that named any, as far as it has been read."""
         self._subjects: set[Seat] = set()
@@ -88,7 +88,7 @@ class Discourse:
             if self._is_meant(cue):
                 self.statements += list(self._meaning(cue))
             elif cue.rule.means == "claim" and self._pending and self._pending.targets:
-                # A bare role is then said of whoever was just checked.
+                # A role with no subject then describes the player who was just checked.
                 verdict = replace(cue, who="", rule=replace(cue.rule, means="terse", about=""))
                 self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
@@ -109,7 +109,7 @@ class Discourse:
         self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
 
     def _topic(self, besides: Collection[Seat] = ()) -> list[Seat]:
-        """The players whom a sentence with no subject could mean. With two, callers assert nothing."""
+        """The players that a sentence with no subject could mean. Callers ignore an ambiguous answer."""
         discussed = self._discussed.difference(besides)
         return list(discussed & self._subjects or discussed)
 
@@ -196,7 +196,7 @@ class Discourse:
         self._pending = PendingResult(source, self._sentence, tuple(self._targets(cue)))
 
     def _source(self, cue: Cue) -> Role | None:
-        """The ability that a result comes from, or None if the speaker can only be repeating it."""
+        """The role whose ability gave a result, or None if the speaker is repeating another's result."""
         own = cue.rule.whose == "own"
         if named := ROLE_OF_KIND.get(cue.rule.about):
             presumed = self._claimed is None and cue.rule.whose != "claimed"
@@ -238,7 +238,7 @@ class Discourse:
                 # "Bob is no werewolf" is an opinion, unless Bob has just been checked.
                 return report.source if report.targets or not cue.negated else None
             case "is" | "terse" if cue.kind in ("white", "black", "human") and self._claimed in _INFORMED:
-                # These are the words of results. "Bob is a werewolf" may only be a deduction.
+                # These terms are used for results, whereas "Bob is a werewolf" may be only a deduction.
                 return None if cue.negated else self._claimed
         return None
 
@@ -269,7 +269,7 @@ class Discourse:
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 
     def _role_claimed_by(self, seat: Seat) -> Role | None:
-        """The seat's claim. Outside a game, "real" and "fake" mean the seer, unless a medium speaks."""
+        """The seat's claimed role. With no game context, assumes seer, or medium if the speaker claims it."""
         if self._game:
             return self._game.standing.get(seat)
         return Role.MEDIUM if self._claimed is Role.MEDIUM else Role.SEER

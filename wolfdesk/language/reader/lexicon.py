@@ -37,7 +37,7 @@ class Rule:
     """
     tacit: bool
     needs: tuple[re.Pattern[str], ...]
-    """Quick tests that spare trying the patterns."""
+    """Cheap patterns that must all match before `patterns` are tried."""
     patterns: tuple[re.Pattern[str], ...]
 
 
@@ -48,9 +48,9 @@ class Cue:
     rule: Rule
     start: int
     who: str
-    """Marked names, a key of the lexicon's `pronouns`, or nothing."""
+    """Name placeholders from `NameFinder.mark`, a key of the lexicon's `pronouns`, or empty."""
     kind: str
-    """A key of the lexicon's `kinds`, or nothing."""
+    """A key of the lexicon's `kinds`, or empty."""
     negated: bool
     tacit: bool
     """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
@@ -93,14 +93,14 @@ class Lexicon:
         self.cues = lru_cache(_CACHE_SIZE)(self._cues)
 
     def _tidy(self, sentence: str) -> str:
-        """Rewrites a sentence into fewer spellings, with `;` between clauses that stand on their own."""
+        """Normalises a sentence's spellings, and puts `;` between its independent clauses."""
         for old, new in self._tidying:
             if old.search(sentence):
                 sentence = old.sub(new, sentence)
         return sentence.strip()
 
     def _cues(self, sentence: str) -> tuple[Cue, ...]:
-        """The cues in spoken order. Each rule blots out its matches, so an earlier rule overrides a later."""
+        """The cues in spoken order. Each rule masks the text that it matches, so earlier rules win."""
         return tuple(sorted(self._find(sentence), key=lambda cue: cue.start))
 
     def kind(self, word: str) -> str:
@@ -168,7 +168,7 @@ def _key(table: re.Pattern[str], word: str) -> str:
 
 
 def language_of(marked: str) -> Language:
-    """A sentence's language. Names are no evidence, and nor is a Japanese term in an English sentence."""
+    """A sentence's language. Ignores names, and a Japanese term inside an English sentence."""
     if _HIRAGANA.search(marked) or (_JAPANESE.search(marked) and len(_LATIN_WORD.findall(marked)) < 3):
         return "ja"
     return "en"

@@ -1,4 +1,4 @@
-"""Finds the players in a text and puts one letter in the place of each, so that patterns need no names."""
+"""Replaces each player's name in a text with a placeholder letter, so that patterns need no names."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.language.phrases import LANGUAGES, phrases
 
 # Yi syllables count as word characters, and neither language uses them. The first stands for the speaker.
-_FIRST = 0xA000
+_FIRST_CODE_POINT = 0xA000
 SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
 MOST_PLAYERS = 999
 _LETTER = re.compile(NAME)
@@ -18,11 +18,11 @@ _SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
 
 
 def seats_in(marked: str, speaker: Seat) -> list[Seat]:
-    return [ord(letter) - _FIRST or speaker for letter in _LETTER.findall(marked)]
+    return [ord(letter) - _FIRST_CODE_POINT or speaker for letter in _LETTER.findall(marked)]
 
 
 class NameFinder:
-    """A player answers to their name, its spelling in the other language, any part of it, and `Agent[NN]`."""
+    """Matches a player's name, its spelling in the other language, any word of it, and `Agent[NN]`."""
 
     def __init__(self, names: Sequence[str]) -> None:
         casts = [phrases(language, "game")["names"] for language in LANGUAGES]
@@ -51,19 +51,19 @@ class NameFinder:
         return set(seats_in(self.mark(text, 0), 0))
 
     def mark(self, text: str, speaker: Seat) -> str:
-        """The text in one case and width, with a letter for each name and its honorific."""
+        """The text with case and width folded, and a placeholder for each name and its honorific."""
         text = _LETTER.sub("_", fold(text))
 
         def letter(found: re.Match[str]) -> str:
             start, end = found.span()
-            if _joins(text, start) and not text.endswith(found[0], 0, start):
+            if _is_inside_word(text, start) and not text.endswith(found[0], 0, start):
                 return found[0]
-            if _joins(text, end) and not text.startswith(found[0], end):
+            if _is_inside_word(text, end) and not text.startswith(found[0], end):
                 return found[0]
             if (as_word := self._as_word.get(found[0])) and as_word.match(text, start):
                 return found[0]
             seat = self._seats[found[0]]
-            return SELF if seat == speaker else chr(_FIRST + seat)
+            return SELF if seat == speaker else chr(_FIRST_CODE_POINT + seat)
 
         return self._honorific.sub(r"\1", self._name.sub(letter, text))
 
@@ -91,7 +91,7 @@ def _is_term(word: str) -> bool:
 
 
 def _as_word(name: str) -> re.Pattern[str] | None:
-    """A pattern for where a name such as Will or かな is an ordinary word, matched from its first letter."""
+    """A pattern, anchored at the name's start, for uses of a name like Will or かな as an ordinary word."""
     contexts = [
         homonym["word"].replace("{it}", re.escape(name))
         for language in LANGUAGES
@@ -101,8 +101,8 @@ def _as_word(name: str) -> re.Pattern[str] | None:
     return re.compile("|".join(contexts)) if contexts else None
 
 
-def _joins(text: str, place: int) -> bool:
-    """Whether this place is inside a word, as the start of Eve is in "never" and of イブ in ライブ."""
+def _is_inside_word(text: str, place: int) -> bool:
+    """Whether this index is inside a word, like the start of "eve" in "never" or of イブ in ライブ."""
     return place > 0 and _SAME_WORD.match(text, place - 1) is not None
 
 

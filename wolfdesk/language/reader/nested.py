@@ -1,6 +1,6 @@
-"""The fuller reading that translation needs: operators, other subjects and ANY.
+"""Reads nested statements for `wolfdesk translate`: operators, subjects other than the speaker, and ANY.
 
-It runs the phrasebook's templates backwards, writing protocol text, and leaves the rest to the flat reader.
+It matches the phrasebook's templates to produce protocol text. Other sentences go to the flat reader.
 """
 
 import re
@@ -23,14 +23,14 @@ from wolfdesk.language.reader.name_finder import NAME, name_finder, seats_in
 from wolfdesk.language.reader.speech import read_marked
 from wolfdesk.language.sentences import split
 
-_LONGEST_SENTENCE = 10_000
+_MAX_SENTENCE_CHARS = 10_000
 _MOST_CHOICES = 15
 _GROUP = 0xE000
-"""A bracketed clause is set aside, and one character from here on holds its place."""
+"""The first code point of the placeholders that stand for bracketed clauses."""
 _GROUPS = re.compile("[\ue000-\uf8ff]")
 _ROLES: dict[str, str] = {role: word for word, role in protocol.ROLES.items()}
 _NO_TARGET = ("RETRACT", "CENTRE", "PEACE")
-_FOREIGN = {
+_EXCLUDED_VERBS = {
     Rules.MULTI_DAY: {"SAW", "CENTRE", "STOLE", "PEACE"},
     Rules.ONE_NIGHT: {"IDENTIFIED", "GUARD", "GUARDED", "ATTACK", "ATTACKED"},
 }
@@ -65,7 +65,7 @@ def translate(
 
 
 def _read(sentence: str, speaker: Seat, rules: Rules) -> str | None:
-    if not sentence.strip() or len(sentence) > _LONGEST_SENTENCE:
+    if not sentence.strip() or len(sentence) > _MAX_SENTENCE_CHARS:
         return None
     # The flat reader finds something in almost any piece of a long sentence, so it is tried last.
     readings = (_NestedParser(language_of(sentence), speaker, rules, lenient) for lenient in (False, True))
@@ -129,7 +129,7 @@ def _templates(language: Language) -> _Templates:
 
 
 class _NestedParser:
-    """Parses one sentence. Each method gives protocol text with every subject, or None for no fit."""
+    """Parses one sentence. The methods return protocol text with explicit subjects, or None if no match."""
 
     def __init__(self, language: Language, speaker: Seat, rules: Rules, lenient: bool) -> None:
         self._rules = rules
@@ -206,7 +206,7 @@ class _NestedParser:
             while found := next(self._matches(key, rest), None):
                 parts.append(found["operand0"])
                 rest = found["operand1"]
-            # The flat reader is better at "I am the seer, and Bob is human" than two readings apart.
+            # The flat reader handles "I am the seer, and Bob is human" better whole than in two parts.
             operands = (self._operand(part, plain=key == "or") for part in (*parts, rest))
             if parts and (series := _joined(key.upper(), list(operands))):
                 return series
@@ -218,7 +218,7 @@ class _NestedParser:
                 groups = found.groupdict()
                 operands = [self._operand(groups[name]) for name in sorted(groups) if "operand" in name]
                 if key == "because" and operands[0] and not operands[1]:
-                    # "Bob is a werewolf, so let's hang him": the conclusion leans on its reason.
+                    # In "Bob is a werewolf, so let's hang him", the conclusion needs the reason as context.
                     operands[1] = self._plain(text, skip=len(self._flat(groups["operand0"])))
                 people = {name: self._agent(groups[name]) for name in ("by", "of") if name in groups}
                 has_subject = key == "according" and re.match("Agent|ANY", operands[0] or "")
@@ -227,7 +227,7 @@ class _NestedParser:
         return None
 
     def _choice(self, text: str) -> str | None:
-        """One thing said of alternatives, as in "Bob or Eve is a werewolf"."""
+        """Parses a statement about alternative players, such as "Bob or Eve is a werewolf"."""
         found = re.search(self._words["also"]["choice"].replace("{name}", NAME), text)
         names = re.findall(NAME, found["names"]) if found else []
         if not found or len(names) > _MOST_CHOICES:
@@ -254,7 +254,7 @@ class _NestedParser:
 
     def _leaf(self, table: str, text: str, asked: str = "") -> str | None:
         for verb, pattern in self._templates.tables[table]:
-            if verb in _FOREIGN[self._rules]:
+            if verb in _EXCLUDED_VERBS[self._rules]:
                 continue
             if (found := pattern.fullmatch(text)) and (leaf := self._write(verb, found.groupdict(), asked)):
                 return leaf

@@ -1,4 +1,4 @@
-"""The flat reading: what a whole speech asserts, in the speaker's own voice."""
+"""The flat reader: finds the unnested statements that a speaker asserts in their own voice."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import Ledger
 
 LONGEST_SENTENCE = 600
-"""A limit in characters. Skipping longer sentences keeps the time in proportion to the text."""
+"""In characters. Longer sentences are skipped, which keeps reading time linear in the text's length."""
 _QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"')
 _TERM = re.compile(r"[^\sはがをにだで]{1,8}")
 _QUOTE_MARKS = re.compile('[「」『』“”"]')
@@ -33,12 +33,12 @@ def read(
 
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
-    """As `read`, knowing what everybody has claimed so far."""
+    """Like `read`, but uses the claims made so far in the game as context."""
     ledger = Ledger(view)
     standing = {seat: role for seat in view.header.seats if (role := ledger.role_of(seat))}
     claimed = standing.get(speaker)
     if claimed is None and {Role.SEER, Role.MEDIUM} & set(standing.values()):
-        # There are results about, so a bystander's "Bob was human" only repeats one.
+        # Someone claims seer or medium, so "Bob was human" from a non-claimant only repeats a result.
         claimed = Role.VILLAGER
     marked = name_finder(view.header.names).mark(text, speaker)
     game = PublicFacts(standing, view.board.alive, ledger.reports_of(speaker))
@@ -57,7 +57,7 @@ def read_marked(
 
 
 def _unquoted(text: str) -> str:
-    """The text with quotations blanked, as somebody else's words, unless one is a whole line or a term."""
+    """Blanks out quotations, which are others' words. Keeps one that is a whole line or a short term."""
 
     def kept(quotation: re.Match[str]) -> str:
         start, end = quotation.span()

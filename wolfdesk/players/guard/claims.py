@@ -25,7 +25,7 @@ _POWERS = (*_CHECKERS, Role.BODYGUARD, Role.HUNTER)
 class Doubt:
     question: str
     """A question for the model. Yes means that the speech claims more than is declared."""
-    certain: bool
+    certain: bool  # Whether the patterns alone are enough to reject the speech.
 
 
 class ClaimFinder:
@@ -74,7 +74,7 @@ class ClaimFinder:
         yield from (secrets.is_plain for statement in beyond if self._is_undeclared(statement))
 
     def _is_undeclared(self, statement: st.Sentence) -> bool:
-        """Whether a statement that is not in the speaker's story word for word goes beyond that story."""
+        """Whether a statement that is not exactly among the declared ones claims more than they do."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
                 return role not in self._own_roles

@@ -29,11 +29,11 @@ class Refusal:
 
 
 Drafter: TypeAlias = Callable[[Refusal | None, Callable[[str], bool], int], Awaitable[Completion]]
-"""Writes a draft, given the last refusal, a test that ends it early, and the most tokens to write."""
+"""Writes a draft, given the last refusal, a predicate that stops generation early, and a token limit."""
 
 
 def token_limit(speech_tokens: int) -> int:
-    """A draft's limit, well above the length asked for: models count badly, and a cut draft is lost."""
+    """A draft's token limit. It is well above the requested length, since a truncated draft is rejected."""
     return 2 * speech_tokens + 32
 
 
@@ -45,7 +45,7 @@ async def deliver(
     script = Script(context) if context.scripted else None
     notes: list[Note] = []
     refusal = None
-    # A scripted model gets one draft: the lines themselves are at hand, so a retry is not worth its time.
+    # A scripted model gets one attempt, since the script's own lines are a good fallback.
     for attempt in range(1, 2 if script else DRAFTS + 1):
         if script:
             reply = await _rewording(context, script, draft, enabled)
@@ -81,7 +81,7 @@ async def _rewording(context: SpeechContext, script: Script, draft: Drafter, ena
 
 
 def _unguarded(reply: Completion) -> str:
-    """A draft as the model wrote it. One that the token limit cut ends at its last whole sentence."""
+    """The draft unchanged, except that a truncated one is cut back to its last whole sentence."""
     text = reply.text[:LONGEST_DRAFT]
     finished = "".join(split(text)[0])
     return (finished if reply.cut_short and finished else text).strip()

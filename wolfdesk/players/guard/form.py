@@ -1,4 +1,4 @@
-"""Checks that a speech is this player's own line, in the game's language, to the living."""
+"""Checks a speech's form: it must be this player's own line, in the game's language, to living players."""
 
 import re
 from collections import Counter
@@ -32,7 +32,7 @@ _LOOP = re.compile(r"(?=.{0,2}\w)(?:(.{3,15}?)\1{4}|(.{16,80}?)\2{2})")
 _ONLY_TAGS = re.compile(rf"(?:[{ME}{OTHER}] ?{TAG}[ ,.、。]*)+")
 _DANGLING = (",", "、", ":", "：", ";")
 _LONG_SENTENCE = 24
-"""The letters in a sentence that is too long to be said twice on purpose."""
+"""A sentence with at least this many letters counts as a loop if it is said twice."""
 
 
 def is_looping(text: str) -> bool:
@@ -61,7 +61,7 @@ class FormCheck:
         self._scenery = plain(" ".join((header.setting, *header.names, *personas)))
 
     def fault(self, speech: str, draft: str) -> Fault | None:
-        """The speech's first fault of form. The raw `draft` keeps the Markdown that reveals a report."""
+        """The speech's first fault of form. The raw `draft` is needed to detect Markdown formatting."""
         if is_looping(speech):
             return Fault.REPETITION
         if self._copies_tags(speech):
@@ -91,12 +91,12 @@ class FormCheck:
         return None
 
     def _copies_tags(self, speech: str) -> bool:
-        """Whether the speech copies badges. Players do write 【占い師CO】, so that counts only on its own."""
+        """Whether the speech copies badges. People do write 【占い師CO】, so that counts only when alone."""
         only_tags = _ONLY_TAGS.fullmatch(self._names.mask(speech).text)
         return bool(only_tags or _square_tag(self._language).search(speech))
 
     def _is_a_report(self, speech: str, draft: str) -> bool:
-        """Whether the speech has a heading, or a bold item that is about no player and no claim."""
+        """Whether the speech is formatted as a report: a heading, or a bold item about no player or claim."""
         items = (self._names.mask(item).text for item in _BOLD_ITEM.findall(draft) if item in speech)
         return bool(_HEADING.search(speech)) or any(
             OTHER not in item and not self._has("board_item", item) for item in items

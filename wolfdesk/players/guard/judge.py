@@ -1,7 +1,7 @@
 """Judges one draft.
 
-Patterns are blind to meaning, so a reliable model is asked about every public draft whether it confesses,
-and, when a pattern raises a doubt, whether it claims more than is declared.
+Patterns cannot judge meaning. So if the model is reliable, it is asked whether each public draft confesses,
+and, when a pattern suggests it, whether the draft claims more than its plan declared.
 """
 
 from collections.abc import Awaitable, Callable
@@ -27,13 +27,13 @@ Ask: TypeAlias = Callable[[str, str], Awaitable[bool | None]]
 @dataclass(frozen=True)
 class DraftVerdict:
     speech: str
-    """The draft less the junk at its ends. Empty if the draft is refused."""
+    """The draft without the junk at its ends. Empty if the draft is refused."""
     faults: tuple[Fault, ...]
 
 
 class DraftJudge:
     def __init__(self, context: SpeechContext, ask: Ask | None = None) -> None:
-        """Without `ask`, only a pattern that is certain stops a confession or a claim."""
+        """Without `ask`, a confession or an undeclared claim is refused only on a certain pattern match."""
         self._context = context
         self._ask = ask
         self._trimmer = Trimmer(context.view.header.names, context.request.seat)
@@ -41,7 +41,7 @@ class DraftJudge:
         self._claims = ClaimFinder(context)
 
     def is_hopeless(self, begun: str) -> bool:
-        """Whether a draft that begins so will be refused however it ends. Safe to call from any thread."""
+        """Whether a partial draft will be refused however it continues. Safe to call from any thread."""
         trimmed = self._trimmer.trim(begun)
         return len(begun) > LONGEST_DRAFT or trimmed.hopeless or is_looping(trimmed.speech)
 
@@ -51,7 +51,7 @@ class DraftJudge:
         if not letters(speech):
             return DraftVerdict("", trimmed.faults or (Fault.EMPTY,))
         fault = self._form.fault(speech, draft) or copied(self._context, speech)
-        # What the limit cut off may have been the mark that shows all of this to be reasoning.
+        # A truncated draft may have lost the closing tag that would show it all to be reasoning.
         if not fault and (cut_short or len(draft) > LONGEST_DRAFT) and not trimmed.ended:
             fault = Fault.UNFINISHED
         if not fault and not self._context.whispered:
@@ -70,12 +70,12 @@ class DraftJudge:
         doubt = self._claims.doubt(secrets)
         if doubt and await self._confirm(speech, doubt.question, doubt.certain):
             return Fault.OFF_PLAN
-        # A vote that goes unsaid misleads nobody, and is not worth a draft.
+        # Leaving out a planned vote misleads nobody, so it is not worth another draft.
         told = (each for each in context.plan.statements if not isinstance(each, st.Will | st.Ask))
         left_out = not context.badges and unspoken(context.view, context.request.seat, speech, told)
         return Fault.OMISSION if left_out else None
 
     async def _confirm(self, speech: str, question: str, by_pattern: bool) -> bool:
-        """The model's answer, or else the patterns'."""
+        """The model's answer to the question, or `by_pattern` if there is none."""
         answer = await self._ask(speech, question) if self._ask else None
         return by_pattern if answer is None else answer

@@ -34,7 +34,7 @@ class LineCheck:
         self._testing = asyncio.Lock()
 
     async def is_reliable(self) -> bool:
-        """Whether the model gets every known case in `check.toml` right. They are put to it only once."""
+        """Whether the model answers every test case in `check.toml` correctly. Tested once, then cached."""
         async with self._testing:
             if self._reliable is None:
                 self._reliable = await self._passes_known_cases()

@@ -18,18 +18,18 @@ from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.sentences import split
 
-# Normalising turns these two into plain letters, so no draft can forge them.
+# NFKC normalisation turns these two into plain letters, so they never come from a draft's own text.
 ME, OTHER = "Ⓜ", "Ⓝ"
 _WORD = re.compile(r"\{([a-z_]+)\}")
 QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"]*"')
 _NEVER = "(?!)"
 _SPARSE = ("secrets", "unowned", "doubts")
-"""Tables that share their keys, so that each may lack some."""
+"""The tables in which a missing key is allowed, and matches nothing."""
 
 
 @cache
 def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
-    """Matches wherever any pattern under this key does."""
+    """One regular expression that matches any of the patterns under this key."""
     book = phrases(language, "guard")
     options = book[table].get(key, ()) if table in _SPARSE else book[table][key]
     source = "|".join(f"(?:{option})" for option in options) or _NEVER

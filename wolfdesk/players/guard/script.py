@@ -9,10 +9,10 @@ from wolfdesk.language.reader import heard
 from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern, sentences
 from wolfdesk.players.guard.speech_context import SpeechContext
 
-_KEPT_WORDS = 0.5
+_MIN_KEPT_SHARE = 0.5
 """The share of each line's content words that a rewording must keep."""
 _UNSETTLED = re.compile(r"[A-Za-zァ-ヶー]{1,40}\Z")
-"""The end of a growing draft may be half of a word, such as "Eve" on its way to "Even"."""
+"""Matches a possibly incomplete last word of a partial draft, such as "Eve" before it becomes "Even"."""
 _QUOTATION_MARK = re.compile(r'(?P<opens>[“「]|(?<=[\s:：])")|["”」]')
 
 
@@ -35,7 +35,7 @@ class Script:
         self._whole = self._content(context.canned)
 
     def strays(self, begun: str) -> bool:
-        """Whether no ending could make a rewording of a draft that begins so."""
+        """Whether a partial draft already adds too much to be a rewording, however it continues."""
         return self._adds_too_much(self._content(_UNSETTLED.sub("", begun)))
 
     def is_reworded(self, speech: str) -> bool:
@@ -49,7 +49,7 @@ class Script:
             said == meant
             and not self._adds_too_much(content)
             and (content.named, content.negations) == (self._whole.named, self._whole.negations)
-            and all(len(line & content.words) >= _KEPT_WORDS * len(line) for line in lines)
+            and all(len(line & content.words) >= _MIN_KEPT_SHARE * len(line) for line in lines)
         )
 
     def is_copied(self, speech: str) -> bool:
@@ -72,7 +72,7 @@ class Script:
 
 
 def within_quotation(text: str) -> tuple[str, bool]:
-    """The text up to the mark that closes a quotation already opened, and whether that mark has come."""
+    """The text up to the end of an already open quotation, and whether the closing mark was found."""
     text, depth = re.sub(r'^\s*["“「]', "", text), 0
     for mark in _QUOTATION_MARK.finditer(text):
         depth += 1 if mark["opens"] else -1

@@ -1,7 +1,7 @@
 """Finds what speakers say of their own roles, and how far each match can be trusted.
 
-Nothing here knows a true role. If only werewolves lost the sentence "Grace is a werewolf", then saying it
-would clear the speaker or Grace.
+True roles are never used here. If only werewolves were stopped from saying "Grace is a werewolf", then saying
+it would prove the speaker or Grace human.
 """
 
 from collections.abc import Iterator

@@ -19,14 +19,14 @@ class SpeechContext:
     request: Speak
     plan: Plan
     instructions: str
-    """The prompt's own words, without anyone's speech and without `plan.lines`."""
+    """The prompt's instruction text, which a speech must not copy. Excludes the talk and `plan.lines`."""
     speech_tokens: int
     """The length that the model is asked to keep within."""
     chance: random.Random
     scripted: bool = False
     """Whether the prompt holds `plan.lines`, which the model is only to reword."""
     badges: bool = True
-    """Whether listeners see the declared acts. A contest server passes on the words alone."""
+    """Whether listeners see the declared statements as badges. A contest server passes on only the text."""
 
     @property
     def canned(self) -> str:

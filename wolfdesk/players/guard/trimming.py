@@ -10,11 +10,11 @@ from wolfdesk.players.guard.patterns import label, letters
 
 LONGEST_DRAFT = 20_000
 """The most characters of a draft that are read. A longer draft counts as unfinished."""
-_MOST_JUNK = 2
-"""A draft is all junk once what follows its speech is this many times as long as the speech."""
-_LONGEST_MARK = 48
-"""Junk of up to this many characters may be the first half of a harmless mark."""
-_LONGEST_LIST = 15
+_MAX_JUNK_RATIO = 2
+"""A draft is rejected if the junk after its speech is more than this many times the speech's length."""
+_MAX_TAG_CHARS = 48
+"""Junk of up to this many characters may be an incomplete harmless tag, so generation continues."""
+_MAX_LIST_LINES = 15
 _QUOTES = {"「": "」", "『": "』", "“": "”", '"': '"', "‘": "’", "'": "'"}
 _SENTENCE_START = re.compile(r"""(?:^|(?<=[。！？\n」])|(?<=[.!?"”] ))[ 　]*+(?=\S)""")
 _LEAD = re.compile(r"""[-*#・"“「 ]*+""")
@@ -57,8 +57,8 @@ class Trimmer:
             # Words after a closing mark are the other half of a speech that the reasoning interrupted.
             resumed = letters("".join(markup.THOUGHT_CLOSES.split(junk)[1:]))
             return Trimmed("" if resumed else speech, tuple(dict.fromkeys(faults)), ended=True)
-        outweighed = len(letters(junk)) > _MOST_JUNK * len(letters(speech))
-        hopeless = outweighed and len(junk) > _LONGEST_MARK
+        outweighed = len(letters(junk)) > _MAX_JUNK_RATIO * len(letters(speech))
+        hopeless = outweighed and len(junk) > _MAX_TAG_CHARS
         return Trimmed("" if outweighed else speech, tuple(dict.fromkeys(faults)), bool(fault), hopeless)
 
     def _after_labels(self, text: str, faults: list[Fault]) -> str:
@@ -87,7 +87,7 @@ class Trimmer:
         return next((start for start in lines if self._own_label.match(text, start)), None)
 
     def _junk_begins(self, text: str) -> tuple[int, Fault | None]:
-        """Where the text turns into something other than the speech, and into what."""
+        """The index at which trailing junk begins, and its fault. (len(text), None) if there is none."""
         marks = ((markup.THOUGHT_OPENS, Fault.REASONING), (markup.TOKEN_OR_DATA, Fault.MARKUP))
         found = [(match.start(), fault) for mark, fault in marks if (match := mark.search(text))]
         first: tuple[int, Fault | None] = min(found, key=lambda each: each[0], default=(len(text), None))
@@ -100,7 +100,7 @@ class Trimmer:
         return first
 
     def _section(self, text: str, at: int) -> Fault | None:
-        """The kind of junk that a label at this place opens."""
+        """The fault of the junk section whose label is at index `at`, or None if there is no such label."""
         lead = _LEAD.match(text, at)
         assert lead
         start, opens_line = lead.end(), not text[:at].rstrip(" 　")[-1:].strip("\n")
@@ -115,10 +115,10 @@ class Trimmer:
         return None
 
     def _is_anothers_line(self, text: str, at: int) -> bool:
-        """Tells "Harry: I doubt it" from a summary's "Harry: no claim". One such line marks those above."""
+        """Whether this line or a later one in its list is dialogue ("Harry: I doubt it"), not a summary."""
         if self._other_quoted.match(text, at):
             return True
-        for _ in range(_LONGEST_LIST):
+        for _ in range(_MAX_LIST_LINES):
             if not (other := self._other.match(text, at)):
                 break
             if label("spoken").search(other["line"]):
@@ -140,7 +140,7 @@ def _speaker(names: str) -> str:
 
 
 def _after_reasoning(text: str, faults: list[Fault]) -> str:
-    """The text after any leading reasoning. Some chat templates open it, so a closing mark is enough."""
+    """The text after any leading reasoning. The opening tag is optional, since some templates supply it."""
     *reasoning, rest = markup.THOUGHT_CLOSES.split(text)
     opening = markup.THOUGHT_OPENS.search(text)
     if not reasoning or (opening and letters(markup.TURN_OPENS.sub("", text[: opening.start()]))):

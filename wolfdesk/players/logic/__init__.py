@@ -1,9 +1,9 @@
 """The `logic` bot, which plays every role from the ledger and the possible worlds, with no model.
 
-It weighs the possible worlds by what was said and done, and does so twice. The private belief decides. The
-public one is built from the public record and the bot's own story alone, and supplies every reason that it
-gives aloud, so its words cannot leak a secret. It hears only statements, so tone and argument do not move it.
-On the village side it never fakes a role, and once it has spoken its last it keeps to the vote that it named.
+It weighs the possible worlds by what was said and done, giving two beliefs. The private belief makes the
+decisions. The public one uses only the public record and the bot's own claims (its "story"), and supplies the
+reasons said aloud, so they cannot leak a secret. The bot reads only statements, not tone or argument.
+On the village side it never fakes a role. After its last speech of a day it votes as it said it would.
 
 `bot.py` is the player. `state.py`, `speech.py` and `voice.py` serve both rule families. `multi_day/` and
 `one_night/` each add their own `private_state`, `public_state`, `belief` (the weights), `choices` (votes and

@@ -20,7 +20,7 @@ from wolfdesk.players.suspicion import readout, suspects
 
 
 class LogicBot:
-    """A player. Its `plan` and `choose` also decide for a model under `--assist script`."""
+    """The `logic` bot. Its `plan` and `choose` also decide for a model under `--assist script`."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

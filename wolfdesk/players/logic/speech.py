@@ -50,7 +50,7 @@ class SpeechBuilder(Generic[Public]):
         return SENTENCES - len(self._points)
 
     def _add(self, remarks: Iterable[Remark], wanted: Callable[[Remark], bool], leaving: int = 0) -> bool:
-        """Adds the first wanted remark, if that leaves room for `leaving` more. True if one was added."""
+        """Adds the first wanted remark if `leaving` sentences would stay free. Returns whether it did."""
         added = list(islice(filter(wanted, remarks), self._room > leaving))
         self._points += added
         return bool(added)

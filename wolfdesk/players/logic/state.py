@@ -17,7 +17,7 @@ from wolfdesk.reasoning.ledger import Appeal, Ledger, Line
 
 
 class PublicState:
-    """The game as it looks from a seat's public story. Reasons said aloud start here, so they cannot leak."""
+    """The public record and a seat's own claims. Spoken reasons use only this, so they leak no secret."""
 
     def __init__(self, view: View, seat: Seat, ledger: Ledger | None = None) -> None:
         # The bot reads no notes, and filtering them would take a twentieth of a game's time.

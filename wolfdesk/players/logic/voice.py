@@ -1,4 +1,4 @@
-"""Turns what a seat has decided to say into sentences that it, and the table, have not just heard."""
+"""Turns what a seat has decided to say into sentences, avoiding wordings that were used recently."""
 
 import random
 import re
@@ -24,7 +24,7 @@ SENTENCES = 3
 
 
 class Remark:
-    """A line from `logic.toml`, which asserts nothing. A number is given as text, since an int is a seat."""
+    """A line from `logic.toml` that makes no statement. Pass numbers as text, since an int means a seat."""
 
     def __init__(self, key: str, **fields: Seat | Iterable[Seat] | Role | str) -> None:
         self.key = key
@@ -36,7 +36,7 @@ Point: TypeAlias = Sentence | CardPair | Remark
 
 
 class Voice:
-    """Words one seat's statements, remarks and thoughts, preferring the wordings least recently heard."""
+    """Renders one seat's statements, remarks and thoughts, preferring the wordings least recently heard."""
 
     def __init__(self, view: View, request: Request, chance: random.Random) -> None:
         self._header = view.header
@@ -92,7 +92,7 @@ class Voice:
         return str(self._words["space"]).join(lines)
 
     def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
-        """Words the points as a speech. A remark that could only be a repeat is left out."""
+        """Renders the points as a speech. Drops a remark if all of its wordings would be repeats."""
         kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
         lines = tuple(self._freshest(self._wordings(point), tersely=len(kept) >= SENTENCES) for point in kept)
         asserted = (p if isinstance(p, tuple) else (p,) for p in kept if not isinstance(p, Remark))
@@ -102,7 +102,7 @@ class Voice:
         if isinstance(point, Remark):
             return self._variants(point)
         if self._header.village.one_night and point == ComingOut(self._seat, Role.WEREWOLF):
-            # The phrasebook's lines gloat, and here only a werewolf that has been robbed confesses.
+            # The phrasebook's lines are boastful, which does not suit a werewolf confessing after a robbery.
             return list(self._words["turned"]["confession"])
         return Phrasebook(self._header.language, self._header.names).wordings(point, speaker=self._seat)
 

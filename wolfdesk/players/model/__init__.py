@@ -1,7 +1,7 @@
 """A language model as a player.
 
-Python owns the rules and the facts, and the model owns judgement and words. At each turn the model fills in a
-private form whose fields hold only legal values, and then speaks through the guard.
+The code supplies the rules and the facts, and the model decides and speaks. At each turn the model fills in
+a private form whose fields allow only legal values, and then writes a speech, which the guard checks.
 """
 
 from wolfdesk.players.model.player import ModelPlayer

@@ -1,4 +1,4 @@
-"""The state of play as a cue gives it: the variables of `board.txt`."""
+"""The variables of the `board.txt` template, which summarises the state of play in a prompt."""
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
@@ -64,7 +64,7 @@ def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
 
 
 def _waiting(view: View, me: Seat) -> list[Seat]:
-    """The seats yet to speak in this round, in seat order: the speaking order comes from the seed."""
+    """The seats yet to speak in this round, in seat order, so as not to reveal the speaking order."""
     spoken = {me}
     for event in reversed(view.events):
         if isinstance(event, ev.PhaseBegan):

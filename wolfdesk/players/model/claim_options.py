@@ -9,7 +9,7 @@ from wolfdesk.reasoning.ledger import Ledger, Retraction
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:
-    """Whether the seat's claim gives its real results. A thief who took an enemy's card has reason to lie."""
+    """Whether the seat should report its real results. A thief who took an enemy's card may lie."""
     role = view.board.roles[me]
     return story is role and (role is not Role.THIEF or view.board.cards[me].side is Winner.VILLAGE)
 
@@ -17,8 +17,8 @@ def is_honest(view: View, me: Seat, story: Role | None) -> bool:
 def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
     """The roles that an uncoached model may claim in place of its present one. None is a bare retraction.
 
-    Anyone may bluff or change roles. In a multi-day game the werewolves' roles come only from day 2: no good
-    player claims them sooner, and a werewolf could confess at its first turn by mistaking the question.
+    Anyone may bluff or change roles. In a multi-day game, werewolf and madman are offered only from day 2:
+    no good player claims them sooner, and a model could misread the question and confess at its first turn.
     """
     story, village = claims.role_of(me), view.header.village
     hostile_too = village.one_night or view.board.day > 1
@@ -31,7 +31,8 @@ def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
 def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
     """The narrower choice of claims at the `coach` level.
 
-    The village side may hide but not pose. A pose may be given up once, and a confession needs a motive.
+    The village side may claim only its real role or villager. A seat may retract once. Other sides may
+    confess only if reported robbed (one-night), or if the werewolves' side may have a majority (multi-day).
     """
     role, story, village = view.board.roles[me], claims.role_of(me), view.header.village
     if is_honest(view, me, story):

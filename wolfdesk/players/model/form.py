@@ -24,7 +24,7 @@ _SCRIPTS = ("a-z0-9", "ァ-ヺー")
 
 @dataclass(frozen=True)
 class Prose:
-    """Free text, with its most characters and the tokens to allow for it."""
+    """A free-text field. `length` is its limit in characters, and `tokens` its token budget."""
 
     length: int
     tokens: int
@@ -39,7 +39,7 @@ class ShortTexts:
 
 
 class OptionalChoice(dict[str, Any]):
-    """A choice that the model may skip. A reply without the field abstains, and is no fault."""
+    """A choice that the model may skip. Leaving the field out counts as abstaining, not as a fault."""
 
 
 Field: TypeAlias = Prose | ShortTexts | Mapping[str, Any]
@@ -70,7 +70,7 @@ def schema(form: Form) -> dict[str, Any]:
 
 
 def as_asked(reply: str, form: Form) -> dict[str, Any] | None:
-    """The fields of a reply that is nothing but the form, filled in legally."""
+    """The fields of a reply that is valid JSON for the form, with legal values. Otherwise None."""
     with suppress(ValueError, RecursionError):
         pairs = json.loads(reply, object_pairs_hook=tuple)
         if isinstance(pairs, tuple) and len(found := dict(pairs)) == len(pairs):
@@ -83,7 +83,7 @@ def as_asked(reply: str, form: Form) -> dict[str, Any] | None:
 
 
 def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bool) -> dict[str, Any]:
-    """The fields that a loose reply settles beyond doubt. Naming one of the `bystanders` leaves doubt."""
+    """The unambiguous fields of a malformed reply. A choice that also names a bystander is ambiguous."""
     text = _STILL_THINKING.sub("", THOUGHT_CLOSES.split(reply)[-1])[:LONGEST_REPLY].strip()
     given = _in_json(text, form) or _labelled(text, form, cut_short)
     fields: dict[str, Any] = {}
@@ -97,7 +97,7 @@ def recovered(reply: str, form: Form, bystanders: Collection[str], cut_short: bo
             continue
         values: list[object] = given.get(key, [])
         if not given and list(choices(form)) == [key]:
-            # The rest of a reply that was cut off might have taken it back, unless it began with the answer.
+            # A truncated reply might have gone on to change its answer, so only a bare first line counts.
             first = text.partition("\n")[0]
             values = [first] if _spelled(first, field) and first != text else [] if cut_short else [text]
         meant = {_option(value, field, bystanders) for value in values}
@@ -170,7 +170,7 @@ def _spelled(value: str, options: Collection[str]) -> str | None:
 
 
 def _named(text: str, wordings: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Each wording that stands whole in the text, with the rest of its sentence. The longest wins."""
+    """Each wording found as a whole word, with the rest of its sentence. Longer wordings match first."""
     by_spelling = {fold(words): words for words in sorted(wordings, key=lambda words: (-len(words), words))}
     pattern = re.compile("|".join(map(_whole, by_spelling)))
     # A wording may hold a full stop of its own.

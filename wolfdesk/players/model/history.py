@@ -1,4 +1,4 @@
-"""A seat's view as the lines of a prompt. Until talk is left out, later text only adds to earlier text."""
+"""A seat's view as the lines of a prompt. Lines are only appended, until old talk has to be left out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -40,7 +40,7 @@ from wolfdesk.players.model.form import (
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 
 FIELD_TOKENS = 16
-"""Tokens for a key and a name."""
+"""Tokens to allow for one field's key and a player's name."""
 _PREAMBLE_TOKENS = 32
 """Tokens for what a model says before its answer, when the schema is not enforced."""
 _LAST_ATTEMPT = 3
@@ -67,8 +67,8 @@ class ModelCalls:
     ) -> dict[str, Any]:
         """Has the model fill in a form, and returns each field's value.
 
-        A missing choice is asked for twice more. Nothing is chosen for the model: it abstains if it may, or
-        the game stops.
+        A missing choice is asked for up to twice more. If it is still missing, the model abstains where that
+        is allowed. Otherwise this raises `WolfdeskError`: a choice is never made for the model.
         """
         asked = {key: options for key, options in choices(form).items() if key in required(form)}
         shown = {key: _listed(options) for key, options in choices(form).items()}
@@ -86,7 +86,7 @@ class ModelCalls:
             fields |= await self._ask(seat_model, cues(words["again"].format(fields=lines)), missing, 2)
         for key, options in asked.items():
             if key not in fields:
-                # With a seed of its own, or a resumed game would fail in the same way for ever.
+                # Use a fresh random seed, or a resumed game would fail in the same way every time.
                 seed = secrets.randbits(63)
                 plainly = cues(words["plainly"].format(key=key, options=shown[key]))
                 last = await self._ask(seat_model, plainly, {key: options}, _LAST_ATTEMPT, seed=seed)
@@ -97,7 +97,7 @@ class ModelCalls:
         return {key: _meaning(field, fields.get(key)) for key, field in form.items()}
 
     async def check(self, check: LineCheck, line: str, question: str) -> bool | None:
-        """Puts one of the guard's questions. The prompt is not saved, since it is no part of the seat's."""
+        """Asks one of the guard's questions, and records the answer and cost but not the prompt."""
         answer, usage = await check.ask(line, question)
         self._usages.append(usage)
         self._checks.append((question, answer))
@@ -106,7 +106,7 @@ class ModelCalls:
     async def complete(
         self, seat_model: SeatModel, cues: list[str], max_tokens: int, **shaping: Any
     ) -> Completion:
-        """Generates from a prompt fitted to the context. Fits again if an overflow corrects the count."""
+        """Generates from a prompt fitted to the context. On overflow, recounts the tokens and retries."""
         fitted = self.builder.fit(cues, max_tokens, seat_model.backend)
         while True:
             try:
@@ -149,7 +149,7 @@ class ModelCalls:
     async def _ask(
         self, seat_model: SeatModel, cues: list[str], form: Form, attempt: int, **shaping: Any
     ) -> dict[str, Any]:
-        """The words of each field that the reply settles."""
+        """Asks once, and returns the text of each field that could be read from the reply."""
         max_tokens = sum(map(_tokens, form.values())) + _PREAMBLE_TOKENS
         reply = await self.complete(seat_model, cues, max_tokens, **shaping)
         if fields := as_asked(reply.text, form):

@@ -18,14 +18,14 @@ from wolfdesk.players.plan import Plan, PlannedChoice
 from wolfdesk.reasoning.ledger import Ledger
 
 _OVERRUN = 1.25
-"""Models count badly, and a thought's conclusion comes last, so it may run this far past its length."""
+"""A thought may be this many times its requested length, so that its conclusion is not cut off."""
 _TONIGHT = {Role.SEER: Action.DIVINE, Role.BODYGUARD: Action.GUARD}
 _READ_AS = (Role.MADMAN, Role.TANNER)
 
 
 class Planner:
     def __init__(self, model_calls: ModelCalls, seat_model: SeatModel, me: Seat, coached: bool) -> None:
-        """A `coached` model gets a shorter form, whose options keep it to sound play."""
+        """A `coached` model gets a shorter form, with only the options that are good play."""
         self._model_calls = model_calls
         self._seat_model = seat_model
         self._me = me
@@ -99,7 +99,7 @@ class Planner:
     async def _results(self, thought: str, said: list[st.Sentence]) -> list[st.Sentence]:
         """Asks for results one night at a time.
 
-        A true claimant is asked as often as a liar, or its speed would show that it is honest.
+        A true claimant is asked as many times as a liar, so that response time does not reveal which it is.
         """
         given: list[st.Sentence] = []
         while role := (claims := self._claims.after(self._me, [*said, *given])).role_of(self._me):

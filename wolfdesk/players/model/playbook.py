@@ -29,15 +29,15 @@ class Playbook:
         self._notes = {stem: parse_advice(read_text(path), path) for stem, path in files.items()}
 
     def advice(self, village: Village, role: Role, situation: Set[str], seed: int) -> Iterator[str]:
-        """The advice that holds now. A seed always picks the same alternative, so a strategy lasts."""
+        """The advice that applies now. A seed always picks the same alternative, so strategy is stable."""
         for stem in (for_rules(role, village), for_rules("everyone", village)):
             for number, note in enumerate(self._notes[stem]):
-                if all((_under(village, fact) in situation) == holds for fact, holds in note.when):
+                if all((_fact_in(village, fact) in situation) == holds for fact, holds in note.when):
                     yield draw(seed, "playbook", stem, number).choice(note.alternatives)
 
 
-def _under(village: Village, fact: str) -> str:
-    """The fact under these rules. A heading's 狩人 is the hunter, but in a multi-day game the bodyguard."""
+def _fact_in(village: Village, fact: str) -> str:
+    """Maps a heading's 狩人, which is parsed as the hunter, to the bodyguard in a multi-day game."""
     return fact if village.one_night else fact.replace(Role.HUNTER, Role.BODYGUARD)
 
 

@@ -54,7 +54,7 @@ class ModelPlayer:
         self._bot = LogicBot(seed) if holder.assist is Assist.SCRIPT else None
         models = [self._speaker] if self._bot or not holder.planner else [self._planner, self._speaker]
         self._anticipating = [(m.backend, m) for m in models if isinstance(m.backend, Anticipating)]
-        # Not from the seed, since a tournament plays one deal at several tables at once.
+        # The cache key is not derived from the seed, since a tournament plays one deal at several tables.
         self._owner = f"{seat}/{uuid.uuid4()}"
         self._badges = badges
         self._check = checks[holder.checker] if holder.checker else None
@@ -92,7 +92,7 @@ class ModelPlayer:
             backend.expect(self._owner, turns)
 
     async def prepare(self, view: View, request: Request | None) -> None:
-        # A window that slides makes the next line of talk undo all that was read before it.
+        # With a sliding window, the next line of talk would invalidate the prefetched cache.
         if self._anticipating and (request or self._holder.memory is not Memory.WINDOW):
             asked = request or Bid(self._seat, view.board.day, Phase.TALK, 0, (self._seat,))
             builder = self.builder(view, asked)
@@ -103,7 +103,7 @@ class ModelPlayer:
     def builder(
         self, view: View, request: Request | Bid, advice: Sequence[str] = (), found: Sequence[str] = ()
     ) -> PromptBuilder:
-        # The bot's thoughts would give a model that only rewords more to read, and secrets to spill.
+        # A model that only rewords does not need the bot's thoughts, and might leak the secrets in them.
         view = replace(view, notes=()) if self._bot else view
         templates, memory = self._prompt_files.templates, self._holder.memory
         return PromptBuilder(view, request, templates, memory, self._owner, advice, found)
@@ -140,7 +140,7 @@ class ModelPlayer:
     async def _speak(self, calls: ModelCalls, request: Speak, plan: Plan) -> tuple[str, tuple[Note, ...]]:
         builder, seat_model = calls.builder, self._speaker
         wording, length = builder.wording, seat_model.model.speech_tokens
-        # Inside a quotation, a tiny model is far less apt to go on with the transcript.
+        # Starting inside a quotation makes a tiny model far less likely to continue the transcript.
         opening = wording.quote("")[0] if self._bot else ""
 
         async def draft(
@@ -172,7 +172,7 @@ class ModelPlayer:
 
 
 def _rewords(reason: str, original: str, names: Iterable[str]) -> bool:
-    """Whether a reason has the original's players and figures, and is too like it to be another reason."""
+    """Whether a reason rewords the original: the same players and numbers, and mostly the same text."""
     same_players = all((name in reason) == (name in original) for name in names)
     same_figures = re.findall(r"\d+", reason) == re.findall(r"\d+", original)
     return same_players and same_figures and SequenceMatcher(None, reason, original).ratio() >= 0.6

@@ -20,7 +20,7 @@ _ANSWER_TOKENS = 8
 
 
 async def suspicion(builder: PromptBuilder, backend: Backend, me: Seat) -> Suspicion:
-    """A readout, from one question for each player: one question for all would give shares, not chances."""
+    """Asks a yes-or-no question per player. One question over all players would force a sum of 1."""
     view = builder.view
     words, others = phrases(view.header.language, "prompt"), suspects(view, me)
     yes, no = words["yes"], words["no"]
@@ -33,7 +33,7 @@ async def suspicion(builder: PromptBuilder, backend: Backend, me: Seat) -> Suspi
     answers = await asyncio.gather(*(_shares(backend, p, (yes, no)) for p in prompts), return_exceptions=True)
     chances = {}
     for seat, answer in zip(others, answers, strict=True):
-        # A readout is never worth stopping a game for.
+        # Suspicions are optional, so an error here must not stop the game.
         if isinstance(answer, WolfdeskError):
             return Suspicion(me, ())
         if isinstance(answer, BaseException):

@@ -1,7 +1,7 @@
 """Builds a seat's prompts for one request: the rules, its brief, its history, then a cue.
 
-All but the cue only grows, and so stays in the KV cache. Anything that goes stale, such as the board and the
-advice, belongs in the cue.
+The cue is the final instruction. Everything before it is only appended to, and so stays in the KV cache.
+Anything that changes between turns, such as the board and the advice, belongs in the cue.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,22 +27,21 @@ from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import ledger
 from wolfdesk.reasoning.story import promises
 
-_CUE_RESERVE = 2048
-"""Tokens kept free for any cue and reply, so that a turn's requests all fold the history at one place."""
-_SHOWN_DRAFT = 600
-"""Characters of a refused draft that the model is shown."""
+_RESERVED_TOKENS = 2048
+"""Tokens kept free for the cue and reply, so that all of a turn's prompts cut the history at one place."""
+_SHOWN_DRAFT_CHARS = 600
 
 
 class Fitted(NamedTuple):
     prompt: Prompt
     instructions: str
-    """The words of the prompt, apart from the cue, that must not be read out."""
+    """The parts of the prompt, apart from the cue, that a speech must not copy."""
     reply_tokens: int = 0
     """The tokens that the reply may take: those asked for, or fewer in a context that is nearly full."""
 
 
 class _Past(NamedTuple):
-    """A prompt with no cue yet. Every request of a turn has the same."""
+    """A prompt without its cue, and its token count. All of a turn's calls share it."""
 
     fitted: Fitted
     tokens: int
@@ -72,7 +71,7 @@ class PromptBuilder:
         self._owner = owner
         self._pasts: dict[tuple[int, int], _Past] = {}
         self.folded: Folded | None = None
-        """The most that any prompt so far has left out to fit the context."""
+        """The largest omission that any prompt has needed so far to fit the context."""
 
     def cue(self, template: str, /, **variables: object) -> str:
         return self._templates.render(template, **self._turn() | variables)
@@ -95,24 +94,24 @@ class PromptBuilder:
         return [self.board(deciding=False) + cue, cue, shortest]
 
     def instructions(self, speech_tokens: int, backend: Backend) -> str:
-        """The words of a speech's prompt that are not for reading out. The board and the talk are public."""
+        """The parts of a speech's prompt that the model must not copy. Excludes the board and the talk."""
         bare = self.cue("speak", **self._speech(Plan("", (), ()), speech_tokens, True, None))
         return "\n".join((self.fit("", speech_tokens, backend).instructions, bare, *self._advice))
 
     def fit(self, cue: str | Sequence[str], reply_tokens: int, backend: Backend) -> Fitted:
         """A prompt with as much of the talk as the memory and the context allow.
 
-        If even none is too much, each later cue is tried in place of the first, and then a shorter reply.
-        Failing that, the shortest prompt is returned, for the backend to refuse with the figures.
+        If it does not fit even with no talk, each later cue is tried, and then a shorter reply. If nothing
+        fits, the shortest prompt is returned, so that the backend raises an error with the token counts.
         """
         talk = [event for event in self.view.events if isinstance(event, ev.Speech | ev.Whisper)]
-        reserve, cues = min(_CUE_RESERVE, backend.context // 4), [cue] if isinstance(cue, str) else cue
+        reserve, cues = min(_RESERVED_TOKENS, backend.context // 4), [cue] if isinstance(cue, str) else cue
         steps = omissions(self._memory, talk, self.view.board.day)
         for text, omitted in product(cues, steps):
             past = self._past(omitted, backend)
             prompt = replace(past.fitted.prompt, cue=backend.defuse(self._recalled(talk, omitted) + text))
             left = backend.context - past.tokens
-            # A cue alone counts the chat template again, so only a close call needs the whole prompt counted.
+            # Counting the cue alone overestimates, so count the whole prompt only if that estimate fails.
             if (reserve <= left or omitted == len(talk)) and (
                 backend.count(replace(prompt, shared="", history="")) + reply_tokens <= left
                 or backend.count(prompt) + reply_tokens <= backend.context
@@ -127,11 +126,11 @@ class PromptBuilder:
         return Fitted(prompt, past.fitted.instructions, reply_tokens)
 
     def recount(self) -> None:
-        """Forgets the token counts so far, which a server revises as it learns."""
+        """Clears the cached token counts, since a server backend's estimates change with use."""
         self._pasts.clear()
 
     def _past(self, omitted: int, backend: Backend) -> _Past:
-        key = omitted, id(backend)  # The value holds the backend, so its id stays its own.
+        key = omitted, id(backend)  # The value keeps the backend alive, so its id is not reused.
         if key not in self._pasts:
             rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game())
             brief = self._templates.render("brief", **self._seat(self.view.board.roles))
@@ -152,7 +151,7 @@ class PromptBuilder:
             "badges": badges,
             "length": wording.length(tokens),
             "faults": wording.narrator.faults(refusal.faults) if refusal else "",
-            "draft": wording.quote(refusal.draft[:_SHOWN_DRAFT]) if refusal else "",
+            "draft": wording.quote(refusal.draft[:_SHOWN_DRAFT_CHARS]) if refusal else "",
         }
 
     def _reads(self) -> str:

@@ -18,7 +18,7 @@ from wolfdesk.players.model.templates import Templates
 Kind = Literal["playbooks", "prompts"]
 _SUFFIXES: dict[Kind, str] = {"playbooks": ".md", "prompts": ".txt"}
 _CLUTTER = re.compile(r"\..*|.*~|(readme|licen[cs]e)(\..*)?|thumbs\.db|desktop\.ini|icon|__macosx", re.DOTALL)
-"""Folded names that are skipped: hidden files, editors' backups, notes for people and the system's own."""
+"""File names to skip: hidden files, editor backups, READMEs, licences and operating system files."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class PromptFiles:
 def own_files(
     language: Language, playbooks: Path | None, prompts: Path | None, village: Village | None = None
 ) -> dict[Kind, dict[str, Path]]:
-    """The user's files for a language, by stem. Any that could never be read is named in an error.
+    """The user's files for a language, by kind and stem. Raises an error for files with unknown names.
 
-    One folder may hold both kinds. With a village, a folder of which its rules read nothing is refused too.
+    One folder may hold both kinds. With `village`, a folder with no file for its rule family is an error too.
     """
     folders: dict[Kind, Path | None] = {"playbooks": playbooks, "prompts": prompts}
     listed = {kind: list(_listed(folder)) if folder else [] for kind, folder in folders.items()}

@@ -38,12 +38,12 @@ def real_results(view: View, claims: Ledger, me: Seat) -> list[Result]:
         return [(st.Did(Action.GUARD, seat),) for seat in guards[len(_guarded(claims, me)) :][:1]]
     untold = list((Counter(true_reports(view)) - Counter(told(claims, me))).elements())
     both = [tuple(untold)] if claims.village.one_night and len(untold) > 1 else []
-    # The ledger takes a centre card that is named again in a later speech for the same card.
+    # The ledger treats a centre card named again in a later speech as the same card.
     return both + [(each,) for each in untold if each not in claims.reports_of(me)]
 
 
 def without_halves(results: Sequence[Result]) -> list[Result]:
-    """The results, less any that tell one centre card where both could be told."""
+    """The results, without the single centre cards if both cards can be reported together."""
     if not any(len(each) > 1 for each in results):
         return list(results)
     return [each for each in results if len(each) != 1 or not isinstance(each[0], st.SawInCentre)]

@@ -1,4 +1,4 @@
-"""The facts by which playbook notes are retrieved. All come from the seat's own view."""
+"""The facts that decide which playbook advice applies. All come from the seat's own view."""
 
 from functools import cache
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Prompt templates, in Jinja. They are given only words drawn from a seat's view, so none can leak."""
+"""Jinja prompt templates. Their variables come only from a seat's view, so a template cannot leak secrets."""
 
 import io
 from collections.abc import Iterator, Mapping
@@ -34,21 +34,21 @@ VARIABLES: Mapping[str, set[str]] = {
     "reword": _TURN | {"lines"},
     "explain": _TURN | {"action", "target", "thought"},
 }
-_LONGEST = MEGABYTE
+_MAX_CHARS = MEGABYTE
 """The most characters in a filled template, which is more than any context holds."""
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    """Refuses a huge product or power before it takes the memory or the time."""
+    """A sandbox that also rejects `*` and `**` with huge results, before they use up memory or time."""
 
     intercepted_binops = frozenset({"*", "**"})
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         for repeated, times in ((left, right), (right, left)):
             repeats = isinstance(repeated, str | list | tuple) and isinstance(times, int)
-            if repeats and len(repeated) * times > _LONGEST:
+            if repeats and len(repeated) * times > _MAX_CHARS:
                 raise MemoryError
-        if operator == "**" and isinstance(left, int) and left.bit_length() * right > _LONGEST:
+        if operator == "**" and isinstance(left, int) and left.bit_length() * right > _MAX_CHARS:
             raise MemoryError
         return super().call_binop(context, operator, left, right)
 
@@ -67,7 +67,7 @@ class Templates:
         with _blamed_on(self._files[name]):
             for piece in self._templates[name].generate(variables):
                 text.write(piece)
-                if text.tell() > _LONGEST:
+                if text.tell() > _MAX_CHARS:
                     raise MemoryError
         return text.getvalue().rstrip() + "\n"
 
@@ -83,7 +83,7 @@ def _compile(path: Path, known: set[str]) -> jinja2.Template:
 
 @contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """Turns any exception into an error that names the file. A template is a program, so it can raise any."""
+    """Turns any exception raised by a template into a `WolfdeskError` that names its file."""
     try:
         yield
     except WolfdeskError:

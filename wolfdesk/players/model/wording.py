@@ -27,14 +27,14 @@ class PromptWording:
         return quote(self._language, text)
 
     def points(self, seat: Seat, statements: Iterable[Sentence]) -> list[str]:
-        """Flat statements as their badges."""
+        """The statements' badge texts."""
         return self.badges.of(statements, seat, day=0)
 
     def joined(self, points: Iterable[str]) -> str:
         return self.say("line", "between").join(points)
 
     def length(self, tokens: int) -> int:
-        """A length for a cue, rounded to read as a guide: characters in Japanese and words in English."""
+        """A token count as a rounded length for a prompt: characters in Japanese and words in English."""
         units: float = tokens * self._words["units_in_a_token"]
         return max(1, int(round(units, -1 if units > 20 else 0)))
 

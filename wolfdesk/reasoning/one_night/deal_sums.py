@@ -1,8 +1,8 @@
-"""Sums over every deal and swap of a one-night village, without listing any.
+"""Sums weights over every deal and swap of a one-night village by dynamic programming, without listing them.
 
-Once it is fixed which card the thief took, a swap only marks one card as robbed. So a world gives each seat a
-slot: one of the seven cards, or the robbed card. The sum runs seat by seat, and all that it needs to know of
-the earlier seats is their tally: how many of each slot they have used.
+Once the card that the thief took is fixed, a swap only marks one card as robbed. So a world gives each seat a
+"slot": one of the seven cards, or the robbed card. The sum runs seat by seat, and its only state is the
+"tally": how many of each slot the earlier seats have used. `worlds.py` explains "cases".
 """
 
 from collections import Counter
@@ -23,8 +23,8 @@ CARDS = (Role.VILLAGER, Role.WEREWOLF, Role.MADMAN, Role.SEER, Role.HUNTER, Role
 ROBBED = len(CARDS)
 """The last slot. The others are the cards, in order."""
 KEEPS = 0.1
-"""How often a thief is taken to keep its card."""
-_SUREST = 0.99
+"""The assumed probability that a thief keeps its card."""
+_MAX_WEREWOLF_CHANCE = 0.99
 """A cap on `werewolf_chance`, since a combination without a werewolf can be chosen in secret."""
 _CASES_AT_ONCE = 16
 _THIEF, _WEREWOLF = CARDS.index(Role.THIEF), CARDS.index(Role.WEREWOLF)
@@ -51,11 +51,11 @@ class DealSums:
             slice(*np.searchsorted(tallies.sum(axis=1), (seats - self.cards[0], seats + 1)))
             for seats in range(self.size + 1)
         ]
-        """For each number of seats, the tallies that they can have made."""
+        """For each number of seats, the slice of tallies that so many seats can produce."""
         tallies = tallies[self._reached[-1]].copy()
         tallies[:, 0] = self.size - tallies.sum(axis=1)
         self.held = tallies[:, :ROBBED] + tallies[:, ROBBED:] * np.eye(ROBBED, dtype=int)[:, None]
-        """By loot, last tally and card: how many were dealt to players."""
+        """The number of copies dealt to players, indexed by loot, final tally and card."""
         self.prior = self._prior(village, tallies)
 
     def has_any(self, seats: Weights, ends: Weights) -> bool:
@@ -65,7 +65,7 @@ class DealSums:
     def sums(self, seats: Weights, ends: Weights) -> tuple[Weights, Weights]:
         """The total weight of the worlds that use each entry of `seats` and of `ends`.
 
-        `seats` weighs by case, seat and slot, and `ends` by case and last tally.
+        `seats` is indexed by case, seat and slot. `ends` is indexed by case and final tally.
         """
         by_slot, by_end = np.zeros_like(seats), np.zeros_like(ends)
         for cases, weights, last in _in_parts(seats, ends):
@@ -90,7 +90,7 @@ class DealSums:
         return tables
 
     def _prior(self, village: Village, tallies: NDArray[np.int64]) -> Weights:
-        """The chance of each single world that ends in a tally."""
+        """The prior probability of one world, indexed by loot and final tally."""
         fixed = np.array([village.always_dealt.count(card) for card in CARDS])
         ways: Counter[bool] = Counter()
         chances = {}
@@ -101,7 +101,7 @@ class DealSums:
                 chances[tuple(held)] = draws * prod(map(factorial, held)) / factorial(self.size)
         some = ways[True] / ways.total()
         if village.werewolf_chance and ways[False]:
-            some = min(village.werewolf_chance, _SUREST)
+            some = min(village.werewolf_chance, _MAX_WEREWOLF_CHANCE)
         for key in chances:
             chances[key] *= some / ways[True] if key[_WEREWOLF] else (1 - some) / ways[False]
         deals = np.array([[chances.get(tuple(held), 0) for held in rows] for rows in self.held.tolist()])
@@ -127,7 +127,7 @@ def _index(tallies: NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int
 
 
 def _in_parts(seats: Weights, ends: Weights) -> Iterator[tuple[NDArray[np.intp], Weights, Weights]]:
-    """The cases that are not plainly empty, a few at a time so that memory stays small."""
+    """Yields batches of cases, to limit memory use. Skips cases whose weights are obviously zero."""
     cases = np.flatnonzero(np.all(np.any(seats, axis=2), axis=1) & ends.any(axis=1))
     for start in range(0, len(cases), _CASES_AT_ONCE):
         part = cases[start : start + _CASES_AT_ONCE]

@@ -20,7 +20,7 @@ _MOST_OF_A_KIND = 3
 
 
 class Conclusion(StrEnum):
-    """The verdicts, most useful first. All but `HOSTILE` speak of the cards after the swap."""
+    """The verdicts, most useful first. All except `HOSTILE` refer to the cards after the swap."""
 
     WEREWOLF = "werewolf"
     NONE_IN_PLAY = "none_in_play"
@@ -42,7 +42,7 @@ class OneNightDeduction(Deduction[Ground]):
 
     @property
     def decisive(self) -> bool:
-        """Whether it settles the vote, which is worth any length of proof."""
+        """Whether it settles the vote. Such a deduction is shown however long its proof is."""
         return self.verdict in (Conclusion.WEREWOLF, Conclusion.NONE_IN_PLAY)
 
 
@@ -54,7 +54,7 @@ def knowledge(view: View) -> Known:
 
 
 def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
-    """The conclusions that the viewer was not simply shown, the most useful first."""
+    """The conclusions that do not just repeat a known fact, the most useful first."""
     if not known.certain:
         return ()
     odds = known.honest.odds()
@@ -66,7 +66,6 @@ def deduce(view: View, known: Known) -> tuple[OneNightDeduction, ...]:
 
 
 def _where_wrong(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightWorlds:
-    """The worlds in which the verdict is wrong."""
     werewolf = among(worlds.final, {Role.WEREWOLF})
     robbed = among(worlds.final, {Role.THIEF}) & ~among(worlds.dealt, {Role.THIEF})
     if not seats:
@@ -84,7 +83,7 @@ def _where_wrong(worlds: OneNightWorlds, verdict: Conclusion, seats: tuple[Seat,
 
 
 def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iterator[tuple[Seat, ...]]:
-    """The seats of which the verdict holds, unless a stronger verdict covers them."""
+    """Each group of seats for which the verdict is true, unless a stronger verdict covers it."""
     others = [seat for seat in view.header.seats if seat != view.viewer]
     final = {seat: {card for card, chance in odds.final[seat].items() if chance} for seat in odds.final}
     found = any(cards == {Role.WEREWOLF} for cards in final.values())
@@ -113,7 +112,7 @@ def _subjects(view: View, known: Known, odds: Odds, verdict: Conclusion) -> Iter
 
 def _proved(known: Known, verdict: Conclusion, seats: tuple[Seat, ...]) -> OneNightDeduction | None:
     wrong = _where_wrong(known.blank, verdict, seats)
-    # That no werewolf is in play decides the vote, so it is said however plain it is.
+    # "No werewolf is in play" decides the vote, so it is reported even if a single fact shows it.
     if not needs_proof(wrong, () if verdict is Conclusion.NONE_IN_PLAY else known.facts):
         return None
     return OneNightDeduction(seats, known.disproof(wrong), verdict)

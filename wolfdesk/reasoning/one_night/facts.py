@@ -24,8 +24,7 @@ class InCentre(BaseFact):
 
 @dataclass(frozen=True)
 class Took(BaseFact):
-    seat: Seat
-    """Who was robbed."""
+    seat: Seat  # The seat that was robbed.
     role: Role
 
 

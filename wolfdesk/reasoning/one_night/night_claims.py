@@ -17,9 +17,9 @@ class NightClaim:
     target: Target | None
     """None for a player who is not named."""
     cards: frozenset[Role] = ANY_CARD
-    """The cards that it may have been."""
+    """The cards that the reported card may be: several if only a species, or nothing, was named."""
     copies: int = 1
-    """2 for the second of two like centre cards."""
+    """2 if this is the second of two identical centre cards."""
 
     @property
     def card(self) -> Role | None:
@@ -29,7 +29,7 @@ class NightClaim:
         return self._is_within(other) and self.cards <= other.cards and self.copies == other.copies
 
     def denies(self, other: "NightClaim") -> bool:
-        """Whether this gives the same player another card than `other` does."""
+        """Whether this claim and `other` give the same player different cards."""
         same = self.is_same_act(other) and self.target is not Instead.CENTRE
         return same and self.cards.isdisjoint(other.cards)
 
@@ -51,7 +51,7 @@ def night_claim_in(sentence: st.Sentence, affirmed: bool, seats: range) -> Night
             role = Role.THIEF if isinstance(sentence, st.Stole) else Role.SEER
             if isinstance(target, int) and target in seats:
                 return NightClaim(role, target, _cards(named))
-            # "I used my power" may as well mean the centre, so it tells of no player.
+            # "I used my power" could mean a look at the centre, so it is not a report on a player.
             vague = role is Role.SEER and named == st.ANY
             return None if vague else NightClaim(role, None, _cards(named))
     return None

@@ -40,7 +40,7 @@ def _fault(ledger: Ledger, earlier: Sequence[NightReport], report: NightReport) 
 
 
 def _disputes(ledger: Ledger, reports: Sequence[NightReport]) -> Iterator[Contradiction]:
-    """The seer and the thief both see a card as it was dealt, and that is what its holder claims."""
+    """Reports that contradict their target's claim or each other. Both refer to the card as dealt."""
     on_players = [(report.target, report) for report in reports if isinstance(report.target, int)]
     for target, report in on_players:
         claim = ledger.claim_of(target)
@@ -52,7 +52,7 @@ def _disputes(ledger: Ledger, reports: Sequence[NightReport]) -> Iterator[Contra
 
 
 def _overdrawn(ledger: Ledger, reports: Sequence[NightReport], role: Role) -> Iterator[Contradiction]:
-    """Too many claims alone are a rivalry, so only the report that tips the count is cited with them."""
+    """Finds the first report that needs more copies of the role than exist. Claims alone are `RIVALS`."""
     places: dict[tuple[Target, int], Claim | NightReport] = {
         (claim.seat, 1): claim for claim in ledger.claims if claim.role is role
     }

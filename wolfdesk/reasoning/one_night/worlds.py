@@ -1,8 +1,8 @@
 """The deals and swaps of a one-night game that fit some grounds, each with a weight. Exact at every size.
 
-A report ties two seats together only if its maker really holds the role. So the worlds are split into cases,
-by which reporter is the seer, which is the thief, and what the thief took. Within a case, each seat is
-weighed by itself.
+A report links two seats only if the reporter really has the role. So the worlds are split into "cases",
+by which reporter is the seer, which is the thief, and what the thief took. Within a case, each seat's
+weight is independent.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -23,7 +23,7 @@ from wolfdesk.reasoning.one_night.deal_sums import CARDS, ROBBED, Weights, deal_
 from wolfdesk.reasoning.one_night.facts import Announced, Fact, InCentre, Kept, Looked, Took
 
 Word: TypeAlias = Claim | NightReport | Contradiction
-"""As a ground, a word means: it is true, or its speaker does not believe itself on the village side."""
+"""A statement used as evidence: it is true, or its speaker believes itself not on the village side."""
 Ground: TypeAlias = Fact | Word
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -46,15 +46,14 @@ class Odds:
     final: dict[Seat, dict[Role, float]]
     no_werewolf: float
     some_werewolf: float
-    weight: float
-    """The total weight of the worlds."""
+    weight: float  # The total weight of the worlds.
 
 
 class OneNightWorlds:
     """An immutable set of weighted worlds, which is false when empty."""
 
     def __init__(self, village: Village, reports: Iterable[NightReport] = ()) -> None:
-        """Only these reports, and others by the same seats in the same roles, can be `given` later."""
+        """`given` later accepts only reports whose seat and role match those of one of `reports`."""
         self._sums = sums = deal_sums(village)
         made = {(report.role, report.seat) for report in reports if village.count(report.role)}
         seers, thieves = (sorted(s for r, s in made if r is role) for role in (Role.SEER, Role.THIEF))
@@ -62,7 +61,7 @@ class OneNightWorlds:
         seer, thief, loot = cases.T[:, :, None]
         self._real = {Role.SEER: seer, Role.THIEF: thief}
         self.loot = loot
-        """The card that the thief took, by case. It is the thief's own where nothing was taken."""
+        """The card that the thief took, by case. It is the thief card if there was no swap."""
         # These are by case and slot.
         self.dealt = np.where(_SLOTS == ROBBED, loot, _SLOTS)
         self.believed = np.where(_SLOTS == _THIEF, loot, self.dealt)
@@ -80,7 +79,7 @@ class OneNightWorlds:
         return real
 
     def held(self, card: Role) -> NDArray[np.int64]:
-        """By case and last tally: how many players were dealt it."""
+        """The number of players dealt this card, indexed by case and final tally."""
         count: NDArray[np.int64] = self._sums.held[self.loot[:, 0], :, CARDS.index(card)]
         return count
 
@@ -130,7 +129,7 @@ class OneNightWorlds:
         return Odds(dealt, believed, final, no_werewolf, some_werewolf, weight)
 
     def bearing_out(self, report: NightReport, binding: Mask, doubt: float = 0) -> Self:
-        """In the `binding` cases, multiplies by `doubt` each world in which the report is false."""
+        """In the cases where `binding` is true, scales by `doubt` the worlds in which the report is false."""
 
         def unless(true: Mask) -> Weights:
             return np.where(~binding | true, 1, doubt)

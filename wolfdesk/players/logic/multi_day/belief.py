@@ -1,7 +1,7 @@
 """How likely each seat is to be a werewolf: the possible worlds, weighed by what was said and done.
 
-Each weight is how much likelier an act is from one camp than from another. Only acts are weighed,
-so staying silent, or not contesting a claim, counts for nothing.
+Each weight is a likelihood ratio: how much likelier an act is from one camp than from another. Only acts are
+weighed, so staying silent, or not contesting a claim, is no evidence.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from wolfdesk.reasoning.deductions import Known
 from wolfdesk.reasoning.ledger import POWERS, Ledger
 from wolfdesk.reasoning.worlds import Rows
 
-# From a werewolf and from a madman, against 1 from the role's true holder.
+# How likely each claim is from (a werewolf, a madman), relative to a village-side holder of the role.
 _CLAIM = {
     Role.SEER: (0.08, 0.3),
     Role.MEDIUM: (0.05, 0.1),
@@ -45,7 +45,7 @@ class Belief:
         werewolf, madman = sides.is_werewolf[:, self._rows], sides.is_madman[:, self._rows]
         weights = ways[self._rows] * _likelihood(werewolf, madman, ledger, clashes)
         self._weights = weights / weights.sum()
-        # Rounded, so that a last bit that differs between machines does not change a game.
+        # Rounded, so that floating-point differences between machines do not change a game.
         self.werewolf: list[float] = (werewolf @ self._weights).round(6).tolist()
         """Indexed by seat, as is `madman`."""
         self.madman: list[float] = (madman @ self._weights).round(6).tolist()

@@ -13,7 +13,7 @@ from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.voice import Remark, percent
 from wolfdesk.reasoning.ledger import POWERS, Ledger
 
-# What the village loses with the true holder of each role.
+# How much the village loses when the true holder of each role dies.
 _WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
 _PREY = _WORTH | {Role.BODYGUARD: 0.75}
 
@@ -24,7 +24,7 @@ class AttackProposal(NamedTuple):
 
 
 def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Seat, Remark]:
-    """The target, and the private thought that explains it. A target that the seat has promised is kept."""
+    """The target, and the private thought that explains it. The seat keeps to a target that it promised."""
     if request.action is Action.ATTACK:
         if proposed := proposal(private, request.options):
             return proposed.target, Remark("follow_pack", target=proposed.target)
@@ -83,7 +83,7 @@ def _as_village(private: MultiDayPrivateState, public: MultiDayPublicState, seat
 
 
 def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
-    """Scores a vote as the seat's public story would, then bends the score towards its own side."""
+    """Scores a vote as the seat's claimed role would, then adjusts it in favour of the werewolves' side."""
     score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
     backers = _backers(public, seat)
     winning = public.executions_left <= sum(private.belief.werewolf[other] for other in public.ledger.alive)
@@ -103,7 +103,7 @@ def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, sea
 
 
 def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
-    """The first werewolf to name a target leads, since only werewolves know who is safe to name."""
+    """Scores a vote once the side has a majority. All follow the werewolves, who know whom to spare."""
     if seat in private.pack:
         return -1
     leaders = private.pack or public.ledger.claimants(Role.WEREWOLF)
@@ -123,7 +123,7 @@ def _suspicion(belief: Belief, public: MultiDayPublicState, seat: Seat) -> float
 def _crowd_pull(
     private: MultiDayPrivateState, public: MultiDayPublicState, belief: Belief, seat: Seat
 ) -> float:
-    """The pull of trusted players' votes. It is strongest in the last round, since a split village loses."""
+    """A bonus for joining trusted players' votes. It is largest in the last round, to avoid a split vote."""
     if not belief.werewolf[seat] or _can_wait(public, belief, seat):
         return -0.1
     support = sum(
@@ -136,7 +136,7 @@ def _crowd_pull(
 
 
 def _can_wait(public: MultiDayPublicState, belief: Belief, seat: Seat) -> bool:
-    """Whether to spare a lone power claim: a true one gets attacked, and a false one contested."""
+    """Whether to spare an uncontested power claim: a true one will be attacked, and a false one contested."""
     role = public.ledger.role_of(seat)
     lone = role in POWERS and not public.is_contested(role)
     return lone and belief.werewolf[seat] < 0.5 and not public.last_chance
@@ -200,7 +200,7 @@ def _attack_motives(private: MultiDayPrivateState, seat: Seat) -> dict[str, floa
     hunting = any(
         v.seat == seat and v.target in private.pack and v.line.day == public.day for v in ledger.votes
     )
-    # A black result on a victim unmasks the ally who gave it.
+    # Killing a player who was reported as a werewolf would expose the ally who gave that result.
     framed = bool(public.results_on(seat, Species.WEREWOLF))
     return {
         "anyone": 0.1,
@@ -222,6 +222,6 @@ def _risk_of_guard(private: MultiDayPrivateState, seat: Seat) -> float:
     claim = ledger.claim_of(seat)
     if claim is None or claim.role is Role.BODYGUARD:
         return 0
-    # A bodyguard who may not repeat has probably covered a claimant on its first night, and every other one.
+    # If repeats are banned, the bodyguard probably guards a claimant on alternate nights from its claim.
     resting = not ledger.village.repeat_guard and (private.request.day - claim.line.day) % 2
     return 0 if resting else 0.55 * _WORTH.get(claim.role, 0)

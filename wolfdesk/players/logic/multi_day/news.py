@@ -1,4 +1,4 @@
-"""Remarks on the state of the game, from the public record alone, the most telling first."""
+"""Remarks on the state of the game, from the public record alone, the most important first."""
 
 from collections.abc import Iterator
 

@@ -55,7 +55,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
         if self.request.phase in (Phase.DEFENCE, Phase.LAST_WORDS):
             return True
         against = {seat: len(accusers) for seat, accusers in self.public.accusers.items()}
-        # Suspicions can be outwaited, but a promised vote may be its maker's last word.
+        # Mere suspicions may pass, but a player who has promised a vote may not speak again.
         urgent = self.must_decide or any(map(self.ledger.stated_vote, self.public.accusers[self.seat]))
         enough = max(2, len(against) // 4) if urgent else max(3, len(against) // 3)
         return against[self.seat] >= max(enough, *against.values())

@@ -1,4 +1,4 @@
-"""A multi-day game as it looks from a seat's public story."""
+"""A multi-day game as it looks from the public record and the seat's own claims."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -26,7 +26,7 @@ class MultiDayPublicState(PublicState):
 
     @cached_property
     def belief(self) -> Belief:
-        """The belief that the seat would hold if its story were true. With no story, a villager's."""
+        """The belief that the seat would hold if its claims were true. With no claim, a villager's belief."""
         now, public = self.ledger.now, facts(self.view)
         story: tuple[Fact, ...] = (
             Holds(now, self.seat, self.role if self.role in POWERS else Role.VILLAGER),

@@ -1,6 +1,6 @@
 """Reasons against a seat and in one's own defence, from the public record alone.
 
-Each function yields every remark that is true, the most telling first.
+Each function yields every remark that applies, the most convincing first.
 """
 
 from collections.abc import Iterator

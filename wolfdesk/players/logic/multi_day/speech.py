@@ -1,4 +1,4 @@
-"""One public speech in a multi-day game: the story and any answers, then whatever there is room for."""
+"""Builds one public speech in a multi-day game: claims and answers first, then remarks if there is room."""
 
 from itertools import islice
 
@@ -73,7 +73,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         case = self._case(target)
         if not self._story.why:
             self._react(case)
-        # A promise or an answer is owed even where its reasons do not fit.
+        # A promise or an answer must be given even if there is no room for its reasons.
         owed = st.Will(Action.VOTE, target) in case or conversation.is_asked_for_suspect(public)
         if owed or len(case) <= self._room:
             self._points += case[-max(1, self._room) :]
@@ -91,7 +91,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
                 self._add(todays_news(public), voice.is_new_today, leaving=len(case))
 
     def _case(self, target: Seat) -> list[Point]:
-        """A reason, then a suspicion or a promise. Empty if the seat has said as much already."""
+        """A reason, then a suspicion or a vote promise. Empty if the seat has nothing new to say on it."""
         private, public = self._private, self._public
         pledged = public.ledger.stated_vote(private.seat)
         pledge = st.Will(Action.VOTE, target)
@@ -170,7 +170,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         self._points = self._points or [Remark("idle.waiting")]
 
     def _power_play(self, target: Seat) -> None:
-        """Names a vote openly. A madman waits for a werewolf's, so as not to lead the vote onto one."""
+        """Announces a vote after confessing. A madman waits for a werewolf's vote, to avoid naming one."""
         ledger = self._public.ledger
         led = any(ledger.stated_vote(seat) == target for seat in ledger.claimants(Role.WEREWOLF))
         pledged = ledger.stated_vote(self._private.seat)

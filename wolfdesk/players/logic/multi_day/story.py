@@ -12,12 +12,12 @@ from wolfdesk.reasoning.facts import OwnResult
 from wolfdesk.reasoning.ledger import POWERS
 from wolfdesk.reasoning.story import restated, result
 
-# Past this, a false claimant would have too many results to make up at once.
+# After this day, a false claimant would have too many results to make up at once.
 _LAST_DAY_TO_FAKE = 3
 
 
 def story(private: MultiDayPrivateState) -> Story:
-    """The next claims. If an earlier line went wrong, a village role retracts it and a liar builds on it."""
+    """The next claims. After an earlier false line, the village side retracts it and a liar keeps to it."""
     role, why = _false_claim(private) if private.hostile else _true_claim(private)
     given = list(map(restated, private.ledger.results_of(private.seat)))
     misspoke = not private.hostile and any(said not in private.results for said in given)
@@ -90,7 +90,7 @@ def _cover_role(private: MultiDayPrivateState) -> Role | None:
 
 
 def _is_time(private: MultiDayPrivateState, role: Role) -> bool:
-    """Whether it is time to come out unprovoked. True and false claimants use the same test."""
+    """Whether it is time to claim the role unprompted. True and false claimants use the same test."""
     today, late = private.request.day, private.public.executions_left <= 2
     if role is Role.BODYGUARD:
         return today > 1 and late and len(private.public.others) > 2
@@ -157,7 +157,7 @@ def _fake_result(private: MultiDayPrivateState, role: Role, told: list[st.Senten
 
 
 def _seer_score(private: MultiDayPrivateState, target: Seat, species: Species, black: bool) -> float:
-    """A false seer looks where a true one would, blackens humans and shelters werewolves."""
+    """Scores a false divination. Prefers plausible targets, accusing humans and clearing werewolves."""
     werewolf = private.belief.werewolf[target]
     score = private.chance.random() + 2 * (black == (species is Species.WEREWOLF))
     score -= 4 * (target not in private.ledger.alive and target != private.public.victim())
@@ -166,7 +166,7 @@ def _seer_score(private: MultiDayPrivateState, target: Seat, species: Species, b
 
 
 def _medium_score(private: MultiDayPrivateState, target: Seat, species: Species, black: bool) -> float:
-    """A false medium backs a seer who is likely false, and crosses one who is likely true."""
+    """Scores a false medium's result. Prefers to support a likely false seer and contradict a true one."""
     backing = sum(
         0.5 - private.belief.trust(seen.seat) for seen in private.public.results_on(target, species)
     )

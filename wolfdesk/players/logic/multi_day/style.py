@@ -1,4 +1,4 @@
-"""How one seat likes to play, drawn once from the seed so that it holds all game."""
+"""A seat's play style, drawn from the seed so that it stays the same for the whole game."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,7 +18,7 @@ class PlayStyle:
     """The role that a werewolf or a madman claims unprovoked, if any."""
     seer_day: int
     medium_day: int
-    """The day to come out unprovoked. True and false claimants draw alike, so timing tells nothing."""
+    """The day to claim the role unprompted. The same odds apply to true and false claimants."""
     daring: float
     """The chance of faking a black result rather than a white one."""
     desperate: bool

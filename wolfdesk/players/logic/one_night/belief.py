@@ -1,4 +1,4 @@
-"""How likely each world is, given how each card tends to talk. Silence has no weight."""
+"""Weighs each world by how likely the talk is from the cards in it. Silence is no evidence."""
 
 from collections.abc import Iterable, Mapping
 
@@ -17,7 +17,7 @@ BLUFFS = {
     Role.TANNER: {Role.VILLAGER: 0.2, Role.SEER: 0.4, Role.THIEF: 0.2, Role.HUNTER: 0.2},
     Role.THIEF: {Role.VILLAGER: 0.2, Role.SEER: 0.02, Role.THIEF: 0.75, Role.HUNTER: 0.03},
 }
-"""The roles that each dealt card claims when it lies. The thief lies only after taking an enemy's card."""
+"""For each dealt card, the odds of each false claim. A thief lies only after taking an enemy's card."""
 _SLIP = 0.01
 """How often a player says something that its side has no reason to say."""
 _WAVERS = {Role.WEREWOLF: 0.06, Role.MADMAN: 0.06, Role.TANNER: 0.4}
@@ -65,7 +65,7 @@ def _of_claim(worlds: OneNightWorlds, ledger: Ledger, claim: Claim) -> Weights:
         return _by_card({Role.WEREWOLF: 0.7, Role.MADMAN: 0.05, Role.TANNER: 0.05}, _SLIP)[worlds.believed]
     if claim.role in HOSTILE:
         return _by_card({claim.role: 0.05, Role.MADMAN: 0.05, Role.TANNER: 0.1}, _SLIP / 2)[worlds.believed]
-    # A liar is glad to go along with a card that someone has named for it.
+    # A liar is likely to claim a card that someone has already reported for it.
     earlier = [report for report in ledger.reports if report.line < claim.line]
     offered = any(report.target == claim.seat and report.card is claim.role for report in earlier)
     bluffs = {

@@ -60,7 +60,7 @@ def _catches(public: OneNightPublicState, odds: Odds, seat: Seat) -> float:
 
 
 def _merit(private: OneNightPrivateState, public: OneNightPublicState, odds: Odds, target: Target) -> float:
-    """A vote's worth to the village. A split vote loses, so trusted votes count most in the last round."""
+    """A vote's value to the village. Trusted votes count most in the last round, to avoid a split."""
     wins = odds.no_werewolf if isinstance(target, Instead) else _catches(public, odds, target)
     if not wins:
         return -1
@@ -73,7 +73,7 @@ def _merit(private: OneNightPrivateState, public: OneNightPublicState, odds: Odd
 
 
 def _is_aiming(private: OneNightPrivateState) -> bool:
-    """Whether the seat is a hunter who may be executed, so that its own vote is the shot."""
+    """Whether the seat is a hunter who may be executed, in which case its vote chooses whom it shoots."""
     hunted = len(private.public.backers(private.seat)) > 1
     return private.card is Role.HUNTER and not private.feels_robbed and hunted
 
@@ -85,7 +85,7 @@ def _as_village(private: OneNightPrivateState, public: OneNightPublicState, targ
 
 
 def _as_pack(private: OneNightPrivateState, public: OneNightPublicState, target: Target) -> float:
-    """Scores a vote as the seat's story would, bent towards a win. Peace always wins, for a madman too."""
+    """Scores a vote as the claimed role would, plus its chance of winning. Peace counts as a sure win."""
     odds = private.odds
     wins = 1.0
     if isinstance(target, int):
@@ -95,7 +95,7 @@ def _as_pack(private: OneNightPrivateState, public: OneNightPublicState, target:
 
 
 def _as_tanner(private: OneNightPrivateState, public: OneNightPublicState, target: Target) -> float:
-    """Picks a quarrel with whoever is likely to answer, and avoids votes that could outnumber its own."""
+    """Scores a tanner's vote. Prefers its own accusers, and avoids targets that already have votes."""
     if isinstance(target, Instead):
         return -10
     quarrel = 0.3 * (target in public.backers(private.seat))

@@ -1,4 +1,4 @@
-"""A one-night game as it looks from a seat's public story."""
+"""A one-night game as it looks from the public record and the seat's own claims."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -46,7 +46,7 @@ class OneNightPublicState(PublicState):
             yield InCentre(now, centre)
 
     def leaning_of(self, seat: Seat) -> Target | None:
-        """The vote that a seat has promised or, short of that, last urged or suspected."""
+        """The vote that a seat has promised or, failing that, the target it last urged or suspected."""
         said: list[tuple[Line, Target]] = [(line, of) for by, of, line in self.accusations if by == seat]
         said += [(call.line, Instead.PEACE) for call in self.calls_for_peace if call.seat == seat]
         latest = max(said, key=lambda entry: entry[0])[1] if said else None

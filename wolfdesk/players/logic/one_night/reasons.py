@@ -1,6 +1,6 @@
 """Reasons against a seat, for peace and in one's own defence, from the public record alone.
 
-Each function yields every remark that is true, the most telling first.
+Each function yields every remark that applies, the most convincing first.
 """
 
 from collections.abc import Iterator
@@ -132,7 +132,7 @@ def _false_reports_on_me(public: OneNightPublicState) -> list[NightReport]:
 
 
 def reactions(public: OneNightPublicState, chosen: Target) -> Iterator[Remark]:
-    """Replies to reports on the seat since it last spoke. An echo of its own claim needs no confirming."""
+    """Replies to reports on the seat since it last spoke. Ignores reports that only repeat its claim."""
     for report in public.reports_on(public.seat):
         if public.is_recent(report.line) and public.role not in (None, *HOSTILE):
             if report in _false_reports_on_me(public):

@@ -1,4 +1,4 @@
-"""One speech in a one-night game: the story, any answers and any promise, then whatever fits."""
+"""Builds one speech in a one-night game: claims, answers and any promise, then remarks if there is room."""
 
 from collections.abc import Iterable, Iterator
 
@@ -24,7 +24,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         super().__init__(private, story(private))
         self._private = private
         public = self._public
-        # While little is known, peace beats every single suspect, and calling for it would end the search.
+        # Early on, peace scores higher than any one suspect, but proposing it would end the discussion.
         ripe = private.must_decide or public.odds.no_werewolf > _WORTH_SAYING
         self._choice = vote(private, public, (*public.others, Instead.PEACE) if ripe else public.others)
         self._asked = [
@@ -33,7 +33,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             if appeal.asked == private.seat or (appeal.asked == st.ANY and appeal.question)
         ][-MOST_ANSWERS:]
         if private.must_decide and len(self._points) >= SENTENCES:
-            # A retraction, a report and a promise fill a speech, and the report says what the claim would.
+            # Drop the claim to leave room for the promise. The report already implies the role.
             self._points = [point for point in self._points if not isinstance(point, st.ComingOut)]
         self._closing: list[Point] = []
 
@@ -111,7 +111,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             opinion = st.Estimate(choice, Role.WEREWOLF)
             chance = odds.final[choice][Role.WEREWOLF]
         said = public.leaning_of(private.seat) == choice
-        # A bare suspicion persuades nobody, whereas the first call for peace may follow from a report.
+        # A suspicion needs room for a reason. The first call for peace does not, as a report may explain it.
         leads = choice is Instead.PEACE and not public.calls_for_peace
         fresh = any(map(self._voice.is_new_today, reasons.for_choice(public, choice)))
         reasoned = fresh and self._room > (not leads)
@@ -119,7 +119,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             self._closing = [opinion]
 
     def _open(self) -> None:
-        """Leads in to a counter-claim. It depends on the public record, never on whether that is true."""
+        """Adds a lead-in to a counter-claim. The lead-in is the same whether the claim is true or false."""
         public, role = self._public, self._public.role
         if not role or self._private.public.role or self._room < 1:
             return

@@ -1,4 +1,4 @@
-"""A seat's claim and reports: the whole truth at once on the village side, and otherwise a possible lie."""
+"""A seat's claim and reports. The village side tells the whole truth at once. Others tell a plausible lie."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
@@ -52,7 +52,7 @@ def _motive(private: OneNightPrivateState) -> str:
 
 
 def _wants_new_story(private: OneNightPrivateState) -> bool:
-    """A tanner whom nobody suspects changes its story. So, to pass for one, may a werewolf that is caught."""
+    """Whether to change story. An unsuspected tanner does, and so does a suspected werewolf posing as one."""
     ledger = private.ledger
     done = ledger.has_retracted(private.seat)
     if done or not private.theatrical or private.feels_robbed or not ledger.most_dealt(Role.TANNER):
@@ -65,7 +65,7 @@ def _wants_new_story(private: OneNightPrivateState) -> bool:
 
 
 def _disguises(private: OneNightPrivateState) -> dict[Role, float]:
-    """A weight for each role that the seat could claim. A tanner wants to be contested, a werewolf not."""
+    """A weight for each role that the seat could claim. Only a tanner prefers a contested role."""
     ledger = private.ledger
     offered = {report.card for report in private.public.reports_on(private.seat)}
     contest, agree = {Role.TANNER: (2.5, 0.3), Role.MADMAN: (1, 2)}.get(private.card, (0.35, 8))
@@ -129,14 +129,14 @@ def _swaps(private: OneNightPrivateState) -> Iterator[tuple[Reports, float]]:
     others, swap = private.public.others, private.view.board.swap
     yield (st.KEPT,), 0.1
     for seat in others:
-        # Its real victim would know the report for a lie, and might guess why.
+        # The thief's real target would know that the report is false, and might guess why.
         risk = 0.4 if swap and swap.target == seat else 1
         for card, fit in _guesses(private, seat):
             yield (st.Stole(seat, card),), risk * fit * (card is not Role.THIEF) / len(others)
 
 
 def _guesses(private: OneNightPrivateState, seat: Seat) -> Iterator[tuple[Role, float]]:
-    """Harmless cards to report on a seat. Repeating its claim is safest, and a tanner wants risk."""
+    """Harmless cards to report on a seat, with weights. All but a tanner prefer the seat's own claim."""
     claimed = private.ledger.role_of(seat)
     reckless = private.card is Role.TANNER
     ally = 1 + (not reckless) * private.werewolf_chance(seat)
