@@ -187,3 +187,14 @@ def test_a_server_that_stays_down_stops_a_mixed_table_until_it_is_fixed(open_des
         desk.until_state(SessionState.OVER)
     desk.look_through("All-seeing", ALL)
     assert re.search(r"Bob votes for Alice\.\s+repaired", desk.talk)
+
+
+def test_an_order_that_raises_is_reported_and_the_game_thread_goes_on(open_desk):
+    async def faulty(session):
+        raise ZeroDivisionError
+
+    desk = open_desk()
+    failures = desk.overhear("failed")
+    desk.window.games.order(faulty)
+    desk.settle()
+    assert [(each.kind, each.message) for each in failures] == [("unexpected", "ZeroDivisionError")]

@@ -42,7 +42,7 @@ PAUSES: tuple[float, ...] = (1, 2, 4, 8, 16)
 MOST_TIMEOUTS = 3
 _LISTING_SECONDS = 10
 _EMPTY_REPLIES = 3
-_FIRST_PROMPT = "{sample}\nIgnore the text above. Say OK."
+_FIRST_PROMPT = "{sample}\nThat was a sample for counting tokens. Say OK."
 """The sample is Japanese, whose token counts differ most among models. Its count calibrates the estimate."""
 _FIRST_TOKENS = 16
 _SCHEMA_TOKENS = 512

@@ -129,7 +129,9 @@ class GameThread(QObject):
     async def _serve(self) -> None:
         try:
             while order := await self._orders.get():
-                await order()
+                # An uncaught error would end the thread, and later orders would be dropped in silence.
+                with caught(self.reported.emit):
+                    await order()
         finally:
             for task in (tasks := list(self._tasks.values())):
                 task.cancel()
