@@ -137,3 +137,10 @@ def playbook_conditions():
 def test_the_written_lists_leave_nothing_out(page, names):
     listed = {token.content for token in inline(REFERENCE / page) if token.type == "code_inline"}
     assert set(names) - listed == set()
+
+
+def test_every_path_on_the_maintainers_page_exists():
+    text = (ROOT / "docs" / "maintainers.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:wolfdesk|assets|tests|packaging)/[^`]*)`", text)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
