@@ -12,6 +12,7 @@ from tests.tables import Puppet, memory_library
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import Phase, Speech
 from wolfdesk.game.holder import Assist
+from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.lobby import Lobby, PersonSeat, Setup
 from wolfdesk.table import Shown, Speaking, Thinking
@@ -77,7 +78,8 @@ async def test_a_speech_is_not_shown_if_another_seats_server_went_down_while_it_
         hunter = next(seat for seat, role in table.record.board.roles.items() if role is Role.HUNTER)
 
         def answer(view, request):
-            pack.answer = lambda body: Refuses(404)
+            if isinstance(request, Speak):
+                pack.answer = lambda body: Refuses(404)
             return random_answer(0, request)
 
         table._players[hunter] = Puppet(answer)
