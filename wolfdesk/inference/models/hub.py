@@ -3,7 +3,6 @@
 huggingface_hub lists and transfers the files. `hf_hub_download` discards an interrupted download and cannot
 be cancelled, so this module calls `http_get` with partial files that are kept between runs. The library's
 HTTP client is imported lazily, since it would take a third of the window's start-up time.
-Its HTTP client takes a third of the window's start-up, so whatever imports that is imported late.
 """
 
 import asyncio
