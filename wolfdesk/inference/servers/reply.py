@@ -19,14 +19,13 @@ class ServerReply:
         key: Key,
         on_text: Callable[[str], None] | None = None,
         enough: Callable[[str], bool] | None = None,
-        may_reason: bool = False,
     ) -> None:
-        """With `may_reason`, text is hidden until a closing tag, a reasoning field or a normal finish.
+        self._key, self._on_text, self._enough = key, on_text, enough
+        self.may_reason = False
+        """If set, text is hidden until a closing tag, a reasoning field or a normal finish.
 
         A chat template may open the reasoning block itself, so the reply may have only the closing tag.
         """
-        self._key, self._on_text, self._enough = key, on_text, enough
-        self.may_reason = may_reason
         self._shown = ""
         self.begin(0)
 
