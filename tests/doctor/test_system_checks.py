@@ -66,6 +66,6 @@ async def test_the_budget_must_hold_the_default_model(found, monkeypatch, budget
 async def test_memory_is_given_in_the_figures_of_the_models_screen(found, monkeypatch):
     monkeypatch.setattr(runtime, "prepare", lambda: 10**11)
     monkeypatch.setattr(machine, "memory", lambda: 192 * 2**30)
-    monkeypatch.setattr(machine, "working_set", lambda: 0, raising=False)
+    monkeypatch.setattr(machine, "working_set", lambda: 0)
     said = (await found("memory", "ok")).text
     assert (said.startswith("192 GB installed"), "154.6 GB for models" in said) == (True, True)

@@ -127,7 +127,7 @@ def serving(cache, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
     monkeypatch.setattr(keyring.core, "_keyring_backend", Keychain())
     monkeypatch.delenv("HF_TOKEN", raising=False)
-    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0), raising=False)
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
     for module in (file_download, _http):
         monkeypatch.setattr(module, "time", SimpleNamespace(**vars(time) | {"sleep": hub.waits.append}))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
