@@ -67,10 +67,9 @@ async def _run_checks(model: str | None, time_wired: bool) -> "DoctorReport":
 
 
 async def _download(model: str) -> None:
-    from wolfdesk.cli.downloads import fetch
+    from wolfdesk.cli.downloads import fetch_if_missing
     from wolfdesk.inference.models.catalogue import Catalogue
     from wolfdesk.inference.pool import ModelPool
 
     with closing(ModelPool()) as pool:
-        if download := await pool.missing(Catalogue.load().find(model)):
-            await fetch(pool, [download])
+        await fetch_if_missing(pool, Catalogue.load().find(model))
