@@ -41,7 +41,7 @@ def _lines(view: View, request: Speak) -> list[ev.Speech | ev.Whisper]:
 
 
 def _owes_a_vote(view: View, request: Speak) -> bool:
+    if request.phase is not Phase.TALK or request.day == 0:
+        return False
     promised = ledger(view).stated_vote(request.seat)
-    return (
-        request.phase is Phase.TALK and request.day > 0 and (not promised or promised in view.board.dropped)
-    )
+    return not promised or promised in view.board.dropped
