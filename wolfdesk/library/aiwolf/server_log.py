@@ -81,12 +81,13 @@ def parse(text: str, path: Path) -> View:
         ending = result(builder.day + 1, [roles[seat] for seat in builder.alive], winner)
         with at_place(path, "win_side"):
             builder.take(ending)
-        statuses: list[rec.Line] = [
-            rec.StatusLine(ending.day, agent.idx, agent.role, builder.state(agent.idx), agent.name, name)
-            for agent, name in zip(agents, names, strict=True)
-        ]
-        for line in () if builder.view.board.winner else [*statuses, ending]:
-            builder.keep(" ".join(rec.write(line, roles).splitlines()))
+        if not builder.view.board.winner:
+            statuses: list[rec.Line] = [
+                rec.StatusLine(ending.day, agent.idx, agent.role, builder.state(agent.idx), agent.name, name)
+                for agent, name in zip(agents, names, strict=True)
+            ]
+            for line in (*statuses, ending):
+                builder.keep(" ".join(rec.write(line, roles).splitlines()))
     return builder.view
 
 
