@@ -69,8 +69,8 @@ def test_a_repeated_voter_starts_a_new_ballot():
 
 def test_each_seat_sees_only_its_own_night():
     view = from_log(LOGS["java"])
-    prompt_files = [ev.MediumReading(1, 3, 2, Species.WEREWOLF), ev.MediumReading(2, 3, 5, Species.HUMAN)]
-    assert of_kind(view.seen_by(3), ev.MediumReading) == prompt_files
+    readings = [ev.MediumReading(1, 3, 2, Species.WEREWOLF), ev.MediumReading(2, 3, 5, Species.HUMAN)]
+    assert of_kind(view.seen_by(3), ev.MediumReading) == readings
     assert [bool(of_kind(view.seen_by(seat), ev.Whisper)) for seat in (2, 4, 6)] == [True, True, False]
     public = view.seen_by("public")
     assert (public.board.roles, public.notes) == ({}, ())
