@@ -1,6 +1,5 @@
 """The dialog that begins a run of any kind."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,10 +11,11 @@ from wolfdesk.bench.kinds import KINDS
 from wolfdesk.inference.models.inventory import Inventory
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.bench.forms.form import Begin, RunForm
-from wolfdesk.ui.controls import Button, row
+from wolfdesk.ui.controls import Button, scrolling, set_row
 from wolfdesk.ui.failure import caught
 from wolfdesk.ui.file_dialogs import TOML, ask_which
 from wolfdesk.ui.models.base_dialog import BaseDialog
+from wolfdesk.ui.session.game_thread import in_thread
 
 
 class NewRun(BaseDialog):
@@ -34,8 +34,7 @@ class NewRun(BaseDialog):
         }
         for tab in self.tabs.values():
             tab.setCheckable(True)
-        (tabs := QWidget()).setLayout(layout := row(*self.tabs.values(), None))
-        layout.setContentsMargins(0, 0, 0, 0)
+        set_row(tabs := QWidget(), *self.tabs.values(), None)
         self.file = Button(say("bench_form.file"), self._ask_file)
         self.start = Button(say("bench_form.start"), lambda: self._begin(self.form.read), "primary")
         self.lay_out(tabs, self._pages, buttons=[self.file, self.start])
@@ -45,10 +44,7 @@ class NewRun(BaseDialog):
 
     def turn_to(self, kind: str) -> None:
         if kind not in self._built:
-            scroller = QScrollArea(widgetResizable=True)
-            scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-            scroller.setWidget(form := RunForm(self.app, self._survey, KINDS[kind]))
+            scroller = scrolling(form := RunForm(self.app, self._survey, KINDS[kind]))
             self._pages.addWidget(scroller)
             self._built[kind] = form, scroller
             self._keep_buttons_last()
@@ -77,7 +73,7 @@ class NewRun(BaseDialog):
     def _begin(self, read: Callable[[], Begin]) -> None:
         with caught(lambda failure: self.tell(failure.worded(self.say), fault=True)):
             begin = read()
-            self.run(lambda *_: asyncio.to_thread(begin), self._hand_over)
+            self.run(in_thread(begin), self._hand_over)
 
     def _hand_over(self, run: object) -> None:
         self.app.preferences.setValue("bench/kind", self.form.kind)
