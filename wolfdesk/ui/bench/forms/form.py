@@ -43,6 +43,7 @@ class RunForm(QWidget):
         super().__init__()
         self.say, self.settings_type, self.kind = app.say, settings_type, settings_type.kind
         self._app, self._survey, self._settings = app, survey, settings_type.described()
+        self._models = models(self.say, survey)
         self.widgets: dict[str, Any] = {}
         """The widget, or list of widgets, of each key in the layouts."""
         self._readers: dict[str, Callable[[], object]] = {}
@@ -92,7 +93,7 @@ class RunForm(QWidget):
         self.widgets[key], self._readers[key] = widget, read
 
     def _add(self, setting: SettingInfo) -> None:
-        say, key, offered = self.say, setting.key, models(self.say, self._survey)
+        say, key, offered = self.say, setting.key, self._models
         match key:
             case "contestants":
                 bots = [(f"{name} · {self._word(word)}", name) for name, word in BOTS.items()]
