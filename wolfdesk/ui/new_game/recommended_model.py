@@ -26,7 +26,6 @@ class Recommended(Card):
         self._app, self._say = app, app.say
         self._entry: Entry | None = None
         self._ready = False
-        self._busy = False
         self._jobs = Jobs(app)
         self._tenths = 0
         self.facts = Label("", 14, theme.GOLD, bold=True)
@@ -47,6 +46,10 @@ class Recommended(Card):
         app.catalogue_changed.connect(self._reload)
         self._jobs.changed.connect(self._job_changed)
         self._jobs.downloaded.connect(self._arrived)
+
+    @property
+    def _busy(self) -> bool:
+        return bool(self._jobs.progress)
 
     def _reload(self) -> None:
         # No error dialog here: the new-game form reads the same catalogue and shows one itself.
@@ -81,7 +84,7 @@ class Recommended(Card):
 
     def _download(self) -> None:
         if self._entry:
-            self._busy, self._tenths = True, 0
+            self._tenths = 0
             self._jobs.download(self._entry)
             self._show()
             self.cancel.setFocus()
@@ -107,7 +110,7 @@ class Recommended(Card):
         self._app.announced.emit(self._say("welcome.arrived", name=name))
 
     def _ended(self) -> None:
-        focused, self._busy = self.cancel.hasFocus(), False
+        focused = self.cancel.hasFocus()
         self._show()
         if focused:
             (self.sit if self._ready else self.download).setFocus()
