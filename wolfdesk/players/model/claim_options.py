@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
-from wolfdesk.reasoning.ledger import Ledger, Retraction
+from wolfdesk.reasoning.ledger import Ledger
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:
@@ -37,7 +37,7 @@ def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None
     role, story, village = view.board.roles[me], claims.role_of(me), view.header.village
     if is_honest(view, me, story):
         return
-    changed = any(isinstance(entry, Retraction) and entry.seat == me for entry in claims.history)
+    changed = claims.has_retracted(me)
     if view.board.cards[me].side is Winner.VILLAGE:
         roles = [role] if story or changed else [role, Role.VILLAGER]
     else:
