@@ -6,7 +6,7 @@ from wolfdesk.game.events import MOST_URGE
 from wolfdesk.game.requests import Bid
 from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.ledger import POWERS, ledger
+from wolfdesk.reasoning.ledger import POWERS, Ledger
 
 
 def urge(view: View, request: Bid) -> int:
@@ -15,7 +15,7 @@ def urge(view: View, request: Bid) -> int:
     talk = [event for event in view.events if isinstance(event, ev.Speech) and event.day == request.day]
     mine = [index for index, speech in enumerate(talk) if speech.speaker == me]
     since = [said for speech in talk[mine[-1] + 1 if mine else 0 :] for said in speech.statements]
-    owes_a_result = not mine and ledger(view).role_of(me) in POWERS
+    owes_a_result = not mine and Ledger(view).role_of(me) in POWERS
     if owes_a_result or any(_exposes(said, me) for said in since):
         return MOST_URGE
     if any(_concerns(said, me) for said in since):

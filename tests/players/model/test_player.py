@@ -16,7 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.inference.backend import ContextOverflowError
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions
-from wolfdesk.reasoning.ledger import ClaimedResult, ledger
+from wolfdesk.reasoning.ledger import ClaimedResult, Ledger
 
 GAMES = {}
 
@@ -131,7 +131,7 @@ async def test_a_scripted_reason_is_the_models_only_if_it_rewords_the_bots(rewor
 async def test_no_coached_plan_can_break_a_story_or_make_the_village_side_lie(seed):
     village = list(SHIPPED)[1 + seed % 4]
     record, _ = await models_play(village, seed, "ja" if seed % 2 else "en", assist=Assist.COACH)
-    claims, roles = ledger(record), record.board.roles
+    claims, roles = Ledger(record), record.board.roles
     # A made-up black result can still be shown up later, by the victim's death.
     found_out = (ContradictionKind.BLACK_VICTIM, ContradictionKind.REVEALED_OTHERWISE)
     assert [c for c in contradictions(claims) if c.liar and c.kind not in found_out] == []
@@ -147,7 +147,7 @@ async def test_in_one_night_no_coached_plan_breaks_a_story_and_the_village_side_
     reported, peace = set(), False
     for seed in range(8):
         record, _ = await models_play(village, seed, "ja" if seed % 2 else "en", assist=Assist.COACH)
-        claims, board = ledger(record), record.board
+        claims, board = Ledger(record), record.board
         assert [found for found in contradictions(claims) if found.liar] == []
         for seat in record.header.seats:
             if record.seen_by(seat).board.cards[seat].side is Winner.VILLAGE:
@@ -171,7 +171,7 @@ async def test_a_hidden_bodyguard_comes_out_by_retracting():
     record = await play(header, players, header.village.cards)
     second = [event for event in record.events if isinstance(event, ev.Speech) and event.speaker == guard][1]
     assert Retract(Role.VILLAGER) in second.statements
-    assert ledger(record).role_of(guard) is Role.BODYGUARD
+    assert Ledger(record).role_of(guard) is Role.BODYGUARD
 
 
 async def test_a_werewolf_is_not_offered_a_confession_on_the_first_day():

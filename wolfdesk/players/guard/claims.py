@@ -14,7 +14,7 @@ from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard.secrets import Secrets
 from wolfdesk.players.guard.speech_context import SpeechContext
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.story import told
 
 _CHECKERS = (Role.SEER, Role.MEDIUM, Role.THIEF)
@@ -31,7 +31,7 @@ class Doubt:
 class ClaimFinder:
     def __init__(self, context: SpeechContext) -> None:
         self._context, self._me = context, context.request.seat
-        book = ledger(context.view).after(self._me, context.plan.statements)
+        book = Ledger(context.view).after(self._me, context.plan.statements)
         self._role = book.role_of(self._me)
         self._story = told(book, self._me)
         self._results = {result.target: result.species for result in book.results_of(self._me)}

@@ -11,7 +11,7 @@ from wolfdesk.game.notes import Thought
 from wolfdesk.game.roles import Instead, Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.players.model.wording import PromptWording
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.story import suspicions, told
 
 _VOTE = ev.Vote | ev.PeaceVote
@@ -85,7 +85,7 @@ class History:
 
     def _digest(self, view: View) -> Iterator[HistoryLine]:
         yield self._line("digest")
-        claims = ledger(view)
+        claims = Ledger(view)
         for seat in view.header.seats:
             declared = [*told(claims, seat), *suspicions(claims, seat, claims.now.day)]
             if points := self._wording.points(seat, declared):

@@ -24,7 +24,7 @@ from wolfdesk.players.model.playbook import for_rules
 from wolfdesk.players.model.templates import Templates
 from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.players.plan import Plan
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.story import promises
 
 _RESERVED_TOKENS = 2048
@@ -61,7 +61,7 @@ class PromptBuilder:
     ) -> None:
         self.view = view
         self.wording = PromptWording(view.header)
-        self.claims = ledger(view)
+        self.claims = Ledger(view)
         self._request = request
         self._templates = templates
         self._memory = memory

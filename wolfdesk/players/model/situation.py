@@ -9,7 +9,7 @@ from wolfdesk.game.events import Phase
 from wolfdesk.game.roles import Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.reasoning.ledger import Ledger, ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 
 class Condition(NamedTuple):
@@ -18,7 +18,7 @@ class Condition(NamedTuple):
 
 
 def situation(view: View, me: Seat) -> set[str]:
-    board, claims, village = view.board, ledger(view), view.header.village
+    board, claims, village = view.board, Ledger(view), view.header.village
     role, story = board.roles[me], claims.role_of(me)
     partners = [seat for seat in board.alive if seat != me and board.roles.get(seat) is Role.WEREWOLF]
     found = [e.target for e in view.events if isinstance(e, ev.Divination) and e.species is Species.WEREWOLF]
