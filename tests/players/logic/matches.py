@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from tests.games import header_for, random_answer
+from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.roles import Winner
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.plan import Plan
@@ -63,3 +64,12 @@ def match(
         record = View(header, tuple(machine.events))
         machine.answer([answer(record, request) for request in machine.requests])
     return View(header, tuple(machine.events)), turns
+
+
+def match_with_slips(village, seed, nonsense, share):
+    """A `match` in which `nonsense` answers this share of the requests. The language alternates by seed."""
+
+    def slips(request):
+        return draw(seed, "slip", *request.purpose).random() < share
+
+    return match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=slips)

@@ -7,12 +7,11 @@ from functools import cache
 import pytest
 
 from tests.games import SHIPPED
-from tests.players.logic.matches import match
+from tests.players.logic.matches import match, match_with_slips
 from tests.reasoning.scenes import any_village, nonsense
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Thought
-from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action, Winner
 from wolfdesk.game.view import View
@@ -166,11 +165,8 @@ async def test_a_reply_is_the_plan_in_words_with_its_thought():
 
 @pytest.mark.parametrize("seed", range(24))
 def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
-    def takes_over(request):
-        return draw(seed, "slip", *request.purpose).random() < 0.35
-
     village = any_village(seed, 4 + seed % 7) if seed % 3 else "standard"
-    record, spoken = match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=takes_over)
+    record, spoken = match_with_slips(village, seed, nonsense, share=0.35)
     assert record.board.winner
     for turn in spoken:
         assert turn.words.statements == turn.plan.statements

@@ -5,12 +5,11 @@ from functools import cache
 
 import pytest
 
-from tests.players.logic.matches import match
+from tests.players.logic.matches import match, match_with_slips
 from tests.players.logic.multi_day.test_bot import sentences
 from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
 from wolfdesk.game import statements as st
-from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Instead, Role, Winner
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.players.logic import LogicBot
@@ -95,11 +94,8 @@ def test_it_keeps_no_state():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
-    def takes_over(request):
-        return draw(seed, "slip", *request.purpose).random() < 0.4
-
     village = any_village(seed, 3 + seed % 5) if seed % 3 else "one-night"
-    record, spoken = match(village, seed, LANGUAGES[seed % 2], other=nonsense, takes_over=takes_over)
+    record, spoken = match_with_slips(village, seed, nonsense, share=0.4)
     assert record.board.winner
     for turn in spoken:
         ledger, seat = Ledger(turn.view), turn.request.seat
