@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QPlainTextEdit
 
 from wolfdesk.errors import worded
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.app_context import AppContext
-from wolfdesk.ui.controls import Button, Label, Panel, column, row
+from wolfdesk.ui.controls import Button, Label, Panel, ProgressBar, column, row
 from wolfdesk.ui.library.queries import on_worker_thread
 
 if TYPE_CHECKING:
@@ -49,8 +49,7 @@ class ImportPanel(Panel):
         self._waiting: list[Path] = []
         self._games: list[GameId] = []
         self._new = self._failed = self._left = 0
-        self.status, self.bar = Label(bold=True), QProgressBar(textVisible=False)
-        self.bar.setAccessibleName(say("library_import.progress"))
+        self.status, self.bar = Label(bold=True), ProgressBar(say("library_import.progress"))
         self.button = Button("", self._pressed)
         self.failures = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.failures.setObjectName("library_text")
