@@ -149,9 +149,8 @@ class TaggedText(QTextBrowser):
             if block.blockFormat().boolProperty(_BADGE):
                 for position, gap in list(_gaps(block, width - block.blockFormat().leftMargin())):
                     if document.characterAt(position) != gap:
-                        cursor.setPosition(position)
-                        cursor.setPosition(position + 1, QTextCursor.MoveMode.KeepAnchor)
-                        cursor.insertText(gap, cursor.charFormat())
+                        old = self.selection(position, position + 1)
+                        old.insertText(gap, old.charFormat())
             block = block.next()
         cursor.endEditBlock()
 
