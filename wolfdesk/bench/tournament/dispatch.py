@@ -9,8 +9,8 @@ from wolfdesk.bench.running import KindRunner, PlanT
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.executor import Executor, LocalExecutor
 from wolfdesk.bench.tournament.job import GameJob, Played, Side, key_of
-from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
-from wolfdesk.bench.tournament.results import GameResult, ModelsUsed
+from wolfdesk.bench.tournament.plan import Pair
+from wolfdesk.bench.tournament.results import GameResult, ModelsUsed, Standings
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import validated
 from wolfdesk.game.holder import ModelUsed
@@ -47,12 +47,12 @@ class GamesRunner(KindRunner[PlanT]):
         stored = (validated(ModelsUsed, data, source) for key, data in run.results() if key == "models")
         return next((each.models for each in stored), {})
 
-    def prepare(self, games: TournamentPlan) -> None:
-        self.games, self.models = games, self.recorded_models(self.run)
-        self.executor = self.cluster or LocalExecutor(self.pool, games.parallel)
+    def prepare(self, saved: Standings) -> None:
+        self.games, self.models = saved.plan, saved.models
+        self.executor = self.cluster or LocalExecutor(self.pool, self.games.parallel)
         self._streaks: Counter[int] = Counter()
         # Delete library games that have no result line, as after a crash. They will be played again.
-        newest = max((result.get("game") or 0 for _, result in self.run.results()), default=0)
+        newest = saved.newest_game
         if unrecorded := [game for game in self.library.matching() if game > newest]:
             self.library.delete(unrecorded)
             self.library.erase(unrecorded)

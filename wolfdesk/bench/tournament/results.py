@@ -130,6 +130,11 @@ class Standings:
         return deal, (village, werewolves)
 
     @property
+    def newest_game(self) -> GameId:
+        """The highest id in the run's library that a result refers to, or 0."""
+        return max(self._game_rows[::4], default=0)
+
+    @property
     def unplayed(self) -> list[GameResult]:
         """The last failure of each game that has not been played since."""
         last = {(each.deal, each.matchup): each for each in self.failures}

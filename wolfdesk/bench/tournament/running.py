@@ -22,7 +22,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
 
     async def work(self) -> None:
         plan, saved = self.plan, Standings(self.plan, rows(self.run))
-        self.prepare(plan)
+        self.prepare(saved)
         self.meter.start(saved.games, saved.clock)
         self.meter.total = None if plan.hours else len(plan.matchups) * (plan.deals or 0)
         self.meter.begin(plan.title)

@@ -35,7 +35,7 @@ class TuneRunner(GamesRunner[TunePlan]):
 
     async def work(self) -> None:
         plan, saved = self.plan, self._saved()
-        self.prepare(plan.games)
+        self.prepare(saved.standings)
         self.meter.start(saved.standings.games, saved.clock)
         if not plan.games.hours:
             self.meter.total = plan.study + 2 * plan.attempts * (plan.games.deals or 0)
