@@ -54,7 +54,9 @@ def test_a_newer_or_damaged_run_says_so():
 
 def test_time_remaining_counts_only_this_sessions_work():
     now, seen = [0.0], []
-    meter = ProgressMeter(seen.append, total=100, done=80, clock=lambda: now[0])
+    meter = ProgressMeter(seen.append, clock=lambda: now[0])
+    meter.total = 100
+    meter.start(80)
     meter.begin("m")
     now[0] = 30
     meter.advance(5)

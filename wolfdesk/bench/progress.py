@@ -25,16 +25,11 @@ OnProgress: TypeAlias = Callable[[RunProgress], None]
 class ProgressMeter:
     """Counts steps and notifies a listener. The time left is estimated from this session's steps only."""
 
-    def __init__(
-        self,
-        listener: OnProgress | None,
-        total: int | None,
-        done: int = 0,
-        clock: Callable[[], float] | None = None,
-    ) -> None:
-        self.total, self.failed, self._doing = total, 0, ""
+    def __init__(self, listener: OnProgress | None, clock: Callable[[], float] | None = None) -> None:
+        self.total: int | None = None
+        self.failed, self._doing = 0, ""
         self._listener, self._clock = listener, clock or time.monotonic
-        self.start(done)
+        self.start(0)
 
     def start(self, done: int, earlier: float = 0.0) -> None:
         """Starts timing from `done` steps, which took `earlier` seconds in other sessions."""

@@ -90,7 +90,7 @@ class KindRunner(ABC, Generic[PlanT]):
         plan: Any = run.plan(cls.plan_type)
         with awake(), run.writing() as writer, ExitStack() as cleanup:
             await asyncio.to_thread(writer.check_folders, plan.entries({}).values())
-            meter = ProgressMeter(on_progress, None)
+            meter = ProgressMeter(on_progress)
             await cls(run, plan, writer, meter, pool, executor, cleanup).work()
             meter.total = meter.done
             meter.begin("")
