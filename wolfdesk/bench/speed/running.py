@@ -50,12 +50,14 @@ class SpeedRunner(KindRunner[SpeedPlan]):
             raise WolfdeskError("bench.model_changed", name=entry.name)
         steps = await record(plan.header, used, plan.assist, backend)
         whole = await asyncio.to_thread(count, steps, backend)
-        # Timings of other prompts, as before an upgrade, cannot be compared with new ones.
-        kept = results.timed if game and game.whole == whole else {}
+        if game and game.whole != whole:
+            # Timings of other prompts, as before an upgrade, cannot be compared with new ones.
+            game = None
+        kept = results.timed if game else {}
         # Connect now, so that a server that is down is found before any time is spent.
         servers = {name: await _connect(plan, name, backend) for name in plan.servers if name not in kept}
         trial = await _warm_up(steps, backend)
-        if game is None or game.whole != whole:
+        if game is None:
             seats = await asyncio.to_thread(_seats, plan, steps, backend, trial)
             game = RecordedGame(
                 model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend)
