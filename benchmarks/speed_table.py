@@ -155,17 +155,17 @@ async def wait(lobby: Lobby, setup: Setup, entry: Entry, place: int, typing: flo
     """
     steps = await _steps_of_bots(lobby, setup)
     speakers = [r.seat for _, (r, *_) in steps if isinstance(r, Speak) and r.audience == ev.PUBLIC]
-    person, reader = speakers[len(speakers) // 2 + place :][:2]
+    person, follower = speakers[len(speakers) // 2 + place :][:2]
     profiles: list[Profile] = []
     with ExitStack() as clock:
         typist = _Typist(typing, lambda: profiles.append(clock.enter_context(profiled())))
-        seated = replace(setup, model="logic", seats={reader: entry.name}, person=PersonSeat(person))
+        seated = replace(setup, model="logic", seats={follower: entry.name}, person=PersonSeat(person))
         table = await lobby.start(seated, typist)
         table.prefetch = bool(typing)
         game = asyncio.create_task(table.run())
 
         def hear(signal: Signal) -> None:
-            if profiles and isinstance(signal, Speaking) and signal.seat == reader and signal.text:
+            if profiles and isinstance(signal, Speaking) and signal.seat == follower and signal.text:
                 clock.close()
                 game.cancel()
 
