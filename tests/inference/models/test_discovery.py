@@ -91,3 +91,12 @@ def test_a_folder_too_large_to_search_is_named_and_not_searched_in_part(tmp_path
     (tmp_path / "big" / "a" / "b").mkdir(parents=True)
     with pytest.raises(WolfdeskError, match="big holds more than 2 folders"):
         discovery.search([tmp_path / "big"])
+
+
+def test_a_usual_place_that_is_too_large_does_not_hide_the_other_models(tmp_path, monkeypatch):
+    monkeypatch.setattr(discovery, "_MOST_FOLDERS", 2)
+    monkeypatch.setattr(discovery, "_usual_folders", lambda: {tmp_path / "big": "a", tmp_path / "small": "b"})
+    (tmp_path / "big" / "a" / "b").mkdir(parents=True)
+    (tmp_path / "small").mkdir()
+    gguf = write_gguf(tmp_path / "small" / "one.gguf")
+    assert str(gguf) in [each.model for each in discovery.search()]

@@ -49,7 +49,7 @@ def search(folders: Sequence[Path] = ()) -> list[Found]:
     seen = {_identity(e.model + ":latest" * (e.backend == "ollama" and ":" not in e.model)) for e in entries}
     places = {place.absolute(): place.absolute().name for place in folders} or _usual_folders()
     everything = [] if folders else [*_in_hub_cache(), *_in_ollama()]
-    everything += [each for place, keeper in places.items() for each in _under(place, keeper)]
+    everything += [each for place, keeper in places.items() for each in _under(place, keeper, bool(folders))]
     found = []
     for each in everything:
         if (identity := _identity(each.model)) not in seen:
@@ -107,10 +107,13 @@ def _in_ollama() -> Iterator[Found]:
                 yield Found("ollama", f"{prefix}{name}:{tag}", size, "Ollama")
 
 
-def _under(root: Path, keeper: str) -> Iterator[Found]:
+def _under(root: Path, keeper: str, named: bool) -> Iterator[Found]:
+    """Too large a folder is refused if the user `named` it. A usual place is searched only to the limit."""
     for visited, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
         if visited == _MOST_FOLDERS:
-            raise WolfdeskError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
+            if named:
+                raise WolfdeskError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
+            return
         place = Path(path)
         deeper = len(place.parts) - len(root.parts) < _MAX_FOLDER_DEPTH
         inner[:] = sorted(name for name in inner if deeper and not name.startswith("."))
