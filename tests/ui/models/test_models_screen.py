@@ -16,7 +16,9 @@ from wolfdesk.inference import machine
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.models import converted, user_catalogue
 from wolfdesk.inference.models.catalogue import Catalogue, own_file
+from wolfdesk.inference.models.hub import endpoint
 from wolfdesk.inference.models.inventory import DiskState
+from wolfdesk.inference.servers import keys
 from wolfdesk.lobby import Setup
 from wolfdesk.ui.models.base_dialog import BaseDialog
 from wolfdesk.ui.session.game_session import SessionState
@@ -274,6 +276,16 @@ def test_a_gated_model_is_added_with_a_token_that_goes_to_the_keychain_alone(mod
     page.until_chosen("tiny", DiskState.ABSENT)
     assert list(keyring.get_keyring().kept.values()) == [TOKEN]
     assert not any(TOKEN.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_a_token_that_fails_does_not_replace_the_one_in_the_keychain(models, hub):
+    keys.store_for(endpoint(), TOKEN)
+    hub.gated, page = True, models()
+    page.click("Add a model…")
+    page.dialog().models["hub"].setText(MODEL)
+    page.dialog().token.setText("hf_mistyped12345")
+    assert "token" in page.submit("Add")
+    assert list(keyring.get_keyring().kept.values()) == [TOKEN]
 
 
 def test_a_gated_download_works_once_its_token_is_given(models, hub):

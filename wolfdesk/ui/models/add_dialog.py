@@ -6,11 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.checks.trial import Trial, try_out
 from wolfdesk.inference.machine import GIGABYTE
 from wolfdesk.inference.models import hub, user_catalogue
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.models.folder import LLAMA_SERVER, GgufError
+from wolfdesk.inference.pool import Download
 from wolfdesk.inference.servers import address, keys
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui import theme
@@ -90,11 +92,9 @@ class AddDialog(BaseDialog):
         served, token = self._served(), self.token.text().strip() if kind == "hub" else ""
 
         async def work(lobby: Lobby, _: SendProgress) -> Entry | GgufError:
-            if token:
-                await asyncio.to_thread(keys.store_for, hub.endpoint(), token)
             try:
                 entry = served() if kind == "server" else lobby.catalogue.find(typed)
-                missing = await lobby.pool.missing(entry)
+                missing = await _look_up(lobby, entry, token)
             except GgufError as gguf:
                 return gguf
             if missing:
@@ -102,7 +102,7 @@ class AddDialog(BaseDialog):
             default = user_catalogue.unused(user_catalogue.name_for(entry.name), lobby.catalogue)
             entry = user_catalogue.changed(entry, name=user_catalogue.checked(name or default), **changes)
             if secret:
-                await asyncio.to_thread(keys.store, entry, secret)
+                await asyncio.to_thread(keys.store_for, entry.base_url, secret)
             return user_catalogue.adopt(entry, entry.name)
 
         if self._is_filled():
@@ -169,3 +169,17 @@ class AddDialog(BaseDialog):
         fields(common, [self.name, self.languages], [self.context, self.assist])
         add = Button(self.say("models_add.add"), self.submit, "primary")
         self.lay_out(head, self.about, *self._pages.values(), common, buttons=[self.test, add])
+
+
+async def _look_up(lobby: Lobby, entry: Entry, token: str) -> Download | None:
+    """Stores a typed token for the lookup to use, and puts the earlier one back if the lookup fails."""
+    if not token:
+        return await lobby.pool.missing(entry)
+    earlier = await asyncio.to_thread(keys.stored_for, hub.endpoint())
+    await asyncio.to_thread(keys.store_for, hub.endpoint(), token)
+    try:
+        return await lobby.pool.missing(entry)
+    except WolfdeskError:
+        if earlier:
+            await asyncio.to_thread(keys.store_for, hub.endpoint(), earlier)
+        raise
