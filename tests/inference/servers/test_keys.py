@@ -24,7 +24,7 @@ def sent(fake):
 
 
 async def test_the_named_variable_comes_before_the_keychain(fake, api):
-    keys.store(fake.entry(api), "from-the-keychain")
+    keys.store_for(fake.base_url(api), "from-the-keychain")
     await fake.connect(api, api_key_env="MY_KEY")
     assert sent(fake) == {f"Bearer {KEY}"}
     fake.headers.clear()
@@ -33,7 +33,7 @@ async def test_the_named_variable_comes_before_the_keychain(fake, api):
 
 
 def test_a_stored_key_does_not_follow_an_entry_to_another_address(fake):
-    keys.store(fake.entry("openai"), KEY)
+    keys.store_for(fake.base_url("openai"), KEY)
     assert keys.find(fake.entry("openai", name="other")).secret == KEY
     assert keys.find(fake.entry("openai", base_url=f"{fake.url}/elsewhere")).secret == ""
 
@@ -42,7 +42,7 @@ def test_a_stored_key_does_not_follow_an_entry_to_another_address(fake):
 def test_with_no_keychain_a_key_cannot_be_stored_and_none_is_needed(fake, keychain):
     keyring.set_keyring(keychain())
     with pytest.raises(WolfdeskError, match=r"keychain is missing.*api_key_env"):
-        keys.store(fake.entry("openai"), KEY)
+        keys.store_for(fake.base_url("openai"), KEY)
     assert keys.find(fake.entry("openai")).secret == ""
 
 

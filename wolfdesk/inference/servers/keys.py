@@ -52,10 +52,6 @@ def typed_in(typed: str) -> Key:
     return Key(_checked(typed.strip()))
 
 
-def store(entry: Entry, typed: str) -> None:
-    store_for(entry.base_url, typed)
-
-
 def stored_for(address: str) -> str | None:
     """The key stored for an address. None also without a keychain, since most servers want no key."""
     with suppress(WolfdeskError), _keychain():
