@@ -135,7 +135,7 @@ def test_approval_is_kept_and_covers_only_what_was_shown(wolfdesk, tmp_path, fak
     imported(wolfdesk, tmp_path, Model(SERVED, assist=Assist.NONE))
     assert wolfdesk("branch", 1, "--at", 8, "--seat", "2=logic")[0] == 0
     with Library() as library:
-        assert library.unapproved(2, ["anything"]) == {"anything"}
+        assert library.approved(2) == set()
     assert wolfdesk("branch", 1, "--day", 0, "--seat", "2=logic", "--seat", "3=mine")[0] == 0
     assert wolfdesk("branch", 3, "--day", 0)[0] == 0
     assert wolfdesk("resume", 1)[0] == 2

@@ -52,7 +52,7 @@ def test_games_imported_before_version_3_and_their_branches_need_approval(tmp_pa
     path = copied(2, tmp_path)
     sql(path, "UPDATE games SET parent = id + 1 WHERE id IN (4, 5)")
     with Library(path) as library:
-        assert [game for game in range(1, 8) if library.unapproved(game, ["a model"])] == [4, 5, 6, 7]
+        assert [game for game in range(1, 8) if library.approved(game) == set()] == [4, 5, 6, 7]
 
 
 def test_a_read_only_version_2_is_listed_and_searched(tmp_path):

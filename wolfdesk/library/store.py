@@ -121,11 +121,11 @@ class Library:
         with self._transaction(write=True) as db:
             db.execute("UPDATE games SET watched = ? WHERE id = ?", (str(viewer), game))
 
-    def unapproved(self, game: GameId, names: Iterable[str]) -> set[str]:
-        """The given names that the user has yet to approve. A game begun here needs no approval."""
+    def approved(self, game: GameId) -> set[str] | None:
+        """The names that the user has approved. None for a game begun here, which needs no approval."""
         with self._transaction() as db:
             approved = rows.column(db, game, "approved")
-            return set() if approved is None else set(names).difference(loads(approved))
+            return None if approved is None else set(loads(approved))
 
     def approve(self, game: GameId, names: Iterable[str]) -> None:
         """Records that an imported game, and later branches of it, may use these models and folders."""

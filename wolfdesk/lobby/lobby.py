@@ -47,15 +47,14 @@ class Lobby:
 
     def unapproved(self, wanted: Wanted) -> list[Resource]:
         """The resources that an imported game, or a branch of one, needs and the user has yet to approve."""
-        if (game := _saved_game(wanted)) is None:
+        if (game := _saved_game(wanted)) is None or (approved := self.library.approved(game)) is None:
             return []
         if isinstance(wanted, Branch):
             seated = self._plan(wanted).staying
         else:
             seated = seating.candidates(self._resumable(game))
         needed = resources(game, (holder for _, holder in seated), self.catalogue)
-        keys = self.library.unapproved(game, (each.key for each in needed))
-        return [each for each in needed if each.key in keys]
+        return [each for each in needed if each.key not in approved]
 
     def approve(self, wanted: Wanted, shown: Iterable[Resource]) -> None:
         if (game := _saved_game(wanted)) is not None:
