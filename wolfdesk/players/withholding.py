@@ -16,10 +16,6 @@ Ping: TypeAlias = Callable[[], Awaitable[None]]
 """A function that sends a server a tiny request, and raises if that fails."""
 
 
-class WithheldError(WolfdeskError):
-    """A failure whose details could tell a person a role. They are in `cause_file()`."""
-
-
 def cause_file() -> Path:
     return home() / "logs" / "withheld.txt"
 
@@ -31,7 +27,7 @@ def models_follow_sides(record: View) -> bool:
 
 @asynccontextmanager
 async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterator[None]:
-    """Wraps a call of a player, and raises `WithheldError` in place of an error that could tell a role.
+    """Wraps a call of a player, and replaces an error that could tell a role. Its cause goes to a file.
 
     If models are assigned by side, each of `servers` is pinged before and after the call. A failed server
     then stops the game on any seat's turn, so the timing does not reveal which seats it plays.
@@ -50,7 +46,7 @@ async def withholding(record: View, servers: Sequence[Ping] = ()) -> AsyncIterat
             cause_file().parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(cause_file()) as draft:
                 draft.write_text(f"{error}\n", encoding="utf-8")
-        raise WithheldError("players.withheld", file=cause_file()) from error
+        raise WolfdeskError("players.withheld", file=cause_file()) from error
 
 
 async def _ping(servers: Sequence[Ping]) -> None:
