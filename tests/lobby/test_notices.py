@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.inference.fake_server import Refuses, Says, serving
+from tests.inference.fake_server import Refuses, Says
+from tests.lobby import test_servers
 from tests.lobby.test_servers import SETUP, cue, obliging
 from tests.tables import memory_library
 from wolfdesk.cli.game_printer import GamePrinter
@@ -20,6 +21,7 @@ from wolfdesk.library.exports.transcript import Transcript
 from wolfdesk.lobby import Lobby
 from wolfdesk.table import Shown
 
+served = test_servers.fake
 LONG = replace(SETUP, village="standard", language="ja", rounds=3, seats={1: "mine", 2: "mine"})
 LINE = "おはようございます。"
 
@@ -33,12 +35,9 @@ def counted(body):
 
 
 @pytest.fixture
-def fake(monkeypatch, home):
-    with serving(monkeypatch) as fake:
-        home.mkdir()
-        (home / "models.toml").write_text(fake.table("openai"))
-        fake.answer = counted
-        yield fake
+def fake(served):
+    served.answer = counted
+    return served
 
 
 async def play(setup):
