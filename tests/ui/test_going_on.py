@@ -1,5 +1,6 @@
 """Resuming and branching in the window: the view, and games that came from a file."""
 
+import threading
 from dataclasses import replace
 
 import pytest
@@ -16,6 +17,7 @@ from wolfdesk.game.village import Village
 from wolfdesk.library.store import Library
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
+from wolfdesk.ui.library import queries
 from wolfdesk.ui.library.export_dialog import ExportDialog
 from wolfdesk.ui.session.game_session import GameSession, SessionState
 
@@ -97,3 +99,25 @@ def test_a_refresh_of_the_list_does_not_cancel_a_command(open_desk):
     screen.commands["resume"].trigger()
     screen.list.selection_changed.emit()
     desk.until(lambda: wanted == [1], 5000)
+
+
+def test_a_late_command_does_not_put_its_game_in_another_games_panel(open_desk, monkeypatch):
+    with Library() as library:
+        for _ in range(2):
+            library.create(unfinished())
+    desk = open_desk()
+    screen = desk.window.go_to("library")
+    desk.until(lambda: screen.details.game)
+    wanted, released, details = desk.overhear("play_wanted"), threading.Event(), queries.details
+
+    def slowly(library, game, text):
+        assert game == 1 or released.wait(30)
+        return details(library, game, text)
+
+    monkeypatch.setattr(queries, "details", slowly)
+    screen.commands["resume"].trigger()
+    screen.list.choose([1], 0)
+    desk.until(lambda: screen.details.game.summary.game == 1)
+    released.set()
+    desk.until(lambda: wanted == [2])
+    assert screen.details.game.summary.game == 1

@@ -230,14 +230,16 @@ class LibraryScreen(Screen):
         chosen, text = self.list.chosen, self.shown.text if self.shown else ""
 
         def show(found: GameDetails | Message) -> None:
-            if isinstance(found, GameDetails):
-                self.details.show_game(found)
-                if then:
-                    then(found)
-            else:
-                title = self._say("library.game", game=chosen[0])
-                self.details.show_message(title, worded(found, self._say.language))
-            self._offer_commands()
+            # A command's answer can arrive after another game has been chosen.
+            if chosen == self.list.chosen:
+                if isinstance(found, GameDetails):
+                    self.details.show_game(found)
+                else:
+                    title = self._say("library.game", game=chosen[0])
+                    self.details.show_message(title, worded(found, self._say.language))
+                self._offer_commands()
+            if then and isinstance(found, GameDetails):
+                then(found)
 
         if len(chosen) == 1:
             reader = self._command_reader if then else self._reader
