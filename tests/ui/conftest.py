@@ -2,11 +2,20 @@ import pytest
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QMessageBox
 
+from tests.ui.dangling import dangling_items
 from tests.ui.desk import Desk
 from wolfdesk.lobby import BOTS, Lobby
 from wolfdesk.ui.app import build_window
 from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.session.game_session import GameSession
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Fails the test that leaves a dangling item, which would otherwise break a later test at random."""
+    result = yield
+    assert len(dangling_items()) == 0
+    return result
 
 
 @pytest.fixture

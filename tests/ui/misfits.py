@@ -47,11 +47,11 @@ def _is_clipped(widget):
     return False
 
 
-def _laid_out(layout: QLayout | None):
-    for item in map(layout.itemAt, range(layout.count())) if layout else ():
-        if item.widget() and item.widget().isVisible():
-            yield item.widget()
-        yield from _laid_out(item.layout())
+def _laid_out(widget):
+    """The visible children that the widget's layout places. `itemAt` is unsafe: see `dangling.py`."""
+    layouts = [widget.layout(), *widget.layout().findChildren(QLayout)] if widget.layout() else []
+    children = (each for each in widget.children() if isinstance(each, QWidget) and each.isVisible())
+    return [child for child in children if any(layout.indexOf(child) >= 0 for layout in layouts)]
 
 
 def misfits(window):
@@ -66,7 +66,7 @@ def misfits(window):
             found.append(f"too wide to scroll: {_named(page)}")
         if isinstance(widget, QAbstractScrollArea):
             continue
-        children = [child for child in _laid_out(widget.layout()) if not child.size().isEmpty()]
+        children = [child for child in _laid_out(widget) if not child.size().isEmpty()]
         found += [
             f"outside: {_named(each)}" for each in children if not widget.rect().contains(each.geometry())
         ]

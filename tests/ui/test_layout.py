@@ -1,8 +1,10 @@
 import pytest
+import shiboken6
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from tests.games import played
 from tests.inference import fake_hub
+from tests.ui.dangling import dangling_items
 from tests.ui.misfits import misfits
 from tests.ui.tour import CROWD, WALKS
 from wolfdesk.game.events import Executed
@@ -43,6 +45,16 @@ def test_the_check_sees_each_kind_of_misfit(qtbot):
     found = misfits(window)
     assert {each.split()[1] for each in found if each.startswith("clipped")} == {"Choice", "Label", "Button"}
     assert {each.split(":")[0] for each in found} >= {"clipped", "overlap"}
+
+
+def test_an_item_dangles_once_its_widget_has_left_the_layout(qtbot):
+    qtbot.addWidget(window := QWidget())
+    QHBoxLayout(window).addWidget(label := Label("gone"))
+    item = window.layout().itemAt(0)
+    assert not dangling_items()
+    shiboken6.delete(label)
+    assert [id(each) for each in dangling_items()] == [id(item)]
+    shiboken6.invalidate(item)
 
 
 def test_a_ballots_outcome_is_told_whole_in_a_narrow_chart(qtbot, painted):
