@@ -63,6 +63,23 @@ def test_erasing_takes_only_deleted_games_and_leaves_no_word_of_them(library):
     assert b"looks lucky" not in library.path.read_bytes()
 
 
+def test_erasing_leaves_no_replaced_text_on_an_sqlite_that_does_not_overwrite_by_default(
+    library, monkeypatch
+):
+    def connect(*args, real=sqlite3.connect, **options):
+        connection = real(*args, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    library.close()
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    for text in ("FIRST TRY " * 2000, "second try"):
+        library.set_unsent(2, text)
+    library.delete([2])
+    library.erase([2])
+    assert b"FIRST TRY" not in library.path.read_bytes()
+
+
 def test_importing_a_deleted_game_brings_it_back(library):
     library.delete([2])
     assert [library.add(theft()), library.add(theft())] == [(2, True), (2, False)]

@@ -68,6 +68,8 @@ class Database:
         connection = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
         try:
             connection.execute("PRAGMA foreign_keys = ON")
+            # Otherwise the text of a replaced row could stay in the file after its game is erased.
+            connection.execute("PRAGMA secure_delete = ON")
             # Bad bytes then raise a ValueError, like any other damage to a single game.
             connection.text_factory = bytes.decode
             if (version := self._version(connection)) < VERSION:

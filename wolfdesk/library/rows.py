@@ -88,7 +88,9 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
     )
 
 
-def column(db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved"]) -> str | None:
+def column(
+    db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved", "unsent"]
+) -> str | None:
     expect(db, game, None)
     value: str | None = db.execute(f"SELECT {name} FROM games WHERE id = ?", (game,)).fetchone()[0]
     return value

@@ -81,14 +81,15 @@ class Library:
         return record
 
     def append(self, game: GameId, start: int, events: Sequence[Event], notes: Sequence[Note]) -> None:
-        """Saves one step, which begins at event `start`, in one transaction, and drops its held answers.
+        """Saves one step, which begins at event `start`, in one transaction.
 
-        Raises if another process has already moved the game on.
+        Its held answers and unsent text are dropped. Raises if another process has moved the game on.
         """
         with self._transaction(write=True) as db:
             rows.expect(db, game, start)
             rows.extend(db, game, events, notes)
             db.execute("DELETE FROM held WHERE game = ?", (game,))
+            db.execute("UPDATE games SET unsent = NULL WHERE id = ?", (game,))
             # If the game was deleted during play, renew the deletion time so that it is not erased yet.
             db.execute(
                 "UPDATE games SET deleted = ? WHERE id = ? AND deleted IS NOT NULL", (rows.now(), game)
@@ -120,6 +121,15 @@ class Library:
     def set_watched(self, game: GameId, viewer: Viewer) -> None:
         with self._transaction(write=True) as db:
             db.execute("UPDATE games SET watched = ? WHERE id = ?", (str(viewer), game))
+
+    def unsent(self, game: GameId) -> str:
+        """The speech that the person has begun to type for the open turn."""
+        with self._transaction() as db:
+            return rows.column(db, game, "unsent") or ""
+
+    def set_unsent(self, game: GameId, text: str) -> None:
+        with self._transaction(write=True) as db:
+            db.execute("UPDATE games SET unsent = ? WHERE id = ?", (text, game))
 
     def approved(self, game: GameId) -> set[str] | None:
         """The names that the user has approved. None for a game begun here, which needs no approval."""
@@ -194,7 +204,6 @@ class Library:
         """Erases games for good, overwriting their text. Games that are not marked as deleted are skipped."""
         for batch in _batches(games):
             with self._transaction(write=True) as db:
-                db.execute("PRAGMA secure_delete = ON")
                 db.executemany("DELETE FROM games WHERE id = ? AND deleted IS NOT NULL", zip(batch))
 
     @contextmanager

@@ -8,7 +8,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Instead
-from wolfdesk.ui.app_context import preferences
+from wolfdesk.library.store import Library
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.session.game_session import SessionState
 
@@ -151,5 +151,19 @@ def test_half_written_words_outlast_a_quit_and_are_forgotten_once_sent(open_desk
         assert desk.turn().box.text == words
     desk.press(Qt.Key.Key_Return)
     assert desk.turn().box.text == ""
+    assert reopened(desk, open_desk).turn().box.text == ""
+
+
+def test_half_written_words_are_erased_with_their_game(open_desk, home):
+    def files_with_them():
+        return [path for path in home.rglob("*") if path.is_file() and b"HALF-WRITTEN" in path.read_bytes()]
+
+    desk = open_desk()
+    desk.sit(role="villager")
+    desk.turn().box.setPlainText("HALF-WRITTEN")
     desk.window.close()
-    assert "unsent" not in preferences().childGroups()
+    assert files_with_them()
+    with Library() as library:
+        library.delete([1])
+        library.erase([1])
+    assert files_with_them() == []

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeAlias
@@ -208,6 +208,10 @@ class GameSession:
         with caught(self._report):
             self._report(Read(text, asked.person.reading(text)))
 
+    async def keep_unsent(self, game: GameId, text: str) -> None:
+        """Saves half-typed text with its game, so that it survives quitting or switching games."""
+        self._shared.lobby.library.set_unsent(game, text)
+
     async def hint(self, view: View) -> None:
         """Reports a hint for the view on screen, since the table may be a step ahead of it."""
         assert view.person
@@ -252,7 +256,8 @@ class GameSession:
     def _ask(self, asked: TurnRequest) -> None:
         # Switch to the seat's view, so that the person sees its private events before answering.
         self._set_viewer(asked.request.seat)
-        self._report(asked)
+        assert self._table
+        self._report(replace(asked, unsent=self._shared.lobby.library.unsent(self._table.game)))
 
     async def _run_game(self, wanted: Wanted) -> None:
         failures: list[Failure] = []

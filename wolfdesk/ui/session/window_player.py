@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wolfdesk.game.events import MOST_URGE, Phase
 from wolfdesk.game.requests import Bid, Request
@@ -17,6 +17,8 @@ from wolfdesk.players.player import Reply
 class TurnRequest:
     view: View
     request: Request
+    unsent: str = field(default="", compare=False)
+    """The text that the person had typed for this turn when they left it."""
 
     @property
     def person(self) -> PersonInterface:

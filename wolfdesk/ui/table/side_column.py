@@ -1,7 +1,5 @@
 """The column beside the stage: the person's role card, the side tabs, and the current turn or notice."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.events import ALL, Phase
@@ -11,7 +9,6 @@ from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.language.notices import label
 from wolfdesk.players.person import PersonInterface
 from wolfdesk.ui import theme
-from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.controls import column, discard
 from wolfdesk.ui.session.game_session import UNDER_WAY, GameSession, SessionState, SessionStatus
 from wolfdesk.ui.session.game_thread import GameThread
@@ -102,10 +99,11 @@ class SideColumn(QWidget):
                 self.turn = Chooser(asked, asked.request)
                 self.turn.pick_changed.connect(self._offer_targets)
             else:
-                self.turn, key = Composer(asked), self._unsent_key(asked)
-                self.turn.hidden.connect(partial(_keep_unsent, key))
+                self.turn, game = Composer(asked), self._status.game
+                assert game is not None
+                self.turn.hidden.connect(lambda text: self._order(GameSession.keep_unsent, game, text))
                 self.turn.edited.connect(lambda text: self._order(GameSession.read, asked, text))
-                self.turn.box.insertPlainText(str(preferences().value(key, "")))
+                self.turn.box.insertPlainText(asked.unsent)
             self.turn.answered.connect(self._answer)
             self._column.addWidget(self.turn)
         if asked.request.phase is Phase.TALK:
@@ -117,10 +115,6 @@ class SideColumn(QWidget):
         if self.card and self.card.hint.isChecked():
             self.card.hint_wanted.emit()
 
-    def _unsent_key(self, asked: TurnRequest) -> str:
-        request = asked.request
-        return f"unsent/{self._status.game}-{request.day}-{request.phase}-{request.round}"
-
     def focus_turn(self) -> None:
         """Focuses the turn's widget only if it is visible, so typing elsewhere cannot speak or vote."""
         if self.turn and self.turn.isVisible():
@@ -128,9 +122,9 @@ class SideColumn(QWidget):
 
     def _answer(self, answer: TypedSpeech | Target) -> None:
         assert self.turn
-        self._order(GameSession.answer, self.turn.asked.request, answer)
+        # Hide first: hiding saves the text as unsent, and saving the answer's step must then drop it.
         self._hide_turn()
-        _keep_unsent(self._unsent_key(self.turn.asked), "")
+        self._order(GameSession.answer, self.turn.asked.request, answer)
         if self.card:
             self.card.fold()
 
@@ -188,11 +182,3 @@ class SideColumn(QWidget):
             return None
         text, step = say("notice.watch_on"), say("notice.see_all")
         return Notice(say("notice.dead"), theme.RED, text, step, commands.all_seeing.trigger)
-
-
-def _keep_unsent(key: str, text: str) -> None:
-    """Saves half-typed text in the preferences, so that it survives quitting or switching games."""
-    if text:
-        preferences().setValue(key, text)
-    else:
-        preferences().remove(key)
