@@ -61,6 +61,8 @@ class Inventory:
     """The name of the default model."""
     free_disk: int
     """The free bytes on the disk that downloads go to."""
+    memory: dict[str, str]
+    """From `machine.memory_figures`, whose first call imports MLX on a Mac and so is kept off Qt's thread."""
 
     @property
     def on_disk(self) -> int:
@@ -71,7 +73,8 @@ class Inventory:
 def survey() -> Inventory:
     catalogue = Catalogue.load()
     statuses = tuple(map(status_of, catalogue.entries))
-    return Inventory(catalogue, statuses, catalogue.default().name, machine.free_disk(hub_cache.root()))
+    free_disk = machine.free_disk(hub_cache.root())
+    return Inventory(catalogue, statuses, catalogue.default().name, free_disk, machine.memory_figures())
 
 
 def status_of(entry: Entry) -> ModelStatus:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from wolfdesk.files import fold
-from wolfdesk.inference import machine
 from wolfdesk.inference.machine import MemoryFit, amount
 from wolfdesk.inference.models import hub, removal
 from wolfdesk.inference.models.catalogue import own_file
@@ -122,7 +121,7 @@ class ModelsScreen(Screen):
 
     def _surveyed(self, found: Inventory) -> None:
         first, self.inventory, self._surveying = self.inventory is None, found, None
-        sizes = machine.memory_figures() | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
+        sizes = found.memory | {"used": amount(found.on_disk), "free": amount(found.free_disk)}
         self.totals.setText(self.app.say("models.totals", **sizes))
         self._show_list(self._name_to_select or (found.recommended if first else None))
         self._name_to_select = None
