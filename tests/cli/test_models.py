@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from tests.inference import fake_server
 from tests.inference.fake_hub import COMMIT, MODEL, TOKEN, serving
-from tests.inference.on_disk import cached_by_another, write_files, write_gguf
+from tests.inference.on_disk import as_user, cached_by_another, write_files, write_gguf
 from wolfdesk.cli import downloads
 from wolfdesk.cli.models import app
 from wolfdesk.errors import WolfdeskError
@@ -198,6 +198,12 @@ def test_find_lists_models_and_adds_them_only_when_told(tmp_path):
     assert Catalogue.load().own == frozenset()
     run("find", tmp_path / "here", "--add")
     assert Catalogue.load().own == {"chat"}
+
+
+def test_find_names_a_usual_place_that_it_could_not_search_to_the_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("wolfdesk.inference.models.discovery._MOST_FOLDERS", 2)
+    write_files(as_user(tmp_path / "user", monkeypatch) / "models/deep/down")
+    assert "models holds more than 2 folders" in run("find").stderr
 
 
 @pytest.mark.parametrize("command", ["add", "pull", "test", "convert", "remove"])

@@ -71,7 +71,9 @@ def find(
     """Find chat models that are on this machine and not yet in the list."""
     from wolfdesk.inference.models import discovery
 
-    found = discovery.search([place.expanduser() for place in folders or ()])
+    found, warnings = discovery.search([place.expanduser() for place in folders or ()])
+    for warning in warnings:
+        typer.echo(one_line(worded(warning, system_language())), err=True)
     if not found:
         tell("models.none_found")
         return

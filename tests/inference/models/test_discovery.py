@@ -17,7 +17,7 @@ def user(tmp_path, monkeypatch, hub):
 
 
 def listed(*folders):
-    return {(found.kind, found.model, found.size) for found in discovery.search(folders)}
+    return {(found.kind, found.model, found.size) for found in discovery.search(folders).models}
 
 
 def test_only_whole_chat_models_are_found(user):
@@ -47,7 +47,7 @@ def test_a_gguf_in_shards_is_one_model_and_cannot_be_added(user):
     write_gguf(user / "models/mmproj-big.gguf")
     assert listed() == {("gguf", str(first), 2000)}
     with pytest.raises(GgufError):
-        discovery.add(discovery.search()[0])
+        discovery.add(discovery.search().models[0])
 
 
 def test_ollamas_models_are_added_as_a_server_under_its_names(user):
@@ -57,7 +57,7 @@ def test_ollamas_models_are_added_as_a_server_under_its_names(user):
     write_manifest(user, "ollama.test/library/big/cloud", None)
     names = {"wolf:7b": 1000, "me/fox:latest": 5, "other.test/me/owl:Q4": 6}
     assert listed() == {("ollama", name, size) for name, size in names.items()}
-    added = [discovery.add(found) for found in discovery.search()]
+    added = [discovery.add(found) for found in discovery.search().models]
     assert {(entry.backend, entry.model) for entry in added} == {("ollama", name) for name in names}
     assert listed() == set()
 
@@ -67,7 +67,7 @@ async def test_a_download_in_the_hub_cache_is_ready_once_added(pool, hub, revisi
     hub.files["chat_template.jinja"] = b"x"
     await pool.download(await pool.missing(Entry(name="x", model=MODEL, revision=revision)), lambda *_: None)
     hub.requests.clear()
-    [found] = discovery.search()
+    [found] = discovery.search().models
     entry = discovery.add(found)
     assert (entry.model, entry.revision, status_of(entry).ready) == (MODEL, revision, True)
     assert (listed(), hub.requests) == (set(), [])
@@ -76,7 +76,7 @@ async def test_a_download_in_the_hub_cache_is_ready_once_added(pool, hub, revisi
 def test_models_whose_folders_share_a_name_get_names_of_their_own(tmp_path):
     for owner in "ab":
         write_files(tmp_path / "here" / owner / "My Model (v2)")
-    for found in discovery.search([tmp_path / "here"]):
+    for found in discovery.search([tmp_path / "here"]).models:
         discovery.add(found)
     assert Catalogue.load().own == {"my-model-v2", "my-model-v2-2"}
 
@@ -93,10 +93,13 @@ def test_a_folder_too_large_to_search_is_named_and_not_searched_in_part(tmp_path
         discovery.search([tmp_path / "big"])
 
 
-def test_a_usual_place_that_is_too_large_does_not_hide_the_other_models(tmp_path, monkeypatch):
+def test_a_usual_place_that_is_too_large_is_named_and_hides_no_other_model(tmp_path, monkeypatch):
     monkeypatch.setattr(discovery, "_MOST_FOLDERS", 2)
     monkeypatch.setattr(discovery, "_usual_folders", lambda: {tmp_path / "big": "a", tmp_path / "small": "b"})
     (tmp_path / "big" / "a" / "b").mkdir(parents=True)
     (tmp_path / "small").mkdir()
     gguf = write_gguf(tmp_path / "small" / "one.gguf")
-    assert str(gguf) in [each.model for each in discovery.search()]
+    early = write_gguf(tmp_path / "big" / "two.gguf")
+    models, [warning] = discovery.search()
+    assert {str(gguf), str(early)} <= {each.model for each in models}
+    assert "big holds more than 2 folders" in str(warning)

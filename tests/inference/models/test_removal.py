@@ -80,7 +80,7 @@ async def downloaded(pool, request):
 
 
 async def test_a_download_that_was_found_is_another_programs_and_stays(downloaded):
-    found = discovery.add(next(each for each in discovery.search() if each.model == MODEL))
+    found = discovery.add(next(each for each in discovery.search().models if each.model == MODEL))
     user_catalogue.adopt(user_catalogue.changed(found, temperature=1), "again")
     for name in (found.name, "again"):
         removal.carry_out(planned(name))

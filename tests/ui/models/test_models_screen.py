@@ -1,5 +1,6 @@
 import logging
 import shutil
+import threading
 from types import SimpleNamespace
 
 import keyring
@@ -195,6 +196,21 @@ def test_a_dropped_gguf_file_gets_the_command_and_the_form_that_serve_it(models,
     dialog = page.dialog()
     page.until(lambda: f"llama-server -m {gguf} --port 8080" in dialog.note.text())
     assert (dialog.kind, dialog.address.text()) == ("server", "http://127.0.0.1:8080/v1")
+
+
+def test_a_usual_place_that_could_not_be_searched_to_the_end_is_named(models, tmp_path, monkeypatch):
+    monkeypatch.setattr("wolfdesk.inference.models.discovery._MOST_FOLDERS", 2)
+    write_files(as_user(tmp_path / "user", monkeypatch) / "models/deep/down")
+    page = models()
+    page.click("Find on this computer…")
+    page.until(lambda: "models holds more than 2 folders" in page.dialog().note.text())
+
+
+def test_metal_is_first_asked_for_its_memory_away_from_qts_thread(models, monkeypatch):
+    threads = []
+    monkeypatch.setattr(machine, "working_set", lambda: threads.append(threading.current_thread()) or 0)
+    models().until(lambda: threads)
+    assert threads[0] is not threading.main_thread()
 
 
 def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qtbot, tmp_path, monkeypatch):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.inference.models import converted, folder, hub, hub_cache, user_catalogue
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
@@ -40,8 +40,21 @@ class Found:
     revision: str | None = None
 
 
-def search(folders: Sequence[Path] = ()) -> list[Found]:
-    """The models in `folders`, or else in the usual places, except those already in the catalogue."""
+class SearchResult(NamedTuple):
+    models: list[Found]
+    warnings: list[Message]
+    """One for each usual place that was too large to search to its end."""
+
+
+class _TooManyFoldersError(WolfdeskError):
+    pass
+
+
+def search(folders: Sequence[Path] = ()) -> SearchResult:
+    """The models in `folders`, or else in the usual places, except those already in the catalogue.
+
+    Too large a folder is refused if it is in `folders`. A usual place is searched up to the limit.
+    """
     for place in folders:
         if not place.is_dir():
             raise WolfdeskError("models.not_a_folder", place=place)
@@ -49,13 +62,20 @@ def search(folders: Sequence[Path] = ()) -> list[Found]:
     seen = {_identity(e.model + ":latest" * (e.backend == "ollama" and ":" not in e.model)) for e in entries}
     places = {place.absolute(): place.absolute().name for place in folders} or _usual_folders()
     everything = [] if folders else [*_in_hub_cache(), *_in_ollama()]
-    everything += [each for place, keeper in places.items() for each in _under(place, keeper, bool(folders))]
-    found = []
+    found, warnings = [], []
+    for place, keeper in places.items():
+        try:
+            # `extend` keeps the models that were found before the error.
+            everything.extend(_under(place, keeper))
+        except _TooManyFoldersError as error:
+            if folders:
+                raise
+            warnings.append(error.message)
     for each in everything:
         if (identity := _identity(each.model)) not in seen:
             seen.add(identity)
             found.append(each)
-    return sorted(found, key=lambda each: each.kind == "gguf")
+    return SearchResult(sorted(found, key=lambda each: each.kind == "gguf"), warnings)
 
 
 def add(found: Found) -> Entry:
@@ -107,13 +127,10 @@ def _in_ollama() -> Iterator[Found]:
                 yield Found("ollama", f"{prefix}{name}:{tag}", size, "Ollama")
 
 
-def _under(root: Path, keeper: str, named: bool) -> Iterator[Found]:
-    """Too large a folder is refused if the user `named` it. A usual place is searched only to the limit."""
+def _under(root: Path, keeper: str) -> Iterator[Found]:
     for visited, (path, inner, names) in enumerate(os.walk(root, followlinks=True)):
         if visited == _MOST_FOLDERS:
-            if named:
-                raise WolfdeskError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
-            return
+            raise _TooManyFoldersError("models.too_many_folders", root=root, most=_MOST_FOLDERS)
         place = Path(path)
         deeper = len(place.parts) - len(root.parts) < _MAX_FOLDER_DEPTH
         inner[:] = sorted(name for name in inner if deeper and not name.startswith("."))

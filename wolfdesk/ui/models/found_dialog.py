@@ -5,10 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
+from wolfdesk.errors import worded
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models import discovery, folder
 from wolfdesk.inference.models.catalogue import Entry
-from wolfdesk.inference.models.discovery import Found
+from wolfdesk.inference.models.discovery import Found, SearchResult
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label
@@ -44,11 +45,16 @@ class FoundDialog(BaseDialog):
 
     def search(self, *folders: str) -> None:
         places = [Path(place) for place in folders]
-        self.run(in_thread(discovery.search, places), self._list, "models_found.looking")
+        self.run(in_thread(discovery.search, places), self._searched, "models_found.looking")
 
     @property
     def _usable(self) -> list[Found]:
         return [found for found in self._found.values() if found.kind != "gguf"]
+
+    def _searched(self, result: SearchResult) -> None:
+        self._list(result.models)
+        if result.warnings:
+            self.tell("\n".join(worded(each, self.say.language) for each in result.warnings))
 
     def _list(self, found: Sequence[Found]) -> None:
         self._found = {each.model: each for each in found}
