@@ -59,7 +59,7 @@ def student_tail(t: float, degrees_of_freedom: int) -> float:
 @cache
 def student(degrees_of_freedom: int) -> float:
     """The critical value of Student's t: the half-width of a 95% interval, in standard errors."""
-    low, high = 1.9, 13.0
+    low, high = 0.0, 1 / ALPHA  # Even one degree of freedom gives less than 1 / ALPHA.
     while high - low > 1e-5:
         middle = (low + high) / 2
         low, high = (middle, high) if student_tail(middle, degrees_of_freedom) > ALPHA else (low, middle)

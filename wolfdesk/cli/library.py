@@ -67,7 +67,7 @@ def games(
 
 
 def delete(
-    games: Annotated[list[str], typer.Argument(help="Games' numbers, or `last`.")],
+    games: Annotated[list[str], typer.Argument(help="Games' numbers, or `last` for the newest.")],
     undo: Annotated[bool, option("Restore deleted games.", "--undo")] = False,
     forever: Annotated[bool, option("Erase the games now. This cannot be undone.", "--forever")] = False,
 ) -> None:

@@ -45,7 +45,7 @@ def number(help_: str, kind: type[float] = int) -> Any:
 
 
 AsJson = Annotated[bool, option("Print the result as JSON, and all else to standard error.", "--json")]
-Game = Annotated[str, typer.Argument(help="A game's number from `wolfdesk games`, or `last`.")]
+Game = Annotated[str, typer.Argument(help="A game's number from `wolfdesk games`, or `last` for the newest.")]
 _MODEL_HELP = "A model's name, Hugging Face id or folder, or the bot `logic` or `random`."
 ModelOption = Annotated[str | None, option(_MODEL_HELP, metavar="M", show_default="the recommended model")]
 AssistOption = Annotated[Assist | None, option("How much help the models get. Default: each model's own.")]

@@ -23,7 +23,9 @@ from wolfdesk.library.safe_text import one_line
 if TYPE_CHECKING:
     from wolfdesk.bench.runs import Run
 
-RunId = Annotated[str, typer.Argument(help="An id from `wolfdesk bench runs`, or `last`.", metavar="RUN")]
+RunId = Annotated[
+    str, typer.Argument(help="An id from `wolfdesk bench runs`, or `last` for the newest.", metavar="RUN")
+]
 ReportLang = Annotated[Lang | None, option("The report's language. The default is yours.")]
 
 
