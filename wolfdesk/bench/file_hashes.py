@@ -1,4 +1,4 @@
-"""Digests of files, to tell whether a model's folder or the code is still the same."""
+"""Digests of files, to tell whether a model's folder, the prompts or the code is still the same."""
 
 import hashlib
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.paths import ASSETS
 
 
 def weights(folder: Path) -> str:
@@ -21,6 +22,12 @@ def weights(folder: Path) -> str:
 @cache
 def _weights(folder: Path, files: tuple[tuple[Path, int, int], ...]) -> str:
     return digest(folder, (path for path, _, _ in files))
+
+
+@cache
+def shipped_prompts() -> str:
+    """A digest of the shipped prompt templates and playbooks."""
+    return digest(ASSETS, [*ASSETS.glob("prompts/*/*.txt"), *ASSETS.glob("playbooks/**/*.md")])
 
 
 def digest(root: Path, paths: Iterable[Path]) -> str:

@@ -57,6 +57,13 @@ class KindRunner(ABC, Generic[PlanT]):
     async def work(self) -> None:
         """Does the steps that have no saved result yet, and saves each result as it arrives."""
 
+    def unmatched(self) -> set[str]:
+        """The keys of the models' results on deals or positions that other contestants have yet to finish.
+
+        They are done again if the prompts have changed, so that no comparison spans two sets of prompts.
+        """
+        return set()
+
     @classmethod
     def begin(cls, settings: RunSettings, own_language: Language | None = None) -> Run:
         """Creates a run with no results. Call `resume` to do the work."""
@@ -91,7 +98,10 @@ class KindRunner(ABC, Generic[PlanT]):
         with awake(), run.writing() as writer, ExitStack() as cleanup:
             await asyncio.to_thread(writer.check_folders, plan.entries({}).values())
             meter = ProgressMeter(on_progress)
-            await cls(run, plan, writer, meter, pool, executor, cleanup).work()
+            runner = cls(run, plan, writer, meter, pool, executor, cleanup)
+            if writer.prompts_changed:
+                writer.supersede(runner.unmatched())
+            await runner.work()
             meter.total = meter.done
             meter.begin("")
             if not meter.failed:

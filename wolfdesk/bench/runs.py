@@ -1,7 +1,8 @@
 """A run: a folder with a benchmark's settings and its results so far.
 
-`runs/N/manifest.json` is written once. `results.jsonl` gains a line for each result, under a key that is
-never used twice. A line without its newline is ignored, so a crash at any moment is safe.
+`runs/N/manifest.json` is written once. `results.jsonl` gains a line for each result, and no line is ever
+changed. A line without its newline is ignored, so a crash at any moment is safe. A key is used again only
+after `prompts.json` has listed its earlier line as superseded.
 """
 
 import fcntl
@@ -11,7 +12,7 @@ import platform
 import re
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -22,7 +23,7 @@ from typing import IO, Any, Literal, Self
 from pydantic import BaseModel, RootModel
 
 from wolfdesk.atomic_write import atomic_write
-from wolfdesk.bench.file_hashes import weights
+from wolfdesk.bench.file_hashes import shipped_prompts, weights
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import Schema, fold, validated
 from wolfdesk.inference.models.catalogue import Entry
@@ -44,6 +45,15 @@ class Manifest(BaseModel, frozen=True):
     machine: str
     settings: dict[str, Any]
     """The kind's `RunPlan`."""
+
+
+class _PromptsRecord(BaseModel, frozen=True):
+    """The contents of `prompts.json`. A run from 0.2.0 has no such file."""
+
+    digest: str = ""
+    """The digest of the shipped prompts and playbooks with which the run was last resumed."""
+    superseded: tuple[int, ...] = ()
+    """The numbers of the lines in `results.jsonl` that no longer count."""
 
 
 class ResultWriter:
@@ -84,6 +94,21 @@ class ResultWriter:
         if now.keys() - before.keys():
             with _folder_errors(self._run.folder), atomic_write(path) as draft:
                 draft.write_text(json.dumps(before | now), encoding="utf-8")
+
+    @property
+    def prompts_changed(self) -> bool:
+        """Whether the shipped prompts and playbooks differ from those of the last call of `supersede`."""
+        return self._run._prompts().digest != shipped_prompts()
+
+    def supersede(self, keys: Collection[str]) -> None:
+        """Sets these results aside, to be done again with the present prompts. Their lines are kept."""
+        lines = [number for number, key, _ in self._run._lines() if key in keys]
+        record = _PromptsRecord(
+            digest=shipped_prompts(), superseded=(*self._run._prompts().superseded, *lines)
+        )
+        with _folder_errors(self._run.folder), atomic_write(self._run.folder / "prompts.json") as draft:
+            draft.write_text(record.model_dump_json(), encoding="utf-8")
+        self._keys.difference_update(keys)
 
     def finish(self) -> None:
         """Marks the run as having nothing left to do."""
@@ -171,8 +196,12 @@ class Run:
 
     def results(self) -> Iterator[tuple[str, dict[str, Any]]]:
         """Yields (key, result) in the order saved. It is safe to call while the run is in progress."""
-        with _folder_errors(self.folder), suppress(FileNotFoundError), self._results.open("rb") as file:
-            yield from self._read(file)
+        return ((key, result) for _, key, result in self._lines())
+
+    def superseded(self) -> list[dict[str, Any]]:
+        """The results that were set aside, and count in no report."""
+        lines = self._lines(superseded=True) if self._prompts().superseded else ()
+        return [result for _, _, result in lines]
 
     @contextmanager
     def writing(self) -> Iterator[ResultWriter]:
@@ -185,9 +214,8 @@ class Run:
                 if time.monotonic() > deadline:
                     raise WolfdeskError("bench.run_locked", run=self.id)
                 time.sleep(0.02)
+            keys = {key for key, _ in self.results()}
             with _folder_errors(self.folder), self._results.open("rb") as lines:
-                keys = {key for key, _ in self._read(lines)}
-                lines.seek(0)
                 file.truncate(sum(len(line) for line in lines if line.endswith(b"\n")))
             yield ResultWriter(file, keys, self)
 
@@ -195,16 +223,24 @@ class Run:
     def _results(self) -> Path:
         return self.folder / "results.jsonl"
 
-    def _read(self, file: IO[bytes]) -> Iterator[tuple[str, dict[str, Any]]]:
-        for number, line in enumerate(file, 1):
-            if not line.endswith(b"\n"):
-                return
-            try:
-                row = json.loads(line)
-                pair = row["key"], row["result"]
-            except (ValueError, KeyError, TypeError) as error:
-                raise WolfdeskError("bench.damaged_line", line=number, path=self._results) from error
-            yield pair
+    def _prompts(self) -> _PromptsRecord:
+        path = self.folder / "prompts.json"
+        return validated(_PromptsRecord, _parsed(path), path) if path.exists() else _PromptsRecord()
+
+    def _lines(self, *, superseded: bool = False) -> Iterator[tuple[int, str, dict[str, Any]]]:
+        """Yields (line number, key, result) for the whole lines that count, or else for the others."""
+        with _folder_errors(self.folder), suppress(FileNotFoundError), self._results.open("rb") as file:
+            set_aside = set(self._prompts().superseded)
+            for number, line in enumerate(file, 1):
+                if not line.endswith(b"\n"):
+                    return
+                try:
+                    row = json.loads(line)
+                    key, result = row["key"], row["result"]
+                except (ValueError, KeyError, TypeError) as error:
+                    raise WolfdeskError("bench.damaged_line", line=number, path=self._results) from error
+                if (number in set_aside) == superseded:
+                    yield number, key, result
 
 
 @dataclass(frozen=True)

@@ -201,3 +201,20 @@ def test_a_game_that_a_person_is_still_playing_is_never_used():
         begin(games=[hidden])
     assert not all_runs()
     assert begin(games="ALL").settings["games"] == [over]
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+async def test_after_an_upgrade_every_model_meets_a_position_with_the_same_prompts(upgraded):
+    run, before = begin(deals=3), Pool(wise=Pupil(), dull=Pupil())
+    task = asyncio.create_task(probes.resume(run, before, lambda now: now.done == 4 and task.cancel()))
+    with pytest.raises(asyncio.CancelledError):
+        await task
+    lines = (run.folder / "results.jsonl").read_bytes()
+    if upgraded:
+        (run.folder / "prompts.json").unlink()  # as in a run from 0.2.0
+    await probes.resume(run, after := Pool(wise=Pupil(), dull=Pupil()))
+    wise, dull = (after.backends[name].scored for name in ("wise", "dull"))
+    assert 0 < len(dull) < len(before.backends["wise"].scored)
+    assert wise == (dull if upgraded else [])
+    assert (run.status, len(ProbeStore.of(run).answers)) == ("finished", 12)
+    assert (run.folder / "results.jsonl").read_bytes().startswith(lines)

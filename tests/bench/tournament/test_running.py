@@ -3,6 +3,7 @@ import json
 import os
 import pickle
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from itertools import combinations, pairwise, permutations
 import pytest
 
 from tests.bench.tournament.made_up import Pool, begun, error_saying, games, plan, played, results
+from wolfdesk.bench import file_hashes
 from wolfdesk.bench.report import Figure, render
 from wolfdesk.bench.tournament import report, resume
 from wolfdesk.bench.tournament.dispatch import STREAK
@@ -22,6 +24,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.library.store import Library
+from wolfdesk.paths import ASSETS
 
 
 def figures(run):
@@ -238,3 +241,35 @@ def test_no_two_seats_of_a_run_share_a_seed():
         GameJob(planned.header, 1, deal, each, side, side) for deal in range(12) for each in planned.matchups
     ]
     assert len({job.player_seed(seat) for job in jobs for seat in range(1, 6)}) == 5 * len(jobs)
+
+
+async def test_after_an_upgrade_a_deal_that_was_half_played_is_played_again_once(village, monkeypatch):
+    run = begun("test/a", "random", deals=3, assist="none", village=str(village))
+
+    async def stop_at(done):
+        task = asyncio.create_task(
+            resume(run, Pool(a=32_000), lambda now: now.done == done and task.cancel())
+        )
+        with pytest.raises(asyncio.CancelledError):
+            await task
+        return [result.game for result in results(run)]
+
+    assert await stop_at(3) == [1, 2, 3]
+    monkeypatch.setattr("wolfdesk.bench.runs.shipped_prompts", lambda: "other prompts")
+    assert await stop_at(3) == [1, 2, 4]
+    await resume(run, Pool(a=32_000))
+    assert [result.game for result in results(run)] == [1, 2, 4, 5, 6, 7]
+    assert len(games(run)) == 6
+    with Library(run.library) as library:
+        assert library.load(3).board.winner
+
+
+@pytest.mark.parametrize("name", ["prompts/ja/plan.txt", "playbooks/en/seer.md"])
+def test_a_change_to_a_shipped_prompt_or_playbook_is_noticed(name, tmp_path, monkeypatch):
+    for folder in ("prompts", "playbooks"):
+        shutil.copytree(ASSETS / folder, tmp_path / folder)
+    shipped = file_hashes.shipped_prompts()
+    monkeypatch.setattr(file_hashes, "ASSETS", tmp_path)
+    assert file_hashes.shipped_prompts.__wrapped__() == shipped
+    (tmp_path / name).write_bytes((ASSETS / name).read_bytes() + b"\n")
+    assert file_hashes.shipped_prompts.__wrapped__() != shipped

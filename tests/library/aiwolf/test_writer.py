@@ -41,6 +41,12 @@ def test_a_local_game_is_the_same_game_when_its_log_is_read(village, seed):
         assert of_kind(again, kind) == of_kind(game, kind)
 
 
+def test_a_local_draw_is_a_draw_when_its_log_is_read(monkeypatch):
+    monkeypatch.setattr("wolfdesk.game.multi_day.LAST_DAY", 1)
+    game = played("standard")
+    assert (game.board.winner, from_log(write(game)).board.winner) == ("draw", "draw")
+
+
 def test_a_local_game_has_the_servers_fields():
     lines = write(specimen()).splitlines()
     assert lines[0] == "0,status,1,SEER,ALIVE,big-27b1,アリス"

@@ -180,6 +180,7 @@ def test_a_folder_that_is_all_for_the_other_rules_is_refused(tmp_path, kind, nam
     ("template", "cause"),
     [
         ('{{ "x" * 10**15 }}', "too large"),
+        ('{{ ("x" * 10**7)[0] }}', "too large"),  # refused although there is the memory for it
         ("{{ 2**9000000 }}", "too large"),
         ('{{ "x".center(10**15) }}', "too large"),
         ('{% for a in range(2000) %}{{ "x" * 1000 }}{% endfor %}', "too large"),

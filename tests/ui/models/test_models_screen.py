@@ -213,6 +213,14 @@ def test_metal_is_first_asked_for_its_memory_away_from_qts_thread(models, monkey
     assert threads[0] is not threading.main_thread()
 
 
+def test_memory_is_given_in_the_doctors_figures(models, monkeypatch):
+    monkeypatch.setattr(machine, "memory", lambda: 192 * 2**30)
+    monkeypatch.setattr(machine, "working_set", lambda: 0)
+    page = models()
+    page.until(page.screen.totals.text)
+    assert page.screen.totals.text().startswith("192 GB of memory, about 154.6 GB of it for models")
+
+
 def test_a_found_model_is_added_in_a_click_and_its_folder_outlives_it(models, qtbot, tmp_path, monkeypatch):
     chat = write_files(as_user(tmp_path / "user", monkeypatch) / ".lmstudio/models/me/chat")
     page = models()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wolfdesk.bench.probes.asker import ProbeAsker
 from wolfdesk.bench.probes.plan import ProbePlan, opened, plan_for
 from wolfdesk.bench.probes.positions import dealt, recorded
-from wolfdesk.bench.probes.store import ProbeStore
+from wolfdesk.bench.probes.store import ProbeStore, answers_key
 from wolfdesk.bench.running import KindRunner
 from wolfdesk.bench.runs import Run
 from wolfdesk.errors import WolfdeskError
@@ -27,6 +27,14 @@ class ProbeRunner(KindRunner[ProbePlan]):
     @staticmethod
     def recorded_models(run: Run) -> dict[str, ModelUsed]:
         return ProbeStore.of(run).models
+
+    def unmatched(self) -> set[str]:
+        answers = ProbeStore.of(self.run).answers
+        return {
+            answers_key(model, unit, number)
+            for model, unit, number in answers
+            if any((other, unit, number) not in answers for other in self.plan.models)
+        }
 
     async def work(self) -> None:
         plan, models = self.plan, list(self.plan.models)

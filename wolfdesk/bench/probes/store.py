@@ -55,6 +55,10 @@ class _Line(BaseModel):
     sheet: ProbeAnswers | None = None
 
 
+def answers_key(model: str, unit: int, number: int) -> str:
+    return f"sheet/{unit}/{number}/{model}"
+
+
 @dataclass
 class ProbeStore:
     plan: ProbePlan
@@ -96,7 +100,7 @@ class ProbeStore:
         self, writer: ResultWriter, model: str, unit: int, number: int, answers: ProbeAnswers
     ) -> None:
         self._save(
-            writer, f"sheet/{unit}/{number}/{model}", model=model, unit=unit, paper=number, sheet=answers
+            writer, answers_key(model, unit, number), model=model, unit=unit, paper=number, sheet=answers
         )
 
     def _save(self, writer: ResultWriter, key: str, **fields: Any) -> None:

@@ -1,6 +1,5 @@
 """The saved results of a speed run: the recorded game, and a timing for each way of running the model."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -45,25 +44,13 @@ class Timed(BaseModel, frozen=True):
 
 @dataclass(frozen=True)
 class SpeedResults:
-    """The latest recording of the game, and its timings. It is recorded again when the prompts change."""
-
     game: RecordedGame | None
     timed: dict[str, Timed]
-    recordings: int
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        results, damaged = cls(None, {}, 0), Message("bench.damaged", run=run.id)
-        for stored, row in run.results():
-            if (key := re.sub(r"^\d+:", "", stored)) == GAME:
-                results = results.recorded(validated(RecordedGame, row, damaged))
-            else:
-                results.timed[key.removeprefix(TIMED)] = validated(Timed, row, damaged)
-        return results
-
-    def recorded(self, game: RecordedGame) -> Self:
-        return type(self)(game, {}, self.recordings + 1)
-
-    def key(self, name: str) -> str:
-        """The key under which to save a result of the latest recording."""
-        return name if self.recordings == 1 else f"{self.recordings}:{name}"
+        rows, damaged = dict(run.results()), Message("bench.damaged", run=run.id)
+        game = validated(RecordedGame, rows.pop(GAME), damaged) if GAME in rows else None
+        return cls(
+            game, {key.removeprefix(TIMED): validated(Timed, row, damaged) for key, row in rows.items()}
+        )

@@ -41,7 +41,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
 
     async def work(self) -> None:
         plan, results = self.plan, SpeedResults.of(self.run)
-        game = results.game
+        game, timed = results.game, results.timed
         self.meter.begin(plan.model.name)
         entry = plan.entries(self.recorded_models(self.run))[WOLFDESK]
         backend, used = await self.load(entry, plan.header.village.size)
@@ -52,19 +52,17 @@ class SpeedRunner(KindRunner[SpeedPlan]):
         whole = await asyncio.to_thread(count, steps, backend)
         if game and game.whole != whole:
             # Timings of other prompts, as before an upgrade, cannot be compared with new ones.
-            game = None
-        kept = results.timed if game else {}
+            self.writer.supersede({GAME, *(TIMED + name for name in timed)})
+            game, timed = None, {}
         # Connect now, so that a server that is down is found before any time is spent.
-        servers = {name: await _connect(plan, name, backend) for name in plan.servers if name not in kept}
+        servers = {name: await _connect(plan, name, backend) for name in plan.servers if name not in timed}
         trial = await _warm_up(steps, backend)
         if game is None:
             seats = await asyncio.to_thread(_seats, plan, steps, backend, trial)
             game = RecordedGame(
                 model=used, whole=whole, seats=seats, sample=count(only(steps, seats), backend)
             )
-            results = results.recorded(game)
-            self.writer.append(results.key(GAME), game.model_dump(mode="json"))
-        timed = results.timed
+            self.writer.append(GAME, game.model_dump(mode="json"))
         turns = sum(map(len, only(steps, game.seats)))
         self.meter.total = turns * len(plan.names)
         self.meter.start(turns * len(timed))
@@ -75,7 +73,7 @@ class SpeedRunner(KindRunner[SpeedPlan]):
                 timed[name] = await self._time_server(replayed, game, servers[name])
             else:
                 timed[name] = await self._time_local(replayed, game, backend, cached=name == WOLFDESK)
-            self.writer.append(results.key(TIMED + name), timed[name].model_dump(mode="json"))
+            self.writer.append(TIMED + name, timed[name].model_dump(mode="json"))
 
     async def _time_local(
         self, steps: Sequence[Step], game: RecordedGame, backend: LocalBackend, *, cached: bool

@@ -52,7 +52,7 @@ class GamesRunner(KindRunner[PlanT]):
         self.executor = self.cluster or LocalExecutor(self.pool, self.games.parallel)
         self._streaks: Counter[int] = Counter()
         # Delete library games that have no result line, as after a crash. They will be played again.
-        newest = saved.newest_game
+        newest = max([saved.newest_game, *(result["game"] for result in self.run.superseded())])
         if unrecorded := [game for game in self.library.matching() if game > newest]:
             self.library.delete(unrecorded)
             self.library.erase(unrecorded)

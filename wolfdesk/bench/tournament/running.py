@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from wolfdesk.bench.settings.tournament import MOST_DEALS
 from wolfdesk.bench.tournament.dispatch import GamesRunner, play_all
-from wolfdesk.bench.tournament.job import Side
+from wolfdesk.bench.tournament.job import Side, key_of
 from wolfdesk.bench.tournament.model_groups import ModelGroup, model_groups, size_of
 from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.bench.tournament.results import DealsPlanned, Standings, rows
@@ -19,6 +19,13 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
 
     plan_type = TournamentPlan
     plan_for = staticmethod(plan_for)
+
+    def unmatched(self) -> set[str]:
+        plan = self.plan
+        with_models = [pair for pair in plan.matchups if any(plan.entrants[place].model for place in pair)]
+        deals = range(Standings(plan, rows(self.run)).deals)
+        games = ([key_of(deal, pair) for pair in with_models] for deal in deals)
+        return {key for keys in games if not all(each in self.writer for each in keys) for key in keys}
 
     async def work(self) -> None:
         plan, saved = self.plan, Standings(self.plan, rows(self.run))
