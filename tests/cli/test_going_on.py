@@ -1,7 +1,9 @@
 """`resume` and `branch`: the view that they open in, and games that came from a file."""
 
+import asyncio
 import io
 import json
+import signal
 from dataclasses import replace
 
 import pytest
@@ -27,18 +29,19 @@ SHORT = SHIPPED["aiwolf5"].model_copy(update={"rounds": 1})
 
 @pytest.fixture
 def interrupted(wolfdesk, monkeypatch):
-    """Plays a new game until the first ballot."""
+    """Plays a new game, and presses Ctrl-C on day 1."""
 
     def play(*options):
         reply = LogicBot.reply
 
-        async def until_ballot(self, view, request, say):
+        async def until_day_one(self, view, request, say):
             if view.board.day == 1:
-                raise KeyboardInterrupt
+                signal.raise_signal(signal.SIGINT)
+                await asyncio.Future()
             return await reply(self, view, request, say)
 
         with monkeypatch.context() as patch:
-            patch.setattr(LogicBot, "reply", until_ballot)
+            patch.setattr(LogicBot, "reply", until_day_one)
             return wolfdesk(*NEW, *options)
 
     return play
