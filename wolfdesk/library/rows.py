@@ -59,7 +59,8 @@ def extend(db: sqlite3.Connection, game: GameId, events: Sequence[Event], notes:
         "INSERT OR IGNORE INTO lines VALUES (?, ?)", [(game, line) for line in lines_in((*events, *notes))]
     )
     db.execute(
-        "UPDATE games SET length = ?, day = ?, winner = ?, models = ?, fingerprint = ? WHERE id = ?",
+        "UPDATE games SET length = ?, day = ?, winner = ?, models = ?, fingerprint = ?, unsent = NULL"
+        " WHERE id = ?",
         (
             start + len(events),
             events[-1].day if events else day,

@@ -89,7 +89,6 @@ class Library:
             rows.expect(db, game, start)
             rows.extend(db, game, events, notes)
             db.execute("DELETE FROM held WHERE game = ?", (game,))
-            db.execute("UPDATE games SET unsent = NULL WHERE id = ?", (game,))
             # If the game was deleted during play, renew the deletion time so that it is not erased yet.
             db.execute(
                 "UPDATE games SET deleted = ? WHERE id = ? AND deleted IS NOT NULL", (rows.now(), game)
