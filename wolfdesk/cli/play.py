@@ -27,7 +27,9 @@ class WatchView(StrEnum):
 
 
 Suspicions = Annotated[bool, option("Record whom each player suspects. Slows models.", "--suspicions")]
-ResumedView = Annotated[WatchView | None, option("The view to watch in. Default: as last watched.")]
+ResumedView = Annotated[
+    WatchView | None, option("The view to watch in. Default: as last watched, or public.")
+]
 Trust = Annotated[bool, option("Use an imported game's models and folders without asking.", "--trust")]
 
 

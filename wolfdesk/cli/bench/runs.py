@@ -101,7 +101,7 @@ def runs(as_json: AsJson = False) -> None:
 
 
 def keep(
-    run: RunId, game: Annotated[str, typer.Argument(help="A game's number in the run's report.")]
+    run: RunId, game: Annotated[str, typer.Argument(help="A game's number in the run's HTML report.")]
 ) -> None:
     """Copy one of a run's games to your library, to replay or export it."""
     from wolfdesk.library.store import Library
