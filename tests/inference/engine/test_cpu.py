@@ -1,6 +1,13 @@
 import pytest
 
-from wolfdesk.inference.engine.cpu import attention, sigmoid, stock_attention, stock_sigmoid
+from wolfdesk.inference.engine.cpu import (
+    attention,
+    quantized_matmul,
+    sigmoid,
+    stock_attention,
+    stock_quantized_matmul,
+    stock_sigmoid,
+)
 from wolfdesk.inference.engine.runtime import mx
 
 
@@ -17,3 +24,14 @@ def test_the_quick_attention_equals_mlxs_own(mask, groups, length, seen, scale):
 def test_the_quick_sigmoid_equals_mlxs_own():
     x = mx.concatenate([mx.linspace(-20, 20, 401), mx.array([-1e30, -200.0, 200.0, 1e30])])
     assert mx.abs(sigmoid(x) - stock_sigmoid(x)).max() < 1e-6
+
+
+@pytest.mark.parametrize("bits", [3, 4, 8])
+@pytest.mark.parametrize("tokens", [1, 40])
+def test_a_quantized_product_is_the_same_unpacked(bits, tokens):
+    x, w = (mx.random.normal((rows, 128), key=mx.random.key(rows)) for rows in (tokens, 64))
+    packed = mx.quantize(w, bits=bits)
+    quick, stock = (
+        f(x, *packed, transpose=True, bits=bits) for f in (quantized_matmul, stock_quantized_matmul)
+    )
+    assert mx.abs(quick - stock).max() < 1e-3

@@ -6,6 +6,9 @@ from typing import Any
 from wolfdesk.inference.engine.runtime import Linear, mx
 
 stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoid
+stock_quantized_matmul = mx.quantized_matmul
+_UNPACK_FROM = 32
+"""From this many tokens in a pass, unpacking a quantized matrix for BLAS is quicker than using it packed."""
 _NEGLIGIBLE = -60.0
 """The lowest exponent of 2 used. Smaller values add nothing to a float32 sum, and denormals are slow."""
 
@@ -14,6 +17,7 @@ def adapt(model: Any) -> None:
     mx.disable_compile()  # On a CPU, compiling runs g++ in the middle of a game, and gains nothing.
     mx.fast.scaled_dot_product_attention = attention
     vars(mx)["sigmoid"] = sigmoid
+    vars(mx)["quantized_matmul"] = quantized_matmul
     model.set_dtype(mx.float32)  # The only type that BLAS speeds up.
     for module in model.modules():
         if isinstance(module, Linear):
@@ -24,6 +28,21 @@ def adapt(model: Any) -> None:
 def sigmoid(x: mx.array) -> mx.array:
     """The sigmoid computed with `power`, since MLX's `exp` is slow on a CPU and runs for every token."""
     return 1 / (1 + mx.power(math.exp(-1), x))
+
+
+def quantized_matmul(
+    x: mx.array,
+    w: mx.array,
+    scales: mx.array,
+    biases: mx.array | None = None,
+    transpose: bool = True,
+    **form: Any,
+) -> mx.array:
+    """MLX's product with a quantized matrix, which for a long pass is unpacked, one matrix at a time."""
+    if x.size < _UNPACK_FROM * x.shape[-1]:
+        return stock_quantized_matmul(x, w, scales, biases, transpose, **form)
+    matrix = mx.dequantize(w, scales, biases, **form).astype(x.dtype)
+    return x @ (matrix.swapaxes(-1, -2) if transpose else matrix)
 
 
 def attention(
