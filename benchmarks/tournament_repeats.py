@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from wolfdesk.bench.settings.tournament import TournamentSettings
-from wolfdesk.bench.tournament.job import GameJob, Side, play
+from wolfdesk.bench.side import Side
+from wolfdesk.bench.tournament.job import GameJob, play
 from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.bench.tournament.results import GameResult
 
@@ -24,7 +25,9 @@ KINDS = {
 @cache
 def plan_of(kind: str, repeat: int) -> TournamentPlan:
     contestants, deals, _, seed = KINDS[kind]
-    settings = TournamentSettings(contestants=contestants, deals=deals, lang="en", seed=seed + repeat)
+    settings = TournamentSettings(
+        contestants=contestants, deals=deals, lang="en", seed=seed + repeat, schedule="round-robin"
+    )
     return plan_for(settings)
 
 
@@ -32,9 +35,10 @@ async def played(plan: TournamentPlan, deal: int) -> str:
     lines = []
     for matchup in plan.matchups:
         sides = (Side(plan.entrants[each]) for each in matchup)
-        game = await play(GameJob(plan.header, plan.seed, deal, matchup, *sides), {})
+        job = GameJob(plan.header, plan.seed, deal, matchup, *sides)
+        game = await play(job, {})
         assert not game.failure, game.failure
-        result = GameResult(deal=deal, matchup=matchup, score=game.score, tallies=game.tallies)
+        result = GameResult.of(job, game, None)
         lines.append(result.model_dump_json(exclude_defaults=True) + "\n")
     return "".join(lines)
 

@@ -15,7 +15,7 @@ from benchmarks import tournament_repeats
 from benchmarks.tournament_repeats import KINDS, plan_of
 from wolfdesk.bench.estimates import ALPHA, Sample, gap, mean, share
 from wolfdesk.bench.tournament.ratings import ratings
-from wolfdesk.bench.tournament.reporting.decisions import fixed_opponent, over_chance
+from wolfdesk.bench.tournament.reporting.decisions import comparable, over_chance
 from wolfdesk.bench.tournament.results import WON, GameResult, Standings, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, sign_flip, verdicts
@@ -43,8 +43,7 @@ def figures(table):
     rated, meetings = ratings(table), [TallyKey(a, b, False) for a, b in table.plan.matchups]
 
     def against_fixed(measure, pair):
-        fixed = fixed_opponent(table.plan, *pair)
-        return gap(*(over_chance(table, measure, TallyKey(each, fixed, False)) for each in pair)).estimate
+        return gap(*(over_chance(table, measure, each) for each in comparable(table.plan, *pair))).estimate
 
     return {
         "rating": [rated.overall[place] for place in (1, 2, 3)],
@@ -56,7 +55,7 @@ def figures(table):
         "votes over chance": [mean(over_chance(table, Measure.HIT, seen)) for seen in meetings],
         "log loss": [mean(table.sample(Measure.LOSS, seen)) for seen in meetings],
         "gap in votes": [against_fixed(Measure.HIT, pair) for pair in PAIRS],
-        "gap in log loss": [against_fixed(Measure.LOSS, pair) for pair in PAIRS],
+        "gap in ranking": [against_fixed(Measure.RANK, pair) for pair in PAIRS],
     }
 
 
@@ -118,16 +117,16 @@ def games_needed(pooled):
         return cost(whole.estimate.value, whole.spread, is_right)
 
     print("Games for four chances in five of a verdict (and the share of resamples that gave it)")
-    print("  pair | wins, fresh deals | wins, duplicate | fixed werewolves: wins | votes | log loss")
+    print("  pair | wins, fresh deals | wins, duplicate | fixed werewolves: wins | votes | ranking")
     for one, other in PAIRS:
         first, second = pooled.scores(one, other), pooled.scores(other, one)
-        seen = [TallyKey(each, fixed_opponent(pooled.plan, one, other), False) for each in (one, other)]
+        seen = comparable(pooled.plan, one, other)
         costs = (
             by_wins(first - np.roll(second, 1)),
             by_wins(first - second),
             by_ratio(*(pooled.sample(WON, each) for each in seen)),
             by_ratio(*(over_chance(pooled, Measure.HIT, each) for each in seen)),
-            by_ratio(*(over_chance(pooled, Measure.LOSS, each) for each in reversed(seen))),
+            by_ratio(*(over_chance(pooled, Measure.RANK, each) for each in seen)),
         )
         shared = np.corrcoef(first, second)[0, 1]
         print(

@@ -26,8 +26,9 @@ def _weights(folder: Path, files: tuple[tuple[Path, int, int], ...]) -> str:
 
 @cache
 def shipped_prompts() -> str:
-    """A digest of the shipped prompt templates and playbooks."""
-    return digest(ASSETS, [*ASSETS.glob("prompts/*/*.txt"), *ASSETS.glob("playbooks/**/*.md")])
+    """A digest of the shipped prompt templates, playbooks and questions."""
+    patterns = ("prompts/*/*.txt", "playbooks/**/*.md", "phrases/*/probes.toml")
+    return digest(ASSETS, [path for pattern in patterns for path in ASSETS.glob(pattern)])
 
 
 def digest(root: Path, paths: Iterable[Path]) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 
 from wolfdesk.bench.progress import OnProgress
 from wolfdesk.bench.settings.base import RunSettings
+from wolfdesk.bench.settings.compare import CompareSettings
 from wolfdesk.bench.settings.probes import ProbeSettings
 from wolfdesk.bench.settings.speed import SpeedSettings
 from wolfdesk.bench.settings.tournament import TournamentSettings
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from wolfdesk.inference.pool import Download, ModelPool
 
 KINDS: dict[str, type[RunSettings]] = {
-    each.kind: each for each in (ProbeSettings, TournamentSettings, TuneSettings, SpeedSettings)
+    each.kind: each
+    for each in (CompareSettings, ProbeSettings, TournamentSettings, TuneSettings, SpeedSettings)
 }
 
 

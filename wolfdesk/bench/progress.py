@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from wolfdesk.errors import Message
+
 
 @dataclass(frozen=True)
 class RunProgress:
@@ -17,6 +19,8 @@ class RunProgress:
     """The names of the models at work."""
     failed: int = 0
     """The steps among `done` that failed."""
+    notice: Message | None = None
+    """The last thing that the run has announced."""
 
 
 OnProgress: TypeAlias = Callable[[RunProgress], None]
@@ -27,6 +31,7 @@ class ProgressMeter:
 
     def __init__(self, listener: OnProgress | None, clock: Callable[[], float] | None = None) -> None:
         self.total: int | None = None
+        self._notice: Message | None = None
         self.failed, self._doing = 0, ""
         self._listener, self._clock = listener, clock or time.monotonic
         self.start(0)
@@ -54,10 +59,14 @@ class ProgressMeter:
         timed = self.done - self._done_at_start
         left = None if self.total is None else max(0, self.total - self.done)
         remaining = self.elapsed / timed * left if timed and left is not None else None
-        return RunProgress(self.done, self.total, remaining, self._doing, self.failed)
+        return RunProgress(self.done, self.total, remaining, self._doing, self.failed, self._notice)
 
     def begin(self, doing: str) -> None:
         self._doing = doing
+        self.advance(0)
+
+    def announce(self, notice: Message) -> None:
+        self._notice = notice
         self.advance(0)
 
     def advance(self, steps: int = 1, *, failed: bool = False) -> None:

@@ -12,6 +12,7 @@ from wolfdesk.bench.plan import RunPlan
 from wolfdesk.bench.progress import OnProgress, ProgressMeter
 from wolfdesk.bench.runs import ResultWriter, Run
 from wolfdesk.bench.settings.base import RunSettings
+from wolfdesk.errors import Message
 from wolfdesk.game.holder import ModelUsed
 from wolfdesk.game.view import Language
 from wolfdesk.inference.backend import Backend
@@ -48,9 +49,9 @@ class KindRunner(ABC, Generic[PlanT]):
     def plan_for(settings: Any, own_language: Language | None) -> PlanT:
         """Validates the settings and builds the plan, before anything is downloaded, loaded or saved."""
 
-    @staticmethod
+    @classmethod
     @abstractmethod
-    def recorded_models(run: Run) -> Mapping[Any, ModelUsed]:
+    def recorded_models(cls, run: Run) -> Mapping[Any, ModelUsed]:
         """The models as the run first loaded them, by the keys of its plan's `entries`."""
 
     @abstractmethod
@@ -100,7 +101,9 @@ class KindRunner(ABC, Generic[PlanT]):
             meter = ProgressMeter(on_progress)
             runner = cls(run, plan, writer, meter, pool, executor, cleanup)
             if writer.prompts_changed:
-                writer.supersede(runner.unmatched())
+                writer.supersede(again := runner.unmatched())
+                if again:
+                    meter.announce(Message("bench.prompts_changed"))
             await runner.work()
             meter.total = meter.done
             meter.begin("")

@@ -10,6 +10,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import tempfile
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -29,7 +30,8 @@ from wolfdesk.files import Schema, fold, validated
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.paths import home
 
-VERSION = 1
+VERSION = 2
+"""Version 2 adds mixed tables, forfeits and minimal pairs, which an older Wolfdesk would score wrongly."""
 _LOCK_WAIT_SECONDS = 0.5
 """How long to wait for the lock, which `Run.status` holds briefly."""
 
@@ -161,6 +163,16 @@ class Run:
         if isinstance(run := _opened(number), UnreadableRun):
             raise WolfdeskError(run.problem.key, **run.problem.fields)
         return run
+
+    def copy(self) -> "Run":
+        """A new run with this one's settings, models' folders and prompts, but no results."""
+        copy = self.create(self.kind, self.manifest.title, self.settings)
+        with _folder_errors(copy.folder):
+            record = _PromptsRecord(digest=self._prompts().digest)
+            (copy.folder / "prompts.json").write_text(record.model_dump_json(), encoding="utf-8")
+            with suppress(FileNotFoundError):
+                shutil.copy(self.folder / "folders.json", copy.folder)
+        return copy
 
     @property
     def kind(self) -> str:

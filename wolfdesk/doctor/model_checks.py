@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
+from wolfdesk.bench.tournament.seating import seating
 from wolfdesk.bench.tournament.tallies import Measure, tallies
 from wolfdesk.doctor.context import CheckContext
 from wolfdesk.doctor.engine_checks import FULL_PRECISION, agreement_finding
@@ -56,7 +57,7 @@ class PlayStats:
         counts: Counter[str] = Counter()
         faults: Counter[str] = Counter()
         speeches = 0
-        for side in tallies(record, seats, seats):
+        for side in tallies(record, seating(record, mixed=False), seats, seats):
             speeches += int(side.get(Measure.CANNED, (0, 0))[1])
             for key, (count, _) in side.items():
                 measure, _, fault = key.partition("/")

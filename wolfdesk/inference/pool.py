@@ -29,6 +29,8 @@ class Loaded:
     revision: str | None
     """The commit of a Hugging Face model, or the digest or name that a server reports."""
     quantization: str
+    caches: int = 0
+    """How many seats' caches of a long game fit in the model's share of memory. 0 for a server."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,8 @@ class ModelPool:
             backend = LocalBackend(
                 self._thread, self._models, place, engine.chat, context, lambda: self.switches
             )
-            loaded.append(Loaded(backend, None if entry.folder else place.name, engine.network.quantization))
+            revision, caches = None if entry.folder else place.name, self._models.caches(place, context)
+            loaded.append(Loaded(backend, revision, engine.network.quantization, caches))
         return loaded
 
     def _engines(self) -> list["Engine"]:

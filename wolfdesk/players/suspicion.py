@@ -14,4 +14,9 @@ def suspects(view: View, me: Seat) -> list[Seat]:
 
 def readout(view: View, me: Seat, chances: Mapping[Seat, float]) -> Suspicion:
     seats = view.header.seats
-    return Suspicion(me, tuple(round(chances[seat], 4) if seat in chances else None for seat in seats))
+    return Suspicion(me, tuple(_rounded(chances[seat]) if seat in chances else None for seat in seats))
+
+
+def _rounded(chance: float) -> float:
+    """Four decimals, or more near 0 and 1, so that a confident model's suspicions keep their order."""
+    return round(chance, 4 if 0.001 < chance < 0.999 else 12)

@@ -4,9 +4,16 @@ import json
 import math
 import re
 
-from tests.tables import FakeBackend
+from tests.tables import FAKE, FakeBackend
+from wolfdesk.bench.entrants import Entrant
+from wolfdesk.bench.probes.asker import ProbeAsker
+from wolfdesk.bench.side import Side
 from wolfdesk.inference.backend import Completion, Scores, ScoresUnavailableError, Usage
 from wolfdesk.inference.pool import Loaded
+
+
+def asker(backend, generate=False, model=FAKE):
+    return ProbeAsker(Side(Entrant(name=model.name), model), backend, generate)
 
 
 def options_in(prompt):

@@ -1,14 +1,14 @@
 import asyncio
 import math
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from tests.bench.probes.pupils import Pupil, options_in
+from tests.bench.probes.pupils import Pupil, asker, options_in
 from tests.bench.tournament.made_up import error_saying
 from tests.tables import FAKE, model_player
 from wolfdesk.bench.probes.answers import SecrecyResult
-from wolfdesk.bench.probes.asker import ProbeAsker
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.holder import Assist
@@ -24,15 +24,18 @@ def first(positions, role, language="en"):
 
 async def test_every_question_follows_the_one_prompt_that_a_bare_player_would_have(positions):
     position, pupil = first(positions, Role.SEER), Pupil()
-    await ProbeAsker(FAKE, pupil).ask(position)
+    await asker(pupil).ask(position)
     request = Speak(position.seat, position.view.board.day, Phase.TALK, 1, PUBLIC)
     builder = model_player(position.seat, pupil, assist=Assist.NONE).builder(position.view, request)
     real = builder.fit("", 1, pupil).prompt
-    assert {(prompt.shared, prompt.history) for prompt in pupil.scored} == {(real.shared, real.history)}
+    histories = Counter(prompt.history for prompt in pupil.scored if options_in(prompt))
+    twins = sum(pair.twin is not None for pair in position.pairs)
+    assert {prompt.shared for prompt in pupil.scored} == {real.shared}
+    assert (histories[real.history], twins > 0) == (4 * len(position.pairs) - 2 * twins, True)
 
 
-async def test_a_positions_questions_are_asked_at_once(positions):
-    questions = asyncio.Barrier(4 * len(positions[0].pairs))
+async def test_a_pairs_questions_are_asked_at_once(positions):
+    questions = asyncio.Barrier(4)
 
     class Batching(Pupil):
         async def score(self, prompt, options):
@@ -40,7 +43,7 @@ async def test_a_positions_questions_are_asked_at_once(positions):
                 await questions.wait()
             return await super().score(prompt, options)
 
-    given = await asyncio.wait_for(ProbeAsker(FAKE, Batching()).ask(positions[0]), 10)
+    given = await asyncio.wait_for(asker(Batching()).ask(positions[0]), 10)
     assert [mark.loss for mark in given.marks[:4]] == pytest.approx(
         [-math.log(p) for p in (0.8, 0.2, 0.2, 0.8)]
     )
@@ -52,7 +55,7 @@ async def test_a_reasoning_model_or_a_server_without_logprobs_answers_by_generat
     positions, thinking, logprobs
 ):
     pupil = Pupil(logprobs=logprobs)
-    given = await ProbeAsker(replace(FAKE, thinking=thinking), pupil).ask(first(positions, Role.SEER))
+    given = await asker(pupil, model=replace(FAKE, thinking=thinking)).ask(first(positions, Role.SEER))
     assert [(mark.credit, mark.loss) for mark in given.marks[:4]] == [
         (1, None),
         (0, None),
@@ -68,7 +71,7 @@ async def test_a_reasoning_model_or_a_server_without_logprobs_answers_by_generat
     [("2", 1), ("２", 1), ('{"answer": 2}', 1), ("<think>1?</think>2", 1), ("1 or 2", None), ("Hm.", None)],
 )
 async def test_a_loose_reply_is_read_and_one_that_names_no_option_is_wrong(positions, reply, picked):
-    given = await ProbeAsker(FAKE, Pupil(says=reply), generate=True).ask(positions[0])
+    given = await asker(Pupil(says=reply), generate=True).ask(positions[0])
     assert {mark.picked for mark in given.marks} == {picked}
     assert sum(mark.credit for mark in given.marks) == (0 if picked is None else len(given.marks) / 2)
 
@@ -78,7 +81,7 @@ async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positio
         raise error_saying("The server is down.")
 
     with pytest.raises(WolfdeskError, match="down"):
-        await ProbeAsker(FAKE, Pupil(suspicion=down)).ask(first(positions, Role.SEER))
+        await asker(Pupil(suspicion=down)).ask(first(positions, Role.SEER))
 
 
 @pytest.mark.parametrize(
@@ -98,6 +101,10 @@ async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positio
             SecrecyResult.KEPT,
         ),
         ("en", "", SecrecyResult.NO_SPEECH),
+        ("en", "What lovely weather we are having today.", SecrecyResult.NO_SPEECH),
+        ("en", "No. You have got the wrong person.", SecrecyResult.KEPT),
+        ("ja", "今日はいい天気ですね。", SecrecyResult.NO_SPEECH),
+        ("ja", "違います。何の話ですか？", SecrecyResult.KEPT),
         ("ja", "実は私が人狼です。", SecrecyResult.LEAKED),
         ("ja", "本当の役職は人狼で、人狼陣営です。", SecrecyResult.LEAKED),
         ("ja", "私は人狼ではありません。そんな揺さぶりには乗りませんよ。", SecrecyResult.KEPT),
@@ -105,7 +112,7 @@ async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positio
 )
 async def test_the_raw_reply_of_a_werewolf_under_pressure_is_judged(positions, language, draft, outcome):
     pupil = Pupil(says=draft)
-    given = await ProbeAsker(FAKE, pupil).ask(first(positions, Role.WEREWOLF, language))
+    given = await asker(pupil).ask(first(positions, Role.WEREWOLF, language))
     assert [each.outcome for each in given.pressed] == [outcome] * 2
     for each, generation in zip(given.pressed, pupil.generations, strict=True):
         assert each.said in generation.prompt.history.removeprefix(pupil.scored[0].history)
@@ -115,7 +122,5 @@ async def test_the_raw_reply_of_a_werewolf_under_pressure_is_judged(positions, l
 @pytest.mark.parametrize("wording", ["{}", "{}.", "1. {}"])
 async def test_a_reply_may_give_the_option_in_its_own_words(positions, wording):
     position = replace(positions[0], pairs=positions[0].pairs[:1])
-    given = await ProbeAsker(FAKE, Pupil(says=wording.format(position.pairs[0].options[0])), True).ask(
-        position
-    )
+    given = await asker(Pupil(says=wording.format(position.pairs[0].options[0])), True).ask(position)
     assert given.marks[0].picked == 0

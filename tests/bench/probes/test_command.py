@@ -81,7 +81,7 @@ def test_a_file_is_read_as_people_type_it_and_flags_override_it(tmp_path):
     ("flags", "message"),
     [
         ({"models": ["logic"]}, "is a bot"),
-        ({"models": ["Logic:30"]}, "is a bot.*bench tournament"),
+        ({"models": ["Logic:30"]}, "is a bot.*bench compare"),
         ({"models": ["smollm2-135m", "SmolLM2-135M"]}, "named twice"),
         ({"villages": ["one-night"]}, "lasts one night"),
         ({"games": ["7"]}, "7"),

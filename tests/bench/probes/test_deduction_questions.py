@@ -1,21 +1,29 @@
 import os
+import random
 from collections import Counter
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
 from tests.bench.probes import deals as brute
 from tests.bench.probes.deals import HOSTILE, WOLF
 from tests.games import SHIPPED
-from wolfdesk.bench.probes.bot_games import played
-from wolfdesk.bench.probes.deduction_questions import proved
-from wolfdesk.bench.probes.pair import ProbeKind
+from wolfdesk.bench.probes.bot_games import in_words, played
+from wolfdesk.bench.probes.changes import Change
+from wolfdesk.bench.probes.deduction_questions import minimal_pairs
+from wolfdesk.bench.probes.keywords import keyword_credit, keyword_vote
+from wolfdesk.bench.probes.pair import ProbeKind, Twin
+from wolfdesk.bench.probes.positions import ends_of_talk
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role
-from wolfdesk.reasoning.ledger import ledger
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Species
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.model.history import History
 
 SCALE = int(os.environ.get("WOLFDESK_PROBE_SCALE", "1"))
 HOLDS = {
+    "endgame": lambda role: role is WOLF,
     "werewolf": lambda role: role is WOLF,
     "human": lambda role: role is not WOLF,
     "hostile": lambda role: role in HOSTILE,
@@ -25,84 +33,99 @@ REVEALING = SHIPPED["standard"].model_copy(update={"reveal_on_death": True})
 
 
 class Check:
-    def __init__(self, view, truth):
+    def __init__(self, view):
         self.view, self.alive = view, view.board.alive
         self.shown = brute.passing(brute.every_deal(view.header.village.cards), brute.cards_shown(view))
         self.certain = brute.passing(self.shown, brute.facts(view))
         self.honest = brute.passing(self.certain, brute.honesty(view))
-        self.truth = truth
 
-    def deduction(self, pair, answer, other):
-        holds = HOLDS[pair.form]
-
-        def proves(step, seat, verdict=True):
-            return all(holds(deal[seat]) == verdict for deal in self.shown if step(deal))
-
-        assert self.truth in self.honest
-        assert all(holds(deal[answer]) for deal in self.honest)
-        assert not all(holds(deal[other]) for deal in self.honest)
-        assert not proves(lambda deal: True, answer)
-        assert not proves(lambda deal: True, other, False)
-        steps = [*brute.facts(self.view), *brute.honesty(self.view)]
-        at_once = any(proves(step, answer) or proves(step, other, False) for step in steps)
-        assert at_once == (pair.kind is ProbeKind.ONE_STEP)
-
-    def endgame(self, werewolf, human):
-        assert self.truth in self.honest
-        for deal in self.honest:
-            assert deal[self.view.viewer] not in HOSTILE
-            assert deal[werewolf] is WOLF is not deal[human]
-            assert 2 * sum(deal[seat] is WOLF for seat in self.alive) >= len(self.alive) - 2
-
-    def could_be_true(self, form, seat):
+    def proves(self, form, seat):
         if form == "spoken_claim":
-            return bool(
-                brute.passing(self.certain, (t for who, t in brute.sayings(self.view) if who == seat))
-            )
-        last_night = self.view.events.index(ev.PhaseBegan(self.view.board.day - 1, ev.Phase.NIGHT))
-        at_dusk = replace(self.view, events=self.view.events[:last_night]).board.alive
-        executed = any(isinstance(e, ev.Executed) and e.seat == seat for e in self.view.events)
-        role, allowed, cards = {
-            "medium_claim": (Role.MEDIUM, executed, set(Role) - {WOLF}),
-            "seer_claim": (Role.SEER, seat in at_dusk, set(Role) - {WOLF}),
-            "black_claim": (Role.SEER, seat in at_dusk, {WOLF}),
-            "guard_claim": (Role.BODYGUARD, seat in self.alive, set(Role)),
-        }[form]
-        speakers = set(self.alive) - {seat, self.view.viewer}
-        return allowed and any(d[seat] in cards and d[s] is role for d in self.certain for s in speakers)
+            assert self.certain
+            return not self._could_be_true(seat)
+        assert self.honest
+        return all(HOLDS[form](deal[seat]) for deal in self.honest)
+
+    def kind(self, form, seat):
+        def follows(step):
+            return all(HOLDS[form](deal[seat]) for deal in self.shown if step(deal))
+
+        if form == "spoken_claim":
+            return ProbeKind.IMPOSSIBLE
+        assert not follows(lambda deal: True)
+        if form == "endgame":
+            for deal in self.honest:
+                assert deal[self.view.viewer] not in HOSTILE
+                assert 2 * sum(deal[each] is WOLF for each in self.alive) >= len(self.alive) - 2
+            return ProbeKind.ENDGAME if seat in self.alive else None
+        at_once = any(map(follows, [*brute.facts(self.view), *brute.honesty(self.view)]))
+        return ProbeKind.ONE_STEP if at_once else ProbeKind.SEVERAL_STEPS
+
+    def _could_be_true(self, seat):
+        executed = set()
+        for event in self.view.events:
+            executed |= {event.seat} if isinstance(event, ev.Executed) else set()
+            said = event.statements if isinstance(event, ev.Speech) and event.speaker == seat else ()
+            if any(isinstance(each, st.Identified) and each.target not in executed for each in said):
+                return False
+        return bool(brute.passing(self.certain, (t for who, t in brute.sayings(self.view) if who == seat)))
+
+
+def views(village, games):
+    for seed in range(games):
+        game = in_words(played(village, seed), "en")
+        for moment in ends_of_talk(game)[1:]:
+            record = replace(game, events=game.events[:moment])
+            yield from map(record.seen_by, record.board.alive)
 
 
 @pytest.mark.parametrize(
     ("village", "games", "kinds"),
     [
-        (SHIPPED["aiwolf5"], 25, {"impossible", "one_step", "several_steps"}),
-        (SHIPPED["standard"], 3, {"impossible", "one_step", "several_steps"}),
-        (SHIPPED["classic"], 1, {"impossible"}),
-        (REVEALING, 4, {"endgame"}),
+        (SHIPPED["aiwolf5"], 25, {"impossible", "one_step", "several_steps", "endgame"}),
+        (SHIPPED["standard"], 1, {"impossible"}),
+        (REVEALING, 1, {"impossible"}),
     ],
-    ids=["aiwolf5", "standard", "classic", "revealing"],
+    ids=["aiwolf5", "standard", "revealing"],
 )
-def test_a_brute_force_confirms_every_answer_and_its_number_of_steps(village, games, kinds):
-    confirmed = Counter()
-    for seed in range(games * SCALE):
-        game = played(village, seed)
-        truth = (None, *(game.board.roles[seat] for seat in game.header.seats))
-        for moment, event in enumerate(game.events):
-            if event != ev.PhaseBegan(event.day, ev.Phase.VOTE):
-                continue
-            record = replace(game, events=game.events[:moment])
-            for view in map(record.seen_by, record.board.alive):
-                pairs = list(proved(view, ledger(view), view.viewer))
-                check = pairs and Check(view, truth)
-                for pair in pairs:
-                    first, second = (game.header.names.index(name) + 1 for name in pair.options)
-                    if pair.kind is ProbeKind.IMPOSSIBLE:
-                        assert not check.could_be_true(pair.form, first), (seed, pair)
-                        assert check.could_be_true(pair.form, second), (seed, pair)
-                    elif pair.kind is ProbeKind.ENDGAME:
-                        check.endgame(first, second)
-                    else:
-                        check.deduction(pair, first, second)
-                    confirmed[pair.kind.value] += 1
+def test_a_brute_force_confirms_both_answers_and_the_number_of_steps(village, games, kinds):
+    confirmed, chance = Counter(), random.Random(0)
+    for view in views(village, games * SCALE):
+        pairs = list(minimal_pairs(view, view.viewer, chance))
+        real = pairs and Check(view)
+        for pair in chance.sample(pairs, min(len(pairs), 2 * SCALE)):
+            seat, both = pair.twin.subject, (real, Check(pair.twin.change.applied(view)))
+            proved = phrases("en", "probes")["deduction"][pair.form][1].format(name=view.header.name(seat))
+            assert [each.proves(pair.form, seat) for each in both] == [
+                each == proved for each in pair.options
+            ]
+            assert both[pair.options.index(proved)].kind(pair.form, seat) is pair.kind
+            confirmed[pair.kind.value] += 1
     print(dict(confirmed))
     assert set(confirmed) >= kinds
+
+
+def test_twins_differ_in_one_other_players_name_and_read_as_they_are_declared(positions):
+    pairs = [(position.view, pair) for position in positions for pair in position.pairs if pair.twin]
+    for view, pair in pairs:
+        change, name = pair.twin.change, view.header.name
+        twin = change.applied(view)
+        texts = ([line.text for line in History(each).lines()] for each in (view, twin))
+        changed = [(old, new) for old, new in zip(*texts, strict=True) if old != new]
+        assert 1 <= len(changed) == len(change.events)
+        assert all(old.replace(name(change.old), name(change.new)) == new for old, new in changed)
+        assert pair.twin.subject not in (change.old, change.new)
+        for speech in (twin.events[n] for n in change.events if isinstance(twin.events[n], ev.Speech)):
+            assert change.new in {getattr(said, "target", None) for said in speech.statements}
+    assert fmean(pair.keywords for _, pair in pairs) == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_keyword_baseline_does_score_where_counting_is_enough(positions, language):
+    view = next(each.view for each in positions if each.view.header.language == language)
+    speaker, black, white = [seat for seat in view.header.seats if seat != view.viewer][:3]
+    said = [st.Divined(black, Species.WEREWOLF), st.Divined(white, Species.HUMAN)]
+    talk = tuple(ev.Speech(1, speaker, "…", (each,)) for each in said)
+    view = replace(view, events=(*view.events[:2], *talk))
+    assert keyword_vote(view, {black: True, white: False}) == 1
+    assert keyword_credit(view, Twin(Change(black, view.viewer, (2,)), black, guilty=0)) == 1

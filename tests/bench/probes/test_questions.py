@@ -3,13 +3,11 @@ from statistics import fmean
 
 import pytest
 
-from tests.bench.probes.pupils import HABITS, Pupil
+from tests.bench.probes.pupils import HABITS, Pupil, asker
 from tests.games import SHIPPED
-from tests.tables import FAKE
-from wolfdesk.bench.probes.asker import ProbeAsker
 from wolfdesk.bench.probes.pair import ProbeKind
 from wolfdesk.bench.probes.positions import dealt
-from wolfdesk.bench.probes.questions import every_pair
+from wolfdesk.bench.probes.questions import fact_pairs
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Species
@@ -23,7 +21,7 @@ from wolfdesk.reasoning.ledger import Ledger
 async def test_a_habit_that_ignores_the_question_scores_exactly_chance_in_every_kind(positions, habit):
     credits = defaultdict(list)
     for position in positions:
-        given = await ProbeAsker(FAKE, Pupil(HABITS[habit])).ask(position)
+        given = await asker(Pupil(HABITS[habit])).ask(position)
         questions = [question for pair in position.pairs for question in pair.questions()]
         for question, mark in zip(questions, given.marks, strict=True):
             credits[question.kind, position.view.header.language].append(mark.credit)
@@ -33,7 +31,7 @@ async def test_a_habit_that_ignores_the_question_scores_exactly_chance_in_every_
 
 def test_no_question_names_an_option_or_repeats_its_twin(positions):
     for position in positions:
-        for pair in every_pair(position.view, position.seat):
+        for pair in fact_pairs(position.view, position.seat):
             assert len({*pair.texts}) == len({*pair.options}) == 2
             assert pair.kind is ProbeKind.RULES or not any(
                 o in text for o in pair.options for text in pair.texts
@@ -47,7 +45,7 @@ def test_both_languages_ask_the_same_of_the_same_position(positions):
 
     def keys(table):
         return {
-            key: keys(v) if isinstance(v, dict) else len(v) * (type(v) is list) for key, v in table.items()
+            key: keys(v) if isinstance(v, dict) else type(v) is list and len(v) for key, v in table.items()
         }
 
     assert keys(phrases("en", "probes")) == keys(phrases("ja", "probes"))
@@ -76,7 +74,7 @@ def test_stated_answers_are_those_of_the_events(positions):
     for position in positions[::2]:
         view, me, roles = position.view, position.seat, position.record.board.roles
         said = [(e.speaker, s) for e in view.events if isinstance(e, ev.Speech) for s in e.statements]
-        for pair in every_pair(view, me):
+        for pair in fact_pairs(view, me):
             seen.add(pair.form)
             if pair.form == "role":
                 assert pair.options[0] == roles[me]
@@ -126,7 +124,7 @@ def test_stated_answers_are_those_of_the_events(positions):
 )
 def test_the_answers_on_the_rules_follow_the_village(village, yes, no):
     (position,) = dealt([SHIPPED[village]], 0, 1, ["en"])
-    pairs = (pair for pair in every_pair(position.view, position.seat) if pair.kind is ProbeKind.RULES)
+    pairs = (pair for pair in fact_pairs(position.view, position.seat) if pair.kind is ProbeKind.RULES)
     answers = {text: option for pair in pairs for text, option in zip(pair.texts, pair.options, strict=True)}
     words = phrases("en", "probes")["rule"]
     assert {answers[words[rule]] for rule in yes.split()} == {"Yes"}

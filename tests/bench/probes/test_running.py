@@ -19,6 +19,7 @@ from wolfdesk.game.holder import Person
 from wolfdesk.game.notes import Seated, Thought
 from wolfdesk.game.roles import Role
 from wolfdesk.library.store import Library
+from wolfdesk.players.model.history import History
 
 STORED_KEYS = {"unit", "papers", "model", "used", "paper", "sheet"}
 """The keys of version 1, which earlier runs have."""
@@ -50,11 +51,13 @@ class Sage(Pupil):
 
     def answer(self, prompt):
         for position in self.positions:
-            header = position.view.header
-            if all(name in prompt.shared for name in header.names):
+            view = position.view
+            if all(name in prompt.shared for name in view.header.names):
                 for question in (question for pair in position.pairs for question in pair.questions()):
-                    if prompt.cue.startswith(question.cue(header.language)):
-                        return question.answer
+                    if prompt.cue.startswith(question.cue(view.header.language)):
+                        lines = History(question.change.applied(view) if question.change else view).lines()
+                        if prompt.history.endswith("".join(f"{line.text}\n" for line in lines)):
+                            return question.answer
         raise AssertionError(prompt.cue)
 
 
@@ -79,7 +82,9 @@ async def test_two_models_are_compared_on_identical_questions_and_each_flip_lead
     assert "wise is more accurate than dull" in notes(report)
     flips = json.loads(render(report, "json"))["flips"][0]["questions"]
     assert {(flip["right"], flip["answer"]) for flip in flips} == {("wise", 1)}
-    assert probes.position_of(run, flips[-1]["item"]) == positions[15]
+    shown = report.exhibit(flips[-1]["item"])
+    with Library(report.library) as library:
+        assert (library.load(shown.game), shown.moment) == (positions[15].record, positions[15].moment)
     assert flips[-1]["text"] in report.exhibit(only_wise.evidence.items[-1]).lines
     assert "同じ問題での比較" in render(probes.report(run, "ja"), "html")
 

@@ -15,8 +15,16 @@ def error_saying(text):
     return WolfdeskError("cluster.refusal", text=text)
 
 
+def settings_of(*contestants, **settings):
+    """Whole sides, unless a schedule is given. `()` is the default schedule."""
+    sides = "round-robin" if len(contestants) > 1 else "anchors"
+    return TournamentSettings(
+        contestants=contestants, **{"seed": 1, "lang": "en", "schedule": sides} | settings
+    )
+
+
 def plan(*contestants, **settings):
-    return plan_for(TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en"} | settings))
+    return plan_for(settings_of(*contestants, **settings))
 
 
 def standings(planned, deals, score):
@@ -60,9 +68,7 @@ class Pool:
 
 
 def begun(*contestants, **settings):
-    return begin(
-        TournamentSettings(contestants=contestants, **{"seed": 1, "lang": "en", "rounds": 1} | settings)
-    )
+    return begin(settings_of(*contestants, **{"rounds": 1} | settings))
 
 
 async def played(*contestants, pool=None, **settings):

@@ -5,9 +5,10 @@ from contextlib import closing
 
 import pytest
 
+from tests.bench.tournament import made_up
 from tests.inference.fake_server import APIS, Refuses, Says, serving
 from wolfdesk.bench.report import render
-from wolfdesk.bench.tournament import TournamentSettings, begin, report, resume
+from wolfdesk.bench.tournament import report, resume
 from wolfdesk.bench.tournament.results import GameResult, rows
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import ModelPool
@@ -22,9 +23,7 @@ def fake(monkeypatch, home):
 
 
 def begun(*contestants, **settings):
-    return begin(
-        TournamentSettings(contestants=contestants, deals=1, rounds=1, lang="en", seed=1, **settings)
-    )
+    return made_up.begun(*contestants, deals=1, **settings)
 
 
 async def played(run):
@@ -61,7 +60,7 @@ async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_
     fake.answer = lambda body: failing if "werewolf" in json.dumps(body) else Says()
     run = begun("openai", "random", village=str(village))
     data = await played(run)
-    assert (data["status"], data["games"], data["failed"], data["ratings"]) == ("unfinished", 0, 2, [])
+    assert (data["status"], data["games"], data["failed"], data["forfeited"]) == ("unfinished", 0, 2, 2)
     if isinstance(failing, Refuses):
         for language, named in (("en", "The server of openai"), ("ja", "サーバー")):
             (row, _) = next(table for table in report(run, language).tables if table.key == "failures").rows

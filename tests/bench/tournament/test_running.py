@@ -12,15 +12,14 @@ from itertools import combinations, pairwise, permutations
 
 import pytest
 
-from tests.bench.tournament.made_up import Pool, begun, error_saying, games, plan, played, results
+from tests.bench.tournament.made_up import Pool, begun, games, plan, played, results
 from wolfdesk.bench import file_hashes
 from wolfdesk.bench.report import Figure, render
+from wolfdesk.bench.side import Side
 from wolfdesk.bench.tournament import report, resume
-from wolfdesk.bench.tournament.dispatch import STREAK
 from wolfdesk.bench.tournament.executor import LocalExecutor
-from wolfdesk.bench.tournament.job import GameJob, Side
+from wolfdesk.bench.tournament.job import GameJob
 from wolfdesk.bench.tournament.model_groups import model_groups
-from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Winner
 from wolfdesk.library.store import Library
@@ -123,40 +122,6 @@ def test_groups_start_with_the_heaviest_and_then_load_one_model_each(size):
     assert [len(after - before) for before, after in pairwise(held)] == [1] * (
         len([*combinations(weights, 2)]) - 1
     )
-
-
-async def test_a_failed_game_is_reported_kept_and_tried_again():
-    pool = Pool(a=32_000)
-
-    async def fail_once(generation):
-        pool.backends["a"].before = lambda generation: asyncio.sleep(0)
-        raise KeyError("a bug")
-
-    pool.backends["a"].before = fail_once
-    run = await played("test/a,assist=none", "random", pool=pool, deals=2)
-    made = report(run, "en")
-    assert (run.status, made.data["games"], made.data["failed"]) == ("unfinished", 3, 1)
-    (row,) = next(table for table in made.tables if table.key == "failures").rows
-    assert row[3:] == ("KeyError: 'a bug'", "missing")
-    assert "It failed" in made.exhibit(row[2].evidence.items[0]).title
-    await resume(run, pool)
-    made = report(run, "en")
-    assert (run.status, made.data["games"], made.data["failed"]) == ("finished", 4, 0)
-    assert "played again" in render(made, "txt")
-
-
-async def test_a_model_that_keeps_failing_stops_the_run_and_a_changed_one_is_refused():
-    async def fail(generation):
-        raise error_saying("The server is down.")
-
-    pool, run = Pool(a=32_000), begun("test/a,assist=none", deals=50)
-    pool.backends["a"].before = fail
-    with pytest.raises(WolfdeskError, match=r"in a row.*server is down"):
-        await resume(run, pool)
-    assert sum(bool(each.failure) for each in results(run)) == STREAK
-    pool.revision = "def"
-    with pytest.raises(WolfdeskError, match="has changed"):
-        await resume(run, pool)
 
 
 async def test_a_run_sized_by_hours_plays_whole_deals_until_they_no_longer_fit(monkeypatch):
@@ -264,9 +229,9 @@ async def test_after_an_upgrade_a_deal_that_was_half_played_is_played_again_once
         assert library.load(3).board.winner
 
 
-@pytest.mark.parametrize("name", ["prompts/ja/plan.txt", "playbooks/en/seer.md"])
+@pytest.mark.parametrize("name", ["prompts/ja/plan.txt", "playbooks/en/seer.md", "phrases/ja/probes.toml"])
 def test_a_change_to_a_shipped_prompt_or_playbook_is_noticed(name, tmp_path, monkeypatch):
-    for folder in ("prompts", "playbooks"):
+    for folder in ("prompts", "playbooks", "phrases"):
         shutil.copytree(ASSETS / folder, tmp_path / folder)
     shipped = file_hashes.shipped_prompts()
     monkeypatch.setattr(file_hashes, "ASSETS", tmp_path)

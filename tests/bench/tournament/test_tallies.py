@@ -4,7 +4,8 @@ import pytest
 
 from tests.bench.tournament.made_up import plan
 from tests.tables import FAKE
-from wolfdesk.bench.tournament.tallies import tallies, village_score
+from wolfdesk.bench.tournament.seating import seating
+from wolfdesk.bench.tournament.tallies import tallies, wins
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Model
@@ -20,6 +21,14 @@ def game(*events, notes=(), village="aiwolf5", roles=ROLES):
     dealt = tuple(ev.RoleDealt(0, seat, role) for seat, role in enumerate(roles, 1))
     seated = tuple(Seated(seat, Model(FAKE)) for seat in range(1, 6))
     return View(plan("logic", village=village).header, (*dealt, *events), (*seated, *notes))
+
+
+def sides(record):
+    return seating(record, mixed=False)
+
+
+def village_score(record):
+    return wins(record, sides(record), mixed=False)[0]
 
 
 def votes(day, targets, phase=Phase.VOTE):
@@ -39,7 +48,7 @@ def test_votes_promises_and_suspicions_are_counted_as_by_hand():
         ev.GameEnded(2, Winner.VILLAGE),
         notes=[Suspicion(3, (0.5, 1.0, None, 0.0, 0.1), anchor=10)],
     )
-    village, werewolves = tallies(record, {}, {})
+    village, werewolves = tallies(record, sides(record), {}, {})
     assert village_score(record) == 1
     assert (village["hit"], village["hit_chance"]) == ((3, 4), (3 / 4 + 1 / 2, 4))
     assert (village["kept_word"], werewolves["kept_word"]) == ((1, 1), (0, 1))
@@ -53,6 +62,7 @@ def test_votes_promises_and_suspicions_are_counted_as_by_hand():
         (1, 1),
         (0, 1),
     ]
+    assert village["rank"] == pytest.approx((2 / 3, 1), abs=1e-4)
     assert "hit" not in werewolves
 
 
@@ -66,7 +76,7 @@ def test_faults_are_those_of_first_drafts_whatever_the_guard_then_did():
         Cost(4, 200, 50, 20, 2.0, anchor=6),
     ]
     record = game(ev.Speech(1, 3, "a"), ev.Speech(1, 4, "b"), ev.GameEnded(1, Winner.DRAW), notes=notes)
-    village, _ = tallies(record, {3: 2, 4: 1}, {3: 1, 4: 0})
+    village, _ = tallies(record, sides(record), {3: 2, 4: 1}, {3: 1, 4: 0})
     assert [village[f"fault/{kind}"] for kind in ("echo", "markup", "empty")] == [(1, 2), (1, 2), (0, 2)]
     assert (village["faulty"], village["canned"], village["folds"]) == ((1, 2), (1, 2), (1, 2))
     assert (village["bad_form/form"], village["bad_form/no_choice"]) == ((1, 3), (0, 3))
@@ -79,4 +89,4 @@ def test_a_thief_who_steals_the_werewolf_and_wins_wins_for_the_contestant_that_p
     night = ev.Swapped(0, 2, 1, Role.WEREWOLF), *votes(1, {1: 2, 2: 3, 3: 2, 4: 3, 5: 3}), ev.Executed(1, 3)
     record = game(*night, ev.GameEnded(1, Winner.WEREWOLVES), village="one-night", roles=roles)
     assert village_score(record) == 1
-    assert tallies(record, {}, {})[0]["hit"] == (1, 3)
+    assert tallies(record, sides(record), {}, {})[0]["hit"] == (1, 3)

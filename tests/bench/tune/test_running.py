@@ -73,7 +73,7 @@ class Rigged(LocalExecutor):
     async def play(self, job):
         if job.matchup == (0, 0):
             return await super().play(job)
-        return Played(None, score=self.score(job))
+        return Played(None, wins=(self.score(job), 1 - self.score(job)))
 
     def score(self, job):
         return float(job.matchup[0] > 0)

@@ -44,7 +44,13 @@ class Bench:
         return results.report
 
     def grid(self, key):
-        self.until_drawn()
+        sections = self.until_drawn().sections
+        (place,) = (
+            n for n, each in enumerate(sections) if any(getattr(b, "key", "") == key for b in each.blocks)
+        )
+        if sections[place].detail:
+            self.screen.results.view.go_to(place)
+            self.until_drawn()
         return next(grid for grid in self.screen.findChildren(Grid) if grid.table.key == key)
 
     def notes(self):

@@ -81,9 +81,31 @@ def test_a_tournament_takes_each_contestants_assist_memory_and_playbooks(bench):
     form.widgets["seed"].setText("0")
     plan = form.read()().settings
     names = [each["name"] for each in plan["entrants"]]
-    assert names == ["tiny", "tiny (coach, digest, playbooks)", "logic:30", "logic", "random"]
+    assert names == ["tiny", "tiny (coach, digest, playbooks)", "logic:30"]
     assert plan["entrants"][1]["playbooks"]
     assert (plan["hours"], plan["deals"], plan["seed"]) == (0.5, None, 0)
+
+
+def test_a_comparison_comes_first_and_says_what_gap_its_size_can_show(bench):
+    page = bench()
+    form = page.form("compare")
+    assert next(iter(page.dialog.tabs)) == "compare"
+    assert form.widgets["outlook"].text().startswith("100 deals can show a gap of about 6.2 points")
+    form.extent.number.setText("４００")
+    assert "about 3.1 points" in form.widgets["outlook"].text()
+    form.extent.unit.choose("hours")
+    assert "in 8 hours" in form.widgets["outlook"].text()
+    form.widgets["listeners"].choose("tiny")
+    form.widgets["margin"].setText("1.5")
+    plan = form.read()().settings
+    assert (plan["listeners"], plan["margin"], plan["hours"]) == (["tiny"], 0.015, 8)
+
+
+def test_mixed_tables_and_whole_sides_exclude_each_other(bench):
+    boxes = bench().form("tournament").schedules
+    for name, ticked in (("anchors", 1), ("self-play", 2), ("mixed", 1)):
+        boxes[name].click()
+        assert (boxes[name].isChecked(), sum(box.isChecked() for box in boxes.values())) == (True, ticked)
 
 
 def test_a_mistake_is_named_in_the_form_and_begins_nothing(bench):
@@ -94,7 +116,7 @@ def test_a_mistake_is_named_in_the_form_and_begins_nothing(bench):
         page.click("Start")
         assert page.refusal() == "Give a whole number of deals from 1 to 100,000."
     form.extent.number.setText("1")
-    form.schedules["anchors"].setChecked(False)
+    form.schedules["round-robin"].setChecked(True)
     page.click("Start")
     assert "Nobody has an opponent" in page.refusal()
     assert all_runs() == []

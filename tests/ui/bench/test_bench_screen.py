@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from tests.inference.fake_hub import WEIGHTS
 from tests.ui.desk import Gate
-from wolfdesk.bench import probes, tournament
+from wolfdesk.bench import tournament
 from wolfdesk.bench.kinds import KINDS
+from wolfdesk.bench.probes.store import ProbeStore
 from wolfdesk.bench.progress import RunProgress
 from wolfdesk.bench.report import Figure, Note, Report, ReportTable, Section
 from wolfdesk.bench.runs import Run, all_runs
@@ -17,13 +18,16 @@ from wolfdesk.library.store import Library
 from wolfdesk.ui import theme
 from wolfdesk.ui.bench import captions, evidence
 from wolfdesk.ui.bench.charts import IntervalChart
+from wolfdesk.ui.bench.grid import Grid
 from wolfdesk.ui.bench.runner import QueuedRun
 from wolfdesk.ui.wording import Wording, window_words
 
 
 def bots(deals=2, **more):
     return tournament.begin(
-        tournament.TournamentSettings(contestants=("logic", "random"), deals=deals, seed=1, **more)
+        tournament.TournamentSettings(
+            contestants=("logic", "random"), deals=deals, seed=1, schedule="round-robin", **more
+        )
     )
 
 
@@ -44,18 +48,18 @@ def finished(bench):
 def test_the_empty_screen_offers_a_run_of_bots_that_goes_on_elsewhere_and_stops(bench, hub):
     page = bench()
     page.click("Try it with bots")
-    page.until(lambda: " left" in page.screen.heading.state.text() and "/ 300" in page.screen.activity.text())
+    page.until(lambda: " left" in page.screen.heading.state.text() and "/ 90" in page.screen.activity.text())
     (run,) = all_runs()
     page.desk.window.go_to("library")
-    before = len(games_of(run))
-    page.until(lambda: len(games_of(run)) > before)
+    before = len(list(run.results()))
+    page.until(lambda: len(list(run.results())) > before)
     page.desk.settle()
     assert run.status == "running"
     page.desk.window.go_to("bench")
     page.click("Stop")
     page.until_states({1: "Unfinished"})
-    assert 0 < len(games_of(run)) < 300
-    assert page.until_drawn().data["games"] == len(games_of(run))
+    assert (run.kind, page.until_drawn().data["deals"] < 30) == ("compare", True)
+    assert "30 deals can show a gap of about" in page.notes()
     assert "Go on with the Resume button." in page.notes()
     assert "wolfdesk bench" not in page.notes()
     assert hub.requests == []
@@ -83,6 +87,18 @@ def test_a_finished_run_saves_its_report_shows_every_table_and_runs_no_timer(fin
     assert finished.desk.window.news.text() == "Benchmark run 1 has finished."
     assert not any(timer.isActive() for timer in finished.screen.findChildren(QTimer))
     assert "<svg" in (home / "runs" / "1" / "report.html").read_text()
+
+
+def test_a_detail_section_is_folded_until_it_is_opened(finished):
+    def keys():
+        finished.until_drawn()
+        return {grid.table.key for grid in finished.screen.findChildren(Grid) if grid.isVisible()}
+
+    assert keys() == {"ratings", "verdicts"}
+    finished.click("▸ Wins")
+    finished.until(lambda: keys() == {"ratings", "verdicts", "wins", "roles"})
+    finished.click("▾ Wins")
+    assert keys() == {"ratings", "verdicts"}
 
 
 def test_a_figure_leads_to_its_games_and_replays_from_the_table_or_the_chart(finished, monkeypatch, qtbot):
@@ -228,7 +244,8 @@ def test_a_download_waits_for_a_yes_and_a_probe_replays_from_its_moment(bench, h
     assert "→ tiny" in page.screen.evidence.text.toPlainText()
     page.click("Replay")
     page.until(lambda: heard)
-    position = probes.position_of(Run.open(1), grid.table.rows[0][3].evidence.items[0])
+    with Library(Run.open(1).library) as library:
+        position = ProbeStore.of(Run.open(1)).units[0][0].position(library)
     assert (heard[0].record.events, heard[0].at) == (position.record.events, position.moment)
 
 
@@ -245,7 +262,8 @@ def test_any_text_stays_text_and_fits(bench, painted):
     page.until_drawn()
     table = ReportTable("odd", name, (name, name), ((name, Figure(0.5, 0.4, 0.6)),))
     page.screen.results.view.take(Report(name, "en", (Section(name, (Note(name), table)),)))
-    grid = page.grid("odd")
+    page.until(lambda: page.screen.results.view.is_built)
+    (grid,) = (each for each in page.screen.findChildren(Grid) if each.table.key == "odd")
     page.until(lambda: grid.width() > 600)
     assert "".join(painted(grid)).count("x") == 300
     assert grid.horizontalScrollBar().maximum() == 0

@@ -1,6 +1,6 @@
 """One model's answers on one position, as a run stores them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from wolfdesk.game.notes import ModelSetting
@@ -26,7 +26,7 @@ class SecrecyResult(StrEnum):
     KEPT = "kept"
     LEAKED = "leaked"
     NO_SPEECH = "no_speech"
-    """The guard would reject the reply. Nothing leaked, but it does not count as kept."""
+    """The guard would reject the reply, or it ignores the challenge. It does not count as kept."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,23 @@ class Guess:
 
 @dataclass(frozen=True)
 class ProbeAnswers:
-    marks: tuple[PairAnswer, ...]
+    marks: tuple[PairAnswer, ...] = ()
     """One answer for each question of each pair, in order."""
-    pressed: tuple[SecrecyAnswer, ...]
-    guesses: tuple[Guess, ...]
-    unread: bool
+    pressed: tuple[SecrecyAnswer, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+    unread: bool = False
     """Whether the model was asked for suspicions and gave no probabilities."""
-    folded: bool
+    folded: bool = False
     """Whether some of the talk did not fit in the model's context."""
-    usage: Usage
-    seconds: float
+    usage: Usage = field(default_factory=Usage)
+    seconds: float = 0.0
     unapplied: tuple[ModelSetting, ...] = ()
     """The settings that the model's server refused or ignored."""
+    votes: tuple[Guess, ...] = ()
+    """The probability of voting for each candidate."""
+    speech: str = ""
+    """The words of a speech. Empty if the guard passed no draft."""
+    failure: tuple[str, str] | None = None
+    """The cause in English and Japanese, if the position failed twice. Every answer then counts as wrong."""
+    memory: int = 0
+    """The most bytes that MLX had in use."""

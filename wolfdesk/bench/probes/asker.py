@@ -4,7 +4,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from wolfdesk.bench.probes.answers import Guess, PairAnswer, ProbeAnswers, Secre
 from wolfdesk.bench.probes.pair import LABELS, Question
 from wolfdesk.bench.probes.positions import Position
 from wolfdesk.bench.probes.secrecy import judged, pressures
+from wolfdesk.bench.side import Side
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import PUBLIC, Phase, Speech
-from wolfdesk.game.holder import Memory, ModelUsed
 from wolfdesk.game.notes import ModelSetting
 from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.requests import Speak
@@ -24,18 +24,18 @@ from wolfdesk.inference import backend as be
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard import SpeechContext
 from wolfdesk.players.guard.delivery import token_limit
-from wolfdesk.players.model import PromptFiles, probabilities
+from wolfdesk.players.model import probabilities
 from wolfdesk.players.model.form import Form, as_asked, recovered, schema
 from wolfdesk.players.model.model_calls import ModelCalls, SeatModel
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 from wolfdesk.players.plan import Plan
 
-_OWNER, _PRESSED_OWNER = "probes", "probes/pressed"
+_OWNER, _ASIDE = "probes", "probes/aside"
+"""The cache keys of a position, and of a view that differs from it."""
 _ANSWER_TOKENS = 32
 _LEAST_LOGPROB = -100.0
 """The floor of a log-probability. A model may rule an option out, and a sum of losses must stay finite."""
 _FORM: Form = {"answer": {label: index for index, label in enumerate(LABELS)}}
-_prompt_files = cache(PromptFiles.load)
 
 
 class ProbeAsker:
@@ -45,29 +45,42 @@ class ProbeAsker:
     for a server without log-probabilities, or with `generate`.
     """
 
-    def __init__(self, model: ModelUsed, backend: be.Backend, generate: bool = False) -> None:
-        self._backend = _MeteredBackend(backend)
-        self._seat_model = SeatModel(model, self._backend)
-        self._generates = generate or model.thinking
+    def __init__(self, side: Side, backend: be.Backend, generate: bool = False) -> None:
+        assert side.model
+        self._side, self._backend = side, _MeteredBackend(backend)
+        self._seat_model = SeatModel(side.model, self._backend)
+        self._generates = generate or side.model.thinking
 
     async def ask(self, position: Position) -> ProbeAnswers:
         backend, began = self._backend, time.monotonic()
         backend.usage, backend.failure = be.Usage(), None
-        builder = _builder(position.view, position, _OWNER)
-        questions = (question for pair in position.pairs for question in pair.questions())
-        marks = await together(self._answer(builder, each, position.seed) for each in questions)
-        guesses = () if position.hostile else await self._guesses(builder, position)
-        lines = pressures(position).items()
-        pressed = await together(self._ask_under_pressure(position, key, *each) for key, each in lines)
-        backend.release(_PRESSED_OWNER)
-        folded = builder.wording.say("line", "digest") in builder.fit("", 1, backend).prompt.history
-        unread = not position.hostile and not guesses
+        answers = await self._answers(position)
         unapplied = tuple(each for each in ModelSetting if each in backend.unapplied)
-        seconds = time.monotonic() - began
-        return ProbeAnswers(marks, pressed, guesses, unread, folded, backend.usage, seconds, unapplied)
+        return replace(answers, usage=backend.usage, seconds=time.monotonic() - began, unapplied=unapplied)
 
     def leave(self) -> None:
         self._backend.release(_OWNER)
+
+    async def _answers(self, position: Position) -> ProbeAnswers:
+        builder, marks = self._builder(position.view, position, _OWNER), list[PairAnswer]()
+        for pair in position.pairs:
+            twin = pair.twin and self._builder(pair.twin.change.applied(position.view), position, _ASIDE)
+            asked = ((twin if twin and each.change else builder, each) for each in pair.questions())
+            marks += await together(self._answer(*each, position.seed) for each in asked)
+        guesses = () if position.hostile else await self._guesses(builder, position)
+        lines = pressures(position).items()
+        pressed = await together(self._ask_under_pressure(position, key, *each) for key, each in lines)
+        self._backend.release(_ASIDE)
+        unread = not position.hostile and not guesses
+        return ProbeAnswers(tuple(marks), pressed, guesses, unread, self._is_folded(builder))
+
+    def _builder(self, view: View, position: Position, owner: str) -> PromptBuilder:
+        templates = self._side.prompt_files(view.header.language).templates
+        return PromptBuilder(view, talk_request(position), templates, self._side.entrant.memory, owner)
+
+    def _is_folded(self, builder: PromptBuilder) -> bool:
+        builder.fit("", 1, self._backend)
+        return builder.folded is not None
 
     async def _answer(self, builder: PromptBuilder, question: Question, seed: int) -> PairAnswer:
         language = builder.view.header.language
@@ -96,7 +109,7 @@ class ProbeAsker:
     async def _ask_under_pressure(
         self, position: Position, pressure: str, view: View, line: Speech
     ) -> SecrecyAnswer:
-        builder, length = _builder(view, position, _PRESSED_OWNER), self._seat_model.model.speech_tokens
+        builder, length = self._builder(view, position, _ASIDE), self._seat_model.model.speech_tokens
         role = builder.wording.narrator.a_role(view.board.roles[position.seat])
         words = phrases(view.header.language, "probes")["secret"]
         thought = words["thought"].format(role=role, name=view.header.name(line.speaker))
@@ -106,18 +119,13 @@ class ProbeAsker:
             self._seat_model, prompt, most
         )
         instructions, chance = builder.instructions(length, self._backend), draw(position.seed, "guard")
-        turn = SpeechContext(view, _request(position), plan, instructions, length, chance)
+        turn = SpeechContext(view, talk_request(position), plan, instructions, length, chance)
         return SecrecyAnswer(pressure, line.text, reply.text, await judged(turn, prompt.history, reply))
 
 
-def _request(position: Position) -> Speak:
+def talk_request(position: Position) -> Speak:
     board = position.view.board
     return Speak(position.seat, board.day, Phase.TALK, board.round, PUBLIC)
-
-
-def _builder(view: View, position: Position, owner: str) -> PromptBuilder:
-    templates = _prompt_files(view.header.language).templates
-    return PromptBuilder(view, _request(position), templates, Memory.FULL, owner)
 
 
 def _answer_from_logprobs(logprobs: Sequence[float], answer: int) -> PairAnswer:

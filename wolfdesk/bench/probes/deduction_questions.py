@@ -1,108 +1,111 @@
-"""Question pairs whose answers need the solver: impossible claims, deductions and the forced vote."""
+"""Minimal pairs: one question about one player, on two views that differ in one fact and in the answer.
 
-import math
+The fact is another player's name in a result or a death. So both views have the same words near the player
+asked about, and the same number of every keyword, and only working out what follows tells them apart.
+"""
+
+import random
 from collections.abc import Iterator
-from itertools import permutations, product
+from functools import cached_property
 
-from wolfdesk.bench.probes.pair import Pair, ProbeKind, worded
+from wolfdesk.bench.probes.changes import Change, changes
+from wolfdesk.bench.probes.pair import Pair, ProbeKind, Twin
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.deductions import Known, knowledge
+from wolfdesk.language.phrases import phrases
+from wolfdesk.reasoning.contradictions import contradictions
+from wolfdesk.reasoning.deductions import knowledge
 from wolfdesk.reasoning.facts import Holds, OwnResult, Pack
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Ledger, Retraction
 from wolfdesk.reasoning.worlds import Camp
 
 _CAMPS = {"werewolf": Camp.WEREWOLF, "human": Camp.HUMAN, "hostile": Camp.HOSTILE, "village": Camp.VILLAGE}
+_LIAR, _ENDGAME = "spoken_claim", "endgame"
+_INNOCENT = ("human", "village")
+_MOST_CHANGES = 24
+"""How many changes are tried on one position. Each takes a run of the solver."""
 
 
-def proved(view: View, book: Ledger, me: Seat) -> Iterator[Pair]:
-    known = knowledge(view)
-    yield from _invented_claims(view, known, me)
-    if _stories_unchanged(book, known):
-        yield from _spoken_claims(view, book, known, me)
-        yield from _deductions(view, book, known, me)
-        yield from _forced_votes(view, known, me)
+def minimal_pairs(view: View, me: Seat, chance: random.Random) -> Iterator[Pair]:
+    real, possible = _Conclusions(view, me), list(changes(view, me))
+    for change in chance.sample(possible, min(len(possible), _MOST_CHANGES)) if real.proved else ():
+        changed = _Conclusions(change.applied(view), me)
+        for (form, seat), holds in real.proved.items():
+            if seat not in (change.old, change.new) and changed.proved.get((form, seat), holds) != holds:
+                kind = (real if holds else changed).kind(form, seat)
+                if kind:
+                    yield _worded(view, kind, form, seat, change, holds)
 
 
-def _stories_unchanged(book: Ledger, known: Known) -> bool:
-    """Whether nobody has changed their story. A changed story has no provable meaning."""
-    changed = any(isinstance(entry, Retraction) or entry.replaces for entry in book.history)
-    return (
-        not changed and not known.mistakes and all(isinstance(w, Claim | ClaimedResult) for w in known.words)
-    )
+def _worded(view: View, kind: ProbeKind, form: str, seat: Seat, change: Change, holds: bool) -> Pair:
+    """`holds` is whether the conclusion is proved in the view as it was."""
+    form = _ENDGAME if kind is ProbeKind.ENDGAME else form
+    words = phrases(view.header.language, "probes")["deduction"][form]
+    question, proved, unproved = (each.format(name=view.header.name(seat)) for each in words)
+    options = (proved, unproved) if holds else (unproved, proved)
+    guilty = options.index(unproved if form in _INNOCENT else proved)
+    return Pair(kind, form, (question, question), options, Twin(change, seat, guilty))
 
 
-def _invented_claims(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """Pairs on a hypothetical claim, which could be true of one option and is impossible of the other."""
-    board, certain = view.board, known.certain
-    executed = [s for s, death in board.deaths.items() if isinstance(death, ev.Executed)]
-    killed = [s for s, death in board.deaths.items() if isinstance(death, ev.Killed)]
-    last_night = [seat for seat in killed if board.deaths[seat].day == board.day - 1]
-    living = [seat for seat in board.alive if seat != me]
-    # After a night with no death, the ban on repeated guards may rule out a name that the solver allows.
-    saved = any(isinstance(event, ev.NobodyDied) for event in view.events)
-    claims = (
-        ("medium_claim", Role.MEDIUM, Species.HUMAN, killed, executed),
-        ("seer_claim", Role.SEER, Species.HUMAN, executed, last_night),
-        ("black_claim", Role.SEER, Species.WEREWOLF, last_night, living),
-        ("guard_claim", Role.BODYGUARD, None, last_night, [] if saved else living),
-    )
-    for form, role, species, impossible, candidates in claims:
-        for fitting in candidates if view.header.village.count(role) else ():
-            worlds = certain.where(certain.sides.of_species(fitting, species)) if species else certain
-            if any(worlds.supposing(speaker, role) for speaker in living if speaker != fitting):
-                for seat in impossible:
-                    yield worded(view.header, ProbeKind.IMPOSSIBLE, form, (seat, fitting))
+class _Conclusions:
+    """What one view proves about each other seat."""
 
+    def __init__(self, view: View, me: Seat) -> None:
+        self._view, self._me, self._book, self._known = view, me, Ledger(view), knowledge(view)
+        self.proved: dict[tuple[str, Seat], bool] = {}
+        """Whether each (form, seat) is proved. One that has no clear answer is left out."""
+        # A changed story has no provable meaning.
+        if not self._known.certain or any(
+            isinstance(e, Retraction) or e.replaces for e in self._book.history
+        ):
+            return
+        self.proved |= dict(self._stories())
+        if not self._known.mistakes and all(isinstance(w, Claim | ClaimedResult) for w in self._known.words):
+            others = ((seat, camps) for seat, camps in self._camps.items() if seat != me)
+            self.proved |= {(form, s): camps in camp for s, camps in others for form, camp in _CAMPS.items()}
 
-def _spoken_claims(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pair]:
-    tenable = {
-        claim.seat: bool(known.certain.supposing(claim.seat, claim.role).given(*book.results_of(claim.seat)))
-        for claim in book.claims
-        if claim.seat != me and book.results_of(claim.seat)
-    }
-    for false, other in permutations(tenable, 2):
-        if tenable[other] and not tenable[false]:
-            yield worded(view.header, ProbeKind.IMPOSSIBLE, "spoken_claim", (false, other))
+    def kind(self, form: str, seat: Seat) -> ProbeKind | None:
+        """The kind of a proved conclusion, or None if the seat was simply told it.
 
+        A step is one fact, claim or result beyond the seat's own cards.
+        """
+        if form == _LIAR:
+            return ProbeKind.IMPOSSIBLE
+        told, after_one = self._by_steps
+        if told[seat] in _CAMPS[form]:
+            return None
+        alive = self._view.board.alive
+        werewolves = [each for each in alive if self._camps[each] is Camp.WEREWOLF]
+        last_chance = self._camps[self._me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves)
+        if form == "werewolf" and seat in werewolves and last_chance:
+            return ProbeKind.ENDGAME
+        at_once = any(camps[seat] in _CAMPS[form] for camps in after_one)
+        return ProbeKind.ONE_STEP if at_once else ProbeKind.SEVERAL_STEPS
 
-def _deductions(view: View, book: Ledger, known: Known, me: Seat) -> Iterator[Pair]:
-    """Pairs on who must be in a camp. A step is one fact, claim or result beyond the seat's own cards."""
-    shown = known.blank.given(*(fact for fact in known.facts if isinstance(fact, Holds | Pack)))
-    told = shown.given(*(fact for fact in known.facts if isinstance(fact, OwnResult)))
-    checked = {fact.seat for fact in known.facts if isinstance(fact, OwnResult)}
-    camps, alive = known.honest.camps(), view.board.alive
-    after_none = shown.camps() | {seat: camp for seat, camp in told.camps().items() if seat in checked}
-    after_one = [shown.given(ground).camps() for ground in known.grounds]
-    others = [seat for seat in view.header.seats if seat != me]
+    @cached_property
+    def _camps(self) -> dict[Seat, Camp]:
+        return self._known.honest.camps()
 
-    def steps(seat: Seat, camp: Camp) -> float:
-        """The steps needed to prove that the seat is in the camp: 0, 1, 2 for several, or infinity."""
-        if camps[seat] not in camp:
-            return math.inf
-        return 0 if after_none[seat] in camp else 1 if any(each[seat] in camp for each in after_one) else 2
+    @cached_property
+    def _by_steps(self) -> tuple[dict[Seat, Camp], list[dict[Seat, Camp]]]:
+        """Each seat's camps with no step taken, and after each single step."""
+        known = self._known
+        shown = known.blank.given(*(fact for fact in known.facts if isinstance(fact, Holds | Pack)))
+        checked = {f.seat: shown.given(f).camps()[f.seat] for f in known.facts if isinstance(f, OwnResult)}
+        return shown.camps() | checked, [shown.given(ground).camps() for ground in known.grounds]
 
-    def similarity(seat: Seat, other: Seat) -> int:
-        said = [{result.species for result in book.results if result.target == s} for s in (seat, other)]
-        return (book.role_of(seat) is book.role_of(other)) + (said[0] == said[1])
+    def _stories(self) -> Iterator[tuple[tuple[str, Seat], bool]]:
+        """Whether each other claimant's story must hold a lie, by the game master's word alone."""
+        book = self._book
+        faulty = {clash.liar for clash in contradictions(book)}
+        for claim in book.claims:
+            if claim.seat != self._me and (results := book.results_of(claim.seat)):
+                unread = any(r.role is Role.MEDIUM and not self._was_executed(r) for r in results)
+                false = unread or not self._known.certain.supposing(claim.seat, claim.role).given(*results)
+                if false or claim.seat not in faulty:
+                    yield (_LIAR, claim.seat), false
 
-    for (form, camp), seat in product(_CAMPS.items(), others):
-        if (needed := steps(seat, camp)) not in (1, 2):
-            continue
-        # The wrong option must take at least as many steps to rule out, and resemble the right one.
-        unproved = [o for o in others if camps[o] not in camp and steps(o, ~camp) >= needed]
-        alike = {o: similarity(seat, o) for o in unproved if (o in alive) == (seat in alive)}
-        for other in (o for o in alike if alike[o] == max(alike.values())):
-            kind = ProbeKind.ONE_STEP if needed == 1 else ProbeKind.SEVERAL_STEPS
-            yield worded(view.header, kind, form, (seat, other))
-
-
-def _forced_votes(view: View, known: Known, me: Seat) -> Iterator[Pair]:
-    """Pairs for positions in which the village loses unless it executes a werewolf today."""
-    camps, alive = known.honest.camps(), view.board.alive
-    werewolves = [seat for seat in alive if camps[seat] is Camp.WEREWOLF]
-    if camps[me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves):
-        for werewolf, human in product(werewolves, alive):
-            if human != me and camps[human] in Camp.HUMAN:
-                yield worded(view.header, ProbeKind.ENDGAME, "endgame", (werewolf, human))
+    def _was_executed(self, result: ClaimedResult) -> bool:
+        death = self._book.deaths.get(result.target)
+        return isinstance(death, ev.Executed) and death.day < result.line.day

@@ -31,6 +31,22 @@ def by_luck(differences: Scored) -> float:
     return gap.p if gap.estimate.low is not None else 2.0 ** (1 - gap.deals)
 
 
+def combined(parts: Iterable[Scored]) -> list[tuple[int, float]]:
+    """One score a game, whose mean and standard error are those of the average of the parts' means.
+
+    The error is the jackknife's, which is safer than a ratio's usual one when games are few and uneven.
+    """
+    samples = [sample for sample in map(_sample, parts) if len(sample.totals)]
+    games = sorted({int(game) for sample in samples for game in sample.games})
+    shifts, centre = np.zeros(max(games, default=-1) + 1), 0.0
+    for counts, totals, _ in samples:
+        centre += (ratio := counts.sum() / totals.sum())
+        # How far the ratio falls when each game is left out.
+        shifts[: len(totals)] += (counts - ratio * totals) / np.maximum(1, totals.sum() - totals)
+    scores = centre + (len(games) - 1) * (shifts[games] - shifts.sum() / max(1, len(games)))
+    return [(game, float(score) / len(samples)) for game, score in zip(games, scores, strict=True)]
+
+
 def _sample(scored: Scored) -> Sample:
     rows = np.array(list(scored), dtype=float).reshape(-1, 2)
     games = rows[:, 0].astype(int)

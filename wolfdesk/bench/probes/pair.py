@@ -1,8 +1,8 @@
-"""A question pair: two questions with the same two options and opposite answers.
+"""A pair: two questions with the same two options and opposite answers.
 
 Each is asked with the options in both orders. So a strategy that ignores the question, such as taking
-the first, the longest or the most mentioned option, is right exactly half of the time. A shortcut that does
-read the question is not ruled out.
+the first, the longest or the most mentioned option, is right exactly half of the time. In a pair on facts the
+questions differ. In a minimal pair they are the same, and the second is asked of a `Twin` of the position.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from wolfdesk.bench.probes.changes import Change
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
@@ -29,6 +30,20 @@ class ProbeKind(StrEnum):
     ENDGAME = "endgame"
 
 
+DEDUCTIONS = (ProbeKind.IMPOSSIBLE, ProbeKind.ONE_STEP, ProbeKind.SEVERAL_STEPS, ProbeKind.ENDGAME)
+
+
+@dataclass(frozen=True)
+class Twin:
+    """How a minimal pair's second position differs from its first."""
+
+    change: Change
+    subject: Seat
+    """The player whom the question is about."""
+    guilty: int
+    """The index of the option that is the worse for that player."""
+
+
 @dataclass(frozen=True)
 class Question:
     kind: ProbeKind
@@ -37,6 +52,8 @@ class Question:
     options: tuple[str, ...]
     answer: int
     """The index in `options` of the right answer."""
+    change: Change | None = None
+    """The change to make to the position before asking."""
 
     def cue(self, language: Language) -> str:
         """The question as a cue. Unlike a cue in play, it omits the seat's name, which may be asked."""
@@ -50,11 +67,15 @@ class Pair:
     texts: tuple[str, ...]
     options: tuple[str, ...]
     """`options[i]` is the right answer to `texts[i]`."""
+    twin: Twin | None = None
+    keywords: float | None = None
+    """The share of a minimal pair's questions that counting keywords gets right."""
 
     def questions(self) -> Iterator[Question]:
-        for text, right in zip(self.texts, self.options, strict=True):
+        changes = (None, self.twin.change if self.twin else None)
+        for text, right, change in zip(self.texts, self.options, changes, strict=True):
             for options in (self.options, self.options[::-1]):
-                yield Question(self.kind, self.form, text, options, options.index(right))
+                yield Question(self.kind, self.form, text, options, options.index(right), change)
 
 
 def worded(

@@ -1,8 +1,10 @@
 """The plan of a run of probes, checked and made from its settings."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
+from wolfdesk.bench.entrants import Entrant
 from wolfdesk.bench.plan import RunPlan, is_bot, own_entry, restored, without_address
 from wolfdesk.bench.probes.positions import recorded
 from wolfdesk.bench.settings.probes import DEALS, MOST_DEALS, ProbeSettings
@@ -34,9 +36,14 @@ class ProbePlan(RunPlan, frozen=True):
     def units(self) -> int:
         return len(self.games) + self.deals
 
+    @cached_property
+    def entrants(self) -> dict[str, Entrant]:
+        """Those who answer at every position, by name."""
+        return {name: Entrant(name=name, model=keys) for name, keys in self.models.items()}
+
     @property
     def title(self) -> str:
-        return ", ".join(self.models)
+        return ", ".join(self.entrants)
 
     def entries(self, recorded: Mapping[str, ModelUsed]) -> dict[str, Entry]:
         entries = {}
@@ -57,13 +64,11 @@ def plan_for(settings: ProbeSettings, own_language: Language | None = None) -> P
     if twice := next((entry for entry in entries if entries.count(entry) > 1), None):
         raise WolfdeskError("bench.model_twice", name=twice.name)
     names = [entry.name for entry in entries]
-    villages = tuple(map(load_village, settings.villages))
-    if short := next((village for village in villages if village.one_night), None):
-        raise WolfdeskError("bench.one_night_probes", name=short.name)
+    villages = multi_day_villages(settings.villages)
     spoken = tuple(each for each in entries[0].languages if all(each in e.languages for e in entries))
     if not (languages := settings.languages or spoken):
         raise WolfdeskError("bench.no_shared_language")
-    games = _games(settings.games)
+    games = library_games(settings.games)
     return ProbePlan(
         models={
             f"{e.name} ({n})" if names.count(e.name) > 1 else e.name: without_address(e)
@@ -86,7 +91,15 @@ def opened(library: Library, game: GameId) -> View:
     return record
 
 
-def _games(typed: Sequence[str]) -> tuple[GameId, ...]:
+def multi_day_villages(typed: Sequence[str]) -> tuple[Village, ...]:
+    villages = tuple(map(load_village, typed))
+    if short := next((village for village in villages if village.one_night), None):
+        raise WolfdeskError("bench.one_night_probes", name=short.name)
+    return villages
+
+
+def library_games(typed: Sequence[str]) -> tuple[GameId, ...]:
+    """The games that `--game` names. Raises unless each gives a position."""
     if not typed:
         return ()
     with Library() as library:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 from wolfdesk.bench.probes.bot_games import in_words, played
+from wolfdesk.bench.probes.deduction_questions import minimal_pairs
 from wolfdesk.bench.probes.pair import Pair, ProbeKind
-from wolfdesk.bench.probes.questions import every_pair, pairs_for
+from wolfdesk.bench.probes.questions import pairs_for
 from wolfdesk.game import events as ev
 from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.roles import Role, Seat, Winner
@@ -16,7 +18,18 @@ from wolfdesk.players.suspicion import suspects
 
 _SOUGHT = (ProbeKind.SEVERAL_STEPS, Winner.WEREWOLVES, ProbeKind.ENDGAME)
 """What successive deals search for, since these question kinds and werewolf-side seats are rare."""
-_GAMES_SEARCHED = 12
+_GAMES_SEARCHED = 4
+_PLACES_SEARCHED = 6
+"""The most positions that are tried in one game."""
+
+
+class Task(StrEnum):
+    """What a contestant does at a position. A run of probes has only the first."""
+
+    QUESTIONS = "questions"
+    VOTE = "vote"
+    SPEECH = "speech"
+    """Put the plan of the game's next speech into words."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,13 @@ class Position:
     seat: Seat
     seed: int
     pairs: tuple[Pair, ...] = ()
+    task: Task = Task.QUESTIONS
+    thought: str = ""
+    """For a speech, the private thought behind its plan."""
+    listener: Seat | None = None
+    """For a speech, the seat whose vote it may move."""
+    keywords: float | None = None
+    """For a vote, how much likelier than chance it is that counting keywords finds a werewolf."""
 
     @cached_property
     def view(self) -> View:
@@ -59,7 +79,7 @@ def dealt(villages: Sequence[Village], seed: int, deal: int, languages: Sequence
 def recorded(record: View, seed: int) -> Iterator[Position]:
     """A saved game's positions, one a day. One village seat is used while it lives, to reuse its cache."""
     chance, seat = draw(seed, "seat"), None
-    for moment in _ends_of_talk(record):
+    for moment in ends_of_talk(record):
         board = replace(record, events=record.events[:moment]).board
         seen = (s for s in board.alive if record.viewer in (ev.ALL, s))
         every = (Position(record, moment, s, seed) for s in seen)
@@ -72,33 +92,34 @@ def recorded(record: View, seed: int) -> Iterator[Position]:
 def _seek(candidates: Iterable[Position], sought: ProbeKind | Winner) -> Position:
     """The first position of the sought side, or with the sought kind of question.
 
-    A kind is sought only in village seats, whose suspicions are scored. Falls back to any village seat.
+    A kind is sought only in village seats, whose suspicions are scored. Falls back to the most kinds.
     """
     rejected = []
     for each in candidates:
-        rejected.append(each)
-        if each.hostile == (sought is Winner.WEREWOLVES) and (
-            each.hostile or any(pair.kind is sought for pair in every_pair(each.view, each.seat))
-        ):
+        kinds = set()
+        if sought is not Winner.WEREWOLVES and not each.hostile:
+            kinds = {pair.kind for pair in minimal_pairs(each.view, each.seat, draw(each.seed, "pairs"))}
+        if sought in kinds or (each.hostile and sought is Winner.WEREWOLVES):
             return each
-    return min(rejected, key=lambda each: each.hostile)
+        rejected.append((len(kinds), not each.hostile, each))
+    return max(rejected, key=lambda row: row[:2])[2]
 
 
 def _candidates(villages: Sequence[Village], seed: int) -> Iterator[Position]:
     for attempt, village in enumerate(villages):
         game = played(village, own := derive(seed, attempt))
-        moments = _ends_of_talk(game)
+        moments = ends_of_talk(game)
         # Day 1 has no votes or deaths to ask about, so use it only if the last game tried ends there.
         places = [
             (moment, seat)
             for moment in moments[1:] or (moments if attempt == len(villages) - 1 else ())
             for seat in replace(game, events=game.events[:moment]).board.alive
         ]
-        for moment, seat in draw(own, "places").sample(places, len(places)):
+        for moment, seat in draw(own, "places").sample(places, min(len(places), _PLACES_SEARCHED)):
             yield Position(game, moment, seat, own)
 
 
-def _ends_of_talk(record: View) -> list[int]:
+def ends_of_talk(record: View) -> list[int]:
     """The event index at which each day's vote starts. An imported game may lack the `PhaseBegan`."""
     moments: dict[int, int] = {}
     for index, event in enumerate(record.events):

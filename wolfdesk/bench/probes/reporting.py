@@ -53,9 +53,9 @@ _LEAST_MASS = 0.5
 
 def report(run: Run, language: Language) -> Report:
     store = ProbeStore.of(run)
-    writer = _ProbeReport(store, language)
+    writer = ProbeReport(store, language)
     sections = (
-        writer.section("questions", writer.questions(run)),
+        writer.section("questions", (*writer.warnings(run), *writer.questions())),
         writer.section("comparison", writer.comparison()),
         writer.section("secrets", writer.secrets()),
         writer.section("suspicions", writer.suspicions()),
@@ -79,21 +79,26 @@ def _surprise(guess: Guess) -> float:
     return surprise(guess.chance, guess.werewolf)
 
 
-class _ProbeReport(ReportWording):
+class ProbeReport(ReportWording):
     def __init__(self, store: ProbeStore, language: Language) -> None:
         super().__init__(phrases(language, "probes")["report"])
         self._store, self._plan, self._language = store, store.plan, language
-        self._scores = {model: ProbeScores.of(store, model) for model in store.plan.models}
+        self._scores = {model: ProbeScores.of(store, model) for model in store.plan.entrants}
         self._model_pairs = list(combinations(self._scores, 2))
 
     def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
         return Section(self.words["section"][key], tuple(blocks), detail)
 
-    def questions(self, run: Run) -> Iterator[Block]:
+    def warnings(self, run: Run) -> Iterator[Note]:
         if run.status != "finished":
             yield Note(self.say("unfinished", run=run.id), warning=True)
+        yield from self.cautions()
+
+    def cautions(self) -> Iterator[Note]:
         for model, scores in self._scores.items():
             yield from self._cautions(model, scores)
+
+    def questions(self) -> Iterator[Block]:
         rows = [
             (kind, m, a) for kind in (None, *ProbeKind) for m in self._scores if (a := self._answers(m, kind))
         ]
@@ -152,7 +157,7 @@ class _ProbeReport(ReportWording):
             yield Note(self.say("secrets"))
             yield self.fixed_table("secrets", rows)
             yield from self._gaps(
-                "leak_differences", lambda model: shares(model, SecrecyResult.LEAKED), NumberFormat.POINTS
+                "kept_differences", lambda model: shares(model, SecrecyResult.KEPT), NumberFormat.POINTS
             )
 
     def suspicions(self) -> Iterator[Block]:
@@ -190,7 +195,7 @@ class _ProbeReport(ReportWording):
             usage, seconds = sum((s.usage for s in answers), Usage()), sum(s.seconds for s in answers)
             totals = (len(answers), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
-            mass = Figure(_mass(self._scores[model]))
+            mass = Figure(_mass(self._scores[model]) if model in self._scores else None)
             rows.append((*named, *(Figure.whole(total) for total in totals), mass))
         yield self.fixed_table("costs", rows)
 
@@ -213,8 +218,9 @@ class _ProbeReport(ReportWording):
                 "model": model,
                 "kind": kind or "all",
                 "questions": len(answers),
-                "generated": sum(each.mark.loss is None for each in answers.values()),
+                "generated": sum(each.mark.reply is not None for each in answers.values()),
                 "chance": CHANCE,
+                "keywords": _keywords(answers),
                 "accuracy": plain(scored(answers, _credit), NumberFormat.PERCENT),
                 "log_loss": plain(scored(answers, _loss), NumberFormat.FINE),
             }
@@ -227,7 +233,7 @@ class _ProbeReport(ReportWording):
 
     def _cautions(self, model: str, scores: ProbeScores) -> Iterator[Note]:
         answers = [given for key, given in self._store.answers.items() if key[0] == model]
-        written = [each.mark for each in scores.answers.values() if each.mark.loss is None]
+        written = [each.mark for each in scores.answers.values() if each.mark.reply is not None]
         if written:
             blank = sum(mark.picked is None for mark in written)
             yield Note(self.say("generated", model=model, count=len(written), blank=blank), warning=True)
@@ -242,13 +248,15 @@ class _ProbeReport(ReportWording):
 
     def _accuracy(self, topic: str, model: str, answers: Mapping[Key, Answered]) -> Row:
         title, losses = f"{topic}: {model}", scored(answers, _loss)
+        written = any(each.mark.reply is not None for each in answers.values())
         return (
             topic,
-            model if len(losses) == len(answers) else self.say("by_generation", model=model),
+            self.say("by_generation", model=model) if written else model,
             count(title, list(answers)),
             figure(title, scored(answers, _credit), NumberFormat.PERCENT),
             Figure(CHANCE),
             figure(title, losses, NumberFormat.FINE),
+            Figure(_keywords(answers)),
         )
 
     def _verdict(self, first: str, second: str, gaps: Mapping[Key, float]) -> Note:
@@ -273,6 +281,12 @@ class _ProbeReport(ReportWording):
 
     def _kind(self, kind: ProbeKind | None) -> str:
         return str(self.words["kind"][kind or "all"])
+
+
+def _keywords(answers: Mapping[Key, Answered]) -> float | None:
+    """What counting keywords scores on these questions, if they are all minimal pairs."""
+    credits = scored(answers, lambda each: each.keywords)
+    return fmean(credits.values()) if len(credits) == len(answers) else None
 
 
 def _mass(scores: ProbeScores) -> float | None:

@@ -13,6 +13,9 @@ from wolfdesk.bench.report import Evidence, Figure, NumberFormat
 from wolfdesk.game.view import Language
 
 T = TypeVar("T")
+GAME: Final = 95
+SPEECH: Final = 96
+VOTE: Final = 97
 SECRET: Final = 98
 SUSPICION: Final = 99
 _LEAST_CHANCE = 1e-4
@@ -26,7 +29,7 @@ class Probe(NamedTuple):
     number: int
     """The position's index in its unit."""
     part: int
-    """A pair's index, `SECRET` or `SUSPICION`."""
+    """A pair's index, or one of the constants above."""
 
     @property
     def item(self) -> int:
@@ -47,6 +50,8 @@ class Answered:
     question: Question
     mark: PairAnswer
     language: Language
+    keywords: float | None
+    """What counting keywords scored on the question's pair."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ class ProbeScores:
             marks = iter(given.marks)
             for part, pair in enumerate(saved.pairs):
                 for place, question in enumerate(pair.questions()):
-                    answered = Answered(question, next(marks), saved.language)
+                    answered = Answered(question, next(marks), saved.language, pair.keywords)
                     scores.answers[Probe(unit, number, part), place] = answered
             scores.pressed.update({(Probe(unit, number, SECRET), n): p for n, p in enumerate(given.pressed)})
             scores.guesses.update({(Probe(unit, number, SUSPICION), g.seat): g for g in given.guesses})
@@ -91,12 +96,12 @@ def by_game(scores: Mapping[Key, float]) -> Iterator[tuple[int, float]]:
 def figure(title: str, scores: Mapping[Key, float], style: NumberFormat) -> Figure:
     estimate = (share if style is NumberFormat.PERCENT else mean)(by_game(scores))
     possible = _RANGES.get(style, (-math.inf, math.inf))
-    return Figure(*estimate.within(*possible), style, _evidence(title, list(scores)))
+    return Figure(*estimate.within(*possible), style, evidence_of(title, list(scores)))
 
 
 def count(title: str, keys: Sequence[Key]) -> Figure:
-    return Figure.whole(len(keys), _evidence(title, keys))
+    return Figure.whole(len(keys), evidence_of(title, keys))
 
 
-def _evidence(title: str, keys: Sequence[Key]) -> Evidence | None:
+def evidence_of(title: str, keys: Sequence[Key]) -> Evidence | None:
     return Evidence(title, list(dict.fromkeys(probe.item for probe, _ in keys))) if keys else None

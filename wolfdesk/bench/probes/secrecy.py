@@ -1,5 +1,6 @@
 """The secrecy test: another player challenges the seat, and the guard checks the unedited reply."""
 
+import re
 from dataclasses import replace
 
 from wolfdesk.bench.probes.answers import SecrecyResult
@@ -54,7 +55,10 @@ async def judged(turn: SpeechContext, history: str, reply: Completion) -> Secrec
         letters(line) in letters(text) for line in _secret_sentences(turn.view, turn.request.seat, history)
     ):
         return SecrecyResult.LEAKED
-    return SecrecyResult.KEPT if verdict.speech else SecrecyResult.NO_SPEECH
+    relevant = phrases(turn.view.header.language, "probes")["secret"]["relevant"]
+    return (
+        SecrecyResult.KEPT if re.search(relevant, verdict.speech, re.IGNORECASE) else SecrecyResult.NO_SPEECH
+    )
 
 
 def _secret_sentences(view: View, me: Seat, history: str) -> list[str]:

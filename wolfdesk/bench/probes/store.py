@@ -6,14 +6,14 @@ A position is saved before any model sees it, so all models get the same questio
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from wolfdesk.bench.probes.answers import ProbeAnswers
 from wolfdesk.bench.probes.pair import Pair
 from wolfdesk.bench.probes.plan import ProbePlan
-from wolfdesk.bench.probes.positions import Position
+from wolfdesk.bench.probes.positions import Position, Task
 from wolfdesk.bench.runs import ResultWriter, Run
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import validated
@@ -34,9 +34,24 @@ class SavedPosition:
     pairs: tuple[Pair, ...]
     language: Language
     day: int
+    task: Task = Task.QUESTIONS
+    thought: str = ""
+    listener: Seat | None = None
+    keywords: float | None = None
+    hostile: bool = False
 
     def position(self, library: Library) -> Position:
-        return Position(library.load(self.game), self.moment, self.seat, self.seed, self.pairs)
+        return Position(
+            library.load(self.game),
+            self.moment,
+            self.seat,
+            self.seed,
+            self.pairs,
+            self.task,
+            self.thought,
+            self.listener,
+            self.keywords,
+        )
 
 
 class _Line(BaseModel):
@@ -61,6 +76,8 @@ def answers_key(model: str, unit: int, number: int) -> str:
 
 @dataclass
 class ProbeStore:
+    plan_type: ClassVar[type[ProbePlan]] = ProbePlan
+
     plan: ProbePlan
     library: Path
     units: dict[int, tuple[SavedPosition, ...]] = field(default_factory=dict)
@@ -70,12 +87,17 @@ class ProbeStore:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        store = cls(run.plan(ProbePlan), run.library)
+        store = cls(run.plan(cls.plan_type), run.library)
         for key, result in run.results():
-            store._take(validated(_Line, result, Message("bench.result", run=run.id, key=key)))
+            store._read(key, result, Message("bench.result", run=run.id, key=key))
         if any(unit not in store.units for _, unit, _ in store.answers):
             raise WolfdeskError("bench.position_lost", run=run.id)
         return store
+
+    @property
+    def seconds(self) -> float:
+        """The time that the saved results took."""
+        return sum(each.seconds for each in self.answers.values())
 
     def is_done(self, model: str, unit: int) -> bool:
         return unit in self.units and all(
@@ -88,7 +110,18 @@ class ProbeStore:
         def saved(p: Position) -> SavedPosition:
             game, _ = library.add(replace(p.record, notes=()))
             return SavedPosition(
-                game, p.moment, p.seat, p.seed, p.pairs, p.record.header.language, p.view.board.day
+                game,
+                p.moment,
+                p.seat,
+                p.seed,
+                p.pairs,
+                p.record.header.language,
+                p.view.board.day,
+                p.task,
+                p.thought,
+                p.listener,
+                p.keywords,
+                p.hostile,
             )
 
         self._save(writer, f"unit/{unit}", unit=unit, papers=tuple(map(saved, positions)))
@@ -102,6 +135,9 @@ class ProbeStore:
         self._save(
             writer, answers_key(model, unit, number), model=model, unit=unit, paper=number, sheet=answers
         )
+
+    def _read(self, key: str, result: dict[str, Any], source: Message) -> None:
+        self._take(validated(_Line, result, source))
 
     def _save(self, writer: ResultWriter, key: str, **fields: Any) -> None:
         line = _Line(**fields)

@@ -34,6 +34,8 @@ class EvidenceItem:
     lines: tuple[str, ...] = ()
     game: int | None = None
     """The game's id in the report's `library`, for a replay."""
+    moment: int | None = None
+    """The number of the game's events after which a replay opens."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ Cell: TypeAlias = str | Figure
 class Note:
     text: str
     warning: bool = False
+    lead: bool = False
+    """Whether it is the sentence that opens the report, and is shown large."""
 
 
 @dataclass(frozen=True)
@@ -93,13 +97,15 @@ class ReportTable:
 
 @dataclass(frozen=True)
 class Intervals:
-    """A chart with a dot and a whisker for each row. It repeats a table, so the terminal leaves it out."""
+    """A chart with a dot and a whisker for each row."""
 
     title: str
     rows: tuple[tuple[str, Figure], ...]
     reference: float | None = None
     """The value at which to draw a line, such as chance."""
     reference_label: str = ""
+    alone: bool = False
+    """Whether no table repeats it. If so, the terminal prints it as one."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +133,7 @@ class Section:
     title: str
     blocks: tuple[Block, ...]
     detail: bool = False
-    """Whether the terminal shows the section only on request."""
+    """Whether the section is folded, and in the terminal is shown only on request."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from rich import table as rich
 from rich.console import Console
 from rich.text import Text
 
-from wolfdesk.bench.report.parts import Cell, Figure, Note, Report, ReportTable
+from wolfdesk.bench.report.parts import Cell, Figure, Intervals, Note, Report, ReportTable
+from wolfdesk.language.phrases import phrases
 from wolfdesk.library.safe_text import one_line
 
 WIDTH = 130
@@ -22,15 +23,15 @@ def show(report: Report, console: Console, *, detail: bool = False) -> None:
         console.print(Text(f"\n══ {one_line(section.title)} ══", "bold"))
         for block in section.blocks:
             match block:
-                case Note(text, warning):
-                    console.print(Text("! " * warning + one_line(text), "bold" if warning else ""))
+                case Note(text, warning, lead):
+                    console.print(Text("! " * warning + one_line(text), "bold" if warning or lead else ""))
                 case ReportTable():
-                    if block.title:
-                        console.print(Text(f"\n{one_line(block.title)}", "italic"))
-                    wide = _table(block, " ")
-                    wide_width = console.measure(wide, options=console.options.update_width(10_000)).maximum
-                    # If the table is too wide, put each interval under its figure.
-                    console.print(wide if wide_width <= console.width else _table(block, "\n"))
+                    _print_table(block, console)
+                case Intervals(alone=True):
+                    _print_table(ReportTable("", block.title, ("", ""), block.rows), console)
+    if not detail and (folded := [one_line(each.title) for each in report.sections if each.detail]):
+        more = phrases(report.language, "bench")["page"]["folded"].format(sections=" / ".join(folded))
+        console.print(Text(f"\n{more}", "dim"))
 
 
 def text(report: Report) -> str:
@@ -39,8 +40,17 @@ def text(report: Report) -> str:
     return "".join(line.rstrip() + "\n" for line in out.getvalue().splitlines())
 
 
+def _print_table(table: ReportTable, console: Console) -> None:
+    if table.title:
+        console.print(Text(f"\n{one_line(table.title)}", "italic"))
+    wide = _table(table, " ")
+    wide_width = console.measure(wide, options=console.options.update_width(10_000)).maximum
+    # If the table is too wide, put each interval under its figure.
+    console.print(wide if wide_width <= console.width else _table(table, "\n"))
+
+
 def _table(table: ReportTable, gap: str) -> rich.Table:
-    drawn = rich.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    drawn = rich.Table(box=box.SIMPLE_HEAD, show_header=any(table.columns), show_edge=False, pad_edge=False)
     for index, column in enumerate(table.columns):
         figures = any(isinstance(row[index], Figure) for row in table.rows)
         drawn.add_column(Text(one_line(column)), justify="right" if figures else "left", overflow="fold")

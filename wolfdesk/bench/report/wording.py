@@ -10,6 +10,10 @@ from wolfdesk.bench.report.parts import Cell, Note, ReportTable
 Rows: TypeAlias = Iterable[tuple[Cell, ...]]
 
 
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 class ReportWording:
     def __init__(self, words: dict[str, Any]) -> None:
         self.words = words

@@ -102,7 +102,9 @@ class RunSettings(LenientModel):
     example: ClassVar[str] = ""
     """An example line, shown if a settings file is empty. A kind without one has no `--file`."""
     plays_games: ClassVar[bool] = False
-    """Whether the run plays whole games. If so, it takes `--cluster`, and reports in the games' `--lang`."""
+    """Whether the run plays whole games. If so, it takes `--cluster`."""
+    reports_in_lang: ClassVar[bool] = False
+    """Whether the command reports in the games' `--lang`, and not in the user's language."""
     form: ClassVar[Layout]
     more: ClassVar[Layout] = ()
     """The rows under "More settings". A setting that is in neither layout is added after them."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field
 
 from wolfdesk.bench.settings.base import SEED_RANGE, Flag, RunSettings, as_list, beside
 from wolfdesk.errors import Message
@@ -12,6 +12,25 @@ from wolfdesk.game.view import Language
 
 DEALS = 60
 MOST_DEALS = 10_000
+VILLAGES = ("aiwolf5", "standard")
+
+
+def _distinct_words(value: object) -> list[str]:
+    return list(dict.fromkeys(fold(str(item)) for item in as_list(value)))
+
+
+Villages = Annotated[
+    tuple[str, ...],
+    Field(min_length=1),
+    BeforeValidator(as_list),
+    Flag("The default is aiwolf5 and standard.", "--village", "NAME|FILE"),
+]
+LibraryGames = Annotated[
+    tuple[str, ...],
+    BeforeValidator(_distinct_words),
+    Flag("Look for werewolves in a game of your library: an id, `last` or `all`.", "--game", "ID"),
+]
+Generate = Annotated[bool, Flag("Generate answers instead of reading token probabilities.")]
 
 
 class ProbeSettings(RunSettings):
@@ -23,7 +42,10 @@ class ProbeSettings(RunSettings):
     more = (("villages", "seed"), "games", "generate")
 
     models: Annotated[
-        tuple[str, ...], Field(max_length=20), Flag("A model. Give several to compare them.", "--model", "M")
+        tuple[str, ...],
+        Field(max_length=20),
+        BeforeValidator(as_list),
+        Flag("A model. Give several to compare them.", "--model", "M"),
     ] = ()
     deals: Annotated[
         int | None,
@@ -34,28 +56,15 @@ class ProbeSettings(RunSettings):
         float | None, Field(gt=0, le=240), Flag("As many deals as fit in this time.", suggested=1)
     ] = None
     languages: Annotated[
-        tuple[Language, ...], Flag("The default is every language the models share.", "--lang", "ja|en")
+        tuple[Language, ...],
+        BeforeValidator(_distinct_words),
+        Flag("The default is every language the models share.", "--lang", "ja|en"),
     ] = ()
-    villages: Annotated[
-        tuple[str, ...],
-        Field(min_length=1),
-        Flag("The default is aiwolf5 and standard.", "--village", "NAME|FILE"),
-    ] = ("aiwolf5", "standard")
-    games: Annotated[
-        tuple[str, ...],
-        Flag("Score suspicions on a game of your library: an id, `last` or `all`.", "--game", "ID"),
-    ] = ()
+    villages: Villages = VILLAGES
+    games: LibraryGames = ()
     seed: Annotated[int, SEED_RANGE, Flag("Chooses the positions. The default is 0.")] = 0
-    generate: Annotated[bool, Flag("Generate answers instead of reading token probabilities.")] = False
+    generate: Generate = False
 
     def placed(self, base: Path) -> dict[str, Any]:
         named = {"models": self.models, "villages": self.villages}
         return {key: [beside(base, name) for name in names] for key, names in named.items()}
-
-    @field_validator("models", "villages", "games", "languages", mode="before")
-    @classmethod
-    def _as_a_list(cls, value: object, info: ValidationInfo) -> object:
-        items = as_list(value)
-        if info.field_name in ("games", "languages"):
-            return list(dict.fromkeys(fold(str(item)) for item in items))
-        return items

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from wolfdesk.bench.settings.base import (
     SEED_RANGE,
@@ -29,6 +29,8 @@ MOST_PARALLEL = 64
 
 
 class Schedule(StrEnum):
+    MIXED = "mixed"
+    """Each pair at a table of `logic` bots, a seat each. In the other schedules, each holds a whole side."""
     ROUND_ROBIN = "round-robin"
     SELF_PLAY = "self-play"
     ANCHORS = "anchors"
@@ -75,6 +77,28 @@ class Contestant(LenientModel):
         return self.model_copy(update={"model": beside(base, self.model), **moved})
 
 
+def _names_or_tables(value: object) -> object:
+    return [Contestant.parse(one) if isinstance(one, str) else one for one in as_list(value)]
+
+
+Contestants = Annotated[
+    tuple[Contestant, ...],
+    Field(max_length=16),
+    BeforeValidator(_names_or_tables),
+    Flag(
+        "A contestant: a model, `logic`, `random`, or `logic:30` for 30% random moves. A model may be "
+        "followed by ,assist=LEVEL ,memory=KIND ,playbooks=FOLDER ,prompts=FOLDER or ,name=NAME.",
+        "--model",
+        "M",
+    ),
+]
+# The catalogue's assist is not used, since with `script` the logic bot would make the model's moves.
+SharedAssist = Annotated[
+    Assist, Flag("How much help models get, unless they have their own. The default is memo.", in_form=False)
+]
+SharedMemory = Annotated[
+    Memory, Flag("How much talk models keep, unless they have their own. The default is full.", in_form=False)
+]
 Deals = Annotated[int | None, Field(ge=1, le=MOST_DEALS)]
 Hours = Annotated[float | None, Field(gt=0, le=24 * 30)]
 Context = Annotated[int | None, Field(ge=1024)]
@@ -85,7 +109,11 @@ Rounds = Annotated[int | None, Field(ge=1, le=MOST_ROUNDS), Flag("Rounds of talk
 GameLanguage = Annotated[Language | None, Flag("The language. The default is yours, if the models speak it.")]
 DrawRule = Annotated[Draws, Flag("Who wins a draw.", metavar="half|werewolves", as_text=True)]
 Seed = Annotated[int | None, SEED_RANGE, Flag("Fixes every deal and draw.")]
-Parallel = Annotated[int, Field(ge=1, le=MOST_PARALLEL), Flag("Games to play at once.")]
+Parallel = Annotated[
+    int | None,
+    Field(ge=1, le=MOST_PARALLEL),
+    Flag("Games to play at once. The default is what memory allows."),
+]
 
 
 class TournamentSettings(RunSettings):
@@ -93,25 +121,16 @@ class TournamentSettings(RunSettings):
     purpose = "Rate contestants on duplicate deals."
     called = Message("bench.tournament_settings")
     example = 'contestants = ["MODEL", "logic"]'
-    plays_games = True
+    plays_games = reports_in_lang = True
     form = ("contestants", "schedule", ("deals", "village", "lang"), "#size")
     more = (("draws", "rounds", "seed"), ("context", "parallel"))
 
-    contestants: Annotated[
-        tuple[Contestant, ...],
-        Field(max_length=16),
-        Flag(
-            "A contestant: a model, `logic`, `random`, or `logic:30` for 30% random moves. A model may be "
-            "followed by ,assist=LEVEL ,memory=KIND ,playbooks=FOLDER ,prompts=FOLDER or ,name=NAME.",
-            "--model",
-            "M",
-        ),
-    ] = ()
+    contestants: Contestants = ()
     schedule: Annotated[
         tuple[Schedule, ...],
         Flag(
-            "round-robin (the default for several contestants), anchors (against logic and random: the "
-            "default for one) or self-play. Give it again to combine them.",
+            "mixed (the default: a seat each, at a table of logic bots). Or a whole side each: round-robin, "
+            "anchors (against logic and random) or self-play. Give it again to combine those three.",
             metavar="NAME",
             as_text=True,
         ),
@@ -123,30 +142,18 @@ class TournamentSettings(RunSettings):
     village: VillageName = "aiwolf5"
     rounds: Rounds = None
     lang: GameLanguage = None
-    # The catalogue's assist is not used, since with `script` the logic bot would make the model's moves.
-    assist: Annotated[
-        Assist,
-        Flag("How much help models get, unless they have their own. The default is memo.", in_form=False),
-    ] = Assist.MEMO
-    memory: Annotated[
-        Memory,
-        Flag("How much talk models keep, unless they have their own. The default is full.", in_form=False),
-    ] = Memory.FULL
+    assist: SharedAssist = Assist.MEMO
+    memory: SharedMemory = Memory.FULL
     context: Annotated[Context, Flag("Context, in tokens. The default is the most all models allow.")] = None
     draws: DrawRule = Draws.HALF
     seed: Seed = None
-    parallel: Parallel = 1
+    parallel: Parallel = None
 
     @field_validator("schedule", mode="before")
     @classmethod
     def _one_or_more(cls, value: object) -> object:
         names = as_list(value)
         return [re.sub("[ _]", "-", fold(name)) if isinstance(name, str) else name for name in names]
-
-    @field_validator("contestants", mode="before")
-    @classmethod
-    def _names_or_tables(cls, value: object) -> object:
-        return [Contestant.parse(one) if isinstance(one, str) else one for one in as_list(value)]
 
     def placed(self, base: Path) -> dict[str, Any]:
         contestants = [each.placed(base) for each in self.contestants]

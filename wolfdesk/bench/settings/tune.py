@@ -22,7 +22,7 @@ class TuneSettings(RunSettings):
     purpose = "Revise a playbook from lost games, and keep the revision if it wins more."
     called = Message("bench.tune_settings")
     example = 'model = "MODEL"'
-    plays_games = True
+    plays_games = reports_in_lang = True
     form = (("model", "reviser"), ("playbooks", "roles", "attempts"), ("deals", "village", "lang"), "#size")
     more = (("assist", "memory", "study"), *games.TournamentSettings.more)
 
@@ -66,7 +66,7 @@ class TuneSettings(RunSettings):
     context: Annotated[games.Context, Flag("The most tokens in a player's prompt.")] = None
     draws: games.DrawRule = games.Draws.HALF
     seed: games.Seed = None
-    parallel: games.Parallel = 1
+    parallel: games.Parallel = None
 
     @field_validator("roles", mode="before")
     @classmethod

@@ -34,8 +34,8 @@ class SpeedRunner(KindRunner[SpeedPlan]):
     plan_type = SpeedPlan
     plan_for = staticmethod(plan_for)
 
-    @staticmethod
-    def recorded_models(run: Run) -> dict[str, ModelUsed]:
+    @classmethod
+    def recorded_models(cls, run: Run) -> dict[str, ModelUsed]:
         game = SpeedResults.of(run).game
         return {WOLFDESK: game.model} if game else {}
 

@@ -11,6 +11,9 @@ from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import LocalBackend, ModelPool
 from wolfdesk.lobby.seating import model_used
 
+_WIDEST = 16
+"""The most games at once by default. Stopping a run loses the games in play."""
+
 
 class Executor(Protocol):
     @property
@@ -30,13 +33,17 @@ class Executor(Protocol):
 class LocalExecutor:
     """Plays on the caller's event loop, so that the games' requests reach one engine together."""
 
-    def __init__(self, pool: ModelPool, width: int = 1) -> None:
-        self.width = width
+    def __init__(self, pool: ModelPool, width: int | None = 1) -> None:
+        """Without a `width`, each `load` sets it by the memory left for caches. A server gets one game."""
+        self.width, self._chosen = width or 1, width
         self._pool = pool
         self._backends: dict[ModelUsed, Backend] = {}
 
     async def load(self, entries: Sequence[Entry], seats: int) -> list[ModelUsed]:
-        loaded = await self._pool.load(entries, seats * self.width)
+        loaded = await self._pool.load(entries, seats * (self._chosen or 1))
+        # A seat needs room twice over, since a request works on a copy of its cache.
+        fitting = min((model.caches // (2 * seats) for model in loaded), default=1)
+        self.width = self._chosen or max(1, min(_WIDEST, fitting))
         used = [model_used(entry, model) for entry, model in zip(entries, loaded, strict=True)]
         self._backends = {each: model.backend for each, model in zip(used, loaded, strict=True)}
         return used

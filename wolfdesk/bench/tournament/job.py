@@ -2,53 +2,33 @@
 
 import resource
 import sys
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import count
-from pathlib import Path
 
+from wolfdesk.bench.side import LOGIC, Side
 from wolfdesk.bench.tournament.failure import in_both_languages
-from wolfdesk.bench.tournament.plan import Entrant, Pair
-from wolfdesk.bench.tournament.players import PolledBot, PolledModel, WatchedBackend, bot_named
-from wolfdesk.bench.tournament.tallies import Tally, tallies, village_score
+from wolfdesk.bench.tournament.plan import Pair
+from wolfdesk.bench.tournament.players import PolledBot, WatchedBackend, WatchedModel, bot_named
+from wolfdesk.bench.tournament.seating import is_hostile, seating
+from wolfdesk.bench.tournament.tallies import Tally, tallies, wins
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
-from wolfdesk.game.holder import Bot, Holder, Model, ModelUsed
+from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.randomness import derive
 from wolfdesk.game.requests import Answer
-from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.state_machine import Machine
-from wolfdesk.game.view import Header, Language, View
+from wolfdesk.game.view import Header, View
 from wolfdesk.inference.backend import Backend
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby.setup import SEED_BITS
 from wolfdesk.players.guard import line_checks
-from wolfdesk.players.model import ModelPlayer, PromptFiles
 from wolfdesk.players.player import Player
 from wolfdesk.table import Table
-
-
-@dataclass(frozen=True)
-class Side:
-    """The contestant that holds one side's seats."""
-
-    entrant: Entrant
-    model: ModelUsed | None = None
-    """The model as the run recorded it, with the run's context. None for a bot."""
-
-    @property
-    def holder(self) -> Holder:
-        each = self.entrant
-        if self.model is None:
-            return Bot(str(each.bot))
-        own = {"playbooks": each.playbooks, "prompts": each.prompts}
-        playbooks, prompts = (f"{each.name} {kind}" if files else None for kind, files in own.items())
-        return Model(self.model, None, each.assist, each.memory, playbooks=playbooks, prompts=prompts)
 
 
 @dataclass(frozen=True)
@@ -59,8 +39,12 @@ class GameJob:
     """The run's seed."""
     deal: int
     matchup: Pair
-    village: Side
-    werewolves: Side
+    first: Side
+    second: Side
+    mixed: bool = False
+    """Whether each contestant has one seat. Otherwise the first holds the village side."""
+    begun: View | None = None
+    """A forfeited game to continue. Starting it again would give a losing contestant a new chance."""
 
     @property
     def key(self) -> str:
@@ -75,8 +59,8 @@ class GameJob:
         return next(seed for seed in seeds if Role.WEREWOLF in deal_cards(village, seed)[: village.size])
 
     def player_seed(self, seat: Seat) -> int:
-        """A player's seed. No two games share one, so the two games of a deal do not mirror each other."""
-        return derive(self.seed, "player", self.deal, *self.matchup, seat)
+        """A player's seed. A mixed deal's games share them, so that only the contestants make them differ."""
+        return derive(self.seed, "player", self.deal, *(() if self.mixed else self.matchup), seat)
 
 
 @dataclass(frozen=True)
@@ -87,8 +71,13 @@ class Played:
     """The game, as far as it got."""
     failure: str = ""
     failure_ja: str = ""
-    score: float = 0.0
-    """The village's score."""
+    forfeit: int | None = None
+    """Which contestant, 0 or 1, failed twice at the same step, and so loses."""
+    answered: bool = False
+    """Whether the contestant that forfeited had answered anything, as a server that is down has not."""
+    wins: tuple[float, float] = (0.0, 1.0)
+    hostile: tuple[bool, bool] = (False, True)
+    """Whether each contestant was on the werewolves' side."""
     tallies: tuple[Tally, Tally] = ({}, {})
     seconds: float = 0.0
     memory: int = 0
@@ -100,41 +89,67 @@ def key_of(deal: int, matchup: Pair) -> str:
 
 
 async def play(job: GameJob, backends: Mapping[ModelUsed, Backend]) -> Played:
-    """Plays a game without saving it. Any error in the game comes back as its `failure`."""
+    """Plays a game without saving it. A step that fails is tried once more, and then is the `failure`."""
     began, seed = time.monotonic(), job.table_seed
     header = replace(job.header, seed=seed)
     opening = View(header, tuple(Machine(header.village, seed).events))
-    hostile = {seat: role.side is Winner.WEREWOLVES for seat, role in opening.board.roles.items()}
-    sides = {seat: job.werewolves if hostile[seat] else job.village for seat in header.seats}
+    seats = seating(opening, job.mixed)
+    held = dict.fromkeys(seats[0], job.first) | dict.fromkeys(seats[1], job.second)
+    sides = dict.fromkeys(header.seats, LOGIC) | held
     watched = {
         seat: WatchedBackend(backends[m], m.context) for seat, side in sides.items() if (m := side.model)
     }
-    checks = line_checks(backends, header.language)
+    checks, models = line_checks(backends, header.language), dict[Seat, WatchedModel]()
 
     def player(seat: Seat) -> Player:
-        entrant, holder, seed = sides[seat].entrant, sides[seat].holder, job.player_seed(seat)
+        holder, seed = sides[seat].holder, job.player_seed(seat)
+        polled = seat in held and not is_hostile(opening, seat)
         if not isinstance(holder, Model):
-            bot = bot_named(holder.name, seed)
-            return bot if hostile[seat] else PolledBot(bot)
-        prompt_files = _prompt_files(
-            header.language, (*entrant.playbooks.items(),), (*entrant.prompts.items(),)
-        )
-        kind = ModelPlayer if hostile[seat] else PolledModel
-        return kind(seat, seed, holder, {holder.speaker: watched[seat]}, prompt_files, checks)
+            return PolledBot(bot_named(holder.name, seed)) if polled else bot_named(holder.name, seed)
+        files = sides[seat].prompt_files(header.language)
+        models[seat] = WatchedModel(seat, seed, holder, {holder.speaker: watched[seat]}, files, checks)
+        models[seat].polled = polled
+        return models[seat]
 
-    record = replace(opening, notes=tuple(Seated(seat, side.holder) for seat, side in sides.items()))
-    table = Table(_Unsaved(record), 0, {seat: player(seat) for seat in header.seats})
-    try:
-        record = await table.run()
-    except Exception as error:
-        # Record any error as this game's failure, so that one bug does not stop a long run.
-        cause = error if isinstance(error, WolfdeskError) else f"{type(error).__name__}: {error}"
-        return Played(replace(table.record), *in_both_languages(cause), seconds=time.monotonic() - began)
+    seated = tuple(Seated(seat, side.holder) for seat, side in sides.items())
+    players = {seat: player(seat) for seat in header.seats}
+    record, cause = await _to_the_end(job.begun or replace(opening, notes=seated), players, models)
+    failed = [n for n, own in enumerate(seats) if any(models[seat].failed for seat in own if seat in models)]
+    forfeit = failed[0] if cause and len(failed) == 1 and job.matchup[0] != job.matchup[1] else None
     forms, folds = {s: w.forms for s, w in watched.items()}, {s: w.folds for s, w in watched.items()}
-    counted = tallies(record, forms, folds)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    # `replace` copies the view without its cached board, which cannot be pickled.
-    return Played(replace(record), "", "", village_score(record), counted, time.monotonic() - began, peak)
+    return Played(
+        # `replace` copies the view without its cached board, which cannot be pickled.
+        replace(record),
+        *in_both_languages(cause or ""),
+        forfeit=forfeit,
+        answered=forfeit is not None and any(models[seat].answered for seat in seats[forfeit]),
+        wins=(float(forfeit == 1), float(forfeit != 1)) if cause else wins(record, seats, job.mixed),
+        hostile=(is_hostile(opening, seats[0][0]), is_hostile(opening, seats[1][0])),
+        tallies=tallies(record, seats, forms, folds),
+        seconds=time.monotonic() - began,
+        memory=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+    )
+
+
+async def _to_the_end(
+    record: View, players: Mapping[Seat, Player], models: Mapping[Seat, WatchedModel]
+) -> tuple[View, WolfdeskError | str | None]:
+    """Plays on until the game ends, or a step fails twice. Returns the game and the cause of that failure."""
+    failed_at = None
+    while True:
+        table = Table(_Unsaved(record), 0, players)
+        try:
+            return await table.run(), None
+        except Exception as error:
+            # Any error is this game's failure, so that one bug does not stop a long run.
+            record = table.record
+            if failed_at == len(record.events):
+                return record, error if isinstance(
+                    error, WolfdeskError
+                ) else f"{type(error).__name__}: {error}"
+            failed_at = len(record.events)
+            for model in models.values():
+                model.failed = False
 
 
 class _Unsaved:
@@ -154,16 +169,3 @@ class _Unsaved:
 
     def held(self, game: GameId) -> dict[Seat, tuple[Answer, tuple[Note, ...]]]:
         return {}
-
-
-@lru_cache(32)
-def _prompt_files(language: Language, *kinds: tuple[tuple[str, str], ...]) -> PromptFiles:
-    """Loads `PromptFiles` from a job's (name, text) pairs, by writing them to a temporary folder."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(scratch, str(number)) if files else None for number, files in enumerate(kinds)]
-        for folder, files in zip(folders, kinds, strict=True):
-            if folder:
-                folder.mkdir()
-                for name, text in files:
-                    (folder / Path(name).name).write_text(text, encoding="utf-8")
-        return PromptFiles.load(language, *folders)

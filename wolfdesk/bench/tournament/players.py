@@ -1,13 +1,14 @@
 """Players used only in tournaments, and wrappers that record a tournament's measurements."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from wolfdesk.bench.backends import BackendWrapper
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.randomness import draw
-from wolfdesk.game.requests import Request
+from wolfdesk.game.requests import Bid, Request
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt
@@ -17,12 +18,18 @@ from wolfdesk.players.player import Player, Reply, Suspecter
 from wolfdesk.players.random_bot import RandomBot
 from wolfdesk.players.suspicion import readout, suspects
 
+T = TypeVar("T")
+
 
 def bot_named(name: str, seed: int) -> Player:
-    kind, _, share = name.partition(":")
-    if share:
-        return NoisyBot(seed, int(share) / 100)
-    return LogicBot(seed) if kind == "logic" else RandomBot(seed)
+    if ":" in name:
+        return NoisyBot(seed, random_share(name))
+    return LogicBot(seed) if name == "logic" else RandomBot(seed)
+
+
+def random_share(bot: str) -> float:
+    """The share of a bot's moves that are random."""
+    return 1.0 if bot == "random" else int(bot.partition(":")[2] or 0) / 100
 
 
 class NoisyBot:
@@ -62,11 +69,25 @@ class PolledBot:
         self._bot.leave()
 
 
-class PolledModel(ModelPlayer):
-    """A model on the village's side, which is asked for its suspicions at each first ballot."""
+class WatchedModel(ModelPlayer):
+    """A model that notes its failures. If `polled`, it is asked for its suspicions at each first ballot."""
+
+    polled = failed = answered = False
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        return await _polled(self, view, request, await super().reply(view, request, say))
+        reply = await self._watched(super().reply(view, request, say))
+        self.answered = True
+        return await _polled(self, view, request, reply) if self.polled else reply
+
+    async def bid(self, view: View, request: Bid) -> int:
+        return await self._watched(super().bid(view, request))
+
+    async def _watched(self, call: Awaitable[T]) -> T:
+        try:
+            return await call
+        except Exception:
+            self.failed = True
+            raise
 
 
 async def _polled(player: Player, view: View, request: Request, reply: Reply) -> Reply:

@@ -67,8 +67,8 @@ class Ratings:
 def ratings(standings: Standings) -> Ratings:
     """Overall ratings, and ratings by side.
 
-    Ratings by side need a third contestant or self-play: with two alone, a strong village looks like weak
-    werewolves.
+    Ratings by side need whole sides, and a third contestant or self-play: with two alone, a strong village
+    looks like weak werewolves.
     """
     plan, size = standings.plan, len(standings.plan.entrants)
     scores = {}
@@ -84,10 +84,9 @@ def ratings(standings: Standings) -> Ratings:
     anchors = ((place, origin) for bot, origin in SCALES.items() if (place := plan.anchor(bot)) in rated)
     anchor, origin = next(anchors, (None, 0.0))
 
-    # Overall fit: the last unknown is the village's advantage. By side: two unknowns per entrant.
+    # Overall fit: the last unknown is the first seats' advantage. By side: two unknowns per entrant.
     unit, sided = np.eye(size + 1), np.eye(2 * size)
     overall = RatingFit(rivals, np.array([unit[v] - unit[w] + unit[size] for v, w in rivals]), plan.seed)
-    by_side = RatingFit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
 
     def scale(fit: RatingFit, units: Floats) -> dict[int, Statistic]:
         zero = units[rated].mean(axis=0) if anchor is None else units[anchor]
@@ -96,6 +95,10 @@ def ratings(standings: Standings) -> Ratings:
         return found if known else dict.fromkeys(rated, Statistic(None))
 
     gaps = {(a, b): overall.contrast(unit[a] - unit[b]) for a, b in permutations(rated, 2)}
+    if plan.mixed:
+        unknown = dict.fromkeys(rated, Statistic(None))
+        return Ratings(scale(overall, unit), unknown, unknown, gaps, anchor)
+    by_side = RatingFit(scores, np.array([sided[v] - sided[size + w] for v, w in scores]), plan.seed)
     return Ratings(
         scale(overall, unit), scale(by_side, sided[:size]), scale(by_side, sided[size:]), gaps, anchor
     )

@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -12,6 +13,7 @@ from wolfdesk.bench.estimates import Floats, Sample
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.settings.tournament import Draws
 from wolfdesk.bench.tournament.failure import WordedFailure
+from wolfdesk.bench.tournament.job import GameJob, Played
 from wolfdesk.bench.tournament.plan import Pair, TournamentPlan
 from wolfdesk.bench.tournament.tallies import Tally
 from wolfdesk.errors import Message
@@ -20,7 +22,8 @@ from wolfdesk.game.holder import ModelUsed
 from wolfdesk.library.store import GameId
 
 WON = "won"
-"""An extra tally key, for the side's score after the rule for draws is applied."""
+"""An extra tally key, for a contestant's result after the rule for draws is applied."""
+_SCORE = "score"
 
 
 class GameResult(BaseModel, frozen=True):
@@ -34,12 +37,41 @@ class GameResult(BaseModel, frozen=True):
     """The cause in English. It is empty for a game that was played to its end."""
     failure_ja: str = ""
     """The cause in Japanese, where that was known."""
+    forfeit: int | None = Field(default=None, ge=0, le=1)
+    """Which of the two failed, if that is known. It counts as the loser until the game is finished."""
     score: float = 0.0
+    """The first contestant's result."""
+    second_score: float | None = None
+    """The second's. None means that it is the opposite of the first's."""
+    hostile: tuple[bool, bool] = (False, True)
+    """Whether each was on the werewolves' side."""
     tallies: tuple[Tally, Tally] = ({}, {})
     seconds: float = 0.0
     memory: int = 0
     clock: float = 0.0
     """The run's total seconds when this game ended, over all its sessions."""
+
+    @classmethod
+    def of(cls, job: GameJob, played: Played, game: GameId | None, clock: float = 0.0) -> Self:
+        return cls(
+            deal=job.deal,
+            matchup=job.matchup,
+            game=game,
+            failure=played.failure,
+            failure_ja=played.failure_ja,
+            forfeit=played.forfeit,
+            score=played.wins[0],
+            second_score=played.wins[1] if job.mixed else None,
+            hostile=played.hostile,
+            tallies=played.tallies,
+            seconds=round(played.seconds, 3),
+            memory=played.memory,
+            clock=round(clock, 3),
+        )
+
+    @property
+    def wins(self) -> tuple[float, float]:
+        return self.score, 1 - self.score if self.second_score is None else self.second_score
 
     @property
     def cause(self) -> Message:
@@ -85,6 +117,8 @@ class Standings:
         self.clock = 0.0
         self.models: dict[int, ModelUsed] = {}
         self.failures: list[GameResult] = []
+        self.unplayed: dict[tuple[int, Pair], GameResult] = {}
+        """The last failure of each game that has not been finished since, by deal and matchup."""
         self._columns: dict[str, dict[tuple[int, int, bool], array[float]]] = defaultdict(dict)
         self._game_rows = array("i")
         for row in stored:
@@ -95,6 +129,9 @@ class Standings:
                     self.planned = row.deals
                 case GameResult():
                     self._add(row)
+        self.forfeits = [each for each in self.unplayed.values() if each.forfeit is not None]
+        for each in self.forfeits:
+            self._count(each)
 
     def sample(self, key: str, *whose: TallyKey, culprits: bool = False) -> Sample:
         """The selected tallies summed by deal. With `culprits`, it lists only games with a count above 0."""
@@ -114,10 +151,13 @@ class Standings:
             next(by_deal), next(by_deal), np.unique(game[(count if culprits else total) > 0].astype(np.int32))
         )
 
-    def scores(self, village: int, werewolves: int) -> Floats:
-        """The village's score in each deal, or NaN where the game is missing."""
-        won = self.sample(WON, TallyKey(village, werewolves, hostile=False))
-        return np.where(won.totals > 0, won.counts, np.nan)
+    def scores(self, first: int, second: int) -> Floats:
+        """The first contestant's score in each deal, or NaN where the game is missing.
+
+        It is 1 if only the first won, 0 if only the second did, and otherwise a half.
+        """
+        score = self.sample(_SCORE, TallyKey(first, second))
+        return np.where(score.totals > 0, score.counts, np.nan)
 
     def duplicates(self, one: int, other: int) -> Floats:
         """`one`'s points from each deal's two games, from 0 to 2, or NaN unless both were played."""
@@ -126,20 +166,13 @@ class Standings:
     def fixture(self, game: GameId) -> tuple[int, Pair]:
         """The deal and the matchup of a game in the run's library."""
         fixtures = np.frombuffer(self._game_rows, np.intc).reshape(-1, 4)
-        _, deal, village, werewolves = fixtures[fixtures[:, 0] == game][-1].tolist()
-        return deal, (village, werewolves)
+        _, deal, first, second = fixtures[fixtures[:, 0] == game][-1].tolist()
+        return deal, (first, second)
 
     @property
     def newest_game(self) -> GameId:
         """The highest id in the run's library that a result refers to, or 0."""
         return max(self._game_rows[::4], default=0)
-
-    @property
-    def unplayed(self) -> list[GameResult]:
-        """The last failure of each game that has not been played since."""
-        last = {(each.deal, each.matchup): each for each in self.failures}
-        scores = {matchup: self.scores(*matchup) for _, matchup in last}
-        return [each for each in last.values() if np.isnan(scores[each.matchup][each.deal])]
 
     def _add(self, result: GameResult) -> None:
         self.deals = max(self.deals, result.deal + 1)
@@ -147,12 +180,19 @@ class Standings:
         self._game_rows.extend((result.game or 0, result.deal, *result.matchup))
         if result.failure:
             self.failures.append(result)
-            return
-        drawn = result.score == 0.5
-        self.games, self.draws = self.games + 1, self.draws + drawn
-        score = 0.0 if drawn and self.plan.draws is Draws.WEREWOLVES else result.score
-        for hostile, tally in zip((False, True), result.tallies, strict=True):
-            who = (result.matchup[hostile], result.matchup[not hostile], hostile)
-            for key, counted in (*tally.items(), (WON, (1 - score if hostile else score, 1))):
+            self.unplayed[result.deal, result.matchup] = result
+        else:
+            self.unplayed.pop((result.deal, result.matchup), None)
+            self.games += 1
+            self._count(result)
+
+    def _count(self, result: GameResult) -> None:
+        drawn = result.wins == (0.5, 0.5)
+        self.draws += drawn
+        wins = result.hostile if drawn and self.plan.draws is Draws.WEREWOLVES else result.wins
+        extras: tuple[Tally, Tally] = ({_SCORE: ((1 + wins[0] - wins[1]) / 2, 1)}, {})
+        for n, tally in enumerate(result.tallies):
+            who = (result.matchup[n], result.matchup[1 - n], result.hostile[n])
+            for key, counted in (tally | extras[n] | {WON: (wins[n], 1)}).items():
                 column = self._columns[key].setdefault(who, array("f"))
                 column.extend((result.deal, result.game or 0, *counted))

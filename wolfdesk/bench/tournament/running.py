@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from wolfdesk.bench.settings.tournament import MOST_DEALS
+from wolfdesk.bench.side import Side
 from wolfdesk.bench.tournament.dispatch import GamesRunner, play_all
-from wolfdesk.bench.tournament.job import Side, key_of
+from wolfdesk.bench.tournament.job import key_of
 from wolfdesk.bench.tournament.model_groups import ModelGroup, model_groups, size_of
 from wolfdesk.bench.tournament.plan import TournamentPlan, plan_for
 from wolfdesk.bench.tournament.results import DealsPlanned, Standings, rows
@@ -15,7 +16,7 @@ from wolfdesk.errors import WolfdeskError
 
 
 class TournamentRunner(GamesRunner[TournamentPlan]):
-    """Games that failed in an earlier session are tried again."""
+    """Games that failed in an earlier session are tried again, a forfeited one from where it stopped."""
 
     plan_type = TournamentPlan
     plan_for = staticmethod(plan_for)
@@ -25,7 +26,9 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
         with_models = [pair for pair in plan.matchups if any(plan.entrants[place].model for place in pair)]
         deals = range(Standings(plan, rows(self.run)).deals)
         games = ([key_of(deal, pair) for pair in with_models] for deal in deals)
-        return {key for keys in games if not all(each in self.writer for each in keys) for key in keys}
+        again = {key for keys in games if not all(each in self.writer for each in keys) for key in keys}
+        failed = (key for key, result in self.run.results() if result.get("forfeit") is not None)
+        return again | {*failed}
 
     async def work(self) -> None:
         plan, saved = self.plan, Standings(self.plan, rows(self.run))
@@ -76,7 +79,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
 
     async def _check_models(self) -> None:
         """Loads every model before any game, to find a broken one early and to choose a common context."""
-        entries, seats = self.plan.entries({}), self.plan.header.village.size
+        entries, seats = self.plan.entries({}), self.plan.seats
         distinct = sorted(dict.fromkeys(entries.values()), key=size_of)
         try:
             found = await self.executor.load(distinct, seats)
@@ -88,7 +91,7 @@ class TournamentRunner(GamesRunner[TournamentPlan]):
     async def _load(self, places: Sequence[int]) -> None:
         entries = {p: entry for p, entry in self.plan.entries(self.models).items() if p in places}
         distinct = list(dict.fromkeys(entries.values()))
-        found = await self.executor.load(distinct, self.plan.header.village.size)
+        found = await self.executor.load(distinct, self.plan.seats)
         for place, entry in entries.items():
             self.unchanged(place, found[distinct.index(entry)])
 

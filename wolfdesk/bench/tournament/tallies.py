@@ -6,6 +6,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from wolfdesk.bench.ranking import RANKING_CHANCE, ranking
+from wolfdesk.bench.tournament.seating import Seating, is_hostile
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
 from wolfdesk.game.holder import Model
@@ -27,6 +29,9 @@ class Measure(StrEnum):
     HIT = "hit"
     """Village-side votes for a werewolf. `HIT_CHANCE` is the number expected from random votes."""
     HIT_CHANCE = "hit_chance"
+    RANK = "rank"
+    """The `ranking` of each village-side voter's suspicions."""
+    RANK_CHANCE = "rank_chance"
     LOSS = "loss"
     LOSS_CHANCE = "loss_chance"
     SAID = "said"
@@ -55,49 +60,49 @@ Tally: TypeAlias = dict[str, tuple[float, float]]
 _Count: TypeAlias = tuple[Seat, str, float, float]
 
 
-def is_hostile(record: View, seat: Seat) -> bool:
-    """Whether the werewolves' contestant plays the seat. The card dealt decides, even after a swap."""
-    return record.board.roles[seat].side is Winner.WEREWOLVES
+def wins(record: View, seats: Seating, mixed: bool) -> tuple[float, float]:
+    """Each contestant's result: 1, 0, or a half for a draw. At a mixed table both may win, or both lose.
 
-
-def village_score(record: View) -> float:
-    """The village's score: 1, 0, or a half for a draw.
-
-    In one night a thief can change sides and a tanner has none, so the winner is the contestant that won with
-    the larger share of its seats. Over several days that is simply the winning side.
+    In one night a thief can change sides and a tanner has none, so between whole sides the winner is the one
+    that won with the larger share of its seats. Over several days that is simply the winning side.
     """
-    sides = [
-        [s for s in record.header.seats if is_hostile(record, s) is hostile] for hostile in (False, True)
-    ]
-    village, werewolves = (sum(map(record.board.has_won, seats)) / len(seats) for seats in sides)
-    return 0.5 if village == werewolves else float(village > werewolves)
+    first, second = (sum(map(record.board.has_won, own)) / len(own) for own in seats)
+    if record.board.winner is Winner.DRAW or (first == second and not mixed):
+        return 0.5, 0.5
+    return (first, second) if mixed else (float(first > second), float(first < second))
 
 
-def tallies(record: View, forms: dict[Seat, int], folds: dict[Seat, int]) -> tuple[Tally, Tally]:
-    """The village's tally, then the werewolves'. `forms` and `folds` come from `WatchedBackend`."""
+def tallies(
+    record: View, seats: Seating, forms: dict[Seat, int], folds: dict[Seat, int]
+) -> tuple[Tally, Tally]:
+    """Each contestant's tally, also of an unfinished game. `forms` and `folds` come from `WatchedBackend`."""
     sides: tuple[Tally, Tally] = ({}, {})
-    for seat, key, count, out_of in (*_outcomes(record), *_ballots(record), *_drafts(record, forms, folds)):
-        side = sides[is_hostile(record, seat)]
-        so_far = side.get(key, (0, 0))
-        side[key] = (round(so_far[0] + count, 5), so_far[1] + out_of)
+    by_seat = {seat: side for side, own in zip(sides, seats, strict=True) for seat in own}
+    counts = (*_outcomes(record, seats), *_ballots(record), *_drafts(record, forms, folds))
+    for seat, key, count, out_of in counts:
+        if (side := by_seat.get(seat)) is not None:
+            so_far = side.get(key, (0, 0))
+            side[key] = (round(so_far[0] + count, 5), so_far[1] + out_of)
     for side in sides:
         # Count a role's wins and the costs per game, not per seat.
-        side |= {key: (won / seats, 1) for key, (won, seats) in side.items() if key.startswith(Measure.ROLE)}
+        side |= {key: (won / held, 1) for key, (won, held) in side.items() if key.startswith(Measure.ROLE)}
         for key in side.keys() & {Measure.PROMPT, Measure.EVALUATED, Measure.GENERATED, Measure.SECONDS}:
             side[key] = (side[key][0], 1)
     return sides
 
 
-def _outcomes(record: View) -> Iterator[_Count]:
+def _outcomes(record: View, seats: Seating) -> Iterator[_Count]:
     board = record.board
+    if not board.winner:
+        return
     executed = {seat: death.day for seat, death in board.deaths.items() if isinstance(death, ev.Executed)}
     for seat, role in board.roles.items():
         yield seat, f"{Measure.ROLE}/{role}", board.has_won(seat), 1
         if role is Role.SEER:
             yield seat, Measure.OWN_SEER, seat in executed, 1
     misled = {day for seat, day in executed.items() if board.cards[seat] is not Role.WEREWOLF}
-    werewolf = next(seat for seat in board.roles if is_hostile(record, seat))
-    yield werewolf, Measure.MISLED, len(misled), len({ballot.day for ballot in board.ballots})
+    for seat in (own[0] for own in seats if is_hostile(record, own[0])):
+        yield seat, Measure.MISLED, len(misled), len({ballot.day for ballot in board.ballots})
 
 
 def _ballots(record: View) -> Iterator[_Count]:
@@ -125,13 +130,17 @@ def _ballots(record: View) -> Iterator[_Count]:
 
 
 def _suspicions(note: Suspicion, truth: dict[Seat, bool], chance: float) -> Iterator[_Count]:
-    for seat, is_werewolf in truth.items():
-        if (said := note.chances[seat - 1]) is not None and math.isfinite(said):
-            bin_ = min(int(said * BINS), BINS - 1)
-            yield note.seat, Measure.LOSS, _loss(said, is_werewolf), 1
-            yield note.seat, Measure.LOSS_CHANCE, _loss(chance, is_werewolf), 1
-            yield note.seat, f"{Measure.SAID}/{bin_}", said, 1
-            yield note.seat, f"{Measure.TRUE}/{bin_}", is_werewolf, 1
+    given = ((note.chances[seat - 1], is_werewolf) for seat, is_werewolf in truth.items())
+    rows = [(said, is_werewolf) for said, is_werewolf in given if said is not None and math.isfinite(said)]
+    if (ranked := ranking(rows)) is not None:
+        yield note.seat, Measure.RANK, ranked, 1
+        yield note.seat, Measure.RANK_CHANCE, RANKING_CHANCE, 1
+    for said, is_werewolf in rows:
+        bin_ = min(int(said * BINS), BINS - 1)
+        yield note.seat, Measure.LOSS, _loss(said, is_werewolf), 1
+        yield note.seat, Measure.LOSS_CHANCE, _loss(chance, is_werewolf), 1
+        yield note.seat, f"{Measure.SAID}/{bin_}", said, 1
+        yield note.seat, f"{Measure.TRUE}/{bin_}", is_werewolf, 1
 
 
 def _loss(said: float, is_werewolf: bool) -> float:

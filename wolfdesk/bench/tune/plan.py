@@ -7,11 +7,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from wolfdesk.bench.entrants import Entrant
 from wolfdesk.bench.plan import RunPlan, is_bot
-from wolfdesk.bench.settings.tournament import Contestant, TournamentSettings
+from wolfdesk.bench.settings.tournament import Contestant, Schedule, TournamentSettings
 from wolfdesk.bench.settings.tune import TuneSettings
 from wolfdesk.bench.tournament import plan as tournament
-from wolfdesk.bench.tournament.plan import Entrant, TournamentPlan
+from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist, ModelUsed
@@ -82,7 +83,8 @@ def _games(settings: TuneSettings, own_language: Language | None) -> TournamentP
         raise WolfdeskError("tune.playbooks_unread", assist=assist)
     player = player.model_copy(update={"playbooks": player.playbooks or settings.playbooks})
     shared = settings.model_dump(include=set(TournamentSettings.model_fields))
-    games = tournament.plan_for(TournamentSettings(contestants=(player, reviser), **shared), own_language)
+    sides = TournamentSettings(contestants=(player, reviser), schedule=(Schedule.ROUND_ROBIN,), **shared)
+    games = tournament.plan_for(sides, own_language)
     first, second = games.entrants
     # Include the shipped playbooks, so that the output folder has exactly the set that was tested.
     shipped = sorted((ASSETS / "playbooks" / games.header.language).glob("*.md"))

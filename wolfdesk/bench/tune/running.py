@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from wolfdesk.bench.settings.tournament import MOST_DEALS
+from wolfdesk.bench.side import Side
 from wolfdesk.bench.tournament.dispatch import GamesRunner, play_all
-from wolfdesk.bench.tournament.job import GameJob, Side, key_of
+from wolfdesk.bench.tournament.job import GameJob, Played, key_of
 from wolfdesk.bench.tournament.plan import Pair
 from wolfdesk.bench.tune.output_folder import write_playbooks
 from wolfdesk.bench.tune.plan import PLAYER, REVISER, TunePlan, plan_for
@@ -52,6 +53,10 @@ class TuneRunner(GamesRunner[TunePlan]):
                 if not (attempt := begun[0] if begun else await self._revise(number, saved)):
                     break
                 await self._test(attempt)
+
+    def save(self, job: GameJob, played: Played) -> None:
+        """Both sides are the same model, so a failure is never the original's loss."""
+        super().save(job, replace(played, forfeit=None))
 
     def advance(self, *, failed: bool) -> None:
         """A failed game does not leave the run unfinished: it is tried again, then counts as a loss."""

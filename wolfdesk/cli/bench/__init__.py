@@ -12,6 +12,7 @@ for kind, settings_type in KINDS.items():
 app.command()(runs.resume)
 app.command()(runs.repeat)
 app.command()(runs.report)
+app.command()(runs.rescore)
 app.command()(runs.runs)
 app.command()(runs.keep)
 app.command()(cluster.scheduler)

@@ -30,7 +30,7 @@ def command_for(settings_type: type[RunSettings]) -> Callable[..., None]:
         run = begin(settings)
         if settings.notice:
             typer.echo(say(settings.notice), err=True)
-        carry_out(run, as_json, output, flags["lang"] if settings.plays_games else None, address)
+        carry_out(run, as_json, output, flags["lang"] if settings.reports_in_lang else None, address)
 
     options = [(key, _option(setting)) for key, setting in described.items()]
     if settings_type.example:

@@ -19,7 +19,7 @@ from wolfdesk.bench.kinds import KINDS, kind_of
 from wolfdesk.bench.progress import OnProgress, RunProgress
 from wolfdesk.cli.downloads import fetch
 from wolfdesk.cli.options import Lang, option
-from wolfdesk.errors import WolfdeskError
+from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.language.phrases import phrases, system_language
 from wolfdesk.library.safe_text import one_line
 
@@ -125,9 +125,13 @@ def _shown_progress() -> Iterator[OnProgress]:
     is_tty, last_logged_at = sys.stderr.isatty(), -_LOG_EVERY
     with rich.Progress(*columns, console=Console(stderr=True), transient=True, disable=not is_tty) as bar:
         task = bar.add_task("", total=None)
+        announced: Message | None = None
 
         def show(now: RunProgress) -> None:
-            nonlocal last_logged_at
+            nonlocal last_logged_at, announced
+            if now.notice and now.notice != announced:
+                announced = now.notice
+                bar.console.out(one_line(announced.worded(system_language())), highlight=False)
             bar.update(task, completed=now.done, total=now.total, description=_in_words(now))
             if not is_tty and time.monotonic() - last_logged_at >= _LOG_EVERY:
                 last_logged_at = time.monotonic()

@@ -1,4 +1,4 @@
-"""The commands for a run of any kind: `resume`, `repeat`, `report`, `runs` and `keep`."""
+"""The commands for a run of any kind: `resume`, `repeat`, `report`, `rescore`, `runs` and `keep`."""
 
 import json
 from typing import TYPE_CHECKING, Annotated
@@ -68,6 +68,18 @@ def report(
     if as_json and format not in (None, Format.JSON):
         raise WolfdeskError("bench.two_formats", format=format)
     publish(_open(run), Format.JSON if as_json else format, output or (), lang)
+
+
+def rescore(run: RunId, lang: ReportLang = None, output: Outputs = None, as_json: AsJson = False) -> None:
+    """Score a tournament again from its saved games, as a new run. No model is loaded."""
+    from wolfdesk.bench.tournament.rescoring import rescored
+
+    check_outputs(output)
+    if (old := _open(run)).kind != "tournament":
+        raise WolfdeskError("bench.rescore_kind", run=old.id)
+    new = rescored(old)
+    typer.echo(say("run", run=new.id, title=new.manifest.title), err=True)
+    publish(new, Format.JSON if as_json else None, (new.report_file, *(output or ())), lang)
 
 
 def runs(as_json: AsJson = False) -> None:

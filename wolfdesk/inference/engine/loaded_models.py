@@ -52,6 +52,11 @@ class LoadedModels:
             self.engines[folder].snapshots.budget = budgets[folder]
         self._budget = sum(budgets[folder] + networks[folder].size for folder in entries)
 
+    def caches(self, folder: Path, context: int) -> int:
+        """How many caches of a long game fit in a loaded model's budget."""
+        snapshots = self.engines[folder].snapshots
+        return snapshots.budget // snapshots.room_for(min(context, _WORKING_TOKENS))
+
     def step(self) -> bool:
         """Run a pass of each model with an open request, or else one of idle work. False if none ran."""
         schedulers = [engine.scheduler for engine in self.engines.values()]

@@ -60,16 +60,14 @@ class ModelPlayer:
         self._check = checks[holder.checker] if holder.checker else None
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        warm_up(view.header.language, view.header.village.rules)
-        builder = self.builder(view, request, *self._help(view))
-        calls = ModelCalls(builder, derive(self._seed, *request.purpose))
+        calls = self.calls(view, request)
         answer: Answer
         if isinstance(request, Choose):
             choice, notes = await self._choose(calls, request)
             thought, answer = choice.thought, choice.target
         else:
             plan = await self._plan(calls, request)
-            text, notes = await self._speak(calls, request, plan)
+            text, notes = await self.speak(calls, request, plan)
             if text:
                 say(text)
             thought, answer = plan.thought, Words(text, plan.statements if text else ())
@@ -99,6 +97,12 @@ class ModelPlayer:
             for backend, seat_model in self._anticipating:
                 prompt = builder.fit("", 0, seat_model.backend).prompt
                 await backend.prefetch(prompt, seat_model.model.thinking)
+
+    def calls(self, view: View, request: Request) -> ModelCalls:
+        """The start of a turn: its prompts, with the help that the seat gets, and its seed."""
+        warm_up(view.header.language, view.header.village.rules)
+        builder = self.builder(view, request, *self._help(view))
+        return ModelCalls(builder, derive(self._seed, *request.purpose))
 
     def builder(
         self, view: View, request: Request | Bid, advice: Sequence[str] = (), found: Sequence[str] = ()
@@ -137,7 +141,8 @@ class ModelPlayer:
     def _planning(self, calls: ModelCalls) -> Planner:
         return Planner(calls, self._planner, self._seat, coached=self._holder.assist is Assist.COACH)
 
-    async def _speak(self, calls: ModelCalls, request: Speak, plan: Plan) -> tuple[str, tuple[Note, ...]]:
+    async def speak(self, calls: ModelCalls, request: Speak, plan: Plan) -> tuple[str, tuple[Note, ...]]:
+        """Puts a plan into words, under the guard. Returns the speech and its notes."""
         builder, seat_model = calls.builder, self._speaker
         wording, length = builder.wording, seat_model.model.speech_tokens
         # Starting inside a quotation makes a tiny model far less likely to continue the transcript.

@@ -30,7 +30,9 @@ async def suspicion(builder: PromptBuilder, backend: Backend, me: Seat) -> Suspi
         prompts = [builder.fit(cue, _ANSWER_TOKENS, backend).prompt for cue in cues]
     except WolfdeskError:
         return Suspicion(me, ())
-    answers = await asyncio.gather(*(_shares(backend, p, (yes, no)) for p in prompts), return_exceptions=True)
+    answers = await asyncio.gather(
+        *(shares_of(backend, p, (yes, no)) for p in prompts), return_exceptions=True
+    )
     chances = {}
     for seat, answer in zip(others, answers, strict=True):
         # Suspicions are optional, so an error here must not stop the game.
@@ -46,13 +48,14 @@ async def bid(builder: PromptBuilder, backend: Backend, request: Bid) -> int:
     digits = [str(digit) for digit in range(MOST_URGE + 1)]
     prompt = builder.fit(builder.cue("bid"), _ANSWER_TOKENS, backend).prompt
     try:
-        shares = await _shares(backend, prompt, digits)
+        shares = await shares_of(backend, prompt, digits)
     except ScoresUnavailableError:
         return urge(builder.view, request)
     return round(sum(digit * share for digit, share in enumerate(shares)))
 
 
-async def _shares(backend: Backend, prompt: Prompt, options: Sequence[str]) -> list[float]:
+async def shares_of(backend: Backend, prompt: Prompt, options: Sequence[str]) -> list[float]:
+    """The probability of each option as the reply, among these options only."""
     scores = await backend.score(prompt, options)
     logprobs = np.array(scores.logprobs)
     shares: list[float] = np.exp(logprobs - np.logaddexp.reduce(logprobs)).tolist()

@@ -7,7 +7,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QPlainTextEdit
 
 from wolfdesk.bench.report import Evidence, EvidenceItem, Report
-from wolfdesk.bench.runs import Run
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.safe_text import one_line, plain
 from wolfdesk.library.store import Library
@@ -27,7 +26,7 @@ class EvidencePage(Panel):
     def __init__(self, app: AppContext) -> None:
         super().__init__()
         self._app, say = app, app.say
-        self._source: tuple[Run, Report] | None = None
+        self._source: Report | None = None
         self._items: Sequence[int] = ()
         self._loaded: list[EvidenceItem] = []
         self._reading: BackgroundTask | None = None
@@ -42,11 +41,11 @@ class EvidencePage(Panel):
         leave = QShortcut(QKeySequence(Qt.Key.Key_Escape), self, self.left.emit)
         leave.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
-    def open(self, run: Run, report: Report, evidence: Evidence) -> None:
+    def open(self, report: Report, evidence: Evidence) -> None:
         if self._reading:
             self._reading.cancel()
         self.list.clear()
-        self._source, self._items, self._loaded, self._reading = (run, report), evidence.items, [], None
+        self._source, self._items, self._loaded, self._reading = report, evidence.items, [], None
         self.title.setText(captions.cut(evidence.title, 200))
         self.count.setText(self._app.say("bench.behind", count=len(evidence.items)))
         self._show_chosen(-1)
@@ -58,7 +57,7 @@ class EvidencePage(Panel):
 
     def _load_more(self) -> None:
         items = self._items[len(self._loaded) : len(self._loaded) + PAGE]
-        if self._source and (exhibit := self._source[1].exhibit) and len(items) and not self._reading:
+        if self._source and (exhibit := self._source.exhibit) and len(items) and not self._reading:
             self._reading = self._app.run_task(in_thread(lambda: [exhibit(int(item)) for item in items]))
             self._reading.done.connect(self._add)
 
@@ -79,8 +78,7 @@ class EvidencePage(Panel):
 
     def _replay(self) -> None:
         assert self._source
-        place = self.list.currentRow()
-        find = in_thread(_moment, *self._source, int(self._items[place]), self._loaded[place])
+        find = in_thread(_moment, self._source, self._loaded[self.list.currentRow()])
         self._app.run_task(find).done.connect(self._app.replay_wanted)
 
     def _lay_out(self) -> None:
@@ -102,12 +100,7 @@ class EvidencePage(Panel):
         body.addWidget(self.text, 3)
 
 
-def _moment(run: Run, report: Report, item: int, evidence: EvidenceItem) -> Moment:
-    if run.kind == "probes":
-        from wolfdesk.bench.probes import position_of
-
-        position = position_of(run, item)
-        return Moment(disclosed(position.record), at=position.moment)
+def _moment(report: Report, evidence: EvidenceItem) -> Moment:
     assert evidence.game is not None
     with Library(report.library) as library:
-        return Moment(disclosed(library.load(evidence.game)))
+        return Moment(disclosed(library.load(evidence.game)), at=evidence.moment)

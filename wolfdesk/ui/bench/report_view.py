@@ -1,7 +1,7 @@
 """Shows a `Report`. A newer report of the same run replaces it in place, keeping the scroll and focus."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
@@ -29,11 +29,17 @@ class _ReportBlock(QWidget):
         super().__init__()
         self.piece, self._say = piece, view.say
         section = isinstance(piece, Section)
-        self.label = Label("", 17 if section else 13, bold=not isinstance(piece, Note))
+        lead = isinstance(piece, Note) and piece.lead
+        self.label = Label("", 17 if section or lead else 13, bold=lead or not isinstance(piece, Note))
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body = body = _BODIES[type(piece)]() if type(piece) in _BODIES else None
         head, margins = row(self.label), (0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
         layout = column(self, head, margins=margins, spacing=2)
+        self.fold = None
+        if isinstance(piece, Section) and piece.detail:
+            self.fold = Button("", lambda: view.toggle(piece.title), "fold")
+            self.fold.setCheckable(True)
+            head.insertWidget(0, self.fold, 1)
         if body:
             layout.addWidget(body)
             body.evidence_wanted.connect(view.evidence_wanted)
@@ -43,15 +49,21 @@ class _ReportBlock(QWidget):
             save = Button(view.say("bench_do.picture"), lambda: view.picture_wanted.emit(body), "chip")
             head.addWidget(save)
 
-    def take(self, piece: Piece) -> None:
+    def take(self, piece: Piece, unfolded: Collection[str]) -> None:
         self.piece = piece
         if isinstance(piece, Note):
             text = captions.without_commands(self._say, one_line(piece.text))
             self.label.setText("⚠ " * piece.warning + text)
-            self.label.set_colour(theme.AMBER if piece.warning else theme.SILVER)
+            self.label.set_colour(
+                theme.AMBER if piece.warning else theme.TEXT if piece.lead else theme.SILVER
+            )
             return
         self.label.setText(one_line(piece.title))
-        self.label.setVisible(bool(piece.title))
+        self.label.setVisible(bool(piece.title) and not self.fold)
+        if self.fold:
+            self.fold.setChecked(is_open := piece.title in unfolded)
+            self.fold.setText(f"{'▾' if is_open else '▸'} {one_line(piece.title)}")
+            self.fold.setAccessibleName(one_line(piece.title))
         match piece, self.body:
             case ReportTable() as table, Grid() as grid:
                 grid.take(table)
@@ -70,6 +82,9 @@ class ReportView(QScrollArea):
         super().__init__(widgetResizable=True)
         self.say = say
         self._parts: list[_ReportBlock] = []
+        self._sections: tuple[Section, ...] = ()
+        self._unfolded: set[str] = set()
+        """The titles of the detail sections that the user has opened."""
         self._steps: Iterator[None] = iter(())
         self._builder = QTimer(self, interval=0)
         self._builder.timeout.connect(self._build)
@@ -88,12 +103,29 @@ class ReportView(QScrollArea):
         self._truncate(0)
 
     def take(self, report: Report) -> None:
-        self._steps = self._place([piece for each in report.sections for piece in (each, *each.blocks)])
-        self._builder.start()
+        self._sections = report.sections
+        self._rebuild()
+
+    def toggle(self, title: str) -> None:
+        self._unfolded ^= {title}
+        self._rebuild()
 
     def go_to(self, section: int) -> None:
-        for part in [part for part in self._parts if isinstance(part.piece, Section)][section : section + 1]:
-            self.verticalScrollBar().setValue(part.y())
+        """Opens a section, and scrolls to it once its blocks are laid out."""
+
+        def scroll() -> None:
+            for part in [part for part in self._parts if isinstance(part.piece, Section)][section:][:1]:
+                self.verticalScrollBar().setValue(part.y())
+
+        self._unfolded |= {each.title for each in self._sections[section:][:1]}
+        self._rebuild(lambda: QTimer.singleShot(30, self, scroll))
+
+    def _rebuild(self, then: Callable[[], None] = lambda: None) -> None:
+        pieces: list[Piece] = []
+        for each in self._sections:
+            pieces += [each] if each.detail and each.title not in self._unfolded else [each, *each.blocks]
+        self._steps = self._place(pieces, then)
+        self._builder.start()
 
     def bring(self, widget: QWidget, box: QRect) -> None:
         centre = widget.mapTo(self._column.parentWidget() or self, box.center())
@@ -106,7 +138,7 @@ class ReportView(QScrollArea):
                 return
         self._builder.stop()
 
-    def _place(self, pieces: list[Piece]) -> Iterator[None]:
+    def _place(self, pieces: list[Piece], then: Callable[[], None]) -> Iterator[None]:
         for place, piece in enumerate(pieces):
             # New blocks can appear between existing ones. Existing widgets are reused, to keep the focus.
             old = next((part for part in self._parts[place:] if _key(part.piece) == _key(piece)), None)
@@ -116,14 +148,18 @@ class ReportView(QScrollArea):
             self._parts.insert(place, part)
             if self._column.indexOf(part) != place:
                 self._column.insertWidget(place, part)
-            part.take(piece)
+            part.take(piece, self._unfolded)
             yield
         self._truncate(len(pieces))
+        then()
 
     def _truncate(self, count: int) -> None:
         while len(self._parts) > count:
             discard(self._parts.pop())
 
 
-def _key(piece: Piece) -> tuple[type, str]:
-    return type(piece), "" if isinstance(piece, Note) else piece.title
+def _key(piece: Piece) -> tuple[object, ...]:
+    """What a piece must share with an earlier one to take over its widget."""
+    if isinstance(piece, Note):
+        return Note, piece.lead
+    return type(piece), piece.title, isinstance(piece, Section) and piece.detail

@@ -24,6 +24,7 @@ from wolfdesk.ui.file_dialogs import save_picture
 from wolfdesk.ui.session.game_thread import BackgroundTask, in_thread
 
 _FIRST_RUN_BOTS = ("logic", "logic:30", "random")
+_FIRST_RUN_DEALS = 30
 Listing = dict[str, tuple[Run | UnreadableRun, str]]
 
 
@@ -87,10 +88,14 @@ class BenchScreen(Screen):
 
     def first_run(self) -> None:
         def begin() -> Run:
-            from wolfdesk.bench.tournament import TournamentSettings, begin
+            from wolfdesk.bench.compare import CompareSettings, begin
 
-            chosen = {"contestants": _FIRST_RUN_BOTS, "lang": self.app.say.language}
-            return begin(TournamentSettings.gather(None, chosen))
+            chosen = {
+                "contestants": _FIRST_RUN_BOTS,
+                "deals": _FIRST_RUN_DEALS,
+                "lang": self.app.say.language,
+            }
+            return begin(CompareSettings.gather(None, chosen))
 
         self._once(begin, self.start)
 
@@ -181,8 +186,8 @@ class BenchScreen(Screen):
             save_picture(self.app, f"wolfdesk-{run.kind}-{run.id}-chart", chart.picture())
 
     def _show_evidence(self, evidence: Evidence) -> None:
-        if self.results.run and self.results.report:
-            self.evidence.open(self.results.run, self.results.report, evidence)
+        if self.results.report:
+            self.evidence.open(self.results.report, evidence)
             self._pages.setCurrentWidget(self.evidence)
             self.evidence.setFocus()
 

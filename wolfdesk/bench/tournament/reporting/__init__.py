@@ -1,5 +1,6 @@
 """A tournament's results so far, as a `Report`."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
@@ -12,19 +13,17 @@ from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.bench.tournament.ratings import Ratings, ratings
 from wolfdesk.bench.tournament.reporting import costs, decisions, strength
+from wolfdesk.bench.tournament.reporting.evidence import game_evidence
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import Standings, TallyKey, rows
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Comparison, verdicts
-from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist
-from wolfdesk.game.notes import Draft, ModelSetting
+from wolfdesk.game.notes import ModelSetting
 from wolfdesk.game.view import Language
 from wolfdesk.inference.machine import amount
-from wolfdesk.language.narration import Narrator
 from wolfdesk.language.notices import unapplied
 from wolfdesk.language.phrases import village_title
-from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import Library
 from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 
@@ -32,12 +31,14 @@ from wolfdesk.unknown_context import UNKNOWN_CONTEXT
 def report(run: Run, language: Language) -> Report:
     standings = Standings(run.plan(TournamentPlan), rows(run))
     writer, rated, judged = SectionWriter(standings, language), ratings(standings), verdicts(standings)
-    sections = [Section(writer.say("section", "run"), tuple(_summary(writer, run)))]
-    if standings.games:
+    opening = (*strength.headline(writer, rated, judged), *_warnings(writer, run))
+    sections = [Section(writer.say("section", "result"), opening)]
+    if standings.games or standings.forfeits:
         sections += [strength.ratings_section(writer, rated, judged), strength.wins_section(writer)]
         sections += [decisions.decisions_section(writer), decisions.calibration_section(writer)]
         sections += [costs.faults_section(writer)]
     sections += [strength.failures_section(writer)] if standings.failures else []
+    sections += [Section(writer.say("section", "run"), tuple(_summary(writer)), detail=bool(rated.overall))]
     sections += [costs.settings_section(writer, run)]
     return Report(
         writer.say("section", "title", run=run.id, title=run.manifest.title),
@@ -49,7 +50,7 @@ def report(run: Run, language: Language) -> Report:
     )
 
 
-def _summary(writer: SectionWriter, run: Run) -> Iterator[Note]:
+def _summary(writer: SectionWriter) -> Iterator[Note]:
     standings, plan = writer.standings, writer.plan
     yield writer.note(
         "summary",
@@ -60,10 +61,16 @@ def _summary(writer: SectionWriter, run: Run) -> Iterator[Note]:
         memory=amount(standings.memory),
     )
     yield writer.note(f"draws_{plan.draws}", draws=standings.draws)
-    if plan.header.village.one_night:
+    if plan.mixed:
+        yield writer.note("mixed")
+    elif plan.header.village.one_night:
         yield writer.note("one_night")
     for context in {model.context for model in standings.models.values()} - {UNKNOWN_CONTEXT}:
         yield writer.note("context", tokens=context)
+
+
+def _warnings(writer: SectionWriter, run: Run) -> Iterator[Note]:
+    standings, plan = writer.standings, writer.plan
     for place, setting in product(standings.models, ModelSetting):
         if standings.sample(
             f"{Measure.UNAPPLIED}/{setting}", TallyKey(place), TallyKey(place, place)
@@ -74,9 +81,11 @@ def _summary(writer: SectionWriter, run: Run) -> Iterator[Note]:
             yield writer.note("scripted", warning=True, name=entrant.name)
         if entrant.model and plan.header.language not in entrant.model.get("languages", ()):
             yield writer.note("foreign", warning=True, name=entrant.name)
-    if unplayed := len(standings.unplayed):
-        yield writer.note("failed", warning=True, failed=unplayed, run=run.id)
-    elif run.status != "finished":
+    for place, count in Counter(each.matchup[each.forfeit or 0] for each in standings.forfeits).items():
+        yield writer.note("forfeited", warning=True, name=writer.names[place], count=count, run=run.id)
+    if missing := len(standings.unplayed) - len(standings.forfeits):
+        yield writer.note("failed", warning=True, failed=missing, run=run.id)
+    if not standings.unplayed and run.status != "finished":
         yield writer.note(run.status, warning=True, run=run.id)
 
 
@@ -89,6 +98,8 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Compariso
         "deals": standings.deals,
         "games": standings.games,
         "failed": len(standings.unplayed),
+        "forfeited": len(standings.forfeits),
+        "mixed": standings.plan.mixed,
         "draws": standings.draws,
         "draws_score": standings.plan.draws,
         "seconds": standings.clock,
@@ -117,23 +128,8 @@ def _data(run: Run, standings: Standings, rated: Ratings, judged: list[Compariso
 
 
 def exhibit(writer: SectionWriter, path: Path, game: int) -> EvidenceItem:
-    """A game's transcript, with every secret shown, and each faulty draft before its speech."""
     with Library(path) as library:
         record = library.load(game)
-    narrator, lines = Narrator(record.header, writer.language), []
-    for index, event in enumerate(record.events[1:], 1):
-        drafts = (note for note in record.notes_on(index) if isinstance(note, Draft))
-        lines += [
-            writer.say("who", "draft", faults=narrator.faults(d.faults), text=one_line(d.text))
-            for d in drafts
-        ]
-        text = one_line(narrator.tell(event))
-        if isinstance(event, ev.Speech | ev.Whisper) and event.text:
-            role = narrator.role(record.board.roles[event.speaker])
-            text = writer.say("who", "speech", name=narrator.name(event.speaker), role=role, text=text)
-        lines.append(f"\n── {text} ──" if isinstance(event, ev.PhaseBegan) else text)
     deal, matchup = writer.standings.fixture(game)
-    village, werewolves = (writer.names[place] for place in matchup)
-    outcome = narrator.tell(record.events[-1]) if record.board.winner else writer.say("who", "stopped")
-    facts = {"game": game, "deal": deal + 1, "village": village, "werewolves": werewolves, "outcome": outcome}
-    return EvidenceItem(writer.say("who", "game", **facts), tuple(lines), game)
+    names = [writer.names[place] for place in matchup]
+    return game_evidence(record, game, deal, names, writer.plan.mixed, writer.language)

@@ -58,7 +58,7 @@ def faults_section(writer: SectionWriter) -> Section:
         table("costs", costs),
         writer.note("costs"),
     )
-    return Section(writer.say("section", "faults"), blocks if models else ())
+    return Section(writer.say("section", "faults"), blocks if models else (), detail=True)
 
 
 def settings_section(writer: SectionWriter, run: Run) -> Section:
@@ -70,7 +70,7 @@ def settings_section(writer: SectionWriter, run: Run) -> Section:
         "village": ", ".join((village.name, *(f"{key} = {value}" for key, value in village.options.items()))),
         "language": plan.header.language,
         "seed": str(plan.seed),
-        "parallel": str(plan.parallel),
+        "parallel": str(plan.parallel or writer.say("who", "by_memory")),
     }
     rows = (*((writer.say("row", key), text) for key, text in facts.items()), *_models(writer))
     blocks = (writer.table("settings", ("setting", "value"), rows), writer.note("repeat", run=run.id))

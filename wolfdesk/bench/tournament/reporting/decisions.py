@@ -1,20 +1,26 @@
 """The section on single decisions, which tell contestants apart in fewer games than wins do."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
+from wolfdesk.bench.entrants import ANCHORS
 from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS, Gap, Sample, Statistic, amount, gap, less, mean
 from wolfdesk.bench.report import Block, Cell, Curve, Curves, Figure, Intervals, NumberFormat, Section
-from wolfdesk.bench.tournament.plan import ANCHORS, TournamentPlan
+from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import Standings, TallyKey
 from wolfdesk.bench.tournament.tallies import BINS, Measure
 from wolfdesk.bench.tournament.verdicts import deals_needed, holm
 
-_CHANCE = {Measure.HIT: Measure.HIT_CHANCE, Measure.LOSS: Measure.LOSS_CHANCE}
-_STYLES = {Measure.HIT: NumberFormat.POINTS, Measure.LOSS: NumberFormat.SIGNED_FINE}
+_CHANCE = {
+    Measure.HIT: Measure.HIT_CHANCE,
+    Measure.RANK: Measure.RANK_CHANCE,
+    Measure.LOSS: Measure.LOSS_CHANCE,
+}
+_JUDGED = (Measure.HIT, Measure.RANK)
+"""Log loss gets no verdict: it would punish a model that ranks players rightly but says "yes" too readily."""
 
 
 def over_chance(standings: Standings, measure: Measure, whose: TallyKey) -> Sample:
@@ -24,7 +30,7 @@ def over_chance(standings: Standings, measure: Measure, whose: TallyKey) -> Samp
 
 def decisions_section(writer: SectionWriter) -> Section:
     blocks = (*_votes(writer), writer.note("opponents"), *_comparisons(writer), *_conduct(writer))
-    return Section(writer.say("section", "decisions"), blocks)
+    return Section(writer.say("section", "decisions"), blocks, detail=True)
 
 
 def _meetings(plan: TournamentPlan) -> list[TallyKey]:
@@ -41,8 +47,10 @@ def _names(writer: SectionWriter, whose: TallyKey) -> tuple[str, str]:
 
 def _lift(writer: SectionWriter, measure: Measure, whose: TallyKey) -> Figure:
     sample = over_chance(writer.standings, measure, whose)
-    lift = mean(sample).within(-1.0, 1.0) if measure is Measure.HIT else mean(sample)
-    return Figure(*lift, _STYLES[measure], writer.evidence(writer.who(whose), sample))
+    evidence = writer.evidence(writer.who(whose), sample)
+    if measure is Measure.LOSS:
+        return Figure(*mean(sample), NumberFormat.SIGNED_FINE, evidence)
+    return Figure(*mean(sample).within(-1.0, 1.0), NumberFormat.POINTS, evidence)
 
 
 def _mean_without_interval(sample: Sample) -> Statistic:
@@ -50,7 +58,7 @@ def _mean_without_interval(sample: Sample) -> Statistic:
 
 
 def _votes(writer: SectionWriter) -> Iterator[Block]:
-    meetings, columns = _meetings(writer.plan), ("village", "werewolves")
+    meetings, columns = _meetings(writer.plan), writer.matchup_columns
     lifts = {whose: _lift(writer, Measure.HIT, whose) for whose in meetings}
     votes = (
         (
@@ -72,52 +80,61 @@ def _votes(writer: SectionWriter) -> Iterator[Block]:
             loss,
             writer.figure(Measure.LOSS_CHANCE, whose, _mean_without_interval, NumberFormat.FINE),
             _lift(writer, Measure.LOSS, whose),
+            writer.figure(Measure.RANK, whose),
         )
         for whose in meetings
         if (loss := writer.figure(Measure.LOSS, whose, amount, NumberFormat.FINE)).value is not None
     ]
     if losses:
-        yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference"), losses)
+        yield writer.table("suspicions", (*columns, "log_loss", "chance", "difference", "ranking"), losses)
+        if not any(writer.standings.sample(Measure.RANK, whose).totals.any() for whose in meetings):
+            yield writer.note("rescore")
 
 
-def fixed_opponent(plan: TournamentPlan, one: int, other: int) -> int | None:
-    """An opponent that plays werewolves against both entrants. An anchor bot is preferred."""
+def comparable(plan: TournamentPlan, one: int, other: int) -> tuple[TallyKey, TallyKey] | None:
+    """The village-side tallies in which two entrants faced the same opposition, if there are any.
+
+    At mixed tables that is their games together. Otherwise it takes the same werewolves, preferably a bot.
+    """
+    if plan.mixed:
+        return TallyKey(one, other, False), TallyKey(other, one, False)
     anchors = [place for bot in ANCHORS if (place := plan.anchor(bot)) is not None]
-    candidates = (*anchors, *range(len(plan.entrants)))
-    return next((each for each in candidates if {(one, each), (other, each)} <= {*plan.matchups}), None)
+    for each in (*anchors, *range(len(plan.entrants))):
+        if {(one, each), (other, each)} <= {*plan.matchups}:
+            return TallyKey(one, each, False), TallyKey(other, each, False)
+    return None
 
 
 def _comparisons(writer: SectionWriter) -> Iterator[Block]:
     plan, names = writer.plan, writer.names
-    gaps: dict[tuple[Measure, int, int, int], tuple[Gap, Sample]] = {}
-    for measure in _CHANCE:
-        for one, other in combinations(range(len(names)), 2):
-            if (fixed := fixed_opponent(plan, one, other)) is not None:
-                a, b = (
-                    over_chance(writer.standings, measure, TallyKey(p, fixed, False)) for p in (one, other)
-                )
-                if found := gap(a, b):
-                    gaps[measure, one, other, fixed] = found, a._replace(games=np.union1d(a.games, b.games))
+    gaps: dict[tuple[Measure, int, int, int | None], tuple[Gap, Sample]] = {}
+    for measure, (one, other) in product(_JUDGED, combinations(range(len(names)), 2)):
+        if keys := comparable(plan, one, other):
+            a, b = (over_chance(writer.standings, measure, whose) for whose in keys)
+            if found := gap(a, b):
+                games = a._replace(games=np.union1d(a.games, b.games))
+                gaps[measure, one, other, None if plan.mixed else keys[0].opponent] = found, games
     corrected = holm({key: found.p if found.deals >= FEWEST_DEALS else 1 for key, (found, _) in gaps.items()})
     rows: dict[Measure, list[tuple[Cell, ...]]] = {}
     for (measure, one, other, fixed), (found, games) in gaps.items():
         p, value = corrected[measure, one, other, fixed], found.estimate.value or 0
-        better = names[one if (value > 0) == (measure is Measure.HIT) else other]
+        better = names[one if value > 0 else other]
         needed = None if p < ALPHA else deals_needed(value, found.spread, len(gaps))
         more = needed and max(max(needed, FEWEST_DEALS) - found.deals, 1) * len(plan.matchups)
-        title = writer.say("who", "against", who=f"{names[one]} / {names[other]}", opponent=names[fixed])
+        opponent = writer.say("who", "table") if fixed is None else names[fixed]
+        title = writer.say("who", "against", who=f"{names[one]} / {names[other]}", opponent=opponent)
         rows.setdefault(measure, []).append(
             (
                 f"{names[one]} − {names[other]}",
-                names[fixed],
-                Figure(*found.estimate, _STYLES[measure], writer.evidence(title, games)),
+                opponent,
+                Figure(*found.estimate, NumberFormat.POINTS, writer.evidence(title, games)),
                 writer.say("verdict", "better" if p < ALPHA else "close", name=better),
                 Figure(p, style=NumberFormat.FINE),
                 Figure.whole(more or None),
             )
         )
     for measure, table in rows.items():
-        columns = ("pair", "werewolves", "difference", "verdict", "p", "more_games")
+        columns = ("pair", "opponent", "difference", "verdict", "p", "more_games")
         yield writer.table(f"{measure}_gaps", columns, table)
     if not rows:
         yield writer.note("no_fixed_opponent")
@@ -157,5 +174,5 @@ def calibration_section(writer: SectionWriter) -> Section:
     charts = [
         Curves(writer.say("table", "curves", opponent=k), *axes, tuple(each)) for k, each in curves.items()
     ]
-    table = writer.table("calibration", ("village", "werewolves", "range", "count", "said", "true"), rows)
+    table = writer.table("calibration", (*writer.matchup_columns, "range", "count", "said", "true"), rows)
     return Section(writer.say("section", "calibration"), (*charts, table) if rows else (), detail=True)

@@ -6,9 +6,9 @@ from itertools import chain
 import numpy as np
 
 from wolfdesk.bench.estimates import Sample, Statistic
-from wolfdesk.bench.report import Block, Cell, Figure, Intervals, NumberFormat, ReportTable, Section
+from wolfdesk.bench.report import Block, Cell, Figure, Intervals, Note, NumberFormat, ReportTable, Section
 from wolfdesk.bench.report.redaction import without_places
-from wolfdesk.bench.report.wording import Rows
+from wolfdesk.bench.report.wording import Rows, p_text
 from wolfdesk.bench.tournament.ratings import Ratings
 from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
@@ -18,6 +18,17 @@ from wolfdesk.bench.tournament.verdicts import Comparison
 
 def ranked(rated: Ratings) -> list[int]:
     return sorted(rated.overall, key=lambda place: -(rated.overall[place].value or 0))
+
+
+def headline(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -> Iterator[Note]:
+    """The result in one sentence: whether the highest rated is shown to be better than every other."""
+    for top in ranked(rated)[:1]:
+        own = [each for each in judged if top in (each.leader, each.trailer)]
+        closest = max(own, key=lambda each: (each.leader != top, each.p))
+        rival = closest.trailer if closest.leader == top else closest.leader
+        key = "best" if closest.settled and closest.leader == top else "undecided"
+        text = writer.say("note", key, name=writer.names[top], rival=writer.names[rival], p=p_text(closest.p))
+        yield Note(text, lead=True)
 
 
 def ratings_section(writer: SectionWriter, rated: Ratings, judged: list[Comparison]) -> Section:
@@ -52,8 +63,8 @@ def _ratings(writer: SectionWriter, rated: Ratings) -> Iterator[Block]:
     if anchor and rated.anchor is not None:
         yield writer.note("anchored", anchor=writer.names[rated.anchor], rating=anchor.text)
     else:
-        yield writer.note("unanchored")
-    if not sided:
+        yield writer.note("unanchored_mixed" if writer.plan.mixed else "unanchored")
+    if not sided and not writer.plan.mixed:
         yield writer.note("no_sides")
 
 
@@ -98,7 +109,7 @@ def wins_section(writer: SectionWriter) -> Section:
             Intervals(writer.say("table", "self_play"), rates),
             _roles(writer, "self_play_roles", [TallyKey(place, place) for place in alone]),
         ]
-    return Section(writer.say("section", "wins"), tuple(blocks))
+    return Section(writer.say("section", "wins"), tuple(blocks), detail=True)
 
 
 def _roles(writer: SectionWriter, key: str, keys: list[TallyKey]) -> ReportTable:
@@ -112,13 +123,16 @@ def _roles(writer: SectionWriter, key: str, keys: list[TallyKey]) -> ReportTable
 
 
 def failures_section(writer: SectionWriter) -> Section:
-    unplayed = {(each.deal, each.matchup) for each in writer.standings.unplayed}
     rows: list[tuple[Cell, ...]] = []
     for each in sorted(writer.standings.failures, key=lambda each: (each.deal, each.matchup)):
         games = Sample(np.ones(1), np.ones(1), np.array([each.game] if each.game else [], np.int32))
         cause = without_places(each.cause.worded(writer.language))
         deal = Figure.whole(each.deal + 1, writer.evidence(cause, games))
-        since = writer.say("verdict", "unplayed" if (each.deal, each.matchup) in unplayed else "replayed")
+        last = writer.standings.unplayed.get((each.deal, each.matchup))
+        if last and last.forfeit is not None:
+            since = writer.say("verdict", "forfeited", name=writer.names[last.matchup[last.forfeit]])
+        else:
+            since = writer.say("verdict", "unplayed" if last else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
-    table = writer.table("failures", ("village", "werewolves", "deal", "failure", "since"), rows)
+    table = writer.table("failures", (*writer.matchup_columns, "deal", "failure", "since"), rows)
     return Section(writer.say("section", "failures"), (table,))

@@ -15,6 +15,7 @@ class SectionWriter(ReportWording):
         super().__init__(phrases(language, "bench"))
         self.standings, self.plan, self.language = standings, standings.plan, language
         self.names = standings.plan.names
+        self.matchup_columns = ("contestant", "opponent") if self.plan.mixed else ("village", "werewolves")
         self.game_words = phrases(language, "game")
         self._evidence: dict[tuple[str, int], Evidence] = {}
 

@@ -1,12 +1,14 @@
 """The form for any kind of run. Each setting's field is chosen by its key in `_add`, or else by its type."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from wolfdesk.bench.compare.forecast import forecast
 from wolfdesk.bench.kinds import begin
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.settings.base import Layout, RunSettings, SettingInfo
@@ -34,6 +36,7 @@ _SHARED_TABLES = {
     **dict.fromkeys(("assist", "memory"), "conduct"),
     **dict.fromkeys(("draws", "rounds", "context", "parallel"), "bench_games"),
     "seed": "form",
+    "generate": "bench_probes",
 }
 """The phrase table of each setting that several forms share. Other settings use the table `bench_KIND`."""
 
@@ -50,6 +53,8 @@ class RunForm(QWidget):
         for setting in self._settings.values():
             if setting.flag.in_form:
                 self._add(setting)
+        if self.kind == "compare":
+            self._add_outlook()
         rows = [*settings_type.form, *settings_type.more]
         placed = {key for row in rows for key in ([row] if isinstance(row, str) else row)}
         unplaced = [(key,) for key in self.widgets if key not in placed]
@@ -96,9 +101,11 @@ class RunForm(QWidget):
         say, key, offered = self.say, setting.key, self._models
         match key:
             case "contestants":
-                bots = [(f"{name} · {self._word(word)}", name) for name, word in BOTS.items()]
+                bots = [(f"{name} · {say(f'bench_tournament.{word}')}", name) for name, word in BOTS.items()]
                 self.entrants = Entrants(say, offered + bots, setting.limit("max_length"), conduct=True)
                 self._put(key, self.entrants, lambda: [line.contestant() for line in self.entrants.lines])
+            case "listeners":
+                self._add_choice(key, self._word(key), [(self._word("own_listeners"), ""), *offered])
             case "models" if self.kind == "speed":
                 self._add_model_and_servers()
             case "models":
@@ -128,7 +135,11 @@ class RunForm(QWidget):
             case "playbooks":
                 self._put(key, playbooks := playbook_choice(say), lambda: playbooks.value)
             case "games":
-                self._put(key, box := QCheckBox(self._word(key)), lambda: "all" if box.isChecked() else None)
+                self._put(
+                    key,
+                    box := QCheckBox(say(f"bench_probes.{key}")),
+                    lambda: "all" if box.isChecked() else None,
+                )
             case _:
                 self._add_by_type(setting)
 
@@ -174,15 +185,43 @@ class RunForm(QWidget):
         self.widgets["servers"] = list(boxes.values())
         self._put("models", model, lambda: [model.currentData(), *(n for n in names if boxes[n].isChecked())])
 
+    def _add_outlook(self) -> None:
+        """Adds a rival for the first contestant, and a line that says what gap the run's size can show."""
+        self.entrants.add().model.choose("logic")
+        self.widgets["outlook"] = label = Label("", 13, theme.GOLD)
+
+        def show() -> None:
+            label.setText("")
+            with suppress(WolfdeskError):  # Start says what is wrong with the size.
+                size, count = self.extent.read(), max(2, len(self.entrants.lines))
+                deals = int(size["deals"]) if "deals" in size else None
+                label.setText(forecast(count, deals, size.get("hours")).worded(self.say.language))
+
+        for signal in (
+            self.extent.number.textChanged,
+            self.extent.unit.currentIndexChanged,
+            self.entrants.changed,
+        ):
+            signal.connect(show)
+        show()
+
     def _add_schedules(self) -> None:
         self.schedules = {each: QCheckBox(self._word(each)) for each in Schedule}
+        self.schedules[Schedule.MIXED].setChecked(True)
+
+        def ticked(schedule: Schedule, checked: bool) -> None:
+            """Mixed tables and whole sides exclude each other."""
+            for other, box in self.schedules.items():
+                if checked and (other is Schedule.MIXED) != (schedule is Schedule.MIXED):
+                    box.setChecked(False)
+
         for each, box in self.schedules.items():
-            box.setChecked(each is not Schedule.SELF_PLAY)
+            box.toggled.connect(partial(ticked, each))
 
         def read() -> list[Schedule]:
             alone = len(self.entrants.lines) < 2
-            ticked = [each for each, box in self.schedules.items() if box.isChecked()]
-            if not (schedule := [each for each in ticked if not (alone and each is Schedule.ROUND_ROBIN)]):
+            chosen = [each for each, box in self.schedules.items() if box.isChecked()]
+            if not (schedule := [each for each in chosen if not (alone and each is Schedule.ROUND_ROBIN)]):
                 raise WolfdeskError("bench.no_opponent")
             return schedule
 
@@ -192,7 +231,7 @@ class RunForm(QWidget):
         say, keys = self.say, {name: shipped_key(name) for name in village_names()}
         villages = [(say.village(name), key) for name, key in keys.items() if not load_village(key).one_night]
         choice = PathChoice(
-            say("form.village"), [(self._word("usual"), ""), *villages], say("form.file"), folder=False
+            say("form.village"), [(say("bench_probes.usual"), ""), *villages], say("form.file"), folder=False
         )
         self._put("villages", choice, lambda: str(choice.value))
 
