@@ -19,14 +19,16 @@ KINDS = {
     # The contestants, the deals in a repeat, the repeats, and the first seed.
     "ladder": (("logic", "logic:15", "logic:30", "logic:60"), 12, 200, 1_000_000),
     "twins": (("logic:30", "logic:30"), 16, 200, 2_000_000),
+    "mixed": (("logic", "logic:60"), 30, 200, 4_000_000),
 }
 
 
 @cache
 def plan_of(kind: str, repeat: int) -> TournamentPlan:
     contestants, deals, _, seed = KINDS[kind]
+    schedule = "mixed" if kind == "mixed" else "round-robin"
     settings = TournamentSettings(
-        contestants=contestants, deals=deals, lang="en", seed=seed + repeat, schedule="round-robin"
+        contestants=contestants, deals=deals, lang="en", seed=seed + repeat, schedule=schedule
     )
     return plan_for(settings)
 
@@ -35,7 +37,7 @@ async def played(plan: TournamentPlan, deal: int) -> str:
     lines = []
     for matchup in plan.matchups:
         sides = (Side(plan.entrants[each]) for each in matchup)
-        job = GameJob(plan.header, plan.seed, deal, matchup, *sides)
+        job = GameJob(plan.header, plan.seed, deal, matchup, *sides, plan.mixed)
         game = await play(job, {})
         assert not game.failure, game.failure
         result = GameResult.of(job, game, None)

@@ -1,6 +1,6 @@
 """Checks a tournament's statistics on known bots: python -m benchmarks.tournament_validation FOLDER
 
-It first plays any repeats that the folder lacks, which takes about 12 minutes of one core in all.
+It first plays any repeats that the folder lacks, which takes about 20 minutes of one core in all.
 The long-run value of a figure is that of all the repeats together.
 """
 
@@ -140,10 +140,22 @@ def twins(folder, repeats):
     print(f"Twins called different: {called} of {len(repeats)} repeats, {called / len(repeats):.1%}")
 
 
+def mixed(folder, repeats):
+    pooled = standings(folder, "mixed", repeats)
+    truth, leads = ratings(pooled).overall[1].value, 2 * pooled.duplicates(0, 1) - 2
+    found = [ratings(standings(folder, "mixed", [number])).overall[1] for number in repeats]
+    held = np.mean([each.low <= truth <= each.high for each in found])
+    games = 2 * deals_needed(leads.mean(), np.sqrt(np.mean(leads**2)))
+    print(
+        f"Mixed: {pooled.plan.names[1]} is rated {truth:.0f}, coverage {held:.1%}, verdict in {games} games"
+    )
+
+
 def main(folder):
     tournament_repeats.main(folder)
     games_needed(ladder(folder, list(range(KINDS["ladder"][2]))))
     twins(folder, list(range(KINDS["twins"][2])))
+    mixed(folder, list(range(KINDS["mixed"][2])))
 
 
 if __name__ == "__main__":

@@ -131,9 +131,7 @@ async def test_hours_are_turned_into_deals_and_announced_after_three_are_timed(m
     await compare.resume(run, Pool(), seen.append)
     first, second = dict.fromkeys(str(each.notice) for each in seen)
     assert first.startswith("100 deals can show a gap of about 6.2 points, and 400")
-    assert second.startswith(
-        "At this pace, about 9 deals fit in 1 hours. 9 deals can show a gap of about 20.6"
-    )
+    assert second.startswith("At this pace, about 9 deals fit in 1 h. 9 deals can show a gap of about 20.6")
     assert data(run)["deals"] == 9
 
 

@@ -76,6 +76,17 @@ async def test_a_loose_reply_is_read_and_one_that_names_no_option_is_wrong(posit
     assert sum(mark.credit for mark in given.marks) == (0 if picked is None else len(given.marks) / 2)
 
 
+async def test_a_server_that_never_gives_probabilities_is_soon_no_longer_asked_for_them(positions):
+    class Refusing(Pupil):
+        async def score(self, prompt, options):
+            self.scored.append(prompt)
+            return await super().score(prompt, options)
+
+    pupil = Refusing(logprobs=False)
+    given = await asker(pupil).ask(positions[0])
+    assert len(pupil.scored) == 8 < len(given.marks) == len(pupil.generations)
+
+
 async def test_an_outage_during_the_suspicions_is_an_error_and_no_result(positions):
     def down(prompt):
         raise error_saying("The server is down.")

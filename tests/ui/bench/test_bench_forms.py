@@ -94,7 +94,7 @@ def test_a_comparison_comes_first_and_says_what_gap_its_size_can_show(bench):
     form.extent.number.setText("４００")
     assert "about 3.1 points" in form.widgets["outlook"].text()
     form.extent.unit.choose("hours")
-    assert "in 8 hours" in form.widgets["outlook"].text()
+    assert "in 8 h." in form.widgets["outlook"].text()
     form.widgets["listeners"].choose("tiny")
     form.widgets["margin"].setText("1.5")
     plan = form.read()().settings

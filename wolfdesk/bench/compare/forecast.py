@@ -2,7 +2,7 @@
 
 import math
 
-from wolfdesk.bench.estimates import ALPHA, NORMAL
+from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS, NORMAL
 from wolfdesk.bench.tournament.verdicts import POWER
 from wolfdesk.errors import Message
 
@@ -30,4 +30,6 @@ def forecast(contestants: int, deals: int | None, hours: float | None = None) ->
         few, many = (100 * visible_gap(each, contestants) for each in (100, 400))
         return Message("bench.forecast_untimed", hours=hours, few=few, many=many)
     gap = Message("bench.forecast", deals=deals, gap=100 * visible_gap(deals, contestants))
+    if deals < FEWEST_DEALS:
+        gap = Message("bench.forecast_too_few", fewest=FEWEST_DEALS)
     return Message("bench.forecast_timed", hours=hours, deals=deals, gap=gap) if hours else gap

@@ -8,7 +8,7 @@ from wolfdesk.bench.compare.askers import BotAsker, ModelAsker, forfeited
 from wolfdesk.bench.compare.listener import Listener
 from wolfdesk.bench.compare.plan import ComparePlan, plan_for
 from wolfdesk.bench.compare.positions import as_vote, talked
-from wolfdesk.bench.compare.store import CompareLine, CompareStore
+from wolfdesk.bench.compare.store import GAME_EVERY, CompareLine, CompareStore
 from wolfdesk.bench.probes.answers import ProbeAnswers
 from wolfdesk.bench.probes.bot_games import drawn_cast
 from wolfdesk.bench.probes.positions import Position, Task
@@ -117,7 +117,7 @@ class CompareRunner(ProbeRunner):
         if not self._store.lacks_game(name, unit):
             return
         plan, side = self.plan, Side(self.plan.entrants[name], self._store.models.get(name))
-        village = plan.villages[unit % len(plan.villages)]
+        village = plan.villages[unit // GAME_EVERY % len(plan.villages)]
         header = Header(village, plan.language, drawn_cast(village.size, plan.language, plan.seed), None)
         job = GameJob(header, plan.seed, unit, (0, 1), side, LOGIC, mixed=True)
         played = await play(

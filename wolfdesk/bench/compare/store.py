@@ -15,8 +15,8 @@ from wolfdesk.bench.tournament.results import GameResult
 from wolfdesk.errors import Message
 from wolfdesk.files import validated
 
-GAME_EVERY = 5
-"""Each contestant plays one whole game for every this many deals."""
+GAME_EVERY, _FIRST_GAME = 15, 3
+"""Each contestant plays one whole game for every this many deals, which is about a tenth of its time."""
 _PREFIX = "compare/"
 
 
@@ -76,7 +76,7 @@ class CompareStore(ProbeStore):
 
     def lacks_game(self, name: str, unit: int) -> bool:
         deal = unit - len(self.plan.games)
-        return deal >= 0 and deal % GAME_EVERY == GAME_EVERY // 2 and (name, unit) not in self.games
+        return deal >= 0 and deal % GAME_EVERY == _FIRST_GAME and (name, unit) not in self.games
 
     def is_done(self, model: str, unit: int) -> bool:
         return super().is_done(model, unit) and not self.lacks_game(model, unit)

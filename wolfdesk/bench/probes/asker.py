@@ -4,6 +4,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -33,6 +34,8 @@ from wolfdesk.players.plan import Plan
 _OWNER, _ASIDE = "probes", "probes/aside"
 """The cache keys of a position, and of a view that differs from it."""
 _ANSWER_TOKENS = 32
+_MOST_REFUSALS = 8
+"""A server that has never given probabilities is no longer asked for them after this many requests."""
 _LEAST_LOGPROB = -100.0
 """The floor of a log-probability. A model may rule an option out, and a sum of losses must stay finite."""
 _FORM: Form = {"answer": {label: index for index, label in enumerate(LABELS)}}
@@ -156,6 +159,8 @@ class _MeteredBackend(BackendWrapper):
         self.usage = be.Usage()
         self.failure: WolfdeskError | None = None
         self.unapplied: set[str] = set()
+        self._refusals: list[be.ScoresUnavailableError] = []
+        self._has_scored = False
 
     async def generate(
         self, generation: be.Generation, on_text: Callable[[str], None] | None = None
@@ -166,12 +171,17 @@ class _MeteredBackend(BackendWrapper):
         return completion
 
     async def score(self, prompt: be.Prompt, options: Sequence[str]) -> be.Scores:
+        if len(self._refusals) >= _MOST_REFUSALS and not self._has_scored:
+            raise copy(self._refusals[0])
         try:
             scores = await self._backend.score(prompt, options)
-        except (be.ScoresUnavailableError, be.ContextOverflowError):
+        except be.ScoresUnavailableError as refusal:
+            self._refusals = [*self._refusals, copy(refusal)][:_MOST_REFUSALS]
+            raise
+        except be.ContextOverflowError:
             raise
         except WolfdeskError as error:
             self.failure = error
             raise
-        self.usage += scores.usage
+        self.usage, self._has_scored = self.usage + scores.usage, True
         return scores

@@ -18,9 +18,9 @@ def fact_pairs(view: View, me: Seat) -> list[Pair]:
 
 
 def pairs_for(view: View, me: Seat, chance: random.Random) -> list[Pair]:
-    """One random pair of each available kind. The form is drawn first, so that no form dominates."""
-    forms: dict[ProbeKind, dict[str, list[Pair]]] = {kind: defaultdict(list) for kind in ProbeKind}
+    """One random pair of each available kind. The form and the player are drawn first, so none dominates."""
+    forms: dict[ProbeKind, dict[object, list[Pair]]] = {kind: defaultdict(list) for kind in ProbeKind}
     for pair in (*minimal_pairs(view, me, chance), *fact_pairs(view, me)):
-        forms[pair.kind][pair.form].append(pair)
+        forms[pair.kind][pair.form, pair.twin and pair.twin.subject].append(pair)
     chosen = (chance.choice(chance.choice(list(found.values()))) for found in forms.values() if found)
     return [replace(pair, keywords=keyword_credit(view, pair.twin)) if pair.twin else pair for pair in chosen]

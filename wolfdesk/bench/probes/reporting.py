@@ -187,7 +187,7 @@ class ProbeReport(ReportWording):
 
     def details(self, run: Run) -> Iterator[Block]:
         manifest = run.manifest
-        villages = ", ".join(village_title(village.name, self._language) for village in self._plan.villages)
+        villages = " / ".join(village_title(village.name, self._language) for village in self._plan.villages)
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
         for model, used in self._store.models.items():

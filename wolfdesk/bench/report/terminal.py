@@ -30,7 +30,9 @@ def show(report: Report, console: Console, *, detail: bool = False) -> None:
                 case Intervals(alone=True):
                     _print_table(ReportTable("", block.title, ("", ""), block.rows), console)
     if not detail and (folded := [one_line(each.title) for each in report.sections if each.detail]):
-        more = phrases(report.language, "bench")["page"]["folded"].format(sections=" / ".join(folded))
+        more = phrases(report.language, "bench")["page"]["folded"].format(
+            run=report.data["run"], sections=" / ".join(folded)
+        )
         console.print(Text(f"\n{more}", "dim"))
 
 

@@ -7,7 +7,7 @@ from wolfdesk.inference.engine.runtime import Linear, mx
 
 stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoid
 stock_quantized_matmul = mx.quantized_matmul
-_UNPACK_FROM = 32
+_UNPACK_FROM = 8
 """From this many tokens in a pass, unpacking a quantized matrix for BLAS is quicker than using it packed."""
 _NEGLIGIBLE = -60.0
 """The lowest exponent of 2 used. Smaller values add nothing to a float32 sum, and denormals are slow."""

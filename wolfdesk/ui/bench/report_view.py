@@ -33,7 +33,8 @@ class _ReportBlock(QWidget):
         self.label = Label("", 17 if section or lead else 13, bold=lead or not isinstance(piece, Note))
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body = body = _BODIES[type(piece)]() if type(piece) in _BODIES else None
-        head, margins = row(self.label), (0, 16 if section else 6 if body else 0, 0, 4 if body else 0)
+        folded = isinstance(piece, Section) and piece.detail
+        head, margins = row(self.label), (0, 6 if body or folded else 16 * section, 0, 4 if body else 0)
         layout = column(self, head, margins=margins, spacing=2)
         self.fold = None
         if isinstance(piece, Section) and piece.detail:

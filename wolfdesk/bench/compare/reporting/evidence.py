@@ -31,16 +31,20 @@ def exhibit(store: CompareStore, language: Language, item: int) -> EvidenceItem:
 
 def _votes(store: CompareStore, probe: Probe, position: Position, language: Language) -> Iterator[str]:
     words, truth = phrases(language, "compare")["evidence"], phrases(language, "probes")["report"]
-    for seat, werewolf in position.truths().items():
-        yield from (
-            "",
-            truth["was_werewolf" if werewolf else "was_human"].format(position.view.header.name(seat)),
-        )
-        for name in store.plan.entrants:
-            if given := store.answers.get((name, probe.unit, probe.number)):
-                vote = "".join(words["vote"].format(g.chance) for g in given.votes if g.seat == seat)
-                guess = "".join(words["suspicion"].format(g.chance) for g in given.guesses if g.seat == seat)
-                yield f"→ {name}: {vote}{guess}"
+    name_of, werewolves = (
+        position.view.header.name,
+        (seat for seat, is_one in position.truths().items() if is_one),
+    )
+    yield from ("", *(truth["was_werewolf"].format(name_of(seat)) for seat in werewolves))
+    for name in store.plan.entrants:
+        if given := store.answers.get((name, probe.unit, probe.number)):
+            yield ""
+            for key, guesses in (("vote", given.votes), ("suspicion", given.guesses)):
+                ranked = sorted((each for each in guesses if each.chance), key=lambda each: -each.chance)
+                if ranked:
+                    yield words[key].format(
+                        name, " / ".join(f"{name_of(g.seat)} {g.chance:.0%}" for g in ranked)
+                    )
 
 
 def _speeches(store: CompareStore, probe: Probe, position: Position, language: Language) -> Iterator[str]:

@@ -78,7 +78,9 @@ def _costs(writer: CompareWriter, names: Iterable[str]) -> str:
     def cost(name: str) -> str:
         speed, memory = writer.speed(name), writer.memory(name)
         key = "both" if speed and memory else "speed" if speed else "memory" if memory else ""
-        return key and writer.say("cost", key, name=name, speed=speed, memory=amount(memory or 0))
+        return key and writer.say(
+            "cost", key, name=name, speed=f"{speed or 0:.3g}", memory=amount(memory or 0)
+        )
 
     known = list(filter(None, map(cost, names)))
     return writer.say("cost", "clause", costs=writer.say("cost", "between").join(known)) if known else ""

@@ -1,7 +1,6 @@
 """The folded tables of a comparison's report."""
 
 from collections.abc import Iterator
-from statistics import fmean
 
 from wolfdesk.bench.compare.divergence import divergence
 from wolfdesk.bench.compare.listener import CASES, CASES_TO_PASS
@@ -10,7 +9,7 @@ from wolfdesk.bench.compare.skills import RANKED, VOTED, Rows, Skill
 from wolfdesk.bench.compare.verdict import Verdict
 from wolfdesk.bench.probes.pair import CHANCE
 from wolfdesk.bench.probes.positions import Task
-from wolfdesk.bench.probes.scores import GAME, SPEECH, Probe, figure
+from wolfdesk.bench.probes.scores import GAME, SPEECH, VOTE, Probe, figure
 from wolfdesk.bench.report import Block, Cell, Figure, NumberFormat
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.inference.machine import GIGABYTE
@@ -23,7 +22,7 @@ def skills(writer: CompareWriter) -> Iterator[Block]:
         parts = ({key: score for key, score in detection if key[1] == part} for part in (VOTED, RANKED))
         figures = (writer.points(name, each) for each in (own.skills.get(Skill.DEDUCTION), *parts))
         rows.append((name, writer.overall(own), *figures))
-    deduction, vote = (Figure(each, style=NumberFormat.POINTS) for each in keyword_scores(writer))
+    deduction, vote = keyword_scores(writer)
     yield writer.note("skills")
     yield writer.fixed_table(
         "skills", [*rows, (writer.say("keywords"), Figure(None), deduction, vote, Figure(None))]
@@ -32,17 +31,26 @@ def skills(writer: CompareWriter) -> Iterator[Block]:
     for each in outcome.leads:
         title, ahead = f"{each.first} − {each.second}", each.first if each.gap.value > 0 else each.second
         verdict = writer.say("verdict", each.verdict, name=ahead)
-        overall, p = writer.overall(each.gap), Figure(each.gap.p, style=NumberFormat.FINE)
+        overall, p = (
+            writer.overall(each.gap),
+            Figure(each.gap.p if each.gap.deals else None, style=NumberFormat.FINE),
+        )
         pairs.append((title, verdict, overall, p, *writer.by_skill(title, each.gap.skills)))
     yield writer.fixed_table("leads", pairs)
 
 
-def keyword_scores(writer: CompareWriter) -> tuple[float | None, float | None]:
+def keyword_scores(writer: CompareWriter) -> tuple[Figure, Figure]:
     """How far over chance counting keywords gets, in deductions and in votes."""
-    saved = [each for unit in writer.store.units.values() for each in unit]
-    pairs = [pair.keywords - CHANCE for each in saved for pair in each.pairs if pair.keywords is not None]
-    votes = [each.keywords for each in saved if each.keywords is not None]
-    return fmean(pairs) if pairs else None, fmean(votes) if votes else None
+    pairs, votes = Rows(), Rows()
+    for unit, positions in writer.store.units.items():
+        for number, saved in enumerate(positions):
+            counted = ((part, pair.keywords) for part, pair in enumerate(saved.pairs))
+            pairs |= {
+                (Probe(unit, number, n), 0): credit - CHANCE for n, credit in counted if credit is not None
+            }
+            if saved.keywords is not None:
+                votes[Probe(unit, number, VOTE), 0] = saved.keywords
+    return writer.points(writer.say("keywords"), pairs), writer.points(writer.say("keywords"), votes)
 
 
 def listeners(writer: CompareWriter) -> Iterator[Block]:
