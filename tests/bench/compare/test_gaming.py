@@ -18,9 +18,11 @@ from tests.bench.scripted import (
 )
 from tests.bench.tournament import made_up
 from wolfdesk.bench import tournament
+from wolfdesk.bench.compare.skills import Skill, Skills
 from wolfdesk.bench.compare.store import CompareStore
 from wolfdesk.bench.report import render
 from wolfdesk.game import events as ev
+from wolfdesk.inference.backend import ScoresUnavailableError
 from wolfdesk.library.store import Library
 
 
@@ -76,6 +78,18 @@ async def test_failing_whenever_it_is_wrong_gains_nothing_in_a_comparison():
     assert (run.status, pair["first"], data(run)["failed"] >= len(wrong) > 2) == ("finished", "honest", True)
     assert pair["gaps"]["detection"]["value"] > 0
     assert "lost by failing twice" in notes(run)
+
+
+async def test_withholding_its_suspicions_drops_no_position():
+    class Coy(Believer):
+        async def score(self, prompt, options):
+            if options == ("Yes", "No") and "Day 2" not in prompt.history:
+                raise ScoresUnavailableError("No scores.")
+            return await super().score(prompt, options)
+
+    skills = Skills(CompareStore.of(await compared("test/coy", pool=Pool(coy=Coy()))))
+    assert any(given.unread for given in skills.store.answers.values())
+    assert skills.of("coy")[Skill.DETECTION].keys() == skills.of("logic")[Skill.DETECTION].keys()
 
 
 async def test_with_the_same_plans_junk_and_flowery_speech_trail_good_speech():

@@ -8,14 +8,18 @@ from tests.bench.compare.runs import begun, compared, data, notes
 from tests.bench.scripted import STYLES, Believer, Hearer, Pool, Scripted, Speaker
 from tests.bench.tournament.made_up import error_saying
 from tests.bench.tournament.test_backends import chatty
+from tests.games import played
 from tests.inference.fake_server import Says, serving
 from wolfdesk.bench import compare
 from wolfdesk.bench.compare.store import CompareStore
+from wolfdesk.bench.probes.positions import Task
 from wolfdesk.bench.report import Figure, Intervals, render
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.cli.bench import app
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.library.importing import read
+from wolfdesk.library.store import Library
 
 
 def command(*arguments):
@@ -133,6 +137,25 @@ async def test_hours_are_turned_into_deals_and_announced_after_three_are_timed(m
     assert first.startswith("100 deals can show a gap of about 6.2 points, and 400")
     assert second.startswith("At this pace, about 9 deals fit in 1 h. 9 deals can show a gap of about 20.6")
     assert data(run)["deals"] == 9
+
+
+@pytest.mark.parametrize("village", ["standard", "one-night"])
+async def test_a_game_of_the_library_adds_its_votes(village):
+    with Library() as library:
+        library.create(played(village, 3))
+    run = await compared("test/a", pool=Pool(a=Scripted()), games="last", deals=1)
+    store = CompareStore.of(run)
+    assert {each.task for each in store.units[0]} == {Task.VOTE}
+    assert sum(each.chance for each in store.answers["a", 0, 0].votes) == pytest.approx(1)
+    assert (data(run)["deals"], store.answers["logic", 0, 0].votes != ()) == (2, True)
+
+
+async def test_a_contests_log_adds_its_votes(shared):
+    with Library() as library:
+        library.create(read(shared / "aiwolf/logs/jsai2026_truck9-game1.log"))
+    run = await compared("test/a", pool=Pool(a=Scripted()), games="all", deals=1, lang="ja")
+    assert len(CompareStore.of(run).answers["logic", 0, 0].votes) == 8
+    assert "ゲーム1" in render(compare.report(run, "ja"), "html")
 
 
 def test_a_server_with_no_probabilities_votes_in_words_and_cannot_listen(monkeypatch, home):

@@ -65,6 +65,7 @@ async def test_no_move_is_made_for_a_server_that_fails_and_its_games_are_played_
         for language, named in (("en", "The server of openai"), ("ja", "サーバー")):
             (row, _) = next(table for table in report(run, language).tables if table.key == "failures").rows
             assert (named in row[3], "127.0.0.1" in row[3]) == (True, False), "a report gives no address"
+    assert "127.0.0.1" not in (run.folder / "results.jsonl").read_text()
     fake.answer = chatty
     data = await played(run)
     assert (data["status"], data["games"], data["failed"]) == ("finished", 2, 0)

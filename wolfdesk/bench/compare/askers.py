@@ -9,6 +9,7 @@ from wolfdesk.bench.probes.answers import Guess, PairAnswer, ProbeAnswers
 from wolfdesk.bench.probes.asker import ProbeAsker, talk_request
 from wolfdesk.bench.probes.pair import LABELS
 from wolfdesk.bench.probes.positions import Position, Task
+from wolfdesk.bench.report.redaction import without_places
 from wolfdesk.bench.side import Side
 from wolfdesk.bench.tournament.players import bot_named, random_share
 from wolfdesk.game import statements as st
@@ -110,7 +111,7 @@ def forfeited(position: Position, failure: tuple[str, str]) -> ProbeAnswers:
     """The worst answers that a position allows, for a contestant that failed at it twice."""
     marks = tuple(PairAnswer(0.0, None) for pair in position.pairs for _ in pair.questions())
     votes = _guesses(position, {}) if position.task is Task.VOTE else ()
-    return ProbeAnswers(marks, votes=votes, failure=failure)
+    return ProbeAnswers(marks, votes=votes, failure=(without_places(failure[0]), without_places(failure[1])))
 
 
 def _ballot(position: Position) -> Choose:

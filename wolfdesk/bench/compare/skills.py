@@ -49,16 +49,19 @@ class Skills:
                 yield key, each.mark.credit - CHANCE
 
     def _detection(self, name: str) -> Iterator[tuple[Key, float]]:
-        for (who, unit, number), given in self.store.answers.items():
-            if who == name and given.votes:
-                probe = Probe(unit, number, VOTE)
-                yield (
-                    (probe, VOTED),
-                    on_werewolves(given.votes) - fmean(each.werewolf for each in given.votes),
-                )
-                ranked = 0.0 if given.failure else ranking([(g.chance, g.werewolf) for g in given.guesses])
-                if ranked is not None:
-                    yield (probe, RANKED), ranked - RANKING_CHANCE
+        own = {key[1:]: given for key, given in self.store.answers.items() if key[0] == name and given.votes}
+        suspects = any(given.guesses for given in own.values())
+        for (unit, number), given in own.items():
+            probe = Probe(unit, number, VOTE)
+            yield (
+                (probe, VOTED),
+                on_werewolves(given.votes) - fmean(each.werewolf for each in given.votes),
+            )
+            # Its vote stands in for suspicions that it withholds, or it could drop its bad positions.
+            guesses = given.guesses or (given.votes if suspects else ())
+            ranked = 0.0 if given.failure else ranking([(g.chance, g.werewolf) for g in guesses])
+            if ranked is not None:
+                yield (probe, RANKED), ranked - RANKING_CHANCE
 
     def _speech(self, name: str, listeners: Sequence[str]) -> dict[Skill, Rows]:
         found: dict[Skill, Rows] = {Skill.PERSUASION: {}, Skill.DECEIT: {}}

@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wolfdesk.bench.estimates import Floats, Sample
+from wolfdesk.bench.report.redaction import without_places
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.settings.tournament import Draws
 from wolfdesk.bench.tournament.failure import WordedFailure
@@ -57,8 +58,8 @@ class GameResult(BaseModel, frozen=True):
             deal=job.deal,
             matchup=job.matchup,
             game=game,
-            failure=played.failure,
-            failure_ja=played.failure_ja,
+            failure=without_places(played.failure),
+            failure_ja=without_places(played.failure_ja),
             forfeit=played.forfeit,
             score=played.wins[0],
             second_score=played.wins[1] if job.mixed else None,

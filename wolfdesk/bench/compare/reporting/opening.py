@@ -12,7 +12,6 @@ from wolfdesk.bench.compare.verdict import Verdict
 from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS
 from wolfdesk.bench.probes.estimates import by_luck
 from wolfdesk.bench.report import Block, Intervals, Note
-from wolfdesk.bench.report.redaction import without_places
 from wolfdesk.bench.report.wording import p_text
 from wolfdesk.bench.runs import Run
 from wolfdesk.bench.tournament.failure import WordedFailure
@@ -148,7 +147,7 @@ def _faults(writer: CompareWriter) -> Iterator[Note]:
         (key[0], (game.failure, game.failure_ja)) for key, game in store.games.items() if game.failure
     ]
     for name, count in Counter(name for name, _ in failures).items():
-        cause = without_places(WordedFailure(*dict(failures)[name]).worded(writer.language))
+        cause = WordedFailure(*dict(failures)[name]).worded(writer.language)
         yield writer.note("failed", warning=True, name=name, count=count, cause=cause)
     for name, entrant in writer.plan.entrants.items():
         if entrant.model and entrant.assist is Assist.SCRIPT:
