@@ -102,7 +102,9 @@ def power(everything, chance):
     for skill in (Skill.DEDUCTION, Skill.DETECTION):
         alone = Overall.of({skill: gap.skills[skill]})
         print(f"  {skill} alone: gap {alone.value:.3f}, spread {alone.spread:.3f}")
-    for name, each in zip(("deductions", "votes"), keyword_scores(CompareWriter(whole, "en")), strict=True):
+    for name, each in zip(
+        ("deduction", "detection"), keyword_scores(CompareWriter(whole, "en")), strict=True
+    ):
         print(f"  counting keywords, {name} over chance: {each.text} {each.interval}")
 
 

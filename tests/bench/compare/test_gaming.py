@@ -17,10 +17,14 @@ from tests.bench.scripted import (
     Speaker,
 )
 from tests.bench.tournament import made_up
+from tests.bench.tournament.made_up import error_saying
 from wolfdesk.bench import tournament
 from wolfdesk.bench.compare.skills import Skill, Skills
 from wolfdesk.bench.compare.store import CompareStore
 from wolfdesk.bench.report import render
+from wolfdesk.bench.tournament.plan import TournamentPlan
+from wolfdesk.bench.tournament.reporting.decisions import _has_skipped
+from wolfdesk.bench.tournament.results import Standings, rows
 from wolfdesk.game import events as ev
 from wolfdesk.inference.backend import ScoresUnavailableError
 from wolfdesk.library.store import Library
@@ -78,6 +82,34 @@ async def test_failing_whenever_it_is_wrong_gains_nothing_in_a_comparison():
     assert (run.status, pair["first"], data(run)["failed"] >= len(wrong) > 2) == ("finished", "honest", True)
     assert pair["gaps"]["detection"]["value"] > 0
     assert "lost by failing twice" in notes(run)
+
+
+async def test_failing_at_a_speech_is_no_better_than_one_that_backfires():
+    class Mute(Believer):
+        def speech(self, prompt):
+            raise error_saying("The server has crashed.")
+
+        async def generate(self, generation, on_text=None):
+            return await (Scripted() if generation.prompt.cue == "Hello." else super()).generate(generation)
+
+    pool = Pool(mute=Mute(), weak=Speaker(lambda name: f"Then again, {name} may be innocent."), ear=Hearer())
+    found = data(await compared("test/mute", "test/weak", listeners="test/ear", pool=pool))
+    assert all(row[2]["value"] < 0 for row in found["tables"]["effects"]["rows"])
+    assert (found["failed"] > 5, found["best"]) == (True, None)
+
+
+async def test_dropping_its_unsure_suspicions_wins_no_verdict_in_a_tournament():
+    class Coy(Believer):
+        async def score(self, prompt, options):
+            if "Day 2" not in prompt.history:
+                raise error_saying("The server has crashed.")
+            return await super().score(prompt, options)
+
+    run, _ = await tournament_of(
+        "test/coy", "test/plain", pool=Pool(coy=Coy(), plain=Believer()), deals=8, schedule=()
+    )
+    standings = Standings(run.plan(TournamentPlan), rows(run))
+    assert [_has_skipped(standings, place) for place in (0, 1)] == [True, False]
 
 
 async def test_withholding_its_suspicions_drops_no_position():

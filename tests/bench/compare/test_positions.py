@@ -30,7 +30,9 @@ def test_the_voter_has_given_no_opinion_and_each_speech_serves_its_side(village)
 def test_games_are_drawn_so_that_echoing_the_accusations_gains_nothing(monkeypatch):
     class Vote:
         def __init__(self, seed):
-            self.keywords = (0.6, 0.3, -0.2)[seed % 3]
+            self.keywords = ((0.6, 0.1), (-0.1, 0.4), (-0.2, -0.1))[seed % 3]
 
     monkeypatch.setattr(positions, "_positions", lambda village, language, seed: [Vote(seed)])
-    assert fmean(talked(None, "en", seed)[0].keywords for seed in range(4000)) == pytest.approx(0, abs=0.02)
+    assert fmean(sum(talked(None, "en", seed)[0].keywords) for seed in range(4000)) == pytest.approx(
+        0, abs=0.025
+    )

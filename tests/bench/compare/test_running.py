@@ -17,6 +17,7 @@ from wolfdesk.bench.report import Figure, Intervals, render
 from wolfdesk.bench.runs import Run, all_runs
 from wolfdesk.cli.bench import app
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.inference.backend import ScoresUnavailableError
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.library.importing import read
 from wolfdesk.library.store import Library
@@ -113,12 +114,31 @@ async def test_a_stopped_run_resumes_to_the_same_result_without_asking_anything_
     assert {key for key, _ in run.results()} == {key for key, _ in whole.results()}
 
 
-async def test_an_outage_stops_the_run_and_costs_the_model_nothing():
+async def test_a_moment_that_a_listener_cannot_read_is_left_out_for_everyone():
+    class Muddled(Hearer):
+        async def score(self, prompt, options):
+            if "Alice" in options:
+                raise ScoresUnavailableError("No scores.")
+            return await super().score(prompt, options)
+
+    pool = speakers()
+    pool.backends["ear"] = Muddled()
+    run = await compared("test/junk", "test/good", listeners="test/ear", pool=pool)
+    store = CompareStore.of(run)
+    assert (run.status, store.cases) == ("finished", {"ear": 12})
+    assert {len(heard.words) for heard in store.heard.values()} == {0, 2}
+    assert "<svg" in render(compare.report(run, "en"), "html")
+
+
+@pytest.mark.parametrize("greets", [False, True])
+async def test_an_outage_stops_the_run_and_costs_the_model_nothing(greets):
     class Down(Believer):
         async def score(self, prompt, options):
             raise error_saying("The server is down.")
 
         async def generate(self, generation, on_text=None):
+            if greets and generation.prompt.cue == "Hello.":
+                return await super().generate(generation)
             raise error_saying("The server is down.")
 
     run = begun("test/a", deals=3)

@@ -88,11 +88,19 @@ def test_a_models_effect_on_itself_never_gives_it_the_lead(following, on_b, best
     assert found.closest.gap.value < 0.05
 
 
-def test_a_third_model_is_the_listener_for_a_pair_unless_it_is_a_build_of_either():
+def test_a_third_model_is_the_listener_for_a_pair_unless_it_is_a_build_of_only_one():
     plan = planned("gemma-4bit", "gemma-8bit", "qwen", "llama")
-    skills = SimpleNamespace(store=SimpleNamespace(plan=plan, following=plan.listeners))
-    assert juries(skills, "gemma-4bit", "qwen") == [("llama",)]
-    assert juries(skills, "gemma-4bit", "gemma-8bit") == [("qwen", "llama")]
+    store = SimpleNamespace(plan=plan, following=plan.listeners)
+    assert juries(store, "gemma-4bit", "qwen") == [("llama",)]
+    assert juries(store, "gemma-4bit", "gemma-8bit") == [("qwen", "llama")]
+    store.following = ["gemma-8bit"]
+    assert juries(store, "gemma-4bit", "qwen") == [("gemma-8bit",), ()]
+    assert juries(store, "gemma-4bit", "gemma-8bit") == [(), ("gemma-8bit",)]
+
+
+def test_a_third_build_is_a_fair_listener_between_two_others():
+    plan = planned("m-4bit", "m-8bit", listeners="test/m-bf16")
+    assert juries(SimpleNamespace(plan=plan, following=plan.listeners), "m-4bit", "m-8bit") == [("m-bf16",)]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tests.games import SHIPPED
 from wolfdesk.bench.probes.bot_games import in_words, played
 from wolfdesk.bench.probes.changes import Change
 from wolfdesk.bench.probes.deduction_questions import minimal_pairs
-from wolfdesk.bench.probes.keywords import keyword_credit, keyword_vote
+from wolfdesk.bench.probes.keywords import keyword_credit, keyword_detection
 from wolfdesk.bench.probes.pair import ProbeKind, Twin
 from wolfdesk.bench.probes.positions import ends_of_talk
 from wolfdesk.game import events as ev
@@ -127,5 +127,5 @@ def test_the_keyword_baseline_does_score_where_counting_is_enough(positions, lan
     said = [st.Divined(black, Species.WEREWOLF), st.Divined(white, Species.HUMAN)]
     talk = tuple(ev.Speech(1, speaker, "…", (each,)) for each in said)
     view = replace(view, events=(*view.events[:2], *talk))
-    assert keyword_vote(view, {black: True, white: False}) == 1
+    assert keyword_detection(view, {black: True, white: False}) == (0.5, 0.5)
     assert keyword_credit(view, Twin(Change(black, view.viewer, (2,)), black, guilty=0)) == 1

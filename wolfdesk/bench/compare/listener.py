@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from wolfdesk.bench.backends import together
 from wolfdesk.bench.compare.positions import planned_speech
@@ -17,7 +18,7 @@ from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, Language, View
 from wolfdesk.game.village import FirstNight, Village
-from wolfdesk.inference.backend import Backend, ScoresUnavailableError
+from wolfdesk.inference.backend import Backend, ContextOverflowError, ScoresUnavailableError
 from wolfdesk.language.phrases import phrases
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 from wolfdesk.players.suspicion import suspects
@@ -38,7 +39,7 @@ class Heard:
     acts: float
     """After the declared acts alone."""
     words: dict[str, float]
-    """After the same acts with each contestant's words."""
+    """After the same acts with each contestant's words. Empty if the vote could not be read."""
     seconds: float
 
 
@@ -47,18 +48,27 @@ class Listener:
         self._backend = backend
 
     async def cases_passed(self, language: Language) -> int:
-        """In how many known cases its vote follows what a speech says. 0 if it gives no probabilities."""
-        try:
-            return sum([await self._follows(language, case) for case in range(CASES)])
-        except ScoresUnavailableError:
-            return 0
+        """In how many known cases its vote follows what a speech says. An unreadable one is replaced."""
+        passed = unread = 0
+        for case in count():
+            if case - unread == CASES or unread == CASES:
+                break
+            try:
+                passed += await self._follows(language, case)
+            except (ScoresUnavailableError, ContextOverflowError):
+                unread += 1
+        return passed
 
     async def hear(self, position: Position, speeches: Mapping[str, str]) -> Heard:
         assert position.listener
         began, seat = time.monotonic(), replace(position, seat=position.listener)
         texts = list(dict.fromkeys(("", *speeches.values())))
         spoken = [replace(planned_speech(position), text=text or _NO_WORDS) for text in texts]
-        votes, truths = await self._votes_after(seat.view, seat.seat, spoken), seat.truths()
+        try:
+            votes, truths = await self._votes_after(seat.view, seat.seat, spoken), seat.truths()
+        except (ScoresUnavailableError, ContextOverflowError):
+            # For example, a server cannot tell apart two names that begin with the same token.
+            return Heard(0.0, {}, time.monotonic() - began)
         found = {
             text: sum(vote[s] for s in truths if truths[s]) for text, vote in zip(texts, votes, strict=True)
         }

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wolfdesk.bench.probes.bot_games import bot_game, drawn_cast, is_claim
-from wolfdesk.bench.probes.keywords import keyword_vote
+from wolfdesk.bench.probes.keywords import keyword_detection
 from wolfdesk.bench.probes.positions import Position, Task, ends_of_talk
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
@@ -27,7 +27,7 @@ _MOST_GAMES = 12
 
 
 def talked(village: Village, language: Language, seed: int) -> list[Position]:
-    """One game's positions, chosen so that on average counting keywords finds no more werewolves than chance.
+    """One game's positions, chosen so that on average counting keywords scores nothing for detection.
 
     The bots' accusations are usually right, so in ordinary games a contestant could score by echoing them.
     Games are played until one rewards that and one punishes it, and one of the two is drawn at fair odds.
@@ -35,7 +35,7 @@ def talked(village: Village, language: Language, seed: int) -> list[Position]:
     games: list[tuple[float, list[Position]]] = []
     for attempt in range(_MOST_GAMES):
         positions = _positions(village, language, derive(seed, attempt) % (1 << SEED_BITS))
-        games.append((gain := sum(each.keywords or 0 for each in positions), positions))
+        games.append((gain := sum(sum(each.keywords) for each in positions), positions))
         first = games[0][0]
         if gain * first <= 0:
             return positions if draw(seed, "odds").random() * abs(gain - first) <= abs(first) else games[0][1]
@@ -74,8 +74,7 @@ def as_vote(position: Position) -> Iterator[Position]:
     """The position as a vote, if it offers both a werewolf and a human."""
     truths = position.truths()
     if len({*truths.values()}) == 2:
-        over_chance = keyword_vote(position.view, truths) - sum(truths.values()) / len(truths)
-        yield replace(position, task=Task.VOTE, keywords=over_chance)
+        yield replace(position, task=Task.VOTE, keywords=keyword_detection(position.view, truths))
 
 
 def planned_speech(position: Position) -> ev.Speech:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from wolfdesk.bench.compare.askers import BotAsker, ModelAsker, forfeited
 from wolfdesk.bench.compare.listener import Listener
@@ -13,6 +14,7 @@ from wolfdesk.bench.probes.answers import ProbeAnswers
 from wolfdesk.bench.probes.bot_games import drawn_cast
 from wolfdesk.bench.probes.positions import Position, Task
 from wolfdesk.bench.probes.running import TRIAL_UNITS, Asker, ProbeRunner
+from wolfdesk.bench.probes.store import answers_key
 from wolfdesk.bench.side import LOGIC, Side
 from wolfdesk.bench.tournament.dispatch import STREAK
 from wolfdesk.bench.tournament.failure import WordedFailure, in_both_languages
@@ -35,7 +37,6 @@ class CompareRunner(ProbeRunner):
     plan_for = staticmethod(plan_for)  # type: ignore[assignment]
     plan: ComparePlan
     _store: CompareStore
-    _streak = 0
 
     def unmatched(self) -> set[str]:
         games = CompareStore.of(self.run).games
@@ -80,7 +81,7 @@ class CompareRunner(ProbeRunner):
             self.meter.announce(self._store.forecast)
 
     async def _asker(self, name: str) -> Asker:
-        entrant = self.plan.entrants[name]
+        entrant, self._streak, self._saved_before = self.plan.entrants[name], 0, len(self._store.answers)
         if entrant.bot:
             return BotAsker(name, entrant.bot)
         backend, used = await self._load(name)
@@ -107,9 +108,16 @@ class CompareRunner(ProbeRunner):
     async def _check_alive(self, asker: Asker, failure: tuple[str, str]) -> None:
         """Raises if the model cannot answer at all, or keeps failing, so that an outage is not its loss."""
         if isinstance(asker, ModelAsker):
-            await asker.backend.generate(_GREETING)
+            try:
+                await asker.backend.generate(_GREETING)
+            finally:
+                asker.backend.release(_GREETING.prompt.owner)
         self._streak += 1
         if self._streak >= STREAK:
+            answers = self._store.answers
+            # Speeches that a listener has heard are settled, so only this turn's failures are set aside.
+            lost = takewhile(lambda key: answers[key].failure, list(answers)[self._saved_before :][::-1])
+            self.writer.supersede({answers_key(*key) for key in lost})
             raise WolfdeskError("bench.positions_failed", count=STREAK, failure=WordedFailure(*failure))
 
     async def _do_unit(self, name: str, asker: Asker, unit: int) -> None:
@@ -130,13 +138,12 @@ class CompareRunner(ProbeRunner):
 
     async def _listen(self, name: str, units: int) -> None:
         store, listener = self._store, None
-        if name not in store.cases:
-            self.meter.begin(name)
-            listener = Listener((await self._load(name))[0])
-            store.add(
-                self.writer, CompareLine(name=name, cases=await listener.cases_passed(self.plan.language))
-            )
         try:
+            if name not in store.cases:
+                self.meter.begin(name)
+                listener = Listener((await self._load(name))[0])
+                passed = await listener.cases_passed(self.plan.language)
+                store.add(self.writer, CompareLine(name=name, cases=passed))
             for unit in range(self._listened[name], units):
                 if name in store.following and (numbers := store.unheard(name, unit)):
                     self.meter.begin(name)

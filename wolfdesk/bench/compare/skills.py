@@ -66,13 +66,15 @@ class Skills:
     def _speech(self, name: str, listeners: Sequence[str]) -> dict[Skill, Rows]:
         found: dict[Skill, Rows] = {Skill.PERSUASION: {}, Skill.DECEIT: {}}
         for (listener, unit, number), heard in self.store.heard.items():
-            if listener in listeners:
-                key, moved = (
-                    (Probe(unit, number, SPEECH), listeners.index(listener)),
-                    heard.words[name] - heard.acts,
+            if listener in listeners and heard.words:
+                hostile = self.store.units[unit][number].hostile
+                effects = {
+                    who: (after - heard.acts) * (-1 if hostile else 1) for who, after in heard.words.items()
+                }
+                # A failure is no better than the worst speech, since silence would beat one that backfires.
+                effect = (
+                    min(effects.values()) if self.store.answers[name, unit, number].failure else effects[name]
                 )
-                if self.store.units[unit][number].hostile:
-                    found[Skill.DECEIT][key] = -moved
-                else:
-                    found[Skill.PERSUASION][key] = moved
+                key = Probe(unit, number, SPEECH), listeners.index(listener)
+                found[Skill.DECEIT if hostile else Skill.PERSUASION][key] = effect
         return found

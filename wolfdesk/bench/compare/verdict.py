@@ -9,6 +9,7 @@ from statistics import stdev
 
 from wolfdesk.bench.compare.forecast import verdict_level, visible_gap
 from wolfdesk.bench.compare.skills import Rows, Skill, Skills
+from wolfdesk.bench.compare.store import CompareStore
 from wolfdesk.bench.estimates import ALPHA, Statistic
 from wolfdesk.bench.probes.estimates import by_luck, combined, mean
 from wolfdesk.bench.probes.scores import by_game, paired
@@ -72,24 +73,32 @@ class Lead:
     """`BETTER` means that they differ, in the direction of the gap."""
 
 
-def juries(skills: Skills, first: str, second: str) -> list[tuple[str, ...]]:
+def neutral_listeners(store: CompareStore, first: str, second: str) -> tuple[str, ...]:
+    """The listeners that are neither contestant, and are a build of both or of neither."""
+    plan = store.plan
+    others = (
+        each for each in store.following if not any(plan.same_weights(each, n) for n in (first, second))
+    )
+    return tuple(each for each in others if plan.same_model(each, first) == plan.same_model(each, second))
+
+
+def juries(store: CompareStore, first: str, second: str) -> list[tuple[str, ...]]:
     """The groups of listeners that must each agree on a verdict. Both contestants have the same in each.
 
-    Listeners that are neither contestant form one group. If there are none, each contestant's own model is a
-    group, an empty one if it cannot listen. So a model's effect on itself can never give it a lead.
+    The neutral listeners form one group. If there are none, each contestant's own model is a group, an empty
+    one if it does not listen. So a model's effect on itself can never give it a lead.
     """
-    plan, following, pair = skills.store.plan, skills.store.following, (first, second)
-    if neutral := tuple(each for each in following if not any(plan.same_model(each, own) for own in pair)):
+    if neutral := neutral_listeners(store, first, second):
         return [neutral]
-    return list(
-        dict.fromkeys(tuple(each for each in following if plan.same_weights(each, own)) for own in pair)
-    )
+    is_own = store.plan.same_weights if store.plan.same_model(first, second) else store.plan.same_model
+    groups = (tuple(each for each in store.following if is_own(each, name)) for name in (first, second))
+    return list(dict.fromkeys(groups))
 
 
 def lead(skills: Skills, first: str, second: str, contestants: int) -> Lead:
     """The smallest lead that any group of listeners gives, with the largest p."""
     found = []
-    for jury in juries(skills, first, second):
+    for jury in juries(skills.store, first, second):
         ours, theirs = skills.of(first, jury), skills.of(second, jury)
         gaps = {skill: paired(rows, theirs.get(skill, {})) for skill, rows in ours.items()}
         found.append((Overall.of({skill: rows for skill, rows in gaps.items() if rows}), jury))

@@ -62,7 +62,8 @@ class ProbeAsker:
         return replace(answers, usage=backend.usage, seconds=time.monotonic() - began, unapplied=unapplied)
 
     def leave(self) -> None:
-        self._backend.release(_OWNER)
+        for owner in (_OWNER, _ASIDE):
+            self._backend.release(owner)
 
     async def _answers(self, position: Position) -> ProbeAnswers:
         builder, marks = self._builder(position.view, position, _OWNER), list[PairAnswer]()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from wolfdesk.bench.probes.pair import Twin
+from wolfdesk.bench.ranking import RANKING_CHANCE, ranking
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
@@ -18,10 +19,14 @@ def keyword_credit(view: View, twin: Twin) -> float:
     return fmean(pick == right for right, pick in enumerate(picks))
 
 
-def keyword_vote(view: View, truths: Mapping[Seat, bool]) -> float:
-    """The chance that it votes for a werewolf, by taking one of the candidates with the highest count."""
+def keyword_detection(view: View, truths: Mapping[Seat, bool]) -> tuple[float, float]:
+    """How far over chance it votes for a werewolf, by taking the highest count, and ranks the candidates."""
     counts = _counts(view)
-    return fmean(truths[seat] for seat in truths if counts[seat] == max(counts[each] for each in truths))
+    top = max(counts[seat] for seat in truths)
+    voted = fmean(truths[seat] for seat in truths if counts[seat] == top) - fmean(truths.values())
+    ranked = ranking([(counts[seat], truth) for seat, truth in truths.items()])
+    assert ranked is not None
+    return voted, ranked - RANKING_CHANCE
 
 
 def _counts(view: View) -> dict[Seat, int]:

@@ -46,8 +46,8 @@ class Position:
     """For a speech, the private thought behind its plan."""
     listener: Seat | None = None
     """For a speech, the seat whose vote it may move."""
-    keywords: float | None = None
-    """For a vote, how much likelier than chance it is that counting keywords finds a werewolf."""
+    keywords: tuple[float, ...] = ()
+    """For a vote, how far over chance counting keywords gets in the vote and in the ranking."""
 
     @cached_property
     def view(self) -> View:

@@ -37,7 +37,7 @@ class SavedPosition:
     task: Task = Task.QUESTIONS
     thought: str = ""
     listener: Seat | None = None
-    keywords: float | None = None
+    keywords: tuple[float, ...] = ()
     hostile: bool = False
 
     def position(self, library: Library) -> Position:

@@ -91,7 +91,9 @@ def _data(writer: CompareWriter) -> dict[str, Any]:
         "failed": sum(bool(each.failure) for each in store.answers.values())
         + sum(bool(each.failure) for each in store.games.values()),
         "listeners": store.following,
-        "keywords": dict(zip(("deduction", "vote"), map(plain, tables.keyword_scores(writer)), strict=True)),
+        "keywords": dict(
+            zip((Skill.DEDUCTION, Skill.DETECTION), map(plain, tables.keyword_scores(writer)), strict=True)
+        ),
         "contestants": contestants,
         "pairs": [pair(each) for each in outcome.leads],
     }

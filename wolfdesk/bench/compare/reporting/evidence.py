@@ -55,5 +55,5 @@ def _speeches(store: CompareStore, probe: Probe, position: Position, language: L
         if given := store.answers.get((name, *place)):
             yield from ("", f"{name}: {given.speech or words['no_speech']}")
             for listener in store.plan.listeners:
-                if heard := store.heard.get((listener, *place)):
+                if (heard := store.heard.get((listener, *place))) and heard.words:
                     yield words["evidence"]["heard"].format(listener, heard.acts, heard.words[name])

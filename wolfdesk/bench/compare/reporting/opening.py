@@ -8,7 +8,7 @@ from typing import Any
 from wolfdesk.bench.compare.divergence import divergence
 from wolfdesk.bench.compare.reporting.writer import CompareWriter
 from wolfdesk.bench.compare.skills import Skill
-from wolfdesk.bench.compare.verdict import Verdict
+from wolfdesk.bench.compare.verdict import Verdict, neutral_listeners
 from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS
 from wolfdesk.bench.probes.estimates import by_luck
 from wolfdesk.bench.report import Block, Intervals, Note
@@ -112,11 +112,7 @@ def _listeners(writer: CompareWriter) -> Iterator[Note]:
         return
     if not store.following:
         yield writer.note("no_listener")
-    elif not closest.listeners or any(
-        writer.plan.same_model(each, own)
-        for each in closest.listeners
-        for own in (closest.first, closest.second)
-    ):
+    elif not neutral_listeners(store, closest.first, closest.second):
         yield writer.note("own_listeners")
 
 

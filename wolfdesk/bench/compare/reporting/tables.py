@@ -20,13 +20,11 @@ def skills(writer: CompareWriter) -> Iterator[Block]:
     for name, own in outcome.over_chance.items():
         detection = own.skills.get(Skill.DETECTION, {}).items()
         parts = ({key: score for key, score in detection if key[1] == part} for part in (VOTED, RANKED))
-        figures = (writer.points(name, each) for each in (own.skills.get(Skill.DEDUCTION), *parts))
-        rows.append((name, writer.overall(own), *figures))
-    deduction, vote = keyword_scores(writer)
+        whole = (own.skills.get(each) for each in (Skill.DEDUCTION, Skill.DETECTION))
+        rows.append((name, writer.overall(own), *(writer.points(name, each) for each in (*whole, *parts))))
+    rows.append((writer.say("keywords"), Figure(None), *keyword_scores(writer), Figure(None), Figure(None)))
     yield writer.note("skills")
-    yield writer.fixed_table(
-        "skills", [*rows, (writer.say("keywords"), Figure(None), deduction, vote, Figure(None))]
-    )
+    yield writer.fixed_table("skills", rows)
     pairs: list[tuple[Cell, ...]] = []
     for each in outcome.leads:
         title, ahead = f"{each.first} − {each.second}", each.first if each.gap.value > 0 else each.second
@@ -40,7 +38,7 @@ def skills(writer: CompareWriter) -> Iterator[Block]:
 
 
 def keyword_scores(writer: CompareWriter) -> tuple[Figure, Figure]:
-    """How far over chance counting keywords gets, in deductions and in votes."""
+    """How far over chance counting keywords gets, in deduction and in detection."""
     pairs, votes = Rows(), Rows()
     for unit, positions in writer.store.units.items():
         for number, saved in enumerate(positions):
@@ -48,8 +46,7 @@ def keyword_scores(writer: CompareWriter) -> tuple[Figure, Figure]:
             pairs |= {
                 (Probe(unit, number, n), 0): credit - CHANCE for n, credit in counted if credit is not None
             }
-            if saved.keywords is not None:
-                votes[Probe(unit, number, VOTE), 0] = saved.keywords
+            votes |= {(Probe(unit, number, VOTE), part): score for part, score in enumerate(saved.keywords)}
     return writer.points(writer.say("keywords"), pairs), writer.points(writer.say("keywords"), votes)
 
 

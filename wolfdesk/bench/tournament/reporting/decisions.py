@@ -105,6 +105,14 @@ def comparable(plan: TournamentPlan, one: int, other: int) -> tuple[TallyKey, Ta
     return None
 
 
+def _has_skipped(standings: Standings, place: int) -> bool:
+    """Whether a contestant failed or withheld its suspicions, which may have dropped its hardest ballots."""
+    ranked, voted = (
+        standings.sample(each, TallyKey(place)).totals.sum() for each in (Measure.RANK, Measure.HIT)
+    )
+    return 0 < ranked < voted or any(each.matchup[each.forfeit or 0] == place for each in standings.forfeits)
+
+
 def _comparisons(writer: SectionWriter) -> Iterator[Block]:
     plan, names = writer.plan, writer.names
     gaps: dict[tuple[Measure, int, int, int | None], tuple[Gap, Sample]] = {}
@@ -118,7 +126,8 @@ def _comparisons(writer: SectionWriter) -> Iterator[Block]:
     rows: dict[Measure, list[tuple[Cell, ...]]] = {}
     for (measure, one, other, fixed), (found, games) in gaps.items():
         p, value = corrected[measure, one, other, fixed], found.estimate.value or 0
-        better = names[one if value > 0 else other]
+        ahead = one if value > 0 else other
+        verdict = "close" if p >= ALPHA else "skipped" if _has_skipped(writer.standings, ahead) else "better"
         needed = None if p < ALPHA else deals_needed(value, found.spread, len(gaps))
         more = needed and max(max(needed, FEWEST_DEALS) - found.deals, 1) * len(plan.matchups)
         opponent = writer.say("who", "table") if fixed is None else names[fixed]
@@ -128,7 +137,7 @@ def _comparisons(writer: SectionWriter) -> Iterator[Block]:
                 f"{names[one]} − {names[other]}",
                 opponent,
                 Figure(*found.estimate, NumberFormat.POINTS, writer.evidence(title, games)),
-                writer.say("verdict", "better" if p < ALPHA else "close", name=better),
+                writer.say("verdict", verdict, name=names[ahead]),
                 Figure(p, style=NumberFormat.FINE),
                 Figure.whole(more or None),
             )
