@@ -1,6 +1,6 @@
 """Checks the statistics of `bench compare` on known bots: python -m benchmarks.compare_validation FOLDER
 
-It first makes any of its 200 runs that the folder lacks, which takes about 45 minutes of one core. Each is a
+It first makes any of its 200 runs that the folder lacks, which takes about 40 minutes of one core. Each is a
 real run with its own seed, and a scripted listener. The long-run value of a figure is that of all the runs.
 """
 
@@ -9,6 +9,7 @@ import os
 import random
 import sys
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
@@ -20,6 +21,7 @@ from wolfdesk.bench.compare.skills import Skill, Skills
 from wolfdesk.bench.compare.store import CompareStore
 from wolfdesk.bench.compare.verdict import Outcome, Overall, lead
 from wolfdesk.bench.probes.positions import Task
+from wolfdesk.bench.probes.running import TRIAL_UNITS
 from wolfdesk.bench.runs import all_runs
 from wolfdesk.game import events as ev
 from wolfdesk.library.store import Library
@@ -78,25 +80,35 @@ def coverage(title, runs, everything):
         print("   ", ", ".join(f"{kind} {fmean(hits):.1%}" for kind, hits in held.items()))
 
 
-def decisions(store, unit, name):
-    """A deal's answers, votes, suspicions and speeches by one contestant, and its moves in a whole game."""
-    given = [store.answers[name, unit, n] for n in range(len(store.units[unit]))]
-    asked = sum(len(each.marks) + len(each.guesses) + bool(each.votes) for each in given)
-    speeches = sum(saved.task is Task.SPEECH for saved in store.units[unit])
-    if not (game := store.games.get((name, unit))):
-        return asked + speeches
+def moves(store, game):
+    """The speeches, votes and night actions of one whole game, and its number of seats."""
     with Library(store.library) as library:
         record = library.load(game.game)
-    return asked + speeches + sum(isinstance(e, DECISIONS) for e in record.events) / len(record.header.seats)
+    return sum(isinstance(event, DECISIONS) for event in record.events), len(record.header.seats)
+
+
+def decisions(store, unit, name):
+    """One contestant's answers, suspicions, votes and moves in a whole game, and then its speeches."""
+    given = [store.answers[name, unit, n] for n in range(len(store.units[unit]))]
+    made, seats = moves(store, game) if (game := store.games.get((name, unit))) else (0, 1)
+    asked = sum(len(each.marks) + len(each.guesses) + bool(each.votes) for each in given)
+    return asked + made / seats, sum(saved.task is Task.SPEECH for saved in store.units[unit])
 
 
 def power(everything, chance):
-    each = fmean(sum(decisions(*deal, name) for name in CLOSE) for deal in everything[:400])
-    print(f"{CLOSE}, with no listener: a deal is {each:.1f} decisions by the two")
-    for size in (10, 15, 20, 25, 30, 40, 50, 60):
-        trials = [drawn(chance.sample(everything, size), CLOSE, listening=False) for _ in range(TRIALS)]
+    games = [
+        moves(store, store.games["logic", unit])
+        for store, unit in everything
+        if ("logic", unit) in store.games
+    ]
+    print(f"A five-seat game is {fmean(made for made, seats in games if seats == 5):.1f} decisions")
+    counts = [decisions(*deal, name) for deal in everything for name in CLOSE]
+    asked, spoken = (2 * fmean(column) for column in zip(*counts, strict=True))
+    for listening, size in product((False, True), (20, 25, 27, 30)):
+        trials = (drawn(chance.sample(everything, size), CLOSE, listening) for _ in range(TRIALS))
         told = fmean(verdict(trial).best == "logic" for trial in trials)
-        print(f"  {size} deals, {size * each:,.0f} decisions: {told:.0%}")
+        made = size * asked + (size if listening else TRIAL_UNITS) * spoken
+        print(f"  {CLOSE}, listening {listening}, {size} deals, {made:,.0f} decisions: {told:.0%}")
     whole = drawn(everything, CLOSE, listening=False)
     gap = lead(Skills(whole), *CLOSE, 2).gap
     for skill in (Skill.DEDUCTION, Skill.DETECTION):

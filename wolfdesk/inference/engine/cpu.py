@@ -9,6 +9,8 @@ stock_attention, stock_sigmoid = mx.fast.scaled_dot_product_attention, mx.sigmoi
 stock_quantized_matmul = mx.quantized_matmul
 _UNPACK_FROM = 8
 """From this many tokens in a pass, unpacking a quantized matrix for BLAS is quicker than using it packed."""
+_LARGEST_UNPACKED = 64_000_000
+"""Packed bytes. A large model's vocabulary would take gigabytes unpacked."""
 _NEGLIGIBLE = -60.0
 """The lowest exponent of 2 used. Smaller values add nothing to a float32 sum, and denormals are slow."""
 
@@ -39,7 +41,7 @@ def quantized_matmul(
     **form: Any,
 ) -> mx.array:
     """MLX's product with a quantized matrix, which for a long pass is unpacked, one matrix at a time."""
-    if x.size < _UNPACK_FROM * x.shape[-1]:
+    if x.size < _UNPACK_FROM * x.shape[-1] or w.nbytes > _LARGEST_UNPACKED:
         return stock_quantized_matmul(x, w, scales, biases, transpose, **form)
     matrix = mx.dequantize(w, scales, biases, **form).astype(x.dtype)
     return x @ (matrix.swapaxes(-1, -2) if transpose else matrix)
