@@ -7,7 +7,7 @@ from wolfdesk.bench.tournament.verdicts import POWER
 from wolfdesk.errors import Message
 
 USUAL_SPREAD = 0.2
-"""The standard deviation of one deal's gap between two unrelated contestants, as measured on bots."""
+"""The standard deviation of one deal's gap between two unrelated contestants: bots', rounded up."""
 
 
 def verdict_level(contestants: int) -> float:
