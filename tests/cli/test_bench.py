@@ -60,7 +60,8 @@ def test_a_mistake_is_found_before_a_run_is_begun(wolfdesk, home, tmp_path):
 
 
 def test_a_one_night_report_says_how_a_game_is_won(wolfdesk):
-    assert "a tanner's too" in " ".join(wolfdesk(*SMALL, "--village", "one-night")[1].split())
+    wolfdesk(*SMALL, "--village", "one-night", "--schedule", "round-robin")
+    assert "a tanner's too" in " ".join(wolfdesk("bench", "report", "last", "--format", "txt")[1].split())
 
 
 def test_speed_takes_deals_and_says_that_it_times_one(wolfdesk, monkeypatch):

@@ -48,4 +48,4 @@ def test_a_run_that_ends_with_failed_games_has_a_failing_exit_status(bench, vill
     monkeypatch.setattr(executor, "play", play)
     ended = bench("tune", "--model", "test/a", "--village", village, "--deals", 1, "--attempts", 1, "--json")
     assert (ended.exit_code, json.loads(ended.stdout)["status"]) == (1, "finished")
-    assert "1 of its games failed" in ended.stderr
+    assert "1 of its games or positions failed" in ended.stderr
