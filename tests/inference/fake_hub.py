@@ -128,8 +128,15 @@ def serving(cache, monkeypatch):
     monkeypatch.setattr(keyring.core, "_keyring_backend", Keychain())
     monkeypatch.delenv("HF_TOKEN", raising=False)
     monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
+    earlier = set(threading.enumerate()) - {threading.current_thread()}
+
+    def sleep(seconds):
+        # An earlier test's cancelled download may still be retrying in its thread.
+        if threading.current_thread() not in earlier:
+            hub.waits.append(seconds)
+
     for module in (file_download, _http):
-        monkeypatch.setattr(module, "time", SimpleNamespace(**vars(time) | {"sleep": hub.waits.append}))
+        monkeypatch.setattr(module, "time", SimpleNamespace(**vars(time) | {"sleep": sleep}))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
     try:
