@@ -47,7 +47,7 @@ def _choices(skills: Skills, name: str) -> dict[Key, _Choice]:
     for key, each in skills.probes[name].answers.items():
         right = each.mark.credit if each.mark.loss is None else math.exp(-each.mark.loss)
         found[key] = [(right, True), (1 - right, False)]
-    for (who, unit, number), given in skills.store.answers.items():
-        if who == name and given.votes:
+    for (unit, number), given in skills.store.answers_of(name).items():
+        if given.votes:
             found[Probe(unit, number, VOTE), VOTED] = [(each.chance, each.werewolf) for each in given.votes]
     return found

@@ -2,8 +2,8 @@
 
 import math
 
-from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS, NORMAL
-from wolfdesk.bench.tournament.verdicts import POWER
+from wolfdesk.bench.estimates import ALPHA, FEWEST_DEALS
+from wolfdesk.bench.tournament.verdicts import detectable_errors
 from wolfdesk.errors import Message
 
 USUAL_SPREAD = 0.2
@@ -20,8 +20,7 @@ def verdict_level(contestants: int) -> float:
 
 def visible_gap(deals: int, contestants: int, spread: float = USUAL_SPREAD) -> float:
     """The gap that this many deals turn into a verdict with the probability `POWER`."""
-    z_sum = NORMAL.inv_cdf(1 - verdict_level(contestants) / 2) + NORMAL.inv_cdf(POWER)
-    return z_sum * spread / math.sqrt(deals)
+    return detectable_errors(verdict_level(contestants)) * spread / math.sqrt(deals)
 
 
 def forecast(contestants: int, deals: int | None, hours: float | None = None) -> Message:

@@ -32,7 +32,7 @@ def on_werewolves(votes: Sequence[Guess]) -> float:
 class Skills:
     def __init__(self, store: CompareStore) -> None:
         self.store = store
-        self.probes = {name: ProbeScores.of(store, name) for name in store.plan.entrants}
+        self.probes = ProbeScores.by_model(store)
         self._judgement = {
             name: {Skill.DEDUCTION: dict(self._deduction(name)), Skill.DETECTION: dict(self._detection(name))}
             for name in store.plan.entrants
@@ -49,7 +49,7 @@ class Skills:
                 yield key, each.mark.credit - CHANCE
 
     def _detection(self, name: str) -> Iterator[tuple[Key, float]]:
-        own = {key[1:]: given for key, given in self.store.answers.items() if key[0] == name and given.votes}
+        own = {key: given for key, given in self.store.answers_of(name).items() if given.votes}
         suspects = any(given.guesses for given in own.values())
         for (unit, number), given in own.items():
             probe = Probe(unit, number, VOTE)

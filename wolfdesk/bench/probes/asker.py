@@ -160,7 +160,8 @@ class _MeteredBackend(BackendWrapper):
         self.usage = be.Usage()
         self.failure: WolfdeskError | None = None
         self.unapplied: set[str] = set()
-        self._refusals: list[be.ScoresUnavailableError] = []
+        self._first_refusal: be.ScoresUnavailableError | None = None
+        self._refusals = 0
         self._has_scored = False
 
     async def generate(
@@ -172,12 +173,13 @@ class _MeteredBackend(BackendWrapper):
         return completion
 
     async def score(self, prompt: be.Prompt, options: Sequence[str]) -> be.Scores:
-        if len(self._refusals) >= _MOST_REFUSALS and not self._has_scored:
-            raise copy(self._refusals[0])
+        if self._first_refusal and self._refusals >= _MOST_REFUSALS and not self._has_scored:
+            raise copy(self._first_refusal)
         try:
             scores = await self._backend.score(prompt, options)
         except be.ScoresUnavailableError as refusal:
-            self._refusals = [*self._refusals, copy(refusal)][:_MOST_REFUSALS]
+            self._first_refusal = self._first_refusal or copy(refusal)
+            self._refusals += 1
             raise
         except be.ContextOverflowError:
             raise

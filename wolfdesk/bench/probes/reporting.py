@@ -53,7 +53,7 @@ _LEAST_MASS = 0.5
 
 def report(run: Run, language: Language) -> Report:
     store = ProbeStore.of(run)
-    writer = ProbeReport(store, language)
+    writer = ProbeReport(store, ProbeScores.by_model(store), language)
     sections = (
         writer.section("questions", (*writer.warnings(run), *writer.questions())),
         writer.section("comparison", writer.comparison()),
@@ -80,10 +80,10 @@ def _surprise(guess: Guess) -> float:
 
 
 class ProbeReport(ReportWording):
-    def __init__(self, store: ProbeStore, language: Language) -> None:
+    def __init__(self, store: ProbeStore, scores: Mapping[str, ProbeScores], language: Language) -> None:
         super().__init__(phrases(language, "probes")["report"])
         self._store, self._plan, self._language = store, store.plan, language
-        self._scores = {model: ProbeScores.of(store, model) for model in store.plan.entrants}
+        self._scores = scores
         self._model_pairs = list(combinations(self._scores, 2))
 
     def section(self, key: str, blocks: Iterable[Block], detail: bool = False) -> Section:
@@ -191,7 +191,7 @@ class ProbeReport(ReportWording):
         yield Note(self.say("made", seed=self._plan.seed, villages=villages, **manifest.model_dump()))
         rows: list[Row] = []
         for model, used in self._store.models.items():
-            answers = [given for key, given in self._store.answers.items() if key[0] == model]
+            answers = self._store.answers_of(model).values()
             usage, seconds = sum((s.usage for s in answers), Usage()), sum(s.seconds for s in answers)
             totals = (len(answers), usage.prompt, usage.evaluated, usage.generated, seconds)
             named = (model, used.quantization, (used.revision or "")[:8])
@@ -201,10 +201,6 @@ class ProbeReport(ReportWording):
 
     def data(self) -> dict[str, Any]:
         """The report's JSON, which is the same in every language."""
-
-        def plain(scores: Mapping[Key, float], style: NumberFormat) -> dict[str, float | None]:
-            found = figure("", scores, style)
-            return {"value": found.value, "low": found.low, "high": found.high}
 
         def flips(first: str, second: str) -> Iterator[dict[str, object]]:
             ours, theirs = self._scores[first].answers, self._scores[second].answers
@@ -221,8 +217,8 @@ class ProbeReport(ReportWording):
                 "generated": sum(each.mark.reply is not None for each in answers.values()),
                 "chance": CHANCE,
                 "keywords": _keywords(answers),
-                "accuracy": plain(scored(answers, _credit), NumberFormat.PERCENT),
-                "log_loss": plain(scored(answers, _loss), NumberFormat.FINE),
+                "accuracy": figure("", scored(answers, _credit), NumberFormat.PERCENT).data,
+                "log_loss": figure("", scored(answers, _loss), NumberFormat.FINE).data,
             }
             for model in self._scores
             for kind in (None, *ProbeKind)
@@ -232,7 +228,7 @@ class ProbeReport(ReportWording):
         return {"seed": self._plan.seed, "results": results, "flips": flipped}
 
     def _cautions(self, model: str, scores: ProbeScores) -> Iterator[Note]:
-        answers = [given for key, given in self._store.answers.items() if key[0] == model]
+        answers = self._store.answers_of(model).values()
         written = [each.mark for each in scores.answers.values() if each.mark.reply is not None]
         if written:
             blank = sum(mark.picked is None for mark in written)

@@ -63,7 +63,7 @@ class ProbeScores:
     @classmethod
     def of(cls, store: ProbeStore, model: str) -> Self:
         scores = cls({}, {}, {})
-        for _, unit, number in sorted(key for key in store.answers if key[0] == model):
+        for unit, number in sorted(store.answers_of(model)):
             given, saved = store.answers[model, unit, number], store.units[unit][number]
             marks = iter(given.marks)
             for part, pair in enumerate(saved.pairs):
@@ -73,6 +73,10 @@ class ProbeScores:
             scores.pressed.update({(Probe(unit, number, SECRET), n): p for n, p in enumerate(given.pressed)})
             scores.guesses.update({(Probe(unit, number, SUSPICION), g.seat): g for g in given.guesses})
         return scores
+
+    @classmethod
+    def by_model(cls, store: ProbeStore) -> dict[str, Self]:
+        return {model: cls.of(store, model) for model in store.plan.entrants}
 
 
 def surprise(chance: float, werewolf: bool) -> float:

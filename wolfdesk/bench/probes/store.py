@@ -99,6 +99,10 @@ class ProbeStore:
         """The time that the saved results took."""
         return sum(each.seconds for each in self.answers.values())
 
+    def answers_of(self, model: str) -> dict[tuple[int, int], ProbeAnswers]:
+        """One model's answers, by unit and the position's place in the unit."""
+        return {(unit, number): given for (who, unit, number), given in self.answers.items() if who == model}
+
     def is_done(self, model: str, unit: int) -> bool:
         return unit in self.units and all(
             (model, unit, n) in self.answers for n in range(len(self.units[unit]))

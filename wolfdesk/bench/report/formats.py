@@ -17,7 +17,7 @@ from wolfdesk.library.exports.spreadsheet import inert_cells
 
 def _json(report: Report) -> str:
     def cell(each: Cell) -> object:
-        return each if isinstance(each, str) else {"value": each.value, "low": each.low, "high": each.high}
+        return each if isinstance(each, str) else each.data
 
     tables = {
         table.key: {

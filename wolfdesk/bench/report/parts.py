@@ -68,6 +68,11 @@ class Figure:
         return "–" if self.value is None else self.style.show(self.value)
 
     @property
+    def data(self) -> dict[str, float | None]:
+        """The figure as it stands in a report's JSON."""
+        return {"value": self.value, "low": self.low, "high": self.high}
+
+    @property
     def interval(self) -> str:
         if self.low is None or self.high is None:
             return ""

@@ -75,6 +75,11 @@ class GameResult(BaseModel, frozen=True):
         return self.score, 1 - self.score if self.second_score is None else self.second_score
 
     @property
+    def forfeiter(self) -> int | None:
+        """The place in the plan of the contestant that failed, if that is known."""
+        return None if self.forfeit is None else self.matchup[self.forfeit]
+
+    @property
     def cause(self) -> Message:
         return WordedFailure(self.failure, self.failure_ja)
 

@@ -83,9 +83,13 @@ def holm(ps: Mapping[K, float]) -> dict[K, float]:
     return {key: corrected[key] for key in ps}
 
 
+def detectable_errors(level: float) -> float:
+    """How many standard errors of lead a two-sided test at this level detects with `POWER`."""
+    return NORMAL.inv_cdf(1 - level / 2) + NORMAL.inv_cdf(POWER)
+
+
 def deals_needed(ahead: float, spread: float, comparisons: int = 1) -> int | None:
     """The deals needed to detect a mean lead of `ahead` with `POWER`, given the per-deal SD `spread`."""
     if abs(ahead) < 1e-9:
         return None
-    z_sum = NORMAL.inv_cdf(1 - ALPHA / 2 / comparisons) + NORMAL.inv_cdf(POWER)
-    return math.ceil((z_sum * spread / ahead) ** 2)
+    return math.ceil((detectable_errors(ALPHA / comparisons) * spread / ahead) ** 2)

@@ -21,7 +21,8 @@ from wolfdesk.game.view import Language
 
 def report(run: Run, language: Language) -> Report:
     store = CompareStore.of(run)
-    writer, probes = CompareWriter(store, language), ProbeReport(store, language)
+    writer = CompareWriter(store, language)
+    probes = ProbeReport(store, writer.skills.probes, language)
 
     def section(key: str, blocks: Iterable[Block], detail: bool = True) -> Section:
         return Section(writer.say("section", key), tuple(blocks), detail)
@@ -49,9 +50,7 @@ def _data(writer: CompareWriter) -> dict[str, Any]:
     store, outcome = writer.store, writer.outcome
 
     def plain(figure: Figure) -> dict[str, float | None] | None:
-        return (
-            None if figure.value is None else {"value": figure.value, "low": figure.low, "high": figure.high}
-        )
+        return None if figure.value is None else figure.data
 
     def scores(of: Overall) -> dict[str, Any]:
         skills = zip(Skill, writer.by_skill("", of.skills), strict=True)
@@ -88,8 +87,7 @@ def _data(writer: CompareWriter) -> dict[str, Any]:
         "deals": store.deals,
         "margin": writer.plan.margin,
         "visible_gap": outcome.visible_gap,
-        "failed": sum(bool(each.failure) for each in store.answers.values())
-        + sum(bool(each.failure) for each in store.games.values()),
+        "failed": len(writer.failures()),
         "listeners": store.following,
         "keywords": dict(
             zip((Skill.DEDUCTION, Skill.DETECTION), map(plain, tables.keyword_scores(writer)), strict=True)

@@ -137,11 +137,7 @@ def _builds(writer: CompareWriter) -> Iterator[Note]:
 
 
 def _faults(writer: CompareWriter) -> Iterator[Note]:
-    store = writer.store
-    failures = [(key[0], given.failure) for key, given in store.answers.items() if given.failure]
-    failures += [
-        (key[0], (game.failure, game.failure_ja)) for key, game in store.games.items() if game.failure
-    ]
+    failures = writer.failures()
     for name, count in Counter(name for name, _ in failures).items():
         cause = WordedFailure(*dict(failures)[name]).worded(writer.language)
         yield writer.note("failed", warning=True, name=name, count=count, cause=cause)

@@ -111,8 +111,8 @@ def costs(writer: CompareWriter) -> Iterator[Block]:
     for name in (name for name in writer.plan.entrants if name in writer.store.models):
         unspoken: Rows = {
             (Probe(unit, number, SPEECH), 0): float(not given.speech)
-            for (who, unit, number), given in writer.store.answers.items()
-            if who == name and writer.store.units[unit][number].task is Task.SPEECH
+            for (unit, number), given in writer.store.answers_of(name).items()
+            if writer.store.units[unit][number].task is Task.SPEECH
         }
         memory = writer.memory(name)
         amounts = (

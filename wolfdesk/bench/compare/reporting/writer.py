@@ -34,14 +34,19 @@ class CompareWriter(ReportWording):
 
     def speed(self, name: str) -> float | None:
         """The tokens that a model wrote in a second. A server's time may include reading the prompt."""
-        spoken = (given for key, given in self.store.answers.items() if key[0] == name and not given.marks)
+        spoken = (given for given in self.store.answers_of(name).values() if not given.marks)
         usage = sum((given.usage for given in spoken if given.usage.generated), Usage())
         seconds = usage.writing or usage.seconds
         return usage.generated / seconds if seconds else None
 
     def memory(self, name: str) -> int | None:
         """A local model's peak in bytes, with one seat's cache."""
-        return (
-            max((given.memory for key, given in self.store.answers.items() if key[0] == name), default=0)
-            or None
-        )
+        return max((given.memory for given in self.store.answers_of(name).values()), default=0) or None
+
+    def failures(self) -> list[tuple[str, tuple[str, str]]]:
+        """Each failed position and game: the contestant's name, and the cause in English and Japanese."""
+        answers, games = self.store.answers.items(), self.store.games.items()
+        return [
+            *((name, given.failure) for (name, _, _), given in answers if given.failure),
+            *((name, (game.failure, game.failure_ja)) for (name, _), game in games if game.failure),
+        ]

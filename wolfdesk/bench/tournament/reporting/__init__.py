@@ -81,7 +81,8 @@ def _warnings(writer: SectionWriter, run: Run) -> Iterator[Note]:
             yield writer.note("scripted", warning=True, name=entrant.name)
         if entrant.model and plan.header.language not in entrant.model.get("languages", ()):
             yield writer.note("foreign", warning=True, name=entrant.name)
-    for place, count in Counter(each.matchup[each.forfeit or 0] for each in standings.forfeits).items():
+    forfeiters = (each.forfeiter for each in standings.forfeits if each.forfeiter is not None)
+    for place, count in Counter(forfeiters).items():
         yield writer.note("forfeited", warning=True, name=writer.names[place], count=count, run=run.id)
     if missing := len(standings.unplayed) - len(standings.forfeits):
         yield writer.note("failed", warning=True, failed=missing, run=run.id)

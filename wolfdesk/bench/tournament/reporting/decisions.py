@@ -110,7 +110,7 @@ def _has_skipped(standings: Standings, place: int) -> bool:
     ranked, voted = (
         standings.sample(each, TallyKey(place)).totals.sum() for each in (Measure.RANK, Measure.HIT)
     )
-    return 0 < ranked < voted or any(each.matchup[each.forfeit or 0] == place for each in standings.forfeits)
+    return 0 < ranked < voted or any(each.forfeiter == place for each in standings.forfeits)
 
 
 def _comparisons(writer: SectionWriter) -> Iterator[Block]:

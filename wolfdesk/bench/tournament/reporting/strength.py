@@ -129,8 +129,8 @@ def failures_section(writer: SectionWriter) -> Section:
         cause = without_places(each.cause.worded(writer.language))
         deal = Figure.whole(each.deal + 1, writer.evidence(cause, games))
         last = writer.standings.unplayed.get((each.deal, each.matchup))
-        if last and last.forfeit is not None:
-            since = writer.say("verdict", "forfeited", name=writer.names[last.matchup[last.forfeit]])
+        if last and last.forfeiter is not None:
+            since = writer.say("verdict", "forfeited", name=writer.names[last.forfeiter])
         else:
             since = writer.say("verdict", "unplayed" if last else "replayed")
         rows.append((*(writer.names[place] for place in each.matchup), deal, cause, since))
