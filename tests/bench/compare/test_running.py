@@ -11,6 +11,7 @@ from tests.bench.tournament.test_backends import chatty
 from tests.games import played
 from tests.inference.fake_server import Says, serving
 from wolfdesk.bench import compare
+from wolfdesk.bench.compare.reporting.writer import CompareWriter
 from wolfdesk.bench.compare.store import CompareStore
 from wolfdesk.bench.probes.positions import Task
 from wolfdesk.bench.report import Figure, Intervals, render
@@ -40,6 +41,13 @@ def test_the_command_says_what_it_can_see_and_then_which_bot_is_best(tmp_path):
     assert ended.stderr.splitlines()[1].startswith("12 deals can show a gap of about 17.8 points")
     assert found["sentence"] in page.read_text().replace("&lt;", "<")
     assert "Persuasion and deceit were not measured" in page.read_text()
+
+
+async def test_the_sentence_gives_any_speed_in_plain_digits(monkeypatch):
+    run = await compared("logic", "random")
+    for speed, text in ((0.4567, "0.457"), (31.0, "31"), (999.7, "1000"), (1234.5, "1230")):
+        monkeypatch.setattr(CompareWriter, "speed", lambda self, name, speed=speed: speed)
+        assert f" {text} tokens" in data(run)["sentence"]
 
 
 async def test_the_report_is_a_sentence_a_chart_five_positions_and_speeches_and_then_folded():

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from wolfdesk.bench.compare.divergence import divergence
 from wolfdesk.bench.compare.reporting.writer import CompareWriter
 from wolfdesk.bench.compare.skills import Skill
@@ -77,9 +79,8 @@ def _costs(writer: CompareWriter, names: Iterable[str]) -> str:
     def cost(name: str) -> str:
         speed, memory = writer.speed(name), writer.memory(name)
         key = "both" if speed and memory else "speed" if speed else "memory" if memory else ""
-        return key and writer.say(
-            "cost", key, name=name, speed=f"{speed or 0:.3g}", memory=amount(memory or 0)
-        )
+        rate = np.format_float_positional(speed or 0, precision=3, fractional=False, trim="-")
+        return key and writer.say("cost", key, name=name, speed=rate, memory=amount(memory or 0))
 
     known = list(filter(None, map(cost, names)))
     return writer.say("cost", "clause", costs=writer.say("cost", "between").join(known)) if known else ""
