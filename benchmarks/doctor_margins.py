@@ -13,23 +13,28 @@ from unittest.mock import patch
 from wolfdesk.doctor.engine_checks import KINDS
 from wolfdesk.inference.checks.cache_consistency import compare
 from wolfdesk.inference.checks.tiny_models import WINDOW, write_model
-from wolfdesk.inference.engine import batched_attention, cpu
-from wolfdesk.inference.engine.network import CacheState
+from wolfdesk.inference.engine import caches, cpu
+from wolfdesk.inference.engine.caches import CacheState
+from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.models import hub
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import ModelPool
 
-forward = batched_attention.forward
+join = caches.join
+
+
+def one_position_out(*arguments):
+    batch = join(*arguments)
+    for layer in batch:
+        if isinstance(getattr(layer, "offset", None), mx.array):
+            layer.offset += 1
+    return batch
+
+
 FAULTS = {
-    "off by one": patch.object(
-        batched_attention,
-        "forward",
-        lambda m, caches, starts, runs: forward(m, caches, [s + 1 for s in starts], runs),
-    ),
+    "off by one": patch.object(caches, "join", one_position_out),
     "rows swapped": patch.object(
-        batched_attention,
-        "forward",
-        lambda m, caches, starts, runs: forward(m, caches[::-1], starts[::-1], runs),
+        caches, "join", lambda batch, rows, joining: join(batch, rows, joining[::-1])
     ),
     "not copied": patch.object(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches)),
 }

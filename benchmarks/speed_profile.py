@@ -3,16 +3,17 @@
 import json
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from wolfdesk.inference.engine.batching import BatchingNetwork, Feed
+from wolfdesk.inference.engine import scoring
+from wolfdesk.inference.engine.decoding import Decoder
+from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
-from wolfdesk.inference.engine.sampling import Sampler
 
 _TIMED_SHAPES = 60
 
@@ -45,11 +46,10 @@ class Profile:
     seconds: float = 0.0
     prefill: Passes = field(default_factory=Passes)
     decode: Passes = field(default_factory=Passes)
-    sampling: float = 0.0
 
     @property
     def outside(self) -> float:
-        """Seconds in no forward pass, sampling included."""
+        """Seconds in no forward pass. Drawing and reading a token count as part of its pass."""
         return self.seconds - self.prefill.seconds - self.decode.seconds
 
     def told(self, folder: Path) -> str:
@@ -58,29 +58,33 @@ class Profile:
             f"passes, attention about {each.attention(folder):.1f} s)"
             for name, each in (("prefill", self.prefill), ("decode", self.decode))
         ]
-        rest = f"sampling {self.sampling:.2f} s, the rest {self.outside - self.sampling:.2f} s"
-        return f"{self.seconds:.1f} s: {', '.join(parts)}, {rest}"
+        return f"{self.seconds:.1f} s: {', '.join(parts)}, the rest {self.outside:.2f} s"
 
 
 @contextmanager
 def profiled() -> Iterator[Profile]:
-    profile, run, draw = Profile(), BatchingNetwork.run, Sampler.draw
+    profile = Profile()
 
-    def timed_run(network: BatchingNetwork, chosen: dict[Feed, int]) -> None:
-        passes = profile.prefill if any(feed.unread for feed in chosen) else profile.decode
-        passes.rows += [(count, len(feed.state.ids)) for feed, count in chosen.items()]
-        began = time.perf_counter()
-        run(network, chosen)
-        passes.seconds += time.perf_counter() - began
-        passes.count += 1
+    def timing(owner: object, name: str, passes: Passes, rows: Callable[..., list[tuple[int, int]]]) -> Any:
+        run = getattr(owner, name)
 
-    def timed_draw(*arguments: Any) -> int:
-        began = time.perf_counter()
-        token = draw(*arguments)
-        profile.sampling += time.perf_counter() - began
-        return token
+        def timed(*arguments: Any) -> Any:
+            passes.rows += rows(*arguments)
+            began = time.perf_counter()
+            result = run(*arguments)
+            passes.seconds += time.perf_counter() - began
+            passes.count += 1
+            return result
 
-    with patch.object(BatchingNetwork, "run", timed_run), patch.object(Sampler, "draw", timed_draw):
+        return patch.object(owner, name, timed)
+
+    with (
+        timing(Network, "prefill", profile.prefill, lambda _, state, ids: [(len(ids), len(state.ids))]),
+        timing(
+            scoring, "score", profile.decode, lambda _, all: [(len(b.ids), len(b.state.ids)) for b in all]
+        ),
+        timing(Decoder, "step", profile.decode, lambda self: [(1, len(row.state.ids)) for row in self._rows]),
+    ):
         began = time.perf_counter()
         try:
             yield profile

@@ -16,6 +16,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import psutil
 
@@ -28,11 +29,12 @@ from wolfdesk.bench.speed.recording import record
 from wolfdesk.bench.speed.results import SpeedResults
 from wolfdesk.bench.speed.token_counts import count
 from wolfdesk.game.holder import Assist
-from wolfdesk.inference.backend import Generation, Prompt, Sampling
+from wolfdesk.inference.backend import Generation, Prompt, Sampling, Usage
 from wolfdesk.inference.checks.tiny_models import write_model
+from wolfdesk.inference.engine.decoding import Decoder
 from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.models import hub
-from wolfdesk.inference.models.catalogue import Catalogue, own_file
+from wolfdesk.inference.models.catalogue import Catalogue, Entry, own_file
 from wolfdesk.inference.pool import LocalBackend
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.seating import model_used
@@ -66,8 +68,15 @@ class Bench:
 
 
 def judge(measure: str, value: float, *, least: float = 0.0, most: float = float("inf")) -> None:
-    target = f"at least {least:g}" if least else f"at most {most:g}"
+    bounds = (f"at least {least:g}" * bool(least), f"at most {most:g}" * (most < float("inf")))
+    target = " and ".join(filter(None, bounds))
     print(f"{'met ' if least <= value <= most else 'MISS'} {measure}: {value:.3f} (target {target})")
+
+
+def weights_of(entry: Entry) -> Path:
+    if not (weights := entry.folder or hub.on_disk(entry)):
+        sys.exit(f"First run `wolfdesk models pull {entry.name}`.")
+    return weights
 
 
 async def tokens(bench: Bench) -> None:
@@ -107,6 +116,49 @@ async def replay(bench: Bench) -> None:
     for name, least in (("uncached", 3), ("mlx-default", 1.5), ("mlx-sized", 1)):
         if name in timed:
             judge(f"{name} / Wolfdesk", timed[name].seconds / timed["wolfdesk"].seconds, least=least)
+
+
+async def memo(bench: Bench) -> None:
+    """Runs `bench speed` on every seat of a whole game at `memo`, where the model plans and then speaks."""
+    game = SHORT_GAME if bench.small else GAME
+    size = {"village": game.village, "rounds": game.rounds, "seats": 1 if bench.small else 9}
+    flags = size | {"models": (ENTRY.name,), "lang": "en", "assist": "memo"}
+    run = speed.begin(speed.SpeedSettings.gather(None, flags))
+    with profiled() as profile:
+        await speed.resume(run, bench.lobby.pool)
+    print(render(speed.report(run, "en"), "txt"))
+    timed = SpeedResults.of(run).timed
+    judge("uncached / Wolfdesk", timed["uncached"].seconds / timed["wolfdesk"].seconds, least=3.5)
+    bench.explain({"Wolfdesk, with the warm-up": replace(profile, seconds=timed["wolfdesk"].seconds)})
+
+
+async def draft(bench: Bench) -> None:
+    """Writes a recorded game's first plans and speeches with a draft model and without, taking turns."""
+    large, small = (Catalogue.shipped().find(name) for name in bench.options.pair)
+    own_file().write_text(f'[models."{large.name}"]\ndraft = "{small.name}"')
+    (loaded,) = await bench.lobby.pool.load([large], 1)
+    backend = loaded.backend
+    assert isinstance(backend, LocalBackend)
+    header = plan_for(speed.SpeedSettings(models=(large.name,), village="aiwolf5", lang="en")).header
+    steps = await record(header, model_used(large, loaded), Assist.MEMO, backend)
+    turns = [turn for step in steps for turn in step if turn.spoken][: 1 if bench.small else 4]
+    totals: dict[str, tuple[Usage, Usage]] = {}
+    for call in (call for turn in turns for call in turn.calls):
+        # With no cue, the second way finds the whole prompt cached, and the run takes half as long.
+        prompt = replace(call.prompt, history=call.prompt.history + call.prompt.cue, cue="", bookmark=0)
+        asked = replace(call, prompt=prompt, max_tokens=8 if bench.small else 64, endless=False)
+        with patch.object(Decoder, "_has_draft", return_value=False):
+            plain = await backend.generate(asked)
+        guessed = await backend.generate(asked)
+        kind = "plans" if call.schema else "speeches"
+        print(f"    {'the same' if plain.text == guessed.text else 'OTHER'} words: {guessed.text!r}")
+        for each in (kind, "all"):
+            without, with_draft = totals.get(each, (Usage(), Usage()))
+            totals[each] = without + plain.usage, with_draft + guessed.usage
+    for kind, (without, with_draft) in sorted(totals.items()):
+        rates = [usage.generated / usage.writing for usage in (without, with_draft)]
+        judge(f"writing {kind} with a draft model / without", rates[1] / rates[0], least=1.4)
+        print(f"    {without.generated} tokens at {rates[0]:.2f} a second, and at {rates[1]:.2f}")
 
 
 async def ballot(bench: Bench) -> None:
@@ -183,13 +235,12 @@ async def memory(bench: Bench) -> None:
 
 
 ROWS: dict[str, Callable[[Bench], Awaitable[None]]] = {
-    row.__name__: row for row in (tokens, replay, ballot, games, wait, outside, memory)
+    row.__name__: row for row in (tokens, replay, memo, draft, ballot, games, wait, outside, memory)
 }
 
 
 async def measure(row: str, options: argparse.Namespace) -> None:
-    if not (weights := hub.on_disk(ENTRY)):
-        sys.exit(f"First run `wolfdesk models pull {ENTRY.name}`.")
+    weights = weights_of(ENTRY)
     with tempfile.TemporaryDirectory() as work:
         os.environ["WOLFDESK_HOME"], began = work, time.monotonic()
         with closing(Lobby()) as lobby:
@@ -202,6 +253,7 @@ def main() -> None:
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
     parser.add_argument("--small", action="store_true", help="only to see that it works")
     parser.add_argument("--seats", type=int, default=1, help="those that replay times")
+    parser.add_argument("--pair", nargs=2, default=("smollm2-1.7b", ENTRY.name), help="a model and its draft")
     parser.add_argument("--servers", nargs="*", choices=speed_servers.NAMES, default=speed_servers.NAMES)
     parser.add_argument("--programs", type=Path, default=Path("build/servers"))
     options = parser.parse_args()

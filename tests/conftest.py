@@ -20,6 +20,21 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture
+def as_on_gpu(monkeypatch):
+    """Sets the engine up as on a Mac: MLX's own kernels, compiled functions, and the weights' own precision."""
+    from wolfdesk.inference.engine import cpu, network
+    from wolfdesk.inference.engine.runtime import mx
+
+    monkeypatch.setattr(network, "ON_GPU", True)
+    monkeypatch.setattr(mx.fast, "scaled_dot_product_attention", cpu.stock_attention)
+    monkeypatch.setattr(mx, "sigmoid", cpu.stock_sigmoid)
+    monkeypatch.setattr(mx, "quantized_matmul", cpu.stock_quantized_matmul)
+    mx.enable_compile()
+    yield
+    mx.disable_compile()
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from wolfdesk.doctor import engine_checks
-from wolfdesk.inference.engine import batched_attention
+from wolfdesk.inference.engine import caches
+from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.engine import Engine
-from wolfdesk.inference.engine.network import CacheState, Network
+from wolfdesk.inference.engine.network import Network
+from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.engine.scheduler import Scheduler
 from wolfdesk.inference.engine.switches import Switches
 
@@ -34,10 +36,16 @@ async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check
 
 @pytest.mark.parametrize("check", BATCHED)
 async def test_a_batch_that_is_one_position_out_fails(found, float32_only, monkeypatch, check):
-    forward = batched_attention.forward
-    monkeypatch.setattr(
-        batched_attention, "forward", lambda m, c, at, runs: forward(m, c, [n + 1 for n in at], runs)
-    )
+    join = caches.join
+
+    def shifted(*arguments):
+        batch = join(*arguments)
+        for layer in batch:
+            if isinstance(getattr(layer, "offset", None), mx.array):
+                layer.offset += 1
+        return batch
+
+    monkeypatch.setattr(caches, "join", shifted)
     assert "over the limit" in (await found(check, "failed")).text
 
 
@@ -45,13 +53,13 @@ async def test_a_batch_that_is_one_position_out_fails(found, float32_only, monke
 async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(
     found, float32_only, monkeypatch, noise, verdict
 ):
-    computed, chance = Network._computed, np.random.default_rng(0)
+    forward, chance = Network.forward, np.random.default_rng(0)
 
     def noisy(*arguments):
-        logits = computed(*arguments)
-        return logits * (1 + noise * chance.standard_normal(logits.shape, np.float32))
+        logits = forward(*arguments)
+        return logits * (1 + noise * mx.array(chance.standard_normal(logits.shape, np.float32)))
 
-    monkeypatch.setattr(Network, "_computed", noisy)
+    monkeypatch.setattr(Network, "forward", noisy)
     await found("cache_recurrent", verdict)
 
 

@@ -8,7 +8,7 @@ from wolfdesk.doctor.findings import DoctorWording
 from wolfdesk.doctor.model_checks import PlayStats, play_finding
 from wolfdesk.game.events import Speech
 from wolfdesk.inference.checks.tiny_models import write_model
-from wolfdesk.inference.engine.network import CacheState
+from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.library.store import Library
 
 GOOD = PlayStats(12, 2, 1, {"echo": 2}, 10_000, 2_500, 600, 900.0, 70.0, 31.0, 5_000_000_000)

@@ -8,7 +8,7 @@ from tests.inference.pools import closing_quickly
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.engine import runtime
-from wolfdesk.inference.engine.batching import BatchingNetwork
+from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import ModelPool
@@ -29,13 +29,13 @@ def entry(tmp_path_factory):
 @pytest.fixture
 def held(monkeypatch):
     """The bytes that MLX holds before each pass. As with a real model, a copy outweighs the fixed pool."""
-    samples, real = [], BatchingNetwork.run
+    samples, real = [], Network.forward
 
-    def run(network, chosen):
+    def forward(*arguments):
         samples.append(mx.get_active_memory() + mx.get_cache_memory())
-        real(network, chosen)
+        return real(*arguments)
 
-    monkeypatch.setattr(BatchingNetwork, "run", run)
+    monkeypatch.setattr(Network, "forward", forward)
     monkeypatch.setattr(runtime, "BUFFER_POOL", COPY // 8)
     return samples
 

@@ -10,7 +10,6 @@ import pytest
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import CONFIGS
-from wolfdesk.inference.engine import network
 from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.models.catalogue import Entry
@@ -64,7 +63,7 @@ async def test_entries_of_one_model_share_one_copy_and_keep_their_own_contexts(p
     loaded = await pool.load(entries, seats=9)
     await pool.load(entries, seats=9)
     assert (loads.calls, loads.threads) == (3, {"inference"})
-    assert [each.backend.context for each in loaded] == [500, 32768, 32768, 32768, 4096]
+    assert [each.backend.context for each in loaded] == [500, 32768, 32768, 32768, 8192]
     assert [(each.revision, each.quantization) for each in loaded[:2]] == [(None, "float32"), (None, "4-bit")]
 
 
@@ -100,7 +99,7 @@ async def test_what_will_not_fit_is_refused_with_the_figures_before_any_weight_i
 )
 async def test_cancelling_stops_the_work_at_the_next_token_or_chunk(load, monkeypatch, generation):
     backend, shown = await load(), []
-    passes = Gate(monkeypatch, Network, "_forward")
+    passes = Gate(monkeypatch, Network, "forward")
     running = asyncio.create_task(backend.generate(generation, shown.append))
     queued = asyncio.create_task(backend.generate(generation, shown.append))
     await passes.reached()
@@ -112,19 +111,6 @@ async def test_cancelling_stops_the_work_at_the_next_token_or_chunk(load, monkey
     await backend.thread.run(lambda job: None)
     assert (passes.calls, shown) == (1, [])
     assert (await backend.generate(SHORT)).text == (await (await load()).generate(SHORT)).text
-
-
-async def test_prefill_chunks_follow_the_models_speed(load, monkeypatch):
-    backend, sizes, real = await load(), [], Network._forward
-
-    def forward(self, state, ids):
-        sizes.append(len(ids))
-        return real(self, state, ids)
-
-    monkeypatch.setattr(Network, "_forward", forward)
-    monkeypatch.setattr(network, "perf_counter", lambda: sum(sizes) / 50)
-    await backend.generate(Generation(Prompt("", "wolf " * 200, "", ""), Sampling(), 0, 1))
-    assert 49 <= max(sizes) <= 50
 
 
 async def test_mlxs_freed_buffers_are_given_back_when_the_last_seat_leaves(load):
@@ -165,7 +151,7 @@ async def test_a_cancelled_load_returns_at_once_and_can_be_repeated(pool, tiny, 
 
 async def test_closing_does_not_wait_for_a_busy_thread_and_leaves_nobody_hanging(pool, load, monkeypatch):
     backend = await load()
-    passes = Gate(monkeypatch, Network, "_forward")
+    passes = Gate(monkeypatch, Network, "forward")
     waiting = [asyncio.create_task(backend.generate(ENDLESS)) for _ in range(2)]
     await passes.reached()
     pool.close()

@@ -77,9 +77,7 @@ class KindRunner(ABC, Generic[PlanT]):
         if run.status == "finished":
             return []
         entries = run.plan(cls.plan_type).entries(cls.recorded_models(run))
-        needed = [entries[key] for key in (cls.kept_local if cluster else entries)]
-        distinct = {(entry.model, entry.revision): entry for entry in needed}
-        return [download for entry in distinct.values() if (download := await pool.missing(entry))]
+        return await pool.downloads_for(entries[key] for key in (cls.kept_local if cluster else entries))
 
     @classmethod
     async def resume(

@@ -40,8 +40,8 @@ async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
 
 
 async def fetch_if_missing(pool: "ModelPool", entry: "Entry") -> None:
-    if download := await pool.missing(entry):
-        await fetch(pool, [download])
+    if downloads := await pool.downloads_for([entry]):
+        await fetch(pool, downloads)
 
 
 def agreed_to(size: int, question: str) -> bool:

@@ -16,9 +16,11 @@ class Prompt:
     history: str
     """The owner's own text. It normally only grows, and the state at its end is kept."""
     cue: str
-    """The current question. Its state is never kept."""
+    """The current question. Its state is not kept, except up to `bookmark`."""
     owner: str = field(compare=False)
     """The key under which the state is kept, such as a seat. Cache hits depend only on token ids."""
+    bookmark: int = field(default=0, compare=False)
+    """How many of the cue's characters a coming request of this owner will repeat, on the same history."""
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """The pool that downloads and loads models, one copy of each, or connects to servers. Imports no MLX."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ from wolfdesk.inference.servers.server import connect
 
 if TYPE_CHECKING:
     from wolfdesk.inference.engine.engine import Engine
-    from wolfdesk.inference.engine.loaded_models import LoadedModels
+    from wolfdesk.inference.engine.loaded_models import LoadedModels, Located
 
 __all__ = ["Download", "Loaded", "LocalBackend", "ModelPool", "Switches", "WorkCounters"]
 
@@ -114,6 +114,12 @@ class ModelPool:
         """The download that the entry needs, if any. A model on disk is found without the network."""
         return None if entry.on_server or _on_disk(entry) else await hub.look_up(entry)
 
+    async def downloads_for(self, entries: Iterable[Entry]) -> list[Download]:
+        """The downloads that `load` needs for these entries, their draft models included."""
+        local = [entry for entry in entries if not entry.on_server]
+        distinct = {(entry.model, entry.revision): entry for entry in (*local, *_drafts(local))}
+        return [download for entry in distinct.values() if (download := await self.missing(entry))]
+
     async def download(self, download: Download, progress: Callable[[int, int], None]) -> None:
         """`progress` gets the bytes done and the total. A cancelled or broken download resumes next time."""
         await hub.fetch(download, progress)
@@ -158,16 +164,15 @@ class ModelPool:
         self._thread.close()
 
     async def _load_local(self, entries: Sequence[Entry], seats: int) -> list[Loaded]:
-        wanted = []
-        for entry in entries:
-            if (place := _on_disk(entry)) is None:
-                raise WolfdeskError("models.not_downloaded", name=entry.name, model=entry.model)
-            wanted.append((place, entry))
+        wanted = [_located(entry) for entry in entries]
         if not wanted and self._models is None:
             return []
-        return await self._thread.run(lambda job: self._load(wanted, seats, job))
+        drafts = {place: _located(draft) for place, entry in wanted for draft in _drafts([entry])}
+        return await self._thread.run(lambda job: self._load(wanted, drafts, seats, job))
 
-    def _load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, job: InferenceJob) -> list[Loaded]:
+    def _load(
+        self, wanted: Sequence["Located"], drafts: Mapping[Path, "Located"], seats: int, job: InferenceJob
+    ) -> list[Loaded]:
         if self._models is None:
             try:
                 from wolfdesk.inference.engine.loaded_models import LoadedModels
@@ -175,7 +180,7 @@ class ModelPool:
                 raise WolfdeskError("engine.no_mlx", error=error) from error
             self._models = LoadedModels(self._memory)
         wired = bool(wanted) and (_user_wants_wired() if self.wired is None else self.wired)
-        self._models.load(wanted, seats, wired, job)
+        self._models.load(wanted, drafts, seats, wired, job)
         loaded = []
         for place, entry in wanted:
             engine = self._models.engine(place)
@@ -207,6 +212,17 @@ def _user_wants_wired() -> bool:
 async def _connect(entry: Entry) -> Loaded:
     server, info = await connect(entry)
     return Loaded(server, info.revision, info.quantization)
+
+
+def _drafts(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries' draft models. Only the user's catalogue names them, and never a saved game or run."""
+    return [draft for entry in entries if (draft := Catalogue.load().draft_for(entry))]
+
+
+def _located(entry: Entry) -> "Located":
+    if (place := _on_disk(entry)) is None:
+        raise WolfdeskError("models.not_downloaded", name=entry.name, model=entry.model)
+    return place, entry
 
 
 def _on_disk(entry: Entry) -> Path | None:

@@ -72,8 +72,7 @@ class Lobby:
             entries = self._plan(wanted).entries
         else:
             entries = self._entries(wanted, seating.candidates(self._resumable(wanted)))
-        distinct = {(entry.model, entry.revision): entry for entry in entries if not entry.on_server}.values()
-        return [download for entry in distinct if (download := await self.pool.missing(entry))]
+        return await self.pool.downloads_for(entries)
 
     async def open(self, wanted: Wanted, person: Player | None = None) -> Table:
         """A table, ready to run. `person` is the front end's own player, for the seat that a person takes."""

@@ -21,6 +21,16 @@ def test_the_quick_attention_equals_mlxs_own(mask, groups, length, seen, scale):
     assert mx.abs(quick - stock).max() < 1e-4
 
 
+@pytest.mark.parametrize("length", [1, 5])
+@pytest.mark.parametrize("rows", [(), (2, 1)])
+def test_the_quick_attention_equals_mlxs_own_under_a_batchs_or_a_windows_mask(length, rows):
+    shapes = [(2, 6, length, 16), (2, 2, 30, 16), (2, 2, 30, 8)]
+    q, k, v = (mx.random.normal(shape, key=mx.random.key(n)) for n, shape in enumerate(shapes))
+    mask = mx.random.bernoulli(shape=(*rows, length, 30), key=mx.random.key(9))
+    quick, stock = (f(q, k, v, scale=0.25, mask=mask) for f in (attention, stock_attention))
+    assert mx.abs(quick - stock).max() < 1e-4
+
+
 def test_the_quick_sigmoid_equals_mlxs_own():
     x = mx.concatenate([mx.linspace(-20, 20, 401), mx.array([-1e30, -200.0, 200.0, 1e30])])
     assert mx.abs(sigmoid(x) - stock_sigmoid(x)).max() < 1e-6

@@ -5,10 +5,10 @@ import threading
 import numpy as np
 import pytest
 
+from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import ContextOverflowError, Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import CONFIGS
 from wolfdesk.inference.engine import engine
-from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import load_model, mx
 
 PROMPT = Prompt("We play Werewolf.\n", "You are the seer.\n", "Speak.", "alice")
@@ -29,21 +29,18 @@ VOTE = schema_of(reason={"type": "string", "maxLength": 60}, target={"enum": NAM
 
 
 @pytest.fixture
-def script(monkeypatch):
+def script(before_draws):
     """Makes the model want these tokens in turn, then a stop. Returns the ids behind each of its choices."""
-    real = Network.next_logits
 
     def install(backend, *pieces):
         wanted = [token for piece in pieces for token in backend.chat.ids(piece)]
         seen = []
 
-        def logits(network, state, ids):
-            row = real(network, state, ids)
-            seen.append(list(state.ids))
-            row[wanted.pop(0) if wanted else min(backend.chat.stops)] += 1000
-            return row
+        def steer(reply, logits):
+            seen.append(list(reply.ids))
+            logits[wanted.pop(0) if wanted else min(backend.chat.stops)] += 1000
 
-        monkeypatch.setattr(Network, "next_logits", logits)
+        before_draws(steer)
         return seen
 
     return install
@@ -138,18 +135,17 @@ async def test_a_schemas_reply_parses_and_fits_however_small_max_tokens_is(load,
 
 @pytest.mark.parametrize("name", ["Eve", "Evelyn", "イザベラ"])
 async def test_running_out_of_tokens_ends_the_reason_and_leaves_the_choice_to_the_model(
-    load, monkeypatch, name
+    load, before_draws, name
 ):
     backend = await load()
     spell = backend.models.engine(backend.folder)._vocabulary.spelling
     start, goal = backend.count(PROMPT), f'{{"reason": "", "target": "{name}"}}'.encode()
 
-    def logits(network, state, ids):
-        state.ids += ids
-        rest = goal.removeprefix(b"".join(map(spell, state.ids[start:])))
-        return np.array([len(spell(n)) * rest.startswith(spell(n)) for n in range(network.width)], np.float32)
+    def steer(reply, logits):
+        rest = goal.removeprefix(b"".join(map(spell, reply.ids[start:])))
+        logits[:] = [len(spell(n)) * rest.startswith(spell(n)) for n in range(len(logits))]
 
-    monkeypatch.setattr(Network, "next_logits", logits)
+    before_draws(steer)
     completion = await backend.generate(Generation(PROMPT, GREEDY, 0, 1, VOTE))
     assert (completion.text, completion.cut_short) == (goal.decode(), True)
 
@@ -161,25 +157,41 @@ async def test_a_number_without_a_limit_is_ended_too(load, script):
     assert 0 < json.loads(completion.text)["n"] < 10**100
 
 
-async def test_tokens_that_a_schema_forces_cost_no_forward_pass(load, script):
+async def test_tokens_that_a_schema_forces_cost_no_pass_of_their_own(pool, load):
     backend = await load()
-    seen = script(backend)
     schema = schema_of(the_first_of_two_keys={"enum": ["Alice", "Zachariah"]}, the_other={"enum": ["only"]})
     completion = await backend.generate(Generation(PROMPT, GREEDY, 0, 99, schema))
     assert completion.usage.generated > 25
-    assert len(seen) <= 4
+    before = await pool.work()
+    await backend.generate(Generation(PROMPT, GREEDY, 0, 99, schema))
+    assert (await pool.work() - before).passes <= 5
 
 
-async def test_the_repetition_penalty_does_not_turn_a_vote_from_the_name_in_its_reason(load, monkeypatch):
+async def test_a_stop_token_cannot_end_a_reasoning_block(load, script, monkeypatch):
+    monkeypatch.setattr(engine, "THINKING_TOKENS", 3)
+    backend = await load("qwen3_5")
+    seen = script(backend)
+    completion = await backend.generate(Generation(PROMPT, Sampling(0, thinking=True), 0, 4))
+    assert (completion.text, len(seen)) == ("", 4)
+    assert not set(seen[-1][backend.count(PROMPT) :]) & backend.chat.stops
+
+
+async def test_logits_that_rule_out_every_token_are_an_error_and_never_a_token(load, before_draws):
+    backend = await load()
+    before_draws(lambda reply, logits: logits.fill(-np.inf))
+    with pytest.raises(WolfdeskError, match="rules out every token"):
+        await backend.generate(Generation(PROMPT, GREEDY, 0, 4))
+
+
+async def test_the_repetition_penalty_does_not_turn_a_vote_from_the_name_in_its_reason(load, before_draws):
     backend = await load()
     [x], [y] = backend.chat.ids("X"), backend.chat.ids("Y")
 
-    def logits(network, state, ids):
-        row = np.zeros(network.width, np.float32)
-        row[[x, y]] = 10, 9
-        return row
+    def steer(reply, logits):
+        logits[:] = 0
+        logits[[x, y]] = 10, 9
 
-    monkeypatch.setattr(Network, "next_logits", logits)
+    before_draws(steer)
     schema = schema_of(reason={"type": "string", "maxLength": 3}, target={"enum": ["X", "Y"]})
     reply = json.loads((await backend.generate(Generation(PROMPT, Sampling(0, 1, 2), 0, 99, schema))).text)
     assert reply == {"reason": "XYX", "target": "X"}
@@ -204,7 +216,7 @@ async def test_a_wrong_grammar_is_an_error_and_the_next_request_is_served(load):
 @pytest.mark.parametrize("family", ["gemma4", "qwen3_5"])
 async def test_an_option_is_scored_by_all_its_tokens(load, family):
     backend = await load(family)
-    options = ["イブ", "イザベラ", "I", "Somebody with quite a long name, of many tokens"]
+    options = ["イブ", "イザベラ", "I", "I am", "I", "", "Somebody with quite a long name, of many tokens"]
     await backend.score(PROMPT, options)
     scores = await backend.score(PROMPT, options)
     model, _ = load_model(backend.folder)

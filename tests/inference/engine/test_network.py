@@ -12,9 +12,8 @@ PROMPT = Prompt("", "", "Speak.", "alice")
 
 
 @pytest.fixture
-def scaled(pool, tmp_path, monkeypatch):
-    """Loads a model as a GPU does, in its own precision, with its MLPs' weights multiplied."""
-    monkeypatch.setattr(network, "ON_GPU", True)
+def scaled(pool, tmp_path):
+    """Loads a model with its MLPs' weights multiplied."""
 
     async def backend(family, factor, dtype="float16", bits=None):
         folder = write_model(tmp_path / family, family, bits, dtype=dtype)
@@ -52,3 +51,23 @@ async def test_output_that_is_not_a_number_names_its_cause_in_a_reply_and_in_a_s
         await backend.generate(Generation(PROMPT, Sampling(), 0, 2))
     with pytest.raises(WolfdeskError, match=cause):
         await backend.score(PROMPT, "ab")
+
+
+@pytest.mark.parametrize(
+    ("fixed", "rate", "chunk"),
+    [(0, 50, 50), (0.05, 300, 256), (0.01, 5000, 2048), (0, 10, 64), (1.5, 100, 192)],
+)
+def test_prefill_chunks_take_about_a_second_unless_every_pass_is_slower(
+    tiny, monkeypatch, fixed, rate, chunk
+):
+    model, now = network.Network(tiny().folder), 0
+
+    def forward(layers, tokens):
+        nonlocal now
+        now += fixed + tokens.size / rate
+
+    monkeypatch.setattr(model, "forward", forward)
+    monkeypatch.setattr(network, "perf_counter", lambda: now)
+    for _ in range(12):
+        model.prefill(model.start(), [0] * model.chunk)
+    assert model.chunk == pytest.approx(chunk, abs=1)

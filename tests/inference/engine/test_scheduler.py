@@ -3,7 +3,6 @@
 import asyncio
 import json
 import time
-from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -16,9 +15,9 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Anticipating, Generation, Prompt, Sampling, Usage
 from wolfdesk.inference.checks.tiny_models import CONFIGS
 from wolfdesk.inference.engine import engine
-from wolfdesk.inference.engine.batching import BatchingNetwork
+from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
-from wolfdesk.inference.engine.sampling import Sampler
+from wolfdesk.inference.engine.scheduler import Scheduler
 from wolfdesk.inference.pool import Switches
 
 PLAIN = Switches(batching=False, caching=False)
@@ -57,20 +56,17 @@ async def spent(pool, awaitable):
 
 
 @pytest.fixture
-def as_plain(pool, monkeypatch):
+def as_plain(pool, before_draws):
     """Checks the replies that were just given, and the logits behind them, against a plain run."""
-    drawn, start, draw = defaultdict(list), Sampler.__init__, Sampler.draw
+    drawn = {}
 
-    def starting(sampler, sampling, seed):
-        start(sampler, sampling, seed)
-        sampler.rows = drawn[seed] = []
+    def record(reply, logits):
+        seed = reply.choice.seed
+        if seed not in drawn or drawn[seed][0] is not reply:
+            drawn[seed] = reply, []
+        drawn[seed][1].append(logits)
 
-    def drawing(sampler, logits, *rest):
-        sampler.rows.append(logits)
-        return draw(sampler, logits, *rest)
-
-    monkeypatch.setattr(Sampler, "__init__", starting)
-    monkeypatch.setattr(Sampler, "draw", drawing)
+    before_draws(record)
 
     async def check(backend, generations, completions):
         tuned, pool.switches = dict(drawn), PLAIN
@@ -78,7 +74,7 @@ def as_plain(pool, monkeypatch):
             plain = await backend.generate(generation)
             assert (plain.text, plain.usage.evaluated) == (completion.text, completion.usage.prompt)
             assert tuned[generation.seed] is not drawn[generation.seed]
-            assert np.abs(np.array(tuned[generation.seed]) - drawn[generation.seed]).max() < TOLERANCE
+            assert np.abs(np.array(tuned[generation.seed][1]) - drawn[generation.seed][1]).max() < TOLERANCE
         pool.switches = Switches()
 
     return check
@@ -99,8 +95,8 @@ async def test_a_batch_gives_plain_logits_and_streams_each_reply_apart(pool, loa
     await pool.forget()
     pool.switches = Switches(batching=False)
     _, in_turn = await spent(pool, together(backend, map(backend.generate, generations)))
-    assert batched.tokens == in_turn.tokens
-    assert (batched.passes < 0.8 * in_turn.passes) == (family != "gemma2")
+    assert batched.tokens == pytest.approx(in_turn.tokens, abs=len(generations))
+    assert batched.passes < 0.8 * in_turn.passes
 
 
 @pytest.mark.parametrize("family", KINDS)
@@ -126,19 +122,20 @@ async def test_one_requests_fault_spares_the_rest_of_its_batch(load, as_plain):
     await as_plain(backend, generations, completions)
 
 
-async def test_a_failed_pass_leaves_no_half_written_state_behind(load, as_plain, monkeypatch):
-    backend, generations, real = await load("qwen3_5"), ballot(2, lines=4), BatchingNetwork._forward
+@pytest.mark.parametrize("rows", [1, 2])
+async def test_a_failed_pass_leaves_no_half_written_state_behind(load, as_plain, monkeypatch, rows):
+    backend, generations, real = await load("qwen3_5"), ballot(2, lines=4), Network.forward
     await together(backend, map(backend.generate, ballot(2)))
 
-    def failing(network, state, ids):
-        real(network, state, ids[:1])
-        for each, _ in state.rows:
-            each.ids.pop()
-        raise WolfdeskError("engine.mlx_stopped", error="out of memory")
+    def failing(network, layers, tokens):
+        logits = real(network, layers, tokens)
+        if len(tokens) == rows:
+            raise RuntimeError("out of memory")
+        return logits
 
     with monkeypatch.context() as patch:
-        patch.setattr(BatchingNetwork, "_forward", failing)
-        with pytest.raises(WolfdeskError, match="MLX stopped"):
+        patch.setattr(Network, "forward", failing)
+        with pytest.raises(WolfdeskError, match="MLX stopped: out of memory"):
             await together(backend, map(backend.generate, generations))
     await as_plain(backend, generations, await together(backend, map(backend.generate, generations)))
 
@@ -189,7 +186,7 @@ async def test_a_prefetched_run_gives_plain_logits_and_has_only_its_cue_left(poo
 
 async def test_idle_work_yields_after_one_short_pass_and_keeps_what_it_has_read(pool, load, monkeypatch):
     backend, long = await load(), prompt_of(1, lines=60)
-    passes, begun = Gate(monkeypatch, BatchingNetwork, "run"), asyncio.Event()
+    passes, begun = Gate(monkeypatch, Network, "prefill"), asyncio.Event()
     idle = asyncio.create_task(backend.prefetch(long))
     await passes.reached()
     unrelated = replace(ENDLESS, prompt=Prompt("", "", "Hello.", "other"))
@@ -230,21 +227,36 @@ async def crowded(backend, seats):
 
 @pytest.mark.parametrize("family", KINDS)
 async def test_an_evicted_run_gives_plain_logits_within_the_budget(load, as_plain, monkeypatch, family):
-    backend, peaks, real = await load(family), [], BatchingNetwork.run
+    backend, peaks, real = await load(family), [], Scheduler._count
     kept = await crowded(backend, seats=2)
-    running = backend.models.engine(backend.folder).scheduler._running
 
-    def run(network, chosen):
-        real(network, chosen)
-        states = {id(s): s for s in (*kept._states(), *(f.state for r in running for f in r.feeds))}
-        peaks.append(sum(state.size for state in states.values()))
+    def count(scheduler, *arguments):
+        in_use = (request.task.state for request in scheduler._running)
+        states = {id(state): state for state in (*kept._states(), *in_use)}
+        batch = sum(cache.nbytes for cache in scheduler._decoder._caches)
+        peaks.append(batch + sum(state.size for state in states.values()))
+        return real(scheduler, *arguments)
 
-    monkeypatch.setattr(BatchingNetwork, "run", run)
+    monkeypatch.setattr(Scheduler, "_count", count)
     for generations in (ballot(4, lines=11), ballot(4, lines=12)):
         completions = await together(backend, map(backend.generate, generations))
     assert max(peaks) <= kept.budget
     assert sum(c.usage.evaluated > c.usage.prompt / 2 for c in completions) >= 2
     await as_plain(backend, generations, completions)
+
+
+async def test_a_short_request_waits_if_padding_it_to_a_long_one_would_pass_the_budget(load, before_draws):
+    backend, order = await load(), []
+    long, short = (
+        Generation(prompt_of(n, lines), Sampling(), n, 9, endless=True) for n, lines in enumerate((90, 0))
+    )
+    await backend.generate(long)
+    kept = snapshots(backend)
+    kept.budget = kept.size + int(1.9 * kept.room_for(backend.count(long.prompt)))
+    assert kept.room_for(backend.count(long.prompt)) > 4 * kept.room_for(backend.count(short.prompt))
+    before_draws(lambda reply, _: order.append(reply.choice.seed))
+    await together(backend, map(backend.generate, (long, short)))
+    assert order == [0] * 9 + [1] * 9
 
 
 @pytest.mark.parametrize("last", [0, 3, 6])

@@ -11,8 +11,8 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import CONFIGS, WINDOW
 from wolfdesk.inference.engine import cpu
+from wolfdesk.inference.engine.network import _open
 from wolfdesk.inference.engine.runtime import load_model, mx, tree_flatten
-from wolfdesk.inference.engine.sampling import Sampler
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.models.hub import on_disk
 
@@ -64,27 +64,21 @@ def smol_in_4_bits(tmp_path_factory):
 
 
 @pytest.fixture
-def gap(monkeypatch):
-    """How far the logits behind each token of a reply are from those of stock mlx-lm with no cache."""
-    draws, models, draw = [], {}, Sampler.draw
-
-    def recording(sampler, logits, *rest):
-        draws.append((logits, draw(sampler, logits, *rest)))
-        return draws[-1][1]
-
-    monkeypatch.setattr(Sampler, "draw", recording)
+def gap(monkeypatch, before_draws):
+    """How far the logits behind each token of a reply are from those of the model with no cache."""
+    draws, models = [], {}
+    before_draws(lambda reply, logits: draws.append((list(reply.ids), logits)))
 
     async def measure(backend, prompt, tokens):
         draws.clear()
         usage = (await ask(backend, prompt, tokens)).usage
         if backend.folder not in models:
-            models[backend.folder], _ = load_model(backend.folder)
+            models[backend.folder], _ = _open(backend.folder)
             models[backend.folder].set_dtype(mx.float32)
-        ids = backend.chat.encode(prompt).ids + [token for _, token in draws[:-1]]
         with monkeypatch.context() as patch:
             patch.setattr(mx.fast, "scaled_dot_product_attention", cpu.stock_attention)
-            uncached = np.array(models[backend.folder](mx.array([ids]))[0, -len(draws) :])
-        return np.abs(uncached - [logits for logits, _ in draws]).max(), usage
+            uncached = np.array(models[backend.folder](mx.array([draws[-1][0]]))[0, -len(draws) :])
+        return np.abs(uncached - [logits for _, logits in draws]).max(), usage
 
     return measure
 
@@ -117,7 +111,7 @@ async def test_cached_logits_equal_uncached_ones_and_another_seats_cache_does_no
 
 @pytest.mark.parametrize("bits", [None, 4])
 async def test_smollm2s_cached_logits_equal_uncached_ones_and_another_seats_do_not(
-    pool, gap, smol_in_4_bits, bits
+    on_cpu, pool, gap, smol_in_4_bits, bits
 ):
     entry = Catalogue.load().find("smollm2-135m")
     if download := await pool.missing(entry):
@@ -212,5 +206,48 @@ async def test_the_estimated_size_of_a_state_is_near_its_real_one(load, family):
     backend = await load(family)
     prompt = Prompt("", RULES * 30, "", "alice")
     await ask(backend, prompt)
-    estimate = backend.models.engine(backend.folder).network.state_size(backend.count(prompt))
-    assert 0.5 < estimate / snapshots(backend)._owned["alice"].size < 1.1
+    state = snapshots(backend)._owned["alice"]
+    estimate = backend.models.engine(backend.folder).network.state_size
+    assert estimate(len(state.ids)) <= state.size <= snapshots(backend).room_for(len(state.ids))
+    assert state.size == estimate(len(state.ids) + -len(state.ids) % 256)
+
+
+BOARD = "The board: Bob claims to be the seer, and Eve is grey.\n"
+
+
+def turn_of(seat, lines=1):
+    """A plan's prompt and its speech's, whose cues begin alike."""
+    plan, speech = (prompt_of(seat, lines, BOARD + cue) for cue in ("Plan.", "Speak."))
+    return replace(plan, bookmark=len(BOARD)), speech
+
+
+@pytest.mark.parametrize("family", CONFIGS)
+async def test_the_start_of_a_cue_is_kept_for_the_one_request_that_repeats_it(load, gap, family):
+    backend, (plan, speech) = await load(family), turn_of("alice")
+    encoded = backend.chat.encode(plan)
+    assert encoded.bookmark > encoded.history + 10
+    prompts = [plan, prompt_of("bob"), prompt_of("alice", cue="Report."), speech, speech]
+    held = [0, encoded.shared, encoded.history, encoded.bookmark, encoded.history]
+    for prompt, expected in zip(prompts, held, strict=True):
+        difference, usage = await gap(backend, prompt, 3)
+        assert (difference < TOLERANCE, usage.prompt - usage.evaluated) == (True, expected)
+    await backend.thread.run(lambda _: snapshots(backend).clear())
+    usages = [(await ask(backend, prompt)).usage for prompt in prompts]
+    counted = backend.would_evaluate((backend.chat.encode(prompt), prompt.owner) for prompt in prompts)
+    assert counted == sum(usage.evaluated for usage in usages)
+
+
+@pytest.mark.parametrize("event", ["more talk", "release", "no room"])
+async def test_a_bookmark_does_not_outlast_its_use_or_cost_a_seat_its_state(load, event):
+    backend, (plan, _) = await load(), turn_of("alice")
+    kept = snapshots(backend)
+    await ask(backend, prompt_of("bob"))
+    await ask(backend, plan)
+    assert list(kept._bookmarks) == ["alice"]
+    if event == "release":
+        backend.release("alice")
+    if event == "no room":
+        kept.budget = kept.size + kept.room_for(backend.count(plan)) // 2
+    await ask(backend, prompt_of("alice", 2) if event == "more talk" else prompt_of("bob"))
+    assert not kept._bookmarks
+    assert set(kept._owned) == {"alice", "bob"} - {"alice" * (event == "release")}

@@ -44,13 +44,17 @@ def floor(calls: Iterable[Generation], chat: Chat) -> int:
     head = len(in_common([one, other]))
     tail = len(in_common([one[::-1], other[::-1]]))
     rules, histories, cues = set[str](), dict[str, list[str]](), 0
+    bookmarks: dict[tuple[str, str], str] = {}
     for call in calls:
         prompt = call.prompt
         rules.add(prompt.shared)
         # A history that extends an earlier one replaces it. One that was shortened is counted separately.
         earlier = histories.get(prompt.owner, [])
         histories[prompt.owner] = [h for h in earlier if not prompt.history.startswith(h)] + [prompt.history]
-        cues += len(chat.ids(prompt.cue)) + tail + len(chat.ids(call.opening))
+        repeated = bookmarks.get((prompt.owner, prompt.history), "")
+        cues += len(chat.ids(prompt.cue.removeprefix(repeated))) + tail + len(chat.ids(call.opening))
+        if prompt.bookmark:
+            bookmarks[prompt.owner, prompt.history] = prompt.cue[: prompt.bookmark]
     texts = (*rules, *(history for each in histories.values() for history in each))
     return head * len(rules) + sum(len(chat.ids(text)) for text in texts) + cues
 

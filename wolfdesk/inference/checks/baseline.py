@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from time import perf_counter
 
 from wolfdesk.inference.backend import Completion, Generation, Usage
+from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.chat_template import Chat, Encoded
-from wolfdesk.inference.engine.network import CacheState, Network
+from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.engine.snapshots import Snapshots
 from wolfdesk.inference.engine.thread import InferenceJob
@@ -52,5 +53,8 @@ def evaluated(prompts: Iterable[tuple[Encoded, str]]) -> int:
         while feed := snapshots.advance(prompt, owner):
             feed.state.ids += feed.ids
             total += len(feed.ids)
-        total += len(prompt.ids) - len(snapshots.lend(prompt, owner).ids)
+        held = len(snapshots.lend(prompt, owner).ids)
+        total += len(prompt.ids) - held
+        if prompt.bookmark > held:
+            snapshots.bookmark(CacheState(prompt.ids[: prompt.bookmark], []), owner)
     return total

@@ -10,10 +10,10 @@ from importlib import import_module
 import numpy as np
 
 from wolfdesk.inference.engine import runtime
-from wolfdesk.inference.engine.batching import PACKED_FAMILIES
+from wolfdesk.inference.engine.network import BATCHED_FAMILIES
 from wolfdesk.inference.engine.runtime import mx
 
-FAMILIES = tuple(sorted(PACKED_FAMILIES | {"gemma2"}))
+FAMILIES = tuple(sorted(BATCHED_FAMILIES))
 """The catalogue's architectures, and the others that batching is tested on."""
 _TOKENIZERS = ("GemmaTokenizer", "GPT2Tokenizer", "LlamaTokenizer", "Qwen2Tokenizer")
 

@@ -29,7 +29,7 @@ _SIZES: dict[str, Any] = {
 }
 CONFIGS: dict[str, dict[str, Any]] = {
     "llama": _SIZES,
-    "gemma2": _SIZES | {"query_pre_attn_scalar": 16, "sliding_window": 4096},
+    "gemma2": _SIZES | {"query_pre_attn_scalar": 16, "sliding_window": WINDOW},
     "gemma4": {
         "text_config": _SIZES
         | {

@@ -28,6 +28,8 @@ class Encoded:
     """The number of ids that start every prompt with this shared text."""
     history: int
     """The number of ids that start every prompt that continues this history."""
+    bookmark: int = 0
+    """The number of ids that a coming request will repeat, or 0 if none is expected to."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,8 @@ class Chat:
             return bisect_left(ends, len(frame.head) + len(_UNSETTLED.sub("", text[::-1], count=1)))
 
         shared, history = stable_tokens(prompt.shared), stable_tokens(prompt.shared + prompt.history)
-        return Encoded(encoding.ids, shared, history)
+        repeated = prompt.shared + prompt.history + prompt.cue[: prompt.bookmark]
+        return Encoded(encoding.ids, shared, history, stable_tokens(repeated) if prompt.bookmark else 0)
 
     def answered(self, prompt: Prompt, ids: list[int], openings: Sequence[str]) -> list[list[int]]:
         """The ids of the prompt plus each opening. An opening may merge with the prompt's last token."""

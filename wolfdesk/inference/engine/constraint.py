@@ -7,7 +7,7 @@ from llguidance import LLMatcher, LLTokenizer
 
 from wolfdesk.inference.backend import Generation
 from wolfdesk.inference.engine.chat_template import Chat
-from wolfdesk.inference.engine.sampling import Mask
+from wolfdesk.inference.engine.sampling import Mask, include, mask_of
 
 # JSON as models usually write it. Fixed white space stops a model from looping on it. No \u escapes.
 _JSON_STYLE = {
@@ -27,9 +27,17 @@ class Vocabulary:
         size = len(tokenizer)
         # llguidance's own adapter first copies the tokenizer, which holds the GIL longer than all the rest.
         self.tokens = LLTokenizer(tokenizer.backend_tokenizer.to_str(), max(width, size), sorted(chat.stops))
-        self.speakable: Mask = np.arange(width) < size
-        """A mask of text and stop tokens. It excludes padding and markers, such as `<think>`."""
-        self.speakable[[number for number in chat.markers - chat.stops if number < width]] = False
+        numbers = np.arange(width)
+        self.text = mask_of((numbers < size) & ~np.isin(numbers, list(chat.markers | chat.stops)))
+        """The tokens that spell text. It excludes padding, stops, and markers such as `<think>`."""
+        self.speakable = self.text_or(*chat.stops)
+
+    def text_or(self, *tokens: int) -> Mask:
+        mask = self.text.copy()
+        for token in tokens:
+            if token < self.width:
+                include(mask, token)
+        return mask
 
     def spelling(self, token: int) -> bytes:
         return bytes(self.tokens.decode_bytes([token]))
@@ -57,8 +65,8 @@ class Constraint:
     def allowed(self) -> Mask:
         bits = np.frombuffer(self._matcher.compute_bitmask(), np.uint8)
         self._check()
-        allowed = np.unpackbits(bits, count=self._vocabulary.width, bitorder="little").view(np.bool_)
-        return allowed & self._vocabulary.speakable
+        speakable = self._vocabulary.speakable
+        return bits[: len(speakable)] & speakable
 
     def forced(self) -> list[int]:
         """The next tokens that the grammar forces. They need no forward pass of their own."""

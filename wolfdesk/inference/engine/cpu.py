@@ -58,13 +58,18 @@ def attention(
     **options: Any,
 ) -> mx.array:
     """MLX's attention computed with `power`, since on a CPU its `exp` is four times slower."""
-    if isinstance(mask, mx.array) or sinks is not None or options or q.shape[2] > k.shape[2]:
+    # A batch's mask is true or false for each row, query and key, and the same for every head.
+    is_plain = not isinstance(mask, mx.array) or (mask.dtype == mx.bool_ and mask.shape[-3:-2] in ((), (1,)))
+    if not is_plain or sinks is not None or options or q.shape[2] > k.shape[2]:
         return stock_attention(q, k, v, scale=scale, mask=mask, sinks=sinks, **options)
     batch, heads, length, _ = q.shape
     groups, seen = k.shape[1:3]
     # The heads that share keys make one matrix, so the keys are read once.
     scores = (q * (scale / math.log(2))).reshape(batch, groups, -1, q.shape[-1]) @ k.swapaxes(-1, -2)
-    if mask == "causal" and length > 1:
+    if isinstance(mask, mx.array):
+        hidden = mx.where(mask, 0, mx.finfo(scores.dtype).min).astype(scores.dtype)
+        scores = scores + mx.tile(hidden, (heads // groups, 1)) if length > 1 else scores + hidden
+    elif mask == "causal" and length > 1:
         ahead = mx.triu(mx.full((length, seen), -mx.inf, scores.dtype), seen - length + 1)
         scores = scores + mx.tile(ahead, (heads // groups, 1))
     weights = mx.power(2.0, mx.maximum(scores - scores.max(-1, keepdims=True), _NEGLIGIBLE))

@@ -4,15 +4,18 @@ import gc
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from pathlib import Path
+from typing import TypeAlias
 
 from wolfdesk.errors import Message, WolfdeskError
-from wolfdesk.inference.engine import runtime
-from wolfdesk.inference.engine.batching import BatchingNetwork
+from wolfdesk.inference.engine import drafting, runtime
 from wolfdesk.inference.engine.engine import Engine, loading
 from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.thread import ClosedError, InferenceJob
 from wolfdesk.inference.machine import amount
 from wolfdesk.inference.models.catalogue import Entry
+
+Located: TypeAlias = tuple[Path, Entry]
+"""A model's folder on this machine, and its entry."""
 
 # Loading needs room for the weights, this much cache for each seat, and one long request for each model.
 # If the caches later outgrow the memory, some are evicted and recomputed, which costs only time.
@@ -32,18 +35,28 @@ class LoadedModels:
             raise ClosedError
         return self.engines[folder]
 
-    def load(self, wanted: Sequence[tuple[Path, Entry]], seats: int, wired: bool, job: InferenceJob) -> None:
-        """Load these models and free the others. If they will not fit, no weight is read or freed."""
+    def load(
+        self,
+        wanted: Sequence[Located],
+        drafts: Mapping[Path, Located],
+        seats: int,
+        wired: bool,
+        job: InferenceJob,
+    ) -> None:
+        """Load these models and free the others. If they will not fit, no weight is read or freed.
+
+        `drafts` gives the draft model, if any, for a wanted model's folder.
+        """
         # Entries that share a folder share one copy, sized for the longest of their contexts.
         entries = dict(sorted(wanted, key=lambda pair: pair[1].context or _WORKING_TOKENS))
         networks = {}
         for folder, entry in entries.items():
             job.check()
-            with loading(entry.name, folder):
-                engine = self.engines.get(folder)
-                networks[folder] = engine.network if engine else BatchingNetwork(folder)
+            networks[folder] = self._network(folder, entry, drafts.get(folder))
         budgets = self._budgets(entries, networks, seats)
-        self.keep_only(list(entries))
+        self.keep_only(
+            [place for place, engine in self.engines.items() if engine.network is networks.get(place)]
+        )
         runtime.wire(wired)
         for folder, entry in entries.items():
             if folder not in self.engines:
@@ -74,12 +87,28 @@ class LoadedModels:
             engine.snapshots.release_unexpected()
         if unwanted:
             gc.collect()
+        runtime.mx.synchronize()
         runtime.mx.clear_cache()
 
     def close(self) -> None:
         self.keep_only([])
         # Otherwise MLX's state is freed while Python exits, which aborts the process.
         runtime.mx.clear_streams()
+
+    def _network(self, folder: Path, entry: Entry, draft: Located | None) -> Network:
+        """The loaded network if its draft model is the one wanted, or else a new one with no weights read."""
+        if engine := self.engines.get(folder):
+            held = engine.network.draft
+            if (held.folder if held else None) == (draft[0] if draft else None):
+                return engine.network
+        with loading(entry.name, folder):
+            network = Network(folder)
+        if draft:
+            with loading(draft[1].name, draft[0]):
+                network.draft = Network(draft[0])
+                if cause := drafting.problem(network, network.draft):
+                    raise WolfdeskError("engine.bad_draft", name=entry.name, draft=draft[1].name, cause=cause)
+        return network
 
     def _budgets(
         self, entries: Mapping[Path, Entry], networks: Mapping[Path, Network], seats: int

@@ -1,75 +1,44 @@
 """A model's weights, and the forward passes over them."""
 
-import copy
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.inference.engine import cpu
-from wolfdesk.inference.engine.runtime import ON_GPU, KVCache, load_model, make_prompt_cache, mx, tree_flatten
+from wolfdesk.inference.engine import caches, cpu, gemma2
+from wolfdesk.inference.engine.caches import Caches, CacheState
+from wolfdesk.inference.engine.runtime import ON_GPU, load_model, mx, tree_flatten
+from wolfdesk.inference.models.folder import settings
 
-Logits = NDArray[np.float32]
-
+BATCHED_FAMILIES = frozenset(
+    {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe", "qwen3_5", "qwen3_5_moe", "lfm2", "gpt_oss"}
+    | {"gemma2", "gemma3", "gemma3_text", "gemma4", "gemma4_text"}
+)
+"""Families tested to give the same results in a batch. Others serve one request at a time."""
+MOST_ROWS = 32
+SHORT_RUN = 12
+"""Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
 _CHUNK_SECONDS = 1.0
 """The target duration of a prefill pass, which is also how long Stop can take."""
-_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 512
+_FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 2048
 """Tokens. A pass reads every weight however few its tokens, so smaller chunks only waste time."""
+_TILE = 64
+"""A GPU multiplies matrices in tiles of up to this many tokens, and a part of a tile costs a whole one."""
 _LOADING_STEP_BYTES = 200_000_000
 _DEFAULT_CONTEXT_TOKENS = 4096
-
-
-@dataclass
-class CacheState:
-    """The model's caches after `ids`.
-
-    Sliding-window and recurrent caches cannot be trimmed, so to keep a state, copy it before extending it.
-    """
-
-    ids: list[int]
-    caches: list[Any]
-
-    def copy(self) -> "CacheState":
-        """A cheap copy: the arrays share their memory until one is written to."""
-        return CacheState(list(self.ids), copy.deepcopy(self.caches))
-
-    @property
-    def size(self) -> int:
-        return sum(cache.nbytes for cache in self.caches)
-
-
-class _AlignedCache(KVCache):  # type: ignore[misc]
-    """A KV cache whose capacity is a multiple of `step`, so that other caches can reuse its freed buffers.
-
-    mlx-lm's cache grows to its current length plus a multiple of `step`, a size that seldom recurs.
-    Sliding-window caches are not aligned, so their buffers are reused less often.
-    """
-
-    keys: mx.array | None
-    values: mx.array
-
-    def update_and_fetch(self, keys: mx.array, values: mx.array) -> Any:
-        if self.keys is not None and (short := self.offset + keys.shape[2] - self.keys.shape[2]) > 0:
-            room = [(0, 0), (0, 0), (0, short + -short % self.step), (0, 0)]
-            self.keys, self.values = mx.pad(self.keys, room), mx.pad(self.values, room)
-        return super().update_and_fetch(keys, values)
 
 
 class Network:
     def __init__(self, folder: Path) -> None:
         """Reads only the files' headers, which give every size. `load` reads the weights."""
-        self.model, config = load_model(folder, lazy=True)
+        self.folder = folder
+        self.model, config = _open(folder)
         config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
         self.stop_ids = config.get("eos_token_id")
         self._context: int | None = config.get("max_position_embeddings")
-        if config["model_type"] == "gemma2":
-            # mlx-lm's Gemma 2 has no sliding window, so it drifts where the window would begin to slide.
-            self._context = config.get("sliding_window", 4096)
         if not ON_GPU:
             cpu.adapt(self.model)
         if quantized := config.get("quantization"):
@@ -80,18 +49,34 @@ class Network:
         if "gemma" in config["model_type"]:
             # Gemma's activations overflow float16, in which older conversions are stored.
             self.model.set_dtype(mx.bfloat16, lambda dtype: dtype == mx.float16)
-        self.size = sum(array.nbytes for array in self._weights())
-        self._chunk = _FIRST_CHUNK
+        self.draft: Network | None = None
+        """A small model that guesses this one's tokens. Set it before `load`."""
+        self.chunk = _FIRST_CHUNK
+        """The most tokens that a prefill pass should have."""
+        self._quickest_prefill = math.inf
 
-        # MLX is lazy, so this pass yields shapes and computes nothing.
-        trial = self.start()
-        self.width: int = self.model(mx.array([[0]]), cache=trial.caches).shape[-1]
-        self._growth = list(_growth(trial.caches))
+        # MLX is lazy, so these passes yield shapes and compute nothing.
+        trial = caches.empty(self.model)
+        self.width: int = self.forward(trial, mx.array([[0]])).shape[-1]
+        self._growth = list(caches.growth(trial))
+        self.batches = False
+        """Whether requests can share a pass."""
+        if config["model_type"] in BATCHED_FAMILIES:
+            # It fails for settings such as dynamic RoPE, which need a single offset.
+            with suppress(AttributeError, TypeError, ValueError):
+                pair = caches.join([], 0, [caches.empty(self.model) for _ in range(2)])
+                self.forward(pair, mx.array([[0], [0]]))
+                self.batches = True
+
+    @property
+    def size(self) -> int:
+        """The bytes of the weights, the draft model's included."""
+        return sum(array.nbytes for array in self._weights()) + (self.draft.size if self.draft else 0)
 
     def load(self, check: Callable[[], None]) -> None:
         """Read the weights in steps, calling `check` between them so that loading can be cancelled."""
         step: list[mx.array] = []
-        for array in self._weights():
+        for array in self._weights() + (self.draft._weights() if self.draft else []):
             step.append(array)
             if sum(each.nbytes for each in step) >= _LOADING_STEP_BYTES:
                 check()
@@ -105,40 +90,32 @@ class Network:
 
     def state_size(self, tokens: int) -> int:
         """The approximate bytes of a state that holds this many tokens."""
-        return sum(each * min(tokens, most or tokens) for each, most in self._growth)
+        own = sum(each * min(tokens, most or tokens) for each, most in self._growth)
+        return own + (self.draft.state_size(tokens) if self.draft else 0)
 
     def start(self) -> CacheState:
-        caches = make_prompt_cache(self.model)
-        return CacheState([], [_AlignedCache() if type(cache) is KVCache else cache for cache in caches])
+        return CacheState([], caches.empty(self.model), self.draft.start() if self.draft else None)
+
+    def forward(self, layers: Caches, tokens: mx.array) -> mx.array:
+        """Build a pass over rows × tokens, which extends the caches. Its logits are not yet computed."""
+        logits: mx.array = self.model(tokens, cache=layers)
+        return logits
 
     def prefill(self, state: CacheState, ids: Sequence[int]) -> None:
         """Extend the state in one pass, and size the next chunk by the time that this one took."""
+        mx.synchronize()  # A pass that was queued ahead must not count in that time.
         began = perf_counter()
-        self._forward(state, ids)
-        # Asking for the caches alone skips the projection to the vocabulary.
-        _compute(state)
-        tokens_in_target = int(len(ids) * _CHUNK_SECONDS / (perf_counter() - began))
-        if len(ids) >= self._chunk or tokens_in_target < len(ids):
-            self._chunk = max(_SMALLEST_CHUNK, min(tokens_in_target, 4 * len(ids), _LARGEST_CHUNK))
-
-    def next_logits(self, state: CacheState, ids: Sequence[int]) -> Logits:
-        """Extend the state in one pass, and return the logits of the next token."""
-        return self._computed(state, self._forward(state, ids)[-1])
-
-    def _forward(self, state: CacheState, ids: Sequence[int]) -> mx.array:
+        self.forward(state.caches, mx.array([list(ids)]))
         state.ids += ids
-        logits: mx.array = self.model(mx.array([list(ids)]), cache=state.caches)
-        return logits[0]
+        caches.shrink_to_windows(state.caches)
+        # Asking for the caches alone skips the projection to the vocabulary.
+        mx.eval([cache.state for cache in state.caches])
+        if self.draft and state.draft:
+            self.draft.prefill(state.draft, ids)
+        self._resize_chunk(len(ids), perf_counter() - began)
 
-    def _computed(self, state: CacheState, logits: mx.array) -> Logits:
-        logits = logits.astype(mx.float32)
-        _compute(state, logits)
-        computed = np.array(logits)
-        if not np.isfinite(computed.max(axis=-1)).all():
-            raise self._why_not_finite()
-        return computed
-
-    def _why_not_finite(self) -> WolfdeskError:
+    def why_not_finite(self) -> WolfdeskError:
+        """The error to raise for logits that are not numbers."""
         weights = self._weights()
         if not all(mx.isfinite(array).all() for array in weights):
             return WolfdeskError("engine.damaged_weights")
@@ -146,23 +123,31 @@ class Network:
             return WolfdeskError("engine.float16_overflow")
         return WolfdeskError("engine.not_a_number")
 
+    def _resize_chunk(self, tokens: int, seconds: float) -> None:
+        # If even the quickest pass is slow, most of its time may be a fixed cost, which short chunks repeat.
+        self._quickest_prefill = min(self._quickest_prefill, seconds)
+        fitting = int(tokens * max(_CHUNK_SECONDS, 2 * self._quickest_prefill) / seconds)
+        if tokens >= self.chunk or fitting < tokens:
+            chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * tokens, _LARGEST_CHUNK))
+            self.chunk = chunk - chunk % _TILE or chunk
+
     def _weights(self) -> list[mx.array]:
         return list(dict(tree_flatten(self.model.parameters())).values())
 
 
-def _compute(state: CacheState, *arrays: mx.array) -> None:
+@contextmanager
+def computing() -> Iterator[None]:
+    """Turn MLX's failures, such as memory running out, into an error for the user."""
     try:
-        mx.eval(*arrays, [cache.state for cache in state.caches])
+        yield
     except (RuntimeError, MemoryError) as error:
         raise WolfdeskError("engine.mlx_stopped", error=error) from error
 
 
-def _growth(caches: Sequence[Any]) -> Iterator[tuple[int, int | None]]:
-    """For each cache, the bytes that a token adds, and the tokens at which it stops growing."""
-    for cache in caches:
-        if hasattr(cache, "caches"):
-            yield from _growth(cache.caches)
-        elif isinstance(keys := getattr(cache, "keys", None), mx.array):
-            yield cache.nbytes // keys.shape[-2], getattr(cache, "max_size", None)
-        else:
-            yield cache.nbytes, 1
+def _open(folder: Path) -> Any:
+    """The model, with its weights not yet read, and its configuration."""
+    if settings(folder / "config.json").get("model_type") == "gemma2":
+        return load_model(
+            folder, lazy=True, get_model_classes=lambda config: (gemma2.Model, gemma2.ModelArgs)
+        )
+    return load_model(folder, lazy=True)

@@ -25,13 +25,15 @@ os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
 import mlx.core as mx
 from mlx.nn.layers.linear import Linear
 from mlx.utils import tree_flatten
-from mlx_lm.models.cache import ArraysCache, KVCache, make_prompt_cache
+from mlx_lm.models import gemma2
+from mlx_lm.models.cache import KVCache, RotatingKVCache, make_prompt_cache
 from mlx_lm.utils import load_model, load_tokenizer
 
 __all__ = [
-    "ArraysCache",
     "KVCache",
     "Linear",
+    "RotatingKVCache",
+    "gemma2",
     "load_model",
     "load_tokenizer",
     "make_prompt_cache",

@@ -1,59 +1,99 @@
-"""Drawing one token from logits."""
+"""Drawing tokens from logits on the device, for a whole batch at once."""
 
-import math
-from collections.abc import Collection
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Sampling
+from wolfdesk.inference.engine.runtime import mx
 
-Mask = NDArray[np.bool_]
-_MAX_SKIPPED_PROBABILITY = 1e-5
-"""An upper bound on the total probability of the tokens that are skipped as too unlikely."""
-
-
-class Sampler:
-    """Samples the tokens of one reply. It has its own random state, so earlier requests cannot affect it."""
-
-    def __init__(self, sampling: Sampling, seed: int) -> None:
-        self._sampling = sampling
-        self._random = np.random.default_rng(seed % 2**64)
-
-    def draw(self, logits: NDArray[np.float32], allowed: Mask, said: Collection[int] = ()) -> int:
-        """One of the `allowed` tokens. The repetition penalty applies to the tokens in `said`."""
-        sampling = self._sampling
-        scores = np.where(allowed, logits, -np.inf)
-        if said and sampling.repetition_penalty != 1:
-            again = np.fromiter(set(said), int)
-            penalty = sampling.repetition_penalty
-            scores[again] *= np.where(scores[again] > 0, 1 / penalty, penalty)
-        best = scores.max()
-        if not np.isfinite(best):
-            raise WolfdeskError("engine.no_possible_token")
-        if sampling.temperature == 0:
-            return int(scores.argmax())
-        # A vocabulary has up to 262,144 tokens, so for speed the very unlikely ones are dropped first.
-        least = best + sampling.temperature * math.log(_MAX_SKIPPED_PROBABILITY / len(scores))
-        likely = np.flatnonzero(scores >= least)
-        weights = np.exp((scores[likely] - best) / sampling.temperature)
-        if sampling.top_p < 1:
-            total = weights.sum()
-            # Tokens this unlikely cannot add up to what top-p leaves out, so they need no sorting.
-            kept = np.flatnonzero(weights > (1 - sampling.top_p) * total / (2 * len(weights)))
-            kept = kept[np.argsort(-weights[kept], kind="stable")]
-            kept = kept[: np.searchsorted(np.cumsum(weights[kept]), sampling.top_p * total) + 1]
-            likely, weights = likely[kept], weights[kept]
-        # The Gumbel-max trick, with noise that depends on the token id. Rounding from a cache or a batch
-        # seldom changes the winner, whereas it would shift every boundary in cumulative sampling.
-        noise = _uniform(self._random.bit_generator.random_raw(), likely)
-        return int(likely[np.argmax(weights / -np.log(noise))])
+Mask: TypeAlias = NDArray[np.uint8]
+"""A set of tokens, as one bit each. The lowest bit of the first byte is token 0."""
+_KEY_STEP = 0x9E3779B97F4A7C15
+"""A large odd number, so that the noise of nearby seeds does not overlap."""
+_LEAST_TEMPERATURE = 1e-20
 
 
-def _uniform(key: int, tokens: NDArray[np.intp]) -> NDArray[np.float64]:
-    """A uniform number in (0, 1) for each token: SplitMix64, seeded by `key` and indexed by token id."""
-    bits = tokens.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(key)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    return ((bits >> np.uint64(12)) + 0.5) / 2**52
+class Fault(IntEnum):
+    NONE = 0
+    NOT_A_NUMBER = 1
+    NOTHING_POSSIBLE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """How to draw one token. Its noise depends only on the seed, the position and each token's id."""
+
+    sampling: Sampling
+    seed: int
+    position: int
+    """The number of the reply's tokens before this one."""
+    allowed: Mask
+    said: Mask
+    """The tokens that the repetition penalty applies to."""
+    continues: bool = True
+    """Whether another draw is likely to follow at once, so that its pass is worth starting early."""
+
+
+def mask_of(tokens: NDArray[np.bool_]) -> Mask:
+    return np.packbits(tokens, bitorder="little")
+
+
+def include(mask: Mask, token: int) -> None:
+    mask[token >> 3] |= 1 << (token & 7)
+
+
+def draw(logits: mx.array, choices: Sequence[Choice]) -> tuple[mx.array, mx.array]:
+    """A token and a `Fault` for each row of logits. They are queued on the device, and not waited for."""
+    settings = [(c.sampling.temperature, c.sampling.top_p, c.sampling.repetition_penalty) for c in choices]
+    keys = np.array([(c.seed + c.position * _KEY_STEP) % 2**64 for c in choices], np.uint64)
+    tokens, faults = _draw(
+        logits,
+        mx.array(np.array([(c.allowed, c.said) for c in choices])),
+        mx.array(settings, mx.float32),
+        mx.array(keys.view(np.uint32).reshape(-1, 2)),
+        any(temperature > 0 and top_p < 1 for temperature, top_p, _ in settings),
+    )
+    mx.async_eval(tokens, faults)  # type: ignore[no-untyped-call]
+    return tokens, faults
+
+
+def numbers(array: mx.array) -> list[int]:
+    """The integers of a flat array, once the device has computed them."""
+    return cast(list[int], array.tolist())
+
+
+@mx.compile
+def _draw(
+    logits: mx.array, masks: mx.array, settings: mx.array, keys: mx.array, has_top_p: bool
+) -> tuple[mx.array, mx.array]:
+    rows, width = logits.shape
+    bits = (masks[..., None] & mx.array([1 << bit for bit in range(8)], mx.uint8)).reshape(rows, 2, -1)
+    allowed, said = bits[:, 0, :width] > 0, bits[:, 1, :width] > 0
+    temperature, top_p, penalty = mx.split(settings, 3, axis=1)
+    scores = logits.astype(mx.float32)
+    are_numbers = (scores < mx.inf).all(axis=-1)
+    scores = mx.where(said, mx.minimum(scores / penalty, scores * penalty), scores)
+    scores = mx.where(allowed, scores, -mx.inf)
+    best = scores.max(axis=-1, keepdims=True)
+    scores = (scores - best) / mx.maximum(temperature, _LEAST_TEMPERATURE)
+    if has_top_p:
+        scores = mx.where(scores < _least_in_top_p(scores, top_p), -mx.inf, scores)
+    # The Gumbel-max trick. Rounding from a cache or a batch seldom changes the winner, whereas it would shift
+    # every boundary in cumulative sampling. And a draft model that gets the same noise often draws the same.
+    noise = mx.vmap(lambda key: mx.random.gumbel((width,), key=key))(keys)
+    tokens = mx.where(temperature > 0, scores + noise, scores).argmax(axis=-1).astype(mx.int32)
+    faults = mx.where(best[:, 0] > -mx.inf, int(Fault.NONE), int(Fault.NOTHING_POSSIBLE))
+    return tokens, mx.where(are_numbers, faults, int(Fault.NOT_A_NUMBER))
+
+
+def _least_in_top_p(scores: mx.array, top_p: mx.array) -> mx.array:
+    """For each row, the lowest score among the likeliest tokens that hold `top_p` of the probability."""
+    ascending = mx.sort(scores, axis=-1)
+    mass = mx.cumsum(mx.exp(ascending), axis=-1)
+    left_out = (mass[:, :-1] <= (1 - top_p) * mass[:, -1:]).sum(axis=-1, keepdims=True)
+    return mx.take_along_axis(ascending, left_out, axis=-1)

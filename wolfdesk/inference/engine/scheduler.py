@@ -1,24 +1,28 @@
 """Scheduling one model's open requests, which join and leave a running batch between any two passes."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import TypeAlias, TypeVar
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Completion, Scores, Usage
-from wolfdesk.inference.engine.batching import MOST_ROWS, BatchingNetwork, Feed
+from wolfdesk.inference.engine import scoring
+from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.chat_template import Encoded, in_common
-from wolfdesk.inference.engine.network import CacheState
-from wolfdesk.inference.engine.snapshots import Snapshots
+from wolfdesk.inference.engine.decoding import Decoder, Row
+from wolfdesk.inference.engine.network import MOST_ROWS, Network, computing
+from wolfdesk.inference.engine.scoring import Branch
+from wolfdesk.inference.engine.snapshots import Feed, Snapshots
 from wolfdesk.inference.engine.switches import Switches, WorkCounters
 from wolfdesk.inference.engine.thread import ClosedError, InferenceJob, clear_frames
 from wolfdesk.inference.machine import amount
 
 Result = TypeVar("Result")
-Steps: TypeAlias = Generator[Sequence[Feed], None, Result]
-"""A request's generator. It yields feeds, and is resumed once all of their tokens are evaluated."""
+Task: TypeAlias = Feed | list[Branch] | Row
+"""Tokens to read, options to score, or a reply to write."""
+Steps: TypeAlias = Generator[Task, None, Result]
+"""A request's generator. It is resumed once the task that it yielded is done."""
 _LEAST_COMMON = 6
 """Tokens. A prefix that several cues share is evaluated once for all if it is at least this long."""
 _IDLE_SECONDS = 0.25
@@ -39,16 +43,28 @@ class Request:
     branches: int = 0
     """The most copies of its state that the request may hold at once, to score options in parallel."""
     usage: Usage = field(default_factory=Usage)
-    """Added to the answer's usage: the time spent, and a negative `evaluated` for the cached tokens."""
-    feeds: Sequence[Feed] = ()
+    """Added to the answer's usage: idle work, and a negative `evaluated` for the cached tokens."""
+    seconds: float = 0.0
+    writing: float = 0.0
+    task: Task | None = None
     has_history: bool = False
-    is_writing: bool = False
+
+    @property
+    def awaits_pass(self) -> bool:
+        match self.task:
+            case Feed():
+                return self.task.unread > 0
+            case Row():
+                return not self.task.is_done
+            case _:
+                return any(branch.logprobs is None for branch in self.task or ())
 
 
 class Scheduler:
-    def __init__(self, network: BatchingNetwork, snapshots: Snapshots) -> None:
+    def __init__(self, network: Network, snapshots: Snapshots) -> None:
         self._network = network
         self._snapshots = snapshots
+        self._decoder = Decoder(network)
         self._waiting: list[Request] = []
         self._running: dict[Request, Steps[Completion | Scores]] = {}
         self._idle: list[tuple[InferenceJob, Encoded, str]] = []
@@ -65,7 +81,8 @@ class Scheduler:
             )
         # The last token is left to the request's own pass, which gives the logits.
         prompt = request.prompt
-        request.prompt = Encoded(prompt.ids, min(prompt.shared, tokens - 1), min(prompt.history, tokens - 1))
+        stops = (min(stop, tokens - 1) for stop in (prompt.shared, prompt.history, prompt.bookmark))
+        request.prompt = Encoded(prompt.ids, *stops)
         self._waiting.append(request)
 
     def add_idle(self, job: InferenceJob, prompt: Encoded, owner: str) -> None:
@@ -80,13 +97,16 @@ class Scheduler:
             if not request.job.is_wanted:
                 self._end(request, ClosedError())
         try:
-            self._admit()
-            if self._running:
-                self._pass()
+            with computing():
+                self._admit()
+                if self._running:
+                    self._pass()
+                self._decoder.drop_done()
         except BaseException as error:  # Such as memory running out, which affects every request.
             clear_frames(error)
             for request in list(self._running or self._waiting):
                 self._end(request, error)
+            self._decoder = Decoder(self._network)
         return True
 
     def step_idle(self) -> bool:
@@ -95,8 +115,9 @@ class Scheduler:
             return False
         job, prompt, owner = self._idle[0]
         try:
-            if job.is_wanted and self._read_ahead(prompt, owner):
-                return True
+            with computing():
+                if job.is_wanted and self._read_ahead(prompt, owner):
+                    return True
             job.finish(None)
         except BaseException as error:
             job.fail(clear_frames(error))
@@ -106,6 +127,7 @@ class Scheduler:
     def close(self) -> None:
         for request in [*self._running, *self._waiting]:
             self._end(request, ClosedError())
+        self._decoder.drop_done()
         while self._idle:
             self._idle.pop()[0].fail(ClosedError())
 
@@ -117,7 +139,7 @@ class Scheduler:
             return False
         if feed := snapshots.advance(prompt, owner):
             count = min(len(feed.ids), self._idle_chunk)
-            usage = Usage(evaluated=count, seconds=self._run({feed: count}))
+            usage = Usage(evaluated=count, seconds=self._prefill(feed, count))
             snapshots.ahead[owner] = snapshots.ahead.get(owner, Usage()) + usage
             self.work += WorkCounters(idle_tokens=count)
             if count == self._idle_chunk:
@@ -128,86 +150,128 @@ class Scheduler:
     def _admit(self) -> None:
         for request in self._waiting[:MOST_ROWS]:
             if self._running:
-                together = self._network.packs and all(r.switches.batching for r in (request, *self._running))
+                together = self._network.batches and all(
+                    r.switches.batching for r in (request, *self._running)
+                )
                 if not together or len(self._running) >= MOST_ROWS:
                     return
                 if any(_must_wait_for(request, other, self._snapshots) for other in self._running):
                     continue
                 # No state is evicted to widen a batch, since evaluating it again takes far longer.
-                if self._needs(request) > self._free():
+                if self._needs([*self._running, request]) > self._free():
                     return
             self._waiting.remove(request)
             self._running[request] = self._serve(request)
-            self.most_in_use = max(self.most_in_use, sum(map(self._needs, self._running)))
+            self.most_in_use = max(self.most_in_use, self._needs(self._running))
             self._resume(request)
 
     def _serve(self, request: Request) -> Steps[Completion | Scores]:
         snapshots, prompt, owner = self._snapshots, request.prompt, request.owner
-        if self._free() < 0:  # Only a request that runs alone is admitted without room.
+        if (
+            self._needs(self._running) > self._free()
+        ):  # Only a request that runs alone is admitted without room.
             request.branches = min(request.branches, 1)
-            snapshots.evict(self._needs(request), owner)
+            snapshots.evict(self._needs([request]), owner)
         if not request.switches.caching:
             state = self._network.start()
         else:
             held, ahead = snapshots.held(prompt), snapshots.ahead.pop(owner, Usage())
             request.usage += Usage(evaluated=min(ahead.evaluated, held) - held, seconds=ahead.seconds)
             while feed := snapshots.advance(prompt, owner):
-                yield [feed]
+                yield feed
             state = snapshots.lend(prompt, owner)
+            request.usage += Usage(evaluated=prompt.history - len(state.ids))
         request.has_history = True
         if len(self._running) == 1:
-            snapshots.make_room(self._needs(request), owner)
+            snapshots.make_room(self._needs([request]), owner)
+        if request.switches.caching and prompt.bookmark > len(state.ids):
+            yield Feed(state, prompt.ids[len(state.ids) : prompt.bookmark])
+            if self._needs(self._running) + state.size <= self._free():
+                snapshots.bookmark(state, owner)
         return (yield from request.answer(state, request.branches))
 
-    def _needs(self, request: Request) -> int:
-        """The bytes that the request needs beyond the states that are kept now."""
-        working = self._snapshots.room_for(len(request.prompt.ids) + request.reply) * (1 + request.branches)
-        grows = request.switches.caching and not request.has_history
-        return working + (self._snapshots.growth(request.prompt, request.owner) if grows else 0)
+    def _needs(self, requests: Collection[Request]) -> int:
+        """The bytes that the requests need beyond the kept states. A batch pads each row to the longest."""
+        snapshots = self._snapshots
+        row = snapshots.room_for(max(len(request.prompt.ids) + request.reply for request in requests))
+        growing = (request for request in requests if request.switches.caching and not request.has_history)
+        growth = sum(snapshots.growth(request.prompt, request.owner) for request in growing)
+        return row * sum(1 + request.branches for request in requests) + growth
 
     def _free(self) -> int:
-        return self._snapshots.budget - self._snapshots.size - sum(map(self._needs, self._running))
+        return self._snapshots.budget - self._snapshots.size
 
     def _pass(self) -> None:
-        requests = {feed: request for request in self._running for feed in request.feeds if feed.ids}
-        feeds = list(requests)
-        if not all(request.switches.batching for request in self._running):
-            feeds = feeds[:1]
-        alike, common = _alike_cues([feed for feed in feeds if requests[feed].switches.caching])
-        chosen = self._network.choose(alike[:1] or feeds)
-        if alike:
-            chosen[alike[0]] = min(chosen[alike[0]], common)
-        seconds = self._run(chosen)
-        for feed, count in chosen.items():
-            _charge(requests[feed], seconds * count / sum(chosen.values()))
+        """Reading comes first, so that as many replies as possible are then written in one batch."""
+        self._decoder.drop_done()
+        if feeds := {r.task: r for r in self._running if isinstance(r.task, Feed)}:
+            self._read(feeds)
+        elif branches := {b: r for r in self._running if isinstance(r.task, list) for b in r.task}:
+            self._score(branches)
+        else:
+            self._write()
+        for request in list(self._running):
+            self._resume(request)
+
+    def _read(self, requests: dict[Feed, Request]) -> None:
+        """Read one chunk. It is long enough to keep the device busy, so prompts are not batched."""
+        alike, common = _alike_cues([feed for feed, request in requests.items() if request.switches.caching])
+        feed = alike[0] if alike else next(iter(requests))
+        count = min(common or feed.unread, self._network.chunk)
+        requests[feed].seconds += self._prefill(feed, count)
         for other in alike[1:]:
-            copy, count = alike[0].state.copy(), chosen[alike[0]]
-            other.state.ids, other.state.caches = copy.ids, copy.caches
+            other.state = feed.state.copy()
             del other.ids[:count]
             requests[other].usage += Usage(evaluated=-count)
-        for request in list(self._running):
-            if not any(feed.ids for feed in request.feeds):
-                self._resume(request)
 
-    def _run(self, chosen: dict[Feed, int]) -> float:
+    def _prefill(self, feed: Feed, count: int) -> float:
         began = perf_counter()
         try:
-            self._network.run(chosen)
+            self._network.prefill(feed.state, feed.ids[:count])
         except BaseException:
             self._snapshots.clear()  # A kept state may have been in the pass.
             raise
+        del feed.ids[:count]
+        return self._count(count, began)
+
+    def _score(self, requests: dict[Branch, Request]) -> None:
+        began, branches = perf_counter(), [branch for branch in requests if branch.logprobs is None]
+        together = self._network.batches and requests[branches[0]].switches.batching
+        chosen = scoring.next_pass(self._network, branches if together else branches[:1])
+        scoring.score(self._network, chosen)
+        seconds = self._count(sum(len(branch.ids) for branch in chosen), began)
+        for branch in chosen:
+            requests[branch].seconds += seconds / len(chosen)
+
+    def _write(self) -> None:
+        began = perf_counter()
+        writing = [
+            request for request in self._running if isinstance(request.task, Row) and request.task.drawn
+        ]
+        share = self._count(self._decoder.step(), began) / len(self._running)
+        for request in self._running:
+            request.seconds += share
+        for request in writing:
+            request.writing += share
+
+    def _count(self, tokens: int, began: float) -> float:
         seconds = perf_counter() - began
-        self.work += WorkCounters(passes=1, tokens=sum(chosen.values()), seconds=seconds)
+        self.work += WorkCounters(passes=int(tokens > 0), tokens=tokens, seconds=seconds)
         return seconds
 
     def _resume(self, request: Request) -> None:
-        request.is_writing |= any(feed.logits for feed in request.feeds)
+        """Run the request up to its next task that needs a pass, or to its end."""
         try:
-            with _charging(request):
-                request.feeds = next(self._running[request])
+            while not request.awaits_pass:
+                began = perf_counter()
+                request.task = next(self._running[request])
+                request.seconds += perf_counter() - began
+                if isinstance(request.task, Row):
+                    self._decoder.add(request.task)
         except StopIteration as end:
             del self._running[request]
-            request.job.finish(replace(end.value, usage=end.value.usage + request.usage))
+            spent = request.usage + Usage(seconds=request.seconds, writing=request.writing)
+            request.job.finish(replace(end.value, usage=end.value.usage + spent))
         except BaseException as error:  # A panic in a Rust library is not an `Exception`.
             self._end(request, clear_frames(error))
 
@@ -216,7 +280,9 @@ class Scheduler:
             self._running.pop(request).close()
         else:
             self._waiting.remove(request)
-        request.feeds = ()
+        if isinstance(request.task, Row):
+            request.task.reply.abandon()
+        request.task = None
         request.job.fail(error)
 
 
@@ -233,23 +299,10 @@ def _must_wait_for(request: Request, other: Request, snapshots: Snapshots) -> bo
 
 def _alike_cues(feeds: Sequence[Feed]) -> tuple[list[Feed], int]:
     """A group of cues with equal states and a common prefix, and the length of that prefix in tokens."""
-    cues = [feed for feed in feeds if feed.wanted and feed.unread >= _LEAST_COMMON]
+    cues = [feed for feed in feeds if feed.leaves and feed.unread >= _LEAST_COMMON]
     for at, first in enumerate(cues):
         start = first.ids[:_LEAST_COMMON]
         alike = [f for f in cues[at:] if f.ids[:_LEAST_COMMON] == start and f.state.ids == first.state.ids]
         if len(alike) > 1:
             return alike, len(in_common([feed.ids[: feed.unread] for feed in alike]))
     return [], 0
-
-
-def _charge(request: Request, seconds: float) -> None:
-    request.usage += Usage(seconds=seconds, writing=seconds * request.is_writing)
-
-
-@contextmanager
-def _charging(request: Request) -> Iterator[None]:
-    began = perf_counter()
-    try:
-        yield
-    finally:
-        _charge(request, perf_counter() - began)

@@ -2,19 +2,36 @@
 
 A request runs on a copy of the longest kept state whose token ids begin its prompt. States are never trimmed,
 so a rewritten history starts again from the shared text. Dropping a state costs only time.
+
+An owner may also have a bookmark: a state part of the way into a cue, for the one request that repeats it.
 """
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from wolfdesk.inference.backend import Usage
-from wolfdesk.inference.engine.batching import Feed
+from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.chat_template import Encoded
-from wolfdesk.inference.engine.network import CacheState, Network
+from wolfdesk.inference.engine.network import Network
 
 _SHARED_KEPT = 4
 _GROWTH_STEP = 256
 """A cache takes memory for this many tokens at a time."""
+
+
+@dataclass(eq=False)
+class Feed:
+    """Tokens to evaluate on a state without computing logits. Passes take them from the front."""
+
+    state: CacheState
+    ids: list[int]
+    leaves: int = 0
+    """For a cue, the most tokens that may be left to the pass that gives logits. At least one is."""
+
+    @property
+    def unread(self) -> int:
+        return len(self.ids) - bool(self.leaves) if len(self.ids) > self.leaves else 0
 
 
 class Snapshots:
@@ -22,6 +39,7 @@ class Snapshots:
         self._network = network
         self._owned: dict[str, CacheState] = {}
         self._shared: list[CacheState] = []
+        self._bookmarks: dict[str, CacheState] = {}
         self._turns: dict[str, int] = {}
         self.ahead: dict[str, Usage] = {}
         """The idle work spent on each owner since its last request."""
@@ -30,7 +48,7 @@ class Snapshots:
 
     @property
     def size(self) -> int:
-        return sum(state.size for state in self._states())
+        return sum(state.size for state in (*self._states(), *self._bookmarks.values()))
 
     @property
     def owners(self) -> int:
@@ -75,27 +93,37 @@ class Snapshots:
             same = next((each for each in self._shared if each.ids == state.ids), None) or state.copy()
             self._shared = [*(each for each in self._shared if each is not same), same][-_SHARED_KEPT:]
         stop = prompt.shared if done < prompt.shared else prompt.history
-        return Feed(state, prompt.ids[done:stop]) if done < stop else None
+        if done >= stop:
+            return None
+        self._bookmarks.pop(owner, None)
+        return Feed(state, prompt.ids[done:stop])
 
     def lend(self, prompt: Encoded, owner: str) -> CacheState:
         """A state that the caller may extend. Call it once `advance` has returned None."""
-        return self._owned[owner].copy() if prompt.history > prompt.shared else self._owned.pop(owner)
+        state = self._owned[owner].copy() if prompt.history > prompt.shared else self._owned.pop(owner)
+        ids = self._bookmarks[owner].ids if owner in self._bookmarks else []
+        is_repeated = len(state.ids) < len(ids) < len(prompt.ids) and ids == prompt.ids[: len(ids)]
+        return self._bookmarks.pop(owner) if is_repeated else state
+
+    def bookmark(self, state: CacheState, owner: str) -> None:
+        self._bookmarks[owner] = state.copy()
 
     def expect(self, owner: str, turns: int) -> None:
         self._turns[owner] = turns
 
     def release(self, owner: str) -> None:
-        for table in (self._owned, self._turns, self.ahead):
+        for table in (self._owned, self._bookmarks, self._turns, self.ahead):
             table.pop(owner, None)
 
     def release_unexpected(self) -> None:
         """Release the owners that no running game expects. The shared text stays for the next game."""
-        for owner in {*self._owned, *self.ahead} - self._turns.keys():
+        for owner in {*self._owned, *self._bookmarks, *self.ahead} - self._turns.keys():
             self.release(owner)
 
     def clear(self) -> None:
         self._owned.clear()
         self._shared.clear()
+        self._bookmarks.clear()
         self.ahead.clear()
 
     def evict(self, wanted: int, asking: str) -> None:
@@ -117,6 +145,8 @@ class Snapshots:
         return possible
 
     def _drop(self, owners: Sequence[str], wanted: int) -> None:
+        if self.size + wanted > self.budget:
+            self._bookmarks.clear()
         for owner in owners:
             if self.size + wanted <= self.budget:
                 return

@@ -62,6 +62,8 @@ class Entry(BaseModel):
     top_p: float = Field(default=0.95, gt=0, le=1)
     repetition_penalty: float = Field(default=1.05, ge=1, le=2)
     thinking: bool = False
+    draft: str | None = Field(default=None, exclude=True)
+    """The name, Hugging Face id or absolute folder of a small model that guesses this one's tokens."""
 
     @field_validator("backend", "assist", "languages", mode="before")
     @classmethod
@@ -164,6 +166,8 @@ class Catalogue:
                 raise WolfdeskError("models.entry_twice", place=place)
             seen.add(name)
             entries[name] = _entry(name, _fold_keys(table, place), entries.get(name), path.parent, place)
+        for name in seen:
+            entries[name] = _with_draft_resolved(entries[name], entries, path)
         if chosen is not None and (chosen := fold(str(chosen))) not in entries:
             raise WolfdeskError("models.unknown_default", path=path, name=chosen, names=", ".join(entries))
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
@@ -195,6 +199,11 @@ class Catalogue:
             if entry.model == model or (not entry.folder and fold(entry.model) == fold(model)):
                 return entry
         return Entry(name=Path(model).name, model=model)
+
+    def draft_for(self, entry: Entry) -> Entry | None:
+        """The draft model of a local model. Entries that share weights share the first one named."""
+        named = (each.draft for each in self.entries if each.draft and each.model == entry.model)
+        return next(map(self.find, named), None)
 
     def _suggestion(self, typed: str) -> Message | str:
         names = {fold(Path(entry.model).name): entry.name for entry in self.entries}
@@ -243,6 +252,21 @@ def _entry(name: str, table: dict[str, Any], known: Entry | None, base: Path, pl
     if "model" not in table:
         raise WolfdeskError("models.no_server_model" if on_server else "models.no_local_model", place=place)
     return validated(Entry, table | {"name": name}, place)
+
+
+def _with_draft_resolved(entry: Entry, entries: Mapping[str, Entry], path: Path) -> Entry:
+    """The entry with its `draft` as a known name, a Hugging Face id or an absolute folder."""
+    if entry.draft is None:
+        return entry
+    place, named = f"{path}, [models.{entry.name}]", entries.get(fold(entry.draft))
+    if entry.on_server or (named and named.on_server):
+        raise WolfdeskError("models.draft_on_server", place=place)
+    draft = named.name if named else source(entry.draft, path.parent)
+    if draft is None:
+        raise WolfdeskError("models.bad_draft", place=place, draft=entry.draft)
+    if fold(named.model if named else draft) == fold(entry.model):
+        raise WolfdeskError("models.own_draft", place=place)
+    return entry.model_copy(update={"draft": draft})
 
 
 def _fold_keys(table: Mapping[str, Any], place: object) -> dict[str, Any]:

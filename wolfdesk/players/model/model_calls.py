@@ -110,7 +110,8 @@ class ModelCalls:
         fitted = self.builder.fit(cues, max_tokens, seat_model.backend)
         while True:
             try:
-                return await self.generate(seat_model, fitted.prompt, fitted.reply_tokens, **shaping)
+                prompt = self.builder.bookmarked(fitted.prompt) if "schema" in shaping else fitted.prompt
+                return await self.generate(seat_model, prompt, fitted.reply_tokens, **shaping)
             except ContextOverflowError:
                 self.builder.recount()
                 refused, fitted = fitted, self.builder.fit(cues, max_tokens, seat_model.backend)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Memory
 from wolfdesk.game.notes import Folded
-from wolfdesk.game.requests import Bid, Request
+from wolfdesk.game.requests import Bid, Request, Speak
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Prompt
@@ -83,6 +83,14 @@ class PromptBuilder:
         asides += [say("line", "finding", text=text) for text in findings]
         public = board(self.view, self._request, self.claims, self.wording)
         return self.cue("board", **public, reads=self._reads() if deciding else "", asides=asides)
+
+    def bookmarked(self, prompt: Prompt) -> Prompt:
+        """A plan's prompt, marked at the end of the board and the advice, which its speech will repeat."""
+        if not isinstance(self._request, Speak):
+            return prompt
+        repeated = self.board(deciding=False).rstrip()
+        start = prompt.cue.find(repeated)
+        return replace(prompt, bookmark=start + len(repeated)) if start >= 0 else prompt
 
     def speech_cues(
         self, plan: Plan, tokens: int, badges: bool = True, refusal: Refusal | None = None

@@ -76,5 +76,5 @@ async def download(
 
 
 async def download_if_missing(pool: ModelPool, entry: Entry, report: Callable[[ModelProgress], None]) -> None:
-    if missing := await pool.missing(entry):
-        await download(pool, [missing], report)
+    if missing := await pool.downloads_for([entry]):
+        await download(pool, missing, report)
