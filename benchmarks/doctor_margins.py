@@ -36,7 +36,9 @@ FAULTS = {
     "rows swapped": patch.object(
         caches, "join", lambda batch, rows, joining: join(batch, rows, joining[::-1])
     ),
-    "not copied": patch.object(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches)),
+    "not copied": patch.object(
+        CacheState, "copy", lambda state: CacheState(list(state.ids), list(state.caches))
+    ),
 }
 
 

@@ -18,7 +18,7 @@ from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.engine import caches, network
 from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import ON_GPU, mx
-from wolfdesk.inference.machine import amount
+from wolfdesk.inference.machine import amount, room
 from wolfdesk.inference.models.catalogue import Entry
 from wolfdesk.inference.pool import LocalBackend, ModelPool
 
@@ -45,7 +45,7 @@ def write_zeros(self: Network, layers: list[Any], tokens: mx.array) -> mx.array:
 
 
 async def measure(name: str, folder: Path, seats: int, tokens: int) -> None:
-    with closing(ModelPool()) as pool, ExitStack() as patches:
+    with closing(ModelPool(memory=room())) as pool, ExitStack() as patches:
         [loaded] = await pool.load([Entry(name=name, model=str(folder))], seats)
         backend = loaded.backend
         assert isinstance(backend, LocalBackend)
@@ -61,7 +61,10 @@ async def measure(name: str, folder: Path, seats: int, tokens: int) -> None:
         await asyncio.gather(*map(backend.generate, generations))
         peak = await pool.peak_memory() - before
         kept = await backend.thread.run(lambda _: (mx.synchronize(), mx.get_active_memory())[1]) - before
-        estimate = seats * engine.snapshots.room_for(backend.chat.encode(prompts[0]).history)
+        encoded = backend.chat.encode(prompts[0])
+        estimate = engine.snapshots.room_for(encoded.shared) + seats * engine.snapshots.room_for(
+            encoded.history
+        )
         working = seats * engine.snapshots.room_for(backend.count(prompts[0]) + REPLY)
         for what, used, expected in (("kept caches", kept, estimate), ("peak", peak, estimate + working)):
             judge(f"{name}, {what} of {amount(used)} / the estimate", used / expected, least=0.9, most=1.1)

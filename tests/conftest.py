@@ -22,7 +22,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def as_on_gpu(monkeypatch):
-    """Sets the engine up as on a Mac: MLX's own kernels, compiled functions, and the weights' own precision."""
+    """Sets the engine up as on a Mac: MLX's own kernels, compiled, in the weights' own precision."""
     from wolfdesk.inference.engine import cpu, network
     from wolfdesk.inference.engine.runtime import mx
 

@@ -29,7 +29,7 @@ def float32_only(monkeypatch):
 )
 async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check, precisions):
     monkeypatch.setattr(engine_checks, "_PRECISIONS", engine_checks._PRECISIONS[:precisions])
-    monkeypatch.setattr(CacheState, "copy", lambda state: CacheState(list(state.ids), state.caches))
+    monkeypatch.setattr(CacheState, "copy", lambda state: CacheState(list(state.ids), list(state.caches)))
     figures = (await found(check, "failed")).figures
     assert [each["share"] > each["tolerance"] for each in figures.values()] == [True] * precisions
 

@@ -89,7 +89,7 @@ async def test_what_will_not_fit_is_refused_with_the_figures_before_any_weight_i
     assert loads.calls == 0
     [loaded] = await pool.load([tiny()], seats=5)
     with pytest.raises(WolfdeskError, match="Not enough memory"):
-        await pool.load([tiny("gemma2")], seats=15)
+        await pool.load([tiny("gemma2")], seats=30)
     assert (await loaded.backend.generate(SHORT)).usage.generated
     pool.close()
 

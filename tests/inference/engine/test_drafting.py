@@ -59,7 +59,7 @@ async def test_the_words_and_their_logits_are_the_same_with_a_draft_that_is_some
         Generation(replace(PROMPT, shared="", history="", cue="a"), Sampling(), 1, 24, endless=True),
     ]
     runs = []
-    for draft in (None, likeness(tiny(family), tmp_path / "draft", 0.7)):
+    for draft in (None, likeness(tiny(family), tmp_path / "draft", 0.4)):
         backend, rows = await drafted(tiny(family), draft), []
         before_draws(lambda _, logits, rows=rows: rows.append(logits))
         replies = [await spent(pool, backend.generate(generation)) for generation in generations]

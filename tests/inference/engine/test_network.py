@@ -55,7 +55,7 @@ async def test_output_that_is_not_a_number_names_its_cause_in_a_reply_and_in_a_s
 
 @pytest.mark.parametrize(
     ("fixed", "rate", "chunk"),
-    [(0, 50, 50), (0.05, 300, 256), (0.01, 5000, 2048), (0, 10, 64), (1.5, 100, 192)],
+    [(0, 50, 50), (0, 118, 128), (0.05, 300, 256), (0.01, 5000, 2048), (0, 10, 32), (1.5, 100, 128)],
 )
 def test_prefill_chunks_take_about_a_second_unless_every_pass_is_slower(
     tiny, monkeypatch, fixed, rate, chunk

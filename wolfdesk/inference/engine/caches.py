@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from wolfdesk.inference.engine.runtime import KVCache, RotatingKVCache, make_prompt_cache, mx
+from wolfdesk.inference.engine.runtime import BatchKVCache, KVCache, RotatingKVCache, make_prompt_cache, mx
 
 Caches: TypeAlias = list[Any]
 """One of mlx-lm's caches for each layer. They hold one sequence of tokens, or a batch of several."""
+_BATCH_ROOM = 32
+"""The tokens that a new batch has room for at least. Growing copies the whole batch."""
 
 
 @dataclass
@@ -34,19 +36,19 @@ class CacheState:
 
 
 class _AlignedCache(KVCache):  # type: ignore[misc]
-    """A KV cache whose capacity is a multiple of `step`, so that other caches can reuse its freed buffers.
+    def update_and_fetch(self, keys: mx.array, values: mx.array) -> Any:
+        _reserve(self, self.offset + keys.shape[2])
+        return super().update_and_fetch(keys, values)
+
+
+def _reserve(cache: Any, tokens: int) -> None:
+    """Grow a KV cache to a multiple of its `step`, so that other caches can reuse its freed buffers.
 
     mlx-lm's cache grows to its current length plus a multiple of `step`, a size that seldom recurs.
     """
-
-    keys: mx.array | None
-    values: mx.array
-
-    def update_and_fetch(self, keys: mx.array, values: mx.array) -> Any:
-        if self.keys is not None and (short := self.offset + keys.shape[2] - self.keys.shape[2]) > 0:
-            room = [(0, 0), (0, 0), (0, short + -short % self.step), (0, 0)]
-            self.keys, self.values = mx.pad(self.keys, room), mx.pad(self.values, room)
-        return super().update_and_fetch(keys, values)
+    if cache.keys is not None and (capacity := cache.keys.shape[2]) < tokens:
+        room = [(0, 0), (0, 0), (0, tokens + -tokens % cache.step - capacity), (0, 0)]
+        cache.keys, cache.values = mx.pad(cache.keys, room), mx.pad(cache.values, room)
 
 
 def empty(model: Any) -> Caches:
@@ -87,6 +89,8 @@ def join(batch: Caches, rows: int, joining: Sequence[Caches]) -> Caches:
         if rows:
             batch[0].extend(layer)
             layer = batch.pop(0)
+        if isinstance(layer, BatchKVCache):
+            _reserve(layer, layer.size() + _BATCH_ROOM)
         mx.eval(layer.state)
         joined.append(layer)
     return joined

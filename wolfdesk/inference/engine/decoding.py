@@ -61,8 +61,9 @@ class Decoder:
             self.drop_done()
         if not self._rows:
             return 0
-        # Tokens that a constraint forced go in together, as far as every row has them.
-        count = min(SHORT_RUN, *(len(row.waiting) or 1 for row in self._rows))
+        # A lone reply's forced tokens go in together. A batch's go in one at a time, since mlx-lm's sliding
+        # cache gives a batch the wrong mask for several tokens once its window has begun to slide.
+        count = min(SHORT_RUN, len(self._rows[0].waiting) or 1) if len(self._rows) == 1 else 1
         if self._has_draft() and self._rows[0].choice.continues and count == len(self._rows[0].waiting):
             return self._check_guesses(self._rows[0])
         logits = self._network.forward(self._caches, self._inputs(count))[:, -1]

@@ -1,6 +1,5 @@
 """A model's weights, and the forward passes over them."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,8 +20,8 @@ BATCHED_FAMILIES = frozenset(
 MOST_ROWS = 32
 SHORT_RUN = 12
 """Up to this many tokens, projecting them all to the vocabulary costs less than a second pass."""
-_CHUNK_SECONDS = 1.0
-"""The target duration of a prefill pass, which is also how long Stop can take."""
+_CHUNK_SECONDS, _LONGEST_CHUNK_SECONDS = 1.0, 4.0
+"""The usual and the longest target for a prefill pass, which is also how long Stop can take."""
 _FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 2048
 """Tokens. A pass reads every weight however few its tokens, so smaller chunks only waste time."""
 _TILE = 64
@@ -53,7 +52,7 @@ class Network:
         """A small model that guesses this one's tokens. Set it before `load`."""
         self.chunk = _FIRST_CHUNK
         """The most tokens that a prefill pass should have."""
-        self._quickest_prefill = math.inf
+        self._chunk_seconds = _CHUNK_SECONDS
 
         # MLX is lazy, so these passes yield shapes and compute nothing.
         trial = caches.empty(self.model)
@@ -124,12 +123,13 @@ class Network:
         return WolfdeskError("engine.not_a_number")
 
     def _resize_chunk(self, tokens: int, seconds: float) -> None:
-        # If even the quickest pass is slow, most of its time may be a fixed cost, which short chunks repeat.
-        self._quickest_prefill = min(self._quickest_prefill, seconds)
-        fitting = int(tokens * max(_CHUNK_SECONDS, 2 * self._quickest_prefill) / seconds)
+        if tokens <= _SMALLEST_CHUNK:
+            # If even so short a pass is slow, its time may be a fixed cost, which short chunks only repeat.
+            self._chunk_seconds = min(max(_CHUNK_SECONDS, 2 * seconds), _LONGEST_CHUNK_SECONDS)
+        fitting = int(tokens * self._chunk_seconds / seconds)
         if tokens >= self.chunk or fitting < tokens:
             chunk = max(_SMALLEST_CHUNK, min(fitting, 4 * tokens, _LARGEST_CHUNK))
-            self.chunk = chunk - chunk % _TILE or chunk
+            self.chunk = chunk if chunk < _TILE else round(chunk / _TILE) * _TILE
 
     def _weights(self) -> list[mx.array]:
         return list(dict(tree_flatten(self.model.parameters())).values())

@@ -26,10 +26,11 @@ import mlx.core as mx
 from mlx.nn.layers.linear import Linear
 from mlx.utils import tree_flatten
 from mlx_lm.models import gemma2
-from mlx_lm.models.cache import KVCache, RotatingKVCache, make_prompt_cache
+from mlx_lm.models.cache import BatchKVCache, KVCache, RotatingKVCache, make_prompt_cache
 from mlx_lm.utils import load_model, load_tokenizer
 
 __all__ = [
+    "BatchKVCache",
     "KVCache",
     "Linear",
     "RotatingKVCache",
