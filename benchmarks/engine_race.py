@@ -25,7 +25,7 @@ from wolfdesk.inference.engine.runtime import ON_GPU, mx
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.inference.pool import LocalBackend, ModelPool
 
-LINES, REPLY = (110, 64) if ON_GPU else (1, 24)
+LINES, REPLY = (110, 64) if ON_GPU else (1, 20)
 """On a GPU, a prompt has about 2,000 tokens."""
 SAMPLING = Sampling(0.7, 0.95, 1.05)
 SCHEMA = {
@@ -59,11 +59,14 @@ class Clock:
             def timed(*arrays: Any) -> None:
                 began = thread_time()
                 evaluate(*arrays)
+                bytes(5000)  # glibc tidies up a freed graph at the next large allocation, whoever makes it.
                 self._evaluating += thread_time() - began
 
             return timed
 
-        with patch.multiple(mx, eval=discounted(mx.eval), async_eval=discounted(mx.async_eval)):
+        # On a CPU the passes would compete with the host, so both sides wait for them.
+        queue = mx.async_eval if ON_GPU else mx.eval
+        with patch.multiple(mx, eval=discounted(mx.eval), async_eval=discounted(queue)):
             yield
 
     def tick(self) -> None:

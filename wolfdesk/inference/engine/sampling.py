@@ -16,6 +16,8 @@ Mask: TypeAlias = NDArray[np.uint8]
 _KEY_STEP = 0x9E3779B97F4A7C15
 """A large odd number, so that the noise of nearby seeds does not overlap."""
 _LEAST_TEMPERATURE = 1e-20
+_NEGLIGIBLE = -24.0
+"""A whole vocabulary of such scores holds 0.001% of the probability. Made equal, they sort more quickly."""
 
 
 class Fault(IntEnum):
@@ -93,7 +95,7 @@ def _draw(
 
 def _least_in_top_p(scores: mx.array, top_p: mx.array) -> mx.array:
     """For each row, the lowest score among the likeliest tokens that hold `top_p` of the probability."""
-    ascending = mx.sort(scores, axis=-1)
+    ascending = mx.sort(mx.maximum(scores, _NEGLIGIBLE), axis=-1)
     mass = mx.cumsum(mx.exp(ascending), axis=-1)
     left_out = (mass[:, :-1] <= (1 - top_p) * mass[:, -1:]).sum(axis=-1, keepdims=True)
     return mx.take_along_axis(ascending, left_out, axis=-1)
