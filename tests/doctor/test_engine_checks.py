@@ -14,7 +14,7 @@ from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.engine.scheduler import Scheduler
 from wolfdesk.inference.engine.switches import Switches
 
-BATCHED = ["cache_growing", "cache_sliding", "cache_recurrent"]
+BATCHED = ["cache_growing", "cache_sliding", "cache_recurrent", "cache_gemma2"]
 
 
 @pytest.fixture
@@ -61,6 +61,22 @@ async def test_a_gpus_rounding_passes_and_what_is_no_number_fails(
 
     monkeypatch.setattr(Network, "forward", noisy)
     await found("cache_recurrent", verdict)
+
+
+@pytest.mark.parametrize("check", [*BATCHED, "cache_unbatched", "replies", "constraints"])
+async def test_the_engine_passes_as_it_is_set_up_on_a_gpu(as_on_gpu, found, check):
+    await found(check, "ok")
+
+
+async def test_a_batch_that_keeps_the_wrong_rows_fails(found, monkeypatch):
+    keep_rows = caches.keep_rows
+    monkeypatch.setattr(caches, "keep_rows", lambda batch, kept: keep_rows(batch, range(len(kept))))
+    assert "different in a batch" in (await found("replies", "failed")).text
+
+
+async def test_a_sampler_without_noise_fails(found, monkeypatch):
+    monkeypatch.setattr(mx.random, "gumbel", lambda shape, key: mx.zeros(shape) * key[0])
+    assert "Different seeds give the same" in (await found("replies", "failed")).text
 
 
 async def test_a_cache_that_is_never_used_fails(found, float32_only, monkeypatch):

@@ -54,10 +54,10 @@ def with_address(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def restored(stored: Mapping[str, Any], recorded: ModelUsed | None, source: Message) -> Entry:
-    """A stored entry, pinned to the revision that the run first loaded. `source` names it in an error."""
+    """A stored entry, with the revision and context that the run first loaded. `source` is for errors."""
     keys = with_address(stored) | {"resumed": recorded is not None}
-    if recorded and recorded.revision and keys["backend"] == "mlx":
-        keys["revision"] = recorded.revision
+    if recorded and keys["backend"] == "mlx":
+        keys |= {"context": recorded.context, "revision": recorded.revision or keys.get("revision")}
     return validated(Entry, keys, source)
 
 

@@ -35,6 +35,7 @@ def self_test() -> list[Check]:
         Check("architectures", install_checks.architectures),
         Check("clients", install_checks.clients),
         *(Check(f"cache_{kind}", partial(engine_checks.cache, kind), "mlx") for kind in engine_checks.KINDS),
+        Check("replies", engine_checks.replies, "mlx"),
         Check("constraints", engine_checks.constraints, "mlx"),
         Check("game", install_checks.bot_game),
     ]

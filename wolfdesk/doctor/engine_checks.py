@@ -1,5 +1,6 @@
 """The checks of the engine, on tiny models that are generated for the purpose."""
 
+import asyncio
 import json
 from dataclasses import replace
 from typing import Any
@@ -10,6 +11,7 @@ from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.inference.checks.cache_consistency import Agreement, compare
 from wolfdesk.inference.checks.tiny_models import WINDOW, write_model
 from wolfdesk.inference.models.catalogue import Entry
+from wolfdesk.inference.pool import Switches
 
 FULL_PRECISION = 0.03
 HALF_PRECISION = 0.5
@@ -29,7 +31,8 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "growing": ("llama", _HEADS),
     "sliding": ("gemma4", _HEADS | _EXPERTS | {"global_head_dim": 128}),
     "recurrent": ("qwen3_5", _HEADS | {"linear_key_head_dim": 128, "linear_value_head_dim": 128}),
-    "unbatched": ("gemma2", _HEADS),
+    "gemma2": ("gemma2", _HEADS),
+    "unbatched": ("llama", _HEADS | {"rope_scaling": {"type": "dynamic", "factor": 2.0}}),
 }
 _NAMES = ("イブ", "イザベラ", "Bob")
 _VOTE = {
@@ -60,6 +63,26 @@ def agreement_finding(say: DoctorWording, agreement: Agreement, tolerance: float
     finding = say.finding(status, key, precision=precision, share=agreement.share, tolerance=tolerance)
     # JSON has no infinity.
     return replace(finding, figures={"share": min(agreement.share, 1e9), "tolerance": tolerance})
+
+
+async def replies(ctx: CheckContext) -> Finding:
+    """Check the sampler, and the batch in which replies are written. The cache checks only score options."""
+    # Prompts and replies have unequal lengths, so rows are padded, and leave while the window slides.
+    prompts = [Prompt("", "", "Vote. " * (1 + 3 * n), "doctor") for n in range(4)]
+    asked = [Generation(p, Sampling(0.3), n, 2 * WINDOW + 2 * n, endless=True) for n, p in enumerate(prompts)]
+    for kind in ("growing", "sliding", "recurrent", "gemma2"):
+        backend, family, texts = await _load_tiny(ctx, kind, None), KINDS[kind][0], []
+        for batching in (False, True):
+            ctx.pool.switches = Switches(batching=batching)
+            texts.append([reply.text for reply in await asyncio.gather(*map(backend.generate, asked))])
+        count = sum(alone != batched for alone, batched in zip(*texts, strict=True))
+        if count > 1:  # Rounding may change one close choice.
+            return ctx.say.finding(
+                CheckStatus.FAILED, "other_replies", count=count, total=len(asked), family=family
+            )
+        if (await backend.generate(replace(asked[0], seed=len(asked)))).text == texts[0][0]:
+            return ctx.say.finding(CheckStatus.FAILED, "seed_ignored", family=family)
+    return ctx.say.finding(CheckStatus.OK, "same_replies")
 
 
 async def constraints(ctx: CheckContext) -> Finding:

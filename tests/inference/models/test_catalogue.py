@@ -2,7 +2,8 @@ import pytest
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import machine
-from wolfdesk.inference.models.catalogue import Catalogue
+from wolfdesk.inference.models import user_catalogue
+from wolfdesk.inference.models.catalogue import Catalogue, Entry
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 WHOLE = ["config.json", "model.safetensors", "tokenizer.json"]
@@ -157,3 +158,48 @@ def test_a_relative_folder_is_beside_the_users_file(own, home):
 def test_a_wrong_entry_is_named_with_its_file_and_fix(own, text, message):
     with pytest.raises(WolfdeskError, match=rf"models\.toml.*{message}"):
         own(text)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["smollm2-135m", " SmolLM2-135M ", "ｓｍｏｌｌｍ２－１３５ｍ", SMOL, f"https://huggingface.co/{SMOL}"],
+)
+def test_a_draft_is_named_as_any_model_is_and_serves_every_entry_of_those_weights(own, typed):
+    catalogue = own(f'[models."smollm2-1.7b"]\nDraft = "{typed}"')
+    entry = catalogue.find("smollm2-1.7b")
+    assert catalogue.draft_for(entry).name == "smollm2-135m"
+    assert catalogue.draft_for(Entry(name="saved", model=entry.model)).name == "smollm2-135m"
+    assert catalogue.draft_for(catalogue.find("smollm2-360m")) is None
+
+
+def test_a_draft_may_be_a_folder_beside_the_file_and_is_never_stored_or_taken_from_a_stored_entry(own, home):
+    small = folder_of(home / "small", WHOLE)
+    catalogue = own('[models.qwen3-4b]\ndraft = "./small"')
+    entry = catalogue.find("qwen3-4b")
+    assert catalogue.draft_for(entry).folder == small
+    assert "draft" not in entry.model_dump()
+    assert own("").draft_for(entry) is None
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ('model = "a/b"\ndraft = "smol"', "draft 'smol' is not a model's name"),
+        ('model = "a/b"\ndraft = ""', "draft '' is not"),
+        ('model = "a/b"\ndraft = true', "draft"),
+        ('model = "a/b"\ndraft = "mine"', "its own draft"),
+        ('model = "a/b"\ndraft = "A/B"', "its own draft"),
+        ('model = "b"\nbackend = "ollama"\ndraft = "smollm2-135m"', "local models only"),
+        ('model = "a/b"\ndraft = "far"\n[models.far]\nmodel = "c"\nbackend = "ollama"', "local models only"),
+    ],
+)
+def test_a_wrong_draft_is_refused_with_its_place(own, keys, message):
+    with pytest.raises(WolfdeskError, match=rf"(?s)\[models.mine\].*{message}"):
+        own(f"[models.mine]\n{keys}")
+
+
+def test_an_entry_that_is_anothers_draft_is_not_removed(own):
+    own('[models.small]\nmodel = "a/b"\n[models.qwen3-4b]\ndraft = "Small"')
+    with pytest.raises(WolfdeskError, match="small is the draft model of qwen3-4b"):
+        user_catalogue.remove("small")
+    assert Catalogue.load().find("small").model == "a/b"
