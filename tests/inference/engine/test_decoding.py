@@ -120,6 +120,20 @@ def test_branches_that_share_a_pass_get_the_scores_of_lone_uncached_ones(tmp_pat
             )
 
 
+def test_a_batch_narrows_when_its_long_row_leaves(tmp_path, before_draws):
+    network = network_of(tmp_path, "gemma2", FAMILIES["gemma2"] | {"sliding_window": 400})
+    decoder, chance, seen = Decoder(network), np.random.default_rng(0), {}
+    before_draws(lambda reply, logits: seen.update({reply: (len(reply.ids) - 1, logits)}))
+    for length, more in [(600, 2), (9, 90), (5, 90)]:
+        reply = Rambler(chance.integers(96, size=length).tolist(), more, chance)
+        decoder.add(Row(reply, state_after(network, reply.ids[:-1])))
+    for _ in range(24):
+        decoder.step()
+    assert sum(cache.nbytes for cache in decoder._caches) <= 2 * network.state_size(30 + 256)
+    for reply, (at, logits) in seen.items():
+        assert np.abs(np.array(network.model(mx.array([reply.ids]))[0, at]) - logits).max() < 1e-4
+
+
 async def test_a_model_that_cannot_share_a_pass_gets_one_for_each_request(pool, tmp_path, monkeypatch):
     folder = write_model(tmp_path / "model", changes={"rope_scaling": {"type": "dynamic", "factor": 2.0}})
     [loaded] = await pool.load([Entry(name="dynamic", model=str(folder))], seats=2)

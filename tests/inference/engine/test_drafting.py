@@ -78,6 +78,8 @@ async def test_a_perfect_draft_shares_the_models_noise_and_is_never_wrong(pool, 
     await backend.generate(generation)
     _, work = await spent(pool, backend.generate(generation))
     assert work.passes == 1 + generation.max_tokens / (GUESSES + 1)
+    one_step = await backend.generate(replace(generation, max_tokens=GUESSES + 1))
+    assert 0 < one_step.usage.writing < one_step.usage.seconds
 
 
 async def test_the_last_reply_of_a_batch_goes_on_with_a_draft_of_another_kind_and_width(
@@ -109,7 +111,7 @@ async def test_a_drafts_weights_and_caches_count_against_the_memory(tiny, drafte
 @pytest.mark.parametrize(
     ("family", "draft", "changes", "cause"),
     [
-        ("qwen3_5", "llama", {}, "recurrent layers"),
+        ("qwen3_5", "llama", {}, "kind of cache"),
         ("llama", "gemma2", {}, "tokenizers differ"),
         ("llama", "llama", {"vocab_size": 400}, "tokenizers differ"),
     ],

@@ -167,13 +167,18 @@ async def test_tokens_that_a_schema_forces_cost_no_pass_of_their_own(pool, load)
     assert (await pool.work() - before).passes <= 5
 
 
-async def test_a_stop_token_cannot_end_a_reasoning_block(load, script, monkeypatch):
-    monkeypatch.setattr(engine, "THINKING_TOKENS", 3)
-    backend = await load("qwen3_5")
-    seen = script(backend)
-    completion = await backend.generate(Generation(PROMPT, Sampling(0, thinking=True), 0, 4))
-    assert (completion.text, len(seen)) == ("", 4)
-    assert not set(seen[-1][backend.count(PROMPT) :]) & backend.chat.stops
+async def test_a_stop_token_ends_only_the_reasoning_and_the_model_reads_the_blocks_end(load, before_draws):
+    backend, seen = await load("qwen3_5"), []
+
+    def stop_once(reply, logits):
+        seen.append((list(reply.ids), logits.copy()))
+        logits[min(backend.chat.stops)] += 1000 if len(seen) == 1 else -1000
+
+    before_draws(stop_once)
+    await backend.generate(Generation(PROMPT, Sampling(0, thinking=True), 0, 1))
+    (prompt, _), (ids, logits) = seen
+    assert ids == prompt + backend.chat.ids("</think>\n\n")
+    assert np.abs(logits - np.array(load_model(backend.folder)[0](mx.array([ids]))[0, -1])).max() < 1e-4
 
 
 async def test_logits_that_rule_out_every_token_are_an_error_and_never_a_token(load, before_draws):

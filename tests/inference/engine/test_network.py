@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
@@ -5,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.backend import Generation, Prompt, Sampling
 from wolfdesk.inference.checks.tiny_models import write_model
-from wolfdesk.inference.engine import network
+from wolfdesk.inference.engine import caches, network
 from wolfdesk.inference.models.catalogue import Entry
 
 PROMPT = Prompt("", "", "Speak.", "alice")
@@ -71,3 +73,22 @@ def test_prefill_chunks_take_about_a_second_unless_every_pass_is_slower(
     for _ in range(12):
         model.prefill(model.start(), [0] * model.chunk)
     assert model.chunk == pytest.approx(chunk, abs=1)
+
+
+def test_chunks_shorten_as_a_prompt_grows_so_that_attention_takes_no_more_memory(tiny):
+    model = network.Network(tiny().folder)
+    model.chunk = 2048
+    assert [model.chunk_after(held) for held in (0, 2048, 6144, 30_000)] == [2048, 2048, 1024, 256]
+
+
+@pytest.mark.parametrize("fault", ["not a number", "no memory"])
+async def test_an_error_that_a_task_still_holds_keeps_no_model_alive(pool, scaled, monkeypatch, fault):
+    backend = await scaled("llama", np.nan if fault == "not a number" else 1)
+    if fault == "no memory":
+        monkeypatch.setattr(caches, "join", lambda *_: bytes(2**62))
+    with pytest.raises(WolfdeskError) as held:
+        await backend.generate(Generation(PROMPT, Sampling(), 0, 2))
+    model = weakref.ref(backend._engine().network)
+    await pool.load([], seats=0)
+    assert held.value
+    assert model() is None

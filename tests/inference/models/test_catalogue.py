@@ -2,7 +2,7 @@ import pytest
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference import machine
-from wolfdesk.inference.models import user_catalogue
+from wolfdesk.inference.models import hub_cache, removal
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -186,6 +186,7 @@ def test_a_draft_may_be_a_folder_beside_the_file_and_is_never_stored_or_taken_fr
     [
         ('model = "a/b"\ndraft = "smol"', "draft 'smol' is not a model's name"),
         ('model = "a/b"\ndraft = ""', "draft '' is not"),
+        ('model = "a/b"\ndraft = "x.gguf"', "draft 'x.gguf' is not"),
         ('model = "a/b"\ndraft = true', "draft"),
         ('model = "a/b"\ndraft = "mine"', "its own draft"),
         ('model = "a/b"\ndraft = "A/B"', "its own draft"),
@@ -199,7 +200,20 @@ def test_a_wrong_draft_is_refused_with_its_place(own, keys, message):
 
 
 def test_an_entry_that_is_anothers_draft_is_not_removed(own):
-    own('[models.small]\nmodel = "a/b"\n[models.qwen3-4b]\ndraft = "Small"')
+    catalogue = own('[models.small]\nmodel = "a/b"\n[models.qwen3-4b]\ndraft = "Small"')
     with pytest.raises(WolfdeskError, match="small is the draft model of qwen3-4b"):
-        user_catalogue.remove("small")
-    assert Catalogue.load().find("small").model == "a/b"
+        removal.plan(catalogue, catalogue.find("small"))
+
+
+def test_the_files_of_a_draft_stay_when_an_entry_for_them_is_removed(own, hub):
+    catalogue = own('[models.small]\nmodel = "a/b"\n[models.qwen3-4b]\ndraft = "a/b"')
+    hub_cache.storage_of(small := catalogue.find("small")).mkdir(parents=True)
+    assert removal.plan(catalogue, small).stays_for == "qwen3-4b"
+
+
+def test_a_missing_draft_folder_and_two_drafts_for_one_model_name_their_entries(own):
+    catalogue = own('[models.one]\nmodel = "a/b"\n[models.two]\nmodel = "a/b"\ndraft = "./gone"')
+    with pytest.raises(WolfdeskError, match=r"gives two a draft that cannot be used.*gone"):
+        catalogue.draft_for(catalogue.find("one"))
+    with pytest.raises(WolfdeskError, match="one and two are the same model"):
+        own('[models.one]\nmodel = "a/b"\ndraft = "a/c"\n[models.two]\nmodel = "a/b"\ndraft = "a/d"')

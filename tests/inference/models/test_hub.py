@@ -56,6 +56,17 @@ async def test_the_size_is_known_before_anything_is_downloaded_and_leaves_out_wh
     assert not hub.cache.exists()
 
 
+async def test_a_models_draft_is_among_its_downloads(pool, hub, tiny, home):
+    hub.files = {path.name: path.read_bytes() for path in tiny().folder.iterdir()}
+    home.mkdir()
+    (home / "models.toml").write_text(f'[models.mine]\nmodel = "{tiny().model}"\ndraft = "{MODEL}"')
+    [download] = await pool.downloads_for([tiny(), tiny()])
+    await pool.download(download, lambda done, total: None)
+    assert (download.entry.model, await pool.downloads_for([tiny()])) == (MODEL, [])
+    [loaded] = await pool.load([tiny()], seats=1)
+    assert loaded.backend._engine().network.draft.folder == on_disk(ENTRY)
+
+
 async def test_progress_rises_from_nothing_to_the_size(pool, hub):
     seen, size = await pull(pool), sum(map(len, hub.files.values()))
     assert seen == sorted(seen)

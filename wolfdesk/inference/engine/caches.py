@@ -101,9 +101,17 @@ def keep_rows(batch: Caches, kept: Sequence[int]) -> None:
     for at, layer in enumerate(batch):
         if len(kept) == 1:
             batch[at] = layer.extract(kept[0])
+        elif _common_padding(layer, kept) > _BATCH_ROOM:
+            # Filtering would leave the batch as wide as the long row that has gone.
+            [batch[at]] = join([], 0, [[layer.extract(row)] for row in kept])
         else:
             layer.filter(list(kept))
         mx.eval(batch[at].state)
+
+
+def _common_padding(layer: Any, rows: Sequence[int]) -> int:
+    padding = None if layer.left_padding is None else layer.left_padding.tolist()
+    return min(padding[row] for row in rows) if padding else 0
 
 
 def can_undo(caches: Caches) -> bool:

@@ -6,12 +6,13 @@ draft model changes the speed and not the words.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from wolfdesk.errors import Message
 from wolfdesk.inference.engine import caches, sampling
 from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.network import SHORT_RUN, Network
-from wolfdesk.inference.engine.runtime import load_tokenizer, mx
+from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.engine.sampling import Choice
 
 GUESSES = 3
@@ -20,14 +21,13 @@ _LEAST_ALIKE = 0.98
 """The share of token ids that must mean the same to both models. Their markers may differ."""
 
 
-def problem(network: Network, draft: Network) -> Message | None:
-    """Why `draft` cannot guess for `network`, or None if it can."""
+def problem(network: Network, draft: Network, tokenizers: Sequence[Any]) -> Message | None:
+    """Why `draft` cannot guess for `network`, or None if it can. `tokenizers` are theirs, in that order."""
     if not caches.can_undo(network.start().caches):
         return Message("engine.takes_no_draft")
-    pair = [load_tokenizer(each.folder, {"trust_remote_code": False}) for each in (network, draft)]
-    size = min(len(pair[0]), network.width)
+    size = min(len(tokenizers[0]), network.width)
     compared = range(0, size, max(1, size // _COMPARED_TOKENS))
-    ours, theirs = (map(tokenizer.backend_tokenizer.id_to_token, compared) for tokenizer in pair)
+    ours, theirs = (map(tokenizer.backend_tokenizer.id_to_token, compared) for tokenizer in tokenizers)
     alike = sum(one == other for one, other in zip(ours, theirs, strict=True))
     if alike < _LEAST_ALIKE * len(compared) or draft.width < size:
         return Message("engine.draft_has_other_tokens")

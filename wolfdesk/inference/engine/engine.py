@@ -14,7 +14,7 @@ from wolfdesk.inference.engine.constraint import Vocabulary
 from wolfdesk.inference.engine.decoding import Row
 from wolfdesk.inference.engine.network import SHORT_RUN, Network
 from wolfdesk.inference.engine.reply import Reply, check_fit
-from wolfdesk.inference.engine.runtime import load_tokenizer, mx
+from wolfdesk.inference.engine.runtime import mx
 from wolfdesk.inference.engine.scheduler import Request, Scheduler, Steps
 from wolfdesk.inference.engine.scoring import Branch
 from wolfdesk.inference.engine.snapshots import Feed, Snapshots
@@ -31,8 +31,8 @@ _MOST_BRANCHES = 8
 class Engine:
     """One loaded model. Its methods only queue requests, which the scheduler then runs."""
 
-    def __init__(self, folder: Path, network: Network, job: InferenceJob) -> None:
-        tokenizer = load_tokenizer(folder, {"trust_remote_code": False}, eos_token_ids=network.stop_ids)
+    def __init__(self, network: Network, job: InferenceJob) -> None:
+        tokenizer = network.tokenizer()
         job.check()
         self.chat = Chat(tokenizer)
         self._vocabulary = Vocabulary(tokenizer, self.chat, network.width)

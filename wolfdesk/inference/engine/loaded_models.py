@@ -61,7 +61,7 @@ class LoadedModels:
         for folder, entry in entries.items():
             if folder not in self.engines:
                 with loading(entry.name, folder):
-                    self.engines[folder] = Engine(folder, networks[folder], job)
+                    self.engines[folder] = Engine(networks[folder], job)
             self.engines[folder].snapshots.budget = budgets[folder]
         self._budget = sum(budgets[folder] + networks[folder].size for folder in entries)
 
@@ -103,11 +103,13 @@ class LoadedModels:
                 return engine.network
         with loading(entry.name, folder):
             network = Network(folder)
+            tokenizer = draft and network.tokenizer()
         if draft:
             with loading(draft[1].name, draft[0]):
                 network.draft = Network(draft[0])
-                if cause := drafting.problem(network, network.draft):
-                    raise WolfdeskError("engine.bad_draft", name=entry.name, draft=draft[1].name, cause=cause)
+                cause = drafting.problem(network, network.draft, (tokenizer, network.draft.tokenizer()))
+            if cause:
+                raise WolfdeskError("engine.bad_draft", name=entry.name, draft=draft[1].name, cause=cause)
         return network
 
     def _budgets(

@@ -9,7 +9,7 @@ from typing import Any
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.inference.engine import caches, cpu, gemma2
 from wolfdesk.inference.engine.caches import Caches, CacheState
-from wolfdesk.inference.engine.runtime import ON_GPU, load_model, mx, tree_flatten
+from wolfdesk.inference.engine.runtime import ON_GPU, load_model, load_tokenizer, mx, tree_flatten
 from wolfdesk.inference.models.folder import settings
 
 BATCHED_FAMILIES = frozenset(
@@ -24,6 +24,8 @@ _CHUNK_SECONDS, _LONGEST_CHUNK_SECONDS = 1.0, 4.0
 """The usual and the longest target for a prefill pass, which is also how long Stop can take."""
 _FIRST_CHUNK, _SMALLEST_CHUNK, _LARGEST_CHUNK = 32, 16, 2048
 """Tokens. A pass reads every weight however few its tokens, so smaller chunks only waste time."""
+_MOST_PAIRS = 2048 * 4096
+"""Queries × keys in a pass. Gemma's and Qwen3.5's attention holds a score for each pair, in every head."""
 _TILE = 64
 """A GPU multiplies matrices in tiles of up to this many tokens, and a part of a tile costs a whole one."""
 _LOADING_STEP_BYTES = 200_000_000
@@ -36,7 +38,7 @@ class Network:
         self.folder = folder
         self.model, config = _open(folder)
         config = (config.get("text_config") or {}) | {key: value for key, value in config.items() if value}
-        self.stop_ids = config.get("eos_token_id")
+        self._stop_ids = config.get("eos_token_id")
         self._context: int | None = config.get("max_position_embeddings")
         if not ON_GPU:
             cpu.adapt(self.model)
@@ -51,7 +53,7 @@ class Network:
         self.draft: Network | None = None
         """A small model that guesses this one's tokens. Set it before `load`."""
         self.chunk = _FIRST_CHUNK
-        """The most tokens that a prefill pass should have."""
+        """The tokens that a prefill pass reads in its target time."""
         self._chunk_seconds = _CHUNK_SECONDS
 
         # MLX is lazy, so these passes yield shapes and compute nothing.
@@ -83,6 +85,9 @@ class Network:
                 step = []
         mx.eval(step)
 
+    def tokenizer(self) -> Any:
+        return load_tokenizer(self.folder, {"trust_remote_code": False}, eos_token_ids=self._stop_ids)
+
     def context(self, wanted: int | None) -> int:
         """The usable context: the model's own, or less if less is wanted."""
         return min(filter(None, (self._context, wanted)), default=_DEFAULT_CONTEXT_TOKENS)
@@ -99,6 +104,10 @@ class Network:
         """Build a pass over rows × tokens, which extends the caches. Its logits are not yet computed."""
         logits: mx.array = self.model(tokens, cache=layers)
         return logits
+
+    def chunk_after(self, held: int) -> int:
+        """The most tokens that a prefill pass should add to a state of `held` tokens."""
+        return min(self.chunk, max(_TILE, _MOST_PAIRS // (held + self.chunk) // _TILE * _TILE))
 
     def prefill(self, state: CacheState, ids: Sequence[int]) -> None:
         """Extend the state in one pass, and size the next chunk by the time that this one took."""

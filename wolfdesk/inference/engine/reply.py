@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -50,9 +51,11 @@ class Reply:
 
     def _write(self, thinking: int, ending: Sequence[int]) -> _Choices:
         if ending:
-            allowed, said = self._vocabulary.text_or(ending[0]), np.zeros_like(self._vocabulary.text)
+            # A stop ends only the reasoning. It is swapped on the device, where the next pass already has it.
+            ends = (ending[0], *self._vocabulary.stops)
+            allowed, said = self._vocabulary.text_or(*ends), np.zeros_like(self._vocabulary.text)
             for _ in range(thinking):
-                if (token := (yield self._choice(allowed, said))) == ending[0]:
+                if (token := (yield replace(self._choice(allowed, said), synonyms=ends))) == ending[0]:
                     break
                 self.ids.append(token)
             self.ids += ending

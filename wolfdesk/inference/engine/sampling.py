@@ -39,6 +39,8 @@ class Choice:
     """The tokens that the repetition penalty applies to."""
     continues: bool = True
     """Whether another draw is likely to follow at once, so that its pass is worth starting early."""
+    synonyms: tuple[int, ...] = ()
+    """Tokens that all come out as the first of them."""
 
 
 def mask_of(tokens: NDArray[np.bool_]) -> Mask:
@@ -60,6 +62,9 @@ def draw(logits: mx.array, choices: Sequence[Choice]) -> tuple[mx.array, mx.arra
         mx.array(keys.view(np.uint32).reshape(-1, 2)),
         any(temperature > 0 and top_p < 1 for temperature, top_p, _ in settings),
     )
+    if most := max(len(choice.synonyms) for choice in choices):
+        synonyms = mx.array([[*c.synonyms, *[-1] * (most - len(c.synonyms))] for c in choices])
+        tokens = mx.where(mx.equal(tokens[:, None], synonyms).any(axis=-1), synonyms[:, 0], tokens)
     mx.async_eval(tokens, faults)  # type: ignore[no-untyped-call]
     return tokens, faults
 

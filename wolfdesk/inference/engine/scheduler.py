@@ -217,7 +217,7 @@ class Scheduler:
         """Read one chunk. It is long enough to keep the device busy, so prompts are not batched."""
         alike, common = _alike_cues([feed for feed, request in requests.items() if request.switches.caching])
         feed = alike[0] if alike else next(iter(requests))
-        count = min(common or feed.unread, self._network.chunk)
+        count = min(common or feed.unread, self._network.chunk_after(len(feed.state.ids)))
         requests[feed].seconds += self._prefill(feed, count)
         for other in alike[1:]:
             other.state = feed.state.copy()
@@ -245,14 +245,12 @@ class Scheduler:
 
     def _write(self) -> None:
         began = perf_counter()
-        writing = [
-            request for request in self._running if isinstance(request.task, Row) and request.task.drawn
-        ]
-        share = self._count(self._decoder.step(), began) / len(self._running)
-        for request in self._running:
+        rows = [(r, r.task, r.task.drawn) for r in self._running if isinstance(r.task, Row)]
+        share = self._count(self._decoder.step(), began) / len(rows)
+        for request, row, before in rows:
             request.seconds += share
-        for request in writing:
-            request.writing += share
+            # The first token belongs to the prompt. A draft model's first step may give more.
+            request.writing += share if before else share * (1 - 1 / max(1, row.drawn))
 
     def _count(self, tokens: int, began: float) -> float:
         seconds = perf_counter() - began

@@ -21,8 +21,16 @@ class ClosedError(WolfdeskError):
 
 
 def clear_frames(error: BaseException) -> BaseException:
-    """Free the arrays in the error's frames on this thread. Call it before any task gets the error."""
-    traceback.clear_frames(error.__traceback__)
+    """Replace the tracebacks of the error and its causes with text. Call it before a task gets the error.
+
+    Frames lead to arrays and to the model, which must be freed on this thread.
+    """
+    if error.__traceback__:
+        if not isinstance(error, WolfdeskError):
+            error.add_note("".join(traceback.format_tb(error.__traceback__)))
+        error.__traceback__ = None
+        for cause in filter(None, (error.__cause__, error.__context__)):
+            clear_frames(cause)
     return error
 
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -166,8 +167,10 @@ class Catalogue:
                 raise WolfdeskError("models.entry_twice", place=place)
             seen.add(name)
             entries[name] = _entry(name, _fold_keys(table, place), entries.get(name), path.parent, place)
-        for name in seen:
-            entries[name] = _with_draft_resolved(entries[name], entries, path)
+        entries = {name: _with_draft_resolved(entry, entries, path) for name, entry in entries.items()}
+        for one, other in combinations((entry for entry in entries.values() if entry.draft), 2):
+            if one.model == other.model and one.draft != other.draft:
+                raise WolfdeskError("models.two_drafts", path=path, one=one.name, other=other.name)
         if chosen is not None and (chosen := fold(str(chosen))) not in entries:
             raise WolfdeskError("models.unknown_default", path=path, name=chosen, names=", ".join(entries))
         return type(self)(tuple(entries.values()), frozenset(seen - known), chosen, wired)
@@ -201,9 +204,12 @@ class Catalogue:
         return Entry(name=Path(model).name, model=model)
 
     def draft_for(self, entry: Entry) -> Entry | None:
-        """The draft model of a local model. Entries that share weights share the first one named."""
-        named = (each.draft for each in self.entries if each.draft and each.model == entry.model)
-        return next(map(self.find, named), None)
+        """The draft model of a local model. Entries that share weights share it."""
+        own = next((each for each in self.entries if each.draft and each.model == entry.model), None)
+        try:
+            return self.find(own.draft) if own and own.draft else None
+        except WolfdeskError as error:
+            raise WolfdeskError("models.unusable_draft", name=(own or entry).name, cause=error) from error
 
     def _suggestion(self, typed: str) -> Message | str:
         names = {fold(Path(entry.model).name): entry.name for entry in self.entries}
@@ -262,7 +268,7 @@ def _with_draft_resolved(entry: Entry, entries: Mapping[str, Entry], path: Path)
     if entry.on_server or (named and named.on_server):
         raise WolfdeskError("models.draft_on_server", place=place)
     draft = named.name if named else source(entry.draft, path.parent)
-    if draft is None:
+    if draft is None or draft.lower().endswith(".gguf"):
         raise WolfdeskError("models.bad_draft", place=place, draft=entry.draft)
     if fold(named.model if named else draft) == fold(entry.model):
         raise WolfdeskError("models.own_draft", place=place)

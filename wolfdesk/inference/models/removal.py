@@ -46,6 +46,8 @@ def plan(catalogue: Catalogue, entry: Entry) -> Removal:
     others = [other for other in catalogue.entries if other != entry]
     if unlists and catalogue.chosen == entry.name:
         raise WolfdeskError("models.is_default", name=entry.name, path=own_file())
+    if unlists and (user := next((other for other in others if other.draft == entry.name), None)):
+        raise WolfdeskError("models.is_draft", name=entry.name, user=user.name, path=own_file())
     if entry.on_server:
         if not unlists:
             raise WolfdeskError("models.replaces_shipped", name=entry.name, path=own_file())
@@ -90,6 +92,8 @@ def carry_out(removal: Removal) -> bool:
 
 
 def _uses(other: Entry, entry: Entry, place: Path) -> bool:
+    if other.draft and fold(other.draft) == fold(entry.model):
+        return True
     if other.folder:
         return other.folder.resolve().is_relative_to(place.resolve())
     return not other.on_server and fold(other.model) == fold(entry.model)

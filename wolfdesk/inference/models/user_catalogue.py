@@ -79,11 +79,8 @@ def add(name: str, keys: Mapping[str, object]) -> Entry:
 
 def remove(name: str) -> None:
     """Remove an entry. Comments on lines of their own all stay, since one may be about the next entry."""
-    catalogue = Catalogue.load()
-    if catalogue.chosen == name:
+    if Catalogue.load().chosen == name:
         raise WolfdeskError("models.is_default", name=name, path=own_file())
-    if user := next((entry for entry in catalogue.entries if entry.draft == name), None):
-        raise WolfdeskError("models.is_draft", name=name, user=user.name, path=own_file())
     document = tomlkit.parse(_text())
     _drop(document, f"models.{name}")
     _save(document.as_string(), name)
