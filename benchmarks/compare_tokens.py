@@ -37,7 +37,7 @@ class Cached(Counting):
         held = max((each for each in self.kept.values() if past.startswith(each)), key=len, default="")
         self.kept |= {prompt.owner: past, prompt.shared: prompt.shared}
         part = "listening" if prompt.owner == "listener" else doing
-        TOTALS[part]["read"] += tokens(past[len(held) :] + prompt.cue)
+        TOTALS[part]["read"] += tokens(past[len(held) :] + self.unread_cue(prompt))
 
     async def score(self, prompt, options):
         self.read(prompt)

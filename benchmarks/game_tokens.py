@@ -23,7 +23,7 @@ from tests.tables import FAKE, FakeBackend, is_check, play, shipped_prompt_files
 from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Completion, Generation
+from wolfdesk.inference.backend import Completion, Generation, Prompt
 from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import ModelPlayer
@@ -53,6 +53,7 @@ class Counting(FakeBackend):
     def __init__(self, lengths: dict[str, int], totals: Counter[str]) -> None:
         super().__init__(lambda _: self.text(lengths["speech"]), prefer=self.field, judge=lambda _: False)
         self.lengths, self.totals, self.kept, self.sentences = lengths, totals, {}, cycle(SENTENCES)
+        self.bookmarks: dict[tuple[str, str], str] = {}
 
     def text(self, length: int) -> str:
         # Numbered, since the guard refuses a copy of an earlier speech.
@@ -64,6 +65,14 @@ class Counting(FakeBackend):
             return dict.fromkeys(("ボブ", "グレース", "ハリー"), self.text(self.lengths["reads"] // 3 + 1))
         return options[0] if options else self.text(self.lengths[key])
 
+    def unread_cue(self, prompt: Prompt) -> str:
+        """The cue, less its start if an earlier request bookmarked that."""
+        key = prompt.owner, prompt.history
+        repeated = self.bookmarks.pop(key) if prompt.cue.startswith(self.bookmarks.get(key, "\0")) else ""
+        if prompt.bookmark:
+            self.bookmarks[key] = prompt.cue[: prompt.bookmark]
+        return prompt.cue.removeprefix(repeated)
+
     async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
         reply, prompt = await super().generate(generation, on_text), generation.prompt
         past, owner = prompt.shared + prompt.history, "check" if is_check(generation) else prompt.owner
@@ -73,7 +82,7 @@ class Counting(FakeBackend):
         written = (
             json.dumps(json.loads(reply.text), ensure_ascii=False) if reply.text[0] == "{" else reply.text
         )
-        evaluated = tokens(past[len(held) :] + prompt.cue)
+        evaluated = tokens(past[len(held) :] + self.unread_cue(prompt))
         self.totals.update(
             requests=1, sent=tokens(prompt.text), evaluated=evaluated, generated=tokens(written)
         )

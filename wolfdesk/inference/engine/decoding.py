@@ -69,9 +69,12 @@ class Decoder:
         logits = self._network.forward(self._caches, self._inputs(count))[:, -1]
         mx.async_eval(logits)  # type: ignore[no-untyped-call]
         self._read()
-        for row in self._rows:
-            row.state.ids += row.waiting[:count]
-        ready = [at for at, row in enumerate(self._rows) if not (row.is_done or row.waiting)]
+        ready = []
+        for at, row in enumerate(self._rows):
+            waiting = row.waiting
+            row.state.ids += waiting[:count]
+            if len(waiting) <= count and not row.is_done:
+                ready.append(at)
         if ready:
             logits = logits if len(ready) == len(self._rows) else logits[mx.array(ready)]
             self._draw(logits, [self._rows[at] for at in ready])

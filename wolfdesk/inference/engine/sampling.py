@@ -57,7 +57,8 @@ def draw(logits: mx.array, choices: Sequence[Choice]) -> tuple[mx.array, mx.arra
     keys = np.array([(c.seed + c.position * _KEY_STEP) % 2**64 for c in choices], np.uint64)
     tokens, faults = _draw(
         logits,
-        mx.array(np.array([(c.allowed, c.said) for c in choices])),
+        _stacked([choice.allowed for choice in choices]),
+        _stacked([choice.said for choice in choices]),
         mx.array(settings, mx.float32),
         mx.array(keys.view(np.uint32).reshape(-1, 2)),
         any(temperature > 0 and top_p < 1 for temperature, top_p, _ in settings),
@@ -74,13 +75,17 @@ def numbers(array: mx.array) -> list[int]:
     return cast(list[int], array.tolist())
 
 
+def _stacked(masks: Sequence[Mask]) -> mx.array:
+    """A row for each mask, or one row if they are all the same array, as they are in free text."""
+    return mx.array(masks[0][None] if all(mask is masks[0] for mask in masks) else np.array(masks))
+
+
 @mx.compile
 def _draw(
-    logits: mx.array, masks: mx.array, settings: mx.array, keys: mx.array, has_top_p: bool
+    logits: mx.array, allowed: mx.array, said: mx.array, settings: mx.array, keys: mx.array, has_top_p: bool
 ) -> tuple[mx.array, mx.array]:
-    rows, width = logits.shape
-    bits = (masks[..., None] & mx.array([1 << bit for bit in range(8)], mx.uint8)).reshape(rows, 2, -1)
-    allowed, said = bits[:, 0, :width] > 0, bits[:, 1, :width] > 0
+    width, bits = logits.shape[1], mx.array([1 << bit for bit in range(8)], mx.uint8)
+    allowed, said = ((masks[..., None] & bits).flatten(1)[:, :width] > 0 for masks in (allowed, said))
     temperature, top_p, penalty = mx.split(settings, 3, axis=1)
     scores = logits.astype(mx.float32)
     are_numbers = (scores < mx.inf).all(axis=-1)

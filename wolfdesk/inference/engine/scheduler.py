@@ -93,15 +93,15 @@ class Scheduler:
         """Run at most one pass for the open requests. False if there are none."""
         if not (self._waiting or self._running):
             return False
-        for request in [*self._running, *self._waiting]:
-            if not request.job.is_wanted:
-                self._end(request, ClosedError())
         try:
             with computing():
+                if unwanted := [r for r in (*self._running, *self._waiting) if not r.job.is_wanted]:
+                    for request in unwanted:
+                        self._end(request, ClosedError())
+                    self._decoder.drop_done()
                 self._admit()
                 if self._running:
                     self._pass()
-                self._decoder.drop_done()
         except BaseException as error:  # Such as memory running out, which affects every request.
             clear_frames(error)
             for request in list(self._running or self._waiting):
@@ -167,9 +167,8 @@ class Scheduler:
 
     def _serve(self, request: Request) -> Steps[Completion | Scores]:
         snapshots, prompt, owner = self._snapshots, request.prompt, request.owner
-        if (
-            self._needs(self._running) > self._free()
-        ):  # Only a request that runs alone is admitted without room.
+        # Only a request that runs alone is admitted without room.
+        if self._needs(self._running) > self._free():
             request.branches = min(request.branches, 1)
             snapshots.evict(self._needs([request]), owner)
         if not request.switches.caching:
@@ -203,15 +202,16 @@ class Scheduler:
 
     def _pass(self) -> None:
         """Reading comes first, so that as many replies as possible are then written in one batch."""
-        self._decoder.drop_done()
         if feeds := {r.task: r for r in self._running if isinstance(r.task, Feed)}:
             self._read(feeds)
         elif branches := {b: r for r in self._running if isinstance(r.task, list) for b in r.task}:
             self._score(branches)
         else:
             self._write()
-        for request in list(self._running):
-            self._resume(request)
+        if ready := [request for request in self._running if not request.awaits_pass]:
+            for request in ready:
+                self._resume(request)
+            self._decoder.drop_done()
 
     def _read(self, requests: dict[Feed, Request]) -> None:
         """Read one chunk. It is long enough to keep the device busy, so prompts are not batched."""

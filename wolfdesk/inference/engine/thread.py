@@ -37,9 +37,9 @@ def clear_frames(error: BaseException) -> BaseException:
 class InferenceJob:
     """The link from work on the inference thread back to the task that awaits it."""
 
-    def __init__(self, closed: threading.Event) -> None:
+    def __init__(self, closed: threading.Event, streams: bool) -> None:
         self._loop = asyncio.get_running_loop()
-        self._closed = closed
+        self._closed, self._streams = closed, streams
         self.abandoned = threading.Event()
         self.inbox: asyncio.Queue[tuple[str, Any]] = asyncio.Queue()
 
@@ -59,7 +59,8 @@ class InferenceJob:
         self.send("error", error)
 
     def report(self, text: str) -> None:
-        self.send("text", text)
+        if self._streams:  # Waking the other thread for every token would slow a large batch.
+            self.send("text", text)
 
     def send(self, kind: str, value: object) -> None:
         with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
@@ -88,7 +89,7 @@ class InferenceThread:
         self, work: Callable[[InferenceJob], None], on_text: Callable[[str], None] | None = None
     ) -> Any:
         """Like `run`, for work that only starts the job and leaves a later step to finish it."""
-        job = InferenceJob(self._closed)
+        job = InferenceJob(self._closed, streams=on_text is not None)
 
         def perform() -> None:
             try:
