@@ -7,6 +7,7 @@ weights are narrowed and a pass only writes zeros to the caches, so the passes' 
 import argparse
 import asyncio
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,13 @@ async def measure(name: str, folder: Path, seats: int, tokens: int) -> None:
             judge(f"{name}, {what} of {amount(used)} / the estimate", used / expected, least=0.9, most=1.1)
 
 
+def measure_shape(name: str, seats: int, tokens: int) -> None:
+    shape = shapes.SHAPES[name] if ON_GPU else shapes.narrowed(shapes.SHAPES[name], caches=False)
+    with tempfile.TemporaryDirectory() as work, patch.object(network, "ON_GPU", True):
+        folder = shapes.write(shape, weights_of(ENTRY), Path(work) / "model")
+        asyncio.run(measure(name, folder, seats, tokens))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -80,11 +88,10 @@ def main() -> None:
         "--tokens", type=int, default=3400, help="in each history; the default is a day-3 prompt"
     )
     options = parser.parse_args()
-    for name in options.shapes:
-        shape = shapes.SHAPES[name] if ON_GPU else shapes.narrowed(shapes.SHAPES[name], caches=False)
-        with tempfile.TemporaryDirectory() as work, patch.object(network, "ON_GPU", True):
-            folder = shapes.write(shape, weights_of(ENTRY), Path(work) / "model")
-            asyncio.run(measure(name, folder, options.seats, options.tokens))
+    # A process for each, so that no shape inherits the memory that another has freed.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as processes:
+        for name in options.shapes:
+            processes.submit(measure_shape, name, options.seats, options.tokens).result()
 
 
 if __name__ == "__main__":

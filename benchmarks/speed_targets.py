@@ -143,13 +143,17 @@ async def draft(bench: Bench) -> None:
     steps = await record(header, model_used(large, loaded), Assist.MEMO, backend)
     turns = [turn for step in steps for turn in step if turn.spoken][: 1 if bench.small else 4]
     totals: dict[str, tuple[Usage, Usage]] = {}
+    profiles: tuple[list[Profile], list[Profile]] = [], []
     for call in (call for turn in turns for call in turn.calls):
         # With no cue, the second way finds the whole prompt cached, and the run takes half as long.
         prompt = replace(call.prompt, history=call.prompt.history + call.prompt.cue, cue="", bookmark=0)
         asked = replace(call, prompt=prompt, max_tokens=8 if bench.small else 64, endless=False)
-        with patch.object(Decoder, "_has_draft", return_value=False):
+        with patch.object(Decoder, "_has_draft", return_value=False), profiled() as without_draft:
             plain = await backend.generate(asked)
-        guessed = await backend.generate(asked)
+        with profiled() as with_guesses:
+            guessed = await backend.generate(asked)
+        profiles[0].append(without_draft)
+        profiles[1].append(with_guesses)
         kind = "plans" if call.schema else "speeches"
         print(f"    {'the same' if plain.text == guessed.text else 'OTHER'} words: {guessed.text!r}")
         for each in (kind, "all"):
@@ -159,6 +163,9 @@ async def draft(bench: Bench) -> None:
         rates = [usage.generated / usage.writing for usage in (without, with_draft)]
         judge(f"writing {kind} with a draft model / without", rates[1] / rates[0], least=1.4)
         print(f"    {without.generated} tokens at {rates[0]:.2f} a second, and at {rates[1]:.2f}")
+    for name, each in zip(("without", "with"), profiles, strict=True):
+        passes, seconds = sum(p.decode.count for p in each), sum(p.decode.seconds for p in each)
+        print(f"    {name} the draft model: {passes} steps of {seconds / passes:.2f} s")
 
 
 async def ballot(bench: Bench) -> None:
