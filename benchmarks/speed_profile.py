@@ -14,6 +14,7 @@ from wolfdesk.inference.engine import scoring
 from wolfdesk.inference.engine.decoding import Decoder
 from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
+from wolfdesk.inference.engine.scheduler import Scheduler
 
 _TIMED_SHAPES = 60
 
@@ -73,7 +74,7 @@ def profiled() -> Iterator[Profile]:
             began = time.perf_counter()
             result = run(*arguments)
             passes.seconds += time.perf_counter() - began
-            passes.count += 1
+            passes.count += name != "_drop_done"
             return result
 
         return patch.object(owner, name, timed)
@@ -84,6 +85,7 @@ def profiled() -> Iterator[Profile]:
             scoring, "score", profile.decode, lambda _, all: [(len(b.ids), len(b.state.ids)) for b in all]
         ),
         timing(Decoder, "step", profile.decode, lambda self: [(1, len(row.state.ids)) for row in self._rows]),
+        timing(Scheduler, "_drop_done", profile.decode, lambda _: []),
     ):
         began = time.perf_counter()
         try:

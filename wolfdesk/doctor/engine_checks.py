@@ -17,7 +17,7 @@ FULL_PRECISION = 0.03
 HALF_PRECISION = 0.5
 """The drift allowed in tiny models, as a share of the drift that a mixed-up cache causes.
 
-Rounding gives up to 0.0004% in float32 and 13% in bfloat16, and a batch that is one position out gives 5.6%
+Rounding gives up to 0.0007% in float32 and 15% in bfloat16, and a batch that is one position out gives 8.8%
 or more. Half precision can hide such a fault, so each model also runs in float32.
 `benchmarks/doctor_margins.py` measures these figures.
 """

@@ -98,7 +98,7 @@ class Scheduler:
                 if unwanted := [r for r in (*self._running, *self._waiting) if not r.job.is_wanted]:
                     for request in unwanted:
                         self._end(request, ClosedError())
-                    self._decoder.drop_done()
+                    self._drop_done()
                 self._admit()
                 if self._running:
                     self._pass()
@@ -211,7 +211,7 @@ class Scheduler:
         if ready := [request for request in self._running if not request.awaits_pass]:
             for request in ready:
                 self._resume(request)
-            self._decoder.drop_done()
+            self._drop_done()
 
     def _read(self, requests: dict[Feed, Request]) -> None:
         """Read one chunk. It is long enough to keep the device busy, so prompts are not batched."""
@@ -251,6 +251,16 @@ class Scheduler:
             request.seconds += share
             # The first token belongs to the prompt. A draft model's first step may give more.
             request.writing += share if before else share * (1 - 1 / max(1, row.drawn))
+
+    def _drop_done(self) -> None:
+        """Shrink the batch. That waits for the pass in flight, so its time goes to the replies that stay."""
+        began = perf_counter()
+        self._decoder.drop_done()
+        staying = [request for request in self._running if isinstance(request.task, Row)]
+        seconds = self._count(0, began) if staying else 0
+        for request in staying:
+            request.seconds += seconds / len(staying)
+            request.writing += seconds / len(staying)
 
     def _count(self, tokens: int, began: float) -> float:
         seconds = perf_counter() - began
