@@ -36,8 +36,9 @@ class Passes:
             q = mx.random.normal((1, heads, new, size))
             k, v = (mx.random.normal((1, groups, old + new, size)) for _ in "kv")
             mx.eval(q, k, v)
-            began = time.perf_counter()
-            mx.eval(mx.fast.scaled_dot_product_attention(q, k, v, scale=size**-0.5, mask="causal"))
+            for _ in range(2):  # The first time also allocates, which a pass does once for all its layers.
+                began = time.perf_counter()
+                mx.eval(mx.fast.scaled_dot_product_attention(q, k, v, scale=size**-0.5, mask="causal"))
             spent += time.perf_counter() - began
         return float(spent / max(1, len(sample)) * len(self.rows) * config["num_hidden_layers"])
 
