@@ -7,7 +7,7 @@ from tests.tables import FakeBackend, memory_library
 from wolfdesk.game.events import PUBLIC
 from wolfdesk.game.roles import Role
 from wolfdesk.inference.models.catalogue import Catalogue
-from wolfdesk.inference.pool import Loaded
+from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.lobby import Lobby, Setup
 from wolfdesk.lobby.branch import Branch
 from wolfdesk.lobby.person_seat import PersonSeat
@@ -42,6 +42,8 @@ def test_what_is_loaded_does_not_depend_on_the_deal():
 
 class Pool:
     """Notes what a person could watch being downloaded and loaded."""
+
+    downloads_for = ModelPool.downloads_for
 
     def __init__(self):
         self.asked = []

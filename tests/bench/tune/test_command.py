@@ -15,10 +15,10 @@ from wolfdesk.cli.bench import app
 def bench(monkeypatch):
     pool = pool_of(reply(edit(IDLE)))
 
-    async def missing(entry):
-        return None
+    async def downloads_for(entries):
+        return []
 
-    pool.missing, pool.close = missing, lambda: None
+    pool.downloads_for, pool.close = downloads_for, lambda: None
     monkeypatch.setattr("wolfdesk.inference.pool.ModelPool", lambda: pool)
     return lambda *arguments: CliRunner().invoke(app, [*map(str, arguments)])
 

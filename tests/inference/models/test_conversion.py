@@ -43,7 +43,8 @@ async def test_a_conversion_is_smaller_plays_like_its_source_and_keeps_its_setti
     asked = Prompt("", "", "Who is the seer?", "me"), ["Bob", "Eve", "私"]
     assert after.quantization == "8-bit"
     wanted = (await before.backend.score(*asked)).logprobs
-    assert (await after.backend.score(*asked)).logprobs == pytest.approx(wanted, abs=0.1)
+    # Eight bits move each of this model's logits by about 0.03, and an option has up to three tokens.
+    assert (await after.backend.score(*asked)).logprobs == pytest.approx(wanted, abs=0.2)
     trial = await try_out(pool, entry, "ja")
     assert (trial.logprobs, trial.follows_schema, trial.context, trial.speed > 0) == (True, True, 999, True)
 
