@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.doctor_margins import FAULTS
 from wolfdesk.doctor import engine_checks
 from wolfdesk.inference.engine import caches
-from wolfdesk.inference.engine.caches import CacheState
 from wolfdesk.inference.engine.engine import Engine
 from wolfdesk.inference.engine.network import Network
 from wolfdesk.inference.engine.runtime import mx
@@ -29,24 +29,15 @@ def float32_only(monkeypatch):
 )
 async def test_a_state_that_is_not_really_copied_fails(found, monkeypatch, check, precisions):
     monkeypatch.setattr(engine_checks, "_PRECISIONS", engine_checks._PRECISIONS[:precisions])
-    monkeypatch.setattr(CacheState, "copy", lambda state: CacheState(list(state.ids), list(state.caches)))
-    figures = (await found(check, "failed")).figures
+    with FAULTS["not copied"]:
+        figures = (await found(check, "failed")).figures
     assert [each["share"] > each["tolerance"] for each in figures.values()] == [True] * precisions
 
 
 @pytest.mark.parametrize("check", BATCHED)
-async def test_a_batch_that_is_one_position_out_fails(found, float32_only, monkeypatch, check):
-    join = caches.join
-
-    def shifted(*arguments):
-        batch = join(*arguments)
-        for layer in batch:
-            if isinstance(getattr(layer, "offset", None), mx.array):
-                layer.offset += 1
-        return batch
-
-    monkeypatch.setattr(caches, "join", shifted)
-    assert "over the limit" in (await found(check, "failed")).text
+async def test_a_batch_that_is_one_position_out_fails(found, float32_only, check):
+    with FAULTS["off by one"]:
+        assert "over the limit" in (await found(check, "failed")).text
 
 
 @pytest.mark.parametrize(("noise", "verdict"), [(1e-3, "ok"), (float("nan"), "failed")])

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 async def fetch(pool: "ModelPool", downloads: Sequence["Download"]) -> None:
     """Downloads models, after showing their sizes and asking about a large total."""
-    downloads = list({(each.entry.model, each.entry.revision): each for each in downloads}.values())
     for download in downloads:
         entry = download.entry
         parts = [say("models.download", name=entry.name, size=amount(download.size), model=entry.model)]

@@ -117,7 +117,7 @@ class ModelPool:
     async def downloads_for(self, entries: Iterable[Entry]) -> list[Download]:
         """The downloads that `load` needs for these entries, their draft models included."""
         local = [entry for entry in entries if not entry.on_server]
-        distinct = {(entry.model, entry.revision): entry for entry in (*local, *_drafts(local))}
+        distinct = {(entry.model, entry.revision): entry for entry in (*local, *_drafts(local).values())}
         return [download for entry in distinct.values() if (download := await self.missing(entry))]
 
     async def download(self, download: Download, progress: Callable[[int, int], None]) -> None:
@@ -167,7 +167,8 @@ class ModelPool:
         wanted = [_located(entry) for entry in entries]
         if not wanted and self._models is None:
             return []
-        drafts = {place: _located(draft) for place, entry in wanted for draft in _drafts([entry])}
+        named = _drafts(entries)
+        drafts = {place: _located(named[entry]) for place, entry in wanted if entry in named}
         return await self._thread.run(lambda job: self._load(wanted, drafts, seats, job))
 
     def _load(
@@ -214,9 +215,12 @@ async def _connect(entry: Entry) -> Loaded:
     return Loaded(server, info.revision, info.quantization)
 
 
-def _drafts(entries: Iterable[Entry]) -> list[Entry]:
+def _drafts(entries: Sequence[Entry]) -> dict[Entry, Entry]:
     """The entries' draft models. Only the user's catalogue names them, and never a saved game or run."""
-    return [draft for entry in entries if (draft := Catalogue.load().draft_for(entry))]
+    if not entries:
+        return {}
+    catalogue = Catalogue.load()
+    return {entry: draft for entry in entries if (draft := catalogue.draft_for(entry))}
 
 
 def _located(entry: Entry) -> "Located":
