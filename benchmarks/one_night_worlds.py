@@ -9,9 +9,9 @@ from tests.reasoning.one_night.audit import agreement, soundness
 from tests.reasoning.one_night.scenes import SINGLES, talkative
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.requests import Speak
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Role, Rules
 from wolfdesk.game.view import View
-from wolfdesk.game.village import Rules, Village
+from wolfdesk.game.village import Village
 from wolfdesk.language.deductions import findings
 from wolfdesk.players.logic import LogicBot
 

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Bid, Choose, Words
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import ROLES, Role, Rules
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, View
-from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
+from wolfdesk.game.village import FirstNight, TieRule, Village
 from wolfdesk.language.characters import cast
+from wolfdesk.library.aiwolf.vocabulary import ROLES as CONTEST_ROLES
 from wolfdesk.paths import ASSETS
 
 _VILLAGES = {
@@ -45,12 +46,14 @@ def played(village="standard", seed=1, language="en", deal=None, answer=random_a
 
 
 @st.composite
-def _invented(draw_):
+def _invented(draw_, allowed, sheriff):
     size = draw_(st.integers(3, 15))
     werewolves = draw_(st.integers(1, (size - 1) // 2))
-    humans = st.sampled_from([role for role in Role if role in ROLES[Rules.MULTI_DAY] - {Role.WEREWOLF}])
-    roles = Counter(draw_(st.lists(humans, min_size=size - werewolves, max_size=size - werewolves)))
-    switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words")
+    foxes = draw_(st.integers(0, min(2, size - 2 * werewolves - 1) * (Role.FOX in allowed)))
+    humans = st.sampled_from([r for r in allowed if r not in (Role.WEREWOLF, Role.FOX)])
+    count = size - werewolves - foxes
+    roles = Counter([*draw_(st.lists(humans, min_size=count, max_size=count)), *[Role.FOX] * foxes])
+    switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words", *["sheriff"] * sheriff)
     return Village(
         name="invented",
         roles={Role.WEREWOLF: werewolves, **roles},
@@ -61,5 +64,7 @@ def _invented(draw_):
     )
 
 
-invented_villages = _invented()
+invented_villages = _invented(ROLES[Rules.MULTI_DAY], sheriff=True)
+contest_villages = _invented(list(CONTEST_ROLES.values()), sheriff=False)
+"""Villages that an AIWolf log can hold."""
 seeds = st.integers(0, 2**32)

@@ -6,6 +6,7 @@ from itertools import takewhile
 import pytest
 
 from tests.games import ONE_NIGHT, SHIPPED, header_for
+from tests.reasoning.scenes import any_village
 from tests.tables import FakeBackend, Puppet, model_player, unsaved_table
 from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
@@ -14,12 +15,13 @@ from wolfdesk.game.holder import Assist, Bot
 from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Speak, Words
-from wolfdesk.game.roles import Action, Role
+from wolfdesk.game.roles import Action, Instead, Role
 from wolfdesk.library.exports import export
 from wolfdesk.table import Shown
 
 ANNOUNCED = ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
 ANNOUNCED |= ev.Killed | ev.NobodyDied | ev.RoleRevealed | ev.GameEnded | ev.PeaceVote | ev.Shot
+ANNOUNCED |= ev.TookAim | ev.HeldFire | ev.TakenAlong | ev.SheriffVote | ev.SheriffElected | ev.HeirNamed
 CLAIMS = [
     "I am the seer.",
     "I am the medium.",
@@ -31,10 +33,13 @@ CLAIMS = [
 
 def knowable(record, viewer):
     """What the rules of Werewolf let a viewer know, written without the events' own audiences."""
-    werewolf = record.board.roles.get(viewer) is Role.WEREWOLF
+    role = record.board.roles.get(viewer)
     for event in record.events:
         if isinstance(event, ev.PackMet | ev.Whisper | ev.AttackVote | ev.Attack):
-            if werewolf and viewer in event.pack:
+            if role is Role.WEREWOLF and viewer in event.pack:
+                yield event
+        elif isinstance(event, ev.AlliesMet):
+            if role is Role.MASON:
                 yield event
         elif isinstance(event, ANNOUNCED) or getattr(event, "seat", None) == viewer:
             yield event
@@ -43,12 +48,11 @@ def knowable(record, viewer):
 def twin_deals(village, role, chance, humans_only):
     deal = list(deal_cards(village, chance.getrandbits(32), wish=role and (2, role)))
     viewer = 2 if role else PUBLIC
-    humans_only = humans_only or role is Role.WEREWOLF
-    free = [
-        i for i, card in enumerate(deal) if i + 1 != viewer and not (humans_only and card is Role.WEREWOLF)
-    ]
+    known = {Role.WEREWOLF} if humans_only or role in (Role.WEREWOLF, Role.FANATIC) else set()
+    known |= {Role.MASON} & {role}
+    free = [i for i, card in enumerate(deal) if i + 1 != viewer and card not in known]
     twin = list(deal)
-    while twin == deal:
+    while twin == deal and len({deal[i] for i in free}) > 1:
         for here, there in zip(free, chance.sample(free, len(free)), strict=True):
             twin[here] = deal[there]
     return viewer, deal, twin
@@ -63,8 +67,10 @@ async def experience(header, viewer, deal, safe, secret):
                 return Words("Hush." if viewer in request.audience else f"Hush, {secret}.")
             chance = draw(0, *request.purpose)
             return Words(chance.choice(CLAIMS).format(chance.choice(header.names)))
-        if request.action is Action.VOTE:
+        if request.audience == PUBLIC:
             return draw(0, *request.purpose).choice(request.options)
+        if request.instead is Instead.NOBODY:
+            return request.instead
         victim = next((seat for seat in safe if seat in view.board.alive), None)
         if request.action is Action.ATTACK:
             return victim or request.options[0]
@@ -103,8 +109,21 @@ CASES = [(name, role) for name, village in VILLAGES.items() for role in (None, *
 @pytest.mark.parametrize("humans_only", [True, False])
 @pytest.mark.parametrize(("name", "role"), CASES)
 async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(name, role, humans_only):
-    chance = random.Random(f"{name}{role}{humans_only}")
-    header = header_for(VILLAGES[name].model_copy(update={"rounds": 1}), chance.getrandbits(32))
+    # In the other villages, a curse or a revenge tells the twins apart sooner or later.
+    plain = humans_only and name in SHIPPED and SHIPPED[name].has_plain_nights
+    to_the_end = plain and role in (None, Role.VILLAGER, Role.MADMAN, Role.SEER, Role.MEDIUM)
+    await compare_twins(VILLAGES[name], role, humans_only, f"{name}{role}{humans_only}", to_the_end)
+
+
+@pytest.mark.parametrize("seed", range(40))
+async def test_nor_does_it_in_a_random_village_of_any_roles(seed):
+    village = any_village(seed, 5 + seed % 6)
+    await compare_twins(village, village.cards[seed % village.size], seed % 3 > 0, seed, to_the_end=False)
+
+
+async def compare_twins(village, role, humans_only, seed, to_the_end):
+    chance = random.Random(seed)
+    header = header_for(village.model_copy(update={"rounds": 1}), chance.getrandbits(32))
     viewer, *deals = twin_deals(header.village, role, chance, humans_only)
     safe = [s for s in header.seats if s != viewer and all(d[s - 1] is not Role.WEREWOLF for d in deals)]
     games = [await experience(header, viewer, deal, safe, secret) for secret, deal in enumerate(deals)]
@@ -116,7 +135,7 @@ async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(nam
     assert record.seen_by(ALL) != twin.seen_by(ALL)
     seen, twin_seen = before(signals, known), before(twin_signals, known)
     assert seen == twin_seen
-    if humans_only and name in SHIPPED and role in (None, Role.VILLAGER, Role.MADMAN, Role.SEER, Role.MEDIUM):
+    if to_the_end:
         assert seen == signals, "these viewers should be unable to tell the games apart to the very end"
     if shown := [(signal.view, asked) for signal, asked in seen if isinstance(signal, Shown)]:
         view, asked = shown[-1]

@@ -13,18 +13,18 @@ from itertools import chain
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, PUBLIC, Death, Event, Viewer, sees
+from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
 from wolfdesk.game.notes import Note, Suspicion
 from wolfdesk.game.prompt_log import PromptCompressor
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Power, Seat
 from wolfdesk.game.state_machine import DivergenceError, Machine, check
 from wolfdesk.game.view import View
 from wolfdesk.keep_awake import awake
 from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.bidding import urge
-from wolfdesk.players.decoys import decoys
+from wolfdesk.players.decoys import decoys, potion_decoys
 from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.prefetch import Prefetcher
 from wolfdesk.players.withholding import Ping, models_follow_sides, withholding
@@ -177,7 +177,17 @@ class Table:
                 self._advance([await self._write_ahead(requests[0], pace)])
             else:
                 await self._pause(pace)
-                self._advance(await self._ask_all(requests))
+                replies = await self._ask_all(requests)
+                await self._pad_potions(requests[0], replies)
+                self._advance(replies)
+
+    async def _pad_potions(self, asked: Request, replies: list[Reply]) -> None:
+        """Before a hidden night's last step is saved, spends the time that any unasked witch would have."""
+        has_witch = self.record.header.village.with_power(Power.POTIONS)
+        if has_witch and self._hides_nights and isinstance(asked, Choose) and asked.audience != PUBLIC:
+            step = machine_for(self.game, self.record).answer([reply.answer for reply in replies])
+            for together in potion_decoys(self.record, step):
+                await _together(map(self._ask_decoy, together))
 
     async def _pause(self, pace: Pace | None) -> None:
         if pace:
@@ -300,9 +310,9 @@ class Table:
         )
         self._library.append(self.game, start, events, notes)
         self.record = replace(before, events=before.events + events, notes=before.notes + notes)
-        for event in events:
-            if isinstance(event, Death):
-                self._players[event.seat].leave()
+        for seat in self.record.board.deaths:
+            if before.board.may_still_act(seat) and not self.record.board.may_still_act(seat):
+                self._players[seat].leave()
         self._show()
 
     def _show(self) -> None:

@@ -12,9 +12,15 @@ from wolfdesk.game.requests import Choose, Words
 from wolfdesk.game.roles import Action, Role, Winner
 from wolfdesk.game.state_machine import DivergenceError, IllegalAnswerError, Machine
 from wolfdesk.game.view import View
+from wolfdesk.game.village import LAST_DAY
 from wolfdesk.language.narration import Narrator
 
 GOLDEN = Path(__file__).with_name("playthrough.txt")
+
+
+def is_decided(roles, alive):
+    counted = [roles[seat] for seat in alive if roles[seat] is not Role.FOX]
+    return not 0 < 2 * counted.count(Role.WEREWOLF) < len(counted)
 
 
 def check_whole_game(village, seed):
@@ -22,10 +28,10 @@ def check_whole_game(village, seed):
     machine, roles = Machine(village, seed), record.board.roles
     while machine.requests:
         alive = View(record.header, tuple(machine.events)).board.alive
-        werewolves = sum(roles[seat] is Role.WEREWOLF for seat in alive)
-        assert 0 < werewolves < len(alive) - werewolves
         for request in machine.requests:
-            assert request.seat in alive
+            action = getattr(request, "action", None)
+            assert action is Action.SHOOT or not is_decided(roles, alive)
+            assert (request.seat in alive) is (action not in (Action.SHOOT, Action.NAME_HEIR))
             if isinstance(request, Choose):
                 assert request.options
                 assert set(request.options) <= set(alive) - {request.seat}
@@ -37,10 +43,13 @@ def check_whole_game(village, seed):
     assert (
         tuple(machine.events) == record.events == tuple(Machine.replay(village, seed, record.events).events)
     )
-    werewolves = sum(roles[seat] is Role.WEREWOLF for seat in record.board.alive)
-    parity = 2 * werewolves >= len(record.board.alive)
-    expected = Winner.VILLAGE if not werewolves else Winner.WEREWOLVES if parity else Winner.DRAW
-    assert record.events[-1] == ev.GameEnded(record.board.day, expected)
+    left = {roles[seat] for seat in record.board.alive}
+    if not is_decided(roles, record.board.alive):
+        assert record.board.day == LAST_DAY
+        expected = Winner.DRAW
+    else:
+        expected = Winner.WEREWOLVES if Role.WEREWOLF in left else Winner.VILLAGE
+    assert record.events[-1] == ev.GameEnded(record.board.day, Winner.FOX if Role.FOX in left else expected)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

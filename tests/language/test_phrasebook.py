@@ -8,14 +8,14 @@ from hypothesis import strategies as some
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.game.roles import ROLES, Action, Role, Rules, Species
 from wolfdesk.game.statements import ANY
-from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.protocol import WILL, parse, write
 from wolfdesk.language.reader import read, translate
+from wolfdesk.language.role_words import assumed_roles
 
 ME = 1
 NUMBERED = [f"Agent[{seat:02}]" for seat in range(1, 6)]
@@ -31,7 +31,7 @@ def names_in(language):
 
 
 def roles_in(rules):
-    return [role for role in Role if role in ROLES[rules]]
+    return list(assumed_roles(rules))
 
 
 def flat(target, other, rules):
@@ -54,6 +54,11 @@ def flat(target, other, rules):
         for species in Species:
             yield from (st.Divined(target, species), st.Identified(target, species))
         yield st.Inquire(target, st.Identified(ANY, ANY))
+        yield from (
+            st.ComingOut(target, Role.MASON),
+            st.Did(Action.CURE, target),
+            st.Did(Action.POISON, target),
+        )
     for action in [Action.VOTE] if rules is Rules.ONE_NIGHT else WILL.values():
         yield from (st.Will(action, target), st.Ask(ANY, st.Will(action, target)))
         if action is not Action.DIVINE:
@@ -70,7 +75,10 @@ def flat(target, other, rules):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("rules", Rules)
 def test_every_wording_of_a_flat_statement_reads_back_exactly(language, rules):
-    for claimed in (None, *ROLES[rules] & {Role.VILLAGER, Role.SEER, Role.MEDIUM, Role.THIEF}):
+    for claimed in (
+        None,
+        *{*ROLES[rules]} & {Role.VILLAGER, Role.SEER, Role.MEDIUM, Role.THIEF, Role.MASON, Role.WITCH},
+    ):
         assert misread(language, names_in(language), rules, claimed) == []
 
 
@@ -82,13 +90,21 @@ def test_no_name_derails_a_wording(language, rules):
 
 
 def misread(language, names, rules, claimed=None):
-    phrasebook = Phrasebook(language, names)
+    phrasebook = Phrasebook(language, names, rules)
     return [
         (line, got)
         for statement in flat(2, 3, rules)
         for line in phrasebook.wordings(statement, speaker=ME)
         if (got := read(line, ME, names, claimed, rules)) != (statement,)
     ]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("role", [Role.HUNTER, Role.BODYGUARD])
+def test_a_hunter_and_a_bodyguard_are_told_apart_in_a_village_with_both(language, role):
+    for statement in (st.ComingOut(ME, role), st.Retract(role), st.Estimate(2, role)):
+        for line in Phrasebook(language, NUMBERED).wordings(statement, speaker=ME):
+            assert read(line, ME, NUMBERED, dealt=ROLES[Rules.MULTI_DAY]) == (statement,), line
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -109,7 +125,7 @@ def test_no_wording_is_heard_as_a_statement_that_the_rules_lack(language):
     phrasebook = Phrasebook(language, NUMBERED)
     foreign = {
         Rules.MULTI_DAY: "SAW|CENTRE|STOLE|PEACE|HUNTER|THIEF|TANNER",
-        Rules.ONE_NIGHT: "MEDIUM|IDENTIFIED|GUARD|ATTACK",
+        Rules.ONE_NIGHT: "MEDIUM|IDENTIFIED|GUARD|ATTACK|MASON|CAT|WITCH|FANATIC|FOX|CURED|POISONED",
     }
     for rules, other in permutations(Rules):
         for statement in set(flat(2, 3, other)) - set(flat(2, 3, rules)):

@@ -31,12 +31,13 @@ from wolfdesk.game.notes import (
     Unnamed,
 )
 from wolfdesk.game.requests import Words
-from wolfdesk.game.roles import Action, Instead, Role, Species, Winner
+from wolfdesk.game.roles import Action, Instead, Role, Rules, Species, Winner
 from wolfdesk.game.statements import (
     ANY,
     Ask,
     ComingOut,
     Control,
+    Did,
     Divined,
     Not,
     Peace,
@@ -46,7 +47,8 @@ from wolfdesk.game.statements import (
     Will,
 )
 from wolfdesk.game.view import Character, Header, View
-from wolfdesk.game.village import Rules, SpeakingOrder, Village
+from wolfdesk.game.village import SpeakingOrder, Village
+from wolfdesk.language.characters import cast
 from wolfdesk.library import database, jsonl
 from wolfdesk.library.store import Library
 
@@ -247,6 +249,38 @@ def hunch():
     return _staged(Header(village, "en", tuple(characters), 7), script)
 
 
+def coven():
+    """Also new in version 3: masons, a cat, a witch, a hunter, a fanatic, a fox and a sheriff."""
+    roles = (Role.WEREWOLF, Role.MASON, Role.MASON, Role.CAT, Role.WITCH, Role.HUNTER, Role.FANATIC, Role.FOX)
+    village = Village(name="coven", roles={role: roles.count(role) for role in roles}, sheriff=True)
+    script = [
+        ev.GameBegan(0),
+        *(ev.RoleDealt(0, seat, role) for seat, role in enumerate(roles, 1)),
+        ev.PackMet(0, (1,)),
+        ev.AlliesMet(0, (2, 3), Role.MASON),
+        ev.PackSeen(0, 7, (1,)),
+        ev.PhaseBegan(1, Phase.ELECTION),
+        ev.SheriffVote(1, 1, 2),
+        ev.SheriffElected(1, 2, by_lot=True),
+        ev.Executed(1, 4),
+        ev.TakenAlong(1, 2, 4),
+        ev.PhaseBegan(1, Phase.SUCCESSION),
+        ev.HeirNamed(1, 2, 3),
+        ev.PhaseBegan(1, Phase.NIGHT),
+        ev.VictimSeen(1, 5, 3),
+        ev.Curing(1, 5, 3),
+        ev.PotionKept(2, 5, Action.POISON),
+        ev.Poisoning(3, 5, 7),
+        ev.Speech(4, 5, "I cured Charlie.", (Did(Action.CURE, 3), Did(Action.POISON, 7))),
+        ev.TookAim(4, 6, Role.HUNTER),
+        ev.PhaseBegan(4, Phase.SHOT),
+        ev.HeldFire(4, 6),
+        ev.Shot(4, 1, 6, aimed=True),
+        ev.GameEnded(4, Winner.FOX),
+    ]
+    return View(Header(village, "en", cast(8, "en"), 7), tuple(script))
+
+
 SPECIMENS = {
     "game": specimen,
     "theft": theft,
@@ -254,8 +288,9 @@ SPECIMENS = {
     "auction": auction,
     "contest": contest,
     "hunch": hunch,
+    "coven": coven,
 }
-FIRST_VERSION = {"auction": 2, "contest": 2, "hunch": 3}
+FIRST_VERSION = {"auction": 2, "contest": 2, "hunch": 3, "coven": 3}
 """Of JSON Lines, for the specimens that version 1 could not hold."""
 
 

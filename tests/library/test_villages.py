@@ -4,9 +4,10 @@ import pytest
 
 from tests.games import ONE_NIGHT, SHIPPED
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import ROLES, Rules, Village
-from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.game.roles import ROLES, Role, Rules
+from wolfdesk.game.village import Village
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.language.role_words import role_words
 from wolfdesk.library import villages
 from wolfdesk.library.villages import (
     delete_village,
@@ -113,9 +114,7 @@ def test_a_one_night_village_reads_the_same_however_it_is_typed(load, text):
 @pytest.mark.parametrize("rules", Rules)
 def test_no_alias_is_taken_by_another_role_under_the_same_rules(rules, language):
     for role in ROLES[rules]:
-        assert {role_named(alias, rules) for alias in phrases(language, "export")["role_aliases"][role]} == {
-            role
-        }
+        assert {role_named(alias, rules) for alias in role_words(language)[role].aliases} == {role}
 
 
 def test_a_given_name_is_kept_as_typed(load):
@@ -127,7 +126,7 @@ def test_a_given_name_is_kept_as_typed(load):
     [
         (f"ROUNDS = 1\n{CLEAN}", "'ROUNDS' and 'rounds' mean the same"),
         (f'{CLEAN}"人狼" = 1', "'werewolf' and '人狼' mean the same"),
-        (f"{CLEAN}fox = 1", r"no role called 'fox'.*seer \(占い師\)"),
+        (f"{CLEAN}baker = 1", r"no role called 'baker'.*seer \(占い師\)"),
         (f'{CLEAN}tie = "lot"', r"Move its line above \[roles\]"),
         (f"round = 1\n{CLEAN}", "round: unknown key; the keys are name, rules, roles, rounds"),
         (f"{CLEAN}thief = 1", 'no role called .thief., which needs rules = "one_night"'),
@@ -305,3 +304,19 @@ def test_a_village_that_is_a_link_is_saved_where_the_link_leads(tmp_path):
     (link := own_folder() / "inn.toml").symlink_to(tmp_path / "real.toml")
     save_village(ATTIC, link)
     assert (link.is_symlink(), load_village(str(tmp_path / "real.toml"))) == (True, named("real", ATTIC))
+
+
+def test_an_unplayable_village_is_refused_with_every_reason(tmp_path):
+    path = tmp_path / "crowd.toml"
+    path.write_text("announce = true\n[roles]\nwerewolf = 6\nfox = 5\nthief = 1\nvillager = 4\n")
+    with pytest.raises(WolfdeskError) as refusal:
+        load_village(str(path))
+    assert "no role called 'thief'" in str(refusal.value)
+    path.write_text("announce = true\n[roles]\nwerewolf = 6\nfox = 5\nvillager = 5\n")
+    with pytest.raises(WolfdeskError, match=r"16 seats.*no option announce.*6 werewolves against 5 others"):
+        load_village(str(path))
+
+
+def test_the_japanese_names_of_the_hunter_and_the_bodyguard_depend_on_the_rules():
+    typed = [(name, rules) for rules in Rules for name in ("狩人", "ハンター")]
+    assert [role_named(*each) for each in typed] == [Role.BODYGUARD, Role.HUNTER, Role.HUNTER, Role.HUNTER]

@@ -46,10 +46,12 @@ async def calls_a_night(village, seed, person, viewer):
     return nights
 
 
-@pytest.mark.parametrize(("village", "seeds", "full"), [("classic", 4, 8), ("one-night", 12, 2)])
+@pytest.mark.parametrize(
+    ("village", "seeds", "full"), [("classic", 4, {8}), ("one-night", 12, {2}), ("witch9", 8, {1, 12})]
+)
 @pytest.mark.parametrize(("person", "viewer"), [(True, 1), (False, PUBLIC), (False, 2)])
 async def test_a_hidden_night_takes_as_many_calls_whoever_is_awake(village, seeds, full, person, viewer):
-    assert {n for seed in range(seeds) for n in await calls_a_night(village, seed, person, viewer)} == {full}
+    assert {n for seed in range(seeds) for n in await calls_a_night(village, seed, person, viewer)} == full
 
 
 async def test_a_night_that_is_watched_with_its_secrets_has_no_decoys():

@@ -5,8 +5,7 @@ from llguidance import LLMatcher, LLTokenizer
 
 from tests.cli.test_translate import rows, run
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role
-from wolfdesk.game.village import Rules
+from wolfdesk.game.roles import Action, Role, Rules
 from wolfdesk.inference.backend import Completion, Usage
 from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded, ModelPool

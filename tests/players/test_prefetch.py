@@ -11,8 +11,8 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.holder import Assist, Memory, Model, Person
 from wolfdesk.game.requests import Speak
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import Rules, SpeakingOrder
+from wolfdesk.game.roles import Role, Rules
+from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.players.guard import precompile, warm_up
 from wolfdesk.players.guard.patterns import pattern
 

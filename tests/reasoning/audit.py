@@ -30,10 +30,12 @@ def soundness(seed):
     return tally
 
 
-def agreement(seed):
-    """Each view of one five-seat game, at one moment, against brute force."""
-    village = any_village(seed, 5) if seed % 4 else SHIPPED["aiwolf5"]
-    moment = draw(seed, "moment").choice(list(moments(talkative(village, seed)))[1:])
+def agreement(seed, size=5):
+    """Each view of one small game, at one moment, against brute force."""
+    village = any_village(seed, size)
+    moment = draw(seed, "moment").choice(
+        list(moments(talkative(village, seed)))[2:] or [talkative(village, seed)]
+    )
     tally = Counter()
     for viewer in (PUBLIC, *moment.header.seats):
         view = moment.seen_by(viewer)
@@ -44,5 +46,7 @@ def agreement(seed):
         tally["views"] += 1
         for name, worlds, expected in (("certain", known.certain, certain), ("honest", known.honest, honest)):
             found = [deal for deal in deals(village) if worlds.allows(deal)]
-            tally[f"{name} set differs"] += found != expected or worlds.count != len(expected)
+            tally[f"{name} set lacks a deal"] += not set(found) >= set(expected)
+            differs = found != expected or worlds.count != len(expected)
+            tally[f"{name} set differs" if worlds.exact else "differs, where not called exact"] += differs
     return tally

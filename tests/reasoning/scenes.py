@@ -6,14 +6,15 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Words
-from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.roles import ROLES, Action, Role, Rules, Species, Winner
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.game.village import ROLES, FirstNight, Rules, TieRule, Village
-from wolfdesk.language.protocol import parse
+from wolfdesk.game.village import FirstNight, TieRule, Village
+from wolfdesk.language.protocol import WILL, parse
+from wolfdesk.reasoning.truth import true_reports
 
-MULTI_DAY_ROLES = [role for role in Role if role in ROLES[Rules.MULTI_DAY]]
-MULTI_DAY_ACTIONS = [action for action in Action if action is not Action.SWAP]
+MULTI_DAY_ROLES = ROLES[Rules.MULTI_DAY]
+MULTI_DAY_ACTIONS = list(WILL.values())
 
 
 class Scene:
@@ -42,10 +43,12 @@ class Scene:
         return self.add(*(ev.Vote(self.day, voter, target) for voter, target in votes.items()))
 
     def night(self, executed=None, killed=None, secrets=()):
+        """`killed` is a seat, or a tuple of seats."""
         day = self.day
         self.add(ev.Executed(day, executed) if executed else ev.NobodyExecuted(day))
         self.add(ev.PhaseBegan(day, Phase.NIGHT), *secrets)
-        self.add(ev.Killed(day, killed) if killed else ev.NobodyDied(day))
+        dead = (killed,) if isinstance(killed, int) else killed or ()
+        self.add(*[ev.Killed(day, seat) for seat in dead] or [ev.NobodyDied(day)])
         self.day += 1
         return self.add(ev.PhaseBegan(self.day, Phase.TALK))
 
@@ -65,9 +68,10 @@ def any_village(seed, size=None):
     chance = draw(seed, "village")
     size = size or chance.randint(3, 15)
     werewolves = chance.randint(1, min(4, (size - 1) // 2))
-    others = chance.choices(
-        [role for role in MULTI_DAY_ROLES if role is not Role.WEREWOLF], (4, 2, 1, 2, 1), k=size - werewolves
-    )
+    humans = [role for role in MULTI_DAY_ROLES if role is not Role.WEREWOLF]
+    counted = [role for role in humans if role is not Role.FOX]
+    others = chance.choices(counted, k=werewolves + 1)
+    others += chance.choices([*humans, Role.VILLAGER, Role.FOX], k=size - 2 * werewolves - 1)
     return Village(
         name="any",
         roles={Role.WEREWOLF: werewolves, **{role: others.count(role) for role in set(others)}},
@@ -76,7 +80,7 @@ def any_village(seed, size=None):
         first_night=chance.choice(list(FirstNight)),
         **{
             option: chance.random() < 0.4
-            for option in ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words")
+            for option in ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words", "sheriff")
         },
     )
 
@@ -93,10 +97,11 @@ def nonsense(view, request, seed):
         flat = [
             st.ComingOut(request.seat, role),
             st.Estimate(target, role),
+            st.ComingOut(target, role),
             st.Divined(target, species),
             st.Identified(target, species),
             st.Will(chance.choice(MULTI_DAY_ACTIONS), target),
-            st.Did(chance.choice((Action.VOTE, Action.GUARD)), target),
+            st.Did(chance.choice((Action.VOTE, Action.GUARD, Action.CURE, Action.POISON)), target),
             st.Retract(role),
         ]
         if depth or chance.random() < 0.7:
@@ -112,16 +117,11 @@ def truth(view, request, seed):
     """Its role and all its results, sooner or later."""
     if isinstance(request, Choose) or draw(seed, "shy", *request.purpose).random() < 0.5:
         return random_answer(seed, request)
-    results = (
-        (st.Divined if isinstance(event, ev.Divination) else st.Identified)(event.target, event.species)
-        for event in view.events
-        if isinstance(event, ev.Divination | ev.MediumReading)
-    )
-    return Words("…", (st.ComingOut(request.seat, view.board.roles[request.seat]), *results))
+    return Words("…", (st.ComingOut(request.seat, view.board.roles[request.seat]), *true_reports(view)))
 
 
 def talkative(village, seed, mistaken=0):
-    """A game in which the werewolves' side talks nonsense, as do this many on the village side."""
+    """A game in which the village's enemies talk nonsense, as do this many on the village side."""
     header = header_for(village, seed)
     machine = Machine(header.village, seed)
     roles = View(header, tuple(machine.events)).board.roles

@@ -150,4 +150,4 @@ def test_a_new_result_is_claimable_exactly_when_nothing_objects(seed):
 def test_one_who_tells_the_truth_is_never_shown_to_lie(seed):
     record = talkative(any_village(seed), seed)
     liars = {clash.liar for clash in contradictions(Ledger(record))} - {None}
-    assert all(record.board.roles[seat].side is Winner.WEREWOLVES for seat in liars)
+    assert all(record.board.roles[seat].side is not Winner.VILLAGE for seat in liars)

@@ -3,10 +3,15 @@ import pytest
 from tests.reasoning.scenes import Scene, any_village, moments, talkative
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
+from wolfdesk.reasoning.deal_table import Camp
 from wolfdesk.reasoning.deductions import deduce, knowledge
-from wolfdesk.reasoning.worlds import Camp
 
-CAMPS = {Role.WEREWOLF: Camp.WEREWOLF, Role.MADMAN: Camp.MADMAN}
+CAMPS = {
+    Role.WEREWOLF: Camp.WEREWOLF,
+    Role.MADMAN: Camp.MADMAN,
+    Role.FANATIC: Camp.MADMAN,
+    Role.FOX: Camp.FOX,
+}
 
 
 def deductions(view):
@@ -28,7 +33,7 @@ def follows(blank, deduction, grounds):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_a_deduction_is_true_and_needs_each_of_its_grounds(seed):
-    record = talkative(any_village(seed, 5 + seed % 5), seed)
+    record = talkative(any_village(seed, 6 + seed % 4), seed)
     checked = 0
     for moment in moments(record):
         for viewer in moment.board.alive[:3]:

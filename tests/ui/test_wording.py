@@ -22,7 +22,12 @@ def test_both_languages_have_the_same_phrases_with_the_same_fields():
 
 
 def test_every_phase_bot_and_format_has_a_name():
-    named = {"phase": Phase, "bot": BOTS, "format": FORMATS, "confirm": (*Action, *Instead)}
+    named = {
+        "phase": Phase,
+        "bot": BOTS,
+        "format": FORMATS,
+        "confirm": (*Action, *{*Instead} - {Instead.NOBODY}, "no_cure", "no_poison", "no_shoot"),
+    }
     assert {(table, key) for table, keys in named.items() for key in keys} <= fields("en").keys()
 
 

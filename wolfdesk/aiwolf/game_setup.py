@@ -11,6 +11,7 @@ from wolfdesk.game.view import Header, Language
 from wolfdesk.game.village import TieRule
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader.lexicon import language_of
+from wolfdesk.language.role_words import reserved_names
 from wolfdesk.library.aiwolf.vocabulary import header_of
 from wolfdesk.library.codec import MalformedError
 from wolfdesk.library.safe_text import one_line
@@ -62,7 +63,7 @@ def with_rules(header: Header, setting: LiveSetting) -> Header:
 def _safe_names(names: Sequence[str]) -> list[str]:
     """Replaces names that could be misread, such as GM, with `Agent[NN]`. Prompts do not quote names."""
     games = [phrases(language, "game") for language in LANGUAGES]
-    taken = {fold(word) for game in games for word in (*game["role"].values(), *game["not_names"])}
+    taken = {fold(word) for game in games for word in (*reserved_names(), *game["not_names"])}
     numbers = [f"Agent[{seat:02}]" for seat in range(1, len(names) + 1)]
     shown = [
         name if (_NAME.fullmatch(name) or _NUMBERED.fullmatch(name)) and fold(name) not in taken else number

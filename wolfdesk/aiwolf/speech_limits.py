@@ -50,7 +50,7 @@ class SpeechFitter:
     def __init__(self, view: View, seat: Seat, limit: LengthLimit) -> None:
         self._view, self._seat, self._limit = view, seat, limit
         self._words = phrases(view.header.language, "contest")["speech"]
-        self._book = Phrasebook(view.header.language, view.header.names)
+        self._book = Phrasebook.of(view.header)
 
     def fit(self, speech: str) -> str:
         """The speech cut to whole sentences that fit, in their order, adding no claim. Empty if none fits.

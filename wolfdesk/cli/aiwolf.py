@@ -16,8 +16,10 @@ from wolfdesk.cli.options import AsJson, Lang, Switch, number, option
 from wolfdesk.cli.wording import say
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.game.holder import Memory
+from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
-from wolfdesk.language.phrases import phrases, system_language
+from wolfdesk.language.phrases import system_language
+from wolfdesk.language.role_words import role_name
 from wolfdesk.library.safe_text import one_line
 
 if TYPE_CHECKING:
@@ -130,7 +132,7 @@ def in_words(result: dict[str, Any]) -> str:
     ending = result["status"] if result["winner"] is None else "won" if result["won"] else "beaten"
     parts = {
         "game": say("aiwolf.not_saved" if result["game"] is None else "aiwolf.saved_as", **result),
-        "role": phrases(system_language(), "game")["role"][result["role"]],
+        "role": role_name(Role(result["role"]), system_language()),
         "ending": say(f"aiwolf.{ending}", **result),
         "replies": _replies_in_words(result["replies"]),
     }

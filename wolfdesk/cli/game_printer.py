@@ -53,7 +53,7 @@ class GamePrinter:
                     self._write(f"    ▸ {one_line(' ▸ '.join(badges))}", "yellow")
             case ev.GameEnded():
                 self._write(f"\n{text}", "bold")
-            case ev.Executed() | ev.Killed() | ev.Shot():
+            case ev.Executed() | ev.Killed() | ev.Shot() | ev.TakenAlong():
                 self._write(text, "bold red")
             case _:
                 self._write(text, "" if event.audience == PUBLIC else "magenta")

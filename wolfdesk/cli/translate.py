@@ -17,10 +17,9 @@ from wolfdesk.cli.options import number, option
 from wolfdesk.cli.wording import tell
 from wolfdesk.errors import Message, WolfdeskError
 from wolfdesk.files import MEGABYTE, fold, read_text, validated
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Rules, Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Language
-from wolfdesk.game.village import Rules
 from wolfdesk.language import protocol, reader
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
@@ -86,7 +85,7 @@ def translate(
         rows = (
             _read_file(file, rules, model)
             if to is OutputFormat.PROTOCOL
-            else _say_file(file, language, chance)
+            else _say_file(file, language, rules, chance)
         )
         for row in rows:
             print(one_line(json.dumps(row, ensure_ascii=False)))
@@ -97,7 +96,7 @@ def translate(
         lines = _read_text(text or "", seat, names, rules, model)
     else:
         statements = [line for line in (text or "").splitlines() if line.strip()]
-        lines = _say(statements or [""], seat, names, language, random.Random(seed))
+        lines = _say(statements or [""], seat, names, language, rules, random.Random(seed))
     for line in lines:
         print(one_line(line))
 
@@ -127,11 +126,11 @@ def _read_file(path: Path, rules: Rules, model: str | None) -> list[dict[str, ob
     return [{"claims": [protocol.write(statement) for statement in reading]} for reading in readings]
 
 
-def _say_file(path: Path, language: Language, chance: random.Random) -> list[dict[str, object]]:
+def _say_file(path: Path, language: Language, rules: Rules, chance: random.Random) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for place, row, speaker, names in _rows(path, _ClaimsRow):
         try:
-            lines = _say(row.claims, speaker, names, language, chance)
+            lines = _say(row.claims, speaker, names, language, rules, chance)
         except WolfdeskError as error:
             raise WolfdeskError("files.at", place=place, problem=error) from error
         text = ("" if language == "ja" else " ").join(lines)
@@ -144,10 +143,11 @@ def _say(
     speaker: Seat | None,
     names: tuple[str, ...],
     language: Language,
+    rules: Rules,
     chance: random.Random,
 ) -> list[str]:
     statements = [protocol.parse(sentence, speaker) for sentence in sentences]
-    return Phrasebook(language, names).say_all(statements, chance, speaker=speaker)
+    return Phrasebook(language, names, rules).say_all(statements, chance, speaker=speaker)
 
 
 def _rows(path: Path, schema: type[Row]) -> Iterator[tuple[Message, Row, Seat, tuple[str, ...]]]:

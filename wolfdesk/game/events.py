@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Final, Literal, TypeAlias
 
-from wolfdesk.game.roles import Role, Seat, Species, Winner
+from wolfdesk.game.roles import Action, Role, Seat, Species, Winner
 from wolfdesk.game.statements import Statement
 
 ALL: Final = "all"
@@ -29,6 +29,10 @@ class Phase(StrEnum):
     RUNOFF = "runoff"
     LAST_WORDS = "last_words"
     NIGHT = "night"
+    ELECTION = "election"
+    SHOT = "shot"
+    SUCCESSION = "succession"
+    """A dead sheriff names an heir. Like a shot, it follows an execution or a night."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,26 @@ class RoleDealt(_Private):
 @dataclass(frozen=True)
 class PackMet(_AmongWerewolves):
     pass
+
+
+@dataclass(frozen=True)
+class PackSeen(_Private):
+    """The seat is shown the werewolves, who are not told."""
+
+    pack: tuple[Seat, ...]
+
+
+@dataclass(frozen=True)
+class AlliesMet:
+    """The holders of a role such as the mason are shown to each other."""
+
+    day: int
+    seats: tuple[Seat, ...]
+    role: Role
+
+    @property
+    def audience(self) -> Audience:
+        return self.seats
 
 
 @dataclass(frozen=True)
@@ -163,7 +187,29 @@ class Attack(_AmongWerewolves):
 
 
 @dataclass(frozen=True)
+class VictimSeen(_Private):
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Curing(_Private):
+    target: Seat
+
+
+@dataclass(frozen=True)
+class Poisoning(_Private):
+    target: Seat
+
+
+@dataclass(frozen=True)
+class PotionKept(_Private):
+    potion: Literal[Action.CURE, Action.POISON]
+
+
+@dataclass(frozen=True)
 class Killed(_Public):
+    """A death in the night, whatever its cause."""
+
     seat: Seat
 
 
@@ -229,6 +275,45 @@ class PeaceVote(_Public):
 class Shot(_Public):
     seat: Seat
     hunter: Seat
+    aimed: bool = False
+    """The hunter chose the target on dying. In a one-night game, the hunter's vote decides."""
+
+
+@dataclass(frozen=True)
+class TookAim(_Public):
+    """A player who has just died reveals its card, and may shoot."""
+
+    seat: Seat
+    role: Role
+
+
+@dataclass(frozen=True)
+class HeldFire(_Public):
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class TakenAlong(_Public):
+    seat: Seat
+    executed: Seat
+
+
+@dataclass(frozen=True)
+class SheriffVote(_Public):
+    voter: Seat
+    target: Seat
+
+
+@dataclass(frozen=True)
+class SheriffElected(_Public):
+    seat: Seat
+    by_lot: bool = False
+
+
+@dataclass(frozen=True)
+class HeirNamed(_Public):
+    seat: Seat
+    target: Seat
 
 
 @dataclass(frozen=True)
@@ -240,6 +325,8 @@ Event: TypeAlias = (
     GameBegan
     | RoleDealt
     | PackMet
+    | PackSeen
+    | AlliesMet
     | PhaseBegan
     | BidMade
     | Speech
@@ -254,6 +341,10 @@ Event: TypeAlias = (
     | Whisper
     | AttackVote
     | Attack
+    | VictimSeen
+    | Curing
+    | Poisoning
+    | PotionKept
     | Killed
     | NobodyDied
     | DroppedOut
@@ -265,6 +356,16 @@ Event: TypeAlias = (
     | CardKept
     | PeaceVote
     | Shot
+    | TookAim
+    | HeldFire
+    | TakenAlong
+    | SheriffVote
+    | SheriffElected
+    | HeirNamed
     | GameEnded
 )
-Death: TypeAlias = Executed | Killed | Shot
+Death: TypeAlias = Executed | Killed | Shot | TakenAlong
+NightAction: TypeAlias = (
+    Divination | Guarding | AttackVote | Attack | VictimSeen | Curing | Poisoning | PotionKept
+)
+"""What happens in a multi-day night between the whispers and the dawn."""

@@ -30,6 +30,7 @@ class Rulebook(ABC):
         self.centre = tuple(deal[village.size :])
         self.alive = list(self.roles)
         self.day = 0
+        self.sheriff: Seat | None = None
         self.last_speech: ev.Speech | None = None
 
     @abstractmethod
@@ -43,13 +44,18 @@ class Rulebook(ABC):
     def talk(self) -> Rule[None]:
         for round_ in range(1, self.village.rounds + 1):
             yield from self.speeches(Phase.TALK, self.alive, round_)
+            yield from self.after_round(round_)
+
+    def after_round(self, round_: int) -> Rule[None]:
+        yield from ()
 
     def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
         yield ev.PhaseBegan(self.day, phase, round_)
         waiting = self.shuffled(speakers, phase, round_)
         by_bid = phase is Phase.TALK and self.village.order is SpeakingOrder.BID
         while waiting:
-            seat = (yield from self.next_speaker(waiting, round_)) if by_bid else waiting[0]
+            first = [seat for seat in waiting if phase is not Phase.TALK or seat != self.sheriff] or waiting
+            seat = (yield from self.next_speaker(first, round_)) if by_bid else first[0]
             waiting.remove(seat)
             (words,) = yield (Speak(seat, self.day, phase, round_, PUBLIC),)
             self.last_speech = ev.Speech(self.day, seat, words.text, words.statements)

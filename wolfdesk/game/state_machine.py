@@ -1,7 +1,7 @@
 """Steps the rules: says which requests are open, and turns their answers into events.
 
 A game resumes by replaying its events, so a rule change that alters a replay breaks resuming saved games.
-`tests/game/playthrough.txt` guards against that.
+`tests/game/test_unfinished.py` guards against that.
 """
 
 from collections.abc import Sequence
@@ -9,12 +9,13 @@ from typing import Self
 
 from wolfdesk.errors import InvalidValueError
 from wolfdesk.game import events as ev
+from wolfdesk.game.answers import answer_in
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
 from wolfdesk.game.multi_day import MultiDay
 from wolfdesk.game.one_night import OneNight
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
-from wolfdesk.game.roles import Instead, Role
+from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
 
 
@@ -89,17 +90,6 @@ def check(request: Request | Bid, answer: Answer) -> None:
 
 
 def _answer_in(event: Event) -> Answer:
-    match event:
-        case ev.Speech() | ev.Whisper():
-            return Words(event.text, event.statements)
-        case ev.Vote() | ev.Divination() | ev.Guarding() | ev.AttackVote() | ev.CardSeen() | ev.Swapped():
-            return event.target
-        case ev.BidMade():
-            return event.urge
-        case ev.CentreSeen():
-            return Instead.CENTRE
-        case ev.CardKept():
-            return Instead.KEEP
-        case ev.PeaceVote():
-            return Instead.PEACE
-    raise IllegalAnswerError(f"{event} is not an answer")
+    if not (found := answer_in(event)):
+        raise IllegalAnswerError(f"{event} is not an answer")
+    return found[1]

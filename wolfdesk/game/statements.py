@@ -1,4 +1,4 @@
-"""The statements that a speech can make: the AIWolf protocol's, plus retractions and one-night reports."""
+"""A speech's statements: the AIWolf protocol's, plus retractions, potions and one-night reports."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from wolfdesk.game.roles import Action, Role, Seat, Species
 
 ANY: Final = "ANY"
 Agent: TypeAlias = Seat | Literal["ANY"]
+PastAction: TypeAlias = Literal[Action.VOTE, Action.GUARD, Action.ATTACK, Action.CURE, Action.POISON]
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ class Will(_Sentence):
 
 @dataclass(frozen=True)
 class Did(_Sentence):
-    """A past action: VOTED, GUARDED or ATTACKED. A past divination has a result, and so is `Divined`."""
+    """A past action: VOTED, GUARDED and so on. A past divination has a result, and so is `Divined`."""
 
-    action: Literal[Action.VOTE, Action.GUARD, Action.ATTACK]
+    action: PastAction
     target: Agent
 
 

@@ -6,13 +6,14 @@ Players, front ends and exporters get only views. `tests/test_secrecy.py` checks
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from wolfdesk.game.board import Board, fold
-from wolfdesk.game.events import ALL, PUBLIC, Event, Phase, PhaseBegan, Viewer, sees
+from wolfdesk.game.events import ALL, PUBLIC, Event, NightAction, Phase, PhaseBegan, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
 from wolfdesk.game.notes import Note, Seated, Sided, Unapplied
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Power, Seat
 from wolfdesk.game.village import Village
 
 Language: TypeAlias = Literal["ja", "en"]
@@ -85,13 +86,25 @@ class View:
     @property
     def confined_to(self) -> Seat | None:
         """The seat of a person who is still playing. No front end may then show more than that seat knows."""
-        return self.person if self.person in self.board.alive and not self.board.winner else None
+        return self.person if self.board.may_still_act(self.person) else None
 
     def shown_to(self, viewer: Viewer) -> "View":
         """`seen_by`, for anything shown or exported. Refuses a view that would spoil a person's game."""
         if self.viewer == ALL and self.confined_to and viewer not in (self.confined_to, PUBLIC):
             raise ConfinedError(self.confined_to)
-        return self.seen_by(viewer)
+        return self._short_of_potions(viewer).seen_by(viewer)
+
+    def _short_of_potions(self, viewer: Viewer) -> "View":
+        """This view without the night's actions, if a witch has yet to choose and the viewer is not one.
+
+        A night with no witch to ask ends at once, so showing the actions early would reveal that one lives.
+        """
+        if not isinstance(viewer, int) or not self.header.village.with_power(Power.POTIONS):
+            return self
+        actions = sum(1 for _ in takewhile(lambda e: isinstance(e, NightAction), reversed(self.events)))
+        role = self.board.roles.get(viewer)
+        is_witch = role and role.power is Power.POTIONS
+        return self.after(len(self.events) - actions) if actions and not is_witch else self
 
     def short_of_first_dawn(self) -> "View":
         """This view without its last event if that event starts day 1's talk. Otherwise this same view.

@@ -1,14 +1,14 @@
 """A village: the cards that are dealt and the options that the rules follow."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from wolfdesk.errors import InvalidValueError, Message
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import ROLES, Power, Revenge, Role, Rules, Winner
 
 FEWEST_SEATS = 3
 MOST_SEATS = 15
@@ -16,19 +16,17 @@ MOST_ROUNDS = 10
 LAST_DAY = 20
 
 
-class Rules(StrEnum):
-    MULTI_DAY = "multi_day"
-    ONE_NIGHT = "one_night"
-
-
-_COMMON_ROLES = (Role.VILLAGER, Role.WEREWOLF, Role.SEER, Role.MADMAN)
-ROLES = {
-    Rules.MULTI_DAY: frozenset({*_COMMON_ROLES, Role.MEDIUM, Role.BODYGUARD}),
-    Rules.ONE_NIGHT: frozenset({*_COMMON_ROLES, Role.HUNTER, Role.THIEF, Role.TANNER}),
-}
 _ONE_CARD_ROLES = (Role.SEER, Role.THIEF, Role.HUNTER, Role.TANNER)
 _OPTIONS = {
-    Rules.MULTI_DAY: ("tie", "first_night", "day_zero_talk", "reveal_on_death", "repeat_guard", "last_words"),
+    Rules.MULTI_DAY: (
+        "tie",
+        "first_night",
+        "day_zero_talk",
+        "reveal_on_death",
+        "repeat_guard",
+        "last_words",
+        "sheriff",
+    ),
     Rules.ONE_NIGHT: ("centre", "always_dealt", "werewolf_chance", "announce"),
 }
 
@@ -69,6 +67,8 @@ class Village(BaseModel):
     reveal_on_death: bool = False
     repeat_guard: bool = False
     last_words: bool = False
+    sheriff: bool = False
+    """Elect a sheriff on day 1, whose vote counts one and a half, and who speaks last."""
     centre: int = Field(default=2, ge=2, le=5)
     always_dealt: tuple[Role, ...] = ()
     """Cards that never lie in the centre."""
@@ -104,12 +104,42 @@ class Village(BaseModel):
     def count(self, role: Role) -> int:
         return self.roles.get(role, 0)
 
+    def count_where(self, test: Callable[[Role], object]) -> int:
+        return sum(count for role, count in self.roles.items() if test(role))
+
+    @property
+    def dealt(self) -> tuple[Role, ...]:
+        """Each role that has a card, in the order of `Role`."""
+        return tuple(role for role in Role if self.count(role))
+
+    @property
+    def werewolves(self) -> int:
+        return self.count_where(lambda role: role.is_werewolf)
+
+    def with_power(self, power: Power) -> int:
+        return self.count_where(lambda role: role.power is power)
+
+    def on_side(self, side: Winner) -> int:
+        return self.count_where(lambda role: role.side is side)
+
+    @property
+    def has_plain_nights(self) -> bool:
+        """Whether only the attack kills at night, and only a shield stops it."""
+        return not self.count_where(
+            lambda role: (
+                role.power is Power.POTIONS
+                or role.definition.revenge is Revenge.TAKE_ALONG
+                or role.definition.survives_attack
+                or role.definition.dies_if_divined
+            )
+        )
+
     def problems(self) -> Iterator[Message]:
         """Every reason why the village cannot be played. It works on a draft from `model_construct` too.
 
         The messages are worded for a village file. The window's editor words the same keys for its fields.
         """
-        size, werewolves = self.size, self.count(Role.WEREWOLF)
+        size, werewolves = self.size, self.werewolves
         limits = {"size": size, "fewest": FEWEST_SEATS, "most": MOST_SEATS}
         if size < FEWEST_SEATS:
             yield Message("villages.too_few_seats", **limits, count=FEWEST_SEATS - size)
@@ -126,8 +156,14 @@ class Village(BaseModel):
             yield Message("villages.no_werewolf")
         if self.one_night:
             yield from self._one_night_problems()
-        elif werewolves and werewolves >= (others := size - werewolves):
-            yield Message("villages.too_many_werewolves", werewolves=werewolves, size=size, others=others)
+        elif werewolves and werewolves >= (others := size - werewolves - self.on_side(Winner.FOX)):
+            has_fox = self.on_side(Winner.FOX)
+            yield Message(
+                "villages.too_many_werewolves_with_fox" if has_fox else "villages.too_many_werewolves",
+                werewolves=werewolves,
+                size=size,
+                others=others,
+            )
 
     def _one_night_problems(self) -> Iterator[Message]:
         always = self.always_dealt
@@ -145,6 +181,6 @@ class Village(BaseModel):
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
-        if problem := next(self.problems(), None):
-            raise InvalidValueError(problem.key, **problem.fields)
+        if problems := list(self.problems()):
+            raise InvalidValueError("villages.unplayable", problems=problems)
         return self

@@ -8,7 +8,10 @@ from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.game.view import Header
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.protocol import WILL
 from wolfdesk.reasoning.ledger import asserted
+
+_DEEDS = {Action.GUARD: "guarded", Action.CURE: "cured", Action.POISON: "poisoned"}
 
 
 class Badges:
@@ -33,6 +36,8 @@ class Badges:
         match said:
             case st.ComingOut(target, Role() as role) if target == speaker:
                 return self._say("claim", role=role)
+            case st.ComingOut(target, Role() as role) if role.knows_own_kind:
+                return self._say("fellow", target, role)
             case st.Estimate(target, Role() as role) | st.ComingOut(target, Role() as role) if (
                 target != speaker
             ):
@@ -48,9 +53,9 @@ class Badges:
                 return self._say("divined" if isinstance(said, st.Saw) else "stole", target, found=found)
             case st.SawInCentre(Role() as role):
                 return self._say("centre", role=role)
-            case st.Did(Action.GUARD, target):
-                return self._say("guarded", target)
-            case st.Will(action, target) if action is not Action.SWAP:
+            case st.Did(action, target) if action in _DEEDS:
+                return self._say(_DEEDS[action], target)
+            case st.Will(action, target) if action in WILL.values():
                 return self._say(action, target)
             case st.Peace():
                 return self._say("peace")

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import assert_never
 
-from wolfdesk.game.roles import Instead, Role, Seat
+from wolfdesk.game.events import AlliesMet
+from wolfdesk.game.roles import Instead, Power, Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
@@ -11,14 +12,15 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.reasoning import deductions as multi_day
 from wolfdesk.reasoning.contradiction_kinds import Entry
 from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
+from wolfdesk.reasoning.deal_table import Camp, camp_of
 from wolfdesk.reasoning.deductions import MultiDayDeduction
-from wolfdesk.reasoning.facts import Holds, OwnResult, Pack, QuietNight, Saved, Standing, Victim
+from wolfdesk.reasoning.facts import Attacked, Execution, Holds, Night, OwnResult, Pack, Standing
 from wolfdesk.reasoning.ledger import CastVote, Claim, ClaimedResult, Intention, Ledger, NightReport
 from wolfdesk.reasoning.one_night import deductions as one_night
 from wolfdesk.reasoning.one_night.deductions import Conclusion, OneNightDeduction
 from wolfdesk.reasoning.one_night.facts import Announced, InCentre, Kept, Looked, Took
 from wolfdesk.reasoning.one_night.worlds import Ground as OneNightGround
-from wolfdesk.reasoning.worlds import Camp, Ground
+from wolfdesk.reasoning.worlds import Ground
 
 _Ground = Ground | OneNightGround
 _Deduction = MultiDayDeduction | OneNightDeduction
@@ -54,12 +56,12 @@ def _deduced(view: View) -> tuple[Sequence[_Deduction], Sequence[Sequence[_Groun
         night = one_night.knowledge(view)
         return one_night.deduce(view, night), night.mistakes
     known = multi_day.knowledge(view)
-    return multi_day.deduce(view, known), known.mistakes
+    return multi_day.deduce(view, known), multi_day.mistakes(known)
 
 
 def _is_useful(view: View, found: _Deduction, liars: set[Seat | None]) -> bool:
     """Whether a deduction that is not decisive tells something new and is easy to follow."""
-    if found.verdict in (Camp.HOSTILE, Conclusion.HOSTILE) and liars.issuperset(found.seats):
+    if found.verdict in (Camp.HOSTILE, Camp.ENEMY, Conclusion.HOSTILE) and liars.issuperset(found.seats):
         return False
     if found.verdict in (Camp.VILLAGE, Conclusion.CLEAR) and any(isinstance(g, Pack) for g in found.grounds):
         # To a werewolf, this only lists who is not an ally.
@@ -67,7 +69,7 @@ def _is_useful(view: View, found: _Deduction, liars: set[Seat | None]) -> bool:
     if isinstance(found, OneNightDeduction):
         return len(found.grounds) <= _MOST_STEPS
     steps = [ground for ground in found.grounds if not isinstance(ground, Holds | Pack)]
-    matters = found.verdict in Camp.HOSTILE or not set(found.seats).isdisjoint(view.board.alive)
+    matters = found.verdict in Camp.ENEMY or not set(found.seats).isdisjoint(view.board.alive)
     return matters and len(steps) <= (_MOST_STEPS if found.each else _MOST_STEPS - 1)
 
 
@@ -97,7 +99,12 @@ class DeductionWording:
             table = "verdict"
         else:
             table = "some" if not found.each else "many" if len(found.seats) > 1 else "one"
-        verdict = self._say(table, str(found.verdict.name).lower(), seats=self._names(found.seats))
+        name, dealt = str(found.verdict.name).lower(), self._ledger.village.dealt
+        if found.verdict is Camp.MADMAN and any(
+            camp_of(r) is Camp.MADMAN and r is not Role.MADMAN for r in dealt
+        ):
+            name = "ally"
+        verdict = self._say(table, name, seats=self._names(found.seats))
         key = "certain" if found.certain else "honest"
         return self._say("sentence", key, verdict=verdict, grounds=self._grounds(found.grounds))
 
@@ -120,21 +127,21 @@ class DeductionWording:
                 return self._entry(ground)
             case Holds():
                 key = "own_role" if ground.seat == self._view.viewer else "other_role"
-                return say(key, ground.seat, **self._card(ground.role))
+                met = any(
+                    isinstance(event, AlliesMet) for event in self._view.events[ground.line.event :][:1]
+                )
+                return say("fellow" if met else key, ground.seat, **self._card(ground.role))
             case Pack():
-                return say("pack" if ground.seats[1:] else "lone_wolf", *ground.seats)
+                alone = "lone_wolf" if self._view.viewer in ground.seats else "one_wolf"
+                return say("pack" if ground.seats[1:] else alone, *ground.seats)
             case OwnResult():
                 return say("seen", ground.seat, species=self._narrator.species(ground.species))
-            case Victim():
-                victims = [other.seat for other in beside if isinstance(other, Victim)]
-                return say("victims" if victims[1:] else "victim", *victims)
-            case Saved():
-                return say("saved", ground.seat)
-            case QuietNight():
-                # Name the bodyguard claimants who cannot have made the save, since it disproves their claims.
-                claimants = [c.seat for c in beside if isinstance(c, Claim) and c.role is Role.BODYGUARD]
-                barred = [seat for seat in claimants if seat not in ground.guards]
-                return say("peace_without" if barred else "peace", *barred)
+            case Attacked():
+                return say("attacked", ground.seat)
+            case Night():
+                return self._night(ground, beside)
+            case Execution():
+                return say("revenge" if ground.revenge else "no_revenge", ground.seat)
             case Standing():
                 return say(ground.winner or "went_on", *ground.alive)
             case Looked() | Took():
@@ -148,6 +155,27 @@ class DeductionWording:
             case _:
                 assert_never(ground)
 
+    def _night(self, night: Night, beside: Sequence[_Ground]) -> str:
+        def say(key: str, *seats: Seat) -> str:
+            names = self._names(seats)
+            return self._say("ground", key, day=night.line.day, seat=names, seats=names)
+
+        if not self._ledger.village.has_plain_nights:
+            ending = say(("nobody_died", "only_died", "all_died")[min(2, len(night.dead))], *night.dead)
+            own = ("victim", "divined", "guarded", "cured", "poisoned")
+            acts = [say(f"night_{act}", seat) for act in own if (seat := getattr(night, act))]
+            listed = together(acts, self._view.header.language)
+            return self._say("ground", "own_night", night=ending, acts=listed) if acts else ending
+        if night.dead:
+            victims = [seat for other in beside if isinstance(other, Night) for seat in other.dead]
+            return say("victims" if victims[1:] else "victim", *victims)
+        if night.guarded:
+            return say("saved", night.guarded)
+        # Name the bodyguard claimants who cannot have made the save, since it disproves their claims.
+        claimants = [c.seat for c in beside if isinstance(c, Claim) and c.role.power is Power.GUARD]
+        barred = [seat for seat in claimants if seat not in night.alive or seat == night.victim]
+        return say("peace_without" if barred else "peace", *barred)
+
     def _clash(self, clash: Contradiction) -> str:
         last = clash.entries[-1]
         card = last.card if isinstance(last, NightReport) else getattr(last, "role", None)
@@ -159,7 +187,11 @@ class DeductionWording:
             case ContradictionKind.IMPOSSIBLE_TARGET, ClaimedResult(role=Role.MEDIUM):
                 key = "not_executed"
             case ContradictionKind.IMPOSSIBLE_TARGET, ClaimedResult(target=target) if target == last.seat:
-                key = "own_target"
+                key = "own_target" if last.role is Role.SEER else "own_name"
+            case ContradictionKind.IMPOSSIBLE_TARGET, ClaimedResult(role=Role.WITCH):
+                key = "not_curable"
+            case ContradictionKind.TOO_MANY_RESULTS, ClaimedResult(role=Role.WITCH | Role.MASON as kind):
+                key = "too_many_cures" if kind is Role.WITCH else "too_many_fellows"
         entries = [self._entry(entry) for entry in clash.entries]
         targets = [entry.target for entry in clash.entries if isinstance(entry, ClaimedResult | CastVote)]
         return self._say(
@@ -186,6 +218,7 @@ class DeductionWording:
         match entry:
             case ClaimedResult():
                 key, fields["species"] = entry.role, self._narrator.species(entry.species)
+                fields |= self._card(entry.claimed)
             case NightReport():
                 key = entry.target if isinstance(entry.target, Instead) else entry.role
                 if entry.account.copies > 1:

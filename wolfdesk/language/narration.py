@@ -10,12 +10,15 @@ from wolfdesk.game.notes import Fault, Mend, Reads
 from wolfdesk.game.roles import Instead, Role, Seat, Species, Target
 from wolfdesk.game.view import Header, Language
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import role_words
 
 
 class Narrator:
     def __init__(self, header: Header, language: Language | None = None) -> None:
         self.name = header.name
         self._one_night = header.village.one_night
+        self._village = header.village
+        self._roles = role_words(language or header.language, header.village.rules)
         self._words = phrases(language or header.language, "game")
 
     def names(self, seats: Iterable[Seat]) -> str:
@@ -36,14 +39,23 @@ class Narrator:
         return str(self._words["separator"]).join(items)
 
     def role(self, role: Role) -> str:
-        return self._say("role", role)
+        return self._roles[role].name
 
     def a_role(self, role: Role) -> str:
         """A role's name with its article, in a language that has them."""
-        return self._say("a_role", role)
+        return self._roles[role].a_name
 
     def species(self, species: Species) -> str:
         return self._say("species", species)
+
+    def cause(self, death: ev.Death) -> str:
+        """The key of a death's words. Those for a night's name the attack only if nothing else can kill."""
+        match death:
+            case ev.Killed():
+                return "killed" if self._village.has_plain_nights else "found_dead"
+            case ev.Shot():
+                return "shot_dead" if death.aimed else "shot"
+        return "executed" if isinstance(death, ev.Executed) else "taken_along"
 
     def mend(self, how: Mend) -> str:
         return self._say("mend", how)
@@ -71,6 +83,11 @@ class Narrator:
             case ev.PackMet():
                 key = "pack" if len(event.pack) > 1 else "lone_wolf"
                 return self._event(key, pack=self.names(event.pack))
+            case ev.PackSeen():
+                return self._event("pack_seen", event.seat, pack=self.names(event.pack))
+            case ev.AlliesMet():
+                key, seats = "allies" if event.seats[1:] else "lone_ally", self.names(event.seats)
+                return self._event(key, seats=seats, role=self.a_role(event.role), name=self.role(event.role))
             case ev.Speech() | ev.Whisper():
                 return event.text or self._event("passed", event.speaker)
             case ev.BidMade():
@@ -96,8 +113,16 @@ class Narrator:
                 return self._event("attack_vote", event.voter, event.target)
             case ev.Attack():
                 return self._event("attack", target=event.target)
+            case ev.VictimSeen():
+                return self._event("victim_seen", event.seat, event.target)
+            case ev.Curing():
+                return self._event("curing", event.seat, event.target)
+            case ev.Poisoning():
+                return self._event("poisoning", event.seat, event.target)
+            case ev.PotionKept():
+                return self._event(f"{event.potion}_kept", event.seat)
             case ev.Killed():
-                return self._event("killed", event.seat)
+                return self._event(self.cause(event), event.seat)
             case ev.NobodyDied():
                 return self._event("nobody_died")
             case ev.DroppedOut():
@@ -117,7 +142,19 @@ class Narrator:
             case ev.PeaceVote():
                 return self._event("peace_vote", event.voter)
             case ev.Shot():
-                return self._event("shot", event.hunter, event.seat)
+                return self._event("shot_at" if event.aimed else "shot", event.hunter, event.seat)
+            case ev.TookAim():
+                return self._event("took_aim", event.seat, role=self.a_role(event.role))
+            case ev.HeldFire():
+                return self._event("held_fire", event.seat)
+            case ev.TakenAlong():
+                return self._event("taken_along", event.executed, event.seat)
+            case ev.SheriffVote():
+                return self._event("sheriff_vote", event.voter, event.target)
+            case ev.SheriffElected():
+                return self._event("sheriff_by_lot" if event.by_lot else "sheriff", event.seat)
+            case ev.HeirNamed():
+                return self._event("heir", event.seat, event.target)
             case ev.GameEnded():
                 return self._say("winner", event.winner)
             case _:

@@ -17,9 +17,9 @@ def unspoken(view: View, speaker: Seat, text: str, declared: Iterable[st.Stateme
 
 def _binding(statement: st.Statement) -> st.Sentence | None:
     match statement:
-        case st.ComingOut() | st.Retract() | st.Divined() | st.Identified() | st.Did(Action.GUARD):
+        case st.ComingOut() | st.Retract() | st.Divined() | st.Identified():
             return statement
-        case st.Will(Action.VOTE):
+        case st.Did(Action.GUARD | Action.CURE | Action.POISON) | st.Will(Action.VOTE):
             return statement
         case st.Ask(_, st.Will(Action.VOTE) as vote):
             # Asking others to vote for someone counts as stating that vote.

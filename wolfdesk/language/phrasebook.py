@@ -8,15 +8,16 @@ import random
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import Action, Role, Rules, Seat, Species
 from wolfdesk.game.statements import ANY, Agent, Sentence, Statement
-from wolfdesk.game.view import Language
+from wolfdesk.game.view import Header, Language
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import role_words
 
 CardPair: TypeAlias = tuple[st.SawInCentre, st.SawInCentre]
 Said = TypeVar("Said", bound=Statement)
@@ -37,9 +38,14 @@ def paired(statements: Iterable[Said]) -> list[Said | CardPair]:
 
 
 class Phrasebook:
-    def __init__(self, language: Language, names: Sequence[str]) -> None:
+    def __init__(self, language: Language, names: Sequence[str], rules: Rules = Rules.MULTI_DAY) -> None:
         self._language = language
         self._names = names
+        self._rules = rules
+
+    @classmethod
+    def of(cls, header: Header) -> Self:
+        return cls(header.language, header.names, header.village.rules)
 
     def say(self, statement: Statement, chance: random.Random, *, speaker: Seat | None = None) -> str:
         """A random wording. If `speaker` is None, the target of a `ComingOut` is taken as the speaker."""
@@ -56,7 +62,7 @@ class Phrasebook:
         match statement:
             case st.ComingOut(int(target), subject=None) if speaker is None:
                 speaker = target
-        return _SpeakerWording(self._language, self._names, speaker or 0).wordings(statement)
+        return _SpeakerWording(self._language, self._names, self._rules, speaker or 0).wordings(statement)
 
 
 @dataclass(frozen=True)
@@ -67,9 +73,10 @@ class _Clause:
 
 
 class _SpeakerWording:
-    def __init__(self, language: Language, names: Sequence[str], speaker: Seat) -> None:
+    def __init__(self, language: Language, names: Sequence[str], rules: Rules, speaker: Seat) -> None:
         self._words = phrases(language, "phrasebook")
-        self._nouns = phrases(language, "game")
+        self._species = phrases(language, "game")["species"]
+        self._roles = role_words(language, rules)
         self._names = names
         self._me = speaker
 
@@ -88,15 +95,16 @@ class _SpeakerWording:
 
     def _pair(self, one: Role, other: Role) -> list[str]:
         if one is other:
-            plural = self._words["plural"].get(one, self._nouns["role"][one])
-            return self._lines("centre_alike", role=one, roles=plural)
-        return self._lines("centre_pair", role=one, other=self._nouns["a_role"][other])
+            return self._lines("centre_alike", role=one, roles=self._roles[one].plural)
+        return self._lines("centre_pair", role=one, other=self._roles[other].a_name)
 
     def _flat(self, statement: Sentence) -> list[str]:
         """The ready-made wordings of a common statement. Empty for any other statement."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
-                return self._lines("claim", role=role)
+                return [*self._lines("claim", role=role), *self._roles[role].claims]
+            case st.ComingOut(int(target), Role() as role) if role.knows_own_kind:
+                return self._lines("fellow", target, role)
             case st.Not(st.ComingOut(self._me, Role() as role, subject=None)):
                 return self._lines("deny", role=role)
             case st.Retract(Role() as role):
@@ -164,9 +172,9 @@ class _SpeakerWording:
         if target:
             fields["name"] = self._name(target)
         if role:
-            fields |= {"role": self._nouns["role"][role], "a_role": self._nouns["a_role"][role]}
+            fields |= {"role": self._roles[role].name, "a_role": self._roles[role].a_name}
         if species:
-            fields |= {"species": self._nouns["species"][species], "colour": self._words["colour"][species]}
+            fields |= {"species": self._species[species], "colour": self._words["colour"][species]}
         flat = self._words["flat"]
         return [line.format(**fields) for line in flat[key] + flat.get(f"{key}_{role or species}", [])]
 
@@ -245,8 +253,8 @@ class _SpeakerWording:
         if target is not None:
             person = self._person(target, you)
             fields["of"] = {**person, "object": person["reflexive"]} if target == by else person
-        fields["role"] = self._nouns["a_role"].get(role, self._words["any"]["role"])
-        fields["species"] = self._nouns["species"].get(species, self._words["any"]["species"])
+        fields["role"] = self._roles[role].a_name if isinstance(role, Role) else self._words["any"]["role"]
+        fields["species"] = self._species.get(species, self._words["any"]["species"])
         fields["channel"] = self._words["channel"]["WHISPER" if fields.get("whisper") else "TALK"]
         template = self._words[form].get(verb)
         return template and str(template.format(**fields))

@@ -1,4 +1,4 @@
-"""Statements as AIWolf Protocol 3.6 text, with words added for retracting and for one-night games."""
+"""Statements as AIWolf Protocol 3.6 text, with words added for retracting, more roles and one-night games."""
 
 import re
 import unicodedata
@@ -24,10 +24,12 @@ WILL: Final = {
     "GUARD": Action.GUARD,
     "ATTACK": Action.ATTACK,
 }
-DID: Final[Mapping[str, Literal[Action.VOTE, Action.GUARD, Action.ATTACK]]] = {
+DID: Final[Mapping[str, st.PastAction]] = {
     "VOTED": Action.VOTE,
     "GUARDED": Action.GUARD,
     "ATTACKED": Action.ATTACK,
+    "CURED": Action.CURE,
+    "POISONED": Action.POISON,
 }
 _CONTROLS = {control.name: control for control in st.Control}
 _TOKEN = re.compile(r"[()]|[^\s()]+")

@@ -34,6 +34,8 @@ EVENTS: Mapping[str, type[Event]] = {
     "game_began": ev.GameBegan,
     "role_dealt": ev.RoleDealt,
     "pack_met": ev.PackMet,
+    "pack_seen": ev.PackSeen,
+    "allies_met": ev.AlliesMet,
     "phase_began": ev.PhaseBegan,
     "bid_made": ev.BidMade,
     "speech": ev.Speech,
@@ -48,6 +50,10 @@ EVENTS: Mapping[str, type[Event]] = {
     "whisper": ev.Whisper,
     "attack_vote": ev.AttackVote,
     "attack": ev.Attack,
+    "victim_seen": ev.VictimSeen,
+    "curing": ev.Curing,
+    "poisoning": ev.Poisoning,
+    "potion_kept": ev.PotionKept,
     "killed": ev.Killed,
     "nobody_died": ev.NobodyDied,
     "dropped_out": ev.DroppedOut,
@@ -59,6 +65,12 @@ EVENTS: Mapping[str, type[Event]] = {
     "card_kept": ev.CardKept,
     "peace_vote": ev.PeaceVote,
     "shot": ev.Shot,
+    "took_aim": ev.TookAim,
+    "held_fire": ev.HeldFire,
+    "taken_along": ev.TakenAlong,
+    "sheriff_vote": ev.SheriffVote,
+    "sheriff_elected": ev.SheriffElected,
+    "heir_named": ev.HeirNamed,
     "game_ended": ev.GameEnded,
 }
 NOTES: Mapping[str, type[Note]] = {
@@ -83,7 +95,7 @@ _ANSWERS: Mapping[str, type[Words]] = {"words": Words}
 TYPE_NAMES: Mapping[type, str] = {
     kind: name for table in (EVENTS, NOTES, HOLDERS, _ANSWERS) for name, kind in table.items()
 }
-SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack", "hunter"})
+SEAT_FIELDS = frozenset({"seat", "seats", "speaker", "voter", "target", "pack", "hunter", "executed"})
 """The fields of events and notes that hold seats. They are listed by name, since `Seat` is just `int`."""
 
 

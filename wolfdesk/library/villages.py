@@ -11,9 +11,10 @@ from typing import Any, Literal
 from wolfdesk.atomic_write import atomic_write
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text, read_toml, validated
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import ROLES, Rules, Village
+from wolfdesk.game.roles import ROLES, Role, Rules
+from wolfdesk.game.village import Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import names_of, role_name, role_words
 from wolfdesk.library.village_edits import edited
 from wolfdesk.paths import ASSETS, home
 
@@ -150,18 +151,16 @@ def role_named(typed: str, rules: Rules) -> Role:
     for role in meant:
         if role in ROLES[rules]:
             return role
-    titles = phrases("ja", "game")["role"]
-    roles = ", ".join(f"{role} ({titles[role]})" for role in Role if role in ROLES[rules])
-    if other := next((each for each in Rules if ROLES[each].intersection(meant)), None):
+    roles = ", ".join(f"{role} ({role_name(role, 'ja', rules)})" for role in ROLES[rules])
+    if other := next((each for role in meant for each in role.definition.rules), None):
         raise WolfdeskError("villages.role_needs_rules", rules=rules, typed=typed, other=other, roles=roles)
     raise WolfdeskError("villages.unknown_role", rules=rules, typed=typed, roles=roles)
 
 
 @cache
 def _spellings(role: Role) -> set[str]:
-    titles = [phrases(language, "game")["role"][role] for language in LANGUAGES]
-    aliases = [alias for language in LANGUAGES for alias in phrases(language, "export")["role_aliases"][role]]
-    return set(map(_keyword, titles + aliases))
+    aliases = (alias for language in LANGUAGES for alias in role_words(language)[role].aliases)
+    return set(map(_keyword, (role, *names_of(role), *aliases)))
 
 
 def _rules(typed: object, path: Path) -> Rules:

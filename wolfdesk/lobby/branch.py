@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game import events as ev
+from wolfdesk.game.answers import answered_by
 from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
 from wolfdesk.game.holder import Assist, Bot, Holder, Person
 from wolfdesk.game.notes import Seated, Sided
@@ -17,8 +18,7 @@ from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby.setup import BOTS, Occupant, Team
 
-_VOTE = ev.Vote | ev.PeaceVote
-_NIGHT_ACTION = ev.Divination | ev.Guarding | ev.CardSeen | ev.CentreSeen | ev.Swapped | ev.CardKept
+_VOTE = ev.Vote | ev.PeaceVote | ev.SheriffVote
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ def forks(record: View) -> list[int]:
     events, lengths = record.events, []
     open_ = True
     for index, event in enumerate(events):
-        if open_ and _answered_by(event) and not isinstance(events[index - 1], _VOTE):
+        if open_ and answered_by(event) and not isinstance(events[index - 1], _VOTE):
             lengths.append(index)
-        open_ = event.audience == PUBLIC or (open_ and not _answered_by(event))
+        open_ = event.audience == PUBLIC or (open_ and not answered_by(event))
     return [*lengths, len(events)] if open_ and not record.board.winner else lengths
 
 
@@ -60,7 +60,7 @@ def past(record: View, at: int | None) -> View:
     if record.viewer != ALL or record.header.seed is None:
         raise WolfdeskError("lobby.branch_without_seed")
     lengths = forks(record)
-    answers = (index for index, event in enumerate(record.events) if _answered_by(event))
+    answers = (index for index, event in enumerate(record.events) if answered_by(event))
     at = next((index for index in answers if at is not None and index >= at), len(record.events))
     length = max((each for each in lengths if each <= at), default=0)
     then = record if length == len(record.events) else record.after(length)
@@ -85,14 +85,14 @@ def plan_branch(record: View, branch: Branch, catalogue: Catalogue) -> tuple[Vie
     mine = [seat for seat, joiner in joining.items() if joiner == Person()]
     if len(mine) > 1:
         raise WolfdeskError("lobby.branch_two_people")
-    if mine and mine[0] not in then.board.alive:
+    if mine and not then.board.may_still_act(mine[0]):
         name = one_line(record.header.name(mine[0]))
         raise WolfdeskError("lobby.branch_seat_dead", name=name)
     if mine and then.person:
         joining.setdefault(then.person, Bot("logic"))
     joining = {seat: joiner for seat, joiner in joining.items() if joiner != then.holders.get(seat)}
     night = _first_night(then)
-    if any(_answered_by(event) in _swapped_with_a_person(then, joining) for event in night):
+    if any(answered_by(event) in _swapped_with_a_person(then, joining) for event in night):
         then = past(record, forks(then)[-2])
     return then, joining
 
@@ -102,7 +102,7 @@ def reseated(then: View, holders: Mapping[Seat, Holder]) -> View:
     public = [index for index, event in enumerate(then.events) if event.audience == PUBLIC]
     early = _swapped_with_a_person(then, holders) if _first_night(then) else set()
     anchors = {seat: public[-2 if seat in early else -1] for seat in holders}
-    if not any(map(_answered_by, then.events)):
+    if not any(map(answered_by, then.events)):
         anchors = dict.fromkeys(holders, 0)
     kept = [
         replace(note, holder=None) if isinstance(note, Sided) and note.seat in holders else note
@@ -127,14 +127,3 @@ def _first_night(then: View) -> tuple[Event, ...]:
 
 def _swapped_with_a_person(then: View, joining: Mapping[Seat, object]) -> set[Seat]:
     return {seat for seat, joiner in joining.items() if Person() in (joiner, then.holders.get(seat))}
-
-
-def _answered_by(event: Event) -> Seat | None:
-    match event:
-        case ev.Speech() | ev.Whisper():
-            return event.speaker
-        case ev.Vote() | ev.PeaceVote() | ev.AttackVote():
-            return event.voter
-        case ev.Divination(granted=True):
-            return None
-    return event.seat if isinstance(event, _NIGHT_ACTION | ev.BidMade) else None

@@ -1,16 +1,17 @@
 """A person's place at the table: their seat, name and portrait."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Character, Language
 from wolfdesk.game.village import MOST_SEATS
 from wolfdesk.language.characters import cast, spellings
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import reserved_names
 
 _NAME = re.compile(r"[^\W\d_][\w .'’・-]{0,19}")
 
@@ -32,11 +33,13 @@ class PersonSeat:
     role: str = ""
 
 
-def seat_person(person: PersonSeat, size: int, language: Language) -> tuple[Character, ...]:
+def seat_person(
+    person: PersonSeat, size: int, language: Language, dealt: Collection[Role] = ()
+) -> tuple[Character, ...]:
     """The characters, including the person. One with the person's name or portrait is replaced by a spare."""
     everyone = cast(MOST_SEATS, language)
     by_spelling = {spelling: each for each in everyone for spelling in spellings(each)}
-    name = _checked(person.name.strip())
+    name = _checked(person.name.strip(), dealt)
     if person.portrait and fold(person.portrait) not in by_spelling:
         known = ", ".join(each.portrait for each in everyone)
         raise WolfdeskError("lobby.no_such_portrait", portrait=person.portrait, known=known)
@@ -58,13 +61,13 @@ def seat_person(person: PersonSeat, size: int, language: Language) -> tuple[Char
     return tuple(seated())
 
 
-def _checked(name: str) -> str:
+def _checked(name: str, dealt: Collection[Role]) -> str:
     """Validates a person's name, which goes into every prompt and must not be mistaken for a game term."""
     if name and not _NAME.fullmatch(name):
         raise NameRefusedError("lobby.name_form")
     for language in LANGUAGES:
         game = phrases(language, "game")
-        taken = (*game["role"].values(), *game["instead"].values(), *game["not_names"])
+        taken = (*reserved_names(dealt), *game["instead"].values(), *game["not_names"])
         if fold(name) in map(fold, taken):
             raise NameRefusedError("lobby.name_meaning", name=name)
     return name

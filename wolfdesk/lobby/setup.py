@@ -104,7 +104,9 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     teams = [team for team in occupants.values() if isinstance(team, Team)]
     speakers = [team.speaker for team in teams]
     language = setup.language or _common_language(speakers)
-    characters = seat_person(person, village.size, language) if person else cast(village.size, language)
+    characters = (
+        seat_person(person, village.size, language, village.dealt) if person else cast(village.size, language)
+    )
     characters = with_personas(characters, language, setup.personas)
     seed = secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed
     deal = _deal(village, seed, setup)

@@ -4,9 +4,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import MOST_URGE
 from wolfdesk.game.requests import Bid
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import Action, Power, Role, Seat, Species
 from wolfdesk.game.view import View
-from wolfdesk.reasoning.ledger import POWERS, Ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 
 def urge(view: View, request: Bid) -> int:
@@ -15,7 +15,8 @@ def urge(view: View, request: Bid) -> int:
     talk = [event for event in view.events if isinstance(event, ev.Speech) and event.day == request.day]
     mine = [index for index, speech in enumerate(talk) if speech.speaker == me]
     since = [said for speech in talk[mine[-1] + 1 if mine else 0 :] for said in speech.statements]
-    owes_a_result = not mine and Ledger(view).role_of(me) in POWERS
+    claimed = None if mine else Ledger(view).role_of(me)
+    owes_a_result = claimed and claimed.power in (Power.DIVINE, Power.READ_EXECUTED, Power.GUARD)
     if owes_a_result or any(_exposes(said, me) for said in since):
         return MOST_URGE
     if any(_concerns(said, me) for said in since):

@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Rules, Seat
 from wolfdesk.game.statements import ANY, Statement
-from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader.discourse import once_each
 from wolfdesk.language.reader.lexicon import lexicon
 from wolfdesk.language.reader.name_finder import name_finder
+from wolfdesk.language.role_words import assumed_roles
 
 _NOTHING = "NONE"
 _MOST_STATEMENTS = 3
@@ -69,7 +69,7 @@ def grammar(line: UnreadLine) -> str:
     rules = {
         "start": rf'"{_NOTHING}" | claim ("\n" claim){{0,{_MOST_STATEMENTS - 1}}}',
         "claim": f'"COMINGOUT {protocol.agent(line.speaker)} " ROLE | "RETRACT " ROLE',
-        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in ROLES[line.rules]),
+        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in assumed_roles(line.rules)),
     }
     one_night = line.rules is Rules.ONE_NIGHT
     if one_night:

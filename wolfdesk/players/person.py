@@ -8,17 +8,17 @@ from random import Random
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC, CombinationAnnounced, Executed
+from wolfdesk.game.events import PUBLIC, CombinationAnnounced, Executed, Killed
 from wolfdesk.game.requests import Choose, Request, Speak, Words
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
+from wolfdesk.game.roles import Action, Instead, Power, Role, Rules, Seat, Species, Target, Winner
 from wolfdesk.game.view import Language, View
-from wolfdesk.game.village import Rules
 from wolfdesk.language.characters import spellings
 from wolfdesk.language.deductions import findings
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import heard
+from wolfdesk.language.role_words import role_words
 from wolfdesk.players.player import Reply
 
 LONGEST_SPEECH = 500  # In characters.
@@ -26,9 +26,8 @@ LONGEST_SPEECH = 500  # In characters.
 
 def role_description(role: Role, rules: Rules, language: Language) -> str:
     """The power and the goal of a player who is dealt the role, in any village."""
-    words = phrases(language, "person")
-    power = words["night_power"].get(role) if rules is Rules.ONE_NIGHT else None
-    return str(words["space"]).join(filter(None, (power, words[rules][role])))
+    words = role_words(language, rules)[role]
+    return str(phrases(language, "person")["space"]).join(filter(None, (words.night_power, words.card)))
 
 
 class PersonInterface:
@@ -50,7 +49,7 @@ class PersonInterface:
         village, swap = self._view.header.village, self._view.board.swap
         if swap and swap.seat == self._seat:
             role, opening = swap.role, f"{self._narrator.tell(swap)}\n"
-            text = self._words[village.rules][role]
+            text = role_words(self._view.header.language, village.rules)[role].card
         else:
             opening, text = "", role_description(role, village.rules, self._view.header.language)
         provisos = (self._words["proviso"][key] for key in self._provisos(role))
@@ -59,8 +58,10 @@ class PersonInterface:
     def _provisos(self, held: Role) -> Iterator[str]:
         """The keys of the special rules that may apply to this card, as far as the person knows."""
         board, village = self._view.board, self._view.header.village
-        if held is Role.BODYGUARD and not village.repeat_guard:
+        if held.power is Power.GUARD and not village.repeat_guard:
             yield "no_repeat"
+        if held.side is not Winner.FOX and village.on_side(Winner.FOX):
+            yield "fox"
         if not village.one_night:
             return
         announced = next((e.cards for e in self._view.events if isinstance(e, CombinationAnnounced)), ())
@@ -92,8 +93,7 @@ class PersonInterface:
         return heard(self._view, self._seat, text)
 
     def wording(self, statement: st.Sentence) -> str:
-        header = self._view.header
-        return Phrasebook(header.language, header.names).say(statement, Random(0), speaker=self._seat)
+        return Phrasebook.of(self._view.header).say(statement, Random(0), speaker=self._seat)
 
     def quick_claims(self, request: Request) -> list[st.Sentence]:
         """Every role and result that could be claimed in this village, true or false, then intentions."""
@@ -105,7 +105,7 @@ class PersonInterface:
 
     def _stories(self) -> list[st.Sentence]:
         board, village = self._view.board, self._view.header.village
-        roles = [role for role in Role if village.count(role)]
+        roles = village.dealt
         others = [seat for seat in self._view.header.seats if seat != self._seat]
         claims: list[st.Sentence] = [st.ComingOut(self._seat, role) for role in roles]
         if village.one_night:
@@ -116,11 +116,15 @@ class PersonInterface:
                 claims += starmap(st.Stole, product(others, (r for r in roles if r is not Role.THIEF)))
                 claims.append(st.KEPT)
             return [*claims, st.Peace()]
-        if Role.SEER in roles:
+        if village.with_power(Power.DIVINE):
             claims += starmap(st.Divined, product(others, Species))
-        if Role.MEDIUM in roles:
+        if village.with_power(Power.READ_EXECUTED):
             executed = (seat for seat in others if isinstance(board.deaths.get(seat), Executed))
             claims += starmap(st.Identified, product(executed, Species))
+        claims += (st.ComingOut(seat, role) for role in roles if role.knows_own_kind for seat in others)
+        if village.with_power(Power.POTIONS):
+            claims += (st.Did(Action.CURE, seat) for seat in others)
+            claims += (st.Did(Action.POISON, s) for s in others if isinstance(board.deaths.get(s), Killed))
         return claims
 
     def speech(self, text: str, correction: Sequence[st.Sentence] | None = None) -> Reply:

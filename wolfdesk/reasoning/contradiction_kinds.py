@@ -14,7 +14,7 @@ class ContradictionKind(StrEnum):
     """The kinds, most serious first. `RIVALS` and later kinds do not prove that a particular seat lied."""
 
     BLACK_VICTIM = "black_victim"
-    """A werewolf ("black") result on a player who was killed at night."""
+    """A werewolf ("black") result on a player who was killed at night, where only humans can be."""
     REVEALED_OTHERWISE = "revealed_otherwise"
     TOO_EARLY = "too_early"
     BLACK_ORACLE = "black_oracle"

@@ -5,11 +5,10 @@ from itertools import permutations
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Winner
-from wolfdesk.game.village import FirstNight
+from wolfdesk.game.roles import POWERS, Action, Instead, Power, Revenge, Role, Seat, Species, Winner
+from wolfdesk.game.village import FirstNight, Village
 from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.ledger import (
-    POWERS,
     CastPeace,
     CastVote,
     Claim,
@@ -18,10 +17,18 @@ from wolfdesk.reasoning.ledger import (
     Ledger,
     NightReport,
     Retraction,
+    result_kind,
 )
 from wolfdesk.reasoning.one_night.reports import faults_in_reports
 
-__all__ = ["Contradiction", "ContradictionKind", "claimable", "contradictions", "objections"]
+__all__ = [
+    "Contradiction",
+    "ContradictionKind",
+    "claimable",
+    "contradictions",
+    "objections",
+    "victims_read_human",
+]
 
 
 def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
@@ -48,17 +55,18 @@ def objections(ledger: Ledger, seat: Seat, statements: Iterable[st.Statement]) -
 
 def claimable(ledger: Ledger, seat: Seat, role: Role) -> tuple[tuple[Seat, Species], ...]:
     """The new results that the seat could claim as this role without a contradiction. Multi-day only."""
-    if role not in (Role.SEER, Role.MEDIUM) or not ledger.village.count(role) or ledger.village.one_night:
+    kind = result_kind(role)
+    if not kind or not ledger.village.count(role) or ledger.village.one_night:
         return ()
-    given = [result for result in ledger.results_of(seat) if result.role is role]
+    given = [result for result in ledger.results_of(seat) if result.role is kind]
     known = list(_faults_in(ledger, given))
-    return tuple(
-        (target, species)
+    results = (
+        ClaimedResult(seat, ledger.now, kind, target, species, claimed=role)
         for target in ledger.seats
         if all(result.target != target for result in given)
-        for species in Species
-        if list(_faults_in(ledger, [*given, ClaimedResult(seat, ledger.now, role, target, species)])) == known
+        for species in (Species if kind in (Role.SEER, Role.MEDIUM) else [Species.HUMAN])
     )
+    return tuple((r.target, r.species) for r in results if list(_faults_in(ledger, [*given, r])) == known)
 
 
 def _changes(ledger: Ledger) -> Iterator[Contradiction]:
@@ -131,28 +139,62 @@ def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intentio
 
 def _faults_in(ledger: Ledger, results: Sequence[ClaimedResult]) -> Iterator[Contradiction]:
     """The faults in one seat's results. An impossible result is not counted against the others."""
+    village = ledger.village
     sound: list[ClaimedResult] = []
     for result in results:
         blacks = [other for other in (*sound, result) if other.species is Species.WEREWOLF]
+        alike = [other for other in sound if other.role is result.role]
         if kind := _impossibility(ledger, result):
             yield Contradiction(kind, (result,))
-        elif result.role is Role.SEER and len(sound) >= result.line.day - _first_night(ledger):
-            yield Contradiction(ContradictionKind.TOO_MANY_RESULTS, (*sound, result))
-        elif result.role is Role.SEER and not _has_a_night_each(ledger, [*sound, result]):
-            yield Contradiction(ContradictionKind.IMPOSSIBLE_TARGET, (*sound, result))
-        elif len(blacks) > ledger.village.count(Role.WEREWOLF):
+        elif len(alike) >= _most_results(ledger, result):
+            yield Contradiction(ContradictionKind.TOO_MANY_RESULTS, (*alike, result))
+        elif result.role is Role.SEER and not _has_a_night_each(ledger, [*alike, result]):
+            yield Contradiction(ContradictionKind.IMPOSSIBLE_TARGET, (*alike, result))
+        elif blacks and len(blacks) > village.count_where(lambda role: role.species is Species.WEREWOLF):
             yield Contradiction(ContradictionKind.TOO_MANY_WEREWOLVES, tuple(blacks))
         else:
             sound.append(result)
             revealed = ledger.revealed.get(result.target)
-            if result.species is Species.WEREWOLF and isinstance(ledger.deaths.get(result.target), ev.Killed):
+            killed = isinstance(ledger.deaths.get(result.target), ev.Killed)
+            if result.species is Species.WEREWOLF and killed and victims_read_human(village):
                 yield Contradiction(ContradictionKind.BLACK_VICTIM, (result,))
-            elif revealed and revealed.species is not result.species:
+            elif revealed and not _fits_card(result, revealed):
                 yield Contradiction(ContradictionKind.REVEALED_OTHERWISE, (result,))
+
+
+def victims_read_human(village: Village) -> bool:
+    """Whether nobody who reads as a werewolf can die at night."""
+    return not village.count_where(
+        lambda role: (
+            role.power is Power.POTIONS
+            or role.definition.revenge is Revenge.TAKE_ALONG
+            or (
+                role.species is Species.WEREWOLF and (role.definition.dies_if_divined or not role.is_werewolf)
+            )
+        )
+    )
+
+
+def _most_results(ledger: Ledger, result: ClaimedResult) -> int:
+    """How many results of this kind the seat could have had when it gave this one."""
+    most = {
+        Role.SEER: result.line.day - _first_night(ledger),
+        Role.WITCH: 1,
+        Role.MASON: ledger.village.count(result.claimed) - 1,
+    }
+    return most.get(result.role, len(ledger.seats))
+
+
+def _fits_card(result: ClaimedResult, card: Role) -> bool:
+    if result.role is Role.MASON:
+        return card is result.claimed
+    return not card.is_werewolf if result.role is Role.WITCH else card.species is result.species
 
 
 def _impossibility(ledger: Ledger, result: ClaimedResult) -> ContradictionKind | None:
     day = result.line.day
+    if result.role is Role.MASON:
+        return ContradictionKind.IMPOSSIBLE_TARGET if result.target == result.seat else None
     if day <= (_first_night(ledger) if result.role is Role.SEER else 1):
         return ContradictionKind.TOO_EARLY
     if result.role is Role.MEDIUM:
@@ -173,11 +215,9 @@ def _first_night(ledger: Ledger) -> int:
 def _nights(ledger: Ledger, result: ClaimedResult) -> range:
     """The nights that could have given a result. A stated day is ignored: players number nights freely."""
     oracle = ledger.village.first_night is FirstNight.RANDOM_HUMAN
-    first = 1 if oracle and result.species is Species.WEREWOLF else _first_night(ledger)
-    end = result.line.day
-    if death := ledger.deaths.get(result.target):
-        end = min(end, death.day + isinstance(death, ev.Killed))
-    return range(first, end)
+    later = result.role is Role.WITCH or (oracle and result.species is Species.WEREWOLF)
+    end = min(result.line.day, ledger.last_night_of(result.target) + 1)
+    return range(1 if later else _first_night(ledger), end)
 
 
 def _has_a_night_each(ledger: Ledger, results: Iterable[ClaimedResult]) -> bool:

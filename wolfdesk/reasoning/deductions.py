@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-import numpy as np
-
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.contradictions import contradictions
-from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, Pack, Victim, facts
+from wolfdesk.reasoning.deal_table import Camp, mask
+from wolfdesk.reasoning.facts import Attacked, Fact, Holds, Night, OwnResult, Pack, facts
 from wolfdesk.reasoning.knowledge import Deduction, Knowledge, needs_proof, speaker, words
 from wolfdesk.reasoning.ledger import Ledger
-from wolfdesk.reasoning.worlds import Camp, Ground, Word, Worlds, mask
+from wolfdesk.reasoning.worlds import Ground, Word, Worlds
 
 Known = Knowledge[Worlds, Fact, Word]
 
-_VERDICTS = (Camp.WEREWOLF, Camp.MADMAN, Camp.HOSTILE, Camp.VILLAGE, Camp.HUMAN)
+_VERDICTS = (Camp.WEREWOLF, Camp.FOX, Camp.MADMAN, Camp.HOSTILE, Camp.ENEMY, Camp.VILLAGE, Camp.HUMAN)
+"""In order of usefulness, and each before any that includes it."""
 _LARGEST_GROUP = 3
 _MOST_GROUPS = 2
 
@@ -29,24 +29,30 @@ class MultiDayDeduction(Deduction[Ground]):
 
     @property
     def decisive(self) -> bool:
-        """Whether it identifies a werewolf. Such a deduction is shown however long its proof is."""
-        return self.verdict is Camp.WEREWOLF and self.each
+        """Whether it identifies a werewolf or a fox. Such a deduction is shown however long its proof is."""
+        return self.verdict in (Camp.WEREWOLF, Camp.FOX) and self.each
 
 
 def knowledge(view: View) -> Known:
     ledger = Ledger(view)
     said = words(ledger, ledger.results, contradictions(ledger), view.viewer)
-    return Known(Worlds(view.header.village), facts(view), said)
+    known = facts(view)
+    return Known(Worlds(view.header.village, known), known, said)
+
+
+def mistakes(known: Known) -> tuple[tuple[Ground, ...], ...]:
+    """The sets of grounds that are proved not to fit together. A sample proves nothing."""
+    return () if known.blank.table.sampled else known.mistakes
 
 
 def deduce(view: View, known: Known) -> tuple[MultiDayDeduction, ...]:
     """The useful conclusions that do not just repeat a known fact, the most useful first."""
-    if not known.certain:
+    if not known.certain or known.blank.table.sampled:
         return ()
 
     def rank(found: MultiDayDeduction) -> tuple[bool, int, bool]:
         all_dead = set(view.board.alive).isdisjoint(found.seats)
-        return all_dead, _VERDICTS.index(found.verdict) if found.each else 1, not found.certain
+        return all_dead, _VERDICTS.index(found.verdict if found.each else Camp.MADMAN), not found.certain
 
     return tuple(sorted(dict.fromkeys((*_verdicts(view, known), *_groups(view, known))), key=rank))
 
@@ -56,9 +62,10 @@ def _verdicts(view: View, known: Known) -> Iterator[MultiDayDeduction]:
     claimants = {speaker(word) for word in known.words}
     settled: set[tuple[Seat, Camp]] = set()
     for worlds in (known.certain, known.honest):
-        for seat, camp in worlds.camps().items():
-            matters = seat in view.board.alive or seat in claimants or camp is Camp.WEREWOLF
-            if camp not in _VERDICTS or not matters or (seat, camp) in settled:
+        for seat, possible in worlds.camps().items():
+            camp = next((verdict for verdict in _VERDICTS if possible in verdict), None)
+            matters = seat in view.board.alive or seat in claimants or camp in (Camp.WEREWOLF, Camp.FOX)
+            if not camp or not matters or (seat, camp) in settled:
                 continue
             if _is_news(blank, seat, camp, known.facts):
                 proof = known.disproof(blank.outside(seat, camp))
@@ -74,15 +81,18 @@ def _verdicts(view: View, known: Known) -> Iterator[MultiDayDeduction]:
 
 def _is_news(blank: Worlds, seat: Seat, camp: Camp, grounds: Sequence[Ground]) -> bool:
     """Whether it takes more than one card, result or death to see that the seat is in this camp."""
-    told = (fact for fact in grounds if isinstance(fact, Holds | Pack | OwnResult | Victim))
+    told = (
+        fact
+        for fact in grounds
+        if isinstance(fact, Holds | Pack | OwnResult | Attacked)
+        or (isinstance(fact, Night) and len(fact.dead) == 1)
+    )
     return needs_proof(blank.outside(seat, camp), told)
 
 
 def _groups(view: View, known: Known) -> Iterator[MultiDayDeduction]:
     """The smallest groups of living players that must contain a werewolf, though no member is a known one."""
-    sides = known.blank.sides
-    packs = np.flatnonzero(np.bincount(sides.werewolves[known.honest.possible()]))
-    camps = known.honest.camps()
+    packs, camps = known.honest.packs(), known.honest.camps()
     others = [seat for seat in view.board.alive if seat != view.viewer]
     unsure = [seat for seat in others if Camp.WEREWOLF in camps[seat] and camps[seat] is not Camp.WEREWOLF]
     groups: list[tuple[Seat, ...]] = []
@@ -91,5 +101,5 @@ def _groups(view: View, known: Known) -> Iterator[MultiDayDeduction]:
             if (packs & mask(group)).all() and not any(set(smaller) < set(group) for smaller in groups):
                 groups.append(group)
     for group in groups[:_MOST_GROUPS]:
-        clear = known.blank.where(sides.werewolves & mask(group) == 0)
+        clear = known.blank.where(known.blank.table.werewolves & mask(group) == 0)
         yield MultiDayDeduction(group, known.disproof(clear), Camp.WEREWOLF, each=False)

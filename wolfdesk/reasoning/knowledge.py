@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from wolfdesk.game.events import Viewer
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.reasoning.contradiction_kinds import Contradiction, ContradictionKind
 from wolfdesk.reasoning.facts import BaseFact
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Ledger, Line, NightReport
 
-# These are not used as evidence, since the solver derives them from the results themselves.
 _DERIVED = (
     ContradictionKind.BLACK_VICTIM,
     ContradictionKind.REVEALED_OTHERWISE,
@@ -88,9 +87,14 @@ def words(
     ledger: Ledger, reports: Iterable[R], clashes: Iterable[Contradiction], viewer: Viewer
 ) -> tuple[Claim | R | Contradiction, ...]:
     """The other seats' claims, reports and proven lies, which the viewer uses as evidence."""
-    lies = (clash for clash in clashes if clash.liar and clash.kind not in _DERIVED)
+    lies = (clash for clash in clashes if clash.liar and not _is_derived(clash))
     said: tuple[Claim | R | Contradiction, ...] = (*ledger.claims, *reports, *lies)
     return tuple(word for word in said if speaker(word) != viewer)
+
+
+def _is_derived(clash: Contradiction) -> bool:
+    """Whether the solver finds the lie by itself. Of a mason's fellow, it checks only the side."""
+    return clash.kind in _DERIVED and getattr(clash.entries[-1], "role", None) is not Role.MASON
 
 
 def speaker(word: Claim | ClaimedResult | NightReport | Contradiction) -> Seat:

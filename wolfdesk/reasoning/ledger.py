@@ -1,21 +1,26 @@
 """A record of each seat's claims, promises, suspicions and votes. `contradictions.py` checks it.
 
-A result, a report or a guard also claims its role. A retraction, or a denial of the claimed role, takes back
+A result, a report or a deed also claims its role. A retraction, or a denial of the claimed role, takes back
 the role and its results. In a one-night game a claim is to the card that the seat was dealt.
 """
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
+from wolfdesk.game.roles import POWERS, Action, Instead, Power, Role, Seat, Species, Target, Winner
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.one_night.night_claims import NightClaim, night_claim_in
 
-POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD)
+_PLAIN_HOLDER = {
+    Power.DIVINE: Role.SEER,
+    Power.READ_EXECUTED: Role.MEDIUM,
+    Power.GUARD: Role.BODYGUARD,
+    Power.POTIONS: Role.WITCH,
+}
 
 
 class Line(NamedTuple):
@@ -47,11 +52,15 @@ class Retraction(_Entry):
 @dataclass(frozen=True)
 class ClaimedResult(_Entry):
     role: Role
-    """Seer or medium."""
+    """The kind of result: a seer's, a medium's, the player whom a witch cured, or a mason's fellow."""
     target: Seat
     species: Species
     replaces: "ClaimedResult | None" = None
     """The seat's earlier, opposite result on the same target."""
+    claimed: Role = field(kw_only=True)
+    """The role that the seat claims. It is `role`, unless another role has the same power."""
+    outlived: bool = field(default=False, kw_only=True)
+    """The target was divined and did not die in any night so far, so it is no fox."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,10 @@ class NightReport(_Entry):
 
 
 @dataclass(frozen=True)
-class GuardReport(_Entry):
+class Deed(_Entry):
+    """A report of having guarded or poisoned a player."""
+
+    action: st.PastAction
     target: Seat
 
 
@@ -99,7 +111,7 @@ class Opinion(_Entry):
 
     @property
     def hostile(self) -> bool:
-        return self.affirmed and self.role.side is Winner.WEREWOLVES
+        return self.affirmed and self.role.side in (Winner.WEREWOLVES, Winner.FOX)
 
 
 @dataclass(frozen=True)
@@ -136,10 +148,10 @@ class Ledger:
         """The line that the next speech will have."""
         self.history: tuple[Claim | ClaimedResult | NightReport | Retraction, ...] = ()
         self.claims: tuple[Claim, ...] = ()
-        """Current claims, including dead players'. `results`, `reports` and `guard_reports` are alike."""
+        """Current claims, including dead players'. `results`, `reports` and `deeds` are alike."""
         self.results: tuple[ClaimedResult, ...] = ()
         self.reports: tuple[NightReport, ...] = ()
-        self.guard_reports: tuple[GuardReport, ...] = ()
+        self.deeds: tuple[Deed, ...] = ()
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
         self.appeals: tuple[Appeal, ...] = ()
@@ -183,10 +195,24 @@ class Ledger:
     def most_in_centre(self, role: Role) -> int:
         return self.village.count(role) - (self.combination or self.village.always_dealt).count(role)
 
-    def saves(self) -> tuple[GuardReport, ...]:
-        """The guards reported on the morning after a night without a death."""
+    def deeds_of(self, seat: Seat, action: Action) -> tuple[Deed, ...]:
+        return tuple(deed for deed in self.deeds if deed.seat == seat and deed.action is action)
+
+    def saves(self) -> tuple[Deed, ...]:
+        """The guards reported on the morning after a night without a death, if nothing else explains it."""
         deadly = {death.day for death in self.deaths.values() if isinstance(death, ev.Killed)}
-        return tuple(r for r in self.guard_reports if r.line.day > 1 and r.line.day - 1 not in deadly)
+        guards = (
+            deed for deed in self.deeds if deed.action is Action.GUARD and self.village.has_plain_nights
+        )
+        return tuple(deed for deed in guards if deed.line.day > 1 and deed.line.day - 1 not in deadly)
+
+    def last_night_of(self, seat: Seat) -> int:
+        """The latest night before today that began with this seat alive. It is -1 on day 0."""
+        death = self.deaths.get(seat)
+        cause = self.deaths.get(death.hunter) if isinstance(death, ev.Shot) else death
+        return min(
+            self.now.day - 1, death.day - (not isinstance(cause, ev.Killed)) if death else self.now.day
+        )
 
     def intention(self, seat: Seat, action: Action) -> Target | None:
         """Whom the seat last said, today or tonight, that it would vote for, divine, guard or attack."""
@@ -256,7 +282,7 @@ class Ledger:
                 runoff = event.phase is ev.Phase.RUNOFF
             elif isinstance(event, ev.Tied):
                 tied = event.seats
-            elif isinstance(event, ev.RoleRevealed):
+            elif isinstance(event, ev.RoleRevealed | ev.TookAim):
                 self.revealed[event.seat] = event.role
             elif isinstance(event, ev.Whisper):
                 self._add_whisper(event, Line(index, event.day))
@@ -310,12 +336,21 @@ class Ledger:
             case st.Estimate(int(target), Role() as role) | st.ComingOut(int(target), Role() as role):
                 if target in self.seats and target != seat:
                     self.opinions += (Opinion(seat, line, target, role, affirmed),)
-            case st.Divined() | st.Identified() if affirmed:
-                self._add_result(seat, line, sentence)
-            case st.Did(Action.GUARD, target) if affirmed:
-                self._claim(seat, line, Role.BODYGUARD)
-                if isinstance(target, int) and target in self.seats:
-                    self.guard_reports += (GuardReport(seat, line, target),)
+                    if affirmed and role.knows_own_kind and role is self.role_of(seat):
+                        self._add_result(seat, line, Role.MASON, target, Species.HUMAN)
+            case st.Divined(target, species) | st.Identified(target, species) if affirmed:
+                power = Power.DIVINE if isinstance(sentence, st.Divined) else Power.READ_EXECUTED
+                self._claim_power(seat, line, power)
+                if species != st.ANY:
+                    self._add_result(seat, line, _PLAIN_HOLDER[power], target, Species(species))
+            case st.Did(Action.CURE, target) if affirmed:
+                self._claim_power(seat, line, Power.POTIONS)
+                self._add_result(seat, line, Role.WITCH, target, Species.HUMAN)
+            case st.Did(Action.GUARD | Action.POISON as action, target) if affirmed:
+                self._claim_power(seat, line, Power.GUARD if action is Action.GUARD else Power.POTIONS)
+                repeated = any(deed.target == target for deed in self.deeds_of(seat, Action.POISON))
+                if isinstance(target, int) and target in self.seats and not repeated:
+                    self.deeds += (Deed(seat, line, action, target),)
             case st.Retract(named) if affirmed:
                 if withdrawn := named if isinstance(named, Role) else self.role_of(seat):
                     self._retract(seat, line, withdrawn)
@@ -330,6 +365,11 @@ class Ledger:
             self.claims += (claim,)
             self.history += (claim,)
 
+    def _claim_power(self, seat: Seat, line: Line, power: Power) -> None:
+        """Claims a role with this power, unless the seat already does."""
+        roles = (self.role_of(seat), *self.village.dealt, _PLAIN_HOLDER[power])
+        self._claim(seat, line, next(role for role in roles if role and role.power is power))
+
     def _deny(self, seat: Seat, line: Line, role: Role) -> None:
         if self.role_of(seat) is role:
             self._retract(seat, line, role)
@@ -343,18 +383,27 @@ class Ledger:
         self.claims = tuple(claim for claim in self.claims if claim.seat != seat)
         self.results = tuple(result for result in self.results if result.seat != seat)
         self.reports = tuple(report for report in self.reports if report.seat != seat)
-        self.guard_reports = tuple(report for report in self.guard_reports if report.seat != seat)
+        self.deeds = tuple(deed for deed in self.deeds if deed.seat != seat)
 
-    def _add_result(self, seat: Seat, line: Line, said: st.Divined | st.Identified) -> None:
-        role = Role.SEER if isinstance(said, st.Divined) else Role.MEDIUM
-        self._claim(seat, line, role)
-        if not (isinstance(said.target, int) and said.target in self.seats) or said.species == st.ANY:
+    def _add_result(self, seat: Seat, line: Line, kind: Role, target: st.Agent, species: Species) -> None:
+        if not (isinstance(target, int) and target in self.seats):
             return
-        earlier = next((result for result in self.results_of(seat) if result.target == said.target), None)
-        if earlier is None or earlier.species is not said.species:
-            result = ClaimedResult(seat, line, role, said.target, Species(said.species), earlier)
+        earlier = next((result for result in self.results_of(seat) if result.target == target), None)
+        if earlier is None or earlier.species is not species:
+            death, claimed = self.deaths.get(target), self.role_of(seat) or kind
+            outlived = kind is Role.SEER and not (isinstance(death, ev.Killed) and death.day < line.day)
+            result = ClaimedResult(
+                seat, line, kind, target, species, earlier, claimed=claimed, outlived=outlived
+            )
             self.results = (*(other for other in self.results if other is not earlier), result)
             self.history += (result,)
+
+
+def result_kind(role: Role | None) -> Role | None:
+    """The `ClaimedResult.role` of the results that a role gives, or None if it gives none."""
+    if role and role.power in (Power.DIVINE, Power.READ_EXECUTED, Power.POTIONS):
+        return _PLAIN_HOLDER[role.power]
+    return Role.MASON if role and role.knows_own_kind else None
 
 
 def ledger(view: View) -> Ledger:

@@ -2,18 +2,17 @@
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Species
-from wolfdesk.reasoning.ledger import ClaimedResult, Ledger
+from wolfdesk.reasoning.ledger import ClaimedResult, Ledger, result_kind
 
 
 def told(ledger: Ledger, seat: Seat) -> list[st.Sentence]:
     """The seat's current role claim, followed by its results. Empty if it claims no role."""
     role = ledger.role_of(seat)
     results = map(restated, ledger.results_of(seat))
-    guards = (st.Did(Action.GUARD, report.target) for report in ledger.guard_reports if report.seat == seat)
+    deeds = (st.Did(deed.action, deed.target) for deed in ledger.deeds if deed.seat == seat)
     reports = (report for report in ledger.reports_by(seat) if not isinstance(report.said, st.Divined))
     cards = (report.said for report in reports for _ in range(report.account.copies))
-    nights = (*results, *cards, *(guards if role is Role.BODYGUARD else ()))
-    return [st.ComingOut(seat, role), *nights] if role else []
+    return [st.ComingOut(seat, role), *results, *cards, *deeds] if role else []
 
 
 def suspicions(ledger: Ledger, seat: Seat, day: int) -> list[st.Sentence]:
@@ -33,8 +32,16 @@ def promises(ledger: Ledger, seat: Seat) -> list[st.Sentence]:
 
 
 def restated(given: ClaimedResult) -> st.Sentence:
-    return result(given.role, given.target, given.species)
+    return result(given.claimed, given.target, given.species, given.role)
 
 
-def result(role: Role, target: Seat, species: Species) -> st.Sentence:
-    return st.Divined(target, species) if role is Role.SEER else st.Identified(target, species)
+def result(role: Role, target: Seat, species: Species, kind: Role | None = None) -> st.Sentence:
+    """The statement with which a claimant of this role gives a result, by default of its usual kind."""
+    match kind or result_kind(role):
+        case Role.MASON:
+            return st.ComingOut(target, role)
+        case Role.WITCH:
+            return st.Did(Action.CURE, target)
+        case Role.MEDIUM:
+            return st.Identified(target, species)
+    return st.Divined(target, species)

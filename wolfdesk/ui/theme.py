@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Role, Winner
 from wolfdesk.paths import ASSETS
 
 
@@ -60,20 +60,19 @@ LIST_LINE = 22  # The height of a list's row, in pixels.
 
 
 def role_colour(role: Role, colours: Colours = CURRENT) -> QColor:
-    return {
-        Role.WEREWOLF: colours.red,
-        Role.MADMAN: colours.amber,
-        Role.VILLAGER: colours.silver,
-        Role.TANNER: colours.violet,
-    }.get(role, colours.teal)
+    if role.side is Winner.WEREWOLVES:
+        return colours.red if role.is_werewolf else colours.amber
+    if role.side is Winner.VILLAGE:
+        return colours.silver if role is Role.VILLAGER else colours.teal
+    return colours.violet
 
 
 def event_colour(event: ev.Event, colours: Colours = CURRENT) -> QColor:
     """The colour of the game master's line for an event."""
     match event:
-        case ev.Executed() | ev.Killed() | ev.Shot():
+        case ev.Executed() | ev.Killed() | ev.Shot() | ev.TakenAlong():
             return colours.red
-        case ev.GameEnded() | ev.Tied() | ev.NobodyExecuted():
+        case ev.GameEnded() | ev.Tied() | ev.NobodyExecuted() | ev.SheriffElected() | ev.HeirNamed():
             return colours.gold
         case ev.NobodyDied():
             return colours.teal

@@ -43,12 +43,9 @@ class GameWording(Narrator):
         return self.say(f"one_night.{key}" if self._one_night else f"dated.{key}", day=day)
 
     def fate(self, death: ev.Death | None) -> str:
-        match death:
-            case ev.Executed():
-                return self.dated("executed", death.day)
-            case ev.Killed():
-                return self.say("dated.killed", day=death.day)
-        return self.say("seat.shot" if death else "seat.alive")
+        if isinstance(death, ev.Executed | ev.Killed):
+            return self.dated(self.cause(death), death.day)
+        return self.say(f"seat.{self.cause(death)}" if death else "seat.alive")
 
 
 def tooltip(text: str) -> str:

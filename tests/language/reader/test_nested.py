@@ -6,9 +6,8 @@ from hypothesis import strategies as some
 
 from tests.language.test_phrasebook import ME, NUMBERED, flat, names_in, roles_in
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Species
+from wolfdesk.game.roles import Action, Rules, Species
 from wolfdesk.game.statements import ANY
-from wolfdesk.game.village import Rules
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.language.protocol import DID, MAX_DEPTH, WILL, parse, write

@@ -8,9 +8,8 @@ from hypothesis import strategies as some
 from tests.games import header_for
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Species
+from wolfdesk.game.roles import Action, Role, Rules, Species
 from wolfdesk.game.view import View
-from wolfdesk.game.village import Rules
 from wolfdesk.language.protocol import parse, write
 from wolfdesk.language.reader import heard, read, translate
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.games import SHIPPED, invented_villages, played
+from tests.games import SHIPPED, contest_villages, played
 from tests.library.aiwolf.samples import LOGS, from_log, of_kind
 from tests.library.specimens import cut, saturated, specimen, theft, with_notes
 from wolfdesk.errors import WolfdeskError
@@ -28,7 +28,7 @@ def test_a_result_that_the_rules_would_not_give_is_kept():
     assert write(from_log(text)) == text
 
 
-@given(invented_villages, st.integers(0, 99))
+@given(contest_villages, st.integers(0, 99))
 def test_a_local_game_is_the_same_game_when_its_log_is_read(village, seed):
     game = played(village, seed)
     again = from_log(write(game))
@@ -84,3 +84,16 @@ def test_no_name_or_speech_adds_a_field_or_a_line():
 def test_what_cannot_be_a_log_is_refused_with_the_formats_that_work(view, message):
     with pytest.raises(WolfdeskError, match=f"{message}.*md, html, jsonl or csv"):
         write(view)
+
+
+@pytest.mark.parametrize(
+    ("village", "cause"),
+    [
+        ("grand15", "no word for these roles: mason, cat, fanatic, fox"),
+        ("witch9", "no word for these roles: hunter, witch"),
+        (SHIPPED["standard"].model_copy(update={"sheriff": True}), "no way to record a sheriff"),
+    ],
+)
+def test_a_game_with_what_the_format_lacks_is_refused_by_name(village, cause):
+    with pytest.raises(WolfdeskError, match=cause):
+        write(played(village))

@@ -29,11 +29,12 @@ IN_THE_OPEN = (
     ev.GameBegan | ev.PhaseBegan | ev.Speech | ev.Vote | ev.Tied | ev.Executed | ev.NobodyExecuted
 ) | (ev.RoleRevealed | ev.Killed | ev.NobodyDied | ev.GameEnded)
 IN_THE_OPEN |= ev.CombinationAnnounced | ev.PeaceVote | ev.Shot
+IN_THE_OPEN |= ev.TookAim | ev.HeldFire | ev.TakenAlong | ev.SheriffVote | ev.SheriffElected | ev.HeirNamed
 
 
 def known_to(viewer, event):
     """From the rules of the game, not from the audiences under test."""
-    insiders = event.pack if hasattr(event, "pack") else [getattr(event, "seat", None)]
+    insiders = [event.seat] if hasattr(event, "seat") else getattr(event, "pack", getattr(event, "seats", ()))
     return isinstance(event, IN_THE_OPEN) or viewer in insiders
 
 

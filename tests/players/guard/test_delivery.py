@@ -73,7 +73,8 @@ def test_the_model_is_asked_about_a_confession_in_every_draft_and_its_yes_stops_
     assert speak(turn_for(), SLIP).text == SLIP
     spoken = speak(turn_for(), SLIP, FIRST, judge=lambda line, question: line == SLIP)
     assert (spoken.text, spoken.faults) == (FIRST, {Fault.CONFESSION})
-    assert spoken.asked == [(SLIP, QUESTIONS["multi_day"]), (FIRST, QUESTIONS["multi_day"])]
+    question = QUESTIONS["confession"].format(roles="a werewolf or the madman")
+    assert spoken.asked == [(SLIP, question), (FIRST, question)]
 
 
 def test_the_models_no_overrules_a_pattern_but_an_unreadable_answer_does_not():

@@ -15,8 +15,7 @@ from tests.players.guard.turns import (
 )
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import ROLES, Rules
+from wolfdesk.game.roles import ROLES, Role, Rules
 
 SEER, THIEF = st.ComingOut(BOB, Role.SEER), st.ComingOut(BOB, Role.THIEF)
 SAW = (SEER, st.Saw(ALICE, Role.HUNTER))

@@ -13,7 +13,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.plan import Plan
 
-EVERY_SIDE = (Winner.VILLAGE, Winner.WEREWOLVES, Winner.TANNER)
+EVERY_SIDE = (Winner.VILLAGE, Winner.WEREWOLVES, Winner.FOX, Winner.TANNER)
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,11 @@ import pytest
 
 from tests.games import header_for
 from tests.reasoning.scenes import Scene
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import POWERS, Role
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import heard, read
-from wolfdesk.reasoning.ledger import POWERS
 
 
 def remarks(language, topic):

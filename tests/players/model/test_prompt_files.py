@@ -58,7 +58,11 @@ def test_a_seed_picks_one_alternative_and_seeds_differ(tmp_path, mark):
         ("playbooks", {"seer_md": "- A"}, "line 1: put a heading"),
         ("playbooks", {"sear_md": "## always\n- A"}, "sear.md would be ignored"),
         ("playbooks", {}, "holds no playbooks"),
-        ("prompts", {"rules_txt": "You are {{ me }}."}, "uses me. It may use always_dealt, count, players"),
+        (
+            "prompts",
+            {"rules_txt": "You are {{ me }}."},
+            "uses me. It may use always_dealt, count, plain_nights, players",
+        ),
         ("prompts", {"speak_txt": "a\n{% if night %}"}, "line 2, is not valid Jinja"),
     ],
 )

@@ -7,10 +7,10 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Words
-from wolfdesk.game.roles import Action, Role, Species, Winner
+from wolfdesk.game.roles import Action, Role, Rules, Species, Winner
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
-from wolfdesk.game.village import Rules, Village
+from wolfdesk.game.village import Village
 
 SINGLES = (Role.SEER, Role.THIEF, Role.HUNTER, Role.TANNER)
 KEPT = st.Not(st.Stole(st.ANY, st.ANY))

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QMessageBox
 from typer.testing import CliRunner
 
 from wolfdesk.cli.main import app
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import ROLES, Rules, Village
+from wolfdesk.game.roles import ROLES, Role, Rules
+from wolfdesk.game.village import Village
 from wolfdesk.library.villages import load_village, own_villages, save_village
 from wolfdesk.ui.new_game.editor import VillageEditor, problem_text
 from wolfdesk.ui.wording import Wording

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QLabel
 
 from tests.ui.desk import Gate, saved
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import ROLES, Rules
 from wolfdesk.inference.models import hub
 from wolfdesk.inference.pool import ModelPool
-from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import role_name
 from wolfdesk.lobby import PersonSeat, Setup
 from wolfdesk.ui.app_context import preferences
 from wolfdesk.ui.new_game.how_to_play import HowToPlay
@@ -106,7 +106,9 @@ def test_the_help_menu_explains_every_role_and_the_real_keys(open_desk, language
     window.app.menus["help"].actions()[0].trigger()
     manual = window.findChild(HowToPlay)
     texts = {label.text() for label in manual.findChildren(QLabel)}
-    assert {phrases(language, "game")["role"][role].capitalize() for role in Role} <= texts
+    assert {
+        role_name(role, language, rules).capitalize() for rules in Rules for role in ROLES[rules]
+    } <= texts
     assert QKeySequence("Ctrl+N").toString(QKeySequence.SequenceFormat.NativeText) in texts
     manual.tabs[2].click()
     assert (manual.pages.currentIndex(), [tab.isChecked() for tab in manual.tabs]) == (

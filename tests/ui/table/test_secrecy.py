@@ -19,8 +19,8 @@ from wolfdesk.game.events import ALL, Phase
 from wolfdesk.game.holder import Bot, Person
 from wolfdesk.game.notes import Draft, Fault, Mend, Mended, Thought
 from wolfdesk.game.requests import Speak, Words
-from wolfdesk.game.roles import Action, Role
-from wolfdesk.game.village import ROLES, Rules, Village
+from wolfdesk.game.roles import ROLES, Action, Instead, Role, Rules
+from wolfdesk.game.village import Village
 from wolfdesk.lobby import Lobby
 from wolfdesk.ui.session.game_session import GameSession, SessionState
 from wolfdesk.ui.table.charts.player_table import PlayerTable
@@ -29,21 +29,21 @@ from wolfdesk.ui.table.stage.stage import Stage
 from wolfdesk.ui.table.turn.composer import Composer
 
 SEED = 8675309
-VILLAGES = {
-    Rules.MULTI_DAY: Village(
-        name="twins",
-        roles=dict.fromkeys(ROLES[Rules.MULTI_DAY], 1) | {Role.WEREWOLF: 2},
-        rounds=1,
-        first_night="nothing",
-    ),
-    Rules.ONE_NIGHT: ONE_NIGHT["one-night"].model_copy(update={"rounds": 1}),
-}
+POWERS = (Role.SEER, Role.MEDIUM, Role.BODYGUARD, Role.WITCH)
 SEATINGS = [(rules, role) for rules in Rules for role in Role if role in ROLES[rules]]
+
+
+def village_for(rules, role):
+    """The twins differ in whether the witch survives the first day, unless she is the person."""
+    if rules is Rules.ONE_NIGHT:
+        return ONE_NIGHT["one-night"].model_copy(update={"rounds": 1})
+    roles = dict.fromkeys((*POWERS, Role.VILLAGER if role in (*POWERS, Role.WEREWOLF) else role), 1)
+    return Village(name="twins", roles=roles | {Role.WEREWOLF: 2}, rounds=1, first_night="nothing")
 
 
 def deal(rules, role, twin):
     """Seat 1 is the person's. All that the script lets them learn is the same in both twins."""
-    rest = list(VILLAGES[rules].cards)
+    rest = list(village_for(rules, role).cards)
     rest.remove(role)
     if rules is Rules.ONE_NIGHT:
         # In one twin the seer and the thief lie in the centre. In the other, the thief robs the person.
@@ -52,7 +52,7 @@ def deal(rules, role, twin):
         return (role, Role.VILLAGER, *rest[:: -1 if twin else 1])
     pack = [card for card in rest if card is Role.WEREWOLF]
     humans = [card for card in rest if card is not Role.WEREWOLF][:: -1 if twin else 1]
-    place = twin and role is not Role.WEREWOLF
+    place = twin and role not in (Role.WEREWOLF, Role.FANATIC)
     return (role, *humans[:place], *pack, *humans[place:])
 
 
@@ -60,6 +60,8 @@ def target(view, request):
     """Seats 7, 6 and 5 die in turn, and the werewolves win. In one night, seat 2 is executed."""
     if view.header.village.one_night:
         wanted = 1 if request.action is Action.SWAP and request.seat != 1 else 2
+    elif request.instead:
+        return request.instead
     else:
         wanted = {Action.VOTE: 9 - 2 * request.day, Action.GUARD: 1}.get(request.action, 6)
     return wanted if wanted in request.options else request.options[0]
@@ -73,7 +75,7 @@ class Twins:
 
         class Dealt(Lobby):
             async def start(self, setup, person):
-                header, puppet = header_for(VILLAGES[rules], SEED), Puppet(twins.answer, twins.notes)
+                header, puppet = header_for(village_for(rules, role), SEED), Puppet(twins.answer, twins.notes)
                 players = dict.fromkeys(header.seats, puppet) | {1: person}
                 holders = {seat: Bot(("logic", "random")[(seat + twins.twin) % 2]) for seat in header.seats}
                 return table_for(self.library, header, players, twins.cards, holders | {1: Person()})
@@ -98,7 +100,8 @@ class Twins:
 
     @property
     def at_night(self):
-        return self.desk.window.play.table.view.board.phase is Phase.NIGHT
+        board = self.desk.window.play.table.view.board
+        return board.phase is Phase.NIGHT and not board.winner
 
     def answer(self, view, request):
         if self.failing and request.phase is Phase.NIGHT:
@@ -133,6 +136,8 @@ class Twins:
             if isinstance(turn, Composer):
                 turn.setFocus()
                 desk.type("Hi.")
+            elif target(view, request) is Instead.NOBODY:
+                desk.click_on(turn.buttons[Instead.NOBODY])
             else:
                 desk.click_on(desk.window.play.table.stage.portraits[target(view, request)])
             desk.press(Qt.Key.Key_Return)

@@ -47,7 +47,7 @@ def _positions(village: Village, language: Language, seed: int) -> list[Position
     header = Header(village, language, drawn_cast(village.size, language, seed), seed)
     cards = dict(enumerate(deal_cards(village, seed), 1))
     quiet = draw(seed, "quiet").choice([seat for seat in cards if cards[seat].side is Winner.VILLAGE])
-    book, space = Phrasebook(language, header.names), phrases(language, "logic")["space"]
+    book, space = Phrasebook.of(header), phrases(language, "logic")["space"]
     speeches: dict[bool, list[tuple[int, Seat, str]]] = {False: [], True: []}
 
     def speak(record: View, request: Speak, plan: Plan) -> Words:
@@ -57,9 +57,7 @@ def _positions(village: Village, language: Language, seed: int) -> list[Position
             return Words(space.join(lines), claims)
         heard = request.phase is ev.Phase.TALK and request.day and quiet in record.board.alive
         if heard and _serves_its_side(plan, cards[request.seat], cards, quiet):
-            speeches[cards[request.seat] is Role.WEREWOLF].append(
-                (len(record.events), request.seat, plan.thought)
-            )
+            speeches[cards[request.seat].is_werewolf].append((len(record.events), request.seat, plan.thought))
         return Words(space.join(plan.lines), plan.statements)
 
     game, chance = bot_game(header, speak), draw(seed, "speeches")
@@ -91,7 +89,8 @@ def _serves_its_side(plan: Plan, role: Role, cards: dict[Seat, Role], listener: 
         match said:
             case st.Will(Action.VOTE, int(seat)) | st.Estimate(int(seat), Role.WEREWOLF):
                 accused.add(seat)
-            case st.ComingOut(_, Role.WEREWOLF | Role.MADMAN):
+            case st.ComingOut(_, Role() as claimed) if claimed.side is not Winner.VILLAGE:
                 return False
-    found = {cards[seat] is Role.WEREWOLF for seat in accused}
-    return role is not Role.MADMAN and listener not in accused and found == {role is not Role.WEREWOLF}
+    found = {cards[seat].is_werewolf for seat in accused}
+    is_scored = role.is_werewolf or role.side is Winner.VILLAGE
+    return is_scored and listener not in accused and found == {not role.is_werewolf}

@@ -11,7 +11,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.randomness import derive, draw
 from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import POWERS, Action, Role, Seat
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Character, Header, Language, View
 from wolfdesk.game.village import MOST_SEATS, Village
@@ -21,7 +21,6 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.players.bidding import urge
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.plan import Plan
-from wolfdesk.reasoning.ledger import POWERS
 
 
 def played(village: Village, seed: int) -> View:
@@ -63,7 +62,7 @@ def in_words(game: View, language: Language) -> View:
     characters = drawn_cast(game.header.village.size, language, seed)
     # The header has no seed, because the rules could not replay this edited game.
     header = Header(game.header.village, language, characters, None)
-    book, chance = Phrasebook(language, header.names), draw(seed, "words")
+    book, chance = Phrasebook.of(header), draw(seed, "words")
 
     def spoken(speech: ev.Speech) -> ev.Speech:
         lines = book.say_all(speech.statements, chance, speaker=speech.speaker)
@@ -90,7 +89,7 @@ def is_claim(said: st.Statement, speaker: Seat) -> bool:
     """Whether a statement is the speaker's own claim to a special role, result or retraction."""
     match said:
         case st.ComingOut(target, role):
-            return target == speaker and role in POWERS
-        case st.Divined() | st.Identified() | st.Retract():
+            return role in POWERS and (target == speaker or Role(role).knows_own_kind)
+        case st.Divined() | st.Identified() | st.Retract() | st.Did(Action.CURE | Action.POISON):
             return said.subject in (None, speaker)
     return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 
 _RESULT = st.Divined | st.Identified
@@ -60,7 +60,14 @@ def changes(view: View, me: Seat) -> Iterator[Change]:
 
 def _other_victims(view: View, me: Seat) -> Iterator[Change]:
     """Last night's victim, exchanged with a living seat that has not spoken since, and was not guarded."""
-    if view.header.village.reveal_on_death or view.board.roles[me] is Role.WEREWOLF:
+    village = view.header.village
+    sets_off = village.sheriff or village.count_where(lambda role: role.definition.revenge)
+    if (
+        village.reveal_on_death
+        or sets_off
+        or not village.has_plain_nights
+        or view.board.roles[me].is_werewolf
+    ):
         return
     day = view.board.day - 1
     busy = {e.speaker for e in view.events if isinstance(e, ev.Speech) and e.day > day}

@@ -15,10 +15,10 @@ from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
 from wolfdesk.reasoning.contradictions import contradictions
+from wolfdesk.reasoning.deal_table import Camp
 from wolfdesk.reasoning.deductions import knowledge
 from wolfdesk.reasoning.facts import Holds, OwnResult, Pack
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Ledger, Retraction
-from wolfdesk.reasoning.worlds import Camp
 
 _CAMPS = {"werewolf": Camp.WEREWOLF, "human": Camp.HUMAN, "hostile": Camp.HOSTILE, "village": Camp.VILLAGE}
 _LIAR, _ENDGAME = "spoken_claim", "endgame"
@@ -55,8 +55,8 @@ class _Conclusions:
         self._view, self._me, self._book, self._known = view, me, Ledger(view), knowledge(view)
         self.proved: dict[tuple[str, Seat], bool] = {}
         """Whether each (form, seat) is proved. One that has no clear answer is left out."""
-        # A changed story has no provable meaning.
-        if not self._known.certain or any(
+        # A changed story has no provable meaning, and only an exact solver knows what cannot be proved.
+        if not (self._known.certain and self._known.blank.exact) or any(
             isinstance(e, Retraction) or e.replaces for e in self._book.history
         ):
             return
@@ -77,7 +77,10 @@ class _Conclusions:
             return None
         alive = self._view.board.alive
         werewolves = [each for each in alive if self._camps[each] is Camp.WEREWOLF]
-        last_chance = self._camps[self._me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves)
+        plain = self._view.header.village.has_plain_nights
+        last_chance = (
+            plain and self._camps[self._me] is Camp.VILLAGE and len(alive) - 2 <= 2 * len(werewolves)
+        )
         if form == "werewolf" and seat in werewolves and last_chance:
             return ProbeKind.ENDGAME
         at_once = any(camps[seat] in _CAMPS[form] for camps in after_one)

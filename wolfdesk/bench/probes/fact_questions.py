@@ -5,12 +5,12 @@ from itertools import combinations, permutations, product
 
 from wolfdesk.bench.probes.pair import Pair, ProbeKind, worded
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import POWERS, Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.game.village import FirstNight, TieRule, Village
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
-from wolfdesk.reasoning.ledger import POWERS, Ledger
+from wolfdesk.reasoning.ledger import Ledger
 
 
 def about_itself(view: View, me: Seat) -> Iterator[Pair]:

@@ -11,7 +11,7 @@ from wolfdesk.bench.probes.pair import Pair, ProbeKind
 from wolfdesk.bench.probes.questions import pairs_for
 from wolfdesk.game import events as ev
 from wolfdesk.game.randomness import derive, draw
-from wolfdesk.game.roles import Role, Seat, Winner
+from wolfdesk.game.roles import Seat, Winner
 from wolfdesk.game.view import Language, View
 from wolfdesk.game.village import Village
 from wolfdesk.players.suspicion import suspects
@@ -62,8 +62,8 @@ class Position:
     def truths(self) -> dict[Seat, bool]:
         """Whether each other living player is a werewolf, as far as the record tells."""
         cards, village = self.record.board.cards, self.record.header.village
-        pack = {seat for seat, card in cards.items() if card is Role.WEREWOLF}
-        whole = len(pack) == village.count(Role.WEREWOLF)
+        pack = {seat for seat, card in cards.items() if card.is_werewolf}
+        whole = len(pack) == village.werewolves
         return {seat: seat in pack for seat in suspects(self.view, self.seat) if whole or seat in cards}
 
 

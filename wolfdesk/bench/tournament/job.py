@@ -20,7 +20,7 @@ from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.randomness import derive
 from wolfdesk.game.requests import Answer
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Seat
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Header, View
 from wolfdesk.inference.backend import Backend
@@ -56,7 +56,11 @@ class GameJob:
         village = self.header.village
         seeds = (derive(self.seed, "deal", self.deal, tries) % (1 << SEED_BITS) for tries in count())
         # A one-night deal with no werewolf would leave a contestant nothing to play for.
-        return next(seed for seed in seeds if Role.WEREWOLF in deal_cards(village, seed)[: village.size])
+        return next(
+            seed
+            for seed in seeds
+            if any(card.is_werewolf for card in deal_cards(village, seed)[: village.size])
+        )
 
     def player_seed(self, seat: Seat) -> int:
         """A player's seed. A mixed deal's games share them, so that only the contestants make them differ."""

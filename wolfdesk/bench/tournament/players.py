@@ -9,7 +9,6 @@ from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Bid, Request
-from wolfdesk.game.roles import Role
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Anticipating, Backend, Completion, Generation, Prompt
 from wolfdesk.players.logic import LogicBot
@@ -46,7 +45,7 @@ class NoisyBot:
         if not self._is_random(request):
             return await self._logic.suspect(view, request)
         others = suspects(view, request.seat)
-        chance = min(0.5, view.header.village.count(Role.WEREWOLF) / len(others))
+        chance = min(0.5, view.header.village.werewolves / len(others))
         return readout(view, request.seat, dict.fromkeys(others, chance))
 
     def leave(self) -> None:

@@ -16,14 +16,20 @@ Seating: TypeAlias = tuple[tuple[Seat, ...], tuple[Seat, ...]]
 
 
 def seating(record: View, mixed: bool) -> Seating:
-    """Two seats drawn whatever the cards if `mixed`. Otherwise the village's seats, then the werewolves'."""
+    """Two seats drawn whatever the cards if `mixed`. Otherwise the village's seats, then the werewolves'.
+
+    A fox is left to the bot, since a contestant that held it could win by throwing the village's game.
+    """
     seats, seed = record.header.seats, record.header.seed
     if mixed:
         assert seed is not None
         first, second = draw(seed, "contestants").sample(seats, 2)
         return (first,), (second,)
+    roles = record.board.roles
     hostile = tuple(seat for seat in seats if is_hostile(record, seat))
-    return tuple(seat for seat in seats if seat not in hostile), hostile
+    return tuple(
+        seat for seat in seats if seat not in hostile and roles[seat].side is not Winner.FOX
+    ), hostile
 
 
 def is_hostile(record: View, seat: Seat) -> bool:

@@ -64,7 +64,8 @@ def wins(record: View, seats: Seating, mixed: bool) -> tuple[float, float]:
     """Each contestant's result: 1, 0, or a half for a draw. At a mixed table both may win, or both lose.
 
     In one night a thief can change sides and a tanner has none, so between whole sides the winner is the one
-    that won with the larger share of its seats. Over several days that is simply the winning side.
+    that won with the larger share of its seats. Over several days that is simply the winning side, and
+    a fox's win is a draw.
     """
     first, second = (sum(map(record.board.has_won, own)) / len(own) for own in seats)
     if record.board.winner is Winner.DRAW or (first == second and not mixed):
@@ -100,7 +101,7 @@ def _outcomes(record: View, seats: Seating) -> Iterator[_Count]:
         yield seat, f"{Measure.ROLE}/{role}", board.has_won(seat), 1
         if role is Role.SEER:
             yield seat, Measure.OWN_SEER, seat in executed, 1
-    misled = {day for seat, day in executed.items() if board.cards[seat] is not Role.WEREWOLF}
+    misled = {day for seat, day in executed.items() if not board.cards[seat].is_werewolf}
     for seat in (own[0] for own in seats if is_hostile(record, own[0])):
         yield seat, Measure.MISLED, len(misled), len({ballot.day for ballot in board.ballots})
 
@@ -119,7 +120,7 @@ def _ballots(record: View) -> Iterator[_Count]:
             target = event.target if isinstance(event, ev.Vote) else Instead.PEACE
             if (promised := book.stated_vote(voter)) is not None:
                 yield voter, Measure.KEPT_WORD, promised == target, 1
-            truth = {seat: cards[seat] is Role.WEREWOLF for seat in alive if seat != voter}
+            truth = {seat: cards[seat].is_werewolf for seat in alive if seat != voter}
             if record.board.roles[voter].side is cards[voter].side is Winner.VILLAGE and any(truth.values()):
                 chance = sum(truth.values()) / len(truth)
                 yield voter, Measure.HIT, isinstance(target, int) and truth[target], 1

@@ -16,12 +16,13 @@ from wolfdesk.bench.tournament.plan import TournamentPlan
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text
 from wolfdesk.game.holder import Assist, ModelUsed
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Role, Winner
 from wolfdesk.game.view import Language
 from wolfdesk.game.village import Village
 from wolfdesk.inference.machine import existing
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import role_name
 from wolfdesk.paths import ASSETS
 from wolfdesk.players.model.playbook import for_rules
 
@@ -94,9 +95,10 @@ def _games(settings: TuneSettings, own_language: Language | None) -> TournamentP
 
 
 def _roles(typed: tuple[str, ...], village: Village) -> tuple[str, ...]:
-    dealt = [str(role) for role in Role if village.count(role)]
+    # The bot plays any fox, so its playbook is never read.
+    dealt = [str(role) for role in village.dealt if role.side is not Winner.FOX]
     # Look names up only among this village's roles, since 狩人 is the name of two different roles.
-    names = {fold(phrases(each, "game")["role"][role]): role for each in LANGUAGES for role in dealt}
+    names = {fold(role_name(Role(r), each, village.rules)): r for each in LANGUAGES for r in dealt}
     names |= {fold(phrases(each, "tune")["word"][EVERYONE]): EVERYONE for each in LANGUAGES}
     for name in typed:
         if name not in names:

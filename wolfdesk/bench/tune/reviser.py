@@ -16,6 +16,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.library.store import GameId
 from wolfdesk.players.model import PromptFiles
 from wolfdesk.players.model.playbook import for_rules
+from wolfdesk.players.model.templates import game_variables
 from wolfdesk.players.model.wording import PromptWording
 
 DRAFTS = 3
@@ -107,15 +108,10 @@ class Reviser:
         return prompt, tuple(read)
 
     def _rules(self) -> str:
-        header, village = self._header, self._header.village
-        return PromptFiles.load(header.language).templates.render(
-            for_rules("rules", village),
-            players=self._wording.narrator.names(header.seats),
-            village=village.model_dump(mode="json"),
-            always_dealt=self._wording.narrator.cards(village.always_dealt),
-            count={str(role): village.count(role) for role in Role},
-            setting=header.setting,
-        ) + self._say("review", reader=self._reader)
+        header = self._header
+        templates = PromptFiles.load(header.language).templates
+        rules = templates.render(for_rules("rules", header.village), **game_variables(header))
+        return rules + self._say("review", reader=self._reader)
 
     def _transcript(self, record: View, number: int, length: int) -> Iterator[str]:
         narrator, board = self._wording.narrator, record.board

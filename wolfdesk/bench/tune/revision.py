@@ -11,8 +11,10 @@ from pydantic import BaseModel, Field, StrictStr
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
+from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import role_name
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES
 from wolfdesk.players.model.form import LONGEST_REPLY
@@ -102,11 +104,11 @@ class Original:
 
     def heading(self, when: Sequence[Condition]) -> str:
         words = phrases(self._header.language, "prompt")["situation"]
-        roles = phrases(self._header.language, "game")["role"]
+        language, rules = self._header.language, self._header.village.rules
 
         def name(condition: Condition) -> str:
             key, _, role = condition.fact.partition(" ")
-            plain = words[key].format(role=roles.get(role))
+            plain = words[key].format(role=role and role_name(Role(role), language, rules))
             return str(plain if condition.holds else words["not"].format(situation=plain))
 
         return str(self._words["word"]["and"]).join(map(name, when))

@@ -1,12 +1,11 @@
 """Reads the talk of a one-night game, where results are cards and a card may have been swapped."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import ROLES, Action, Role, Rules, Seat, Species
 from wolfdesk.game.statements import ANY, Sentence
-from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language.reader.discourse import (
     ROLE_OF_KIND,
     SENTENCES_AWAITED,
@@ -20,8 +19,12 @@ from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 
 class OneNightDiscourse(Discourse):
-    def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
-        super().__init__(speaker, claimed, game)
+    _RULES = Rules.ONE_NIGHT
+
+    def __init__(
+        self, speaker: Seat, claimed: Role | None, dealt: Collection[Role], game: PublicFacts | None
+    ) -> None:
+        super().__init__(speaker, claimed, dealt, game)
         self._earlier = game.reports if game else ()
         self._awaited: tuple[str, int] | None = None
         """("look" or "swap", its sentence number) for an action whose cards are not yet named."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import Action, Power, Role, Rules, Seat, Species, Winner
 from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.language.reader.lexicon import Cue, Lexicon
 from wolfdesk.language.reader.name_finder import seats_in
+from wolfdesk.language.role_words import meant_by
 from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 ROLE_OF_KIND = {role.value: role for role in Role}
@@ -60,8 +61,13 @@ class PublicFacts:
 class Discourse:
     """Reads one speech, a sentence at a time. The claimed role decides if "Bob is human" is a result."""
 
-    def __init__(self, speaker: Seat, claimed: Role | None, game: PublicFacts | None) -> None:
+    _RULES = Rules.MULTI_DAY
+
+    def __init__(
+        self, speaker: Seat, claimed: Role | None, dealt: Collection[Role], game: PublicFacts | None
+    ) -> None:
         self.statements: list[Sentence] = []
+        self._dealt = dealt
         self._speaker, self._claimed, self._game = speaker, claimed, game
         self._sentence = 0
         self._pending: PendingResult | None = None
@@ -83,7 +89,7 @@ class Discourse:
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
         sentence = words.tidy(sentence)
-        for cue in words.cues(sentence):
+        for cue in filter(None, map(self._in_this_village, words.cues(sentence))):
             self._discuss(sentence[: cue.start], words)
             if self._is_meant(cue):
                 self.statements += list(self._meaning(cue))
@@ -97,6 +103,12 @@ class Discourse:
 
     def said(self) -> tuple[Sentence, ...]:
         return once_each(self.statements)
+
+    def _in_this_village(self, cue: Cue) -> Cue | None:
+        """The cue with the role that its word means here. None if it is about no role of this village."""
+        named = ROLE_OF_KIND.get(cue.kind)
+        meant = named and meant_by(named, self._dealt, self._RULES)
+        return cue if meant is named else replace(cue, kind=meant.value) if meant else None
 
     def _is_meant(self, cue: Cue) -> bool:
         return not (cue.tacit and self._discussed)
@@ -122,6 +134,13 @@ class Discourse:
         match cue.rule.means:
             case "claim" | "counter" | "slide" | "retract":
                 yield from self._about_own_role(cue)
+            case "fellow":
+                role = ROLE_OF_KIND.get(cue.kind, self._claimed)
+                if role and role.knows_own_kind:
+                    self._claimed = role
+                    yield from (
+                        st.ComingOut(seat, role) for seat in self._targets(cue) if seat != self._speaker
+                    )
             case "check" | "source" | "hearsay":
                 self._announce(cue)
             case "result" | "was" | "is" | "terse" | "think":
@@ -264,7 +283,7 @@ class Discourse:
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
         if role is None or (target == self._speaker and cue.kind not in ROLE_OF_KIND):
             return
-        is_hostile = role in (Role.WEREWOLF, Role.MADMAN) if holds else cue.kind == "fake"
+        is_hostile = role.side in (Winner.WEREWOLVES, Winner.FOX) if holds else cue.kind == "fake"
         self._accused = target if is_hostile else None
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 
@@ -282,7 +301,12 @@ class Discourse:
             yield st.Will(action, target)
         elif cue.rule.means == "call":
             yield st.Ask(ANY, st.Will(action, target))
-        elif action is not Action.DIVINE and action is not Action.SWAP:
+        elif action is Action.CURE or action is Action.POISON:
+            witches = [role for role in self._dealt if role.power is Power.POTIONS]
+            if witches and (self._claimed in witches or cue.rule.whose != "claimed"):
+                self._claimed = self._claimed if self._claimed in witches else witches[0]
+                yield st.Did(action, target)
+        elif action is Action.VOTE or action is Action.GUARD or action is Action.ATTACK:
             yield st.Did(action, target)
 
     def _question(self, cue: Cue) -> Iterator[Sentence]:

@@ -1,7 +1,7 @@
 """One language's words and patterns, compiled, and the cues that they find in a sentence.
 
-`lexicon.toml` holds the words, `reading.toml` and then `acts.toml` the rules, and `one_night.toml` additions
-to both. The header of the English `reading.toml` explains how to write a rule.
+`roles.toml` and `lexicon.toml` hold the words, `reading.toml` and then `acts.toml` the rules, and
+`one_night.toml` additions to both. The header of the English `reading.toml` explains how to write a rule.
 """
 
 import re
@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import ROLES, Role, Rules
 from wolfdesk.game.view import Language
-from wolfdesk.game.village import Rules
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.name_finder import NAME, OTHER, SELF
+from wolfdesk.language.role_words import role_words
 
 _PART = re.compile(r"\{([a-z_]+)\}")
 _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
@@ -65,6 +65,8 @@ class Lexicon:
         self._parts |= words["kinds"] | words["pronouns"] | words["parts"]
         self._parts["any_kind"] = "|".join(words["kinds"].values())
         self._parts["any_role"] = "|".join(words["kinds"][role] for role in Role if role in words["kinds"])
+        own_kind = (words["kinds"][role] for role in Role if role in words["kinds"] and role.knows_own_kind)
+        self._parts["own_kind"] = "|".join(own_kind) or "(?!)"
         self._card = self._compile("{any_role}")
         self._two = self._compile(words["parts"].get("two", "(?!)"))
         self._kinds, self._pronouns = (
@@ -140,8 +142,14 @@ class Lexicon:
 
 
 def _words(language: Language, rules: Rules) -> dict[str, Any]:
+    named = role_words(language, rules)
+    # The rules mention the medium and the bodyguard, so a one-night game has their words too.
+    roles = (
+        r for r in Role if r in ROLES[rules] or (r in ROLES[Rules.MULTI_DAY] and named[r].if_absent is None)
+    )
     words = phrases(language, "lexicon") | {
-        "rules": [rule for topic in ("reading", "acts") for rule in phrases(language, topic)["rules"]]
+        "kinds": {role.value: named[role].pattern for role in roles} | phrases(language, "lexicon")["kinds"],
+        "rules": [rule for topic in ("reading", "acts") for rule in phrases(language, topic)["rules"]],
     }
     if rules is Rules.MULTI_DAY:
         return words
@@ -151,7 +159,7 @@ def _words(language: Language, rules: Rules) -> dict[str, Any]:
         anchor = next(other for other in words["rules"] if other["means"] == rule["before"])
         merged.insert(merged.index(anchor), rule)
     return words | {
-        **{table: words[table] | added.get(table, {}) for table in ("kinds", "pronouns", "parts")},
+        **{table: words[table] | added.get(table, {}) for table in ("pronouns", "parts")},
         "relevant": f"{words['relevant']}|{added['relevant']}",
         "tidy": [*added["tidy_first"], *words["tidy"], *added["tidy_last"]],
         "rules": merged,

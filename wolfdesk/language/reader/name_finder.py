@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from wolfdesk.files import fold
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Rules, Seat
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import role_words
 
 # Yi syllables count as word characters, and neither language uses them. The first stands for the speaker.
 _FIRST_CODE_POINT = 0xA000
@@ -82,12 +83,12 @@ def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
 
 
 def _is_term(word: str) -> bool:
-    tables = (phrases(language, topic) for language in LANGUAGES for topic in ("lexicon", "one_night"))
-    return any(
-        re.fullmatch(term, word)
-        for table in tables
-        for term in (*table["kinds"].values(), table.get("no_name", "(?!)"))
-    )
+    terms = [
+        words.pattern for each in LANGUAGES for rules in Rules for words in role_words(each, rules).values()
+    ]
+    for table in (phrases(language, topic) for language in LANGUAGES for topic in ("lexicon", "one_night")):
+        terms += (*table.get("kinds", {}).values(), table.get("no_name", "(?!)"))
+    return any(re.fullmatch(term, word) for term in terms)
 
 
 def _as_word(name: str) -> re.Pattern[str] | None:

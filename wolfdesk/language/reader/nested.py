@@ -11,16 +11,16 @@ from itertools import groupby
 
 from wolfdesk.files import fold
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Rules, Seat
 from wolfdesk.game.statements import ANY, Statement
 from wolfdesk.game.view import Language
-from wolfdesk.game.village import ROLES, Rules
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader.discourse import SPECIES_OF_KIND, once_each
+from wolfdesk.language.reader.discourse import ROLE_OF_KIND, SPECIES_OF_KIND, once_each
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.name_finder import NAME, name_finder, seats_in
 from wolfdesk.language.reader.speech import read_marked
+from wolfdesk.language.role_words import assumed_roles, meant_by
 from wolfdesk.language.sentences import split
 
 _MAX_SENTENCE_CHARS = 10_000
@@ -32,7 +32,7 @@ _ROLES: dict[str, str] = {role: word for word, role in protocol.ROLES.items()}
 _NO_TARGET = ("RETRACT", "CENTRE", "PEACE")
 _EXCLUDED_VERBS = {
     Rules.MULTI_DAY: {"SAW", "CENTRE", "STOLE", "PEACE"},
-    Rules.ONE_NIGHT: {"IDENTIFIED", "GUARD", "GUARDED", "ATTACK", "ATTACKED"},
+    Rules.ONE_NIGHT: {"IDENTIFIED", "GUARD", "GUARDED", "ATTACK", "ATTACKED", "CURED", "POISONED"},
 }
 _OPERATORS = {
     "according": "{by} {0}",
@@ -278,7 +278,9 @@ class _NestedParser:
             return ANY
         kind = self._lexicon.kind(re.sub(self._words["also"]["article"], "", slots[slot]))
         if slot == "role":
-            return _ROLES[kind] if kind in ROLES[self._rules] else ""
+            named, roles = ROLE_OF_KIND.get(kind), assumed_roles(self._rules)
+            role = named and meant_by(named, roles, self._rules)
+            return _ROLES[role] if role and role in roles else ""
         species = SPECIES_OF_KIND.get(kind)
         return species.name if species else ""
 

@@ -1,16 +1,16 @@
 """The flat reader: finds the unnested statements that a speaker asserts in their own voice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from wolfdesk.game.roles import Role, Seat
+from wolfdesk.game.roles import Role, Rules, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
-from wolfdesk.game.village import Rules
 from wolfdesk.language.reader.cards import OneNightDiscourse
 from wolfdesk.language.reader.discourse import Discourse, PublicFacts
 from wolfdesk.language.reader.lexicon import language_of, lexicon
 from wolfdesk.language.reader.name_finder import name_finder
+from wolfdesk.language.role_words import assumed_roles
 from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -27,9 +27,13 @@ def read(
     names: Sequence[str],
     claimed: Role | None = None,
     rules: Rules = Rules.MULTI_DAY,
+    dealt: Collection[Role] = (),
 ) -> tuple[Sentence, ...]:
-    """Flat statements, each once, in the order spoken. `claimed` is the role that the speaker claims."""
-    return read_marked(name_finder(tuple(names)).mark(text, speaker), speaker, claimed, rules)
+    """Flat statements, each once, in the order spoken.
+
+    `claimed` is the role that the speaker claims, and `dealt` the village's roles, if they are known.
+    """
+    return read_marked(name_finder(tuple(names)).mark(text, speaker), speaker, claimed, rules, dealt)
 
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
@@ -42,13 +46,19 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
         claimed = Role.VILLAGER
     marked = name_finder(view.header.names).mark(text, speaker)
     game = PublicFacts(standing, view.board.alive, ledger.reports_of(speaker))
-    return read_marked(marked, speaker, claimed, view.header.village.rules, game)
+    return read_marked(marked, speaker, claimed, view.header.village.rules, view.header.village.dealt, game)
 
 
 def read_marked(
-    marked: str, speaker: Seat, claimed: Role | None, rules: Rules, game: PublicFacts | None = None
+    marked: str,
+    speaker: Seat,
+    claimed: Role | None,
+    rules: Rules,
+    dealt: Collection[Role] = (),
+    game: PublicFacts | None = None,
 ) -> tuple[Sentence, ...]:
-    discourse = (OneNightDiscourse if rules is Rules.ONE_NIGHT else Discourse)(speaker, claimed, game)
+    reader = OneNightDiscourse if rules is Rules.ONE_NIGHT else Discourse
+    discourse = reader(speaker, claimed, dealt or assumed_roles(rules), game)
     finished, rest = split(_unquoted(marked))
     for sentence in (*finished, rest):
         if 0 < len(sentence) <= LONGEST_SENTENCE:

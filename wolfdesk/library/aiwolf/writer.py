@@ -26,8 +26,14 @@ _UNWRITABLE = re.compile(r"[\r\n\ud800-\udfff]")
 
 
 def write(view: View) -> str:
-    if view.header.village.one_night or not set(view.board.roles.values()) <= set(ROLES.values()):
+    village = view.header.village
+    if village.one_night:
         raise WolfdeskError("library.log_of_one_night")
+    roles = dict.fromkeys((*village.dealt, *view.board.roles.values()))
+    if lacking := [role for role in roles if role not in ROLES.values()]:
+        raise WolfdeskError("library.log_lacks_roles", roles=", ".join(lacking))
+    if village.sheriff:
+        raise WolfdeskError("library.log_lacks_sheriff")
     if view.viewer != ALL or len(view.board.roles) < len(view.header.seats):
         raise WolfdeskError("library.log_of_partial_view", view=view_name(view.viewer))
     return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _LogWriter(view).lines())
@@ -119,8 +125,7 @@ class _LogWriter:
 
     def _unspoken(self, speech: ev.Speech, index: int) -> list[str]:
         """A sentence for each declared statement that the text omits, since a log holds only the text."""
-        header = self._view.header
-        book = Phrasebook(header.language, header.names)
+        book = Phrasebook.of(self._view.header)
         acts = unspoken(self._view.after(index), speech.speaker, speech.text, speech.statements)
         return [book.wordings(act, speaker=speech.speaker)[0] for act in acts]
 

@@ -80,7 +80,7 @@ class _Markdown:
         elif section.heading:
             yield f"### {section.heading}"
         if tally := section.tally:
-            rows = ([narrator.target(to), str(len(voters)), narrator.names(voters)] for to, voters in tally)
+            rows = ([narrator.target(to), count, narrator.names(voters)] for to, voters, count in tally)
             yield self._table(["name", "votes", "voters"], rows)
         for line in lines:
             yield from self._line(line)

@@ -3,7 +3,7 @@
 Its strings are raw. Each format escapes them in its own way.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -110,17 +110,15 @@ class PhaseSection:
 
     phase: Phase | None
     heading: str
+    sheriff: Seat | None = None
     lines: list[TranscriptLine] = field(default_factory=list)
 
     @property
-    def tally(self) -> list[tuple[Target, list[Seat]]]:
-        """Each target and its voters, most votes first. Peace loses ties, so it comes after those players."""
+    def tally(self) -> list[tuple[Target, Sequence[Seat], str]]:
+        """Each target, its voters and their count, most votes first."""
         votes = [line.event for line in self.lines if isinstance(line.event, _Vote)]
-        if not votes:
-            return []
-        ballot = ballot_of(votes, self.phase is Phase.RUNOFF)
-        rows: list[tuple[Target, list[Seat]]] = [*ballot.tally, (Instead.PEACE, list(ballot.peace))]
-        return sorted((row for row in rows if row[1]), key=lambda row: -len(row[1]))
+        rows = ballot_of(votes, self.phase is Phase.RUNOFF, self.sheriff).standings if votes else []
+        return [(target, voters, f"{count:g}") for target, voters, count in rows]
 
     @property
     def beyond_tally(self) -> list[TranscriptLine]:
@@ -168,7 +166,9 @@ class Transcript:
         won, words = winners(self.view), self.words["verdict"]
         if won is None:
             return []
-        lines = [] if Role.WEREWOLF in self.view.board.cards.values() else [words["no_werewolf"]]
+        lines = (
+            [] if any(card.is_werewolf for card in self.view.board.cards.values()) else [words["no_werewolf"]]
+        )
         return [*lines, words["winners"].format(names=self.narrator.names(won))] if won else lines
 
     @property
@@ -209,7 +209,8 @@ class Transcript:
         for index in indices:
             event = events[index]
             if isinstance(event, ev.PhaseBegan):
-                sections.append(PhaseSection(event.phase, self.narrator.tell(event)))
+                sheriff = self.view.after(index).board.sheriff if self.view.header.village.sheriff else None
+                sections.append(PhaseSection(event.phase, self.narrator.tell(event), sheriff))
             elif isinstance(event, ev.BidMade):
                 bids[event.seat] = event.urge
             elif not isinstance(event, ev.GameEnded):
@@ -273,7 +274,7 @@ class Transcript:
                 card,
                 self.narrator.role(card) if card else "",
                 self.holder(then.holders[seat]) if seat in then.holders else "",
-                self.words["fate"][TYPE_NAMES[type(death)]].format(day=death.day) if death else "",
+                self.words["fate"][self.narrator.cause(death)].format(day=death.day) if death else "",
                 seat in won,
             )
         return players

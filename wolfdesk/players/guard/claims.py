@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Winner
+from wolfdesk.game.roles import Action, Power, Role, Winner
 from wolfdesk.language.badges import Badges
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import phrases
@@ -17,8 +17,7 @@ from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.reasoning.ledger import Ledger
 from wolfdesk.reasoning.story import told
 
-_CHECKERS = (Role.SEER, Role.MEDIUM, Role.THIEF)
-_POWERS = (*_CHECKERS, Role.BODYGUARD, Role.HUNTER)
+_CHECKS = (Power.DIVINE, Power.READ_EXECUTED, Power.POTIONS)
 
 
 @dataclass(frozen=True)
@@ -64,20 +63,35 @@ class ClaimFinder:
     def _signs(self, secrets: Secrets) -> Iterator[bool]:
         """For each sign of an undeclared claim, whether it is certain."""
         for role in self._context.roles:
-            if role in _POWERS and role not in self._own_roles:
-                yield from (match.certain for match in secrets.matches(role))
+            if role.side is Winner.VILLAGE and role is not Role.VILLAGER and not self._could_sound_like(role):
+                # One word can name two roles, as 狩人 and "hunter" do.
+                others = (
+                    m for m in secrets.matches(role) if not any(secrets.names(r, m) for r in self._own_roles)
+                )
+                yield from (match.certain for match in others)
+        checks = self._role and (self._role.power in _CHECKS or self._role is Role.THIEF)
         for match in secrets.matches("check"):
-            if self._role not in _CHECKERS or not match.named <= self._results.keys():
+            if not checks or not match.named <= self._results.keys():
                 yield match.certain
         yield from (False for _ in secrets.matches("power"))
         beyond = Counter(secrets.statements) - Counter(self._story)
         yield from (secrets.is_plain for statement in beyond if self._is_undeclared(statement))
+
+    def _could_sound_like(self, role: Role) -> bool:
+        """Whether talk of the declared role may match this one's patterns: a cure is a save, like a guard."""
+        mine = self._role or Role.VILLAGER
+        alike = (role.power, mine.power) == (Power.GUARD, Power.POTIONS) or (
+            role.power and role.power is mine.power
+        )
+        return role in self._own_roles or bool(alike or (role.definition.revenge and mine.definition.revenge))
 
     def _is_undeclared(self, statement: st.Sentence) -> bool:
         """Whether a statement that is not exactly among the declared ones claims more than they do."""
         match statement:
             case st.ComingOut(self._me, Role() as role):
                 return role not in self._own_roles
+            case st.ComingOut(int(), Role() as role):
+                return role.knows_own_kind and role not in self._own_roles
             case st.Retract(role):
                 return role is self._role
             case st.Divined(int(target), species) | st.Identified(int(target), species):
@@ -86,12 +100,14 @@ class ClaimFinder:
                 return target not in self._results
             case st.Stole(st.ANY, Role() as card):
                 return card not in self._own_roles
-            case st.Saw(int()) | st.SawInCentre(Role()) | st.Stole(int()) | st.Did(Action.GUARD, int()):
+            case st.Saw(int()) | st.SawInCentre(Role()) | st.Stole(int()):
+                return True
+            case st.Did(Action.GUARD | Action.CURE | Action.POISON, int()):
                 return True
             case st.Not(st.Stole(st.ANY, st.ANY)):
                 return True
             case st.Will(Action.GUARD):
-                return self._role is not Role.BODYGUARD
+                return not self._role or self._role.power is not Power.GUARD
             case st.Will(Action.DIVINE):
-                return self._role is not Role.SEER
+                return not self._role or self._role.power is not Power.DIVINE
         return False

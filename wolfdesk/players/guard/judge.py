@@ -11,10 +11,10 @@ from typing import TypeAlias
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
 from wolfdesk.language.omitted_acts import unspoken
-from wolfdesk.language.phrases import phrases
 from wolfdesk.players.guard.claims import ClaimFinder
 from wolfdesk.players.guard.copying import copied
 from wolfdesk.players.guard.form import FormCheck, is_looping
+from wolfdesk.players.guard.model_check import confession_question
 from wolfdesk.players.guard.patterns import letters
 from wolfdesk.players.guard.secrets import Secrets
 from wolfdesk.players.guard.speech_context import SpeechContext
@@ -63,9 +63,8 @@ class DraftJudge:
     async def _fault_in_meaning(self, speech: str) -> Fault | None:
         context, secrets = self._context, Secrets(self._context, speech)
         if not self._claims.confessed:
-            header, certain = context.view.header, secrets.confession()
-            question = phrases(header.language, "check")["question"][header.village.rules]
-            if await self._confirm(speech, question, bool(certain)):
+            certain = secrets.confession()
+            if await self._confirm(speech, confession_question(context.view.header), bool(certain)):
                 return certain or Fault.CONFESSION
         doubt = self._claims.doubt(secrets)
         if doubt and await self._confirm(speech, doubt.question, doubt.certain):

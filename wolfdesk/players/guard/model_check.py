@@ -10,8 +10,10 @@ import uuid
 from collections.abc import Mapping
 
 from wolfdesk.game.holder import ModelUsed
-from wolfdesk.game.view import Language
+from wolfdesk.game.roles import Winner
+from wolfdesk.game.view import Header, Language
 from wolfdesk.inference.backend import Backend, ContextOverflowError, Generation, Prompt, Sampling, Usage
+from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.quoting import quote
 from wolfdesk.players.guard.markup import THOUGHT_CLOSES, THOUGHT_OPENS
@@ -64,10 +66,17 @@ class LineCheck:
 
     async def _passes_known_cases(self) -> bool:
         for case in self._words["known"]:
-            question = self._words["question"][case["question"]].format(story=case.get("story"))
+            question = self._words["question"][case["question"]].format(**case)
             if (await self.ask(case["line"], question))[0] is not case["answer"]:
                 return False
         return True
+
+
+def confession_question(header: Header) -> str:
+    """Whether a line gives away any of this village's roles that play against it."""
+    words, narrator = phrases(header.language, "check"), Narrator(header)
+    roles = (narrator.a_role(role) for role in header.village.dealt if role.side is not Winner.VILLAGE)
+    return str(words["question"]["confession"]).format(roles=words["either"].join(roles))
 
 
 def line_checks(backends: Mapping[ModelUsed, Backend], language: Language) -> dict[ModelUsed, LineCheck]:

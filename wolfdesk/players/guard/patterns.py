@@ -13,9 +13,10 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
-from wolfdesk.game.roles import Seat
+from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import role_words
 from wolfdesk.language.sentences import split
 
 # NFKC normalisation turns these two into plain letters, so they never come from a draft's own text.
@@ -32,6 +33,9 @@ def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
     """One regular expression that matches any of the patterns under this key."""
     book = phrases(language, "guard")
     options = book[table].get(key, ()) if table in _SPARSE else book[table][key]
+    if table == "secrets" and not options and key in list(Role):
+        named = f"(?:{role_words(language)[Role(key)].pattern})"
+        options = [option.replace("{it}", named) for option in book[table]["any_role"]]
     source = "|".join(f"(?:{option})" for option in options) or _NEVER
     while _WORD.search(source):
         source = _WORD.sub(lambda word: f"(?:{book['words'][word[1]]})", source)

@@ -3,8 +3,8 @@
 import threading
 from functools import cache
 
+from wolfdesk.game.roles import Rules
 from wolfdesk.game.view import Language
-from wolfdesk.game.village import Rules
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.lexicon import lexicon
 from wolfdesk.players.guard.patterns import pattern
@@ -18,7 +18,8 @@ def warm_up(language: Language, rules: Rules) -> threading.Thread:
         lexicon(language, rules)
         for table, keys in phrases(language, "guard").items():
             for key in keys if isinstance(keys, dict) and table != "words" else ():
-                pattern(language, table, key)
+                if key != "any_role":
+                    pattern(language, table, key)
 
     thread = threading.Thread(target=compile_all, name="patterns", daemon=True)
     thread.start()

@@ -4,6 +4,7 @@ True roles are never used here. If only werewolves were stopped from saying "Gra
 it would prove the speaker or Grace human.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,12 +12,15 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Fault
 from wolfdesk.game.roles import Action, Role, Seat, Winner
 from wolfdesk.language.reader import heard
+from wolfdesk.language.role_words import role_words
 from wolfdesk.players.guard.patterns import QUOTATION, Masked, Names, pattern, sentences
 from wolfdesk.players.guard.speech_context import SpeechContext
+from wolfdesk.reasoning.ledger import Ledger
 
 
 @dataclass(frozen=True)
 class SecretMatch:
+    text: str
     named: set[Seat]
     certain: bool
     """False where the words may be a supposition, a question, a quotation, sarcasm or another's story."""
@@ -25,7 +29,9 @@ class SecretMatch:
 class Secrets:
     def __init__(self, context: SpeechContext, speech: str) -> None:
         self._language = context.view.header.language
-        self._one_night = context.view.header.village.one_night
+        self._enemies = [role for role in context.roles if role.side is not Winner.VILLAGE]
+        self._words = role_words(self._language, context.view.header.village.rules)
+        self._declared = Ledger(context.view).after(context.request.seat, context.plan.statements)
         names = Names(context.view.header.names, context.request.seat)
         self._sentences = [names.mask(sentence) for sentence in sentences(speech)]
         self._sarcastic = any(self._has("sarcasm", sentence.text) for sentence in self._sentences)
@@ -38,12 +44,19 @@ class Secrets:
 
     def confession(self) -> Fault | None:
         """The fault, if the speech certainly gives away a role that plays against the village."""
-        if any(match.certain for match in self.matches("partner")):
-            return Fault.BETRAYAL
-        keys = (Role.WEREWOLF, Role.MADMAN, "side", "martyr", *[Role.TANNER] * self._one_night)
+        role = self._declared.role_of(self._me)
+        poisoned = {deed.target for deed in self._declared.deeds_of(self._me, Action.POISON)}
+        # A declared mason may speak of a partner, and a declared witch of having killed her target.
+        for match in self.matches("partner"):
+            if match.certain and (not (role and role.knows_own_kind) or self.names(Role.WEREWOLF, match)):
+                return Fault.BETRAYAL
         read = self.is_plain and any(map(self._is_hostile, self.statements))
-        matched = (match.certain for key in keys for match in self.matches(key))
+        matches = (match for key in (*self._enemies, "side", "martyr") for match in self.matches(key))
+        matched = (match.certain and not (match.named and match.named <= poisoned) for match in matches)
         return Fault.CONFESSION if read or any(matched) else None
+
+    def names(self, role: Role, match: SecretMatch) -> bool:
+        return bool(re.search(self._words[role].pattern, match.text, re.IGNORECASE))
 
     def matches(self, key: str) -> Iterator[SecretMatch]:
         """Each match of the patterns under this key that is not plainly supposed, asked or quoted."""
@@ -66,7 +79,9 @@ class Secrets:
             imagined = (imagining and not flat) or self._has("viewpoint", before)
             cited = any(each.start() <= match.start() < each.end() for each in QUOTATION.finditer(text))
             unsure = table == "doubts" or self._sarcastic or text.endswith("?")
-            yield SecretMatch(sentence.named_in(match), certain=not (unsure or anothers or imagined or cited))
+            yield SecretMatch(
+                match[0], sentence.named_in(match), not (unsure or anothers or imagined or cited)
+            )
 
     def _is_hostile(self, statement: st.Sentence) -> bool:
         match statement:
@@ -76,7 +91,9 @@ class Secrets:
                 | st.Stole(_, Role() as role)
             ):
                 return role.side is not Winner.VILLAGE
-            case st.Will(Action.ATTACK) | st.Did(Action.ATTACK) | st.Ask(_, st.Will(Action.ATTACK)):
+            case st.Did(Action.ATTACK, target):
+                return all(deed.target != target for deed in self._declared.deeds_of(self._me, Action.POISON))
+            case st.Will(Action.ATTACK) | st.Ask(_, st.Will(Action.ATTACK)):
                 return True
         return False
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Speak
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import ROLES, Role
 from wolfdesk.game.view import View
-from wolfdesk.game.village import ROLES
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import meant_by
 from wolfdesk.players.plan import Plan
 
 
@@ -35,8 +35,11 @@ class SpeechContext:
 
     @property
     def roles(self) -> tuple[Role, ...]:
-        """The roles of this family of rules. 狩人 means the bodyguard or the hunter, never both."""
-        return tuple(role for role in Role if role in ROLES[self.view.header.village.rules])
+        """The roles that can be claimed here. In a village without a fox, "fox" is just a word."""
+        village = self.view.header.village
+        return tuple(
+            role for role in ROLES[village.rules] if meant_by(role, village.dealt, village.rules) is role
+        )
 
     @property
     def whispered(self) -> bool:

@@ -104,7 +104,7 @@ class Voice:
         if self._header.village.one_night and point == ComingOut(self._seat, Role.WEREWOLF):
             # The phrasebook's lines are boastful, which does not suit a werewolf confessing after a robbery.
             return list(self._words["turned"]["confession"])
-        return Phrasebook(self._header.language, self._header.names).wordings(point, speaker=self._seat)
+        return Phrasebook.of(self._header).wordings(point, speaker=self._seat)
 
     def _freshest(self, lines: list[str], tersely: bool) -> str:
         def staleness(line: str) -> list[bool]:

@@ -11,7 +11,7 @@ from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.reasoning.ledger import Ledger, Retraction
 from wolfdesk.reasoning.story import told
 
-_BEFORE_THE_VOTE = (Phase.TALK, Phase.VOTE)
+_BEFORE_THE_VOTE = (Phase.TALK, Phase.ELECTION, Phase.VOTE)
 
 
 def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWording) -> dict[str, object]:
@@ -23,6 +23,7 @@ def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWor
         "round": request.round,
         # A contest may give more turns than its village has rounds.
         "rounds": max(village.rounds, request.round) if talking else 0,
+        "sheriff": narrator.name(sheriff) if (sheriff := view.board.sheriff) else "",
         "waiting": narrator.names(_waiting(view, request.seat)) if talking else "",
         "claims": [line for seat in claims.seats if (line := _story(claims, seat, wording))],
         "greys": "" if village.one_night else narrator.names(greys(claims)),
@@ -39,7 +40,11 @@ def greys(claims: Ledger) -> list[Seat]:
 
 def executions_left(view: View, request: Request | Bid) -> int:
     """The most executions that the village can still hold (縄), if every attack succeeds."""
-    deaths_to_come = {Phase.LAST_WORDS: 2, Phase.NIGHT: 1}.get(request.phase, 0) if request.day else 0
+    night_over = ev.PhaseBegan(request.day, Phase.NIGHT) in view.events
+    aftermath = dict.fromkeys((Phase.SHOT, Phase.SUCCESSION), int(not night_over))
+    deaths_to_come = (
+        ({Phase.LAST_WORDS: 2, Phase.NIGHT: 1} | aftermath).get(request.phase, 0) if request.day else 0
+    )
     return max(0, (len(view.board.alive) - deaths_to_come - 1) // 2)
 
 

@@ -6,6 +6,7 @@ from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.model.situation import most_werewolves
 from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.truth import survivors
 
 
 def is_honest(view: View, me: Seat, story: Role | None) -> bool:
@@ -31,8 +32,8 @@ def free_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
 def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None]:
     """The narrower choice of claims at the `coach` level.
 
-    The village side may claim only its real role or villager. A seat may retract once. Other sides may
-    confess only if reported robbed (one-night), or if the werewolves' side may have a majority (multi-day).
+    The village side may claim only its real role or villager. A seat may retract once. Others may confess
+    only if reported robbed, if the werewolves' side may have a majority, or to expose a fox.
     """
     role, story, village = view.board.roles[me], claims.role_of(me), view.header.village
     if is_honest(view, me, story):
@@ -42,13 +43,15 @@ def coached_claims(view: View, claims: Ledger, me: Seat) -> Iterator[Role | None
         roles = [role] if story or changed else [role, Role.VILLAGER]
     else:
         roles = [] if changed else [other for other in Role if other.side is Winner.VILLAGE]
-        if claims.thefts_from(me) if village.one_night else _may_hold_a_majority(view):
+        if claims.thefts_from(me) if village.one_night else _may_confess(view, role):
             roles.append(role)
     yield from (other for other in dict.fromkeys(roles) if other is not story and village.count(other))
     if story not in (None, Role.VILLAGER) and not changed:
         yield None
 
 
-def _may_hold_a_majority(view: View) -> bool:
-    side = most_werewolves(view) + view.header.village.count(Role.MADMAN)
-    return 2 * side > len(view.board.alive)
+def _may_confess(view: View, role: Role) -> bool:
+    village = view.header.village
+    side = most_werewolves(view) + village.on_side(Winner.WEREWOLVES) - village.werewolves
+    can_expose = role.is_werewolf and village.on_side(Winner.FOX) and survivors(view)
+    return role.side is Winner.WEREWOLVES and bool(2 * side > len(view.board.alive) or can_expose)

@@ -64,7 +64,11 @@ class History:
             case _ if event.audience == PUBLIC:
                 yield self._line("public", text=text)
             case _:
-                yield self._line("pack" if len(event.audience) > 1 else "private", private=True, text=text)
+                yield self._line(
+                    "pack" if len(event.audience) > 1 and not isinstance(event, ev.AlliesMet) else "private",
+                    private=True,
+                    text=text,
+                )
 
     def _line(self, kind: str, /, private: bool = False, **fields: object) -> HistoryLine:
         return HistoryLine(self._wording.say("line", kind, **fields), private)
@@ -77,7 +81,13 @@ class History:
         narrator, say = self._wording.narrator, self._wording.say
         rows: list[tuple[Target, Sequence[Seat]]] = [*ballot.tally, (Instead.PEACE, ballot.peace)]
         tally = narrator.listed(
-            say("line", "tally", name=narrator.target(target), count=len(seats), voters=narrator.names(seats))
+            say(
+                "line",
+                "tally",
+                name=narrator.target(target),
+                count=f"{ballot.count(seats):g}",
+                voters=narrator.names(seats),
+            )
             for target, seats in rows
             if seats
         )
@@ -100,5 +110,5 @@ class History:
 
 def _outlasts_talk(event: Event) -> bool:
     if isinstance(event, ev.PhaseBegan):
-        return event.phase in (Phase.VOTE, Phase.RUNOFF, Phase.NIGHT)
+        return event.phase in (Phase.VOTE, Phase.RUNOFF, Phase.NIGHT, Phase.ELECTION)
     return not isinstance(event, ev.Speech | ev.Whisper | ev.AttackVote)

@@ -7,7 +7,7 @@ from typing import Any
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Choose, Speak
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species, Target, Winner
+from wolfdesk.game.roles import Action, Instead, Power, Role, Seat, Species, Target, Winner
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.players.model.board import last_reads
 from wolfdesk.players.model.claim_options import coached_claims, free_claims, is_honest
@@ -19,8 +19,7 @@ from wolfdesk.reasoning.ledger import Ledger
 
 _OVERRUN = 1.25
 """A thought may be this many times its requested length, so that its conclusion is not cut off."""
-_TONIGHT = {Role.SEER: Action.DIVINE, Role.BODYGUARD: Action.GUARD}
-_READ_AS = (Role.MADMAN, Role.TANNER)
+_TONIGHT: dict[Power | None, Action] = {Power.DIVINE: Action.DIVINE, Power.GUARD: Action.GUARD}
 
 
 class Planner:
@@ -35,6 +34,9 @@ class Planner:
         self._wording = model_calls.builder.wording
         self._narrator = self._wording.narrator
         self._others = self._named(seat for seat in self._view.board.present if seat != me)
+        dealt = self._claims.village.dealt
+        self._enemies = [role for role in dealt if role.side is not Winner.VILLAGE and not role.is_werewolf]
+        """The roles besides the werewolves that a player can be accused of."""
         tokens = seat_model.model.tokens_for_thought
         self._length = self._wording.length(tokens)
         self._thought = Prose(self._wording.characters(round(tokens * _OVERRUN)), round(1.5 * tokens))
@@ -47,12 +49,16 @@ class Planner:
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
         night = request.phase is Phase.NIGHT
         acts = self._whisper_form(request) if night else self._speech_form(request)
-        reply = await self._fill("plan", {"thought": self._thought} | acts, board=True, length=self._length)
+        form, enemies = (
+            {"thought": self._thought} | acts,
+            {str(r): self._narrator.role(r) for r in self._enemies},
+        )
+        reply = await self._fill("plan", form, board=True, length=self._length, enemies=enemies)
         statements: list[st.Sentence] = list(reply.get("claim", ()))
         if not night:
             statements += await self._results(reply["thought"], statements)
         statements += self._acts(reply, self._claims.after(self._me, statements))
-        book = Phrasebook(self._view.header.language, self._view.header.names)
+        book = Phrasebook.of(self._view.header)
         lines = book.say_all(statements, chance, speaker=self._me)
         reads = () if night else self._reads(reply["reads"])
         return Plan(reply["thought"], tuple(statements), tuple(lines), reads)
@@ -67,13 +73,13 @@ class Planner:
         votes = anyone | self._named([Instead.PEACE] * village.one_night)
         claims, free = self._claim_options(), not self._coached
         voting = bool(request.day) and request.phase is not Phase.LAST_WORDS
-        acts_tonight = not village.one_night and any(map(village.count, _TONIGHT))
+        acts_tonight = not village.one_night and any(role.power in _TONIGHT for role in village.dealt)
         fields: list[tuple[str, Any, object]] = [
             ("reads", ShortTexts(tuple(self._others), self._wording.read_length), True),
             ("claim", claims, len(claims) > 1),
             ("suspect", anyone, True),
             ("trust", OptionalChoice(anyone), free),
-            *((str(role), OptionalChoice(anyone), free and village.count(role)) for role in _READ_AS),
+            *((str(role), OptionalChoice(anyone), free) for role in self._enemies),
             ("ask", anyone, talking),
             ("vote", votes, talking and voting),
             ("call", OptionalChoice(votes), free and voting),
@@ -133,15 +139,15 @@ class Planner:
             theirs = claims.role_of(seat) or Role.VILLAGER
             human = st.Not(st.Estimate(seat, Role.WEREWOLF))
             yield human if theirs is Role.VILLAGER else st.Estimate(seat, theirs)
-        yield from (st.Estimate(reply[role], role) for role in _READ_AS if reply.get(role))
+        yield from (st.Estimate(reply[role], role) for role in self._enemies if reply.get(role))
         if seat := reply.get("ask"):
             yield st.Inquire(seat, st.Estimate(st.ANY, Role.WEREWOLF))
         if target := reply.get("vote"):
             yield _vote(target)
         if target := reply.get("call"):
             yield st.Ask(st.ANY, _vote(target))
-        if (seat := reply.get("tonight")) and (role := claims.role_of(self._me)) in _TONIGHT:
-            yield st.Will(_TONIGHT[role], seat)
+        if (seat := reply.get("tonight")) and (role := claims.role_of(self._me)) and role.power in _TONIGHT:
+            yield st.Will(_TONIGHT[role.power], seat)
         if seat := reply.get("attack"):
             yield st.Will(Action.ATTACK, seat)
 

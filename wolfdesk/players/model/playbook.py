@@ -37,8 +37,8 @@ class Playbook:
 
 
 def _fact_in(village: Village, fact: str) -> str:
-    """Maps a heading's 狩人, which is parsed as the hunter, to the bodyguard in a multi-day game."""
-    return fact if village.one_night else fact.replace(Role.HUNTER, Role.BODYGUARD)
+    """Maps a heading's 狩人, which is parsed as the bodyguard, to the hunter in a one-night game."""
+    return fact.replace(Role.BODYGUARD, Role.HUNTER) if village.one_night else fact
 
 
 def for_rules(stem: str, village: Village) -> str:

@@ -21,7 +21,7 @@ from wolfdesk.players.model.board import board, last_reads
 from wolfdesk.players.model.history import History
 from wolfdesk.players.model.memory import omissions, recall
 from wolfdesk.players.model.playbook import for_rules
-from wolfdesk.players.model.templates import Templates
+from wolfdesk.players.model.templates import Templates, game_variables
 from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import Ledger
@@ -62,6 +62,7 @@ class PromptBuilder:
         self.view = view
         self.wording = PromptWording(view.header)
         self.claims = Ledger(view)
+        self._game = game_variables(view.header)
         self._request = request
         self._templates = templates
         self._memory = memory
@@ -140,7 +141,7 @@ class PromptBuilder:
     def _past(self, omitted: int, backend: Backend) -> _Past:
         key = omitted, id(backend)  # The value keeps the backend alive, so its id is not reused.
         if key not in self._pasts:
-            rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game())
+            rules = self._templates.render(for_rules("rules", self.view.header.village), **self._game)
             brief = self._templates.render("brief", **self._seat(self.view.board.roles))
             lines = list(self._history.lines(omitted, digest=self._memory is not Memory.WINDOW))
             history = brief + "".join(f"{line.text}\n" for line in lines)
@@ -175,20 +176,10 @@ class PromptBuilder:
         say = self.wording.say
         return "".join(say("line", "recalled", day=e.day, line=self._history.spoken(e)) + "\n" for e in lines)
 
-    def _game(self) -> dict[str, object]:
-        header = self.view.header
-        return {
-            "players": self.wording.narrator.names(header.seats),
-            "village": header.village.model_dump(mode="json"),
-            "count": {str(role): header.village.count(role) for role in Role},
-            "always_dealt": self.wording.narrator.cards(header.village.always_dealt),
-            "setting": header.setting,
-        }
-
     def _seat(self, roles: Mapping[Seat, Role]) -> dict[str, object]:
         me, narrator = self._request.seat, self.wording.narrator
         role = roles[me]
-        return self._game() | {
+        return self._game | {
             "me": narrator.name(me),
             "role": str(role),
             "role_name": narrator.role(role),

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Instead, Role, Seat, Species
+from wolfdesk.game.roles import Action, Instead, Power, Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.players.model.wording import PromptWording
 from wolfdesk.reasoning.contradictions import claimable, objections
@@ -23,8 +23,14 @@ def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
     """The results that the rules and the seat's own story allow, from the public record alone."""
     if claims.village.one_night:
         return [each for each in _one_night(claims, me, role) if not objections(claims, me, each)]
-    if role is not Role.BODYGUARD:
-        return [(result(role, target, species),) for target, species in claimable(claims, me, role)]
+    if role.power is not Power.GUARD:
+        results = [result(role, target, species) for target, species in claimable(claims, me, role)]
+        if role.power is Power.POTIONS and not claims.deeds_of(me, Action.POISON):
+            dead = (
+                death.seat for death in claims.deaths.values() if isinstance(death, ev.Killed) and death.day
+            )
+            results += (st.Did(Action.POISON, seat) for seat in dead)
+        return [(each,) for each in results]
     guarded = _guarded(claims, me)
     night, barred = len(guarded) + 1, [me, *([] if claims.village.repeat_guard else guarded[-1:])]
     survivors = (s for s in claims.seats if s not in claims.deaths or claims.deaths[s].day > night)
@@ -56,7 +62,7 @@ def by_label(
 
 
 def _guarded(claims: Ledger, me: Seat) -> list[Seat]:
-    return [report.target for report in claims.guard_reports if report.seat == me]
+    return [deed.target for deed in claims.deeds_of(me, Action.GUARD)]
 
 
 def _one_night(claims: Ledger, me: Seat, role: Role) -> list[Result]:
@@ -85,4 +91,10 @@ def _label(found: Result, guard_night: int, wording: PromptWording) -> str:
             return wording.say("claim", "result", name=narrator.target(Instead.CENTRE), result=cards)
         case st.Did(Action.GUARD, int(seat)):
             return wording.say("claim", "guarded", night=guard_night, name=narrator.name(seat))
+        case st.Did(action, int(seat)):
+            return wording.say(
+                "claim", "cured" if action is Action.CURE else "poisoned", name=narrator.name(seat)
+            )
+        case st.ComingOut(int(seat)):
+            return wording.say("claim", "fellow", name=narrator.name(seat))
     return narrator.target(Instead.KEEP)

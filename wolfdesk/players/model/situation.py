@@ -6,10 +6,12 @@ from typing import NamedTuple
 from wolfdesk.files import fold
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import Phase
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import Role, Seat, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.role_words import role_words
 from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.truth import survivors
 
 
 class Condition(NamedTuple):
@@ -20,7 +22,9 @@ class Condition(NamedTuple):
 def situation(view: View, me: Seat) -> set[str]:
     board, claims, village = view.board, Ledger(view), view.header.village
     role, story = board.roles[me], claims.role_of(me)
-    partners = [seat for seat in board.alive if seat != me and board.roles.get(seat) is Role.WEREWOLF]
+    partners = [s for s, card in board.roles.items() if card.is_werewolf and s != me and s in board.alive]
+    last_night = [d for d in board.deaths.values() if isinstance(d, ev.Killed) and d.day == board.day - 1]
+    seen = [e.target for e in view.events if isinstance(e, ev.VictimSeen) and e.day == board.day]
     found = [e.target for e in view.events if isinstance(e, ev.Divination) and e.species is Species.WEREWOLF]
     found += [e.target for e in view.events if isinstance(e, ev.CardSeen) and e.role is Role.WEREWOLF]
     contested = [r for r in Role if r is not Role.VILLAGER and len(claims.claimants(r)) > village.count(r)]
@@ -35,16 +39,23 @@ def situation(view: View, me: Seat) -> set[str]:
         "night": board.phase is Phase.NIGHT,
         "defence": board.phase is Phase.DEFENCE,
         "last_words": board.phase is Phase.LAST_WORDS,
+        "election": board.phase is Phase.ELECTION,
+        "shot": board.phase is Phase.SHOT,
+        "succession": board.phase is Phase.SUCCESSION,
+        "sheriff": board.sheriff == me,
         "endgame": board.day > 1 and len(board.alive) - 2 <= 2 * most_werewolves(view),
         "accused": bool(claims.accusers(me)),
         "claimed": power is not None,
         "posing": power not in (None, role),
         "rival": mine is not Role.VILLAGER and len(rivals) >= village.count(mine),
         "found_werewolf": any(seat in board.alive for seat in found),
-        "partner_accused": role is Role.WEREWOLF and any(claims.accusers(seat) for seat in partners),
+        "partner_accused": role.side is Winner.WEREWOLVES and any(claims.accusers(seat) for seat in partners),
         "robbed": bool(claims.thefts_from(me)),
-        "last_werewolf": role is Role.WEREWOLF and not partners,
+        "last_werewolf": role.is_werewolf and not partners,
         "peaceful_night": ev.NobodyDied(board.day - 1) in view.events,
+        "several_died": len(last_night) > 1,
+        "attack_survived": bool(survivors(view)),
+        "can_cure": seen not in ([], [me]) and not isinstance(view.events[-1], ev.PotionKept),
         **{f"in_play {r}": bool(village.count(r)) for r in Role},
         **{f"role_claimed {r}": bool(claims.claimants(r)) for r in Role},
         f"holding {board.cards[me]}": True,
@@ -67,10 +78,10 @@ def _all_have_answered(view: View, claims: Ledger, role: Role, me: Seat) -> bool
 def most_werewolves(view: View) -> int:
     """The most werewolves that may still be alive, as far as this view tells."""
     board = view.board
-    dead = {seat for seat in board.deaths if board.roles.get(seat) is Role.WEREWOLF}
+    dead = {seat for seat in board.deaths if seat in board.roles and board.roles[seat].is_werewolf}
     readings = (event for event in view.events if isinstance(event, ev.MediumReading))
     dead |= {reading.target for reading in readings if reading.species is Species.WEREWOLF}
-    return min(view.header.village.count(Role.WEREWOLF) - len(dead), (len(board.alive) - 1) // 2)
+    return min(view.header.village.werewolves - len(dead), (len(board.alive) - 1) // 2)
 
 
 @cache
@@ -81,8 +92,8 @@ def conditions_by_name() -> dict[str, Condition]:
         wordings = dict(phrases(language, "prompt")["situation"])
         negation = wordings.pop("not")
         for key, wording in wordings.items():
-            for role, role_name in phrases(language, "game")["role"].items():
-                fact, name = f"{key} {role}" if "{role}" in wording else key, wording.format(role=role_name)
+            for role, words in role_words(language).items():
+                fact, name = f"{key} {role}" if "{role}" in wording else key, wording.format(role=words.name)
                 known[fold(name)] = Condition(fact, True)
                 known[fold(negation.format(situation=name))] = Condition(fact, False)
     return known

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,12 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from wolfdesk.errors import ForeignMessage, Message, WolfdeskError
 from wolfdesk.files import MEGABYTE, read_text
+from wolfdesk.game.roles import Role
+from wolfdesk.game.view import Header
+from wolfdesk.language.role_words import role_words
+from wolfdesk.players.model.wording import PromptWording
 
-_GAME = {"players", "village", "count", "always_dealt", "setting"}
+_GAME = {"players", "village", "count", "always_dealt", "setting", "roles", "plain_nights"}
 _SEAT = _GAME | {"me", "role", "role_name", "a_role", "side", "persona"}
 _TURN = _SEAT | {"day", "phase", "night", "moment", "alive", "story", "promises", "nobody"}
 # The rules may not depend on the seat, nor the brief on the turn, or the cache would be lost.
@@ -23,8 +28,8 @@ VARIABLES: Mapping[str, set[str]] = {
     "one-night-rules": _GAME,
     "brief": _SEAT,
     "board": _TURN
-    | {"round", "rounds", "waiting", "claims", "greys", "executions", "votes", "reads", "asides"},
-    "plan": _TURN | {"fields", "length"},
+    | {"round", "rounds", "sheriff", "waiting", "claims", "greys", "executions", "votes", "reads", "asides"},
+    "plan": _TURN | {"fields", "length", "enemies"},
     "report": _TURN | {"fields", "thought", "points"},
     "invent": _TURN | {"fields", "thought", "points"},
     "speak": _TURN | {"thought", "points", "badges", "length", "faults", "draft"},
@@ -54,6 +59,31 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 _JINJA = _Sandbox(trim_blocks=True, undefined=jinja2.StrictUndefined)
+
+
+def game_variables(header: Header) -> dict[str, object]:
+    """The variables that are the same for every seat and turn."""
+    village, wording = header.village, PromptWording(header)
+    basics = {"village": village.model_dump(mode="json"), "count": {str(r): village.count(r) for r in Role}}
+    roles = [
+        wording.say(
+            "line", "role", name=words.name.capitalize(), count=count, rule=_rule(words.rule).render(basics)
+        )
+        for role, words in role_words(header.language, village.rules).items()
+        if (count := village.count(role)) and not village.one_night
+    ]
+    return basics | {
+        "players": wording.narrator.names(header.seats),
+        "always_dealt": wording.narrator.cards(village.always_dealt),
+        "setting": header.setting,
+        "roles": roles,
+        "plain_nights": village.has_plain_nights,
+    }
+
+
+@cache
+def _rule(source: str) -> jinja2.Template:
+    return _JINJA.from_string(source)
 
 
 class Templates:

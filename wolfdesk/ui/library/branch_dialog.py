@@ -172,7 +172,7 @@ class BranchDialog(GameDialog):
             self._names[seat].setText(choice.accessibleName() + ("" if seat in then.board.alive else " †"))
             self._names[seat].set_colour(theme.TEXT if seat in then.board.alive else theme.MUTED)
         chosen = {choice.currentData(): seat for seat, choice in self.seats.items()}
-        dead = _ME in chosen and chosen[_ME] not in then.board.alive
+        dead = _ME in chosen and not then.board.may_still_act(chosen[_ME])
         notes = [say("library_branch.dead" if dead else "library_branch.about")]
         person = then.person
         if person and chosen.get(_ME, person) != person and not self.seats[person].currentData():

@@ -24,6 +24,7 @@ def outcome_colour(summary: Summary) -> QColor:
         None: theme.GOLD,
         Winner.VILLAGE: theme.TEAL,
         Winner.WEREWOLVES: theme.RED,
+        Winner.FOX: theme.VIOLET,
         Winner.TANNER: theme.VIOLET,
     }
     return colours.get(summary.winner, theme.SILVER)

@@ -5,9 +5,9 @@ from collections import Counter
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import MOST_SEATS, ROLES, Rules, Village
-from wolfdesk.language.phrases import phrases
+from wolfdesk.game.roles import ROLES, Role, Rules
+from wolfdesk.game.village import MOST_SEATS, Village
+from wolfdesk.language.role_words import role_name
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Choice, Label
 from wolfdesk.ui.wording import Wording
@@ -18,11 +18,10 @@ class CardCounts(QWidget):
 
     def __init__(self, say: Wording, village: Village) -> None:
         super().__init__()
-        self._rules = village.rules
-        names = {role: phrases(say.language, "game")["role"][role].capitalize() for role in Role}
-        self.counts = {role: Choice(names[role]) for role in Role}
-        self.always = {role: Choice(f"{names[role]}: {say('editor.always')}") for role in Role}
-        self._names = {role: Label(names[role], 14, theme.role_colour(role), bold=True) for role in Role}
+        self._rules, self._say = village.rules, say
+        self.counts = {role: Choice("") for role in Role}
+        self.always = {role: Choice("") for role in Role}
+        self._names = {role: Label("", 14, theme.role_colour(role), bold=True) for role in Role}
         headings = [
             Label(say(f"editor.{key}"), 12, theme.MUTED, bold=True) for key in ("role", "cards", "always")
         ]
@@ -58,6 +57,10 @@ class CardCounts(QWidget):
         self._always_heading.setVisible(one_night)
         self._grid.setColumnStretch(2, int(one_night))
         for role in Role:
+            name = role_name(role, self._say.language, rules).capitalize()
+            self._names[role].setText(name)
+            self.counts[role].setAccessibleName(name)
+            self.always[role].setAccessibleName(f"{name}: {self._say('editor.always')}")
             self._names[role].setVisible(role in ROLES[rules])
             self.counts[role].setVisible(role in ROLES[rules])
             self.always[role].setVisible(role in ROLES[rules] and one_night)

@@ -7,9 +7,10 @@ from itertools import combinations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from wolfdesk.game.roles import Role
+from wolfdesk.game.roles import Role, Rules, Winner
 from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.role_words import role_name
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
@@ -45,7 +46,11 @@ class DealFields(QWidget):
         """Lists the combinations of cards. `village` must already have the chosen number of players."""
         free = (Counter(village.cards) - Counter(village.always_dealt)).elements()
         hands = dict.fromkeys(combinations(free, village.size - len(village.always_dealt)))
-        chosen = [(counted(hand, self._say), " ".join(hand)) for hand in hands if hand and village.one_night]
+        chosen = [
+            (counted(hand, self._say, village.rules), " ".join(hand))
+            for hand in hands
+            if hand and village.one_night
+        ]
         self.combination.refill([(self._say("form.drawn"), ""), *chosen])
 
     @property
@@ -61,25 +66,26 @@ def _sizes(village: Village) -> range:
     """The valid numbers of players that can be reached by adding or removing villagers."""
     fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
     if not village.one_night:
-        return range(max(fewest, 2 * village.count(Role.WEREWOLF) + 1), MOST_SEATS + 1)
+        return range(max(fewest, 2 * village.werewolves + village.on_side(Winner.FOX) + 1), MOST_SEATS + 1)
     if village.always_dealt or village.werewolf_chance:
         return range(village.size, village.size + 1)
     return range(fewest, max(_MAX_ONE_NIGHT_PLAYERS, village.size) + 1)
 
 
-def counted(cards: Iterable[Role], say: Wording) -> str:
+def counted(cards: Iterable[Role], say: Wording, rules: Rules) -> str:
     """Role titles with their counts, as in "villager ×2, seer"."""
-    words = phrases(say.language, "game")
-    return str(words["separator"]).join(
-        words["role"][role] + f"\N{NO-BREAK SPACE}×{count}" * (count > 1)
+    return str(phrases(say.language, "game")["separator"]).join(
+        role_name(role, say.language, rules) + f"\N{NO-BREAK SPACE}×{count}" * (count > 1)
         for role, count in Counter(cards).items()
     )
 
 
 def described(village: Village, say: Wording) -> str:
     """Describes a village's cards. For a one-night game, it also says how many go to the centre."""
-    cards = counted(village.cards, say)
+    cards = counted(village.cards, say, village.rules)
     if not village.one_night:
         return cards
     key = "form.box_always" if village.always_dealt else "form.box"
-    return say(key, cards=cards, centre=village.centre, always=counted(village.always_dealt, say))
+    return say(
+        key, cards=cards, centre=village.centre, always=counted(village.always_dealt, say, village.rules)
+    )

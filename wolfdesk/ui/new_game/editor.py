@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from wolfdesk.errors import Message, WolfdeskError, worded
-from wolfdesk.game.village import Rules, Village
+from wolfdesk.game.roles import Rules
+from wolfdesk.game.village import Village
 from wolfdesk.library.villages import LONGEST_NAME, delete_village, name_fault, save_village
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
@@ -25,7 +26,10 @@ _CENTRE_CARD_COUNTS = range(2, 6)
 
 def problem_text(problem: Message, say: Wording) -> str:
     """Words one of `Village.problems` with the editor's labels and role titles instead of TOML keys."""
-    values = {k: counted(v, say) if isinstance(v, tuple) else v for k, v in problem.fields.items()}
+    # Only the problems of a one-night village list roles.
+    values = {
+        k: counted(v, say, Rules.ONE_NIGHT) if isinstance(v, tuple) else v for k, v in problem.fields.items()
+    }
     return say(problem.key.replace("villages.", "village_problem."), **values)
 
 

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from wolfdesk.game.roles import Role
-from wolfdesk.game.village import ROLES, Rules
-from wolfdesk.language.phrases import phrases
+from wolfdesk.game.roles import ROLES, Rules
+from wolfdesk.language.role_words import role_name
 from wolfdesk.players.person import role_description
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
@@ -49,15 +48,17 @@ class HowToPlay(QDialog):
             tab.setChecked(place == page)
 
     def _game(self, rules: Rules) -> dict[str, Iterable[Definition]]:
-        names = phrases(self._say.language, "game")["role"]
         phases = ("night", "day") if rules is Rules.ONE_NIGHT else ("day", "night")
         language = self._say.language
         roles = [
-            (names[role].capitalize(), theme.role_colour(role), role_description(role, rules, language))
-            for role in Role
-            if role in ROLES[rules]
+            (
+                role_name(role, language, rules).capitalize(),
+                theme.role_colour(role),
+                role_description(role, rules, language),
+            )
+            for role in ROLES[rules]
         ]
-        course = self._lines(f"manual_{rules}", *phases, "end")
+        course = self._lines(f"manual_{rules}", *phases, "end", *["sheriff"] * (rules is Rules.MULTI_DAY))
         return {self._say("manual.course"): course, self._say("manual.roles"): roles}
 
     def _screen(self) -> dict[str, Iterable[Definition]]:

@@ -202,7 +202,7 @@ def after_public(count: int | None, view: View) -> int:
 
 def _pause_seconds(event: ev.Event) -> float:
     match event:
-        case ev.Vote() | ev.PeaceVote():
+        case ev.Vote() | ev.PeaceVote() | ev.SheriffVote():
             return 0.8
         case ev.PhaseBegan(phase=ev.Phase.NIGHT):
             # A long pause, during which the bots take their night actions.

@@ -9,12 +9,15 @@ from wolfdesk.game.view import View
 from wolfdesk.language.deductions import DeductionWording
 from wolfdesk.reasoning import deductions, worlds
 from wolfdesk.reasoning.contradiction_kinds import Contradiction
+from wolfdesk.reasoning.deal_table import Camp
 from wolfdesk.reasoning.one_night import deductions as one_night
 from wolfdesk.reasoning.one_night import worlds as one_night_worlds
 from wolfdesk.ui.session.playback import indices_seen_by
 
 _MOST_FINDINGS = 6
 _MOST_GROUNDS = 6
+_DOUBT = 0.01
+"""How far from 0 and 1 a sample's chances are kept, since a sample proves nothing."""
 _Grounds = Sequence[worlds.Ground | one_night_worlds.Ground]
 _Deduction = deductions.MultiDayDeduction | one_night.OneNightDeduction
 _Reasoning = tuple[dict[Seat, float], Sequence[_Grounds], Sequence[_Deduction]]
@@ -53,9 +56,10 @@ def _multi_day(view: View) -> _Reasoning:
     known = deductions.knowledge(view)
     if not known.certain:
         return {}, (), ()
-    ways, werewolf = known.honest.ways(), known.honest.sides.is_werewolf
-    chances = {seat: float(ways[werewolf[seat]].sum() / ways.sum()) for seat in view.header.seats}
-    return chances, known.mistakes, deductions.deduce(view, known)
+    chances = known.honest.chances(Camp.WEREWOLF)
+    if known.blank.table.sampled:
+        chances = {seat: min(max(chance, _DOUBT), 1 - _DOUBT) for seat, chance in chances.items()}
+    return chances, deductions.mistakes(known), deductions.deduce(view, known)
 
 
 def _one_night(view: View) -> _Reasoning:

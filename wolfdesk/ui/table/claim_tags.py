@@ -7,10 +7,10 @@ from wolfdesk.game.roles import Instead, Role
 from wolfdesk.game.view import View
 from wolfdesk.language.deductions import DeductionWording
 from wolfdesk.reasoning.contradictions import Contradiction, ContradictionKind, contradictions
-from wolfdesk.reasoning.ledger import Claim, ClaimedResult, GuardReport, NightReport, Retraction, ledger
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult, Deed, NightReport, Retraction, ledger
 from wolfdesk.ui.wording import GameWording
 
-Said = Claim | ClaimedResult | NightReport | Retraction | GuardReport
+Said = Claim | ClaimedResult | NightReport | Retraction | Deed
 _CHANGES = (
     ContradictionKind.CHANGED_REPORT,
     ContradictionKind.CHANGED_RESULT,
@@ -30,7 +30,7 @@ class ClaimTags:
 
     @cached_property
     def said(self) -> list[Said]:
-        return sorted([*self.ledger.history, *self.ledger.guard_reports], key=lambda entry: entry.line)
+        return sorted([*self.ledger.history, *self.ledger.deeds], key=lambda entry: entry.line)
 
     def clashes_on(self, index: int) -> list[str]:
         """The headline of each contradiction whose last statement is in the event at `index`."""
@@ -39,7 +39,7 @@ class ClaimTags:
     def stands(self, entry: Said) -> bool:
         """Whether the entry has been neither changed nor retracted."""
         claims = self.ledger
-        return entry in (*claims.claims, *claims.results, *claims.reports, *claims.guard_reports)
+        return entry in (*claims.claims, *claims.results, *claims.reports, *claims.deeds)
 
     def brief(self, entry: Said) -> str:
         wording, say = self._wording, self._wording.say
@@ -47,8 +47,8 @@ class ClaimTags:
             key = "claim" if isinstance(entry, Claim) else "retraction"
             return say(f"table_tag.{key}", role=wording.role(entry.role))
         target = wording.target(entry.target) if entry.target else "?"
-        if isinstance(entry, GuardReport):
-            return say("table_tag.guard", target=target)
+        if isinstance(entry, Deed):
+            return say(f"table_tag.{entry.action}", target=target)
         if entry.target is Instead.KEEP:
             return say("table_tag.kept")
         if isinstance(entry, ClaimedResult):

@@ -13,15 +13,18 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.notes import Thought
 from wolfdesk.game.requests import Choose
-from wolfdesk.game.roles import Action, Winner
+from wolfdesk.game.roles import POWERS, Action, Winner
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.language.role_words import meant_by
 from wolfdesk.language.sentences import split
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import ContradictionKind, contradictions, objections
 from wolfdesk.reasoning.deductions import knowledge
 from wolfdesk.reasoning.facts import OwnResult
-from wolfdesk.reasoning.ledger import POWERS, Ledger
+from wolfdesk.reasoning.ledger import Ledger
+from wolfdesk.reasoning.story import restated
+from wolfdesk.reasoning.truth import true_reports
 
 CLASSIC_GAMES = 24
 
@@ -75,16 +78,13 @@ def test_it_never_breaks_its_story_the_rules_or_its_word():
 def test_the_village_side_gives_only_true_powers_and_results():
     for record, _ in games():
         roles, ledger = record.board.roles, Ledger(record)
-        true = {
-            (e.seat, e.target, e.species)
-            for e in record.events
-            if isinstance(e, ev.Divination | ev.MediumReading)
-        }
         honest = [seat for seat, role in roles.items() if role.side is Winner.VILLAGE]
         assert all(
             roles[seat] is role for role in POWERS for seat in ledger.claimants(role) if seat in honest
         )
-        assert {(r.seat, r.target, r.species) for r in ledger.results if r.seat in honest} <= true
+        assert all(
+            restated(r) in true_reports(record.seen_by(r.seat)) for r in ledger.results if r.seat in honest
+        )
 
 
 def test_a_false_result_leaves_a_possible_story_possible():
@@ -111,8 +111,10 @@ def test_it_confesses_only_late_and_seldom_without_the_votes():
     for record, spoken in games():
         for turn in spoken:
             roles, alive = record.board.roles, turn.view.board.alive
-            if any(
-                isinstance(s, st.ComingOut) and s.role.side is Winner.WEREWOLVES for s in turn.plan.statements
+            said = turn.plan.statements
+            exposes_a_fox = any(isinstance(s, st.Did) and s.action is Action.ATTACK for s in said)
+            if not exposes_a_fox and any(
+                isinstance(s, st.ComingOut) and s.role.side is Winner.WEREWOLVES for s in said
             ):
                 right[2 * sum(roles[seat].side is Winner.WEREWOLVES for seat in alive) > len(alive)] += 1
     assert right[True] > 5 * right[False]
@@ -123,7 +125,7 @@ def test_it_promises_a_vote_before_each_ballot():
         ledger = Ledger(record)
         promised = {(said.seat, said.line.day) for said in ledger.intentions if said.action is Action.VOTE}
         silent = {vote.seat for vote in ledger.votes if (vote.seat, vote.line.day) not in promised}
-        assert all(record.board.roles[seat] == "madman" for seat in silent)
+        assert all(record.board.roles[seat] in ("madman", "fanatic") for seat in silent)
 
 
 def test_the_pack_attacks_as_one():
@@ -169,6 +171,10 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
     record, spoken = match_with_slips(village, seed, nonsense, share=0.35)
     assert record.board.winner
     for turn in spoken:
+        # The reader has no word for a fox in a village without one, so no speech could have claimed it.
+        dealt = record.header.village.dealt
+        if any(meant_by(claim.role, dealt) is not claim.role for claim in Ledger(turn.view).claims):
+            continue
         assert turn.words.statements == turn.plan.statements
         if turn.request.audience == "public":
             assert not objections(Ledger(turn.view), turn.request.seat, turn.words.statements)

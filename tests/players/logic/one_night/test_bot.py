@@ -10,7 +10,7 @@ from tests.players.logic.multi_day.test_bot import sentences
 from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Instead, Role, Winner
+from wolfdesk.game.roles import ROLES, Instead, Role, Rules, Winner
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.reasoning.contradictions import contradictions, objections
@@ -100,6 +100,6 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
     for turn in spoken:
         ledger, seat = Ledger(turn.view), turn.request.seat
         assert not objections(ledger, seat, turn.plan.statements)
-        # The reader has no word for these in a one-night game, so no speech could have claimed them.
-        if ledger.role_of(seat) not in (Role.MEDIUM, Role.BODYGUARD):
+        # The reader has no word for other roles in a one-night game, so no speech could have claimed them.
+        if ledger.role_of(seat) in (None, *ROLES[Rules.ONE_NIGHT]):
             assert turn.words.statements == turn.plan.statements

@@ -14,6 +14,8 @@ from wolfdesk.bench.tournament.reporting.writer import SectionWriter
 from wolfdesk.bench.tournament.results import WON, TallyKey
 from wolfdesk.bench.tournament.tallies import Measure
 from wolfdesk.bench.tournament.verdicts import Comparison
+from wolfdesk.game.roles import Winner
+from wolfdesk.language.role_words import role_name
 
 
 def ranked(rated: Ratings) -> list[int]:
@@ -113,12 +115,16 @@ def wins_section(writer: SectionWriter) -> Section:
 
 
 def _roles(writer: SectionWriter, key: str, keys: list[TallyKey]) -> ReportTable:
-    roles = list(dict.fromkeys(writer.plan.header.village.cards))
+    village = writer.plan.header.village
+    roles = [role for role in village.dealt if writer.plan.mixed or role.side is not Winner.FOX]
     rows: Rows = (
         (writer.names[whose.contestant], *(writer.figure(f"{Measure.ROLE}/{role}", whose) for role in roles))
         for whose in keys
     )
-    columns = (writer.say("column", "contestant"), *(writer.game_words["role"][role] for role in roles))
+    columns = (
+        writer.say("column", "contestant"),
+        *(role_name(role, writer.language, village.rules) for role in roles),
+    )
     return ReportTable(key, writer.say("table", key), columns, tuple(rows))
 
 

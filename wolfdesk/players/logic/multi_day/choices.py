@@ -6,16 +6,14 @@ from typing import NamedTuple
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.requests import Choose
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species, Target
+from wolfdesk.players.logic.multi_day import one_off
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.multi_day.worth import as_prey, worth
 from wolfdesk.players.logic.voice import Remark, percent
-from wolfdesk.reasoning.ledger import POWERS, Ledger
-
-# How much the village loses when the true holder of each role dies.
-_WORTH: dict[Role | None, float] = {Role.SEER: 1.0, Role.MEDIUM: 0.45, Role.BODYGUARD: 0.5}
-_PREY = _WORTH | {Role.BODYGUARD: 0.75}
+from wolfdesk.reasoning.ledger import Ledger
 
 
 class AttackProposal(NamedTuple):
@@ -23,8 +21,14 @@ class AttackProposal(NamedTuple):
     target: Seat
 
 
-def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Seat, Remark]:
+def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Target, Remark]:
     """The target, and the private thought that explains it. The seat keeps to a target that it promised."""
+    if request.action is Action.CURE:
+        return one_off.cure(private, request.options[0])
+    if request.action in (Action.POISON, Action.SHOOT):
+        return one_off.strike(private, request)
+    if request.action in (Action.ELECT, Action.NAME_HEIR):
+        return one_off.sheriff(private, request)
     if request.action is Action.ATTACK:
         if proposed := proposal(private, request.options):
             return proposed.target, Remark("follow_pack", target=proposed.target)
@@ -45,7 +49,8 @@ def vote(
         said for said in public.ledger.intentions if (said.seat, said.line.day) == (public.seat, public.day)
     ]
     ruled_out = {said.target for said in own if said.action is Action.VOTE and not said.affirmed}
-    score = _with_majority if private.holds_majority else _under_cover if private.hostile else _as_village
+    score = _under_cover if private.hostile else _as_fox if private.bluffs else _as_village
+    score = _with_majority if private.holds_majority else score
     target = max(options, key=lambda seat: (seat not in ruled_out, score(private, public, seat)))
     return target, _motive(private, public, target)
 
@@ -55,6 +60,10 @@ def _motive(private: MultiDayPrivateState, public: MultiDayPublicState, target: 
     claimed = public.ledger.role_of(target)
     rival = claimed in POWERS and claimed is public.role
     followed = len(_backers(public, target)) > 1
+    if (fox := private.belief.fox[target]) > max(0.4, private.belief.werewolf[target]):
+        return Remark("fox", target=target, chance=percent(fox))
+    if private.bluffs and not private.hostile:
+        return Remark("oust" if rival else "survive", target=target)
     if private.hostile:
         causes = {
             "outvote": private.holds_majority,
@@ -82,11 +91,24 @@ def _as_village(private: MultiDayPrivateState, public: MultiDayPublicState, seat
     return _suspicion(private.belief, public, seat) + _crowd_pull(private, public, private.belief, seat)
 
 
+def _as_fox(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
+    """Scores a vote as the seat's cover would, then against the seer and for an early end to the game."""
+    belief = private.belief
+    score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
+    is_seer = public.ledger.role_of(seat) is Role.SEER and bool(_backers(public, seat))
+    return (
+        score + 0.4 * is_seer * belief.trust(seat) + 3 * belief.fox_wins_without[seat] - 2 * belief.fox[seat]
+    )
+
+
 def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
     """Scores a vote as the seat's claimed role would, then adjusts it in favour of the werewolves' side."""
     score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
     backers = _backers(public, seat)
     winning = public.executions_left <= sum(private.belief.werewolf[other] for other in public.ledger.alive)
+    # A win at parity would be the fox's.
+    score += (2 if winning else 1) * private.belief.fox[seat]
+    winning = winning and private.belief.fox_lives < 0.5
     if seat in private.pack:
         lost = 2 * len(backers) >= len(public.others) or public.belief.werewolf[seat] > 0.75
         abandons = lost and private.style.ruthless and private.request.phase is not ev.Phase.LAST_WORDS
@@ -96,7 +118,7 @@ def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, sea
         for backer in backers
         if private.must_decide or public.ledger.stated_vote(backer)
     )
-    if private.role is Role.MADMAN:
+    if not private.pack:
         werewolf = private.belief.werewolf[seat]
         return score + 0.8 * allies * (1 - werewolf) ** 2 - 0.9 * werewolf
     return score + allies if winning else score + 0.2 * allies - 0.2 * private.belief.madman[seat]
@@ -106,28 +128,32 @@ def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, s
     """Scores a vote once the side has a majority. All follow the werewolves, who know whom to spare."""
     if seat in private.pack:
         return -1
-    leaders = private.pack or public.ledger.claimants(Role.WEREWOLF)
+    leaders = private.pack or public.open_werewolves
     following = sum(public.ledger.stated_vote(leader) == seat for leader in leaders)
-    return 2 * following + private.belief.trust(seat) + 0.01 * private.whims[seat]
+    return (
+        2 * following + private.belief.trust(seat) + 3 * private.belief.fox[seat] + 0.01 * private.whims[seat]
+    )
 
 
 def _suspicion(belief: Belief, public: MultiDayPublicState, seat: Seat) -> float:
+    gain = belief.quarry(seat) - 2 * belief.fox_wins_without[seat]
     if public.last_chance:
-        return belief.werewolf[seat]
+        return gain
     role = public.ledger.role_of(seat)
     # Rival seers are worth a night's results before either is executed.
     madman = 0 if role is Role.SEER and public.day == 1 else belief.madman[seat]
-    return belief.werewolf[seat] + 0.25 * madman - 0.3 * _WORTH.get(role, 0) * belief.trust(seat)
+    return gain + 0.25 * madman - 0.3 * worth(role) * belief.trust(seat)
 
 
 def _crowd_pull(
     private: MultiDayPrivateState, public: MultiDayPublicState, belief: Belief, seat: Seat
 ) -> float:
     """A bonus for joining trusted players' votes. It is largest in the last round, to avoid a split vote."""
-    if not belief.werewolf[seat] or _can_wait(public, belief, seat):
+    if not belief.quarry(seat) or _can_wait(public, belief, seat):
         return -0.1
+    leaders = (public.leader, public.view.board.sheriff)
     support = sum(
-        belief.trust(backer) * (1 if public.ledger.stated_vote(backer) else 0.5)
+        belief.trust(backer) * (1 if public.ledger.stated_vote(backer) else 0.5) * (1 + (backer in leaders))
         for backer in _backers(public, seat)
     )
     urgency = (2 if private.is_cornered else 1) if private.must_decide else 0.25
@@ -139,7 +165,7 @@ def _can_wait(public: MultiDayPublicState, belief: Belief, seat: Seat) -> bool:
     """Whether to spare an uncontested power claim: a true one will be attacked, and a false one contested."""
     role = public.ledger.role_of(seat)
     lone = role in POWERS and not public.is_contested(role)
-    return lone and belief.werewolf[seat] < 0.5 and not public.last_chance
+    return lone and belief.quarry(seat) < 0.5 and not public.last_chance
 
 
 def _backers(public: MultiDayPublicState, seat: Seat) -> list[Seat]:
@@ -156,16 +182,22 @@ def _divine(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Sea
         rival = private.ledger.role_of(seat) is Role.SEER
         urged = st.Will(Action.DIVINE, seat) in requested
         unread = all(result.target != seat for result in private.results)
-        return unread, werewolf * (1 - werewolf**3) - 0.2 * rival + 0.05 * urged + 0.05 * private.whims[seat]
+        # Only a divination or the rope can kill a fox.
+        gain = werewolf * (1 - werewolf**3) + 1.5 * private.belief.fox[seat]
+        return unread, gain - 0.2 * rival + 0.05 * urged + 0.05 * private.whims[seat]
 
     target = max(options, key=score)
+    if (fox := private.belief.fox[target]) > 0.5 * private.belief.werewolf[target]:
+        return target, Remark("hunt_fox", target=target, chance=percent(fox))
     return target, Remark("divine", target=target, chance=percent(private.belief.werewolf[target]))
 
 
 def _guard(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, Remark]:
     def score(seat: Seat) -> float:
-        worth = 0.3 + _WORTH.get(private.ledger.role_of(seat), 0)
-        return worth * private.belief.trust(seat) + 0.25 * private.whims[seat]
+        role = private.ledger.role_of(seat)
+        return (0.3 + worth(role) * (as_prey(role) > 0)) * private.belief.trust(seat) + 0.25 * private.whims[
+            seat
+        ]
 
     target = max(options, key=score)
     return target, Remark("guard", target=target, chance=percent(private.belief.trust(target)))
@@ -204,9 +236,10 @@ def _attack_motives(private: MultiDayPrivateState, seat: Seat) -> dict[str, floa
     framed = bool(public.results_on(seat, Species.WEREWOLF))
     return {
         "anyone": 0.1,
-        "power": _PREY.get(role, 0) * private.belief.trust(seat) * (1 - risk),
+        "power": as_prey(role) * private.belief.trust(seat) * (1 - risk),
         "trusted": 0.3 * cleared * (1 - public.belief.werewolf[seat]),
         "hunter": 0.15 * hunting,
+        "immune": -private.belief.fox[seat],
         "spare": -private.belief.madman[seat] - 2 * framed - 0.5 * public.belief.werewolf[seat] - 0.3 * risk,
     }
 
@@ -214,7 +247,7 @@ def _attack_motives(private: MultiDayPrivateState, seat: Seat) -> dict[str, floa
 def _risk_of_guard(private: MultiDayPrivateState, seat: Seat) -> float:
     ledger = private.ledger
     gone = sum(guard not in (*ledger.alive, *private.pack) for guard in ledger.claimants(Role.BODYGUARD))
-    if gone >= ledger.village.count(Role.BODYGUARD):
+    if gone >= ledger.village.with_power(Power.GUARD):
         return 0
     attacks = [event.target for event in private.view.events if isinstance(event, ev.Attack)]
     if attacks[-1:] == [seat]:
@@ -224,4 +257,4 @@ def _risk_of_guard(private: MultiDayPrivateState, seat: Seat) -> float:
         return 0
     # If repeats are banned, the bodyguard probably guards a claimant on alternate nights from its claim.
     resting = not ledger.village.repeat_guard and (private.request.day - claim.line.day) % 2
-    return 0 if resting else 0.55 * _WORTH.get(claim.role, 0)
+    return 0 if resting else 0.55 * worth(claim.role)

@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Winner
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.speech import MOST_ANSWERS
 from wolfdesk.players.logic.voice import Point, Remark
-from wolfdesk.reasoning.ledger import POWERS, Appeal
+from wolfdesk.reasoning.ledger import Appeal
 from wolfdesk.reasoning.story import restated
 
 _MOST_QUESTIONS_A_DAY = 2
@@ -56,6 +56,10 @@ def starters(public: MultiDayPublicState, suspect: Seat, chance: random.Random) 
 def verdict_on(public: MultiDayPublicState, seat: Seat) -> st.Sentence:
     """The accusation to make against a seat. A false claimant may be only the madman."""
     role = public.ledger.role_of(seat)
+    if public.belief.fox[seat] > 0.5:
+        return st.Estimate(
+            seat, next(each for each in public.ledger.village.dealt if each.side is Winner.FOX)
+        )
     if role in POWERS and public.belief.werewolf[seat] < 0.6:
         return st.Not(st.Estimate(seat, role))
     return st.Estimate(seat, Role.WEREWOLF)

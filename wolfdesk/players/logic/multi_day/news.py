@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Species
+from wolfdesk.game.roles import POWERS, Role, Species
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.reasons import CREDIBLE
 from wolfdesk.players.logic.speech import lies
 from wolfdesk.players.logic.voice import Remark
 from wolfdesk.reasoning.contradictions import ContradictionKind
-from wolfdesk.reasoning.ledger import POWERS, Claim, ClaimedResult
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult
 
 _FEW_EXECUTIONS = 3
 
@@ -33,9 +33,11 @@ def todays_news(public: MultiDayPublicState) -> Iterator[Remark]:
         return
     for event in public.view.events:
         if event == ev.NobodyDied(public.day - 1):
-            yield Remark("news.peace")
+            yield Remark("news.peace" if public.ledger.village.has_plain_nights else "news.quiet")
         elif event == ev.NobodyExecuted(public.day - 1) and not public.view.board.dropped:
             yield Remark("news.tie")
+    if max(public.belief.fox_wins_without) > 0.3:
+        yield Remark("news.fox_first")
     if public.last_chance:
         yield Remark("news.last_chance")
     elif public.day > 1 and public.executions_left <= _FEW_EXECUTIONS:
@@ -43,6 +45,16 @@ def todays_news(public: MultiDayPublicState) -> Iterator[Remark]:
 
 
 def _of_the_night(public: MultiDayPublicState) -> Iterator[Remark]:
+    if len(dead := public.died_in(public.day - 1)) > 1:
+        for seat in dead:
+            for white in public.results_on(seat, Species.HUMAN):
+                if (
+                    public.belief.fox[seat] > 0.5
+                    and white.seat in public.others
+                    and white.line.day == public.day
+                ):
+                    yield Remark("news.cursed", target=seat, seer=white.seat)
+        yield Remark("news.several", seats=dead)
     if victim := public.victim():
         role = public.ledger.role_of(victim)
         if role not in POWERS:

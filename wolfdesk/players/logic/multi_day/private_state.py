@@ -2,33 +2,33 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Request
-from wolfdesk.game.roles import Role, Seat, Species, Winner
+from wolfdesk.game.roles import Seat, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.style import style_of
 from wolfdesk.players.logic.state import PrivateState
+from wolfdesk.reasoning.deal_table import Camp
 from wolfdesk.reasoning.facts import facts
-from wolfdesk.reasoning.truth import true_reports
-from wolfdesk.reasoning.worlds import mask
+from wolfdesk.reasoning.truth import survivors, true_reports
 
 _SURE_OF_MAJORITY = 0.8
+_PROBABLY = 0.5
 
 
 class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
     def __init__(self, seed: int, view: View, request: Request) -> None:
         super().__init__(seed, view, request, MultiDayPublicState)
         self.hostile = self.role.side is Winner.WEREWOLVES
+        self.bluffs = self.role.side is not Winner.VILLAGE
         self.style = style_of(seed, self.seat, self.role)
-        self.pack = next((event.pack for event in self.view.events if isinstance(event, ev.PackMet)), ())
-        """The werewolves, dead ones included. Empty unless the seat is one of them."""
+        self.pack = next((e.pack for e in self.view.events if isinstance(e, ev.PackMet | ev.PackSeen)), ())
+        """The werewolves, dead ones included. Empty unless the seat knows them."""
         self._seed = seed
 
     @cached_property
@@ -50,6 +50,11 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
         return [said for said in true_reports(self.view) if isinstance(said, st.Divined | st.Identified)]
 
     @cached_property
+    def fox(self) -> Seat | None:
+        """A player who survived the pack's attack, and is probably a fox."""
+        return next((seat for seat in survivors(self.view) if self.belief.fox[seat] > _PROBABLY), None)
+
+    @cached_property
     def is_cornered(self) -> bool:
         """Whether the seat looks likely to be executed today."""
         if self.request.phase in (Phase.DEFENCE, Phase.LAST_WORDS):
@@ -68,7 +73,7 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
     def holds_majority(self) -> bool:
         """Whether the werewolves' side very probably outvotes the village, and so need not hide."""
         alive, village = self.ledger.alive, self.ledger.village
-        if not self.hostile or 2 * (village.count(Role.WEREWOLF) + village.count(Role.MADMAN)) <= len(alive):
+        if not self.hostile or 2 * village.on_side(Winner.WEREWOLVES) <= len(alive):
             return False
-        villagers = np.bitwise_count(self.belief.known.blank.sides.village & mask(alive))
-        return self.request.day > 0 and self.belief.chance(2 * villagers < len(alive)) >= _SURE_OF_MAJORITY
+        side = self.belief.among(Camp.HOSTILE, alive)
+        return self.request.day > 0 and self.belief.chance(2 * side > len(alive)) >= _SURE_OF_MAJORITY

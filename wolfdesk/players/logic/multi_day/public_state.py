@@ -1,17 +1,20 @@
 """A multi-day game as it looks from the public record and the seat's own claims."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import POWERS, Role, Seat, Species, Winner
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.state import PublicState
 from wolfdesk.reasoning.deductions import Known
 from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, facts
 from wolfdesk.reasoning.knowledge import words
-from wolfdesk.reasoning.ledger import POWERS, ClaimedResult
+from wolfdesk.reasoning.ledger import ClaimedResult
 from wolfdesk.reasoning.worlds import Worlds
+
+_MOST_ROWS = 70_000
+"""Fewer than a hint has, since the bot weighs the worlds at every turn."""
 
 
 class MultiDayPublicState(PublicState):
@@ -27,17 +30,27 @@ class MultiDayPublicState(PublicState):
     @cached_property
     def belief(self) -> Belief:
         """The belief that the seat would hold if its claims were true. With no claim, a villager's belief."""
-        now, public = self.ledger.now, facts(self.view)
+        now, public = self.ledger.now, self._facts
         story: tuple[Fact, ...] = (
             Holds(now, self.seat, self.role if self.role in POWERS else Role.VILLAGER),
-            *(OwnResult(now, result.target, result.species) for result in self.ledger.results_of(self.seat)),
+            *(
+                Holds(now, result.target, result.claimed)
+                if result.role is Role.MASON
+                else OwnResult(now, result.target, result.species, result.outlived)
+                for result in self.ledger.results_of(self.seat)
+            ),
         )
         told = self.believing((*public, *story))
         return told if told.known.certain else self.believing(public)
 
-    def believing(self, known: Iterable[Fact]) -> Belief:
+    @cached_property
+    def _facts(self) -> tuple[Fact, ...]:
+        return facts(self.view)
+
+    def believing(self, known: Sequence[Fact]) -> Belief:
         said = words(self.ledger, self.ledger.results, self.clashes, self.seat)
-        return Belief(Known(Worlds(self.ledger.village), tuple(known), said), self.ledger, self.clashes)
+        blank = Worlds(self.ledger.village, known, settled=self._facts, most_rows=_MOST_ROWS)
+        return Belief(Known(blank, known, said), self.ledger, self.clashes)
 
     @cached_property
     def accusers(self) -> dict[Seat, list[Seat]]:
@@ -66,10 +79,19 @@ class MultiDayPublicState(PublicState):
 
     @property
     def confessed(self) -> list[Seat]:
-        """The living seats that claim to be a werewolf or a madman."""
-        return [
-            seat for seat in self.ledger.alive if self.ledger.role_of(seat) in (Role.WEREWOLF, Role.MADMAN)
-        ]
+        """The living seats that claim a role against the village."""
+        claims = (claim for claim in self.ledger.claims if claim.role.side is not Winner.VILLAGE)
+        return sorted(claim.seat for claim in claims if claim.seat in self.ledger.alive)
+
+    @property
+    def open_werewolves(self) -> list[Seat]:
+        return [claim.seat for claim in self.ledger.claims if claim.role.is_werewolf]
+
+    @cached_property
+    def leader(self) -> Seat | None:
+        """The first living mason whose claim nobody contests. The village follows its lead."""
+        claims = (c for c in self.ledger.claims if c.role.knows_own_kind and not self.is_contested(c.role))
+        return next((claim.seat for claim in claims if claim.seat in self.ledger.alive), None)
 
     @property
     def greys(self) -> list[Seat]:
@@ -77,7 +99,14 @@ class MultiDayPublicState(PublicState):
         read = {result.target for result in self.ledger.results if self.belief.trust(result.seat) > 0}
         return [seat for seat in self.others if seat not in read and self.ledger.role_of(seat) not in POWERS]
 
+    def died_in(self, night: int) -> list[Seat]:
+        return [d.seat for d in self.ledger.deaths.values() if isinstance(d, ev.Killed) and d.day == night]
+
+    def was_attacked(self, seat: Seat) -> bool:
+        """Whether the seat was a night's only death, and so very probably the werewolves' victim."""
+        death = self.ledger.deaths.get(seat)
+        return isinstance(death, ev.Killed) and death.day > 0 and self.died_in(death.day) == [seat]
+
     def victim(self) -> Seat | None:
-        """The seat killed last night, if any."""
-        deaths = self.ledger.deaths.values()
-        return next((d.seat for d in deaths if isinstance(d, ev.Killed) and d.day == self.day - 1), None)
+        """The seat that the attack killed last night, if that is clear."""
+        return next(filter(self.was_attacked, self.died_in(self.day - 1)), None)

@@ -6,12 +6,13 @@ Each function yields every remark that applies, the most convincing first.
 from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import POWERS, Role, Seat, Species
+from wolfdesk.players.logic.multi_day.belief import exposures
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.speech import lies
 from wolfdesk.players.logic.voice import Remark
-from wolfdesk.reasoning.ledger import POWERS, CastVote, Claim, ClaimedResult, Intention
-from wolfdesk.reasoning.worlds import mask
+from wolfdesk.reasoning.deal_table import mask
+from wolfdesk.reasoning.ledger import CastVote, Claim, ClaimedResult, Intention
 
 _SURE = 0.999
 CREDIBLE = 0.3
@@ -33,8 +34,11 @@ def against(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
     for seer in blacks:
         if seer != public.seat and belief.trust(seer) > CREDIBLE:
             yield Remark("against.black", target=target, seer=seer)
+    for werewolf, fox in exposures(ledger):
+        if fox == target and public.seat != werewolf:
+            yield Remark("against.exposed", target=target, werewolf=werewolf)
     yield from _by_readings(public, target)
-    if belief.werewolf[target] > _SURE and not blacks:
+    if belief.quarry(target) > _SURE and not blacks and not belief.known.blank.table.sampled:
         yield Remark("against.elimination", target=target)
     claim = ledger.claim_of(target)
     if claim and role in POWERS and _was_pressed(public, claim):
@@ -93,12 +97,12 @@ def _by_talk(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
 def _as_rival(public: MultiDayPublicState, target: Seat, role: Role) -> Iterator[Remark]:
     deaths, belief = public.ledger.deaths, public.belief
     suspects = [seat for seat in public.rivals(role) if belief.werewolf[seat] and seat not in deaths]
-    clear = belief.known.blank.sides.werewolves & mask(suspects) == 0
+    clear = belief.known.blank.table.werewolves & mask(suspects) == 0
     if len(public.ledger.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
         yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
     for rival in public.rivals(role):
-        if rival in deaths:
-            fate = "killed" if isinstance(deaths[rival], ev.Killed) else "executed"
+        if public.was_attacked(rival) or isinstance(deaths.get(rival), ev.Executed):
+            fate = "killed" if public.was_attacked(rival) else "executed"
             yield Remark(f"against.rival_{fate}", target=target, rival=rival, role=role)
     if deaths.keys().isdisjoint(public.rivals(role)):
         yield Remark("against.contested", target=target, role=role)
@@ -120,7 +124,7 @@ def _by_votes(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
         executed = _executed_on(public, cast.line.day)
         if executed and executed not in (target, cast.target) and _was_werewolf(public, executed):
             yield Remark("against.spared_werewolf", werewolf=executed, target=target, day=day)
-        elif isinstance(ledger.deaths.get(cast.target), ev.Killed):
+        elif public.was_attacked(cast.target):
             yield Remark("against.voted_victim", victim=cast.target, target=target, day=day)
         elif cast.target == public.seat:
             yield Remark("against.voted_me", target=target, day=day)
@@ -153,8 +157,12 @@ def for_oneself(public: MultiDayPublicState) -> Iterator[Remark]:
     """The defences of a seat that is under accusation."""
     seat, accusers = public.seat, public.accusers[public.seat]
     yield from denials(public)
-    if public.role in POWERS and len(accusers) > 1:
-        yield Remark("defence.power", role=public.role)
+    if public.role and public.role in POWERS and len(accusers) > 1:
+        yield (
+            Remark("defence.revenge")
+            if public.role.definition.revenge
+            else Remark("defence.power", role=public.role)
+        )
     for white in public.results_on(seat, Species.HUMAN):
         if public.belief.trust(white.seat) > CREDIBLE:
             yield Remark("defence.cleared", seer=white.seat)

@@ -4,8 +4,9 @@ from itertools import islice
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase, Tied
-from wolfdesk.game.roles import Action, Role, Seat, Species
+from wolfdesk.game.roles import POWERS, Action, Seat, Species
 from wolfdesk.players.logic.multi_day import choices, conversation, reasons
+from wolfdesk.players.logic.multi_day.belief import exposures
 from wolfdesk.players.logic.multi_day.news import news, todays_news
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
@@ -13,7 +14,6 @@ from wolfdesk.players.logic.multi_day.story import story
 from wolfdesk.players.logic.speech import SpeechBuilder
 from wolfdesk.players.logic.voice import Point, Remark
 from wolfdesk.players.plan import Plan
-from wolfdesk.reasoning.ledger import POWERS
 
 _CONVINCED = 0.6
 
@@ -46,6 +46,8 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         public, role = self._public, self._public.role
         if role is self._private.public.role:
             return []
+        if self._story.why == "expose_fox":
+            return [Remark("opening.expose")]
         if public.confessed == [public.seat]:
             return [Remark("opening.power_play")]
         if role not in POWERS:
@@ -95,7 +97,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         private, public = self._private, self._public
         pledged = public.ledger.stated_vote(private.seat)
         pledge = st.Will(Action.VOTE, target)
-        convinced = public.belief.werewolf[target] > _CONVINCED
+        convinced = public.belief.quarry(target) > _CONVINCED
         reason = self._reason(target)
         if pledged == target:
             if conversation.is_asked_for_vote(public):
@@ -104,6 +106,9 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
             return [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not urged else []
         if pledged:
             return [*reason, Remark("vote.change"), pledge]
+        if public.leader == private.seat and not self._story.statements:
+            lead = [remark for remark in [Remark("vote.lead")] if self._voice.is_news(remark)]
+            return [*(reason or lead), st.Ask(st.ANY, pledge), pledge]
         if private.must_decide or convinced or conversation.is_asked_for_vote(public):
             return [*self._earlier_suspect(target), *(reason or self._weak_reason(target)), pledge]
         suspicion = [*(reason or self._weak_reason(target)), conversation.verdict_on(public, target)]
@@ -172,18 +177,23 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
     def _power_play(self, target: Seat) -> None:
         """Announces a vote after confessing. A madman waits for a werewolf's vote, to avoid naming one."""
         ledger = self._public.ledger
-        led = any(ledger.stated_vote(seat) == target for seat in ledger.claimants(Role.WEREWOLF))
+        led = any(ledger.stated_vote(seat) == target for seat in self._public.open_werewolves)
         pledged = ledger.stated_vote(self._private.seat)
         if pledged == target:
-            self._points = self._points or [Remark("vote.gloat")]
-        elif self._public.role is Role.WEREWOLF or led or pledged:
+            self._points = self._points or [self._parting_shot()]
+        elif self._private.seat in self._public.open_werewolves or led or pledged:
             self._points += [*([Remark("vote.change")] if pledged else []), st.Will(Action.VOTE, target)]
         else:
             self._points.append(Remark("vote.await_master"))
 
+    def _parting_shot(self) -> Remark:
+        """A line for a seat that has confessed. One that did so to expose a fox has nothing to boast of."""
+        exposed = any(seat == self._public.seat for seat, _ in exposures(self._public.ledger))
+        return Remark("vote.stands" if exposed else "vote.gloat")
+
     def _plead(self) -> None:
         if self._confessed:
-            self._points = self._points or [Remark("vote.gloat")]
+            self._points = self._points or [self._parting_shot()]
             return
         public = self._public
         if not self._add(reasons.for_oneself(public), self._is_unsaid):

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.roles import Role, Seat
+from wolfdesk.reasoning.deal_table import Camp, camp_of
 
 _DISGUISES = {
-    Role.MADMAN: {Role.SEER: 70, Role.MEDIUM: 20, None: 10},
-    Role.WEREWOLF: {Role.SEER: 18, Role.MEDIUM: 12, None: 70},
+    Camp.MADMAN: {Role.SEER: 70, Role.MEDIUM: 20, None: 10},
+    Camp.WEREWOLF: {Role.SEER: 18, Role.MEDIUM: 12, None: 70},
 }
 
 
@@ -34,7 +35,7 @@ class PlayStyle:
 @lru_cache(maxsize=64)
 def style_of(seed: int, seat: Seat, role: Role) -> PlayStyle:
     chance = draw(seed, "style", seat)
-    disguises = _DISGUISES.get(role, {None: 1})
+    disguises = _DISGUISES.get(camp_of(role), {None: 1})
     return PlayStyle(
         disguise=chance.choices(list(disguises), list(disguises.values()))[0],
         seer_day=chance.choices((1, 2), (85, 15))[0],

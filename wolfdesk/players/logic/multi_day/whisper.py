@@ -1,7 +1,7 @@
 """A werewolf's whisper to the pack at night."""
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Seat
+from wolfdesk.game.roles import Action, Revenge, Role, Seat
 from wolfdesk.players.logic.multi_day import choices
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
 from wolfdesk.players.logic.voice import Point, Remark
@@ -40,9 +40,13 @@ def _advice(private: MultiDayPrivateState, victim: Seat) -> list[Remark]:
         for seat in private.public.others
         if seat != victim and private.belief.madman[seat] > _LIKELY
     ]
+    advice += [Remark("whisper.fox", target=private.fox)] if private.fox else []
+    claims = (claim for claim in private.ledger.claims if claim.seat in private.public.others)
+    cats = (c.seat for c in claims if c.role.definition.revenge is Revenge.TAKE_ALONG and c.seat != victim)
+    advice += [Remark("whisper.cat", target=seat) for seat in cats if seat not in private.pack]
     if private.is_called_black and private.public.role is not Role.SEER:
         advice.append(Remark("whisper.abandon_me"))
     spare_humans = len(private.ledger.alive) - 2 * sum(seat in private.ledger.alive for seat in private.pack)
-    if spare_humans in (2, 3):
+    if spare_humans in (2, 3) and private.belief.fox_lives < 0.5:
         advice.append(Remark("whisper.nearly"))
     return advice

@@ -17,7 +17,8 @@ from wolfdesk.bench.tune.plan import EVERYONE
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.view import Language
 from wolfdesk.inference.models.inventory import Inventory
-from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.phrases import LANGUAGES
+from wolfdesk.language.role_words import role_name
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.library.villages import load_village, shipped_key, village_names
 from wolfdesk.ui import theme
@@ -236,8 +237,8 @@ class RunForm(QWidget):
         self._put("villages", choice, lambda: str(choice.value))
 
     def _offer_roles(self) -> None:
-        names = phrases(self.say.language, "game")["role"]
-        roles = [(names[role], role.value) for role in dict.fromkeys(self.widgets["village"].village.cards)]
+        village = self.widgets["village"].village
+        roles = [(role_name(role, self.say.language, village.rules), role.value) for role in village.dealt]
         self.widgets["roles"].refill(
             [(self._word("any_role"), ""), *roles, (self._word("everyone"), EVERYONE)]
         )

@@ -1,5 +1,7 @@
 """One ballot as bars, each made of its voters' faces. Two buttons page through the ballots."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout
@@ -51,23 +53,16 @@ class VoteChart(ChartPanel):
         self.later.setEnabled(page < len(self._view.board.ballots) - 1)
         self.update_rows()
 
-    def _tally(self) -> list[tuple[Target, list[Seat]]]:
-        """Targets and their voters, most votes first. A peace vote loses a tie, so it sorts last in one."""
-        if not self.ballot:
-            return []
-        peace = [(Instead.PEACE, list(self.ballot.peace))] if self.ballot.peace else []
-        return sorted([*self.ballot.tally, *peace], key=lambda row: -len(row[1]))
-
-    def _describe(self, target: Target, voters: list[Seat]) -> str:
+    def _describe(self, target: Target, voters: Sequence[Seat], count: float) -> str:
         name, names = self._wording.target(target), self._wording.names(voters)
-        return self._say("votes.row", name=name, count=len(voters), voters=names)
+        return self._say("votes.row", name=name, count=f"{count:g}", voters=names)
 
-    def _rows(self) -> list[tuple[Target, list[Seat], QRectF]]:
-        if not (tally := self._tally()):
+    def _rows(self) -> list[tuple[Target, Sequence[Seat], float, QRectF]]:
+        if not (tally := self.ballot.standings if self.ballot else []):
             return []
         foot_height = _LINE_HEIGHT * max(1, len(self._foot()))
         boxes = cells(QRectF(self.rect()).adjusted(16, 38, -16, -16 - foot_height), len(tally), 17, 44)
-        return [(target, voters, box) for (target, voters), box in zip(tally, boxes, strict=True)]
+        return [(*row, box) for row, box in zip(tally, boxes, strict=True)]
 
     def _outcome(self) -> tuple[Seat, str]:
         """The last voter in this ballot, and the line that gives the ballot's result."""
@@ -83,7 +78,7 @@ class VoteChart(ChartPanel):
                 case ev.Tied() | ev.Executed() | ev.NobodyExecuted() if not remaining:
                     result = self._wording.tell(event)
                     executed += [event.seat] if isinstance(event, ev.Executed) else []
-                case ev.Shot():
+                case ev.Shot(aimed=False):
                     shot.append(event.seat)
         if len(executed) > 1 or shot:
             key = "votes.shot" if shot else "votes.several"
@@ -94,7 +89,7 @@ class VoteChart(ChartPanel):
         return wrap(self._outcome()[1], theme.font(12, bold=True), self.width() - 32)
 
     def described(self) -> list[tuple[QRectF, str]]:
-        return [(row, self._describe(target, voters)) for target, voters, row in self._rows()]
+        return [(row, self._describe(target, voters, count)) for target, voters, count, row in self._rows()]
 
     def _draw(self, painter: QPainter, title: QRectF) -> None:
         ballot, day = self.ballot, ""
@@ -113,19 +108,20 @@ class VoteChart(ChartPanel):
 
     def _draw_bars(self, painter: QPainter, last_voter: Seat) -> None:
         rows, font = self._rows(), theme.font(12, bold=True)
-        most, first = len(rows[0][1]), rows[0][2]
-        names = (*self._view.header.names, *(self._wording.target(target) for target, _, _ in rows))
+        most, longest, first = rows[0][2], max(len(row[1]) for row in rows), rows[0][3]
+        count_width = 30 if self._view.header.village.sheriff else 22
+        names = (*self._view.header.names, *(self._wording.target(target) for target, *_ in rows))
         label_width = min(first.width() * 0.42, max(width_of(name, font) for name in names) + 8)
         fewest_to_die = 2 if self._view.header.village.one_night else 1
         height = first.height() * 0.86
-        step = min(height * 1.25, (first.width() - label_width - 26) / most)
+        step = min(height * 1.25, (first.width() - label_width - count_width - 4) / longest)
         size = int(min(height - 3, step * 1.3))
-        for target, voters, row in rows:
+        for target, voters, votes, row in rows:
             growing = self._growth.progress if last_voter in voters else 1
             name = QRectF(row.left(), row.top(), label_width - 4, height)
             write(painter, name, self._wording.target(target), font, theme.TEXT)
             bar = QRectF(row.left() + label_width, row.top(), step * (len(voters) - 1 + growing) + 4, height)
-            colour = theme.LAMP if len(voters) == max(most, fewest_to_die) else theme.SLATE
+            colour = theme.LAMP if votes == max(most, fewest_to_die) else theme.SLATE
             plate(painter, bar, theme.TEAL if target is Instead.PEACE else colour, height / 4)
             for place, voter in enumerate(voters, 1):
                 painter.setOpacity(growing if place == len(voters) else 1)
@@ -133,5 +129,5 @@ class VoteChart(ChartPanel):
                 face = QRectF(round(left), round(bar.center().y() - size / 2), size, size)
                 self._draw_face(painter, face, voter)
             painter.setOpacity(1)
-            count = QRectF(bar.right() + 6, bar.top(), 22, height)
-            write(painter, count, str(len(voters)), theme.font(14, bold=True), theme.TEXT)
+            count = QRectF(bar.right() + 6, bar.top(), count_width, height)
+            write(painter, count, f"{votes:g}", theme.font(14, bold=True), theme.TEXT)

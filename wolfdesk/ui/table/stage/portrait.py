@@ -2,7 +2,7 @@
 
 import random
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -28,7 +28,7 @@ class Portrait(Pickable):
         self._character = header.characters[seat - 1]
         self._wording = GameWording(header)
         self._own = own
-        self._swapped = False
+        self._swapped = self._sheriff = False
         self._role: Role | None = None
         self._claimed: Role | None = None
         self._death: Death | None = None
@@ -64,7 +64,9 @@ class Portrait(Pickable):
         you = self._wording.say("seat.you") * self._own
         self._claimed = claimed
         claim = self._wording.say("table_tag.claim", role=self._wording.role(claimed)) if claimed else ""
-        facts = (you, self._wording.card(board, self._seat), claim, self._wording.fate(death))
+        self._sheriff = board.sheriff == self._seat
+        badge = self._wording.say("seat.sheriff") * self._sheriff
+        facts = (you, badge, self._wording.card(board, self._seat), claim, self._wording.fate(death))
         self.setAccessibleDescription(self._wording.listed(filter(None, facts)))
         self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
         self.update()
@@ -104,6 +106,8 @@ class Portrait(Pickable):
                 self._draw_role(painter, self._role)
             if self._claimed:
                 self._draw_claim(painter, self._claimed)
+            if self._sheriff:
+                self._draw_star(painter)
             if self._own:
                 self._draw_own_mark(painter)
             elif self._thinking and not self._speaking:
@@ -170,6 +174,15 @@ class Portrait(Pickable):
         colour = theme.DARK.muted if self._death else theme.DARK.gold
         painter.setPen(QPen(colour, 1))
         _draw_tag(painter, box, text, font, theme.DARK.desk, colour)
+
+    def _draw_star(self, painter: QPainter) -> None:
+        radius, face = max(9, self.face.width() / 6), self.face
+        centre = QPointF(face.right() - radius / 2, face.top() + face.height() * 0.62)
+        rays = (QLineF.fromPolar(radius * (0.45 if n % 2 else 1), 90 + 36 * n) for n in range(10))
+        painter.setPen(QPen(theme.INK, 1.2))
+        painter.setBrush(theme.DARK.gold)
+        painter.drawPolygon([centre + ray.p2() for ray in rays])
+        painter.setPen(Qt.PenStyle.NoPen)
 
     def _draw_own_mark(self, painter: QPainter) -> None:
         text, font = self._wording.say("seat.you"), theme.font(10, bold=True)

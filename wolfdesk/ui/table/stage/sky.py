@@ -45,9 +45,11 @@ class Hour(Enum):
     MIST = _Light(("#3d4450", "#6f7884", "#b4b8b8"), ("#868e94", "#4c555c", "#363d44"), "#d4d6d2", 0.2)
 
 
+_HOURS: dict[Phase | None, Hour] = {Phase.TALK: Hour.DAY, Phase.ELECTION: Hour.DAY, Phase.NIGHT: Hour.NIGHT}
 _ENDINGS = {
     Winner.VILLAGE: Hour.DAWN,
     Winner.WEREWOLVES: Hour.BLOOD_MOON,
+    Winner.FOX: Hour.AFTERGLOW,
     Winner.TANNER: Hour.AFTERGLOW,
     Winner.NOBODY: Hour.MIST,
     Winner.DRAW: Hour.DUSK,
@@ -57,7 +59,7 @@ _ENDINGS = {
 def hour_of(board: Board) -> Hour:
     if board.winner:
         return _ENDINGS[board.winner]
-    return {Phase.TALK: Hour.DAY, Phase.NIGHT: Hour.NIGHT, None: Hour.DUSK}.get(board.phase, Hour.DUSK)
+    return _HOURS.get(board.phase, Hour.DUSK)
 
 
 class Sky(QWidget):

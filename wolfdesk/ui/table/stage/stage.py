@@ -198,7 +198,13 @@ def _arrow(event: ev.Event) -> tuple[Seat, Seat, QColor] | None:
             return event.voter, event.target, theme.DARK.red
         case ev.Shot():
             return event.hunter, event.seat, theme.DARK.red
-        case ev.Swapped():
+        case ev.TakenAlong():
+            return event.executed, event.seat, theme.DARK.red
+        case ev.Poisoning():
+            return event.seat, event.target, theme.DARK.red
+        case ev.SheriffVote():
+            return event.voter, event.target, theme.DARK.teal
+        case ev.Swapped() | ev.Curing() | ev.HeirNamed():
             return event.seat, event.target, theme.DARK.teal
         case ev.Guarding() if event.seat != event.target:
             return event.seat, event.target, theme.DARK.teal

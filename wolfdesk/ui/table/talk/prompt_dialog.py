@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication, QTextCursor
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from wolfdesk.game import events as ev
+from wolfdesk.game.answers import answered_by
 from wolfdesk.game.holder import Bot, Person
 from wolfdesk.game.notes import Cost, Seated
 from wolfdesk.game.prompt_log import prompts_behind
@@ -80,13 +81,4 @@ def _why_no_prompt(view: View, index: int, say: Wording) -> str:
 
 
 def _author(event: ev.Event) -> Seat | None:
-    match event:
-        case ev.Speech() | ev.Whisper():
-            return event.speaker
-        case ev.Vote() | ev.PeaceVote() | ev.AttackVote():
-            return event.voter
-        case ev.Divination(granted=False) | ev.Guarding() | ev.CardSeen() | ev.CentreSeen():
-            return event.seat
-        case ev.Swapped() | ev.CardKept():
-            return event.seat
-    return None
+    return None if isinstance(event, ev.BidMade) else answered_by(event)

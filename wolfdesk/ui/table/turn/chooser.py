@@ -57,7 +57,9 @@ class Chooser(Panel):
         self.picked = target
         for each, button in self.buttons.items():
             button.setChecked(each == target)
-        key = "nothing" if target is None else target if isinstance(target, Instead) else self._request.action
+        action = self._request.action
+        keys: dict[Target | None, str] = {None: "nothing", Instead.NOBODY: f"no_{action}"}
+        key = keys.get(target, target if isinstance(target, Instead) else action)
         name = target and self._wording.target(target)
         self.confirm.setText(self._wording.say(f"confirm.{key}", name=name))
         self.confirm.setEnabled(target is not None)

@@ -39,6 +39,10 @@ def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
             pass
         case st.ComingOut(asked.request.seat, Role() as claimed):
             return say("claim.role"), role(claimed)
+        case st.ComingOut(int(seat), Role() as shared) if shared.knows_own_kind:
+            return say("claim.fellow", role=role(shared)), name(seat)
+        case st.Did(Action.CURE | Action.POISON as potion, int(seat)):
+            return say(f"claim.{potion}"), name(seat)
         case st.Divined(int(seat), Species() as species):
             return say("claim.seer"), name(seat), wording.species(species)
         case st.Identified(int(seat), Species() as species):
