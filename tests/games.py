@@ -46,25 +46,27 @@ def played(village="standard", seed=1, language="en", deal=None, answer=random_a
 
 
 @st.composite
-def _invented(draw_, allowed, sheriff):
+def _invented(draw_, allowed, more_options):
     size = draw_(st.integers(3, 15))
     werewolves = draw_(st.integers(1, (size - 1) // 2))
     foxes = draw_(st.integers(0, min(2, size - 2 * werewolves - 1) * (Role.FOX in allowed)))
     humans = st.sampled_from([r for r in allowed if r not in (Role.WEREWOLF, Role.FOX)])
     count = size - werewolves - foxes
     roles = Counter([*draw_(st.lists(humans, min_size=count, max_size=count)), *[Role.FOX] * foxes])
-    switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words", *["sheriff"] * sheriff)
+    switches = ("day_zero_talk", "reveal_on_death", "repeat_guard", "last_words", *["sheriff"] * more_options)
+    first_attack = more_options and size - foxes > 2 * werewolves + 1 and draw_(st.booleans())
     return Village(
         name="invented",
         roles={Role.WEREWOLF: werewolves, **roles},
         rounds=draw_(st.integers(1, 2)),
+        first_attack=first_attack,
         tie=draw_(st.sampled_from(TieRule)),
         first_night=draw_(st.sampled_from(FirstNight)),
         **{switch: draw_(st.booleans()) for switch in switches},
     )
 
 
-invented_villages = _invented(ROLES[Rules.MULTI_DAY], sheriff=True)
-contest_villages = _invented(list(CONTEST_ROLES.values()), sheriff=False)
+invented_villages = _invented(ROLES[Rules.MULTI_DAY], more_options=True)
+contest_villages = _invented(list(CONTEST_ROLES.values()), more_options=False)
 """Villages that an AIWolf log can hold."""
 seeds = st.integers(0, 2**32)

@@ -149,6 +149,17 @@ def test_the_fox_is_never_the_oracle_but_dies_of_a_chosen_first_check():
     assert of(play({"divine": FOX}, first_night="seer_choice"), ev.Killed)[0] == ev.Killed(0, FOX)
 
 
+@pytest.mark.parametrize("first_night", ["nothing", "random_human", "seer_choice"])
+def test_with_a_first_attack_night_0_is_a_whole_night(first_night):
+    events = play(
+        {"attack": HUNTER, "poison": ANN, "shoot": WOLF}, first_attack=True, first_night=first_night
+    )
+    night = [event for event in events if event.day == 0]
+    assert dead(night) == [HUNTER, ANN, WOLF]
+    assert (len(of(night, ev.Whisper)), len(of(night, ev.Guarding))) == (2, 1)
+    assert len(of(night, ev.Divination)) == (first_night != "nothing")
+
+
 ENDINGS = {
     "the last werewolf dies while a fox lives": ("werewolf fox villager villager", {"vote": 1}, Winner.FOX),
     "parity comes while a fox lives": ("werewolf fox villager villager", {"vote": 3}, Winner.FOX),

@@ -5,6 +5,7 @@ import pytest
 from tests.games import header_for, random_answer
 from tests.tables import FAKE, FakeBackend, Puppet, memory_library, model_player, table_for, unsaved_table
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game import events as ev
 from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import ALL, PUBLIC, Phase
 from wolfdesk.game.holder import Assist, Bot, Model, Person
@@ -34,7 +35,7 @@ async def calls_a_night(village, seed, person, viewer):
     def clock(signal):
         if isinstance(signal, Shown) and 1 in (board := signal.view.board).alive and not board.winner:
             if board.phase is Phase.NIGHT:
-                dusk.append(sum(calls))
+                dusk[:] = dusk or [sum(calls)]
             elif dusk:
                 nights.append(sum(calls) - dusk.pop())
             elif not calls and signal.view.header.village.one_night:
@@ -47,7 +48,7 @@ async def calls_a_night(village, seed, person, viewer):
 
 
 @pytest.mark.parametrize(
-    ("village", "seeds", "full"), [("classic", 4, {8}), ("one-night", 12, {2}), ("witch9", 8, {1, 12})]
+    ("village", "seeds", "full"), [("classic", 4, {8}), ("one-night", 12, {2}), ("witch9", 8, {12})]
 )
 @pytest.mark.parametrize(("person", "viewer"), [(True, 1), (False, PUBLIC), (False, 2)])
 async def test_a_hidden_night_takes_as_many_calls_whoever_is_awake(village, seeds, full, person, viewer):
@@ -145,3 +146,18 @@ async def test_resuming_at_dawn_looks_the_same_whether_or_not_anybody_woke():
                 await again.run()
         looks.append((len(calls), shown))
     assert looks[0] == looks[1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_nobody_but_a_witch_is_shown_the_nights_choices_before_its_end(seed):
+    """Or the wait between the two would show that a witch is alive."""
+    table, early = unsaved_table(header_for("witch12", seed), dict.fromkeys(range(1, 13), Puppet())), set()
+
+    def watch(signal):
+        if isinstance(signal, Shown) and isinstance(signal.view.events[-1], ev.NightAction):
+            early.add(signal.view.board.roles[signal.view.viewer])
+
+    for seat in range(1, 13):
+        table.watch(seat, watch)
+    await table.run()
+    assert early == {Role.WITCH}

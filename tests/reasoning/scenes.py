@@ -76,6 +76,7 @@ def any_village(seed, size=None):
         name="any",
         roles={Role.WEREWOLF: werewolves, **{role: others.count(role) for role in set(others)}},
         rounds=chance.randint(1, 3),
+        first_attack=size - others.count(Role.FOX) > 2 * werewolves + 1 and seed % 3 == 1,
         tie=chance.choice(list(TieRule)),
         first_night=chance.choice(list(FirstNight)),
         **{

@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
-from tests.games import SHIPPED
+from tests.games import SHIPPED, header_for
 from tests.reasoning.scenes import Scene, any_village, moments, said, talkative
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Species, Winner
+from wolfdesk.language.deductions import DeductionWording
 from wolfdesk.reasoning.contradictions import ContradictionKind, claimable, contradictions, objections
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -151,3 +154,46 @@ def test_one_who_tells_the_truth_is_never_shown_to_lie(seed):
     record = talkative(any_village(seed), seed)
     liars = {clash.liar for clash in contradictions(Ledger(record))} - {None}
     assert all(record.board.roles[seat].side is not Winner.VILLAGE for seat in liars)
+
+
+@pytest.mark.parametrize(
+    ("village", "role", "executed", "killed", "is_false"),
+    [
+        ("grand15", "CAT", 1, 9, True),
+        ("grand15", "CAT", 9, 1, True),
+        ("grand15", "CAT", 9, (1, 2), False),
+        ("witch12", "HUNTER", 1, 9, True),
+        ("witch12", "HUNTER", 9, 1, False),
+    ],
+)
+def test_a_death_that_sets_nothing_off_disproves_a_cat_or_hunter(village, role, executed, killed, is_false):
+    view = Scene(village).say(1, f"COMINGOUT #1 {role}").night(executed, killed).view()
+    assert [clash.liar for clash in contradictions(Ledger(view))] == [1] * is_false
+
+
+def test_a_claimed_cat_is_not_doubted_until_its_execution_has_run_its_course():
+    scene = Scene("grand15").say(1, "COMINGOUT #1 CAT").add(ev.Executed(1, 1))
+    assert not contradictions(Ledger(scene.view()))
+    assert not contradictions(
+        Ledger(scene.add(ev.TakenAlong(1, 2, 1), ev.PhaseBegan(1, ev.Phase.NIGHT)).view())
+    )
+
+
+@pytest.mark.parametrize(
+    ("village", "statements", "kinds"),
+    [
+        ("grand15", ("COMINGOUT #1 MASON", "COMINGOUT #2 MASON"), []),
+        ("grand15", ("COMINGOUT #1 MASON", "COMINGOUT #2 MASON", "ESTIMATE #3 MASON"), ["too_many_results"]),
+        ("witch9", ("CURED #2", "POISONED #8"), []),
+        ("witch9", ("CURED #2", "CURED #3"), ["too_many_results"]),
+        ("witch9", ("CURED #1",), ["impossible_target"]),
+        ("witch9", ("DIVINED #8 WEREWOLF",), []),
+    ],
+)
+def test_a_mason_and_a_witch_are_held_to_their_rules(village, statements, kinds):
+    view = Scene(village).night(9, 8).say(1, *statements).view()
+    found = contradictions(Ledger(view))
+    assert [clash.kind for clash in found] == kinds
+    for language in ("en", "ja"):
+        worded = replace(view, header=header_for(village, language=language))
+        assert all(worded.header.name(1) in DeductionWording(worded).contradiction(clash) for clash in found)

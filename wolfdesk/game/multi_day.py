@@ -59,19 +59,22 @@ class MultiDay(Rulebook):
                 yield from (ev.PackSeen(0, seat, self.pack) for seat in self.living(role))
 
     def day_zero(self) -> Rule[None]:
-        """Plays day 0 and night 0, in which nobody is executed or attacked."""
-        if self.village.day_zero_talk:
+        """Plays day 0 and night 0. Nobody is executed, and there is an attack only with `first_attack`."""
+        village = self.village
+        if village.day_zero_talk:
             yield from self.talk()
-        elif self.village.first_night is FirstNight.NOTHING:
+        elif village.first_night is FirstNight.NOTHING and not village.first_attack:
             return
         yield ev.PhaseBegan(0, Phase.NIGHT)
-        if self.village.day_zero_talk:
+        if village.day_zero_talk or village.first_attack:
             yield from self.whispers()
-        if self.village.first_night is FirstNight.SEER_CHOICE:
-            chosen = yield from self.night_actions(self.divinations())
-            yield from self.dawn(self.tonight(chosen))
-        elif self.village.first_night is FirstNight.RANDOM_HUMAN:
+        if village.first_night is FirstNight.RANDOM_HUMAN:
             yield from self.oracles()
+        divinations = self.divinations() if village.first_night is FirstNight.SEER_CHOICE else ()
+        if village.first_attack:
+            yield from self.hunt(divinations)
+        else:
+            yield from self.dawn(self.tonight((yield from self.night_actions(divinations))))
 
     def oracles(self) -> Iterator[ev.Event]:
         humans = [
@@ -135,7 +138,11 @@ class MultiDay(Rulebook):
             for medium in self.having(Power.READ_EXECUTED):
                 yield ev.MediumReading(self.day, medium, executed, self.roles[executed].species)
         yield from self.whispers()
-        chosen = yield from self.night_actions((*self.divinations(), *self.guards(), *self.attacks()))
+        yield from self.hunt(self.divinations())
+
+    def hunt(self, divinations: Sequence[Choose]) -> Rule[None]:
+        """Plays a night with an attack, from its choices to the dawn."""
+        chosen = yield from self.night_actions((*divinations, *self.guards(), *self.attacks()))
         self.guarded_last = chosen[Action.GUARD]
         night = self.tonight(chosen)
         night.victim = draw(self.seed, "attack", self.day).choice(most_named(chosen[Action.ATTACK].values()))

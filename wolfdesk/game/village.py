@@ -21,6 +21,7 @@ _OPTIONS = {
     Rules.MULTI_DAY: (
         "tie",
         "first_night",
+        "first_attack",
         "day_zero_talk",
         "reveal_on_death",
         "repeat_guard",
@@ -63,6 +64,8 @@ class Village(BaseModel):
     order: SpeakingOrder = SpeakingOrder.SHUFFLED
     tie: TieRule = TieRule.RUNOFF
     first_night: FirstNight = FirstNight.RANDOM_HUMAN
+    first_attack: bool = False
+    """The werewolves attack on night 0 too, so that the bodyguard and the witch act before day 1."""
     day_zero_talk: bool = False
     reveal_on_death: bool = False
     repeat_guard: bool = False
@@ -116,6 +119,15 @@ class Village(BaseModel):
     def werewolves(self) -> int:
         return self.count_where(lambda role: role.is_werewolf)
 
+    @property
+    def first_attack_night(self) -> int:
+        return 0 if self.first_attack else 1
+
+    @property
+    def fewest_seats(self) -> int:
+        """The smallest multi-day village with these werewolves and foxes that reaches day 1 undecided."""
+        return 2 * self.werewolves + self.on_side(Winner.FOX) + 1 + self.first_attack
+
     def with_power(self, power: Power) -> int:
         return self.count_where(lambda role: role.power is power)
 
@@ -164,6 +176,8 @@ class Village(BaseModel):
                 size=size,
                 others=others,
             )
+        elif werewolves and size < self.fewest_seats:
+            yield Message("villages.first_attack_decides")
 
     def _one_night_problems(self) -> Iterator[Message]:
         always = self.always_dealt

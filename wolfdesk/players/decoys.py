@@ -25,10 +25,11 @@ def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
         whispers, most = 0, seers + village.count(Role.THIEF)
     elif _has_attacked(night):
         whispers, most = 0, village.with_power(Power.POTIONS)
-    elif board.day:
-        whispers, most = pack * (pack > 1), pack + seers + village.with_power(Power.GUARD)
     else:
-        whispers, most = 0, seers * (village.first_night is FirstNight.SEER_CHOICE)
+        attacks = board.day >= village.first_attack_night
+        seers *= board.day > 0 or village.first_night is FirstNight.SEER_CHOICE
+        whispers = pack * (attacks and pack > 1)
+        most = seers + attacks * (pack + village.with_power(Power.GUARD))
     whispers_made = sum(isinstance(event, ev.Whisper) and event.day == board.day for event in night.events)
     # A whisper is far longer than a choice, so only another whisper takes as long.
     whispered = (Speak(seat, board.day, Phase.NIGHT, 1, (seat,)) for seat in cycle(_models(night)))
@@ -38,8 +39,9 @@ def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
 def potion_decoys(night: View, step: Sequence[ev.Event]) -> list[list[Request]]:
     """If this `step` of events ends the night, the decoys for each potion that no witch was offered in it."""
     witches = night.header.village.with_power(Power.POTIONS)
+    attacked = night.board.day >= night.header.village.first_attack_night
     tonight = [event for event in (*night.events, *step) if event.day == night.board.day]
-    if not witches or not night.board.day or not any(isinstance(e, ev.Killed | ev.NobodyDied) for e in step):
+    if not (witches and attacked and any(isinstance(e, ev.Killed | ev.NobodyDied) for e in step)):
         return []
     potions = ((Action.CURE, ev.Curing), (Action.POISON, ev.Poisoning))
     return [

@@ -16,6 +16,8 @@ class ContradictionKind(StrEnum):
     BLACK_VICTIM = "black_victim"
     """A werewolf ("black") result on a player who was killed at night, where only humans can be."""
     REVEALED_OTHERWISE = "revealed_otherwise"
+    NO_REVENGE = "no_revenge"
+    """A claimed cat or hunter was executed or attacked, and its death set nothing off."""
     TOO_EARLY = "too_early"
     BLACK_ORACLE = "black_oracle"
     """A werewolf result on day 1, in a village where the seer's first result is always a human."""

@@ -37,6 +37,12 @@ def contradictions(ledger: Ledger) -> tuple[Contradiction, ...]:
     for claim in ledger.claims:
         if not ledger.most_dealt(claim.role):
             found.append(Contradiction(ContradictionKind.ABSENT_ROLE, (claim,)))
+        elif (
+            claim.seat in ledger.unavenged
+            and claim.role.definition.revenge
+            and not claim.role.definition.dies_if_divined
+        ):
+            found.append(Contradiction(ContradictionKind.NO_REVENGE, (claim,)))
         if not ledger.village.one_night:
             found += _faults_in(ledger, ledger.results_of(claim.seat))
     found += faults_in_reports(ledger) if ledger.village.one_night else _against_mediums(ledger)
@@ -178,7 +184,7 @@ def victims_read_human(village: Village) -> bool:
 def _most_results(ledger: Ledger, result: ClaimedResult) -> int:
     """How many results of this kind the seat could have had when it gave this one."""
     most = {
-        Role.SEER: result.line.day - _first_night(ledger),
+        Role.SEER: result.line.day - _first_night(ledger, Role.SEER),
         Role.WITCH: 1,
         Role.MASON: ledger.village.count(result.claimed) - 1,
     }
@@ -195,7 +201,7 @@ def _impossibility(ledger: Ledger, result: ClaimedResult) -> ContradictionKind |
     day = result.line.day
     if result.role is Role.MASON:
         return ContradictionKind.IMPOSSIBLE_TARGET if result.target == result.seat else None
-    if day <= (_first_night(ledger) if result.role is Role.SEER else 1):
+    if day <= _first_night(ledger, result.role):
         return ContradictionKind.TOO_EARLY
     if result.role is Role.MEDIUM:
         death = ledger.deaths.get(result.target)
@@ -208,16 +214,18 @@ def _impossibility(ledger: Ledger, result: ClaimedResult) -> ContradictionKind |
     return ContradictionKind.BLACK_ORACLE if day == 1 else ContradictionKind.IMPOSSIBLE_TARGET
 
 
-def _first_night(ledger: Ledger) -> int:
-    return 1 if ledger.village.first_night is FirstNight.NOTHING else 0
+def _first_night(ledger: Ledger, kind: Role) -> int:
+    """The first night that can give this kind of result."""
+    seer = int(ledger.village.first_night is FirstNight.NOTHING)
+    return {Role.SEER: seer, Role.WITCH: ledger.village.first_attack_night}.get(kind, 1)
 
 
 def _nights(ledger: Ledger, result: ClaimedResult) -> range:
     """The nights that could have given a result. A stated day is ignored: players number nights freely."""
     oracle = ledger.village.first_night is FirstNight.RANDOM_HUMAN
-    later = result.role is Role.WITCH or (oracle and result.species is Species.WEREWOLF)
+    later = oracle and result.species is Species.WEREWOLF
     end = min(result.line.day, ledger.last_night_of(result.target) + 1)
-    return range(1 if later else _first_night(ledger), end)
+    return range(1 if later else _first_night(ledger, result.role), end)
 
 
 def _has_a_night_each(ledger: Ledger, results: Iterable[ClaimedResult]) -> bool:

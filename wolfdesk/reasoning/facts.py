@@ -54,6 +54,7 @@ class Night(BaseFact):
 
     alive: tuple[Seat, ...]
     """At nightfall."""
+    has_attack: bool
     dead: tuple[Seat, ...] = ()
     shooter: Seat | None = None
     """One of the dead, who then took aim."""
@@ -120,11 +121,11 @@ def _nights(view: View, lines: _Lines) -> Iterator[Night]:
     night, ended = None, False
     for line, event in lines:
         if night and isinstance(event, ev.PhaseBegan | ev.GameEnded | ev.TookAim):
-            if ended or (night.divined and not night.line.day):
+            if ended or (night.divined and not night.has_attack):
                 yield replace(night, shooter=event.seat if isinstance(event, ev.TookAim) else None)
             night, ended = None, False
         if isinstance(event, ev.PhaseBegan) and event.phase is ev.Phase.NIGHT:
-            night = Night(line, alive)
+            night = Night(line, alive, event.day >= village.first_attack_night)
         elif night:
             ended |= isinstance(event, ev.Killed | ev.NobodyDied)
             night = _noted(night, line, event, view.viewer)

@@ -1,7 +1,8 @@
 """A record of each seat's claims, promises, suspicions and votes. `contradictions.py` checks it.
 
-A result, a report or a deed also claims its role. A retraction, or a denial of the claimed role, takes back
-the role and its results. In a one-night game a claim is to the card that the seat was dealt.
+A result, a report, a deed or a mason's naming of a fellow also claims its role. A retraction, or a denial of
+the claimed role, takes back the role and its results. In a one-night game a claim is to the card that the
+seat was dealt.
 """
 
 from collections.abc import Iterable, Iterator
@@ -158,6 +159,8 @@ class Ledger:
         self.votes: tuple[CastVote, ...] = ()
         self.peace_votes: tuple[CastPeace, ...] = ()
         self.revealed: dict[Seat, Role] = {}
+        self.unavenged: set[Seat] = set()
+        """The players who were executed or killed by the attack, and whose deaths set nothing off."""
         self.combination: tuple[Role, ...] = ()
         """The players' cards, if they were announced."""
         self._fold(view.events)
@@ -204,7 +207,11 @@ class Ledger:
         guards = (
             deed for deed in self.deeds if deed.action is Action.GUARD and self.village.has_plain_nights
         )
-        return tuple(deed for deed in guards if deed.line.day > 1 and deed.line.day - 1 not in deadly)
+        return tuple(
+            deed
+            for deed in guards
+            if deed.line.day > self.village.first_attack_night and deed.line.day - 1 not in deadly
+        )
 
     def last_night_of(self, seat: Seat) -> int:
         """The latest night before today that began with this seat alive. It is -1 on day 0."""
@@ -268,6 +275,7 @@ class Ledger:
     def _fold(self, events: Iterable[ev.Event]) -> None:
         tied: tuple[Seat, ...] = ()
         runoff = False
+        just_died: list[ev.Event] = []
         for index, event in enumerate(events):
             if isinstance(event, ev.Speech):
                 self._add_speech(event.speaker, Line(index, event.day), event.statements)
@@ -280,12 +288,24 @@ class Ledger:
                 self.combination = event.cards
             elif isinstance(event, ev.PhaseBegan):
                 runoff = event.phase is ev.Phase.RUNOFF
+                self._settle(just_died, event.phase)
+            elif isinstance(event, ev.Death):
+                just_died.append(event)
             elif isinstance(event, ev.Tied):
                 tied = event.seats
             elif isinstance(event, ev.RoleRevealed | ev.TookAim):
                 self.revealed[event.seat] = event.role
             elif isinstance(event, ev.Whisper):
                 self._add_whisper(event, Line(index, event.day))
+
+    def _settle(self, deaths: list[ev.Event], following: ev.Phase) -> None:
+        """Notes whether the deaths before a phase set anything off, and clears them."""
+        match deaths if following is not ev.Phase.SHOT else ():
+            case [ev.Executed(seat=seat)]:
+                self.unavenged.add(seat)
+            case [ev.Killed(seat=seat)] if not self.village.with_power(Power.POTIONS):
+                self.unavenged.add(seat)
+        deaths.clear()
 
     def _add_speech(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
         told: list[NightClaim] = []
@@ -336,6 +356,8 @@ class Ledger:
             case st.Estimate(int(target), Role() as role) | st.ComingOut(int(target), Role() as role):
                 if target in self.seats and target != seat:
                     self.opinions += (Opinion(seat, line, target, role, affirmed),)
+                    if affirmed and role.knows_own_kind and isinstance(sentence, st.ComingOut):
+                        self._claim(seat, line, role)
                     if affirmed and role.knows_own_kind and role is self.role_of(seat):
                         self._add_result(seat, line, Role.MASON, target, Species.HUMAN)
             case st.Divined(target, species) | st.Identified(target, species) if affirmed:

@@ -24,7 +24,7 @@ Outcomes: TypeAlias = dict[Potions, Rows]
 def deciding_roles(village: Village, nights: list[Night]) -> list[Role]:
     """The roles whose seats matter to what these nights and any execution prove, the most telling first."""
     powers = [Power.POTIONS] if nights else []
-    if any(not (night.dead and village.has_plain_nights) for night in nights if night.line.day):
+    if any(not (night.dead and village.has_plain_nights) for night in nights if night.has_attack):
         powers.append(Power.GUARD)
     if nights and village.count_where(is_cursed):
         powers.append(Power.DIVINE)
@@ -58,7 +58,6 @@ def in_turn(first: Outcomes, second: Outcomes, witches: int) -> Outcomes:
 class _Explanations:
     def __init__(self, table: DealTable, night: Night) -> None:
         self._table, self._night = table, night
-        self._has_attack = night.line.day > 0
         self._witches = self._holders(Power.POTIONS)
         self._witch_count = self._count(Power.POTIONS)
 
@@ -82,7 +81,7 @@ class _Explanations:
         night = self._night
         if not night.shooter:
             yield None, None
-        for seat in night.dead if self._has_attack else ():
+        for seat in night.dead if night.has_attack else ():
             if {night.victim, night.shooter} <= {None, seat} and seat not in (night.guarded, night.cured):
                 yield seat, None
                 if not night.shooter:
@@ -103,7 +102,7 @@ class _Explanations:
                 0,
                 self._killable(bitten, None) | self._killable(bitten, Revenge.TAKE_ALONG) & nobody_to_take,
             )
-        elif not self._has_attack or night.cured:
+        elif not night.has_attack or night.cured:
             yield 0, np.ones(1, dtype=bool)
         else:
             victims = ~table.werewolves & mask([night.victim] if night.victim else night.alive)

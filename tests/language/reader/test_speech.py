@@ -8,7 +8,7 @@ from hypothesis import strategies as some
 from tests.games import header_for
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Role, Rules, Species
+from wolfdesk.game.roles import ROLES, Action, Role, Rules, Species
 from wolfdesk.game.view import View
 from wolfdesk.language.protocol import parse, write
 from wolfdesk.language.reader import heard, read, translate
@@ -35,6 +35,31 @@ def cases(file, rules):
 def test_speech_is_read(rules, claimed, text, asserted):
     expected = [write(parse(re.sub(r"(\d)", r"Agent\1", one))) for one in asserted.split(";") if one]
     assert [write(got) for got in read(text, 1, NAMES, claimed and Role(claimed), rules)] == expected, text
+
+
+@pytest.mark.parametrize(
+    ("rules", "claimed", "text", "asserted"), [*cases("more_roles.txt", Rules.MULTI_DAY)]
+)
+def test_speech_is_read_in_a_village_of_every_role(rules, claimed, text, asserted):
+    expected = [write(parse(re.sub(r"(\d)", r"Agent\1", one))) for one in asserted.split(";") if one]
+    got = read(text, 1, NAMES, claimed and Role(claimed), rules, ROLES[rules])
+    assert list(map(write, got)) == expected, text
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("I am the fox.", None),
+        ("私は猫です。", None),
+        ("I poisoned Bob.", None),
+        ("My fellow mason is Bob.", None),
+        ("私は狂信者です。", Role.MADMAN),
+        ("私はハンターです。", Role.BODYGUARD),
+    ],
+)
+def test_a_role_that_the_village_lacks_is_a_plain_word_or_its_nearest_role(text, role):
+    view = View(header_for("standard"), (ev.GameBegan(0),))
+    assert heard(view, 1, text) == ((st.ComingOut(1, role),) if role else ())
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_what_cannot_be_a_log_is_refused_with_the_formats_that_work(view, messag
     [
         ("grand15", "no word for these roles: mason, cat, fanatic, fox"),
         ("witch9", "no word for these roles: hunter, witch"),
-        (SHIPPED["standard"].model_copy(update={"sheriff": True}), "no way to record a sheriff"),
+        (SHIPPED["standard"].model_copy(update={"sheriff": True}), "cannot record these options: sheriff"),
     ],
 )
 def test_a_game_with_what_the_format_lacks_is_refused_by_name(village, cause):

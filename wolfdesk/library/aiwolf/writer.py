@@ -32,8 +32,8 @@ def write(view: View) -> str:
     roles = dict.fromkeys((*village.dealt, *view.board.roles.values()))
     if lacking := [role for role in roles if role not in ROLES.values()]:
         raise WolfdeskError("library.log_lacks_roles", roles=", ".join(lacking))
-    if village.sheriff:
-        raise WolfdeskError("library.log_lacks_sheriff")
+    if options := [option for option in ("first_attack", "sheriff") if village.options[option]]:
+        raise WolfdeskError("library.log_lacks_options", options=", ".join(options))
     if view.viewer != ALL or len(view.board.roles) < len(view.header.seats):
         raise WolfdeskError("library.log_of_partial_view", view=view_name(view.viewer))
     return "".join(f"{_UNWRITABLE.sub(' ', line)}\n" for line in _LogWriter(view).lines())

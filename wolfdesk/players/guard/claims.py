@@ -91,7 +91,7 @@ class ClaimFinder:
             case st.ComingOut(self._me, Role() as role):
                 return role not in self._own_roles
             case st.ComingOut(int(), Role() as role):
-                return role.knows_own_kind and role not in self._own_roles
+                return role.knows_own_kind
             case st.Retract(role):
                 return role is self._role
             case st.Divined(int(target), species) | st.Identified(int(target), species):

@@ -33,9 +33,9 @@ def pattern(language: Language, table: str, key: str) -> re.Pattern[str]:
     """One regular expression that matches any of the patterns under this key."""
     book = phrases(language, "guard")
     options = book[table].get(key, ()) if table in _SPARSE else book[table][key]
-    if table == "secrets" and not options and key in list(Role):
+    if table == "secrets" and key in list(Role) and not any("{myself}" in option for option in options):
         named = f"(?:{role_words(language)[Role(key)].pattern})"
-        options = [option.replace("{it}", named) for option in book[table]["any_role"]]
+        options = [*options, *(option.replace("{it}", named) for option in book[table]["any_role"])]
     source = "|".join(f"(?:{option})" for option in options) or _NEVER
     while _WORD.search(source):
         source = _WORD.sub(lambda word: f"(?:{book['words'][word[1]]})", source)

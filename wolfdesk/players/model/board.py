@@ -40,11 +40,11 @@ def greys(claims: Ledger) -> list[Seat]:
 
 def executions_left(view: View, request: Request | Bid) -> int:
     """The most executions that the village can still hold (縄), if every attack succeeds."""
-    night_over = ev.PhaseBegan(request.day, Phase.NIGHT) in view.events
-    aftermath = dict.fromkeys((Phase.SHOT, Phase.SUCCESSION), int(not night_over))
-    deaths_to_come = (
-        ({Phase.LAST_WORDS: 2, Phase.NIGHT: 1} | aftermath).get(request.phase, 0) if request.day else 0
-    )
+    night_to_come = ev.PhaseBegan(request.day, Phase.NIGHT) not in view.events
+    aftermath = dict.fromkeys((Phase.SHOT, Phase.SUCCESSION), int(night_to_come))
+    by_phase = {Phase.LAST_WORDS: 2, Phase.NIGHT: 1} | aftermath
+    attacks = request.day >= view.header.village.first_attack_night
+    deaths_to_come = by_phase.get(request.phase, 0) if attacks else 0
     return max(0, (len(view.board.alive) - deaths_to_come - 1) // 2)
 
 
@@ -65,6 +65,10 @@ def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
     if not story:
         return ""
     name, points = wording.narrator.name(seat), wording.joined(wording.points(seat, story))
+    if card := claims.revealed.get(seat):
+        return wording.say(
+            "line", "shown_story", name=name, role=wording.narrator.a_role(card), points=points
+        )
     return wording.say("line", "story" if seat in claims.alive else "dead_story", name=name, points=points)
 
 

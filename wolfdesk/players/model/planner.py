@@ -65,7 +65,7 @@ class Planner:
 
     def _whisper_form(self, request: Speak) -> dict[str, Any]:
         prey = self._named(seat for seat in self._view.board.present if seat not in request.audience)
-        return {"attack": prey} if request.day else {}
+        return {"attack": prey} if request.day >= self._claims.village.first_attack_night else {}
 
     def _speech_form(self, request: Speak) -> dict[str, Any]:
         village, talking = self._claims.village, request.phase is Phase.TALK

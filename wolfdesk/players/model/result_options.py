@@ -27,12 +27,17 @@ def possible_results(claims: Ledger, me: Seat, role: Role) -> list[Result]:
         results = [result(role, target, species) for target, species in claimable(claims, me, role)]
         if role.power is Power.POTIONS and not claims.deeds_of(me, Action.POISON):
             dead = (
-                death.seat for death in claims.deaths.values() if isinstance(death, ev.Killed) and death.day
+                death.seat
+                for death in claims.deaths.values()
+                if isinstance(death, ev.Killed) and death.day >= claims.village.first_attack_night
             )
             results += (st.Did(Action.POISON, seat) for seat in dead)
         return [(each,) for each in results]
     guarded = _guarded(claims, me)
-    night, barred = len(guarded) + 1, [me, *([] if claims.village.repeat_guard else guarded[-1:])]
+    night, barred = (
+        _next_guard_night(claims, me),
+        [me, *([] if claims.village.repeat_guard else guarded[-1:])],
+    )
     survivors = (s for s in claims.seats if s not in claims.deaths or claims.deaths[s].day > night)
     return [(st.Did(Action.GUARD, s),) for s in survivors if s not in barred and night < claims.now.day]
 
@@ -58,11 +63,15 @@ def without_halves(results: Sequence[Result]) -> list[Result]:
 def by_label(
     results: Sequence[Result], claims: Ledger, me: Seat, wording: PromptWording
 ) -> dict[str, Result]:
-    return {_label(each, len(_guarded(claims, me)) + 1, wording): each for each in results}
+    return {_label(each, _next_guard_night(claims, me), wording): each for each in results}
 
 
 def _guarded(claims: Ledger, me: Seat) -> list[Seat]:
     return [deed.target for deed in claims.deeds_of(me, Action.GUARD)]
+
+
+def _next_guard_night(claims: Ledger, me: Seat) -> int:
+    return claims.village.first_attack_night + len(_guarded(claims, me))
 
 
 def _one_night(claims: Ledger, me: Seat, role: Role) -> list[Result]:

@@ -39,6 +39,7 @@ def situation(view: View, me: Seat) -> set[str]:
         "night": board.phase is Phase.NIGHT,
         "defence": board.phase is Phase.DEFENCE,
         "last_words": board.phase is Phase.LAST_WORDS,
+        "before_election": village.sheriff and board.sheriff is None and board.phase is Phase.TALK,
         "election": board.phase is Phase.ELECTION,
         "shot": board.phase is Phase.SHOT,
         "succession": board.phase is Phase.SUCCESSION,

@@ -7,7 +7,7 @@ from itertools import combinations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from wolfdesk.game.roles import Role, Rules, Winner
+from wolfdesk.game.roles import Role, Rules
 from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.role_words import role_name
@@ -66,7 +66,7 @@ def _sizes(village: Village) -> range:
     """The valid numbers of players that can be reached by adding or removing villagers."""
     fewest = max(FEWEST_SEATS, village.size - village.count(Role.VILLAGER))
     if not village.one_night:
-        return range(max(fewest, 2 * village.werewolves + village.on_side(Winner.FOX) + 1), MOST_SEATS + 1)
+        return range(max(fewest, village.fewest_seats), MOST_SEATS + 1)
     if village.always_dealt or village.werewolf_chance:
         return range(village.size, village.size + 1)
     return range(fewest, max(_MAX_ONE_NIGHT_PLAYERS, village.size) + 1)

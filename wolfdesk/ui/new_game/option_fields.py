@@ -11,7 +11,7 @@ from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
 _KINDS: dict[str, type[StrEnum]] = {"order": SpeakingOrder, "tie": TieRule, "first_night": FirstNight}
-_SWITCHES = ("reveal_on_death", "repeat_guard", "last_words", "day_zero_talk", "sheriff")
+_SWITCHES = ("reveal_on_death", "repeat_guard", "last_words", "day_zero_talk", "first_attack", "sheriff")
 
 
 class OptionFields(QWidget):

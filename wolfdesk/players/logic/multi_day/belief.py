@@ -120,7 +120,7 @@ def _by_seat(
         if clash.kind is ContradictionKind.BROKEN_WORD:
             werewolf[clash.seats[0]] *= _BROKEN_WORD
     for night in nights:
-        if len(night.dead) == 1 and night.line.day:
+        if len(night.dead) == 1 and night.has_attack:
             weights[night.dead[0]] *= _LONE_BODY
         if night.victim and night.victim not in (*night.dead, night.cured):
             fox[night.victim] *= 1 if ledger.role_of(night.victim) is Role.SEER else _FOX_SURVIVED

@@ -15,6 +15,8 @@ from wolfdesk.players.logic.multi_day.worth import as_prey, worth
 from wolfdesk.players.logic.voice import Remark, percent
 from wolfdesk.reasoning.ledger import Ledger
 
+_LARGE_PACK = 3
+
 
 class AttackProposal(NamedTuple):
     seat: Seat
@@ -109,10 +111,13 @@ def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, sea
     # A win at parity would be the fox's.
     score += (2 if winning else 1) * private.belief.fox[seat]
     winning = winning and private.belief.fox_lives < 0.5
+    # A bloc vote gives a large pack away, so until the winning day its members vote as their covers would.
+    keeps_apart = private.role.is_werewolf and len(private.pack) >= _LARGE_PACK
     if seat in private.pack:
         lost = 2 * len(backers) >= len(public.others) or public.belief.werewolf[seat] > 0.75
         abandons = lost and private.style.ruthless and private.request.phase is not ev.Phase.LAST_WORDS
-        return score if abandons and not winning else score - 2
+        harmless = keeps_apart and not _would_tip(private, public, seat)
+        return score if (abandons or harmless) and not winning else score - 2
     allies = sum(
         1 - private.belief.trust(backer)
         for backer in backers
@@ -121,7 +126,15 @@ def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, sea
     if not private.pack:
         werewolf = private.belief.werewolf[seat]
         return score + 0.8 * allies * (1 - werewolf) ** 2 - 0.9 * werewolf
-    return score + allies if winning else score + 0.2 * allies - 0.2 * private.belief.madman[seat]
+    if winning:
+        return score + allies
+    return score + 0.2 * allies * (not keeps_apart) - 0.2 * private.belief.madman[seat]
+
+
+def _would_tip(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> bool:
+    """Whether one more vote, with no speech left to change it, could decide this seat's execution."""
+    others = (len(_backers(public, other)) for other in public.ledger.alive if other != seat)
+    return private.must_decide and len(_backers(public, seat)) + 1 >= max(others)
 
 
 def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
@@ -162,9 +175,13 @@ def _crowd_pull(
 
 
 def _can_wait(public: MultiDayPublicState, belief: Belief, seat: Seat) -> bool:
-    """Whether to spare an uncontested power claim: a true one will be attacked, and a false one contested."""
+    """Whether to spare an uncontested power claim: a true one will be attacked, and a false one contested.
+
+    A player whom such a witch says that she cured is spared too.
+    """
     role = public.ledger.role_of(seat)
     lone = role in POWERS and not public.is_contested(role)
+    lone |= any(belief.trust(cure.seat) > 0.5 for cure in public.results_on(seat, Species.HUMAN, Role.WITCH))
     return lone and belief.quarry(seat) < 0.5 and not public.last_chance
 
 

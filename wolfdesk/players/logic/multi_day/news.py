@@ -54,13 +54,18 @@ def _of_the_night(public: MultiDayPublicState) -> Iterator[Remark]:
                     and white.line.day == public.day
                 ):
                     yield Remark("news.cursed", target=seat, seer=white.seat)
-        yield Remark("news.several", seats=dead)
+        yield Remark(
+            "news.maybe_fox" if any(public.belief.fox[seat] for seat in dead) else "news.several", seats=dead
+        )
     if victim := public.victim():
         role = public.ledger.role_of(victim)
         if role not in POWERS:
             yield Remark("news.killed", victim=victim)
         elif public.belief.trust(victim) > 0.5:
             yield Remark("news.power_killed", victim=victim, role=role)
+    for cure in (result for result in public.ledger.results if result.role is Role.WITCH):
+        if cure.line.day == public.day and cure.target in public.others and cure.seat != public.seat:
+            yield Remark("news.cured", witch=cure.seat, target=cure.target)
     for save in public.ledger.saves():
         if save.line.day == public.day and public.seat not in (save.seat, save.target):
             yield Remark("news.save", guard=save.seat, target=save.target)

@@ -83,6 +83,12 @@ class MultiDayPublicState(PublicState):
         claims = (claim for claim in self.ledger.claims if claim.role.side is not Winner.VILLAGE)
         return sorted(claim.seat for claim in claims if claim.seat in self.ledger.alive)
 
+    def is_contested(self, role: Role) -> bool:
+        """Whether too many claim the role, leaving out any whose death has disproved the claim."""
+        claimants = self.ledger.claimants(role)
+        unmasked = self.ledger.unavenged.intersection(claimants) if role.definition.revenge else ()
+        return len(claimants) - len(unmasked) > self.ledger.most_dealt(role)
+
     @property
     def open_werewolves(self) -> list[Seat]:
         return [claim.seat for claim in self.ledger.claims if claim.role.is_werewolf]
@@ -105,7 +111,8 @@ class MultiDayPublicState(PublicState):
     def was_attacked(self, seat: Seat) -> bool:
         """Whether the seat was a night's only death, and so very probably the werewolves' victim."""
         death = self.ledger.deaths.get(seat)
-        return isinstance(death, ev.Killed) and death.day > 0 and self.died_in(death.day) == [seat]
+        first = self.ledger.village.first_attack_night
+        return isinstance(death, ev.Killed) and death.day >= first and self.died_in(death.day) == [seat]
 
     def victim(self) -> Seat | None:
         """The seat that the attack killed last night, if that is clear."""

@@ -11,6 +11,7 @@ from wolfdesk.players.logic.multi_day.belief import exposures
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.speech import lies
 from wolfdesk.players.logic.voice import Remark
+from wolfdesk.reasoning.contradictions import ContradictionKind
 from wolfdesk.reasoning.deal_table import mask
 from wolfdesk.reasoning.ledger import CastVote, Claim, ClaimedResult, Intention
 
@@ -101,11 +102,16 @@ def _as_rival(public: MultiDayPublicState, target: Seat, role: Role) -> Iterator
     if len(public.ledger.claimants(role)) > 2 and len(suspects) > 1 and not belief.known.honest.where(clear):
         yield Remark("against.among_claimants", seats=sorted(suspects), role=role)
     for rival in public.rivals(role):
-        if public.was_attacked(rival) or isinstance(deaths.get(rival), ev.Executed):
+        died = public.was_attacked(rival) or isinstance(deaths.get(rival), ev.Executed)
+        if died and not _was_unmasked(public, rival):
             fate = "killed" if public.was_attacked(rival) else "executed"
             yield Remark(f"against.rival_{fate}", target=target, rival=rival, role=role)
     if deaths.keys().isdisjoint(public.rivals(role)):
         yield Remark("against.contested", target=target, role=role)
+
+
+def _was_unmasked(public: MultiDayPublicState, seat: Seat) -> bool:
+    return any(lie.kind is ContradictionKind.NO_REVENGE for lie in public.lies_of(seat))
 
 
 def _by_votes(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
@@ -157,6 +163,9 @@ def for_oneself(public: MultiDayPublicState) -> Iterator[Remark]:
     """The defences of a seat that is under accusation."""
     seat, accusers = public.seat, public.accusers[public.seat]
     yield from denials(public)
+    for rival in public.rivals(public.role) if public.role else ():
+        if _was_unmasked(public, rival):
+            yield Remark("defence.rival_false", rival=rival)
     if public.role and public.role in POWERS and len(accusers) > 1:
         yield (
             Remark("defence.revenge")

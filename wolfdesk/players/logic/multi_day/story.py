@@ -158,7 +158,7 @@ def _guard_report(private: MultiDayPrivateState) -> list[st.Sentence]:
     """A report of last night's guard, unless one was given today."""
     day = private.request.day
     reported = {deed.line.day: deed.target for deed in private.ledger.deeds_of(private.seat, Action.GUARD)}
-    if day < 2 or day in reported:
+    if day <= private.ledger.village.first_attack_night or day in reported:
         return []
     if not private.bluffs:
         guarded = [event.target for event in private.view.events if isinstance(event, ev.Guarding)]

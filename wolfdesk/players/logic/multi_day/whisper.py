@@ -12,7 +12,7 @@ _LIKELY = 0.6
 
 def whisper(private: MultiDayPrivateState) -> Plan:
     """The first to speak proposes a victim and the others agree, since a split attack is drawn by lot."""
-    if private.request.day == 0:
+    if private.request.day < private.ledger.village.first_attack_night:
         return private.voice.plan([Remark("listen")], [_intent(private)])
     prey = [seat for seat in private.public.others if seat not in private.pack]
     points: list[Point]
@@ -35,6 +35,8 @@ def _intent(private: MultiDayPrivateState) -> Remark:
 
 
 def _advice(private: MultiDayPrivateState, victim: Seat) -> list[Remark]:
+    if not private.request.day:
+        return [_intent(private)]
     advice = [
         Remark("whisper.madman", target=seat)
         for seat in private.public.others
