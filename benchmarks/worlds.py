@@ -23,8 +23,13 @@ POWERS = {Role.SEER: 1, Role.MEDIUM: 1, Role.BODYGUARD: 1}
 TIMED = (
     (SHIPPED["standard"], 40),
     (Village(name="fifteen", roles={Role.WEREWOLF: 3, Role.MADMAN: 1, Role.VILLAGER: 8, **POWERS}), 6),
-    # No village has more ways to seat its werewolves and madmen.
-    (Village(name="worst", roles={Role.WEREWOLF: 5, Role.MADMAN: 5, Role.VILLAGER: 2, **POWERS}), 2),
+    *((SHIPPED[name], 6) for name in ("fox12", "witch12", "grand15")),
+    # The largest table that is listed in full, and one that is sampled.
+    (Village(name="listed", roles={Role.WEREWOLF: 5, Role.MADMAN: 5, Role.VILLAGER: 2, **POWERS}), 2),
+    (
+        Village(name="sampled", roles={Role.WEREWOLF: 4, Role.MADMAN: 4, Role.FOX: 3, Role.CAT: 1, **POWERS}),
+        2,
+    ),
 )
 
 

@@ -102,19 +102,19 @@ def models() -> Iterator[str]:
 
 def events() -> Iterator[str]:
     """The event types of JSON Lines with their fields, grouped by who sees them."""
-    seats = {"seat": 1, "pack": (1, 2)}
+    audiences = {"seat": 1, "pack": (1, 2), "seats": (3, 4)}
     titles = {
         PUBLIC: "Everyone sees",
         (1,): "Only `seat` sees",
         (1, 2): "Only the living werewolves, who are listed in `pack`, see",
+        (3, 4): "Only `seats` see",
         (): "Only the `all` view has",
     }
     groups = defaultdict(list)
     for name, kind in EVENTS.items():
         fields = [field.name for field in dataclasses.fields(kind)]
-        audience = kind(**{field: seats.get(field) for field in fields}).audience
-        in_title = ("day",) if audience == PUBLIC else ("day", *seats)
-        own = [field for field in fields if field not in in_title]
+        audience = kind(**{field: audiences.get(field) for field in fields}).audience
+        own = [field for field in fields if field != "day" and f"`{field}`" not in titles[audience]]
         groups[audience].append(f"`{name}`" + (f" ({', '.join(own)})" if own else ""))
     for audience, title in titles.items():
         yield f"- {title} {', '.join(groups[audience])}."

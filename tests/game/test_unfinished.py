@@ -1,4 +1,4 @@
-"""Unfinished games as a release saved them, one for each shipped village. Never edit or replace one.
+"""An unfinished game of each shipped village, from the version that added it. Never edit or replace one.
 
 Each was played by bots and cut before its last step. Saved games resume by replay, so if one of these no
 longer does, a change of rules has stranded users' games too.
