@@ -142,6 +142,19 @@ def test_the_dead_watch_on_in_their_own_view_until_they_choose_to_see_all(open_d
     assert desk.window.play.commands.public.isChecked()
 
 
+def test_a_dead_hunter_is_offered_no_secret_until_the_shot(open_desk):
+    desk = open_desk(seating(Actor(lambda request: request.day == 2, line="Hi")))
+    desk.sit("witch9", "hunter")
+    shot = desk.play_until(lambda request: request.phase is Phase.SHOT)
+    assert 1 in shot.asked.view.board.deaths
+    assert desk.window.play.column.notice is None
+    assert not desk.window.play.commands.all_seeing.isEnabled()
+    assert "HIDDEN" not in desk.text_in_widgets()
+    desk.press(Qt.Key.Key_0, ENTER)
+    desk.until(lambda: desk.window.play.column.notice)
+    assert desk.window.play.column.notice.title.text() == "You are dead"
+
+
 def test_half_written_words_outlast_a_quit_and_are_forgotten_once_sent(open_desk):
     desk = open_desk()
     desk.sit(role="villager")

@@ -71,8 +71,9 @@ class SideColumn(QWidget):
         view = self._table.view
         if self.card:
             self.card.show_view(view)
-        if (self._playing and not view.confined_to) or view.board.winner:
-            self._playing = False
+        # A hunter is dead for one event, and then playing again until the shot.
+        if self._playing != (playing := view.confined_to is not None) or view.board.winner:
+            self._playing = playing
             if self.card:
                 self.card.fold()
             self._update_notice()

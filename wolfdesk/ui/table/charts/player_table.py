@@ -89,7 +89,9 @@ class PlayerTable(ChartPanel):
             painter.setBrush(tint)
             painter.drawEllipse(mark, 4, 4)
         fate.adjust(16, 0, 0, 0)
-        wordings = (self._wording.fate(death), self._say("seat.dead" if death else "seat.alive"))
-        write(painter, fate, next((w for w in wordings if width_of(w, font) <= fate.width()), ""), font, tint)
+        fates = map(self._wording.fate, self._view.board.deaths.values())
+        in_full = all(width_of(each, font) <= fate.width() for each in fates)
+        words = self._wording.fate(death) if in_full or not death else self._say("seat.dead")
+        write(painter, fate, words * (width_of(words, font) <= fate.width()), font, tint)
         if holder.width():
             write(painter, holder, self._holder(seat), font, theme.MUTED, RIGHT)
