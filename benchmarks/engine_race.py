@@ -7,7 +7,7 @@ one, a shape is narrowed, and only the host's time is judged, since it does not 
 import argparse
 import asyncio
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -125,11 +125,27 @@ def theirs(backend: LocalBackend, rows: int) -> Step:
     return clock.step()
 
 
-async def reading(generate: Callable[[Generation], Awaitable[Any]]) -> float:
-    """The seconds to a cold prompt's first token."""
+async def reading(backend: LocalBackend, *, plainly: bool) -> float:
+    """The seconds to a cold prompt's first token, through mlx-lm if `plainly`."""
+    from mlx_lm.generate import generation_stream
+
+    generate = backend.generate_plainly if plainly else backend.generate
     began = perf_counter()
     await generate(Generation(prompt(0), SAMPLING, 0, 1, endless=True))
-    return perf_counter() - began
+    seconds = perf_counter() - began
+    # mlx-lm returns with one more pass still queued, which would slow whatever is timed next.
+    await backend.thread.run(lambda _: mx.synchronize(generation_stream))
+    return seconds
+
+
+async def race_reading(name: str, pool: ModelPool, backend: LocalBackend, repeats: int) -> None:
+    turns = []
+    for _ in range(repeats + 1):
+        await pool.forget()
+        turns.append((await reading(backend, plainly=False), await reading(backend, plainly=True)))
+    judge(f"{name}, reading speed / mlx-lm's", median(plain / mine for mine, plain in turns[1:]), least=0.97)
+    for side, seconds in zip(("Wolfdesk", "mlx-lm"), zip(*turns[1:], strict=True), strict=True):
+        print(f"    {side}: {backend.count(prompt(0))} tokens in {1000 * median(seconds):.0f} ms", flush=True)
 
 
 async def race(name: str, entry: Entry, repeats: int) -> None:
@@ -139,11 +155,7 @@ async def race(name: str, entry: Entry, repeats: int) -> None:
         backend = loaded.backend
         assert isinstance(backend, LocalBackend)
         if ON_GPU:
-            ratios = []
-            for _ in range(repeats + 1):
-                await pool.forget()
-                ratios.append(await reading(backend.generate_plainly) / await reading(backend.generate))
-            judge(f"{name}, reading speed / mlx-lm's", median(ratios[1:]), least=0.97)
+            await race_reading(name, pool, backend, repeats)
         for rows in (1, 9, 32):
             turns = []
             for _ in range(repeats + 1):
