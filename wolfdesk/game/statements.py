@@ -1,4 +1,4 @@
-"""A speech's statements: the AIWolf protocol's, plus retractions, potions and one-night reports."""
+"""A speech's statements: the AIWolf protocol's, plus retractions, potions, plans and one-night reports."""
 
 from __future__ import annotations
 
@@ -69,6 +69,34 @@ class Peace(_Sentence):
 
 
 @dataclass(frozen=True)
+class Roller(_Sentence):
+    """A plan to execute every claimant of a role (ローラー), `target` first. With no role, `target`'s."""
+
+    target: Agent
+    role: Role | Literal["ANY"]
+
+
+@dataclass(frozen=True)
+class FreeVote(_Sentence):
+    """A plan that everyone votes as they like among the greys (グレラン)."""
+
+
+@dataclass(frozen=True)
+class Lead(_Sentence):
+    """An intention to lead the village's procedure (進行)."""
+
+
+@dataclass(frozen=True)
+class VoteNow(_Sentence):
+    """A call to end the talk and vote."""
+
+
+@dataclass(frozen=True)
+class Other(_Sentence):
+    """The content of a question that no other sentence can express."""
+
+
+@dataclass(frozen=True)
 class Will(_Sentence):
     """An intention: the protocol's VOTE, DIVINATION, GUARD or ATTACK."""
 
@@ -123,6 +151,13 @@ class Inquire(_Sentence):
 
 
 @dataclass(frozen=True)
+class Why(_Sentence):
+    """Inside an `Inquire`, asks for the reason of the content. A bare "why?" is `Why(Other())`."""
+
+    content: Sentence
+
+
+@dataclass(frozen=True)
 class Because(_Sentence):
     reason: Sentence
     conclusion: Sentence
@@ -152,9 +187,10 @@ class Joined(_Sentence):
 
 
 class Control(StrEnum):
-    """Whole utterances that say nothing, and are never nested."""
+    """Statements that assert nothing, and are never nested."""
 
     OVER = "Over"
+    """On an open floor, the speaker is ready to vote."""
     SKIP = "Skip"
 
 
@@ -166,6 +202,11 @@ Sentence: TypeAlias = (
     | SawInCentre
     | Stole
     | Peace
+    | Roller
+    | FreeVote
+    | Lead
+    | VoteNow
+    | Other
     | Will
     | Did
     | Divined
@@ -173,6 +214,7 @@ Sentence: TypeAlias = (
     | Stance
     | Ask
     | Inquire
+    | Why
     | Because
     | OnDay
     | Not

@@ -59,14 +59,44 @@ class Badges:
                 return self._say(action, target)
             case st.Peace():
                 return self._say("peace")
-            case st.Ask(_, st.Will(Action.VOTE, target)):
-                return self._say("call", target)
-            case st.Ask(_, st.Will(Action.ATTACK, target)):
+            case st.Ask(asked, wish):
+                return self._request(asked, wish)
+            case st.Lead():
+                return self._say("lead")
+            case st.VoteNow():
+                return self._say("vote_now")
+            case st.Inquire("ANY"):
+                return self._say("ask_all")
+            case st.Inquire(target, question):
+                return self._say("why" if isinstance(question, st.Why) else "ask", target)
+        return None
+
+    def _request(self, asked: st.Agent, wish: st.Sentence) -> str | None:
+        match wish:
+            case st.Will(Action.ATTACK, target):
                 return self._say("attack", target)
-            case st.Ask(_, st.Peace()):
+            case st.Will(Action.VOTE, target):
+                return self._say("call", target)
+            case st.Will(Action.DIVINE | Action.GUARD as action, target):
+                return self._say(f"call_{action}", target)
+            case st.Not(st.Will(Action.VOTE, target)):
+                return self._say("oppose", target)
+            case st.Peace():
                 return self._say("call_peace")
-            case st.Inquire(target):
-                return self._say("ask", target)
+            case st.Roller(int(first)):
+                return self._say("roller_from", first)
+            case st.Roller(_, role):
+                return self._say("roller", role=role) if isinstance(role, Role) else self._say("any_roller")
+            case st.Not(st.Roller()):
+                return self._say("oppose_roller")
+            case st.FreeVote():
+                return self._say("free_vote")
+            case st.Not(st.FreeVote()):
+                return self._say("oppose_free_vote")
+            case st.Lead():
+                return self._say("call_lead", asked)
+            case st.ComingOut(_, Role() as role):
+                return self._say("call_claim", role=role)
         return None
 
     def _denied(self, said: st.Sentence, speaker: Seat) -> str | None:
@@ -75,6 +105,8 @@ class Badges:
                 return None if role is Role.WEREWOLF else self._say("deny", role=role)
             case st.Estimate(target, Role() as role) if target != speaker:
                 return self._say("trust" if role is Role.WEREWOLF else "doubt", target, role)
+            case st.Will(Action.VOTE, target):
+                return self._say("no_vote", target)
             case st.Stole(st.ANY, st.ANY):
                 return self._say("kept")
         return None

@@ -137,6 +137,20 @@ class _SpeakerWording:
                 return self._lines(f"did_{action}", target)
             case st.Ask("ANY", st.Will(action, int(target), subject=None)):
                 return self._lines(f"call_{action}", target)
+            case st.Not(st.Will(Action.VOTE, int(target), subject=None)):
+                return self._lines("no_vote", target)
+            case st.Ask("ANY", st.Not(st.Will(Action.VOTE, int(target), subject=None), subject=None)):
+                return self._lines("oppose_vote", target)
+            case st.Ask("ANY", st.Roller(int(first), Role() as role, subject=None)):
+                return self._lines("call_roller", first, role)
+            case st.Ask("ANY", st.FreeVote(subject=None)):
+                return self._lines("call_free_vote")
+            case st.Ask(int(asked), st.Lead(subject=None)):
+                return self._lines("call_lead", asked)
+            case st.Lead():
+                return self._lines("lead")
+            case st.VoteNow():
+                return self._lines("vote_now")
             case st.Inquire(int(asked), question) if question.subject is None:
                 return self._question(asked, question)
         return []
@@ -157,6 +171,8 @@ class _SpeakerWording:
                 return self._lines("ask_seer", asked)
             case st.Identified("ANY", "ANY"):
                 return self._lines("ask_medium", asked)
+            case st.Why(st.Other(), subject=None):
+                return self._lines("ask_why", asked)
         return []
 
     def _lines(
@@ -209,6 +225,8 @@ class _SpeakerWording:
             case st.Not(content):
                 denial = self._leaf("denies", content, by)
                 return _Clause(denial) if denial else self._operator("not", self._operand(content, by))
+            case st.Why(content):
+                return self._operator("why", self._operand(content, by))
             case st.OnDay(day, content):
                 dated = self._operator("day", self._operand(content, by), day=day)
                 return _Clause(dated.text, compound=not self._leaf("says", content, by))
@@ -240,7 +258,7 @@ class _SpeakerWording:
 
     def _leaf(self, form: str, sentence: Sentence, understood: Agent, you: Agent | None = None) -> str | None:
         """Renders an operator-free sentence in a grammatical form. None if its verb lacks that form."""
-        if isinstance(sentence, st.Ask | st.Inquire | st.Because | st.OnDay | st.Not | st.Joined):
+        if isinstance(sentence, st.Ask | st.Inquire | st.Why | st.Because | st.OnDay | st.Not | st.Joined):
             return None
         by = understood if sentence.subject is None else sentence.subject
         verb = protocol.write(replace(sentence, subject=None)).split()[0]

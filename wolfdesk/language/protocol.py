@@ -1,4 +1,4 @@
-"""Statements as AIWolf Protocol 3.6 text, with words added for retracting, more roles and one-night games."""
+"""Statements as AIWolf Protocol 3.6 text, with the words added that `statements.py` needs."""
 
 import re
 import unicodedata
@@ -30,6 +30,9 @@ DID: Final[Mapping[str, st.PastAction]] = {
     "ATTACKED": Action.ATTACK,
     "CURED": Action.CURE,
     "POISONED": Action.POISON,
+}
+_BARE: Final = {
+    kind.__name__.upper(): kind for kind in (st.Peace, st.FreeVote, st.Lead, st.VoteNow, st.Other)
 }
 _CONTROLS = {control.name: control for control in st.Control}
 _TOKEN = re.compile(r"[()]|[^\s()]+")
@@ -86,8 +89,10 @@ def _body(sentence: Sentence, subject: Agent | None) -> str:
             return f"CENTRE {_word(ROLES, role)}"
         case st.Stole(target, role):
             return f"STOLE {agent(target)} {_word(ROLES, role)}"
-        case st.Peace():
-            return "PEACE"
+        case st.Peace() | st.FreeVote() | st.Lead() | st.VoteNow() | st.Other():
+            return _word(_BARE, type(sentence))
+        case st.Roller(target, role):
+            return f"ROLLER {agent(target)} {_word(ROLES, role)}"
         case st.Will(action, target):
             return f"{_word(WILL, action)} {agent(target)}"
         case st.Did(action, target):
@@ -107,6 +112,8 @@ def _body(sentence: Sentence, subject: Agent | None) -> str:
             return f"BECAUSE {nested(reason, conclusion)}"
         case st.OnDay(day, content):
             return f"DAY {day} {nested(content)}"
+        case st.Why(content):
+            return f"WHY {nested(content)}"
         case st.Not(content):
             return f"NOT {nested(content)}"
         case st.Joined(connective, parts):
@@ -140,6 +147,8 @@ class _Parser:
             return st.Will(self._one_of(WILL), self._agent(), subject=said)
         if verb in DID:
             return st.Did(self._one_of(DID), self._agent(), subject=said)
+        if verb in _BARE:
+            return self._one_of(_BARE)(subject=said)
         self._take()
         match verb:
             case "ESTIMATE":
@@ -154,8 +163,8 @@ class _Parser:
                 return st.Stole(self._agent(), self._one_of(ROLES), subject=said)
             case "CENTRE":
                 return st.SawInCentre(self._one_of(ROLES), subject=said)
-            case "PEACE":
-                return st.Peace(subject=said)
+            case "ROLLER":
+                return st.Roller(self._agent(), self._one_of(ROLES), subject=said)
             case "DIVINED":
                 return st.Divined(self._agent(), self._one_of(SPECIES), subject=said)
             case "IDENTIFIED":
@@ -173,8 +182,8 @@ class _Parser:
                 return st.Because(self._nested(subject), self._nested(subject), subject=said)
             case "DAY":
                 return st.OnDay(self._number(""), self._nested(subject), subject=said)
-            case "NOT":
-                return st.Not(self._nested(subject), subject=said)
+            case "NOT" | "WHY":
+                return (st.Not if verb == "NOT" else st.Why)(self._nested(subject), subject=said)
             case "AND" | "OR" | "XOR":
                 parts = [self._nested(subject), self._nested(subject)]
                 while verb != "XOR" and self._next == "(":

@@ -253,7 +253,9 @@ class Ledger:
                 yield said.seat, said.target, said.line
         for appeal in self.appeals:
             match appeal.content:
-                case st.Will(Action.VOTE, int(target)) if target in self.seats and not appeal.question:
+                case st.Will(Action.VOTE, int(target)) | st.Roller(int(target)) if (
+                    target in self.seats and not appeal.question
+                ):
                     yield appeal.seat, target, appeal.line
 
     def accusers(self, seat: Seat) -> tuple[Seat, ...]:
