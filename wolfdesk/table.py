@@ -16,7 +16,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Event, Viewer, sees
 from wolfdesk.game.notes import Note, Suspicion
 from wolfdesk.game.prompt_log import PromptCompressor
-from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
+from wolfdesk.game.requests import Answer, Bid, Choose, Interjection, Request, Speak, Words
 from wolfdesk.game.roles import Power, Seat
 from wolfdesk.game.state_machine import DivergenceError, Machine, check
 from wolfdesk.game.view import View
@@ -25,7 +25,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.bidding import urge
 from wolfdesk.players.decoys import decoys, potion_decoys
-from wolfdesk.players.player import Bidder, Player, Preparer, Reply, Suspecter
+from wolfdesk.players.player import Bidder, Interjector, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.prefetch import Prefetcher
 from wolfdesk.players.withholding import Ping, models_follow_sides, withholding
 
@@ -174,12 +174,34 @@ class Table:
                     replies = await _together(map(self._bid, bids))
                 self._advance(replies)
             elif pace and self._may_write_ahead(requests[0]):
-                self._advance([await self._write_ahead(requests[0], pace)])
+                if reply := await self._write_ahead(requests[0], pace):
+                    self._advance([reply])
+                else:
+                    await self._interject(requests[0])
             else:
                 await self._pause(pace)
-                replies = await self._ask_all(requests)
-                await self._pad_potions(requests[0], replies)
-                self._advance(replies)
+                if not await self._interject(requests[0]):
+                    replies = await self._ask_all(requests)
+                    await self._pad_potions(requests[0], replies)
+                    self._advance(replies)
+
+    def _interjector(self, request: Request) -> Seat | None:
+        """The seat of a person who wants to speak ahead of this request, and may."""
+        for seat in request.open_to if isinstance(request, Speak) else ():
+            if isinstance(player := self._players[seat], Interjector) and player.wants_floor(request):
+                return seat
+        return None
+
+    async def _interject(self, request: Request) -> bool:
+        """Lets a person speak ahead of this request. Returns whether they did."""
+        if not (seat := self._interjector(request)):
+            return False
+        own = Speak(seat, request.day, request.phase, 0, request.audience)
+        reply = await self._answer(own, partial(self._hear, own))
+        assert isinstance(reply.answer, Words)
+        if reply.answer.text:
+            self._advance([reply], [Interjection(seat, reply.answer)])
+        return bool(reply.answer.text)
 
     async def _pad_potions(self, asked: Request, replies: list[Reply]) -> None:
         """Before a hidden night's last step is saved, spends the time that any unasked witch would have."""
@@ -203,8 +225,11 @@ class Table:
         ready = self.prefetch and isinstance(self._players[request.seat], Preparer)
         return isinstance(request, Speak) and allowed and ready
 
-    async def _write_ahead(self, request: Request, pace: Pace) -> Reply:
-        """Asks for a speech during the pause. Its text and any error are held back until the pause ends."""
+    async def _write_ahead(self, request: Request, pace: Pace) -> Reply | None:
+        """Asks for a speech during the pause. Its text and any error are held back until the pause ends.
+
+        If a person wants the floor by then, the speech is dropped, since it would not answer them.
+        """
         early: list[str] = []
         paused = True
 
@@ -217,6 +242,8 @@ class Table:
             await asyncio.wait([writing, waiting], return_when=asyncio.FIRST_COMPLETED)
             async with self._idle_time(not waiting.done()):
                 await waiting
+            if self._interjector(request):
+                return None
             paused = False
             self._wait_for([request])
             for text in early:
@@ -285,8 +312,10 @@ class Table:
         reply = await player.reply(view, request, say)
         check(request, reply.answer)
         if isinstance(words := reply.answer, Words) and not reply.declared:
-            reply = replace(reply, answer=Words(words.text, heard(view, request.seat, words.text)))
-        if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter):
+            said = (*heard(view, request.seat, words.text), *words.statements)
+            reply = replace(reply, answer=Words(words.text, said))
+        passed = isinstance(words, Words) and not words.text and view.header.village.has_open_floor
+        if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter) and not passed:
             reply = replace(reply, notes=(*reply.notes, await player.suspect(view, request)))
         return reply
 
@@ -299,10 +328,10 @@ class Table:
         view = self._shown.seen_by(seat)
         return replace(view, notes=tuple(note for note in view.notes if not isinstance(note, Suspicion)))
 
-    def _advance(self, replies: list[Reply]) -> None:
+    def _advance(self, replies: list[Reply], instead: Sequence[Interjection] = ()) -> None:
         """Applies the answers to the open requests, saves what happened, and then shows it."""
         before, start = self.record, len(self.record.events)
-        events = self._machine.answer([reply.answer for reply in replies])
+        events = self._machine.answer(instead or [reply.answer for reply in replies])
         notes = tuple(
             replace(self._compress(note), anchor=index)
             for index, reply in enumerate(replies, start)

@@ -41,7 +41,7 @@ class GamePrinter:
         match event:
             case ev.GameBegan():
                 self._roster(view)
-            case ev.RoleDealt():
+            case ev.RoleDealt() | ev.Passed():
                 return
             case ev.PhaseBegan():
                 self._write(f"\n── {text} ──", "bold blue" if event.phase is Phase.NIGHT else "bold yellow")

@@ -50,7 +50,9 @@ def play(
     ] = None,
     lang: Annotated[Lang | None, option("The language. Default: yours, if the models speak it.")] = None,
     rounds: Annotated[int | None, number("Rounds of talk a day. Default: the village's.")] = None,
-    order: Annotated[SpeakingOrder | None, option("The speaking order. Default: the village's.")] = None,
+    order: Annotated[
+        SpeakingOrder | None, option("The speaking order. Default: the village's, or open with --human.")
+    ] = None,
     assist: options.AssistOption = None,
     memory: options.MemoryOption = Memory.FULL,
     guard: options.GuardOption = Switch.ON,

@@ -3,6 +3,7 @@
 from wolfdesk.game import events as ev
 from wolfdesk.game.requests import Answer, Words
 from wolfdesk.game.roles import Instead, Seat
+from wolfdesk.game.statements import Control
 
 
 def answer_in(event: ev.Event) -> tuple[Seat, Answer] | None:
@@ -18,6 +19,8 @@ def answer_in(event: ev.Event) -> tuple[Seat, Answer] | None:
             return event.seat, event.target
         case ev.Shot(aimed=True):
             return event.hunter, event.seat
+        case ev.Passed():
+            return event.seat, Words("", () if event.ready else (Control.SKIP,))
         case ev.BidMade():
             return event.seat, event.urge
         case ev.PotionKept() | ev.HeldFire():

@@ -114,6 +114,14 @@ class BidMade(_Private):
 
 
 @dataclass(frozen=True)
+class Passed(_Private):
+    """The seat was offered an open floor, and said nothing."""
+
+    ready: bool
+    """False if it wants to be asked again."""
+
+
+@dataclass(frozen=True)
 class Speech(_Public):
     speaker: Seat
     text: str
@@ -329,6 +337,7 @@ Event: TypeAlias = (
     | AlliesMet
     | PhaseBegan
     | BidMade
+    | Passed
     | Speech
     | Vote
     | Tied
@@ -369,3 +378,5 @@ NightAction: TypeAlias = (
     Divination | Guarding | AttackVote | Attack | VictimSeen | Curing | Poisoning | PotionKept
 )
 """What happens in a multi-day night between the whispers and the dawn."""
+TurnTaking: TypeAlias = BidMade | Passed
+"""The events that only settle who speaks. They are not narrated."""

@@ -6,6 +6,7 @@ from typing import Literal
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot
 from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.floor import PackFloor
 from wolfdesk.game.night import Cause, Night
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Speak
@@ -87,10 +88,9 @@ class MultiDay(Rulebook):
                 target = draw(self.seed, "oracle", seer).choice(others)
                 yield ev.Divination(0, seer, target, Species.HUMAN, granted=True)
 
-    def after_round(self, round_: int) -> Rule[None]:
-        """Elects the sheriff once everyone has spoken on day 1."""
-        if not self.village.sheriff or (self.day, round_) != (1, 1):
-            return
+    def election(self) -> Rule[bool]:
+        if not self.village.sheriff or self.day != 1:
+            return False
         yield ev.PhaseBegan(1, Phase.ELECTION)
         targets = yield tuple(self.in_public(seat, Phase.ELECTION, Action.ELECT) for seat in self.alive)
         for voter, target in zip(self.alive, targets, strict=True):
@@ -98,6 +98,7 @@ class MultiDay(Rulebook):
         leaders = most_named(targets)
         self.sheriff = draw(self.seed, "sheriff").choice(leaders)
         yield ev.SheriffElected(1, self.sheriff, by_lot=len(leaders) > 1)
+        return True
 
     def trial(self) -> Rule[Seat | None]:
         leaders = yield from self.ballot(Phase.VOTE, self.alive, self.alive)
@@ -160,8 +161,14 @@ class MultiDay(Rulebook):
 
     def whispers(self) -> Rule[None]:
         pack = self.pack
-        if len(pack) > 1:
-            for seat in self.shuffled(pack, Phase.NIGHT, 1):
+        order = self.shuffled(pack, Phase.NIGHT, 1) if len(pack) > 1 else []
+        if self.village.has_open_floor:
+            floor = PackFloor(order, self.village.most_whispers)
+            # Decoys pad a hidden night to the budget, so it is never exceeded.
+            while floor.next_speaker() and floor.speeches_left > 0:
+                yield from self.turn(floor, pack)
+        else:
+            for seat in order:
                 (words,) = yield (Speak(seat, self.day, Phase.NIGHT, 1, pack),)
                 yield ev.Whisper(self.day, pack, seat, words.text, words.statements)
 

@@ -20,7 +20,13 @@ class _Request:
 
 @dataclass(frozen=True)
 class Speak(_Request):
-    """A request for a speech or, at night, for a whisper among the werewolves."""
+    """A request for a speech or, at night, for a whisper among the werewolves.
+
+    On an open floor, `round` counts the seat's own turns.
+    """
+
+    open_to: tuple[Seat, ...] = ()
+    """The other seats that may answer with an `Interjection`."""
 
     @property
     def purpose(self) -> tuple[str | int, ...]:
@@ -55,6 +61,14 @@ class Bid(_Request):
 class Words:
     text: str
     statements: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
+class Interjection:
+    """Another seat's words, spoken ahead of the seat that was asked."""
+
+    seat: Seat
+    words: Words
 
 
 Request: TypeAlias = Speak | Choose

@@ -11,10 +11,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import PUBLIC, Event, Phase
+from wolfdesk.game.floor import Floor
 from wolfdesk.game.randomness import draw
-from wolfdesk.game.requests import Bid, Choose, Request, Speak
+from wolfdesk.game.requests import Bid, Choose, Interjection, Request, Speak
 from wolfdesk.game.roles import Action, Instead, Role, Seat
-from wolfdesk.game.statements import Ask, Inquire
+from wolfdesk.game.statements import Ask, Control, Divined, Identified, Inquire
 from wolfdesk.game.village import SpeakingOrder, Village
 
 T = TypeVar("T")
@@ -32,6 +33,8 @@ class Rulebook(ABC):
         self.day = 0
         self.sheriff: Seat | None = None
         self.last_speech: ev.Speech | None = None
+        self.reporters: set[Seat] = set()
+        """The seats that have given a result on an open floor. They speak first on later days."""
 
     @abstractmethod
     def play(self) -> Rule[None]: ...
@@ -42,12 +45,48 @@ class Rulebook(ABC):
             yield ev.RoleDealt(0, seat, role)
 
     def talk(self) -> Rule[None]:
+        if self.village.has_open_floor:
+            yield from self.open_talk()
+            return
         for round_ in range(1, self.village.rounds + 1):
             yield from self.speeches(Phase.TALK, self.alive, round_)
-            yield from self.after_round(round_)
+            if round_ == 1:
+                yield from self.election()
 
-    def after_round(self, round_: int) -> Rule[None]:
+    def open_talk(self) -> Rule[None]:
+        order = self.shuffled(self.alive, Phase.TALK, 1)
+        order.sort(key=lambda seat: (seat == self.sheriff, seat not in self.reporters))
+        floor = Floor(order, self.village.most_speeches(len(order)))
+        yield ev.PhaseBegan(self.day, Phase.TALK)
+        while floor.unheard:
+            yield from self.turn(floor)
+        if (yield from self.election()) and floor.next_speaker():
+            yield ev.PhaseBegan(self.day, Phase.TALK, 2)
+        while floor.next_speaker():
+            yield from self.turn(floor)
+
+    def turn(self, floor: Floor, pack: tuple[Seat, ...] = ()) -> Rule[None]:
+        """One turn on an open floor: a speech, a whisper to the `pack`, or a pass."""
+        asked = floor.next_speaker()
+        assert asked
+        others = tuple(seat for seat in pack or self.alive if seat != asked and floor.speeches_left > 0)
+        phase = Phase.NIGHT if pack else Phase.TALK
+        (answer,) = yield (Speak(asked, self.day, phase, floor.turns[asked] + 1, pack or PUBLIC, others),)
+        seat, words = (answer.seat, answer.words) if isinstance(answer, Interjection) else (asked, answer)
+        floor.hear(seat, words, interjected=seat != asked)
+        if not words.text:
+            yield ev.Passed(self.day, seat, ready=Control.SKIP not in words.statements)
+        elif pack:
+            yield ev.Whisper(self.day, pack, seat, words.text, words.statements)
+        else:
+            if any(isinstance(said, Divined | Identified) for said in words.statements):
+                self.reporters.add(seat)
+            yield ev.Speech(self.day, seat, words.text, words.statements)
+
+    def election(self) -> Rule[bool]:
+        """Holds any election that is due once everyone has spoken. Returns whether there was one."""
         yield from ()
+        return False
 
     def speeches(self, phase: Phase, speakers: Sequence[Seat], round_: int = 1) -> Rule[None]:
         yield ev.PhaseBegan(self.day, phase, round_)

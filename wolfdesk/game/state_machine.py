@@ -14,7 +14,7 @@ from wolfdesk.game.deal import deal_cards
 from wolfdesk.game.events import Event
 from wolfdesk.game.multi_day import MultiDay
 from wolfdesk.game.one_night import OneNight
-from wolfdesk.game.requests import Answer, Bid, Choose, Request, Words
+from wolfdesk.game.requests import Answer, Bid, Choose, Interjection, Request, Speak, Words
 from wolfdesk.game.roles import Role
 from wolfdesk.game.village import Village
 
@@ -48,14 +48,15 @@ class Machine:
         while machine.requests and len(machine.events) < len(events):
             start = len(machine.events)
             try:
-                machine.answer([_answer_in(event) for event in events[start : start + len(machine.requests)]])
+                recorded = zip(machine.requests, events[start:], strict=False)
+                machine.answer([_answer_to(request, event) for request, event in recorded])
             except IllegalAnswerError as error:
                 raise DivergenceError("game.illegal_event", number=start + 1) from error
         if machine.events != list(events):
             raise DivergenceError("game.events_diverge")
         return machine
 
-    def answer(self, answers: Sequence[Answer]) -> tuple[Event, ...]:
+    def answer(self, answers: Sequence[Answer | Interjection]) -> tuple[Event, ...]:
         """Takes one answer for each open request, in order, and returns what then happened."""
         if not self.requests or len(answers) != len(self.requests):
             raise IllegalAnswerError(f"{len(answers)} answers to {len(self.requests)} requests")
@@ -65,7 +66,7 @@ class Machine:
         self._run(answers)
         return tuple(self.events[start:])
 
-    def _run(self, answers: Sequence[Answer] | None) -> None:
+    def _run(self, answers: Sequence[Answer | Interjection] | None) -> None:
         try:
             step = self._rules.send(answers)
             while not isinstance(step, tuple):
@@ -76,20 +77,23 @@ class Machine:
             self.requests = ()
 
 
-def check(request: Request | Bid, answer: Answer) -> None:
+def check(request: Request | Bid, answer: Answer | Interjection) -> None:
     """Raises `IllegalAnswerError` unless the request allows the answer."""
     match request:
         case Choose():
             legal = answer in request.targets
         case Bid():
             legal = answer in range(ev.MOST_URGE + 1)
+        case Speak() if isinstance(answer, Interjection):
+            legal = answer.seat in request.open_to and bool(answer.words.text)
         case _:
             legal = isinstance(answer, Words)
     if not legal:
         raise IllegalAnswerError(f"{answer!r} does not answer {request}")
 
 
-def _answer_in(event: Event) -> Answer:
+def _answer_to(request: Request | Bid, event: Event) -> Answer | Interjection:
     if not (found := answer_in(event)):
         raise IllegalAnswerError(f"{event} is not an answer")
-    return found[1]
+    seat, answer = found
+    return Interjection(seat, answer) if isinstance(answer, Words) and seat != request.seat else answer

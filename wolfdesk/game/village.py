@@ -41,6 +41,7 @@ class TieRule(StrEnum):
 class SpeakingOrder(StrEnum):
     SHUFFLED = "shuffled"
     BID = "bid"
+    OPEN = "open"
 
 
 class FirstNight(StrEnum):
@@ -83,6 +84,19 @@ class Village(BaseModel):
     @property
     def one_night(self) -> bool:
         return self.rules is Rules.ONE_NIGHT
+
+    @property
+    def has_open_floor(self) -> bool:
+        return self.order is SpeakingOrder.OPEN
+
+    def most_speeches(self, alive: int) -> int:
+        """A day's budget on an open floor."""
+        return 2 * self.rounds * alive
+
+    @property
+    def most_whispers(self) -> int:
+        """The whispers in the longest night."""
+        return 0 if self.werewolves < 2 else self.werewolves + 4 * self.has_open_floor
 
     @property
     def options(self) -> dict[str, object]:

@@ -76,8 +76,11 @@ class Narrator:
                 return self._event("began")
             case ev.PhaseBegan():
                 brief = self._one_night and event.phase in self._words["one_night_heading"]
+                is_open = event.phase is ev.Phase.TALK and self._village.has_open_floor
                 table = "one_night_heading" if brief else "heading"
-                return self._say(table, event.phase, day=event.day, round=event.round)
+                return self._say(
+                    table, "open_talk" if is_open else event.phase, day=event.day, round=event.round
+                )
             case ev.RoleDealt():
                 return self._event("dealt", event.seat, role=self.a_role(event.role))
             case ev.PackMet():
@@ -90,6 +93,8 @@ class Narrator:
                 return self._event(key, seats=seats, role=self.a_role(event.role), name=self.role(event.role))
             case ev.Speech() | ev.Whisper():
                 return event.text or self._event("passed", event.speaker)
+            case ev.Passed():
+                return self._event("passed", event.seat)
             case ev.BidMade():
                 return self._event("bid", event.seat, urge=str(event.urge), most=str(ev.MOST_URGE))
             case ev.Vote():

@@ -38,6 +38,7 @@ EVENTS: Mapping[str, type[Event]] = {
     "allies_met": ev.AlliesMet,
     "phase_began": ev.PhaseBegan,
     "bid_made": ev.BidMade,
+    "passed": ev.Passed,
     "speech": ev.Speech,
     "vote": ev.Vote,
     "tied": ev.Tied,

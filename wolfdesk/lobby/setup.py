@@ -12,7 +12,7 @@ from wolfdesk.game.deal import ImpossibleDealError, deal_cards
 from wolfdesk.game.holder import Assist, Bot, Memory, Person
 from wolfdesk.game.roles import Role, Seat, Winner
 from wolfdesk.game.view import Header, Language
-from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, Village
+from wolfdesk.game.village import FEWEST_SEATS, MOST_SEATS, SpeakingOrder, Village
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
 from wolfdesk.language.characters import cast
 from wolfdesk.language.phrases import system_language
@@ -133,6 +133,8 @@ def _adjusted(village: Village, setup: Setup) -> Village:
     if (setup.combination or setup.announce) and not village.one_night:
         raise WolfdeskError("lobby.combination_needs_one_night", village=village.name)
     changes = dict(setup.options) | ({} if setup.announce is None else {"announce": setup.announce})
+    if setup.person and "order" not in village.model_fields_set:
+        changes.setdefault("order", SpeakingOrder.OPEN)
     if setup.players is not None:
         villagers = village.count(Role.VILLAGER) + setup.players - village.size
         fewest = max(FEWEST_SEATS, setup.players - villagers + village.always_dealt.count(Role.VILLAGER))

@@ -28,7 +28,7 @@ def decoys(night: View, actions: int) -> tuple[list[Request], list[Request]]:
     else:
         attacks = board.day >= village.first_attack_night
         seers *= board.day > 0 or village.first_night is FirstNight.SEER_CHOICE
-        whispers = pack * (attacks and pack > 1)
+        whispers = village.most_whispers * attacks
         most = seers + attacks * (pack + village.with_power(Power.GUARD))
     whispers_made = sum(isinstance(event, ev.Whisper) and event.day == board.day for event in night.events)
     # A whisper is far longer than a choice, so only another whisper takes as long.

@@ -14,7 +14,7 @@ class Reply:
     answer: Answer
     notes: tuple[Note, ...] = ()
     declared: bool = False
-    """Whether the answer's statements are final. If not, the table reads them from its text."""
+    """Whether the answer's statements are final. If not, the table adds those that it reads in the text."""
 
 
 class Player(Protocol):
@@ -32,6 +32,14 @@ class Bidder(Protocol):
     """A player that makes its own bids to speak. The table bids for any other, by `players/bidding.py`."""
 
     async def bid(self, view: View, request: Bid) -> int: ...
+
+
+@runtime_checkable
+class Interjector(Protocol):
+    """A person, who may speak out of turn on an open floor."""
+
+    def wants_floor(self, request: Request) -> bool:
+        """Whether to be asked for a speech before this request is put to another seat. It never waits."""
 
 
 @runtime_checkable

@@ -7,6 +7,7 @@ from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import phrases
+from wolfdesk.players.plan import readiness
 from wolfdesk.players.player import Reply
 
 
@@ -21,7 +22,8 @@ class RandomBot:
         if isinstance(request, Choose):
             return Reply(chance.choice(request.targets))
         lines = phrases(view.header.language, "small_talk")
-        return Reply(Words(chance.choice(lines["night" if request.phase is Phase.NIGHT else "day"])))
+        line = chance.choice(lines["night" if request.phase is Phase.NIGHT else "day"])
+        return Reply(Words(line, readiness(view, request, ready=True)))
 
     def leave(self) -> None:
         pass

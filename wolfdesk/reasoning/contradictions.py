@@ -121,12 +121,14 @@ def _broken_words(ledger: Ledger) -> Iterator[Contradiction]:
 
 
 def _broken(ledger: Ledger, vote: CastVote | CastPeace, words: Sequence[Intention]) -> Intention | None:
-    """The stated intention that a vote breaks, if any. A runoff or the target's death can excuse it."""
+    """The stated intention that a vote breaks, if any. A runoff, a death or a later claim can excuse it."""
     runoff = vote.runoff if isinstance(vote, CastVote) else ()
     last_on = {said.target: said for said in words}
     refusal = last_on.get(vote.target)
     if refusal and not refusal.affirmed:
         return None if runoff else refusal
+    if not ledger.village.one_night and ledger.has_lapsed(vote.seat, vote.line.day):
+        return None
     promises = [said for said in words if said.affirmed]
     # If one speech names two targets, a vote for either keeps the promise.
     standing = [said for said in promises if said.line == promises[-1].line and last_on[said.target].affirmed]

@@ -10,7 +10,7 @@ from wolfdesk.game.roles import Revenge, Role, Seat, Species, Winner
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.ledger import Line
 
-_TALK = (ev.Speech, ev.Vote, ev.BidMade, ev.SheriffVote)
+_TALK = (ev.Speech, ev.Vote, ev.BidMade, ev.Passed, ev.SheriffVote)
 
 
 @dataclass(frozen=True)

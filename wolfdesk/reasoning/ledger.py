@@ -156,6 +156,8 @@ class Ledger:
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
         self.appeals: tuple[Appeal, ...] = ()
+        self.leaders: tuple[Seat, ...] = ()
+        """The seats that have offered to lead, in order."""
         self.votes: tuple[CastVote, ...] = ()
         self.peace_votes: tuple[CastPeace, ...] = ()
         self.revealed: dict[Seat, Role] = {}
@@ -234,6 +236,16 @@ class Ledger:
 
     def stated_vote(self, seat: Seat) -> Target | None:
         return self.intention(seat, Action.VOTE)
+
+    def has_lapsed(self, seat: Seat, day: int) -> bool:
+        """Whether the player whom the seat last promised its vote that day has claimed a power since."""
+        own = (said for said in reversed(self.intentions) if (said.seat, said.line.day) == (seat, day))
+        promise = next((said for said in own if said.action is Action.VOTE and said.affirmed), None)
+        claims = (entry for entry in self.history if isinstance(entry, Claim) and entry.role in POWERS)
+        return promise is not None and any(
+            claim.seat == promise.target and claim.line > promise.line and claim.line.day == day
+            for claim in claims
+        )
 
     def accusations(self) -> Iterator[tuple[Seat, Seat, Line]]:
         """Yields (accuser, accused, line) for each suspicion, doubted claim, black result and vote target."""
@@ -375,6 +387,8 @@ class Ledger:
                 repeated = any(deed.target == target for deed in self.deeds_of(seat, Action.POISON))
                 if isinstance(target, int) and target in self.seats and not repeated:
                     self.deeds += (Deed(seat, line, action, target),)
+            case st.Lead() if affirmed:
+                self.leaders += (seat,)
             case st.Retract(named) if affirmed:
                 if withdrawn := named if isinstance(named, Role) else self.role_of(seat):
                     self._retract(seat, line, withdrawn)

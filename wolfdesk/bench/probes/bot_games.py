@@ -79,7 +79,7 @@ def _cut(events: Sequence[ev.Event]) -> Iterator[ev.Event]:
                     yield replace(event, statements=kept)
             case ev.PhaseBegan() if event.round > 1 or event.phase is ev.Phase.DEFENCE:
                 pass
-            case ev.Whisper() | ev.BidMade():
+            case ev.Whisper() | ev.BidMade() | ev.Passed():
                 pass
             case _:
                 yield event

@@ -123,7 +123,7 @@ class Reviser:
         yield self._say("game", number=number, cast=narrator.listed(cast), losers=lost)
         for event in record.events:
             match event:
-                case ev.GameBegan() | ev.RoleDealt() | ev.PackMet() | ev.BidMade():
+                case ev.GameBegan() | ev.RoleDealt() | ev.PackMet() | ev.BidMade() | ev.Passed():
                     pass
                 case ev.PhaseBegan():
                     if length or event.phase is not ev.Phase.TALK:

@@ -213,7 +213,7 @@ class Transcript:
                 sections.append(PhaseSection(event.phase, self.narrator.tell(event), sheriff))
             elif isinstance(event, ev.BidMade):
                 bids[event.seat] = event.urge
-            elif not isinstance(event, ev.GameEnded):
+            elif not isinstance(event, ev.GameEnded | ev.Passed):
                 line = self._line(index, players)
                 if isinstance(event, ev.Speech) and event.speaker in bids:
                     bid = self.words["bid"].format(urge=bids[event.speaker], most=ev.MOST_URGE)

@@ -2,12 +2,13 @@
 
 It weighs the possible worlds by what was said and done, giving two beliefs. The private belief makes the
 decisions. The public one uses only the public record and the bot's own claims (its "story"), and supplies the
-reasons said aloud, so they cannot leak a secret. The bot reads only statements, not tone or argument.
-On the village side it never fakes a role. After its last speech of a day it votes as it said it would.
+reasons said aloud, so they cannot leak a secret. The bot reads only statements, not tone or argument. On the
+village side it never fakes a role. It votes as it last said it would, unless its target has claimed a power
+since, or its side has a majority.
 
-`bot.py` is the player. `state.py`, `speech.py` and `voice.py` serve both rule families. `multi_day/` and
-`one_night/` each add their own `private_state`, `public_state`, `belief` (the weights), `choices` (votes and
-night actions), `story` (claims, true or false), `reasons` and `speech`.
+`bot.py` is the player. `state.py`, `listening.py`, `speech.py` and `voice.py` serve both rule families.
+`multi_day/` and `one_night/` each add their own `private_state`, `public_state`, `belief` (the weights),
+`choices` (votes and night actions), `story` (claims, true or false), `reasons` and `speech`.
 """
 
 from wolfdesk.players.logic.bot import LogicBot

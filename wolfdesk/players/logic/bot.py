@@ -1,6 +1,7 @@
 """The bot as a player. It keeps no state: every act follows from its view, the request and its seed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from wolfdesk.game.events import Phase
 from wolfdesk.game.notes import Suspicion, Thought
@@ -14,7 +15,7 @@ from wolfdesk.players.logic.multi_day.whisper import whisper
 from wolfdesk.players.logic.one_night import choices as one_night
 from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
 from wolfdesk.players.logic.one_night.speech import OneNightSpeechBuilder
-from wolfdesk.players.plan import Plan, PlannedChoice
+from wolfdesk.players.plan import Plan, PlannedChoice, readiness
 from wolfdesk.players.player import Reply
 from wolfdesk.players.suspicion import readout, suspects
 
@@ -31,7 +32,8 @@ class LogicBot:
             return Reply(choice.target, (Thought(request.seat, choice.thought),))
         plan = self.plan(view, request)
         text = phrases(view.header.language, "logic")["space"].join(plan.lines)
-        return Reply(Words(text, plan.statements), (Thought(request.seat, plan.thought),), declared=True)
+        said = (*plan.statements, *readiness(view, request, plan.ready))
+        return Reply(Words(text, said), (Thought(request.seat, plan.thought),) * bool(text), declared=True)
 
     async def suspect(self, view: View, request: Request) -> Suspicion:
         private = self._private_state(view, request)
@@ -44,8 +46,10 @@ class LogicBot:
     def plan(self, view: View, request: Speak) -> Plan:
         private = self._private_state(view, request)
         if isinstance(private, OneNightPrivateState):
-            return OneNightSpeechBuilder(private).plan()
-        return whisper(private) if request.phase is Phase.NIGHT else MultiDaySpeechBuilder(private).plan()
+            plan = OneNightSpeechBuilder(private).plan()
+        else:
+            plan = whisper(private) if request.phase is Phase.NIGHT else MultiDaySpeechBuilder(private).plan()
+        return replace(plan, ready=private.must_decide or not request.day)
 
     def choose(self, view: View, request: Choose) -> PlannedChoice:
         private = self._private_state(view, request)

@@ -13,7 +13,6 @@ from wolfdesk.players.logic.voice import SENTENCES, Point, Remark
 from wolfdesk.reasoning.contradictions import ContradictionKind
 from wolfdesk.reasoning.ledger import ClaimedResult
 
-MOST_ANSWERS = 2
 _LIES = {
     ContradictionKind.BLACK_VICTIM: "black_victim",
     ContradictionKind.REVEALED_OTHERWISE: "revealed_otherwise",

@@ -12,6 +12,7 @@ from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import View
 from wolfdesk.players.logic.voice import Voice
+from wolfdesk.players.plan import is_on_open_floor
 from wolfdesk.reasoning.contradictions import Contradiction, contradictions
 from wolfdesk.reasoning.ledger import Appeal, Ledger, Line
 
@@ -89,8 +90,25 @@ class PrivateState(Generic[Public]):
         self.public = public(self.view, self.seat)
         self.ledger = self.public.ledger
         self.chance = draw(seed, *request.purpose)
-        self.must_decide = request.phase is not ev.Phase.TALK or request.round >= self.ledger.village.rounds
-        """Whether the seat has no later speech before it votes."""
+        self.on_open_floor = is_on_open_floor(self.view, request)
+
+    @cached_property
+    def must_decide(self) -> bool:
+        """Whether the seat may have no later speech before it votes."""
+        request, rounds = self.request, self.ledger.village.rounds
+        if request.phase is not ev.Phase.TALK or not self.on_open_floor:
+            return request.phase is not ev.Phase.TALK or request.round >= rounds
+        today = [e for e in self.public.view.events if isinstance(e, ev.Speech) and e.day == request.day]
+        has_heard_enough = rounds == 1 or len(today) >= len(self.ledger.alive)
+        return (request.round >= rounds and has_heard_enough) or any(
+            st.VoteNow() in speech.statements for speech in today
+        )
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether silence will do if the seat has nothing new: its vote is known, or there is no vote."""
+        settled = self.ledger.stated_vote(self.seat) if self.request.day else self.request.round > 1
+        return self.on_open_floor and bool(settled)
 
     @cached_property
     def voice(self) -> Voice:

@@ -29,6 +29,13 @@ class Remark:
     def __init__(self, key: str, **fields: Seat | Iterable[Seat] | Role | str) -> None:
         self.key = key
         self.fields = fields
+        self.is_owed = False
+
+
+def owed(remark: Remark) -> Remark:
+    """Marks a remark as an answer, which is said even if it is a repeat."""
+    remark.is_owed = True
+    return remark
 
 
 Point: TypeAlias = Sentence | CardPair | Remark
@@ -93,7 +100,9 @@ class Voice:
 
     def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
         """Renders the points as a speech. Drops a remark if all of its wordings would be repeats."""
-        kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
+        kept = [
+            point for point in points if not isinstance(point, Remark) or point.is_owed or self.can_say(point)
+        ]
         lines = tuple(self._freshest(self._wordings(point), tersely=len(kept) >= SENTENCES) for point in kept)
         asserted = (p if isinstance(p, tuple) else (p,) for p in kept if not isinstance(p, Remark))
         return Plan(self.think(thoughts), tuple(said for some in asserted for said in some), lines)
@@ -140,7 +149,7 @@ class Voice:
 
 @cache
 def remarks(language: Language, one_night: bool) -> dict[str, Any]:
-    shared = phrases(language, "logic")
+    shared = phrases(language, "logic") | phrases(language, "logic_replies")
     own = phrases(language, "logic_one_night") if one_night else {}
     return shared | {name: shared.get(name, {}) | table for name, table in own.items()}
 

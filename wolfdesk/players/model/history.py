@@ -55,7 +55,7 @@ class History:
     def _tell(self, event: Event) -> Iterator[HistoryLine]:
         text = self._wording.narrator.tell(event)
         match event:
-            case ev.GameBegan() | ev.RoleDealt() | ev.BidMade():
+            case ev.GameBegan() | ev.RoleDealt() | ev.BidMade() | ev.Passed():
                 return
             case ev.Speech() | ev.Whisper() if event.text:
                 yield HistoryLine(self.spoken(event), False)

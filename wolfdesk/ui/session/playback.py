@@ -116,9 +116,9 @@ class Playback:
         self._caught_up.set()
 
     def _mark_shown(self, shown: int) -> None:
-        """Marks this many events as shown, and any bids after them: a bid is not shown and adds no wait."""
+        """Marks this many events as shown, and any bids or passes after them, which add no wait."""
         events = self.latest.events
-        while shown < len(events) and isinstance(events[shown], ev.BidMade):
+        while shown < len(events) and isinstance(events[shown], ev.TurnTaking):
             shown += 1
         self._shown = shown
         (self._caught_up.set if self.is_caught_up else self._caught_up.clear)()

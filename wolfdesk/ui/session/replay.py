@@ -76,4 +76,4 @@ class Replay:
         return list(filter(self._is_beat, indices_seen_by(self.record, self.viewer)))
 
     def _is_beat(self, index: int) -> bool:
-        return not isinstance(self.record.events[index], ev.BidMade)
+        return not isinstance(self.record.events[index], ev.TurnTaking)

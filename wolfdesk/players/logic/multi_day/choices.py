@@ -1,26 +1,19 @@
-"""Whom to vote for, divine, guard and attack. Each function scores the options; the highest is taken."""
+"""Whom to vote for, divine and guard. Each function scores the options; the highest is taken."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.requests import Choose
-from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species, Target
-from wolfdesk.players.logic.multi_day import one_off
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species, Target
+from wolfdesk.players.logic.multi_day import attack, one_off, procedure
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.worth import as_prey, worth
 from wolfdesk.players.logic.voice import Remark, percent
-from wolfdesk.reasoning.ledger import Ledger
 
 _LARGE_PACK = 3
-
-
-class AttackProposal(NamedTuple):
-    seat: Seat
-    target: Seat
 
 
 def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Target, Remark]:
@@ -32,14 +25,15 @@ def choice(private: MultiDayPrivateState, request: Choose) -> tuple[Target, Rema
     if request.action in (Action.ELECT, Action.NAME_HEIR):
         return one_off.sheriff(private, request)
     if request.action is Action.ATTACK:
-        if proposed := proposal(private, request.options):
+        if proposed := attack.proposal(private, request.options):
             return proposed.target, Remark("follow_pack", target=proposed.target)
-        target, motive = attack(private, request.options)
+        target, motive = attack.best_victim(private, request.options)
         return target, Remark(f"attack_{motive}", target=target)
     promised = private.ledger.intention(private.seat, request.action)
     options = [seat for seat in request.options if seat == promised] or request.options
     if request.action is Action.VOTE:
-        return vote(private, private.public, options)
+        is_released = private.holds_majority or private.ledger.has_lapsed(private.seat, request.day)
+        return vote(private, private.public, request.options if is_released else options)
     return (_divine if request.action is Action.DIVINE else _guard)(private, options)
 
 
@@ -142,7 +136,11 @@ def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, s
     if seat in private.pack:
         return -1
     leaders = private.pack or public.open_werewolves
+    calls = [
+        target for caller, target in public.calls.items() if caller in leaders and caller in public.confessed
+    ]
     following = sum(public.ledger.stated_vote(leader) == seat for leader in leaders)
+    following += len(leaders) * (calls[-1:] == [seat])
     return (
         2 * following + private.belief.trust(seat) + 3 * private.belief.fox[seat] + 0.01 * private.whims[seat]
     )
@@ -170,7 +168,8 @@ def _crowd_pull(
         for backer in _backers(public, seat)
     )
     urgency = (2 if private.is_cornered else 1) if private.must_decide else 0.25
-    pull = private.style.conformity * support * urgency
+    pull = 0 if procedure.votes_freely(public) else private.style.conformity * support * urgency
+    pull += procedure.pull(public, belief, seat)
     return pull + 0.03 * (private.seat in public.accusers[seat]) + 0.04 * private.whims[seat]
 
 
@@ -218,60 +217,3 @@ def _guard(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat
 
     target = max(options, key=score)
     return target, Remark("guard", target=target, chance=percent(private.belief.trust(target)))
-
-
-def proposal(private: MultiDayPrivateState, prey: Sequence[Seat]) -> AttackProposal | None:
-    """The victim that the pack named last tonight, with the werewolf who first proposed it."""
-    ledger = Ledger(private.view)
-    named = [
-        AttackProposal(said.seat, said.target)
-        for said in ledger.intentions
-        if isinstance(said.target, int)
-        and isinstance(private.view.events[said.line.event], ev.Whisper)
-        and said.line.day == private.request.day
-        and said.target in prey
-        and said.target == ledger.intention(said.seat, Action.ATTACK)
-    ]
-    return next((said for said in named if said.target == named[-1].target), None)
-
-
-def attack(private: MultiDayPrivateState, options: Sequence[Seat]) -> tuple[Seat, str]:
-    """The best victim, and the key of the strongest motive for it."""
-    motives = {seat: _attack_motives(private, seat) for seat in options}
-    target = max(options, key=lambda seat: sum(motives[seat].values()) + 0.35 * private.whims[seat])
-    return target, max(motives[target], key=motives[target].__getitem__)
-
-
-def _attack_motives(private: MultiDayPrivateState, seat: Seat) -> dict[str, float]:
-    ledger, public = private.ledger, private.public
-    role, risk = ledger.role_of(seat), _risk_of_guard(private, seat)
-    cleared = any(white.seat not in private.pack for white in public.results_on(seat, Species.HUMAN))
-    hunting = any(
-        v.seat == seat and v.target in private.pack and v.line.day == public.day for v in ledger.votes
-    )
-    # Killing a player who was reported as a werewolf would expose the ally who gave that result.
-    framed = bool(public.results_on(seat, Species.WEREWOLF))
-    return {
-        "anyone": 0.1,
-        "power": as_prey(role) * private.belief.trust(seat) * (1 - risk),
-        "trusted": 0.3 * cleared * (1 - public.belief.werewolf[seat]),
-        "hunter": 0.15 * hunting,
-        "immune": -private.belief.fox[seat],
-        "spare": -private.belief.madman[seat] - 2 * framed - 0.5 * public.belief.werewolf[seat] - 0.3 * risk,
-    }
-
-
-def _risk_of_guard(private: MultiDayPrivateState, seat: Seat) -> float:
-    ledger = private.ledger
-    gone = sum(guard not in (*ledger.alive, *private.pack) for guard in ledger.claimants(Role.BODYGUARD))
-    if gone >= ledger.village.with_power(Power.GUARD):
-        return 0
-    attacks = [event.target for event in private.view.events if isinstance(event, ev.Attack)]
-    if attacks[-1:] == [seat]:
-        return 1 if ledger.village.repeat_guard else 0
-    claim = ledger.claim_of(seat)
-    if claim is None or claim.role is Role.BODYGUARD:
-        return 0
-    # If repeats are banned, the bodyguard probably guards a claimant on alternate nights from its claim.
-    resting = not ledger.village.repeat_guard and (private.request.day - claim.line.day) % 2
-    return 0 if resting else 0.55 * worth(claim.role)

@@ -1,4 +1,4 @@
-"""A seat's answers to what it was asked since it last spoke, and its own questions and opinions."""
+"""A seat's own questions and opinions."""
 
 import random
 from collections.abc import Iterator
@@ -6,28 +6,8 @@ from collections.abc import Iterator
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import POWERS, Action, Role, Seat, Winner
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
-from wolfdesk.players.logic.speech import MOST_ANSWERS
-from wolfdesk.players.logic.voice import Point, Remark
-from wolfdesk.reasoning.ledger import Appeal
-from wolfdesk.reasoning.story import restated
 
 _MOST_QUESTIONS_A_DAY = 2
-
-
-def _asked_of(public: MultiDayPublicState) -> list[Appeal]:
-    return [appeal for appeal in public.recent_appeals if appeal.asked == public.seat]
-
-
-def is_asked_for_vote(public: MultiDayPublicState) -> bool:
-    return any(isinstance(a.content, st.Will) and a.content.action is Action.VOTE for a in _asked_of(public))
-
-
-def is_asked_for_suspect(public: MultiDayPublicState) -> bool:
-    return any(isinstance(a.content, st.Estimate) and a.content.target == st.ANY for a in _asked_of(public))
-
-
-def answers(public: MultiDayPublicState) -> list[Point]:
-    return [point for appeal in _asked_of(public)[-MOST_ANSWERS:] for point in _answer(public, appeal)]
 
 
 def starters(public: MultiDayPublicState, suspect: Seat, chance: random.Random) -> Iterator[st.Sentence]:
@@ -63,43 +43,3 @@ def verdict_on(public: MultiDayPublicState, seat: Seat) -> st.Sentence:
     if role in POWERS and public.belief.werewolf[seat] < 0.6:
         return st.Not(st.Estimate(seat, role))
     return st.Estimate(seat, Role.WEREWOLF)
-
-
-def _answer(public: MultiDayPublicState, appeal: Appeal) -> Iterator[Point]:
-    ledger = public.ledger
-    match appeal.content:
-        case st.ComingOut() if public.role:
-            yield st.ComingOut(public.seat, public.role)
-        case st.Estimate(int(target)) if target == public.seat:
-            yield Remark("defence.plain", accuser=appeal.seat)
-        case st.Estimate(int(target)) if target in ledger.seats:
-            yield _opinion(public, target, appeal.seat)
-        case st.Estimate(role=Role() as role) if role in POWERS:
-            if role is public.role:
-                yield st.ComingOut(public.seat, role)
-            elif claimants := public.rivals(role):
-                yield _opinion(public, max(claimants, key=public.belief.trust), appeal.seat)
-        case st.Divined(target) | st.Identified(target):
-            results = [result for result in ledger.results_of(public.seat) if result.target != public.seat]
-            wanted = [result for result in results if result.target == target] or results
-            yield restated(wanted[-1]) if wanted else Remark("answer.no_result", asker=appeal.seat)
-        case st.Will(Action.DIVINE, target) if public.role is Role.SEER:
-            read = [result.target for result in ledger.results_of(public.seat)]
-            if target in public.others and target not in read:
-                yield st.Will(Action.DIVINE, target)
-            else:
-                yield Remark("answer.own_choice", asker=appeal.seat)
-        case st.Will(Action.DIVINE | Action.GUARD):
-            yield Remark("answer.no_comment", asker=appeal.seat)
-        case st.Did(Action.VOTE):
-            votes = [vote.target for vote in ledger.votes if vote.seat == public.seat]
-            yield from (st.Did(Action.VOTE, target) for target in votes[-1:])
-
-
-def _opinion(public: MultiDayPublicState, target: Seat, asker: Seat) -> Point:
-    trust, role = public.belief.trust(target), public.ledger.role_of(target)
-    if trust < 0.4:
-        return verdict_on(public, target)
-    if trust > 0.7:
-        return st.Estimate(target, role or Role.VILLAGER)
-    return Remark("answer.unsure", asker=asker, target=target)

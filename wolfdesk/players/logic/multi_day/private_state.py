@@ -9,7 +9,7 @@ from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Request
 from wolfdesk.game.roles import Seat, Species, Winner
 from wolfdesk.game.view import View
-from wolfdesk.players.logic.multi_day.belief import Belief
+from wolfdesk.players.logic.multi_day.belief import Belief, exposures
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.style import style_of
 from wolfdesk.players.logic.state import PrivateState
@@ -18,6 +18,7 @@ from wolfdesk.reasoning.facts import facts
 from wolfdesk.reasoning.truth import survivors, true_reports
 
 _SURE_OF_MAJORITY = 0.8
+_WORTH_JOINING = 0.25
 _PROBABLY = 0.5
 
 
@@ -71,9 +72,19 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
 
     @cached_property
     def holds_majority(self) -> bool:
-        """Whether the werewolves' side very probably outvotes the village, and so need not hide."""
+        """Whether the werewolves' side should drop its cover and outvote the village (a power play).
+
+        Starting one takes near certainty. Joining a werewolf who has begun takes a fair chance of a tie.
+        """
         alive, village = self.ledger.alive, self.ledger.village
-        if not self.hostile or 2 * village.on_side(Winner.WEREWOLVES) <= len(alive):
+        if not (self.hostile and self.request.day) or 2 * village.on_side(Winner.WEREWOLVES) < len(alive):
             return False
+        exposing = [seat for seat, _ in exposures(self.ledger)]
+        begun = any(
+            seat in self.public.others and seat in (self.pack or alive) and seat not in exposing
+            for seat in self.public.open_werewolves
+        )
         side = self.belief.among(Camp.HOSTILE, alive)
-        return self.request.day > 0 and self.belief.chance(2 * side > len(alive)) >= _SURE_OF_MAJORITY
+        if begun:
+            return self.belief.chance(2 * side >= len(alive)) >= _WORTH_JOINING
+        return self.belief.chance(2 * side > len(alive)) >= _SURE_OF_MAJORITY

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import POWERS, Role, Seat, Species, Winner
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species, Winner
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.state import PublicState
 from wolfdesk.reasoning.deductions import Known
 from wolfdesk.reasoning.facts import Fact, Holds, OwnResult, facts
 from wolfdesk.reasoning.knowledge import words
-from wolfdesk.reasoning.ledger import ClaimedResult
+from wolfdesk.reasoning.ledger import Appeal, ClaimedResult
 from wolfdesk.reasoning.worlds import Worlds
 
 _MOST_ROWS = 70_000
 """Fewer than a hint has, since the bot weighs the worlds at every turn."""
+_FIT_TO_LEAD = 0.8
 
 
 class MultiDayPublicState(PublicState):
@@ -95,11 +97,31 @@ class MultiDayPublicState(PublicState):
 
     @cached_property
     def leader(self) -> Seat | None:
-        """The first living mason whose claim nobody contests. The village follows its lead."""
+        """The last trusted player who offered to lead, or else the first mason whom nobody contests."""
+        offered = (seat for seat in reversed(self.ledger.leaders) if self.belief.trust(seat) > _FIT_TO_LEAD)
         claims = (c for c in self.ledger.claims if c.role.knows_own_kind and not self.is_contested(c.role))
-        return next((claim.seat for claim in claims if claim.seat in self.ledger.alive), None)
+        seats = (*offered, *(claim.seat for claim in claims))
+        return next((seat for seat in seats if seat in self.ledger.alive), None)
 
-    @property
+    @cached_property
+    def plans(self) -> list[Appeal]:
+        """Today's requests about the vote, to everyone or to this seat."""
+        today = (a for a in self.ledger.appeals if a.line.day == self.day and not a.question)
+        return [a for a in today if a.asked in (st.ANY, self.seat) and _is_a_plan(a.content)]
+
+    @cached_property
+    def calls(self) -> dict[Seat, Seat]:
+        """Each caller's standing call for votes, oldest first. A later promise elsewhere withdraws it."""
+        calls: dict[Seat, Seat] = {}
+        for plan in self.plans:
+            if isinstance(plan.content, st.Will | st.Roller) and isinstance(plan.content.target, int):
+                calls.pop(plan.seat, None)
+                later = (s for s in self.ledger.intentions if s.seat == plan.seat and s.line > plan.line)
+                if all(s.target == plan.content.target for s in later if s.action is Action.VOTE):
+                    calls[plan.seat] = plan.content.target
+        return calls
+
+    @cached_property
     def greys(self) -> list[Seat]:
         """The other seats that claim no power role and have no credible result on them."""
         read = {result.target for result in self.ledger.results if self.belief.trust(result.seat) > 0}
@@ -117,3 +139,10 @@ class MultiDayPublicState(PublicState):
     def victim(self) -> Seat | None:
         """The seat that the attack killed last night, if that is clear."""
         return next(filter(self.was_attacked, self.died_in(self.day - 1)), None)
+
+
+def _is_a_plan(wish: st.Sentence) -> bool:
+    match wish.content if isinstance(wish, st.Not) else wish:
+        case st.Will(Action.VOTE) | st.Roller() | st.FreeVote():
+            return True
+    return False

@@ -1,4 +1,4 @@
-"""Reasons against a seat and in one's own defence, from the public record alone.
+"""Reasons against a seat, in its favour and in one's own defence, from the public record alone.
 
 Each function yields every remark that applies, the most convincing first.
 """
@@ -42,7 +42,7 @@ def against(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
     if belief.quarry(target) > _SURE and not blacks and not belief.known.blank.table.sampled:
         yield Remark("against.elimination", target=target)
     claim = ledger.claim_of(target)
-    if claim and role in POWERS and _was_pressed(public, claim):
+    if claim and role in POWERS and was_pressed(public, claim):
         yield Remark("against.late_claim", target=target)
     if role in POWERS and role is not public.role and public.is_contested(role):
         yield from _as_rival(public, target, role)
@@ -68,7 +68,7 @@ def _by_readings(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
                     yield Remark("against.medium", target=target, medium=medium, other=seen.target)
 
 
-def _was_pressed(public: MultiDayPublicState, claim: Claim) -> bool:
+def was_pressed(public: MultiDayPublicState, claim: Claim) -> bool:
     accusers = {
         accuser
         for accuser, accused, line in public.accusations
@@ -150,6 +150,30 @@ def _executed_on(public: MultiDayPublicState, day: int) -> Seat | None:
 
 def _was_werewolf(public: MultiDayPublicState, seat: Seat) -> bool:
     return public.belief.werewolf[seat] > 0.75
+
+
+def in_favour(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
+    """The reasons to trust a seat, ending with the lack of any against it."""
+    role = public.ledger.role_of(target)
+    for white in public.results_on(target, Species.HUMAN):
+        if white.seat == public.seat:
+            yield Remark("favour.own_result", target=target)
+        elif public.belief.trust(white.seat) > CREDIBLE:
+            yield Remark("favour.white", target=target, seer=white.seat)
+    if public.was_attacked(target):
+        yield Remark("favour.attacked", target=target)
+    if role and role in POWERS:
+        if not public.is_contested(role):
+            yield Remark("favour.unopposed", target=target, role=role)
+        yield from (
+            Remark("favour.rival_lied", rival=seat)
+            for seat in public.rivals(role)
+            if seat != target and public.lies_of(seat)
+        )
+    for cast in public.ledger.votes:
+        if cast.seat == target and _was_werewolf(public, cast.target):
+            yield Remark("favour.voted_werewolf", target=target, werewolf=cast.target)
+    yield Remark("favour.others_worse", target=target)
 
 
 def denials(public: MultiDayPublicState) -> Iterator[Remark]:

@@ -4,18 +4,19 @@ from itertools import islice
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase, Tied
-from wolfdesk.game.roles import POWERS, Action, Seat, Species
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species
 from wolfdesk.players.logic.multi_day import choices, conversation, reasons
+from wolfdesk.players.logic.multi_day.answers import Answers
 from wolfdesk.players.logic.multi_day.belief import exposures
+from wolfdesk.players.logic.multi_day.explanations import grounds
 from wolfdesk.players.logic.multi_day.news import news, todays_news
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
+from wolfdesk.players.logic.multi_day.procedure import CONVINCED, can_roller
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.story import story
 from wolfdesk.players.logic.speech import SpeechBuilder
-from wolfdesk.players.logic.voice import Point, Remark
+from wolfdesk.players.logic.voice import Point, Remark, owed
 from wolfdesk.players.plan import Plan
-
-_CONVINCED = 0.6
 
 
 class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
@@ -23,7 +24,11 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         super().__init__(private, story(private))
         self._private = private
         self._confessed = private.seat in self._public.confessed
-        self._points += conversation.answers(self._public)
+        public = self._public
+        votes = private.request.phase is Phase.TALK and private.request.day > 0
+        self._vote = choices.vote(private, public, public.others) if votes else None
+        self._answers = Answers(private, public, self._vote[0] if self._vote else None)
+        self._points += self._answers.points
 
     def plan(self) -> Plan:
         owes_pledge = self._private.must_decide and not self._public.ledger.stated_vote(self._private.seat)
@@ -34,10 +39,10 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
                 self._plead()
             case Phase.LAST_WORDS:
                 self._last_words()
-            case _ if self._private.request.day == 0:
-                self._greet()
+            case _ if self._vote:
+                self._talk(*self._vote)
             case _:
-                self._talk()
+                self._greet()
         # An answer may be a point that the seat was going to make anyway.
         return self._voice.plan(self._thoughts or [Remark("listen")], list(dict.fromkeys(self._points)))
 
@@ -60,33 +65,40 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
 
     def _greet(self) -> None:
         self._add(news(self._public), self._voice.is_news)
-        if not self._points:
+        if self._answers.owes_vote or self._answers.owes_suspect:
+            self._points.append(owed(Remark("why.undecided")))
+        if not self._points and not self._private.may_pass:
             self._points.append(
                 Remark("idle.eve" if self._public.seat in self._public.spoken else "idle.greeting")
             )
 
-    def _talk(self) -> None:
-        public = self._public
-        target, thought = choices.vote(self._private, public, public.others)
+    def _talk(self, target: Seat, thought: Remark) -> None:
         self._thoughts.append(thought)
         if self._confessed:
             self._power_play(target)
             return
         case = self._case(target)
-        if not self._story.why:
-            self._react(case)
+        is_due = st.Will(Action.VOTE, target) in case or self._answers.owes_suspect
+        if self._answers.points and self._private.on_open_floor:
+            # An answer keeps to the point, and does not give its reason twice.
+            given = {point.key for point in self._points if isinstance(point, Remark)}
+            case = [p for p in case if is_due and not (isinstance(p, Remark) and p.key in given)]
+        elif not self._story.why:
+            self._react(case, target)
         # A promise or an answer must be given even if there is no room for its reasons.
-        owed = st.Will(Action.VOTE, target) in case or conversation.is_asked_for_suspect(public)
-        if owed or len(case) <= self._room:
+        if is_due or len(case) <= self._room:
             self._points += case[-max(1, self._room) :]
-        if not self._story.statements and all(isinstance(point, Remark) for point in self._points):
+        said_enough = self._private.on_open_floor and self._answers.points
+        if not (self._story.statements or said_enough) and all(isinstance(p, Remark) for p in self._points):
             self._fill(target)
 
-    def _react(self, case: list[Point]) -> None:
+    def _react(self, case: list[Point], target: Seat) -> None:
         """Answers an accusation, or else remarks on the news."""
         public, voice = self._public, self._voice
         if self._is_accused():
-            self._add(reasons.for_oneself(public), self._is_unsaid, leaving=min(1, len(case)))
+            # The seat does not plead with a player whom it is about to accuse.
+            pleas = (r for r in reasons.for_oneself(public) if not case or r.fields.get("accuser") != target)
+            self._add(pleas, self._is_unsaid, leaving=min(1, len(case)))
         elif self._private.request.round == 1 or not case:
             told = self._add(news(public), voice.is_news, leaving=len(case))
             if not told and not self._points and self._private.request.round == 1:
@@ -97,22 +109,29 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         private, public = self._private, self._public
         pledged = public.ledger.stated_vote(private.seat)
         pledge = st.Will(Action.VOTE, target)
-        convinced = public.belief.quarry(target) > _CONVINCED
-        reason = self._reason(target)
+        convinced = public.belief.quarry(target) > CONVINCED
+        reason, answers = self._reason(target), self._answers
         if pledged == target:
-            if conversation.is_asked_for_vote(public):
+            if answers.owes_suspect:
+                return [owed(next(grounds(public, target))), conversation.verdict_on(public, target)]
+            if answers.owes_vote:
                 return [pledge]
             urged = any(a.content == pledge and a.line.day == public.day for a in public.ledger.appeals)
             return [*reason, st.Ask(st.ANY, pledge)] if reason and convinced and not urged else []
         if pledged:
-            return [*reason, Remark("vote.change"), pledge]
+            if isinstance(pledged, int) and public.ledger.has_lapsed(private.seat, public.day):
+                return [*reason, owed(Remark("reply.claimed_since", other=pledged)), pledge]
+            why = reason or ([] if answers.points else [owed(next(grounds(public, target)))])
+            return [Remark("vote.change"), *why, pledge]
         if public.leader == private.seat and not self._story.statements:
-            lead = [remark for remark in [Remark("vote.lead")] if self._voice.is_news(remark)]
-            return [*(reason or lead), st.Ask(st.ANY, pledge), pledge]
-        if private.must_decide or convinced or conversation.is_asked_for_vote(public):
-            return [*self._earlier_suspect(target), *(reason or self._weak_reason(target)), pledge]
+            takes_over = private.seat not in public.ledger.leaders
+            return [*([st.Lead()] if takes_over else reason), st.Ask(st.ANY, pledge), pledge]
+        if private.must_decide or convinced or answers.owes_vote:
+            lead_in = self._dissent(target) or self._earlier_suspect(target)
+            why = self._roller(target) or reason or ([] if answers.points else self._weak_reason(target))
+            return [*lead_in, *why, pledge]
         suspicion = [*(reason or self._weak_reason(target)), conversation.verdict_on(public, target)]
-        if conversation.is_asked_for_suspect(public):
+        if answers.owes_suspect:
             return suspicion
         if private.seat in public.accusers[target] or self._story.why:
             return []
@@ -125,6 +144,25 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
             return []
         fresh = filter(self._voice.is_new_today, reasons.against(self._public, target))
         return [*islice(fresh, 1)]
+
+    def _dissent(self, target: Seat) -> list[Point]:
+        """A word to the leader, when the seat will not follow its call."""
+        leader = self._public.leader
+        differs = leader and self._public.calls.get(leader) not in (None, target, self._public.seat)
+        return (
+            [Remark("reply.dissent", leader=leader)]
+            if leader and differs and not self._answers.points
+            else []
+        )
+
+    def _roller(self, target: Seat) -> list[Point]:
+        """A proposal to execute the rival mediums, if none has been made and the vote is for one."""
+        public = self._public
+        claimants = [seat for seat in public.ledger.claimants(Role.MEDIUM) if seat in public.ledger.alive]
+        fits = target in claimants and len(claimants) > 1 and public.seat not in claimants
+        if fits and not public.plans and can_roller(public, public.belief, Role.MEDIUM):
+            return [st.Ask(st.ANY, st.Roller(target, Role.MEDIUM))]
+        return []
 
     def _just_reported(self, target: Seat) -> bool:
         return st.Divined(target, Species.WEREWOLF) in self._points
@@ -144,7 +182,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         if self._just_reported(target) or public.seat in accusers:
             return []
         top = next(reasons.against(public, target), None)
-        if top and public.belief.werewolf[target] > _CONVINCED and self._voice.can_rephrase(top):
+        if top and public.belief.werewolf[target] > CONVINCED and self._voice.can_rephrase(top):
             return [top]
         trusted = [seat for seat in accusers if public.belief.trust(seat) > 0.5]
         allies = [seat for seat in trusted if public.seat not in public.accusers[seat]]
@@ -165,7 +203,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         """Adds a question or small talk, when the seat has nothing to assert."""
         public = self._public
         if public.ledger.stated_vote(public.seat):
-            self._points = self._points or [Remark("vote.stands")]
+            self._points = self._points or [Remark("vote.stands")] * (not self._private.may_pass)
             return
         if not self._points and public.seat not in public.spoken:
             self._points.append(Remark("idle.opening"))
@@ -177,12 +215,16 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
     def _power_play(self, target: Seat) -> None:
         """Announces a vote after confessing. A madman waits for a werewolf's vote, to avoid naming one."""
         ledger = self._public.ledger
-        led = any(ledger.stated_vote(seat) == target for seat in self._public.open_werewolves)
+        wishes = ((ledger.stated_vote(s), self._public.calls.get(s)) for s in self._public.open_werewolves)
+        led = any(target in wish for wish in wishes)
         pledged = ledger.stated_vote(self._private.seat)
-        if pledged == target:
-            self._points = self._points or [self._parting_shot()]
+        if pledged == target and not self._answers.owes_vote:
+            self._points = self._points or [self._parting_shot()] * (not self._private.may_pass)
         elif self._private.seat in self._public.open_werewolves or led or pledged:
-            self._points += [*([Remark("vote.change")] if pledged else []), st.Will(Action.VOTE, target)]
+            self._points += [
+                *([Remark("vote.change")] if pledged not in (None, target) else []),
+                st.Will(Action.VOTE, target),
+            ]
         else:
             self._points.append(Remark("vote.await_master"))
 

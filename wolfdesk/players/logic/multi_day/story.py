@@ -151,7 +151,12 @@ def _is_open(private: MultiDayPrivateState, role: Role) -> bool:
 
 def _calls_to_come_out(private: MultiDayPrivateState) -> list[tuple[st.Agent, Role | str]]:
     appeals = private.public.recent_appeals
-    return [(a.asked, a.content.role) for a in appeals if isinstance(a.content, st.ComingOut)]
+    return [
+        (a.asked, a.content.role)
+        for a in appeals
+        if isinstance(a.content, st.ComingOut | st.Estimate)
+        and (a.content.target == private.seat or a.content == st.ComingOut(st.ANY, a.content.role))
+    ]
 
 
 def _guard_report(private: MultiDayPrivateState) -> list[st.Sentence]:
@@ -201,6 +206,11 @@ def _seer_score(private: MultiDayPrivateState, target: Seat, species: Species, b
         target not in private.ledger.alive and target not in private.public.died_in(private.public.day - 1)
     )
     score -= 1.5 * (private.ledger.role_of(target) in POWERS)
+    promised = (said for said in private.ledger.intentions if said.action is Action.DIVINE and said.affirmed)
+    yesterday = [
+        s.target for s in promised if (s.seat, s.line.day + 1) == (private.seat, private.request.day)
+    ]
+    score += 10 * (yesterday[-1:] == [target])
     if species is Species.WEREWOLF:
         return score - 4 * werewolf + 4 * (target == private.fox)
     return score + 0.3 * werewolf

@@ -1,30 +1,78 @@
 """A werewolf's whisper to the pack at night."""
 
+from collections.abc import Iterator
+
+from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Revenge, Role, Seat
-from wolfdesk.players.logic.multi_day import choices
+from wolfdesk.players.logic import listening
+from wolfdesk.players.logic.multi_day import attack
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
-from wolfdesk.players.logic.voice import Point, Remark
+from wolfdesk.players.logic.voice import Point, Remark, owed
 from wolfdesk.players.plan import Plan
 
 _LIKELY = 0.6
 
 
 def whisper(private: MultiDayPrivateState) -> Plan:
-    """The first to speak proposes a victim and the others agree, since a split attack is drawn by lot."""
+    """The first to speak proposes a victim and the others agree, since a split attack is drawn by lot.
+
+    On an open floor, a seat objects once to a poor victim, and then gives way.
+    """
+    voice, first = private.voice, private.request.round == 1
     if private.request.day < private.ledger.village.first_attack_night:
-        return private.voice.plan([Remark("listen")], [_intent(private)])
+        return voice.plan([Remark("listen")], [*_replies(private, None), *[_intent(private)] * first])
     prey = [seat for seat in private.public.others if seat not in private.pack]
+    proposed, (best, motive) = attack.proposal(private, prey), attack.best_victim(private, prey)
+    own = [said for said in attack.named_tonight(private, prey) if said.seat == private.seat]
+    objection = _objection(private, proposed, best) if proposed and private.on_open_floor else None
     points: list[Point]
-    if proposed := choices.proposal(private, prey):
+    if proposed and not objection:
         target, thought = proposed.target, Remark("follow_pack", target=proposed.target)
-        points = [Remark("whisper.agree", ally=proposed.seat), st.Will(Action.ATTACK, target)]
+        points = [Remark("whisper.agree", ally=proposed.seat)] * (proposed.seat != private.seat)
     else:
-        target, motive = choices.attack(private, prey)
-        thought = Remark(f"attack_{motive}", target=target)
-        points = [Remark(f"whisper.{motive}", target=target), st.Will(Action.ATTACK, target)]
-    points += [remark for remark in _advice(private, target) if private.voice.is_news(remark)][:1]
-    return private.voice.plan([thought], points)
+        target, thought = best, Remark(f"attack_{motive}", target=best)
+        points = [objection or Remark(f"whisper.{motive}", target=best)]
+    replies = [*_replies(private, target)]
+    if own and own[-1].target == target and not objection:
+        return voice.plan([thought], replies)
+    points = [*replies, *points, st.Will(Action.ATTACK, target)]
+    points += [remark for remark in _advice(private, target) if voice.is_news(remark)][
+        : first and not objection
+    ]
+    return voice.plan([thought], list(dict.fromkeys(points)))
+
+
+def _objection(private: MultiDayPrivateState, proposed: attack.Proposal, best: Seat) -> Remark | None:
+    """A warning against another's proposal, unless the seat has answered it before."""
+    prey = [seat for seat in private.public.others if seat not in private.pack]
+    named = attack.named_tonight(private, prey)
+    answered = any(said.seat == private.seat for said in named[named.index(proposed) :])
+    drawback = attack.drawback(private, proposed.target)
+    if answered or not drawback or best == proposed.target:
+        return None
+    return owed(Remark(f"object.{drawback}", target=proposed.target))
+
+
+def _replies(private: MultiDayPrivateState, victim: Seat | None) -> Iterator[Point]:
+    """Answers to the whisper before this one."""
+    last = next(event for event in reversed(private.view.events) if not isinstance(event, ev.TurnTaking))
+    if not isinstance(last, ev.Whisper) or last.speaker == private.seat:
+        return
+    yield from listening.small_talk(private)
+    for said in last.statements:
+        match said:
+            case st.Inquire(private.seat | "ANY", st.Why()) if victim:
+                yield owed(Remark(f"whisper.{attack.motive_for(private, victim)}", target=victim))
+            case st.Inquire(private.seat | "ANY", st.ComingOut()):
+                yield owed(_intent(private))
+            case st.Inquire(private.seat | "ANY"):
+                yield st.Will(Action.ATTACK, victim) if victim else owed(_intent(private))
+            case st.Ask(private.seat | "ANY", st.ComingOut()):
+                yield owed(Remark("object.own_way", asker=last.speaker))
+            case st.ComingOut() | st.Estimate() | st.Will(Action.VOTE) if listening.persons_line(private):
+                yield owed(Remark("heard.whisper", asker=last.speaker))
+                return
 
 
 def _intent(private: MultiDayPrivateState) -> Remark:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Seat, Target
 from wolfdesk.language.phrasebook import paired
+from wolfdesk.players.logic import listening
 from wolfdesk.players.logic.one_night import reasons
 from wolfdesk.players.logic.one_night.choices import motive, trust, vote
 from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
 from wolfdesk.players.logic.one_night.public_state import OneNightPublicState
 from wolfdesk.players.logic.one_night.story import story
-from wolfdesk.players.logic.speech import MOST_ANSWERS, SpeechBuilder
-from wolfdesk.players.logic.voice import SENTENCES, Point, Remark
+from wolfdesk.players.logic.speech import SpeechBuilder
+from wolfdesk.players.logic.voice import SENTENCES, Point, Remark, owed
 from wolfdesk.players.plan import Plan
 from wolfdesk.reasoning.ledger import Appeal, NightReport
 
@@ -27,11 +28,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         # Early on, peace scores higher than any one suspect, but proposing it would end the discussion.
         ripe = private.must_decide or public.odds.no_werewolf > _WORTH_SAYING
         self._choice = vote(private, public, (*public.others, Instead.PEACE) if ripe else public.others)
-        self._asked = [
-            appeal
-            for appeal in public.recent_appeals
-            if appeal.asked == private.seat or (appeal.asked == st.ANY and appeal.question)
-        ][-MOST_ANSWERS:]
+        self._asked = listening.appeals_to(private)
         if private.must_decide and len(self._points) >= SENTENCES:
             # Drop the claim to leave room for the promise. The report already implies the role.
             self._points = [point for point in self._points if not isinstance(point, st.ComingOut)]
@@ -43,7 +40,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         self._open()
         self._defend()
         self._argue()
-        if not self._points and not self._closing:
+        if not (self._points or self._closing or self._private.may_pass):
             self._points.append(self._filler())
         if self._closing or not self._thoughts:
             self._thoughts.append(motive(self._private, self._choice))
@@ -54,14 +51,25 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         return super()._room - len(self._closing)
 
     def _answer(self) -> None:
+        self._points += listening.small_talk(self._private)
         for appeal in self._asked:
-            self._points += [point for point in self._answers(appeal) if point not in self._points]
+            new = (point for point in self._answers(appeal) if point not in self._points)
+            self._points += [owed(point) if isinstance(point, Remark) else point for point in new]
 
     def _answers(self, appeal: Appeal) -> Iterator[Point]:
         """The answers to a question. `_close` answers those about the seat's vote or suspect."""
         public, direct = self._public, appeal.asked != st.ANY
         claims_tanner = public.role is Role.TANNER
         match appeal.content:
+            case st.Why(act) if listening.is_pointed(public, appeal):
+                yield self._explanation(listening.last_act(public) if isinstance(act, st.Other) else act)
+            case st.Joined() as which if listening.alternatives(which).keys() & set(public.others):
+                yield self._pick(listening.alternatives(which))
+            case st.Will(Action.VOTE) | st.Peace() if not appeal.question:
+                agrees = appeal.content == _pledge(self._choice)
+                yield Remark("reply.agree" if agrees else "reply.refuse", asker=appeal.seat)
+            case st.Other() if listening.is_pointed(public, appeal):
+                yield listening.off_topic(self._private, appeal)
             case st.ComingOut(int(target)) | st.Estimate(int(target)) if target in public.others:
                 yield self._opinion(target, appeal.seat)
             case st.ComingOut() | st.Estimate(int()) if direct and public.role and not claims_tanner:
@@ -81,6 +89,37 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
                 else:
                     yield Remark("answer.no_result", asker=appeal.seat)
 
+    def _explanation(self, act: st.Sentence | None) -> Remark:
+        public = self._public
+        match act.content if isinstance(act, st.Ask) else act:
+            case st.Estimate(int(seat), Role.WEREWOLF) | st.Will(Action.VOTE, int(seat)) if (
+                seat in public.others
+            ):
+                if public.leaning_of(public.seat) != seat:
+                    return Remark("why.not_accused", target=seat)
+                return next(reasons.against(public, seat), Remark("why.least_trusted", target=seat))
+            case st.Estimate(int(seat)) | st.Not(st.Estimate(int(seat), Role.WEREWOLF)) if (
+                seat in public.others
+            ):
+                return Remark("favour.others_worse", target=seat)
+            case st.Peace():
+                return next(reasons.for_choice(public, Instead.PEACE), Remark("why.undecided"))
+            case st.Saw() | st.SawInCentre() | st.Stole() | st.Divined():
+                return Remark("why.blind")
+            case st.ComingOut():
+                return Remark("why.early" if public.role else "why.nothing_to_claim")
+        return Remark("why.undecided")
+
+    def _pick(self, options: dict[Seat, st.Estimate | st.Will]) -> st.Sentence:
+        """The likeliest option of a "which?" question."""
+        odds, first = self._public.odds, next(iter(options.values()))
+        role = (
+            first.role if isinstance(first, st.Estimate) and isinstance(first.role, Role) else Role.WEREWOLF
+        )
+        chances = odds.final if role is Role.WEREWOLF else odds.dealt
+        seats = [seat for seat in options if seat in self._public.others]
+        return st.Estimate(max(seats, key=lambda seat: chances[seat][role]), role)
+
     def _opinion(self, target: Seat, asker: Seat) -> Point:
         odds, role = self._public.odds, self._public.ledger.role_of(target)
         if odds.final[target][Role.WEREWOLF] > _WORTH_SAYING:
@@ -97,7 +136,9 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         private, public, choice = self._private, self._public, self._choice
         promised = public.ledger.stated_vote(private.seat)
         wanted = [appeal.content for appeal in self._asked]
-        if any(map(_is_about_the_vote, wanted)) or (promised != choice and (private.must_decide or promised)):
+        if any(map(listening.is_about_the_vote, wanted)) or (
+            promised != choice and (private.must_decide or promised)
+        ):
             self._closing = [_pledge(choice)]
             if promised not in (None, choice):
                 self._remark([Remark("vote.change")])
@@ -177,10 +218,6 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
 
 def _pledge(target: Target) -> st.Sentence:
     return st.Peace() if isinstance(target, Instead) else st.Will(Action.VOTE, target)
-
-
-def _is_about_the_vote(asked: st.Sentence) -> bool:
-    return isinstance(asked, st.Peace) or (isinstance(asked, st.Will) and asked.action is Action.VOTE)
 
 
 def _restated(reports: Iterable[NightReport]) -> Iterator[st.Sentence]:

@@ -88,7 +88,9 @@ class Stage(Sky):
     def _last(self) -> int | None:
         """The index of the latest event other than a bid, since bids are not shown."""
         events = self._view.events
-        return next((i for i in reversed(range(len(events))) if not isinstance(events[i], ev.BidMade)), None)
+        return next(
+            (i for i in reversed(range(len(events))) if not isinstance(events[i], ev.TurnTaking)), None
+        )
 
     def _update_speakers(self) -> None:
         last = None if self._last is None else self._view.events[self._last]

@@ -120,7 +120,7 @@ class Conversation(TaggedText):
     def _write_pending(self) -> None:
         with self.rewriting(self._written_end) as pen:
             for index in range(len(self._ends), len(self._view.events))[:_EVENTS_PER_PASS]:
-                if not isinstance(self._view.events[index], ev.BidMade):
+                if not isinstance(self._view.events[index], ev.TurnTaking):
                     self._add_event(pen, index)
                 self._ends.append(pen.cursor.position())
         if not self.is_caught_up:

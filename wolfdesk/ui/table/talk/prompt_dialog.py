@@ -81,4 +81,4 @@ def _why_no_prompt(view: View, index: int, say: Wording) -> str:
 
 
 def _author(event: ev.Event) -> Seat | None:
-    return None if isinstance(event, ev.BidMade) else answered_by(event)
+    return None if isinstance(event, ev.TurnTaking) else answered_by(event)

@@ -1,0 +1,85 @@
+"""What a seat has been asked, in either rule family, and its reply to a line that holds no act."""
+
+import re
+from collections.abc import Iterator
+
+from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import Action, Seat
+from wolfdesk.language.phrases import phrases
+from wolfdesk.players.logic.state import PrivateState, Public, PublicState
+from wolfdesk.players.logic.voice import Remark, owed
+from wolfdesk.reasoning.ledger import Appeal
+
+_MOST_ANSWERS = 2
+_REPLIES_TO_ALL = 2
+"""How many players reply aloud to a person's proposal. The others show it by their votes."""
+
+
+def appeals_to(private: PrivateState[Public]) -> list[Appeal]:
+    """The questions and requests since the seat last spoke that it should answer now."""
+    public = private.public
+
+    def is_due(appeal: Appeal) -> bool:
+        if appeal.asked != st.ANY:
+            return appeal.asked == public.seat
+        if appeal.line.day != private.request.day or appeal.seat == public.seat:
+            return False
+        replies = len(speeches_since(public, appeal))
+        return appeal.question or (appeal.seat == private.view.person and replies < _REPLIES_TO_ALL)
+
+    return [*filter(is_due, public.recent_appeals)][-_MOST_ANSWERS:]
+
+
+def speeches_since(public: PublicState, appeal: Appeal) -> list[ev.Speech]:
+    return [event for event in public.view.events[appeal.line.event + 1 :] if isinstance(event, ev.Speech)]
+
+
+def is_pointed(public: PublicState, appeal: Appeal) -> bool:
+    """Whether even "I have nothing to say" is owed: the seat was named, or is the first to reply."""
+    return appeal.asked == public.seat or not speeches_since(public, appeal)
+
+
+def is_about_the_vote(asked: st.Sentence) -> bool:
+    return isinstance(asked, st.Peace) or (isinstance(asked, st.Will) and asked.action is Action.VOTE)
+
+
+def alternatives(question: st.Joined) -> dict[Seat, st.Estimate | st.Will]:
+    """The options of a "which?" question, by the player that each is about."""
+    named = (part for part in question.parts if isinstance(part, st.Estimate | st.Will))
+    return {part.target: part for part in named if isinstance(part.target, int)}
+
+
+def last_act(public: PublicState) -> st.Sentence | None:
+    """What a bare "why?" asks about: the last thing that the seat asserted."""
+    own = (e for e in reversed(public.view.events) if isinstance(e, ev.Speech) and e.speaker == public.seat)
+    acts = (said for speech in own for said in reversed(speech.statements))
+    return next((said for said in acts if not isinstance(said, st.Control | st.Inquire)), None)
+
+
+def persons_line(private: PrivateState[Public]) -> ev.Speech | ev.Whisper | None:
+    """The line just spoken in this phase, if a person spoke it."""
+    said = next(event for event in reversed(private.view.events) if not isinstance(event, ev.TurnTaking))
+    spoken = isinstance(said, ev.Speech | ev.Whisper) and said.speaker == private.view.person
+    return said if isinstance(said, ev.Speech | ev.Whisper) and spoken and said.text else None
+
+
+def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
+    """A reply to a person's greeting, thanks, joke or the like, if that is all that they just said."""
+    line = persons_line(private)
+    if line and all(isinstance(said, st.Control) for said in line.statements):
+        yield chat_reply(private, line.text, line.speaker)
+
+
+def chat_reply(private: PrivateState[Public], text: str, speaker: Seat) -> Remark:
+    cues = phrases(private.view.header.language, "logic_replies")["chat_cues"]
+    kind = next((kind for kind, pattern in cues.items() if re.search(pattern, text, re.IGNORECASE)), "other")
+    return owed(Remark(f"chat.{kind}", asker=speaker))
+
+
+def off_topic(private: PrivateState[Public], appeal: Appeal) -> Remark:
+    """A reply to a question that the reader could not make out."""
+    speech = private.public.view.events[appeal.line.event]
+    assert isinstance(speech, ev.Speech)
+    reply = chat_reply(private, speech.text, appeal.seat)
+    return owed(Remark("chat.question", asker=appeal.seat)) if reply.key == "chat.other" else reply
