@@ -25,6 +25,7 @@ from wolfdesk.language.reader import heard
 from wolfdesk.library.store import GameId
 from wolfdesk.players.bidding import urge
 from wolfdesk.players.decoys import decoys, potion_decoys
+from wolfdesk.players.model_reader import ModelReader
 from wolfdesk.players.player import Bidder, Interjector, Player, Preparer, Reply, Suspecter
 from wolfdesk.players.prefetch import Prefetcher
 from wolfdesk.players.withholding import Ping, models_follow_sides, withholding
@@ -112,6 +113,8 @@ class Table:
         """Whether to note each player's suspicions at its speeches and votes. May be changed in play."""
         self.prefetch = True
         """Whether players prepare or write ahead while the table waits on a person or on `pace`."""
+        self.reader: ModelReader | None = None
+        """A loaded model that can read what a person types."""
         self._library = library
         self._compress = PromptCompressor(self.record)
         self._players = players

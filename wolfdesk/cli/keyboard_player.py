@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import select
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -15,11 +16,13 @@ from prompt_toolkit.output import create_output
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
-from wolfdesk.game.requests import Choose, Request
-from wolfdesk.game.statements import Sentence
+from wolfdesk.game.events import PUBLIC
+from wolfdesk.game.requests import Choose, Request, Speak
+from wolfdesk.game.statements import Sentence, VoteNow
 from wolfdesk.game.view import View
 from wolfdesk.library.safe_text import plain
 from wolfdesk.players.person import PersonInterface
+from wolfdesk.players.plan import is_on_open_floor
 from wolfdesk.players.player import Reply
 
 _CORRECTION = re.compile(r"(.*?)(?:^|\s)[/／][aａ][sｓ](?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
@@ -34,11 +37,17 @@ class KeyboardPlayer:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
+    def wants_floor(self, request: Request) -> bool:
+        """Whether Enter was pressed at a terminal while the others spoke."""
+        return sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0)[0])
+
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         person, default_text = PersonInterface(view, request.seat), ""
         options = person.options(request) if isinstance(request, Choose) else ""
+        is_open = isinstance(request, Speak) and is_on_open_floor(view, request)
         if sys.stdin.isatty():
-            self._forget_stray_keys()
+            typed_ahead = self._keys_typed_ahead()
+            default_text = typed_ahead if is_open else ""
         self.tell(person.question(request), options)
         while True:
             if isinstance(request, Choose):
@@ -48,7 +57,9 @@ class KeyboardPlayer:
                 completer = _Completions(person, request, others)
                 typed = await self.ask("> ", default_text, completer, lambda text: _preview(person, text))
             try:
-                if _COMMAND.fullmatch(command := fold(typed)) and command != "/as":
+                if (command := fold(typed)) == "/vote" and is_open and request.audience == PUBLIC:
+                    return person.speech(person.wording(VoteNow()), [VoteNow()])
+                if _COMMAND.fullmatch(command) and command != "/as":
                     self._run_command(person, command)
                 elif isinstance(request, Choose):
                     return Reply(person.target(request, typed))
@@ -89,13 +100,14 @@ class KeyboardPlayer:
     def _session(self) -> PromptSession[str]:
         return PromptSession(output=create_output(self._stream), complete_while_typing=False)
 
-    def _forget_stray_keys(self) -> None:
-        """Discards keys pressed while the others spoke, since an Enter among them would pass this turn."""
-        keys = self._session.input
+    def _keys_typed_ahead(self) -> str:
+        """Takes the text typed while the others spoke, since an Enter in it would end this turn unseen."""
+        keys, text = self._session.input, ""
         with keys.raw_mode():
-            while keys.read_keys():
-                pass
+            while pressed := keys.read_keys():
+                text += "".join(key.data if key.data.isprintable() else " " for key in pressed)
         clear_typeahead(keys)
+        return text.strip()
 
     def _run_command(self, person: PersonInterface, command: str) -> None:
         match command:

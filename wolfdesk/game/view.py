@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import Literal, TypeAlias
 
 from wolfdesk.game.board import Board, fold
-from wolfdesk.game.events import ALL, PUBLIC, Event, NightAction, Phase, PhaseBegan, Viewer, sees
+from wolfdesk.game.events import ALL, PUBLIC, Event, NightAction, Phase, PhaseBegan, Speech, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
 from wolfdesk.game.notes import Note, Seated, Sided, Unapplied
 from wolfdesk.game.roles import Power, Seat
@@ -87,6 +87,12 @@ class View:
     def confined_to(self) -> Seat | None:
         """The seat of a person who is still playing. No front end may then show more than that seat knows."""
         return self.person if self.board.may_still_act(self.person) else None
+
+    @property
+    def speeches_left(self) -> int:
+        """What remains of today's budget, while the talk is on an open floor."""
+        spent = sum(isinstance(event, Speech) and event.day == self.board.day for event in self.events)
+        return max(0, self.header.village.most_speeches(len(self.board.alive)) - spent)
 
     def shown_to(self, viewer: Viewer) -> "View":
         """`seen_by`, for anything shown or exported. Refuses a view that would spoil a person's game."""

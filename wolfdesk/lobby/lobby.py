@@ -18,6 +18,7 @@ from wolfdesk.lobby.branch import Branch, plan_branch, reseated
 from wolfdesk.lobby.saved_models import Resource, entry_for, located, resources
 from wolfdesk.lobby.setup import BOTS, Occupant, Setup, Team, line_up
 from wolfdesk.players.model import PromptFiles
+from wolfdesk.players.model_reader import ModelReader
 from wolfdesk.players.player import Player
 from wolfdesk.players.withholding import Ping
 from wolfdesk.table import Table, machine_for
@@ -89,8 +90,8 @@ class Lobby:
         sided = [Sided(seat, seating.holder_for(each, setup, used)) for seat, each in lineup.sided.items()]
         opening = Machine(header.village, header.seed, lineup.deal).events
         record = View(header, tuple(opening), (*seated, *sided))
-        players = await _players(record, loaded, person)
-        return Table(self.library, self.library.create(record), players, _servers(loaded))
+        players, reader = await _players(record, loaded, person)
+        return self._table(self.library.create(record), players, reader, loaded)
 
     async def resume(self, game: GameId, person: Player | None = None) -> Table:
         """Uses the models, revisions and settings that the game recorded, whatever the catalogue says now."""
@@ -99,7 +100,18 @@ class Lobby:
         seated = seating.candidates(record)
         models = await self.pool.load(self._entries(game, seated), seating.local_seats(seated))
         loaded = dict(zip(seating.models_of(seated), models, strict=True))
-        return Table(self.library, game, await _players(record, loaded, person), _servers(loaded))
+        return self._table(game, *await _players(record, loaded, person), loaded)
+
+    def _table(
+        self,
+        game: GameId,
+        players: Mapping[Seat, Player],
+        reader: ModelReader | None,
+        loaded: Mapping[ModelUsed, Loaded],
+    ) -> Table:
+        table = Table(self.library, game, players, _servers(loaded))
+        table.reader = reader
+        return table
 
     async def branch(self, branch: Branch) -> GameId:
         """Saves a branch as a new game that can be resumed. Loads its models to record their details."""
@@ -178,7 +190,8 @@ def _servers(loaded: Mapping[ModelUsed, Loaded]) -> list[Ping]:
 
 async def _players(
     record: View, loaded: Mapping[ModelUsed, Loaded], person: Player | None
-) -> dict[Seat, Player]:
+) -> tuple[dict[Seat, Player], ModelReader | None]:
     checks = await seating.tested_checks(record.header.language, seating.candidates(record), loaded)
     holders = {seat: located(holder) for seat, holder in record.holders.items()}
-    return seating.players_for(record.header, holders, loaded, person, checks)
+    reader = await seating.model_reader(seating.candidates(record), loaded, checks)
+    return seating.players_for(record.header, holders, loaded, person, checks), reader

@@ -15,6 +15,7 @@ from wolfdesk.inference.pool import Loaded
 from wolfdesk.lobby.setup import BOTS, Occupant, Setup, Team
 from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.model import ModelPlayer, PromptFiles
+from wolfdesk.players.model_reader import ModelReader
 from wolfdesk.players.player import Player
 
 
@@ -55,6 +56,19 @@ async def tested_checks(
     for model in sorted(checkers, key=repr):
         await checks[model].is_reliable()
     return checks
+
+
+async def model_reader(
+    seated: Iterable[tuple[Seat, Holder]],
+    loaded: Mapping[ModelUsed, Loaded],
+    checks: Mapping[ModelUsed, LineCheck],
+) -> ModelReader | None:
+    """A reader on a local model that passed its line check. The choice does not depend on the deal."""
+    checkers = {holder.checker for _, holder in seated if isinstance(holder, Model) and holder.checker}
+    for model in sorted(checkers, key=repr):
+        if model.backend == "mlx" and await checks[model].is_reliable():
+            return ModelReader(loaded[model].backend)
+    return None
 
 
 def players_for(

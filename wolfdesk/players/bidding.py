@@ -3,7 +3,7 @@
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import MOST_URGE
-from wolfdesk.game.requests import Bid
+from wolfdesk.game.requests import Bid, Speak
 from wolfdesk.game.roles import Action, Power, Role, Seat, Species
 from wolfdesk.game.view import View
 from wolfdesk.reasoning.ledger import Ledger
@@ -22,6 +22,26 @@ def urge(view: View, request: Bid) -> int:
     if any(_concerns(said, me) for said in since):
         return 2
     return 0 if mine else 1
+
+
+def may_stay_quiet(view: View, request: Speak) -> bool:
+    """Whether the seat has said on an open floor that it is ready to vote, and owes nobody a reply."""
+    if request.phase is not ev.Phase.TALK or not view.header.village.has_open_floor:
+        return False
+    for event in reversed(view.events):
+        if isinstance(event, ev.Speech) and event.day == request.day:
+            if event.speaker == request.seat:
+                return st.Control.OVER in event.statements
+            appeals = (said for said in event.statements if isinstance(said, st.Ask | st.Inquire))
+            if event.speaker == view.person and event is _last_speech(view):
+                return False
+            if any(said.target == request.seat for said in appeals):
+                return False
+    return False
+
+
+def _last_speech(view: View) -> ev.Speech:
+    return next(event for event in reversed(view.events) if isinstance(event, ev.Speech))
 
 
 def _exposes(said: st.Statement, seat: Seat) -> bool:

@@ -1,11 +1,12 @@
 """Uses a model to read lines in which the rule-based reader finds nothing. A grammar forces protocol text."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wolfdesk.game.roles import Rules, Seat
-from wolfdesk.game.statements import ANY, Statement
+from wolfdesk.game.roles import Role, Rules, Seat
+from wolfdesk.game.statements import ANY, Control, Inquire, Other, Sentence, Statement
+from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Backend, Generation, Prompt, Sampling
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import LANGUAGES, phrases
@@ -17,7 +18,7 @@ from wolfdesk.language.role_words import assumed_roles
 _NOTHING = "NONE"
 _MOST_STATEMENTS = 3
 # A token is at least a character, so the longest answer that the grammar allows always fits.
-_MOST_TOKENS = 40 * _MOST_STATEMENTS
+_MOST_TOKENS = 50 * _MOST_STATEMENTS
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class UnreadLine:
     speaker: Seat
     names: tuple[str, ...]
     rules: Rules = Rules.MULTI_DAY
+    dealt: tuple[Role, ...] = ()
+    """The village's roles, if they are known."""
 
     @property
     def others(self) -> list[Seat]:
@@ -60,16 +63,28 @@ class ModelReader:
         sentences = reply.text.strip().splitlines()
         return once_each(protocol.parse(sentence) for sentence in sentences if sentence != _NOTHING)
 
+    async def improve(
+        self, view: View, speaker: Seat, text: str, read: Sequence[Sentence]
+    ) -> tuple[Sentence, ...]:
+        """What the model finds in a person's line. It is asked only if the rules understood none of it."""
+        village = view.header.village
+        line = UnreadLine(text, speaker, view.header.names, village.rules, village.dealt)
+        understood = any(not (isinstance(said, Inquire) and said.content == Other()) for said in read)
+        if understood or not line.is_about_the_game:
+            return ()
+        return tuple(said for said in await self.read(line) if not isinstance(said, Control))
+
     def _quoted(self, text: str) -> str:
         return json.dumps(self._backend.defuse(text), ensure_ascii=False)
 
 
 def grammar(line: UnreadLine) -> str:
-    """Flat statements about the speaker and the players whom the line names, in llguidance's Lark."""
+    """Simple statements about the speaker and the players whom the line names, in llguidance's Lark."""
+    roles = line.dealt or assumed_roles(line.rules)
     rules = {
         "start": rf'"{_NOTHING}" | claim ("\n" claim){{0,{_MOST_STATEMENTS - 1}}}',
         "claim": f'"COMINGOUT {protocol.agent(line.speaker)} " ROLE | "RETRACT " ROLE',
-        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in assumed_roles(line.rules)),
+        "ROLE": _one_of(word for word, role in protocol.ROLES.items() if role in roles),
     }
     one_night = line.rules is Rules.ONE_NIGHT
     if one_night:
@@ -79,6 +94,8 @@ def grammar(line: UnreadLine) -> str:
             ' | "ESTIMATE " WHO " " ROLE | "NOT (ESTIMATE " WHO " " ROLE ")"'
             ' | RESULT " " WHO " " SPECIES | ACT " " WHO | "REQUEST ANY (VOTE " WHO ")"'
         )
+        rules["claim"] += ' | "REQUEST ANY (NOT (VOTE " WHO "))" | "INQUIRE " WHO " (" question ")"'
+        rules["question"] = '"VOTE ANY" | "ESTIMATE ANY " ROLE | "ESTIMATE " WHO " ANY" | "WHY (OTHER)"'
         rules["WHO"] = _one_of(map(protocol.agent, line.others))
         rules["SPECIES"] = _one_of(protocol.SPECIES)
         rules["RESULT"] = _one_of(["DIVINED"] if one_night else ["DIVINED", "IDENTIFIED"])

@@ -8,7 +8,7 @@ from random import Random
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import PUBLIC, CombinationAnnounced, Executed, Killed
+from wolfdesk.game.events import PUBLIC, CombinationAnnounced, Executed, Killed, Phase, TurnTaking, Whisper
 from wolfdesk.game.requests import Choose, Request, Speak, Words
 from wolfdesk.game.roles import Action, Instead, Power, Role, Rules, Seat, Species, Target, Winner
 from wolfdesk.game.view import Language, View
@@ -28,6 +28,17 @@ def role_description(role: Role, rules: Rules, language: Language) -> str:
     """The power and the goal of a player who is dealt the role, in any village."""
     words = role_words(language, rules)[role]
     return str(phrases(language, "person")["space"]).join(filter(None, (words.night_power, words.card)))
+
+
+def open_floor(view: View) -> Speak | None:
+    """The speech or whisper that the person could now give out of turn, if the view shows any."""
+    board, seat = view.board, view.confined_to
+    if not (seat and seat in board.alive and view.header.village.has_open_floor):
+        return None
+    if board.phase is Phase.TALK:
+        return Speak(seat, board.day, Phase.TALK, 0, PUBLIC)
+    last = next(event for event in reversed(view.events) if not isinstance(event, TurnTaking))
+    return Speak(seat, board.day, Phase.NIGHT, 0, last.pack) if isinstance(last, Whisper) else None
 
 
 class PersonInterface:
@@ -101,7 +112,23 @@ class PersonInterface:
         wills = [st.Will(Action.VOTE, seat) for seat in living]
         if (pack := request.audience) != PUBLIC:
             wills += [st.Will(Action.ATTACK, seat) for seat in living if seat not in pack]
-        return [*self._stories(), *wills]
+        is_open = self._view.header.village.has_open_floor and request.phase is Phase.TALK
+        return [*self._stories(), *wills, *(self._procedure(living) if is_open else ())]
+
+    def _procedure(self, living: Sequence[Seat]) -> Iterator[st.Sentence]:
+        """The commonest questions and plans."""
+        village = self._view.header.village
+        for question in (
+            st.Why(st.Other()),
+            st.Will(Action.VOTE, st.ANY),
+            st.Estimate(st.ANY, Role.WEREWOLF),
+        ):
+            yield from (st.Inquire(seat, question) for seat in living)
+        yield from (st.Ask(st.ANY, st.Will(Action.VOTE, seat)) for seat in living)
+        if not village.one_night:
+            yield from (st.Ask(st.ANY, st.Will(Action.DIVINE, seat)) for seat in living)
+            yield from (st.Ask(seat, st.Lead()) for seat in living)
+            yield st.Ask(st.ANY, st.FreeVote())
 
     def _stories(self) -> list[st.Sentence]:
         board, village = self._view.board, self._view.header.village
@@ -132,7 +159,9 @@ class PersonInterface:
         if len(text) > LONGEST_SPEECH:
             raise self._refusal("too_long", length=len(text), limit=LONGEST_SPEECH)
         if not text.strip():
-            return Reply(Words(""))
+            # On an open floor, a person who passes by day is asked again before the vote.
+            again = self._view.header.village.has_open_floor and self._view.board.phase is Phase.TALK
+            return Reply(Words("", (st.Control.SKIP,) * again))
         return Reply(Words(text, tuple(correction or ())), declared=correction is not None)
 
     def target(self, request: Choose, typed: str) -> Target:

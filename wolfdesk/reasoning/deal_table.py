@@ -49,7 +49,7 @@ def camp_of(role: Role) -> Camp:
 
 
 def mask(seats: Iterable[Seat | None]) -> int:
-    return sum(1 << seat for seat in seats if seat)
+    return sum({1 << seat for seat in seats if seat})
 
 
 class Column:

@@ -22,7 +22,7 @@ def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWor
     return {
         "round": request.round,
         # A contest may give more turns than its village has rounds.
-        "rounds": max(village.rounds, request.round) if talking else 0,
+        "rounds": max(village.rounds, request.round) if talking and not village.has_open_floor else 0,
         "sheriff": narrator.name(sheriff) if (sheriff := view.board.sheriff) else "",
         "waiting": narrator.names(_waiting(view, request.seat)) if talking else "",
         "claims": [line for seat in claims.seats if (line := _story(claims, seat, wording))],
@@ -74,9 +74,11 @@ def _story(claims: Ledger, seat: Seat, wording: PromptWording) -> str:
 
 def _waiting(view: View, me: Seat) -> list[Seat]:
     """The seats yet to speak in this round, in seat order, so as not to reveal the speaking order."""
-    spoken = {me}
+    spoken, is_open = {me}, view.header.village.has_open_floor
     for event in reversed(view.events):
-        if isinstance(event, ev.PhaseBegan):
+        if isinstance(event, ev.PhaseBegan) and not (
+            is_open and (event.round > 1 or event.phase is Phase.ELECTION)
+        ):
             break
         if isinstance(event, ev.Speech):
             spoken.add(event.speaker)

@@ -7,8 +7,9 @@ from typing import Any
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase
 from wolfdesk.game.requests import Choose, Speak
-from wolfdesk.game.roles import Action, Instead, Power, Role, Seat, Species, Target, Winner
+from wolfdesk.game.roles import POWERS, Action, Instead, Power, Role, Seat, Species, Target, Winner
 from wolfdesk.language.phrasebook import Phrasebook
+from wolfdesk.language.phrases import phrases
 from wolfdesk.players.model.board import last_reads
 from wolfdesk.players.model.claim_options import coached_claims, free_claims, is_honest
 from wolfdesk.players.model.form import OptionalChoice, Prose, ShortTexts
@@ -19,6 +20,7 @@ from wolfdesk.reasoning.ledger import Ledger
 
 _OVERRUN = 1.25
 """A thought may be this many times its requested length, so that its conclusion is not cut off."""
+_WHOM_DO_YOU_SUSPECT = st.Estimate(st.ANY, Role.WEREWOLF)
 _TONIGHT: dict[Power | None, Action] = {Power.DIVINE: Action.DIVINE, Power.GUARD: Action.GUARD}
 
 
@@ -61,7 +63,7 @@ class Planner:
         book = Phrasebook.of(self._view.header)
         lines = book.say_all(statements, chance, speaker=self._me)
         reads = () if night else self._reads(reply["reads"])
-        return Plan(reply["thought"], tuple(statements), tuple(lines), reads)
+        return Plan(reply["thought"], tuple(statements), tuple(lines), reads, not reply.get("more"))
 
     def _whisper_form(self, request: Speak) -> dict[str, Any]:
         prey = self._named(seat for seat in self._view.board.present if seat not in request.audience)
@@ -69,6 +71,8 @@ class Planner:
 
     def _speech_form(self, request: Speak) -> dict[str, Any]:
         village, talking = self._claims.village, request.phase is Phase.TALK
+        is_open = talking and village.has_open_floor
+        yes, no = (phrases(self._view.header.language, "prompt")[key] for key in ("yes", "no"))
         anyone = {self._wording.nobody: None} | self._others
         votes = anyone | self._named([Instead.PEACE] * village.one_night)
         claims, free = self._claim_options(), not self._coached
@@ -81,11 +85,35 @@ class Planner:
             ("trust", OptionalChoice(anyone), free),
             *((str(role), OptionalChoice(anyone), free) for role in self._enemies),
             ("ask", anyone, talking),
+            ("about", OptionalChoice(self._questions()), is_open),
             ("vote", votes, talking and voting),
             ("call", OptionalChoice(votes), free and voting),
             ("tonight", OptionalChoice(anyone), free and talking and acts_tonight),
+            (
+                "procedure",
+                OptionalChoice(self._procedures()),
+                free and is_open and voting and not village.one_night,
+            ),
+            ("more", {yes: True, no: False}, is_open and request.round <= village.rounds),
         ]
         return {key: field for key, field, asked in fields if asked}
+
+    def _questions(self) -> dict[str, st.Sentence]:
+        questions: dict[str, st.Sentence] = {
+            "suspect": _WHOM_DO_YOU_SUSPECT,
+            "why": st.Why(st.Other()),
+            "vote": st.Will(Action.VOTE, st.ANY),
+            "other": st.Other(),
+        }
+        return {self._wording.say("about", key): question for key, question in questions.items()}
+
+    def _procedures(self) -> dict[str, st.Sentence | None]:
+        """The plans that the seat can put forward, under their badges."""
+        claims = self._claims
+        contested = [role for role in POWERS if len(claims.claimants(role)) > claims.most_dealt(role)]
+        rollers = (st.Ask(st.ANY, st.Roller(st.ANY, role)) for role in contested)
+        plans: list[st.Sentence] = [st.Lead(), st.Ask(st.ANY, st.FreeVote()), *rollers]
+        return {self._wording.nobody: None} | {self._wording.points(self._me, [p])[0]: p for p in plans}
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
         """The claims on offer. A change or a confession is spelled out, so it is not chosen by accident."""
@@ -141,7 +169,9 @@ class Planner:
             yield human if theirs is Role.VILLAGER else st.Estimate(seat, theirs)
         yield from (st.Estimate(reply[role], role) for role in self._enemies if reply.get(role))
         if seat := reply.get("ask"):
-            yield st.Inquire(seat, st.Estimate(st.ANY, Role.WEREWOLF))
+            yield st.Inquire(seat, reply.get("about") or _WHOM_DO_YOU_SUSPECT)
+        if plan := reply.get("procedure"):
+            yield plan
         if target := reply.get("vote"):
             yield _vote(target)
         if target := reply.get("call"):

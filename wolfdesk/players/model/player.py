@@ -16,7 +16,7 @@ from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Anticipating, Backend, Completion
 from wolfdesk.language.deductions import findings
-from wolfdesk.players.bidding import urge
+from wolfdesk.players.bidding import may_stay_quiet, urge
 from wolfdesk.players.guard import LineCheck, Refusal, SpeechContext, deliver, warm_up
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import probabilities
@@ -26,10 +26,11 @@ from wolfdesk.players.model.planner import Planner
 from wolfdesk.players.model.prompt_builder import PromptBuilder
 from wolfdesk.players.model.prompt_files import PromptFiles
 from wolfdesk.players.model.situation import situation
-from wolfdesk.players.plan import Plan, PlannedChoice
+from wolfdesk.players.plan import Plan, PlannedChoice, is_on_open_floor, readiness
 from wolfdesk.players.player import Reply
 
 _MOST_FINDINGS = 8
+_WORTH_ANOTHER_TURN = 2
 
 
 class ModelPlayer:
@@ -65,12 +66,16 @@ class ModelPlayer:
         if isinstance(request, Choose):
             choice, notes = await self._choose(calls, request)
             thought, answer = choice.thought, choice.target
+        elif not (plan := await self._plan(calls, request)):
+            return Reply(Words(""), declared=True)
         else:
-            plan = await self._plan(calls, request)
             text, notes = await self.speak(calls, request, plan)
             if text:
                 say(text)
-            thought, answer = plan.thought, Words(text, plan.statements if text else ())
+            thought, answer = (
+                plan.thought,
+                Words(text, (*plan.statements, *readiness(view, request, plan.ready)) if text else ()),
+            )
             notes = (Reads(self._seat, plan.reads), *notes) if plan.reads else notes
         thoughts = (Thought(self._seat, thought),) if thought else ()
         # The guard and a form may both mark a repair. Two identical calls keep a note each.
@@ -132,9 +137,16 @@ class ModelPlayer:
             return choice, (Draft(self._seat, reason, (Fault.STRAYED,)), canned)
         return PlannedChoice(reason, choice.target), (canned,) if reason in choice.thought else ()
 
-    async def _plan(self, calls: ModelCalls, request: Speak) -> Plan:
+    async def _plan(self, calls: ModelCalls, request: Speak) -> Plan | None:
+        """None if the seat passes on an open floor."""
+        view = calls.builder.view
         if self._bot:
-            return self._bot.plan(calls.builder.view, request)
+            plan = self._bot.plan(view, request)
+            return plan if plan.lines or not is_on_open_floor(view, request) else None
+        if may_stay_quiet(view, request):
+            asked = Bid(self._seat, request.day, request.phase, request.round, (self._seat,))
+            if await self.bid(view, asked) < _WORTH_ANOTHER_TURN:
+                return None
         chance = draw(self._seed, "lines", *request.purpose)
         return await self._planning(calls).plan(request, chance)
 

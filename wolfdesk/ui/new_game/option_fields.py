@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -11,6 +12,8 @@ from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
 _KINDS: dict[str, type[StrEnum]] = {"order": SpeakingOrder, "tie": TieRule, "first_night": FirstNight}
+_AUTOMATIC = ("rounds", "order")
+"""The options whose default depends on who plays. 0 stands for that default."""
 _SWITCHES = ("reveal_on_death", "repeat_guard", "last_words", "day_zero_talk", "first_attack", "sheriff")
 
 
@@ -23,7 +26,8 @@ class OptionFields(QWidget):
         self.rounds.refill([(say("form.automatic"), 0), *((str(n), n) for n in range(1, MOST_ROUNDS + 1))])
         self.choices = {key: Choice(say(f"rule.{key}")) for key in _KINDS}
         for key, choice in self.choices.items():
-            choice.refill([(say(f"rule.{value}"), value.value) for value in _KINDS[key]])
+            automatic = [(say("form.automatic"), 0)] if key in _AUTOMATIC else []
+            choice.refill([*automatic, *((say(f"rule.{value}"), value.value) for value in _KINDS[key])])
         self.choices["order"].setToolTip(say("rule.order_is"))
         self.switches = {key: QCheckBox(say(f"rule.{key}")) for key in _SWITCHES}
         self._multi_day = QWidget()
@@ -38,16 +42,17 @@ class OptionFields(QWidget):
 
     @property
     def options(self) -> dict[str, object]:
-        """The chosen options. As in a village file, `rounds` is omitted when it is automatic."""
+        """The chosen options. As in a village file, an automatic one is omitted."""
         chosen = {key: choice.currentData() for key, choice in self.choices.items()}
         chosen |= {key: switch.isChecked() for key, switch in self.switches.items()}
         if self._multi_day.isHidden():
             chosen = {"order": chosen["order"]}
-        return chosen | ({"rounds": rounds} if (rounds := self.rounds.currentData()) else {})
+        chosen["rounds"] = self.rounds.currentData()
+        return {key: value for key, value in chosen.items() if value or key not in _AUTOMATIC}
 
     def take(self, village: Village, changes: Mapping[str, object]) -> None:
         """Shows a village's options with `changes` applied, without a signal."""
-        values = village.model_dump(mode="json") | {"rounds": stated_rounds(village)}
+        values = _stated(village)
         with QSignalBlocker(self):
             for key, choice in {"rounds": self.rounds, **self.choices}.items():
                 offered = choice.findData(changes.get(key)) >= 0
@@ -60,10 +65,11 @@ class OptionFields(QWidget):
         self._multi_day.setHidden(one_night)
 
     def changes_to(self, village: Village) -> dict[str, object]:
-        own = village.options | {"rounds": stated_rounds(village)}
+        own = _stated(village)
         return {key: value for key, value in self.options.items() if value != own[key]}
 
 
-def stated_rounds(village: Village) -> int:
-    """The rounds that the village sets, or 0 if it leaves them automatic."""
-    return village.rounds if "rounds" in village.model_fields_set else 0
+def _stated(village: Village) -> dict[str, Any]:
+    return village.model_dump(mode="json") | {
+        key: 0 for key in _AUTOMATIC if key not in village.model_fields_set
+    }

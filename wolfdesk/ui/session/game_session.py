@@ -4,13 +4,14 @@ import asyncio
 import gc
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeAlias
 
-from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
-from wolfdesk.game.requests import Request
+from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.events import ALL, PUBLIC, Phase, Speech, Viewer
 from wolfdesk.game.roles import Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
@@ -18,6 +19,7 @@ from wolfdesk.language.notices import notices_of_game
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.lobby.saved_models import Resource
+from wolfdesk.players.model_reader import ModelReader
 from wolfdesk.players.person import PersonInterface
 from wolfdesk.table import Shown, Signal, Table
 from wolfdesk.ui.failure import Failure, caught
@@ -26,8 +28,9 @@ from wolfdesk.ui.session.playback import Opened, Playback, Tempo, after_public
 from wolfdesk.ui.session.replay import Replay, ReplayPosition
 from wolfdesk.ui.session.shared_lobby import SharedLobby
 from wolfdesk.ui.session.speed_stats import SpeedStats, memory_in_use, speed_stats
-from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, WindowPlayer
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, Unsent, WindowPlayer
 
+_TYPING_PAUSE_SECONDS = 0.6
 _SWITCH_SECONDS = 0.0005
 """Python's thread switch interval. It is short because drawing a frame takes the GIL dozens of times."""
 
@@ -94,6 +97,7 @@ Report: TypeAlias = (
     | SpeedStats
     | TurnRequest
     | Read
+    | Unsent
     | Hinted
     | Signal
 )
@@ -117,6 +121,8 @@ class GameSession:
         self._tempo = Tempo()
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
+        self._guessing: asyncio.Task[None] | None = None
+        self._unsent: tuple[GameId, str] | None = None
         self._table: Table | None = None
         self._replay: Replay | None = None
         self._replayed: GameId | None = None
@@ -198,19 +204,38 @@ class GameSession:
             self._replay.viewer = viewer
             self._open_replay()
 
-    async def answer(self, request: Request, answer: TypedSpeech | Target) -> None:
-        self._player.answer(request, answer)
+    async def answer(self, asked: TurnRequest, answer: TypedSpeech | Target) -> None:
+        self._stop_guessing()
+        self._player.answer(asked, answer)
         if self._state is SessionState.PAUSED:
             await self.toggle_pause()
 
     async def read(self, asked: TurnRequest, text: str) -> None:
-        """Parses the claims in the text that the person is typing, and reports them."""
+        """Reports the claims in the text that the person is typing, and later any that a model adds."""
+        self._stop_guessing()
         with caught(self._report):
-            self._report(Read(text, asked.person.reading(text)))
+            self._report(read := Read(text, asked.person.reading(text)))
+            if self._table and self._table.reader and self._state in UNDER_WAY:
+                self._guessing = asyncio.create_task(self._guess(self._table.reader, asked, read))
+
+    async def _guess(self, reader: ModelReader, asked: TurnRequest, read: Read) -> None:
+        await asyncio.sleep(_TYPING_PAUSE_SECONDS)
+        # The rules' reading is already on screen, so a failure here costs nothing.
+        with suppress(WolfdeskError):
+            if guessed := await reader.improve(asked.view, asked.request.seat, read.text, read.claims):
+                self._report(replace(read, guessed=guessed))
+
+    def _stop_guessing(self) -> None:
+        if self._guessing:
+            self._guessing.cancel()
+
+    async def withdraw(self) -> None:
+        self._player.withdraw()
 
     async def keep_unsent(self, game: GameId, text: str) -> None:
         """Saves half-typed text with its game, so that it survives quitting or switching games."""
         self._shared.lobby.library.set_unsent(game, text)
+        self._unsent = game, text
 
     async def hint(self, view: View) -> None:
         """Reports a hint for the view on screen, since the table may be a step ahead of it."""
@@ -226,9 +251,14 @@ class GameSession:
             self._report(Exportable(view if playing else self._playback.latest))
 
     async def stop(self) -> None:
+        self._stop_guessing()
         if self._job:
             self._job.cancel()
             await asyncio.wait([self._job])
+        if self._table and self._unsent and self._table.record.header.village.has_open_floor:
+            # Saving another player's speech will have dropped it.
+            self._shared.lobby.library.set_unsent(*self._unsent)
+        self._unsent = None
 
     async def close(self) -> None:
         await self.stop()
@@ -281,6 +311,9 @@ class GameSession:
                 self._tempo.run(True)
                 self._enter(SessionState.LOADING)
                 self._open_playback(1 if isinstance(wanted, Setup) else self._reopening_point())
+                if table.record.header.village.has_open_floor:
+                    is_night = table.record.board.phase is Phase.NIGHT
+                    self._report(Unsent(self._shared.lobby.library.unsent(table.game), is_night))
                 self._enter(SessionState.PLAYING)
                 await table.run(self._pace)
                 while self._playback and not self._playback.is_caught_up:

@@ -3,16 +3,16 @@
 from PySide6.QtWidgets import QWidget
 
 from wolfdesk.game.events import ALL, Phase
-from wolfdesk.game.requests import Choose
+from wolfdesk.game.requests import Choose, Speak
 from wolfdesk.game.roles import Target
 from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.language.notices import label
-from wolfdesk.players.person import PersonInterface
+from wolfdesk.players.person import PersonInterface, open_floor
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import column, discard
 from wolfdesk.ui.session.game_session import UNDER_WAY, GameSession, SessionState, SessionStatus
 from wolfdesk.ui.session.game_thread import GameThread
-from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, Unsent
 from wolfdesk.ui.table.notice import Notice
 from wolfdesk.ui.table.table_screen import TableScreen
 from wolfdesk.ui.table.top_bar import TopBar, button_for
@@ -32,6 +32,8 @@ class SideColumn(QWidget):
         self.card: RoleCard | None = None
         self.turn: Composer | Chooser | None = None
         """The widget for the person's turn. Stopping only hides it, so half-typed text survives a resume."""
+        self._drafts = {False: "", True: ""}
+        """What was left in the box when an open floor closed: by day, and in whispers."""
         self.notice: Notice | None = None
         self.hand = button_for(commands.hand, "hand")
         self._column = column(self, self.hand, spacing=8)
@@ -52,7 +54,7 @@ class SideColumn(QWidget):
             self.card.hint_wanted.connect(lambda: self._order(GameSession.hint, self._table.view))
         if not (view.confined_to and self._live):
             discard(self.turn)
-            self.turn = None
+            self.turn, self._drafts = None, {False: "", True: ""}
         table.stage.clicked.connect(self._pick)
         if self._asking:
             self._offer_targets()
@@ -71,6 +73,7 @@ class SideColumn(QWidget):
         view = self._table.view
         if self.card:
             self.card.show_view(view)
+        self._follow_floor()
         # A hunter is dead for one event, and then playing again until the shot.
         if self._playing != (playing := view.confined_to is not None) or view.board.winner:
             self._playing = playing
@@ -81,32 +84,78 @@ class SideColumn(QWidget):
     def show_status(self, status: SessionStatus) -> None:
         self._status = status
         if status.state not in UNDER_WAY:
+            if floor := self._floor:
+                floor.withdraw()
+                floor.call(None)
             self._hide_turn()
+        self._follow_floor()
         self._update_notice()
 
-    def receive(self, report: TurnRequest | Read | Hinted) -> None:
+    def receive(self, report: TurnRequest | Read | Unsent | Hinted) -> None:
         match report:
             case TurnRequest():
                 self._ask(report)
             case Read() if isinstance(self.turn, Composer):
                 self.turn.show_reading(report)
+            case Unsent() if not self._floor:
+                self._drafts[report.is_secret] = report.text
             case Hinted() if self.card:
                 self.card.show_hint(report)
 
+    @property
+    def _floor(self) -> Composer | None:
+        """The composer of an open floor, which outlasts the person's turns."""
+        return self.turn if isinstance(self.turn, Composer) and self.turn.on_open_floor else None
+
+    def _follow_floor(self) -> None:
+        """Shows the composer while the view on screen has a floor that is open to the person."""
+        view, floor = self._table.view, self._floor
+        if not self._live or self._status.state not in UNDER_WAY:
+            return
+        request = open_floor(view)
+        if floor:
+            floor.follow(view)
+            if request and request.phase is floor.asked.request.phase:
+                floor.show()
+            elif not floor.is_called:
+                self._replace_turn(None)
+        elif request and not self._asking and (request.phase is Phase.TALK or not self.turn):
+            self._replace_turn(Composer(TurnRequest(view, request), is_called=False))
+            self.focus_turn()
+
+    def _replace_turn(self, turn: Composer | Chooser | None) -> None:
+        if floor := self._floor:
+            floor.withdraw()
+            self._drafts[floor.is_secret] = floor.box.text
+            if floor.is_secret:
+                # Or a whisper could be saved as unsent, and come back in the day's box.
+                floor.box.clear()
+            self._hide_turn()
+        discard(self.turn)
+        self.turn = turn
+        if isinstance(turn, Chooser):
+            turn.pick_changed.connect(self._offer_targets)
+        elif turn:
+            game = self._status.game
+            assert game is not None
+            turn.hidden.connect(lambda text: self._order(GameSession.keep_unsent, game, text))
+            turn.edited.connect(lambda text: self._order(GameSession.read, turn.asked, text))
+            turn.withdrawn.connect(lambda: self._order(GameSession.withdraw))
+            draft = self._drafts[turn.is_secret] if turn.on_open_floor else turn.asked.unsent
+            turn.box.insertPlainText(draft)
+        if turn:
+            turn.answered.connect(self._answer)
+            self._column.addWidget(turn)
+            turn.show()
+
     def _ask(self, asked: TurnRequest) -> None:
-        if not self.turn or self.turn.asked != asked:
-            discard(self.turn)
-            if isinstance(asked.request, Choose):
-                self.turn = Chooser(asked, asked.request)
-                self.turn.pick_changed.connect(self._offer_targets)
-            else:
-                self.turn, game = Composer(asked), self._status.game
-                assert game is not None
-                self.turn.hidden.connect(lambda text: self._order(GameSession.keep_unsent, game, text))
-                self.turn.edited.connect(lambda text: self._order(GameSession.read, asked, text))
-                self.turn.box.insertPlainText(asked.unsent)
-            self.turn.answered.connect(self._answer)
-            self._column.addWidget(self.turn)
+        request, floor = asked.request, self._floor
+        if floor and isinstance(request, Speak) and request.phase is floor.asked.request.phase:
+            floor.follow(asked.view)
+            floor.call(asked)
+        elif not self.turn or self.turn.asked != asked:
+            self._replace_turn(Chooser(asked, request) if isinstance(request, Choose) else Composer(asked))
+        assert self.turn
         if asked.request.phase is Phase.TALK:
             self._commands.hand.setChecked(False)
         self.hand.hide()
@@ -123,9 +172,13 @@ class SideColumn(QWidget):
 
     def _answer(self, answer: TypedSpeech | Target) -> None:
         assert self.turn
-        # Hide first: hiding saves the text as unsent, and saving the answer's step must then drop it.
-        self._hide_turn()
-        self._order(GameSession.answer, self.turn.asked.request, answer)
+        if floor := self._floor:
+            floor.call(None)
+            floor.setFocus()
+        else:
+            # Hide first: hiding saves the text as unsent, and saving the answer's step must then drop it.
+            self._hide_turn()
+        self._order(GameSession.answer, self.turn.asked, answer)
         if self.card:
             self.card.fold()
 

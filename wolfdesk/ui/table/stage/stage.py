@@ -142,6 +142,8 @@ class Stage(Sky):
             # The final sky shows the winner rather than the time of day, so the heading names no phase.
             return self._say("phase.over"), "" if self.centre else self._wording.dated("day", board.day)
         day = self._wording.dated("night" if board.phase is Phase.NIGHT else "day", board.day)
+        if board.phase is Phase.TALK and self._view.header.village.has_open_floor:
+            return day, self._say("phase.open_talk", left=self._view.speeches_left)
         rounds = max(board.round, self._view.header.village.rounds)
         return day, self._say(f"phase.{board.phase}", round=board.round, of=rounds)
 

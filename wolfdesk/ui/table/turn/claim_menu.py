@@ -6,8 +6,15 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Instead, Role, Species
+from wolfdesk.language.badges import Badges
 from wolfdesk.ui.session.window_player import TurnRequest
 from wolfdesk.ui.wording import GameWording
+
+_QUESTIONS: dict[st.Sentence, str] = {
+    st.Why(st.Other()): "why",
+    st.Will(Action.VOTE, st.ANY): "their_vote",
+    st.Estimate(st.ANY, Role.WEREWOLF): "their_suspect",
+}
 
 
 class ClaimMenu(QMenu):
@@ -31,7 +38,7 @@ class ClaimMenu(QMenu):
 
 
 def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
-    """A claim's menu path, which is also its short label. A claim in no submenu gets its full sentence."""
+    """A claim's menu path, which is also its short label. One in no submenu gets its badge or its words."""
     wording = GameWording(asked.view.header)
     say, name, role = wording.say, wording.target, wording.role
     match claim:
@@ -59,4 +66,13 @@ def menu_path(claim: st.Sentence, asked: TurnRequest) -> tuple[str, ...]:
             return say(f"claim.{action}"), name(seat)
         case st.Peace():
             return say("claim.vote"), name(Instead.PEACE)
-    return (asked.person.wording(claim),)
+        case st.Inquire(int(seat), question) if key := _QUESTIONS.get(question):
+            return say("claim.ask"), say(f"claim.{key}"), name(seat)
+        case st.Ask("ANY", st.Will(Action.VOTE | Action.DIVINE as action, int(seat))):
+            return say("claim.plan"), say(f"claim.call_{action}"), name(seat)
+        case st.Ask(int(seat), st.Lead()):
+            return say("claim.plan"), say("claim.lead"), name(seat)
+        case st.Ask("ANY", st.FreeVote()):
+            return say("claim.plan"), say("claim.free_vote")
+    badges = Badges(asked.view.header).of([claim], asked.request.seat, asked.request.day)
+    return (badges[0] if badges else asked.person.wording(claim),)
