@@ -33,7 +33,8 @@ def test_the_most_varied_village_is_counted_exactly():
     assert Worlds(Village(name="big", roles=roles)).count == 756_756_000
 
 
-@pytest.mark.parametrize("seed", range(20))
+# In the last, a bodyguard sees the player whom it guarded die of poison.
+@pytest.mark.parametrize("seed", [*range(20), 100_067])
 def test_the_true_deal_is_never_ruled_out(seed):
     tally = soundness(seed)
     assert tally["views"]

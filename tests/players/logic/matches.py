@@ -11,7 +11,7 @@ from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.reader import heard
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.plan import Plan
+from wolfdesk.players.plan import Plan, readiness
 
 EVERY_SIDE = (Winner.VILLAGE, Winner.WEREWOLVES, Winner.FOX, Winner.TANNER)
 
@@ -57,7 +57,9 @@ def match(
         plan = bot.plan(view, request)
         text = phrases(language, "logic")["space"].join(plan.lines)
         statements = heard(view, request.seat, text) if read else plan.statements
-        turns.append(Turn(view, request, plan, Words(text, statements)))
+        turns.append(
+            Turn(view, request, plan, Words(text, (*statements, *readiness(view, request, plan.ready))))
+        )
         return turns[-1].words
 
     while machine.requests:

@@ -31,6 +31,10 @@ class Answers:
             points += self._to_question(appeal) if appeal.question else self._to_request(appeal)
         self.points = [owed(point) if isinstance(point, Remark) else point for point in points]
 
+    @property
+    def is_answering(self) -> bool:
+        return bool(self.points) or self.owes_vote or self.owes_suspect
+
     def _to_question(self, appeal: Appeal) -> Iterator[Point]:
         public, asker = self._public, appeal.seat
         pointed = listening.is_pointed(public, appeal)

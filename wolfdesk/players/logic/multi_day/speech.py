@@ -5,6 +5,7 @@ from itertools import islice
 from wolfdesk.game import statements as st
 from wolfdesk.game.events import Phase, Tied
 from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species
+from wolfdesk.players.logic.listening import is_about_the_vote
 from wolfdesk.players.logic.multi_day import choices, conversation, reasons
 from wolfdesk.players.logic.multi_day.answers import Answers
 from wolfdesk.players.logic.multi_day.belief import exposures
@@ -79,7 +80,8 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
             return
         case = self._case(target)
         is_due = st.Will(Action.VOTE, target) in case or self._answers.owes_suspect
-        if self._answers.points and self._private.on_open_floor:
+        is_answering = self._private.on_open_floor and self._answers.is_answering
+        if is_answering:
             # An answer keeps to the point, and does not give its reason twice.
             given = {point.key for point in self._points if isinstance(point, Remark)}
             case = [p for p in case if is_due and not (isinstance(p, Remark) and p.key in given)]
@@ -88,8 +90,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         # A promise or an answer must be given even if there is no room for its reasons.
         if is_due or len(case) <= self._room:
             self._points += case[-max(1, self._room) :]
-        said_enough = self._private.on_open_floor and self._answers.points
-        if not (self._story.statements or said_enough) and all(isinstance(p, Remark) for p in self._points):
+        if not (self._story.statements or is_answering) and all(isinstance(p, Remark) for p in self._points):
             self._fill(target)
 
     def _react(self, case: list[Point], target: Seat) -> None:
@@ -133,7 +134,11 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         suspicion = [*(reason or self._weak_reason(target)), conversation.verdict_on(public, target)]
         if answers.owes_suspect:
             return suspicion
-        if private.seat in public.accusers[target] or self._story.why:
+        # On an open floor, passing an accusation on would keep the rest of the table from speaking.
+        deflects = (
+            private.on_open_floor and self._is_accused() and target not in public.accusers[private.seat]
+        )
+        if private.seat in public.accusers[target] or self._story.why or deflects:
             return []
         leads = private.style.eager and not self._points and sum(map(bool, public.accusers.values())) < 2
         return suspicion if reason or leads else []
@@ -208,6 +213,13 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         if not self._points and public.seat not in public.spoken:
             self._points.append(Remark("idle.opening"))
         openers = list(conversation.starters(public, target, self._private.chance))
+        if self._private.on_open_floor:
+            # The answer would come at once, and commit a vote before everyone has been heard.
+            openers = [
+                said
+                for said in openers
+                if not (isinstance(said, st.Inquire) and is_about_the_vote(said.content))
+            ]
         if openers and self._room > 0:
             self._points.append(self._private.chance.choice(openers))
         self._points = self._points or [Remark("idle.waiting")]

@@ -68,8 +68,8 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             case st.Will(Action.VOTE) | st.Peace() if not appeal.question:
                 agrees = appeal.content == _pledge(self._choice)
                 yield Remark("reply.agree" if agrees else "reply.refuse", asker=appeal.seat)
-            case st.Other() if listening.is_pointed(public, appeal):
-                yield listening.off_topic(self._private, appeal)
+            case st.Estimate("ANY", Role() as role) if not public.ledger.village.count(role):
+                yield Remark("answer.no_idea", asker=appeal.seat)
             case st.ComingOut(int(target)) | st.Estimate(int(target)) if target in public.others:
                 yield self._opinion(target, appeal.seat)
             case st.ComingOut() | st.Estimate(int()) if direct and public.role and not claims_tanner:
@@ -88,6 +88,11 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
                     yield from told
                 else:
                     yield Remark("answer.no_result", asker=appeal.seat)
+            case asked if listening.is_about_the_vote(asked) or asked == st.Estimate(st.ANY, Role.WEREWOLF):
+                return
+            case _ if listening.is_pointed(public, appeal):
+                refusal = Remark("reply.refuse", asker=appeal.seat)
+                yield listening.off_topic(self._private, appeal) if appeal.question else refusal
 
     def _explanation(self, act: st.Sentence | None) -> Remark:
         public = self._public
@@ -118,7 +123,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
         )
         chances = odds.final if role is Role.WEREWOLF else odds.dealt
         seats = [seat for seat in options if seat in self._public.others]
-        return st.Estimate(max(seats, key=lambda seat: chances[seat][role]), role)
+        return st.Estimate(max(seats, key=lambda seat: chances[seat].get(role, 0)), role)
 
     def _opinion(self, target: Seat, asker: Seat) -> Point:
         odds, role = self._public.odds, self._public.ledger.role_of(target)
