@@ -8,6 +8,8 @@ from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.statements import Retract
 from wolfdesk.game.view import View
 from wolfdesk.players.model.wording import PromptWording
+from wolfdesk.reasoning.executions import executions_left
+from wolfdesk.reasoning.greys import greys
 from wolfdesk.reasoning.ledger import Ledger, Retraction
 from wolfdesk.reasoning.story import told
 
@@ -27,25 +29,9 @@ def board(view: View, request: Request | Bid, claims: Ledger, wording: PromptWor
         "waiting": narrator.names(_waiting(view, request.seat)) if talking else "",
         "claims": [line for seat in claims.seats if (line := _story(claims, seat, wording))],
         "greys": "" if village.one_night else narrator.names(greys(claims)),
-        "executions": 0 if village.one_night else executions_left(view, request),
+        "executions": 0 if village.one_night else executions_left(view, request.day, request.phase),
         "votes": narrator.listed(f"{narrator.name(seat)}→{narrator.target(to)}" for seat, to in stated if to),
     }
-
-
-def greys(claims: Ledger) -> list[Seat]:
-    """The living players who claim no power and on whom nobody has given a result."""
-    checked = {result.target for result in claims.results}
-    return [s for s in claims.alive if s not in checked and claims.role_of(s) in (None, Role.VILLAGER)]
-
-
-def executions_left(view: View, request: Request | Bid) -> int:
-    """The most executions that the village can still hold (縄), if every attack succeeds."""
-    night_to_come = ev.PhaseBegan(request.day, Phase.NIGHT) not in view.events
-    aftermath = dict.fromkeys((Phase.SHOT, Phase.SUCCESSION), int(night_to_come))
-    by_phase = {Phase.LAST_WORDS: 2, Phase.NIGHT: 1} | aftermath
-    attacks = request.day >= view.header.village.first_attack_night
-    deaths_to_come = by_phase.get(request.phase, 0) if attacks else 0
-    return max(0, (len(view.board.alive) - deaths_to_come - 1) // 2)
 
 
 def last_reads(view: View, me: Seat) -> tuple[str, ...]:
