@@ -90,7 +90,7 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
 
 
 def column(
-    db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved", "unsent"]
+    db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved", "unsent", "marks"]
 ) -> str | None:
     expect(db, game, None)
     value: str | None = db.execute(f"SELECT {name} FROM games WHERE id = ?", (game,)).fetchone()[0]

@@ -20,6 +20,7 @@ from wolfdesk.library.codec import MalformedError, dumps, loads, quoted
 from wolfdesk.library.database import Database
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Facets, Query, Summary
+from wolfdesk.library.marks import Mark, read_marks, write_marks
 from wolfdesk.library.rows import GameId
 from wolfdesk.library.search import words_in
 from wolfdesk.paths import home
@@ -129,6 +130,17 @@ class Library:
     def set_unsent(self, game: GameId, text: str) -> None:
         with self._transaction(write=True) as db:
             db.execute("UPDATE games SET unsent = ? WHERE id = ?", (text, game))
+
+    def marks(self, game: GameId) -> dict[Seat, Mark]:
+        """The user's marks on the game's faces. A branch starts with none."""
+        with self._transaction() as db:
+            return read_marks(rows.column(db, game, "marks"))
+
+    def set_mark(self, game: GameId, seat: Seat, mark: Mark | None) -> None:
+        with self._transaction(write=True) as db:
+            marks = {**read_marks(rows.column(db, game, "marks")), seat: mark}
+            stored = write_marks({each: kept for each, kept in marks.items() if kept})
+            db.execute("UPDATE games SET marks = ? WHERE id = ?", (stored, game))
 
     def approved(self, game: GameId) -> set[str] | None:
         """The names that the user has approved. None for a game begun here, which needs no approval."""
