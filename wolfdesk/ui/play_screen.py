@@ -30,6 +30,7 @@ from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.session.solver import Solved, solve
 from wolfdesk.ui.session.speed_stats import SpeedStats
 from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest
+from wolfdesk.ui.table.mark_keeper import MarkKeeper
 from wolfdesk.ui.table.png_export import PngExport
 from wolfdesk.ui.table.scrubber import Scrubber
 from wolfdesk.ui.table.side_column import SideColumn
@@ -55,6 +56,7 @@ class PlayScreen(Screen):
         self._replayed: Moment | None = None
         self.toolbar = self.commands = TopBar(app)
         self.pictures = PngExport(app, lambda: self.table)
+        self._marks = MarkKeeper(app)
         self.form = NewGame(app)
         self.loading_panel = LoadingPanel(
             say, lambda: self.games.order(GameSession.agree), self.commands.stop.trigger
@@ -107,6 +109,7 @@ class PlayScreen(Screen):
         self.app.play_wanted.connect(self._begin)
         self.app.replay_wanted.connect(self._replay)
         self.app.restyled.connect(lambda: self.table.side_tabs.restyle())
+        self._marks.changed.connect(lambda: self.table.show_marks(self._marks.marks))
         self.form.preview_changed.connect(self._preview)
         self.scrubber.moved.connect(lambda beat: order(GameSession.seek, beat))
         commands.new.triggered.connect(self._clear)
@@ -117,6 +120,7 @@ class PlayScreen(Screen):
         commands.stop.triggered.connect(lambda: order(GameSession.stop))
         commands.branch.triggered.connect(self._branch)
         commands.prompt.triggered.connect(lambda: self._show_prompt(self.table.conversation.line))
+        commands.mark_faces.triggered.connect(lambda: self.table.stage.portraits[1].setFocus())
         commands.viewer_chosen.connect(lambda viewer: order(GameSession.watch, viewer))
         commands.hand.toggled.connect(lambda raised: order(GameSession.raise_hand, raised))
         commands.readouts.toggled.connect(lambda wanted: order(GameSession.set_readouts, wanted))
@@ -197,6 +201,7 @@ class PlayScreen(Screen):
         before, self.status = self.status, status
         self.commands.show_status(status)
         self.column.show_status(status)
+        self._marks.follow((status.game or self._replayed) if status.has_game else None)
         self._place_scrubber()
         if status.state in PREPARING:
             self.loading_panel.show_status(status)
@@ -289,6 +294,8 @@ class PlayScreen(Screen):
         side_tabs.prompt_wanted.connect(self._show_prompt)
         side_tabs.board.solution_wanted.connect(partial(self._solve, side_tabs.board))
         self.pictures.offer_on(self.table)
+        self.table.stage.marking.wanted.connect(self._marks.put)
+        self.table.show_marks(self._marks.marks)
         self.commands.show_view(self.table.view)
 
     def _solve(self, board: ClaimsBoard, view: View) -> None:

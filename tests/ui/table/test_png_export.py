@@ -34,10 +34,10 @@ def test_each_picture_is_saved_from_the_menu(desk, tmp_path):
 
 
 def test_a_picture_that_cannot_be_written_says_so(desk, tmp_path):
-    desk.window.play.table.heat.customContextMenuRequested.emit(QPoint(5, 5))
+    desk.window.play.table.board.customContextMenuRequested.emit(QPoint(5, 5))
     (menu := QApplication.activePopupWidget()).actions()[0].trigger()
     menu.close()
-    desk.window.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "gone" / "heat.png"))
+    desk.window.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "gone" / "board.png"))
     assert "Choose a file in a folder that exists" in desk.complaint()
 
 
@@ -47,3 +47,13 @@ def test_a_pictures_faces_and_sky_are_drawn_at_its_own_fineness(desk, monkeypatc
     picture_of(table, "table")
     assert set(drawn) == {2 * table.stage.portraits[1].face.width()}
     assert table.stage._pictures[table.stage.hour].size() == table.stage.size() * 2
+
+
+def test_the_heat_map_is_saved_from_its_context_menu(desk, tmp_path):
+    desk.choose("Suspicion")
+    desk.window.play.table.side_tabs.suspicion.heat.customContextMenuRequested.emit(QPoint(5, 5))
+    (menu := QApplication.activePopupWidget()).actions()[0].trigger()
+    menu.close()
+    name_it(desk, tmp_path / "heat")
+    desk.until(lambda: desk.window.news.text() == "Saved heat.png.")
+    assert QImage(str(tmp_path / "heat.png")).width() >= 800

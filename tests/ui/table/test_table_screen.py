@@ -79,6 +79,8 @@ def test_the_chart_grows_by_the_ballot_and_keeps_a_runoff_apart(screen_of, paint
     assert chart.accessibleDescription() == "Bob: 1 (Alice)"
     happen(screen, ev.Vote(1, 2, 1), ev.Vote(1, 3, 2), ev.Vote(1, 4, 1), ev.Tied(1, (1, 2)))
     happen(screen, ev.PhaseBegan(1, Phase.RUNOFF), ev.Vote(1, 3, 1), ev.Executed(1, 1))
+    assert painted(chart)[:2] == ["Votes", "Runoff"]
+    screen.resize(1000, 620)
     assert painted(chart) == ["Votes", "Day 1, runoff", "Alice", "1", "Alice is executed."]
     chart.earlier.click()
     assert painted(chart) == ["Votes", "Day 1", "Alice", "2", "Bob", "2", "The vote is tied: Alice, Bob."]

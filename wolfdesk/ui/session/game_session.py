@@ -11,10 +11,11 @@ from typing import Any, TypeAlias
 
 from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
 from wolfdesk.game.requests import Request
-from wolfdesk.game.roles import Target
+from wolfdesk.game.roles import Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
 from wolfdesk.language.notices import notices_of_game
+from wolfdesk.library.marks import Mark
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.lobby.saved_models import Resource
@@ -211,6 +212,9 @@ class GameSession:
     async def keep_unsent(self, game: GameId, text: str) -> None:
         """Saves half-typed text with its game, so that it survives quitting or switching games."""
         self._shared.lobby.library.set_unsent(game, text)
+
+    async def keep_mark(self, game: GameId, seat: Seat, mark: Mark | None) -> None:
+        self._shared.lobby.library.set_mark(game, seat, mark)
 
     async def hint(self, view: View) -> None:
         """Reports a hint for the view on screen, since the table may be a step ahead of it."""

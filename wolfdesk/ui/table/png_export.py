@@ -1,4 +1,4 @@
-"""The table or one of its charts as a PNG, at twice the size on screen."""
+"""The table or one of its charts as a PNG, at twice the size on screen and without the user's marks."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,14 +10,17 @@ from PySide6.QtWidgets import QMenu, QWidget
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.file_dialogs import save_picture
+from wolfdesk.ui.table.charts.board_chart import BoardChart
 from wolfdesk.ui.table.charts.heat_map import NAME_WIDTH, HeatMap, size_for
 from wolfdesk.ui.table.charts.trend_chart import TrendChart
 from wolfdesk.ui.table.charts.vote_chart import VoteChart
 from wolfdesk.ui.table.table_screen import TableScreen
 
-SUBJECTS = ("table", "votes", "heat", "trend")
+SUBJECTS = ("table", "votes", "board", "trend")
+"""The menu's pictures. The heat map, which many views lack, is saved from its context menu."""
 _SCALE = 2
 _HEAT_CELL = QSize(44, 34)
+_BOARD_ROOM = QSize(960, 2000)
 
 
 class PngExport(QObject):
@@ -31,8 +34,8 @@ class PngExport(QObject):
     def offer_on(self, table: TableScreen) -> None:
         """Gives the stage and each chart a context menu that saves it."""
         page = table.side_tabs.suspicion
-        parts = (table.stage, table.votes, table.heat, page.heat, page.trend)
-        for part, subject in zip(parts, ("table", "votes", "heat", "heat", "trend"), strict=True):
+        parts = (table.stage, table.votes, table.board, page.heat, page.trend)
+        for part, subject in zip(parts, ("table", "votes", "board", "heat", "trend"), strict=True):
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             part.customContextMenuRequested.connect(partial(self._pop_up, part, subject))
 
@@ -48,15 +51,23 @@ class PngExport(QObject):
 
 
 def picture_of(table: TableScreen, subject: str) -> QImage:
-    """Renders one of `SUBJECTS`. A chart is rebuilt without buttons, and wide enough for the names."""
+    """Renders one of `SUBJECTS`, or "heat". A chart is rebuilt without buttons, and wide enough for names."""
     if subject == "table":
-        return _rendered(table.stage)
+        marks = table.stage.marking.marks
+        table.stage.marking.show_marks(marks and {})
+        image = _rendered(table.stage)
+        table.stage.marking.show_marks(marks)
+        return image
     chart: QWidget
     if subject == "votes":
         chart = VoteChart(table.view, table.votes.page)
         size = QSize(560, 90 + 44 * max(2, len(chart.rows)))
+    elif subject == "board":
+        chart = BoardChart(table.claims)
+        chart.fit(_BOARD_ROOM)
+        size = QSize(_BOARD_ROOM.width(), chart.minimumHeight() + 6)
     elif subject == "heat":
-        chart = HeatMap(table.claims)
+        chart = HeatMap(table.view)
         width = size_for(len(chart.columns), _HEAT_CELL).width() + NAME_WIDTH
         size = QSize(max(420, width), size_for(len(chart.rows), _HEAT_CELL).height() + 8)
     else:

@@ -45,6 +45,7 @@ class TopBar(QWidget):
         self.hand = self._command("hand", "Ctrl+J")
         self.branch = self._command("branch", "Ctrl+B")
         self.prompt = self._command("prompt", "Ctrl+Alt+P")
+        self.mark_faces = self._command("mark_faces", "Ctrl+Alt+7")
         self.readouts = self._command("readouts", "")
         for switch in (self.hand, self.readouts):
             switch.setCheckable(True)
@@ -119,7 +120,7 @@ class TopBar(QWidget):
         self.branch.setEnabled(replay and self.in_front)
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
         has_game = state not in (*PREPARING, SessionState.IDLE)
-        for action in (self.prompt, *self.tabs.values()):
+        for action in (self.prompt, self.mark_faces, *self.tabs.values()):
             action.setEnabled(has_game)
         self.export.setEnabled(has_game and self.in_front)
         self.new.setEnabled(state is not SessionState.IDLE or not self.in_front)

@@ -1,7 +1,5 @@
 """The heat map, suspicion over time, and their accessible rows."""
 
-from dataclasses import replace
-
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
@@ -51,20 +49,21 @@ def spoken(chart):
 
 
 def test_the_heat_map_has_figures_and_says_which_rows_have_none(desk, painted):
-    heat = desk.window.play.table.heat
+    desk.choose("Suspicion")
+    heat = desk.window.play.table.side_tabs.suspicion.heat
     assert spoken(heat) == [
         "Alice suspects Bob 93%, Charlie 4%, David 3% (Day 2)",
         "Bob: no readout",
         "Charlie: unavailable",
         "David: no readout",
     ]
-    assert painted(heat)[-6:] == ["93", "4", "3", "no readout", "unavailable", "no readout"]
+    assert " ".join(painted(heat)).endswith("93 4 3 Bob no readout Charlie unavailable David no readout")
 
 
-def test_a_seat_sees_its_own_suspicion_and_a_bystander_only_what_was_said(desk, painted):
+def test_a_seat_sees_its_own_suspicion_and_a_bystander_has_no_heat_map(desk, painted):
     desk.choose("Suspicion")
     desk.look_through("Eve’s view", 5)
-    assert spoken(desk.window.play.table.heat) == [
+    assert spoken(desk.window.play.table.side_tabs.suspicion.heat) == [
         "Eve suspects Alice 50%, Bob 20%, Charlie 20%, David 10% (Day 1)"
     ]
     assert "93" not in desk.text_in_widgets()
@@ -72,7 +71,7 @@ def test_a_seat_sees_its_own_suspicion_and_a_bystander_only_what_was_said(desk, 
     assert spoken(desk.window.play.table.side_tabs.suspicion.trend)[0].startswith("Unavailable")
     desk.look_through("Public view", PUBLIC)
     table = desk.window.play.table
-    assert spoken(table.heat)[:2] == ["Alice has accused Bob ×1", "Bob has accused nobody"]
+    assert not table.side_tabs.suspicion.heat.isVisible()
     assert spoken(table.side_tabs.suspicion.trend)[0].startswith("Suspicion is private")
     assert not any("%" in line for line in painted(table.side_tabs))
 
@@ -88,9 +87,10 @@ def test_the_mean_is_of_each_living_players_latest_readout():
 
 
 def test_a_click_on_a_row_opens_that_players_suspicion_over_time(desk, qtbot):
-    table = desk.window.play.table
-    qtbot.mouseClick(table.heat, Qt.MouseButton.LeftButton, pos=table.heat.rows[0].geometry().center())
-    assert spoken(table.side_tabs.suspicion.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
+    desk.choose("Suspicion")
+    page = desk.window.play.table.side_tabs.suspicion
+    qtbot.mouseClick(page.heat, Qt.MouseButton.LeftButton, pos=page.heat.rows[0].geometry().center())
+    assert spoken(page.trend)[0] == "Bob: Day 1 80%, Day 2 93%"
 
 
 def test_the_arrow_keys_walk_a_charts_rows(desk):
@@ -114,11 +114,3 @@ def test_readouts_are_on_until_they_are_switched_off_and_change_no_game(open_des
         False,
     ]
     assert read.events == unread.events
-
-
-def test_a_crowd_has_its_heat_map_only_in_the_side_tabs_until_there_is_room(open_desk):
-    desk = open_desk()
-    desk.replay(replace(RECORD, header=header_for("aiwolf13"), notes=()))
-    assert not desk.window.play.table.heat.isVisible()
-    desk.window.resize(1920, 1200)
-    desk.until(desk.window.play.table.heat.isVisible)

@@ -1,14 +1,14 @@
 """A custom-painted panel whose rows can be reached by a screen reader and by the arrow keys."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QLabel, QToolTip, QWidget
+from PySide6.QtWidgets import QLabel, QToolTip
 
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Panel, discard
-from wolfdesk.ui.drawing import RIGHT, painting, write
+from wolfdesk.ui.drawing import RIGHT, painting, width_of, write
 from wolfdesk.ui.portraits import Pose, draw_face
 from wolfdesk.ui.wording import GameWording, tooltip
 
@@ -18,12 +18,16 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 class ChartRow(QLabel):
     """An empty label over a row that the panel draws. It holds the row's focus and accessible name."""
 
-    def __init__(self, parent: QWidget) -> None:
+    focused = Signal(object)
+
+    def __init__(self, parent: "ChartPanel") -> None:
         super().__init__(parent)
+        self.focused.connect(parent.row_focused)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self.focused.emit(self)
         if event.reason() is Qt.FocusReason.ShortcutFocusReason:
             corner = self.mapToGlobal(self.rect().bottomLeft())
             QToolTip.showText(corner, tooltip(self.accessibleName()), self)
@@ -38,12 +42,16 @@ class ChartRow(QLabel):
 class ChartPanel(Panel):
     """A subclass implements `described` and `_draw`, and calls `update_rows` when its data changes."""
 
+    row_focused = Signal(object)
+
     def __init__(self, view: View, name_key: str) -> None:
         super().__init__()
         self._view = view
         self._wording = GameWording(view.header)
         self._say = self._wording.say
         self.rows: list[ChartRow] = []
+        self.tabs_width = 0
+        """The pixels that tabs take in place of the title, if any."""
         self.setAccessibleName(self._say(name_key))
 
     def described(self) -> list[tuple[QRectF, str]]:
@@ -53,10 +61,14 @@ class ChartPanel(Panel):
     def _draw(self, painter: QPainter, title: QRectF) -> None:
         raise NotImplementedError
 
-    def _draw_title(self, painter: QPainter, box: QRectF, title: str, note: str = "") -> None:
-        write(painter, box, title, theme.font(13, bold=True), theme.MUTED)
-        if note:
-            write(painter, box, note, theme.font(12), theme.MUTED, RIGHT)
+    def _draw_title(self, painter: QPainter, box: QRectF, title: str, *notes: str) -> None:
+        """Draws the title, and at the right the first of `notes` that fits."""
+        bold, plain = theme.font(13, bold=True), theme.font(12)
+        if not self.tabs_width:
+            write(painter, box, title, bold, theme.MUTED)
+        taken = self.tabs_width or width_of(title, bold) + 8
+        if note := next((note for note in notes if taken + width_of(note, plain) <= box.width()), ""):
+            write(painter, box, note, plain, theme.MUTED, RIGHT)
 
     def _draw_face(self, painter: QPainter, box: QRectF, seat: Seat, *, dead: bool = False) -> None:
         portrait = self._view.header.characters[seat - 1].portrait

@@ -1,27 +1,21 @@
-"""A heat map of how likely each player (row) thinks it is that each other player (column) is a werewolf.
-
-If the view has no readouts (`Suspicion` notes), it shows how often each player has accused each other.
-"""
-
-from collections import Counter
+"""A heat map of how likely each player (row) thinks it is that each other player (column) is a werewolf."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.view import View
 from wolfdesk.ui import theme
-from wolfdesk.ui.drawing import CENTRE, plate, width_of, write
+from wolfdesk.ui.drawing import CENTRE, plate, write
 from wolfdesk.ui.table.charts.chart_panel import ChartPanel
 from wolfdesk.ui.table.charts.suspicions import chance, readouts, suspects
-from wolfdesk.ui.table.claim_tags import ClaimTags
 
 _TOP, _SIDE, _FOOT = 32, 12, 8  # Margins, in pixels.
-_SMALLEST_CELL = QSize(19, 15)
 _LARGEST_CELL = QSize(58, 34)
 NAME_WIDTH = 84
 
 
-def size_for(seats: int, cell: QSize = _SMALLEST_CELL) -> QSize:
+def size_for(seats: int, cell: QSize) -> QSize:
     return QSize(2 * _SIDE + (seats + 1) * cell.width(), _TOP + _FOOT + (seats + 1) * cell.height())
 
 
@@ -29,32 +23,27 @@ class HeatMap(ChartPanel):
     chosen = Signal(int)
     """The seat whose row was clicked."""
 
-    def __init__(self, claims: ClaimTags) -> None:
-        super().__init__(claims.view, "table_heat.name")
-        self.show_claims(claims)
+    def __init__(self, view: View) -> None:
+        super().__init__(view, "table_heat.name")
+        self.show_view(view)
 
-    def show_claims(self, claims: ClaimTags) -> None:
-        self._view = view = claims.view
+    def show_view(self, view: View) -> None:
+        self._view = view
         self._latest = {note.seat: note for note in readouts(view)}
-        self._accused = Counter((by, whom) for by, whom, _ in set(claims.ledger.accusations()))
-        self._max_count = max(3, *self._accused.values(), 0)
         self.columns = suspects(view)
-        private = self._latest and isinstance(view.viewer, int)
-        self._suspecters = list(self._latest if private else self.columns)
+        private = isinstance(view.viewer, int)
+        self._suspecters = list(self._latest if private or not self._latest else self.columns)
         self.update_rows()
 
     def _figure(self, by: Seat, whom: Seat) -> tuple[str, float] | None:
         """A cell's number, and its heat from 0 to 1."""
-        if not self._latest:
-            count = self._accused[by, whom]
-            return None if by == whom else (str(count or ""), count / self._max_count)
         share = chance(self._latest[by], whom) if by in self._latest else None
         return None if share is None else (f"{share * 100:.0f}", share)
 
     def _why_empty(self, by: Seat) -> str:
-        if not self._latest or (by in self._latest and self._latest[by].chances):
-            return ""
-        return self._say("table_heat.unavailable" if by in self._latest else "table_heat.unread")
+        if by not in self._latest:
+            return self._say("table_heat.unread")
+        return "" if self._latest[by].chances else self._say("table_heat.unavailable")
 
     def _cell(self) -> QRectF:
         """The top left cell. The faces are above it and to its left."""
@@ -74,17 +63,15 @@ class HeatMap(ChartPanel):
 
     def _describe_cell(self, by: Seat, whom: Seat) -> str:
         figure = self._figure(by, whom)
-        key = "table_heat.chance" if self._latest else "table_heat.times"
-        return self._say(key, name=self._wording.name(whom), figure=figure[0]) if figure and figure[0] else ""
+        return (
+            self._say("table_heat.chance", name=self._wording.name(whom), figure=figure[0]) if figure else ""
+        )
 
     def _describe(self, by: Seat, seats: list[Seat]) -> str:
         name = self._wording.name(by)
         if reason := self._why_empty(by):
             return f"{name}: {reason}"
         readings = self._wording.listed(filter(None, (self._describe_cell(by, whom) for whom in seats)))
-        if not self._latest:
-            key = "table_heat.accused" if readings else "table_heat.silent"
-            return self._say(key, name=name, whom=readings)
         day = self._wording.dated("day", self._view.events[self._latest[by].anchor].day)
         return self._say("table_heat.suspects", name=name, whom=readings, day=day)
 
@@ -94,7 +81,7 @@ class HeatMap(ChartPanel):
 
     def tips(self) -> list[tuple[QRectF, str]]:
         cell, title = self._cell(), QRectF(0, 0, self.width(), _TOP)
-        tips = [(title, self._say("table_heat.about" if self._latest else "table_heat.about_aloud"))]
+        tips = [(title, self._say("table_heat.about"))]
         for across, whom in enumerate(self.columns):
             tips.append((cell.translated(across * cell.width(), -cell.height()), self._wording.name(whom)))
             tips += [
@@ -110,10 +97,7 @@ class HeatMap(ChartPanel):
                 self.chosen.emit(by)
 
     def _draw(self, painter: QPainter, title: QRectF) -> None:
-        name = self._say("table_heat.name" if self._latest else "table_heat.aloud")
-        unit = self._say("table_heat.unit" if self._latest else "table_heat.unit_aloud")
-        needed = width_of(name, theme.font(13, bold=True)) + width_of(unit, theme.font(12)) + 8
-        self._draw_title(painter, title, name, unit if needed <= title.width() else "")
+        self._draw_title(painter, title, self._say("table_heat.name"), self._say("table_heat.unit"))
         cell = self._cell()
         for across, whom in enumerate(self.columns):
             self._draw_face_at(painter, cell.center() + QPointF(across * cell.width(), -cell.height()), whom)

@@ -38,7 +38,9 @@ class PlayerTable(ChartPanel):
     def _rows(self) -> dict[Seat, QRectF]:
         seats = self._view.header.seats
         body = QRectF(self.rect()).adjusted(16, 34, -16, -8)
-        return dict(zip(seats, cells(body, len(seats), 16, min(30, self.width() / 11)), strict=True))
+        return dict(
+            zip(seats, cells(body, len(seats), 16, min(30, self.width() / max(11, len(seats)))), strict=True)
+        )
 
     def described(self) -> list[tuple[QRectF, str]]:
         return [(row, self._describe(seat)) for seat, row in self._rows().items()]
@@ -60,7 +62,8 @@ class PlayerTable(ChartPanel):
         fates = (self._wording.dated("executed", self._view.board.day), *map(self._wording.fate, deaths))
         fate_width = 18 + max(width_of(words, theme.font(12)) for words in fates)
         if name_width + role_width + fate_width > room:
-            name_width = min(name_width, room - role_width - 12)
+            # The sign of life or death goes before a name is cut, since the face shows the same.
+            name_width = min(name_width, room - role_width)
             return [name_width, role_width, room - name_width - role_width, 0]
         spare = room - name_width - role_width - fate_width
         pad = min(24, spare / 6)
@@ -81,6 +84,8 @@ class PlayerTable(ChartPanel):
         write(painter, name, self._wording.name(seat), theme.font(12, bold=not death), ink)
         role_ink = theme.faded(theme.role_colour(role), 0.75 if death else 1)
         write(painter, card, self._role(seat), font, role_ink)
+        if fate.width() < 12:
+            return
         mark = QPointF(fate.left() + 6, fate.center().y())
         if death:
             painter.fillRect(QRectF(mark.x() - 0.75, mark.y() - 5, 1.5, 11), tint)

@@ -1,4 +1,4 @@
-"""The Suspicion tab: a full-size heat map, and suspicion over time beneath it."""
+"""The Suspicion tab: a heat map if the view has readouts, and suspicion over time beneath it."""
 
 from dataclasses import replace
 
@@ -21,7 +21,7 @@ class SuspicionPage(QScrollArea):
         wording = GameWording(view.header)
         # The charts start empty, and are filled only when the page is shown.
         blank = replace(view, events=(), notes=())
-        self.heat, self.trend = HeatMap(ClaimTags(blank)), TrendChart(blank)
+        self.heat, self.trend = HeatMap(blank), TrendChart(blank)
         self.suspecter = Choice(wording.say("table_trend.whose"))
         self.suspecter.setObjectName("small")
         self.suspecter.addItem(wording.say("table_trend.mean"))
@@ -45,7 +45,8 @@ class SuspicionPage(QScrollArea):
 
     def _update_charts(self) -> None:
         if self.isVisible():
-            self.heat.show_claims(self._claims)
+            self.heat.show_view(self._claims.view)
+            self.heat.setVisible(bool(self.heat.rows))
             self.trend.show_view(self._claims.view, self.suspecter.currentData())
             self._fit()
 

@@ -96,7 +96,10 @@ class VoteChart(ChartPanel):
         if ballot and not self._view.header.village.one_night:
             day = self._say("votes.runoff" if ballot.runoff else "dated.day", day=ballot.day)
         buttons_width = 0 if self.later.isHidden() else 54
-        self._draw_title(painter, title.adjusted(0, 0, -buttons_width, 0), self._say("votes.name"), day)
+        brief = self._say("votes.runoff_short") if ballot and ballot.runoff else ""
+        self._draw_title(
+            painter, title.adjusted(0, 0, -buttons_width, 0), self._say("votes.name"), day, brief
+        )
         if not ballot:
             write(painter, QRectF(self.rect()), self._say("votes.none"), theme.font(12), theme.MUTED, CENTRE)
             return

@@ -10,10 +10,12 @@ from wolfdesk.game.board import Board
 from wolfdesk.game.events import Death
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Header
+from wolfdesk.library.marks import Mark
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Pickable
 from wolfdesk.ui.drawing import CENTRE, Transition, painting, plate, width_of, write
 from wolfdesk.ui.portraits import Pose, draw_face
+from wolfdesk.ui.table.mark_badge import draw_mark
 from wolfdesk.ui.table.stage.seat_layout import CAPTION, HALO
 from wolfdesk.ui.wording import GameWording, tooltip
 
@@ -32,6 +34,8 @@ class Portrait(Pickable):
         self._role: Role | None = None
         self._claimed: Role | None = None
         self._death: Death | None = None
+        self.mark: Mark | None = None
+        self._facts: tuple[str, ...] = ()
         self._animated = False
         self._has_floor = self._thinking = self._speaking = self._blinking = False
         self._frames = 0
@@ -66,8 +70,16 @@ class Portrait(Pickable):
         claim = self._wording.say("table_tag.claim", role=self._wording.role(claimed)) if claimed else ""
         self._sheriff = board.sheriff == self._seat
         badge = self._wording.say("seat.sheriff") * self._sheriff
-        facts = (you, badge, self._wording.card(board, self._seat), claim, self._wording.fate(death))
-        self.setAccessibleDescription(self._wording.listed(filter(None, facts)))
+        self._facts = (you, badge, self._wording.card(board, self._seat), claim, self._wording.fate(death))
+        self._describe()
+
+    def show_mark(self, mark: Mark | None) -> None:
+        self.mark = mark
+        self._describe()
+
+    def _describe(self) -> None:
+        mark = self._wording.say(f"mark.{self.mark}") if self.mark else ""
+        self.setAccessibleDescription(self._wording.listed(filter(None, (*self._facts, mark))))
         self.setToolTip(tooltip(f"{self._character.name}\n{self.accessibleDescription()}"))
         self.update()
 
@@ -108,10 +120,16 @@ class Portrait(Pickable):
                 self._draw_claim(painter, self._claimed)
             if self._sheriff:
                 self._draw_star(painter)
+            if self.mark:
+                self._draw_mark(painter, self.mark)
             if self._own:
                 self._draw_own_mark(painter)
             elif self._thinking and not self._speaking:
                 self._draw_dots(painter)
+            if self.hasFocus():
+                painter.setPen(QPen(theme.PAPER, 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
 
     def _draw_face(self, painter: QPainter) -> None:
         face, stem = self.face, self._character.portrait
@@ -183,6 +201,13 @@ class Portrait(Pickable):
         painter.setBrush(theme.DARK.gold)
         painter.drawPolygon([centre + ray.p2() for ray in rays])
         painter.setPen(Qt.PenStyle.NoPen)
+
+    def _draw_mark(self, painter: QPainter, mark: Mark) -> None:
+        side, face = min(26, max(16, round(self.face.width() / 3.6))), self.face
+        box = QRectF(face.left() + face.width() * 0.15 - side * 0.8, 0, side, side)
+        box.moveTop(max(1.5, face.top() + face.height() * 0.22 - side - 1))
+        plate(painter, box.adjusted(-1.5, -1.5, 1.5, 1.5), theme.INK, side / 4 + 1.5)
+        draw_mark(painter, box, mark)
 
     def _draw_own_mark(self, painter: QPainter) -> None:
         text, font = self._wording.say("seat.you"), theme.font(10, bold=True)

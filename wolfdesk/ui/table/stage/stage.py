@@ -17,6 +17,7 @@ from wolfdesk.ui.drawing import Transition, painting, write
 from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.stage.bubble import Bubble, Caption
 from wolfdesk.ui.table.stage.centre_cards import CentreCards
+from wolfdesk.ui.table.stage.marking import Marking
 from wolfdesk.ui.table.stage.portrait import Portrait
 from wolfdesk.ui.table.stage.seat_layout import HEADING, SMALLEST_STAGE, arrange
 from wolfdesk.ui.table.stage.sky import Sky, hour_of
@@ -41,6 +42,7 @@ class Stage(Sky):
         self.portraits = {
             seat: Portrait(view.header, seat, self, own=seat == view.person) for seat in view.header.seats
         }
+        self.marking = Marking(self, self.portraits, self._say)
         self.centre = CentreCards(view.header, self) if view.header.village.one_night else None
         self._targets: dict[Target, Pickable] = {Instead.CENTRE: self.centre} if self.centre else {}
         self._targets.update(self.portraits.items())
