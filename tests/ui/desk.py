@@ -104,10 +104,11 @@ class Desk:
         form.seed.setText(seed)
         self.click(form.start.text())
 
-    def sit(self, village="aiwolf5", role="", seed="3", model="random"):
-        """Starts a game with the person in seat 1, and gives their first turn."""
+    def sit(self, village="aiwolf5", role="", seed="3", model="random", order="shuffled"):
+        """Starts a game with the person in seat 1, and gives their first turn. Order 0 is automatic."""
         form = self.window.play.form
         form.village.choose(village)
+        form.options.choices["order"].choose(order)
         form.you.part.choose(True)
         form.you.role.choose(role)
         self.start(village, model, seed)

@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game.events import ALL, PUBLIC, Phase, Speech, Viewer
-from wolfdesk.game.roles import Target
+from wolfdesk.game.roles import Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
 from wolfdesk.language.notices import notices_of_game
+from wolfdesk.library.marks import Mark
 from wolfdesk.library.store import GameId
 from wolfdesk.lobby import Setup, Wanted
 from wolfdesk.lobby.saved_models import Resource
@@ -236,6 +237,9 @@ class GameSession:
         """Saves half-typed text with its game, so that it survives quitting or switching games."""
         self._shared.lobby.library.set_unsent(game, text)
         self._unsent = game, text
+
+    async def keep_mark(self, game: GameId, seat: Seat, mark: Mark | None) -> None:
+        self._shared.lobby.library.set_mark(game, seat, mark)
 
     async def hint(self, view: View) -> None:
         """Reports a hint for the view on screen, since the table may be a step ahead of it."""
