@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from wolfdesk.game import events as ev
@@ -17,6 +17,7 @@ from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrasebook import CardPair, Phrasebook
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
+from wolfdesk.players.logic.talk import Talk, cast_of
 from wolfdesk.players.plan import Plan
 
 SENTENCES = 3
@@ -36,7 +37,10 @@ Point: TypeAlias = Sentence | CardPair | Remark
 
 
 class Voice:
-    """Renders one seat's statements, remarks and thoughts, preferring the wordings least recently heard."""
+    """Renders one seat's statements, remarks and thoughts, preferring the wordings least recently heard.
+
+    It chooses among neutral lines before it puts them in the character's voice, so a voice decides nothing.
+    """
 
     def __init__(self, view: View, request: Request, chance: random.Random) -> None:
         self._header = view.header
@@ -44,25 +48,16 @@ class Voice:
         self._chance = chance
         self._words = remarks(view.header.language, view.header.village.one_night)
         self._narrator = Narrator(view.header)
+        self._cast = cast = cast_of(view.header.characters, view.header.language)
         # By day the whispers are ignored, since even the choice of words must not depend on them.
         heard = ev.Whisper if request.phase is ev.Phase.NIGHT else ev.Speech
         talk = [_without_mention(event, view.header) for event in view.events if isinstance(event, heard)]
-        own = [said.text for said in talk if said.speaker == request.seat]
-        previous = [said.text for said in talk[-1:]]
-        self._own = "\n".join(own)
-        self._just_heard = "\n".join((*own[-1:], *previous))
-        self._own_or_previous = "\n".join((*own, *previous))
-        self._today = "\n".join(said.text for said in talk if said.day == request.day)
-        self._ever = "\n".join(said.text for said in talk)
-        self._names = _name_list_pattern(view.header.names, view.header.language)
-
-    @cached_property
-    def _nameless_talk(self) -> tuple[str, str]:
-        """Today's talk and all talk, without the names."""
-        return self._nameless(self._today), self._nameless(self._ever)
-
-    def _nameless(self, text: str) -> str:
-        return self._names.sub("", text)
+        own = [said for said in talk if said.speaker == request.seat]
+        self._own = Talk(own, cast)
+        self._just_heard = Talk([*own[-1:], *talk[-1:]], cast)
+        self._own_or_previous = Talk([*own, *talk[-1:]], cast)
+        self._today = Talk([said for said in talk if said.day == request.day], cast)
+        self._ever = Talk(talk, cast)
 
     def is_news(self, remark: Remark) -> bool:
         """Whether nobody has made this remark in this game, in any of its wordings."""
@@ -73,9 +68,8 @@ class Voice:
 
     def can_rephrase(self, remark: Remark) -> bool:
         """Whether the remark has a wording that nobody has used today, even about another player."""
-        worn = self._nameless_talk[0]
         unheard = (line for line in self._variants(remark) if line not in self._own_or_previous)
-        return any(self._nameless(line) not in worn for line in unheard)
+        return not all(map(self._today.has_wording, unheard))
 
     def has_said(self, remark: Remark) -> bool:
         return any(line in self._own for line in self._variants(remark))
@@ -88,7 +82,7 @@ class Voice:
         for thought in thoughts:
             wording = self._words["thought"][thought.key]
             line = wording if isinstance(wording, str) else self._chance.choice(wording)
-            lines.append(line.format(**self._fields(thought)))
+            lines.append(line.format(**self._fields(thought, self._header.names)))
         return str(self._words["space"]).join(lines)
 
     def plan(self, thoughts: Iterable[Remark], points: Sequence[Point]) -> Plan:
@@ -96,7 +90,17 @@ class Voice:
         kept = [point for point in points if not isinstance(point, Remark) or self.can_say(point)]
         lines = tuple(self._freshest(self._wordings(point), tersely=len(kept) >= SENTENCES) for point in kept)
         asserted = (p if isinstance(p, tuple) else (p,) for p in kept if not isinstance(p, Remark))
-        return Plan(self.think(thoughts), tuple(said for some in asserted for said in some), lines)
+        return Plan(
+            self.think(thoughts), tuple(said for some in asserted for said in some), self._said(lines)
+        )
+
+    def _said(self, lines: Sequence[str]) -> tuple[str, ...]:
+        """The lines in the seat's own voice. A short speech may open with one of its habits."""
+        voice = self._cast.voices[self._seat - 1]
+        said = [self._cast.say(voice, line) for line in lines]
+        if 0 < len(said) < SENTENCES and (habit := voice.habit("".join(said))):
+            said[0] = habit + self._words["space"] + said[0]
+        return tuple(said)
 
     def _wordings(self, point: Point) -> list[str]:
         if isinstance(point, Remark):
@@ -104,18 +108,18 @@ class Voice:
         if self._header.village.one_night and point == ComingOut(self._seat, Role.WEREWOLF):
             # The phrasebook's lines are boastful, which does not suit a werewolf confessing after a robbery.
             return list(self._words["turned"]["confession"])
-        return Phrasebook.of(self._header).wordings(point, speaker=self._seat)
+        phrasebook = Phrasebook(self._header.language, self._cast.written_names, self._header.village.rules)
+        return phrasebook.wordings(point, speaker=self._seat)
 
     def _freshest(self, lines: list[str], tersely: bool) -> str:
         def staleness(line: str) -> list[bool]:
-            sentences, nameless = _split_line(line, self._names)
-            today, ever = self._nameless_talk
+            sentences = _sentences(line)
             return [
                 any(map(self._just_heard.__contains__, sentences)),
                 any(map(self._own_or_previous.__contains__, sentences)),
                 tersely and len(sentences) > 1,
-                nameless in today,
-                nameless in ever,
+                self._today.has_wording(line),
+                self._ever.has_wording(line),
                 line in self._ever,
             ]
 
@@ -123,26 +127,28 @@ class Voice:
 
     def _variants(self, remark: Remark) -> list[str]:
         table, key = remark.key.split(".")
-        fields = self._fields(remark)
+        fields = self._fields(remark, self._cast.written_names)
         return [line.format(**fields) for line in self._words[table][key]]
 
-    def _fields(self, remark: Remark) -> dict[str, str]:
+    def _fields(self, remark: Remark, names: Sequence[str]) -> dict[str, str]:
         fields = {}
         for key, value in remark.fields.items():
             if isinstance(value, str):
                 fields[key] = self._narrator.role(value) if isinstance(value, Role) else value
             else:
                 seats = [value] if isinstance(value, int) else value
-                names = [self._words["name"].format(name=self._header.name(seat)) for seat in seats]
-                fields[key] = together(names, self._header.language)
+                called = [self._words["name"].format(name=names[seat - 1]) for seat in seats]
+                fields[key] = together(called, self._header.language)
         return fields
 
 
 @cache
 def remarks(language: Language, one_night: bool) -> dict[str, Any]:
-    shared = phrases(language, "logic")
-    own = phrases(language, "logic_one_night") if one_night else {}
-    return shared | {name: shared.get(name, {}) | table for name, table in own.items()}
+    """The bot's lines, by table and key. A one-night game's replace the shared ones under the same key."""
+    words = dict(phrases(language, "logic"))
+    for topic in ("logic_replies", "logic_one_night") if one_night else ("logic_replies",):
+        words |= {name: words.get(name, {}) | table for name, table in phrases(language, topic).items()}
+    return words
 
 
 def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech | ev.Whisper:
@@ -156,16 +162,8 @@ def _without_mention(said: ev.Speech | ev.Whisper, header: Header) -> ev.Speech 
 
 
 @lru_cache(maxsize=4096)
-def _split_line(line: str, names: re.Pattern[str]) -> tuple[tuple[str, ...], str]:
-    """The line's sentences, and the line without its names."""
-    return tuple(sentence.strip() for sentence in split(line + "\n")[0]), names.sub("", line)
-
-
-@lru_cache(maxsize=4)
-def _name_list_pattern(names: tuple[str, ...], language: Language) -> re.Pattern[str]:
-    name = "|".join(re.escape(phrases(language, "logic")["name"].format(name=name)) for name in names)
-    joiner = "|".join(map(re.escape, phrases(language, "deductions")["list"].values()))
-    return re.compile(f"(?:{name})(?:(?:{joiner})(?:{name}))*")
+def _sentences(line: str) -> tuple[str, ...]:
+    return tuple(sentence.strip() for sentence in split(line + "\n")[0])
 
 
 def percent(chance: float) -> str:
