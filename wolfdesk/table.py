@@ -19,6 +19,7 @@ from wolfdesk.game.prompt_log import PromptCompressor
 from wolfdesk.game.requests import Answer, Bid, Choose, Interjection, Request, Speak, Words
 from wolfdesk.game.roles import Power, Seat
 from wolfdesk.game.state_machine import DivergenceError, Machine, check
+from wolfdesk.game.statements import Control
 from wolfdesk.game.view import View
 from wolfdesk.keep_awake import awake
 from wolfdesk.language.reader import heard
@@ -315,7 +316,8 @@ class Table:
         reply = await player.reply(view, request, say)
         check(request, reply.answer)
         if isinstance(words := reply.answer, Words) and not reply.declared:
-            said = (*heard(view, request.seat, words.text), *words.statements)
+            controls = (said for said in words.statements if isinstance(said, Control))
+            said = (*heard(view, request.seat, words.text), *controls)
             reply = replace(reply, answer=Words(words.text, said))
         passed = isinstance(words, Words) and not words.text and view.header.village.has_open_floor
         if self.readouts and request.audience == PUBLIC and isinstance(player, Suspecter) and not passed:

@@ -14,7 +14,7 @@ from wolfdesk.cli.keyboard_player import KeyboardPlayer
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.game.state_machine import Machine
-from wolfdesk.game.statements import ComingOut, Divined
+from wolfdesk.game.statements import ComingOut, Divined, VoteNow
 from wolfdesk.game.view import View
 
 SIT = ("play", "--model", "random", "--village", "classic", "--rounds", "1", "--lang", "en", "--seed", "2")
@@ -56,9 +56,16 @@ def test_a_person_can_correct_what_was_read(typing, suffix, claims):
     "typed", ["3", "３", " charlie ", "ＣＨＡＲＬＩＥ", "@Charlie", "チャーリーさん", "ﾁｬｰﾘｰ"]
 )
 def test_a_target_is_a_number_or_a_name_and_a_wrong_one_asks_again(typing, typed):
-    out = typing(f"\nAlice\n10\n\n{typed}\n", *SIT, "--human")[1]
+    out = typing(f"\nAlice\n10\n\n{typed}\n", *SIT, "--human", "--order", "shuffled")[1]
     assert mine(ev.Vote) == [ev.Vote(1, 1, 3)]
     assert out.count("Choose one of these") == 3
+
+
+def test_a_person_gets_an_open_floor_and_can_call_for_the_vote(typing):
+    typing("\nHello.\n/VOTE\n3\n/quit\n", *SIT, "--human")
+    assert last().header.village.has_open_floor
+    assert [speech.statements for speech in mine(ev.Speech)] == [(), (VoteNow(),)]
+    assert mine(ev.Vote) == [ev.Vote(1, 1, 3)]
 
 
 def test_quitting_on_a_turn_tells_no_secret_and_resumes_at_that_turn(typing):

@@ -168,7 +168,7 @@ def test_the_speaking_order_is_read_however_it_is_typed(load, line, rest):
 
 
 def test_a_wrong_speaking_order_lists_the_right_ones(load):
-    with pytest.raises(WolfdeskError, match=r"order: .*'shuffled' or 'bid'"):
+    with pytest.raises(WolfdeskError, match=r"order: .*'shuffled', 'bid' or 'open'"):
         load(f'order = "loudest"\n{CLEAN}')
 
 

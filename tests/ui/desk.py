@@ -119,7 +119,7 @@ class Desk:
 
         def asking():
             turn = self.window.play.column.turn
-            return turn if turn and turn.isVisible() else None
+            return turn if turn and turn.isVisible() and getattr(turn, "is_called", True) else None
 
         self.until(lambda: asking() or self.window.play.status.state is SessionState.OVER)
         return asking()

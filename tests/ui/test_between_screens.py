@@ -32,7 +32,7 @@ def test_a_turn_that_comes_behind_another_tab_is_announced_and_leaves_the_keyboa
     library = in_library(desk)
     library.search()
     actor.gate.opened.set()
-    desk.until(lambda: window.play.column.turn)
+    desk.until(lambda: window.play.column.turn and window.play.column.turn.is_called)
     assert QApplication.focusWidget() is library.words
     assert "your turn" in window.news.text()
     window.go_to("table")

@@ -14,7 +14,7 @@ class Reply:
     answer: Answer
     notes: tuple[Note, ...] = ()
     declared: bool = False
-    """Whether the answer's statements are final. If not, the table adds those that it reads in the text."""
+    """Whether the answer's statements are final. If not, the table reads them from its text."""
 
 
 class Player(Protocol):

@@ -180,7 +180,7 @@ def test_both_languages_have_the_same_words_and_one_for_each_kind_of_line():
         return {key: isinstance(value, dict) and set(value) for key, value in words.items()}
 
     assert keys("ja") == keys("en")
-    assert keys("en")["kind"] >= set(EVENTS) - {"phase_began", "bid_made", "game_ended"}
+    assert keys("en")["kind"] >= set(EVENTS) - {"phase_began", "bid_made", "passed", "game_ended"}
     settings = {field.name for kind in (Model, ModelUsed) for field in fields(kind)} - {"speaker", "planner"}
     assert keys("en")["label"] >= settings | set(Village.model_fields)
 

@@ -102,8 +102,10 @@ def test_a_stop_keeps_the_turn_and_its_half_written_words(open_desk):
     assert desk.turn().asked.request == request
     desk.type(" line.")
     desk.press(Qt.Key.Key_Tab)
-    assert desk.window.focusWidget() is desk.window.play.column.turn.add
-    desk.press(Qt.Key.Key_Backtab)
+    assert desk.window.focusWidget() is desk.window.play.column.turn.insert
+    desk.press(Qt.Key.Key_Backtab, Qt.Key.Key_Backtab)
+    assert not desk.window.play.column.turn.isAncestorOf(desk.window.focusWidget())
+    desk.press(Qt.Key.Key_Tab)
     desk.click("Pause")
     desk.until_state(SessionState.PAUSED)
     desk.press(ENTER)

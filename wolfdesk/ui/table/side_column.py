@@ -168,13 +168,13 @@ class SideColumn(QWidget):
     def focus_turn(self) -> None:
         """Focuses the turn's widget only if it is visible, so typing elsewhere cannot speak or vote."""
         if self.turn and self.turn.isVisible():
-            self.turn.setFocus()
+            (self.turn.box if isinstance(self.turn, Composer) else self.turn).setFocus()
 
     def _answer(self, answer: TypedSpeech | Target) -> None:
         assert self.turn
         if floor := self._floor:
             floor.call(None)
-            floor.setFocus()
+            floor.box.setFocus()
         else:
             # Hide first: hiding saves the text as unsent, and saving the answer's step must then drop it.
             self._hide_turn()

@@ -138,8 +138,9 @@ def test_every_quick_claim_inserts_words_that_are_read_as_it(qtbot, village, lan
 def test_a_claim_about_another_is_never_listed_as_the_persons_own():
     asked = asked_in()
     assert menu_path(st.ComingOut(1, Role.SEER), asked) == ("My role", "seer")
-    for claim in (st.ComingOut(2, Role.SEER), st.Will(Action.VOTE, 3, subject=2)):
-        assert menu_path(claim, asked) == (asked.person.wording(claim),)
+    assert menu_path(st.ComingOut(2, Role.SEER), asked) == ("Reads Bob as seer",)
+    hearsay = st.Will(Action.VOTE, 3, subject=2)
+    assert menu_path(hearsay, asked) == (asked.person.wording(hearsay),)
 
 
 def test_claims_are_shown_before_sending_and_corrected_without_touching_the_words(open_desk, qtbot):
@@ -152,8 +153,19 @@ def test_claims_are_shown_before_sending_and_corrected_without_touching_the_word
     desk.until(lambda: composer.claims.count() == 2)
     composer.claims.setCurrentRow(0)
     qtbot.keyClick(composer.claims, Qt.Key.Key_Space)
-    choose(qtbot, composer.add, "My vote", "Charlie")
     desk.click("Send")
     desk.turn()
     (speech,) = (e for e in saved()[0][0].events if isinstance(e, ev.Speech) and e.speaker == 1)
-    assert (speech.text, speech.statements) == (words, (result, st.Will(Action.VOTE, 3)))
+    assert (speech.text, speech.statements) == (words, (result,))
+
+
+def test_a_claim_from_the_menu_goes_with_its_words(open_desk, qtbot):
+    desk = open_desk()
+    composer = desk.sit("standard", "villager")
+    choose(qtbot, composer.insert, "My role", "werewolf")
+    composer.box.setPlainText("Never mind")
+    choose(qtbot, composer.insert, "My vote", "Charlie")
+    desk.click("Send")
+    desk.turn()
+    (speech,) = (e for e in saved()[0][0].events if isinstance(e, ev.Speech) and e.speaker == 1)
+    assert speech.statements == (st.Will(Action.VOTE, 3),)

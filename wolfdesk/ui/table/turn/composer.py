@@ -73,7 +73,6 @@ class Composer(Panel):
         self.send = Button(say("turn.whisper" if secret else "turn.send"), self._send, "primary")
         self._lay_out()
         self.heard_by.setVisible(secret)
-        self.setFocusProxy(self.box)
         self.box.textChanged.connect(self._edited)
         self.box.entered.connect(self._send)
         self.claims.itemChanged.connect(self._ticked)
