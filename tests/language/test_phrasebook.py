@@ -63,7 +63,11 @@ def flat(target, other, rules):
         yield from (st.Will(action, target), st.Ask(ANY, st.Will(action, target)))
         if action is not Action.DIVINE:
             yield st.Did(action, target)
+    yield from (st.Not(st.Will(Action.VOTE, target)), st.Ask(ANY, st.Not(st.Will(Action.VOTE, target))))
+    yield from (st.Ask(ANY, st.Roller(target, Role.SEER)), st.Ask(ANY, st.FreeVote()))
+    yield from (st.Ask(target, st.Lead()), st.Lead(), st.VoteNow())
     for question in (
+        st.Why(st.Other()),
         st.Will(Action.VOTE, ANY),
         st.Estimate(other, ANY),
         st.ComingOut(target, ANY),

@@ -25,6 +25,8 @@ def leaves(rules):
         (st.Estimate, AGENTS, roles),
         (st.ComingOut, AGENTS, roles),
         (st.Retract, roles),
+        (st.Roller, AGENTS, roles),
+        *((plain,) for plain in (st.FreeVote, st.Lead, st.VoteNow, st.Other)),
         (st.Stance, some.booleans(), NUMBERS, NUMBERS, some.booleans()),
     ]
     if rules is Rules.ONE_NIGHT:
@@ -47,6 +49,7 @@ def operators(inner):
         some.builds(st.Because, inner, inner, subject=SUBJECTS),
         some.builds(st.OnDay, NUMBERS, inner, subject=SUBJECTS),
         some.builds(st.Not, inner, subject=SUBJECTS),
+        some.builds(st.Why, inner, subject=SUBJECTS),
         some.builds(
             st.Joined, series, some.lists(inner, min_size=2, max_size=3).map(tuple), subject=SUBJECTS
         ),

@@ -7,14 +7,13 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import ROLES, Action, Role, Rules, Seat, Species
 from wolfdesk.game.statements import ANY, Sentence
 from wolfdesk.language.reader.discourse import (
-    ROLE_OF_KIND,
     SENTENCES_AWAITED,
     SPECIES_OF_KIND,
     Discourse,
     PendingResult,
     PublicFacts,
 )
-from wolfdesk.language.reader.lexicon import Cue
+from wolfdesk.language.reader.lexicon import ROLE_OF_KIND, Cue
 from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
 
@@ -151,8 +150,10 @@ class OneNightDiscourse(Discourse):
 def _is_possible(statement: Sentence) -> bool:
     """Whether a statement fits a one-night game, which has no medium, bodyguard or night to come."""
     match statement:
-        case st.Not(content) | st.Ask(_, content) | st.Inquire(_, content):
+        case st.Not(content) | st.Ask(_, content) | st.Inquire(_, content) | st.Why(content):
             return _is_possible(content)
+        case st.Joined(_, parts):
+            return all(map(_is_possible, parts))
         case st.Will(action) | st.Did(action):
             return action is Action.VOTE
         case st.Identified():

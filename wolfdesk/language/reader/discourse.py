@@ -6,17 +6,19 @@ from typing import TypeVar
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Power, Role, Rules, Seat, Species, Winner
-from wolfdesk.game.statements import ANY, Sentence
-from wolfdesk.language.reader.lexicon import Cue, Lexicon
+from wolfdesk.game.statements import ANY, Agent, Sentence
+from wolfdesk.language.reader.lexicon import ROLE_OF_KIND, Cue, Lexicon
 from wolfdesk.language.reader.name_finder import seats_in
+from wolfdesk.language.reader.procedure import completed, proposal
+from wolfdesk.language.reader.questions import QuestionReader
 from wolfdesk.language.role_words import meant_by
 from wolfdesk.reasoning.one_night.night_claims import CENTRE_CARDS_SEEN
 
-ROLE_OF_KIND = {role.value: role for role in Role}
 SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) | dict.fromkeys(
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
+_POWER_OF = {Action.DIVINE: Power.DIVINE, Action.GUARD: Power.GUARD}
 SENTENCES_AWAITED = 3
 """How many sentences an announced result stays pending, unless the speech moves on to another player."""
 Said = TypeVar("Said", bound=st.Statement)
@@ -50,12 +52,14 @@ class PendingResult:
 
 @dataclass(frozen=True)
 class PublicFacts:
-    """The claims and the living players, which everybody at the table knows."""
+    """The state of the game, as everybody who hears the speech knows it."""
 
     standing: Mapping[Seat, Role]
     alive: Collection[Seat]
     reports: tuple[Sentence, ...] = ()
     """The speaker's earlier reports of a one-night game's night."""
+    is_night: bool = False
+    last_speaker: Seat | None = None
 
 
 class Discourse:
@@ -79,6 +83,14 @@ class Discourse:
         """The other players in the latest sentence that named any, as far as it has been read."""
         self._subjects: set[Seat] = set()
         """The discussed players that the sentence is about."""
+        self._is_night = bool(game and game.is_night)
+        self._earlier_text = ""
+        self._hints: set[st.Estimate] = set()
+        """Suspicions that a complaint only hints at. A plainer opinion of the same player replaces one."""
+        self._first: Seat | None = None
+        """The player with whom a roller should start."""
+        self._bidden: list[Seat] = []
+        """The players to whom this sentence's requests are put."""
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
@@ -89,20 +101,51 @@ class Discourse:
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
         sentence = words.tidy(sentence)
-        for cue in filter(None, map(self._in_this_village, words.cues(sentence))):
+        earlier_topic = self._topic()
+        self._bidden = seats_in("".join(words.bidden.findall(sentence)), self._speaker)
+        cues = (cue.in_phase(self._is_night) for cue in words.cues(sentence))
+        for cue in filter(None, map(self._in_this_village, cues)):
             self._discuss(sentence[: cue.start], words)
-            if self._is_meant(cue):
+            if cue.rule.means in ("ask", "why"):
+                self.statements += self._question_reader(sentence, words, earlier_topic).read(cue)
+            elif self._is_meant(cue):
                 self.statements += list(self._meaning(cue))
             elif cue.rule.means == "claim" and self._pending and self._pending.targets:
                 # A role with no subject then describes the player who was just checked.
                 verdict = replace(cue, who="", rule=replace(cue.rule, means="terse", about=""))
                 self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
+        self._earlier_text = sentence
         if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._pending = None
 
     def said(self) -> tuple[Sentence, ...]:
-        return once_each(self.statements)
+        standing = self._game.standing if self._game else {}
+        vague = self._superseded()
+        return once_each(completed(s, self._first, standing) for s in self.statements if s not in vague)
+
+    def _superseded(self) -> set[Sentence]:
+        """The vague questions and hinted suspicions that the speech also puts more exactly."""
+        asked = {s.target for s in self.statements if isinstance(s, st.Inquire) and s.content != st.Other()}
+        vague: set[Sentence] = {st.Inquire(seat, st.Other()) for seat in asked}
+        plain = (s.content if isinstance(s, st.Not) else s for s in self.statements if s not in self._hints)
+        judged = {s.target for s in plain if isinstance(s, st.Estimate | st.Divined | st.Identified)}
+        return vague | {hint for hint in self._hints if hint.target in judged}
+
+    def _question_reader(self, sentence: str, words: Lexicon, earlier_topic: list[Seat]) -> QuestionReader:
+        return QuestionReader(
+            words=words,
+            speaker=self._speaker,
+            text=sentence,
+            earlier_text=self._earlier_text,
+            earlier_topic=earlier_topic,
+            addressee=self._addressee,
+            last_speaker=self._game.last_speaker if self._game else None,
+            is_night=self._is_night,
+            follows_question=any(isinstance(said, st.Inquire) for said in self.statements[-1:]),
+            targets=self._targets,
+            claim_of=self._role_claimed_by,
+        )
 
     def _in_this_village(self, cue: Cue) -> Cue | None:
         """The cue with the role that its word means here. None if it is about no role of this village."""
@@ -117,7 +160,7 @@ class Discourse:
         """Updates who is under discussion. "Bob's word" adds Bob, but keeps the earlier topic."""
         if set(seats_in(words.possessor.sub("", text), self._speaker)) - {self._speaker}:
             self._discussed = set()
-            self._subjects = set(seats_in("".join(words.subject.findall(text)), self._speaker))
+            self._subjects = set(seats_in("".join(words.subject.findall(text)[-1:]), self._speaker))
         self._discussed |= set(seats_in(text, self._speaker)) - {self._speaker}
 
     def _topic(self, besides: Collection[Seat] = ()) -> list[Seat]:
@@ -157,8 +200,12 @@ class Discourse:
             case "blame":
                 topic = self._topic(besides=self._cleared)
                 self._accused = topic[0] if len(topic) == 1 else None
-            case "ask":
-                yield from self._question(cue)
+            case "plan" if cue.rule.about == "first":
+                self._first = next(iter(self._targets(cue)), None)
+            case "plan":
+                implied = [self._addressee] if self._addressee else self._topic()
+                named = self._targets(cue) if cue.who else implied if cue.rule.about == "lead" else []
+                yield from filter(None, [proposal(cue, self._speaker, named)])
 
     def _targets(self, cue: Cue) -> list[Seat]:
         checked = list(self._pending.targets) if self._pending else []
@@ -170,7 +217,7 @@ class Discourse:
             case "he":
                 candidates = checked or self._third_persons()
             case "both":
-                return checked
+                return checked or (sorted(self._discussed) if len(self._discussed) == 2 else [])
             case "" if cue.rule.about == "topic":
                 candidates = self._topic()
             case "":
@@ -182,7 +229,8 @@ class Discourse:
     def _about_own_role(self, cue: Cue) -> Iterator[Sentence]:
         role = ROLE_OF_KIND.get(cue.kind)
         if cue.rule.means == "retract":
-            yield st.Retract(role or self._claimed or ANY)
+            if role or self._claimed or not any(isinstance(said, st.Retract) for said in self.statements):
+                yield st.Retract(role or self._claimed or ANY)
             self._claimed = None if role in (None, self._claimed) else self._claimed
             self._pending = None
             return
@@ -273,11 +321,18 @@ class Discourse:
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         role, holds = ROLE_OF_KIND.get(cue.kind), not cue.negated
         match cue.kind:
+            case "odd":
+                role = Role.WEREWOLF
+                self._hints |= {st.Estimate(target, role)} - {*self.statements}
+            case "trusted" if self._game and target in self._game.standing:
+                role = self._role_claimed_by(target)
+            case "false" if self._game and target not in self._game.standing:
+                role = Role.WEREWOLF
+            case "false":
+                role, holds = self._role_claimed_by(target), not holds
             case "black" | "suspect":
                 role = Role.WEREWOLF
-            case "white" if cue.rule.means == "is":
-                return  # A flat 白 repeats somebody's result.
-            case "white" | "human":
+            case "white" | "human" | "trusted":
                 role, holds = Role.WEREWOLF, not holds
             case "genuine" | "fake":
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
@@ -295,12 +350,18 @@ class Discourse:
 
     def _act(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         action = Action(cue.rule.about)
-        if action is Action.VOTE and cue.rule.means != "did":
+        needed = _POWER_OF.get(action) if cue.rule.whose == "claimed" else None
+        if needed and not (self._claimed and self._claimed.power is needed):
+            return
+        if action is Action.VOTE and not cue.negated:
             self._accused = target
+        intention = st.Not(st.Will(action, target)) if cue.negated else st.Will(action, target)
         if cue.rule.means == "will":
-            yield st.Will(action, target)
+            yield intention
         elif cue.rule.means == "call":
-            yield st.Ask(ANY, st.Will(action, target))
+            named = seats_in(cue.asked, self._speaker) or self._bidden
+            bidden: list[Agent] = [seat for seat in named if seat not in (target, self._speaker)]
+            yield from (st.Ask(seat, intention) for seat in bidden or [ANY])
         elif action is Action.CURE or action is Action.POISON:
             witches = [role for role in self._dealt if role.power is Power.POTIONS]
             if witches and (self._claimed in witches or cue.rule.whose != "claimed"):
@@ -308,22 +369,3 @@ class Discourse:
                 yield st.Did(action, target)
         elif action is Action.VOTE or action is Action.GUARD or action is Action.ATTACK:
             yield st.Did(action, target)
-
-    def _question(self, cue: Cue) -> Iterator[Sentence]:
-        asked = self._addressee
-        if asked is None or asked == self._speaker:
-            return
-        role = ROLE_OF_KIND.get(cue.kind)
-        match cue.rule.about:
-            case "vote":
-                yield st.Inquire(asked, st.Will(Action.VOTE, ANY))
-            case "suspect":
-                yield st.Inquire(asked, st.Estimate(ANY, role or Role.WEREWOLF))
-            case "opinion":
-                yield from (st.Inquire(asked, st.Estimate(seat, ANY)) for seat in self._targets(cue))
-            case "role":
-                yield st.Inquire(asked, st.ComingOut(asked, role or ANY))
-            case "seer":
-                yield st.Inquire(asked, st.Divined(ANY, ANY))
-            case "medium":
-                yield st.Inquire(asked, st.Identified(ANY, ANY))

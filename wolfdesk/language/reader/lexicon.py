@@ -1,21 +1,23 @@
 """One language's words and patterns, compiled, and the cues that they find in a sentence.
 
-`roles.toml` and `lexicon.toml` hold the words, `reading.toml` and then `acts.toml` the rules, and
-`one_night.toml` additions to both. The header of the English `reading.toml` explains how to write a rule.
+`roles.toml` and `lexicon.toml` hold the words, the files of `_RULE_FILES` the rules, and `one_night.toml`
+additions to both. The header of the English `reading.toml` explains how to write a rule.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
-from wolfdesk.game.roles import ROLES, Role, Rules
+from wolfdesk.game.roles import ROLES, Action, Role, Rules
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.reader.name_finder import NAME, OTHER, SELF
 from wolfdesk.language.role_words import role_words
 
+ROLE_OF_KIND = {role.value: role for role in Role}
+_RULE_FILES = ("questions", "procedure", "reading", "acts", "loose")
 _PART = re.compile(r"\{([a-z_]+)\}")
 _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
 _LATIN_WORD = re.compile("[a-z]+")
@@ -36,9 +38,9 @@ class Rule:
     Otherwise the result is the speaker's unless they claim another role.
     """
     tacit: bool
-    needs: tuple[re.Pattern[str], ...]
+    needs: tuple[str, ...]
     """Cheap patterns that must all match before `patterns` are tried."""
-    patterns: tuple[re.Pattern[str], ...]
+    patterns: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -50,17 +52,26 @@ class Cue:
     who: str
     """Name placeholders from `NameFinder.mark`, a key of the lexicon's `pronouns`, or empty."""
     kind: str
-    """A key of the lexicon's `kinds`, or empty."""
+    """A key of the lexicon's `kinds`, the rest of the name of a group `as_...`, or empty."""
     negated: bool
     tacit: bool
     """The subject is unspoken, and is the speaker only if nobody else is under discussion."""
     cards: tuple[str, ...]
     """The roles in a list of cards. `kind` is then the first."""
+    asked: str
+    """The placeholders of the players whom the cue itself names as asked to act."""
+
+    def in_phase(self, is_night: bool) -> "Cue":
+        """The cue with its action settled. To "kill" or "go for" a player is to attack only in a whisper."""
+        if self.rule.about != "remove":
+            return self
+        return replace(self, rule=replace(self.rule, about=Action.ATTACK if is_night else Action.VOTE))
 
 
 class Lexicon:
     def __init__(self, language: Language, rules: Rules) -> None:
         words = _words(language, rules)
+        self._compile = cache(self._compiled)
         self._parts: dict[str, str] = {"self": SELF, "other": OTHER, "name": NAME}
         self._parts |= words["kinds"] | words["pronouns"] | words["parts"]
         self._parts["any_kind"] = "|".join(words["kinds"].values())
@@ -77,22 +88,32 @@ class Lexicon:
         self.address = self._compile(words["address"])
         self.possessor = self._compile(words["possessor"])
         self.subject = self._compile(words["subject"])
+        self.asked = self._compile(words["asked"])
+        self.bidden = self._compile(words["bidden"])
+        self.remark = self._compile(words["remark"])
+        self.everyone = self._compile("{everyone}")
+        self.you = self._compile("(?<![a-z]){you}")
         self.role = self._compile("(?<![a-z]){any_role}")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
-        self._rules = [
-            Rule(
-                rule["means"],
-                rule.get("about", ""),
-                rule.get("whose", ""),
-                rule.get("tacit", False),
-                tuple(self._compile(rule[key]) for key in ("needs", "also_needs") if key in rule),
-                tuple(map(self._compile, rule["patterns"])),
-            )
-            for rule in words["rules"]
-        ]
+        self._rules = list(map(_rule, words["rules"]))
+        self._premises = list(map(_rule, words["premises"]))
         # Bots say the same sentences game after game, and the guard reads a growing speech many times.
         self.tidy = lru_cache(_CACHE_SIZE)(self._tidy)
         self.cues = lru_cache(_CACHE_SIZE)(self._cues)
+
+    def compile_all(self) -> None:
+        """Compiles the rules now. Otherwise each is compiled when a sentence first needs it."""
+        for rule in (*self._rules, *self._premises):
+            for pattern in (*rule.needs, *rule.patterns):
+                self._compile(pattern)
+
+    def premise(self, text: str) -> Cue | None:
+        """The act in the text that a "why" could be about."""
+        for rule in self._premises:
+            for pattern in rule.patterns:
+                if found := self._compile(pattern).search(text):
+                    return self._cue(rule, found)
+        return None
 
     def _tidy(self, sentence: str) -> str:
         """Normalises a sentence's spellings, and puts `;` between its independent clauses."""
@@ -109,12 +130,12 @@ class Lexicon:
         return _key(self._kinds, word)
 
     def _find(self, sentence: str) -> Iterator[Cue]:
-        needed = cache(lambda needs, text=sentence: needs.search(text))
+        needed = cache(lambda needs, text=sentence: self._compile(needs).search(text))
         for rule in self._rules:
             if not all(map(needed, rule.needs)):
                 continue
             blot = _HIDDEN if rule.means in _ASSERT_NOTHING else _BOUNDARY
-            for pattern in rule.patterns:
+            for pattern in map(self._compile, rule.patterns):
                 if not pattern.search(sentence):
                     continue
                 yield from (self._cue(rule, found) for found in pattern.finditer(sentence))
@@ -122,23 +143,37 @@ class Lexicon:
 
     def _cue(self, rule: Rule, found: re.Match[str]) -> Cue:
         groups = {name: text for name, text in found.groupdict().items() if text}
-        who = groups.get("who", "")
+        who = "".join(text for name, text in groups.items() if name.startswith("who"))
         negations = sum(name.startswith("no") for name in groups)
         cards = self._cards(groups)
-        kind = cards[0] if cards else self.kind(groups.get("kind", ""))
+        implied = next((name.split("_")[1] for name in groups if name.startswith("as_")), "")
+        word = next((text for name, text in groups.items() if name.startswith("kind")), "")
+        kind = cards[0] if cards else implied or self.kind(word)
         tacit = rule.tacit or found.groupdict().get("tacit") is not None
         who = _key(self._pronouns, who) or who
-        return Cue(rule, found.start(), who, kind, negations % 2 == 1, tacit, cards)
+        start = found.start("at" if "at" in groups else 0)
+        return Cue(rule, start, who, kind, negations % 2 == 1, tacit, cards, groups.get("asked", ""))
 
     def _cards(self, groups: dict[str, str]) -> tuple[str, ...]:
         listed = "".join(text for name, text in groups.items() if name.startswith("cards"))
         cards = tuple(map(self.kind, self._card.findall(listed)))
         return cards * 2 if len(cards) == 1 and ("twice" in groups or self._two.search(listed)) else cards
 
-    def _compile(self, pattern: str) -> re.Pattern[str]:
+    def _compiled(self, pattern: str) -> re.Pattern[str]:
         while _PART.search(pattern):
             pattern = _PART.sub(lambda part: f"(?:{self._parts[part[1]]})", pattern)
         return re.compile(pattern)
+
+
+def _rule(table: Mapping[str, Any]) -> Rule:
+    return Rule(
+        table["means"],
+        table.get("about", ""),
+        table.get("whose", ""),
+        table.get("tacit", False),
+        tuple(table[key] for key in ("needs", "also_needs") if key in table),
+        tuple(table["patterns"]),
+    )
 
 
 def _words(language: Language, rules: Rules) -> dict[str, Any]:
@@ -147,16 +182,25 @@ def _words(language: Language, rules: Rules) -> dict[str, Any]:
     roles = (
         r for r in Role if r in ROLES[rules] or (r in ROLES[Rules.MULTI_DAY] and named[r].if_absent is None)
     )
+    files = [phrases(language, topic) for topic in _RULE_FILES]
     words = phrases(language, "lexicon") | {
         "kinds": {role.value: named[role].pattern for role in roles} | phrases(language, "lexicon")["kinds"],
-        "rules": [rule for topic in ("reading", "acts") for rule in phrases(language, topic)["rules"]],
+        "parts": {
+            key: part
+            for file in (phrases(language, "lexicon"), *files)
+            for key, part in file.get("parts", {}).items()
+        },
+        **{
+            table: [rule for file in files for rule in file.get(table, ())] for table in ("rules", "premises")
+        },
     }
     if rules is Rules.MULTI_DAY:
         return words
     added = phrases(language, "one_night")
     merged = list(words["rules"])
+    anchors = [*phrases(language, "reading")["rules"], *words["rules"]]
     for rule in added["rules"]:
-        anchor = next(other for other in words["rules"] if other["means"] == rule["before"])
+        anchor = next(other for other in anchors if other["means"] == rule["before"])
         merged.insert(merged.index(anchor), rule)
     return words | {
         **{table: words[table] | added.get(table, {}) for table in ("pronouns", "parts")},
@@ -183,5 +227,14 @@ def language_of(marked: str) -> Language:
 
 
 @cache
-def lexicon(language: Language, rules: Rules) -> Lexicon:
+def lazy_lexicon(language: Language, rules: Rules) -> Lexicon:
+    """The lexicon, which compiles a rule when it is first needed. A short line needs few."""
     return Lexicon(language, rules)
+
+
+@cache
+def lexicon(language: Language, rules: Rules) -> Lexicon:
+    """The same lexicon with every rule compiled, so that no reading waits."""
+    words = lazy_lexicon(language, rules)
+    words.compile_all()
+    return words

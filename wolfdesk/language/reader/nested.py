@@ -16,8 +16,8 @@ from wolfdesk.game.statements import ANY, Statement
 from wolfdesk.game.view import Language
 from wolfdesk.language import protocol
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader.discourse import ROLE_OF_KIND, SPECIES_OF_KIND, once_each
-from wolfdesk.language.reader.lexicon import language_of, lexicon
+from wolfdesk.language.reader.discourse import SPECIES_OF_KIND, once_each
+from wolfdesk.language.reader.lexicon import ROLE_OF_KIND, language_of, lazy_lexicon
 from wolfdesk.language.reader.name_finder import NAME, name_finder, seats_in
 from wolfdesk.language.reader.speech import read_marked
 from wolfdesk.language.role_words import assumed_roles, meant_by
@@ -29,7 +29,7 @@ _GROUP = 0xE000
 """The first code point of the placeholders that stand for bracketed clauses."""
 _GROUPS = re.compile("[\ue000-\uf8ff]")
 _ROLES: dict[str, str] = {role: word for word, role in protocol.ROLES.items()}
-_NO_TARGET = ("RETRACT", "CENTRE", "PEACE")
+_NO_TARGET = ("RETRACT", "CENTRE", "PEACE", "FREEVOTE", "LEAD", "VOTENOW", "OTHER")
 _EXCLUDED_VERBS = {
     Rules.MULTI_DAY: {"SAW", "CENTRE", "STOLE", "PEACE"},
     Rules.ONE_NIGHT: {"IDENTIFIED", "GUARD", "GUARDED", "ATTACK", "ATTACKED", "CURED", "POISONED"},
@@ -40,6 +40,7 @@ _OPERATORS = {
     "inquire": "{by} INQUIRE {of} ({0})",
     "xor": "XOR ({0}) ({1})",
     "because": "BECAUSE ({0}) ({1})",
+    "why": "WHY ({0})",
     "not": "NOT ({0})",
     "day": "DAY {day} ({0})",
 }
@@ -136,7 +137,7 @@ class _NestedParser:
         self._lenient = lenient
         self._templates = _templates(language)
         self._words = self._templates.words
-        self._lexicon = lexicon(language, rules)
+        self._lexicon = lazy_lexicon(language, rules)
         self._speaker = speaker
         self._me = protocol.agent(speaker)
         self._groups: list[str] = []
@@ -267,7 +268,7 @@ class _NestedParser:
             return by and f"{by} {verb} {channel} day{slots['day']} ID:{slots['line']}"
         target = by if verb == "CLAIM" else self._agent(slots["of"], asked, by) if "of" in slots else ANY
         words = [by, "COMINGOUT" if verb == "CLAIM" else verb, *([] if verb in _NO_TARGET else [target])]
-        if verb in ("ESTIMATE", "CLAIM", "COMINGOUT", "RETRACT", "SAW", "CENTRE", "STOLE"):
+        if verb in ("ESTIMATE", "CLAIM", "COMINGOUT", "RETRACT", "SAW", "CENTRE", "STOLE", "ROLLER"):
             words.append(self._noun("role", slots))
         elif verb in ("DIVINED", "IDENTIFIED"):
             words.append(self._noun("species", slots))

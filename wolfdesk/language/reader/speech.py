@@ -1,22 +1,26 @@
-"""The flat reader: finds the unnested statements that a speaker asserts in their own voice."""
+"""The flat reader: finds what a speaker asserts, proposes and asks in their own voice."""
 
 import re
 from collections.abc import Collection, Sequence
 
+from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Role, Rules, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
 from wolfdesk.language.reader.cards import OneNightDiscourse
 from wolfdesk.language.reader.discourse import Discourse, PublicFacts
-from wolfdesk.language.reader.lexicon import language_of, lexicon
-from wolfdesk.language.reader.name_finder import name_finder
+from wolfdesk.language.reader.lexicon import language_of, lazy_lexicon
+from wolfdesk.language.reader.name_finder import NAME, name_finder
 from wolfdesk.language.role_words import assumed_roles
 from wolfdesk.language.sentences import split
 from wolfdesk.reasoning.ledger import Ledger
 
 LONGEST_SENTENCE = 600
 """In characters. Longer sentences are skipped, which keeps reading time linear in the text's length."""
-_QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"')
+_SINGLY_QUOTED = r"(?<=[ :,])['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)"
+_QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"|' + _SINGLY_QUOTED)
+_TWO_QUESTIONS = re.compile(rf"({NAME})\? ?(?:それとも、?|or )?({NAME})\?")
+"""A choice, as in "Bob? Or Eve?", which is one question."""
 _TERM = re.compile(r"[^\sはがをにだで]{1,8}")
 _QUOTE_MARKS = re.compile('[「」『』“”"]')
 
@@ -37,7 +41,7 @@ def read(
 
 
 def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
-    """Like `read`, but uses the claims made so far in the game as context."""
+    """Like `read`, but uses the game as context: the claims so far, the phase and the last speaker."""
     ledger = Ledger(view)
     standing = {seat: role for seat in view.header.seats if (role := ledger.role_of(seat))}
     claimed = standing.get(speaker)
@@ -45,8 +49,23 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
         # Someone claims seer or medium, so "Bob was human" from a non-claimant only repeats a result.
         claimed = Role.VILLAGER
     marked = name_finder(view.header.names).mark(text, speaker)
-    game = PublicFacts(standing, view.board.alive, ledger.reports_of(speaker))
+    is_night = view.board.phase is ev.Phase.NIGHT
+    game = PublicFacts(
+        standing, view.board.alive, ledger.reports_of(speaker), is_night, _last_speaker(view, speaker)
+    )
     return read_marked(marked, speaker, claimed, view.header.village.rules, view.header.village.dealt, game)
+
+
+def _last_speaker(view: View, speaker: Seat) -> Seat | None:
+    """Who spoke last in this phase, passes aside, unless it was the speaker."""
+    if view.board.phase is None:
+        return None
+    for event in reversed(view.events):
+        if isinstance(event, ev.Speech | ev.Whisper) and event.text:
+            return None if event.speaker == speaker else event.speaker
+        if isinstance(event, ev.PhaseBegan) and event.round == 1:
+            break
+    return None
 
 
 def read_marked(
@@ -59,10 +78,10 @@ def read_marked(
 ) -> tuple[Sentence, ...]:
     reader = OneNightDiscourse if rules is Rules.ONE_NIGHT else Discourse
     discourse = reader(speaker, claimed, dealt or assumed_roles(rules), game)
-    finished, rest = split(_unquoted(marked))
+    finished, rest = split(_TWO_QUESTIONS.sub(r"\1∨\2?", _unquoted(marked)))
     for sentence in (*finished, rest):
         if 0 < len(sentence) <= LONGEST_SENTENCE:
-            discourse.hear(sentence, lexicon(language_of(sentence), rules))
+            discourse.hear(sentence, lazy_lexicon(language_of(sentence), rules))
     return discourse.said()
 
 
