@@ -126,7 +126,11 @@ class Discourse:
 
     def _superseded(self) -> set[Sentence]:
         """The vague questions and hinted suspicions that the speech also puts more exactly."""
-        asked = {s.target for s in self.statements if isinstance(s, st.Inquire) and s.content != st.Other()}
+        asked = {
+            s.target
+            for s in self.statements
+            if isinstance(s, st.Inquire | st.Ask) and s.content != st.Other()
+        }
         vague: set[Sentence] = {st.Inquire(seat, st.Other()) for seat in asked}
         plain = (s.content if isinstance(s, st.Not) else s for s in self.statements if s not in self._hints)
         judged = {s.target for s in plain if isinstance(s, st.Estimate | st.Divined | st.Identified)}

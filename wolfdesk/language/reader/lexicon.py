@@ -130,9 +130,8 @@ class Lexicon:
         return _key(self._kinds, word)
 
     def _find(self, sentence: str) -> Iterator[Cue]:
-        needed = cache(lambda needs, text=sentence: self._compile(needs).search(text))
         for rule in self._rules:
-            if not all(map(needed, rule.needs)):
+            if not all(self._compile(needs).search(sentence) for needs in rule.needs):
                 continue
             blot = _HIDDEN if rule.means in _ASSERT_NOTHING else _BOUNDARY
             for pattern in map(self._compile, rule.patterns):

@@ -69,7 +69,7 @@ class QuestionReader:
         excluded = (self.speaker, *seats_in(cue.who, self.speaker))
         named = seats_in("".join(self.words.asked.findall(self.text)), self.speaker)
         if others := [seat for seat in named if seat not in excluded]:
-            return others
+            return others[:1] if cue.rule.about == "other" else others
         if self.words.everyone.search(self.text):
             return [ANY]
         if self.addressee and self.addressee not in excluded:
