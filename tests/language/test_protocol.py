@@ -104,14 +104,15 @@ FLAT = {
     st.Saw: (AGENTS, CARDS),
     st.SawInCentre: (CARDS,),
     st.Stole: (AGENTS, CARDS),
-    st.Peace: (),
+    **dict.fromkeys((st.Peace, st.FreeVote, st.Lead, st.VoteNow, st.Other), ()),
+    st.Roller: (AGENTS, CARDS),
     st.Will: (draw.sampled_from([Action.VOTE, Action.DIVINE, Action.GUARD, Action.ATTACK]), AGENTS),
     st.Did: (draw.sampled_from([Action.VOTE, Action.GUARD, Action.ATTACK]), AGENTS),
     st.Divined: (AGENTS, KINDS),
     st.Identified: (AGENTS, KINDS),
     st.Stance: (draw.booleans(), NUMBERS, NUMBERS, draw.booleans()),
 }
-OPERATORS = (st.Ask, st.Inquire, st.Because, st.OnDay, st.Not, st.Joined)
+OPERATORS = (st.Ask, st.Inquire, st.Why, st.Because, st.OnDay, st.Not, st.Joined)
 
 
 @draw.composite
@@ -130,7 +131,7 @@ def sentences(draw_, understood=None, depth=4):
         parts = draw.lists(inner, min_size=2, max_size=2 if connective is st.Connective.XOR else 3)
         sentence = kind(connective, tuple(draw_(parts)))
     else:
-        fields = {st.Because: (inner, inner), st.OnDay: (NUMBERS, inner), st.Not: (inner,)}
+        fields = {st.Because: (inner, inner), st.OnDay: (NUMBERS, inner), st.Not: (inner,), st.Why: (inner,)}
         sentence = kind(*map(draw_, fields[kind]))
     return replace(sentence, subject=None if subject == understood else subject)
 

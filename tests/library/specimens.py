@@ -39,11 +39,18 @@ from wolfdesk.game.statements import (
     Control,
     Did,
     Divined,
+    FreeVote,
+    Inquire,
+    Lead,
     Not,
+    Other,
     Peace,
+    Roller,
     Saw,
     SawInCentre,
     Stole,
+    VoteNow,
+    Why,
     Will,
 )
 from wolfdesk.game.view import Character, Header, View
@@ -281,6 +288,26 @@ def coven():
     return View(Header(village, "en", cast(8, "en"), 7), tuple(script))
 
 
+def debate():
+    """Also new in version 3: an open floor, with its passes, plans and questions."""
+    roles = (Role.SEER, Role.WEREWOLF, Role.VILLAGER, Role.VILLAGER)
+    village = Village(
+        name="square", roles={role: roles.count(role) for role in roles}, order=SpeakingOrder.OPEN
+    )
+    plans = (Lead(), Ask(ANY, Roller(2, Role.SEER)), Ask(ANY, Not(FreeVote())), Control.OVER)
+    script = [
+        (ev.GameBegan(0), *(Seated(seat, Bot("logic")) for seat in range(1, 5))),
+        *((ev.RoleDealt(0, seat, role),) for seat, role in enumerate(roles, 1)),
+        (ev.PhaseBegan(1, Phase.TALK),),
+        (ev.Speech(1, 1, "Leave it to me. The seers go, Bob first.", plans),),
+        (ev.Speech(1, 2, "Why?", (Inquire(1, Why(Other())),)),),
+        (ev.Passed(1, 1, ready=True),),
+        (ev.Passed(1, 3, ready=False),),
+        (ev.Speech(1, 4, "Enough.", (VoteNow(),)),),
+    ]
+    return _staged(Header(village, "en", cast(4, "en"), 7), script)
+
+
 SPECIMENS = {
     "game": specimen,
     "theft": theft,
@@ -289,8 +316,9 @@ SPECIMENS = {
     "contest": contest,
     "hunch": hunch,
     "coven": coven,
+    "debate": debate,
 }
-FIRST_VERSION = {"auction": 2, "contest": 2, "hunch": 3, "coven": 3}
+FIRST_VERSION = {"auction": 2, "contest": 2, "hunch": 3, "coven": 3, "debate": 3}
 """Of JSON Lines, for the specimens that version 1 could not hold."""
 
 

@@ -137,18 +137,18 @@ class EventBuilder:
             self._tied, self._executed = (), None
 
     def _add_talk(self, said: rec.TalkLine) -> None:
+        if not said.whisper:
+            self._open_speaking_phase(said)
+        elif self._phase:  # The pack also whispers before day 0's talk, which is not yet night.
+            self._at_night()
         statements: tuple[Statement, ...]
         if said.text in _CONTROLS:
             text, statements = "", (_CONTROLS[said.text],)
         else:
             text, statements = said.text, self._reader.statements(said.seat, said.text)
         if said.whisper:
-            # The pack also whispers before day 0's talk, which is not yet night.
-            if self._phase:
-                self._at_night()
             self._events.append(ev.Whisper(self.day, self._pack, said.seat, text, statements))
         else:
-            self._open_speaking_phase(said)
             speech = ev.Speech(self.day, said.seat, text, statements)
             self._events.append(speech)
             self._reader.note_speech(speech)
@@ -220,7 +220,9 @@ class EventBuilder:
     def _open(self, phase: Phase) -> None:
         self._phase = phase
         self._round += phase is Phase.TALK
-        self._events.append(ev.PhaseBegan(self.day, phase, self._round if phase is Phase.TALK else 1))
+        began = ev.PhaseBegan(self.day, phase, self._round if phase is Phase.TALK else 1)
+        self._events.append(began)
+        self._reader.note_phase(began)
 
     def _die(self, death: ev.Executed | ev.Killed) -> None:
         self.alive = [seat for seat in self.alive if seat != death.seat]

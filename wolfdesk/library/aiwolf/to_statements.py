@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from wolfdesk.game.events import Death, Speech
+from wolfdesk.game.events import Death, PhaseBegan, Speech
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.statements import Statement
 from wolfdesk.game.view import Header, View
@@ -18,21 +18,30 @@ _PROTOCOL = re.compile(r"\s*(?:Agent\[?\d+\]?\s+)?[A-Z]{2,}\b")
 
 
 class StatementReader:
-    """Reads lines as protocol or else as speech. For speed, it remembers only deaths and claims."""
+    """Reads lines as protocol or else as speech. For speed, it keeps only what the reader needs."""
 
     def __init__(self, header: Header) -> None:
         self._header = header
         self._deaths: tuple[Death, ...] = ()
         self._claims: tuple[Speech, ...] = ()
+        self._phase: tuple[PhaseBegan, ...] = ()
+        self._last: tuple[Speech, ...] = ()
 
     def statements(self, speaker: Seat, text: str) -> tuple[Statement, ...]:
         text = renumbered(text, self._header.names)
         if _PROTOCOL.match(text):
             with suppress(protocol.ProtocolError):
                 return self._formal(speaker, text)
-        return heard(View(self._header, (*self._claims, *self._deaths)), speaker, text)
+        events = (*self._claims, *self._deaths, *self._phase, *self._last)
+        return heard(View(self._header, events), speaker, text)
+
+    def note_phase(self, began: PhaseBegan) -> None:
+        if began.round == 1:
+            self._phase, self._last = (began,), ()
 
     def note_speech(self, speech: Speech) -> None:
+        if speech.text:
+            self._last = (Speech(speech.day, speech.speaker, speech.text),)
         if speech.statements:
             speeches = (*self._claims, speech)
             book = ledger(View(self._header, speeches))

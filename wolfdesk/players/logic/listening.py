@@ -72,7 +72,7 @@ def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
 
 
 def chat_reply(private: PrivateState[Public], text: str, speaker: Seat) -> Remark:
-    cues = phrases(private.view.header.language, "logic_replies")["chat_cues"]
+    cues = phrases(private.view.header.language, "chat_cues")
     kind = next((kind for kind, pattern in cues.items() if re.search(pattern, text, re.IGNORECASE)), "other")
     return owed(Remark(f"chat.{kind}", asker=speaker))
 
