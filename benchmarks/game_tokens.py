@@ -1,16 +1,18 @@
 """The tokens that a Japanese `standard` game takes with nine model seats, counted with no model.
 
-    python -m benchmarks.game_tokens THOUGHT REASON SPEECH READS
+    python -m benchmarks.game_tokens THOUGHT REASON SPEECH READS [open]
 
-The arguments are the characters that a model writes for each. The logic bot makes the moves, so the game
+The numbers are the characters that a model writes for each. The logic bot makes the moves, so the game
 is the same at any length. The tokenizer is XLM-R's, which knows Japanese and is not gated.
+
+With `open`, the floor is open, and `evaluated for bids` is all that models read to decide whether to speak.
 """
 
 import asyncio
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
@@ -19,11 +21,12 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
 from tests.games import header_for
+from tests.players.logic.talks import open_village
 from tests.tables import FAKE, FakeBackend, is_check, play, shipped_prompt_files
 from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Completion, Generation, Prompt
+from wolfdesk.inference.backend import Completion, Generation, Prompt, Scores, Usage
 from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import ModelPlayer
@@ -54,6 +57,7 @@ class Counting(FakeBackend):
         super().__init__(lambda _: self.text(lengths["speech"]), prefer=self.field, judge=lambda _: False)
         self.lengths, self.totals, self.kept, self.sentences = lengths, totals, {}, cycle(SENTENCES)
         self.bookmarks: dict[tuple[str, str], str] = {}
+        self.would_speak = True
 
     def text(self, length: int) -> str:
         # Numbered, since the guard refuses a copy of an earlier speech.
@@ -73,18 +77,27 @@ class Counting(FakeBackend):
             self.bookmarks[key] = prompt.cue[: prompt.bookmark]
         return prompt.cue.removeprefix(repeated)
 
-    async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
-        reply, prompt = await super().generate(generation, on_text), generation.prompt
-        past, owner = prompt.shared + prompt.history, "check" if is_check(generation) else prompt.owner
+    def read(self, prompt: Prompt, owner: str) -> int:
+        """Counts a request, and returns the tokens that it evaluates."""
+        past = prompt.shared + prompt.history
         held = self.kept.get(owner, self.kept.get(prompt.shared, ""))
         assert past.startswith(held), "a seat's prompt only grows"
         self.kept |= {owner: past, prompt.shared: prompt.shared}
-        written = (
-            json.dumps(json.loads(reply.text), ensure_ascii=False) if reply.text[0] == "{" else reply.text
-        )
         evaluated = tokens(past[len(held) :] + self.unread_cue(prompt))
-        self.totals.update(
-            requests=1, sent=tokens(prompt.text), evaluated=evaluated, generated=tokens(written)
+        self.totals.update(requests=1, sent=tokens(prompt.text), evaluated=evaluated)
+        return evaluated
+
+    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
+        self.totals.update({"bids": 1, "evaluated for bids": self.read(prompt, prompt.owner)})
+        wanted = options[-1 if self.would_speak else 0]
+        return Scores(tuple(0.0 if option == wanted else -20.0 for option in options), Usage())
+
+    async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
+        reply, prompt = await super().generate(generation, on_text), generation.prompt
+        evaluated = self.read(prompt, "check" if is_check(generation) else prompt.owner)
+        is_json = reply.text[0] == "{"
+        self.totals["generated"] += tokens(
+            json.dumps(json.loads(reply.text), ensure_ascii=False) if is_json else reply.text
         )
         self.totals["evaluated for checks"] += evaluated * is_check(generation)
         return reply
@@ -95,11 +108,12 @@ class Understudy:
 
     def __init__(self, seat: int, backend: Counting, checks: Mapping[ModelUsed, LineCheck]) -> None:
         self.model = ModelPlayer(seat, seat, Model(FAKE), {FAKE: backend}, shipped_prompt_files("ja"), checks)
-        self.bot = LogicBot(seat)
+        self.bot, self.backend = LogicBot(seat), backend
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
-        reply, move = await self.model.reply(view, request, say), await self.bot.reply(view, request, say)
-        answer = move.answer
+        answer = (await self.bot.reply(view, request, say)).answer
+        self.backend.would_speak = not isinstance(answer, Words) or bool(answer.text)
+        reply = await self.model.reply(view, request, say)
         if isinstance(answer, Words):
             answer = replace(answer, text=reply.answer.text)
         return Reply(answer, reply.notes, True)
@@ -109,10 +123,11 @@ class Understudy:
 
 
 def main() -> None:
-    lengths = dict(zip(("thought", "reason", "speech", "reads"), map(int, sys.argv[1:]), strict=True))
+    lengths = dict(zip(("thought", "reason", "speech", "reads"), map(int, sys.argv[1:5]), strict=True))
+    village = open_village() if sys.argv[5:] == ["open"] else "standard"
     totals = Counter[str]()
     for seed in SEEDS:
-        header, backend = header_for("standard", seed, "ja"), Counting(lengths, totals)
+        header, backend = header_for(village, seed, "ja"), Counting(lengths, totals)
         checks = line_checks({FAKE: backend}, "ja")
         record = asyncio.run(play(header, {seat: Understudy(seat, backend, checks) for seat in header.seats}))
         totals["days"] += record.board.day

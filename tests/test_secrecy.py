@@ -16,6 +16,7 @@ from wolfdesk.game.notes import Cost, Draft, Fault, Mend, Mended, Thought
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Instead, Role
+from wolfdesk.game.village import SpeakingOrder
 from wolfdesk.library.exports import export
 from wolfdesk.table import Shown
 
@@ -119,6 +120,12 @@ async def test_a_fact_that_a_viewer_cannot_know_changes_nothing_that_it_gets(nam
 async def test_nor_does_it_in_a_random_village_of_any_roles(seed):
     village = any_village(seed, 5 + seed % 6)
     await compare_twins(village, village.cards[seed % village.size], seed % 3 > 0, seed, to_the_end=False)
+
+
+@pytest.mark.parametrize("role", [None, Role.VILLAGER, Role.SEER, Role.WEREWOLF])
+async def test_nor_on_an_open_floor(role):
+    village = SHIPPED["standard"].model_copy(update={"order": SpeakingOrder.OPEN})
+    await compare_twins(village, role, True, f"open{role}", to_the_end=role is not Role.WEREWOLF)
 
 
 async def compare_twins(village, role, humans_only, seed, to_the_end):

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from tests.games import SHIPPED, header_for
+from tests.games import SHIPPED, header_for, random_answer
 from tests.tables import FAKE, FakeBackend, Puppet, memory_library, model_player, table_for
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
@@ -63,6 +63,34 @@ async def test_every_speech_is_written_and_checked_in_the_pause_before_it_and_no
 
     record = await table.run(pace)
     assert sum(written) == spoken(record) > 9
+
+
+async def test_a_speech_written_ahead_is_dropped_when_a_person_speaks_first(library):
+    class Eager(Puppet):
+        wants = False
+
+        def wants_floor(self, request):
+            wanted, self.wants = self.wants, self.wants and self.wants - 1
+            return bool(wanted)
+
+    numbers, person = count(1), Eager(lambda view, request: random_answer(0, request))
+    backend = FakeBackend(lambda _: f"Draft number {next(numbers)}.")
+    header = header_for(CLASSIC.model_copy(update={"order": SpeakingOrder.OPEN}), 3)
+    players = {seat: model_player(seat, backend) for seat in header.seats} | {1: person}
+    table = table_for(
+        library, header, players, DEAL, dict.fromkeys(header.seats, Model(FAKE)) | {1: Person()}
+    )
+
+    async def pace():
+        await reading()
+        if spoken(table.record) == 2:
+            raise StopAsyncIteration
+        person.wants = 2 * (drafts(backend) == 1 and not spoken(table.record))
+
+    with pytest.raises(StopAsyncIteration):
+        await table.run(pace)
+    first, second = (event for event in table.record.events if isinstance(event, ev.Speech))
+    assert (first.speaker, second.text) == (1, "Draft number 2.")
 
 
 async def test_no_whisper_is_written_ahead_while_a_person_plays(library):

@@ -4,8 +4,10 @@ import pytest
 from llguidance import LLMatcher, LLTokenizer
 
 from tests.cli.test_translate import rows, run
+from tests.games import header_for
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Role, Rules
+from wolfdesk.game.view import View
 from wolfdesk.inference.backend import Completion, Usage
 from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.inference.pool import Loaded, ModelPool
@@ -40,6 +42,22 @@ class Scripted:
 )
 async def test_the_reply_becomes_statements(reply, statements):
     assert await ModelReader(Scripted(reply)).read(HARD) == statements
+
+
+@pytest.mark.parametrize(
+    ("text", "read", "asked"),
+    [
+        ("Bob has earned the rope.", (), True),
+        ("Bob, has she earned it?", (st.Inquire(2, st.Other()),), True),
+        ("I vote Bob.", (st.Will(Action.VOTE, 2),), False),
+        ("Lovely weather.", (), False),
+    ],
+)
+async def test_a_persons_line_goes_to_the_model_only_if_the_rules_made_nothing_of_it(text, read, asked):
+    backend = Scripted("VOTE Agent[02]")
+    found = await ModelReader(backend).improve(View(header_for("aiwolf5"), ()), 1, text, read)
+    assert found == (st.Will(Action.VOTE, 2),) * asked
+    assert all("SEER" in each.grammar and "MEDIUM" not in each.grammar for each in backend.asked)
 
 
 async def test_a_one_night_reply_may_name_the_same_centre_card_twice():

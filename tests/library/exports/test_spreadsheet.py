@@ -31,7 +31,7 @@ def test_a_row_says_who_did_what_and_whether_the_words_are_the_models():
         "アリスさんには投票しません。",
         "定型文",
         "",
-        "",
+        "投票しない：アリス",
     ] in rows
     assert ["1", "1日目 議論 2巡目", "元の出力", *bob, "", "僕は人狼です。", "", "予定外の自白", ""] in rows
     assert ["1", "1日目 投票", "投票", *bob, "グレース", "ボブはグレースに投票しました。", "", "", ""] in rows

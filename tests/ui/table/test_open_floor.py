@@ -1,5 +1,7 @@
 """A person on an open floor, in the real window."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 
 from tests.ui.desk import Actor, saved, seating
@@ -68,9 +70,17 @@ def test_a_call_for_the_vote_ends_the_talk_of_players_who_would_go_on(open_desk)
 
 
 def test_half_written_words_outlast_the_talk_and_never_cross_into_a_whisper(open_desk):
-    actor = Actor(lambda request: request.day == 1 and request.round == 2 and request.phase is Phase.TALK)
+    class Sparing(Actor):
+        async def reply(self, view, request, say):
+            last = replace(request, options=request.options[-1:]) if isinstance(request, Choose) else request
+            return await super().reply(view, last, say)
+
+    actor = Sparing(lambda request: True)
+    actor.gate.opened.set()
     desk = open_desk(seating(actor))
     desk.sit("standard", "werewolf", seed="4", order=0)
+    actor.gate.opened.clear()
+    actor.gate.reached.clear()
     desk.click("Vote now")
     desk.until(lambda: actor.gate.reached.is_set() and not desk.window.play.column.turn.is_waiting)
     desk.window.play.column.turn.box.insertPlainText("For tomorrow")

@@ -49,7 +49,7 @@ class LogicBot:
             plan = OneNightSpeechBuilder(private).plan()
         else:
             plan = whisper(private) if request.phase is Phase.NIGHT else MultiDaySpeechBuilder(private).plan()
-        return replace(plan, ready=private.must_decide or not request.day)
+        return replace(plan, ready=plan.ready and (private.must_decide or not request.day))
 
     def choose(self, view: View, request: Choose) -> PlannedChoice:
         private = self._private_state(view, request)

@@ -94,9 +94,10 @@ class Answers:
         elif asked.action is Action.DIVINE and self._divines:
             promised = ledger.intention(public.seat, Action.DIVINE)
             unread = [seat for seat in public.others if self._can_divine(seat)]
-            seat = promised or max(unread, key=public.belief.quarry, default=None)
+            greys = [seat for seat in unread if seat in public.greys]
+            seat = promised or max(greys or unread, key=public.belief.quarry, default=None)
             told += [st.Will(Action.DIVINE, seat)] if isinstance(seat, int) else []
-        if told or not listening.is_pointed(public, appeal):
+        if told or appeal.asked != public.seat:
             return told
         is_result = isinstance(asked, st.Divined | st.Identified)
         return [Remark("answer.no_result" if is_result else "answer.no_comment", asker=appeal.seat)]

@@ -1,5 +1,6 @@
 """Builds one public speech in a multi-day game: claims and answers first, then remarks if there is room."""
 
+from dataclasses import replace
 from itertools import islice
 
 from wolfdesk.game import statements as st
@@ -30,6 +31,9 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         self._vote = choices.vote(private, public, public.others) if votes else None
         self._answers = Answers(private, public, self._vote[0] if self._vote else None)
         self._points += self._answers.points
+        # A "no" comes before the claim that it leads up to.
+        self._points.sort(key=lambda point: not (isinstance(point, Remark) and point.key == "reply.no"))
+        self._is_ready = True
 
     def plan(self) -> Plan:
         owes_pledge = self._private.must_decide and not self._public.ledger.stated_vote(self._private.seat)
@@ -45,7 +49,8 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
             case _:
                 self._greet()
         # An answer may be a point that the seat was going to make anyway.
-        return self._voice.plan(self._thoughts or [Remark("listen")], list(dict.fromkeys(self._points)))
+        plan = self._voice.plan(self._thoughts or [Remark("listen")], list(dict.fromkeys(self._points)))
+        return replace(plan, ready=self._is_ready)
 
     def _opening(self) -> list[Remark]:
         """A lead-in to a new claim. It depends on the public record, never on whether the claim is true."""
@@ -78,20 +83,31 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         if self._confessed:
             self._power_play(target)
             return
+        if self._private.on_open_floor and self._answers.is_answering:
+            self._finish_answer(target)
+            return
         case = self._case(target)
         is_due = st.Will(Action.VOTE, target) in case or self._answers.owes_suspect
-        is_answering = self._private.on_open_floor and self._answers.is_answering
-        if is_answering:
-            # An answer keeps to the point, and does not give its reason twice.
-            given = {point.key for point in self._points if isinstance(point, Remark)}
-            case = [p for p in case if is_due and not (isinstance(p, Remark) and p.key in given)]
-        elif not self._story.why:
+        if not self._story.why:
             self._react(case, target)
         # A promise or an answer must be given even if there is no room for its reasons.
         if is_due or len(case) <= self._room:
             self._points += case[-max(1, self._room) :]
-        if not (self._story.statements or is_answering) and all(isinstance(p, Remark) for p in self._points):
+        if not self._story.statements and all(isinstance(p, Remark) for p in self._points):
             self._fill(target)
+
+    def _finish_answer(self, target: Seat) -> None:
+        """Keeps an answer to the point. A vote that nobody asked about waits for a later turn."""
+        public, given = self._public, {point.key for point in self._points if isinstance(point, Remark)}
+        rest: list[Point] = []
+        if self._answers.owes_vote:
+            rest = self._case(target)
+        elif self._answers.owes_suspect:
+            rest = [owed(next(grounds(public, target))), conversation.verdict_on(public, target)]
+        self._points += [p for p in rest if not (isinstance(p, Remark) and p.key in given)][
+            -max(2, self._room) :
+        ]
+        self._is_ready = self._answers.owes_vote or public.ledger.stated_vote(public.seat) == target
 
     def _react(self, case: list[Point], target: Seat) -> None:
         """Answers an accusation, or else remarks on the news."""
