@@ -65,10 +65,13 @@ def persons_line(private: PrivateState[Public]) -> ev.Speech | ev.Whisper | None
 
 
 def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
-    """A reply to a person's greeting, thanks, joke or the like, if that is all that they just said."""
+    """A reply to a person's greeting, thanks, joke or the like, or to their calling on the dead."""
     line = persons_line(private)
     if line and all(isinstance(said, st.Control) for said in line.statements):
         yield chat_reply(private, line.text, line.speaker)
+    for said in line.statements if line else ():
+        if isinstance(said, st.Ask | st.Inquire) and said.target in private.ledger.deaths:
+            yield owed(Remark("chat.dead", target=int(said.target)))
 
 
 def chat_reply(private: PrivateState[Public], text: str, speaker: Seat) -> Remark:

@@ -98,11 +98,17 @@ class PrivateState(Generic[Public]):
         request, rounds = self.request, self.ledger.village.rounds
         if request.phase is not ev.Phase.TALK or not self.on_open_floor:
             return request.phase is not ev.Phase.TALK or request.round >= rounds
-        today = [e for e in self.public.view.events if isinstance(e, ev.Speech) and e.day == request.day]
-        has_heard_enough = rounds == 1 or len(today) >= len(self.ledger.alive)
-        return (request.round >= rounds and has_heard_enough) or any(
-            st.VoteNow() in speech.statements for speech in today
-        )
+        has_heard_enough = rounds == 1 or len(self._speeches_today) >= len(self.ledger.alive)
+        return (request.round >= rounds and has_heard_enough) or self.is_closing
+
+    @property
+    def is_closing(self) -> bool:
+        """Whether somebody has called for the vote."""
+        return any(st.VoteNow() in speech.statements for speech in self._speeches_today)
+
+    @cached_property
+    def _speeches_today(self) -> list[ev.Speech]:
+        return [e for e in self.public.view.events if isinstance(e, ev.Speech) and e.day == self.request.day]
 
     @property
     def may_pass(self) -> bool:

@@ -89,6 +89,15 @@ def test_asked_which_a_bot_chooses():
     assert st.ComingOut(5, M) in talk.say(st.Inquire(5, st.Estimate(ANY, M))).statements
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_bot_does_not_call_real_the_claimant_whom_it_votes_for(seed):
+    talk = after_claims((5, st.ComingOut(5, M)), (7, st.ComingOut(7, M)), seed=seed)
+    (pledge,) = (said for said in talk.say(st.Inquire(2, vote(ANY))).statements if isinstance(said, st.Will))
+    assert (
+        st.Estimate({5: 7, 7: 5}[pledge.target], M) in talk.say(st.Inquire(2, st.Estimate(ANY, M))).statements
+    )
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_bot_agrees_or_refuses_aloud_and_votes_as_it_last_said(seed):
     talk = Talk(seed=seed, deal=DEAL)
@@ -98,6 +107,11 @@ def test_a_bot_agrees_or_refuses_aloud_and_votes_as_it_last_said(seed):
     votes = talk.votes()
     said = [i.target for i in Ledger(talk.record).intentions if (i.seat, i.action) == (2, Action.VOTE)]
     assert votes[2] == said[-1]
+
+
+def test_two_plans_in_one_line_get_one_yes_or_no():
+    talk = after_claims((5, st.ComingOut(5, M)), (7, st.ComingOut(7, M)))
+    assert talk.say(st.Ask(2, st.Roller(5, M)), st.Ask(2, vote(5))).text.count("Alice") == 1
 
 
 def test_a_bot_refuses_to_execute_the_only_seer():
@@ -196,6 +210,14 @@ def test_a_line_with_no_act_gets_a_fitting_reply_even_when_all_are_ready(languag
     while talk.request.seat != PERSON:
         talk.step()
     assert says(talk.say(text=text), f"chat.{key}", language, asker=PERSON)
+
+
+def test_a_question_to_the_dead_is_put_right():
+    talk = Talk(deal=DEAL)
+    while talk.request.day < 2:
+        talk.step()
+    dead = next(iter(talk.record.board.deaths))
+    assert says(talk.say(why(dead, st.Other())), "chat.dead", target=dead)
 
 
 def test_a_partner_warns_once_against_biting_the_madman_and_then_gives_way():

@@ -16,6 +16,7 @@ from wolfdesk.reasoning.ledger import Appeal
 from wolfdesk.reasoning.story import restated
 
 _MOST_RESULTS = 3
+_TRUE_OF_ALL = ("against.contested", "against.among_claimants")
 _DOUBTED, _TRUSTED = 0.4, 0.7
 
 
@@ -26,8 +27,13 @@ class Answers:
         self._private, self._public, self._vote = private, public, vote
         self.owes_vote = self.owes_suspect = False
         """Whether the speech must go on to name its vote, or its suspect."""
+        self._is_named = False
         points = [*listening.small_talk(private), *self._reaction()]
-        for appeal in listening.appeals_to(private):
+        appeals = listening.appeals_to(private)
+        # A speech can name only one vote, so it says yes or no only to the latest plan.
+        outdated = [appeal for appeal in appeals if appeal in public.plans][:-1]
+        for appeal in (appeal for appeal in appeals if appeal not in outdated):
+            self._is_named = appeal.asked == public.seat
             points += self._to_question(appeal) if appeal.question else self._to_request(appeal)
         self.points = [owed(point) if isinstance(point, Remark) else point for point in points]
 
@@ -40,7 +46,9 @@ class Answers:
         pointed = listening.is_pointed(public, appeal)
         match appeal.content:
             case st.Why(act) if pointed:
-                yield from explain(public, act)
+                reason = explain(public, act)
+                is_bare = any(isinstance(p, Remark) and p.key.startswith("against.") for p in reason[:1])
+                yield from [Remark("why.lead_in")] * is_bare + reason
             case st.Joined() as which if listening.alternatives(which):
                 yield from self._choose(listening.alternatives(which))
             case st.ComingOut(target, role) | st.Estimate(target, role) if target == public.seat:
@@ -109,21 +117,27 @@ class Answers:
         first = next(iter(options.values()))
         role = first.role if isinstance(first, st.Estimate) else Role.WEREWOLF
         if isinstance(role, Role) and role.side is Winner.VILLAGE and seats:
-            best = max(seats, key=lambda seat: (public.belief.trust(seat), self._private.whims[seat]))
+            spared = [s for s in seats if s != self._vote and public.seat not in public.accusers.get(s, ())]
+            best = max(spared or seats, key=lambda s: (public.belief.trust(s), self._private.whims[s]))
             if best == public.seat:
                 yield from self._about_myself(st.ANY, best)
                 return
             others = (reasons.against(public, seat) for seat in seats if seat not in (best, public.seat))
-            telling = (reason for reason in chain(*others) if reason.key != "against.contested")
-            yield next(telling, None) or Remark("reply.narrowly")
+            telling = (reason for reason in chain(*others) if reason.key not in _TRUE_OF_ALL)
+            yield from self._reason(telling)
             yield st.Estimate(best, role)
         elif seats := [seat for seat in seats if seat != public.seat]:
             worst = max(seats, key=lambda seat: (seat == self._vote, public.belief.quarry(seat)))
-            yield next(reasons.against(public, worst), None) or Remark("reply.narrowly")
+            yield from self._reason(reasons.against(public, worst))
             if isinstance(first, st.Will) and worst == self._vote:
                 self.owes_vote = True
             else:
                 yield st.Estimate(worst, role if isinstance(role, Role) else Role.WEREWOLF)
+
+    def _reason(self, ranked: Iterator[Remark]) -> list[Remark]:
+        """The best reason, or an admission that there is none. Nothing, if it has just been given."""
+        best = next(ranked, None) or Remark("reply.narrowly")
+        return [best] if self._is_named or self._private.voice.is_new_today(best) else []
 
     def _opinion(self, target: Seat, role: Role | str, asker: Seat) -> Iterator[Point]:
         public = self._public
@@ -143,14 +157,15 @@ class Answers:
             case st.Will(Action.VOTE, int(target)) if self._vote and target in public.others:
                 self.owes_vote = True
                 yield self._verdict(target == self._vote, asker)
-                if target != self._vote and public.belief.trust(target) > _TRUSTED:
-                    yield from islice(reasons.in_favour(public, target), 1)
+                if target != self._vote:
+                    trusted = public.belief.trust(target) > _TRUSTED
+                    yield next(reasons.in_favour(public, target) if trusted else grounds(public, self._vote))
             case st.Not(st.Will(Action.VOTE, int(target))) if self._vote and target in public.others:
                 yield self._verdict(target != self._vote, asker)
                 yield from islice(grounds(public, target), target == self._vote)
                 self.owes_vote = target == self._vote or public.ledger.stated_vote(public.seat) is not None
             case st.Roller() as roller if self._vote:
-                yield from self._to_roller(procedure.rolled_role(public, roller), asker)
+                yield from self._to_roller(procedure.rolled_role(public, roller), roller.target, asker)
             case st.FreeVote() if self._vote:
                 self.owes_vote = True
                 agrees = procedure.votes_freely(public) and self._vote in public.greys
@@ -181,7 +196,7 @@ class Answers:
             ):
                 yield from [Remark("reply.up_to_them", asker=asker)] * (not public.confessed)
 
-    def _to_roller(self, role: Role | None, asker: Seat) -> Iterator[Point]:
+    def _to_roller(self, role: Role | None, first: st.Agent, asker: Seat) -> Iterator[Point]:
         public = self._public
         assert self._vote
         self.owes_vote = True
@@ -191,6 +206,8 @@ class Answers:
             yield Remark("reply.rival_first", asker=asker)
         elif not procedure.can_roller(public, public.belief, role):
             yield Remark("reply.no_ropes", asker=asker)
+        elif public.ledger.role_of(self._vote) is role and first not in (self._vote, st.ANY):
+            yield Remark("reply.other_first", asker=asker)
         else:
             yield self._verdict(public.ledger.role_of(self._vote) is role, asker)
 

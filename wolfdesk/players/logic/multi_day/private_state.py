@@ -63,6 +63,9 @@ class MultiDayPrivateState(PrivateState[MultiDayPublicState]):
         against = {seat: len(accusers) for seat, accusers in self.public.accusers.items()}
         # Mere suspicions may pass, but a player who has promised a vote may not speak again.
         urgent = self.must_decide or any(map(self.ledger.stated_vote, self.public.accusers[self.seat]))
+        if self.on_open_floor and self.public.view.speeches_left > len(against) and not self.is_closing:
+            # Each new accuser gives the seat another turn, so it can wait until the votes really gather.
+            urgent = sum(self.ledger.stated_vote(seat) == self.seat for seat in against) > 1
         enough = max(2, len(against) // 4) if urgent else max(3, len(against) // 3)
         return against[self.seat] >= max(enough, *against.values())
 

@@ -20,6 +20,9 @@ from wolfdesk.players.logic.speech import SpeechBuilder
 from wolfdesk.players.logic.voice import Point, Remark, owed
 from wolfdesk.players.plan import Plan
 
+_FIRST = ("reply.no", "chat.")
+"""The replies that come before a new claim or result, and not after it."""
+
 
 class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
     def __init__(self, private: MultiDayPrivateState) -> None:
@@ -31,8 +34,7 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         self._vote = choices.vote(private, public, public.others) if votes else None
         self._answers = Answers(private, public, self._vote[0] if self._vote else None)
         self._points += self._answers.points
-        # A "no" comes before the claim that it leads up to.
-        self._points.sort(key=lambda point: not (isinstance(point, Remark) and point.key == "reply.no"))
+        self._points.sort(key=lambda point: not (isinstance(point, Remark) and point.key.startswith(_FIRST)))
         self._is_ready = True
 
     def plan(self) -> Plan:
@@ -138,6 +140,10 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         if pledged:
             if isinstance(pledged, int) and public.ledger.has_lapsed(private.seat, public.day):
                 return [*reason, owed(Remark("reply.claimed_since", other=pledged)), pledge]
+            if private.on_open_floor and public.leader and public.calls.get(public.leader) == target:
+                reason = [owed(Remark("reply.follow", leader=public.leader))] * (
+                    public.leader != private.seat
+                )
             why = reason or ([] if answers.points else [owed(next(grounds(public, target)))])
             return [Remark("vote.change"), *why, pledge]
         if public.leader == private.seat and not self._story.statements:

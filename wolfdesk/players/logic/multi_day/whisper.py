@@ -44,12 +44,14 @@ def whisper(private: MultiDayPrivateState) -> Plan:
 
 
 def _objection(private: MultiDayPrivateState, proposed: attack.Proposal, best: Seat) -> Remark | None:
-    """A warning against another's proposal, unless the seat has answered it before."""
+    """A warning against another's proposal, unless the seat has answered it before, or nobody could reply."""
     prey = [seat for seat in private.public.others if seat not in private.pack]
     named = attack.named_tonight(private, prey)
     answered = any(said.seat == private.seat for said in named[named.index(proposed) :])
     drawback = attack.drawback(private, proposed.target)
-    if answered or not drawback or best == proposed.target:
+    tonight = sum(isinstance(e, ev.Whisper) and e.day == private.request.day for e in private.view.events)
+    is_last_word = tonight + 1 >= private.ledger.village.most_whispers
+    if answered or is_last_word or not drawback or best == proposed.target:
         return None
     return owed(Remark(f"object.{drawback}", target=proposed.target))
 
