@@ -193,6 +193,13 @@ def test_the_partner_and_the_madman_join_a_persons_power_play(order, seed):
     assert (votes[2], votes[3]) == (6, 6)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_with_no_majority_they_keep_their_cover_and_cut_the_person_loose(seed):
+    talk = Talk(seed=seed, deal=WOLF_DEAL)
+    talk.put(PERSON, st.ComingOut(PERSON, W), call(6))
+    assert set(talk.votes().values()) == {PERSON}
+
+
 @pytest.mark.parametrize(
     ("language", "text", "key"),
     [

@@ -17,7 +17,7 @@ from wolfdesk.reasoning.story import restated
 
 _MOST_RESULTS = 3
 _TRUE_OF_ALL = ("against.contested", "against.among_claimants")
-_DOUBTED, _TRUSTED = 0.4, 0.7
+_DISBELIEVED, _DOUBTED, _TRUSTED = 0.15, 0.4, 0.7
 
 
 class Answers:
@@ -223,7 +223,9 @@ class Answers:
             case _ if person in public.confessed:
                 return
             case _ if is_new and claim and claim.role in POWERS:
-                if claim.role is not public.role:
+                if public.belief.trust(person) < _DISBELIEVED:
+                    yield Remark("heard.doubt", asker=person)
+                elif claim.role is not public.role:
                     key = "contested" if public.is_contested(claim.role) else "lone"
                     yield Remark(f"heard.{key}", asker=person, role=claim.role)
             case st.Lead():

@@ -100,6 +100,13 @@ def _as_fox(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Se
 def _under_cover(private: MultiDayPrivateState, public: MultiDayPublicState, seat: Seat) -> float:
     """Scores a vote as the seat's claimed role would, then adjusts it in favour of the werewolves' side."""
     score = _suspicion(public.belief, public, seat) + _crowd_pull(private, public, public.belief, seat)
+    if seat in public.confessed and not private.belief.fox_lives:
+        # Without a majority, sparing an ally who has confessed would only give this seat away too.
+        last = (
+            private.belief.werewolf[seat] > sum(private.belief.werewolf[s] for s in public.ledger.alive) - 0.5
+        )
+        if not last:
+            return score
     backers = _backers(public, seat)
     winning = public.executions_left <= sum(private.belief.werewolf[other] for other in public.ledger.alive)
     # A win at parity would be the fox's.
