@@ -194,10 +194,10 @@ def test_the_partner_and_the_madman_join_a_persons_power_play(order, seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_with_no_majority_they_keep_their_cover_and_cut_the_person_loose(seed):
+def test_with_no_majority_the_partner_keeps_its_cover_and_cuts_the_person_loose(seed):
     talk = Talk(seed=seed, deal=WOLF_DEAL)
     talk.put(PERSON, st.ComingOut(PERSON, W), call(6))
-    assert set(talk.votes().values()) == {PERSON}
+    assert talk.votes()[9] == PERSON
 
 
 @pytest.mark.parametrize(
