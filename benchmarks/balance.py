@@ -21,6 +21,7 @@ FIRST_SEED = 100_000
 """The bot's weights and the villages' options were chosen on seeds below this."""
 SIDE_GAMES = 500
 ROLE_GAMES = 2000
+"""Three times as many at five seats or fewer, where games are quick and the gains smaller."""
 RANDOM_SHARE = 0.2
 
 
@@ -59,6 +60,9 @@ def gain(logic: list[float], random: list[float]) -> str:
 if __name__ == "__main__":
     villages = SHIPPED | ONE_NIGHT
     for name in sys.argv[1:] or villages:
-        for part, games in ((sides, SIDE_GAMES), (roles, ROLE_GAMES)):
+        for part, games in (
+            (sides, SIDE_GAMES),
+            (roles, ROLE_GAMES * (3 if villages[name].size <= 5 else 1)),
+        ):
             seeds = range(FIRST_SEED, FIRST_SEED + games)
             print(f"{name}, {part.__name__}, {games} games: {part(villages[name], seeds)}", flush=True)

@@ -10,8 +10,11 @@ from prompt_toolkit.output import DummyOutput
 
 from tests.cli.conftest import last
 from tests.games import header_for
+from tests.players.logic.talks import Talk
 from wolfdesk.cli.keyboard_player import KeyboardPlayer
 from wolfdesk.game import events as ev
+from wolfdesk.game.events import PUBLIC, Phase
+from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role, Species
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.statements import ComingOut, Divined, VoteNow
@@ -115,6 +118,23 @@ async def test_early_keys_are_dropped_and_a_speech_past_500_characters_stays_in_
         )
     assert reply.answer.text == "あ" * 500
     assert "501 characters" in shown.getvalue()
+
+
+@pytest.mark.parametrize(("before", "said"), [(Phase.TALK, "Early, and on."), (Phase.NIGHT, ", and on.")])
+async def test_words_typed_ahead_on_an_open_floor_are_kept_unless_they_may_be_a_whisper(
+    monkeypatch, before, said
+):
+    view = Talk().record.seen_by(1)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    with create_pipe_input() as keys:
+        keyboard = KeyboardPlayer(io.StringIO())
+        keyboard._session = PromptSession(input=keys, output=DummyOutput())
+        asyncio.get_running_loop().call_soon(keys.send_text, "First.\r")
+        await keyboard.reply(view, Speak(1, 1, before, 1, PUBLIC if before is Phase.TALK else (1, 2)), print)
+        keys.send_text("Early\r")
+        asyncio.get_running_loop().call_soon(keys.send_text, ", and on.\r")
+        reply = await keyboard.reply(view, Speak(1, 2, Phase.TALK, 1, PUBLIC), print)
+    assert reply.answer.text == said
 
 
 def test_input_that_is_not_utf_8_is_refused_and_nothing_of_it_is_saved(wolfdesk, monkeypatch):

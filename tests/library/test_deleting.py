@@ -75,6 +75,7 @@ def test_erasing_leaves_no_replaced_text_on_an_sqlite_that_does_not_overwrite_by
     monkeypatch.setattr(sqlite3, "connect", connect)
     for text in ("FIRST TRY " * 2000, "second try"):
         library.set_unsent(2, text)
+        library.set_unsent(2, text, whisper=True)
     library.delete([2])
     library.erase([2])
     assert b"FIRST TRY" not in library.path.read_bytes()

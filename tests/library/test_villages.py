@@ -273,7 +273,10 @@ def test_saving_changes_only_what_was_edited_and_keeps_the_comments(text):
     path = own("inn.toml", text)
     save_village(INN, path)
     assert path.read_text() == COMMENTED
-    edited = Village(**INN.model_dump() | {"rounds": 4, "tie": "lot", "roles": INN.roles | {Role.MEDIUM: 1}})
+    edited = Village(
+        **INN.model_dump(exclude={"order"})
+        | {"rounds": 4, "tie": "lot", "roles": INN.roles | {Role.MEDIUM: 1}}
+    )
     save_village(edited, path)
     wanted = COMMENTED.replace("= 3  #", "= 4  #").replace("# Long", 'tie = "lot"\n# Long') + "medium = 1\n"
     assert (path.read_text(), load_village("inn")) == (wanted, edited)
@@ -320,3 +323,8 @@ def test_an_unplayable_village_is_refused_with_every_reason(tmp_path):
 def test_the_japanese_names_of_the_hunter_and_the_bodyguard_depend_on_the_rules():
     typed = [(name, rules) for rules in Rules for name in ("狩人", "ハンター")]
     assert [role_named(*each) for each in typed] == [Role.BODYGUARD, Role.HUNTER, Role.HUNTER, Role.HUNTER]
+
+
+def test_a_saved_village_leaves_an_automatic_order_automatic():
+    save_village(Village(name="mine", roles={Role.WEREWOLF: 1, Role.VILLAGER: 3}))
+    assert {"order", "rounds"}.isdisjoint(load_village("mine").model_fields_set)

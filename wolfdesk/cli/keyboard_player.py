@@ -36,16 +36,27 @@ class LeftError(Exception):
 class KeyboardPlayer:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
+        self._was_whispering = False
+        """Whether keys typed ahead may be meant for the werewolves alone."""
 
     def wants_floor(self, request: Request) -> bool:
         """Whether Enter was pressed at a terminal while the others spoke."""
-        return sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0)[0])
+        if not sys.stdin.isatty():
+            return False
+        self._drop_stale_whisper(request)
+        return bool(select.select([sys.stdin], [], [], 0)[0])
+
+    def _drop_stale_whisper(self, request: Request) -> None:
+        if self._was_whispering and request.audience == PUBLIC:
+            self._keys_typed_ahead()
+        self._was_whispering = request.audience != PUBLIC
 
     async def reply(self, view: View, request: Request, say: Callable[[str], None]) -> Reply:
         person, default_text = PersonInterface(view, request.seat), ""
         options = person.options(request) if isinstance(request, Choose) else ""
         is_open = isinstance(request, Speak) and is_on_open_floor(view, request)
         if sys.stdin.isatty():
+            self._drop_stale_whisper(request)
             typed_ahead = self._keys_typed_ahead()
             default_text = typed_ahead if is_open else ""
         self.tell(person.question(request), options)

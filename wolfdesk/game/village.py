@@ -14,6 +14,8 @@ FEWEST_SEATS = 3
 MOST_SEATS = 15
 MOST_ROUNDS = 10
 LAST_DAY = 20
+AUTOMATIC_OPTIONS = ("rounds", "order")
+"""Unless a village sets these, they depend on who plays: a slow model, or a person."""
 
 
 _ONE_CARD_ROLES = (Role.SEER, Role.THIEF, Role.HUNTER, Role.TANNER)

@@ -59,8 +59,7 @@ def extend(db: sqlite3.Connection, game: GameId, events: Sequence[Event], notes:
         "INSERT OR IGNORE INTO lines VALUES (?, ?)", [(game, line) for line in lines_in((*events, *notes))]
     )
     db.execute(
-        "UPDATE games SET length = ?, day = ?, winner = ?, models = ?, fingerprint = ?, unsent = NULL"
-        " WHERE id = ?",
+        "UPDATE games SET length = ?, day = ?, winner = ?, models = ?, fingerprint = ? WHERE id = ?",
         (
             start + len(events),
             events[-1].day if events else day,
@@ -90,7 +89,9 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
 
 
 def column(
-    db: sqlite3.Connection, game: GameId, name: Literal["watched", "approved", "unsent", "marks"]
+    db: sqlite3.Connection,
+    game: GameId,
+    name: Literal["watched", "approved", "unsent", "unsent_whisper", "marks"],
 ) -> str | None:
     expect(db, game, None)
     value: str | None = db.execute(f"SELECT {name} FROM games WHERE id = ?", (game,)).fetchone()[0]

@@ -75,9 +75,9 @@ def _version_2(db: sqlite3.Connection) -> None:
 def _version_3(db: sqlite3.Connection) -> None:
     # `watched` is the view that the game was last watched in. `approved` is a JSON list of the models and
     # folders that the user allows an imported game to use, or null for a game begun here, which may use any.
-    # `unsent` is the speech that a person has begun to type for the open turn, or null.
+    # `unsent` and `unsent_whisper` are what a person has begun to type by day and by night, or null.
     # `marks` is a JSON object of the user's marks on faces, by seat, or null.
-    for column in ("watched TEXT", "approved TEXT", "unsent TEXT", "marks TEXT"):
+    for column in ("watched TEXT", "approved TEXT", "unsent TEXT", "unsent_whisper TEXT", "marks TEXT"):
         db.execute(f"ALTER TABLE games ADD COLUMN {column}")
     db.execute(
         "WITH RECURSIVE outside (id) AS (SELECT id FROM games WHERE imported"
@@ -91,7 +91,7 @@ STEPS = (_version_1, _version_2, _version_3)
 
 def emulate_latest(db: sqlite3.Connection, version: int) -> None:
     """Makes an older file read as the latest without writing to it: temporary tables shadow its own."""
-    added = "NULL AS watched, NULL AS approved, NULL AS unsent, NULL AS marks"
+    added = "NULL AS watched, NULL AS approved, NULL AS unsent, NULL AS unsent_whisper, NULL AS marks"
     if version == 1:
         added += f", {_WAS_IMPORTED} AS imported, NULL AS parent, NULL AS deleted"
     db.execute("PRAGMA temp_store = MEMORY")

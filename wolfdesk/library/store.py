@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
@@ -84,12 +84,17 @@ class Library:
     def append(self, game: GameId, start: int, events: Sequence[Event], notes: Sequence[Note]) -> None:
         """Saves one step, which begins at event `start`, in one transaction.
 
-        Its held answers and unsent text are dropped. Raises if another process has moved the game on.
+        Its held answers are dropped, as is unsent text that it speaks. Raises if another process has moved
+        the game on.
         """
         with self._transaction(write=True) as db:
             rows.expect(db, game, start)
             rows.extend(db, game, events, notes)
             db.execute("DELETE FROM held WHERE game = ?", (game,))
+            for said in (event for event in events if isinstance(event, Speech | Whisper)):
+                column = _unsent(isinstance(said, Whisper))
+                if rows.column(db, game, column) == said.text:
+                    db.execute(f"UPDATE games SET {column} = NULL WHERE id = ?", (game,))
             # If the game was deleted during play, renew the deletion time so that it is not erased yet.
             db.execute(
                 "UPDATE games SET deleted = ? WHERE id = ? AND deleted IS NOT NULL", (rows.now(), game)
@@ -122,14 +127,14 @@ class Library:
         with self._transaction(write=True) as db:
             db.execute("UPDATE games SET watched = ? WHERE id = ?", (str(viewer), game))
 
-    def unsent(self, game: GameId) -> str:
-        """The speech that the person has begun to type for the open turn."""
+    def unsent(self, game: GameId, whisper: bool = False) -> str:
+        """The speech, or the whisper, that the person has begun to type."""
         with self._transaction() as db:
-            return rows.column(db, game, "unsent") or ""
+            return rows.column(db, game, _unsent(whisper)) or ""
 
-    def set_unsent(self, game: GameId, text: str) -> None:
+    def set_unsent(self, game: GameId, text: str, whisper: bool = False) -> None:
         with self._transaction(write=True) as db:
-            db.execute("UPDATE games SET unsent = ? WHERE id = ?", (text, game))
+            db.execute(f"UPDATE games SET {_unsent(whisper)} = ? WHERE id = ?", (text, game))
 
     def marks(self, game: GameId) -> dict[Seat, Mark]:
         """The user's marks on the game's faces. A branch starts with none."""
@@ -254,3 +259,7 @@ def _contains(whole: View, part: View) -> bool:
         return as_recorded(disclosed(whole, part.viewer)) == as_recorded(part)
     except WolfdeskError:
         return False
+
+
+def _unsent(whisper: bool) -> Literal["unsent", "unsent_whisper"]:
+    return "unsent_whisper" if whisper else "unsent"

@@ -12,7 +12,7 @@ from wolfdesk.atomic_write import atomic_write
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold, read_text, read_toml, validated
 from wolfdesk.game.roles import ROLES, Role, Rules
-from wolfdesk.game.village import Village
+from wolfdesk.game.village import AUTOMATIC_OPTIONS, Village
 from wolfdesk.language.phrases import LANGUAGES, phrases
 from wolfdesk.language.role_words import names_of, role_name, role_words
 from wolfdesk.library.village_edits import edited
@@ -83,9 +83,9 @@ def save_village(village: Village, replacing: Path | None = None) -> None:
 
 def _document(village: Village) -> dict[str, Any]:
     data = village.model_dump(mode="json", include={"rules", *village.options}, exclude_none=True)
-    if "rounds" not in village.model_fields_set:
-        # Leave `rounds` out unless it was set, or it would override a slow model's own limit.
-        del data["rounds"]
+    for key in AUTOMATIC_OPTIONS:
+        if key not in village.model_fields_set:
+            del data[key]
     return data | {"roles": {role.value: village.count(role) for role in Role if village.count(role)}}
 
 

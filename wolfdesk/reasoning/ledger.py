@@ -156,6 +156,8 @@ class Ledger:
         self.intentions: tuple[Intention, ...] = ()
         self.opinions: tuple[Opinion, ...] = ()
         self.appeals: tuple[Appeal, ...] = ()
+        self.speakers: frozenset[Seat] = frozenset()
+        """The seats that have had a turn to speak."""
         self.leaders: tuple[Seat, ...] = ()
         """The seats that have offered to lead, in order."""
         self.votes: tuple[CastVote, ...] = ()
@@ -322,6 +324,7 @@ class Ledger:
         deaths.clear()
 
     def _add_speech(self, seat: Seat, line: Line, statements: Iterable[st.Statement]) -> None:
+        self.speakers |= {seat}
         told: list[NightClaim] = []
         for sentence, affirmed in asserted(statements, seat, line.day):
             self._add_sentence(seat, line, sentence, affirmed)

@@ -29,7 +29,7 @@ from wolfdesk.ui.session.playback import Opened
 from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.session.solver import Solved, solve
 from wolfdesk.ui.session.speed_stats import SpeedStats
-from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, Unsent
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, Unsent, Withdrawn
 from wolfdesk.ui.table.mark_keeper import MarkKeeper
 from wolfdesk.ui.table.png_export import PngExport
 from wolfdesk.ui.table.scrubber import Scrubber
@@ -186,7 +186,7 @@ class PlayScreen(Screen):
                 self.gauge.setToolTip(self._say(f"table_gauge.{'limited' if report.limited else 'about'}"))
             case Failure():
                 self.app.failed.emit(report)
-            case TurnRequest() | Read() | Unsent() | Hinted():
+            case TurnRequest() | Read() | Unsent() | Withdrawn() | Hinted():
                 self.column.receive(report)
                 if isinstance(report, TurnRequest) and not self.isVisible():
                     self.app.announced.emit(self._say("status.your_turn"))

@@ -9,6 +9,8 @@ import pytest
 from tests.bench.probes import deals as brute
 from tests.bench.probes.deals import HOSTILE, WOLF
 from tests.games import SHIPPED
+from tests.players.logic.talks import open_village
+from wolfdesk.bench.probes import bot_games
 from wolfdesk.bench.probes.bot_games import in_words, played
 from wolfdesk.bench.probes.changes import Change
 from wolfdesk.bench.probes.deduction_questions import minimal_pairs
@@ -129,3 +131,9 @@ def test_the_keyword_baseline_does_score_where_counting_is_enough(positions, lan
     view = replace(view, events=(*view.events[:2], *talk))
     assert keyword_detection(view, {black: True, white: False}) == (0.5, 0.5)
     assert keyword_credit(view, Twin(Change(black, view.viewer, (2,)), black, guilty=0)) == 1
+
+
+def test_a_village_with_an_open_floor_gives_the_same_positions():
+    assert (
+        bot_games.played(open_village("aiwolf5"), 1).events == bot_games.played(SHIPPED["aiwolf5"], 1).events
+    )

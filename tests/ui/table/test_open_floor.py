@@ -8,9 +8,12 @@ from tests.ui.desk import Actor, saved, seating
 from tests.ui.table.test_side_column import reopened
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.events import Phase
+from wolfdesk.game.events import PUBLIC, Phase
 from wolfdesk.game.requests import Choose
 from wolfdesk.game.roles import Action
+from wolfdesk.library.store import Library
+from wolfdesk.ui.session.game_session import GameSession
+from wolfdesk.ui.session.window_player import TypedSpeech
 from wolfdesk.ui.table.turn.chooser import Chooser
 
 ENTER = Qt.Key.Key_Return
@@ -96,6 +99,49 @@ def test_half_written_words_outlast_a_quit_while_others_speak(open_desk):
     desk, _ = listening(open_desk, Actor(lambda request: True))
     desk.type("Half a")
     assert reopened(desk, open_desk).turn().box.text == "Half a"
+
+
+def test_a_half_written_whisper_comes_back_as_a_whisper_though_the_game_has_reached_the_day(open_desk):
+    desk = open_desk()
+    desk.sit("aiwolf9", "werewolf", model="logic", order=0)
+    whisper = desk.play_until(lambda request: request.phase is Phase.NIGHT)
+    whisper.box.insertPlainText("A secret")
+    # The table moves on to day 1, as it does while the night's last whisper is still on screen.
+    desk.window.games.order(GameSession.set_speed, 0.01)
+    while saved()[0][0].board.day < 1:
+        desk.window.games.order(
+            GameSession.answer, whisper.asked, TypedSpeech("Done.", added=(st.Control.OVER,))
+        )
+        desk.window.games.order(GameSession.step, 1)
+        desk.settle()
+    desk = reopened(desk, open_desk)
+    assert desk.turn().box.text == ""
+    with Library() as library:
+        assert library.unsent(1, whisper=True) == "A secret"
+
+
+def test_words_sent_from_the_public_view_leave_the_box(open_desk):
+    desk = open_desk(seating(Actor()))
+    composer = desk.sit("aiwolf5", "villager", order=0)
+    desk.look_through("Public view", PUBLIC)
+    composer.box.insertPlainText("Hello all")
+    desk.click("Send")
+    assert desk.turn() is composer
+    assert (composer.box.text, composer.is_waiting) == ("", False)
+
+
+def test_words_that_the_table_has_taken_cannot_be_taken_back_and_said_again(open_desk):
+    desk = open_desk(seating(Actor()))
+    composer = desk.sit("standard", "villager", order=0)
+    desk.window.games.order(GameSession.set_speed, 1)
+    desk.type("Hasty")
+    desk.press(ENTER)
+    desk.click("Take back")
+    desk.press(ENTER)
+    desk.window.games.order(GameSession.set_speed, 10_000)
+    desk.turn()
+    assert [speech.text for speech in speeches() if speech.speaker == 1] == ["Hasty"]
+    assert composer.box.text == ""
 
 
 def test_a_models_reading_follows_the_rules_own_and_is_sent_once_seen(open_desk):

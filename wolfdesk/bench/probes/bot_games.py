@@ -14,7 +14,7 @@ from wolfdesk.game.requests import Answer, Bid, Choose, Request, Speak, Words
 from wolfdesk.game.roles import POWERS, Action, Role, Seat
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import Character, Header, Language, View
-from wolfdesk.game.village import MOST_SEATS, Village
+from wolfdesk.game.village import MOST_SEATS, SpeakingOrder, Village
 from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import phrases
@@ -34,6 +34,9 @@ def bot_game(header: Header, speak: Callable[[View, Speak, Plan], Words]) -> Vie
     """Plays a game of bots. `speak` is given the game so far, and turns a bot's plan into its speech."""
     seed = header.seed
     assert seed is not None
+    if header.village.has_open_floor:
+        # A position needs every plan's statements, and on an open floor a speech with no text is a pass.
+        header = replace(header, village=header.village.model_copy(update={"order": SpeakingOrder.SHUFFLED}))
     machine = Machine(header.village, seed)
 
     def answer(record: View, request: Request | Bid) -> Answer:

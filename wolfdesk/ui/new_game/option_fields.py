@@ -7,13 +7,11 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from wolfdesk.game.village import MOST_ROUNDS, FirstNight, SpeakingOrder, TieRule, Village
+from wolfdesk.game.village import AUTOMATIC_OPTIONS, MOST_ROUNDS, FirstNight, SpeakingOrder, TieRule, Village
 from wolfdesk.ui.controls import Choice, fields
 from wolfdesk.ui.wording import Wording
 
 _KINDS: dict[str, type[StrEnum]] = {"order": SpeakingOrder, "tie": TieRule, "first_night": FirstNight}
-_AUTOMATIC = ("rounds", "order")
-"""The options whose default depends on who plays. 0 stands for that default."""
 _SWITCHES = ("reveal_on_death", "repeat_guard", "last_words", "day_zero_talk", "first_attack", "sheriff")
 
 
@@ -26,7 +24,7 @@ class OptionFields(QWidget):
         self.rounds.refill([(say("form.automatic"), 0), *((str(n), n) for n in range(1, MOST_ROUNDS + 1))])
         self.choices = {key: Choice(say(f"rule.{key}")) for key in _KINDS}
         for key, choice in self.choices.items():
-            automatic = [(say("form.automatic"), 0)] if key in _AUTOMATIC else []
+            automatic = [(say("form.automatic"), 0)] if key in AUTOMATIC_OPTIONS else []
             choice.refill([*automatic, *((say(f"rule.{value}"), value.value) for value in _KINDS[key])])
         self.choices["order"].setToolTip(say("rule.order_is"))
         self.switches = {key: QCheckBox(say(f"rule.{key}")) for key in _SWITCHES}
@@ -48,7 +46,7 @@ class OptionFields(QWidget):
         if self._multi_day.isHidden():
             chosen = {"order": chosen["order"]}
         chosen["rounds"] = self.rounds.currentData()
-        return {key: value for key, value in chosen.items() if value or key not in _AUTOMATIC}
+        return {key: value for key, value in chosen.items() if value or key not in AUTOMATIC_OPTIONS}
 
     def take(self, village: Village, changes: Mapping[str, object]) -> None:
         """Shows a village's options with `changes` applied, without a signal."""
@@ -71,5 +69,5 @@ class OptionFields(QWidget):
 
 def _stated(village: Village) -> dict[str, Any]:
     return village.model_dump(mode="json") | {
-        key: 0 for key in _AUTOMATIC if key not in village.model_fields_set
+        key: 0 for key in AUTOMATIC_OPTIONS if key not in village.model_fields_set
     }

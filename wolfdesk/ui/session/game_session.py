@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from wolfdesk.errors import WolfdeskError
-from wolfdesk.game.events import ALL, PUBLIC, Phase, Speech, Viewer
+from wolfdesk.game.events import ALL, PUBLIC, Speech, Viewer
 from wolfdesk.game.roles import Seat, Target
 from wolfdesk.game.view import View
 from wolfdesk.inference.pool import Download
@@ -29,7 +29,15 @@ from wolfdesk.ui.session.playback import Opened, Playback, Tempo, after_public
 from wolfdesk.ui.session.replay import Replay, ReplayPosition
 from wolfdesk.ui.session.shared_lobby import SharedLobby
 from wolfdesk.ui.session.speed_stats import SpeedStats, memory_in_use, speed_stats
-from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, Unsent, WindowPlayer
+from wolfdesk.ui.session.window_player import (
+    Hinted,
+    Read,
+    TurnRequest,
+    TypedSpeech,
+    Unsent,
+    WindowPlayer,
+    Withdrawn,
+)
 
 _TYPING_PAUSE_SECONDS = 0.6
 _SWITCH_SECONDS = 0.0005
@@ -99,6 +107,7 @@ Report: TypeAlias = (
     | TurnRequest
     | Read
     | Unsent
+    | Withdrawn
     | Hinted
     | Signal
 )
@@ -123,7 +132,6 @@ class GameSession:
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
         self._guessing: asyncio.Task[None] | None = None
-        self._unsent: tuple[GameId, str] | None = None
         self._table: Table | None = None
         self._replay: Replay | None = None
         self._replayed: GameId | None = None
@@ -207,6 +215,8 @@ class GameSession:
 
     async def answer(self, asked: TurnRequest, answer: TypedSpeech | Target) -> None:
         self._stop_guessing()
+        if asked.request.audience != PUBLIC:
+            self._set_viewer(asked.request.seat)
         self._player.answer(asked, answer)
         if self._state is SessionState.PAUSED:
             await self.toggle_pause()
@@ -231,12 +241,12 @@ class GameSession:
             self._guessing.cancel()
 
     async def withdraw(self) -> None:
-        self._player.withdraw()
+        if self._player.withdraw():
+            self._report(Withdrawn())
 
-    async def keep_unsent(self, game: GameId, text: str) -> None:
+    async def keep_unsent(self, game: GameId, unsent: Unsent) -> None:
         """Saves half-typed text with its game, so that it survives quitting or switching games."""
-        self._shared.lobby.library.set_unsent(game, text)
-        self._unsent = game, text
+        self._shared.lobby.library.set_unsent(game, unsent.text, unsent.is_secret)
 
     async def keep_mark(self, game: GameId, seat: Seat, mark: Mark | None) -> None:
         self._shared.lobby.library.set_mark(game, seat, mark)
@@ -259,10 +269,6 @@ class GameSession:
         if self._job:
             self._job.cancel()
             await asyncio.wait([self._job])
-        if self._table and self._unsent and self._table.record.header.village.has_open_floor:
-            # Saving another player's speech will have dropped it.
-            self._shared.lobby.library.set_unsent(*self._unsent)
-        self._unsent = None
 
     async def close(self) -> None:
         await self.stop()
@@ -290,8 +296,7 @@ class GameSession:
     def _ask(self, asked: TurnRequest) -> None:
         # Switch to the seat's view, so that the person sees its private events before answering.
         self._set_viewer(asked.request.seat)
-        assert self._table
-        self._report(replace(asked, unsent=self._shared.lobby.library.unsent(self._table.game)))
+        self._report(asked)
 
     async def _run_game(self, wanted: Wanted) -> None:
         failures: list[Failure] = []
@@ -315,9 +320,8 @@ class GameSession:
                 self._tempo.run(True)
                 self._enter(SessionState.LOADING)
                 self._open_playback(1 if isinstance(wanted, Setup) else self._reopening_point())
-                if table.record.header.village.has_open_floor:
-                    is_night = table.record.board.phase is Phase.NIGHT
-                    self._report(Unsent(self._shared.lobby.library.unsent(table.game), is_night))
+                for secret in (False, True) if table.record.confined_to else ():
+                    self._report(Unsent(self._shared.lobby.library.unsent(table.game, secret), secret))
                 self._enter(SessionState.PLAYING)
                 await table.run(self._pace)
                 while self._playback and not self._playback.is_caught_up:

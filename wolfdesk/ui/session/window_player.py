@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from wolfdesk.game.events import MOST_URGE, Phase
 from wolfdesk.game.requests import Bid, Request, Speak
@@ -18,8 +18,6 @@ from wolfdesk.players.player import Reply
 class TurnRequest:
     view: View
     request: Request
-    unsent: str = field(default="", compare=False)
-    """The text that the person had typed for this turn when they left it."""
 
     @property
     def person(self) -> PersonInterface:
@@ -47,10 +45,15 @@ class Read:
 
 @dataclass(frozen=True)
 class Unsent:
-    """The text that the person had typed on an open floor when they left the game."""
+    """The text that the person had typed when they left the game."""
 
     text: str
     is_secret: bool
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The person's queued words were taken back before the table heard them."""
 
 
 @dataclass(frozen=True)
@@ -94,8 +97,10 @@ class WindowPlayer:
         elif is_open and isinstance(answer, TypedSpeech) and answer.text:
             self._queued = asked.request, reply
 
-    def withdraw(self) -> None:
-        self._queued = None
+    def withdraw(self) -> bool:
+        """Drops any queued words. Returns False if it is too late."""
+        queued, self._queued = self._queued, None
+        return queued is not None
 
     def leave(self) -> None:
         self._open.clear()

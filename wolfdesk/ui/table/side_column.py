@@ -12,7 +12,7 @@ from wolfdesk.ui import theme
 from wolfdesk.ui.controls import column, discard
 from wolfdesk.ui.session.game_session import UNDER_WAY, GameSession, SessionState, SessionStatus
 from wolfdesk.ui.session.game_thread import GameThread
-from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, Unsent
+from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, TypedSpeech, Unsent, Withdrawn
 from wolfdesk.ui.table.notice import Notice
 from wolfdesk.ui.table.table_screen import TableScreen
 from wolfdesk.ui.table.top_bar import TopBar, button_for
@@ -32,8 +32,8 @@ class SideColumn(QWidget):
         self.card: RoleCard | None = None
         self.turn: Composer | Chooser | None = None
         """The widget for the person's turn. Stopping only hides it, so half-typed text survives a resume."""
-        self._drafts = {False: "", True: ""}
-        """What was left in the box when an open floor closed: by day, and in whispers."""
+        self._drafts: dict[bool, str] = {}
+        """Unsent text for the next composer, by whether it is a whisper."""
         self.notice: Notice | None = None
         self.hand = button_for(commands.hand, "hand")
         self._column = column(self, self.hand, spacing=8)
@@ -54,7 +54,7 @@ class SideColumn(QWidget):
             self.card.hint_wanted.connect(lambda: self._order(GameSession.hint, self._table.view))
         if not (view.confined_to and self._live):
             discard(self.turn)
-            self.turn, self._drafts = None, {False: "", True: ""}
+            self.turn, self._drafts = None, {}
         table.stage.clicked.connect(self._pick)
         if self._asking:
             self._offer_targets()
@@ -85,20 +85,24 @@ class SideColumn(QWidget):
         self._status = status
         if status.state not in UNDER_WAY:
             if floor := self._floor:
-                floor.withdraw()
+                floor.stop_waiting()
                 floor.call(None)
             self._hide_turn()
         self._follow_floor()
         self._update_notice()
 
-    def receive(self, report: TurnRequest | Read | Unsent | Hinted) -> None:
+    def receive(self, report: TurnRequest | Read | Unsent | Withdrawn | Hinted) -> None:
         match report:
             case TurnRequest():
                 self._ask(report)
             case Read() if isinstance(self.turn, Composer):
                 self.turn.show_reading(report)
-            case Unsent() if not self._floor:
+            case Unsent() if not (
+                isinstance(self.turn, Composer) and self.turn.is_secret == report.is_secret
+            ):
                 self._drafts[report.is_secret] = report.text
+            case Withdrawn() if floor := self._floor:
+                floor.stop_waiting()
             case Hinted() if self.card:
                 self.card.show_hint(report)
 
@@ -125,24 +129,20 @@ class SideColumn(QWidget):
 
     def _replace_turn(self, turn: Composer | Chooser | None) -> None:
         if floor := self._floor:
-            floor.withdraw()
+            self._order(GameSession.withdraw)
             self._drafts[floor.is_secret] = floor.box.text
-            if floor.is_secret:
-                # Or a whisper could be saved as unsent, and come back in the day's box.
-                floor.box.clear()
             self._hide_turn()
         discard(self.turn)
         self.turn = turn
         if isinstance(turn, Chooser):
             turn.pick_changed.connect(self._offer_targets)
         elif turn:
-            game = self._status.game
+            game, secret = self._status.game, turn.is_secret
             assert game is not None
-            turn.hidden.connect(lambda text: self._order(GameSession.keep_unsent, game, text))
+            turn.hidden.connect(lambda text: self._order(GameSession.keep_unsent, game, Unsent(text, secret)))
             turn.edited.connect(lambda text: self._order(GameSession.read, turn.asked, text))
-            turn.withdrawn.connect(lambda: self._order(GameSession.withdraw))
-            draft = self._drafts[turn.is_secret] if turn.on_open_floor else turn.asked.unsent
-            turn.box.insertPlainText(draft)
+            turn.withdrawal_wanted.connect(lambda: self._order(GameSession.withdraw))
+            turn.box.insertPlainText(self._drafts.pop(secret, ""))
         if turn:
             turn.answered.connect(self._answer)
             self._column.addWidget(turn)

@@ -9,10 +9,12 @@ from tests.players.logic.matches import match, match_with_slips
 from tests.players.logic.multi_day.test_bot import sentences
 from tests.players.logic.one_night.tables import COMBINATIONS, with_combination
 from tests.reasoning.one_night.scenes import any_village, nonsense, true_story
+from tests.reasoning.scenes import Scene
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import ROLES, Instead, Role, Rules, Winner
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.players.logic import LogicBot
+from wolfdesk.players.logic.one_night.public_state import OneNightPublicState
 from wolfdesk.reasoning.contradictions import contradictions, objections
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -103,3 +105,9 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
         # The reader has no word for other roles in a one-night game, so no speech could have claimed them.
         if ledger.role_of(seat) in (None, *ROLES[Rules.ONE_NIGHT]):
             assert turn.words.statements == turn.plan.statements
+
+
+def test_a_player_who_has_spoken_and_claimed_nothing_looks_worse_than_one_yet_to_speak():
+    scene = Scene("one-night").dealt(1, Role.VILLAGER).say(2)
+    odds = OneNightPublicState(scene.view(), 1).odds
+    assert odds.final[2][Role.WEREWOLF] > 1.2 * odds.final[3][Role.WEREWOLF]

@@ -1,4 +1,4 @@
-"""Weighs each world by how likely the talk is from the cards in it. Silence is no evidence."""
+"""Weighs each world by how likely the talk is from the cards in it."""
 
 from collections.abc import Iterable, Mapping
 
@@ -21,12 +21,14 @@ BLUFFS = {
 _SLIP = 0.01
 """How often a player says something that its side has no reason to say."""
 _WAVERS = {Role.WEREWOLF: 0.06, Role.MADMAN: 0.06, Role.TANNER: 0.4}
+_CLAIMS_NOTHING = {Role.WEREWOLF: 1.6, Role.MADMAN: 1.5, Role.TANNER: 2.5}
+"""The village side has nothing to hide after the only night, so silence tells against a seat."""
 _CALLS_FOR_PEACE = {Role.WEREWOLF: 1.3, Role.MADMAN: 1.3, Role.TANNER: 0.3}
 _LOOKS_AT_CENTRE = 0.5
 
 
 def weighed(
-    ledger: Ledger, clashes: Iterable[Contradiction], viewer: Seat, known: Iterable[Fact]
+    ledger: Ledger, clashes: Iterable[Contradiction], viewer: Seat | None, known: Iterable[Fact]
 ) -> OneNightWorlds:
     """The worlds that fit `known`, weighed by the talk. No statement rules a world out here."""
     reports = [report for report in ledger.reports if report.seat != viewer]
@@ -37,9 +39,11 @@ def weighed(
     for report in reports:
         worlds = _with_report(worlds, ledger, report)
     liars = {clash.liar for clash in clashes}
-    for seat in set(ledger.seats) - {viewer}:
+    for seat in (seat for seat in ledger.seats if seat != viewer):
         if (seat in liars or ledger.has_retracted(seat)) and not has_turned(ledger, seat):
             worlds = worlds.weighing(seat, _by_card(_WAVERS, 2 * _SLIP)[worlds.believed])
+        if seat in ledger.speakers and not ledger.claim_of(seat):
+            worlds = worlds.weighing(seat, _by_card(_CLAIMS_NOTHING, 1)[worlds.believed])
         if ledger.stated_vote(seat) is Instead.PEACE:
             worlds = worlds.weighing(seat, _by_card(_CALLS_FOR_PEACE, 1)[worlds.believed])
     return worlds

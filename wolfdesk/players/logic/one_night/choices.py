@@ -10,7 +10,7 @@ from wolfdesk.players.logic.voice import Remark, percent
 from wolfdesk.reasoning.one_night.deal_sums import KEEPS
 from wolfdesk.reasoning.one_night.worlds import HOSTILE, Odds
 
-_FEAR_OF_TANNER = 0.25
+FEAR_OF_TANNER = 0.25
 
 
 def choice(private: OneNightPrivateState, request: Choose) -> tuple[Target, Remark]:
@@ -64,7 +64,7 @@ def _merit(private: OneNightPrivateState, public: OneNightPublicState, odds: Odd
     wins = odds.no_werewolf if isinstance(target, Instead) else _catches(public, odds, target)
     if not wins:
         return -1
-    fear = _FEAR_OF_TANNER * odds.final[target][Role.TANNER] if isinstance(target, int) else 0
+    fear = FEAR_OF_TANNER * odds.final[target][Role.TANNER] if isinstance(target, int) else 0
     support = sum(
         trust(odds, backer) ** 2 * (1 if public.ledger.stated_vote(backer) else 0.4)
         for backer in public.backers(target)

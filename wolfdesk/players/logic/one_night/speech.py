@@ -131,7 +131,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
             return st.Estimate(target, Role.WEREWOLF)
         if odds.final[target][Role.TANNER] > _WORTH_SAYING:
             return st.Estimate(target, Role.TANNER)
-        if role and not 0.35 < odds.dealt[target][role] < 0.65:
+        if role in odds.dealt[target] and role and not 0.35 < odds.dealt[target][role] < 0.65:
             belief = st.Estimate(target, role)
             return belief if odds.dealt[target][role] > 0.5 else st.Not(belief)
         return Remark("answer.unsure", asker=asker, target=target)

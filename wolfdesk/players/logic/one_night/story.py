@@ -5,11 +5,13 @@ from itertools import combinations_with_replacement
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Seat, Winner
-from wolfdesk.players.logic.one_night.belief import BLUFFS
+from wolfdesk.players.logic.one_night.belief import BLUFFS, weighed
+from wolfdesk.players.logic.one_night.choices import FEAR_OF_TANNER
 from wolfdesk.players.logic.one_night.private_state import OneNightPrivateState
 from wolfdesk.players.logic.speech import Story
-from wolfdesk.reasoning.contradictions import objections
+from wolfdesk.reasoning.contradictions import contradictions, objections
 from wolfdesk.reasoning.one_night.deal_sums import CARDS
+from wolfdesk.reasoning.one_night.facts import facts
 from wolfdesk.reasoning.one_night.worlds import HOSTILE
 from wolfdesk.reasoning.truth import true_reports
 
@@ -17,6 +19,7 @@ Reports = tuple[st.Sentence, ...]
 
 _REPORTERS = (Role.SEER, Role.THIEF)
 _MOST_DRAFTS = 6
+_TANNERS_DRAFTS = 3
 
 
 def story(private: OneNightPrivateState) -> Story:
@@ -27,12 +30,25 @@ def story(private: OneNightPrivateState) -> Story:
         return Story() if standing is Role.WEREWOLF else Story(private.public.claiming(Role.WEREWOLF), "turn")
     if standing in _REPORTERS and not private.ledger.reports_by(private.seat):
         return Story(_invented(private, {standing: 1}), _motive(private))
+    if private.card is Role.TANNER and standing is None:
+        drafts = [_invented(private, _disguises(private)) for _ in range(_TANNERS_DRAFTS)]
+        told = max([*drafts, ()], key=lambda draft: _guilt(private, draft))
+        return Story(told, _motive(private) if told else None)
     if standing is None or standing in HOSTILE:
         return Story(_invented(private, _disguises(private)), _motive(private))
     if _wants_new_story(private):
         others = {role: weight for role, weight in _disguises(private).items() if role is not standing}
-        return Story(_invented(private, others), f"scene_{private.card}")
+        told = _invented(private, others)
+        if private.card is not Role.TANNER or _guilt(private, told) > _guilt(private, ()):
+            return Story(told, f"scene_{private.card}")
     return Story()
+
+
+def _guilt(private: OneNightPrivateState, said: Reports) -> float:
+    """How much more the seat would look like a werewolf than a tanner, to a bystander, after saying this."""
+    ledger = private.ledger.after(private.seat, said)
+    odds = weighed(ledger, contradictions(ledger), None, facts(private.public.view)).odds()
+    return odds.final[private.seat][Role.WEREWOLF] - FEAR_OF_TANNER * odds.final[private.seat][Role.TANNER]
 
 
 def _truth(private: OneNightPrivateState) -> Story:

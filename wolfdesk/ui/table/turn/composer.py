@@ -25,8 +25,7 @@ from wolfdesk.ui.wording import GameWording, tooltip
 
 class Composer(Panel):
     answered = Signal(object)
-    withdrawn = Signal()
-    """Words that were waiting to be heard have been taken back."""
+    withdrawal_wanted = Signal()
     edited = Signal(str)
     """Carries the new text, to be parsed for claims. The result comes back as a `Read`."""
     hidden = Signal(str)
@@ -42,6 +41,7 @@ class Composer(Panel):
         view, request = asked.view, asked.request
         self.on_open_floor = is_on_open_floor(view, request)
         self.is_secret = secret = request.audience != PUBLIC
+        self._heard = len(self._own_lines())
         wording = GameWording(view.header)
         self._say = say = wording.say
         self._read = Read("", ())
@@ -69,7 +69,7 @@ class Composer(Panel):
         self.vote_now = Button(say("turn.vote_now"), self._call_for_vote)
         self.vote_now.setToolTip(say("turn.vote_now_tip"))
         self.skip = Button(say("turn.pass"), lambda: self.answered.emit(TypedSpeech("")))
-        self.take_back = Button(say("turn.take_back"), self.withdraw)
+        self.take_back = Button(say("turn.take_back"), self.withdrawal_wanted.emit)
         self.send = Button(say("turn.whisper" if secret else "turn.send"), self._send, "primary")
         self._lay_out()
         self.heard_by.setVisible(secret)
@@ -92,22 +92,24 @@ class Composer(Panel):
 
     def follow(self, view: View) -> None:
         """Keeps up with an open floor. The box is emptied once its words have been heard."""
-        new = view.events[len(self.asked.view.events) :] if view.viewer == self.asked.view.viewer else ()
-        own = [
-            e.text for e in new if isinstance(e, Speech | Whisper) and e.speaker == self.asked.request.seat
-        ]
         self.asked = replace(self.asked, view=view)
-        if self.box.text in own:
+        own = self._own_lines()
+        new, self._heard = own[self._heard :], max(self._heard, len(own))
+        if self.box.text in new:
             self.is_waiting = self.is_called = False
             self.box.clear()
         elif self.box.text and not self.is_waiting:
             # A bare "why?" is put to whoever spoke last.
             self._edited()
 
-    def withdraw(self) -> None:
+    def _own_lines(self) -> list[str]:
+        kind, seat = Whisper if self.is_secret else Speech, self.asked.request.seat
+        lines = (event for event in self.asked.view.events if isinstance(event, Speech | Whisper))
+        return [line.text for line in lines if isinstance(line, kind) and line.speaker == seat]
+
+    def stop_waiting(self) -> None:
         if self.is_waiting:
             self.is_waiting = False
-            self.withdrawn.emit()
             self._show_state()
             self.box.setFocus()
 
