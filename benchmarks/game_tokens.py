@@ -5,14 +5,14 @@
 The numbers are the characters that a model writes for each. The logic bot makes the moves, so the game
 is the same at any length. The tokenizer is XLM-R's, which knows Japanese and is not gated.
 
-With `open`, the floor is open, and `evaluated for bids` is all that models read to decide whether to speak.
+With `open`, the floor is open, and `offers` are the requests by which models decide whether to speak again.
 """
 
 import asyncio
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
@@ -26,7 +26,7 @@ from tests.tables import FAKE, FakeBackend, is_check, play, shipped_prompt_files
 from wolfdesk.game.holder import Model, ModelUsed
 from wolfdesk.game.requests import Request, Words
 from wolfdesk.game.view import View
-from wolfdesk.inference.backend import Completion, Generation, Prompt, Scores, Usage
+from wolfdesk.inference.backend import Completion, Generation, Prompt
 from wolfdesk.players.guard import LineCheck, line_checks
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.model import ModelPlayer
@@ -65,6 +65,8 @@ class Counting(FakeBackend):
         return text[: length - 1].rstrip("、") + "。"
 
     def field(self, key: str, options: list[str] | None) -> Any:
+        if key == "speak" and options:
+            return options[not self.would_speak]
         if key == "reads":
             return dict.fromkeys(("ボブ", "グレース", "ハリー"), self.text(self.lengths["reads"] // 3 + 1))
         return options[0] if options else self.text(self.lengths[key])
@@ -87,18 +89,17 @@ class Counting(FakeBackend):
         self.totals.update(requests=1, sent=tokens(prompt.text), evaluated=evaluated)
         return evaluated
 
-    async def score(self, prompt: Prompt, options: Sequence[str]) -> Scores:
-        self.totals.update({"bids": 1, "evaluated for bids": self.read(prompt, prompt.owner)})
-        wanted = options[-1 if self.would_speak else 0]
-        return Scores(tuple(0.0 if option == wanted else -20.0 for option in options), Usage())
-
     async def generate(self, generation: Generation, on_text: Any = None) -> Completion:
         reply, prompt = await super().generate(generation, on_text), generation.prompt
         evaluated = self.read(prompt, "check" if is_check(generation) else prompt.owner)
-        is_json = reply.text[0] == "{"
-        self.totals["generated"] += tokens(
-            json.dumps(json.loads(reply.text), ensure_ascii=False) if is_json else reply.text
+        form = json.loads(reply.text) if reply.text[0] == "{" else {}
+        self.totals["generated"] += (
+            written := tokens(json.dumps(form, ensure_ascii=False) if form else reply.text)
         )
+        if "speak" in form:
+            self.totals.update(
+                {"offers": 1, "evaluated for offers": evaluated, "generated for offers": written}
+            )
         self.totals["evaluated for checks"] += evaluated * is_check(generation)
         return reply
 

@@ -12,22 +12,14 @@ from wolfdesk.game.holder import Assist, Model
 from wolfdesk.game.requests import Speak
 from wolfdesk.game.roles import Role
 from wolfdesk.game.state_machine import Machine
-from wolfdesk.inference.backend import Scores, Usage
-from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.lobby.branch import forks, past
 from wolfdesk.players.logic import LogicBot
 
 OVER = st.Control.OVER
 
 
-class Bidding(FakeBackend):
-    def __init__(self, urge, **prefer):
-        super().__init__(lambda _: "Hear me.", prefer=lambda key, options: prefer.get(key))
-        self.urge = urge
-
-    async def score(self, prompt, options):
-        self.scored.append(prompt)
-        return Scores(tuple(0 if option == str(self.urge) else -20 for option in options), Usage())
+def answering(**prefer):
+    return FakeBackend(lambda _: "Hear me.", prefer=lambda key, options: prefer.get(key))
 
 
 async def turn(backend, *talked, round_=1):
@@ -40,27 +32,26 @@ async def turn(backend, *talked, round_=1):
 
 @pytest.mark.parametrize(("more", "round_", "ready"), [("Yes", 1, False), ("No", 1, True), ("Yes", 3, True)])
 async def test_a_model_says_whether_it_is_ready_until_it_has_had_its_share(more, round_, ready):
-    assert (OVER in (await turn(Bidding(0, more=more), round_=round_)).statements) == ready
+    assert (OVER in (await turn(answering(more=more), round_=round_)).statements) == ready
 
 
-@pytest.mark.parametrize(("urge", "speaks"), [(1, False), (2, True)])
-async def test_a_model_that_was_ready_weighs_a_new_claim_without_writing_anything(urge, speaks):
-    backend = Bidding(urge)
+@pytest.mark.parametrize(("answer", "speaks"), [("No", False), ("Yes", True)])
+async def test_a_model_that_was_ready_is_asked_one_short_question_after_a_new_claim(answer, speaks):
+    backend = answering(speak=answer)
     words = await turn(backend, (2, OVER), (3, st.ComingOut(3, Role.SEER)), round_=2)
-    assert (bool(words.text), bool(backend.generations), len(backend.scored)) == (speaks, speaks, 1)
+    assert (bool(words.text), len(backend.generations) > 1) == (speaks, speaks)
 
 
 @pytest.mark.parametrize(
     "last", [(3, st.Inquire(2, st.Other())), (1,)], ids=["a question", "a person's line"]
 )
 async def test_but_it_always_answers(last):
-    backend = Bidding(0)
+    backend = answering(speak="No")
     assert (await turn(backend, (2, OVER), last, round_=2)).text
-    assert not backend.scored
 
 
 async def test_a_model_can_ask_why_and_propose_a_roller():
-    backend = Bidding(0, ask="Eve", about="their reason", procedure="Execute every medium")
+    backend = answering(ask="Eve", about="their reason", procedure="Execute every medium")
     words = await turn(backend, (5, st.ComingOut(5, Role.MEDIUM)), (6, st.ComingOut(6, Role.MEDIUM)))
     assert {st.Inquire(5, st.Why(st.Other())), st.Ask(st.ANY, st.Roller(st.ANY, Role.MEDIUM))} <= {
         *words.statements
@@ -68,7 +59,7 @@ async def test_a_model_can_ask_why_and_propose_a_roller():
 
 
 @pytest.mark.parametrize("assist", [Assist.MEMO, Assist.SCRIPT])
-@pytest.mark.parametrize(("name", "language"), zip(["aiwolf5", "one-night"], LANGUAGES, strict=True))
+@pytest.mark.parametrize(("name", "language"), [("aiwolf5", "ja"), ("one-night", "en")])
 async def test_models_play_an_open_game_that_can_be_branched_at_each_fork(name, language, assist):
     header = header_for(open_village(name, rounds=1), 2, language)
     players = {seat: model_player(seat, FakeBackend(), language, assist=assist) for seat in header.seats}

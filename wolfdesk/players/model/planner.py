@@ -48,6 +48,15 @@ class Planner:
         reply = await self._fill("choose", form, board=True, action=str(request.action), length=self._length)
         return PlannedChoice(reply["reason"], reply["target"])
 
+    async def wants_another_turn(self) -> bool:
+        """A short question with no board and no thought, so that staying quiet costs little."""
+        return bool((await self._fill("offer", {"speak": self._yes_or_no}))["speak"])
+
+    @property
+    def _yes_or_no(self) -> dict[str, bool]:
+        words = phrases(self._view.header.language, "prompt")
+        return {words["yes"]: True, words["no"]: False}
+
     async def plan(self, request: Speak, chance: random.Random) -> Plan:
         night = request.phase is Phase.NIGHT
         acts = self._whisper_form(request) if night else self._speech_form(request)
@@ -72,7 +81,6 @@ class Planner:
     def _speech_form(self, request: Speak) -> dict[str, Any]:
         village, talking = self._claims.village, request.phase is Phase.TALK
         is_open = talking and village.has_open_floor
-        yes, no = (phrases(self._view.header.language, "prompt")[key] for key in ("yes", "no"))
         anyone = {self._wording.nobody: None} | self._others
         votes = anyone | self._named([Instead.PEACE] * village.one_night)
         claims, free = self._claim_options(), not self._coached
@@ -94,7 +102,7 @@ class Planner:
                 OptionalChoice(self._procedures()),
                 free and is_open and voting and not village.one_night,
             ),
-            ("more", {yes: True, no: False}, is_open and request.round <= village.rounds),
+            ("more", self._yes_or_no, is_open and request.round <= village.rounds),
         ]
         return {key: field for key, field, asked in fields if asked}
 
@@ -113,7 +121,9 @@ class Planner:
         contested = [role for role in POWERS if len(claims.claimants(role)) > claims.most_dealt(role)]
         rollers = (st.Ask(st.ANY, st.Roller(st.ANY, role)) for role in contested)
         plans: list[st.Sentence] = [st.Lead(), st.Ask(st.ANY, st.FreeVote()), *rollers]
-        return {self._wording.nobody: None} | {self._wording.points(self._me, [p])[0]: p for p in plans}
+        return {self._wording.say("about", "no_plan"): None} | {
+            self._wording.points(self._me, [p])[0]: p for p in plans
+        }
 
     def _claim_options(self) -> dict[str, tuple[st.Sentence, ...]]:
         """The claims on offer. A change or a confession is spelled out, so it is not chosen by accident."""

@@ -30,7 +30,6 @@ from wolfdesk.players.plan import Plan, PlannedChoice, is_on_open_floor, readine
 from wolfdesk.players.player import Reply
 
 _MOST_FINDINGS = 8
-_WORTH_ANOTHER_TURN = 2
 
 
 class ModelPlayer:
@@ -67,7 +66,7 @@ class ModelPlayer:
             choice, notes = await self._choose(calls, request)
             thought, answer = choice.thought, choice.target
         elif not (plan := await self._plan(calls, request)):
-            return Reply(Words(""), declared=True)
+            return Reply(Words(""), tuple(calls.notes(self._seat)), declared=True)
         else:
             text, notes = await self.speak(calls, request, plan)
             if text:
@@ -143,10 +142,8 @@ class ModelPlayer:
         if self._bot:
             plan = self._bot.plan(view, request)
             return plan if plan.lines or not is_on_open_floor(view, request) else None
-        if may_stay_quiet(view, request):
-            asked = Bid(self._seat, request.day, request.phase, request.round, (self._seat,))
-            if await self.bid(view, asked) < _WORTH_ANOTHER_TURN:
-                return None
+        if may_stay_quiet(view, request) and not await self._planning(calls).wants_another_turn():
+            return None
         chance = draw(self._seed, "lines", *request.purpose)
         return await self._planning(calls).plan(request, chance)
 

@@ -36,6 +36,7 @@ VARIABLES: Mapping[str, set[str]] = {
     "choose": _TURN | {"fields", "action", "length"},
     "suspect": _TURN | {"target", "yes", "no"},
     "bid": _TURN,
+    "offer": _TURN | {"fields"},
     "reword": _TURN | {"lines"},
     "explain": _TURN | {"action", "target", "thought"},
 }

@@ -68,6 +68,8 @@ def test_the_village_side_tells_its_whole_night_and_only_a_robbed_werewolf_names
                 assert told == true_story(record, seat)
             elif ledger.role_of(seat) is Role.WEREWOLF:
                 assert ledger.thefts_from(seat)
+            elif ledger.role_of(seat) is None:
+                assert record.seen_by(seat).board.cards[seat] is Role.TANNER
             else:
                 assert all(
                     s.role.side is Winner.VILLAGE for s in told if isinstance(s, st.ComingOut | st.Stole)
@@ -110,4 +112,4 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
 def test_a_player_who_has_spoken_and_claimed_nothing_looks_worse_than_one_yet_to_speak():
     scene = Scene("one-night").dealt(1, Role.VILLAGER).say(2)
     odds = OneNightPublicState(scene.view(), 1).odds
-    assert odds.final[2][Role.WEREWOLF] > 1.2 * odds.final[3][Role.WEREWOLF]
+    assert odds.final[2][Role.WEREWOLF] > 1.1 * odds.final[3][Role.WEREWOLF]

@@ -19,6 +19,8 @@ def explain(public: MultiDayPublicState, act: st.Sentence | None) -> list[Point]
         case st.Other():
             last = last_act(public)
             return explain(public, last) if not isinstance(last, st.Other) else []
+        case st.Ask(_, st.Will(Action.DIVINE, int(seat))):
+            return [Remark("why.unread", target=seat)]
         case st.Ask(_, wish) | st.Because(_, wish):
             return explain(public, wish)
         case st.Did(Action.VOTE, target):

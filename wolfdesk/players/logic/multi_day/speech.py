@@ -33,7 +33,9 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         votes = private.request.phase is Phase.TALK and private.request.day > 0
         self._vote = choices.vote(private, public, public.others) if votes else None
         self._answers = Answers(private, public, self._vote[0] if self._vote else None)
-        self._points += self._answers.points
+        # A new claim or result may well be the answer to a question that the seat could not make out.
+        puzzled = ("chat.question",) if self._story.statements else ()
+        self._points += [p for p in self._answers.points if not (isinstance(p, Remark) and p.key in puzzled)]
         self._points.sort(key=lambda point: not (isinstance(point, Remark) and point.key.startswith(_FIRST)))
         self._is_ready = True
 
