@@ -289,6 +289,10 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
         if seats and self._room > 0:
             target, thought = choices.vote(self._private, public, seats)
             self._thoughts.append(thought)
+            self._points = [
+                Remark("defence.runoff") if isinstance(p, Remark) and p.fields.get("accuser") == target else p
+                for p in self._points
+            ]
             self._points += [*self._reason(target), conversation.verdict_on(public, target)][-self._room :]
 
     def _is_unsaid(self, remark: Remark) -> bool:
