@@ -91,6 +91,8 @@ class Discourse:
         """The player with whom a roller should start."""
         self._bidden: list[Seat] = []
         """The players to whom this sentence's requests are put."""
+        self._joins = False
+        """Whether this sentence asks others to vote with the speaker."""
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
@@ -103,6 +105,7 @@ class Discourse:
         sentence = words.tidy(sentence)
         earlier_topic = self._topic()
         self._bidden = seats_in("".join(words.bidden.findall(sentence)), self._speaker)
+        self._joins = bool(words.with_me.search(sentence))
         cues = (cue.in_phase(self._is_night) for cue in words.cues(sentence))
         for cue in filter(None, map(self._in_this_village, cues)):
             self._discuss(sentence[: cue.start], words)
@@ -132,6 +135,12 @@ class Discourse:
             if isinstance(s, st.Inquire | st.Ask) and s.content != st.Other()
         }
         vague: set[Sentence] = {st.Inquire(seat, st.Other()) for seat in asked}
+        whys = {
+            s.target
+            for s in self.statements
+            if isinstance(s, st.Inquire) and isinstance(s.content, st.Why) and s.content != st.Why(st.Other())
+        }
+        vague |= {st.Inquire(seat, st.Why(st.Other())) for seat in ((*whys, ANY) if whys else ())}
         plain = (s.content if isinstance(s, st.Not) else s for s in self.statements if s not in self._hints)
         judged = {s.target for s in plain if isinstance(s, st.Estimate | st.Divined | st.Identified)}
         return vague | {hint for hint in self._hints if hint.target in judged}
@@ -366,6 +375,8 @@ class Discourse:
             named = seats_in(cue.asked, self._speaker) or self._bidden
             bidden: list[Agent] = [seat for seat in named if seat not in (target, self._speaker)]
             yield from (st.Ask(seat, intention) for seat in bidden or [ANY])
+            if self._joins and action is Action.VOTE and not cue.negated:
+                yield intention
         elif action is Action.CURE or action is Action.POISON:
             witches = [role for role in self._dealt if role.power is Power.POTIONS]
             if witches and (self._claimed in witches or cue.rule.whose != "claimed"):

@@ -13,14 +13,16 @@ from typing import Any
 from wolfdesk.game.roles import ROLES, Action, Role, Rules
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import phrases
+from wolfdesk.language.reader.frames import framed_rules
 from wolfdesk.language.reader.name_finder import NAME, OTHER, SELF
 from wolfdesk.language.role_words import role_words
 
 ROLE_OF_KIND = {role.value: role for role in Role}
-_RULE_FILES = ("questions", "procedure", "reading", "acts", "loose")
+_RULE_FILES = ("questions", "procedure", "reading", "acts", "frames", "loose")
 _PART = re.compile(r"\{([a-z_]+)\}")
 _HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
 _LATIN_WORD = re.compile("[a-z]+")
+_CLAUSE = re.compile("[^;]+")
 _HIDDEN, _BOUNDARY = "_", ";"
 _ASSERT_NOTHING = ("nothing", "hearsay")
 _CACHE_SIZE = 4096
@@ -38,9 +40,14 @@ class Rule:
     Otherwise the result is the speaker's unless they claim another role.
     """
     tacit: bool
+    carries: bool
+    """Where the words name nobody, they are about the player under discussion."""
     needs: tuple[str, ...]
     """Cheap patterns that must all match before `patterns` are tried."""
     patterns: tuple[str, ...]
+    has: tuple[str, ...]
+    """Patterns that must all match one clause, in any order. They stand in for `patterns`."""
+    lacks: str
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,7 @@ class Lexicon:
         self.bidden = self._compile(words["bidden"])
         self.remark = self._compile(words["remark"])
         self.everyone = self._compile("{everyone}")
+        self.with_me = self._compile("{with_me}")
         self.you = self._compile("(?<![a-z]){you}")
         self.role = self._compile("(?<![a-z]){any_role}")
         self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
@@ -104,7 +112,7 @@ class Lexicon:
     def compile_all(self) -> None:
         """Compiles the rules now. Otherwise each is compiled when a sentence first needs it."""
         for rule in (*self._rules, *self._premises):
-            for pattern in (*rule.needs, *rule.patterns):
+            for pattern in (*rule.needs, *rule.patterns, *rule.has, rule.lacks):
                 self._compile(pattern)
 
     def premise(self, text: str) -> Cue | None:
@@ -112,7 +120,7 @@ class Lexicon:
         for rule in self._premises:
             for pattern in rule.patterns:
                 if found := self._compile(pattern).search(text):
-                    return self._cue(rule, found)
+                    return self._matched(rule, found)
         return None
 
     def _tidy(self, sentence: str) -> str:
@@ -137,20 +145,36 @@ class Lexicon:
             for pattern in map(self._compile, rule.patterns):
                 if not pattern.search(sentence):
                     continue
-                yield from (self._cue(rule, found) for found in pattern.finditer(sentence))
+                yield from (self._matched(rule, found) for found in pattern.finditer(sentence))
                 sentence = _blotted(pattern, sentence, blot)
+            for clause in _CLAUSE.finditer(sentence) if rule.has else ():
+                if cue := self._featured(rule, clause):
+                    yield cue
+                    sentence = sentence[: clause.start()] + blot * len(clause[0]) + sentence[clause.end() :]
 
-    def _cue(self, rule: Rule, found: re.Match[str]) -> Cue:
-        groups = {name: text for name, text in found.groupdict().items() if text}
+    def _featured(self, rule: Rule, clause: re.Match[str]) -> Cue | None:
+        """The rule's cue, if the clause has all of its features."""
+        groups: dict[str, str | None] = {}
+        for feature in rule.has:
+            if not (found := self._compile(feature).search(clause[0])):
+                return None
+            groups |= found.groupdict()
+        return None if self._compile(rule.lacks).search(clause[0]) else self._cue(rule, groups, clause.start())
+
+    def _matched(self, rule: Rule, found: re.Match[str]) -> Cue:
+        captured = found.groupdict()
+        return self._cue(rule, captured, found.start("at" if captured.get("at") else 0))
+
+    def _cue(self, rule: Rule, captured: Mapping[str, str | None], start: int) -> Cue:
+        groups = {name: text for name, text in captured.items() if text}
         who = "".join(text for name, text in groups.items() if name.startswith("who"))
         negations = sum(name.startswith("no") for name in groups)
         cards = self._cards(groups)
         implied = next((name.split("_")[1] for name in groups if name.startswith("as_")), "")
         word = next((text for name, text in groups.items() if name.startswith("kind")), "")
         kind = cards[0] if cards else implied or self.kind(word)
-        tacit = rule.tacit or found.groupdict().get("tacit") is not None
-        who = _key(self._pronouns, who) or who
-        start = found.start("at" if "at" in groups else 0)
+        tacit = rule.tacit or captured.get("tacit") is not None
+        who = _key(self._pronouns, who) or who or ("he" if rule.carries else "")
         return Cue(rule, start, who, kind, negations % 2 == 1, tacit, cards, groups.get("asked", ""))
 
     def _cards(self, groups: dict[str, str]) -> tuple[str, ...]:
@@ -170,8 +194,11 @@ def _rule(table: Mapping[str, Any]) -> Rule:
         table.get("about", ""),
         table.get("whose", ""),
         table.get("tacit", False),
+        table.get("carries", False),
         tuple(table[key] for key in ("needs", "also_needs") if key in table),
-        tuple(table["patterns"]),
+        tuple(table.get("patterns", ())),
+        tuple(table.get("has", ())),
+        table.get("lacks", "(?!)"),
     )
 
 
@@ -182,6 +209,7 @@ def _words(language: Language, rules: Rules) -> dict[str, Any]:
         r for r in Role if r in ROLES[rules] or (r in ROLES[Rules.MULTI_DAY] and named[r].if_absent is None)
     )
     files = [phrases(language, topic) for topic in _RULE_FILES]
+    files = [file | {"rules": list(framed_rules(file))} if "moods" in file else file for file in files]
     words = phrases(language, "lexicon") | {
         "kinds": {role.value: named[role].pattern for role in roles} | phrases(language, "lexicon")["kinds"],
         "parts": {
