@@ -18,9 +18,12 @@ SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) |
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
+_DOUBTED = ("fake", "false", "genuine", Role.SEER, Role.MEDIUM)
 _POWER_OF = {Action.DIVINE: Power.DIVINE, Action.GUARD: Power.GUARD}
 SENTENCES_AWAITED = 3
 """How many sentences an announced result stays pending, unless the speech moves on to another player."""
+LONGEST_UNREAD = 80
+"""In characters. A longer sentence is not completed by the next."""
 Said = TypeVar("Said", bound=st.Statement)
 
 
@@ -85,6 +88,10 @@ class Discourse:
         """The discussed players that the sentence is about."""
         self._is_night = bool(game and game.is_night)
         self._earlier_text = ""
+        self._unread = ""
+        """The last sentence, if it said nothing alone. A bare "I'm against it" may complete it."""
+        self._may_have_claimed = False
+        """Whether an unread sentence named a seer or medium but no player. A verdict may then be a result."""
         self._hints: set[st.Estimate] = set()
         """Suspicions that a complaint only hints at. A plainer opinion of the same player replaces one."""
         self._first: Seat | None = None
@@ -98,11 +105,11 @@ class Discourse:
         self._sentence += 1
         if self._pending and self._sentence - self._pending.sentence > SENTENCES_AWAITED:
             self._pending = None
-        if not words.relevant.search(sentence):
-            return
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
-        sentence = words.tidy(sentence)
+        sentence, said_before = words.tidy(sentence), len(self.statements)
+        if self._unread and words.sequel.search(sentence):
+            sentence = self._unread.rstrip("?") + words.comma + sentence
         earlier_topic = self._topic()
         self._bidden = seats_in("".join(words.bidden.findall(sentence)), self._speaker)
         self._joins = bool(words.with_me.search(sentence))
@@ -119,6 +126,9 @@ class Discourse:
                 self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
         self._earlier_text = sentence
+        is_unread = len(self.statements) == said_before and len(sentence) < LONGEST_UNREAD
+        self._unread = sentence if is_unread else ""
+        self._may_have_claimed = bool(words.unread_claim.search(self._unread))
         if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._pending = None
 
@@ -229,6 +239,9 @@ class Discourse:
                 candidates = [self._addressee] if self._addressee else []
             case "he":
                 candidates = checked or self._third_persons()
+            case "topic":
+                spared = () if cue.negated else self._cleared
+                candidates = [self._accused] if self._accused else self._topic(besides=spared)
             case "both":
                 return checked or (sorted(self._discussed) if len(self._discussed) == 2 else [])
             case "" if cue.rule.about == "topic":
@@ -298,8 +311,15 @@ class Discourse:
             self._accused = target if species is Species.WEREWOLF else None
             if species is Species.HUMAN:
                 self._cleared.add(target)
-        elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
+        elif cue.rule.means == "think" or (self._is_own_view(cue) and not self._is_hearsay()):
             yield from self._opinion(cue, target)
+
+    def _is_own_view(self, cue: Cue) -> bool:
+        """Whether a bare verdict is an opinion. "Bob: white" repeats a result, but "Bob: villager" cannot."""
+        if self._may_have_claimed and cue.kind in SPECIES_OF_KIND:
+            return False
+        is_guess = cue.kind in ROLE_OF_KIND and bool(cue.who) and self._claimed is Role.VILLAGER
+        return cue.rule.means == "is" or (cue.rule.means == "terse" and is_guess)
 
     def _is_hearsay(self) -> bool:
         return self._pending is not None and self._pending == PendingResult(None, self._sentence)
@@ -351,7 +371,7 @@ class Discourse:
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
         if role is None or (target == self._speaker and cue.kind not in ROLE_OF_KIND):
             return
-        is_hostile = role.side in (Winner.WEREWOLVES, Winner.FOX) if holds else cue.kind == "fake"
+        is_hostile = role.side in (Winner.WEREWOLVES, Winner.FOX) if holds else cue.kind in _DOUBTED
         self._accused = target if is_hostile else None
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 

@@ -57,7 +57,7 @@ class Cue:
     rule: Rule
     start: int
     who: str
-    """Name placeholders from `NameFinder.mark`, a key of the lexicon's `pronouns`, or empty."""
+    """Name placeholders from `NameFinder.mark`, a key of the lexicon's `pronouns`, `topic`, or empty."""
     kind: str
     """A key of the lexicon's `kinds`, the rest of the name of a group `as_...`, or empty."""
     negated: bool
@@ -92,6 +92,7 @@ class Lexicon:
             for table in ("kinds", "pronouns")
         )
         self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
+        self.comma: str = words["comma"]
         self.address = self._compile(words["address"])
         self.possessor = self._compile(words["possessor"])
         self.subject = self._compile(words["subject"])
@@ -100,9 +101,10 @@ class Lexicon:
         self.remark = self._compile(words["remark"])
         self.everyone = self._compile("{everyone}")
         self.with_me = self._compile("{with_me}")
+        self.sequel = self._compile("{sequel}")
+        self.unread_claim = self._compile("^(?!.*{other}).*(?:{seer}|{medium})")
         self.you = self._compile("(?<![a-z]){you}")
         self.role = self._compile("(?<![a-z]){any_role}")
-        self.relevant = self._compile("{name}|{any_kind}|" + words["relevant"])
         self._rules = list(map(_rule, words["rules"]))
         self._premises = list(map(_rule, words["premises"]))
         # Bots say the same sentences game after game, and the guard reads a growing speech many times.
@@ -159,7 +161,9 @@ class Lexicon:
             if not (found := self._compile(feature).search(clause[0])):
                 return None
             groups |= found.groupdict()
-        return None if self._compile(rule.lacks).search(clause[0]) else self._cue(rule, groups, clause.start())
+        return (
+            None if self._compile(rule.lacks).search(clause[0]) else self._cue(rule, groups, clause.start())
+        )
 
     def _matched(self, rule: Rule, found: re.Match[str]) -> Cue:
         captured = found.groupdict()
@@ -174,7 +178,7 @@ class Lexicon:
         word = next((text for name, text in groups.items() if name.startswith("kind")), "")
         kind = cards[0] if cards else implied or self.kind(word)
         tacit = rule.tacit or captured.get("tacit") is not None
-        who = _key(self._pronouns, who) or who or ("he" if rule.carries else "")
+        who = _key(self._pronouns, who) or who or ("topic" if rule.carries else "")
         return Cue(rule, start, who, kind, negations % 2 == 1, tacit, cards, groups.get("asked", ""))
 
     def _cards(self, groups: dict[str, str]) -> tuple[str, ...]:
@@ -231,7 +235,6 @@ def _words(language: Language, rules: Rules) -> dict[str, Any]:
         merged.insert(merged.index(anchor), rule)
     return words | {
         **{table: words[table] | added.get(table, {}) for table in ("pronouns", "parts")},
-        "relevant": f"{words['relevant']}|{added['relevant']}",
         "tidy": [*added["tidy_first"], *words["tidy"], *added["tidy_last"]],
         "rules": merged,
     }

@@ -15,6 +15,7 @@ SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
 MOST_PLAYERS = 999
 _LETTER = re.compile(NAME)
 _PART_OF_NAME = re.compile(r"(?<![^ ・])[^\W\d_]{2,}(?![^ ・])")
+_CLIPPED = re.compile("^[ァ-ヶー]{2}[ァ-ヶ](?=[ァ-ヶー]{2})")
 _SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
 
 
@@ -55,11 +56,12 @@ class NameFinder:
         """The text with case and width folded, and a placeholder for each name and its honorific."""
         text = _LETTER.sub("_", fold(text))
 
+        spans = [found.span() for found in self._name.finditer(text)]
+        joins = {start for start, _ in spans} & {end for _, end in spans}
+
         def letter(found: re.Match[str]) -> str:
             start, end = found.span()
-            if _is_inside_word(text, start) and not text.endswith(found[0], 0, start):
-                return found[0]
-            if _is_inside_word(text, end) and not text.startswith(found[0], end):
+            if any(_is_inside_word(text, place) and place not in joins for place in (start, end)):
                 return found[0]
             if (as_word := self._as_word.get(found[0])) and as_word.match(text, start):
                 return found[0]
@@ -70,10 +72,10 @@ class NameFinder:
 
 
 def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
-    """The words of names that identify a seat: Anna for Anna Lee, but no shared word or game term."""
+    """What identifies a seat: Anna for Anna Lee, デイヴ for デイヴィッド, but no shared word or game term."""
     owners: dict[str, set[Seat]] = {}
     for name, seat in given.items():
-        for part in _PART_OF_NAME.findall(name):
+        for part in (*_PART_OF_NAME.findall(name), *_CLIPPED.findall(name)):
             owners.setdefault(part, set()).add(seat)
     return {
         part: min(seats)

@@ -56,8 +56,10 @@ class QuestionReader:
         premise = next(filter(None, map(self.words.premise, texts)), None)
         named = self.targets(premise) if premise and premise.who else []
         if premise is None or (premise.who and not named):
-            put_to = (asked for asked in self._asked(cue) if is_bare or asked != ANY)
-            yield from (st.Inquire(asked, st.Why(st.Other())) for asked in put_to)
+            put_to = [asked for asked in self._asked(cue) if is_bare or asked != ANY]
+            # A player who is only mentioned is the object of some act that no premise has caught.
+            if set(seats_in(self.text, self.speaker)) <= {*put_to, self.speaker}:
+                yield from (st.Inquire(asked, st.Why(st.Other())) for asked in put_to)
             return
         for asked in self._asked(replace(cue, who=premise.who)):
             for one in [[seat] for seat in named] or [[]]:

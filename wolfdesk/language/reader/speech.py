@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from wolfdesk.game import events as ev
+from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Rules, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
@@ -54,6 +55,11 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
         standing, view.board.alive, ledger.reports_of(speaker), is_night, _last_speaker(view, speaker)
     )
     return read_marked(marked, speaker, claimed, view.header.village.rules, view.header.village.dealt, game)
+
+
+def is_opinion(statement: st.Statement) -> bool:
+    """Whether a statement is an estimate or its denial, which is all that a bot's remark may read as."""
+    return isinstance(statement.content if isinstance(statement, st.Not) else statement, st.Estimate)
 
 
 def _last_speaker(view: View, speaker: Seat) -> Seat | None:
