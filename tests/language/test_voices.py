@@ -12,7 +12,7 @@ from wolfdesk.game.roles import Role, Rules
 from wolfdesk.language.characters import cast
 from wolfdesk.language.phrasebook import Phrasebook
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.language.reader import read
+from wolfdesk.language.reader import is_opinion, read
 from wolfdesk.language.voices import neutral_voice, stand_ins, unconverted, voice_of
 from wolfdesk.paths import ASSETS
 from wolfdesk.players.personas import with_personas
@@ -167,11 +167,11 @@ def test_a_statement_reads_back_the_same_in_every_voice(language, portrait):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("portrait", PORTRAITS)
-def test_a_remark_asserts_nothing_in_any_voice(language, portrait):
+def test_a_remark_reads_as_an_opinion_at_most_in_any_voice(language, portrait):
     speaker, names = voice(portrait, language), tuple(each.name for each in cast(6, language))
     asserting = []
-    for rules, topics in ((Rules.MULTI_DAY, TOPICS[:2]), (Rules.ONE_NIGHT, TOPICS[2:])):
+    for rules, topics in ((Rules.MULTI_DAY, TOPICS[:2]), (Rules.ONE_NIGHT, TOPICS[1:])):
         for line in remark_lines(language, topics):
             said = speaker.say(filled(line, language), names)
-            asserting += [said] * bool(read(said, ME, names, Role.SEER, rules))
+            asserting += [said] * (not all(map(is_opinion, read(said, ME, names, Role.SEER, rules))))
     assert asserting == []

@@ -186,3 +186,25 @@ def test_half_of_the_centre_is_not_said_beside_the_whole():
     view = replace(turn.view, header=header_for("one-night"), events=())
     spoken = speak(replace(turn, view=view), "I am the seer, and the two centre cards I saw were a werewolf.")
     assert heard(view, BOB, spoken.text) == plan
+
+
+@pytest.mark.parametrize(
+    ("line", "reworded"),
+    [
+        ("ハリーさんの票の動きが引っかかります。", "ハリーの票の動き、引っかかるんだよなあ。"),
+        ("ハリーさんの票の動きが引っかかります。", "ハリーの票の動きが、どうも引っかかってのう。"),
+        ("Of the greys, Harry bothers me most.", "Of the greys, it is Harry who bothers me most."),
+        ("Of the greys, it is Harry who bothers me most.", "Of the greys, Harry bothers me most."),
+    ],
+)
+def test_a_reason_may_read_as_an_opinion_in_one_wording_and_not_in_the_other(line, reworded):
+    language = language_of(line)
+    text = reworded + {"en": f" {MY_PLEDGE}", "ja": "ハリーに投票するぞ。"}[language]
+    spoken = speak(scripted(language, lines=(line, LINES[language][1])), text, chunk=3)
+    assert (spoken.text, spoken.notes) == (text, ())
+
+
+def test_a_rewording_may_not_reverse_the_opinion_of_a_reason():
+    turn = scripted(lines=("Of all the greys today, Harry looks shady to me.", PLEDGE))
+    assert speak(turn, f"Of all the greys today, Harry looks fine to me. {MY_PLEDGE}").notes
+    assert not speak(turn, f"Of all the greys today, Harry seems shady to me. {MY_PLEDGE}").notes

@@ -1,15 +1,17 @@
 """Seeded games of bots, played straight on the rules, with every speech passed through the real reader."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from tests.games import header_for, random_answer
+from wolfdesk.game import statements as st
 from wolfdesk.game.randomness import draw
 from wolfdesk.game.requests import Choose, Request, Words
 from wolfdesk.game.roles import Winner
 from wolfdesk.game.state_machine import Machine
 from wolfdesk.game.view import View
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.language.reader import heard
+from wolfdesk.language.reader import heard, is_opinion
 from wolfdesk.players.logic import LogicBot
 from wolfdesk.players.plan import Plan, readiness
 
@@ -22,6 +24,16 @@ class Turn:
     request: Request
     plan: Plan
     words: Words
+
+    @property
+    def is_read_as_planned(self):
+        """Whether the reader got the planned statements, and beyond them only opinions that reverse none."""
+        planned, said = self.plan.statements, self.words.statements
+        reverses = any(st.Not(each) in (*planned, *said) for each in said)
+        return (
+            Counter(each for each in said if each in planned or not is_opinion(each)) == Counter(planned)
+            and not reverses
+        )
 
 
 def silent(view, request, seed):

@@ -16,7 +16,7 @@ from wolfdesk.game.view import View
 from wolfdesk.language.lists import together
 from wolfdesk.language.narration import Narrator
 from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.language.reader import heard, read
+from wolfdesk.language.reader import heard, is_opinion, read
 from wolfdesk.players.logic import LogicBot, voice
 from wolfdesk.players.logic.voice import Remark, Voice
 from wolfdesk.players.personas import with_personas
@@ -38,33 +38,40 @@ def test_both_languages_have_the_same_remarks(topic):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("claimed", [None, Role.SEER, Role.MEDIUM])
-def test_no_remark_asserts_anything(language, claimed):
+@pytest.mark.parametrize("topic", ["logic", "logic_replies"])
+def test_a_remark_reads_as_an_opinion_at_most(language, claimed, topic):
     header = header_for(language=language)
     names = [phrases(language, "logic")["name"].format(name=name) for name in header.names[1:]]
     asserting = set()
-    for key, lines in remarks(language, "logic").items():
+    for key, lines in remarks(language, topic).items():
         for role in () if key.startswith("thought.") else POWERS:
             values = dict(zip(sorted(fields(lines)), names, strict=False))
             values |= dict.fromkeys(("seats", "seers", "greys"), together(names[-2:], language))
             values |= {"role": Narrator(header).role(role), "day": "2", "alive": "7", "left": "3"}
-            asserting |= {line for line in lines if read(line.format(**values), 1, header.names, claimed)}
+            said = {line.format(**values) for line in lines}
+            asserting |= {
+                line for line in said if not all(map(is_opinion, read(line, 1, header.names, claimed)))
+            }
+            if "role" not in fields(lines):
+                break
     assert not asserting
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("claimed", ["VILLAGER", "SEER", "THIEF"])
-def test_no_one_night_remark_asserts_anything(language, claimed):
+@pytest.mark.parametrize("topic", ["logic_one_night", "logic_replies"])
+def test_a_one_night_remark_reads_as_an_opinion_at_most(language, claimed, topic):
     view = Scene("one-night", language).say(1, f"COMINGOUT #1 {claimed}").view()
     names = [phrases(language, "logic")["name"].format(name=name) for name in view.header.names[1:]]
     asserting = set()
-    for key, lines in remarks(language, "logic_one_night").items():
+    for key, lines in remarks(language, topic).items():
         if key.startswith(("thought.", "turned.")):
             continue
         values = dict(zip(sorted(fields(lines)), names, strict=False))
         values |= dict.fromkeys(("seats", "others"), together(names[-2:], language))
         for role in set(view.header.village.cards):
             said = {line.format(**values | {"role": Narrator(view.header).role(role)}) for line in lines}
-            asserting |= {line for line in said if heard(view, 1, line)}
+            asserting |= {line for line in said if not all(map(is_opinion, heard(view, 1, line)))}
             if "role" not in values:
                 break
     assert not asserting

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Seat
+from wolfdesk.game.statements import Sentence
 from wolfdesk.language.phrases import phrases
-from wolfdesk.language.reader import heard
+from wolfdesk.language.reader import heard, is_opinion
 from wolfdesk.players.guard.patterns import ME, OTHER, Names, letters, pattern, sentences
 from wolfdesk.players.guard.speech_context import SpeechContext
 
@@ -46,7 +48,7 @@ class Script:
         )
         lines = (self._content(line).words for line in context.plan.lines)
         return (
-            said == meant
+            self._agrees(said, meant)
             and not self._adds_too_much(content)
             and (content.named, content.negations) == (self._whole.named, self._whole.negations)
             and all(len(line & content.words) >= _MIN_KEPT_SHARE * len(line) for line in lines)
@@ -56,6 +58,17 @@ class Script:
         """Whether any of the speech's sentences is one of the canned ones."""
         return not {*map(letters, sentences(speech))}.isdisjoint(
             map(letters, sentences(self._context.canned))
+        )
+
+    def _agrees(self, said: set[Sentence], meant: set[Sentence]) -> bool:
+        """Whether two readings differ only in unplanned opinions, none of them reversed.
+
+        A reason may read as an opinion in one wording and as nothing in another.
+        """
+        reversals = {each.content if isinstance(each, st.Not) else st.Not(each) for each in meant}
+        return all(
+            is_opinion(each) and each not in self._context.plan.statements and each not in reversals - meant
+            for each in said ^ meant
         )
 
     def _adds_too_much(self, content: _Content) -> bool:

@@ -64,8 +64,8 @@ def test_either_side_can_win_in_self_play():
     assert 0.3 <= wins / CLASSIC_GAMES <= 0.7
 
 
-def test_the_reader_gets_exactly_what_was_planned():
-    assert [turn.words.text for turn in turns() if turn.words.statements != turn.plan.statements] == []
+def test_the_reader_gets_what_was_planned_and_beyond_it_only_opinions():
+    assert [turn.words.text for turn in turns() if not turn.is_read_as_planned] == []
 
 
 def test_it_never_breaks_its_story_the_rules_or_its_word():
@@ -175,7 +175,7 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
         dealt = record.header.village.dealt
         if any(meant_by(claim.role, dealt) is not claim.role for claim in Ledger(turn.view).claims):
             continue
-        assert turn.words.statements == turn.plan.statements
+        assert turn.is_read_as_planned, turn.words.text
         if turn.request.audience == "public":
             assert not objections(Ledger(turn.view), turn.request.seat, turn.words.statements)
 

@@ -45,8 +45,8 @@ def test_a_table_without_a_werewolf_often_reaches_peace_and_one_with_seldom_does
     assert ends[True, True] > 2 * ends[True, False]
 
 
-def test_the_reader_gets_exactly_what_was_planned():
-    assert [turn.words.text for turn in turns() if turn.words.statements != turn.plan.statements] == []
+def test_the_reader_gets_what_was_planned_and_beyond_it_only_opinions():
+    assert [turn.words.text for turn in turns() if not turn.is_read_as_planned] == []
 
 
 def test_it_breaks_neither_its_story_nor_the_rules_and_votes_as_it_said():
@@ -102,4 +102,4 @@ def test_it_copes_with_nonsense_from_others_and_in_its_own_mouth(seed):
         assert not objections(ledger, seat, turn.plan.statements)
         # The reader has no word for other roles in a one-night game, so no speech could have claimed them.
         if ledger.role_of(seat) in (None, *ROLES[Rules.ONE_NIGHT]):
-            assert turn.words.statements == turn.plan.statements
+            assert turn.is_read_as_planned, turn.words.text
