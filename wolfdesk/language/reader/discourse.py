@@ -92,8 +92,8 @@ class Discourse:
         """The last sentence, if it said nothing alone. A bare "I'm against it" may complete it."""
         self._may_have_claimed = False
         """Whether an unread sentence named a seer or medium but no player. A verdict may then be a result."""
-        self._hints: set[st.Estimate] = set()
-        """Suspicions that a complaint only hints at. A plainer opinion of the same player replaces one."""
+        self._hints: dict[Sentence, Seat] = {}
+        """Opinions that are only hinted at, and of whom. A plainer opinion of the same player replaces one."""
         self._first: Seat | None = None
         """The player with whom a roller should start."""
         self._bidden: list[Seat] = []
@@ -108,6 +108,8 @@ class Discourse:
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
         sentence, said_before = words.tidy(sentence), len(self.statements)
+        if self._hands_over(sentence, words):
+            return
         if self._unread and words.sequel.search(sentence):
             sentence = self._unread.rstrip("?") + words.comma + sentence
         earlier_topic = self._topic()
@@ -132,6 +134,14 @@ class Discourse:
         if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._pending = None
 
+    def _hands_over(self, sentence: str, words: Lexicon) -> bool:
+        """Puts the open question just asked to the player whom this sentence only calls on to answer."""
+        match self.statements[-1:]:
+            case [st.Inquire("ANY", _) as question] if not self._unread and words.call_on.search(sentence):
+                self.statements[-1] = replace(question, target=seats_in(sentence, self._speaker)[0])
+                return True
+        return False
+
     def said(self) -> tuple[Sentence, ...]:
         standing = self._game.standing if self._game else {}
         vague = self._superseded()
@@ -153,7 +163,7 @@ class Discourse:
         vague |= {st.Inquire(seat, st.Why(st.Other())) for seat in ((*whys, ANY) if whys else ())}
         plain = (s.content if isinstance(s, st.Not) else s for s in self.statements if s not in self._hints)
         judged = {s.target for s in plain if isinstance(s, st.Estimate | st.Divined | st.Identified)}
-        return vague | {hint for hint in self._hints if hint.target in judged}
+        return vague | {hint for hint, target in self._hints.items() if target in judged}
 
     def _question_reader(self, sentence: str, words: Lexicon, earlier_topic: list[Seat]) -> QuestionReader:
         return QuestionReader(
@@ -298,7 +308,7 @@ class Discourse:
             return self._pending.source
         if self._claimed in _INFORMED:
             return self._claimed
-        return Role.SEER if own or self._claimed is None else None
+        return Role.SEER if own or (self._claimed is None and cue.rule.whose != "claimed") else None
 
     def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         species = SPECIES_OF_KIND.get(cue.kind)
@@ -354,9 +364,10 @@ class Discourse:
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         role, holds = ROLE_OF_KIND.get(cue.kind), not cue.negated
         match cue.kind:
-            case "odd":
-                role = Role.WEREWOLF
-                self._hints |= {st.Estimate(target, role)} - {*self.statements}
+            case "odd" | "fine":
+                role, holds = Role.WEREWOLF, holds == (cue.kind == "odd")
+                hint = st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
+                self._hints |= {} if hint in self.statements else {hint: target}
             case "trusted" if self._game and target in self._game.standing:
                 role = self._role_claimed_by(target)
             case "false" if self._game and target not in self._game.standing:

@@ -103,6 +103,7 @@ class Lexicon:
         self.with_me = self._compile("{with_me}")
         self.sequel = self._compile("{sequel}")
         self.unread_claim = self._compile("^(?!.*{other}).*(?:{seer}|{medium})")
+        self.call_on = self._compile("{call_on}")
         self.you = self._compile("(?<![a-z]){you}")
         self.role = self._compile("(?<![a-z]){any_role}")
         self._rules = list(map(_rule, words["rules"]))
