@@ -187,7 +187,8 @@ class Discourse:
         return cue if meant is named else replace(cue, kind=meant.value) if meant else None
 
     def _is_meant(self, cue: Cue) -> bool:
-        return not (cue.tacit and self._discussed)
+        is_own_guard = cue.rule.about == Action.GUARD and self._claimed and self._claimed.power is Power.GUARD
+        return bool(is_own_guard) or not (cue.tacit and self._discussed)
 
     def _discuss(self, text: str, words: Lexicon) -> None:
         """Updates who is under discussion. "Bob's word" adds Bob, but keeps the earlier topic."""
@@ -233,6 +234,10 @@ class Discourse:
             case "blame":
                 topic = self._topic(besides=self._cleared)
                 self._accused = topic[0] if len(topic) == 1 else None
+            case "plan" if cue.rule.about == "rally":
+                match self.statements[-1:]:
+                    case [st.Will(Action.VOTE) as pledge]:
+                        self.statements[-1] = st.Ask(ANY, pledge)
             case "plan" if cue.rule.about == "first":
                 self._first = next(iter(self._targets(cue)), None)
             case "plan":
