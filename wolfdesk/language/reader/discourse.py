@@ -187,8 +187,8 @@ class Discourse:
         return cue if meant is named else replace(cue, kind=meant.value) if meant else None
 
     def _is_meant(self, cue: Cue) -> bool:
-        is_own_guard = cue.rule.about == Action.GUARD and self._claimed and self._claimed.power is Power.GUARD
-        return bool(is_own_guard) or not (cue.tacit and self._discussed)
+        others = self._discussed - set(seats_in(cue.who, self._speaker) if cue.rule.means == "did" else ())
+        return not (cue.tacit and others)
 
     def _discuss(self, text: str, words: Lexicon) -> None:
         """Updates who is under discussion. "Bob's word" adds Bob, but keeps the earlier topic."""
@@ -205,6 +205,8 @@ class Discourse:
     def _third_persons(self) -> list[Seat]:
         """The players that "he" can mean: the one just accused, or else those whom the talk is about."""
         others = self._discussed - {self._addressee}
+        if not others and self._accused not in (None, self._addressee):
+            return list(filter(None, [self._accused]))
         return list(others & {self._accused} or others & self._subjects or others)
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
@@ -343,6 +345,8 @@ class Discourse:
         report = self._pending
         if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
             return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
+        if cue.rule.about == "ambiguous" and self._gives_results(target):
+            return None  # "Bob's result was white" may be what Bob reported.
         is_plain = cue.rule.means == "is" or (cue.rule.means == "terse" and not report)
         if is_plain and self._is_deduced(cue, target):
             return None
@@ -356,6 +360,9 @@ class Discourse:
                 # These terms are used for results, whereas "Bob is a werewolf" may be only a deduction.
                 return None if cue.negated else self._claimed
         return None
+
+    def _gives_results(self, seat: Seat) -> bool:
+        return bool(self._game and seat in self._game.alive and self._game.standing.get(seat) in _INFORMED)
 
     def _is_deduced(self, cue: Cue, target: Seat) -> bool:
         """Whether a verdict in its own sentence is more likely a deduction than a result."""
