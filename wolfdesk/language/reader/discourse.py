@@ -93,7 +93,7 @@ class Discourse:
         self._may_have_claimed = False
         """Whether an unread sentence named a seer or medium but no player. A verdict may then be a result."""
         self._hints: dict[Sentence, Seat] = {}
-        """Opinions that are only hinted at, and of whom. A plainer opinion of the same player replaces one."""
+        """Opinions only hinted at, and of whom. A plainer opinion of the same player replaces one."""
         self._first: Seat | None = None
         """The player with whom a roller should start."""
         self._bidden: list[Seat] = []

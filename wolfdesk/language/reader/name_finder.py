@@ -15,7 +15,6 @@ SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
 MOST_PLAYERS = 999
 _LETTER = re.compile(NAME)
 _PART_OF_NAME = re.compile(r"(?<![^ ・])[^\W\d_]{2,}(?![^ ・])")
-_CLIPPED = re.compile("^[ァ-ヶー]{2}[ァ-ヶ](?=[ァ-ヶー]{2})")
 _SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
 
 
@@ -72,10 +71,10 @@ class NameFinder:
 
 
 def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
-    """What identifies a seat: Anna for Anna Lee, デイヴ for デイヴィッド, but no shared word or game term."""
+    """The words of names that identify a seat: Anna for Anna Lee, but no shared word or game term."""
     owners: dict[str, set[Seat]] = {}
     for name, seat in given.items():
-        for part in (*_PART_OF_NAME.findall(name), *_CLIPPED.findall(name)):
+        for part in _PART_OF_NAME.findall(name):
             owners.setdefault(part, set()).add(seat)
     return {
         part: min(seats)
