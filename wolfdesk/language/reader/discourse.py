@@ -18,9 +18,12 @@ SPECIES_OF_KIND = dict.fromkeys(("human", "white", "villager"), Species.HUMAN) |
     ("werewolf", "black"), Species.WEREWOLF
 )
 _INFORMED = (Role.SEER, Role.MEDIUM)
+_DOUBTED = ("fake", "false", "genuine", Role.SEER, Role.MEDIUM)
 _POWER_OF = {Action.DIVINE: Power.DIVINE, Action.GUARD: Power.GUARD}
 SENTENCES_AWAITED = 3
 """How many sentences an announced result stays pending, unless the speech moves on to another player."""
+LONGEST_UNREAD = 80
+"""In characters. A longer sentence is not completed by the next."""
 Said = TypeVar("Said", bound=st.Statement)
 
 
@@ -85,24 +88,33 @@ class Discourse:
         """The discussed players that the sentence is about."""
         self._is_night = bool(game and game.is_night)
         self._earlier_text = ""
-        self._hints: set[st.Estimate] = set()
-        """Suspicions that a complaint only hints at. A plainer opinion of the same player replaces one."""
+        self._unread = ""
+        """The last sentence, if it said nothing alone. A bare "I'm against it" may complete it."""
+        self._may_have_claimed = False
+        """Whether an unread sentence named a seer or medium but no player. A verdict may then be a result."""
+        self._hints: dict[Sentence, Seat] = {}
+        """Opinions only hinted at, and of whom. A plainer opinion of the same player replaces one."""
         self._first: Seat | None = None
         """The player with whom a roller should start."""
         self._bidden: list[Seat] = []
         """The players to whom this sentence's requests are put."""
+        self._joins = False
+        """Whether this sentence asks others to vote with the speaker."""
 
     def hear(self, sentence: str, words: Lexicon) -> None:
         self._sentence += 1
         if self._pending and self._sentence - self._pending.sentence > SENTENCES_AWAITED:
             self._pending = None
-        if not words.relevant.search(sentence):
-            return
         if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
-        sentence = words.tidy(sentence)
+        sentence, said_before = words.tidy(sentence), len(self.statements)
+        if self._hands_over(sentence, words):
+            return
+        if self._unread and words.sequel.search(sentence):
+            sentence = self._unread.rstrip("?") + words.comma + sentence
         earlier_topic = self._topic()
         self._bidden = seats_in("".join(words.bidden.findall(sentence)), self._speaker)
+        self._joins = bool(words.with_me.search(sentence))
         cues = (cue.in_phase(self._is_night) for cue in words.cues(sentence))
         for cue in filter(None, map(self._in_this_village, cues)):
             self._discuss(sentence[: cue.start], words)
@@ -116,8 +128,19 @@ class Discourse:
                 self.statements += list(self._meaning(verdict))
         self._discuss(sentence, words)
         self._earlier_text = sentence
+        is_unread = len(self.statements) == said_before and len(sentence) < LONGEST_UNREAD
+        self._unread = sentence if is_unread else ""
+        self._may_have_claimed = bool(words.unread_claim.search(self._unread))
         if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._pending = None
+
+    def _hands_over(self, sentence: str, words: Lexicon) -> bool:
+        """Puts the open question just asked to the player whom this sentence only calls on to answer."""
+        match self.statements[-1:]:
+            case [st.Inquire("ANY", _) as question] if not self._unread and words.call_on.search(sentence):
+                self.statements[-1] = replace(question, target=seats_in(sentence, self._speaker)[0])
+                return True
+        return False
 
     def said(self) -> tuple[Sentence, ...]:
         standing = self._game.standing if self._game else {}
@@ -132,9 +155,15 @@ class Discourse:
             if isinstance(s, st.Inquire | st.Ask) and s.content != st.Other()
         }
         vague: set[Sentence] = {st.Inquire(seat, st.Other()) for seat in asked}
+        whys = {
+            s.target
+            for s in self.statements
+            if isinstance(s, st.Inquire) and isinstance(s.content, st.Why) and s.content != st.Why(st.Other())
+        }
+        vague |= {st.Inquire(seat, st.Why(st.Other())) for seat in ((*whys, ANY) if whys else ())}
         plain = (s.content if isinstance(s, st.Not) else s for s in self.statements if s not in self._hints)
         judged = {s.target for s in plain if isinstance(s, st.Estimate | st.Divined | st.Identified)}
-        return vague | {hint for hint in self._hints if hint.target in judged}
+        return vague | {hint for hint, target in self._hints.items() if target in judged}
 
     def _question_reader(self, sentence: str, words: Lexicon, earlier_topic: list[Seat]) -> QuestionReader:
         return QuestionReader(
@@ -158,7 +187,8 @@ class Discourse:
         return cue if meant is named else replace(cue, kind=meant.value) if meant else None
 
     def _is_meant(self, cue: Cue) -> bool:
-        return not (cue.tacit and self._discussed)
+        others = self._discussed - set(seats_in(cue.who, self._speaker) if cue.rule.means == "did" else ())
+        return not (cue.tacit and others)
 
     def _discuss(self, text: str, words: Lexicon) -> None:
         """Updates who is under discussion. "Bob's word" adds Bob, but keeps the earlier topic."""
@@ -175,6 +205,8 @@ class Discourse:
     def _third_persons(self) -> list[Seat]:
         """The players that "he" can mean: the one just accused, or else those whom the talk is about."""
         others = self._discussed - {self._addressee}
+        if not others and self._accused not in (None, self._addressee):
+            return list(filter(None, [self._accused]))
         return list(others & {self._accused} or others & self._subjects or others)
 
     def _meaning(self, cue: Cue) -> Iterator[Sentence]:
@@ -204,6 +236,10 @@ class Discourse:
             case "blame":
                 topic = self._topic(besides=self._cleared)
                 self._accused = topic[0] if len(topic) == 1 else None
+            case "plan" if cue.rule.about == "rally":
+                match self.statements[-1:]:
+                    case [st.Will(Action.VOTE) as pledge]:
+                        self.statements[-1] = st.Ask(ANY, pledge)
             case "plan" if cue.rule.about == "first":
                 self._first = next(iter(self._targets(cue)), None)
             case "plan":
@@ -220,6 +256,9 @@ class Discourse:
                 candidates = [self._addressee] if self._addressee else []
             case "he":
                 candidates = checked or self._third_persons()
+            case "topic":
+                spared = () if cue.negated else self._cleared
+                candidates = [self._accused] if self._accused else self._topic(besides=spared)
             case "both":
                 return checked or (sorted(self._discussed) if len(self._discussed) == 2 else [])
             case "" if cue.rule.about == "topic":
@@ -276,7 +315,7 @@ class Discourse:
             return self._pending.source
         if self._claimed in _INFORMED:
             return self._claimed
-        return Role.SEER if own or self._claimed is None else None
+        return Role.SEER if own or (self._claimed is None and cue.rule.whose != "claimed") else None
 
     def _verdict(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         species = SPECIES_OF_KIND.get(cue.kind)
@@ -289,8 +328,15 @@ class Discourse:
             self._accused = target if species is Species.WEREWOLF else None
             if species is Species.HUMAN:
                 self._cleared.add(target)
-        elif cue.rule.means == "think" or (cue.rule.means == "is" and not self._is_hearsay()):
+        elif cue.rule.means == "think" or (self._is_own_view(cue) and not self._is_hearsay()):
             yield from self._opinion(cue, target)
+
+    def _is_own_view(self, cue: Cue) -> bool:
+        """Whether a bare verdict is an opinion. "Bob: white" repeats a result, but "Bob: villager" cannot."""
+        if self._may_have_claimed and cue.kind in SPECIES_OF_KIND:
+            return False
+        is_guess = cue.kind in ROLE_OF_KIND and bool(cue.who) and self._claimed is Role.VILLAGER
+        return cue.rule.means == "is" or (cue.rule.means == "terse" and is_guess)
 
     def _is_hearsay(self) -> bool:
         return self._pending is not None and self._pending == PendingResult(None, self._sentence)
@@ -299,6 +345,8 @@ class Discourse:
         report = self._pending
         if target == self._speaker and cue.rule.means != "result" and not (report and report.targets):
             return None  # "I was human" passes on a result, unless the speaker has just "checked myself".
+        if cue.rule.about == "ambiguous" and self._gives_results(target):
+            return None  # "Bob's result was white" may be what Bob reported.
         is_plain = cue.rule.means == "is" or (cue.rule.means == "terse" and not report)
         if is_plain and self._is_deduced(cue, target):
             return None
@@ -313,6 +361,9 @@ class Discourse:
                 return None if cue.negated else self._claimed
         return None
 
+    def _gives_results(self, seat: Seat) -> bool:
+        return bool(self._game and seat in self._game.alive and self._game.standing.get(seat) in _INFORMED)
+
     def _is_deduced(self, cue: Cue, target: Seat) -> bool:
         """Whether a verdict in its own sentence is more likely a deduction than a result."""
         report = self._pending
@@ -325,9 +376,10 @@ class Discourse:
     def _opinion(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
         role, holds = ROLE_OF_KIND.get(cue.kind), not cue.negated
         match cue.kind:
-            case "odd":
-                role = Role.WEREWOLF
-                self._hints |= {st.Estimate(target, role)} - {*self.statements}
+            case "odd" | "fine":
+                role, holds = Role.WEREWOLF, holds == (cue.kind == "odd")
+                hint = st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
+                self._hints |= {} if hint in self.statements else {hint: target}
             case "trusted" if self._game and target in self._game.standing:
                 role = self._role_claimed_by(target)
             case "false" if self._game and target not in self._game.standing:
@@ -342,7 +394,7 @@ class Discourse:
                 role, holds = self._role_claimed_by(target), holds == (cue.kind == "genuine")
         if role is None or (target == self._speaker and cue.kind not in ROLE_OF_KIND):
             return
-        is_hostile = role.side in (Winner.WEREWOLVES, Winner.FOX) if holds else cue.kind == "fake"
+        is_hostile = role.side in (Winner.WEREWOLVES, Winner.FOX) if holds else cue.kind in _DOUBTED
         self._accused = target if is_hostile else None
         yield st.Estimate(target, role) if holds else st.Not(st.Estimate(target, role))
 
@@ -366,6 +418,8 @@ class Discourse:
             named = seats_in(cue.asked, self._speaker) or self._bidden
             bidden: list[Agent] = [seat for seat in named if seat not in (target, self._speaker)]
             yield from (st.Ask(seat, intention) for seat in bidden or [ANY])
+            if self._joins and action is Action.VOTE and not cue.negated:
+                yield intention
         elif action is Action.CURE or action is Action.POISON:
             witches = [role for role in self._dealt if role.power is Power.POTIONS]
             if witches and (self._claimed in witches or cue.rule.whose != "claimed"):

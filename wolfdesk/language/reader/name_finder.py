@@ -55,11 +55,12 @@ class NameFinder:
         """The text with case and width folded, and a placeholder for each name and its honorific."""
         text = _LETTER.sub("_", fold(text))
 
+        spans = [found.span() for found in self._name.finditer(text)]
+        joins = {start for start, _ in spans} & {end for _, end in spans}
+
         def letter(found: re.Match[str]) -> str:
             start, end = found.span()
-            if _is_inside_word(text, start) and not text.endswith(found[0], 0, start):
-                return found[0]
-            if _is_inside_word(text, end) and not text.startswith(found[0], end):
+            if any(_is_inside_word(text, place) and place not in joins for place in (start, end)):
                 return found[0]
             if (as_word := self._as_word.get(found[0])) and as_word.match(text, start):
                 return found[0]
