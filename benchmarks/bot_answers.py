@@ -1,8 +1,8 @@
 """Puts questions to the bots, and prints each reply for a judge: python -m benchmarks.bot_answers FILE
 
 FILE has the rows that `benchmarks.reader` takes. Each question is typed in a game of its own, late in day 2's
-talk, with the claims that those rows assume and with everyone whom it names alive. If a few games give no such
-day 2, as when it names both mediums, it is typed on day 1.
+talk, with the claims that those rows assume and with everyone whom it names alive. If a few games give no
+such day 2, as when it names both mediums, it is typed on day 1.
 """
 
 import json

@@ -85,4 +85,8 @@ def off_topic(private: PrivateState[Public], appeal: Appeal) -> Remark:
     speech = private.public.view.events[appeal.line.event]
     assert isinstance(speech, ev.Speech)
     reply = chat_reply(private, speech.text, appeal.seat)
-    return reply if reply.key == "chat.greeting" else owed(Remark("chat.question", asker=appeal.seat))
+    return (
+        reply
+        if reply.key in ("chat.greeting", "chat.aside")
+        else owed(Remark("chat.question", asker=appeal.seat))
+    )

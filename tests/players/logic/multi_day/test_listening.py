@@ -207,7 +207,8 @@ def test_with_no_majority_the_partner_keeps_its_cover_and_cuts_the_person_loose(
         ("ja", "うーん、全然わからん", "lost"),
         ("ja", "今日は寒いね", "other"),
         ("en", "Thanks, all", "thanks"),
-        ("en", "Is it lunchtime yet?", "question"),
+        ("en", "Is it lunchtime yet?", "aside"),
+        ("en", "Does that add up?", "question"),
     ],
 )
 def test_a_line_with_no_act_gets_a_fitting_reply_even_when_all_are_ready(language, text, key):
