@@ -1,6 +1,6 @@
 """How often the `logic` bot wins: python -m benchmarks.logic_bot [GAMES]
 
-Every speech goes through the phrasebook and the reader, in Japanese for even seeds and English for odd.
+Games are in Japanese for even seeds and English for odd. `benchmarks.balance` has `logic` on both sides.
 """
 
 import sys
@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from math import sqrt
 
-from tests.players.logic.matches import EVERY_SIDE, match
+from tests.players.logic.matches import match
 from wolfdesk.game.roles import Winner
 from wolfdesk.language.phrases import LANGUAGES
 
@@ -18,8 +18,6 @@ PAIRINGS = (
     ("classic", "logic village, random werewolves", (Winner.VILLAGE,)),
     ("classic", "random village, logic werewolves", (Winner.WEREWOLVES,)),
     ("classic", "random against random", ()),
-    ("classic", "logic against logic", EVERY_SIDE),
-    ("standard", "logic against logic", EVERY_SIDE),
 )
 
 
@@ -28,15 +26,12 @@ def main(games: int) -> None:
         tally: Counter[str] = Counter()
         began = time.process_time()
         for seed in range(FIRST_SEED, FIRST_SEED + games):
-            record, turns = match(village, seed, LANGUAGES[seed % 2], sides)
+            record, _ = match(village, seed, LANGUAGES[seed % 2], sides, read=False)
             tally[record.board.winner] += 1
-            tally["speeches"] += len(turns)
-            tally["misread"] += sum(turn.words.statements != turn.plan.statements for turn in turns)
         rate = tally[Winner.VILLAGE] / games
         print(
             f"{village}, {pairing}: village {rate:.1%} ± {1.96 * sqrt(rate * (1 - rate) / games):.1%}, "
             f"werewolves {tally[Winner.WEREWOLVES] / games:.1%}; "
-            f"{tally['misread']} of {tally['speeches']} speeches misread; "
             f"{(time.process_time() - began) / games:.2f} CPU-seconds a game",
             flush=True,
         )

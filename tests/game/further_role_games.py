@@ -33,7 +33,7 @@ for seed in range(12):
     roles = record.board.roles
     assert record.board.winner
     assert not Machine.replay(village, seed, record.events).requests
-    assert all(turn.words.statements == turn.plan.statements for turn in turns)
+    assert all(turn.is_read_as_planned for turn in turns)
     assert jsonl.parse(export(record, "jsonl").decode(), path) == record
     assert all(export(record, form) for form in ("md", "html", "csv"))
     for event in record.events:

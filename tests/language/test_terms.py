@@ -9,7 +9,7 @@ from wolfdesk.paths import ASSETS
 
 JAPANESE = ASSETS / "phrases" / "ja"
 # These read other people's speech, so they must know every wording.
-PATTERNS = ("guard", "lexicon", "one_night", "reading")
+PATTERNS = ("guard", "lexicon", "one_night", "reading", "loose", "frames", "questions", "procedure")
 VARIANTS = {
     "ゲーム": "対戦|対局|試合|[}0-9何]局(?!面)",
     "戦術メモ": "戦略メモ|プレイブック",

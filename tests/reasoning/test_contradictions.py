@@ -26,6 +26,7 @@ CLASHES = {
     ContradictionKind.REVEALED_OTHERWISE: lambda **k: (
         Scene(**k).say(1, "DIVINED #2 HUMAN").add(ev.Executed(1, 2), ev.RoleRevealed(1, 2, Role.WEREWOLF))
     ),
+    ContradictionKind.NO_REVENGE: lambda **k: Scene("grand15", **k).say(1, "COMINGOUT #1 CAT").night(1, 2),
     ContradictionKind.TOO_EARLY: lambda **k: Scene("classic", **k).say(1, "DIVINED #2 HUMAN"),
     ContradictionKind.BLACK_ORACLE: lambda **k: Scene(**k).say(1, "DIVINED #2 WEREWOLF"),
     ContradictionKind.IMPOSSIBLE_TARGET: lambda **k: day_two("classic", **k).say(1, "DIVINED #8 HUMAN"),

@@ -136,17 +136,18 @@ async def test_with_the_same_plans_junk_and_flowery_speech_trail_good_speech():
     assert "above all at persuasion and deceit" in found["sentence"]
 
 
-async def test_counting_black_and_white_scores_under_sixty_percent_and_is_called_chance():
+async def test_counting_black_and_white_deduces_nothing_and_ranks_last():
     pool = Pool(counter=Counter(), sage=Believer())
     run = await compared("test/counter", "test/sage", pool=pool, lang="ja", villages=["aiwolf5", "standard"])
     found = data(run)
     sage, counter = found["contestants"]
     assert (sage["over_chance"]["deduction"]["value"], sage["at_chance"]) == (0.5, False)
-    assert (counter["over_chance"]["deduction"]["value"] < 0.1, counter["at_chance"]) == (True, True)
+    assert counter["over_chance"]["deduction"]["value"] < 0.1
+    # Results are more often true than false, so it does earn a little for detection.
+    assert counter["over_chance"]["detection"]["value"] < sage["over_chance"]["detection"]["value"]
     by_kind = [row for row in found["tables"]["accuracy"]["rows"] if row[1] == "counter" and row[-1]["value"]]
     assert len(by_kind) >= 3
     assert max(max(row[3]["value"], row[-1]["value"]) for row in by_kind) < 0.6
-    assert "counter did no better than chance" in notes(run)
 
 
 async def test_a_twin_that_says_yes_more_readily_ties_and_differs_only_in_calibration():

@@ -134,7 +134,7 @@ class Twins:
             desk.until(lambda: desk.window.play.column.card.text.toPlainText().startswith("•"))
             self.look()
             if isinstance(turn, Composer):
-                turn.setFocus()
+                turn.box.setFocus()
                 desk.type("Hi.")
             elif target(view, request) is Instead.NOBODY:
                 desk.click_on(turn.buttons[Instead.NOBODY])

@@ -1,4 +1,4 @@
-"""Whole games. `benchmarks/one_night_bot.py` plays the same games, hundreds at a time."""
+"""Whole games. `benchmarks/balance.py` plays the same games, thousands at a time."""
 
 from collections import Counter
 from functools import cache
