@@ -14,7 +14,7 @@ from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
 from wolfdesk.game.roles import Winner
-from wolfdesk.game.view import Header
+from wolfdesk.game.view import Header, View
 from wolfdesk.language.characters import spellings
 from wolfdesk.language.phrases import LANGUAGES
 from wolfdesk.library.codec import dumps
@@ -28,7 +28,9 @@ T = TypeVar("T")
 _WIDEST_CELL = 60
 _OUTCOMES: dict[str, Status | Winner] = {"finished": "finished", "unfinished": "unfinished"}
 _OUTCOMES |= {winner.value: winner for winner in Winner}
-_FORMAT_HELP = "md, html, jsonl, csv, zenn (folded Markdown) or aiwolf. Default: the file's extension, or md."
+_FORMAT_HELP = (
+    "md, html, jsonl, csv, zenn (folded Markdown), article or aiwolf. Default: the file's extension, or md."
+)
 _VIEW_HELP = "Whose view: all, public, or a seat's number or name. Default: all, or yours while you play."
 
 
@@ -95,8 +97,10 @@ def export(
     output: Annotated[
         Path | None, option("Write this file instead of standard output.", "--output", "-o", metavar="FILE")
     ] = None,
+    thoughts: Annotated[bool, option("Include the players' thoughts.", "--thoughts/--no-thoughts")] = True,
+    transcript: Annotated[bool, option("End an article with the whole game.", "--transcript")] = False,
 ) -> None:
-    """Write a game, finished or not, as Markdown, an HTML page, JSON Lines, CSV or an AIWolf log."""
+    """Write a game, finished or not, as an article, Markdown, HTML, JSON Lines, CSV or an AIWolf log."""
     # Imported here, so that the other commands do not wait for jinja2.
     from wolfdesk.library import exports
     from wolfdesk.library.exports.days import Days
@@ -108,11 +112,34 @@ def export(
     viewer = None if view is None else _viewer(record.header, view, found)
     if format is None:
         format = (output.suffix[1:] if output else "") or "md"
-    if output is None or output == Path("-"):
-        _write(exports.export(record, format, viewer, part))
+    if output == Path("-"):
+        output = None
+    if fold(format) == exports.ARTICLE:
+        if viewer not in (None, record.viewer) or days is not None:
+            raise WolfdeskError("review.article_is_whole")
+        _save_article(record, output, thoughts=thoughts, transcript=transcript)
+    elif transcript:
+        raise WolfdeskError("review.transcript_needs_article")
+    elif output:
+        exports.save(record, format, output, viewer, part, thoughts=thoughts)
     else:
-        exports.save(record, format, output, viewer, part)
+        _write(exports.export(record, format, viewer, part, thoughts=thoughts))
+    if output:
         tell("export.saved", game=found, path=output)
+
+
+def _save_article(record: View, path: Path | None, *, thoughts: bool, transcript: bool) -> None:
+    from wolfdesk.review.article import article_of
+    from wolfdesk.review.review import review_of
+    from wolfdesk.ui.file_dialogs import png_of
+    from wolfdesk.ui.offscreen import start_offscreen
+    from wolfdesk.ui.table.article_pictures import draw
+
+    if path is None:
+        raise WolfdeskError("review.article_needs_file")
+    article = article_of(review_of(record), thoughts=thoughts, transcript=transcript)
+    start_offscreen()
+    article.save(path, lambda scene: png_of(draw(scene)))
 
 
 def _one_of(flag: str, typed: str | None, choices: Mapping[str, T]) -> T | None:

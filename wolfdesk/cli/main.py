@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, translate
+from wolfdesk.cli import aiwolf, bench, branch, doctor, importing, library, models, play, review, translate
 from wolfdesk.errors import Message, WolfdeskError, worded
 from wolfdesk.language.phrases import system_language
 from wolfdesk.library.safe_text import plain
@@ -19,6 +19,7 @@ app.command()(play.play)
 app.command()(play.resume)
 app.command()(branch.branch)
 app.command()(library.games)
+app.command()(review.review)
 app.command()(library.export)
 app.command("import")(importing.import_)
 app.command()(library.delete)

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 from wolfdesk.game.board import Board, fold
 from wolfdesk.game.events import ALL, PUBLIC, Event, NightAction, Phase, PhaseBegan, Speech, Viewer, sees
 from wolfdesk.game.holder import Holder, Model, Person
-from wolfdesk.game.notes import Note, Seated, Sided, Unapplied
+from wolfdesk.game.notes import Checked, Draft, Note, Prompted, Reads, Seated, Sided, Thought, Unapplied
 from wolfdesk.game.roles import Power, Seat
 from wolfdesk.game.village import Village
 
@@ -129,6 +129,11 @@ class View:
     def without_paths(self) -> "View":
         """A copy with each folder's path cut to its name, for anything that may leave this machine."""
         return replace(self, notes=tuple(map(_without_paths, self.notes)))
+
+    def without_thoughts(self) -> "View":
+        """A copy without the players' thoughts and reads, or the drafts and prompts that may repeat them."""
+        private = Thought | Reads | Draft | Checked | Prompted
+        return replace(self, notes=tuple(note for note in self.notes if not isinstance(note, private)))
 
     def notes_on(self, index: int) -> tuple[Note, ...]:
         return tuple(self._notes_by_anchor.get(index, ()))

@@ -21,6 +21,7 @@ from wolfdesk.library.database import Database
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Facets, Query, Summary
 from wolfdesk.library.marks import Mark, read_marks, write_marks
+from wolfdesk.library.role_records import RoleRecord, role_records
 from wolfdesk.library.rows import GameId
 from wolfdesk.library.search import words_in
 from wolfdesk.paths import home
@@ -198,6 +199,10 @@ class Library:
         """The games' summaries, in the order given. Erased games are left out."""
         with self._transaction() as db:
             return listing.summaries(db, games)
+
+    def role_records(self) -> tuple[RoleRecord, ...]:
+        with self._transaction() as db:
+            return role_records(db)
 
     def facets(self) -> Facets:
         with self._transaction() as db:

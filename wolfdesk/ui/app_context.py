@@ -14,6 +14,7 @@ from wolfdesk.ui.session.game_thread import BackgroundTask, GameThread, Work
 from wolfdesk.ui.wording import Wording
 
 MENUS = ("file", "edit", "game", "view", "window", "help")
+_THOUGHTS_KEY = "library/thoughts"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Moment:
     """The number of events before this point. None replays from the start, but branches from the end."""
     viewer: Viewer = ALL
     """The view to offer first, if the record holds it."""
+    review: bool = False
+    """Whether a replay opens beside its review, in the widest view."""
 
 
 def preferences() -> QSettings:
@@ -38,7 +41,8 @@ class AppContext(QObject):
     play_wanted = Signal(object)
     """Carries a `Wanted` (a setup, a branch or a saved game's id), which replaces the current game."""
     replay_wanted = Signal(object)
-    """Carries a `Moment`, as do `export_wanted` and `branch_wanted`."""
+    """Carries a `Moment`, as do the next three."""
+    article_wanted = Signal(object)
     export_wanted = Signal(object)
     branch_wanted = Signal(object)
     screen_wanted = Signal(str)
@@ -58,6 +62,15 @@ class AppContext(QObject):
         self.games = games
         self.preferences = preferences()
         self.menus: dict[str, QMenu] = {name: window.menuBar().addMenu(say(f"menu.{name}")) for name in MENUS}
+
+    @property
+    def exports_thoughts(self) -> bool:
+        """The export dialog's last choice, which the one-button exports follow."""
+        return bool(self.preferences.value(_THOUGHTS_KEY, True, bool))
+
+    @exports_thoughts.setter
+    def exports_thoughts(self, wanted: bool) -> None:
+        self.preferences.setValue(_THOUGHTS_KEY, wanted)
 
     def run_task(self, work: Work, *, models: bool = False) -> BackgroundTask:
         """`GameThread.run_task`, with an error dialog if the task fails."""

@@ -54,12 +54,13 @@ def save_file(app: AppContext, name: str, write: Callable[[Path], None]) -> None
 
 
 def save_picture(app: AppContext, stem: str, image: QImage) -> None:
-    def write(path: Path) -> None:
-        png = QBuffer()
-        QImageWriter(png, b"png").write(image)
-        save_output(path, bytes(png.data().data()))
+    save_file(app, f"{stem}.png", lambda path: save_output(path, png_of(image)))
 
-    save_file(app, f"{stem}.png", write)
+
+def png_of(image: QImage) -> bytes:
+    png = QBuffer()
+    QImageWriter(png, b"png").write(image)
+    return bytes(png.data().data())
 
 
 def dropped_files(event: QDropEvent) -> list[Path]:

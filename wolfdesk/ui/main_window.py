@@ -119,6 +119,7 @@ class MainWindow(QMainWindow):
         for signal in (app.play_wanted, app.replay_wanted):
             signal.connect(lambda _: self.go_to("table"))
         app.export_wanted.connect(partial(screens.export, app))
+        app.article_wanted.connect(partial(screens.article, app))
         app.branch_wanted.connect(partial(screens.branch, app))
         app.failed.connect(partial(show_failure, app))
         app.announced.connect(self._announce)

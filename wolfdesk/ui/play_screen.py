@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
+from wolfdesk.game.events import ALL
 from wolfdesk.game.view import View
 from wolfdesk.lobby import Wanted
 from wolfdesk.table import Shown
@@ -15,6 +16,7 @@ from wolfdesk.ui.controls import FooterLabel, discard, set_row
 from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.new_game.form import NewGame
 from wolfdesk.ui.new_game.loading_panel import LoadingPanel
+from wolfdesk.ui.review_keeper import ReviewKeeper
 from wolfdesk.ui.session.game_session import (
     PREPARING,
     UNDER_WAY,
@@ -54,6 +56,8 @@ class PlayScreen(Screen):
         self._say = say = app.say
         self.status = SessionStatus(SessionState.IDLE)
         self._replayed: Moment | None = None
+        self._wants_review = False
+        """Whether the next table to open turns to its review."""
         self.toolbar = self.commands = TopBar(app)
         self.pictures = PngExport(app, lambda: self.table)
         self._marks = MarkKeeper(app)
@@ -63,6 +67,7 @@ class PlayScreen(Screen):
         )
         self.table = TableScreen(self.form.preview)
         self.scrubber = Scrubber(say, self.commands)
+        self.reviews = ReviewKeeper(app, self.scrubber.timeline)
         self.about, self.gauge, self.news = FooterLabel(), FooterLabel(right=True), FooterLabel(right=True)
         self.games = app.games
         self.column = SideColumn(say, self.commands, self.games, self.table)
@@ -119,6 +124,7 @@ class PlayScreen(Screen):
         commands.back.triggered.connect(lambda: order(GameSession.step, -1))
         commands.stop.triggered.connect(lambda: order(GameSession.stop))
         commands.branch.triggered.connect(self._branch)
+        commands.review.triggered.connect(self._open_review)
         commands.prompt.triggered.connect(lambda: self._show_prompt(self.table.conversation.line))
         commands.mark_faces.triggered.connect(lambda: self.table.stage.portraits[1].setFocus())
         commands.viewer_chosen.connect(lambda viewer: order(GameSession.watch, viewer))
@@ -162,8 +168,16 @@ class PlayScreen(Screen):
 
     def _replay(self, moment: Moment) -> None:
         self._announce_stopped()
-        self._replayed = moment
-        self.games.order(GameSession.replay, moment.record, moment.game, moment.at)
+        self._replayed, self._wants_review = moment, moment.review
+        self.games.order(GameSession.replay, moment.record, moment.game, moment.at, widest=moment.review)
+
+    def _open_review(self) -> None:
+        """Turns to the review, and to the view that has every role."""
+        viewers = self.status.viewers or (ALL,)
+        widest = ALL if ALL in viewers else viewers[-1]
+        self._turn_to("review")
+        self._wants_review = self.table.view.viewer != widest
+        self.games.order(GameSession.watch, widest)
 
     def _branch(self) -> None:
         if moment := self._replayed:
@@ -181,6 +195,7 @@ class PlayScreen(Screen):
                 self.app.export_wanted.emit(Moment(report.view, self.status.game))
             case ReplayPosition():
                 self.scrubber.show_position(report, one_night=self.table.view.header.village.one_night)
+                self.reviews.show_position(report.at)
             case SpeedStats():
                 self.gauge.setText(report.worded(self._say))
                 self.gauge.setToolTip(self._say(f"table_gauge.{'limited' if report.limited else 'about'}"))
@@ -202,6 +217,10 @@ class PlayScreen(Screen):
         self.commands.show_status(status)
         self.column.show_status(status)
         self._marks.follow((status.game or self._replayed) if status.has_game else None)
+        is_over = status.state is SessionState.OVER
+        self.reviews.follow(self._replayed if status.viewers else status.game if is_over else None)
+        if is_over and before.state is not SessionState.OVER and self.table.view.viewer == ALL:
+            self._turn_to("review")
         self._place_scrubber()
         if status.state in PREPARING:
             self.loading_panel.show_status(status)
@@ -279,7 +298,9 @@ class PlayScreen(Screen):
         # Set the size now, or the seats are first laid out at the minimum size, the slowest case.
         self.table.setGeometry(old.geometry())
         self._connect_table()
-        self.table.side_tabs.turn_to(old.side_tabs.tab if self.status.has_game else "talk")
+        is_kept = self.status.has_game and old.side_tabs.tab != "review"
+        self._turn_to("review" if self._wants_review else old.side_tabs.tab if is_kept else "talk")
+        self._wants_review = False
         self.column.open(self.table)
         discard(old.side_tabs)
         discard(old)
@@ -293,6 +314,8 @@ class PlayScreen(Screen):
         side_tabs = self.table.side_tabs
         side_tabs.prompt_wanted.connect(self._show_prompt)
         side_tabs.board.solution_wanted.connect(partial(self._solve, side_tabs.board))
+        side_tabs.review_wanted.connect(self._open_review)
+        self.reviews.show_on(self.table)
         self.pictures.offer_on(self.table)
         self.table.stage.marking.wanted.connect(self._marks.put)
         self.table.show_marks(self._marks.marks)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from wolfdesk.ui.app_context import AppContext, Moment, Screen
 
 if TYPE_CHECKING:
+    from wolfdesk.review.review import Review
     from wolfdesk.ui.library.screen import LibraryScreen
 
 TABS = ("table", "library", "bench", "models")
@@ -35,6 +36,12 @@ def export(app: AppContext, moment: Moment) -> None:
     from wolfdesk.ui.library.export_dialog import ExportDialog
 
     ExportDialog(app, moment).open()
+
+
+def article(app: AppContext, moment: Moment, review: "Review | None" = None) -> None:
+    from wolfdesk.ui.article_export import offer_article
+
+    offer_article(app, moment, review)
 
 
 def branch(app: AppContext, moment: Moment) -> None:

@@ -58,6 +58,8 @@ FORMATS: Mapping[str, Callable[[Report], str]] = {
     "csv": _csv,
     "html": html_page.write,
 }
+ARTICLE = "md"
+"""The suffix of an article. `article.py` writes one, and a front end draws its charts."""
 
 
 def render(report: Report, format_: str) -> str:
@@ -65,8 +67,9 @@ def render(report: Report, format_: str) -> str:
 
 
 def format_of(path: Path) -> str:
-    if (suffix := fold(path.suffix)[1:]) not in FORMATS:
-        raise WolfdeskError("bench.unknown_format", path=path, formats=", .".join(FORMATS))
+    """One of `FORMATS`, or `ARTICLE`."""
+    if (suffix := fold(path.suffix)[1:]) not in (*FORMATS, ARTICLE):
+        raise WolfdeskError("bench.unknown_format", path=path, formats=", .".join((*FORMATS, ARTICLE)))
     return suffix
 
 

@@ -153,6 +153,10 @@ class Report:
     library: Path | None = None
     playbooks: Path | None = None
     """The folder that a tuning run has written. Like `library`, it is left out of every saved format."""
+    headline: str = ""
+    """An article's title, if `title` would not do."""
+    method: str = ""
+    """How the figures were measured, for an article's readers, who do not have the manual."""
 
     @property
     def has_failures(self) -> bool:

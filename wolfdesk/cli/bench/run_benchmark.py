@@ -33,7 +33,12 @@ Cluster = Annotated[
 ]
 Outputs = Annotated[
     list[Path] | None,
-    option("Also write the report to a .html, .csv, .json or .txt file.", "--output", "-o", metavar="FILE"),
+    option(
+        "Also write the report to a .html, .csv, .json or .txt file, or as an article to a .md file.",
+        "--output",
+        "-o",
+        metavar="FILE",
+    ),
 ]
 _LOG_EVERY = 10.0
 """Seconds between lines of progress, where there is no terminal to redraw."""
@@ -44,6 +49,7 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     HTML = "html"
+    ARTICLE = "article"
 
 
 def say(key: str, **fields: object) -> str:
@@ -155,12 +161,15 @@ def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: L
     from rich.console import Console
 
     from wolfdesk.bench.report import render, save, terminal
+    from wolfdesk.bench.report.formats import ARTICLE, format_of
 
+    if format_ is Format.ARTICLE and ARTICLE not in map(format_of, outputs):
+        raise WolfdeskError("review.article_needs_file")
     made = kind_of(run).report(run, lang.language if lang else system_language())
     # Save the files first, since a closed pipe, as with `head`, may stop the program.
     for path in outputs:
-        save(made, path)
-    if format_:
+        (_save_article if format_of(path) == ARTICLE else save)(made, path)
+    if format_ and format_ is not Format.ARTICLE:
         # Scripts need the folder's full path. Saved reports omit it, since they may be shared.
         paths = {"folder": str(made.playbooks)} if made.playbooks else {}
         sys.stdout.write(render(replace(made, data={**made.data, **paths}), format_))
@@ -172,3 +181,13 @@ def publish(run: "Run", format_: Format | None, outputs: Sequence[Path], lang: L
     if made.playbooks:
         typer.echo(say("playbooks", path=made.playbooks), err=True)
     return made
+
+
+def _save_article(report: "Report", path: Path) -> None:
+    from wolfdesk.bench.report.article import article_of
+    from wolfdesk.ui.bench.charts import picture_of
+    from wolfdesk.ui.file_dialogs import png_of
+    from wolfdesk.ui.offscreen import start_offscreen
+
+    start_offscreen()
+    article_of(report).save(path, lambda chart: png_of(picture_of(chart)))

@@ -28,15 +28,20 @@ FORMATS = ("md", "html", "jsonl", "csv", "zenn")
 """The formats that can hold any view of any game."""
 SUFFIXES = {name: name for name in FORMATS} | {"zenn": "md", "aiwolf": "log"}
 """Every format, with its files' extension."""
+ARTICLE = "article"
+"""The one format that is not written here: `review/article.py` writes it from the game's review."""
 _ALIASES = {"markdown": "md", "htm": "html", "log": "aiwolf"}
 
 
-def export(record: View, format: str, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> bytes:
+def export(
+    record: View, format: str, viewer: Viewer | None = None, days: Days = EVERY_DAY, *, thoughts: bool = True
+) -> bytes:
     """A game in a format. With no viewer, the widest view that may be shown."""
     name = _ALIASES.get(fold(format), fold(format))
     if name not in SUFFIXES:
-        raise WolfdeskError("library.no_such_format", format=format, formats=", ".join(SUFFIXES))
+        raise WolfdeskError("library.no_such_format", format=format, formats=", ".join([*SUFFIXES, ARTICLE]))
     view = disclosed(record, viewer).without_paths()
+    view = view if thoughts else view.without_thoughts()
     if days != EVERY_DAY and not any(event.day in days for event in view.events):
         raise WolfdeskError("library.no_such_day", last=view.board.day)
     if name in _READABLE:
@@ -46,5 +51,13 @@ def export(record: View, format: str, viewer: Viewer | None = None, days: Days =
     return RECORDS[name](days.until_last(view)).encode()
 
 
-def save(record: View, format: str, path: Path, viewer: Viewer | None = None, days: Days = EVERY_DAY) -> None:
-    save_output(path, export(record, format, viewer, days))
+def save(
+    record: View,
+    format: str,
+    path: Path,
+    viewer: Viewer | None = None,
+    days: Days = EVERY_DAY,
+    *,
+    thoughts: bool = True,
+) -> None:
+    save_output(path, export(record, format, viewer, days, thoughts=thoughts))

@@ -220,3 +220,12 @@ def _draw_point(painter: QPainter, centre: QPointF, number: int) -> None:
     corners, turn, radius = ((24, 0, 4.5), (4, 0.5, 6), (3, 0, 6.5), (4, 0, 6))[number % 4]
     angles = (math.tau * (corner + turn) / corners for corner in range(corners))
     painter.drawPolygon([centre + QPointF(math.sin(angle), -math.cos(angle)) * radius for angle in angles])
+
+
+def picture_of(chart: Intervals | Curves) -> QImage:
+    widget: Chart
+    if isinstance(chart, Intervals):
+        (widget := IntervalChart()).take(chart)
+    else:
+        (widget := CurveChart()).take(chart)
+    return widget.picture()

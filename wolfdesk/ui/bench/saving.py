@@ -8,14 +8,17 @@ from PySide6.QtCore import QFile
 
 from wolfdesk.bench.kinds import kind_of
 from wolfdesk.bench.report import save
+from wolfdesk.bench.report.article import article_of
 from wolfdesk.bench.runs import Run, UnreadableRun
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.ui.app_context import AppContext
+from wolfdesk.ui.article_export import ask_and_save
+from wolfdesk.ui.bench.charts import picture_of
 from wolfdesk.ui.error_dialog import confirm
 from wolfdesk.ui.file_dialogs import save_file
 from wolfdesk.ui.session.game_thread import in_thread
 
-FORMATS = ("html", "csv", "json")
+FORMATS = ("html", "csv", "json", "article")
 
 
 def save_report(app: AppContext, run: Run, format_: str) -> None:
@@ -24,7 +27,12 @@ def save_report(app: AppContext, run: Run, format_: str) -> None:
     def write(path: Path) -> None:
         save(kind_of(run).report(run, app.say.language), path, format_)
 
-    save_file(app, f"wolfdesk-{run.kind}-{run.id}.{format_}", write)
+    stem = f"wolfdesk-{run.kind}-{run.id}"
+    if format_ == "article":
+        writing = app.run_task(in_thread(lambda: article_of(kind_of(run).report(run, app.say.language))))
+        writing.done.connect(lambda article: ask_and_save(app, article, f"{stem}.md", picture_of))
+    else:
+        save_file(app, f"{stem}.{format_}", write)
 
 
 def offer_bin(app: AppContext, run: Run | UnreadableRun, on_ended: Callable[[], None]) -> None:

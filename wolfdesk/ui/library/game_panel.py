@@ -19,7 +19,12 @@ from wolfdesk.ui.library.queries import MOST_HITS, GameDetails
 from wolfdesk.ui.portraits import Pose, draw_face
 from wolfdesk.ui.wording import Wording
 
-_BUTTONS = (("replay", "resume"), ("export", "branch"), ("copy", "zenn"), ("restore", "erase", "delete"))
+_BUTTONS = (
+    ("replay", "resume", "review"),
+    ("article", "export", "branch"),
+    ("copy", "zenn"),
+    ("restore", "erase", "delete"),
+)
 
 
 class _DrawnList(QListWidget):

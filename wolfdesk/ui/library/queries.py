@@ -91,6 +91,13 @@ class GameDetails:
     def branchable(self) -> bool:
         return self.whole and not self.summary.confined_to
 
+    @property
+    def reviewable(self) -> bool:
+        return len(self.view.board.roles) == len(self.view.header.seats) and not self.summary.confined_to
+
+    def reviewed(self) -> Moment:
+        return Moment(self.view, self.summary.game, len(self.view.events), review=True)
+
     def moment(self, at: int | None = None) -> Moment:
         return Moment(self.view, self.summary.game, at, self.summary.searched_as)
 

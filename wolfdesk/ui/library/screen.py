@@ -97,6 +97,8 @@ class LibraryScreen(Screen):
         handlers = {
             "replay": with_game(lambda game: app.replay_wanted.emit(game.moment())),
             "resume": with_game(lambda game: app.play_wanted.emit(game.summary.game)),
+            "review": with_game(lambda game: app.replay_wanted.emit(game.reviewed())),
+            "article": with_game(lambda game: app.article_wanted.emit(game.moment())),
             "branch": with_game(lambda game: app.branch_wanted.emit(game.moment(0))),
             "export": with_game(lambda game: app.export_wanted.emit(game.moment())),
             "copy": with_game(partial(self._copy, "md")),
@@ -255,6 +257,8 @@ class LibraryScreen(Screen):
         deleted = bool(self.shown and self.shown.deleted)
         usable = dict.fromkeys(self.commands, game is not None) | {
             "resume": bool(game and game.resumable),
+            "review": bool(game and game.reviewable),
+            "article": bool(game and game.reviewable),
             "branch": bool(game and game.branchable),
             "delete": chosen and not deleted,
             "restore": chosen and deleted,
@@ -281,7 +285,9 @@ class LibraryScreen(Screen):
             # A late import, since loading jinja2 would delay opening the screen.
             from wolfdesk.library.exports import export
 
-            return export(game.view, format)
+            return export(game.view, format, thoughts=thoughts)
+
+        thoughts = self.app.exports_thoughts
 
         run_query(self.app, write, copied)
 

@@ -151,10 +151,13 @@ class GameSession:
         if self._job is None or self._job.done():
             self._job = asyncio.create_task(self._run_game(wanted))
 
-    async def replay(self, record: View, game: GameId | None, at: int | None) -> None:
+    async def replay(
+        self, record: View, game: GameId | None, at: int | None, *, widest: bool = False
+    ) -> None:
         """Opens a replay, paused. Any running game is stopped; its steps are already saved."""
         with caught(self._report):
             replay = Replay(record, at)
+            replay.viewer = replay.record.viewer if widest else replay.viewer
             await self._remove_game()
             self._replay, self._replayed = replay, game
             self._tempo.run(False)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QRegion
 from PySide6.QtWidgets import QMenu, QWidget
 
+from wolfdesk.game.view import View
+from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import discard
 from wolfdesk.ui.file_dialogs import save_picture
@@ -14,13 +16,14 @@ from wolfdesk.ui.table.charts.board_chart import BoardChart
 from wolfdesk.ui.table.charts.heat_map import NAME_WIDTH, HeatMap, size_for
 from wolfdesk.ui.table.charts.trend_chart import TrendChart
 from wolfdesk.ui.table.charts.vote_chart import VoteChart
+from wolfdesk.ui.table.claim_tags import ClaimTags
 from wolfdesk.ui.table.table_screen import TableScreen
 
 SUBJECTS = ("table", "votes", "board", "trend")
 """The menu's pictures. The heat map, which many views lack, is saved from its context menu."""
 _SCALE = 2
 _HEAT_CELL = QSize(44, 34)
-_BOARD_ROOM = QSize(960, 2000)
+_BOARD_WIDTH, _BOARD_HEIGHT = 960, 2000  # The room for the board, in pixels.
 
 
 class PngExport(QObject):
@@ -58,26 +61,35 @@ def picture_of(table: TableScreen, subject: str) -> QImage:
         image = _rendered(table.stage)
         table.stage.marking.show_marks(marks)
         return image
-    chart: QWidget
     if subject == "votes":
-        chart = VoteChart(table.view, table.votes.page)
-        size = QSize(560, 90 + 44 * max(2, len(chart.rows)))
-    elif subject == "board":
-        chart = BoardChart(table.claims)
-        chart.fit(_BOARD_ROOM)
-        size = QSize(_BOARD_ROOM.width(), chart.minimumHeight() + 6)
-    elif subject == "heat":
-        chart = HeatMap(table.view)
-        width = size_for(len(chart.columns), _HEAT_CELL).width() + NAME_WIDTH
-        size = QSize(max(420, width), size_for(len(chart.rows), _HEAT_CELL).height() + 8)
-    else:
-        chart = TrendChart(table.view, table.side_tabs.suspicion.suspecter.currentData())
-        size = QSize(720, chart.height())
-    # A parent gives the chart the window's style sheet.
-    chart.setParent(table)
-    chart.resize(size)
-    image = _rendered(chart)
-    discard(chart)
+        return votes_picture(table.view, table.votes.page)
+    if subject == "board":
+        return board_picture(table.claims, _BOARD_WIDTH)
+    if subject == "heat":
+        heat = HeatMap(table.view)
+        width = size_for(len(heat.columns), _HEAT_CELL).width() + NAME_WIDTH
+        return standalone(heat, QSize(max(420, width), size_for(len(heat.rows), _HEAT_CELL).height() + 8))
+    trend = TrendChart(table.view, table.side_tabs.suspicion.suspecter.currentData())
+    return standalone(trend, QSize(720, trend.height()))
+
+
+def votes_picture(view: View, page: int) -> QImage:
+    chart = VoteChart(view, page)
+    return standalone(chart, QSize(560, 90 + 44 * max(2, len(chart.rows))))
+
+
+def board_picture(claims: ClaimTags, width: int) -> QImage:
+    chart = BoardChart(claims)
+    chart.fit(QSize(width, _BOARD_HEIGHT))
+    return standalone(chart, QSize(width, chart.minimumHeight() + 6))
+
+
+def standalone(widget: QWidget, size: QSize) -> QImage:
+    """Renders a widget that is in no window, and then deletes it."""
+    widget.setStyleSheet(theme.style_sheet())
+    widget.resize(size)
+    image = _rendered(widget)
+    discard(widget)
     return image
 
 

@@ -1,17 +1,27 @@
-"""A replay's controls: a slider with a mark for each day, and buttons to step and to branch."""
+"""A replay's controls: a slider that marks the days and turning points, and buttons to step and to branch."""
 
-from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QStyle
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSlider, QStyle, QToolTip
 
 from wolfdesk.ui import theme
 from wolfdesk.ui.controls import Label, Panel
-from wolfdesk.ui.drawing import painting, width_of, write
+from wolfdesk.ui.drawing import CENTRE, painting, plate, width_of, write
 from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.table.top_bar import TopBar, button_for
-from wolfdesk.ui.wording import Wording
+from wolfdesk.ui.wording import Wording, tooltip
 
 _HANDLE = 14  # The width of the slider's handle, in pixels.
+_MARK = 14  # The diameter of a turning point's mark, in pixels.
+
+
+class TimelineMark(NamedTuple):
+    beat: int
+    text: str
+    colour: QColor
 
 
 class Timeline(QSlider):
@@ -19,10 +29,34 @@ class Timeline(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._say = say
         self.dawns: tuple[tuple[int, int], ...] = ()
+        self.marks: Sequence[TimelineMark] = ()
         self.setAccessibleName(say("table_replay.slider"))
         self.setFixedHeight(42)
 
+    def show_marks(self, marks: Sequence[TimelineMark]) -> None:
+        self.marks = marks
+        self.update()
+
+    def box_of(self, mark: TimelineMark) -> QRectF:
+        return QRectF(self._x(mark.beat) - _MARK / 2, self.height() - _MARK, _MARK, _MARK)
+
+    def _x(self, beat: int) -> float:
+        span = self.width() - _HANDLE
+        return _HANDLE / 2 + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), beat, span)
+
+    def _mark_at(self, place: QPointF) -> TimelineMark | None:
+        return next((mark for mark in reversed(self.marks) if self.box_of(mark).contains(place)), None)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (mark := self._mark_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), tooltip(mark.text), self)
+            return True
+        return super().event(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if mark := self._mark_at(event.position()):
+            self.setValue(mark.beat)
+            return
         # Qt would move by a page, and not to the place that was clicked.
         if event.button() is Qt.MouseButton.LeftButton:
             x, span = round(event.position().x() - _HANDLE / 2), self.width() - _HANDLE
@@ -30,15 +64,18 @@ class Timeline(QSlider):
         super().mousePressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        limit, font, span = float(self.width()), theme.font(10), self.width() - _HANDLE
+        limit, font = float(self.width()), theme.font(10)
         with painting(self) as painter:
             for day, beat in reversed(self.dawns):
-                x = _HANDLE / 2 + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), beat, span)
+                x = self._x(beat)
                 painter.fillRect(QRectF(x, 3, 1, 15), theme.MUTED)
                 labels = (self._say("dated.day", day=day), str(day))
                 label = next((text for text in labels if width_of(text, font) <= limit - x - 4), "")
                 write(painter, QRectF(x + 4, 0, limit - x, 14), label, font, theme.MUTED)
                 limit = x
+            for number, mark in enumerate(self.marks, 1):
+                plate(painter, box := self.box_of(mark), mark.colour, _MARK / 2)
+                write(painter, box, str(number), theme.font(10, bold=True), theme.PANEL, CENTRE)
         super().paintEvent(event)
 
 

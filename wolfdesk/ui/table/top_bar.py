@@ -56,6 +56,7 @@ class TopBar(QWidget):
             name: app.command("view", say(f"table_tab.{name}"), f"Ctrl+Alt+{number}")
             for number, name in enumerate(TABS, 4)
         }
+        self.review = self._command("review", "Ctrl+Alt+8", "view")
         self.forward += [*self.views.values(), *self.tabs.values()]
         self.forward.remove(self.readouts)
         self.speed = Choice(say("command.speed"))
@@ -118,6 +119,7 @@ class TopBar(QWidget):
         self.step.setEnabled(state in UNDER_WAY)
         self.back.setEnabled(replay)
         self.branch.setEnabled(replay and self.in_front)
+        self.review.setEnabled(replay or state is SessionState.OVER)
         self.stop.setEnabled(state in (*PREPARING, *UNDER_WAY) and not replay)
         has_game = state not in (*PREPARING, SessionState.IDLE)
         for action in (self.prompt, self.mark_faces, *self.tabs.values()):

@@ -43,7 +43,16 @@ def report(run: Run, language: Language) -> Report:
     title = writer.say("title", run=run.id, names=run.manifest.title)
     shown = tuple(each for each in sections if each.blocks)
     data = run.heading | _data(writer)
-    return Report(title, language, shown, data, partial(exhibit, store, language), store.library)
+    return Report(
+        title,
+        language,
+        shown,
+        data,
+        partial(exhibit, store, language),
+        store.library,
+        headline=writer.say("headline", names=run.manifest.title),
+        method=writer.say("method", deals=store.deals, language=writer.say("language", writer.plan.language)),
+    )
 
 
 def _data(writer: CompareWriter) -> dict[str, Any]:

@@ -1,0 +1,235 @@
+"""A game as an article for a blog. It shows every role, and says only what the record and its review do."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.holder import Bot, Model
+from wolfdesk.game.notes import Mend, Mended, Thought
+from wolfdesk.game.roles import Target, Winner
+from wolfdesk.language.phrases import phrases
+from wolfdesk.library.exports import markdown
+from wolfdesk.library.exports.article import LONGEST_TITLE, Article, Picture
+from wolfdesk.library.exports.markdown import details, inline, table
+from wolfdesk.library.exports.transcript import Transcript
+from wolfdesk.review.day_account import DayAccount
+from wolfdesk.review.key_lines import excerpt, key_lines
+from wolfdesk.review.review import Review
+from wolfdesk.review.votes import target_of
+from wolfdesk.review.wording import ReviewWording, percent
+
+MOST_LINES = 249
+"""Not counting the transcript."""
+_MOST_QUOTES = 4
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What one of the article's pictures shows."""
+
+    review: Review
+    subject: Literal["table", "board", "curve", "votes"]
+    count: int = 0
+    """The number of events after which it is drawn. The curve is of the whole game."""
+
+
+_Block: TypeAlias = str | Picture[Scene]
+
+
+def article_of(review: Review, *, thoughts: bool = True, transcript: bool = False) -> Article[Scene]:
+    """A long game gets fewer quotations, then no pictures of ballots, and at last a line for each day."""
+    writer = _Writer(review, thoughts)
+    sizes = [(quotes, True) for quotes in range(_MOST_QUOTES, 1, -1)] + [(2, False), (1, False), (0, False)]
+    for quotes, ballots in sizes:
+        article = writer.article(quotes, ballots, [])
+        if article.markdown(Path("article.md")).count("\n") <= MOST_LINES:
+            break
+    return writer.article(quotes, ballots, writer.transcript()) if transcript else article
+
+
+class _Writer:
+    def __init__(self, review: Review, thoughts: bool) -> None:
+        self._review, self._game, self._say = review, review.game, ReviewWording(review.game)
+        record = review.game.record.without_paths()
+        self._record = record if thoughts else record.without_thoughts()
+        self._transcript = Transcript(self._record)
+        self._days = sorted({event.day for event in record.events})
+
+    def article(self, quotes: int, ballots: bool, appendix: list[str]) -> Article[Scene]:
+        say = self._say
+        days = [block for day in self._days for block in self._day(day, quotes, ballots)]
+        blocks = (
+            *self._opening(),
+            *(days if quotes else self._days_in_brief()),
+            *self._board_and_votes(),
+            *self._turning_points(),
+            *self._result(),
+            *appendix,
+            say("article.credit"),
+        )
+        topics = phrases(self._record.header.language, "review")["article"]["topics"]
+        return Article(self._title(), "🐺", topics, blocks)
+
+    def transcript(self) -> list[str]:
+        """Each day in a collapsible block."""
+        days = markdown.days(self._transcript)
+        folded = (block for title, blocks in days for block in details(title, blocks))
+        return [f"## {self._say('article.transcript')}", *folded, self._transcript.caveat]
+
+    def _title(self) -> str:
+        """The weightiest turning point that went the winner's way, the result, and who played."""
+        say, board = self._say, self._record.board
+        won = board.winner is Winner.VILLAGE
+        points = (p for p in self._review.turning_points if board.winner and p.helps_village == won)
+        hooks = [
+            say(f"hook.{point.kind}", role=say.role(self._game.cards[point.seat]))
+            for point in sorted(points, key=lambda point: -point.weight)
+        ]
+        ending = say(f"ending.{board.winner or 'unfinished'}")
+        holders = self._record.holders.values()
+        models = {holder.name for holder in holders if isinstance(holder, Model)}
+        size, rules = len(self._record.header.seats), self._record.header.village.rules
+        kind = "person" if self._record.person else "models" if models else "bots" if holders else "agents"
+        names = [*models] if len(models) == 1 and not self._record.person else []
+        games = [say(f"title.{rules}", players=who, size=size) for who in (*names, say(f"title.{kind}"))]
+        stories = [say("title.story", hook=hook, ending=ending) for hook in filter(None, hooks)][:1]
+        titles = [
+            say("title.whole", story=story[:1].upper() + story[1:], game=game)
+            for story in (*stories, ending)
+            for game in games
+        ]
+        return next((title for title in titles if len(title) <= LONGEST_TITLE), titles[-1])
+
+    def _opening(self) -> Iterator[_Block]:
+        say, record, village = self._say, self._record, self._record.header.village
+        cards = (say("article.cards", role=say.role(r), count=n) for r, n in Counter(village.cards).items())
+        holders = dict.fromkeys(record.holders.values())
+        players = dict.fromkeys(
+            say("article.model", name=holder.name)
+            if isinstance(holder, Model)
+            else say("article.bot", name=holder.name)
+            if isinstance(holder, Bot)
+            else say("article.person", name=say.name(record.person or 1))
+            for holder in holders
+        )
+        lead = (
+            say(f"article.{village.rules}", size=village.size, cards=say.listed(cards)),
+            say("article.players", players=say.together(players)) if players else "",
+            say("article.spoilers" if record.viewer == ev.ALL else "article.partial"),
+        )
+        yield inline(say.sentences(lead))
+        speeches = [i for i, e in enumerate(record.events) if isinstance(e, ev.Speech) and e.text]
+        turns = [point for point in self._review.turning_points if point.index in speeches]
+        if shown := [point.index for point in sorted(turns, key=lambda p: -p.weight)] or speeches[-1:]:
+            speech = record.events[shown[0]]
+            assert isinstance(speech, ev.Speech)
+            caption = say("article.table", day=say.day(speech.day), name=say.name(speech.speaker))
+            yield Picture("table", caption.strip(), Scene(self._review, "table", shown[0] + 1))
+        yield f"## {say('article.cast')}"
+        rows = self._transcript.players.values()
+        columns = ["name", "role", *["model"] * any(row.model for row in rows), "fate"]
+        cells = (row.cells | {"role": row.roles, "fate": row.fate or say("article.survived")} for row in rows)
+        yield table([say(f"column.{c}") for c in columns], ([row[c] for c in columns] for row in cells))
+        if record.header.setting:
+            yield inline(say("article.setting", text=excerpt(record.header.setting)))
+
+    def _day(self, day: int, quotes: int, ballots: bool) -> Iterator[_Block]:
+        say, account = self._say, DayAccount(self._game, day)
+        lines = [self._quotation(index) for index in key_lines(self._review, day, quotes)]
+        blocks: list[_Block] = [inline(account.talk()), *lines, inline(account.vote())]
+        if ballots and account.ballots:
+            last = account.ballots[-1]
+            caption = say("article.ballot", day=say.day(day, runoff=last.ballot.runoff)).strip()
+            blocks.append(Picture(f"votes{day}", caption, Scene(self._review, "votes", last.end + 1)))
+        if told := list(filter(None, (*blocks, inline(account.night())))):
+            yield f"## {self._heading(day)}"
+            yield from told
+
+    def _days_in_brief(self) -> Iterator[str]:
+        yield f"## {self._say('article.days')}"
+        accounts = ((day, DayAccount(self._game, day)) for day in self._days)
+        told = ((day, self._say.sentences((a.talk(), a.vote(), a.night()))) for day, a in accounts)
+        yield "\n".join(f"- {self._heading(day)}: {inline(text)}" for day, text in told if text)
+
+    def _heading(self, day: int) -> str:
+        if self._record.header.village.one_night:
+            return self._say("article.talk" if day else "article.night")
+        return self._say.day(day) if day else self._say("article.first_night")
+
+    def _quotation(self, index: int) -> str:
+        """The name is outside the quote, so that a speech cannot fake another's line."""
+        say, speech, notes = self._say, self._record.events[index], self._record.notes_on(index)
+        assert isinstance(speech, ev.Speech)
+        is_canned = any(isinstance(note, Mended) and note.how is Mend.PHRASEBOOK for note in notes)
+        is_lie = any(lie.index == index for lie in self._review.lies)
+        tags = [say.card(self._record.board, speech.speaker), *[say.mend(Mend.PHRASEBOOK)] * is_canned]
+        name = say("word.who", name=f"**{inline(say.name(speech.speaker))}**", role=say.listed(tags))
+        lines = [name, f"> {inline(excerpt(speech.text))}"]
+        for note in notes if is_lie else ():
+            if isinstance(note, Thought) and note.text.strip():
+                lines += ["", inline(say("article.thought", text=excerpt(note.text)))]
+        return "\n".join(lines)
+
+    def _board_and_votes(self) -> Iterator[_Block]:
+        say, ballots = self._say, self._game.ballots
+        if ballots or self._game.ledger.history:
+            yield f"## {say('article.board_and_votes')}"
+        if self._game.ledger.history:
+            yield Picture(
+                "board", say("article.board"), Scene(self._review, "board", len(self._record.events))
+            )
+        if ballots:
+            cast = [{vote.voter: target_of(vote) for vote in placed.votes.values()} for placed in ballots]
+            days = (say.day(p.ballot.day, runoff=p.ballot.runoff) or say("column.vote") for p in ballots)
+            rows = (
+                [say.who(seat), *(self._mark(votes.get(seat)) for votes in cast)]
+                for seat in self._record.header.seats
+            )
+            yield say("article.vote_table")
+            yield table([say("column.name"), *days], rows)
+
+    def _mark(self, target: Target | None) -> str:
+        if target is None:
+            return "–"
+        return self._say.target(target) + " 🐺" * (target in self._game.werewolves)
+
+    def _turning_points(self) -> Iterator[_Block]:
+        say, review = self._say, self._review
+        if not review.turning_points:
+            return
+        yield f"## {say('turning_points.title')}"
+        if len(review.curve) > 1:
+            values = [point.nearness for point in review.curve]
+            first, most, last = map(percent, (values[0], max(values), values[-1]))
+            key = "article.curve" if self._game.werewolves else "article.peaceful_curve"
+            figures = say(
+                "article.ends" if most in (first, last) else "article.peak", first=first, most=most, last=last
+            )
+            yield inline(say.sentences((say(key), figures)))
+            yield Picture("curve", say("article.curve_caption"), Scene(review, "curve"))
+        yield "\n".join(
+            f"{number}. {inline(say('article.point', day=day, text=p.text) if day else p.text)}"
+            for number, p in enumerate(review.turning_points, 1)
+            for day in [say.day(p.day)]
+        )
+
+    def _result(self) -> Iterator[str]:
+        say, transcript, record = self._say, self._transcript, self._record
+        yield f"## {say('article.result')}"
+        villagers = [vote for vote in self._review.votes if vote.is_villager]
+        hits = sum(vote.target in self._game.werewolves for vote in villagers)
+        score = say("article.score", hits=hits, count=len(villagers))
+        is_scored = len(villagers) > 1 and self._game.werewolves
+        yield inline(say.sentences((transcript.outcome, *transcript.verdict, score if is_scored else "")))
+        models = [holder for holder in record.holders.values() if isinstance(holder, Model)]
+        used = dict.fromkeys(each for model in models for each in (model.planner, model.speaker) if each)
+        if used:
+            rows = ([m.name, m.source, m.quantization or "–", f"{m.temperature:g}"] for m in used)
+            yield table(
+                [say(f"column.{c}") for c in ("model", "source", "quantization", "temperature")], rows
+            )
+            assists = say.together(dict.fromkeys(f"`{model.assist}`" for model in models))
+            yield say("article.assist", levels=assists)

@@ -1,0 +1,119 @@
+"""A day and its night in a few sentences, with every role shown."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from wolfdesk.game import events as ev
+from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult, NightReport, Retraction
+from wolfdesk.review.hindsight import Hindsight, PlacedBallot
+from wolfdesk.review.wording import ReviewWording
+
+_TOLD_AS_THEY_ARE = (
+    ev.Guarding
+    | ev.Curing
+    | ev.Poisoning
+    | ev.CardSeen
+    | ev.CentreSeen
+    | ev.Swapped
+    | ev.CardKept
+    | ev.CentreLaid
+    | ev.SheriffElected
+    | ev.HeirNamed
+    | ev.HeldFire
+    | ev.NobodyExecuted
+    | ev.DroppedOut
+)
+
+
+class DayAccount:
+    def __init__(self, game: Hindsight, day: int) -> None:
+        self._game, self._day, self._say = game, day, ReviewWording(game)
+        events = [(index, event) for index, event in enumerate(game.record.events) if event.day == day]
+        dusks = (i for i, e in events if isinstance(e, ev.PhaseBegan) and e.phase is ev.Phase.NIGHT)
+        dusk = next(dusks, len(game.record.events))
+        self._daytime = [event for index, event in events if index < dusk]
+        self._night = [event for index, event in events if index >= dusk]
+        self.ballots = [placed for placed in game.ballots if placed.ballot.day == day]
+
+    def talk(self) -> str:
+        """The claims and results. Those of one kind that follow each other share a sentence."""
+        say, sentences = self._say, []
+        history = [entry for entry in self._game.ledger.history if entry.line.day == self._day]
+        claims = [entry for entry in history if isinstance(entry, Claim | Retraction)]
+        if not any(isinstance(entry, Retraction) or entry.replaces for entry in claims):
+            claims.sort(key=lambda claim: [each.role for each in history].index(claim.role))
+        for (kind, role), alike in groupby(claims, lambda entry: (type(entry), entry.role)):
+            seats = [entry.seat for entry in alike]
+            names = say.together(self._claimant(seat, role) for seat in seats)
+            key = "claim" if kind is Claim else "retraction"
+            key = "confession" if kind is Claim and role.is_werewolf else key
+            sentences.append(say(f"account.{key}", names=names, role=say.a_role(role), count=len(seats)))
+        if self._game.record.header.village.one_night:
+            reports = (entry for entry in history if isinstance(entry, NightReport))
+            return say.sentences((*sentences, *map(self._report, reports)))
+        results = [entry for entry in history if isinstance(entry, ClaimedResult)]
+        for kind_of_result in (Role.SEER, Role.MEDIUM):
+            if given := [self._result(result) for result in results if result.role is kind_of_result]:
+                sentences.append(say(f"account.{kind_of_result}", results=say("word.clause").join(given)))
+        return say.sentences(sentences)
+
+    def vote(self) -> str:
+        tallies = (sentence for placed in self.ballots for sentence in self._ballot(placed))
+        before = [event for event in self._daytime if isinstance(event, ev.SheriffElected)]
+        after = [event for event in self._daytime if event not in before]
+        return self._say.sentences((*self._told(list(before)), *tallies, *self._told(after)))
+
+    def night(self) -> str:
+        told = self._say.sentences(self._told(self._night))
+        return told and self._say("account.night", text=told)
+
+    def _claimant(self, seat: Seat, role: Role) -> str:
+        say = self._say
+        if role is not self._game.roles[seat]:
+            return say.who(seat)
+        return say.name(seat) if role.is_werewolf else say("account.genuine", name=say.name(seat))
+
+    def _result(self, result: ClaimedResult) -> str:
+        key = "account.black" if result.species is Species.WEREWOLF else "account.white"
+        return self._say(key, name=self._say.name(result.seat), target=self._say.name(result.target))
+
+    def _report(self, report: NightReport) -> str:
+        acts = self._say.acts([report.said], report.seat, self._day)
+        return acts and self._say("account.report", name=self._say.name(report.seat), acts=acts)
+
+    def _ballot(self, placed: PlacedBallot) -> Iterator[str]:
+        say, ballot = self._say, placed.ballot
+        counts = {target: f"{count:g}" for target, _, count in ballot.standings}
+        shown = (say("account.votes", name=say.target(t), votes=votes) for t, votes in counts.items())
+        key = "unanimous" if len(counts) == 1 else "runoff" if ballot.runoff else "ballot"
+        yield say(
+            f"account.{key}", tally=say.listed(list(shown)[:3]) + say("account.more") * (len(counts) > 3)
+        )
+        for execution in placed.executions.values():
+            key = "account.executed_by_lot" if execution.by_lot else "account.executed"
+            role = say.a_role(self._game.cards[execution.seat])
+            yield say(key, name=say.name(execution.seat), role=role)
+
+    def _told(self, events: list[ev.Event]) -> Iterator[str]:
+        say, cards = self._say, self._game.cards
+        attacked = [event.target for event in events if isinstance(event, ev.Attack)]
+        dead = [event.seat for event in events if isinstance(event, ev.Killed)]
+        for event in events:
+            match event:
+                case ev.Divination():
+                    key = "account.oracle" if event.granted else "account.divination"
+                    found = say.species(event.species)
+                    yield say(key, name=say.name(event.seat), target=say.name(event.target), found=found)
+                case ev.Attack() if event.target not in dead:
+                    yield say("account.attack_failed", who=say.who(event.target))
+                case ev.Killed():
+                    is_attack = event.seat in attacked or self._game.record.header.village.has_plain_nights
+                    yield say("account.attack" if is_attack else "account.died", who=say.who(event.seat))
+                case ev.NobodyDied() if not attacked:
+                    yield say.tell(event)
+                case ev.Shot() | ev.TakenAlong():
+                    yield say.tell(event)
+                    yield say("word.is", name=say.name(event.seat), role=say.a_role(cards[event.seat]))
+                case _ if isinstance(event, _TOLD_AS_THEY_ARE):
+                    yield say.tell(event)
