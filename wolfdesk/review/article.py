@@ -15,9 +15,11 @@ from wolfdesk.library.exports import markdown
 from wolfdesk.library.exports.article import LONGEST_TITLE, Article, Picture
 from wolfdesk.library.exports.markdown import details, inline, table
 from wolfdesk.library.exports.transcript import Transcript
+from wolfdesk.library.outcome import winners
 from wolfdesk.review.day_account import DayAccount
 from wolfdesk.review.key_lines import excerpt, key_lines
 from wolfdesk.review.review import Review
+from wolfdesk.review.turning_points import TurningPoint
 from wolfdesk.review.votes import target_of
 from wolfdesk.review.wording import ReviewWording, percent
 
@@ -57,6 +59,7 @@ class _Writer:
         self._record = record if thoughts else record.without_thoughts()
         self._transcript = Transcript(self._record)
         self._days = sorted({event.day for event in record.events})
+        self._weightiest = sorted(review.turning_points, key=lambda point: -point.weight)
 
     def article(self, quotes: int, ballots: bool, appendix: list[str]) -> Article[Scene]:
         say = self._say
@@ -80,14 +83,8 @@ class _Writer:
         return [f"## {self._say('article.transcript')}", *folded, self._transcript.caveat]
 
     def _title(self) -> str:
-        """The weightiest turning point that went the winner's way, the result, and who played."""
+        """The weightiest turning point, the result, and who played."""
         say, board = self._say, self._record.board
-        won = board.winner is Winner.VILLAGE
-        points = (p for p in self._review.turning_points if board.winner and p.helps_village == won)
-        hooks = [
-            say(f"hook.{point.kind}", role=say.role(self._game.cards[point.seat]))
-            for point in sorted(points, key=lambda point: -point.weight)
-        ]
         ending = say(f"ending.{board.winner or 'unfinished'}")
         holders = self._record.holders.values()
         models = {holder.name for holder in holders if isinstance(holder, Model)}
@@ -95,13 +92,23 @@ class _Writer:
         kind = "person" if self._record.person else "models" if models else "bots" if holders else "agents"
         names = [*models] if len(models) == 1 and not self._record.person else []
         games = [say(f"title.{rules}", players=who, size=size) for who in (*names, say(f"title.{kind}"))]
-        stories = [say("title.story", hook=hook, ending=ending) for hook in filter(None, hooks)][:1]
+        stories = [
+            say("title.story" if self._suits_winner(point) else "title.despite", hook=hook, ending=ending)
+            for point in (self._weightiest if board.winner else ())
+            if (hook := say(f"hook.{point.kind}", role=say.role(self._game.cards[point.seat])))
+        ][:1]
         titles = [
             say("title.whole", story=story[:1].upper() + story[1:], game=game)
             for story in (*stories, ending)
             for game in games
         ]
         return next((title for title in titles if len(title) <= LONGEST_TITLE), titles[-1])
+
+    def _suits_winner(self, point: TurningPoint) -> bool:
+        return point.helps_village == (self._record.board.winner is Winner.VILLAGE)
+
+    def _dated(self, when: str, text: str) -> str:
+        return self._say("article.dated", day=when, text=text) if when else text
 
     def _opening(self) -> Iterator[_Block]:
         say, record, village = self._say, self._record, self._record.header.village
@@ -118,19 +125,21 @@ class _Writer:
         lead = (
             say(f"article.{village.rules}", size=village.size, cards=say.listed(cards)),
             say("article.players", players=say.together(players)) if players else "",
-            say("article.spoilers" if record.viewer == ev.ALL else "article.partial"),
         )
         yield inline(say.sentences(lead))
-        speeches = [i for i, e in enumerate(record.events) if isinstance(e, ev.Speech) and e.text]
-        turns = [point for point in self._review.turning_points if point.index in speeches]
-        if shown := [point.index for point in sorted(turns, key=lambda p: -p.weight)] or speeches[-1:]:
-            speech = record.events[shown[0]]
-            assert isinstance(speech, ev.Speech)
-            caption = say("article.table", day=say.day(speech.day), name=say.name(speech.speaker))
-            yield Picture("table", caption.strip(), Scene(self._review, "table", shown[0] + 1))
+        for point in self._weightiest[:1]:
+            key = "article.highlight" if point.when else "article.undated_highlight"
+            yield inline(say(key, day=point.when.lower(), text=point.text))
+        speeches = {i: e for i, e in enumerate(record.events) if isinstance(e, ev.Speech) and e.text}
+        turns = [point.index for point in self._weightiest if point.index in speeches]
+        for index in (turns or [lie.index for lie in self._review.lies] or list(speeches))[:1]:
+            caption = self._dated(
+                say.day(speeches[index].day), say("article.table", who=say.who(speeches[index].speaker))
+            )
+            yield Picture("table", caption, Scene(self._review, "table", index + 1))
         yield f"## {say('article.cast')}"
         rows = self._transcript.players.values()
-        columns = ["name", "role", *["model"] * any(row.model for row in rows), "fate"]
+        columns = ["name", "role", *["model"] * (len({row.model for row in rows}) > 1), "fate"]
         cells = (row.cells | {"role": row.roles, "fate": row.fate or say("article.survived")} for row in rows)
         yield table([say(f"column.{c}") for c in columns], ([row[c] for c in columns] for row in cells))
         if record.header.setting:
@@ -142,8 +151,9 @@ class _Writer:
         blocks: list[_Block] = [inline(account.talk()), *lines, inline(account.vote())]
         if ballots and account.ballots:
             last = account.ballots[-1]
-            caption = say("article.ballot", day=say.day(day, runoff=last.ballot.runoff)).strip()
-            blocks.append(Picture(f"votes{day}", caption, Scene(self._review, "votes", last.end + 1)))
+            caption = self._dated(say.day(day, runoff=last.ballot.runoff), say("article.ballot"))
+            scene = Scene(self._review, "votes", last.end + 1)
+            blocks.append(Picture(f"votes{day}", caption, scene, is_captioned=False))
         if told := list(filter(None, (*blocks, inline(account.night())))):
             yield f"## {self._heading(day)}"
             yield from told
@@ -211,9 +221,8 @@ class _Writer:
             yield inline(say.sentences((say(key), figures)))
             yield Picture("curve", say("article.curve_caption"), Scene(review, "curve"))
         yield "\n".join(
-            f"{number}. {inline(say('article.point', day=day, text=p.text) if day else p.text)}"
-            for number, p in enumerate(review.turning_points, 1)
-            for day in [say.day(p.day)]
+            f"{number}. {inline(self._dated(point.when, point.text))}"
+            for number, point in enumerate(review.turning_points, 1)
         )
 
     def _result(self) -> Iterator[str]:
@@ -221,9 +230,16 @@ class _Writer:
         yield f"## {say('article.result')}"
         villagers = [vote for vote in self._review.votes if vote.is_villager]
         hits = sum(vote.target in self._game.werewolves for vote in villagers)
-        score = say("article.score", hits=hits, count=len(villagers))
+        score = say("article.score" if hits else "article.no_score", hits=hits, count=len(villagers))
         is_scored = len(villagers) > 1 and self._game.werewolves
-        yield inline(say.sentences((transcript.outcome, *transcript.verdict, score if is_scored else "")))
+        won = say.together(map(say.name, winners(record) or ()))
+        sentences = (
+            transcript.outcome,
+            "" if self._game.werewolves else transcript.words["verdict"]["no_werewolf"],
+            won and say("article.winners", names=won),
+            score if is_scored else "",
+        )
+        yield inline(say.sentences(sentences))
         models = [holder for holder in record.holders.values() if isinstance(holder, Model)]
         used = dict.fromkeys(each for model in models for each in (model.planner, model.speaker) if each)
         if used:

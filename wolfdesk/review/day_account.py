@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from wolfdesk.game import events as ev
-from wolfdesk.game.roles import Role, Seat, Species
+from wolfdesk.game.roles import Instead, Role, Seat, Species
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, NightReport, Retraction
 from wolfdesk.review.hindsight import Hindsight, PlacedBallot
 from wolfdesk.review.wording import ReviewWording
@@ -40,18 +40,19 @@ class DayAccount:
         """The claims and results. Those of one kind that follow each other share a sentence."""
         say, sentences = self._say, []
         history = [entry for entry in self._game.ledger.history if entry.line.day == self._day]
+        is_one_night = self._game.record.header.village.one_night
         claims = [entry for entry in history if isinstance(entry, Claim | Retraction)]
+        claims = [claim for claim in claims if is_one_night or claim.role is not Role.VILLAGER]
         if not any(isinstance(entry, Retraction) or entry.replaces for entry in claims):
             claims.sort(key=lambda claim: [each.role for each in history].index(claim.role))
         for (kind, role), alike in groupby(claims, lambda entry: (type(entry), entry.role)):
             seats = [entry.seat for entry in alike]
-            names = say.together(self._claimant(seat, role) for seat in seats)
-            key = "claim" if kind is Claim else "retraction"
-            key = "confession" if kind is Claim and role.is_werewolf else key
+            key = "retraction" if kind is Retraction else "confession" if role.is_werewolf else "claim"
+            names = say.together(self._claimants(seats, role))
             sentences.append(say(f"account.{key}", names=names, role=say.a_role(role), count=len(seats)))
-        if self._game.record.header.village.one_night:
-            reports = (entry for entry in history if isinstance(entry, NightReport))
-            return say.sentences((*sentences, *map(self._report, reports)))
+        if is_one_night:
+            reports = [entry for entry in history if isinstance(entry, NightReport)]
+            return say.sentences((*sentences, *self._reports(reports)))
         results = [entry for entry in history if isinstance(entry, ClaimedResult)]
         for kind_of_result in (Role.SEER, Role.MEDIUM):
             if given := [self._result(result) for result in results if result.role is kind_of_result]:
@@ -66,21 +67,27 @@ class DayAccount:
 
     def night(self) -> str:
         told = self._say.sentences(self._told(self._night))
-        return told and self._say("account.night", text=told)
+        return self._say("account.night", text=told) if told and self._day else told
 
-    def _claimant(self, seat: Seat, role: Role) -> str:
-        say = self._say
-        if role is not self._game.roles[seat]:
-            return say.who(seat)
-        return say.name(seat) if role.is_werewolf else say("account.genuine", name=say.name(seat))
+    def _claimants(self, seats: list[Seat], role: Role) -> Iterator[str]:
+        """A false claimant has the real role beside the name. Next to one, a true claimant is marked too."""
+        say, false = self._say, [seat for seat in seats if self._game.roles[seat] is not role]
+        for seat in seats:
+            plain = say("account.genuine", name=say.name(seat)) if false else say.name(seat)
+            yield say.who(seat) if seat in false else plain
 
     def _result(self, result: ClaimedResult) -> str:
         key = "account.black" if result.species is Species.WEREWOLF else "account.white"
         return self._say(key, name=self._say.name(result.seat), target=self._say.name(result.target))
 
-    def _report(self, report: NightReport) -> str:
-        acts = self._say.acts([report.said], report.seat, self._day)
-        return acts and self._say("account.report", name=self._say.name(report.seat), acts=acts)
+    def _reports(self, reports: list[NightReport]) -> Iterator[str]:
+        say = self._say
+        for (seat, role, target), alike in groupby(reports, lambda r: (r.seat, r.role, r.target)):
+            cards = [say.role(r.card) for r in alike if r.card for _ in range(r.account.copies)]
+            key = target if isinstance(target, Instead) else "stole" if role is Role.THIEF else "saw"
+            if target and (cards or target is Instead.KEEP):
+                fields = {"target": say.target(target), "cards": say.together(cards)}
+                yield say(f"account.{key}", name=say.name(seat), **fields)
 
     def _ballot(self, placed: PlacedBallot) -> Iterator[str]:
         say, ballot = self._say, placed.ballot

@@ -4,7 +4,7 @@ from collections import Counter
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import Action, Seat, Species
+from wolfdesk.game.roles import Action, Role, Seat, Species
 from wolfdesk.language import sentences
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, asserted
@@ -16,7 +16,7 @@ _TELLING_LENGTH = 120
 
 
 def key_lines(review: Review, day: int, most: int) -> list[int]:
-    """The indices of up to `most` speeches by different players, in order."""
+    """The indices of up to `most` speeches, in order. A second one by the same player must earn its place."""
     game = review.game
     events = enumerate(game.record.events)
     speeches = {i: e for i, e in events if isinstance(e, ev.Speech) and e.day == day and e.text.strip()}
@@ -32,7 +32,8 @@ def key_lines(review: Review, day: int, most: int) -> list[int]:
 
     for entry in game.ledger.history:
         is_black = isinstance(entry, ClaimedResult) and entry.species is Species.WEREWOLF
-        weigh([entry.line.event], 3 if is_black else 2 if isinstance(entry, Claim) else 1)
+        is_power = isinstance(entry, Claim) and entry.role is not Role.VILLAGER
+        weigh([entry.line.event], 4 if is_power else 3 if is_black else 1)
     weigh([lie.index for lie in review.lies], 1)
     weigh([each.index for each in review.influence.speeches] if review.influence else [], 4)
     for point in review.turning_points:
@@ -40,13 +41,15 @@ def key_lines(review: Review, day: int, most: int) -> list[int]:
         weigh(last_by(point.seat, point.index) if point.day == day else [], 1)
     for placed in (placed for placed in game.ballots if placed.ballot.day == day):
         for execution in placed.executions.values():
-            weigh(last_by(execution.seat, len(game.record.events)), 2)
+            weigh(last_by(execution.seat, len(game.record.events)), 1)
             weigh([i for i, speech in speeches.items() if _accuses(speech, execution.seat)][:1], 3)
     weigh([i for i, speech in speeches.items() if speech.speaker == game.record.person], 2)
-    best: dict[Seat, int] = {}
-    for index, _ in weights.most_common():
-        best.setdefault(speeches[index].speaker, index)
-    return sorted(list(best.values())[:most])
+    chosen = []
+    for _ in range(min(most, len(speeches))):
+        chosen.append(best := max(weights, key=weights.__getitem__))
+        del weights[best]
+        weights.subtract({i: 300 for i in weights if speeches[i].speaker == speeches[best].speaker})
+    return sorted(chosen)
 
 
 def excerpt(text: str) -> str:

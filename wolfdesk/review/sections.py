@@ -66,9 +66,7 @@ def sections(review: Review) -> list[ReviewSection]:
 
 def _turning_points(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
     for number, point in enumerate(review.turning_points, 1):
-        title = say(
-            "turning_points.entry", number=number, day=say.day(point.day), kind=say(f"kind.{point.kind}")
-        )
+        title = say("turning_points.entry", number=number, day=point.when, kind=say(f"kind.{point.kind}"))
         line = ReviewLine(point.text, "good" if point.helps_village else "bad")
         yield ReviewEntry(point.seat, " ".join(title.split()), (line,), point.index, point.fork)
 

@@ -41,6 +41,8 @@ class TurningPoint:
     kind: Turn
     index: int
     day: int
+    when: str
+    """The day or the night, in words. Empty in a one-night game."""
     seat: Seat
     """The player whom it is about."""
     text: str
@@ -76,7 +78,9 @@ class _Finder:
     def _point(
         self, kind: Turn, index: int, seat: Seat, text: str, helps: bool, weight: float, fork: int = 0
     ) -> TurningPoint:
-        return TurningPoint(kind, index, self._events[index].day, seat, text, helps, fork or index, weight)
+        event = self._events[index]
+        when = self._say.day(event.day, night=isinstance(event, ev.Killed | ev.NobodyDied))
+        return TurningPoint(kind, index, event.day, when, seat, text, helps, fork or index, weight)
 
     def _executions(self, placed: PlacedBallot) -> Iterator[TurningPoint]:
         game, say, winner = self._game, self._say, self._game.record.board.winner
@@ -86,7 +90,12 @@ class _Finder:
             voters = placed.voters_for(seat)
             villagers = sum(map(game.is_villager, voters))
             share = "none" if not villagers else "all" if villagers == len(voters) else "some"
-            votes = say(f"tally.{'lot' if execution.by_lot else share}", count=len(voters), some=villagers)
+            votes = say(
+                f"tally.{'lot' if execution.by_lot else share}",
+                count=len(voters),
+                some=villagers,
+                name=say.name(seat),
+            )
             if game.is_quarry(seat):
                 kind, weight = Turn.ENEMY_EXECUTED, 5 + is_last
             elif role in POWERS:
@@ -236,10 +245,11 @@ class _Finder:
                     yield self._point(Turn.OTHER_DEATH, index, seat, text, game.is_quarry(seat), 5.5, start)
 
     def _claims(self, curve: Sequence[CurvePoint]) -> Iterator[TurningPoint]:
-        say = self._say
+        say, history = self._say, self._game.ledger.history
+        confessions = {entry.line.event for entry in history if entry.role.side is not Winner.VILLAGE}
         for before, after in pairwise(curve):
             speech, gain = self._events[after.index], after.nearness - before.nearness
-            if isinstance(speech, ev.Speech) and abs(gain) >= _SWING:
+            if isinstance(speech, ev.Speech) and abs(gain) >= _SWING and after.index not in confessions:
                 text = say(
                     "turn.rose" if gain > 0 else "turn.fell",
                     who=say.who(speech.speaker),

@@ -42,9 +42,10 @@ class ReviewWording(Narrator):
     def sentences(self, sentences: Iterable[str]) -> str:
         return self("word.space").join(filter(None, sentences))
 
-    def day(self, day: int, *, runoff: bool = False) -> str:
+    def day(self, day: int, *, runoff: bool = False, night: bool = False) -> str:
         """Empty in a one-night game."""
-        return "" if self._one_night else self("word.runoff" if runoff else "word.day", day=day)
+        key = "word.runoff" if runoff else "word.night" if night else "word.day"
+        return "" if self._one_night else self(key, day=day)
 
     def acts(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> str:
         badges = Badges(self._game.record.header).of(statements, speaker, day)

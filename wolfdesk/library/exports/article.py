@@ -27,6 +27,12 @@ class Picture(Generic[Subject]):
     caption: str
     subject: Subject
     """What to draw, which is left to the caller of `Article.save`."""
+    is_captioned: bool = True
+    """If false, the caption is only for those who cannot see the picture."""
+
+    def markdown(self, link: str) -> str:
+        caption = inline(self.caption)
+        return f"![{caption}]({link})" + f"\n*{caption}*" * self.is_captioned
 
 
 @dataclass(frozen=True)
@@ -50,9 +56,7 @@ class Article(Generic[Subject]):
             "---",
         )
         body = (
-            f"![{inline(block.caption)}]({root}images/{_file_name(path, block)})\n*{inline(block.caption)}*"
-            if isinstance(block, Picture)
-            else block
+            block.markdown(f"{root}images/{_file_name(path, block)}") if isinstance(block, Picture) else block
             for block in self.blocks
         )
         return "\n\n".join(("\n".join(front), *body)) + "\n"
