@@ -83,6 +83,9 @@ def table(desk):
         desk.replay(game, at=at + 1)
         play.table.side_tabs.turn_to(tab)
         yield f"table-{len(game.header.seats)}", desk.window
+    play.commands.review.trigger()
+    desk.until(lambda: play.table.side_tabs.review.review)
+    yield "review", desk.window
     play.commands.prompt.trigger()
     yield from _dialog(desk, "prompt")
 
