@@ -107,9 +107,6 @@ class _Writer:
     def _suits_winner(self, point: TurningPoint) -> bool:
         return point.helps_village == (self._record.board.winner is Winner.VILLAGE)
 
-    def _dated(self, when: str, text: str) -> str:
-        return self._say("article.dated", day=when, text=text) if when else text
-
     def _opening(self) -> Iterator[_Block]:
         say, record, village = self._say, self._record, self._record.header.village
         cards = (say("article.cards", role=say.role(r), count=n) for r, n in Counter(village.cards).items())
@@ -133,7 +130,7 @@ class _Writer:
         speeches = {i: e for i, e in enumerate(record.events) if isinstance(e, ev.Speech) and e.text}
         turns = [point.index for point in self._weightiest if point.index in speeches]
         for index in (turns or [lie.index for lie in self._review.lies] or list(speeches))[:1]:
-            caption = self._dated(
+            caption = say.dated(
                 say.day(speeches[index].day), say("article.table", who=say.who(speeches[index].speaker))
             )
             yield Picture("table", caption, Scene(self._review, "table", index + 1))
@@ -151,7 +148,7 @@ class _Writer:
         blocks: list[_Block] = [inline(account.talk()), *lines, inline(account.vote())]
         if ballots and account.ballots:
             last = account.ballots[-1]
-            caption = self._dated(say.day(day, runoff=last.ballot.runoff), say("article.ballot"))
+            caption = say.dated(say.day(day, runoff=last.ballot.runoff), say("article.ballot"))
             scene = Scene(self._review, "votes", last.end + 1)
             blocks.append(Picture(f"votes{day}", caption, scene, is_captioned=False))
         if told := list(filter(None, (*blocks, inline(account.night())))):
@@ -221,7 +218,7 @@ class _Writer:
             yield inline(say.sentences((say(key), figures)))
             yield Picture("curve", say("article.curve_caption"), Scene(review, "curve"))
         yield "\n".join(
-            f"{number}. {inline(self._dated(point.when, point.text))}"
+            f"{number}. {inline(say.dated(point.when, point.text))}"
             for number, point in enumerate(review.turning_points, 1)
         )
 

@@ -66,22 +66,24 @@ def sections(review: Review) -> list[ReviewSection]:
 
 def _turning_points(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
     for number, point in enumerate(review.turning_points, 1):
-        title = say("turning_points.entry", number=number, day=point.when, kind=say(f"kind.{point.kind}"))
+        title = say(
+            "turning_points.entry", number=number, text=say.dated(point.when, say(f"kind.{point.kind}"))
+        )
         line = ReviewLine(point.text, "good" if point.helps_village else "bad")
-        yield ReviewEntry(point.seat, " ".join(title.split()), (line,), point.index, point.fork)
+        yield ReviewEntry(point.seat, title, (line,), point.index, point.fork)
 
 
 def _deductions(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
     for index in dict.fromkeys(each.index for each in review.provable):
         found = [each for each in review.provable if each.index == index]
-        title = say("deductions.entry", day=say.day(found[0].day), target=say.who(found[0].target))
+        title = say.dated(say.day(found[0].day), say("deductions.entry", target=say.who(found[0].target)))
         lines = (
             ReviewLine(say("deductions.missed", text=each.sentence), "bad")
             if each.missed
             else ReviewLine(each.sentence)
             for each in found
         )
-        yield ReviewEntry(review.game.record.person, title.strip(), tuple(lines), index, index)
+        yield ReviewEntry(review.game.record.person, title, tuple(lines), index, index)
 
 
 def _record(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
@@ -112,7 +114,7 @@ def _lies(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
 
 
 def _about(speech: ev.Speech, index: int, lines: tuple[ReviewLine, ...], say: ReviewWording) -> ReviewEntry:
-    title = f"{say.day(speech.day)} {say.who(speech.speaker)}".strip()
+    title = say.dated(say.day(speech.day), say.who(speech.speaker))
     return ReviewEntry(speech.speaker, title, lines, index, index)
 
 
@@ -127,11 +129,10 @@ def _votes(review: Review, say: ReviewWording) -> Iterator[ReviewEntry]:
 def _vote(vote: ReviewedVote, say: ReviewWording) -> ReviewLine:
     text = say(
         "votes.overlooked" if vote.overlooked else "votes.vote",
-        day=say.day(vote.day, runoff=vote.runoff),
         target=say.who(vote.target),
         chance=percent(vote.chance),
         likeliest=say.who(vote.likeliest),
         likeliest_chance=percent(vote.likeliest_chance),
     )
     tone: Tone = "good" if vote.hit and vote.is_villager else "bad" if vote.overlooked else "plain"
-    return ReviewLine(text.strip(), tone, vote.index)
+    return ReviewLine(say.dated(say.day(vote.day, runoff=vote.runoff), text), tone, vote.index)

@@ -1,8 +1,10 @@
 """The moments on which a game turned. Each kind is a pattern in the record, with a weight for choosing."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from heapq import nlargest
 from itertools import pairwise
 
 from wolfdesk.game import events as ev
@@ -15,6 +17,8 @@ from wolfdesk.review.votes import target_of
 from wolfdesk.review.wording import ReviewWording, percent
 
 _MOST, _MOST_IN_A_LONG_GAME, _LONG_GAME_DAYS = 5, 7, 5
+_REPEATED = 0.8
+"""What a weight is multiplied by for each weightier point of the same kind."""
 _SWING = 0.08
 """The least move of the curve that makes a claim a turning point by itself."""
 
@@ -57,8 +61,13 @@ def turning_points(game: Hindsight, curve: Sequence[CurvePoint]) -> tuple[Turnin
     weightiest: dict[int, TurningPoint] = {}
     for point in sorted(_Finder(game).all(curve), key=lambda point: -point.weight):
         weightiest.setdefault(point.index, point)
+    seen: Counter[Turn] = Counter()
+    worth = {}
+    for point in weightiest.values():
+        worth[point] = point.weight * _REPEATED ** seen[point.kind]
+        seen[point.kind] += 1
     most = _MOST_IN_A_LONG_GAME if game.record.board.day >= _LONG_GAME_DAYS else _MOST
-    return tuple(sorted(list(weightiest.values())[:most], key=lambda point: point.index))
+    return tuple(sorted(nlargest(most, worth, key=worth.__getitem__), key=lambda point: point.index))
 
 
 class _Finder:
@@ -166,10 +175,11 @@ class _Finder:
             index, names = entry.line.event, {"who": say.who(entry.seat), "target": say.who(target)}
             if target not in game.after(index).board.alive:
                 continue
+            is_false = not (game.roles[target].is_werewolf or game.is_quarry(target))
             if game.roles[target].is_werewolf and game.roles[entry.seat].power is Power.DIVINE:
                 text = say("turn.werewolf_found", name=say.name(entry.seat), target=say.name(target))
                 yield self._point(Turn.WEREWOLF_FOUND, index, entry.seat, text, True, 6.5)
-            elif not game.roles[target].is_werewolf and (following := self._following(target, index)):
+            elif is_false and (following := self._following(target, index)):
                 text = say("turn.false_result", name=say.name(target), count=following, **names)
                 yield self._point(Turn.FALSE_RESULT, index, entry.seat, text, False, 8.5)
 

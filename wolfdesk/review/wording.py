@@ -47,6 +47,9 @@ class ReviewWording(Narrator):
         key = "word.runoff" if runoff else "word.night" if night else "word.day"
         return "" if self._one_night else self(key, day=day)
 
+    def dated(self, when: str, text: str) -> str:
+        return self("word.dated", day=when, text=text) if when else text
+
     def acts(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> str:
         badges = Badges(self._game.record.header).of(statements, speaker, day)
         return self.sentences(self("word.badge", text=badge) for badge in badges)

@@ -62,6 +62,7 @@ class ReviewKeeper(QObject):
         page.opened.connect(lambda index: self._ask(self._app.replay_wanted, index + 1))
         page.branch_wanted.connect(lambda index: self._ask(self._app.branch_wanted, index))
         page.article_wanted.connect(self._save_article)
+        page.stop_wanted.connect(self._stop_listening)
         page.listener_chosen.connect(self._listen)
         self._show()
 
@@ -82,8 +83,7 @@ class ReviewKeeper(QObject):
         marks = []
         if isinstance(found, Review) and self._table.view.viewer == found.game.record.viewer:
             tabs.review.show_review(found)
-            tabs.review.show_listeners(self._listeners)
-            tabs.review.show_listening(self._heard)
+            tabs.review.show_listening(self._listeners, self._heard)
             self.show_position(self._at)
             events = found.game.record.events
             for point in found.turning_points:
@@ -106,8 +106,6 @@ class ReviewKeeper(QObject):
     def _listen(self, model: str) -> None:
         review = self._found
         if self._listening or not isinstance(review, Review):
-            self._stop_listening()
-            self._show()
             return
 
         def progressed(share: float) -> None:
@@ -115,9 +113,8 @@ class ReviewKeeper(QObject):
             self._show()
 
         def ended() -> None:
-            if task is self._listening:
-                self._listening = self._heard = None
-                self._show()
+            self._listening = self._heard = None
+            self._show()
 
         self._listening = task = self._app.run_task(partial(_measured, review, model), models=True)
         task.progressed.connect(progressed)
@@ -128,7 +125,6 @@ class ReviewKeeper(QObject):
     def _stop_listening(self) -> None:
         if self._listening:
             self._listening.cancel()
-        self._listening = self._heard = None
 
 
 def _reviewed(source: Moment | GameId, library: Library) -> tuple[Review | Message, list[str]]:

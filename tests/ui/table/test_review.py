@@ -44,6 +44,9 @@ def test_a_persons_game_ends_on_its_review_which_was_not_offered_before(open_des
     desk.play_until()
     desk.until(lambda: page(desk).review and page(desk).isVisible())
     assert "Your record by role" in page(desk).text.toPlainText()
+    first = page(desk).review.turning_points[0].index
+    page(desk).opened.emit(first)
+    until_at(desk, first)
 
 
 def test_a_spectator_gets_the_review_on_request_and_a_new_game_drops_it(open_desk):
@@ -111,9 +114,10 @@ def test_a_model_measures_the_speeches_on_request(open_desk, monkeypatch):
     planted = index_of(GAME, ev.Speech, speaker=SEER)
     events = (replace(e, text="Eve is lying.") if i == planted else e for i, e in enumerate(GAME.events))
     desk = reviewing(open_desk(), replace(GAME, events=tuple(events)))
-    desk.click("Measure")
+    page(desk).listeners.actions()[0].trigger()
+    assert page(desk).stop.isVisible()
     desk.until(lambda: "points towards the werewolves" in page(desk).text.toPlainText())
-    desk.until(lambda: page(desk).listen.text() == "Measure")
+    desk.until(lambda: page(desk).listen.isVisible())
 
 
 @pytest.mark.parametrize("where", ["review", "library", "dialog"])

@@ -38,7 +38,10 @@ class Timeline(QSlider):
         self.update()
 
     def box_of(self, mark: TimelineMark) -> QRectF:
-        return QRectF(self._x(mark.beat) - _MARK / 2, self.height() - _MARK, _MARK, _MARK)
+        """Under its beat, or as far to the left as the later marks need."""
+        later = self.marks[self.marks.index(mark) :]
+        x = min(self._x(each.beat) - place * _MARK for place, each in enumerate(later))
+        return QRectF(x - _MARK / 2, self.height() - _MARK, _MARK, _MARK)
 
     def _x(self, beat: int) -> float:
         span = self.width() - _HANDLE

@@ -193,6 +193,15 @@ def test_the_partner_and_the_madman_join_a_persons_power_play(order, seed):
     assert (votes[2], votes[3]) == (6, 6)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_werewolf_drops_a_vote_that_it_promised_before_the_madman_spoke_up(seed):
+    village = Village(name="last", roles={W: 1, P: 1, V: 1}, order="open", rounds=1)
+    talk = Talk(village, seed, deal=(P, W, V))
+    talk.put(2, st.Will(Action.VOTE, PERSON))
+    talk.put(PERSON, st.ComingOut(PERSON, P))
+    assert talk.votes()[2] == 3
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_with_no_majority_the_partner_keeps_its_cover_and_cuts_the_person_loose(seed):
     talk = Talk(seed=seed, deal=WOLF_DEAL)

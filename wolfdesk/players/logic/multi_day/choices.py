@@ -148,6 +148,10 @@ def _with_majority(private: MultiDayPrivateState, public: MultiDayPublicState, s
     ]
     following = sum(public.ledger.stated_vote(leader) == seat for leader in leaders)
     following += len(leaders) * (calls[-1:] == [seat])
+    if seat in public.confessed and (claim := public.ledger.claim_of(seat)):
+        # A vote that was promised before an ally spoke up is no plan to follow.
+        since = (by for by, accused, line in public.accusations if accused == seat and line > claim.line)
+        following *= any(by in leaders and by in public.confessed for by in since)
     return (
         2 * following + private.belief.trust(seat) + 3 * private.belief.fox[seat] + 0.01 * private.whims[seat]
     )

@@ -1,16 +1,17 @@
 """The Review tab: the curve, the review's sections, and the commands for an article and for a listener."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from wolfdesk.game.view import Header
 from wolfdesk.library.safe_text import one_line
 from wolfdesk.review.review import Review
 from wolfdesk.review.sections import ReviewEntry, ReviewSection, sections
 from wolfdesk.ui import theme
-from wolfdesk.ui.controls import Button, Choice, ProgressBar, column, discard, row
+from wolfdesk.ui.controls import Button, ProgressBar, column, discard, row
 from wolfdesk.ui.table.charts.nearness_chart import NearnessChart
 from wolfdesk.ui.table.talk.tagged_text import BAR, Pen, TaggedText
 from wolfdesk.ui.wording import Wording, tooltip
@@ -66,7 +67,8 @@ class ReviewPage(QWidget):
     branch_wanted = Signal(int)
     article_wanted = Signal()
     listener_chosen = Signal(str)
-    """Carries a model's name. While one is listening, it means stop."""
+    """Carries a model's name."""
+    stop_wanted = Signal()
 
     def __init__(self, header: Header) -> None:
         super().__init__()
@@ -75,22 +77,20 @@ class ReviewPage(QWidget):
         self.chart: NearnessChart | None = None
         self.text = ReviewText(header)
         self.article = Button(say("review.article"), self.article_wanted.emit, "chip")
-        self.listener = Choice(say("review.listener"))
-        self.listener.setObjectName("small")
-        self.listen = Button("", lambda: self.listener_chosen.emit(self.listener.currentData()), "chip")
+        self.listeners = QMenu(self)
+        self.listen = Button(say("review.listen"), lambda: None, "chip")
+        self.listen.setMenu(self.listeners)
+        self.stop = Button(say("review.stop"), self.stop_wanted.emit, "chip")
         self.listen.setToolTip(tooltip(say("review.about_listening")))
         self.progress = ProgressBar(say("review.listen"))
         self._commands = QWidget()
-        commands = row(self.article, None, self.listener, self.listen)
-        commands.setStretchFactor(self.listener, 100)
+        commands = row(self.article, None, self.listen, self.stop)
         column(self._commands, self.progress, commands, margins=(12, 4, 12, 10), spacing=4)
         self._column = column(self, self.text, self._commands, spacing=0)
         self._column.setStretchFactor(self.text, 2)
         signals = {"open": self.opened, "branch": self.branch_wanted}
         self.text.followed.connect(lambda kind, index: signals[kind].emit(index))
         self.show_message("")
-        self.show_listeners(())
-        self.show_listening(None)
 
     def show_message(self, text: str) -> None:
         """Takes any review off the page."""
@@ -111,17 +111,17 @@ class ReviewPage(QWidget):
         self.text.show_sections(sections(review), "", can_branch=review.game.record.header.seed is not None)
         self._commands.show()
 
-    def show_listeners(self, models: Sequence[str]) -> None:
-        self.listener.refill([(one_line(name), name) for name in models])
-        for widget in (self.listener, self.listen):
-            widget.setVisible(bool(models))
-
-    def show_listening(self, share: float | None) -> None:
-        """Takes the share of the speeches heard so far, or None when no model is listening."""
-        self.progress.setVisible(share is not None)
+    def show_listening(self, models: Sequence[str], share: float | None) -> None:
+        """Takes the models that could listen, and the share of the speeches heard, or None if none does."""
+        if not self.listeners.actions():
+            for name in models:
+                self.listeners.addAction(
+                    one_line(name).replace("&", "&&"), partial(self.listener_chosen.emit, name)
+                )
+        self.listen.setVisible(bool(models) and share is None)
+        for widget in (self.progress, self.stop):
+            widget.setVisible(share is not None)
         self.progress.show_share(share or None)
-        self.listen.setText(self._say("review.listen" if share is None else "review.stop"))
-        self.listener.setEnabled(share is None)
 
 
 def _link(kind: str, index: int | None) -> str:
