@@ -12,7 +12,10 @@ from wolfdesk.files import fold
 from wolfdesk.paths import home
 
 _LIBRARY = tuple(f"library.sqlite3{ending}" for ending in ("", "-wal", "-shm", "-journal"))
-_DATA = ("models.toml", "window.ini", "cluster", "logs", "models", "playbooks", "prompts", "runs", "villages")
+_DATA = (
+    *("cast.toml", "models.toml", "window.ini"),
+    *("cast-pictures", "cluster", "logs", "models", "playbooks", "prompts", "runs", "villages"),
+)
 """The files and folders that Wolfdesk keeps in the data folder, besides the library."""
 
 

@@ -1,7 +1,10 @@
 import pytest
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.language.characters import cast
 from wolfdesk.lobby.person_seat import PersonSeat, seat_person
+
+EVERYONE = cast(15, "en")
 
 
 @pytest.mark.parametrize(
@@ -16,7 +19,7 @@ from wolfdesk.lobby.person_seat import PersonSeat, seat_person
     ],
 )
 def test_nobody_shares_the_persons_name_or_face(sitting, table):
-    assert " ".join(f"{each.name}/{each.portrait}" for each in seat_person(sitting, 3, "en")) == table
+    assert " ".join(f"{each.name}/{each.portrait}" for each in seat_person(sitting, EVERYONE, 3)) == table
 
 
 @pytest.mark.parametrize(
@@ -24,9 +27,9 @@ def test_nobody_shares_the_persons_name_or_face(sitting, table):
 )
 def test_a_name_that_could_be_read_as_something_else_is_refused(name):
     with pytest.raises(WolfdeskError):
-        seat_person(PersonSeat(1, name), 5, "en")
+        seat_person(PersonSeat(1, name), EVERYONE, 5)
 
 
 def test_at_a_full_table_one_cannot_take_one_characters_name_and_anothers_face():
     with pytest.raises(WolfdeskError, match="at this table already"):
-        seat_person(PersonSeat(1, "Bob", "eve"), 15, "en")
+        seat_person(PersonSeat(1, "Bob", "eve"), EVERYONE, 15)

@@ -2,6 +2,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 from PySide6.QtSvg import QSvgRenderer
 
+from wolfdesk.game.view import Character
 from wolfdesk.game.village import MOST_SEATS
 from wolfdesk.language.characters import cast
 from wolfdesk.ui.drawing import painting
@@ -17,7 +18,7 @@ def picture(draw):
 
 
 def face(stem, pose):
-    return picture(lambda painter: draw_face(painter, QRectF(0, 0, 100, 100), stem, pose))
+    return picture(lambda painter: draw_face(painter, QRectF(0, 0, 100, 100), Character("", stem), pose))
 
 
 def test_every_character_looks_different_in_every_pose(qapp):

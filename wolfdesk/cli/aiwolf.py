@@ -63,6 +63,7 @@ def aiwolf(
         assist=assist,
         memory=memory,
         guard=guard is Switch.ON,
+        personas=False,
         playbooks=playbooks,
         prompts=prompts,
     )

@@ -130,9 +130,7 @@ def _hits(library: Library, summary: Summary, text: str) -> list[Hit]:
 
 def _viewer(header: Header, typed: str, game: GameId) -> Viewer:
     seats = header.seats
-    viewers: dict[str, Viewer] = {
-        name: seat for seat, character in enumerate(header.characters, 1) for name in spellings(character)
-    }
+    viewers: dict[str, Viewer] = {name: seat for seat in seats for name in spellings(header.name(seat))}
     viewers |= {fold(header.name(seat)): seat for seat in seats}
     viewers |= {digits: seat for seat in seats for digits in (str(seat), f"{seat:02}")}
     viewers |= {ALL: ALL, PUBLIC: PUBLIC}

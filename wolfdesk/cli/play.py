@@ -56,7 +56,9 @@ def play(
     assist: options.AssistOption = None,
     memory: options.MemoryOption = Memory.FULL,
     guard: options.GuardOption = Switch.ON,
-    personas: Annotated[str, option("The characters' personalities.", metavar="on|off|FILE")] = "on",
+    personas: Annotated[
+        str, option("Your cast, the shipped one, no personas, or a file.", metavar="on|shipped|off|FILE")
+    ] = "on",
     setting: Annotated[
         str, option("Where the game is set: inn, spaceship, village, school, or your words.", metavar="TEXT")
     ] = "",
@@ -75,6 +77,7 @@ def play(
 ) -> None:
     """Watch or play a new game in the terminal. Sampling options override each model's own settings."""
     from wolfdesk.lobby import PersonSeat, Setup
+    from wolfdesk.players.personas import SOURCES
 
     sampling = {
         "temperature": temperature,
@@ -114,7 +117,7 @@ def play(
         memory=memory,
         guard=guard is Switch.ON,
         sampling={key: value for key, value in sampling.items() if value is not None},
-        personas={"on": True, "off": False}.get(fold(personas), Path(personas)),
+        personas=SOURCES.get(fold(personas), Path(personas)),
         setting=setting,
         playbooks=playbooks,
         prompts=prompts,

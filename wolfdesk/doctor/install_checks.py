@@ -73,7 +73,7 @@ async def bot_game(ctx: CheckContext) -> Finding:
 async def played_by_bots(ctx: CheckContext, language: Language, village: str) -> View:
     """Play a game of logic bots, and return its record as read back from the disk."""
     with ctx.empty_data_folder(), Library() as library:
-        setup = Setup(village, model="logic", language=language, rounds=1, seed=1)
+        setup = Setup(village, model="logic", language=language, rounds=1, seed=1, personas="shipped")
         table = await Lobby(library, ctx.pool).start(setup)
         await table.run()
         return library.load(table.game)

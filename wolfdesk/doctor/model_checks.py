@@ -104,7 +104,15 @@ async def plays(model: str, language: Language, ctx: CheckContext) -> Finding:
     """Play one five-seat game of up to two rounds a day, outside the user's library."""
     entry = Catalogue.load().find(model)
     rounds = min(entry.rounds or 2, 2)
-    setup = Setup("aiwolf5", {"day_zero_talk": False}, model=model, language=language, rounds=rounds, seed=1)
+    setup = Setup(
+        "aiwolf5",
+        {"day_zero_talk": False},
+        model=model,
+        language=language,
+        rounds=rounds,
+        seed=1,
+        personas="shipped",
+    )
 
     def report_progress(signal: Signal) -> None:
         if isinstance(signal, Shown) and isinstance(signal.view.events[-1], Speech | Vote):

@@ -4,7 +4,7 @@ Every event and note has an audience, which `events.sees` tests. `View.seen_by` 
 Players, front ends and exporters get only views. `tests/test_secrecy.py` checks that secrets do not leak.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal, TypeAlias
@@ -25,6 +25,11 @@ class Character:
     portrait: str
     """The stem of a file among the shipped portraits."""
     persona: str = ""
+    """What a model reads about its character."""
+    style: str = ""
+    """Whose voice a bot speaks in. If it is empty, `voices.voice_of` decides."""
+    picture: bytes = field(default=b"", repr=False)
+    """The user's picture as a small square PNG, which is shown in place of `portrait`."""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from wolfdesk.language.conjugation import POLITE, conjugated, is_set_phrase
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.sentences import split
 
+NEUTRAL = "neutral"
+"""The style that leaves a line as it is written."""
 _FIRST_STAND_IN = 0xE000
 _STAND_IN = "[\ue000-\ue0ff]"
 _NAME_LIST = re.compile(f"(?:{_STAND_IN}さん[、と]?)+")
@@ -31,18 +33,18 @@ _SPEECHES_PER_HABIT = 4
 
 
 class CharacterVoice:
-    """One way of speaking. `portrait` is None for the neutral voice, which changes nothing."""
+    """One way of speaking. `key` is None for the neutral voice, which changes nothing."""
 
-    def __init__(self, language: Language, portrait: str | None) -> None:
+    def __init__(self, language: Language, key: str | None) -> None:
         voices = phrases(language, "voices")
-        own = voices["characters"][portrait] if portrait else {}
+        own = voices["characters"][key] if key else {}
         layers = [*(voices["styles"][style] for style in own.get("styles", ())), own]
-        traits: dict[str, Any] = {key: value for layer in layers for key, value in layer.items()}
+        traits: dict[str, Any] = {name: value for layer in layers for name, value in layer.items()}
         self._neutral_honorific: str = phrases(language, "phrasebook")["honorific"]
         self.honorific: str = traits.get("honorific", self._neutral_honorific)
         self._habits: list[str] = traits.get("habits", [])
         self._but: str | None = traits.get("but")
-        self._endings = {key: forms for layer in layers for key, forms in layer.get("endings", {}).items()}
+        self._endings = {mood: forms for layer in layers for mood, forms in layer.get("endings", {}).items()}
         swaps = [(voices["terms"][term], traits[term]) for term in voices["terms"] if term in traits]
         swaps += [swap for layer in reversed(layers) for swap in layer.get("words", ())]
         self._swaps = [(re.compile(old), new) for old, new in swaps]
@@ -98,12 +100,14 @@ def _mood(found: re.Match[str]) -> str:
 
 @cache
 def voice_of(character: Character, language: Language) -> CharacterVoice:
-    """A shipped character's voice if it has a persona, or else the neutral one.
+    """The voice of the character's style. Without one, only a shipped character with a persona has a voice.
 
     A contest's player has a persona too, but only borrows its portrait, under another name.
     """
-    shipped = phrases(language, "game")["names"].get(character.portrait) == character.name
-    return _voice(language, character.portrait if character.persona and shipped else None)
+    names = phrases(language, "game")["names"]
+    shipped = character.persona and names.get(character.portrait) == character.name
+    style = character.style or (character.portrait if shipped else NEUTRAL)
+    return _voice(language, style if style in names else None)
 
 
 def neutral_voice(language: Language) -> CharacterVoice:
@@ -123,8 +127,8 @@ def unconverted(line: str) -> list[str]:
 
 
 @cache
-def _voice(language: Language, portrait: str | None) -> CharacterVoice:
-    return CharacterVoice(language, portrait)
+def _voice(language: Language, key: str | None) -> CharacterVoice:
+    return CharacterVoice(language, key)
 
 
 @lru_cache(maxsize=32768)

@@ -7,6 +7,7 @@ A release that adds either raises `database.VERSION` and `jsonl.VERSION`, so old
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -167,13 +168,25 @@ class Codec:
 
 
 def write_header(header: Header) -> Json:
+    """The header without its pictures, which the library and JSON Lines each hold in their own way."""
     data = _fields(header)
+    for character in data["characters"]:
+        del character["picture"]
+        if not character["style"]:
+            del character["style"]
     data["village"] = {key: data["village"][key] for key in village_keys(header.village)}
     return {"seats": data.pop("characters"), **data}
 
 
 def read_header(data: object) -> Header:
-    return checked(Header, {"seed": None} | as_object(data))
+    return with_pictures(checked(Header, {"seed": None} | as_object(data)), {})
+
+
+def with_pictures(header: Header, pictures: Mapping[Seat, bytes]) -> Header:
+    """The header with these pictures and no others."""
+    seats = enumerate(header.characters, 1)
+    characters = tuple(replace(each, picture=pictures.get(seat, b"")) for seat, each in seats)
+    return replace(header, characters=characters)
 
 
 def dumps(data: object) -> str:

@@ -1,9 +1,10 @@
 """Writing and reading a view of a game as JSON Lines. `docs/reference/formats.md` has the format."""
 
+import base64
 from dataclasses import replace
 from pathlib import Path
 
-from wolfdesk.errors import Message, WolfdeskError
+from wolfdesk.errors import InvalidValueError, Message, WolfdeskError
 from wolfdesk.files import read_text
 from wolfdesk.game.events import ALL, MOST_URGE, PUBLIC, BidMade, Event, GameEnded, sees
 from wolfdesk.game.notes import Cost, Logged, Note, Numbered, Prompted, Reads, Seated, Sided, Suspicion
@@ -21,11 +22,13 @@ from wolfdesk.library.codec import (
     loads,
     quoted,
     read_header,
+    with_pictures,
     write_header,
 )
 from wolfdesk.library.disclosure import view_name
 from wolfdesk.library.limits import LARGEST_FILE, at_line, check_day, check_header, check_holder
 from wolfdesk.library.outcome import final_cards, winners
+from wolfdesk.pictures import EMBEDDED, decode, portrait_of
 
 FORMAT = "wolfdesk"
 VERSION = 3
@@ -36,6 +39,9 @@ def write(view: View) -> str:
     codec = Codec(view.header.names)
     header = write_header(view.header)
     header["seats"] = [entry | _seat_facts(view, seat) for seat, entry in enumerate(header["seats"], 1)]
+    for entry, character in zip(header["seats"], view.header.characters, strict=True):
+        if character.picture:
+            entry["picture"] = base64.b64encode(character.picture).decode()
     lines = [{"format": FORMAT, "version": VERSION, "view": view.viewer, **header}]
     for index, event in enumerate(view.events):
         notes = [codec.write(note) for note in view.notes_on(index)]
@@ -111,14 +117,27 @@ def _read_first_line(text: str) -> tuple[View, list[Json]]:
         raise MalformedError(key, version=quoted(version), latest=VERSION)
     viewer = data.pop("view", ALL)
     seats = [as_object(seat) for seat in as_list(data.pop("seats", None), "seats")]
-    characters = [{key: seat[key] for key in seat if key not in _DERIVED_SEAT_KEYS} for seat in seats]
+    characters = [
+        {key: seat[key] for key in seat if key not in (*_DERIVED_SEAT_KEYS, "picture")} for seat in seats
+    ]
     header = read_header(data | {"seats": characters})
     check_header(header)
     if viewer not in (ALL, PUBLIC) and not (type(viewer) is int and viewer in header.seats):
         raise MalformedError("library.bad_view", view=quoted(viewer))
     if viewer != ALL and header.seed is not None:
         raise MalformedError("library.unseen_seed", view=view_name(viewer))
-    return View(header, (), (), viewer), seats
+    pictures = {seat: _picture(entry) for seat, entry in enumerate(seats, 1) if entry.get("picture")}
+    return View(with_pictures(header, pictures), (), (), viewer), seats
+
+
+def _picture(seat: Json) -> bytes:
+    """A seat's picture, made again from its pixels, since the file may have come from anyone."""
+    try:
+        return portrait_of(decode(base64.b64decode(seat["picture"], validate=True), EMBEDDED))
+    except InvalidValueError as error:
+        raise MalformedError("library.bad_picture", name=quoted(seat["name"]), cause=error) from error
+    except (TypeError, ValueError) as error:
+        raise MalformedError("library.picture_not_base64", name=quoted(seat["name"])) from error
 
 
 def _check_event(event: Event, previous: Event | None, empty: View) -> None:

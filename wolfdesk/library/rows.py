@@ -11,8 +11,17 @@ from wolfdesk.game.events import ALL, PUBLIC, Event, GameEnded, Speech, Viewer, 
 from wolfdesk.game.notes import Note, Seated
 from wolfdesk.game.view import View
 from wolfdesk.game.village import MOST_SEATS
-from wolfdesk.library.codec import Codec, MalformedError, dumps, loads, read_header, write_header
+from wolfdesk.library.codec import (
+    Codec,
+    MalformedError,
+    dumps,
+    loads,
+    read_header,
+    with_pictures,
+    write_header,
+)
 from wolfdesk.library.search import lines_in
+from wolfdesk.pictures import digest
 
 GameId: TypeAlias = int
 """A game's number in its own library, which never uses a number twice."""
@@ -39,6 +48,10 @@ def insert(
         (now(), dumps(write_header(header)), str(record.viewer), *summary),
     ).lastrowid
     assert game is not None
+    for seat, character in enumerate(header.characters, 1):
+        if picture := character.picture:
+            db.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?)", (digest(picture), picture))
+            db.execute("INSERT INTO faces VALUES (?, ?, ?)", (game, seat, digest(picture)))
     extend(db, game, record.events, record.notes)
     return game
 
@@ -78,7 +91,8 @@ def load(db: sqlite3.Connection, game: GameId) -> View:
     notes = db.execute("SELECT note, anchor FROM notes WHERE game = ? ORDER BY id", (game,)).fetchall()
     if len(events) != row[2]:
         raise MalformedError("library.events_missing")
-    header = read_header(loads(row[0]))
+    pictures = db.execute("SELECT seat, png FROM faces JOIN pictures USING (digest) WHERE game = ?", (game,))
+    header = with_pictures(read_header(loads(row[0])), dict(pictures.fetchall()))
     codec = Codec(header.seats)
     return View(
         header,

@@ -54,6 +54,16 @@ _LINES = """lines (
     PRIMARY KEY (game, text)
 ) WITHOUT ROWID"""
 """Each speech, whisper and thought, normalised for searching. A game's rows are adjacent on disk."""
+_PICTURE_TABLES = (
+    "pictures (digest TEXT PRIMARY KEY, png BLOB NOT NULL)",
+    """faces (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        seat INTEGER NOT NULL,
+        digest TEXT NOT NULL,
+        PRIMARY KEY (game, seat)
+    ) WITHOUT ROWID""",
+)
+"""Each of the user's pictures once, and the seats that show it. In `games` they would slow every listing."""
 _WAS_IMPORTED = "viewer != 'all'"
 """Version 1 did not record imports, so only a game with a partial view counts as one."""
 
@@ -84,6 +94,9 @@ def _version_3(db: sqlite3.Connection) -> None:
         " UNION SELECT games.id FROM games JOIN outside ON games.parent = outside.id)"
         " UPDATE games SET approved = '[]' WHERE id IN outside"
     )
+    for table in _PICTURE_TABLES:
+        db.execute(f"CREATE TABLE {table}")
+    db.execute("CREATE INDEX faces_of_picture ON faces (digest)")
 
 
 STEPS = (_version_1, _version_2, _version_3)
@@ -99,6 +112,8 @@ def emulate_latest(db: sqlite3.Connection, version: int) -> None:
     with db:
         db.execute("BEGIN")
         db.execute(f"CREATE TEMP VIEW games AS SELECT *, {added} FROM main.games")
+        for table in _PICTURE_TABLES:
+            db.execute(f"CREATE TEMP TABLE {table}")
         if version == 1:
             db.execute(f"CREATE TEMP TABLE {_LINES}")
             db.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", _searchable_lines(db))

@@ -16,7 +16,7 @@ from wolfdesk.game.requests import Answer
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import View
 from wolfdesk.library import listing, rows
-from wolfdesk.library.codec import MalformedError, dumps, loads, quoted
+from wolfdesk.library.codec import MalformedError, dumps, loads, quoted, with_pictures
 from wolfdesk.library.database import Database
 from wolfdesk.library.disclosure import disclosed
 from wolfdesk.library.listing import Facets, Query, Summary
@@ -217,10 +217,11 @@ class Library:
             _restore(db, games)
 
     def erase(self, games: Sequence[GameId]) -> None:
-        """Erases games for good, overwriting their text. Games that are not marked as deleted are skipped."""
+        """Erases games for good, with any picture that no other game has. Skips those not marked deleted."""
         for batch in _batches(games):
             with self._transaction(write=True) as db:
                 db.executemany("DELETE FROM games WHERE id = ? AND deleted IS NOT NULL", zip(batch))
+                db.execute("DELETE FROM pictures WHERE digest NOT IN (SELECT digest FROM faces)")
 
     @contextmanager
     def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -251,7 +252,8 @@ def _contains(whole: View, part: View) -> bool:
         reread = (Speech, Whisper) if whole.header.seed is None else ()
         events = (replace(e, statements=()) if isinstance(e, reread) else e for e in view.events)
         notes = sorted(view.without_paths().notes, key=lambda note: note.anchor)
-        return replace(view, events=tuple(events), notes=tuple(notes))
+        # Ignore pictures too, since an import encodes them again, and the encoder changes.
+        return replace(view, header=with_pictures(view.header, {}), events=tuple(events), notes=tuple(notes))
 
     if as_recorded(whole) == as_recorded(part):
         return True

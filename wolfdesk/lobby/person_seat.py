@@ -1,26 +1,14 @@
 """A person's place at the table: their seat, name and portrait."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.files import fold
 from wolfdesk.game.roles import Role, Seat
-from wolfdesk.game.view import Character, Language
-from wolfdesk.game.village import MOST_SEATS
-from wolfdesk.language.characters import cast, spellings
-from wolfdesk.language.phrases import LANGUAGES, phrases
-from wolfdesk.language.role_words import reserved_names
-
-_NAME = re.compile(r"[^\W\d_][\w .'’・-]{0,19}")
-
-
-class NameRefusedError(WolfdeskError):
-    @property
-    def reason(self) -> str:
-        """`form`, `meaning` or `seated`."""
-        return self.message.key.removeprefix("lobby.name_")
+from wolfdesk.game.view import Character
+from wolfdesk.language.characters import shipped_key, shipped_keys
+from wolfdesk.language.names import checked_name, clash
 
 
 @dataclass(frozen=True)
@@ -30,44 +18,40 @@ class PersonSeat:
     seat: Seat = 1
     name: str = ""
     portrait: str = ""
+    """Whose face to take: a character's key, or its name."""
     role: str = ""
 
 
 def seat_person(
-    person: PersonSeat, size: int, language: Language, dealt: Collection[Role] = ()
+    person: PersonSeat, everyone: Sequence[Character], size: int, dealt: Collection[Role] = ()
 ) -> tuple[Character, ...]:
     """The characters, including the person. One with the person's name or portrait is replaced by a spare."""
-    everyone = cast(MOST_SEATS, language)
-    by_spelling = {spelling: each for each in everyone for spelling in spellings(each)}
-    name = _checked(person.name.strip(), dealt)
-    if person.portrait and fold(person.portrait) not in by_spelling:
-        known = ", ".join(each.portrait for each in everyone)
-        raise WolfdeskError("lobby.no_such_portrait", portrait=person.portrait, known=known)
-    namesake = by_spelling.get(fold(name))
-    look = by_spelling.get(fold(person.portrait)) or namesake or everyone[person.seat - 1]
+    name = person.name.strip() and checked_name(person.name, dealt)
+    namesake = _named(name, everyone)
+    look = _look(person.portrait, everyone) if person.portrait else namesake or everyone[person.seat - 1]
     spares = [each for each in (everyone[person.seat - 1], *everyone[size:]) if each not in (look, namesake)]
 
     def seated() -> Iterator[Character]:
         for seat, character in enumerate(everyone[:size], 1):
             if seat == person.seat:
-                yield replace(look, name=name or look.name)
+                yield replace(look, name=name or look.name, persona="", style="")
             elif character not in (look, namesake):
                 yield character
             elif spares:
                 yield spares.pop(0)
             else:
-                raise NameRefusedError("lobby.name_seated", name=name)
+                raise WolfdeskError("lobby.name_seated", name=name)
 
     return tuple(seated())
 
 
-def _checked(name: str, dealt: Collection[Role]) -> str:
-    """Validates a person's name, which goes into every prompt and must not be mistaken for a game term."""
-    if name and not _NAME.fullmatch(name):
-        raise NameRefusedError("lobby.name_form")
-    for language in LANGUAGES:
-        game = phrases(language, "game")
-        taken = (*reserved_names(dealt), *game["instead"].values(), *game["not_names"])
-        if fold(name) in map(fold, taken):
-            raise NameRefusedError("lobby.name_meaning", name=name)
-    return name
+def _named(name: str, everyone: Sequence[Character]) -> Character | None:
+    return next((each for each in everyone if clash(name, [each.name])), None)
+
+
+def _look(portrait: str, everyone: Sequence[Character]) -> Character:
+    by_key = dict(zip(shipped_keys(), everyone, strict=True))
+    look = by_key.get(fold(portrait)) or _named(portrait, everyone) or by_key.get(shipped_key(portrait) or "")
+    if look is None:
+        raise WolfdeskError("lobby.no_such_portrait", portrait=portrait, known=", ".join(by_key))
+    return look

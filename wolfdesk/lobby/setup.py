@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from wolfdesk.language.phrases import system_language
 from wolfdesk.library.villages import load_village, role_named
 from wolfdesk.lobby.person_seat import PersonSeat, seat_person
 from wolfdesk.players.logic import LogicBot
-from wolfdesk.players.personas import setting_for, with_personas
+from wolfdesk.players.personas import PersonaSource, setting_for, with_personas
 from wolfdesk.players.player import Player
 from wolfdesk.players.random_bot import RandomBot
 
@@ -55,7 +55,7 @@ class Setup:
     guard: bool = True
     sampling: Mapping[str, Any] = field(default_factory=dict)
     """Catalogue keys, such as `temperature`, to override for every model."""
-    personas: Path | bool = True
+    personas: PersonaSource = True
     setting: str = ""
     playbooks: Path | None = None
     prompts: Path | None = None
@@ -104,10 +104,8 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     teams = [team for team in occupants.values() if isinstance(team, Team)]
     speakers = [team.speaker for team in teams]
     language = setup.language or _common_language(speakers)
-    characters = (
-        seat_person(person, village.size, language, village.dealt) if person else cast(village.size, language)
-    )
-    characters = with_personas(characters, language, setup.personas)
+    everyone = with_personas(cast(MOST_SEATS, language), language, setup.personas)
+    characters = seat_person(person, everyone, village.size, village.dealt) if person else everyone
     seed = secrets.randbits(SEED_BITS) if setup.seed is None else setup.seed
     deal = _deal(village, seed, setup)
     seats = {
@@ -117,10 +115,7 @@ def line_up(setup: Setup, catalogue: Catalogue) -> Lineup:
     header = Header(
         village=_with_rounds(village, setup.rounds, speakers),
         language=language,
-        characters=tuple(
-            replace(each, persona="") if seats[seat] == Person() else each
-            for seat, each in enumerate(characters, 1)
-        ),
+        characters=characters[: village.size],
         seed=seed,
         setting=setting_for(setup.setting, language),
     )

@@ -185,7 +185,7 @@ class PersonInterface:
             names = {target, *(phrases(language, "game")["instead"][target] for language in LANGUAGES)}
             names.update(*(phrases(language, "person")["short"][target] for language in LANGUAGES))
         else:
-            names = spellings(self._view.header.characters[target - 1])
+            names = spellings(self._view.header.name(target))
         return [*names, *(f"{name}さん" for name in names), str(_number(target)), f"{_number(target):02}"]
 
 

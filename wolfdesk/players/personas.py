@@ -1,42 +1,78 @@
-"""The characters' personas, and the setting of their story."""
+"""The characters as the user has edited them, with their personas, and the setting of their story."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Literal, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from wolfdesk.errors import WolfdeskError
-from wolfdesk.files import fold, read_toml, validated
+from wolfdesk.errors import Message, WolfdeskError
+from wolfdesk.files import fold, read_toml
 from wolfdesk.game.view import Character, Language
-from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.names import checked_cast_name, clash
+from wolfdesk.language.phrases import phrases
+from wolfdesk.language.voices import NEUTRAL
 from wolfdesk.paths import ASSETS
+from wolfdesk.players.personas_file import LONGEST, TRAITS, Edits, Persona, own_cast_file, read_personas
 
-LONGEST = 500
-"""The most characters in a setting or a trait, since each is in every prompt."""
-
-
-class Persona(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
-
-    voice: str = Field(default="", max_length=LONGEST)
-    temperament: str = Field(default="", max_length=LONGEST)
-    motive: str = Field(default="", max_length=LONGEST)
+PersonaSource: TypeAlias = Literal["shipped"] | Path | bool
+"""True is the user's own cast, or the shipped one if they have none. False is the shipped names alone."""
+SOURCES: Mapping[str, PersonaSource] = {"on": True, "shipped": "shipped", "off": False}
+"""The sources that are not files, by the word that a user gives for each."""
 
 
 def with_personas(
-    characters: tuple[Character, ...], language: Language, source: Path | bool
+    characters: tuple[Character, ...], language: Language, source: PersonaSource
 ) -> tuple[Character, ...]:
-    """The characters with the shipped personas, or with none. A user's file replaces the traits it gives."""
+    """The shipped characters with their personas, and with whatever the source changes."""
     if not source:
         return characters
-    personas = _read(ASSETS / "personas" / f"{language}.toml")
-    if isinstance(source, Path):
-        for who, own in _read(source).items():
-            personas[who] = personas[who].model_copy(update=own.model_dump(exclude_unset=True))
-    return tuple(
-        replace(character, persona=" ".join(filter(None, personas[character.portrait].model_dump().values())))
-        for character in characters
-    )
+    path = source if isinstance(source, Path) else own_cast_file()
+    edits = read_personas(path) if path == source or (source is True and path.exists()) else {}
+    for key, problem in problems(edits, language).items():
+        raise WolfdeskError("files.at", place=f"{path}, [{key}]", problem=problem)
+    return tuple(edited(each.portrait, edits, language) for each in characters)
+
+
+def filled_in(key: str, edits: Edits, language: Language) -> Persona:
+    """A character's persona, with the shipped value for all that the edits leave out.
+
+    A voice that is left out follows the style, so that models and bots speak alike.
+    """
+    own, shipped = edits.get(key, Persona()), _shipped(language)
+    style = own.style or key
+    usual = {"name": phrases(language, "game")["names"][key], "portrait": key, "style": style}
+    usual["voice"] = "" if style == NEUTRAL else shipped[style].voice
+    return shipped[key].model_copy(update=usual | own.model_dump(exclude_none=True))
+
+
+def edited(key: str, edits: Edits, language: Language) -> Character:
+    """A character as it takes its seat. The edits must have no `problems`."""
+    own, whole = edits.get(key, Persona()), filled_in(key, edits, language)
+    persona = " ".join(filter(None, (getattr(whole, trait) for trait in TRAITS)))
+    character = Character(checked_cast_name(whole.name or ""), key, persona)
+    if isinstance(own.portrait, bytes):
+        character = replace(character, picture=own.portrait)
+    elif own.portrait:
+        character = replace(character, portrait=own.portrait)
+    # `voice_of` knows a shipped character by its name and portrait, so any other must give its style.
+    return replace(character, style=own.style or key) if own.name or own.portrait or own.style else character
+
+
+def problems(edits: Edits, language: Language) -> Mapping[str, Message]:
+    """Why a game cannot be played with these edits, for each character that is at fault."""
+    names = {key: filled_in(key, edits, language).name or "" for key in _shipped(language)}
+    found = {}
+    for key, own in edits.items():
+        others = [name for other, name in names.items() if other != key]
+        try:
+            if own.name is not None and (taken := clash(checked_cast_name(own.name), others)):
+                found[key] = taken
+        except WolfdeskError as error:
+            found[key] = error.message
+        if (length := max(len(getattr(own, trait) or "") for trait in TRAITS)) > LONGEST:
+            found.setdefault(key, Message("players.trait_too_long", length=length, limit=LONGEST))
+    return found
 
 
 def settings(language: Language) -> dict[str, str]:
@@ -51,18 +87,6 @@ def setting_for(text: str, language: Language) -> str:
     return settings(language).get(fold(text), text.strip())
 
 
-def _read(path: Path) -> dict[str, Persona]:
-    names = [phrases(language, "game")["names"] for language in LANGUAGES]
-    known = {fold(name): who for table in names for who, name in table.items()}
-    personas = {}
-    for name, traits in read_toml(path).items():
-        who = known.get(fold(name))
-        if who is None or not isinstance(traits, dict):
-            raise WolfdeskError("players.persona_unknown", path=path, name=name, names="], [".join(names[0]))
-        folded = {fold(trait): words for trait, words in traits.items()}
-        if who in personas or len(folded) < len(traits):
-            raise WolfdeskError("players.persona_twice", path=path, name=name)
-        personas[who] = validated(Persona, folded, f"{path}, [{name}]")
-    if not any(persona.model_fields_set for persona in personas.values()):
-        raise WolfdeskError("players.personas_empty", path=path)
-    return personas
+@cache
+def _shipped(language: Language) -> Edits:
+    return read_personas(ASSETS / "personas" / f"{language}.toml")

@@ -1,7 +1,8 @@
 """Draws the portraits as round pictures, in each pose.
 
 A file in `assets/portraits/` is a 200 × 200 SVG that shows the calm face. Its other eyes and mouths are
-hidden top-level groups, with the ids that `Pose` names.
+hidden top-level groups, with the ids that `Pose` names. A user's picture cannot move, so it gets a gold rim
+as it speaks.
 """
 
 from enum import Enum
@@ -9,9 +10,10 @@ from functools import lru_cache
 from xml.etree import ElementTree
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPen, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from wolfdesk.game.view import Character
 from wolfdesk.paths import ASSETS
 from wolfdesk.ui import theme
 from wolfdesk.ui.drawing import painting
@@ -33,18 +35,43 @@ class Pose(Enum):
     DEAD = ("eyes-shut", "mouth-flat")
 
 
-def draw_face(painter: QPainter, box: QRectF, stem: str, pose: Pose = Pose.CALM) -> None:
+def draw_face(painter: QPainter, box: QRectF, character: Character, pose: Pose = Pose.CALM) -> None:
     pixels = max(1, round(box.width() * painter.deviceTransform().m11()))
-    picture = _face(stem, pose, pixels, box.width() < _HEAD_ONLY_WIDTH)
-    painter.drawPixmap(box.toRect(), picture)
+    face = _face(character.picture or character.portrait, pose, pixels, box.width() < _HEAD_ONLY_WIDTH)
+    painter.drawPixmap(box.toRect(), face)
 
 
-def icon(stem: str) -> QIcon:
-    return QIcon(_face(stem, Pose.CALM, 48, True))
+def icon(character: Character, pixels: int = 48) -> QIcon:
+    return QIcon(_face(character.picture or character.portrait, Pose.CALM, pixels, True))
 
 
 @lru_cache(maxsize=256)
-def _face(stem: str, pose: Pose, pixels: int, head_only: bool) -> QPixmap:
+def _face(look: str | bytes, pose: Pose, pixels: int, head_only: bool) -> QPixmap:
+    square = _scaled(look, pixels) if isinstance(look, bytes) else _rendered(look, pose, pixels, head_only)
+    if pose is Pose.DEAD:
+        square = square.convertToFormat(QImage.Format.Format_Grayscale8)
+    disc = QPixmap(pixels, pixels)
+    disc.fill(Qt.GlobalColor.transparent)
+    with painting(disc) as painter:
+        painter.setBrush(QBrush(square))
+        painter.drawEllipse(disc.rect())
+        if pose is Pose.DEAD:
+            painter.setBrush(theme.faded(theme.DARK.panel, 0.5))
+            painter.drawEllipse(disc.rect())
+        elif pose is Pose.SPEAKING and isinstance(look, bytes):
+            rim = max(1.5, pixels / 22)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(theme.DARK.gold, rim))
+            painter.drawEllipse(QRectF(rim / 2, rim / 2, pixels - rim, pixels - rim))
+    return disc
+
+
+def _scaled(picture: bytes, pixels: int) -> QImage:
+    smoothly = Qt.TransformationMode.SmoothTransformation
+    return QImage.fromData(picture).scaled(pixels, pixels, mode=smoothly)
+
+
+def _rendered(stem: str, pose: Pose, pixels: int, head_only: bool) -> QImage:
     # An imported game may name a portrait that is not shipped.
     drawing = ElementTree.parse(PORTRAITS.get(stem, PORTRAITS["noah"])).getroot()
     for layer in drawing:
@@ -57,14 +84,4 @@ def _face(stem: str, pose: Pose, pixels: int, head_only: bool) -> QPixmap:
     square = QImage(pixels, pixels, QImage.Format.Format_RGB32)
     with painting(square) as painter:
         renderer.render(painter)
-    if pose is Pose.DEAD:
-        square = square.convertToFormat(QImage.Format.Format_Grayscale8)
-    disc = QPixmap(pixels, pixels)
-    disc.fill(Qt.GlobalColor.transparent)
-    with painting(disc) as painter:
-        painter.setBrush(QBrush(square))
-        painter.drawEllipse(disc.rect())
-        if pose is Pose.DEAD:
-            painter.setBrush(theme.faded(theme.DARK.panel, 0.5))
-            painter.drawEllipse(disc.rect())
-    return disc
+    return square

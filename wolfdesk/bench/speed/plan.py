@@ -60,7 +60,12 @@ def plan_for(settings: SpeedSettings, own_language: Language | None = None) -> S
         raise WolfdeskError("bench.reserved_name", name=taken.name, file=own_file())
     language = settings.lang or default_language([model], own_language)
     setup = Setup(
-        settings.village, model=model.name, language=language, rounds=settings.rounds, seed=settings.seed
+        settings.village,
+        model=model.name,
+        language=language,
+        rounds=settings.rounds,
+        seed=settings.seed,
+        personas="shipped",
     )
     header = line_up(setup, Catalogue((model,))).header
     if (settings.seats or 0) > header.village.size:

@@ -21,20 +21,28 @@ def write(transcript: Transcript) -> str:
     style = (TEMPLATES / "game.css").read_text(encoding="utf-8")
     # A portrait is looked up among the shipped ones and never joined to a path: it may come from an import.
     shipped = {path.stem: path for path in (ASSETS / "portraits").glob("*.svg")}
+    characters = dict(enumerate(transcript.view.header.characters, 1))
+    pictures = {seat: _embedded(each.picture) for seat, each in characters.items() if each.picture}
     portraits = {
-        seat: _inlined(shipped[character.portrait], f"seat{seat}-")
-        for seat, character in enumerate(transcript.view.header.characters, 1)
-        if character.portrait in shipped
+        seat: pictures.get(seat) or _inlined(shipped[each.portrait], f"seat{seat}-")
+        for seat, each in characters.items()
+        if each.picture or each.portrait in shipped
     }
     page = template("game.html").render(
         transcript=transcript,
         words=transcript.words,
         settings_summary=settings_summary(transcript),
         portraits=portraits,
+        has_pictures=bool(pictures),
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
     )
     return plain(page).lstrip() + "\n"
+
+
+def _embedded(picture: bytes) -> Markup:
+    image = Markup('<image width="100%" height="100%" href="data:image/png;base64,{}"/>')
+    return image.format(base64.b64encode(picture).decode())
 
 
 def _inlined(portrait: Path, prefix: str) -> Markup:

@@ -106,7 +106,7 @@ class BranchDialog(GameDialog):
             choice.currentIndexChanged.connect(lambda _, seat=seat: self._seated(seat))
             self._names[seat] = Label(bold=True)
             self._names[seat].setWordWrap(False)
-            (face := QLabel()).setPixmap(portraits.icon(character.portrait).pixmap(24))
+            (face := QLabel()).setPixmap(portraits.icon(character).pixmap(24))
             face.setContentsMargins(14 * (seat > rows), 0, 0, 0)
             side, line = divmod(seat - 1, rows)
             for place, widget in enumerate((face, self._names[seat], choice)):

@@ -141,7 +141,7 @@ class GamePanel(Panel):
         name, card, holder = self._seat(self.game, seat)
         face = QRectF(box.left() - 8, box.center().y() - 15, 30, 30)
         pose = Pose.DEAD if seat in view.board.deaths else Pose.CALM
-        draw_face(painter, face, view.header.characters[number].portrait, pose)
+        draw_face(painter, face, view.header.characters[number], pose)
         left, room = face.right() + 8, box.right() - face.right() - 4
         shares = pairwise((0, 0.39, 0.7, 1))
         cells = [

@@ -14,11 +14,13 @@ from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.game.holder import Person
 from wolfdesk.game.roles import Role
 from wolfdesk.game.view import Header, Language, View
+from wolfdesk.game.village import MOST_SEATS
 from wolfdesk.inference.models.catalogue import Catalogue, Entry
+from wolfdesk.language.characters import cast
 from wolfdesk.library.store import Summary
 from wolfdesk.lobby import BOTS, Lobby, Setup
-from wolfdesk.lobby.person_seat import NameRefusedError
 from wolfdesk.lobby.setup import SEED_BITS, line_up
+from wolfdesk.players.personas import with_personas
 from wolfdesk.ui import theme
 from wolfdesk.ui.app_context import AppContext
 from wolfdesk.ui.controls import Button, Label, Panel, column, fields, row, scrolling
@@ -83,12 +85,13 @@ class NewGame(Panel):
         self.same_seed = Button("", lambda: self.seed.take(self._last_seed), "action")
         self.new_village = Button(say("form.new_village"), self._make_village, "action")
         self.edit_village = Button(say("form.edit_village"), self._edit_village, "action")
+        self.edit_cast = Button(say("form.edit_cast"), self._edit_cast, "action")
         self.reset = Button(say("form.reset"), self._reset, "action")
         self.start = Button(say("form.start"), self.submit, "primary")
         self.resume = Button("", lambda: app.play_wanted.emit(self._last_game))
         self.cards, self.unfinished = Label("", 12, theme.MUTED), Label("", 12, theme.MUTED)
         self.problem, self.gone = Label("", 12, theme.RED), Label("", 12, theme.AMBER)
-        bots = Setup(self.village.name, model="random")
+        bots = Setup(self.village.name, model="random", personas=False)
         self.preview = View(line_up(bots, Catalogue(())).header, (), (), PUBLIC)
         """A view of the characters in their seats, before any role is dealt."""
         self._lay_out()
@@ -107,7 +110,7 @@ class NewGame(Panel):
         inner = fields(page := QWidget(), [self.village, self.deal.players], self.cards)
         if isinstance(first := inner.findChild(QGridLayout), QGridLayout):
             first.setColumnStretch(0, 3)
-        inner.addLayout(row(self.edit_village, self.new_village, None))
+        inner.addLayout(row(self.edit_village, self.new_village, None, self.edit_cast))
         fields(last := QWidget(), [self.language, self.seed], self.same_seed).setContentsMargins(0, 0, 0, 6)
         folded = self.rules, self.seats, self.assist, self.persona
         for part in (self.deal, self.you, self.players, last, *folded):
@@ -142,7 +145,7 @@ class NewGame(Panel):
             setup = self._setup()
             line_up(_with_bots_only(setup), Catalogue(()))
         except WolfdeskError as error:
-            self._app.failed.emit(Failure("expected", self._worded(error)))
+            self._app.failed.emit(Failure("expected", error.message))
             return
         # Clear the seed, or the next game would deal the same roles, which the user now knows.
         self._submitted, self._last_seed = setup, setup.seed
@@ -249,7 +252,7 @@ class NewGame(Panel):
             self.unfinished.setText(self._say(key, village=self._say.village(last.village), day=last.days))
 
     def _dealt(self) -> Setup:
-        """A setup with the chosen village and deal, and a bot in every seat."""
+        """A setup with the chosen village and deal, the shipped names, and a bot in every seat."""
         return Setup(
             village=self.village.name,
             options=self.options.changes_to(self.village.village),
@@ -258,6 +261,7 @@ class NewGame(Panel):
             announce=self.deal.announce.currentData(),
             model="random",
             language=self.language.currentData(),
+            personas=False,
         )
 
     def _with_models(self, setup: Setup) -> Setup:
@@ -286,6 +290,20 @@ class NewGame(Panel):
         if not self.village.is_stale():
             self.village.edit(self.village.village, self.village.own_file)
 
+    def _edit_cast(self) -> None:
+        from wolfdesk.ui.new_game.cast_editor import CastEditor
+
+        editor = CastEditor(self._app, self.preview.header.language)
+        editor.saved.connect(self._use_own_cast)
+        editor.open()
+
+    def _use_own_cast(self) -> None:
+        """Selects the cast that has just been saved, and for the next launch too."""
+        self.persona.personas.take("on")
+        self.persona.changed.emit()
+        if last := recall(self._app.preferences):
+            remember(self._app.preferences, replace(last, personas=True))
+
     def _changed(self) -> None:
         if self._adopting:
             return
@@ -294,7 +312,7 @@ class NewGame(Panel):
             self._show_cast(self._offer_choices())
             line_up(_with_bots_only(self._setup()), Catalogue(()))
         except WolfdeskError as error:
-            self.problem.setText(self._worded(error))
+            self.problem.setText(worded(error, self._say.language))
         self.problem.setVisible(bool(self.problem.text()))
         self.rules.count(len(self.options.changes_to(self.village.village)))
         self.players.describe(self._with_models(Setup()))
@@ -311,21 +329,19 @@ class NewGame(Panel):
         return header
 
     def _show_cast(self, header: Header) -> None:
-        """Updates the preview. Falls back on `header`, which has no person, if their name is invalid."""
-        person = self.you.person
+        """Updates the preview. It goes without the person, or also the cast, if they are invalid."""
+        person, setup = self.you.person, replace(self._dealt(), personas=self.persona.source)
         try:
-            header = line_up(replace(self._dealt(), person=person), Catalogue(())).header
+            everyone = with_personas(cast(MOST_SEATS, header.language), header.language, setup.personas)
+            self.you.show_cast(everyone)
+            header = replace(header, characters=everyone[: header.village.size])
+            header = line_up(replace(setup, person=person), Catalogue(())).header
         finally:
             self.you.name.setPlaceholderText(header.name(self.you.seat.currentData()))
             self.seats.show_cast(header, person.seat if person else None)
             before, self.preview = self.preview, View(replace(header, seed=None), (), (), PUBLIC)
             if before.header != self.preview.header:
                 self.preview_changed.emit()
-
-    def _worded(self, error: WolfdeskError) -> str:
-        if isinstance(error, NameRefusedError):
-            return self._say(f"bad_name.{error.reason}", name=self.you.name.text().strip())
-        return worded(error, self._say.language)
 
 
 def _with_bots_only(setup: Setup) -> Setup:

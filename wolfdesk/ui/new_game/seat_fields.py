@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from wolfdesk.game.roles import Role
-from wolfdesk.game.view import Header
+from wolfdesk.game.view import Character, Header
 from wolfdesk.game.village import MOST_SEATS
-from wolfdesk.language.characters import cast
+from wolfdesk.language.characters import cast, shipped_keys
 from wolfdesk.language.narration import Narrator
 from wolfdesk.lobby import PersonSeat
 from wolfdesk.ui.controls import Choice, fields
@@ -28,9 +28,8 @@ class SeatFields(QWidget):
         self.name.setAccessibleName(say("form.name"))
         self.portrait = Choice(say("form.portrait"))
         self.portrait.setIconSize(QSize(24, 24))
-        self.portrait.addItem(say("form.seats_own"), "")
-        for character in cast(MOST_SEATS, say.language):
-            self.portrait.addItem(icon(character.portrait), character.name, character.portrait)
+        self.portrait.refill([(say("form.seats_own"), ""), *((key, key) for key in shipped_keys())])
+        self.show_cast(cast(MOST_SEATS, say.language))
         self.seat = Choice(say("form.seat"))
         self.role = Choice(say("form.role"))
         details = QWidget()
@@ -56,6 +55,12 @@ class SeatFields(QWidget):
         self.portrait.refill(None, person.portrait)
         self.seat.refill(None, person.seat)
         self.role.refill(None, person.role)
+
+    def show_cast(self, everyone: Iterable[Character]) -> None:
+        """Lists the faces that the person may take."""
+        for place, character in enumerate(everyone, 1):
+            self.portrait.setItemText(place, character.name)
+            self.portrait.setItemIcon(place, icon(character))
 
     def offer(self, header: Header, roles: Iterable[Role]) -> None:
         narrator = Narrator(header, self._say.language)

@@ -41,7 +41,7 @@ class WelcomePicture(Sky):
                 painter.setBrush(theme.LAMP if line else theme.faded(theme.PAPER, 0.35))
                 painter.drawEllipse(middle, 11.7 * unit, 11.7 * unit)
                 pose = Pose.SPEAKING if line else Pose.THINKING if place % 4 == 0 else Pose.CALM
-                draw_face(painter, box, character.portrait, pose)
+                draw_face(painter, box, character, pose)
                 name = QRectF(box.left() - 3 * unit, box.bottom() + 1.5 * unit, 28 * unit, 6 * unit)
                 write(painter, name, character.name, theme.font(round(unit * 3.3), bold=True), colour, CENTRE)
                 if line:

@@ -85,7 +85,7 @@ class Chip:
         if entry.seat and face.width():
             # Grey faces are hard to tell apart, so one with no name beside it keeps its colours.
             pose = Pose.DEAD if entry.dead and self.name else Pose.CALM
-            draw_face(painter, face, header.characters[entry.seat - 1].portrait, pose)
+            draw_face(painter, face, header.characters[entry.seat - 1], pose)
         if self.name:
             ink = theme.MUTED if entry.dead or not entry.seat else theme.TEXT
             write(painter, name, self.name, theme.font(_NAME_PIXELS), ink)

@@ -71,8 +71,8 @@ class ChartPanel(Panel):
             write(painter, box, note, plain, theme.MUTED, RIGHT)
 
     def _draw_face(self, painter: QPainter, box: QRectF, seat: Seat, *, dead: bool = False) -> None:
-        portrait = self._view.header.characters[seat - 1].portrait
-        draw_face(painter, box, portrait, Pose.DEAD if dead else Pose.CALM)
+        character = self._view.header.characters[seat - 1]
+        draw_face(painter, box, character, Pose.DEAD if dead else Pose.CALM)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

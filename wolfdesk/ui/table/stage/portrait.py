@@ -132,7 +132,7 @@ class Portrait(Pickable):
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
 
     def _draw_face(self, painter: QPainter) -> None:
-        face, stem = self.face, self._character.portrait
+        face = self.face
         rings: list[tuple[float, QColor]]
         if self.ring:
             rings = [(8, self.ring), (2, theme.PAPER)]
@@ -144,13 +144,13 @@ class Portrait(Pickable):
         for reach, colour in rings:
             painter.setBrush(colour)
             painter.drawEllipse(face.adjusted(-reach, -reach, reach, reach))
-        draw_face(painter, face, stem, self.pose)
+        draw_face(painter, face, self._character, self.pose)
         if self.barred and not self._death:
             painter.setBrush(theme.faded(theme.DARK.desk, 0.35))
             painter.drawEllipse(face.adjusted(-2, -2, 2, 2))
         if opacity := 1 - self._dying.progress:
             painter.setOpacity(opacity)
-            draw_face(painter, face, stem, Pose.BLINKING)
+            draw_face(painter, face, self._character, Pose.BLINKING)
             reach = HALO * (1 - opacity)
             painter.setPen(QPen(theme.DARK.red, 4))
             painter.setBrush(theme.faded(theme.DARK.red, 0.35))

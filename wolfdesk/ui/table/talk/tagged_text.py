@@ -181,7 +181,7 @@ class TaggedText(QTextBrowser):
         if ornament > 0:
             size = paragraph.intProperty(_FACE_SIZE)
             face = QRectF(left - 6 - size, round(box.top()), size, size)
-            draw_face(painter, face, self._header.characters[ornament - 1].portrait)
+            draw_face(painter, face, self._header.characters[ornament - 1])
         elif ornament == BAR:
             painter.fillRect(QRectF(left - 5, box.top() + 2, 2, box.height() - 3), theme.LINE)
         elif ornament == RULE:

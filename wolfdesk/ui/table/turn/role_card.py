@@ -88,4 +88,4 @@ class RoleCard(Panel):
         super().paintEvent(event)
         face = QRectF(12, self.title.geometry().center().y() - _FACE_SIZE // 2, _FACE_SIZE, _FACE_SIZE)
         with painting(self) as painter:
-            draw_face(painter, face, self._view.header.characters[self._seat - 1].portrait)
+            draw_face(painter, face, self._view.header.characters[self._seat - 1])

@@ -94,7 +94,11 @@ class SpeechBox(QPlainTextEdit):
         if mention := _MENTION.search(self._before_cursor()):
             prefix = fold(mention[1])
             self.names.addItems(
-                [each.name for each in self._addressees if any(s.startswith(prefix) for s in spellings(each))]
+                [
+                    each.name
+                    for each in self._addressees
+                    if any(s.startswith(prefix) for s in spellings(each.name))
+                ]
             )
             self.names.setCurrentRow(0)
         self.names.setVisible(self.names.count() > 0)
