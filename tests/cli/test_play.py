@@ -13,6 +13,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import Loaded, ModelPool
+from wolfdesk.players.personas_file import Persona, save_own_cast
 
 SMALL = ("--village", "aiwolf5", "--rounds", "1")
 
@@ -140,3 +141,10 @@ def test_a_model_game_killed_midway_ends_as_it_would_have_and_records_its_settin
     holder = resumed.holders[1]
     assert (holder.assist, holder.memory, resumed.holders[5]) == (Assist.NONE, Memory.DIGEST, Bot("logic"))
     assert (holder.speaker.source, holder.speaker.temperature) == (str(model), 0)
+
+
+@pytest.mark.parametrize(("option", "name"), [((), "Taro"), (("--personas", "ＳＨＩＰＰＥＤ"), "Alice")])
+def test_the_terminal_plays_the_windows_cast_unless_told_otherwise(wolfdesk, option, name):
+    save_own_cast({"alice": Persona(name="Taro")})
+    code, out, _ = wolfdesk("play", "--village", "aiwolf5", "--model", "random", "--lang", "en", *option)
+    assert (code, name in out) == (0, True)

@@ -308,6 +308,14 @@ def debate():
     return _staged(Header(village, "en", cast(4, "en"), 7), script)
 
 
+def masque():
+    """Also new in version 3: a character with a picture, and one with a style."""
+    header = Header(Village(name="ball", roles={Role.WEREWOLF: 1, Role.VILLAGER: 2}), "en", cast(3, "en"), 7)
+    picture = (GOLDEN / "portrait.png").read_bytes()
+    edited = Character("Ann", "alice", style="neutral", picture=picture), Character("Cy", "mia", style="leo")
+    return View(replace(header, characters=(*edited, header.characters[2])), (ev.GameBegan(0),))
+
+
 SPECIMENS = {
     "game": specimen,
     "theft": theft,
@@ -386,6 +394,7 @@ def _write_library(path):
         library.add(auction())
         library.delete([library.create(cut(truce(), 12), parent=5)])
         library.add(hunch())
+        library.create(masque())
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.library.specimens import GOLDEN, HELD, auction, cut, specimen, truce
+from tests.library.specimens import GOLDEN, HELD, auction, cut, masque, specimen, truce
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.library import database
 from wolfdesk.library.store import Library, Query
@@ -107,3 +107,7 @@ def test_a_damaged_game_does_not_hold_up_the_upgrade(damage, tmp_path):
     path = copied(1, tmp_path)
     sql(path, f"UPDATE events SET event = {damage} WHERE game = 1")
     assert Library(path).matching(Query("襲お")) == [3]
+
+
+def test_a_library_of_version_3_opens_with_its_pictures(tmp_path):
+    assert Library(copied(3, tmp_path)).load(9) == masque()

@@ -1,6 +1,7 @@
 import pytest
 
 from wolfdesk.errors import WolfdeskError
+from wolfdesk.game.view import Character
 from wolfdesk.language.characters import cast
 from wolfdesk.lobby.person_seat import PersonSeat, seat_person
 
@@ -33,3 +34,13 @@ def test_a_name_that_could_be_read_as_something_else_is_refused(name):
 def test_at_a_full_table_one_cannot_take_one_characters_name_and_anothers_face():
     with pytest.raises(WolfdeskError, match="at this table already"):
         seat_person(PersonSeat(1, "Bob", "eve"), EVERYONE, 15)
+
+
+@pytest.mark.parametrize(
+    "sitting", [PersonSeat(1, "taro"), PersonSeat(1, "", "bob"), PersonSeat(1, "", "Taro")]
+)
+def test_a_person_can_play_as_an_edited_character_without_its_persona(sitting):
+    everyone = (EVERYONE[0], Character("Taro", "mia", "Calm.", "leo", b"picture"), *EVERYONE[2:])
+    person, other, _ = seat_person(sitting, everyone, 3)
+    assert person == Character(sitting.name or "Taro", "mia", picture=b"picture")
+    assert other.name == "Alice"

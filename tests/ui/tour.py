@@ -66,6 +66,8 @@ def beginning(desk):
     yield "form-unfolded", window
     form.new_village.click()
     yield from _dialog(desk, "editor")
+    form.edit_cast.click()
+    yield from _dialog(desk, "cast")
 
 
 def seat(desk):

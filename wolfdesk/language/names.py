@@ -46,6 +46,10 @@ def checked_cast_name(typed: str) -> str:
     name = checked_name(typed, tuple(Role))
     if _any_role().fullmatch(_bare(name)):
         raise WolfdeskError("names.role", name=name)
+    # The guard takes a line that opens with "Narrator:" or the like for somebody else's.
+    labels = (label for language in LANGUAGES for label in phrases(language, "guard")["labels"]["master"])
+    if re.fullmatch("|".join(labels), name, re.IGNORECASE):
+        raise WolfdeskError("names.term", name=name)
     return name
 
 

@@ -13,7 +13,15 @@ from wolfdesk.language.names import checked_cast_name, clash
 from wolfdesk.language.phrases import phrases
 from wolfdesk.language.voices import NEUTRAL
 from wolfdesk.paths import ASSETS
-from wolfdesk.players.personas_file import LONGEST, TRAITS, Edits, Persona, own_cast_file, read_personas
+from wolfdesk.players.personas_file import (
+    LONGEST,
+    TRAITS,
+    Edits,
+    Persona,
+    own_cast_file,
+    read_own_cast,
+    read_personas,
+)
 
 PersonaSource: TypeAlias = Literal["shipped"] | Path | bool
 """True is the user's own cast, or the shipped one if they have none. False is the shipped names alone."""
@@ -27,8 +35,10 @@ def with_personas(
     """The shipped characters with their personas, and with whatever the source changes."""
     if not source:
         return characters
-    path = source if isinstance(source, Path) else own_cast_file()
-    edits = read_personas(path) if path == source or (source is True and path.exists()) else {}
+    if isinstance(source, Path):
+        path, edits = source, read_personas(source)
+    else:
+        path, edits = own_cast_file(), {} if source == "shipped" else read_own_cast()
     for key, problem in problems(edits, language).items():
         raise WolfdeskError("files.at", place=f"{path}, [{key}]", problem=problem)
     return tuple(edited(each.portrait, edits, language) for each in characters)

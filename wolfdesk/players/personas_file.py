@@ -71,6 +71,11 @@ def read_personas(path: Path) -> Edits:
     return personas
 
 
+def read_own_cast() -> Edits:
+    path = own_cast_file()
+    return read_personas(path) if os.path.exists(path) else {}  # noqa: PTH110 (pathlib's can raise)
+
+
 def export_personas(edits: Edits, path: Path) -> None:
     """Writes a personas file where the user chose, with its pictures in a folder beside it."""
     refuse_own_file(path)
@@ -83,7 +88,7 @@ def save_own_cast(edits: Edits) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            before = read_personas(path) if path.exists() else {}
+            before = read_own_cast()
         except WolfdeskError:
             shutil.copy(path, path.with_stem(f"cast-{datetime.now():%Y%m%d-%H%M%S}"))
             before = {}

@@ -41,8 +41,11 @@ def draw_face(painter: QPainter, box: QRectF, character: Character, pose: Pose =
     painter.drawPixmap(box.toRect(), face)
 
 
-def icon(character: Character, pixels: int = 48) -> QIcon:
-    return QIcon(_face(character.picture or character.portrait, Pose.CALM, pixels, True))
+def icon(character: Character) -> QIcon:
+    head = QIcon(face := _face(character.picture or character.portrait, Pose.CALM, 48, True))
+    # Qt would tint a selected face until it looked dead.
+    head.addPixmap(face, QIcon.Mode.Selected)
+    return head
 
 
 @lru_cache(maxsize=256)

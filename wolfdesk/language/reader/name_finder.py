@@ -34,14 +34,14 @@ class NameFinder:
             for seat in range(1, len(names) + 1)
             for form in ("agent[{:02}]", "agent[{}]", "agent{:02}", "agent{}")
         }
-        self._seats |= _parts(given)
+        self._seats |= name_parts(given)
         for name, seat in given.items():
             self._seats |= {alias: seat for aliases in spellings if name in aliases for alias in aliases}
         self._seats |= given
         self._name = re.compile(
             "|".join(map(re.escape, sorted(self._seats, key=len, reverse=True))) or "(?!)"
         )
-        self._as_word = {name: pattern for name in self._seats if (pattern := _as_word(name))}
+        self._as_word = {name: pattern for name in self._seats if (pattern := ordinary_use(name))}
         honorifics = "|".join(phrases(language, "lexicon")["honorific"] for language in LANGUAGES)
         self._honorific = re.compile(f"({NAME})(?:{honorifics})")
 
@@ -70,7 +70,7 @@ class NameFinder:
         return self._honorific.sub(r"\1", self._name.sub(letter, text))
 
 
-def _parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
+def name_parts(given: Mapping[str, Seat]) -> dict[str, Seat]:
     """The words of names that identify a seat: Anna for Anna Lee, but no shared word or game term."""
     owners: dict[str, set[Seat]] = {}
     for name, seat in given.items():
@@ -92,7 +92,7 @@ def _is_term(word: str) -> bool:
     return any(re.fullmatch(term, word) for term in terms)
 
 
-def _as_word(name: str) -> re.Pattern[str] | None:
+def ordinary_use(name: str) -> re.Pattern[str] | None:
     """A pattern, anchored at the name's start, for uses of a name like Will or かな as an ordinary word."""
     contexts = [
         homonym["word"].replace("{it}", re.escape(name))

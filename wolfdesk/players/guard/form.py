@@ -68,7 +68,7 @@ class FormCheck:
             return Fault.ECHO
         if has_aside(speech) or self._is_a_report(speech, draft):
             return Fault.COMMENTARY
-        for sentence in map(self._names.mask, sentences(speech)):
+        for sentence in self._names.sentences(speech):
             if fault := self._in_sentence(sentence):
                 return fault
         if self._is_foreign(self._names.mask(speech).text):

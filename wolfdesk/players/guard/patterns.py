@@ -11,11 +11,12 @@ Put a new wording, and an innocent one like it, in `tests/players/guard/wordings
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from wolfdesk.game.roles import Role, Seat
 from wolfdesk.game.view import Language
 from wolfdesk.language.phrases import LANGUAGES, phrases
+from wolfdesk.language.reader.name_finder import name_parts, ordinary_use
 from wolfdesk.language.role_words import role_words
 from wolfdesk.language.sentences import split
 
@@ -74,25 +75,41 @@ class Masked:
 
 
 class Names:
-    """Masks the players' names in a sentence, as seen by one speaker."""
+    """Masks the players' names in a sentence, as seen by one speaker. "Will" in "I will" is no name."""
 
     def __init__(self, names: tuple[str, ...], me: Seat) -> None:
         self._me = me
-        self._seats = sorted(range(1, len(names) + 1), key=lambda seat: -len(names[seat - 1]))
-        options = (f"({_whole(plain(names[seat - 1]))})" for seat in self._seats)
-        self._any = re.compile("|".join(options), re.IGNORECASE)
+        self._any, self._meanings = _compiled(names)
+
+    def sentences(self, text: str) -> list[Masked]:
+        """The text's sentences, masked. The full stop in a name such as J. Smith ends none."""
+        # Masking normalises the one-dot leader back to a full stop.
+        joined = self._any.sub(lambda name: name[0].replace(".", "\u2024"), text)
+        return list(map(self.mask, sentences(joined)))
 
     def mask(self, sentence: str) -> Masked:
-        others = []
+        text, others = plain(sentence), []
 
         def sign(match: re.Match[str]) -> str:
-            seat = self._seats[(match.lastindex or 0) - 1]
+            seat, as_word = self._meanings[(match.lastindex or 0) - 1]
+            if as_word and as_word.match(text.lower(), match.start()):
+                return match[0]
             if seat == self._me:
                 return ME
             others.append(seat)
             return OTHER
 
-        return Masked(self._any.sub(sign, plain(sentence)), tuple(others))
+        return Masked(self._any.sub(sign, text), tuple(others))
+
+
+@lru_cache(maxsize=32)
+def _compiled(names: tuple[str, ...]) -> tuple[re.Pattern[str], list[tuple[Seat, re.Pattern[str] | None]]]:
+    """A pattern with a group for each name or word of one, and each group's seat and `ordinary_use`."""
+    given = {plain(name).lower(): seat for seat, name in enumerate(names, 1)}
+    seats = name_parts(given) | given
+    ordered = sorted(seats, key=len, reverse=True)
+    any_name = re.compile("|".join(f"({_whole(name)})" for name in ordered), re.IGNORECASE)
+    return any_name, [(seats[name], ordinary_use(name)) for name in ordered]
 
 
 def _whole(name: str) -> str:

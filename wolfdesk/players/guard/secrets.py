@@ -13,7 +13,7 @@ from wolfdesk.game.notes import Fault
 from wolfdesk.game.roles import Action, Role, Seat, Winner
 from wolfdesk.language.reader import heard
 from wolfdesk.language.role_words import role_words
-from wolfdesk.players.guard.patterns import QUOTATION, Masked, Names, pattern, sentences
+from wolfdesk.players.guard.patterns import QUOTATION, Masked, Names, pattern
 from wolfdesk.players.guard.speech_context import SpeechContext
 from wolfdesk.reasoning.ledger import Ledger
 
@@ -33,7 +33,7 @@ class Secrets:
         self._words = role_words(self._language, context.view.header.village.rules)
         self._declared = Ledger(context.view).after(context.request.seat, context.plan.statements)
         names = Names(context.view.header.names, context.request.seat)
-        self._sentences = [names.mask(sentence) for sentence in sentences(speech)]
+        self._sentences = names.sentences(speech)
         self._sarcastic = any(self._has("sarcasm", sentence.text) for sentence in self._sentences)
         self._me = context.request.seat
         self.statements = heard(context.view, self._me, speech)

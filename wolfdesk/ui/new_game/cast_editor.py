@@ -19,7 +19,7 @@ from wolfdesk.players.personas_file import (
     Edits,
     Persona,
     export_personas,
-    own_cast_file,
+    read_own_cast,
     read_personas,
     save_own_cast,
 )
@@ -47,7 +47,7 @@ class CastEditor(QDialog):
         self._original: Edits = {}
         unreadable = ""
         try:
-            self._original = read_personas(own_cast_file()) if own_cast_file().exists() else {}
+            self._original = read_own_cast()
         except WolfdeskError as error:
             unreadable = say("cast.unreadable", error=worded(error, say.language))
         self._edits = dict(self._original)

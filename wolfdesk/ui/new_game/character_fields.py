@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from wolfdesk.game.view import Character, Language
 from wolfdesk.language.characters import shipped_keys
-from wolfdesk.language.phrases import phrases
 from wolfdesk.language.voices import NEUTRAL, stand_ins, voice_of
 from wolfdesk.players.personas_file import TRAITS, Persona
 from wolfdesk.ui import theme
@@ -62,7 +61,7 @@ class CharacterFields(Panel):
                 box.setPlainText(getattr(persona, trait))
         voice = voice_of(Character("", "", style=persona.style or ""), self._language)
         words = Wording(self._language)
-        other = phrases(self._language, "game")["names"]["bob"]
+        other = words("cast.sample_name")
         line = voice.say(words("cast.sample", name=stand_ins([other])[0]), (other,))
         self.sample.setText(words("cast.quoted", line=line))
 
