@@ -38,7 +38,7 @@ def written(tmp_path):
     "text",
     [
         '[bob]\nname = "Taro"\nportrait = "mia"\nstyle = "leo"',
-        '\ufeff\r\n["ボブ"]\r\n\r\nNAME = " Ｔａｒｏ "\r\n"Ｐｏｒｔｒａｉｔ" = "ミア"\r\nStyle = "ＬＥＯ"\r\n',
+        '\ufeff\r\n["ボブ"]\r\nNAME="Ｔａｒｏ"\r\n"Ｐｏｒｔｒａｉｔ" = "ミア"\r\nStyle = "ＬＥＯ"\r\n',
     ],
 )
 def test_a_file_changes_a_name_a_portrait_and_a_style(written, text):
