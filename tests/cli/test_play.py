@@ -13,6 +13,7 @@ from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Assist, Bot, Memory
 from wolfdesk.inference.checks.tiny_models import write_model
 from wolfdesk.inference.pool import Loaded, ModelPool
+from wolfdesk.players.personas_file import Persona, save_own_cast
 
 SMALL = ("--village", "aiwolf5", "--rounds", "1")
 
@@ -73,8 +74,8 @@ def test_with_no_display_the_bare_command_plays_the_default_model_in_the_termina
         (("--seat", "1=lojic"), "Did you mean logic?"),
         (("--planner", "1=smollm2-135m"), "takes no planner"),
         (("--village", "nowhere"), "standard"),
-        (("--human", "--name", "Seer"), "means something else"),
-        (("--human", "--name", "Bob: hi"), "A name starts with a letter"),
+        (("--human", "--name", "Seer"), "word for a role"),
+        (("--human", "--name", "Bob: hi"), "A name cannot contain"),
         (("--human", "--portrait", "zed"), "no portrait called"),
         (("--role", "tanner"), "no role called 'tanner'"),
         (("--village", "aiwolf5", "--role", "medium"), "no player can be dealt"),
@@ -140,3 +141,10 @@ def test_a_model_game_killed_midway_ends_as_it_would_have_and_records_its_settin
     holder = resumed.holders[1]
     assert (holder.assist, holder.memory, resumed.holders[5]) == (Assist.NONE, Memory.DIGEST, Bot("logic"))
     assert (holder.speaker.source, holder.speaker.temperature) == (str(model), 0)
+
+
+@pytest.mark.parametrize(("option", "name"), [((), "Taro"), (("--personas", "ＳＨＩＰＰＥＤ"), "Alice")])
+def test_the_terminal_plays_the_windows_cast_unless_told_otherwise(wolfdesk, option, name):
+    save_own_cast({"alice": Persona(name="Taro")})
+    code, out, _ = wolfdesk("play", "--village", "aiwolf5", "--model", "random", "--lang", "en", *option)
+    assert (code, name in out) == (0, True)
