@@ -53,7 +53,8 @@ def save_review(language: Language, path: Path) -> None:
     for seed in count():
         play(window, Setup("standard", {"order": "open"}, model="logic", language=language, seed=seed))
         run_until(lambda: window.play.reviews.moment)
-        assert (moment := window.play.reviews.moment)
+        moment = window.play.reviews.moment
+        assert moment
         if found := [p for p in review_of(moment.record).turning_points if p.kind is Turn.FALSE_RESULT]:
             window.app.replay_wanted.emit(replace(moment, at=found[0].index + 1, review=True))
             save(window, path)

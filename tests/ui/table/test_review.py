@@ -47,6 +47,7 @@ def test_a_persons_game_ends_on_its_review_which_was_not_offered_before(open_des
     first = page(desk).review.turning_points[0].index
     page(desk).opened.emit(first)
     until_at(desk, first)
+    assert page(desk).text.verticalScrollBar().value() == 0 < page(desk).text.verticalScrollBar().maximum()
 
 
 def test_a_spectator_gets_the_review_on_request_and_a_new_game_drops_it(open_desk):

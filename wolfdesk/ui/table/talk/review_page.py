@@ -40,6 +40,8 @@ class ReviewText(TaggedText):
                 self._add_note(pen, section.note)
                 for entry in section.entries:
                     self._add_entry(pen, entry)
+        # Writing pushes the cursor to the end, and Qt would scroll there when the page is first shown.
+        self.setTextCursor(self.selection(0, 0))
         self.verticalScrollBar().setValue(scrolled)
 
     def _add_note(self, pen: Pen, text: str) -> None:
