@@ -7,6 +7,9 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LC_ALL"] = "C.UTF-8"  # Messages follow the locale.
+# No test reaches the user's Speech Dispatcher, or starts one by accident.
+os.environ["SPEECHD_ADDRESS"] = f"unix_socket:{Path(__file__).parent / 'absent.sock'}"
+os.environ["SPEECHD_CMD"] = "/bin/false"
 # A shell starts a background job with Ctrl-C ignored, which a program under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)

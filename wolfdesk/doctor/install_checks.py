@@ -19,6 +19,7 @@ from wolfdesk.players.model import PromptFiles
 
 _SHIPPED = (
     *("icon.svg", "personas/settings.toml", "villages/standard.toml", "styles/controls.qss"),
+    "read_aloud.toml",
     *(f"templates/{page}.{kind}" for page in ("game", "report") for kind in ("html", "css")),
     *(f"personas/{language}.toml" for language in LANGUAGES),
 )

@@ -143,6 +143,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.app.preferences.setValue("window/geometry", self.saveGeometry())
         self.app.preferences.sync()
+        self.play.read_aloud.close()
         # Hide first, since a model can take a while to stop.
         self.games.order(GameSession.stop)
         self.hide()

@@ -15,6 +15,7 @@ from wolfdesk.ui.controls import FooterLabel, discard, set_row
 from wolfdesk.ui.failure import Failure
 from wolfdesk.ui.new_game.form import NewGame
 from wolfdesk.ui.new_game.loading_panel import LoadingPanel
+from wolfdesk.ui.read_aloud.switch import ReadAloudSwitch
 from wolfdesk.ui.session.game_session import (
     PREPARING,
     UNDER_WAY,
@@ -29,6 +30,7 @@ from wolfdesk.ui.session.playback import Opened
 from wolfdesk.ui.session.replay import ReplayPosition
 from wolfdesk.ui.session.solver import Solved, solve
 from wolfdesk.ui.session.speed_stats import SpeedStats
+from wolfdesk.ui.session.utterances import Silence, Utterance
 from wolfdesk.ui.session.window_player import Hinted, Read, TurnRequest, Unsent, Withdrawn
 from wolfdesk.ui.table.mark_keeper import MarkKeeper
 from wolfdesk.ui.table.png_export import PngExport
@@ -58,6 +60,7 @@ class PlayScreen(Screen):
         self.pictures = PngExport(app, lambda: self.table)
         self._marks = MarkKeeper(app)
         self.form = NewGame(app)
+        self.read_aloud = ReadAloudSwitch(app, self.commands.read_aloud, self.form.preview.header.language)
         self.loading_panel = LoadingPanel(
             say, lambda: self.games.order(GameSession.agree), self.commands.stop.trigger
         )
@@ -184,6 +187,8 @@ class PlayScreen(Screen):
             case SpeedStats():
                 self.gauge.setText(report.worded(self._say))
                 self.gauge.setToolTip(self._say(f"table_gauge.{'limited' if report.limited else 'about'}"))
+            case Utterance() | Silence():
+                self.read_aloud.receive(report)
             case Failure():
                 self.app.failed.emit(report)
             case TurnRequest() | Read() | Unsent() | Withdrawn() | Hinted():
@@ -273,6 +278,7 @@ class PlayScreen(Screen):
 
     def _open(self, view: View) -> None:
         """Builds a new table and destroys the old one, so that no widget keeps another view's secrets."""
+        self.read_aloud.follow(view.header.language, has_game=self.status.has_game)
         old, self.table = self.table, TableScreen(view)
         focused = old.side_tabs.isAncestorOf(self.window().focusWidget() or self)
         self._grid.replaceWidget(old, self.table)

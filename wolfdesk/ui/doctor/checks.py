@@ -8,13 +8,24 @@ from wolfdesk.doctor.findings import Finding
 def checks_for(model: str | None, time_wired: bool = False) -> list[Check]:
     if model is not None:
         return model_test(model, time_wired)
-    return [*self_test(), Check("fonts", _fonts, "qt"), Check("window", _window, "qt")]
+    return [
+        *self_test(),
+        Check("fonts", _fonts, "qt"),
+        Check("voices", _voices, "qt"),
+        Check("window", _window, "qt"),
+    ]
 
 
 def _fonts(ctx: CheckContext) -> Finding:
     from wolfdesk.ui.doctor.window_checks import fonts
 
     return fonts(ctx)
+
+
+def _voices(ctx: CheckContext) -> Finding:
+    from wolfdesk.ui.doctor.voice_check import voices
+
+    return voices(ctx)
 
 
 async def _window(ctx: CheckContext) -> Finding:

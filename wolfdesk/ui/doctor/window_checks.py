@@ -26,7 +26,7 @@ _FEWEST_COLOURS = 8
 
 
 def fonts(ctx: CheckContext) -> Finding:
-    _start_qt()
+    start_qt()
     runs = {character: _glyphs(character) for character in _JAPANESE}
     # In every font, glyph 0 is the box that stands for a missing character.
     if missing := [c for c, each in runs.items() if not each or any(0 in r.glyphIndexes() for r in each)]:
@@ -37,7 +37,7 @@ def fonts(ctx: CheckContext) -> Finding:
 
 
 async def window(ctx: CheckContext) -> Finding:
-    _start_qt()
+    start_qt()
     if QIcon(str(ASSETS / "icon.svg")).pixmap(32).isNull():
         return ctx.say.finding(CheckStatus.FAILED, "missing", missing="Qt SVG")
     record = await played_by_bots(ctx, "ja", "aiwolf5")
@@ -73,7 +73,7 @@ async def window(ctx: CheckContext) -> Finding:
     )
 
 
-def _start_qt() -> None:
+def start_qt() -> None:
     if not QApplication.instance():
         if not has_display():
             os.environ["QT_QPA_PLATFORM"] = "offscreen"

@@ -29,6 +29,7 @@ from wolfdesk.ui.session.playback import Opened, Playback, Tempo, after_public
 from wolfdesk.ui.session.replay import Replay, ReplayPosition
 from wolfdesk.ui.session.shared_lobby import SharedLobby
 from wolfdesk.ui.session.speed_stats import SpeedStats, memory_in_use, speed_stats
+from wolfdesk.ui.session.utterances import Silence, Utterance, Utterances
 from wolfdesk.ui.session.window_player import (
     Hinted,
     Read,
@@ -109,6 +110,8 @@ Report: TypeAlias = (
     | Unsent
     | Withdrawn
     | Hinted
+    | Utterance
+    | Silence
     | Signal
 )
 
@@ -129,6 +132,7 @@ class GameSession:
         self._loaded_bytes = 0
         self._player = WindowPlayer(self._ask)
         self._tempo = Tempo()
+        self._utterances = Utterances(report)
         self._agreed = asyncio.Event()
         self._job: asyncio.Task[None] | None = None
         self._guessing: asyncio.Task[None] | None = None
@@ -202,6 +206,14 @@ class GameSession:
         if self._table:
             self._table.readouts = wanted
 
+    async def set_read_aloud(self, wanted: bool) -> None:
+        self._utterances.wanted = wanted
+        if not wanted:
+            self._utterances.stop()
+
+    async def end_utterance(self, number: int) -> None:
+        self._utterances.end(number)
+
     async def raise_hand(self, raised: bool) -> None:
         self._player.hand_raised = raised
 
@@ -267,6 +279,8 @@ class GameSession:
     async def stop(self) -> None:
         self._stop_guessing()
         if self._job:
+            # A model can take a while to stop, and the voice must not go on meanwhile.
+            self._tempo.run(False)
             self._job.cancel()
             await asyncio.wait([self._job])
 
@@ -391,13 +405,17 @@ class GameSession:
         assert self._table
         self._close_playback()
         start = partial(after_public, public_shown)
-        self._playback = Playback(self._table, self._viewer, start, self._tempo, self._forward)
+        self._playback = Playback(
+            self._table, self._viewer, start, self._tempo, self._utterances, self._forward
+        )
 
     def _open_replay(self) -> None:
         replay = self._replay
         assert replay
         self._close_playback()
-        self._playback = Playback(replay, replay.viewer, lambda _: replay.shown, self._tempo, self._forward)
+        self._playback = Playback(
+            replay, replay.viewer, lambda _: replay.shown, self._tempo, self._utterances, self._forward
+        )
 
     def _forward(self, signal: Opened | Signal) -> None:
         self._report(signal)

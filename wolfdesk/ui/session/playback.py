@@ -1,6 +1,7 @@
 """Shows a game at a pace that a person can read: a letter, a ballot or an event at a time.
 
-Delays depend only on events that the viewer can see, so the pacing reveals no role.
+Delays depend only on events that the viewer can see, so the pacing reveals no role. The same goes for what
+is read aloud.
 """
 
 import asyncio
@@ -8,6 +9,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate, count, pairwise
 from typing import Protocol
 
 from wolfdesk.game import events as ev
@@ -15,10 +17,14 @@ from wolfdesk.game.events import PUBLIC, Viewer, sees
 from wolfdesk.game.notes import Thought
 from wolfdesk.game.roles import Seat
 from wolfdesk.game.view import Language, View
+from wolfdesk.language import sentences
 from wolfdesk.table import Shown, Signal, Speaking, Thinking
+from wolfdesk.ui.session.utterances import Utterances
 
 _LETTERS_A_SECOND: dict[Language, int] = {"en": 36, "ja": 16}
 _TICK = 0.05  # Seconds between updates of a speech that is being typed out.
+_TICKS_A_REPEAT = 5  # While a voice catches up with its text, repeating the text keeps the face talking.
+_PAUSE_AFTER_VOICE = 0.5  # Seconds. A speech that was heard needs no time to be read.
 
 
 @dataclass(frozen=True)
@@ -70,11 +76,13 @@ class Playback:
         viewer: Viewer,
         start: Callable[[View], int],
         tempo: Tempo,
+        utterances: Utterances,
         emit: Callable[[Opened | Signal], None],
     ) -> None:
         """`start` gives the number of the viewer's events that are already shown when it opens."""
         self.latest: View
         self._tempo = tempo
+        self._utterances = utterances
         self._emit = emit
         self._shown = 0
         self._letters_typed = 0.0
@@ -104,6 +112,7 @@ class Playback:
 
     def seek(self, shown: int) -> None:
         self._task.cancel()
+        self._utterances.stop()
         self._letters_typed = 0
         self._show_thinking(())
         self._mark_shown(shown)
@@ -113,6 +122,7 @@ class Playback:
     def close(self) -> None:
         self._unwatch()
         self._task.cancel()
+        self._utterances.stop()
         self._caught_up.set()
 
     def _mark_shown(self, shown: int) -> None:
@@ -143,26 +153,63 @@ class Playback:
                 await self._show(self.latest.events[self._shown])
                 continue
             self._show_thinking(self._thinking)
-            if self._speaking and self._letters_typed < len(self._speaking.text):
+            # A voice cannot take words back, so a speech that is to be read waits until it is saved.
+            if self._speaking and self._letters_typed < len(self._speaking.text) and not self._reads_aloud:
                 await self._type(self._speaking)
             else:
                 self._received.clear()
                 await self._received.wait()
 
     async def _show(self, event: ev.Event) -> None:
+        was_heard = False
         if isinstance(event, ev.Speech | ev.Whisper) and event.speaker != self.latest.confined_to:
             if not self._letters_typed:
                 self._show_thinking((event.speaker,))
                 await self._wait(0.6)
-            while self._letters_typed < len(event.text):
-                await self._type(Speaking(event.speaker, event.text))
+            was_heard = await self._deliver(Speaking(event.speaker, event.text))
         self._show_thinking(())
         index, self._letters_typed = self._shown, 0
         self._mark_shown(index + 1)
         self._tempo.count_step()
         self._emit(Shown(view := self.so_far()))
         thought_chars = sum(len(note.text) for note in view.notes_on(index) if isinstance(note, Thought))
-        await self._wait(_pause_seconds(event) + min(5, thought_chars / self._rate))
+        pause = _PAUSE_AFTER_VOICE if was_heard else _pause_seconds(event)
+        await self._wait(pause + min(5, thought_chars / self._rate))
+
+    async def _deliver(self, speech: Speaking) -> bool:
+        """Types a speech out, reading it aloud if that is wanted. Returns whether its end was read aloud."""
+        finished, rest = sentences.split(speech.text)
+        spans = list(pairwise(accumulate(map(len, (*finished, rest)), initial=0)))
+        done, was_heard = self._letters_typed, False
+        while done < len(speech.text):
+            if self._reads_aloud:
+                start, end = next(span for span in spans if span[1] > done)
+                if was_heard := await self._read_aloud(speech, start, end):
+                    done = end
+            else:
+                await self._type(speech)
+                done, was_heard = self._letters_typed, False
+        return was_heard
+
+    async def _read_aloud(self, speech: Speaking, start: int, end: int) -> bool:
+        """Types one sentence while it is said. Returns False if it was cut short, once any pause is over."""
+        self._utterances.begin(self.latest.header, speech.seat, speech.text[start:end], self._tempo.speed)
+        for tick in count():
+            if not (self._reads_aloud and self._tempo.running.is_set()):
+                break
+            if self._letters_typed < end or tick % _TICKS_A_REPEAT == 0:
+                self._letters_typed = min(end, self._letters_typed + self._rate * self._tempo.speed * _TICK)
+                self._emit(Speaking(speech.seat, speech.text[: math.ceil(self._letters_typed)]))
+            if not self._utterances.poll() and self._letters_typed == end:
+                return True
+            await asyncio.sleep(_TICK)
+        self._utterances.stop()
+        await self._tempo.running.wait()
+        return False
+
+    @property
+    def _reads_aloud(self) -> bool:
+        return self._utterances.wanted and not self._tempo.stepping.is_set()
 
     async def _type(self, speech: Speaking) -> None:
         letters = math.inf if self._tempo.stepping.is_set() else self._rate * self._tempo.speed * _TICK

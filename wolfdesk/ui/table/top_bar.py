@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from wolfdesk.game.events import ALL, PUBLIC, Viewer
@@ -17,6 +17,8 @@ from wolfdesk.ui.table.talk.side_tabs import TABS
 
 SPEEDS = (0.5, 1, 2, 4)
 _READOUTS_KEY = "table/readouts"
+_VOICE_BUTTON_WIDTH = 1180
+"""In a window narrower than this, in pixels, the bar is full, and only the menu has Read Aloud."""
 
 
 class TopBar(QWidget):
@@ -47,7 +49,8 @@ class TopBar(QWidget):
         self.prompt = self._command("prompt", "Ctrl+Alt+P")
         self.mark_faces = self._command("mark_faces", "Ctrl+Alt+7")
         self.readouts = self._command("readouts", "")
-        for switch in (self.hand, self.readouts):
+        self.read_aloud = self._command("read_aloud", "Ctrl+Alt+V")
+        for switch in (self.hand, self.readouts, self.read_aloud):
             switch.setCheckable(True)
         self.readouts.setChecked(bool(app.preferences.value(_READOUTS_KEY, True, bool)))
         self.readouts.toggled.connect(partial(app.preferences.setValue, _READOUTS_KEY))
@@ -58,6 +61,7 @@ class TopBar(QWidget):
         }
         self.forward += [*self.views.values(), *self.tabs.values()]
         self.forward.remove(self.readouts)
+        self.forward.remove(self.read_aloud)
         self.speed = Choice(say("command.speed"))
         for speed in SPEEDS:
             self.speed.addItem(f"{speed}×", speed)
@@ -95,15 +99,19 @@ class TopBar(QWidget):
         row.addStretch()
         play = button_for(self.play)
         play.setMinimumWidth(76)
+        self._voice = button_for(self.read_aloud, sign=self._say("command.voice"))
         groups = (
             [self.view],
-            [play, button_for(self.step), button_for(self.stop), self.speed],
+            [play, button_for(self.step), button_for(self.stop), self.speed, self._voice],
             [button_for(self.export), button_for(self.new)],
         )
         for group in groups:
             row.addSpacing(4)
             for widget in group:
                 row.addWidget(widget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._voice.setVisible(self.window().width() >= _VOICE_BUTTON_WIDTH)
 
     def show_status(self, status: SessionStatus) -> None:
         self._status, state, replay = status, status.state, bool(status.viewers)

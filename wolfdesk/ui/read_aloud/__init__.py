@@ -1,0 +1,1 @@
+"""Reads speeches aloud in the system's voices."""
