@@ -4,6 +4,9 @@ UV := .venv-uv/bin/uv
 UV_VERSION := 0.13.15
 DEBIAN_PACKAGES := python3-venv binutils libopenblas0 fonts-noto-cjk libegl1 libgl1 libglib2.0-0 libdbus-1-3 \
 	libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0
+# A real voice for the tests, and the libraries that the app's speech links to. `make run` does without them.
+SPEECH_PACKAGES := speech-dispatcher speech-dispatcher-espeak-ng
+test app: DEBIAN_PACKAGES += $(SPEECH_PACKAGES)
 
 .PHONY: run quick test app check-mac-wheels test-servers lint setup system lock
 
@@ -30,12 +33,15 @@ app: system | $(UV)
 	$(UV) pip sync --quiet --python build/venv requirements.txt \
 		$(if $(MAC),--python-platform aarch64-apple-darwin)
 	$(UV) pip install --quiet --python build/venv --no-deps --editable .
+	build/venv/bin/python packaging/trim_addons.py build/venv/lib/python*/site-packages
 	build/venv/bin/pyinstaller --noconfirm --clean --log-level WARN packaging/wolfdesk.spec
 	$(if $(MAC),packaging/dmg.sh)
 
 # The app's check of its binaries, made on the pinned Mac wheels. It runs on Linux too.
 check-mac-wheels: setup
+	rm -rf build/mac-wheels
 	$(UV) pip sync --quiet --python .venv --target build/mac-wheels --python-platform aarch64-apple-darwin requirements.txt
+	$(BIN)/python packaging/trim_addons.py build/mac-wheels
 	$(BIN)/python packaging/bundle_checks.py build/mac-wheels $(OLDEST_MACOS)
 
 # Whole games against a real Ollama and llama-server. It needs micromamba.

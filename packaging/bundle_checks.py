@@ -3,8 +3,12 @@
 import sys
 from pathlib import Path
 
+from macholib.MachO import MachO
 from macholib.util import is_platform_file
 from PyInstaller.utils.osx import macosx_version_min
+
+_SPEECH_PLUGIN = "libqtexttospeech_speechdarwin.dylib"
+_UNWANTED = ("QtWebEngineCore", "QtVirtualKeyboard", "QtPdf", "libavcodec")
 
 
 def problems(folder: Path, oldest_macos: str) -> list[str]:
@@ -21,9 +25,23 @@ def problems(folder: Path, oldest_macos: str) -> list[str]:
     return found
 
 
+def speech_problems(folder: Path) -> list[str]:
+    """Each library that the speech plugin needs and lacks, and each large one that came along with it."""
+    files = {path.name: path for path in folder.rglob("*") if path.is_file()}
+    found = [f"{name} should not be bundled." for name in sorted(files) if name.split(".")[0] in _UNWANTED]
+    needed = [_SPEECH_PLUGIN]
+    for name in needed:
+        if name not in files:
+            found.append(f"{name} is missing, and speech needs it.")
+            continue
+        links = (link for header in MachO(str(files[name])).headers for *_, link in header.walkRelocatables())
+        needed += sorted({Path(link).name for link in links if link.startswith("@")} - {*needed})
+    return found
+
+
 def check(folder: Path, oldest_macos: str) -> None:
     """Exits with the problems, if there are any."""
-    if found := problems(folder, oldest_macos):
+    if found := problems(folder, oldest_macos) + speech_problems(folder):
         sys.exit("\n".join(found))
 
 

@@ -53,7 +53,16 @@ analysis = Analysis(
             lambda name: name.count(".") < 3 or ".tokenization_" in name or ".configuration_" in name,
         ),
     ],
-    excludes=["tkinter", "distributed", "dask", "mypy", "pytest", "hypothesis", "torch"],
+    excludes=[
+        "tkinter",
+        "distributed",
+        "dask",
+        "mypy",
+        "pytest",
+        "hypothesis",
+        "torch",
+        "PySide6.QtMultimedia",
+    ],
 )
 # MLX looks for it beside the path by which its library was loaded, and that library is linked at the top.
 analysis.datas += [(Path(file).name, f"{place}/{Path(file).name}", "SYMLINK") for file, place in metal]
