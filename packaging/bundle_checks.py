@@ -27,7 +27,7 @@ def problems(folder: Path, oldest_macos: str) -> list[str]:
 
 def speech_problems(folder: Path) -> list[str]:
     """Each library that the speech plugin needs and lacks, and each large one that came along with it."""
-    files = {path.name: path for path in folder.rglob("*") if path.is_file()}
+    files = {path.name: path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyi"}
     found = [f"{name} should not be bundled." for name in sorted(files) if name.split(".")[0] in _UNWANTED]
     needed = [_SPEECH_PLUGIN]
     for name in needed:

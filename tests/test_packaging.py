@@ -63,6 +63,7 @@ def test_the_speech_plugin_must_come_with_all_that_it_links_to_and_without_ffmpe
     (app / "QtTextToSpeech").write_bytes(linked_to("@rpath/QtMultimedia"))
     assert speech_problems(app) == ["QtMultimedia is missing, and speech needs it."]
     (app / "QtMultimedia").write_bytes(linked_to())
+    (app / "QtPdf.pyi").touch()
     assert speech_problems(app) == []
     (app / "libavcodec.61.dylib").touch()
     assert speech_problems(app) == ["libavcodec.61.dylib should not be bundled."]

@@ -8,7 +8,7 @@ from tests.ui.desk import Actor, saved, seating
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.lobby import Setup
-from wolfdesk.table import Shown, Speaking
+from wolfdesk.table import Shown, Speaking, Table
 from wolfdesk.ui.session import playback
 from wolfdesk.ui.session.game_session import GameSession, SessionState, SessionStatus
 from wolfdesk.ui.session.shared_lobby import SharedLobby
@@ -91,6 +91,27 @@ async def test_a_pause_stops_the_sentence_and_going_on_says_it_again_at_the_new_
     typed = len(listener.of(Speaking))
     await listener.until(lambda: len(listener.of(Speaking)) > typed + 3)
     assert listener.speeches_shown == 0, "The end of the stopped sentence was taken for its repeat's."
+
+
+async def test_stopping_silences_the_voice_before_a_slow_model_has_stopped(listen, monkeypatch):
+    run, model_stopped = Table.run, asyncio.Event()
+
+    async def slow_to_stop(table, pace):
+        try:
+            await run(table, pace)
+        finally:
+            await model_stopped.wait()
+
+    monkeypatch.setattr(Table, "run", slow_to_stop)
+    listener = await listen()
+    await listener.until(lambda: listener.texts)
+    stopping = asyncio.create_task(listener.session.stop())
+    try:
+        await listener.until(lambda: listener.of(Silence))
+        assert listener.of(Silence) == [Silence(overdue=False)]
+    finally:
+        model_stopped.set()
+        await stopping
 
 
 async def test_a_speech_is_neither_read_nor_typed_until_it_is_saved(listen):
