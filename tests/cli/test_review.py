@@ -7,11 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.bench.scripted import Hearer
-from tests.review.plots import ANN, MADMAN, SEER, index_of, plotted, with_person
+from tests.review.plots import ANN, MADMAN, SEER, index_of, load_a_listener, plotted, with_person
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Draft, Prompted, Reads, Thought
-from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.library.store import Library
 
 
@@ -49,14 +47,7 @@ def test_a_speech_cannot_drive_the_terminal(wolfdesk):
 
 
 def test_a_listener_adds_the_speeches_that_moved_it(wolfdesk, monkeypatch):
-    async def nothing(*_):
-        return []
-
-    async def load(*_):
-        return [Loaded(Hearer(), None, "")]
-
-    monkeypatch.setattr(ModelPool, "downloads_for", nothing)
-    monkeypatch.setattr(ModelPool, "load", load)
+    load_a_listener(monkeypatch)
     game = plotted()
     planted = index_of(game, ev.Speech, speaker=SEER)
     saved(

@@ -1,7 +1,9 @@
 """Games of the standard village in which a test writes the talk and the votes."""
 
 from dataclasses import replace
+from unittest.mock import AsyncMock
 
+from tests.bench.scripted import Hearer
 from tests.games import header_for, played
 from wolfdesk.bench.probes.bot_games import bot_game
 from wolfdesk.game import events as ev
@@ -9,6 +11,7 @@ from wolfdesk.game.holder import Bot, Person
 from wolfdesk.game.notes import Seated
 from wolfdesk.game.requests import Speak, Words
 from wolfdesk.game.roles import Action, Role
+from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.language.protocol import parse
 
 SEER, MEDIUM, GUARD, MADMAN, WOLF, OTHER_WOLF, ANN, BEN, CAL = range(1, 10)
@@ -52,3 +55,9 @@ def by_bots(village, seed=1, language="en"):
 def index_of(game, kind, **fields):
     alike = (i for i, event in enumerate(game.events) if isinstance(event, kind))
     return next(i for i in alike if all(getattr(game.events[i], key) == fields[key] for key in fields))
+
+
+def load_a_listener(monkeypatch):
+    """Makes any model load as one whose vote follows what it hears."""
+    monkeypatch.setattr(ModelPool, "downloads_for", AsyncMock(return_value=[]))
+    monkeypatch.setattr(ModelPool, "load", AsyncMock(return_value=[Loaded(Hearer(), None, "")]))

@@ -6,15 +6,16 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from tests.games import played
-from tests.review.plots import ANN, MADMAN, index_of, plotted
+from tests.games import played, random_answer
+from tests.review.plots import ANN, MADMAN, SEER, index_of, plotted
 from tests.tables import FAKE
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
-from wolfdesk.game.holder import Model
+from wolfdesk.game import statements as st
+from wolfdesk.game.holder import Bot, Model
 from wolfdesk.game.notes import Seated, Thought
 from wolfdesk.game.requests import Choose, Words
-from wolfdesk.game.roles import Action
+from wolfdesk.game.roles import Action, Role
 from wolfdesk.game.village import Village
 from wolfdesk.paths import home
 from wolfdesk.review.article import MOST_LINES, article_of
@@ -45,7 +46,7 @@ def shape(body):
     ("language", "title"),
     [
         ("en", "A false result sticks, but the village wins: Werewolf with fake"),
-        ("ja", "偽の黒出しが通っても、村が勝った：fakeの9人村"),
+        ("ja", "偽の黒出しが通っても、村が勝った：fakeが遊ぶ9人村"),
     ],
 )
 def test_the_title_tells_the_story_in_front_matter_for_zenn(language, title):
@@ -63,7 +64,7 @@ def test_an_article_has_the_cast_the_days_the_board_the_turning_points_and_the_r
     _, body = written(story())
     headings = "The cast|The first night|Day 1|Day 2|Day 3|The board and the votes|Turning points|The result"
     assert re.findall(r"^## (.*)", body, re.MULTILINE) == headings.split("|")
-    assert "David (madman) claims to be the seer. As seer, David calls Grace a werewolf." in body
+    assert "David (madman) claims to be the seer. From the seer claims: David calls Grace a werewolf." in body
     assert "**David** (madman)\n> Line 1 of 4." in body
     assert "The vote goes Grace 8, Eve 1. The village executes Grace, who is a villager." in body
 
@@ -119,7 +120,7 @@ def test_the_longest_game_stays_short():
     [
         ("game.md", "images/game."),
         ("記事 (1)].md", r"images/[0-9a-f]{12}\."),
-        ("articles/game.md", "/images/game."),
+        ("articles/game.md", "/images/game-"),
     ],
 )
 def test_pictures_go_beside_the_article_or_where_zenn_reads_them(tmp_path, name, link):
@@ -147,3 +148,29 @@ def test_an_article_is_not_written_over_the_library():
     with pytest.raises(WolfdeskError, match="library"):
         article_of(review_of(story())).save(home() / "library.sqlite3", lambda scene: b"")
     assert not (home() / "images").exists()
+
+
+def test_a_contests_players_are_agents_and_a_night_that_its_log_lacks_makes_no_liar():
+    game = plotted({(1, SEER): ["DIVINED Agent[05] WEREWOLF"]})
+    assert review_of(game).lies
+    teams = tuple(Seated(seat, Bot(f"team{seat}")) for seat in game.header.seats)
+    game = replace(game, header=game.header.unseeded, notes=teams)
+    front, body = written(game)
+    assert not review_of(game).lies
+    assert "AIWolf agents (team1, team2" in body
+    assert "read from its prose" in body
+    assert "bot" not in front["title"]
+
+
+def test_a_result_is_told_before_the_retraction_that_follows_it():
+    said = ["DIVINED Agent[07] HUMAN", "RETRACT SEER", "COMINGOUT Agent[05] WEREWOLF"]
+    _, body = written(plotted({(1, 5): said}))
+    assert re.search("Eve clears Grace. .*takes back .* Eve claims to be a werewolf", body)
+
+
+def test_two_like_cards_in_the_centre_are_two():
+    def answer(seed, request):
+        pair = (st.SawInCentre(Role.VILLAGER),) * 2
+        return random_answer(seed, request) if isinstance(request, Choose) else Words("Hi.", pair)
+
+    assert "Alice reports two villager cards in the centre." in written(played("one-night", answer=answer))[1]

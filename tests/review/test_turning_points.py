@@ -23,8 +23,8 @@ def test_a_game_with_nothing_planted_has_only_its_executions():
 @pytest.mark.parametrize(
     ("language", "text"),
     [
-        ("en", "Alice, the real seer, is executed. The village side cast 5 of the 8 votes."),
-        ("ja", "本物の占い師だったアリスが処刑されました。8票のうち5票が、村人陣営の票でした。"),
+        ("en", "Alice, the real seer, is executed. The village side supplied 5 of the 8 voters."),
+        ("ja", "本物の占い師だったアリスが処刑されました。投票した8人のうち、5人が村人陣営でした。"),
     ],
 )
 def test_a_seers_execution_is_found_and_lowers_the_curve(language, text):
@@ -101,7 +101,10 @@ def test_a_save_and_a_true_black_result_help_the_village():
     nights = {(1, Action.DIVINE): WOLF, (1, Action.GUARD): SEER, (1, Action.ATTACK): SEER}
     game = plotted({(2, SEER): ["DIVINED Agent[05] WEREWOLF"]}, {1: CAL}, nights)
     (save,), (found,) = points(game, Turn.SAVE), points(game, Turn.WEREWOLF_FOUND)
-    assert (save.when, save.text) == ("Night 1", "Charlie (bodyguard) guards Alice (seer) from the attack.")
+    assert (save.when, save.text) == (
+        "Night 1",
+        "The werewolves attack Alice (seer), but Charlie (bodyguard) is on guard.",
+    )
     assert save.helps_village
     assert found.helps_village
 
@@ -115,3 +118,10 @@ def test_a_branch_from_a_turning_point_plays_it_again():
         then = past(game, point.fork)
         assert len(then.events) <= point.index
         assert then.board.day == point.day
+
+
+def test_a_false_result_is_not_believed_by_those_who_could_tell_that_it_was_false():
+    game = plotted(FALSE_BLACK | {(2, SEER): ["DIVINED Agent[07] HUMAN"]}, {1: BEN, 2: ANN})
+    assert "executed on day 2" in points(game, Turn.FALSE_RESULT)[0].text
+    outed = {(1, seat): [f"COMINGOUT Agent[0{seat}] WEREWOLF"] for seat in (WOLF, OTHER_WOLF)}
+    assert points(plotted(FALSE_BLACK | outed, {1: ANN}), Turn.FALSE_RESULT) == []

@@ -68,7 +68,7 @@ def _lines(found: "Review") -> Iterator[str]:
 
     say = ReviewWording(found.game)
     yield f"== {say('curve.title')} =="
-    yield say("curve.note")
+    yield say.curve_note
     for day, point in {point.day: point for point in found.curve}.items():
         filled = round(_BAR * point.nearness)
         yield f"  {'█' * filled}{'░' * (_BAR - filled)} {percent(point.nearness):>4}  {say.day(day)}".rstrip()

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from wolfdesk.game import events as ev
 from wolfdesk.game.holder import Bot, Model
 from wolfdesk.game.notes import Mend, Mended, Thought
-from wolfdesk.game.roles import Target, Winner
+from wolfdesk.game.roles import Seat, Target, Winner
 from wolfdesk.language.phrases import phrases
 from wolfdesk.library.exports import markdown
 from wolfdesk.library.exports.article import LONGEST_TITLE, Article, Picture
@@ -18,6 +18,7 @@ from wolfdesk.library.exports.transcript import Transcript
 from wolfdesk.library.outcome import winners
 from wolfdesk.review.day_account import DayAccount
 from wolfdesk.review.key_lines import excerpt, key_lines
+from wolfdesk.review.nights import night_outcomes
 from wolfdesk.review.review import Review
 from wolfdesk.review.turning_points import TurningPoint
 from wolfdesk.review.votes import target_of
@@ -26,6 +27,8 @@ from wolfdesk.review.wording import ReviewWording, percent
 MOST_LINES = 249
 """Not counting the transcript."""
 _MOST_QUOTES = 4
+_WINNERS_EDGE = 1.6
+"""The weight that a turning point gains, as the article's lead, if it went the winner's way."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,9 @@ class _Writer:
         self._record = record if thoughts else record.without_thoughts()
         self._transcript = Transcript(self._record)
         self._days = sorted({event.day for event in record.events})
-        self._weightiest = sorted(review.turning_points, key=lambda point: -point.weight)
+        self._weightiest = sorted(
+            review.turning_points, key=lambda point: -point.weight - _WINNERS_EDGE * self._suits_winner(point)
+        )
 
     def article(self, quotes: int, ballots: bool, appendix: list[str]) -> Article[Scene]:
         say = self._say
@@ -89,8 +94,16 @@ class _Writer:
         holders = self._record.holders.values()
         models = {holder.name for holder in holders if isinstance(holder, Model)}
         size, rules = len(self._record.header.seats), self._record.header.village.rules
-        kind = "person" if self._record.person else "models" if models else "bots" if holders else "agents"
-        names = [*models] if len(models) == 1 and not self._record.person else []
+        kind = (
+            "person"
+            if self._record.person
+            else "models"
+            if models
+            else "agents"
+            if self._game.is_from_a_contest
+            else "bots"
+        )
+        names = [say("title.model", name=name) for name in models if len(models) == 1 and kind == "models"]
         games = [say(f"title.{rules}", players=who, size=size) for who in (*names, say(f"title.{kind}"))]
         stories = [
             say("title.story" if self._suits_winner(point) else "title.despite", hook=hook, ending=ending)
@@ -110,26 +123,20 @@ class _Writer:
     def _opening(self) -> Iterator[_Block]:
         say, record, village = self._say, self._record, self._record.header.village
         cards = (say("article.cards", role=say.role(r), count=n) for r, n in Counter(village.cards).items())
-        holders = dict.fromkeys(record.holders.values())
-        players = dict.fromkeys(
-            say("article.model", name=holder.name)
-            if isinstance(holder, Model)
-            else say("article.bot", name=holder.name)
-            if isinstance(holder, Bot)
-            else say("article.person", name=say.name(record.person or 1))
-            for holder in holders
-        )
+        players = self._players()
         lead = (
             say(f"article.{village.rules}", size=village.size, cards=say.listed(cards)),
             say("article.players", players=say.together(players)) if players else "",
+            say("lies.read") if self._game.is_from_a_contest else "",
         )
         yield inline(say.sentences(lead))
         for point in self._weightiest[:1]:
             key = "article.highlight" if point.when else "article.undated_highlight"
             yield inline(say(key, day=point.when.lower(), text=point.text))
         speeches = {i: e for i, e in enumerate(record.events) if isinstance(e, ev.Speech) and e.text}
-        turns = [point.index for point in self._weightiest if point.index in speeches]
-        for index in (turns or [lie.index for lie in self._review.lies] or list(speeches))[:1]:
+        leads = [point.index for point in self._weightiest[:1] if point.index in speeches]
+        leads += [i for point in self._weightiest[:1] for i in key_lines(self._review, point.day, 1)]
+        for index in (leads or list(speeches))[:1]:
             caption = say.dated(
                 say.day(speeches[index].day), say("article.table", who=say.who(speeches[index].speaker))
             )
@@ -137,10 +144,28 @@ class _Writer:
         yield f"## {say('article.cast')}"
         rows = self._transcript.players.values()
         columns = ["name", "role", *["model"] * (len({row.model for row in rows}) > 1), "fate"]
-        cells = (row.cells | {"role": row.roles, "fate": row.fate or say("article.survived")} for row in rows)
+        cells = (row.cells | {"role": row.roles, "fate": self._fate(row.seat, row.fate)} for row in rows)
         yield table([say(f"column.{c}") for c in columns], ([row[c] for c in columns] for row in cells))
         if record.header.setting:
             yield inline(say("article.setting", text=excerpt(record.header.setting)))
+
+    def _players(self) -> list[str]:
+        say, holders = self._say, list(dict.fromkeys(self._record.holders.values()))
+        if self._game.is_from_a_contest:
+            return [say("article.agents", names=say.listed(h.name for h in holders))] if holders else []
+        keys = {Model: "article.model", Bot: "article.bot"}
+        names = (say(keys[type(holder)], name=holder.name) for holder in holders if type(holder) in keys)
+        person = [say("article.person", name=say.name(seat)) for seat in [self._record.person] if seat]
+        return [*dict.fromkeys(names), *person]
+
+    def _fate(self, seat: Seat, told: str) -> str:
+        """`told` is what the village was told. A death at night gains its cause."""
+        say, board = self._say, self._record.board
+        death = board.deaths.get(seat)
+        for outcome in night_outcomes(self._game):
+            if death and outcome.seat == seat and self._record.events[outcome.index] == death:
+                return say(f"fate.{outcome.cause}", day=death.day)
+        return told or say("fate.dropped_out" if seat in board.dropped else "fate.survived")
 
     def _day(self, day: int, quotes: int, ballots: bool) -> Iterator[_Block]:
         say, account = self._say, DayAccount(self._game, day)
@@ -164,7 +189,8 @@ class _Writer:
     def _heading(self, day: int) -> str:
         if self._record.header.village.one_night:
             return self._say("article.talk" if day else "article.night")
-        return self._say.day(day) if day else self._say("article.first_night")
+        has_talk = day or any(isinstance(e, ev.Speech) and not e.day for e in self._record.events)
+        return self._say.day(day) if has_talk else self._say("article.first_night")
 
     def _quotation(self, index: int) -> str:
         """The name is outside the quote, so that a speech cannot fake another's line."""

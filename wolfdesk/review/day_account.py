@@ -2,27 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import TypeAlias
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.roles import Instead, Role, Seat, Species
 from wolfdesk.reasoning.ledger import Claim, ClaimedResult, NightReport, Retraction
 from wolfdesk.review.hindsight import Hindsight, PlacedBallot
+from wolfdesk.review.nights import night_outcomes
 from wolfdesk.review.wording import ReviewWording
 
+_Said: TypeAlias = Claim | ClaimedResult | NightReport | Retraction
 _TOLD_AS_THEY_ARE = (
-    ev.Guarding
-    | ev.Curing
-    | ev.Poisoning
-    | ev.CardSeen
+    ev.CardSeen
     | ev.CentreSeen
     | ev.Swapped
     | ev.CardKept
     | ev.CentreLaid
-    | ev.SheriffElected
     | ev.HeirNamed
     | ev.HeldFire
     | ev.NobodyExecuted
-    | ev.DroppedOut
 )
 
 
@@ -37,14 +35,20 @@ class DayAccount:
         self.ballots = [placed for placed in game.ballots if placed.ballot.day == day]
 
     def talk(self) -> str:
-        """The claims and results. Those of one kind that follow each other share a sentence."""
+        """The claims and then the results, told afresh from each change of a claim."""
+        parts: list[list[_Said]] = [[]]
+        for entry in (entry for entry in self._game.ledger.history if entry.line.day == self._day):
+            if isinstance(entry, Retraction) or (isinstance(entry, Claim) and entry.replaces):
+                parts.append([])
+            parts[-1].append(entry)
+        return self._say.sentences(map(self._part_of_talk, parts))
+
+    def _part_of_talk(self, history: list[_Said]) -> str:
         say, sentences = self._say, []
-        history = [entry for entry in self._game.ledger.history if entry.line.day == self._day]
         is_one_night = self._game.record.header.village.one_night
         claims = [entry for entry in history if isinstance(entry, Claim | Retraction)]
         claims = [claim for claim in claims if is_one_night or claim.role is not Role.VILLAGER]
-        if not any(isinstance(entry, Retraction) or entry.replaces for entry in claims):
-            claims.sort(key=lambda claim: [each.role for each in history].index(claim.role))
+        claims.sort(key=lambda claim: [each.role for each in history].index(claim.role))
         for (kind, role), alike in groupby(claims, lambda entry: (type(entry), entry.role)):
             seats = [entry.seat for entry in alike]
             key = "retraction" if kind is Retraction else "confession" if role.is_werewolf else "claim"
@@ -66,8 +70,25 @@ class DayAccount:
         return self._say.sentences((*self._told(list(before)), *tallies, *self._told(after)))
 
     def night(self) -> str:
-        told = self._say.sentences(self._told(self._night))
-        return self._say("account.night", text=told) if told and self._day else told
+        """What was done, and then what came of it. A guard or a cure that saves is told only as that."""
+        say, events = self._say, self._game.record.events
+        outcomes = [each for each in night_outcomes(self._game) if events[each.index].day == self._day]
+        saves = {(each.by, each.seat) for each in outcomes if each.cause == "guarded"}
+        guards = (e for e in self._night if isinstance(e, ev.Guarding) and (e.seat, e.target) not in saves)
+        dawn = next((n for n, e in enumerate(self._night) if isinstance(e, ev.Killed)), len(self._night))
+        quiet = (
+            say.tell(event) for event in self._night if isinstance(event, ev.NobodyDied) and not outcomes
+        )
+        told = say.sentences(
+            (
+                *self._told(self._night[:dawn]),
+                *map(say.tell, guards),
+                *map(say.outcome, outcomes),
+                *quiet,
+                *self._told(self._night[dawn:]),
+            )
+        )
+        return say("account.night", text=told) if told and self._day else told
 
     def _claimants(self, seats: list[Seat], role: Role) -> Iterator[str]:
         """A false claimant has the real role beside the name. Next to one, a true claimant is marked too."""
@@ -83,20 +104,19 @@ class DayAccount:
     def _reports(self, reports: list[NightReport]) -> Iterator[str]:
         say = self._say
         for (seat, role, target), alike in groupby(reports, lambda r: (r.seat, r.role, r.target)):
-            cards = [say.role(r.card) for r in alike if r.card for _ in range(r.account.copies)]
+            copies = {report.card: report.account.copies for report in alike if report.card}
+            cards = [say.role(card) for card in copies]
             key = target if isinstance(target, Instead) else "stole" if role is Role.THIEF else "saw"
+            key = "twins" if 2 in copies.values() else key
             if target and (cards or target is Instead.KEEP):
                 fields = {"target": say.target(target), "cards": say.together(cards)}
                 yield say(f"account.{key}", name=say.name(seat), **fields)
 
     def _ballot(self, placed: PlacedBallot) -> Iterator[str]:
         say, ballot = self._say, placed.ballot
-        counts = {target: f"{count:g}" for target, _, count in ballot.standings}
-        shown = (say("account.votes", name=say.target(t), votes=votes) for t, votes in counts.items())
+        counts = [say("account.votes", name=say.target(t), votes=f"{n:g}") for t, _, n in ballot.standings]
         key = "unanimous" if len(counts) == 1 else "runoff" if ballot.runoff else "ballot"
-        yield say(
-            f"account.{key}", tally=say.listed(list(shown)[:3]) + say("account.more") * (len(counts) > 3)
-        )
+        yield say(f"account.{key}", tally=say.listed(counts))
         for execution in placed.executions.values():
             key = "account.executed_by_lot" if execution.by_lot else "account.executed"
             role = say.a_role(self._game.cards[execution.seat])
@@ -104,21 +124,16 @@ class DayAccount:
 
     def _told(self, events: list[ev.Event]) -> Iterator[str]:
         say, cards = self._say, self._game.cards
-        attacked = [event.target for event in events if isinstance(event, ev.Attack)]
-        dead = [event.seat for event in events if isinstance(event, ev.Killed)]
+        if dropped := [event.seat for event in events if isinstance(event, ev.DroppedOut)]:
+            yield say("account.dropped_out", names=say.together(map(say.name, dropped)))
         for event in events:
             match event:
                 case ev.Divination():
                     key = "account.oracle" if event.granted else "account.divination"
                     found = say.species(event.species)
                     yield say(key, name=say.name(event.seat), target=say.name(event.target), found=found)
-                case ev.Attack() if event.target not in dead:
-                    yield say("account.attack_failed", who=say.who(event.target))
-                case ev.Killed():
-                    is_attack = event.seat in attacked or self._game.record.header.village.has_plain_nights
-                    yield say("account.attack" if is_attack else "account.died", who=say.who(event.seat))
-                case ev.NobodyDied() if not attacked:
-                    yield say.tell(event)
+                case ev.SheriffElected():
+                    yield from (say.tell(event), say("account.sheriff"))
                 case ev.Shot() | ev.TakenAlong():
                     yield say.tell(event)
                     yield say("word.is", name=say.name(event.seat), role=say.a_role(cards[event.seat]))

@@ -8,10 +8,12 @@ from itertools import takewhile
 from wolfdesk.errors import WolfdeskError
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot
+from wolfdesk.game.holder import Bot
 from wolfdesk.game.roles import Instead, Role, Seat, Target, Winner
 from wolfdesk.game.view import View
 from wolfdesk.library.outcome import final_cards
 from wolfdesk.library.safe_text import one_line
+from wolfdesk.lobby.setup import BOTS
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.one_night.public_state import OneNightPublicState
 from wolfdesk.reasoning.facts import facts
@@ -64,6 +66,13 @@ class Hindsight:
         self.ledger = Ledger(record)
         self._bare = replace(record, notes=())
         self._ledgers: dict[int, Ledger] = {}
+
+    @property
+    def is_from_a_contest(self) -> bool:
+        """Whether the record is another program's log, whose claims were read from prose."""
+        holders = self.record.holders.values()
+        is_ours = any(not isinstance(holder, Bot) or holder.name in BOTS for holder in holders)
+        return self.record.header.seed is None and not is_ours
 
     def is_villager(self, seat: Seat) -> bool:
         """Whether the seat is on the village side, in any role."""

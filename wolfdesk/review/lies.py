@@ -67,7 +67,8 @@ def _is_false(game: Hindsight, index: int, seat: Seat, said: st.Sentence, affirm
             able = role is Role.THIEF
         case _:
             return False
-    if not (affirmed and able and game.has_secrets_of(seat)):
+    # A contest's log may leave out a night, so there a result that is right must be taken as real.
+    if not (affirmed and able and game.has_secrets_of(seat)) or game.is_from_a_contest:
         return affirmed and not able
     reports = true_reports(game.seen_by(seat, index))
     seen = (st.Divined(r.target, Role(r.role).species) for r in reports if isinstance(r, st.Saw))

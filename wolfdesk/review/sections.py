@@ -48,8 +48,6 @@ def sections(review: Review) -> list[ReviewSection]:
         note = say.sentences((say(f"{key}.{'note' if found else 'none'}", **fields), *more))
         return ReviewSection(key, say(f"{key}.title"), note, found)
 
-    # Only an imported log has no seed in its all-seeing view, and its statements were read from prose.
-    is_read = game.record.header.seed is None and not game.record.person
     has_fox = any(game.is_quarry(seat) and seat not in game.werewolves for seat in game.cards)
     quarry = say("votes.werewolf_or_fox" if has_fox else "votes.werewolf")
     partial = say("votes.partial") if game.record.viewer != ev.ALL else ""
@@ -60,7 +58,7 @@ def sections(review: Review) -> list[ReviewSection]:
         found.append(section("record", _record(review, say)))
     if review.influence:
         found.append(section("speeches", _speeches(review, say), model=review.influence.model))
-    found.append(section("lies", _lies(review, say), say("lies.read") if is_read else ""))
+    found.append(section("lies", _lies(review, say), say("lies.read") if game.is_from_a_contest else ""))
     return [*found, section("votes", _votes(review, say), partial, quarry=quarry)]
 
 

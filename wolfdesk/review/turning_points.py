@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from heapq import nlargest
 from itertools import pairwise
+from statistics import fmean
+from typing import get_args
 
 from wolfdesk.game import events as ev
 from wolfdesk.game.board import Ballot, ballot_of
@@ -13,12 +15,14 @@ from wolfdesk.game.roles import POWERS, Action, Instead, Power, Role, Seat, Spec
 from wolfdesk.reasoning.ledger import CastVote, Claim, ClaimedResult, Intention, NightReport
 from wolfdesk.review.curve import CurvePoint
 from wolfdesk.review.hindsight import Hindsight, PlacedBallot
+from wolfdesk.review.nights import Escape, night_outcomes
 from wolfdesk.review.votes import target_of
 from wolfdesk.review.wording import ReviewWording, percent
 
 _MOST, _MOST_IN_A_LONG_GAME, _LONG_GAME_DAYS = 5, 7, 5
 _REPEATED = 0.8
 """What a weight is multiplied by for each weightier point of the same kind."""
+_CREDIBLE = 0.02
 _SWING = 0.08
 """The least move of the curve that makes a claim a turning point by itself."""
 
@@ -36,6 +40,8 @@ class Turn(StrEnum):
     OTHER_DEATH = "other_death"
     SAVE = "save"
     CONFESSION = "confession"
+    TANNER_EXECUTED = "tanner_executed"
+    FOX_SURVIVED = "fox_survived"
     SWAP = "swap"
     CLAIM = "claim"
 
@@ -82,6 +88,7 @@ class _Finder:
         yield from self._false_clearings()
         yield from self._confession()
         yield from self._nights()
+        yield from self._other_events()
         yield from self._claims(curve)
 
     def _point(
@@ -107,13 +114,20 @@ class _Finder:
             )
             if game.is_quarry(seat):
                 kind, weight = Turn.ENEMY_EXECUTED, 5 + is_last
-            elif role in POWERS:
+            elif role.side is Winner.TANNER:
+                kind, weight = Turn.TANNER_EXECUTED, 9
+            elif role in POWERS and game.werewolves:
                 kind, weight = Turn.POWER_EXECUTED, 9 if role.power is Power.DIVINE else 6 + is_last
             elif is_last and winner is not Winner.VILLAGE:
                 kind, weight = Turn.LOSING_EXECUTION, 7
             else:
                 continue
-            text = say(f"turn.{kind}", who=say.who(seat), name=say.name(seat), role=say.role(role))
+            key = (
+                f"turn.{kind}"
+                if game.werewolves or kind is Turn.TANNER_EXECUTED
+                else "turn.needless_execution"
+            )
+            text = say(key, who=say.who(seat), name=say.name(seat), role=say.role(role))
             helps = kind is Turn.ENEMY_EXECUTED
             yield self._point(kind, index, seat, say.sentences((text, votes)), helps, weight, placed.start)
         if is_last and not placed.executions and game.record.header.village.one_night:
@@ -135,16 +149,18 @@ class _Finder:
             actual, otherwise = _leaders(ballot), _leaders(ballot_of(votes, ballot.runoff, ballot.sheriff))
             gain = self._share_of_quarry(actual) - self._share_of_quarry(otherwise)
             announced = choices[-1][0] == target
-            if actual == otherwise or (announced and not gain):
+            is_clear = set(actual).isdisjoint(otherwise)
+            if otherwise == self._executed_on(ballot.day) or not (gain or (is_clear and not announced)):
                 continue
             names = {"who": say.who(vote.voter), "earlier": say.who(earlier), "target": say.who(target)}
             sentences = (
                 say(f"turn.{'changed' if announced and how == 'promised' else how}", **names),
                 say("turn.otherwise", count=len(otherwise), names=say.together(map(say.target, otherwise))),
             )
-            weight, text = (8 if gain else 4.5) - 1.5 * announced, say.sentences(sentences)
+            weight, text = (8 if gain else 4.5) - announced - (not is_clear), say.sentences(sentences)
+            helps = gain > 0 if gain else self._share_of_powers(actual) < self._share_of_powers(otherwise)
             found.append(
-                self._point(Turn.SWITCHED_VOTE, index, vote.voter, text, gain > 0, weight, placed.start)
+                self._point(Turn.SWITCHED_VOTE, index, vote.voter, text, helps, weight, placed.start)
             )
         yield from sorted(found, key=lambda point: point.weight)[-1:]
 
@@ -164,6 +180,12 @@ class _Finder:
     def _share_of_quarry(self, targets: Sequence[Target]) -> float:
         return sum(map(self._game.is_quarry, targets)) / len(targets)
 
+    def _share_of_powers(self, targets: Sequence[Target]) -> float:
+        return fmean(isinstance(target, int) and self._game.cards[target] in POWERS for target in targets)
+
+    def _executed_on(self, day: int) -> list[Seat]:
+        return [event.seat for event in self._events if isinstance(event, ev.Executed) and event.day == day]
+
     def _black_results(self) -> Iterator[TurningPoint]:
         game, say = self._game, self._say
         for entry in game.ledger.history:
@@ -180,16 +202,24 @@ class _Finder:
                 text = say("turn.werewolf_found", name=say.name(entry.seat), target=say.name(target))
                 yield self._point(Turn.WEREWOLF_FOUND, index, entry.seat, text, True, 6.5)
             elif is_false and (following := self._following(target, index)):
-                text = say("turn.false_result", name=say.name(target), count=following, **names)
+                day = game.record.board.deaths[target].day
+                when = "" if day == entry.line.day else say("turn.later", day=day)
+                text = say("turn.false_result", name=say.name(target), count=following, when=when, **names)
                 yield self._point(Turn.FALSE_RESULT, index, entry.seat, text, False, 8.5)
 
     def _following(self, seat: Seat, index: int) -> int:
-        """The village-side votes that executed the seat after this event. 0 unless half of them did."""
+        """The village-side votes that executed the seat after this event. 0 unless half of them did.
+
+        A voter who could tell that the seat was no werewolf is not counted.
+        """
         for placed in self._game.ballots:
             if placed.start > index and any(each.seat == seat for each in placed.executions.values()):
                 voters = {vote.voter for vote in placed.votes.values()} - {seat}
                 villagers = set(filter(self._game.is_villager, voters))
-                following = len(villagers.intersection(placed.voters_for(seat)))
+                following = sum(
+                    self._game.chances(voter, placed.start).werewolf[seat] >= _CREDIBLE
+                    for voter in villagers.intersection(placed.voters_for(seat))
+                )
                 return following if 2 * following >= len(villagers) else 0
         return 0
 
@@ -219,40 +249,45 @@ class _Finder:
                 return
 
     def _nights(self) -> Iterator[TurningPoint]:
-        game, say = self._game, self._say
-        start, attacked = 0, None
-        savers: dict[Seat, ev.Guarding | ev.Curing] = {}
-        causes: dict[Seat, ev.Event] = {}
+        game, outcomes = self._game, list(night_outcomes(self._game))
+        for outcome in outcomes:
+            seat, role = outcome.seat, game.roles[outcome.seat]
+            is_decisive = (
+                game.record.board.winner and self._events[outcome.index].day == game.record.board.day
+            )
+            if outcome.cause in get_args(Escape):
+                kind, helps, weight = Turn.SAVE, game.is_villager(seat), 5.5
+            elif game.is_quarry(seat) or outcome.cause == "poisoned":
+                kind, helps, weight = Turn.OTHER_DEATH, game.is_quarry(seat), 8.5 if is_decisive else 6
+            elif role in POWERS:
+                kind, helps, weight = Turn.POWER_KILLED, False, 7 if role.power is Power.DIVINE else 4
+            else:
+                continue
+            yield self._point(
+                kind, outcome.index, seat, self._say.outcome(outcome), helps, weight, outcome.nightfall
+            )
+
+    def _other_events(self) -> Iterator[TurningPoint]:
+        game, say, start = self._game, self._say, 0
         for index, event in enumerate(self._events):
             match event:
                 case ev.PhaseBegan():
-                    start, attacked, savers, causes = index, None, {}, {}
-                case ev.Attack():
-                    attacked = event.target
-                case ev.Guarding() | ev.Curing():
-                    savers[event.target] = event
-                case ev.Divination() | ev.Poisoning():
-                    causes[event.target] = event
+                    start = index
                 case ev.Swapped() if event.role.side is not Winner.VILLAGE:
                     yield self._point(Turn.SWAP, index, event.seat, say.tell(event), False, 7, start)
-                case ev.NobodyDied() if attacked in savers:
-                    saver = savers[attacked]
-                    key = "turn.guarded" if isinstance(saver, ev.Guarding) else "turn.cured"
-                    text = say(key, who=say.who(saver.seat), target=say.who(attacked))
-                    yield self._point(Turn.SAVE, index, saver.seat, text, True, 5.5, start)
-                case ev.Killed(seat=seat) if game.is_quarry(seat):
-                    cursed = isinstance(causes.get(seat), ev.Divination) and not game.roles[seat].is_werewolf
-                    text = say("turn.cursed" if cursed else "turn.died", who=say.who(seat))
-                    yield self._point(Turn.OTHER_DEATH, index, seat, text, True, 6, start)
-                case ev.Killed(seat=seat) if game.roles[seat] in POWERS:
-                    by_attack = seat == attacked or game.record.header.village.has_plain_nights
-                    text = say("turn.power_killed" if by_attack else "turn.died", who=say.who(seat))
-                    weight = 7 if game.roles[seat].power is Power.DIVINE else 4
-                    yield self._point(Turn.POWER_KILLED, index, seat, text, False, weight, start)
                 case ev.Shot(seat=seat) | ev.TakenAlong(seat=seat):
                     identity = say("word.is", name=say.name(seat), role=say.a_role(game.cards[seat]))
                     text = say.sentences((say.tell(event), identity))
                     yield self._point(Turn.OTHER_DEATH, index, seat, text, game.is_quarry(seat), 5.5, start)
+                case ev.GameEnded(winner=Winner.FOX) if game.ballots:
+                    foxes = [s for s in game.record.board.alive if game.cards[s].side is Winner.FOX]
+                    text, fork = (
+                        say("turn.fox_survived", names=say.together(map(say.who, foxes))),
+                        game.ballots[-1].start,
+                    )
+                    yield from (
+                        self._point(Turn.FOX_SURVIVED, index, s, text, False, 9, fork) for s in foxes[:1]
+                    )
 
     def _claims(self, curve: Sequence[CurvePoint]) -> Iterator[TurningPoint]:
         say, history = self._say, self._game.ledger.history

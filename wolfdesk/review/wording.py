@@ -12,6 +12,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.reasoning.ledger import Ledger, asserted
 from wolfdesk.review.hindsight import Hindsight
 from wolfdesk.review.lies import Lie
+from wolfdesk.review.nights import NightOutcome
 
 _CLAIMS = st.ComingOut | st.Retract | st.Divined | st.Identified | st.Did | st.Saw | st.SawInCentre | st.Stole
 
@@ -52,13 +53,21 @@ class ReviewWording(Narrator):
 
     def acts(self, statements: Iterable[st.Statement], speaker: Seat, day: int) -> str:
         badges = Badges(self._game.record.header).of(statements, speaker, day)
-        return self.sentences(self("word.badge", text=badge) for badge in badges)
+        return self.sentences(self("word.badge", text=badge) for badge in dict.fromkeys(badges))
 
     def claims(self, speech: Speech) -> str:
         """The badges of a speech's claims and results, without its opinions, plans and questions."""
         flat = asserted(speech.statements, speech.speaker, speech.day)
         own = (said if affirmed else st.Not(said) for said, affirmed in flat if isinstance(said, _CLAIMS))
         return self.acts(own, speech.speaker, speech.day)
+
+    def outcome(self, outcome: NightOutcome) -> str:
+        by = self.who(outcome.by) if outcome.by else ""
+        return self(f"night.{outcome.cause}", who=self.who(outcome.seat), by=by)
+
+    @property
+    def curve_note(self) -> str:
+        return self("curve.note" if self._game.werewolves else "curve.peaceful_note")
 
     def truth(self, lie: Lie) -> str:
         """The real roles of the liar and of those named. If the role was no lie, also that the result was."""

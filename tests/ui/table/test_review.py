@@ -4,13 +4,12 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QFileDialog
 
-from tests.bench.scripted import Hearer
-from tests.review.plots import ANN, MADMAN, SEER, index_of, plotted, with_person
+from tests.review.plots import ANN, MADMAN, SEER, index_of, load_a_listener, plotted, with_person
 from tests.ui.tour import dialog_of
 from wolfdesk.game import events as ev
 from wolfdesk.game.notes import Thought
-from wolfdesk.inference.pool import Loaded, ModelPool
 from wolfdesk.library.store import Library
+from wolfdesk.ui.app_context import Moment
 from wolfdesk.ui.session.game_session import SessionState
 
 GAME = plotted({(1, MADMAN): ["COMINGOUT Agent[04] SEER"]}, {1: SEER})
@@ -104,14 +103,7 @@ def test_the_replay_of_a_game_in_play_says_why_it_has_no_review(open_desk):
 
 
 def test_a_model_measures_the_speeches_on_request(open_desk, monkeypatch):
-    async def nothing(*_):
-        return []
-
-    async def load(*_):
-        return [Loaded(Hearer(), None, "")]
-
-    monkeypatch.setattr(ModelPool, "downloads_for", nothing)
-    monkeypatch.setattr(ModelPool, "load", load)
+    load_a_listener(monkeypatch)
     planted = index_of(GAME, ev.Speech, speaker=SEER)
     events = (replace(e, text="Eve is lying.") if i == planted else e for i, e in enumerate(GAME.events))
     desk = reviewing(open_desk(), replace(GAME, events=tuple(events)))
@@ -151,3 +143,17 @@ def test_an_article_is_saved_with_its_pictures_and_follows_the_switch_for_though
     assert (tmp_path / "images" / "post.curve.png").stat().st_size > 5000
     assert ("hush" in path.read_text(encoding="utf-8")) == (where == "review")
     desk.until(lambda: desk.window.app.exports_thoughts == (where == "review"))
+
+
+def test_a_look_at_the_article_does_not_widen_another_export(open_desk):
+    desk = open_desk()
+    desk.window.app.export_wanted.emit(Moment(GAME))
+    dialog = dialog_of(desk)
+    fields = dialog.view, dialog.first, dialog.last
+    for field, value in zip(fields, (ev.PUBLIC, 1, 2), strict=True):
+        field.choose(value)
+    dialog.format.choose("article")
+    assert [field.currentData() for field in fields] == [ev.ALL, 0, GAME.board.day]
+    for name in ("jsonl", "zenn"):
+        dialog.format.choose(name)
+    assert [field.currentData() for field in fields] == [ev.PUBLIC, 1, 2]

@@ -98,7 +98,8 @@ def _file_name(article: Path, picture: Picture[Subject]) -> str:
     stem = article.stem
     if not _SLUG.fullmatch(stem):
         stem = hashlib.sha256(stem.encode(errors="replace")).hexdigest()[:12]
-    return f"{stem}.{picture.name}.png"
+    # `articles/a.md` and `a.md` share a folder of pictures, so their names must differ.
+    return f"{stem}{'-' if _is_in_zenn_repository(article) else '.'}{picture.name}.png"
 
 
 def _shortened(title: str) -> str:

@@ -1,6 +1,6 @@
 """The export dialog: a choice of format, view and days, with a preview of the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
@@ -42,6 +42,7 @@ class ExportDialog(GameDialog):
         self.format, self.view, self.first, self.last = (
             Choice(say(f"library_export.{name}")) for name in ("format", "view", "first", "last")
         )
+        self._chosen: dict[Choice, object] = {}
         self._review = cache(partial(review_of, record))
         self._article: Article[Scene] | None = None
         self.thoughts = QCheckBox(say("library_export.thoughts"))
@@ -105,18 +106,17 @@ class ExportDialog(GameDialog):
         self._add_buttons(self.about, self.copy, self.save)
 
     def _changed(self, choice: Choice, *_: object) -> None:
-        record, format, viewer = self._record, self.format.currentData(), self.view.currentData()
+        record, format = self._record, self.format.currentData()
         is_article = format == exports.ARTICLE
         thoughts, transcript = self.thoughts.isChecked(), self.transcript.isChecked()
         self.transcript.setVisible(is_article)
-        for field in (self.view, self.last):
-            field.setEnabled(not is_article)
-        if is_article:
-            self.view.refill(None, record.viewer)
-            self.last.refill(None, self.last.itemData(self.last.count() - 1))
-        self.first.setEnabled(format not in exports.RECORDS and not is_article)
-        if not self.first.isEnabled():
-            self.first.refill(None, 0)
+        whole = {
+            self.view: record.viewer,
+            self.first: 0,
+            self.last: self.last.itemData(self.last.count() - 1),
+        }
+        self._fix(whole if is_article else {self.first: 0} if format in exports.RECORDS else {})
+        viewer = self.view.currentData()
         if self.first.currentData() > self.last.currentData():
             (self.last if choice is self.first else self.first).refill(None, choice.currentData())
         export = partial(exports.export, record, viewer=viewer, days=self._days, thoughts=thoughts)
@@ -134,6 +134,14 @@ class ExportDialog(GameDialog):
 
         self._offer(None)
         self._previewer.ask(prepare, lambda show: show())
+
+    def _fix(self, values: Mapping[Choice, object]) -> None:
+        """Sets and disables the fields that the format decides. The others get the user's choices back."""
+        for field in (self.view, self.first, self.last):
+            if field in values:
+                self._chosen.setdefault(field, field.currentData())
+            field.refill(None, values[field] if field in values else self._chosen.pop(field, None))
+            field.setEnabled(field not in values)
 
     def _show(self, text: str | None, sample: str, article: Article[Scene] | None = None) -> None:
         say, format = self._say, self.format.currentData()

@@ -61,7 +61,7 @@ class NearnessChart(ChartPanel):
         say = self._words
         by_day = {point.day: percent(point.nearness) for point in self._review.curve}
         values = (say("curve.point", day=say.day(day), nearness=n).strip() for day, n in by_day.items())
-        return [(self._plot, f"{say('curve.note')}\n{say.listed(values)}")]
+        return [(self._plot, f"{say.curve_note}\n{say.listed(values)}")]
 
     def tips(self) -> list[tuple[QRectF, str]]:
         return [*((box, point.text) for box, point in self.marks()), *self.described()]
