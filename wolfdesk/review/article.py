@@ -253,13 +253,14 @@ class _Writer:
         yield f"## {say('article.result')}"
         villagers = [vote for vote in self._review.votes if vote.is_villager]
         hits = sum(vote.target in self._game.werewolves for vote in villagers)
-        score = say("article.score" if hits else "article.no_score", hits=hits, count=len(villagers))
+        key = "no_score" if not hits else "full_score" if hits == len(villagers) else "score"
+        score = say(f"article.{key}", hits=hits, count=len(villagers))
         is_scored = len(villagers) > 1 and self._game.werewolves
-        won = say.together(map(say.name, winners(record) or ()))
+        won = [say.name(seat) for seat in winners(record) or ()]
         sentences = (
             transcript.outcome,
             "" if self._game.werewolves else transcript.words["verdict"]["no_werewolf"],
-            won and say("article.winners", names=won),
+            say("article.winners", names=say.together(won), count=len(won)) if won else "",
             score if is_scored else "",
         )
         yield inline(say.sentences(sentences))
