@@ -18,9 +18,9 @@ from wolfdesk.paths import ASSETS
 from wolfdesk.players.personas import with_personas
 
 PORTRAITS = [character.portrait for character in cast(15, "en")]
-TOPICS = ("logic", "logic_replies", "logic_one_night")
+TOPICS = ("logic", "logic_answers", "logic_replies", "logic_one_night")
 A, B, C = stand_ins("abc")
-NUMBERS_AND_ROLES = ("day", "alive", "left", "role", "roles", "a_role", "species", "colour")
+NUMBERS_AND_ROLES = ("day", "count", "chance", "alive", "left", "role", "roles", "a_role", "species", "colour")
 
 
 def voice(portrait, language="ja"):
@@ -32,7 +32,7 @@ def remark_lines(language, topics=TOPICS):
     return [
         line
         for name, table in tables
-        if isinstance(table, dict) and name not in ("thought", "turned")
+        if isinstance(table, dict) and name not in ("thought", "turned", "taste")
         for line in texts(table)
     ]
 
@@ -170,7 +170,7 @@ def test_a_statement_reads_back_the_same_in_every_voice(language, portrait):
 def test_a_remark_reads_as_an_opinion_at_most_in_any_voice(language, portrait):
     speaker, names = voice(portrait, language), tuple(each.name for each in cast(6, language))
     asserting = []
-    for rules, topics in ((Rules.MULTI_DAY, TOPICS[:2]), (Rules.ONE_NIGHT, TOPICS[1:])):
+    for rules, topics in ((Rules.MULTI_DAY, TOPICS[:3]), (Rules.ONE_NIGHT, TOPICS[2:])):
         for line in remark_lines(language, topics):
             said = speaker.say(filled(line, language), names)
             asserting += [said] * (not all(map(is_opinion, read(said, ME, names, Role.SEER, rules))))

@@ -31,14 +31,14 @@ def fields(lines):
     return {field for line in lines for _, field, _, _ in Formatter().parse(line) if field}
 
 
-@pytest.mark.parametrize("topic", ["logic", "logic_replies", "logic_one_night"])
+@pytest.mark.parametrize("topic", ["logic", "logic_replies", "logic_answers", "logic_one_night"])
 def test_both_languages_have_the_same_remarks(topic):
     assert remarks("ja", topic).keys() == remarks("en", topic).keys()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("claimed", [None, Role.SEER, Role.MEDIUM])
-@pytest.mark.parametrize("topic", ["logic", "logic_replies"])
+@pytest.mark.parametrize("topic", ["logic", "logic_replies", "logic_answers"])
 def test_a_remark_reads_as_an_opinion_at_most(language, claimed, topic):
     header = header_for(language=language)
     names = [phrases(language, "logic")["name"].format(name=name) for name in header.names[1:]]
@@ -47,7 +47,13 @@ def test_a_remark_reads_as_an_opinion_at_most(language, claimed, topic):
         for role in () if key.startswith("thought.") else POWERS:
             values = dict(zip(sorted(fields(lines)), names, strict=False))
             values |= dict.fromkeys(("seats", "seers", "greys"), together(names[-2:], language))
-            values |= {"role": Narrator(header).role(role), "day": "2", "alive": "7", "left": "3"}
+            values |= {
+                "role": Narrator(header).role(role),
+                "day": "2",
+                "alive": "7",
+                "count": "2",
+                "left": "3",
+            }
             said = {line.format(**values) for line in lines}
             asserting |= {
                 line for line in said if not all(map(is_opinion, read(line, 1, header.names, claimed)))
@@ -150,6 +156,7 @@ def test_replies_join_the_shared_tables_and_yield_to_one_night_lines(monkeypatch
     files = {
         "logic": {"space": " ", "answer": {"old": ["a"]}},
         "logic_replies": {"answer": {"new": ["b"]}, "why": {"gut": ["c"]}},
+        "logic_answers": {},
         "logic_one_night": {"answer": {"new": ["d"]}},
     }
     monkeypatch.setattr(voice, "phrases", lambda language, topic: files[topic])

@@ -7,8 +7,9 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Seat
 from wolfdesk.language.phrases import phrases
+from wolfdesk.players.logic.question import Question, question_in
 from wolfdesk.players.logic.state import PrivateState, Public, PublicState
-from wolfdesk.players.logic.voice import Remark, owed
+from wolfdesk.players.logic.voice import Remark, owed, remarks
 from wolfdesk.reasoning.ledger import Appeal
 
 _MOST_ANSWERS = 2
@@ -80,13 +81,19 @@ def chat_reply(private: PrivateState[Public], text: str, speaker: Seat) -> Remar
     return owed(Remark(f"chat.{kind}", asker=speaker))
 
 
-def off_topic(private: PrivateState[Public], appeal: Appeal) -> Remark:
+def aside(question: Question, seat: Seat) -> list[Remark]:
+    """An answer to a question that the state of the game has no part in, or nothing if it is not one."""
+    if question.has("definition") and (term := question.topic("terms")):
+        return [Remark(f"term.{term}")]
+    if not (topic := question.topic("asides")):
+        return []
+    # A taste goes by the seat, so that it is the same each time.
+    tastes = remarks(question.view.header.language, False)["taste"].get(topic, [""])
+    reply = Remark(f"aside.{topic}", asker=question.asker, taste=tastes[seat % len(tastes)])
+    return [reply, Remark("aside.back")]
+
+
+def off_topic(private: PrivateState[Public], appeal: Appeal) -> list[Remark]:
     """A reply to a question that the reader could not make out."""
-    speech = private.public.view.events[appeal.line.event]
-    assert isinstance(speech, ev.Speech)
-    reply = chat_reply(private, speech.text, appeal.seat)
-    return (
-        reply
-        if reply.key in ("chat.greeting", "chat.aside")
-        else owed(Remark("chat.question", asker=appeal.seat))
-    )
+    question = question_in(private.public.view, appeal, private.seat)
+    return aside(question, private.seat) or [Remark("chat.question", asker=appeal.seat)]

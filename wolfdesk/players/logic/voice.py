@@ -155,7 +155,7 @@ class Voice:
 def remarks(language: Language, one_night: bool) -> dict[str, Any]:
     """The bot's lines, by table and key. A one-night game's replace the shared ones under the same key."""
     words = dict(phrases(language, "logic"))
-    for topic in ("logic_replies", "logic_one_night") if one_night else ("logic_replies",):
+    for topic in ("logic_replies", "logic_one_night" if one_night else "logic_answers"):
         words |= {name: words.get(name, {}) | table for name, table in phrases(language, topic).items()}
     return words
 

@@ -1,23 +1,23 @@
-"""A seat's answers to questions, and its yes or no to requests."""
+"""The replies that a seat owes: answers, its yes or no to requests, and its reaction to a person's line."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import groupby, islice
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Winner
+from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat
 from wolfdesk.players.logic import listening
-from wolfdesk.players.logic.multi_day import procedure, reasons
+from wolfdesk.players.logic.multi_day import procedure, questions, reasons
 from wolfdesk.players.logic.multi_day.conversation import verdict_on
-from wolfdesk.players.logic.multi_day.explanations import explain, grounds
+from wolfdesk.players.logic.multi_day.explanations import grounds
 from wolfdesk.players.logic.multi_day.private_state import MultiDayPrivateState
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.multi_day.reads import DOUBTED, TRUSTED, Reads
+from wolfdesk.players.logic.question import question_in
 from wolfdesk.players.logic.voice import Point, Remark, owed
 from wolfdesk.reasoning.ledger import Appeal
 from wolfdesk.reasoning.story import restated
 
-_MOST_RESULTS = 3
-_TRUE_OF_ALL = ("against.contested", "against.among_claimants")
-_DISBELIEVED, _DOUBTED, _TRUSTED = 0.15, 0.4, 0.7
+_DISBELIEVED = 0.15
 
 
 class Answers:
@@ -25,126 +25,77 @@ class Answers:
 
     def __init__(self, private: MultiDayPrivateState, public: MultiDayPublicState, vote: Seat | None) -> None:
         self._private, self._public, self._vote = private, public, vote
+        self._reads = Reads(public, vote, private.whims)
         self.owes_vote = self.owes_suspect = False
         """Whether the speech must go on to name its vote, or its suspect."""
-        self._is_named = False
-        points = [*listening.small_talk(private), *self._reaction()]
         appeals = listening.appeals_to(private)
+        points = [*listening.small_talk(private), *self._reaction()]
         # A speech can name only one vote, so it says yes or no only to the latest plan.
         outdated = [appeal for appeal in appeals if appeal in public.plans][:-1]
-        for appeal in (appeal for appeal in appeals if appeal not in outdated):
-            self._is_named = appeal.asked == public.seat
-            points += self._to_question(appeal) if appeal.question else self._to_request(appeal)
-        self.points = [owed(point) if isinstance(point, Remark) else point for point in points]
+        due = (appeal for appeal in appeals if appeal not in outdated)
+        for _, line in groupby(due, key=lambda appeal: appeal.line):
+            points += self._to_line([*line])
+        # Two answers may rest on one fact.
+        unique = {repr(vars(point)) if isinstance(point, Remark) else point: point for point in points}
+        self.points = [owed(point) if isinstance(point, Remark) else point for point in unique.values()]
 
     @property
     def is_answering(self) -> bool:
         return bool(self.points) or self.owes_vote or self.owes_suspect
 
-    def _to_question(self, appeal: Appeal) -> Iterator[Point]:
-        public, asker = self._public, appeal.seat
-        pointed = listening.is_pointed(public, appeal)
+    def _to_line(self, appeals: list[Appeal]) -> Iterator[Point]:
+        """Replies to the requests and questions of one speech."""
+        public, asked = self._public, []
+        for appeal in appeals:
+            is_pointed = listening.is_pointed(public, appeal)
+            if not appeal.question:
+                yield from self._to_request(appeal)
+            elif is_pointed and appeal.seat == self._private.view.person:
+                asked.append(appeal)
+            elif (brief := self._briefly(appeal)) is not None:
+                yield from brief
+            elif is_pointed or self._has_own_answer(appeal.content):
+                asked.append(appeal)
+        if asked and public.seat in public.confessed:
+            self.owes_vote = True
+            yield Remark("own.unmasked")
+        elif asked:
+            question = question_in(public.view, asked[0], public.seat)
+            yield from questions.answer(self._reads, question, [appeal.content for appeal in asked])
+
+    def _briefly(self, appeal: Appeal) -> list[Point] | None:
+        """Answers the questions that go round the table all day, as part of the seat's usual speech."""
         match appeal.content:
-            case st.Why(act) if pointed:
-                reason = explain(public, act)
-                is_bare = any(isinstance(p, Remark) and p.key.startswith("against.") for p in reason[:1])
-                yield from [Remark("why.lead_in")] * is_bare + reason
-            case st.Joined() as which if listening.alternatives(which):
-                yield from self._choose(listening.alternatives(which))
-            case st.ComingOut(target, role) | st.Estimate(target, role) if target == public.seat:
-                yield from self._about_myself(role, asker)
-            case st.ComingOut(int(target), role) | st.Estimate(int(target), role):
-                yield from self._opinion(target, role, asker) if target in public.ledger.seats else ()
-            case st.ComingOut(role=role) if public.role and role in (public.role, st.ANY):
-                yield st.ComingOut(public.seat, public.role)
-            case st.Estimate(role=Role() as role) if role in POWERS:
-                claimants = public.ledger.claimants(role)
-                if claimants:
-                    yield from self._choose({seat: st.Estimate(seat, role) for seat in claimants})
-                elif pointed:
-                    yield Remark("reply.no_claimant", role=role)
-            case st.Estimate():
+            case st.Estimate(int(seat), "ANY") if seat in {*self._public.ledger.seats} - {self._public.seat}:
+                return [*self._opinion(seat, appeal.seat)]
+            case st.Estimate("ANY", Role.WEREWOLF):
                 self.owes_suspect = True
-            case st.Will(Action.VOTE, target):
+            case st.Will(Action.VOTE, "ANY"):
                 self.owes_vote = True
-                if isinstance(target, int):
-                    yield Remark("reply.yes" if target == self._vote else "reply.no")
-            case st.Did(Action.VOTE):
-                votes = [vote.target for vote in public.ledger.votes if vote.seat == public.seat]
-                yield st.Did(Action.VOTE, votes[-1]) if votes else Remark("why.no_vote_yet")
-            case st.Divined() | st.Identified() | st.Did() | st.Will() as asked:
-                yield from self._about_the_night(asked, appeal)
-            case _ if pointed:
-                yield listening.off_topic(self._private, appeal)
+            case _:
+                return None
+        return []
 
-    def _about_myself(self, role: Role | str, asker: Seat) -> Iterator[Point]:
-        claimed = self._public.role
-        if isinstance(role, Role) and role is not claimed:
-            hides = role in POWERS and claimed is None
-            yield Remark("answer.no_comment", asker=asker) if hides else Remark("reply.no")
-        if claimed:
-            yield st.ComingOut(self._public.seat, claimed)
-
-    def _about_the_night(
-        self, asked: st.Divined | st.Identified | st.Did | st.Will, appeal: Appeal
-    ) -> list[Point]:
-        public, ledger = self._public, self._public.ledger
-        told: list[Point] = []
-        if isinstance(asked, st.Divined | st.Identified):
-            results = [result for result in ledger.results_of(public.seat) if result.target != public.seat]
-            wanted = [result for result in results if result.target == asked.target] or results
-            same_kind = (restated(result) for result in wanted[-_MOST_RESULTS:])
-            told += (said for said in same_kind if appeal.asked != st.ANY or type(said) is type(asked))
-        elif isinstance(asked, st.Did):
-            told += (
-                st.Did(deed.action, deed.target) for deed in ledger.deeds_of(public.seat, asked.action)[-1:]
-            )
-        elif asked.action is Action.DIVINE and self._divines:
-            promised = ledger.intention(public.seat, Action.DIVINE)
-            unread = [seat for seat in public.others if self._can_divine(seat)]
-            greys = [seat for seat in unread if seat in public.greys]
-            seat = promised or max(greys or unread, key=public.belief.quarry, default=None)
-            told += [st.Will(Action.DIVINE, seat)] if isinstance(seat, int) else []
-        if told or appeal.asked != public.seat:
-            return told
-        is_result = isinstance(asked, st.Divined | st.Identified)
-        return [Remark("answer.no_result" if is_result else "answer.no_comment", asker=appeal.seat)]
-
-    def _choose(self, options: dict[Seat, st.Estimate | st.Will]) -> Iterator[Point]:
-        """Picks one of the options, with a reason."""
+    def _has_own_answer(self, asked: st.Sentence) -> bool:
+        """Whether a question to all, which somebody has answered, still needs this seat's answer."""
         public = self._public
-        seats = [seat for seat in options if seat in public.ledger.seats]
-        first = next(iter(options.values()))
-        role = first.role if isinstance(first, st.Estimate) else Role.WEREWOLF
-        if isinstance(role, Role) and role.side is Winner.VILLAGE and seats:
-            spared = [s for s in seats if s != self._vote and public.seat not in public.accusers.get(s, ())]
-            best = max(spared or seats, key=lambda s: (public.belief.trust(s), self._private.whims[s]))
-            if best == public.seat:
-                yield from self._about_myself(st.ANY, best)
-                return
-            others = (reasons.against(public, seat) for seat in seats if seat not in (best, public.seat))
-            telling = (reason for reason in chain(*others) if reason.key not in _TRUE_OF_ALL)
-            yield from self._reason(telling)
-            yield st.Estimate(best, role)
-        elif seats := [seat for seat in seats if seat != public.seat]:
-            worst = max(seats, key=lambda seat: (seat == self._vote, public.belief.quarry(seat)))
-            yield from self._reason(reasons.against(public, worst))
-            if isinstance(first, st.Will) and worst == self._vote:
-                self.owes_vote = True
-            else:
-                yield st.Estimate(worst, role if isinstance(role, Role) else Role.WEREWOLF)
+        match asked:
+            case st.Divined() | st.Identified():
+                return any(type(restated(r)) is type(asked) for r in public.ledger.results_of(public.seat))
+            case st.ComingOut("ANY", role):
+                return public.role is not None and role in (public.role, st.ANY)
+            case st.Will(Action.DIVINE):
+                return self._divines
+            case st.Did(action) if action is not Action.VOTE:
+                return bool(public.ledger.deeds_of(public.seat, action))
+        return isinstance(asked, st.Estimate | st.Joined | st.Did) or listening.is_about_the_vote(asked)
 
-    def _reason(self, ranked: Iterator[Remark]) -> list[Remark]:
-        """The best reason, or an admission that there is none. Nothing, if it has just been given."""
-        best = next(ranked, None) or Remark("reply.narrowly")
-        return [best] if self._is_named or self._private.voice.is_new_today(best) else []
-
-    def _opinion(self, target: Seat, role: Role | str, asker: Seat) -> Iterator[Point]:
+    def _opinion(self, target: Seat, asker: Seat) -> Iterator[Point]:
         public = self._public
         trust, claimed = public.belief.trust(target), public.ledger.role_of(target)
-        if trust < _DOUBTED or public.seat in public.accusers.get(target, ()):
+        if trust < DOUBTED or public.seat in public.accusers.get(target, ()):
             yield from (next(grounds(public, target)), verdict_on(public, target))
-        elif trust > _TRUSTED:
+        elif trust > TRUSTED:
             yield next(reasons.in_favour(public, target))
             human = st.Not(st.Estimate(target, Role.WEREWOLF))
             yield st.Estimate(target, claimed) if claimed in POWERS and claimed else human
@@ -158,7 +109,7 @@ class Answers:
                 self.owes_vote = True
                 yield self._verdict(target == self._vote, asker)
                 if target != self._vote:
-                    trusted = public.belief.trust(target) > _TRUSTED
+                    trusted = public.belief.trust(target) > TRUSTED
                     yield next(reasons.in_favour(public, target) if trusted else grounds(public, self._vote))
             case st.Not(st.Will(Action.VOTE, int(target))) if self._vote and target in public.others:
                 yield self._verdict(target != self._vote, asker)
@@ -234,7 +185,7 @@ class Answers:
                 yield Remark("heard.report", asker=person)
             case st.Estimate(int(seat)) | st.Will(_, int(seat)) | st.Not(st.Estimate(int(seat))):
                 if seat in public.others and seat != person:
-                    yield from self._opinion(seat, st.ANY, person)
+                    yield from self._opinion(seat, person)
             case st.ComingOut() | st.Not(st.ComingOut()):
                 yield Remark("chat.protest", asker=person)
 

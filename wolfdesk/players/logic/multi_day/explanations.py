@@ -8,54 +8,55 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species, Winner
 from wolfdesk.game.village import FirstNight
 from wolfdesk.players.logic.listening import last_act
-from wolfdesk.players.logic.multi_day import reasons
+from wolfdesk.players.logic.multi_day import evidence, reasons
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
+from wolfdesk.players.logic.multi_day.reads import Reads
+from wolfdesk.players.logic.question import Question
 from wolfdesk.players.logic.voice import Point, Remark
+from wolfdesk.reasoning.ledger import Claim, ClaimedResult
+from wolfdesk.reasoning.story import restated
+
+_FACTS = 2
 
 
-def explain(public: MultiDayPublicState, act: st.Sentence | None) -> list[Point]:
-    """The seat's reason for an act, or a denial that it did any such thing."""
+def explain(reads: Reads, question: Question, act: st.Sentence | None) -> Iterator[Point]:
+    """The seat's reason for an act. If it did no such thing, it says so, and explains what it did do."""
+    public = reads.public
     match act:
-        case st.Other():
-            last = last_act(public)
-            return explain(public, last) if not isinstance(last, st.Other) else []
+        case st.Other() if not isinstance(last := last_act(public), st.Other):
+            yield from explain(reads, question, last)
         case st.Ask(_, st.Will(Action.DIVINE, int(seat))):
-            return [Remark("why.unread", target=seat)]
+            yield Remark("why.unread", target=seat)
         case st.Ask(_, wish) | st.Because(_, wish):
-            return explain(public, wish)
+            yield from explain(reads, question, wish)
         case st.Did(Action.VOTE, target):
-            return _past_vote(public, target)
+            yield from past_vote(reads, target)
         case st.Divined(target) | st.Will(Action.DIVINE, target):
-            return [_divination(public, target, is_past=isinstance(act, st.Divined))]
+            yield from _divination(public, target, is_past=isinstance(act, st.Divined))
         case st.Did(Action.GUARD, target) | st.Will(Action.GUARD, target):
-            return [_guard(public, target)]
-        case st.ComingOut() | st.Identified() | st.Retract():
-            return [_claim(public)]
+            yield from _guard(public, target)
+        case st.Identified():
+            yield Remark("why.as_seen") if public.ledger.results_of(public.seat) else _claim(public)
+        case st.ComingOut() | st.Retract():
+            yield from _timing(public, question)
         case st.Lead():
-            return [Remark("why.lead")]
-        case st.Estimate(int(seat)) | st.Will(Action.VOTE, int(seat)) | st.Roller(int(seat)):
-            friendly = isinstance(act, st.Estimate) and isinstance(act.role, Role)
-            friendly = friendly and isinstance(act, st.Estimate) and Role(act.role).side is Winner.VILLAGE
-            return _opinion(public, seat, friendly)
+            yield Remark("why.lead")
+        case st.Will(Action.VOTE, int(seat)) | st.Roller(int(seat)) if seat in public.others:
+            yield from _vote(reads, seat)
+        case st.Estimate(int(seat), role):
+            yield from _opinion(reads, seat, role.side is Winner.VILLAGE if isinstance(role, Role) else None)
         case st.Not(st.Estimate(int(seat), role)):
-            return _opinion(public, seat, friendly=role is Role.WEREWOLF)
+            yield from _opinion(reads, seat, role is Role.WEREWOLF)
+        case st.Not(st.Will(Action.VOTE, int(seat))) if seat != reads.vote and reads.suspects(seat):
+            yield from (Remark("why.not_first", target=seat), *reads.pledge())
         case st.Not(st.Will(Action.VOTE, int(seat))):
-            return _opinion(public, seat, friendly=True)
-        case st.Estimate() | st.Will(Action.VOTE):
-            accused = [seat for by, seat, _ in public.accusations if by == public.seat]
-            return _opinion(public, accused[-1], friendly=False) if accused else [Remark("why.undecided")]
-    return [Remark("why.undecided")]
-
-
-def _opinion(public: MultiDayPublicState, seat: Seat, friendly: bool) -> list[Point]:
-    if seat not in public.ledger.seats or seat == public.seat:
-        return [Remark("why.myself")]
-    has_accused = any((by, accused) == (public.seat, seat) for by, accused, _ in public.accusations)
-    if friendly:
-        return [next(reasons.in_favour(public, seat))]
-    if not has_accused:
-        return [Remark("why.not_accused", target=seat)]
-    return [*islice(grounds(public, seat), 1)]
+            yield from _opinion(reads, seat, friendly=True)
+        case st.Will(Action.VOTE, int(seat)):
+            yield from past_vote(reads, seat)
+        case st.Will(Action.VOTE):
+            yield from reads.pledge(_FACTS)
+        case _:
+            yield from reads.accusation(public.others)
 
 
 def grounds(public: MultiDayPublicState, seat: Seat) -> Iterator[Remark]:
@@ -70,53 +71,106 @@ def grounds(public: MultiDayPublicState, seat: Seat) -> Iterator[Remark]:
     return chain(reasons.against(public, seat), weak)
 
 
-def _past_vote(public: MultiDayPublicState, target: st.Agent) -> list[Point]:
+def _opinion(reads: Reads, seat: Seat, friendly: bool | None) -> Iterator[Point]:
+    public = reads.public
+    if seat not in public.ledger.seats or seat == public.seat:
+        yield Remark("why.myself")
+    elif friendly is None or friendly != reads.suspects(seat):
+        yield from reads.facts(seat, _FACTS)
+    elif friendly:
+        yield from (Remark("why.not_trusted", target=seat), *reads.facts(seat))
+    elif any((by, accused) == (public.seat, seat) for by, accused, _ in public.accusations):
+        yield from (Remark("why.no_longer", target=seat), *reads.facts(seat))
+    else:
+        yield Remark("why.not_accused", target=seat)
+        yield from reads.accusation(each for each in public.others if each != seat)
+
+
+def _vote(reads: Reads, seat: Seat) -> Iterator[Point]:
+    public = reads.public
+    if seat == reads.vote:
+        yield from reads.facts(seat, _FACTS)
+    elif seat == public.ledger.stated_vote(public.seat):
+        yield from (next(evidence.against(public, seat)), *reads.pledge(0))
+    else:
+        yield from (Remark("why.not_pledged", target=seat), *reads.pledge())
+
+
+def past_vote(reads: Reads, target: st.Agent) -> Iterator[Point]:
+    public = reads.public
     own = [vote for vote in public.ledger.votes if vote.seat == public.seat]
     cast = [vote for vote in own if target in (vote.target, st.ANY)]
-    if not cast:
-        pledged = public.ledger.stated_vote(public.seat)
-        if isinstance(pledged, int) and target in (pledged, st.ANY):
-            return _opinion(public, pledged, friendly=False)
-        if not own or not isinstance(target, int):
-            return [Remark("why.no_vote_yet")]
-        return [Remark("why.not_voted", target=target), st.Did(Action.VOTE, own[-1].target)]
-    then = MultiDayPublicState(public.view.after(cast[-1].line.event), public.seat)
-    reason = Remark("why.runoff") if cast[-1].runoff else None
-    strong = next(reasons.against(then, cast[-1].target), reason)
-    return [Remark("why.back_then"), strong or next(grounds(then, cast[-1].target))]
+    if not cast and reads.vote and target in (reads.vote, st.ANY):
+        yield from (Remark("why.not_yet", target=reads.vote), *reads.facts(reads.vote))
+        return
+    if not own:
+        yield from (Remark("why.no_vote_yet"), *reads.pledge())
+        return
+    vote = (cast or own)[-1]
+    then = MultiDayPublicState(public.view.after(vote.line.event), public.seat)
+    facts = evidence.against(then, vote.target)
+    if cast:
+        yield from (Remark("why.runoff" if vote.runoff else "why.back_then"), *islice(facts, _FACTS))
+    else:
+        yield from (Remark("why.not_voted", target=target), st.Did(Action.VOTE, vote.target), next(facts))
 
 
-def _divination(public: MultiDayPublicState, target: st.Agent, is_past: bool) -> Remark:
-    ledger = public.ledger
-    results = ledger.results_of(public.seat)
+def _divination(public: MultiDayPublicState, target: st.Agent, is_past: bool) -> Iterator[Point]:
+    results = public.ledger.results_of(public.seat)
     if not public.role or public.role.power is not Power.DIVINE:
-        return _claim(public) if results else Remark("why.not_my_role", role=Role.SEER)
-    told = [result for result in results if target in (result.target, st.ANY)]
-    if is_past and not told:
-        return Remark("why.not_divined")
-    seat = told[-1].target if is_past else target
-    if not isinstance(seat, int):
-        return Remark("why.undecided")
-    if is_past and told[-1] is results[0] and ledger.village.first_night is FirstNight.RANDOM_HUMAN:
-        return Remark("why.oracle")
-    day = told[-1].line.day if is_past else public.day + 1
-    if is_past and told[-1] is results[0] and ledger.village.first_night is FirstNight.SEER_CHOICE:
-        return Remark("why.first_night", target=seat)
+        yield Remark("why.as_seen") if results else Remark("why.not_my_role", role=Role.SEER)
+    elif not is_past and isinstance(target, int) and all(result.target != target for result in results):
+        yield Remark("plan.still_grey" if target in public.greys else "plan.worth_a_look", target=target)
+    elif told := [result for result in results if target in (result.target, st.ANY)]:
+        yield _choice_of(public, told[-1])
+    elif results:
+        yield Remark("why.not_divined", target=target)
+        yield from (restated(results[-1]), _choice_of(public, results[-1]))
+    else:
+        yield Remark("own.no_result_yet")
+
+
+def _choice_of(public: MultiDayPublicState, result: ClaimedResult) -> Remark:
+    ledger, seat, day = public.ledger, result.target, result.line.day
+    if result is ledger.results_of(public.seat)[0] and ledger.village.first_night is not FirstNight.NOTHING:
+        return Remark(
+            "why.oracle" if ledger.village.first_night is FirstNight.RANDOM_HUMAN else "why.first_night"
+        )
     if any(a.content == st.Will(Action.DIVINE, seat) and a.line.day < day for a in ledger.appeals):
         return Remark("why.requested", target=seat)
+    if (claim := ledger.claim_of(seat)) and claim.role in POWERS and claim.line.day < day:
+        return Remark("why.claimant", target=seat)
     doubted = any(accused == seat and line.day < day for _, accused, line in public.accusations)
     return Remark("why.was_suspected" if doubted else "why.unread", target=seat)
 
 
-def _guard(public: MultiDayPublicState, target: st.Agent) -> Remark:
+def _guard(public: MultiDayPublicState, target: st.Agent) -> Iterator[Point]:
     if not public.role or public.role.power is not Power.GUARD:
-        return Remark("why.not_my_role", role=Role.BODYGUARD)
-    deeds = public.ledger.deeds_of(public.seat, Action.GUARD)
-    told = [deed.target for deed in deeds if target in (deed.target, st.ANY)]
+        yield Remark("why.not_a_guard")
+        return
+    guarded = [deed.target for deed in public.ledger.deeds_of(public.seat, Action.GUARD)]
+    told = [seat for seat in guarded if target in (seat, st.ANY)]
     if not told:
-        return Remark("why.not_guarded")
-    is_power = public.ledger.role_of(told[-1]) in POWERS
-    return Remark("why.guard_power" if is_power else "why.guard_trusted", target=told[-1])
+        yield from (Remark("why.not_guarded"), *(st.Did(Action.GUARD, seat) for seat in guarded[-1:]))
+    for seat in (told or guarded)[-1:]:
+        yield Remark(
+            "why.guard_power" if public.ledger.role_of(seat) in POWERS else "why.guard_trusted", target=seat
+        )
+
+
+def _timing(public: MultiDayPublicState, question: Question) -> Iterator[Point]:
+    """Why the seat claimed, after putting right a question about a claim or a delay that never was."""
+    claim = public.ledger.claim_of(public.seat)
+    if claim and claim.role in POWERS and question.has("late") and not _waited(public, claim):
+        yield Remark("why.not_late", day=str(claim.line.day))
+    elif (not claim or claim.role not in POWERS) and not question.has("negated"):
+        yield from [Remark("why.never_claimed")] * (public.seat not in public.confessed)
+    yield _claim(public)
+
+
+def _waited(public: MultiDayPublicState, claim: Claim) -> bool:
+    before = public.view.events[: claim.line.event]
+    return any(isinstance(e, ev.Speech) and e.speaker == public.seat and e.day for e in before)
 
 
 def _claim(public: MultiDayPublicState) -> Remark:
@@ -127,8 +181,6 @@ def _claim(public: MultiDayPublicState) -> Remark:
     if claim is None or claim.role not in POWERS:
         return Remark("why.nothing_to_claim")
     earlier = [c.seat for c in public.ledger.claims if c.role is claim.role and c.line < claim.line]
-    before = public.view.events[: claim.line.event]
-    waited = any(isinstance(e, ev.Speech) and e.speaker == public.seat and e.day for e in before)
     found = (r for r in public.ledger.results_of(public.seat) if r.species is Species.WEREWOLF)
     if any(result.line == claim.line for result in found):
         return Remark("why.found")
@@ -136,4 +188,4 @@ def _claim(public: MultiDayPublicState) -> Remark:
         return Remark("why.counter", rival=earlier[0])
     if reasons.was_pressed(public, claim):
         return Remark("why.pressed")
-    return Remark("why.hid" if waited else "why.early")
+    return Remark("why.hid" if _waited(public, claim) else "why.early")

@@ -46,7 +46,7 @@ def against(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
         yield Remark("against.late_claim", target=target)
     if role in POWERS and role is not public.role and public.is_contested(role):
         yield from _as_rival(public, target, role)
-    yield from _by_votes(public, target)
+    yield from by_votes(public, target)
     for white in public.results_on(target, Species.HUMAN):
         if belief.trust(white.seat) < 1 - _SURE:
             yield Remark("against.false_white", target=target, seer=white.seat)
@@ -114,7 +114,7 @@ def _was_unmasked(public: MultiDayPublicState, seat: Seat) -> bool:
     return any(lie.kind is ContradictionKind.NO_REVENGE for lie in public.lies_of(seat))
 
 
-def _by_votes(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
+def by_votes(public: MultiDayPublicState, target: Seat) -> Iterator[Remark]:
     ledger, belief = public.ledger, public.belief
     for clash in reversed(public.clashes):
         match clash.entries:

@@ -20,7 +20,7 @@ from wolfdesk.players.logic.speech import SpeechBuilder
 from wolfdesk.players.logic.voice import Point, Remark, owed
 from wolfdesk.players.plan import Plan
 
-_FIRST = ("reply.no", "chat.")
+_FIRST = ("reply.no", "reply.indeed", "chat.", "aside.", "term.")
 """The replies that come before a new claim or result, and not after it."""
 
 
@@ -84,6 +84,8 @@ class MultiDaySpeechBuilder(SpeechBuilder[MultiDayPublicState]):
 
     def _talk(self, target: Seat, thought: Remark) -> None:
         self._thoughts.append(thought)
+        if st.Will(Action.VOTE, target) in self._answers.points:
+            return
         if self._confessed:
             self._power_play(target)
             return

@@ -92,7 +92,7 @@ class OneNightSpeechBuilder(SpeechBuilder[OneNightPublicState]):
                 return
             case _ if listening.is_pointed(public, appeal):
                 refusal = Remark("reply.refuse", asker=appeal.seat)
-                yield listening.off_topic(self._private, appeal) if appeal.question else refusal
+                yield from listening.off_topic(self._private, appeal) if appeal.question else [refusal]
 
     def _explanation(self, act: st.Sentence | None) -> Remark:
         public = self._public

@@ -1,0 +1,210 @@
+"""Picks the answer to a question: by an exact cue in its words, else by its act, else by a loose cue."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from wolfdesk.game import statements as st
+from wolfdesk.game.roles import POWERS, Action, Power, Role
+from wolfdesk.players.logic import listening
+from wolfdesk.players.logic.multi_day import conduct, opinions, outlook, recap
+from wolfdesk.players.logic.multi_day.explanations import explain
+from wolfdesk.players.logic.multi_day.reads import Reads
+from wolfdesk.players.logic.multi_day.suppositions import suppose
+from wolfdesk.players.logic.question import Question
+from wolfdesk.players.logic.voice import Point, Remark
+
+Answer = Callable[[Reads, Question], Iterable[Point]]
+
+
+def _asking(act: Callable[[st.Agent], st.Sentence]) -> Answer:
+    """Answers as if the question had this act, about the last player that it names."""
+    return lambda reads, question: to_act(reads, question, act(next(reversed(question.seats), st.ANY)))
+
+
+def _asking_why(act: Callable[[st.Agent], st.Sentence]) -> Answer:
+    return _asking(lambda seat: st.Why(act(seat)))
+
+
+def _role(reads: Reads, question: Question) -> Iterable[Point]:
+    """Says who holds the role named, or whether the player named does."""
+    claims = map(reads.public.ledger.role_of, question.seats)
+    role = next(iter((*reversed(question.roles), *filter(None, claims))), Role.SEER)
+    if len(question.seats) == 1:
+        return opinions.whether(reads, question.seats[0], role)
+    return opinions.holder(reads, role, question.seats)
+
+
+def _vote(reads: Reads, question: Question) -> Iterable[Point]:
+    if len(question.seats) > 1:
+        return opinions.choice(reads, {seat: st.Will(Action.VOTE, seat) for seat in question.seats})
+    return _asking(lambda seat: st.Will(Action.VOTE, seat))(reads, question)
+
+
+def _own_role(reads: Reads, question: Question) -> Iterable[Point]:
+    return _about_myself(reads, question, next(iter(question.roles), st.ANY))
+
+
+_BY_NAME: tuple[Answer, ...] = (
+    *(opinions.about, opinions.cleared, opinions.confidence, opinions.fake, opinions.greys, opinions.line_up),
+    *(
+        opinions.linked,
+        opinions.pack,
+        opinions.partner,
+        opinions.quietest,
+        opinions.ranking,
+        opinions.runner_up,
+    ),
+    *(opinions.suspect, opinions.trusted, opinions.werewolves_left, suppose),
+    *(
+        outlook.advice,
+        outlook.coming_out,
+        outlook.content,
+        outlook.divination,
+        outlook.follow,
+        outlook.free_vote,
+    ),
+    *(
+        outlook.guard,
+        outlook.leader,
+        outlook.next_victim,
+        outlook.plan,
+        outlook.power_play,
+        outlook.prospects,
+    ),
+    *(outlook.roller, outlook.ropes, outlook.silence, outlook.tomorrow, outlook.waver),
+    *(conduct.bandwagon, conduct.broken_word, conduct.changed, conduct.defensive, conduct.hindsight),
+    *(conduct.honesty, conduct.hurry, conduct.ignoring, conduct.last_words, conduct.meaning, conduct.proof),
+    *(
+        conduct.quiet,
+        conduct.results,
+        conduct.rival_came,
+        conduct.sacrifice,
+        conduct.shielding,
+        conduct.suspected,
+    ),
+    *(
+        recap.attack,
+        recap.ballot,
+        recap.ballot_read,
+        recap.claims,
+        recap.deaths,
+        recap.guard_alive,
+        recap.peace,
+    ),
+    *(recap.reports, recap.setup, recap.summary, recap.survival, recap.today),
+)
+TOPICS: dict[str, Answer] = {answer.__name__: answer for answer in _BY_NAME} | {
+    "role": _role,
+    "own_role": _own_role,
+    "vote": _vote,
+    "voted": _asking(lambda seat: st.Did(Action.VOTE, seat)),
+    "guarded": _asking(lambda seat: st.Did(Action.GUARD, seat)),
+    "why_vote": _asking_why(lambda seat: st.Will(Action.VOTE, seat)),
+    "why_not_vote": _asking_why(lambda seat: st.Not(st.Will(Action.VOTE, seat))),
+    "why_voted": _asking_why(lambda seat: st.Did(Action.VOTE, seat)),
+    "why_suspect": _asking_why(lambda seat: st.Estimate(seat, Role.WEREWOLF)),
+    "why_trust": _asking_why(lambda seat: st.Not(st.Estimate(seat, Role.WEREWOLF))),
+    "why_divined": _asking_why(lambda seat: st.Divined(seat, st.ANY)),
+    "why_guarded": _asking_why(lambda seat: st.Did(Action.GUARD, seat)),
+    "why_claim": _asking_why(lambda seat: st.ComingOut(st.ANY, st.ANY)),
+}
+"""The answer to each topic of `question_cues.toml`."""
+
+
+def answer(reads: Reads, question: Question, acts: list[st.Sentence]) -> Iterator[Point]:
+    """Answers one line, which holds these questions to the seat."""
+    known = [act for act in acts if act not in (st.Other(), st.Why(st.Other()))]
+    exact = [_by_cue(reads, clause, question, "exact") for clause in question.clauses]
+    yield from chain(*exact)
+    if all(exact) or (any(exact) and len(known) < 2 and not question.has("and_also")):
+        return
+    if known:
+        yield from chain(*(to_act(reads, question, act) for act in known))
+        return
+    tries = [*((clause, "loose") for clause in question.clauses), (question, "exact"), (question, "loose")]
+    if loose := next(filter(None, (_by_cue(reads, words, question, table) for words, table in tries)), None):
+        yield from loose
+    elif question.seats:
+        yield from opinions.about(reads, question)
+    elif st.Why(st.Other()) in acts:
+        yield from explain(reads, question, st.Other())
+    else:
+        yield from _puzzled(reads, question)
+
+
+def _by_cue(reads: Reads, words: Question, line: Question, table: str) -> list[Point]:
+    if table == "exact" and (aside := listening.aside(words, reads.public.seat)):
+        return [*aside]
+    topic = words.topic(table)
+    # A clause that names nobody is about those named in the rest of the line.
+    borrows = line.seats and not words.seats and not words.has("supposing")
+    return [*TOPICS[topic](reads, line if borrows else words)] if topic else []
+
+
+def _puzzled(reads: Reads, question: Question) -> Iterator[Point]:
+    yield Remark("chat.question", asker=question.asker)
+
+
+def to_act(reads: Reads, question: Question, act: st.Sentence) -> Iterator[Point]:
+    public = reads.public
+    match act:
+        case st.Why(content):
+            yield from explain(reads, question, content)
+        case st.Joined() if listening.alternatives(act):
+            yield from opinions.choice(reads, listening.alternatives(act))
+        case st.Not(st.Estimate(int(seat))) if seat != public.seat and seat in public.ledger.seats:
+            yield from reads.opinion(seat)
+        case st.Not(st.Estimate()):
+            yield from opinions.trusted(reads, question)
+        case st.ComingOut(seat, role) | st.Estimate(seat, role) if seat == public.seat:
+            yield from _about_myself(reads, question, role)
+        case st.ComingOut(int(seat), role) | st.Estimate(int(seat), role) if seat in public.ledger.seats:
+            yield from opinions.whether(reads, seat, role) if isinstance(role, Role) else reads.opinion(seat)
+        case st.ComingOut(role=role):
+            yield from _about_myself(reads, question, role)
+        case st.Estimate(role=Role() as role) if not role.is_werewolf:
+            yield from opinions.holder(reads, role)
+        case st.Estimate():
+            yield from opinions.suspect(reads, question)
+        case st.Will(Action.VOTE, seat):
+            yield from [Remark("reply.yes" if seat == reads.vote else "reply.no")] * isinstance(seat, int)
+            yield from reads.pledge()
+        case st.Did(Action.VOTE, seat):
+            yield from _own_vote(reads, question, seat)
+        case st.Divined() | st.Identified():
+            yield from conduct.results(reads, question)
+        case st.Will(Action.DIVINE):
+            yield from outlook.divination(reads)
+        case st.Will(Action.GUARD):
+            yield from outlook.guard(reads, question)
+        case st.Will(Action.ATTACK):
+            yield from outlook.next_victim(reads, question)
+        case st.Did(action) if deeds := public.ledger.deeds_of(public.seat, action):
+            yield st.Did(action, deeds[-1].target)
+        case st.Did(Action.GUARD) if not public.role or public.role.power is not Power.GUARD:
+            yield Remark("why.not_a_guard")
+        case st.Did():
+            yield Remark("answer.no_result", asker=question.asker)
+        case _:
+            yield from _puzzled(reads, question)
+
+
+def _about_myself(reads: Reads, question: Question, role: Role | str) -> Iterator[Point]:
+    claimed = reads.public.role
+    if isinstance(role, Role) and role is not claimed and (claimed or role not in POWERS):
+        yield Remark("reply.no")
+    elif not claimed:
+        yield Remark("own.no_claim")
+    elif role is claimed:
+        yield Remark("reply.indeed")
+    if claimed:
+        yield st.ComingOut(reads.public.seat, claimed)
+        yield from islice(conduct.credentials(reads), question.has("really"))
+
+
+def _own_vote(reads: Reads, question: Question, guess: st.Agent) -> Iterator[Point]:
+    own = [vote for vote in reads.public.ledger.votes if vote.seat == reads.public.seat]
+    for vote in ([vote for vote in own if vote.line.day == question.day] or own)[-1:]:
+        yield from [Remark("reply.indeed" if guess == vote.target else "reply.no")] * isinstance(guess, int)
+        yield st.Did(Action.VOTE, vote.target)
+    yield from [Remark("why.no_vote_yet")] * (not own)
