@@ -10,7 +10,7 @@ from wolfdesk.language.phrases import phrases
 from wolfdesk.players.logic.question import Question, question_in
 from wolfdesk.players.logic.state import PrivateState, Public, PublicState
 from wolfdesk.players.logic.voice import Remark, owed, remarks
-from wolfdesk.reasoning.ledger import Appeal
+from wolfdesk.reasoning.ledger import Appeal, Line
 
 _MOST_ANSWERS = 2
 _REPLIES_TO_ALL = 2
@@ -29,7 +29,19 @@ def appeals_to(private: PrivateState[Public]) -> list[Appeal]:
         replies = len(speeches_since(public, appeal))
         return appeal.question or (appeal.seat == private.view.person and replies < _REPLIES_TO_ALL)
 
-    return [*filter(is_due, public.recent_appeals)][-_MOST_ANSWERS:]
+    return [*filter(is_due, public.recent_appeals), *_unread_question(private)][-_MOST_ANSWERS:]
+
+
+def _unread_question(private: PrivateState[Public]) -> list[Appeal]:
+    """A person's line that holds no act but plainly asks something, unless it calls on somebody else."""
+    line, public = persons_line(private), private.public
+    if not isinstance(line, ev.Speech) or not all(isinstance(said, st.Control) for said in line.statements):
+        return []
+    event = public.spoken[line.speaker]
+    question = question_in(public.view, event, public.seat)
+    if not question.has("question_mark") or question.has("calls_another"):
+        return []
+    return [Appeal(line.speaker, Line(event, line.day), public.seat, st.Other(), question=True)]
 
 
 def speeches_since(public: PublicState, appeal: Appeal) -> list[ev.Speech]:
@@ -68,7 +80,7 @@ def persons_line(private: PrivateState[Public]) -> ev.Speech | ev.Whisper | None
 def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
     """A reply to a person's greeting, thanks, joke or the like, or to their calling on the dead."""
     line = persons_line(private)
-    if line and all(isinstance(said, st.Control) for said in line.statements):
+    if line and all(isinstance(said, st.Control) for said in line.statements) and not _unread_question(private):
         yield chat_reply(private, line.text, line.speaker)
     for said in line.statements if line else ():
         if isinstance(said, st.Ask | st.Inquire) and said.target in private.ledger.deaths:
@@ -95,5 +107,5 @@ def aside(question: Question, seat: Seat) -> list[Remark]:
 
 def off_topic(private: PrivateState[Public], appeal: Appeal) -> list[Remark]:
     """A reply to a question that the reader could not make out."""
-    question = question_in(private.public.view, appeal, private.seat)
+    question = question_in(private.public.view, appeal.line.event, private.seat)
     return aside(question, private.seat) or [Remark("chat.question", asker=appeal.seat)]

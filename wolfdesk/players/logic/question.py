@@ -16,7 +16,6 @@ from wolfdesk.language.reader.lexicon import language_of
 from wolfdesk.language.reader.name_finder import NAME, SELF, name_finder, seats_in
 from wolfdesk.language.reader.speech import LONGEST_SENTENCE
 from wolfdesk.language.role_words import meant_by, role_words
-from wolfdesk.reasoning.ledger import Appeal
 
 _MOST_CLAUSES = 2
 _PART = re.compile(r"\{([a-z_]+)\}")
@@ -89,14 +88,14 @@ class Question:
         return _pattern(self.language, f"{{{part}}}").sub(" ", self.text)
 
 
-def question_in(view: View, appeal: Appeal, listener: Seat) -> Question:
-    speech = view.events[appeal.line.event]
+def question_in(view: View, event: int, listener: Seat) -> Question:
+    speech = view.events[event]
     assert isinstance(speech, ev.Speech)
     text = name_finder(view.header.names).mark(speech.text[-LONGEST_SENTENCE:], listener)
     language = language_of(text)
-    text = _pattern(language, "{vocative}").sub("", text).strip()
-    text = text.replace(SELF, phrases(language, "question_cues")["you"])
-    return Question(view, appeal.seat, _pattern(language, "{asker}").sub(SELF, text), language)
+    for old, new in phrases(language, "question_cues")["tidy"]:
+        text = _pattern(language, old).sub(new, text)
+    return Question(view, speech.speaker, _pattern(language, "{asker}").sub(SELF, text.strip()), language)
 
 
 @cache

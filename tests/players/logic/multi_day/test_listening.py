@@ -65,8 +65,8 @@ def test_asked_why_a_bot_gives_the_reason_on_the_table(seat, act):
 def test_asked_why_about_what_it_never_did_a_bot_says_so():
     talk = Talk(deal=DEAL)
     assert says(talk.say(why(2, st.Estimate(5, W))), "why.not_accused", target=5)
-    assert says(talk.say(why(3, st.Did(Action.VOTE, 5))), "why.no_vote_yet")
-    assert says(talk.say(why(6, st.Did(Action.GUARD, 5))), "why.not_my_role")
+    assert says(talk.say(why(3, st.Did(Action.VOTE, 3))), "why.no_vote_yet")
+    assert says(talk.say(why(6, st.Did(Action.GUARD, 5))), "why.not_a_guard")
 
 
 def test_a_true_seer_and_a_false_one_explain_the_first_result_alike():
@@ -85,7 +85,9 @@ def test_asked_which_a_bot_chooses():
     assert len(chosen) == 1
     options = (st.Estimate(6, W), st.Estimate(9, W))
     line = talk.say(st.Inquire(3, st.Joined(st.Connective.XOR, options)))
-    assert len({*options} & {*line.statements}) == 1
+    assert sum(
+        option in line.statements or says(line, "read.if_forced", target=option.target) for option in options
+    ) == 1
     assert st.ComingOut(5, M) in talk.say(st.Inquire(5, st.Estimate(ANY, M))).statements
 
 

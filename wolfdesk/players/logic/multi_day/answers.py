@@ -60,7 +60,7 @@ class Answers:
             self.owes_vote = True
             yield Remark("own.unmasked")
         elif asked:
-            question = question_in(public.view, asked[0], public.seat)
+            question = question_in(public.view, asked[0].line.event, public.seat)
             yield from questions.answer(self._reads, question, [appeal.content for appeal in asked])
 
     def _briefly(self, appeal: Appeal) -> list[Point] | None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Seat, Species
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species
 from wolfdesk.players.logic.listening import last_act
 from wolfdesk.players.logic.multi_day import evidence, explanations, reasons
 from wolfdesk.players.logic.multi_day.reads import Reads
@@ -94,12 +94,34 @@ def meaning(reads: Reads, question: Question) -> Iterator[Point]:
     )
     if quoted and not question.seats and not any(quoted in text for text in own):
         yield Remark("own.misquoted")
-    yield Remark("own.in_short")
-    match last_act(public):
-        case st.Estimate(int(seat)) | st.Not(st.Estimate(int(seat))) if seat in public.others:
+    yield from (Remark("own.in_short"), *_last_point(reads))
+
+
+def _last_point(reads: Reads) -> Iterator[Point]:
+    match last_act(reads.public):
+        case st.Estimate(int(seat)) | st.Not(st.Estimate(int(seat))) if seat in reads.public.others:
             yield from reads.opinion(seat)
         case _:
             yield from reads.pledge()
+
+
+def serious(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("own.serious"), *_last_point(reads))
+
+
+def addressee(reads: Reads, question: Question) -> Iterator[Point]:
+    match last_act(reads.public):
+        case st.Estimate(int(seat)) | st.Not(st.Estimate(int(seat))) | st.Will(_, int(seat)):
+            yield Remark("own.to_all_about", target=seat)
+        case _:
+            yield Remark("own.to_all")
+
+
+def tied_to(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether the seat is in league with a player. Only a mason says yes."""
+    public, seat = reads.public, question.seats[0]
+    fellows = [r for r in public.ledger.results_of(public.seat) if r.role is Role.MASON and r.target == seat]
+    yield from map(restated, fellows) if fellows else (Remark("own.no_tie", target=seat), *reads.opinion(seat))
 
 
 def proof(reads: Reads, question: Question) -> Iterator[Point]:
@@ -205,3 +227,23 @@ def results(reads: Reads, question: Question) -> Iterator[Point]:
         yield restated(told[0])
     else:
         yield from map(restated, named or told[-1 if question.has("latest") else -4 :])
+
+
+def night(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says what the seat did last night, as its claim would have it."""
+    public = reads.public
+    told = [restated(result) for result in public.ledger.results_of(public.seat)]
+    told += [st.Did(deed.action, deed.target) for deed in public.ledger.deeds if deed.seat == public.seat]
+    yield from told[-1:] or [Remark("own.slept")]
+
+
+def scrutiny(reads: Reads, question: Question) -> Iterator[Point]:
+    yield Remark("own.divine_me")
+
+
+def anything(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("own.one_thing"), *reads.accusation(reads.public.others))
+
+
+def curiosity(reads: Reads, question: Question) -> Iterator[Point]:
+    yield Remark("own.curious", target=next(iter(question.seats), reads.ranking[0]))

@@ -49,7 +49,7 @@ def telling_against(public: MultiDayPublicState, seat: Seat) -> Iterator[Point]:
         key = reason.key.partition(".")[2]
         if key == "own_result":
             yield from _own_results(public, seat)
-        elif key not in _TRUE_OF_OTHERS:
+        elif key not in _TRUE_OF_OTHERS and reason.fields.get("rival") != seat:
             yield _spelt_out(reason)
     for result in public.ledger.results_of(seat):
         is_black = result.species is Species.WEREWOLF and result.target != public.seat

@@ -90,6 +90,7 @@ def _vote(reads: Reads, seat: Seat) -> Iterator[Point]:
     public = reads.public
     if seat == reads.vote:
         yield from reads.facts(seat, _FACTS)
+        yield from reads.pledge(0) if public.ledger.stated_vote(public.seat) != seat else ()
     elif seat == public.ledger.stated_vote(public.seat):
         yield from (next(evidence.against(public, seat)), *reads.pledge(0))
     else:
@@ -101,7 +102,7 @@ def past_vote(reads: Reads, target: st.Agent) -> Iterator[Point]:
     own = [vote for vote in public.ledger.votes if vote.seat == public.seat]
     cast = [vote for vote in own if target in (vote.target, st.ANY)]
     if not cast and reads.vote and target in (reads.vote, st.ANY):
-        yield from (Remark("why.not_yet", target=reads.vote), *reads.facts(reads.vote))
+        yield from (Remark("why.not_yet"), *reads.pledge())
         return
     if not own:
         yield from (Remark("why.no_vote_yet"), *reads.pledge())

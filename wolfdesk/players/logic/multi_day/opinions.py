@@ -104,7 +104,7 @@ def choice(reads: Reads, options: dict[Seat, st.Estimate | st.Will]) -> Iterator
         living = [seat for seat in ranked if seat in public.others] or ranked
         yield Remark("read.pick", target=living[0])
         yield from _worse_than(reads, living[0], living[1:])
-        yield from [Remark("read.but_first", target=reads.vote)] if reads.vote else ()
+        yield from (Remark("read.but_first"), *reads.pledge(0)) if reads.vote else ()
 
 
 def _worse_than(reads: Reads, seat: Seat, others: Sequence[Seat]) -> list[Point]:
@@ -342,3 +342,46 @@ def quietest(reads: Reads, question: Question) -> Iterator[Point]:
     speakers = [event.speaker for event in reads.public.view.events if isinstance(event, ev.Speech)]
     seat = min(reads.ranking, key=speakers.count)
     yield from (Remark("read.quietest", target=seat), Remark("plan.silence"))
+
+
+def agreement(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether the seat shares the latest suspicion of a player, by default the asker."""
+    public, seat = reads.public, next(iter(question.seats), question.asker)
+    accused = [target for by, target, _ in public.accusations if by == seat and target in public.ledger.alive]
+    if not accused:
+        yield from (Remark("read.no_case", other=seat), *reads.opinion(seat))
+    elif accused[-1] == public.seat:
+        yield Remark("own.wrongly_accused", seats=[seat])
+    else:
+        key = "read.same_case" if reads.suspects(accused[-1]) else "read.other_case"
+        yield from (Remark(key, other=seat, target=accused[-1]), *reads.facts(accused[-1]))
+
+
+def all_fake(reads: Reads, question: Question) -> Iterator[Point]:
+    public = reads.public
+    for role in _disputed(reads, question)[:1]:
+        chance = public.belief.chance(public.belief.among(Camp.VILLAGE, public.ledger.claimants(role)) == 0)
+        yield Remark("sure.all_fake", chance=roughly(chance)) if chance else Remark("sure.one_real")
+        return
+    yield Remark("read.no_dispute")
+
+
+def still_alive(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether the holder of a role is alive."""
+    public, role = reads.public, next(iter(question.roles), Role.SEER)
+    if role is public.role:
+        yield st.ComingOut(public.seat, role)
+        return
+    if role in POWERS:
+        seat = next(iter(reads.believed(role)), None)
+    else:
+        seat = reads.likeliest(camp_of(role), public.ledger.seats)
+    if seat:
+        yield Remark("read.alive" if seat in public.ledger.alive else "read.dead", target=seat, role=role)
+    else:
+        yield Remark("read.unknown_holder")
+
+
+def method(reads: Reads, question: Question) -> Iterator[Point]:
+    divines = reads.public.role is not None and reads.public.role.power is Power.DIVINE
+    yield Remark("read.divining_method" if divines and question.has("divining") else "read.method")

@@ -133,6 +133,11 @@ def ropes(reads: Reads, question: Question) -> Iterator[Point]:
     )
 
 
+def last_chance(reads: Reads, question: Question) -> Iterator[Point]:
+    yield Remark("news.last_chance" if reads.public.last_chance else "plan.not_last_chance")
+    yield from ropes(reads, question)
+
+
 def prospects(reads: Reads, question: Question) -> Iterator[Point]:
     yield Remark("plan.precarious" if reads.public.last_chance else "plan.hopeful")
     yield from ropes(reads, question)
@@ -180,7 +185,7 @@ def divination(reads: Reads, question: Question | None = None) -> Iterator[Point
         yield Remark("why.undecided")
 
 
-def _most_valuable(reads: Reads) -> Seat:
+def most_valuable(reads: Reads) -> Seat:
     public = reads.public
 
     def value(seat: Seat) -> float:
@@ -197,7 +202,7 @@ def _why_valuable(public: MultiDayPublicState, seat: Seat) -> Remark:
 
 def guard(reads: Reads, question: Question) -> Iterator[Point]:
     """Names the player most worth guarding. A claimed bodyguard keeps that from the werewolves."""
-    public, seat = reads.public, _most_valuable(reads)
+    public, seat = reads.public, most_valuable(reads)
     if public.role and public.role.power is Power.GUARD:
         yield Remark("plan.guard_secret")
     elif public.role and public.role.power is Power.DIVINE:
@@ -208,7 +213,7 @@ def guard(reads: Reads, question: Question) -> Iterator[Point]:
 
 def next_victim(reads: Reads, question: Question) -> Iterator[Point]:
     """Guesses the victim as the village would, even when the seat will choose it."""
-    public, seat = reads.public, _most_valuable(reads)
+    public, seat = reads.public, most_valuable(reads)
     if public.role and public.role.power is Power.DIVINE:
         yield Remark("plan.victim_me")
     else:
@@ -218,3 +223,15 @@ def next_victim(reads: Reads, question: Question) -> Iterator[Point]:
 def silence(reads: Reads, question: Question) -> Iterator[Point]:
     yield Remark("plan.silence")
     yield from opinions.about(reads, question) if question.seats else ()
+
+
+def ready(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("plan.ready"), *reads.pledge(0)) if reads.vote else [Remark("why.undecided")]
+
+
+def no_execution(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("plan.use_the_rope"), *reads.pledge(0))
+
+
+def win_trust(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("plan.win_trust", asker=question.asker), *reads.opinion(question.asker))

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import POWERS, Action, Power, Role
 from wolfdesk.players.logic import listening
-from wolfdesk.players.logic.multi_day import conduct, opinions, outlook, recap
+from wolfdesk.players.logic.multi_day import conduct, opinions, outlook, recap, suppositions
 from wolfdesk.players.logic.multi_day.explanations import explain
 from wolfdesk.players.logic.multi_day.reads import Reads
-from wolfdesk.players.logic.multi_day.suppositions import suppose
 from wolfdesk.players.logic.question import Question
 from wolfdesk.players.logic.voice import Point, Remark
 
 Answer = Callable[[Reads, Question], Iterable[Point]]
+_MODULES = {"conduct": conduct, "opinions": opinions, "outlook": outlook, "recap": recap, "suppositions": suppositions}
 
 
 def _asking(act: Callable[[st.Agent], st.Sentence]) -> Answer:
@@ -44,56 +44,7 @@ def _own_role(reads: Reads, question: Question) -> Iterable[Point]:
     return _about_myself(reads, question, next(iter(question.roles), st.ANY))
 
 
-_BY_NAME: tuple[Answer, ...] = (
-    *(opinions.about, opinions.cleared, opinions.confidence, opinions.fake, opinions.greys, opinions.line_up),
-    *(
-        opinions.linked,
-        opinions.pack,
-        opinions.partner,
-        opinions.quietest,
-        opinions.ranking,
-        opinions.runner_up,
-    ),
-    *(opinions.suspect, opinions.trusted, opinions.werewolves_left, suppose),
-    *(
-        outlook.advice,
-        outlook.coming_out,
-        outlook.content,
-        outlook.divination,
-        outlook.follow,
-        outlook.free_vote,
-    ),
-    *(
-        outlook.guard,
-        outlook.leader,
-        outlook.next_victim,
-        outlook.plan,
-        outlook.power_play,
-        outlook.prospects,
-    ),
-    *(outlook.roller, outlook.ropes, outlook.silence, outlook.tomorrow, outlook.waver),
-    *(conduct.bandwagon, conduct.broken_word, conduct.changed, conduct.defensive, conduct.hindsight),
-    *(conduct.honesty, conduct.hurry, conduct.ignoring, conduct.last_words, conduct.meaning, conduct.proof),
-    *(
-        conduct.quiet,
-        conduct.results,
-        conduct.rival_came,
-        conduct.sacrifice,
-        conduct.shielding,
-        conduct.suspected,
-    ),
-    *(
-        recap.attack,
-        recap.ballot,
-        recap.ballot_read,
-        recap.claims,
-        recap.deaths,
-        recap.guard_alive,
-        recap.peace,
-    ),
-    *(recap.reports, recap.setup, recap.summary, recap.survival, recap.today),
-)
-TOPICS: dict[str, Answer] = {answer.__name__: answer for answer in _BY_NAME} | {
+_AS_ACTS: dict[str, Answer] = {
     "role": _role,
     "own_role": _own_role,
     "vote": _vote,
@@ -106,9 +57,15 @@ TOPICS: dict[str, Answer] = {answer.__name__: answer for answer in _BY_NAME} | {
     "why_trust": _asking_why(lambda seat: st.Not(st.Estimate(seat, Role.WEREWOLF))),
     "why_divined": _asking_why(lambda seat: st.Divined(seat, st.ANY)),
     "why_guarded": _asking_why(lambda seat: st.Did(Action.GUARD, seat)),
+    "why_sure": _asking_why(lambda seat: st.Estimate(seat, st.ANY)),
     "why_claim": _asking_why(lambda seat: st.ComingOut(st.ANY, st.ANY)),
 }
-"""The answer to each topic of `question_cues.toml`."""
+
+
+def answer_to(topic: str) -> Answer:
+    """The answer to a topic of `question_cues.toml`. "outlook.ropes" is the function of that name."""
+    module, _, name = topic.rpartition(".")
+    return getattr(_MODULES[module], name) if module else _AS_ACTS[name]
 
 
 def answer(reads: Reads, question: Question, acts: list[st.Sentence]) -> Iterator[Point]:
@@ -138,7 +95,7 @@ def _by_cue(reads: Reads, words: Question, line: Question, table: str) -> list[P
     topic = words.topic(table)
     # A clause that names nobody is about those named in the rest of the line.
     borrows = line.seats and not words.seats and not words.has("supposing")
-    return [*TOPICS[topic](reads, line if borrows else words)] if topic else []
+    return [*answer_to(topic)(reads, line if borrows else words)] if topic else []
 
 
 def _puzzled(reads: Reads, question: Question) -> Iterator[Point]:

@@ -1,4 +1,4 @@
-"""Answers about the public record: the dead, the claims and the ballots, and what a night's death suggests."""
+"""Answers about the public record: the dead, the claims, the ballots, and what an attack suggests."""
 
 from collections.abc import Iterator
 
@@ -116,8 +116,9 @@ def ballot_read(reads: Reads, question: Question) -> Iterator[Point]:
         if fact := next(evidence.by_votes(public, seat), None):
             yield from (Remark("record.odd_vote", target=seat), fact)
             return
-    yield Remark("record.plain_votes")
-    yield from ballot(reads, question)
+    targets = [vote.target for vote in public.ledger.votes if vote.line.day == public.ledger.votes[-1].line.day]
+    leading = max(targets, key=targets.count)
+    yield Remark("record.plain_votes", count=str(targets.count(leading)))
 
 
 def attack(reads: Reads, question: Question) -> Iterator[Point]:

@@ -77,7 +77,14 @@ def _given(
         yield from _consequences(reads, seat, camp, given)
         pool = [each for each in rest.seats if each != seat] or others
         other = reads.likeliest(Camp.WEREWOLF, pool, given)
-        yield Remark("if.next", other=other) if other else Remark("if.over")
+        if not other:
+            yield Remark("if.over")
+        elif camp is Camp.WEREWOLF:
+            yield Remark("if.next", other=other)
+        elif rest.has("vote"):
+            yield Remark("if.rope", target=other)
+        else:
+            yield Remark("if.then", other=other, role=Role.WEREWOLF)
 
 
 def _consequences(reads: Reads, seat: Seat, camp: Camp, given: Rows) -> Iterator[Point]:
@@ -108,7 +115,7 @@ def _of_myself(reads: Reads, condition: Question, rest: Question) -> Iterator[Po
     public, roles = reads.public, condition.roles
     runner_up = reads.chief_suspect(seat for seat in public.others if seat != reads.vote)
     if condition.has("found"):
-        yield Remark("if.found") if condition.has("black") else Remark("if.white")
+        yield Remark("if.found") if condition.has("black") and not condition.has("negated") else Remark("if.white")
     elif condition.has("done_to_you") and condition.has("black"):
         yield Remark("if.framed")
     elif condition.has("attacked") or condition.has("executed"):
@@ -120,7 +127,7 @@ def _of_myself(reads: Reads, condition: Question, rest: Question) -> Iterator[Po
     elif condition.has("claims"):
         yield Remark("if.new_claim")
     elif Role.WEREWOLF in roles and not condition.has("wrong"):
-        yield from (Remark("if.i_were_werewolf"), *outlook.next_victim(reads, rest))
+        yield Remark("if.i_were_werewolf", target=outlook.most_valuable(reads))
     elif Role.BODYGUARD in roles:
         yield from outlook.guard(reads, rest)
     elif Role.SEER in roles and not (condition.has("fake") or condition.has("both")):
@@ -128,6 +135,7 @@ def _of_myself(reads: Reads, condition: Question, rest: Question) -> Iterator[Po
     elif condition.has("both"):
         yield Remark("if.both_fake")
     elif condition.has("wrong") and runner_up:
+        yield from [Remark("news.last_chance")] * public.last_chance
         yield from (Remark("if.wrong", other=runner_up), next(evidence.against(public, runner_up)))
     else:
         yield from reads.pledge()
