@@ -80,7 +80,11 @@ def persons_line(private: PrivateState[Public]) -> ev.Speech | ev.Whisper | None
 def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
     """A reply to a person's greeting, thanks, joke or the like, or to their calling on the dead."""
     line = persons_line(private)
-    if line and all(isinstance(said, st.Control) for said in line.statements) and not _unread_question(private):
+    if (
+        line
+        and all(isinstance(said, st.Control) for said in line.statements)
+        and not _unread_question(private)
+    ):
         yield chat_reply(private, line.text, line.speaker)
     for said in line.statements if line else ():
         if isinstance(said, st.Ask | st.Inquire) and said.target in private.ledger.deaths:

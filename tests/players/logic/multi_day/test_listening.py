@@ -85,9 +85,13 @@ def test_asked_which_a_bot_chooses():
     assert len(chosen) == 1
     options = (st.Estimate(6, W), st.Estimate(9, W))
     line = talk.say(st.Inquire(3, st.Joined(st.Connective.XOR, options)))
-    assert sum(
-        option in line.statements or says(line, "read.if_forced", target=option.target) for option in options
-    ) == 1
+    assert (
+        sum(
+            option in line.statements or says(line, "read.if_forced", target=option.target)
+            for option in options
+        )
+        == 1
+    )
     assert st.ComingOut(5, M) in talk.say(st.Inquire(5, st.Estimate(ANY, M))).statements
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat
+from wolfdesk.game.roles import POWERS, Action, Role, Seat
 from wolfdesk.players.logic import listening
 from wolfdesk.players.logic.multi_day import procedure, questions, reasons
 from wolfdesk.players.logic.multi_day.conversation import verdict_on
@@ -85,7 +85,7 @@ class Answers:
             case st.ComingOut("ANY", role):
                 return public.role is not None and role in (public.role, st.ANY)
             case st.Will(Action.DIVINE):
-                return self._divines
+                return public.divines
             case st.Did(action) if action is not Action.VOTE:
                 return bool(public.ledger.deeds_of(public.seat, action))
         return isinstance(asked, st.Estimate | st.Joined | st.Did) or listening.is_about_the_vote(asked)
@@ -131,7 +131,7 @@ class Answers:
                     yield from (st.Lead(), st.Ask(st.ANY, st.Will(Action.VOTE, self._vote)))
                 else:
                     yield Remark("reply.cannot_lead", asker=asker)
-            case st.Will(Action.DIVINE, int(target)) if self._divines:
+            case st.Will(Action.DIVINE, int(target)) if public.divines:
                 if self._can_divine(target):
                     yield from (self._verdict(True, asker), st.Will(Action.DIVINE, target))
                 else:
@@ -191,10 +191,6 @@ class Answers:
 
     def _verdict(self, agrees: bool, asker: Seat) -> Remark:
         return Remark("reply.agree" if agrees else "reply.refuse", asker=asker)
-
-    @property
-    def _divines(self) -> bool:
-        return self._public.role is not None and self._public.role.power is Power.DIVINE
 
     def _can_divine(self, seat: Seat) -> bool:
         read = [result.target for result in self._public.ledger.results_of(self._public.seat)]

@@ -81,6 +81,10 @@ def shielding(reads: Reads, question: Question) -> Iterator[Point]:
         yield from reads.opinion(seat)
 
 
+def untouched(reads: Reads, question: Question) -> Iterator[Point]:
+    yield from (Remark("own.untouched"), *reads.opinion(question.seats[0]))
+
+
 def ignoring(reads: Reads, question: Question) -> Iterator[Point]:
     yield from (Remark("own.not_ignoring", asker=question.asker), *reads.accusation(reads.public.others))
 
@@ -121,7 +125,9 @@ def tied_to(reads: Reads, question: Question) -> Iterator[Point]:
     """Says whether the seat is in league with a player. Only a mason says yes."""
     public, seat = reads.public, question.seats[0]
     fellows = [r for r in public.ledger.results_of(public.seat) if r.role is Role.MASON and r.target == seat]
-    yield from map(restated, fellows) if fellows else (Remark("own.no_tie", target=seat), *reads.opinion(seat))
+    yield from (
+        map(restated, fellows) if fellows else (Remark("own.no_tie", target=seat), *reads.opinion(seat))
+    )
 
 
 def proof(reads: Reads, question: Question) -> Iterator[Point]:
@@ -180,7 +186,7 @@ def last_words(reads: Reads, question: Question) -> Iterator[Point]:
 
 def rival_came(reads: Reads, question: Question) -> Iterator[Point]:
     public = reads.public
-    rivals = public.rivals(public.role) if public.role in POWERS and public.role else []
+    rivals = public.own_rivals
     yield from (Remark("own.rival_came", rival=rivals[0]), reads.verdict(rivals[0])) if rivals else ()
     yield from [Remark("read.no_rival")] * (not rivals)
 

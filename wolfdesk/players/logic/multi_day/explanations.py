@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species, Winner
+from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species, Winner
 from wolfdesk.game.village import FirstNight
 from wolfdesk.players.logic.listening import last_act
 from wolfdesk.players.logic.multi_day import evidence, reasons
@@ -118,7 +118,7 @@ def past_vote(reads: Reads, target: st.Agent) -> Iterator[Point]:
 
 def _divination(public: MultiDayPublicState, target: st.Agent, is_past: bool) -> Iterator[Point]:
     results = public.ledger.results_of(public.seat)
-    if not public.role or public.role.power is not Power.DIVINE:
+    if not public.divines:
         yield Remark("why.as_seen") if results else Remark("why.not_my_role", role=Role.SEER)
     elif not is_past and isinstance(target, int) and all(result.target != target for result in results):
         yield Remark("plan.still_grey" if target in public.greys else "plan.worth_a_look", target=target)
@@ -146,7 +146,7 @@ def _choice_of(public: MultiDayPublicState, result: ClaimedResult) -> Remark:
 
 
 def _guard(public: MultiDayPublicState, target: st.Agent) -> Iterator[Point]:
-    if not public.role or public.role.power is not Power.GUARD:
+    if not public.guards:
         yield Remark("why.not_a_guard")
         return
     guarded = [deed.target for deed in public.ledger.deeds_of(public.seat, Action.GUARD)]

@@ -181,9 +181,7 @@ def ranking(reads: Reads, question: Question) -> Iterator[Point]:
 def about(reads: Reads, question: Question) -> Iterator[Point]:
     """The seat's read on the players named, or on its rival."""
     public = reads.public
-    seats = question.seats[-2:] or (
-        public.rivals(public.role) if public.role in POWERS and public.role else []
-    )
+    seats = question.seats[-2:] or public.own_rivals
     if not seats:
         yield Remark("read.no_rival")
     for seat in seats:
@@ -383,5 +381,6 @@ def still_alive(reads: Reads, question: Question) -> Iterator[Point]:
 
 
 def method(reads: Reads, question: Question) -> Iterator[Point]:
-    divines = reads.public.role is not None and reads.public.role.power is Power.DIVINE
-    yield Remark("read.divining_method" if divines and question.has("divining") else "read.method")
+    yield Remark(
+        "read.divining_method" if reads.public.divines and question.has("divining") else "read.method"
+    )

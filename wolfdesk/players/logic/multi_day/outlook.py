@@ -67,6 +67,22 @@ def roller(reads: Reads, question: Question) -> Iterator[Point]:
     yield from reads.pledge()
 
 
+def preference(reads: Reads, question: Question) -> Iterator[Point]:
+    """Chooses between a roller and a free vote."""
+    if _rolled(reads):
+        yield Remark("plan.rather_roller")
+    elif procedure.suits_free_vote(reads.public) and reads.vote in reads.public.greys:
+        yield Remark("plan.rather_free_vote")
+    else:
+        yield Remark("plan.neither")
+    yield from reads.pledge()
+
+
+def assignment(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether a claimed seer takes requests."""
+    yield Remark("plan.takes_requests" if reads.public.divines else "why.not_my_role")
+
+
 def free_vote(reads: Reads, question: Question) -> Iterator[Point]:
     public = reads.public
     if procedure.suits_free_vote(public) and reads.vote in public.greys:
@@ -176,10 +192,9 @@ def next_divination(reads: Reads) -> Seat | None:
 def divination(reads: Reads, question: Question | None = None) -> Iterator[Point]:
     """Names the player whom a claimed seer will divine, or whom anyone else would like divined."""
     public = reads.public
-    divines = public.role is not None and public.role.power is Power.DIVINE
     seat = public.ledger.intention(public.seat, Action.DIVINE) or next_divination(reads)
     if isinstance(seat, int):
-        yield st.Will(Action.DIVINE, seat) if divines else Remark("plan.divine", target=seat)
+        yield st.Will(Action.DIVINE, seat) if public.divines else Remark("plan.divine", target=seat)
         yield Remark("plan.still_grey" if seat in public.greys else "plan.worth_a_look", target=seat)
     else:
         yield Remark("why.undecided")
@@ -203,9 +218,9 @@ def _why_valuable(public: MultiDayPublicState, seat: Seat) -> Remark:
 def guard(reads: Reads, question: Question) -> Iterator[Point]:
     """Names the player most worth guarding. A claimed bodyguard keeps that from the werewolves."""
     public, seat = reads.public, most_valuable(reads)
-    if public.role and public.role.power is Power.GUARD:
+    if public.guards:
         yield Remark("plan.guard_secret")
-    elif public.role and public.role.power is Power.DIVINE:
+    elif public.divines:
         yield Remark("plan.guard_me")
     else:
         yield from (Remark("plan.guard", target=seat), _why_valuable(public, seat))
@@ -214,7 +229,7 @@ def guard(reads: Reads, question: Question) -> Iterator[Point]:
 def next_victim(reads: Reads, question: Question) -> Iterator[Point]:
     """Guesses the victim as the village would, even when the seat will choose it."""
     public, seat = reads.public, most_valuable(reads)
-    if public.role and public.role.power is Power.DIVINE:
+    if public.divines:
         yield Remark("plan.victim_me")
     else:
         yield from (Remark("plan.victim", target=seat), _why_valuable(public, seat))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Role, Seat, Species, Winner
+from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species, Winner
 from wolfdesk.players.logic.multi_day.belief import Belief
 from wolfdesk.players.logic.state import PublicState
 from wolfdesk.reasoning.deductions import Known
@@ -28,6 +28,20 @@ class MultiDayPublicState(PublicState):
     @property
     def day(self) -> int:
         return self.ledger.now.day
+
+    @property
+    def divines(self) -> bool:
+        """Whether the seat claims a role that divines."""
+        return self.role is not None and self.role.power is Power.DIVINE
+
+    @property
+    def guards(self) -> bool:
+        return self.role is not None and self.role.power is Power.GUARD
+
+    @property
+    def own_rivals(self) -> list[Seat]:
+        """The other claimants of the power role that the seat claims."""
+        return self.rivals(self.role) if self.role and self.role in POWERS else []
 
     @cached_property
     def belief(self) -> Belief:

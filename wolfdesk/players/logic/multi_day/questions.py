@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Power, Role
+from wolfdesk.game.roles import POWERS, Action, Role
 from wolfdesk.players.logic import listening
 from wolfdesk.players.logic.multi_day import conduct, opinions, outlook, recap, suppositions
 from wolfdesk.players.logic.multi_day.explanations import explain
@@ -13,7 +13,13 @@ from wolfdesk.players.logic.question import Question
 from wolfdesk.players.logic.voice import Point, Remark
 
 Answer = Callable[[Reads, Question], Iterable[Point]]
-_MODULES = {"conduct": conduct, "opinions": opinions, "outlook": outlook, "recap": recap, "suppositions": suppositions}
+_MODULES = {
+    "conduct": conduct,
+    "opinions": opinions,
+    "outlook": outlook,
+    "recap": recap,
+    "suppositions": suppositions,
+}
 
 
 def _asking(act: Callable[[st.Agent], st.Sentence]) -> Answer:
@@ -83,7 +89,9 @@ def answer(reads: Reads, question: Question, acts: list[st.Sentence]) -> Iterato
         yield from loose
     elif question.seats:
         yield from opinions.about(reads, question)
-    elif st.Why(st.Other()) in acts:
+    elif question.has("why") and not question.has("bare_why"):
+        yield from (Remark("own.no_design"), *reads.accusation(reads.public.others))
+    elif st.Why(st.Other()) in acts or question.has("why"):
         yield from explain(reads, question, st.Other())
     else:
         yield from _puzzled(reads, question)
@@ -138,7 +146,7 @@ def to_act(reads: Reads, question: Question, act: st.Sentence) -> Iterator[Point
             yield from outlook.next_victim(reads, question)
         case st.Did(action) if deeds := public.ledger.deeds_of(public.seat, action):
             yield st.Did(action, deeds[-1].target)
-        case st.Did(Action.GUARD) if not public.role or public.role.power is not Power.GUARD:
+        case st.Did(Action.GUARD) if not public.guards:
             yield Remark("why.not_a_guard")
         case st.Did():
             yield Remark("answer.no_result", asker=question.asker)

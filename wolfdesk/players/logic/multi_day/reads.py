@@ -101,7 +101,9 @@ class Reads:
                 [each for each in self.public.rivals(role) if each != seat] if role in POWERS and role else []
             )
             if rivals:
-                return [*dict.fromkeys((*self.better_than(seat, rivals), *evidence.in_favour(self.public, seat)))][:most]
+                return [
+                    *dict.fromkeys((*self.better_than(seat, rivals), *evidence.in_favour(self.public, seat)))
+                ][:most]
             return [*islice(evidence.in_favour(self.public, seat), most)]
         return [*islice(evidence.against(self.public, seat), most)]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Power, Role, Species
+from wolfdesk.game.roles import POWERS, Action, Role, Species
 from wolfdesk.players.logic.multi_day import evidence
 from wolfdesk.players.logic.multi_day.reads import Reads
 from wolfdesk.players.logic.question import Question
@@ -116,7 +116,9 @@ def ballot_read(reads: Reads, question: Question) -> Iterator[Point]:
         if fact := next(evidence.by_votes(public, seat), None):
             yield from (Remark("record.odd_vote", target=seat), fact)
             return
-    targets = [vote.target for vote in public.ledger.votes if vote.line.day == public.ledger.votes[-1].line.day]
+    targets = [
+        vote.target for vote in public.ledger.votes if vote.line.day == public.ledger.votes[-1].line.day
+    ]
     leading = max(targets, key=targets.count)
     yield Remark("record.plain_votes", count=str(targets.count(leading)))
 
@@ -168,7 +170,7 @@ def survival(reads: Reads, question: Question) -> Iterator[Point]:
 def guard_alive(reads: Reads, question: Question) -> Iterator[Point]:
     """Says whether the bodyguard lives. Unless it has claimed, the answer is the same from the bodyguard."""
     public = reads.public
-    if public.role and public.role.power is Power.GUARD:
+    if public.role and public.guards:
         yield st.ComingOut(public.seat, public.role)
     elif not public.ledger.village.count(Role.BODYGUARD):
         yield Remark("read.no_such_role")

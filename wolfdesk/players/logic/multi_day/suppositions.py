@@ -14,8 +14,8 @@ def suppose(reads: Reads, question: Question) -> Iterator[Point]:
     public = reads.public
     condition, rest = question.divide("condition")
     seat = next(iter(condition.seats), None)
-    if condition.has("rival") and not seat and public.role in POWERS and public.role:
-        seat = next(iter(public.rivals(public.role)), None)
+    if condition.has("rival") and not seat:
+        seat = next(iter(public.own_rivals), None)
     if condition.has("tied"):
         yield from (Remark(f"if.tie_{public.ledger.village.tie}"), *reads.pledge(0))
     elif seat is None or condition.has("done_to_you"):
@@ -115,7 +115,11 @@ def _of_myself(reads: Reads, condition: Question, rest: Question) -> Iterator[Po
     public, roles = reads.public, condition.roles
     runner_up = reads.chief_suspect(seat for seat in public.others if seat != reads.vote)
     if condition.has("found"):
-        yield Remark("if.found") if condition.has("black") and not condition.has("negated") else Remark("if.white")
+        yield (
+            Remark("if.found")
+            if condition.has("black") and not condition.has("negated")
+            else Remark("if.white")
+        )
     elif condition.has("done_to_you") and condition.has("black"):
         yield Remark("if.framed")
     elif condition.has("attacked") or condition.has("executed"):
