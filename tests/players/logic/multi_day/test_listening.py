@@ -213,7 +213,7 @@ def test_with_no_majority_the_partner_keeps_its_cover_and_cuts_the_person_loose(
         ("ja", "うーん、全然わからん", "lost"),
         ("ja", "今日は寒いね", "other"),
         ("en", "Thanks, all", "thanks"),
-        ("en", "Is it lunchtime yet?", "aside"),
+        ("en", "I could do with lunch", "aside"),
         ("en", "Does that add up?", "question"),
     ],
 )

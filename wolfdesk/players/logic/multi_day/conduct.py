@@ -238,7 +238,7 @@ def results(reads: Reads, question: Question) -> Iterator[Point]:
 def night(reads: Reads, question: Question) -> Iterator[Point]:
     """Says what the seat did last night, as its claim would have it."""
     public = reads.public
-    told = [restated(result) for result in public.ledger.results_of(public.seat)]
+    told: list[Point] = [*map(restated, public.ledger.results_of(public.seat))]
     told += [st.Did(deed.action, deed.target) for deed in public.ledger.deeds if deed.seat == public.seat]
     yield from told[-1:] or [Remark("own.slept")]
 

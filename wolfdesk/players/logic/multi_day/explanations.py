@@ -25,6 +25,10 @@ def explain(reads: Reads, question: Question, act: st.Sentence | None) -> Iterat
     match act:
         case st.Other() if not isinstance(last := last_act(public), st.Other):
             yield from explain(reads, question, last)
+        case st.Did(_, int(seat)) | st.Will(_, int(seat)) | st.Divined(int(seat)) if (
+            seat not in public.ledger.seats
+        ):
+            yield Remark("why.undecided")
         case st.Ask(_, st.Will(Action.DIVINE, int(seat))):
             yield Remark("why.unread", target=seat)
         case st.Ask(_, wish) | st.Because(_, wish):
@@ -126,7 +130,8 @@ def _divination(public: MultiDayPublicState, target: st.Agent, is_past: bool) ->
         yield _choice_of(public, told[-1])
     elif results:
         yield Remark("why.not_divined", target=target)
-        yield from (restated(results[-1]), _choice_of(public, results[-1]))
+        yield restated(results[-1])
+        yield _choice_of(public, results[-1])
     else:
         yield Remark("own.no_result_yet")
 

@@ -252,7 +252,7 @@ def partner(reads: Reads, question: Question) -> Iterator[Point]:
     seat = next(iter(question.seats or reads.werewolves), None)
     if question.has("your_partner"):
         fellows = [result for result in public.ledger.results_of(public.seat) if result.role is Role.MASON]
-        yield from [restated(fellow) for fellow in fellows] or [Remark("read.no_partner")]
+        yield from map(restated, fellows) if fellows else [Remark("read.no_partner")]
     elif public.ledger.village.werewolves < 2:
         yield Remark("read.lone_werewolf")
     elif seat and (

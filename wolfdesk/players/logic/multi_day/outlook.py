@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import POWERS, Action, Power, Role, Seat, Species
-from wolfdesk.players.logic.multi_day import opinions, procedure
+from wolfdesk.players.logic.multi_day import evidence, opinions, procedure
 from wolfdesk.players.logic.multi_day.public_state import MultiDayPublicState
 from wolfdesk.players.logic.multi_day.reads import Reads
 from wolfdesk.players.logic.multi_day.worth import worth
@@ -93,9 +93,10 @@ def free_vote(reads: Reads, question: Question) -> Iterator[Point]:
 
 def tomorrow(reads: Reads, question: Question) -> Iterator[Point]:
     seat = reads.chief_suspect(seat for seat in reads.ranking if seat != reads.vote)
-    yield from (
-        (Remark("plan.tomorrow", target=seat), *reads.facts(seat)) if seat else [Remark("why.undecided")]
-    )
+    if seat:
+        yield from (Remark("plan.tomorrow", target=seat), next(evidence.against(reads.public, seat)))
+    else:
+        yield Remark("why.undecided")
 
 
 def leader(reads: Reads, question: Question) -> Iterator[Point]:
