@@ -70,7 +70,7 @@ def test_every_kind_is_answered_next_and_in_words_that_anyone_with_that_story_wo
 ):
     chance = draw(1, name, language)
     games = [*moments(open_village(name), 3, language)]
-    for _, text in CASES[LANGUAGES.index(language) :: 2]:
+    for text in (text for _, text in CASES if text.isascii() == (language == "en")):
         talk = chance.choice(games)()
         if not talk.request.open_to:
             continue

@@ -235,6 +235,19 @@ def results(reads: Reads, question: Question) -> Iterator[Point]:
         yield from map(restated, named or told[-1 if question.has("latest") else -4 :])
 
 
+def undivined(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says why a claimed seer has passed over a player, by default its rival."""
+    public = reads.public
+    seat = next(iter((*question.seats, *public.own_rivals)), None)
+    told = [result for result in public.ledger.results_of(public.seat) if result.target == seat]
+    if not public.divines:
+        yield Remark("why.not_my_role")
+    elif told:
+        yield from (Remark("own.already"), restated(told[0]))
+    else:
+        yield Remark("own.known_fake" if seat in public.own_rivals else "own.one_a_night")
+
+
 def night(reads: Reads, question: Question) -> Iterator[Point]:
     """Says what the seat did last night, as its claim would have it."""
     public = reads.public

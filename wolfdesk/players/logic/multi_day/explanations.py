@@ -51,7 +51,9 @@ def explain(reads: Reads, question: Question, act: st.Sentence | None) -> Iterat
             yield from _opinion(reads, seat, role.side is Winner.VILLAGE if isinstance(role, Role) else None)
         case st.Not(st.Estimate(int(seat), role)):
             yield from _opinion(reads, seat, role is Role.WEREWOLF)
-        case st.Not(st.Will(Action.VOTE, int(seat))) if seat != reads.vote and reads.suspects(seat):
+        case st.Not(st.Will(Action.VOTE, int(seat))) if seat == reads.vote:
+            yield from (Remark("why.on_the_contrary"), *reads.pledge())
+        case st.Not(st.Will(Action.VOTE, int(seat))) if seat in public.others and reads.suspects(seat):
             yield from (Remark("why.not_first", target=seat), *reads.pledge())
         case st.Not(st.Will(Action.VOTE, int(seat))):
             yield from _opinion(reads, seat, friendly=True)

@@ -121,7 +121,7 @@ def _most_trusted(reads: Reads, seats: Sequence[Seat]) -> Iterator[Point]:
             yield from reads.facts(best)
 
 
-def _pool(reads: Reads, question: Question) -> list[Seat]:
+def pool_of(reads: Reads, question: Question) -> list[Seat]:
     """The players whom a question picks from: those it names or leaves out, the greys or some claimants."""
     public = reads.public
     pool = public.others
@@ -147,7 +147,7 @@ def _pool(reads: Reads, question: Question) -> list[Seat]:
 
 
 def suspect(reads: Reads, question: Question) -> Iterator[Point]:
-    pool = _pool(reads, question)
+    pool = pool_of(reads, question)
     if seat := reads.chief_suspect(pool):
         yield (
             st.Estimate(seat, Role.WEREWOLF)
@@ -160,7 +160,7 @@ def suspect(reads: Reads, question: Question) -> Iterator[Point]:
 
 
 def trusted(reads: Reads, question: Question) -> Iterator[Point]:
-    return _most_trusted(reads, _pool(reads, question))
+    return _most_trusted(reads, pool_of(reads, question))
 
 
 def runner_up(reads: Reads, question: Question) -> Iterator[Point]:
@@ -173,7 +173,7 @@ def runner_up(reads: Reads, question: Question) -> Iterator[Point]:
 
 
 def ranking(reads: Reads, question: Question) -> Iterator[Point]:
-    ranked = reads.ranked(_pool(reads, question))
+    ranked = reads.ranked(pool_of(reads, question))
     yield Remark("read.ranking", seats=ranked)
     yield from [next(evidence.against(reads.public, ranked[0]))]
 
@@ -353,6 +353,17 @@ def agreement(reads: Reads, question: Question) -> Iterator[Point]:
     else:
         key = "read.same_case" if reads.suspects(accused[-1]) else "read.other_case"
         yield from (Remark(key, other=seat, target=accused[-1]), *reads.facts(accused[-1]))
+
+
+def belief_in(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether the seat believes the results of the claimant named."""
+    claimants = [seat for seat in question.seats if reads.public.ledger.role_of(seat) in POWERS]
+    if not claimants:
+        yield from about(reads, question)
+        return
+    seat = claimants[0]
+    yield Remark("read.disbelieved" if reads.suspects(seat) else "read.believed", target=seat)
+    yield from reads.facts(seat)
 
 
 def all_fake(reads: Reads, question: Question) -> Iterator[Point]:

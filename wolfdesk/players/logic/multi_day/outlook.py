@@ -33,6 +33,33 @@ def plan(reads: Reads, question: Question) -> Iterator[Point]:
     yield from reads.pledge()
 
 
+def execution(reads: Reads, question: Question) -> Iterator[Point]:
+    """Says whether the seat is for executing the player, or a claimant of the role, that is named."""
+    role = next((role for role in question.roles if role in POWERS), None)
+    if not reads.vote or not (question.seats or role):
+        yield from plan(reads, question)
+        return
+    if question.seats:
+        seat = question.seats[-1]
+        yield Remark("plan.for" if seat == reads.vote else "plan.against", target=seat)
+    elif role:
+        is_for = reads.public.ledger.role_of(reads.vote) is role
+        yield Remark("plan.claimants" if is_for else "plan.not_claimants", role=role)
+    yield from reads.pledge()
+
+
+def forecast(reads: Reads, question: Question) -> Iterator[Point]:
+    """Guesses today's execution from the accusations so far."""
+    accusers = reads.public.accusers
+    seat = max(accusers, key=lambda seat: (len(accusers[seat]), seat == reads.vote))
+    if accusers[seat]:
+        yield (
+            Remark("plan.forecast_me") if seat == reads.public.seat else Remark("plan.forecast", target=seat)
+        )
+    else:
+        yield from (Remark("plan.no_drift"), *reads.pledge(0))
+
+
 def content(reads: Reads, question: Question) -> Iterator[Point]:
     """Says whether the seat agrees with the way that the votes are going."""
     accusers = reads.public.accusers

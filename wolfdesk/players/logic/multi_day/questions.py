@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
 from wolfdesk.game import statements as st
-from wolfdesk.game.roles import POWERS, Action, Role
+from wolfdesk.game.roles import POWERS, Action, Role, Seat
 from wolfdesk.players.logic import listening
 from wolfdesk.players.logic.multi_day import conduct, opinions, outlook, recap, suppositions
 from wolfdesk.players.logic.multi_day.explanations import explain
@@ -42,8 +42,12 @@ def _role(reads: Reads, question: Question) -> Iterable[Point]:
 
 def _vote(reads: Reads, question: Question) -> Iterable[Point]:
     if len(question.seats) > 1:
-        return opinions.choice(reads, {seat: st.Will(Action.VOTE, seat) for seat in question.seats})
+        return opinions.choice(reads, _votes_for(question.seats))
     return _asking(lambda seat: st.Will(Action.VOTE, seat))(reads, question)
+
+
+def _votes_for(seats: list[Seat]) -> dict[Seat, st.Estimate | st.Will]:
+    return {seat: st.Will(Action.VOTE, seat) for seat in seats}
 
 
 def _own_role(reads: Reads, question: Question) -> Iterable[Point]:
@@ -63,6 +67,7 @@ _AS_ACTS: dict[str, Answer] = {
     "why_trust": _asking_why(lambda seat: st.Not(st.Estimate(seat, Role.WEREWOLF))),
     "why_divined": _asking_why(lambda seat: st.Divined(seat, st.ANY)),
     "why_guarded": _asking_why(lambda seat: st.Did(Action.GUARD, seat)),
+    "why_result": _asking_why(lambda seat: st.Identified(seat, st.ANY)),
     "why_sure": _asking_why(lambda seat: st.Estimate(seat, st.ANY)),
     "why_claim": _asking_why(lambda seat: st.ComingOut(st.ANY, st.ANY)),
 }
@@ -131,6 +136,10 @@ def to_act(reads: Reads, question: Question, act: st.Sentence) -> Iterator[Point
             yield from opinions.holder(reads, role)
         case st.Estimate():
             yield from opinions.suspect(reads, question)
+        case st.Will(Action.VOTE, "ANY") if reads.vote and reads.vote not in opinions.pool_of(
+            reads, question
+        ):
+            yield from opinions.choice(reads, _votes_for(opinions.pool_of(reads, question)))
         case st.Will(Action.VOTE, seat):
             yield from [Remark("reply.yes" if seat == reads.vote else "reply.no")] * isinstance(seat, int)
             yield from reads.pledge()

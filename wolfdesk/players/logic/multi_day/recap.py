@@ -189,6 +189,9 @@ def guard_alive(reads: Reads, question: Question) -> Iterator[Point]:
 
 def setup(reads: Reads, question: Question) -> Iterator[Point]:
     village = reads.public.ledger.village
+    if question.has("rare_role") and not question.roles:
+        yield Remark("read.no_such_role")
+        return
     roles = question.roles[:1] or [role for role in village.dealt if role.is_werewolf][:1]
     yield Remark(
         "record.setup",
