@@ -20,7 +20,7 @@ from wolfdesk.players.personas import with_personas
 PORTRAITS = [character.portrait for character in cast(15, "en")]
 TOPICS = ("logic", "logic_answers", "logic_replies", "logic_one_night")
 A, B, C = stand_ins("abc")
-NUMBERS_AND_ROLES = ("day", "count", "chance", "alive", "left", "role", "roles", "a_role", "species", "colour")
+NUMBERS_AND_ROLES = ("day", "count", "alive", "left", "role", "roles", "a_role", "species", "colour")
 
 
 def voice(portrait, language="ja"):

@@ -159,7 +159,8 @@ def _guard(public: MultiDayPublicState, target: st.Agent) -> Iterator[Point]:
     guarded = [deed.target for deed in public.ledger.deeds_of(public.seat, Action.GUARD)]
     told = [seat for seat in guarded if target in (seat, st.ANY)]
     if not told:
-        yield from (Remark("why.not_guarded"), *(st.Did(Action.GUARD, seat) for seat in guarded[-1:]))
+        yield Remark("why.not_guarded")
+        yield from (st.Did(Action.GUARD, seat) for seat in guarded[-1:])
     for seat in (told or guarded)[-1:]:
         yield Remark(
             "why.guard_power" if public.ledger.role_of(seat) in POWERS else "why.guard_trusted", target=seat
