@@ -7,9 +7,10 @@ from wolfdesk.game import events as ev
 from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Action, Seat
 from wolfdesk.language.phrases import phrases
+from wolfdesk.players.logic.question import Question, question_in
 from wolfdesk.players.logic.state import PrivateState, Public, PublicState
-from wolfdesk.players.logic.voice import Remark, owed
-from wolfdesk.reasoning.ledger import Appeal
+from wolfdesk.players.logic.voice import Remark, owed, remarks
+from wolfdesk.reasoning.ledger import Appeal, Line
 
 _MOST_ANSWERS = 2
 _REPLIES_TO_ALL = 2
@@ -28,7 +29,19 @@ def appeals_to(private: PrivateState[Public]) -> list[Appeal]:
         replies = len(speeches_since(public, appeal))
         return appeal.question or (appeal.seat == private.view.person and replies < _REPLIES_TO_ALL)
 
-    return [*filter(is_due, public.recent_appeals)][-_MOST_ANSWERS:]
+    return [*filter(is_due, public.recent_appeals), *_unread_question(private)][-_MOST_ANSWERS:]
+
+
+def _unread_question(private: PrivateState[Public]) -> list[Appeal]:
+    """A person's line that holds no act but plainly asks something, unless it calls on somebody else."""
+    line, public = persons_line(private), private.public
+    if not isinstance(line, ev.Speech) or not all(isinstance(said, st.Control) for said in line.statements):
+        return []
+    event = public.spoken[line.speaker]
+    question = question_in(public.view, event, public.seat)
+    if not question.has("question_mark") or question.has("calls_another"):
+        return []
+    return [Appeal(line.speaker, Line(event, line.day), public.seat, st.Other(), question=True)]
 
 
 def speeches_since(public: PublicState, appeal: Appeal) -> list[ev.Speech]:
@@ -67,7 +80,11 @@ def persons_line(private: PrivateState[Public]) -> ev.Speech | ev.Whisper | None
 def small_talk(private: PrivateState[Public]) -> Iterator[Remark]:
     """A reply to a person's greeting, thanks, joke or the like, or to their calling on the dead."""
     line = persons_line(private)
-    if line and all(isinstance(said, st.Control) for said in line.statements):
+    if (
+        line
+        and all(isinstance(said, st.Control) for said in line.statements)
+        and not _unread_question(private)
+    ):
         yield chat_reply(private, line.text, line.speaker)
     for said in line.statements if line else ():
         if isinstance(said, st.Ask | st.Inquire) and said.target in private.ledger.deaths:
@@ -80,13 +97,19 @@ def chat_reply(private: PrivateState[Public], text: str, speaker: Seat) -> Remar
     return owed(Remark(f"chat.{kind}", asker=speaker))
 
 
-def off_topic(private: PrivateState[Public], appeal: Appeal) -> Remark:
+def aside(question: Question, seat: Seat) -> list[Remark]:
+    """An answer to a question that the state of the game has no part in, or nothing if it is not one."""
+    if question.has("definition") and (term := question.topic("terms")):
+        return [Remark(f"term.{term}")]
+    if not (topic := question.topic("asides")):
+        return []
+    # A taste goes by the seat, so that it is the same each time.
+    tastes = remarks(question.view.header.language, False)["taste"].get(topic, [""])
+    reply = Remark(f"aside.{topic}", asker=question.asker, taste=tastes[seat % len(tastes)])
+    return [reply, Remark("aside.back")]
+
+
+def off_topic(private: PrivateState[Public], appeal: Appeal) -> list[Remark]:
     """A reply to a question that the reader could not make out."""
-    speech = private.public.view.events[appeal.line.event]
-    assert isinstance(speech, ev.Speech)
-    reply = chat_reply(private, speech.text, appeal.seat)
-    return (
-        reply
-        if reply.key in ("chat.greeting", "chat.aside")
-        else owed(Remark("chat.question", asker=appeal.seat))
-    )
+    question = question_in(private.public.view, appeal.line.event, private.seat)
+    return aside(question, private.seat) or [Remark("chat.question", asker=appeal.seat)]
