@@ -101,15 +101,17 @@ class Discourse:
         self._joins = False
         """Whether this sentence asks others to vote with the speaker."""
 
-    def hear(self, sentence: str, words: Lexicon) -> None:
+    def hear(self, sentence: str, words: Lexicon, called: str) -> None:
+        """`called` is the placeholder of a player who is named after the sentence to answer it, or empty."""
         self._sentence += 1
         if self._pending and self._sentence - self._pending.sentence > SENTENCES_AWAITED:
             self._pending = None
-        if addressed := set(seats_in("".join(words.address.findall(sentence)), self._speaker)):
+        calls = words.address.findall(sentence) or words.address.findall(words.tidy(sentence))
+        if addressed := set(seats_in(called or "".join(calls), self._speaker)):
             self._addressee = min(addressed) if len(addressed) == 1 else None
         sentence, said_before = words.tidy(sentence), len(self.statements)
-        if self._hands_over(sentence, words):
-            return
+        if called:
+            sentence = called + words.comma + sentence
         if self._unread and words.sequel.search(sentence):
             sentence = self._unread.rstrip("?") + words.comma + sentence
         earlier_topic = self._topic()
@@ -134,17 +136,13 @@ class Discourse:
         if self._pending and self._pending.sentence < self._sentence and seats_in(sentence, self._speaker):
             self._pending = None
 
-    def _hands_over(self, sentence: str, words: Lexicon) -> bool:
-        """Puts the open question just asked to the player whom this sentence only calls on to answer."""
-        match self.statements[-1:]:
-            case [st.Inquire("ANY", _) as question] if not self._unread and words.call_on.search(sentence):
-                self.statements[-1] = replace(question, target=seats_in(sentence, self._speaker)[0])
-                return True
-        return False
-
     def said(self) -> tuple[Sentence, ...]:
         standing = self._game.standing if self._game else {}
         vague = self._superseded()
+        requests = (s.content for s in self.statements if isinstance(s, st.Ask))
+        if self._first and any(isinstance(request, st.Roller) for request in requests):
+            # "Bob first" is part of the roller, and no call of its own.
+            vague.add(st.Ask(ANY, st.Will(Action.VOTE, self._first)))
         return once_each(completed(s, self._first, standing) for s in self.statements if s not in vague)
 
     def _superseded(self) -> set[Sentence]:
@@ -404,8 +402,18 @@ class Discourse:
             return self._game.standing.get(seat)
         return Role.MEDIUM if self._claimed is Role.MEDIUM else Role.SEER
 
+    def _last_action(self) -> Action | None:
+        """The action that the speech last told of, whose verb "and Bob today" leaves out."""
+        match self.statements[-1:]:
+            case [st.Did(action)] if action in (Action.VOTE, Action.GUARD):
+                return action
+            case [st.Divined()]:
+                return Action.DIVINE
+        return None
+
     def _act(self, cue: Cue, target: Seat) -> Iterator[Sentence]:
-        action = Action(cue.rule.about)
+        if not (action := self._last_action() if cue.rule.about == "same" else Action(cue.rule.about)):
+            return
         needed = _POWER_OF.get(action) if cue.rule.whose == "claimed" else None
         if needed and not (self._claimed and self._claimed.power is needed):
             return

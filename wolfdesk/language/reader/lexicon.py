@@ -20,7 +20,9 @@ from wolfdesk.language.role_words import role_words
 ROLE_OF_KIND = {role.value: role for role in Role}
 _RULE_FILES = ("questions", "procedure", "reading", "acts", "frames", "loose")
 _PART = re.compile(r"\{([a-z_]+)\}")
-_HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯]")
+_BRACKET = re.compile(r"\\.|\[(?:\\.|[^]])+]|\((?!\?)")
+"""A group's plain opening bracket, or else an escape or a character class, in which a bracket is literal."""
+_HIRAGANA, _JAPANESE = re.compile("[ぁ-ん]"), re.compile("[ァ-ヶ一-鿿○●◯。]")
 _LATIN_WORD = re.compile("[a-z]+")
 _CLAUSE = re.compile("[^;]+")
 _HIDDEN, _BOUNDARY = "_", ";"
@@ -91,23 +93,26 @@ class Lexicon:
             self._compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in words[table].items()))
             for table in ("kinds", "pronouns")
         )
-        self._tidying = [(self._compile(old), new) for old, new in words["tidy"]]
+        self._tidying = [(re.compile(self._expanded(old)), new) for old, new in words["tidy"]]
         self.comma: str = words["comma"]
         self.address = self._compile(words["address"])
         self.possessor = self._compile(words["possessor"])
+        self.acted_on = self._compile(words["acted_on"])
         self.subject = self._compile(words["subject"])
         self.asked = self._compile(words["asked"])
         self.bidden = self._compile(words["bidden"])
         self.remark = self._compile(words["remark"])
+        self.judging = self._compile(words["judging"])
         self.everyone = self._compile("{everyone}")
         self.with_me = self._compile("{with_me}")
         self.sequel = self._compile("{sequel}")
         self.unread_claim = self._compile("^(?!.*{other}).*(?:{seer}|{medium})")
-        self.call_on = self._compile("{call_on}")
+        self._call_on = self._compile("{call_on}")
+        self._open_question = self._compile("{open_question}")
         self.you = self._compile("(?<![a-z]){you}")
         self.role = self._compile("(?<![a-z]){any_role}")
         self._rules = list(map(_rule, words["rules"]))
-        self._premises = list(map(_rule, words["premises"]))
+        self._premises = [_rule(premise | {"means": "premise"}) for premise in words["premises"]]
         # Bots say the same sentences game after game, and the guard reads a growing speech many times.
         self.tidy = lru_cache(_CACHE_SIZE)(self._tidy)
         self.cues = lru_cache(_CACHE_SIZE)(self._cues)
@@ -117,6 +122,11 @@ class Lexicon:
         for rule in (*self._rules, *self._premises):
             for pattern in (*rule.needs, *rule.patterns, *rule.has, rule.lacks):
                 self._compile(pattern)
+
+    def called_on(self, question: str, following: str) -> str:
+        """The placeholder of the player whom the next sentence only calls on, as in "Any suspects? Eve?"."""
+        called = self._call_on.search(self.tidy(following))
+        return called["who"] if called and self._open_question.search(self.tidy(question)) else ""
 
     def premise(self, text: str) -> Cue | None:
         """The act in the text that a "why" could be about."""
@@ -188,9 +198,18 @@ class Lexicon:
         return cards * 2 if len(cards) == 1 and ("twice" in groups or self._two.search(listed)) else cards
 
     def _compiled(self, pattern: str) -> re.Pattern[str]:
+        return re.compile(self._expanded(_uncaptured(pattern)))
+
+    def _expanded(self, pattern: str) -> str:
         while _PART.search(pattern):
-            pattern = _PART.sub(lambda part: f"(?:{self._parts[part[1]]})", pattern)
-        return re.compile(pattern)
+            pattern = _PART.sub(lambda part: f"(?:{_uncaptured(self._parts[part[1]])})", pattern)
+        return pattern
+
+
+@cache
+def _uncaptured(pattern: str) -> str:
+    """The pattern with only its named groups capturing, so that a part never renumbers a tidying's groups."""
+    return _BRACKET.sub(lambda found: "(?:" if found[0] == "(" else found[0], pattern)
 
 
 def _rule(table: Mapping[str, Any]) -> Rule:

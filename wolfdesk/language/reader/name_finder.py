@@ -15,7 +15,7 @@ SELF, OTHER, NAME = "\ua000", "[\ua001-\ua3ff]", "[\ua000-\ua3ff]"
 MOST_PLAYERS = 999
 _LETTER = re.compile(NAME)
 _PART_OF_NAME = re.compile(r"(?<![^ ・])[^\W\d_]{2,}(?![^ ・])")
-_SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|[ァ-ヶー]{2}")
+_SAME_WORD = re.compile(r"[a-zà-ÿ\d]{2}|(?:[ァ-ヶ]|(?<![ぁ-ん])ー)ー*[ァ-ヶ]")
 
 
 def seats_in(marked: str, speaker: Seat) -> list[Seat]:
@@ -44,6 +44,7 @@ class NameFinder:
         self._as_word = {name: pattern for name in self._seats if (pattern := ordinary_use(name))}
         honorifics = "|".join(phrases(language, "lexicon")["honorific"] for language in LANGUAGES)
         self._honorific = re.compile(f"({NAME})(?:{honorifics})")
+        self._name_or_term = re.compile(f"{self._name.pattern}|{phrases('ja', 'lexicon')['run_on']}")
 
     def seat(self, name: str) -> Seat | None:
         return self._seats.get(fold(name))
@@ -55,7 +56,7 @@ class NameFinder:
         """The text with case and width folded, and a placeholder for each name and its honorific."""
         text = _LETTER.sub("_", fold(text))
 
-        spans = [found.span() for found in self._name.finditer(text)]
+        spans = [found.span() for found in self._name_or_term.finditer(text)]
         joins = {start for start, _ in spans} & {end for _, end in spans}
 
         def letter(found: re.Match[str]) -> str:

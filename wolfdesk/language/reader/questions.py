@@ -57,8 +57,9 @@ class QuestionReader:
         named = self.targets(premise) if premise and premise.who else []
         if premise is None or (premise.who and not named):
             put_to = [asked for asked in self._asked(cue) if is_bare or asked != ANY]
-            # A player who is only mentioned is the object of some act that no premise has caught.
-            if set(seats_in(self.text, self.speaker)) <= {*put_to, self.speaker}:
+            # A player who is only mentioned, or a judging word, belongs to an act that no premise has caught.
+            is_alone = set(seats_in(self.text, self.speaker)) <= {*put_to, self.speaker}
+            if is_alone and not self.words.judging.search(self.text):
                 yield from (st.Inquire(asked, st.Why(st.Other())) for asked in put_to)
             return
         for asked in self._asked(replace(cue, who=premise.who)):
@@ -76,6 +77,12 @@ class QuestionReader:
             return [ANY]
         if self.addressee and self.addressee not in excluded:
             return [self.addressee]
+        # A player who is named first, and is not what the question is about, is most likely the one asked.
+        in_text = seats_in(self.text, self.speaker)
+        if mentioned := set(in_text).difference(excluded):
+            objects = seats_in("".join(self.words.acted_on.findall(self.text)), self.speaker)
+            is_asked = mentioned == {in_text[0]} and in_text[0] not in objects and cue.rule.about != "other"
+            return in_text[:1] if is_asked else []
         is_why = cue.rule.means == "why"
         topic = [seat for seat in self.earlier_topic if seat not in excluded]
         is_sequel = self.words.remark.search(self.earlier_text) if is_why else cue.rule.about == "role"

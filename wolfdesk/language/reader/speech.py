@@ -1,6 +1,7 @@
 """The flat reader: finds what a speaker asserts, proposes and asks in their own voice."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Sequence
 
 from wolfdesk.game import events as ev
@@ -20,8 +21,9 @@ LONGEST_SENTENCE = 600
 """In characters. Longer sentences are skipped, which keeps reading time linear in the text's length."""
 _SINGLY_QUOTED = r"(?<=[ :,])['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)"
 _QUOTATION = re.compile(r'「[^「」]*」|『[^『』]*』|“[^“”]*”|"[^"\n]*"|' + _SINGLY_QUOTED)
-_TWO_QUESTIONS = re.compile(rf"({NAME})\? ?(?:それとも、?|or )?({NAME})\?")
+_TWO_NAMES = re.compile(rf"({NAME})([ぁ-ん一-鿿]{{0,8}})\? ?(?:それとも、?|or |(?={NAME}\2))({NAME})\2?\?")
 """A choice, as in "Bob? Or Eve?", which is one question."""
+_TWO_VERDICTS = re.compile(r"(?<=[白黒狼村真偽])\?(?:それとも、?)?(?=[白黒狼村真偽]\?)")
 _TERM = re.compile(r"[^\sはがをにだで]{1,8}")
 _QUOTE_MARKS = re.compile('[「」『』“”"]')
 
@@ -84,10 +86,15 @@ def read_marked(
 ) -> tuple[Sentence, ...]:
     reader = OneNightDiscourse if rules is Rules.ONE_NIGHT else Discourse
     discourse = reader(speaker, claimed, dealt or assumed_roles(rules), game)
-    finished, rest = split(_TWO_QUESTIONS.sub(r"\1∨\2?", _unquoted(marked)))
-    for sentence in (*finished, rest):
-        if 0 < len(sentence) <= LONGEST_SENTENCE:
-            discourse.hear(sentence, lazy_lexicon(language_of(sentence), rules))
+    finished, rest = split(_TWO_VERDICTS.sub("か", _TWO_NAMES.sub(r"\1∨\3\2?", _unquoted(marked))))
+    sentences = deque(sentence for sentence in (*finished, rest) if 0 < len(sentence) <= LONGEST_SENTENCE)
+    while sentences:
+        sentence = sentences.popleft()
+        words = lazy_lexicon(language_of(sentence), rules)
+        called = words.called_on(sentence, sentences[0]) if sentences else ""
+        if called:
+            sentences.popleft()
+        discourse.hear(sentence, words, called)
     return discourse.said()
 
 
