@@ -9,6 +9,7 @@ from wolfdesk.game import statements as st
 from wolfdesk.game.roles import Role, Rules, Seat
 from wolfdesk.game.statements import Sentence
 from wolfdesk.game.view import View
+from wolfdesk.language.reader.addressee import unread_question
 from wolfdesk.language.reader.cards import OneNightDiscourse
 from wolfdesk.language.reader.discourse import Discourse, PublicFacts
 from wolfdesk.language.reader.lexicon import language_of, lazy_lexicon
@@ -56,7 +57,8 @@ def heard(view: View, speaker: Seat, text: str) -> tuple[Sentence, ...]:
     game = PublicFacts(
         standing, view.board.alive, ledger.reports_of(speaker), is_night, _last_speaker(view, speaker)
     )
-    return read_marked(marked, speaker, claimed, view.header.village.rules, view.header.village.dealt, game)
+    said = read_marked(marked, speaker, claimed, view.header.village.rules, view.header.village.dealt, game)
+    return said or unread_question(_unquoted(marked)[-LONGEST_SENTENCE:].strip(), speaker)
 
 
 def is_opinion(statement: st.Statement) -> bool:
