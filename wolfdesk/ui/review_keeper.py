@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, SignalInstance
 
@@ -11,7 +12,6 @@ from wolfdesk.game.events import ALL, TurnTaking
 from wolfdesk.inference.models.catalogue import Catalogue
 from wolfdesk.library.store import GameId, Library
 from wolfdesk.lobby import Lobby
-from wolfdesk.review.influence import Influence, influence
 from wolfdesk.review.review import Review, review_of
 from wolfdesk.ui import screens
 from wolfdesk.ui.app_context import AppContext, Moment
@@ -20,6 +20,9 @@ from wolfdesk.ui.session.game_thread import BackgroundTask, SendProgress
 from wolfdesk.ui.table.charts.nearness_chart import colour_of
 from wolfdesk.ui.table.scrubber import Timeline, TimelineMark
 from wolfdesk.ui.table.table_screen import TableScreen
+
+if TYPE_CHECKING:
+    from wolfdesk.review.influence import Influence
 
 
 class ReviewKeeper(QObject):
@@ -143,7 +146,10 @@ def _reviewed(source: Moment | GameId, library: Library) -> tuple[Review | Messa
     return replace(review, role_records=own), models if record.viewer == ALL else []
 
 
-async def _measured(review: Review, model: str, lobby: Lobby, progress: SendProgress) -> Influence:
+async def _measured(review: Review, model: str, lobby: Lobby, progress: SendProgress) -> "Influence":
+    # A late import, since the benchmarks would delay opening the window.
+    from wolfdesk.review.influence import influence
+
     entry = lobby.catalogue.find(model)
     if await lobby.pool.downloads_for([entry]):
         raise WolfdeskError("review.not_downloaded", name=model)

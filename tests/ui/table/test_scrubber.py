@@ -21,7 +21,9 @@ def test_the_scrubber_marks_each_day_and_goes_where_it_is_clicked(open_desk, qtb
     desk = open_desk(size=(1440, 900))
     desk.replay(GAME)
     play, timeline = desk.window.play, desk.window.play.scrubber.timeline
-    assert set(painted(timeline)) == {f"Day {day}" for day in range(GAME.board.day + 1)}
+    desk.until(lambda: timeline.marks)
+    numbers = {str(number) for number, _ in enumerate(timeline.marks, 1)}
+    assert set(painted(timeline)) == {f"Day {day}" for day in range(GAME.board.day + 1)} | numbers
     for day, beat in timeline.dawns:
         timeline.setValue(beat)
         desk.settle()
