@@ -94,6 +94,9 @@ def test_a_review_is_refused_while_a_person_lives_and_without_the_roles():
     assert review_of(game.after(death + 1)).votes
     with pytest.raises(WolfdeskError, match="does not have every role"):
         review_of(game.seen_by(ANN))
+    harmless = (ev.RoleDealt(0, seat, Role.VILLAGER) for seat in game.header.seats)
+    with pytest.raises(WolfdeskError, match="does not have every role"):
+        review_of(replace(game, events=tuple(harmless), notes=()))
 
 
 def test_each_lie_is_listed_once_with_the_truth_and_the_thought():

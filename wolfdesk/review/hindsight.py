@@ -60,9 +60,10 @@ class Hindsight:
         self.roles: Mapping[Seat, Role] = record.board.roles
         self.cards = final_cards(record) if record.header.village.one_night else self.roles
         """The roles that decide the sides. They differ from `roles` only after a one-night thief's swap."""
-        if len(self.cards) < len(record.header.seats):
-            raise WolfdeskError("review.roles_unknown")
         self.werewolves = [seat for seat, card in self.cards.items() if card.is_werewolf]
+        lacks_werewolves = not (self.werewolves or record.header.village.one_night)
+        if len(self.cards) < len(record.header.seats) or lacks_werewolves:
+            raise WolfdeskError("review.roles_unknown")
         self.ledger = Ledger(record)
         self._bare = replace(record, notes=())
         self._ledgers: dict[int, Ledger] = {}
