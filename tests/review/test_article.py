@@ -174,3 +174,9 @@ def test_two_like_cards_in_the_centre_are_two():
         return random_answer(seed, request) if isinstance(request, Choose) else Words("Hi.", pair)
 
     assert "Alice reports two villager cards in the centre." in written(played("one-night", answer=answer))[1]
+
+
+def test_the_board_is_drawn_before_a_last_days_retraction_wipes_its_results():
+    game = plotted({(1, MADMAN): ["DIVINED Agent[07] HUMAN"], (2, MADMAN): ["RETRACT SEER"]})
+    (board,) = (each.subject for each in article_of(review_of(game)).pictures if each.name == "board")
+    assert board.count == index_of(game, ev.Speech, speaker=MADMAN, day=2)

@@ -16,6 +16,7 @@ from wolfdesk.library.exports.article import LONGEST_TITLE, Article, Picture
 from wolfdesk.library.exports.markdown import details, inline, table
 from wolfdesk.library.exports.transcript import Transcript
 from wolfdesk.library.outcome import winners
+from wolfdesk.reasoning.ledger import Retraction
 from wolfdesk.review.day_account import DayAccount
 from wolfdesk.review.key_lines import excerpt, key_lines
 from wolfdesk.review.nights import night_outcomes
@@ -211,9 +212,7 @@ class _Writer:
         if ballots or self._game.ledger.history:
             yield f"## {say('article.board_and_votes')}"
         if self._game.ledger.history:
-            yield Picture(
-                "board", say("article.board"), Scene(self._review, "board", len(self._record.events))
-            )
+            yield self._board()
         if ballots:
             cast = [{vote.voter: target_of(vote) for vote in placed.votes.values()} for placed in ballots]
             days = (say.day(p.ballot.day, runoff=p.ballot.runoff) or say("column.vote") for p in ballots)
@@ -223,6 +222,16 @@ class _Writer:
             )
             yield say("article.vote_table")
             yield table([say("column.name"), *days], rows)
+
+    def _board(self) -> Picture[Scene]:
+        """The last board, or the one before a retraction on the last day would take results off it."""
+        record, history = self._record, self._game.ledger.history
+        retractions = (
+            e.line for e in history if isinstance(e, Retraction) and e.line.day == record.board.day
+        )
+        last = next((line.event for line in retractions if record.board.day > 1), len(record.events))
+        caption = self._say.dated(self._say.day(record.board.day), self._say("article.board"))
+        return Picture("board", caption, Scene(self._review, "board", last))
 
     def _mark(self, target: Target | None) -> str:
         if target is None:
