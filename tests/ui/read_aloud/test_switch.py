@@ -1,6 +1,7 @@
 """The real window, on Qt's mock engine, which has English voices and no Japanese ones."""
 
 import sys
+import time
 from itertools import count
 
 import pytest
@@ -12,6 +13,7 @@ from tests.ui.desk import Actor, saved, seating
 from wolfdesk.game import events as ev
 from wolfdesk.game.events import ALL, PUBLIC
 from wolfdesk.lobby import Setup
+from wolfdesk.ui.read_aloud import switch
 from wolfdesk.ui.read_aloud.loading import INSTALL_ADVICE
 from wolfdesk.ui.session import utterances
 from wolfdesk.ui.session.game_session import GameSession, SessionState
@@ -56,6 +58,22 @@ def test_the_switch_is_remembered_and_each_speech_is_read_in_its_characters_voic
     speakers = [speech.speaker for speech in speeches(saved()[0][0])]
     sounds = [(said.voice, said.pitch) for said in mock.said]
     assert len(set(zip(speakers, sounds, strict=True))) == len(set(speakers)) == len(set(sounds)) == 5
+
+
+def test_a_game_waits_for_a_voice_that_is_slow_to_start(open_desk, mock, monkeypatch):
+    first = open_desk()
+    first.choose(SWITCH)
+    first.window.close()
+    desk, load = open_desk(seating(Actor())), switch.load_synthesiser
+
+    def slowly(parent):
+        time.sleep(0.5)
+        return load(parent)
+
+    monkeypatch.setattr(switch, "load_synthesiser", slowly)
+    play(desk)
+    desk.until_state(SessionState.OVER)
+    assert len(mock.said) == len(speeches(saved()[0][0]))
 
 
 @pytest.mark.parametrize("language", ["ja", "en"])

@@ -31,12 +31,18 @@ class ReadAloudSwitch(QObject):
         self._is_closed = False
         action.setChecked(bool(app.preferences.value(_KEY, False, bool)))
         action.toggled.connect(self._switch)
+        self.follow(language, has_game=False)
 
     def follow(self, language: Language, *, has_game: bool) -> None:
         """Takes the language of the table on screen. A mere preview starts no synthesiser."""
         self._language = language
-        if has_game and self._action.isChecked() and not self._is_closed:
+        if self._is_closed or not self._action.isChecked():
+            return
+        if has_game:
             self._prepare()
+        else:
+            # The game thread must know before a game opens, or it could pass the first speeches unread.
+            self._app.games.order(GameSession.set_read_aloud, True)
 
     def receive(self, report: Utterance | Silence) -> None:
         if isinstance(report, Utterance):
